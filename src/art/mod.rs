@@ -1,0 +1,3 @@
+//! Finds, declares and draws frames.
+
+pub mod placeholder;

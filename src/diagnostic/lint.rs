@@ -1,0 +1,62 @@
+//! The names of the lints, and how loudly each one speaks.
+
+use super::{Diagnostic, suggest, words};
+
+/// Something that builds, but is probably a mistake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Lint {
+    Placeholder,
+    UnusedSource,
+    NameCase,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LintLevel {
+    Allow,
+    Warn,
+    Deny,
+}
+
+impl LintLevel {
+    pub const NAMES: [(&'static str, Self); 3] = [("allow", Self::Allow), ("warn", Self::Warn), ("deny", Self::Deny)];
+}
+
+/// Levels set in one place: the spec, a frame entry or the flags. A later setting wins.
+pub type LintLevels = Vec<(Lint, LintLevel)>;
+
+impl Lint {
+    pub const ALL: &'static [(&'static str, Self, LintLevel)] = &[
+        ("placeholder", Self::Placeholder, LintLevel::Allow),
+        ("unused-source", Self::UnusedSource, LintLevel::Warn),
+        ("name-case", Self::NameCase, LintLevel::Warn),
+    ];
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().find(|row| row.0 == name).map(|row| row.1)
+    }
+
+    pub fn parse(name: &str) -> Result<Self, Diagnostic> {
+        Self::from_name(name).ok_or_else(|| {
+            Diagnostic::error("unknown-name", format!("there is no lint called {}", words::quoted(name)))
+                .with_help(suggest::one_of(name, Self::ALL.iter().map(|row| row.0)))
+        })
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].0
+    }
+
+    pub fn default_level(self) -> LintLevel {
+        Self::ALL[self as usize].2
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Lint;
+
+    #[test]
+    fn the_table_is_in_the_order_of_the_enum() {
+        assert!(Lint::ALL.iter().enumerate().all(|(index, row)| row.1 as usize == index));
+    }
+}

@@ -1,0 +1,178 @@
+//! What went wrong, where, and the likely fix. Nothing here prints.
+
+mod lint;
+mod location;
+mod report;
+pub mod suggest;
+pub mod words;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+pub use lint::{Lint, LintLevel, LintLevels};
+pub use location::{SourceText, Span};
+pub use report::{Report, Stopped};
+
+/// How serious a [`Diagnostic`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Level {
+    /// The run goes on.
+    Warning,
+    /// The run writes nothing: bad input, or a lint that is denied.
+    Error,
+}
+
+impl Level {
+    /// `"warning"` or `"error"`.
+    #[must_use]
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+/// One problem, with its place and the likely fix.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic(Box<Details>);
+
+// Boxed, so that a `Result` that may hold a diagnostic stays small.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Details {
+    level: Level,
+    code: &'static str,
+    message: String,
+    help: Option<String>,
+    file: Option<PathBuf>,
+    span: Option<Span>,
+    frame: Option<String>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(code: &'static str, message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            level: Level::Error,
+            code,
+            message: message.into(),
+            help: None,
+            file: None,
+            span: None,
+            frame: None,
+        }))
+    }
+
+    /// A file that the system would not read, write or remove.
+    pub(crate) fn io(action: &str, path: &Path, error: &std::io::Error) -> Self {
+        use std::io::ErrorKind as Kind;
+        let help = match error.kind() {
+            Kind::NotFound => Some("check the spelling of the path"),
+            Kind::PermissionDenied | Kind::ReadOnlyFilesystem => {
+                Some("check its permissions and its folder's, and close any program that holds it open")
+            }
+            Kind::StorageFull | Kind::QuotaExceeded => Some("free some disk space and run this again"),
+            _ => None,
+        };
+        let text = error.to_string();
+        let cause = text.split(" (os error").next().unwrap_or_default().to_lowercase();
+        Self::error("io", format!("cannot {action} {}: {cause}", words::path(path))).in_file(path).maybe_help(help)
+    }
+
+    pub(crate) fn with_level(mut self, level: Level) -> Self {
+        self.0.level = level;
+        self
+    }
+
+    pub(crate) fn at(mut self, span: &Span) -> Self {
+        self.0.file = span.path().map(Path::to_owned);
+        self.0.span = span.path().map(|_| span.clone());
+        self
+    }
+
+    pub(crate) fn in_file(mut self, path: &Path) -> Self {
+        self.0.file = Some(path.to_owned());
+        self.0.span = None;
+        self
+    }
+
+    pub(crate) fn for_frame(mut self, name: &str) -> Self {
+        self.0.frame = Some(name.to_owned());
+        self
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn maybe_help(self, help: Option<impl Into<String>>) -> Self {
+        match help {
+            Some(help) => self.with_help(help),
+            None => self,
+        }
+    }
+
+    pub(crate) fn span(&self) -> Option<&Span> {
+        self.0.span.as_ref()
+    }
+
+    /// Whether this is a lint, as opposed to input that cannot be built.
+    pub(crate) fn is_lint(&self) -> bool {
+        Lint::from_name(self.0.code).is_some()
+    }
+
+    /// How serious it is.
+    #[must_use]
+    pub fn level(&self) -> Level {
+        self.0.level
+    }
+
+    /// A stable name for the kind of problem, such as `wrong-size` or `unused-source`.
+    #[must_use]
+    pub fn code(&self) -> &str {
+        self.0.code
+    }
+
+    /// What went wrong. The wording may change between releases.
+    #[must_use]
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The likely fix.
+    #[must_use]
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The file at fault.
+    #[must_use]
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
+    /// The line and the column in characters, both from 1, if the file is text.
+    #[must_use]
+    pub fn position(&self) -> Option<(usize, usize)> {
+        self.0.span.as_ref().map(Span::position)
+    }
+
+    /// The frame that it is about.
+    #[must_use]
+    pub fn frame(&self) -> Option<&str> {
+        self.0.frame.as_deref()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let (Some(file), Some((line, column))) = (self.file(), self.position()) {
+            write!(out, "{}:{line}:{column}: ", words::path(file))?;
+        }
+        write!(out, "{}: {}", self.level().name(), self.message())?;
+        self.help().map_or(Ok(()), |help| write!(out, " ({help})"))
+    }
+}
+
+impl std::error::Error for Diagnostic {}

@@ -1,0 +1,79 @@
+//! Gathers every problem of a run, so that one run names them all.
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use super::{Diagnostic, Level, Span};
+
+/// One pattern can repeat a mistake thousands of times; the first few tell the story.
+const MOST_PER_PLACE: usize = 3;
+
+/// Work stopped, and the [`Report`] says why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stopped;
+
+/// Diagnostics in the order that they were found, each one once.
+#[derive(Debug, Default)]
+pub struct Report {
+    found: IndexSet<Diagnostic>,
+    per_place: FxHashMap<(Span, String), usize>,
+    errors: usize,
+}
+
+impl Report {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        self.errors += usize::from(diagnostic.level() == Level::Error);
+        if self.is_full(&diagnostic) {
+            return;
+        }
+        if let Some(span) = diagnostic.span().filter(|_| !self.found.contains(&diagnostic)) {
+            *self.per_place.entry((span.clone(), diagnostic.code().to_owned())).or_default() += 1;
+        }
+        self.found.insert(diagnostic);
+    }
+
+    fn is_full(&self, diagnostic: &Diagnostic) -> bool {
+        !diagnostic.is_lint() && diagnostic.span().is_some_and(|span| self.has_enough(span, diagnostic.code()))
+    }
+
+    /// Whether a further diagnostic of this kind at this place would be left out.
+    pub fn has_enough(&self, span: &Span, code: &str) -> bool {
+        self.per_place.get(&(span.clone(), code.to_owned())).is_some_and(|&count| count >= MOST_PER_PLACE)
+    }
+
+    /// The value, or `None` once its error is recorded.
+    pub fn take<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|diagnostic| self.push(diagnostic)).ok()
+    }
+
+    /// Like [`Report::take`], for an error that the work cannot go past.
+    pub fn require<T>(&mut self, result: Result<T, Diagnostic>) -> Result<T, Stopped> {
+        self.take(result).ok_or(Stopped)
+    }
+
+    /// Records an error that the work cannot go past.
+    pub fn stop(&mut self, diagnostic: Diagnostic) -> Stopped {
+        self.push(diagnostic);
+        Stopped
+    }
+
+    /// How many errors were pushed, repeats included: a rise shows that a step failed.
+    pub fn error_count(&self) -> usize {
+        self.errors
+    }
+
+    /// Stops if there were errors since [`Report::error_count`] gave `before`.
+    pub fn stop_if_errors_since(&self, before: usize) -> Result<(), Stopped> {
+        if self.errors > before { Err(Stopped) } else { Ok(()) }
+    }
+
+    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
+        self.found.into_iter().collect()
+    }
+}
+
+impl Extend<Diagnostic> for Report {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
+        diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
+    }
+}

@@ -1,0 +1,20 @@
+//! The sizes past which input is refused, before the work is done or the memory asked for.
+
+/// Pixels along one side of any image, read or written.
+pub const IMAGE_SIDE: u32 = 16_384;
+/// Frames in one sheet.
+pub const FRAMES: usize = 250_000;
+/// Names that the patterns and references of one file may expand to.
+pub const REFERENCES: usize = 1_000_000;
+/// Pixels in all source images together, and in the pages of one variant.
+pub const PIXELS: u64 = 1 << 30;
+/// Teams and variants in one palette.
+pub const VARIANTS: usize = 1024;
+/// Bytes in a JSON or other text file.
+pub const TEXT_BYTES: u64 = 64 << 20;
+/// Bytes in an image file: the largest image, stored without compression, and some room.
+pub const IMAGE_BYTES: u64 = (2 << 30) + (64 << 20);
+/// Levels of nesting in a JSON file or a pattern.
+pub const NESTING: usize = 64;
+/// Bytes in one name or path.
+pub const NAME_BYTES: usize = 1024;

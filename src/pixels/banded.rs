@@ -1,0 +1,202 @@
+//! Writes PNGs in bands of rows, each compressed on its own into one `IDAT` chunk.
+//!
+//! Bands compress in parallel, a band that several images share is compressed once, and an edit changes
+//! only its band's bytes, which keeps git's deltas small. Rows are not filtered: pixel art repeats exact
+//! colours, and filters hide that from deflate.
+
+use std::ops::Range;
+
+use zlib_rs::adler32::{adler32, adler32_combine};
+use zlib_rs::{Deflate, DeflateFlush, Inflate, InflateFlush};
+
+use super::png::SIGNATURE;
+use super::{Image, Rgba, Size};
+
+/// Smaller bands compress worse, because each starts with no history.
+const LEAST_BAND_BYTES: usize = 128 << 10;
+/// From here up, level 5 costs about 1% in size and saves a fifth of the time. Below, it can cost 15%.
+const LARGE_IMAGE_PIXELS: u64 = 1 << 20;
+const WINDOW_BITS: u8 = 15;
+const ZLIB_HEADER: [u8; 2] = [0x78, 0x9c];
+/// The empty stored block with which a sync flush ends.
+const SYNC_MARKER: [u8; 4] = [0, 0, 0xff, 0xff];
+/// An empty deflate block that is marked as the last.
+const FINAL_BLOCK: [u8; 2] = [0x03, 0x00];
+
+/// How an image's pixels are stored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Format {
+    pub size: Size,
+}
+
+/// Some rows, compressed so that they can stand anywhere in a deflate stream.
+#[derive(Clone, Debug)]
+pub struct Band {
+    deflated: Vec<u8>,
+    adler: u32,
+    length: u64,
+}
+
+impl Band {
+    fn new(deflated: Vec<u8>, scanlines: &[u8]) -> Self {
+        Self { deflated, adler: adler32(1, scanlines), length: scanlines.len() as u64 }
+    }
+
+    /// Takes over a band of an earlier file, if it holds exactly these scanlines.
+    pub fn adopt(deflated: &[u8], scanlines: &[u8]) -> Option<Self> {
+        // Small steps stay in the cache, and stop at the first difference.
+        let mut buffer = [0; 32 << 10];
+        let mut inflate = Inflate::new(false, WINDOW_BITS);
+        loop {
+            let (read, written) = (inflate.total_in() as usize, inflate.total_out() as usize);
+            let status = inflate.decompress(&deflated[read..], &mut buffer, InflateFlush::NoFlush).ok()?;
+            let fresh = inflate.total_out() as usize - written;
+            if status == zlib_rs::Status::StreamEnd || scanlines.get(written..written + fresh)? != &buffer[..fresh] {
+                return None;
+            }
+            if fresh < buffer.len() {
+                let whole = inflate.total_in() as usize == deflated.len() && written + fresh == scanlines.len();
+                return whole.then(|| Self::new(deflated.to_vec(), scanlines));
+            }
+        }
+    }
+
+    pub fn deflated(&self) -> &[u8] {
+        &self.deflated
+    }
+}
+
+impl Format {
+    pub fn rgba(size: Size) -> Self {
+        Self { size }
+    }
+
+    /// The bytes in one row, with its leading filter byte.
+    pub fn stride(&self) -> usize {
+        1 + self.size.w as usize * 4
+    }
+
+    /// The rows of each band. Bands break only at `offset` plus a multiple of `step`.
+    pub fn bands(&self, step: u32, offset: u32) -> Vec<Range<u32>> {
+        let height = (LEAST_BAND_BYTES.div_ceil(self.stride()) as u32).next_multiple_of(step.max(1));
+        let breaks = (offset + height..self.size.h).step_by(height as usize);
+        let edges: Vec<u32> = [0].into_iter().chain(breaks).chain([self.size.h]).collect();
+        edges.windows(2).map(|pair| pair[0]..pair[1]).collect()
+    }
+
+    pub fn level(&self) -> i32 {
+        if self.size.area() < LARGE_IMAGE_PIXELS { 6 } else { 5 }
+    }
+
+    pub fn compress(&self, scanlines: &[u8]) -> Band {
+        let mut deflated = vec![0; zlib_rs::compress_bound(scanlines.len()) + 64];
+        let mut deflate = Deflate::new(self.level(), false, WINDOW_BITS);
+        let status = deflate.compress(scanlines, &mut deflated, DeflateFlush::SyncFlush);
+        assert!(
+            status.is_ok() && deflate.total_in() == scanlines.len() as u64,
+            "the buffer holds deflate's worst case"
+        );
+        Band::new(deflated[..deflate.total_out() as usize].to_vec(), scanlines)
+    }
+
+    /// The signature and every chunk before the pixels.
+    fn header(&self) -> Vec<u8> {
+        let mut file = SIGNATURE.to_vec();
+        push_chunk(&mut file, b"IHDR", &[&self.size.w.to_be_bytes(), &self.size.h.to_be_bytes(), &[8, 6, 0, 0, 0]]);
+        file
+    }
+
+    pub fn assemble<'a>(&self, bands: impl Iterator<Item = &'a Band> + Clone) -> Vec<u8> {
+        let mut file = self.header();
+        file.reserve(bands.clone().map(|band| band.deflated.len() + 12).sum::<usize>() + 64);
+        let mut adler = 1;
+        for (index, band) in bands.enumerate() {
+            let lead: &[u8] = if index == 0 { &ZLIB_HEADER } else { &[] };
+            push_chunk(&mut file, b"IDAT", &[lead, &band.deflated]);
+            adler = adler32_combine(adler, band.adler, band.length);
+        }
+        push_chunk(&mut file, b"IDAT", &[&FINAL_BLOCK, &adler.to_be_bytes()]);
+        push_chunk(&mut file, b"IEND", &[]);
+        file
+    }
+
+    /// The compressed bands of a file that [`Format::assemble`] wrote in this format, or `None` for any other.
+    pub fn split<'a>(&self, file: &'a [u8]) -> Option<Vec<&'a [u8]>> {
+        let mut rest = file.strip_prefix(self.header().as_slice())?;
+        let mut bands = Vec::new();
+        while rest.get(4..8)? == b"IDAT" {
+            let length = u32::from_be_bytes(*rest.first_chunk()?) as usize;
+            let (data, after) = rest[8..].split_at_checked(length)?;
+            bands.push(if bands.is_empty() { data.strip_prefix(&ZLIB_HEADER)? } else { data });
+            rest = after.get(4..)?;
+        }
+        let closed = bands.pop()?.starts_with(&FINAL_BLOCK) && rest.len() == 12;
+        (closed && bands.iter().all(|band| band.ends_with(&SYNC_MARKER))).then_some(bands)
+    }
+}
+
+/// The pixels of one RGBA scanline, past its filter byte.
+pub fn pixels_of(scanline: &mut [u8]) -> &mut [Rgba] {
+    bytemuck::cast_slice_mut(&mut scanline[1..])
+}
+
+/// A whole image as a PNG file.
+pub fn encode(image: &Image) -> Vec<u8> {
+    use rayon::prelude::*;
+    let format = Format::rgba(image.size());
+    let compress = |rows: Range<u32>| {
+        let mut scanlines = vec![0; rows.len() * format.stride()];
+        for (scanline, y) in scanlines.chunks_exact_mut(format.stride()).zip(rows) {
+            pixels_of(scanline).copy_from_slice(image.row(y));
+        }
+        format.compress(&scanlines)
+    };
+    let bands: Vec<Band> = format.bands(1, 0).into_par_iter().map(compress).collect();
+    format.assemble(bands.iter())
+}
+
+fn push_chunk(file: &mut Vec<u8>, kind: &[u8; 4], parts: &[&[u8]]) {
+    file.extend((parts.iter().map(|part| part.len()).sum::<usize>() as u32).to_be_bytes());
+    let start = file.len();
+    file.extend(kind);
+    parts.iter().for_each(|part| file.extend_from_slice(part));
+    file.extend(zlib_rs::crc32::crc32(0, &file[start..]).to_be_bytes());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stripes(size: Size) -> Image {
+        Image::from_fn(size, |x, y| Rgba::hex((x / 3 * 7919 + y / 5 * 104_729) % 23 * 0x0a_1b2c))
+    }
+
+    #[test]
+    fn an_image_of_several_bands_reads_back() {
+        let image = stripes(Size::new(300, 400));
+        let file = encode(&image);
+        assert_eq!(Format::rgba(image.size()).split(&file).map(|bands| bands.len()), Some(4));
+        assert_eq!(super::super::png::decode(&file).unwrap(), image);
+    }
+
+    #[test]
+    fn a_band_is_adopted_only_for_its_own_scanlines() {
+        let mut scanlines: Vec<u8> = (0..64 << 10).map(|i| (i % 251) as u8).collect();
+        let band = Format::rgba(Size::square(1)).compress(&scanlines);
+        assert!(Band::adopt(band.deflated(), &scanlines).is_some());
+        assert!(Band::adopt(band.deflated(), &scanlines[..50_000]).is_none());
+        assert!(Band::adopt(&band.deflated()[..100], &scanlines).is_none());
+        scanlines[60_000] ^= 1;
+        assert!(Band::adopt(band.deflated(), &scanlines).is_none());
+    }
+
+    /// Runs on every release platform: if it ever splits by platform, the compressor must be replaced.
+    #[test]
+    fn the_bytes_are_the_same_on_every_machine() {
+        let hash = |size| xxhash_rust::xxh3::xxh3_64(&encode(&stripes(size)));
+        assert_eq!(
+            [hash(Size::new(300, 400)), hash(Size::square(1024))],
+            [15_121_075_943_866_464_677, 13_813_723_914_764_933_904]
+        );
+    }
+}

@@ -1,0 +1,11 @@
+//! Colours, images and the image codecs. Nothing here knows of frames.
+
+pub mod banded;
+mod color;
+mod geometry;
+mod image;
+pub mod png;
+
+pub use self::image::Image;
+pub use color::Rgba;
+pub use geometry::{Rect, Size};

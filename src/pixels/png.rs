@@ -1,0 +1,104 @@
+//! Reads every kind of PNG to its stored values: no gamma, no colour profile.
+
+use std::io::Cursor;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use png::{BitDepth, ColorType, DecodeOptions, Decoder, DecodingError, OutputInfo, Reader, Transformations};
+
+use super::image::zeroed;
+use super::{Image, Size};
+
+pub const SIGNATURE: [u8; 8] = *b"\x89PNG\r\n\x1a\n";
+
+/// Deflate cannot expand a byte further than this (RFC 1951: 258 bytes from two bits).
+pub(super) const MOST_EXPANSION: u64 = 1032;
+
+/// The size that the header states, without decoding anything.
+pub fn size(bytes: &[u8]) -> Result<Size> {
+    if !bytes.starts_with(&SIGNATURE) {
+        bail!(what_else(bytes));
+    }
+    let number = |at: usize| bytes.get(at..)?.first_chunk().map(|&four| u32::from_be_bytes(four));
+    ensure!(bytes.get(12..16) != Some(b"CgBI"), "it is in Apple's private CgBI form, not a standard PNG");
+    let (Some(b"IHDR"), Some(w), Some(h)) = (bytes.get(12..16), number(16), number(20)) else {
+        bail!("its header is missing or cut short");
+    };
+    Image::check_size(Size::new(w, h))?;
+    Ok(Size::new(w, h))
+}
+
+/// Names what a file that should be a PNG holds instead.
+fn what_else(bytes: &[u8]) -> &'static str {
+    match bytes {
+        [] => "the file is empty",
+        _ if bytes.starts_with(b"version https://git-lfs") => "it is a Git LFS pointer, not the image",
+        [0xff, 0xd8, 0xff, ..] => "it is a JPEG, not a PNG",
+        [b'G', b'I', b'F', b'8', ..] => "it is a GIF, not a PNG",
+        [b'B', b'M', ..] => "it is a BMP, not a PNG",
+        [b'8', b'B', b'P', b'S', ..] => "it is a Photoshop file, not a PNG",
+        [_, b'P', b'N', b'G', ..] => "its signature is damaged, as happens when a PNG is copied as text",
+        _ => "it does not start as a PNG does",
+    }
+}
+
+/// The image; of an animated PNG, the one that a still viewer shows.
+pub fn decode(bytes: &[u8]) -> Result<Image> {
+    let mut reader = open(bytes)?;
+    let image = next_image(&mut reader)?;
+    reader.finish().map_err(explain)?;
+    Ok(image)
+}
+
+pub(super) fn open(bytes: &[u8]) -> Result<Reader<Cursor<&[u8]>>> {
+    let size = size(bytes)?;
+    let mut options = DecodeOptions::default();
+    options.set_ignore_adler32(false);
+    options.set_ignore_text_chunk(true);
+    options.set_ignore_iccp_chunk(true);
+    // Skipping a damaged tRNS chunk would turn clear pixels opaque without a word.
+    options.set_skip_ancillary_crc_failures(false);
+    let mut decoder = Decoder::new_with_options(Cursor::new(bytes), options);
+    decoder.set_transformations(Transformations::ALPHA);
+    let reader = decoder.read_info().map_err(explain)?;
+    let stored = size.area() * reader.info().bits_per_pixel() as u64 / 8;
+    ensure!(stored <= bytes.len() as u64 * MOST_EXPANSION, "it claims to be {size}, but is far too short for that");
+    Ok(reader)
+}
+
+pub(super) fn next_image(reader: &mut Reader<Cursor<&[u8]>>) -> Result<Image> {
+    let mut samples = zeroed(reader.output_buffer_size().context("it is too large")? as u64)?;
+    let info = reader.next_frame(&mut samples).map_err(explain)?;
+    samples.truncate(info.buffer_size());
+    Image::from_bytes(Size::new(info.width, info.height), widened(samples, &info)?)
+}
+
+/// Brings grey and 16-bit samples to 8-bit RGBA.
+fn widened(mut samples: Vec<u8>, info: &OutputInfo) -> Result<Vec<u8>> {
+    if info.bit_depth == BitDepth::Sixteen {
+        // Rounded; the decoder's own conversion would drop the low byte.
+        let rounded = |&pair: &[u8; 2]| ((u32::from(u16::from_be_bytes(pair)) + 128) / 257) as u8;
+        samples = samples.as_chunks().0.iter().map(rounded).collect();
+    }
+    if info.color_type != ColorType::GrayscaleAlpha {
+        return Ok(samples);
+    }
+    let mut rgba = zeroed(samples.len() as u64 * 2)?;
+    for (pixel, &[grey, alpha]) in rgba.as_chunks_mut().0.iter_mut().zip(samples.as_chunks().0) {
+        *pixel = [grey, grey, grey, alpha];
+    }
+    Ok(rgba)
+}
+
+pub(super) fn explain(error: DecodingError) -> anyhow::Error {
+    let text = error.to_string();
+    match error {
+        DecodingError::IoError(_) => anyhow!("it ends too early"),
+        _ if text.contains("CRC") || text.contains("WrongChecksum") => anyhow!("a checksum in it is wrong"),
+        _ if text.contains("deflate") => anyhow!("its compressed pixels are damaged"),
+        // The decoder prints chunk names as a Rust struct, which means nothing to an artist.
+        _ => anyhow!(
+            "it is damaged: {}",
+            text.split("ChunkType").next().unwrap_or_default().trim_end_matches(['.', ' ', ':'])
+        ),
+    }
+}
