@@ -3,5 +3,7 @@
 mod art;
 mod diagnostic;
 mod limits;
+mod palette;
 mod pixels;
 mod spec;
+mod syntax;

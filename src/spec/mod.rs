@@ -1,7 +1,133 @@
-//! Text to a checked spec.
+//! `bakesheet.json` to a checked [`Spec`]. Nothing here opens an image.
 
+mod anim;
+mod autotile;
+mod entry;
 mod glyph;
 mod mask;
+mod recipe;
+mod settings;
 
+use std::path::{Path, PathBuf};
+
+pub use anim::{AnimSpec, Direction};
+pub use autotile::{MapSpec, Tiles};
+pub use entry::{Entry, Named, Selection, too_many_frames};
 pub use glyph::Glyph;
 pub use mask::TileKind;
+pub use recipe::Recipe;
+pub use settings::{Overrides, Packing, Settings};
+
+use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, Stopped};
+use crate::palette::Palette;
+use crate::syntax::{Bindings, Budget, Fields, Globs, Node, Reader, Vars, Wildcard, json, text};
+
+pub const FILE_NAME: &str = "bakesheet.json";
+
+#[rustfmt::skip]
+pub const KEYS: &[&str] = &[
+    "$schema", "source", "out", "name", "ignore", "palette", "variants", "cell", "columns", "layout", "max_size",
+    "lints", "vars", "frames", "anims", "autotiles",
+];
+
+/// A spec with its patterns expanded and its defaults filled in. Only references to frames are left to
+/// resolve, because the files on disk may declare some.
+#[derive(Debug)]
+pub struct Spec {
+    /// `None` for a plain folder.
+    pub path: Option<PathBuf>,
+    pub settings: Settings,
+    pub palette: Palette,
+    pub ignore: Globs,
+    /// Which teams and variants to bake; `None` for all.
+    pub variants: Option<Vec<Wildcard>>,
+    pub lints: LintLevels,
+    pub entries: Vec<Entry>,
+    pub anims: Vec<AnimSpec>,
+    pub maps: Vec<MapSpec>,
+    /// What is left for references to spend.
+    pub budget: Budget,
+}
+
+/// What every part of a spec is read with.
+struct Context<'a> {
+    reader: Reader<'a>,
+    palette: &'a Palette,
+    report: &'a mut Report,
+    /// False once a fault leaves it unknown which frames there are, or what size: going on to the art
+    /// would bring only false alarms.
+    sound: bool,
+}
+
+impl Context<'_> {
+    /// Like [`Report::take`], for a value that decides which frames there are.
+    fn vital<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        self.sound &= result.is_ok();
+        self.report.take(result)
+    }
+}
+
+impl Spec {
+    /// Errors that leave the frames known are reported without stopping, so that the art is checked too.
+    pub fn read(path: &Path, overrides: &Overrides, report: &mut Report) -> Result<Self, Stopped> {
+        let root = json::parse(&report.require(text::read(path))?, report)?;
+        Self::from_json(&root, path, overrides, report)
+    }
+
+    pub fn from_json(root: &Node, path: &Path, overrides: &Overrides, report: &mut Report) -> Result<Self, Stopped> {
+        let fields = Fields::new(root, KEYS, report).ok_or(Stopped)?;
+        let before = report.error_count();
+        let settings = Settings::read(&fields, path.parent().unwrap_or(Path::new("")), overrides, report);
+        let mut budget = Budget::default();
+        let before_vars = report.error_count();
+        let vars = Vars::read(fields.get("vars"), &mut budget, report);
+        let vars_read = report.stop_if_errors_since(before_vars);
+        let sound = report.error_count() == before;
+        let palette = settings.read_palette(report);
+        vars_read?;
+        let (sound, palette) = (sound && palette.is_ok(), palette.unwrap_or_default());
+
+        let mut cx = Context { reader: Reader { vars: &vars, budget: &mut budget }, palette: &palette, report, sound };
+        let unbound = Bindings::new();
+        let ignore = fields.get("ignore").map(|node| cx.reader.globs(node, &unbound));
+        let ignore = ignore.and_then(|globs| cx.vital(globs)).unwrap_or_default();
+        let variants = fields.read("variants", cx.report, |node| cx.reader.references(node, &unbound));
+        let lints = read_lints(fields.get("lints"), cx.report);
+        let entries = match fields.get("frames") {
+            Some(node) => entry::read_all(node, &mut cx),
+            None => vec![Entry::every_image(root.span.clone())],
+        };
+        let anims = fields.get("anims").map(|node| anim::read_all(node, &mut cx)).unwrap_or_default();
+        let maps = fields.get("autotiles").map(|node| autotile::read_all(node, &mut cx)).unwrap_or_default();
+        if !cx.sound || budget.is_spent() {
+            return Err(Stopped);
+        }
+        Ok(Self { path: Some(path.to_owned()), settings, palette, ignore, variants, lints, entries, anims, maps, budget })
+    }
+
+    /// The empty spec whose `source` is `folder`.
+    pub fn for_folder(folder: &Path, overrides: &Overrides, report: &mut Report) -> Result<Self, Stopped> {
+        let settings = Settings::for_folder(folder, overrides, report)?;
+        Ok(Self {
+            path: None,
+            palette: settings.read_palette(report)?,
+            settings,
+            ignore: Globs::default(),
+            variants: None,
+            lints: LintLevels::new(),
+            entries: vec![Entry::every_image(Span::default())],
+            anims: Vec::new(),
+            maps: Vec::new(),
+            budget: Budget::default(),
+        })
+    }
+}
+
+fn read_lints(node: Option<&Node>, report: &mut Report) -> LintLevels {
+    let members = node.and_then(|node| report.take(node.members())).unwrap_or_default();
+    let levels = members.iter().filter_map(|(place, level)| {
+        let lint = report.take(Lint::parse(&level.key).map_err(|error| error.at(place)));
+        lint.zip(report.take(level.choice(&LintLevel::NAMES)))
+    });
+    levels.collect()
+}

@@ -1,0 +1,82 @@
+//! The entries of `anims`.
+
+use super::Context;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::{Bindings, Fields, Node, Wildcard};
+
+pub const KEYS: &[&str] = &["frames", "fps", "durations", "direction", "loop"];
+
+/// An hour, in milliseconds.
+const LONGEST_STEP: u32 = 3_600_000;
+
+#[derive(Debug)]
+pub struct AnimSpec {
+    pub name: Wildcard,
+    /// Whether the key was a plain name, which replaces a generated one.
+    pub literal: bool,
+    pub frames: Vec<Wildcard>,
+    pub fps: Option<f64>,
+    /// Milliseconds for each frame, before `direction` is applied.
+    pub durations: Option<(Vec<u32>, Span)>,
+    pub direction: Direction,
+    pub looping: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Direction {
+    #[default]
+    Forward,
+    Reverse,
+    PingPong,
+}
+
+impl Direction {
+    pub const NAMES: [(&'static str, Self); 3] =
+        [("forward", Self::Forward), ("reverse", Self::Reverse), ("pingpong", Self::PingPong)];
+
+    /// The steps in playing order. Ping-pong does not repeat its ends: 0 1 2 1.
+    pub fn unroll<T: Copy>(self, steps: &[T]) -> Vec<T> {
+        match self {
+            Self::Forward => steps.to_vec(),
+            Self::Reverse => steps.iter().rev().copied().collect(),
+            Self::PingPong => steps.iter().chain(steps.iter().skip(1).rev().skip(1)).copied().collect(),
+        }
+    }
+}
+
+pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<AnimSpec> {
+    let mut anims = Vec::new();
+    for member in cx.report.take(node.members()).unwrap_or_default() {
+        let key = cx.reader.key(&Node::key_of(member), &Bindings::new());
+        let Some((names, literal)) = cx.report.take(key) else { continue };
+        for (name, bound) in names {
+            match read(name, literal, &cx.reader.vars.fill(&member.1, &bound), &bound, cx) {
+                Some(anim) => anims.push(anim),
+                None => break,
+            }
+        }
+        if cx.reader.budget.is_spent() {
+            break;
+        }
+    }
+    anims
+}
+
+fn read(name: Wildcard, literal: bool, node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<AnimSpec> {
+    let help = "an animation looks like `{\"frames\": \"walk_{0..3}\", \"fps\": 8}`";
+    cx.report.take(node.members().map_err(|error| error.with_help(help)))?;
+    let fields = Fields::new(node, KEYS, cx.report)?;
+    let fps = fields.read("fps", cx.report, |node| node.number(0.001..=1000.0));
+    let durations = fields.read("durations", cx.report, |node| {
+        let each = node.list()?.iter().map(|step| step.whole(1..=LONGEST_STEP));
+        Ok((each.collect::<Result<_, _>>()?, node.span.clone()))
+    });
+    let direction = fields.read("direction", cx.report, |node| cx.reader.choice(node, bound, &Direction::NAMES));
+    let looping = fields.read("loop", cx.report, Node::boolean);
+    let frames = fields.require("frames").map_err(|error| error.with_help(help)).and_then(|node| {
+        let frames = cx.reader.references(node, bound)?;
+        if frames.is_empty() { Err::<_, Diagnostic>(node.must_be("at least one frame")) } else { Ok(frames) }
+    });
+    let frames = cx.report.take(frames)?;
+    Some(AnimSpec { name, literal, frames, fps, durations, direction: direction.unwrap_or_default(), looping })
+}

@@ -1,0 +1,82 @@
+//! The entries of `autotiles`.
+
+use std::sync::Arc;
+
+use super::{Context, Named, TileKind};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::{Bindings, Fields, Node, Reader, Wildcard, name};
+
+pub const KEYS: &[&str] = &["kind", "frames", "tiles"];
+
+/// Each map is a top-level key of the atlas, beside these.
+const ATLAS_KEYS: [&str; 4] = ["cell", "frames", "anims", "meta"];
+
+#[derive(Debug)]
+pub struct MapSpec {
+    pub name: String,
+    pub span: Span,
+    pub tiles: Tiles,
+}
+
+#[derive(Debug)]
+pub enum Tiles {
+    Named(Vec<(String, Wildcard)>),
+    /// A frame for each of [`TileKind::tiles`], and the pattern that named them.
+    Masked { kind: TileKind, label: String, frames: Vec<Named> },
+}
+
+pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<MapSpec> {
+    let mut maps = Vec::new();
+    let before = cx.report.error_count();
+    let entries = cx.reader.map(node, &Bindings::new(), "an autotile map", cx.report).into_entries();
+    cx.sound &= cx.report.error_count() == before;
+    for (name, span, (node, bound)) in entries {
+        if ATLAS_KEYS.contains(&name.as_str()) {
+            let fault = name::invalid(&name, "an autotile map", "the atlas already has a key of that name");
+            cx.report.push(fault.at(&span).with_help(format!("call it `{name}_tiles`, for example")));
+        }
+        match read_tiles(&cx.reader.vars.fill(node, &bound), &bound, cx) {
+            Some(tiles) => maps.push(MapSpec { name, span, tiles }),
+            None => cx.sound = false,
+        }
+        if cx.reader.budget.is_spent() {
+            break;
+        }
+    }
+    maps
+}
+
+fn read_tiles(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Tiles> {
+    let fields = Fields::new(node, KEYS, cx.report)?;
+    if let Some(tiles) = fields.get("tiles") {
+        fields.forbid(&["kind", "frames"], "with `tiles`", cx.report);
+        let entries = cx.reader.map(tiles, bound, "a tile", cx.report).into_entries();
+        let tiles = entries.filter_map(|(key, _, (node, bound))| {
+            let mut frames = cx.report.take(cx.reader.references(node, &bound))?;
+            cx.report.take(frames.pop().filter(|_| frames.is_empty()).ok_or_else(|| node.must_be("one frame"))).map(|frame| (key, frame))
+        });
+        return Some(Tiles::Named(tiles.collect()));
+    }
+    let help = "a map is `{\"kind\": \"edge16\", \"frames\": \"wall_{mask}\"}` or `{\"tiles\": {\"key\": \"frame\"}}`";
+    let [kind, pattern] = ["kind", "frames"].map(|key| cx.report.take(fields.require(key).map_err(|error| error.with_help(help))));
+    let kind = cx.report.take(cx.reader.choice(kind?, bound, &TileKind::NAMES))?;
+    let names = name_tiles(kind, pattern?, bound, &mut cx.reader);
+    let frames = cx.report.take(names)?.into_iter().map(|name| Named { name, recipe: Arc::default() }).collect();
+    Some(Tiles::Masked { kind, label: pattern?.as_text()?.to_owned(), frames })
+}
+
+fn name_tiles(kind: TileKind, pattern: &Node, bound: &Bindings, reader: &mut Reader<'_>) -> Result<Vec<String>, Diagnostic> {
+    if !pattern.text()?.contains("{mask}") {
+        return Err(pattern.must_be("a name with `{mask}` in it").with_help("write `wall_{mask}`, for example"));
+    }
+    let mut vars = reader.vars.clone();
+    let mask = vars.provide("mask", kind.tiles().map(|mask| mask.to_string()));
+    let mut reader = Reader { vars: &vars, budget: reader.budget };
+    let names = (0..kind.tiles().count()).map(|index| {
+        let bound = [(mask, index)].iter().chain(bound).copied().collect();
+        let frame = reader.text(pattern, &bound)?;
+        name::check_frame(&frame).map_err(|error| error.at(&pattern.span))?;
+        Ok(frame)
+    });
+    names.collect()
+}

@@ -1,0 +1,145 @@
+//! The spec's plain settings, most of which flags can replace.
+
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, Report, Span, Stopped};
+use crate::limits::IMAGE_SIDE;
+use crate::palette::Palette;
+use crate::pixels::Size;
+use crate::syntax::{Fields, Node, name};
+
+const PALETTE_FILE: &str = "palette.json";
+
+/// Paths are as seen from the current folder.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub source: PathBuf,
+    pub out: PathBuf,
+    pub name: String,
+    pub palette: Option<PathBuf>,
+    /// `None` in a plain folder, whose images decide it.
+    pub cell: Option<Size>,
+    pub packing: Packing,
+    /// The whole spec, and each setting that it gives, for errors that are found later.
+    places: Vec<(&'static str, Span)>,
+}
+
+/// How frames are arranged on pages.
+#[derive(Clone, Debug)]
+pub struct Packing {
+    pub columns: Option<u32>,
+    pub max_size: Size,
+}
+
+impl Default for Packing {
+    fn default() -> Self {
+        Self { columns: None, max_size: Size::square(4096) }
+    }
+}
+
+/// Settings from flags, which win over the spec's.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub out: Option<PathBuf>,
+    pub name: Option<String>,
+    pub palette: Option<PathBuf>,
+    pub cell: Option<Size>,
+    pub columns: Option<u32>,
+    pub max_size: Option<Size>,
+}
+
+impl Settings {
+    fn defaults(folder: &Path) -> Self {
+        let palette = name::path_from(folder, PALETTE_FILE);
+        Self {
+            source: name::path_from(folder, "source"),
+            out: name::tidy(folder),
+            name: "sheet".to_owned(),
+            // A dangling link counts as there, so that it is reported.
+            palette: palette.symlink_metadata().is_ok().then_some(palette),
+            cell: Some(Size::square(16)),
+            packing: Packing::default(),
+            places: Vec::new(),
+        }
+    }
+
+    pub(super) fn read(fields: &Fields<'_>, folder: &Path, flags: &Overrides, report: &mut Report) -> Self {
+        let usual = Self::defaults(folder);
+        let path = |node: &Node| node.text().map(|text| name::path_from(folder, text));
+        let places = super::KEYS.iter().filter_map(|&key| Some((key, fields.get(key)?.span.clone())));
+        fields.read("layout", report, |node| node.choice(&[("grid", ())]));
+        let mut settings = Self {
+            source: fields.read("source", report, path).unwrap_or(usual.source),
+            out: fields.read("out", report, path).unwrap_or(usual.out),
+            name: fields.read("name", report, Node::text).map_or(usual.name, str::to_owned),
+            palette: fields.read("palette", report, path).or(usual.palette),
+            cell: fields.read("cell", report, read_size).or(usual.cell),
+            packing: Packing {
+                columns: fields.read("columns", report, |node| node.whole(1..=IMAGE_SIDE)),
+                max_size: fields.read("max_size", report, read_size).unwrap_or(usual.packing.max_size),
+            },
+            places: places.chain([("", fields.node.span.clone())]).collect(),
+        };
+        settings.apply(flags, report);
+        settings
+    }
+
+    pub(super) fn for_folder(folder: &Path, flags: &Overrides, report: &mut Report) -> Result<Self, Stopped> {
+        let before = report.error_count();
+        let here = Self::defaults(Path::new(""));
+        let palette = Self::defaults(folder).palette.or(here.palette.clone());
+        let mut settings = Self { source: name::tidy(folder), cell: None, palette, ..here };
+        settings.apply(flags, report);
+        report.stop_if_errors_since(before).map(|()| settings)
+    }
+
+    fn apply(&mut self, flags: &Overrides, report: &mut Report) {
+        let flags = flags.clone();
+        if flags.name.is_some() {
+            self.places.retain(|place| place.0 != "name");
+        }
+        if flags.palette.is_some() {
+            self.places.retain(|place| place.0 != "palette");
+        }
+        self.out = flags.out.map_or(self.out.clone(), |out| name::tidy(&out));
+        self.name = name::nfc(flags.name.unwrap_or(self.name.clone()));
+        self.palette = flags.palette.map(|palette| name::tidy(&palette)).or(self.palette.take());
+        self.cell = flags.cell.or(self.cell);
+        let packing = &mut self.packing;
+        packing.columns = flags.columns.or(packing.columns);
+        packing.max_size = flags.max_size.unwrap_or(packing.max_size);
+
+        let place = self.given("name").cloned().unwrap_or_default();
+        report.take(check_sheet_name(&self.name).map_err(|error| error.at(&place)));
+    }
+
+    /// Where the spec gives `key`, if it does.
+    pub fn given(&self, key: &str) -> Option<&Span> {
+        self.places.iter().find(|place| place.0 == key).map(|place| &place.1)
+    }
+
+    /// Where the spec gives the first of `keys` that it has; else its first line, or nowhere for a plain folder.
+    pub fn place_of(&self, keys: &[&str]) -> Span {
+        keys.iter().chain(&[""]).find_map(|key| self.given(key)).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn read_palette(&self, report: &mut Report) -> Result<Palette, Stopped> {
+        let Some(path) = &self.palette else { return Ok(Palette::default()) };
+        if let (Err(error), Some(place)) = (path.metadata(), self.given("palette")) {
+            return Err(report.stop(Diagnostic::io("read", path, &error).at(place)));
+        }
+        Palette::read(path, report)
+    }
+}
+
+fn check_sheet_name(sheet: &str) -> Result<(), Diagnostic> {
+    name::check_word(sheet, "a sheet")?;
+    if name::is_windows_device(sheet) {
+        return Err(name::invalid(sheet, "a sheet", "Windows keeps that name for a device").with_help("rename it"));
+    }
+    Ok(())
+}
+
+pub(super) fn read_size(node: &Node) -> Result<Size, Diagnostic> {
+    node.per_axis(1..=IMAGE_SIDE).map(|[w, h]| Size::new(w, h))
+}

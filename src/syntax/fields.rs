@@ -1,0 +1,58 @@
+//! An object whose keys are known in advance.
+
+use super::Node;
+use crate::diagnostic::{Diagnostic, Report, suggest, words};
+
+pub struct Fields<'a> {
+    pub node: &'a Node,
+    found: Vec<(&'static str, &'a Node)>,
+}
+
+impl<'a> Fields<'a> {
+    /// Reports each unknown key. A misspelt one is then read as the key that it was meant to be, so that
+    /// one slip does not bring a train of further errors.
+    pub fn new(node: &'a Node, known: &[&'static str], report: &mut Report) -> Option<Self> {
+        let mut found = Vec::new();
+        for (place, value) in report.take(node.members())? {
+            if let Some(&key) = known.iter().find(|&&key| key == &*value.key) {
+                found.push((key, value));
+                continue;
+            }
+            let offered = known.iter().copied().filter(|key| !key.starts_with('$'));
+            report.push(
+                Diagnostic::error("unknown-key", format!("unknown key {}", words::quoted(&value.key)))
+                    .at(place)
+                    .with_help(suggest::one_of(&value.key, offered.clone())),
+            );
+            let meant = suggest::closest(&value.key, offered).filter(|key| node.get(key).is_none());
+            found.extend(meant.map(|key| (key, value)));
+        }
+        Some(Self { node, found })
+    }
+
+    pub fn get(&self, key: &str) -> Option<&'a Node> {
+        self.found.iter().find(|field| field.0 == key).map(|field| field.1)
+    }
+
+    /// The value under `key`, or `None` if it is absent or wrong.
+    pub fn read<T>(
+        &self,
+        key: &str,
+        report: &mut Report,
+        read: impl FnOnce(&'a Node) -> Result<T, Diagnostic>,
+    ) -> Option<T> {
+        report.take(read(self.get(key)?))
+    }
+
+    pub fn require(&self, key: &str) -> Result<&'a Node, Diagnostic> {
+        self.get(key).ok_or_else(|| self.node.lacks(key))
+    }
+
+    /// Reports each of `keys` that is there although it would have no effect.
+    pub fn forbid(&self, keys: &[&str], reason: &str, report: &mut Report) {
+        for (key, value) in self.found.iter().filter(|field| keys.contains(&field.0)) {
+            let message = format!("`{key}` cannot be used {reason}");
+            report.push(Diagnostic::error("conflict", message).at(&value.span).with_help(format!("remove `{key}`")));
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! JSON with comments and trailing commas, in which every key and value knows its place.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use jsonc_parser::errors::ParseError;
+use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::{Diagnostic, Report, SourceText, Span, Stopped, suggest, words};
+use crate::limits;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub value: Value,
+    pub span: Span,
+    /// The key that this value, or the list around it, stands under. Messages name it.
+    pub key: Arc<str>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    List(Vec<Node>),
+    /// Each value with the place of its key. No key repeats.
+    Object(Vec<(Span, Node)>),
+}
+
+const STRICT: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+/// A repeated key is reported and left out; any other fault stops the parse.
+pub fn parse(source: &Arc<SourceText>, report: &mut Report) -> Result<Node, Stopped> {
+    match jsonc_parser::parse_to_ast(&source.text, &CollectOptions::default(), &STRICT).map(|parsed| parsed.value) {
+        Ok(Some(value)) => convert(value, &Arc::from(""), 1, source, report),
+        Ok(None) => Err(report.stop(
+            Diagnostic::error("syntax", "the file is empty")
+                .at(&Span::new(source, 0..0))
+                .with_help("it must hold a JSON object; the least is `{}`"),
+        )),
+        Err(error) => Err(report.stop(explain(&error, source))),
+    }
+}
+
+fn explain(error: &ParseError, source: &Arc<SourceText>) -> Diagnostic {
+    let span = Span::new(source, error.range().start..error.range().end);
+    let cause = error.kind().to_string();
+    let line = span.first_line().concat();
+    let lowered = cause.to_lowercase();
+    if lowered.contains("nesting") {
+        return too_deep(&span);
+    }
+    let help = if source.text.lines().any(|line| line.starts_with("<<<<<<<")) {
+        "the file holds git conflict markers: keep one side of each, and delete the markers"
+    } else if line.contains(['“', '”', '‘', '’']) {
+        "JSON needs straight quotes (\"), not curly ones"
+    } else if lowered.contains("escape") {
+        "write a backslash as `\\\\`; in a path, `/` works on every system"
+    } else if lowered.contains("comma") {
+        "put a comma after this value"
+    } else if lowered.contains("unterminated") {
+        "it opens here, and is never closed"
+    } else {
+        "keys and text go in double quotes, values are separated by commas, and comments start with `//`"
+    };
+    Diagnostic::error("syntax", format!("this is not valid JSON: {}", words::printable(&lowered))).at(&span).with_help(help)
+}
+
+fn too_deep(span: &Span) -> Diagnostic {
+    Diagnostic::error("limit", format!("lists and objects are nested more than {} deep", limits::NESTING))
+        .at(span)
+        .with_help("look for a bracket that is opened again and again")
+}
+
+fn convert(
+    value: ast::Value<'_>,
+    key: &Arc<str>,
+    depth: usize,
+    source: &Arc<SourceText>,
+    report: &mut Report,
+) -> Result<Node, Stopped> {
+    let span = Span::new(source, value.start()..value.end());
+    let value = match value {
+        ast::Value::Array(_) | ast::Value::Object(_) if depth > limits::NESTING => {
+            return Err(report.stop(too_deep(&span)));
+        }
+        ast::Value::NullKeyword(_) => Value::Null,
+        ast::Value::BooleanLit(flag) => Value::Bool(flag.value),
+        ast::Value::NumberLit(number) => Value::Number(number.value.parse().unwrap_or(f64::NAN)),
+        ast::Value::StringLit(text) => Value::Text(text.value.into_owned()),
+        ast::Value::Array(list) => {
+            let items = list.elements.into_iter().map(|item| convert(item, key, depth + 1, source, report));
+            Value::List(items.collect::<Result<_, _>>()?)
+        }
+        ast::Value::Object(object) => {
+            let mut seen: FxHashMap<Arc<str>, usize> = FxHashMap::default();
+            let mut members: Vec<(Span, Node)> = Vec::with_capacity(object.properties.len());
+            for member in object.properties {
+                let place = Span::new(source, member.name.start()..member.name.end());
+                let key = Arc::from(member.name.as_str());
+                if let Some(&first) = seen.get(&key) {
+                    report.push(
+                        Diagnostic::error("duplicate", format!("the key {} is given twice", words::quoted(&key)))
+                            .at(&place)
+                            .with_help(format!("the first is on line {}; keep one", members[first].0.position().0)),
+                    );
+                } else {
+                    let node = convert(member.value, &key, depth + 1, source, report)?;
+                    seen.insert(key, members.len());
+                    members.push((place, node));
+                }
+            }
+            Value::Object(members)
+        }
+    };
+    Ok(Node { value, span, key: Arc::clone(key) })
+}
+
+/// `text` as a JSON string.
+pub fn string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+impl Node {
+    /// The error for a value that is not `wanted`.
+    pub fn must_be(&self, wanted: &str) -> Diagnostic {
+        let found = match &self.value {
+            Value::Null => "`null`".to_owned(),
+            Value::Bool(flag) => format!("`{flag}`"),
+            Value::Number(_) => words::quoted(self.span.first_line()[1]),
+            Value::Text(text) => words::quoted(&format!("\"{text}\"")),
+            Value::List(items) => format!("a list of {}", items.len()),
+            Value::Object(_) => "an object".to_owned(),
+        };
+        let subject = if self.key.is_empty() { "this".to_owned() } else { words::quoted(&self.key) };
+        Diagnostic::error("invalid-value", format!("{subject} must be {wanted}, not {found}")).at(&self.span)
+    }
+
+    fn maybe_unquoted(&self, wanted: &str, fits: impl Fn(&str) -> bool) -> Diagnostic {
+        let quoted = matches!(&self.value, Value::Text(text) if fits(text));
+        self.must_be(wanted).maybe_help(quoted.then_some("remove the quotes"))
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
+    pub fn text(&self) -> Result<&str, Diagnostic> {
+        self.as_text().ok_or_else(|| self.must_be("text in double quotes"))
+    }
+
+    pub fn boolean(&self) -> Result<bool, Diagnostic> {
+        match self.value {
+            Value::Bool(flag) => Ok(flag),
+            _ => Err(self.maybe_unquoted("`true` or `false`", |text| text.parse::<bool>().is_ok())),
+        }
+    }
+
+    pub fn number(&self, range: RangeInclusive<f64>) -> Result<f64, Diagnostic> {
+        match self.value {
+            Value::Number(number) if range.contains(&number) => Ok(number + 0.0),
+            _ => {
+                let wanted = format!("a number from {} to {}", range.start(), range.end());
+                Err(self.maybe_unquoted(&wanted, |text| text.parse::<f64>().is_ok()))
+            }
+        }
+    }
+
+    pub fn whole(&self, range: RangeInclusive<u32>) -> Result<u32, Diagnostic> {
+        match self.value {
+            Value::Number(number) if f64::from(number as u32) == number && range.contains(&(number as u32)) => {
+                Ok(number as u32)
+            }
+            _ => {
+                let wanted = format!("a whole number from {} to {}", range.start(), words::number(range.end()));
+                Err(self.maybe_unquoted(&wanted, |text| text.parse::<u32>().is_ok()))
+            }
+        }
+    }
+
+    /// A list of two values.
+    pub fn pair<T>(&self, wanted: &str, read: impl Fn(&Self) -> Result<T, Diagnostic>) -> Result<[T; 2], Diagnostic> {
+        match &self.value {
+            Value::List(items) if items.len() == 2 => Ok([read(&items[0])?, read(&items[1])?]),
+            _ => Err(self.must_be(wanted)),
+        }
+    }
+
+    /// One whole number for both axes, or `[x, y]`.
+    pub fn per_axis(&self, range: RangeInclusive<u32>) -> Result<[u32; 2], Diagnostic> {
+        match self.value {
+            Value::Number(_) => self.whole(range).map(|both| [both; 2]),
+            _ => self.pair("a number or a pair such as `[16, 24]`", |side| side.whole(range.clone())),
+        }
+    }
+
+    /// One of some fixed words.
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
+        let text = self.text()?;
+        choices.iter().find(|choice| choice.0 == text).map(|choice| choice.1).ok_or_else(|| {
+            let message = format!("{} cannot be {}", words::quoted(&self.key), words::quoted(text));
+            let names = choices.iter().map(|choice| choice.0);
+            Diagnostic::error("invalid-value", message).at(&self.span).with_help(suggest::one_of(text, names))
+        })
+    }
+
+    pub fn list(&self) -> Result<&[Self], Diagnostic> {
+        if let Value::List(items) = &self.value { Ok(items) } else { Err(self.must_be("a list in `[` and `]`")) }
+    }
+
+    /// The items of a list, or else the value itself.
+    pub fn one_or_many(&self) -> &[Self] {
+        if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
+    }
+
+    pub fn is_object(&self) -> bool {
+        matches!(self.value, Value::Object(_))
+    }
+
+    pub fn members(&self) -> Result<&[(Span, Self)], Diagnostic> {
+        if let Value::Object(members) = &self.value { Ok(members) } else { Err(self.must_be("an object in `{` and `}`")) }
+    }
+
+    /// The value under `key`, if this is an object that has it.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        let Value::Object(members) = &self.value else { return None };
+        members.iter().map(|member| &member.1).find(|node| &*node.key == key)
+    }
+
+    pub fn require(&self, key: &str) -> Result<&Self, Diagnostic> {
+        self.members()?;
+        self.get(key).ok_or_else(|| self.lacks(key))
+    }
+
+    pub fn lacks(&self, key: &str) -> Diagnostic {
+        Diagnostic::error("missing-key", format!("`{key}` is missing here")).at(&self.span)
+    }
+
+    /// A member's key, as a value of its own, so that it can be read as a pattern.
+    pub fn key_of(member: &(Span, Self)) -> Self {
+        Self { value: Value::Text(member.1.key.to_string()), span: member.0.clone(), key: Arc::from("") }
+    }
+}

@@ -1,0 +1,20 @@
+//! The forms that users' text takes: encodings, JSON with spans, names and patterns.
+
+mod claims;
+mod fields;
+mod glob;
+pub mod json;
+pub mod name;
+mod pattern;
+mod reader;
+pub mod text;
+mod vars;
+mod wildcard;
+
+pub use claims::Claims;
+pub use fields::Fields;
+pub use glob::Globs;
+pub use json::{Node, Value};
+pub use reader::{Budget, Reader};
+pub use vars::{Bindings, Vars};
+pub use wildcard::Wildcard;

@@ -1,0 +1,123 @@
+//! The rules for names, and for the paths that users type.
+
+use std::cmp::Ordering;
+use std::path::{Component, Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::diagnostic::{Diagnostic, words};
+use crate::limits;
+
+/// The composed Unicode form, in which `é` is one character however it was typed.
+pub fn nfc(text: String) -> String {
+    if text.is_ascii() { text } else { text.nfc().collect() }
+}
+
+/// What a name is to a file system that ignores case and Unicode form.
+pub fn folded(text: &str) -> String {
+    if text.is_ascii() { text.to_ascii_lowercase() } else { text.to_lowercase().nfc().collect() }
+}
+
+/// `f2` before `f10`.
+pub fn natural_order(a: &str, b: &str) -> Ordering {
+    alphanumeric_sort::compare_str(a, b).then_with(|| a.cmp(b))
+}
+
+/// A frame's name is also a path under `source`, so it may not lead out of it.
+pub fn check_frame(name: &str) -> Result<(), Diagnostic> {
+    check_label(name, "a frame")?;
+    let fault = if name.contains('\\') {
+        "it holds a backslash"
+    } else if name.starts_with('/') {
+        "it starts with `/`"
+    } else if name.split('/').any(|part| matches!(part, "" | "." | "..")) {
+        "a part of it is empty, `.` or `..`"
+    } else {
+        return Ok(());
+    };
+    Err(invalid(name, "a frame", fault).with_help("a frame's name is its file's path under `source`, such as `ants/worker_0`"))
+}
+
+/// The name of an animation, a map or the like.
+pub fn check_label(name: &str, what: &str) -> Result<(), Diagnostic> {
+    let fault = if name.is_empty() {
+        "it is empty"
+    } else if name.contains(char::is_control) {
+        "it holds a control character"
+    } else if name.len() > limits::NAME_BYTES {
+        "it is longer than 1,024 bytes"
+    } else {
+        return Ok(());
+    };
+    Err(invalid(name, what, fault).with_help("rename it"))
+}
+
+/// The name of a sheet or a variant, which becomes part of file names.
+pub fn check_word(name: &str, what: &str) -> Result<(), Diagnostic> {
+    check_label(name, what)?;
+    let fault = match name.chars().find(|&c| !c.is_alphanumeric() && c != '_' && c != '-') {
+        Some(wrong) => format!("it holds {}", words::quoted(&wrong.to_string())),
+        None if name.len() > 100 => "it is longer than 100 bytes".to_owned(),
+        None => return Ok(()),
+    };
+    Err(invalid(name, what, &fault).with_help("it becomes part of file names, so use only letters, digits, `_` and `-`"))
+}
+
+/// Whether Windows takes a file of this name, whatever its extension, for a device.
+pub fn is_windows_device(file_name: &str) -> bool {
+    let stem = file_name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
+    matches!(stem.as_bytes(), b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9'])
+}
+
+pub fn invalid(name: &str, what: &str, fault: &str) -> Diagnostic {
+    Diagnostic::error("invalid-name", format!("{} cannot be the name of {what}: {fault}", words::quoted(name)))
+}
+
+/// A path written in a file, with either kind of slash, as seen from the current folder.
+pub fn path_from(folder: &Path, written: &str) -> PathBuf {
+    tidy(&folder.join(written.replace('\\', "/")))
+}
+
+/// Drops `.` parts, so that messages say `sheet.png`. The current folder becomes the empty path.
+pub fn tidy(path: &Path) -> PathBuf {
+    path.components().filter(|part| *part != Component::CurDir).collect()
+}
+
+/// A [`tidy`] folder in the form that the system accepts.
+pub fn openable(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn frame_names_stay_under_source() {
+        for good in ["a", "a.b", "two words", "sub/x", "..a", "<b>"] {
+            assert!(check_frame(good).is_ok(), "{good}");
+        }
+        for bad in ["", "../a", "a/../b", "/a", "a/", "a\\b", "a\tb"] {
+            assert!(check_frame(bad).is_err(), "{bad}");
+        }
+    }
+
+    /// The standard sort may panic on an order that contradicts itself.
+    #[test]
+    fn natural_order_is_a_total_order() {
+        let parts = ["", "0", "1", "2", "a", "_", "-", "é", "中"];
+        let mut names = Vec::new();
+        for a in parts {
+            for b in parts {
+                names.extend(parts.map(|c| format!("{a}{b}{c}")));
+            }
+        }
+        names.sort_by(|a, b| natural_order(a, b));
+        for (index, a) in names.iter().enumerate() {
+            for b in &names[index..] {
+                assert!(natural_order(a, b).is_le() && natural_order(b, a).is_ge(), "{a} {b}");
+            }
+        }
+        assert!(natural_order("f2", "f10").is_lt());
+    }
+}

@@ -1,0 +1,285 @@
+//! Name patterns: `{a,b}`, `{0..3}`, `{var}`, `{var.field}`, `*` and `{*x}`.
+
+use std::iter::Peekable;
+use std::ops::ControlFlow;
+use std::str::Chars;
+
+use super::{Bindings, Value, Vars};
+use crate::diagnostic::{Diagnostic, suggest, words};
+use crate::limits;
+
+/// Expansion recurses once for each part in a row.
+const MOST_PARTS: usize = 400;
+
+/// What a pattern names, which decides what a backslash means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    /// It escapes any character.
+    Name,
+    /// It escapes `{`, `}`, `,`, `[`, `]` and `?`, and otherwise separates folders.
+    Path,
+    /// As in a path, and escapes are kept for the glob matcher.
+    Glob,
+}
+
+#[derive(Debug)]
+enum Part {
+    Text(String),
+    /// `*`, or `{*x}` with its name.
+    Star(Option<String>),
+    Choice(Vec<Vec<Part>>),
+    Range { from: u64, to: u64, width: usize },
+    /// A var's index, and the text for each of its values.
+    Var(usize, Vec<String>),
+}
+
+#[derive(Debug)]
+pub struct Pattern(Vec<Part>);
+
+/// One of the strings that a pattern stands for.
+#[derive(Clone, Debug, Default)]
+pub struct Expansion {
+    pub text: String,
+    /// The offset of each `*` in `text` that is a wildcard, with the name that it captures.
+    pub stars: Vec<(usize, Option<String>)>,
+    pub bound: Bindings,
+}
+
+/// What is left to expand once the current run of parts ends.
+struct Rest<'a>(&'a [Part], Option<&'a Rest<'a>>);
+
+type Visit<'a> = dyn FnMut(&Expansion) -> ControlFlow<()> + 'a;
+
+impl Pattern {
+    pub fn parse(text: &str, dialect: Dialect, vars: &Vars) -> Result<Self, Diagnostic> {
+        let mut parser = Parser { chars: text.chars().peekable(), dialect, vars };
+        let parts = parser.run(0)?;
+        if parser.chars.next().is_some() {
+            return Err(fault("this pattern has a `}` that closes nothing", "write `\\\\}` for a real brace"));
+        }
+        if length(&parts) > MOST_PARTS {
+            return Err(Diagnostic::error("limit", "this pattern has too many parts").with_help("split it up"));
+        }
+        Ok(Self(parts))
+    }
+
+    /// Whether it is a plain name.
+    pub fn is_literal(&self) -> bool {
+        self.0.iter().all(|part| matches!(part, Part::Text(_)))
+    }
+
+    /// Visits each expansion, the leftmost part changing slowest.
+    pub fn expand(&self, bound: &Bindings, visit: &mut Visit<'_>) -> ControlFlow<()> {
+        walk(&Rest(&self.0, None), &mut Expansion { bound: bound.clone(), ..Expansion::default() }, visit)
+    }
+}
+
+fn length(parts: &[Part]) -> usize {
+    let longest = |options: &[Vec<Part>]| options.iter().map(|option| length(option)).max().unwrap_or(0);
+    parts.iter().map(|part| if let Part::Choice(options) = part { 1 + longest(options) } else { 1 }).sum()
+}
+
+fn walk(rest: &Rest<'_>, state: &mut Expansion, visit: &mut Visit<'_>) -> ControlFlow<()> {
+    let Some((part, tail)) = rest.0.split_first() else {
+        return match rest.1 {
+            Some(outer) => walk(outer, state, visit),
+            None => visit(state),
+        };
+    };
+    let after = Rest(tail, rest.1);
+    let mut with = |text: &str, state: &mut Expansion| {
+        let before = state.text.len();
+        state.text.push_str(text);
+        walk(&after, state, visit)?;
+        state.text.truncate(before);
+        ControlFlow::Continue(())
+    };
+    match part {
+        Part::Text(text) => with(text, state)?,
+        Part::Star(capture) => {
+            state.stars.push((state.text.len(), capture.clone()));
+            with("*", state)?;
+            state.stars.pop();
+        }
+        &Part::Range { from, to, width } => {
+            for step in 0..=from.abs_diff(to) {
+                with(&format!("{:0width$}", if from <= to { from + step } else { from - step }), state)?;
+            }
+        }
+        Part::Var(var, texts) => match state.bound.iter().find(|binding| binding.0 == *var) {
+            Some(&(_, value)) => with(&texts[value], state)?,
+            None => {
+                for (value, text) in texts.iter().enumerate() {
+                    state.bound.push((*var, value));
+                    with(text, state)?;
+                    state.bound.pop();
+                }
+            }
+        },
+        Part::Choice(options) => {
+            for option in options {
+                walk(&Rest(option, Some(&after)), state, visit)?;
+            }
+        }
+    }
+    ControlFlow::Continue(())
+}
+
+fn fault(message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+    Diagnostic::error("pattern", message).with_help(help)
+}
+
+struct Parser<'a> {
+    chars: Peekable<Chars<'a>>,
+    dialect: Dialect,
+    vars: &'a Vars,
+}
+
+impl Parser<'_> {
+    /// Parts up to the next `}`, or `,` inside braces, or the end.
+    fn run(&mut self, depth: usize) -> Result<Vec<Part>, Diagnostic> {
+        let mut parts = Vec::new();
+        while let Some(c) = self.chars.next_if(|&c| c != '}' && (c != ',' || depth == 0)) {
+            let text = match c {
+                '{' => {
+                    parts.push(self.group(depth + 1)?);
+                    continue;
+                }
+                '*' => {
+                    parts.push(Part::Star(None));
+                    continue;
+                }
+                '\\' => self.escaped()?,
+                _ => c.to_string(),
+            };
+            match parts.last_mut() {
+                Some(Part::Text(last)) => last.push_str(&text),
+                _ => parts.push(Part::Text(text)),
+            }
+        }
+        Ok(parts)
+    }
+
+    fn escaped(&mut self) -> Result<String, Diagnostic> {
+        let dialect = self.dialect;
+        match self.chars.next_if(|&c| dialect == Dialect::Name || "{},[]?".contains(c)) {
+            Some(c) => Ok(self.literal(&c.to_string())),
+            None if dialect == Dialect::Name => Err(fault("this pattern ends in a backslash", "remove it")),
+            None => Ok("/".to_owned()),
+        }
+    }
+
+    fn literal(&self, text: &str) -> String {
+        match self.dialect {
+            Dialect::Name => text.to_owned(),
+            Dialect::Path => text.replace('\\', "/"),
+            Dialect::Glob => globset::escape(&text.replace('\\', "/")),
+        }
+    }
+
+    /// What follows a `{`.
+    fn group(&mut self, depth: usize) -> Result<Part, Diagnostic> {
+        if depth > limits::NESTING {
+            let message = format!("this pattern's braces are nested more than {} deep", limits::NESTING);
+            return Err(Diagnostic::error("limit", message).with_help("look for a `{` that is never closed"));
+        }
+        let mut options = vec![self.run(depth)?];
+        loop {
+            match self.chars.next() {
+                Some(',') => options.push(self.run(depth)?),
+                Some(_) => break,
+                None => return Err(fault("this pattern has a `{` that is never closed", "add the `}`, or write `\\\\{` for a real brace")),
+            }
+        }
+        match options.as_slice() {
+            [only] => match only.as_slice() {
+                [] => Err(fault("this pattern has an empty `{}`", "write `\\\\{\\\\}` for real braces")),
+                [Part::Star(None), Part::Text(name)] => Ok(Part::Star(Some(name.clone()))),
+                [Part::Text(word)] if word.contains("..") => range(word),
+                [Part::Text(word)] => self.var(word),
+                _ => Ok(Part::Choice(options)),
+            },
+            _ => Ok(Part::Choice(options)),
+        }
+    }
+
+    fn var(&self, word: &str) -> Result<Part, Diagnostic> {
+        let (name, field) = word.split_once('.').map_or((word, None), |(name, field)| (name, Some(field)));
+        let Some((index, _, choices)) = self.vars.0.get_full(name) else {
+            let help = suggest::did_you_mean(name, self.vars.0.keys().map(String::as_str)).unwrap_or_else(|| {
+                "add it to `vars`, or list the values in place, as in `{n,s}` or `{0..3}`".to_owned()
+            });
+            return Err(Diagnostic::error("unknown-name", format!("there is no var called {}", words::quoted(name))).with_help(help));
+        };
+        let texts = choices.iter().map(|choice| {
+            let Some(field) = field else { return Ok(self.literal(&choice.text)) };
+            let record = choice.node.as_ref();
+            let owner = format!("{} in the var {}", words::quoted(&choice.text), words::quoted(name));
+            match record.and_then(|record| record.get(field)).map(|node| &node.value) {
+                Some(Value::Text(text)) => Ok(self.literal(text)),
+                Some(Value::Number(number)) => Ok(number.to_string()),
+                Some(_) => Err(fault(format!("the {} of {owner} is not text", words::quoted(field)), "make it text or a number")),
+                None => {
+                    let fields = record.and_then(|record| record.members().ok()).unwrap_or_default();
+                    Err(Diagnostic::error("unknown-name", format!("{owner} has no field {}", words::quoted(field)))
+                        .with_help(suggest::one_of(field, fields.iter().map(|member| &*member.1.key))))
+                }
+            }
+        });
+        Ok(Part::Var(index, texts.collect::<Result<_, _>>()?))
+    }
+}
+
+fn range(word: &str) -> Result<Part, Diagnostic> {
+    let number = |text: &str| text.parse::<u64>().ok().filter(|_| text.len() <= 18 && !text.starts_with('+'));
+    let (first, last) = word.split_once("..").unwrap_or_default();
+    let (Some(from), Some(to)) = (number(first), number(last)) else {
+        let message = format!("{} is not a range", words::quoted(&format!("{{{word}}}")));
+        return Err(fault(message, "a range has two whole numbers, as in `{0..3}`, `{3..0}` or `{00..12}`"));
+    };
+    let padded = [first, last].iter().any(|end| end.len() > 1 && end.starts_with('0'));
+    Ok(Part::Range { from, to, width: if padded { first.len().max(last.len()) } else { 0 } })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn expand(text: &str, dialect: Dialect) -> Result<Vec<String>, Diagnostic> {
+        let mut vars = Vars::default();
+        vars.provide("side", ["l".to_owned(), "r".to_owned()]);
+        let mut all = Vec::new();
+        let _ = Pattern::parse(text, dialect, &vars)?.expand(&Bindings::new(), &mut |found| {
+            all.push(found.text.clone());
+            ControlFlow::Continue(())
+        });
+        Ok(all)
+    }
+
+    #[test]
+    fn expands_leftmost_slowest() {
+        for (pattern, expected) in [
+            ("{a,b}{1..0}", "a1 a0 b1 b0"),
+            ("{08..10}", "08 09 10"),
+            ("{w{0..1},x}_", "w0_ w1_ x_"),
+            ("a{,_old}", "a a_old"),
+            ("{side}{0..1}{side}", "l0l l1l r0r r1r"),
+            ("a,b\\{c\\}", "a,b{c}"),
+        ] {
+            assert_eq!(expand(pattern, Dialect::Name).unwrap().join(" "), expected);
+        }
+    }
+
+    #[test]
+    fn a_backslash_in_a_path_separates_folders() {
+        assert_eq!(expand("ants\\a\\{1\\}.png", Dialect::Path).unwrap(), ["ants/a{1}.png"]);
+        assert_eq!(expand("ants\\*\\[1\\].png", Dialect::Glob).unwrap(), ["ants/*[[]1[]].png"]);
+    }
+
+    #[test]
+    fn refuses_what_it_would_have_to_guess() {
+        for pattern in ["{a", "a}", "{}", "{word}", "{side.x}", "{a..c}", "{1..2..3}", "{-1..1}", "a\\"] {
+            assert!(expand(pattern, Dialect::Name).is_err(), "{pattern}");
+        }
+    }
+}

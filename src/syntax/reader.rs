@@ -1,0 +1,147 @@
+//! Reads JSON values as patterns: names, paths, globs and references.
+
+use std::ops::ControlFlow;
+
+use super::pattern::{Dialect, Expansion, Pattern};
+use super::{Bindings, Claims, Globs, Node, Value, Vars, Wildcard, name};
+use crate::diagnostic::{Diagnostic, Report, Span, words};
+use crate::limits;
+
+/// Counts expanded names against [`limits::REFERENCES`].
+#[derive(Clone, Debug, Default)]
+pub struct Budget {
+    spent: usize,
+}
+
+impl Budget {
+    pub fn spend(&mut self, count: usize, span: &Span) -> Result<(), Diagnostic> {
+        self.spent = self.spent.saturating_add(count);
+        if self.is_spent() {
+            let message = format!("patterns expand to more than the limit of {} names", words::number(limits::REFERENCES));
+            return Err(Diagnostic::error("limit", message).at(span).with_help("check the ranges, or split the sheet in two"));
+        }
+        Ok(())
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.spent > limits::REFERENCES
+    }
+}
+
+pub struct Reader<'a> {
+    pub vars: &'a Vars,
+    pub budget: &'a mut Budget,
+}
+
+impl Reader<'_> {
+    fn pattern(&self, node: &Node, dialect: Dialect) -> Result<Pattern, Diagnostic> {
+        let parsed = match node.value {
+            Value::Number(number) => Pattern::parse(&number.to_string(), dialect, self.vars),
+            _ => Pattern::parse(node.text()?, dialect, self.vars),
+        };
+        parsed.map_err(|error| error.at(&node.span))
+    }
+
+    fn expand(&mut self, node: &Node, dialect: Dialect, bound: &Bindings) -> Result<Vec<Expansion>, Diagnostic> {
+        let pattern = self.pattern(node, dialect)?;
+        // Counted first, so that a range with a slip in it is refused before it takes any memory.
+        let (mut cost, most) = (0, limits::REFERENCES.saturating_sub(self.budget.spent));
+        let _ = pattern.expand(bound, &mut |found| {
+            cost += 1 + found.text.len() / 256;
+            if cost > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        self.budget.spend(cost, &node.span)?;
+        let mut all = Vec::new();
+        let _ = pattern.expand(bound, &mut |found| {
+            all.push(found.clone());
+            ControlFlow::Continue(())
+        });
+        Ok(all)
+    }
+
+    /// The names that a pattern declares, each with the vars that it binds.
+    pub fn names(&mut self, node: &Node, bound: &Bindings) -> Result<Vec<(String, Bindings)>, Diagnostic> {
+        let all = self.expand(node, Dialect::Name, bound)?;
+        refuse_stars(&all, node, "`*` only matches what already exists; to take files by a glob, write `{\"files\": \"…\"}`")?;
+        Ok(all.into_iter().map(|found| (name::nfc(found.text), found.bound)).collect())
+    }
+
+    /// Text that may use bound vars, and so stands for one value.
+    pub fn text(&mut self, node: &Node, bound: &Bindings) -> Result<String, Diagnostic> {
+        self.single(node, Dialect::Name, bound)
+    }
+
+    /// One of some fixed words, which may come from a var.
+    pub fn choice<T: Copy>(&mut self, node: &Node, bound: &Bindings, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
+        Node { value: Value::Text(self.text(node, bound)?), ..node.clone() }.choice(choices)
+    }
+
+    fn single(&mut self, node: &Node, dialect: Dialect, bound: &Bindings) -> Result<String, Diagnostic> {
+        let mut all = self.expand(node, dialect, bound)?;
+        refuse_stars(&all, node, "name just one; only `files` takes a glob")?;
+        if all.len() > 1 {
+            let message = format!("{} must be one value, but this pattern gives {}", words::quoted(&node.key), all.len());
+            let help = "use a var here that the entry's name also uses: it then has one value at a time";
+            return Err(Diagnostic::error("pattern", message).at(&node.span).with_help(help));
+        }
+        Ok(all.pop().map(|found| name::nfc(found.text)).unwrap_or_default())
+    }
+
+    /// One pattern or a list of them, as references to names that exist.
+    pub fn references(&mut self, node: &Node, bound: &Bindings) -> Result<Vec<Wildcard>, Diagnostic> {
+        let mut all = Vec::new();
+        for item in node.one_or_many() {
+            all.extend(self.expand(item, Dialect::Name, bound)?.into_iter().map(|found| Wildcard::new(found, &item.span)));
+        }
+        Ok(all)
+    }
+
+    /// One glob or a list of them. Braces expand first.
+    pub fn globs(&mut self, node: &Node, bound: &Bindings) -> Result<Globs, Diagnostic> {
+        let mut all = Vec::new();
+        for item in node.one_or_many() {
+            let expanded = self.expand(item, Dialect::Glob, bound)?;
+            all.extend(expanded.into_iter().map(|found| (name::nfc(found.text), item.span.clone())));
+        }
+        Globs::new(all, &node.span)
+    }
+
+    /// A map's key, which may capture with `{*x}`: what it stands for, and whether it is a plain name.
+    pub fn key(&mut self, key: &Node, bound: &Bindings) -> Result<(Vec<(Wildcard, Bindings)>, bool), Diagnostic> {
+        let all = self.expand(key, Dialect::Name, bound)?.into_iter();
+        let keys = all.map(|mut found| {
+            let bound = std::mem::take(&mut found.bound);
+            (Wildcard::new(found, &key.span), bound)
+        });
+        Ok((keys.collect(), self.pattern(key, Dialect::Name)?.is_literal()))
+    }
+
+    /// An object whose keys are patterns: each name with its value and the vars that the key bound.
+    pub fn map<'n>(
+        &mut self,
+        node: &'n Node,
+        bound: &Bindings,
+        what: &'static str,
+        report: &mut Report,
+    ) -> Claims<(&'n Node, Bindings)> {
+        let mut claims = Claims::new(what);
+        for member in report.take(node.members()).unwrap_or_default() {
+            let key = Node::key_of(member);
+            let literal = self.pattern(&key, Dialect::Name).is_ok_and(|pattern| pattern.is_literal());
+            for (name, bound) in report.take(self.names(&key, bound)).unwrap_or_default() {
+                report.take(claims.insert(name, literal, &key.span, (&member.1, bound)));
+            }
+        }
+        claims
+    }
+}
+
+fn refuse_stars(all: &[Expansion], node: &Node, help: &str) -> Result<(), Diagnostic> {
+    match all.iter().find(|found| !found.stars.is_empty()) {
+        Some(found) => {
+            let message = format!("{} cannot hold a `*` here", words::quoted(&found.text));
+            Err(Diagnostic::error("pattern", message).at(&node.span).with_help(help))
+        }
+        None => Ok(()),
+    }
+}
