@@ -1,9 +1,38 @@
 //! A sprite-sheet packer for pixel art.
+//!
+//! The library does what the commands of the same names do, for build scripts and tools. All that can be
+//! set is set in the project's `bakesheet.json`.
+//!
+//! ```
+//! # let folder = tempfile::tempdir()?;
+//! # let project = folder.path();
+//! std::fs::write(project.join("bakesheet.json"), r#"{ "frames": ["hero_{n,s}_{0..3}"] }"#)?;
+//! assert!(!bakesheet::check(project)?.stale.is_empty());
+//!
+//! let packed = bakesheet::pack(project)?;
+//! assert_eq!(packed.written, [project.join("sheet.png"), project.join("sheet.json")]);
+//! assert!(bakesheet::check(project)?.stale.is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+// Each room imports only rooms above it; docs/architecture.md has the order.
+mod api;
 mod art;
+mod atlas;
+mod bake;
+#[doc(hidden)]
+pub mod cli;
 mod diagnostic;
+mod layout;
 mod limits;
+mod output;
 mod palette;
 mod pixels;
+mod progress;
+mod project;
+mod review;
 mod spec;
 mod syntax;
+
+pub use api::{Checked, Error, Packed, check, pack};
+pub use diagnostic::{Diagnostic, Level};

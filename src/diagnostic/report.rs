@@ -67,6 +67,12 @@ impl Report {
         if self.errors > before { Err(Stopped) } else { Ok(()) }
     }
 
+    /// Stops if there is an error other than a denied lint.
+    pub fn stop_if_broken(&self) -> Result<(), Stopped> {
+        let is_broken = self.found.iter().any(|found| found.level() == Level::Error && !found.is_lint());
+        if is_broken { Err(Stopped) } else { Ok(()) }
+    }
+
     pub fn into_diagnostics(self) -> Vec<Diagnostic> {
         self.found.into_iter().collect()
     }

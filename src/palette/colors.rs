@@ -23,7 +23,10 @@ pub struct Colors {
 
 impl Default for Colors {
     fn default() -> Self {
-        Self { slots: USUAL_SLOTS.iter().map(|&(slot, color)| (slot.to_owned(), Some(color))).collect(), shared: IndexMap::new() }
+        Self {
+            slots: USUAL_SLOTS.iter().map(|&(slot, color)| (slot.to_owned(), Some(color))).collect(),
+            shared: IndexMap::new(),
+        }
     }
 }
 
@@ -57,7 +60,11 @@ impl Colors {
         for (slot, color) in self.slots.iter().filter_map(|(slot, color)| Some((slot, (*color)?))) {
             let Some(first) = seen.insert(color, slot) else { continue };
             let span = given.iter().rfind(|given| given.1.opaque() == color).map(|given| given.2.clone());
-            let message = format!("the slots {} and {} have the same neutral, {color}", words::quoted(first), words::quoted(slot));
+            let message = format!(
+                "the slots {} and {} have the same neutral, {color}",
+                words::quoted(first),
+                words::quoted(slot)
+            );
             let help = "a team could not tell them apart: give each its own colour";
             report.push(Diagnostic::error("duplicate", message).at(&span.unwrap_or_default()).with_help(help));
         }
@@ -119,6 +126,7 @@ fn read_slots(node: &Node) -> Result<Vec<String>, Diagnostic> {
 
 fn read_neutral(node: &Node, report: &mut Report) -> Vec<(String, Rgba, Span)> {
     let members = report.take(node.members()).unwrap_or_default().iter();
-    let given = members.map(|(place, node)| Ok((node.key.to_string(), read_hex(node.text()?, &node.span)?.0, place.clone())));
+    let given =
+        members.map(|(place, node)| Ok((node.key.to_string(), read_hex(node.text()?, &node.span)?.0, place.clone())));
     given.filter_map(|given| report.take(given)).collect()
 }

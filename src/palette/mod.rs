@@ -6,7 +6,7 @@ mod swap;
 
 use std::path::{Path, PathBuf};
 
-pub use colors::{Colors, read_hex};
+pub use colors::Colors;
 pub use swap::{ColorMap, Step, Swap};
 
 use crate::diagnostic::{Diagnostic, Report, Span, Stopped, words};
@@ -74,13 +74,15 @@ fn check_variant_names(variants: &[Variant], report: &mut Report) -> Result<(), 
     for Variant { name, span, .. } in variants {
         const WHAT: &str = "a team or variant";
         let folded = name::folded(name);
-        let is_page = folded.strip_prefix("page").is_some_and(|n| !n.is_empty() && n.bytes().all(|b| b.is_ascii_digit()));
+        let is_page =
+            folded.strip_prefix("page").is_some_and(|n| !n.is_empty() && n.bytes().all(|b| b.is_ascii_digit()));
         if let Err(error) = name::check_word(name, WHAT) {
             report.push(error.at(span));
         } else if is_page {
             report.push(name::invalid(name, WHAT, "further pages are named so").at(span).with_help("rename it"));
         } else if let Some(first) = seen.insert(folded, name) {
-            let message = format!("{} and {} would be written to the same file", words::quoted(first), words::quoted(name));
+            let message =
+                format!("{} and {} would be written to the same file", words::quoted(first), words::quoted(name));
             let help = "rename one: names must differ in more than case, which Windows and macOS ignore";
             report.push(Diagnostic::error("duplicate", message).at(span).with_help(help));
         }

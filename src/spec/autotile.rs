@@ -22,7 +22,11 @@ pub struct MapSpec {
 pub enum Tiles {
     Named(Vec<(String, Wildcard)>),
     /// A frame for each of [`TileKind::tiles`], and the pattern that named them.
-    Masked { kind: TileKind, label: String, frames: Vec<Named> },
+    Masked {
+        kind: TileKind,
+        label: String,
+        frames: Vec<Named>,
+    },
 }
 
 pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<MapSpec> {
@@ -53,19 +57,27 @@ fn read_tiles(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Til
         let entries = cx.reader.map(tiles, bound, "a tile", cx.report).into_entries();
         let tiles = entries.filter_map(|(key, _, (node, bound))| {
             let mut frames = cx.report.take(cx.reader.references(node, &bound))?;
-            cx.report.take(frames.pop().filter(|_| frames.is_empty()).ok_or_else(|| node.must_be("one frame"))).map(|frame| (key, frame))
+            cx.report
+                .take(frames.pop().filter(|_| frames.is_empty()).ok_or_else(|| node.must_be("one frame")))
+                .map(|frame| (key, frame))
         });
         return Some(Tiles::Named(tiles.collect()));
     }
     let help = "a map is `{\"kind\": \"edge16\", \"frames\": \"wall_{mask}\"}` or `{\"tiles\": {\"key\": \"frame\"}}`";
-    let [kind, pattern] = ["kind", "frames"].map(|key| cx.report.take(fields.require(key).map_err(|error| error.with_help(help))));
+    let [kind, pattern] =
+        ["kind", "frames"].map(|key| cx.report.take(fields.require(key).map_err(|error| error.with_help(help))));
     let kind = cx.report.take(cx.reader.choice(kind?, bound, &TileKind::NAMES))?;
     let names = name_tiles(kind, pattern?, bound, &mut cx.reader);
     let frames = cx.report.take(names)?.into_iter().map(|name| Named { name, recipe: Arc::default() }).collect();
     Some(Tiles::Masked { kind, label: pattern?.as_text()?.to_owned(), frames })
 }
 
-fn name_tiles(kind: TileKind, pattern: &Node, bound: &Bindings, reader: &mut Reader<'_>) -> Result<Vec<String>, Diagnostic> {
+fn name_tiles(
+    kind: TileKind,
+    pattern: &Node,
+    bound: &Bindings,
+    reader: &mut Reader<'_>,
+) -> Result<Vec<String>, Diagnostic> {
     if !pattern.text()?.contains("{mask}") {
         return Err(pattern.must_be("a name with `{mask}` in it").with_help("write `wall_{mask}`, for example"));
     }

@@ -21,7 +21,11 @@ pub struct Entry {
 pub enum Selection {
     Names(Vec<Named>),
     /// The files that match; with no globs, every image.
-    Files { globs: Option<Globs>, exclude: Globs, recipe: Arc<Recipe> },
+    Files {
+        globs: Option<Globs>,
+        exclude: Globs,
+        recipe: Arc<Recipe>,
+    },
 }
 
 #[derive(Debug)]
@@ -95,7 +99,8 @@ fn read_names(node: &Node, cx: &mut Context<'_>) -> Option<Vec<(String, Bindings
     let mut all = Vec::new();
     for item in node.one_or_many() {
         let names = cx.report.take(cx.reader.names(item, &Bindings::new()))?;
-        cx.report.take(names.iter().try_for_each(|name| name::check_frame(&name.0)).map_err(|error| error.at(&item.span)))?;
+        cx.report
+            .take(names.iter().try_for_each(|name| name::check_frame(&name.0)).map_err(|error| error.at(&item.span)))?;
         all.extend(names);
     }
     Some(all)

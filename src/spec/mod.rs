@@ -102,7 +102,30 @@ impl Spec {
         if !cx.sound || budget.is_spent() {
             return Err(Stopped);
         }
-        Ok(Self { path: Some(path.to_owned()), settings, palette, ignore, variants, lints, entries, anims, maps, budget })
+        Ok(Self {
+            path: Some(path.to_owned()),
+            settings,
+            palette,
+            ignore,
+            variants,
+            lints,
+            entries,
+            anims,
+            maps,
+            budget,
+        })
+    }
+
+    /// The output folder and base name of the spec at `path`, if there is one, however faulty the rest of it is.
+    pub fn outputs_of(path: &Path) -> Option<(PathBuf, String)> {
+        let ignored = &mut Report::default();
+        let root = json::parse(&text::read(path).ok()?, ignored).ok();
+        let folder = path.parent()?;
+        let settings = match root.as_ref().and_then(|root| Fields::new(root, KEYS, ignored)) {
+            Some(fields) => Settings::read(&fields, folder, &Overrides::default(), ignored),
+            None => Settings::defaults(folder),
+        };
+        Some((settings.out, settings.name))
     }
 
     /// The empty spec whose `source` is `folder`.

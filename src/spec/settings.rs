@@ -49,7 +49,7 @@ pub struct Overrides {
 }
 
 impl Settings {
-    fn defaults(folder: &Path) -> Self {
+    pub(super) fn defaults(folder: &Path) -> Self {
         let palette = name::path_from(folder, PALETTE_FILE);
         Self {
             source: name::path_from(folder, "source"),

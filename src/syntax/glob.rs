@@ -15,7 +15,8 @@ pub struct Globs {
 
 impl Globs {
     pub(super) fn new(written: Vec<(String, Span)>, place: &Span) -> Result<Self, Diagnostic> {
-        let too_many = || Diagnostic::error("limit", "there are too many globs here").at(place).with_help("use `*` for a range");
+        let too_many =
+            || Diagnostic::error("limit", "there are too many globs here").at(place).with_help("use `*` for a range");
         if written.len() > MOST_GLOBS {
             return Err(too_many());
         }

@@ -76,7 +76,9 @@ fn explain(error: &ParseError, source: &Arc<SourceText>) -> Diagnostic {
     } else {
         "keys and text go in double quotes, values are separated by commas, and comments start with `//`"
     };
-    Diagnostic::error("syntax", format!("this is not valid JSON: {}", words::printable(&lowered))).at(&span).with_help(help)
+    Diagnostic::error("syntax", format!("this is not valid JSON: {}", words::printable(&lowered)))
+        .at(&span)
+        .with_help(help)
 }
 
 fn too_deep(span: &Span) -> Diagnostic {
@@ -231,7 +233,11 @@ impl Node {
     }
 
     pub fn members(&self) -> Result<&[(Span, Self)], Diagnostic> {
-        if let Value::Object(members) = &self.value { Ok(members) } else { Err(self.must_be("an object in `{` and `}`")) }
+        if let Value::Object(members) = &self.value {
+            Ok(members)
+        } else {
+            Err(self.must_be("an object in `{` and `}`"))
+        }
     }
 
     /// The value under `key`, if this is an object that has it.

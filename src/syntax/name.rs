@@ -35,7 +35,8 @@ pub fn check_frame(name: &str) -> Result<(), Diagnostic> {
     } else {
         return Ok(());
     };
-    Err(invalid(name, "a frame", fault).with_help("a frame's name is its file's path under `source`, such as `ants/worker_0`"))
+    Err(invalid(name, "a frame", fault)
+        .with_help("a frame's name is its file's path under `source`, such as `ants/worker_0`"))
 }
 
 /// The name of an animation, a map or the like.
@@ -60,13 +61,17 @@ pub fn check_word(name: &str, what: &str) -> Result<(), Diagnostic> {
         None if name.len() > 100 => "it is longer than 100 bytes".to_owned(),
         None => return Ok(()),
     };
-    Err(invalid(name, what, &fault).with_help("it becomes part of file names, so use only letters, digits, `_` and `-`"))
+    Err(invalid(name, what, &fault)
+        .with_help("it becomes part of file names, so use only letters, digits, `_` and `-`"))
 }
 
 /// Whether Windows takes a file of this name, whatever its extension, for a device.
 pub fn is_windows_device(file_name: &str) -> bool {
     let stem = file_name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
-    matches!(stem.as_bytes(), b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9'])
+    matches!(
+        stem.as_bytes(),
+        b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']
+    )
 }
 
 pub fn invalid(name: &str, what: &str, fault: &str) -> Diagnostic {

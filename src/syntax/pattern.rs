@@ -28,7 +28,11 @@ enum Part {
     /// `*`, or `{*x}` with its name.
     Star(Option<String>),
     Choice(Vec<Vec<Part>>),
-    Range { from: u64, to: u64, width: usize },
+    Range {
+        from: u64,
+        to: u64,
+        width: usize,
+    },
     /// A var's index, and the text for each of its values.
     Var(usize, Vec<String>),
 }
@@ -188,7 +192,12 @@ impl Parser<'_> {
             match self.chars.next() {
                 Some(',') => options.push(self.run(depth)?),
                 Some(_) => break,
-                None => return Err(fault("this pattern has a `{` that is never closed", "add the `}`, or write `\\\\{` for a real brace")),
+                None => {
+                    return Err(fault(
+                        "this pattern has a `{` that is never closed",
+                        "add the `}`, or write `\\\\{` for a real brace",
+                    ));
+                }
             }
         }
         match options.as_slice() {
@@ -209,7 +218,8 @@ impl Parser<'_> {
             let help = suggest::did_you_mean(name, self.vars.0.keys().map(String::as_str)).unwrap_or_else(|| {
                 "add it to `vars`, or list the values in place, as in `{n,s}` or `{0..3}`".to_owned()
             });
-            return Err(Diagnostic::error("unknown-name", format!("there is no var called {}", words::quoted(name))).with_help(help));
+            return Err(Diagnostic::error("unknown-name", format!("there is no var called {}", words::quoted(name)))
+                .with_help(help));
         };
         let texts = choices.iter().map(|choice| {
             let Some(field) = field else { return Ok(self.literal(&choice.text)) };
@@ -218,7 +228,10 @@ impl Parser<'_> {
             match record.and_then(|record| record.get(field)).map(|node| &node.value) {
                 Some(Value::Text(text)) => Ok(self.literal(text)),
                 Some(Value::Number(number)) => Ok(number.to_string()),
-                Some(_) => Err(fault(format!("the {} of {owner} is not text", words::quoted(field)), "make it text or a number")),
+                Some(_) => Err(fault(
+                    format!("the {} of {owner} is not text", words::quoted(field)),
+                    "make it text or a number",
+                )),
                 None => {
                     let fields = record.and_then(|record| record.members().ok()).unwrap_or_default();
                     Err(Diagnostic::error("unknown-name", format!("{owner} has no field {}", words::quoted(field)))

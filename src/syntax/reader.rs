@@ -17,8 +17,11 @@ impl Budget {
     pub fn spend(&mut self, count: usize, span: &Span) -> Result<(), Diagnostic> {
         self.spent = self.spent.saturating_add(count);
         if self.is_spent() {
-            let message = format!("patterns expand to more than the limit of {} names", words::number(limits::REFERENCES));
-            return Err(Diagnostic::error("limit", message).at(span).with_help("check the ranges, or split the sheet in two"));
+            let message =
+                format!("patterns expand to more than the limit of {} names", words::number(limits::REFERENCES));
+            return Err(Diagnostic::error("limit", message)
+                .at(span)
+                .with_help("check the ranges, or split the sheet in two"));
         }
         Ok(())
     }
@@ -62,7 +65,11 @@ impl Reader<'_> {
     /// The names that a pattern declares, each with the vars that it binds.
     pub fn names(&mut self, node: &Node, bound: &Bindings) -> Result<Vec<(String, Bindings)>, Diagnostic> {
         let all = self.expand(node, Dialect::Name, bound)?;
-        refuse_stars(&all, node, "`*` only matches what already exists; to take files by a glob, write `{\"files\": \"…\"}`")?;
+        refuse_stars(
+            &all,
+            node,
+            "`*` only matches what already exists; to take files by a glob, write `{\"files\": \"…\"}`",
+        )?;
         Ok(all.into_iter().map(|found| (name::nfc(found.text), found.bound)).collect())
     }
 
@@ -80,7 +87,8 @@ impl Reader<'_> {
         let mut all = self.expand(node, dialect, bound)?;
         refuse_stars(&all, node, "name just one; only `files` takes a glob")?;
         if all.len() > 1 {
-            let message = format!("{} must be one value, but this pattern gives {}", words::quoted(&node.key), all.len());
+            let message =
+                format!("{} must be one value, but this pattern gives {}", words::quoted(&node.key), all.len());
             let help = "use a var here that the entry's name also uses: it then has one value at a time";
             return Err(Diagnostic::error("pattern", message).at(&node.span).with_help(help));
         }
@@ -91,7 +99,9 @@ impl Reader<'_> {
     pub fn references(&mut self, node: &Node, bound: &Bindings) -> Result<Vec<Wildcard>, Diagnostic> {
         let mut all = Vec::new();
         for item in node.one_or_many() {
-            all.extend(self.expand(item, Dialect::Name, bound)?.into_iter().map(|found| Wildcard::new(found, &item.span)));
+            all.extend(
+                self.expand(item, Dialect::Name, bound)?.into_iter().map(|found| Wildcard::new(found, &item.span)),
+            );
         }
         Ok(all)
     }

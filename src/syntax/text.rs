@@ -33,7 +33,9 @@ pub fn read(path: &Path) -> Result<Arc<SourceText>, Diagnostic> {
 pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Arc<SourceText>, Diagnostic> {
     decode(bytes).map(|text| SourceText::new(path, text)).map_err(|cause| {
         let help = if is_lfs_pointer(bytes) { LFS_HELP } else { "save it as UTF-8 text" };
-        Diagnostic::error("encoding", format!("cannot read {}: {cause}", words::path(path))).in_file(path).with_help(help)
+        Diagnostic::error("encoding", format!("cannot read {}: {cause}", words::path(path)))
+            .in_file(path)
+            .with_help(help)
     })
 }
 
@@ -50,7 +52,9 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => bail!("it is UTF-32"),
         [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes)?,
         [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes)?,
-        [1..=0x7f, 0, 1..=0x7f, 0, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => bail!("it is UTF-16 with no byte-order mark"),
+        [1..=0x7f, 0, 1..=0x7f, 0, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => {
+            bail!("it is UTF-16 with no byte-order mark")
+        }
         _ if bytes.contains(&0) => bail!("it is a binary file, not text"),
         _ => from_utf8(bytes)?,
     };
@@ -79,7 +83,8 @@ mod tests {
     #[test]
     fn every_encoding_gives_the_same_text() {
         let utf16 = |unit: fn(u16) -> [u8; 2]| "\u{feff}é\r\nb\rc".encode_utf16().flat_map(unit).collect::<Vec<u8>>();
-        for bytes in ["é\nb\nc".into(), "\u{feff}é\r\nb\r\nc".into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+        for bytes in ["é\nb\nc".into(), "\u{feff}é\r\nb\r\nc".into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
+        {
             assert_eq!(decode(&bytes).unwrap(), "é\nb\nc");
         }
     }

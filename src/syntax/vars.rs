@@ -25,7 +25,8 @@ impl Vars {
         for (place, values) in node.and_then(|node| report.take(node.members())).unwrap_or_default() {
             if !is_var_name(&values.key) {
                 let fault = name::invalid(&values.key, "a var", "patterns could not refer to it");
-                report.push(fault.at(place).with_help("start with a letter, and use only letters, digits, `_` and `-`"));
+                report
+                    .push(fault.at(place).with_help("start with a letter, and use only letters, digits, `_` and `-`"));
             } else if let Some(choices) = report.take(read_choices(values, budget)) {
                 vars.0.insert(values.key.to_string(), choices);
             }
@@ -96,7 +97,9 @@ fn read_choices(node: &Node, budget: &mut Budget) -> Result<Vec<Choice>, Diagnos
     let mut choices = Vec::new();
     if let Value::Object(records) = &node.value {
         for (_, record) in records {
-            record.members().map_err(|error| error.with_help("a record looks like `\"ann\": {\"hair\": \"blonde\"}`"))?;
+            record
+                .members()
+                .map_err(|error| error.with_help("a record looks like `\"ann\": {\"hair\": \"blonde\"}`"))?;
             choices.push(Choice { text: record.key.to_string(), node: Some(record.clone()) });
         }
     } else {

@@ -1,0 +1,111 @@
+//! The frames that are declared so far, and references to them.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Studio;
+use crate::diagnostic::{Diagnostic, suggest, words};
+use crate::spec::Recipe;
+use crate::syntax::{Wildcard, name};
+
+/// A frame that has a name, but no pixels yet.
+#[derive(Debug)]
+pub(super) struct Draft {
+    pub name: String,
+    pub recipe: Arc<Recipe>,
+    pub group: usize,
+    /// The file that is named for it.
+    pub file: Option<usize>,
+}
+
+/// Drafts in declaration order. Their names are unique ignoring case.
+#[derive(Default)]
+pub(super) struct Roster {
+    pub drafts: Vec<Draft>,
+    by_folded_name: FxHashMap<String, usize>,
+    /// Lets `walk_*` look at only the names that start so.
+    alphabetical: OnceCell<Vec<usize>>,
+}
+
+impl Roster {
+    /// The frame whose name is `name`, ignoring case.
+    pub fn named_like(&self, name: &str) -> Option<usize> {
+        self.by_folded_name.get(&name::folded(name)).copied()
+    }
+
+    pub fn named(&self, name: &str) -> Option<usize> {
+        self.named_like(name).filter(|&index| self.drafts[index].name == name)
+    }
+
+    /// Adds a draft whose name is known to be free.
+    pub fn push(&mut self, draft: Draft) -> usize {
+        self.by_folded_name.insert(name::folded(&draft.name), self.drafts.len());
+        self.alphabetical.take();
+        self.drafts.push(draft);
+        self.drafts.len() - 1
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.drafts.iter().map(|draft| draft.name.as_str())
+    }
+
+    /// The frames that match, in declaration order.
+    pub fn matching(&self, reference: &Wildcard) -> Vec<usize> {
+        if let Some(name) = reference.exact() {
+            return self.named(name).into_iter().collect();
+        }
+        let name = |index: usize| self.drafts[index].name.as_str();
+        let sorted = self.alphabetical.get_or_init(|| {
+            let mut all: Vec<usize> = (0..self.drafts.len()).collect();
+            all.sort_unstable_by_key(|&index| name(index));
+            all
+        });
+        let start = sorted.partition_point(|&index| name(index) < reference.prefix());
+        let alike = sorted[start..].iter().copied().take_while(|&index| name(index).starts_with(reference.prefix()));
+        let mut found: Vec<usize> = alike.filter(|&index| reference.matches(name(index))).collect();
+        found.sort_unstable();
+        found
+    }
+
+    pub fn unknown(&self, reference: &Wildcard) -> Diagnostic {
+        let written = reference.to_string();
+        let (message, likely) = match reference.exact() {
+            Some(name) => {
+                (format!("there is no frame called {}", words::quoted(name)), suggest::did_you_mean(name, self.names()))
+            }
+            None => {
+                let head = reference.prefix();
+                let heads = self.names().map(|name| &name[..name.floor_char_boundary(head.len())]);
+                let likely = suggest::closest(head, heads.filter(|other| *other != head));
+                let help =
+                    likely.map(|meant| format!("did you mean {}?", words::quoted(&written.replacen(head, meant, 1))));
+                (format!("no frame matches {}", words::quoted(&written)), help)
+            }
+        };
+        let help =
+            likely.unwrap_or_else(|| "declare it in `frames`: a frame with no file gets a placeholder".to_owned());
+        Diagnostic::error("unknown-frame", message).at(&reference.span).for_frame(&written).with_help(help)
+    }
+}
+
+impl Studio<'_> {
+    /// The frames that `references` name, in order, or `None` once each fault is reported.
+    pub(super) fn resolve(&mut self, references: &[Wildcard]) -> Option<Vec<usize>> {
+        let (mut all, mut complete) = (Vec::new(), true);
+        for reference in references {
+            if self.budget.is_spent() {
+                return None;
+            }
+            let found = self.roster.matching(reference);
+            if found.is_empty() && !self.report.has_enough(&reference.span, "unknown-frame") {
+                self.report.push(self.roster.unknown(reference));
+            }
+            complete &= !found.is_empty();
+            self.report.take(self.budget.spend(found.len().saturating_sub(1), &reference.span))?;
+            all.extend(found);
+        }
+        complete.then_some(all)
+    }
+}

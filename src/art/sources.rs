@@ -1,0 +1,207 @@
+//! The images under `source`, and finding them by the names that people type.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use rayon::slice::ParallelSliceMut;
+use rustc_hash::FxHashMap;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::diagnostic::{Diagnostic, Report, Stopped, words};
+use crate::spec::Spec;
+use crate::syntax::name;
+
+/// Of files that differ only in extension, the first kind here is used.
+pub const EXTENSIONS: &[&str] = &["png"];
+
+#[derive(Debug)]
+pub struct SourceFile {
+    /// As seen from the current folder.
+    pub path: PathBuf,
+    /// The path under `source`, in NFC and with forward slashes.
+    pub relative: String,
+    /// An index into [`EXTENSIONS`].
+    pub kind: usize,
+    /// The project wrote it, so it is art only if the spec asks for it by name.
+    pub is_output: bool,
+    /// Its name in the output folder, if that is where it really is.
+    pub name_in_out: Option<String>,
+    pub is_used: bool,
+    /// The name by which it was found, if that differs in case.
+    pub found_as: Option<String>,
+}
+
+impl SourceFile {
+    /// The name of the frame that it stands for.
+    pub fn stem(&self) -> &str {
+        self.relative.rsplit_once('.').map_or(&self.relative, |parts| parts.0)
+    }
+}
+
+/// How to tell the project's own outputs, should they lie among its art.
+pub struct OwnOutputs<'a> {
+    /// The output folder, with links resolved.
+    pub folder: &'a Path,
+    pub includes: &'a dyn Fn(&str) -> bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Sources {
+    /// In natural order.
+    pub files: Vec<SourceFile>,
+    /// Whether the output folder is `source`, or is under it.
+    pub holds_out: bool,
+    by_folded_stem: FxHashMap<String, Vec<usize>>,
+}
+
+impl Sources {
+    pub(super) fn scan(spec: &Spec, own: &OwnOutputs<'_>, report: &mut Report) -> Result<Self, Stopped> {
+        let mut sources = Self::default();
+        let Some(real_root) = report.require(real_root(spec))? else { return Ok(sources) };
+        sources.holds_out = own.folder.starts_with(&real_root);
+        let root = name::openable(&spec.settings.source);
+        let relative = |path: &Path| name::nfc(words::slashed(path.strip_prefix(root).unwrap_or(path)));
+        let is_skipped = |path: &Path| {
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+                || !spec.ignore.written.is_empty() && spec.ignore.covers(&relative(path))
+        };
+
+        let mut problems = Vec::new();
+        // For each folder on the way down, whether it is the output folder.
+        let mut is_out: Vec<bool> = Vec::new();
+        let walk = WalkDir::new(root).follow_links(true).into_iter();
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry.path())) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {
+                    is_out.truncate(entry.depth());
+                    is_out.push(entry.path().canonicalize().is_ok_and(|real| real == own.folder));
+                    sources.holds_out |= is_out[entry.depth()];
+                }
+                Ok(entry) => match describe(&entry, root, is_out[entry.depth() - 1], own) {
+                    Ok(file) => sources.files.extend(file),
+                    Err(problem) => problems.push(problem),
+                },
+                Err(error) if error.depth() > 0 && error.path().is_some_and(is_skipped) => {}
+                Err(error) => problems.extend(explain(&error, root)),
+            }
+        }
+        problems.sort_by(|a, b| a.file().cmp(&b.file()));
+        report.extend(problems);
+
+        sources.files.par_sort_unstable_by(|a, b| {
+            name::natural_order(a.stem(), b.stem()).then_with(|| (a.kind, &a.path).cmp(&(b.kind, &b.path)))
+        });
+        for (index, file) in sources.files.iter().enumerate() {
+            sources.by_folded_stem.entry(name::folded(file.stem())).or_default().push(index);
+        }
+        Ok(sources)
+    }
+
+    /// The files whose stem is `stem`, ignoring case.
+    pub fn named_like(&self, stem: &str) -> &[usize] {
+        self.by_folded_stem.get(&name::folded(stem)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The file that `stem` names among those that `fits`: exactly, or else in one way only ignoring case.
+    pub(super) fn find(
+        &mut self,
+        stem: &str,
+        fits: impl Fn(usize, &SourceFile) -> bool,
+    ) -> Result<Option<usize>, Diagnostic> {
+        let mut found: Vec<usize> =
+            self.named_like(stem).iter().copied().filter(|&id| fits(id, &self.files[id])).collect();
+        if found.iter().any(|&id| self.files[id].stem() == stem) {
+            found.retain(|&id| self.files[id].stem() == stem);
+        }
+        let Some(&first) = found.first() else { return Ok(None) };
+        let file = &self.files[first];
+        let rivals = found[1..].iter().map(|&id| &self.files[id]);
+        if let Some(rival) = { rivals }.find(|other| other.kind == file.kind || other.stem() != file.stem()) {
+            let (one, other) = (words::path(&file.path), words::path(&rival.path));
+            return Err(Diagnostic::error(
+                "duplicate",
+                format!("{one} and {other} could both be {}", words::quoted(stem)),
+            )
+            .in_file(&rival.path)
+            .with_help("their names differ only in case or in how an accent is stored: remove or rename one"));
+        }
+        let file = &mut self.files[first];
+        file.is_used = true;
+        if file.stem() != stem {
+            file.found_as = Some(stem.to_owned());
+        }
+        Ok(Some(first))
+    }
+}
+
+/// `None` if the usual folder is not there yet: git keeps no empty folder, and a project may have no art so far.
+fn real_root(spec: &Spec) -> Result<Option<PathBuf>, Diagnostic> {
+    let root = name::openable(&spec.settings.source);
+    let usual = spec.path.as_ref().map(|path| name::tidy(&path.with_file_name("source")));
+    let place = spec.settings.place_of(&["source"]);
+    match root.canonicalize() {
+        Ok(real) if real.is_dir() => Ok(Some(real)),
+        Ok(_) => Err(Diagnostic::error("io", format!("{} is a file, not a folder", words::path(root)))
+            .at(&place)
+            .with_help("`source` names the folder that holds the art")),
+        Err(_) if usual.as_deref() == Some(root) && root.symlink_metadata().is_err() => Ok(None),
+        Err(error) => Err(Diagnostic::io("open the art folder", root, &error)
+            .at(&place)
+            .with_help("correct `source`, or create the folder")),
+    }
+}
+
+fn kind_of(path: &Path) -> Option<usize> {
+    let extension = path.extension()?;
+    EXTENSIONS.iter().position(|known| extension.eq_ignore_ascii_case(known))
+}
+
+fn describe(
+    entry: &DirEntry,
+    root: &Path,
+    in_out: bool,
+    own: &OwnOutputs<'_>,
+) -> Result<Option<SourceFile>, Diagnostic> {
+    let Some(kind) = kind_of(entry.path()) else { return Ok(None) };
+    let path = name::tidy(entry.path());
+    let Some(relative) = entry.path().strip_prefix(root).ok().and_then(Path::to_str) else {
+        return Err(Diagnostic::error(
+            "invalid-name",
+            format!("the name of {} is not valid Unicode", words::path(&path)),
+        )
+        .in_file(&path)
+        .with_help("rename it, or add it to `ignore`"));
+    };
+    let text = |name: &OsStr| name.to_string_lossy().into_owned();
+    let own_name = in_out.then(|| text(entry.file_name()));
+    let is_output = own_name.as_deref().is_some_and(own.includes);
+    let target = entry.path_is_symlink().then(|| path.canonicalize().ok()).flatten();
+    let linked_name =
+        target.filter(|real| real.parent() == Some(own.folder)).and_then(|real| real.file_name().map(text));
+    let relative = name::nfc(relative.replace(std::path::MAIN_SEPARATOR, "/"));
+    Ok(Some(SourceFile {
+        path,
+        relative,
+        kind,
+        is_output,
+        name_in_out: linked_name.or(own_name),
+        is_used: false,
+        found_as: None,
+    }))
+}
+
+fn explain(error: &walkdir::Error, root: &Path) -> Option<Diagnostic> {
+    let path = name::tidy(error.path().unwrap_or(root));
+    let link = |fault: &str| {
+        let help = "mend or remove the link, or add it to `ignore`";
+        Diagnostic::error("io", format!("{} is a link {fault}", words::path(&path))).in_file(&path).with_help(help)
+    };
+    match error.io_error() {
+        None => Some(link("to a folder that it is itself in")),
+        // With no extension it may have led to a folder of art.
+        Some(_) if path.is_symlink() && !path.exists() => {
+            (path.extension().is_none() || kind_of(&path).is_some()).then(|| link("that leads nowhere"))
+        }
+        Some(cause) => Some(Diagnostic::io("read", &path, cause)),
+    }
+}

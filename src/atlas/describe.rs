@@ -1,0 +1,44 @@
+//! The atlas of some art in some layout.
+
+use super::{Atlas, Clip, Page, Region, names};
+use crate::art::Art;
+use crate::layout::Layout;
+
+impl Atlas {
+    pub fn describe(sheet: &str, art: &Art, layout: &Layout) -> Self {
+        let name = |&frame: &usize| art.frames[frame].name.clone();
+        let regions =
+            layout.places.iter().map(|place| Region { page: place.page, rect: place.rect, trim: None, pivot: None });
+        let anims = art.anims.iter().map(|anim| {
+            let frames = anim.frames.iter().map(name).collect();
+            (
+                anim.name.clone(),
+                Clip { frames, fps: anim.fps, durations: anim.durations.clone(), looping: anim.looping },
+            )
+        });
+        let maps = art
+            .maps
+            .iter()
+            .map(|map| (map.name.clone(), map.tiles.iter().map(|(key, frame)| (key.clone(), name(frame))).collect()));
+        let pages: Vec<Page> = (layout.pages.iter().enumerate())
+            .map(|(page, &size)| {
+                let variants =
+                    art.looks.iter().map(|look| (look.name.clone(), names::file(sheet, page, Some(&look.name), "png")));
+                Page { image: names::file(sheet, page, None, "png"), size, variants: variants.collect() }
+            })
+            .collect();
+        Self {
+            cell: Some(art.cell),
+            frames: art.frames.iter().map(|frame| frame.name.clone()).zip(regions).collect(),
+            anims: anims.collect(),
+            maps: maps.collect(),
+            placeholders: art.placeholders().map(|frame| frame.name.clone()).collect(),
+            files: pages
+                .iter()
+                .flat_map(|page| [&page.image].into_iter().chain(page.variants.values()))
+                .cloned()
+                .collect(),
+            pages,
+        }
+    }
+}

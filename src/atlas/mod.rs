@@ -1,0 +1,84 @@
+//! The atlas: the model behind `sheet.json`, and its JSON.
+
+mod describe;
+pub mod names;
+mod read;
+mod write;
+
+use indexmap::IndexMap;
+
+pub use read::listed_files;
+
+use crate::pixels::{Image, Rect, Size};
+
+pub const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Atlas {
+    pub cell: Option<Size>,
+    pub frames: IndexMap<String, Region>,
+    pub anims: IndexMap<String, Clip>,
+    /// Each autotile map, from key to frame name.
+    pub maps: IndexMap<String, IndexMap<String, String>>,
+    pub pages: Vec<Page>,
+    pub placeholders: Vec<String>,
+    /// All that is written beside the atlas.
+    pub files: Vec<String>,
+}
+
+/// Where a frame's pixels are.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Region {
+    pub page: usize,
+    pub rect: Rect,
+    /// For a trimmed frame: the offset of `rect` in the whole frame, and the whole frame's size.
+    pub trim: Option<Rect>,
+    pub pivot: Option<[f64; 2]>,
+}
+
+/// An animation, by frame name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clip {
+    pub frames: Vec<String>,
+    pub fps: f64,
+    pub durations: Option<Vec<u32>>,
+    pub looping: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Page {
+    pub image: String,
+    /// Zero in a flat atlas, which does not say.
+    pub size: Size,
+    /// The image of each team and variant.
+    pub variants: IndexMap<String, String>,
+}
+
+impl Atlas {
+    pub fn variants(&self) -> impl Iterator<Item = &str> {
+        self.pages.iter().take(1).flat_map(|page| page.variants.keys().map(String::as_str))
+    }
+}
+
+impl Page {
+    /// The image of a team or variant, or the base image for `None`.
+    pub fn image_of(&self, variant: Option<&str>) -> Option<&str> {
+        variant.map_or(Some(&self.image), |name| self.variants.get(name)).map(String::as_str)
+    }
+}
+
+impl Region {
+    /// The offset of the stored pixels in the whole frame, and the whole frame's size.
+    pub fn whole(&self) -> Rect {
+        self.trim.unwrap_or(self.rect.size().at(0, 0))
+    }
+
+    /// The frame at its full size, as an engine would show it.
+    pub fn cut_from(&self, page: &Image) -> Image {
+        let patch = page.cropped(self.rect);
+        let Some(trim) = self.trim else { return patch };
+        let mut whole = Image::new(trim.size());
+        whole.paste(&patch, trim.x.into(), trim.y.into());
+        whole
+    }
+}

@@ -1,0 +1,39 @@
+//! Output file names: `<name>[.page<N>][.<variant>].<ending>`.
+
+pub fn atlas(sheet: &str) -> String {
+    format!("{sheet}.json")
+}
+
+pub fn file(sheet: &str, page: usize, variant: Option<&str>, ending: &str) -> String {
+    let page = if page == 0 { String::new() } else { format!(".page{page}") };
+    let variant = variant.map(|name| format!(".{name}")).unwrap_or_default();
+    format!("{sheet}{page}{variant}.{ending}")
+}
+
+/// Whether `file` is what some page of this sheet would be called, in one of these variants or in none.
+pub fn is_page_image<'a>(file: &str, sheet: &str, mut variants: impl Iterator<Item = &'a str>) -> bool {
+    let Some(middle) = file.strip_prefix(sheet).and_then(|rest| rest.strip_suffix(".png")) else { return false };
+    let unpaged = middle.strip_prefix(".page").filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let tail = unpaged.map_or(middle, |rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()));
+    tail.is_empty() || variants.any(|variant| tail.strip_prefix('.') == Some(variant))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn page_images_are_told_from_art() {
+        let is_ours = |name: &str| is_page_image(name, "sheet", ["red"].into_iter());
+        assert!(
+            [(0, None), (0, Some("red")), (12, None), (1, Some("red"))]
+                .iter()
+                .all(|&(page, variant)| is_ours(&file("sheet", page, variant, "png")))
+        );
+        assert!(
+            !["sheets.png", "sheet.blue.png", "sheet.page.png", "sheet.page1x.png", "sheet.json"]
+                .into_iter()
+                .any(is_ours)
+        );
+    }
+}

@@ -1,0 +1,168 @@
+//! Reads our atlas, and the flat ones with no `meta` that games already have. Unknown keys are ignored.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use super::{Atlas, Clip, Page, Region, VERSION};
+use crate::diagnostic::{Diagnostic, Report, Stopped, words};
+use crate::limits::{self, IMAGE_SIDE};
+use crate::pixels::{Rect, Size};
+use crate::syntax::{Node, json, text};
+
+impl Atlas {
+    /// `path` names the file in messages, and a flat atlas's image is the PNG of its stem.
+    pub fn read(path: &Path, bytes: &[u8], report: &mut Report) -> Result<Self, Stopped> {
+        let root = json::parse(&report.require(text::from_bytes(path, bytes))?, report)?;
+        report.require(Self::from_json(&root, path))
+    }
+
+    pub fn from_json(root: &Node, path: &Path) -> Result<Self, Diagnostic> {
+        let frames = root.require("frames").map_err(|error| error.with_help("this does not look like an atlas"))?;
+        let mut atlas = Self {
+            cell: root.get("cell").map(|cell| cell.per_axis(1..=IMAGE_SIDE)).transpose()?.map(|[w, h]| Size::new(w, h)),
+            frames: each_member(frames, read_region)?,
+            anims: root.get("anims").map(|anims| each_member(anims, read_clip)).transpose()?.unwrap_or_default(),
+            ..Self::default()
+        };
+        for (_, node) in
+            root.members()?.iter().filter(|(_, node)| !["cell", "frames", "anims", "meta"].contains(&&*node.key))
+        {
+            let tiles = read_tiles(node).filter(|tiles| tiles.values().all(|frame| atlas.frames.contains_key(frame)));
+            atlas.maps.extend(tiles.map(|tiles| (node.key.to_string(), tiles)));
+        }
+        match root.get("meta").filter(|meta| meta.get("pages").is_some()) {
+            Some(meta) => atlas.read_meta(meta)?,
+            None => {
+                let image = format!("{}.png", path.file_stem().unwrap_or_default().to_string_lossy());
+                atlas.pages.push(Page { image, ..Page::default() });
+            }
+        }
+        atlas.check_regions(frames)?;
+        Ok(atlas)
+    }
+
+    fn read_meta(&mut self, meta: &Node) -> Result<(), Diagnostic> {
+        let version = meta.require("version")?;
+        if version.whole(1..=u32::MAX)? > VERSION {
+            let error = Diagnostic::error("version", "this atlas was written by a newer bakesheet");
+            return Err(error.at(&version.span).with_help("upgrade bakesheet"));
+        }
+        self.pages = meta.require("pages")?.list()?.iter().map(read_page).collect::<Result<_, _>>()?;
+        self.placeholders = meta.get("placeholders").map(read_strings).transpose()?.unwrap_or_default();
+        self.files = meta.get("files").map(read_strings).transpose()?.unwrap_or_default();
+        Ok(())
+    }
+
+    fn check_regions(&self, frames: &Node) -> Result<(), Diagnostic> {
+        let mut pixels = 0;
+        for ((name, region), (place, _)) in self.frames.iter().zip(frames.members()?) {
+            pixels += region.whole().size().area();
+            let fault = if region.page >= self.pages.len() {
+                "is on a page that the atlas does not list"
+            } else if region.trim.is_some_and(|trim| !region.rect.size().at(trim.x, trim.y).is_inside(trim.size())) {
+                "is larger than its `trim` allows"
+            } else if pixels > limits::PIXELS {
+                "takes the atlas past the limit of 2^30 pixels"
+            } else {
+                continue;
+            };
+            let error = Diagnostic::error("invalid-value", format!("the frame {} {fault}", words::quoted(name)));
+            return Err(error.at(place).for_frame(name).with_help("pack the sheet again"));
+        }
+        Ok(())
+    }
+}
+
+fn each_member<T>(
+    node: &Node,
+    read: impl Fn(&Node) -> Result<T, Diagnostic>,
+) -> Result<IndexMap<String, T>, Diagnostic> {
+    node.members()?.iter().map(|(_, value)| Ok((value.key.to_string(), read(value)?))).collect()
+}
+
+fn read_strings(node: &Node) -> Result<Vec<String>, Diagnostic> {
+    node.list()?.iter().map(|item| item.text().map(str::to_owned)).collect()
+}
+
+/// A map is an object of frame names, or a list of them by mask.
+fn read_tiles(node: &Node) -> Option<IndexMap<String, String>> {
+    let by_mask =
+        |frames: Vec<String>| frames.into_iter().enumerate().map(|(mask, frame)| (mask.to_string(), frame)).collect();
+    let listed = read_strings(node).ok().filter(|frames| !frames.is_empty()).map(by_mask);
+    listed.or_else(|| each_member(node, |frame| frame.text().map(str::to_owned)).ok())
+}
+
+pub(super) fn read_size(node: &Node) -> Result<Size, Diagnostic> {
+    Ok(Size::new(node.require("w")?.whole(1..=IMAGE_SIDE)?, node.require("h")?.whole(1..=IMAGE_SIDE)?))
+}
+
+pub(super) fn read_rect(node: &Node) -> Result<Rect, Diagnostic> {
+    let (x, y) = (node.require("x")?.whole(0..=IMAGE_SIDE)?, node.require("y")?.whole(0..=IMAGE_SIDE)?);
+    Ok(read_size(node)?.at(x, y))
+}
+
+fn read_region(node: &Node) -> Result<Region, Diagnostic> {
+    Ok(Region {
+        page: node.get("page").map_or(Ok(0), |page| page.whole(0..=u32::MAX))? as usize,
+        rect: read_rect(node)?,
+        trim: node.get("trim").map(read_rect).transpose()?,
+        pivot: node.get("pivot").map(|pivot| pivot.pair("`[x, y]`", |part| part.number(-1e6..=1e6))).transpose()?,
+    })
+}
+
+fn read_clip(node: &Node) -> Result<Clip, Diagnostic> {
+    let durations =
+        node.get("durations").map(|list| list.list()?.iter().map(|step| step.whole(1..=u32::MAX)).collect());
+    Ok(Clip {
+        frames: read_strings(if node.is_object() { node.require("frames")? } else { node })?,
+        fps: node.get("fps").map_or(Ok(8.0), |fps| fps.number(0.0..=1e6))?,
+        durations: durations.transpose()?,
+        looping: node.get("loop").map_or(Ok(true), Node::boolean)?,
+    })
+}
+
+fn read_page(node: &Node) -> Result<Page, Diagnostic> {
+    let file = |node: &Node| match node.text()? {
+        name if name.is_empty() || name.contains(['/', '\\']) => {
+            Err(node.must_be("the name of a file beside the atlas"))
+        }
+        name => Ok(name.to_owned()),
+    };
+    Ok(Page {
+        image: file(node.require("image")?)?,
+        size: read_size(node)?,
+        variants: node.get("variants").map(|variants| each_member(variants, file)).transpose()?.unwrap_or_default(),
+    })
+}
+
+/// The old atlas's `meta.files`, even if a merge left conflict markers in it: then both sides count.
+pub fn listed_files(atlas: &[u8]) -> Vec<String> {
+    let text = text::decode(atlas).unwrap_or_default();
+    let is_key = |&(start, key): &(usize, &str)| text[start + key.len()..].trim_start().starts_with(':');
+    let meta = text.rmatch_indices("\"meta\"").find(is_key).map_or("", |(start, _)| &text[start..]);
+    let lists = meta
+        .split("\"files\"")
+        .skip(1)
+        .filter_map(|rest| rest.trim_start().strip_prefix(':')?.trim_start().strip_prefix('['));
+    let quoted = lists.flat_map(|list| list.split(']').next().unwrap_or_default().split('"').skip(1).step_by(2));
+    quoted.filter_map(|name| serde_json::from_str(&format!("\"{name}\"")).ok()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::listed_files;
+
+    #[test]
+    fn files_are_listed_through_conflict_markers() {
+        let atlas = r#"{"frames": {"files": {}}, "meta": {"placeholders": ["meta", "files"], "files": [
+            "sheet.png",
+<<<<<<< ours
+            "sheet.r\u00e9d.png"
+=======
+            "sheet.blue.png"
+>>>>>>> theirs
+        ]}}"#;
+        assert_eq!(listed_files(atlas.as_bytes()), ["sheet.png", "sheet.réd.png", "sheet.blue.png"]);
+    }
+}

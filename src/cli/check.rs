@@ -1,0 +1,66 @@
+//! `bakesheet check`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::{Answer, Console};
+use super::flags::BuildFlags;
+use super::pack::headline;
+use super::style::{BAD, GOOD, QUIET};
+use crate::diagnostic::{Report, words};
+use crate::project::check::{Checked, Staleness, check};
+
+const EXAMPLES: &str = "\
+Examples:
+  bakesheet check                         Exit 1 if `pack` would change a file
+  bakesheet check --deny warnings         Fail on any lint as well";
+
+/// Build the sheets, write nothing, and name each file that is out of date
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Check {
+    /// A spec, a folder that holds bakesheet.json, or a plain folder of images
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    flags: BuildFlags,
+}
+
+impl Check {
+    pub fn run(self, console: &Console, report: &mut Report) -> Answer {
+        let sheets = console.run(&self.flags.into_options(), report, |run| check(&self.paths, run));
+        let mut answer =
+            Answer { is_negative: sheets.iter().any(|sheet| !sheet.stale.is_empty()), ..Answer::default() };
+        answer.set_paths("stale", sheets.iter().flat_map(|sheet| &sheet.stale).map(|stale| &stale.0));
+        sheets.iter().for_each(|sheet| describe(sheet, &mut answer));
+        if answer.is_negative {
+            answer.line("Run `bakesheet pack` to bring the files up to date.");
+        }
+        answer
+    }
+}
+
+fn describe(sheet: &Checked, answer: &mut Answer) {
+    answer.line(headline(&sheet.summary));
+    if sheet.stale.is_empty() {
+        answer.line(format!("  {GOOD}up to date{GOOD:#}"));
+    }
+    for (path, staleness) in &sheet.stale {
+        let state = match staleness {
+            Staleness::Missing => "missing",
+            Staleness::Differs => "stale",
+            Staleness::LeftOver => "left over",
+        };
+        answer.line(format!("  {BAD}{state:<10}{BAD:#} {}", words::path(path)));
+    }
+    let Some(diff) = &sheet.diff else { return };
+    let repainted = diff.repainted.iter().map(|frame| format!("{} ({} px)", frame.name, frame.pixels)).collect();
+    for (state, names) in
+        [("repainted", &repainted), ("added", &diff.added), ("removed", &diff.removed), ("moved", &diff.moved)]
+    {
+        if !names.is_empty() {
+            answer.line(format!("  {QUIET}{state:<10}{QUIET:#} {}", words::printable(&words::list(names, 20))));
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Results go to stdout; diagnostics and progress go to stderr.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use serde_json::{Map, Value, json};
+
+use super::{Global, meter, render};
+use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
+use crate::project::{Options, Run};
+
+/// What a command has to say.
+#[derive(Default)]
+pub struct Answer {
+    /// For people, with styles.
+    pub text: String,
+    /// For `--json`, beside `diagnostics`.
+    pub json: Map<String, Value>,
+    /// Stale or different: exit 1.
+    pub is_negative: bool,
+}
+
+impl Answer {
+    pub fn line(&mut self, line: impl AsRef<str>) {
+        self.text.extend([line.as_ref(), "\n"]);
+    }
+
+    pub fn set(&mut self, key: &str, value: impl Into<Value>) {
+        self.json.insert(key.to_owned(), value.into());
+    }
+
+    pub fn set_paths<'a, P: AsRef<Path> + 'a>(&mut self, key: &str, paths: impl Iterator<Item = &'a P>) {
+        self.set(key, paths.map(|path| words::slashed(path.as_ref())).collect::<Vec<_>>());
+    }
+}
+
+pub struct Console {
+    flags: Global,
+}
+
+impl Console {
+    pub(super) fn new(flags: Global) -> Self {
+        Self { flags }
+    }
+
+    /// Does `work` under a progress bar. If it stops, the report says why and there are no results.
+    pub fn run<T: Default>(
+        &self,
+        options: &Options,
+        report: &mut Report,
+        work: impl FnOnce(&mut Run<'_>) -> Result<T, Stopped>,
+    ) -> T {
+        meter::shown_during(!self.flags.quiet, |progress| work(&mut Run { options, progress, report }))
+            .unwrap_or_default()
+    }
+
+    pub fn finish(&self, answer: Answer, report: Report) -> ExitCode {
+        let is_broken = report.stop_if_broken().is_err();
+        let is_negative = answer.is_negative || report.error_count() > 0;
+        let printed = self.print(answer, &report.into_diagnostics());
+        // A reader that has gone, as after `| head`, changes nothing about the answer.
+        if let Some(error) = printed.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+            let _ = writeln!(io::stderr(), "error: cannot write the result: {error}");
+            return ExitCode::from(2);
+        }
+        ExitCode::from(if is_broken { 2 } else { u8::from(is_negative) })
+    }
+
+    pub fn print(&self, answer: Answer, diagnostics: &[Diagnostic]) -> io::Result<()> {
+        let shown: Vec<&Diagnostic> =
+            diagnostics.iter().filter(|found| !self.flags.quiet || found.level() == Level::Error).collect();
+        let _ = anstream::stderr().write_all(render::all(&shown).as_bytes());
+        if self.flags.json {
+            print_json(answer, diagnostics)
+        } else if !self.flags.quiet || answer.is_negative {
+            let mut out = anstream::stdout();
+            out.write_all(answer.text.as_bytes()).and_then(|()| out.flush())
+        } else {
+            Ok(())
+        }
+    }
+}
+
+pub fn print_json(mut answer: Answer, diagnostics: &[Diagnostic]) -> io::Result<()> {
+    answer.set("diagnostics", diagnostics.iter().map(diagnostic_json).collect::<Vec<_>>());
+    writeln!(io::stdout(), "{}", Value::Object(answer.json))
+}
+
+fn diagnostic_json(found: &Diagnostic) -> Value {
+    let (line, column) = found.position().unzip();
+    let mut object = json!({
+        "level": found.level().name(),
+        "code": found.code(),
+        // A script that shows only the message should still show the fix.
+        "message": found.help().map_or_else(|| found.message().to_owned(), |help| format!("{}; {help}", found.message())),
+        "file": found.file().map(words::slashed),
+        "line": line,
+        "column": column,
+        "frame": found.frame(),
+    });
+    object.as_object_mut().into_iter().for_each(|members| members.retain(|_, value| !value.is_null()));
+    object
+}

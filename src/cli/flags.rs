@@ -1,0 +1,81 @@
+//! The flags of every command that builds a sheet.
+
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+
+use crate::diagnostic::{Lint, LintLevel};
+use crate::limits::IMAGE_SIDE;
+use crate::pixels::Size;
+use crate::project::Options;
+use crate::review::lint::LintFlags;
+use crate::spec::Overrides;
+
+#[derive(Args)]
+#[command(next_help_heading = "Settings (these win over the spec)")]
+pub struct BuildFlags {
+    /// The output folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The outputs' base name
+    #[arg(long)]
+    name: Option<String>,
+    /// The palette file
+    #[arg(long, value_name = "FILE")]
+    palette: Option<PathBuf>,
+    /// The size of a cell: 16, or 16x24
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    cell: Option<Size>,
+    /// The grid's width in cells
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(IMAGE_SIDE)))]
+    columns: Option<u32>,
+    /// How frames are arranged
+    #[arg(long, value_parser = ["grid"])]
+    layout: Option<String>,
+    /// The largest page: 4096, or 2048x1024
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    max_size: Option<Size>,
+
+    /// Make a lint an error; `warnings` stands for all that would warn
+    #[arg(long, value_name = "LINT", value_parser = parse_lint, help_heading = "Lints")]
+    deny: Vec<LintName>,
+    /// Silence a lint
+    #[arg(long, value_name = "LINT", value_parser = parse_lint, help_heading = "Lints")]
+    allow: Vec<LintName>,
+}
+
+#[derive(Clone, Copy)]
+enum LintName {
+    Warnings,
+    One(Lint),
+}
+
+impl BuildFlags {
+    pub fn into_options(self) -> Options {
+        let mut lints = LintFlags::default();
+        for (names, level) in [(self.allow, LintLevel::Allow), (self.deny, LintLevel::Deny)] {
+            for name in names {
+                match name {
+                    LintName::Warnings => lints.warnings = Some(level),
+                    LintName::One(lint) => lints.levels.push((lint, level)),
+                }
+            }
+        }
+        let Self { out, name, palette, cell, columns, max_size, .. } = self;
+        Options { overrides: Overrides { out, name, palette, cell, columns, max_size }, lints }
+    }
+}
+
+pub fn parse_size(text: &str) -> Result<Size, String> {
+    let (w, h) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=IMAGE_SIDE).contains(side));
+    let size = side(w).zip(side(h)).map(|(w, h)| Size::new(w, h));
+    size.ok_or_else(|| format!("write a number from 1 to {IMAGE_SIDE}, or two as in 16x24"))
+}
+
+fn parse_lint(name: &str) -> Result<LintName, String> {
+    match name {
+        "warnings" => Ok(LintName::Warnings),
+        _ => Lint::parse(name).map(LintName::One).map_err(|error| error.help().unwrap_or_default().to_owned()),
+    }
+}

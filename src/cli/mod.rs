@@ -1,0 +1,97 @@
+//! The command line: one file for each command. Only this room prints or chooses an exit code.
+
+mod check;
+mod console;
+mod flags;
+mod meter;
+mod pack;
+mod render;
+mod style;
+
+use std::num::NonZero;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::diagnostic::{Diagnostic, Report};
+use console::{Answer, Console};
+
+const EXAMPLES: &str = "\
+Examples:
+  bakesheet pack              Build the sheet that bakesheet.json describes
+  bakesheet pack art/         Pack a plain folder of images
+  bakesheet check             In CI: fail if the committed sheets are out of date
+
+Exit codes: 0 done or no difference; 1 stale, different or a denied lint; 2 an error.";
+
+/// Packs pixel art into sprite sheets, with placeholders, animations, autotile maps and team colours.
+#[derive(Parser)]
+#[command(name = "bakesheet", bin_name = "bakesheet", version, after_help = EXAMPLES, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Pack(pack::Pack),
+    Check(check::Check),
+}
+
+#[derive(Args, Clone, Copy, Default)]
+#[command(next_help_heading = "Output")]
+struct Global {
+    /// Print one JSON object to stdout, on failure too
+    #[arg(long, global = true)]
+    json: bool,
+    /// Print only errors and negative answers
+    #[arg(long, short, global = true)]
+    quiet: bool,
+    /// Threads to use [default: one for each core]
+    #[arg(long, short, global = true, value_name = "N")]
+    jobs: Option<NonZero<u16>>,
+}
+
+/// Runs the program with the process's arguments.
+#[must_use]
+pub fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return refuse(&error),
+    };
+    let console = Console::new(cli.global);
+    let mut report = Report::default();
+    let answer = match (start_threads(cli.global.jobs), cli.command) {
+        (Err(error), _) => {
+            report.push(error);
+            Answer::default()
+        }
+        (_, Command::Pack(command)) => command.run(&console, &mut report),
+        (_, Command::Check(command)) => command.run(&console, &mut report),
+    };
+    console.finish(answer, report)
+}
+
+/// Shows help, the version or a usage error.
+fn refuse(error: &clap::Error) -> ExitCode {
+    let _ = error.print();
+    if !error.use_stderr() {
+        return ExitCode::SUCCESS;
+    }
+    if std::env::args_os().any(|argument| argument == "--json") {
+        let text = error.to_string();
+        let message = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
+        let _ = console::print_json(Answer::default(), &[Diagnostic::error("usage", message)]);
+    }
+    ExitCode::from(2)
+}
+
+fn start_threads(jobs: Option<NonZero<u16>>) -> Result<(), Diagnostic> {
+    const MOST_THREADS: usize = 256;
+    let threads = jobs.map_or(0, |jobs| usize::from(jobs.get()).min(MOST_THREADS));
+    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global().map_err(|error| {
+        Diagnostic::error("io", format!("cannot start threads: {error}")).with_help("ask for fewer with `--jobs`")
+    })
+}

@@ -1,0 +1,78 @@
+//! `bakesheet pack`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::{Answer, Console};
+use super::flags::BuildFlags;
+use super::style::{GOOD, NOTABLE, STRONG};
+use crate::diagnostic::{Report, words};
+use crate::project::Summary;
+use crate::project::pack::{PackOptions, Packed, pack};
+
+const EXAMPLES: &str = "\
+Examples:
+  bakesheet pack                          Use the nearest bakesheet.json
+  bakesheet pack art/ --columns 12        Pack a plain folder of images
+  bakesheet pack --deny placeholder       For a release: fail while any frame lacks art";
+
+/// Build the sheets and write those that have changed
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Pack {
+    /// A spec, a folder that holds bakesheet.json, or a plain folder of images
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Encode and write every output, changed or not
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    flags: BuildFlags,
+}
+
+impl Pack {
+    pub fn run(self, console: &Console, report: &mut Report) -> Answer {
+        let how = PackOptions { force: self.force };
+        answer(&console.run(&self.flags.into_options(), report, |run| pack(&self.paths, how, run)))
+    }
+}
+
+pub fn answer(sheets: &[Packed]) -> Answer {
+    let mut answer = Answer::default();
+    answer.set_paths("written", sheets.iter().flat_map(|sheet| &sheet.written));
+    answer.set_paths("unchanged", sheets.iter().flat_map(|sheet| &sheet.unchanged));
+    answer.set_paths("removed", sheets.iter().flat_map(|sheet| &sheet.removed));
+    for sheet in sheets {
+        answer.line(headline(&sheet.summary));
+        let unchanged = format!("{} unchanged", words::count(sheet.unchanged.len(), "file"));
+        answer.line(match (sheet.written.len(), sheet.unchanged.len()) {
+            (0, _) => format!("  {GOOD}up to date{GOOD:#}, {unchanged}"),
+            (_, 0) => format!("  {GOOD}wrote{GOOD:#} {}", file_list(&sheet.written)),
+            _ => format!("  {GOOD}wrote{GOOD:#} {}; {unchanged}", file_list(&sheet.written)),
+        });
+        if !sheet.removed.is_empty() {
+            answer.line(format!("  {NOTABLE}removed{NOTABLE:#} {}", file_list(&sheet.removed)));
+        }
+    }
+    answer
+}
+
+pub fn headline(sheet: &Summary) -> String {
+    let (drawn, placeholders) =
+        (words::number(sheet.frames - sheet.placeholders), words::count(sheet.placeholders, "placeholder"));
+    let mut parts = vec![format!("{} ({drawn} drawn, {placeholders})", words::count(sheet.frames, "frame"))];
+    parts.extend((sheet.anims > 0).then(|| words::count(sheet.anims, "animation")));
+    parts.extend((sheet.variants > 0).then(|| words::count(sheet.variants, "recolour")));
+    parts.push(match sheet.pages.as_slice() {
+        [only] => format!("{only} px"),
+        pages => words::count(pages.len(), "page"),
+    });
+    format!("{STRONG}{}{STRONG:#}: {}", words::path(&sheet.atlas), parts.join(", "))
+}
+
+fn file_list(paths: &[PathBuf]) -> String {
+    let names: Vec<String> =
+        paths.iter().filter_map(|path| path.file_name()).map(|name| words::path(name.as_ref())).collect();
+    format!("{}: {}", words::count(paths.len(), "file"), words::list(&names, 5))
+}

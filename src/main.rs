@@ -1,0 +1,5 @@
+//! The `bakesheet` program.
+
+fn main() -> std::process::ExitCode {
+    bakesheet::cli::main()
+}

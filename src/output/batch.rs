@@ -1,0 +1,146 @@
+//! Changes several files so that a failure changes none, and a kill leaves each one whole.
+//!
+//! Nothing is synced to the disk: after a power cut a damaged output is stale, and the next run replaces it.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::diagnostic::Diagnostic;
+
+const STAGED_PREFIX: &str = ".bakesheet-staged-";
+
+/// Changes in the order that they will be made. Dropping a batch undoes its staging.
+#[derive(Debug, Default)]
+pub struct Batch {
+    changes: Vec<Change>,
+}
+
+#[derive(Debug)]
+pub struct Change {
+    target: PathBuf,
+    /// `None` removes the target.
+    staged: Option<Scratch>,
+}
+
+/// A file that is removed when this is dropped.
+#[derive(Debug)]
+struct Scratch(PathBuf);
+
+impl Scratch {
+    fn beside(target: &Path) -> Self {
+        static NEXT: AtomicUsize = AtomicUsize::new(0);
+        Self(target.with_file_name(format!(
+            "{STAGED_PREFIX}{}-{}",
+            std::process::id(),
+            NEXT.fetch_add(1, Ordering::Relaxed)
+        )))
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.0);
+    }
+}
+
+impl Batch {
+    /// Writes `bytes` beside `target`, to be renamed over it later.
+    pub fn stage(target: &Path, bytes: &[u8]) -> Result<Change, Diagnostic> {
+        let write = || {
+            let old = fs::metadata(target).ok();
+            if old.as_ref().is_some_and(|old| !old.is_file()) {
+                return Err(io::Error::other("a folder or a device is in its place"));
+            }
+            let staged = Scratch::beside(target);
+            let mut file = File::create_new(&staged.0)?;
+            file.write_all(bytes)?;
+            if let Some(old) = old.filter(|old| !old.permissions().readonly()) {
+                // Some file systems have no permissions to set.
+                let _ = file.set_permissions(old.permissions());
+            }
+            Ok(Change { target: target.to_owned(), staged: Some(staged) })
+        };
+        write().map_err(|error| Diagnostic::io("write", target, &error))
+    }
+
+    pub fn push(&mut self, change: Change) {
+        self.changes.push(change);
+    }
+
+    pub fn write(&mut self, target: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+        Self::stage(target, bytes).map(|change| self.push(change))
+    }
+
+    pub fn remove(&mut self, target: &Path) {
+        self.push(Change { target: target.to_owned(), staged: None });
+    }
+
+    /// Makes every change, or puts back those that were made.
+    pub fn commit(self) -> Result<(), Diagnostic> {
+        let mut done: Vec<(&Path, Option<Scratch>)> = Vec::new();
+        for change in &self.changes {
+            match change.make() {
+                Ok(backup) => done.push((&change.target, backup)),
+                Err(error) => {
+                    for (target, backup) in done.into_iter().rev() {
+                        let _ = backup.map_or_else(|| fs::remove_file(target), |backup| fs::rename(&backup.0, target));
+                    }
+                    let action = if change.staged.is_some() { "replace" } else { "remove" };
+                    return Err(Diagnostic::io(action, &change.target, &error));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Change {
+    /// Returns what was there before.
+    fn make(&self) -> io::Result<Option<Scratch>> {
+        let backup = self.target.symlink_metadata().is_ok().then(|| Scratch::beside(&self.target));
+        if let Some(Scratch(backup)) = &backup {
+            fs::hard_link(&self.target, backup).or_else(|_| fs::copy(&self.target, backup).map(drop))?;
+        }
+        match &self.staged {
+            Some(staged) => fs::rename(&staged.0, &self.target)?,
+            None => fs::remove_file(&self.target)?,
+        }
+        Ok(backup)
+    }
+}
+
+/// Removes what a killed run staged. Only the holder of the folder's turn may call this.
+pub(super) fn sweep(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(STAGED_PREFIX.as_bytes()) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_commit_puts_everything_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name: &str| folder.path().join(name);
+        fs::write(path("replaced"), "old").unwrap();
+        fs::write(path("removed"), "old").unwrap();
+        let mut batch = Batch::default();
+        batch.write(&path("replaced"), b"new").unwrap();
+        batch.write(&path("added"), b"new").unwrap();
+        batch.remove(&path("removed"));
+        batch.write(&path("blocked"), b"new").unwrap();
+        fs::create_dir(path("blocked")).unwrap();
+
+        assert!(batch.commit().unwrap_err().message().contains("blocked"));
+        let mut left: Vec<_> = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+        left.sort();
+        assert_eq!(left, ["blocked", "removed", "replaced"]);
+        assert_eq!(fs::read(path("replaced")).unwrap(), b"old");
+    }
+}

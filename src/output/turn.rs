@@ -1,0 +1,100 @@
+//! Makes runs that share an output folder take turns, without leaving a file in the project.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{batch, real_path};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::name;
+
+/// Holds some folders until it is dropped. The system lets go of them if the process is killed.
+#[derive(Debug, Default)]
+pub struct Turn {
+    locks: Vec<File>,
+    /// Folders that were made for this turn, outermost first. Those that stay empty are removed again.
+    created: Vec<PathBuf>,
+}
+
+impl Turn {
+    /// Creates the folders, waits until no other run uses them, and clears what a killed run left there.
+    pub fn to_write<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Result<Self, Diagnostic> {
+        let mut turn = Self::default();
+        for folder in in_locking_order(folders) {
+            turn.take(folder).map_err(|error| Diagnostic::io("write to the folder", folder, &error))?;
+            batch::sweep(folder);
+        }
+        Ok(turn)
+    }
+
+    /// Waits until no run is writing to the folders. Changes nothing.
+    pub fn to_read<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Self {
+        let locks = in_locking_order(folders).filter_map(|folder| open_lock(folder).ok());
+        Self { locks: locks.filter(|lock| lock.lock_shared().is_ok()).collect(), created: Vec::new() }
+    }
+
+    fn take(&mut self, folder: &Path) -> io::Result<()> {
+        loop {
+            self.create(folder)?;
+            let lock = match open_lock(folder) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound && !folder.exists() => continue,
+                opened => opened?,
+            };
+            // Some network drives cannot lock. Renames still keep each file whole there.
+            if lock.lock().is_err() || still_stands_for(&lock, folder) {
+                self.locks.push(lock);
+                return Ok(());
+            }
+        }
+    }
+
+    fn create(&mut self, folder: &Path) -> io::Result<()> {
+        let missing: Vec<&Path> = folder.ancestors().take_while(|path| !name::openable(path).is_dir()).collect();
+        for path in missing.into_iter().rev() {
+            match fs::create_dir(path) {
+                Ok(()) => self.created.push(path.to_owned()),
+                Err(_) if path.is_dir() => {}
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                    return Err(io::Error::other("a file or a broken link is in its place"));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        for folder in self.created.iter().rev() {
+            // Fails, as it should, for a folder that now holds outputs.
+            let _ = fs::remove_dir(folder);
+        }
+    }
+}
+
+/// One order for every run, so that two never wait for each other; and each folder once.
+fn in_locking_order<'a>(folders: impl IntoIterator<Item = &'a Path>) -> impl Iterator<Item = &'a Path> {
+    let by_real_path: std::collections::BTreeMap<_, _> =
+        folders.into_iter().map(|path| (real_path(path), name::openable(path))).collect();
+    by_real_path.into_values()
+}
+
+#[cfg(unix)]
+fn open_lock(folder: &Path) -> io::Result<File> {
+    if folder.is_dir() { File::open(folder) } else { Err(io::ErrorKind::NotFound.into()) }
+}
+
+/// Windows cannot lock a folder, so a file in the temporary folder stands for it.
+#[cfg(not(unix))]
+fn open_lock(folder: &Path) -> io::Result<File> {
+    let id = xxhash_rust::xxh3::xxh3_64(name::folded(&folder.canonicalize()?.to_string_lossy()).as_bytes());
+    let path = std::env::temp_dir().join(format!("bakesheet-{id:016x}.lock"));
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
+}
+
+/// The run before us may have failed and removed the folder that we waited for.
+fn still_stands_for(lock: &File, folder: &Path) -> bool {
+    let identity = |file: io::Result<File>| file.and_then(same_file::Handle::from_file).ok();
+    folder.is_dir() && identity(lock.try_clone()) == identity(open_lock(folder))
+}

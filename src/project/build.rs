@@ -1,0 +1,53 @@
+//! From a spec to a sheet that is ready to bake. Every command that builds goes through here.
+
+use std::path::PathBuf;
+
+use super::{Project, Run, Summary};
+use crate::art::{Art, OwnOutputs, selected_variants};
+use crate::atlas::names;
+use crate::bake::Sheet;
+use crate::diagnostic::Stopped;
+use crate::layout;
+use crate::output::Folder;
+use crate::review::lint;
+
+pub struct Built {
+    pub sheet: Sheet,
+    pub folder: Folder,
+    /// Every output but the PNGs and the atlas.
+    pub texts: Vec<(PathBuf, String)>,
+}
+
+impl Built {
+    pub fn atlas_path(&self) -> PathBuf {
+        self.folder.path_of(&self.folder.atlas_name)
+    }
+
+    pub fn summary(&self) -> Summary {
+        Summary::of(&self.sheet, self.atlas_path())
+    }
+}
+
+impl Project {
+    /// A denied lint is reported, but does not stop the build.
+    pub fn build(&self, run: &mut Run<'_>) -> Result<Built, Stopped> {
+        let (spec, settings) = (&self.spec, &self.spec.settings);
+        let mut folder = Folder::open(&settings.out, &settings.name);
+        let variants = || selected_variants(spec).map(|variant| variant.name.as_str());
+        let includes = |file: &str| folder.lists(file) || names::is_page_image(file, &settings.name, variants());
+        let art =
+            Art::build(spec, &OwnOutputs { folder: &folder.real, includes: &includes }, run.progress, run.report)?;
+        let layout = run.report.require(layout::arrange(art.frames.len(), art.cell, settings))?;
+        let sheet = Sheet::new(&settings.name, art, layout);
+
+        spec.path.iter().chain(&spec.palette.files).for_each(|input| folder.protect(input));
+        let inputs = sheet.art.sources.files.iter().filter(|file| file.is_used || !file.is_output);
+        inputs.filter_map(|file| file.name_in_out.as_ref()).for_each(|file| folder.protect_name(file));
+        let before = run.report.error_count();
+        folder.check_targets(sheet.atlas.files.iter().chain([&folder.atlas_name]).map(String::as_str), run.report);
+        run.report.stop_if_errors_since(before)?;
+
+        lint::run(spec, &sheet.art, &run.options.lints, run.report);
+        Ok(Built { sheet, folder, texts: Vec::new() })
+    }
+}

@@ -1,0 +1,55 @@
+//! Ties the rooms together, one file for each thing that can be done with a project. Nothing here prints.
+
+mod build;
+pub mod check;
+mod open;
+pub mod pack;
+
+use std::path::PathBuf;
+
+pub use open::Project;
+
+use crate::bake::Sheet;
+use crate::diagnostic::Report;
+use crate::pixels::Size;
+use crate::progress::Progress;
+use crate::review::lint::LintFlags;
+use crate::spec::Overrides;
+
+/// What the flags of a command that builds say.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub overrides: Overrides,
+    pub lints: LintFlags,
+}
+
+/// One run of a command: its options, and where its progress and problems go.
+pub struct Run<'a> {
+    pub options: &'a Options,
+    pub progress: &'a Progress,
+    pub report: &'a mut Report,
+}
+
+/// A sheet in a few numbers.
+#[derive(Debug)]
+pub struct Summary {
+    pub atlas: PathBuf,
+    pub frames: usize,
+    pub placeholders: usize,
+    pub anims: usize,
+    pub variants: usize,
+    pub pages: Vec<Size>,
+}
+
+impl Summary {
+    fn of(sheet: &Sheet, atlas: PathBuf) -> Self {
+        Self {
+            atlas,
+            frames: sheet.art.frames.len(),
+            placeholders: sheet.atlas.placeholders.len(),
+            anims: sheet.art.anims.len(),
+            variants: sheet.art.looks.len(),
+            pages: sheet.layout.pages.clone(),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Finds the project that a path stands for, and reads its spec.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use super::Run;
+use crate::atlas::names;
+use crate::diagnostic::{Diagnostic, Report, Stopped, suggest, words};
+use crate::output::real_path;
+use crate::spec::{FILE_NAME, Overrides, Spec};
+use crate::syntax::name;
+
+#[derive(Debug)]
+pub struct Project {
+    pub spec: Spec,
+}
+
+impl Project {
+    /// `path` is a spec file, a folder that holds one, or a plain folder of images. `None` looks for a spec
+    /// in the current folder and then above it.
+    pub fn open(path: Option<&Path>, overrides: &Overrides, report: &mut Report) -> Result<Self, Stopped> {
+        let path = report.require(path.map_or_else(nearest_spec, |path| Ok(name::tidy(path))))?;
+        let found = report.require(name::openable(&path).metadata().map_err(|error| not_found(&path, &error)))?;
+        let spec_path = if found.is_dir() { path.join(FILE_NAME) } else { path.clone() };
+        if spec_path.symlink_metadata().is_ok() {
+            return Spec::read(&spec_path, overrides, report).map(|spec| Self { spec });
+        }
+        let project = Self { spec: Spec::for_folder(&path, overrides, report)? };
+        report.require(project.check_not_owned())?;
+        Ok(project)
+    }
+
+    /// Those of `paths` that open, each once. Faults are reported, and the rest can still be built to find more.
+    pub fn open_all(paths: &[PathBuf], run: &mut Run<'_>) -> Vec<Self> {
+        let paths: Vec<Option<&Path>> =
+            if paths.is_empty() { vec![None] } else { paths.iter().map(|path| Some(&**path)).collect() };
+        let mut projects: Vec<Self> = Vec::new();
+        let mut by_output: FxHashMap<String, usize> = FxHashMap::default();
+        for path in paths {
+            let Ok(project) = Self::open(path, &run.options.overrides, run.report) else { continue };
+            match by_output.get(&project.output_identity()).map(|&index| &projects[index]) {
+                Some(first) if real_path(first.origin()) == real_path(project.origin()) => {}
+                Some(first) => {
+                    let (one, other) = (words::path(first.origin()), words::path(project.origin()));
+                    let message = format!("{one} and {other} would both write {}", words::path(&project.atlas_path()));
+                    let help = "give each its own `name` or `out`";
+                    run.report.push(Diagnostic::error("overwrite", message).in_file(project.origin()).with_help(help));
+                }
+                None => {
+                    by_output.insert(project.output_identity(), projects.len());
+                    projects.push(project);
+                }
+            }
+        }
+        projects
+    }
+
+    /// The spec file, or the plain folder.
+    pub fn origin(&self) -> &Path {
+        self.spec.path.as_ref().unwrap_or(&self.spec.settings.source)
+    }
+
+    pub fn out(&self) -> &Path {
+        &self.spec.settings.out
+    }
+
+    pub fn atlas_path(&self) -> PathBuf {
+        self.out().join(names::atlas(&self.spec.settings.name))
+    }
+
+    fn output_identity(&self) -> String {
+        format!("{}/{}", real_path(self.out()).display(), name::folded(&self.spec.settings.name))
+    }
+
+    /// `pack source`, typed in a project, must not replace its sheet with one that has no animations or maps.
+    fn check_not_owned(&self) -> Result<(), Diagnostic> {
+        let owner = Spec::outputs_of(Path::new(FILE_NAME));
+        let settings = &self.spec.settings;
+        let is_ours = |(out, sheet): (PathBuf, String)| {
+            real_path(&out) == real_path(&settings.out) && name::folded(&sheet) == name::folded(&settings.name)
+        };
+        if !owner.is_some_and(is_ours) {
+            return Ok(());
+        }
+        let (folder, atlas) = (words::path(self.origin()), words::path(&self.atlas_path()));
+        Err(Diagnostic::error(
+            "overwrite",
+            format!("packing the folder {folder} would replace {atlas}, which belongs to {FILE_NAME}"),
+        )
+        .in_file(Path::new(FILE_NAME))
+        .with_help("leave the folder out to use the spec, or choose other outputs with `--name` or `--out`"))
+    }
+}
+
+fn nearest_spec() -> Result<PathBuf, Diagnostic> {
+    let here = std::env::current_dir().map_err(|error| Diagnostic::io("find", Path::new("."), &error))?;
+    let mut ways_up = (0..here.ancestors().count()).map(|levels| PathBuf::from("../".repeat(levels)).join(FILE_NAME));
+    ways_up.find(|path| path.symlink_metadata().is_ok()).ok_or_else(|| {
+        Diagnostic::error("no-spec", format!("there is no {FILE_NAME} in this folder or any above it"))
+            .with_help("name a spec or a folder of images: `bakesheet pack .` packs the images in this one")
+    })
+}
+
+fn not_found(path: &Path, error: &std::io::Error) -> Diagnostic {
+    let siblings = std::fs::read_dir(name::openable(path.parent().unwrap_or(path))).into_iter().flatten().flatten();
+    let siblings: Vec<String> = siblings.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let wrong = path.file_name().unwrap_or_default().to_string_lossy();
+    let others = siblings.iter().map(String::as_str).filter(|name| *name != wrong);
+    Diagnostic::io("open", path, error).maybe_help(suggest::did_you_mean(&wrong, others))
+}

@@ -1,0 +1,93 @@
+//! Builds projects and writes what has changed.
+
+use std::path::{Path, PathBuf};
+
+use super::build::Built;
+use super::{Project, Run, Summary};
+use crate::bake::{BandStore, Oven, Target};
+use crate::diagnostic::{Diagnostic, Stopped, words};
+use crate::limits;
+use crate::output::{Batch, Turn, is_same_text};
+use crate::progress::Progress;
+use crate::syntax::text;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PackOptions {
+    /// Encode and write everything, changed or not.
+    pub force: bool,
+}
+
+/// What happened to one sheet's files.
+#[derive(Debug)]
+pub struct Packed {
+    pub summary: Summary,
+    pub written: Vec<PathBuf>,
+    pub unchanged: Vec<PathBuf>,
+    pub removed: Vec<PathBuf>,
+}
+
+/// Stages the files of every project before it replaces any, so that one fault changes nothing.
+pub fn pack(paths: &[PathBuf], how: PackOptions, run: &mut Run<'_>) -> Result<Vec<Packed>, Stopped> {
+    let projects = Project::open_all(paths, run);
+    let _turn = run.report.require(Turn::to_write(projects.iter().map(Project::out)))?;
+    let (mut batch, mut packed) = (Batch::default(), Vec::new());
+    for project in &projects {
+        let built = project.build(run);
+        if let (Ok(built), 0) = (built, run.report.error_count()) {
+            packed.extend(run.report.take(stage(&built, how, run.progress, &mut batch)));
+        }
+    }
+    run.report.stop_if_errors_since(0)?;
+    run.report.require(batch.commit())?;
+    Ok(packed)
+}
+
+fn stage(built: &Built, how: PackOptions, progress: &Progress, batch: &mut Batch) -> Result<Packed, Diagnostic> {
+    let Built { sheet, folder, texts } = built;
+    let store = BandStore::default();
+    let oven = Oven::new(sheet, &store, progress);
+    let images = oven.each_target("baking", |target| {
+        let path = folder.path_of(target.file);
+        check_not_art(built, &oven, target, &path)?;
+        let old = if how.force { None } else { folder.read(target.file) };
+        let change = oven.bake(target, old.as_deref()).map(|png| Batch::stage(&path, &png)).transpose()?;
+        Ok((path, change))
+    })?;
+
+    let removed = folder.left_over(&sheet.atlas.files);
+    let mut packed = Packed { summary: built.summary(), written: Vec::new(), unchanged: Vec::new(), removed };
+    let mut record = |path: PathBuf, is_written: bool| {
+        if is_written { &mut packed.written } else { &mut packed.unchanged }.push(path)
+    };
+    for (path, change) in images {
+        record(path, change.map(|change| batch.push(change)).is_some());
+    }
+    // Before the atlas, which is the only record of them.
+    packed.removed.iter().for_each(|path| batch.remove(path));
+    for (path, text) in texts.iter().chain([&(built.atlas_path(), sheet.atlas.to_json())]) {
+        let is_current = !how.force && holds_text(path, text);
+        if !is_current {
+            batch.write(path, text.as_bytes())?;
+        }
+        record(path.clone(), !is_current);
+    }
+    Ok(packed)
+}
+
+pub(super) fn holds_text(path: &Path, text: &str) -> bool {
+    text::read_bytes(path, limits::IMAGE_BYTES).is_ok_and(|old| is_same_text(&old, text))
+}
+
+/// An image among the art that no earlier run wrote is someone's work, whatever it is called.
+pub(super) fn check_not_art(built: &Built, oven: &Oven<'_>, target: Target<'_>, path: &Path) -> Result<(), Diagnostic> {
+    let may_be_art = built.sheet.art.sources.holds_out && !built.folder.lists(target.file) && path.is_file();
+    if may_be_art && !built.folder.read(target.file).is_some_and(|old| oven.is_current(target, &old)) {
+        let message = format!(
+            "the output {} would replace an image among the art that bakesheet did not write",
+            words::path(path)
+        );
+        let help = "rename or delete that image, or change `name` or `out`";
+        return Err(Diagnostic::error("overwrite", message).in_file(path).with_help(help));
+    }
+    Ok(())
+}

@@ -1,0 +1,75 @@
+//! Compares the pixels of frames that both sheets have.
+
+use rayon::iter::Either;
+use rayon::prelude::*;
+
+use super::Snapshot;
+use crate::atlas::{Atlas, Region};
+use crate::diagnostic::Diagnostic;
+use crate::pixels::{Image, Rgba};
+
+#[derive(Clone, Copy)]
+pub(super) struct Pair<'a> {
+    pub name: &'a str,
+    pub old: &'a Region,
+    pub new: &'a Region,
+}
+
+#[derive(Debug)]
+pub struct Repaint {
+    pub name: String,
+    /// How many differ. Where the size changed, a pixel that only one side has counts.
+    pub pixels: u64,
+}
+
+pub(super) fn pairs<'a>(old: &'a Atlas, new: &'a Atlas) -> Vec<Pair<'a>> {
+    new.frames.iter().filter_map(|(name, new)| Some(Pair { name, old: old.frames.get(name)?, new })).collect()
+}
+
+/// Splits `pairs` into those that differ in a variant, or on the base sheet for `None`, and the rest.
+pub(super) fn compare<'a>(
+    pairs: &[Pair<'a>],
+    old: &Snapshot<'_>,
+    new: &Snapshot<'_>,
+    variant: Option<&str>,
+) -> Result<(Vec<Repaint>, Vec<Pair<'a>>), Diagnostic> {
+    let (old_pages, new_pages) = rayon::join(|| old.pages(variant), || new.pages(variant));
+    let (old_pages, new_pages) = (old_pages?, new_pages?);
+    Ok(pairs.par_iter().partition_map(|&pair| {
+        let (old_page, new_page) = (&old_pages[pair.old.page], &new_pages[pair.new.page]);
+        if pair.is_stored_alike(old_page, new_page) {
+            return Either::Right(pair);
+        }
+        let (before, after) = (pair.old.cut_from(old_page), pair.new.cut_from(new_page));
+        match differing(&before, &after).count() as u64 {
+            0 => Either::Right(pair),
+            pixels => Either::Left(Repaint { name: pair.name.to_owned(), pixels }),
+        }
+    }))
+}
+
+/// The place of each pixel that differs, or that only one image has.
+pub fn differing<'a>(before: &'a Image, after: &'a Image) -> impl Iterator<Item = (u32, u32)> + 'a {
+    let at = |image: &Image, x, y| (x < image.size().w && y < image.size().h).then(|| image.get(x, y));
+    let (width, height) = (before.size().w.max(after.size().w), before.size().h.max(after.size().h));
+    (0..height)
+        .flat_map(move |y| (0..width).map(move |x| (x, y)))
+        .filter(move |&(x, y)| at(before, x, y) != at(after, x, y))
+}
+
+impl Pair<'_> {
+    pub fn has_moved(&self) -> bool {
+        (self.old.page, self.old.rect) != (self.new.page, self.new.rect)
+    }
+
+    /// The quick answer for nearly every frame, which copies nothing.
+    fn is_stored_alike(&self, old_page: &Image, new_page: &Image) -> bool {
+        fn row<'a>(page: &'a Image, region: &Region, y: u32) -> &'a [u8] {
+            bytemuck::cast_slice::<Rgba, u8>(
+                &page.row(region.rect.y + y)[region.rect.x as usize..region.rect.right() as usize],
+            )
+        }
+        (self.old.rect.size(), self.old.trim) == (self.new.rect.size(), self.new.trim)
+            && (0..self.new.rect.h).all(|y| row(old_page, self.old, y) == row(new_page, self.new, y))
+    }
+}

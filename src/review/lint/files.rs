@@ -1,0 +1,107 @@
+//! Lints about which files there are: missing, unused or spelt in another case.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::{Linter, finding};
+use crate::art::{Frame, SourceFile};
+use crate::diagnostic::{Diagnostic, Lint, suggest, words};
+
+/// Past this many in a folder, the folder is the cause, not each file.
+const MOST_NAMED_PER_FOLDER: usize = 8;
+/// Comparing every stray file with every name would be slow on a large sheet.
+const MOST_COMPARISONS: usize = 200_000;
+
+impl Linter<'_> {
+    pub(super) fn placeholders(&self) -> Vec<Diagnostic> {
+        let missing: Vec<&Frame> = self.art.placeholders().collect();
+        let by_entry = missing.chunk_by(|a, b| a.group == b.group && a.recipe.lints == b.recipe.lints);
+        let findings = by_entry.filter_map(|frames| {
+            let level = self.level(Lint::Placeholder, Some(frames[0]))?;
+            let names: Vec<String> = frames.iter().map(|frame| words::quoted(&frame.name)).collect();
+            let message =
+                format!("{} {} no art yet", words::list(&names, 6), if frames.len() == 1 { "has" } else { "have" });
+            let file = words::path(&self.spec.settings.source.join(format!("{}.png", frames[0].name)));
+            let help = format!("draw {file}{}", if frames.len() == 1 { "" } else { " and the rest" });
+            let found = finding(Lint::Placeholder, level, message).at(&self.art.groups[frames[0].group].span);
+            Some(found.for_frame(&frames[0].name).with_help(help))
+        });
+        findings.collect()
+    }
+
+    pub(super) fn name_cases(&self) -> Vec<Diagnostic> {
+        let mut miscased =
+            self.art.sources.files.iter().enumerate().filter(|(_, file)| file.found_as.is_some()).peekable();
+        if miscased.peek().is_none() {
+            return Vec::new();
+        }
+        let readers: FxHashMap<usize, &Frame> =
+            self.art.frames.iter().rev().filter_map(|frame| Some((frame.file?, frame))).collect();
+        let findings = miscased.filter_map(|(index, file)| {
+            let (frame, wanted) = (readers.get(&index).copied(), file.found_as.as_ref()?);
+            let message =
+                format!("{} matches {} only if case is ignored", words::path(&file.path), words::quoted(wanted));
+            let renamed = format!("{wanted}{}", &file.relative[file.stem().len()..]);
+            let found = finding(Lint::NameCase, self.level(Lint::NameCase, frame)?, message).in_file(&file.path);
+            let found = found.with_help(format!("rename it to {}", words::quoted(&renamed)));
+            Some(frame.into_iter().fold(found, |found, frame| found.for_frame(&frame.name)))
+        });
+        findings.collect()
+    }
+
+    pub(super) fn unused_sources(&self) -> Vec<Diagnostic> {
+        let Some(level) = self.level(Lint::UnusedSource, None) else { return Vec::new() };
+        let unused: Vec<&SourceFile> =
+            self.art.sources.files.iter().filter(|file| !file.is_used && !file.is_output).collect();
+        let missing: Vec<&str> = self.art.placeholders().map(|frame| frame.name.as_str()).collect();
+        let mut findings = Vec::new();
+        let mut by_folder: IndexMap<&Path, Vec<&SourceFile>> = IndexMap::new();
+        let one = |file: &SourceFile| {
+            finding(Lint::UnusedSource, level, format!("no frame uses {}", words::path(&file.path))).in_file(&file.path)
+        };
+        for (index, file) in unused.into_iter().enumerate() {
+            match (index * missing.len() < MOST_COMPARISONS).then(|| likely_frame(file.stem(), &missing)).flatten() {
+                Some(frame) => {
+                    let help =
+                        format!("did you mean {}? That frame has no art yet", words::quoted(&format!("{frame}.png")));
+                    findings.push(one(file).for_frame(frame).with_help(help));
+                }
+                None => by_folder.entry(file.path.parent().unwrap_or(&file.path)).or_default().push(file),
+            }
+        }
+        for (folder, files) in by_folder {
+            if files.len() > MOST_NAMED_PER_FOLDER {
+                let names: Vec<String> = files.iter().map(|file| words::quoted(&file.relative)).collect();
+                let message = format!(
+                    "no frame uses {} in {}: {}",
+                    words::count(files.len(), "image"),
+                    words::path(folder),
+                    words::list(&names, 6)
+                );
+                let help = "declare them in `frames`, or add a glob for them to `ignore`";
+                findings.push(finding(Lint::UnusedSource, level, message).in_file(&files[0].path).with_help(help));
+                continue;
+            }
+            findings.extend(files.into_iter().map(|file| {
+                let drawn = self.art.frames.iter().map(|frame| frame.name.as_str()).take(MOST_COMPARISONS / 100);
+                let near = suggest::closest(file.stem(), drawn)
+                    .map(|name| format!("; the nearest frame is {}", words::quoted(name)));
+                one(file)
+                    .with_help(format!("declare it in `frames`, or add it to `ignore`{}", near.unwrap_or_default()))
+            }));
+        }
+        findings
+    }
+}
+
+/// The frame that a stray file was meant for: misspelt, in the wrong folder, or saved as `name.png.png` or `name (1).png`.
+fn likely_frame<'a>(stem: &str, missing: &[&'a str]) -> Option<&'a str> {
+    let last_part = |name: &str| name.rsplit('/').next().unwrap_or_default().to_lowercase();
+    let own = last_part(stem);
+    let is_meant = |name: &&str| {
+        own.strip_prefix(&last_part(name)).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', ' ', '@']))
+    };
+    missing.iter().copied().find(is_meant).or_else(|| suggest::closest(stem, missing.iter().copied()))
+}

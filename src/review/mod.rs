@@ -1,0 +1,4 @@
+//! Looks at sheets on behalf of people: lints and diffs. Nothing here changes a frame.
+
+pub mod diff;
+pub mod lint;
