@@ -2,6 +2,7 @@
 
 pub mod banded;
 mod color;
+pub mod font;
 mod geometry;
 mod image;
 pub mod png;

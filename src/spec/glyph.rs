@@ -3,6 +3,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Glyph {
     Figure,
+    Bug,
     Wall,
     Bar,
     Ground,
@@ -14,6 +15,7 @@ pub enum Glyph {
 impl Glyph {
     pub const NAMES: &'static [(&'static str, Self)] = &[
         ("figure", Self::Figure),
+        ("bug", Self::Bug),
         ("wall", Self::Wall),
         ("bar", Self::Bar),
         ("ground", Self::Ground),

@@ -1,5 +1,27 @@
 //! Draws stand-ins for frames that have no art yet.
 
+mod bug;
+mod building;
+mod canvas;
+mod distinct;
+mod figure;
+mod ground;
+mod item;
+mod label;
+mod name;
+mod paint;
+mod plan;
+#[cfg(test)]
+mod tests;
+mod wall;
+mod words;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use self::canvas::Canvas;
+use self::distinct::{Fingerprint, Register};
+use self::plan::Plan;
 use crate::pixels::{Image, Rgba, Size};
 use crate::spec::{Glyph, TileKind};
 
@@ -45,6 +67,55 @@ pub struct Inks<'a> {
 }
 
 /// One image for each wanted subject, in order.
-pub fn draw(subjects: &[Subject<'_>], _inks: &Inks<'_>) -> Vec<Image> {
-    subjects.iter().filter(|subject| subject.wanted).map(|subject| Image::new(subject.size)).collect()
+pub fn draw(subjects: &[Subject<'_>], inks: &Inks<'_>) -> Vec<Image> {
+    let wanted = subjects.iter().enumerate().filter(|(_, subject)| subject.wanted);
+    let last_wanted: FxHashMap<Size, usize> = wanted.map(|(index, subject)| (subject.size, index)).collect();
+    if last_wanted.is_empty() {
+        return Vec::new();
+    }
+    // A frame with art still claims its drawing, or a later twin would change when that art arrived.
+    let mut plans = plan::plans(subjects, inks);
+    let mut matters = (0..).zip(subjects).map(|(at, it)| last_wanted.get(&it.size).is_some_and(|&last| at <= last));
+    plans.retain(|_| matters.next() == Some(true));
+
+    let first_draft = |plan: &Plan<'_>| {
+        let image = render(plan, &inks.ramp);
+        (Fingerprint::of(&image), plan.subject.wanted.then_some(image))
+    };
+    let drafts: Vec<_> = plans.par_iter().map(first_draft).collect();
+    let mut register = Register::new(&inks.ramp);
+    let settle = |(plan, (print, image)): (&Plan<'_>, (Fingerprint, Option<Image>))| {
+        if register.claim(print) {
+            return image;
+        }
+        let twin = image.unwrap_or_else(|| render(plan, &inks.ramp));
+        Some(register.set_apart(twin, print)).filter(|_| plan.subject.wanted)
+    };
+    plans.iter().zip(drafts).filter_map(settle).collect()
+}
+
+fn render(plan: &Plan<'_>, ramp: &[Rgba]) -> Image {
+    let size = plan.subject.size;
+    let paint = paint::mix(plan, ramp);
+    let sprite = |draw: fn(&mut Canvas, &Plan<'_>, &paint::Paint)| {
+        let mut canvas = Canvas::for_sprite(size);
+        draw(&mut canvas, plan, &paint);
+        canvas.annotate(plan, &paint);
+        canvas.enlarged(size)
+    };
+    let mut image = match plan.glyph {
+        Glyph::Figure => sprite(figure::draw),
+        Glyph::Bug => sprite(bug::draw),
+        Glyph::Item => sprite(item::draw),
+        Glyph::Building => sprite(building::draw),
+        Glyph::Wall => wall::wall(plan, &paint),
+        Glyph::Bar => wall::bar(plan, &paint),
+        Glyph::Ground => ground::draw(plan, &paint),
+        Glyph::Label => label::draw(plan, &paint),
+    };
+    // A tiny frame can miss every stroke.
+    if !image.pixels().contains(&paint.mid) {
+        image.set(size.w / 2, size.h / 2, paint.mid);
+    }
+    image
 }
