@@ -28,19 +28,20 @@ pub fn draw(canvas: &mut Canvas, plan: &Plan<'_>, paint: &Paint) {
 
     for side in [-1, 1] {
         // Insects walk on alternate tripods.
-        let step = stride * side * if detailed { 1 } else { 2 };
-        let legs = [
-            [(3, 1), (9, 3), (11, 7 + step)],
-            [(3, -1), (9, -1), (13, -1 - step)],
-            [(3, -1), (9, -5), (11, -11 + step)],
-        ];
-        for [hip, knee, foot] in legs.map(|leg| leg.map(|(x, y)| (x * side, y))) {
-            if detailed {
-                bug.line(hip, knee, paint.mid);
-                bug.line(knee, foot, paint.mid);
-            } else {
-                bug.line((knee.0, foot.1), (knee.0, foot.1), paint.mid);
-            }
+        let (step, lag) = (stride * side, sway * side);
+        let legs: &[[Point; 3]] = if detailed {
+            &[
+                [(3, 3), (7, 3), (13, 7 + step)],
+                [(3, 1), (7, -1), (13, -1 - step - lag)],
+                [(3, -1), (9, -5), (11, -11 + step)],
+            ]
+        } else {
+            // Six legs would run together on the smallest grid.
+            &[[(6, 2), (10, 6), (14, 7 + step + lag)], [(6, -2), (10, -2), (14, -7 - step + lag)]]
+        };
+        for [hip, knee, foot] in legs.iter().map(|leg| leg.map(|(x, y)| (x * side, y))) {
+            bug.line(hip, knee, paint.mid);
+            bug.line(knee, foot, paint.mid);
         }
         let twitch = 2 * i32::from(sway * side > 0);
         if heavy {
@@ -50,26 +51,35 @@ pub fn draw(canvas: &mut Canvas, plan: &Plan<'_>, paint: &Paint) {
             bug.line((3 * side, 11), ((5 + twitch) * side, 15), paint.light);
         }
     }
-    let shell = [paint.mid, paint.light, paint.bright];
-    bug.oval(0, (4, 5), |_, _| paint.mid);
-    bug.oval(-9, (if look % 4 < 2 { 6 } else { 7 }, 7), |x, y| {
+    let abdomen = if detailed { (if look % 4 < 2 { 6 } else { 7 }, 6) } else { (8, 6) };
+    let head = if heavy { (7, 4) } else { (5, 4) };
+    if detailed {
+        // A dark rim parts the segments from the legs.
+        bug.oval(-9, (abdomen.0 + 1, 8), |_, _| paint.dark);
+        bug.oval(8, (head.0 + 1, 6), |_, _| paint.dark);
+    }
+    bug.oval(0, (3, 5), |_, _| paint.light);
+    bug.oval(-10, abdomen, |x, y| {
         let marked = match look / 2 {
             0 => y < -2,
-            1 => (y + 16) % 4 >= 2 && y < 4,
-            2 => x.abs() < 2,
-            _ => x.abs() < 4 && y.abs() < 3,
+            1 => (-2..0).contains(&y) || (2..4).contains(&y),
+            2 => x.abs() <= 2 && y < 4,
+            _ => (-2..=1).contains(&y),
         };
-        if marked { paint.trim[0] } else { shell[usize::from(x.abs() < 4 && y > -4)] }
+        match marked {
+            true => paint.trim[usize::from(x.abs() > 3)],
+            false if x.abs() < 4 && y > -4 => paint.light,
+            false => paint.mid,
+        }
     });
-    let width = if heavy { 8 } else { 5 };
-    bug.oval(8, (width, if heavy { 5 } else { 4 }), |x, y| shell[1 + usize::from(x.abs() < 2 && y.abs() < 2)]);
+    bug.oval(8, head, |x, y| if x.abs() < 2 && y.abs() < 2 { paint.bright } else { paint.light });
     if detailed {
         for eye in [-1, 1].map(|side| (side * if heavy { 5 } else { 3 }, 9)) {
             bug.line(eye, eye, paint.black);
         }
     }
     if plan.name.has(Hint::Laden) {
-        bug.oval(11, (8, 5), |x, y| paint.load[if y < -2 { 0 } else { 1 + usize::from(x.abs() < 3 && y.abs() < 2) }]);
+        bug.oval(11, (7, 6), |x, y| paint.load[if y < -3 { 0 } else { 1 + usize::from(x.abs() < 3 && y.abs() < 2) }]);
     }
 }
 

@@ -4,7 +4,7 @@ use super::canvas::Canvas;
 use super::paint::Paint;
 use super::plan::Plan;
 use super::words::Form;
-use crate::pixels::font;
+use crate::pixels::{Rgba, font};
 
 pub fn draw(canvas: &mut Canvas, plan: &Plan<'_>, paint: &Paint) {
     let form = plan.form.unwrap_or([Form::House, Form::Dome, Form::Tower][plan.look.index % 3]);
@@ -28,7 +28,7 @@ pub fn draw(canvas: &mut Canvas, plan: &Plan<'_>, paint: &Paint) {
         if form == Form::Tower && down == 0 {
             let gap = canvas.pick(1, 1, 2);
             for x in [middle - 1 - gap, middle + 1] {
-                canvas.fill(x, y, gap, 1, crate::pixels::Rgba::CLEAR);
+                canvas.fill(x, y, gap, 1, Rgba::CLEAR);
             }
         }
     }

@@ -61,11 +61,12 @@ pub fn draw(canvas: &mut Canvas, plan: &Plan<'_>, paint: &Paint) {
     for (side, color) in [(-1, paint.mid), (1, paint.light)] {
         let swing = stride * side;
         if side_on {
-            let x = (canvas.grid - limb + side) / 2 + swing * canvas.pick(1, 2, 2) / 2
-                - side * i32::from(limb == 2 && stride != 0);
+            let ahead = if stride == 0 { side } else { swing.signum() } > 0;
+            let spread = swing.abs() * canvas.pick(1, 1, 2) / 2;
+            let x = canvas.grid / 2 + if ahead { spread } else { -limb - spread };
             let lift = i32::from(!still && sway * side < 0 && stride.abs() < 2);
             canvas.fill(x, hips, limb, floor - hips - lift, color);
-            canvas.fill(x, floor - 1 - lift, limb + i32::from(canvas.grid > 8), 1, color);
+            canvas.fill(x, floor - 1 - lift, limb + i32::from(canvas.grid > 8 && stride != 0), 1, color);
         } else {
             let x = if side < 0 { body.x } else { body.x + body.w - limb };
             canvas.fill(x, hips, limb, floor - hips - i32::from(swing > 0), paint.light);
@@ -82,7 +83,13 @@ pub fn draw(canvas: &mut Canvas, plan: &Plan<'_>, paint: &Paint) {
     draw_head(canvas, head, turned, south, paint);
     draw_hat(canvas, head, plan.look.index, paint);
     if plan.name.has(Hint::Laden) {
-        draw_load(canvas, body, side_on, south, paint);
+        draw_load(
+            canvas,
+            Part { x: body.x + stride / 2, y: body.y + i32::from(sway < -1), ..body },
+            side_on,
+            south,
+            paint,
+        );
     }
     canvas.outline(paint.dark);
     if east < 0 {
@@ -94,6 +101,9 @@ fn draw_head(canvas: &mut Canvas, head: Part, turned: bool, south: i32, paint: &
     let Part { x, y, w, h } = head;
     canvas.lozenge(x, y, w, h, paint.mid);
     canvas.fill(x + 1, y, w - 2, 1, paint.light);
+    if canvas.grid > 8 {
+        canvas.fill(x + 1, y + h - 1, w - 2, 1, paint.dark);
+    }
     let (top, rows) = (y + canvas.pick(1, 1, 2), canvas.pick(2, 3, 4));
     let (eye_y, eye_h) = (top + canvas.pick(0, 1, 1), canvas.pick(1, 1, 2));
     let (left, width, eyes): (i32, i32, &[i32]) = match (turned, south) {
@@ -125,13 +135,13 @@ fn draw_hat(canvas: &mut Canvas, head: Part, look: usize, paint: &Paint) {
 fn draw_load(canvas: &mut Canvas, body: Part, side_on: bool, south: i32, paint: &Paint) {
     let (long, short) = canvas.pick((4, 2), (6, 4), (8, 5));
     let Part { x, y, w, h } = if side_on {
-        Part { x: canvas.pick(0, 1, 1), y: body.y - long / 2, w: short, h: long - 1 }
+        Part { x: canvas.pick(0, 1, 1), y: body.y - long / 2, w: short, h: (long - 1).max(short + 1) }
     } else {
         Part {
-            x: (canvas.grid - long) / 2,
-            y: body.y - i32::from(south < 0),
+            x: body.x + (body.w - long) / 2,
+            y: body.y - i32::from(south < 0 || body.h + 1 < short),
             w: long,
-            h: short - i32::from(short == 4 && south > 0),
+            h: short,
         }
     };
     if canvas.grid == 8 {

@@ -7,7 +7,7 @@ use super::words::{Form, Hint};
 
 /// For items that the name does not describe: shapes that could be anything.
 const PLAIN: [Form; LOOKS] =
-    [Form::Egg, Form::Drop, Form::Gem, Form::Coin, Form::Egg, Form::Drop, Form::Gem, Form::Star];
+    [Form::Gem, Form::Drop, Form::Egg, Form::Coin, Form::Gem, Form::Drop, Form::Egg, Form::Star];
 
 pub fn draw(canvas: &mut Canvas, plan: &Plan<'_>, paint: &Paint) {
     let form = plan.form.unwrap_or(PLAIN[plan.look.index]);

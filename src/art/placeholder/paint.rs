@@ -14,7 +14,7 @@ const LOAD: Rgba = Rgba::hex(0xe8c14a);
 const BODIES: [u32; LOOKS] = [0xc8504a, 0x3f9a58, 0x4a78d0, 0xc87a2c, 0x9058c8, 0x2a98a0, 0xc85898, 0x8a9430];
 /// No red or blue, which are most games' teams, and no gold, which is a load.
 const TRIMS: [u32; LOOKS] = [0xf4f0e0, 0x68d058, 0xc088f8, 0x48d8d0, 0xf89038, 0xf888c8, 0xc0e050, 0xb8c8d8];
-const STONES: [u32; LOOKS] = [0x66708c, 0x8c6448, 0x5c7c64, 0x84607c, 0x94845c, 0x4c7888, 0x94584c, 0x70649c];
+const STONES: [u32; LOOKS] = [0x66708c, 0x5c7c64, 0x84687c, 0x94845c, 0x587880, 0x846648, 0x94604c, 0x746c90];
 const SOILS: [u32; LOOKS] = [0x2c3040, 0x382c28, 0x28382e, 0x382a3a, 0x3c3826, 0x22363e, 0x40282a, 0x2e2a48];
 
 pub struct Paint {
@@ -48,7 +48,12 @@ pub fn mix(plan: &Plan<'_>, ramp: &[Rgba]) -> Paint {
     if plan.glyph == Glyph::Item && plan.name.has(Hint::Spent) {
         base = blend(base, Rgba::hex(0x303038), 55);
     }
-    let trim = plan.subject.color.filter(|_| team).map_or(Rgba::hex(TRIMS[(index + round) % LOOKS]), Rgba::opaque);
+    let stands_out = |trim: &Rgba| {
+        let light = blend(base, GLEAM, 30);
+        team || (0..3).any(|at| light.0[at].abs_diff(trim.0[at]) > 48)
+    };
+    let mut trims = (index + round..).take(LOOKS).map(|at| Rgba::hex(TRIMS[at % LOOKS]));
+    let trim = plan.subject.color.filter(|_| team).map(Rgba::opaque).or(trims.find(stands_out)).unwrap_or(GLEAM);
     let safe = |color| off_ramp(color, ramp);
     let nudged = |by: i8| safe(Rgba(base.0.map(|channel| channel.saturating_add_signed(by))).opaque());
     let contrast = if plan.glyph == Glyph::Ground { 5 + (lightness(base) / 20) as i8 } else { 16 };

@@ -1,7 +1,7 @@
 //! Decides what to draw for each frame. Nothing here depends on which frames have art.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::name::Name;
@@ -90,7 +90,7 @@ pub fn plans<'a>(subjects: &'a [Subject<'a>], inks: &Inks<'_>) -> Vec<Plan<'a>> 
         let shared = shared_color(&name, &shared);
         let glyph = subject.glyph.unwrap_or_else(|| choose(subject, &name, family, shared.is_some()));
         let fits = |of: Glyph| of == glyph || (of, glyph) == (Glyph::Ground, Glyph::Wall);
-        let things = name.hints.iter().filter_map(|&hint| match hint {
+        let mut things = name.hints.iter().filter_map(|&hint| match hint {
             Hint::Thing(of, form, color) if fits(of) => Some((form, color)),
             _ => None,
         });
@@ -102,7 +102,7 @@ pub fn plans<'a>(subjects: &'a [Subject<'a>], inks: &Inks<'_>) -> Vec<Plan<'a>> 
         Plan {
             subject,
             glyph,
-            form: { things }.find_map(|(form, _)| form),
+            form: things.find_map(|(form, _)| form),
             color: subject.color.map(Rgba::opaque).or(named.map(Rgba::hex)).or(shared).or(usual.map(Rgba::hex)),
             look: dealers.entry(glyph).or_default().deal(key),
             cycle: cycle.filter(|&(index, count)| count > 1 && index < count),
@@ -116,7 +116,7 @@ pub fn plans<'a>(subjects: &'a [Subject<'a>], inks: &Inks<'_>) -> Vec<Plan<'a>> 
 /// Beside `letter_d` and `letter_f`, `letter_e` faces nowhere.
 fn keep_alphabets(subjects: &[Subject<'_>], names: &mut [Name]) {
     let lettered = names.iter().filter(|name| name.facing.is_none()).filter_map(|name| name.stem.split_last());
-    let alphabets: rustc_hash::FxHashSet<Vec<String>> =
+    let alphabets: FxHashSet<Vec<String>> =
         lettered.filter(|(last, _)| last.len() == 1).map(|(_, rest)| rest.to_vec()).collect();
     for (subject, name) in subjects.iter().zip(names) {
         if name.facing.is_some() && subject.step.is_none() && alphabets.contains(&name.stem) {

@@ -23,7 +23,8 @@ impl Zones {
         let unit = (w.min(h) / 16).max(1);
         let [n, ne, e, se, s, sw, west, nw] = kind.compass(mask);
         let (solid, margin) = if kind == TileKind::Corner16 {
-            ([[nw, nw && ne, ne], [nw && sw, mask == 15, ne && se], [sw, sw && se, se]], (w, h))
+            // With no corner set, a pebble in the middle keeps the tile visible.
+            ([[nw, nw && ne, ne], [nw && sw, matches!(mask, 0 | 15), ne && se], [sw, sw && se, se]], (w, h))
         } else {
             let margin = (w.min(h) * margin / 16).max(1);
             ([[nw, n, ne], [west, true, e], [sw, s, se]], (margin, margin))
