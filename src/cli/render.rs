@@ -38,8 +38,15 @@ fn one(found: &Diagnostic) -> String {
         (None, Some(path)) if !found.message().contains(&path) => group = group.element(Origin::path(path)),
         _ => {}
     }
-    let help = found.help().map(|help| annotate_snippets::Level::HELP.message(words::printable(help)));
-    Renderer::styled().render(&[group.elements(help)])
+    let help = found.help().map(words::printable);
+    let renderer = Renderer::styled();
+    match help {
+        // With no line to show, the renderer would leave an empty gutter above the help.
+        Some(help) if found.span().is_none() => {
+            format!("{}\n  {STRONG}= help{STRONG:#}: {help}", renderer.render(&[group]))
+        }
+        _ => renderer.render(&[group.elements(help.map(|help| annotate_snippets::Level::HELP.message(help)))]),
+    }
 }
 
 /// One harmless character for each character, so that columns stay right.

@@ -74,7 +74,7 @@ impl Diagnostic {
             Kind::StorageFull | Kind::QuotaExceeded => Some("free some disk space and run this again"),
             _ => None,
         };
-        let text = error.to_string();
+        let text = if error.kind() == Kind::NotFound { "it does not exist".to_owned() } else { error.to_string() };
         let cause = text.split(" (os error").next().unwrap_or_default().to_lowercase();
         Self::error("io", format!("cannot {action} {}: {cause}", words::path(path))).in_file(path).maybe_help(help)
     }

@@ -7,7 +7,7 @@ mod swap;
 use std::path::{Path, PathBuf};
 
 pub use colors::Colors;
-pub use swap::{ColorMap, Step, Swap};
+pub use swap::{ColorMap, Swap};
 
 use crate::diagnostic::{Diagnostic, Report, Span, Stopped, words};
 use crate::limits;

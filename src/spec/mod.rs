@@ -10,13 +10,13 @@ mod settings;
 
 use std::path::{Path, PathBuf};
 
-pub use anim::{AnimSpec, Direction};
+pub use anim::AnimSpec;
 pub use autotile::{MapSpec, Tiles};
 pub use entry::{Entry, Named, Selection, too_many_frames};
 pub use glyph::Glyph;
 pub use mask::TileKind;
 pub use recipe::Recipe;
-pub use settings::{Overrides, Packing, Settings};
+pub use settings::{Overrides, Settings};
 
 use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, Stopped};
 use crate::palette::Palette;
@@ -76,13 +76,12 @@ impl Spec {
 
     pub fn from_json(root: &Node, path: &Path, overrides: &Overrides, report: &mut Report) -> Result<Self, Stopped> {
         let fields = Fields::new(root, KEYS, report).ok_or(Stopped)?;
-        let before = report.error_count();
-        let settings = Settings::read(&fields, path.parent().unwrap_or(Path::new("")), overrides, report);
+        let (settings, sound) = Settings::read(&fields, path.parent().unwrap_or(Path::new("")), overrides, report);
         let mut budget = Budget::default();
         let before_vars = report.error_count();
         let vars = Vars::read(fields.get("vars"), &mut budget, report);
         let vars_read = report.stop_if_errors_since(before_vars);
-        let sound = report.error_count() == before;
+
         let palette = settings.read_palette(report);
         vars_read?;
         let (sound, palette) = (sound && palette.is_ok(), palette.unwrap_or_default());
@@ -122,7 +121,7 @@ impl Spec {
         let root = json::parse(&text::read(path).ok()?, ignored).ok();
         let folder = path.parent()?;
         let settings = match root.as_ref().and_then(|root| Fields::new(root, KEYS, ignored)) {
-            Some(fields) => Settings::read(&fields, folder, &Overrides::default(), ignored),
+            Some(fields) => Settings::read(&fields, folder, &Overrides::default(), ignored).0,
             None => Settings::defaults(folder),
         };
         Some((settings.out, settings.name))

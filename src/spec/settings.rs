@@ -63,17 +63,21 @@ impl Settings {
         }
     }
 
-    pub(super) fn read(fields: &Fields<'_>, folder: &Path, flags: &Overrides, report: &mut Report) -> Self {
+    /// Also tells whether those that say which art there is, and what size, were understood.
+    pub(super) fn read(fields: &Fields<'_>, folder: &Path, flags: &Overrides, report: &mut Report) -> (Self, bool) {
         let usual = Self::defaults(folder);
         let path = |node: &Node| node.text().map(|text| name::path_from(folder, text));
         let places = super::KEYS.iter().filter_map(|&key| Some((key, fields.get(key)?.span.clone())));
+        let before = report.error_count();
         fields.read("layout", report, |node| node.choice(&[("grid", ())]));
+        let (source, cell) = (fields.read("source", report, path), fields.read("cell", report, read_size));
+        let sound = report.error_count() == before;
         let mut settings = Self {
-            source: fields.read("source", report, path).unwrap_or(usual.source),
+            source: source.unwrap_or(usual.source),
             out: fields.read("out", report, path).unwrap_or(usual.out),
             name: fields.read("name", report, Node::text).map_or(usual.name, str::to_owned),
             palette: fields.read("palette", report, path).or(usual.palette),
-            cell: fields.read("cell", report, read_size).or(usual.cell),
+            cell: cell.or(usual.cell),
             packing: Packing {
                 columns: fields.read("columns", report, |node| node.whole(1..=IMAGE_SIDE)),
                 max_size: fields.read("max_size", report, read_size).unwrap_or(usual.packing.max_size),
@@ -81,7 +85,7 @@ impl Settings {
             places: places.chain([("", fields.node.span.clone())]).collect(),
         };
         settings.apply(flags, report);
-        settings
+        (settings, sound)
     }
 
     pub(super) fn for_folder(folder: &Path, flags: &Overrides, report: &mut Report) -> Result<Self, Stopped> {

@@ -1,0 +1,130 @@
+//! What `pack` writes, leaves alone and cleans up, and what `check` says of it.
+
+use serde_json::json;
+
+use crate::kit::{Project, noise, png, solid};
+
+fn packed() -> Project {
+    let project = Project::with_spec(json!({}));
+    project.two_teams();
+    project.art("unit.png", &solid(0x6a6a6a));
+    project.art("floor.png", &noise(1, 16, 16));
+    project.pack();
+    project
+}
+
+#[test]
+fn check_names_stale_files_and_frames_and_writes_nothing() {
+    let project = packed();
+    project.run("check", 0);
+    project.art("floor.png", &noise(2, 16, 16));
+    let before = project.files();
+    assert!(project.run("check", 1).stdout.contains("floor"));
+    assert_eq!(project.json("check", 1)["stale"], json!(["sheet.png", "sheet.red.png", "sheet.blue.png"]));
+    assert_eq!(project.files(), before);
+}
+
+#[test]
+fn re_encoded_outputs_are_left_alone_until_forced() {
+    let project = packed();
+    let fresh = project.files();
+    project.write("sheet.red.png", png(&project.image("sheet.red.png")));
+    project.write("sheet.json", project.read("sheet.json").replace('\n', "\r\n"));
+    project.run("check", 0);
+    assert_eq!(project.json("pack", 0)["written"], json!([]));
+    assert_ne!(project.files(), fresh);
+    project.run("pack --force", 0);
+    assert_eq!(project.files(), fresh);
+}
+
+#[test]
+fn damaged_outputs_are_stale_and_are_replaced() {
+    let project = packed();
+    let fresh = project.files();
+    let mut bad_checksum = fresh["sheet.png"].clone();
+    let in_last_idat = bad_checksum.len() - 14;
+    bad_checksum[in_last_idat] ^= 1;
+    project.write("sheet.png", bad_checksum);
+    project.write("sheet.red.png", &fresh["sheet.red.png"][..200]);
+    project.write("sheet.json", format!("<<<<<<< ours\n{}", project.read("sheet.json")));
+    assert_eq!(project.json("check", 1)["stale"], json!(["sheet.png", "sheet.red.png", "sheet.json"]));
+    project.pack();
+    assert_eq!(project.files(), fresh);
+}
+
+#[test]
+fn an_edit_gives_the_bytes_of_a_fresh_pack_on_any_thread_count() {
+    let project = Project::with_spec(json!({"cell": 64}));
+    project.two_teams();
+    (0..64).for_each(|index| project.art(&format!("f{index}.png"), &noise(index, 64, 64)));
+    project.run("pack --jobs 1", 0);
+    project.art("f20.png", &noise(99, 64, 64));
+    project.run("pack --jobs 3", 0);
+    let edited = project.files();
+    project.run("pack --force --jobs 1", 0);
+    assert!(project.files() == edited);
+}
+
+#[test]
+fn clean_up_removes_only_what_an_earlier_run_wrote() {
+    let project = packed();
+    for mine in ["sheet.notes.png", "notes.txt", "sub/sheet.blue.png"] {
+        project.write(mine, "mine");
+    }
+    let aimed =
+        r#""files": ["notes.txt", "palette.json", "source/unit.png", "sheet./../notes.txt", "sub/sheet.blue.png","#;
+    project.write("sheet.json", project.read("sheet.json").replace(r#""files": ["#, aimed));
+    project.spec(json!({"variants": ["red"]}));
+    assert!(project.run("check", 1).stdout.contains("left over"));
+    assert_eq!(project.json("pack", 0)["removed"], json!(["sheet.blue.png"]));
+}
+
+#[test]
+fn an_output_never_lands_on_an_input() {
+    let project = packed();
+    project.refuses("pack --name palette", &["palette.json", "input"]);
+    project.refuses("pack --name BakeSheet", &["BakeSheet.json", "input"]);
+    project.refuses("pack --name unit --out source", &["source/unit.png"]);
+}
+
+#[test]
+fn outputs_among_the_art_are_not_art_even_with_the_atlas_gone() {
+    let project = packed();
+    project.run("pack --out source/built", 0);
+    assert_eq!(project.json("pack --out source/built", 0)["written"], json!([]));
+    project.remove("source/built/sheet.json");
+    assert_eq!(project.json("pack --out source/built", 0)["written"], json!(["source/built/sheet.json"]));
+}
+
+#[test]
+fn one_bad_project_among_several_changes_none() {
+    let project = Project::new();
+    project.write("a/bakesheet.json", r#"{"frames": ["a"], "out": "../out", "name": "a"}"#);
+    project.write("b.json", r#"{"frames": ["b"], "out": "out", "name": "b", "cell": 0}"#);
+    project.refuses("pack a b.json", &["b.json:1"]);
+    assert!(!project.path("out").exists());
+    project.write("b.json", r#"{"frames": ["b"], "out": "out", "name": "b"}"#);
+    project.refuses("pack a b.json --name same", &["would both write"]);
+    let written = json!(["a/../out/a.png", "a/../out/a.json", "out/b.png", "out/b.json"]);
+    assert_eq!(project.json("pack a b.json a", 0)["written"], written);
+}
+
+#[test]
+fn a_plain_folder_does_not_replace_a_specs_sheet() {
+    let project = packed();
+    project.refuses("pack source", &["bakesheet.json", "--name"]);
+    project.run("pack source --name other", 0);
+}
+
+#[test]
+fn the_spec_is_found_from_a_folder_below_it() {
+    let project = packed();
+    let mut command = project.command(crate::kit::BINARY);
+    let said = crate::kit::said(command.current_dir(project.path("source")).arg("check"));
+    assert_eq!((said.code, said.stdout.starts_with("../sheet.json")), (0, true));
+}
+
+#[test]
+fn a_usage_error_is_json_too() {
+    assert_eq!(Project::new().codes("pack --cell 0", 2), ["usage"]);
+}
