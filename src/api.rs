@@ -71,7 +71,7 @@ pub fn pack(path: impl AsRef<Path>) -> Result<Packed, Error> {
 ///
 /// If the input is bad or a lint is denied. Stale outputs are no error.
 pub fn check(path: impl AsRef<Path>) -> Result<Checked, Error> {
-    let (sheets, warnings) = run(|run| project::check::check(&[path.as_ref().to_owned()], run))?;
+    let (sheets, warnings) = run(|run| project::check::check(&[path.as_ref().to_owned()], None, run))?;
     Ok(Checked { stale: sheets.into_iter().flat_map(|sheet| sheet.stale).map(|stale| stale.0).collect(), warnings })
 }
 

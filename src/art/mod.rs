@@ -19,7 +19,7 @@ pub use anims::Anim;
 pub use library::damaged;
 pub use looks::{Look, selected_variants};
 pub use maps::TileMap;
-pub use sources::{OwnOutputs, SourceFile, Sources};
+pub use sources::{OwnOutputs, SourceFile, Sources, is_image};
 pub use sprite::Sprite;
 
 use crate::diagnostic::{Report, Span, Stopped};

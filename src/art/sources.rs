@@ -151,6 +151,10 @@ fn real_root(spec: &Spec) -> Result<Option<PathBuf>, Diagnostic> {
     }
 }
 
+pub fn is_image(path: &Path) -> bool {
+    kind_of(path).is_some()
+}
+
 fn kind_of(path: &Path) -> Option<usize> {
     let extension = path.extension()?;
     EXTENSIONS.iter().position(|known| extension.eq_ignore_ascii_case(known))

@@ -14,7 +14,8 @@ use crate::project::check::{Checked, Staleness, check};
 const EXAMPLES: &str = "\
 Examples:
   bakesheet check                         Exit 1 if `pack` would change a file
-  bakesheet check --deny warnings         Fail on any lint as well";
+  bakesheet check --deny warnings         Fail on any lint as well
+  bakesheet check --report report/        Also save what differs, for a reviewer";
 
 /// Build the sheets, write nothing, and name each file that is out of date
 #[derive(Args)]
@@ -23,13 +24,17 @@ pub struct Check {
     /// A spec, a folder that holds bakesheet.json, or a plain folder of images
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Save a picture, a page and Markdown of what differs in each stale sheet
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
     #[command(flatten)]
     flags: BuildFlags,
 }
 
 impl Check {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
-        let sheets = console.run(&self.flags.into_options(), report, |run| check(&self.paths, run));
+        let sheets =
+            console.run(&self.flags.into_options(), report, |run| check(&self.paths, self.report.as_deref(), run));
         let mut answer =
             Answer { is_negative: sheets.iter().any(|sheet| !sheet.stale.is_empty()), ..Answer::default() };
         answer.set_paths("stale", sheets.iter().flat_map(|sheet| &sheet.stale).map(|stale| &stale.0));
@@ -54,13 +59,11 @@ fn describe(sheet: &Checked, answer: &mut Answer) {
         };
         answer.line(format!("  {BAD}{state:<10}{BAD:#} {}", words::path(path)));
     }
-    let Some(diff) = &sheet.diff else { return };
-    let repainted = diff.repainted.iter().map(|frame| format!("{} ({} px)", frame.name, frame.pixels)).collect();
-    for (state, names) in
-        [("repainted", &repainted), ("added", &diff.added), ("removed", &diff.removed), ("moved", &diff.moved)]
-    {
-        if !names.is_empty() {
-            answer.line(format!("  {QUIET}{state:<10}{QUIET:#} {}", words::printable(&words::list(names, 20))));
-        }
+    if let Some(diff) = &sheet.diff {
+        super::diff::describe(diff, answer);
+    }
+    if !sheet.reports.is_empty() {
+        let paths: Vec<String> = sheet.reports.iter().map(|path| words::path(path)).collect();
+        answer.line(format!("  {QUIET}{:<10}{QUIET:#} {}", "saved", paths.join(", ")));
     }
 }

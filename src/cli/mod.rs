@@ -2,6 +2,7 @@
 
 mod check;
 mod console;
+mod diff;
 mod flags;
 mod meter;
 mod pack;
@@ -38,6 +39,7 @@ struct Cli {
 enum Command {
     Pack(pack::Pack),
     Check(check::Check),
+    Diff(diff::DiffCommand),
 }
 
 #[derive(Args, Clone, Copy, Default)]
@@ -70,6 +72,7 @@ pub fn main() -> ExitCode {
         }
         (_, Command::Pack(command)) => command.run(&console, &mut report),
         (_, Command::Check(command)) => command.run(&console, &mut report),
+        (_, Command::Diff(command)) => command.run(&console, &mut report),
     };
     console.finish(answer, report)
 }

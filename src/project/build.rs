@@ -40,7 +40,7 @@ impl Project {
         let layout = run.report.require(layout::arrange(art.frames.len(), art.cell, settings))?;
         let sheet = Sheet::new(&settings.name, art, layout);
 
-        spec.path.iter().chain(&spec.palette.files).for_each(|input| folder.protect(input));
+        self.inputs().for_each(|input| folder.protect(input));
         let inputs = sheet.art.sources.files.iter().filter(|file| file.is_used || !file.is_output);
         inputs.filter_map(|file| file.name_in_out.as_ref()).for_each(|file| folder.protect_name(file));
         let before = run.report.error_count();

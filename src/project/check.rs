@@ -1,18 +1,20 @@
 //! Builds projects and compares the result with what is written. Changes no output.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::build::Built;
+use super::diff::{Saved, add_views};
+use super::keepsakes::Keepsakes;
 use super::pack::{check_not_art, holds_text};
+use super::stored::{Stored, read_file};
 use super::{Project, Run, Summary};
-use crate::atlas::Atlas;
 use crate::bake::{BandStore, Oven};
-use crate::diagnostic::{Diagnostic, Report, Stopped};
-use crate::limits;
+use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::output::Turn;
+use crate::pixels::png;
 use crate::progress::Progress;
-use crate::review::diff::{Diff, Snapshot};
-use crate::syntax::text;
+use crate::review::diff::{Comparison, Diff, Snapshot, code_span, markdown};
+use crate::syntax::name;
 
 #[derive(Debug)]
 pub struct Checked {
@@ -20,6 +22,8 @@ pub struct Checked {
     pub stale: Vec<(PathBuf, Staleness)>,
     /// From the written sheet to the built one, if a file is stale and the written sheet can be read.
     pub diff: Option<Diff>,
+    /// The files that were saved for a reviewer.
+    pub reports: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,18 +33,32 @@ pub enum Staleness {
     LeftOver,
 }
 
-pub fn check(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<Checked>, Stopped> {
+/// With `report_folder`, also saves the picture, page and Markdown of each stale sheet there.
+pub fn check(paths: &[PathBuf], report_folder: Option<&Path>, run: &mut Run<'_>) -> Result<Vec<Checked>, Stopped> {
     let projects = Project::open_all(paths, run);
-    let _turn = Turn::to_read(projects.iter().map(Project::out));
-    let mut checked = Vec::new();
+    let turn = Turn::to_read(projects.iter().map(Project::out));
+    let (mut checked, mut keepsakes) = (Vec::new(), Keepsakes::default());
     for project in &projects {
         let Ok(built) = project.build(run) else { continue };
         let Some(stale) = run.report.take(stale_files(&built, run.progress)) else { continue };
-        let diff =
-            (!stale.is_empty()).then(|| Diff::between(&written_sheet(&built)?, &Snapshot::built(&built.sheet)).ok());
-        checked.push(Checked { summary: built.summary(), stale, diff: diff.flatten() });
+        let (mut diff, mut reports) = (None, Vec::new());
+        if !stale.is_empty() {
+            let (comparison, is_readable) = run.report.require(compare(&built, &stale))?;
+            if let Some(folder) = report_folder {
+                keepsakes.protect_project(project);
+                keepsakes.protect(built.sheet.atlas.files.iter().map(|file| built.folder.path_of(file)));
+                reports = report_paths(folder, &built.sheet.name, &checked).to_vec();
+                run.report.require(add_report(&comparison, &stale, &reports, &mut keepsakes))?;
+            }
+            diff = is_readable.then_some(comparison.diff);
+        }
+        checked.push(Checked { summary: built.summary(), stale, diff, reports });
     }
-    run.report.stop_if_broken().map(|()| checked)
+    run.report.stop_if_broken()?;
+    // The report may go to a folder that this turn holds.
+    drop(turn);
+    run.report.require(keepsakes.save())?;
+    Ok(checked)
 }
 
 fn stale_files(built: &Built, progress: &Progress) -> Result<Vec<(PathBuf, Staleness)>, Diagnostic> {
@@ -62,11 +80,51 @@ fn stale_files(built: &Built, progress: &Progress) -> Result<Vec<(PathBuf, Stale
     Ok(stale.chain(folder.left_over(&sheet.atlas.files).into_iter().map(|path| (path, Staleness::LeftOver))).collect())
 }
 
-fn written_sheet(built: &Built) -> Option<Snapshot<'_>> {
-    let atlas = Atlas::read(&built.atlas_path(), built.folder.old_atlas.as_ref()?, &mut Report::default()).ok()?;
-    let read = |file: &str| {
-        let path = built.folder.path_of(file);
-        text::read_bytes(&path, limits::IMAGE_BYTES).map_err(|error| Diagnostic::io("read", &path, &error))
+/// The written sheet against the built one, and whether the written one could be read. If not, all is new.
+fn compare<'a>(built: &'a Built, stale: &[(PathBuf, Staleness)]) -> Result<(Comparison<'a>, bool), Diagnostic> {
+    let path = built.atlas_path();
+    let against =
+        |old: Stored| Comparison::new(words::slashed(&path), old.into_snapshot(), Snapshot::built(&built.sheet));
+    let is_unreadable = |file: &Path| {
+        stale.iter().any(|stale| stale.0 == file) && !read_file(file).is_ok_and(|bytes| png::decode(&bytes).is_ok())
     };
-    Some(Snapshot::stored(atlas, &built.atlas_path(), Box::new(read)))
+    let written = Stored::open(&path, &mut Report::default()).ok().and_then(|mut old| {
+        old.find_variants_of(&built.sheet.atlas);
+        let images = old.atlas.pages.iter().flat_map(|page| &page.variants);
+        let lost: Vec<String> = images
+            .filter(|(_, file)| is_unreadable(&built.folder.path_of(file)))
+            .map(|(name, _)| name.clone())
+            .collect();
+        old.atlas.pages.iter_mut().for_each(|page| page.variants.retain(|name, _| !lost.contains(name)));
+        against(old).ok()
+    });
+    match written {
+        Some(comparison) => Ok((comparison, true)),
+        None => Ok((against(Stored::none())?, false)),
+    }
+}
+
+/// `sheet-diff.png` and so on, numbered if several sheets have one name.
+fn report_paths(folder: &Path, sheet: &str, earlier: &[Checked]) -> [PathBuf; 3] {
+    let is_taken = |stem: &String| {
+        let mut taken = earlier.iter().flat_map(|checked| &checked.reports).filter_map(|path| path.file_stem());
+        taken.any(|other| name::folded(&other.to_string_lossy()) == name::folded(stem))
+    };
+    let mut stems =
+        (1..).map(|count| if count == 1 { format!("{sheet}-diff") } else { format!("{sheet}-{count}-diff") });
+    let stem = stems.find(|stem| !is_taken(stem)).unwrap_or_default();
+    ["png", "html", "md"].map(|extension| folder.join(format!("{stem}.{extension}")))
+}
+
+fn add_report(
+    comparison: &Comparison<'_>,
+    stale: &[(PathBuf, Staleness)],
+    paths: &[PathBuf],
+    keepsakes: &mut Keepsakes,
+) -> Result<(), Diagnostic> {
+    let sheets = std::slice::from_ref(comparison);
+    let files: Vec<String> = stale.iter().map(|stale| code_span(&words::slashed(&stale.0))).collect();
+    let text = format!("{}\nOut of date: {}. Run `bakesheet pack`.\n\n", markdown(sheets), words::list(&files, 20));
+    keepsakes.add(&paths[2], text.into_bytes());
+    add_views(sheets, Saved { image: Some(&paths[0]), html: Some(&paths[1]) }, keepsakes)
 }

@@ -2,8 +2,12 @@
 
 mod build;
 pub mod check;
+pub mod diff;
+mod git;
+mod keepsakes;
 mod open;
 pub mod pack;
+mod stored;
 
 use std::path::PathBuf;
 

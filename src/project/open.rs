@@ -69,6 +69,16 @@ impl Project {
         self.out().join(names::atlas(&self.spec.settings.name))
     }
 
+    /// Where a stable layout is recorded.
+    pub fn lock_path(&self) -> PathBuf {
+        self.spec.path.clone().unwrap_or_else(|| self.atlas_path()).with_extension("lock")
+    }
+
+    /// The files that the project reads, apart from its art and its lock.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.spec.path.iter().chain(&self.spec.palette.files).map(PathBuf::as_path)
+    }
+
     fn output_identity(&self) -> String {
         format!("{}/{}", real_path(self.out()).display(), name::folded(&self.spec.settings.name))
     }

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::Snapshot;
 use crate::atlas::{Atlas, Region};
-use crate::diagnostic::Diagnostic;
-use crate::pixels::{Image, Rgba};
+use crate::diagnostic::{Diagnostic, words};
+use crate::pixels::{Image, Rgba, Size};
 
 #[derive(Clone, Copy)]
 pub(super) struct Pair<'a> {
@@ -20,6 +20,34 @@ pub struct Repaint {
     pub name: String,
     /// How many differ. Where the size changed, a pixel that only one side has counts.
     pub pixels: u64,
+    /// Before and after.
+    pub sizes: [Size; 2],
+    /// The first few colours that became another.
+    pub colors: Vec<(Rgba, Rgba)>,
+}
+
+impl Repaint {
+    const MOST_COLORS: usize = 5;
+
+    fn between(name: &str, before: &Image, after: &Image) -> Option<Self> {
+        let mut found =
+            Self { name: name.to_owned(), pixels: 0, sizes: [before.size(), after.size()], colors: Vec::new() };
+        for (x, y) in differing(before, after) {
+            found.pixels += 1;
+            let pair = (before.get(x, y), after.get(x, y));
+            if found.colors.len() < Self::MOST_COLORS && !found.colors.contains(&pair) {
+                found.colors.push(pair);
+            }
+        }
+        (found.pixels > 0).then_some(found)
+    }
+
+    /// `3 px`, with the sizes if they differ.
+    pub fn detail(&self) -> String {
+        let [before, after] = self.sizes;
+        let resized = if before == after { String::new() } else { format!(", {before} → {after}") };
+        format!("{} px{resized}", words::number(self.pixels))
+    }
 }
 
 pub(super) fn pairs<'a>(old: &'a Atlas, new: &'a Atlas) -> Vec<Pair<'a>> {
@@ -41,10 +69,7 @@ pub(super) fn compare<'a>(
             return Either::Right(pair);
         }
         let (before, after) = (pair.old.cut_from(old_page), pair.new.cut_from(new_page));
-        match differing(&before, &after).count() as u64 {
-            0 => Either::Right(pair),
-            pixels => Either::Left(Repaint { name: pair.name.to_owned(), pixels }),
-        }
+        Repaint::between(pair.name, &before, &after).map_or(Either::Right(pair), Either::Left)
     }))
 }
 

@@ -34,11 +34,6 @@ impl<'a> Snapshot<'a> {
         Self { atlas: Cow::Owned(atlas), pixels: Pixels::Stored(atlas_path.to_owned(), read) }
     }
 
-    /// A sheet that does not exist.
-    pub fn empty() -> Self {
-        Self::stored(Atlas::default(), Path::new(""), Box::new(|_| Ok(Vec::new())))
-    }
-
     /// Every page of a team or variant, or of the base sheet for `None`.
     pub fn pages(&self, variant: Option<&str>) -> Result<Vec<Image>, Diagnostic> {
         let pages: Vec<_> = (0..self.atlas.pages.len()).into_par_iter().map(|page| self.page(page, variant)).collect();

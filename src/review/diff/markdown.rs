@@ -1,0 +1,64 @@
+//! A diff for a pull-request comment or a job summary.
+
+use super::{Comparison, Item};
+use crate::diagnostic::words;
+
+/// A comment on GitHub holds 65,536 characters, and a longer list is not read anyway.
+const MOST_ITEMS: usize = 40;
+const MOST_ROW_BYTES: usize = 5000;
+
+pub fn markdown(sheets: &[Comparison<'_>]) -> String {
+    sheets.iter().map(one).collect::<Vec<_>>().join("\n")
+}
+
+fn one(sheet: &Comparison<'_>) -> String {
+    let mut text = format!("### {}: {}\n", code_span(&sheet.title), sheet.diff.headline());
+    if !sheet.diff.is_empty() {
+        text.push('\n');
+    }
+    for section in sheet.diff.sections() {
+        let mut bytes = 0;
+        let shown = section.items.iter().take(MOST_ITEMS).map(item).take_while(|item| {
+            bytes += item.len();
+            bytes <= MOST_ROW_BYTES
+        });
+        let mut shown: Vec<String> = shown.collect();
+        let hidden = section.items.len() - shown.len();
+        shown.extend((hidden > 0).then(|| format!("and {} more", words::number(hidden))));
+        text += &if section.items[0].detail.is_some() {
+            format!("- **{}**\n  - {}\n", section.label, shown.join("\n  - "))
+        } else {
+            format!("- **{}** {}\n", section.label, shown.join(", "))
+        };
+    }
+    text
+}
+
+fn item(item: &Item<'_>) -> String {
+    let is_plain = |detail: &str| detail.chars().all(|c| c.is_ascii_alphanumeric() || " ,→".contains(c));
+    match &item.detail {
+        Some(detail) if is_plain(detail) => format!("{}: {detail}", code_span(item.name)),
+        Some(detail) => format!("{}: {}", code_span(item.name), code_span(detail)),
+        None => code_span(item.name),
+    }
+}
+
+/// A code span, in which no markup, link or @mention is live. Its fence is longer than any run inside it.
+pub fn code_span(text: &str) -> String {
+    let text = words::printable(text);
+    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
+    let pad =
+        if text.is_empty() || text.contains('`') || text.starts_with(' ') && text.ends_with(' ') { " " } else { "" };
+    format!("{fence}{pad}{text}{pad}{fence}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::code_span;
+
+    #[test]
+    fn a_name_cannot_close_its_span() {
+        assert_eq!(code_span("<b>@all"), "`<b>@all`");
+        assert_eq!(code_span("`a``\n#"), "``` `a``\\n# ```");
+    }
+}
