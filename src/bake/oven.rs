@@ -39,7 +39,7 @@ impl<'a> Oven<'a> {
         layout.places.iter().enumerate().for_each(|(frame, place)| frames[place.page].push(frame));
         let pages = layout.pages.iter().zip(&frames).map(|(&size, frames)| {
             let format = Format::rgba(size);
-            let strips = Strip::cut(sheet, frames, format.bands(layout.row_step, 0));
+            let strips = Strip::cut(sheet, frames, format.bands(layout.grid.map_or(1, |grid| grid.pitch.h), 0));
             (format, strips)
         });
         Self { sheet, pages: pages.collect(), store, progress }

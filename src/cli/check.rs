@@ -8,7 +8,7 @@ use super::console::{Answer, Console};
 use super::flags::BuildFlags;
 use super::pack::headline;
 use super::style::{BAD, GOOD, QUIET};
-use crate::diagnostic::{Report, words};
+use crate::diagnostic::{Diagnostic, Report, words};
 use crate::project::check::{Checked, Staleness, check};
 
 const EXAMPLES: &str = "\
@@ -58,6 +58,8 @@ fn describe(sheet: &Checked, answer: &mut Answer) {
             Staleness::LeftOver => "left over",
         };
         answer.line(format!("  {BAD}{state:<10}{BAD:#} {}", words::path(path)));
+        let annotation = Diagnostic::error("stale", format!("{} is {state}", words::path(path))).in_file(path);
+        answer.annotations.push(annotation.with_help("run `bakesheet pack`, and commit the result"));
     }
     if let Some(diff) = &sheet.diff {
         super::diff::describe(diff, answer);

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use serde_json::{Map, Value, json};
 
-use super::{Global, meter, render};
+use super::{Global, annotations, meter, render};
 use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
 use crate::project::{Options, Run};
 
@@ -17,6 +17,8 @@ pub struct Answer {
     pub text: String,
     /// For `--json`, beside `diagnostics`.
     pub json: Map<String, Value>,
+    /// Negative answers that are shown as text, but that CI should also pin to a file.
+    pub annotations: Vec<Diagnostic>,
     /// Stale or different: exit 1.
     pub is_negative: bool,
 }
@@ -67,10 +69,16 @@ impl Console {
         ExitCode::from(if is_broken { 2 } else { u8::from(is_negative) })
     }
 
-    pub fn print(&self, answer: Answer, diagnostics: &[Diagnostic]) -> io::Result<()> {
+    pub fn print(&self, mut answer: Answer, diagnostics: &[Diagnostic]) -> io::Result<()> {
         let shown: Vec<&Diagnostic> =
             diagnostics.iter().filter(|found| !self.flags.quiet || found.level() == Level::Error).collect();
-        let _ = anstream::stderr().write_all(render::all(&shown).as_bytes());
+        let mut rendered = render::all(&shown);
+        if annotations::are_wanted() {
+            (rendered, answer.text) = (annotations::defused(&rendered), annotations::defused(&answer.text));
+            // The runner reads both streams, and stdout may be JSON or Markdown.
+            rendered.extend(shown.into_iter().chain(&answer.annotations).map(annotations::line));
+        }
+        let _ = anstream::stderr().write_all(rendered.as_bytes());
         if self.flags.json {
             print_json(answer, diagnostics)
         } else if !self.flags.quiet || answer.is_negative {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
 use crate::diagnostic::{Lint, LintLevel};
@@ -9,7 +10,7 @@ use crate::limits::IMAGE_SIDE;
 use crate::pixels::Size;
 use crate::project::Options;
 use crate::review::lint::LintFlags;
-use crate::spec::Overrides;
+use crate::spec::{LayoutKind, Overrides};
 
 #[derive(Args)]
 #[command(next_help_heading = "Settings (these win over the spec)")]
@@ -30,8 +31,8 @@ pub struct BuildFlags {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(IMAGE_SIDE)))]
     columns: Option<u32>,
     /// How frames are arranged
-    #[arg(long, value_parser = ["grid"])]
-    layout: Option<String>,
+    #[arg(long, value_parser = one_of(LayoutKind::NAMES))]
+    layout: Option<LayoutKind>,
     /// The largest page: 4096, or 2048x1024
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_size: Option<Size>,
@@ -61,9 +62,14 @@ impl BuildFlags {
                 }
             }
         }
-        let Self { out, name, palette, cell, columns, max_size, .. } = self;
-        Options { overrides: Overrides { out, name, palette, cell, columns, max_size }, lints }
+        let Self { out, name, palette, cell, columns, max_size, layout, .. } = self;
+        Options { overrides: Overrides { out, name, palette, cell, columns, max_size, layout }, lints, compact: false }
     }
+}
+
+pub fn one_of<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+    let named = |name: String| choices.iter().find(|choice| choice.0 == name).map(|choice| choice.1).ok_or("unknown");
+    PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).try_map(named)
 }
 
 pub fn parse_size(text: &str) -> Result<Size, String> {

@@ -1,5 +1,6 @@
 //! The command line: one file for each command. Only this room prints or chooses an exit code.
 
+mod annotations;
 mod check;
 mod console;
 mod diff;
@@ -7,6 +8,7 @@ mod flags;
 mod meter;
 mod pack;
 mod render;
+mod status;
 mod style;
 
 use std::num::NonZero;
@@ -39,6 +41,7 @@ struct Cli {
 enum Command {
     Pack(pack::Pack),
     Check(check::Check),
+    Status(status::StatusCommand),
     Diff(diff::DiffCommand),
 }
 
@@ -72,6 +75,7 @@ pub fn main() -> ExitCode {
         }
         (_, Command::Pack(command)) => command.run(&console, &mut report),
         (_, Command::Check(command)) => command.run(&console, &mut report),
+        (_, Command::Status(command)) => command.run(&console, &mut report),
         (_, Command::Diff(command)) => command.run(&console, &mut report),
     };
     console.finish(answer, report)

@@ -8,8 +8,8 @@ use super::console::{Answer, Console};
 use super::flags::BuildFlags;
 use super::style::{GOOD, NOTABLE, STRONG};
 use crate::diagnostic::{Report, words};
-use crate::project::Summary;
 use crate::project::pack::{PackOptions, Packed, pack};
+use crate::project::{Options, Summary};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,6 +27,9 @@ pub struct Pack {
     /// Encode and write every output, changed or not
     #[arg(long)]
     force: bool,
+    /// Lay a stable sheet out anew, closing its holes; tile ids change
+    #[arg(long)]
+    compact: bool,
     #[command(flatten)]
     flags: BuildFlags,
 }
@@ -34,7 +37,8 @@ pub struct Pack {
 impl Pack {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
         let how = PackOptions { force: self.force };
-        answer(&console.run(&self.flags.into_options(), report, |run| pack(&self.paths, how, run)))
+        let options = Options { compact: self.compact, ..self.flags.into_options() };
+        answer(&console.run(&options, report, |run| pack(&self.paths, how, run)))
     }
 }
 

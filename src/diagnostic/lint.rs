@@ -8,6 +8,12 @@ pub enum Lint {
     Placeholder,
     UnusedSource,
     NameCase,
+    NearRamp,
+    RampInShared,
+    NoRamp,
+    SimilarTeams,
+    OffPalette,
+    Seam,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +35,12 @@ impl Lint {
         ("placeholder", Self::Placeholder, LintLevel::Allow),
         ("unused-source", Self::UnusedSource, LintLevel::Warn),
         ("name-case", Self::NameCase, LintLevel::Warn),
+        ("near-ramp", Self::NearRamp, LintLevel::Warn),
+        ("ramp-in-shared", Self::RampInShared, LintLevel::Warn),
+        ("no-ramp", Self::NoRamp, LintLevel::Warn),
+        ("similar-teams", Self::SimilarTeams, LintLevel::Warn),
+        ("off-palette", Self::OffPalette, LintLevel::Allow),
+        ("seam", Self::Seam, LintLevel::Allow),
     ];
 
     pub fn from_name(name: &str) -> Option<Self> {

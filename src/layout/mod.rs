@@ -1,22 +1,125 @@
 //! Sizes in, places out. Nothing here sees a pixel.
 
+mod board;
+mod bundles;
 mod grid;
+mod lock;
+mod stable;
 
-pub use grid::arrange;
+pub use grid::Grid;
+pub use lock::Lock;
 
+use crate::diagnostic::{Diagnostic, words};
+use crate::limits;
 use crate::pixels::{Rect, Size};
+use crate::spec::{LayoutKind, Packing, Settings};
+
+/// What is to be arranged.
+pub struct Request<'a> {
+    pub items: Vec<Item<'a>>,
+    /// Items that must share a page.
+    pub anims: Vec<Set<'a>>,
+    /// Items that should share a page if they can.
+    pub maps: Vec<Set<'a>>,
+    pub cell: Size,
+    pub settings: &'a Settings,
+}
+
+#[derive(Clone, Copy)]
+pub struct Item<'a> {
+    pub name: &'a str,
+    pub size: Size,
+}
+
+pub struct Set<'a> {
+    pub name: &'a str,
+    pub items: Vec<usize>,
+}
 
 #[derive(Clone, Debug)]
 pub struct Layout {
     pub pages: Vec<Size>,
-    /// One for each frame.
+    /// One for each item.
     pub places: Vec<Place>,
-    /// The distance between rows of cells.
-    pub row_step: u32,
+    pub grid: Option<Grid>,
+    /// What a stable layout must remember.
+    pub lock: Option<Lock>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Place {
     pub page: usize,
     pub rect: Rect,
+}
+
+/// `lock` is what a stable layout remembers from the run before.
+pub fn arrange(request: &Request<'_>, lock: Option<&Lock>) -> Result<Layout, Diagnostic> {
+    if let Some(item) = request.items.iter().find(|item| !request.padded(item.size).fits_in(request.room())) {
+        let message = format!("the frame {} is {}, and does not fit on a page", words::quoted(item.name), item.size);
+        return Err(request.too_large(&message).for_frame(item.name));
+    }
+    let mut layout = match request.packing().kind {
+        LayoutKind::Grid => grid::arrange(request)?,
+        LayoutKind::Stable => stable::arrange(request, lock)?,
+    };
+    if request.packing().power_of_two {
+        layout
+            .pages
+            .iter_mut()
+            .for_each(|page| *page = Size::new(page.w.next_power_of_two(), page.h.next_power_of_two()));
+    }
+    request.check_pixels(layout.pages.iter().map(|page| page.area()).sum())?;
+    Ok(layout)
+}
+
+impl Request<'_> {
+    fn packing(&self) -> &Packing {
+        &self.settings.packing
+    }
+
+    /// A size with its extrusion, and the gap that follows it. Padded items are packed edge to edge.
+    fn padded(&self, size: Size) -> Size {
+        let Packing { padding, extrude, .. } = *self.packing();
+        Size::new(size.w + 2 * extrude + padding.w, size.h + 2 * extrude + padding.h)
+    }
+
+    /// The room on a page for padded items. The last gap may hang over the edge.
+    fn room(&self) -> Size {
+        let Packing { max_size, margin, padding, power_of_two, .. } = *self.packing();
+        let side = |most: u32| if power_of_two { 1 << most.ilog2() } else { most };
+        Size::new(
+            (side(max_size.w) + padding.w).saturating_sub(2 * margin.w),
+            (side(max_size.h) + padding.h).saturating_sub(2 * margin.h),
+        )
+    }
+
+    /// The page around padded items that fill `used`.
+    fn page_around(&self, used: Size) -> Size {
+        let Packing { margin, padding, .. } = *self.packing();
+        Size::new(used.w + 2 * margin.w - padding.w, used.h + 2 * margin.h - padding.h)
+    }
+
+    /// The place of an item whose padded corner is at `x`, `y` in the room.
+    fn place(&self, item: usize, page: usize, x: u32, y: u32) -> Place {
+        let Packing { margin, extrude, .. } = *self.packing();
+        Place { page, rect: self.items[item].size.at(x + margin.w + extrude, y + margin.h + extrude) }
+    }
+
+    fn check_pixels(&self, pixels: u64) -> Result<(), Diagnostic> {
+        if pixels <= limits::PIXELS {
+            return Ok(());
+        }
+        let message = format!("the pages would be past the limit of {} pixels", words::number(limits::PIXELS));
+        let place = self.settings.place_of(&["padding", "extrude", "margin", "cell"]);
+        Err(Diagnostic::error("limit", message).at(&place).with_help("check the sizes, or split the sheet in two"))
+    }
+
+    fn too_large(&self, message: &str) -> Diagnostic {
+        let place = self.settings.place_of(&["max_size", "columns", "extrude", "padding", "margin", "cell"]);
+        let help = format!(
+            "`max_size` is {}, with any margin and extrusion inside it; it may be up to 16384",
+            self.packing().max_size
+        );
+        Diagnostic::error("limit", message).at(&place).with_help(help)
+    }
 }

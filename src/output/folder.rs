@@ -15,7 +15,6 @@ pub struct Folder {
     path: PathBuf,
     pub real: PathBuf,
     pub atlas_name: String,
-    pub old_atlas: Option<Vec<u8>>,
     /// Those of the old atlas's `meta.files` that could be this sheet's. An edited list aims at nothing else.
     listed: Vec<String>,
     /// The folded names of the inputs that live here.
@@ -32,14 +31,7 @@ impl Folder {
         });
         listed.sort();
         listed.dedup();
-        Self {
-            path: path.to_owned(),
-            real: real_path(path),
-            atlas_name,
-            old_atlas,
-            listed,
-            inputs: FxHashSet::default(),
-        }
+        Self { path: path.to_owned(), real: real_path(path), atlas_name, listed, inputs: FxHashSet::default() }
     }
 
     pub fn path_of(&self, file: &str) -> PathBuf {

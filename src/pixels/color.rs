@@ -56,6 +56,11 @@ impl Rgba {
         self.with_alpha(255)
     }
 
+    /// The squared distance between two colours' red, green and blue.
+    pub fn squared_distance(self, other: Self) -> u32 {
+        self.rgb().into_iter().zip(other.rgb()).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+    }
+
     /// All four bytes as one number, for comparisons that the compiler can vectorise.
     pub const fn bits(self) -> u32 {
         u32::from_le_bytes(self.0)

@@ -6,6 +6,7 @@ pub mod font;
 mod geometry;
 mod image;
 pub mod png;
+pub mod vision;
 
 pub use self::image::Image;
 pub use color::Rgba;

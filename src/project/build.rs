@@ -7,7 +7,6 @@ use crate::art::{Art, OwnOutputs, selected_variants};
 use crate::atlas::names;
 use crate::bake::Sheet;
 use crate::diagnostic::Stopped;
-use crate::layout;
 use crate::output::Folder;
 use crate::review::lint;
 
@@ -37,10 +36,11 @@ impl Project {
         let includes = |file: &str| folder.lists(file) || names::is_page_image(file, &settings.name, variants());
         let art =
             Art::build(spec, &OwnOutputs { folder: &folder.real, includes: &includes }, run.progress, run.report)?;
-        let layout = run.report.require(layout::arrange(art.frames.len(), art.cell, settings))?;
+        let layout = run.report.require(self.arrange(&art, run.options.compact))?;
         let sheet = Sheet::new(&settings.name, art, layout);
 
         self.inputs().for_each(|input| folder.protect(input));
+        folder.protect(&self.lock_path());
         let inputs = sheet.art.sources.files.iter().filter(|file| file.is_used || !file.is_output);
         inputs.filter_map(|file| file.name_in_out.as_ref()).for_each(|file| folder.protect_name(file));
         let before = run.report.error_count();
@@ -48,6 +48,7 @@ impl Project {
         run.report.stop_if_errors_since(before)?;
 
         lint::run(spec, &sheet.art, &run.options.lints, run.report);
-        Ok(Built { sheet, folder, texts: Vec::new() })
+        let texts = sheet.layout.lock.iter().map(|lock| (self.lock_path(), lock.to_string())).collect();
+        Ok(Built { sheet, folder, texts })
     }
 }

@@ -1,5 +1,6 @@
 //! Ties the rooms together, one file for each thing that can be done with a project. Nothing here prints.
 
+mod arrange;
 mod build;
 pub mod check;
 pub mod diff;
@@ -7,6 +8,7 @@ mod git;
 mod keepsakes;
 mod open;
 pub mod pack;
+pub mod status;
 mod stored;
 
 use std::path::PathBuf;
@@ -25,6 +27,8 @@ use crate::spec::Overrides;
 pub struct Options {
     pub overrides: Overrides,
     pub lints: LintFlags,
+    /// Lay a stable sheet out anew.
+    pub compact: bool,
 }
 
 /// One run of a command: its options, and where its progress and problems go.

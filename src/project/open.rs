@@ -8,7 +8,7 @@ use super::Run;
 use crate::atlas::names;
 use crate::diagnostic::{Diagnostic, Report, Stopped, suggest, words};
 use crate::output::real_path;
-use crate::spec::{FILE_NAME, Overrides, Spec};
+use crate::spec::{FILE_NAME, LayoutKind, Overrides, Spec};
 use crate::syntax::name;
 
 #[derive(Debug)]
@@ -67,6 +67,12 @@ impl Project {
 
     pub fn atlas_path(&self) -> PathBuf {
         self.out().join(names::atlas(&self.spec.settings.name))
+    }
+
+    /// The output folder, and that of the lock if there is one.
+    pub fn written_folders(&self) -> impl Iterator<Item = &Path> {
+        let has_lock = self.spec.settings.packing.kind == LayoutKind::Stable;
+        [self.out()].into_iter().chain(self.spec.path.as_deref().and_then(Path::parent).filter(|_| has_lock))
     }
 
     /// Where a stable layout is recorded.

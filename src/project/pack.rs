@@ -29,7 +29,7 @@ pub struct Packed {
 /// Stages the files of every project before it replaces any, so that one fault changes nothing.
 pub fn pack(paths: &[PathBuf], how: PackOptions, run: &mut Run<'_>) -> Result<Vec<Packed>, Stopped> {
     let projects = Project::open_all(paths, run);
-    let _turn = run.report.require(Turn::to_write(projects.iter().map(Project::out)))?;
+    let _turn = run.report.require(Turn::to_write(projects.iter().flat_map(Project::written_folders)))?;
     let (mut batch, mut packed) = (Batch::default(), Vec::new());
     for project in &projects {
         let built = project.build(run);

@@ -16,7 +16,7 @@ pub use entry::{Entry, Named, Selection, too_many_frames};
 pub use glyph::Glyph;
 pub use mask::TileKind;
 pub use recipe::Recipe;
-pub use settings::{Overrides, Settings};
+pub use settings::{LayoutKind, Overrides, Packing, Settings};
 
 use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, Stopped};
 use crate::palette::Palette;

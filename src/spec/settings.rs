@@ -27,13 +27,40 @@ pub struct Settings {
 /// How frames are arranged on pages.
 #[derive(Clone, Debug)]
 pub struct Packing {
+    pub kind: LayoutKind,
     pub columns: Option<u32>,
     pub max_size: Size,
+    /// Between frames.
+    pub padding: Size,
+    /// Around the page.
+    pub margin: Size,
+    /// Edge pixels repeated around each frame.
+    pub extrude: u32,
+    pub power_of_two: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LayoutKind {
+    #[default]
+    Grid,
+    Stable,
+}
+
+impl LayoutKind {
+    pub const NAMES: &'static [(&'static str, Self)] = &[("grid", Self::Grid), ("stable", Self::Stable)];
 }
 
 impl Default for Packing {
     fn default() -> Self {
-        Self { columns: None, max_size: Size::square(4096) }
+        Self {
+            kind: LayoutKind::Grid,
+            columns: None,
+            max_size: Size::square(4096),
+            padding: Size::default(),
+            margin: Size::default(),
+            extrude: 0,
+            power_of_two: false,
+        }
     }
 }
 
@@ -46,6 +73,7 @@ pub struct Overrides {
     pub cell: Option<Size>,
     pub columns: Option<u32>,
     pub max_size: Option<Size>,
+    pub layout: Option<LayoutKind>,
 }
 
 impl Settings {
@@ -69,7 +97,7 @@ impl Settings {
         let path = |node: &Node| node.text().map(|text| name::path_from(folder, text));
         let places = super::KEYS.iter().filter_map(|&key| Some((key, fields.get(key)?.span.clone())));
         let before = report.error_count();
-        fields.read("layout", report, |node| node.choice(&[("grid", ())]));
+        let kind = fields.read("layout", report, |node| node.choice(LayoutKind::NAMES)).unwrap_or_default();
         let (source, cell) = (fields.read("source", report, path), fields.read("cell", report, read_size));
         let sound = report.error_count() == before;
         let mut settings = Self {
@@ -79,8 +107,10 @@ impl Settings {
             palette: fields.read("palette", report, path).or(usual.palette),
             cell: cell.or(usual.cell),
             packing: Packing {
+                kind,
                 columns: fields.read("columns", report, |node| node.whole(1..=IMAGE_SIDE)),
                 max_size: fields.read("max_size", report, read_size).unwrap_or(usual.packing.max_size),
+                ..usual.packing
             },
             places: places.chain([("", fields.node.span.clone())]).collect(),
         };
@@ -110,6 +140,7 @@ impl Settings {
         self.palette = flags.palette.map(|palette| name::tidy(&palette)).or(self.palette.take());
         self.cell = flags.cell.or(self.cell);
         let packing = &mut self.packing;
+        packing.kind = flags.layout.unwrap_or(packing.kind);
         packing.columns = flags.columns.or(packing.columns);
         packing.max_size = flags.max_size.unwrap_or(packing.max_size);
 

@@ -76,8 +76,15 @@ impl Project {
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path());
-        for name in ["GITHUB_ACTIONS", "CLICOLOR_FORCE", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"] {
+        for name in
+            ["GITHUB_ACTIONS", "GITHUB_WORKSPACE", "CLICOLOR_FORCE", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"]
+        {
             command.env_remove(name);
+        }
+        command.env("GIT_CONFIG_GLOBAL", self.path("no-such-file")).env("GIT_CONFIG_NOSYSTEM", "1");
+        command.env("GIT_CEILING_DIRECTORIES", self.0.path().parent().unwrap());
+        for who in ["GIT_AUTHOR", "GIT_COMMITTER"] {
+            command.env(format!("{who}_NAME"), "test").env(format!("{who}_EMAIL"), "test@example.com");
         }
         command
     }
@@ -145,6 +152,28 @@ impl Project {
         let mut whole = RgbaImage::new(w, h);
         imageops::replace(&mut whole, &patch, x.into(), y.into());
         whole
+    }
+
+    /// Runs git with no settings of the user's, and tells whether it succeeded.
+    pub fn git(&self, arguments: &str) -> bool {
+        said(self.command("git").args(arguments.split_whitespace())).code == 0
+    }
+
+    pub fn commit(&self) {
+        assert!(
+            self.git("init --quiet --initial-branch main") && self.git("add --all") && self.git("commit --message art")
+        );
+    }
+
+    /// The top left corner of each frame.
+    pub fn places(&self) -> Value {
+        let atlas = self.atlas();
+        atlas["frames"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .map(|(name, at)| (name.clone(), json!([at["x"], at["y"]])))
+            .collect()
     }
 
     pub fn files(&self) -> BTreeMap<String, Vec<u8>> {

@@ -1,9 +1,13 @@
 //! Runs the real program in scratch folders, and reads its outputs with another decoder.
 
 mod cases;
+mod diff;
 mod house;
 mod kit;
+mod lints;
 mod outputs;
 mod projects;
 mod properties;
 mod reading;
+mod recipes;
+mod stable;

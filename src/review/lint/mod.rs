@@ -1,9 +1,12 @@
 //! Finds what builds, but is probably a mistake. Each cause is reported once.
 
+mod colors;
 mod files;
+mod seams;
+mod teams;
 
 use crate::art::{Art, Frame};
-use crate::diagnostic::{Diagnostic, Level, Lint, LintLevel, LintLevels, Report};
+use crate::diagnostic::{Diagnostic, Level, Lint, LintLevel, LintLevels, Report, words};
 use crate::spec::Spec;
 
 /// What `--deny` and `--allow` say.
@@ -25,6 +28,10 @@ pub fn run(spec: &Spec, art: &Art, flags: &LintFlags, report: &mut Report) {
     report.extend(linter.unused_sources());
     report.extend(linter.name_cases());
     report.extend(linter.placeholders());
+    report.extend(linter.ramp_mistakes());
+    report.extend(linter.similar_teams());
+    report.extend(linter.off_palette());
+    report.extend(linter.seams());
 }
 
 impl Linter<'_> {
@@ -37,6 +44,28 @@ impl Linter<'_> {
             LintLevel::Allow => None,
             LintLevel::Warn => Some(Level::Warning),
             LintLevel::Deny => Some(Level::Error),
+        }
+    }
+
+    /// The frame's file; with the frame too, if the file is not just that frame.
+    fn subject(&self, frame: &Frame) -> String {
+        match frame.file.map(|file| &self.art.sources.files[file]) {
+            Some(file) if file.stem().eq_ignore_ascii_case(&frame.name) => words::path(&file.path),
+            Some(file) => format!("{} (from {})", words::quoted(&frame.name), words::path(&file.path)),
+            None => words::quoted(&frame.name),
+        }
+    }
+
+    /// Names the frames after the first that have the same fault.
+    fn others<'f>(&self, frames: impl Iterator<Item = &'f Frame>) -> String {
+        let names: Vec<String> = frames.skip(1).map(|frame| words::quoted(&frame.name)).collect();
+        if names.is_empty() { String::new() } else { format!(", here and in {}", words::list(&names, 4)) }
+    }
+
+    fn about(&self, frame: &Frame, found: Diagnostic) -> Diagnostic {
+        match self.art.file_of(frame) {
+            Some(path) => found.in_file(path).for_frame(&frame.name),
+            None => found.at(&self.art.groups[frame.group].span).for_frame(&frame.name),
         }
     }
 }

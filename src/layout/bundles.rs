@@ -1,0 +1,58 @@
+//! Groups the items that go onto a page together.
+
+use super::{Request, Set};
+use crate::diagnostic::{Diagnostic, words};
+
+/// Items in rising order.
+pub(super) type Bundle = Vec<usize>;
+
+impl Request<'_> {
+    /// Every item in one bundle, in the order of their first items. Animations that share frames are one
+    /// bundle, and so is an autotile map if `fits` says that a page can hold it.
+    pub(super) fn bundles(&self, fits: impl Fn(&[usize]) -> bool) -> Result<Vec<Bundle>, Diagnostic> {
+        let mut bundles = Vec::new();
+        let strict = joined(self.items.len(), self.anims.iter());
+        for bundle in joined(self.items.len(), self.anims.iter().chain(&self.maps)) {
+            if bundle.len() == 1 || fits(&bundle) {
+                bundles.push(bundle);
+                continue;
+            }
+            for part in strict.iter().filter(|part| bundle.binary_search(&part[0]).is_ok()) {
+                if !fits(part) {
+                    return Err(self.overflows(part));
+                }
+                bundles.push(part.clone());
+            }
+        }
+        bundles.sort_unstable_by_key(|bundle| bundle[0]);
+        Ok(bundles)
+    }
+
+    fn overflows(&self, bundle: &[usize]) -> Diagnostic {
+        let anims =
+            self.anims.iter().filter(|anim| anim.items.first().is_some_and(|item| bundle.binary_search(item).is_ok()));
+        let names: Vec<String> = anims.map(|anim| words::quoted(anim.name)).collect();
+        let (frames, names) = (words::count(bundle.len(), "frame"), words::list(&names, 4));
+        self.too_large(&format!("the {frames} of {names} must share a page, but do not fit on one"))
+    }
+}
+
+/// Union-find, in which each set's root is its least item.
+fn joined<'a>(count: usize, sets: impl Iterator<Item = &'a Set<'a>>) -> Vec<Bundle> {
+    fn root(parents: &mut [usize], mut item: usize) -> usize {
+        while parents[item] != item {
+            parents[item] = parents[parents[item]];
+            item = parents[item];
+        }
+        item
+    }
+    let mut parents: Vec<usize> = (0..count).collect();
+    for pair in sets.flat_map(|set| set.items.windows(2)) {
+        let (a, b) = (root(&mut parents, pair[0]), root(&mut parents, pair[1]));
+        parents[a.max(b)] = a.min(b);
+    }
+    let mut bundles = vec![Bundle::new(); count];
+    (0..count).for_each(|item| bundles[root(&mut parents, item)].push(item));
+    bundles.retain(|bundle| !bundle.is_empty());
+    bundles
+}

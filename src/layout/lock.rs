@@ -1,0 +1,126 @@
+//! The lock file of a stable layout.
+//!
+//! ```text
+//! bakesheet-lock 1
+//! columns 16
+//! "floor" 3,0
+//! "ogre" 4,0 2x2 page1
+//! ```
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, SourceText, Span};
+use crate::limits::{FRAMES, IMAGE_SIDE};
+use crate::pixels::{Rect, Size};
+use crate::syntax::{json, name};
+
+const HEADER: &str = "bakesheet-lock ";
+const VERSION: &str = "1";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lock {
+    pub(super) columns: u32,
+    /// Sorted by name. After a merge, a name or a cell may be claimed twice.
+    pub(super) claims: Vec<Claim>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Claim {
+    pub name: String,
+    pub page: usize,
+    /// In cells.
+    pub block: Rect,
+}
+
+impl Lock {
+    pub(super) fn new(columns: u32, mut claims: Vec<Claim>) -> Self {
+        claims.sort_by(|a, b| a.name.cmp(&b.name));
+        Self { columns, claims }
+    }
+
+    /// Whether the text is a lock of ours at all, however damaged.
+    pub fn is_ours(text: &str) -> bool {
+        text.trim().is_empty() || text.lines().any(|line| line.starts_with(HEADER))
+    }
+
+    /// Reads both sides of any git conflict.
+    pub fn parse(source: &Arc<SourceText>) -> Result<Self, Diagnostic> {
+        let (mut has_header, mut columns, mut claims) = (false, None, Vec::new());
+        let (mut offset, mut in_merge_base) = (0, false);
+        for whole in source.text.split_inclusive('\n') {
+            let (line, span) = (whole.trim(), Span::new(source, offset..offset + whole.trim_end().len()));
+            offset += whole.len();
+            if let Some(marker) =
+                ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].into_iter().find(|marker| line.starts_with(marker))
+            {
+                in_merge_base = marker == "|||||||";
+            } else if in_merge_base || line.is_empty() {
+            } else if let Some(version) = line.strip_prefix(HEADER) {
+                if version != VERSION {
+                    return Err(Diagnostic::error("version", "this lock was written by a newer bakesheet")
+                        .at(&span)
+                        .with_help("upgrade bakesheet"));
+                }
+                has_header = true;
+            } else if !has_header {
+                let help = "a stable layout is recorded in the spec's name with `.lock`: rename the spec, or this file";
+                return Err(Diagnostic::error("lock", "this is not a bakesheet lock").at(&span).with_help(help));
+            } else if let Some(count) = line.strip_prefix("columns ") {
+                columns = columns.or(Some(
+                    number(count, 1, IMAGE_SIDE).ok_or_else(|| damaged("this is not a number of columns", &span))?,
+                ));
+            } else {
+                claims.push(Claim::parse(line).ok_or_else(|| damaged("this line is not a frame and its cell", &span))?);
+            }
+        }
+        let columns = columns.ok_or_else(|| damaged("the lock has no `columns` line", &Span::new(source, 0..0)))?;
+        Ok(Self::new(columns, claims))
+    }
+}
+
+fn damaged(message: &str, span: &Span) -> Diagnostic {
+    Diagnostic::error("lock", message)
+        .at(span)
+        .with_help("restore the lock from git, or run `bakesheet pack --compact` to lay the sheet out anew")
+}
+
+fn number(text: &str, least: u32, most: u32) -> Option<u32> {
+    text.trim().parse().ok().filter(|number| (least..=most).contains(number))
+}
+
+impl Claim {
+    fn parse(line: &str) -> Option<Self> {
+        let (quoted, rest) = line.split_at(line.rfind('"')? + 1);
+        let pair = |text: &str, between: char, least: u32| {
+            let (a, b) = text.split_once(between)?;
+            number(a, least, IMAGE_SIDE).zip(number(b, least, IMAGE_SIDE))
+        };
+        let mut fields = rest.split_whitespace();
+        let (x, y) = pair(fields.next()?, ',', 0)?;
+        let (mut page, mut size) = (0, (1, 1));
+        for field in fields {
+            match field.strip_prefix("page") {
+                Some(count) => page = number(count, 0, FRAMES as u32)? as usize,
+                None => size = pair(field, 'x', 1)?,
+            }
+        }
+        Some(Self {
+            name: name::nfc(serde_json::from_str(quoted).ok()?),
+            page,
+            block: Size::new(size.0, size.1).at(x, y),
+        })
+    }
+}
+
+impl fmt::Display for Lock {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{HEADER}{VERSION}\ncolumns {}", self.columns)?;
+        for Claim { name, page, block } in &self.claims {
+            let size = if block.size().area() > 1 { format!(" {}", block.size()) } else { String::new() };
+            let page = if *page > 0 { format!(" page{page}") } else { String::new() };
+            writeln!(out, "{} {},{}{size}{page}", json::string(name), block.x, block.y)?;
+        }
+        Ok(())
+    }
+}

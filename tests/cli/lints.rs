@@ -1,0 +1,60 @@
+//! Lint levels, and that real art is not buried in warnings. The wording is in `fixtures/cases/lint-*`.
+
+use image::{Rgba, RgbaImage};
+use serde_json::json;
+
+use crate::kit::{Project, color, noise, solid};
+
+#[test]
+fn the_narrowest_level_wins() {
+    let project = Project::with_spec(json!({"lints": {"no-ramp": "deny"}, "frames": [{"name": "unit", "team": true}]}));
+    project.two_teams();
+    project.art("unit.png", &solid(0x102030));
+    assert_eq!(project.codes("pack", 1), ["no-ramp"]);
+    assert!(!project.path("sheet.png").exists());
+    assert!(project.codes("pack --allow no-ramp", 0).is_empty());
+    project.spec(json!({"frames": [{"name": "unit", "team": true, "lints": {"no-ramp": "allow"}}]}));
+    assert!(project.codes("check --deny no-ramp", 0).is_empty());
+}
+
+#[test]
+fn each_cause_is_reported_once() {
+    let project = Project::with_spec(json!({"frames": [{"files": "*", "team": true}]}));
+    project.two_teams();
+    let mut slip = solid(0x6a6a6a);
+    slip[(3, 5)] = color(0x6b6a6a);
+    (0..50).for_each(|index| project.art(&format!("f{index}.png"), &slip));
+    assert_eq!(project.codes("pack", 0), ["near-ramp"]);
+    project.art("photo.png", &noise(1, 16, 16));
+    assert_eq!(project.codes("pack --deny off-palette --allow warnings", 1), ["off-palette"; 6]);
+}
+
+#[test]
+fn a_seam_is_found_on_a_clear_ground_and_on_a_painted_one() {
+    for ground in [Rgba([0; 4]), color(0x102010)] {
+        let wall = |mask: u32, shift: u32| {
+            RgbaImage::from_fn(16, 16, |x, y| {
+                let (column, row) = ((6..10).contains(&x), (6..10).contains(&y));
+                let arms =
+                    [column && y < 8, x >= 8 && (6 + shift..10 + shift).contains(&y), column && y >= 8, row && x < 8];
+                if column && row || (0..4).any(|bit| mask >> bit & 1 == 1 && arms[bit]) {
+                    color(0xb08050 + (x * y) % 16)
+                } else {
+                    ground
+                }
+            })
+        };
+        let project = Project::with_spec(json!({"autotiles": {"walls": {"kind": "edge16", "frames": "w{mask}"}}}));
+        (0..16).for_each(|mask| project.art(&format!("w{mask}.png"), &wall(mask, 0)));
+        project.run("pack --deny seam", 0);
+        project.art("w3.png", &wall(3, 1));
+        let found = &project.json("pack --deny seam", 1)["diagnostics"];
+        assert_eq!(found.as_array().unwrap().len(), 1, "{found}");
+        assert!(
+            found[0]["message"]
+                .as_str()
+                .unwrap()
+                .starts_with("source/w3.png does not meet its neighbours on the right: 2 pixels, the first at (15, 6)")
+        );
+    }
+}

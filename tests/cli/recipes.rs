@@ -1,0 +1,94 @@
+//! Runs the commands that docs/review.md tells people to copy.
+#![cfg(unix)]
+
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::kit::{BINARY, Project, Said, noise, repo, said};
+
+fn page() -> String {
+    std::fs::read_to_string(repo("docs/review.md")).unwrap()
+}
+
+/// The text after `key` on each line where that is a bakesheet command.
+fn commands(text: &str, key: &str) -> Vec<String> {
+    let values = text.lines().filter_map(|line| line.trim_start_matches([' ', '-']).strip_prefix(key));
+    values.filter(|command| command.starts_with("bakesheet ")).map(str::to_owned).collect()
+}
+
+fn shell(project: &Project, script: &str) -> Said {
+    let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let env = [
+        ("PATH", &*path),
+        ("GITHUB_ACTIONS", "true"),
+        ("GITHUB_BASE_REF", "main"),
+        ("GITHUB_STEP_SUMMARY", "summary.md"),
+    ];
+    said(project.command("sh").args(["-ec", script]).envs(env))
+}
+
+/// A committed sheet whose art has since changed.
+fn edited() -> Project {
+    let project = Project::with_spec(json!({}));
+    project.art("hero.png", &noise(1, 16, 16));
+    project.pack();
+    project.commit();
+    assert!(project.git("update-ref refs/remotes/origin/main HEAD"));
+    project.art("hero.png", &noise(2, 16, 16));
+    project
+}
+
+#[test]
+fn the_workflow_fails_on_a_stale_sheet_and_summarises_a_fresh_one() {
+    let (project, steps) = (edited(), commands(&page(), "run: "));
+    assert_eq!(steps.len(), 2);
+    let stale = shell(&project, &steps.join("\n"));
+    assert_eq!(stale.code, 1);
+    assert!(stale.stderr.contains("::error file=sheet.png,title=bakesheet stale::"), "{}", stale.stderr);
+    assert!(project.read("report/sheet-diff.md").contains("`hero`: 256 px"));
+    assert!(project.path("report/sheet-diff.png").is_file() && project.path("report/sheet-diff.html").is_file());
+
+    project.pack();
+    assert_eq!(shell(&project, &steps.join("\n")).code, 0);
+    assert!(project.read("summary.md").contains("`hero`: 256 px"));
+}
+
+#[test]
+fn the_hook_refuses_a_stale_sheet() {
+    let entries = commands(&(page() + &std::fs::read_to_string(repo(".pre-commit-hooks.yaml")).unwrap()), "entry: ");
+    assert_eq!(entries.len(), 2);
+    for entry in entries {
+        let project = edited();
+        assert_eq!(shell(&project, &entry).code, 1);
+        project.pack();
+        assert_eq!(shell(&project, &entry).code, 0);
+    }
+}
+
+#[test]
+fn git_difftool_names_the_changed_cell() {
+    let project = edited();
+    project.pack();
+    let page = page();
+    let said = shell(&project, page.rsplit("```sh\n").next().unwrap().split("```").next().unwrap());
+    assert!(said.code == 0 && said.stdout.contains("hero: 256 px"), "{}{}", said.stdout, said.stderr);
+    assert!(project.path("changes.png").is_file());
+}
+
+#[test]
+fn names_cannot_issue_workflow_commands() {
+    let project = Project::with_spec(json!({"frames": ["::stop-commands::x", "##[error]y"]}));
+    project.art("50%,a:b.png", &noise(1, 16, 16));
+    let said = shell(&project, "bakesheet status");
+    let live: Vec<&str> = said
+        .stdout
+        .lines()
+        .chain(said.stderr.lines())
+        .filter(|line| line.trim().starts_with("::") || line.contains("##["))
+        .collect();
+    assert_eq!(live.len(), 1, "{live:?}");
+    assert!(live[0].starts_with(
+        "::warning file=source/50%25%2Ca%3Ab.png,title=bakesheet unused-source::no frame uses source/50%25,a:b.png%0A"
+    ));
+}
