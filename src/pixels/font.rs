@@ -35,6 +35,11 @@ pub fn draw(image: &mut Image, text: &str, x: i64, y: i64, color: Rgba, scale: u
     }
 }
 
+/// Whether the character is drawn as anything but the box that stands for unknown ones.
+pub fn has(letter: char) -> bool {
+    shapes(letter.encode_utf8(&mut [0; 4])).all(|shape| shape != BOX)
+}
+
 fn shapes(text: &str) -> impl Iterator<Item = &'static str> {
     text.chars().filter(|&letter| !is_combining_mark(letter)).map(|letter| {
         let index = (base_letter(letter) as usize).checked_sub(usize::from(b' '));

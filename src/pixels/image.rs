@@ -85,6 +85,14 @@ impl Image {
         }
     }
 
+    /// Sets every pixel of `area` that is inside the image.
+    pub fn fill(&mut self, area: Rect, color: Rgba) {
+        let Size { w, h } = self.size();
+        for y in area.y..area.bottom().min(h) {
+            self.row_mut(y)[area.x.min(w) as usize..area.right().min(w) as usize].fill(color);
+        }
+    }
+
     /// A copy of `area`; clear where that lies outside the image.
     pub fn cropped(&self, area: Rect) -> Self {
         let mut part = Self::new(area.size());

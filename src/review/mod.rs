@@ -3,3 +3,4 @@
 pub mod diff;
 pub mod lint;
 pub mod todo;
+mod web;

@@ -2,6 +2,7 @@
 
 mod cases;
 mod diff;
+mod diff_picture;
 mod house;
 mod kit;
 mod lints;

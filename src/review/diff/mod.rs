@@ -4,6 +4,7 @@ mod cells;
 mod frames;
 mod html;
 mod markdown;
+mod marks;
 mod picture;
 mod snapshot;
 mod summary;

@@ -1,0 +1,56 @@
+//! Where in a frame the changed pixels are, for the picture and the page to point at.
+
+use super::frames::differing;
+use crate::pixels::{Image, Rect, Size};
+
+/// More rings than this would hide the art and point at nothing.
+const MOST_SPOTS: usize = 12;
+
+pub(super) struct Marks {
+    /// Holds both images.
+    pub size: Size,
+    /// Changed pixels that follow each other in a row, in reading order.
+    pub runs: Vec<Rect>,
+}
+
+impl Marks {
+    pub fn between(before: &Image, after: &Image) -> Self {
+        let mut runs: Vec<Rect> = Vec::new();
+        for (x, y) in differing(before, after) {
+            match runs.last_mut() {
+                Some(run) if (run.right(), run.y) == (x, y) => run.w += 1,
+                _ => runs.push(Size::square(1).at(x, y)),
+            }
+        }
+        Self { size: Size::new(before.size().w.max(after.size().w), before.size().h.max(after.size().h)), runs }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        self.runs.iter().copied().reduce(union).unwrap_or_default()
+    }
+
+    /// Clusters of changes that are easy to miss in a view `side` pixels across.
+    pub fn spots(&self, side: u32) -> Vec<Rect> {
+        let gap = (side / 24).max(2);
+        let is_near = |a: Rect, b: Rect| {
+            a.x < b.right() + gap && b.x < a.right() + gap && a.y < b.bottom() + gap && b.y < a.bottom() + gap
+        };
+        let mut spots: Vec<Rect> = Vec::new();
+        for mut spot in self.runs.iter().copied() {
+            while let Some(near) = spots.iter().position(|&other| is_near(spot, other)) {
+                spot = union(spot, spots.remove(near));
+            }
+            spots.push(spot);
+            if spots.len() > MOST_SPOTS {
+                return Vec::new();
+            }
+        }
+        spots.retain(|spot| spot.w.max(spot.h) * 6 <= side);
+        spots
+    }
+}
+
+fn union(a: Rect, b: Rect) -> Rect {
+    let (x, y) = (a.x.min(b.x), a.y.min(b.y));
+    Size::new(a.right().max(b.right()) - x, a.bottom().max(b.bottom()) - y).at(x, y)
+}

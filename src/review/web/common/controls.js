@@ -1,0 +1,76 @@
+// Controls, built on the browser's own so that keyboards and screen readers work.
+
+import { element } from "./dom.js";
+
+/** More choices than this go in a menu. */
+const MOST_SEGMENTS = 6;
+
+/**
+ * @template Value
+ * @typedef {{ node: HTMLElement, choose(value: Value): void, cycle(by: number): void }} Choice
+ */
+
+/**
+ * A segmented control, on which the first option starts chosen.
+ * @template Value
+ * @param {string} label
+ * @param {[value: Value, text: string][]} options
+ * @param {(value: Value) => void} onChange
+ * @returns {Choice<Value>}
+ */
+export function choice(label, options, onChange) {
+  let chosen = 0;
+  const radios = options.map(() => element("input", { type: "radio", name: label }));
+  const menu = element("select", { "aria-label": label }, ...options.map(([, text]) => element("option", {}, text)));
+  /** @param {number} index */
+  const pick = (index) => {
+    chosen = menu.selectedIndex = index;
+    radios[index].checked = true;
+    onChange(options[index][0]);
+  };
+  radios[0].checked = true;
+  radios.forEach((radio, index) => radio.addEventListener("change", () => pick(index)));
+  menu.addEventListener("change", () => pick(menu.selectedIndex));
+  const segments = element(
+    "span",
+    { class: "segments", role: "radiogroup", "aria-label": label },
+    ...options.map(([, text], index) => element("label", {}, radios[index], element("span", {}, text))),
+  );
+  return {
+    node: labelled(label, options.length > MOST_SEGMENTS ? menu : segments),
+    choose: (value) => pick(options.findIndex((option) => option[0] === value)),
+    cycle: (by) => pick((chosen + by + options.length) % options.length),
+  };
+}
+
+/**
+ * @param {string} label
+ * @param {HTMLElement[]} controls
+ */
+export function labelled(label, ...controls) {
+  return element("div", { class: "control" }, element("span", { "aria-hidden": "true" }, label), ...controls);
+}
+
+/**
+ * @param {string} text
+ * @param {() => void} onClick
+ * @param {Record<string, string>} [attributes]
+ */
+export function button(text, onClick, attributes = {}) {
+  const node = element("button", { type: "button", ...attributes }, text);
+  node.addEventListener("click", onClick);
+  return node;
+}
+
+/**
+ * Single-key shortcuts, which stay out of the way of typing and of the browser's own.
+ * @param {Record<string, () => void>} actions By `KeyboardEvent.key`.
+ */
+export function bindKeys(actions) {
+  document.addEventListener("keydown", (event) => {
+    const isTyping = event.target instanceof Element && event.target.matches("input[type=search], select");
+    if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
+    event.preventDefault();
+    actions[event.key]();
+  });
+}

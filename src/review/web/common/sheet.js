@@ -1,0 +1,66 @@
+// A sheet's frames, animations and looks, and drawing its frames.
+
+import { loadImage } from "./data.js";
+
+/**
+ * @typedef {{ w: number, h: number }} Size
+ * @typedef {[x: number, y: number, w: number, h: number]} Sides
+ * @typedef {[page: number, stored: Sides, whole: Sides]} Region `whole` is the trim's offset and the full size.
+ * @typedef {{ frames: string[], fps: number, durations: number[] | null, loop: boolean }} Clip
+ * @typedef {{ frames: [string, Region][], anims: [string, Clip][], looks: [string, number[]][] }} SheetData
+ */
+
+/** The look of the base sheet. Any other is named for its team or variant. */
+export const BASE_LOOK = "";
+
+export class Sheet {
+  /** @type {Map<string, HTMLImageElement[]>} */
+  #pages = new Map();
+
+  /** @param {SheetData} data */
+  constructor(data) {
+    this.frames = new Map(data.frames);
+    this.anims = new Map(data.anims);
+    this.looks = new Map(data.looks);
+  }
+
+  /**
+   * Must finish before a look is drawn. For a look that the sheet lacks, the base sheet stands in.
+   * @param {string} look
+   */
+  async load(look) {
+    const images = this.looks.get(look) ?? this.looks.get(BASE_LOOK) ?? [];
+    this.#pages.set(look, await Promise.all(images.map(loadImage)));
+  }
+
+  /**
+   * The least size that holds each of the frames, untrimmed.
+   * @param {string[]} names
+   * @returns {Size}
+   */
+  sizeOf(names) {
+    const size = { w: 0, h: 0 };
+    for (const name of names) {
+      const [, , w, h] = this.frames.get(name)?.[2] ?? [0, 0, 0, 0];
+      size.w = Math.max(size.w, w);
+      size.h = Math.max(size.h, h);
+    }
+    return size;
+  }
+
+  /**
+   * Replaces what the canvas shows with a frame, pixel for pixel. The class `pixels` enlarges it with hard edges.
+   * @param {HTMLCanvasElement} canvas
+   * @param {string} name
+   * @param {string} look
+   */
+  draw(canvas, name, look) {
+    const context = canvas.getContext("2d");
+    context?.clearRect(0, 0, canvas.width, canvas.height);
+    const region = this.frames.get(name);
+    const page = region && this.#pages.get(look)?.[region[0]];
+    if (!page) return;
+    const [, [x, y, w, h], [left, top]] = region;
+    context?.drawImage(page, x, y, w, h, left, top, w, h);
+  }
+}

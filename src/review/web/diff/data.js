@@ -1,0 +1,39 @@
+// What `review/diff/html.rs` embeds.
+
+import { pageData } from "../common/data.js";
+import { Sheet } from "../common/sheet.js";
+
+/** @import { SheetData } from "../common/sheet.js" */
+
+/**
+ * @typedef {{ name: string, detail: string }} Change
+ *
+ * @typedef {object} Marks
+ * @property {string} runs The x, y and length of each run of changed pixels, with spaces between.
+ * @property {{ x: number, y: number, w: number, h: number }[]} spots Small clusters, to put rings around.
+ *
+ * @typedef {Change & Marks} Repaint
+ *
+ * @typedef {object} Diff
+ * @property {string} title
+ * @property {string} headline
+ * @property {Repaint[]} repainted
+ * @property {string[]} added
+ * @property {string[]} removed
+ * @property {string[]} moved
+ * @property {Change[]} pivots
+ * @property {Change[]} anims
+ * @property {string[]} affectedAnims
+ * @property {Change[]} maps
+ * @property {Change[]} variants
+ * @property {{ name: string, frames: Repaint[] }[]} recolored Frames that differ only in one team or variant.
+ * @property {string[]} leftOut Teams and variants whose images are not in the page.
+ *
+ * @typedef {Diff & { before: Sheet, after: Sheet }} Comparison
+ */
+
+/** @returns {Comparison[]} */
+export function readComparisons() {
+  const all = /** @type {(Diff & { before: SheetData, after: SheetData })[]} */ (pageData());
+  return all.map((diff) => ({ ...diff, before: new Sheet(diff.before), after: new Sheet(diff.after) }));
+}

@@ -1,0 +1,108 @@
+// The diff page: its toolbar, its keys and an article for each sheet.
+
+import { bindKeys, button, choice, labelled } from "../common/controls.js";
+import { element, setText } from "../common/dom.js";
+import { BASE_LOOK } from "../common/sheet.js";
+import { readComparisons } from "./data.js";
+import { sheetArticle } from "./sections.js";
+import { View } from "./view.js";
+
+/** @import { Mode } from "./view.js" */
+
+const comparisons = readComparisons();
+const allSheets = comparisons.flatMap(({ before, after }) => [after, before]);
+const view = new View();
+const main = element("main");
+
+/** Lays the cards out again, and keeps the reader's place as far as their new sizes allow. */
+function render() {
+  const place = scrollY / document.body.scrollHeight;
+  view.boxes.clear();
+  main.replaceChildren(...comparisons.map((comparison) => sheetArticle(comparison, view)));
+  if (place > 0) scrollTo(0, place * document.body.scrollHeight);
+  view.paint();
+}
+
+/** @param {Partial<Pick<View, "mode" | "zoom" | "filter">>} changes */
+function change(changes) {
+  Object.assign(view, changes);
+  render();
+}
+
+let wantedLook = BASE_LOOK;
+/** @param {string} look */
+async function showLook(look) {
+  wantedLook = look;
+  await Promise.all(allSheets.map((sheet) => sheet.load(look)));
+  // A later choice may have loaded sooner.
+  if (wantedLook !== look) return;
+  view.look = look;
+  view.paint();
+}
+
+function toolbar() {
+  /** @type {[Mode, string][]} */
+  const modes = [["side", "Side by side"], ["blink", "Blink"], ["swipe", "Swipe"]];
+  const mode = choice("View", modes, (mode) => change({ mode }));
+  const looks = [...new Set([BASE_LOOK, ...allSheets.flatMap((sheet) => [...sheet.looks.keys()])])].sort();
+  const team = choice("Team", looks.map((look) => [look, look || "Base"]), showLook);
+  team.node.hidden = looks.length === 1;
+  const zooms = [0, 1, 2, 4, 8, 16, 32];
+  const zoom = choice("Zoom", zooms.map((by) => [by, by ? `${by}×` : "Fit"]), (zoom) => change({ zoom }));
+  const ground = choice("Ground", [["mid", "Mid"], ["dark", "Dark"], ["light", "Light"]], (name) => {
+    document.documentElement.dataset.ground = name;
+  });
+
+  const slider = element("input", { type: "range", "aria-label": "Swipe position" });
+  slider.addEventListener("input", () => {
+    view.swipe = slider.valueAsNumber;
+    view.paint();
+  });
+  const search = element("input", { type: "search", placeholder: "Filter by name", "aria-label": "Filter by name" });
+  search.addEventListener("input", () => change({ filter: search.value.normalize().toLowerCase() }));
+  const flip = button("Flip", () => view.flip());
+  const play = button("", () => view.clock.toggle(), { class: "play" });
+  const back = button("‹", () => view.clock.step(-1), { "aria-label": "Previous step" });
+  const forward = button("›", () => view.clock.step(1), { "aria-label": "Next step" });
+  mode.node.append(flip, slider);
+  view.onPaint = () => {
+    setText(play, view.clock.playing ? "Pause" : "Play");
+    flip.toggleAttribute("hidden", view.mode !== "blink");
+    slider.toggleAttribute("hidden", view.mode !== "swipe");
+    if (slider.valueAsNumber !== Math.round(view.swipe)) slider.valueAsNumber = view.swipe;
+  };
+
+  bindKeys({
+    1: () => mode.choose("side"),
+    2: () => mode.choose("blink"),
+    3: () => mode.choose("swipe"),
+    f: () => view.flip(),
+    t: () => team.cycle(1),
+    z: () => zoom.cycle(1),
+    g: () => ground.cycle(1),
+    p: () => view.clock.toggle(),
+    ",": () => view.clock.step(-1),
+    ".": () => view.clock.step(1),
+    "/": () => search.focus(),
+  });
+  const controls = [mode.node, team.node, labelled("Motion", back, play, forward), zoom.node, ground.node, search];
+  return element("div", { class: "toolbar", role: "group", "aria-label": "How to compare" }, ...controls);
+}
+
+function keyHelp() {
+  const keys = {
+    "1 2 3": "view", f: "flip", t: "team", p: "play", ", .": "step", z: "zoom", g: "ground", "/": "filter",
+  };
+  const hints = Object.entries(keys).map(([key, does]) => element("span", {}, element("kbd", {}, key), ` ${does}`));
+  return element("footer", {}, ...hints);
+}
+
+await Promise.all([
+  showLook(BASE_LOOK),
+  ...comparisons.flatMap(({ before, after, recolored }) =>
+    recolored.flatMap(({ name }) => [before.load(name), after.load(name)]),
+  ),
+]);
+const hasPictures = allSheets.some((sheet) => sheet.looks.size > 0);
+document.body.append(...(hasPictures ? [toolbar(), main, keyHelp()] : [main]));
+render();

@@ -1,0 +1,100 @@
+//! The shell of every self-contained page: data, images, styles and scripts in one file.
+//!
+//! `common/` goes into every page, and each page has a folder for its own. Scripts are ES modules, so that
+//! they can be linted and type-checked. They are joined into one: each import must stay on one line, and
+//! top-level names must differ across a page's files.
+
+mod sheet;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use indexmap::IndexSet;
+use serde_json::{Value, json};
+
+pub use sheet::SheetData;
+
+use crate::diagnostic::words;
+use crate::pixels::{Image, banded};
+
+const COMMON_STYLES: &[&str] = &[include_str!("common/base.css")];
+const COMMON_SCRIPTS: &[&str] = &[
+    include_str!("common/dom.js"),
+    include_str!("common/data.js"),
+    include_str!("common/sheet.js"),
+    include_str!("common/clock.js"),
+    include_str!("common/controls.js"),
+    include_str!("common/lazy.js"),
+];
+
+pub struct Document<'a> {
+    /// Users' text.
+    pub title: &'a str,
+    /// What `pageData()` gives the scripts.
+    pub data: Value,
+    pub images: Images,
+    pub styles: &'a [&'a str],
+    /// Each comes after those that it imports.
+    pub scripts: &'a [&'a str],
+}
+
+/// A page's images as `data:` URLs. Equal images are stored once.
+#[derive(Default)]
+pub struct Images(IndexSet<String>);
+
+impl Images {
+    /// Gives the number by which scripts ask for the image.
+    pub fn add(&mut self, image: &Image) -> usize {
+        self.0.insert_full(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(banded::encode(image)))).0
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(String::len).sum()
+    }
+}
+
+impl Document<'_> {
+    pub fn render(self) -> String {
+        let title = words::printable(self.title).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let (data, images) = (embeddable(&self.data), embeddable(&json!(self.images.0)));
+        let styles = [COMMON_STYLES, self.styles].concat().concat();
+        let scripts: String = COMMON_SCRIPTS.iter().chain(self.scripts).flat_map(|module| unwrapped(module)).collect();
+        // A random nonce would make each run's bytes differ. This one depends on all the users' text in the page.
+        let nonce = format!("{:032x}", xxhash_rust::xxh3::xxh3_128([title.as_str(), &data].concat().as_bytes()));
+        let policy = format!(
+            "default-src 'none'; img-src data:; style-src 'nonce-{nonce}'; script-src 'nonce-{nonce}'; \
+             base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+        );
+        format!(
+            r#"<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style nonce="{nonce}">
+{styles}</style>
+</head>
+<body>
+<noscript>This page draws its pictures with JavaScript, which is turned off.</noscript>
+<script type="application/json" id="data">{data}</script>
+<script type="application/json" id="images">{images}</script>
+<script type="module" nonce="{nonce}">
+{scripts}</script>
+</body>
+</html>
+"#
+        )
+    }
+}
+
+/// JSON in which no text can close the element around it or open a comment.
+fn embeddable(value: &Value) -> String {
+    value.to_string().replace('<', "\\u003c")
+}
+
+/// A module's text without its imports and the word `export`.
+fn unwrapped(module: &str) -> impl Iterator<Item = &str> {
+    let lines = module.lines().filter(|line| !line.starts_with("import "));
+    lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"])
+}
