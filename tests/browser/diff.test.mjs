@@ -151,6 +151,20 @@ test("a trimmed frame is drawn at its full size", async (t) => {
   assert.deepEqual([[64, 32], [95, 63], [63, 32], [96, 63], [64, 31]].map(isRed), [true, true, false, false, false]);
 });
 
+test("a large frame opens on its change, and is whole at a chosen zoom", async (t) => {
+  const atlas = { frames: { map: { x: 0, y: 0, w: 300, h: 200 } } };
+  const dotted = (dot) => paint(300, 200, (x, y) => (x === 250 && y === 100 ? dot : BLUE));
+  const page = await openFlat(t, [[atlas, dotted(RED)], [atlas, dotted(GREEN)]]);
+  const inEachPane = async (x, y) => {
+    const colors = [];
+    for (const index of [0, 1, 2]) colors.push(colorAt(await screenshot(page.locator(".pane").nth(index)), x, y));
+    return colors;
+  };
+  assert.deepEqual(await inEachPane(66, 66), [RED, GREEN, CHANGED]);
+  await page.getByRole("combobox", { name: "Zoom" }).selectOption("1×");
+  assert.deepEqual(await inEachPane(250, 100), [RED, GREEN, CHANGED]);
+});
+
 test("names stay text", async (t) => {
   const names = ["</script><script>alert(1)</script>", "<img src=x onerror=alert(1)>", "<!--<script>", "__proto__",
     "\"'&amp;${1}", "猫の歩き", "مشي", "x".repeat(500), "7"];

@@ -164,3 +164,35 @@ fn thousands_of_changes_stay_within_bounds() {
     assert!(picture.width().max(picture.height()) <= 16_384 && picture.width() * picture.height() <= 32_000_000);
     assert!((500..=1200).contains(&(count(&picture, CHANGED) / 16)));
 }
+
+#[test]
+fn a_trimmed_frame_on_a_later_page_is_shown_whole() {
+    let project = Project::new();
+    project.write("first.png", png(&solid(BLUE)));
+    for (name, rgb) in [("old", RED), ("new", GREEN)] {
+        let gem = json!({"x": 0, "y": 0, "w": 2, "h": 2, "page": 1, "trim": {"x": 4, "y": 4, "w": 16, "h": 16}});
+        let pages = ["first", name].map(|stem| json!({"image": format!("{stem}.png"), "w": 16, "h": 16}));
+        side(&project, name, &solid(rgb), json!({"frames": {"gem": gem}, "meta": {"version": 1, "pages": pages}}));
+    }
+    let picture = picture_of(&project, 1);
+    let [x, y, ..] = extent(&picture, 0xa9bcd0);
+    assert_eq!(extent(&picture, RED), [x + 64, y + 64, 32, 32]);
+    assert_eq!([GREEN, CHANGED, BLUE].map(|rgb| count(&picture, rgb)), [32 * 32, 32 * 32, 0]);
+}
+
+#[test]
+fn several_sheets_share_one_picture_even_if_git_has_none_of_them() {
+    let project = Project::new();
+    for git in ["init -q", "-c user.name=test -c user.email=test@example.com commit -q --allow-empty -m start"] {
+        assert!(project.command("git").args(git.split(' ')).status().unwrap().success());
+    }
+    for (folder, rgb) in [("a", RED), ("b", GREEN)] {
+        project.write(&format!("{folder}/bakesheet.json"), "{}");
+        project.write(&format!("{folder}/source/hero.png"), png(&solid(rgb)));
+    }
+    project.run("pack a b", 0);
+    project.run("diff --project a --project b --image diff.png", 1);
+    let picture = project.image("diff.png");
+    assert_eq!([RED, GREEN].map(|rgb| count(&picture, rgb)), [256 * 256; 2]);
+    assert!(extent(&picture, RED)[1] + 256 < extent(&picture, GREEN)[1]);
+}

@@ -22,6 +22,8 @@ const SCRIPTS: &[&str] = &[
 /// Past either of these, a sheet's further teams and variants are named but not embedded.
 const MOST_VARIANTS: usize = 32;
 const MOST_IMAGE_BYTES: usize = 48 << 20;
+/// A larger frame opens on the surroundings of its changes.
+const MOST_WHOLE_SIDE: u32 = 128;
 
 pub fn html(sheets: &[Comparison<'_>]) -> Result<String, Diagnostic> {
     let mut images = Images::default();
@@ -95,11 +97,13 @@ fn repaint(sheet: &Comparison<'_>, pages: &[Vec<Image>; 2], frame: &Repaint) -> 
     };
     let marks = Marks::between(&cut(&sheet.old, &pages[0]), &cut(&sheet.new, &pages[1]));
     let runs: Vec<String> = marks.runs.iter().map(|run| format!("{} {} {}", run.x, run.y, run.w)).collect();
-    let spots = marks.spots(marks.size.w.max(marks.size.h));
+    let window = marks.window(MOST_WHOLE_SIDE);
+    let rect = |Rect { x, y, w, h }| json!({"x": x, "y": y, "w": w, "h": h});
     json!({
         "name": frame.name,
         "detail": frame.detail(),
         "runs": runs.join(" "),
-        "spots": spots.iter().map(|&Rect { x, y, w, h }| json!({"x": x, "y": y, "w": w, "h": h})).collect::<Value>(),
+        "spots": marks.spots(window.w.max(window.h)).into_iter().map(rect).collect::<Value>(),
+        "window": (window.size() != marks.size).then(|| rect(window)),
     })
 }

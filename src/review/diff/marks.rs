@@ -5,6 +5,8 @@ use crate::pixels::{Image, Rect, Size};
 
 /// More rings than this would hide the art and point at nothing.
 const MOST_SPOTS: usize = 12;
+/// Of a large frame with a small change, this much is shown.
+const LEAST_WINDOW: u32 = 32;
 
 pub(super) struct Marks {
     /// Holds both images.
@@ -27,6 +29,20 @@ impl Marks {
 
     pub fn bounds(&self) -> Rect {
         self.runs.iter().copied().reduce(union).unwrap_or_default()
+    }
+
+    /// The part worth showing: all of a frame up to `small` a side, and otherwise the surroundings of its changes.
+    pub fn window(&self, small: u32) -> Rect {
+        if self.size.fits_in(Size::square(small)) {
+            return self.size.at(0, 0);
+        }
+        let around = |start: u32, length: u32, whole: u32| {
+            let shown = (length + 16 + length / 16).max(LEAST_WINDOW).min(whole);
+            ((start + length / 2).saturating_sub(shown / 2).min(whole - shown), shown)
+        };
+        let bounds = self.bounds();
+        let ((x, w), (y, h)) = (around(bounds.x, bounds.w, self.size.w), around(bounds.y, bounds.h, self.size.h));
+        Rect { x, y, w, h }
     }
 
     /// Clusters of changes that are easy to miss in a view `side` pixels across.

@@ -2,15 +2,15 @@
 
 use super::ink;
 use super::panel::Lens;
-use crate::pixels::{Image, Rect, Size};
+use crate::pixels::{Image, Rect, Rgba, Size};
 use crate::review::diff::Item;
 use crate::review::diff::marks::Marks;
 
 const PADDING: u32 = 10;
 const GAP: u32 = 10;
 const MOST_ENLARGEMENT: u32 = 32;
-/// Of a large frame with a small change, this much is shown.
-const LEAST_WINDOW: u32 = 32;
+/// Over narrower panels, the colours of a lone changed pixel would cost a line.
+const LEAST_PANEL_FOR_COLORS: u32 = 96;
 
 /// How large panels are. The more cards there are, the smaller each is.
 #[derive(Clone, Copy)]
@@ -33,22 +33,13 @@ impl Density {
 
     fn lens(self, window: Rect) -> Lens {
         let side = window.w.max(window.h).max(1);
-        let least = if side <= self.usual { 2 } else { 1 };
+        let least = if side <= self.small() { 2 } else { 1 };
         Lens { window, enlarge: (self.usual / side).clamp(least, MOST_ENLARGEMENT), reduce: side.div_ceil(self.most) }
     }
 
-    /// The whole frame if that can be enlarged, and otherwise the surroundings of its changes.
-    fn window(self, marks: &Marks) -> Rect {
-        if marks.size.fits_in(Size::square(self.usual.min(128))) {
-            return marks.size.at(0, 0);
-        }
-        let around = |start: u32, length: u32, whole: u32| {
-            let shown = (length + 16).max(LEAST_WINDOW).min(whole);
-            ((start + length / 2).saturating_sub(shown / 2).min(whole - shown), shown)
-        };
-        let bounds = marks.bounds();
-        let ((x, w), (y, h)) = (around(bounds.x, bounds.w, marks.size.w), around(bounds.y, bounds.h, marks.size.h));
-        Rect { x, y, w, h }
+    /// Art up to this side is at least doubled. Of larger art, only the surroundings of its changes are shown.
+    fn small(self) -> u32 {
+        (self.usual * 2 / 3).min(128)
     }
 }
 
@@ -63,11 +54,15 @@ pub fn draw(frame: &Item<'_>, sides: [Option<Image>; 2], density: Density) -> Im
 
 fn compared(frame: &Item<'_>, before: &Image, after: &Image, density: Density) -> Image {
     let marks = Marks::between(before, after);
-    let (lens, bounds) = (density.lens(density.window(&marks)), marks.bounds());
+    let (lens, bounds) = (density.lens(marks.window(density.small())), marks.bounds());
     let mut detail = frame.detail.clone().unwrap_or_default();
     if bounds.size() == Size::square(1) {
-        let [from, to] = [before, after].map(|side| side.get(bounds.x, bounds.y));
-        detail += &format!(" at {},{}: {from} → {to}", bounds.x, bounds.y);
+        detail += &format!(" at {},{}", bounds.x, bounds.y);
+        let named = |color: Rgba| if color.is_visible() { color.to_string() } else { "clear".to_owned() };
+        let [from, to] = [before, after].map(|side| named(side.get(bounds.x, bounds.y)));
+        if from != to && lens.size().w >= LEAST_PANEL_FOR_COLORS {
+            detail += &format!(": {from} → {to}");
+        }
     }
     if lens.window.size() != marks.size {
         let Rect { x, y, .. } = lens.window;

@@ -140,3 +140,16 @@ impl Row<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_picture_stops_and_says_so() {
+        let picture = compose(&(0..2000).map(|_| Block::Text("a".to_owned(), ink::TEXT)).collect::<Vec<_>>());
+        let height = picture.size().h;
+        assert!(height <= limits::IMAGE_SIDE);
+        assert!(picture.row(height - MARGIN - ink::LINE).contains(&ink::RING));
+    }
+}

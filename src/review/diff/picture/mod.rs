@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, words};
 use crate::pixels::Image;
 
 const MOST_CARDS: usize = 1200;
-const MOST_CARD_PIXELS: u64 = 20_000_000;
+const MOST_CARD_PIXELS: u64 = 24_000_000;
 /// A new team colour changes every frame in the same way, so a few stand for all.
 const MOST_CARDS_OF_A_VARIANT: usize = 4;
 /// Each one costs decoding both of its sheets.
@@ -112,10 +112,14 @@ impl Group<'_> {
             let sides = [cut(&sheet.old, &pages[0]), cut(&sheet.new, &pages[1])];
             card::draw(frame, sides, allowance.density)
         };
-        let mut room = allowance.pixels_per_card * count as u64;
+        let (room, mut used) = (allowance.pixels_per_card * count as u64, 0);
         let drawn = chosen.chunks(16).flat_map(|some| some.par_iter().map(draw).collect::<Vec<_>>());
-        let cards: Vec<Image> =
-            drawn.take_while(|card| room.checked_sub(card.size().area()).map(|left| room = left).is_some()).collect();
+        let has_room = |card: &Image| {
+            let taken = used;
+            used += card.size().area();
+            taken < room
+        };
+        let cards: Vec<Image> = drawn.take_while(has_room).collect();
 
         let is_shown = |index: usize| index.is_multiple_of(stride) && index / stride < cards.len();
         let left_out: Vec<&str> =
@@ -130,7 +134,9 @@ impl Group<'_> {
 }
 
 fn listed(section: &Section<'_>) -> Vec<Block> {
-    let mut blocks = vec![Block::Heading(section.label.to_owned(), section.tone)];
+    // In the terminal this label follows the repainted frames. Here, cards stand between.
+    let heading = if section.label == "shown in" { "animations that play a repainted frame" } else { section.label };
+    let mut blocks = vec![Block::Heading(heading.to_owned(), section.tone)];
     if section.items[0].detail.is_none() {
         let names: Vec<&str> = section.items.iter().map(|item| item.name).collect();
         blocks.push(Block::Text(words::list(&names, MOST_NAMES), ink::TEXT));

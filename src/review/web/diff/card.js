@@ -42,10 +42,13 @@ export function card(subject, view) {
     stage.append(...panels.map((panel) => panel.node));
     return () => panels.forEach((panel) => panel.paint());
   });
-  const heading = [element("p", { class: "name" }, name), element("p", { class: "detail" }, detail)];
+  const part = view.zoom === 0 ? marks?.window : null;
+  const { x, y, w, h } = part ?? { x: 0, y: 0, ...size };
+  const cropNote = part ? ` (the ${w}x${h} at ${x},${y} of ${size.w}x${size.h})` : "";
+  const heading = [element("p", { class: "name" }, name), element("p", { class: "detail" }, detail + cropNote)];
   const node = element("li", { class: "card" }, ...heading, stage);
   const panels = (isStacked ? 1 : sides.length) + (marks ? 1 : 0);
-  setVariables(node, { ...size, scale: view.scaleOf(size), panels });
+  setVariables(node, { left: x, top: y, w, h, scale: view.scaleOf({ w, h }), panels });
   return node;
 }
 

@@ -6,11 +6,13 @@ import { Sheet } from "../common/sheet.js";
 /** @import { SheetData } from "../common/sheet.js" */
 
 /**
+ * @typedef {{ x: number, y: number, w: number, h: number }} Rect
  * @typedef {{ name: string, detail: string }} Change
  *
  * @typedef {object} Marks
  * @property {string} runs The x, y and length of each run of changed pixels, with spaces between.
- * @property {{ x: number, y: number, w: number, h: number }[]} spots Small clusters, to put rings around.
+ * @property {Rect[]} spots Small clusters, to put rings around.
+ * @property {Rect | null} window The part of a large frame that holds them all.
  *
  * @typedef {Change & Marks} Repaint
  *
