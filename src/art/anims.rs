@@ -1,60 +1,237 @@
-//! Resolves animations to frames and timing.
+//! Resolves animations to frames and timing: the spec's, the mirrored ones, and those that files hold.
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
 
 use super::Studio;
-use crate::diagnostic::{Diagnostic, Stopped, words};
-use crate::spec::AnimSpec;
-use crate::syntax::{Claims, name};
+use super::roster::Making;
+use crate::diagnostic::{Diagnostic, Span, Stopped, suggest, words};
+use crate::limits;
+use crate::pixels::Orientation;
+use crate::spec::{AnimSpec, AnimSteps, Recipe, Sizing};
+use crate::syntax::{Captures, Claims, Wildcard, name};
 
 const USUAL_FPS: f64 = 8.0;
 
+/// `F` is how it refers to a frame.
 #[derive(Clone, Debug)]
-pub struct Anim {
+pub struct Anim<F = usize> {
     pub name: String,
     /// In playing order, with any direction unrolled. Never empty.
-    pub frames: Vec<usize>,
+    pub frames: Vec<F>,
     pub fps: f64,
     /// Milliseconds for each of `frames`.
     pub durations: Option<Vec<u32>>,
     pub looping: bool,
 }
 
-impl Studio<'_> {
-    pub(super) fn resolve_anims(&mut self) -> Result<Vec<Anim>, Stopped> {
-        let mut claims = Claims::new("an animation");
-        for spec in &self.spec.anims {
-            let name = spec.name.to_string();
-            let checked = match spec.name.exact() {
-                Some(_) => claims.insert(name, spec.literal, &spec.name.span, spec),
-                None => Err(name::invalid(&name, "an animation", "it holds a `*`").at(&spec.name.span)),
-            };
-            self.report.take(checked);
+/// Every animation by name, resolved when it is first asked for.
+pub(super) type Plans<'a> = IndexMap<String, Plan<'a>>;
+
+#[derive(Clone)]
+pub(super) enum Plan<'a> {
+    OfFile(Anim<String>),
+    /// With what its key captured.
+    OfSpec(&'a AnimSpec, Captures),
+    Resolving,
+    /// `None` for a fault that has been reported.
+    Done(Option<Anim>),
+}
+
+impl<F> Anim<F> {
+    /// Equal durations become `fps`. Unequal ones keep their mean as `fps`, for readers that know no other.
+    pub(super) fn timed(name: String, frames: Vec<F>, durations: Vec<u32>, looping: bool) -> Self {
+        let fps = 1000.0 * durations.len() as f64 / durations.iter().map(|&step| f64::from(step)).sum::<f64>();
+        match durations.windows(2).all(|pair| pair[0] == pair[1]) {
+            true => Self { name, frames, fps, durations: None, looping },
+            false => Self {
+                name,
+                frames,
+                fps: ((fps * 1000.0).round() / 1000.0).max(0.001),
+                durations: Some(durations),
+                looping,
+            },
         }
-        let anims = claims.into_entries().filter_map(|(name, _, spec)| {
-            let frames = self.resolve(&spec.frames)?;
-            self.report.take(Anim::new(name, &frames, spec))
-        });
-        let anims = anims.collect();
-        if self.budget.is_spent() { Err(Stopped) } else { Ok(anims) }
+    }
+
+    fn with_frames<G>(self, frames: Vec<G>) -> Anim<G> {
+        Anim { name: self.name, frames, fps: self.fps, durations: self.durations, looping: self.looping }
     }
 }
 
 impl Anim {
-    fn new(name: String, frames: &[usize], spec: &AnimSpec) -> Result<Self, Diagnostic> {
-        if let Some((durations, span)) = spec.durations.as_ref().filter(|given| given.0.len() != frames.len()) {
-            let (frames, durations) = (words::count(frames.len(), "frame"), words::count(durations.len(), "duration"));
+    /// Applies what the spec says of timing and direction.
+    fn adjusted(self, spec: &AnimSpec) -> Result<Self, Diagnostic> {
+        if let Some((durations, span)) = spec.durations.as_ref().filter(|given| given.0.len() != self.frames.len()) {
+            let (frames, durations) =
+                (words::count(self.frames.len(), "frame"), words::count(durations.len(), "duration"));
             return Err(Diagnostic::error(
                 "invalid-value",
-                format!("{} has {frames}, but {durations}", words::quoted(&name)),
+                format!("{} has {frames}, but {durations}", words::quoted(&self.name)),
             )
             .at(span)
             .with_help("give one duration, in milliseconds, for each frame"));
         }
+        let durations =
+            spec.durations.as_ref().map(|given| &given.0).or(self.durations.as_ref().filter(|_| spec.fps.is_none()));
         Ok(Self {
-            name,
-            frames: spec.direction.unroll(frames),
-            fps: spec.fps.unwrap_or(USUAL_FPS),
-            durations: spec.durations.as_ref().map(|given| spec.direction.unroll(&given.0)),
-            looping: spec.looping.unwrap_or(true),
+            frames: spec.direction.unroll(&self.frames),
+            fps: spec.fps.unwrap_or(self.fps),
+            durations: durations.map(|durations| spec.direction.unroll(durations)),
+            looping: spec.looping.unwrap_or(self.looping),
+            name: self.name,
         })
+    }
+}
+
+impl<'a> Studio<'a> {
+    /// Names every animation, and declares the frames of the mirrored ones.
+    pub(super) fn plan_anims(&mut self) -> Result<Plans<'a>, Stopped> {
+        let mut claims = Claims::new("an animation");
+        let mut names: Vec<String> = Vec::new();
+        for (anim, span) in std::mem::take(&mut self.file_anims) {
+            names.push(anim.name.clone());
+            self.report.take(claims.insert(anim.name.clone(), false, &span, Plan::OfFile(anim)));
+        }
+        for spec in &self.spec.anims {
+            for captures in self.captured(spec, &names)? {
+                let key = spec.name.bind(&captures);
+                let claimed = match key.exact() {
+                    Some(name) => claims.insert(name.to_owned(), spec.literal, &key.span, Plan::OfSpec(spec, captures)),
+                    None => Err(name::invalid(&key.to_string(), "an animation", "it holds a `*` that nothing binds")
+                        .at(&key.span)
+                        .with_help("use the same `{*x}` in the key and in `frames`")),
+                };
+                self.report.take(claimed);
+                names.extend(key.exact().map(str::to_owned));
+            }
+        }
+        let mut plans: Plans<'a> = claims.into_entries().map(|(name, _, plan)| (name, plan)).collect();
+        for index in 0..plans.len() {
+            if matches!(plans[index], Plan::OfSpec(AnimSpec { steps: AnimSteps::Copy { flip: Some(_), .. }, .. }, _)) {
+                self.resolve_anim(&mut plans, index, 0)?;
+            }
+        }
+        Ok(plans)
+    }
+
+    pub(super) fn resolve_anims(&mut self, mut plans: Plans<'a>) -> Result<Vec<Anim>, Stopped> {
+        let all = (0..plans.len()).map(|index| self.resolve_anim(&mut plans, index, 0));
+        let all = all.filter_map(Result::transpose).collect::<Result<_, _>>()?;
+        if self.budget.is_spent() { Err(Stopped) } else { Ok(all) }
+    }
+
+    /// Each way in which the key's `{*x}` can be bound, from the names of frames or of earlier animations.
+    fn captured(&mut self, spec: &AnimSpec, anims: &[String]) -> Result<IndexSet<Captures>, Stopped> {
+        if spec.name.exact().is_some() {
+            return Ok([Captures::new()].into());
+        }
+        let (references, names): (&[Wildcard], Vec<&str>) = match &spec.steps {
+            AnimSteps::Frames(frames) => (frames, self.roster.names().collect()),
+            AnimSteps::Copy { anim, .. } => (std::slice::from_ref(anim), anims.iter().map(String::as_str).collect()),
+        };
+        let binding: Vec<&Wildcard> = references.iter().filter(|reference| reference.has_capture()).collect();
+        let mut found: IndexSet<Captures> =
+            names.iter().flat_map(|name| binding.iter().filter_map(|reference| reference.captures(name))).collect();
+        found = found.into_iter().map(|captures| spec.name.needed(captures)).collect();
+        match binding.first() {
+            None => drop(found.insert(Captures::new())),
+            Some(first) if found.is_empty() && self.roster.unreadable.is_empty() => {
+                let error = Diagnostic::error(
+                    "unknown-frame",
+                    format!("nothing matches {}", words::quoted(&first.to_string())),
+                );
+                self.report.push(
+                    error.at(&first.span).with_help("`{*x}` stands for any run of characters in a name that exists"),
+                );
+            }
+            Some(_) => {}
+        }
+        self.report.require(self.budget.spend(found.len(), &spec.name.span))?;
+        Ok(found)
+    }
+
+    fn resolve_anim(&mut self, plans: &mut Plans<'a>, index: usize, depth: usize) -> Result<Option<Anim>, Stopped> {
+        let name = plans.get_index(index).map(|plan| plan.0.clone()).unwrap_or_default();
+        let anim = match std::mem::replace(&mut plans[index], Plan::Resolving) {
+            Plan::Done(anim) => anim,
+            Plan::Resolving => None,
+            Plan::OfFile(anim) => {
+                let frames: Option<Vec<usize>> =
+                    anim.frames.iter().map(|frame| self.roster.named_like(frame)).collect();
+                frames.map(|frames| anim.with_frames(frames))
+            }
+            Plan::OfSpec(spec, captures) => {
+                let plain = match &spec.steps {
+                    AnimSteps::Frames(frames) => {
+                        let frames =
+                            self.resolve(&frames.iter().map(|frame| frame.bind(&captures)).collect::<Vec<_>>());
+                        frames.map(|frames| Anim { name, frames, fps: USUAL_FPS, durations: None, looping: true })
+                    }
+                    AnimSteps::Copy { anim, flip } => match self.original(plans, &anim.bind(&captures), depth)? {
+                        Some(original) => Some(self.mirrored(Anim { name, ..original }, *flip, &spec.name.span)?),
+                        None => None,
+                    },
+                };
+                plain.and_then(|plain| self.report.take(plain.adjusted(spec)))
+            }
+        };
+        plans[index] = Plan::Done(anim.clone());
+        Ok(anim)
+    }
+
+    fn original(&mut self, plans: &mut Plans<'a>, wanted: &Wildcard, depth: usize) -> Result<Option<Anim>, Stopped> {
+        let name = wanted.to_string();
+        let error = match plans.get_full(&name) {
+            Some((_, _, plan)) if matches!(plan, Plan::Resolving) || depth == limits::NESTING => {
+                let message = format!(
+                    "the animation {} is a copy of itself, or at the end of too long a chain of copies",
+                    words::quoted(&name)
+                );
+                Diagnostic::error("cycle", message).with_help("copy an animation that has `frames` of its own")
+            }
+            Some((index, ..)) => {
+                let anim = self.resolve_anim(plans, index, depth + 1)?;
+                self.report
+                    .require(self.budget.spend(anim.as_ref().map_or(0, |anim| anim.frames.len() * 2), &wanted.span))?;
+                return Ok(anim);
+            }
+            None if self.roster.may_be_unreadable(wanted) => return Ok(None),
+            None => Diagnostic::error("unknown-name", format!("there is no animation called {}", words::quoted(&name)))
+                .with_help(suggest::one_of(&name, plans.keys().map(String::as_str))),
+        };
+        Ok(self.report.take(Err(error.at(&wanted.span))))
+    }
+
+    /// Declares `<name>_0` and so on, one for each different frame. With no flip, the frames are shared.
+    fn mirrored(&mut self, anim: Anim, flip: Option<[bool; 2]>, span: &Span) -> Result<Anim, Stopped> {
+        let Some(flip) = flip else { return Ok(anim) };
+        self.report.require(name::check_frame(&format!("{}_0", anim.name)).map_err(|error| error.at(span)))?;
+        self.open_group(&anim.name, span);
+        let recipe = Arc::new(Recipe {
+            size: Some(Sizing::Auto),
+            orientation: Orientation { flip, quarter_turns: 0 },
+            ..Recipe::default()
+        });
+        let mut mirrors = IndexMap::new();
+        for &original in &anim.frames {
+            if mirrors.contains_key(&original) {
+                continue;
+            }
+            let name = format!("{}_{}", anim.name, mirrors.len());
+            // A glob may already have taken the file that replaces this frame.
+            let mirror =
+                match self.roster.named(&name).filter(|&frame| self.roster.drafts[frame].named_file().is_some()) {
+                    Some(frame) => frame,
+                    None => {
+                        let replacement = self.file_named(&name, |_| false);
+                        self.declare(&name, &recipe, Making::Copy(original), replacement)?
+                    }
+                };
+            mirrors.insert(original, mirror);
+        }
+        let frames = anim.frames.iter().map(|original| mirrors[original]).collect();
+        Ok(anim.with_frames(frames))
     }
 }

@@ -4,42 +4,103 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::roster::Draft;
+use super::library::Need;
+use super::roster::{Draft, Making};
 use super::{Group, Studio};
-use crate::diagnostic::{Diagnostic, Span, Stopped, suggest, words};
+use crate::diagnostic::{Diagnostic, Span, Stopped, words};
 use crate::limits;
-use crate::spec::{Named, Recipe, Selection, Tiles, too_many_frames};
-use crate::syntax::{Globs, name};
+use crate::spec::{Entry, Named, Origin, Recipe, Selection, Tiles, too_many_frames};
+use crate::syntax::name;
+
+/// Files by index, each with the recipe that cuts it into frames that are named after it.
+type Wholes = Vec<(usize, Arc<Recipe>)>;
 
 impl Studio<'_> {
     pub(super) fn declare_entries(&mut self) -> Result<(), Stopped> {
         let entries = &self.spec.entries;
-        let named = entries.iter().flat_map(|entry| match &entry.selection {
-            Selection::Names(names) => names.as_slice(),
-            Selection::Files { .. } => &[],
+        let named: FxHashSet<String> =
+            entries.iter().flat_map(Entry::named).map(|frame| name::folded(&frame.name)).collect();
+        // Only the files can tell how many frames they hold, so they are read first.
+        let mut taken = named.clone();
+        let wholes: Vec<Wholes> = entries.iter().map(|entry| self.whole_files(entry, &mut taken)).collect();
+        let needs = entries.iter().zip(&wholes).flat_map(|(entry, files)| {
+            let by_glob = matches!(entry.selection, Selection::Files { .. });
+            files.iter().map(move |(file, recipe)| (*file, &recipe.layer_choice, by_glob))
         });
-        let mut taken: FxHashSet<String> = named.map(|frame| name::folded(&frame.name)).collect();
-        for entry in entries {
+        let needs = needs.map(|(file, layers, by_glob)| Need {
+            file,
+            layers,
+            by_glob,
+            frame: Some(self.sources.files[file].stem()),
+        });
+        self.library.load(needs.collect(), &self.sources, self.report)?;
+        self.settle_cell(wholes.iter().flatten());
+
+        for (entry, files) in entries.iter().zip(&wholes) {
             self.open_group(&entry.label, &entry.span);
-            match &entry.selection {
-                Selection::Names(names) => names.iter().try_for_each(|frame| self.declare_named(frame))?,
-                Selection::Files { globs, exclude, recipe } => {
-                    let files = self.select_files(globs.as_ref(), exclude, &mut taken);
-                    files.into_iter().try_for_each(|file| self.declare_file(file, recipe))?;
-                }
-            }
+            self.declare_named(entry.named())?;
+            files.iter().try_for_each(|(file, recipe)| self.declare_whole(*file, recipe, &named))?;
         }
         Ok(())
     }
 
-    /// Declares those frames of each autotile map that no entry has.
+    fn whole_files(&mut self, entry: &Entry, taken: &mut FxHashSet<String>) -> Wholes {
+        match &entry.selection {
+            Selection::Names(_) => Vec::new(),
+            Selection::Files { globs, exclude, recipe } => self
+                .select_files(globs.as_ref(), exclude, taken)
+                .into_iter()
+                .map(|file| (file, Arc::clone(recipe)))
+                .collect(),
+            Selection::Whole(recipes) => recipes
+                .iter()
+                .filter_map(|recipe| Some((self.locate(recipe.origin.files().first()?)?, Arc::clone(recipe))))
+                .collect(),
+        }
+    }
+
+    fn declare_named(&mut self, frames: &[Named]) -> Result<(), Stopped> {
+        let mut makings: Vec<Making> = Vec::with_capacity(frames.len());
+        let mut read = FxHashSet::default();
+        for alike in frames.chunk_by(|a, b| Arc::ptr_eq(&a.recipe, &b.recipe)) {
+            let origin = &alike[0].recipe.origin;
+            let files: Vec<Option<usize>> = origin.files().into_iter().map(|file| self.locate(file)).collect();
+            read.extend(files.iter().flatten().copied());
+            let files: Option<Arc<[usize]>> = files.into_iter().collect();
+            makings.extend(alike.iter().map(|frame| match (origin, files.clone()) {
+                (Origin::Own, _) => Making::Placeholder,
+                (Origin::Copy(_), _) => Making::CopyToResolve(frame.piece),
+                (_, Some(files)) => Making::Pieces { files, piece: frame.piece },
+                (_, None) => Making::Broken,
+            }));
+        }
+        for (frame, making) in frames.iter().zip(makings) {
+            let own = self.file_named(&frame.name, |file| read.contains(&file));
+            match (making, own) {
+                (Making::Placeholder, Some(file)) => {
+                    self.declare(&frame.name, &frame.recipe, Making::Own(file), None)?
+                }
+                (making, own) => self.declare(&frame.name, &frame.recipe, making, own)?,
+            };
+        }
+        Ok(())
+    }
+
+    /// Declares those frames of each autotile map that no entry has, and gives the rest its template.
     pub(super) fn declare_tiles(&mut self) -> Result<(), Stopped> {
         for map in &self.spec.maps {
-            let Tiles::Masked { label, frames, .. } = &map.tiles else { continue };
+            let Tiles::Masked { kind, label, frames, template } = &map.tiles else { continue };
             self.open_group(label, &map.span);
-            for frame in frames {
+            let template = template.as_ref().map(|template| (self.locate(&template.file), template.layout));
+            for (frame, mask) in frames.iter().zip(kind.tiles()) {
                 if self.roster.named_like(&frame.name).is_none() {
-                    self.declare_named(frame)?;
+                    self.declare_named(std::slice::from_ref(frame))?;
+                }
+                let draft = self.roster.named_like(&frame.name).map(|index| &mut self.roster.drafts[index]);
+                if let (Some((file, layout)), Some(draft @ Draft { making: Making::Placeholder, .. })) =
+                    (template, draft)
+                {
+                    draft.making = file.map_or(Making::Broken, |file| Making::Tile { file, layout, kind: *kind, mask });
                 }
             }
         }
@@ -66,34 +127,23 @@ impl Studio<'_> {
         self.groups.push(Group { label: label.to_owned(), span: span.clone() });
     }
 
-    fn declare_named(&mut self, frame: &Named) -> Result<(), Stopped> {
-        let file = self.sources.find(&frame.name, |_, _| true).map_err(|error| error.for_frame(&frame.name));
-        let file = self.report.take(file).flatten();
-        self.declare(frame.name.clone(), &frame.recipe, file)
-    }
-
-    fn declare_file(&mut self, file: usize, recipe: &Arc<Recipe>) -> Result<(), Stopped> {
-        let source = &self.sources.files[file];
-        let stem = source.stem().to_owned();
-        let checked =
-            name::check_frame(&stem).map_err(|error| error.in_file(&source.path).with_help("rename the file"));
-        match self.report.take(checked) {
-            Some(()) => self.declare(stem, recipe, Some(file)),
-            None => Ok(()),
-        }
-    }
-
-    /// Adds a frame to the newest group.
-    fn declare(&mut self, name: String, recipe: &Arc<Recipe>, file: Option<usize>) -> Result<(), Stopped> {
+    /// Adds a frame to the newest group. If the name is taken, reports that and gives the frame that has it.
+    pub(super) fn declare(
+        &mut self,
+        name: &str,
+        recipe: &Arc<Recipe>,
+        making: Making,
+        replacement: Option<usize>,
+    ) -> Result<usize, Stopped> {
         let group = self.groups.len() - 1;
         if self.roster.drafts.len() == limits::FRAMES {
             return Err(self.report.stop(too_many_frames(&self.groups[group].span)));
         }
-        match self.roster.named_like(&name) {
-            Some(first) => self.report.push(self.declared_twice(&self.roster.drafts[first], &name)),
-            None => drop(self.roster.push(Draft { name, recipe: Arc::clone(recipe), group, file })),
+        if let Some(first) = self.roster.named_like(name) {
+            self.report.push(self.declared_twice(&self.roster.drafts[first], name));
+            return Ok(first);
         }
-        Ok(())
+        Ok(self.roster.push(Draft { name: name.to_owned(), recipe: Arc::clone(recipe), group, making, replacement }))
     }
 
     fn declared_twice(&self, first: &Draft, name: &str) -> Diagnostic {
@@ -107,57 +157,5 @@ impl Studio<'_> {
             .at(&self.groups[self.groups.len() - 1].span)
             .for_frame(name)
             .with_help(help)
-    }
-
-    /// The files that an entry takes, in natural order. One whose frame is `taken` is left to the entry that has it.
-    fn select_files(&mut self, globs: Option<&Globs>, exclude: &Globs, taken: &mut FxHashSet<String>) -> Vec<usize> {
-        let mut is_hit = vec![false; globs.map_or(0, |globs| globs.written.len())];
-        let mut fits = vec![false; self.sources.files.len()];
-        for (file, fits) in self.sources.files.iter().zip(&mut fits).filter(|(file, _)| !file.is_output) {
-            let hits = globs.map(|globs| globs.matching(&file.relative));
-            hits.iter().flatten().for_each(|&glob| is_hit[glob] = true);
-            *fits = hits.is_none_or(|hits| !hits.is_empty()) && !exclude.covers(&file.relative);
-        }
-        for ((glob, span), _) in globs.iter().flat_map(|globs| &globs.written).zip(is_hit).filter(|(_, is_hit)| !is_hit)
-        {
-            self.report.push(self.matches_nothing(glob).at(span));
-        }
-
-        let mut files = Vec::new();
-        for index in (0..fits.len()).filter(|&index| fits[index]) {
-            let stem = self.sources.files[index].stem().to_owned();
-            if !taken.insert(name::folded(&stem)) {
-                continue;
-            }
-            let rivals = self.sources.named_like(&stem).iter().filter(|&&other| fits[other]);
-            let unlike = rivals.map(|&other| self.sources.files[other].stem()).find(|other| *other != stem);
-            if let Some(other) = unlike {
-                let path = &self.sources.files[index].path;
-                let message =
-                    format!("the names of {} and {} differ only in case", words::path(path), words::quoted(other));
-                let help = "Windows and macOS take them for one file: rename one";
-                self.report.push(Diagnostic::error("duplicate", message).in_file(path).with_help(help));
-            }
-            files.extend(self.report.take(self.sources.find(&stem, |other, _| fits[other])).flatten());
-        }
-        files
-    }
-
-    fn matches_nothing(&self, glob: &str) -> Diagnostic {
-        let files = || self.sources.files.iter().map(|file| file.relative.as_str());
-        let likely = match glob.rsplit_once('/') {
-            _ if !glob.contains(['*', '?']) => suggest::did_you_mean(glob, files()),
-            Some((folder, rest)) => {
-                let folders =
-                    files().filter_map(|file| Some(file.rsplit_once('/')?.0)).filter(|other| *other != folder);
-                suggest::closest(folder, folders)
-                    .map(|meant| format!("did you mean {}?", words::quoted(&format!("{meant}/{rest}"))))
-            }
-            None => None,
-        };
-        let message =
-            format!("no image in {} matches {}", words::path(&self.spec.settings.source), words::quoted(glob));
-        let rule = "a glob is a path under `source`; `*` stays within one folder, and `**/*.png` takes them all";
-        Diagnostic::error("missing-file", message).with_help(likely.unwrap_or_else(|| rule.to_owned()))
     }
 }

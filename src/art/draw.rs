@@ -1,70 +1,133 @@
-//! Gives every declared frame its pixels.
+//! Gives every declared frame its pixels: first a plan that is checked, and only then the work.
 
-use std::sync::Arc;
+use rayon::prelude::*;
 
-use super::roster::Draft;
-use super::{Anim, Frame, Sprite, Studio, TileMap};
+use super::easel::{Easel, Plan};
+use super::finish::Finished;
+use super::library::Need;
+use super::roster::{Draft, Making};
+use super::{Anim, Frame, Studio, TileMap};
 use crate::diagnostic::{Diagnostic, Stopped, words};
 use crate::limits;
 use crate::pixels::Size;
+use crate::spec::{LayerChoice, Recipe, Sizing};
 
 impl Studio<'_> {
-    /// The cell size, and the frames.
+    /// The size of a piece before it is rotated, if its slice gives none.
+    pub(super) fn piece_size(&self, recipe: &Recipe) -> Size {
+        recipe.orientation.size(if let Some(Sizing::Fixed(size)) = recipe.size { size } else { self.cell })
+    }
+
     pub(super) fn draw(
         &mut self,
         anims: &[Anim],
         maps: &[TileMap],
         errors_before: usize,
-    ) -> Result<(Size, Vec<Frame>), Stopped> {
+    ) -> Result<Vec<Frame>, Stopped> {
+        let copies = self.copy_order();
         let drafts = std::mem::take(&mut self.roster.drafts);
-        let wanted = drafts.iter().filter_map(|draft| Some((draft.file?, draft.name.as_str()))).collect();
-        self.library.load(wanted, &self.sources, self.report)?;
-        let mut sprites: Vec<Option<Arc<Sprite>>> =
-            drafts.iter().map(|draft| self.library.get(draft.file?).cloned()).collect();
+        self.library.load(drafts.iter().flat_map(needs).collect(), &self.sources, self.report)?;
 
-        let cell = self.spec.settings.cell.or_else(|| commonest_size(&sprites)).ok_or(Stopped)?;
-        for (draft, sprite) in drafts.iter().zip(&sprites) {
-            if let Some(found) = sprite.as_ref().map(|sprite| sprite.image.size()).filter(|&found| found != cell) {
-                self.report.push(self.wrong_size(draft, found, cell));
+        let (plans, problems) = self.plan(&drafts, &copies);
+        let Some(plans) = plans.into_iter().collect::<Option<Vec<Plan<'_>>>>().filter(|_| problems.is_empty()) else {
+            self.report.extend(problems);
+            return Err(Stopped);
+        };
+        self.report.stop_if_errors_since(errors_before)?;
+        let made = self.make(&drafts, &plans, &copies, anims, maps).map_err(|problems| {
+            self.report.extend(problems);
+            Stopped
+        })?;
+        let frames = drafts.into_iter().zip(made).map(|(draft, made)| Frame {
+            is_wanted: matches!(draft.making, Making::Placeholder),
+            skipped_frames: match draft.making {
+                Making::Own(file) => self.library.get(file, &draft.recipe.layer_choice),
+                _ => draft.replacement.and_then(|file| self.library.get(file, LayerChoice::usual())),
+            }
+            .map_or(0, |footage| footage.frames.len() - 1),
+            name: draft.name,
+            recipe: draft.recipe,
+            group: draft.group,
+            sprite: made.sprite,
+            file: made.file,
+            team: made.team,
+            pivot: made.pivot,
+            is_placeholder: made.is_placeholder,
+        });
+        Ok(frames.collect())
+    }
+
+    fn easel(&self) -> Easel<'_> {
+        Easel {
+            library: &self.library,
+            sources: &self.sources,
+            groups: &self.groups,
+            cell: self.cell,
+            sizes_are_free: self.sizes_are_free,
+        }
+    }
+
+    /// `None` for a frame that cannot be made, with the faults that were not reported before.
+    fn plan<'d>(&'d self, drafts: &'d [Draft], copies: &[usize]) -> (Vec<Option<Plan<'d>>>, Vec<Diagnostic>) {
+        let (easel, mut problems) = (self.easel(), Vec::new());
+        let mut keep = |planned: Result<Option<Plan<'d>>, Vec<Diagnostic>>| {
+            planned.map_err(|found| problems.extend(found)).ok().flatten()
+        };
+        let planned: Vec<_> = drafts.par_iter().map(|draft| easel.plan(draft, None)).collect();
+        let mut plans: Vec<Option<Plan<'d>>> = planned.into_iter().map(&mut keep).collect();
+        for &copy in copies {
+            if let Making::Copy(original) = drafts[copy].making {
+                plans[copy] = keep(easel.plan(&drafts[copy], plans[original].as_ref().map(|plan| plan.size)));
             }
         }
-        if cell.area() * drafts.len() as u64 > limits::PIXELS {
+        let pixels: u64 = plans.iter().flatten().map(|plan| plan.size.area()).sum();
+        if pixels > limits::PIXELS {
             let message = format!(
-                "{} of {cell} are past the limit of {} pixels",
-                words::count(drafts.len(), "frame"),
+                "the frames have {} pixels, and the limit is {}",
+                words::number(pixels),
                 words::number(limits::PIXELS)
             );
             let place = self.spec.settings.place_of(&["cell", "frames"]);
-            self.report.push(
-                Diagnostic::error("limit", message).at(&place).with_help("check `cell`, or split the sheet in two"),
+            problems.push(
+                Diagnostic::error("limit", message).at(&place).with_help("check the sizes, or split the sheet in two"),
             );
         }
-        self.report.stop_if_errors_since(errors_before)?;
-
-        self.draw_stand_ins(&drafts, &mut sprites, cell, anims, maps);
-        let frames = drafts.into_iter().zip(sprites.into_iter().flatten()).map(|(draft, sprite)| {
-            let Draft { name, recipe, group, file } = draft;
-            Frame { name, sprite, recipe, group, file, is_placeholder: file.is_none() }
-        });
-        Ok((cell, frames.collect()))
+        (plans, problems)
     }
 
-    fn wrong_size(&self, draft: &Draft, found: Size, wanted: Size) -> Diagnostic {
-        let path = draft.file.map(|file| self.sources.files[file].path.clone()).unwrap_or_default();
-        let (across, down) = (found.w / wanted.w, found.h / wanted.h);
-        let help = if found == Size::new(wanted.w * across, wanted.h * across) && across == down {
-            format!("if it was exported at {across}00%, export it at 100%; if all the art is this size, set `cell`")
-        } else {
-            format!("resize its canvas to {wanted}; if all the art is this size, set `cell`")
-        };
-        let message =
-            format!("{} is {found}, but the frame {} must be {wanted}", words::path(&path), words::quoted(&draft.name));
-        Diagnostic::error("wrong-size", message).in_file(&path).for_frame(&draft.name).with_help(help)
+    fn make(
+        &self,
+        drafts: &[Draft],
+        plans: &[Plan<'_>],
+        copies: &[usize],
+        anims: &[Anim],
+        maps: &[TileMap],
+    ) -> Result<Vec<Finished>, Vec<Diagnostic>> {
+        let easel = self.easel();
+        let stand_ins = self.draw_stand_ins(drafts, plans, anims, maps);
+        let first: Vec<_> = (drafts, plans, stand_ins)
+            .into_par_iter()
+            .map(|(draft, plan, stand_in)| easel.finish(draft, plan, stand_in, None))
+            .collect();
+        let mut problems = Vec::new();
+        let mut made: Vec<Option<Finished>> =
+            first.into_iter().map(|made| made.map_err(|problem| problems.push(problem)).ok().flatten()).collect();
+        for &copy in copies {
+            if let Making::Copy(original) = drafts[copy].making {
+                made[copy] = easel.finish(&drafts[copy], &plans[copy], None, made[original].as_ref()).ok().flatten();
+            }
+        }
+        made.into_iter().collect::<Option<_>>().ok_or(problems)
     }
 }
 
-fn commonest_size(sprites: &[Option<Arc<Sprite>>]) -> Option<Size> {
-    let mut sizes: Vec<Size> = sprites.iter().flatten().map(|sprite| sprite.image.size()).collect();
-    sizes.sort_unstable();
-    sizes.chunk_by(Size::eq).max_by_key(|run| run.len()).map(|run| run[0])
+fn needs(draft: &Draft) -> Vec<Need<'_>> {
+    let need = |file: usize, layers| Need { file, layers, frame: Some(&draft.name), by_glob: false };
+    let read = match &draft.making {
+        Making::Own(file) | Making::Tile { file, .. } => std::slice::from_ref(file),
+        Making::Pieces { files, .. } => files,
+        _ => &[],
+    };
+    let replacement = draft.replacement.map(|file| need(file, LayerChoice::usual()));
+    read.iter().map(|&file| need(file, &draft.recipe.layer_choice)).chain(replacement).collect()
 }

@@ -6,71 +6,174 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Sources, Sprite};
+use super::{Sources, Sprite, layer_choice};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::limits;
-use crate::pixels::png;
+use crate::pixels::Size;
+use crate::pixels::file::{Decoded, Document, FileKind};
+use crate::pixels::reel::{Notes, Reel};
 use crate::progress::Progress;
+use crate::spec::LayerChoice;
 use crate::syntax::text;
 
+/// A file's pictures, with any layers merged.
+#[derive(Debug)]
+pub(super) struct Footage {
+    /// At least one, all of one size.
+    pub frames: Vec<Arc<Sprite>>,
+    pub notes: Notes,
+}
+
+enum Content {
+    Flat(Footage),
+    /// With the pixels that each merge of it takes.
+    Layered(Document, u64),
+}
+
+/// A file that some frame needs.
+#[derive(Clone, Copy)]
+pub(super) struct Need<'a> {
+    pub file: usize,
+    pub layers: &'a LayerChoice,
+    pub frame: Option<&'a str>,
+    /// One glob may match files that do not all have the same layers.
+    pub by_glob: bool,
+}
+
+/// In both maps, `None` stands for a fault that has been reported.
 pub(super) struct Library<'a> {
-    /// By index among the sources. `None` for a file whose fault has been reported.
-    loaded: FxHashMap<usize, Option<Arc<Sprite>>>,
+    files: FxHashMap<usize, Option<Arc<Content>>>,
+    merged: FxHashMap<usize, FxHashMap<String, Option<Footage>>>,
     pixels: u64,
-    pub progress: &'a Progress,
+    progress: &'a Progress,
+}
+
+impl Footage {
+    fn new(reel: Reel) -> Self {
+        Self { frames: reel.frames.into_iter().map(Sprite::new).collect(), notes: reel.notes }
+    }
+
+    pub fn size(&self) -> Size {
+        self.frames[0].image.size()
+    }
 }
 
 impl<'a> Library<'a> {
     pub fn new(progress: &'a Progress) -> Self {
-        Self { loaded: FxHashMap::default(), pixels: 0, progress }
+        Self { files: FxHashMap::default(), merged: FxHashMap::default(), pixels: 0, progress }
     }
 
-    pub fn get(&self, file: usize) -> Option<&Arc<Sprite>> {
-        self.loaded.get(&file)?.as_ref()
-    }
-
-    /// Loads each file, given with the name of a frame that needs it, and reports every one that is damaged.
-    pub fn load(
-        &mut self,
-        mut wanted: Vec<(usize, &str)>,
-        sources: &Sources,
-        report: &mut Report,
-    ) -> Result<(), Stopped> {
-        wanted.retain(|(file, _)| !self.loaded.contains_key(file));
-        wanted.sort_by_key(|wanted| wanted.0);
-        wanted.dedup_by_key(|wanted| wanted.0);
-        let path = |file: usize| sources.files[file].path.as_path();
-        self.progress.start("reading", wanted.len() * 2);
-
-        // All the headers first, so that too much art is refused before any of it is decoded.
-        let opened: Vec<_> =
-            wanted.par_iter().map(|&(file, _)| open(path(file))).inspect(|_| self.progress.step()).collect();
-        for (&(file, _), opened) in wanted.iter().zip(&opened) {
-            self.pixels += opened.as_ref().map_or(0, |opened| opened.1);
-            if self.pixels > limits::PIXELS {
-                return Err(report.stop(too_many_pixels(path(file))));
-            }
+    pub fn get(&self, file: usize, layers: &LayerChoice) -> Option<&Footage> {
+        match &**self.files.get(&file)?.as_ref()? {
+            Content::Flat(footage) => Some(footage),
+            Content::Layered(..) => self.merged.get(&file)?.get(&layers.key)?.as_ref(),
         }
+    }
 
-        let decode = |(&(file, _), opened): (&(usize, &str), Result<Opened, Diagnostic>)| {
-            let (bytes, _) = opened?;
-            png::decode(&bytes).map(Sprite::new).map_err(|cause| damaged(path(file), &bytes, &cause))
-        };
-        let decoded: Vec<_> = wanted.par_iter().zip(opened).map(decode).inspect(|_| self.progress.step()).collect();
-        for (&(file, frame), decoded) in wanted.iter().zip(decoded) {
-            self.loaded.insert(file, report.take(decoded.map_err(|error| error.for_frame(frame))));
+    /// Loads what is not loaded yet, and reports every file that is damaged.
+    pub fn load(&mut self, mut needs: Vec<Need<'_>>, sources: &Sources, report: &mut Report) -> Result<(), Stopped> {
+        needs.sort_by_key(|need| (need.file, &need.layers.key));
+        needs.dedup_by_key(|need| (need.file, &need.layers.key));
+        let mut unread: Vec<Need<'_>> =
+            needs.iter().filter(|need| !self.files.contains_key(&need.file)).copied().collect();
+        unread.dedup_by_key(|need| need.file);
+        self.decode(&unread, sources, report)?;
+        needs.retain(|need| self.merged.get(&need.file).is_none_or(|merges| !merges.contains_key(&need.layers.key)));
+        self.merge(&needs, sources, report)
+    }
+
+    fn decode(&mut self, needs: &[Need<'_>], sources: &Sources, report: &mut Report) -> Result<(), Stopped> {
+        let progress = self.progress;
+        progress.start("reading", needs.len() * 2);
+        // All the headers first, so that too much art is refused before any of it is decoded.
+        let opened =
+            needs.par_iter().map(|need| Opened::new(&sources.files[need.file].path, sources.files[need.file].kind()));
+        let opened: Vec<_> = opened.inspect(|_| progress.step()).collect();
+        for opened in opened.iter().flatten() {
+            report.require(self.spend(opened.pixels, opened.path))?;
+        }
+        let decoded: Vec<_> =
+            opened.into_par_iter().map(|opened| opened?.decode()).inspect(|_| progress.step()).collect();
+        for (need, decoded) in needs.iter().zip(decoded) {
+            self.files.insert(
+                need.file,
+                report.take(decoded.map_err(|error| need.frame.into_iter().fold(error, Diagnostic::for_frame))),
+            );
         }
         Ok(())
     }
+
+    fn merge(&mut self, needs: &[Need<'_>], sources: &Sources, report: &mut Report) -> Result<(), Stopped> {
+        let mut jobs: Vec<(&Need<'_>, Arc<Content>)> = Vec::new();
+        for need in needs {
+            let Some(content) = self.files[&need.file].clone() else { continue };
+            let Content::Layered(_, pixels) = *content else { continue };
+            // The first merge of a file was paid for when it was opened.
+            if self.merged.contains_key(&need.file) || jobs.last().is_some_and(|last| last.0.file == need.file) {
+                report.require(self.spend(pixels, &sources.files[need.file].path))?;
+            }
+            jobs.push((need, content));
+        }
+        let merged = jobs.par_iter().map(|(need, content)| {
+            let (path, Content::Layered(document, _)) = (&sources.files[need.file].path, &**content) else {
+                return Ok(None);
+            };
+            let shown = layer_choice::shown(&document.layers, need.layers, path, need.by_glob)?;
+            document.render(&shown).map(|reel| Some(Footage::new(reel))).map_err(|cause| damaged(path, &[], &cause))
+        });
+        for ((need, _), footage) in jobs.iter().zip(merged.collect::<Vec<_>>()) {
+            self.merged.entry(need.file).or_default().insert(need.layers.key.clone(), report.take(footage).flatten());
+        }
+        Ok(())
+    }
+
+    fn spend(&mut self, pixels: u64, path: &Path) -> Result<(), Diagnostic> {
+        self.pixels = self.pixels.saturating_add(pixels);
+        if self.pixels <= limits::PIXELS {
+            return Ok(());
+        }
+        let message = format!(
+            "with {}, the art is past the limit of {} pixels",
+            words::path(path),
+            words::number(limits::PIXELS)
+        );
+        Err(Diagnostic::error("limit", message)
+            .in_file(path)
+            .with_help("split the sheet in two, or `ignore` images that are not its art"))
+    }
 }
 
-/// A file's bytes, and how many pixels they will decode to.
-type Opened = (Vec<u8>, u64);
+/// A file that is read and measured.
+struct Opened<'a> {
+    path: &'a Path,
+    kind: FileKind,
+    bytes: Vec<u8>,
+    pixels: u64,
+}
 
-fn open(path: &Path) -> Result<Opened, Diagnostic> {
-    let bytes = text::read_bytes(path, limits::IMAGE_BYTES).map_err(|error| Diagnostic::io("read", path, &error))?;
-    let size = png::size(&bytes).map_err(|cause| damaged(path, &bytes, &cause))?;
-    Ok((bytes, size.area()))
+impl<'a> Opened<'a> {
+    fn new(path: &'a Path, kind: FileKind) -> Result<Self, Diagnostic> {
+        let bytes =
+            text::read_bytes(path, limits::IMAGE_BYTES).map_err(|error| Diagnostic::io("read", path, &error))?;
+        let (size, frames) = kind.measure(&bytes).map_err(|cause| damaged(path, &bytes, &cause))?;
+        let pixels = size.area().saturating_mul(frames as u64);
+        if pixels > limits::PIXELS {
+            let cause = anyhow::anyhow!(
+                "its {} of {size} are past the limit of {} pixels",
+                words::count(frames, "frame"),
+                words::number(limits::PIXELS)
+            );
+            return Err(damaged(path, &bytes, &cause));
+        }
+        Ok(Self { path, kind, bytes, pixels })
+    }
+
+    fn decode(self) -> Result<Arc<Content>, Diagnostic> {
+        Ok(Arc::new(match self.kind.decode(&self.bytes).map_err(|cause| damaged(self.path, &self.bytes, &cause))? {
+            Decoded::Flat(reel) => Content::Flat(Footage::new(reel)),
+            Decoded::Layered(document) => Content::Layered(document, self.pixels),
+        }))
+    }
 }
 
 pub fn damaged(path: &Path, bytes: &[u8], cause: &anyhow::Error) -> Diagnostic {
@@ -81,12 +184,4 @@ pub fn damaged(path: &Path, bytes: &[u8], cause: &anyhow::Error) -> Diagnostic {
     };
     let cause = words::printable(&cause.to_string()).into_owned();
     Diagnostic::error("bad-image", format!("cannot read {}: {cause}", words::path(path))).in_file(path).with_help(help)
-}
-
-fn too_many_pixels(path: &Path) -> Diagnostic {
-    let message =
-        format!("with {}, the art is past the limit of {} pixels", words::path(path), words::number(limits::PIXELS));
-    Diagnostic::error("limit", message)
-        .in_file(path)
-        .with_help("split the sheet in two, or `ignore` images that are not its art")
 }

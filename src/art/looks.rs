@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Frame, Studio};
 use crate::diagnostic::{Diagnostic, suggest, words};
-use crate::palette::{ColorMap, Swap, Variant};
-use crate::pixels::Rgba;
+use crate::palette::{ColorMap, Filter, Variant};
+use crate::pixels::recolor::{Changes, changes};
 use crate::spec::Spec;
 
 /// One way to colour the whole sheet.
@@ -19,18 +21,22 @@ pub struct Look {
 struct Pass {
     map: Arc<ColorMap>,
     is_team: bool,
+    /// For each filter, the frames that it lists in rising order, and whether it admits just those.
+    filters: Vec<(Arc<[usize]>, bool)>,
 }
 
 impl Look {
-    /// Each colour of the frame that this look changes, with what it becomes.
-    pub fn changes(&self, frame: &Frame) -> Vec<(Rgba, Rgba)> {
-        let passes = self.passes.iter().filter(|pass| !(pass.is_team && frame.recipe.team == Some(false)));
-        let pairs = frame
-            .sprite
-            .colors()
-            .iter()
-            .map(|&from| (from, passes.clone().fold(from, |color, pass| pass.map.apply(color))));
-        pairs.filter(|(from, to)| from != to).collect()
+    /// What this look does to the frame at `index`.
+    pub fn changes(&self, index: usize, frame: &Frame) -> Changes {
+        let applies = |pass: &&Pass| {
+            !(pass.is_team && frame.team == Some(false))
+                && pass.filters.iter().all(|(listed, is_only)| listed.binary_search(&index).is_ok() == *is_only)
+        };
+        let passes: Vec<&Pass> = self.passes.iter().filter(applies).collect();
+        if passes.is_empty() {
+            return Changes::new();
+        }
+        changes(frame.sprite.colors(), |color| passes.iter().fold(color, |color, pass| pass.map.apply(color)))
     }
 }
 
@@ -51,11 +57,33 @@ impl Studio<'_> {
                 self.report.push(Diagnostic::error("unknown-name", message).at(&wanted.span).with_help(help));
             }
         }
-        selected_variants(self.spec).map(|variant| self.bind(&variant.name, &variant.swap)).collect()
+        let mut listed: FxHashMap<*const Filter, Arc<[usize]>> = FxHashMap::default();
+        let looks = selected_variants(self.spec).map(|variant| {
+            let passes = variant.swap.0.iter().map(|step| {
+                let filters = step.filters.iter().map(|filter| {
+                    (
+                        Arc::clone(listed.entry(Arc::as_ptr(filter)).or_insert_with(|| self.listed_by(filter))),
+                        filter.is_only,
+                    )
+                });
+                Pass { map: Arc::clone(&step.map), is_team: step.is_team, filters: filters.collect() }
+            });
+            Look { name: variant.name.clone(), passes: passes.collect() }
+        });
+        looks.collect()
     }
 
-    fn bind(&mut self, name: &str, swap: &Swap) -> Look {
-        let passes = swap.0.iter().map(|step| Pass { map: Arc::clone(&step.map), is_team: step.is_team });
-        Look { name: name.to_owned(), passes: passes.collect() }
+    /// One palette may serve several sheets, so a `*` that matches nothing here is only a lint. A plain name must exist.
+    fn listed_by(&mut self, filter: &Filter) -> Arc<[usize]> {
+        let mut frames = Vec::new();
+        for reference in &filter.frames {
+            if reference.exact().is_none() && self.roster.matching(reference).is_empty() {
+                self.unmatched.push(self.roster.unknown(reference));
+            } else {
+                frames.extend(self.resolve(std::slice::from_ref(reference)).unwrap_or_default());
+            }
+        }
+        frames.sort_unstable();
+        frames.into()
     }
 }

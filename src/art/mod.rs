@@ -1,16 +1,25 @@
 //! Finds, declares and draws frames, and resolves references to them. Nothing here knows where a frame goes.
 
 mod anims;
+mod copies;
 mod declare;
 mod draw;
+mod easel;
+mod finding;
+mod finish;
+mod layer_choice;
 mod library;
 mod looks;
 mod maps;
+mod pieces;
 pub mod placeholder;
 mod roster;
+mod shadows;
 mod sources;
 mod sprite;
 mod stand_in;
+mod template;
+mod whole;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -22,7 +31,7 @@ pub use maps::TileMap;
 pub use sources::{OwnOutputs, SourceFile, Sources, is_image};
 pub use sprite::Sprite;
 
-use crate::diagnostic::{Report, Span, Stopped};
+use crate::diagnostic::{Diagnostic, Report, Span, Stopped};
 use crate::pixels::Size;
 use crate::progress::Progress;
 use crate::spec::{Recipe, Spec};
@@ -39,6 +48,9 @@ pub struct Art {
     /// The teams and variants to bake.
     pub looks: Vec<Look>,
     pub sources: Sources,
+    pub shadows: Vec<shadows::Shadow>,
+    /// Each `only` or `except` pattern that matches no frame.
+    pub unmatched: Vec<Diagnostic>,
 }
 
 #[derive(Debug)]
@@ -50,7 +62,15 @@ pub struct Frame {
     pub group: usize,
     /// The index among [`Sources::files`] of the file that its pixels come from.
     pub file: Option<usize>,
+    /// As in [`Recipe::team`]; a copy takes its original's unless it has its own. So does `pivot`.
+    pub team: Option<bool>,
+    pub pivot: Option<[f64; 2]>,
+    /// It shows a placeholder, or a copy of one.
     pub is_placeholder: bool,
+    /// It waits for a file of its own.
+    pub is_wanted: bool,
+    /// The file that is named for it is animated, and this many frames after the first are not used.
+    pub skipped_frames: usize,
 }
 
 /// The part of the spec that declared some frames.
@@ -67,6 +87,12 @@ struct Studio<'a> {
     library: library::Library<'a>,
     roster: roster::Roster,
     groups: Vec<Group>,
+    /// The animations that files hold, each with the place of its entry.
+    file_anims: Vec<(Anim<String>, Span)>,
+    unmatched: Vec<Diagnostic>,
+    cell: Size,
+    /// Whether a frame has its art's size unless its entry says otherwise.
+    sizes_are_free: bool,
     budget: Budget,
     report: &'a mut Report,
 }
@@ -80,17 +106,25 @@ impl Art {
             library: library::Library::new(progress),
             roster: roster::Roster::default(),
             groups: Vec::new(),
+            file_anims: Vec::new(),
+            unmatched: Vec::new(),
+            cell: spec.settings.cell.unwrap_or(Size::square(16)),
+            sizes_are_free: false,
             budget: spec.budget.clone(),
             report,
         };
         studio.declare_entries()?;
+        let anims = studio.plan_anims()?;
         studio.declare_tiles()?;
         studio.require_a_frame(before)?;
-        let anims = studio.resolve_anims()?;
+        studio.resolve_copies();
+        let anims = studio.resolve_anims(anims)?;
         let maps = studio.resolve_maps();
         let looks = studio.resolve_looks();
-        let (cell, frames) = studio.draw(&anims, &maps, before)?;
-        Ok(Self { cell, frames, groups: studio.groups, anims, maps, looks, sources: studio.sources })
+        let frames = studio.draw(&anims, &maps, before)?;
+        let shadows = studio.find_shadows();
+        let Studio { cell, groups, sources, unmatched, .. } = studio;
+        Ok(Self { cell, frames, groups, anims, maps, looks, sources, shadows, unmatched })
     }
 
     /// The file that a frame's pixels come from.

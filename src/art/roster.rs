@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Studio;
 use crate::diagnostic::{Diagnostic, suggest, words};
-use crate::spec::Recipe;
+use crate::spec::{Recipe, TemplateLayout, TileKind, Turn};
 use crate::syntax::{Wildcard, name};
 
 /// A frame that has a name, but no pixels yet.
@@ -16,14 +16,47 @@ pub(super) struct Draft {
     pub name: String,
     pub recipe: Arc<Recipe>,
     pub group: usize,
+    pub making: Making,
+    /// A file that is named for it, and so takes the place of what `making` gives.
+    pub replacement: Option<usize>,
+}
+
+/// Where a frame's pixels come from. Files and frames are given by index.
+#[derive(Clone, Debug)]
+pub(super) enum Making {
+    Placeholder,
     /// The file that is named for it.
-    pub file: Option<usize>,
+    Own(usize),
+    /// One file, or one for each layer.
+    Pieces {
+        files: Arc<[usize]>,
+        piece: Turn,
+    },
+    Tile {
+        file: usize,
+        layout: TemplateLayout,
+        kind: TileKind,
+        mask: u8,
+    },
+    /// Its original may not be declared yet.
+    CopyToResolve(Turn),
+    Copy(usize),
+    /// Its fault has been reported.
+    Broken,
+}
+
+impl Draft {
+    pub fn named_file(&self) -> Option<usize> {
+        if let Making::Own(file) = self.making { self.replacement.or(Some(file)) } else { self.replacement }
+    }
 }
 
 /// Drafts in declaration order. Their names are unique ignoring case.
 #[derive(Default)]
 pub(super) struct Roster {
     pub drafts: Vec<Draft>,
+    /// The stems of files that would have declared frames, had they been readable.
+    pub unreadable: Vec<String>,
     by_folded_name: FxHashMap<String, usize>,
     /// Lets `walk_*` look at only the names that start so.
     alphabetical: OnceCell<Vec<usize>>,
@@ -69,6 +102,13 @@ impl Roster {
         found
     }
 
+    pub fn may_be_unreadable(&self, reference: &Wildcard) -> bool {
+        let head = reference.prefix();
+        self.unreadable
+            .iter()
+            .any(|stem| head.starts_with(stem.as_str()) || reference.exact().is_none() && stem.starts_with(head))
+    }
+
     pub fn unknown(&self, reference: &Wildcard) -> Diagnostic {
         let written = reference.to_string();
         let (message, likely) = match reference.exact() {
@@ -99,7 +139,10 @@ impl Studio<'_> {
                 return None;
             }
             let found = self.roster.matching(reference);
-            if found.is_empty() && !self.report.has_enough(&reference.span, "unknown-frame") {
+            if found.is_empty()
+                && !self.roster.may_be_unreadable(reference)
+                && !self.report.has_enough(&reference.span, "unknown-frame")
+            {
                 self.report.push(self.roster.unknown(reference));
             }
             complete &= !found.is_empty();

@@ -8,11 +8,18 @@ use rustc_hash::FxHashMap;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
+use crate::pixels::file::FileKind;
 use crate::spec::Spec;
 use crate::syntax::name;
 
 /// Of files that differ only in extension, the first kind here is used.
-pub const EXTENSIONS: &[&str] = &["png"];
+const EXTENSIONS: [(&str, FileKind); 5] = [
+    ("png", FileKind::Png),
+    ("aseprite", FileKind::Aseprite),
+    ("ase", FileKind::Aseprite),
+    ("gif", FileKind::Gif),
+    ("webp", FileKind::WebP),
+];
 
 #[derive(Debug)]
 pub struct SourceFile {
@@ -21,17 +28,23 @@ pub struct SourceFile {
     /// The path under `source`, in NFC and with forward slashes.
     pub relative: String,
     /// An index into [`EXTENSIONS`].
-    pub kind: usize,
+    pub rank: usize,
     /// The project wrote it, so it is art only if the spec asks for it by name.
     pub is_output: bool,
     /// Its name in the output folder, if that is where it really is.
     pub name_in_out: Option<String>,
     pub is_used: bool,
+    /// It was asked for without an extension, so it may hide a file of another kind.
+    pub is_found_by_stem: bool,
     /// The name by which it was found, if that differs in case.
     pub found_as: Option<String>,
 }
 
 impl SourceFile {
+    pub(super) fn kind(&self) -> FileKind {
+        EXTENSIONS[self.rank].1
+    }
+
     /// The name of the frame that it stands for.
     pub fn stem(&self) -> &str {
         self.relative.rsplit_once('.').map_or(&self.relative, |parts| parts.0)
@@ -89,7 +102,7 @@ impl Sources {
         report.extend(problems);
 
         sources.files.par_sort_unstable_by(|a, b| {
-            name::natural_order(a.stem(), b.stem()).then_with(|| (a.kind, &a.path).cmp(&(b.kind, &b.path)))
+            name::natural_order(a.stem(), b.stem()).then_with(|| (a.rank, &a.path).cmp(&(b.rank, &b.path)))
         });
         for (index, file) in sources.files.iter().enumerate() {
             sources.by_folded_stem.entry(name::folded(file.stem())).or_default().push(index);
@@ -116,7 +129,7 @@ impl Sources {
         let Some(&first) = found.first() else { return Ok(None) };
         let file = &self.files[first];
         let rivals = found[1..].iter().map(|&id| &self.files[id]);
-        if let Some(rival) = { rivals }.find(|other| other.kind == file.kind || other.stem() != file.stem()) {
+        if let Some(rival) = { rivals }.find(|other| other.rank == file.rank || other.stem() != file.stem()) {
             let (one, other) = (words::path(&file.path), words::path(&rival.path));
             return Err(Diagnostic::error(
                 "duplicate",
@@ -152,12 +165,12 @@ fn real_root(spec: &Spec) -> Result<Option<PathBuf>, Diagnostic> {
 }
 
 pub fn is_image(path: &Path) -> bool {
-    kind_of(path).is_some()
+    rank_of(path).is_some()
 }
 
-fn kind_of(path: &Path) -> Option<usize> {
+pub(super) fn rank_of(path: &Path) -> Option<usize> {
     let extension = path.extension()?;
-    EXTENSIONS.iter().position(|known| extension.eq_ignore_ascii_case(known))
+    EXTENSIONS.iter().position(|known| extension.eq_ignore_ascii_case(known.0))
 }
 
 fn describe(
@@ -166,7 +179,7 @@ fn describe(
     in_out: bool,
     own: &OwnOutputs<'_>,
 ) -> Result<Option<SourceFile>, Diagnostic> {
-    let Some(kind) = kind_of(entry.path()) else { return Ok(None) };
+    let Some(rank) = rank_of(entry.path()) else { return Ok(None) };
     let path = name::tidy(entry.path());
     let Some(relative) = entry.path().strip_prefix(root).ok().and_then(Path::to_str) else {
         return Err(Diagnostic::error(
@@ -186,7 +199,8 @@ fn describe(
     Ok(Some(SourceFile {
         path,
         relative,
-        kind,
+        rank,
+        is_found_by_stem: false,
         is_output,
         name_in_out: linked_name.or(own_name),
         is_used: false,
@@ -204,7 +218,7 @@ fn explain(error: &walkdir::Error, root: &Path) -> Option<Diagnostic> {
         None => Some(link("to a folder that it is itself in")),
         // With no extension it may have led to a folder of art.
         Some(_) if path.is_symlink() && !path.exists() => {
-            (path.extension().is_none() || kind_of(&path).is_some()).then(|| link("that leads nowhere"))
+            (path.extension().is_none() || rank_of(&path).is_some()).then(|| link("that leads nowhere"))
         }
         Some(cause) => Some(Diagnostic::io("read", &path, cause)),
     }

@@ -1,33 +1,32 @@
 //! Tells the placeholder painter what the spec says of each frame.
 
-use std::sync::Arc;
-
 use indexmap::IndexSet;
 
+use super::easel::Plan;
 use super::placeholder::{self, Inks, Step, Subject, Tile};
-use super::roster::Draft;
-use super::{Anim, Sprite, Studio, TileMap};
+use super::roster::{Draft, Making};
+use super::{Anim, Studio, TileMap};
 use crate::palette::Colors;
-use crate::pixels::Size;
+use crate::pixels::Image;
 
 impl Studio<'_> {
-    /// Fills each gap in `sprites`.
+    /// An image for each frame that has no art, and `None` for the others.
     pub(super) fn draw_stand_ins(
         &self,
         drafts: &[Draft],
-        sprites: &mut [Option<Arc<Sprite>>],
-        cell: Size,
+        plans: &[Plan<'_>],
         anims: &[Anim],
         maps: &[TileMap],
-    ) {
-        if sprites.iter().all(Option::is_some) {
-            return;
+    ) -> Vec<Option<Image>> {
+        let is_wanted = |draft: &Draft| matches!(draft.making, Making::Placeholder);
+        if !drafts.iter().any(is_wanted) {
+            return vec![None; drafts.len()];
         }
-        let mut subjects: Vec<Subject<'_>> = (drafts.iter().zip(&*sprites))
-            .map(|(draft, sprite)| Subject {
+        let mut subjects: Vec<Subject<'_>> = (drafts.iter().zip(plans))
+            .map(|(draft, plan)| Subject {
                 name: &draft.name,
-                wanted: sprite.is_none(),
-                size: cell,
+                wanted: is_wanted(draft),
+                size: plan.size,
                 team: draft.recipe.team == Some(true),
                 glyph: draft.recipe.glyph,
                 color: draft.recipe.glyph_color,
@@ -36,10 +35,8 @@ impl Studio<'_> {
             })
             .collect();
         add_roles(&mut subjects, anims, maps);
-        let drawn = placeholder::draw(&subjects, &inks(&self.spec.palette.colors));
-        for (gap, image) in sprites.iter_mut().filter(|sprite| sprite.is_none()).zip(drawn) {
-            *gap = Some(Sprite::new(image));
-        }
+        let mut drawn = placeholder::draw(&subjects, &inks(&self.spec.palette.colors)).into_iter();
+        subjects.iter().map(|subject| if subject.wanted { drawn.next() } else { None }).collect()
     }
 }
 

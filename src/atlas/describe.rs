@@ -7,8 +7,12 @@ use crate::layout::Layout;
 impl Atlas {
     pub fn describe(sheet: &str, art: &Art, layout: &Layout) -> Self {
         let name = |&frame: &usize| art.frames[frame].name.clone();
-        let regions =
-            layout.places.iter().map(|place| Region { page: place.page, rect: place.rect, trim: None, pivot: None });
+        let regions = layout.places.iter().zip(&art.frames).map(|(place, frame)| Region {
+            page: place.page,
+            rect: place.rect,
+            trim: None,
+            pivot: frame.pivot,
+        });
         let anims = art.anims.iter().map(|anim| {
             let frames = anim.frames.iter().map(name).collect();
             (

@@ -2,15 +2,12 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Sheet;
 use crate::art::Look;
 use crate::pixels::Rgba;
-
-/// Up to here, comparing every pixel with each changed colour beats looking it up.
-const FEW_CHANGES: usize = 12;
+use crate::pixels::recolor::{Changes, recolor};
 
 /// Some rows of a page.
 pub(super) struct Strip {
@@ -23,7 +20,7 @@ pub(super) struct Tinted<'a> {
     sheet: &'a Sheet,
     strip: &'a Strip,
     /// For each of the strip's frames, the colours that change.
-    changes: Vec<Vec<(Rgba, Rgba)>>,
+    changes: Vec<Changes>,
 }
 
 impl Strip {
@@ -40,7 +37,8 @@ impl Strip {
     }
 
     pub fn tinted<'a>(&'a self, sheet: &'a Sheet, look: Option<&Look>) -> Tinted<'a> {
-        let changes = |&frame: &usize| look.map(|look| look.changes(&sheet.art.frames[frame])).unwrap_or_default();
+        let changes =
+            |&frame: &usize| look.map(|look| look.changes(frame, &sheet.art.frames[frame])).unwrap_or_default();
         Tinted { sheet, strip: self, changes: self.frames.iter().map(changes).collect() }
     }
 }
@@ -70,29 +68,13 @@ impl Tinted<'_> {
             let (top, bottom, width) = (rect.y.max(band.start), rect.bottom().min(band.end), rect.w as usize);
             let mut pixels = &image.pixels()[(top - rect.y) as usize * width..(bottom - rect.y) as usize * width];
             if !changes.is_empty() {
+                recolored.resize(pixels.len(), Rgba::CLEAR);
                 recolor(pixels, changes, &mut recolored);
                 pixels = &recolored;
             }
             for (row, pixels) in rows[(top - band.start) as usize..].iter_mut().zip(pixels.chunks_exact(width)) {
                 row[rect.x as usize..][..width].copy_from_slice(pixels);
             }
-        }
-    }
-}
-
-fn recolor(pixels: &[Rgba], changes: &[(Rgba, Rgba)], result: &mut Vec<Rgba>) {
-    result.clear();
-    if changes.len() > FEW_CHANGES {
-        let table: FxHashMap<Rgba, Rgba> = changes.iter().copied().collect();
-        result.extend(pixels.iter().map(|pixel| *table.get(pixel).unwrap_or(pixel)));
-        return;
-    }
-    result.extend_from_slice(pixels);
-    for &(from, to) in changes {
-        // No branch, so that the loop vectorises.
-        let flip = from.bits() ^ to.bits();
-        for (out, pixel) in result.iter_mut().zip(pixels) {
-            *out = Rgba::from_bits(out.bits() ^ if pixel.bits() == from.bits() { flip } else { 0 });
         }
     }
 }

@@ -43,8 +43,8 @@ impl StatusCommand {
 fn describe(sheet: &Status, answer: &mut Answer) {
     answer.line(headline(&sheet.summary));
     for task in &sheet.tasks {
-        let style = if task.wanted.is_empty() { GOOD } else { NOTABLE };
-        let (drawn, all) = (words::number(task.frames - task.wanted.len()), words::number(task.frames));
+        let style = if task.drawn == task.frames { GOOD } else { NOTABLE };
+        let (drawn, all) = (words::number(task.drawn), words::number(task.frames));
         answer.line(format!("  {}: {style}{drawn} of {all} drawn{style:#}", words::printable(&task.label)));
         let column = task.wanted.iter().map(|file| file.chars().count() + 2).max().unwrap_or(1);
         for row in task.wanted.chunks((LINE_WIDTH / column).max(1)) {

@@ -33,7 +33,9 @@ impl Report {
     }
 
     fn is_full(&self, diagnostic: &Diagnostic) -> bool {
-        !diagnostic.is_lint() && diagnostic.span().is_some_and(|span| self.has_enough(span, diagnostic.code()))
+        // Faults of files are all named, even if one pattern asks for every file.
+        ["unknown-frame", "duplicate", "invalid-name", "limit", "cycle"].contains(&diagnostic.code())
+            && diagnostic.span().is_some_and(|span| self.has_enough(span, diagnostic.code()))
     }
 
     /// Whether a further diagnostic of this kind at this place would be left out.

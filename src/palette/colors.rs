@@ -2,9 +2,10 @@
 
 use indexmap::IndexMap;
 
-use crate::diagnostic::{Diagnostic, Report, Span, suggest, words};
+use super::files::Shelf;
+use crate::diagnostic::{Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::pixels::Rgba;
-use crate::syntax::{Fields, Node};
+use crate::syntax::{Bindings, Fields, Node, Reader};
 
 /// Games already ship palettes with these slots and no `neutral`.
 const USUAL_SLOTS: [(&str, Rgba); 4] = [
@@ -31,28 +32,32 @@ impl Default for Colors {
 }
 
 impl Colors {
-    pub(super) fn read(fields: &Fields<'_>, report: &mut Report) -> Self {
+    /// Stops if the ramp is unknown, because every team would then seem wrong.
+    pub(super) fn read(fields: &Fields<'_>, shelf: &mut Shelf, report: &mut Report) -> Result<Self, Stopped> {
         let mut colors = Self::default();
         for (_, node) in fields.read("shared", report, Node::members).unwrap_or_default() {
             let color = report.take(node.text().and_then(|text| read_hex(text, &node.span)));
             colors.shared.extend(color.map(|(color, _)| (node.key.to_string(), color)));
         }
-        let listed = fields.read("slots", report, read_slots);
-        let neutral = fields.get("neutral").map(|node| read_neutral(node, report));
+        let listed = report.require(fields.get("slots").map(read_slots).transpose())?;
+        let neutral = match fields.get("neutral") {
+            Some(node) if node.is_object() => Some(read_neutral(node, report)),
+            Some(node) => Some(report.require(read_neutral_in_order(node, listed.as_deref(), shelf))?),
+            None => None,
+        };
         let names = match (listed, &neutral) {
             (Some(names), _) => names,
             (None, Some(given)) => given.iter().map(|given| given.0.clone()).collect(),
-            (None, None) => return colors,
+            (None, None) => return Ok(colors),
         };
-        let usual = |name: &str| USUAL_SLOTS.iter().find(|slot| slot.0 == name).map(|slot| slot.1);
-        colors.slots = names.into_iter().map(|name| (name.clone(), usual(&name))).collect();
+        colors.slots = names.into_iter().map(|name| (name.clone(), usual_neutral(&name))).collect();
         for (slot, color, span) in neutral.iter().flatten() {
             if let Some(index) = report.take(colors.slot_index(slot, span)) {
                 colors.slots[index] = Some(color.opaque());
             }
         }
         colors.refuse_repeats(neutral.as_deref().unwrap_or_default(), report);
-        colors
+        Ok(colors)
     }
 
     fn refuse_repeats(&self, given: &[(String, Rgba, Span)], report: &mut Report) {
@@ -83,8 +88,14 @@ impl Colors {
         self.slots.values().flatten().copied().collect()
     }
 
+    /// Like [`Colors::resolve`], for a value that may use vars.
+    pub fn read_one(&self, node: &Node, bound: &Bindings, reader: &mut Reader<'_>) -> Result<(Rgba, bool), Diagnostic> {
+        node.as_text().ok_or_else(|| node.must_be("a colour in double quotes"))?;
+        self.resolve(&reader.text(node, bound)?, &node.span)
+    }
+
     /// A shared name, a slot's name or hex digits, and whether it states an alpha.
-    pub fn resolve(&self, text: &str, span: &Span) -> Result<(Rgba, bool), Diagnostic> {
+    pub(super) fn resolve(&self, text: &str, span: &Span) -> Result<(Rgba, bool), Diagnostic> {
         if let Some(&color) = self.shared.get(text) {
             return Ok((color, color.alpha() != 255));
         }
@@ -105,7 +116,7 @@ pub(super) fn no_neutral(slot: &str, span: &Span) -> Diagnostic {
         .with_help("add the colour that the art is drawn in to `neutral`")
 }
 
-pub fn read_hex(text: &str, span: &Span) -> Result<(Rgba, bool), Diagnostic> {
+fn read_hex(text: &str, span: &Span) -> Result<(Rgba, bool), Diagnostic> {
     Rgba::parse(text.trim()).ok_or_else(|| {
         Diagnostic::error("invalid-value", format!("{} is not a colour", words::quoted(text)))
             .at(span)
@@ -129,4 +140,47 @@ fn read_neutral(node: &Node, report: &mut Report) -> Vec<(String, Rgba, Span)> {
     let given =
         members.map(|(place, node)| Ok((node.key.to_string(), read_hex(node.text()?, &node.span)?.0, place.clone())));
     given.filter_map(|given| report.take(given)).collect()
+}
+
+fn usual_neutral(slot: &str) -> Option<Rgba> {
+    USUAL_SLOTS.iter().find(|usual| usual.0 == slot).map(|usual| usual.1)
+}
+
+/// A list or a palette file. Without `slots`, each slot is called by its position, from 0.
+fn read_neutral_in_order(
+    node: &Node,
+    slots: Option<&[String]>,
+    shelf: &mut Shelf,
+) -> Result<Vec<(String, Rgba, Span)>, Diagnostic> {
+    let colors: Vec<(Rgba, Span)> = match node.as_text() {
+        Some(file) => shelf
+            .read(file, &node.span)?
+            .into_iter()
+            .collect::<indexmap::IndexSet<_>>()
+            .into_iter()
+            .map(|color| (color, node.span.clone()))
+            .collect(),
+        None => node
+            .list()?
+            .iter()
+            .map(|item| Ok((read_hex(item.text()?, &item.span)?.0, item.span.clone())))
+            .collect::<Result<_, Diagnostic>>()?,
+    };
+    let usual =
+        |slots: &[String]| slots.iter().filter(|slot| usual_neutral(slot).is_some()).cloned().collect::<Vec<_>>();
+    let names = match slots {
+        None => (0..colors.len()).map(|position| position.to_string()).collect(),
+        Some(slots) if slots.len() == colors.len() => slots.to_vec(),
+        // A game's own palette may have further slots that no art uses.
+        Some(slots) if usual(slots).len() == colors.len() => usual(slots),
+        Some(slots) => return Err(wrong_length(node, colors.len(), "`slots` has", slots.len())),
+    };
+    Ok(names.into_iter().zip(colors).map(|(name, (color, span))| (name, color, span)).collect())
+}
+
+pub(super) fn wrong_length(node: &Node, found: usize, other: &str, wanted: usize) -> Diagnostic {
+    let subject = words::quoted(node.as_text().unwrap_or(&node.key));
+    Diagnostic::error("invalid-value", format!("{subject} has {}, but {other} {wanted}", words::count(found, "colour")))
+        .at(&node.span)
+        .with_help("give one colour for each slot, in the slots' order; in an image, a repeated colour counts once")
 }

@@ -1,20 +1,28 @@
-//! `palette.json` to named swaps.
+//! `palette.json`, and the palette files that it names, to named swaps.
 
 mod colors;
-mod ramp;
+mod definitions;
+pub mod files;
 mod swap;
+mod teams;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 pub use colors::Colors;
-pub use swap::{ColorMap, Swap};
+pub use swap::{ColorMap, Filter, Swap};
 
-use crate::diagnostic::{Diagnostic, Report, Span, Stopped, words};
+use crate::diagnostic::{Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::limits;
 use crate::pixels::Rgba;
-use crate::syntax::{Budget, Fields, Node, json, name, text};
+use crate::syntax::{Bindings, Budget, Fields, Node, Reader, Vars, json, name, text};
+use definitions::Resolver;
+use files::Shelf;
 
-pub const KEYS: &[&str] = &["$schema", "slots", "neutral", "shared", "teams"];
+pub const KEYS: &[&str] = &["$schema", "slots", "neutral", "shared", "anchor", "vars", "teams", "swaps", "variants"];
 
 #[derive(Debug, Default)]
 pub struct Palette {
@@ -24,6 +32,8 @@ pub struct Palette {
     pub variants: Vec<Variant>,
     /// The files that it was read from.
     pub files: Vec<PathBuf>,
+    /// Every swap, team and variant. `None` for one whose fault has been reported.
+    named: IndexMap<String, Option<Swap>>,
 }
 
 #[derive(Debug)]
@@ -44,35 +54,67 @@ pub struct Variant {
 impl Palette {
     /// Reads as much as it can, so that the run can go on to find other problems.
     pub fn read(path: &Path, report: &mut Report) -> Result<Self, Stopped> {
-        let root = json::parse(&report.require(text::read(path))?, report)?;
+        let root = json::parse(&report.require(read_text(path))?, report)?;
         Self::from_json(&root, path, report)
     }
 
     pub fn from_json(root: &Node, path: &Path, report: &mut Report) -> Result<Self, Stopped> {
         let fields = Fields::new(root, KEYS, report).ok_or(Stopped)?;
-        let mut palette = Self { files: vec![path.to_owned()], ..Self::default() };
-        palette.colors = Colors::read(&fields, report);
-        palette.teams = ramp::read_teams(&fields, &palette.colors, &mut Budget::default(), report);
-        let ramp = palette.colors.ramp();
+        let (mut shelf, mut budget) = (Shelf::beside(path), Budget::default());
+        let colors = Colors::read(&fields, &mut shelf, report)?;
+        let mut vars = Vars::read(fields.get("vars"), &mut budget, report);
+        let teams =
+            teams::read(&fields, &colors, &mut Reader { vars: &vars, budget: &mut budget }, &mut shelf, report)?;
+        if let Some(own) = fields.get("vars").and_then(|vars| vars.get("team")) {
+            report.push(
+                name::invalid("team", "a var", "it already stands for each team").at(&own.span).with_help("rename it"),
+            );
+        }
+        vars.provide("team", teams.iter().map(|team| team.name.clone()));
+
+        let ramp = colors.ramp();
         let as_variant = |team: &Team| Variant {
             name: team.name.clone(),
             span: team.span.clone(),
-            swap: Swap::for_team(ColorMap::between(&ramp, &team.ramp)),
+            swap: Swap::for_team(&ramp, &team.ramp),
         };
-        palette.variants = palette.teams.iter().map(as_variant).collect();
-        check_variant_names(&palette.variants, report)?;
-        Ok(palette)
+        let mut variants: Vec<Variant> = teams.iter().map(as_variant).collect();
+        let named =
+            definitions::read(&fields, &colors, &mut variants, Reader { vars: &vars, budget: &mut budget }, report)?;
+        check_variant_names(&variants, report);
+        Ok(Self { colors, teams, variants, files: shelf.opened, named })
+    }
+
+    /// A swap that a spec gives, which may name this palette's swaps, teams and variants.
+    pub fn read_swap(
+        &self,
+        node: &Node,
+        bound: &Bindings,
+        reader: &mut Reader<'_>,
+        report: &mut Report,
+    ) -> Option<Swap> {
+        Resolver::over(&self.named, &self.colors, Reader { vars: reader.vars, budget: reader.budget }, report)
+            .swap(node, bound)
     }
 }
 
-/// A variant's name becomes part of file names, on systems that ignore case too.
-fn check_variant_names(variants: &[Variant], report: &mut Report) -> Result<(), Stopped> {
-    if let Some(extra) = variants.get(limits::VARIANTS) {
-        return Err(report.stop(too_many_variants(&extra.span)));
+fn read_text(path: &Path) -> Result<Arc<SourceText>, Diagnostic> {
+    if files::is_palette_file(&path.to_string_lossy()) && path.exists() {
+        return Err(Diagnostic::error(
+            "invalid-value",
+            format!("{} is a list of colours, not a palette.json", words::path(path)),
+        )
+        .in_file(path)
+        .with_help("name it inside a palette.json, as in `{\"neutral\": \"ramp.gpl\"}`"));
     }
-    let mut seen = rustc_hash::FxHashMap::default();
+    text::read(path)
+}
+
+/// A variant's name becomes part of file names, on systems that ignore case too.
+fn check_variant_names(variants: &[Variant], report: &mut Report) {
+    const WHAT: &str = "a team or variant";
+    let mut seen = FxHashMap::default();
     for Variant { name, span, .. } in variants {
-        const WHAT: &str = "a team or variant";
         let folded = name::folded(name);
         let is_page =
             folded.strip_prefix("page").is_some_and(|n| !n.is_empty() && n.bytes().all(|b| b.is_ascii_digit()));
@@ -87,10 +129,30 @@ fn check_variant_names(variants: &[Variant], report: &mut Report) -> Result<(), 
             report.push(Diagnostic::error("duplicate", message).at(span).with_help(help));
         }
     }
-    Ok(())
 }
 
-fn too_many_variants(span: &Span) -> Diagnostic {
-    let message = format!("there are more than the limit of {} teams and variants", words::number(limits::VARIANTS));
-    Diagnostic::error("limit", message).at(span).with_help("split the palette, or shorten its vars")
+/// A name, its place, and its value with the vars that the key bound.
+type Member<'n> = (String, Span, (&'n Node, Bindings));
+
+/// The members of a map with patterns for keys, of which there may be `most`.
+fn read_members<'n>(
+    node: Option<&'n Node>,
+    what: &'static str,
+    most: usize,
+    reader: &mut Reader<'_>,
+    report: &mut Report,
+) -> Result<Vec<Member<'n>>, Stopped> {
+    let members: Vec<_> =
+        node.into_iter().flat_map(|node| reader.map(node, &Bindings::new(), what, report).into_entries()).collect();
+    match members.get(most) {
+        Some((_, span, _)) => {
+            let message = format!(
+                "this takes the palette past the limit of {} teams and variants, or swaps",
+                words::number(limits::VARIANTS)
+            );
+            Err(report
+                .stop(Diagnostic::error("limit", message).at(span).with_help("split the palette, or shorten its vars")))
+        }
+        None => Ok(members),
+    }
 }

@@ -5,28 +5,52 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::pixels::Rgba;
+use crate::syntax::Wildcard;
+
+/// A colour as it was written: with an alpha of its own, or standing for any.
+pub(super) type Written = (Rgba, bool);
 
 /// One pass over the pixels: A to B and B to C never chain.
 #[derive(Debug, Default)]
 pub struct ColorMap {
-    by_rgb: FxHashMap<Rgba, Rgba>,
+    exact: FxHashMap<Written, Written>,
+    /// With `"match": "nearest"`, every pair in the order written.
+    nearest: Vec<(Written, Written)>,
 }
 
 impl ColorMap {
-    pub fn between(from: &[Rgba], to: &[Rgba]) -> Self {
-        Self { by_rgb: from.iter().copied().zip(to.iter().copied()).collect() }
+    pub(super) fn new(pairs: Vec<(Written, Written)>, by_nearest: bool) -> Self {
+        Self { exact: pairs.iter().copied().collect(), nearest: if by_nearest { pairs } else { Vec::new() } }
     }
 
     pub fn apply(&self, color: Rgba) -> Rgba {
-        self.by_rgb.get(&color.opaque()).map_or(color, |to| to.with_alpha(color.alpha()))
+        let by_rgb = || self.exact.get(&(color.opaque(), false));
+        let by_distance = || {
+            let eligible =
+                self.nearest.iter().filter(|((key, has_alpha), _)| !has_alpha || key.alpha() == color.alpha());
+            eligible.min_by_key(|(key, _)| key.0.squared_distance(color)).map(|pair| &pair.1)
+        };
+        let found =
+            self.exact.get(&(color, true)).or_else(|| by_rgb().or_else(by_distance).filter(|_| color.is_visible()));
+        found.map_or(color, |&(to, sets_alpha)| to.with_alpha(if sets_alpha { to.alpha() } else { color.alpha() }))
     }
+}
+
+/// Which frames a step is for.
+#[derive(Debug)]
+pub struct Filter {
+    pub frames: Vec<Wildcard>,
+    /// `only`, as opposed to `except`.
+    pub is_only: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Step {
     pub map: Arc<ColorMap>,
-    /// A team's step spares frames with `"team": false`.
+    /// In a baked variant, a team's step spares frames with `"team": false`.
     pub is_team: bool,
+    /// A frame must pass them all.
+    pub filters: Vec<Arc<Filter>>,
 }
 
 /// Steps that are applied in turn.
@@ -34,7 +58,14 @@ pub struct Step {
 pub struct Swap(pub Vec<Step>);
 
 impl Swap {
-    pub(super) fn for_team(map: ColorMap) -> Self {
-        Self(vec![Step { map: Arc::new(map), is_team: true }])
+    pub(super) fn for_team(neutral: &[Rgba], team: &[Rgba]) -> Self {
+        let pairs = neutral.iter().zip(team).map(|(&from, &to)| ((from, false), (to, false)));
+        Self(vec![Step { map: Arc::new(ColorMap::new(pairs.collect(), false)), is_team: true, filters: Vec::new() }])
+    }
+
+    /// The maps that apply to the frame of this name, in turn.
+    pub fn maps_for(&self, frame: &str) -> Vec<&ColorMap> {
+        let passes = |filter: &Arc<Filter>| filter.frames.iter().any(|one| one.matches(frame)) == filter.is_only;
+        self.0.iter().filter(|step| step.filters.iter().all(passes)).map(|step| &*step.map).collect()
     }
 }

@@ -1,10 +1,11 @@
 //! The entries of `anims`.
 
 use super::Context;
+use super::recipe::FLIPS;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::{Bindings, Fields, Node, Wildcard};
 
-pub const KEYS: &[&str] = &["frames", "fps", "durations", "direction", "loop"];
+pub const KEYS: &[&str] = &["frames", "copy", "flip", "fps", "durations", "direction", "loop"];
 
 /// An hour, in milliseconds.
 const LONGEST_STEP: u32 = 3_600_000;
@@ -14,12 +15,22 @@ pub struct AnimSpec {
     pub name: Wildcard,
     /// Whether the key was a plain name, which replaces a generated one.
     pub literal: bool,
-    pub frames: Vec<Wildcard>,
+    pub steps: AnimSteps,
     pub fps: Option<f64>,
     /// Milliseconds for each frame, before `direction` is applied.
     pub durations: Option<(Vec<u32>, Span)>,
     pub direction: Direction,
     pub looping: Option<bool>,
+}
+
+#[derive(Debug)]
+pub enum AnimSteps {
+    Frames(Vec<Wildcard>),
+    /// Another animation's steps and timing, perhaps mirrored.
+    Copy {
+        anim: Wildcard,
+        flip: Option<[bool; 2]>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,10 +84,22 @@ fn read(name: Wildcard, literal: bool, node: &Node, bound: &Bindings, cx: &mut C
     });
     let direction = fields.read("direction", cx.report, |node| cx.reader.choice(node, bound, &Direction::NAMES));
     let looping = fields.read("loop", cx.report, Node::boolean);
-    let frames = fields.require("frames").map_err(|error| error.with_help(help)).and_then(|node| {
-        let frames = cx.reader.references(node, bound)?;
-        if frames.is_empty() { Err::<_, Diagnostic>(node.must_be("at least one frame")) } else { Ok(frames) }
-    });
-    let frames = cx.report.take(frames)?;
-    Some(AnimSpec { name, literal, frames, fps, durations, direction: direction.unwrap_or_default(), looping })
+    let steps = match fields.get("copy") {
+        Some(original) => {
+            fields.forbid(&["frames"], "with `copy`", cx.report);
+            let flip = fields.read("flip", cx.report, |node| cx.reader.choice(node, bound, &FLIPS));
+            let mut anims = cx.report.take(cx.reader.references(original, bound))?;
+            let anim = anims.pop().filter(|_| anims.is_empty()).ok_or_else(|| original.must_be("one animation"));
+            AnimSteps::Copy { anim: cx.report.take(anim)?, flip }
+        }
+        None => {
+            fields.forbid(&["flip"], "without `copy`", cx.report);
+            let frames = fields.require("frames").map_err(|error| error.with_help(help)).and_then(|node| {
+                let frames = cx.reader.references(node, bound)?;
+                if frames.is_empty() { Err::<_, Diagnostic>(node.must_be("at least one frame")) } else { Ok(frames) }
+            });
+            AnimSteps::Frames(cx.report.take(frames)?)
+        }
+    };
+    Some(AnimSpec { name, literal, steps, fps, durations, direction: direction.unwrap_or_default(), looping })
 }

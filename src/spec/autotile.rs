@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Context, Named, TileKind};
+use super::{Context, FileRef, Named, TileKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::{Bindings, Fields, Node, Reader, Wildcard, name};
 
-pub const KEYS: &[&str] = &["kind", "frames", "tiles"];
+pub const KEYS: &[&str] = &["kind", "frames", "template", "tiles"];
 
 /// Each map is a top-level key of the atlas, beside these.
 const ATLAS_KEYS: [&str; 4] = ["cell", "frames", "anims", "meta"];
@@ -26,7 +26,27 @@ pub enum Tiles {
         kind: TileKind,
         label: String,
         frames: Vec<Named>,
+        template: Option<Template>,
     },
+}
+
+/// A few drawings from whose quarters every tile is assembled.
+#[derive(Debug)]
+pub struct Template {
+    pub file: FileRef,
+    pub layout: TemplateLayout,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum TemplateLayout {
+    /// A row of five: island, vertical, horizontal, inner corners, fill.
+    MiniTiles,
+    /// The 2x3 block of an RPG Maker A2 sheet.
+    RpgMaker,
+}
+
+impl TemplateLayout {
+    pub const NAMES: [(&'static str, Self); 2] = [("minitiles", Self::MiniTiles), ("rpgmaker", Self::RpgMaker)];
 }
 
 pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<MapSpec> {
@@ -53,7 +73,7 @@ pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<MapSpec> {
 fn read_tiles(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Tiles> {
     let fields = Fields::new(node, KEYS, cx.report)?;
     if let Some(tiles) = fields.get("tiles") {
-        fields.forbid(&["kind", "frames"], "with `tiles`", cx.report);
+        fields.forbid(&["kind", "frames", "template"], "with `tiles`", cx.report);
         let entries = cx.reader.map(tiles, bound, "a tile", cx.report).into_entries();
         let tiles = entries.filter_map(|(key, _, (node, bound))| {
             let mut frames = cx.report.take(cx.reader.references(node, &bound))?;
@@ -68,8 +88,26 @@ fn read_tiles(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Til
         ["kind", "frames"].map(|key| cx.report.take(fields.require(key).map_err(|error| error.with_help(help))));
     let kind = cx.report.take(cx.reader.choice(kind?, bound, &TileKind::NAMES))?;
     let names = name_tiles(kind, pattern?, bound, &mut cx.reader);
-    let frames = cx.report.take(names)?.into_iter().map(|name| Named { name, recipe: Arc::default() }).collect();
-    Some(Tiles::Masked { kind, label: pattern?.as_text()?.to_owned(), frames })
+    let frames = cx.report.take(names)?.into_iter().map(|name| Named::plain(name, &Arc::default())).collect();
+    let template = match fields.get("template") {
+        Some(_) if kind == TileKind::Corner16 => {
+            fields.forbid(&["template"], "with `corner16`, whose tiles no template holds", cx.report);
+            None
+        }
+        Some(node) => Some(read_template(node, bound, cx)?),
+        None => None,
+    };
+    Some(Tiles::Masked { kind, label: pattern?.as_text()?.to_owned(), frames, template })
+}
+
+fn read_template(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Template> {
+    let fields = Fields::new(node, &["from", "layout"], cx.report)?;
+    let help =
+        "a template looks like `{\"from\": \"grass.png\", \"layout\": \"minitiles\"}`; the other layout is `rpgmaker`";
+    let [from, layout] =
+        ["from", "layout"].map(|key| cx.report.take(fields.require(key).map_err(|error| error.with_help(help))));
+    let layout = cx.report.take(cx.reader.choice(layout?, bound, &TemplateLayout::NAMES));
+    Some(Template { file: FileRef::read(from?, bound, cx)?, layout: layout? })
 }
 
 fn name_tiles(

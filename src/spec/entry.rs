@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::origin::ORIGIN_KEYS;
 use super::{Context, Recipe, recipe};
 use crate::diagnostic::{Diagnostic, Span, words};
 use crate::limits;
-use crate::syntax::{Bindings, Fields, Globs, Node, Value, name};
+use crate::syntax::{Bindings, Fields, Globs, Node, name};
 
 #[derive(Debug)]
 pub struct Entry {
@@ -26,15 +28,36 @@ pub enum Selection {
         exclude: Globs,
         recipe: Arc<Recipe>,
     },
+    /// `from` with no `name`: all that each recipe's file holds.
+    Whole(Vec<Arc<Recipe>>),
 }
 
 #[derive(Debug)]
 pub struct Named {
     pub name: String,
     pub recipe: Arc<Recipe>,
+    pub piece: Turn,
+}
+
+/// A name's place among those that take pieces from the same origin.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    pub index: usize,
+    pub of: usize,
+}
+
+impl Named {
+    pub(super) fn plain(name: String, recipe: &Arc<Recipe>) -> Self {
+        Self { name, recipe: Arc::clone(recipe), piece: Turn { index: 0, of: 1 } }
+    }
 }
 
 impl Entry {
+    /// The frames that it names itself.
+    pub fn named(&self) -> &[Named] {
+        if let Selection::Names(names) = &self.selection { names } else { &[] }
+    }
+
     pub(super) fn every_image(span: Span) -> Self {
         let selection = Selection::Files { globs: None, exclude: Globs::default(), recipe: Arc::default() };
         Self { label: "every image".to_owned(), span, selection }
@@ -53,9 +76,7 @@ pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<Entry> {
             cx.sound = false;
             if cx.reader.budget.is_spent() { break } else { continue }
         };
-        if let Selection::Names(names) = &entry.selection {
-            frames += names.len();
-        }
+        frames += entry.named().len();
         if frames > limits::FRAMES {
             cx.vital::<()>(Err(too_many_frames(&entry.span)));
             break;
@@ -72,7 +93,7 @@ fn read(node: &Node, cx: &mut Context<'_>) -> Option<Entry> {
     };
     if node.as_text().is_some() {
         let recipe = Arc::<Recipe>::default();
-        let names = read_names(node, cx)?.into_iter().map(|(name, _)| Named { name, recipe: Arc::clone(&recipe) });
+        let names = read_names(node, cx)?.into_iter().map(|(name, _)| Named::plain(name, &recipe));
         return entry(node, Selection::Names(names.collect()));
     }
     if !node.is_object() {
@@ -89,6 +110,11 @@ fn read(node: &Node, cx: &mut Context<'_>) -> Option<Entry> {
         return entry(files, Selection::Files { globs: Some(globs?), exclude: exclude?, recipe: Arc::new(recipe?) });
     }
     fields.forbid(&["exclude"], "without `files`", cx.report);
+    if let (None, Some(from)) = (fields.get("name"), fields.get("from")) {
+        let bindings = cx.report.take(cx.reader.bindings(from))?;
+        let recipes = bindings.iter().map(|bound| Recipe::read(node, bound, cx).map(Arc::new));
+        return entry(from, Selection::Whole(recipes.collect::<Option<_>>()?));
+    }
     let help = "give `name`, a pattern such as `hero_{0..3}`, or `files`, a glob such as `props/*.png`";
     let pattern = cx.vital(fields.require("name").map_err(|error| error.with_help(help)))?;
     let names = read_names(pattern, cx)?;
@@ -108,20 +134,32 @@ fn read_names(node: &Node, cx: &mut Context<'_>) -> Option<Vec<(String, Bindings
 
 /// Reads the entry's options once for each value of the vars that they use.
 fn with_recipes(names: Vec<(String, Bindings)>, fields: &Fields<'_>, cx: &mut Context<'_>) -> Option<Vec<Named>> {
-    let mut used = Vec::new();
-    if let Value::Object(members) = &fields.node.value {
-        let options = members.iter().filter(|member| &*member.1.key != "name");
-        options.for_each(|member| cx.reader.vars.mentioned(&member.1, &mut used));
+    let (mut in_options, mut in_origin) = (Vec::new(), Vec::new());
+    for (_, option) in fields.node.members().unwrap_or_default().iter().filter(|member| &*member.1.key != "name") {
+        cx.reader.vars.mentioned(option, &mut in_options);
+        if ORIGIN_KEYS.contains(&&*option.key) {
+            cx.reader.vars.mentioned(option, &mut in_origin);
+        }
     }
     let mut recipes: FxHashMap<Bindings, Arc<Recipe>> = FxHashMap::default();
+    let mut counts: IndexMap<Bindings, usize> = IndexMap::new();
     let mut all = Vec::with_capacity(names.len());
     for (name, mut bound) in names {
-        bound.retain(|binding| used.contains(&binding.0));
+        bound.retain(|binding| in_options.contains(&binding.0));
         bound.sort_unstable();
         if !recipes.contains_key(&bound) {
             recipes.insert(bound.clone(), Arc::new(Recipe::read(fields.node, &bound, cx)?));
         }
-        all.push(Named { name, recipe: Arc::clone(&recipes[&bound]) });
+        let recipe = Arc::clone(&recipes[&bound]);
+        bound.retain(|binding| in_origin.contains(&binding.0));
+        let origin = counts.entry(bound);
+        let (counter, count) = (origin.index(), origin.or_default());
+        all.push((name, recipe, counter, *count));
+        *count += 1;
     }
-    Some(all)
+    Some(
+        all.into_iter()
+            .map(|(name, recipe, counter, index)| Named { name, recipe, piece: Turn { index, of: counts[counter] } })
+            .collect(),
+    )
 }

@@ -5,17 +5,19 @@ mod autotile;
 mod entry;
 mod glyph;
 mod mask;
+mod origin;
 mod recipe;
 mod settings;
 
 use std::path::{Path, PathBuf};
 
-pub use anim::AnimSpec;
-pub use autotile::{MapSpec, Tiles};
-pub use entry::{Entry, Named, Selection, too_many_frames};
+pub use anim::{AnimSpec, AnimSteps};
+pub use autotile::{MapSpec, TemplateLayout, Tiles};
+pub use entry::{Entry, Named, Selection, Turn, too_many_frames};
 pub use glyph::Glyph;
 pub use mask::TileKind;
-pub use recipe::Recipe;
+pub use origin::{FileRef, Layer, LayerChoice, Origin, Slice, SliceGrid};
+pub use recipe::{Recipe, Sizing};
 pub use settings::{LayoutKind, Overrides, Packing, Settings};
 
 use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, Stopped};

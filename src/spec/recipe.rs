@@ -1,47 +1,106 @@
 //! What a frame entry says about how its frames are made.
 
-use super::{Context, Glyph, read_lints};
+use super::settings::read_size;
+use super::{Context, Glyph, LayerChoice, Origin, Slice, read_lints};
 use crate::diagnostic::{Diagnostic, LintLevels};
-use crate::pixels::Rgba;
+use crate::palette::Swap;
+use crate::pixels::{Orientation, Rgba, Size};
 use crate::syntax::{Bindings, Fields, Node};
 
-pub const KEYS: &[&str] = &["name", "files", "exclude", "team", "placeholder", "lints"];
+#[rustfmt::skip]
+pub const KEYS: &[&str] = &[
+    "name", "files", "exclude", "from", "layers", "copy", "slice", "only_layers", "except_layers", "size", "align",
+    "transparent", "swap", "flip", "rotate", "team", "pivot", "placeholder", "lints",
+];
+
+pub const FLIPS: [(&str, [bool; 2]); 3] = [("x", [true, false]), ("y", [false, true]), ("xy", [true, true])];
+
+/// How many halves of the spare room lie to the left of the art, and above it.
+pub const ALIGNS: [(&str, [u32; 2]); 9] = [
+    ("top-left", [0, 0]),
+    ("top", [1, 0]),
+    ("top-right", [2, 0]),
+    ("left", [0, 1]),
+    ("center", [1, 1]),
+    ("right", [2, 1]),
+    ("bottom-left", [0, 2]),
+    ("bottom", [1, 2]),
+    ("bottom-right", [2, 2]),
+];
 
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
+    pub origin: Origin,
+    pub slice: Option<Slice>,
+    pub layer_choice: LayerChoice,
+    pub size: Option<Sizing>,
+    /// As in [`ALIGNS`].
+    pub align: Option<[u32; 2]>,
+    pub transparent: Option<Rgba>,
+    pub swap: Option<Swap>,
+    pub orientation: Orientation,
     /// `true`: team art. `false`: no team recolours it. Unset: recoloured by value.
     pub team: Option<bool>,
+    pub pivot: Option<[f64; 2]>,
     pub glyph: Option<Glyph>,
     pub glyph_color: Option<Rgba>,
     pub lints: LintLevels,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub enum Sizing {
+    Fixed(Size),
+    /// The art's own.
+    Auto,
+}
+
 impl Recipe {
+    /// `None` if it is unknown where the pixels come from or what size they are.
     pub(super) fn read(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Self> {
         let node = cx.reader.vars.fill(node, bound);
         let fields = Fields::new(&node, KEYS, cx.report)?;
+        let (origin, slice) = (Origin::read(&fields, bound, cx), Slice::read(&fields, bound, cx));
+        let size = cx.report.take(fields.get("size").map(read_sizing).transpose());
         let mut recipe = Self {
+            layer_choice: LayerChoice::read(&fields, bound, cx),
+            align: fields.read("align", cx.report, |node| cx.reader.choice(node, bound, &ALIGNS)),
+            transparent: read_color(fields.get("transparent"), bound, cx),
+            swap: fields.get("swap").and_then(|node| cx.palette.read_swap(node, bound, &mut cx.reader, cx.report)),
+            orientation: Orientation {
+                flip: fields.read("flip", cx.report, |node| cx.reader.choice(node, bound, &FLIPS)).unwrap_or_default(),
+                quarter_turns: fields.read("rotate", cx.report, read_turns).unwrap_or_default(),
+            },
             team: fields.read("team", cx.report, Node::boolean),
+            pivot: fields.read("pivot", cx.report, |node| {
+                let help = "a pivot is a share of the frame: `[0.5, 1]` is the bottom centre";
+                node.pair("`[x, y]`", |part| part.number(0.0..=1.0)).map_err(|error| error.with_help(help))
+            }),
             lints: read_lints(fields.get("lints"), cx.report),
             ..Self::default()
         };
         if let Some(node) = fields.get("placeholder") {
-            recipe.read_placeholder(node, bound, cx);
+            let fields = node.is_object().then(|| Fields::new(node, &["glyph", "color"], cx.report)).flatten();
+            let (glyph, color) = fields.map_or((Some(node), None), |fields| (fields.get("glyph"), fields.get("color")));
+            recipe.glyph = glyph.and_then(|node| cx.report.take(cx.reader.choice(node, bound, Glyph::NAMES)));
+            recipe.glyph_color = read_color(color, bound, cx);
         }
-        Some(recipe)
-    }
-
-    fn read_placeholder(&mut self, node: &Node, bound: &Bindings, cx: &mut Context<'_>) {
-        let fields = node.is_object().then(|| Fields::new(node, &["glyph", "color"], cx.report)).flatten();
-        let (glyph, color) = fields.map_or((Some(node), None), |fields| (fields.get("glyph"), fields.get("color")));
-        self.glyph = glyph.and_then(|node| cx.report.take(cx.reader.choice(node, bound, Glyph::NAMES)));
-        self.glyph_color = color.and_then(|node| {
-            let color = read_color(node, bound, cx);
-            cx.report.take(color)
-        });
+        Some(Self { origin: origin?, slice: slice?, size: size?, ..recipe })
     }
 }
 
-fn read_color(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Result<Rgba, Diagnostic> {
-    Ok(cx.palette.colors.resolve(&cx.reader.text(node, bound)?, &node.span)?.0.opaque())
+fn read_color(node: Option<&Node>, bound: &Bindings, cx: &mut Context<'_>) -> Option<Rgba> {
+    cx.report.take(cx.palette.colors.read_one(node?, bound, &mut cx.reader)).map(|(color, _)| color.opaque())
+}
+
+fn read_sizing(node: &Node) -> Result<Sizing, Diagnostic> {
+    match node.as_text() {
+        Some("auto") => Ok(Sizing::Auto),
+        Some(_) => Err(node.must_be("a number, a pair such as `[16, 24]`, or `\"auto\"`")),
+        None => read_size(node).map(Sizing::Fixed),
+    }
+}
+
+fn read_turns(node: &Node) -> Result<u8, Diagnostic> {
+    let degrees = node.whole(0..=270).ok().filter(|degrees| degrees.is_multiple_of(90));
+    degrees.map(|degrees| (degrees / 90) as u8).ok_or_else(|| node.must_be("90, 180 or 270, clockwise"))
 }

@@ -178,3 +178,8 @@ fn check_sheet_name(sheet: &str) -> Result<(), Diagnostic> {
 pub(super) fn read_size(node: &Node) -> Result<Size, Diagnostic> {
     node.per_axis(1..=IMAGE_SIDE).map(|[w, h]| Size::new(w, h))
 }
+
+/// A size that may be zero.
+pub(super) fn read_gap(node: &Node) -> Result<Size, Diagnostic> {
+    node.per_axis(0..=IMAGE_SIDE).map(|[w, h]| Size::new(w, h))
+}

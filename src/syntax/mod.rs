@@ -17,4 +17,4 @@ pub use glob::Globs;
 pub use json::{Node, Value};
 pub use reader::{Budget, Reader};
 pub use vars::{Bindings, Vars};
-pub use wildcard::Wildcard;
+pub use wildcard::{Captures, Wildcard};

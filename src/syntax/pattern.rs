@@ -55,8 +55,9 @@ struct Rest<'a>(&'a [Part], Option<&'a Rest<'a>>);
 type Visit<'a> = dyn FnMut(&Expansion) -> ControlFlow<()> + 'a;
 
 impl Pattern {
-    pub fn parse(text: &str, dialect: Dialect, vars: &Vars) -> Result<Self, Diagnostic> {
-        let mut parser = Parser { chars: text.chars().peekable(), dialect, vars };
+    /// A var that is `bound` stands for that one value.
+    pub fn parse(text: &str, dialect: Dialect, vars: &Vars, bound: &Bindings) -> Result<Self, Diagnostic> {
+        let mut parser = Parser { chars: text.chars().peekable(), dialect, vars, bound };
         let parts = parser.run(0)?;
         if parser.chars.next().is_some() {
             return Err(fault("this pattern has a `}` that closes nothing", "write `\\\\}` for a real brace"));
@@ -137,6 +138,7 @@ struct Parser<'a> {
     chars: Peekable<Chars<'a>>,
     dialect: Dialect,
     vars: &'a Vars,
+    bound: &'a Bindings,
 }
 
 impl Parser<'_> {
@@ -221,7 +223,9 @@ impl Parser<'_> {
             return Err(Diagnostic::error("unknown-name", format!("there is no var called {}", words::quoted(name)))
                 .with_help(help));
         };
-        let texts = choices.iter().map(|choice| {
+        // Only the records that are used need have the field.
+        let only = self.bound.iter().find(|binding| binding.0 == index).map(|binding| binding.1);
+        let texts = only.map_or(&choices[..], |value| &choices[value..=value]).iter().map(|choice| {
             let Some(field) = field else { return Ok(self.literal(&choice.text)) };
             let record = choice.node.as_ref();
             let owner = format!("{} in the var {}", words::quoted(&choice.text), words::quoted(name));
@@ -239,7 +243,11 @@ impl Parser<'_> {
                 }
             }
         });
-        Ok(Part::Var(index, texts.collect::<Result<_, _>>()?))
+        let mut texts: Vec<String> = texts.collect::<Result<_, _>>()?;
+        Ok(match only {
+            Some(_) => Part::Choice(vec![vec![Part::Text(texts.remove(0))]]),
+            None => Part::Var(index, texts),
+        })
     }
 }
 
@@ -262,7 +270,7 @@ mod tests {
         let mut vars = Vars::default();
         vars.provide("side", ["l".to_owned(), "r".to_owned()]);
         let mut all = Vec::new();
-        let _ = Pattern::parse(text, dialect, &vars)?.expand(&Bindings::new(), &mut |found| {
+        let _ = Pattern::parse(text, dialect, &vars, &Bindings::new())?.expand(&Bindings::new(), &mut |found| {
             all.push(found.text.clone());
             ControlFlow::Continue(())
         });

@@ -37,16 +37,16 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn pattern(&self, node: &Node, dialect: Dialect) -> Result<Pattern, Diagnostic> {
+    fn pattern(&self, node: &Node, dialect: Dialect, bound: &Bindings) -> Result<Pattern, Diagnostic> {
         let parsed = match node.value {
-            Value::Number(number) => Pattern::parse(&number.to_string(), dialect, self.vars),
-            _ => Pattern::parse(node.text()?, dialect, self.vars),
+            Value::Number(number) => Pattern::parse(&number.to_string(), dialect, self.vars, bound),
+            _ => Pattern::parse(node.text()?, dialect, self.vars, bound),
         };
         parsed.map_err(|error| error.at(&node.span))
     }
 
     fn expand(&mut self, node: &Node, dialect: Dialect, bound: &Bindings) -> Result<Vec<Expansion>, Diagnostic> {
-        let pattern = self.pattern(node, dialect)?;
+        let pattern = self.pattern(node, dialect, bound)?;
         // Counted first, so that a range with a slip in it is refused before it takes any memory.
         let (mut cost, most) = (0, limits::REFERENCES.saturating_sub(self.budget.spent));
         let _ = pattern.expand(bound, &mut |found| {
@@ -76,6 +76,19 @@ impl Reader<'_> {
     /// Text that may use bound vars, and so stands for one value.
     pub fn text(&mut self, node: &Node, bound: &Bindings) -> Result<String, Diagnostic> {
         self.single(node, Dialect::Name, bound)
+    }
+
+    /// Like [`Reader::text`], for a path.
+    pub fn path(&mut self, node: &Node, bound: &Bindings) -> Result<String, Diagnostic> {
+        self.single(node, Dialect::Path, bound)
+    }
+
+    /// The ways in which a path's vars can be bound.
+    pub fn bindings(&mut self, path: &Node) -> Result<Vec<Bindings>, Diagnostic> {
+        let mut all: Vec<Bindings> =
+            self.expand(path, Dialect::Path, &Bindings::new())?.into_iter().map(|found| found.bound).collect();
+        all.dedup();
+        Ok(all)
     }
 
     /// One of some fixed words, which may come from a var.
@@ -123,7 +136,7 @@ impl Reader<'_> {
             let bound = std::mem::take(&mut found.bound);
             (Wildcard::new(found, &key.span), bound)
         });
-        Ok((keys.collect(), self.pattern(key, Dialect::Name)?.is_literal()))
+        Ok((keys.collect(), self.pattern(key, Dialect::Name, bound)?.is_literal()))
     }
 
     /// An object whose keys are patterns: each name with its value and the vars that the key bound.
@@ -137,7 +150,7 @@ impl Reader<'_> {
         let mut claims = Claims::new(what);
         for member in report.take(node.members()).unwrap_or_default() {
             let key = Node::key_of(member);
-            let literal = self.pattern(&key, Dialect::Name).is_ok_and(|pattern| pattern.is_literal());
+            let literal = self.pattern(&key, Dialect::Name, bound).is_ok_and(|pattern| pattern.is_literal());
             for (name, bound) in report.take(self.names(&key, bound)).unwrap_or_default() {
                 report.take(claims.insert(name, literal, &key.span, (&member.1, bound)));
             }

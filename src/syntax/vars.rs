@@ -34,10 +34,6 @@ impl Vars {
         vars
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.0.contains_key(name)
-    }
-
     /// Adds a var that bakesheet itself provides, such as `mask`. Returns its index.
     pub fn provide(&mut self, name: &str, values: impl IntoIterator<Item = String>) -> usize {
         self.0.insert_full(name.to_owned(), values.into_iter().map(|text| Choice { text, node: None }).collect()).0

@@ -39,6 +39,30 @@ impl Wildcard {
         &self.head
     }
 
+    pub fn has_capture(&self) -> bool {
+        self.stars.iter().any(|star| star.0.is_some())
+    }
+
+    /// Those of `captures` that this one uses.
+    pub fn needed(&self, mut captures: Captures) -> Captures {
+        captures.retain(|capture| self.stars.iter().any(|star| star.0.as_ref() == Some(&capture.0)));
+        captures
+    }
+
+    /// This one with each `{*x}` that `captures` has replaced by its text.
+    pub fn bind(&self, captures: &Captures) -> Self {
+        let mut bound = Self { head: self.head.clone(), stars: Vec::new(), span: self.span.clone() };
+        for (name, after) in &self.stars {
+            match captures.iter().find(|capture| Some(&capture.0) == name.as_ref()) {
+                Some((_, text)) => {
+                    bound.stars.last_mut().map_or(&mut bound.head, |star| &mut star.1).extend([text.as_str(), after])
+                }
+                None => bound.stars.push((name.clone(), after.clone())),
+            }
+        }
+        bound
+    }
+
     pub fn matches(&self, name: &str) -> bool {
         self.captures(name).is_some()
     }

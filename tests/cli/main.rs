@@ -1,6 +1,7 @@
 //! Runs the real program in scratch folders, and reads its outputs with another decoder.
 
 mod cases;
+mod derived;
 mod diff;
 mod diff_picture;
 mod house;
@@ -11,4 +12,5 @@ mod projects;
 mod properties;
 mod reading;
 mod recipes;
+mod recolouring;
 mod stable;

@@ -90,7 +90,7 @@ impl Linter<'_> {
             .art
             .frames
             .iter()
-            .filter(|frame| !frame.is_placeholder && team.is_none_or(|team| frame.recipe.team == Some(team)));
+            .filter(|frame| !frame.is_placeholder && team.is_none_or(|team| frame.team == Some(team)));
         frames.filter_map(|frame| Some((frame, self.level(lint, Some(frame))?))).collect()
     }
 

@@ -16,7 +16,7 @@ const MOST_COMPARISONS: usize = 200_000;
 
 impl Linter<'_> {
     pub(super) fn placeholders(&self) -> Vec<Diagnostic> {
-        let missing: Vec<&Frame> = self.art.placeholders().collect();
+        let missing: Vec<&Frame> = self.art.frames.iter().filter(|frame| frame.is_wanted).collect();
         let by_entry = missing.chunk_by(|a, b| a.group == b.group && a.recipe.lints == b.recipe.lints);
         let findings = by_entry.filter_map(|frames| {
             let level = self.level(Lint::Placeholder, Some(frames[0]))?;
@@ -27,6 +27,42 @@ impl Linter<'_> {
             let help = format!("draw {file}{}", if frames.len() == 1 { "" } else { " and the rest" });
             let found = finding(Lint::Placeholder, level, message).at(&self.art.groups[frames[0].group].span);
             Some(found.for_frame(&frames[0].name).with_help(help))
+        });
+        findings.collect()
+    }
+
+    pub(super) fn shadows(&self) -> Vec<Diagnostic> {
+        let findings = self.art.shadows.iter().filter_map(|&(used, hidden)| {
+            let frame = self.art.frames.iter().find(|frame| frame.file == Some(used));
+            let [used, hidden] = [used, hidden].map(|file| &self.art.sources.files[file].path);
+            let message = format!("{} hides {}, which has other pixels", words::path(used), words::path(hidden));
+            let found = finding(Lint::ShadowedSource, self.level(Lint::ShadowedSource, frame)?, message).in_file(used);
+            Some(found.with_help("if it is an old export, delete it: bakesheet reads the other file directly"))
+        });
+        findings.collect()
+    }
+
+    pub(super) fn skipped_frames(&self) -> Vec<Diagnostic> {
+        let findings = self.art.frames.iter().filter(|frame| frame.skipped_frames > 0).filter_map(|frame| {
+            let message =
+                format!("{} has {} frames, and only the first is used", self.subject(frame), frame.skipped_frames + 1);
+            let found =
+                self.about(frame, finding(Lint::SkippedFrames, self.level(Lint::SkippedFrames, Some(frame))?, message));
+            Some(found.with_help("to take them all, give the file as `from` with no `name`"))
+        });
+        findings.collect()
+    }
+
+    pub(super) fn unmatched_filters(&self) -> Vec<Diagnostic> {
+        let findings = self.art.unmatched.iter().filter_map(|unknown| {
+            let found =
+                finding(Lint::UnmatchedFilter, self.level(Lint::UnmatchedFilter, None)?, unknown.message().to_owned());
+            let likely = unknown.help().filter(|help| help.ends_with('?'));
+            Some(
+                found
+                    .at(unknown.span()?)
+                    .with_help(likely.unwrap_or("correct it, or allow this lint if it is meant for another sheet")),
+            )
         });
         findings.collect()
     }

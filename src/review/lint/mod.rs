@@ -27,6 +27,9 @@ pub fn run(spec: &Spec, art: &Art, flags: &LintFlags, report: &mut Report) {
     let linter = Linter { spec, art, flags };
     report.extend(linter.unused_sources());
     report.extend(linter.name_cases());
+    report.extend(linter.shadows());
+    report.extend(linter.skipped_frames());
+    report.extend(linter.unmatched_filters());
     report.extend(linter.placeholders());
     report.extend(linter.ramp_mistakes());
     report.extend(linter.similar_teams());

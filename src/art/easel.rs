@@ -1,0 +1,176 @@
+//! Plans one frame: which pieces it is made of, and what size it comes to. [`super::finish`] carries the plan out.
+
+use std::path::Path;
+
+use super::library::Library;
+use super::pieces::{Piece, Pieces};
+use super::roster::{Draft, Making};
+use super::{Group, Sources, template};
+use crate::diagnostic::{Diagnostic, words};
+use crate::pixels::Size;
+use crate::spec::{LayerChoice, Origin, Sizing, Slice, Turn};
+
+pub(super) struct Easel<'a> {
+    pub library: &'a Library<'a>,
+    pub sources: &'a Sources,
+    pub groups: &'a [Group],
+    pub cell: Size,
+    /// Whether a frame has its art's size unless its entry says otherwise.
+    pub sizes_are_free: bool,
+}
+
+pub(super) struct Plan<'a> {
+    /// Each file that the origin reads, with its piece.
+    pub pieces: Vec<(usize, Piece<'a>)>,
+    pub replacement: Option<(usize, Piece<'a>)>,
+    /// The origin's size, before it is rotated or padded.
+    pub canvas: Size,
+    pub size: Size,
+}
+
+impl<'a> Easel<'a> {
+    pub fn path(&self, file: usize) -> &'a Path {
+        &self.sources.files[file].path
+    }
+
+    /// The size that the frame must have; `None` for its art's own.
+    fn wanted_size(&self, draft: &Draft) -> Option<Size> {
+        let is_free = self.sizes_are_free || matches!(draft.making, Making::Copy(_));
+        match draft.recipe.size {
+            Some(Sizing::Fixed(size)) => Some(size),
+            None if !is_free || draft.recipe.align.is_some() => Some(self.cell),
+            _ => None,
+        }
+    }
+
+    /// `Ok(None)` if a fault was reported before, or for a copy whose original's size is not given.
+    pub fn plan(&self, draft: &'a Draft, original: Option<Size>) -> Result<Option<Plan<'a>>, Vec<Diagnostic>> {
+        let (wanted, turned) = (self.wanted_size(draft), |size| draft.recipe.orientation.size(size));
+        let usual = turned(wanted.unwrap_or(self.cell));
+        let first = Turn { index: 0, of: 1 };
+        let pieces = match &draft.making {
+            Making::Own(file) | Making::Tile { file, .. } => self.pieces(draft, &[*file], first, usual)?,
+            Making::Pieces { files, piece } => self.pieces(draft, files, *piece, usual)?,
+            Making::Placeholder => Some(Vec::new()),
+            Making::Copy(_) => original.map(|_| Vec::new()),
+            Making::CopyToResolve(_) | Making::Broken => None,
+        };
+        let Some(pieces) = pieces else { return Ok(None) };
+        let largest = pieces.iter().map(|piece| piece.1.size).reduce(|a, b| Size::new(a.w.max(b.w), a.h.max(b.h)));
+        let canvas = match (&draft.making, &draft.recipe.origin) {
+            (Making::Tile { file, layout, .. }, _) => {
+                template::tile_size(pieces[0].1.size, *layout, wanted.map(turned), self.path(*file))
+                    .map_err(|error| vec![error])?
+            }
+            (_, Origin::Layers(_)) if wanted.is_some() && draft.recipe.align.is_none() => usual,
+            _ => largest.or(original).unwrap_or(usual),
+        };
+
+        let whole = |file: usize| {
+            Pieces::new(self.library.get(file, LayerChoice::usual())?, None, usual, self.path(file)).ok()?.get(0)
+        };
+        let replacement = match draft.replacement.map(|file| (file, whole(file))) {
+            Some((_, None)) => return Ok(None),
+            found => found.and_then(|(file, piece)| Some((file, piece?))),
+        };
+        let found = replacement.map_or(turned(canvas), |piece| piece.1.size);
+        match wanted {
+            Some(wanted) if found != wanted && !(draft.recipe.align.is_some() && found.fits_in(wanted)) => {
+                Err(vec![self.wrong_size(draft, replacement.as_ref().or(pieces.first()), found, wanted)])
+            }
+            _ => Ok(Some(Plan { pieces, replacement, canvas, size: wanted.unwrap_or(found) })),
+        }
+    }
+
+    fn pieces(
+        &self,
+        draft: &'a Draft,
+        files: &[usize],
+        turn: Turn,
+        usual: Size,
+    ) -> Result<Option<Vec<(usize, Piece<'a>)>>, Vec<Diagnostic>> {
+        let recipe = &draft.recipe;
+        let slice = |layer: usize| -> Option<&'a Slice> {
+            let own = if let Origin::Layers(layers) = &recipe.origin { layers[layer].slice.as_ref() } else { None };
+            own.or(recipe.slice.as_ref()).filter(|_| !matches!(draft.making, Making::Tile { .. }))
+        };
+        let (mut cuts, mut problems) = (Vec::new(), Vec::new());
+        for (layer, &file) in files.iter().enumerate() {
+            let Some(footage) = self.library.get(file, &recipe.layer_choice) else { continue };
+            cuts.extend(
+                Pieces::new(footage, slice(layer), usual, self.path(file))
+                    .map_err(|problem| problems.push(problem))
+                    .map(|cut| (file, cut)),
+            );
+        }
+        // Among layers that move, one plain picture stays the same on every frame.
+        let some_move = cuts.len() < files.len() || cuts.iter().any(|cut| !cut.1.is_uncut_still());
+        let pieces = cuts.iter().filter_map(|(file, cut)| {
+            let is_static = some_move && cut.is_uncut_still();
+            if !is_static && cut.count() < turn.of {
+                problems.push(self.too_few(draft, *file, cut, turn.of));
+            }
+            Some((*file, cut.get(if is_static { 0 } else { turn.index })?))
+        });
+        let pieces: Vec<_> = pieces.collect();
+        if problems.is_empty() { Ok((pieces.len() == files.len()).then_some(pieces)) } else { Err(problems) }
+    }
+
+    fn too_few(&self, draft: &Draft, file: usize, cut: &Pieces<'_>, wanted: usize) -> Diagnostic {
+        let entry = &self.groups[draft.group];
+        let size = cut.get(0).map(|piece| format!(" of {}", piece.size)).unwrap_or_default();
+        let (path, has) = (words::path(self.path(file)), words::count(cut.count(), "piece"));
+        let help = if cut.is_uncut_still() {
+            "add `\"slice\": {}` to cut it into pieces of the frame's size"
+        } else {
+            "names take pieces in order, and count anew only for each value of a var in `from`, `layers` or `slice`"
+        };
+        Diagnostic::error(
+            "too-few-pieces",
+            format!("{path} has {has}{size}, but {} needs {wanted}", words::quoted(&entry.label)),
+        )
+        .at(&entry.span)
+        .with_help(help)
+    }
+
+    fn wrong_size(&self, draft: &Draft, piece: Option<&(usize, Piece<'_>)>, found: Size, wanted: Size) -> Diagnostic {
+        let (across, down) = (found.w / wanted.w, found.h / wanted.h);
+        let is_multiple = found == Size::new(wanted.w * across, wanted.h * down);
+        let mend = match () {
+            () if is_multiple && across == down => format!("if it was exported at {across}00%, export it at 100%"),
+            () if is_multiple => "if it is a strip, cut it with `from` and `\"slice\": {}`".to_owned(),
+            () if found.fits_in(wanted) => format!("resize its canvas to {wanted}, or pad it with `align`"),
+            () => format!("resize its canvas to {wanted}"),
+        };
+        let help = format!("{mend}; to keep its size, set `cell`, or `\"size\": \"auto\"` on its entry");
+        let entry = &self.groups[draft.group];
+        match piece {
+            Some(&(file, piece))
+                if piece.is_whole()
+                    && self
+                        .library
+                        .get(file, &draft.recipe.layer_choice)
+                        .is_none_or(|footage| footage.frames.len() == 1) =>
+            {
+                let message = format!(
+                    "{} is {found}, but the frame {} must be {wanted}",
+                    words::path(self.path(file)),
+                    words::quoted(&draft.name)
+                );
+                Diagnostic::error("wrong-size", message).in_file(self.path(file)).for_frame(&draft.name)
+            }
+            // One message for the whole file, however many frames it gives.
+            Some(&(file, _)) => {
+                let message =
+                    format!("the frames in {} are {found}, but must be {wanted}", words::path(self.path(file)));
+                Diagnostic::error("wrong-size", message).in_file(self.path(file))
+            }
+            None => Diagnostic::error(
+                "wrong-size",
+                format!("the copies in {} are {found}, but must be {wanted}", words::quoted(&entry.label)),
+            )
+            .at(&entry.span),
+        }
+        .with_help(help)
+    }
+}

@@ -1,0 +1,105 @@
+//! Declares the frames and animations that a file holds, named after the file.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::Anim;
+use super::Studio;
+use super::pieces::Pieces;
+use super::roster::Making;
+use crate::diagnostic::Stopped;
+use crate::limits;
+use crate::pixels::Size;
+use crate::pixels::reel::{Notes, Tag};
+use crate::spec::{Recipe, Turn, too_many_frames};
+use crate::syntax::name;
+
+impl Studio<'_> {
+    /// In a plain folder, the cell is the size that most images have.
+    pub(super) fn settle_cell<'r>(&mut self, files: impl Iterator<Item = &'r (usize, Arc<Recipe>)>) {
+        if self.spec.settings.cell.is_some() {
+            return;
+        }
+        let mut sizes: Vec<Size> =
+            files.filter_map(|(file, recipe)| Some(self.library.get(*file, &recipe.layer_choice)?.size())).collect();
+        sizes.sort_unstable();
+        self.cell = sizes.chunk_by(Size::eq).max_by_key(|run| run.len()).map_or(self.cell, |run| run[0]);
+    }
+
+    /// A frame whose name is among `named` is left to the entry that names it.
+    pub(super) fn declare_whole(
+        &mut self,
+        file: usize,
+        recipe: &Arc<Recipe>,
+        named: &FxHashSet<String>,
+    ) -> Result<(), Stopped> {
+        let source = &self.sources.files[file];
+        let stem = source.stem().to_owned();
+        let checked =
+            name::check_frame(&stem).map_err(|error| error.in_file(&source.path).with_help("rename the file"));
+        let footage = self.library.get(file, &recipe.layer_choice).filter(|_| self.report.take(checked).is_some());
+        let pieces =
+            footage.map(|footage| Pieces::new(footage, recipe.slice.as_ref(), self.piece_size(recipe), &source.path));
+        let Some(pieces) = pieces.and_then(|pieces| self.report.take(pieces)) else {
+            // What it would have declared is unknown, so a reference to it is no fault of its own.
+            self.roster.unreadable.push(stem);
+            return Ok(());
+        };
+        let (count, span) = (pieces.count(), self.groups[self.groups.len() - 1].span.clone());
+        if count > limits::FRAMES {
+            return Err(self.report.stop(too_many_frames(&span)));
+        }
+        let is_single = count == 1 && pieces.footage.notes.tags.is_empty();
+        let names: Vec<String> =
+            (0..count).map(|index| if is_single { stem.clone() } else { format!("{stem}_{index}") }).collect();
+        let anims = anims_of(&stem, &pieces, &names);
+
+        let files: Arc<[usize]> = Arc::new([file]);
+        for (index, name) in names.iter().enumerate() {
+            let is_left = !named.is_empty() && named.contains(&name::folded(name));
+            // A file that replaces a frame of an earlier file is matched by `*` as well, and declares nothing more.
+            let is_replacement =
+                self.roster.named_like(name).is_some_and(|first| self.roster.drafts[first].named_file().is_some());
+            if !is_left && !is_replacement {
+                let replacement = self.file_named(name, |other| other == file);
+                let making = if is_single && recipe.slice.is_none() {
+                    Making::Own(file)
+                } else {
+                    Making::Pieces { files: Arc::clone(&files), piece: Turn { index, of: count } }
+                };
+                self.declare(name, recipe, making, replacement)?;
+            }
+        }
+        for anim in anims {
+            self.report.require(self.budget.spend(anim.frames.len(), &span))?;
+            self.file_anims.push((anim, span.clone()));
+        }
+        Ok(())
+    }
+}
+
+/// An animation for each tag, or one for the whole file. Numbered pieces of a still image make none.
+fn anims_of(stem: &str, pieces: &Pieces<'_>, names: &[String]) -> Vec<Anim<String>> {
+    let (frames, Notes { durations, plays_once, tags, .. }) = (pieces.footage.frames.len(), &pieces.footage.notes);
+    if pieces.count() > frames || frames == 1 && tags.is_empty() {
+        return Vec::new();
+    }
+    let mut by_frame = vec![None; frames];
+    (0..pieces.count())
+        .filter_map(|index| Some((pieces.get(index)?.frame, index)))
+        .for_each(|(frame, index)| by_frame[frame] = Some(&names[index]));
+    let anim = |name: String, tag: &Tag| {
+        let steps = tag
+            .steps
+            .iter()
+            .filter_map(|&frame| Some((by_frame.get(frame).copied()??.clone(), *durations.get(frame)?)));
+        let (frames, durations): (Vec<String>, Vec<u32>) = steps.unzip();
+        (!frames.is_empty()).then(|| Anim::timed(name, frames, durations, tag.looping))
+    };
+    if tags.is_empty() {
+        let all = Tag { name: String::new(), steps: (0..frames).collect(), looping: !plays_once };
+        return anim(stem.to_owned(), &all).into_iter().collect();
+    }
+    tags.iter().filter_map(|tag| anim(name::nfc(format!("{stem}_{}", tag.name)), tag)).collect()
+}

@@ -1,0 +1,184 @@
+//! Palette files as people download them: GIMP, Lospec, JASC, Paint.NET and PNG swatches.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use indexmap::IndexSet;
+
+use crate::diagnostic::{Diagnostic, SourceText, Span, words};
+use crate::limits;
+use crate::pixels::{Rgba, png};
+use crate::syntax::{name, text};
+
+const FORMATS: &str = "save it as a GIMP .gpl, Lospec .hex, JASC .pal, Paint.NET .txt or a PNG of swatches";
+/// More than any palette holds: a file with so many is a picture.
+const MOST_COLORS: usize = 4096;
+
+pub fn is_palette_file(name: &str) -> bool {
+    let extension = name.rsplit_once('.').map(|parts| parts.1.to_ascii_lowercase());
+    matches!(extension.as_deref(), Some("gpl" | "hex" | "pal" | "psppalette" | "txt" | "png"))
+}
+
+/// Opens the files that a palette names, and remembers them.
+pub(super) struct Shelf {
+    folder: PathBuf,
+    /// The palette itself first.
+    pub opened: Vec<PathBuf>,
+}
+
+impl Shelf {
+    pub fn beside(palette: &Path) -> Self {
+        Self { folder: palette.parent().unwrap_or(palette).to_owned(), opened: vec![palette.to_owned()] }
+    }
+
+    pub fn read(&mut self, written: &str, span: &Span) -> Result<Vec<Rgba>, Diagnostic> {
+        let path = name::path_from(&self.folder, written);
+        let bytes =
+            text::read_bytes(&path, limits::TEXT_BYTES).map_err(|error| Diagnostic::io("read", &path, &error).at(span));
+        self.opened.push(path.clone());
+        parse(&path, &bytes?)
+    }
+}
+
+/// The colours in order, all opaque. Invisible ones are left out.
+pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Rgba>, Diagnostic> {
+    let unreadable = |cause: &dyn std::fmt::Display| {
+        let help = if text::is_lfs_pointer(bytes) { text::LFS_HELP } else { FORMATS };
+        Diagnostic::error("bad-palette", format!("cannot read {}: {cause}", words::path(path)))
+            .in_file(path)
+            .with_help(help)
+    };
+    let has_extension = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+    let mut colors = if has_extension("png") || bytes.starts_with(&png::SIGNATURE) {
+        let colors = png::decode(bytes).map_err(|cause| unreadable(&cause))?.colors();
+        colors
+            .into_iter()
+            .filter(|color| color.is_visible())
+            .map(Rgba::opaque)
+            .collect::<IndexSet<_>>()
+            .into_iter()
+            .collect()
+    } else {
+        from_text(&SourceText::new(path, decode(bytes).map_err(|cause| unreadable(&cause))?), has_extension("txt"))?
+    };
+    colors.retain(|color| color.is_visible());
+    match colors.len() {
+        0 if bytes.is_empty() => Err(unreadable(&"the file is empty")),
+        0 => Err(unreadable(&"it is empty of colours")),
+        count if count > MOST_COLORS => {
+            Err(unreadable(&format!("it has {} colours, and the limit is 4,096", words::number(count))))
+        }
+        _ => Ok(colors.into_iter().map(Rgba::opaque).collect()),
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<String> {
+    if bytes.starts_with(b"RIFF") {
+        bail!("it is a binary Microsoft RIFF palette, not a text one");
+    }
+    // Only comments and colour names can hold accents, so an old code page does no harm.
+    text::decode(bytes).or_else(|cause| match bytes.iter().any(|&byte| byte < b'\t') || text::is_lfs_pointer(bytes) {
+        true => Err(cause),
+        false => Ok(String::from_utf8_lossy(bytes).replace("\r\n", "\n").replace('\r', "\n")),
+    })
+}
+
+fn from_text(source: &Arc<SourceText>, alpha_first: bool) -> Result<Vec<Rgba>, Diagnostic> {
+    let mut offset = 0;
+    let lines = source.text.split_inclusive('\n').map(|whole| {
+        offset += whole.len();
+        (whole.trim(), offset - whole.len()..offset)
+    });
+    // In a GIMP palette every `#` starts a comment; in a list of hex colours it may start a colour.
+    let is_gimp = source.text.contains("GIMP Palette");
+    let mut lines =
+        lines.filter(|(line, _)| !(is_blank_or_comment(line) || is_gimp && line.starts_with('#'))).peekable();
+    let fault = |range, wanted: &str| {
+        Diagnostic::error("bad-palette", format!("this line is not {wanted}"))
+            .at(&Span::new(source, range))
+            .with_help(format!("mend it, or {FORMATS}"))
+    };
+    let header =
+        lines.next_if(|(line, _)| ["GIMP Palette", "JASC-PAL"].iter().any(|header| line.eq_ignore_ascii_case(header)));
+    let Some((header, _)) = header else {
+        return lines
+            .map(|(line, range)| hex(line, alpha_first).ok_or_else(|| fault(range, "a colour in hex digits")))
+            .collect();
+    };
+
+    let mut stated = None;
+    if header.eq_ignore_ascii_case("JASC-PAL") {
+        let version_then_count = lines.nth(1);
+        stated = version_then_count
+            .map(|(line, range)| {
+                line.parse::<usize>()
+                    .map(|count| (count, range.clone()))
+                    .map_err(|_| fault(range, "the number of colours"))
+            })
+            .transpose()?;
+    }
+    let colors = lines.filter(|(line, _)| !["Name:", "Columns:", "Channels:"].iter().any(|key| line.starts_with(key)));
+    let colors: Vec<Rgba> = colors
+        .map(|(line, range)| decimal(line).ok_or_else(|| fault(range, "three numbers from 0 to 255")))
+        .collect::<Result<_, _>>()?;
+    match stated.filter(|stated| stated.0 != colors.len()) {
+        Some((_, range)) => Err(fault(range, &format!("the number of colours that follow, which is {}", colors.len()))),
+        None => Ok(colors),
+    }
+}
+
+fn is_blank_or_comment(line: &str) -> bool {
+    line.is_empty()
+        || line.starts_with(';')
+        || line.starts_with("//")
+        || line.starts_with('#') && hex(line, false).is_none_or(|_| line.len() < 7)
+}
+
+fn hex(line: &str, alpha_first: bool) -> Option<Rgba> {
+    match Rgba::parse(line.split([' ', '\t', ';', ',']).next()?)? {
+        (Rgba([alpha, red, green, blue]), true) if alpha_first => Some(Rgba([red, green, blue, alpha])),
+        (color, _) => Some(color),
+    }
+}
+
+/// Anything after the third number is an alpha or a name.
+fn decimal(line: &str) -> Option<Rgba> {
+    let mut numbers = line.split_whitespace().map(|word| word.parse().ok());
+    Some(Rgba([numbers.next()??, numbers.next()??, numbers.next()??, 255]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_format_gives_the_same_colours() {
+        let files: [(&str, &[u8]); 5] = [
+            ("a.gpl", b"\xef\xbb\xbfGIMP Palette\r\nName: a\r\nColumns: 2\r\n#ffffff\r\n\r\n  1   2   3\t4 dark\r\n255 128 0 light\r\n"),
+            ("a.GPL", b"GIMP Palette\r#caf\xe9\r1 2 3\r255 128 0 \xe9t\xe9"),
+            ("a.hex", b"# two\n010203\n\n#FF8000 ; orange\n"),
+            ("a.pal", b"JASC-PAL\r\n0100\r\n2\r\n1 2 3\r\n255 128 0 255\r\n"),
+            ("a.txt", b";paint.net\nFF010203\n00000000\n80ff8000"),
+        ];
+        for (name, bytes) in files {
+            assert_eq!(parse(Path::new(name), bytes), Ok(vec![Rgba::hex(0x010203), Rgba::hex(0xff8000)]), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_faulty_file_names_its_cause() {
+        let files: [(&[u8], &str); 6] = [
+            (b"", "empty"),
+            (b"JASC-PAL\n0100\n0\n", "empty of colours"),
+            (b"RIFF\x10\0\0\0PAL ", "binary"),
+            (b"\x01\x00\xff\x00\x00\x00", "binary"),
+            (b"JASC-PAL\n0100\n2\n1 2 3\n", "a.pal:3:1"),
+            (b"GIMP Palette\n1 2 300\n", "0 to 255"),
+        ];
+        for (bytes, cause) in files {
+            let said = parse(Path::new("a.pal"), bytes).unwrap_err().to_string();
+            assert!(said.contains(cause), "{said}");
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Flips and quarter turns.
+
+use super::{Image, Size};
+
+/// A flip, and then a clockwise rotation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Orientation {
+    /// Left to right, and top to bottom.
+    pub flip: [bool; 2],
+    pub quarter_turns: u8,
+}
+
+impl Orientation {
+    /// The size after turning, which is also the size before turning to this one.
+    pub fn size(self, size: Size) -> Size {
+        if self.quarter_turns % 2 == 1 { Size::new(size.h, size.w) } else { size }
+    }
+
+    pub fn apply(self, image: &Image) -> Image {
+        let Size { w, h } = image.size();
+        Image::from_fn(self.size(image.size()), |x, y| {
+            let (x, y) = match self.quarter_turns % 4 {
+                0 => (x, y),
+                1 => (y, h - 1 - x),
+                2 => (w - 1 - x, h - 1 - y),
+                _ => (w - 1 - y, x),
+            };
+            image.get(if self.flip[0] { w - 1 - x } else { x }, if self.flip[1] { h - 1 - y } else { y })
+        })
+    }
+
+    /// Where a point goes that is given as shares of the width and height.
+    pub fn point(self, point: [f64; 2]) -> [f64; 2] {
+        // Rounded, so that 0.7 mirrors to 0.3 and not to 0.30000000000000004.
+        let opposite = |share: f64| ((1.0 - share) * 1e9).round() / 1e9;
+        let flipped = [0, 1].map(|axis| if self.flip[axis] { opposite(point[axis]) } else { point[axis] });
+        (0..self.quarter_turns).fold(flipped, |[x, y], _| [opposite(y), x])
+    }
+}

@@ -1,0 +1,31 @@
+//! Replaces colours in a run of pixels.
+
+use rustc_hash::FxHashMap;
+
+use super::Rgba;
+
+/// Up to here, comparing every pixel with each changed colour beats looking it up.
+const FEW_CHANGES: usize = 12;
+
+/// Each colour that changes, with what it becomes.
+pub type Changes = Vec<(Rgba, Rgba)>;
+
+pub fn changes(colors: &[Rgba], change: impl Fn(Rgba) -> Rgba) -> Changes {
+    colors.iter().map(|&from| (from, change(from))).filter(|(from, to)| from != to).collect()
+}
+
+/// Fills `result`, which is as long as `pixels`.
+pub fn recolor(pixels: &[Rgba], changes: &[(Rgba, Rgba)], result: &mut [Rgba]) {
+    if changes.len() > FEW_CHANGES {
+        let table: FxHashMap<Rgba, Rgba> = changes.iter().copied().collect();
+        return result.iter_mut().zip(pixels).for_each(|(out, pixel)| *out = *table.get(pixel).unwrap_or(pixel));
+    }
+    result.copy_from_slice(pixels);
+    for &(from, to) in changes {
+        // No branch, so that the loop vectorises.
+        let flip = from.bits() ^ to.bits();
+        for (out, pixel) in result.iter_mut().zip(pixels) {
+            *out = Rgba::from_bits(out.bits() ^ if pixel.bits() == from.bits() { flip } else { 0 });
+        }
+    }
+}

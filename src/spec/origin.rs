@@ -1,0 +1,182 @@
+//! Where a frame entry's pixels come from, and how files are cut into pieces.
+
+use std::sync::LazyLock;
+
+use super::Context;
+use super::settings::{read_gap, read_size};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::IMAGE_SIDE;
+use crate::palette::Swap;
+use crate::pixels::Size;
+use crate::syntax::{Bindings, Fields, Globs, Node, Wildcard};
+
+/// The keys that decide which pieces there are. Names count pieces anew for each value of the vars in them.
+pub const ORIGIN_KEYS: [&str; 6] = ["from", "layers", "copy", "slice", "only_layers", "except_layers"];
+pub const LAYER_KEYS: &[&str] = &["from", "slice", "offset", "swap"];
+pub const SLICE_KEYS: &[&str] = &["size", "margin", "spacing", "at", "columns"];
+
+#[derive(Clone, Debug, Default)]
+pub enum Origin {
+    /// The file that is named for the frame, or that a glob matched.
+    #[default]
+    Own,
+    From(FileRef),
+    /// Bottom first, and at least one.
+    Layers(Vec<Layer>),
+    Copy(Vec<Wildcard>),
+}
+
+/// A path under `source`.
+#[derive(Clone, Debug)]
+pub struct FileRef {
+    pub path: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub file: FileRef,
+    pub slice: Option<Slice>,
+    pub offset: [i32; 2],
+    pub swap: Option<Swap>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Slice {
+    Grid(SliceGrid),
+    /// One of an Aseprite file's slices.
+    Named(String, Span),
+}
+
+#[derive(Clone, Debug)]
+pub struct SliceGrid {
+    /// The frame's, if not given.
+    pub size: Option<Size>,
+    pub margin: Size,
+    pub spacing: Size,
+    /// The column and row of the block's first piece.
+    pub at: [u32; 2],
+    pub columns: Option<u32>,
+    pub span: Span,
+}
+
+/// Which layers of an Aseprite file to merge.
+#[derive(Clone, Debug, Default)]
+pub struct LayerChoice {
+    pub only: Option<Globs>,
+    pub except: Globs,
+    /// Equal for equal choices, and empty for the default one.
+    pub key: String,
+}
+
+impl Origin {
+    pub(super) fn read(fields: &Fields<'_>, bound: &Bindings, cx: &mut Context<'_>) -> Option<Self> {
+        let given: Vec<&str> =
+            ["files", "from", "layers", "copy"].into_iter().filter(|key| fields.get(key).is_some()).collect();
+        if let [first, rest @ ..] = given.as_slice() {
+            fields.forbid(rest, &format!("with `{first}`: an entry has one origin"), cx.report);
+        }
+        match given.first().map(|&key| (key, fields.get(key))) {
+            Some(("from", Some(node))) => FileRef::read(node, bound, cx).map(Self::From),
+            Some(("layers", Some(node))) => {
+                let items = node.list().and_then(|items| {
+                    if items.is_empty() { Err(node.must_be("at least one layer")) } else { Ok(items) }
+                });
+                let layers: Vec<Option<Layer>> =
+                    cx.report.take(items)?.iter().map(|item| Layer::read(item, bound, cx)).collect();
+                layers.into_iter().collect::<Option<_>>().map(Self::Layers)
+            }
+            Some(("copy", Some(node))) => {
+                fields.forbid(
+                    &["slice", "only_layers", "except_layers"],
+                    "with `copy`, which takes finished frames",
+                    cx.report,
+                );
+                cx.report.take(cx.reader.references(node, bound)).map(Self::Copy)
+            }
+            _ => Some(Self::Own),
+        }
+    }
+
+    /// The files that it names.
+    pub fn files(&self) -> Vec<&FileRef> {
+        match self {
+            Self::From(file) => vec![file],
+            Self::Layers(layers) => layers.iter().map(|layer| &layer.file).collect(),
+            Self::Own | Self::Copy(_) => Vec::new(),
+        }
+    }
+}
+
+impl FileRef {
+    pub(super) fn read(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Self> {
+        let path = cx.report.take(cx.reader.path(node, bound))?;
+        Some(Self { path: path.trim_start_matches("./").to_owned(), span: node.span.clone() })
+    }
+}
+
+impl Layer {
+    fn read(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Self> {
+        if !node.is_object() {
+            return Some(Self { file: FileRef::read(node, bound, cx)?, slice: None, offset: [0; 2], swap: None });
+        }
+        let fields = Fields::new(node, LAYER_KEYS, cx.report)?;
+        let offset = fields.read("offset", cx.report, |node| node.pair("`[x, y]`", read_offset));
+        let swap = fields.get("swap").and_then(|node| cx.palette.read_swap(node, bound, &mut cx.reader, cx.report));
+        let slice = Slice::read(&fields, bound, cx)?;
+        let file = FileRef::read(cx.report.take(fields.require("from"))?, bound, cx)?;
+        Some(Self { file, slice, offset: offset.unwrap_or_default(), swap })
+    }
+}
+
+fn read_offset(node: &Node) -> Result<i32, Diagnostic> {
+    let offset = node.number(-f64::from(IMAGE_SIDE)..=f64::from(IMAGE_SIDE))?;
+    if offset.fract() == 0.0 { Ok(offset as i32) } else { Err(node.must_be("whole pixels")) }
+}
+
+impl Slice {
+    /// The `slice` among `fields`, if there is one. The outer `None` is a fault.
+    pub(super) fn read(fields: &Fields<'_>, bound: &Bindings, cx: &mut Context<'_>) -> Option<Option<Self>> {
+        let Some(node) = fields.get("slice") else { return Some(None) };
+        if node.as_text().is_some() {
+            return cx.report.take(cx.reader.text(node, bound)).map(|name| Some(Self::Named(name, node.span.clone())));
+        }
+        let help = "write `{}` to cut pieces of the frame's size, or the name of an Aseprite slice";
+        cx.report.take(node.members().map_err(|error| error.with_help(help)))?;
+        let fields = Fields::new(node, SLICE_KEYS, cx.report)?;
+        let before = cx.report.error_count();
+        let grid = SliceGrid {
+            size: fields.read("size", cx.report, read_size),
+            margin: fields.read("margin", cx.report, read_gap).unwrap_or_default(),
+            spacing: fields.read("spacing", cx.report, read_gap).unwrap_or_default(),
+            at: fields
+                .read("at", cx.report, |node| node.pair("`[column, row]`", |part| part.whole(0..=IMAGE_SIDE)))
+                .unwrap_or_default(),
+            columns: fields.read("columns", cx.report, |node| node.whole(1..=IMAGE_SIDE)),
+            span: node.span.clone(),
+        };
+        (cx.report.error_count() == before).then_some(Some(Self::Grid(grid)))
+    }
+}
+
+impl LayerChoice {
+    /// The layers that Aseprite itself shows.
+    pub fn usual() -> &'static Self {
+        static USUAL: LazyLock<LayerChoice> = LazyLock::new(LayerChoice::default);
+        &USUAL
+    }
+
+    pub(super) fn read(fields: &Fields<'_>, bound: &Bindings, cx: &mut Context<'_>) -> Self {
+        let [only, except] = ["only_layers", "except_layers"]
+            .map(|key| fields.read(key, cx.report, |node| cx.reader.globs(node, bound)));
+        let texts = |globs: &Option<Globs>| {
+            globs.as_ref().map(|globs| globs.written.iter().map(|glob| glob.0.clone()).collect::<Vec<_>>())
+        };
+        let key = if only.is_none() && except.is_none() {
+            String::new()
+        } else {
+            format!("{:?}", [texts(&only), texts(&except)])
+        };
+        Self { only, except: except.unwrap_or_default(), key }
+    }
+}

@@ -1,0 +1,159 @@
+//! Swaps, variants and derived ramps.
+
+use image::{Rgba, RgbaImage};
+use proptest::collection::{btree_map, vec};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use crate::kit::{Project, color, keys, seeded, solid};
+use crate::properties::sprite;
+
+/// A grey, with an alpha if it states one.
+type Shade = (u8, Option<u8>);
+
+/// Every form that a swap can take.
+#[derive(Clone, Debug)]
+enum Form {
+    Map {
+        pairs: Vec<(Shade, Shade)>,
+        nearest: bool,
+    },
+    Team,
+    /// Defined under `swaps`, and referred to by name.
+    Named(Box<Form>),
+    /// `only` or `except` one frame.
+    Scoped(Box<Form>, bool, usize),
+    Chain(Vec<Form>),
+}
+
+/// The team turns grey 1 into 2, and 2 into 3. Frame 2 has `"team": false`.
+impl Form {
+    fn json(&self, swaps: &mut serde_json::Map<String, Value>) -> Value {
+        let written = |&(grey, alpha): &Shade| match (grey, alpha) {
+            (1, None) => "dark".to_owned(),
+            (5, None) => "five".to_owned(),
+            _ => format!(
+                "#{}{}",
+                format!("{grey:02x}").repeat(3),
+                alpha.map(|alpha| format!("{alpha:02X}")).unwrap_or_default()
+            ),
+        };
+        match self {
+            Self::Map { pairs, nearest } => {
+                let map: Value = pairs.iter().map(|(from, to)| (written(from), written(to))).collect();
+                json!({"map": map, "match": if *nearest { "nearest" } else { "exact" }})
+            }
+            Self::Team => json!("red"),
+            Self::Named(inner) => {
+                let inner = inner.json(swaps);
+                let name = format!("s{}", swaps.len());
+                swaps.insert(name.clone(), inner);
+                json!(name)
+            }
+            Self::Scoped(inner, only, frame) => {
+                json!({"use": inner.json(swaps), if *only { "only" } else { "except" }: format!("*{frame}")})
+            }
+            Self::Chain(steps) => steps.iter().map(|step| step.json(swaps)).collect(),
+        }
+    }
+
+    fn apply(&self, (grey, alpha): (u8, u8), frame: usize) -> (u8, u8) {
+        match self {
+            _ if alpha == 0 => (0, 0),
+            Self::Map { pairs, nearest } => {
+                let eligible = pairs.iter().filter(|(from, _)| from.1.is_none_or(|wanted| wanted == alpha));
+                let exact =
+                    [(grey, Some(alpha)), (grey, None)].iter().find_map(|key| pairs.iter().find(|pair| pair.0 == *key));
+                let found = exact.or(eligible.min_by_key(|(from, _)| from.0.abs_diff(grey)).filter(|_| *nearest));
+                found.map_or(
+                    (grey, alpha),
+                    |(_, to)| if to.1 == Some(0) { (0, 0) } else { (to.0, to.1.unwrap_or(alpha)) },
+                )
+            }
+            Self::Team if frame != 2 && matches!(grey, 1 | 2) => (grey + 1, alpha),
+            Self::Named(inner) => inner.apply((grey, alpha), frame),
+            Self::Scoped(inner, only, listed) if (*listed == frame) == *only => inner.apply((grey, alpha), frame),
+            Self::Chain(steps) => steps.iter().fold((grey, alpha), |pixel, step| step.apply(pixel, frame)),
+            _ => (grey, alpha),
+        }
+    }
+}
+
+fn form() -> impl Strategy<Value = Form> {
+    let key = (0..20u8, prop_oneof![Just(None), Just(None), Just(Some(77)), Just(Some(255))]);
+    let value = (0..20u8, prop_oneof![Just(None), Just(None), Just(Some(77)), Just(Some(0))]);
+    let pairs = btree_map(key, value, 0..24).prop_map(Vec::from_iter).prop_shuffle();
+    let map = (pairs, any::<bool>()).prop_map(|(pairs, nearest)| Form::Map { pairs, nearest });
+    prop_oneof![3 => map, 1 => Just(Form::Team)].prop_recursive(3, 8, 3, |inner| {
+        prop_oneof![
+            inner.clone().prop_map(|form| Form::Named(Box::new(form))),
+            (inner.clone(), any::<bool>(), 0..3usize).prop_map(|(form, only, frame)| Form::Scoped(
+                Box::new(form),
+                only,
+                frame
+            )),
+            vec(inner, 0..4).prop_map(Form::Chain),
+        ]
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn every_form_of_swap_equals_a_plain_reference(form in form(), frames in vec(sprite(7, 5), 3)) {
+        let project = Project::with_spec(json!({"cell": [7, 5], "frames": ["f0", "f1", {"name": "f2", "team": false}]}));
+        let mut swaps = serde_json::Map::new();
+        let variant = form.json(&mut swaps);
+        project.palette(json!({
+            "neutral": {"dark": "#010101", "mid": "#020202"}, "shared": {"five": "050505"},
+            "teams": {"red": ["#020202", "#030303"]}, "swaps": swaps, "variants": {"v": variant},
+        }));
+        frames.iter().enumerate().for_each(|(index, image)| project.art(&format!("f{index}.png"), image));
+        project.pack();
+        for (index, mut expected) in frames.into_iter().enumerate() {
+            for pixel in expected.pixels_mut() {
+                let (grey, alpha) = form.apply((pixel[0], pixel[3]), index);
+                *pixel = Rgba([grey, grey, grey, alpha]);
+            }
+            prop_assert_eq!(project.frame(&format!("f{index}"), Some("v")), expected);
+        }
+    }
+}
+
+#[test]
+fn keys_multiply_with_literal_exceptions_and_the_spec_selects() {
+    let project = Project::with_spec(json!({"variants": ["red*", "blue_moon"]}));
+    project.art("a.png", &solid(0x6a6a6a));
+    project.palette(json!({
+        "vars": {"planet": {"egypt": {"tint": "#ff0"}, "moon": {"tint": "#0ff"}}},
+        "teams": {"red": "#f00", "blue": "#00f"},
+        "variants": {"{team}_{planet}": ["{team}", {"map": {"#f00": "{planet.tint}"}}], "red_moon": "blue"},
+    }));
+    assert_eq!(keys(&project.pack()["meta"]["pages"][0]["variants"]), ["red", "red_egypt", "red_moon", "blue_moon"]);
+    assert_eq!(project.frame("a", Some("red_egypt")), solid(0xffff00));
+    assert_eq!(project.frame("a", Some("red_moon")), solid(0x0000ff));
+}
+
+#[test]
+fn a_gradient_fits_a_ramp_of_any_length_from_a_swatch() {
+    let ramp = RgbaImage::from_fn(19, 1, |x, _| color(x * 14 * 0x010101));
+    let project = Project::with_spec(json!({"cell": [19, 1]}));
+    project.art("ramp.png", &ramp);
+    project.write("swatch.png", crate::kit::png(&image::imageops::resize(&ramp, 19 * 4, 4, image::imageops::Nearest)));
+    project.palette(json!({"neutral": "swatch.png", "teams": {"x": {"gradient": ["#0a0000", "#091b80", "#ffffff"]}}}));
+    project.pack();
+    // The anchor is the tenth grey, 126; each channel is the formula in floating point.
+    let expected = RgbaImage::from_fn(19, 1, |x, _| {
+        let value = f64::from(x * 14);
+        let channel = |dark: f64, mid: f64| match value <= 126.0 {
+            true => dark + (mid - dark) * value / 126.0,
+            false => mid + (255.0 - mid) * (value - 126.0) / 129.0,
+        };
+        Rgba(
+            [channel(10.0, 9.0), channel(0.0, 27.0), channel(0.0, 128.0), 255.0]
+                .map(|exact| (exact + 0.5).floor() as u8),
+        )
+    });
+    assert_eq!(project.frame("ramp", Some("x")), expected);
+}
