@@ -1,17 +1,25 @@
 //! Colours, images and the image codecs. Nothing here knows of frames.
 
+mod apng;
+mod aseprite;
 pub mod banded;
 pub mod blend;
 mod color;
+mod cursor;
 pub mod file;
 pub mod font;
 mod geometry;
+mod gif;
 mod image;
 mod orientation;
 pub mod png;
 pub mod recolor;
 pub mod reel;
+pub mod reel;
+mod signature;
+mod stage;
 pub mod vision;
+mod webp;
 
 pub use self::image::Image;
 pub use color::Rgba;

@@ -3,10 +3,13 @@
 use std::io::Cursor;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use png::{BitDepth, ColorType, DecodeOptions, Decoder, DecodingError, OutputInfo, Reader, Transformations};
+use png::{
+    BitDepth, ColorType, DecodeOptions, Decoder, DecodingError, FrameControl, InterlaceInfo, OutputInfo, Reader,
+    Transformations,
+};
 
 use super::image::zeroed;
-use super::{Image, Size};
+use super::{Image, Size, signature};
 
 pub const SIGNATURE: [u8; 8] = *b"\x89PNG\r\n\x1a\n";
 
@@ -15,9 +18,7 @@ pub(super) const MOST_EXPANSION: u64 = 1032;
 
 /// The size that the header states, without decoding anything.
 pub fn size(bytes: &[u8]) -> Result<Size> {
-    if !bytes.starts_with(&SIGNATURE) {
-        bail!(what_else(bytes));
-    }
+    signature::expect(bytes, signature::PNG)?;
     let number = |at: usize| bytes.get(at..)?.first_chunk().map(|&four| u32::from_be_bytes(four));
     ensure!(bytes.get(12..16) != Some(b"CgBI"), "it is in Apple's private CgBI form, not a standard PNG");
     let (Some(b"IHDR"), Some(w), Some(h)) = (bytes.get(12..16), number(16), number(20)) else {
@@ -25,20 +26,6 @@ pub fn size(bytes: &[u8]) -> Result<Size> {
     };
     Image::check_size(Size::new(w, h))?;
     Ok(Size::new(w, h))
-}
-
-/// Names what a file that should be a PNG holds instead.
-fn what_else(bytes: &[u8]) -> &'static str {
-    match bytes {
-        [] => "the file is empty",
-        _ if bytes.starts_with(b"version https://git-lfs") => "it is a Git LFS pointer, not the image",
-        [0xff, 0xd8, 0xff, ..] => "it is a JPEG, not a PNG",
-        [b'G', b'I', b'F', b'8', ..] => "it is a GIF, not a PNG",
-        [b'B', b'M', ..] => "it is a BMP, not a PNG",
-        [b'8', b'B', b'P', b'S', ..] => "it is a Photoshop file, not a PNG",
-        [_, b'P', b'N', b'G', ..] => "its signature is damaged, as happens when a PNG is copied as text",
-        _ => "it does not start as a PNG does",
-    }
 }
 
 /// The image; of an animated PNG, the one that a still viewer shows.
@@ -70,6 +57,22 @@ pub(super) fn next_image(reader: &mut Reader<Cursor<&[u8]>>) -> Result<Image> {
     let info = reader.next_frame(&mut samples).map_err(explain)?;
     samples.truncate(info.buffer_size());
     Image::from_bytes(Size::new(info.width, info.height), widened(samples, &info)?)
+}
+
+/// A later frame of an interlaced animation. Left to itself, the decoder would space its rows as the canvas's.
+pub(super) fn next_interlaced_patch(reader: &mut Reader<Cursor<&[u8]>>) -> Result<Image> {
+    let &FrameControl { width, height, .. } = reader.next_frame_info().map_err(explain)?;
+    let (color_type, bit_depth) = reader.output_color_type();
+    let line_size = reader.output_line_size(width).context("it is too large")?;
+    let mut samples = zeroed(line_size as u64 * u64::from(height))?;
+    let bits = color_type.samples() as u8 * bit_depth as u8;
+    while let Some(row) = reader.next_interlaced_row().map_err(explain)? {
+        if let InterlaceInfo::Adam7(pass) = row.interlace() {
+            png::expand_interlaced_row(&mut samples, line_size, row.data(), pass, bits);
+        }
+    }
+    let info = OutputInfo { width, height, color_type, bit_depth, line_size };
+    Image::from_bytes(Size::new(width, height), widened(samples, &info)?)
 }
 
 /// Brings grey and 16-bit samples to 8-bit RGBA.

@@ -1,6 +1,10 @@
 //! What an image file holds: one picture or several, with their timing.
 
+use anyhow::{Result, ensure};
+
 use super::{Image, Size};
+use crate::diagnostic::words;
+use crate::limits;
 
 #[derive(Clone, Debug)]
 pub struct Reel {
@@ -50,6 +54,20 @@ pub struct SliceShape {
 impl Reel {
     pub fn still(image: Image) -> Self {
         Self { frames: vec![image], notes: Notes::default() }
+    }
+
+    /// Refuses a file that is past the limits all by itself.
+    pub(super) fn check_size(canvas: Size, frames: usize) -> Result<()> {
+        Image::check_size(canvas)?;
+        ensure!(frames > 0, "it has no frames");
+        let count = words::number(frames);
+        ensure!(frames <= limits::FRAMES, "it has {count} frames, and the limit is {}", words::number(limits::FRAMES));
+        ensure!(
+            canvas.area() * frames as u64 <= limits::PIXELS,
+            "it has {count} frames of {canvas}, and the limit is {} pixels in all",
+            words::number(limits::PIXELS)
+        );
+        Ok(())
     }
 }
 

@@ -1,0 +1,135 @@
+//! Plays the patches of a GIF, APNG or WebP onto a canvas, as a browser does.
+
+use anyhow::{Result, ensure};
+
+use super::reel::{Notes, Reel};
+use super::{Image, Rect, Rgba, Size};
+
+/// How long browsers show a frame that asks for no time at all.
+const ZERO_DELAY_MS: u32 = 100;
+
+/// What becomes of a patch's area before the next is drawn.
+#[derive(Clone, Copy)]
+pub enum Disposal {
+    Keep,
+    /// To transparent: browsers ignore the background colour that a file names.
+    Clear,
+    Restore,
+}
+
+/// Where and how one frame changes the canvas.
+#[derive(Clone, Copy)]
+pub struct Cue {
+    pub area: Rect,
+    /// Whether the patch is blended over the canvas, rather than put in its place.
+    pub blends: bool,
+    pub disposal: Disposal,
+    pub milliseconds: u32,
+}
+
+pub struct Stage {
+    canvas: Size,
+    frames: Vec<Image>,
+    durations: Vec<u32>,
+    /// What the last frame's disposal pastes, and where.
+    undo: Option<(Image, Rect)>,
+}
+
+/// To be called before a patch is decoded, so that none is larger than the canvas.
+pub fn check_area(area: Rect, canvas: Size) -> Result<()> {
+    ensure!(area.size().area() > 0, "it is damaged: a frame has no pixels");
+    ensure!(area.is_inside(canvas), "it is damaged: a frame reaches outside its {canvas} canvas");
+    Ok(())
+}
+
+impl Stage {
+    pub fn new(canvas: Size) -> Self {
+        Self { canvas, frames: Vec::new(), durations: Vec::new(), undo: None }
+    }
+
+    pub fn show(&mut self, patch: &Image, cue: Cue) -> Result<()> {
+        let mut frame = Image::try_new(self.canvas)?;
+        if let Some(last) = self.frames.last() {
+            frame.paste(last, 0, 0);
+        }
+        if let Some((pixels, area)) = self.undo.take() {
+            frame.paste(&pixels, area.x.into(), area.y.into());
+        }
+        let (x, y) = (i64::from(cue.area.x), i64::from(cue.area.y));
+        if !matches!(cue.disposal, Disposal::Keep) {
+            let mut pixels = Image::try_new(cue.area.size())?;
+            if matches!(cue.disposal, Disposal::Restore) {
+                pixels.paste(&frame, -x, -y);
+            }
+            self.undo = Some((pixels, cue.area));
+        }
+        frame.combine(patch, x, y, |below, above| {
+            for (below, &above) in below.iter_mut().zip(above) {
+                *below = if cue.blends { over(*below, above) } else { above };
+            }
+        });
+        self.frames.push(frame);
+        self.durations.push(if cue.milliseconds == 0 { ZERO_DELAY_MS } else { cue.milliseconds });
+        Ok(())
+    }
+
+    pub fn finish(self, plays_once: bool) -> Reel {
+        let timing = Notes { durations: self.durations, plays_once, ..Notes::default() };
+        Reel { notes: if self.frames.len() > 1 { timing } else { Notes::default() }, frames: self.frames }
+    }
+}
+
+fn over(below: Rgba, above: Rgba) -> Rgba {
+    match above.alpha() {
+        0 => below,
+        255 => above,
+        alpha => {
+            let (top, bottom) = (u32::from(alpha) * 255, u32::from(below.alpha()) * u32::from(255 - alpha));
+            let total = top + bottom;
+            let mix = |i: usize| (u32::from(above.0[i]) * top + u32::from(below.0[i]) * bottom + total / 2) / total;
+            Rgba([mix(0), mix(1), mix(2), (total + 127) / 255].map(|value| value as u8))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RED: Rgba = Rgba::hex(0xff0000);
+    const BLUE: Rgba = Rgba::hex(0x0000ff);
+
+    /// A red pair of pixels, then `color` on the right one, then a frame that changes nothing.
+    fn play(color: Rgba, blends: bool, disposal: Disposal) -> Reel {
+        let mut stage = Stage::new(Size::new(2, 1));
+        let mut show = |color, area: Rect, blends, disposal, milliseconds| {
+            stage
+                .show(&Image::from_fn(area.size(), |_, _| color), Cue { area, blends, disposal, milliseconds })
+                .unwrap();
+        };
+        show(RED, Size::new(2, 1).at(0, 0), false, Disposal::Keep, 0);
+        show(color, Size::square(1).at(1, 0), blends, disposal, 10);
+        show(Rgba::CLEAR, Size::new(2, 1).at(0, 0), true, Disposal::Keep, 70);
+        stage.finish(false)
+    }
+
+    #[test]
+    fn disposal_touches_only_the_patch() {
+        for (disposal, left) in [(Disposal::Keep, BLUE), (Disposal::Clear, Rgba::CLEAR), (Disposal::Restore, RED)] {
+            let frames = play(BLUE, true, disposal).frames;
+            assert_eq!([frames[1].pixels(), frames[2].pixels()], [[RED, BLUE], [RED, left]]);
+        }
+    }
+
+    #[test]
+    fn a_patch_blends_or_replaces() {
+        let glass = BLUE.with_alpha(51);
+        assert_eq!(play(glass, true, Disposal::Keep).frames[1].get(1, 0), Rgba::hex(0xcc0033));
+        assert_eq!(play(glass, false, Disposal::Keep).frames[1].get(1, 0), glass);
+    }
+
+    #[test]
+    fn no_delay_is_a_tenth_of_a_second() {
+        assert_eq!(play(BLUE, true, Disposal::Keep).notes.durations, [100, 10, 70]);
+    }
+}
