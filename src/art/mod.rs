@@ -28,7 +28,7 @@ pub use anims::Anim;
 pub use library::damaged;
 pub use looks::{Look, selected_variants};
 pub use maps::TileMap;
-pub use sources::{OwnOutputs, SourceFile, Sources, is_image};
+pub use sources::{OwnOutputs, SourceFile, Sources, file_kind, is_image};
 pub use sprite::Sprite;
 
 use crate::diagnostic::{Diagnostic, Report, Span, Stopped};

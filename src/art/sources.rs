@@ -164,6 +164,10 @@ fn real_root(spec: &Spec) -> Result<Option<PathBuf>, Diagnostic> {
     }
 }
 
+pub fn file_kind(path: &Path) -> Option<FileKind> {
+    rank_of(path).map(|rank| EXTENSIONS[rank].1)
+}
+
 pub fn is_image(path: &Path) -> bool {
     rank_of(path).is_some()
 }

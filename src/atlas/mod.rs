@@ -1,6 +1,7 @@
 //! The atlas: the model behind `sheet.json`, and its JSON.
 
 mod describe;
+pub mod foreign;
 pub mod names;
 mod read;
 mod write;

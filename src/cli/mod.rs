@@ -5,11 +5,13 @@ mod check;
 mod console;
 mod diff;
 mod flags;
+mod init;
 mod meter;
 mod pack;
 mod render;
 mod status;
 mod style;
+mod unpack;
 
 use std::num::NonZero;
 use std::process::ExitCode;
@@ -43,6 +45,8 @@ enum Command {
     Check(check::Check),
     Status(status::StatusCommand),
     Diff(diff::DiffCommand),
+    Init(init::Init),
+    Unpack(unpack::Unpack),
 }
 
 #[derive(Args, Clone, Copy, Default)]
@@ -77,6 +81,8 @@ pub fn main() -> ExitCode {
         (_, Command::Check(command)) => command.run(&console, &mut report),
         (_, Command::Status(command)) => command.run(&console, &mut report),
         (_, Command::Diff(command)) => command.run(&console, &mut report),
+        (_, Command::Init(command)) => command.run(&console, &mut report),
+        (_, Command::Unpack(command)) => command.run(&console, &mut report),
     };
     console.finish(answer, report)
 }

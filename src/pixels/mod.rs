@@ -15,7 +15,6 @@ mod orientation;
 pub mod png;
 pub mod recolor;
 pub mod reel;
-pub mod reel;
 mod signature;
 mod stage;
 pub mod vision;

@@ -5,11 +5,13 @@ mod build;
 pub mod check;
 pub mod diff;
 mod git;
+pub mod init;
 mod keepsakes;
 mod open;
 pub mod pack;
 pub mod status;
 mod stored;
+pub mod unpack;
 
 use std::path::PathBuf;
 

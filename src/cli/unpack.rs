@@ -1,0 +1,43 @@
+//! `bakesheet unpack`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::{Answer, Console};
+use super::style::GOOD;
+use crate::diagnostic::{Report, words};
+use crate::project::Options;
+use crate::project::unpack::unpack;
+
+const EXAMPLES: &str = "\
+Examples:
+  bakesheet unpack sheet.json --out source       Turn a sheet back into art
+  bakesheet unpack game.atlas --out frames       Also reads TexturePacker, Aseprite, Starling and libGDX";
+
+/// Write each frame of an atlas as a PNG, untrimmed and upright
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Unpack {
+    /// Our atlas, TexturePacker or Aseprite JSON, Starling XML, or a libGDX .atlas
+    atlas: PathBuf,
+    /// The folder for the frames
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Replace files that are already there; never the atlas or its images
+    #[arg(long)]
+    force: bool,
+}
+
+impl Unpack {
+    pub fn run(self, console: &Console, report: &mut Report) -> Answer {
+        let written = console.run(&Options::default(), report, |run| unpack(&self.atlas, &self.out, self.force, run));
+        let mut answer = Answer::default();
+        answer.set_paths("written", written.iter());
+        if !written.is_empty() {
+            let (frames, out) = (words::count(written.len(), "frame"), words::path(&self.out));
+            answer.line(format!("{GOOD}wrote{GOOD:#} {frames} to {out}"));
+        }
+        answer
+    }
+}

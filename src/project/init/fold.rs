@@ -1,0 +1,156 @@
+//! Folds a list of names into patterns that expand to the same names in the same order.
+
+/// More words than this in one pair of braces are no easier to read than a list.
+const MOST_WORDS: usize = 12;
+
+/// The values of each piece of a name. The leftmost changes slowest.
+#[derive(Clone, Debug, Default)]
+pub struct Folded<'a>(pub Vec<Vec<&'a str>>);
+
+/// Works from the names' ends: neighbours that agree on all but their last unread token become one.
+pub fn fold<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Folded<'a>> {
+    // The unread start of each name, and the pieces that follow it, last first.
+    let mut items: Vec<(&str, Vec<Vec<&str>>)> = names.into_iter().map(|name| (name, Vec::new())).collect();
+    while items.iter().any(|item| !item.0.is_empty()) {
+        let mut merged: Vec<(&str, Vec<Vec<&str>>)> = Vec::new();
+        let mut is_open = false;
+        for (head, mut tail) in items {
+            let (rest, token) = split_last(head);
+            // A name that is one word stays as it is.
+            let can_join =
+                token.starts_with(char::is_alphanumeric) && (!rest.is_empty() || !tail.is_empty() || is_number(token));
+            let neighbour = merged.last_mut().filter(|last| is_open && can_join && last.0 == rest);
+            match neighbour.and_then(|last| last.1.split_last_mut()) {
+                Some((values, after)) if *after == *tail && belongs(token, values) => values.push(token),
+                _ => {
+                    tail.extend((!token.is_empty()).then(|| vec![token]));
+                    merged.push((rest, tail));
+                }
+            }
+            is_open = can_join;
+        }
+        items = merged;
+    }
+    items.into_iter().map(|(_, tail)| Folded(tail.into_iter().rev().collect())).collect()
+}
+
+fn belongs(token: &str, values: &[&str]) -> bool {
+    is_number(token) == is_number(values[0]) && (is_number(token) || values.len() < MOST_WORDS)
+}
+
+pub fn is_number(token: &str) -> bool {
+    token.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Splits off the last token: a run of digits, a run of letters, or any other one character.
+pub fn split_last(name: &str) -> (&str, &str) {
+    let rest = match name.chars().next_back() {
+        Some('0'..='9') => name.trim_end_matches(|c: char| c.is_ascii_digit()),
+        Some(last) if last.is_alphabetic() => name.trim_end_matches(char::is_alphabetic),
+        last => &name[..name.len() - last.map_or(0, char::len_utf8)],
+    };
+    name.split_at(rest.len())
+}
+
+/// The pattern that stands for just `name`.
+pub fn escape(name: &str) -> String {
+    name.chars().flat_map(|c| "\\{},*".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+impl Folded<'_> {
+    pub fn pattern(&self) -> String {
+        self.0.iter().map(|values| choice(values)).collect()
+    }
+}
+
+/// The pattern for each of `values` in turn.
+pub fn choice(values: &[&str]) -> String {
+    match options(values).as_slice() {
+        [only] => only.clone(),
+        all => format!("{{{}}}", all.join(",")),
+    }
+}
+
+/// `values` as patterns, with each run of numbers as a range.
+pub fn options(mut values: &[&str]) -> Vec<String> {
+    let (mut all, count) = (Vec::new(), values.len());
+    while let [first, ..] = values {
+        let run = run_length(values, 1).max(run_length(values, -1));
+        let (option, used) = if run > 2 || run == 2 && run == count {
+            (format!("{{{first}..{}}}", values[run - 1]), run)
+        } else {
+            (escape(first), 1)
+        };
+        all.push(option);
+        values = &values[used..];
+    }
+    all
+}
+
+/// How many of the first values a range with this step would spell as they are.
+fn run_length(values: &[&str], step: i64) -> usize {
+    let Ok(first) = values[0].parse::<u32>() else { return 0 };
+    let width = if values[0].starts_with('0') && values[0].len() > 1 { values[0].len() } else { 0 };
+    let fits = |&(value, index): &(&&str, i64)| {
+        let number = i64::from(first) + step * index;
+        number >= 0
+            && **value == format!("{number:0width$}")
+            && value.len() <= 18
+            && (width == 0 || value.len() == width)
+    };
+    values.iter().zip(0..).take_while(fits).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+    use crate::diagnostic::Span;
+    use crate::syntax::{Bindings, Budget, Node, Reader, Value, Vars};
+
+    fn patterns(names: &[String]) -> Vec<String> {
+        fold(names.iter().map(String::as_str)).iter().map(Folded::pattern).collect()
+    }
+
+    fn expand(pattern: &str) -> Vec<String> {
+        let node = Node { value: Value::Text(pattern.to_owned()), span: Span::default(), key: "".into() };
+        let mut reader = Reader { vars: &Vars::default(), budget: &mut Budget::default() };
+        reader.names(&node, &Bindings::new()).unwrap().into_iter().map(|name| name.0).collect()
+    }
+
+    #[test]
+    fn folds_as_a_person_would() {
+        for pattern in ["{ant,bee}_{s,n}_{0..3}", "tile_{0000..0131}", "f{9..0}", "b_{0,1,{4..7}}", "a\\{{1..3}\\*"] {
+            assert_eq!(patterns(&expand(pattern)), [pattern]);
+        }
+    }
+
+    /// Names that share a start and count up or down, so that there is something to fold.
+    fn family() -> impl Strategy<Value = Vec<String>> {
+        let text = || "([ab_é.,{}*\\\\01-]|\\.\\.){0,3}";
+        let start = prop_oneof![0..3u64, 7..12u64, 97..102u64, Just(u64::from(u32::MAX) - 1)];
+        (prop::collection::vec(text(), 1..4), start, 1..6u64, 0..4usize, any::<bool>(), text()).prop_map(
+            |(heads, start, count, width, is_reversed, tail)| {
+                let number = |index| if is_reversed { start + count - index } else { start + index };
+                let tails: Vec<_> = (0..count).map(|index| format!("{:0width$}{tail}", number(index))).collect();
+                heads.iter().flat_map(|head| tails.iter().map(move |tail| format!("{head}{tail}"))).collect()
+            },
+        )
+    }
+
+    proptest! {
+        #![proptest_config(Config {
+            cases: 2000, rng_seed: RngSeed::Fixed(16), failure_persistence: None, ..Config::default()
+        })]
+
+        #[test]
+        fn any_names_fold_and_expand_to_themselves(
+            groups in prop::collection::vec(prop_oneof![family(), prop::collection::vec("[ab_,{}*0-2]{0,4}", 0..6)], 0..5)
+        ) {
+            let names = groups.concat();
+            prop_assert_eq!(patterns(&names).iter().flat_map(|pattern| expand(pattern)).collect::<Vec<_>>(), names);
+        }
+    }
+}

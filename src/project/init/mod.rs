@@ -1,0 +1,84 @@
+//! Drafts a spec: from a folder of art, from a flat atlas, or from nothing.
+
+mod anims;
+mod differences;
+mod fold;
+mod from_art;
+mod from_atlas;
+mod lattice;
+mod maps;
+mod page;
+mod survey;
+
+use std::path::{Path, PathBuf};
+
+use super::{Project, Run};
+use crate::diagnostic::{Diagnostic, Report, SourceText, Stopped, words};
+use crate::output::{Batch, Turn, real_path};
+use crate::spec::{FILE_NAME, Overrides, Spec};
+use crate::syntax::{json, name};
+use survey::Survey;
+
+const STARTER_SPEC: &str = include_str!("starter/spec.jsonc");
+const STARTER_PALETTE: &str = include_str!("starter/palette.jsonc");
+
+pub struct Drafted {
+    pub written: Vec<PathBuf>,
+    pub basis: Basis,
+}
+
+/// What a spec was drafted from.
+pub enum Basis {
+    Nothing,
+    Art {
+        images: usize,
+    },
+    /// Unless it is exact, warnings say what will differ.
+    Atlas {
+        path: PathBuf,
+        is_exact: bool,
+    },
+}
+
+pub fn init(dir: &Path, from: Option<&Path>, force: bool, run: &mut Run<'_>) -> Result<Drafted, Stopped> {
+    let path = dir.join(FILE_NAME);
+    let _turn = run.report.require(Turn::to_write([dir]))?;
+    run.report.require(check_free(&path, from, force))?;
+    let mut files = Vec::new();
+    let (text, basis) = if let Some(atlas) = from.map(name::tidy) {
+        let (text, is_exact) = from_atlas::draft(&atlas, &path, run.report)?;
+        (text, Basis::Atlas { path: atlas, is_exact })
+    } else if let Some(survey) = Survey::of(dir, run.report)? {
+        let text = from_art::draft(&survey);
+        // Whatever would stop `pack` stops this.
+        Project { spec: read_draft(&text, &path, run.report)? }.build(run)?;
+        (text, Basis::Art { images: survey.images.len() })
+    } else {
+        let palette = Some(dir.join("palette.json")).filter(|path| path.symlink_metadata().is_err());
+        files.extend(palette.map(|path| (path, STARTER_PALETTE)));
+        (STARTER_SPEC.to_owned(), Basis::Nothing)
+    };
+    run.report.stop_if_errors_since(0)?;
+    files.insert(0, (path, &text));
+    let mut batch = Batch::default();
+    run.report.require(files.iter().try_for_each(|(path, text)| batch.write(path, text.as_bytes())))?;
+    run.report.require(batch.commit())?;
+    Ok(Drafted { written: files.into_iter().map(|file| file.0).collect(), basis })
+}
+
+fn check_free(path: &Path, atlas: Option<&Path>, force: bool) -> Result<(), Diagnostic> {
+    let (fault, help) = if atlas.is_some_and(|atlas| real_path(atlas) == real_path(path)) {
+        ("would be both the atlas and the spec", "rename the atlas")
+    } else if !force && path.symlink_metadata().is_ok() {
+        ("already exists", "add `--force` to replace it")
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::error("overwrite", format!("{} {fault}", words::path(path))).in_file(path).with_help(help))
+}
+
+/// Reads a draft as if it were already at `path`.
+fn read_draft(text: &str, path: &Path, report: &mut Report) -> Result<Spec, Stopped> {
+    let root = json::parse(&SourceText::new(path, text.to_owned()), report)?;
+    Spec::from_json(&root, path, &Overrides::default(), report)
+}

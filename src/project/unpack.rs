@@ -1,0 +1,198 @@
+//! Cuts an atlas back into one PNG for each frame.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Run;
+use super::stored::read_file;
+use crate::art::damaged;
+use crate::atlas::foreign::{Catalog, Piece, Sheet};
+use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
+use crate::limits;
+use crate::output::{Batch, Turn, real_path};
+use crate::pixels::{Image, banded, png};
+use crate::syntax::name;
+
+/// The longest file name that common file systems take.
+const FILE_NAME_BYTES: usize = 255;
+
+/// Returns the files written, in the atlas's order.
+pub fn unpack(atlas: &Path, out: &Path, force: bool, run: &mut Run<'_>) -> Result<Vec<PathBuf>, Stopped> {
+    let (catalog, out) = (Catalog::read(&name::tidy(atlas), run.report)?, name::tidy(out));
+    let files = name_files(&catalog, run.report);
+    let _turn = run.report.require(Turn::to_write([out.as_path()]))?;
+    check_targets(&files, &catalog, &out, force, run.report);
+    let paths: Vec<PathBuf> = files.iter().map(|(file, _)| out.join(file)).collect();
+
+    let mut folders = NewFolders::default();
+    if run.report.error_count() == 0 {
+        run.report.require(paths.iter().filter_map(|path| path.parent()).try_for_each(|path| folders.create(path)))?;
+    }
+    let (mut batch, mut pixels, mut first) = (Batch::default(), 0, 0);
+    run.progress.start("cutting", paths.len());
+    for sheet in catalog.sheets.iter().filter(|sheet| !sheet.pieces.is_empty()) {
+        let image = run.report.take(load(sheet, &mut pixels));
+        image.iter().for_each(|image| check_pieces(sheet, image, run.report));
+        // After a fault the other images are still read, to name theirs.
+        let (Some(image), 0) = (image, run.report.error_count()) else { continue };
+        let stage = |(piece, path): (&Piece, &PathBuf)| {
+            run.progress.step();
+            let frame = piece.cut_from(&image).map_err(|cause| {
+                let message = format!("cannot cut out {}: {cause}", words::quoted(&piece.name));
+                Diagnostic::error("limit", message).at(&piece.span).for_frame(&piece.name)
+            })?;
+            Batch::stage(path, &banded::encode(&frame))
+        };
+        let staged: Vec<_> = sheet.pieces.par_iter().zip(&paths[first..]).map(stage).collect();
+        first += staged.len();
+        staged.into_iter().filter_map(|change| run.report.take(change)).for_each(|change| batch.push(change));
+    }
+    run.report.stop_if_errors_since(0)?;
+    run.report.require(batch.commit())?;
+    Ok(paths)
+}
+
+/// Each piece's path under the output folder. One whose name cannot be used is reported and left out.
+fn name_files<'a>(catalog: &'a Catalog, report: &mut Report) -> Vec<(String, &'a Piece)> {
+    let named = catalog.pieces().filter_map(|piece| {
+        let file = file_of(&piece.name).map_err(|error| error.at(&piece.span).for_frame(&piece.name));
+        Some((report.take(file)?, piece))
+    });
+    let files: Vec<_> = named.collect();
+    let mut clash = |piece: &Piece, other: &Piece, how: &str| {
+        let message = format!("the frames {} and {} {how}", words::quoted(&other.name), words::quoted(&piece.name));
+        let error = Diagnostic::error("duplicate", message).at(&piece.span).for_frame(&piece.name);
+        report.push(error.with_help("rename one in the atlas; case does not tell files apart on every system"));
+    };
+    let mut owners = FxHashMap::default();
+    for (file, piece) in &files {
+        if let Some(other) = owners.insert(name::folded(file), *piece) {
+            clash(piece, other, "would be one file");
+        }
+    }
+    for (file, piece) in &files {
+        let file = name::folded(file);
+        if let Some(other) = file.match_indices('/').find_map(|(end, _)| owners.get(&file[..end])) {
+            clash(piece, other, "need a file and a folder of one name");
+        }
+    }
+    files
+}
+
+fn file_of(frame: &str) -> Result<String, Diagnostic> {
+    name::check_label(frame, "a file")?;
+    let slashed = name::nfc(frame.replace('\\', "/"));
+    let stem = Piece::stem_of(slashed.trim_start_matches("./"));
+    let file = format!("{stem}.png");
+    let has_drive = matches!(stem.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+    let fault = if has_drive || stem.starts_with('/') || stem.split('/').any(|part| part == "..") {
+        "it leads out of the folder"
+    } else if stem.split('/').any(|part| matches!(part, "" | ".")) {
+        "a part of it is empty or `.`"
+    } else if file.split('/').any(name::is_windows_device) {
+        "Windows keeps that name for a device"
+    } else if file.split('/').any(|part| part.ends_with(['.', ' '])) {
+        "Windows drops a dot or a space from the end of a folder's name"
+    } else if cfg!(windows) && file.contains([':', '*', '?', '"', '<', '>', '|']) {
+        "it holds a character that Windows forbids"
+    } else if file.split('/').any(|part| part.len() > FILE_NAME_BYTES) {
+        "a part of it is longer than 255 bytes"
+    } else {
+        return Ok(file);
+    };
+    Err(name::invalid(frame, "a file", fault).with_help("rename the frame in the atlas"))
+}
+
+fn check_targets(files: &[(String, &Piece)], catalog: &Catalog, out: &Path, force: bool, report: &mut Report) {
+    let real_out = real_path(out);
+    let folders: BTreeSet<&str> = files.iter().filter_map(|(file, _)| Some(file.rsplit_once('/')?.0)).collect();
+    for folder in folders.iter().map(|folder| out.join(folder)).filter(|path| !real_path(path).starts_with(&real_out)) {
+        let message = format!("{} leads out of {} through a link", words::path(&folder), words::path(out));
+        let help = "remove the link, or choose another `--out`";
+        report.push(Diagnostic::error("overwrite", message).in_file(&folder).with_help(help));
+    }
+
+    let inputs = catalog.sheets.iter().map(|sheet| &sheet.image).chain(&catalog.other_files);
+    let inputs: FxHashSet<PathBuf> = inputs.map(|path| real_path(path)).collect();
+    let mut taken = Vec::new();
+    for (file, piece) in files {
+        let path = out.join(file);
+        if path.symlink_metadata().is_err() {
+            continue;
+        }
+        if inputs.contains(&real_path(&path)) {
+            let (frame, input) = (words::quoted(&piece.name), words::path(&path));
+            let message = format!("the frame {frame} would replace {input}, which is part of the atlas");
+            let error = Diagnostic::error("overwrite", message).in_file(&path).for_frame(&piece.name);
+            report.push(error.with_help("choose another `--out`"));
+        } else if !force {
+            taken.push(path);
+        }
+    }
+    if let Some(first) = taken.first() {
+        let shown: Vec<String> = taken.iter().map(|path| words::path(path)).collect();
+        let message = format!("unpacking would replace {}", words::list(&shown, 5));
+        let help = "choose another `--out`, or add `--force`";
+        report.push(Diagnostic::error("overwrite", message).in_file(first).with_help(help));
+    }
+}
+
+/// `pixels` counts those of all the images so far.
+fn load(sheet: &Sheet, pixels: &mut u64) -> Result<Image, Diagnostic> {
+    let (path, bytes) = (&sheet.image, read_file(&sheet.image)?);
+    *pixels += png::size(&bytes).map_err(|cause| damaged(path, &bytes, &cause))?.area();
+    if *pixels > limits::PIXELS {
+        let limit = words::number(limits::PIXELS);
+        let message = format!("with {}, the images are past the limit of {limit} pixels", words::path(path));
+        return Err(Diagnostic::error("limit", message).in_file(path).with_help("export the atlas in several parts"));
+    }
+    png::decode(&bytes).map_err(|cause| damaged(path, &bytes, &cause))
+}
+
+fn check_pieces(sheet: &Sheet, image: &Image, report: &mut Report) {
+    const SAME_EXPORT: &str = "check that the atlas and the image come from the same export";
+    let (size, shown) = (image.size(), words::path(&sheet.image));
+    if let Some(stated) = sheet.stated_size.filter(|&stated| stated != size) {
+        let found = Diagnostic::error("wrong-size", format!("{shown} is {size}, but its atlas says {stated}"));
+        report.push(found.with_level(Level::Warning).in_file(&sheet.image).with_help(SAME_EXPORT));
+    }
+    for piece in &sheet.pieces {
+        let (level, fault, help) = if piece.stored.size().area() > 0 && !piece.stored.is_inside(size) {
+            (Level::Error, format!("reaches outside {shown}, which is {size}"), Some(SAME_EXPORT))
+        } else if piece.size.area() == 0 {
+            (Level::Warning, "has no size, so it becomes one clear pixel".to_owned(), None)
+        } else if piece.overhangs() {
+            (Level::Warning, format!("reaches outside its untrimmed size of {}, and is cut to that", piece.size), None)
+        } else {
+            continue;
+        };
+        let found = Diagnostic::error("wrong-size", format!("the frame {} {fault}", words::quoted(&piece.name)));
+        report.push(found.with_level(level).at(&piece.span).for_frame(&piece.name).maybe_help(help));
+    }
+}
+
+/// Folders made under the one whose turn is held; a turn for each could take more open files than are allowed.
+/// Those that stay empty are removed again.
+#[derive(Default)]
+struct NewFolders(Vec<PathBuf>);
+
+impl NewFolders {
+    fn create(&mut self, folder: &Path) -> Result<(), Diagnostic> {
+        let missing: Vec<&Path> = folder.ancestors().take_while(|path| !name::openable(path).is_dir()).collect();
+        for path in missing.into_iter().rev() {
+            fs::create_dir(path).map_err(|error| Diagnostic::io("create the folder", path, &error))?;
+            self.0.push(path.to_owned());
+        }
+        Ok(())
+    }
+}
+
+impl Drop for NewFolders {
+    fn drop(&mut self) {
+        self.0.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+    }
+}

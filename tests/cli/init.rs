@@ -1,0 +1,202 @@
+//! `init`: a draft packs cleanly, and one from an atlas reproduces it or says how it does not.
+
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use crate::kit::{Project, keys, noise, png, repo, seeded};
+
+/// Drafts and packs without a word of complaint, and gives the atlas.
+#[track_caller]
+fn adopt_art(project: &Project, out: &str) -> Value {
+    for command in ["init --force", "pack"] {
+        assert_eq!(project.json(command, 0)["diagnostics"], json!([]), "{}", project.read("bakesheet.json"));
+    }
+    serde_json::from_str(&project.read(&format!("{out}/sheet.json"))).unwrap()
+}
+
+fn game(atlas: &Value, width: u32, height: u32) -> Project {
+    let project = Project::new();
+    project.write("sheet.json", format!("{atlas:#}"));
+    project.write("sheet.png", png(&noise(1, width, height)));
+    project
+}
+
+/// Follows the steps that `init --from` gives, and returns its warnings and the new atlas less `meta`.
+#[track_caller]
+fn migrate(project: &Project) -> (String, Value) {
+    let said = project.run("init --from sheet.json", 0);
+    assert_eq!(said.stdout.contains("which reproduces"), said.stderr.is_empty(), "{}{}", said.stdout, said.stderr);
+    for step in said.stdout.lines().filter_map(|line| line.strip_prefix("  bakesheet ")) {
+        project.run(step, 0);
+    }
+    let mut atlas = project.atlas();
+    atlas.as_object_mut().unwrap().shift_remove("meta");
+    (said.stderr, atlas)
+}
+
+fn at(x: u32, y: u32) -> Value {
+    json!({"x": x, "y": y, "w": 8, "h": 8})
+}
+
+#[test]
+fn an_empty_folder_gets_a_starter_project() {
+    let project = Project::new();
+    assert_eq!(project.json("init game", 0)["written"], json!(["game/bakesheet.json", "game/palette.json"]));
+    assert_eq!(project.json("pack game", 0)["diagnostics"], json!([]));
+    assert!(project.read("game/sheets/sheet.json").contains("hero_walk_s"));
+    project.refuses("init game", &["game/bakesheet.json", "--force"]);
+    assert_eq!(project.json("init game --force", 0)["written"], json!(["game/bakesheet.json"]));
+}
+
+#[test]
+fn outputs_keep_clear_of_art_beside_the_spec() {
+    let project = Project::new();
+    ["sheet.png", "sheets/sheet.png", "node_modules/a.png"]
+        .iter()
+        .for_each(|file| project.write(file, png(&noise(1, 8, 8))));
+    for _ in 0..2 {
+        assert_eq!(keys(&adopt_art(&project, "sheets2")["frames"]), ["sheet", "sheets/sheet"]);
+    }
+    assert!(project.image("sheet.png") == noise(1, 8, 8) && project.image("sheets/sheet.png") == noise(1, 8, 8));
+}
+
+#[test]
+fn the_sheet_of_a_plain_folder_is_not_taken_for_art() {
+    let project = Project::new();
+    project.write("a.png", png(&noise(1, 8, 8)));
+    project.run("pack .", 0);
+    assert_eq!(keys(&adopt_art(&project, "sheets")["frames"]), ["a"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn odd_names_stay_names_in_patterns_globs_and_comments() {
+    for extra in [0, 20] {
+        let project = Project::new();
+        let odd = ["{a,b}*[?]/\"x*/\u{2028}_0", "{a,b}*[?]/\"x*/\u{2028}_1", "{0..3}"].map(str::to_owned);
+        let names: Vec<String> = odd.into_iter().chain((1..=extra).map(|length| "z".repeat(length))).collect();
+        names.iter().for_each(|name| project.art(&format!("{name}.png"), &noise(1, 8, 8)));
+        let atlas = adopt_art(&project, "sheets");
+        assert!(names.iter().all(|name| atlas["frames"].get(name).is_some()) && keys(&atlas["anims"]).is_empty());
+
+        let draft = project.read("bakesheet.json");
+        assert_eq!(draft.contains("\"files\""), extra > 0);
+        project.write("bakesheet.json", draft.replace("// \"", "\""));
+        project.run("pack --out .", 0);
+        assert_eq!(project.atlas()["anims"]["{a,b}*[?]/\"x*/\u{2028}"]["frames"], json!(names[..2]));
+    }
+}
+
+#[test]
+fn damaged_art_is_named_and_nothing_is_written() {
+    let project = Project::new();
+    project.write("source/a.png", "version https://git-lfs");
+    project.write("source/b.png", &png(&noise(1, 8, 8))[..60]);
+    project.refuses("init", &["source/a.png", "LFS", "source/b.png"]);
+}
+
+#[test]
+fn mixed_sizes_get_a_layout_that_holds_them() {
+    for (odd, setting) in [(16, "\"auto\""), (11, "\"tight\""), (5000, "\"max_size\"")] {
+        let project = Project::new();
+        [("a", 8), ("b", 8), ("c", odd)]
+            .iter()
+            .for_each(|(name, w)| project.art(&format!("{name}.png"), &noise(1, *w, 8)));
+        assert_eq!(adopt_art(&project, "sheets")["frames"]["c"]["w"], odd);
+        assert!(project.read("bakesheet.json").contains(setting));
+    }
+}
+
+#[test]
+fn the_sample_sheet_is_reproduced_pixel_for_pixel() {
+    let project = Project::copy_of(&repo("sheets"));
+    let (mut old, image) = (project.atlas(), project.image("sheet.png"));
+    old.as_object_mut().unwrap().shift_remove("meta");
+    project.write("sheet.json", old.to_string());
+    let (warnings, new) = migrate(&project);
+    assert_eq!((warnings.as_str(), new.to_string()), ("", old.to_string()));
+    assert!(project.image("sheet.png") == image);
+    assert!(project.read("bakesheet.json").lines().count() < 30);
+}
+
+#[test]
+fn a_blob_map_is_recognised() {
+    let maps = json!({"cave": {"kind": "blob47", "frames": "c255_{mask}_x"}});
+    let project = Project::with_spec(json!({"frames": [], "autotiles": maps}));
+    let old = project.pack();
+    project.remove("bakesheet.json");
+    assert_eq!(migrate(&project).1["cave"], old["cave"]);
+    assert!(project.read("bakesheet.json").contains(r#""kind": "blob47", "frames": "c255_{mask}_x""#));
+}
+
+#[test]
+fn places_survive_another_order_and_empty_cells() {
+    let old = json!({"frames": {"c": at(8, 8), "a": at(0, 0), "twin": at(0, 0), "unused_0": at(16, 0)}});
+    let (warnings, new) = migrate(&game(&old, 24, 32));
+    assert!(["a", "c", "unused_0"].iter().all(|name| new["frames"][name] == old["frames"][name]));
+    for said in ["`twin` will move", "`unused__0` and `unused__1`", "their order", "24x32, and will be 24x16"] {
+        assert!(warnings.contains(said), "{said}: {warnings}");
+    }
+}
+
+#[test]
+fn data_that_a_spec_cannot_hold_is_named() {
+    let anims = json!({"lost": {"frames": ["b"]}, "kept": {"frames": ["a"], "fps": 2, "loop": true, "sound": "tap"}});
+    let (warnings, _) = migrate(&game(&json!({"frames": {"a": at(0, 0)}, "anims": anims, "build": 7}), 8, 8));
+    assert!(warnings.contains("`anims.lost`, `anims.kept.sound` and `build` will be left out"), "{warnings}");
+}
+
+#[test]
+fn gaps_larger_frames_pivots_and_extensions_are_reproduced() {
+    let big = json!({"x": 12, "y": 2, "w": 18, "h": 12, "pivot": [0.5, 1]});
+    let old =
+        json!({"cell": 8, "frames": {"a": at(2, 2), "big": big, "b.png": at(2, 12), "c.png": at(2, 22)}, "anims": {}});
+    let project = game(&old, 32, 32);
+    assert_eq!(migrate(&project), (String::new(), old));
+    assert_eq!(project.atlas()["meta"]["placeholders"], json!([]));
+}
+
+#[test]
+fn an_atlas_off_any_grid_is_packed_anew() {
+    let old = json!({"frames": {"a": at(0, 0), "b": at(3, 1), "c": at(5, 2), "d": at(6, 7)}});
+    let (warnings, new) = migrate(&game(&old, 16, 16));
+    assert!(warnings.contains("not on one grid") && keys(&new["frames"]) == keys(&old["frames"]), "{warnings}");
+}
+
+#[test]
+fn what_cannot_be_adopted_is_refused() {
+    let names = json!({"frames": {"../a": at(0, 0), "b": at(8, 0), "B": at(16, 0)}});
+    game(&names, 24, 8).refuses("init --from sheet.json", &["sheet.json:", "../a", "only in case"]);
+    Project::copy_of(&repo("fixtures/atlases")).refuses("init --from hash.json", &["hash.json", "unpack"]);
+    Project::with_spec(json!({"frames": {"a": at(0, 0)}})).refuses("init --force --from bakesheet.json", &["both"]);
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn any_full_grid_is_reproduced(
+        heads in prop::collection::btree_set("[ab{},*]{1,2}", 1..4),
+        sides in prop::collection::btree_set("[ab0-2]", 1..4),
+        steps in prop::collection::vec(0..3usize, 1..6),
+        (columns, fps) in (1..6u32, 1..3u32),
+    ) {
+        let mut old = json!({"cell": 8, "frames": {}, "anims": {}, "map{}": {}});
+        let mut count = 0;
+        for (index, name) in heads.iter().flat_map(|head| sides.iter().map(move |side| format!("{head}_{side}"))).enumerate() {
+            for step in 0..3 {
+                old["frames"][format!("{name}_{step}")] = at(count % columns * 8, count / columns * 8);
+                count += 1;
+            }
+            let frames: Vec<String> = steps.iter().map(|step| format!("{name}_{step}")).collect();
+            old["map{}"][&name] = json!(frames[0]);
+            old["anims"][&name] = json!({"frames": frames, "fps": f64::from(fps) + 0.5});
+            if index % 4 == 3 {
+                old["anims"][&name]["durations"] = (1..=steps.len()).collect();
+                old["anims"][&name]["loop"] = json!(false);
+            }
+        }
+        let (warnings, new) = migrate(&game(&old, columns * 8, count.div_ceil(columns) * 8));
+        prop_assert_eq!((warnings, new.to_string()), (String::new(), old.to_string()));
+    }
+}
