@@ -15,8 +15,8 @@ impl Progress {
         self.done.store(0, Relaxed);
     }
 
-    pub fn step(&self) {
-        self.done.fetch_add(1, Relaxed);
+    pub fn advance(&self, steps: usize) {
+        self.done.fetch_add(steps as u64, Relaxed);
     }
 
     /// The stage's name, the steps done, and the steps in all.

@@ -88,12 +88,12 @@ impl<'a> Library<'a> {
         // All the headers first, so that too much art is refused before any of it is decoded.
         let opened =
             needs.par_iter().map(|need| Opened::new(&sources.files[need.file].path, sources.files[need.file].kind()));
-        let opened: Vec<_> = opened.inspect(|_| progress.step()).collect();
+        let opened: Vec<_> = opened.inspect(|_| progress.advance(1)).collect();
         for opened in opened.iter().flatten() {
             report.require(self.spend(opened.pixels, opened.path))?;
         }
         let decoded: Vec<_> =
-            opened.into_par_iter().map(|opened| opened?.decode()).inspect(|_| progress.step()).collect();
+            opened.into_par_iter().map(|opened| opened?.decode()).inspect(|_| progress.advance(1)).collect();
         for (need, decoded) in needs.iter().zip(decoded) {
             self.files.insert(
                 need.file,
@@ -156,15 +156,7 @@ impl<'a> Opened<'a> {
         let bytes =
             text::read_bytes(path, limits::IMAGE_BYTES).map_err(|error| Diagnostic::io("read", path, &error))?;
         let (size, frames) = kind.measure(&bytes).map_err(|cause| damaged(path, &bytes, &cause))?;
-        let pixels = size.area().saturating_mul(frames as u64);
-        if pixels > limits::PIXELS {
-            let cause = anyhow::anyhow!(
-                "its {} of {size} are past the limit of {} pixels",
-                words::count(frames, "frame"),
-                words::number(limits::PIXELS)
-            );
-            return Err(damaged(path, &bytes, &cause));
-        }
+        let pixels = size.area() * frames as u64;
         Ok(Self { path, kind, bytes, pixels })
     }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Frame, Studio};
 use crate::diagnostic::{Diagnostic, suggest, words};
 use crate::palette::{ColorMap, Filter, Variant};
+use crate::pixels::Rgba;
 use crate::pixels::recolor::{Changes, changes};
 use crate::spec::Spec;
 
@@ -26,8 +27,8 @@ struct Pass {
 }
 
 impl Look {
-    /// What this look does to the frame at `index`.
-    pub fn changes(&self, index: usize, frame: &Frame) -> Changes {
+    /// What this look does to `colors` in the frame at `index`.
+    pub fn changes(&self, index: usize, frame: &Frame, colors: &[Rgba]) -> Changes {
         let applies = |pass: &&Pass| {
             !(pass.is_team && frame.team == Some(false))
                 && pass.filters.iter().all(|(listed, is_only)| listed.binary_search(&index).is_ok() == *is_only)
@@ -36,7 +37,7 @@ impl Look {
         if passes.is_empty() {
             return Changes::new();
         }
-        changes(frame.sprite.colors(), |color| passes.iter().fold(color, |color, pass| pass.map.apply(color)))
+        changes(colors, |color| passes.iter().fold(color, |color, pass| pass.map.apply(color)))
     }
 }
 

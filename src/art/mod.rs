@@ -2,6 +2,7 @@
 
 mod anims;
 mod copies;
+mod cutouts;
 mod declare;
 mod draw;
 mod easel;
@@ -25,6 +26,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use anims::Anim;
+pub use cutouts::{Cutouts, Sharing};
 pub use library::damaged;
 pub use looks::{Look, selected_variants};
 pub use maps::TileMap;

@@ -1,17 +1,17 @@
 //! The atlas of some art in some layout.
 
 use super::{Atlas, Clip, Page, Region, names};
-use crate::art::Art;
-use crate::layout::Layout;
+use crate::art::{Art, Cutouts};
+use crate::layout::{Layout, Place};
+use crate::spec::Settings;
 
 impl Atlas {
-    pub fn describe(sheet: &str, art: &Art, layout: &Layout) -> Self {
+    pub fn describe(settings: &Settings, art: &Art, cutouts: &Cutouts, layout: &Layout) -> Self {
+        let sheet = &settings.name;
         let name = |&frame: &usize| art.frames[frame].name.clone();
-        let regions = layout.places.iter().zip(&art.frames).map(|(place, frame)| Region {
-            page: place.page,
-            rect: place.rect,
-            trim: None,
-            pivot: frame.pivot,
+        let regions = cutouts.of_frame.iter().zip(&art.frames).map(|(&(item, trim), frame)| {
+            let Place { page, rect } = layout.places[item];
+            Region { page, rect, trim, pivot: frame.pivot }
         });
         let anims = art.anims.iter().map(|anim| {
             let frames = anim.frames.iter().map(name).collect();
@@ -33,6 +33,7 @@ impl Atlas {
             .collect();
         Self {
             cell: Some(art.cell),
+            indexed: settings.indexed,
             frames: art.frames.iter().map(|frame| frame.name.clone()).zip(regions).collect(),
             anims: anims.collect(),
             maps: maps.collect(),

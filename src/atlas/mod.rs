@@ -8,7 +8,7 @@ mod write;
 
 use indexmap::IndexMap;
 
-pub use read::listed_files;
+pub use read::Record;
 
 use crate::pixels::{Image, Rect, Size};
 
@@ -25,6 +25,8 @@ pub struct Atlas {
     pub placeholders: Vec<String>,
     /// All that is written beside the atlas.
     pub files: Vec<String>,
+    /// Whether the images are palette PNGs.
+    pub indexed: bool,
 }
 
 /// Where a frame's pixels are.

@@ -51,6 +51,7 @@ impl Atlas {
         self.pages = meta.require("pages")?.list()?.iter().map(read_page).collect::<Result<_, _>>()?;
         self.placeholders = meta.get("placeholders").map(read_strings).transpose()?.unwrap_or_default();
         self.files = meta.get("files").map(read_strings).transpose()?.unwrap_or_default();
+        self.indexed = meta.get("indexed").map_or(Ok(false), Node::boolean)?;
         Ok(())
     }
 
@@ -136,22 +137,36 @@ fn read_page(node: &Node) -> Result<Page, Diagnostic> {
     })
 }
 
-/// The old atlas's `meta.files`, even if a merge left conflict markers in it: then both sides count.
-pub fn listed_files(atlas: &[u8]) -> Vec<String> {
-    let text = text::decode(atlas).unwrap_or_default();
-    let is_key = |&(start, key): &(usize, &str)| text[start + key.len()..].trim_start().starts_with(':');
-    let meta = text.rmatch_indices("\"meta\"").find(is_key).map_or("", |(start, _)| &text[start..]);
-    let lists = meta
-        .split("\"files\"")
-        .skip(1)
-        .filter_map(|rest| rest.trim_start().strip_prefix(':')?.trim_start().strip_prefix('['));
-    let quoted = lists.flat_map(|list| list.split(']').next().unwrap_or_default().split('"').skip(1).step_by(2));
-    quoted.filter_map(|name| serde_json::from_str(&format!("\"{name}\"")).ok()).collect()
+/// What an old atlas says of the run that wrote it.
+#[derive(Debug, Default)]
+pub struct Record {
+    pub files: Vec<String>,
+    /// `None` if the atlas does not say, or says both.
+    pub indexed: Option<bool>,
+}
+
+impl Record {
+    /// Works even if a merge left conflict markers in the atlas: then both sides count.
+    pub fn salvage(atlas: &[u8]) -> Self {
+        let text = text::decode(atlas).unwrap_or_default();
+        let is_key = |&(start, key): &(usize, &str)| text[start + key.len()..].trim_start().starts_with(':');
+        let meta = text.rmatch_indices("\"meta\"").find(is_key).map_or("", |(start, _)| &text[start..]);
+        let values = |key: &'static str| {
+            meta.split(key).skip(1).filter_map(|rest| Some(rest.trim_start().strip_prefix(':')?.trim_start()))
+        };
+        let lists = values("\"files\"").filter_map(|value| value.strip_prefix('['));
+        let quoted = lists.flat_map(|list| list.split(']').next().unwrap_or_default().split('"').skip(1).step_by(2));
+        Self {
+            files: quoted.filter_map(|name| serde_json::from_str(&format!("\"{name}\"")).ok()).collect(),
+            indexed: (!meta.is_empty() && !text.contains("\n======="))
+                .then(|| values("\"indexed\"").any(|value| value.starts_with("true"))),
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::listed_files;
+    use super::Record;
 
     #[test]
     fn files_are_listed_through_conflict_markers() {
@@ -163,6 +178,6 @@ mod tests {
             "sheet.blue.png"
 >>>>>>> theirs
         ]}}"#;
-        assert_eq!(listed_files(atlas.as_bytes()), ["sheet.png", "sheet.réd.png", "sheet.blue.png"]);
+        assert_eq!(Record::salvage(atlas.as_bytes()).files, ["sheet.png", "sheet.réd.png", "sheet.blue.png"]);
     }
 }

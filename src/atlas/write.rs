@@ -22,7 +22,7 @@ impl Atlas {
             member("placeholders", strings(&self.placeholders)),
             member("files", strings(&self.files)),
         ];
-        top.push(member("meta", block("{}", 1, meta)));
+        top.push(member("meta", block("{}", 1, meta.into_iter().chain(self.indexed.then(|| member("indexed", true))))));
         block("{}", 0, top) + "\n"
     }
 }

@@ -1,55 +1,56 @@
-//! Paints some rows of a page from the frames that cross them.
+//! Paints some rows of a page from the items that cross them.
 
 use std::ops::Range;
 
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Sheet;
-use crate::art::Look;
 use crate::pixels::Rgba;
 use crate::pixels::recolor::{Changes, recolor};
 
 /// Some rows of a page.
 pub(super) struct Strip {
     pub rows: Range<u32>,
-    pub frames: Vec<usize>,
+    pub items: Vec<usize>,
 }
 
 /// A strip in one look.
 pub(super) struct Tinted<'a> {
     sheet: &'a Sheet,
     strip: &'a Strip,
-    /// For each of the strip's frames, the colours that change.
+    /// For each of the strip's items.
     changes: Vec<Changes>,
 }
 
 impl Strip {
     /// Cuts a page into strips of the given rows.
-    pub fn cut(sheet: &Sheet, frames: &[usize], bands: Vec<Range<u32>>) -> Vec<Self> {
-        let mut strips: Vec<Self> = bands.into_iter().map(|rows| Self { rows, frames: Vec::new() }).collect();
-        for &frame in frames {
-            let rect = sheet.layout.places[frame].rect;
+    pub fn cut(sheet: &Sheet, items: &[usize], bands: Vec<Range<u32>>) -> Vec<Self> {
+        let mut strips: Vec<Self> = bands.into_iter().map(|rows| Self { rows, items: Vec::new() }).collect();
+        for &item in items {
+            let rect = sheet.footprint(item);
             let first = strips.partition_point(|strip| strip.rows.end <= rect.y);
             let crossed = strips[first..].iter_mut().take_while(|strip| strip.rows.start < rect.bottom());
-            crossed.for_each(|strip| strip.frames.push(frame));
+            crossed.for_each(|strip| strip.items.push(item));
         }
         strips
     }
 
-    pub fn tinted<'a>(&'a self, sheet: &'a Sheet, look: Option<&Look>) -> Tinted<'a> {
-        let changes =
-            |&frame: &usize| look.map(|look| look.changes(frame, &sheet.art.frames[frame])).unwrap_or_default();
-        Tinted { sheet, strip: self, changes: self.frames.iter().map(changes).collect() }
+    pub fn tinted<'a>(&'a self, sheet: &'a Sheet, changes: impl Fn(usize) -> Changes) -> Tinted<'a> {
+        Tinted { sheet, strip: self, changes: self.items.iter().map(|&item| changes(item)).collect() }
     }
 }
 
 impl Tinted<'_> {
+    pub fn height(&self) -> usize {
+        self.strip.rows.len()
+    }
+
     /// Feeds `hasher` all that decides the pixels, so that equal strips are known without painting them.
     pub fn describe(&self, hasher: &mut Xxh3) {
-        hasher.update(&(self.strip.rows.len() as u32).to_le_bytes());
-        for (&frame, changes) in self.strip.frames.iter().zip(&self.changes) {
-            let rect = self.sheet.layout.places[frame].rect;
-            hasher.update(&self.sheet.art.frames[frame].sprite.fingerprint.to_le_bytes());
+        hasher.update(bytemuck::cast_slice(&[self.height() as u32, self.sheet.packing.extrude]));
+        for (&item, changes) in self.strip.items.iter().zip(&self.changes) {
+            let rect = self.sheet.layout.places[item].rect;
+            hasher.update(&self.sheet.cutouts.items[item].sprite.fingerprint.to_le_bytes());
             hasher.update(bytemuck::cast_slice(&[
                 rect.x,
                 rect.y.wrapping_sub(self.strip.rows.start),
@@ -61,19 +62,26 @@ impl Tinted<'_> {
 
     /// Paints onto clear rows.
     pub fn paint(&self, mut rows: Vec<&mut [Rgba]>) {
-        let band = &self.strip.rows;
+        let (band, extrude) = (&self.strip.rows, self.sheet.packing.extrude as usize);
         let mut recolored = Vec::new();
-        for (&frame, changes) in self.strip.frames.iter().zip(&self.changes) {
-            let (image, rect) = (&self.sheet.art.frames[frame].sprite.image, self.sheet.layout.places[frame].rect);
-            let (top, bottom, width) = (rect.y.max(band.start), rect.bottom().min(band.end), rect.w as usize);
-            let mut pixels = &image.pixels()[(top - rect.y) as usize * width..(bottom - rect.y) as usize * width];
+        for (&item, changes) in self.strip.items.iter().zip(&self.changes) {
+            let (rect, outer) = (self.sheet.layout.places[item].rect, self.sheet.footprint(item));
+            let (top, bottom, width) = (outer.y.max(band.start), outer.bottom().min(band.end), rect.w as usize);
+            // Extruded rows repeat the nearest real one.
+            let start_of = |y: u32| (y.clamp(rect.y, rect.bottom() - 1) - rect.y) as usize * width;
+            let mut pixels =
+                &self.sheet.cutouts.items[item].sprite.image.pixels()[start_of(top)..start_of(bottom - 1) + width];
             if !changes.is_empty() {
                 recolored.resize(pixels.len(), Rgba::CLEAR);
                 recolor(pixels, changes, &mut recolored);
                 pixels = &recolored;
             }
-            for (row, pixels) in rows[(top - band.start) as usize..].iter_mut().zip(pixels.chunks_exact(width)) {
-                row[rect.x as usize..][..width].copy_from_slice(pixels);
+            for y in top..bottom {
+                let source = &pixels[start_of(y) - start_of(top)..][..width];
+                let row = &mut rows[(y - band.start) as usize][outer.x as usize..outer.right() as usize];
+                row[extrude..][..width].copy_from_slice(source);
+                row[..extrude].fill(source[0]);
+                row[extrude + width..].fill(source[width - 1]);
             }
         }
     }

@@ -1,29 +1,36 @@
 //! Composes, recolours and encodes pages. Nothing here touches the disk.
 
 mod compose;
+mod index;
 mod oven;
 mod store;
 
 pub use oven::{Oven, Target};
 pub use store::BandStore;
 
-use crate::art::{Art, Look};
+use crate::art::{Art, Cutouts, Look};
 use crate::atlas::Atlas;
 use crate::layout::Layout;
-use crate::pixels::Image;
+use crate::pixels::recolor::Changes;
+use crate::pixels::{Image, Rect, Size};
+use crate::spec::{Packing, Settings};
 
 /// Art that has its places: all that outputs are made from.
 #[derive(Debug)]
 pub struct Sheet {
     pub name: String,
     pub art: Art,
+    pub cutouts: Cutouts,
+    /// It has a place for each of the cutouts' items.
     pub layout: Layout,
+    pub packing: Packing,
     pub atlas: Atlas,
 }
 
 impl Sheet {
-    pub fn new(name: &str, art: Art, layout: Layout) -> Self {
-        Self { name: name.to_owned(), atlas: Atlas::describe(name, &art, &layout), art, layout }
+    pub fn new(settings: &Settings, art: Art, cutouts: Cutouts, layout: Layout) -> Self {
+        let atlas = Atlas::describe(settings, &art, &cutouts, &layout);
+        Self { name: settings.name.clone(), packing: settings.packing.clone(), art, cutouts, layout, atlas }
     }
 
     pub fn look(&self, name: &str) -> Option<&Look> {
@@ -33,10 +40,24 @@ impl Sheet {
     /// One whole page, in a look or as drawn.
     pub fn page_image(&self, page: usize, look: Option<&Look>) -> Image {
         let size = self.layout.pages[page];
-        let frames = (0..self.art.frames.len()).filter(|&frame| self.layout.places[frame].page == page);
-        let strip = compose::Strip { rows: 0..size.h, frames: frames.collect() };
+        let items = (0..self.layout.places.len()).filter(|&item| self.layout.places[item].page == page);
+        let strip = compose::Strip { rows: 0..size.h, items: items.collect() };
         let mut image = Image::new(size);
-        strip.tinted(self, look).paint(image.pixels_mut().chunks_exact_mut(size.w as usize).collect());
+        strip
+            .tinted(self, |item| self.changes(item, look))
+            .paint(image.pixels_mut().chunks_exact_mut(size.w as usize).collect());
         image
+    }
+
+    fn changes(&self, item: usize, look: Option<&Look>) -> Changes {
+        let cutout = &self.cutouts.items[item];
+        look.map(|look| look.changes(cutout.frame, &self.art.frames[cutout.frame], cutout.sprite.colors()))
+            .unwrap_or_default()
+    }
+
+    /// An item's rectangle with its extrusion.
+    fn footprint(&self, item: usize) -> Rect {
+        let (rect, extrude) = (self.layout.places[item].rect, self.packing.extrude);
+        Size::new(rect.w + 2 * extrude, rect.h + 2 * extrude).at(rect.x - extrude, rect.y - extrude)
     }
 }

@@ -8,113 +8,142 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::compose::{Strip, Tinted};
+use super::index::{Table, colors_of};
 use super::{BandStore, Sheet};
 use crate::art::Look;
-use crate::pixels::banded::{self, Band, Format};
-use crate::pixels::png;
+use crate::diagnostic::Diagnostic;
+use crate::pixels::banded::{Band, Format};
+use crate::pixels::{Rgba, png};
 use crate::progress::Progress;
 
-/// Enough bands to keep every core busy; only this many images' bytes are in memory at a time.
+/// Enough bands to keep every core busy; only this many bands' images are in memory at a time.
 const BANDS_AT_A_TIME: usize = 64;
 
+pub struct Oven<'a> {
+    pub sheet: &'a Sheet,
+    pub store: &'a BandStore,
+    pub progress: &'a Progress,
+}
+
 /// One PNG to make.
-#[derive(Clone, Copy)]
 pub struct Target<'a> {
     pub file: &'a str,
+    oven: &'a Oven<'a>,
     page: usize,
     look: Option<&'a Look>,
+    strips: &'a [Strip],
+    table: Option<Table>,
+    format: Format,
 }
 
-pub struct Oven<'a> {
-    sheet: &'a Sheet,
-    pages: Vec<(Format, Vec<Strip>)>,
-    store: &'a BandStore,
-    progress: &'a Progress,
-}
-
-impl<'a> Oven<'a> {
-    pub fn new(sheet: &'a Sheet, store: &'a BandStore, progress: &'a Progress) -> Self {
-        let layout = &sheet.layout;
-        let mut frames = vec![Vec::new(); layout.pages.len()];
-        layout.places.iter().enumerate().for_each(|(frame, place)| frames[place.page].push(frame));
-        let pages = layout.pages.iter().zip(&frames).map(|(&size, frames)| {
-            let format = Format::rgba(size);
-            let strips = Strip::cut(sheet, frames, format.bands(layout.grid.map_or(1, |grid| grid.pitch.h), 0));
-            (format, strips)
-        });
-        Self { sheet, pages: pages.collect(), store, progress }
-    }
-
+impl Oven<'_> {
     /// Runs `work` on every PNG, a few at a time in parallel. The results are in the atlas's order.
-    pub fn each_target<T: Send, E: Send>(
+    pub fn each_target<T: Send>(
         &self,
         stage: &'static str,
-        work: impl Fn(Target<'a>) -> Result<T, E> + Sync,
-    ) -> Result<Vec<T>, E> {
-        let looks = &self.sheet.art.looks;
-        self.progress.start(stage, self.pages.iter().map(|page| page.1.len()).sum::<usize>() * (1 + looks.len()));
+        work: impl Fn(&Target<'_>) -> Result<T, Diagnostic> + Sync,
+    ) -> Result<Vec<T>, Diagnostic> {
+        let Sheet { layout, art, atlas, packing, .. } = self.sheet;
+        let mut items = vec![Vec::new(); layout.pages.len()];
+        layout.places.iter().enumerate().for_each(|(item, place)| items[place.page].push(item));
+        self.progress
+            .start(stage, layout.pages.iter().map(|page| page.h as usize).sum::<usize>() * (1 + art.looks.len()));
+
         let mut results = Vec::new();
-        for (page, (described, (format, strips))) in self.sheet.atlas.pages.iter().zip(&self.pages).enumerate() {
-            let variants =
-                described.variants.values().zip(looks).map(|(file, look)| Target { file, page, look: Some(look) });
-            let targets: Vec<Target<'a>> =
-                [Target { file: &described.image, page, look: None }].into_iter().chain(variants).collect();
+        for (page, (described, items)) in atlas.pages.iter().zip(&items).enumerate() {
+            let table = |look, file| atlas.indexed.then(|| Table::new(self.sheet, page, items, look, file)).transpose();
+            let format = |table: &Option<Table>| Format {
+                size: described.size,
+                palette: table.as_ref().map(|table| table.colors.clone()),
+            };
+            let as_drawn = table(None, &described.image)?;
+            let rows = format(&as_drawn).bands(layout.grid.map_or(1, |grid| grid.pitch.h), packing.margin.h);
+            let strips = &Strip::cut(self.sheet, items, rows);
+            let target =
+                |file, look, table| Target { file, oven: self, page, look, strips, format: format(&table), table };
+
             // Looks share the bands that they leave as drawn. Keeping only those bounds the memory.
-            let as_drawn: FxHashSet<u128> =
-                strips.iter().map(|strip| key(format, &strip.tinted(self.sheet, None))).collect();
-            for batch in targets.chunks(BANDS_AT_A_TIME.div_ceil(strips.len())) {
-                let done: Vec<Result<T, E>> = batch.par_iter().map(|&target| work(target)).collect();
-                done.into_iter().try_for_each(|result| result.map(|value| results.push(value)))?;
-                self.store.retain(|key| as_drawn.contains(&key));
+            let base = target(&described.image, None, as_drawn.clone());
+            let shared: FxHashSet<u128> = strips.par_iter().map(|strip| base.key(&base.tinted(strip))).collect();
+            let looks = described.variants.values().zip(art.looks.iter().map(Some));
+            let files: Vec<(&String, Option<&Look>)> = [(&described.image, None)].into_iter().chain(looks).collect();
+            for batch in files.chunks(BANDS_AT_A_TIME.div_ceil(strips.len())) {
+                let done = batch.par_iter().map(|&(file, look)| match look {
+                    Some(_) => work(&target(file, look, table(look.zip(as_drawn.as_ref()), file)?)),
+                    None => work(&base),
+                });
+                done.collect::<Vec<_>>().into_iter().try_for_each(|result| result.map(|value| results.push(value)))?;
+                self.store.retain(|key| shared.contains(&key));
             }
         }
         Ok(results)
     }
+}
 
+impl Target<'_> {
     /// The PNG, or `None` if `old` already holds its pixels. Bands of `old` that are still right are kept.
-    pub fn bake(&self, target: Target<'_>, old: Option<&[u8]>) -> Option<Vec<u8>> {
-        let (format, strips) = &self.pages[target.page];
-        let old_bands = old.and_then(|old| self.split(target, old));
-        if old_bands.is_none() && old.is_some_and(|old| self.decodes_to(target, old)) {
-            strips.iter().for_each(|_| self.progress.step());
+    pub fn bake(&self, old: Option<&[u8]>) -> Option<Vec<u8>> {
+        let old_bands = old.and_then(|old| self.split(old));
+        if old_bands.is_none() && old.is_some_and(|old| self.decodes_to(old)) {
             return None;
         }
         let old_band = |index: usize| old_bands.as_ref().map(|bands| bands[index]);
         let bands =
-            (0..strips.len()).into_par_iter().filter_map(|index| self.band(target, index, old_band(index), true));
-        let file = format.assemble(bands.collect::<Vec<_>>().iter().map(Arc::as_ref));
-        (old != Some(&file)).then_some(file)
+            self.strips.par_iter().enumerate().filter_map(|(index, strip)| self.band(strip, old_band(index), true));
+        let bands: Vec<Arc<Band>> = bands.collect();
+        (!old.is_some_and(|old| self.format.is_assembly_of(old, bands.iter().map(Arc::as_ref))))
+            .then(|| self.format.assemble(bands.iter().map(Arc::as_ref)))
     }
 
     /// Whether `old` holds the PNG's pixels. Compresses nothing.
-    pub fn is_current(&self, target: Target<'_>, old: &[u8]) -> bool {
-        let Some(old_bands) = self.split(target, old) else { return self.decodes_to(target, old) };
-        let bands = old_bands.par_iter().enumerate().map(|(index, band)| self.band(target, index, Some(band), false));
-        let bands: Option<Vec<Arc<Band>>> = bands.collect();
-        bands.is_some_and(|bands| self.pages[target.page].0.assemble(bands.iter().map(Arc::as_ref)) == old)
+    pub fn is_held_by(&self, old: &[u8]) -> bool {
+        let Some(old_bands) = self.split(old) else { return self.decodes_to(old) };
+        let bands = self.strips.par_iter().zip(old_bands).map(|(strip, band)| self.band(strip, Some(band), false));
+        bands
+            .collect::<Option<Vec<Arc<Band>>>>()
+            .is_some_and(|bands| self.format.is_assembly_of(old, bands.iter().map(Arc::as_ref)))
     }
 
-    fn split<'o>(&self, target: Target<'_>, old: &'o [u8]) -> Option<Vec<&'o [u8]>> {
-        let (format, strips) = &self.pages[target.page];
-        format.split(old).filter(|bands| bands.len() == strips.len())
+    fn split<'o>(&self, old: &'o [u8]) -> Option<Vec<&'o [u8]>> {
+        self.format.split(old).filter(|bands| bands.len() == self.strips.len())
     }
 
     /// The slow comparison, for a file that another program has encoded anew.
-    fn decodes_to(&self, target: Target<'_>, old: &[u8]) -> bool {
-        png::size(old).is_ok_and(|size| size == self.sheet.layout.pages[target.page])
-            && png::decode(old).is_ok_and(|image| image == self.sheet.page_image(target.page, target.look))
+    fn decodes_to(&self, old: &[u8]) -> bool {
+        let is_equal = png::size(old).is_ok_and(|size| size == self.format.size)
+            && png::decode(old).is_ok_and(|image| image == self.oven.sheet.page_image(self.page, self.look));
+        self.oven.progress.advance(if is_equal { self.format.size.h as usize } else { 0 });
+        is_equal
+    }
+
+    /// On an indexed page, each colour is "recoloured" to its index in the first byte.
+    fn tinted<'s>(&'s self, strip: &'s Strip) -> Tinted<'s> {
+        let sheet = self.oven.sheet;
+        strip.tinted(sheet, |item| match &self.table {
+            None => sheet.changes(item, self.look),
+            Some(table) => {
+                let colors = colors_of(sheet, item, self.look.filter(|_| !table.is_shared)).into_iter();
+                colors.map(|(from, to)| (from, Rgba::from_bits(table.indexes[&to].into()))).collect()
+            }
+        })
+    }
+
+    fn key(&self, tinted: &Tinted<'_>) -> u128 {
+        let mut hasher = Xxh3::new();
+        hasher.update(bytemuck::cast_slice(&[
+            self.format.size.w,
+            self.format.level() as u32,
+            self.format.bits_per_pixel(),
+        ]));
+        tinted.describe(&mut hasher);
+        hasher.digest128()
     }
 
     /// The old band if it is right, or else a new one if `may_compress`.
-    fn band(&self, target: Target<'_>, index: usize, old: Option<&[u8]>, may_compress: bool) -> Option<Arc<Band>> {
-        let (format, strips) = &self.pages[target.page];
-        let tinted = strips[index].tinted(self.sheet, target.look);
-        let slot = self.store.slot(key(format, &tinted));
-        let scanlines = LazyCell::new(|| {
-            let mut scanlines = vec![0; strips[index].rows.len() * format.stride()];
-            tinted.paint(scanlines.chunks_exact_mut(format.stride()).map(banded::pixels_of).collect());
-            scanlines
-        });
+    fn band(&self, strip: &Strip, old: Option<&[u8]>, may_compress: bool) -> Option<Arc<Band>> {
+        let tinted = self.tinted(strip);
+        let slot = self.oven.store.slot(self.key(&tinted));
+        let scanlines = LazyCell::new(|| self.format.scanlines(tinted.height(), |rows| tinted.paint(rows)));
         let kept = old.and_then(|old| {
             let known = [&slot.compressed, &slot.adopted]
                 .into_iter()
@@ -126,17 +155,9 @@ impl<'a> Oven<'a> {
                 Some(band)
             })
         });
-        let band = kept.or_else(|| {
-            may_compress.then(|| Arc::clone(slot.compressed.get_or_init(|| Arc::new(format.compress(&scanlines)))))
-        });
-        self.progress.step();
+        let compressed = || Arc::clone(slot.compressed.get_or_init(|| Arc::new(self.format.compress(&scanlines))));
+        let band = kept.or_else(|| may_compress.then(compressed));
+        self.oven.progress.advance(tinted.height());
         band
     }
-}
-
-fn key(format: &Format, tinted: &Tinted<'_>) -> u128 {
-    let mut hasher = Xxh3::new();
-    hasher.update(bytemuck::cast_slice(&[format.size.w, format.level() as u32]));
-    tinted.describe(&mut hasher);
-    hasher.digest128()
 }

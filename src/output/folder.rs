@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::real_path;
-use crate::atlas::{self, names};
+use crate::atlas::{Record, names};
 use crate::diagnostic::{Diagnostic, Report, words};
 use crate::limits;
+use crate::pixels::png;
 use crate::syntax::{name, text};
 
 #[derive(Debug)]
@@ -15,6 +16,7 @@ pub struct Folder {
     path: PathBuf,
     pub real: PathBuf,
     pub atlas_name: String,
+    was_indexed: Option<bool>,
     /// Those of the old atlas's `meta.files` that could be this sheet's. An edited list aims at nothing else.
     listed: Vec<String>,
     /// The folded names of the inputs that live here.
@@ -25,13 +27,21 @@ impl Folder {
     pub fn open(path: &Path, sheet: &str) -> Self {
         let atlas_name = names::atlas(sheet);
         let old_atlas = text::read_bytes(&path.join(&atlas_name), limits::TEXT_BYTES).ok();
-        let mut listed = old_atlas.as_deref().map(atlas::listed_files).unwrap_or_default();
+        let Record { files: mut listed, indexed: was_indexed } =
+            old_atlas.as_deref().map(Record::salvage).unwrap_or_default();
         listed.retain(|file| {
             file.starts_with(&format!("{sheet}.")) && !file.contains(['/', '\\', ':']) && *file != atlas_name
         });
         listed.sort();
         listed.dedup();
-        Self { path: path.to_owned(), real: real_path(path), atlas_name, listed, inputs: FxHashSet::default() }
+        Self {
+            path: path.to_owned(),
+            real: real_path(path),
+            atlas_name,
+            was_indexed,
+            listed,
+            inputs: FxHashSet::default(),
+        }
     }
 
     pub fn path_of(&self, file: &str) -> PathBuf {
@@ -41,6 +51,12 @@ impl Folder {
     /// An output as it is now. One that cannot be read counts as missing.
     pub fn read(&self, file: &str) -> Option<Vec<u8>> {
         text::read_bytes(&self.path_of(file), limits::IMAGE_BYTES).ok()
+    }
+
+    /// Like [`Folder::read`], but an image counts as missing if `indexed` has changed since it was written.
+    /// The atlas is asked first, because an optimiser may have changed the image's own colour type.
+    pub fn read_image(&self, file: &str, indexed: bool) -> Option<Vec<u8>> {
+        self.read(file).filter(|old| self.was_indexed.unwrap_or_else(|| png::is_indexed(old)) == indexed)
     }
 
     /// Whether the old atlas says that an earlier run wrote `file`.

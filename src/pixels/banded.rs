@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
 use zlib_rs::adler32::{adler32, adler32_combine};
 use zlib_rs::{Deflate, DeflateFlush, Inflate, InflateFlush};
 
@@ -27,6 +28,13 @@ const FINAL_BLOCK: [u8; 2] = [0x03, 0x00];
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Format {
     pub size: Size,
+    /// The 1 to 256 colours of an indexed image; `None` for RGBA.
+    pub palette: Option<Vec<Rgba>>,
+}
+
+/// The fewest bits that PNG allows for an index among this many colours.
+pub fn depth_for(colors: usize) -> u32 {
+    [1, 2, 4].into_iter().find(|depth| colors <= 1 << depth).unwrap_or(8)
 }
 
 /// Some rows, compressed so that they can stand anywhere in a deflate stream.
@@ -68,12 +76,36 @@ impl Band {
 
 impl Format {
     pub fn rgba(size: Size) -> Self {
-        Self { size }
+        Self { size, palette: None }
+    }
+
+    pub fn bits_per_pixel(&self) -> u32 {
+        self.palette.as_ref().map_or(32, |palette| depth_for(palette.len()))
     }
 
     /// The bytes in one row, with its leading filter byte.
-    pub fn stride(&self) -> usize {
-        1 + self.size.w as usize * 4
+    fn stride(&self) -> usize {
+        1 + (self.size.w * self.bits_per_pixel()).div_ceil(8) as usize
+    }
+
+    /// Rows as the file stores them. `paint` gets them clear; if the image is indexed, it writes each index as
+    /// the first byte of a pixel.
+    pub fn scanlines(&self, rows: usize, paint: impl FnOnce(Vec<&mut [Rgba]>)) -> Vec<u8> {
+        let mut scanlines = vec![0; rows * self.stride()];
+        let stored = scanlines.chunks_exact_mut(self.stride()).map(|scanline| &mut scanline[1..]);
+        if self.palette.is_none() {
+            paint(stored.map(bytemuck::cast_slice_mut).collect());
+            return scanlines;
+        }
+        let (width, depth) = (self.size.w as usize, self.bits_per_pixel() as usize);
+        let mut indexes = vec![Rgba::CLEAR; rows * width];
+        paint(indexes.chunks_exact_mut(width).collect());
+        for (stored, row) in stored.zip(indexes.chunks_exact(width)) {
+            for (byte, pixels) in stored.iter_mut().zip(row.chunks(8 / depth)) {
+                *byte = pixels.iter().zip(1..).fold(0, |byte, (pixel, place)| byte | pixel.0[0] << (8 - depth * place));
+            }
+        }
+        scanlines
     }
 
     /// The rows of each band. Bands break only at `offset` plus a multiple of `step`.
@@ -102,22 +134,44 @@ impl Format {
     /// The signature and every chunk before the pixels.
     fn header(&self) -> Vec<u8> {
         let mut file = SIGNATURE.to_vec();
-        push_chunk(&mut file, b"IHDR", &[&self.size.w.to_be_bytes(), &self.size.h.to_be_bytes(), &[8, 6, 0, 0, 0]]);
+        let kind = if self.palette.is_some() { [self.bits_per_pixel() as u8, 3, 0, 0, 0] } else { [8, 6, 0, 0, 0] };
+        push_chunk(&mut file, b"IHDR", &[&self.size.w.to_be_bytes(), &self.size.h.to_be_bytes(), &kind]);
+        if let Some(palette) = &self.palette {
+            push_chunk(&mut file, b"PLTE", &[&palette.iter().flat_map(|color| color.rgb()).collect::<Vec<u8>>()]);
+            if let Some(last) = palette.iter().rposition(|color| color.alpha() < 255) {
+                push_chunk(
+                    &mut file,
+                    b"tRNS",
+                    &[&palette[..=last].iter().map(|color| color.alpha()).collect::<Vec<u8>>()],
+                );
+            }
+        }
         file
     }
 
+    /// Whether `file` is what [`Format::assemble`] gives, without holding a second copy of it.
+    pub fn is_assembly_of<'a>(&self, file: &[u8], bands: impl Iterator<Item = &'a Band>) -> bool {
+        let mut rest = Some(file);
+        self.emit(bands, |bytes| rest = rest.and_then(|rest| rest.strip_prefix(bytes)));
+        rest == Some(&[])
+    }
+
     pub fn assemble<'a>(&self, bands: impl Iterator<Item = &'a Band> + Clone) -> Vec<u8> {
-        let mut file = self.header();
-        file.reserve(bands.clone().map(|band| band.deflated.len() + 12).sum::<usize>() + 64);
+        let mut file = Vec::with_capacity(bands.clone().map(|band| band.deflated.len() + 12).sum::<usize>() + 2048);
+        self.emit(bands, |bytes| file.extend_from_slice(bytes));
+        file
+    }
+
+    fn emit<'a>(&self, bands: impl Iterator<Item = &'a Band>, mut out: impl FnMut(&[u8])) {
+        out(&self.header());
         let mut adler = 1;
         for (index, band) in bands.enumerate() {
             let lead: &[u8] = if index == 0 { &ZLIB_HEADER } else { &[] };
-            push_chunk(&mut file, b"IDAT", &[lead, &band.deflated]);
+            emit_chunk(b"IDAT", &[lead, &band.deflated], &mut out);
             adler = adler32_combine(adler, band.adler, band.length);
         }
-        push_chunk(&mut file, b"IDAT", &[&FINAL_BLOCK, &adler.to_be_bytes()]);
-        push_chunk(&mut file, b"IEND", &[]);
-        file
+        emit_chunk(b"IDAT", &[&FINAL_BLOCK, &adler.to_be_bytes()], &mut out);
+        emit_chunk(b"IEND", &[], &mut out);
     }
 
     /// The compressed bands of a file that [`Format::assemble`] wrote in this format, or `None` for any other.
@@ -135,32 +189,31 @@ impl Format {
     }
 }
 
-/// The pixels of one RGBA scanline, past its filter byte.
-pub fn pixels_of(scanline: &mut [u8]) -> &mut [Rgba] {
-    bytemuck::cast_slice_mut(&mut scanline[1..])
-}
-
 /// A whole image as a PNG file.
 pub fn encode(image: &Image) -> Vec<u8> {
-    use rayon::prelude::*;
     let format = Format::rgba(image.size());
     let compress = |rows: Range<u32>| {
-        let mut scanlines = vec![0; rows.len() * format.stride()];
-        for (scanline, y) in scanlines.chunks_exact_mut(format.stride()).zip(rows) {
-            pixels_of(scanline).copy_from_slice(image.row(y));
-        }
-        format.compress(&scanlines)
+        let paint = |blank: Vec<&mut [Rgba]>| {
+            blank.into_iter().zip(rows.clone()).for_each(|(row, y)| row.copy_from_slice(image.row(y)))
+        };
+        format.compress(&format.scanlines(rows.len(), paint))
     };
     let bands: Vec<Band> = format.bands(1, 0).into_par_iter().map(compress).collect();
     format.assemble(bands.iter())
 }
 
 fn push_chunk(file: &mut Vec<u8>, kind: &[u8; 4], parts: &[&[u8]]) {
-    file.extend((parts.iter().map(|part| part.len()).sum::<usize>() as u32).to_be_bytes());
-    let start = file.len();
-    file.extend(kind);
-    parts.iter().for_each(|part| file.extend_from_slice(part));
-    file.extend(zlib_rs::crc32::crc32(0, &file[start..]).to_be_bytes());
+    emit_chunk(kind, parts, &mut |bytes| file.extend_from_slice(bytes));
+}
+
+fn emit_chunk(kind: &[u8; 4], parts: &[&[u8]], out: &mut impl FnMut(&[u8])) {
+    out(&(parts.iter().map(|part| part.len()).sum::<usize>() as u32).to_be_bytes());
+    let mut crc = 0;
+    for part in [&kind[..]].iter().chain(parts) {
+        crc = zlib_rs::crc32::crc32(crc, part);
+        out(part);
+    }
+    out(&crc.to_be_bytes());
 }
 
 #[cfg(test)]

@@ -119,6 +119,18 @@ impl Image {
         }
     }
 
+    /// The least rectangle around the visible pixels, if there are any.
+    pub fn visible_bounds(&self) -> Option<Rect> {
+        let spans = (0..self.size().h).filter_map(|y| {
+            let row = self.row(y);
+            let (first, last) =
+                (row.iter().position(|pixel| pixel.is_visible())?, row.iter().rposition(|pixel| pixel.is_visible())?);
+            Some([first as u32, y, last as u32, y])
+        });
+        let [left, top, right, bottom] = spans.reduce(|a, b| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]])?;
+        Some(Size::new(right - left + 1, bottom - top + 1).at(left, top))
+    }
+
     /// Each colour once, in reading order, the clear one too.
     pub fn colors(&self) -> Vec<Rgba> {
         let mut seen = FxHashSet::with_capacity_and_hasher(56, rustc_hash::FxBuildHasher);

@@ -28,6 +28,10 @@ pub fn size(bytes: &[u8]) -> Result<Size> {
     Ok(Size::new(w, h))
 }
 
+pub fn is_indexed(bytes: &[u8]) -> bool {
+    bytes.get(25) == Some(&(ColorType::Indexed as u8))
+}
+
 /// The image; of an animated PNG, the one that a still viewer shows.
 pub fn decode(bytes: &[u8]) -> Result<Image> {
     let mut reader = open(bytes)?;

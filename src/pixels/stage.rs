@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::reel::{Notes, Reel};
-use super::{Image, Rect, Rgba, Size};
+use super::{Image, Rect, Size};
 
 /// How long browsers show a frame that asks for no time at all.
 const ZERO_DELAY_MS: u32 = 100;
@@ -65,7 +65,7 @@ impl Stage {
         }
         frame.combine(patch, x, y, |below, above| {
             for (below, &above) in below.iter_mut().zip(above) {
-                *below = if cue.blends { over(*below, above) } else { above };
+                *below = if cue.blends { super::blend::over(above, *below) } else { above };
             }
         });
         self.frames.push(frame);
@@ -79,22 +79,10 @@ impl Stage {
     }
 }
 
-fn over(below: Rgba, above: Rgba) -> Rgba {
-    match above.alpha() {
-        0 => below,
-        255 => above,
-        alpha => {
-            let (top, bottom) = (u32::from(alpha) * 255, u32::from(below.alpha()) * u32::from(255 - alpha));
-            let total = top + bottom;
-            let mix = |i: usize| (u32::from(above.0[i]) * top + u32::from(below.0[i]) * bottom + total / 2) / total;
-            Rgba([mix(0), mix(1), mix(2), (total + 127) / 255].map(|value| value as u8))
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::pixels::Rgba;
 
     const RED: Rgba = Rgba::hex(0xff0000);
     const BLUE: Rgba = Rgba::hex(0x0000ff);

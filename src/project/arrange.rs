@@ -1,7 +1,7 @@
 //! Gives the art its places.
 
 use super::Project;
-use crate::art::Art;
+use crate::art::{Art, Cutouts, Sharing};
 use crate::diagnostic::Diagnostic;
 use crate::layout::{self, Item, Layout, Lock, Request, Set};
 use crate::spec::LayoutKind;
@@ -9,19 +9,32 @@ use crate::syntax::text;
 
 impl Project {
     /// With `compact`, a stable layout forgets its lock.
-    pub(super) fn arrange(&self, art: &Art, compact: bool) -> Result<Layout, Diagnostic> {
-        let request = Request {
-            items: art.frames.iter().map(|frame| Item { name: &frame.name, size: frame.sprite.image.size() }).collect(),
-            anims: art.anims.iter().map(|anim| Set { name: &anim.name, items: anim.frames.clone() }).collect(),
-            maps: art
-                .maps
+    pub(super) fn arrange(&self, art: &Art, compact: bool) -> Result<(Cutouts, Layout), Diagnostic> {
+        let (settings, lock) = (&self.spec.settings, self.read_lock(compact)?);
+        let attempt = |sharing| {
+            let cutouts = Cutouts::new(art, settings.packing.trim, sharing);
+            let items = cutouts
+                .items
                 .iter()
-                .map(|map| Set { name: &map.name, items: map.tiles.iter().map(|tile| tile.1).collect() })
-                .collect(),
-            cell: art.cell,
-            settings: &self.spec.settings,
+                .map(|cutout| Item { name: &art.frames[cutout.frame].name, size: cutout.sprite.image.size() });
+            let set = |name, frames: &mut dyn Iterator<Item = usize>| Set {
+                name,
+                items: frames.map(|frame| cutouts.of_frame[frame].0).collect(),
+            };
+            let request = Request {
+                items: items.collect(),
+                anims: art.anims.iter().map(|anim| set(&anim.name, &mut anim.frames.iter().copied())).collect(),
+                maps: art.maps.iter().map(|map| set(&map.name, &mut map.tiles.iter().map(|tile| tile.1))).collect(),
+                cell: art.cell,
+                settings,
+            };
+            layout::arrange(&request, lock.as_ref()).map(|layout| (cutouts, layout))
         };
-        layout::arrange(&request, self.read_lock(compact)?.as_ref())
+        if !settings.packing.dedupe {
+            return attempt(Sharing::Never);
+        }
+        // One blank frame in every animation would otherwise tie them all to one page.
+        attempt(Sharing::Always).or_else(|_| attempt(Sharing::WithinAnims))
     }
 
     fn read_lock(&self, compact: bool) -> Result<Option<Lock>, Diagnostic> {

@@ -36,8 +36,8 @@ impl Project {
         let includes = |file: &str| folder.lists(file) || names::is_page_image(file, &settings.name, variants());
         let art =
             Art::build(spec, &OwnOutputs { folder: &folder.real, includes: &includes }, run.progress, run.report)?;
-        let layout = run.report.require(self.arrange(&art, run.options.compact))?;
-        let sheet = Sheet::new(&settings.name, art, layout);
+        let (cutouts, layout) = run.report.require(self.arrange(&art, run.options.compact))?;
+        let sheet = Sheet::new(settings, art, cutouts, layout);
 
         self.inputs().for_each(|input| folder.protect(input));
         folder.protect(&self.lock_path());

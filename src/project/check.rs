@@ -64,11 +64,11 @@ pub fn check(paths: &[PathBuf], report_folder: Option<&Path>, run: &mut Run<'_>)
 fn stale_files(built: &Built, progress: &Progress) -> Result<Vec<(PathBuf, Staleness)>, Diagnostic> {
     let Built { sheet, folder, texts } = built;
     let store = BandStore::default();
-    let oven = Oven::new(sheet, &store, progress);
+    let oven = Oven { sheet, store: &store, progress };
     let mut files = oven.each_target("comparing", |target| {
         let path = folder.path_of(target.file);
-        check_not_art(built, &oven, target, &path)?;
-        Ok::<_, Diagnostic>((path, folder.read(target.file).is_some_and(|old| oven.is_current(target, &old))))
+        check_not_art(built, target, &path)?;
+        Ok((path, folder.read_image(target.file, sheet.atlas.indexed).is_some_and(|old| target.is_held_by(&old))))
     })?;
     let atlas = (built.atlas_path(), sheet.atlas.to_json());
     files.extend(texts.iter().chain([&atlas]).map(|(path, text)| (path.clone(), holds_text(path, text))));

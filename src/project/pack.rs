@@ -45,12 +45,12 @@ pub fn pack(paths: &[PathBuf], how: PackOptions, run: &mut Run<'_>) -> Result<Ve
 fn stage(built: &Built, how: PackOptions, progress: &Progress, batch: &mut Batch) -> Result<Packed, Diagnostic> {
     let Built { sheet, folder, texts } = built;
     let store = BandStore::default();
-    let oven = Oven::new(sheet, &store, progress);
+    let oven = Oven { sheet, store: &store, progress };
     let images = oven.each_target("baking", |target| {
         let path = folder.path_of(target.file);
-        check_not_art(built, &oven, target, &path)?;
-        let old = if how.force { None } else { folder.read(target.file) };
-        let change = oven.bake(target, old.as_deref()).map(|png| Batch::stage(&path, &png)).transpose()?;
+        check_not_art(built, target, &path)?;
+        let old = if how.force { None } else { folder.read_image(target.file, sheet.atlas.indexed) };
+        let change = target.bake(old.as_deref()).map(|png| Batch::stage(&path, &png)).transpose()?;
         Ok((path, change))
     })?;
 
@@ -79,9 +79,9 @@ pub(super) fn holds_text(path: &Path, text: &str) -> bool {
 }
 
 /// An image among the art that no earlier run wrote is someone's work, whatever it is called.
-pub(super) fn check_not_art(built: &Built, oven: &Oven<'_>, target: Target<'_>, path: &Path) -> Result<(), Diagnostic> {
+pub(super) fn check_not_art(built: &Built, target: &Target<'_>, path: &Path) -> Result<(), Diagnostic> {
     let may_be_art = built.sheet.art.sources.holds_out && !built.folder.lists(target.file) && path.is_file();
-    if may_be_art && !built.folder.read(target.file).is_some_and(|old| oven.is_current(target, &old)) {
+    if may_be_art && !built.folder.read(target.file).is_some_and(|old| target.is_held_by(&old)) {
         let message = format!(
             "the output {} would replace an image among the art that bakesheet did not write",
             words::path(path)

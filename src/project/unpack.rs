@@ -40,7 +40,7 @@ pub fn unpack(atlas: &Path, out: &Path, force: bool, run: &mut Run<'_>) -> Resul
         // After a fault the other images are still read, to name theirs.
         let (Some(image), 0) = (image, run.report.error_count()) else { continue };
         let stage = |(piece, path): (&Piece, &PathBuf)| {
-            run.progress.step();
+            run.progress.advance(1);
             let frame = piece.cut_from(&image).map_err(|cause| {
                 let message = format!("cannot cut out {}: {cause}", words::quoted(&piece.name));
                 Diagnostic::error("limit", message).at(&piece.span).for_frame(&piece.name)

@@ -29,7 +29,7 @@ pub const FILE_NAME: &str = "bakesheet.json";
 #[rustfmt::skip]
 pub const KEYS: &[&str] = &[
     "$schema", "source", "out", "name", "ignore", "palette", "variants", "cell", "columns", "layout", "max_size",
-    "lints", "vars", "frames", "anims", "autotiles",
+    "indexed", "lints", "vars", "frames", "anims", "autotiles",
 ];
 
 /// A spec with its patterns expanded and its defaults filled in. Only references to frames are left to

@@ -20,6 +20,7 @@ pub struct Settings {
     /// `None` in a plain folder, whose images decide it.
     pub cell: Option<Size>,
     pub packing: Packing,
+    pub indexed: bool,
     /// The whole spec, and each setting that it gives, for errors that are found later.
     places: Vec<(&'static str, Span)>,
 }
@@ -37,6 +38,8 @@ pub struct Packing {
     /// Edge pixels repeated around each frame.
     pub extrude: u32,
     pub power_of_two: bool,
+    pub trim: bool,
+    pub dedupe: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,6 +63,8 @@ impl Default for Packing {
             margin: Size::default(),
             extrude: 0,
             power_of_two: false,
+            trim: false,
+            dedupe: false,
         }
     }
 }
@@ -87,6 +92,7 @@ impl Settings {
             palette: palette.symlink_metadata().is_ok().then_some(palette),
             cell: Some(Size::square(16)),
             packing: Packing::default(),
+            indexed: false,
             places: Vec::new(),
         }
     }
@@ -112,6 +118,7 @@ impl Settings {
                 max_size: fields.read("max_size", report, read_size).unwrap_or(usual.packing.max_size),
                 ..usual.packing
             },
+            indexed: fields.read("indexed", report, Node::boolean).unwrap_or(false),
             places: places.chain([("", fields.node.span.clone())]).collect(),
         };
         settings.apply(flags, report);

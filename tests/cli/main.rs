@@ -1,10 +1,12 @@
 //! Runs the real program in scratch folders, and reads its outputs with another decoder.
 
+mod animated;
 mod cases;
 mod derived;
 mod diff;
 mod diff_picture;
 mod house;
+mod indexed;
 mod init;
 mod kit;
 mod lints;

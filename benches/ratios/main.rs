@@ -1,0 +1,46 @@
+//! Measures the release binary, and prints ratios from this one run. See docs/speed.md.
+
+mod kit;
+mod scenarios;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+
+#[derive(Parser)]
+struct Arguments {
+    /// Which to run [default: all]
+    scenarios: Vec<String>,
+    /// A folder of PNGs of one size, to use in place of the generated art
+    #[arg(long)]
+    art: Option<PathBuf>,
+    /// How often to run each command; the median counts
+    #[arg(long, default_value_t = 5)]
+    runs: usize,
+    /// Added by `cargo bench`
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+type Scenario = fn(&kit::Bench) -> Result<()>;
+
+const SCENARIOS: &[(&str, Scenario)] =
+    &[("diff", scenarios::diff), ("layers", scenarios::layers), ("variants", scenarios::variants)];
+
+fn main() -> Result<()> {
+    if let Some(result) = kit::act_as_stopwatch() {
+        return result;
+    }
+    let arguments = Arguments::parse();
+    let names: Vec<&str> = SCENARIOS.iter().map(|scenario| scenario.0).collect();
+    ensure!(arguments.scenarios.iter().all(|name| names.contains(&&**name)), "choose from {}", names.join(", "));
+    let bench = kit::Bench::new(arguments.art.as_deref(), arguments.runs.max(1))?;
+    for (name, run) in SCENARIOS {
+        if arguments.scenarios.is_empty() || arguments.scenarios.iter().any(|wanted| wanted == name) {
+            println!("{name}");
+            run(&bench)?;
+        }
+    }
+    Ok(())
+}

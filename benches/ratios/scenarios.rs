@@ -1,0 +1,93 @@
+//! bakesheet against itself: that cost follows the work.
+
+use std::fs;
+
+use anyhow::{Result, ensure};
+use image::{RgbaImage, imageops};
+use serde_json::{Value, json};
+
+use crate::kit::{Bench, Contender, creature, png, write_json};
+
+pub fn diff(bench: &Bench) -> Result<()> {
+    for teams in [0, 8] {
+        let project = bench.project(4000, 32, 64, teams)?;
+        let folder = project.path();
+        Contender::bakesheet("pack", folder, "pack --out old").run(0)?;
+        // One frame fewer near the start moves all the rest.
+        fs::remove_file(folder.join("source/f00003.png"))?;
+        fs::write(folder.join("source/f02000.png"), bench.frame(4001, 32)?)?;
+        let diff =
+            Contender { exit_code: 1, ..Contender::bakesheet("diff", folder, "diff old/sheet.json out/sheet.json") };
+        let costs = bench.race(&[Contender::bakesheet("pack --force", folder, "pack --force"), diff])?;
+        println!(
+            "  4,000 frames, {teams} teams: diff takes {:.2}x the time of pack --force",
+            costs[1].seconds / costs[0].seconds
+        );
+    }
+    Ok(())
+}
+
+pub fn layers(bench: &Bench) -> Result<()> {
+    let (layered, single) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    fs::create_dir(layered.path().join("source"))?;
+    // Three choices for each of six parts, each a sheet of 9x4 frames; the body is the largest.
+    for (part, (side, top)) in [(48, 12), (16, 46), (24, 36), (28, 22), (24, 8), (20, 28)].into_iter().enumerate() {
+        for choice in 0..3 {
+            let mut sheet = RgbaImage::new(576, 256);
+            for cell in 0..36 {
+                let art = creature((part as u64 * 3 + choice) * 12 + cell % 12, side);
+                imageops::replace(
+                    &mut sheet,
+                    &art,
+                    (cell % 9 * 64 + u64::from(32 - side / 2)) as i64,
+                    (cell / 9 * 64 + top) as i64,
+                );
+            }
+            fs::write(layered.path().join(format!("source/p{part}_{choice}.png")), png(&sheet)?)?;
+        }
+    }
+    let parts = |who: u32| {
+        (0..6).map(|part| (format!("p{part}"), format!("p{part}_{}", who * 7 / 3u32.pow(part) % 3))).collect::<Value>()
+    };
+    let cast: Value = (0..100).map(|who| (format!("c{who:03}"), parts(who))).collect();
+    let layers: Vec<String> = (0..6).map(|part| format!("{{who.p{part}}}.png")).collect();
+    let frames = json!([{"name": "{who}_{00..35}", "layers": layers, "slice": {}}]);
+    write_json(
+        layered.path(),
+        "bakesheet.json",
+        &json!({"cell": 64, "out": "out", "vars": {"who": cast}, "frames": frames}),
+    )?;
+    write_json(single.path(), "bakesheet.json", &json!({"cell": 64, "out": "out"}))?;
+    Contender::cold_pack("pack", layered.path()).run(0)?;
+    let mut unpack = Contender::bakesheet("unpack", layered.path(), "unpack out/sheet.json --out");
+    unpack.command.push(single.path().join("source").to_string_lossy().into_owned());
+    unpack.run(0)?;
+
+    let costs = bench.race(&[
+        Contender::cold_pack("3,600 single files", single.path()),
+        Contender::cold_pack("100 characters of 6 layers", layered.path()),
+    ])?;
+    ensure!(
+        fs::read(single.path().join("out/sheet.png"))? == fs::read(layered.path().join("out/sheet.png"))?,
+        "the two sheets differ"
+    );
+    println!("  layers take {:.2}x the time of single files", costs[1].seconds / costs[0].seconds);
+    Ok(())
+}
+
+pub fn variants(bench: &Bench) -> Result<()> {
+    let [none, tenth, eight, many] = [0, 8, 8, 64].map(|teams| bench.project(4000, 32, 64, teams));
+    let (none, tenth, eight, many) = (none?, tenth?, eight?, many?);
+    let mut spec: Value = serde_json::from_slice(&fs::read(tenth.path().join("bakesheet.json"))?)?;
+    spec["frames"] = json!(["f{00000..00399}", {"files": "*", "team": false, "lints": {"ramp-in-shared": "allow"}}]);
+    write_json(tenth.path(), "bakesheet.json", &spec)?;
+    let costs = bench.race(&[
+        Contender::cold_pack("no teams", none.path()),
+        Contender::cold_pack("8 teams on the first tenth", tenth.path()),
+        Contender::cold_pack("8 teams", eight.path()),
+        Contender::cold_pack("64 teams", many.path()),
+    ])?;
+    println!("  4,000 frames: 8 teams on a tenth take {:.2}x the time of none", costs[1].seconds / costs[0].seconds);
+    println!("  4,000 frames: 64 teams peak at {:.2}x the memory of 8", costs[3].megabytes / costs[2].megabytes);
+    Ok(())
+}
