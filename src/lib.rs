@@ -23,6 +23,7 @@ mod bake;
 #[doc(hidden)]
 pub mod cli;
 mod diagnostic;
+mod export;
 mod layout;
 mod limits;
 mod output;

@@ -36,13 +36,15 @@ pub use sprite::Sprite;
 use crate::diagnostic::{Diagnostic, Report, Span, Stopped};
 use crate::pixels::Size;
 use crate::progress::Progress;
-use crate::spec::{Recipe, Spec};
+use crate::spec::{LayoutKind, Recipe, Spec};
 use crate::syntax::Budget;
 
 /// Every frame with its finished pixels. Animations, maps and looks refer to frames by index.
 #[derive(Debug)]
 pub struct Art {
     pub cell: Size,
+    /// Frames have their art's own sizes, and so want the tight layout.
+    pub sizes_are_free: bool,
     pub frames: Vec<Frame>,
     pub groups: Vec<Group>,
     pub anims: Vec<Anim>,
@@ -111,7 +113,7 @@ impl Art {
             file_anims: Vec::new(),
             unmatched: Vec::new(),
             cell: spec.settings.cell.unwrap_or(Size::square(16)),
-            sizes_are_free: false,
+            sizes_are_free: spec.settings.packing.kind == LayoutKind::Tight,
             budget: spec.budget.clone(),
             report,
         };
@@ -125,8 +127,8 @@ impl Art {
         let looks = studio.resolve_looks();
         let frames = studio.draw(&anims, &maps, before)?;
         let shadows = studio.find_shadows();
-        let Studio { cell, groups, sources, unmatched, .. } = studio;
-        Ok(Self { cell, frames, groups, anims, maps, looks, sources, shadows, unmatched })
+        let Studio { cell, sizes_are_free, groups, sources, unmatched, .. } = studio;
+        Ok(Self { cell, sizes_are_free, frames, groups, anims, maps, looks, sources, shadows, unmatched })
     }
 
     /// The file that a frame's pixels come from.

@@ -24,6 +24,7 @@ impl Studio<'_> {
         let mut sizes: Vec<Size> =
             files.filter_map(|(file, recipe)| Some(self.library.get(*file, &recipe.layer_choice)?.size())).collect();
         sizes.sort_unstable();
+        self.sizes_are_free |= self.spec.settings.may_turn_tight && sizes.first() != sizes.last();
         self.cell = sizes.chunk_by(Size::eq).max_by_key(|run| run.len()).map_or(self.cell, |run| run[0]);
     }
 

@@ -10,7 +10,7 @@ use crate::limits::IMAGE_SIDE;
 use crate::pixels::Size;
 use crate::project::Options;
 use crate::review::lint::LintFlags;
-use crate::spec::{LayoutKind, Overrides};
+use crate::spec::{Format, LayoutKind, Overrides};
 
 #[derive(Args)]
 #[command(next_help_heading = "Settings (these win over the spec)")]
@@ -36,6 +36,30 @@ pub struct BuildFlags {
     /// The largest page: 4096, or 2048x1024
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_size: Option<Size>,
+    /// Pixels between frames
+    #[arg(long, value_name = "SIZE", value_parser = parse_gap)]
+    padding: Option<Size>,
+    /// Pixels around the page
+    #[arg(long, value_name = "SIZE", value_parser = parse_gap)]
+    margin: Option<Size>,
+    /// Edge pixels to repeat around each frame
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(IMAGE_SIDE)))]
+    extrude: Option<u32>,
+    /// Cut off each frame's clear border; needs the tight layout
+    #[arg(long, overrides_with = "no_trim")]
+    trim: bool,
+    /// Keep each frame's clear border
+    #[arg(long)]
+    no_trim: bool,
+    /// Store equal frames once
+    #[arg(long, overrides_with = "no_dedupe")]
+    dedupe: bool,
+    /// Store every frame
+    #[arg(long)]
+    no_dedupe: bool,
+    /// Also write files for an engine; repeatable
+    #[arg(long, value_name = "FORMAT", value_delimiter = ',', value_parser = one_of(Format::NAMES))]
+    export: Vec<Format>,
 
     /// Make a lint an error; `warnings` stands for all that would warn
     #[arg(long, value_name = "LINT", value_parser = parse_lint, help_heading = "Lints")]
@@ -62,8 +86,27 @@ impl BuildFlags {
                 }
             }
         }
-        let Self { out, name, palette, cell, columns, max_size, layout, .. } = self;
-        Options { overrides: Overrides { out, name, palette, cell, columns, max_size, layout }, lints, compact: false }
+        let Self {
+            out, name, palette, cell, columns, max_size, layout, padding, margin, extrude, export: exports, ..
+        } = self;
+        let trim = (self.trim || self.no_trim).then_some(self.trim);
+        let dedupe = (self.dedupe || self.no_dedupe).then_some(self.dedupe);
+        let overrides = Overrides {
+            out,
+            name,
+            palette,
+            cell,
+            columns,
+            max_size,
+            layout,
+            padding,
+            margin,
+            extrude,
+            trim,
+            dedupe,
+            exports,
+        };
+        Options { overrides, lints, compact: false }
     }
 }
 
@@ -73,10 +116,18 @@ pub fn one_of<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> i
 }
 
 pub fn parse_size(text: &str) -> Result<Size, String> {
+    parse_pair(text, 1)
+}
+
+fn parse_gap(text: &str) -> Result<Size, String> {
+    parse_pair(text, 0)
+}
+
+fn parse_pair(text: &str, least: u32) -> Result<Size, String> {
     let (w, h) = text.split_once(['x', 'X']).unwrap_or((text, text));
-    let side = |text: &str| text.parse().ok().filter(|side| (1..=IMAGE_SIDE).contains(side));
+    let side = |text: &str| text.parse().ok().filter(|side| (least..=IMAGE_SIDE).contains(side));
     let size = side(w).zip(side(h)).map(|(w, h)| Size::new(w, h));
-    size.ok_or_else(|| format!("write a number from 1 to {IMAGE_SIDE}, or two as in 16x24"))
+    size.ok_or_else(|| format!("write a number from {least} to {IMAGE_SIDE}, or two as in 16x24"))
 }
 
 fn parse_lint(name: &str) -> Result<LintName, String> {

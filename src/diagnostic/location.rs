@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 /// A text file, kept so that a diagnostic can show its lines.
+#[derive(Debug)]
 pub struct SourceText {
     pub path: PathBuf,
     pub text: String,

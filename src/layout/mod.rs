@@ -5,6 +5,7 @@ mod bundles;
 mod grid;
 mod lock;
 mod stable;
+mod tight;
 
 pub use grid::Grid;
 pub use lock::Lock;
@@ -61,13 +62,9 @@ pub fn arrange(request: &Request<'_>, lock: Option<&Lock>) -> Result<Layout, Dia
     let mut layout = match request.packing().kind {
         LayoutKind::Grid => grid::arrange(request)?,
         LayoutKind::Stable => stable::arrange(request, lock)?,
+        LayoutKind::Tight => tight::arrange(request)?,
     };
-    if request.packing().power_of_two {
-        layout
-            .pages
-            .iter_mut()
-            .for_each(|page| *page = Size::new(page.w.next_power_of_two(), page.h.next_power_of_two()));
-    }
+    layout.pages.iter_mut().for_each(|page| *page = request.rounded(*page));
     request.check_pixels(layout.pages.iter().map(|page| page.area()).sum())?;
     Ok(layout)
 }
@@ -97,6 +94,14 @@ impl Request<'_> {
     fn page_around(&self, used: Size) -> Size {
         let Packing { margin, padding, .. } = *self.packing();
         Size::new(used.w + 2 * margin.w - padding.w, used.h + 2 * margin.h - padding.h)
+    }
+
+    fn rounded(&self, page: Size) -> Size {
+        if self.packing().power_of_two {
+            Size::new(page.w.next_power_of_two(), page.h.next_power_of_two())
+        } else {
+            page
+        }
     }
 
     /// The place of an item whose padded corner is at `x`, `y` in the room.

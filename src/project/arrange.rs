@@ -4,13 +4,18 @@ use super::Project;
 use crate::art::{Art, Cutouts, Sharing};
 use crate::diagnostic::Diagnostic;
 use crate::layout::{self, Item, Layout, Lock, Request, Set};
-use crate::spec::LayoutKind;
+use crate::spec::{LayoutKind, Settings};
 use crate::syntax::text;
 
 impl Project {
     /// With `compact`, a stable layout forgets its lock.
-    pub(super) fn arrange(&self, art: &Art, compact: bool) -> Result<(Cutouts, Layout), Diagnostic> {
-        let (settings, lock) = (&self.spec.settings, self.read_lock(compact)?);
+    pub(super) fn arrange(
+        &self,
+        art: &Art,
+        settings: &Settings,
+        compact: bool,
+    ) -> Result<(Cutouts, Layout), Diagnostic> {
+        let lock = self.read_lock(compact)?;
         let attempt = |sharing| {
             let cutouts = Cutouts::new(art, settings.packing.trim, sharing);
             let items = cutouts

@@ -7,8 +7,10 @@ use crate::art::{Art, OwnOutputs, selected_variants};
 use crate::atlas::names;
 use crate::bake::Sheet;
 use crate::diagnostic::Stopped;
+use crate::export;
 use crate::output::Folder;
 use crate::review::lint;
+use crate::spec::LayoutKind;
 
 pub struct Built {
     pub sheet: Sheet,
@@ -36,19 +38,25 @@ impl Project {
         let includes = |file: &str| folder.lists(file) || names::is_page_image(file, &settings.name, variants());
         let art =
             Art::build(spec, &OwnOutputs { folder: &folder.real, includes: &includes }, run.progress, run.report)?;
-        let (cutouts, layout) = run.report.require(self.arrange(&art, run.options.compact))?;
-        let sheet = Sheet::new(settings, art, cutouts, layout);
+        let mut settings = settings.clone();
+        if art.sizes_are_free {
+            settings.packing.kind = LayoutKind::Tight;
+        }
+        let (cutouts, layout) = run.report.require(self.arrange(&art, &settings, run.options.compact))?;
+        let mut sheet = Sheet::new(&settings, art, cutouts, layout);
+        let before = run.report.error_count();
+        let exported = export::run(&mut sheet, &spec.exports, run.report);
 
         self.inputs().for_each(|input| folder.protect(input));
         folder.protect(&self.lock_path());
         let inputs = sheet.art.sources.files.iter().filter(|file| file.is_used || !file.is_output);
         inputs.filter_map(|file| file.name_in_out.as_ref()).for_each(|file| folder.protect_name(file));
-        let before = run.report.error_count();
         folder.check_targets(sheet.atlas.files.iter().chain([&folder.atlas_name]).map(String::as_str), run.report);
         run.report.stop_if_errors_since(before)?;
 
         lint::run(spec, &sheet.art, &run.options.lints, run.report);
-        let texts = sheet.layout.lock.iter().map(|lock| (self.lock_path(), lock.to_string())).collect();
+        let lock = sheet.layout.lock.iter().map(|lock| (self.lock_path(), lock.to_string()));
+        let texts = exported.into_iter().map(|file| (folder.path_of(&file.name), file.text)).chain(lock).collect();
         Ok(Built { sheet, folder, texts })
     }
 }

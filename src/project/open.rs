@@ -82,7 +82,8 @@ impl Project {
 
     /// The files that the project reads, apart from its art and its lock.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
-        self.spec.path.iter().chain(&self.spec.palette.files).map(PathBuf::as_path)
+        let templates = self.spec.exports.iter().filter_map(|export| Some(&export.options.template.as_ref()?.path));
+        self.spec.path.iter().chain(&self.spec.palette.files).chain(templates).map(PathBuf::as_path)
     }
 
     fn output_identity(&self) -> String {

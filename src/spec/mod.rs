@@ -3,6 +3,7 @@
 mod anim;
 mod autotile;
 mod entry;
+mod export;
 mod glyph;
 mod mask;
 mod origin;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 pub use anim::{AnimSpec, AnimSteps};
 pub use autotile::{MapSpec, TemplateLayout, Tiles};
 pub use entry::{Entry, Named, Selection, Turn, too_many_frames};
+pub use export::{Export, Format};
 pub use glyph::Glyph;
 pub use mask::TileKind;
 pub use origin::{FileRef, Layer, LayerChoice, Origin, Slice, SliceGrid};
@@ -29,7 +31,7 @@ pub const FILE_NAME: &str = "bakesheet.json";
 #[rustfmt::skip]
 pub const KEYS: &[&str] = &[
     "$schema", "source", "out", "name", "ignore", "palette", "variants", "cell", "columns", "layout", "max_size",
-    "indexed", "lints", "vars", "frames", "anims", "autotiles",
+    "padding", "margin", "extrude", "trim", "dedupe", "power_of_two", "indexed", "lints", "exports", "vars", "frames", "anims", "autotiles",
 ];
 
 /// A spec with its patterns expanded and its defaults filled in. Only references to frames are left to
@@ -47,6 +49,7 @@ pub struct Spec {
     pub entries: Vec<Entry>,
     pub anims: Vec<AnimSpec>,
     pub maps: Vec<MapSpec>,
+    pub exports: Vec<Export>,
     /// What is left for references to spend.
     pub budget: Budget,
 }
@@ -78,7 +81,8 @@ impl Spec {
 
     pub fn from_json(root: &Node, path: &Path, overrides: &Overrides, report: &mut Report) -> Result<Self, Stopped> {
         let fields = Fields::new(root, KEYS, report).ok_or(Stopped)?;
-        let (settings, sound) = Settings::read(&fields, path.parent().unwrap_or(Path::new("")), overrides, report);
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let (settings, sound) = Settings::read(&fields, folder, overrides, report);
         let mut budget = Budget::default();
         let before_vars = report.error_count();
         let vars = Vars::read(fields.get("vars"), &mut budget, report);
@@ -100,6 +104,9 @@ impl Spec {
         };
         let anims = fields.get("anims").map(|node| anim::read_all(node, &mut cx)).unwrap_or_default();
         let maps = fields.get("autotiles").map(|node| autotile::read_all(node, &mut cx)).unwrap_or_default();
+        let exports = fields.get("exports").into_iter().flat_map(Node::one_or_many);
+        let exports = exports.filter_map(|node| export::read(node, folder, &mut cx)).collect();
+        let exports = cx.report.take(export::choose(exports, &overrides.exports)).unwrap_or_default();
         if !cx.sound || budget.is_spent() {
             return Err(Stopped);
         }
@@ -113,6 +120,7 @@ impl Spec {
             entries,
             anims,
             maps,
+            exports,
             budget,
         })
     }
@@ -142,6 +150,7 @@ impl Spec {
             entries: vec![Entry::every_image(Span::default())],
             anims: Vec::new(),
             maps: Vec::new(),
+            exports: report.require(export::choose(Vec::new(), &overrides.exports))?,
             budget: Budget::default(),
         })
     }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Format;
 use crate::diagnostic::{Diagnostic, Report, Span, Stopped};
 use crate::limits::IMAGE_SIDE;
 use crate::palette::Palette;
@@ -21,6 +22,8 @@ pub struct Settings {
     pub cell: Option<Size>,
     pub packing: Packing,
     pub indexed: bool,
+    /// In a plain folder with no flag about the grid, images of mixed sizes are packed `tight`.
+    pub may_turn_tight: bool,
     /// The whole spec, and each setting that it gives, for errors that are found later.
     places: Vec<(&'static str, Span)>,
 }
@@ -47,10 +50,12 @@ pub enum LayoutKind {
     #[default]
     Grid,
     Stable,
+    Tight,
 }
 
 impl LayoutKind {
-    pub const NAMES: &'static [(&'static str, Self)] = &[("grid", Self::Grid), ("stable", Self::Stable)];
+    pub const NAMES: &'static [(&'static str, Self)] =
+        &[("grid", Self::Grid), ("stable", Self::Stable), ("tight", Self::Tight)];
 }
 
 impl Default for Packing {
@@ -79,6 +84,13 @@ pub struct Overrides {
     pub columns: Option<u32>,
     pub max_size: Option<Size>,
     pub layout: Option<LayoutKind>,
+    pub padding: Option<Size>,
+    pub margin: Option<Size>,
+    pub extrude: Option<u32>,
+    pub trim: Option<bool>,
+    pub dedupe: Option<bool>,
+    /// If there are any, they replace the spec's.
+    pub exports: Vec<Format>,
 }
 
 impl Settings {
@@ -93,6 +105,7 @@ impl Settings {
             cell: Some(Size::square(16)),
             packing: Packing::default(),
             indexed: false,
+            may_turn_tight: false,
             places: Vec::new(),
         }
     }
@@ -106,6 +119,8 @@ impl Settings {
         let kind = fields.read("layout", report, |node| node.choice(LayoutKind::NAMES)).unwrap_or_default();
         let (source, cell) = (fields.read("source", report, path), fields.read("cell", report, read_size));
         let sound = report.error_count() == before;
+        let [power_of_two, trim, dedupe, indexed] = ["power_of_two", "trim", "dedupe", "indexed"]
+            .map(|key| fields.read(key, report, Node::boolean).unwrap_or(false));
         let mut settings = Self {
             source: source.unwrap_or(usual.source),
             out: fields.read("out", report, path).unwrap_or(usual.out),
@@ -116,12 +131,19 @@ impl Settings {
                 kind,
                 columns: fields.read("columns", report, |node| node.whole(1..=IMAGE_SIDE)),
                 max_size: fields.read("max_size", report, read_size).unwrap_or(usual.packing.max_size),
-                ..usual.packing
+                padding: fields.read("padding", report, read_gap).unwrap_or_default(),
+                margin: fields.read("margin", report, read_gap).unwrap_or_default(),
+                extrude: fields.read("extrude", report, |node| node.whole(0..=IMAGE_SIDE)).unwrap_or(0),
+                power_of_two,
+                trim,
+                dedupe,
             },
-            indexed: fields.read("indexed", report, Node::boolean).unwrap_or(false),
+            indexed,
+            may_turn_tight: false,
             places: places.chain([("", fields.node.span.clone())]).collect(),
         };
         settings.apply(flags, report);
+        report.extend(settings.conflict().filter(|_| sound));
         (settings, sound)
     }
 
@@ -131,6 +153,12 @@ impl Settings {
         let palette = Self::defaults(folder).palette.or(here.palette.clone());
         let mut settings = Self { source: name::tidy(folder), cell: None, palette, ..here };
         settings.apply(flags, report);
+        // Only `tight` can trim, so asking for that is asking for both.
+        if flags.layout.is_none() && settings.packing.trim {
+            settings.packing.kind = LayoutKind::Tight;
+        }
+        settings.may_turn_tight = flags.layout.is_none() && flags.cell.is_none() && flags.columns.is_none();
+        report.extend(settings.conflict());
         report.stop_if_errors_since(before).map(|()| settings)
     }
 
@@ -149,10 +177,32 @@ impl Settings {
         let packing = &mut self.packing;
         packing.kind = flags.layout.unwrap_or(packing.kind);
         packing.columns = flags.columns.or(packing.columns);
+        packing.padding = flags.padding.unwrap_or(packing.padding);
+        packing.margin = flags.margin.unwrap_or(packing.margin);
+        packing.extrude = flags.extrude.unwrap_or(packing.extrude);
+        packing.trim = flags.trim.unwrap_or(packing.trim);
+        packing.dedupe = flags.dedupe.unwrap_or(packing.dedupe);
         packing.max_size = flags.max_size.unwrap_or(packing.max_size);
 
         let place = self.given("name").cloned().unwrap_or_default();
         report.take(check_sheet_name(&self.name).map_err(|error| error.at(&place)));
+    }
+
+    fn conflict(&self) -> Option<Diagnostic> {
+        let (key, message, help) = match self.packing {
+            Packing { trim: true, kind: LayoutKind::Grid | LayoutKind::Stable, .. } => (
+                "trim",
+                "`trim` needs the tight layout",
+                "set `layout` to `tight`, or turn `trim` off: a grid's cells do not shrink",
+            ),
+            Packing { dedupe: true, kind: LayoutKind::Stable, .. } => (
+                "dedupe",
+                "`dedupe` cannot be used with the stable layout",
+                "turn it off: repainting one of two equal frames would move it",
+            ),
+            _ => return None,
+        };
+        Some(Diagnostic::error("conflict", message).at(&self.place_of(&[key, "layout"])).with_help(help))
     }
 
     /// Where the spec gives `key`, if it does.

@@ -9,6 +9,7 @@ mod house;
 mod indexed;
 mod init;
 mod kit;
+mod layouts;
 mod lints;
 mod outputs;
 mod projects;

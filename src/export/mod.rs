@@ -1,0 +1,86 @@
+//! One file for each engine: from the baked sheet to named files. Nothing here touches the disk.
+
+mod aseprite;
+mod babylon;
+mod css;
+mod godot;
+mod libgdx;
+mod phaser;
+mod pixelroot32;
+mod pixi;
+mod template;
+mod tiled;
+
+use crate::atlas::{Clip, names};
+use crate::bake::Sheet;
+use crate::diagnostic::{Diagnostic, Report};
+use crate::spec::{Export, Format};
+
+/// A text file that goes beside the atlas.
+pub struct File {
+    pub name: String,
+    pub text: String,
+}
+
+/// One export of one sheet.
+struct Job<'a> {
+    sheet: &'a Sheet,
+    export: &'a Export,
+}
+
+/// Every export's files. Their names are added to the atlas's `meta.files`.
+pub fn run(sheet: &mut Sheet, exports: &[Export], report: &mut Report) -> Vec<File> {
+    let templates = exports.iter().filter_map(|export| export.options.ext.as_ref());
+    let template_names: Vec<String> = templates.map(|ext| names::file(&sheet.name, 0, None, ext)).collect();
+    let (templates, engines): (Vec<&Export>, Vec<&Export>) =
+        exports.iter().partition(|export| export.format == Format::Template);
+    let mut write = |sheet: &Sheet, exports: Vec<&Export>| -> Vec<File> {
+        exports.into_iter().filter_map(|export| report.take(Job { sheet, export }.files())).flatten().collect()
+    };
+    let mut files = write(sheet, engines);
+    // A template sees the atlas as it will be written, so the list is complete before one runs.
+    sheet.atlas.files.extend(files.iter().map(|file| file.name.clone()).chain(template_names));
+    files.extend(write(sheet, templates));
+    files
+}
+
+impl Job<'_> {
+    fn files(&self) -> Result<Vec<File>, Diagnostic> {
+        match self.export.format {
+            Format::Pixi => pixi::files(self),
+            Format::Phaser => phaser::files(self),
+            Format::Babylon => babylon::files(self),
+            Format::Aseprite => aseprite::files(self),
+            Format::Libgdx => libgdx::files(self),
+            Format::Css => css::files(self),
+            Format::Tiled => tiled::files(self),
+            Format::Godot => godot::files(self),
+            Format::PixelRoot32 => pixelroot32::files(self),
+            Format::Template => template::files(self),
+        }
+    }
+
+    /// The base sheet, as `None`, and then each team and variant.
+    fn looks(&self) -> impl Iterator<Item = Option<&str>> {
+        [None].into_iter().chain(self.sheet.atlas.variants().map(Some))
+    }
+
+    fn file(&self, page: usize, variant: Option<&str>, ending: &str, text: String) -> File {
+        File { name: names::file(&self.sheet.name, page, variant, ending), text }
+    }
+
+    /// For a sheet that the engine would misread. `cause` completes "the pixi export …".
+    fn refuse(&self, cause: &str, help: &str) -> Diagnostic {
+        Diagnostic::error("export", format!("the {} export {cause}", self.export.format.name()))
+            .at(&self.export.span)
+            .with_help(help)
+    }
+}
+
+/// How long each step lasts, in milliseconds.
+fn step_times(clip: &Clip) -> Vec<f64> {
+    match &clip.durations {
+        Some(durations) => durations.iter().map(|&step| f64::from(step)).collect(),
+        None => vec![1000.0 / clip.fps; clip.frames.len()],
+    }
+}
