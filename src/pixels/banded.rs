@@ -4,6 +4,7 @@
 //! only its band's bytes, which keeps git's deltas small. Rows are not filtered: pixel art repeats exact
 //! colours, and filters hide that from deflate.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -23,6 +24,16 @@ const ZLIB_HEADER: [u8; 2] = [0x78, 0x9c];
 const SYNC_MARKER: [u8; 4] = [0, 0, 0xff, 0xff];
 /// An empty deflate block that is marked as the last.
 const FINAL_BLOCK: [u8; 2] = [0x03, 0x00];
+
+/// With its level.
+type Compressor = (i32, Deflate);
+
+// The codecs' state is over-aligned, and making it anew for every band fragments glibc's heap.
+thread_local! {
+    /// The last compressor, and room for its output.
+    static WORKSHOP: RefCell<(Option<Compressor>, Vec<u8>)> = const { RefCell::new((None, Vec::new())) };
+    static INFLATE: RefCell<Inflate> = RefCell::new(Inflate::new(false, WINDOW_BITS));
+}
 
 /// How an image's pixels are stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,9 +63,13 @@ impl Band {
 
     /// Takes over a band of an earlier file, if it holds exactly these scanlines.
     pub fn adopt(deflated: &[u8], scanlines: &[u8]) -> Option<Self> {
+        INFLATE.with_borrow_mut(|inflate| Self::adopt_with(inflate, deflated, scanlines))
+    }
+
+    fn adopt_with(inflate: &mut Inflate, deflated: &[u8], scanlines: &[u8]) -> Option<Self> {
+        inflate.reset(false);
         // Small steps stay in the cache, and stop at the first difference.
         let mut buffer = [0; 32 << 10];
-        let mut inflate = Inflate::new(false, WINDOW_BITS);
         loop {
             let (read, written) = (inflate.total_in() as usize, inflate.total_out() as usize);
             let status = inflate.decompress(&deflated[read..], &mut buffer, InflateFlush::NoFlush).ok()?;
@@ -121,14 +136,23 @@ impl Format {
     }
 
     pub fn compress(&self, scanlines: &[u8]) -> Band {
-        let mut deflated = vec![0; zlib_rs::compress_bound(scanlines.len()) + 64];
-        let mut deflate = Deflate::new(self.level(), false, WINDOW_BITS);
-        let status = deflate.compress(scanlines, &mut deflated, DeflateFlush::SyncFlush);
-        assert!(
-            status.is_ok() && deflate.total_in() == scanlines.len() as u64,
-            "the buffer holds deflate's worst case"
-        );
-        Band::new(deflated[..deflate.total_out() as usize].to_vec(), scanlines)
+        let level = self.level();
+        WORKSHOP.with_borrow_mut(|(used, buffer)| {
+            // Deflate may look past the end of its input at what its window held before. A band that
+            // fills the window leaves nothing of that, so only such a band may use an old compressor.
+            let reusable = used.take().filter(|used| used.0 == level && scanlines.len() >= 2 << WINDOW_BITS);
+            let (_, deflate) =
+                used.insert(reusable.unwrap_or_else(|| (level, Deflate::new(level, false, WINDOW_BITS))));
+            buffer.resize(buffer.len().max(zlib_rs::compress_bound(scanlines.len()) + 64), 0);
+            let status = deflate.compress(scanlines, buffer, DeflateFlush::SyncFlush);
+            assert!(
+                status.is_ok() && deflate.total_in() == scanlines.len() as u64,
+                "the buffer holds deflate's worst case"
+            );
+            let band = Band::new(buffer[..deflate.total_out() as usize].to_vec(), scanlines);
+            deflate.reset();
+            band
+        })
     }
 
     /// The signature and every chunk before the pixels.
@@ -241,6 +265,19 @@ mod tests {
         assert!(Band::adopt(&band.deflated()[..100], &scanlines).is_none());
         scanlines[60_000] ^= 1;
         assert!(Band::adopt(band.deflated(), &scanlines).is_none());
+    }
+
+    #[test]
+    fn a_bands_bytes_do_not_depend_on_the_band_before_it() {
+        let rows = |seed: u32, length: usize| stripes(Size::new(211 + seed, 400)).bytes()[..length].to_vec();
+        for format in [Size::square(16), Size::square(2048)].map(Format::rgba) {
+            for (seed, length) in (0..).zip([900, 40_000, 65_535, 65_536, 65_537, 98_000, 140_000, 300_000]) {
+                let on_a_new_thread =
+                    std::thread::scope(|scope| scope.spawn(|| format.compress(&rows(seed, length))).join().unwrap());
+                format.compress(&rows(seed, 330_000));
+                assert_eq!(format.compress(&rows(seed, length)).deflated, on_a_new_thread.deflated, "{length} bytes");
+            }
+        }
     }
 
     /// Runs on every release platform: if it ever splits by platform, the compressor must be replaced.
