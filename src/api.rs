@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::progress::Progress;
-use crate::project::{self, Options, Run};
+use crate::project::{self, Memory, Options, Run};
 
 /// What [`pack`] did.
 #[derive(Clone, Debug, Default)]
@@ -77,7 +77,12 @@ pub fn check(path: impl AsRef<Path>) -> Result<Checked, Error> {
 
 fn run<T>(work: impl FnOnce(&mut Run<'_>) -> Result<T, Stopped>) -> Result<(T, Vec<Diagnostic>), Error> {
     let mut report = Report::default();
-    let result = work(&mut Run { options: &Options::default(), progress: &Progress::default(), report: &mut report });
+    let result = work(&mut Run {
+        options: &Options::default(),
+        progress: &Progress::default(),
+        memory: &Memory::default(),
+        report: &mut report,
+    });
     match report.stop_if_errors_since(0).and(result) {
         Ok(value) => Ok((value, report.into_diagnostics())),
         Err(Stopped) => Err(Error { diagnostics: report.into_diagnostics() }),

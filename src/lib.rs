@@ -26,6 +26,7 @@ mod diagnostic;
 mod export;
 mod layout;
 mod limits;
+mod memo;
 mod output;
 mod palette;
 mod pixels;

@@ -25,8 +25,12 @@ struct Arguments {
 
 type Scenario = fn(&kit::Bench) -> Result<()>;
 
-const SCENARIOS: &[(&str, Scenario)] =
-    &[("diff", scenarios::diff), ("layers", scenarios::layers), ("variants", scenarios::variants)];
+const SCENARIOS: &[(&str, Scenario)] = &[
+    ("diff", scenarios::diff),
+    ("layers", scenarios::layers),
+    ("variants", scenarios::variants),
+    ("watch", scenarios::watch),
+];
 
 fn main() -> Result<()> {
     if let Some(result) = kit::act_as_stopwatch() {

@@ -1,12 +1,15 @@
 //! bakesheet against itself: that cost follows the work.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use image::{RgbaImage, imageops};
 use serde_json::{Value, json};
 
-use crate::kit::{Bench, Contender, creature, png, write_json};
+use crate::kit::{BINARY, Bench, Contender, creature, median, png, write_json};
 
 pub fn diff(bench: &Bench) -> Result<()> {
     for teams in [0, 8] {
@@ -89,5 +92,34 @@ pub fn variants(bench: &Bench) -> Result<()> {
     ])?;
     println!("  4,000 frames: 8 teams on a tenth take {:.2}x the time of none", costs[1].seconds / costs[0].seconds);
     println!("  4,000 frames: 64 teams peak at {:.2}x the memory of 8", costs[3].megabytes / costs[2].megabytes);
+    Ok(())
+}
+
+pub fn watch(bench: &Bench) -> Result<()> {
+    const DEBOUNCE: f64 = 0.05;
+    let project = bench.project(4000, 32, 64, 8)?;
+    let cold = bench.race(&[Contender::cold_pack("cold pack", project.path())])?[0];
+    let mut child =
+        Command::new(BINARY).args(["watch", "--json"]).current_dir(&project).stdout(Stdio::piped()).spawn()?;
+    let mut builds = child.stdout.take().into_iter().flat_map(|out| BufReader::new(out).lines());
+    builds.next();
+    let save = |index: usize| {
+        let frame = bench.frame(4001 + index, 32)?;
+        std::thread::sleep(Duration::from_millis(300));
+        let start = Instant::now();
+        fs::write(project.path().join(format!("source/f{:05}.png", 400 * index)), frame)?;
+        let said: Value = serde_json::from_str(&builds.next().transpose()?.unwrap_or_default())?;
+        ensure!(
+            said["written"].as_array().is_some_and(|files| files.len() == 9),
+            "a save did not rewrite the nine images"
+        );
+        Ok(start.elapsed().as_secs_f64() - DEBOUNCE)
+    };
+    let times: Result<Vec<f64>> = (0..9).map(save).collect();
+    child.kill()?;
+    child.wait()?;
+    let rebuild = median(times?);
+    println!("  {:<34}{rebuild:9.3} s", "from save to sheets, less debounce");
+    println!("  4,000 frames, 8 teams: a rebuild takes {:.2}x the time of a cold pack", rebuild / cold.seconds);
     Ok(())
 }

@@ -62,6 +62,7 @@ impl Studio<'_> {
             library: &self.library,
             sources: &self.sources,
             groups: &self.groups,
+            spec_version: self.spec.version,
             cell: self.cell,
             sizes_are_free: self.sizes_are_free,
         }

@@ -14,6 +14,8 @@ pub(super) struct Easel<'a> {
     pub library: &'a Library<'a>,
     pub sources: &'a Sources,
     pub groups: &'a [Group],
+    /// As in [`crate::spec::Spec::version`].
+    pub spec_version: u128,
     pub cell: Size,
     /// Whether a frame has its art's size unless its entry says otherwise.
     pub sizes_are_free: bool,

@@ -9,6 +9,7 @@ use super::pieces::Piece;
 use super::roster::{Draft, Making};
 use super::template;
 use crate::diagnostic::{Diagnostic, words};
+use crate::memo::key_of;
 use crate::palette::Swap;
 use crate::pixels::recolor::{changes, recolor};
 use crate::pixels::{Image, Orientation, Rgba, Size, blend};
@@ -41,7 +42,20 @@ impl Easel<'_> {
         let sprite = match (plan.replacement, stand_in) {
             (Some((_, piece)), _) => Arc::clone(piece.sprite),
             (None, Some(image)) => Sprite::new(image),
-            (None, None) => self.derive(draft, plan, original)?,
+            (None, None) => {
+                let pieces = || plan.pieces.iter().map(|piece| piece.1.identity()).collect::<Vec<_>>();
+                let key = || {
+                    key_of(&(
+                        self.spec_version,
+                        &draft.name,
+                        draft.group,
+                        pieces(),
+                        plan.canvas,
+                        original.map(|original| original.sprite.fingerprint),
+                    ))
+                };
+                self.library.memory.derived.get_or_try(key, || self.derive(draft, plan, original))?
+            }
         };
 
         let (found, halves) = (sprite.image.size(), recipe.align.unwrap_or_default());

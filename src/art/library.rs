@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_128_with_seed;
 
-use super::{Sources, Sprite, layer_choice};
+use super::{ArtMemory, Sources, Sprite, layer_choice};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::limits;
+use crate::memo::key_of;
 use crate::pixels::Size;
 use crate::pixels::file::{Decoded, Document, FileKind};
 use crate::pixels::reel::{Notes, Reel};
@@ -24,10 +26,10 @@ pub(super) struct Footage {
     pub notes: Notes,
 }
 
-enum Content {
+pub(super) enum Content {
     Flat(Footage),
-    /// With the pixels that each merge of it takes.
-    Layered(Document, u64),
+    /// With the pixels that each merge of it takes, and a hash of its bytes.
+    Layered(Document, u64, u128),
 }
 
 /// A file that some frame needs.
@@ -43,8 +45,9 @@ pub(super) struct Need<'a> {
 /// In both maps, `None` stands for a fault that has been reported.
 pub(super) struct Library<'a> {
     files: FxHashMap<usize, Option<Arc<Content>>>,
-    merged: FxHashMap<usize, FxHashMap<String, Option<Footage>>>,
+    merged: FxHashMap<usize, FxHashMap<String, Option<Arc<Footage>>>>,
     pixels: u64,
+    pub memory: &'a ArtMemory,
     progress: &'a Progress,
 }
 
@@ -59,14 +62,14 @@ impl Footage {
 }
 
 impl<'a> Library<'a> {
-    pub fn new(progress: &'a Progress) -> Self {
-        Self { files: FxHashMap::default(), merged: FxHashMap::default(), pixels: 0, progress }
+    pub fn new(memory: &'a ArtMemory, progress: &'a Progress) -> Self {
+        Self { files: FxHashMap::default(), merged: FxHashMap::default(), pixels: 0, memory, progress }
     }
 
     pub fn get(&self, file: usize, layers: &LayerChoice) -> Option<&Footage> {
         match &**self.files.get(&file)?.as_ref()? {
             Content::Flat(footage) => Some(footage),
-            Content::Layered(..) => self.merged.get(&file)?.get(&layers.key)?.as_ref(),
+            Content::Layered(..) => self.merged.get(&file)?.get(&layers.key)?.as_deref(),
         }
     }
 
@@ -93,7 +96,7 @@ impl<'a> Library<'a> {
             report.require(self.spend(opened.pixels, opened.path))?;
         }
         let decoded: Vec<_> =
-            opened.into_par_iter().map(|opened| opened?.decode()).inspect(|_| progress.advance(1)).collect();
+            opened.into_par_iter().map(|opened| opened?.decode(self.memory)).inspect(|_| progress.advance(1)).collect();
         for (need, decoded) in needs.iter().zip(decoded) {
             self.files.insert(
                 need.file,
@@ -107,7 +110,7 @@ impl<'a> Library<'a> {
         let mut jobs: Vec<(&Need<'_>, Arc<Content>)> = Vec::new();
         for need in needs {
             let Some(content) = self.files[&need.file].clone() else { continue };
-            let Content::Layered(_, pixels) = *content else { continue };
+            let Content::Layered(_, pixels, _) = *content else { continue };
             // The first merge of a file was paid for when it was opened.
             if self.merged.contains_key(&need.file) || jobs.last().is_some_and(|last| last.0.file == need.file) {
                 report.require(self.spend(pixels, &sources.files[need.file].path))?;
@@ -115,11 +118,16 @@ impl<'a> Library<'a> {
             jobs.push((need, content));
         }
         let merged = jobs.par_iter().map(|(need, content)| {
-            let (path, Content::Layered(document, _)) = (&sources.files[need.file].path, &**content) else {
+            let (path, Content::Layered(document, _, hash)) = (&sources.files[need.file].path, &**content) else {
                 return Ok(None);
             };
             let shown = layer_choice::shown(&document.layers, need.layers, path, need.by_glob)?;
-            document.render(&shown).map(|reel| Some(Footage::new(reel))).map_err(|cause| damaged(path, &[], &cause))
+            let render = || document.render(&shown).map(|reel| Arc::new(Footage::new(reel)));
+            self.memory
+                .merges
+                .get_or_try(|| key_of(&(hash, &shown)), render)
+                .map(Some)
+                .map_err(|cause| damaged(path, &[], &cause))
         });
         for ((need, _), footage) in jobs.iter().zip(merged.collect::<Vec<_>>()) {
             self.merged.entry(need.file).or_default().insert(need.layers.key.clone(), report.take(footage).flatten());
@@ -160,11 +168,16 @@ impl<'a> Opened<'a> {
         Ok(Self { path, kind, bytes, pixels })
     }
 
-    fn decode(self) -> Result<Arc<Content>, Diagnostic> {
-        Ok(Arc::new(match self.kind.decode(&self.bytes).map_err(|cause| damaged(self.path, &self.bytes, &cause))? {
-            Decoded::Flat(reel) => Content::Flat(Footage::new(reel)),
-            Decoded::Layered(document) => Content::Layered(document, self.pixels),
-        }))
+    fn decode(self, memory: &ArtMemory) -> Result<Arc<Content>, Diagnostic> {
+        let hash = || xxh3_128_with_seed(&self.bytes, self.kind as u64);
+        memory.files.get_or_try(hash, || {
+            Ok(Arc::new(
+                match self.kind.decode(&self.bytes).map_err(|cause| damaged(self.path, &self.bytes, &cause))? {
+                    Decoded::Flat(reel) => Content::Flat(Footage::new(reel)),
+                    Decoded::Layered(document) => Content::Layered(document, self.pixels, hash()),
+                },
+            ))
+        })
     }
 }
 

@@ -12,6 +12,7 @@ mod layer_choice;
 mod library;
 mod looks;
 mod maps;
+mod memory;
 mod pieces;
 pub mod placeholder;
 mod roster;
@@ -30,6 +31,7 @@ pub use cutouts::{Cutouts, Sharing};
 pub use library::damaged;
 pub use looks::{Look, selected_variants};
 pub use maps::TileMap;
+pub use memory::ArtMemory;
 pub use sources::{OwnOutputs, SourceFile, Sources, file_kind, is_image};
 pub use sprite::Sprite;
 
@@ -102,12 +104,18 @@ struct Studio<'a> {
 }
 
 impl Art {
-    pub fn build(spec: &Spec, own: &OwnOutputs<'_>, progress: &Progress, report: &mut Report) -> Result<Self, Stopped> {
+    pub fn build(
+        spec: &Spec,
+        own: &OwnOutputs<'_>,
+        memory: &ArtMemory,
+        progress: &Progress,
+        report: &mut Report,
+    ) -> Result<Self, Stopped> {
         let before = report.error_count();
         let mut studio = Studio {
             spec,
             sources: Sources::scan(spec, own, report)?,
-            library: library::Library::new(progress),
+            library: library::Library::new(memory, progress),
             roster: roster::Roster::default(),
             groups: Vec::new(),
             file_anims: Vec::new(),

@@ -97,6 +97,11 @@ impl<'a> Pieces<'a> {
 }
 
 impl Piece<'_> {
+    /// Equal for pieces with equal pixels from equal files.
+    pub fn identity(&self) -> (u128, [i64; 2], Size) {
+        (self.sprite.fingerprint, self.corner, self.size)
+    }
+
     pub fn is_whole(&self) -> bool {
         self.corner == [0; 2] && self.size == self.sprite.image.size()
     }

@@ -21,7 +21,7 @@ impl Studio<'_> {
 
         // Apart from the sheet's own art, because a hidden file that is damaged does not stop the build.
         let (layers, progress) = (LayerChoice::usual(), Progress::default());
-        let mut library = Library::new(&progress);
+        let mut library = Library::new(self.library.memory, &progress);
         let needs = pairs.iter().flat_map(|pair| [pair.0, pair.1]).map(|file| Need {
             file,
             layers,

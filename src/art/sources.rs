@@ -68,7 +68,7 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub(super) fn scan(spec: &Spec, own: &OwnOutputs<'_>, report: &mut Report) -> Result<Self, Stopped> {
+    pub fn scan(spec: &Spec, own: &OwnOutputs<'_>, report: &mut Report) -> Result<Self, Stopped> {
         let mut sources = Self::default();
         let Some(real_root) = report.require(real_root(spec))? else { return Ok(sources) };
         sources.holds_out = own.folder.starts_with(&real_root);

@@ -6,6 +6,7 @@ use super::easel::Plan;
 use super::placeholder::{self, Inks, Step, Subject, Tile};
 use super::roster::{Draft, Making};
 use super::{Anim, Studio, TileMap};
+use crate::memo::key_of;
 use crate::palette::Colors;
 use crate::pixels::Image;
 
@@ -35,7 +36,9 @@ impl Studio<'_> {
             })
             .collect();
         add_roles(&mut subjects, anims, maps);
-        let mut drawn = placeholder::draw(&subjects, &inks(&self.spec.palette.colors)).into_iter();
+        let inks = inks(&self.spec.palette.colors);
+        let key = || key_of(&format!("{subjects:?}{inks:?}"));
+        let mut drawn = self.library.memory.stand_ins.get_or(key, || placeholder::draw(&subjects, &inks)).into_iter();
         subjects.iter().map(|subject| if subject.wanted { drawn.next() } else { None }).collect()
     }
 }

@@ -1,14 +1,15 @@
 //! Remembers bands by what is in them, so that equal ones are compressed, or checked, once.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
-
+use crate::memo::Memo;
 use crate::pixels::banded::Band;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct BandStore {
-    slots: Mutex<FxHashMap<u128, Arc<Slot>>>,
+    slots: Memo<Arc<Slot>>,
+    /// Whether every band is kept for a next build. If not, memory does not grow with the number of variants.
+    is_lasting: bool,
 }
 
 /// The two are kept apart so that bytes from one old file never find their way into another.
@@ -19,16 +20,29 @@ pub(super) struct Slot {
     pub adopted: OnceLock<Arc<Band>>,
 }
 
+impl Default for BandStore {
+    fn default() -> Self {
+        Self { slots: Memo::lasting(), is_lasting: false }
+    }
+}
+
 impl BandStore {
-    fn slots(&self) -> MutexGuard<'_, FxHashMap<u128, Arc<Slot>>> {
-        self.slots.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn lasting() -> Self {
+        Self { is_lasting: true, ..Self::default() }
+    }
+
+    pub fn sweep(&self) {
+        self.slots.sweep();
     }
 
     pub(super) fn slot(&self, key: u128) -> Arc<Slot> {
-        Arc::clone(self.slots().entry(key).or_default())
+        self.slots.get_or(|| key, Arc::default)
     }
 
+    /// Says which bands this build may still ask for.
     pub(super) fn retain(&self, is_kept: impl Fn(u128) -> bool) {
-        self.slots().retain(|&key, _| is_kept(key));
+        if !self.is_lasting {
+            self.slots.retain(is_kept);
+        }
     }
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Global, annotations, meter, render};
 use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
-use crate::project::{Options, Run};
+use crate::project::{Memory, Options, Run};
 
 /// What a command has to say.
 #[derive(Default)]
@@ -53,8 +53,10 @@ impl Console {
         report: &mut Report,
         work: impl FnOnce(&mut Run<'_>) -> Result<T, Stopped>,
     ) -> T {
-        meter::shown_during(!self.flags.quiet, |progress| work(&mut Run { options, progress, report }))
-            .unwrap_or_default()
+        meter::shown_during(!self.flags.quiet, |progress| {
+            work(&mut Run { options, progress, memory: &Memory::default(), report })
+        })
+        .unwrap_or_default()
     }
 
     pub fn finish(&self, answer: Answer, report: Report) -> ExitCode {

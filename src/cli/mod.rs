@@ -12,6 +12,7 @@ mod render;
 mod status;
 mod style;
 mod unpack;
+mod watch;
 
 use std::num::NonZero;
 use std::process::ExitCode;
@@ -45,6 +46,7 @@ enum Command {
     Check(check::Check),
     Status(status::StatusCommand),
     Diff(diff::DiffCommand),
+    Watch(watch::Watch),
     Init(init::Init),
     Unpack(unpack::Unpack),
 }
@@ -80,6 +82,7 @@ pub fn main() -> ExitCode {
         (_, Command::Pack(command)) => command.run(&console, &mut report),
         (_, Command::Check(command)) => command.run(&console, &mut report),
         (_, Command::Status(command)) => command.run(&console, &mut report),
+        (_, Command::Watch(command)) => command.run(&console, &mut report),
         (_, Command::Diff(command)) => command.run(&console, &mut report),
         (_, Command::Init(command)) => command.run(&console, &mut report),
         (_, Command::Unpack(command)) => command.run(&console, &mut report),

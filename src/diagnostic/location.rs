@@ -49,6 +49,11 @@ impl Span {
         self.source.as_ref().map(|source| source.path.as_path())
     }
 
+    /// The text of the file that it is in.
+    pub fn whole_text(&self) -> &str {
+        self.source.as_ref().map_or("", |source| &source.text)
+    }
+
     /// The line and the column in characters, both from 1.
     pub fn position(&self) -> (usize, usize) {
         let Some(source) = &self.source else { return (1, 1) };

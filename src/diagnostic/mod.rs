@@ -47,6 +47,8 @@ struct Details {
     help: Option<String>,
     file: Option<PathBuf>,
     span: Option<Span>,
+    /// Another file, which the text at `span` names.
+    subject: Option<PathBuf>,
     frame: Option<String>,
 }
 
@@ -59,6 +61,7 @@ impl Diagnostic {
             help: None,
             file: None,
             span: None,
+            subject: None,
             frame: None,
         }))
     }
@@ -85,7 +88,10 @@ impl Diagnostic {
     }
 
     pub(crate) fn at(mut self, span: &Span) -> Self {
-        self.0.file = span.path().map(Path::to_owned);
+        if let Some(path) = span.path() {
+            let earlier = self.0.file.replace(path.to_owned());
+            self.0.subject = earlier.filter(|earlier| earlier != path);
+        }
         self.0.span = span.path().map(|_| span.clone());
         self
     }
@@ -115,6 +121,10 @@ impl Diagnostic {
 
     pub(crate) fn span(&self) -> Option<&Span> {
         self.0.span.as_ref()
+    }
+
+    pub(crate) fn subject(&self) -> Option<&Path> {
+        self.0.subject.as_deref()
     }
 
     /// Whether this is a lint, as opposed to input that cannot be built.

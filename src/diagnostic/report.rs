@@ -75,6 +75,10 @@ impl Report {
         if is_broken { Err(Stopped) } else { Ok(()) }
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.found.iter()
+    }
+
     pub fn into_diagnostics(self) -> Vec<Diagnostic> {
         self.found.into_iter().collect()
     }

@@ -18,14 +18,14 @@ use crate::syntax::{json, name};
 const HEADER: &str = "bakesheet-lock ";
 const VERSION: &str = "1";
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Lock {
     pub(super) columns: u32,
     /// Sorted by name. After a merge, a name or a cell may be claimed twice.
     pub(super) claims: Vec<Claim>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Claim {
     pub name: String,
     pub page: usize,

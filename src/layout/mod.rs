@@ -26,12 +26,13 @@ pub struct Request<'a> {
     pub settings: &'a Settings,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct Item<'a> {
     pub name: &'a str,
     pub size: Size,
 }
 
+#[derive(Hash)]
 pub struct Set<'a> {
     pub name: &'a str,
     pub items: Vec<usize>,

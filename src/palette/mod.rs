@@ -17,6 +17,7 @@ pub use swap::{ColorMap, Filter, Swap};
 
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::limits;
+use crate::memo::key_of;
 use crate::pixels::Rgba;
 use crate::syntax::{Bindings, Budget, Fields, Node, Reader, Vars, json, name, text};
 use definitions::Resolver;
@@ -32,6 +33,8 @@ pub struct Palette {
     pub variants: Vec<Variant>,
     /// The files that it was read from.
     pub files: Vec<PathBuf>,
+    /// A hash of its text and of the colours in the files that it names.
+    pub version: u128,
     /// Every swap, team and variant. `None` for one whose fault has been reported.
     named: IndexMap<String, Option<Swap>>,
 }
@@ -82,7 +85,8 @@ impl Palette {
         let named =
             definitions::read(&fields, &colors, &mut variants, Reader { vars: &vars, budget: &mut budget }, report)?;
         check_variant_names(&variants, report);
-        Ok(Self { colors, teams, variants, files: shelf.opened, named })
+        let version = key_of(&(root.span.whole_text(), ramp, teams.iter().map(|team| &team.ramp).collect::<Vec<_>>()));
+        Ok(Self { version, colors, teams, variants, files: shelf.opened, named })
     }
 
     /// A swap that a spec gives, which may name this palette's swaps, teams and variants.

@@ -4,6 +4,7 @@ use super::Project;
 use crate::art::{Art, Cutouts, Sharing};
 use crate::diagnostic::Diagnostic;
 use crate::layout::{self, Item, Layout, Lock, Request, Set};
+use crate::memo::{Memo, key_of};
 use crate::spec::{LayoutKind, Settings};
 use crate::syntax::text;
 
@@ -14,6 +15,7 @@ impl Project {
         art: &Art,
         settings: &Settings,
         compact: bool,
+        memo: &Memo<Layout>,
     ) -> Result<(Cutouts, Layout), Diagnostic> {
         let lock = self.read_lock(compact)?;
         let attempt = |sharing| {
@@ -33,7 +35,8 @@ impl Project {
                 cell: art.cell,
                 settings,
             };
-            layout::arrange(&request, lock.as_ref()).map(|layout| (cutouts, layout))
+            let key = || key_of(&(&request.items, &request.anims, &request.maps, art.cell, &settings.packing, &lock));
+            memo.get_or_try(key, || layout::arrange(&request, lock.as_ref())).map(|layout| (cutouts, layout))
         };
         if !settings.packing.dedupe {
             return attempt(Sharing::Never);

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::{Project, Run, Summary};
-use crate::art::{Art, OwnOutputs, selected_variants};
+use crate::art::{Art, OwnOutputs, Sources, selected_variants};
 use crate::atlas::names;
 use crate::bake::Sheet;
-use crate::diagnostic::Stopped;
+use crate::diagnostic::{Report, Stopped};
 use crate::export;
 use crate::output::Folder;
 use crate::review::lint;
@@ -30,19 +30,31 @@ impl Built {
 }
 
 impl Project {
+    /// The images under `source`.
+    pub(super) fn scan(&self, report: &mut Report) -> Result<Sources, Stopped> {
+        let folder = Folder::open(self.out(), &self.spec.settings.name);
+        let includes = |file: &str| self.is_own_output(&folder, file);
+        Sources::scan(&self.spec, &OwnOutputs { folder: &folder.real, includes: &includes }, report)
+    }
+
+    fn is_own_output(&self, folder: &Folder, file: &str) -> bool {
+        let variants = selected_variants(&self.spec).map(|variant| variant.name.as_str());
+        folder.lists(file) || names::is_page_image(file, &self.spec.settings.name, variants)
+    }
+
     /// A denied lint is reported, but does not stop the build.
     pub fn build(&self, run: &mut Run<'_>) -> Result<Built, Stopped> {
         let (spec, settings) = (&self.spec, &self.spec.settings);
         let mut folder = Folder::open(&settings.out, &settings.name);
-        let variants = || selected_variants(spec).map(|variant| variant.name.as_str());
-        let includes = |file: &str| folder.lists(file) || names::is_page_image(file, &settings.name, variants());
-        let art =
-            Art::build(spec, &OwnOutputs { folder: &folder.real, includes: &includes }, run.progress, run.report)?;
+        let includes = |file: &str| self.is_own_output(&folder, file);
+        let own = OwnOutputs { folder: &folder.real, includes: &includes };
+        let art = Art::build(spec, &own, &run.memory.art, run.progress, run.report)?;
         let mut settings = settings.clone();
         if art.sizes_are_free {
             settings.packing.kind = LayoutKind::Tight;
         }
-        let (cutouts, layout) = run.report.require(self.arrange(&art, &settings, run.options.compact))?;
+        let (cutouts, layout) =
+            run.report.require(self.arrange(&art, &settings, run.options.compact, &run.memory.layouts))?;
         let mut sheet = Sheet::new(&settings, art, cutouts, layout);
         let before = run.report.error_count();
         let exported = export::run(&mut sheet, &spec.exports, run.report);

@@ -12,13 +12,17 @@ pub mod pack;
 pub mod status;
 mod stored;
 pub mod unpack;
+pub mod watch;
 
 use std::path::PathBuf;
 
 pub use open::Project;
 
-use crate::bake::Sheet;
+use crate::art::ArtMemory;
+use crate::bake::{BandStore, Sheet};
 use crate::diagnostic::Report;
+use crate::layout::Layout;
+use crate::memo::Memo;
 use crate::pixels::Size;
 use crate::progress::Progress;
 use crate::review::lint::LintFlags;
@@ -37,7 +41,29 @@ pub struct Options {
 pub struct Run<'a> {
     pub options: &'a Options,
     pub progress: &'a Progress,
+    pub memory: &'a Memory,
     pub report: &'a mut Report,
+}
+
+/// The work that one build can spare the next. The default one keeps only what a single build reuses.
+#[derive(Default)]
+pub struct Memory {
+    art: ArtMemory,
+    layouts: Memo<Layout>,
+    bands: BandStore,
+}
+
+impl Memory {
+    fn lasting() -> Self {
+        Self { art: ArtMemory::lasting(), layouts: Memo::lasting(), bands: BandStore::lasting() }
+    }
+
+    /// Forgets what the last build did not use.
+    fn sweep(&self) {
+        self.art.sweep();
+        self.layouts.sweep();
+        self.bands.sweep();
+    }
 }
 
 /// A sheet in a few numbers.

@@ -20,15 +20,21 @@ impl Project {
     /// `path` is a spec file, a folder that holds one, or a plain folder of images. `None` looks for a spec
     /// in the current folder and then above it.
     pub fn open(path: Option<&Path>, overrides: &Overrides, report: &mut Report) -> Result<Self, Stopped> {
-        let path = report.require(path.map_or_else(nearest_spec, |path| Ok(name::tidy(path))))?;
-        let found = report.require(name::openable(&path).metadata().map_err(|error| not_found(&path, &error)))?;
-        let spec_path = if found.is_dir() { path.join(FILE_NAME) } else { path.clone() };
+        let path = report.require(Self::locate(path))?;
+        let spec_path = if name::openable(&path).is_dir() { path.join(FILE_NAME) } else { path.clone() };
         if spec_path.symlink_metadata().is_ok() {
             return Spec::read(&spec_path, overrides, report).map(|spec| Self { spec });
         }
         let project = Self { spec: Spec::for_folder(&path, overrides, report)? };
         report.require(project.check_not_owned())?;
         Ok(project)
+    }
+
+    /// A path that exists, for [`Project::open`].
+    pub(super) fn locate(path: Option<&Path>) -> Result<PathBuf, Diagnostic> {
+        let path = path.map_or_else(nearest_spec, |path| Ok(name::tidy(path)))?;
+        name::openable(&path).metadata().map_err(|error| not_found(&path, &error))?;
+        Ok(path)
     }
 
     /// Those of `paths` that open, each once. Faults are reported, and the rest can still be built to find more.

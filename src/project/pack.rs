@@ -34,7 +34,7 @@ pub fn pack(paths: &[PathBuf], how: PackOptions, run: &mut Run<'_>) -> Result<Ve
     for project in &projects {
         let built = project.build(run);
         if let (Ok(built), 0) = (built, run.report.error_count()) {
-            packed.extend(run.report.take(stage(&built, how, run.progress, &mut batch)));
+            packed.extend(run.report.take(stage(&built, how, run.progress, &run.memory.bands, &mut batch)));
         }
     }
     run.report.stop_if_errors_since(0)?;
@@ -42,10 +42,26 @@ pub fn pack(paths: &[PathBuf], how: PackOptions, run: &mut Run<'_>) -> Result<Ve
     Ok(packed)
 }
 
-fn stage(built: &Built, how: PackOptions, progress: &Progress, batch: &mut Batch) -> Result<Packed, Diagnostic> {
+/// Like [`pack`], for a project that is open and whose sheet is wanted afterwards.
+pub(super) fn pack_one(project: &Project, run: &mut Run<'_>) -> Result<(Built, Packed), Stopped> {
+    let _turn = run.report.require(Turn::to_write(project.written_folders()))?;
+    let (built, mut batch) = (project.build(run)?, Batch::default());
+    run.report.stop_if_errors_since(0)?;
+    let packed =
+        run.report.require(stage(&built, PackOptions::default(), run.progress, &run.memory.bands, &mut batch))?;
+    run.report.require(batch.commit()).map(|()| (built, packed))
+}
+
+fn stage(
+    built: &Built,
+    how: PackOptions,
+    progress: &Progress,
+    store: &BandStore,
+    batch: &mut Batch,
+) -> Result<Packed, Diagnostic> {
     let Built { sheet, folder, texts } = built;
-    let store = BandStore::default();
-    let oven = Oven { sheet, store: &store, progress };
+
+    let oven = Oven { sheet, store, progress };
     let images = oven.each_target("baking", |target| {
         let path = folder.path_of(target.file);
         check_not_art(built, target, &path)?;

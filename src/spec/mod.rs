@@ -20,9 +20,10 @@ pub use glyph::Glyph;
 pub use mask::TileKind;
 pub use origin::{FileRef, Layer, LayerChoice, Origin, Slice, SliceGrid};
 pub use recipe::{Recipe, Sizing};
-pub use settings::{LayoutKind, Overrides, Packing, Settings};
+pub use settings::{LayoutKind, Overrides, PALETTE_FILE, Packing, Settings};
 
 use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, Stopped};
+use crate::memo::key_of;
 use crate::palette::Palette;
 use crate::syntax::{Bindings, Budget, Fields, Globs, Node, Reader, Vars, Wildcard, json, text};
 
@@ -50,6 +51,8 @@ pub struct Spec {
     pub anims: Vec<AnimSpec>,
     pub maps: Vec<MapSpec>,
     pub exports: Vec<Export>,
+    /// A hash of the spec's text and of all that its palette says.
+    pub version: u128,
     /// What is left for references to spend.
     pub budget: Budget,
 }
@@ -110,8 +113,10 @@ impl Spec {
         if !cx.sound || budget.is_spent() {
             return Err(Stopped);
         }
+        let version = key_of(&(root.span.whole_text(), palette.version));
         Ok(Self {
             path: Some(path.to_owned()),
+            version,
             settings,
             palette,
             ignore,
@@ -142,6 +147,7 @@ impl Spec {
         let settings = Settings::for_folder(folder, overrides, report)?;
         Ok(Self {
             path: None,
+            version: 0,
             palette: settings.read_palette(report)?,
             settings,
             ignore: Globs::default(),

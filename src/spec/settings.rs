@@ -9,7 +9,7 @@ use crate::palette::Palette;
 use crate::pixels::Size;
 use crate::syntax::{Fields, Node, name};
 
-const PALETTE_FILE: &str = "palette.json";
+pub const PALETTE_FILE: &str = "palette.json";
 
 /// Paths are as seen from the current folder.
 #[derive(Clone, Debug)]
@@ -29,7 +29,7 @@ pub struct Settings {
 }
 
 /// How frames are arranged on pages.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Packing {
     pub kind: LayoutKind,
     pub columns: Option<u32>,
@@ -45,7 +45,7 @@ pub struct Packing {
     pub dedupe: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum LayoutKind {
     #[default]
     Grid,

@@ -3,8 +3,8 @@
 use crate::kit::{files_in, repo};
 
 #[rustfmt::skip]
-const ROOMS: [&str; 17] = [
-    "limits", "progress", "diagnostic", "syntax", "pixels", "palette", "spec", "art", "layout", "atlas", "bake",
+const ROOMS: [&str; 18] = [
+    "limits", "memo", "progress", "diagnostic", "syntax", "pixels", "palette", "spec", "art", "layout", "atlas", "bake",
     "export", "output", "review", "project", "api", "cli",
 ];
 

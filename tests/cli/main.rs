@@ -19,3 +19,4 @@ mod recipes;
 mod recolouring;
 mod stable;
 mod unpack;
+mod watch;

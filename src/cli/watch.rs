@@ -1,0 +1,62 @@
+//! `bakesheet watch`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::{Answer, Console};
+use super::flags::BuildFlags;
+use super::style::{BAD, QUIET};
+use crate::diagnostic::Report;
+use crate::project::watch::{Alarm, Outcome, watch};
+
+const EXAMPLES: &str = "\
+Examples:
+  bakesheet watch                         Pack now, and again on every save
+  bakesheet watch --poll                  The same on a network drive";
+
+/// Pack, and pack again whenever the art, the spec or the palette is saved
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Watch {
+    /// A spec, a folder that holds bakesheet.json, or a plain folder of images
+    path: Option<PathBuf>,
+    /// Look for changes a few times a second, for drives that report none
+    #[arg(long)]
+    poll: bool,
+    #[command(flatten)]
+    flags: BuildFlags,
+}
+
+impl Watch {
+    pub fn run(self, console: &Console, report: &mut Report) -> Answer {
+        let mut alarm = Alarm::new(self.poll);
+        stop_on_interrupt(alarm.stopper());
+        let show = |outcome: Outcome<'_>| {
+            // Nobody may be reading any more, and the sheets are still wanted.
+            let _ = console.print(answer(&outcome), &outcome.diagnostics);
+        };
+        report.take(watch(self.path.as_deref(), &self.flags.into_options(), &mut alarm, show));
+        Answer::default()
+    }
+}
+
+/// The first Ctrl-C lets the build in hand finish, so that nothing is left staged. A second one does not wait.
+fn stop_on_interrupt(stop: impl Fn() + Send + 'static) {
+    const INTERRUPTED: i32 = 130;
+    let mut was_asked = false;
+    // Without a handler, Ctrl-C still ends the program; the next pack then clears up.
+    let _ = ctrlc::set_handler(move || {
+        if std::mem::replace(&mut was_asked, true) { std::process::exit(INTERRUPTED) } else { stop() }
+    });
+}
+
+fn answer(outcome: &Outcome<'_>) -> Answer {
+    let mut answer =
+        super::pack::answer(outcome.success.as_ref().map_or(&[], |success| std::slice::from_ref(success.packed)));
+    answer.line(match outcome.success {
+        Some(_) => format!("  {QUIET}{} ms; watching for changes (Ctrl-C stops){QUIET:#}", outcome.took.as_millis()),
+        None => format!("{BAD}Nothing was written.{BAD:#} Watching for the next save."),
+    });
+    answer
+}

@@ -1,0 +1,155 @@
+//! `watch`: one build for each save, and the bytes of a fresh `pack`.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::kit::{BINARY, Project, noise, png, solid};
+
+struct Watching {
+    child: Child,
+    builds: Receiver<Value>,
+}
+
+impl Watching {
+    fn start(project: &Project, flags: &[&str]) -> Self {
+        let mut child = project
+            .command(BINARY)
+            .args(["watch", "--json"])
+            .args(flags)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let (lines, (sender, builds)) = (BufReader::new(child.stdout.take().unwrap()).lines(), channel());
+        std::thread::spawn(move || {
+            lines.map_while(Result::ok).try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
+        });
+        Self { child, builds }
+    }
+
+    /// The next build. The time-out only keeps a failure from hanging.
+    #[track_caller]
+    fn build(&self) -> Value {
+        self.builds.recv_timeout(Duration::from_secs(60)).expect("no build came")
+    }
+
+    /// The next build that writes something. A loaded machine can split one change into two builds.
+    #[track_caller]
+    fn written(&self) -> Value {
+        loop {
+            let written = self.build()["written"].take();
+            if written != json!([]) {
+                return written;
+            }
+        }
+    }
+}
+
+impl Drop for Watching {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        self.child.wait().unwrap();
+    }
+}
+
+/// Saves as most editors do: beside the file, and then over it.
+fn save(project: &Project, name: &str, bytes: impl AsRef<[u8]>) {
+    project.write(&format!("{name}~"), bytes);
+    std::fs::rename(project.path(&format!("{name}~")), project.path(name)).unwrap();
+}
+
+#[test]
+fn each_save_is_one_build_and_outputs_set_off_none() {
+    for flags in [&[][..], &["--poll"]] {
+        let project = Project::with_spec(json!({"out": "source/built", "layout": "stable"}));
+        project.art("a.png", &noise(0, 16, 16));
+        let watching = Watching::start(&project, flags);
+        watching.build();
+        for seed in 1..4 {
+            project.write("source/notes.txt", seed.to_string());
+            // Time for a build that should not come; the next one would then show as writing nothing.
+            std::thread::sleep(Duration::from_millis(450));
+            save(&project, &format!("source/new{seed}/deep/f.png"), png(&noise(seed, 16, 16)));
+            assert_eq!(
+                watching.build()["written"],
+                json!(["source/built/sheet.png", "bakesheet.lock", "source/built/sheet.json"]),
+                "{flags:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn follows_every_named_file_through_broken_saves_to_the_bytes_of_a_fresh_pack() {
+    let spec = |flip: &str| json!({"palette": "colours/p.json", "frames": ["todo", {"name": "f{0..1}", "from": "strip.png", "slice": {}, "flip": flip, "swap": "red"}]});
+    let project = Project::with_spec(spec("x"));
+    let watching = Watching::start(&project, &[]);
+    assert_eq!(watching.build()["diagnostics"][0]["code"], "io");
+
+    let mut strip = noise(1, 32, 16);
+    image::imageops::replace(&mut strip, &solid(0x6a6a6a), 0, 0);
+    let is_fresh = || {
+        let watched = project.files();
+        project.run("pack --force", 0);
+        project.files() == watched
+    };
+    save(&project, "source/strip.png", png(&strip));
+    save(&project, "colours/p.json", r#"{"neutral": ["6a6a6a"], "teams": {"red": "../ramps/red.hex"}}"#);
+    save(&project, "ramps/red.hex", "ff0000");
+    watching.written();
+    for (file, bytes) in [
+        ("ramps/red.hex", b"ee0000".to_vec()),
+        ("bakesheet.json", spec("y").to_string().into_bytes()),
+        ("source/strip.png", png(&noise(2, 32, 16))),
+    ] {
+        let good = project.image("sheet.png");
+        save(&project, file, &bytes[..4]);
+        while watching.build()["diagnostics"] == json!([]) {}
+        assert_eq!(project.image("sheet.png"), good);
+        save(&project, file, bytes);
+        watching.written();
+        assert!(project.image("sheet.png") != good && is_fresh(), "{file}");
+    }
+}
+
+#[test]
+fn an_art_folder_that_is_replaced_is_still_watched() {
+    let project = Project::with_spec(json!({}));
+    project.art("a.png", &noise(0, 16, 16));
+    let watching = Watching::start(&project, &[]);
+    watching.build();
+    std::fs::remove_dir_all(project.path("source")).unwrap();
+    for seed in 1..3 {
+        project.art("a.png", &noise(seed, 16, 16));
+        watching.written();
+        assert_eq!(project.frame("a", None), noise(seed, 16, 16));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_file_is_followed_and_an_interrupt_leaves_nothing_behind() {
+    let project = Project::with_spec(json!({}));
+    project.write("elsewhere/a.png", png(&noise(0, 16, 16)));
+    project.write("source/.keep", "");
+    std::os::unix::fs::symlink("../elsewhere/a.png", project.path("source/a.png")).unwrap();
+    let mut watching = Watching::start(&project, &[]);
+    watching.build();
+    save(&project, "elsewhere/a.png", png(&noise(1, 16, 16)));
+    assert_eq!(watching.written(), json!(["sheet.png"]));
+    let before = project.files();
+    assert!(
+        project.command("sh").args(["-c", &format!("kill -INT {}", watching.child.id())]).status().unwrap().success()
+    );
+    assert_eq!(watching.child.wait().unwrap().code(), Some(0));
+    assert_eq!(project.files(), before);
+}
+
+#[test]
+fn a_path_that_is_not_there_is_an_error() {
+    Project::new().refuses("watch nowhere", &["nowhere"]);
+}
