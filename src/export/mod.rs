@@ -3,8 +3,10 @@
 mod aseprite;
 mod babylon;
 mod css;
+mod entries;
 mod godot;
 mod libgdx;
+mod packer_json;
 mod phaser;
 mod pixelroot32;
 mod pixi;
