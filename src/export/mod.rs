@@ -2,6 +2,8 @@
 
 mod aseprite;
 mod babylon;
+mod cells;
+mod code;
 mod css;
 mod entries;
 mod godot;

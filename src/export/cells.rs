@@ -1,0 +1,99 @@
+//! A grid sheet as a map editor sees it: cells, and the frames that start in them.
+
+use std::collections::BTreeMap;
+
+use crate::art::TileMap;
+use crate::bake::Sheet;
+use crate::pixels::{Rect, Rgba, Size};
+
+/// Cells sort in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Cell {
+    pub page: usize,
+    pub row: u32,
+    pub column: u32,
+}
+
+pub(super) struct Cells<'a> {
+    sheet: &'a Sheet,
+    pub size: Size,
+    /// From the page's corner to the first cell's. It includes the extrusion.
+    pub margin: Size,
+    /// Between two cells. It includes the extrusion of both.
+    pub gap: Size,
+}
+
+/// A frame's part in an autotile map that has a kind.
+pub(super) struct TerrainTile {
+    pub frame: usize,
+    /// What it joins, among N, NE, E, SE, S, SW, W and NW.
+    pub joins: [bool; 8],
+}
+
+impl Cell {
+    pub fn moved(self, columns: u32, rows: u32) -> Self {
+        Self { column: self.column + columns, row: self.row + rows, ..self }
+    }
+}
+
+impl<'a> Cells<'a> {
+    /// A tight sheet has none.
+    pub fn of(sheet: &'a Sheet) -> Option<Self> {
+        let (pitch, size, packing) = (sheet.layout.grid?.pitch, sheet.art.cell, &sheet.packing);
+        let margin = Size::new(packing.margin.w + packing.extrude, packing.margin.h + packing.extrude);
+        Some(Self { sheet, size, margin, gap: Size::new(pitch.w - size.w, pitch.h - size.h) })
+    }
+
+    fn pitch(&self) -> Size {
+        Size::new(self.size.w + self.gap.w, self.size.h + self.gap.h)
+    }
+
+    pub fn rect(&self, frame: usize) -> Rect {
+        self.sheet.atlas.frames[frame].rect
+    }
+
+    /// The cell of a frame's top left corner.
+    pub fn corner(&self, frame: usize) -> Cell {
+        let (rect, pitch) = (self.rect(frame), self.pitch());
+        let (column, row) = ((rect.x - self.margin.w) / pitch.w, (rect.y - self.margin.h) / pitch.h);
+        Cell { page: self.sheet.atlas.frames[frame].page, row, column }
+    }
+
+    /// How many cells a frame takes across and down.
+    pub fn block(&self, frame: usize) -> Size {
+        let (rect, pitch) = (self.rect(frame), self.pitch());
+        Size::new((rect.w + self.gap.w).div_ceil(pitch.w), (rect.h + self.gap.h).div_ceil(pitch.h))
+    }
+
+    /// Whether a frame leaves part of its block free, and its extrusion shows there.
+    pub fn shows_extrusion(&self, frame: usize) -> bool {
+        let (block, pitch) = (self.block(frame), self.pitch());
+        let filled = Size::new(block.w * pitch.w - self.gap.w, block.h * pitch.h - self.gap.h);
+        self.sheet.packing.extrude > 0 && self.rect(frame).size() != filled
+    }
+
+    /// How many whole cells a page has room for. Margins and `power_of_two` can make that more than were laid out.
+    pub fn room(&self, page: usize) -> Size {
+        let (image, pitch) = (self.sheet.layout.pages[page], self.pitch());
+        Size::new((image.w - self.margin.w + self.gap.w) / pitch.w, (image.h - self.margin.h + self.gap.h) / pitch.h)
+    }
+
+    /// The frames that start in each cell. Only `dedupe` puts several in one.
+    pub fn frames(&self) -> BTreeMap<Cell, Vec<usize>> {
+        let mut frames: BTreeMap<Cell, Vec<usize>> = BTreeMap::new();
+        (0..self.sheet.art.frames.len()).for_each(|frame| frames.entry(self.corner(frame)).or_default().push(frame));
+        frames
+    }
+}
+
+/// One tile for each distinct mask, the fullest last. A map of named tiles has none.
+pub(super) fn terrain_tiles(map: &TileMap) -> Vec<TerrainTile> {
+    let Some(kind) = map.kind else { return Vec::new() };
+    kind.tiles().map(|mask| TerrainTile { frame: map.tiles[usize::from(mask)].1, joins: kind.compass(mask) }).collect()
+}
+
+/// The colour with which an editor marks the terrain of the map at `index`.
+pub(super) fn terrain_color(index: usize) -> [u8; 3] {
+    const COLORS: [u32; 6] = [0xff_3366, 0x33_ccff, 0xff_cc00, 0x66_ff66, 0xcc_66ff, 0xff_9933];
+    Rgba::hex(COLORS[index % COLORS.len()]).rgb()
+}

@@ -1,0 +1,53 @@
+//! What a template needs to write source code.
+
+use minijinja::value::ValueKind;
+use minijinja::{Environment, Error, ErrorKind, State, Value, escape_formatter};
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::{suggest, words};
+use crate::export::code::{Case, Dialect, Scope, literal};
+
+const CASES: [(&str, Case); 4] =
+    [("snake", Case::Snake), ("upper", Case::Upper), ("camel", Case::Camel), ("pascal", Case::Pascal)];
+const DIALECTS: [(&str, Dialect); 3] = [("json", Dialect::Json), ("rust", Dialect::Rust), ("c", Dialect::C)];
+
+#[derive(Default)]
+struct Scopes(FxHashMap<String, Scope>);
+
+pub(super) fn add_to(environment: &mut Environment<'_>) {
+    environment.add_filter("quote", quote);
+    environment.add_filter("ident", ident);
+    environment.add_function("fail", |message: &str| Err::<Value, _>(invalid(message.to_owned())));
+    // Jinja's own `True` and `False` suit Python alone.
+    environment.set_formatter(|out, state, value| match value.kind() {
+        ValueKind::Bool => escape_formatter(out, state, &Value::from(value.is_true().to_string())),
+        _ => escape_formatter(out, state, value),
+    });
+}
+
+fn quote(text: &str, dialect: Option<&str>) -> Result<String, Error> {
+    Ok(literal(text, choose(dialect, &DIALECTS)?))
+}
+
+fn ident(state: &mut State<'_, '_>, name: &str, case: Option<&str>, scope: Option<&str>) -> Result<String, Error> {
+    let case = choose(case, &CASES)?;
+    if name.is_empty() {
+        return Err(invalid("an empty name makes no identifier".to_owned()));
+    }
+    let scopes = state.get_or_insert_extension_with(Scopes::default);
+    let made = scopes.0.entry(scope.unwrap_or_default().to_owned()).or_default().identifier(name, case);
+    made.map_err(|clash| invalid(format!("{clash}; rename one of them")))
+}
+
+/// The first choice is the default.
+fn choose<T: Copy>(word: Option<&str>, choices: &[(&str, T)]) -> Result<T, Error> {
+    let word = word.unwrap_or(choices[0].0);
+    choices.iter().find(|choice| choice.0 == word).map(|choice| choice.1).ok_or_else(|| {
+        let help = suggest::one_of(word, choices.iter().map(|choice| choice.0));
+        invalid(format!("{} is unknown: {help}", words::quoted(word)))
+    })
+}
+
+fn invalid(message: String) -> Error {
+    Error::new(ErrorKind::InvalidOperation, message)
+}
