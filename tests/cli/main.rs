@@ -5,6 +5,7 @@ mod cases;
 mod derived;
 mod diff;
 mod diff_picture;
+mod exports_native;
 mod exports_web;
 mod house;
 mod indexed;

@@ -4,7 +4,6 @@ mod frames;
 mod tileset;
 
 use super::cells::Cells;
-use super::code::{Dialect, literal};
 use super::{File, Job};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
@@ -33,6 +32,7 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
     Ok(files)
 }
 
+/// Godot garbles `\u` escapes in a resource, and names hold no control characters, so all else is written as it is.
 fn string(text: &str) -> String {
-    literal(text, Dialect::Json)
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }

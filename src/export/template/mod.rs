@@ -17,16 +17,16 @@ use crate::limits;
 /// A unit of fuel pays for one instruction or 64 bytes, so it bounds both time and memory.
 const FUEL: u64 = 2_000_000;
 const FUEL_PER_ATLAS_BYTE: u64 = 8;
-const TEMPLATE_BYTES: usize = 256 << 10;
+const TEMPLATE_BYTES: usize = 64 << 10;
 /// MiniJinja recurses over long expressions and nested values. Only the part that is used costs memory.
-const STACK_BYTES: usize = 512 << 20;
+const STACK_BYTES: usize = 256 << 20;
 
 pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
     let (Some(source), Some(ext)) = (&job.export.options.template, &job.export.options.ext) else {
         return Err(job.refuse("has no template", "set `template` and `ext`"));
     };
     if source.text.len() > TEMPLATE_BYTES {
-        let message = format!("{} is past a template's limit of 256 KiB", words::path(&source.path));
+        let message = format!("{} is past a template's limit of 64 KiB", words::path(&source.path));
         return Err(Diagnostic::error("limit", message).in_file(&source.path).with_help("split it in two exports"));
     }
     let atlas = &job.sheet.atlas;

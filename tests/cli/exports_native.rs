@@ -1,0 +1,146 @@
+//! What the Tiled, Godot, PixelRoot32 and template exports refuse. tests/engines loads what they write.
+
+use image::{Rgba, RgbaImage};
+use serde_json::{Value, json};
+
+use crate::kit::{Project, color, noise, solid};
+
+fn exporting(export: Value, mut spec: Value) -> Project {
+    spec["exports"] = json!([export]);
+    Project::with_spec(spec)
+}
+
+fn stripes(width: u32, colors: &[u32]) -> RgbaImage {
+    RgbaImage::from_fn(width, 2, |x, _| color(colors[x as usize % colors.len()]))
+}
+
+fn device(mut options: Value, art: &[(&str, RgbaImage)]) -> Project {
+    options["format"] = json!("pixelroot32");
+    let project = exporting(options, json!({"layout": "tight"}));
+    project.two_teams();
+    art.iter().for_each(|(name, image)| project.art(&format!("{name}.png"), image));
+    project
+}
+
+fn template(text: &str) -> Project {
+    let export = json!({"format": "template", "template": "t.jinja", "ext": "html"});
+    let project = exporting(export, json!({"frames": ["b<1", "b_1"]}));
+    project.write("t.jinja", text);
+    project
+}
+
+#[test]
+fn map_editors_refuse_what_they_would_misread() {
+    let walls = json!({"walls": {"kind": "edge16", "frames": "w{mask}"}});
+    let big = json!({"name": "big", "size": 32});
+    let large_walls = json!({"frames": [{"name": "w{0..15}", "size": 32}], "autotiles": walls});
+    let crowded = json!({"x": {"frames": "{a,b}"}, "y": {"frames": "{b,a}"}, "z": {"frames": "{a,a,b}"}});
+    let cases = [
+        ("tiled", json!({"frames": ["a"], "layout": "tight"}), "needs a grid"),
+        ("tiled", json!({"frames": ["a"], "margin": [1, 2]}), "`margin` is 1x2"),
+        ("tiled", json!({"frames": [big], "padding": 1}), "`big` would lose the pixels"),
+        ("tiled", json!({"frames": [{"name": "a", "size": 8}], "extrude": 1}), "`a` would show its extrusion"),
+        ("tiled", json!({"frames": ["a", big], "anims": {"x": {"frames": "*"}}}), "different numbers of cells"),
+        ("tiled", json!({"frames": ["a", "b"], "anims": crowded}), "every tile of `z` is taken"),
+        ("tiled", json!({"frames": ["a"], "max_size": 48, "autotiles": walls}), "`walls` is on several pages"),
+        ("tiled", large_walls.clone(), "`w0` of the autotile map `walls` takes several"),
+        ("tiled", json!({"frames": ["a\u{ffff}"]}), "cannot hold \\u{ffff}"),
+        ("godot", json!({"frames": ["a"], "layout": "tight", "autotiles": walls}), "terrain of `walls`"),
+        ("godot", large_walls, "`w0` is 32x32"),
+        ("godot", json!({"frames": ["a", "b"], "anims": {"a": {"frames": "b"}}}), "`a` names one of each"),
+    ];
+    for (format, spec, cause) in cases {
+        exporting(json!(format), spec).refuses("pack", &[format, cause, "bakesheet.json:"]);
+    }
+    let twins = exporting(json!("tiled"), json!({"dedupe": true, "autotiles": walls}));
+    ["w1.png", "w2.png"].iter().for_each(|name| twins.art(name, &solid(0x123456)));
+    twins.refuses("pack", &["`w1` and `w2`", "dedupe"]);
+}
+
+#[test]
+fn a_tile_lists_every_name_and_key_that_leads_to_it() {
+    let project = exporting(json!("tiled"), json!({"dedupe": true, "autotiles": {"m": {"tiles": {"top": "b"}}}}));
+    ["a.png", "b.png"].iter().for_each(|name| project.art(name, &solid(0x123456)));
+    project.pack();
+    let text = project.read("sheet.tsx");
+    assert_eq!(text.matches("<tile ").count(), 1);
+    for (name, value) in [("frame", "a"), ("frame_2", "b"), ("map", "m"), ("map_key", "top")] {
+        assert!(text.contains(&format!("name=\"{name}\" value=\"{value}\"")), "{text}");
+    }
+}
+
+#[test]
+fn a_stable_sheet_keeps_its_tiles_around_a_hole() {
+    let spec = |frames: &str| json!({"layout": "stable", "frames": [frames], "exports": ["tiled", "godot"]});
+    let project = Project::with_spec(spec("{a,b,c}"));
+    project.pack();
+    project.spec(spec("{a,c}"));
+    project.pack();
+    let (tiled, godot) = (project.read("sheet.tsx"), project.read("sheet.tileset.tres"));
+    assert!(tiled.contains("<tile id=\"2\">") && !tiled.contains("<tile id=\"1\">"));
+    assert!(godot.contains("2:0/0/custom_data_0 = \"c\"") && !godot.contains("1:0/0"));
+}
+
+#[test]
+fn the_header_refuses_what_the_device_would_lose() {
+    let greys = |from: u32| stripes(9, &Vec::from_iter((from..from + 9).map(|step| step * 0x0c0c0c)));
+    let (red, green) = (stripes(8, &[0xff0000]), stripes(8, &[0x00ff00]));
+    let cases = [
+        (json!({}), vec![("a", noise(1, 8, 8))], "holds 15 colours in a sprite, but `a`"),
+        (json!({}), vec![("a", greys(1)), ("b", greys(10))], "`b` brings the sheet to 18"),
+        (json!({}), vec![("a", RgbaImage::from_pixel(2, 2, Rgba([1, 2, 3, 128])))], "#01020380 at 0,0"),
+        (json!({}), vec![("a", stripes(256, &[0]))], "`a` is 256x2"),
+        (json!({}), vec![("a-b", red.clone()), ("a_b", red.clone())], "both become `kAB`"),
+        (json!({"bpp": 1}), vec![("a", stripes(8, &[0, 0xffffff]))], "it has 2 colours"),
+        (json!({"bpp": 1}), vec![("a", stripes(17, &[0]))], "17 pixels wide"),
+        (json!({"bpp": 1}), vec![("a", stripes(8, &[0x6a6a6a]))], "recolours it"),
+        (json!({"bpp": 1}), vec![("a", red.clone()), ("b", green)], "has another colour"),
+        (json!({"bpp": 2}), vec![("a", stripes(12, &[0]))], "odd number of bytes"),
+        (json!({"namespace": "art::class"}), vec![("a", red.clone())], "`art::class`"),
+        (json!({"rows": {"hp": "a"}}), vec![("a", red.clone())], "`hp` has 1 state"),
+        (json!({"rows": {"hp": ["heart", "haert"]}}), vec![("heart", red.clone())], "did you mean `heart`"),
+        (json!({"rows": {"hp": "*"}}), vec![("a", red.clone()), ("b", stripes(8, &[0xfe0000]))], "identical"),
+    ];
+    for (options, art, cause) in cases {
+        device(options, &art).refuses("pack", &[cause]);
+    }
+    let ghost = device(json!({}), &[("a", red)]);
+    ghost.palette(json!({"variants": {"ghost": {"map": {"#ff0000": "#ff000080"}}}}));
+    ghost.refuses("pack", &["`ghost` turns #ff0000"]);
+}
+
+#[test]
+fn a_template_is_plain_text_with_unix_line_ends() {
+    let project =
+        template("{% for n, f in frames | items %}{{ n }} {{ not f.trim }}\r\n{% endfor %}{{ meta.files }}\r\n");
+    project.pack();
+    assert_eq!(project.read("sheet.html"), "b<1 true\nb_1 true\n['sheet.png', 'sheet.html']\n");
+}
+
+#[test]
+fn a_template_fails_at_its_own_line() {
+    let cases = [
+        ("{{ frmaes }}", "did you mean `frames`"),
+        ("{{ frmaes | tojson }}", "undefined"),
+        ("{{ frames.b_1.pivot }}", "default"),
+        ("{% for %}", "syntax error"),
+        ("{% include 'bakesheet.json' %}", "no other file"),
+        ("{% for name in frames %}{{ name | ident }}{% endfor %}", "`b<1` and `b_1` both become `b_1`"),
+        ("{{ 'a' | ident('pascl') }}", "did you mean `pascal`"),
+        ("{{ fail('too tall') }}", "too tall"),
+        ("{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}", "limit"),
+        ("{% set n = namespace(s='x') %}{% for a in range(99) %}{% set n.s = n.s ~ n.s %}{% endfor %}", "limit"),
+        ("{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}", "recursion"),
+        ("{% set n = namespace() %}{% set n.s = n %}{{ n }}", "holds itself"),
+    ];
+    for (text, cause) in cases {
+        template(&format!("fine\n{text}")).refuses("pack", &["t.jinja:2:", cause]);
+    }
+    template(
+        "{% for a in range(70) %}{% for b in range(100) %}TEXT{% endfor %}{% endfor %}"
+            .replace("TEXT", &"x".repeat(10_000))
+            .as_str(),
+    )
+    .refuses("pack", &["t.jinja", "64 MiB"]);
+    template(&"x".repeat(70_000)).refuses("pack", &["t.jinja", "64 KiB"]);
+}

@@ -1,0 +1,102 @@
+// tsc and rustc compile what the example templates write, and the results are run.
+
+import assert from "node:assert/strict";
+import path from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { REPO, paint } from "../browser/kit.mjs";
+import { AWKWARD, BODY, CLEAR, example, packed, snippet, speckle, tool } from "./native/kit.mjs";
+
+const EXPORTS = Object.entries({ ts: "typescript", rs: "bevy" }).map(([ext, name]) => ({
+  format: "template",
+  template: path.join(REPO, `examples/engines/${name}.jinja`),
+  ext,
+}));
+
+function tsc(project, file) {
+  project.json("package.json", { type: "module" });
+  const options = "--strict --skipLibCheck --target es2022 --module nodenext".split(" ");
+  tool(project, process.execPath, [path.join(REPO, "node_modules/typescript/bin/tsc"), ...options, file]);
+}
+
+function rustc(project, ...args) {
+  tool(project, "rustc", ["--edition", "2024", "--deny", "warnings", ...args]);
+}
+
+function awkward(t) {
+  const art = Object.fromEntries(AWKWARD.map((name) => [name, speckle(name, 6, 4)]));
+  art.class = paint(8, 8, (x, y) => (x >= 1 && x < 5 && y >= 4 && y < 6 ? BODY : CLEAR));
+  const spec = {
+    layout: "tight",
+    trim: true,
+    frames: [{ name: "class", pivot: [0.5, 1] }, { files: "**/*.png" }],
+    anims: {
+      'type "1"': { frames: ["class", "self"], durations: [100, 300] },
+      "self-": { frames: ["class", "1up"], fps: 8, loop: false },
+    },
+    autotiles: { "my caps": { tiles: { '"top"': "__proto__" } } },
+    exports: EXPORTS,
+  };
+  return packed(t, spec, art);
+}
+
+test("TypeScript holds the atlas, and a wrong name does not compile", async (t) => {
+  const project = awkward(t);
+  const uses = Object.entries({ FrameName: "class", AnimName: "self-", VariantName: "red" }).flatMap(([type, name]) => [
+    `export const good${type}: sheet.${type} = "${name}";`,
+    "// @ts-expect-error",
+    `export const bad${type}: sheet.${type} = "${name}x";`,
+  ]);
+  project.write("main.ts", ['import * as sheet from "./sheet.js";', ...uses].join("\n"));
+  tsc(project, "main.ts");
+  const sheet = await import(pathToFileURL(project.path("sheet.js")).href);
+  const frames = Object.entries(project.atlas.frames).map(([name, frame]) => [name, { page: 0, ...frame }]);
+  assert.equal(frames.length, AWKWARD.length);
+  assert.deepEqual(Object.entries(sheet.frames), frames);
+  assert.deepEqual(sheet.anims, {
+    'type "1"': { frames: ["class", "self"], durations: [100, 300], loop: true },
+    "self-": { frames: ["class", "1up"], durations: [125, 125], loop: false },
+  });
+  assert.deepEqual(sheet.autotiles, { "my caps": { '"top"': "__proto__" } });
+  assert.equal(sheet.pages[0].variants.blue, "sheet.blue.png");
+});
+
+test("Rust holds the rectangles, anchors and timing", (t) => {
+  const project = awkward(t);
+  project.write(
+    "main.rs",
+    `mod sheet;
+    use sheet::{Frame::*, *};
+    fn main() {
+        assert_eq!([99.0, 100.0, 400.0].map(|ms| anims::TYPE_1.at(ms)), [Class, Self_, Class]);
+        assert_eq!([124.0, 9999.0].map(|ms| anims::SELF.at(ms)), [Class, _1up]);
+        assert_eq!(ANCHORS[Class as usize], [0.25, -1.5]);
+        assert_eq!((autotiles::MY_CAPS, variants::BLUE), ([("\\"top\\"", Proto)], "sheet.blue.png"));
+        print!("{RECTS:?}");
+    }`,
+  );
+  rustc(project, "main.rs");
+  const rects = Object.values(project.atlas.frames).map(({ x, y, w, h }) => [x, y, x + w, y + h]);
+  assert.deepEqual(JSON.parse(tool(project, project.path("main"), []).stdout), rects);
+});
+
+test("both compile for a sheet with no animation, map or variant", (t) => {
+  const project = packed(t, { frames: ["a"], variants: [], exports: EXPORTS }, {});
+  tsc(project, "sheet.ts");
+  rustc(project, "--crate-type", "lib", "sheet.rs");
+});
+
+test("the manual's snippets work with the example", (t) => {
+  const project = example(t);
+  project.write("main.ts", snippet("Templates", "ts"));
+  tsc(project, "main.ts");
+  project.write("main.rs", snippet("Templates", "rust"));
+  rustc(project, "--crate-type", "lib", path.join(REPO, "tests/engines/native/bevy.rs"));
+  rustc(project, "--extern", "bevy=libbevy.rlib", "main.rs");
+
+  project.write("names.jinja", snippet("Templates", "jinja"));
+  const exports = [{ format: "template", template: "names.jinja", ext: "h" }];
+  project.json("bakesheet.json", { frames: ["a", "ui/b-1"], exports });
+  project.run("pack");
+  assert.equal(project.read("sheet.h").toString(), '#define A 0, 0, 0 // "a"\n#define UI_B_1 16, 0, 0 // "ui/b-1"\n');
+});
