@@ -1,29 +1,28 @@
 //! Writes the atlas with one line for each frame and animation, so that git's diffs and merges stay small.
 
-use std::fmt::Display;
-
 use super::{Atlas, Clip, Page, Region, VERSION};
 use crate::pixels::Rect;
 use crate::syntax::json::string;
+use crate::syntax::json_lines::{array, member, object, row};
 
 impl Atlas {
     pub fn to_json(&self) -> String {
         let cell = self.cell.map(|cell| if cell.w == cell.h { cell.w.to_string() } else { row([cell.w, cell.h]) });
         let mut top: Vec<String> = cell.map(|cell| member("cell", cell)).into_iter().collect();
-        top.push(member("frames", block("{}", 1, self.frames.iter().map(|(name, at)| member(name, region(at))))));
-        top.push(member("anims", block("{}", 1, self.anims.iter().map(|(name, anim)| member(name, clip(anim))))));
+        top.push(member("frames", object(1, self.frames.iter().map(|(name, at)| member(name, region(at))))));
+        top.push(member("anims", object(1, self.anims.iter().map(|(name, anim)| member(name, clip(anim))))));
         for (name, tiles) in &self.maps {
-            top.push(member(name, block("{}", 1, tiles.iter().map(|(key, frame)| member(key, string(frame))))));
+            top.push(member(name, object(1, tiles.iter().map(|(key, frame)| member(key, string(frame))))));
         }
-        let strings = |all: &[String]| block("[]", 2, all.iter().map(|text| string(text)));
+        let strings = |all: &[String]| array(2, all.iter().map(|text| string(text)));
         let meta = [
             member("version", VERSION),
-            member("pages", block("[]", 2, self.pages.iter().map(page))),
+            member("pages", array(2, self.pages.iter().map(page))),
             member("placeholders", strings(&self.placeholders)),
             member("files", strings(&self.files)),
         ];
-        top.push(member("meta", block("{}", 1, meta.into_iter().chain(self.indexed.then(|| member("indexed", true))))));
-        block("{}", 0, top) + "\n"
+        top.push(member("meta", object(1, meta.into_iter().chain(self.indexed.then(|| member("indexed", true))))));
+        object(0, top) + "\n"
     }
 }
 
@@ -49,28 +48,6 @@ fn page(page: &Page) -> String {
     inline(&[image, member("w", page.size.w), member("h", page.size.h), member("variants", inline(&variants))])
 }
 
-fn member(key: &str, value: impl Display) -> String {
-    format!("{}: {value}", string(key))
-}
-
-fn row(items: impl IntoIterator<Item = impl Display>) -> String {
-    format!("[{}]", items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", "))
-}
-
 fn inline(members: &[String]) -> String {
     if members.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", members.join(", ")) }
-}
-
-/// One item to a line between `brackets`, which stand `depth` levels in.
-fn block(brackets: &str, depth: usize, items: impl IntoIterator<Item = String>) -> String {
-    let (open, close) = brackets.split_at(1);
-    let indent = "  ".repeat(depth);
-    let mut text = open.to_owned();
-    for item in items {
-        text.extend([if text.len() == 1 { "\n  " } else { ",\n  " }, &indent, &item]);
-    }
-    if text.len() > 1 {
-        text.extend(["\n", &indent]);
-    }
-    text + close
 }

@@ -78,7 +78,8 @@ impl Diagnostic {
             _ => None,
         };
         let text = if error.kind() == Kind::NotFound { "it does not exist".to_owned() } else { error.to_string() };
-        let cause = text.split(" (os error").next().unwrap_or_default().to_lowercase();
+        let mut cause = text.split(" (os error").next().unwrap_or_default().to_owned();
+        cause.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
         Self::error("io", format!("cannot {action} {}: {cause}", words::path(path))).in_file(path).maybe_help(help)
     }
 

@@ -1,11 +1,10 @@
 //! The JSON that TexturePacker made common, which four exports build on. Each frame takes one line.
 
-use std::fmt::Display;
-
 use super::entries::Entry;
 use crate::atlas::{Page, Region};
 use crate::pixels::Rect;
 use crate::syntax::json::string;
+pub(super) use crate::syntax::json_lines::{array, document, member, object, row};
 
 /// `"name": { … }`. `extra` is more members, each after a comma.
 pub(super) fn keyed(name: &str, entry: &Entry<'_>, extra: &str) -> String {
@@ -48,40 +47,4 @@ pub(super) fn about(page: &Page, look: Option<&str>) -> Vec<String> {
         member("size", format!(r#"{{"w":{},"h":{}}}"#, page.size.w, page.size.h)),
         member("scale", string("1")),
     ]
-}
-
-pub(super) fn member(key: &str, value: impl Display) -> String {
-    format!("{}: {value}", string(key))
-}
-
-/// An array on one line.
-pub(super) fn row(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}]", items.into_iter().collect::<Vec<_>>().join(", "))
-}
-
-/// An array with an item to a line, whose brackets stand `depth` levels in.
-pub(super) fn array(depth: usize, items: impl IntoIterator<Item = String>) -> String {
-    lines(['[', ']'], depth, items)
-}
-
-/// Likewise an object.
-pub(super) fn object(depth: usize, members: impl IntoIterator<Item = String>) -> String {
-    lines(['{', '}'], depth, members)
-}
-
-pub(super) fn document(members: impl IntoIterator<Item = String>) -> String {
-    object(0, members) + "\n"
-}
-
-fn lines([open, close]: [char; 2], depth: usize, items: impl IntoIterator<Item = String>) -> String {
-    let indent = "  ".repeat(depth);
-    let mut text = String::from(open);
-    for item in items {
-        text.extend([if text.len() == 1 { "\n  " } else { ",\n  " }, &indent, &item]);
-    }
-    if text.len() > 1 {
-        text.extend(["\n", &indent]);
-    }
-    text.push(close);
-    text
 }

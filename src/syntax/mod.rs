@@ -4,6 +4,7 @@ mod claims;
 mod fields;
 mod glob;
 pub mod json;
+pub mod json_lines;
 pub mod name;
 mod pattern;
 mod reader;

@@ -129,9 +129,9 @@ fn a_template_fails_at_its_own_line() {
         ("{{ 'a' | ident('pascl') }}", "did you mean `pascal`"),
         ("{{ fail('too tall') }}", "too tall"),
         ("{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}", "limit"),
-        ("{% set n = namespace(s='x') %}{% for a in range(99) %}{% set n.s = n.s ~ n.s %}{% endfor %}", "limit"),
+        ("{% macro m(s) %}{{ m(s ~ s ~ s ~ s) }}{% endmacro %}{{ m('x') }}", "limit"),
         ("{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}", "recursion"),
-        ("{% set n = namespace() %}{% set n.s = n %}{{ n }}", "holds itself"),
+        ("{% set n = namespace() %}{% set n.s = n %}{{ n ~ '' }}", "namespace is unknown"),
     ];
     for (text, cause) in cases {
         template(&format!("fine\n{text}")).refuses("pack", &["t.jinja:2:", cause]);

@@ -7,6 +7,8 @@ mod diff;
 mod diff_picture;
 mod exports_native;
 mod exports_web;
+mod faults;
+mod formats;
 mod house;
 mod indexed;
 mod init;

@@ -37,11 +37,11 @@ fn tojson(state: &State<'_, '_>, value: &Value, indent: Option<u8>, options: Kwa
     minijinja::filters::tojson(value, indent, options)
 }
 
-/// Whether a value can be written out. A `namespace` can be made to hold itself.
+/// Whether a value can be written out.
 fn check(state: &State<'_, '_>, value: &Value, depth: usize) -> Result<(), Error> {
     state.consume_fuel((1 + depth / 8 + value.as_str().map_or(0, str::len) / 16) as u64)?;
     match value.kind() {
-        _ if depth > limits::NESTING => Err(invalid("a value holds itself, or is nested too deeply".to_owned())),
+        _ if depth > limits::NESTING => Err(invalid("a value is nested too deeply".to_owned())),
         ValueKind::Undefined => Err(Error::new(ErrorKind::UndefinedError, "a value is undefined")),
         ValueKind::Map => value.try_iter()?.try_for_each(|key| check(state, &value.get_item(&key)?, depth + 1)),
         ValueKind::Seq => value.try_iter()?.try_for_each(|item| check(state, &item, depth + 1)),

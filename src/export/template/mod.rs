@@ -51,6 +51,8 @@ fn render(source: &SourceText, atlas: &Atlas) -> Result<String, Error> {
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     environment.set_auto_escape_callback(|_| AutoEscape::None);
     environment.add_global("autotiles", Value::from(Serde(&atlas.maps)));
+    // It is the only way to make a value that holds itself, which most operations would follow for ever.
+    environment.remove_global("namespace");
     filters::add_to(&mut environment);
     let mut output = Capped(Vec::new());
     environment.template_from_str(&source.text)?.render_captured_to(Value::from(Serde(&variables)), &mut output)?;

@@ -1,0 +1,180 @@
+//! Limits, interruptions and a hostile file system: whole files, a clear message, and nothing left behind.
+
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::kit::{BINARY, Project, noise, png};
+
+#[test]
+fn every_limit_is_refused_with_its_place() {
+    let specs = [
+        (json!({"frames": ["f{0..999999999}"]}), "1,000,000"),
+        (json!({"frames": ["f{0..250000}"]}), "250,000"),
+        (json!({"frames": ["f{0..1999}"], "anims": {"a{0..1999}": {"frames": "*"}}}), "1,000,000"),
+        (json!({"frames": ["f{0..64}"], "cell": 4096}), "1,073,741,824"),
+        (json!({"frames": ["f{0..9}"], "max_size": 16384, "extrude": 8000}), "1,073,741,824"),
+        (json!({"frames": ["a"], "cell": 16385}), "16,384"),
+        (json!({"frames": ["{".repeat(100)]}), "64"),
+        (json!({"frames": [{"name": "a", "size": 5000}]}), "max_size"),
+        (json!({"frames": ["a"], "columns": 300}), "256 do"),
+        (json!({"frames": ["a"], "name": "con"}), "Windows"),
+    ];
+    for (spec, word) in specs {
+        Project::with_spec(spec).refuses("pack", &["bakesheet.json:", word]);
+    }
+    let project = Project::with_spec(json!({"frames": ["a"]}));
+    project.palette(json!({"variants": {"v{0..1024}": []}}));
+    project.refuses("pack", &["palette.json:", "1,024"]);
+    project.write("palette.json", format!("{}{}", "[".repeat(65), "]".repeat(65)));
+    project.refuses("pack", &["palette.json:", "64"]);
+    std::fs::File::create(project.path("palette.json")).unwrap().set_len((64 << 20) + 1).unwrap();
+    project.refuses("pack", &["palette.json", "64 MiB"]);
+}
+
+#[test]
+fn too_many_source_pixels_are_refused_from_the_headers() {
+    let project = Project::with_spec(json!({}));
+    let mut header = png(&noise(1, 1, 1));
+    header[16..24].copy_from_slice(&[0, 0, 64, 0, 0, 0, 64, 0]);
+    (0..5).for_each(|index| project.write(&format!("source/{index}.png"), &header));
+    assert_eq!(project.codes("pack", 2), ["limit"]);
+}
+
+fn large() -> Project {
+    let project = Project::with_spec(json!({"cell": 64, "layout": "stable", "out": "out", "exports": "css"}));
+    project.two_teams();
+    (0..32).for_each(|index| project.art(&format!("f{index}.png"), &noise(index, 64, 64)));
+    project.run("pack", 0);
+    project
+}
+
+#[test]
+fn killed_and_racing_packs_leave_whole_files() {
+    let project = large();
+    let clean = project.files();
+    let launch = || project.command(BINARY).args(["pack", "--force"]).stdout(Stdio::null()).spawn().unwrap();
+    let is_staging = || {
+        std::fs::read_dir(project.path("out"))
+            .unwrap()
+            .flatten()
+            .any(|entry| entry.file_name().to_string_lossy().starts_with('.'))
+    };
+    for delay in 0..12 {
+        let mut child = launch();
+        while !is_staging() && child.try_wait().unwrap().is_none() {}
+        std::thread::sleep(std::time::Duration::from_micros(delay * delay * 100));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        let mut left = project.files();
+        left.retain(|name, _| !name.contains(".bakesheet-staged"));
+        assert!(left == clean);
+        project.run("pack", 0);
+        assert!(project.files() == clean);
+    }
+    let racers: Vec<_> = (0..4).map(|_| launch()).collect();
+    assert!(racers.into_iter().all(|mut racer| racer.wait().unwrap().success()));
+    assert!(project.files() == clean);
+}
+
+#[test]
+fn a_closed_pipe_changes_no_answer() {
+    let project = Project::with_spec(json!({"frames": ["f{0..300}"], "cell": 4}));
+    for (command, code) in [("status", 0), ("check", 1), ("pack", 0), ("--help", 0)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let status =
+            project.command(BINARY).arg(command).stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
+        assert_eq!(status.code(), Some(code), "{command}");
+    }
+}
+
+#[test]
+fn a_folder_or_a_file_in_an_outputs_way_changes_nothing() {
+    let project = large();
+    project.refuses("pack --out palette.json/sub", &["palette.json", "in its place"]);
+    project.remove("out/sheet.red.png");
+    project.write("out/sheet.red.png/kept", "mine");
+    project.art("f0.png", &noise(99, 64, 64));
+    project.refuses("pack", &["out/sheet.red.png", "folder"]);
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+    use std::os::unix::process::CommandExt;
+
+    use super::*;
+    use crate::kit::said;
+
+    fn in_shell(project: &Project, before: &str) -> crate::kit::Said {
+        said(project.command("sh").args(["-c", &format!("{before}; exec \"$0\" pack"), BINARY]))
+    }
+
+    /// A limit on file size fails a write part of the way through, as a full disk does.
+    #[test]
+    fn a_write_that_fails_midway_changes_nothing() {
+        let project = large();
+        project.art("f0.png", &noise(99, 64, 64));
+        let before = project.files();
+        let said = in_shell(&project, "trap '' XFSZ; ulimit -f 64");
+        assert!(said.code == 2 && said.stderr.contains("cannot write out/sheet.png"), "{}", said.stderr);
+        assert!(project.files() == before);
+    }
+
+    #[test]
+    fn a_read_only_folder_is_named() {
+        let project = large();
+        project.art("f0.png", &noise(99, 64, 64));
+        let set_mode =
+            |name: &str, mode| std::fs::set_permissions(project.path(name), PermissionsExt::from_mode(mode)).unwrap();
+        // Root may write anywhere, so then a copy of the program runs as nobody. `cp` makes it, because a
+        // handle of ours could leak into another test's child and keep the copy from being run.
+        assert!(project.command("cp").args([BINARY, "program"]).status().unwrap().success());
+        assert!(project.command("chmod").args(["-R", "a+rX", "."]).status().unwrap().success());
+        set_mode("out", 0o555);
+        let mut command = project.command(project.path("program").to_str().unwrap());
+        if project.path("out").metadata().unwrap().uid() == 0 {
+            command.uid(65534).gid(65534);
+        }
+        let (before, said) = (project.files(), said(command.arg("pack")));
+        set_mode("out", 0o755);
+        assert!(said.code == 2 && said.stderr.contains("out/sheet.png: permission denied"), "{}", said.stderr);
+        assert!(project.files() == before);
+    }
+
+    #[test]
+    fn outputs_get_ordinary_permissions() {
+        let project = Project::with_spec(json!({"frames": ["a"]}));
+        assert_eq!(in_shell(&project, "umask 002").code, 0);
+        assert_eq!(
+            ["sheet.png", "sheet.json"].map(|name| project.path(name).metadata().unwrap().mode() & 0o777),
+            [0o664; 2]
+        );
+    }
+
+    #[test]
+    fn link_loops_and_pipes_are_errors_and_never_hang() {
+        let project = Project::with_spec(json!({}));
+        project.art("sub/a.png", &noise(1, 16, 16));
+        symlink("..", project.path("source/sub/up")).unwrap();
+        symlink("self.png", project.path("source/self.png")).unwrap();
+        assert!(project.command("mkfifo").arg("source/pipe.png").status().unwrap().success());
+        project.refuses("pack", &["source/sub/up", "source/self.png", "source/pipe.png"]);
+        project.spec(json!({"ignore": ["sub/up", "{self,pipe}.png"]}));
+        project.pack();
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_name_that_is_not_utf8_is_an_error_only_for_art() {
+        use std::os::unix::ffi::OsStrExt;
+        let project = Project::with_spec(json!({"frames": ["a"]}));
+        project.art("a.png", &noise(1, 16, 16));
+        let odd = |name: &[u8]| project.path("source").join(std::ffi::OsStr::from_bytes(name));
+        std::fs::write(odd(b"caf\xe9.txt"), "notes").unwrap();
+        assert_eq!(said(project.command(BINARY).args(["pack", "--json", "--out"]).arg(odd(b"../\xe9"))).code, 0);
+        std::fs::write(odd(b"caf\xe9.png"), png(&noise(2, 16, 16))).unwrap();
+        project.refuses("pack", &["caf\u{fffd}.png", "not valid Unicode"]);
+    }
+}

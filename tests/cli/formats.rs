@@ -1,0 +1,51 @@
+//! Files that a release stored must open, whole, in every later one, however an editor has saved them.
+//! The folders in `fixtures/formats` are frozen: a change that breaks this test breaks users' projects.
+
+use serde_json::json;
+
+use crate::kit::{Project, keys, repo};
+
+type Way<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+
+const TEXT_INPUTS: [&str; 5] = ["bakesheet.json", "palette.json", "bakesheet.lock", "ramps/red.gpl", "ramps/blue.txt"];
+
+#[test]
+fn a_version_1_project_is_current_and_its_atlas_reads_whole() {
+    let project = Project::copy_of(&repo("fixtures/formats/1"));
+    project.run("check --deny warnings", 0);
+    project.run("pack --force --out again", 0);
+    project.run("diff out/sheet.json again/sheet.json", 0);
+    let atlas: serde_json::Value = serde_json::from_str(&project.read("out/sheet.json")).unwrap();
+    assert_eq!(
+        project.json("unpack out/sheet.json --out frames", 0)["written"].as_array().unwrap().len(),
+        keys(&atlas["frames"]).len()
+    );
+    assert_eq!(atlas["meta"]["version"], json!(1));
+}
+
+#[test]
+fn it_gives_the_same_result_however_its_files_are_saved() {
+    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect::<Vec<u8>>()
+    };
+    let ways: [Way<'_>; 6] = [
+        &|text| format!("\u{feff}{text}").into(),
+        &|text| text.replace('\n', "\r\n").into(),
+        &|text| utf16(&text.replace('\n', "\r\n"), u16::to_le_bytes),
+        &|text| utf16(text, u16::to_be_bytes),
+        &|text| text.replace("6a6a6a", "6A6A6A").replace("FF2A5AA8", "ff2a5aa8").into(),
+        &|text| {
+            text.replace("ramps/", "ramps\\\\")
+                .replace("art/main", "art\\\\main")
+                .replace("strips/", "strips\\\\")
+                .into()
+        },
+    ];
+    for save in ways {
+        let project = Project::copy_of(&repo("fixtures/formats/1"));
+        let before = project.files();
+        TEXT_INPUTS.iter().for_each(|file| project.write(file, save(&project.read(file))));
+        assert!(project.files() != before);
+        project.run("check --deny warnings", 0);
+    }
+}
