@@ -1,6 +1,7 @@
 //! Measures the release binary, and prints ratios from this one run. See docs/speed.md.
 
 mod kit;
+mod peers;
 mod scenarios;
 
 use std::path::PathBuf;
@@ -26,6 +27,11 @@ struct Arguments {
 type Scenario = fn(&kit::Bench) -> Result<()>;
 
 const SCENARIOS: &[(&str, Scenario)] = &[
+    ("scripts", peers::scripts),
+    ("packer", peers::packer),
+    ("git", peers::git),
+    ("repack", scenarios::repack),
+    ("scale", scenarios::scale),
     ("diff", scenarios::diff),
     ("layers", scenarios::layers),
     ("variants", scenarios::variants),

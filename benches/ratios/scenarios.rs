@@ -10,6 +10,43 @@ use image::{RgbaImage, imageops};
 use serde_json::{Value, json};
 
 use crate::kit::{BINARY, Bench, Contender, creature, median, png, write_json};
+use crate::peers::JOBS;
+
+pub fn repack(bench: &Bench) -> Result<()> {
+    for (name, frames, side, columns, teams) in &JOBS[..2] {
+        let project = bench.project(*frames, *side, *columns, *teams)?;
+        let folder = project.path();
+        let edit = |run: usize| Ok(fs::write(folder.join("source/f00040.png"), bench.frame(frames + run, *side)?)?);
+        let costs = bench.race(&[
+            Contender::cold_pack("cold pack", folder),
+            Contender::bakesheet("check", folder, "check"),
+            Contender::bakesheet("pack with nothing to do", folder, "pack"),
+            Contender {
+                prepare: Box::new(edit),
+                ..Contender::bakesheet("pack after one edited frame", folder, "pack")
+            },
+        ])?;
+        let [check, idle, edited] = [1, 2, 3].map(|index| costs[index].seconds / costs[0].seconds);
+        println!(
+            "  {name}: check {check:.2}x, nothing to do {idle:.2}x, one edit {edited:.2}x the time of a cold pack"
+        );
+    }
+    Ok(())
+}
+
+pub fn scale(bench: &Bench) -> Result<()> {
+    let [studio, huge] =
+        [JOBS[1], JOBS[2]].map(|(_, frames, side, columns, teams)| bench.project(frames, side, columns, teams));
+    let (studio, huge) = (studio?, huge?);
+    let costs =
+        bench.race(&[Contender::cold_pack("studio", studio.path()), Contender::cold_pack("huge", huge.path())])?;
+    println!(
+        "  ten times the frames take {:.1}x the time, in {:.0} MB",
+        costs[1].seconds / costs[0].seconds,
+        costs[1].megabytes
+    );
+    Ok(())
+}
 
 pub fn diff(bench: &Bench) -> Result<()> {
     for teams in [0, 8] {

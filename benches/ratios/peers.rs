@@ -1,0 +1,162 @@
+//! bakesheet beside what people would use instead. A peer counts only if its pixels agree with ours.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use image::{RgbaImage, imageops};
+use serde_json::Value;
+
+use crate::kit::{Bench, Contender, clear};
+
+/// A name; the frames, their side, the columns and the teams.
+pub const JOBS: [(&str, usize, u32, u32, usize); 3] =
+    [("small", 73, 16, 16, 2), ("studio", 4249, 32, 128, 8), ("huge", 42_490, 32, 256, 8)];
+
+/// A name, which is also its output folder; a command that shows that it is installed; and the one that packs.
+type Peer = (&'static str, &'static [&'static str], &'static [&'static str]);
+
+const PILLOW: Peer = (
+    "pillow",
+    &["python3", "-c", "import PIL, numpy"],
+    &["python3", concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/pillow_pack.py"), "pillow"],
+);
+const SHARP: Peer = (
+    "sharp",
+    &["node", "-e", "require('sharp')"],
+    &["node", concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/sharp_pack.mjs"), "sharp"],
+);
+#[rustfmt::skip]
+const TEX_PACKER: Peer = ("tex-packer", &["tex-packer", "--version"], &[
+    "tex-packer", "--quiet", "pack", "source", "--out-dir", "tex-packer", "--metadata", "json-hash",
+    "--max-width", "4096", "--max-height", "4096", "--texture-padding", "0",
+]);
+
+fn contender((name, probe, command): Peer, folder: &Path) -> Option<Contender<'_>> {
+    if !Command::new(probe[0]).args(&probe[1..]).output().is_ok_and(|output| output.status.success()) {
+        println!("  {name} is not installed: left out");
+        return None;
+    }
+    let command = command.iter().map(|&word| word.to_owned()).collect();
+    Some(Contender {
+        label: name,
+        folder,
+        command,
+        exit_code: 0,
+        prepare: Box::new(move |_| clear(&folder.join(name))),
+    })
+}
+
+fn images(folder: &Path) -> Result<Vec<std::path::PathBuf>> {
+    let paths: Vec<_> = fs::read_dir(folder)?.map(|entry| entry.map(|entry| entry.path())).collect::<Result<_, _>>()?;
+    Ok(paths.into_iter().filter(|path| path.extension().is_some_and(|extension| extension == "png")).collect())
+}
+
+fn bytes(folder: &Path) -> Result<f64> {
+    images(folder)?.iter().map(|path| Ok(fs::metadata(path)?.len() as f64)).sum()
+}
+
+fn pixels(path: &Path) -> Result<RgbaImage> {
+    let mut image = image::open(path).with_context(|| path.display().to_string())?.into_rgba8();
+    image.pixels_mut().filter(|pixel| pixel[3] == 0).for_each(|pixel| pixel.0 = [0; 4]);
+    Ok(image)
+}
+
+fn ratios(label: &str, folder: &Path, contenders: &[Contender<'_>], seconds: &[f64]) -> Result<()> {
+    for (peer, time) in contenders.iter().zip(seconds).skip(1) {
+        let size = bytes(&folder.join("out"))? / bytes(&folder.join(peer.label))?;
+        println!("  {label}: {:.1}x the speed of {}, at {size:.2}x its bytes", time / seconds[0], peer.label);
+    }
+    Ok(())
+}
+
+pub fn scripts(bench: &Bench) -> Result<()> {
+    for (name, frames, side, columns, teams) in &JOBS[..2] {
+        let project = bench.project(*frames, *side, *columns, *teams)?;
+        let folder = project.path();
+        let peers = [PILLOW, SHARP].into_iter().filter_map(|peer| contender(peer, folder));
+        let contenders: Vec<_> = [Contender::cold_pack("bakesheet", folder)].into_iter().chain(peers).collect();
+        let seconds: Vec<f64> = bench.race(&contenders)?.iter().map(|cost| cost.seconds).collect();
+        for ours in images(&folder.join("out"))? {
+            for peer in &contenders[1..] {
+                let theirs = folder.join(peer.label).join(ours.file_name().unwrap_or_default());
+                ensure!(pixels(&ours)? == pixels(&theirs)?, "{} has other pixels than ours", theirs.display());
+            }
+        }
+        ratios(name, folder, &contenders, &seconds)?;
+    }
+    Ok(())
+}
+
+/// tex-packer recolours nothing and trims by default, so this race has no teams, and both pack tight and trimmed.
+pub fn packer(bench: &Bench) -> Result<()> {
+    for (name, frames, side, columns, _) in &JOBS[..2] {
+        let project = bench.project(*frames, *side, *columns, 0)?;
+        let folder = project.path();
+        let Some(peer) = contender(TEX_PACKER, folder) else { return Ok(()) };
+        let mut ours = Contender::cold_pack("bakesheet", folder);
+        ours.command.extend(["--layout", "tight", "--trim", "--dedupe"].map(str::to_owned));
+        let contenders = [ours, peer];
+        let seconds: Vec<f64> = bench.race(&contenders)?.iter().map(|cost| cost.seconds).collect();
+        Contender::bakesheet("unpack", folder, "unpack out/sheet.json --out back").run(0)?;
+        check_tex_packer(folder, *frames)?;
+        ratios(name, folder, &contenders, &seconds)?;
+    }
+    Ok(())
+}
+
+fn check_tex_packer(folder: &Path, count: usize) -> Result<()> {
+    let atlas: Value = serde_json::from_slice(&fs::read(folder.join("tex-packer/atlas.json"))?)?;
+    let (page, frames) =
+        (pixels(&folder.join("tex-packer/atlas.png"))?, atlas["frames"].as_object().context("no frames")?);
+    ensure!(frames.len() == count, "tex-packer packed {} frames", frames.len());
+    for (key, frame) in frames {
+        let sides = |of: &str| ["x", "y", "w", "h"].map(|side| frame[of][side].as_u64().unwrap_or(0) as u32);
+        let ([x, y, w, h], [left, top, ..], [.., width, height]) =
+            (sides("frame"), sides("spriteSourceSize"), sides("sourceSize"));
+        let stored = imageops::crop_imm(&page, x, y, w, h).to_image();
+        let mut whole = RgbaImage::new(width, height);
+        imageops::replace(
+            &mut whole,
+            &if frame["rotated"] == true { imageops::rotate270(&stored) } else { stored },
+            left.into(),
+            top.into(),
+        );
+        let ours = folder.join("back").join(Path::new(key).file_name().unwrap_or_default()).with_extension("png");
+        ensure!(whole == pixels(&ours)?, "tex-packer has other pixels than ours in {key}");
+    }
+    Ok(())
+}
+
+/// How much each one-frame edit adds to a repository in which the sheets are committed.
+pub fn git(bench: &Bench) -> Result<()> {
+    const EDITS: usize = 10;
+    let project = bench.project(1024, 32, 32, 2)?;
+    let folder = project.path();
+    let Some(pillow) = contender(PILLOW, folder) else { return Ok(()) };
+    let packers = [("out", Contender::bakesheet("bakesheet", folder, "pack")), ("pillow", pillow)];
+    let git = |name: &str, arguments: &str| -> Result<f64> {
+        let store = folder.join(format!("{name}.git"));
+        let mut command = Command::new("git");
+        command.env("GIT_DIR", &store).env("GIT_WORK_TREE", folder.join(name)).current_dir(folder.join(name));
+        command.args(["-c", "user.name=bench", "-c", "user.email=bench@example.com"]).args(arguments.split(' '));
+        ensure!(command.output()?.status.success(), "git {arguments} failed");
+        fs::read_dir(store.join("objects/pack"))?.map(|entry| Ok(entry?.metadata()?.len() as f64)).sum()
+    };
+    let mut sizes = [Vec::new(), Vec::new()];
+    for edit in 0..=EDITS {
+        fs::write(folder.join(format!("source/f{:05}.png", edit * 389 % 1024)), bench.frame(1024 + edit, 32)?)?;
+        for ((name, packer), sizes) in packers.iter().zip(&mut sizes) {
+            packer.run(edit)?;
+            ["init", "add --all", "commit --message edit"].iter().try_for_each(|step| git(name, step).map(drop))?;
+            sizes.extend((edit % EDITS == 0).then(|| git(name, "gc")).transpose()?);
+        }
+    }
+    let [ours, theirs] = sizes.map(|sizes| (sizes[1] - sizes[0]) / EDITS as f64 / 1000.0);
+    println!(
+        "  1,024 frames, 2 teams: an edit adds {ours:.0} kB to git's pack, and {theirs:.0} kB with Pillow: {:.1}x less",
+        theirs / ours
+    );
+    Ok(())
+}
