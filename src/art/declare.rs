@@ -22,7 +22,17 @@ impl Studio<'_> {
             entries.iter().flat_map(Entry::named).map(|frame| name::folded(&frame.name)).collect();
         // Only the files can tell how many frames they hold, so they are read first.
         let mut taken = named.clone();
-        let wholes: Vec<Wholes> = entries.iter().map(|entry| self.whole_files(entry, &mut taken)).collect();
+        let mut wholes: Vec<Wholes> = entries.iter().map(|entry| self.files_given_whole(entry)).collect();
+        taken.extend(wholes.iter().flatten().map(|whole| name::folded(self.sources.files[whole.0].stem())));
+        for (entry, files) in entries.iter().zip(&mut wholes) {
+            if let Selection::Files { globs, exclude, recipe } = &entry.selection {
+                files.extend(
+                    self.select_files(globs.as_ref(), exclude, &mut taken)
+                        .into_iter()
+                        .map(|file| (file, Arc::clone(recipe))),
+                );
+            }
+        }
         let needs = entries.iter().zip(&wholes).flat_map(|(entry, files)| {
             let by_glob = matches!(entry.selection, Selection::Files { .. });
             files.iter().map(move |(file, recipe)| (*file, &recipe.layer_choice, by_glob))
@@ -44,19 +54,12 @@ impl Studio<'_> {
         Ok(())
     }
 
-    fn whole_files(&mut self, entry: &Entry, taken: &mut FxHashSet<String>) -> Wholes {
-        match &entry.selection {
-            Selection::Names(_) => Vec::new(),
-            Selection::Files { globs, exclude, recipe } => self
-                .select_files(globs.as_ref(), exclude, taken)
-                .into_iter()
-                .map(|file| (file, Arc::clone(recipe)))
-                .collect(),
-            Selection::Whole(recipes) => recipes
-                .iter()
-                .filter_map(|recipe| Some((self.locate(recipe.origin.files().first()?)?, Arc::clone(recipe))))
-                .collect(),
-        }
+    fn files_given_whole(&mut self, entry: &Entry) -> Wholes {
+        let Selection::Whole(recipes) = &entry.selection else { return Wholes::new() };
+        recipes
+            .iter()
+            .filter_map(|recipe| Some((self.locate(recipe.origin.files().first()?)?, Arc::clone(recipe))))
+            .collect()
     }
 
     fn declare_named(&mut self, frames: &[Named]) -> Result<(), Stopped> {

@@ -139,6 +139,7 @@ impl<'a> Easel<'a> {
         let (across, down) = (found.w / wanted.w, found.h / wanted.h);
         let is_multiple = found == Size::new(wanted.w * across, wanted.h * down);
         let mend = match () {
+            () if piece.is_some_and(|piece| !piece.1.is_whole()) => "check the slice's `size`".to_owned(),
             () if is_multiple && across == down => format!("if it was exported at {across}00%, export it at 100%"),
             () if is_multiple => "if it is a strip, cut it with `from` and `\"slice\": {}`".to_owned(),
             () if found.fits_in(wanted) => format!("resize its canvas to {wanted}, or pad it with `align`"),

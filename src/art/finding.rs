@@ -96,7 +96,14 @@ impl Studio<'_> {
 
     fn matches_nothing(&self, glob: &str) -> Diagnostic {
         let files = || self.sources.files.iter().map(|file| file.relative.as_str());
+        let head = glob.split(['*', '?', '[']).next().unwrap_or_default();
+        let in_other_case = files()
+            .filter_map(|file| file.get(..head.len()))
+            .find(|start| *start != head && name::folded(start) == name::folded(head));
         let likely = match glob.rsplit_once('/') {
+            _ if in_other_case.is_some() => in_other_case.map(|start| {
+                format!("a glob minds case: did you mean {}?", words::quoted(&glob.replacen(head, start, 1)))
+            }),
             _ if !glob.contains(['*', '?']) => suggest::did_you_mean(glob, files()),
             Some((folder, rest)) => {
                 let folders =

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Project;
+use crate::art::is_image;
 use crate::diagnostic::{Diagnostic, words};
 use crate::output::{Batch, Turn, real_path};
 
@@ -31,7 +32,7 @@ impl Keepsakes {
     pub fn save(self) -> Result<(), Diagnostic> {
         for (index, (path, _)) in self.files.iter().enumerate() {
             let real = real_path(path);
-            let is_art = |folder: &PathBuf| real.starts_with(folder) && real.exists() && crate::art::is_image(&real);
+            let is_art = |folder: &PathBuf| real.starts_with(folder) && real.exists() && is_image(&real);
             let is_taken = self.files[..index].iter().any(|other| real_path(&other.0) == real);
             if is_taken || self.protected.iter().any(|other| *other == real || is_art(other)) {
                 let message = format!("saving to {} would replace a file that this command uses", words::path(path));

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::Run;
+use crate::art::is_image;
 use crate::atlas::names;
 use crate::diagnostic::{Diagnostic, Report, Stopped, suggest, words};
 use crate::output::real_path;
@@ -34,6 +35,11 @@ impl Project {
     pub(super) fn locate(path: Option<&Path>) -> Result<PathBuf, Diagnostic> {
         let path = path.map_or_else(nearest_spec, |path| Ok(name::tidy(path)))?;
         name::openable(&path).metadata().map_err(|error| not_found(&path, &error))?;
+        if is_image(&path) && path.is_file() {
+            let error =
+                Diagnostic::error("no-spec", format!("{} is an image, not a spec or a folder", words::path(&path)));
+            return Err(error.in_file(&path).with_help("name the folder that holds the images"));
+        }
         Ok(path)
     }
 

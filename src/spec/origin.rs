@@ -98,6 +98,14 @@ impl Origin {
         }
     }
 
+    /// Whether it names files, and all are of kinds that have no layers.
+    pub(super) fn is_flat(&self) -> bool {
+        let is_flat = |file: &&FileRef| {
+            [".png", ".gif", ".webp"].iter().any(|ending| file.path.to_ascii_lowercase().ends_with(ending))
+        };
+        !self.files().is_empty() && self.files().iter().all(is_flat)
+    }
+
     /// The files that it names.
     pub fn files(&self) -> Vec<&FileRef> {
         match self {

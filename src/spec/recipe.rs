@@ -60,6 +60,9 @@ impl Recipe {
         let node = cx.reader.vars.fill(node, bound);
         let fields = Fields::new(&node, KEYS, cx.report)?;
         let (origin, slice) = (Origin::read(&fields, bound, cx), Slice::read(&fields, bound, cx));
+        if origin.as_ref().is_some_and(Origin::is_flat) {
+            fields.forbid(&["only_layers", "except_layers"], "here: only an Aseprite file has layers", cx.report);
+        }
         let size = cx.report.take(fields.get("size").map(read_sizing).transpose());
         let mut recipe = Self {
             layer_choice: LayerChoice::read(&fields, bound, cx),

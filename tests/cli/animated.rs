@@ -35,7 +35,11 @@ fn every_format_gives_the_same_frames_and_timing() {
 
 #[test]
 fn tags_become_animations_and_a_file_replaces_one_frame() {
-    for frames in [json!([{"from": "slime.aseprite", "slice": "feet"}]), json!([{"files": "*"}])] {
+    for frames in [
+        json!([{"from": "slime.aseprite", "slice": "feet"}]),
+        json!([{"files": "*"}]),
+        json!([{"from": "slime.aseprite"}, {"files": "*"}]),
+    ] {
         let project = with_slime(frames.clone());
         project.art("slime_1.png", &noise(1, 16, 16));
         let atlas = project.pack();
@@ -67,6 +71,8 @@ fn layers_are_chosen_by_name_group_or_glob() {
     let [usual, listed, afloat, group, king] =
         ["usual", "listed", "afloat", "group", "king"].map(|name| project.frame(name, None));
     assert!(usual == listed && afloat == group && usual != afloat && king != group);
+    project.spec(json!({"frames": [{"name": "x", "from": "flat.png", "only_layers": "crown"}]}));
+    project.refuses("pack", &["only an Aseprite file"]);
     project.spec(json!({"frames": [entry("x", "only_layers", &["crwon"])]}));
     project.refuses("pack", &["slime.aseprite", "crwon", "did you mean `crown`"]);
 }

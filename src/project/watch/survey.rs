@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
+use crate::art::selected_variants;
 use crate::diagnostic::Report;
 use crate::output::real_path;
 use crate::project::Project;
@@ -50,7 +51,7 @@ impl Targets {
             next.files.extend((spec.settings.packing.kind == LayoutKind::Stable).then(|| project.lock_path()));
             next.source = Some(spec.settings.source.clone());
             let ignored: Vec<&String> = spec.ignore.written.iter().map(|glob| &glob.0).collect();
-            let variants: Vec<&String> = crate::art::selected_variants(spec).map(|variant| &variant.name).collect();
+            let variants: Vec<&String> = selected_variants(spec).map(|variant| &variant.name).collect();
             next.settings = format!("{:?}", (project.atlas_path(), ignored, variants));
         }
         next
