@@ -8,6 +8,7 @@ mod flags;
 mod init;
 mod meter;
 mod pack;
+mod preview;
 mod render;
 mod status;
 mod style;
@@ -47,6 +48,7 @@ enum Command {
     Status(status::StatusCommand),
     Diff(diff::DiffCommand),
     Watch(watch::Watch),
+    Preview(preview::PreviewCommand),
     Init(init::Init),
     Unpack(unpack::Unpack),
 }
@@ -84,6 +86,7 @@ pub fn main() -> ExitCode {
         (_, Command::Status(command)) => command.run(&console, &mut report),
         (_, Command::Watch(command)) => command.run(&console, &mut report),
         (_, Command::Diff(command)) => command.run(&console, &mut report),
+        (_, Command::Preview(command)) => command.run(&console, &mut report),
         (_, Command::Init(command)) => command.run(&console, &mut report),
         (_, Command::Unpack(command)) => command.run(&console, &mut report),
     };

@@ -8,11 +8,13 @@ use super::console::{Answer, Console};
 use super::flags::BuildFlags;
 use super::style::{BAD, QUIET};
 use crate::diagnostic::Report;
+use crate::project::serve::Server;
 use crate::project::watch::{Alarm, Outcome, watch};
 
 const EXAMPLES: &str = "\
 Examples:
   bakesheet watch                         Pack now, and again on every save
+  bakesheet watch --serve                 The same, with a live preview in the browser
   bakesheet watch --poll                  The same on a network drive";
 
 /// Pack, and pack again whenever the art, the spec or the palette is saved
@@ -24,17 +26,30 @@ pub struct Watch {
     /// Look for changes a few times a second, for drives that report none
     #[arg(long)]
     poll: bool,
+    /// Also serve a preview page that follows each save, to this machine only
+    #[arg(long)]
+    serve: bool,
+    /// The preview's port; 0 picks a free one
+    #[arg(long, value_name = "N", default_value_t = 7316, requires = "serve")]
+    port: u16,
     #[command(flatten)]
     flags: BuildFlags,
 }
 
 impl Watch {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
+        let Ok(server) = report.require(self.serve.then(|| Server::start(self.port)).transpose()) else {
+            return Answer::default();
+        };
+        if let Some(server) = &server {
+            let _ = console.print(invitation(&server.url), &[]);
+        }
         let mut alarm = Alarm::new(self.poll);
         stop_on_interrupt(alarm.stopper());
         let show = |outcome: Outcome<'_>| {
             // Nobody may be reading any more, and the sheets are still wanted.
             let _ = console.print(answer(&outcome), &outcome.diagnostics);
+            server.iter().for_each(|server| server.show(&outcome));
         };
         report.take(watch(self.path.as_deref(), &self.flags.into_options(), &mut alarm, show));
         Answer::default()
@@ -49,6 +64,13 @@ fn stop_on_interrupt(stop: impl Fn() + Send + 'static) {
     let _ = ctrlc::set_handler(move || {
         if std::mem::replace(&mut was_asked, true) { std::process::exit(INTERRUPTED) } else { stop() }
     });
+}
+
+fn invitation(url: &str) -> Answer {
+    let mut answer = Answer::default();
+    answer.set("url", url);
+    answer.line(format!("The live preview is at {url}"));
+    answer
 }
 
 fn answer(outcome: &Outcome<'_>) -> Answer {

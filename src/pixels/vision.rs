@@ -36,18 +36,30 @@ pub struct Seen([f64; 3]);
 
 impl Seen {
     pub fn new(color: Rgba, vision: &Matrix) -> Self {
-        let linear = color.rgb().map(|channel| match f64::from(channel) / 255.0 {
-            dark if dark <= 0.04045 => dark / 12.92,
-            value => libm::pow((value + 0.055) / 1.055, 2.4),
-        });
-        let seen = times(vision, linear).map(|channel| channel.clamp(0.0, 1.0));
-        Self(times(&CONES_TO_LAB, times(&RGB_TO_CONES, seen).map(libm::cbrt)))
+        Self(times(&CONES_TO_LAB, times(&RGB_TO_CONES, linear_as_seen(color, vision)).map(libm::cbrt)))
     }
 
     /// 0 for equal colours, and 1 between black and white.
     pub fn distance(self, other: Self) -> f64 {
         self.0.iter().zip(other.0).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
     }
+}
+
+/// The colour that shows typical eyes what `vision` makes of `color`.
+pub fn simulated(color: Rgba, vision: &Matrix) -> Rgba {
+    let [red, green, blue] = linear_as_seen(color, vision).map(|linear| {
+        let value = if linear <= 0.0031308 { linear * 12.92 } else { 1.055 * libm::pow(linear, 1.0 / 2.4) - 0.055 };
+        (value * 255.0).round() as u8
+    });
+    Rgba([red, green, blue, color.alpha()])
+}
+
+fn linear_as_seen(color: Rgba, vision: &Matrix) -> [f64; 3] {
+    let linear = color.rgb().map(|channel| match f64::from(channel) / 255.0 {
+        dark if dark <= 0.04045 => dark / 12.92,
+        value => libm::pow((value + 0.055) / 1.055, 2.4),
+    });
+    times(vision, linear).map(|channel| channel.clamp(0.0, 1.0))
 }
 
 fn times(matrix: &Matrix, vector: [f64; 3]) -> [f64; 3] {
@@ -57,6 +69,13 @@ fn times(matrix: &Matrix, vector: [f64; 3]) -> [f64; 3] {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn typical_vision_changes_no_colour() {
+        for color in (0..=255).map(|level| Rgba([level, 255 - level, level / 2, 128])) {
+            assert_eq!(simulated(color, &VISIONS[0].1), color);
+        }
+    }
 
     #[test]
     fn rust_and_olive_merge_only_for_red_green_blindness() {

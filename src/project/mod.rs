@@ -9,6 +9,8 @@ pub mod init;
 mod keepsakes;
 mod open;
 pub mod pack;
+pub mod preview;
+pub mod serve;
 pub mod status;
 mod stored;
 pub mod unpack;

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { Project, colorAt, launchChromium, openPage, paint, screenshot, solid } from "./kit.mjs";
+import { Project, colorAt, launchChromium, openPage, paint, screenshot, shows, solid } from "./kit.mjs";
 
 const [RED, GREEN, BLUE, GREY, CHANGED] = ["#c80000", "#00c800", "#0000c8", "#6a6a6a", "#ff2d95"];
 const STILL = { reducedMotion: "reduce" };
@@ -40,12 +40,6 @@ const section = (page, name) => page.getByRole("region", { name, exact: true });
 const art = (page, name) => page.getByRole("img", { name, exact: true });
 const middle = async (locator) => colorAt(await screenshot(locator), 40, 40);
 const redToGreen = [{ art: { hero: solid(RED) } }, { art: { hero: solid(GREEN) } }];
-
-/** Waits for a canvas to show a colour: a team's images load a moment after it is chosen. */
-async function shows(locator, color) {
-  for (let tries = 0; tries < 100 && (await middle(locator)) !== color; tries++);
-  assert.equal(await middle(locator), color);
-}
 
 test("side by side enlarges both sides with hard edges, and marks the one changed pixel", async (t) => {
   const dotted = (dot, by = 1) =>

@@ -107,6 +107,16 @@ export async function screenshot(locator) {
 }
 
 /**
+ * Waits for a pixel of an element to have a colour: images load a moment after they are asked for.
+ * @param {Locator} locator @param {string} color
+ */
+export async function shows(locator, color, x = 30, y = 30) {
+  const seen = async () => colorAt(await screenshot(locator), x, y);
+  for (let tries = 0; tries < 100 && (await seen()) !== color; tries++);
+  assert.equal(await seen(), color);
+}
+
+/**
  * Launches `$CHROMIUM`, or else the `chromium` on the PATH.
  * @param {string[]} [args]
  */
@@ -118,23 +128,24 @@ export function launchChromium(args = []) {
 }
 
 /**
- * Opens a file. The test fails if the page logs anything, throws, opens a dialog or asks for another file.
+ * Opens a file or a served page. The test fails if the page logs anything, throws, opens a dialog, or asks for
+ * anything that is not its own server's.
  * @param {TestContext} test
  * @param {Browser} browser
- * @param {string} file
- * @param {import("playwright-core").BrowserContextOptions & { fakeClock?: boolean }} [options]
+ * @param {string | URL} file
+ * @param {import("playwright-core").BrowserContextOptions & { fakeClock?: boolean, mayLog?: RegExp }} [options]
  * With `fakeClock`, time stands still but for `page.clock.runFor`.
  */
-export async function openPage(test, browser, file, { fakeClock = false, ...options } = {}) {
+export async function openPage(test, browser, file, { fakeClock = false, mayLog, ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
-  const url = pathToFileURL(file).href;
+  const url = (file instanceof URL ? file : pathToFileURL(file)).href;
   /** @type {string[]} */
   const problems = [];
-  page.on("console", (message) => problems.push(message.text()));
+  page.on("console", (message) => mayLog?.test(message.text()) || problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("dialog", (dialog) => dialog.dismiss().then(() => problems.push(`dialog: ${dialog.message()}`)));
   page.on("request", (request) => {
-    if (request.url() !== url && !request.url().startsWith("data:")) problems.push(`request: ${request.url()}`);
+    if (![url, "data:"].some((own) => request.url().startsWith(own))) problems.push(`request: ${request.url()}`);
   });
   test.after(async () => {
     await page.close();

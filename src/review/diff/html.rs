@@ -30,7 +30,7 @@ pub fn html(sheets: &[Comparison<'_>]) -> Result<String, Diagnostic> {
     let data = sheets.iter().map(|sheet| describe(sheet, &mut images)).collect::<Result<Vec<_>, _>>()?;
     let titles: Vec<&str> = sheets.iter().map(|sheet| sheet.title.as_str()).collect();
     let title = format!("Diff of {}", words::list(&titles, 3));
-    Ok(Document { title: &title, data: data.into(), images, styles: STYLES, scripts: SCRIPTS }.render())
+    Ok(Document { title: &title, data: data.into(), images: Some(images), styles: STYLES, scripts: SCRIPTS }.render())
 }
 
 fn describe(sheet: &Comparison<'_>, images: &mut Images) -> Result<Value, Diagnostic> {

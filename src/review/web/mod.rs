@@ -22,6 +22,7 @@ const COMMON_SCRIPTS: &[&str] = &[
     include_str!("common/sheet.js"),
     include_str!("common/clock.js"),
     include_str!("common/controls.js"),
+    include_str!("common/toolbar.js"),
     include_str!("common/lazy.js"),
 ];
 
@@ -30,7 +31,8 @@ pub struct Document<'a> {
     pub title: &'a str,
     /// What `pageData()` gives the scripts.
     pub data: Value,
-    pub images: Images,
+    /// `None` for a page that asks its server for images and data.
+    pub images: Option<Images>,
     pub styles: &'a [&'a str],
     /// Each comes after those that it imports.
     pub scripts: &'a [&'a str],
@@ -43,7 +45,11 @@ pub struct Images(IndexSet<String>);
 impl Images {
     /// Gives the number by which scripts ask for the image.
     pub fn add(&mut self, image: &Image) -> usize {
-        self.0.insert_full(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(banded::encode(image)))).0
+        self.add_png(&banded::encode(image))
+    }
+
+    pub fn add_png(&mut self, png: &[u8]) -> usize {
+        self.0.insert_full(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png))).0
     }
 
     pub fn bytes(&self) -> usize {
@@ -54,13 +60,14 @@ impl Images {
 impl Document<'_> {
     pub fn render(self) -> String {
         let title = words::printable(self.title).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        let (data, images) = (embeddable(&self.data), embeddable(&json!(self.images.0)));
+        let sources = if self.images.is_some() { "img-src data:" } else { "img-src 'self' data:; connect-src 'self'" };
+        let (data, images) = (embeddable(&self.data), embeddable(&json!(self.images.unwrap_or_default().0)));
         let styles = [COMMON_STYLES, self.styles].concat().concat();
         let scripts: String = COMMON_SCRIPTS.iter().chain(self.scripts).flat_map(|module| unwrapped(module)).collect();
         // A random nonce would make each run's bytes differ. This one depends on all the users' text in the page.
         let nonce = format!("{:032x}", xxhash_rust::xxh3::xxh3_128([title.as_str(), &data].concat().as_bytes()));
         let policy = format!(
-            "default-src 'none'; img-src data:; style-src 'nonce-{nonce}'; script-src 'nonce-{nonce}'; \
+            "default-src 'none'; {sources}; style-src 'nonce-{nonce}'; script-src 'nonce-{nonce}'; \
              base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
         );
         format!(

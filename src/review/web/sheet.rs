@@ -18,7 +18,11 @@ impl<'a> SheetData<'a> {
 
     /// Embeds the pages of a team or variant, or of the base sheet for `None`.
     pub fn add_look(&mut self, variant: Option<&str>, pages: &[Image], images: &mut Images) {
-        let pages: Vec<usize> = pages.iter().map(|page| images.add(page)).collect();
+        self.link_look(variant, pages.iter().map(|page| images.add(page)).collect());
+    }
+
+    /// Like [`SheetData::add_look`], given a list of what `loadImage` takes for each page.
+    pub fn link_look(&mut self, variant: Option<&str>, pages: Value) {
         self.looks.push(json!([variant.unwrap_or_default(), pages]));
     }
 

@@ -17,18 +17,24 @@ const loadedImages = new Map();
 
 /**
  * Loads an image when it is first asked for, so that teams nobody looks at cost no memory.
- * @param {number} index
+ * @param {number | string} source The number of an embedded image, or an address, which the browser's cache remembers.
  */
-export function loadImage(index) {
-  let loading = loadedImages.get(index);
-  if (!loading) {
-    loading = new Promise((resolve, reject) => {
-      const image = new Image();
-      image.onload = () => resolve(image);
-      image.onerror = () => reject(new Error(`The browser cannot read image ${index} of this page.`));
-      image.src = imageUrls[index];
-    });
-    loadedImages.set(index, loading);
-  }
+export function loadImage(source) {
+  if (typeof source === "string") return imageAt(source);
+  const loading = loadedImages.get(source) ?? imageAt(imageUrls[source]);
+  loadedImages.set(source, loading);
   return loading;
+}
+
+/**
+ * @param {string} url
+ * @returns {Promise<HTMLImageElement>}
+ */
+function imageAt(url) {
+  return new Promise((resolve, reject) => {
+    const image = new Image();
+    image.onload = () => resolve(image);
+    image.onerror = () => reject(new Error("The browser cannot read one of this page's images."));
+    image.src = url;
+  });
 }

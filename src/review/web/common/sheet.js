@@ -7,7 +7,7 @@ import { loadImage } from "./data.js";
  * @typedef {[x: number, y: number, w: number, h: number]} Sides
  * @typedef {[page: number, stored: Sides, whole: Sides]} Region `whole` is the trim's offset and the full size.
  * @typedef {{ frames: string[], fps: number, durations: number[] | null, loop: boolean }} Clip
- * @typedef {{ frames: [string, Region][], anims: [string, Clip][], looks: [string, number[]][] }} SheetData
+ * @typedef {{ frames: [string, Region][], anims: [string, Clip][], looks: [string, (number | string)[]][] }} SheetData
  */
 
 /** The look of the base sheet. Any other is named for its team or variant. */
@@ -34,6 +34,14 @@ export class Sheet {
   }
 
   /**
+   * @param {number} page
+   * @param {string} look
+   */
+  imageOf(page, look) {
+    return this.#pages.get(look)?.[page];
+  }
+
+  /**
    * The least size that holds each of the frames, untrimmed.
    * @param {string[]} names
    * @returns {Size}
@@ -56,11 +64,24 @@ export class Sheet {
    */
   draw(canvas, name, look) {
     const context = canvas.getContext("2d");
-    context?.clearRect(0, 0, canvas.width, canvas.height);
+    if (!context) return;
+    context.clearRect(0, 0, canvas.width, canvas.height);
+    this.stamp(context, name, look, 0, 0);
+  }
+
+  /**
+   * Draws a frame over what is there, with its untrimmed corner at `atX`, `atY`.
+   * @param {CanvasRenderingContext2D} context
+   * @param {string} name
+   * @param {string} look
+   * @param {number} atX
+   * @param {number} atY
+   */
+  stamp(context, name, look, atX, atY) {
     const region = this.frames.get(name);
-    const page = region && this.#pages.get(look)?.[region[0]];
+    const page = region && this.imageOf(region[0], look);
     if (!page) return;
     const [, [x, y, w, h], [left, top]] = region;
-    context?.drawImage(page, x, y, w, h, left, top, w, h);
+    context.drawImage(page, x, y, w, h, atX + left, atY + top, w, h);
   }
 }

@@ -1,8 +1,9 @@
 // The diff page: its toolbar, its keys and an article for each sheet.
 
-import { bindKeys, button, choice, labelled } from "../common/controls.js";
-import { element, setText } from "../common/dom.js";
+import { bindKeys, button, choice } from "../common/controls.js";
+import { element } from "../common/dom.js";
 import { BASE_LOOK } from "../common/sheet.js";
+import { groundChoice, keyHelp, motionControl } from "../common/toolbar.js";
 import { readComparisons } from "./data.js";
 import { sheetArticle } from "./sections.js";
 import { View } from "./view.js";
@@ -49,9 +50,7 @@ function toolbar() {
   team.node.hidden = looks.length === 1;
   const zooms = [0, 1, 2, 4, 8, 16, 32];
   const zoom = choice("Zoom", zooms.map((by) => [by, by ? `${by}×` : "Fit"]), (zoom) => change({ zoom }));
-  const ground = choice("Ground", [["mid", "Mid"], ["dark", "Dark"], ["light", "Light"]], (name) => {
-    document.documentElement.dataset.ground = name;
-  });
+  const ground = groundChoice();
 
   const slider = element("input", { type: "range", "aria-label": "Swipe position" });
   slider.addEventListener("input", () => {
@@ -61,12 +60,10 @@ function toolbar() {
   const search = element("input", { type: "search", placeholder: "Filter by name", "aria-label": "Filter by name" });
   search.addEventListener("input", () => change({ filter: search.value.normalize().toLowerCase() }));
   const flip = button("Flip", () => view.flip());
-  const play = button("", () => view.clock.toggle(), { class: "play" });
-  const back = button("‹", () => view.clock.step(-1), { "aria-label": "Previous step" });
-  const forward = button("›", () => view.clock.step(1), { "aria-label": "Next step" });
+  const motion = motionControl(view.clock);
   mode.node.append(flip, slider);
   view.onPaint = () => {
-    setText(play, view.clock.playing ? "Pause" : "Play");
+    motion.paint();
     flip.toggleAttribute("hidden", view.mode !== "blink");
     slider.toggleAttribute("hidden", view.mode !== "swipe");
     if (slider.valueAsNumber !== Math.round(view.swipe)) slider.valueAsNumber = view.swipe;
@@ -80,22 +77,16 @@ function toolbar() {
     t: () => team.cycle(1),
     z: () => zoom.cycle(1),
     g: () => ground.cycle(1),
-    p: () => view.clock.toggle(),
-    ",": () => view.clock.step(-1),
-    ".": () => view.clock.step(1),
+    ...motion.keys,
     "/": () => search.focus(),
   });
-  const controls = [mode.node, team.node, labelled("Motion", back, play, forward), zoom.node, ground.node, search];
+  const controls = [mode.node, team.node, motion.node, zoom.node, ground.node, search];
   return element("div", { class: "toolbar", role: "group", "aria-label": "How to compare" }, ...controls);
 }
 
-function keyHelp() {
-  const keys = {
-    "1 2 3": "view", f: "flip", t: "team", p: "play", ", .": "step", z: "zoom", g: "ground", "/": "filter",
-  };
-  const hints = Object.entries(keys).map(([key, does]) => element("span", {}, element("kbd", {}, key), ` ${does}`));
-  return element("footer", {}, ...hints);
-}
+const KEYS = {
+  "1 2 3": "view", f: "flip", t: "team", p: "play", ", .": "step", z: "zoom", g: "ground", "/": "filter",
+};
 
 await Promise.all([
   showLook(BASE_LOOK),
@@ -104,5 +95,5 @@ await Promise.all([
   ),
 ]);
 const hasPictures = allSheets.some((sheet) => sheet.looks.size > 0);
-document.body.append(...(hasPictures ? [toolbar(), main, keyHelp()] : [main]));
+document.body.append(...(hasPictures ? [toolbar(), main, keyHelp(KEYS)] : [main]));
 render();

@@ -1,0 +1,25 @@
+//! Builds a project and saves its preview page, and nothing else.
+
+use std::path::Path;
+
+use super::keepsakes::Keepsakes;
+use super::{Project, Run, Summary};
+use crate::bake::{BandStore, Oven};
+use crate::diagnostic::Stopped;
+use crate::review::preview::Preview;
+
+pub fn preview(path: Option<&Path>, html: &Path, run: &mut Run<'_>) -> Result<Summary, Stopped> {
+    let project = Project::open(path, &run.options.overrides, run.report)?;
+    let built = project.build(run)?;
+    run.report.stop_if_errors_since(0)?;
+    let lints: Vec<_> = run.report.iter().cloned().collect();
+    let oven = Oven { sheet: &built.sheet, store: &BandStore::default(), progress: run.progress };
+    let page = run.report.require(Preview::bake(&project.spec, &oven, &lints))?.html();
+
+    let mut keepsakes = Keepsakes::default();
+    keepsakes.protect_project(&project);
+    keepsakes.protect(built.sheet.atlas.files.iter().map(|file| built.folder.path_of(file)));
+    keepsakes.add(html, page.into_bytes());
+    run.report.require(keepsakes.save())?;
+    Ok(built.summary())
+}

@@ -1,0 +1,99 @@
+//! Answers one request on each connection, on a thread of its own.
+
+use std::collections::VecDeque;
+use std::io::{self, Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::request::{self, Refusal};
+use super::site::Site;
+
+const MOST_CLIENTS: usize = 64;
+/// For a whole request to arrive, and for each part of an answer to be taken.
+const PATIENCE: Duration = Duration::from_secs(10);
+const ALWAYS: &str = "Allow: GET, HEAD\r\nConnection: close\r\nX-Content-Type-Options: nosniff\r\n\
+                      Cross-Origin-Resource-Policy: same-origin\r\n";
+
+struct Client {
+    stream: TcpStream,
+    is_being_answered: AtomicBool,
+}
+
+/// Never returns. When it is full a newcomer takes an older client's place, so holding places locks nobody out.
+pub fn answer_all(listener: &TcpListener, site: &Arc<Site>) {
+    let mut clients: VecDeque<Weak<Client>> = VecDeque::new();
+    for stream in listener.incoming() {
+        let Ok(stream) = stream else {
+            // Such as having no file handle left, which passes.
+            thread::sleep(Duration::from_millis(50));
+            continue;
+        };
+        clients.retain(|client| client.strong_count() > 0);
+        if clients.len() >= MOST_CLIENTS {
+            make_room(&mut clients);
+        }
+        let (client, site) = (Arc::new(Client { stream, is_being_answered: false.into() }), Arc::clone(site));
+        clients.push_back(Arc::downgrade(&client));
+        // With no thread to be had the connection closes, and the page asks again.
+        let _ = thread::Builder::new().spawn(move || client.answer(&site));
+    }
+}
+
+/// Hangs up on the oldest idle client. The newer half is spared: their requests may be on the way.
+fn make_room(clients: &mut VecDeque<Weak<Client>>) {
+    let is_idle = |client: &Weak<Client>| client.upgrade().is_none_or(|client| !client.is_being_answered.load(Relaxed));
+    let index = clients.iter().take(MOST_CLIENTS / 2).position(is_idle).unwrap_or(0);
+    if let Some(client) = clients.remove(index).and_then(|client| client.upgrade()) {
+        let _ = client.stream.shutdown(Shutdown::Both);
+    }
+}
+
+impl Client {
+    fn answer(&self, site: &Site) -> io::Result<()> {
+        let (deadline, mut bytes) = (Instant::now() + PATIENCE, Vec::new());
+        let (found, wants_body) = loop {
+            match request::parse(&bytes) {
+                Ok(None) => self.read_more(&mut bytes, deadline)?,
+                Ok(Some(request)) => break (site.get(request.path).ok_or(Refusal::NotFound), request.wants_body),
+                Err(refusal) => break (Err(refusal), !bytes.starts_with(b"HEAD ")),
+            }
+        };
+        let (status, kind, caching, body) = match &found {
+            Ok(file) if file.is_permanent => ("200 OK", file.kind, "max-age=86400, immutable", &file.bytes[..]),
+            Ok(file) => ("200 OK", file.kind, "no-store", &file.bytes[..]),
+            Err(refusal) => (refusal.status(), "text/plain", "no-store", refusal.status().as_bytes()),
+        };
+        let length = body.len();
+        let head = format!(
+            "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\nCache-Control: {caching}\r\n{ALWAYS}\r\n"
+        );
+        self.is_being_answered.store(true, Relaxed);
+        let mut stream = &self.stream;
+        stream.set_nodelay(true)?;
+        stream.set_write_timeout(Some(PATIENCE))?;
+        stream.write_all(head.as_bytes())?;
+        stream.write_all(if wants_body { body } else { &[] })?;
+        stream.shutdown(Shutdown::Write)?;
+        self.is_being_answered.store(false, Relaxed);
+        // Closing with bytes unread would reset the connection, and the client could lose the answer.
+        loop {
+            bytes.clear();
+            if self.read_more(&mut bytes, deadline).is_err() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Fails at the deadline, and at the end of the stream.
+    fn read_more(&self, bytes: &mut Vec<u8>, deadline: Instant) -> io::Result<()> {
+        let left = deadline.checked_duration_since(Instant::now()).ok_or(io::ErrorKind::TimedOut)?;
+        self.stream.set_read_timeout(Some(left))?;
+        let mut chunk = [0; 4096];
+        let count = (&self.stream).read(&mut chunk)?;
+        bytes.extend(&chunk[..count]);
+        if count == 0 { Err(io::ErrorKind::UnexpectedEof.into()) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,100 @@
+//! Reads the head of an HTTP request from bytes, and decides whether to answer it.
+
+pub const MOST_BYTES: usize = 32 << 10;
+const MOST_HEADERS: usize = 100;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Request<'a> {
+    /// Without its query.
+    pub path: &'a str,
+    pub wants_body: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    Malformed,
+    ForeignHost,
+    NotFound,
+    Method,
+    TooLarge,
+}
+
+impl Refusal {
+    pub fn status(self) -> &'static str {
+        match self {
+            Self::Malformed => "400 Bad Request",
+            Self::ForeignHost => "403 Forbidden",
+            Self::NotFound => "404 Not Found",
+            Self::Method => "405 Method Not Allowed",
+            Self::TooLarge => "431 Request Header Fields Too Large",
+        }
+    }
+}
+
+/// `None` until the whole head has come, which is never so for [`MOST_BYTES`] or more.
+pub fn parse(bytes: &[u8]) -> Result<Option<Request<'_>>, Refusal> {
+    let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
+    let mut head = httparse::Request::new(&mut headers);
+    match head.parse(&bytes[..bytes.len().min(MOST_BYTES)]) {
+        Ok(httparse::Status::Complete(_)) => {}
+        Ok(httparse::Status::Partial) if bytes.len() < MOST_BYTES => return Ok(None),
+        Ok(httparse::Status::Partial) | Err(httparse::Error::TooManyHeaders) => return Err(Refusal::TooLarge),
+        Err(_) => return Err(Refusal::Malformed),
+    }
+    let mut hosts = head.headers.iter().filter(|header| header.name.eq_ignore_ascii_case("host"));
+    let (Some(host), None) = (hosts.next(), hosts.next()) else { return Err(Refusal::Malformed) };
+    if !str::from_utf8(host.value).is_ok_and(is_loopback) {
+        return Err(Refusal::ForeignHost);
+    }
+    let target = head.path.filter(|target| target.starts_with('/')).ok_or(Refusal::Malformed)?;
+    let path = target.split_once('?').map_or(target, |parts| parts.0);
+    match head.method {
+        Some(method @ ("GET" | "HEAD")) => Ok(Some(Request { path, wants_body: method == "GET" })),
+        _ => Err(Refusal::Method),
+    }
+}
+
+/// A site can point its own name at this machine, but the browser then sends that name. Any port will do, since
+/// one may be forwarded to another.
+fn is_loopback(host: &str) -> bool {
+    let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |parts| parts.0);
+    ["127.0.0.1", "localhost", "[::1]"].iter().any(|own| name.eq_ignore_ascii_case(own))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_request_is_taken_only_when_it_is_whole() {
+        let bytes = b"HEAD /latest?x=/y HTTP/1.1\r\nhOsT: LocalHost:80\r\n\r\n";
+        assert!((0..bytes.len()).all(|length| parse(&bytes[..length]) == Ok(None)));
+        assert_eq!(parse(bytes), Ok(Some(Request { path: "/latest", wants_body: false })));
+    }
+
+    #[test]
+    fn only_this_machines_names_are_answered() {
+        let refusal = |host: &str| parse(format!("GET / HTTP/1.1\r\nHost: {host}\r\n\r\n").as_bytes()).err();
+        for own in ["127.0.0.1", "127.0.0.1:7", "[::1]", "[::1]:7"] {
+            assert_eq!(refusal(own), None, "{own}");
+        }
+        for foreign in ["", "a.example", "localhost.a.example", "127.0.0.1.a.example:7", "localhost:7@a.example"] {
+            assert_eq!(refusal(foreign), Some(Refusal::ForeignHost), "{foreign}");
+        }
+    }
+
+    #[test]
+    fn each_fault_has_its_refusal() {
+        for (text, refusal) in [
+            ("GET / HTTP/1.0\r\n\r\n".to_owned(), Refusal::Malformed),
+            ("GET / HTTP/1.1\r\nHost: localhost\r\nHost: a.example\r\n\r\n".to_owned(), Refusal::Malformed),
+            ("GET http://a.example/ HTTP/1.1\r\nHost: localhost\r\n\r\n".to_owned(), Refusal::Malformed),
+            ("\u{16}\u{3}\u{1}".to_owned(), Refusal::Malformed),
+            ("POST / HTTP/1.1\r\nHost: localhost\r\n\r\n".to_owned(), Refusal::Method),
+            (format!("GET /{}", "a".repeat(MOST_BYTES)), Refusal::TooLarge),
+            (format!("GET / HTTP/1.1\r\n{}\r\n", "A: b\r\n".repeat(MOST_HEADERS + 1)), Refusal::TooLarge),
+        ] {
+            assert_eq!(parse(text.as_bytes()), Err(refusal), "{text:.60}");
+        }
+    }
+}

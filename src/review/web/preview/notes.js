@@ -1,0 +1,65 @@
+// The to-do list, lints and errors.
+
+import { button } from "../common/controls.js";
+import { element, formatNumber, setText } from "../common/dom.js";
+import { growingList } from "../common/lazy.js";
+import { counted, panel, remark, whenChanged } from "./parts.js";
+
+/** @import { Problem, Task } from "./data.js" */
+/** @import { Studio } from "./studio.js" */
+/** @typedef {(frame: string) => void} Reveal */
+
+const FIRST_NOTES = 50;
+
+/** @param {Studio} studio @param {Reveal} reveal */
+export function todoPanel(studio, reveal) {
+  const own = panel("To do");
+  /** @type {Set<string>} */
+  const opened = new Set();
+  /** @param {Task} task */
+  const row = ({ label, frames, drawn, wanted }) => {
+    const bar = element("progress", { max: `${frames}`, value: `${drawn}`, "aria-hidden": "true" });
+    const tally = element("span", { class: "quiet" }, `${formatNumber(drawn)} of ${formatNumber(frames)} drawn`);
+    const files = growingList("files", wanted, FIRST_NOTES, (file) =>
+      element("li", {}, button(file, () => reveal(file.replace(/\.png$/, "")), { class: "link name" })),
+    );
+    const summary = element("summary", {}, element("span", { class: "name" }, label), tally, bar);
+    const details = element("details", {}, summary, wanted.length > 0 ? files : remark("All are copies."));
+    details.open = opened.has(label);
+    details.addEventListener("toggle", () => (details.open ? opened.add(label) : opened.delete(label)));
+    return element("li", {}, details);
+  };
+  const fill = whenChanged((/** @type {Task[]} */ tasks) => {
+    const left = tasks.filter((task) => task.drawn < task.frames);
+    setText(own.count, counted(left.reduce((sum, task) => sum + task.wanted.length, 0), "file"));
+    const list = growingList("notes", left, FIRST_NOTES, row);
+    own.body.replaceChildren(left.length > 0 ? list : remark("Every frame is drawn."));
+  });
+  studio.follow(() => fill(studio.build.tasks));
+  return own;
+}
+
+/** @param {Studio} studio @param {Reveal} reveal */
+export function lintsPanel(studio, reveal) {
+  const own = panel("Lints");
+  const fill = whenChanged((/** @type {Problem[]} */ lints) => {
+    setText(own.count, formatNumber(lints.length));
+    own.body.replaceChildren(lints.length > 0 ? problemList(lints, reveal) : remark("The lints found nothing."));
+  });
+  studio.follow(() => fill(studio.build.lints));
+  return own;
+}
+
+/** @param {Problem[]} problems @param {Reveal} [reveal] */
+export function problemList(problems, reveal) {
+  /** @param {string} text Users' values are in backquotes. */
+  const prose = (text) =>
+    text.split(/`([^`]*)`/).map((part, index) => (index % 2 ? element("code", { class: "name" }, part) : part));
+  return growingList("notes", problems, FIRST_NOTES, ({ code, message, help, place, frame }) => {
+    const show = reveal && frame ? button("Show", () => reveal(frame), { class: "link", title: frame }) : "";
+    const where = element("span", { class: "name quiet" }, place ?? "");
+    const head = element("p", { class: "tags" }, element("span", { class: "code" }, code), where, show);
+    const fix = help ? element("p", { class: "quiet" }, ...prose(help)) : "";
+    return element("li", {}, head, element("p", {}, ...prose(message)), fix);
+  });
+}

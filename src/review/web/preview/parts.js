@@ -1,0 +1,97 @@
+// What the panels are made of.
+
+import { button } from "../common/controls.js";
+import { element, formatNumber, setText } from "../common/dom.js";
+
+const ZOOMS = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32];
+
+/** @type {Record<string, [number, number] | undefined>} */
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * @param {string} title
+ * @param {HTMLElement[]} controls
+ */
+export function panel(title, ...controls) {
+  const [count, body] = [element("span", { class: "count" }), element("div")];
+  const header = element("header", {}, element("h2", {}, title, " ", count), ...controls);
+  const node = element("section", { "aria-label": title, tabindex: "-1" }, header, body);
+  return { node, title, count, body };
+}
+
+/** @param {string} text */
+export function remark(text) {
+  return element("p", { class: "quiet" }, text);
+}
+
+/** @param {number} count @param {string} noun */
+export function counted(count, noun) {
+  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {string} look */
+export function lookName(look) {
+  return look || "Base";
+}
+
+/**
+ * Gives a function that calls `render` only if its data differ from last time. What is not rebuilt keeps its focus
+ * and scroll across a save.
+ * @template Data
+ * @param {(data: Data) => void} render
+ */
+export function whenChanged(render) {
+  let last = "";
+  return (/** @type {Data} */ data) => {
+    const text = JSON.stringify(data);
+    if (text === last) return;
+    last = text;
+    render(data);
+  };
+}
+
+/** @param {string} label @param {boolean} checked @param {() => void} onChange */
+export function checkbox(label, checked, onChange) {
+  const input = Object.assign(element("input", { type: "checkbox" }), { checked });
+  input.addEventListener("change", onChange);
+  return { node: element("label", { class: "check" }, input, label), input };
+}
+
+export class Zoom {
+  #by = 0;
+  #shown = element("span", { class: "zoom" });
+  #onChange;
+
+  /** @param {string} subject @param {() => void} onChange */
+  constructor(subject, onChange) {
+    this.#onChange = onChange;
+    const less = button("−", () => this.step(-1), { "aria-label": `Zoom ${subject} out` });
+    const more = button("+", () => this.step(1), { "aria-label": `Zoom ${subject} in` });
+    this.node = element("div", { class: "control" }, less, this.#shown, more);
+  }
+
+  /**
+   * The first call chooses the zoom; later ones leave it to the reader.
+   * @param {number} most
+   */
+  startAt(most) {
+    if (this.#by === 0) this.#set(ZOOMS.filter((by) => by <= most).at(-1) ?? 1);
+  }
+
+  /** @param {number} steps */
+  step(steps) {
+    this.#set(ZOOMS[ZOOMS.indexOf(this.#by) + steps] ?? this.#by);
+    this.#onChange();
+  }
+
+  /** CSS pixels to one of the art's: a whole number of the screen's own, also on a display scaled to 125%. */
+  get scale() {
+    return Math.max(1, Math.round(this.#by * devicePixelRatio)) / devicePixelRatio;
+  }
+
+  /** @param {number} by */
+  #set(by) {
+    this.#by = by;
+    setText(this.#shown, `${by}×`);
+  }
+}

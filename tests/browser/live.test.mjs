@@ -1,0 +1,99 @@
+// The page of `watch --serve`, in Chromium.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { after, test } from "node:test";
+import { BINARY, Project, launchChromium, openPage, shows, solid } from "./kit.mjs";
+
+const [RED, GREEN, BLUE, GREY] = ["#c80000", "#00c800", "#0000c8", "#6a6a6a"];
+const STILL = { reducedMotion: "reduce" };
+
+const browser = await launchChromium();
+after(() => browser.close());
+
+/** Stopped last of all, since a page that outlives its server logs an error. */
+const servers = [];
+after(() => Promise.all(servers.map((stop) => stop())));
+
+async function serve(project, port = 0) {
+  const options = { cwd: project.folder, stdio: ["ignore", "pipe", "ignore"] };
+  const child = spawn(BINARY, ["watch", "--serve", "--port", `${port}`], options);
+  const exited = once(child, "exit");
+  const stop = () => (child.kill(), exited);
+  servers.push(stop);
+  const [line] = await once(createInterface(child.stdout), "line");
+  return { url: new URL(line.match(/http:\S+/)[0]), stop };
+}
+
+function withHero(t, spec = {}) {
+  const project = new Project(t);
+  project.json("bakesheet.json", { frames: ["hero"], anims: { idle: { frames: "hero" } }, ...spec });
+  project.png("source/hero.png", solid(RED));
+  return project;
+}
+
+const hero = (page, look = "Base") => page.getByRole("img", { name: `idle, ${look}` });
+
+test("a save shows up, and the zoom, the scroll, the team and the painted board stay", async (t) => {
+  const spec = { columns: 4, autotiles: { walls: { kind: "edge16", frames: "wall_{mask}" } } };
+  const project = withHero(t, spec);
+  project.json("palette.json", { teams: { blue: { body_mid: BLUE } } });
+  const small = { ...STILL, viewport: { width: 1100, height: 600 } };
+  const page = await openPage(t, browser, (await serve(project)).url, small);
+  await shows(hero(page), RED);
+  await page.getByRole("radio", { name: "blue" }).check();
+  await page.getByRole("button", { name: "Clear" }).click();
+  const board = page.getByRole("application", { name: "walls" });
+  await board.click({ position: { x: 8, y: 8 } });
+  await page.getByRole("button", { name: "Zoom the sheet in" }).click({ clickCount: 4 });
+  await page.locator(".window").evaluate((sheet) => sheet.scrollTo(120, 340));
+  await page.evaluate(() => scrollTo(0, 90));
+  const place = () =>
+    page.locator(".window").evaluate((sheet) => [sheet.scrollWidth, sheet.scrollLeft, sheet.scrollTop, scrollY]);
+  assert.deepEqual(await place(), [64 * 24, 120, 340, 90]);
+
+  project.png("source/wall_0.png", solid(GREEN));
+  project.png("source/hero.png", solid(GREY));
+  project.json("bakesheet.json", { ...spec, frames: ["hero", "more"], anims: { idle: { frames: "hero", fps: 3 } } });
+  await page.getByText("3 fps").waitFor();
+  assert.deepEqual(await place(), [64 * 24, 120, 340, 90]);
+  await shows(board, GREEN, 8, 8);
+  await shows(hero(page, "blue"), BLUE);
+  await page.locator(".window").evaluate((sheet) => sheet.scrollTo(0, 0));
+  await shows(page.locator(".window"), BLUE);
+});
+
+test("an error lies over the last good sheet until a save mends it", async (t) => {
+  const project = withHero(t);
+  const page = await openPage(t, browser, (await serve(project)).url, STILL);
+  await shows(hero(page), RED);
+  project.write("source/hero.png", "half a save");
+  assert.match(await page.getByRole("alert").innerText(), /last good sheet[^]*source\/hero.png/);
+  await shows(hero(page), RED);
+  project.png("source/hero.png", solid(GREEN));
+  await page.getByRole("alert").waitFor({ state: "hidden" });
+  await shows(hero(page), GREEN);
+});
+
+test("if the first build fails, the page shows why", async (t) => {
+  const project = withHero(t, { "<b>colums": 4 });
+  const page = await openPage(t, browser, (await serve(project)).url, STILL);
+  assert.match(await page.getByRole("alert").innerText(), /no sheet to show yet[^]*bakesheet.json:1:\d+[^]*<b>colums/);
+  project.json("bakesheet.json", { anims: { idle: { frames: "hero" } } });
+  await shows(hero(page), RED);
+});
+
+test("the page says when the server has gone, and catches up when it is back", async (t) => {
+  const project = withHero(t);
+  const { url, stop } = await serve(project);
+  const page = await openPage(t, browser, url, { ...STILL, mayLog: /^Failed to load resource: net::ERR_/ });
+  await shows(hero(page), RED);
+  await stop();
+  await page.getByText("Cannot reach bakesheet watch").waitFor();
+  project.png("source/hero.png", solid(GREEN));
+  await serve(project, url.port);
+  await page.getByText("Live", { exact: true }).waitFor();
+  await shows(hero(page), GREEN);
+});
