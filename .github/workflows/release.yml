@@ -1,0 +1,77 @@
+# A tag such as v0.1.0 drafts a release. A manual run only keeps the archives as artifacts.
+name: release
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+permissions:
+  contents: read
+env:
+  RUSTUP_TOOLCHAIN: "1.95"
+defaults:
+  run:
+    shell: bash
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      # Each is built on its own kind of machine, so that it can be run before it ships.
+      matrix:
+        include:
+          - { os: ubuntu-latest, target: x86_64-unknown-linux-musl }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
+          - { os: macos-15-intel, target: x86_64-apple-darwin }
+          - { os: macos-latest, target: aarch64-apple-darwin }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    env:
+      TARGET: ${{ matrix.target }}
+      BINARY: target/${{ matrix.target }}/release/bakesheet${{ contains(matrix.target, 'windows') && '.exe' || '' }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET" --no-self-update
+      - run: cargo build --locked --release --target "$TARGET"
+      - name: Check that the tag is the program's version
+        if: github.ref_type == 'tag'
+        run: test "$("$BINARY" --version)" = "bakesheet ${GITHUB_REF_NAME#v}"
+      - name: Check that it builds the committed sheets
+        run: '"$BINARY" check --deny warnings'
+      - name: Make the archive
+        run: |
+          folder=bakesheet-$TARGET
+          mkdir -p dist "$folder/completions" "$folder/schemas"
+          cp -R "$BINARY" README.md LICENSE docs "$folder"
+          "$BINARY" man > "$folder/bakesheet.1"
+          for pair in bash:bakesheet.bash zsh:_bakesheet fish:bakesheet.fish powershell:bakesheet.ps1 elvish:bakesheet.elv; do
+            "$BINARY" completions "${pair%:*}" > "$folder/completions/${pair#*:}"
+          done
+          for file in spec palette atlas; do
+            "$BINARY" schema "$file" > "$folder/schemas/$file.schema.json"
+          done
+          if [[ $RUNNER_OS == Windows ]]; then
+            7z a "dist/$folder.zip" "$folder"
+          else
+            tar -czf "dist/$folder.tar.gz" "$folder"
+          fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.target }}
+          path: dist
+          if-no-files-found: error
+
+  draft:
+    if: github.event_name == 'push'
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: sha256sum bakesheet-* > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes bakesheet-* SHA256SUMS
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
