@@ -33,6 +33,7 @@ mod pixels;
 mod progress;
 mod project;
 mod review;
+mod schema;
 mod spec;
 mod syntax;
 

@@ -2,14 +2,17 @@
 
 mod annotations;
 mod check;
+mod completions;
 mod console;
 mod diff;
 mod flags;
 mod init;
+mod man;
 mod meter;
 mod pack;
 mod preview;
 mod render;
+mod schema;
 mod status;
 mod style;
 mod unpack;
@@ -51,6 +54,9 @@ enum Command {
     Preview(preview::PreviewCommand),
     Init(init::Init),
     Unpack(unpack::Unpack),
+    Schema(schema::Schema),
+    Completions(completions::Completions),
+    Man(man::ManCommand),
 }
 
 #[derive(Args, Clone, Copy, Default)]
@@ -89,6 +95,9 @@ pub fn main() -> ExitCode {
         (_, Command::Preview(command)) => command.run(&console, &mut report),
         (_, Command::Init(command)) => command.run(&console, &mut report),
         (_, Command::Unpack(command)) => command.run(&console, &mut report),
+        (_, Command::Schema(command)) => command.run(),
+        (_, Command::Completions(command)) => command.run(),
+        (_, Command::Man(command)) => command.run(),
     };
     console.finish(answer, report)
 }

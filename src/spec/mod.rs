@@ -12,14 +12,14 @@ mod settings;
 
 use std::path::{Path, PathBuf};
 
-pub use anim::{AnimSpec, AnimSteps};
-pub use autotile::{MapSpec, TemplateLayout, Tiles};
+pub use anim::{AnimSpec, AnimSteps, Direction, KEYS as ANIM_KEYS};
+pub use autotile::{KEYS as AUTOTILE_KEYS, MapSpec, TemplateLayout, Tiles};
 pub use entry::{Entry, Named, Selection, Turn, too_many_frames};
 pub use export::{Export, Format};
 pub use glyph::Glyph;
 pub use mask::TileKind;
-pub use origin::{FileRef, Layer, LayerChoice, Origin, Slice, SliceGrid};
-pub use recipe::{Recipe, Sizing};
+pub use origin::{FileRef, LAYER_KEYS, Layer, LayerChoice, Origin, SLICE_KEYS, Slice, SliceGrid};
+pub use recipe::{ALIGNS, FLIPS, KEYS as ENTRY_KEYS, Recipe, Sizing};
 pub use settings::{LayoutKind, Overrides, PALETTE_FILE, Packing, Settings};
 
 use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, Stopped};

@@ -3,9 +3,9 @@
 use crate::kit::{files_in, repo};
 
 #[rustfmt::skip]
-const ROOMS: [&str; 18] = [
+const ROOMS: [&str; 19] = [
     "limits", "memo", "progress", "diagnostic", "syntax", "pixels", "palette", "spec", "art", "layout", "atlas", "bake",
-    "export", "output", "review", "project", "api", "cli",
+    "export", "output", "review", "schema", "project", "api", "cli",
 ];
 
 #[test]

@@ -1,0 +1,65 @@
+//! The schema of the atlas that `pack` writes. Its objects are open, because readers are to ignore unknown keys.
+
+use serde_json::{Value, json};
+
+use super::shape::{boolean, document, list, map, merged, open_object, per_axis, pivot, pixels, requiring, text};
+use crate::atlas::VERSION;
+
+const SIDES: &[&str] = &["x", "y", "w", "h"];
+
+pub fn atlas() -> Value {
+    let keys = open_object([
+        ("cell", "The grid's cell: a number or [w, h].", per_axis(1)),
+        ("frames", "Where each frame is.", map(frame())),
+        ("anims", "The animations.", map(anim())),
+        ("meta", "The images, and what else was written.", meta()),
+    ]);
+    let autotile = merged(json!({"description": "An autotile map: a frame for each mask or key."}), map(text()));
+    document("bakesheet atlas", requiring(&["frames", "anims", "meta"], merged(keys, map(autotile))))
+}
+
+fn frame() -> Value {
+    let trim = open_object([
+        ("x", "The stored pixels' left edge in the whole frame.", pixels(0)),
+        ("y", "The stored pixels' top edge in the whole frame.", pixels(0)),
+        ("w", "The whole frame's width.", pixels(1)),
+        ("h", "The whole frame's height.", pixels(1)),
+    ]);
+    let keys = open_object([
+        ("x", "Pixels from the page's left edge.", pixels(0)),
+        ("y", "Pixels from the page's top edge.", pixels(0)),
+        ("w", "The stored width.", pixels(1)),
+        ("h", "The stored height.", pixels(1)),
+        ("page", "The index into meta.pages. Absent on the first page.", json!({"type": "integer", "minimum": 1})),
+        ("pivot", "[x, y], as shares of the whole frame's width and height.", pivot()),
+        ("trim", "Where the stored pixels belong in the whole frame.", requiring(SIDES, trim)),
+    ]);
+    requiring(SIDES, keys)
+}
+
+fn anim() -> Value {
+    let keys = open_object([
+        ("frames", "The steps, in playing order.", list(text())),
+        ("fps", "Steps a second.", json!({"type": "number", "exclusiveMinimum": 0})),
+        ("durations", "Milliseconds for each step. They win over fps.", list(json!({"type": "integer", "minimum": 0}))),
+        ("loop", "false if it plays once.", boolean()),
+    ]);
+    requiring(&["frames", "fps"], keys)
+}
+
+fn meta() -> Value {
+    let page = open_object([
+        ("image", "The page's file, beside the atlas.", text()),
+        ("w", "Its width.", pixels(1)),
+        ("h", "Its height.", pixels(1)),
+        ("variants", "Its file for each team and variant.", map(text())),
+    ]);
+    let keys = open_object([
+        ("version", "The version of this format.", json!({"const": VERSION})),
+        ("pages", "The sheet's images.", list(requiring(&["image", "w", "h", "variants"], page))),
+        ("placeholders", "The frames that have no art yet.", list(text())),
+        ("files", "All that was written beside the atlas.", list(text())),
+        ("indexed", "true if the images are palette PNGs.", boolean()),
+    ]);
+    requiring(&["version", "pages", "placeholders", "files"], keys)
+}

@@ -1,0 +1,46 @@
+//! The schema of `palette.json`.
+
+use serde_json::{Value, json};
+
+use super::shape::{
+    commented_document, either, list, list_of, map, object, pattern, patterns, record, requiring, requiring_any,
+    schema_row, swap, text, vars_row, with_vars,
+};
+use crate::palette::{KEYS, SWAP_KEYS};
+
+pub fn palette() -> Value {
+    let neutral = either([map(hex()), list(hex()), text()]);
+    let rows = [
+        schema_row(),
+        ("slots", "The names of the ramp's shades. Default: the keys of `neutral`.", list(text())),
+        ("neutral", "The colour that the art uses for each slot: an object, a list or a palette file.", neutral),
+        ("shared", "Named colours that are the same for every team.", map(hex())),
+        ("anchor", "The slot or colour that takes a gradient's middle.", pattern()),
+        vars_row(),
+        ("teams", "Each team's colours: by slot, or a list, a file, a gradient or one colour.", with_vars(map(team()))),
+        ("swaps", "Named recolourings for variants, frames and layers to use. They are not baked.", map(swap())),
+        ("variants", "Recolourings of the whole sheet, each baked to sheet.<variant>.png.", map(swap())),
+    ];
+    commented_document("bakesheet palette", record(KEYS, rows), swap_definition())
+}
+
+fn hex() -> Value {
+    json!({"type": "string", "pattern": r"^\s*#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})\s*$"})
+}
+
+fn team() -> Value {
+    let gradient = object([("gradient", "Three colours: dark, mid and light.", list_of(3, text()))]);
+    either([text(), list(text()), map(text()), requiring(&["gradient"], gradient)])
+}
+
+pub fn swap_definition() -> Value {
+    let matching = json!({"enum": ["exact", "nearest"]});
+    let rows = [
+        ("map", "Colours to replace, in one pass: hex digits, shared names or slots.", map(text())),
+        ("match", "nearest gives every pixel the value of its closest key. Default: exact.", matching),
+        ("use", "In place of `map`: another swap, to narrow with `only` or `except`.", swap()),
+        ("only", "The frames to recolour; * matches any characters.", patterns()),
+        ("except", "The frames to spare; * matches any characters.", patterns()),
+    ];
+    with_vars(either([text(), list(swap()), requiring_any(&["map", "use"], record(SWAP_KEYS, rows))]))
+}
