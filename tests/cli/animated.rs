@@ -93,3 +93,12 @@ fn a_damaged_file_brings_no_false_alarm_about_its_frames() {
     project.write("source/slime.aseprite", "not an image");
     assert_eq!(project.codes("pack", 2), ["bad-image"]);
 }
+
+#[test]
+fn a_step_that_is_also_a_frame_of_its_name_unpacks_once() {
+    let project = Project::with_spec(json!({"cell": 8, "exports": "libgdx"}));
+    project.write("source/blink.gif", std::fs::read(repo("fixtures/images/blink.gif")).unwrap());
+    project.pack();
+    assert_eq!(project.json("unpack sheet.atlas --out back", 0)["written"].as_array().unwrap().len(), 3);
+    assert_eq!(project.image("back/blink_2.png"), project.frame("blink_2", None));
+}

@@ -7,11 +7,13 @@ mod starling;
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 pub use piece::Piece;
 
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::limits;
-use crate::pixels::Size;
+use crate::pixels::{Rect, Size};
 use crate::syntax::{name, text};
 
 const KNOWN_FORMATS: &str =
@@ -22,6 +24,8 @@ pub struct Catalog {
     pub sheets: Vec<Sheet>,
     /// The atlas files, and the images that they list but no piece is cut from.
     pub other_files: Vec<PathBuf>,
+    /// A frame may be listed again, alike in every way: in libGDX, as the step of an animation.
+    seen: FxHashSet<(usize, String, Rect, [i32; 2], Size)>,
     frames: usize,
     pixels: u64,
 }
@@ -76,7 +80,10 @@ impl Catalog {
         } else if self.pixels > limits::PIXELS {
             format!("{} pixels", words::number(limits::PIXELS))
         } else {
-            self.sheets[sheet].pieces.extend(report.take(piece));
+            let is_new =
+                |piece: &Piece| self.seen.insert((sheet, piece.name.clone(), piece.stored, piece.offset, piece.size));
+            let piece = report.take(piece).filter(is_new);
+            self.sheets[sheet].pieces.extend(piece);
             return Ok(());
         };
         let atlas = &self.other_files[0];
