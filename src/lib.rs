@@ -24,6 +24,9 @@ mod bake;
 pub mod cli;
 mod diagnostic;
 mod export;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzz;
 mod layout;
 mod limits;
 mod memo;

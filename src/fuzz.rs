@@ -1,0 +1,216 @@
+//! What the targets in `fuzz/` do with their bytes. A panic is a finding.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, process};
+
+use crate::atlas::foreign::Catalog;
+use crate::atlas::{Atlas, Record};
+use crate::diagnostic::{Diagnostic, Report, SourceText, Span};
+use crate::layout::{self, Item, Lock, Request, Set};
+use crate::limits;
+use crate::palette::{self, Palette};
+use crate::pixels::file::{Decoded, FileKind};
+use crate::pixels::reel::Reel;
+use crate::pixels::{Image, Size};
+use crate::spec::{Overrides, Spec};
+use crate::syntax::{Bindings, Budget, Node, Reader, Value, Vars, json, text};
+
+/// Larger pictures are allowed, but are slow and reach no other code.
+const MOST_PIXELS: u64 = 1 << 16;
+const SLASHES: [char; 2] = ['/', '\\'];
+
+/// A `bakesheet.json`.
+pub fn spec(bytes: &[u8]) {
+    reporting(|report| spec_of(bytes, report));
+}
+
+fn spec_of(bytes: &[u8], report: &mut Report) -> Option<Spec> {
+    let root = json_of(bytes, report).filter(|root| !any_text(root, leads_out))?;
+    Spec::from_json(&root, &Scratch::new().0.join("bakesheet.json"), &Overrides::default(), report).ok()
+}
+
+/// A pattern on the first line, and names to match with it on the others.
+pub fn pattern(bytes: &[u8]) {
+    const VARS: &[u8] = br#"{"side": ["l", "r"], "n": "{0..2}", "unit": {"ant": {"w": 1, "file": "a\\b"}, "bee": {}}}"#;
+    let Ok(text) = str::from_utf8(bytes) else { return };
+    let (pattern, names) = text.split_once('\n').unwrap_or((text, ""));
+    let span = Span::new(&SourceText::new(Path::new("pattern"), text.to_owned()), 0..pattern.len());
+    let node = Node { value: Value::Text(pattern.to_owned()), span, key: "frames".into() };
+    reporting(|report| {
+        let mut budget = Budget::default();
+        let vars = Vars::read(json_of(VARS, report).as_ref(), &mut budget, report);
+        assert_eq!(report.error_count(), 0);
+        // With little left to spend, the limit is soon reached.
+        budget.spend(limits::REFERENCES - 500, &node.span).unwrap();
+        let reader = &mut Reader { vars: &vars, budget: &mut budget };
+        let unbound = Bindings::new();
+        for (wildcard, bound) in report.take(reader.key(&node, &unbound))?.0.iter().take(4) {
+            assert!(wildcard.exact().is_none_or(|name| wildcard.matches(name)));
+            for (name, captures) in names.lines().filter_map(|name| Some((name, wildcard.captures(name)?))) {
+                assert!(wildcard.bind(&captures).matches(name), "{wildcard} loses {name} once it is bound");
+            }
+            report.take(reader.path(&node, bound));
+        }
+        report.take(reader.names(&node, &unbound));
+        report.take(reader.bindings(&node));
+        let globs = report.take(reader.globs(&node, &unbound))?;
+        names.lines().for_each(|name| assert!(globs.matching(name).is_empty() || globs.covers(name)));
+        Some(())
+    });
+}
+
+/// A `palette.json`, or a list of colours in any format.
+pub fn palette(bytes: &[u8]) {
+    reporting(|report| {
+        // A path here is a pattern, so any slash could end up leading out of the folder.
+        let root = json_of(bytes, report).filter(|root| !any_text(root, |text| text.contains(SLASHES)))?;
+        Palette::from_json(&root, &Scratch::new().0.join("palette.json"), report).ok()
+    });
+    if FileKind::Png.measure(bytes).is_ok_and(|(size, _)| size.area() > MOST_PIXELS) {
+        return;
+    }
+    for name in ["colors.hex", "colors.txt"] {
+        if let Some(colors) = reporting(|report| report.take(palette::files::parse(Path::new(name), bytes))) {
+            assert!(!colors.is_empty() && colors.iter().all(|&color| color == color.opaque()));
+        }
+    }
+}
+
+/// A lock, and the layout that follows from it.
+pub fn lock(bytes: &[u8]) {
+    let parse = |text: String| Lock::parse(&SourceText::new(Path::new("bakesheet.lock"), text));
+    reporting(|report| {
+        let lock = report.take(parse(text::decode(bytes).ok()?))?;
+        assert_eq!(parse(lock.to_string()).unwrap(), lock);
+
+        let settings = spec_of(br#"{"layout": "stable"}"#, report).unwrap().settings;
+        let items = [("a", 16, 16), ("b", 16, 16), ("c", 32, 32), ("d", 48, 16), ("e", 5, 40)];
+        let request = Request {
+            items: items.map(|(name, w, h)| Item { name, size: Size::new(w, h) }).into(),
+            anims: vec![Set { name: "walk", items: vec![0, 1] }],
+            maps: vec![Set { name: "wall", items: vec![1, 3] }],
+            cell: Size::square(16),
+            settings: &settings,
+        };
+        let layout = report.take(layout::arrange(&request, Some(&lock)))?;
+        for (index, place) in layout.places.iter().enumerate() {
+            assert!(place.rect.is_inside(layout.pages[place.page]));
+            for other in layout.places[..index].iter().filter(|other| other.page == place.page) {
+                let (a, b) = (place.rect, other.rect);
+                assert!(a.right() <= b.x || b.right() <= a.x || a.bottom() <= b.y || b.bottom() <= a.y);
+            }
+        }
+        let next = parse(layout.lock.unwrap().to_string()).unwrap();
+        assert_eq!(layout::arrange(&request, Some(&next)).unwrap().places, layout.places);
+        Some(())
+    });
+}
+
+/// An atlas: ours, or another tool's.
+pub fn atlas(bytes: &[u8]) {
+    Record::salvage(bytes);
+    let path = Path::new("sheet.json");
+    let page = Image::new(Size::square(64));
+    if let Some(atlas) = reporting(|report| Atlas::read(path, bytes, report).ok()) {
+        for region in atlas.frames.values().filter(|region| region.whole().size().area() <= MOST_PIXELS) {
+            assert_eq!(region.cut_from(&page).size(), region.whole().size());
+        }
+    }
+    reporting(|report| {
+        let text = text::decode(bytes).ok()?;
+        let may_lead_out = match text.trim_start().chars().next()? {
+            '{' => any_text(&json_of(bytes, report)?, leads_out),
+            '<' => {
+                text.contains("&#") || text.split(['"', '\'']).any(|part| !part.starts_with("/>") && leads_out(part))
+            }
+            _ => text.lines().any(|line| leads_out(line.trim())),
+        };
+        if may_lead_out {
+            return None;
+        }
+        let scratch = Scratch::new();
+        let path = scratch.0.join("sheet.txt");
+        fs::write(&path, bytes).unwrap();
+        for piece in Catalog::read(&path, report).ok()?.pieces() {
+            piece.overhangs();
+            if piece.size.area() <= MOST_PIXELS && piece.stored.is_inside(page.size()) {
+                piece.cut_from(&page).unwrap();
+            }
+        }
+        Some(())
+    });
+}
+
+/// An Aseprite file.
+pub fn aseprite(bytes: &[u8]) {
+    decode(FileKind::Aseprite, bytes);
+}
+
+/// A PNG, GIF or WebP, still or animated.
+pub fn image(bytes: &[u8]) {
+    for kind in [FileKind::Png, FileKind::Gif, FileKind::WebP] {
+        decode(kind, bytes);
+    }
+}
+
+fn decode(kind: FileKind, bytes: &[u8]) {
+    let Ok((size, count)) = kind.measure(bytes) else { return };
+    if size.area() * count as u64 > MOST_PIXELS {
+        return;
+    }
+    let reel = kind.decode(bytes).and_then(|decoded| match decoded {
+        Decoded::Flat(reel) => Ok(reel),
+        Decoded::Layered(document) => document.render(&vec![true; document.layers.len()]),
+    });
+    let Ok(Reel { frames, notes }) = reel else { return };
+    assert!(count > 0 && frames.len() == count && frames.iter().all(|frame| frame.size() == size));
+    assert!([0, count].contains(&notes.durations.len()) && !notes.durations.contains(&0));
+    assert!(notes.tags.iter().all(|tag| !tag.steps.is_empty() && tag.steps.iter().all(|&step| step < count)));
+    assert!(notes.slices.iter().all(|slice| slice.keys.is_sorted_by_key(|key| key.0)));
+}
+
+/// Also finds the line of each diagnostic, as showing it would.
+fn reporting<T>(read: impl FnOnce(&mut Report) -> Option<T>) -> Option<T> {
+    let mut report = Report::default();
+    let result = read(&mut report);
+    for span in report.iter().filter_map(Diagnostic::span) {
+        span.position();
+        span.first_line();
+    }
+    result
+}
+
+fn json_of(bytes: &[u8], report: &mut Report) -> Option<Node> {
+    json::parse(&text::from_bytes(Path::new("input.json"), bytes).ok()?, report).ok()
+}
+
+fn any_text(node: &Node, test: fn(&str) -> bool) -> bool {
+    match &node.value {
+        Value::Text(text) => test(text),
+        Value::List(items) => items.iter().any(|item| any_text(item, test)),
+        Value::Object(members) => members.iter().any(|(_, value)| test(&value.key) || any_text(value, test)),
+        Value::Null | Value::Bool(_) | Value::Number(_) => false,
+    }
+}
+
+/// Whether the text, as a path, could name something outside its folder.
+fn leads_out(text: &str) -> bool {
+    text.starts_with(SLASHES) || text.split(SLASHES).any(|part| part == "..")
+}
+
+/// An empty folder, for the files that an input names.
+struct Scratch(PathBuf);
+
+impl Scratch {
+    fn new() -> Self {
+        let folder = env::temp_dir().join(format!("bakesheet-fuzz-{}", process::id()));
+        fs::create_dir(&folder).unwrap();
+        Self(folder)
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        fs::remove_dir_all(&self.0).unwrap();
+    }
+}
