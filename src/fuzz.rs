@@ -12,6 +12,7 @@ use crate::palette::{self, Palette};
 use crate::pixels::file::{Decoded, FileKind};
 use crate::pixels::reel::Reel;
 use crate::pixels::{Image, Size};
+use crate::project::serve::request;
 use crate::spec::{Overrides, Spec};
 use crate::syntax::{Bindings, Budget, Node, Reader, Value, Vars, json, text};
 
@@ -167,6 +168,22 @@ fn decode(kind: FileKind, bytes: &[u8]) {
     assert!([0, count].contains(&notes.durations.len()) && !notes.durations.contains(&0));
     assert!(notes.tags.iter().all(|tag| !tag.steps.is_empty() && tag.steps.iter().all(|&step| step < count)));
     assert!(notes.slices.iter().all(|slice| slice.keys.is_sorted_by_key(|key| key.0)));
+}
+
+/// The head of a request to the preview server.
+pub fn http(bytes: &[u8]) {
+    match request::parse(bytes) {
+        Ok(None) => assert!(bytes.len() < request::MOST_BYTES),
+        Ok(Some(found)) => {
+            assert!(found.path.starts_with('/') && !found.path.contains(['?', '\r', '\n']));
+            let text = String::from_utf8_lossy(bytes).to_ascii_lowercase();
+            assert!(["127.0.0.1", "localhost", "[::1]"].iter().any(|own| text.contains(own)));
+            // The answer must not depend on how the bytes were cut into packets.
+            let early = request::parse(&bytes[..bytes.len() / 2]).unwrap();
+            assert!(early.is_none_or(|early| early == found));
+        }
+        Err(_) => {}
+    }
 }
 
 /// Also finds the line of each diagnostic, as showing it would.
