@@ -70,7 +70,15 @@ impl Reader<'_> {
             node,
             "`*` only matches what already exists; to take files by a glob, write `{\"files\": \"…\"}`",
         )?;
-        Ok(all.into_iter().map(|found| (name::nfc(found.text), found.bound)).collect())
+        // The first that is too long stops it, since normalising thousands more would be slow.
+        let named = all.into_iter().map(|found| match name::nfc(found.text) {
+            text if text.len() > limits::NAME_BYTES => {
+                let message = format!("the name {} is longer than 1,024 bytes", words::quoted(&text));
+                Err(Diagnostic::error("invalid-name", message).at(&node.span).with_help("shorten it"))
+            }
+            text => Ok((text, found.bound)),
+        });
+        named.collect()
     }
 
     /// Text that may use bound vars, and so stands for one value.

@@ -8,6 +8,7 @@ mod diff_picture;
 mod exports_native;
 mod exports_web;
 mod faults;
+mod findings;
 mod formats;
 mod help;
 mod house;
