@@ -20,7 +20,7 @@ const RULES: [Heuristic; 5] = [
 ];
 
 /// Items times widths for the skyline, and squared items times widths for MaxRects.
-const SKYLINE_EFFORT: usize = 300_000;
+const SKYLINE_EFFORT: usize = 50_000;
 const MAXRECTS_EFFORT: usize = 1_500_000;
 const MOST_WIDTHS: usize = 160;
 /// Widths are tried in rounds of this many, each round bounded by the best of those before it.
