@@ -161,8 +161,7 @@ struct Opened<'a> {
 
 impl<'a> Opened<'a> {
     fn new(path: &'a Path, kind: FileKind) -> Result<Self, Diagnostic> {
-        let bytes =
-            text::read_bytes(path, limits::IMAGE_BYTES).map_err(|error| Diagnostic::io("read", path, &error))?;
+        let bytes = text::read_bytes(path, limits::IMAGE_BYTES)?;
         let (size, frames) = kind.measure(&bytes).map_err(|cause| damaged(path, &bytes, &cause))?;
         let pixels = size.area() * frames as u64;
         Ok(Self { path, kind, bytes, pixels })

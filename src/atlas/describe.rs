@@ -38,11 +38,7 @@ impl Atlas {
             anims: anims.collect(),
             maps: maps.collect(),
             placeholders: art.placeholders().map(|frame| frame.name.clone()).collect(),
-            files: pages
-                .iter()
-                .flat_map(|page| [&page.image].into_iter().chain(page.variants.values()))
-                .cloned()
-                .collect(),
+            files: pages.iter().flat_map(Page::images).map(|(_, file)| file.to_owned()).collect(),
             pages,
         }
     }

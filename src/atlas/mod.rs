@@ -64,6 +64,12 @@ impl Atlas {
 }
 
 impl Page {
+    /// The base image, with `None`, and then each team and variant with its image.
+    pub fn images(&self) -> impl Iterator<Item = (Option<&str>, &str)> {
+        let variants = self.variants.iter().map(|(name, file)| (Some(name.as_str()), file.as_str()));
+        [(None, self.image.as_str())].into_iter().chain(variants)
+    }
+
     /// The image of a team or variant, or the base image for `None`.
     pub fn image_of(&self, variant: Option<&str>) -> Option<&str> {
         variant.map_or(Some(&self.image), |name| self.variants.get(name)).map(String::as_str)

@@ -34,8 +34,7 @@ impl Shelf {
 
     pub fn read(&mut self, written: &str, span: &Span) -> Result<Vec<Rgba>, Diagnostic> {
         let path = name::path_from(&self.folder, written);
-        let bytes =
-            text::read_bytes(&path, limits::TEXT_BYTES).map_err(|error| Diagnostic::io("read", &path, &error).at(span));
+        let bytes = text::read_bytes(&path, limits::TEXT_BYTES).map_err(|error| error.at(span));
         self.opened.push(path.clone());
         parse(&path, &bytes?)
     }

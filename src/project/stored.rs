@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::git::Revision;
 use crate::art::damaged;
-use crate::atlas::{Atlas, names};
+use crate::atlas::{Atlas, Page, names};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::limits;
 use crate::pixels::{Size, png};
@@ -19,7 +19,7 @@ pub struct Stored {
 }
 
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    text::read_bytes(path, limits::IMAGE_BYTES).map_err(|error| Diagnostic::io("read", path, &error))
+    text::read_bytes(path, limits::IMAGE_BYTES)
 }
 
 fn stem(path: &Path) -> String {
@@ -41,7 +41,7 @@ impl Stored {
     }
 
     pub fn open(path: &Path, report: &mut Report) -> Result<Self, Stopped> {
-        let bytes = text::read_bytes(path, limits::TEXT_BYTES).map_err(|error| Diagnostic::io("read", path, &error));
+        let bytes = text::read_bytes(path, limits::TEXT_BYTES);
         let mut stored = Self::beside(Atlas::read(path, &report.require(bytes)?, report)?, path);
         stored.follow_renaming();
         Ok(stored)
@@ -71,11 +71,8 @@ impl Stored {
             [&whole, sheet].map(|sheet| image.with_file_name(names::atlas(sheet))).iter().filter(|path| path.exists())
         {
             let stored = Self::open(path, report)?;
-            let images = stored.atlas.pages.iter().flat_map(|page| {
-                [(None, &page.image)].into_iter().chain(page.variants.iter().map(|(name, file)| (Some(name), file)))
-            });
-            let shown = { images }.find(|listed| *listed.1 == file).map(|listed| listed.0.cloned());
-            if let Some(variant) = shown {
+            let shown = stored.atlas.pages.iter().flat_map(Page::images).find(|listed| listed.1 == file);
+            if let Some(variant) = shown.map(|listed| listed.0.map(str::to_owned)) {
                 return Ok(Some((stored, variant)));
             }
         }
@@ -132,8 +129,8 @@ impl Stored {
 
     /// The atlas and its images.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        let images = self.atlas.pages.iter().flat_map(|page| [&page.image].into_iter().chain(page.variants.values()));
-        images.map(|file| self.path.with_file_name(file)).chain([self.path.clone()])
+        let images = self.atlas.pages.iter().flat_map(Page::images);
+        images.map(|(_, file)| self.path.with_file_name(file)).chain([self.path.clone()])
     }
 
     pub fn into_snapshot(self) -> Snapshot<'static> {

@@ -11,7 +11,11 @@ use crate::diagnostic::{Diagnostic, SourceText, words};
 use crate::limits;
 
 /// The bytes of a regular file of at most `most` bytes. A pipe or a device might never end.
-pub fn read_bytes(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+pub fn read_bytes(path: &Path, most: u64) -> Result<Vec<u8>, Diagnostic> {
+    read_regular_file(path, most).map_err(|error| Diagnostic::io("read", path, &error))
+}
+
+fn read_regular_file(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     let found = std::fs::metadata(path)?;
     if !found.is_file() {
         return Err(io::Error::other(if found.is_dir() { "it is a folder" } else { "it is not a regular file" }));
@@ -26,7 +30,7 @@ pub fn read_bytes(path: &Path, most: u64) -> io::Result<Vec<u8>> {
 }
 
 pub fn read(path: &Path) -> Result<Arc<SourceText>, Diagnostic> {
-    let bytes = read_bytes(path, limits::TEXT_BYTES).map_err(|error| Diagnostic::io("read", path, &error))?;
+    let bytes = read_bytes(path, limits::TEXT_BYTES)?;
     from_bytes(path, &bytes)
 }
 
