@@ -16,14 +16,22 @@ pub struct ColorMap {
     exact: FxHashMap<Written, Written>,
     /// With `"match": "nearest"`, every pair in the order written.
     nearest: Vec<(Written, Written)>,
+    /// Has the [`hint`] of every colour that may change. Most do not, and so are spared the lookups.
+    hints: u64,
 }
 
 impl ColorMap {
     pub(super) fn new(pairs: Vec<(Written, Written)>, by_nearest: bool) -> Self {
-        Self { exact: pairs.iter().copied().collect(), nearest: if by_nearest { pairs } else { Vec::new() } }
+        let hints = if by_nearest { u64::MAX } else { pairs.iter().fold(0, |all, ((key, _), _)| all | hint(*key)) };
+        Self { exact: pairs.iter().copied().collect(), nearest: if by_nearest { pairs } else { Vec::new() }, hints }
     }
 
+    #[inline]
     pub fn apply(&self, color: Rgba) -> Rgba {
+        if self.hints & hint(color) == 0 { color } else { self.look_up(color) }
+    }
+
+    fn look_up(&self, color: Rgba) -> Rgba {
         let by_rgb = || self.exact.get(&(color.opaque(), false));
         let by_distance = || {
             let eligible =
@@ -34,6 +42,11 @@ impl ColorMap {
             self.exact.get(&(color, true)).or_else(|| by_rgb().or_else(by_distance).filter(|_| color.is_visible()));
         found.map_or(color, |&(to, sets_alpha)| to.with_alpha(if sets_alpha { to.alpha() } else { color.alpha() }))
     }
+}
+
+/// One bit, chosen by a colour's RGB.
+fn hint(color: Rgba) -> u64 {
+    1 << (color.opaque().bits().wrapping_mul(0x9e37_79b1) >> 26)
 }
 
 /// Which frames a step is for.
