@@ -12,12 +12,14 @@ use super::index::{Table, colors_of};
 use super::{BandStore, Sheet};
 use crate::art::Look;
 use crate::diagnostic::Diagnostic;
-use crate::pixels::banded::{Band, Format};
+use crate::pixels::banded::{Band, Encoded, Format};
 use crate::pixels::{Rgba, png};
 use crate::progress::Progress;
 
 /// Enough bands to keep every core busy; only this many bands' images are in memory at a time.
 const BANDS_AT_A_TIME: usize = 64;
+/// One image is read or written while the other's bands keep the cores busy.
+const FEWEST_IMAGES_AT_A_TIME: usize = 2;
 
 pub struct Oven<'a> {
     pub sheet: &'a Sheet,
@@ -67,7 +69,7 @@ impl Oven<'_> {
             let shared: FxHashSet<u128> = strips.par_iter().map(|strip| base.key(&base.tinted(strip))).collect();
             let looks = described.variants.values().zip(art.looks.iter().map(Some));
             let files: Vec<(&String, Option<&Look>)> = [(&described.image, None)].into_iter().chain(looks).collect();
-            for batch in files.chunks(BANDS_AT_A_TIME.div_ceil(strips.len())) {
+            for batch in files.chunks(BANDS_AT_A_TIME.div_ceil(strips.len()).max(FEWEST_IMAGES_AT_A_TIME)) {
                 let done = batch.par_iter().map(|&(file, look)| match look {
                     Some(_) => work(&target(file, look, table(look.zip(as_drawn.as_ref()), file)?)),
                     None => work(&base),
@@ -82,7 +84,7 @@ impl Oven<'_> {
 
 impl Target<'_> {
     /// The PNG, or `None` if `old` already holds its pixels. Bands of `old` that are still right are kept.
-    pub fn bake(&self, old: Option<&[u8]>) -> Option<Vec<u8>> {
+    pub fn bake(&self, old: Option<&[u8]>) -> Option<Encoded<'_>> {
         let old_bands = old.and_then(|old| self.split(old));
         if old_bands.is_none() && old.is_some_and(|old| self.decodes_to(old)) {
             return None;
@@ -90,18 +92,15 @@ impl Target<'_> {
         let old_band = |index: usize| old_bands.as_ref().map(|bands| bands[index]);
         let bands =
             self.strips.par_iter().enumerate().filter_map(|(index, strip)| self.band(strip, old_band(index), true));
-        let bands: Vec<Arc<Band>> = bands.collect();
-        (!old.is_some_and(|old| self.format.is_assembly_of(old, bands.iter().map(Arc::as_ref))))
-            .then(|| self.format.assemble(bands.iter().map(Arc::as_ref)))
+        let png = Encoded { format: &self.format, bands: bands.collect() };
+        (!old.is_some_and(|old| png.equals(old))).then_some(png)
     }
 
     /// Whether `old` holds the PNG's pixels. Compresses nothing.
     pub fn is_held_by(&self, old: &[u8]) -> bool {
         let Some(old_bands) = self.split(old) else { return self.decodes_to(old) };
         let bands = self.strips.par_iter().zip(old_bands).map(|(strip, band)| self.band(strip, Some(band), false));
-        bands
-            .collect::<Option<Vec<Arc<Band>>>>()
-            .is_some_and(|bands| self.format.is_assembly_of(old, bands.iter().map(Arc::as_ref)))
+        bands.collect::<Option<_>>().is_some_and(|bands| Encoded { format: &self.format, bands }.equals(old))
     }
 
     fn split<'o>(&self, old: &'o [u8]) -> Option<Vec<&'o [u8]>> {
@@ -132,7 +131,7 @@ impl Target<'_> {
         let mut hasher = Xxh3::new();
         hasher.update(bytemuck::cast_slice(&[
             self.format.size.w,
-            self.format.level() as u32,
+            self.format.is_large().into(),
             self.format.bits_per_pixel(),
         ]));
         tinted.describe(&mut hasher);

@@ -3,7 +3,7 @@
 //! Nothing is synced to the disk: after a power cut a damaged output is stale, and the next run replaces it.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -46,16 +46,17 @@ impl Drop for Scratch {
 }
 
 impl Batch {
-    /// Writes `bytes` beside `target`, to be renamed over it later.
-    pub fn stage(target: &Path, bytes: &[u8]) -> Result<Change, Diagnostic> {
+    /// Fills a file beside `target`, to be renamed over it later.
+    pub fn stage(target: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Change, Diagnostic> {
         let write = || {
             let old = fs::metadata(target).ok();
             if old.as_ref().is_some_and(|old| !old.is_file()) {
                 return Err(io::Error::other("a folder or a device is in its place"));
             }
             let staged = Scratch::beside(target);
-            let mut file = File::create_new(&staged.0)?;
-            file.write_all(bytes)?;
+            let mut file = BufWriter::with_capacity(64 << 10, File::create_new(&staged.0)?);
+            fill(&mut file)?;
+            let file = file.into_inner()?;
             if let Some(old) = old.filter(|old| !old.permissions().readonly()) {
                 // Some file systems have no permissions to set.
                 let _ = file.set_permissions(old.permissions());
@@ -70,7 +71,7 @@ impl Batch {
     }
 
     pub fn write(&mut self, target: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-        Self::stage(target, bytes).map(|change| self.push(change))
+        Self::stage(target, |file| file.write_all(bytes)).map(|change| self.push(change))
     }
 
     pub fn remove(&mut self, target: &Path) {

@@ -4,36 +4,24 @@
 //! only its band's bytes, which keeps git's deltas small. Rows are not filtered: pixel art repeats exact
 //! colours, and filters hide that from deflate.
 
-use std::cell::RefCell;
+use std::io::{self, Write};
 use std::ops::Range;
+use std::sync::Arc;
 
 use rayon::prelude::*;
-use zlib_rs::adler32::{adler32, adler32_combine};
-use zlib_rs::{Deflate, DeflateFlush, Inflate, InflateFlush};
 
+pub use super::band::Band;
+use super::deflate::SYNC_MARKER;
 use super::png::SIGNATURE;
 use super::{Image, Rgba, Size};
 
 /// Smaller bands compress worse, because each starts with no history.
 const LEAST_BAND_BYTES: usize = 128 << 10;
-/// From here up, level 5 costs about 1% in size and saves a fifth of the time. Below, it can cost 15%.
+/// Below this, zlib's level 6 takes no time worth saving, and a faster search can cost 15% in size.
 const LARGE_IMAGE_PIXELS: u64 = 1 << 20;
-const WINDOW_BITS: u8 = 15;
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x9c];
-/// The empty stored block with which a sync flush ends.
-const SYNC_MARKER: [u8; 4] = [0, 0, 0xff, 0xff];
 /// An empty deflate block that is marked as the last.
 const FINAL_BLOCK: [u8; 2] = [0x03, 0x00];
-
-/// With its level.
-type Compressor = (i32, Deflate);
-
-// The codecs' state is over-aligned, and making it anew for every band fragments glibc's heap.
-thread_local! {
-    /// The last compressor, and room for its output.
-    static WORKSHOP: RefCell<(Option<Compressor>, Vec<u8>)> = const { RefCell::new((None, Vec::new())) };
-    static INFLATE: RefCell<Inflate> = RefCell::new(Inflate::new(false, WINDOW_BITS));
-}
 
 /// How an image's pixels are stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,47 +34,6 @@ pub struct Format {
 /// The fewest bits that PNG allows for an index among this many colours.
 pub fn depth_for(colors: usize) -> u32 {
     [1, 2, 4].into_iter().find(|depth| colors <= 1 << depth).unwrap_or(8)
-}
-
-/// Some rows, compressed so that they can stand anywhere in a deflate stream.
-#[derive(Clone, Debug)]
-pub struct Band {
-    deflated: Vec<u8>,
-    adler: u32,
-    length: u64,
-}
-
-impl Band {
-    fn new(deflated: Vec<u8>, scanlines: &[u8]) -> Self {
-        Self { deflated, adler: adler32(1, scanlines), length: scanlines.len() as u64 }
-    }
-
-    /// Takes over a band of an earlier file, if it holds exactly these scanlines.
-    pub fn adopt(deflated: &[u8], scanlines: &[u8]) -> Option<Self> {
-        INFLATE.with_borrow_mut(|inflate| Self::adopt_with(inflate, deflated, scanlines))
-    }
-
-    fn adopt_with(inflate: &mut Inflate, deflated: &[u8], scanlines: &[u8]) -> Option<Self> {
-        inflate.reset(false);
-        // Small steps stay in the cache, and stop at the first difference.
-        let mut buffer = [0; 32 << 10];
-        loop {
-            let (read, written) = (inflate.total_in() as usize, inflate.total_out() as usize);
-            let status = inflate.decompress(&deflated[read..], &mut buffer, InflateFlush::NoFlush).ok()?;
-            let fresh = inflate.total_out() as usize - written;
-            if status == zlib_rs::Status::StreamEnd || scanlines.get(written..written + fresh)? != &buffer[..fresh] {
-                return None;
-            }
-            if fresh < buffer.len() {
-                let whole = inflate.total_in() as usize == deflated.len() && written + fresh == scanlines.len();
-                return whole.then(|| Self::new(deflated.to_vec(), scanlines));
-            }
-        }
-    }
-
-    pub fn deflated(&self) -> &[u8] {
-        &self.deflated
-    }
 }
 
 impl Format {
@@ -131,28 +78,16 @@ impl Format {
         edges.windows(2).map(|pair| pair[0]..pair[1]).collect()
     }
 
-    pub fn level(&self) -> i32 {
-        if self.size.area() < LARGE_IMAGE_PIXELS { 6 } else { 5 }
+    pub fn is_large(&self) -> bool {
+        self.size.area() >= LARGE_IMAGE_PIXELS
     }
 
     pub fn compress(&self, scanlines: &[u8]) -> Band {
-        let level = self.level();
-        WORKSHOP.with_borrow_mut(|(used, buffer)| {
-            // Deflate may look past the end of its input at what its window held before. A band that
-            // fills the window leaves nothing of that, so only such a band may use an old compressor.
-            let reusable = used.take().filter(|used| used.0 == level && scanlines.len() >= 2 << WINDOW_BITS);
-            let (_, deflate) =
-                used.insert(reusable.unwrap_or_else(|| (level, Deflate::new(level, false, WINDOW_BITS))));
-            buffer.resize(buffer.len().max(zlib_rs::compress_bound(scanlines.len()) + 64), 0);
-            let status = deflate.compress(scanlines, buffer, DeflateFlush::SyncFlush);
-            assert!(
-                status.is_ok() && deflate.total_in() == scanlines.len() as u64,
-                "the buffer holds deflate's worst case"
-            );
-            let band = Band::new(buffer[..deflate.total_out() as usize].to_vec(), scanlines);
-            deflate.reset();
-            band
-        })
+        match (self.is_large(), &self.palette) {
+            (true, None) => Band::by_pixel(scanlines, self.stride()),
+            (true, Some(_)) => Band::by_zlib(scanlines, 5),
+            (false, _) => Band::by_zlib(scanlines, 6),
+        }
     }
 
     /// The signature and every chunk before the pixels.
@@ -173,32 +108,7 @@ impl Format {
         file
     }
 
-    /// Whether `file` is what [`Format::assemble`] gives, without holding a second copy of it.
-    pub fn is_assembly_of<'a>(&self, file: &[u8], bands: impl Iterator<Item = &'a Band>) -> bool {
-        let mut rest = Some(file);
-        self.emit(bands, |bytes| rest = rest.and_then(|rest| rest.strip_prefix(bytes)));
-        rest == Some(&[])
-    }
-
-    pub fn assemble<'a>(&self, bands: impl Iterator<Item = &'a Band> + Clone) -> Vec<u8> {
-        let mut file = Vec::with_capacity(bands.clone().map(|band| band.deflated.len() + 12).sum::<usize>() + 2048);
-        self.emit(bands, |bytes| file.extend_from_slice(bytes));
-        file
-    }
-
-    fn emit<'a>(&self, bands: impl Iterator<Item = &'a Band>, mut out: impl FnMut(&[u8])) {
-        out(&self.header());
-        let mut adler = 1;
-        for (index, band) in bands.enumerate() {
-            let lead: &[u8] = if index == 0 { &ZLIB_HEADER } else { &[] };
-            emit_chunk(b"IDAT", &[lead, &band.deflated], &mut out);
-            adler = adler32_combine(adler, band.adler, band.length);
-        }
-        emit_chunk(b"IDAT", &[&FINAL_BLOCK, &adler.to_be_bytes()], &mut out);
-        emit_chunk(b"IEND", &[], &mut out);
-    }
-
-    /// The compressed bands of a file that [`Format::assemble`] wrote in this format, or `None` for any other.
+    /// The compressed bands of a file that was written in this format, or `None` for any other.
     pub fn split<'a>(&self, file: &'a [u8]) -> Option<Vec<&'a [u8]>> {
         let mut rest = file.strip_prefix(self.header().as_slice())?;
         let mut bands = Vec::new();
@@ -213,6 +123,45 @@ impl Format {
     }
 }
 
+/// A PNG file, in pieces that other files may share.
+pub struct Encoded<'a> {
+    pub format: &'a Format,
+    pub bands: Vec<Arc<Band>>,
+}
+
+impl Encoded<'_> {
+    pub fn equals(&self, file: &[u8]) -> bool {
+        let mut rest = Some(file);
+        self.emit(|bytes| rest = rest.and_then(|rest| rest.strip_prefix(bytes)));
+        rest == Some(&[])
+    }
+
+    pub fn to_vec(&self) -> Vec<u8> {
+        let mut file =
+            Vec::with_capacity(self.bands.iter().map(|band| band.deflated().len() + 12).sum::<usize>() + 2048);
+        self.emit(|bytes| file.extend_from_slice(bytes));
+        file
+    }
+
+    pub fn write_to(&self, file: &mut dyn Write) -> io::Result<()> {
+        let mut failure = None;
+        self.emit(|bytes| failure = failure.take().or_else(|| file.write_all(bytes).err()));
+        failure.map_or(Ok(()), Err)
+    }
+
+    fn emit(&self, mut out: impl FnMut(&[u8])) {
+        out(&self.format.header());
+        let mut adler = 1;
+        for (index, band) in self.bands.iter().enumerate() {
+            let lead: &[u8] = if index == 0 { &ZLIB_HEADER } else { &[] };
+            emit_chunk(b"IDAT", &[lead, band.deflated()], &mut out);
+            adler = band.adler_after(adler);
+        }
+        emit_chunk(b"IDAT", &[&FINAL_BLOCK, &adler.to_be_bytes()], &mut out);
+        emit_chunk(b"IEND", &[], &mut out);
+    }
+}
+
 /// A whole image as a PNG file.
 pub fn encode(image: &Image) -> Vec<u8> {
     let format = Format::rgba(image.size());
@@ -220,10 +169,9 @@ pub fn encode(image: &Image) -> Vec<u8> {
         let paint = |blank: Vec<&mut [Rgba]>| {
             blank.into_iter().zip(rows.clone()).for_each(|(row, y)| row.copy_from_slice(image.row(y)))
         };
-        format.compress(&format.scanlines(rows.len(), paint))
+        Arc::new(format.compress(&format.scanlines(rows.len(), paint)))
     };
-    let bands: Vec<Band> = format.bands(1, 0).into_par_iter().map(compress).collect();
-    format.assemble(bands.iter())
+    Encoded { format: &format, bands: format.bands(1, 0).into_par_iter().map(compress).collect() }.to_vec()
 }
 
 fn push_chunk(file: &mut Vec<u8>, kind: &[u8; 4], parts: &[&[u8]]) {
@@ -256,37 +204,13 @@ mod tests {
         assert_eq!(super::super::png::decode(&file).unwrap(), image);
     }
 
-    #[test]
-    fn a_band_is_adopted_only_for_its_own_scanlines() {
-        let mut scanlines: Vec<u8> = (0..64 << 10).map(|i| (i % 251) as u8).collect();
-        let band = Format::rgba(Size::square(1)).compress(&scanlines);
-        assert!(Band::adopt(band.deflated(), &scanlines).is_some());
-        assert!(Band::adopt(band.deflated(), &scanlines[..50_000]).is_none());
-        assert!(Band::adopt(&band.deflated()[..100], &scanlines).is_none());
-        scanlines[60_000] ^= 1;
-        assert!(Band::adopt(band.deflated(), &scanlines).is_none());
-    }
-
-    #[test]
-    fn a_bands_bytes_do_not_depend_on_the_band_before_it() {
-        let rows = |seed: u32, length: usize| stripes(Size::new(211 + seed, 400)).bytes()[..length].to_vec();
-        for format in [Size::square(16), Size::square(2048)].map(Format::rgba) {
-            for (seed, length) in (0..).zip([900, 40_000, 65_535, 65_536, 65_537, 98_000, 140_000, 300_000]) {
-                let on_a_new_thread =
-                    std::thread::scope(|scope| scope.spawn(|| format.compress(&rows(seed, length))).join().unwrap());
-                format.compress(&rows(seed, 330_000));
-                assert_eq!(format.compress(&rows(seed, length)).deflated, on_a_new_thread.deflated, "{length} bytes");
-            }
-        }
-    }
-
     /// Runs on every release platform: if it ever splits by platform, the compressor must be replaced.
     #[test]
     fn the_bytes_are_the_same_on_every_machine() {
         let hash = |size| xxhash_rust::xxh3::xxh3_64(&encode(&stripes(size)));
         assert_eq!(
             [hash(Size::new(300, 400)), hash(Size::square(1024))],
-            [15_121_075_943_866_464_677, 13_813_723_914_764_933_904]
+            [15_121_075_943_866_464_677, 941_429_897_270_333_039]
         );
     }
 }

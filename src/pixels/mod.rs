@@ -2,10 +2,12 @@
 
 mod apng;
 mod aseprite;
+mod band;
 pub mod banded;
 pub mod blend;
 mod color;
 mod cursor;
+mod deflate;
 pub mod file;
 pub mod font;
 mod geometry;

@@ -66,7 +66,8 @@ fn stage(
         let path = folder.path_of(target.file);
         check_not_art(built, target, &path)?;
         let old = if how.force { None } else { folder.read_image(target.file, sheet.atlas.indexed) };
-        let change = target.bake(old.as_deref()).map(|png| Batch::stage(&path, &png)).transpose()?;
+        let change =
+            target.bake(old.as_deref()).map(|png| Batch::stage(&path, |file| png.write_to(file))).transpose()?;
         Ok((path, change))
     })?;
 

@@ -45,7 +45,7 @@ pub fn unpack(atlas: &Path, out: &Path, force: bool, run: &mut Run<'_>) -> Resul
                 let message = format!("cannot cut out {}: {cause}", words::quoted(&piece.name));
                 Diagnostic::error("limit", message).at(&piece.span).for_frame(&piece.name)
             })?;
-            Batch::stage(path, &banded::encode(&frame))
+            Batch::stage(path, |file| file.write_all(&banded::encode(&frame)))
         };
         let staged: Vec<_> = sheet.pieces.par_iter().zip(&paths[first..]).map(stage).collect();
         first += staged.len();

@@ -43,7 +43,8 @@ pub struct Preview<'a> {
 
 impl<'a> Preview<'a> {
     pub fn bake(spec: &'a Spec, oven: &Oven<'a>, lints: &'a [Diagnostic]) -> Result<Self, Diagnostic> {
-        let pngs = oven.each_target("baking", |target| Ok(target.bake(None).unwrap_or_default()))?;
+        let pngs =
+            oven.each_target("baking", |target| Ok(target.bake(None).map(|png| png.to_vec()).unwrap_or_default()))?;
         Ok(Self { spec, sheet: oven.sheet, lints, pngs })
     }
 

@@ -1,0 +1,143 @@
+//! Gathers literals and matches, and writes them as a block with its own Huffman codes (RFC 1951, 3.2.5 and 3.2.7).
+
+use super::bits::{BitWriter, Bits};
+use super::huffman::codes;
+
+const END_OF_BLOCK: usize = 256;
+const SHORTEST_MATCH: usize = 3;
+const LONGEST_MATCH: usize = 258;
+/// A token's head is a byte, or this plus a match's length.
+const MATCH: usize = 256;
+// The tables' sizes are powers of two, so that a cheap `%` stands in for a bounds check.
+const HEADS: usize = 1024;
+const DISTANCES: usize = 32;
+/// A symbol that deflate does not use. It has no bits, so literals and matches are written alike.
+const NO_DISTANCE: u8 = 31;
+const CODE_LENGTH_ORDER: [usize; 19] = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
+
+#[derive(Clone, Copy)]
+struct Token {
+    head: u16,
+    distance: u8,
+    extra_count: u8,
+    extra: u16,
+}
+
+pub(super) struct Block {
+    tokens: Vec<Token>,
+    head_uses: [u32; HEADS],
+    distance_uses: [u32; DISTANCES],
+}
+
+impl Default for Block {
+    fn default() -> Self {
+        Self { tokens: Vec::new(), head_uses: [0; _], distance_uses: [0; _] }
+    }
+}
+
+impl Block {
+    /// Much smaller blocks spend too much on their codes; larger ones gain nothing.
+    pub fn is_full(&self) -> bool {
+        self.tokens.len() >= 32 << 10
+    }
+
+    #[inline]
+    pub fn push_literals(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.head_uses[usize::from(byte)] += 1;
+            self.tokens.push(Token { head: byte.into(), distance: NO_DISTANCE, extra_count: 0, extra: 0 });
+        }
+    }
+
+    #[inline]
+    pub fn push_match(&mut self, mut length: usize, distance: usize) {
+        let (symbol, extra) = bucket(distance - 1, 1);
+        while length > 0 {
+            // The last piece must not be too short.
+            let piece = if length > LONGEST_MATCH { LONGEST_MATCH.min(length - SHORTEST_MATCH) } else { length };
+            self.head_uses[(MATCH + piece) % HEADS] += 1;
+            self.distance_uses[symbol % DISTANCES] += 1;
+            let (head, distance) = ((MATCH + piece) as u16, symbol as u8);
+            self.tokens.push(Token { head, distance, extra_count: extra.count as u8, extra: extra.value as u16 });
+            length -= piece;
+        }
+    }
+
+    /// Writes the block, and starts the next.
+    pub fn flush(&mut self, out: &mut BitWriter) {
+        let mut uses = [0; 286];
+        uses[..MATCH].copy_from_slice(&self.head_uses[..MATCH]);
+        uses[END_OF_BLOCK] = 1;
+        for length in SHORTEST_MATCH..=LONGEST_MATCH {
+            uses[length_symbol(length).0] += self.head_uses[MATCH + length];
+        }
+        let (symbols, distances) = (codes(&uses, 15), codes(&self.distance_uses, 15));
+        write_header(&symbols, &distances, out);
+
+        let mut heads = [Bits::default(); HEADS];
+        heads[..MATCH].copy_from_slice(&symbols[..MATCH]);
+        for length in SHORTEST_MATCH..=LONGEST_MATCH {
+            let (symbol, extra) = length_symbol(length);
+            heads[MATCH + length] = symbols[symbol].then(extra);
+        }
+        out.put_all(self.tokens.iter().map(|token| {
+            let extra = Bits::new(token.extra.into(), token.extra_count.into());
+            heads[usize::from(token.head) % HEADS].then(distances[usize::from(token.distance) % DISTANCES].then(extra))
+        }));
+        out.put(symbols[END_OF_BLOCK]);
+        self.tokens.clear();
+        (self.head_uses, self.distance_uses) = ([0; _], [0; _]);
+    }
+}
+
+/// Deflate names a number by its size and by `kept` bits after its first. The other bits follow as they are.
+#[inline]
+fn bucket(number: usize, kept: u32) -> (usize, Bits) {
+    let count = (number | 1 << kept).ilog2() - kept;
+    (((count as usize) << kept) + (number >> count), Bits::new(number % (1 << count), count))
+}
+
+fn length_symbol(length: usize) -> (usize, Bits) {
+    let (symbol, extra) = bucket(length - SHORTEST_MATCH, 2);
+    if length == LONGEST_MATCH { (285, Bits::default()) } else { (END_OF_BLOCK + 1 + symbol, extra) }
+}
+
+fn write_header(symbols: &[Bits], distances: &[Bits], out: &mut BitWriter) {
+    let used = |codes: &[Bits]| codes.iter().rposition(|code| code.count > 0).map_or(0, |last| last + 1);
+    let (symbols, distances) = (&symbols[..used(symbols)], &distances[..used(distances)]);
+    let lengths: Vec<u32> = symbols.iter().chain(distances).map(|code| code.count).collect();
+    let runs = run_length_coded(&lengths);
+    let mut uses = [0; 19];
+    runs.iter().for_each(|run| uses[run.0] += 1);
+    let codes = codes(&uses, 7);
+    let ordered = CODE_LENGTH_ORDER.map(|symbol| codes[symbol]);
+    let ordered = &ordered[..used(&ordered).max(4)];
+
+    let (is_last, has_own_codes) = (Bits::new(0, 1), Bits::new(2, 2));
+    out.put(is_last.then(has_own_codes));
+    out.put(Bits::new(symbols.len() - 257, 5));
+    out.put(Bits::new(distances.len() - 1, 5));
+    out.put(Bits::new(ordered.len() - 4, 4));
+    out.put_all(ordered.iter().map(|code| Bits::new(code.count as usize, 3)));
+    out.put_all(runs.iter().map(|&(symbol, extra)| codes[symbol].then(extra)));
+}
+
+/// Symbol 16 repeats the last length; 17 and 18 stand for a few zeros and for many.
+fn run_length_coded(lengths: &[u32]) -> Vec<(usize, Bits)> {
+    let mut runs = Vec::new();
+    for run in lengths.chunk_by(|a, b| a == b) {
+        let mut left = run.len();
+        while left > 0 {
+            let (symbol, least, count) = match (run[0], left) {
+                (0, 11..) => (18, 11, 7),
+                (0, 3..) => (17, 3, 3),
+                (_, 3..) if left < run.len() => (16, 3, 2),
+                (length, _) => (length as usize, 1, 0),
+            };
+            let more = (left - least).min((1 << count) - 1);
+            runs.push((symbol, Bits::new(more, count)));
+            left -= least + more;
+        }
+    }
+    runs
+}

@@ -1,0 +1,77 @@
+//! Huffman codes of limited length, as deflate wants them (RFC 1951, 3.2.2).
+
+use super::bits::Bits;
+
+/// A code for each symbol that is used, of at most `longest` bits.
+pub(super) fn codes<const N: usize>(uses: &[u32; N], longest: u32) -> [Bits; N] {
+    let lengths = lengths(uses, longest);
+    let mut next = [0_u32; 17];
+    lengths.iter().filter(|&&length| length > 0).for_each(|&length| next[length as usize + 1] += 1);
+    for length in 1..next.len() {
+        next[length] = (next[length - 1] + next[length]) << 1;
+    }
+    lengths.map(|count| {
+        next[count as usize] += 1;
+        Bits { value: u64::from((next[count as usize] - 1).reverse_bits()) >> (32 - count), count }
+    })
+}
+
+fn lengths<const N: usize>(uses: &[u32; N], longest: u32) -> [u32; N] {
+    let mut leaves: Vec<(u32, usize)> = uses.iter().copied().zip(0..).filter(|leaf| leaf.0 > 0).collect();
+    // Some decoders refuse a code of fewer than two symbols.
+    let spare = (0..N).filter(|&symbol| uses[symbol] == 0).take(2_usize.saturating_sub(leaves.len()));
+    leaves.extend(spare.map(|symbol| (1, symbol)));
+    leaves.sort_unstable();
+    loop {
+        let depths = depths(leaves.iter().map(|leaf| leaf.0).collect());
+        if depths.iter().all(|&depth| depth <= longest) {
+            let mut lengths = [0; N];
+            leaves.iter().zip(depths).for_each(|(leaf, depth)| lengths[leaf.1] = depth);
+            return lengths;
+        }
+        // Making the rarest symbols less rare flattens the tree, and costs next to nothing.
+        let floor = leaves[0].0 * 2;
+        leaves.iter_mut().for_each(|leaf| leaf.0 = leaf.0.max(floor));
+    }
+}
+
+/// The depth of each leaf in a Huffman tree over rising weights. Joined nodes rise too, so two queues do for a heap.
+fn depths(mut weights: Vec<u32>) -> Vec<u32> {
+    let leaves = weights.len();
+    let mut parents = vec![0; 2 * leaves - 1];
+    let (mut leaf, mut joined) = (0, leaves);
+    for node in leaves..parents.len() {
+        let mut weight = 0;
+        for _ in 0..2 {
+            let is_leaf = leaf < leaves && (joined == node || weights[leaf] <= weights[joined]);
+            let lightest = if is_leaf { &mut leaf } else { &mut joined };
+            parents[*lightest] = node;
+            weight += weights[*lightest];
+            *lightest += 1;
+        }
+        weights.push(weight);
+    }
+    let mut depths = vec![0; parents.len()];
+    for node in (0..parents.len() - 1).rev() {
+        depths[node] = depths[parents[node]] + 1;
+    }
+    depths.truncate(leaves);
+    depths
+}
+
+#[cfg(test)]
+mod tests {
+    use super::codes;
+
+    #[test]
+    fn a_code_is_complete_and_within_its_limit_however_lopsided_the_uses() {
+        let doubling: [u32; 19] = std::array::from_fn(|symbol| 1 << symbol);
+        let single: [u32; 19] = std::array::from_fn(|symbol| u32::from(symbol == 5));
+        for (uses, longest) in [(doubling, 7), (doubling, 15), (single, 7), ([0; 19], 7)] {
+            let codes = codes(&uses, longest);
+            assert!(codes.iter().zip(uses).all(|(code, uses)| code.count <= longest && (uses == 0 || code.count > 0)));
+            let space: u32 = codes.iter().filter(|code| code.count > 0).map(|code| 1 << (longest - code.count)).sum();
+            assert_eq!(space, 1 << longest);
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Finds repeats in RGBA scanlines. It looks only where a pixel starts: a quarter of the places that zlib tries.
+
+/// How far back deflate can refer.
+const WINDOW: usize = 32 << 10;
+const PIXEL: usize = 4;
+const HASH_BITS: u32 = 14;
+/// Trying twice as many earlier places saves about 0.3% in size, for a sixth more time.
+const MOST_TRIES: usize = 24;
+/// Deflate cuts a longer match into pieces, so a better one would save little.
+const LONG_ENOUGH: usize = 258;
+/// Only the end of a long match is remembered; otherwise flat areas would crowd out everything else.
+const REMEMBERED_TAIL: usize = 16 * PIXEL;
+
+/// The bytes from `start` to `end` equal those that are `distance` before them.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Match {
+    pub start: u32,
+    pub end: u32,
+    pub distance: u32,
+}
+
+/// Where pixels were last seen, as the low 16 bits of their place. These are hints: the bytes are always compared.
+struct Seen {
+    pixel: [u16; 1 << HASH_BITS],
+    pair: [u16; 1 << HASH_BITS],
+    /// For each pixel in the window, where the pair that it starts was seen before.
+    earlier: [u16; WINDOW / PIXEL],
+}
+
+/// The matches in rows of `stride` bytes, each a filter byte and then pixels. They are in order and do not overlap.
+pub(super) fn find_all(bytes: &[u8], stride: usize, matches: &mut Vec<Match>) {
+    let mut seen = Seen { pixel: [0; _], pair: [0; _], earlier: [0; _] };
+    matches.clear();
+    let mut covered = 0;
+    for row in (0..bytes.len()).step_by(stride) {
+        let (mut at, row_end) = (row + 1, row + stride);
+        while at < row_end {
+            let passed = covered.min(row_end);
+            at += passed.saturating_sub(at + REMEMBERED_TAIL) / PIXEL * PIXEL;
+            while at + PIXEL <= passed {
+                seen.remember(word(bytes, at), at);
+                at += PIXEL;
+            }
+            if at < row_end {
+                if let Some((length, distance)) = seen.best_match(bytes, at, stride) {
+                    covered = at + length;
+                    push_grown(bytes, at, covered, distance, matches);
+                }
+                at += PIXEL;
+            }
+        }
+    }
+}
+
+/// Grows a match backwards over bytes that have none, and over the match before it if it can take all of that.
+#[inline(always)]
+fn push_grown(bytes: &[u8], at: usize, end: usize, distance: usize, matches: &mut Vec<Match>) {
+    let last_start = matches.last().map_or(0, |last| last.start as usize);
+    let mut start = grown_back(bytes, at, distance, last_start);
+    if start == last_start {
+        matches.pop();
+        start = grown_back(bytes, start, distance, matches.last().map_or(0, |last| last.end as usize));
+    } else if let Some(last) = matches.last_mut() {
+        // The last match may have run on into this pixel.
+        last.end = last.end.min(at as u32);
+        start = start.max(last.end as usize);
+    }
+    matches.push(Match { start: start as u32, end: end as u32, distance: distance as u32 });
+}
+
+impl Seen {
+    /// Returns where the pixel and the pair were seen before.
+    #[inline(always)]
+    fn remember(&mut self, pair: u64, at: usize) -> (u16, u16) {
+        let hash = |key: u64| (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - HASH_BITS)) as usize;
+        let pixel = std::mem::replace(&mut self.pixel[hash(pair & 0xffff_ffff)], at as u16);
+        let pair = std::mem::replace(&mut self.pair[hash(pair)], at as u16);
+        self.earlier[at % WINDOW / PIXEL] = pair;
+        (pixel, pair)
+    }
+
+    /// The length and distance of the best of: this pixel's last place, the pixel above, and this pair's last places.
+    #[inline(always)]
+    fn best_match(&mut self, bytes: &[u8], at: usize, stride: usize) -> Option<(usize, usize)> {
+        let pair = word(bytes, at);
+        let back_to = |place: u16| usize::from((at as u16).wrapping_sub(place));
+        let reach = at.min(WINDOW);
+        let is_in_reach = |distance: usize| distance.wrapping_sub(1) < reach;
+        // A pixel more is worth a distance that takes 8 bits more to write.
+        let worth = |length: usize, distance: usize| length / PIXEL * 8 + (distance as u16).leading_zeros() as usize;
+
+        let (pixel_place, pair_place) = self.remember(pair, at);
+        let mut distance = back_to(pixel_place);
+        if !is_in_reach(distance) || word(bytes, at - distance) as u32 != pair as u32 {
+            return None;
+        }
+        let length = common_length(bytes, at, distance);
+        let mut best = (length, distance, worth(length, distance));
+        let consider = |distance: usize, best: &mut (usize, usize, usize)| {
+            let length = common_length(bytes, at, distance);
+            if length >= PIXEL && worth(length, distance) > best.2 {
+                *best = (length, distance, worth(length, distance));
+            }
+        };
+        if is_in_reach(stride) && word(bytes, at - stride) == pair {
+            consider(stride, &mut best);
+        }
+        distance = back_to(pair_place);
+        for _ in 0..MOST_TRIES {
+            if !is_in_reach(distance) || best.0 >= LONG_ENOUGH {
+                break;
+            }
+            // A longer match must agree in the best one's last pixel and the next.
+            let probe = at + best.0 / PIXEL * PIXEL - PIXEL;
+            if word(bytes, probe - distance) == word(bytes, probe) {
+                consider(distance, &mut best);
+            }
+            let further = back_to(self.earlier[(at - distance) % WINDOW / PIXEL]);
+            distance = if further > distance { further } else { break };
+        }
+        Some((best.0, best.1))
+    }
+}
+
+/// Eight bytes, with zeros past the end.
+#[inline(always)]
+fn word(bytes: &[u8], at: usize) -> u64 {
+    #[cold]
+    fn last_word(rest: &[u8]) -> u64 {
+        rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
+    }
+    match bytes.get(at..at + 8).and_then(<[u8]>::first_chunk) {
+        Some(&eight) => u64::from_le_bytes(eight),
+        None => last_word(&bytes[at..]),
+    }
+}
+
+#[inline(always)]
+fn common_length(bytes: &[u8], at: usize, distance: usize) -> usize {
+    let mut end = at;
+    while end < bytes.len() {
+        let difference = word(bytes, end) ^ word(bytes, end - distance);
+        if difference != 0 {
+            end += difference.trailing_zeros() as usize / 8;
+            break;
+        }
+        end += 8;
+    }
+    end.min(bytes.len()) - at
+}
+
+/// The earliest place, from `floor` up, from which the bytes before `start` repeat those `distance` back.
+#[inline(always)]
+fn grown_back(bytes: &[u8], mut start: usize, distance: usize, floor: usize) -> usize {
+    while start > floor && start >= distance + 8 {
+        let difference = word(bytes, start - 8) ^ word(bytes, start - 8 - distance);
+        start -= difference.leading_zeros() as usize / 8;
+        if difference != 0 {
+            break;
+        }
+    }
+    start.max(floor)
+}
