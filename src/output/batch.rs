@@ -4,10 +4,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, words};
 
 const STAGED_PREFIX: &str = ".bakesheet-staged-";
 
@@ -85,16 +87,42 @@ impl Batch {
             match change.make() {
                 Ok(backup) => done.push((&change.target, backup)),
                 Err(error) => {
-                    for (target, backup) in done.into_iter().rev() {
-                        let _ = backup.map_or_else(|| fs::remove_file(target), |backup| fs::rename(&backup.0, target));
-                    }
                     let action = if change.staged.is_some() { "replace" } else { "remove" };
-                    return Err(Diagnostic::io(action, &change.target, &error));
+                    let stranded: Vec<String> = done.into_iter().rev().filter_map(undo).collect();
+                    let rescue =
+                        (!stranded.is_empty()).then(|| format!("first, rename {}", words::list(&stranded, 20)));
+                    return Err(Diagnostic::io(action, &change.target, &error).maybe_help(rescue));
                 }
             }
         }
         Ok(())
     }
+}
+
+/// If the old file cannot be put back, it is kept, and this says where.
+fn undo((target, backup): (&Path, Option<Scratch>)) -> Option<String> {
+    let Some(backup) = backup else {
+        let _ = fs::remove_file(target);
+        return None;
+    };
+    patiently(|| fs::rename(&backup.0, target)).err()?;
+    Some(format!("{} back to {}", words::path(&ManuallyDrop::new(backup).0), words::path(target)))
+}
+
+/// On Windows, a virus scanner or a viewer that has a file open for a moment keeps it from being replaced.
+fn patiently(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_busy = |error: &io::Error| {
+        cfg!(windows)
+            && (error.kind() == io::ErrorKind::PermissionDenied || error.raw_os_error() == Some(SHARING_VIOLATION))
+    };
+    for pause in [10, 40, 150, 300, 500] {
+        match change() {
+            Err(error) if is_busy(&error) => std::thread::sleep(Duration::from_millis(pause)),
+            result => return result,
+        }
+    }
+    change()
 }
 
 impl Change {
@@ -105,8 +133,8 @@ impl Change {
             fs::hard_link(&self.target, backup).or_else(|_| fs::copy(&self.target, backup).map(drop))?;
         }
         match &self.staged {
-            Some(staged) => fs::rename(&staged.0, &self.target)?,
-            None => fs::remove_file(&self.target)?,
+            Some(staged) => patiently(|| fs::rename(&staged.0, &self.target))?,
+            None => patiently(|| fs::remove_file(&self.target))?,
         }
         Ok(backup)
     }

@@ -4,7 +4,7 @@ mod batch;
 mod folder;
 mod turn;
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 pub use batch::Batch;
 pub use folder::Folder;
@@ -19,12 +19,17 @@ pub fn is_same_text(old: &[u8], text: &str) -> bool {
 
 /// The absolute path with links resolved, as far as it exists.
 pub fn real_path(path: &Path) -> PathBuf {
-    if let Ok(real) = name::openable(path).canonicalize() {
-        return real;
+    let Some((known, mut real)) =
+        path.ancestors().find_map(|part| Some((part, name::openable(part).canonicalize().ok()?)))
+    else {
+        return path.to_owned();
+    };
+    for part in path.components().skip(known.components().count()) {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+        }
     }
-    match (path.parent(), path.file_name()) {
-        (Some(parent), Some(last)) => real_path(parent).join(last),
-        (Some(parent), None) => real_path(parent).parent().map_or_else(|| path.to_owned(), Path::to_owned),
-        _ => path.to_owned(),
-    }
+    real
 }

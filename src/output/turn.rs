@@ -22,9 +22,17 @@ impl Turn {
         let mut turn = Self::default();
         for folder in in_locking_order(folders) {
             turn.take(folder).map_err(|error| Diagnostic::io("write to the folder", folder, &error))?;
-            batch::sweep(folder);
         }
         Ok(turn)
+    }
+
+    /// Creates and clears a folder under one that is held. A lock for each could take more files than may be open.
+    pub fn extend_to(&mut self, folder: &Path) -> Result<(), Diagnostic> {
+        self.create(folder).map_err(|error| Diagnostic::io("create the folder", folder, &error))?;
+        if !self.locks.is_empty() {
+            batch::sweep(folder);
+        }
+        Ok(())
     }
 
     /// Waits until no run is writing to the folders. Changes nothing.
@@ -40,8 +48,17 @@ impl Turn {
                 Err(error) if error.kind() == io::ErrorKind::NotFound && !folder.exists() => continue,
                 opened => opened?,
             };
-            // Some network drives cannot lock. Renames still keep each file whole there.
-            if lock.lock().is_err() || still_stands_for(&lock, folder) {
+            // Two paths may prove to be one folder only once it exists, and a run must not wait for itself.
+            if self.locks.iter().any(|held| stands_for(held, folder) == Some(true)) {
+                return Ok(());
+            }
+            // Some network drives cannot lock. Files still stay whole there, but a staged one may be another run's.
+            if lock.lock().is_err() {
+                return Ok(());
+            }
+            // The run before us may have failed and removed the folder that we waited for.
+            if stands_for(&lock, folder) != Some(false) {
+                batch::sweep(folder);
                 self.locks.push(lock);
                 return Ok(());
             }
@@ -93,8 +110,8 @@ fn open_lock(folder: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create(true).truncate(false).open(path)
 }
 
-/// The run before us may have failed and removed the folder that we waited for.
-fn still_stands_for(lock: &File, folder: &Path) -> bool {
+/// `None` if the file system cannot tell.
+fn stands_for(lock: &File, folder: &Path) -> Option<bool> {
     let identity = |file: io::Result<File>| file.and_then(same_file::Handle::from_file).ok();
-    folder.is_dir() && identity(lock.try_clone()) == identity(open_lock(folder))
+    Some(folder.is_dir() && Some(identity(lock.try_clone())?) == identity(open_lock(folder)))
 }

@@ -1,7 +1,6 @@
 //! Cuts an atlas back into one PNG for each frame.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -24,13 +23,13 @@ const FILE_NAME_BYTES: usize = 255;
 pub fn unpack(atlas: &Path, out: &Path, force: bool, run: &mut Run<'_>) -> Result<Vec<PathBuf>, Stopped> {
     let (catalog, out) = (Catalog::read(&name::tidy(atlas), run.report)?, name::tidy(out));
     let files = name_files(&catalog, run.report);
-    let _turn = run.report.require(Turn::to_write([out.as_path()]))?;
+    let mut turn = run.report.require(Turn::to_write([out.as_path()]))?;
     check_targets(&files, &catalog, &out, force, run.report);
     let paths: Vec<PathBuf> = files.iter().map(|(file, _)| out.join(file)).collect();
 
-    let mut folders = NewFolders::default();
     if run.report.error_count() == 0 {
-        run.report.require(paths.iter().filter_map(|path| path.parent()).try_for_each(|path| folders.create(path)))?;
+        let folders: BTreeSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
+        run.report.require(folders.into_iter().try_for_each(|folder| turn.extend_to(folder)))?;
     }
     let (mut batch, mut pixels, mut first) = (Batch::default(), 0, 0);
     run.progress.start("cutting", paths.len());
@@ -172,27 +171,5 @@ fn check_pieces(sheet: &Sheet, image: &Image, report: &mut Report) {
         };
         let found = Diagnostic::error("wrong-size", format!("the frame {} {fault}", words::quoted(&piece.name)));
         report.push(found.with_level(level).at(&piece.span).for_frame(&piece.name).maybe_help(help));
-    }
-}
-
-/// Folders made under the one whose turn is held; a turn for each could take more open files than are allowed.
-/// Those that stay empty are removed again.
-#[derive(Default)]
-struct NewFolders(Vec<PathBuf>);
-
-impl NewFolders {
-    fn create(&mut self, folder: &Path) -> Result<(), Diagnostic> {
-        let missing: Vec<&Path> = folder.ancestors().take_while(|path| !name::openable(path).is_dir()).collect();
-        for path in missing.into_iter().rev() {
-            fs::create_dir(path).map_err(|error| Diagnostic::io("create the folder", path, &error))?;
-            self.0.push(path.to_owned());
-        }
-        Ok(())
-    }
-}
-
-impl Drop for NewFolders {
-    fn drop(&mut self) {
-        self.0.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
     }
 }

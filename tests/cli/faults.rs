@@ -165,6 +165,16 @@ mod unix {
         project.pack();
     }
 
+    #[test]
+    fn a_pack_does_not_wait_for_itself_at_a_folder_with_two_names() {
+        let project = Project::new();
+        symlink("build", project.path("public")).unwrap();
+        project.write("a.json", r#"{"frames": ["a"], "out": "build", "name": "a"}"#);
+        project.write("b.json", r#"{"frames": ["b"], "out": "public", "name": "b"}"#);
+        project.run("pack a.json b.json", 0);
+        assert!(project.path("build/b.png").is_file());
+    }
+
     #[cfg(target_os = "linux")]
     #[test]
     fn a_name_that_is_not_utf8_is_an_error_only_for_art() {
