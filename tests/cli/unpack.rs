@@ -142,3 +142,26 @@ fn a_damaged_atlas_is_named_and_never_crashes_it() {
         assert!(refused > 0, "{atlas}");
     }
 }
+
+#[test]
+fn what_a_killed_unpack_staged_is_cleared_from_every_folder() {
+    let project = Project::with_spec(json!({"frames": ["a", "deep/down/b"]}));
+    project.pack();
+    for folder in ["out", "out/deep/down"] {
+        project.write(&format!("{folder}/.bakesheet-staged-1-1"), "half");
+    }
+    project.run("unpack sheet.json --out out", 0);
+    assert!(crate::kit::files_in(&project.path("out")).into_keys().eq(["a.png", "deep/down/b.png"]));
+}
+
+#[test]
+fn an_endless_or_network_path_stands_for_the_file_beside_the_atlas() {
+    let project = Project::new();
+    project.write("u.png", png(&noise(1, 4, 4)));
+    let page = |name: &str, meta| json!({"frames": {name: {"frame": {"x": 0, "y": 0, "w": 4, "h": 4}}}, "meta": meta});
+    let meta =
+        json!({"image": "a/".repeat(100_000) + "u.png", "related_multi_packs": ["//server.invalid/share/v.json"]});
+    project.write("u.json", page("a", meta).to_string());
+    project.write("v.json", page("b", json!({"image": "u.png"})).to_string());
+    assert_eq!(project.json("unpack u.json --out out", 0)["written"], json!(["out/a.png", "out/b.png"]));
+}

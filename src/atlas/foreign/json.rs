@@ -13,7 +13,7 @@ use crate::atlas::read::read_size;
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span, Stopped};
 use crate::limits::IMAGE_SIDE;
 use crate::pixels::Size;
-use crate::syntax::{Node, Value, json, name, text};
+use crate::syntax::{Node, Value, json, text};
 
 pub(super) fn read(first: &Arc<SourceText>, catalog: &mut Catalog, report: &mut Report) -> Result<(), Stopped> {
     let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -45,8 +45,7 @@ fn read_file(source: &Arc<SourceText>, catalog: &mut Catalog, report: &mut Repor
         (None, None) => return Err(report.stop(not_an_atlas(path))),
     }
     let links = root.get("meta").and_then(|meta| meta.get("related_multi_packs")).map_or(&[][..], Node::one_or_many);
-    let folder = path.parent().unwrap_or(Path::new(""));
-    Ok(links.iter().filter_map(|link| report.take(link.text())).map(|link| name::path_from(folder, link)).collect())
+    Ok(links.iter().filter_map(|link| report.take(link.text())).map(|link| super::find(path, link)).collect())
 }
 
 fn is_ours(frames: &Node) -> bool {

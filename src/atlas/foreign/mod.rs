@@ -92,15 +92,23 @@ impl Catalog {
     }
 }
 
-/// Tools save the path that the image had on its author's machine, so it is also looked for beside the atlas.
 fn find_image(atlas: &Path, written: Option<&str>) -> PathBuf {
-    let Some(written) = written.filter(|written| !written.is_empty()) else { return atlas.with_extension("png") };
+    written
+        .filter(|written| !written.is_empty())
+        .map_or_else(|| atlas.with_extension("png"), |written| find(atlas, written))
+}
+
+/// Tools save the path that a file had on its author's machine, so it is also looked for beside the atlas.
+fn find(atlas: &Path, written: &str) -> PathBuf {
     let written = written.replace('\\', "/");
     let folder = atlas.parent().unwrap_or(Path::new(""));
     let beside = name::path_from(folder, written.rsplit('/').next().unwrap_or_default());
+    // Windows would connect to the host that a network path names.
+    if written.starts_with("//") || written.len() > limits::NAME_BYTES {
+        return beside;
+    }
     let given = name::path_from(folder, &written);
-    let is_on_network = written.starts_with("//");
-    if is_on_network || !given.exists() && beside.exists() { beside } else { given }
+    if !given.exists() && beside.exists() { beside } else { given }
 }
 
 fn not_an_atlas(path: &Path) -> Diagnostic {
