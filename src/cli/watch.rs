@@ -52,7 +52,7 @@ impl Watch {
             server.iter().for_each(|server| server.show(&outcome));
         };
         report.take(watch(self.path.as_deref(), &self.flags.into_options(), &mut alarm, show));
-        Answer::default()
+        super::pack::answer(&[])
     }
 }
 

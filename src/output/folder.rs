@@ -1,5 +1,6 @@
 //! One sheet's files in its output folder: what is there, what may be replaced, and what is left over.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,17 +17,23 @@ pub struct Folder {
     path: PathBuf,
     pub real: PathBuf,
     pub atlas_name: String,
+    /// Whether it is an art folder, or is under one.
+    pub is_among_art: bool,
+    first_image: String,
     was_indexed: Option<bool>,
     /// Those of the old atlas's `meta.files` that could be this sheet's. An edited list aims at nothing else.
     listed: Vec<String>,
     /// The folded names of the inputs that live here.
     inputs: FxHashSet<String>,
+    /// Where case is ignored: each output that is there under another case, and the path that it has. A game that
+    /// is built from them would not find it on Linux.
+    miscased: BTreeMap<PathBuf, PathBuf>,
 }
 
 impl Folder {
     pub fn open(path: &Path, sheet: &str) -> Self {
         let atlas_name = names::atlas(sheet);
-        let old_atlas = text::read_bytes(&path.join(&atlas_name), limits::TEXT_BYTES).ok();
+        let old_atlas = read(&path.join(&atlas_name));
         let Record { files: mut listed, indexed: was_indexed } =
             old_atlas.as_deref().map(Record::salvage).unwrap_or_default();
         listed.retain(|file| {
@@ -38,9 +45,12 @@ impl Folder {
             path: path.to_owned(),
             real: real_path(path),
             atlas_name,
+            is_among_art: false,
+            first_image: names::file(sheet, 0, None, "png"),
             was_indexed,
             listed,
             inputs: FxHashSet::default(),
+            miscased: BTreeMap::new(),
         }
     }
 
@@ -50,7 +60,25 @@ impl Folder {
 
     /// An output as it is now. One that cannot be read counts as missing.
     pub fn read(&self, file: &str) -> Option<Vec<u8>> {
-        text::read_bytes(&self.path_of(file), limits::IMAGE_BYTES).ok()
+        Some(self.path_of(file)).filter(|path| !self.miscased.contains_key(path)).and_then(|path| read(&path))
+    }
+
+    /// Whether the output at `path` is `text`, whatever git or an editor has made of its line ends and encoding.
+    pub fn holds_text(&self, path: &Path, text: &str) -> bool {
+        let is_same = |old: Vec<u8>| {
+            old == text.as_bytes() || text::decode(&old).is_ok_and(|old| old == text.replace("\r\n", "\n"))
+        };
+        !self.miscased.contains_key(path) && read(path).is_some_and(is_same)
+    }
+
+    /// They must be removed before they are written, or they would keep their names.
+    pub fn miscased(&self) -> impl Iterator<Item = &PathBuf> {
+        self.miscased.values()
+    }
+
+    /// Whether the file in the atlas's place is one that `pack` did not write.
+    pub fn has_foreign_atlas(&self) -> bool {
+        !self.lists(&self.first_image) && self.path_of(&self.atlas_name).exists()
     }
 
     /// Like [`Folder::read`], but an image counts as missing if `indexed` has changed since it was written.
@@ -80,9 +108,9 @@ impl Folder {
     }
 
     /// Reports each output that would land on an input, or on another output.
-    pub fn check_targets<'a>(&self, files: impl Iterator<Item = &'a str>, report: &mut Report) {
+    pub fn check_targets(&mut self, outputs: &[String], report: &mut Report) {
         let mut seen = FxHashMap::default();
-        for file in files {
+        for file in outputs.iter().chain([&self.atlas_name]) {
             let path = self.path_of(file);
             if self.inputs.contains(&name::folded(file)) {
                 let message = format!("the output {} would replace one of the project's inputs", words::path(&path));
@@ -94,6 +122,13 @@ impl Folder {
                 report.push(Diagnostic::error("overwrite", message).in_file(&path).with_help(help));
             }
         }
+        let entries = std::fs::read_dir(&self.real).into_iter().flatten().flatten();
+        let found: FxHashSet<String> =
+            entries.filter_map(|entry| entry.file_name().into_string().ok().map(name::nfc)).collect();
+        let twins = found.iter().filter_map(|file| Some((*seen.get(&name::folded(file))?, file)));
+        let absent = twins.filter(|(output, _)| !found.contains(&name::nfc((*output).clone())));
+        let paths = absent.map(|(output, file)| (self.path_of(output), self.path_of(file)));
+        self.miscased = paths.filter(|(output, _)| output.is_file()).collect();
     }
 
     /// What an earlier run wrote and this one does not.
@@ -104,7 +139,10 @@ impl Folder {
         let is_output = |file: &String| {
             let twin = by_folded.get(&name::folded(file));
             twin.is_some_and(|twin| {
-                *twin == file || same_file::is_same_file(self.path_of(twin), self.path_of(file)).unwrap_or(false)
+                let path = self.path_of(twin);
+                *twin == file
+                    || self.miscased.contains_key(&path)
+                    || same_file::is_same_file(path, self.path_of(file)).unwrap_or(false)
             })
         };
         let unwanted = self.listed.iter().filter(|file| !is_output(file) && !self.inputs.contains(&name::folded(file)));
@@ -113,4 +151,9 @@ impl Folder {
             .filter(|path| path.symlink_metadata().is_ok_and(|found| found.is_file()))
             .collect()
     }
+}
+
+/// An atlas of very long names may be past the limit for a text that is parsed.
+fn read(path: &Path) -> Option<Vec<u8>> {
+    text::read_bytes(path, limits::IMAGE_BYTES).ok()
 }

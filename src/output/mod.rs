@@ -10,12 +10,7 @@ pub use batch::Batch;
 pub use folder::Folder;
 pub use turn::Turn;
 
-use crate::syntax::{name, text};
-
-/// Whether `old` is `text`, whatever git or an editor has made of its line ends and encoding.
-pub fn is_same_text(old: &[u8], text: &str) -> bool {
-    old == text.as_bytes() || text::decode(old).is_ok_and(|old| old == text.replace("\r\n", "\n"))
-}
+use crate::syntax::name;
 
 /// The absolute path with links resolved, as far as it exists.
 pub fn real_path(path: &Path) -> PathBuf {

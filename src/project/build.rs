@@ -1,5 +1,6 @@
 //! From a spec to a sheet that is ready to bake. Every command that builds goes through here.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use super::{Project, Run, Summary};
@@ -15,13 +16,19 @@ use crate::spec::LayoutKind;
 pub struct Built {
     pub sheet: Sheet,
     pub folder: Folder,
-    /// Every output but the PNGs and the atlas.
-    pub texts: Vec<(PathBuf, String)>,
+    /// The exports and the lock.
+    texts: Vec<(PathBuf, String)>,
 }
 
 impl Built {
     pub fn atlas_path(&self) -> PathBuf {
         self.folder.path_of(&self.folder.atlas_name)
+    }
+
+    /// Every output but the PNGs, the atlas last.
+    pub fn texts(&self) -> impl Iterator<Item = (PathBuf, Cow<'_, str>)> {
+        let texts = self.texts.iter().map(|(path, text)| (path.clone(), text.into()));
+        texts.chain([(self.atlas_path(), self.sheet.atlas.to_json().into())])
     }
 
     pub fn summary(&self) -> Summary {
@@ -59,11 +66,11 @@ impl Project {
         let before = run.report.error_count();
         let exported = export::run(&mut sheet, &spec.exports, run.report);
 
-        self.inputs().for_each(|input| folder.protect(input));
-        folder.protect(&self.lock_path());
+        self.protect_inputs(&mut folder);
+        folder.is_among_art |= sheet.art.sources.holds_out;
         let inputs = sheet.art.sources.files.iter().filter(|file| file.is_used || !file.is_output);
         inputs.filter_map(|file| file.name_in_out.as_ref()).for_each(|file| folder.protect_name(file));
-        folder.check_targets(sheet.atlas.files.iter().chain([&folder.atlas_name]).map(String::as_str), run.report);
+        folder.check_targets(&sheet.atlas.files, run.report);
         run.report.stop_if_errors_since(before)?;
 
         lint::run(spec, &sheet.art, &run.options.lints, run.report);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::build::Built;
 use super::diff::{Saved, add_views};
 use super::keepsakes::Keepsakes;
-use super::pack::{check_not_art, holds_text};
+use super::pack::check_not_art;
 use super::stored::{Stored, read_file};
 use super::{Project, Run, Summary};
 use crate::bake::{BandStore, Oven};
@@ -41,12 +41,13 @@ pub fn check(paths: &[PathBuf], report_folder: Option<&Path>, run: &mut Run<'_>)
     for project in &projects {
         let Ok(built) = project.build(run) else { continue };
         let Some(stale) = run.report.take(stale_files(&built, run.progress)) else { continue };
+        if report_folder.is_some() {
+            keepsakes.protect_built(project, &built);
+        }
         let (mut diff, mut reports) = (None, Vec::new());
         if !stale.is_empty() {
             let (comparison, is_readable) = run.report.require(compare(&built, &stale))?;
             if let Some(folder) = report_folder {
-                keepsakes.protect_project(project);
-                keepsakes.protect(built.sheet.atlas.files.iter().map(|file| built.folder.path_of(file)));
                 reports = report_paths(folder, &built.sheet.name, &checked).to_vec();
                 run.report.require(add_report(&comparison, &stale, &reports, &mut keepsakes))?;
             }
@@ -57,12 +58,12 @@ pub fn check(paths: &[PathBuf], report_folder: Option<&Path>, run: &mut Run<'_>)
     run.report.stop_if_broken()?;
     // The report may go to a folder that this turn holds.
     drop(turn);
-    run.report.require(keepsakes.save())?;
+    keepsakes.save(run.report)?;
     Ok(checked)
 }
 
 fn stale_files(built: &Built, progress: &Progress) -> Result<Vec<(PathBuf, Staleness)>, Diagnostic> {
-    let Built { sheet, folder, texts } = built;
+    let Built { sheet, folder, .. } = built;
     let store = BandStore::default();
     let oven = Oven { sheet, store: &store, progress };
     let mut files = oven.each_target("comparing", |target| {
@@ -70,8 +71,7 @@ fn stale_files(built: &Built, progress: &Progress) -> Result<Vec<(PathBuf, Stale
         check_not_art(built, target, &path)?;
         Ok((path, folder.read_image(target.file, sheet.atlas.indexed).is_some_and(|old| target.is_held_by(&old))))
     })?;
-    let atlas = (built.atlas_path(), sheet.atlas.to_json());
-    files.extend(texts.iter().chain([&atlas]).map(|(path, text)| (path.clone(), holds_text(path, text))));
+    files.extend(built.texts().map(|(path, text)| (path.clone(), folder.holds_text(&path, &text))));
 
     let stale = files.into_iter().filter(|(_, is_current)| !is_current).map(|(path, _)| {
         let staleness = if path.exists() { Staleness::Differs } else { Staleness::Missing };

@@ -36,6 +36,10 @@ pub fn diff(sides: &Sides<'_>, saved: Saved<'_>, run: &mut Run<'_>) -> Result<Ve
         };
     match *sides {
         Sides::Files { old, new, cell } => {
+            if saved.image.or(saved.html).is_some() {
+                let nearest = Project::open(None, &run.options.overrides, &mut Report::default());
+                nearest.iter().for_each(|project| keepsakes.protect_project(project));
+            }
             let title = words::slashed(if is_nothing(new) { old } else { new });
             compare(title, open_both([old, new], cell, run.report)?, &mut keepsakes, run.report);
         }
@@ -50,7 +54,8 @@ pub fn diff(sides: &Sides<'_>, saved: Saved<'_>, run: &mut Run<'_>) -> Result<Ve
         }
     }
     run.report.stop_if_errors_since(0)?;
-    run.report.require(add_views(&sheets, saved, &mut keepsakes).and_then(|()| keepsakes.save()))?;
+    run.report.require(add_views(&sheets, saved, &mut keepsakes))?;
+    keepsakes.save(run.report)?;
     Ok(sheets)
 }
 

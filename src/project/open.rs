@@ -8,27 +8,38 @@ use super::Run;
 use crate::art::is_image;
 use crate::atlas::names;
 use crate::diagnostic::{Diagnostic, Report, Stopped, suggest, words};
-use crate::output::real_path;
-use crate::spec::{FILE_NAME, LayoutKind, Overrides, Spec};
+use crate::output::{Folder, real_path};
+use crate::spec::{FILE_NAME, LayoutKind, Overrides, PALETTE_FILE, Spec};
 use crate::syntax::name;
 
 #[derive(Debug)]
 pub struct Project {
     pub spec: Spec,
+    /// What the other projects of this run read: their files, and their art folders.
+    neighbours: Vec<PathBuf>,
 }
 
 impl Project {
+    pub(super) fn new(spec: Spec) -> Self {
+        Self { spec, neighbours: Vec::new() }
+    }
+
     /// `path` is a spec file, a folder that holds one, or a plain folder of images. `None` looks for a spec
     /// in the current folder and then above it.
     pub fn open(path: Option<&Path>, overrides: &Overrides, report: &mut Report) -> Result<Self, Stopped> {
         let path = report.require(Self::locate(path))?;
-        let spec_path = if name::openable(&path).is_dir() { path.join(FILE_NAME) } else { path.clone() };
+        let spec_path = Self::spec_at(&path);
         if spec_path.symlink_metadata().is_ok() {
-            return Spec::read(&spec_path, overrides, report).map(|spec| Self { spec });
+            return Spec::read(&spec_path, overrides, report).map(Self::new);
         }
-        let project = Self { spec: Spec::for_folder(&path, overrides, report)? };
+        let project = Self::new(Spec::for_folder(&path, overrides, report)?);
         report.require(project.check_not_owned())?;
         Ok(project)
+    }
+
+    /// Where the spec that `path` stands for is, or would be.
+    pub(super) fn spec_at(path: &Path) -> PathBuf {
+        if name::openable(path).is_dir() { path.join(FILE_NAME) } else { path.to_owned() }
     }
 
     /// A path that exists, for [`Project::open`].
@@ -48,7 +59,7 @@ impl Project {
         let paths: Vec<Option<&Path>> =
             if paths.is_empty() { vec![None] } else { paths.iter().map(|path| Some(&**path)).collect() };
         let mut projects: Vec<Self> = Vec::new();
-        let mut by_output: FxHashMap<String, usize> = FxHashMap::default();
+        let mut by_output: FxHashMap<_, usize> = FxHashMap::default();
         for path in paths {
             let Ok(project) = Self::open(path, &run.options.overrides, run.report) else { continue };
             match by_output.get(&project.output_identity()).map(|&index| &projects[index]) {
@@ -64,6 +75,13 @@ impl Project {
                     projects.push(project);
                 }
             }
+        }
+        let reads = |project: &Self| -> Vec<PathBuf> {
+            project.inputs().chain([&*project.spec.settings.source]).map(Path::to_owned).collect()
+        };
+        let all: Vec<_> = projects.iter().map(reads).collect();
+        for (own, project) in projects.iter_mut().enumerate() {
+            project.neighbours = [&all[..own], &all[own + 1..]].concat().concat();
         }
         projects
     }
@@ -98,18 +116,28 @@ impl Project {
         self.spec.path.iter().chain(&self.spec.palette.files).chain(templates).map(PathBuf::as_path)
     }
 
-    fn output_identity(&self) -> String {
-        format!("{}/{}", real_path(self.out()).display(), name::folded(&self.spec.settings.name))
+    /// Keeps the outputs off what this project and the others read, and off what a later run would take for an input.
+    pub(super) fn protect_inputs(&self, folder: &mut Folder) {
+        for path in self.inputs().chain([&*self.lock_path()]).chain(self.neighbours.iter().map(PathBuf::as_path)) {
+            folder.protect(path);
+            folder.is_among_art |= folder.real.starts_with(real_path(path));
+        }
+        if self.spec.settings.palette.is_none() {
+            folder.protect(&self.spec.path.clone().unwrap_or_default().with_file_name(PALETTE_FILE));
+        }
+        if folder.has_foreign_atlas() {
+            [FILE_NAME, PALETTE_FILE].into_iter().for_each(|file| folder.protect_name(file));
+        }
+    }
+
+    fn output_identity(&self) -> (PathBuf, String) {
+        output_identity(self.out(), &self.spec.settings.name)
     }
 
     /// `pack source`, typed in a project, must not replace its sheet with one that has no animations or maps.
     fn check_not_owned(&self) -> Result<(), Diagnostic> {
         let owner = Spec::outputs_of(Path::new(FILE_NAME));
-        let settings = &self.spec.settings;
-        let is_ours = |(out, sheet): (PathBuf, String)| {
-            real_path(&out) == real_path(&settings.out) && name::folded(&sheet) == name::folded(&settings.name)
-        };
-        if !owner.is_some_and(is_ours) {
+        if owner.is_none_or(|(out, sheet)| output_identity(&out, &sheet) != self.output_identity()) {
             return Ok(());
         }
         let (folder, atlas) = (words::path(self.origin()), words::path(&self.atlas_path()));
@@ -120,6 +148,11 @@ impl Project {
         .in_file(Path::new(FILE_NAME))
         .with_help("leave the folder out to use the spec, or choose other outputs with `--name` or `--out`"))
     }
+}
+
+/// Equal for two sheets whose files would be the same ones, on some system.
+fn output_identity(out: &Path, sheet: &str) -> (PathBuf, String) {
+    (real_path(out), name::folded(sheet))
 }
 
 fn nearest_spec() -> Result<PathBuf, Diagnostic> {

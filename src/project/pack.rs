@@ -6,10 +6,8 @@ use super::build::Built;
 use super::{Project, Run, Summary};
 use crate::bake::{BandStore, Oven, Target};
 use crate::diagnostic::{Diagnostic, Stopped, words};
-use crate::limits;
-use crate::output::{Batch, Turn, is_same_text};
+use crate::output::{Batch, Turn};
 use crate::progress::Progress;
-use crate::syntax::text;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PackOptions {
@@ -26,30 +24,30 @@ pub struct Packed {
     pub removed: Vec<PathBuf>,
 }
 
-/// Stages the files of every project before it replaces any, so that one fault changes nothing.
 pub fn pack(paths: &[PathBuf], how: PackOptions, run: &mut Run<'_>) -> Result<Vec<Packed>, Stopped> {
-    let projects = Project::open_all(paths, run);
+    pack_all(&Project::open_all(paths, run), how, run, drop)
+}
+
+/// Stages the files of every project before it replaces any, so that one fault changes nothing.
+/// `keep` gets each sheet once it is staged.
+pub(super) fn pack_all(
+    projects: &[Project],
+    how: PackOptions,
+    run: &mut Run<'_>,
+    mut keep: impl FnMut(Built),
+) -> Result<Vec<Packed>, Stopped> {
     let _turn = run.report.require(Turn::to_write(projects.iter().flat_map(Project::written_folders)))?;
     let (mut batch, mut packed) = (Batch::default(), Vec::new());
-    for project in &projects {
+    for project in projects {
         let built = project.build(run);
         if let (Ok(built), 0) = (built, run.report.error_count()) {
             packed.extend(run.report.take(stage(&built, how, run.progress, &run.memory.bands, &mut batch)));
+            keep(built);
         }
     }
     run.report.stop_if_errors_since(0)?;
     run.report.require(batch.commit())?;
     Ok(packed)
-}
-
-/// Like [`pack`], for a project that is open and whose sheet is wanted afterwards.
-pub(super) fn pack_one(project: &Project, run: &mut Run<'_>) -> Result<(Built, Packed), Stopped> {
-    let _turn = run.report.require(Turn::to_write(project.written_folders()))?;
-    let (built, mut batch) = (project.build(run)?, Batch::default());
-    run.report.stop_if_errors_since(0)?;
-    let packed =
-        run.report.require(stage(&built, PackOptions::default(), run.progress, &run.memory.bands, &mut batch))?;
-    run.report.require(batch.commit()).map(|()| (built, packed))
 }
 
 fn stage(
@@ -59,8 +57,8 @@ fn stage(
     store: &BandStore,
     batch: &mut Batch,
 ) -> Result<Packed, Diagnostic> {
-    let Built { sheet, folder, texts } = built;
-
+    let Built { sheet, folder, .. } = built;
+    folder.miscased().for_each(|path| batch.remove(path));
     let oven = Oven { sheet, store, progress };
     let images = oven.each_target("baking", |target| {
         let path = folder.path_of(target.file);
@@ -81,23 +79,19 @@ fn stage(
     }
     // Before the atlas, which is the only record of them.
     packed.removed.iter().for_each(|path| batch.remove(path));
-    for (path, text) in texts.iter().chain([&(built.atlas_path(), sheet.atlas.to_json())]) {
-        let is_current = !how.force && holds_text(path, text);
+    for (path, text) in built.texts() {
+        let is_current = !how.force && folder.holds_text(&path, &text);
         if !is_current {
-            batch.write(path, text.as_bytes())?;
+            batch.write(&path, text.as_bytes())?;
         }
-        record(path.clone(), !is_current);
+        record(path, !is_current);
     }
     Ok(packed)
 }
 
-pub(super) fn holds_text(path: &Path, text: &str) -> bool {
-    text::read_bytes(path, limits::IMAGE_BYTES).is_ok_and(|old| is_same_text(&old, text))
-}
-
 /// An image among the art that no earlier run wrote is someone's work, whatever it is called.
 pub(super) fn check_not_art(built: &Built, target: &Target<'_>, path: &Path) -> Result<(), Diagnostic> {
-    let may_be_art = built.sheet.art.sources.holds_out && !built.folder.lists(target.file) && path.is_file();
+    let may_be_art = built.folder.is_among_art && !built.folder.lists(target.file) && path.is_file();
     if may_be_art && !built.folder.read(target.file).is_some_and(|old| target.is_held_by(&old)) {
         let message = format!(
             "the output {} would replace an image among the art that bakesheet did not write",

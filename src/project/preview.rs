@@ -17,9 +17,8 @@ pub fn preview(path: Option<&Path>, html: &Path, run: &mut Run<'_>) -> Result<Su
     let page = run.report.require(Preview::bake(&project.spec, &oven, &lints))?.html();
 
     let mut keepsakes = Keepsakes::default();
-    keepsakes.protect_project(&project);
-    keepsakes.protect(built.sheet.atlas.files.iter().map(|file| built.folder.path_of(file)));
+    keepsakes.protect_built(&project, &built);
     keepsakes.add(html, page.into_bytes());
-    run.report.require(keepsakes.save())?;
+    keepsakes.save(run.report)?;
     Ok(built.summary())
 }

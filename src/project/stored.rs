@@ -127,10 +127,11 @@ impl Stored {
         }
     }
 
-    /// The atlas and its images.
+    /// The atlas and all that it lists.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         let images = self.atlas.pages.iter().flat_map(Page::images);
-        images.map(|(_, file)| self.path.with_file_name(file)).chain([self.path.clone()])
+        let files = images.map(|(_, file)| file).chain(self.atlas.files.iter().map(String::as_str));
+        files.map(|file| self.path.with_file_name(file)).chain([self.path.clone()])
     }
 
     pub fn into_snapshot(self) -> Snapshot<'static> {

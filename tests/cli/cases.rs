@@ -10,7 +10,11 @@ const TRANSCRIPT: &str = "transcript.txt";
 
 #[test]
 fn every_case_gives_what_it_expects() {
-    let cases: Vec<_> = fs::read_dir(repo("fixtures/cases")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let cases: Vec<_> = fs::read_dir(repo("fixtures/cases"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_dir())
+        .collect();
     assert!(!cases.is_empty());
     let failures: Vec<String> = cases.iter().flat_map(|case| run(case)).collect();
     assert!(

@@ -175,6 +175,15 @@ mod unix {
         assert!(project.path("build/b.png").is_file());
     }
 
+    #[test]
+    fn a_view_is_saved_through_a_link() {
+        let project = Project::with_spec(json!({"frames": ["a"]}));
+        project.write("site/page.html", "old");
+        symlink("site/page.html", project.path("link.html")).unwrap();
+        project.run("preview --html link.html", 0);
+        assert!(project.path("link.html").is_symlink() && project.read("site/page.html").contains("<html"));
+    }
+
     #[cfg(target_os = "linux")]
     #[test]
     fn a_name_that_is_not_utf8_is_an_error_only_for_art() {

@@ -200,3 +200,12 @@ proptest! {
         prop_assert_eq!((warnings, new.to_string()), (String::new(), old.to_string()));
     }
 }
+
+#[test]
+fn the_starter_keeps_out_of_a_folder_with_someone_elses_atlas() {
+    let project = Project::new();
+    project.write("sheets/sheet.json", "mine");
+    project.run("init", 0);
+    project.run("pack", 0);
+    assert!(project.read("sheets/sheet.json") == "mine" && project.path("sheets2/sheet.json").is_file());
+}

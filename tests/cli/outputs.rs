@@ -128,3 +128,58 @@ fn the_spec_is_found_from_a_folder_below_it() {
 fn a_usage_error_is_json_too() {
     assert_eq!(Project::new().codes("pack --cell 0", 2), ["usage"]);
 }
+
+#[test]
+fn an_output_never_lands_on_what_another_project_or_a_later_run_reads() {
+    let project = Project::with_spec(json!({}));
+    project.art("a.png", &noise(1, 16, 16));
+    project.refuses("pack source --name bakesheet", &["bakesheet.json", "input"]);
+    project.refuses("pack --name palette", &["palette.json", "input"]);
+    for _ in 0..2 {
+        project.run("pack --name bakesheet --out dist", 0);
+    }
+
+    project.write("ui.json", r#"{"source": "ui", "name": "menu"}"#);
+    project.write("ui/icons.png", png(&noise(2, 16, 16)));
+    project.spec(json!({"name": "ui"}));
+    project.refuses("pack . ui.json", &["ui.json", "input"]);
+    project.spec(json!({"name": "icons", "out": "ui"}));
+    project.refuses("pack . ui.json", &["ui/icons.png", "among the art"]);
+}
+
+/// On Windows and macOS, the two names are one file.
+#[test]
+fn a_team_renamed_only_in_case_renames_its_file() {
+    let project = packed();
+    for team in ["Green", "green"] {
+        project.palette(json!({"teams": {team: "#2a8a2a"}}));
+        project.run("check", 1);
+        project.pack();
+        let images: Vec<String> = project.files().into_keys().filter(|name| name.contains("reen")).collect();
+        assert_eq!(images, [format!("sheet.{team}.png")]);
+    }
+}
+
+#[test]
+fn a_saved_view_replaces_no_projects_file() {
+    let project = packed();
+    project.spec(json!({"exports": "css"}));
+    project.pack();
+    project.commit();
+    project.refuses("diff --html sheet.css", &["sheet.css", "another name"]);
+    project.refuses("diff sheet.json sheet.json --image source/unit.png", &["source/unit.png", "among the art"]);
+    project.write("stale.json", r#"{"frames": ["a"], "name": "other", "source": "none", "ignore": "*"}"#);
+    project.write("none/notes.txt", "");
+    project.art("other-diff.png", &noise(5, 16, 16));
+    project.pack();
+    project.refuses("check stale.json . --report source", &["source/other-diff.png"]);
+}
+
+#[test]
+fn a_report_among_the_art_is_warned_of_until_it_is_ignored() {
+    let project = packed();
+    project.art("floor.png", &noise(2, 16, 16));
+    assert_eq!(project.codes("check --report source/report", 1), ["overwrite"]);
+    project.spec(json!({"ignore": "report"}));
+    assert_eq!(project.codes("check --report source/report", 1), [""; 0]);
+}

@@ -153,3 +153,28 @@ fn a_linked_file_is_followed_and_an_interrupt_leaves_nothing_behind() {
 fn a_path_that_is_not_there_is_an_error() {
     Project::new().refuses("watch nowhere", &["nowhere"]);
 }
+
+#[test]
+fn a_folder_whose_spec_goes_missing_is_not_packed_as_a_plain_one() {
+    let project = Project::new();
+    project.write("game/bakesheet.json", "{}");
+    project.write("game/source/a.png", png(&noise(0, 16, 16)));
+    let watching = Watching::start(&project, &["game"]);
+    watching.written();
+    project.remove("game/bakesheet.json");
+    assert_eq!(watching.build()["diagnostics"][0]["file"], "game/bakesheet.json");
+    save(&project, "game/bakesheet.json", r#"{"exports": "css"}"#);
+    assert_eq!(watching.written(), json!(["game/sheet.css", "game/sheet.json"]));
+    assert!(!project.path("sheet.png").exists());
+}
+
+#[test]
+fn removing_an_image_that_is_in_an_outputs_way_brings_a_build() {
+    let project = Project::with_spec(json!({"source": "."}));
+    project.write("a.png", png(&noise(0, 16, 16)));
+    project.write("sheet.png", png(&noise(1, 16, 16)));
+    let watching = Watching::start(&project, &[]);
+    assert_eq!(watching.build()["diagnostics"][0]["code"], "overwrite");
+    project.remove("sheet.png");
+    assert_eq!(watching.written(), json!(["sheet.png", "sheet.json"]));
+}

@@ -46,7 +46,11 @@ pub fn draft(path: &Path, spec_path: &Path, report: &mut Report) -> Result<(Stri
     report.stop_if_errors_since(0)?;
 
     let cell = atlas.cell.unwrap_or_else(|| commonest(atlas.frames.values().map(|region| region.whole().size())));
-    let out = way_between(spec_path, path);
+    let out = report.require(way_between(spec_path, path).ok_or_else(|| {
+        let message = format!("no path in a spec can lead to the folder of {}", words::path(path));
+        let help = "move the atlas to the spec's drive, in a folder whose name is valid Unicode";
+        Diagnostic::error("invalid-value", message).in_file(path).with_help(help)
+    }))?;
     let original = Original { lattice: Lattice::of(&atlas, cell, image), atlas, cell, out, name, spec_path };
     let best = report.require(original.best_attempt().map_err(|cause| {
         let message = format!("no spec can describe {}: {}", words::path(path), cause.message());
@@ -102,13 +106,13 @@ fn expressible(mut atlas: Atlas, root: &Node, report: &mut Report) -> Atlas {
     atlas
 }
 
-/// The path from one file's folder to another's.
-fn way_between(from: &Path, to: &Path) -> String {
+/// The relative path from one file's folder to another's. On Windows, two drives have none.
+fn way_between(from: &Path, to: &Path) -> Option<String> {
     let [from, to] = [from, to].map(|file| real_path(file.parent().unwrap_or(file)));
     let shared = from.components().zip(to.components()).take_while(|(one, other)| one == other).count();
-    // On Windows, two drives share nothing.
-    let up = from.components().skip(shared).filter(|_| shared > 0).map(|_| Component::ParentDir);
-    words::slashed(&up.chain(to.components().skip(shared)).collect::<PathBuf>())
+    let up = from.components().skip(shared).map(|_| Component::ParentDir);
+    let way: PathBuf = up.chain(to.components().skip(shared)).collect();
+    (shared > 0 && way.to_str().is_some()).then(|| words::slashed(&way))
 }
 
 impl Original<'_> {

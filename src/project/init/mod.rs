@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use super::{Project, Run};
 use crate::diagnostic::{Diagnostic, Report, SourceText, Stopped, words};
 use crate::output::{Batch, Turn, real_path};
-use crate::spec::{FILE_NAME, Overrides, Spec};
+use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, Spec};
 use crate::syntax::{json, name};
 use survey::Survey;
 
@@ -51,12 +51,12 @@ pub fn init(dir: &Path, from: Option<&Path>, force: bool, run: &mut Run<'_>) -> 
     } else if let Some(survey) = Survey::of(dir, run.report)? {
         let text = from_art::draft(&survey);
         // Whatever would stop `pack` stops this.
-        Project { spec: read_draft(&text, &path, run.report)? }.build(run)?;
+        Project::new(read_draft(&text, &path, run.report)?).build(run)?;
         (text, Basis::Art { images: survey.images.len() })
     } else {
-        let palette = Some(dir.join("palette.json")).filter(|path| path.symlink_metadata().is_err());
+        let palette = Some(dir.join(PALETTE_FILE)).filter(|path| path.symlink_metadata().is_err());
         files.extend(palette.map(|path| (path, STARTER_PALETTE)));
-        (STARTER_SPEC.to_owned(), Basis::Nothing)
+        (STARTER_SPEC.replacen("\"sheets\"", &page::quoted(&survey::free_folder(dir)), 1), Basis::Nothing)
     };
     run.report.stop_if_errors_since(0)?;
     files.insert(0, (path, &text));

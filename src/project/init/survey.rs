@@ -6,7 +6,6 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use crate::art::{damaged, file_kind, is_image};
-use crate::atlas::names;
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::output::Folder;
 use crate::pixels::Size;
@@ -65,15 +64,13 @@ impl Survey {
 }
 
 /// `sheets`, unless that holds images or an atlas that `pack` did not write.
-fn free_folder(dir: &Path) -> String {
+pub fn free_folder(dir: &Path) -> String {
     let is_free = |folder: &String| {
         let path = dir.join(folder);
         let old = Folder::open(&path, SHEET);
-        let has_foreign_atlas =
-            path.join(names::atlas(SHEET)).exists() && !old.lists(&names::file(SHEET, 0, None, "png"));
         path.symlink_metadata().is_err()
             || path.is_dir()
-                && !has_foreign_atlas
+                && !old.has_foreign_atlas()
                 && images_in(&path, &[]).iter().all(|file| old.lists(&words::slashed(file)))
     };
     (1..)

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 pub use alarm::Alarm;
 
 use super::build::Built;
-use super::pack::{Packed, pack_one};
+use super::pack::{PackOptions, Packed, pack_all};
 use super::{Memory, Options, Project, Run};
 use crate::bake::BandStore;
 use crate::diagnostic::{Diagnostic, Report};
@@ -42,7 +42,7 @@ pub fn watch(
     alarm: &mut Alarm,
     mut on_build: impl FnMut(Outcome<'_>),
 ) -> Result<(), Diagnostic> {
-    let path = Project::locate(path)?;
+    let mut path = Project::locate(path)?;
     let (memory, progress) = (Memory::lasting(), Progress::default());
     let (mut targets, mut project, mut built_from) = (Targets::of_path(&path), None, None);
     loop {
@@ -54,6 +54,8 @@ pub fn watch(
         }
         if built_from.as_ref() != Some(&survey.stamps) || alarm.saw_write_to(&survey.stamps) {
             let mut report = Report::default();
+            // A spec that goes missing, as in a rebase, must not turn its folder into a plain one.
+            path = Some(Project::spec_at(&path)).filter(|spec| spec.symlink_metadata().is_ok()).unwrap_or(path);
             let opened = Project::open(Some(&path), &options.overrides, &mut report).ok();
             let (wanted, is_open) = (targets.updated(opened.as_ref(), &report), opened.is_some());
             project = opened.or(project);
@@ -64,8 +66,7 @@ pub fn watch(
 
             alarm.complain(&mut report);
             let run = &mut Run { options, progress: &progress, memory: &memory, report: &mut report };
-            let done =
-                project.as_ref().filter(|_| is_open).and_then(|project| Some((project, pack_one(project, run).ok()?)));
+            let done = project.as_ref().filter(|_| is_open).and_then(|project| Some((project, pack(project, run)?)));
             let success = done.as_ref().map(|(project, (built, packed))| Success {
                 project,
                 built,
@@ -73,6 +74,7 @@ pub fn watch(
                 store: &memory.bands,
             });
             success.iter().for_each(|success| survey.restamp(&success.packed.written));
+            survey.note_obstacles(&mut targets, &report);
             on_build(Outcome { success, diagnostics: report.into_diagnostics(), took: started.elapsed() });
             if done.is_some() {
                 memory.sweep();
@@ -83,4 +85,10 @@ pub fn watch(
             return Ok(());
         }
     }
+}
+
+fn pack(project: &Project, run: &mut Run<'_>) -> Option<(Built, Packed)> {
+    let mut kept = None;
+    let packed = pack_all(std::slice::from_ref(project), PackOptions::default(), run, |built| kept = Some(built));
+    kept.zip(packed.ok()?.pop())
 }

@@ -10,8 +10,7 @@ use crate::art::selected_variants;
 use crate::diagnostic::Report;
 use crate::output::real_path;
 use crate::project::Project;
-use crate::spec::{FILE_NAME, LayoutKind, PALETTE_FILE};
-use crate::syntax::name;
+use crate::spec::{LayoutKind, PALETTE_FILE};
 
 /// The inputs that are known by name, whether they exist or not.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,6 +19,8 @@ pub struct Targets {
     source: Option<PathBuf>,
     /// All else that decides which images are surveyed.
     settings: String,
+    /// Files that stood in an output's way in the last build. They are surveyed last.
+    obstacles: Vec<PathBuf>,
 }
 
 /// A file's length, when it was last written, and when the system last saw it change. `None` if it is missing.
@@ -36,7 +37,7 @@ pub struct Survey {
 
 impl Targets {
     pub fn of_path(path: &Path) -> Self {
-        let spec = if name::openable(path).is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
+        let spec = Project::spec_at(path);
         Self { files: [spec.with_file_name(PALETTE_FILE), spec].into(), ..Self::default() }
     }
 
@@ -46,7 +47,7 @@ impl Targets {
         next.files.extend(
             report.iter().flat_map(|found| found.file().into_iter().chain(found.subject())).map(Path::to_owned),
         );
-        if let Some(project @ Project { spec }) = project {
+        if let Some(project @ Project { spec, .. }) = project {
             next.files.extend(project.inputs().map(Path::to_owned));
             next.files.extend((spec.settings.packing.kind == LayoutKind::Stable).then(|| project.lock_path()));
             next.source = Some(spec.settings.source.clone());
@@ -65,7 +66,8 @@ impl Survey {
             project.and_then(|project| project.scan(&mut faults).ok()).map(|sources| sources.files).unwrap_or_default();
         let images = images.into_iter().filter(|file| !file.is_output).map(|file| file.path);
         let broken = faults.iter().filter_map(|fault| fault.subject().or(fault.file())).map(Path::to_owned);
-        let paths: Vec<PathBuf> = targets.files.iter().cloned().chain(broken).chain(images).collect();
+        let paths: Vec<PathBuf> =
+            targets.files.iter().cloned().chain(broken).chain(images).chain(targets.obstacles.clone()).collect();
         let found: Vec<(Stamp, bool)> = paths.par_iter().map(|path| stamp(path)).collect();
 
         let tree = targets.source.as_deref().map(real_path).filter(|source| source.is_dir());
@@ -77,6 +79,14 @@ impl Survey {
         let outside = existing.filter(|folder| tree.as_ref().is_none_or(|tree| !folder.starts_with(tree)));
         let folders = outside.map(|folder| (folder, false)).chain(tree.clone().map(|tree| (tree, true))).collect();
         Self { stamps: paths.into_iter().zip(found.into_iter().map(|found| found.0)).collect(), folders }
+    }
+
+    /// Removing such a file must bring a build, though it is no input.
+    pub fn note_obstacles(&mut self, targets: &mut Targets, report: &Report) {
+        self.stamps.truncate(self.stamps.len() - targets.obstacles.len());
+        let refusals = report.iter().filter(|found| found.code() == "overwrite");
+        targets.obstacles = refusals.filter_map(|found| found.file().map(Path::to_owned)).collect();
+        self.stamps.extend(targets.obstacles.iter().map(|path| (path.clone(), stamp(path).0)));
     }
 
     /// The lock is both an input and an output: writing it is no reason to build again.
