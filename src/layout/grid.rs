@@ -79,7 +79,7 @@ impl Grid {
         let mut boards = Vec::new();
         for bundle in request.bundles(|items| self.on_new_page(request, items).is_some())? {
             let first_open = boards.len().saturating_sub(OPEN_PAGES);
-            self.settle(&bundle, &mut boards, first_open, request, &mut spots);
+            self.settle(&bundle, &bundle, &mut boards, first_open, request, &mut spots);
         }
         // Bundles only decided the pages. Within one, declaration order holds wherever it fits.
         let mut by_page = vec![Vec::new(); boards.len()];
@@ -91,9 +91,11 @@ impl Grid {
         Ok(spots)
     }
 
-    /// Puts items that are known to fit on an empty page onto the first page, from `first_open`, with room.
+    /// Puts `items`, which are some of `bundle`, onto the first page from `first_open` with room, or else a new one.
+    /// The bundle is known to fit on an empty page, and both are in rising order.
     pub(super) fn settle(
         self,
+        bundle: &[usize],
         items: &[usize],
         boards: &mut Vec<Board>,
         first_open: usize,
@@ -107,6 +109,13 @@ impl Grid {
             if let Some(blocks) = self.place_on(&mut boards[page], request, items) {
                 return items.iter().zip(blocks).for_each(|(&item, block)| spots[item] = (page, block));
             }
+        }
+        // First fit can fail on a part where it succeeds on the whole, so each takes its block in the whole.
+        let page = boards.len() - 1;
+        let whole = bundle.iter().zip(self.on_new_page(request, bundle).unwrap_or_default());
+        for (&item, block) in whole.filter(|(item, _)| items.binary_search(item).is_ok()) {
+            boards[page].claim(block);
+            spots[item] = (page, block);
         }
     }
 
