@@ -10,13 +10,17 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, SourceText, Span};
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::{Diagnostic, SourceText, Span, words};
 use crate::limits::{FRAMES, IMAGE_SIDE};
 use crate::pixels::{Rect, Size};
 use crate::syntax::{json, name};
 
 const HEADER: &str = "bakesheet-lock ";
 const VERSION: &str = "1";
+/// Removed frames can leave pages empty, but each is still a file, so a slip in a number must not make thousands.
+const MOST_EMPTY_PAGES: usize = 1024;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Lock {
@@ -48,6 +52,7 @@ impl Lock {
     pub fn parse(source: &Arc<SourceText>) -> Result<Self, Diagnostic> {
         let (mut has_header, mut columns, mut claims) = (false, None, Vec::new());
         let (mut offset, mut in_merge_base) = (0, false);
+        let mut last_page = (0, Span::default());
         for whole in source.text.split_inclusive('\n') {
             let (line, span) = (whole.trim(), Span::new(source, offset..offset + whole.trim_end().len()));
             offset += whole.len();
@@ -71,8 +76,21 @@ impl Lock {
                     number(count, 1, IMAGE_SIDE).ok_or_else(|| damaged("this is not a number of columns", &span))?,
                 ));
             } else {
-                claims.push(Claim::parse(line).ok_or_else(|| damaged("this line is not a frame and its cell", &span))?);
+                let claim =
+                    Claim::parse(line).ok_or_else(|| damaged("this line is not a frame and its cell", &span))?;
+                if claim.page > last_page.0 {
+                    last_page = (claim.page, span);
+                }
+                claims.push(claim);
             }
+        }
+        let empty = last_page.0 + 1 - claims.iter().map(|claim| claim.page).collect::<FxHashSet<_>>().len();
+        if empty > MOST_EMPTY_PAGES {
+            let (empty, most) = (words::number(empty), words::number(MOST_EMPTY_PAGES));
+            return Err(damaged(
+                &format!("{empty} pages before this one are empty, and the limit is {most}"),
+                &last_page.1,
+            ));
         }
         let columns = columns.ok_or_else(|| damaged("the lock has no `columns` line", &Span::new(source, 0..0)))?;
         Ok(Self::new(columns, claims))

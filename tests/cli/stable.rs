@@ -53,3 +53,13 @@ fn a_lock_that_cannot_be_read_is_never_replaced_in_silence() {
     project.write("bakesheet.lock", "someone else's\n");
     project.refuses("pack --compact", &["not a bakesheet lock"]);
 }
+
+#[test]
+fn a_lock_may_skip_pages_but_not_thousands() {
+    let project = Project::new();
+    declare(&project, "a");
+    project.write("bakesheet.lock", "bakesheet-lock 1\ncolumns 16\n\"a\" 0,0 page1025\n");
+    project.refuses("pack", &["bakesheet.lock:3", "1,025 pages", "--compact"]);
+    project.write("bakesheet.lock", "bakesheet-lock 1\ncolumns 16\n\"a\" 0,0 page3\n");
+    assert_eq!(project.pack()["frames"]["a"]["page"], 3);
+}
