@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use png::{
-    BitDepth, ColorType, DecodeOptions, Decoder, DecodingError, FrameControl, InterlaceInfo, OutputInfo, Reader,
+    BitDepth, ColorType, DecodeOptions, Decoder, DecodingError, FrameControl, Info, InterlaceInfo, OutputInfo, Reader,
     Transformations,
 };
 
@@ -15,6 +15,9 @@ pub const SIGNATURE: [u8; 8] = *b"\x89PNG\r\n\x1a\n";
 
 /// Deflate cannot expand a byte further than this (RFC 1951: 258 bytes from two bits).
 pub(super) const MOST_EXPANSION: u64 = 1032;
+
+/// Stands for an index past the palette. It is invisible yet not clear, so no real entry equals it.
+const NO_COLOR: [u8; 4] = [1, 0, 0, 0];
 
 /// The size that the header states, without decoding anything.
 pub fn size(bytes: &[u8]) -> Result<Size> {
@@ -49,7 +52,8 @@ pub(super) fn open(bytes: &[u8]) -> Result<Reader<Cursor<&[u8]>>> {
     // Skipping a damaged tRNS chunk would turn clear pixels opaque without a word.
     options.set_skip_ancillary_crc_failures(false);
     let mut decoder = Decoder::new_with_options(Cursor::new(bytes), options);
-    decoder.set_transformations(Transformations::ALPHA);
+    // The decoder's own palette lookup panics on some damaged palettes, and guesses at others.
+    decoder.set_transformations(if is_indexed(bytes) { Transformations::IDENTITY } else { Transformations::ALPHA });
     let reader = decoder.read_info().map_err(explain)?;
     let stored = size.area() * reader.info().bits_per_pixel() as u64 / 8;
     ensure!(stored <= bytes.len() as u64 * MOST_EXPANSION, "it claims to be {size}, but is far too short for that");
@@ -60,7 +64,7 @@ pub(super) fn next_image(reader: &mut Reader<Cursor<&[u8]>>) -> Result<Image> {
     let mut samples = zeroed(reader.output_buffer_size().context("it is too large")? as u64)?;
     let info = reader.next_frame(&mut samples).map_err(explain)?;
     samples.truncate(info.buffer_size());
-    Image::from_bytes(Size::new(info.width, info.height), widened(samples, &info)?)
+    Image::from_bytes(Size::new(info.width, info.height), widened(samples, &info, reader.info())?)
 }
 
 /// A later frame of an interlaced animation. Left to itself, the decoder would space its rows as the canvas's.
@@ -76,11 +80,14 @@ pub(super) fn next_interlaced_patch(reader: &mut Reader<Cursor<&[u8]>>) -> Resul
         }
     }
     let info = OutputInfo { width, height, color_type, bit_depth, line_size };
-    Image::from_bytes(Size::new(width, height), widened(samples, &info)?)
+    Image::from_bytes(Size::new(width, height), widened(samples, &info, reader.info())?)
 }
 
-/// Brings grey and 16-bit samples to 8-bit RGBA.
-fn widened(mut samples: Vec<u8>, info: &OutputInfo) -> Result<Vec<u8>> {
+/// Brings indexed, grey and 16-bit samples to 8-bit RGBA.
+fn widened(mut samples: Vec<u8>, info: &OutputInfo, file: &Info<'_>) -> Result<Vec<u8>> {
+    if info.color_type == ColorType::Indexed {
+        return looked_up(&samples, info, &palette(file)?);
+    }
     if info.bit_depth == BitDepth::Sixteen {
         // Rounded; the decoder's own conversion would drop the low byte.
         let rounded = |&pair: &[u8; 2]| ((u32::from(u16::from_be_bytes(pair)) + 128) / 257) as u8;
@@ -92,6 +99,45 @@ fn widened(mut samples: Vec<u8>, info: &OutputInfo) -> Result<Vec<u8>> {
     let mut rgba = zeroed(samples.len() as u64 * 2)?;
     for (pixel, &[grey, alpha]) in rgba.as_chunks_mut().0.iter_mut().zip(samples.as_chunks().0) {
         *pixel = [grey, grey, grey, alpha];
+    }
+    Ok(rgba)
+}
+
+fn palette(file: &Info<'_>) -> Result<[[u8; 4]; 256]> {
+    let (colors, rest) = file.palette.as_deref().context("it is damaged: it has no palette")?.as_chunks();
+    ensure!(rest.is_empty(), "it is damaged: its palette ends in the middle of a colour");
+    let mut table = [NO_COLOR; 256];
+    for (entry, &[red, green, blue]) in table.iter_mut().zip(colors) {
+        *entry = [red, green, blue, 255];
+    }
+    // Some encoders write more alphas than colours. A clear entry needs no colour.
+    for (entry, &alpha) in table.iter_mut().zip(file.trns.as_deref().unwrap_or_default()) {
+        if alpha == 0 {
+            *entry = [0; 4];
+        } else if *entry != NO_COLOR {
+            entry[3] = alpha;
+        }
+    }
+    Ok(table)
+}
+
+fn looked_up(indexes: &[u8], info: &OutputInfo, table: &[[u8; 4]; 256]) -> Result<Vec<u8>> {
+    let (width, bits) = (info.width as usize, info.bit_depth as usize);
+    let mut rgba = zeroed(u64::from(info.width) * u64::from(info.height) * 4)?;
+    let rows = rgba.as_chunks_mut().0.chunks_exact_mut(width).zip(indexes.chunks_exact(info.line_size));
+    for (y, (row, packed)) in rows.enumerate() {
+        if bits == 8 {
+            row.iter_mut().zip(packed).for_each(|(pixel, &index)| *pixel = table[usize::from(index)]);
+        } else {
+            for (x, pixel) in row.iter_mut().enumerate() {
+                *pixel = table[usize::from(packed[x * bits / 8] << (x * bits % 8) >> (8 - bits))];
+            }
+        }
+        // With no early exit, the compiler can vectorise the search.
+        if row.iter().fold(false, |found, &pixel| found | (u32::from_ne_bytes(pixel) == u32::from_ne_bytes(NO_COLOR))) {
+            let x = row.iter().take_while(|&&pixel| pixel != NO_COLOR).count();
+            bail!("it is damaged: the pixel at ({x}, {y}) is past the end of its palette");
+        }
     }
     Ok(rgba)
 }

@@ -28,6 +28,8 @@ fn every_kind_of_png_gives_its_stored_values() {
         (dot(ColorType::Grayscale, BitDepth::Sixteen, &[0x01, 0xff], None), [2, 2, 2, 255]),
         (dot(ColorType::GrayscaleAlpha, BitDepth::Eight, &[106, 7], None), [106, 106, 106, 7]),
         (dot(ColorType::Indexed, BitDepth::One, &[0x80], Some(&[255, 9])), [4, 5, 6, 9]),
+        (dot(ColorType::Indexed, BitDepth::Four, &[0x1f], Some(&[255, 9, 9])), [4, 5, 6, 9]),
+        (dot(ColorType::Indexed, BitDepth::Eight, &[2], Some(&[255, 255, 0])), [0; 4]),
         (dot(ColorType::Rgb, BitDepth::Eight, &[1, 2, 3], Some(&[0, 1, 0, 2, 0, 3])), [0; 4]),
         (dot(ColorType::Rgba, BitDepth::Eight, &[9, 9, 9, 0], None), [0; 4]),
         (dot(ColorType::Rgba, BitDepth::Sixteen, &[0, 128, 0, 129, 255, 0, 255, 255], None), [0, 1, 254, 255]),
