@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Studio;
+use super::name_index::NameIndex;
 use super::roster::Making;
 use crate::diagnostic::{Diagnostic, Span, Stopped, suggest, words};
 use crate::limits;
@@ -89,13 +90,13 @@ impl<'a> Studio<'a> {
     /// Names every animation, and declares the frames of the mirrored ones.
     pub(super) fn plan_anims(&mut self) -> Result<Plans<'a>, Stopped> {
         let mut claims = Claims::new("an animation");
-        let mut names: Vec<String> = Vec::new();
+        let (mut names, mut index) = (Vec::new(), NameIndex::default());
         for (anim, span) in std::mem::take(&mut self.file_anims) {
             names.push(anim.name.clone());
             self.report.take(claims.insert(anim.name.clone(), false, &span, Plan::OfFile(anim)));
         }
         for spec in &self.spec.anims {
-            for captures in self.captured(spec, &names)? {
+            for captures in self.captured(spec, &names, &mut index)? {
                 let key = spec.name.bind(&captures);
                 let claimed = match key.exact() {
                     Some(name) => claims.insert(name.to_owned(), spec.literal, &key.span, Plan::OfSpec(spec, captures)),
@@ -123,17 +124,32 @@ impl<'a> Studio<'a> {
     }
 
     /// Each way in which the key's `{*x}` can be bound, from the names of frames or of earlier animations.
-    fn captured(&mut self, spec: &AnimSpec, anims: &[String]) -> Result<IndexSet<Captures>, Stopped> {
+    fn captured(
+        &mut self,
+        spec: &AnimSpec,
+        anims: &[String],
+        index: &mut NameIndex,
+    ) -> Result<IndexSet<Captures>, Stopped> {
         if spec.name.exact().is_some() {
             return Ok([Captures::new()].into());
         }
-        let (references, names): (&[Wildcard], Vec<&str>) = match &spec.steps {
-            AnimSteps::Frames(frames) => (frames, self.roster.names().collect()),
-            AnimSteps::Copy { anim, .. } => (std::slice::from_ref(anim), anims.iter().map(String::as_str).collect()),
+        let (references, of_frames) = match &spec.steps {
+            AnimSteps::Frames(frames) => (&frames[..], true),
+            AnimSteps::Copy { anim, .. } => (std::slice::from_ref(anim), false),
         };
         let binding: Vec<&Wildcard> = references.iter().filter(|reference| reference.has_capture()).collect();
+        let mut hits: Vec<(usize, &Wildcard)> = Vec::new();
+        for &reference in &binding {
+            let matched = match of_frames {
+                true => self.roster.matching(reference),
+                false => index.matching(anims, |name| name, reference),
+            };
+            hits.extend(matched.into_iter().map(|at| (at, reference)));
+        }
+        hits.sort_by_key(|hit| hit.0);
+        let name = |at: usize| if of_frames { &self.roster.drafts[at].name } else { &anims[at] };
         let mut found: IndexSet<Captures> =
-            names.iter().flat_map(|name| binding.iter().filter_map(|reference| reference.captures(name))).collect();
+            hits.into_iter().filter_map(|(at, reference)| reference.captures(name(at))).collect();
         found = found.into_iter().map(|captures| spec.name.needed(captures)).collect();
         match binding.first() {
             None => drop(found.insert(Captures::new())),

@@ -13,6 +13,7 @@ mod library;
 mod looks;
 mod maps;
 mod memory;
+mod name_index;
 mod pieces;
 pub mod placeholder;
 mod roster;

@@ -1,11 +1,11 @@
 //! The frames that are declared so far, and references to them.
 
-use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::Studio;
+use super::name_index::NameIndex;
 use crate::diagnostic::{Diagnostic, suggest, words};
 use crate::spec::{Recipe, TemplateLayout, TileKind, Turn};
 use crate::syntax::{Wildcard, name};
@@ -58,8 +58,7 @@ pub(super) struct Roster {
     /// The stems of files that would have declared frames, had they been readable.
     pub unreadable: Vec<String>,
     by_folded_name: FxHashMap<String, usize>,
-    /// Lets `walk_*` look at only the names that start so.
-    alphabetical: OnceCell<Vec<usize>>,
+    index: NameIndex,
 }
 
 impl Roster {
@@ -75,7 +74,6 @@ impl Roster {
     /// Adds a draft whose name is known to be free.
     pub fn push(&mut self, draft: Draft) -> usize {
         self.by_folded_name.insert(name::folded(&draft.name), self.drafts.len());
-        self.alphabetical.take();
         self.drafts.push(draft);
         self.drafts.len() - 1
     }
@@ -85,21 +83,11 @@ impl Roster {
     }
 
     /// The frames that match, in declaration order.
-    pub fn matching(&self, reference: &Wildcard) -> Vec<usize> {
+    pub fn matching(&mut self, reference: &Wildcard) -> Vec<usize> {
         if let Some(name) = reference.exact() {
             return self.named(name).into_iter().collect();
         }
-        let name = |index: usize| self.drafts[index].name.as_str();
-        let sorted = self.alphabetical.get_or_init(|| {
-            let mut all: Vec<usize> = (0..self.drafts.len()).collect();
-            all.sort_unstable_by_key(|&index| name(index));
-            all
-        });
-        let start = sorted.partition_point(|&index| name(index) < reference.prefix());
-        let alike = sorted[start..].iter().copied().take_while(|&index| name(index).starts_with(reference.prefix()));
-        let mut found: Vec<usize> = alike.filter(|&index| reference.matches(name(index))).collect();
-        found.sort_unstable();
-        found
+        self.index.matching(&self.drafts, |draft| &draft.name, reference)
     }
 
     pub fn may_be_unreadable(&self, reference: &Wildcard) -> bool {

@@ -39,6 +39,11 @@ impl Wildcard {
         &self.head
     }
 
+    /// The text before, between and after the stars.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(self.head.as_str()).chain(self.stars.iter().map(|star| star.1.as_str()))
+    }
+
     pub fn has_capture(&self) -> bool {
         self.stars.iter().any(|star| star.0.is_some())
     }
