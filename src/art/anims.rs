@@ -1,16 +1,12 @@
-//! Resolves animations to frames and timing: the spec's, the mirrored ones, and those that files hold.
-
-use std::sync::Arc;
+//! Resolves animations to frames and timing: the spec's, and those that files hold.
 
 use indexmap::{IndexMap, IndexSet};
 
 use super::Studio;
 use super::name_index::NameIndex;
-use super::roster::Making;
-use crate::diagnostic::{Diagnostic, Span, Stopped, suggest, words};
+use crate::diagnostic::{Diagnostic, Stopped, suggest, words};
 use crate::limits;
-use crate::pixels::Orientation;
-use crate::spec::{AnimSpec, AnimSteps, Recipe, Sizing};
+use crate::spec::{AnimSpec, AnimSteps};
 use crate::syntax::{Captures, Claims, Wildcard, name};
 
 const USUAL_FPS: f64 = 8.0;
@@ -56,7 +52,7 @@ impl<F> Anim<F> {
         }
     }
 
-    fn with_frames<G>(self, frames: Vec<G>) -> Anim<G> {
+    pub(super) fn with_frames<G>(self, frames: Vec<G>) -> Anim<G> {
         Anim { name: self.name, frames, fps: self.fps, durations: self.durations, looping: self.looping }
     }
 }
@@ -87,7 +83,7 @@ impl Anim {
 }
 
 impl<'a> Studio<'a> {
-    /// Names every animation, and declares the frames of the mirrored ones.
+    /// Names every animation.
     pub(super) fn plan_anims(&mut self) -> Result<Plans<'a>, Stopped> {
         let mut claims = Claims::new("an animation");
         let (mut names, mut index) = (Vec::new(), NameIndex::default());
@@ -108,13 +104,7 @@ impl<'a> Studio<'a> {
                 names.extend(key.exact().map(str::to_owned));
             }
         }
-        let mut plans: Plans<'a> = claims.into_entries().map(|(name, _, plan)| (name, plan)).collect();
-        for index in 0..plans.len() {
-            if matches!(plans[index], Plan::OfSpec(AnimSpec { steps: AnimSteps::Copy { flip: Some(_), .. }, .. }, _)) {
-                self.resolve_anim(&mut plans, index, 0)?;
-            }
-        }
-        Ok(plans)
+        Ok(claims.into_entries().map(|(name, _, plan)| (name, plan)).collect())
     }
 
     pub(super) fn resolve_anims(&mut self, mut plans: Plans<'a>) -> Result<Vec<Anim>, Stopped> {
@@ -168,7 +158,12 @@ impl<'a> Studio<'a> {
         Ok(found)
     }
 
-    fn resolve_anim(&mut self, plans: &mut Plans<'a>, index: usize, depth: usize) -> Result<Option<Anim>, Stopped> {
+    pub(super) fn resolve_anim(
+        &mut self,
+        plans: &mut Plans<'a>,
+        index: usize,
+        depth: usize,
+    ) -> Result<Option<Anim>, Stopped> {
         let name = plans.get_index(index).map(|plan| plan.0.clone()).unwrap_or_default();
         let anim = match std::mem::replace(&mut plans[index], Plan::Resolving) {
             Plan::Done(anim) => anim,
@@ -218,36 +213,5 @@ impl<'a> Studio<'a> {
                 .with_help(suggest::one_of(&name, plans.keys().map(String::as_str))),
         };
         Ok(self.report.take(Err(error.at(&wanted.span))))
-    }
-
-    /// Declares `<name>_0` and so on, one for each different frame. With no flip, the frames are shared.
-    fn mirrored(&mut self, anim: Anim, flip: Option<[bool; 2]>, span: &Span) -> Result<Anim, Stopped> {
-        let Some(flip) = flip else { return Ok(anim) };
-        self.report.require(name::check_frame(&format!("{}_0", anim.name)).map_err(|error| error.at(span)))?;
-        self.open_group(&anim.name, span);
-        let recipe = Arc::new(Recipe {
-            size: Some(Sizing::Auto),
-            orientation: Orientation { flip, quarter_turns: 0 },
-            ..Recipe::default()
-        });
-        let mut mirrors = IndexMap::new();
-        for &original in &anim.frames {
-            if mirrors.contains_key(&original) {
-                continue;
-            }
-            let name = format!("{}_{}", anim.name, mirrors.len());
-            // A glob may already have taken the file that replaces this frame.
-            let mirror =
-                match self.roster.named(&name).filter(|&frame| self.roster.drafts[frame].named_file().is_some()) {
-                    Some(frame) => frame,
-                    None => {
-                        let replacement = self.file_named(&name, |_| false);
-                        self.declare(&name, &recipe, Making::Copy(original), replacement)?
-                    }
-                };
-            mirrors.insert(original, mirror);
-        }
-        let frames = anim.frames.iter().map(|original| mirrors[original]).collect();
-        Ok(anim.with_frames(frames))
     }
 }

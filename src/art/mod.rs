@@ -13,6 +13,7 @@ mod library;
 mod looks;
 mod maps;
 mod memory;
+mod mirrors;
 mod name_index;
 mod pieces;
 pub mod placeholder;
@@ -127,8 +128,8 @@ impl Art {
             report,
         };
         studio.declare_entries()?;
-        let anims = studio.plan_anims()?;
-        studio.declare_tiles()?;
+        let mut anims = studio.plan_anims()?;
+        studio.declare_mirrors_and_tiles(&mut anims)?;
         studio.require_a_frame(before)?;
         studio.resolve_copies();
         let anims = studio.resolve_anims(anims)?;

@@ -146,3 +146,18 @@ fn a_template_gives_each_quarter_and_a_file_replaces_a_tile() {
     assert_eq!(project.frame("rpgmaker6", None), crop(&block, [0, 2, 2, 2]));
     assert_eq!(project.frame("minitiles255", None), noise(3, 2, 2));
 }
+
+#[test]
+fn a_mirrored_animation_may_play_autotile_frames() {
+    let pack = |steps: &str| {
+        let anims = json!({"a": {"frames": steps}, "same": {"copy": "a"}, "b": {"copy": "same", "flip": "x"}});
+        let autotiles = json!({"walls": {"kind": "edge16", "frames": "w_{mask}"}});
+        Project::with_spec(json!({"frames": ["w_0"], "anims": anims, "autotiles": autotiles})).pack()
+    };
+    for (steps, count) in [("w_*", 16), ("w_{0..1}", 2)] {
+        let atlas = pack(steps);
+        assert_eq!(["a", "b"].map(|anim| atlas["anims"][anim]["frames"].as_array().unwrap().len()), [count; 2]);
+    }
+    // Tiles stay last when no mirror needs them.
+    assert_eq!(keys(&pack("w_0")["frames"])[..3], ["w_0", "b_0", "w_1"]);
+}
