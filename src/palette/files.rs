@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use indexmap::IndexSet;
 
+use super::hex_list;
 use crate::diagnostic::{Diagnostic, SourceText, Span, words};
 use crate::limits;
 use crate::pixels::{Rgba, png};
@@ -89,10 +90,10 @@ fn from_text(source: &Arc<SourceText>, alpha_first: bool) -> Result<Vec<Rgba>, D
         offset += whole.len();
         (whole.trim(), offset - whole.len()..offset)
     });
-    // In a GIMP palette every `#` starts a comment; in a list of hex colours it may start a colour.
-    let is_gimp = source.text.contains("GIMP Palette");
-    let mut lines =
-        lines.filter(|(line, _)| !(is_blank_or_comment(line) || is_gimp && line.starts_with('#'))).peekable();
+    let lines = lines.filter(|(line, _)| !(line.is_empty() || line.starts_with(';') || line.starts_with("//")));
+    let all: Vec<_> = lines.collect();
+    // After a header every `#` starts a comment; in a list of hex colours it may start a colour.
+    let mut lines = all.iter().filter(|(line, _)| !line.starts_with('#')).cloned().peekable();
     let fault = |range, wanted: &str| {
         Diagnostic::error("bad-palette", format!("this line is not {wanted}"))
             .at(&Span::new(source, range))
@@ -101,8 +102,13 @@ fn from_text(source: &Arc<SourceText>, alpha_first: bool) -> Result<Vec<Rgba>, D
     let header =
         lines.next_if(|(line, _)| ["GIMP Palette", "JASC-PAL"].iter().any(|header| line.eq_ignore_ascii_case(header)));
     let Some((header, _)) = header else {
-        return lines
-            .map(|(line, range)| hex(line, alpha_first).ok_or_else(|| fault(range, "a colour in hex digits")))
+        let has_short = all.iter().any(|(line, _)| hex_list::is_short_color(line));
+        return all
+            .into_iter()
+            .filter(|(line, _)| !hex_list::is_comment(line, has_short))
+            .map(|(line, range)| {
+                hex_list::color(line, alpha_first).ok_or_else(|| fault(range, "a colour in hex digits"))
+            })
             .collect();
     };
 
@@ -127,20 +133,6 @@ fn from_text(source: &Arc<SourceText>, alpha_first: bool) -> Result<Vec<Rgba>, D
     }
 }
 
-fn is_blank_or_comment(line: &str) -> bool {
-    line.is_empty()
-        || line.starts_with(';')
-        || line.starts_with("//")
-        || line.starts_with('#') && hex(line, false).is_none_or(|_| line.len() < 7)
-}
-
-fn hex(line: &str, alpha_first: bool) -> Option<Rgba> {
-    match Rgba::parse(line.split([' ', '\t', ';', ',']).next()?)? {
-        (Rgba([alpha, red, green, blue]), true) if alpha_first => Some(Rgba([red, green, blue, alpha])),
-        (color, _) => Some(color),
-    }
-}
-
 /// Anything after the third number is an alpha or a name.
 fn decimal(line: &str) -> Option<Rgba> {
     let mut numbers = line.split_whitespace().map(|word| word.parse().ok());
@@ -162,6 +154,21 @@ mod tests {
         ];
         for (name, bytes) in files {
             assert_eq!(parse(Path::new(name), bytes), Ok(vec![Rgba::hex(0x010203), Rgba::hex(0xff8000)]), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_hash_starts_a_colour_or_a_comment() {
+        let read = |text: &str| parse(Path::new("a.hex"), text.as_bytes());
+        for comment in ["#palette", "#add shades later", "#bad", "#coffee", "#faded", "#db32", "#2024", "# 111", "#"] {
+            assert_eq!(read(&format!("{comment}\n#010203")), Ok(vec![Rgba::hex(0x010203)]), "{comment}");
+        }
+        for color in ["#111", "#fff", "#ffe cream", "#bad ; lilac", "#facade", "; from a GIMP Palette\n#111111"] {
+            assert_eq!(read(&format!("{color}\n#010203")).unwrap().len(), 2, "{color}");
+        }
+        assert_eq!(read("#add shades later\n#bad\n#111"), Ok(vec![Rgba::hex(0xbbaadd), Rgba::hex(0x111111)]));
+        for slip in ["#44556g", "#44556", "#4455667 blue", "#fffff", "#ffO000"] {
+            assert!(read(&format!("#010203\n{slip}")).unwrap_err().to_string().contains("a.hex:2:1"), "{slip}");
         }
     }
 

@@ -3,6 +3,7 @@
 mod colors;
 mod definitions;
 pub mod files;
+mod hex_list;
 mod swap;
 mod teams;
 
