@@ -58,14 +58,14 @@ impl Pattern {
     /// A var that is `bound` stands for that one value.
     pub fn parse(text: &str, dialect: Dialect, vars: &Vars, bound: &Bindings) -> Result<Self, Diagnostic> {
         let mut parser = Parser { chars: text.chars().peekable(), dialect, vars, bound };
-        let parts = parser.run(0)?;
+        let mut parts = parser.run(0)?;
         if parser.chars.next().is_some() {
             return Err(fault("this pattern has a `}` that closes nothing", "write `\\\\}` for a real brace"));
         }
         if length(&parts) > MOST_PARTS {
             return Err(Diagnostic::error("limit", "this pattern has too many parts").with_help("split it up"));
         }
-        Ok(Self(parts))
+        Ok(Self(if prune(&mut parts) { parts } else { vec![Part::Choice(Vec::new())] }))
     }
 
     /// Whether it is a plain name.
@@ -82,6 +82,19 @@ impl Pattern {
 fn length(parts: &[Part]) -> usize {
     let longest = |options: &[Vec<Part>]| options.iter().map(|option| length(option)).max().unwrap_or(0);
     parts.iter().map(|part| if let Part::Choice(options) = part { 1 + longest(options) } else { 1 }).sum()
+}
+
+/// Drops each option that has a var with no values, and tells whether the parts still stand for anything.
+/// Only whole expansions are counted, so a walk down such dead ends would have no limit.
+fn prune(parts: &mut [Part]) -> bool {
+    parts.iter_mut().all(|part| match part {
+        Part::Var(_, texts) => !texts.is_empty(),
+        Part::Choice(options) => {
+            options.retain_mut(|option| prune(option));
+            !options.is_empty()
+        }
+        _ => true,
+    })
 }
 
 fn walk(rest: &Rest<'_>, state: &mut Expansion, visit: &mut Visit<'_>) -> ControlFlow<()> {
@@ -269,6 +282,7 @@ mod tests {
     fn expand(text: &str, dialect: Dialect) -> Result<Vec<String>, Diagnostic> {
         let mut vars = Vars::default();
         vars.provide("side", ["l".to_owned(), "r".to_owned()]);
+        vars.provide("none", []);
         let mut all = Vec::new();
         let _ = Pattern::parse(text, dialect, &vars, &Bindings::new())?.expand(&Bindings::new(), &mut |found| {
             all.push(found.text.clone());
@@ -289,6 +303,12 @@ mod tests {
         ] {
             assert_eq!(expand(pattern, Dialect::Name).unwrap().join(" "), expected);
         }
+    }
+
+    #[test]
+    fn a_var_with_no_values_ends_the_walk_before_it_starts() {
+        assert!(expand("{0..99999999999}_{none}", Dialect::Name).unwrap().is_empty());
+        assert_eq!(expand("{a,{0..99999999999}{{none},x{none}}}", Dialect::Name).unwrap(), ["a"]);
     }
 
     #[test]
