@@ -60,7 +60,11 @@ impl Pattern {
         let mut parser = Parser { chars: text.chars().peekable(), dialect, vars, bound };
         let mut parts = parser.run(0)?;
         if parser.chars.next().is_some() {
-            return Err(fault("this pattern has a `}` that closes nothing", "write `\\\\}` for a real brace"));
+            let help = match dialect != Dialect::Name && text.contains("\\{") {
+                true => "a backslash before `{` makes it a real brace: write `/` after the folder",
+                false => "write `\\\\}` for a real brace",
+            };
+            return Err(fault("this pattern has a `}` that closes nothing", help));
         }
         if length(&parts) > MOST_PARTS {
             return Err(Diagnostic::error("limit", "this pattern has too many parts").with_help("split it up"));
@@ -315,6 +319,7 @@ mod tests {
     fn a_backslash_in_a_path_separates_folders() {
         assert_eq!(expand("ants\\a\\{1\\}.png", Dialect::Path).unwrap(), ["ants/a{1}.png"]);
         assert_eq!(expand("ants\\*\\[1\\].png", Dialect::Glob).unwrap(), ["ants/*[[]1[]].png"]);
+        assert!(expand("ants\\{side}.png", Dialect::Path).unwrap_err().to_string().contains("write `/`"));
     }
 
     #[test]
