@@ -149,7 +149,7 @@ impl Studio<'_> {
         Ok(self.roster.push(Draft { name: name.to_owned(), recipe: Arc::clone(recipe), group, making, replacement }))
     }
 
-    fn declared_twice(&self, first: &Draft, name: &str) -> Diagnostic {
+    pub(super) fn declared_twice(&self, first: &Draft, name: &str) -> Diagnostic {
         let message = if first.name == name {
             format!("the frame {} is declared twice", words::quoted(name))
         } else {

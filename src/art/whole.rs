@@ -7,12 +7,12 @@ use rustc_hash::FxHashSet;
 use super::Anim;
 use super::Studio;
 use super::pieces::Pieces;
-use super::roster::Making;
-use crate::diagnostic::Stopped;
+use super::roster::{Draft, Making};
+use crate::diagnostic::{Diagnostic, Stopped};
 use crate::limits;
 use crate::pixels::Size;
 use crate::pixels::reel::{Notes, Tag};
-use crate::spec::{Recipe, Turn, too_many_frames};
+use crate::spec::{Origin, Recipe, Turn, too_many_frames};
 use crate::syntax::name;
 
 impl Studio<'_> {
@@ -60,9 +60,11 @@ impl Studio<'_> {
         for (index, name) in names.iter().enumerate() {
             let is_left = !named.is_empty() && named.contains(&name::folded(name));
             // A file that replaces a frame of an earlier file is matched by `*` as well, and declares nothing more.
-            let is_replacement =
-                self.roster.named_like(name).is_some_and(|first| self.roster.drafts[first].named_file().is_some());
-            if !is_left && !is_replacement {
+            let first = self.roster.named_like(name).map(|first| &self.roster.drafts[first]);
+            let first = first.filter(|first| first.named_file().is_some());
+            if let Some(first) = first.filter(|_| is_single && !is_left) {
+                self.report.extend(self.lost_option(first, recipe));
+            } else if !is_left && first.is_none() {
                 let replacement = self.file_named(name, |other| other == file);
                 let making = if is_single && recipe.slice.is_none() {
                     Making::Own(file)
@@ -77,6 +79,18 @@ impl Studio<'_> {
             self.file_anims.push((anim, span.clone()));
         }
         Ok(())
+    }
+
+    /// A nameless `from` may repeat a frame, but only if it asks for nothing more.
+    fn lost_option(&self, first: &Draft, recipe: &Recipe) -> Option<Diagnostic> {
+        // A glob that also matches a replacement leaves it to the frame that it replaces.
+        if matches!(recipe.origin, Origin::Own) {
+            return None;
+        }
+        let (key, _) = recipe.options.iter().find(|option| !first.recipe.options.contains(option))?;
+        let line = self.groups[first.group].span.position().0;
+        let help = format!("the first is on line {line}, so this `{key}` would be lost: give this entry a `name`");
+        Some(self.declared_twice(first, &first.name).with_help(help))
     }
 }
 

@@ -9,6 +9,7 @@ use super::origin::ORIGIN_KEYS;
 use super::{Context, Recipe, recipe};
 use crate::diagnostic::{Diagnostic, Span, words};
 use crate::limits;
+use crate::memo::key_of;
 use crate::syntax::{Bindings, Fields, Globs, Node, name};
 
 #[derive(Debug)]
@@ -106,19 +107,35 @@ fn read(node: &Node, cx: &mut Context<'_>) -> Option<Entry> {
         let globs = cx.report.take(cx.reader.globs(files, &unbound));
         let exclude = fields.get("exclude").map_or(Ok(Globs::default()), |node| cx.reader.globs(node, &unbound));
         let exclude = cx.report.take(exclude);
-        let recipe = Recipe::read(node, &unbound, cx);
-        return entry(files, Selection::Files { globs: Some(globs?), exclude: exclude?, recipe: Arc::new(recipe?) });
+        let recipe = read_nameless(node, &unbound, cx);
+        return entry(files, Selection::Files { globs: Some(globs?), exclude: exclude?, recipe: recipe? });
     }
     fields.forbid(&["exclude"], "without `files`", cx.report);
     if let (None, Some(from)) = (fields.get("name"), fields.get("from")) {
         let bindings = cx.report.take(cx.reader.bindings(from))?;
-        let recipes = bindings.iter().map(|bound| Recipe::read(node, bound, cx).map(Arc::new));
+        let recipes = bindings.iter().map(|bound| read_nameless(node, bound, cx));
         return entry(from, Selection::Whole(recipes.collect::<Option<_>>()?));
     }
     let help = "give `name`, a pattern such as `hero_{0..3}`, or `files`, a glob such as `props/*.png`";
     let pattern = cx.vital(fields.require("name").map_err(|error| error.with_help(help)))?;
     let names = read_names(pattern, cx)?;
     entry(pattern, Selection::Names(with_recipes(names, &fields, cx)?))
+}
+
+fn read_nameless(entry: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Arc<Recipe>> {
+    let recipe = Recipe::read(entry, bound, cx)?;
+    let options = entry
+        .members()
+        .unwrap_or_default()
+        .iter()
+        .filter(|member| !["from", "files", "exclude"].contains(&&*member.1.key));
+    let hashed = options.map(|(_, option)| {
+        let mut used = Vec::new();
+        cx.reader.vars.mentioned(option, &mut used);
+        let values: Vec<_> = bound.iter().filter(|binding| used.contains(&binding.0)).collect();
+        (option.key.to_string(), key_of(&(option, values)))
+    });
+    Some(Arc::new(Recipe { options: hashed.collect(), ..recipe }))
 }
 
 fn read_names(node: &Node, cx: &mut Context<'_>) -> Option<Vec<(String, Bindings)>> {

@@ -45,6 +45,8 @@ pub struct Recipe {
     pub glyph: Option<Glyph>,
     pub glyph_color: Option<Rgba>,
     pub lints: LintLevels,
+    /// For an entry with no `name`: each option's key, and a hash of what it says.
+    pub options: Vec<(String, u128)>,
 }
 
 #[derive(Clone, Copy, Debug)]

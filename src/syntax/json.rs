@@ -1,5 +1,6 @@
 //! JSON with comments and trailing commas, in which every key and value knows its place.
 
+use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -27,6 +28,21 @@ pub enum Value {
     List(Vec<Node>),
     /// Each value with the place of its key. No key repeats.
     Object(Vec<(Span, Node)>),
+}
+
+/// Of what it says, wherever and however that is written.
+impl Hash for Node {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.key, std::mem::discriminant(&self.value)).hash(state);
+        match &self.value {
+            Value::Null => {}
+            Value::Bool(flag) => flag.hash(state),
+            Value::Number(number) => number.to_bits().hash(state),
+            Value::Text(text) => text.hash(state),
+            Value::List(items) => items.hash(state),
+            Value::Object(members) => members.iter().map(|member| &member.1).collect::<Vec<_>>().hash(state),
+        }
+    }
 }
 
 const STRICT: ParseOptions = ParseOptions {
