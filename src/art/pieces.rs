@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Sprite;
 use super::library::Footage;
 use crate::diagnostic::{Diagnostic, suggest, words};
-use crate::pixels::reel::SliceShape;
+use crate::pixels::reel::{NamedSlice, SliceShape};
 use crate::pixels::{Image, Size};
 use crate::spec::{Slice, SliceGrid};
 
@@ -19,8 +19,7 @@ enum Cut<'a> {
     Whole,
     /// The size of a piece, and how many there are across and down.
     Grid(&'a SliceGrid, Size, Size),
-    /// Each frame that has the slice.
-    Shapes(Vec<(usize, SliceShape)>),
+    Named(&'a NamedSlice),
 }
 
 #[derive(Clone, Copy)]
@@ -53,9 +52,7 @@ impl<'a> Pieces<'a> {
                     .at(span)
                     .with_help(suggest::one_of(name, slices.iter().map(|slice| slice.name.as_str())))
                 })?;
-                Cut::Shapes(
-                    (0..footage.frames.len()).filter_map(|frame| Some((frame, slice.in_frame(frame)?))).collect(),
-                )
+                Cut::Named(slice)
             }
         };
         Ok(Self { footage, cut })
@@ -65,7 +62,7 @@ impl<'a> Pieces<'a> {
         match &self.cut {
             Cut::Whole => self.footage.frames.len(),
             Cut::Grid(.., block) => self.footage.frames.len() * block.area() as usize,
-            Cut::Shapes(shapes) => shapes.len(),
+            Cut::Named(slice) => slice.count,
         }
     }
 
@@ -86,8 +83,8 @@ impl<'a> Pieces<'a> {
                 ];
                 (index / block.area() as usize, corner.map(i64::from), size, None)
             }
-            Cut::Shapes(ref shapes) => {
-                let (frame, SliceShape { corner, size, pivot }) = *shapes.get(index)?;
+            Cut::Named(slice) => {
+                let (frame, SliceShape { corner, size, pivot }) = slice.get(index)?;
                 let shares = |[x, y]: [i32; 2]| [f64::from(x) / f64::from(size.w), f64::from(y) / f64::from(size.h)];
                 (frame, corner.map(i64::from), size, pivot.map(shares))
             }

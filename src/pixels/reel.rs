@@ -37,8 +37,10 @@ pub struct Tag {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NamedSlice {
     pub name: String,
-    /// From each of these frames on, in rising order, the slice has that shape, or is absent.
-    pub keys: Vec<(usize, Option<SliceShape>)>,
+    /// In rising order: a frame from which the slice has a shape, how many earlier frames have one, and the shape.
+    pub keys: Vec<(usize, usize, SliceShape)>,
+    /// How many frames have the slice.
+    pub count: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +74,37 @@ impl Reel {
 }
 
 impl NamedSlice {
-    pub fn in_frame(&self, frame: usize) -> Option<SliceShape> {
-        self.keys.iter().rfind(|key| key.0 <= frame)?.1
+    /// From the frame of each of `changes` on, the slice has that shape, or is absent.
+    pub(super) fn new(name: String, mut changes: Vec<(usize, Option<SliceShape>)>, frames: usize) -> Self {
+        changes.sort_by_key(|change| change.0);
+        let ends = changes.iter().skip(1).map(|next| next.0.min(frames)).chain([frames]);
+        let (mut keys, mut count) = (Vec::new(), 0);
+        for (&(start, shape), end) in changes.iter().zip(ends) {
+            if let Some(shape) = shape.filter(|_| start < end) {
+                keys.push((start, count, shape));
+                count += end - start;
+            }
+        }
+        Self { name, keys, count }
+    }
+
+    /// Of the frames that have the slice, the one at `index`, with its shape there.
+    pub fn get(&self, index: usize) -> Option<(usize, SliceShape)> {
+        let &(start, before, shape) = self.keys[..self.keys.partition_point(|key| key.1 <= index)].last()?;
+        (index < self.count).then_some((start + index - before, shape))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slice_counts_only_the_frames_that_have_it() {
+        let shape = |side| Some(SliceShape { corner: [0; 2], size: Size::square(side), pivot: None });
+        let changes = vec![(5, shape(3)), (1, shape(9)), (1, shape(1)), (3, None), (8, shape(9))];
+        let slice = NamedSlice::new(String::new(), changes, 7);
+        let found: Vec<_> = (0..9).filter_map(|index| slice.get(index)).map(|at| (at.0, at.1.size.w)).collect();
+        assert_eq!((slice.count, found), (4, vec![(1, 1), (2, 1), (5, 3), (6, 3)]));
     }
 }

@@ -55,7 +55,7 @@ fn steps(first: usize, last: usize, direction: u8, repeat: usize) -> impl Iterat
     })
 }
 
-pub fn read_slice(mut chunk: Cursor) -> Result<NamedSlice> {
+pub fn read_slice(mut chunk: Cursor, frames: usize) -> Result<NamedSlice> {
     let (count, flags, _) = (chunk.u32()?, chunk.u32()?, chunk.u32()?);
     let name = chunk.text()?;
     let mut keys = Vec::new();
@@ -74,6 +74,5 @@ pub fn read_slice(mut chunk: Cursor) -> Result<NamedSlice> {
         );
         keys.push((frame, (size.area() > 0).then_some(SliceShape { corner, size, pivot })));
     }
-    keys.sort_by_key(|key| key.0);
-    Ok(NamedSlice { name, keys })
+    Ok(NamedSlice::new(name, keys, frames))
 }

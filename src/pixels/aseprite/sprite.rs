@@ -90,7 +90,7 @@ impl Sprite {
                     let tags = notes::read_tags(chunk, self.notes.durations.len(), &mut allowance.tag_steps)?;
                     self.notes.tags.extend(tags);
                 }
-                SLICE => self.notes.slices.push(notes::read_slice(chunk)?),
+                SLICE => self.notes.slices.push(notes::read_slice(chunk, self.notes.durations.len())?),
                 TILESET => {
                     let id = chunk.u32()?;
                     self.tilesets.insert(id, Tileset::read(chunk, depth, &mut allowance.tile_pixels)?);

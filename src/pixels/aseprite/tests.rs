@@ -234,7 +234,7 @@ fn a_slice_has_a_pivot_and_can_vanish() {
     let slice = chunk(0x2022, &[&longs(&[2, 3, 0]), &text("hand"), &keys.concat()]);
     let slices = read(RGBA, &[vec![slice], vec![]]).unwrap().notes.slices;
     let shape = SliceShape { corner: [-1, 1], size: Size::new(3, 4), pivot: Some([1, 2]) };
-    assert_eq!([0, 1].map(|frame| slices[0].in_frame(frame)), [Some(shape), None]);
+    assert_eq!([0, 1].map(|index| slices[0].get(index)), [Some((0, shape)), None]);
 }
 
 #[test]
