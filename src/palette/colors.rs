@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use super::files::Shelf;
 use crate::diagnostic::{Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::pixels::Rgba;
+use crate::syntax::name::nfc;
 use crate::syntax::{Bindings, Fields, Node, Reader};
 
 /// Games already ship palettes with these slots and no `neutral`.
@@ -15,6 +16,7 @@ const USUAL_SLOTS: [(&str, Rgba); 4] = [
     ("accent", Rgba::hex(0xcccccc)),
 ];
 
+/// Names are in NFC, as references to them are.
 #[derive(Debug)]
 pub struct Colors {
     /// Each slot with its neutral colour, which is opaque and no other slot's.
@@ -37,7 +39,7 @@ impl Colors {
         let mut colors = Self::default();
         for (_, node) in fields.read("shared", report, Node::members).unwrap_or_default() {
             let color = report.take(node.text().and_then(|text| read_hex(text, &node.span)));
-            colors.shared.extend(color.map(|(color, _)| (node.key.to_string(), color)));
+            colors.shared.extend(color.map(|(color, _)| (nfc(node.key.to_string()), color)));
         }
         let listed = report.require(fields.get("slots").map(read_slots).transpose())?;
         let neutral = match fields.get("neutral") {
@@ -76,7 +78,7 @@ impl Colors {
     }
 
     pub(super) fn slot_index(&self, slot: &str, span: &Span) -> Result<usize, Diagnostic> {
-        self.slots.get_index_of(slot).ok_or_else(|| {
+        self.slots.get_index_of(&nfc(slot.to_owned())).ok_or_else(|| {
             Diagnostic::error("unknown-name", format!("there is no slot called {}", words::quoted(slot)))
                 .at(span)
                 .with_help(suggest::one_of(slot, self.slots.keys().map(String::as_str)))
@@ -127,7 +129,7 @@ fn read_hex(text: &str, span: &Span) -> Result<(Rgba, bool), Diagnostic> {
 fn read_slots(node: &Node) -> Result<Vec<String>, Diagnostic> {
     let mut names = indexmap::IndexSet::new();
     for item in node.list()? {
-        if !names.insert(item.text()?.to_owned()) {
+        if !names.insert(nfc(item.text()?.to_owned())) {
             let message = format!("the slot {} is listed twice", words::quoted(item.text()?));
             return Err(Diagnostic::error("duplicate", message).at(&item.span).with_help("remove one"));
         }
@@ -137,8 +139,8 @@ fn read_slots(node: &Node) -> Result<Vec<String>, Diagnostic> {
 
 fn read_neutral(node: &Node, report: &mut Report) -> Vec<(String, Rgba, Span)> {
     let members = report.take(node.members()).unwrap_or_default().iter();
-    let given =
-        members.map(|(place, node)| Ok((node.key.to_string(), read_hex(node.text()?, &node.span)?.0, place.clone())));
+    let given = members
+        .map(|(place, node)| Ok((nfc(node.key.to_string()), read_hex(node.text()?, &node.span)?.0, place.clone())));
     given.filter_map(|given| report.take(given)).collect()
 }
 

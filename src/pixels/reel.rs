@@ -36,6 +36,7 @@ pub struct Tag {
 /// An Aseprite slice.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NamedSlice {
+    /// In NFC.
     pub name: String,
     /// In rising order: a frame from which the slice has a shape, how many earlier frames have one, and the shape.
     pub keys: Vec<(usize, usize, SliceShape)>,

@@ -157,3 +157,18 @@ fn a_gradient_fits_a_ramp_of_any_length_from_a_swatch() {
     });
     assert_eq!(project.frame("ramp", Some("x")), expected);
 }
+
+#[test]
+fn a_colour_name_is_found_in_either_unicode_form() {
+    for accent in ["\u{e9}", "e\u{301}"] {
+        let project = Project::with_spec(json!({}));
+        project.palette(json!({
+            "slots": ["slot_e\u{301}"], "neutral": {"slot_e\u{301}": "#666"}, "shared": {"e\u{301}": "#f00"},
+            "teams": {"team": {format!("slot_{accent}"): accent}},
+            "variants": {"variant": {"map": {format!("slot_{accent}"): accent}}},
+        }));
+        project.art("a.png", &solid(0x666666));
+        project.pack();
+        assert_eq!(["team", "variant"].map(|look| project.frame("a", Some(look))), [solid(0xff0000), solid(0xff0000)]);
+    }
+}

@@ -10,13 +10,14 @@ use super::container::Header;
 use crate::diagnostic::words;
 use crate::limits;
 use crate::pixels::cursor::Cursor;
+use crate::syntax::name::nfc;
 
 const VISIBLE: u16 = 1;
 const BACKGROUND: u16 = 8;
 const REFERENCE: u16 = 64;
 
 pub struct LayerInfo {
-    /// The names of its groups and its own, joined by `/`.
+    /// The names of its groups and its own, joined by `/`, in NFC.
     pub path: String,
     /// The layer's own eye and then that of each group around it, innermost first.
     pub visible: Vec<bool>,
@@ -102,7 +103,7 @@ pub fn list(layers: &[Layer]) -> Vec<LayerInfo> {
     let describe = |layer: &Layer| {
         let groups = layer.groups.iter().rev().map(|&group| layers[group].is_visible);
         let visible = iter::once(layer.is_visible).chain(groups).collect();
-        LayerInfo { path: layer.path.clone(), visible, is_reference: layer.is_reference }
+        LayerInfo { path: nfc(layer.path.clone()), visible, is_reference: layer.is_reference }
     };
     layers.iter().filter(|layer| !layer.is_group()).map(describe).collect()
 }

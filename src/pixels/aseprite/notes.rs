@@ -7,6 +7,7 @@ use crate::limits;
 use crate::pixels::Size;
 use crate::pixels::cursor::Cursor;
 use crate::pixels::reel::{NamedSlice, SliceShape, Tag};
+use crate::syntax::name::nfc;
 
 /// The two bits of a tag's direction.
 const REVERSE: u8 = 1;
@@ -57,7 +58,7 @@ fn steps(first: usize, last: usize, direction: u8, repeat: usize) -> impl Iterat
 
 pub fn read_slice(mut chunk: Cursor, frames: usize) -> Result<NamedSlice> {
     let (count, flags, _) = (chunk.u32()?, chunk.u32()?, chunk.u32()?);
-    let name = chunk.text()?;
+    let name = nfc(chunk.text()?);
     let mut keys = Vec::new();
     for _ in 0..count {
         let (frame, corner) = (chunk.u32()? as usize, [chunk.i32()?, chunk.i32()?]);

@@ -238,6 +238,14 @@ fn a_slice_has_a_pivot_and_can_vanish() {
 }
 
 #[test]
+fn layer_and_slice_names_are_composed() {
+    let slice = chunk(0x2022, &[&longs(&[0, 0, 0]), &text("e\u{301}")]);
+    let chunks = [vec![plain("e\u{301}", 0), slice]];
+    assert_eq!(Document::decode(&file(RGBA, &chunks)).unwrap().layers[0].path, "\u{e9}");
+    assert_eq!(read(RGBA, &chunks).unwrap().notes.slices[0].name, "\u{e9}");
+}
+
+#[test]
 fn a_colour_profile_changes_nothing() {
     let profile = chunk(0x2007, &[&words(&[2, 0]), &longs(&[0, 0, 0, 4]), b"acsp"]);
     assert_eq!(pixels(RGBA, &[profile, plain("a", 0), dot(0, 0, RED)])[0], RED);
