@@ -185,7 +185,7 @@ impl<'a> Studio<'a> {
                         None => None,
                     },
                 };
-                plain.and_then(|plain| self.report.take(plain.adjusted(spec)))
+                plain.and_then(|plain| plain.adjusted(spec).map_err(|error| self.report.push_few(error)).ok())
             }
         };
         plans[index] = Plan::Done(anim.clone());
@@ -209,8 +209,13 @@ impl<'a> Studio<'a> {
                 return Ok(anim);
             }
             None if self.roster.may_be_unreadable(wanted) => return Ok(None),
-            None => Diagnostic::error("unknown-name", format!("there is no animation called {}", words::quoted(&name)))
-                .with_help(suggest::one_of(&name, plans.keys().map(String::as_str))),
+            None if self.report.has_enough(&wanted.span, "unknown-name") => return Ok(None),
+            None => {
+                let likely =
+                    self.guesses.covers(plans.len()).then(|| suggest::one_of(&name, plans.keys().map(String::as_str)));
+                Diagnostic::error("unknown-name", format!("there is no animation called {}", words::quoted(&name)))
+                    .with_help(likely.unwrap_or_else(|| "define it in `anims`".to_owned()))
+            }
         };
         Ok(self.report.take(Err(error.at(&wanted.span))))
     }

@@ -24,16 +24,23 @@ impl Studio<'_> {
         let rank = rank_of(wanted.path.as_ref());
         let stem = wanted.path.rsplit_once('.').filter(|_| rank.is_some()).map_or(&*wanted.path, |parts| parts.0);
         let found = self.report.take(self.sources.find(stem, |_, file| rank.is_none_or(|rank| rank == file.rank)))?;
-        if found.is_none() {
-            self.report.push(self.missing(wanted, stem));
+        if found.is_none() && self.missing.insert((wanted.path.clone(), wanted.span.clone())) {
+            let error = self.missing(wanted, stem);
+            self.report.push(error);
         }
         found
     }
 
-    fn missing(&self, wanted: &FileRef, stem: &str) -> Diagnostic {
+    /// How many of the files a guess may look at: all or none.
+    fn files_to_guess_from(&mut self) -> usize {
+        if self.guesses.covers(self.sources.files.len()) { self.sources.files.len() } else { 0 }
+    }
+
+    fn missing(&mut self, wanted: &FileRef, stem: &str) -> Diagnostic {
+        let count = self.files_to_guess_from();
         let source = &self.spec.settings.source;
         let last_part = |path: &str| name::folded(path.rsplit('/').next().unwrap_or_default());
-        let files = || self.sources.files.iter();
+        let files = || self.sources.files[..count].iter();
         let elsewhere =
             files().find(|file| last_part(file.stem()) == last_part(stem)).map(|file| file.relative.as_str());
         let help = if self.spec.ignore.covers(&wanted.path) {
@@ -65,7 +72,8 @@ impl Studio<'_> {
         }
         for ((glob, span), _) in globs.iter().flat_map(|globs| &globs.written).zip(is_hit).filter(|(_, is_hit)| !is_hit)
         {
-            self.report.push(self.matches_nothing(glob).at(span));
+            let error = self.matches_nothing(glob);
+            self.report.push(error.at(span));
         }
         // With no `frames`, every image is a frame, except one that is plainly something else.
         for map in self.spec.maps.iter().filter(|_| globs.is_none()) {
@@ -94,8 +102,9 @@ impl Studio<'_> {
         files
     }
 
-    fn matches_nothing(&self, glob: &str) -> Diagnostic {
-        let files = || self.sources.files.iter().map(|file| file.relative.as_str());
+    fn matches_nothing(&mut self, glob: &str) -> Diagnostic {
+        let count = self.files_to_guess_from();
+        let files = || self.sources.files[..count].iter().map(|file| file.relative.as_str());
         let head = glob.split(['*', '?', '[']).next().unwrap_or_default();
         let in_other_case = files()
             .filter_map(|file| file.get(..head.len()))

@@ -10,6 +10,7 @@ use crate::palette::{ColorMap, Filter, Variant};
 use crate::pixels::Rgba;
 use crate::pixels::recolor::{Changes, changes};
 use crate::spec::Spec;
+use crate::syntax::Wildcard;
 
 /// One way to colour the whole sheet.
 #[derive(Debug)]
@@ -52,6 +53,9 @@ impl Studio<'_> {
         let names = self.spec.palette.variants.iter().map(|variant| variant.name.as_str());
         for wanted in self.spec.variants.iter().flatten() {
             let written = wanted.to_string();
+            if self.report.has_enough(&wanted.span, "unknown-name") {
+                continue;
+            }
             if written != "*" && !names.clone().any(|name| wanted.matches(name)) {
                 let message = format!("the palette has no team or variant that matches {}", words::quoted(&written));
                 let help = suggest::one_of(&written, names.clone());
@@ -79,12 +83,19 @@ impl Studio<'_> {
         let mut frames = Vec::new();
         for reference in &filter.frames {
             if reference.exact().is_none() && self.roster.matching(reference).is_empty() {
-                self.unmatched.push(self.roster.unknown(reference));
+                self.note_unmatched(reference);
             } else {
                 frames.extend(self.resolve(std::slice::from_ref(reference)).unwrap_or_default());
             }
         }
         frames.sort_unstable();
         frames.into()
+    }
+
+    fn note_unmatched(&mut self, reference: &Wildcard) {
+        if !self.unmatched.has_enough(&reference.span, "unknown-frame") {
+            let unknown = self.unknown_frame(reference);
+            self.unmatched.push(unknown);
+        }
     }
 }

@@ -28,6 +28,8 @@ mod whole;
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 pub use anims::Anim;
 pub use cutouts::{Cutouts, Sharing};
 pub use library::damaged;
@@ -37,7 +39,7 @@ pub use memory::ArtMemory;
 pub use sources::{OwnOutputs, SourceFile, Sources, file_kind, is_image};
 pub use sprite::Sprite;
 
-use crate::diagnostic::{Diagnostic, Report, Span, Stopped};
+use crate::diagnostic::{Diagnostic, Report, Span, Stopped, suggest};
 use crate::pixels::Size;
 use crate::progress::Progress;
 use crate::spec::{LayoutKind, Recipe, Spec};
@@ -97,11 +99,15 @@ struct Studio<'a> {
     groups: Vec<Group>,
     /// The animations that files hold, each with the place of its entry.
     file_anims: Vec<(Anim<String>, Span)>,
-    unmatched: Vec<Diagnostic>,
+    /// As in [`Art::unmatched`].
+    unmatched: Report,
     cell: Size,
     /// Whether a frame has its art's size unless its entry says otherwise.
     sizes_are_free: bool,
     budget: Budget,
+    guesses: suggest::Allowance,
+    /// Each path that has been reported as missing, with its place.
+    missing: FxHashSet<(String, Span)>,
     report: &'a mut Report,
 }
 
@@ -121,10 +127,12 @@ impl Art {
             roster: roster::Roster::default(),
             groups: Vec::new(),
             file_anims: Vec::new(),
-            unmatched: Vec::new(),
+            unmatched: Report::default(),
             cell: spec.settings.cell.unwrap_or(Size::square(16)),
             sizes_are_free: spec.settings.packing.kind == LayoutKind::Tight,
             budget: spec.budget.clone(),
+            guesses: suggest::Allowance::default(),
+            missing: FxHashSet::default(),
             report,
         };
         studio.declare_entries()?;
@@ -138,6 +146,7 @@ impl Art {
         let frames = studio.draw(&anims, &maps, before)?;
         let shadows = studio.find_shadows();
         let Studio { cell, sizes_are_free, groups, sources, unmatched, .. } = studio;
+        let unmatched = unmatched.into_diagnostics();
         Ok(Self { cell, sizes_are_free, frames, groups, anims, maps, looks, sources, shadows, unmatched })
     }
 

@@ -78,10 +78,6 @@ impl Roster {
         self.drafts.len() - 1
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.drafts.iter().map(|draft| draft.name.as_str())
-    }
-
     /// The frames that match, in declaration order.
     pub fn matching(&mut self, reference: &Wildcard) -> Vec<usize> {
         if let Some(name) = reference.exact() {
@@ -95,26 +91,6 @@ impl Roster {
         self.unreadable
             .iter()
             .any(|stem| head.starts_with(stem.as_str()) || reference.exact().is_none() && stem.starts_with(head))
-    }
-
-    pub fn unknown(&self, reference: &Wildcard) -> Diagnostic {
-        let written = reference.to_string();
-        let (message, likely) = match reference.exact() {
-            Some(name) => {
-                (format!("there is no frame called {}", words::quoted(name)), suggest::did_you_mean(name, self.names()))
-            }
-            None => {
-                let head = reference.prefix();
-                let heads = self.names().map(|name| &name[..name.floor_char_boundary(head.len())]);
-                let likely = suggest::closest(head, heads.filter(|other| *other != head));
-                let help =
-                    likely.map(|meant| format!("did you mean {}?", words::quoted(&written.replacen(head, meant, 1))));
-                (format!("no frame matches {}", words::quoted(&written)), help)
-            }
-        };
-        let help =
-            likely.unwrap_or_else(|| "declare it in `frames`: a frame with no file gets a placeholder".to_owned());
-        Diagnostic::error("unknown-frame", message).at(&reference.span).for_frame(&written).with_help(help)
     }
 }
 
@@ -131,12 +107,35 @@ impl Studio<'_> {
                 && !self.roster.may_be_unreadable(reference)
                 && !self.report.has_enough(&reference.span, "unknown-frame")
             {
-                self.report.push(self.roster.unknown(reference));
+                let error = self.unknown_frame(reference);
+                self.report.push(error);
             }
             complete &= !found.is_empty();
             self.report.take(self.budget.spend(found.len().saturating_sub(1), &reference.span))?;
             all.extend(found);
         }
         complete.then_some(all)
+    }
+
+    pub(super) fn unknown_frame(&mut self, reference: &Wildcard) -> Diagnostic {
+        let drafts = if self.guesses.covers(self.roster.drafts.len()) { &self.roster.drafts[..] } else { &[] };
+        let names = drafts.iter().map(|draft| draft.name.as_str());
+        let written = reference.to_string();
+        let (message, likely) = match reference.exact() {
+            Some(name) => {
+                (format!("there is no frame called {}", words::quoted(name)), suggest::did_you_mean(name, names))
+            }
+            None => {
+                let head = reference.prefix();
+                let heads = names.map(|name| &name[..name.floor_char_boundary(head.len())]);
+                let likely = suggest::closest(head, heads.filter(|other| *other != head));
+                let help =
+                    likely.map(|meant| format!("did you mean {}?", words::quoted(&written.replacen(head, meant, 1))));
+                (format!("no frame matches {}", words::quoted(&written)), help)
+            }
+        };
+        let help =
+            likely.unwrap_or_else(|| "declare it in `frames`: a frame with no file gets a placeholder".to_owned());
+        Diagnostic::error("unknown-frame", message).at(&reference.span).for_frame(&written).with_help(help)
     }
 }

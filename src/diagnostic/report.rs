@@ -32,6 +32,14 @@ impl Report {
         self.found.insert(diagnostic);
     }
 
+    /// Like [`Report::push`], for an error of a kind that is otherwise always named, but that one pattern may repeat.
+    pub fn push_few(&mut self, error: Diagnostic) {
+        match error.span().is_some_and(|span| self.has_enough(span, error.code())) {
+            true => self.errors += 1,
+            false => self.push(error),
+        }
+    }
+
     fn is_full(&self, diagnostic: &Diagnostic) -> bool {
         // Faults of files are all named, even if one pattern asks for every file.
         ["unknown-frame", "duplicate", "invalid-name", "limit", "cycle"].contains(&diagnostic.code())

@@ -5,6 +5,24 @@ use super::words;
 /// Longer text is no misspelt name, and comparing it would be slow.
 const LONGEST: usize = 200;
 
+/// Each guess reads every name, so thousands of faults on a large sheet would take minutes.
+const MOST_COMPARISONS: usize = 500_000;
+
+/// Lets the first faults of a run have a guess, and the rest go without.
+#[derive(Debug, Default)]
+pub struct Allowance {
+    compared: usize,
+}
+
+impl Allowance {
+    /// Whether there may be one more guess among `names`.
+    pub fn covers(&mut self, names: usize) -> bool {
+        let is_left = self.compared < MOST_COMPARISONS;
+        self.compared = self.compared.saturating_add(names);
+        is_left
+    }
+}
+
 /// The candidate that `wrong` most likely misspells. Ties go to the first in alphabetical order.
 pub fn closest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wrong = wrong.to_lowercase();

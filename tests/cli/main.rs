@@ -24,6 +24,7 @@ mod properties;
 mod reading;
 mod recipes;
 mod recolouring;
+mod references;
 mod schemas;
 mod serve;
 mod stable;
