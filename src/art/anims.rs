@@ -211,10 +211,11 @@ impl<'a> Studio<'a> {
             None if self.roster.may_be_unreadable(wanted) => return Ok(None),
             None if self.report.has_enough(&wanted.span, "unknown-name") => return Ok(None),
             None => {
-                let likely =
-                    self.guesses.covers(plans.len()).then(|| suggest::one_of(&name, plans.keys().map(String::as_str)));
+                let among = if self.guesses.covers(plans.len()) { plans.len() } else { 0 };
+                let others = plans.iter().take(among).filter(|plan| !matches!(plan.1, Plan::Resolving));
+                let help = suggest::or_add(&name, others.map(|plan| plan.0.as_str()), "define it in `anims`");
                 Diagnostic::error("unknown-name", format!("there is no animation called {}", words::quoted(&name)))
-                    .with_help(likely.unwrap_or_else(|| "define it in `anims`".to_owned()))
+                    .with_help(help)
             }
         };
         Ok(self.report.take(Err(error.at(&wanted.span))))

@@ -32,7 +32,7 @@ impl Studio<'_> {
     fn originals(&mut self, references: &[Wildcard], group: usize, wanted: usize) -> Option<Vec<usize>> {
         let mut all = Vec::new();
         for reference in references {
-            let found = self.resolve(std::slice::from_ref(reference))?;
+            let found = self.resolve_for(std::slice::from_ref(reference), Some(group))?;
             all.extend(
                 found
                     .into_iter()

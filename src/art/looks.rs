@@ -94,7 +94,7 @@ impl Studio<'_> {
 
     fn note_unmatched(&mut self, reference: &Wildcard) {
         if !self.unmatched.has_enough(&reference.span, "unknown-frame") {
-            let unknown = self.unknown_frame(reference);
+            let unknown = self.unknown_frame(reference, None);
             self.unmatched.push(unknown);
         }
     }

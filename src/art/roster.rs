@@ -97,6 +97,11 @@ impl Roster {
 impl Studio<'_> {
     /// The frames that `references` name, in order, or `None` once each fault is reported.
     pub(super) fn resolve(&mut self, references: &[Wildcard]) -> Option<Vec<usize>> {
+        self.resolve_for(references, None)
+    }
+
+    /// `copier` is the group that wants to copy them, whose own frames would be a poor guess.
+    pub(super) fn resolve_for(&mut self, references: &[Wildcard], copier: Option<usize>) -> Option<Vec<usize>> {
         let (mut all, mut complete) = (Vec::new(), true);
         for reference in references {
             if self.budget.is_spent() {
@@ -107,7 +112,7 @@ impl Studio<'_> {
                 && !self.roster.may_be_unreadable(reference)
                 && !self.report.has_enough(&reference.span, "unknown-frame")
             {
-                let error = self.unknown_frame(reference);
+                let error = self.unknown_frame(reference, copier);
                 self.report.push(error);
             }
             complete &= !found.is_empty();
@@ -117,9 +122,9 @@ impl Studio<'_> {
         complete.then_some(all)
     }
 
-    pub(super) fn unknown_frame(&mut self, reference: &Wildcard) -> Diagnostic {
+    pub(super) fn unknown_frame(&mut self, reference: &Wildcard, copier: Option<usize>) -> Diagnostic {
         let drafts = if self.guesses.covers(self.roster.drafts.len()) { &self.roster.drafts[..] } else { &[] };
-        let names = drafts.iter().map(|draft| draft.name.as_str());
+        let names = drafts.iter().filter(|draft| Some(draft.group) != copier).map(|draft| draft.name.as_str());
         let written = reference.to_string();
         let (message, likely) = match reference.exact() {
             Some(name) => {

@@ -52,6 +52,14 @@ pub fn one_of<'a>(wrong: &str, choices: impl IntoIterator<Item = &'a str> + Clon
     })
 }
 
+/// The likely name, or else `advice` on how to add one, and the choices.
+pub fn or_add<'a>(wrong: &str, choices: impl IntoIterator<Item = &'a str> + Clone, advice: &str) -> String {
+    did_you_mean(wrong, choices.clone()).unwrap_or_else(|| match choices.clone().into_iter().next() {
+        Some(_) => format!("{advice}, or {}", one_of(wrong, choices)),
+        None => advice.to_owned(),
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::closest;

@@ -121,13 +121,13 @@ impl<'a> Resolver<'a> {
             return Err(error.with_help("list the steps in one swap"));
         }
         self.pending.get(name).cloned().ok_or_else(|| {
-            let names: indexmap::IndexSet<&str> =
-                self.known.keys().chain(self.pending.keys()).map(String::as_str).collect();
+            let others = self.known.keys().chain(self.pending.keys()).filter(|other| !self.stack.contains(other));
+            let names: indexmap::IndexSet<&str> = others.map(String::as_str).collect();
             Diagnostic::error(
                 "unknown-name",
                 format!("there is no swap, team or variant called {}", words::quoted(name)),
             )
-            .with_help(suggest::one_of(name, names.iter().copied()))
+            .with_help(suggest::or_add(name, names.iter().copied(), "define it in the palette's `swaps`"))
         })
     }
 
