@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Frame, Studio};
 use crate::diagnostic::{Diagnostic, suggest, words};
@@ -90,6 +90,22 @@ impl Studio<'_> {
         }
         frames.sort_unstable();
         frames.into()
+    }
+
+    /// A frame's or a layer's `swap` is filtered by name as it is drawn, so here even a plain name is only a lint.
+    pub(super) fn check_frame_filters(&mut self) {
+        let (mut seen, mut filters) = (FxHashSet::default(), Vec::new());
+        for alike in self.roster.drafts.chunk_by(|a, b| Arc::ptr_eq(&a.recipe, &b.recipe)) {
+            let all = alike[0].recipe.swaps().flat_map(|swap| &swap.0).flat_map(|step| &step.filters);
+            filters.extend(all.filter(|filter| seen.insert(Arc::as_ptr(filter))).cloned());
+        }
+        // Each value of a var has filters of its own, which mostly say the same.
+        let mut tried = FxHashSet::default();
+        for reference in filters.iter().flat_map(|filter| &filter.frames) {
+            if tried.insert(reference.to_string()) && self.roster.matching(reference).is_empty() {
+                self.note_unmatched(reference);
+            }
+        }
     }
 
     fn note_unmatched(&mut self, reference: &Wildcard) {

@@ -143,6 +143,7 @@ impl Art {
         let anims = studio.resolve_anims(anims)?;
         let maps = studio.resolve_maps();
         let looks = studio.resolve_looks();
+        studio.check_frame_filters();
         let frames = studio.draw(&anims, &maps, before)?;
         let shadows = studio.find_shadows();
         let Studio { cell, sizes_are_free, groups, sources, unmatched, .. } = studio;

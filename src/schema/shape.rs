@@ -139,7 +139,7 @@ fn finds(lint: Lint) -> &'static str {
         Lint::NameCase => "A file that matches its frame only if case is ignored.",
         Lint::ShadowedSource => "A file that hides another of the same name with other pixels.",
         Lint::SkippedFrames => "An animated file of which only the first frame is used.",
-        Lint::UnmatchedFilter => "A * pattern in a variant's `only` or `except` that matches no frame.",
+        Lint::UnmatchedFilter => "A pattern in a swap's `only` or `except` that matches no frame.",
         Lint::NearRamp => "A colour in team art that just misses a neutral.",
         Lint::RampInShared => "A neutral colour in a `team: false` frame.",
         Lint::NoRamp => "Team art with no neutral colour.",

@@ -57,6 +57,12 @@ pub enum Sizing {
 }
 
 impl Recipe {
+    /// Its layers' swaps, and its own.
+    pub fn swaps(&self) -> impl Iterator<Item = &Swap> {
+        let layers = if let Origin::Layers(layers) = &self.origin { &layers[..] } else { &[] };
+        layers.iter().filter_map(|layer| layer.swap.as_ref()).chain(&self.swap)
+    }
+
     /// `None` if it is unknown where the pixels come from or what size they are.
     pub(super) fn read(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Self> {
         let node = cx.reader.vars.fill(node, bound);
