@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::pixels::file::FileKind;
-use crate::spec::Spec;
+use crate::spec::{SOURCE_FOLDER, Spec};
 use crate::syntax::name;
 
 /// Of files that differ only in extension, the first kind here is used.
@@ -150,7 +150,7 @@ impl Sources {
 /// `None` if the usual folder is not there yet: git keeps no empty folder, and a project may have no art so far.
 fn real_root(spec: &Spec) -> Result<Option<PathBuf>, Diagnostic> {
     let root = name::openable(&spec.settings.source);
-    let usual = spec.path.as_ref().map(|path| name::tidy(&path.with_file_name("source")));
+    let usual = spec.path.as_ref().map(|path| name::tidy(&path.with_file_name(SOURCE_FOLDER)));
     let place = spec.settings.place_of(&["source"]);
     match root.canonicalize() {
         Ok(real) if real.is_dir() => Ok(Some(real)),

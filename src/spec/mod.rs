@@ -9,6 +9,7 @@ mod mask;
 mod origin;
 mod recipe;
 mod settings;
+mod usual;
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +21,7 @@ pub use glyph::Glyph;
 pub use mask::TileKind;
 pub use origin::{FileRef, LAYER_KEYS, Layer, LayerChoice, Origin, SLICE_KEYS, Slice, SliceGrid};
 pub use recipe::{ALIGNS, FLIPS, KEYS as ENTRY_KEYS, Recipe, Sizing};
-pub use settings::{LayoutKind, Overrides, PALETTE_FILE, Packing, Settings};
+pub use settings::{LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings};
 
 use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, Stopped};
 use crate::memo::key_of;

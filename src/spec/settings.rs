@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Format;
+use super::{Format, usual};
 use crate::diagnostic::{Diagnostic, Report, Span, Stopped};
 use crate::limits::IMAGE_SIDE;
 use crate::palette::Palette;
@@ -10,6 +10,7 @@ use crate::pixels::Size;
 use crate::syntax::{Fields, Node, name};
 
 pub const PALETTE_FILE: &str = "palette.json";
+pub const SOURCE_FOLDER: &str = "source";
 
 /// Paths are as seen from the current folder.
 #[derive(Clone, Debug)]
@@ -95,13 +96,11 @@ pub struct Overrides {
 
 impl Settings {
     pub(super) fn defaults(folder: &Path) -> Self {
-        let palette = name::path_from(folder, PALETTE_FILE);
         Self {
-            source: name::path_from(folder, "source"),
+            source: name::path_from(folder, SOURCE_FOLDER),
             out: name::tidy(folder),
             name: "sheet".to_owned(),
-            // A dangling link counts as there, so that it is reported.
-            palette: palette.symlink_metadata().is_ok().then_some(palette),
+            palette: None,
             cell: Some(Size::square(16)),
             packing: Packing::default(),
             indexed: false,
@@ -125,7 +124,7 @@ impl Settings {
             source: source.unwrap_or(usual.source),
             out: fields.read("out", report, path).unwrap_or(usual.out),
             name: fields.read("name", report, Node::text).map_or(usual.name, str::to_owned),
-            palette: fields.read("palette", report, path).or(usual.palette),
+            palette: fields.read("palette", report, path),
             cell: cell.or(usual.cell),
             packing: Packing {
                 kind,
@@ -143,6 +142,11 @@ impl Settings {
             places: places.chain([("", fields.node.span.clone())]).collect(),
         };
         settings.apply(flags, report);
+        if settings.source == name::path_from(folder, SOURCE_FOLDER) {
+            let found = report.take(usual::find(folder, SOURCE_FOLDER, Path::is_dir)).flatten();
+            settings.source = found.unwrap_or(settings.source);
+        }
+        settings.find_palette(folder, report);
         report.extend(settings.conflict().filter(|_| sound));
         (settings, sound)
     }
@@ -150,9 +154,10 @@ impl Settings {
     pub(super) fn for_folder(folder: &Path, flags: &Overrides, report: &mut Report) -> Result<Self, Stopped> {
         let before = report.error_count();
         let here = Self::defaults(Path::new(""));
-        let palette = Self::defaults(folder).palette.or(here.palette.clone());
-        let mut settings = Self { source: name::tidy(folder), cell: None, palette, ..here };
+        let mut settings = Self { source: name::tidy(folder), cell: None, ..here };
         settings.apply(flags, report);
+        settings.find_palette(folder, report);
+        settings.find_palette(Path::new(""), report);
         // Only `tight` can trim, so asking for that is asking for both.
         if flags.layout.is_none() && settings.packing.trim {
             settings.packing.kind = LayoutKind::Tight;
@@ -160,6 +165,12 @@ impl Settings {
         settings.may_turn_tight = flags.layout.is_none() && flags.cell.is_none() && flags.columns.is_none();
         report.extend(settings.conflict());
         report.stop_if_errors_since(before).map(|()| settings)
+    }
+
+    fn find_palette(&mut self, folder: &Path, report: &mut Report) {
+        if self.palette.is_none() {
+            self.palette = report.take(usual::find(folder, PALETTE_FILE, Path::is_file)).flatten();
+        }
     }
 
     fn apply(&mut self, flags: &Overrides, report: &mut Report) {

@@ -73,6 +73,22 @@ fn names_as_people_type_them() {
         .for_each(|(name, seed)| assert_eq!(project.frame(name, None), noise(seed, 16, 16)));
 }
 
+#[test]
+fn the_usual_folder_and_palette_are_found_in_any_case() {
+    let project = Project::with_spec(json!({"frames": ["a"]}));
+    project.write("Source/a.png", png(&noise(1, 16, 16)));
+    project.write("Palette.JSON", r##"{"teams": {"red": "#f00"}}"##);
+    project.pack();
+    assert_eq!(project.frame("a", Some("red")), noise(1, 16, 16));
+    if cfg!(target_os = "linux") {
+        project.write("SOURCE/a.png", png(&noise(2, 16, 16)));
+        project.refuses("pack", &["SOURCE and Source"]);
+        project.art("a.png", &noise(3, 16, 16));
+        project.pack();
+        assert_eq!(project.frame("a", None), noise(3, 16, 16));
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn files_that_differ_only_in_case_are_refused() {

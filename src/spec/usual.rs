@@ -1,0 +1,29 @@
+//! Finds the folder and the palette that a spec need not name, alike on systems that mind case and those that do not.
+
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, words};
+use crate::syntax::name;
+
+/// What `folder` holds under the lower-case name `wanted`: exactly, or else what `fits` in one way only ignoring case.
+pub(super) fn find(folder: &Path, wanted: &str, fits: fn(&Path) -> bool) -> Result<Option<PathBuf>, Diagnostic> {
+    let entries = std::fs::read_dir(name::openable(folder)).into_iter().flatten().flatten();
+    let names = entries.map(|entry| entry.file_name()).filter(|found| found.eq_ignore_ascii_case(wanted));
+    let mut alike: Vec<PathBuf> = names.map(|found| name::tidy(&folder.join(found))).collect();
+    let exact = name::path_from(folder, wanted);
+    if !alike.contains(&exact) {
+        alike.retain(|path| fits(path));
+        alike.sort();
+        match &alike[..] {
+            [] => {}
+            [only] => return Ok(Some(only.clone())),
+            [one, other, ..] => {
+                let message = format!("{} and {} could both be `{wanted}`", words::path(one), words::path(other));
+                let help = format!("their names differ only in case: rename the one that is meant to `{wanted}`");
+                return Err(Diagnostic::error("duplicate", message).in_file(other).with_help(help));
+            }
+        }
+    }
+    // A dangling link counts as there, so that it is reported.
+    Ok(exact.symlink_metadata().is_ok().then_some(exact))
+}
