@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::Studio;
-use super::sources::rank_of;
 use crate::diagnostic::{Diagnostic, suggest, words};
+use crate::pixels::file::{EXTENSIONS, rank_of};
 use crate::spec::{FileRef, Tiles};
 use crate::syntax::{Globs, name};
 
@@ -50,7 +50,8 @@ impl Studio<'_> {
         {
             format!("did you mean {}?", words::quoted(likely))
         } else {
-            "name a .png, .aseprite, .ase, .gif or .webp file, by its path under `source`".to_owned()
+            let [others @ .., last] = EXTENSIONS.map(|known| format!(".{}", known.0));
+            format!("name a {} or {last} file, by its path under `source`", others.join(", "))
         };
         let message = format!("there is no image {} in {}", words::quoted(&wanted.path), words::path(source));
         Diagnostic::error("missing-file", message).at(&wanted.span).with_help(help)

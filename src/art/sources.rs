@@ -8,18 +8,9 @@ use rustc_hash::FxHashMap;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
-use crate::pixels::file::FileKind;
+use crate::pixels::file::{EXTENSIONS, FileKind, rank_of};
 use crate::spec::{SOURCE_FOLDER, Spec};
 use crate::syntax::name;
-
-/// Of files that differ only in extension, the first kind here is used.
-const EXTENSIONS: [(&str, FileKind); 5] = [
-    ("png", FileKind::Png),
-    ("aseprite", FileKind::Aseprite),
-    ("ase", FileKind::Aseprite),
-    ("gif", FileKind::Gif),
-    ("webp", FileKind::WebP),
-];
 
 #[derive(Debug)]
 pub struct SourceFile {
@@ -170,11 +161,6 @@ pub fn file_kind(path: &Path) -> Option<FileKind> {
 
 pub fn is_image(path: &Path) -> bool {
     rank_of(path).is_some()
-}
-
-pub(super) fn rank_of(path: &Path) -> Option<usize> {
-    let extension = path.extension()?;
-    EXTENSIONS.iter().position(|known| extension.eq_ignore_ascii_case(known.0))
 }
 
 fn describe(

@@ -1,5 +1,7 @@
 //! Any kind of image file that can be art.
 
+use std::path::Path;
+
 use anyhow::Result;
 
 pub use super::aseprite::{Document, LayerInfo};
@@ -12,6 +14,21 @@ pub enum FileKind {
     Aseprite,
     Gif,
     WebP,
+}
+
+/// Of files that differ only in extension, the first kind here is used.
+pub const EXTENSIONS: [(&str, FileKind); 5] = [
+    ("png", FileKind::Png),
+    ("aseprite", FileKind::Aseprite),
+    ("ase", FileKind::Aseprite),
+    ("gif", FileKind::Gif),
+    ("webp", FileKind::WebP),
+];
+
+/// The index of the file's extension in [`EXTENSIONS`].
+pub fn rank_of(path: &Path) -> Option<usize> {
+    let extension = path.extension()?;
+    EXTENSIONS.iter().position(|known| extension.eq_ignore_ascii_case(known.0))
 }
 
 pub enum Decoded {

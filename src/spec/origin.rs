@@ -8,6 +8,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::IMAGE_SIDE;
 use crate::palette::Swap;
 use crate::pixels::Size;
+use crate::pixels::file::{EXTENSIONS, FileKind, rank_of};
 use crate::syntax::{Bindings, Fields, Globs, Node, Wildcard};
 
 /// The keys that decide which pieces there are. Names count pieces anew for each value of the vars in them.
@@ -100,9 +101,8 @@ impl Origin {
 
     /// Whether it names files, and all are of kinds that have no layers.
     pub(super) fn is_flat(&self) -> bool {
-        let is_flat = |file: &&FileRef| {
-            [".png", ".gif", ".webp"].iter().any(|ending| file.path.to_ascii_lowercase().ends_with(ending))
-        };
+        let is_flat =
+            |file: &&FileRef| rank_of(file.path.as_ref()).is_some_and(|rank| EXTENSIONS[rank].1 != FileKind::Aseprite);
         !self.files().is_empty() && self.files().iter().all(is_flat)
     }
 
