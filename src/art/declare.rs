@@ -121,6 +121,7 @@ impl Studio<'_> {
             None => format!("there are no images in {}", words::path(&settings.source)),
         };
         let help = "add PNG files, or name frames in the spec's `frames` to get placeholders for them";
+        let help = self.sources.apng_help(|_| true).unwrap_or_else(|| help.to_owned());
         Err(self.report.stop(
             Diagnostic::error("no-frames", message).at(&settings.place_of(&["frames", "source"])).with_help(help),
         ))

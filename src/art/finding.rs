@@ -43,8 +43,13 @@ impl Studio<'_> {
         let files = || self.sources.files[..count].iter();
         let elsewhere =
             files().find(|file| last_part(file.stem()) == last_part(stem)).map(|file| file.relative.as_str());
+        let is_meant = |apng: &str| {
+            apng.eq_ignore_ascii_case(stem) || apng.rsplit_once('.').is_some_and(|own| own.0.eq_ignore_ascii_case(stem))
+        };
         let help = if self.spec.ignore.covers(&wanted.path) {
             "the spec's `ignore` covers it".to_owned()
+        } else if let Some(help) = self.sources.apng_help(is_meant) {
+            help
         } else if let Some(likely) =
             elsewhere.or_else(|| suggest::closest(&wanted.path, files().map(|file| file.relative.as_str())))
         {
@@ -71,9 +76,11 @@ impl Studio<'_> {
             hits.iter().flatten().for_each(|&glob| is_hit[glob] = true);
             *fits = hits.is_none_or(|hits| !hits.is_empty()) && !exclude.covers(&file.relative);
         }
-        for ((glob, span), _) in globs.iter().flat_map(|globs| &globs.written).zip(is_hit).filter(|(_, is_hit)| !is_hit)
-        {
-            let error = self.matches_nothing(glob);
+        let written = globs.iter().flat_map(|globs| &globs.written).enumerate();
+        for (index, (glob, span)) in written.filter(|(index, _)| !is_hit[*index]) {
+            let rename =
+                self.sources.apng_help(|apng| globs.is_some_and(|globs| globs.matching(apng).contains(&index)));
+            let error = self.matches_nothing(glob).maybe_help(rename);
             self.report.push(error.at(span));
         }
         // With no `frames`, every image is a frame, except one that is plainly something else.

@@ -55,6 +55,8 @@ pub struct Sources {
     pub files: Vec<SourceFile>,
     /// Whether the output folder is `source`, or is under it.
     pub holds_out: bool,
+    /// The paths under `source` of the `.apng` files, sorted. They are no art, but an error can say what to do with them.
+    apngs: Vec<String>,
     by_folded_stem: FxHashMap<String, Vec<usize>>,
 }
 
@@ -81,6 +83,9 @@ impl Sources {
                     is_out.push(entry.path().canonicalize().is_ok_and(|real| real == own.folder));
                     sources.holds_out |= is_out[entry.depth()];
                 }
+                Ok(entry) if entry.path().extension().is_some_and(|found| found.eq_ignore_ascii_case("apng")) => {
+                    sources.apngs.push(relative(entry.path()));
+                }
                 Ok(entry) => match describe(&entry, root, is_out[entry.depth() - 1], own) {
                     Ok(file) => sources.files.extend(file),
                     Err(problem) => problems.push(problem),
@@ -91,6 +96,7 @@ impl Sources {
         }
         problems.sort_by(|a, b| a.file().cmp(&b.file()));
         report.extend(problems);
+        sources.apngs.sort();
 
         sources.files.par_sort_unstable_by(|a, b| {
             name::natural_order(a.stem(), b.stem()).then_with(|| (a.rank, &a.path).cmp(&(b.rank, &b.path)))
@@ -99,6 +105,13 @@ impl Sources {
             sources.by_folded_stem.entry(name::folded(file.stem())).or_default().push(index);
         }
         Ok(sources)
+    }
+
+    /// Advice on the first `.apng` file whose path `is_meant`.
+    pub(super) fn apng_help(&self, is_meant: impl Fn(&str) -> bool) -> Option<String> {
+        let file = self.apngs.iter().find(|file| is_meant(file))?;
+        let renamed = words::quoted(&format!("{}.png", file.rsplit_once('.')?.0));
+        Some(format!("rename {} to {renamed}: an animated PNG is read only under that extension", words::quoted(file)))
     }
 
     /// The files whose stem is `stem`, ignoring case.
