@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::shape::{boolean, document, list, map, merged, open_object, per_axis, pivot, pixels, requiring, text};
+use super::shape::{boolean, document, list, list_of, map, merged, open_object, per_axis, pixels, requiring, text};
 use crate::atlas::VERSION;
 
 const SIDES: &[&str] = &["x", "y", "w", "h"];
@@ -25,13 +25,15 @@ fn frame() -> Value {
         ("w", "The whole frame's width.", pixels(1)),
         ("h", "The whole frame's height.", pixels(1)),
     ]);
+    // Unlike the spec's, the pivot of an Aseprite slice can be anywhere.
+    let pivot = list_of(2, json!({"type": "number"}));
     let keys = open_object([
         ("x", "Pixels from the page's left edge.", pixels(0)),
         ("y", "Pixels from the page's top edge.", pixels(0)),
         ("w", "The stored width.", pixels(1)),
         ("h", "The stored height.", pixels(1)),
         ("page", "The index into meta.pages. Absent on the first page.", json!({"type": "integer", "minimum": 1})),
-        ("pivot", "[x, y], as shares of the whole frame's width and height.", pivot()),
+        ("pivot", "[x, y], as shares of the whole frame's width and height. It may lie outside the frame.", pivot),
         ("trim", "Where the stored pixels belong in the whole frame.", requiring(SIDES, trim)),
     ]);
     requiring(SIDES, keys)

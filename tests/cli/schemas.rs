@@ -151,6 +151,13 @@ fn wrong_specs_and_palettes_are_refused_as_by_the_parser() {
 }
 
 #[test]
+fn an_atlas_may_have_a_pivot_outside_its_frame() {
+    let mut atlas = without_comments(&fs::read(repo("sheets/sheet.json")).unwrap());
+    atlas["frames"]["nest"]["pivot"] = json!([-0.25, 1.25]);
+    assert_eq!(Schema::of("atlas").fault(&atlas), None);
+}
+
+#[test]
 fn wrong_atlases_are_refused() {
     let (schema, atlas) = (Schema::of("atlas"), without_comments(&fs::read(repo("sheets/sheet.json")).unwrap()));
     for (place, wrong) in [
