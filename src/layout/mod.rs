@@ -116,16 +116,16 @@ impl Request<'_> {
             return Ok(());
         }
         let message = format!("the pages would be past the limit of {} pixels", words::number(limits::PIXELS));
-        let place = self.settings.place_of(&["padding", "extrude", "margin", "cell"]);
-        Err(Diagnostic::error("limit", message).at(&place).with_help("check the sizes, or split the sheet in two"))
+        let error = Diagnostic::error("limit", message).with_help("check the sizes, or split the sheet in two");
+        Err(self.settings.blame(error, &["padding", "extrude", "margin", "cell"]))
     }
 
     fn too_large(&self, message: &str) -> Diagnostic {
-        let place = self.settings.place_of(&["max_size", "columns", "extrude", "padding", "margin", "cell"]);
+        let keys = ["max_size", "columns", "extrude", "padding", "margin", "cell"];
         let help = format!(
             "`max_size` is {}, with any margin and extrusion inside it; it may be up to 16384",
             self.packing().max_size
         );
-        Diagnostic::error("limit", message).at(&place).with_help(help)
+        self.settings.blame(Diagnostic::error("limit", message).with_help(help), &keys)
     }
 }

@@ -15,7 +15,7 @@ pub(super) fn arrange(request: &Request<'_>, lock: Option<&Lock>) -> Result<Layo
     let wanted = request.packing().columns;
     if let Some((lock, wanted)) = lock.zip(wanted).filter(|(lock, wanted)| lock.columns != *wanted) {
         let message = format!("`columns` is {wanted}, but the lock has {}: every frame would move", lock.columns);
-        return Err(Diagnostic::error("lock", message).at(&request.settings.place_of(&["columns"])).with_help(REFLOW));
+        return Err(request.settings.blame(Diagnostic::error("lock", message).with_help(REFLOW), &["columns"]));
     }
     let grid = Grid::new(request, lock.map(|lock| lock.columns).or(wanted))?;
     let spots = match lock {
@@ -47,9 +47,9 @@ fn keep(grid: Grid, request: &Request<'_>, lock: &Lock) -> Result<Vec<Spot>, Dia
         let Some(&item) = by_name.get(&name::folded(&claim.name)) else { continue };
         if claim.block.bottom() > grid.cells.h {
             let message = format!("the lock has {} in a row that no longer fits on a page", words::quoted(&claim.name));
-            return Err(Diagnostic::error("lock", message)
-                .at(&request.settings.place_of(&["max_size", "cell"]))
-                .with_help(REFLOW));
+            return Err(request
+                .settings
+                .blame(Diagnostic::error("lock", message).with_help(REFLOW), &["max_size", "cell"]));
         }
         claims.push((item, claim));
     }

@@ -27,6 +27,8 @@ pub struct Settings {
     pub may_turn_tight: bool,
     /// The whole spec, and each setting that it gives, for errors that are found later.
     places: Vec<(&'static str, Span)>,
+    /// The settings that flags replace.
+    flagged: Vec<&'static str>,
 }
 
 /// How frames are arranged on pages.
@@ -106,6 +108,7 @@ impl Settings {
             indexed: false,
             may_turn_tight: false,
             places: Vec::new(),
+            flagged: Vec::new(),
         }
     }
 
@@ -140,6 +143,7 @@ impl Settings {
             indexed,
             may_turn_tight: false,
             places: places.chain([("", fields.node.span.clone())]).collect(),
+            flagged: Vec::new(),
         };
         settings.apply(flags, report);
         if settings.source == name::path_from(folder, SOURCE_FOLDER) {
@@ -175,12 +179,21 @@ impl Settings {
 
     fn apply(&mut self, flags: &Overrides, report: &mut Report) {
         let flags = flags.clone();
-        if flags.name.is_some() {
-            self.places.retain(|place| place.0 != "name");
-        }
-        if flags.palette.is_some() {
-            self.places.retain(|place| place.0 != "palette");
-        }
+        let given = [
+            ("name", flags.name.is_some()),
+            ("palette", flags.palette.is_some()),
+            ("cell", flags.cell.is_some()),
+            ("columns", flags.columns.is_some()),
+            ("max_size", flags.max_size.is_some()),
+            ("layout", flags.layout.is_some()),
+            ("padding", flags.padding.is_some()),
+            ("margin", flags.margin.is_some()),
+            ("extrude", flags.extrude.is_some()),
+            ("trim", flags.trim.is_some()),
+            ("dedupe", flags.dedupe.is_some()),
+        ];
+        self.flagged = given.into_iter().filter_map(|(key, is_given)| is_given.then_some(key)).collect();
+        self.places.retain(|place| !self.flagged.contains(&place.0));
         self.out = flags.out.map_or(self.out.clone(), |out| name::tidy(&out));
         self.name = name::nfc(flags.name.unwrap_or(self.name.clone()));
         self.palette = flags.palette.map(|palette| name::tidy(&palette)).or(self.palette.take());
@@ -203,17 +216,19 @@ impl Settings {
         let (key, message, help) = match self.packing {
             Packing { trim: true, kind: LayoutKind::Grid | LayoutKind::Stable, .. } => (
                 "trim",
-                "`trim` needs the tight layout",
+                "needs the tight layout",
                 "set `layout` to `tight`, or turn `trim` off: a grid's cells do not shrink",
             ),
             Packing { dedupe: true, kind: LayoutKind::Stable, .. } => (
                 "dedupe",
-                "`dedupe` cannot be used with the stable layout",
+                "cannot be used with the stable layout",
                 "turn it off: repainting one of two equal frames would move it",
             ),
             _ => return None,
         };
-        Some(Diagnostic::error("conflict", message).at(&self.place_of(&[key, "layout"])).with_help(help))
+        let dashes = if self.flagged.contains(&key) { "--" } else { "" };
+        let error = Diagnostic::error("conflict", format!("`{dashes}{key}` {message}")).with_help(help);
+        Some(self.blame(error, &[key, "layout"]))
     }
 
     /// Where the spec gives `key`, if it does.
@@ -224,6 +239,17 @@ impl Settings {
     /// Where the spec gives the first of `keys` that it has; else its first line, or nowhere for a plain folder.
     pub fn place_of(&self, keys: &[&str]) -> Span {
         keys.iter().chain(&[""]).find_map(|key| self.given(key)).cloned().unwrap_or_default()
+    }
+
+    /// Puts an error at [`Settings::place_of`], unless only flags give those keys: then no line is at fault.
+    pub fn blame(&self, error: Diagnostic, keys: &[&str]) -> Diagnostic {
+        let place = self.place_of(keys);
+        let is_by_flag =
+            keys.iter().all(|key| self.given(key).is_none()) && keys.iter().any(|key| self.flagged.contains(key));
+        match place.path() {
+            Some(spec) if is_by_flag => error.in_file(spec),
+            _ => error.at(&place),
+        }
     }
 
     pub(super) fn read_palette(&self, report: &mut Report) -> Result<Palette, Stopped> {
