@@ -123,8 +123,9 @@ impl Request<'_> {
     fn too_large(&self, message: &str) -> Diagnostic {
         let keys = ["max_size", "columns", "extrude", "padding", "margin", "cell"];
         let help = format!(
-            "`max_size` is {}, with any margin and extrusion inside it; it may be up to 16384",
-            self.packing().max_size
+            "`max_size` is {}, with any margin and extrusion inside it; it may be up to {}",
+            self.packing().max_size,
+            limits::IMAGE_SIDE
         );
         self.settings.blame(Diagnostic::error("limit", message).with_help(help), &keys)
     }

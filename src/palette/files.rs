@@ -66,9 +66,11 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Rgba>, Diagnostic> {
     match colors.len() {
         0 if bytes.is_empty() => Err(unreadable(&"the file is empty")),
         0 => Err(unreadable(&"it is empty of colours")),
-        count if count > MOST_COLORS => {
-            Err(unreadable(&format!("it has {} colours, and the limit is 4,096", words::number(count))))
-        }
+        count if count > MOST_COLORS => Err(unreadable(&format!(
+            "it has {} colours, and the limit is {}",
+            words::number(count),
+            words::number(MOST_COLORS)
+        ))),
         _ => Ok(colors.into_iter().map(Rgba::opaque).collect()),
     }
 }
@@ -80,7 +82,7 @@ fn decode(bytes: &[u8]) -> Result<String> {
     // Only comments and colour names can hold accents, so an old code page does no harm.
     text::decode(bytes).or_else(|cause| match bytes.iter().any(|&byte| byte < b'\t') || text::is_lfs_pointer(bytes) {
         true => Err(cause),
-        false => Ok(String::from_utf8_lossy(bytes).replace("\r\n", "\n").replace('\r', "\n")),
+        false => Ok(text::with_plain_line_ends(&String::from_utf8_lossy(bytes))),
     })
 }
 

@@ -2,6 +2,8 @@
 
 use anyhow::{Result, bail};
 
+use crate::syntax::text::is_lfs_pointer;
+
 pub const PNG: &str = "a PNG";
 pub const GIF: &str = "a GIF";
 pub const WEBP: &str = "a WebP";
@@ -11,7 +13,7 @@ pub const ASEPRITE: &str = "an Aseprite file";
 pub fn expect(bytes: &[u8], wanted: &str) -> Result<()> {
     let found = match bytes {
         [] => bail!("the file is empty"),
-        _ if bytes.starts_with(b"version https://git-lfs") => bail!("it is a Git LFS pointer, not the image"),
+        _ if is_lfs_pointer(bytes) => bail!("it is a Git LFS pointer, not the image"),
         [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1a, b'\n', ..] => PNG,
         [b'G', b'I', b'F', b'8', ..] => GIF,
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => WEBP,

@@ -8,6 +8,9 @@ use unicode_normalization::UnicodeNormalization;
 use crate::diagnostic::{Diagnostic, words};
 use crate::limits;
 
+/// A sheet's and a variant's name must fit in one file name together.
+const WORD_BYTES: usize = 100;
+
 /// The composed Unicode form, in which `é` is one character however it was typed.
 pub fn nfc(text: String) -> String {
     if text.is_ascii() { text } else { text.nfc().collect() }
@@ -46,7 +49,7 @@ pub fn check_label(name: &str, what: &str) -> Result<(), Diagnostic> {
     } else if name.contains(char::is_control) {
         "it holds a control character"
     } else if name.len() > limits::NAME_BYTES {
-        "it is longer than 1,024 bytes"
+        &format!("it is longer than {} bytes", words::number(limits::NAME_BYTES))
     } else {
         return Ok(());
     };
@@ -58,7 +61,7 @@ pub fn check_word(name: &str, what: &str) -> Result<(), Diagnostic> {
     check_label(name, what)?;
     let fault = match name.chars().find(|&c| !c.is_alphanumeric() && c != '_' && c != '-') {
         Some(wrong) => format!("it holds {}", words::quoted(&wrong.to_string())),
-        None if name.len() > 100 => "it is longer than 100 bytes".to_owned(),
+        None if name.len() > WORD_BYTES => format!("it is longer than {WORD_BYTES} bytes"),
         None => return Ok(()),
     };
     Err(invalid(name, what, &fault)

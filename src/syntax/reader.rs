@@ -73,7 +73,11 @@ impl Reader<'_> {
         // The first that is too long stops it, since normalising thousands more would be slow.
         let named = all.into_iter().map(|found| match name::nfc(found.text) {
             text if text.len() > limits::NAME_BYTES => {
-                let message = format!("the name {} is longer than 1,024 bytes", words::quoted(&text));
+                let message = format!(
+                    "the name {} is longer than {} bytes",
+                    words::quoted(&text),
+                    words::number(limits::NAME_BYTES)
+                );
                 Err(Diagnostic::error("invalid-name", message).at(&node.span).with_help("shorten it"))
             }
             text => Ok((text, found.bound)),

@@ -62,8 +62,11 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
         _ if bytes.contains(&0) => bail!("it is a binary file, not text"),
         _ => from_utf8(bytes)?,
     };
-    let text = text.trim_start_matches('\u{feff}');
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() })
+    Ok(with_plain_line_ends(text.trim_start_matches('\u{feff}')))
+}
+
+pub fn with_plain_line_ends(text: &str) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() }
 }
 
 fn from_utf8(bytes: &[u8]) -> Result<String> {

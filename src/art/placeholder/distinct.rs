@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128_with_seed};
 
-use super::paint::{lightness, off_ramp};
+use super::paint::{GLEAM, SHADOW, lightness, off_ramp};
 use crate::pixels::{Image, Rgba};
 
 /// Serial numbers that need more dots than this continue in the dots' colour.
@@ -53,12 +53,12 @@ impl<'a> Register<'a> {
             let (dots, rest) = (*serial, *serial >> spots.len());
             let mut marked = twin.clone();
             for (_, &(x, y)) in spots.iter().enumerate().filter(|(bit, _)| dots >> bit & 1 == 1) {
-                let rgb = match rest {
-                    0 if lightness(twin.get(x, y)) > 150 => 0x140c1c,
-                    0 => 0xfffbe8,
-                    _ => xxh3_64_with_seed(&print.0.to_le_bytes(), rest) as u32,
+                let color = match rest {
+                    0 if lightness(twin.get(x, y)) > 150 => SHADOW,
+                    0 => GLEAM,
+                    _ => Rgba::hex(xxh3_64_with_seed(&print.0.to_le_bytes(), rest) as u32),
                 };
-                marked.set(x, y, off_ramp(Rgba::hex(rgb), self.ramp));
+                marked.set(x, y, off_ramp(color, self.ramp));
             }
             if self.claim(Fingerprint::of(&marked)) {
                 return marked;

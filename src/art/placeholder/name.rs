@@ -52,6 +52,11 @@ impl Name {
         self.hints.contains(&hint)
     }
 
+    /// Whether it stands, walks or does something else that a figure does.
+    pub fn acts(&self) -> bool {
+        self.action.is_some() || self.has(Hint::Walk) || self.has(Hint::Still)
+    }
+
     /// Where a piece lies in its bar or panel: a step east and a step south from the middle.
     pub fn place(&self) -> (i32, i32) {
         let pieces =

@@ -7,8 +7,8 @@ use crate::spec::Glyph;
 
 /// The `near-ramp` lint's reach, per channel.
 const NEAR: u8 = 3;
-const SHADOW: Rgba = Rgba::hex(0x140c1c);
-const GLEAM: Rgba = Rgba::hex(0xfffbe8);
+pub const SHADOW: Rgba = Rgba::hex(0x140c1c);
+pub const GLEAM: Rgba = Rgba::hex(0xfffbe8);
 const LOAD: Rgba = Rgba::hex(0xe8c14a);
 
 const BODIES: [u32; LOOKS] = [0xc8504a, 0x3f9a58, 0x4a78d0, 0xc87a2c, 0x9058c8, 0x2a98a0, 0xc85898, 0x8a9430];

@@ -53,8 +53,7 @@ impl Plan<'_> {
 
     pub fn facing(&self) -> (i32, i32) {
         // A game that has one run cycle mirrors it, so it must be seen from the side.
-        let acts = self.name.action.is_some() || self.name.has(Hint::Walk) || self.name.has(Hint::Still);
-        self.name.facing.unwrap_or(if acts { (1, 0) } else { (0, 1) })
+        self.name.facing.unwrap_or(if self.name.acts() { (1, 0) } else { (0, 1) })
     }
 }
 
@@ -155,7 +154,6 @@ fn choose(subject: &Subject<'_>, name: &Name, family: &Family, has_shared_color:
     let walker = if hinted == Some(Glyph::Bug) { Glyph::Bug } else { Glyph::Figure };
     let pieces = if family.across && family.down { Glyph::Wall } else { Glyph::Bar };
     let moves = subject.step.is_some();
-    let acts = name.action.is_some() || name.has(Hint::Walk) || name.has(Hint::Still);
     match (subject.tile, hinted) {
         (Some(Tile::Masked { .. }), _) => Glyph::Wall,
         (Some(_), _) if numeric_key(subject).is_some() => Glyph::Wall,
@@ -163,7 +161,7 @@ fn choose(subject: &Subject<'_>, name: &Name, family: &Family, has_shared_color:
         _ if moves && name.facing.is_some() || name.has(Hint::Walk) => walker,
         _ if !moves && family.has_piece && family.members > 1 && (family.across || family.down) => pieces,
         (_, Some(glyph)) => glyph,
-        _ if name.facing.is_some() || acts || moves && subject.team => walker,
+        _ if name.facing.is_some() || name.acts() || moves && subject.team => walker,
         _ if subject.team => Glyph::Building,
         _ if has_shared_color => Glyph::Item,
         _ if moves => walker,
