@@ -12,6 +12,8 @@ use crate::limits;
 use crate::syntax::{Bindings, Fields, Node, Reader, Value};
 
 pub const KEYS: &[&str] = &["map", "match", "use", "only", "except"];
+/// Whether a `match` is by the nearest key.
+pub const MATCHES: [(&str, bool); 2] = [("exact", false), ("nearest", true)];
 
 /// Lists of lists can double the steps at every level.
 const MOST_STEPS: usize = 256;
@@ -151,8 +153,7 @@ impl<'a> Resolver<'a> {
                 self.filled_swap(used, bound)?
             }
             None => {
-                let by_nearest =
-                    fields.read("match", self.report, |node| node.choice(&[("exact", false), ("nearest", true)]));
+                let by_nearest = fields.read("match", self.report, |node| node.choice(&MATCHES));
                 let map = self.report.take(fields.require("map").map_err(|error| error.with_help(help)))?;
                 let map = ColorMap::new(self.pairs(map, bound)?, by_nearest.unwrap_or(false));
                 Swap(vec![Step { map: Arc::new(map), is_team: false, filters: Vec::new() }])

@@ -14,7 +14,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 pub use colors::Colors;
-pub use definitions::KEYS as SWAP_KEYS;
+pub use definitions::{KEYS as SWAP_KEYS, MATCHES};
 pub use swap::{ColorMap, Filter, Swap};
 
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span, Stopped, words};

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use super::shape::{
-    boolean, choice, either, lints, list, list_of, object, patterns, per_axis, pivot, pixels, record, requiring,
-    requiring_any, swap, text, with_vars,
+    boolean, choice, either, lints, list, list_of, patterns, per_axis, pivot, pixels, record, requiring, requiring_any,
+    swap, text, with_vars,
 };
 use crate::limits::IMAGE_SIDE;
-use crate::spec::{ALIGNS, ENTRY_KEYS, FLIPS, Glyph, LAYER_KEYS, SLICE_KEYS};
+use crate::spec::{ALIGNS, ENTRY_KEYS, FLIPS, Glyph, LAYER_KEYS, PLACEHOLDER_KEYS, ROTATIONS, SLICE_KEYS};
 
 pub fn entry() -> Value {
     #[rustfmt::skip]
@@ -26,7 +26,7 @@ pub fn entry() -> Value {
         ("transparent", "A colour to clear.", text()),
         ("swap", "Recolours these frames.", swap()),
         ("flip", "Mirrors the art.", choice(&FLIPS)),
-        ("rotate", "Degrees clockwise.", json!({"enum": [0, 90, 180, 270]})),
+        ("rotate", "Degrees clockwise.", json!({"enum": ROTATIONS})),
         ("team", "true: team art, in the neutral ramp. false: no team recolours it.", boolean()),
         ("pivot", "[x, y], each from 0 to 1. [0.5, 1] is the bottom centre.", pivot()),
         ("placeholder", "What to draw until there is art.", placeholder()),
@@ -61,5 +61,5 @@ fn placeholder() -> Value {
         ("glyph", "The drawing. Default: one that the frame's name suggests.", choice(Glyph::NAMES)),
         ("color", "Its colour: hex digits or a shared name.", text()),
     ];
-    either([choice(Glyph::NAMES), json!({"type": "string", "pattern": r"\{.+\}"}), object(rows)])
+    either([choice(Glyph::NAMES), json!({"type": "string", "pattern": r"\{.+\}"}), record(PLACEHOLDER_KEYS, rows)])
 }

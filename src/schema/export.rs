@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::shape::{Row, boolean, choice, either, map, patterns, record, requiring, text};
-use crate::spec::Format;
+use crate::spec::{BIT_DEPTHS, Format};
 
 pub fn export() -> Value {
     let objects = Format::NAMES.iter().map(|&(name, format)| {
@@ -25,7 +25,7 @@ fn options(format: Format) -> Vec<Row> {
         Format::Css => vec![("prefix", "What each class name starts with. Default: the sheet's name.", text())],
         Format::PixelRoot32 => vec![
             ("namespace", "The C++ namespace, such as game::art. Default: the sheet's name.", text()),
-            ("bpp", "Bits a pixel. Default: the least that loses nothing.", json!({"enum": [1, 2, 4]})),
+            ("bpp", "Bits a pixel. Default: the least that loses nothing.", json!({"enum": BIT_DEPTHS})),
             ("rows", "For UISpriteRow: each row's 2 to 5 frames, from empty to full.", map(patterns())),
         ],
         Format::Template => vec![

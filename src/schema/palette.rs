@@ -6,7 +6,7 @@ use super::shape::{
     commented_document, either, list, list_of, map, object, pattern, patterns, record, requiring, requiring_any,
     schema_row, swap, text, vars_row, with_vars,
 };
-use crate::palette::{KEYS, SWAP_KEYS};
+use crate::palette::{KEYS, MATCHES, SWAP_KEYS};
 
 pub fn palette() -> Value {
     let neutral = either([map(hex()), list(hex()), text()]);
@@ -34,7 +34,7 @@ fn team() -> Value {
 }
 
 pub fn swap_definition() -> Value {
-    let matching = json!({"enum": ["exact", "nearest"]});
+    let matching = json!({"enum": MATCHES.map(|row| row.0)});
     let rows = [
         ("map", "Colours to replace, in one pass: hex digits, shared names or slots.", map(text())),
         ("match", "nearest gives every pixel the value of its closest key. Default: exact.", matching),

@@ -3,11 +3,13 @@
 use serde_json::{Value, json};
 
 use super::shape::{
-    boolean, choice, commented_document, lints, list, map, number, object, one_or_many, pattern, patterns, per_axis,
-    pixels, record, requiring, requiring_any, schema_row, text, vars_row, with_vars,
+    boolean, choice, commented_document, lints, list, map, number, one_or_many, pattern, patterns, per_axis, pixels,
+    record, requiring, requiring_any, schema_row, text, vars_row, with_vars,
 };
 use super::{entry::entry, export::export, palette::swap_definition};
-use crate::spec::{ANIM_KEYS, AUTOTILE_KEYS, Direction, FLIPS, KEYS, LayoutKind, TemplateLayout, TileKind};
+use crate::spec::{
+    ANIM_KEYS, AUTOTILE_KEYS, Direction, FLIPS, FPS, KEYS, LayoutKind, TEMPLATE_KEYS, TemplateLayout, TileKind,
+};
 
 pub fn spec() -> Value {
     #[rustfmt::skip]
@@ -45,7 +47,7 @@ fn anim() -> Value {
         ("frames", "The steps: a pattern or a list, in which * matches any characters.", patterns()),
         ("copy", "In place of `frames`: the animation whose steps and timing to take.", patterns()),
         ("flip", "With `copy`: declares mirrored frames.", choice(&FLIPS)),
-        ("fps", "Steps a second. Default: 8.", number(0.001, 1000.0)),
+        ("fps", "Steps a second. Default: 8.", number(*FPS.start(), *FPS.end())),
         ("durations", "Milliseconds, one for each frame.", list(json!({"type": "integer", "minimum": 1}))),
         ("direction", "The order of play. Default: forward.", choice(&Direction::NAMES)),
         ("loop", "false plays it once.", boolean()),
@@ -54,14 +56,18 @@ fn anim() -> Value {
 }
 
 fn autotile() -> Value {
-    let template = object([
+    let template = [
         ("from", "The template's file under `source`.", text()),
         ("layout", "minitiles: a row of five. rpgmaker: a 2x3 A2 block.", choice(&TemplateLayout::NAMES)),
-    ]);
+    ];
     let rows = [
         ("kind", "Which neighbours make up the mask.", choice(&TileKind::NAMES)),
         ("frames", "The tiles' names, with {mask} in them.", pattern()),
-        ("template", "A drawing to assemble the tiles from.", requiring(&["from", "layout"], template)),
+        (
+            "template",
+            "A drawing to assemble the tiles from.",
+            requiring(TEMPLATE_KEYS, record(TEMPLATE_KEYS, template)),
+        ),
         ("tiles", "In place of `kind`: a frame for each key.", map(patterns())),
     ];
     requiring_any(&["kind", "tiles"], record(AUTOTILE_KEYS, rows))

@@ -1,5 +1,7 @@
 //! The entries of `anims`.
 
+use std::ops::RangeInclusive;
+
 use super::Context;
 use super::recipe::FLIPS;
 use crate::diagnostic::{Diagnostic, Span};
@@ -7,6 +9,7 @@ use crate::syntax::{Bindings, Fields, Node, Wildcard};
 
 pub const KEYS: &[&str] = &["frames", "copy", "flip", "fps", "durations", "direction", "loop"];
 
+pub const FPS: RangeInclusive<f64> = 0.001..=1000.0;
 /// An hour, in milliseconds.
 const LONGEST_STEP: u32 = 3_600_000;
 
@@ -77,7 +80,7 @@ fn read(name: Wildcard, literal: bool, node: &Node, bound: &Bindings, cx: &mut C
     let help = "an animation looks like `{\"frames\": \"walk_{0..3}\", \"fps\": 8}`";
     cx.report.take(node.members().map_err(|error| error.with_help(help)))?;
     let fields = Fields::new(node, KEYS, cx.report)?;
-    let fps = fields.read("fps", cx.report, |node| node.number(0.001..=1000.0));
+    let fps = fields.read("fps", cx.report, |node| node.number(FPS));
     let durations = fields.read("durations", cx.report, |node| {
         let each = node.list()?.iter().map(|step| step.whole(1..=LONGEST_STEP));
         Ok((each.collect::<Result<_, _>>()?, node.span.clone()))

@@ -7,6 +7,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::{Bindings, Fields, Node, Reader, Wildcard, name};
 
 pub const KEYS: &[&str] = &["kind", "frames", "template", "tiles"];
+pub const TEMPLATE_KEYS: &[&str] = &["from", "layout"];
 
 /// Each map is a top-level key of the atlas, beside these.
 const ATLAS_KEYS: [&str; 4] = ["cell", "frames", "anims", "meta"];
@@ -101,7 +102,7 @@ fn read_tiles(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Til
 }
 
 fn read_template(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Template> {
-    let fields = Fields::new(node, &["from", "layout"], cx.report)?;
+    let fields = Fields::new(node, TEMPLATE_KEYS, cx.report)?;
     let help =
         "a template looks like `{\"from\": \"grass.png\", \"layout\": \"minitiles\"}`; the other layout is `rpgmaker`";
     let [from, layout] =

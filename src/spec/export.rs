@@ -7,6 +7,9 @@ use super::Context;
 use crate::diagnostic::{Diagnostic, SourceText, Span};
 use crate::syntax::{Bindings, Fields, Node, Wildcard, name, text};
 
+/// What `bpp` may be.
+pub const BIT_DEPTHS: [u32; 3] = [1, 2, 4];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Pixi,
@@ -135,7 +138,7 @@ fn read_options(fields: &Fields<'_>, folder: &Path, cx: &mut Context<'_>) -> Opt
         prefix,
         namespace,
         bpp: fields.read("bpp", cx.report, |node| {
-            node.whole(1..=4).ok().filter(|&bpp| bpp != 3).ok_or_else(|| node.must_be("1, 2 or 4"))
+            node.whole(1..=4).ok().filter(|bpp| BIT_DEPTHS.contains(bpp)).ok_or_else(|| node.must_be("1, 2 or 4"))
         }),
         rows,
         template: fields.read("template", cx.report, |node| {

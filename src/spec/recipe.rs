@@ -13,6 +13,11 @@ pub const KEYS: &[&str] = &[
     "transparent", "swap", "flip", "rotate", "team", "pivot", "placeholder", "lints",
 ];
 
+pub const PLACEHOLDER_KEYS: &[&str] = &["glyph", "color"];
+
+/// Degrees clockwise, by quarter turns.
+pub const ROTATIONS: [u32; 4] = [0, 90, 180, 270];
+
 pub const FLIPS: [(&str, [bool; 2]); 3] = [("x", [true, false]), ("y", [false, true]), ("xy", [true, true])];
 
 /// How many halves of the spare room lie to the left of the art, and above it.
@@ -90,7 +95,7 @@ impl Recipe {
             ..Self::default()
         };
         if let Some(node) = fields.get("placeholder") {
-            let fields = node.is_object().then(|| Fields::new(node, &["glyph", "color"], cx.report)).flatten();
+            let fields = node.is_object().then(|| Fields::new(node, PLACEHOLDER_KEYS, cx.report)).flatten();
             let (glyph, color) = fields.map_or((Some(node), None), |fields| (fields.get("glyph"), fields.get("color")));
             recipe.glyph = glyph.and_then(|node| cx.report.take(cx.reader.choice(node, bound, Glyph::NAMES)));
             recipe.glyph_color = read_color(color, bound, cx);
@@ -112,6 +117,6 @@ fn read_sizing(node: &Node) -> Result<Sizing, Diagnostic> {
 }
 
 fn read_turns(node: &Node) -> Result<u8, Diagnostic> {
-    let degrees = node.whole(0..=270).ok().filter(|degrees| degrees.is_multiple_of(90));
-    degrees.map(|degrees| (degrees / 90) as u8).ok_or_else(|| node.must_be("90, 180 or 270, clockwise"))
+    let turns = node.whole(0..=360).ok().and_then(|degrees| ROTATIONS.iter().position(|&known| known == degrees));
+    turns.map(|turns| turns as u8).ok_or_else(|| node.must_be("90, 180 or 270, clockwise"))
 }
