@@ -25,6 +25,8 @@ pub struct Settings {
     pub indexed: bool,
     /// In a plain folder with no flag about the grid, images of mixed sizes are packed `tight`.
     pub may_turn_tight: bool,
+    /// The usual folder and palette, where they are found only by ignoring case, each with its usual name.
+    pub miscased: Vec<(PathBuf, &'static str)>,
     /// The whole spec, and each setting that it gives, for errors that are found later.
     places: Vec<(&'static str, Span)>,
     /// The settings that flags replace.
@@ -107,6 +109,7 @@ impl Settings {
             packing: Packing::default(),
             indexed: false,
             may_turn_tight: false,
+            miscased: Vec::new(),
             places: Vec::new(),
             flagged: Vec::new(),
         }
@@ -142,12 +145,13 @@ impl Settings {
             },
             indexed,
             may_turn_tight: false,
+            miscased: Vec::new(),
             places: places.chain([("", fields.node.span.clone())]).collect(),
             flagged: Vec::new(),
         };
         settings.apply(flags, report);
         if settings.source == name::path_from(folder, SOURCE_FOLDER) {
-            let found = report.take(usual::find(folder, SOURCE_FOLDER, Path::is_dir)).flatten();
+            let found = settings.find_usual(folder, SOURCE_FOLDER, Path::is_dir, report);
             settings.source = found.unwrap_or(settings.source);
         }
         settings.find_palette(folder, report);
@@ -171,9 +175,23 @@ impl Settings {
         report.stop_if_errors_since(before).map(|()| settings)
     }
 
+    fn find_usual(
+        &mut self,
+        folder: &Path,
+        wanted: &'static str,
+        fits: fn(&Path) -> bool,
+        report: &mut Report,
+    ) -> Option<PathBuf> {
+        let found = report.take(usual::find(folder, wanted, fits))??;
+        if !found.ends_with(wanted) {
+            self.miscased.push((found.clone(), wanted));
+        }
+        Some(found)
+    }
+
     fn find_palette(&mut self, folder: &Path, report: &mut Report) {
         if self.palette.is_none() {
-            self.palette = report.take(usual::find(folder, PALETTE_FILE, Path::is_file)).flatten();
+            self.palette = self.find_usual(folder, PALETTE_FILE, Path::is_file, report);
         }
     }
 

@@ -78,7 +78,7 @@ fn the_usual_folder_and_palette_are_found_in_any_case() {
     let project = Project::with_spec(json!({"frames": ["a"]}));
     project.write("Source/a.png", png(&noise(1, 16, 16)));
     project.write("Palette.JSON", r##"{"teams": {"red": "#f00"}}"##);
-    project.pack();
+    assert_eq!(project.codes("pack", 0), ["name-case"; 2]);
     assert_eq!(project.frame("a", Some("red")), noise(1, 16, 16));
     if cfg!(target_os = "linux") {
         project.write("SOURCE/a.png", png(&noise(2, 16, 16)));

@@ -67,6 +67,15 @@ impl Linter<'_> {
         findings.collect()
     }
 
+    pub(super) fn usual_name_cases(&self) -> Vec<Diagnostic> {
+        let findings = self.spec.settings.miscased.iter().filter_map(|(path, wanted)| {
+            let message = format!("{} matches `{wanted}` only if case is ignored", words::path(path));
+            let found = finding(Lint::NameCase, self.level(Lint::NameCase, None)?, message).in_file(path);
+            Some(found.with_help(format!("rename it to `{wanted}`")))
+        });
+        findings.collect()
+    }
+
     pub(super) fn name_cases(&self) -> Vec<Diagnostic> {
         let mut miscased =
             self.art.sources.files.iter().enumerate().filter(|(_, file)| file.found_as.is_some()).peekable();
