@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::compose::{Strip, Tinted};
 use super::index::{Table, colors_of};
@@ -84,7 +84,7 @@ impl Oven<'_> {
 
 impl Target<'_> {
     /// The PNG, or `None` if `old` already holds its pixels. Bands of `old` that are still right are kept.
-    pub fn bake(&self, old: Option<&[u8]>) -> Option<Encoded<'_>> {
+    pub fn bake<'o>(&'o self, old: Option<&'o [u8]>) -> Option<Encoded<'o>> {
         let old_bands = old.and_then(|old| self.split(old));
         if old_bands.is_none() && old.is_some_and(|old| self.decodes_to(old)) {
             return None;
@@ -139,23 +139,20 @@ impl Target<'_> {
     }
 
     /// The old band if it is right, or else a new one if `may_compress`.
-    fn band(&self, strip: &Strip, old: Option<&[u8]>, may_compress: bool) -> Option<Arc<Band>> {
+    fn band<'o>(&self, strip: &Strip, old: Option<&'o [u8]>, may_compress: bool) -> Option<Arc<Band<'o>>> {
         let tinted = self.tinted(strip);
         let slot = self.oven.store.slot(self.key(&tinted));
         let scanlines = LazyCell::new(|| self.format.scanlines(tinted.height(), |rows| tinted.paint(rows)));
         let kept = old.and_then(|old| {
-            let known = [&slot.compressed, &slot.adopted]
-                .into_iter()
-                .filter_map(|band| band.get())
-                .find(|band| band.deflated() == old);
-            known.cloned().or_else(|| {
-                let band = Arc::new(Band::adopt(old, &scanlines)?);
-                slot.adopted.get_or_init(|| Arc::clone(&band));
-                Some(band)
-            })
+            let hash = xxh3_128(old);
+            let compressed = slot.compressed.get().filter(|band| *band.deflated == *old).map(|band| band.checksum);
+            let known = compressed.or(slot.adopted.get().filter(|adopted| adopted.0 == hash).map(|adopted| adopted.1));
+            let checksum = known.or_else(|| Some(Band::adopt(old, &scanlines)?.checksum))?;
+            slot.adopted.get_or_init(|| (hash, checksum));
+            Some(Arc::new(Band { deflated: old.into(), checksum }))
         });
         let compressed = || Arc::clone(slot.compressed.get_or_init(|| Arc::new(self.format.compress(&scanlines))));
-        let band = kept.or_else(|| may_compress.then(compressed));
+        let band = if kept.is_none() && may_compress { Some(compressed()) } else { kept };
         self.oven.progress.advance(tinted.height());
         band
     }

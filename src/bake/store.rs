@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::memo::Memo;
-use crate::pixels::banded::Band;
+use crate::pixels::banded::{Band, Checksum};
 
 #[derive(Debug)]
 pub struct BandStore {
@@ -15,9 +15,9 @@ pub struct BandStore {
 /// The two are kept apart so that bytes from one old file never find their way into another.
 #[derive(Debug, Default)]
 pub(super) struct Slot {
-    pub compressed: OnceLock<Arc<Band>>,
-    /// A band of an existing file that was found to hold these pixels.
-    pub adopted: OnceLock<Arc<Band>>,
+    pub compressed: OnceLock<Arc<Band<'static>>>,
+    /// The hash of a band of an existing file that was found to hold these pixels.
+    pub adopted: OnceLock<(u128, Checksum)>,
 }
 
 impl Default for BandStore {

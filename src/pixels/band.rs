@@ -1,5 +1,6 @@
 //! Some rows of an image, compressed so that they can stand anywhere in a deflate stream.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use zlib_rs::adler32::{adler32, adler32_combine};
@@ -21,16 +22,30 @@ thread_local! {
     static ROOM: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
-#[derive(Clone, Debug)]
-pub struct Band {
-    deflated: Vec<u8>,
+/// It is newly compressed, or a part of an earlier file.
+#[derive(Debug)]
+pub struct Band<'a> {
+    pub deflated: Cow<'a, [u8]>,
+    pub checksum: Checksum,
+}
+
+/// What a band adds to the checksum of a whole stream.
+#[derive(Clone, Copy, Debug)]
+pub struct Checksum {
     adler: u32,
     length: u64,
 }
 
-impl Band {
-    fn new(deflated: Vec<u8>, scanlines: &[u8]) -> Self {
-        Self { deflated, adler: adler32(1, scanlines), length: scanlines.len() as u64 }
+impl Checksum {
+    pub(super) fn after(self, before: u32) -> u32 {
+        adler32_combine(before, self.adler, self.length)
+    }
+}
+
+impl<'a> Band<'a> {
+    fn new(deflated: impl Into<Cow<'a, [u8]>>, scanlines: &[u8]) -> Self {
+        let checksum = Checksum { adler: adler32(1, scanlines), length: scanlines.len() as u64 };
+        Self { deflated: deflated.into(), checksum }
     }
 
     /// For RGBA rows of `stride` bytes.
@@ -54,20 +69,11 @@ impl Band {
     }
 
     /// Takes over a band of an earlier file, if it holds exactly these scanlines.
-    pub fn adopt(deflated: &[u8], scanlines: &[u8]) -> Option<Self> {
+    pub fn adopt(deflated: &'a [u8], scanlines: &[u8]) -> Option<Self> {
         let is_right = INFLATE.with_borrow_mut(|inflate| {
             with_room(STEP_BYTES.min(scanlines.len() + 1), |room| inflates_to(inflate, deflated, scanlines, room))
         });
-        is_right.then(|| Self::new(deflated.to_vec(), scanlines))
-    }
-
-    pub fn deflated(&self) -> &[u8] {
-        &self.deflated
-    }
-
-    /// The checksum of a stream that had the checksum `before`, once this band is added.
-    pub(super) fn adler_after(&self, before: u32) -> u32 {
-        adler32_combine(before, self.adler, self.length)
+        is_right.then(|| Self::new(deflated, scanlines))
     }
 }
 
@@ -110,18 +116,18 @@ mod tests {
         for length in [64 << 10, STEP_BYTES, 2 * STEP_BYTES + 1] {
             let mut scanlines = stripes(251, length);
             let band = Band::by_zlib(&scanlines, 6);
-            assert!(Band::adopt(band.deflated(), &scanlines).is_some());
-            assert!(Band::adopt(band.deflated(), &scanlines[..length - 1]).is_none());
-            assert!(Band::adopt(band.deflated(), &stripes(251, length + 1)).is_none());
-            assert!(Band::adopt(&band.deflated()[..100], &scanlines).is_none());
+            assert!(Band::adopt(&band.deflated, &scanlines).is_some());
+            assert!(Band::adopt(&band.deflated, &scanlines[..length - 1]).is_none());
+            assert!(Band::adopt(&band.deflated, &stripes(251, length + 1)).is_none());
+            assert!(Band::adopt(&band.deflated[..100], &scanlines).is_none());
             scanlines[length - 9] ^= 1;
-            assert!(Band::adopt(band.deflated(), &scanlines).is_none());
+            assert!(Band::adopt(&band.deflated, &scanlines).is_none());
         }
     }
 
     #[test]
     fn a_bands_bytes_do_not_depend_on_the_band_before_it() {
-        let methods: [fn(&[u8]) -> Band; 3] =
+        let methods: [fn(&[u8]) -> Band<'static>; 3] =
             [|rows| Band::by_zlib(rows, 5), |rows| Band::by_zlib(rows, 6), |rows| Band::by_pixel(rows, 5)];
         for compress in methods {
             for (period, length) in (844..).zip([900, 40_000, 65_535, 65_540, 98_000, 140_000]) {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub use super::band::Band;
+pub use super::band::{Band, Checksum};
 use super::deflate::SYNC_MARKER;
 use super::png::SIGNATURE;
 use super::{Image, Rgba, Size};
@@ -82,7 +82,7 @@ impl Format {
         self.size.area() >= LARGE_IMAGE_PIXELS
     }
 
-    pub fn compress(&self, scanlines: &[u8]) -> Band {
+    pub fn compress(&self, scanlines: &[u8]) -> Band<'static> {
         match (self.is_large(), &self.palette) {
             (true, None) => Band::by_pixel(scanlines, self.stride()),
             (true, Some(_)) => Band::by_zlib(scanlines, 5),
@@ -126,7 +126,7 @@ impl Format {
 /// A PNG file, in pieces that other files may share.
 pub struct Encoded<'a> {
     pub format: &'a Format,
-    pub bands: Vec<Arc<Band>>,
+    pub bands: Vec<Arc<Band<'a>>>,
 }
 
 impl Encoded<'_> {
@@ -137,8 +137,7 @@ impl Encoded<'_> {
     }
 
     pub fn to_vec(&self) -> Vec<u8> {
-        let mut file =
-            Vec::with_capacity(self.bands.iter().map(|band| band.deflated().len() + 12).sum::<usize>() + 2048);
+        let mut file = Vec::with_capacity(self.bands.iter().map(|band| band.deflated.len() + 12).sum::<usize>() + 2048);
         self.emit(|bytes| file.extend_from_slice(bytes));
         file
     }
@@ -154,8 +153,8 @@ impl Encoded<'_> {
         let mut adler = 1;
         for (index, band) in self.bands.iter().enumerate() {
             let lead: &[u8] = if index == 0 { &ZLIB_HEADER } else { &[] };
-            emit_chunk(b"IDAT", &[lead, band.deflated()], &mut out);
-            adler = band.adler_after(adler);
+            emit_chunk(b"IDAT", &[lead, &band.deflated], &mut out);
+            adler = band.checksum.after(adler);
         }
         emit_chunk(b"IDAT", &[&FINAL_BLOCK, &adler.to_be_bytes()], &mut out);
         emit_chunk(b"IEND", &[], &mut out);
