@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -88,9 +89,15 @@ impl<'a> Library<'a> {
     fn decode(&mut self, needs: &[Need<'_>], sources: &Sources, report: &mut Report) -> Result<(), Stopped> {
         let progress = self.progress;
         progress.start("reading", needs.len() * 2);
-        // All the headers first, so that too much art is refused before any of it is decoded.
-        let opened =
-            needs.par_iter().map(|need| Opened::new(&sources.files[need.file].path, sources.files[need.file].kind()));
+        // All are measured first, so that too much art is refused before any of it is decoded.
+        let measured = AtomicU64::new(self.pixels);
+        let opened = needs.par_iter().map(|need| {
+            let mut opened = Opened::new(&sources.files[need.file].path, sources.files[need.file].kind())?;
+            if measured.fetch_add(opened.pixels.min(limits::PIXELS), Ordering::Relaxed) > limits::PIXELS {
+                opened.bytes = Vec::new();
+            }
+            Ok::<_, Diagnostic>(opened)
+        });
         let opened: Vec<_> = opened.inspect(|_| progress.advance(1)).collect();
         for opened in opened.iter().flatten() {
             report.require(self.spend(opened.pixels, opened.path))?;

@@ -17,7 +17,8 @@ mod tiled;
 
 use crate::atlas::{Clip, names};
 use crate::bake::Sheet;
-use crate::diagnostic::{Diagnostic, Report};
+use crate::diagnostic::{Diagnostic, Report, words};
+use crate::limits;
 use crate::spec::{Export, Format};
 
 /// A text file that goes beside the atlas.
@@ -50,6 +51,7 @@ pub fn run(sheet: &mut Sheet, exports: &[Export], report: &mut Report) -> Vec<Fi
 
 impl Job<'_> {
     fn files(&self) -> Result<Vec<File>, Diagnostic> {
+        self.check_size()?;
         match self.export.format {
             Format::Pixi => pixi::files(self),
             Format::Phaser => phaser::files(self),
@@ -62,6 +64,22 @@ impl Job<'_> {
             Format::PixelRoot32 => pixelroot32::files(self),
             Format::Template => template::files(self),
         }
+    }
+
+    /// These formats repeat every frame and step in a file for each look, and all the files are held at once.
+    fn check_size(&self) -> Result<(), Diagnostic> {
+        use Format::{Aseprite, Godot, Libgdx, Phaser, Pixi, Tiled};
+        let atlas = &self.sheet.atlas;
+        let each = atlas.frames.len() + atlas.anims.values().map(|clip| clip.frames.len()).sum::<usize>();
+        let is_repeated = matches!(self.export.format, Aseprite | Godot | Libgdx | Phaser | Pixi | Tiled);
+        if is_repeated && each.saturating_mul(self.looks().count()) > limits::EXPORT_ENTRIES {
+            let (format, limit) = (self.export.format.name(), words::number(limits::EXPORT_ENTRIES));
+            let message =
+                format!("over all variants, the {format} export is past the limit of {limit} frames and steps");
+            let help = "choose fewer with `variants`, or split the sheet in two";
+            return Err(Diagnostic::error("limit", message).at(&self.export.span).with_help(help));
+        }
+        Ok(())
     }
 
     /// The base sheet, as `None`, and then each team and variant.

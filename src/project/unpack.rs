@@ -11,9 +11,9 @@ use super::stored::read_file;
 use crate::art::damaged;
 use crate::atlas::foreign::{Catalog, Piece, Sheet};
 use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
-use crate::limits;
 use crate::output::{Batch, Turn, real_path};
 use crate::pixels::{Image, banded, png};
+use crate::review::diff::count_pixels;
 use crate::syntax::name;
 
 /// The longest file name that common file systems take.
@@ -143,12 +143,7 @@ fn check_targets(files: &[(String, &Piece)], catalog: &Catalog, out: &Path, forc
 /// `pixels` counts those of all the images so far.
 fn load(sheet: &Sheet, pixels: &mut u64) -> Result<Image, Diagnostic> {
     let (path, bytes) = (&sheet.image, read_file(&sheet.image)?);
-    *pixels += png::size(&bytes).map_err(|cause| damaged(path, &bytes, &cause))?.area();
-    if *pixels > limits::PIXELS {
-        let limit = words::number(limits::PIXELS);
-        let message = format!("with {}, the images are past the limit of {limit} pixels", words::path(path));
-        return Err(Diagnostic::error("limit", message).in_file(path).with_help("export the atlas in several parts"));
-    }
+    count_pixels(path, &bytes, pixels)?;
     png::decode(&bytes).map_err(|cause| damaged(path, &bytes, &cause))
 }
 

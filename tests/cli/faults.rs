@@ -26,6 +26,9 @@ fn every_limit_is_refused_with_its_place() {
     let project = Project::with_spec(json!({"frames": ["a"]}));
     project.palette(json!({"variants": {"v{0..1024}": []}}));
     project.refuses("pack", &["palette.json:", "1,024"]);
+    project.palette(json!({"variants": {"v{1..1024}": []}}));
+    project.spec(json!({"frames": ["f{0..49999}"], "cell": 1, "exports": "pixi"}));
+    project.refuses("pack", &["bakesheet.json:", "50,000,000"]);
     project.write("palette.json", format!("{}{}", "[".repeat(65), "]".repeat(65)));
     project.refuses("pack", &["palette.json:", "64"]);
     std::fs::File::create(project.path("palette.json")).unwrap().set_len((64 << 20) + 1).unwrap();
@@ -39,6 +42,10 @@ fn too_many_source_pixels_are_refused_from_the_headers() {
     header[16..24].copy_from_slice(&[0, 0, 64, 0, 0, 0, 64, 0]);
     (0..5).for_each(|index| project.write(&format!("source/{index}.png"), &header));
     assert_eq!(project.codes("pack", 2), ["limit"]);
+
+    let pages: Vec<_> = (0..5).map(|index| json!({"image": format!("{index}.png"), "w": 1, "h": 1})).collect();
+    project.write("source/a.json", json!({"frames": {}, "meta": {"version": 1, "pages": pages}}).to_string());
+    assert_eq!(project.codes("diff source/a.json source/a.json", 2), ["limit"]);
 }
 
 fn large() -> Project {

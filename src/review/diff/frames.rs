@@ -76,9 +76,10 @@ pub(super) fn compare<'a>(
 /// The place of each pixel that differs, or that only one image has.
 pub fn differing<'a>(before: &'a Image, after: &'a Image) -> impl Iterator<Item = (u32, u32)> + 'a {
     let at = |image: &Image, x, y| (x < image.size().w && y < image.size().h).then(|| image.get(x, y));
-    let (width, height) = (before.size().w.max(after.size().w), before.size().h.max(after.size().h));
-    (0..height)
-        .flat_map(move |y| (0..width).map(move |x| (x, y)))
+    let sizes = [before.size(), after.size()];
+    let width = move |y: u32| sizes.iter().filter(|size| y < size.h).map(|size| size.w).max().unwrap_or(0);
+    (0..sizes[0].h.max(sizes[1].h))
+        .flat_map(move |y| (0..width(y)).map(move |x| (x, y)))
         .filter(move |&(x, y)| at(before, x, y) != at(after, x, y))
 }
 

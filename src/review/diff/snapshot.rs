@@ -9,6 +9,7 @@ use crate::art::damaged;
 use crate::atlas::Atlas;
 use crate::bake::Sheet;
 use crate::diagnostic::{Diagnostic, words};
+use crate::limits;
 use crate::pixels::{Image, png};
 
 /// Gives the bytes of a file beside the atlas.
@@ -36,13 +37,12 @@ impl<'a> Snapshot<'a> {
 
     /// Every page of a team or variant, or of the base sheet for `None`.
     pub fn pages(&self, variant: Option<&str>) -> Result<Vec<Image>, Diagnostic> {
-        let pages: Vec<_> = (0..self.atlas.pages.len()).into_par_iter().map(|page| self.page(page, variant)).collect();
-        pages.into_iter().collect()
-    }
-
-    fn page(&self, page: usize, variant: Option<&str>) -> Result<Image, Diagnostic> {
+        let all = 0..self.atlas.pages.len();
         let (atlas_path, read) = match &self.pixels {
-            Pixels::Built(sheet) => return Ok(sheet.page_image(page, variant.and_then(|name| sheet.look(name)))),
+            Pixels::Built(sheet) => {
+                let look = variant.and_then(|name| sheet.look(name));
+                return Ok(all.into_par_iter().map(|page| sheet.page_image(page, look)).collect());
+            }
             Pixels::Stored(path, read) => (path, read),
         };
         let mismatch = |message: String| {
@@ -50,26 +50,38 @@ impl<'a> Snapshot<'a> {
                 .in_file(atlas_path)
                 .with_help("the atlas and its images do not belong together: pack the sheet again")
         };
-        let file = self.atlas.pages[page].image_of(variant).ok_or_else(|| {
-            mismatch(format!(
-                "page {page} of {} lacks {}",
-                words::path(atlas_path),
-                words::quoted(variant.unwrap_or_default())
-            ))
-        })?;
-        let (path, bytes) = (atlas_path.with_file_name(file), read(file)?);
-        let image = png::decode(&bytes).map_err(|cause| damaged(&path, &bytes, &cause))?;
-        match self.atlas.frames.iter().find(|(_, at)| at.page == page && !at.rect.is_inside(image.size())) {
-            Some((name, _)) => {
-                let message = format!(
-                    "the frame {} lies outside {}, which is {}",
-                    words::quoted(name),
-                    words::path(&path),
-                    image.size()
-                );
+        let (mut files, mut pixels) = (Vec::new(), 0);
+        for page in all {
+            let file = self.atlas.pages[page].image_of(variant).ok_or_else(|| {
+                let variant = words::quoted(variant.unwrap_or_default());
+                mismatch(format!("page {page} of {} lacks {variant}", words::path(atlas_path)))
+            })?;
+            let (path, bytes) = (atlas_path.with_file_name(file), read(file)?);
+            count_pixels(&path, &bytes, &mut pixels)?;
+            files.push((path, bytes));
+        }
+        let decode =
+            |(path, bytes): &(PathBuf, Vec<u8>)| png::decode(bytes).map_err(|cause| damaged(path, bytes, &cause));
+        let pages: Vec<Image> =
+            files.par_iter().map(decode).collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
+        match self.atlas.frames.iter().find(|(_, at)| !at.rect.is_inside(pages[at.page].size())) {
+            Some((name, at)) => {
+                let (path, size) = (words::path(&files[at.page].0), pages[at.page].size());
+                let message = format!("the frame {} lies outside {path}, which is {size}", words::quoted(name));
                 Err(mismatch(message).for_frame(name))
             }
-            None => Ok(image),
+            None => Ok(pages),
         }
     }
+}
+
+/// Adds a PNG's pixels to those of an atlas's other pages, from its header alone.
+pub fn count_pixels(path: &Path, bytes: &[u8], pixels: &mut u64) -> Result<(), Diagnostic> {
+    *pixels += png::size(bytes).map_err(|cause| damaged(path, bytes, &cause))?.area();
+    if *pixels <= limits::PIXELS {
+        return Ok(());
+    }
+    let limit = words::number(limits::PIXELS);
+    let message = format!("with {}, the images are past the limit of {limit} pixels", words::path(path));
+    Err(Diagnostic::error("limit", message).in_file(path).with_help("export the atlas in several parts"))
 }
