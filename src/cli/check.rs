@@ -7,7 +7,7 @@ use clap::Args;
 use super::console::{Answer, Console};
 use super::flags::BuildFlags;
 use super::pack::headline;
-use super::style::{BAD, GOOD, QUIET};
+use super::style::{BAD, GOOD};
 use crate::diagnostic::{Diagnostic, Report, words};
 use crate::project::check::{Checked, Staleness, check};
 
@@ -64,8 +64,5 @@ fn describe(sheet: &Checked, answer: &mut Answer) {
     if let Some(diff) = &sheet.diff {
         super::diff::describe(diff, answer);
     }
-    if !sheet.reports.is_empty() {
-        let paths: Vec<String> = sheet.reports.iter().map(|path| words::path(path)).collect();
-        answer.line(format!("  {QUIET}{:<10}{QUIET:#} {}", "saved", paths.join(", ")));
-    }
+    super::diff::describe_saved(sheet.reports.iter().map(PathBuf::as_path), answer);
 }

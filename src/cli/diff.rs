@@ -1,6 +1,6 @@
 //! `bakesheet diff`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
@@ -67,7 +67,17 @@ impl DiffCommand {
             answer.line(format!("{STRONG}{}{STRONG:#}: {}", words::printable(&sheet.title), sheet.diff.headline()));
             describe(&sheet.diff, &mut answer);
         }
+        if report.error_count() == 0 {
+            describe_saved(saved.image.into_iter().chain(saved.html), &mut answer);
+        }
         answer
+    }
+}
+
+pub fn describe_saved<'a>(paths: impl Iterator<Item = &'a Path>, answer: &mut Answer) {
+    let paths: Vec<String> = paths.map(words::path).collect();
+    if !paths.is_empty() {
+        answer.line(format!("  {QUIET}{:<10}{QUIET:#} {}", "saved", paths.join(", ")));
     }
 }
 

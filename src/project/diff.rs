@@ -41,7 +41,9 @@ pub fn diff(sides: &Sides<'_>, saved: Saved<'_>, run: &mut Run<'_>) -> Result<Ve
                 nearest.iter().for_each(|project| keepsakes.protect_project(project));
             }
             let title = words::slashed(if is_nothing(new) { old } else { new });
-            compare(title, open_both([old, new], cell, run.report)?, &mut keepsakes, run.report);
+            let both = open_both([old, new], cell, run.report)?;
+            run.report.extend(both[0].warning_if_shared_with(&both[1]));
+            compare(title, both, &mut keepsakes, run.report);
         }
         Sides::Git { projects, base } => {
             for project in Project::open_all(projects, run) {

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use super::git::Revision;
 use crate::art::damaged;
 use crate::atlas::{Atlas, Page, names};
-use crate::diagnostic::{Diagnostic, Report, Stopped, words};
+use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
 use crate::limits;
+use crate::output::real_path;
 use crate::pixels::{Size, png};
 use crate::review::diff::{ReadFile, Snapshot, by_cell};
-use crate::syntax::text;
+use crate::syntax::{Node, json, text};
 
 /// An atlas, and the files beside it.
 pub struct Stored {
@@ -20,6 +21,13 @@ pub struct Stored {
 
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     text::read_bytes(path, limits::IMAGE_BYTES)
+}
+
+/// Such as the JSON that Aseprite exports beside a PNG. One that is damaged may be ours, and is reported.
+fn is_another_tools(path: &Path) -> bool {
+    let root = text::read(path).ok().and_then(|source| json::parse(&source, &mut Report::default()).ok());
+    let has_pages = |root: &Node| root.get("meta").is_some_and(|meta| meta.get("pages").is_some());
+    root.is_some_and(|root| !has_pages(&root) && Atlas::from_json(&root, path).is_err())
 }
 
 fn stem(path: &Path) -> String {
@@ -67,8 +75,10 @@ impl Stored {
     pub fn for_image(image: &Path, report: &mut Report) -> Result<Option<(Self, Option<String>)>, Stopped> {
         let (file, whole) = (file_name(image), stem(image));
         let sheet = whole.split('.').next().unwrap_or_default();
-        for path in
-            [&whole, sheet].map(|sheet| image.with_file_name(names::atlas(sheet))).iter().filter(|path| path.exists())
+        for path in [&whole, sheet]
+            .map(|sheet| image.with_file_name(names::atlas(sheet)))
+            .iter()
+            .filter(|path| path.exists() && !is_another_tools(path))
         {
             let stored = Self::open(path, report)?;
             let shown = stored.atlas.pages.iter().flat_map(Page::images).find(|listed| listed.1 == file);
@@ -125,6 +135,18 @@ impl Stored {
             let files = other.variants().map(|name| (name.to_owned(), names::file(&sheet, 0, Some(name), "png")));
             page.variants.extend(files.filter(|(_, file)| (self.read)(file).is_ok()));
         }
+    }
+
+    /// A copy of an atlas without its images shows the new pixels on both sides, and so hides every repaint.
+    pub fn warning_if_shared_with(&self, other: &Self) -> Option<Diagnostic> {
+        let image = |side: &Self| Some(side.path.with_file_name(&side.atlas.pages.first()?.image));
+        let (own, others) = (image(self)?, image(other)?);
+        let is_shared = real_path(&own) == real_path(&others) && real_path(&self.path) != real_path(&other.path);
+        let message = format!("both atlases use {}, so no repainted frame can show", words::path(&own));
+        let help = format!("keep the old image too, as {}", words::path(&self.path.with_extension("png")));
+        is_shared.then(|| {
+            Diagnostic::error("mismatch", message).with_level(Level::Warning).in_file(&self.path).with_help(help)
+        })
     }
 
     /// The atlas and all that it lists.

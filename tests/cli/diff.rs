@@ -129,3 +129,24 @@ fn check_names_the_team_that_changed_though_another_copy_is_lost() {
     project.palette(json!({"teams": {"red": {"body_mid": "#a83228"}, "blue": {"body_mid": "#2a5aa9"}}}));
     assert!(project.run("check", 1).stdout.contains("blue: #2a5aa8 → #2a5aa9"));
 }
+
+#[test]
+fn an_atlas_that_was_copied_without_its_image_is_warned_of() {
+    let project = packed();
+    project.write("old.json", project.read("sheet.json"));
+    assert_eq!(project.codes("diff old.json sheet.json", 0), ["mismatch"]);
+    assert_eq!(project.codes("diff sheet.json sheet.png", 0), [""; 0]);
+}
+
+#[test]
+fn a_png_beside_another_tools_json_is_compared_by_cell() {
+    let project = Project::new();
+    for (folder, seed) in [("old", 1), ("new", 2)] {
+        project.art(&format!("{folder}/hero.png"), &noise(seed, 32, 16));
+        let exported =
+            json!({"frames": {"hero 0": {"frame": {"x": 0, "y": 0, "w": 16, "h": 16}}}, "meta": {"version": "1.3"}});
+        project.write(&format!("source/{folder}/hero.json"), exported.to_string());
+    }
+    let answer = project.json("diff source/old/hero.png source/new/hero.png", 1);
+    assert_eq!(answer["changed"].as_array().unwrap().len(), 2);
+}
