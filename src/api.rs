@@ -49,7 +49,8 @@ impl std::error::Error for Error {}
 
 /// Builds the project at `path`, and writes the outputs that have changed.
 ///
-/// `path` is a spec file, a folder that holds `bakesheet.json`, or a plain folder of images.
+/// `path` is a spec file, a folder that holds `bakesheet.json`, or a plain folder of images. A plain folder's
+/// outputs go to the current folder.
 ///
 /// # Errors
 ///

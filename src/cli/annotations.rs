@@ -37,7 +37,9 @@ fn property(text: &str) -> String {
 /// The runner obeys a line that starts with `::`, and `##[` anywhere. A name in ordinary output must do neither.
 pub fn defused(text: &str) -> String {
     let harmless = |line: &str| {
-        if line.trim_start().starts_with("::") { line.replacen("::", ":\u{200b}:", 1) } else { line.to_owned() }
+        // Styles are stripped later, if the stream is no terminal.
+        let is_command = anstream::adapter::strip_str(line).to_string().trim_start().starts_with("::");
+        if is_command { line.replacen(':', ":\u{200b}", 1) } else { line.to_owned() }
     };
     text.split_inclusive('\n').map(harmless).collect::<String>().replace("##[", "##\u{200b}[")
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::console::{Answer, Console};
+use super::console::{Answer, Console, argument};
 use super::flags::BuildFlags;
 use super::pack::headline;
 use super::style::{BAD, GOOD};
@@ -40,7 +40,8 @@ impl Check {
         answer.set_paths("stale", sheets.iter().flat_map(|sheet| &sheet.stale).map(|stale| &stale.0));
         sheets.iter().for_each(|sheet| describe(sheet, &mut answer));
         if answer.is_negative {
-            answer.line("Run `bakesheet pack` to bring the files up to date.");
+            let paths: String = self.paths.iter().map(|path| format!(" {}", argument(path))).collect();
+            answer.line(format!("Run `bakesheet pack{paths}` to bring the files up to date."));
         }
         answer
     }

@@ -94,7 +94,8 @@ impl Console {
 
 pub fn print_json(mut answer: Answer, diagnostics: &[Diagnostic]) -> io::Result<()> {
     answer.set("diagnostics", diagnostics.iter().map(diagnostic_json).collect::<Vec<_>>());
-    writeln!(io::stdout(), "{}", Value::Object(answer.json))
+    // The same JSON, but GitHub's runner finds no command in it.
+    writeln!(io::stdout(), "{}", Value::Object(answer.json).to_string().replace("##[", r"#\u0023["))
 }
 
 fn diagnostic_json(found: &Diagnostic) -> Value {
@@ -111,4 +112,16 @@ fn diagnostic_json(found: &Diagnostic) -> Value {
     });
     object.as_object_mut().into_iter().for_each(|members| members.retain(|_, value| !value.is_null()));
     object
+}
+
+/// A path as it would be typed in a shell.
+pub fn argument(path: &Path) -> String {
+    let text = words::path(path);
+    if text.chars().all(|c| c.is_alphanumeric() || "_-./:".contains(c)) {
+        text
+    } else if cfg!(windows) {
+        format!("\"{text}\"")
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
 }

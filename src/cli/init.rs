@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::console::{Answer, Console};
+use super::console::{Answer, Console, argument};
 use super::style::{GOOD, NOTABLE, STRONG};
 use crate::diagnostic::{Report, words};
 use crate::project::Options;
@@ -13,8 +13,8 @@ use crate::syntax::name;
 
 const EXAMPLES: &str = "\
 Examples:
-  bakesheet init                               Draft a spec from the art here, or start a new project
-  bakesheet init --from public/sheet.json      Draft one that reproduces a game's flat atlas";
+  bakesheet init                            Draft a spec from the art here
+  bakesheet init --from public/sheet.json   Reproduce a game's flat atlas";
 
 /// Draft a bakesheet.json from a folder of art or from a flat atlas
 #[derive(Args)]
@@ -69,11 +69,4 @@ fn describe(drafted: &Drafted, dir: &Path, answer: &mut Answer) {
             answer.line(step(&format!("pack{project}")));
         }
     }
-}
-
-/// A path as it would be typed in a shell.
-fn argument(path: &Path) -> String {
-    let text = words::path(path);
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "_-./:".contains(c));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

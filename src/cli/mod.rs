@@ -110,7 +110,8 @@ fn refuse(error: &clap::Error) -> ExitCode {
     }
     if std::env::args_os().any(|argument| argument == "--json") {
         let text = error.to_string();
-        let message = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
+        let first_paragraph: Vec<&str> = text.lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
+        let message = first_paragraph.join(" ").replacen("error: ", "", 1);
         let _ = console::print_json(Answer::default(), &[Diagnostic::error("usage", message)]);
     }
     ExitCode::from(2)

@@ -12,10 +12,12 @@ use crate::project::unpack::unpack;
 
 const EXAMPLES: &str = "\
 Examples:
-  bakesheet unpack sheet.json --out source       Turn a sheet back into art
-  bakesheet unpack game.atlas --out frames       Also reads TexturePacker, Aseprite, Starling and libGDX";
+  bakesheet unpack sheet.json --out source   Turn a sheet back into art
+  bakesheet unpack game.atlas --out frames   The same for another packer's";
 
 /// Write each frame of an atlas as a PNG, untrimmed and upright
+///
+/// Besides bakesheet's own atlases, it reads those of TexturePacker, Aseprite, Starling and libGDX.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Unpack {

@@ -127,6 +127,7 @@ fn the_spec_is_found_from_a_folder_below_it() {
 #[test]
 fn a_usage_error_is_json_too() {
     assert_eq!(Project::new().codes("pack --cell 0", 2), ["usage"]);
+    assert!(Project::new().json("unpack a.json", 2)["diagnostics"][0]["message"].as_str().unwrap().contains("--out"));
 }
 
 #[test]
@@ -182,4 +183,20 @@ fn a_report_among_the_art_is_warned_of_until_it_is_ignored() {
     assert_eq!(project.codes("check --report source/report", 1), ["overwrite"]);
     project.spec(json!({"ignore": "report"}));
     assert_eq!(project.codes("check --report source/report", 1), [""; 0]);
+}
+
+#[test]
+fn check_suggests_a_pack_of_the_same_paths() {
+    assert!(packed().run("check source --name other", 1).stdout.contains("`bakesheet pack source`"));
+}
+
+#[cfg(unix)]
+#[test]
+fn no_name_is_a_command_to_githubs_runner() {
+    let project = Project::with_spec(json!({"frames": ["##[error]x"], "out": ":::warning::x"}));
+    for arguments in [&["status"][..], &["status", "--json"]] {
+        let said = crate::kit::said(project.command(crate::kit::BINARY).env("GITHUB_ACTIONS", "true").args(arguments));
+        assert!(said.stdout.contains("error]x") && !said.stdout.contains("##[") && !said.stdout.starts_with("::"));
+    }
+    assert_eq!(project.json("status", 0)["placeholders"], json!(["##[error]x"]));
 }
