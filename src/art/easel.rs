@@ -58,7 +58,7 @@ impl<'a> Easel<'a> {
             Making::CopyToResolve(_) | Making::Broken => None,
         };
         let Some(pieces) = pieces else { return Ok(None) };
-        let largest = pieces.iter().map(|piece| piece.1.size).reduce(|a, b| Size::new(a.w.max(b.w), a.h.max(b.h)));
+        let largest = pieces.iter().map(|piece| piece.1.size).reduce(Size::covering);
         let canvas = match (&draft.making, &draft.recipe.origin) {
             (Making::Tile { file, layout, .. }, _) => {
                 template::tile_size(pieces[0].1.size, *layout, wanted.map(turned), self.path(*file))

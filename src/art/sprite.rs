@@ -2,21 +2,18 @@
 
 use std::sync::{Arc, OnceLock};
 
-use xxhash_rust::xxh3::xxh3_128_with_seed;
-
 use crate::pixels::{Image, Rgba};
 
 #[derive(Debug)]
 pub struct Sprite {
     pub image: Image,
-    /// Equal images, and in practice no others, have equal fingerprints.
     pub fingerprint: u128,
     colors: OnceLock<Vec<Rgba>>,
 }
 
 impl Sprite {
     pub fn new(image: Image) -> Arc<Self> {
-        let fingerprint = xxh3_128_with_seed(image.bytes(), image.size().w.into());
+        let fingerprint = image.fingerprint();
         Arc::new(Self { image, fingerprint, colors: OnceLock::new() })
     }
 

@@ -25,6 +25,11 @@ impl Size {
         self.w <= other.w && self.h <= other.h
     }
 
+    /// The least size that both fit in.
+    pub fn covering(self, other: Self) -> Self {
+        Self::new(self.w.max(other.w), self.h.max(other.h))
+    }
+
     /// The rectangle of this size whose top left corner is at `x`, `y`.
     pub const fn at(self, x: u32, y: u32) -> Rect {
         Rect { x, y, w: self.w, h: self.h }

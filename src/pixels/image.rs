@@ -55,6 +55,11 @@ impl Image {
         &self.0
     }
 
+    /// Equal images, and in practice no others, have equal fingerprints.
+    pub fn fingerprint(&self) -> u128 {
+        xxhash_rust::xxh3::xxh3_128_with_seed(self.bytes(), self.size().w.into())
+    }
+
     pub fn pixels(&self) -> &[Rgba] {
         bytemuck::cast_slice(&self.0)
     }

@@ -11,22 +11,31 @@ pub struct Orientation {
 }
 
 impl Orientation {
+    pub const fn turned(quarter_turns: u8) -> Self {
+        Self { flip: [false; 2], quarter_turns }
+    }
+
     /// The size after turning, which is also the size before turning to this one.
     pub fn size(self, size: Size) -> Size {
         if self.quarter_turns % 2 == 1 { Size::new(size.h, size.w) } else { size }
     }
 
     pub fn apply(self, image: &Image) -> Image {
-        let Size { w, h } = image.size();
         Image::from_fn(self.size(image.size()), |x, y| {
-            let (x, y) = match self.quarter_turns % 4 {
-                0 => (x, y),
-                1 => (y, h - 1 - x),
-                2 => (w - 1 - x, h - 1 - y),
-                _ => (w - 1 - y, x),
-            };
-            image.get(if self.flip[0] { w - 1 - x } else { x }, if self.flip[1] { h - 1 - y } else { y })
+            let [x, y] = self.origin(image.size(), x, y);
+            image.get(x, y)
         })
+    }
+
+    /// Where the pixel at `x`, `y` comes from, in an image of this size before it was turned.
+    pub fn origin(self, Size { w, h }: Size, x: u32, y: u32) -> [u32; 2] {
+        let (x, y) = match self.quarter_turns % 4 {
+            0 => (x, y),
+            1 => (y, h - 1 - x),
+            2 => (w - 1 - x, h - 1 - y),
+            _ => (w - 1 - y, x),
+        };
+        [if self.flip[0] { w - 1 - x } else { x }, if self.flip[1] { h - 1 - y } else { y }]
     }
 
     /// Where a point goes that is given as shares of the width and height.

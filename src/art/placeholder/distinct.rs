@@ -1,7 +1,7 @@
 //! Keeps placeholders apart: one that equals an earlier one gets a serial number in dots.
 
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128_with_seed};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::paint::{GLEAM, SHADOW, lightness, off_ramp};
 use crate::pixels::{Image, Rgba};
@@ -11,19 +11,10 @@ const DOTS: usize = 8;
 /// Only a frame too small to vary can use these up.
 const TRIES: usize = 1024;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Fingerprint(u128);
-
-impl Fingerprint {
-    pub fn of(image: &Image) -> Self {
-        Self(xxh3_128_with_seed(image.bytes(), image.size().w.into()))
-    }
-}
-
 pub struct Register<'a> {
     ramp: &'a [Rgba],
-    /// Each drawing so far, and the last serial number given to a twin of it.
-    serials: FxHashMap<Fingerprint, u64>,
+    /// The fingerprint of each drawing so far, and the last serial number given to a twin of it.
+    serials: FxHashMap<u128, u64>,
 }
 
 impl<'a> Register<'a> {
@@ -32,20 +23,20 @@ impl<'a> Register<'a> {
     }
 
     /// Records a drawing, and says whether it is new.
-    pub fn claim(&mut self, print: Fingerprint) -> bool {
+    pub fn claim(&mut self, print: u128) -> bool {
         let known = self.serials.len();
         self.serials.entry(print).or_insert(0);
         self.serials.len() > known
     }
 
     /// Changes a twin of a claimed drawing into a new one, and claims that.
-    pub fn set_apart(&mut self, twin: Image, print: Fingerprint) -> Image {
+    pub fn set_apart(&mut self, twin: Image, print: u128) -> Image {
         let spots = self.spots(&twin);
         if spots.is_empty() {
             // A team frame of one pixel can only be another colour of the ramp.
             let ramp = self.ramp;
             let mut others = ramp.iter().map(|&color| Image::from_fn(twin.size(), |_, _| color));
-            return others.find(|other| self.claim(Fingerprint::of(other))).unwrap_or(twin);
+            return others.find(|other| self.claim(other.fingerprint())).unwrap_or(twin);
         }
         for _ in 0..TRIES {
             let serial = self.serials.entry(print).or_insert(0);
@@ -56,11 +47,11 @@ impl<'a> Register<'a> {
                 let color = match rest {
                     0 if lightness(twin.get(x, y)) > 150 => SHADOW,
                     0 => GLEAM,
-                    _ => Rgba::hex(xxh3_64_with_seed(&print.0.to_le_bytes(), rest) as u32),
+                    _ => Rgba::hex(xxh3_64_with_seed(&print.to_le_bytes(), rest) as u32),
                 };
                 marked.set(x, y, off_ramp(color, self.ramp));
             }
-            if self.claim(Fingerprint::of(&marked)) {
+            if self.claim(marked.fingerprint()) {
                 return marked;
             }
         }

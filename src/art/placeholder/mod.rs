@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::canvas::Canvas;
-use self::distinct::{Fingerprint, Register};
+use self::distinct::Register;
 use self::plan::Plan;
 use crate::pixels::{Image, Rgba, Size};
 use crate::spec::{Glyph, TileKind};
@@ -80,11 +80,11 @@ pub fn draw(subjects: &[Subject<'_>], inks: &Inks<'_>) -> Vec<Image> {
 
     let first_draft = |plan: &Plan<'_>| {
         let image = render(plan, &inks.ramp);
-        (Fingerprint::of(&image), plan.subject.wanted.then_some(image))
+        (image.fingerprint(), plan.subject.wanted.then_some(image))
     };
     let drafts: Vec<_> = plans.par_iter().map(first_draft).collect();
     let mut register = Register::new(&inks.ramp);
-    let settle = |(plan, (print, image)): (&Plan<'_>, (Fingerprint, Option<Image>))| {
+    let settle = |(plan, (print, image)): (&Plan<'_>, (u128, Option<Image>))| {
         if register.claim(print) {
             return image;
         }

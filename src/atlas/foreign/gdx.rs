@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::piece::Turned;
 use super::{Catalog, Piece, not_an_atlas, parse_pixels};
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span, Stopped, words};
-use crate::pixels::Size;
+use crate::pixels::{Orientation, Size};
 
 /// The name of a page or a region, and the `key: value` lines under it.
 struct Block<'a> {
@@ -92,11 +91,11 @@ impl Block<'_> {
         };
         let patch = Size::new(w, h);
         let size = Some(Size::new(whole_w, whole_h)).filter(|size| size.area() > 0).unwrap_or(patch);
-        let turned = match self.get("rotate") {
-            None | Some("false" | "0") => Turned::No,
-            Some("true" | "90") => Turned::CounterClockwise,
-            Some("180") => Turned::Half,
-            Some("270") => Turned::Clockwise,
+        let righting = match self.get("rotate") {
+            None | Some("false" | "0") => Orientation::turned(0),
+            Some("true" | "90") => Orientation::turned(1),
+            Some("180") => Orientation::turned(2),
+            Some("270") => Orientation::turned(3),
             Some(_) => return Err(self.wrong("rotate", "`true`, `false`, 90, 180 or 270")),
         };
         let name = match self.get("index").map(str::parse::<i64>) {
@@ -105,6 +104,6 @@ impl Block<'_> {
             Some(Err(_)) => return Err(self.wrong("index", "a whole number")),
         };
         let offset = [left, size.h.cast_signed() - bottom - h.cast_signed()];
-        Ok(Piece { name, span: self.span(), stored: turned.size(patch).at(x, y), turned, offset, size })
+        Ok(Piece { name, span: self.span(), stored: righting.size(patch).at(x, y), righting, offset, size })
     }
 }

@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::piece::Turned;
 use super::{Catalog, Piece, not_an_atlas};
 use crate::atlas::Atlas;
 use crate::atlas::read::read_size;
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span, Stopped};
 use crate::limits::IMAGE_SIDE;
-use crate::pixels::Size;
+use crate::pixels::{Orientation, Size};
 use crate::syntax::{Node, Value, json, text};
 
 pub(super) fn read(first: &Arc<SourceText>, catalog: &mut Catalog, report: &mut Report) -> Result<(), Stopped> {
@@ -68,7 +67,8 @@ fn read_ours(
     for ((name, region), (span, _)) in atlas.frames.into_iter().zip(report.require(frames.members())?) {
         let whole = region.whole();
         let (offset, size) = ([whole.x.cast_signed(), whole.y.cast_signed()], whole.size());
-        let piece = Piece { name, span: span.clone(), stored: region.rect, turned: Turned::No, offset, size };
+        let piece =
+            Piece { name, span: span.clone(), stored: region.rect, righting: Orientation::turned(0), offset, size };
         catalog.add(first + region.page, Ok(piece), report)?;
     }
     Ok(())
@@ -107,14 +107,14 @@ fn read_piece(name: &str, span: &Span, node: &Node) -> Result<Piece, Diagnostic>
         let frame = node.require("frame")?;
         // `w` and `h` are those of the upright patch.
         let patch = size_of(frame)?;
-        let turned = if flag("rotated")? == Some(true) { Turned::Clockwise } else { Turned::No };
-        let stored = turned.size(patch).at(length(frame, "x")?, length(frame, "y")?);
+        let righting = if flag("rotated")? == Some(true) { Orientation::turned(3) } else { Orientation::turned(0) };
+        let stored = righting.size(patch).at(length(frame, "x")?, length(frame, "y")?);
         let may_be_trimmed = flag("trimmed")? != Some(false) || patch.area() == 0;
         let (offset, size) = match node.get("sourceSize").filter(|_| may_be_trimmed) {
             Some(whole) => (node.get("spriteSourceSize").map_or(Ok([0, 0]), read_offset)?, size_of(whole)?),
             None => ([0, 0], patch),
         };
-        Ok(Piece { name: name.to_owned(), span: span.clone(), stored, turned, offset, size })
+        Ok(Piece { name: name.to_owned(), span: span.clone(), stored, righting, offset, size })
     };
     read().map_err(|error: Diagnostic| error.for_frame(name))
 }

@@ -3,16 +3,7 @@
 use anyhow::Result;
 
 use crate::diagnostic::Span;
-use crate::pixels::{Image, Rect, Size};
-
-/// How a packer turned a frame to store it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Turned {
-    No,
-    Clockwise,
-    Half,
-    CounterClockwise,
-}
+use crate::pixels::{Image, Orientation, Rect, Size};
 
 #[derive(Debug)]
 pub struct Piece {
@@ -20,18 +11,12 @@ pub struct Piece {
     pub span: Span,
     /// What it covers on the sheet. Empty if it was trimmed away.
     pub stored: Rect,
-    pub turned: Turned,
+    /// The turn that makes what is stored upright.
+    pub righting: Orientation,
     /// From the whole frame's top left corner to that of the upright patch.
     pub offset: [i32; 2],
     /// Of the whole frame.
     pub size: Size,
-}
-
-impl Turned {
-    /// The stored size of an upright one, and the other way round.
-    pub fn size(self, size: Size) -> Size {
-        if matches!(self, Self::No | Self::Half) { size } else { Size::new(size.h, size.w) }
-    }
 }
 
 impl Piece {
@@ -45,7 +30,7 @@ impl Piece {
 
     /// Whether part of the patch lies outside the whole frame.
     pub fn overhangs(&self) -> bool {
-        let (patch, [x, y]) = (self.turned.size(self.stored.size()), self.offset);
+        let (patch, [x, y]) = (self.righting.size(self.stored.size()), self.offset);
         patch.area() > 0 && (x < 0 || y < 0 || !patch.at(x.unsigned_abs(), y.unsigned_abs()).is_inside(self.size))
     }
 
@@ -55,14 +40,9 @@ impl Piece {
             return Ok(Image::new(Size::square(1)));
         }
         let mut whole = Image::try_new(self.size)?;
-        let (Rect { x, y, w, h }, patch) = (self.stored, self.turned.size(self.stored.size()));
+        let (Rect { x, y, .. }, patch) = (self.stored, self.righting.size(self.stored.size()));
         for (column, row) in (0..patch.h).flat_map(|row| (0..patch.w).map(move |column| (column, row))) {
-            let (across, down) = match self.turned {
-                Turned::No => (column, row),
-                Turned::Clockwise => (w - 1 - row, column),
-                Turned::Half => (w - 1 - column, h - 1 - row),
-                Turned::CounterClockwise => (row, h - 1 - column),
-            };
+            let [across, down] = self.righting.origin(self.stored.size(), column, row);
             if let Some((left, top)) =
                 column.checked_add_signed(self.offset[0]).zip(row.checked_add_signed(self.offset[1]))
             {

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::piece::Turned;
 use super::{Catalog, Piece, not_an_atlas, parse_pixels};
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span, Stopped, words};
-use crate::pixels::Size;
+use crate::pixels::{Orientation, Size};
 
 pub(super) fn read(source: &Arc<SourceText>, catalog: &mut Catalog, report: &mut Report) -> Result<(), Stopped> {
     let mut reader = Reader::from_str(&source.text);
@@ -83,12 +82,12 @@ impl Element<'_> {
         // Unlike in the other formats, these are the sides as they lie on the sheet.
         let stored = Size::new(length("width")?, length("height")?).at(length("x")?, length("y")?);
         let is_turned = self.get("rotated")?.is_some_and(|flag| flag == "1" || flag.eq_ignore_ascii_case("true"));
-        let turned = if is_turned { Turned::Clockwise } else { Turned::No };
+        let righting = if is_turned { Orientation::turned(3) } else { Orientation::turned(0) };
         let whole = Size::new(self.pixels("frameWidth")?.unwrap_or(0), self.pixels("frameHeight")?.unwrap_or(0));
         // The whole frame's corner is given from the patch's, so it is usually negative.
         let corner: [i32; 2] = [self.pixels("frameX")?.unwrap_or(0), self.pixels("frameY")?.unwrap_or(0)];
         let (offset, size) =
-            if whole.area() > 0 { (corner.map(|axis| -axis), whole) } else { ([0, 0], turned.size(stored.size())) };
-        Ok(Piece { name, span: self.span.clone(), stored, turned, offset, size })
+            if whole.area() > 0 { (corner.map(|axis| -axis), whole) } else { ([0, 0], righting.size(stored.size())) };
+        Ok(Piece { name, span: self.span.clone(), stored, righting, offset, size })
     }
 }

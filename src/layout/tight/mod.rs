@@ -21,7 +21,7 @@ struct Arrangement {
 impl Arrangement {
     fn put(&mut self, item: usize, size: Size, [x, y]: [u32; 2]) {
         self.corners.push((item, [x, y]));
-        self.used = Size::new(self.used.w.max(x + size.w), self.used.h.max(y + size.h));
+        self.used = self.used.covering(Size::new(x + size.w, y + size.h));
     }
 }
 

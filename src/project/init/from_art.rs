@@ -34,7 +34,7 @@ pub fn draft(survey: &Survey) -> String {
     let others = sizes().filter(|&size| size != cell).count();
     let fills_cells = |size: Size| size.w.is_multiple_of(cell.w) && size.h.is_multiple_of(cell.h);
     let is_grid = others * 2 <= survey.images.len() && sizes().all(fills_cells);
-    let largest = sizes().fold(cell, |most, size| Size::new(most.w.max(size.w), most.h.max(size.h)));
+    let largest = sizes().fold(cell, Size::covering);
     if is_grid {
         page.set("cell", page::size(cell));
     } else {

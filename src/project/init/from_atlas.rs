@@ -179,9 +179,12 @@ impl Original<'_> {
                 page.set(key, quoted(value));
             }
         }
-        let extent = self.atlas.frames.values().fold(Size::default(), |most, region| {
-            Size::new(most.w.max(region.rect.right()), most.h.max(region.rect.bottom()))
-        });
+        let extent = self
+            .atlas
+            .frames
+            .values()
+            .map(|region| Size::new(region.rect.right(), region.rect.bottom()))
+            .fold(Size::default(), Size::covering);
         if let Some(lattice) = &self.lattice {
             lattice.write(extent, &mut page);
         } else {

@@ -24,7 +24,7 @@ impl Marks {
                 _ => runs.push(Size::square(1).at(x, y)),
             }
         }
-        Self { size: Size::new(before.size().w.max(after.size().w), before.size().h.max(after.size().h)), runs }
+        Self { size: before.size().covering(after.size()), runs }
     }
 
     pub fn bounds(&self) -> Rect {

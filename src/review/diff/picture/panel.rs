@@ -1,6 +1,7 @@
 //! One view of a frame: its art on a checkerboard, or its changed pixels.
 
 use super::ink;
+use crate::pixels::blend::over;
 use crate::pixels::{Image, Rect, Rgba, Size};
 use crate::review::diff::marks::Marks;
 
@@ -71,18 +72,5 @@ fn ring(panel: &mut Image, around: Rect) {
     let (far_x, far_y) = (right.saturating_sub(RING_WIDTH), bottom.saturating_sub(RING_WIDTH));
     for side in [across.at(x, y), across.at(x, far_y), down.at(x, y), down.at(far_x, y)] {
         panel.fill(side, ink::RING);
-    }
-}
-
-fn over(top: Rgba, ground: Rgba) -> Rgba {
-    match u32::from(top.alpha()) {
-        0 => ground,
-        255 => top,
-        alpha => {
-            let mix = |at: usize| {
-                ((u32::from(top.0[at]) * alpha + u32::from(ground.0[at]) * (255 - alpha) + 127) / 255) as u8
-            };
-            Rgba([mix(0), mix(1), mix(2), 255])
-        }
     }
 }
