@@ -6,10 +6,8 @@ use super::Studio;
 use super::name_index::NameIndex;
 use crate::diagnostic::{Diagnostic, Stopped, suggest, words};
 use crate::limits;
-use crate::spec::{AnimSpec, AnimSteps};
+use crate::spec::{AnimSpec, AnimSteps, USUAL_FPS};
 use crate::syntax::{Captures, Claims, Wildcard, name};
-
-const USUAL_FPS: f64 = 8.0;
 
 /// `F` is how it refers to a frame.
 #[derive(Clone, Debug)]

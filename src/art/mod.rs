@@ -42,7 +42,7 @@ pub use sprite::Sprite;
 use crate::diagnostic::{Diagnostic, Report, Span, Stopped, suggest};
 use crate::pixels::Size;
 use crate::progress::Progress;
-use crate::spec::{LayoutKind, Recipe, Spec};
+use crate::spec::{LayoutKind, Recipe, Spec, USUAL_CELL};
 use crate::syntax::Budget;
 
 /// Every frame with its finished pixels. Animations, maps and looks refer to frames by index.
@@ -128,7 +128,7 @@ impl Art {
             groups: Vec::new(),
             file_anims: Vec::new(),
             unmatched: Report::default(),
-            cell: spec.settings.cell.unwrap_or(Size::square(16)),
+            cell: spec.settings.cell.unwrap_or(USUAL_CELL),
             sizes_are_free: spec.settings.packing.kind == LayoutKind::Tight,
             budget: spec.budget.clone(),
             guesses: suggest::Allowance::default(),

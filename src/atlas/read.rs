@@ -8,6 +8,7 @@ use super::{Atlas, Clip, Page, Region, VERSION};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::limits::{self, IMAGE_SIDE};
 use crate::pixels::{Rect, Size};
+use crate::spec::{ATLAS_KEYS, USUAL_FPS};
 use crate::syntax::{Node, json, text};
 
 impl Atlas {
@@ -25,9 +26,7 @@ impl Atlas {
             anims: root.get("anims").map(|anims| each_member(anims, read_clip)).transpose()?.unwrap_or_default(),
             ..Self::default()
         };
-        for (_, node) in
-            root.members()?.iter().filter(|(_, node)| !["cell", "frames", "anims", "meta"].contains(&&*node.key))
-        {
+        for (_, node) in root.members()?.iter().filter(|(_, node)| !ATLAS_KEYS.contains(&&*node.key)) {
             let tiles = read_tiles(node).filter(|tiles| tiles.values().all(|frame| atlas.frames.contains_key(frame)));
             atlas.maps.extend(tiles.map(|tiles| (node.key.to_string(), tiles)));
         }
@@ -98,7 +97,7 @@ pub(super) fn read_size(node: &Node) -> Result<Size, Diagnostic> {
     Ok(Size::new(node.require("w")?.whole(1..=IMAGE_SIDE)?, node.require("h")?.whole(1..=IMAGE_SIDE)?))
 }
 
-pub(super) fn read_rect(node: &Node) -> Result<Rect, Diagnostic> {
+fn read_rect(node: &Node) -> Result<Rect, Diagnostic> {
     let (x, y) = (node.require("x")?.whole(0..=IMAGE_SIDE)?, node.require("y")?.whole(0..=IMAGE_SIDE)?);
     Ok(read_size(node)?.at(x, y))
 }
@@ -117,7 +116,7 @@ fn read_clip(node: &Node) -> Result<Clip, Diagnostic> {
         node.get("durations").map(|list| list.list()?.iter().map(|step| step.whole(1..=u32::MAX)).collect());
     Ok(Clip {
         frames: read_strings(if node.is_object() { node.require("frames")? } else { node })?,
-        fps: node.get("fps").map_or(Ok(8.0), |fps| fps.number(0.0..=1e6))?,
+        fps: node.get("fps").map_or(Ok(USUAL_FPS), |fps| fps.number(0.0..=1e6))?,
         durations: durations.transpose()?,
         looping: node.get("loop").map_or(Ok(true), Node::boolean)?,
     })

@@ -8,6 +8,9 @@ use crate::pixels::Rgba;
 use crate::syntax::name::nfc;
 use crate::syntax::{Bindings, Fields, Node, Reader};
 
+/// How far each channel may be from a neutral for a colour to look like a slip, not a choice.
+pub const NEAR_RAMP: u8 = 3;
+
 /// Games already ship palettes with these slots and no `neutral`.
 const USUAL_SLOTS: [(&str, Rgba); 4] = [
     ("body_dark", Rgba::hex(0x3a3a3a)),

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-pub use colors::Colors;
+pub use colors::{Colors, NEAR_RAMP};
 pub use definitions::{KEYS as SWAP_KEYS, MATCHES};
 pub use swap::{ColorMap, Filter, Swap};
 

@@ -11,6 +11,7 @@ use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::output::Turn;
 use crate::pixels::{Size, banded};
 use crate::review::diff::{Comparison, html, picture};
+use crate::spec::USUAL_CELL;
 
 pub enum Sides<'a> {
     Files { old: &'a Path, new: &'a Path, cell: Option<Size> },
@@ -115,7 +116,7 @@ fn open_both(paths: [&Path; 2], cell: Option<Size>, report: &mut Report) -> Resu
         return Ok(sides.map(|side| side.0));
     }
     let known = new.as_ref().or(old.as_ref()).map(|side| &side.0.atlas);
-    let cell = cell.or(known.and_then(|atlas| atlas.cell)).unwrap_or(Size::square(16));
+    let cell = cell.or(known.and_then(|atlas| atlas.cell)).unwrap_or(USUAL_CELL);
     let [old, new] = paths.map(|path| match known.and_then(|atlas| atlas.pages.first()) {
         _ if is_nothing(path) => Ok(Stored::none()),
         Some(page) if !is_png(path) => report.require(Stored::by_cell(&path.with_file_name(&page.image), cell, known)),

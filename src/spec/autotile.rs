@@ -10,7 +10,7 @@ pub const KEYS: &[&str] = &["kind", "frames", "template", "tiles"];
 pub const TEMPLATE_KEYS: &[&str] = &["from", "layout"];
 
 /// Each map is a top-level key of the atlas, beside these.
-const ATLAS_KEYS: [&str; 4] = ["cell", "frames", "anims", "meta"];
+pub const ATLAS_KEYS: [&str; 4] = ["cell", "frames", "anims", "meta"];
 
 #[derive(Debug)]
 pub struct MapSpec {

@@ -13,15 +13,15 @@ mod usual;
 
 use std::path::{Path, PathBuf};
 
-pub use anim::{AnimSpec, AnimSteps, Direction, FPS, KEYS as ANIM_KEYS};
-pub use autotile::{KEYS as AUTOTILE_KEYS, MapSpec, TEMPLATE_KEYS, TemplateLayout, Tiles};
+pub use anim::{AnimSpec, AnimSteps, Direction, FPS, KEYS as ANIM_KEYS, USUAL_FPS};
+pub use autotile::{ATLAS_KEYS, KEYS as AUTOTILE_KEYS, MapSpec, TEMPLATE_KEYS, TemplateLayout, Tiles};
 pub use entry::{Entry, Named, Selection, Turn, too_many_frames};
 pub use export::{BIT_DEPTHS, Export, Format};
 pub use glyph::Glyph;
 pub use mask::TileKind;
 pub use origin::{FileRef, LAYER_KEYS, Layer, LayerChoice, Origin, SLICE_KEYS, Slice, SliceGrid};
 pub use recipe::{ALIGNS, FLIPS, KEYS as ENTRY_KEYS, PLACEHOLDER_KEYS, ROTATIONS, Recipe, Sizing};
-pub use settings::{LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings};
+pub use settings::{LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings, USUAL_CELL, USUAL_NAME};
 
 use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, Stopped};
 use crate::memo::key_of;

@@ -9,6 +9,8 @@ use crate::palette::Palette;
 use crate::pixels::Size;
 use crate::syntax::{Fields, Node, name};
 
+pub const USUAL_NAME: &str = "sheet";
+pub const USUAL_CELL: Size = Size::square(16);
 pub const PALETTE_FILE: &str = "palette.json";
 pub const SOURCE_FOLDER: &str = "source";
 
@@ -103,9 +105,9 @@ impl Settings {
         Self {
             source: name::path_from(folder, SOURCE_FOLDER),
             out: name::tidy(folder),
-            name: "sheet".to_owned(),
+            name: USUAL_NAME.to_owned(),
             palette: None,
-            cell: Some(Size::square(16)),
+            cell: Some(USUAL_CELL),
             packing: Packing::default(),
             indexed: false,
             may_turn_tight: false,

@@ -2,11 +2,10 @@
 
 use super::plan::{LOOKS, Look, Plan};
 use super::words::Hint;
+use crate::palette::NEAR_RAMP;
 use crate::pixels::Rgba;
 use crate::spec::Glyph;
 
-/// The `near-ramp` lint's reach, per channel.
-const NEAR: u8 = 3;
 pub const SHADOW: Rgba = Rgba::hex(0x140c1c);
 pub const GLEAM: Rgba = Rgba::hex(0xfffbe8);
 const LOAD: Rgba = Rgba::hex(0xe8c14a);
@@ -104,7 +103,7 @@ fn blend(from: Rgba, to: Rgba, percent: u32) -> Rgba {
 /// `color`, or a colour close to it if it could be taken for one of the ramp.
 pub fn off_ramp(color: Rgba, ramp: &[Rgba]) -> Rgba {
     let is_free =
-        |color: &Rgba| !ramp.iter().any(|neutral| (0..3).all(|at| neutral.0[at].abs_diff(color.0[at]) <= NEAR));
+        |color: &Rgba| !ramp.iter().any(|neutral| (0..3).all(|at| neutral.0[at].abs_diff(color.0[at]) <= NEAR_RAMP));
     if is_free(&color) {
         return color;
     }

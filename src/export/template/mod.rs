@@ -13,6 +13,7 @@ use super::{File, Job};
 use crate::atlas::Atlas;
 use crate::diagnostic::{Diagnostic, SourceText, Span, suggest, words};
 use crate::limits;
+use crate::spec::ATLAS_KEYS;
 
 /// A unit of fuel pays for one instruction or 64 bytes, so it bounds both time and memory.
 const FUEL: u64 = 2_000_000;
@@ -92,7 +93,7 @@ fn explain(error: &Error, source: &Arc<SourceText>, atlas: &Atlas) -> Diagnostic
             ("template", format!("a template can read no other file, so it has no `{written}`"), Some(help))
         }
         ErrorKind::UndefinedError => {
-            let names = ["cell", "frames", "anims", "meta", "autotiles"].into_iter();
+            let names = ATLAS_KEYS.into_iter().chain(["autotiles"]);
             let names = names.chain(atlas.maps.keys().map(String::as_str));
             let unknown = detail.split('`').nth(1).unwrap_or(written);
             let help = suggest::did_you_mean(unknown, names).unwrap_or_else(|| {

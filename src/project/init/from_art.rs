@@ -9,6 +9,7 @@ use super::page::{self, Page, VarTable, quoted};
 use super::survey::{Found, Survey};
 use crate::atlas::Clip;
 use crate::pixels::Size;
+use crate::spec::USUAL_FPS;
 
 /// Past this many patterns or folders, a glob says it better.
 const MOST_ENTRIES: usize = 16;
@@ -112,7 +113,8 @@ fn suggestions(images: &[Found]) -> Vec<String> {
     let note = "// These numbered files may be animations. Uncomment those that are.".to_owned();
     let mut lines = Vec::from_iter((!runs.is_empty()).then_some(note));
     for (name, frames) in runs.iter().take(MOST_SUGGESTIONS) {
-        let clip = Clip { frames: frames.iter().copied().cloned().collect(), fps: 8.0, durations: None, looping: true };
+        let clip =
+            Clip { frames: frames.iter().copied().cloned().collect(), fps: USUAL_FPS, durations: None, looping: true };
         lines.push(format!("// {}", anims::line(name, &clip, "")));
     }
     if runs.len() > MOST_SUGGESTIONS {

@@ -16,6 +16,7 @@ use crate::layout::{self, Item, Request, Set};
 use crate::output::real_path;
 use crate::pixels::{Size, png};
 use crate::project::stored::read_file;
+use crate::spec::USUAL_NAME;
 use crate::syntax::{Node, json, name, text};
 
 /// What is to be reproduced, and where.
@@ -174,7 +175,7 @@ impl Original<'_> {
     fn write(&self, frames: &IndexMap<String, Region>) -> String {
         let mut page = Page::default();
         page.comment("Art goes in source/, one PNG for each frame. A frame with no file gets a placeholder.");
-        for (key, value, usual) in [("out", &self.out, "."), ("name", &self.name, "sheet")] {
+        for (key, value, usual) in [("out", &self.out, "."), ("name", &self.name, USUAL_NAME)] {
             if value != usual {
                 page.set(key, quoted(value));
             }

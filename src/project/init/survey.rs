@@ -11,11 +11,11 @@ use crate::output::Folder;
 use crate::pixels::Size;
 use crate::pixels::file::FileKind;
 use crate::project::stored::read_file;
+use crate::spec::{SOURCE_FOLDER, USUAL_NAME};
 use crate::syntax::name;
 
 /// Folders of other people's files, and of build products.
 const NEVER_ART: [&str; 2] = ["node_modules", "target"];
-const SHEET: &str = "sheet";
 
 pub struct Survey {
     /// Whether the art is in `source`, and not beside the spec.
@@ -39,7 +39,7 @@ impl Survey {
     /// `None` if there is no art.
     pub fn of(dir: &Path, report: &mut Report) -> Result<Option<Self>, Stopped> {
         let out = free_folder(dir);
-        let mut root = dir.join("source");
+        let mut root = dir.join(SOURCE_FOLDER);
         let (mut ignored, mut files) = (Vec::new(), images_in(&root, &[]));
         let is_in_source = !files.is_empty();
         if !is_in_source {
@@ -47,7 +47,7 @@ impl Survey {
             ignored.push(out.clone());
             ignored.extend(NEVER_ART.into_iter().filter(|folder| dir.join(folder).is_dir()).map(str::to_owned));
             // What an earlier `pack` of the plain folder wrote.
-            let here = Folder::open(dir, SHEET);
+            let here = Folder::open(dir, USUAL_NAME);
             let outputs;
             (outputs, files) =
                 images_in(&root, &ignored).into_iter().partition::<Vec<_>, _>(|file| here.lists(&words::slashed(file)));
@@ -67,7 +67,7 @@ impl Survey {
 pub fn free_folder(dir: &Path) -> String {
     let is_free = |folder: &String| {
         let path = dir.join(folder);
-        let old = Folder::open(&path, SHEET);
+        let old = Folder::open(&path, USUAL_NAME);
         path.symlink_metadata().is_err()
             || path.is_dir()
                 && !old.has_foreign_atlas()

@@ -7,10 +7,9 @@ use rustc_hash::FxHashSet;
 use super::{Linter, finding};
 use crate::art::Frame;
 use crate::diagnostic::{Diagnostic, Level, Lint, words};
+use crate::palette::NEAR_RAMP;
 use crate::pixels::Rgba;
 
-/// How far each channel may be from a neutral for the colour to be a slip, not a choice.
-const NEAR: u8 = 3;
 /// Past this many colours, the cause is how the art was made, and one finding covers the rest.
 const MOST_CAUSES: usize = 6;
 
@@ -27,7 +26,7 @@ impl Linter<'_> {
             nearest(color).map(|(slot, neutral)| format!("{} ({neutral})", words::quoted(slot))).unwrap_or_default()
         };
 
-        let mut findings = self.by_color(Lint::NearRamp, Some(true), |color| (1..=NEAR).contains(&gap(color)), |color| {
+        let mut findings = self.by_color(Lint::NearRamp, Some(true), |color| (1..=NEAR_RAMP).contains(&gap(color)), |color| {
             let help = "no team will recolour it: paint it in that exact colour, and export with no colour profile conversion";
             (format!("nearly the neutral {}", slot_of(color)), help.to_owned())
         });
