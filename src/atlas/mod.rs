@@ -58,6 +58,11 @@ pub struct Page {
 }
 
 impl Atlas {
+    /// The base sheet, as `None`, and then each team and variant.
+    pub fn looks(&self) -> impl Iterator<Item = Option<&str>> {
+        [None].into_iter().chain(self.variants().map(Some))
+    }
+
     pub fn variants(&self) -> impl Iterator<Item = &str> {
         self.pages.iter().take(1).flat_map(|page| page.variants.keys().map(String::as_str))
     }

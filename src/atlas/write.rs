@@ -3,11 +3,11 @@
 use super::{Atlas, Clip, Page, Region, VERSION};
 use crate::pixels::Rect;
 use crate::syntax::json::string;
-use crate::syntax::json_lines::{array, member, object, row};
+use crate::syntax::json_lines::{array, member, object, per_axis, row};
 
 impl Atlas {
     pub fn to_json(&self) -> String {
-        let cell = self.cell.map(|cell| if cell.w == cell.h { cell.w.to_string() } else { row([cell.w, cell.h]) });
+        let cell = self.cell.map(|cell| per_axis(cell.w, cell.h));
         let mut top: Vec<String> = cell.map(|cell| member("cell", cell)).into_iter().collect();
         top.push(member("frames", object(1, self.frames.iter().map(|(name, at)| member(name, region(at))))));
         top.push(member("anims", object(1, self.anims.iter().map(|(name, anim)| member(name, clip(anim))))));

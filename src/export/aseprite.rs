@@ -32,7 +32,7 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
         let frames = member("frames", json::object(1, all.iter().map(|entry| json::keyed(&entry.name, entry, ""))));
         let lists = [("frameTags", tags), ("layers", Vec::new()), ("slices", Vec::from_iter(pivot_slice(&all)))]
             .map(|(key, items)| member(key, json::array(2, items)));
-        for look in job.looks() {
+        for look in job.sheet.atlas.looks() {
             let mut meta = vec![member("app", string("bakesheet")), member("version", string("1"))];
             meta.extend(json::about(&atlas.pages[page], look).into_iter().chain(lists.clone()));
             let text = json::document([frames.clone(), member("meta", json::object(1, meta))]);

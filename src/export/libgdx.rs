@@ -27,7 +27,7 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
             regions[region.page] += &format!("  duration: {}\n{once}", entries::whole_ms(ms));
         }
     }
-    let files = job.looks().map(|look| {
+    let files = job.sheet.atlas.looks().map(|look| {
         let pages = atlas.pages.iter().zip(&regions).map(|(page, regions)| {
             let (image, w, h) = (page.image_of(look).unwrap_or(&page.image), page.size.w, page.size.h);
             format!("{image}\nsize: {w}, {h}\nformat: RGBA8888\nfilter: Nearest, Nearest\nrepeat: none\n{regions}")

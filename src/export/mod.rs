@@ -72,7 +72,7 @@ impl Job<'_> {
         let atlas = &self.sheet.atlas;
         let each = atlas.frames.len() + atlas.anims.values().map(|clip| clip.frames.len()).sum::<usize>();
         let is_repeated = matches!(self.export.format, Aseprite | Godot | Libgdx | Phaser | Pixi | Tiled);
-        if is_repeated && each.saturating_mul(self.looks().count()) > limits::EXPORT_ENTRIES {
+        if is_repeated && each.saturating_mul(atlas.looks().count()) > limits::EXPORT_ENTRIES {
             let (format, limit) = (self.export.format.name(), words::number(limits::EXPORT_ENTRIES));
             let message =
                 format!("over all variants, the {format} export is past the limit of {limit} frames and steps");
@@ -80,11 +80,6 @@ impl Job<'_> {
             return Err(Diagnostic::error("limit", message).at(&self.export.span).with_help(help));
         }
         Ok(())
-    }
-
-    /// The base sheet, as `None`, and then each team and variant.
-    fn looks(&self) -> impl Iterator<Item = Option<&str>> {
-        [None].into_iter().chain(self.sheet.atlas.variants().map(Some))
     }
 
     fn file(&self, page: usize, variant: Option<&str>, ending: &str, text: String) -> File {

@@ -24,7 +24,7 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
     let frames: Vec<String> = pages.iter().map(|page| json::array(3, page.iter().map(json::listed))).collect();
 
     let mut files = Vec::new();
-    for look in job.looks() {
+    for look in job.sheet.atlas.looks() {
         let textures = atlas.pages.iter().zip(&frames).map(|(page, frames)| {
             json::object(2, json::about(page, look).into_iter().chain([member("frames", frames)]))
         });

@@ -47,7 +47,8 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
     }
     let walls = job.export.options.forge_walls.as_ref().map(|map| forge_walls(job, map)).transpose()?;
     let walls = walls.as_deref().unwrap_or_default();
-    let each = job.looks().flat_map(|look| pages.iter().enumerate().map(move |(page, on_it)| (look, page, on_it)));
+    let each =
+        job.sheet.atlas.looks().flat_map(|look| pages.iter().enumerate().map(move |(page, on_it)| (look, page, on_it)));
     Ok(each.map(|(look, page, on_it)| job.file(page, look, ENDING, on_it.text(job, page, look, walls))).collect())
 }
 

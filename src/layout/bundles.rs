@@ -1,6 +1,6 @@
 //! Groups the items that go onto a page together.
 
-use super::{Request, Set};
+use super::{Kin, Request, Set};
 use crate::diagnostic::{Diagnostic, words};
 
 /// Items in rising order.
@@ -37,22 +37,11 @@ impl Request<'_> {
     }
 }
 
-/// Union-find, in which each set's root is its least item.
 fn joined<'a>(count: usize, sets: impl Iterator<Item = &'a Set<'a>>) -> Vec<Bundle> {
-    fn root(parents: &mut [usize], mut item: usize) -> usize {
-        while parents[item] != item {
-            parents[item] = parents[parents[item]];
-            item = parents[item];
-        }
-        item
-    }
-    let mut parents: Vec<usize> = (0..count).collect();
-    for pair in sets.flat_map(|set| set.items.windows(2)) {
-        let (a, b) = (root(&mut parents, pair[0]), root(&mut parents, pair[1]));
-        parents[a.max(b)] = a.min(b);
-    }
+    let mut kin = Kin::new(count);
+    sets.flat_map(|set| set.items.windows(2)).for_each(|pair| kin.join(pair[0], pair[1]));
     let mut bundles = vec![Bundle::new(); count];
-    (0..count).for_each(|item| bundles[root(&mut parents, item)].push(item));
+    (0..count).for_each(|item| bundles[kin.first(item)].push(item));
     bundles.retain(|bundle| !bundle.is_empty());
     bundles
 }

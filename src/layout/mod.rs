@@ -3,11 +3,13 @@
 mod board;
 mod bundles;
 mod grid;
+mod kin;
 mod lock;
 mod stable;
 mod tight;
 
 pub use grid::Grid;
+pub use kin::Kin;
 pub use lock::Lock;
 
 use crate::diagnostic::{Diagnostic, words};

@@ -13,6 +13,11 @@ pub fn row(items: impl IntoIterator<Item = impl Display>) -> String {
     format!("[{}]", items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", "))
 }
 
+/// A size: one number if both sides are equal, or else a pair.
+pub fn per_axis(across: u32, down: u32) -> String {
+    if across == down { across.to_string() } else { row([across, down]) }
+}
+
 /// An array with an item to a line, whose brackets stand `depth` levels in.
 pub fn array(depth: usize, items: impl IntoIterator<Item = String>) -> String {
     lines(['[', ']'], depth, items)

@@ -17,7 +17,7 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
         return Err(job.refuse(&cause, "set `layout` to `stable` or `grid`, or move the map to a sheet of its own"));
     }
     let mut files = Vec::new();
-    for look in job.looks() {
+    for look in job.sheet.atlas.looks() {
         let images = job.sheet.atlas.pages.iter().filter_map(|page| page.image_of(look)).enumerate();
         let textures: String = images
             .map(|(page, image)| {

@@ -9,6 +9,7 @@ use super::inks::Inks;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::export::Job;
+use crate::layout::Kin;
 use crate::pixels::{Image, Rgba, Size};
 
 /// Entries of the colour table.
@@ -80,32 +81,21 @@ fn loss(bpp: u32, width: u32, own: &Colors, in_family: &Colors, inks: &Inks) -> 
 /// For each frame, the first of those that must have its depth. An animation, a row or a map is an array of one type,
 /// and frames that differ only in their one colour would be identical at 1 bpp.
 fn families(job: &Job<'_>, colors: &[Colors], rows: &[Row<'_>]) -> Vec<usize> {
-    fn root(parents: &mut [usize], mut frame: usize) -> usize {
-        while parents[frame] != frame {
-            parents[frame] = parents[parents[frame]];
-            frame = parents[frame];
-        }
-        frame
-    }
     let art = &job.sheet.art;
-    let mut parents: Vec<usize> = (0..art.frames.len()).collect();
-    let mut join = |a: usize, b: usize| {
-        let (a, b) = (root(&mut parents, a), root(&mut parents, b));
-        parents[a.max(b)] = a.min(b);
-    };
+    let mut kin = Kin::new(art.frames.len());
     for frames in art.anims.iter().map(|anim| &anim.frames).chain(rows.iter().map(|row| &row.frames)) {
-        frames.windows(2).for_each(|pair| join(pair[0], pair[1]));
+        frames.windows(2).for_each(|pair| kin.join(pair[0], pair[1]));
     }
     for map in art.maps.iter().filter(|map| map.kind.is_some()) {
-        map.tiles.windows(2).for_each(|pair| join(pair[0].1, pair[1].1));
+        map.tiles.windows(2).for_each(|pair| kin.join(pair[0].1, pair[1].1));
     }
     let mut shapes = FxHashMap::default();
     for (index, frame) in art.frames.iter().enumerate().filter(|&(index, _)| colors[index].len() == 1) {
         let image = &frame.sprite.image;
         let shape: Vec<bool> = image.pixels().iter().map(|color| color.is_visible()).collect();
-        join(index, *shapes.entry((image.size().w, shape)).or_insert(index));
+        kin.join(index, *shapes.entry((image.size().w, shape)).or_insert(index));
     }
-    (0..parents.len()).map(|frame| root(&mut parents, frame)).collect()
+    (0..art.frames.len()).map(|frame| kin.first(frame)).collect()
 }
 
 impl Sprite {

@@ -68,7 +68,7 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
     }
     let mut files = Vec::new();
     for (page, tileset) in builder.pages.iter().enumerate() {
-        for look in job.looks() {
+        for look in job.sheet.atlas.looks() {
             let image = names::file(&job.sheet.name, page, look, "png");
             let text = xml::write(tileset, &builder.cells, &image, job.sheet.layout.pages[page]);
             if let Some(c) = text.chars().find(|c| matches!(c, '\u{fffe}' | '\u{ffff}')) {

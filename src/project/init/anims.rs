@@ -3,8 +3,9 @@
 use indexmap::IndexMap;
 
 use super::fold::{Folded, escape, fold, split_last};
-use super::page::{VarTable, list, quoted};
+use super::page::{VarTable, quoted};
 use crate::atlas::Clip;
+use crate::syntax::json_lines::row;
 
 /// Stands for the word that varies. No name holds a control character.
 const HOLE: &str = "\u{1}";
@@ -54,8 +55,8 @@ pub fn line(name: &str, clip: &Clip, var: &str) -> String {
     let filled = |pattern: String| quoted(&pattern.replace(HOLE, var));
     let mut patterns =
         fold(clip.frames.iter().map(String::as_str)).iter().map(Folded::pattern).map(filled).collect::<Vec<_>>();
-    let frames = if patterns.len() == 1 { patterns.remove(0) } else { list(patterns) };
-    let durations = clip.durations.as_ref().map(|steps| list(steps.iter().map(u32::to_string)));
+    let frames = if patterns.len() == 1 { patterns.remove(0) } else { row(patterns) };
+    let durations = clip.durations.as_ref().map(|steps| row(steps.iter().map(u32::to_string)));
     let durations = durations.map(|steps| format!(", \"durations\": {steps}")).unwrap_or_default();
     let once = if clip.looping { "" } else { ", \"loop\": false" };
     format!("{}: {{ \"frames\": {frames}, \"fps\": {}{durations}{once} }},", filled(escape(name)), clip.fps)

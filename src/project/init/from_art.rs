@@ -10,6 +10,7 @@ use super::survey::{Found, Survey};
 use crate::atlas::Clip;
 use crate::pixels::Size;
 use crate::spec::USUAL_FPS;
+use crate::syntax::json_lines::row;
 
 /// Past this many patterns or folders, a glob says it better.
 const MOST_ENTRIES: usize = 16;
@@ -27,7 +28,7 @@ pub fn draft(survey: &Survey) -> String {
     }
     page.set("out", quoted(&survey.out));
     if !survey.ignored.is_empty() {
-        page.set("ignore", page::list(survey.ignored.iter().map(|name| quoted(&escape_glob(name)))));
+        page.set("ignore", row(survey.ignored.iter().map(|name| quoted(&escape_glob(name)))));
     }
 
     let sizes = || survey.images.iter().map(|image| image.size);

@@ -6,6 +6,7 @@ use super::fold::{Folded, choice, is_number, options};
 use crate::diagnostic::words;
 use crate::pixels::Size;
 use crate::syntax::json;
+use crate::syntax::json_lines::{per_axis, row};
 
 const LINE_WIDTH: usize = 100;
 
@@ -44,12 +45,8 @@ pub fn quoted(text: &str) -> String {
     json::string(text).chars().map(shown).collect()
 }
 
-pub fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}]", items.into_iter().collect::<Vec<_>>().join(", "))
-}
-
 pub fn size(size: Size) -> String {
-    if size.w == size.h { size.w.to_string() } else { format!("[{}, {}]", size.w, size.h) }
+    per_axis(size.w, size.h)
 }
 
 /// Items with their commas, as many to a line as fit.
@@ -106,7 +103,7 @@ impl VarTable {
 
     pub fn write(&self, page: &mut Page) {
         let var = |(values, name): (&Vec<String>, &String)| {
-            format!("\"{name}\": {}", list(values.iter().map(|value| quoted(value))))
+            format!("\"{name}\": {}", row(values.iter().map(|value| quoted(value))))
         };
         match self.0.iter().map(var).collect::<Vec<_>>().as_slice() {
             [only] => page.set("vars", format!("{{ {only} }}")),

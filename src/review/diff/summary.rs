@@ -1,4 +1,4 @@
-//! A diff as labelled lists, which the terminal, Markdown and the page each lay out in their own way.
+//! A diff as labelled lists, which the terminal, Markdown and the picture each lay out in their own way.
 
 use super::{Change, Diff};
 use crate::diagnostic::words;

@@ -61,7 +61,7 @@ impl<'a> Preview<'a> {
     pub fn data(mut self, mut place: impl FnMut(Vec<Vec<u8>>) -> Option<Value>) -> Value {
         let Sheet { name, art, atlas, .. } = self.sheet;
         let (mut sheet, mut left_out) = (SheetData::new(atlas), Vec::new());
-        for (index, variant) in [None].into_iter().chain(atlas.variants().map(Some)).enumerate() {
+        for (index, variant) in atlas.looks().enumerate() {
             let pngs = self.pngs.iter_mut().skip(index).step_by(1 + art.looks.len()).map(std::mem::take);
             match place(pngs.collect()) {
                 Some(pages) => sheet.link_look(variant, pages),
