@@ -162,7 +162,9 @@ mod tests {
     #[test]
     fn a_hash_starts_a_colour_or_a_comment() {
         let read = |text: &str| parse(Path::new("a.hex"), text.as_bytes());
-        for comment in ["#palette", "#add shades later", "#bad", "#coffee", "#faded", "#db32", "#2024", "# 111", "#"] {
+        for comment in
+            ["#palette", "#add shades later", "#bad", "#coffee", "#faded", "#db32", "#C64", "#2024", "# 111", "#"]
+        {
             assert_eq!(read(&format!("{comment}\n#010203")), Ok(vec![Rgba::hex(0x010203)]), "{comment}");
         }
         for color in ["#111", "#fff", "#ffe cream", "#bad ; lilac", "#facade", "; from a GIMP Palette\n#111111"] {

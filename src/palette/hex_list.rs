@@ -3,8 +3,8 @@
 use crate::pixels::Rgba;
 
 const SEPARATORS: [char; 4] = [' ', '\t', ';', ','];
-/// English words that are also three hex digits.
-const WORDS: [&str; 12] = ["ace", "add", "bad", "bed", "bee", "cab", "dab", "dad", "fab", "fad", "fed", "fee"];
+/// Words that are also three hex digits: English ones, and the machine that many palettes come from.
+const WORDS: [&str; 13] = ["ace", "add", "bad", "bed", "bee", "c64", "cab", "dab", "dad", "fab", "fad", "fed", "fee"];
 
 pub(super) fn color(line: &str, alpha_first: bool) -> Option<Rgba> {
     match Rgba::parse(first_word(line).0)? {
@@ -16,13 +16,13 @@ pub(super) fn color(line: &str, alpha_first: bool) -> Option<Rgba> {
 /// Whether the line is beyond doubt a colour of three digits.
 pub(super) fn is_short_color(line: &str) -> bool {
     let (word, _) = first_word(line.strip_prefix('#').unwrap_or(line));
-    word.len() == 3 && Rgba::parse(word).is_some() && !is_english(word)
+    word.len() == 3 && Rgba::parse(word).is_some() && !is_word(word)
 }
 
 /// `has_short` tells whether the file writes other colours with three digits.
 pub(super) fn is_comment(line: &str, has_short: bool) -> bool {
     let Some((word, rest)) = line.strip_prefix('#').map(first_word) else { return false };
-    if is_english(word) {
+    if is_word(word) {
         let is_labelled = rest.trim_start().starts_with([';', ',']);
         return !(is_labelled || has_short && rest.split_whitespace().count() <= 1);
     }
@@ -33,7 +33,7 @@ fn first_word(line: &str) -> (&str, &str) {
     line.split_at(line.find(SEPARATORS).unwrap_or(line.len()))
 }
 
-fn is_english(word: &str) -> bool {
+fn is_word(word: &str) -> bool {
     WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
