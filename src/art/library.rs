@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 use super::{ArtMemory, Sources, Sprite, layer_choice};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::limits;
-use crate::memo::key_of;
+use crate::memo::{Memo, key_of};
 use crate::pixels::Size;
 use crate::pixels::file::{Decoded, Document, FileKind};
 use crate::pixels::reel::{Notes, Reel};
@@ -102,8 +102,13 @@ impl<'a> Library<'a> {
         for opened in opened.iter().flatten() {
             report.require(self.spend(opened.pixels, opened.path))?;
         }
-        let decoded: Vec<_> =
-            opened.into_par_iter().map(|opened| opened?.decode(self.memory)).inspect(|_| progress.advance(1)).collect();
+        // Held poses and blank frames are often one file under several names.
+        let twins = Memo::lasting();
+        let decoded: Vec<_> = opened
+            .into_par_iter()
+            .map(|opened| opened?.decode(&twins, self.memory))
+            .inspect(|_| progress.advance(1))
+            .collect();
         for (need, decoded) in needs.iter().zip(decoded) {
             self.files.insert(
                 need.file,
@@ -174,16 +179,14 @@ impl<'a> Opened<'a> {
         Ok(Self { path, kind, bytes, pixels })
     }
 
-    fn decode(self, memory: &ArtMemory) -> Result<Arc<Content>, Diagnostic> {
-        let hash = || xxh3_128_with_seed(&self.bytes, self.kind as u64);
-        memory.files.get_or_try(hash, || {
-            Ok(Arc::new(
-                match self.kind.decode(&self.bytes).map_err(|cause| damaged(self.path, &self.bytes, &cause))? {
-                    Decoded::Flat(reel) => Content::Flat(Footage::new(reel)),
-                    Decoded::Layered(document) => Content::Layered(document, self.pixels, hash()),
-                },
-            ))
-        })
+    fn decode(self, twins: &Memo<Arc<Content>>, memory: &ArtMemory) -> Result<Arc<Content>, Diagnostic> {
+        let hash = xxh3_128_with_seed(&self.bytes, self.kind as u64);
+        let decode = || match self.kind.decode(&self.bytes) {
+            Ok(Decoded::Flat(reel)) => Ok(Arc::new(Content::Flat(Footage::new(reel)))),
+            Ok(Decoded::Layered(document)) => Ok(Arc::new(Content::Layered(document, self.pixels, hash))),
+            Err(cause) => Err(damaged(self.path, &self.bytes, &cause)),
+        };
+        twins.get_or_try(|| hash, || memory.files.get_or_try(|| hash, decode))
     }
 }
 

@@ -38,7 +38,7 @@ impl SourceFile {
 
     /// The name of the frame that it stands for.
     pub fn stem(&self) -> &str {
-        self.relative.rsplit_once('.').map_or(&self.relative, |parts| parts.0)
+        &self.relative[..self.relative.len() - ".".len() - EXTENSIONS[self.rank].0.len()]
     }
 }
 
