@@ -9,9 +9,10 @@ use crate::diagnostic::{Diagnostic, Report, SourceText, Span};
 use crate::layout::{self, Item, Lock, Request, Set};
 use crate::limits;
 use crate::palette::{self, Palette};
+use crate::pixels::banded::{Band, Format};
 use crate::pixels::file::{Decoded, FileKind};
 use crate::pixels::reel::Reel;
-use crate::pixels::{Image, Size};
+use crate::pixels::{Image, Rgba, Size};
 use crate::project::serve::request;
 use crate::spec::{Overrides, Spec};
 use crate::syntax::{Bindings, Budget, Node, Reader, Value, Vars, json, text};
@@ -168,6 +169,19 @@ fn decode(kind: FileKind, bytes: &[u8]) {
     assert!([0, count].contains(&notes.durations.len()) && !notes.durations.contains(&0));
     assert!(notes.tags.iter().all(|tag| !tag.steps.is_empty() && tag.steps.iter().all(|&step| step < count)));
     assert!(notes.slices.iter().all(|slice| slice.keys.is_sorted_by_key(|key| key.0)));
+}
+
+/// A width, and then runs of pixels, for our own compressor. zlib must get the same bytes back.
+pub fn deflate(bytes: &[u8]) {
+    let Some((&width, runs)) = bytes.split_first_chunk() else { return };
+    let size = Size::new(1 + u32::from(u16::from_le_bytes(width)) % limits::IMAGE_SIDE, 1 << 20);
+    let runs = runs.as_chunks().0.iter().map(|&[count, r, g, b, a]| (count.saturating_sub(127), Rgba([r, g, b, a])));
+    let pixels = runs.flat_map(|(more, color)| std::iter::repeat_n(color, 1 + usize::from(more)));
+    let mut pixels = pixels.take(MOST_PIXELS as usize);
+    let (format, rows) = (Format::rgba(size), 1 + pixels.clone().count() / size.w as usize);
+    let scanlines =
+        format.scanlines(rows, |rows| rows.into_iter().flatten().zip(&mut pixels).for_each(|(to, from)| *to = from));
+    assert!(format.is_large() && Band::adopt(&format.compress(&scanlines).deflated, &scanlines).is_some());
 }
 
 /// The head of a request to the preview server.
