@@ -1,6 +1,6 @@
 //! One sheet's files in its output folder: what is there, what may be replaced, and what is left over.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -25,9 +25,8 @@ pub struct Folder {
     listed: Vec<String>,
     /// The folded names of the inputs that live here.
     inputs: FxHashSet<String>,
-    /// Where case is ignored: each output that is there under another case, and the path that it has. A game that
-    /// is built from them would not find it on Linux.
-    miscased: BTreeMap<PathBuf, PathBuf>,
+    /// Where case is ignored, the outputs that are there under another case. A game served from Linux would miss them.
+    miscased: BTreeSet<PathBuf>,
 }
 
 impl Folder {
@@ -50,7 +49,7 @@ impl Folder {
             was_indexed,
             listed,
             inputs: FxHashSet::default(),
-            miscased: BTreeMap::new(),
+            miscased: BTreeSet::new(),
         }
     }
 
@@ -60,7 +59,7 @@ impl Folder {
 
     /// An output as it is now. One that cannot be read counts as missing.
     pub fn read(&self, file: &str) -> Option<Vec<u8>> {
-        Some(self.path_of(file)).filter(|path| !self.miscased.contains_key(path)).and_then(|path| read(&path))
+        Some(self.path_of(file)).filter(|path| !self.miscased.contains(path)).and_then(|path| read(&path))
     }
 
     /// Whether the output at `path` is `text`, whatever git or an editor has made of its line ends and encoding.
@@ -68,12 +67,12 @@ impl Folder {
         let is_same = |old: Vec<u8>| {
             old == text.as_bytes() || text::decode(&old).is_ok_and(|old| old == text.replace("\r\n", "\n"))
         };
-        !self.miscased.contains_key(path) && read(path).is_some_and(is_same)
+        !self.miscased.contains(path) && read(path).is_some_and(is_same)
     }
 
     /// They must be removed before they are written, or they would keep their names.
     pub fn miscased(&self) -> impl Iterator<Item = &PathBuf> {
-        self.miscased.values()
+        self.miscased.iter()
     }
 
     /// Whether the file in the atlas's place is one that `pack` did not write.
@@ -125,10 +124,9 @@ impl Folder {
         let entries = std::fs::read_dir(&self.real).into_iter().flatten().flatten();
         let found: FxHashSet<String> =
             entries.filter_map(|entry| entry.file_name().into_string().ok().map(name::nfc)).collect();
-        let twins = found.iter().filter_map(|file| Some((*seen.get(&name::folded(file))?, file)));
-        let absent = twins.filter(|(output, _)| !found.contains(&name::nfc((*output).clone())));
-        let paths = absent.map(|(output, file)| (self.path_of(output), self.path_of(file)));
-        self.miscased = paths.filter(|(output, _)| output.is_file()).collect();
+        let twins = found.iter().filter_map(|file| seen.get(&name::folded(file)));
+        let absent = twins.filter(|output| !found.contains(&name::nfc(output.to_string())));
+        self.miscased = absent.map(|output| self.path_of(output)).filter(|path| path.is_file()).collect();
     }
 
     /// What an earlier run wrote and this one does not.
@@ -141,7 +139,7 @@ impl Folder {
             twin.is_some_and(|twin| {
                 let path = self.path_of(twin);
                 *twin == file
-                    || self.miscased.contains_key(&path)
+                    || self.miscased.contains(&path)
                     || same_file::is_same_file(path, self.path_of(file)).unwrap_or(false)
             })
         };
