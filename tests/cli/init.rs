@@ -176,7 +176,8 @@ proptest! {
 
     #[test]
     fn any_full_grid_is_reproduced(
-        heads in prop::collection::btree_set("[ab{},*]{1,2}", 1..4),
+        // Windows has no file with a `*` in its name.
+        heads in prop::collection::btree_set(if cfg!(windows) { "[ab{},]{1,2}" } else { "[ab{},*]{1,2}" }, 1..4),
         sides in prop::collection::btree_set("[ab0-2]", 1..4),
         steps in prop::collection::vec(0..3usize, 1..6),
         (columns, fps) in (1..6u32, 1..3u32),
