@@ -3,7 +3,7 @@
 use super::colors::{no_neutral, wrong_length};
 use super::files::{Shelf, is_palette_file};
 use super::{Colors, Team, read_members};
-use crate::diagnostic::{Diagnostic, Report, Span, Stopped};
+use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::limits;
 use crate::pixels::Rgba;
 use crate::syntax::{Bindings, Fields, Node, Reader, Value};
@@ -17,7 +17,7 @@ pub(super) fn read(
 ) -> Result<Vec<Team>, Stopped> {
     let neutral = colors.ramp();
     let anchor = fields.read("anchor", report, |node| match node.value {
-        Value::Number(number) => numeric_anchor(number, colors, &node.span),
+        Value::Number(position) => colors.resolve(&position.to_string(), &node.span),
         _ => colors.read_one(node, &Bindings::new(), reader),
     });
     let anchor = anchor.map_or_else(|| median_value(&neutral), |(color, _)| value(color));
@@ -29,19 +29,6 @@ pub(super) fn read(
         Team { name, span, ramp: report.take(ramp).unwrap_or_else(|| neutral.clone()) }
     });
     Ok(teams.collect())
-}
-
-/// A slot that is called by its position, or hex digits without their quotes.
-fn numeric_anchor(number: f64, colors: &Colors, span: &Span) -> Result<(Rgba, bool), Diagnostic> {
-    let text = number.to_string();
-    // As hex digits, 128 would be a dark blue. Only a grey such as 222 can have been meant so.
-    let is_brightness = number < 256.0 && (text.len() < 3 || number % 111.0 != 0.0);
-    if is_brightness && !colors.shared.contains_key(&text) {
-        let help =
-            "`anchor` is a slot or a colour, not a brightness: name a slot, or write a grey such as `\"#808080\"`";
-        colors.slot_index(&text, span).map_err(|error| error.with_help(help))?;
-    }
-    colors.resolve(&text, span)
 }
 
 struct Ramps<'a, 'r> {

@@ -172,14 +172,3 @@ fn a_colour_name_is_found_in_either_unicode_form() {
         assert_eq!(["team", "variant"].map(|look| project.frame("a", Some(look))), [solid(0xff0000), solid(0xff0000)]);
     }
 }
-
-#[test]
-fn a_numeric_anchor_is_no_brightness() {
-    let project = Project::with_spec(json!({"frames": "a"}));
-    project.palette(json!({"anchor": 128, "teams": {"red": "#f00"}}));
-    project.refuses("pack", &["palette.json:2", "no slot called `128`", "#808080"]);
-    for digits in [222, 888, 808080] {
-        project.palette(json!({"anchor": digits, "teams": {"red": "#f00"}}));
-        project.pack();
-    }
-}
