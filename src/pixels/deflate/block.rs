@@ -4,8 +4,8 @@ use super::bits::{BitWriter, Bits};
 use super::huffman::codes;
 
 const END_OF_BLOCK: usize = 256;
-const SHORTEST_MATCH: usize = 3;
-const LONGEST_MATCH: usize = 258;
+pub(super) const SHORTEST_MATCH: usize = 3;
+pub(super) const LONGEST_MATCH: usize = 258;
 /// A token's head is a byte, or this plus a match's length.
 const MATCH: usize = 256;
 // The tables' sizes are powers of two, so that a cheap `%` stands in for a bounds check.
@@ -50,17 +50,13 @@ impl Block {
     }
 
     #[inline]
-    pub fn push_match(&mut self, mut length: usize, distance: usize) {
+    pub fn push_match(&mut self, length: usize, distance: usize) {
+        debug_assert!((SHORTEST_MATCH..=LONGEST_MATCH).contains(&length));
         let (symbol, extra) = bucket(distance - 1, 1);
-        while length > 0 {
-            // The last piece must not be too short.
-            let piece = if length > LONGEST_MATCH { LONGEST_MATCH.min(length - SHORTEST_MATCH) } else { length };
-            self.head_uses[(MATCH + piece) % HEADS] += 1;
-            self.distance_uses[symbol % DISTANCES] += 1;
-            let (head, distance) = ((MATCH + piece) as u16, symbol as u8);
-            self.tokens.push(Token { head, distance, extra_count: extra.count as u8, extra: extra.value as u16 });
-            length -= piece;
-        }
+        self.head_uses[(MATCH + length) % HEADS] += 1;
+        self.distance_uses[symbol % DISTANCES] += 1;
+        let (head, distance) = ((MATCH + length) as u16, symbol as u8);
+        self.tokens.push(Token { head, distance, extra_count: extra.count as u8, extra: extra.value as u16 });
     }
 
     /// Writes the block, and starts the next.

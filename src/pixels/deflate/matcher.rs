@@ -1,13 +1,13 @@
 //! Finds repeats in RGBA scanlines. It looks only where a pixel starts: a quarter of the places that zlib tries.
 
+use super::block::LONGEST_MATCH;
+
 /// How far back deflate can refer.
 const WINDOW: usize = 32 << 10;
-const PIXEL: usize = 4;
+pub(super) const PIXEL: usize = 4;
 const HASH_BITS: u32 = 14;
 /// Trying twice as many earlier places saves about 0.3% in size, for a sixth more time.
 const MOST_TRIES: usize = 24;
-/// Deflate cuts a longer match into pieces, so a better one would save little.
-const LONG_ENOUGH: usize = 258;
 /// Only the end of a long match is remembered; otherwise flat areas would crowd out everything else.
 const REMEMBERED_TAIL: usize = 16 * PIXEL;
 
@@ -107,7 +107,7 @@ impl Seen {
         }
         distance = back_to(pair_place);
         for _ in 0..MOST_TRIES {
-            if !is_in_reach(distance) || best.0 >= LONG_ENOUGH {
+            if !is_in_reach(distance) || best.0 >= LONGEST_MATCH {
                 break;
             }
             // A longer match must agree in the best one's last pixel and the next.

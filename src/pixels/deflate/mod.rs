@@ -1,7 +1,8 @@
 //! Deflate (RFC 1951) for RGBA scanlines.
 //!
 //! General compressors search at every byte, and none lets its caller say where pixels start. Searching by the pixel
-//! takes two thirds of the time of zlib's level 5, for a size about that of its level 6.
+//! takes two thirds of the time of zlib's level 5. Pixel art comes out a little smaller; painted art, whose pixels
+//! seldom repeat whole, somewhat larger.
 
 mod bits;
 mod block;
@@ -9,8 +10,8 @@ mod huffman;
 mod matcher;
 
 use bits::{BitWriter, Bits};
-use block::Block;
-use matcher::Match;
+use block::{Block, LONGEST_MATCH, SHORTEST_MATCH};
+use matcher::{Match, PIXEL};
 
 /// The lengths of the empty stored block with which a sync flush ends.
 pub const SYNC_MARKER: [u8; 4] = [0, 0, 0xff, 0xff];
@@ -34,8 +35,11 @@ impl Deflater {
                 block.flush(out);
             }
             block.push_literals(&scanlines[written..start as usize]);
-            block.push_match((end - start) as usize, distance as usize);
             written = end as usize;
+            match written - start as usize {
+                length @ ..=LONGEST_MATCH => block.push_match(length, distance as usize),
+                _ => push_in_pieces(&scanlines[..written], start as usize, distance as usize, block),
+            }
         }
         block.push_literals(&scanlines[written..]);
         block.flush(out);
@@ -45,6 +49,17 @@ impl Deflater {
         out.fill_byte();
         out.put_all(SYNC_MARKER.into_iter().map(|byte| Bits::new(byte.into(), 8)));
         out.take()
+    }
+}
+
+/// For a long match, to the end of `bytes`. Each piece repeats the distance, so a flat one takes the cheapest.
+fn push_in_pieces(bytes: &[u8], mut start: usize, distance: usize, block: &mut Block) {
+    while start < bytes.len() {
+        let left = bytes.len() - start;
+        let length = if left > LONGEST_MATCH { LONGEST_MATCH.min(left - SHORTEST_MATCH) } else { left };
+        let is_flat = start >= PIXEL && bytes[start..][..length] == bytes[start - PIXEL..][..length];
+        block.push_match(length, if is_flat { PIXEL } else { distance });
+        start += length;
     }
 }
 
@@ -79,6 +94,13 @@ mod tests {
             assert!(round_trip(&[0; 32_768], width) < 400);
             assert!(round_trip(&noise(32_768), width) < 32_768 * (4 * width + 1) / width * 101 / 100);
         }
+    }
+
+    #[test]
+    fn clear_space_between_sprites_costs_next_to_nothing() {
+        let row = [noise(4), vec![0; 4092]].concat();
+        // Each row is one match with the row above, in 64 pieces. Were they all that far, each would take 2 bytes.
+        assert!(round_trip(&row.repeat(32), 4096) < 32 * 32);
     }
 
     #[test]
