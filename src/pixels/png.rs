@@ -16,9 +16,6 @@ pub const SIGNATURE: [u8; 8] = *b"\x89PNG\r\n\x1a\n";
 /// Deflate cannot expand a byte further than this (RFC 1951: 258 bytes from two bits).
 pub(super) const MOST_EXPANSION: u64 = 1032;
 
-/// Stands for an index past the palette. It is invisible yet not clear, so no real entry equals it.
-const NO_COLOR: [u8; 4] = [1, 0, 0, 0];
-
 /// The size that the header states, without decoding anything.
 pub fn size(bytes: &[u8]) -> Result<Size> {
     signature::expect(bytes, signature::PNG)?;
@@ -52,7 +49,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<Reader<Cursor<&[u8]>>> {
     // Skipping a damaged tRNS chunk would turn clear pixels opaque without a word.
     options.set_skip_ancillary_crc_failures(false);
     let mut decoder = Decoder::new_with_options(Cursor::new(bytes), options);
-    // The decoder's own palette lookup panics on some damaged palettes, and guesses at others.
+    // The decoder's own palette lookup panics on some damaged palettes, and drops the alphas of others.
     decoder.set_transformations(if is_indexed(bytes) { Transformations::IDENTITY } else { Transformations::ALPHA });
     let reader = decoder.read_info().map_err(explain)?;
     let stored = size.area() * reader.info().bits_per_pixel() as u64 / 8;
@@ -106,37 +103,26 @@ fn widened(mut samples: Vec<u8>, info: &OutputInfo, file: &Info<'_>) -> Result<V
 fn palette(file: &Info<'_>) -> Result<[[u8; 4]; 256]> {
     let (colors, rest) = file.palette.as_deref().context("it is damaged: it has no palette")?.as_chunks();
     ensure!(rest.is_empty(), "it is damaged: its palette ends in the middle of a colour");
-    let mut table = [NO_COLOR; 256];
+    // An index past the palette is black, as browsers and editors show it.
+    let mut table = [[0, 0, 0, 255]; 256];
     for (entry, &[red, green, blue]) in table.iter_mut().zip(colors) {
         *entry = [red, green, blue, 255];
     }
-    // Some encoders write more alphas than colours. A clear entry needs no colour.
-    for (entry, &alpha) in table.iter_mut().zip(file.trns.as_deref().unwrap_or_default()) {
-        if alpha == 0 {
-            *entry = [0; 4];
-        } else if *entry != NO_COLOR {
-            entry[3] = alpha;
-        }
-    }
+    // Some encoders write more alphas than colours.
+    table.iter_mut().zip(file.trns.as_deref().unwrap_or_default()).for_each(|(entry, &alpha)| entry[3] = alpha);
     Ok(table)
 }
 
 fn looked_up(indexes: &[u8], info: &OutputInfo, table: &[[u8; 4]; 256]) -> Result<Vec<u8>> {
     let (width, bits) = (info.width as usize, info.bit_depth as usize);
     let mut rgba = zeroed(u64::from(info.width) * u64::from(info.height) * 4)?;
-    let rows = rgba.as_chunks_mut().0.chunks_exact_mut(width).zip(indexes.chunks_exact(info.line_size));
-    for (y, (row, packed)) in rows.enumerate() {
+    for (row, packed) in rgba.as_chunks_mut().0.chunks_exact_mut(width).zip(indexes.chunks_exact(info.line_size)) {
         if bits == 8 {
             row.iter_mut().zip(packed).for_each(|(pixel, &index)| *pixel = table[usize::from(index)]);
         } else {
             for (x, pixel) in row.iter_mut().enumerate() {
                 *pixel = table[usize::from(packed[x * bits / 8] << (x * bits % 8) >> (8 - bits))];
             }
-        }
-        // With no early exit, the compiler can vectorise the search.
-        if row.iter().fold(false, |found, &pixel| found | (u32::from_ne_bytes(pixel) == u32::from_ne_bytes(NO_COLOR))) {
-            let x = row.iter().take_while(|&&pixel| pixel != NO_COLOR).count();
-            bail!("it is damaged: the pixel at ({x}, {y}) is past the end of its palette");
         }
     }
     Ok(rgba)
