@@ -104,10 +104,14 @@ fn from_text(source: &Arc<SourceText>, alpha_first: bool) -> Result<Vec<Rgba>, D
     let header =
         lines.next_if(|(line, _)| ["GIMP Palette", "JASC-PAL"].iter().any(|header| line.eq_ignore_ascii_case(header)));
     let Some((header, _)) = header else {
-        let has_short = all.iter().any(|(line, _)| hex_list::is_short_color(line));
+        let mut is_among_colors = !all.iter().any(|(line, _)| hex_list::is_long_color(line));
         return all
             .into_iter()
-            .filter(|(line, _)| !hex_list::is_comment(line, has_short))
+            .filter(|(line, _)| {
+                let is_color = !hex_list::is_comment(line, is_among_colors);
+                is_among_colors |= is_color && line.starts_with('#');
+                is_color
+            })
             .map(|(line, range)| {
                 hex_list::color(line, alpha_first).ok_or_else(|| fault(range, "a colour in hex digits"))
             })
@@ -163,7 +167,7 @@ mod tests {
     fn a_hash_starts_a_colour_or_a_comment() {
         let read = |text: &str| parse(Path::new("a.hex"), text.as_bytes());
         for comment in
-            ["#palette", "#add shades later", "#bad", "#coffee", "#faded", "#db32", "#C64", "#2024", "# 111", "#"]
+            ["#palette", "#add shades later", "#bad", "#base16 ocean", "#cave01", "#256", "#C64", "# 111", "#"]
         {
             assert_eq!(read(&format!("{comment}\n#010203")), Ok(vec![Rgba::hex(0x010203)]), "{comment}");
         }
@@ -171,7 +175,9 @@ mod tests {
             assert_eq!(read(&format!("{color}\n#010203")).unwrap().len(), 2, "{color}");
         }
         assert_eq!(read("#add shades later\n#bad\n#111"), Ok(vec![Rgba::hex(0xbbaadd), Rgba::hex(0x111111)]));
-        for slip in ["#44556g", "#44556", "#4455667 blue", "#fffff", "#ffO000"] {
+        assert_eq!(read("#010203\n#faded\n#f00"), Ok(vec![Rgba::hex(0x010203), Rgba::hex(0xff0000)]));
+        assert_eq!(read("010203\n#face1\n#dec"), Ok(vec![Rgba::hex(0x010203)]));
+        for slip in ["#44556g", "#44556", "#4455667", "#fffff", "#ffO000"] {
             assert!(read(&format!("#010203\n{slip}")).unwrap_err().to_string().contains("a.hex:2:1"), "{slip}");
         }
     }

@@ -3,8 +3,8 @@
 use crate::pixels::Rgba;
 
 const SEPARATORS: [char; 4] = [' ', '\t', ';', ','];
-/// Words that are also three hex digits: English ones, and the machine that many palettes come from.
-const WORDS: [&str; 13] = ["ace", "add", "bad", "bed", "bee", "c64", "cab", "dab", "dad", "fab", "fad", "fed", "fee"];
+/// English words that are also three hex digits.
+const WORDS: [&str; 12] = ["ace", "add", "bad", "bed", "bee", "cab", "dab", "dad", "fab", "fad", "fed", "fee"];
 
 pub(super) fn color(line: &str, alpha_first: bool) -> Option<Rgba> {
     match Rgba::parse(first_word(line).0)? {
@@ -13,28 +13,28 @@ pub(super) fn color(line: &str, alpha_first: bool) -> Option<Rgba> {
     }
 }
 
-/// Whether the line is beyond doubt a colour of three digits.
-pub(super) fn is_short_color(line: &str) -> bool {
-    let (word, _) = first_word(line.strip_prefix('#').unwrap_or(line));
-    word.len() == 3 && Rgba::parse(word).is_some() && !is_word(word)
+pub(super) fn is_long_color(line: &str) -> bool {
+    color(line, false).is_some() && first_word(line).0.len() >= 6
 }
 
-/// `has_short` tells whether the file writes other colours with three digits.
-pub(super) fn is_comment(line: &str, has_short: bool) -> bool {
+/// `is_among_colors` settles the doubtful ones: `#c64` is a title at the top of a file, and a colour further down.
+pub(super) fn is_comment(line: &str, is_among_colors: bool) -> bool {
     let Some((word, rest)) = line.strip_prefix('#').map(first_word) else { return false };
-    if is_word(word) {
-        let is_labelled = rest.trim_start().starts_with([';', ',']);
-        return !(is_labelled || has_short && rest.split_whitespace().count() <= 1);
+    match color(line, false) {
+        None => !(is_among_colors && rest.is_empty() && is_mistyped(word)),
+        Some(_) if word.len() > 3 => false,
+        Some(Rgba([red, green, blue, _])) if rest.len() < 3 => !(is_among_colors || red == green && green == blue),
+        Some(_) => is_sentence(word, rest),
     }
-    color(line, false).is_none() && !is_mistyped(word)
 }
 
 fn first_word(line: &str) -> (&str, &str) {
     line.split_at(line.find(SEPARATORS).unwrap_or(line.len()))
 }
 
-fn is_word(word: &str) -> bool {
-    WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
+fn is_sentence(word: &str, rest: &str) -> bool {
+    let is_label = rest.trim_start().starts_with([';', ',']) || rest.split_whitespace().count() < 2;
+    !is_label && WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// One slip away from 6 or 8 digits, and no word such as `faded` or `coffee`.
