@@ -102,7 +102,9 @@ impl Studio<'_> {
         // Each value of a var has filters of its own, which mostly say the same.
         let mut tried = FxHashSet::default();
         for reference in filters.iter().flat_map(|filter| &filter.frames) {
-            if tried.insert(reference.to_string()) && self.roster.matching(reference).is_empty() {
+            // A swap from the palette may serve other sheets, with other frames.
+            let is_in_spec = reference.span.path() == self.spec.path.as_deref();
+            if is_in_spec && tried.insert(reference.to_string()) && self.roster.matching(reference).is_empty() {
                 self.note_unmatched(reference);
             }
         }

@@ -8,7 +8,7 @@ use super::Anim;
 use super::Studio;
 use super::pieces::Pieces;
 use super::roster::{Draft, Making};
-use crate::diagnostic::{Diagnostic, Stopped};
+use crate::diagnostic::{Diagnostic, Level, Stopped};
 use crate::limits;
 use crate::pixels::Size;
 use crate::pixels::reel::{Notes, Tag};
@@ -81,7 +81,7 @@ impl Studio<'_> {
         Ok(())
     }
 
-    /// A nameless `from` may repeat a frame, but only if it asks for nothing more.
+    /// A nameless `from` that repeats a frame declares nothing, which matters if it asks for something more.
     fn lost_option(&self, first: &Draft, recipe: &Recipe) -> Option<Diagnostic> {
         // A glob that also matches a replacement leaves it to the frame that it replaces.
         if matches!(recipe.origin, Origin::Own) {
@@ -89,8 +89,8 @@ impl Studio<'_> {
         }
         let (key, _) = recipe.options.iter().find(|option| !first.recipe.options.contains(option))?;
         let line = self.groups[first.group].span.position().0;
-        let help = format!("the first is on line {line}, so this `{key}` would be lost: give this entry a `name`");
-        Some(self.declared_twice(first, &first.name).with_help(help))
+        let help = format!("the first is on line {line}, so this `{key}` is not used: give this entry a `name`");
+        Some(self.declared_twice(first, &first.name).with_level(Level::Warning).with_help(help))
     }
 }
 

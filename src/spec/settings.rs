@@ -193,7 +193,12 @@ impl Settings {
 
     fn find_palette(&mut self, folder: &Path, report: &mut Report) {
         if self.palette.is_none() {
-            self.palette = self.find_usual(folder, PALETTE_FILE, Path::is_file, report);
+            // Under another case, the name may belong to another tool.
+            let is_ours = |path: &Path| {
+                let faults = &mut Report::default();
+                Palette::read(path, faults).is_ok() && faults.error_count() == 0
+            };
+            self.palette = self.find_usual(folder, PALETTE_FILE, is_ours, report);
         }
     }
 

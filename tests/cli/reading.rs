@@ -81,6 +81,8 @@ fn the_usual_folder_and_palette_are_found_in_any_case() {
     assert_eq!(project.codes("pack", 0), ["name-case"; 2]);
     assert_eq!(project.frame("a", Some("red")), noise(1, 16, 16));
     if cfg!(target_os = "linux") {
+        project.write("Palette.JSON", r#"{"another": "tool"}"#);
+        assert_eq!(project.codes("pack", 0), ["name-case"]);
         project.write("SOURCE/a.png", png(&noise(2, 16, 16)));
         project.refuses("pack", &["SOURCE and Source"]);
         project.art("a.png", &noise(3, 16, 16));
