@@ -91,6 +91,10 @@ impl Folder {
         self.listed.binary_search_by(|listed| listed.as_str().cmp(file)).is_ok()
     }
 
+    pub fn listed(&self) -> impl Iterator<Item = PathBuf> {
+        self.listed.iter().map(|file| self.path_of(file))
+    }
+
     /// Keeps a file of this folder from being replaced or removed.
     pub fn protect_name(&mut self, file: &str) {
         self.inputs.insert(name::folded(file));

@@ -26,7 +26,7 @@ pub struct Saved<'a> {
 }
 
 pub fn diff(sides: &Sides<'_>, saved: Saved<'_>, run: &mut Run<'_>) -> Result<Vec<Comparison<'static>>, Stopped> {
-    let mut keepsakes = Keepsakes::default();
+    let mut keepsakes = Keepsakes::named();
     let mut sheets = Vec::new();
     let mut compare =
         |title: String, [mut old, mut new]: [Stored; 2], keepsakes: &mut Keepsakes, report: &mut Report| {

@@ -3,22 +3,29 @@
 use std::path::{Path, PathBuf};
 
 use super::Project;
+use super::art_folder::ArtFolder;
 use super::build::Built;
+use super::stored::read_file;
 use crate::art::is_image;
 use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
-use crate::output::{Batch, Turn, real_path};
-use crate::syntax::{Globs, name};
+use crate::output::{Batch, Folder, Turn, real_path};
+use crate::review::diff::is_picture;
 
-/// All paths but those of `files` have their links resolved.
 #[derive(Default)]
 pub struct Keepsakes {
     files: Vec<(PathBuf, Vec<u8>)>,
+    /// With links resolved.
     protected: Vec<PathBuf>,
-    /// Each with its `ignore`.
-    art_folders: Vec<(PathBuf, Globs)>,
+    art_folders: Vec<ArtFolder>,
+    follows_links: bool,
 }
 
 impl Keepsakes {
+    /// For files that the user names one by one. A link among them is meant, so it is followed and stays.
+    pub fn named() -> Self {
+        Self { follows_links: true, ..Self::default() }
+    }
+
     pub fn add(&mut self, path: &Path, bytes: Vec<u8>) {
         self.files.push((path.to_owned(), bytes));
     }
@@ -30,7 +37,8 @@ impl Keepsakes {
 
     pub fn protect_project(&mut self, project: &Project) {
         self.protect(project.inputs().map(Path::to_owned).chain([project.atlas_path(), project.lock_path()]));
-        self.art_folders.push((real_path(&project.spec.settings.source), project.spec.ignore.clone()));
+        self.protect(Folder::open(project.out(), &project.spec.settings.name).listed());
+        self.art_folders.push(ArtFolder::of(&project.spec));
     }
 
     pub fn protect_built(&mut self, project: &Project, built: &Built) {
@@ -42,7 +50,9 @@ impl Keepsakes {
         let mut targets: Vec<PathBuf> = Vec::new();
         for (path, _) in &self.files {
             let real = real_path(path);
-            let is_art = self.would_be_art(&real);
+            let lies = |how: fn(&ArtFolder, &Path) -> bool| {
+                is_image(&real) && self.art_folders.iter().any(|art| how(art, &real))
+            };
             let complaint = |what: &str, help: &str| {
                 let message = format!("saving to {} {what}", words::path(path));
                 Diagnostic::error("overwrite", message).in_file(path).with_help(help)
@@ -51,29 +61,17 @@ impl Keepsakes {
                 return Err(
                     report.stop(complaint("would replace a file that this command uses", "choose another name"))
                 );
-            } else if is_art && real.exists() {
-                let help = "choose another name; if it is no art, add it or its folder to `ignore`";
-                return Err(report.stop(complaint("would replace an image among the art", help)));
-            } else if is_art {
+            } else if !real.exists() && lies(ArtFolder::scans) {
                 let help = "move it out of `source`, or add it or its folder to `ignore`";
-                report.push(complaint("adds an image to the art", help).with_level(Level::Warning));
+                report.push(complaint("puts an image among the art", help).with_level(Level::Warning));
+            } else if real.exists() && lies(ArtFolder::holds) && !read_file(&real).is_ok_and(|old| is_picture(&old)) {
+                return Err(report.stop(complaint("would replace an image among the art", "choose another name")));
             }
-            // A link that is named on purpose, such as `/dev/stdout`, is followed and stays.
-            let followed = if path.is_symlink() { path.canonicalize() } else { Ok(path.clone()) };
-            targets.push(report.require(followed.map_err(|error| Diagnostic::io("follow the link", path, &error)))?);
+            targets.push(if self.follows_links && path.is_symlink() { real } else { path.clone() });
         }
         let _turn = report.require(Turn::to_write(targets.iter().filter_map(|path| path.parent())))?;
         let mut batch = Batch::default();
         report.require(targets.iter().zip(&self.files).try_for_each(|(path, file)| batch.write(path, &file.1)))?;
         report.require(batch.commit())
-    }
-
-    fn would_be_art(&self, real: &Path) -> bool {
-        let is_found = |(folder, ignore): &(PathBuf, Globs)| {
-            real.strip_prefix(folder)
-                .map(|under| name::nfc(words::slashed(under)))
-                .is_ok_and(|under| !under.split('/').any(|part| part.starts_with('.')) && !ignore.covers(&under))
-        };
-        is_image(real) && self.art_folders.iter().any(is_found)
     }
 }

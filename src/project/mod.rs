@@ -1,6 +1,7 @@
 //! Ties the rooms together, one file for each thing that can be done with a project. Nothing here prints.
 
 mod arrange;
+mod art_folder;
 mod build;
 pub mod check;
 pub mod diff;

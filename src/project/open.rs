@@ -1,10 +1,12 @@
 //! Finds the project that a path stands for, and reads its spec.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::Run;
+use super::art_folder::ArtFolder;
 use crate::art::is_image;
 use crate::atlas::names;
 use crate::diagnostic::{Diagnostic, Report, Stopped, suggest, words};
@@ -15,13 +17,13 @@ use crate::syntax::name;
 #[derive(Debug)]
 pub struct Project {
     pub spec: Spec,
-    /// What the other projects of this run read: their files, and their art folders.
-    neighbours: Vec<PathBuf>,
+    /// What each project of this run reads, if there are several: its files and its art.
+    neighbours: Arc<[(Vec<PathBuf>, ArtFolder)]>,
 }
 
 impl Project {
     pub(super) fn new(spec: Spec) -> Self {
-        Self { spec, neighbours: Vec::new() }
+        Self { spec, neighbours: Arc::default() }
     }
 
     /// `path` is a spec file, a folder that holds one, or a plain folder of images. `None` looks for a spec
@@ -76,12 +78,10 @@ impl Project {
                 }
             }
         }
-        let reads = |project: &Self| -> Vec<PathBuf> {
-            project.inputs().chain([&*project.spec.settings.source]).map(Path::to_owned).collect()
-        };
-        let all: Vec<_> = projects.iter().map(reads).collect();
-        for (own, project) in projects.iter_mut().enumerate() {
-            project.neighbours = [&all[..own], &all[own + 1..]].concat().concat();
+        if projects.len() > 1 {
+            let reads = |project: &Self| (project.inputs().map(Path::to_owned).collect(), ArtFolder::of(&project.spec));
+            let all: Arc<[_]> = projects.iter().map(reads).collect();
+            projects.iter_mut().for_each(|project| project.neighbours = Arc::clone(&all));
         }
         projects
     }
@@ -118,9 +118,10 @@ impl Project {
 
     /// Keeps the outputs off what this project and the others read, and off what a later run would take for an input.
     pub(super) fn protect_inputs(&self, folder: &mut Folder) {
-        for path in self.inputs().chain([&*self.lock_path()]).chain(self.neighbours.iter().map(PathBuf::as_path)) {
-            folder.protect(path);
-            folder.is_among_art |= folder.real.starts_with(real_path(path));
+        self.inputs().chain([&*self.lock_path()]).for_each(|input| folder.protect(input));
+        for (inputs, art) in &*self.neighbours {
+            inputs.iter().for_each(|input| folder.protect(input));
+            folder.is_among_art |= art.scans(&folder.real);
         }
         if self.spec.settings.palette.is_none() {
             folder.protect(&self.spec.path.clone().unwrap_or_default().with_file_name(PALETTE_FILE));

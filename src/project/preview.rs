@@ -16,7 +16,7 @@ pub fn preview(path: Option<&Path>, html: &Path, run: &mut Run<'_>) -> Result<Su
     let oven = Oven { sheet: &built.sheet, store: &BandStore::default(), progress: run.progress };
     let page = run.report.require(Preview::bake(&project.spec, &oven, &lints))?.html();
 
-    let mut keepsakes = Keepsakes::default();
+    let mut keepsakes = Keepsakes::named();
     keepsakes.protect_built(&project, &built);
     keepsakes.add(html, page.into_bytes());
     keepsakes.save(run.report)?;

@@ -183,12 +183,17 @@ mod unix {
     }
 
     #[test]
-    fn a_view_is_saved_through_a_link() {
+    fn a_view_is_saved_through_a_link_only_if_that_is_named() {
         let project = Project::with_spec(json!({"frames": ["a"]}));
         project.write("site/page.html", "old");
         symlink("site/page.html", project.path("link.html")).unwrap();
         project.run("preview --html link.html", 0);
         assert!(project.path("link.html").is_symlink() && project.read("site/page.html").contains("<html"));
+        // Nobody named a report's files, so a link in the place of one is only replaced.
+        symlink("../bakesheet.notes", project.path("site/sheet-diff.md")).unwrap();
+        project.write("bakesheet.notes", "mine");
+        project.run("check --report site", 1);
+        assert_eq!(project.read("bakesheet.notes"), "mine");
     }
 
     #[cfg(target_os = "linux")]

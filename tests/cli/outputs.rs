@@ -177,12 +177,26 @@ fn a_saved_view_replaces_no_projects_file() {
 }
 
 #[test]
-fn a_report_among_the_art_is_warned_of_until_it_is_ignored() {
+fn a_picture_among_the_art_is_warned_of_and_replaces_only_another_picture() {
     let project = packed();
-    project.art("floor.png", &noise(2, 16, 16));
-    assert_eq!(project.codes("check --report source/report", 1), ["overwrite"]);
-    project.spec(json!({"ignore": "report"}));
-    assert_eq!(project.codes("check --report source/report", 1), [""; 0]);
+    project
+        .spec(json!({"frames": ["unit", "floor"], "ignore": ["report", "wip"], "lints": {"unused-source": "allow"}}));
+    project.art("wip/boss.png", &noise(2, 700, 50));
+    for codes in [&["overwrite"][..], &[]] {
+        assert_eq!(project.codes("check --report source/new", 1), codes);
+        assert_eq!(project.codes("check --report source/report", 1), [""; 0]);
+    }
+    project.refuses("diff sheet.png sheet.red.png --image source/wip/boss.png", &["among the art"]);
+    project.refuses("diff source/unit.png source/floor.png --image sheet.red.png", &["sheet.red.png"]);
+}
+
+#[test]
+fn what_one_project_ignores_is_free_for_anothers_outputs() {
+    let project =
+        Project::with_spec(json!({"source": ".", "ignore": ["ui", "sheets"], "out": "sheets", "frames": ["a"]}));
+    project.write("ui/bakesheet.json", r#"{"frames": ["b"]}"#);
+    project.write("ui/sheet.png", png(&noise(1, 16, 16)));
+    project.run("pack . ui", 0);
 }
 
 #[test]

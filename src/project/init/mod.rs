@@ -54,7 +54,9 @@ pub fn init(dir: &Path, from: Option<&Path>, force: bool, run: &mut Run<'_>) -> 
         Project::new(read_draft(&text, &path, run.report)?).build(run)?;
         (text, Basis::Art { images: survey.images.len() })
     } else {
-        let palette = Some(dir.join(PALETTE_FILE)).filter(|path| path.symlink_metadata().is_err());
+        let lacks_palette =
+            read_draft(STARTER_SPEC, &path, &mut Report::default()).is_ok_and(|spec| spec.settings.palette.is_none());
+        let palette = Some(dir.join(PALETTE_FILE)).filter(|_| lacks_palette);
         files.extend(palette.map(|path| (path, STARTER_PALETTE)));
         (STARTER_SPEC.replacen("\"sheets\"", &page::quoted(&survey::free_folder(dir)), 1), Basis::Nothing)
     };

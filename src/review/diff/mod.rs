@@ -16,7 +16,7 @@ pub use cells::by_cell;
 pub use frames::Repaint;
 pub use html::html;
 pub use markdown::{code_span, markdown};
-pub use picture::picture;
+pub use picture::{is_picture, picture};
 pub use snapshot::{ReadFile, Snapshot, count_pixels};
 pub use summary::{Item, Section, Tone};
 

@@ -3,7 +3,7 @@
 use super::ink;
 use crate::diagnostic::words;
 use crate::limits;
-use crate::pixels::{Image, Rect, Rgba, Size, font};
+use crate::pixels::{Image, Rect, Rgba, Size, font, png};
 use crate::review::diff::Tone;
 
 const MARGIN: u32 = 20;
@@ -47,6 +47,13 @@ pub fn compose(blocks: &[Block]) -> Image {
         y += row.height();
     }
     picture
+}
+
+/// Whether a PNG is a diff's picture, and so is nobody's art: it is wide, and its top margin is all paper.
+pub fn is_picture(file: &[u8]) -> bool {
+    let is_paper = |image: &Image, y| image.row(y).iter().all(|&pixel| pixel == ink::PAPER);
+    png::size(file).is_ok_and(|size| size.w >= LEAST_WIDTH / 2 && size.h > 2 * MARGIN)
+        && png::decode(file).is_ok_and(|image| (0..MARGIN).all(|y| is_paper(&image, y)))
 }
 
 /// A whole number of the widest cards, about as many as make the picture the shape of a screen.

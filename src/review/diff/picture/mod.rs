@@ -5,6 +5,8 @@ mod flow;
 mod ink;
 mod panel;
 
+pub use flow::is_picture;
+
 use rayon::prelude::*;
 
 use self::card::Density;
