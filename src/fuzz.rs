@@ -181,7 +181,7 @@ pub fn deflate(bytes: &[u8]) {
     let (format, rows) = (Format::rgba(size), 1 + pixels.clone().count() / size.w as usize);
     let scanlines =
         format.scanlines(rows, |rows| rows.into_iter().flatten().zip(&mut pixels).for_each(|(to, from)| *to = from));
-    assert!(format.is_large() && Band::adopt(&format.compress(&scanlines).deflated, &scanlines).is_some());
+    assert!(Band::adopt(&Band::by_pixel(&scanlines, scanlines.len() / rows).deflated, &scanlines).is_some());
 }
 
 /// The head of a request to the preview server.

@@ -49,7 +49,7 @@ impl<'a> Band<'a> {
     }
 
     /// For RGBA rows of `stride` bytes.
-    pub(super) fn by_pixel(scanlines: &[u8], stride: usize) -> Self {
+    pub fn by_pixel(scanlines: &[u8], stride: usize) -> Self {
         Self::new(DEFLATER.with_borrow_mut(|deflater| deflater.compress(scanlines, stride)), scanlines)
     }
 

@@ -83,11 +83,10 @@ impl Format {
     }
 
     pub fn compress(&self, scanlines: &[u8]) -> Band<'static> {
-        match (self.is_large(), &self.palette) {
-            (true, None) => Band::by_pixel(scanlines, self.stride()),
-            (true, Some(_)) => Band::by_zlib(scanlines, 5),
-            (false, _) => Band::by_zlib(scanlines, 6),
-        }
+        let by_pixel = (self.is_large() && self.palette.is_none()).then(|| Band::by_pixel(scanlines, self.stride()));
+        // A band that shrinks little is painted art. Its pixels seldom repeat whole, but parts of them do.
+        let by_pixel = by_pixel.filter(|band| band.deflated.len() < scanlines.len() / 3);
+        by_pixel.unwrap_or_else(|| Band::by_zlib(scanlines, if self.is_large() { 5 } else { 6 }))
     }
 
     /// The signature and every chunk before the pixels.
@@ -201,6 +200,18 @@ mod tests {
         let file = encode(&image);
         assert_eq!(Format::rgba(image.size()).split(&file).map(|bands| bands.len()), Some(4));
         assert_eq!(super::super::png::decode(&file).unwrap(), image);
+    }
+
+    #[test]
+    fn painted_art_is_left_to_zlib() {
+        let painted = Image::from_fn(Size::new(1024, 16), |x, y| Rgba([x as u8, y as u8, (x / 256) as u8, 255]));
+        let format = Format::rgba(Size::square(1024));
+        let paint =
+            |rows: Vec<&mut [Rgba]>| rows.into_iter().zip(0..).for_each(|(row, y)| row.copy_from_slice(painted.row(y)));
+        let scanlines = format.scanlines(16, paint);
+        assert!(
+            format.compress(&scanlines).deflated.len() < Band::by_pixel(&scanlines, format.stride()).deflated.len()
+        );
     }
 
     /// Runs on every release platform: if it ever splits by platform, the compressor must be replaced.

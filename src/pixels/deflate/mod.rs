@@ -1,8 +1,7 @@
 //! Deflate (RFC 1951) for RGBA scanlines.
 //!
 //! General compressors search at every byte, and none lets its caller say where pixels start. Searching by the pixel
-//! takes two thirds of the time of zlib's level 5. Pixel art comes out a little smaller; painted art, whose pixels
-//! seldom repeat whole, somewhat larger.
+//! takes two thirds of the time of zlib's level 5. Pixel art comes out a little smaller, and smooth gradients larger.
 
 mod bits;
 mod block;
