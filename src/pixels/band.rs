@@ -127,12 +127,16 @@ mod tests {
 
     #[test]
     fn a_bands_bytes_do_not_depend_on_the_band_before_it() {
-        let methods: [fn(&[u8]) -> Band<'static>; 3] =
-            [|rows| Band::by_zlib(rows, 5), |rows| Band::by_zlib(rows, 6), |rows| Band::by_pixel(rows, 5)];
+        let methods: [fn(&[u8]) -> Band<'static>; 3] = [
+            |rows| Band::by_zlib(rows, 5),
+            |rows| Band::by_zlib(rows, 6),
+            |rows| Band::by_pixel(&rows[..rows.len() / 5 * 5], 5),
+        ];
         for compress in methods {
-            for (period, length) in (844..).zip([900, 40_000, 65_535, 65_540, 98_000, 140_000]) {
+            for (period, length) in (844..).zip([900, 40_000, 65_535, 65_536, 65_537, 65_540, 98_000, 140_000, 300_000])
+            {
                 let on_a_new_thread = std::thread::spawn(move || compress(&stripes(period, length))).join().unwrap();
-                compress(&stripes(period, 150_000));
+                compress(&stripes(period, 330_000));
                 assert_eq!(compress(&stripes(period, length)).deflated, on_a_new_thread.deflated, "{length} bytes");
             }
         }
