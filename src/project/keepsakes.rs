@@ -36,13 +36,17 @@ impl Keepsakes {
     }
 
     pub fn protect_project(&mut self, project: &Project) {
+        self.protect_with_outputs(project, &Folder::open(project.out(), &project.spec.settings.name));
+    }
+
+    fn protect_with_outputs(&mut self, project: &Project, folder: &Folder) {
         self.protect(project.inputs().map(Path::to_owned).chain([project.atlas_path(), project.lock_path()]));
-        self.protect(Folder::open(project.out(), &project.spec.settings.name).listed());
+        self.protect(folder.listed());
         self.art_folders.push(ArtFolder::of(&project.spec));
     }
 
     pub fn protect_built(&mut self, project: &Project, built: &Built) {
-        self.protect_project(project);
+        self.protect_with_outputs(project, &built.folder);
         self.protect(built.sheet.atlas.files.iter().map(|file| built.folder.path_of(file)));
     }
 

@@ -10,7 +10,7 @@ use crate::limits;
 use crate::output::real_path;
 use crate::pixels::{Size, png};
 use crate::review::diff::{ReadFile, Snapshot, by_cell};
-use crate::syntax::{Node, json, text};
+use crate::syntax::{json, text};
 
 /// An atlas, and the files beside it.
 pub struct Stored {
@@ -23,11 +23,11 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     text::read_bytes(path, limits::IMAGE_BYTES)
 }
 
-/// Such as the JSON that Aseprite exports beside a PNG. One that is damaged may be ours, and is reported.
+/// For a file that does not open as an atlas, such as the JSON that Aseprite exports beside a PNG. One that is damaged
+/// may be ours, and is reported.
 fn is_another_tools(path: &Path) -> bool {
     let root = text::read(path).ok().and_then(|source| json::parse(&source, &mut Report::default()).ok());
-    let has_pages = |root: &Node| root.get("meta").is_some_and(|meta| meta.get("pages").is_some());
-    root.is_some_and(|root| !has_pages(&root) && Atlas::from_json(&root, path).is_err())
+    root.is_some_and(|root| root.get("meta").is_none_or(|meta| meta.get("pages").is_none()))
 }
 
 fn stem(path: &Path) -> String {
@@ -75,12 +75,15 @@ impl Stored {
     pub fn for_image(image: &Path, report: &mut Report) -> Result<Option<(Self, Option<String>)>, Stopped> {
         let (file, whole) = (file_name(image), stem(image));
         let sheet = whole.split('.').next().unwrap_or_default();
-        for path in [&whole, sheet]
-            .map(|sheet| image.with_file_name(names::atlas(sheet)))
-            .iter()
-            .filter(|path| path.exists() && !is_another_tools(path))
-        {
-            let stored = Self::open(path, report)?;
+        let atlases = [&whole, sheet].map(|sheet| image.with_file_name(names::atlas(sheet)));
+        for path in atlases.iter().filter(|path| path.exists()) {
+            let mut faults = Report::default();
+            let opened = Self::open(path, &mut faults);
+            if opened.is_err() && is_another_tools(path) {
+                continue;
+            }
+            report.extend(faults.into_diagnostics());
+            let stored = opened?;
             let shown = stored.atlas.pages.iter().flat_map(Page::images).find(|listed| listed.1 == file);
             if let Some(variant) = shown.map(|listed| listed.0.map(str::to_owned)) {
                 return Ok(Some((stored, variant)));
