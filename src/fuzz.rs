@@ -174,7 +174,7 @@ fn decode(kind: FileKind, bytes: &[u8]) {
 /// A width, and then runs of pixels, for our own compressor. zlib must get the same bytes back.
 pub fn deflate(bytes: &[u8]) {
     let Some((&width, runs)) = bytes.split_first_chunk() else { return };
-    let size = Size::new(1 + u32::from(u16::from_le_bytes(width)) % limits::IMAGE_SIDE, 1 << 20);
+    let size = Size::new(1 + u32::from(u16::from_le_bytes(width)) % limits::IMAGE_SIDE, 1);
     let runs = runs.as_chunks().0.iter().map(|&[count, r, g, b, a]| (count.saturating_sub(127), Rgba([r, g, b, a])));
     let pixels = runs.flat_map(|(more, color)| std::iter::repeat_n(color, 1 + usize::from(more)));
     let mut pixels = pixels.take(MOST_PIXELS as usize);

@@ -59,7 +59,11 @@ impl Folder {
 
     /// An output as it is now. One that cannot be read counts as missing.
     pub fn read(&self, file: &str) -> Option<Vec<u8>> {
-        Some(self.path_of(file)).filter(|path| !self.miscased.contains(path)).and_then(|path| read(&path))
+        self.read_output(&self.path_of(file))
+    }
+
+    fn read_output(&self, path: &Path) -> Option<Vec<u8>> {
+        if self.miscased.contains(path) { None } else { read(path) }
     }
 
     /// Whether the output at `path` is `text`, whatever git or an editor has made of its line ends and encoding.
@@ -67,7 +71,7 @@ impl Folder {
         let is_same = |old: Vec<u8>| {
             old == text.as_bytes() || text::decode(&old).is_ok_and(|old| old == text.replace("\r\n", "\n"))
         };
-        !self.miscased.contains(path) && read(path).is_some_and(is_same)
+        self.read_output(path).is_some_and(is_same)
     }
 
     /// They must be removed before they are written, or they would keep their names.
@@ -110,7 +114,7 @@ impl Folder {
         }
     }
 
-    /// Reports each output that would land on an input, or on another output.
+    /// Reports each output that would land on an input, or on another output, and notes those that are miscased.
     pub fn check_targets(&mut self, outputs: &[String], report: &mut Report) {
         let mut seen = FxHashMap::default();
         for file in outputs.iter().chain([&self.atlas_name]) {
