@@ -1,5 +1,6 @@
 //! The images under `source`, and finding them by the names that people type.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +12,75 @@ use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::pixels::file::{EXTENSIONS, FileKind, rank_of};
 use crate::spec::{SOURCE_FOLDER, Spec};
 use crate::syntax::name;
+
+/// Extensions of image files, and of editors' own files, that bakesheet does not read.
+const UNREAD_EXTENSIONS: &[&str] = &[
+    "afdesign",
+    "afphoto",
+    "ai",
+    "apng",
+    "avif",
+    "bmp",
+    "clip",
+    "cur",
+    "dds",
+    "dib",
+    "eps",
+    "exr",
+    "flc",
+    "fli",
+    "gal",
+    "hdr",
+    "heic",
+    "heif",
+    "ico",
+    "iff",
+    "ilbm",
+    "j2k",
+    "jfif",
+    "jp2",
+    "jpe",
+    "jpeg",
+    "jpg",
+    "jxl",
+    "kra",
+    "krz",
+    "ktx",
+    "ktx2",
+    "lbm",
+    "mdp",
+    "mng",
+    "ora",
+    "pam",
+    "pbm",
+    "pcx",
+    "pdn",
+    "pgm",
+    "piskel",
+    "pixil",
+    "pmp",
+    "pnm",
+    "ppm",
+    "procreate",
+    "psb",
+    "psd",
+    "pspimage",
+    "pxd",
+    "pxm",
+    "pxo",
+    "pyxel",
+    "qoi",
+    "sai",
+    "sai2",
+    "svg",
+    "svgz",
+    "tga",
+    "tif",
+    "tiff",
+    "xbm",
+    "xcf",
+    "xpm",
+];
 
 #[derive(Debug)]
 pub struct SourceFile {
@@ -42,6 +112,34 @@ impl SourceFile {
     }
 }
 
+/// An image of a kind that is not read, such as `hero.psd`.
+#[derive(Debug)]
+pub struct UnreadFile {
+    /// As in [`SourceFile::path`].
+    pub path: PathBuf,
+    /// As in [`SourceFile::relative`].
+    pub relative: String,
+    /// In lower case, without the dot.
+    pub extension: &'static str,
+}
+
+impl UnreadFile {
+    /// The name of the frame that it would stand for.
+    pub fn stem(&self) -> &str {
+        &self.relative[..self.relative.len() - ".".len() - self.extension.len()]
+    }
+
+    /// How to make a file of it that is read.
+    pub fn help(&self) -> String {
+        let (file, png) = (words::quoted(&self.relative), words::quoted(&format!("{}.png", self.stem())));
+        if self.extension == "apng" {
+            format!("rename {file} to {png}: an animated PNG is read only under that extension")
+        } else {
+            format!("export {file} as {png}")
+        }
+    }
+}
+
 /// How to tell the project's own outputs, should they lie among its art.
 pub struct OwnOutputs<'a> {
     /// The output folder, with links resolved.
@@ -55,8 +153,8 @@ pub struct Sources {
     pub files: Vec<SourceFile>,
     /// Whether the output folder is `source`, or is under it.
     pub holds_out: bool,
-    /// The paths under `source` of the `.apng` files, sorted. They are no art, but an error can say what to do with them.
-    apngs: Vec<String>,
+    /// Sorted by path.
+    pub unread: Vec<UnreadFile>,
     by_folded_stem: FxHashMap<String, Vec<usize>>,
 }
 
@@ -83,8 +181,9 @@ impl Sources {
                     is_out.push(entry.path().canonicalize().is_ok_and(|real| real == own.folder));
                     sources.holds_out |= is_out[entry.depth()];
                 }
-                Ok(entry) if entry.path().extension().is_some_and(|found| found.eq_ignore_ascii_case("apng")) => {
-                    sources.apngs.push(relative(entry.path()));
+                Ok(entry) if let Some(extension) = unread_extension(entry.path()) => {
+                    let (path, relative) = (name::tidy(entry.path()), relative(entry.path()));
+                    sources.unread.push(UnreadFile { path, relative, extension });
                 }
                 Ok(entry) => match describe(&entry, root, is_out[entry.depth() - 1], own) {
                     Ok(file) => sources.files.extend(file),
@@ -96,7 +195,7 @@ impl Sources {
         }
         problems.sort_by(|a, b| a.file().cmp(&b.file()));
         report.extend(problems);
-        sources.apngs.sort();
+        sources.unread.sort_by(|a, b| a.path.cmp(&b.path));
 
         sources.files.par_sort_unstable_by(|a, b| {
             name::natural_order(a.stem(), b.stem()).then_with(|| (a.rank, &a.path).cmp(&(b.rank, &b.path)))
@@ -107,11 +206,18 @@ impl Sources {
         Ok(sources)
     }
 
+    /// How many images were skipped because of their kind, for each extension in lower case. Sorted by extension.
+    pub fn skipped_kinds(&self) -> Vec<(String, usize)> {
+        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+        for file in &self.unread {
+            *counts.entry(file.extension).or_default() += 1;
+        }
+        counts.into_iter().map(|(extension, count)| (extension.to_owned(), count)).collect()
+    }
+
     /// Advice on the first `.apng` file whose path `is_meant`.
     pub(super) fn apng_help(&self, is_meant: impl Fn(&str) -> bool) -> Option<String> {
-        let file = self.apngs.iter().find(|file| is_meant(file))?;
-        let renamed = words::quoted(&format!("{}.png", file.rsplit_once('.')?.0));
-        Some(format!("rename {} to {renamed}: an animated PNG is read only under that extension", words::quoted(file)))
+        self.unread.iter().find(|file| file.extension == "apng" && is_meant(&file.relative)).map(UnreadFile::help)
     }
 
     /// The files whose stem is `stem`, ignoring case.
@@ -174,6 +280,11 @@ pub fn file_kind(path: &Path) -> Option<FileKind> {
 
 pub fn is_image(path: &Path) -> bool {
     rank_of(path).is_some()
+}
+
+fn unread_extension(path: &Path) -> Option<&'static str> {
+    let extension = path.extension().filter(|_| !is_image(path))?;
+    UNREAD_EXTENSIONS.iter().copied().find(|known| extension.eq_ignore_ascii_case(known))
 }
 
 fn describe(

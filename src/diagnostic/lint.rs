@@ -7,6 +7,7 @@ use super::{Diagnostic, suggest, words};
 pub enum Lint {
     Placeholder,
     UnusedSource,
+    UnreadSource,
     NameCase,
     ShadowedSource,
     SkippedFrames,
@@ -37,6 +38,7 @@ impl Lint {
     pub const ALL: &'static [(&'static str, Self, LintLevel)] = &[
         ("placeholder", Self::Placeholder, LintLevel::Allow),
         ("unused-source", Self::UnusedSource, LintLevel::Warn),
+        ("unread-source", Self::UnreadSource, LintLevel::Warn),
         ("name-case", Self::NameCase, LintLevel::Warn),
         ("shadowed-source", Self::ShadowedSource, LintLevel::Warn),
         ("skipped-frames", Self::SkippedFrames, LintLevel::Warn),

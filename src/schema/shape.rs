@@ -136,6 +136,7 @@ fn finds(lint: Lint) -> &'static str {
     match lint {
         Lint::Placeholder => "A frame with no art yet.",
         Lint::UnusedSource => "An image that no frame uses.",
+        Lint::UnreadSource => "A placeholder whose file is of a kind that is not read, such as hero.psd.",
         Lint::NameCase => "A file that matches its frame only if case is ignored.",
         Lint::ShadowedSource => "A file that hides another of the same name with other pixels.",
         Lint::SkippedFrames => "An animated file of which only the first frame is used.",

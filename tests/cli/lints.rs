@@ -58,3 +58,26 @@ fn a_seam_is_found_on_a_clear_ground_and_on_a_painted_one() {
         );
     }
 }
+
+#[test]
+fn a_placeholder_with_a_file_of_an_unread_kind_is_reported() {
+    for file in ["hero.psd", "Hero.JPG", "hero.bmp", "hero.tiff", "hero.kra", "hero.piskel", "hero.xcf", "hero.apng"] {
+        let project = Project::with_spec(json!({"frames": ["units/hero"]}));
+        project.write(&format!("source/units/{file}"), "art");
+        let found = &project.json("pack", 0)["diagnostics"];
+        assert_eq!(found.as_array().unwrap().len(), 1, "{found}");
+        assert_eq!(found[0]["code"], "unread-source");
+        assert_eq!(found[0]["file"], format!("source/units/{file}"));
+        assert_eq!(found[0]["frame"], "units/hero");
+    }
+}
+
+#[test]
+fn an_unread_file_is_no_fault_if_it_is_exported_ignored_or_not_an_image() {
+    let project = Project::with_spec(json!({"frames": ["hero", "coin", "key"], "ignore": "coin.*"}));
+    project.art("hero.png", &solid(0x102030));
+    for file in ["hero.psd", "coin.psd", "key.txt", ".key.psd", "sketch.psd"] {
+        project.write(&format!("source/{file}"), "art");
+    }
+    project.run("pack --deny warnings", 0);
+}

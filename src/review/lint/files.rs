@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Linter, finding};
 use crate::art::{Frame, SourceFile};
 use crate::diagnostic::{Diagnostic, Lint, suggest, words};
+use crate::syntax::name;
 
 /// Past this many in a folder, the folder is the cause, not each file.
 const MOST_NAMED_PER_FOLDER: usize = 8;
@@ -27,6 +28,26 @@ impl Linter<'_> {
             let help = format!("draw {file}{}", if frames.len() == 1 { "" } else { " and the rest" });
             let found = finding(Lint::Placeholder, level, message).at(&self.art.groups[frames[0].group].span);
             Some(found.for_frame(&frames[0].name).with_help(help))
+        });
+        findings.collect()
+    }
+
+    pub(super) fn unread_sources(&self) -> Vec<Diagnostic> {
+        let unread = &self.art.sources.unread;
+        if unread.is_empty() {
+            return Vec::new();
+        }
+        // Reversed, so that the first of several files with one name is kept.
+        let by_name: FxHashMap<String, _> = unread.iter().rev().map(|file| (name::folded(file.stem()), file)).collect();
+        let findings = self.art.placeholders().filter_map(|frame| {
+            let file = by_name.get(&name::folded(&frame.name))?;
+            let message = format!(
+                "{} is a placeholder, because {} is a kind of file that bakesheet does not read",
+                words::quoted(&frame.name),
+                words::path(&file.path)
+            );
+            let found = finding(Lint::UnreadSource, self.level(Lint::UnreadSource, Some(frame))?, message);
+            Some(found.in_file(&file.path).for_frame(&frame.name).with_help(file.help()))
         });
         findings.collect()
     }

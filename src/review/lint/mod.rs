@@ -26,6 +26,7 @@ struct Linter<'a> {
 pub fn run(spec: &Spec, art: &Art, flags: &LintFlags, report: &mut Report) {
     let linter = Linter { spec, art, flags };
     report.extend(linter.unused_sources());
+    report.extend(linter.unread_sources());
     report.extend(linter.usual_name_cases());
     report.extend(linter.name_cases());
     report.extend(linter.shadows());
