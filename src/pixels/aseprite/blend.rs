@@ -170,26 +170,25 @@ fn with_luma(color: Unit, wanted: f64) -> Unit {
     color
 }
 
-fn with_saturation_of(mut color: Unit, model: Unit) -> Unit {
+fn with_saturation_of(color: Unit, model: Unit) -> Unit {
     let (least, most) = extremes(model);
     let saturation = most - least;
-    let [low, middle, high] = ranks(color);
-    let range = color[high] - color[low];
-    (color[middle], color[high]) =
-        if range > 0.0 { ((color[middle] - color[low]) * saturation / range, saturation) } else { (0.0, 0.0) };
-    color[low] = 0.0;
-    color
+    let (least, most) = extremes(color);
+    color.map(|value| if most > least { (value - least) * saturation / (most - least) } else { 0.0 })
 }
 
-/// The lowest, middle and highest channel. On some ties Aseprite names one twice, and leaves another unchanged.
-fn ranks([red, green, blue]: Unit) -> [usize; 3] {
-    let low = if red < green.min(blue) { 0 } else { 2 - usize::from(green < blue) };
-    let high = if red > green.max(blue) { 0 } else { 2 - usize::from(green > blue) };
-    let middle = match (red > green, green > blue) {
-        (true, true) | (false, false) => 1,
-        (true, false) if red > blue => 2,
-        (false, true) if blue > red => 2,
-        _ => 0,
-    };
-    [low, middle, high]
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hue_and_saturation_treat_equal_channels_alike() {
+        let (red, grey, cyan) = ([200, 60, 60], [128; 3], [40, 180, 180]);
+        // Red's luma is 102, which the last bit of the sums may round down.
+        for mixed in [Mode::Saturation.mix(red, grey), Mode::Hue.mix(red, grey)] {
+            assert!(mixed == [101; 3] || mixed == [102; 3], "{mixed:?}");
+        }
+        assert_eq!(Mode::Hue.mix([201, 60, 60], cyan), [3, 144, 144]);
+        assert_eq!(Mode::Saturation.mix([201, 60, 60], [100, 100, 150]), [137, 87, 87]);
+    }
 }

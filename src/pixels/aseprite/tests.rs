@@ -179,11 +179,11 @@ fn grey_addition_is_exclusion_as_in_aseprite() {
 
 #[test]
 fn every_blend_mode() {
-    // The `asefile` crate gives the same.
+    // The `asefile` crate gives the same, except for Saturation, where it follows an older Aseprite.
     #[rustfmt::skip]
     let expected: [u32; 19] = [
         0x3e9fd2fa, 0x364558fa, 0xcab8dafa, 0xa4759afa, 0x3e5c5efa, 0xc39fd2fa, 0xe1e5e7fa,
-        0x1d1850fa, 0x518accfa, 0xab6d87fa, 0xa25588fa, 0xb18696fa, 0x5487a6fa, 0xc4661efa,
+        0x1d1850fa, 0x518accfa, 0xab6d87fa, 0xa25588fa, 0xb18696fa, 0x5487a6fa, 0xf0494bfa,
         0x3293c7fa, 0xce686afa, 0xe4e5e7fa, 0xa21214fa, 0xf08166fa,
     ];
     for (mode, expected) in (0..).zip(expected) {
