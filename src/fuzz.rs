@@ -72,7 +72,9 @@ pub fn palette(bytes: &[u8]) {
         return;
     }
     for name in ["colors.hex", "colors.txt"] {
-        if let Some(colors) = reporting(|report| report.take(palette::files::parse(Path::new(name), bytes))) {
+        if let Some(colors) =
+            reporting(|report| report.take(palette::files::parse(Path::new(name), bytes, &mut Vec::new())))
+        {
             assert!(!colors.is_empty() && colors.iter().all(|&color| color == color.opaque()));
         }
     }

@@ -110,6 +110,12 @@ impl<'a> Library<'a> {
             .inspect(|_| progress.advance(1))
             .collect();
         for (need, decoded) in needs.iter().zip(decoded) {
+            // The flaw is kept with the pixels, so a file that was decoded for an earlier build warns again.
+            if let Ok(Content::Flat(footage)) = decoded.as_deref()
+                && let Some(flaw) = footage.notes.flaw
+            {
+                report.push(flaw.warning(&sources.files[need.file].path));
+            }
             self.files.insert(
                 need.file,
                 report.take(decoded.map_err(|error| need.frame.into_iter().fold(error, Diagnostic::for_frame))),

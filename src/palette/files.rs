@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use super::hex_list;
 use crate::diagnostic::{Diagnostic, SourceText, Span, words};
 use crate::limits;
-use crate::pixels::{Rgba, png};
+use crate::pixels::{Rgba, file, png};
 use crate::syntax::{name, text};
 
 const FORMATS: &str = "save it as a GIMP .gpl, Lospec .hex, JASC .pal, Paint.NET .txt or a PNG of swatches";
@@ -26,23 +26,28 @@ pub(super) struct Shelf {
     folder: PathBuf,
     /// The palette itself first.
     pub opened: Vec<PathBuf>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Shelf {
     pub fn beside(palette: &Path) -> Self {
-        Self { folder: palette.parent().unwrap_or(palette).to_owned(), opened: vec![palette.to_owned()] }
+        Self {
+            folder: palette.parent().unwrap_or(palette).to_owned(),
+            opened: vec![palette.to_owned()],
+            warnings: Vec::new(),
+        }
     }
 
     pub fn read(&mut self, written: &str, span: &Span) -> Result<Vec<Rgba>, Diagnostic> {
         let path = name::path_from(&self.folder, written);
         let bytes = text::read_bytes(&path, limits::TEXT_BYTES).map_err(|error| error.at(span));
         self.opened.push(path.clone());
-        parse(&path, &bytes?)
+        parse(&path, &bytes?, &mut self.warnings)
     }
 }
 
 /// The colours in order, all opaque. Invisible ones are left out.
-pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Rgba>, Diagnostic> {
+pub fn parse(path: &Path, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<Vec<Rgba>, Diagnostic> {
     let unreadable = |cause: &dyn std::fmt::Display| {
         let help = if text::is_lfs_pointer(bytes) { text::LFS_HELP } else { FORMATS };
         Diagnostic::error("bad-palette", format!("cannot read {}: {cause}", words::path(path)))
@@ -51,8 +56,10 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Rgba>, Diagnostic> {
     };
     let has_extension = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
     let mut colors = if has_extension("png") || bytes.starts_with(&png::SIGNATURE) {
-        let colors = png::decode(bytes).map_err(|cause| unreadable(&cause))?.colors();
-        colors
+        let (image, flaw) = file::decode_still(bytes).map_err(|cause| unreadable(&cause))?;
+        warnings.extend(flaw.map(|flaw| flaw.warning(path)));
+        image
+            .colors()
             .into_iter()
             .filter(|color| color.is_visible())
             .map(Rgba::opaque)
@@ -118,8 +125,9 @@ fn from_text(source: &Arc<SourceText>, alpha_first: bool) -> Result<Vec<Rgba>, D
             .collect();
     };
 
+    let is_jasc = header.eq_ignore_ascii_case("JASC-PAL");
     let mut stated = None;
-    if header.eq_ignore_ascii_case("JASC-PAL") {
+    if is_jasc {
         let version_then_count = lines.nth(1);
         stated = version_then_count
             .map(|(line, range)| {
@@ -130,24 +138,67 @@ fn from_text(source: &Arc<SourceText>, alpha_first: bool) -> Result<Vec<Rgba>, D
             .transpose()?;
     }
     let colors = lines.filter(|(line, _)| !["Name:", "Columns:", "Channels:"].iter().any(|key| line.starts_with(key)));
-    let colors: Vec<Rgba> = colors
+    let mut colors: Vec<Rgba> = colors
         .map(|(line, range)| decimal(line).ok_or_else(|| fault(range, "three numbers from 0 to 255")))
         .collect::<Result<_, _>>()?;
+    let has_alpha = if is_jasc {
+        // A fourth number that is 0 on every line is an unused byte.
+        colors.iter().any(|color| color.is_visible())
+    } else {
+        // Without this line a fourth word is the colour's name, which may well be `0` or `000000`.
+        all.iter()
+            .filter_map(|(line, _)| line.strip_prefix("Channels:"))
+            .any(|it| it.trim().eq_ignore_ascii_case("RGBA"))
+    };
+    if !has_alpha {
+        colors = colors.into_iter().map(Rgba::opaque).collect();
+    }
     match stated.filter(|stated| stated.0 != colors.len()) {
         Some((_, range)) => Err(fault(range, &format!("the number of colours that follow, which is {}", colors.len()))),
         None => Ok(colors),
     }
 }
 
-/// Anything after the third number is an alpha or a name.
+/// Three numbers, and a fourth if there is one. The rest of the line is a name.
 fn decimal(line: &str) -> Option<Rgba> {
     let mut numbers = line.split_whitespace().map(|word| word.parse().ok());
-    Some(Rgba([numbers.next()??, numbers.next()??, numbers.next()??, 255]))
+    Some(Rgba([numbers.next()??, numbers.next()??, numbers.next()??, numbers.next().flatten().unwrap_or(255)]))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Rgba>, Diagnostic> {
+        super::parse(path, bytes, &mut Vec::new())
+    }
+
+    #[test]
+    fn an_invisible_entry_is_left_out_in_every_format() {
+        for (name, text) in [
+            ("a.gpl", "GIMP Palette\nChannels: RGBA\n#\n  0   0   0   0\tClear\n1 2 3 1\tFaint\n9 9 9 0\n0 0 0 255"),
+            ("a.pal", "JASC-PAL\n0100\n4\n0 0 0 0\n1 2 3 128\n9 9 9 0\n0 0 0"),
+            ("a.hex", "00000000\n01020380\n#09090900\n000000"),
+            ("a.txt", "00000000\n80010203\n00090909\nFF000000"),
+        ] {
+            assert_eq!(parse(Path::new(name), text.as_bytes()), Ok(vec![Rgba::hex(0x010203), Rgba::hex(0)]), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_fourth_word_that_is_no_alpha_hides_nothing() {
+        for text in [
+            "GIMP Palette\n1 2 3 010203\n0 0 0 000000",
+            "GIMP Palette\nChannels: RGB\n1 2 3 0\n0 0 0 1",
+            "JASC-PAL\n0100\n2\n1 2 3 0\n0 0 0 0",
+        ] {
+            assert_eq!(
+                parse(Path::new("a.pal"), text.as_bytes()),
+                Ok(vec![Rgba::hex(0x010203), Rgba::hex(0)]),
+                "{text}"
+            );
+        }
+    }
 
     #[test]
     fn every_format_gives_the_same_colours() {

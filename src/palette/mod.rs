@@ -70,6 +70,7 @@ impl Palette {
         let mut vars = Vars::read(fields.get("vars"), &mut budget, report);
         let teams =
             teams::read(&fields, &colors, &mut Reader { vars: &vars, budget: &mut budget }, &mut shelf, report)?;
+        report.extend(shelf.warnings);
         if let Some(own) = fields.get("vars").and_then(|vars| vars.get("team")) {
             report.push(
                 name::invalid("team", "a var", "it already stands for each team").at(&own.span).with_help("rename it"),

@@ -1,23 +1,39 @@
 //! Reads the frames of an animated PNG, and any other PNG as a single frame.
 
 use ::png::{BlendOp, DisposeOp, FrameControl};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use super::cursor::Cursor;
+use super::png_chunks::UsedChunks;
 use super::reel::Reel;
 use super::stage::{Cue, Disposal, Stage};
 use super::{Size, png};
 
 pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
     let canvas = png::size(bytes)?;
-    Ok((canvas, animation_length(bytes, canvas)?.unwrap_or(1)))
+    let frames = UsedChunks::read(bytes)?.frames.unwrap_or(1);
+    Reel::check_size(canvas, frames)?;
+    Ok((canvas, frames))
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Reel> {
     let canvas = png::size(bytes)?;
-    let Some(length) = animation_length(bytes, canvas)? else {
-        return png::decode(bytes).map(Reel::still);
+    let chunks = UsedChunks::read(bytes)?;
+    let reel = match chunks.frames {
+        Some(length) => play(&chunks.to_file(), canvas, length)?,
+        None => Reel::still(png::decode(&chunks.to_file())?),
     };
+    Ok(reel.with_flaw(chunks.flaw))
+}
+
+/// Only the image that a viewer shows if it cannot animate.
+pub fn decode_still(bytes: &[u8]) -> Result<Reel> {
+    png::size(bytes)?;
+    let chunks = UsedChunks::read(bytes)?;
+    Ok(Reel::still(png::decode(&chunks.to_file())?).with_flaw(chunks.flaw))
+}
+
+fn play(bytes: &[u8], canvas: Size, length: usize) -> Result<Reel> {
+    Reel::check_size(canvas, length)?;
     let mut reader = png::open(bytes)?;
     let has_cover = reader.info().frame_control.is_none();
     if has_cover {
@@ -38,40 +54,8 @@ pub fn decode(bytes: &[u8]) -> Result<Reel> {
     Ok(stage.finish(reader.info().animation_control.is_some_and(|control| control.num_plays != 0)))
 }
 
-/// The number of frames, if the file is animated. A still is read only as far as its first pixels.
-fn animation_length(bytes: &[u8], canvas: Size) -> Result<Option<usize>> {
-    let mut file = Cursor::new(&bytes[png::SIGNATURE.len()..]);
-    let claimed = loop {
-        match next_chunk(&mut file) {
-            Ok(([b'a', b'c', b'T', b'L'], mut body)) => break u32::from_be_bytes(body.array()?) as usize,
-            // The decoder has better words for a damaged still.
-            Ok(([b'I', b'D', b'A', b'T'], _)) | Err(_) => return Ok(None),
-            Ok(_) => {}
-        }
-    };
-    let mut found = 0;
-    loop {
-        match &next_chunk(&mut file)?.0 {
-            b"fcTL" => found += 1,
-            b"IEND" => break,
-            _ => {}
-        }
-    }
-    ensure!(found == claimed, "it is damaged: its count of frames is {claimed}, but it holds {found}");
-    Reel::check_size(canvas, found)?;
-    Ok(Some(found))
-}
-
-fn next_chunk<'a>(file: &mut Cursor<'a>) -> Result<([u8; 4], Cursor<'a>)> {
-    let length = u32::from_be_bytes(file.array()?);
-    let chunk = (file.array()?, file.part(length as usize)?);
-    let _checksum = file.u32()?;
-    Ok(chunk)
-}
-
 fn cue(control: &FrameControl) -> Cue {
     let parts = if control.delay_den == 0 { 100 } else { u32::from(control.delay_den) };
-    let rounded = (u32::from(control.delay_num) * 1000 + parts / 2) / parts;
     Cue {
         area: Size::new(control.width, control.height).at(control.x_offset, control.y_offset),
         blends: control.blend_op == BlendOp::Over,
@@ -80,7 +64,7 @@ fn cue(control: &FrameControl) -> Cue {
             DisposeOp::Background => Disposal::Clear,
             DisposeOp::Previous => Disposal::Restore,
         },
-        milliseconds: rounded.max((control.delay_num > 0).into()),
+        milliseconds: (u32::from(control.delay_num) * 1000 + parts / 2) / parts,
     }
 }
 

@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 
 pub use super::aseprite::{Document, LayerInfo};
-use super::reel::Reel;
-use super::{Size, apng, aseprite, gif, webp};
+use super::reel::{Flaw, Reel};
+use super::{Image, Size, apng, aseprite, gif, signature, webp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -39,7 +39,7 @@ pub enum Decoded {
 impl FileKind {
     /// The canvas and the number of frames, from the headers alone. Those lie all through an animated file.
     pub fn measure(self, bytes: &[u8]) -> Result<(Size, usize)> {
-        match self {
+        match self.by_content(bytes) {
             Self::Png => apng::measure(bytes),
             Self::Aseprite => aseprite::measure(bytes),
             Self::Gif => gif::measure(bytes),
@@ -48,13 +48,34 @@ impl FileKind {
     }
 
     pub fn decode(self, bytes: &[u8]) -> Result<Decoded> {
-        match self {
+        match self.by_content(bytes) {
             Self::Png => apng::decode(bytes).map(Decoded::Flat),
             Self::Aseprite => Document::decode(bytes).map(Decoded::Layered),
             Self::Gif => gif::decode(bytes).map(Decoded::Flat),
             Self::WebP => webp::decode(bytes).map(Decoded::Flat),
         }
     }
+
+    /// Browsers show a PNG, a GIF or a WebP under the extension of any of the three.
+    fn by_content(self, bytes: &[u8]) -> Self {
+        match signature::kind_of(bytes) {
+            _ if self == Self::Aseprite => self,
+            Some(signature::PNG) => Self::Png,
+            Some(signature::GIF) => Self::Gif,
+            Some(signature::WEBP) => Self::WebP,
+            _ => self,
+        }
+    }
+}
+
+/// A PNG, GIF or WebP as one picture, such as an atlas's page. Of an animation, that is what a still viewer shows.
+pub fn decode_still(bytes: &[u8]) -> Result<(Image, Option<Flaw>)> {
+    let Reel { mut frames, notes } = match FileKind::Png.by_content(bytes) {
+        FileKind::Gif => gif::decode(bytes)?,
+        FileKind::WebP => webp::decode(bytes)?,
+        FileKind::Png | FileKind::Aseprite => apng::decode_still(bytes)?,
+    };
+    Ok((frames.swap_remove(0), notes.flaw))
 }
 
 #[cfg(test)]
@@ -90,10 +111,27 @@ mod tests {
     }
 
     #[test]
-    fn a_file_cut_short_anywhere_is_an_error() {
+    fn a_file_cut_short_anywhere_is_an_error_or_has_a_flaw_and_whole_frames() {
         for (kind, bytes) in BLINKS.into_iter().chain([SLIME]) {
-            for length in 0..bytes.len() {
-                assert!(read(kind, &bytes[..length]).is_err(), "{kind:?} cut to {length} bytes");
+            let whole = read(kind, bytes).unwrap();
+            assert_eq!(whole.notes.flaw, None);
+            // The last four bytes of a PNG are the checksum of its end mark.
+            for length in 0..bytes.len() - if kind == FileKind::Png { 4 } else { 0 } {
+                let Ok(reel) = read(kind, &bytes[..length]) else { continue };
+                assert_eq!(reel.notes.flaw, Some(Flaw::NoEnd), "{kind:?} cut to {length} bytes");
+                // Only a GIF does not state how many frames it has.
+                let count = if kind == FileKind::Gif { reel.frames.len() } else { whole.frames.len() };
+                assert_eq!(reel.frames, whole.frames[..count], "{kind:?} cut to {length} bytes");
+            }
+        }
+    }
+
+    #[test]
+    fn a_browsers_formats_are_read_under_each_others_extensions() {
+        for (named, _) in BLINKS {
+            for (kind, bytes) in BLINKS {
+                assert_eq!(named.measure(bytes).unwrap(), (Size::square(8), 3));
+                assert_eq!(read(named, bytes).unwrap().frames, read(kind, bytes).unwrap().frames);
             }
         }
     }
@@ -114,7 +152,7 @@ mod tests {
     #[test]
     fn a_file_of_another_kind_is_named() {
         let cause = |kind: FileKind, bytes| kind.measure(bytes).unwrap_err().to_string();
-        assert_eq!(cause(FileKind::Gif, BLINKS[2].1), "it is a WebP, not a GIF");
+        assert_eq!(cause(FileKind::Gif, b"\xff\xd8\xff\xe0"), "it is a JPEG, not a GIF");
         assert_eq!(cause(FileKind::Png, SLIME.1), "it is an Aseprite file, not a PNG");
         assert_eq!(cause(FileKind::Aseprite, BLINKS[1].1), "it is a PNG, not an Aseprite file");
         assert_eq!(cause(FileKind::WebP, b"version https://git-lfs"), "it is a Git LFS pointer, not the image");

@@ -15,6 +15,7 @@ mod gif;
 mod image;
 mod orientation;
 pub mod png;
+mod png_chunks;
 pub mod recolor;
 pub mod reel;
 mod signature;

@@ -33,6 +33,9 @@ pub fn is_indexed(bytes: &[u8]) -> bool {
 }
 
 /// The image; of an animated PNG, the one that a still viewer shows.
+///
+/// Any fault is an error, as it must be in an output. Inputs go through [`file`](super::file), which is as
+/// forgiving as a browser.
 pub fn decode(bytes: &[u8]) -> Result<Image> {
     let mut reader = open(bytes)?;
     let image = next_image(&mut reader)?;

@@ -1,9 +1,11 @@
 //! What an image file holds: one picture or several, with their timing.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 
 use super::{Image, Size};
-use crate::diagnostic::words;
+use crate::diagnostic::{Diagnostic, Level, words};
 use crate::limits;
 
 #[derive(Clone, Debug)]
@@ -22,6 +24,38 @@ pub struct Notes {
     pub plays_once: bool,
     pub tags: Vec<Tag>,
     pub slices: Vec<NamedSlice>,
+    pub flaw: Option<Flaw>,
+}
+
+/// A sign that a file was meant to hold more than was read, although every frame that was read is whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    /// The mark that ends the file is missing.
+    NoEnd,
+    /// The lesser number of frames is read, as in a browser.
+    FrameCount { stated: usize, found: usize },
+}
+
+impl Flaw {
+    pub fn warning(self, path: &Path) -> Diagnostic {
+        let shown = words::path(path);
+        let message = match self {
+            Self::NoEnd => format!("{shown} may have been cut short: its end mark is missing"),
+            Self::FrameCount { stated, found } if found < stated => {
+                format!(
+                    "{shown} may have been cut short: it states {}, but holds {found}",
+                    words::count(stated, "frame")
+                )
+            }
+            Self::FrameCount { stated, found } => {
+                format!("{shown} holds {}, but states {stated}, so the rest are left out", words::count(found, "frame"))
+            }
+        };
+        Diagnostic::error("bad-image", message)
+            .with_level(Level::Warning)
+            .in_file(path)
+            .with_help("check that nothing is missing; export it again from the editor, or restore it from git")
+    }
 }
 
 /// An Aseprite tag.
@@ -57,6 +91,11 @@ pub struct SliceShape {
 impl Reel {
     pub fn still(image: Image) -> Self {
         Self { frames: vec![image], notes: Notes::default() }
+    }
+
+    pub(super) fn with_flaw(mut self, flaw: Option<Flaw>) -> Self {
+        self.notes.flaw = flaw;
+        self
     }
 
     /// Refuses a file that is past the limits all by itself.

@@ -11,9 +11,18 @@ pub const ASEPRITE: &str = "an Aseprite file";
 
 /// Unless the file starts as `wanted` does, says what it holds instead.
 pub fn expect(bytes: &[u8], wanted: &str) -> Result<()> {
-    let found = match bytes {
-        [] => bail!("the file is empty"),
-        _ if is_lfs_pointer(bytes) => bail!("it is a Git LFS pointer, not the image"),
+    match (kind_of(bytes), bytes) {
+        (Some(found), _) if found == wanted => Ok(()),
+        (Some(found), _) => bail!("it is {found}, not {wanted}"),
+        (None, []) => bail!("the file is empty"),
+        (None, _) if is_lfs_pointer(bytes) => bail!("it is a Git LFS pointer, not the image"),
+        (None, [_, b'P', b'N', b'G', ..]) => bail!("its signature is damaged, as happens when a PNG is copied as text"),
+        (None, _) => bail!("it does not start as {wanted} does"),
+    }
+}
+
+pub fn kind_of(bytes: &[u8]) -> Option<&'static str> {
+    Some(match bytes {
         [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1a, b'\n', ..] => PNG,
         [b'G', b'I', b'F', b'8', ..] => GIF,
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => WEBP,
@@ -23,11 +32,6 @@ pub fn expect(bytes: &[u8], wanted: &str) -> Result<()> {
         [b'B', b'M', ..] => "a BMP",
         [b'8', b'B', b'P', b'S', ..] => "a Photoshop file",
         [b'A', b'S', b'E', b'F', ..] => "an Adobe swatch file",
-        [_, b'P', b'N', b'G', ..] => bail!("its signature is damaged, as happens when a PNG is copied as text"),
-        _ => bail!("it does not start as {wanted} does"),
-    };
-    if found != wanted {
-        bail!("it is {found}, not {wanted}");
-    }
-    Ok(())
+        _ => return None,
+    })
 }

@@ -1,16 +1,18 @@
 //! Plays the patches of a GIF, APNG or WebP onto a canvas, as a browser does.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::reel::{Notes, Reel};
 use super::{Image, Rect, Size};
 
-/// How long browsers show a frame that asks for no time at all.
-const ZERO_DELAY_MS: u32 = 100;
+/// Browsers show a frame that asks for this long, or less, for [`DEFAULT_DELAY_MS`].
+const TOO_SHORT_MS: u32 = 10;
+const DEFAULT_DELAY_MS: u32 = 100;
 
 /// What becomes of a patch's area before the next is drawn.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub enum Disposal {
+    #[default]
     Keep,
     /// To transparent: browsers ignore the background colour that a file names.
     Clear,
@@ -35,13 +37,6 @@ pub struct Stage {
     undo: Option<(Image, Rect)>,
 }
 
-/// To be called before a patch is decoded, so that none is larger than the canvas.
-pub fn check_area(area: Rect, canvas: Size) -> Result<()> {
-    ensure!(area.size().area() > 0, "it is damaged: a frame has no pixels");
-    ensure!(area.is_inside(canvas), "it is damaged: a frame reaches outside its {canvas} canvas");
-    Ok(())
-}
-
 impl Stage {
     pub fn new(canvas: Size) -> Self {
         Self { canvas, frames: Vec::new(), durations: Vec::new(), undo: None }
@@ -56,7 +51,7 @@ impl Stage {
             frame.paste(&pixels, area.x.into(), area.y.into());
         }
         let (x, y) = (i64::from(cue.area.x), i64::from(cue.area.y));
-        if !matches!(cue.disposal, Disposal::Keep) {
+        if !matches!(cue.disposal, Disposal::Keep) && cue.area.size().area() > 0 {
             let mut pixels = Image::try_new(cue.area.size())?;
             if matches!(cue.disposal, Disposal::Restore) {
                 pixels.paste(&frame, -x, -y);
@@ -69,7 +64,7 @@ impl Stage {
             }
         });
         self.frames.push(frame);
-        self.durations.push(if cue.milliseconds == 0 { ZERO_DELAY_MS } else { cue.milliseconds });
+        self.durations.push(if cue.milliseconds <= TOO_SHORT_MS { DEFAULT_DELAY_MS } else { cue.milliseconds });
         Ok(())
     }
 
@@ -97,7 +92,7 @@ mod tests {
         };
         show(RED, Size::new(2, 1).at(0, 0), false, Disposal::Keep, 0);
         show(color, Size::square(1).at(1, 0), blends, disposal, 10);
-        show(Rgba::CLEAR, Size::new(2, 1).at(0, 0), true, Disposal::Keep, 70);
+        show(Rgba::CLEAR, Size::new(2, 1).at(0, 0), true, Disposal::Keep, 11);
         stage.finish(false)
     }
 
@@ -117,7 +112,7 @@ mod tests {
     }
 
     #[test]
-    fn no_delay_is_a_tenth_of_a_second() {
-        assert_eq!(play(BLUE, true, Disposal::Keep).notes.durations, [100, 10, 70]);
+    fn a_delay_of_10_ms_or_less_is_a_tenth_of_a_second() {
+        assert_eq!(play(BLUE, true, Disposal::Keep).notes.durations, [100, 100, 11]);
     }
 }

@@ -11,7 +11,7 @@ use image_webp::WebPDecoder;
 use super::cursor::Cursor;
 use super::image::zeroed;
 use super::reel::Reel;
-use super::stage::{self, Cue, Disposal, Stage};
+use super::stage::{Cue, Disposal, Stage};
 use super::{Image, Size, signature};
 
 const HAS_ALPHA: u8 = 0x10;
@@ -74,9 +74,12 @@ fn contents(bytes: &[u8]) -> Result<Contents<'_>> {
             let _background = body.u32()?;
             plays_once = body.u16()? != 0;
         } else if &name == b"ANMF" {
-            let cue = cue(&mut body)?;
-            stage::check_area(cue.area, canvas)?;
-            frames.push((Picture::find(body, Some(cue.area.size()))?, cue));
+            let mut cue = cue(&mut body)?;
+            let picture = Picture::find(body, None)?;
+            // Browsers go by the picture's own size, whatever the frame states.
+            cue.area = picture.size.at(cue.area.x, cue.area.y);
+            ensure!(cue.area.is_inside(canvas), "it is damaged: a frame reaches outside its {canvas} canvas");
+            frames.push((picture, cue));
         }
     }
     Reel::check_size(canvas, frames.len())?;

@@ -17,6 +17,7 @@ mod init;
 mod kit;
 mod layouts;
 mod lints;
+mod odd_images;
 mod outputs;
 mod preview;
 mod projects;
