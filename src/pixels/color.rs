@@ -56,6 +56,16 @@ impl Rgba {
         self.with_alpha(255)
     }
 
+    /// The straight colour of a pixel whose red, green and blue were multiplied by its alpha, rounded to the nearest.
+    pub fn unpremultiplied(self) -> Self {
+        let alpha = u32::from(self.alpha());
+        if alpha == 0 {
+            return Self::CLEAR;
+        }
+        let [red, green, blue] = self.rgb().map(|value| ((u32::from(value) * 255 + alpha / 2) / alpha).min(255) as u8);
+        Self([red, green, blue, self.alpha()])
+    }
+
     /// The squared distance between two colours' red, green and blue.
     pub fn squared_distance(self, other: Self) -> u32 {
         self.rgb().into_iter().zip(other.rgb()).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()

@@ -11,9 +11,10 @@ use super::stored::read_file;
 use crate::art::damaged;
 use crate::atlas::foreign::{Catalog, Piece, Sheet};
 use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
+use crate::limits;
 use crate::output::{Batch, Turn, real_path};
-use crate::pixels::{Image, banded, png};
-use crate::review::diff::count_pixels;
+use crate::pixels::file::{self, FileKind};
+use crate::pixels::{Image, banded};
 use crate::syntax::name;
 
 /// The longest file name that common file systems take.
@@ -34,7 +35,7 @@ pub fn unpack(atlas: &Path, out: &Path, force: bool, run: &mut Run<'_>) -> Resul
     let (mut batch, mut pixels, mut first) = (Batch::default(), 0, 0);
     run.progress.start("cutting", paths.len());
     for sheet in catalog.sheets.iter().filter(|sheet| !sheet.pieces.is_empty()) {
-        let image = run.report.take(load(sheet, &mut pixels));
+        let image = load(sheet, &mut pixels, run.report);
         image.iter().for_each(|image| check_pieces(sheet, image, run.report));
         // After a fault the other images are still read, to name theirs.
         let (Some(image), 0) = (image, run.report.error_count()) else { continue };
@@ -61,25 +62,42 @@ fn name_files<'a>(catalog: &'a Catalog, report: &mut Report) -> Vec<(String, &'a
         let file = file_of(&piece.name).map_err(|error| error.at(&piece.span).for_frame(&piece.name));
         Some((report.take(file)?, piece))
     });
-    let files: Vec<_> = named.collect();
-    let mut clash = |piece: &Piece, other: &Piece, how: &str| {
-        let message = format!("the frames {} and {} {how}", words::quoted(&other.name), words::quoted(&piece.name));
-        let error = Diagnostic::error("duplicate", message).at(&piece.span).for_frame(&piece.name);
-        report.push(error.with_help("rename one in the atlas; case does not tell files apart on every system"));
-    };
-    let mut owners = FxHashMap::default();
-    for (file, piece) in &files {
-        if let Some(other) = owners.insert(name::folded(file), *piece) {
-            clash(piece, other, "would be one file");
-        }
-    }
+    let mut files: Vec<_> = named.collect();
+    number_repeats(&mut files, report);
+    let owners: FxHashMap<String, &Piece> = files.iter().map(|(file, piece)| (name::folded(file), *piece)).collect();
     for (file, piece) in &files {
         let file = name::folded(file);
         if let Some(other) = file.match_indices('/').find_map(|(end, _)| owners.get(&file[..end])) {
-            clash(piece, other, "need a file and a folder of one name");
+            let (first, second) = (words::quoted(&other.name), words::quoted(&piece.name));
+            let message = format!("the frames {first} and {second} need a file and a folder of one name");
+            let error = Diagnostic::error("duplicate", message).at(&piece.span).for_frame(&piece.name);
+            report.push(error.with_help("rename one in the atlas; case does not tell files apart on every system"));
         }
     }
     files
+}
+
+/// Of frames that would be one file on some system, the first keeps the name. The others get `_2`, `_3` and so on.
+fn number_repeats(files: &mut [(String, &Piece)], report: &mut Report) {
+    let mut taken: FxHashSet<String> = files.iter().map(|(file, _)| name::folded(file)).collect();
+    // For each name, the frame that keeps it and the last number that was tried.
+    let mut firsts: FxHashMap<String, (&Piece, usize)> = FxHashMap::default();
+    for (file, piece) in files {
+        let Some((first, number)) = firsts.get_mut(&name::folded(file)) else {
+            firsts.insert(name::folded(file), (piece, 1));
+            continue;
+        };
+        let stem = Piece::stem_of(file).to_owned();
+        while !taken.insert(name::folded(file)) {
+            *number += 1;
+            *file = format!("{stem}_{number}.png");
+        }
+        let (first, second) = (words::quoted(&first.name), words::quoted(&piece.name));
+        let message =
+            format!("the frames {first} and {second} would be one file, so the second is {}", words::quoted(file));
+        let warning = Diagnostic::error("duplicate", message).with_level(Level::Warning).at(&piece.span);
+        report.push(warning.for_frame(&piece.name).with_help("rename that file, or one of the frames in the atlas"));
+    }
 }
 
 fn file_of(frame: &str) -> Result<String, Diagnostic> {
@@ -140,11 +158,26 @@ fn check_targets(files: &[(String, &Piece)], catalog: &Catalog, out: &Path, forc
     }
 }
 
-/// `pixels` counts those of all the images so far.
-fn load(sheet: &Sheet, pixels: &mut u64) -> Result<Image, Diagnostic> {
-    let (path, bytes) = (&sheet.image, read_file(&sheet.image)?);
-    count_pixels(path, &bytes, pixels)?;
-    png::decode(&bytes).map_err(|cause| damaged(path, &bytes, &cause))
+/// The sheet's image, with straight alpha. `pixels` counts those of all the images so far.
+fn load(sheet: &Sheet, pixels: &mut u64, report: &mut Report) -> Option<Image> {
+    let (path, bytes) = (&sheet.image, report.take(read_file(&sheet.image))?);
+    let unreadable = |cause| damaged(path, &bytes, &cause);
+    let (size, frames) = report.take(FileKind::Png.measure(&bytes).map_err(unreadable))?;
+    *pixels += size.area() * frames as u64;
+    if *pixels > limits::PIXELS {
+        let limit = words::number(limits::PIXELS);
+        let message = format!("with {}, the images are past the limit of {limit} pixels", words::path(path));
+        report.push(Diagnostic::error("limit", message).in_file(path).with_help("export the atlas in several parts"));
+        return None;
+    }
+    let (mut image, flaw) = report.take(file::decode_still(&bytes).map_err(unreadable))?;
+    report.extend(flaw.map(|flaw| flaw.warning(path)));
+    if sheet.is_premultiplied {
+        for pixel in image.pixels_mut() {
+            *pixel = pixel.unpremultiplied();
+        }
+    }
+    Some(image)
 }
 
 fn check_pieces(sheet: &Sheet, image: &Image, report: &mut Report) {
@@ -161,6 +194,8 @@ fn check_pieces(sheet: &Sheet, image: &Image, report: &mut Report) {
             (Level::Warning, "has no size, so it becomes one clear pixel".to_owned(), None)
         } else if piece.overhangs() {
             (Level::Warning, format!("reaches outside its untrimmed size of {}, and is cut to that", piece.size), None)
+        } else if piece.is_rounded {
+            (Level::Warning, "is measured in fractions of a pixel, which are rounded".to_owned(), None)
         } else {
             continue;
         };

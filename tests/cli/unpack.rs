@@ -1,9 +1,9 @@
 //! `unpack`: every format gives the same frames, and nothing lands where it should not.
 
-use image::RgbaImage;
+use image::{RgbaImage, imageops};
 use serde_json::{Value, json};
 
-use crate::kit::{Project, files_in, noise, png, repo};
+use crate::kit::{Project, crop, files_in, noise, png, repo};
 
 const ATLASES: [&str; 7] =
     ["hash.json", "array.json", "linked-1.json", "phaser.json", "starling.xml", "gdx-old.atlas", "gdx-new.atlas"];
@@ -69,10 +69,9 @@ fn our_own_pages_unpack_to_their_art() {
 fn one_run_names_every_unusable_name() {
     let long = "x".repeat(252);
     let project = with_names(&[
-        "fine", "../up", "..\\back", "/root", "C:drive", "a//b", "dir/NUL", "dot./a", "Twin", "twin.png", "f",
-        "F.png/a", &long,
+        "fine", "../up", "..\\back", "/root", "C:drive", "a//b", "dir/NUL", "dot./a", "f", "F.png/a", &long,
     ]);
-    let said = ["../up", "back", "/root", "C:drive", "a//b", "device", "dot./a", "one file", "a folder of", "255"];
+    let said = ["../up", "back", "/root", "C:drive", "a//b", "device", "dot./a", "a folder of", "255"];
     project.refuses("unpack t.json --out out --force", &said);
     assert!(!project.path("out").exists());
 }
@@ -164,4 +163,167 @@ fn an_endless_or_network_path_stands_for_the_file_beside_the_atlas() {
     project.write("u.json", page("a", meta).to_string());
     project.write("v.json", page("b", json!({"image": "u.png"})).to_string());
     assert_eq!(project.json("unpack u.json --out out", 0)["written"], json!(["out/a.png", "out/b.png"]));
+}
+
+const NO_CODES: [&str; 0] = [];
+
+fn rect(x: u32, y: u32, w: u32, h: u32) -> Value {
+    json!({"x": x, "y": y, "w": w, "h": h})
+}
+
+/// `art` on a clear image.
+fn placed(art: &RgbaImage, [x, y]: [i64; 2], [w, h]: [u32; 2]) -> RgbaImage {
+    let mut whole = RgbaImage::new(w, h);
+    imageops::replace(&mut whole, art, x, y);
+    whole
+}
+
+/// Unpacks `atlas`, whose image is `t.png`, into `out`. Also gives the codes of the warnings.
+#[track_caller]
+fn unpacked(atlas: impl AsRef<[u8]>, page: &RgbaImage) -> (Project, Vec<String>) {
+    let project = Project::new();
+    project.write("t.png", png(page));
+    project.write("t.txt", atlas);
+    let codes = project.codes("unpack t.txt --out out", 0);
+    (project, codes)
+}
+
+#[test]
+fn premultiplied_alpha_is_undone_where_the_atlas_states_it() {
+    let row = |pixels: [[u8; 4]; 4]| RgbaImage::from_raw(4, 1, pixels.concat()).unwrap();
+    let stored = row([[40, 20, 10, 51], [64, 1, 0, 128], [9, 8, 7, 255], [90, 0, 0, 60]]);
+    let straight = row([[200, 100, 50, 51], [128, 2, 0, 128], [9, 8, 7, 255], [255, 0, 0, 60]]);
+    let whole = rect(0, 0, 4, 1);
+    for (flag, expected) in [(true, &straight), (false, &stored)] {
+        let list = json!([{"filename": "a", "frame": whole}]);
+        let pages = json!([{"image": "t.png", "w": 4, "h": 1}]);
+        for atlas in [
+            format!("t.png\nsize: 4, 1\npma: {flag}\na\nbounds: 0, 0, 4, 1\n"),
+            format!(
+                r#"<TextureAtlas pma="{flag}"><SubTexture name="a" x="0" y="0" width="4" height="1"/></TextureAtlas>"#
+            ),
+            json!({"frames": list, "meta": {"premultipliedAlpha": flag}}).to_string(),
+            json!({"textures": [{"frames": list, "premultiplyAlpha": flag}]}).to_string(),
+            json!({"textures": [{"frames": list}], "meta": {"pma": flag}}).to_string(),
+            json!({"frames": {"a": whole}, "meta": {"version": 1, "pages": pages, "premultiplied": flag}}).to_string(),
+        ] {
+            assert_eq!(&unpacked(&atlas, &stored).0.image("out/a.png"), expected, "{atlas}");
+        }
+    }
+    let (project, _) =
+        unpacked("t.png\npma: true\na\nbounds: 0,0,4,1\n\nt.png\nsize: 4,1\nb\nbounds: 0,0,4,1\n", &stored);
+    assert_eq!([project.image("out/a.png"), project.image("out/b.png")], [straight, stored]);
+}
+
+#[test]
+fn aseprites_inner_padding_is_dropped() {
+    let art = noise(1, 6, 4);
+    let page = placed(&art, [3, 2], [11, 8]);
+    for (trimmed, [x, y], [w, h]) in [(false, [0, 0], [6, 4]), (true, [4, 5], [16, 12])] {
+        let frame = json!({
+            "filename": "a", "frame": rect(1, 0, 10, 8), "trimmed": trimmed, "duration": 100,
+            "spriteSourceSize": rect(x, y, 6, 4), "sourceSize": {"w": w, "h": h},
+        });
+        for frames in [json!({"a": frame}), json!([frame])] {
+            for meta in [json!({"app": "https://www.aseprite.org/"}), json!({})] {
+                let (project, codes) = unpacked(json!({"frames": frames, "meta": meta}).to_string(), &page);
+                assert_eq!(project.image("out/a.png"), placed(&art, [x.into(), y.into()], [w, h]), "{frames}");
+                assert_eq!(codes, NO_CODES);
+            }
+        }
+    }
+    let frame = json!({"frame": rect(1, 0, 10, 8), "trimmed": false, "spriteSourceSize": rect(0, 0, 6, 4)});
+    let (project, _) = unpacked(json!({"frames": {"a": frame}, "meta": {"app": "another"}}).to_string(), &page);
+    assert_eq!(project.image("out/a.png"), crop(&page, [1, 0, 10, 8]));
+}
+
+#[test]
+fn an_atlas_that_was_renamed_with_its_image_takes_that_image() {
+    let json =
+        |image: &str| json!({"frames": {"a": {"frame": rect(0, 0, 4, 4)}}, "meta": {"image": image}}).to_string();
+    let gdx = "old.png\nsize: 4, 4\na\nbounds: 0, 0, 4, 4\n";
+    let xml =
+        r#"<TextureAtlas imagePath="old.png"><SubTexture name="a" x="0" y="0" width="4" height="4"/></TextureAtlas>"#;
+    for (atlas, text, image) in [
+        ("new.json", json("art/old.png"), "new.png"),
+        ("new.v2.xml", xml.into(), "new.v2.png"),
+        ("new.atlas.txt", gdx.into(), "new.png"),
+        ("new.json", json("old.png?v=2"), "old.png"),
+    ] {
+        let project = Project::new();
+        project.write(&format!("game/{atlas}"), text);
+        project.refuses(&format!("unpack game/{atlas} --out out"), &["old.png"]);
+        project.write(&format!("game/{image}"), png(&noise(1, 4, 4)));
+        let said = project.run(&format!("unpack game/{atlas} --out out"), 0).stderr;
+        assert!(said.contains("warning[missing-file]") && said.contains(&format!("game/{image} is used")), "{said}");
+        assert_eq!(project.image("out/a.png"), noise(1, 4, 4));
+    }
+
+    // The image that the atlas names comes first, in any case.
+    let project = Project::new();
+    project.write("new.json", json("old.png"));
+    project.write("new.png", png(&noise(1, 4, 4)));
+    project.write("Old.PNG", png(&noise(2, 4, 4)));
+    project.run("unpack new.json --out out", 0);
+    assert_eq!(project.image("out/a.png"), noise(2, 4, 4));
+    // Of several pages, none is more likely than another.
+    project.write("new.atlas", format!("{gdx}\nlost.png\nsize: 4, 4\nb\nbounds: 0, 0, 4, 4\n"));
+    project.refuses("unpack new.atlas --out other", &["lost.png"]);
+}
+
+#[test]
+fn an_image_may_be_any_that_art_may_be() {
+    let project = with_names(&["a"]);
+    let whole = png(&noise(1, 4, 4));
+    project.write("t.png", &whole[..whole.len() - 12]);
+    assert_eq!(project.codes("unpack t.json --out out", 0), ["bad-image"]);
+    assert_eq!(project.image("out/a.png"), noise(1, 2, 2));
+
+    project.write("t.json", json!({"frames": {"b": {"frame": rect(0, 0, 8, 8)}}, "image": "t.webp"}).to_string());
+    project.write("t.webp", std::fs::read(repo("fixtures/images/blink.webp")).unwrap());
+    assert_eq!(project.codes("unpack t.json --out out", 0), NO_CODES);
+    assert_eq!(project.image("out/b.png"), image::open(repo("fixtures/images/blink.png")).unwrap().into_rgba8());
+}
+
+#[test]
+fn frames_that_would_be_one_file_are_numbered() {
+    let names = ["a", "a", "a_2", "A.jpg"];
+    let project =
+        with_frames(names.iter().zip(0..).map(|(name, x)| json!({"filename": name, "frame": rect(x, 0, 1, 4)})));
+    assert_eq!(project.codes("unpack t.json --out out", 0), ["duplicate"; 2]);
+    for (file, x) in ["a", "a_3", "a_2", "A_4"].iter().zip(0..) {
+        assert_eq!(project.image(&format!("out/{file}.png")), crop(&noise(1, 4, 4), [x, 0, 1, 4]), "{file}");
+    }
+}
+
+#[test]
+fn what_engines_let_pass_is_unpacked() {
+    let page = noise(1, 4, 4);
+    let (wanted, other) = (rect(0, 1, 2, 3), rect(0, 0, 1, 1));
+    let xml =
+        |attributes: &str| format!(r#"<TextureAtlas><SubTexture width="2" height="3" {attributes}/></TextureAtlas>"#);
+    let loose =
+        json!({"frame": {"x": "0", "y": "1", "w": "2", "h": 3}, "rotated": 0, "trimmed": "true", "sourceSize": null});
+    let latin = |text: String| text.chars().map(|letter| letter as u8).collect::<Vec<u8>>();
+    let atlases: [(Vec<u8>, &str, &[&str]); 9] = [
+        (json!({"frames": {"a": loose}, "meta": null}).to_string().into(), "a", &[]),
+        (json!({"frames": [{"frame": wanted}]}).to_string().into(), "0", &[]),
+        (json!({"frames": [{"name": "a", "frame": wanted}]}).to_string().into(), "a", &[]),
+        (json!({"frames": {"note": {}, "a": {"frame": wanted}}}).to_string().into(), "a", &["missing-key"]),
+        (
+            format!(r#"{{"frames": {{"é": {{"frame": {other}}}, "é": {{"frame": {wanted}}}}}}}"#).into(),
+            "é",
+            &["duplicate"],
+        ),
+        (format!("<game>{}</game>", xml(r#"name="a" y="1" frameX="""#)).into(), "a", &[]),
+        (xml(r#"name="a" x="0.25" y="0.75""#).into(), "a", &["wrong-size"]),
+        (latin(xml(r#"name="épée" y="1""#)), "épée", &["encoding"]),
+        (latin("t.png\r\nsize: 4,4\r\népée\r\nbounds: 0,1,2,3".into()), "épée", &["encoding"]),
+    ];
+    for (atlas, name, expected) in atlases {
+        let (project, codes) = unpacked(&atlas, &page);
+        assert_eq!(codes, expected, "{}", String::from_utf8_lossy(&atlas));
+        assert_eq!(files_in(&project.path("out")).len(), 1);
+        assert_eq!(project.image(&format!("out/{name}.png")), crop(&page, [0, 1, 2, 3]));
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Catalog, Piece, not_an_atlas, parse_pixels};
+use super::{Catalog, Piece, Rounding, is_true, not_an_atlas};
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::pixels::{Orientation, Size};
 
@@ -39,8 +39,9 @@ pub(super) fn read(source: &Arc<SourceText>, catalog: &mut Catalog, report: &mut
                 return Err(report.stop(error.at(&block.span()).with_help(help)));
             }
             None => {
-                let size = block.numbers("size").ok().flatten().map(|[w, h]| Size::new(w, h));
-                sheet = Some(catalog.add_sheet(&source.path, Some(name), size.filter(|size| size.area() > 0)));
+                let size = block.numbers("size", &mut Rounding::default()).ok().flatten();
+                let size = size.map(|[w, h]| Size::new(w, h)).filter(|size| size.area() > 0);
+                sheet = Some(catalog.add_sheet(&source.path, Some(name), size, block.get("pma").is_some_and(is_true)));
             }
         }
     }
@@ -66,9 +67,13 @@ impl Block<'_> {
             .at(&self.span())
     }
 
-    fn numbers<T: TryFrom<i32>, const N: usize>(&self, key: &str) -> Result<Option<[T; N]>, Diagnostic> {
-        let parse = |value: &str| {
-            let each = value.splitn(N, ',').map(|part| T::try_from(parse_pixels(part)?).ok());
+    fn numbers<T: TryFrom<i32>, const N: usize>(
+        &self,
+        key: &str,
+        rounding: &mut Rounding,
+    ) -> Result<Option<[T; N]>, Diagnostic> {
+        let mut parse = |value: &str| {
+            let each = value.splitn(N, ',').map(|part| rounding.parse(part));
             each.collect::<Option<Vec<T>>>()?.try_into().ok()
         };
         let wrong = || self.wrong(key, &format!("{N} numbers of pixels within an image"));
@@ -76,18 +81,23 @@ impl Block<'_> {
     }
 
     fn piece(&self) -> Result<Piece, Diagnostic> {
-        let [x, y, w, h] = match (self.numbers("bounds")?, self.numbers("xy")?, self.numbers("size")?) {
-            (Some(bounds), ..) => bounds,
-            (None, Some([x, y]), Some([w, h])) => [x, y, w, h],
-            _ => {
-                let message = format!("the region {} has no `bounds`, nor `xy` and `size`", words::quoted(self.name));
-                return Err(Diagnostic::error("missing-key", message).at(&self.span()));
-            }
-        };
-        let ([left, bottom], [whole_w, whole_h]) = match self.numbers::<i32, 4>("offsets")? {
+        let rounding = &mut Rounding::default();
+        let [x, y, w, h] =
+            match (self.numbers("bounds", rounding)?, self.numbers("xy", rounding)?, self.numbers("size", rounding)?) {
+                (Some(bounds), ..) => bounds,
+                (None, Some([x, y]), Some([w, h])) => [x, y, w, h],
+                _ => {
+                    let message =
+                        format!("the region {} has no `bounds`, nor `xy` and `size`", words::quoted(self.name));
+                    return Err(Diagnostic::error("missing-key", message).at(&self.span()));
+                }
+            };
+        let ([left, bottom], [whole_w, whole_h]) = match self.numbers::<i32, 4>("offsets", rounding)? {
             Some([_, _, w, h]) if w < 0 || h < 0 => return Err(self.wrong("offsets", "an offset and a size")),
             Some([left, bottom, w, h]) => ([left, bottom], [w, h].map(i32::unsigned_abs)),
-            None => (self.numbers("offset")?.unwrap_or([0, 0]), self.numbers("orig")?.unwrap_or([0, 0])),
+            None => {
+                (self.numbers("offset", rounding)?.unwrap_or([0, 0]), self.numbers("orig", rounding)?.unwrap_or([0, 0]))
+            }
         };
         let patch = Size::new(w, h);
         let size = Some(Size::new(whole_w, whole_h)).filter(|size| size.area() > 0).unwrap_or(patch);
@@ -104,6 +114,7 @@ impl Block<'_> {
             Some(Err(_)) => return Err(self.wrong("index", "a whole number")),
         };
         let offset = [left, size.h.cast_signed() - bottom - h.cast_signed()];
-        Ok(Piece { name, span: self.span(), stored: righting.size(patch).at(x, y), righting, offset, size })
+        let stored = righting.size(patch).at(x, y);
+        Ok(Piece { name, span: self.span(), stored, righting, offset, size, is_rounded: rounding.was_needed })
     }
 }

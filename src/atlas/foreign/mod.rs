@@ -1,23 +1,29 @@
 //! Reads any tool's atlas, ours too, as a list of pieces to cut from its images.
 
 mod gdx;
+mod images;
 mod json;
 mod piece;
+mod repeated_keys;
 mod starling;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 pub use piece::Piece;
 
-use crate::diagnostic::{Diagnostic, Report, Stopped, words};
+use crate::diagnostic::{Diagnostic, Level, Report, SourceText, Stopped, words};
 use crate::limits;
 use crate::pixels::{Rect, Size};
-use crate::syntax::{name, text};
+use crate::syntax::text;
 
 const KNOWN_FORMATS: &str =
     "the formats that can be read are bakesheet's, TexturePacker and Aseprite JSON, Starling XML and libGDX `.atlas`";
+
+/// The keys by which a JSON or XML atlas says that its colours are multiplied by alpha. The first is ours.
+const PREMULTIPLIED_KEYS: [&str; 4] = ["premultiplied", "premultipliedAlpha", "premultiplyAlpha", "pma"];
 
 #[derive(Debug, Default)]
 pub struct Catalog {
@@ -34,6 +40,10 @@ pub struct Catalog {
 #[derive(Debug)]
 pub struct Sheet {
     pub image: PathBuf,
+    /// The atlas file that lists it.
+    atlas: PathBuf,
+    /// Whether its colours are multiplied by alpha.
+    pub is_premultiplied: bool,
     /// What the atlas takes the image's size to be.
     pub stated_size: Option<Size>,
     pub pieces: Vec<Piece>,
@@ -42,7 +52,7 @@ pub struct Sheet {
 impl Catalog {
     /// A faulty frame is reported and left out, so that one run names them all.
     pub fn read(path: &Path, report: &mut Report) -> Result<Self, Stopped> {
-        let source = report.require(text::read(path))?;
+        let source = read_text(path, report).ok_or(Stopped)?;
         let mut catalog = Self { other_files: vec![path.to_owned()], ..Self::default() };
         let before = report.error_count();
         // By content, since games keep all of these as `.txt`.
@@ -59,6 +69,9 @@ impl Catalog {
             let error = Diagnostic::error("no-frames", format!("{} lists no frames", words::path(path)));
             return Err(report.stop(error.in_file(path).with_help(KNOWN_FORMATS)));
         }
+        for sheets in catalog.sheets.chunk_by_mut(|a, b| a.atlas == b.atlas) {
+            images::replace_missing(sheets, report);
+        }
         Ok(catalog)
     }
 
@@ -67,8 +80,15 @@ impl Catalog {
     }
 
     /// Starts a sheet, and gives its index.
-    fn add_sheet(&mut self, atlas: &Path, image: Option<&str>, stated_size: Option<Size>) -> usize {
-        self.sheets.push(Sheet { image: find_image(atlas, image), stated_size, pieces: Vec::new() });
+    fn add_sheet(
+        &mut self,
+        atlas: &Path,
+        image: Option<&str>,
+        stated_size: Option<Size>,
+        is_premultiplied: bool,
+    ) -> usize {
+        let image = images::find_image(atlas, image);
+        self.sheets.push(Sheet { image, atlas: atlas.to_owned(), is_premultiplied, stated_size, pieces: Vec::new() });
         self.sheets.len() - 1
     }
 
@@ -92,23 +112,18 @@ impl Catalog {
     }
 }
 
-fn find_image(atlas: &Path, written: Option<&str>) -> PathBuf {
-    written
-        .filter(|written| !written.is_empty())
-        .map_or_else(|| atlas.with_extension("png"), |written| find(atlas, written))
-}
-
-/// Tools save the path that a file had on its author's machine, so it is also looked for beside the atlas.
-fn find(atlas: &Path, written: &str) -> PathBuf {
-    let written = written.replace('\\', "/");
-    let folder = atlas.parent().unwrap_or(Path::new(""));
-    let beside = name::path_from(folder, written.rsplit('/').next().unwrap_or_default());
-    // Windows would connect to the host that a network path names.
-    if written.starts_with("//") || written.len() > limits::NAME_BYTES {
-        return beside;
+/// Older tools write names in the code page of their system, which no atlas states reliably.
+fn read_text(path: &Path, report: &mut Report) -> Option<Arc<SourceText>> {
+    let bytes = report.take(text::read_bytes(path, limits::TEXT_BYTES))?;
+    let is_unmarked_text = !bytes.starts_with("\u{feff}".as_bytes()) && bytes.iter().all(|&byte| byte >= b'\t');
+    if !is_unmarked_text || str::from_utf8(&bytes).is_ok() {
+        return report.take(text::from_bytes(path, &bytes));
     }
-    let given = name::path_from(folder, &written);
-    if !given.exists() && beside.exists() { beside } else { given }
+    let message = format!("{} is not UTF-8, so it is read as Latin-1", words::path(path));
+    let warning = Diagnostic::error("encoding", message).with_level(Level::Warning).in_file(path);
+    report.push(warning.with_help("if the frames' names come out wrong, save it as UTF-8 text"));
+    let latin: String = bytes.into_iter().map(char::from).collect();
+    Some(SourceText::new(path, text::with_plain_line_ends(&latin)))
 }
 
 fn not_an_atlas(path: &Path) -> Diagnostic {
@@ -116,8 +131,26 @@ fn not_an_atlas(path: &Path) -> Diagnostic {
     Diagnostic::error("syntax", message).in_file(path).with_help(KNOWN_FORMATS)
 }
 
-/// A number of pixels in a text format. Some tools write `12.0`.
-fn parse_pixels(text: &str) -> Option<i32> {
-    let number: f64 = text.trim().parse().ok()?;
-    (number.fract() == 0.0 && number.abs() <= f64::from(limits::IMAGE_SIDE)).then_some(number as i32)
+fn is_true(text: &str) -> bool {
+    text == "1" || text.eq_ignore_ascii_case("true")
+}
+
+/// Makes whole pixels of one frame's numbers. Tools that scale or animate vector art write fractions.
+#[derive(Default)]
+struct Rounding {
+    /// Whether any number had a fraction.
+    was_needed: bool,
+}
+
+impl Rounding {
+    /// `None` if the number lies outside any image, or does not fit a `T`.
+    fn pixels<T: TryFrom<i32>>(&mut self, number: f64) -> Option<T> {
+        self.was_needed |= number.fract() != 0.0;
+        let is_in_range = number.abs() <= f64::from(limits::IMAGE_SIDE);
+        T::try_from(number.round() as i32).ok().filter(|_| is_in_range)
+    }
+
+    fn parse<T: TryFrom<i32>>(&mut self, text: &str) -> Option<T> {
+        self.pixels(text.trim().parse().ok()?)
+    }
 }

@@ -17,6 +17,8 @@ pub struct Piece {
     pub offset: [i32; 2],
     /// Of the whole frame.
     pub size: Size,
+    /// Whether the atlas gave any of these numbers with a fraction.
+    pub is_rounded: bool,
 }
 
 impl Piece {

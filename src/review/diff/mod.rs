@@ -17,7 +17,7 @@ pub use frames::Repaint;
 pub use html::html;
 pub use markdown::{code_span, markdown};
 pub use picture::{is_picture, picture};
-pub use snapshot::{ReadFile, Snapshot, count_pixels};
+pub use snapshot::{ReadFile, Snapshot};
 pub use summary::{Item, Section, Tone};
 
 use crate::diagnostic::{Diagnostic, words};
