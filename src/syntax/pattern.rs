@@ -1,4 +1,4 @@
-//! Name patterns: `{a,b}`, `{0..3}`, `{var}`, `{var.field}`, `*` and `{*x}`.
+//! Name patterns: `{a,b}`, `{0..3}`, `{0..{var}}`, `{var}`, `{var.field}`, `*` and `{*x}`.
 
 use std::iter::Peekable;
 use std::ops::ControlFlow;
@@ -28,13 +28,33 @@ enum Part {
     /// `*`, or `{*x}` with its name.
     Star(Option<String>),
     Choice(Vec<Vec<Part>>),
-    Range {
-        from: u64,
-        to: u64,
-        width: usize,
-    },
+    Range([End; 2]),
     /// A var's index, and the text for each of its values.
     Var(usize, Vec<String>),
+    /// A var that has one value here: its index, the value's index, and the text.
+    Bound(usize, usize, String),
+}
+
+/// Where a range starts or ends.
+#[derive(Debug)]
+enum End {
+    Fixed(Number),
+    /// A var's index, and the number for each of its values.
+    Var(usize, Vec<Number>),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Number {
+    value: u64,
+    digits: usize,
+    has_leading_zero: bool,
+}
+
+impl Number {
+    fn parse(text: &str) -> Option<Self> {
+        let value = text.parse().ok().filter(|_| text.len() <= 18 && !text.starts_with('+'))?;
+        Some(Self { value, digits: text.len(), has_leading_zero: text.len() > 1 && text.starts_with('0') })
+    }
 }
 
 #[derive(Debug)]
@@ -93,6 +113,7 @@ fn length(parts: &[Part]) -> usize {
 fn prune(parts: &mut [Part]) -> bool {
     parts.iter_mut().all(|part| match part {
         Part::Var(_, texts) => !texts.is_empty(),
+        Part::Range(ends) => !ends.iter().any(|end| matches!(end, End::Var(_, numbers) if numbers.is_empty())),
         Part::Choice(options) => {
             options.retain_mut(|option| prune(option));
             !options.is_empty()
@@ -117,26 +138,33 @@ fn walk(rest: &Rest<'_>, state: &mut Expansion, visit: &mut Visit<'_>) -> Contro
         ControlFlow::Continue(())
     };
     match part {
-        Part::Text(text) => with(text, state)?,
+        Part::Text(text) | Part::Bound(_, _, text) => with(text, state)?,
         Part::Star(capture) => {
             state.stars.push((state.text.len(), capture.clone()));
             with("*", state)?;
             state.stars.pop();
         }
-        &Part::Range { from, to, width } => {
+        Part::Range(ends) => {
+            let mut known = Vec::new();
+            for end in ends {
+                match end {
+                    End::Fixed(number) => known.push(*number),
+                    End::Var(var, numbers) => match value_of(*var, &state.bound) {
+                        Some(value) => known.push(numbers[value]),
+                        None => return walk_each_value(*var, numbers.len(), rest, state, visit),
+                    },
+                }
+            }
+            let is_padded = known.iter().any(|end| end.has_leading_zero);
+            let width = if is_padded { known[0].digits.max(known[1].digits) } else { 0 };
+            let (from, to) = (known[0].value, known[1].value);
             for step in 0..=from.abs_diff(to) {
                 with(&format!("{:0width$}", if from <= to { from + step } else { from - step }), state)?;
             }
         }
-        Part::Var(var, texts) => match state.bound.iter().find(|binding| binding.0 == *var) {
-            Some(&(_, value)) => with(&texts[value], state)?,
-            None => {
-                for (value, text) in texts.iter().enumerate() {
-                    state.bound.push((*var, value));
-                    with(text, state)?;
-                    state.bound.pop();
-                }
-            }
+        Part::Var(var, texts) => match value_of(*var, &state.bound) {
+            Some(value) => with(&texts[value], state)?,
+            None => walk_each_value(*var, texts.len(), rest, state, visit)?,
         },
         Part::Choice(options) => {
             for option in options {
@@ -145,6 +173,26 @@ fn walk(rest: &Rest<'_>, state: &mut Expansion, visit: &mut Visit<'_>) -> Contro
         }
     }
     ControlFlow::Continue(())
+}
+
+/// Walks `rest` once for each of the `count` values of a var that is not bound yet.
+fn walk_each_value(
+    var: usize,
+    count: usize,
+    rest: &Rest<'_>,
+    state: &mut Expansion,
+    visit: &mut Visit<'_>,
+) -> ControlFlow<()> {
+    for value in 0..count {
+        state.bound.push((var, value));
+        walk(rest, state, visit)?;
+        state.bound.pop();
+    }
+    ControlFlow::Continue(())
+}
+
+fn value_of(var: usize, bound: &Bindings) -> Option<usize> {
+    bound.iter().find(|binding| binding.0 == var).map(|binding| binding.1)
 }
 
 fn fault(message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
@@ -222,13 +270,69 @@ impl Parser<'_> {
         match options.as_slice() {
             [only] => match only.as_slice() {
                 [] => Err(fault("this pattern has an empty `{}`", "write `\\\\{\\\\}` for real braces")),
+                parts if parts.iter().any(|part| matches!(part, Part::Text(text) if text.contains(".."))) => {
+                    self.range(parts)
+                }
                 [Part::Star(None), Part::Text(name)] => Ok(Part::Star(Some(name.clone()))),
-                [Part::Text(word)] if word.contains("..") => range(word),
                 [Part::Text(word)] => self.var(word),
+                [Part::Var(_, texts)] if texts.iter().any(|text| looks_like_range(text)) => Err(range_in_var()),
+                [Part::Bound(_, _, text)] if looks_like_range(text) => Err(range_in_var()),
                 _ => Ok(Part::Choice(options)),
             },
+            several if several.iter().any(|option| looks_like_range(&outline(option))) => Err(fault(
+                "this pattern has a range in a list, with no braces of its own",
+                "write `{{0..3},7}` for 0 to 3 and then 7",
+            )),
             _ => Ok(Part::Choice(options)),
         }
+    }
+
+    /// The parts between a range's braces.
+    fn range(&self, parts: &[Part]) -> Result<Part, Diagnostic> {
+        let fixed = |text: Option<&str>| text.and_then(Number::parse).map(End::Fixed);
+        let ends = match parts {
+            [Part::Text(text)] => {
+                let (first, last) = text.split_once("..").unzip();
+                [fixed(first), fixed(last)]
+            }
+            [Part::Text(text), last] => [fixed(text.strip_suffix("..")), self.end_in_var(last)?],
+            [first, Part::Text(text)] => [self.end_in_var(first)?, fixed(text.strip_prefix(".."))],
+            [first, Part::Text(dots), last] if dots == ".." => [self.end_in_var(first)?, self.end_in_var(last)?],
+            _ => [None, None],
+        };
+        if let [Some(first), Some(last)] = ends {
+            return Ok(Part::Range([first, last]));
+        }
+        let message = match parts {
+            [Part::Text(text)] => format!("{} is not a range", words::quoted(&format!("{{{text}}}"))),
+            _ => "this pattern has a range with an end that is neither a whole number nor a var".to_owned(),
+        };
+        Err(fault(message, "a range has two whole numbers or vars, as in `{0..3}`, `{00..12}` or `{0..{last}}`"))
+    }
+
+    /// `None` if the part is not a var.
+    fn end_in_var(&self, part: &Part) -> Result<Option<End>, Diagnostic> {
+        let number = |var: usize, value: usize, text: &str| {
+            Number::parse(text).ok_or_else(|| {
+                let mut owner = String::new();
+                if let Some((name, choices)) = self.vars.0.get_index(var) {
+                    owner = format!("the var {}", words::quoted(name));
+                    if choices[value].text != text {
+                        owner = format!("{} in {owner}", words::quoted(&choices[value].text));
+                    }
+                }
+                let message = format!("a range needs a whole number, but {owner} gives {}", words::quoted(text));
+                fault(message, "make it a whole number, 0 or more")
+            })
+        };
+        Ok(match part {
+            Part::Bound(var, value, text) => Some(End::Fixed(number(*var, *value, text)?)),
+            Part::Var(var, texts) => {
+                let numbers = texts.iter().enumerate().map(|(value, text)| number(*var, value, text));
+                Some(End::Var(*var, numbers.collect::<Result<_, _>>()?))
+            }
+            _ => None,
+        })
     }
 
     fn var(&self, word: &str) -> Result<Part, Diagnostic> {
@@ -241,7 +345,7 @@ impl Parser<'_> {
                 .with_help(help));
         };
         // Only the records that are used need have the field.
-        let only = self.bound.iter().find(|binding| binding.0 == index).map(|binding| binding.1);
+        let only = value_of(index, self.bound);
         let texts = only.map_or(&choices[..], |value| &choices[value..=value]).iter().map(|choice| {
             let Some(field) = field else { return Ok(self.literal(&choice.text)) };
             let record = choice.node.as_ref();
@@ -262,21 +366,27 @@ impl Parser<'_> {
         });
         let mut texts: Vec<String> = texts.collect::<Result<_, _>>()?;
         Ok(match only {
-            Some(_) => Part::Choice(vec![vec![Part::Text(texts.remove(0))]]),
+            Some(value) => Part::Bound(index, value, texts.remove(0)),
             None => Part::Var(index, texts),
         })
     }
 }
 
-fn range(word: &str) -> Result<Part, Diagnostic> {
-    let number = |text: &str| text.parse::<u64>().ok().filter(|_| text.len() <= 18 && !text.starts_with('+'));
-    let (first, last) = word.split_once("..").unwrap_or_default();
-    let (Some(from), Some(to)) = (number(first), number(last)) else {
-        let message = format!("{} is not a range", words::quoted(&format!("{{{word}}}")));
-        return Err(fault(message, "a range has two whole numbers, as in `{0..3}`, `{3..0}` or `{00..12}`"));
-    };
-    let padded = [first, last].iter().any(|end| end.len() > 1 && end.starts_with('0'));
-    Ok(Part::Range { from, to, width: if padded { first.len().max(last.len()) } else { 0 } })
+/// The text of some parts, with a digit for each part that is not text.
+fn outline(parts: &[Part]) -> String {
+    parts.iter().map(|part| if let Part::Text(text) = part { text } else { "0" }).collect()
+}
+
+/// True of `0..3`, `1..n` and `a..c`, but not of `../tiles` or `wait...`.
+fn looks_like_range(text: &str) -> bool {
+    let Some((first, last)) = text.split_once("..") else { return false };
+    let ends = [first, last].map(|end| end.trim_matches([' ', '-', '+', '.']));
+    let is_number = |end: &&str| end.bytes().all(|byte| byte.is_ascii_digit());
+    !ends.contains(&"") && (ends.iter().any(is_number) || ends.iter().all(|end| end.len() == 1))
+}
+
+fn range_in_var() -> Diagnostic {
+    fault("this pattern takes a whole range from a var", "keep only a number in the var, and write `{0..{last}}`")
 }
 
 #[cfg(test)]
