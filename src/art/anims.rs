@@ -1,6 +1,7 @@
 //! Resolves animations to frames and timing: the spec's, and those that files hold.
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashSet;
 
 use super::Studio;
 use super::name_index::NameIndex;
@@ -89,10 +90,13 @@ impl<'a> Studio<'a> {
             names.push(anim.name.clone());
             self.report.take(claims.insert(anim.name.clone(), false, &span, Plan::OfFile(anim)));
         }
+        let of_files: FxHashSet<String> = names.iter().cloned().collect();
         for spec in &self.spec.anims {
             for captures in self.captured(spec, &names, &mut index)? {
                 let key = spec.name.bind(&captures);
                 let claimed = match key.exact() {
+                    // A file knows its own steps and timing, which a capture could only guess.
+                    Some(name) if spec.name.has_capture() && of_files.contains(name) => continue,
                     Some(name) => claims.insert(name.to_owned(), spec.literal, &key.span, Plan::OfSpec(spec, captures)),
                     None => Err(name::invalid(&key.to_string(), "an animation", "it holds a `*` that nothing binds")
                         .at(&key.span)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Studio;
-use super::roster::Making;
+use super::roster::{Draft, Making};
 use crate::diagnostic::{Diagnostic, words};
 use crate::spec::{Origin, Recipe};
 use crate::syntax::Wildcard;
@@ -58,17 +58,25 @@ impl Studio<'_> {
         Some(all)
     }
 
-    /// The copies, each after the frame that it copies. Those in a circle are reported and left out.
+    /// A mirrored frame whose file an entry has taken needs no original, so a circle through it is no fault.
+    fn open_mirror_circles(&mut self) {
+        let drafts = &mut self.roster.drafts;
+        let mut is_seen = vec![false; drafts.len()];
+        for start in 0..drafts.len() {
+            let (chain, end) = follow_originals(drafts, start, &mut is_seen);
+            for frame in chain.into_iter().skip_while(|&frame| frame != end) {
+                drafts[frame].mirror = drafts[frame].mirror.filter(|_| matches!(drafts[frame].making, Making::Copy(_)));
+            }
+        }
+    }
+
+    /// The copies and mirrored frames, each after its original. Those in a circle are reported and left out.
     pub(super) fn copy_order(&mut self) -> Vec<usize> {
+        self.open_mirror_circles();
         let drafts = &self.roster.drafts;
         let (mut order, mut is_seen) = (Vec::new(), vec![false; drafts.len()]);
         for start in 0..drafts.len() {
-            let (mut chain, mut at) = (Vec::new(), start);
-            while let (Making::Copy(original), false) = (&drafts[at].making, is_seen[at]) {
-                is_seen[at] = true;
-                chain.push(at);
-                at = *original;
-            }
+            let (chain, at) = follow_originals(drafts, start, &mut is_seen);
             match chain.iter().position(|&frame| frame == at) {
                 None => order.extend(chain.into_iter().rev()),
                 Some(first) => {
@@ -89,4 +97,15 @@ impl Studio<'_> {
         }
         order
     }
+}
+
+/// The frames passed on the way from `start` to one that was seen before or has no original, and that one.
+fn follow_originals(drafts: &[Draft], start: usize, is_seen: &mut [bool]) -> (Vec<usize>, usize) {
+    let (mut chain, mut at) = (Vec::new(), start);
+    while let (Some(original), false) = (drafts[at].original(), is_seen[at]) {
+        is_seen[at] = true;
+        chain.push(at);
+        at = original;
+    }
+    (chain, at)
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::finding::{Selector, stem_of};
 use super::library::Need;
 use super::roster::{Draft, Making};
 use super::{Group, Studio};
@@ -21,13 +22,18 @@ impl Studio<'_> {
         let named: FxHashSet<String> =
             entries.iter().flat_map(Entry::named).map(|frame| name::folded(&frame.name)).collect();
         // Only the files can tell how many frames they hold, so they are read first.
-        let mut taken = named.clone();
         let mut wholes: Vec<Wholes> = entries.iter().map(|entry| self.files_given_whole(entry)).collect();
-        taken.extend(wholes.iter().flatten().map(|whole| name::folded(self.sources.files[whole.0].stem())));
+        let mut selector = Selector::new(entries, &self.sources);
+        for entry in entries {
+            self.keep_files_for_names(entry.named(), &mut selector);
+        }
+        for (file, _) in wholes.iter().flatten() {
+            selector.take(self.sources.files[*file].stem(), &self.sources);
+        }
         for (entry, files) in entries.iter().zip(&mut wholes) {
             if let Selection::Files { globs, exclude, recipe } = &entry.selection {
                 files.extend(
-                    self.select_files(globs.as_ref(), exclude, &mut taken)
+                    self.select_files(globs.as_ref(), exclude, &mut selector)
                         .into_iter()
                         .map(|file| (file, Arc::clone(recipe))),
                 );
@@ -45,6 +51,9 @@ impl Studio<'_> {
         });
         self.library.load(needs.collect(), &self.sources, self.report)?;
         self.settle_cell(wholes.iter().flatten());
+        for (file, recipe) in wholes.iter().flatten() {
+            self.note_whole(*file, recipe);
+        }
 
         for (entry, files) in entries.iter().zip(&wholes) {
             self.open_group(&entry.label, &entry.span);
@@ -52,6 +61,21 @@ impl Studio<'_> {
             files.iter().try_for_each(|(file, recipe)| self.declare_whole(*file, recipe, &named))?;
         }
         Ok(())
+    }
+
+    /// Keeps from the globs each file that is named for one of an entry's frames, unless that frame cannot use it.
+    fn keep_files_for_names(&mut self, frames: &[Named], selector: &mut Selector) {
+        let mut read = FxHashSet::default();
+        for alike in frames.chunk_by(|a, b| Arc::ptr_eq(&a.recipe, &b.recipe)) {
+            read.extend(alike[0].recipe.origin.files().into_iter().map(|file| name::folded(stem_of(&file.path))));
+        }
+        for frame in frames {
+            let Some(&file) = self.sources.named_like(&frame.name).first() else { continue };
+            let is_own = matches!(frame.recipe.origin, Origin::Own) || read.contains(&name::folded(&frame.name));
+            if is_own || !self.holds_several_frames(file) {
+                selector.take(&frame.name, &self.sources);
+            }
+        }
     }
 
     fn files_given_whole(&mut self, entry: &Entry) -> Wholes {
@@ -78,7 +102,10 @@ impl Studio<'_> {
             }));
         }
         for (frame, making) in frames.iter().zip(makings) {
-            let own = self.file_named(&frame.name, |file| read.contains(&file));
+            let own = match making {
+                Making::Placeholder => self.file_named(&frame.name, |file| read.contains(&file)),
+                _ => self.replacement_for(&frame.name, |file| read.contains(&file)),
+            };
             match (making, own) {
                 (Making::Placeholder, Some(file)) => {
                     self.declare(&frame.name, &frame.recipe, Making::Own(file), None)?
@@ -97,7 +124,11 @@ impl Studio<'_> {
             let template = template.as_ref().map(|template| (self.locate(&template.file), template.layout));
             for (frame, mask) in frames.iter().zip(kind.tiles()) {
                 if self.roster.named_like(&frame.name).is_none() {
-                    self.declare_named(std::slice::from_ref(frame))?;
+                    let file = match template {
+                        Some(_) => self.replacement_for(&frame.name, |_| false),
+                        None => self.file_named(&frame.name, |_| false),
+                    };
+                    self.declare(&frame.name, &frame.recipe, file.map_or(Making::Placeholder, Making::Own), None)?;
                 }
                 let draft = self.roster.named_like(&frame.name).map(|index| &mut self.roster.drafts[index]);
                 if let (Some((file, layout)), Some(draft @ Draft { making: Making::Placeholder, .. })) =
@@ -147,7 +178,8 @@ impl Studio<'_> {
             self.report.push(self.declared_twice(&self.roster.drafts[first], name));
             return Ok(first);
         }
-        Ok(self.roster.push(Draft { name: name.to_owned(), recipe: Arc::clone(recipe), group, making, replacement }))
+        let recipe = Arc::clone(recipe);
+        Ok(self.roster.push(Draft { name: name.to_owned(), recipe, group, making, replacement, mirror: None }))
     }
 
     pub(super) fn declared_twice(&self, first: &Draft, name: &str) -> Diagnostic {

@@ -6,7 +6,8 @@ use super::easel::{Easel, Plan};
 use super::finish::Finished;
 use super::library::Need;
 use super::roster::{Draft, Making};
-use super::{Anim, Frame, Studio, TileMap};
+use super::skipped::Skipped;
+use super::{Anim, Frame, Studio, TileMap, mirrors};
 use crate::diagnostic::{Diagnostic, Stopped, words};
 use crate::limits;
 use crate::pixels::Size;
@@ -23,9 +24,10 @@ impl Studio<'_> {
         anims: &[Anim],
         maps: &[TileMap],
         errors_before: usize,
-    ) -> Result<Vec<Frame>, Stopped> {
+    ) -> Result<(Vec<Frame>, Vec<Skipped>), Stopped> {
         let copies = self.copy_order();
-        let drafts = std::mem::take(&mut self.roster.drafts);
+        let mut drafts = std::mem::take(&mut self.roster.drafts);
+        mirrors::inherit_lints(&mut drafts, &copies);
         self.library.load(drafts.iter().flat_map(needs).collect(), &self.sources, self.report)?;
 
         let (plans, problems) = self.plan(&drafts, &copies);
@@ -34,17 +36,13 @@ impl Studio<'_> {
             return Err(Stopped);
         };
         self.report.stop_if_errors_since(errors_before)?;
+        let skipped = self.find_skipped(&drafts, &plans);
         let made = self.make(&drafts, &plans, &copies, anims, maps).map_err(|problems| {
             self.report.extend(problems);
             Stopped
         })?;
         let frames = drafts.into_iter().zip(made).map(|(draft, made)| Frame {
             is_wanted: matches!(draft.making, Making::Placeholder),
-            skipped_frames: match draft.making {
-                Making::Own(file) => self.library.get(file, &draft.recipe.layer_choice),
-                _ => draft.replacement.and_then(|file| self.library.get(file, LayerChoice::usual())),
-            }
-            .map_or(0, |footage| footage.frames.len() - 1),
             name: draft.name,
             recipe: draft.recipe,
             group: draft.group,
@@ -54,7 +52,7 @@ impl Studio<'_> {
             pivot: made.pivot,
             is_placeholder: made.is_placeholder,
         });
-        Ok(frames.collect())
+        Ok((frames.collect(), skipped))
     }
 
     fn easel(&self) -> Easel<'_> {
@@ -77,8 +75,8 @@ impl Studio<'_> {
         let planned: Vec<_> = drafts.par_iter().map(|draft| easel.plan(draft, None)).collect();
         let mut plans: Vec<Option<Plan<'d>>> = planned.into_iter().map(&mut keep).collect();
         for &copy in copies {
-            if let Making::Copy(original) = drafts[copy].making {
-                plans[copy] = keep(easel.plan(&drafts[copy], plans[original].as_ref().map(|plan| plan.size)));
+            if let Some(original) = drafts[copy].original() {
+                plans[copy] = keep(easel.plan(&drafts[copy], plans[original].as_ref()));
             }
         }
         let pixels: u64 = plans.iter().flatten().map(|plan| plan.size.area()).sum();
@@ -114,7 +112,7 @@ impl Studio<'_> {
         let mut made: Vec<Option<Finished>> =
             first.into_iter().map(|made| made.map_err(|problem| problems.push(problem)).ok().flatten()).collect();
         for &copy in copies {
-            if let Making::Copy(original) = drafts[copy].making {
+            if let Some(original) = drafts[copy].original() {
                 made[copy] = easel.finish(&drafts[copy], &plans[copy], None, made[original].as_ref()).ok().flatten();
             }
         }

@@ -7,8 +7,8 @@ use super::pieces::{Piece, Pieces};
 use super::roster::{Draft, Making};
 use super::{Group, Sources, template};
 use crate::diagnostic::{Diagnostic, words};
-use crate::pixels::Size;
-use crate::spec::{LayerChoice, Origin, Sizing, Slice, Turn};
+use crate::pixels::{Orientation, Size};
+use crate::spec::{LayerChoice, Origin, Sizing, Turn};
 
 pub(super) struct Easel<'a> {
     pub library: &'a Library<'a>,
@@ -28,6 +28,10 @@ pub(super) struct Plan<'a> {
     /// The origin's size, before it is rotated or padded.
     pub canvas: Size,
     pub size: Size,
+    /// Whether the spec decides `size`, and not the art.
+    pub is_size_set: bool,
+    /// As in [`crate::spec::Recipe::align`].
+    pub align: Option<[u32; 2]>,
 }
 
 impl<'a> Easel<'a> {
@@ -45,16 +49,18 @@ impl<'a> Easel<'a> {
         }
     }
 
-    /// `Ok(None)` if a fault was reported before, or for a copy whose original's size is not given.
-    pub fn plan(&self, draft: &'a Draft, original: Option<Size>) -> Result<Option<Plan<'a>>, Vec<Diagnostic>> {
+    /// `Ok(None)` if a fault was reported before, or if the frame has an original whose plan is not given.
+    pub fn plan(&self, draft: &'a Draft, original: Option<&Plan<'_>>) -> Result<Option<Plan<'a>>, Vec<Diagnostic>> {
+        if draft.original().is_some() && original.is_none() {
+            return Ok(None);
+        }
         let (wanted, turned) = (self.wanted_size(draft), |size| draft.recipe.orientation.size(size));
         let usual = turned(wanted.unwrap_or(self.cell));
         let first = Turn { index: 0, of: 1 };
         let pieces = match &draft.making {
             Making::Own(file) | Making::Tile { file, .. } => self.pieces(draft, &[*file], first, usual)?,
             Making::Pieces { files, piece } => self.pieces(draft, files, *piece, usual)?,
-            Making::Placeholder => Some(Vec::new()),
-            Making::Copy(_) => original.map(|_| Vec::new()),
+            Making::Placeholder | Making::Copy(_) => Some(Vec::new()),
             Making::CopyToResolve(_) | Making::Broken => None,
         };
         let Some(pieces) = pieces else { return Ok(None) };
@@ -65,7 +71,7 @@ impl<'a> Easel<'a> {
                     .map_err(|error| vec![error])?
             }
             (_, Origin::Layers(_)) if wanted.is_some() && draft.recipe.align.is_none() => usual,
-            _ => largest.or(original).unwrap_or(usual),
+            _ => largest.or(original.map(|original| original.size)).unwrap_or(usual),
         };
 
         let whole = |file: usize| {
@@ -76,11 +82,22 @@ impl<'a> Easel<'a> {
             found => found.and_then(|(file, piece)| Some((file, piece?))),
         };
         let found = replacement.map_or(turned(canvas), |piece| piece.1.size);
+        let (mut wanted, mut align) = (wanted, draft.recipe.align);
+        if let (Some(mirror), Some(original)) = (draft.mirror, original) {
+            let has_own_size = mirror.has_own_entry && draft.recipe.size.is_some();
+            // With no size to take, a frame that its entry pads is still padded.
+            if !has_own_size && (original.is_size_set || align.is_none()) {
+                wanted = original.is_size_set.then_some(original.size);
+                align = align.or(original.align.map(|halves| mirrored(halves, mirror.flip)));
+            }
+        }
+        let keeps_set_size = draft.recipe.size.is_none() && original.is_some_and(|original| original.is_size_set);
+        let is_size_set = wanted.is_some() || keeps_set_size;
         match wanted {
-            Some(wanted) if found != wanted && !(draft.recipe.align.is_some() && found.fits_in(wanted)) => {
+            Some(wanted) if found != wanted && !(align.is_some() && found.fits_in(wanted)) => {
                 Err(vec![self.wrong_size(draft, replacement.as_ref().or(pieces.first()), found, wanted)])
             }
-            _ => Ok(Some(Plan { pieces, replacement, canvas, size: wanted.unwrap_or(found) })),
+            _ => Ok(Some(Plan { pieces, replacement, canvas, size: wanted.unwrap_or(found), is_size_set, align })),
         }
     }
 
@@ -92,15 +109,11 @@ impl<'a> Easel<'a> {
         usual: Size,
     ) -> Result<Option<Vec<(usize, Piece<'a>)>>, Vec<Diagnostic>> {
         let recipe = &draft.recipe;
-        let slice = |layer: usize| -> Option<&'a Slice> {
-            let own = if let Origin::Layers(layers) = &recipe.origin { layers[layer].slice.as_ref() } else { None };
-            own.or(recipe.slice.as_ref()).filter(|_| !matches!(draft.making, Making::Tile { .. }))
-        };
         let (mut cuts, mut problems) = (Vec::new(), Vec::new());
         for (layer, &file) in files.iter().enumerate() {
             let Some(footage) = self.library.get(file, &recipe.layer_choice) else { continue };
             cuts.extend(
-                Pieces::new(footage, slice(layer), usual, self.path(file))
+                Pieces::new(footage, draft.slice(layer), usual, self.path(file))
                     .map_err(|problem| problems.push(problem))
                     .map(|cut| (file, cut)),
             );
@@ -145,7 +158,11 @@ impl<'a> Easel<'a> {
             () if found.fits_in(wanted) => format!("resize its canvas to {wanted}, or pad it with `align`"),
             () => format!("resize its canvas to {wanted}"),
         };
-        let help = format!("{mend}; to keep its size, set `cell`, or `\"size\": \"auto\"` on its entry");
+        let owner = match draft.mirror {
+            Some(mirror) if !mirror.has_own_entry => "the entry of the frame that it mirrors",
+            _ => "its entry",
+        };
+        let help = format!("{mend}; to keep its size, set `cell`, or `\"size\": \"auto\"` on {owner}");
         let entry = &self.groups[draft.group];
         match piece {
             Some(&(file, piece))
@@ -176,4 +193,9 @@ impl<'a> Easel<'a> {
         }
         .with_help(help)
     }
+}
+
+/// An `align` as it is after a flip: left becomes right.
+fn mirrored(halves: [u32; 2], orientation: Orientation) -> [u32; 2] {
+    [0, 1].map(|axis| if orientation.flip[axis] { 2 - halves[axis] } else { halves[axis] })
 }

@@ -25,7 +25,7 @@ pub(super) struct Finished {
 }
 
 impl Easel<'_> {
-    /// `Ok(None)` for a copy whose original is not given.
+    /// `Ok(None)` if the frame has an original that is not given.
     pub fn finish(
         &self,
         draft: &Draft,
@@ -34,11 +34,12 @@ impl Easel<'_> {
         original: Option<&Finished>,
     ) -> Result<Option<Finished>, Diagnostic> {
         let recipe = &draft.recipe;
-        if matches!(draft.making, Making::Copy(_)) && original.is_none() {
+        if draft.original().is_some() && original.is_none() {
             return Ok(None);
         }
+        let copied = original.filter(|_| matches!(draft.making, Making::Copy(_)));
         let is_placeholder =
-            plan.replacement.is_none() && original.map_or(stand_in.is_some(), |original| original.is_placeholder);
+            plan.replacement.is_none() && copied.map_or(stand_in.is_some(), |copied| copied.is_placeholder);
         let sprite = match (plan.replacement, stand_in) {
             (Some((_, piece)), _) => Arc::clone(piece.sprite),
             (None, Some(image)) => Sprite::new(image),
@@ -51,27 +52,23 @@ impl Easel<'_> {
                         draft.group,
                         pieces(),
                         plan.canvas,
-                        original.map(|original| original.sprite.fingerprint),
+                        copied.map(|copied| copied.sprite.fingerprint),
                     ))
                 };
-                self.library.memory.derived.get_or_try(key, || self.derive(draft, plan, original))?
+                self.library.memory.derived.get_or_try(key, || self.derive(draft, plan, copied))?
             }
         };
 
-        let (found, halves) = (sprite.image.size(), recipe.align.unwrap_or_default());
-        let offset = [(plan.size.w - found.w) * halves[0] / 2, (plan.size.h - found.h) * halves[1] / 2];
-        let inherited =
-            original.and_then(|original| original.pivot).or_else(|| plan.pieces.iter().find_map(|piece| piece.1.pivot));
-        let padded = |[x, y]: [f64; 2]| match found == plan.size {
-            true => [x, y],
-            false => [(x, offset[0], found.w, plan.size.w), (y, offset[1], found.h, plan.size.h)]
-                .map(|(share, before, art, whole)| (f64::from(before) + share * f64::from(art)) / f64::from(whole)),
-        };
+        let found = sprite.image.size();
         Ok(Some(Finished {
-            sprite: if found == plan.size { sprite } else { Sprite::new(placed(&sprite.image, plan.size, offset)) },
+            sprite: if found == plan.size {
+                sprite
+            } else {
+                Sprite::new(placed(&sprite.image, plan.size, padding(plan, found)))
+            },
             file: plan.replacement.as_ref().or(plan.pieces.first()).map(|piece| piece.0).or_else(|| original?.file),
             team: recipe.team.or_else(|| original?.team),
-            pivot: recipe.pivot.or(inherited.map(|pivot| padded(recipe.orientation.point(pivot)))),
+            pivot: pivot(draft, plan, original, found),
             is_placeholder,
         }))
     }
@@ -118,9 +115,7 @@ impl Easel<'_> {
             if transparent.is_some() || layer.swap.is_some() {
                 image = recolored(image, piece.sprite.colors(), transparent, layer.swap.as_ref(), &draft.name);
             }
-            let centred = |room: u32, length: u32| (i64::from(room) - i64::from(length)).div_euclid(2);
-            let x = centred(plan.canvas.w, piece.size.w) + i64::from(layer.offset[0]);
-            let y = centred(plan.canvas.h, piece.size.h) + i64::from(layer.offset[1]);
+            let [x, y] = layer_corner(layer, piece.size, plan.canvas);
             if !piece.size.fits_in(plan.canvas) && loses_pixels(&image, plan.canvas, x, y) {
                 return Err(self.overhangs(file, &piece, plan.canvas));
             }
@@ -138,6 +133,52 @@ impl Easel<'_> {
         let help = "give the entry a larger `size`, or `\"auto\"`; if the file is a sheet, cut it with `\"slice\": {}`";
         Diagnostic::error("wrong-size", message).in_file(self.path(file)).with_help(help)
     }
+}
+
+/// Where a layer's top left pixel goes: it is centred, and then moved by its `offset`.
+fn layer_corner(layer: &Layer, piece: Size, canvas: Size) -> [i64; 2] {
+    let centred = |room: u32, length: u32| (i64::from(room) - i64::from(length)).div_euclid(2);
+    [centred(canvas.w, piece.w) + i64::from(layer.offset[0]), centred(canvas.h, piece.h) + i64::from(layer.offset[1])]
+}
+
+/// The clear pixels that `align` puts to the left of art of this size, and above it.
+fn padding(plan: &Plan<'_>, art: Size) -> [u32; 2] {
+    let halves = plan.align.unwrap_or_default();
+    [(plan.size.w - art.w) * halves[0] / 2, (plan.size.h - art.h) * halves[1] / 2]
+}
+
+/// As shares of the finished frame. `found` is the size of its pixels before they are padded.
+fn pivot(draft: &Draft, plan: &Plan<'_>, original: Option<&Finished>, found: Size) -> Option<[f64; 2]> {
+    let (recipe, inherited) = (&draft.recipe, original.and_then(|original| original.pivot));
+    // A file that replaces a frame keeps the pivot that the frame would have had.
+    let art = Some(recipe.orientation.size(plan.canvas)).filter(|art| plan.align.is_some() && art.fits_in(plan.size));
+    let art = art.unwrap_or(found);
+    let moved = |pivot: [f64; 2]| {
+        let ([x, y], [left, top]) = (recipe.orientation.point(pivot), padding(plan, art));
+        if art == plan.size {
+            return [x, y];
+        }
+        [(x, left, art.w, plan.size.w), (y, top, art.h, plan.size.h)]
+            .map(|(share, before, art, whole)| (f64::from(before) + share * f64::from(art)) / f64::from(whole))
+    };
+    let Some(mirror) = draft.mirror else {
+        return recipe.pivot.or(inherited.or_else(|| slice_pivot(draft, plan)).map(moved));
+    };
+    let own = recipe.pivot.or(slice_pivot(draft, plan).map(moved));
+    let mirrored = inherited.map(|pivot| mirror.flip.point(pivot));
+    if mirror.has_own_entry { own.or(mirrored) } else { mirrored.or(own) }
+}
+
+/// The pivot of the lowest layer whose slice has one, as shares of the canvas.
+fn slice_pivot(draft: &Draft, plan: &Plan<'_>) -> Option<[f64; 2]> {
+    let (index, (_, piece)) = plan.pieces.iter().enumerate().find(|(_, (_, piece))| piece.pivot.is_some())?;
+    let corner = match &draft.recipe.origin {
+        Origin::Layers(layers) => layer_corner(&layers[index], piece.size, plan.canvas),
+        _ => [0; 2],
+    };
+    let share =
+        |axis: usize, length: u32| Some((corner[axis] + i64::from(piece.pivot?[axis])) as f64 / f64::from(length));
+    Some([share(0, plan.canvas.w)?, share(1, plan.canvas.h)?])
 }
 
 fn placed(image: &Image, size: Size, [x, y]: [u32; 2]) -> Image {

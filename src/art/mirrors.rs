@@ -6,12 +6,12 @@ use indexmap::IndexMap;
 
 use super::anims::{Plan, Plans};
 use super::name_index::NameIndex;
-use super::roster::Making;
+use super::roster::{Draft, Making, Mirror};
 use super::{Anim, Studio};
 use crate::diagnostic::{Span, Stopped};
 use crate::limits;
 use crate::pixels::Orientation;
-use crate::spec::{AnimSpec, AnimSteps, Recipe, Sizing, Tiles};
+use crate::spec::{AnimSpec, AnimSteps, Origin, Recipe, Selection, Sizing, Tiles};
 use crate::syntax::{Wildcard, name};
 
 impl<'a> Studio<'a> {
@@ -45,30 +45,62 @@ impl<'a> Studio<'a> {
         let Some(flip) = flip else { return Ok(anim) };
         self.report.require(name::check_frame(&format!("{}_0", anim.name)).map_err(|error| error.at(span)))?;
         self.open_group(&anim.name, span);
-        let recipe = Arc::new(Recipe {
-            size: Some(Sizing::Auto),
-            orientation: Orientation { flip, quarter_turns: 0 },
-            ..Recipe::default()
-        });
+        let flip = Orientation { flip, quarter_turns: 0 };
+        let recipe = Arc::new(Recipe { size: Some(Sizing::Auto), orientation: flip, ..Recipe::default() });
         let mut mirrors = IndexMap::new();
         for &original in &anim.frames {
             if mirrors.contains_key(&original) {
                 continue;
             }
             let name = format!("{}_{}", anim.name, mirrors.len());
-            // A glob may already have taken the file that replaces this frame.
-            let mirror =
-                match self.roster.named(&name).filter(|&frame| self.roster.drafts[frame].named_file().is_some()) {
-                    Some(frame) => frame,
-                    None => {
-                        let replacement = self.file_named(&name, |_| false);
-                        self.declare(&name, &recipe, Making::Copy(original), replacement)?
-                    }
-                };
-            mirrors.insert(original, mirror);
+            // An entry may already have taken the file that replaces this frame. The frame then keeps its place.
+            let declared = self.roster.named(&name).filter(|&frame| self.has_own_file(&self.roster.drafts[frame]));
+            let frame = match declared {
+                Some(frame) => frame,
+                None => {
+                    let replacement = self.replacement_for(&name, |_| false);
+                    self.declare(&name, &recipe, Making::Copy(original), replacement)?
+                }
+            };
+            let draft = &self.roster.drafts[frame];
+            let has_own_entry = declared.is_some()
+                && !self.is_globbed(draft)
+                && !Arc::ptr_eq(&draft.recipe, &self.roster.drafts[original].recipe);
+            let is_duplicate = declared.is_none() && !Arc::ptr_eq(&draft.recipe, &recipe);
+            // A frame that an entry copies from another follows that one.
+            if !is_duplicate && !matches!(draft.recipe.origin, Origin::Copy(_)) {
+                self.roster.drafts[frame].mirror.get_or_insert(Mirror { original, flip, has_own_entry });
+            }
+            mirrors.insert(original, frame);
         }
         let frames = anim.frames.iter().map(|original| mirrors[original]).collect();
         Ok(anim.with_frames(frames))
+    }
+
+    /// Whether a frame shows the file of its name, perhaps as the one piece that a glob's `slice` cuts from it.
+    fn has_own_file(&self, draft: &Draft) -> bool {
+        let is_cut_from_own =
+            matches!(&draft.making, Making::Pieces { files, .. } if self.sources.files[files[0]].stem() == draft.name);
+        draft.named_file().is_some() || is_cut_from_own && self.is_globbed(draft)
+    }
+
+    fn is_globbed(&self, draft: &Draft) -> bool {
+        // The first groups are the spec's entries.
+        self.spec.entries.get(draft.group).is_some_and(|entry| matches!(entry.selection, Selection::Files { .. }))
+    }
+}
+
+/// Gives each mirrored frame its original's `lints`. In `order`, each frame comes after its original.
+pub(super) fn inherit_lints(drafts: &mut [Draft], order: &[usize]) {
+    for &frame in order {
+        let Some(mirror) = drafts[frame].mirror else { continue };
+        let (own, inherited) = (&drafts[frame].recipe.lints, &drafts[mirror.original].recipe.lints);
+        if inherited.is_empty() || inherited == own {
+            continue;
+        }
+        // A later setting wins.
+        let lints = if mirror.has_own_entry { [&inherited[..], own].concat() } else { [&own[..], inherited].concat() };
+        Arc::make_mut(&mut drafts[frame].recipe).lints = lints;
     }
 }
 

@@ -15,10 +15,12 @@ mod maps;
 mod memory;
 mod mirrors;
 mod name_index;
+mod path_index;
 mod pieces;
 pub mod placeholder;
 mod roster;
 mod shadows;
+mod skipped;
 mod sources;
 mod sprite;
 mod stand_in;
@@ -28,7 +30,7 @@ mod whole;
 use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use anims::Anim;
 pub use cutouts::{Cutouts, Sharing};
@@ -59,6 +61,7 @@ pub struct Art {
     pub looks: Vec<Look>,
     pub sources: Sources,
     pub shadows: Vec<shadows::Shadow>,
+    pub skipped: Vec<skipped::Skipped>,
     /// Each `only` or `except` pattern that matches no frame.
     pub unmatched: Vec<Diagnostic>,
 }
@@ -79,8 +82,6 @@ pub struct Frame {
     pub is_placeholder: bool,
     /// It waits for a file of its own.
     pub is_wanted: bool,
-    /// The file that is named for it is animated, and this many frames after the first are not used.
-    pub skipped_frames: usize,
 }
 
 /// The part of the spec that declared some frames.
@@ -99,6 +100,10 @@ struct Studio<'a> {
     groups: Vec<Group>,
     /// The animations that files hold, each with the place of its entry.
     file_anims: Vec<(Anim<String>, Span)>,
+    /// The files of which an entry declares every frame.
+    whole_files: FxHashSet<usize>,
+    /// For each file that was looked at, whether it holds several frames.
+    holds_several: FxHashMap<usize, bool>,
     /// As in [`Art::unmatched`].
     unmatched: Report,
     cell: Size,
@@ -127,6 +132,8 @@ impl Art {
             roster: roster::Roster::default(),
             groups: Vec::new(),
             file_anims: Vec::new(),
+            whole_files: FxHashSet::default(),
+            holds_several: FxHashMap::default(),
             unmatched: Report::default(),
             cell: spec.settings.cell.unwrap_or(USUAL_CELL),
             sizes_are_free: spec.settings.packing.kind == LayoutKind::Tight,
@@ -144,11 +151,11 @@ impl Art {
         let maps = studio.resolve_maps();
         let looks = studio.resolve_looks();
         studio.check_frame_filters();
-        let frames = studio.draw(&anims, &maps, before)?;
+        let (frames, skipped) = studio.draw(&anims, &maps, before)?;
         let shadows = studio.find_shadows();
         let Studio { cell, sizes_are_free, groups, sources, unmatched, .. } = studio;
         let unmatched = unmatched.into_diagnostics();
-        Ok(Self { cell, sizes_are_free, frames, groups, anims, maps, looks, sources, shadows, unmatched })
+        Ok(Self { cell, sizes_are_free, frames, groups, anims, maps, looks, sources, shadows, skipped, unmatched })
     }
 
     /// The file that a frame's pixels come from.

@@ -29,7 +29,8 @@ impl NameIndex {
         }
     }
 
-    fn add(&mut self, index: u32, name: &str) {
+    /// Indexes must come in rising order.
+    pub fn add(&mut self, index: u32, name: &str) {
         for &run in [&[EDGE], name.as_bytes(), &[EDGE]].concat().array_windows() {
             let holders = self.holders.entry(run).or_default();
             if holders.last() != Some(&index) {
@@ -43,7 +44,12 @@ impl NameIndex {
         let mut texts: Vec<Vec<u8>> = reference.texts().map(Vec::from).collect();
         texts.first_mut()?.insert(0, EDGE);
         texts.last_mut()?.push(EDGE);
-        let runs = texts.iter().flat_map(|text| text.array_windows::<4>());
+        self.holding(texts.iter().map(Vec::as_slice))
+    }
+
+    /// At least the names that hold all of `texts`; `None` if those are too short to tell.
+    pub fn holding<'t>(&self, texts: impl Iterator<Item = &'t [u8]>) -> Option<&[u32]> {
+        let runs = texts.flat_map(|text| text.array_windows::<4>());
         runs.map(|run| self.holders.get(run).map_or(&[][..], Vec::as_slice)).min_by_key(|holders| holders.len())
     }
 }

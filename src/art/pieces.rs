@@ -29,8 +29,8 @@ pub(super) struct Piece<'a> {
     pub sprite: &'a Arc<Sprite>,
     corner: [i64; 2],
     pub size: Size,
-    /// As shares of the piece's width and height.
-    pub pivot: Option<[f64; 2]>,
+    /// In pixels from the piece's corner.
+    pub pivot: Option<[i32; 2]>,
 }
 
 impl<'a> Pieces<'a> {
@@ -85,8 +85,7 @@ impl<'a> Pieces<'a> {
             }
             Cut::Named(slice) => {
                 let (frame, SliceShape { corner, size, pivot }) = slice.get(index)?;
-                let shares = |[x, y]: [i32; 2]| [f64::from(x) / f64::from(size.w), f64::from(y) / f64::from(size.h)];
-                (frame, corner.map(i64::from), size, pivot.map(shares))
+                (frame, corner.map(i64::from), size, pivot)
             }
         };
         Some(Piece { frame, sprite: self.footage.frames.get(frame)?, corner, size, pivot })

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::Studio;
 use super::name_index::NameIndex;
 use crate::diagnostic::{Diagnostic, suggest, words};
-use crate::spec::{Recipe, TemplateLayout, TileKind, Turn};
+use crate::pixels::Orientation;
+use crate::spec::{Origin, Recipe, Slice, TemplateLayout, TileKind, Turn};
 use crate::syntax::{Wildcard, name};
 
 /// A frame that has a name, but no pixels yet.
@@ -19,6 +20,16 @@ pub(super) struct Draft {
     pub making: Making,
     /// A file that is named for it, and so takes the place of what `making` gives.
     pub replacement: Option<usize>,
+    pub mirror: Option<Mirror>,
+}
+
+/// What makes a frame a step of a mirrored animation, whether its pixels are a copy or come from a file.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mirror {
+    pub original: usize,
+    pub flip: Orientation,
+    /// An entry names it apart from its original, so what that entry says comes first.
+    pub has_own_entry: bool,
 }
 
 /// Where a frame's pixels come from. Files and frames are given by index.
@@ -46,6 +57,21 @@ pub(super) enum Making {
 }
 
 impl Draft {
+    /// The frame that must be made before this one.
+    pub fn original(&self) -> Option<usize> {
+        if let Making::Copy(original) = self.making {
+            Some(original)
+        } else {
+            self.mirror.map(|mirror| mirror.original)
+        }
+    }
+
+    /// What cuts the file of one of its layers, or its only file.
+    pub fn slice(&self, layer: usize) -> Option<&Slice> {
+        let own = if let Origin::Layers(layers) = &self.recipe.origin { layers[layer].slice.as_ref() } else { None };
+        own.or(self.recipe.slice.as_ref()).filter(|_| !matches!(self.making, Making::Tile { .. }))
+    }
+
     pub fn named_file(&self) -> Option<usize> {
         if let Making::Own(file) = self.making { self.replacement.or(Some(file)) } else { self.replacement }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Anim;
 use super::Studio;
@@ -26,6 +26,17 @@ impl Studio<'_> {
         sizes.sort_unstable();
         self.sizes_are_free |= self.spec.settings.may_turn_tight && sizes.first() != sizes.last();
         self.cell = sizes.chunk_by(Size::eq).max_by_key(|run| run.len()).map_or(self.cell, |run| run[0]);
+    }
+
+    /// Must come before any frame is declared: a strip that is cut into frames of its own replaces no other frame.
+    pub(super) fn note_whole(&mut self, file: usize, recipe: &Recipe) {
+        self.whole_files.insert(file);
+        let Some(footage) = self.library.get(file, &recipe.layer_choice) else { return };
+        let pieces =
+            Pieces::new(footage, recipe.slice.as_ref(), self.piece_size(recipe), &self.sources.files[file].path);
+        if pieces.is_ok_and(|pieces| pieces.count() > 1) {
+            self.holds_several.insert(file, true);
+        }
     }
 
     /// A frame whose name is among `named` is left to the entry that names it.
@@ -65,7 +76,7 @@ impl Studio<'_> {
             if let Some(first) = first.filter(|_| is_single && !is_left) {
                 self.report.extend(self.lost_option(first, recipe));
             } else if !is_left && first.is_none() {
-                let replacement = self.file_named(name, |other| other == file);
+                let replacement = self.replacement_for(name, |other| other == file);
                 let making = if is_single && recipe.slice.is_none() {
                     Making::Own(file)
                 } else {
@@ -116,5 +127,23 @@ fn anims_of(stem: &str, pieces: &Pieces<'_>, names: &[String]) -> Vec<Anim<Strin
         let all = Tag { name: String::new(), steps: (0..frames).collect(), looping: !plays_once };
         return anim(stem.to_owned(), &all).into_iter().collect();
     }
-    tags.iter().filter_map(|tag| anim(name::nfc(format!("{stem}_{}", tag.name)), tag)).collect()
+    tag_names(stem, tags).into_iter().zip(tags).filter_map(|(name, tag)| anim(name, tag)).collect()
+}
+
+/// `<stem>_<tag>` for each tag. A repeat is numbered from 2, passing over any name that another tag has.
+fn tag_names(stem: &str, tags: &[Tag]) -> Vec<String> {
+    let mut names: Vec<String> = tags.iter().map(|tag| name::nfc(format!("{stem}_{}", tag.name))).collect();
+    let written: FxHashSet<String> = names.iter().cloned().collect();
+    let mut last_numbers: FxHashMap<String, usize> = FxHashMap::default();
+    for name in &mut names {
+        let number = last_numbers.entry(name.clone()).or_default();
+        *number += 1;
+        if *number > 1 {
+            while written.contains(&format!("{name}_{number}")) {
+                *number += 1;
+            }
+            *name = format!("{name}_{number}");
+        }
+    }
+    names
 }

@@ -2,6 +2,7 @@
 
 mod animated;
 mod cases;
+mod declaring;
 mod derived;
 mod diff;
 mod diff_picture;

@@ -64,12 +64,16 @@ impl Linter<'_> {
     }
 
     pub(super) fn skipped_frames(&self) -> Vec<Diagnostic> {
-        let findings = self.art.frames.iter().filter(|frame| frame.skipped_frames > 0).filter_map(|frame| {
-            let message =
-                format!("{} has {} frames, and only the first is used", self.subject(frame), frame.skipped_frames + 1);
-            let found =
-                self.about(frame, finding(Lint::SkippedFrames, self.level(Lint::SkippedFrames, Some(frame))?, message));
-            Some(found.with_help("to take them all, give the file as `from` with no `name`"))
+        let findings = self.art.skipped.iter().filter_map(|skipped| {
+            let mut readers = skipped.readers.iter().map(|&frame| &self.art.frames[frame]);
+            let (frame, level) =
+                readers.find_map(|frame| Some((frame, self.level(Lint::SkippedFrames, Some(frame))?)))?;
+            let path = &self.art.sources.files[skipped.file].path;
+            let used = if skipped.used == 1 { "one is".to_owned() } else { format!("{} are", skipped.used) };
+            let message = format!("{} has {} frames, and only {used} used", words::path(path), skipped.total);
+            let help = "to take them all, name more frames, or give the file as `from` with no `name`; \
+                        if the rest are not wanted, allow this lint in the entry's `lints`";
+            Some(finding(Lint::SkippedFrames, level, message).in_file(path).for_frame(&frame.name).with_help(help))
         });
         findings.collect()
     }
