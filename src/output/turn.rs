@@ -1,5 +1,6 @@
 //! Makes runs that share an output folder take turns, without leaving a file in the project.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,10 +9,18 @@ use super::{batch, real_path};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::name;
 
+/// Each lock is an open file, and a process may have as few as 64. A run with more folders than this locks them all
+/// at once instead, through [`EVERY_FOLDER`].
+const MOST_LOCKS: usize = 16;
+/// Every run holds a shared lock on this folder, so a run that holds it alone has every folder to itself.
+const EVERY_FOLDER: &str = "/";
+
 /// Holds some folders until it is dropped. The system lets go of them if the process is killed.
 #[derive(Debug, Default)]
 pub struct Turn {
     locks: Vec<File>,
+    /// Whether no other run can be writing to the folders.
+    is_alone: bool,
     /// Folders that were made for this turn, outermost first. Those that stay empty are removed again.
     created: Vec<PathBuf>,
 }
@@ -19,9 +28,15 @@ pub struct Turn {
 impl Turn {
     /// Creates the folders, waits until no other run uses them, and clears what a killed run left there.
     pub fn to_write<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Result<Self, Diagnostic> {
-        let mut turn = Self::default();
-        for folder in in_locking_order(folders) {
-            turn.take(folder).map_err(|error| Diagnostic::io("write to the folder", folder, &error))?;
+        let folders = in_locking_order(folders);
+        let holds_all = folders.len() > MOST_LOCKS || folders.contains_key(&real_path(Path::new(EVERY_FOLDER)));
+        let mut turn = Self::starting(holds_all);
+        for folder in folders.into_values() {
+            if holds_all {
+                turn.extend_to(folder)?;
+            } else {
+                turn.take(folder).map_err(|error| Diagnostic::io("write to the folder", folder, &error))?;
+            }
         }
         Ok(turn)
     }
@@ -29,7 +44,7 @@ impl Turn {
     /// Creates and clears a folder under one that is held. A lock for each could take more files than may be open.
     pub fn extend_to(&mut self, folder: &Path) -> Result<(), Diagnostic> {
         self.create(folder).map_err(|error| Diagnostic::io("create the folder", folder, &error))?;
-        if !self.locks.is_empty() {
+        if self.is_alone {
             batch::sweep(folder);
         }
         Ok(())
@@ -37,8 +52,20 @@ impl Turn {
 
     /// Waits until no run is writing to the folders. Changes nothing.
     pub fn to_read<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Self {
-        let locks = in_locking_order(folders).filter_map(|folder| open_lock(folder).ok());
-        Self { locks: locks.filter(|lock| lock.lock_shared().is_ok()).collect(), created: Vec::new() }
+        let folders = in_locking_order(folders);
+        let holds_all = folders.len() > MOST_LOCKS;
+        let mut turn = Self::starting(holds_all);
+        if !holds_all {
+            let locks = folders.into_values().filter_map(|folder| open_lock(folder).ok());
+            turn.locks.extend(locks.filter(|lock| lock.lock_shared().is_ok()));
+        }
+        turn
+    }
+
+    fn starting(holds_all: bool) -> Self {
+        let wait = |lock: &File| if holds_all { lock.lock() } else { lock.lock_shared() };
+        let lock = open_lock(Path::new(EVERY_FOLDER)).ok().filter(|lock| wait(lock).is_ok());
+        Self { is_alone: holds_all && lock.is_some(), locks: lock.into_iter().collect(), created: Vec::new() }
     }
 
     fn take(&mut self, folder: &Path) -> io::Result<()> {
@@ -60,6 +87,7 @@ impl Turn {
             if stands_for(&lock, folder) != Some(false) {
                 batch::sweep(folder);
                 self.locks.push(lock);
+                self.is_alone = true;
                 return Ok(());
             }
         }
@@ -90,11 +118,9 @@ impl Drop for Turn {
     }
 }
 
-/// One order for every run, so that two never wait for each other; and each folder once.
-fn in_locking_order<'a>(folders: impl IntoIterator<Item = &'a Path>) -> impl Iterator<Item = &'a Path> {
-    let by_real_path: std::collections::BTreeMap<_, _> =
-        folders.into_iter().map(|path| (real_path(path), name::openable(path))).collect();
-    by_real_path.into_values()
+/// By real path: one order for every run, so that two never wait for each other; and each folder once.
+fn in_locking_order<'a>(folders: impl IntoIterator<Item = &'a Path>) -> BTreeMap<PathBuf, &'a Path> {
+    folders.into_iter().map(|path| (real_path(path), name::openable(path))).collect()
 }
 
 #[cfg(unix)]
@@ -110,8 +136,8 @@ fn open_lock(folder: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create(true).truncate(false).open(path)
 }
 
-/// `None` if the file system cannot tell.
+/// `None` if the file system cannot tell, or no more files can be opened.
 fn stands_for(lock: &File, folder: &Path) -> Option<bool> {
     let identity = |file: io::Result<File>| file.and_then(same_file::Handle::from_file).ok();
-    Some(folder.is_dir() && Some(identity(lock.try_clone())?) == identity(open_lock(folder)))
+    Some(folder.is_dir() && identity(lock.try_clone())? == identity(open_lock(folder))?)
 }
