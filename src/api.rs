@@ -54,9 +54,10 @@ impl std::error::Error for Error {}
 ///
 /// # Errors
 ///
-/// If the input is bad, a lint is denied, or an output cannot be written.
+/// If the input is bad, a lint is denied, an output cannot be written, or it would replace a file that bakesheet did
+/// not write.
 pub fn pack(path: impl AsRef<Path>) -> Result<Packed, Error> {
-    let (sheets, warnings) = run(|run| project::pack::pack(&[path.as_ref().to_owned()], Default::default(), run))?;
+    let (sheets, warnings) = run(|run| project::pack::pack(&[path.as_ref().to_owned()], run))?;
     let mut packed = Packed { warnings, ..Packed::default() };
     for sheet in sheets {
         packed.written.extend(sheet.written);
@@ -78,12 +79,7 @@ pub fn check(path: impl AsRef<Path>) -> Result<Checked, Error> {
 
 fn run<T>(work: impl FnOnce(&mut Run<'_>) -> Result<T, Stopped>) -> Result<(T, Vec<Diagnostic>), Error> {
     let mut report = Report::default();
-    let result = work(&mut Run {
-        options: &Options::default(),
-        progress: &Progress::default(),
-        memory: &Memory::default(),
-        report: &mut report,
-    });
+    let result = work(&mut Run::new(&Options::default(), &Progress::default(), &Memory::default(), &mut report));
     match report.stop_if_errors_since(0).and(result) {
         Ok(value) => Ok((value, report.into_diagnostics())),
         Err(Stopped) => Err(Error { diagnostics: report.into_diagnostics() }),

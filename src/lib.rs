@@ -24,6 +24,7 @@ mod bake;
 pub mod cli;
 mod diagnostic;
 mod export;
+mod fs;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzz;

@@ -4,11 +4,12 @@ mod describe;
 pub mod foreign;
 pub mod names;
 mod read;
+mod record;
 mod write;
 
 use indexmap::IndexMap;
 
-pub use read::Record;
+pub use record::Record;
 
 use crate::pixels::{Image, Rect, Size};
 

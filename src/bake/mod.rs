@@ -5,14 +5,14 @@ mod index;
 mod oven;
 mod store;
 
-pub use oven::{Oven, Target};
+pub use oven::Oven;
 pub use store::BandStore;
 
 use crate::art::{Art, Cutouts, Look};
 use crate::atlas::Atlas;
 use crate::layout::Layout;
 use crate::pixels::recolor::Changes;
-use crate::pixels::{Image, Rect, Size};
+use crate::pixels::{Image, Rect, Size, png};
 use crate::spec::{Packing, Settings};
 
 /// Art that has its places: all that outputs are made from.
@@ -47,6 +47,19 @@ impl Sheet {
             .tinted(self, |item| self.changes(item, look))
             .paint(image.pixels_mut().chunks_exact_mut(size.w as usize).collect());
         image
+    }
+
+    /// Whether a PNG has the pixels of the image that is called `file`.
+    pub fn has_pixels(&self, file: &str, png: &[u8]) -> bool {
+        self.atlas.pages.iter().enumerate().any(|(page, described)| {
+            let image = described.images().find(|&(_, name)| name == file);
+            image.is_some_and(|(variant, _)| self.page_is(page, variant.and_then(|name| self.look(name)), png))
+        })
+    }
+
+    fn page_is(&self, page: usize, look: Option<&Look>, png: &[u8]) -> bool {
+        png::size(png).is_ok_and(|size| size == self.layout.pages[page])
+            && png::decode(png).is_ok_and(|image| image == self.page_image(page, look))
     }
 
     fn changes(&self, item: usize, look: Option<&Look>) -> Changes {

@@ -12,8 +12,8 @@ use super::index::{Table, colors_of};
 use super::{BandStore, Sheet};
 use crate::art::Look;
 use crate::diagnostic::Diagnostic;
+use crate::pixels::Rgba;
 use crate::pixels::banded::{Band, Encoded, Format};
-use crate::pixels::{Rgba, png};
 use crate::progress::Progress;
 
 /// Enough bands to keep every core busy; only this many bands' images are in memory at a time.
@@ -109,8 +109,7 @@ impl Target<'_> {
 
     /// The slow comparison, for a file that another program has encoded anew.
     fn decodes_to(&self, old: &[u8]) -> bool {
-        let is_equal = png::size(old).is_ok_and(|size| size == self.format.size)
-            && png::decode(old).is_ok_and(|image| image == self.oven.sheet.page_image(self.page, self.look));
+        let is_equal = self.oven.sheet.page_is(self.page, self.look, old);
         self.oven.progress.advance(if is_equal { self.format.size.h as usize } else { 0 });
         is_equal
     }

@@ -9,6 +9,7 @@ use super::flags::BuildFlags;
 use super::pack::headline;
 use super::style::{BAD, GOOD};
 use crate::diagnostic::{Diagnostic, Report, words};
+use crate::project::Options;
 use crate::project::check::{Checked, Staleness, check};
 
 const EXAMPLES: &str = "\
@@ -27,14 +28,17 @@ pub struct Check {
     /// Save a picture, a page and Markdown of what differs in each stale sheet
     #[arg(long, value_name = "DIR")]
     report: Option<PathBuf>,
+    /// Let the report replace files that are not an earlier report; never an input
+    #[arg(long, requires = "report")]
+    force: bool,
     #[command(flatten)]
     flags: BuildFlags,
 }
 
 impl Check {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
-        let sheets =
-            console.run(&self.flags.into_options(), report, |run| check(&self.paths, self.report.as_deref(), run));
+        let options = Options { force: self.force, ..self.flags.into_options() };
+        let sheets = console.run(&options, report, |run| check(&self.paths, self.report.as_deref(), run));
         let mut answer =
             Answer { is_negative: sheets.iter().any(|sheet| !sheet.stale.is_empty()), ..Answer::default() };
         answer.set_paths("stale", sheets.iter().flat_map(|sheet| &sheet.stale).map(|stale| &stale.0));
@@ -42,6 +46,12 @@ impl Check {
         if answer.is_negative {
             let paths: String = self.paths.iter().map(|path| format!(" {}", argument(path))).collect();
             answer.line(format!("Run `bakesheet pack{paths}` to bring the files up to date."));
+            let foreign: Vec<String> =
+                sheets.iter().flat_map(|sheet| &sheet.foreign).map(|path| words::path(path)).collect();
+            if !foreign.is_empty() {
+                let files = words::list(&foreign, usize::MAX);
+                answer.line(format!("It will need `--force` to replace {files}, which bakesheet did not write."));
+            }
         }
         answer
     }
@@ -60,7 +70,8 @@ fn describe(sheet: &Checked, answer: &mut Answer) {
         };
         answer.line(format!("  {BAD}{state:<10}{BAD:#} {}", words::path(path)));
         let annotation = Diagnostic::error("stale", format!("{} is {state}", words::path(path))).in_file(path);
-        answer.annotations.push(annotation.with_help("run `bakesheet pack`, and commit the result"));
+        let force = if sheet.foreign.contains(path) { " --force" } else { "" };
+        answer.annotations.push(annotation.with_help(format!("run `bakesheet pack{force}`, and commit the result")));
     }
     if let Some(diff) = &sheet.diff {
         super::diff::describe(diff, answer);

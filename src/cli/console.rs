@@ -54,7 +54,7 @@ impl Console {
         work: impl FnOnce(&mut Run<'_>) -> Result<T, Stopped>,
     ) -> T {
         meter::shown_during(!self.flags.quiet, |progress| {
-            work(&mut Run { options, progress, memory: &Memory::default(), report })
+            work(&mut Run::new(options, progress, &Memory::default(), report))
         })
         .unwrap_or_default()
     }
@@ -69,6 +69,13 @@ impl Console {
             return ExitCode::from(2);
         }
         ExitCode::from(if is_broken { 2 } else { u8::from(is_negative) })
+    }
+
+    /// Shows warnings that belong to no answer.
+    pub fn warn(&self, warnings: &[Diagnostic]) {
+        if !self.flags.quiet {
+            let _ = anstream::stderr().write_all(render::all(&warnings.iter().collect::<Vec<_>>()).as_bytes());
+        }
     }
 
     pub fn print(&self, mut answer: Answer, diagnostics: &[Diagnostic]) -> io::Result<()> {

@@ -47,6 +47,9 @@ pub struct DiffCommand {
     /// Print Markdown, for a pull-request comment or a job summary
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
+    /// Replace a file that is not an earlier picture or page; never an input
+    #[arg(long)]
+    force: bool,
 }
 
 impl DiffCommand {
@@ -56,7 +59,8 @@ impl DiffCommand {
             _ => Sides::Git { projects: &self.project, base: &self.base },
         };
         let saved = Saved { image: self.image.as_deref(), html: self.html.as_deref() };
-        let sheets = console.run(&Options::default(), report, |run| diff(&sides, saved, run));
+        let sheets =
+            console.run(&Options { force: self.force, ..Options::default() }, report, |run| diff(&sides, saved, run));
         let mut answer = Answer { is_negative: sheets.iter().any(|sheet| !sheet.diff.is_empty()), ..Answer::default() };
         set_json(&sheets, &mut answer);
         if self.markdown {

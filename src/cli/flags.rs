@@ -106,7 +106,7 @@ impl BuildFlags {
             dedupe,
             exports,
         };
-        Options { overrides, lints, compact: false }
+        Options { overrides, lints, compact: false, force: false }
     }
 }
 

@@ -34,7 +34,8 @@ pub struct Init {
 impl Init {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
         let (dir, from) = (name::tidy(&self.dir), self.from.as_deref());
-        let drafted = console.run(&Options::default(), report, |run| init(&dir, from, self.force, run).map(Some));
+        let drafted = console
+            .run(&Options { force: self.force, ..Options::default() }, report, |run| init(&dir, from, run).map(Some));
         let mut answer = Answer::default();
         answer.set_paths("written", drafted.iter().flat_map(|drafted| &drafted.written));
         drafted.iter().for_each(|drafted| describe(drafted, &dir, &mut answer));
@@ -64,7 +65,7 @@ fn describe(drafted: &Drafted, dir: &Path, answer: &mut Answer) {
                 true => format!("{wrote}, which reproduces {}", words::path(path)),
                 false => format!("{wrote}; its sheet {NOTABLE}will differ{NOTABLE:#} from {}", words::path(path)),
             });
-            answer.line("Next, unpack the art before you pack, or the sheet will be replaced with placeholders:");
+            answer.line("Next, unpack the art, and pack it:");
             answer.line(step(&format!("unpack {} --out {}", argument(path), argument(&dir.join("source")))));
             answer.line(step(&format!("pack{project}")));
         }

@@ -8,7 +8,7 @@ use super::console::{Answer, Console};
 use super::flags::BuildFlags;
 use super::style::{GOOD, NOTABLE, STRONG};
 use crate::diagnostic::{Report, words};
-use crate::project::pack::{PackOptions, Packed, pack};
+use crate::project::pack::{Packed, pack};
 use crate::project::{Options, Summary};
 
 const EXAMPLES: &str = "\
@@ -24,7 +24,7 @@ pub struct Pack {
     /// A spec, a folder that holds bakesheet.json, or a plain folder of images
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Encode and write every output, changed or not
+    /// Encode and write every output, changed or not, also over files that bakesheet did not write
     #[arg(long)]
     force: bool,
     /// Lay a stable sheet out anew, closing its holes; tile ids change
@@ -36,9 +36,8 @@ pub struct Pack {
 
 impl Pack {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
-        let how = PackOptions { force: self.force };
-        let options = Options { compact: self.compact, ..self.flags.into_options() };
-        answer(&console.run(&options, report, |run| pack(&self.paths, how, run)))
+        let options = Options { compact: self.compact, force: self.force, ..self.flags.into_options() };
+        answer(&console.run(&options, report, |run| pack(&self.paths, run)))
     }
 }
 
@@ -58,6 +57,15 @@ pub fn answer(sheets: &[Packed]) -> Answer {
         if !sheet.removed.is_empty() {
             answer.line(format!("  {NOTABLE}removed{NOTABLE:#} {}", file_list(&sheet.removed)));
         }
+        for (label, frames) in
+            [("moved", &sheet.surprises.moved), ("placeholders replace the art of", &sheet.surprises.lost_art)]
+        {
+            if !frames.is_empty() {
+                let names: Vec<_> = frames.iter().map(|name| words::printable(name)).collect();
+                let count = words::count(names.len(), "frame");
+                answer.line(format!("  {NOTABLE}{label}{NOTABLE:#} {count}: {}", words::list(&names, 5)));
+            }
+        }
     }
     answer
 }
@@ -72,7 +80,17 @@ pub fn headline(sheet: &Summary) -> String {
         [only] => format!("{only} px"),
         pages => words::count(pages.len(), "page"),
     });
-    format!("{STRONG}{}{STRONG:#}: {}", words::path(&sheet.atlas), parts.join(", "))
+    let mut text = format!("{STRONG}{}{STRONG:#}: {}", words::path(&sheet.atlas), parts.join(", "));
+    if !sheet.skipped.is_empty() {
+        let kinds: Vec<String> = sheet
+            .skipped
+            .iter()
+            .map(|(extension, count)| words::count(*count, &format!(".{extension} file")))
+            .collect();
+        let kinds = words::list(&kinds, usize::MAX);
+        text += &format!("\n  {NOTABLE}skipped{NOTABLE:#} {kinds}; export art of such a kind as PNG");
+    }
+    text
 }
 
 fn file_list(paths: &[PathBuf]) -> String {

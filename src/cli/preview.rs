@@ -8,6 +8,7 @@ use super::console::{Answer, Console};
 use super::flags::BuildFlags;
 use super::pack::headline;
 use crate::diagnostic::{Report, words};
+use crate::project::Options;
 use crate::project::preview::preview;
 
 const EXAMPLES: &str = "\
@@ -24,13 +25,16 @@ pub struct PreviewCommand {
     /// Where to save the page
     #[arg(long, value_name = "FILE")]
     html: PathBuf,
+    /// Replace a file that is not an earlier preview; never an input
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     flags: BuildFlags,
 }
 
 impl PreviewCommand {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
-        let options = self.flags.into_options();
+        let options = Options { force: self.force, ..self.flags.into_options() };
         let summary = console.run(&options, report, |run| preview(self.path.as_deref(), &self.html, run).map(Some));
         let mut answer = Answer::default();
         answer.set_paths("written", summary.iter().map(|_| &self.html));

@@ -33,7 +33,8 @@ pub struct Unpack {
 
 impl Unpack {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
-        let written = console.run(&Options::default(), report, |run| unpack(&self.atlas, &self.out, self.force, run));
+        let options = Options { force: self.force, ..Options::default() };
+        let written = console.run(&options, report, |run| unpack(&self.atlas, &self.out, run));
         let mut answer = Answer::default();
         answer.set_paths("written", written.iter());
         if !written.is_empty() {

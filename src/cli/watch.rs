@@ -7,7 +7,7 @@ use clap::Args;
 use super::console::{Answer, Console};
 use super::flags::BuildFlags;
 use super::style::{BAD, QUIET};
-use crate::diagnostic::Report;
+use crate::diagnostic::{Diagnostic, Report};
 use crate::project::serve::Server;
 use crate::project::watch::{Alarm, Outcome, watch};
 
@@ -51,7 +51,8 @@ impl Watch {
             let _ = console.print(answer(&outcome), &outcome.diagnostics);
             server.iter().for_each(|server| server.show(&outcome));
         };
-        report.take(watch(self.path.as_deref(), &self.flags.into_options(), &mut alarm, show));
+        let notify = |notice: Diagnostic| console.warn(&[notice]);
+        report.take(watch(self.path.as_deref(), &self.flags.into_options(), &mut alarm, show, notify));
         super::pack::answer(&[])
     }
 }

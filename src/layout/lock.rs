@@ -43,6 +43,20 @@ impl Lock {
         Self { columns, claims }
     }
 
+    /// The frames that have another tile id than `old` gave them. After a merge, `old` may give a frame several.
+    pub fn moved_since<'a>(&'a self, old: &Self) -> Vec<&'a str> {
+        let tile = |lock: &Self, claim: &Claim| (claim.page, claim.block.y * lock.columns + claim.block.x);
+        let mut moved = Vec::new();
+        for claim in &self.claims {
+            let from = old.claims.partition_point(|other| other.name < claim.name);
+            let mut earlier = old.claims[from..].iter().take_while(|other| other.name == claim.name);
+            if earlier.any(|other| tile(old, other) != tile(self, claim)) {
+                moved.push(claim.name.as_str());
+            }
+        }
+        moved
+    }
+
     /// Whether the text is a lock of ours at all, however damaged.
     pub fn is_ours(text: &str) -> bool {
         text.trim().is_empty() || text.lines().any(|line| line.starts_with(HEADER))

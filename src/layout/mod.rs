@@ -11,6 +11,7 @@ mod tight;
 pub use grid::Grid;
 pub use kin::Kin;
 pub use lock::Lock;
+pub use stable::lock_from_places;
 
 use crate::diagnostic::{Diagnostic, words};
 use crate::limits;

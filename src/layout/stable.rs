@@ -1,12 +1,13 @@
 //! A grid whose frames keep their cells from run to run, so that the tile ids in saved maps stay valid.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::board::Board;
 use super::grid::Spot;
 use super::lock::Claim;
-use super::{Grid, Layout, Lock, Request};
+use super::{Grid, Layout, Lock, Place, Request};
 use crate::diagnostic::{Diagnostic, words};
+use crate::pixels::Size;
 use crate::syntax::name;
 
 const REFLOW: &str = "undo that change, or run `bakesheet pack --compact` to lay the sheet out anew";
@@ -18,19 +19,50 @@ pub(super) fn arrange(request: &Request<'_>, lock: Option<&Lock>) -> Result<Layo
         return Err(request.settings.blame(Diagnostic::error("lock", message).with_help(REFLOW), &["columns"]));
     }
     let grid = Grid::new(request, lock.map(|lock| lock.columns).or(wanted))?;
-    let spots = match lock {
+    let Kept { spots, mut claims } = match lock {
         Some(lock) => keep(grid, request, lock)?,
-        None => grid.flow(request)?,
+        None => Kept { spots: grid.flow(request)?, claims: Vec::new() },
     };
-    let claims = request.items.iter().zip(&spots).map(|(item, &(page, block))| Claim {
-        name: item.name.to_owned(),
-        page,
-        block,
-    });
-    Ok(Layout { lock: Some(Lock::new(grid.cells.w, claims.collect())), ..grid.finish(request, &spots) })
+    for (item, &(page, block)) in request.items.iter().zip(&spots) {
+        claims.push(Claim { name: item.name.to_owned(), page, block });
+    }
+    Ok(Layout { lock: Some(Lock::new(grid.cells.w, claims)), ..grid.finish(request, &spots) })
 }
 
-fn keep(grid: Grid, request: &Request<'_>, lock: &Lock) -> Result<Vec<Spot>, Diagnostic> {
+/// The lock that gives frames these places, for a sheet whose own lock is lost. `None` if they are not on this grid.
+pub fn lock_from_places(request: &Request<'_>, page_width: u32, places: &[(&str, Place)]) -> Option<Lock> {
+    let (packing, pitch) = (request.packing(), request.padded(request.cell));
+    let cell = |pixel: u32, margin: u32, pitch: u32| {
+        let from_first = pixel.checked_sub(margin + packing.extrude)?;
+        from_first.is_multiple_of(pitch).then_some(from_first / pitch)
+    };
+    let mut claims = Vec::new();
+    for &(name, Place { page, rect }) in places {
+        let (column, row) = (cell(rect.x, packing.margin.w, pitch.w)?, cell(rect.y, packing.margin.h, pitch.h)?);
+        let padded = request.padded(rect.size());
+        let block = Size::new(padded.w.div_ceil(pitch.w), padded.h.div_ceil(pitch.h)).at(column, row);
+        claims.push(Claim { name: name.to_owned(), page, block });
+    }
+
+    // With `power_of_two`, several numbers of columns give one width. Those that `columns` defaults to come first.
+    let (least, most) = (claims.iter().map(|claim| claim.block.right()).max()?, request.room().w / pitch.w);
+    let choices: Vec<u32> = match packing.columns {
+        Some(columns) => vec![columns],
+        None => (4..15).map(|power| 1 << power).chain((least..=most).rev()).collect(),
+    };
+    let width_of = |columns: u32| request.rounded(request.page_around(Size::new(columns * pitch.w, pitch.h))).w;
+    let columns = choices.into_iter().find(|&n| (least..=most).contains(&n) && width_of(n) == page_width)?;
+    let rows = request.room().h / pitch.h;
+    claims.iter().all(|claim| claim.block.bottom() <= rows).then(|| Lock::new(columns, claims))
+}
+
+struct Kept {
+    spots: Vec<Spot>,
+    /// Those of the frames that are gone, which get their cells back if they return.
+    claims: Vec<Claim>,
+}
+
+fn keep(grid: Grid, request: &Request<'_>, lock: &Lock) -> Result<Kept, Diagnostic> {
     let pages = lock.claims.iter().map(|claim| claim.page + 1).max().unwrap_or(1);
     let mut rows = vec![0; pages];
     lock.claims
@@ -40,11 +72,14 @@ fn keep(grid: Grid, request: &Request<'_>, lock: &Lock) -> Result<Vec<Spot>, Dia
     let mut boards: Vec<Board> = (0..pages).map(|_| Board::new(grid.cells)).collect();
     let by_name: FxHashMap<String, usize> =
         request.items.iter().enumerate().map(|(index, item)| (name::folded(item.name), index)).collect();
-    let mut claims = Vec::new();
+    let (mut claims, mut absent) = (Vec::new(), Vec::new());
     for claim in &lock.claims {
         // A frame that is gone leaves a hole, even at the end.
         boards[claim.page].close_through(claim.block);
-        let Some(&item) = by_name.get(&name::folded(&claim.name)) else { continue };
+        let Some(&item) = by_name.get(&name::folded(&claim.name)) else {
+            absent.push(claim);
+            continue;
+        };
         if claim.block.bottom() > grid.cells.h {
             let message = format!("the lock has {} in a row that no longer fits on a page", words::quoted(&claim.name));
             return Err(request
@@ -53,29 +88,43 @@ fn keep(grid: Grid, request: &Request<'_>, lock: &Lock) -> Result<Vec<Spot>, Dia
         }
         claims.push((item, claim));
     }
-    // A frame that has grown must not push a neighbour out. Otherwise the first name wins a cell.
-    claims.sort_by_key(|&(item, claim)| !grid.block(request, item).fits_in(claim.block.size()));
 
+    // After a merge two names may claim a cell. The first name wins it, but a frame that is gone never moves one
+    // that is here. A frame that has grown pushes nobody out.
+    let (fitting, grown): (Vec<_>, Vec<_>) =
+        claims.into_iter().partition(|&(item, claim)| grid.block(request, item).fits_in(claim.block.size()));
     let mut spots = vec![Spot::default(); request.items.len()];
     let mut is_placed = vec![false; request.items.len()];
-    for (item, claim) in claims {
-        let block = grid.block(request, item).at(claim.block.x, claim.block.y);
-        if !is_placed[item] && boards[claim.page].claim(block) {
-            (spots[item], is_placed[item]) = ((claim.page, block), true);
+    let mut place = |claims: Vec<(usize, &Claim)>, boards: &mut [Board]| {
+        for (item, claim) in claims {
+            let block = grid.block(request, item).at(claim.block.x, claim.block.y);
+            if !is_placed[item] && boards[claim.page].claim(block) {
+                (spots[item], is_placed[item]) = ((claim.page, block), true);
+            }
+        }
+    };
+    place(fitting, &mut boards);
+    let (mut reserved, mut names) = (Vec::new(), FxHashSet::default());
+    for claim in absent {
+        let is_off_page = claim.block.bottom() > grid.cells.h;
+        if !names.contains(&name::folded(&claim.name)) && (is_off_page || boards[claim.page].claim(claim.block)) {
+            names.insert(name::folded(&claim.name));
+            reserved.push(claim.clone());
         }
     }
+    place(grown, &mut boards);
 
     let new: Vec<usize> = (0..spots.len()).filter(|&item| !is_placed[item]).collect();
     if let Some(blocks) = grid.place_on(&mut boards[pages - 1], request, &new) {
         new.into_iter().zip(blocks).for_each(|(item, block)| spots[item] = (pages - 1, block));
-        return Ok(spots);
+        return Ok(Kept { spots, claims: reserved });
     }
     for bundle in request.bundles(|items| grid.on_new_page(request, items).is_some())? {
         let new: Vec<usize> = bundle.iter().copied().filter(|&item| !is_placed[item]).collect();
         let last = boards.len() - 1;
         grid.settle(&bundle, &new, &mut boards, last, request, &mut spots);
     }
-    Ok(spots)
+    Ok(Kept { spots, claims: reserved })
 }
 
 #[cfg(test)]
@@ -89,7 +138,7 @@ mod tests {
     use super::*;
     use crate::diagnostic::{Report, SourceText};
     use crate::layout::{Item, Set};
-    use crate::pixels::{Rect, Size};
+    use crate::pixels::Rect;
     use crate::spec::{Overrides, Spec};
     use crate::syntax::json;
 
@@ -115,13 +164,13 @@ mod tests {
         #[test]
         fn successive_packs_never_overlap_or_move_a_frame(
             page in (3..5u32, 2..4u32),
-            // Each frame's size, its animation, and the packs that it is in.
-            frames in vec((1..3u32, 1..3u32, 0..3usize, (0..3u32, 2..6u32)), NAMES.len()),
+            // Each frame's size, its animation, and a bit for each pack that it is in.
+            frames in vec((1..3u32, 1..3u32, 0..3usize, 1..8u32), NAMES.len()),
         ) {
             let spec = spec(Size::new(page.0, page.1));
             let mut lock: Option<Lock> = None;
             for pack in 0..3 {
-                let present = || NAMES.iter().zip(&frames).filter(|(_, frame)| (frame.3.0..frame.3.1).contains(&pack));
+                let present = || NAMES.iter().zip(&frames).filter(|(_, frame)| frame.3 >> pack & 1 == 1);
                 let items = present().map(|(name, frame)| Item { name, size: Size::new(frame.0, frame.1) }).collect();
                 let anims = (0..3).map(|anim| {
                     let steps = present().enumerate().filter(|(_, (_, frame))| frame.2 == anim);
@@ -138,7 +187,7 @@ mod tests {
                 }
                 let next = layout.lock.unwrap();
                 for old in lock.iter().flat_map(|lock| &lock.claims) {
-                    prop_assert!(next.claims.iter().all(|new| new.name != old.name || new == old));
+                    prop_assert_eq!(next.claims.iter().find(|new| new.name == old.name), Some(old));
                 }
                 lock = Some(next);
             }

@@ -2,15 +2,19 @@
 
 mod batch;
 mod folder;
+mod guard;
+mod migration;
 mod turn;
 
 use std::path::{Component, Path, PathBuf};
 
 pub use batch::Batch;
 pub use folder::Folder;
+pub use guard::{Guard, SavedFile, SheetFiles};
 pub use turn::Turn;
 
-use crate::syntax::name;
+use crate::limits;
+use crate::syntax::{name, text};
 
 /// The absolute path with links resolved, as far as it exists.
 pub fn real_path(path: &Path) -> PathBuf {
@@ -27,4 +31,14 @@ pub fn real_path(path: &Path) -> PathBuf {
         }
     }
     real
+}
+
+/// An atlas of very long names may be past the limit for a text that is parsed.
+fn read(path: &Path) -> Option<Vec<u8>> {
+    text::read_bytes(path, limits::IMAGE_BYTES).ok()
+}
+
+/// Whether a file is `text`, whatever git or an editor has made of its line ends and encoding.
+fn is_same_text(file: &[u8], text: &str) -> bool {
+    file == text.as_bytes() || text::decode(file).is_ok_and(|old| old == text.replace("\r\n", "\n"))
 }

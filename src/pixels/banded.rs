@@ -109,17 +109,36 @@ impl Format {
 
     /// The compressed bands of a file that was written in this format, or `None` for any other.
     pub fn split<'a>(&self, file: &'a [u8]) -> Option<Vec<&'a [u8]>> {
-        let mut rest = file.strip_prefix(self.header().as_slice())?;
-        let mut bands = Vec::new();
-        while rest.get(4..8)? == b"IDAT" {
-            let length = u32::from_be_bytes(*rest.first_chunk()?) as usize;
-            let (data, after) = rest[8..].split_at_checked(length)?;
-            bands.push(if bands.is_empty() { data.strip_prefix(&ZLIB_HEADER)? } else { data });
-            rest = after.get(4..)?;
-        }
-        let closed = bands.pop()?.starts_with(&FINAL_BLOCK) && rest.len() == 12;
-        (closed && bands.iter().all(|band| band.ends_with(&SYNC_MARKER))).then_some(bands)
+        split_bands(file.strip_prefix(self.header().as_slice())?)
     }
+}
+
+/// Whether a PNG is in bands, as bakesheet writes sheets. An editor or an optimiser that saves it undoes that.
+pub fn is_sheet(file: &[u8]) -> bool {
+    let mut rest = file.strip_prefix(&SIGNATURE).unwrap_or_default();
+    while let Some((b"IHDR" | b"PLTE" | b"tRNS", _, after)) = first_chunk(rest) {
+        rest = after;
+    }
+    split_bands(rest).is_some_and(|bands| !bands.is_empty())
+}
+
+/// `rest` starts at the first `IDAT` chunk.
+fn split_bands(mut rest: &[u8]) -> Option<Vec<&[u8]>> {
+    let mut bands = Vec::new();
+    while let (b"IDAT", data, after) = first_chunk(rest)? {
+        bands.push(if bands.is_empty() { data.strip_prefix(&ZLIB_HEADER)? } else { data });
+        rest = after;
+    }
+    let closed = bands.pop()?.starts_with(&FINAL_BLOCK) && rest.len() == 12;
+    (closed && bands.iter().all(|band| band.ends_with(&SYNC_MARKER))).then_some(bands)
+}
+
+/// A chunk's kind, its data, and what follows it.
+fn first_chunk(bytes: &[u8]) -> Option<(&[u8; 4], &[u8], &[u8])> {
+    let (length, rest) = bytes.split_first_chunk()?;
+    let (kind, rest) = rest.split_first_chunk()?;
+    let (data, rest) = rest.split_at_checked(u32::from_be_bytes(*length) as usize)?;
+    Some((kind, data, rest.get(4..)?))
 }
 
 /// A PNG file, in pieces that other files may share.
@@ -163,13 +182,31 @@ impl Encoded<'_> {
 /// A whole image as a PNG file.
 pub fn encode(image: &Image) -> Vec<u8> {
     let format = Format::rgba(image.size());
+    Encoded { format: &format, bands: bands_of(image, &format) }.to_vec()
+}
+
+/// The same with one `IDAT` chunk, for an image that is an artist's to keep and must not be taken for a sheet.
+pub fn encode_art(image: &Image) -> Vec<u8> {
+    let format = Format::rgba(image.size());
+    let (mut stream, mut adler) = (ZLIB_HEADER.to_vec(), 1);
+    for band in bands_of(image, &format) {
+        stream.extend_from_slice(&band.deflated);
+        adler = band.checksum.after(adler);
+    }
+    let mut file = format.header();
+    push_chunk(&mut file, b"IDAT", &[&stream, &FINAL_BLOCK, &adler.to_be_bytes()]);
+    push_chunk(&mut file, b"IEND", &[]);
+    file
+}
+
+fn bands_of(image: &Image, format: &Format) -> Vec<Arc<Band<'static>>> {
     let compress = |rows: Range<u32>| {
         let paint = |blank: Vec<&mut [Rgba]>| {
             blank.into_iter().zip(rows.clone()).for_each(|(row, y)| row.copy_from_slice(image.row(y)))
         };
         Arc::new(format.compress(&format.scanlines(rows.len(), paint)))
     };
-    Encoded { format: &format, bands: format.bands(1, 0).into_par_iter().map(compress).collect() }.to_vec()
+    format.bands(1, 0).into_par_iter().map(compress).collect()
 }
 
 fn push_chunk(file: &mut Vec<u8>, kind: &[u8; 4], parts: &[&[u8]]) {
@@ -200,6 +237,14 @@ mod tests {
         let file = encode(&image);
         assert_eq!(Format::rgba(image.size()).split(&file).map(|bands| bands.len()), Some(4));
         assert_eq!(super::super::png::decode(&file).unwrap(), image);
+    }
+
+    #[test]
+    fn only_a_whole_file_in_bands_is_a_sheet() {
+        let image = stripes(Size::new(300, 400));
+        let (sheet, art) = (encode(&image), encode_art(&image));
+        assert_eq!([&sheet[..], &sheet[..500], &art, b""].map(is_sheet), [true, false, false, false]);
+        assert_eq!(super::super::png::decode(&art).unwrap(), image);
     }
 
     #[test]

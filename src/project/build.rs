@@ -2,22 +2,29 @@
 
 use std::borrow::Cow;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
+use super::arrange::Arranged;
 use super::{Project, Run, Summary};
 use crate::art::{Art, OwnOutputs, Sources, selected_variants};
 use crate::atlas::names;
 use crate::bake::Sheet;
-use crate::diagnostic::{Report, Stopped};
+use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::export;
-use crate::output::Folder;
+use crate::layout::Lock;
+use crate::output::{Folder, Guard, SheetFiles};
 use crate::review::lint;
 use crate::spec::LayoutKind;
 
 pub struct Built {
     pub sheet: Sheet,
     pub folder: Folder,
-    /// The exports and the lock.
-    texts: Vec<(PathBuf, String)>,
+    pub exports: Vec<export::File>,
+    /// Where a stable layout is recorded.
+    pub lock_path: PathBuf,
+    /// The lock that the layout started from, or that `--compact` set aside.
+    pub old_lock: Option<Lock>,
+    atlas_text: OnceLock<String>,
 }
 
 impl Built {
@@ -25,10 +32,36 @@ impl Built {
         self.folder.path_of(&self.folder.atlas_name)
     }
 
+    pub fn atlas_text(&self) -> &str {
+        self.atlas_text.get_or_init(|| self.sheet.atlas.to_json())
+    }
+
     /// Every output but the PNGs, the atlas last.
-    pub fn texts(&self) -> impl Iterator<Item = (PathBuf, Cow<'_, str>)> {
-        let texts = self.texts.iter().map(|(path, text)| (path.clone(), text.into()));
-        texts.chain([(self.atlas_path(), self.sheet.atlas.to_json().into())])
+    pub fn texts(&self) -> Vec<(PathBuf, Cow<'_, str>)> {
+        let mut texts: Vec<(PathBuf, Cow<'_, str>)> =
+            self.exports.iter().map(|file| (self.folder.path_of(&file.name), file.text.as_str().into())).collect();
+        if let Some(lock) = &self.sheet.layout.lock {
+            texts.push((self.lock_path.clone(), lock.to_string().into()));
+        }
+        texts.push((self.atlas_path(), self.atlas_text().into()));
+        texts
+    }
+
+    /// The files in the outputs' way that only `--force` replaces.
+    pub fn foreign_files(&self, guard: &Guard) -> Result<Vec<PathBuf>, Diagnostic> {
+        let text_of = |file: &str| match self.exports.iter().find(|export| export.name == file) {
+            Some(export) => Some(export.text.clone()),
+            None => (file == self.folder.atlas_name).then(|| self.atlas_text().to_owned()),
+        };
+        let has_pixels = |file: &str, bytes: &[u8]| self.sheet.has_pixels(file, bytes);
+        let (folder, atlas) = (&self.folder, &self.sheet.atlas);
+        guard.foreign_files(&SheetFiles { folder, atlas, text_of: &text_of, has_pixels: &has_pixels })
+    }
+
+    /// What an earlier run wrote and this one does not.
+    pub fn left_over(&self, guard: &Guard) -> Vec<PathBuf> {
+        let files = self.folder.left_over(&self.sheet.atlas.files).into_iter();
+        files.filter(|file| !guard.is_input(&self.folder, file)).map(|file| self.folder.path_of(file)).collect()
     }
 
     pub fn summary(&self) -> Summary {
@@ -60,22 +93,22 @@ impl Project {
         if art.sizes_are_free {
             settings.packing.kind = LayoutKind::Tight;
         }
-        let (cutouts, layout) =
+        let Arranged { cutouts, layout, old_lock } =
             run.report.require(self.arrange(&art, &settings, run.options.compact, &run.memory.layouts))?;
         let mut sheet = Sheet::new(&settings, art, cutouts, layout);
         let before = run.report.error_count();
-        let exported = export::run(&mut sheet, &spec.exports, run.report);
+        let exports = export::run(&mut sheet, &spec.exports, run.report);
 
-        self.protect_inputs(&mut folder);
-        folder.is_among_art |= sheet.art.sources.holds_out;
-        let inputs = sheet.art.sources.files.iter().filter(|file| file.is_used || !file.is_output);
-        inputs.filter_map(|file| file.name_in_out.as_ref()).for_each(|file| folder.protect_name(file));
-        folder.check_targets(&sheet.atlas.files, run.report);
+        for file in &sheet.art.sources.files {
+            if let Some(name) = &file.name_in_out {
+                run.guard.protect_art(&folder, name, file.is_used || !file.is_output);
+            }
+        }
+        run.guard.claim_outputs(&folder, &sheet.atlas, run.report);
         run.report.stop_if_errors_since(before)?;
+        folder.note_miscased(&sheet.atlas.files, &run.disk);
 
         lint::run(spec, &sheet.art, &run.options.lints, run.report);
-        let lock = sheet.layout.lock.iter().map(|lock| (self.lock_path(), lock.to_string()));
-        let texts = exported.into_iter().map(|file| (folder.path_of(&file.name), file.text)).chain(lock).collect();
-        Ok(Built { sheet, folder, texts })
+        Ok(Built { sheet, folder, exports, lock_path: self.lock_path(), old_lock, atlas_text: OnceLock::new() })
     }
 }

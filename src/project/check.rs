@@ -2,24 +2,27 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::build::Built;
 use super::diff::{Saved, add_views};
 use super::keepsakes::Keepsakes;
-use super::pack::check_not_art;
 use super::stored::{Stored, read_file};
 use super::{Project, Run, Summary};
 use crate::bake::{BandStore, Oven};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
-use crate::output::Turn;
+use crate::output::{Guard, Turn};
 use crate::pixels::png;
 use crate::progress::Progress;
-use crate::review::diff::{Comparison, Diff, Snapshot, code_span, markdown};
+use crate::review::diff::{Comparison, Diff, Snapshot, is_report, report};
 use crate::syntax::name;
 
 #[derive(Debug)]
 pub struct Checked {
     pub summary: Summary,
     pub stale: Vec<(PathBuf, Staleness)>,
+    /// Those of them that `pack` replaces only with `--force`.
+    pub foreign: Vec<PathBuf>,
     /// From the written sheet to the built one, if a file is stale and the written sheet can be read.
     pub diff: Option<Diff>,
     /// The files that were saved for a reviewer.
@@ -38,46 +41,47 @@ pub fn check(paths: &[PathBuf], report_folder: Option<&Path>, run: &mut Run<'_>)
     let projects = Project::open_all(paths, run);
     let turn = Turn::to_read(projects.iter().map(Project::out));
     let (mut checked, mut keepsakes) = (Vec::new(), Keepsakes::default());
+    let mut report_names = FxHashSet::default();
     for project in &projects {
         let Ok(built) = project.build(run) else { continue };
-        let Some(stale) = run.report.take(stale_files(&built, run.progress)) else { continue };
+        let Some(foreign) = run.report.take(built.foreign_files(&run.guard)) else { continue };
+        let Some(stale) = run.report.take(stale_files(&built, &run.guard, run.progress)) else { continue };
         if report_folder.is_some() {
-            keepsakes.protect_built(project, &built);
+            project.protect_outputs(&mut run.guard);
         }
         let (mut diff, mut reports) = (None, Vec::new());
         if !stale.is_empty() {
             let (comparison, is_readable) = run.report.require(compare(&built, &stale))?;
             if let Some(folder) = report_folder {
-                reports = report_paths(folder, &built.sheet.name, &checked).to_vec();
+                reports = report_paths(folder, &built.sheet.name, &mut report_names).to_vec();
                 run.report.require(add_report(&comparison, &stale, &reports, &mut keepsakes))?;
             }
             diff = is_readable.then_some(comparison.diff);
         }
-        checked.push(Checked { summary: built.summary(), stale, diff, reports });
+        checked.push(Checked { summary: built.summary(), stale, foreign, diff, reports });
     }
     run.report.stop_if_broken()?;
     // The report may go to a folder that this turn holds.
     drop(turn);
-    keepsakes.save(run.report)?;
+    keepsakes.save(run)?;
     Ok(checked)
 }
 
-fn stale_files(built: &Built, progress: &Progress) -> Result<Vec<(PathBuf, Staleness)>, Diagnostic> {
+fn stale_files(built: &Built, guard: &Guard, progress: &Progress) -> Result<Vec<(PathBuf, Staleness)>, Diagnostic> {
     let Built { sheet, folder, .. } = built;
     let store = BandStore::default();
     let oven = Oven { sheet, store: &store, progress };
     let mut files = oven.each_target("comparing", |target| {
         let path = folder.path_of(target.file);
-        check_not_art(built, target, &path)?;
         Ok((path, folder.read_image(target.file, sheet.atlas.indexed).is_some_and(|old| target.is_held_by(&old))))
     })?;
-    files.extend(built.texts().map(|(path, text)| (path.clone(), folder.holds_text(&path, &text))));
+    files.extend(built.texts().into_iter().map(|(path, text)| (path.clone(), folder.holds_text(&path, &text))));
 
     let stale = files.into_iter().filter(|(_, is_current)| !is_current).map(|(path, _)| {
         let staleness = if path.exists() { Staleness::Differs } else { Staleness::Missing };
         (path, staleness)
     });
-    Ok(stale.chain(folder.left_over(&sheet.atlas.files).into_iter().map(|path| (path, Staleness::LeftOver))).collect())
+    Ok(stale.chain(built.left_over(guard).into_iter().map(|path| (path, Staleness::LeftOver))).collect())
 }
 
 /// The written sheet against the built one, and whether the written one could be read. If not, all is new.
@@ -105,14 +109,10 @@ fn compare<'a>(built: &'a Built, stale: &[(PathBuf, Staleness)]) -> Result<(Comp
 }
 
 /// `sheet-diff.png` and so on, numbered if several sheets have one name.
-fn report_paths(folder: &Path, sheet: &str, earlier: &[Checked]) -> [PathBuf; 3] {
-    let is_taken = |stem: &String| {
-        let mut taken = earlier.iter().flat_map(|checked| &checked.reports).filter_map(|path| path.file_stem());
-        taken.any(|other| name::folded(&other.to_string_lossy()) == name::folded(stem))
-    };
+fn report_paths(folder: &Path, sheet: &str, taken: &mut FxHashSet<String>) -> [PathBuf; 3] {
     let mut stems =
         (1..).map(|count| if count == 1 { format!("{sheet}-diff") } else { format!("{sheet}-{count}-diff") });
-    let stem = stems.find(|stem| !is_taken(stem)).unwrap_or_default();
+    let stem = stems.find(|stem| taken.insert(name::folded(stem))).unwrap_or_default();
     ["png", "html", "md"].map(|extension| folder.join(format!("{stem}.{extension}")))
 }
 
@@ -123,8 +123,7 @@ fn add_report(
     keepsakes: &mut Keepsakes,
 ) -> Result<(), Diagnostic> {
     let sheets = std::slice::from_ref(comparison);
-    let files: Vec<String> = stale.iter().map(|stale| code_span(&words::slashed(&stale.0))).collect();
-    let text = format!("{}\nOut of date: {}. Run `bakesheet pack`.\n\n", markdown(sheets), words::list(&files, 20));
-    keepsakes.add(&paths[2], text.into_bytes());
+    let files: Vec<String> = stale.iter().map(|stale| words::slashed(&stale.0)).collect();
+    keepsakes.add(&paths[2], report(comparison, &files).into_bytes(), is_report);
     add_views(sheets, Saved { image: Some(&paths[0]), html: Some(&paths[1]) }, keepsakes)
 }

@@ -10,7 +10,7 @@ use crate::atlas::names;
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::output::Turn;
 use crate::pixels::{Size, banded};
-use crate::review::diff::{Comparison, html, picture};
+use crate::review::diff::{Comparison, html, is_page, is_picture, picture};
 use crate::spec::USUAL_CELL;
 
 pub enum Sides<'a> {
@@ -28,37 +28,37 @@ pub struct Saved<'a> {
 pub fn diff(sides: &Sides<'_>, saved: Saved<'_>, run: &mut Run<'_>) -> Result<Vec<Comparison<'static>>, Stopped> {
     let mut keepsakes = Keepsakes::named();
     let mut sheets = Vec::new();
-    let mut compare =
-        |title: String, [mut old, mut new]: [Stored; 2], keepsakes: &mut Keepsakes, report: &mut Report| {
-            old.find_variants_of(&new.atlas);
-            new.find_variants_of(&old.atlas);
-            keepsakes.protect(old.paths().chain(new.paths()));
-            sheets.extend(report.take(Comparison::new(title, old.into_snapshot(), new.into_snapshot())));
-        };
+    let mut compare = |title: String, [mut old, mut new]: [Stored; 2], run: &mut Run<'_>| {
+        old.find_variants_of(&new.atlas);
+        new.find_variants_of(&old.atlas);
+        for path in old.paths().chain(new.paths()).filter(|path| !path.as_os_str().is_empty()) {
+            run.guard.protect(&path);
+        }
+        sheets.extend(run.report.take(Comparison::new(title, old.into_snapshot(), new.into_snapshot())));
+    };
     match *sides {
         Sides::Files { old, new, cell } => {
             if saved.image.or(saved.html).is_some() {
-                let nearest = Project::open(None, &run.options.overrides, &mut Report::default());
-                nearest.iter().for_each(|project| keepsakes.protect_project(project));
+                Project::protect_nearest(run);
             }
             let title = words::slashed(if is_nothing(new) { old } else { new });
             let both = open_both([old, new], cell, run.report)?;
             run.report.extend(both[0].warning_if_shared_with(&both[1]));
-            compare(title, both, &mut keepsakes, run.report);
+            compare(title, both, run);
         }
         Sides::Git { projects, base } => {
             for project in Project::open_all(projects, run) {
-                keepsakes.protect_project(&project);
+                project.protect_outputs(&mut run.guard);
                 let _turn = Turn::to_read([project.out()]);
                 if let Ok(both) = against_commit(&project, base, run.report) {
-                    compare(words::slashed(&project.atlas_path()), both, &mut keepsakes, run.report);
+                    compare(words::slashed(&project.atlas_path()), both, run);
                 }
             }
         }
     }
     run.report.stop_if_errors_since(0)?;
     run.report.require(add_views(&sheets, saved, &mut keepsakes))?;
-    keepsakes.save(run.report)?;
+    keepsakes.save(run)?;
     Ok(sheets)
 }
 
@@ -68,10 +68,10 @@ pub(super) fn add_views(
     keepsakes: &mut Keepsakes,
 ) -> Result<(), Diagnostic> {
     if let Some(path) = saved.image {
-        keepsakes.add(path, banded::encode(&picture(sheets)?));
+        keepsakes.add(path, banded::encode(&picture(sheets)?), is_picture);
     }
     if let Some(path) = saved.html {
-        keepsakes.add(path, html(sheets)?.into_bytes());
+        keepsakes.add(path, html(sheets)?.into_bytes(), is_page);
     }
     Ok(())
 }

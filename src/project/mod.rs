@@ -1,7 +1,6 @@
 //! Ties the rooms together, one file for each thing that can be done with a project. Nothing here prints.
 
 mod arrange;
-mod art_folder;
 mod build;
 pub mod check;
 pub mod diff;
@@ -14,6 +13,7 @@ pub mod preview;
 pub mod serve;
 pub mod status;
 mod stored;
+mod surprises;
 pub mod unpack;
 pub mod watch;
 
@@ -24,8 +24,10 @@ pub use open::Project;
 use crate::art::ArtMemory;
 use crate::bake::{BandStore, Sheet};
 use crate::diagnostic::Report;
+use crate::fs::Disk;
 use crate::layout::Layout;
 use crate::memo::Memo;
+use crate::output::Guard;
 use crate::pixels::Size;
 use crate::progress::Progress;
 use crate::review::lint::LintFlags;
@@ -38,6 +40,8 @@ pub struct Options {
     pub lints: LintFlags,
     /// Lay a stable sheet out anew.
     pub compact: bool,
+    /// Replace files that are not ours. `pack` also encodes and writes every output, changed or not.
+    pub force: bool,
 }
 
 /// One run of a command: its options, and where its progress and problems go.
@@ -46,6 +50,14 @@ pub struct Run<'a> {
     pub progress: &'a Progress,
     pub memory: &'a Memory,
     pub report: &'a mut Report,
+    guard: Guard,
+    disk: Disk,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(options: &'a Options, progress: &'a Progress, memory: &'a Memory, report: &'a mut Report) -> Self {
+        Self { options, progress, memory, report, guard: Guard::new(options.force), disk: Disk::default() }
+    }
 }
 
 /// The work that one build can spare the next. The default one keeps only what a single build reuses.
@@ -78,6 +90,8 @@ pub struct Summary {
     pub anims: usize,
     pub variants: usize,
     pub pages: Vec<Size>,
+    /// How many images under `source` are of a kind that is not read, by extension.
+    pub skipped: Vec<(String, usize)>,
 }
 
 impl Summary {
@@ -89,6 +103,7 @@ impl Summary {
             anims: sheet.art.anims.len(),
             variants: sheet.art.looks.len(),
             pages: sheet.layout.pages.clone(),
+            skipped: sheet.art.sources.skipped_kinds(),
         }
     }
 }

@@ -1,42 +1,63 @@
 //! Finds the project that a path stands for, and reads its spec.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
 
 use super::Run;
-use super::art_folder::ArtFolder;
 use crate::art::is_image;
 use crate::atlas::names;
 use crate::diagnostic::{Diagnostic, Report, Stopped, suggest, words};
-use crate::output::{Folder, real_path};
-use crate::spec::{FILE_NAME, LayoutKind, Overrides, PALETTE_FILE, Spec};
+use crate::output::{Folder, Guard};
+use crate::spec::{FILE_NAME, LayoutKind, PALETTE_FILE, Spec};
 use crate::syntax::name;
 
 #[derive(Debug)]
 pub struct Project {
     pub spec: Spec,
-    /// What each project of this run reads, if there are several: its files and its art.
-    neighbours: Arc<[(Vec<PathBuf>, ArtFolder)]>,
 }
 
 impl Project {
-    pub(super) fn new(spec: Spec) -> Self {
-        Self { spec, neighbours: Arc::default() }
+    /// Keeps the run's outputs off what the project reads, and off what a later run would take for an input.
+    pub(super) fn new(spec: Spec, guard: &mut Guard) -> Self {
+        let project = Self { spec };
+        for input in project.inputs().chain([&*project.lock_path()]) {
+            guard.protect(input);
+        }
+        if project.spec.settings.palette.is_none() {
+            guard.protect(&project.spec.path.clone().unwrap_or_default().with_file_name(PALETTE_FILE));
+        }
+        guard.protect_art_folder(&project.spec);
+        project
     }
 
     /// `path` is a spec file, a folder that holds one, or a plain folder of images. `None` looks for a spec
     /// in the current folder and then above it.
-    pub fn open(path: Option<&Path>, overrides: &Overrides, report: &mut Report) -> Result<Self, Stopped> {
-        let path = report.require(Self::locate(path))?;
-        let spec_path = Self::spec_at(&path);
+    pub fn open(path: Option<&Path>, run: &mut Run<'_>) -> Result<Self, Stopped> {
+        let path = run.report.require(Self::locate(path))?;
+        let (spec_path, overrides) = (Self::spec_at(&path), &run.options.overrides);
         if spec_path.symlink_metadata().is_ok() {
-            return Spec::read(&spec_path, overrides, report).map(Self::new);
+            return Ok(Self::new(Spec::read(&spec_path, overrides, &run.disk, run.report)?, &mut run.guard));
         }
-        let project = Self::new(Spec::for_folder(&path, overrides, report)?);
-        report.require(project.check_not_owned())?;
+        let project = Self::new(Spec::for_folder(&path, overrides, &run.disk, run.report)?, &mut run.guard);
+        if let Some((out, sheet)) = Spec::outputs_of(Path::new(FILE_NAME), &run.disk) {
+            let atlas_of_spec = out.join(names::atlas(&sheet));
+            run.report.require(Guard::check_plain_folder(project.origin(), &project.atlas_path(), &atlas_of_spec))?;
+        }
         Ok(project)
+    }
+
+    /// The project that the current folder is in, for a command that builds none but must not harm it.
+    pub(super) fn protect_nearest(run: &mut Run<'_>) {
+        let Ok(path) = nearest_spec() else { return };
+        if let Ok(spec) = Spec::read(&path, &run.options.overrides, &run.disk, &mut Report::default()) {
+            Self::new(spec, &mut run.guard).protect_outputs(&mut run.guard);
+        }
+    }
+
+    /// Keeps saved files off the sheet as it was last written.
+    pub(super) fn protect_outputs(&self, guard: &mut Guard) {
+        for path in Folder::open(self.out(), &self.spec.settings.name).listed().chain([self.atlas_path()]) {
+            guard.protect_output(&path);
+        }
     }
 
     /// Where the spec that `path` stands for is, or would be.
@@ -61,27 +82,11 @@ impl Project {
         let paths: Vec<Option<&Path>> =
             if paths.is_empty() { vec![None] } else { paths.iter().map(|path| Some(&**path)).collect() };
         let mut projects: Vec<Self> = Vec::new();
-        let mut by_output: FxHashMap<_, usize> = FxHashMap::default();
         for path in paths {
-            let Ok(project) = Self::open(path, &run.options.overrides, run.report) else { continue };
-            match by_output.get(&project.output_identity()).map(|&index| &projects[index]) {
-                Some(first) if real_path(first.origin()) == real_path(project.origin()) => {}
-                Some(first) => {
-                    let (one, other) = (words::path(first.origin()), words::path(project.origin()));
-                    let message = format!("{one} and {other} would both write {}", words::path(&project.atlas_path()));
-                    let help = "give each its own `name` or `out`";
-                    run.report.push(Diagnostic::error("overwrite", message).in_file(project.origin()).with_help(help));
-                }
-                None => {
-                    by_output.insert(project.output_identity(), projects.len());
-                    projects.push(project);
-                }
+            let Ok(project) = Self::open(path, run) else { continue };
+            if run.report.take(run.guard.claim_sheet(&project.atlas_path(), project.origin())) == Some(true) {
+                projects.push(project);
             }
-        }
-        if projects.len() > 1 {
-            let reads = |project: &Self| (project.inputs().map(Path::to_owned).collect(), ArtFolder::of(&project.spec));
-            let all: Arc<[_]> = projects.iter().map(reads).collect();
-            projects.iter_mut().for_each(|project| project.neighbours = Arc::clone(&all));
         }
         projects
     }
@@ -115,45 +120,6 @@ impl Project {
         let templates = self.spec.exports.iter().filter_map(|export| Some(&export.options.template.as_ref()?.path));
         self.spec.path.iter().chain(&self.spec.palette.files).chain(templates).map(PathBuf::as_path)
     }
-
-    /// Keeps the outputs off what this project and the others read, and off what a later run would take for an input.
-    pub(super) fn protect_inputs(&self, folder: &mut Folder) {
-        self.inputs().chain([&*self.lock_path()]).for_each(|input| folder.protect(input));
-        for (inputs, art) in &*self.neighbours {
-            inputs.iter().for_each(|input| folder.protect(input));
-            folder.is_among_art |= art.scans(&folder.real);
-        }
-        if self.spec.settings.palette.is_none() {
-            folder.protect(&self.spec.path.clone().unwrap_or_default().with_file_name(PALETTE_FILE));
-        }
-        if folder.has_foreign_atlas() {
-            [FILE_NAME, PALETTE_FILE].into_iter().for_each(|file| folder.protect_name(file));
-        }
-    }
-
-    fn output_identity(&self) -> (PathBuf, String) {
-        output_identity(self.out(), &self.spec.settings.name)
-    }
-
-    /// `pack source`, typed in a project, must not replace its sheet with one that has no animations or maps.
-    fn check_not_owned(&self) -> Result<(), Diagnostic> {
-        let owner = Spec::outputs_of(Path::new(FILE_NAME));
-        if owner.is_none_or(|(out, sheet)| output_identity(&out, &sheet) != self.output_identity()) {
-            return Ok(());
-        }
-        let (folder, atlas) = (words::path(self.origin()), words::path(&self.atlas_path()));
-        Err(Diagnostic::error(
-            "overwrite",
-            format!("packing the folder {folder} would replace {atlas}, which belongs to {FILE_NAME}"),
-        )
-        .in_file(Path::new(FILE_NAME))
-        .with_help("leave the folder out to use the spec, or choose other outputs with `--name` or `--out`"))
-    }
-}
-
-/// Equal for two sheets whose files would be the same ones, on some system.
-fn output_identity(out: &Path, sheet: &str) -> (PathBuf, String) {
-    (real_path(out), name::folded(sheet))
 }
 
 fn nearest_spec() -> Result<PathBuf, Diagnostic> {

@@ -1,19 +1,14 @@
 //! Builds projects and writes what has changed.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::build::Built;
+use super::surprises::Surprises;
 use super::{Project, Run, Summary};
-use crate::bake::{BandStore, Oven, Target};
-use crate::diagnostic::{Diagnostic, Stopped, words};
+use crate::atlas::Atlas;
+use crate::bake::Oven;
+use crate::diagnostic::{Diagnostic, Stopped};
 use crate::output::{Batch, Turn};
-use crate::progress::Progress;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct PackOptions {
-    /// Encode and write everything, changed or not.
-    pub force: bool,
-}
 
 /// What happened to one sheet's files.
 #[derive(Debug)]
@@ -22,83 +17,109 @@ pub struct Packed {
     pub written: Vec<PathBuf>,
     pub unchanged: Vec<PathBuf>,
     pub removed: Vec<PathBuf>,
+    pub surprises: Surprises,
 }
 
-pub fn pack(paths: &[PathBuf], how: PackOptions, run: &mut Run<'_>) -> Result<Vec<Packed>, Stopped> {
-    pack_all(&Project::open_all(paths, run), how, run, drop)
+/// The files of a run, ready to take their places. It holds their folders until it is dropped.
+pub(super) struct Staged {
+    // Before the turn, so that staged files are gone when it removes the folders that it made.
+    batch: Batch,
+    _turn: Turn,
+    packed: Vec<Packed>,
+    /// They tell of what the new files change, so they are given only once those are in place.
+    warnings: Vec<Diagnostic>,
 }
 
-/// Stages the files of every project before it replaces any, so that one fault changes nothing.
+pub fn pack(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<Packed>, Stopped> {
+    stage_all(&Project::open_all(paths, run), run, drop)?.commit(run)
+}
+
+/// Stages the files of every project before any is replaced, so that one fault changes nothing.
 /// `keep` gets each sheet once it is staged.
-pub(super) fn pack_all(
+pub(super) fn stage_all(
     projects: &[Project],
-    how: PackOptions,
     run: &mut Run<'_>,
     mut keep: impl FnMut(Built),
-) -> Result<Vec<Packed>, Stopped> {
-    let _turn = run.report.require(Turn::to_write(projects.iter().flat_map(Project::written_folders)))?;
-    let (mut batch, mut packed) = (Batch::default(), Vec::new());
+) -> Result<Staged, Stopped> {
+    let turn = run.report.require(Turn::to_write(projects.iter().flat_map(Project::written_folders)))?;
+    let mut staged = Staged { batch: Batch::default(), _turn: turn, packed: Vec::new(), warnings: Vec::new() };
     for project in projects {
-        let built = project.build(run);
-        if let (Ok(built), 0) = (built, run.report.error_count()) {
-            packed.extend(run.report.take(stage(&built, how, run.progress, &run.memory.bands, &mut batch)));
+        let Ok(built) = project.build(run) else { continue };
+        let foreign = built.foreign_files(&run.guard);
+        run.report.take(foreign.and_then(|foreign| run.guard.check_sheet(&foreign, &built.atlas_path())));
+        if run.report.error_count() == 0 {
+            let added = staged.add(&built, run);
+            run.report.take(added);
             keep(built);
         }
     }
     run.report.stop_if_errors_since(0)?;
-    run.report.require(batch.commit())?;
-    Ok(packed)
+    Ok(staged)
 }
 
-fn stage(
-    built: &Built,
-    how: PackOptions,
-    progress: &Progress,
-    store: &BandStore,
-    batch: &mut Batch,
-) -> Result<Packed, Diagnostic> {
-    let Built { sheet, folder, .. } = built;
-    folder.miscased().for_each(|path| batch.remove(path));
-    let oven = Oven { sheet, store, progress };
-    let images = oven.each_target("baking", |target| {
-        let path = folder.path_of(target.file);
-        check_not_art(built, target, &path)?;
-        let old = if how.force { None } else { folder.read_image(target.file, sheet.atlas.indexed) };
-        let change =
-            target.bake(old.as_deref()).map(|png| Batch::stage(&path, |file| png.write_to(file))).transpose()?;
-        Ok((path, change))
-    })?;
-
-    let removed = folder.left_over(&sheet.atlas.files);
-    let mut packed = Packed { summary: built.summary(), written: Vec::new(), unchanged: Vec::new(), removed };
-    let mut record = |path: PathBuf, is_written: bool| {
-        if is_written { &mut packed.written } else { &mut packed.unchanged }.push(path)
-    };
-    for (path, change) in images {
-        record(path, change.map(|change| batch.push(change)).is_some());
+impl Staged {
+    pub(super) fn commit(self, run: &mut Run<'_>) -> Result<Vec<Packed>, Stopped> {
+        run.report.require(self.batch.commit())?;
+        run.report.extend(self.warnings);
+        Ok(self.packed)
     }
-    // Before the atlas, which is the only record of them.
-    packed.removed.iter().for_each(|path| batch.remove(path));
-    for (path, text) in built.texts() {
-        let is_current = !how.force && folder.holds_text(&path, &text);
-        if !is_current {
-            batch.write(&path, text.as_bytes())?;
+
+    fn add(&mut self, built: &Built, run: &Run<'_>) -> Result<(), Diagnostic> {
+        let Built { sheet, folder, .. } = built;
+        let (batch, force) = (&mut self.batch, run.options.force);
+        let (mut written, mut unchanged) = (Vec::new(), Vec::new());
+        for path in folder.miscased() {
+            batch.remove(path);
         }
-        record(path, !is_current);
-    }
-    Ok(packed)
-}
 
-/// An image among the art that no earlier run wrote is someone's work, whatever it is called.
-pub(super) fn check_not_art(built: &Built, target: &Target<'_>, path: &Path) -> Result<(), Diagnostic> {
-    let may_be_art = built.folder.is_among_art && !built.folder.lists(target.file) && path.is_file();
-    if may_be_art && !built.folder.read(target.file).is_some_and(|old| target.is_held_by(&old)) {
-        let message = format!(
-            "the output {} would replace an image among the art that bakesheet did not write",
-            words::path(path)
-        );
-        let help = "rename or delete that image, or change `name` or `out`";
-        return Err(Diagnostic::error("overwrite", message).in_file(path).with_help(help));
+        let oven = Oven { sheet, store: &run.memory.bands, progress: run.progress };
+        let images = oven.each_target("baking", |target| {
+            let path = folder.path_of(target.file);
+            let old = if force { None } else { folder.read_image(target.file, sheet.atlas.indexed) };
+            let change =
+                target.bake(old.as_deref()).map(|png| Batch::stage(&path, |file| png.write_to(file))).transpose()?;
+            Ok((path, change))
+        })?;
+        for (path, change) in images {
+            match change {
+                Some(change) => {
+                    batch.push(change);
+                    written.push(path);
+                }
+                None => unchanged.push(path),
+            }
+        }
+
+        // Before the atlas, which is the only record of them.
+        let removed = built.left_over(&run.guard);
+        for path in &removed {
+            batch.remove(path);
+        }
+        let (mut after_atlas, mut old_atlas) = (Vec::new(), Vec::new());
+        for (path, text) in built.texts() {
+            let is_current = folder.holds_text(&path, &text);
+            if !is_current && path == built.atlas_path() {
+                old_atlas = Atlas::read_sides(&path);
+            }
+            if is_current && !force {
+                unchanged.push(path);
+                continue;
+            }
+            let change = Batch::stage(&path, |file| file.write_all(text.as_bytes()))?;
+            if path != built.lock_path && folder.needs_listing(&path) {
+                after_atlas.push(change);
+            } else {
+                batch.push(change);
+            }
+            written.push(path);
+        }
+        for change in after_atlas {
+            batch.push(change);
+        }
+
+        let surprises = Surprises::of(built, &old_atlas);
+        self.warnings.extend(surprises.warning(built));
+        self.packed.push(Packed { summary: built.summary(), written, unchanged, removed, surprises });
+        Ok(())
     }
-    Ok(())
 }

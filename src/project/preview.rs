@@ -6,10 +6,10 @@ use super::keepsakes::Keepsakes;
 use super::{Project, Run, Summary};
 use crate::bake::{BandStore, Oven};
 use crate::diagnostic::Stopped;
-use crate::review::preview::Preview;
+use crate::review::preview::{Preview, is_preview};
 
 pub fn preview(path: Option<&Path>, html: &Path, run: &mut Run<'_>) -> Result<Summary, Stopped> {
-    let project = Project::open(path, &run.options.overrides, run.report)?;
+    let project = Project::open(path, run)?;
     let built = project.build(run)?;
     run.report.stop_if_errors_since(0)?;
     let lints: Vec<_> = run.report.iter().cloned().collect();
@@ -17,8 +17,8 @@ pub fn preview(path: Option<&Path>, html: &Path, run: &mut Run<'_>) -> Result<Su
     let page = run.report.require(Preview::bake(&project.spec, &oven, &lints))?.html();
 
     let mut keepsakes = Keepsakes::named();
-    keepsakes.protect_built(&project, &built);
-    keepsakes.add(html, page.into_bytes());
-    keepsakes.save(run.report)?;
+    project.protect_outputs(&mut run.guard);
+    keepsakes.add(html, page.into_bytes(), is_preview);
+    keepsakes.save(run)?;
     Ok(built.summary())
 }

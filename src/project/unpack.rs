@@ -12,7 +12,7 @@ use crate::art::damaged;
 use crate::atlas::foreign::{Catalog, Piece, Sheet};
 use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
 use crate::limits;
-use crate::output::{Batch, Turn, real_path};
+use crate::output::{Batch, Turn};
 use crate::pixels::file::{self, FileKind};
 use crate::pixels::{Image, banded};
 use crate::syntax::name;
@@ -21,11 +21,15 @@ use crate::syntax::name;
 const FILE_NAME_BYTES: usize = 255;
 
 /// Returns the files written, in the atlas's order.
-pub fn unpack(atlas: &Path, out: &Path, force: bool, run: &mut Run<'_>) -> Result<Vec<PathBuf>, Stopped> {
+pub fn unpack(atlas: &Path, out: &Path, run: &mut Run<'_>) -> Result<Vec<PathBuf>, Stopped> {
     let (catalog, out) = (Catalog::read(&name::tidy(atlas), run.report)?, name::tidy(out));
     let files = name_files(&catalog, run.report);
     let mut turn = run.report.require(Turn::to_write([out.as_path()]))?;
-    check_targets(&files, &catalog, &out, force, run.report);
+    for input in catalog.sheets.iter().map(|sheet| &sheet.image).chain(&catalog.other_files) {
+        run.guard.protect(input);
+    }
+    let frames: Vec<(&str, &str)> = files.iter().map(|(file, piece)| (file.as_str(), piece.name.as_str())).collect();
+    run.guard.check_unpacked(&out, &frames, run.report);
     let paths: Vec<PathBuf> = files.iter().map(|(file, _)| out.join(file)).collect();
 
     if run.report.error_count() == 0 {
@@ -45,7 +49,7 @@ pub fn unpack(atlas: &Path, out: &Path, force: bool, run: &mut Run<'_>) -> Resul
                 let message = format!("cannot cut out {}: {cause}", words::quoted(&piece.name));
                 Diagnostic::error("limit", message).at(&piece.span).for_frame(&piece.name)
             })?;
-            Batch::stage(path, |file| file.write_all(&banded::encode(&frame)))
+            Batch::stage(path, |file| file.write_all(&banded::encode_art(&frame)))
         };
         let staged: Vec<_> = sheet.pieces.par_iter().zip(&paths[first..]).map(stage).collect();
         first += staged.len();
@@ -122,40 +126,6 @@ fn file_of(frame: &str) -> Result<String, Diagnostic> {
         return Ok(file);
     };
     Err(name::invalid(frame, "a file", fault).with_help("rename the frame in the atlas"))
-}
-
-fn check_targets(files: &[(String, &Piece)], catalog: &Catalog, out: &Path, force: bool, report: &mut Report) {
-    let real_out = real_path(out);
-    let folders: BTreeSet<&str> = files.iter().filter_map(|(file, _)| Some(file.rsplit_once('/')?.0)).collect();
-    for folder in folders.iter().map(|folder| out.join(folder)).filter(|path| !real_path(path).starts_with(&real_out)) {
-        let message = format!("{} leads out of {} through a link", words::path(&folder), words::path(out));
-        let help = "remove the link, or choose another `--out`";
-        report.push(Diagnostic::error("overwrite", message).in_file(&folder).with_help(help));
-    }
-
-    let inputs = catalog.sheets.iter().map(|sheet| &sheet.image).chain(&catalog.other_files);
-    let inputs: FxHashSet<PathBuf> = inputs.map(|path| real_path(path)).collect();
-    let mut taken = Vec::new();
-    for (file, piece) in files {
-        let path = out.join(file);
-        if path.symlink_metadata().is_err() {
-            continue;
-        }
-        if inputs.contains(&real_path(&path)) {
-            let (frame, input) = (words::quoted(&piece.name), words::path(&path));
-            let message = format!("the frame {frame} would replace {input}, which is part of the atlas");
-            let error = Diagnostic::error("overwrite", message).in_file(&path).for_frame(&piece.name);
-            report.push(error.with_help("choose another `--out`"));
-        } else if !force {
-            taken.push(path);
-        }
-    }
-    if let Some(first) = taken.first() {
-        let shown: Vec<String> = taken.iter().map(|path| words::path(path)).collect();
-        let message = format!("unpacking would replace {}", words::list(&shown, 5));
-        let help = "choose another `--out`, or add `--force`";
-        report.push(Diagnostic::error("overwrite", message).in_file(first).with_help(help));
-    }
 }
 
 /// The sheet's image, with straight alpha. `pixels` counts those of all the images so far.

@@ -24,6 +24,7 @@ pub use recipe::{ALIGNS, FLIPS, KEYS as ENTRY_KEYS, PLACEHOLDER_KEYS, ROTATIONS,
 pub use settings::{LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings, USUAL_CELL, USUAL_NAME};
 
 use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, Stopped};
+use crate::fs::Disk;
 use crate::memo::key_of;
 use crate::palette::Palette;
 use crate::syntax::{Bindings, Budget, Fields, Globs, Node, Reader, Vars, Wildcard, json, text};
@@ -78,15 +79,25 @@ impl Context<'_> {
 
 impl Spec {
     /// Errors that leave the frames known are reported without stopping, so that the art is checked too.
-    pub fn read(path: &Path, overrides: &Overrides, report: &mut Report) -> Result<Self, Stopped> {
+    pub fn read(path: &Path, overrides: &Overrides, disk: &Disk, report: &mut Report) -> Result<Self, Stopped> {
         let root = json::parse(&report.require(text::read(path))?, report)?;
-        Self::from_json(&root, path, overrides, report)
+        Self::from_root(&root, path, overrides, disk, report)
     }
 
     pub fn from_json(root: &Node, path: &Path, overrides: &Overrides, report: &mut Report) -> Result<Self, Stopped> {
+        Self::from_root(root, path, overrides, &Disk::default(), report)
+    }
+
+    fn from_root(
+        root: &Node,
+        path: &Path,
+        overrides: &Overrides,
+        disk: &Disk,
+        report: &mut Report,
+    ) -> Result<Self, Stopped> {
         let fields = Fields::new(root, KEYS, report).ok_or(Stopped)?;
         let folder = path.parent().unwrap_or(Path::new(""));
-        let (settings, sound) = Settings::read(&fields, folder, overrides, report);
+        let (settings, sound) = Settings::read(&fields, folder, overrides, disk, report);
         let mut budget = Budget::default();
         let before_vars = report.error_count();
         let vars = Vars::read(fields.get("vars"), &mut budget, report);
@@ -132,20 +143,20 @@ impl Spec {
     }
 
     /// The output folder and base name of the spec at `path`, if there is one, however faulty the rest of it is.
-    pub fn outputs_of(path: &Path) -> Option<(PathBuf, String)> {
+    pub fn outputs_of(path: &Path, disk: &Disk) -> Option<(PathBuf, String)> {
         let ignored = &mut Report::default();
         let root = json::parse(&text::read(path).ok()?, ignored).ok();
         let folder = path.parent()?;
         let settings = match root.as_ref().and_then(|root| Fields::new(root, KEYS, ignored)) {
-            Some(fields) => Settings::read(&fields, folder, &Overrides::default(), ignored).0,
+            Some(fields) => Settings::read(&fields, folder, &Overrides::default(), disk, ignored).0,
             None => Settings::defaults(folder),
         };
         Some((settings.out, settings.name))
     }
 
     /// The empty spec whose `source` is `folder`.
-    pub fn for_folder(folder: &Path, overrides: &Overrides, report: &mut Report) -> Result<Self, Stopped> {
-        let settings = Settings::for_folder(folder, overrides, report)?;
+    pub fn for_folder(folder: &Path, overrides: &Overrides, disk: &Disk, report: &mut Report) -> Result<Self, Stopped> {
+        let settings = Settings::for_folder(folder, overrides, disk, report)?;
         Ok(Self {
             path: None,
             version: 0,

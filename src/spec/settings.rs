@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Format, usual};
 use crate::diagnostic::{Diagnostic, Report, Span, Stopped};
+use crate::fs::Disk;
 use crate::limits::IMAGE_SIDE;
 use crate::palette::Palette;
 use crate::pixels::Size;
@@ -118,7 +119,13 @@ impl Settings {
     }
 
     /// Also tells whether those that say which art there is, and what size, were understood.
-    pub(super) fn read(fields: &Fields<'_>, folder: &Path, flags: &Overrides, report: &mut Report) -> (Self, bool) {
+    pub(super) fn read(
+        fields: &Fields<'_>,
+        folder: &Path,
+        flags: &Overrides,
+        disk: &Disk,
+        report: &mut Report,
+    ) -> (Self, bool) {
         let usual = Self::defaults(folder);
         let path = |node: &Node| node.text().map(|text| name::path_from(folder, text));
         let places = super::KEYS.iter().filter_map(|&key| Some((key, fields.get(key)?.span.clone())));
@@ -153,21 +160,26 @@ impl Settings {
         };
         settings.apply(flags, report);
         if settings.source == name::path_from(folder, SOURCE_FOLDER) {
-            let found = settings.find_usual(folder, SOURCE_FOLDER, Path::is_dir, report);
+            let found = settings.find_usual(disk, folder, SOURCE_FOLDER, Path::is_dir, report);
             settings.source = found.unwrap_or(settings.source);
         }
-        settings.find_palette(folder, report);
+        settings.find_palette(disk, folder, report);
         report.extend(settings.conflict().filter(|_| sound));
         (settings, sound)
     }
 
-    pub(super) fn for_folder(folder: &Path, flags: &Overrides, report: &mut Report) -> Result<Self, Stopped> {
+    pub(super) fn for_folder(
+        folder: &Path,
+        flags: &Overrides,
+        disk: &Disk,
+        report: &mut Report,
+    ) -> Result<Self, Stopped> {
         let before = report.error_count();
         let here = Self::defaults(Path::new(""));
         let mut settings = Self { source: name::tidy(folder), cell: None, ..here };
         settings.apply(flags, report);
-        settings.find_palette(folder, report);
-        settings.find_palette(Path::new(""), report);
+        settings.find_palette(disk, folder, report);
+        settings.find_palette(disk, Path::new(""), report);
         // Only `tight` can trim, so asking for that is asking for both.
         if flags.layout.is_none() && settings.packing.trim {
             settings.packing.kind = LayoutKind::Tight;
@@ -179,26 +191,27 @@ impl Settings {
 
     fn find_usual(
         &mut self,
+        disk: &Disk,
         folder: &Path,
         wanted: &'static str,
         fits: fn(&Path) -> bool,
         report: &mut Report,
     ) -> Option<PathBuf> {
-        let found = report.take(usual::find(folder, wanted, fits))??;
+        let found = report.take(usual::find(disk, folder, wanted, fits))??;
         if !found.ends_with(wanted) {
             self.miscased.push((found.clone(), wanted));
         }
         Some(found)
     }
 
-    fn find_palette(&mut self, folder: &Path, report: &mut Report) {
+    fn find_palette(&mut self, disk: &Disk, folder: &Path, report: &mut Report) {
         if self.palette.is_none() {
             // Under another case, the name may belong to another tool.
             let is_ours = |path: &Path| {
                 let faults = &mut Report::default();
                 Palette::read(path, faults).is_ok() && faults.error_count() == 0
             };
-            self.palette = self.find_usual(folder, PALETTE_FILE, is_ours, report);
+            self.palette = self.find_usual(disk, folder, PALETTE_FILE, is_ours, report);
         }
     }
 

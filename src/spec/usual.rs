@@ -3,17 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, words};
+use crate::fs::Disk;
 use crate::syntax::name;
 
 /// What `folder` holds under the lower-case name `wanted`: exactly, or else what `fits` in one way only ignoring case.
-pub(super) fn find(folder: &Path, wanted: &str, fits: fn(&Path) -> bool) -> Result<Option<PathBuf>, Diagnostic> {
-    let entries = std::fs::read_dir(name::openable(folder)).into_iter().flatten().flatten();
-    let names = entries.map(|entry| entry.file_name()).filter(|found| found.eq_ignore_ascii_case(wanted));
+pub(super) fn find(
+    disk: &Disk,
+    folder: &Path,
+    wanted: &str,
+    fits: fn(&Path) -> bool,
+) -> Result<Option<PathBuf>, Diagnostic> {
+    let names = disk.names_like(folder, wanted).into_iter();
     let mut alike: Vec<PathBuf> = names.map(|found| name::tidy(&folder.join(found))).collect();
     let exact = name::path_from(folder, wanted);
     if !alike.contains(&exact) {
         alike.retain(|path| fits(path));
-        alike.sort();
         match &alike[..] {
             [] => {}
             [only] => return Ok(Some(only.clone())),

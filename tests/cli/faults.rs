@@ -57,29 +57,63 @@ fn large() -> Project {
 }
 
 #[test]
-fn killed_and_racing_packs_leave_whole_files() {
+fn a_killed_pack_leaves_each_file_old_or_new_and_the_next_needs_no_force() {
     let project = large();
-    let clean = project.files();
-    let launch = || project.command(BINARY).args(["pack", "--force"]).stdout(Stdio::null()).spawn().unwrap();
-    let is_staging = || {
-        std::fs::read_dir(project.path("out"))
-            .unwrap()
-            .flatten()
-            .any(|entry| entry.file_name().to_string_lossy().starts_with('.'))
+    let outputs = || {
+        let mut files = project.files();
+        files.retain(|name, _| !name.starts_with("source/"));
+        files
     };
-    for delay in 0..12 {
-        let mut child = launch();
+    let old = outputs();
+    // Every output changes, and a team and an export are new.
+    project.spec(json!({"cell": 64, "layout": "stable", "out": "out", "exports": ["css", "libgdx"]}));
+    project.palette(json!({"teams": {"red": "#a83228", "blue": "#2a5aa8", "green": "#2a8a2a"}}));
+    project.art("new.png", &noise(99, 64, 64));
+    project.run("pack", 0);
+    let new = outputs();
+    let is_output = |name: &&String| name.starts_with("out/") || name.ends_with(".lock");
+    let is_staged = |name: &String| name.contains(".bakesheet-staged");
+    let is_staging = || {
+        let mut entries = std::fs::read_dir(project.path("out")).unwrap().flatten();
+        entries.any(|entry| is_staged(&entry.file_name().to_string_lossy().into_owned()))
+    };
+
+    let mut kills = 0;
+    for attempt in 0..200 {
+        new.keys().filter(is_output).for_each(|name| project.remove(name));
+        old.keys().filter(is_output).for_each(|name| project.write(name, &old[name]));
+        let mut child = project.command(BINARY).arg("pack").stdout(Stdio::null()).spawn().unwrap();
         while !is_staging() && child.try_wait().unwrap().is_none() {}
-        std::thread::sleep(std::time::Duration::from_micros(delay * delay * 100));
+        std::thread::sleep(std::time::Duration::from_micros((attempt % 12u64).pow(2) * 100));
         child.kill().unwrap();
         child.wait().unwrap();
-        let mut left = project.files();
-        left.retain(|name, _| !name.contains(".bakesheet-staged"));
-        assert!(left == clean);
+        let left = outputs();
+        kills += usize::from(left.keys().any(is_staged));
+        for (name, bytes) in left.iter().filter(|(name, _)| !is_staged(name)) {
+            assert!(old.get(name) == Some(bytes) || new[name] == *bytes, "{name} is neither old nor new");
+        }
+        assert!(old.keys().all(|name| left.contains_key(name)), "a file is gone");
         project.run("pack", 0);
-        assert!(project.files() == clean);
+        assert!(outputs() == new);
+        if kills == 12 {
+            return;
+        }
     }
-    let racers: Vec<_> = (0..4).map(|_| launch()).collect();
+    panic!("only {kills} runs were killed while they had files staged");
+}
+
+#[test]
+fn racing_packs_take_turns() {
+    let project = large();
+    let clean = project.files();
+    // So many folders are locked all at once, and not one by one.
+    let elsewhere = Project::new();
+    let others: Vec<_> = (0..40).map(|index| elsewhere.path(&format!("p{index}"))).collect();
+    (0..40).for_each(|index| elsewhere.write(&format!("p{index}/bakesheet.json"), r#"{"frames": ["a"]}"#));
+    let launch = |others: &[std::path::PathBuf]| {
+        project.command(BINARY).args(["pack", "--force", "."]).args(others).stdout(Stdio::null()).spawn().unwrap()
+    };
+    let racers = [launch(&[]), launch(&others), launch(&[]), launch(&others)];
     assert!(racers.into_iter().all(|mut racer| racer.wait().unwrap().success()));
     assert!(project.files() == clean);
 }
@@ -127,6 +161,16 @@ mod unix {
         let said = in_shell(&project, "trap '' XFSZ; ulimit -f 64");
         assert!(said.code == 2 && said.stderr.contains("cannot write out/sheet.png"), "{}", said.stderr);
         assert!(project.files() == before);
+    }
+
+    #[test]
+    fn more_projects_than_open_files_are_packed_and_swept() {
+        let project = Project::new();
+        (0..100).for_each(|index| project.write(&format!("p{index}/bakesheet.json"), r#"{"frames": ["a"]}"#));
+        project.write("p99/.bakesheet-staged-1-1", "left by a killed run");
+        let script = r#"ulimit -n 64; "$0" pack p* && exec "$0" check p*"#;
+        assert_eq!(said(project.command("sh").args(["-c", script, BINARY])).code, 0);
+        assert_eq!(project.files().len(), 300);
     }
 
     #[test]
@@ -185,14 +229,15 @@ mod unix {
     #[test]
     fn a_view_is_saved_through_a_link_only_if_that_is_named() {
         let project = Project::with_spec(json!({"frames": ["a"]}));
-        project.write("site/page.html", "old");
+        project.write("site/page.html", "");
         symlink("site/page.html", project.path("link.html")).unwrap();
         project.run("preview --html link.html", 0);
         assert!(project.path("link.html").is_symlink() && project.read("site/page.html").contains("<html"));
         // Nobody named a report's files, so a link in the place of one is only replaced.
         symlink("../bakesheet.notes", project.path("site/sheet-diff.md")).unwrap();
         project.write("bakesheet.notes", "mine");
-        project.run("check --report site", 1);
+        project.refuses("check --report site", &["sheet-diff.md", "--force"]);
+        project.run("check --report site --force", 1);
         assert_eq!(project.read("bakesheet.notes"), "mine");
     }
 

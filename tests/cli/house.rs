@@ -3,8 +3,8 @@
 use crate::kit::{files_in, repo};
 
 #[rustfmt::skip]
-const ROOMS: [&str; 19] = [
-    "limits", "memo", "progress", "diagnostic", "syntax", "pixels", "palette", "spec", "art", "layout", "atlas", "bake",
+const ROOMS: [&str; 20] = [
+    "limits", "memo", "progress", "diagnostic", "syntax", "fs", "pixels", "palette", "spec", "art", "layout", "atlas", "bake",
     "export", "output", "review", "schema", "project", "api", "cli",
 ];
 

@@ -20,6 +20,7 @@ mod layouts;
 mod lints;
 mod odd_images;
 mod outputs;
+mod overwriting;
 mod preview;
 mod projects;
 mod properties;

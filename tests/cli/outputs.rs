@@ -196,7 +196,7 @@ fn what_one_project_ignores_is_free_for_anothers_outputs() {
         Project::with_spec(json!({"source": ".", "ignore": ["ui", "sheets"], "out": "sheets", "frames": ["a"]}));
     project.write("ui/bakesheet.json", r#"{"frames": ["b"]}"#);
     project.write("ui/sheet.png", png(&noise(1, 16, 16)));
-    project.run("pack . ui", 0);
+    project.run("pack . ui --force", 0);
 }
 
 #[test]

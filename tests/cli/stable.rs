@@ -24,6 +24,69 @@ fn frames_keep_their_cells_until_compacted() {
 }
 
 #[test]
+fn a_frame_that_returns_gets_its_cell_back() {
+    let project = Project::new();
+    declare(&project, "{a,b,c}");
+    project.pack();
+    let lock = project.read("bakesheet.lock");
+    declare(&project, "b");
+    project.pack();
+    assert_eq!(project.read("bakesheet.lock"), lock);
+
+    // Neither a new frame nor one that grows takes the cell of one that is gone.
+    project.spec(json!({"layout": "stable", "cell": 1, "frames": [{"name": "b", "size": [2, 1]}, "d"]}));
+    assert_eq!(project.codes("pack", 0), ["moved"]);
+    project.spec(json!({"layout": "stable", "cell": 1, "frames": ["a", {"name": "b", "size": [2, 1]}, "c", "d"]}));
+    assert_eq!(project.codes("pack", 0), [""; 0]);
+    assert_eq!(project.places(), json!({"a": [0, 0], "b": [3, 0], "c": [2, 0], "d": [5, 0]}));
+
+    declare(&project, "c");
+    assert_eq!(project.codes("pack --compact", 0), ["moved"]);
+    assert_eq!(project.read("bakesheet.lock"), "bakesheet-lock 1\ncolumns 16\n\"c\" 0,0\n");
+}
+
+#[test]
+fn a_lost_lock_is_made_again_from_the_atlas() {
+    let settings = [
+        json!({}),
+        json!({"columns": 5, "padding": 1, "margin": 3, "extrude": 2}),
+        json!({"power_of_two": true, "padding": 1}),
+        json!({"max_size": [6, 4]}),
+    ];
+    for mut spec in settings {
+        let project = Project::new();
+        (spec["layout"], spec["cell"]) = (json!("stable"), json!(2));
+        for frames in [json!(["m{0..19}"]), json!([{"name": "big", "size": 4}, "a", "m{0..19}"])] {
+            spec["frames"] = frames;
+            project.spec(spec.clone());
+            project.pack();
+        }
+        let stored = project.files();
+        project.remove("bakesheet.lock");
+        assert_eq!(project.json("pack", 0)["written"], json!(["bakesheet.lock"]), "{spec}");
+        project.write("bakesheet.lock", "");
+        project.pack();
+        assert!(project.files() == stored, "{spec}");
+    }
+}
+
+#[test]
+fn pack_says_which_frames_moved() {
+    let project = Project::with_spec(json!({"frames": ["b"]}));
+    project.pack();
+    project.spec(json!({"frames": ["a", "b"]}));
+    let said = project.run("pack --deny warnings", 0);
+    assert!(said.stdout.contains("moved 1 frame: b") && said.stderr.is_empty(), "{}", said.stdout);
+
+    // The lock alone tells of it, where the sheet is not committed.
+    project.spec(json!({"layout": "stable", "frames": ["a", "b"]}));
+    assert_eq!(project.codes("pack", 0), [""; 0]);
+    project.remove("sheet.json");
+    project.spec(json!({"layout": "stable", "frames": [{"name": "a", "size": 32}, "b"]}));
+    assert!(project.run("pack", 0).stderr.contains("1 frame moved: `a`"));
+}
+
+#[test]
 fn one_pack_mends_a_merge_in_either_conflict_style() {
     for style in ["merge", "diff3"] {
         let project = Project::with_spec(json!({"layout": "stable"}));
@@ -35,7 +98,7 @@ fn one_pack_mends_a_merge_in_either_conflict_style() {
         }
         assert!(!project.git(&format!("-c merge.conflictStyle={style} merge x")));
         project.run("check", 1);
-        project.pack();
+        assert!(project.run("pack", 0).stderr.contains("1 frame moved: `y`"));
         assert_eq!(project.places(), json!({"m": [0, 0], "x": [16, 0], "y": [32, 0]}));
         project.run("check", 0);
     }

@@ -178,3 +178,47 @@ fn removing_an_image_that_is_in_an_outputs_way_brings_a_build() {
     project.remove("sheet.png");
     assert_eq!(watching.written(), json!(["sheet.png", "sheet.json"]));
 }
+
+#[test]
+fn a_tile_that_is_away_for_a_moment_keeps_its_id() {
+    let project = Project::with_spec(json!({"layout": "stable"}));
+    project.art("a.png", &noise(0, 16, 16));
+    project.art("b.png", &noise(1, 16, 16));
+    let watching = Watching::start(&project, &[]);
+    watching.written();
+    let before = project.files();
+    project.remove("source/a.png");
+    watching.written();
+    save(&project, "source/a.png", png(&noise(0, 16, 16)));
+    watching.written();
+    assert!(project.files() == before);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_slow_checkout_ends_with_the_commits_lock() {
+    // Git writes the art and the spec well before the lock.
+    let project = Project::new();
+    let spec = |frames: &str| json!({"layout": "stable", "source": "art", "frames": [frames, {"files": "*"}]});
+    project.write(".gitattributes", "*.png filter=slow\nunits.json filter=slow\n");
+    for (branch, tiles) in [("main", "abc"), ("other", "zyx")] {
+        assert!(branch == "main" || project.git("checkout -b other"));
+        project.write("units.json", spec(&format!("only_on_{branch}")).to_string());
+        for tile in tiles.chars() {
+            project.write(&format!("art/{tile}.png"), png(&noise(tile.into(), 16, 16)));
+            project.run(if branch == "main" { "pack units.json" } else { "pack units.json --compact" }, 0);
+        }
+        project.commit();
+    }
+    let slow = ["config", "filter.slow.smudge", "sleep 0.2; cat"];
+    assert!(project.command("git").args(slow).status().unwrap().success());
+
+    let watching = Watching::start(&project, &["units.json"]);
+    watching.build();
+    for branch in ["main", "other"] {
+        assert!(project.git(&format!("checkout {branch}")));
+        // Git has written the sheet too, so the one build that follows has nothing to do.
+        assert_eq!(watching.build()["written"], json!([]));
+        assert!(project.git("diff --exit-code HEAD -- units.lock"));
+    }
+}

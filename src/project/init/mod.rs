@@ -13,8 +13,8 @@ mod survey;
 use std::path::{Path, PathBuf};
 
 use super::{Project, Run};
-use crate::diagnostic::{Diagnostic, Report, SourceText, Stopped, words};
-use crate::output::{Batch, Turn, real_path};
+use crate::diagnostic::{Report, SourceText, Stopped};
+use crate::output::{Batch, Turn};
 use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, Spec};
 use crate::syntax::{json, name};
 use survey::Survey;
@@ -40,10 +40,13 @@ pub enum Basis {
     },
 }
 
-pub fn init(dir: &Path, from: Option<&Path>, force: bool, run: &mut Run<'_>) -> Result<Drafted, Stopped> {
+pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Drafted, Stopped> {
     let path = dir.join(FILE_NAME);
     let _turn = run.report.require(Turn::to_write([dir]))?;
-    run.report.require(check_free(&path, from, force))?;
+    if let Some(atlas) = from {
+        run.guard.protect(atlas);
+    }
+    run.report.require(run.guard.check_draft(&path))?;
     let mut files = Vec::new();
     let (text, basis) = if let Some(atlas) = from.map(name::tidy) {
         let (text, is_exact) = from_atlas::draft(&atlas, &path, run.report)?;
@@ -51,7 +54,7 @@ pub fn init(dir: &Path, from: Option<&Path>, force: bool, run: &mut Run<'_>) -> 
     } else if let Some(survey) = Survey::of(dir, run.report)? {
         let text = from_art::draft(&survey);
         // Whatever would stop `pack` stops this.
-        Project::new(read_draft(&text, &path, run.report)?).build(run)?;
+        Project::new(read_draft(&text, &path, run.report)?, &mut run.guard).build(run)?;
         (text, Basis::Art { images: survey.images.len() })
     } else {
         let lacks_palette =
@@ -66,17 +69,6 @@ pub fn init(dir: &Path, from: Option<&Path>, force: bool, run: &mut Run<'_>) -> 
     run.report.require(files.iter().try_for_each(|(path, text)| batch.write(path, text.as_bytes())))?;
     run.report.require(batch.commit())?;
     Ok(Drafted { written: files.into_iter().map(|file| file.0).collect(), basis })
-}
-
-fn check_free(path: &Path, atlas: Option<&Path>, force: bool) -> Result<(), Diagnostic> {
-    let (fault, help) = if atlas.is_some_and(|atlas| real_path(atlas) == real_path(path)) {
-        ("would be both the atlas and the spec", "rename the atlas")
-    } else if !force && path.symlink_metadata().is_ok() {
-        ("already exists", "add `--force` to replace it")
-    } else {
-        return Ok(());
-    };
-    Err(Diagnostic::error("overwrite", format!("{} {fault}", words::path(path))).in_file(path).with_help(help))
 }
 
 /// Reads a draft as if it were already at `path`.

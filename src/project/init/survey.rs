@@ -70,7 +70,7 @@ pub fn free_folder(dir: &Path) -> String {
         let old = Folder::open(&path, USUAL_NAME);
         path.symlink_metadata().is_err()
             || path.is_dir()
-                && !old.has_foreign_atlas()
+                && (old.owns(&old.atlas_name) || !old.path_of(&old.atlas_name).exists())
                 && images_in(&path, &[]).iter().all(|file| old.lists(&words::slashed(file)))
     };
     (1..)

@@ -98,6 +98,16 @@ impl Alarm {
         if self.polls { self.poll(look, built_from) } else { self.wait_for_events() }
     }
 
+    /// Waits a moment. Returns false when it is time to stop.
+    pub(super) fn pause(&mut self) -> bool {
+        match self.receiver.recv_timeout(DEBOUNCE) {
+            Ok(Signal::Event(event)) => self.note(event),
+            Err(RecvTimeoutError::Timeout) => {}
+            Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return false,
+        }
+        true
+    }
+
     fn wait_for_events(&mut self) -> bool {
         let mut signal = self.receiver.recv().ok();
         let first = Instant::now();

@@ -10,6 +10,7 @@ use crate::art::selected_variants;
 use crate::diagnostic::Report;
 use crate::output::real_path;
 use crate::project::Project;
+use crate::project::build::Built;
 use crate::spec::{LayoutKind, PALETTE_FILE};
 
 /// The inputs that are known by name, whether they exist or not.
@@ -89,11 +90,19 @@ impl Survey {
         self.stamps.extend(targets.obstacles.iter().map(|path| (path.clone(), stamp(path).0)));
     }
 
-    /// The lock is both an input and an output: writing it is no reason to build again.
-    pub fn restamp(&mut self, written: &[PathBuf]) {
-        let locks = written.iter().filter(|path| path.extension().is_some_and(|extension| extension == "lock"));
-        for lock in locks {
-            self.stamps.iter_mut().filter(|entry| entry.0 == *lock).for_each(|entry| entry.1 = stamp(lock).0);
+    /// Whether a file that was surveyed has changed since.
+    pub fn has_changed(&self, path: &Path) -> bool {
+        self.stamps.iter().any(|(surveyed, was)| surveyed == path && *was != stamp(path).0)
+    }
+
+    /// The lock is both an input and an output: our own writing of it is no reason to build again.
+    pub fn restamp_lock(&mut self, built: &Built) {
+        let Some(lock) = &built.sheet.layout.lock else { return };
+        let now = stamp(&built.lock_path).0;
+        if built.folder.holds_text(&built.lock_path, &lock.to_string()) {
+            for (_, stamp) in self.stamps.iter_mut().filter(|(path, _)| *path == built.lock_path) {
+                *stamp = now;
+            }
         }
     }
 }

@@ -7,7 +7,7 @@ use super::marks::Marks;
 use super::{Change, Comparison, Repaint, Snapshot};
 use crate::diagnostic::{Diagnostic, words};
 use crate::pixels::{Image, Rect};
-use crate::review::web::{Document, Images, SheetData};
+use crate::review::web::{Document, Images, PageKind, SheetData};
 
 const STYLES: &[&str] = &[include_str!("../web/diff/diff.css")];
 const SCRIPTS: &[&str] = &[
@@ -30,7 +30,19 @@ pub fn html(sheets: &[Comparison<'_>]) -> Result<String, Diagnostic> {
     let data = sheets.iter().map(|sheet| describe(sheet, &mut images)).collect::<Result<Vec<_>, _>>()?;
     let titles: Vec<&str> = sheets.iter().map(|sheet| sheet.title.as_str()).collect();
     let title = format!("Diff of {}", words::list(&titles, 3));
-    Ok(Document { title: &title, data: data.into(), images: Some(images), styles: STYLES, scripts: SCRIPTS }.render())
+    Ok(Document {
+        kind: PageKind::Diff,
+        title: &title,
+        data: data.into(),
+        images: Some(images),
+        styles: STYLES,
+        scripts: SCRIPTS,
+    }
+    .render())
+}
+
+pub fn is_page(file: &[u8]) -> bool {
+    PageKind::Diff.matches(file)
 }
 
 fn describe(sheet: &Comparison<'_>, images: &mut Images) -> Result<Value, Diagnostic> {

@@ -2,13 +2,29 @@
 
 use super::{Comparison, Item};
 use crate::diagnostic::words;
+use crate::syntax::text;
 
 /// A comment on GitHub holds 65,536 characters, and a longer list is not read anyway.
 const MOST_ITEMS: usize = 40;
 const MOST_ROW_BYTES: usize = 5000;
+const REPORT_MARK: &str = "<!-- bakesheet report -->";
 
 pub fn markdown(sheets: &[Comparison<'_>]) -> String {
     sheets.iter().map(one).collect::<Vec<_>>().join("\n")
+}
+
+/// The diff of a stale sheet, with the files that `pack` would change.
+pub fn report(sheet: &Comparison<'_>, stale: &[String]) -> String {
+    let files: Vec<String> = stale.iter().map(|file| code_span(file)).collect();
+    format!("{}\nOut of date: {}. Run `bakesheet pack`.\n\n{REPORT_MARK}\n\n", one(sheet), words::list(&files, 20))
+}
+
+pub fn is_report(file: &[u8]) -> bool {
+    let text = text::decode(file).unwrap_or_default();
+    let last_line = text.trim_end().lines().last().unwrap_or_default();
+    // Version 0.1 wrote no mark.
+    let is_unmarked = last_line.starts_with("Out of date: ") && last_line.ends_with(". Run `bakesheet pack`.");
+    text.starts_with("### `") && (last_line == REPORT_MARK || is_unmarked)
 }
 
 fn one(sheet: &Comparison<'_>) -> String {
@@ -44,7 +60,7 @@ fn item(item: &Item<'_>) -> String {
 }
 
 /// A code span, in which no markup, link or @mention is live. Its fence is longer than any run inside it.
-pub fn code_span(text: &str) -> String {
+fn code_span(text: &str) -> String {
     let text = words::printable(text);
     let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
     let pad =

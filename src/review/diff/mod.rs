@@ -14,8 +14,8 @@ use rayon::prelude::*;
 
 pub use cells::by_cell;
 pub use frames::Repaint;
-pub use html::html;
-pub use markdown::{code_span, markdown};
+pub use html::{html, is_page};
+pub use markdown::{is_report, markdown, report};
 pub use picture::{is_picture, picture};
 pub use snapshot::{ReadFile, Snapshot};
 pub use summary::{Item, Section, Tone};

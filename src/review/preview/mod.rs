@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 pub use problems::errors_json;
 
 use super::todo::tasks;
-use super::web::{Document, Images, SheetData};
+use super::web::{Document, Images, PageKind, SheetData};
 use crate::art::Art;
 use crate::bake::{Oven, Sheet};
 use crate::diagnostic::Diagnostic;
@@ -54,7 +54,15 @@ impl<'a> Preview<'a> {
         let data = self.data(|pngs| {
             (images.bytes() <= MOST_IMAGE_BYTES).then(|| pngs.iter().map(|png| images.add_png(png)).collect())
         });
-        Document { title: &title, data, images: Some(images), styles: STYLES, scripts: SCRIPTS }.render()
+        Document {
+            kind: PageKind::Preview,
+            title: &title,
+            data,
+            images: Some(images),
+            styles: STYLES,
+            scripts: SCRIPTS,
+        }
+        .render()
     }
 
     /// What the page shows. `place` takes the PNGs of a team or variant, and lists where the page finds them.
@@ -87,7 +95,19 @@ impl<'a> Preview<'a> {
 
 /// The page with nothing in it, which asks its server what to show.
 pub fn live_html() -> String {
-    Document { title: "Preview", data: Value::Null, images: None, styles: STYLES, scripts: SCRIPTS }.render()
+    Document {
+        kind: PageKind::Preview,
+        title: "Preview",
+        data: Value::Null,
+        images: None,
+        styles: STYLES,
+        scripts: SCRIPTS,
+    }
+    .render()
+}
+
+pub fn is_preview(file: &[u8]) -> bool {
+    PageKind::Preview.matches(file)
 }
 
 fn origins(art: &Art) -> Value {

@@ -14,6 +14,7 @@ pub use sheet::SheetData;
 
 use crate::diagnostic::words;
 use crate::pixels::{Image, banded};
+use crate::syntax::text;
 
 const COMMON_STYLES: &[&str] = &[include_str!("common/base.css")];
 const COMMON_SCRIPTS: &[&str] = &[
@@ -26,7 +27,36 @@ const COMMON_SCRIPTS: &[&str] = &[
     include_str!("common/lazy.js"),
 ];
 
+#[derive(Clone, Copy)]
+pub enum PageKind {
+    Preview,
+    Diff,
+}
+
+impl PageKind {
+    fn mark(self) -> &'static str {
+        match self {
+            Self::Preview => r#"<meta name="generator" content="bakesheet preview">"#,
+            Self::Diff => r#"<meta name="generator" content="bakesheet diff">"#,
+        }
+    }
+
+    /// Whether a file is a page of this kind.
+    pub fn matches(self, file: &[u8]) -> bool {
+        let page = text::decode(file).unwrap_or_default();
+        let head = page.split("</head>").next().unwrap_or_default();
+        // Version 0.1 wrote no mark.
+        let data = match self {
+            Self::Preview => r#"<script type="application/json" id="data">{"name":"#,
+            Self::Diff => r#"<script type="application/json" id="data">["#,
+        };
+        page.starts_with("<!doctype html>")
+            && (head.contains(self.mark()) || head.contains("require-trusted-types-for") && page.contains(data))
+    }
+}
+
 pub struct Document<'a> {
+    pub kind: PageKind,
     /// Users' text.
     pub title: &'a str,
     /// What `pageData()` gives the scripts.
@@ -70,6 +100,7 @@ impl Document<'_> {
             "default-src 'none'; {sources}; style-src 'nonce-{nonce}'; script-src 'nonce-{nonce}'; \
              base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
         );
+        let mark = self.kind.mark();
         format!(
             r#"<!doctype html>
 <html lang="en">
@@ -77,6 +108,7 @@ impl Document<'_> {
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+{mark}
 <title>{title}</title>
 <link rel="icon" href="data:,">
 <style nonce="{nonce}">

@@ -3,7 +3,7 @@
 use super::ink;
 use crate::diagnostic::words;
 use crate::limits;
-use crate::pixels::{Image, Rect, Rgba, Size, font, png};
+use crate::pixels::{Image, Rect, Rgba, Size, banded, font, png};
 use crate::review::diff::Tone;
 
 const MARGIN: u32 = 20;
@@ -46,14 +46,28 @@ pub fn compose(blocks: &[Block]) -> Image {
         row.draw(&mut picture, Size::new(room, row.height()).at(MARGIN, y));
         y += row.height();
     }
+    let mark = mark_of(&picture);
+    picture.row_mut(size.h - 1)[..mark.len()].copy_from_slice(&mark);
     picture
 }
 
-/// Whether a PNG is a diff's picture, and so is nobody's art: it is wide, and its top margin is all paper.
+/// Whether a PNG is a diff's picture that nobody has drawn on.
 pub fn is_picture(file: &[u8]) -> bool {
-    let is_paper = |image: &Image, y| image.row(y).iter().all(|&pixel| pixel == ink::PAPER);
-    png::size(file).is_ok_and(|size| size.w >= LEAST_WIDTH / 2 && size.h > 2 * MARGIN)
-        && png::decode(file).is_ok_and(|image| (0..MARGIN).all(|y| is_paper(&image, y)))
+    if !png::size(file).is_ok_and(|size| size.w >= LEAST_WIDTH / 2 && size.h > 2 * MARGIN) {
+        return false;
+    }
+    let Ok(image) = png::decode(file) else { return false };
+    // Version 0.1 wrote no mark.
+    let has_margin = (0..MARGIN).all(|y| image.row(y).iter().all(|&pixel| pixel == ink::PAPER));
+    image.row(image.size().h - 1).starts_with(&mark_of(&image)) || has_margin && banded::is_sheet(file)
+}
+
+/// A hash of all the rows but the last, in pixels that look like paper. An optimiser would strip any other mark.
+fn mark_of(picture: &Image) -> [Rgba; 64] {
+    let above = picture.bytes().len() - 4 * picture.size().w as usize;
+    let hash = xxhash_rust::xxh3::xxh3_64(&picture.bytes()[..above]);
+    let Rgba([red, green, blue, alpha]) = ink::PAPER;
+    std::array::from_fn(|bit| Rgba([red, green, blue + (hash >> bit & 1) as u8, alpha]))
 }
 
 /// A whole number of the widest cards, about as many as make the picture the shape of a screen.

@@ -1,0 +1,102 @@
+//! What a stored atlas still says after a merge, a formatter or a crash has been at it.
+
+use std::path::Path;
+
+use super::Atlas;
+use crate::diagnostic::Report;
+use crate::syntax::text;
+
+/// What an old atlas says of the run that wrote it.
+#[derive(Debug, Default)]
+pub struct Record {
+    /// Whether bakesheet wrote it.
+    pub is_ours: bool,
+    pub files: Vec<String>,
+    /// `None` if the atlas does not say, or says both.
+    pub indexed: Option<bool>,
+}
+
+impl Record {
+    /// Works even if a merge left conflict markers in the atlas: then both sides count.
+    pub fn salvage(atlas: &[u8]) -> Self {
+        let sides = conflict_sides(text::decode(atlas).unwrap_or_default());
+        let mut record = Self::default();
+        for side in &sides {
+            // Not parsed, because every command asks, and the frames may be megabytes. A frame can be called `meta`.
+            let Some(meta) = values(side, "meta").rev().find(|meta| is_our_meta(meta)) else { continue };
+            record.is_ours = true;
+            if let Some(list) = values(meta, "files").find_map(|value| value.strip_prefix('[')) {
+                let quoted = list.split(']').next().unwrap_or_default().split('"').skip(1).step_by(2);
+                record.files.extend(quoted.filter_map(|name| serde_json::from_str(&format!("\"{name}\"")).ok()));
+            }
+            if sides.len() == 1 {
+                record.indexed = Some(values(meta, "indexed").any(|value| value.starts_with("true")));
+            }
+        }
+        record
+    }
+}
+
+impl Atlas {
+    /// The atlas at `path`, or each side of its merge conflict. What cannot be read is left out.
+    pub fn read_sides(path: &Path) -> Vec<Self> {
+        let sides = text::read(path).map(|source| conflict_sides(source.text.clone())).unwrap_or_default();
+        sides.iter().filter_map(|side| Self::read(path, side.as_bytes(), &mut Report::default()).ok()).collect()
+    }
+}
+
+fn is_our_meta(meta: &str) -> bool {
+    ["pages", "files"].into_iter().all(|key| values(meta, key).any(|value| value.starts_with('[')))
+}
+
+/// The text that follows each `"key":`, to the end.
+fn values<'a>(json: &'a str, key: &str) -> impl DoubleEndedIterator<Item = &'a str> + use<'a> {
+    let quoted = format!("\"{key}\"");
+    let after = |(start, _)| json[start + quoted.len()..].trim_start().strip_prefix(':').map(str::trim_start);
+    json.match_indices(&quoted).filter_map(after).collect::<Vec<_>>().into_iter()
+}
+
+/// The text as each side of its conflict markers has it, or just the text if it has none.
+fn conflict_sides(text: String) -> Vec<String> {
+    if !text.contains("<<<<<<<") {
+        return vec![text];
+    }
+    let (mut ours, mut theirs) = (String::new(), String::new());
+    let (mut is_ours, mut is_theirs) = (true, true);
+    for line in text.split_inclusive('\n') {
+        match line.get(..7) {
+            Some("<<<<<<<") => (is_ours, is_theirs) = (true, false),
+            Some("|||||||") => (is_ours, is_theirs) = (false, false),
+            Some("=======") => (is_ours, is_theirs) = (false, true),
+            Some(">>>>>>>") => (is_ours, is_theirs) = (true, true),
+            _ => {
+                ours += if is_ours { line } else { "" };
+                theirs += if is_theirs { line } else { "" };
+            }
+        }
+    }
+    vec![ours, theirs]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Record;
+
+    #[test]
+    fn files_are_listed_through_conflict_markers() {
+        let atlas = r#"{"frames": {"files": {}}, "meta": {"pages": [], "placeholders": ["meta", "files"], "files": [
+<<<<<<< ours
+            "sheet.png", "sheet.r\u00e9d.png"
+=======
+            "sheet.blue.png"
+>>>>>>> theirs
+        ]}}"#;
+        assert_eq!(Record::salvage(atlas.as_bytes()).files, ["sheet.png", "sheet.réd.png", "sheet.blue.png"]);
+    }
+
+    #[test]
+    fn another_tools_meta_is_not_ours() {
+        let record = Record::salvage(br#"{"meta": {"image": "sheet.png", "files": ["sheet.png"]}}"#);
+        assert_eq!((record.is_ours, record.files), (false, Vec::new()));
+    }
+}

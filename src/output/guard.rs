@@ -1,0 +1,297 @@
+//! Decides whether a file may be written. Every rule against overwriting is here.
+//!
+//! An input is never replaced. Any other existing file is replaced only if it is known to be bakesheet's own, if
+//! nothing is lost with it, or with `--force`.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::migration::old_sheet_files;
+use super::{Folder, read, real_path};
+use crate::atlas::Atlas;
+use crate::diagnostic::{Diagnostic, Level, Report, words};
+use crate::pixels::file::rank_of;
+use crate::spec::{FILE_NAME, PALETTE_FILE, Spec};
+use crate::syntax::{Globs, name};
+
+/// A file as a system that ignores case tells it from others: its real folder and its folded name.
+type FileKey = (PathBuf, String);
+
+/// What one run reads and writes, over all its projects.
+#[derive(Debug, Default)]
+pub struct Guard {
+    force: bool,
+    inputs: FxHashSet<FileKey>,
+    /// The real path of each art folder, with the `ignore` of each project that reads it.
+    art_folders: FxHashMap<PathBuf, Vec<Globs>>,
+    /// Images that a scan for art found in an output folder, perhaps through a link.
+    art_files: FxHashSet<FileKey>,
+    /// The spec or plain folder that writes each atlas.
+    sheets: FxHashMap<FileKey, PathBuf>,
+    /// The name of each file that this run writes, or that belongs to one of its sheets.
+    outputs: FxHashMap<FileKey, String>,
+}
+
+/// What `pack` would write in a sheet's folder.
+pub struct SheetFiles<'a> {
+    pub folder: &'a Folder,
+    pub atlas: &'a Atlas,
+    /// The text of the atlas or an export, by its file name.
+    pub text_of: &'a dyn Fn(&str) -> Option<String>,
+    /// Whether these bytes have the pixels of the image of this name.
+    pub has_pixels: &'a dyn Fn(&str, &[u8]) -> bool,
+}
+
+/// A preview, a diff's page or picture, or a report.
+pub struct SavedFile {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    /// Whether an existing file is an earlier one of the same kind.
+    pub is_same_kind: fn(&[u8]) -> bool,
+}
+
+impl Guard {
+    pub fn new(force: bool) -> Self {
+        Self { force, ..Self::default() }
+    }
+
+    /// Keeps a file from being replaced or removed. If it is a link, so is the file that it leads to.
+    pub fn protect(&mut self, input: &Path) {
+        self.inputs.insert(key_of(input));
+        if input.is_symlink() {
+            self.inputs.insert(key_of(&real_path(input)));
+        }
+    }
+
+    pub fn protect_art_folder(&mut self, spec: &Spec) {
+        self.art_folders.entry(real_path(&spec.settings.source)).or_default().push(spec.ignore.clone());
+    }
+
+    /// For an image that the scan for art found in `folder`. It is no input if it has an output's name and no frame
+    /// uses it, but it may still be someone's drawing.
+    pub fn protect_art(&mut self, folder: &Folder, file: &str, is_input: bool) {
+        let files = if is_input { &mut self.inputs } else { &mut self.art_files };
+        files.insert(key_in(folder, file));
+    }
+
+    /// Keeps a saved file off a sheet's output.
+    pub fn protect_output(&mut self, path: &Path) {
+        self.outputs.entry(key_of(path)).or_insert_with(|| words::slashed(path));
+    }
+
+    pub fn is_input(&self, folder: &Folder, file: &str) -> bool {
+        self.inputs.contains(&key_in(folder, file))
+    }
+
+    /// Notes that `origin`, a spec or a plain folder, writes `atlas`. False if it was already noted.
+    pub fn claim_sheet(&mut self, atlas: &Path, origin: &Path) -> Result<bool, Diagnostic> {
+        let key = key_of(atlas);
+        let Some(first) = self.sheets.get(&key) else {
+            self.sheets.insert(key, origin.to_owned());
+            return Ok(true);
+        };
+        if real_path(first) == real_path(origin) {
+            return Ok(false);
+        }
+        let (one, other) = (words::path(first), words::path(origin));
+        let message = format!("{one} and {other} would both write {}", words::path(atlas));
+        Err(refusal(message, origin, "give each its own `name` or `out`"))
+    }
+
+    /// `pack source`, typed in a project, must not replace the spec's sheet with one that has no animations or maps.
+    pub fn check_plain_folder(folder: &Path, atlas: &Path, atlas_of_spec: &Path) -> Result<(), Diagnostic> {
+        if key_of(atlas) != key_of(atlas_of_spec) {
+            return Ok(());
+        }
+        let (folder, atlas) = (words::path(folder), words::path(atlas));
+        let message = format!("packing the folder {folder} would replace {atlas}, which belongs to {FILE_NAME}");
+        let help = "leave the folder out to use the spec, or choose other outputs with `--name` or `--out`";
+        Err(refusal(message, Path::new(FILE_NAME), help))
+    }
+
+    /// Notes a sheet's files. Reports each that would land on an input, or on another output.
+    pub fn claim_outputs(&mut self, folder: &Folder, atlas: &Atlas, report: &mut Report) {
+        for file in atlas.files.iter().chain([&folder.atlas_name]) {
+            let (key, path) = (key_in(folder, file), folder.path_of(file));
+            // A later run would read a spec or a palette here, even if this run does not.
+            let is_project_file =
+                [FILE_NAME, PALETTE_FILE].contains(&key.1.as_str()) && path.exists() && !folder.owns(file);
+            if self.inputs.contains(&key) || is_project_file {
+                let message = format!("the output {} would replace one of the project's inputs", words::path(&path));
+                report.push(refusal(message, &path, "change `name` or `out`"));
+            } else if let Some(first) = self.outputs.insert(key, file.clone()) {
+                let (one, other) = (words::quoted(&first), words::quoted(file));
+                let message = format!("the outputs {one} and {other} would be one file");
+                report.push(refusal(message, &path, "rename the team or variant, or drop one of the exports"));
+            }
+        }
+    }
+
+    /// The files in a sheet's way that only `--force` replaces. An image among the art is an error instead.
+    pub fn foreign_files(&self, sheet: &SheetFiles<'_>) -> Result<Vec<PathBuf>, Diagnostic> {
+        let folder = sheet.folder;
+        let mut foreign = Vec::new();
+        for file in sheet.atlas.files.iter().chain([&folder.atlas_name]) {
+            if folder.path_of(file).is_file() && !folder.owns(file) && !sheet.loses_nothing(file) {
+                foreign.push(file);
+            }
+        }
+        let mut migrated = FxHashSet::default();
+        for file in &foreign {
+            if let Some(text) = (sheet.text_of)(file) {
+                let old_files = old_sheet_files(&folder.path_of(file), &text, sheet.atlas);
+                migrated.extend(old_files.iter().map(|path| key_of(path)));
+            }
+        }
+        foreign.retain(|file| !migrated.contains(&key_in(folder, file)));
+
+        let is_art = |file: &str| self.art_files.contains(&key_in(folder, file)) || self.scans(&folder.real.join(file));
+        if let Some(file) = foreign.iter().find(|file| is_art(file)) {
+            let path = folder.path_of(file);
+            let shown = words::path(&path);
+            let message =
+                format!("the output {shown} would replace an image among the art that bakesheet did not write");
+            return Err(refusal(message, &path, "rename or delete that image, or change `name` or `out`"));
+        }
+        Ok(foreign.into_iter().map(|file| folder.path_of(file)).collect())
+    }
+
+    /// `foreign` is from [`Guard::foreign_files`], and `atlas` is where the sheet's atlas goes.
+    pub fn check_sheet(&self, foreign: &[PathBuf], atlas: &Path) -> Result<(), Diagnostic> {
+        let them = if foreign.len() == 1 { "it" } else { "them" };
+        let mut help = format!("change `name` or `out`, move {them} away, or add `--force` to replace {them}");
+        if foreign.iter().any(|path| path == atlas) && super::migration::is_flat_atlas(atlas) {
+            help = format!("to keep its art, run `bakesheet unpack` on {} first; or {help}", words::path(atlas));
+        }
+        self.check_forced("packing", foreign, &help)
+    }
+
+    /// Refuses saved files that would replace anything but an earlier one of their kind. Returns any warnings.
+    pub fn check_saved(&mut self, files: &[SavedFile]) -> Result<Vec<Diagnostic>, Diagnostic> {
+        let (mut foreign, mut warnings) = (Vec::new(), Vec::new());
+        for SavedFile { path, bytes, is_same_kind } in files {
+            let real = real_path(path);
+            let complaint = |what: &str, help| refusal(format!("saving to {} {what}", words::path(path)), path, help);
+            let key = key_of(&real);
+            if self.inputs.contains(&key) || self.outputs.insert(key, words::slashed(path)).is_some() {
+                return Err(complaint("would replace a file that this command uses", "choose another name"));
+            }
+            if !real.exists() && self.scans(&real) {
+                let help = "move it out of `source`, or add it or its folder to `ignore`";
+                warnings.push(complaint("puts an image among the art", help).with_level(Level::Warning));
+            }
+            if !real.is_file() || read(&real).is_some_and(|old| old.is_empty() || old == *bytes || is_same_kind(&old)) {
+                continue;
+            }
+            if rank_of(&real).is_some() && real.ancestors().any(|folder| self.art_folders.contains_key(folder)) {
+                return Err(complaint("would replace an image among the art", "choose another name"));
+            }
+            foreign.push(path.clone());
+        }
+        self.check_forced("saving", &foreign, "choose another name, or add `--force`")?;
+        Ok(warnings)
+    }
+
+    /// For `init`, whose spec replaces nothing without `--force`.
+    pub fn check_draft(&self, spec: &Path) -> Result<(), Diagnostic> {
+        let (fault, help) = if self.is_input_path(spec) {
+            ("would be both the atlas and the spec", "rename the atlas")
+        } else if !self.force && spec.symlink_metadata().is_ok() {
+            ("already exists", "add `--force` to replace it")
+        } else {
+            return Ok(());
+        };
+        Err(refusal(format!("{} {fault}", words::path(spec)), spec, help))
+    }
+
+    /// For `unpack`, whose frames replace nothing without `--force`. Each is a path under `out`, and a frame's name.
+    pub fn check_unpacked(&self, out: &Path, frames: &[(&str, &str)], report: &mut Report) {
+        let real_out = real_path(out);
+        let mut folders: Vec<&str> = frames.iter().filter_map(|(file, _)| Some(file.rsplit_once('/')?.0)).collect();
+        folders.sort_unstable();
+        folders.dedup();
+        for folder in folders.iter().map(|folder| out.join(folder)) {
+            if !real_path(&folder).starts_with(&real_out) {
+                let message = format!("{} leads out of {} through a link", words::path(&folder), words::path(out));
+                report.push(refusal(message, &folder, "remove the link, or choose another `--out`"));
+            }
+        }
+
+        let mut taken = Vec::new();
+        for &(file, frame) in frames {
+            let path = out.join(file);
+            if path.symlink_metadata().is_err() {
+                continue;
+            }
+            if self.is_input_path(&path) {
+                let (name, input) = (words::quoted(frame), words::path(&path));
+                let message = format!("the frame {name} would replace {input}, which is part of the atlas");
+                report.push(refusal(message, &path, "choose another `--out`").for_frame(frame));
+            } else if !self.force {
+                taken.push(path);
+            }
+        }
+        if let Some(first) = taken.first() {
+            let shown: Vec<String> = taken.iter().map(|path| words::path(path)).collect();
+            let message = format!("unpacking would replace {}", words::list(&shown, 5));
+            report.push(refusal(message, first, "choose another `--out`, or add `--force`"));
+        }
+    }
+
+    fn check_forced(&self, action: &str, foreign: &[PathBuf], help: &str) -> Result<(), Diagnostic> {
+        if self.force || foreign.is_empty() {
+            return Ok(());
+        }
+        let shown: Vec<String> = foreign.iter().map(|path| words::path(path)).collect();
+        let files = words::list(&shown, usize::MAX);
+        Err(refusal(format!("{action} would replace {files}, which this command did not write"), &foreign[0], help))
+    }
+
+    fn is_input_path(&self, path: &Path) -> bool {
+        self.inputs.contains(&key_of(path)) || self.inputs.contains(&key_of(&real_path(path)))
+    }
+
+    /// Whether some project would take an image at this real path for its art.
+    fn scans(&self, real: &Path) -> bool {
+        if rank_of(real).is_none() {
+            return false;
+        }
+        for folder in real.ancestors() {
+            let (Some(ignores), Ok(under)) = (self.art_folders.get(folder), real.strip_prefix(folder)) else {
+                continue;
+            };
+            let is_hidden = under.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+            let relative = name::nfc(words::slashed(under));
+            if !is_hidden && ignores.iter().any(|ignore| !ignore.covers(&relative)) {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+impl SheetFiles<'_> {
+    /// Whether the existing file is empty, or is already what would be written.
+    fn loses_nothing(&self, file: &str) -> bool {
+        let Some(old) = read(&self.folder.path_of(file)) else { return false };
+        old.is_empty()
+            || match (self.text_of)(file) {
+                Some(text) => super::is_same_text(&old, &text),
+                None => (self.has_pixels)(file, &old),
+            }
+    }
+}
+
+fn key_of(path: &Path) -> FileKey {
+    let folder = real_path(path.parent().unwrap_or(path));
+    (folder, name::folded(&path.file_name().unwrap_or_default().to_string_lossy()))
+}
+
+fn key_in(folder: &Folder, file: &str) -> FileKey {
+    (folder.real.clone(), name::folded(file))
+}
+
+fn refusal(message: String, file: &Path, help: &str) -> Diagnostic {
+    Diagnostic::error("overwrite", message).in_file(file).with_help(help)
+}

@@ -1,0 +1,212 @@
+//! Which existing files are replaced without `--force`, with it, and never.
+
+use serde_json::json;
+
+use crate::kit::{Project, noise, png, solid};
+
+const FLAT_ATLAS: &str =
+    r#"{"frames": {"a": {"x": 0, "y": 0, "w": 16, "h": 16}, "b": {"x": 16, "y": 0, "w": 16, "h": 16}}}"#;
+
+fn packed() -> Project {
+    let project = Project::with_spec(json!({"exports": "css"}));
+    project.two_teams();
+    project.art("unit.png", &solid(0x6a6a6a));
+    project.pack();
+    project
+}
+
+fn optimise(project: &Project, image: &str) {
+    project.write(image, png(&project.image(image)));
+}
+
+#[test]
+fn every_file_in_the_way_is_named_and_needs_force() {
+    let project = Project::with_spec(json!({"frames": ["a"], "exports": "css"}));
+    project.two_teams();
+    project.write("other.json", r#"{"frames": ["a"], "name": "package"}"#);
+    project.write("package.json", r#"{"name": "game"}"#);
+    project.write("sheet.json", "{com.badlogic.gdx.graphics.Color: {}}");
+    project.write("sheet.css", "body { color: red }");
+    project.write("sheet.png", png(&noise(1, 8, 8)));
+    project.write("sheet.red.png", "not even an image");
+    let in_the_way = ["sheet.json", "sheet.css", "sheet.png", "sheet.red.png", "package.json", "--force"];
+    project.refuses("pack . other.json", &in_the_way);
+    assert_eq!(project.codes("pack", 2), ["overwrite"]);
+
+    let said = project.run("check . other.json", 1).stdout;
+    assert!(in_the_way.iter().all(|word| said.lines().last().unwrap().contains(word)), "{said}");
+    project.run("pack . other.json --force", 0);
+    project.run("check . other.json", 0);
+}
+
+#[test]
+fn a_painted_copy_is_safe_from_a_new_team() {
+    let project = packed();
+    project.write("sheet.green.png", png(&solid(0x2a8a2a)));
+    project.palette(json!({"teams": {"green": "#2a8a2a"}}));
+    project.refuses("pack", &["sheet.green.png", "--force"]);
+}
+
+#[test]
+fn a_file_that_is_empty_or_already_right_is_no_loss() {
+    let project = packed();
+    for image in ["sheet.png", "sheet.red.png"] {
+        optimise(&project, image);
+    }
+    project.write("sheet.blue.png", "");
+    project.remove("sheet.json");
+    assert_eq!(project.json("pack", 0)["written"], json!(["sheet.blue.png", "sheet.json"]));
+}
+
+#[test]
+fn our_own_outputs_never_need_force() {
+    let mishaps: [fn(&Project); 8] = [
+        |project| project.remove("sheet.json"),
+        |project| project.write("sheet.json", &project.read("sheet.json")[..40]),
+        |project| {
+            ["sheet.png", "sheet.red.png"].into_iter().for_each(|image| optimise(project, image));
+            let mut sorted = project.atlas();
+            sorted.sort_all_objects();
+            project.write("sheet.json", sorted.to_string());
+        },
+        |project| {
+            // Only one side of the conflict lists each team.
+            ["sheet.png", "sheet.red.png", "sheet.blue.png"].into_iter().for_each(|image| optimise(project, image));
+            let [ours, theirs] = ["red", "blue"].map(|team| project.read("sheet.json").replace(team, "gone"));
+            project.write("sheet.json", format!("<<<<<<< ours\n{ours}=======\n{theirs}>>>>>>> theirs\n"));
+        },
+        |project| project.write("sheet.json", project.read("sheet.json").replace("red", "gone")),
+        |project| ["sheet.json", "sheet.png", "sheet.css"].into_iter().for_each(|file| project.remove(file)),
+        |project| project.write("sheet.png", "damaged"),
+        |project| {
+            for file in ["sheet.json", "sheet.png", "sheet.red.png", "sheet.css"] {
+                project.write(file, "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n");
+            }
+        },
+    ];
+    for (index, mishap) in mishaps.into_iter().enumerate() {
+        let project = packed();
+        mishap(&project);
+        project.art("new.png", &noise(1, 16, 16));
+        let said = project.attempt("pack");
+        assert_eq!(said.code, 0, "mishap {index}: {}", said.stderr);
+        project.run("check", 0);
+    }
+}
+
+#[test]
+fn force_replaces_no_input_and_no_drawing() {
+    let project = packed();
+    project.refuses("pack --force --name palette", &["palette.json", "input"]);
+    project.art("other.png", &noise(1, 16, 16));
+    project.refuses("pack --force --name unit --out source", &["source/unit.png", "among the art"]);
+    project.refuses("preview --force --html bakesheet.json", &["bakesheet.json"]);
+    project.refuses("preview --force --html source/unit.png", &["among the art"]);
+    project.refuses("diff --force sheet.png sheet.red.png --image sheet.blue.png", &["sheet.blue.png"]);
+}
+
+fn migrating() -> Project {
+    let project = Project::new();
+    project.write("public/units.png", png(&noise(1, 32, 16)));
+    project.write("public/units.json", FLAT_ATLAS);
+    project.run("init --from public/units.json", 0);
+    project
+}
+
+#[test]
+fn a_games_sheet_gives_way_only_once_every_frame_is_drawn() {
+    let project = migrating();
+    let words = ["public/units.png", "public/units.json", "bakesheet unpack", "--force"];
+    project.refuses("pack", &words);
+    project.art("a.png", &noise(2, 16, 16));
+    project.refuses("pack", &words);
+    project.refuses("pack source --name units --out public", &["bakesheet.json"]);
+    project.art("b.png", &noise(3, 16, 16));
+    project.run("pack", 0);
+}
+
+#[test]
+fn an_unpacked_frame_is_not_taken_for_a_sheet() {
+    let project = migrating();
+    project.run("unpack public/units.json --out source", 0);
+    project.refuses("pack source --name a --out source", &["source/a.png"]);
+}
+
+#[test]
+fn another_tools_atlas_gives_way_only_to_its_own_format() {
+    let project = Project::with_spec(json!({"exports": "libgdx"}));
+    project.art("walk_0.png", &noise(1, 16, 16));
+    project.write("sheet.png", png(&noise(2, 16, 16)));
+    let region = json!({"frame": {"x": 0, "y": 0, "w": 16, "h": 16}});
+    project.write("sheet.json", json!({"frames": {"walk_0": region}, "meta": {"image": "sheet.png"}}).to_string());
+    project.refuses("pack", &["sheet.json", "sheet.png"]);
+
+    project.remove("sheet.json");
+    let gdx = |name: &str| format!("sheet.png\nsize: 16, 16\n{name}\n  bounds: 0, 0, 16, 16\n  index: 0\n");
+    project.write("sheet.atlas", gdx("run"));
+    project.refuses("pack", &["sheet.atlas", "sheet.png"]);
+    project.write("sheet.atlas", gdx("walk"));
+    project.run("pack", 0);
+}
+
+#[test]
+fn a_saved_file_replaces_only_one_of_its_kind() {
+    let project = packed();
+    let kinds = [
+        ("preview --html", "preview.html", 0),
+        ("diff sheet.png sheet.red.png --html", "diff.html", 1),
+        ("diff sheet.png sheet.red.png --image", "diff.png", 1),
+    ];
+    project.write("ui.json", "{}");
+    for (command, file, code) in kinds {
+        project.run(&format!("{command} {file}"), code);
+    }
+    optimise(&project, "diff.png");
+    project.write("preview.html", project.read("preview.html").replace('\n', "\r\n"));
+    project.art("unit.png", &solid(0x3a3a3a));
+    project.palette(json!({"teams": {"red": "#c03028"}}));
+    project.pack();
+    for (command, own, code) in kinds {
+        for other in ["ui.json", "preview.html", "diff.html", "diff.png"].into_iter().filter(|&other| other != own) {
+            project.refuses(&format!("{command} {other}"), &[other, "--force"]);
+        }
+        project.run(&format!("{command} {own}"), code);
+    }
+
+    let mut drawn_on = project.image("diff.png");
+    drawn_on.put_pixel(100, 100, crate::kit::color(0xff0000));
+    project.write("diff.png", png(&drawn_on));
+    project.refuses("diff sheet.png sheet.red.png --image diff.png", &["--force"]);
+    project.run("diff sheet.png sheet.red.png --image diff.png --force", 1);
+    project.run("preview --html ui.json --force", 0);
+}
+
+#[test]
+fn a_report_replaces_an_earlier_one_even_without_its_marks() {
+    let project = packed();
+    for seed in 0..3 {
+        project.art("unit.png", &noise(seed, 16, 16));
+        project.run("check --report report", 1);
+        // As version 0.1 wrote them.
+        for file in ["report/sheet-diff.md", "report/sheet-diff.html"].into_iter().filter(|_| seed == 1) {
+            let text = project.read(file);
+            let is_mark = |line: &&str| line.starts_with("<!-- bakesheet") || line.contains(r#"name="generator""#);
+            assert_eq!(text.lines().filter(is_mark).count(), 1);
+            project.write(file, text.split_inclusive('\n').filter(|line| !is_mark(line)).collect::<String>());
+        }
+    }
+    project.write("report/sheet-diff.md", "### My notes");
+    project.refuses("check --report report", &["sheet-diff.md", "--force"]);
+}
+
+#[test]
+fn the_summary_tells_of_lost_art_and_skipped_kinds() {
+    let project = Project::with_spec(json!({"frames": ["hero", "coin"]}));
+    project.art("hero.png", &noise(1, 16, 16));
+    project.pack();
+    project.remove("source/hero.png");
+    ["a.psd", "b.PSD", "c.jpg"].into_iter().for_each(|file| project.write(&format!("source/{file}"), "art"));
+    let said = project.run("pack", 0).stdout;
+    assert!(said.contains("placeholders replace the art of 1 frame: hero\n"), "{said}");
+    assert!(said.contains("skipped 1 .jpg file and 2 .psd files"), "{said}");
+}
