@@ -1,49 +1,75 @@
 //! Globs over paths under `source`: `*` stays within a folder, and `**` crosses folders.
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use globset::{Candidate, Glob, GlobBuilder, GlobSet};
 
+use super::glob_index::GlobIndex;
 use crate::diagnostic::{Diagnostic, Span, words};
 
 const MOST_GLOBS: usize = 10_000;
+/// A `GlobSet` takes memory by the square of its size, so a long list is cut into small sets.
+const GLOBS_PER_SET: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub struct Globs {
     /// Each glob's text, with the place of the pattern that it came from.
     pub written: Vec<(String, Span)>,
-    set: GlobSet,
+    sets: Vec<GlobSet>,
+    /// Tells which sets to try, if there are several.
+    index: Option<Box<GlobIndex>>,
 }
 
 impl Globs {
     pub(super) fn new(written: Vec<(String, Span)>, place: &Span) -> Result<Self, Diagnostic> {
-        let too_many =
-            || Diagnostic::error("limit", "there are too many globs here").at(place).with_help("use `*` for a range");
+        let limit = |message: String| Diagnostic::error("limit", message).at(place).with_help("use `*` for a range");
         if written.len() > MOST_GLOBS {
-            return Err(too_many());
+            let (count, most) = (words::number(written.len()), words::number(MOST_GLOBS));
+            return Err(limit(format!("there are {count} globs here, and the limit is {most}")));
         }
-        let mut set = GlobSetBuilder::new();
-        for (text, span) in &written {
-            let plain = with_lowercase_extension(text.trim_start_matches("./").trim_end_matches('/'));
-            let glob = GlobBuilder::new(&plain).literal_separator(true).backslash_escape(false).build();
-            set.add(glob.map_err(|error| {
-                let cause = words::printable(&error.kind().to_string()).into_owned();
-                Diagnostic::error("pattern", format!("{} is not a valid glob: {cause}", words::quoted(text)))
-                    .at(span)
-                    .with_help("write `\\\\[` for a real bracket")
-            })?);
-        }
-        Ok(Self { set: set.build().map_err(|_| too_many())?, written })
+        let globs: Vec<Glob> = written.iter().map(|(text, span)| parse(text, span)).collect::<Result<_, _>>()?;
+        let sets: Result<Vec<GlobSet>, _> = globs.chunks(GLOBS_PER_SET).map(GlobSet::new).collect();
+        let sets = sets.map_err(|_| limit("the globs here are too long".to_owned()))?;
+        let index = (sets.len() > 1).then(|| Box::new(GlobIndex::new(globs.iter().map(Glob::glob), GLOBS_PER_SET)));
+        Ok(Self { written, sets, index })
     }
 
-    /// The indexes into `written` of the globs that match. An extension's case never matters.
+    /// The indexes into `written` of the globs that match, sorted. An extension's case never matters.
     pub fn matching(&self, path: &str) -> Vec<usize> {
-        self.set.matches(with_lowercase_extension(path))
+        let path = with_lowercase_extension(path);
+        let candidate = Candidate::new(&path);
+        let mut found = Vec::new();
+        for set in self.sets_to_try(&path) {
+            found.extend(self.sets[set].matches_candidate(&candidate).iter().map(|glob| set * GLOBS_PER_SET + glob));
+        }
+        found
     }
 
     /// Whether a glob matches `path` or a folder that it is in.
     pub fn covers(&self, path: &str) -> bool {
         let mut with_folders = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
-        !self.set.is_empty() && with_folders.any(|path| self.set.is_match(with_lowercase_extension(path)))
+        !self.sets.is_empty() && with_folders.any(|path| self.is_match(path))
     }
+
+    fn is_match(&self, path: &str) -> bool {
+        let path = with_lowercase_extension(path);
+        self.sets_to_try(&path).into_iter().any(|set| self.sets[set].is_match(&path))
+    }
+
+    fn sets_to_try(&self, path: &str) -> Vec<usize> {
+        match &self.index {
+            Some(index) => index.candidates(path),
+            None => (0..self.sets.len()).collect(),
+        }
+    }
+}
+
+fn parse(text: &str, span: &Span) -> Result<Glob, Diagnostic> {
+    let plain = with_lowercase_extension(text.trim_start_matches("./").trim_end_matches('/'));
+    GlobBuilder::new(&plain).literal_separator(true).backslash_escape(false).build().map_err(|error| {
+        let cause = words::printable(&error.kind().to_string()).into_owned();
+        Diagnostic::error("pattern", format!("{} is not a valid glob: {cause}", words::quoted(text)))
+            .at(span)
+            .with_help("write `\\\\[` for a real bracket")
+    })
 }
 
 fn with_lowercase_extension(path: &str) -> String {

@@ -3,6 +3,7 @@
 mod claims;
 mod fields;
 mod glob;
+mod glob_index;
 pub mod json;
 pub mod json_lines;
 pub mod name;

@@ -11,6 +11,7 @@ mod exports_web;
 mod faults;
 mod findings;
 mod formats;
+mod globs;
 mod help;
 mod house;
 mod indexed;
