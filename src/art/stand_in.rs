@@ -31,6 +31,7 @@ impl Studio<'_> {
                 team: draft.recipe.team == Some(true),
                 glyph: draft.recipe.glyph,
                 color: draft.recipe.glyph_color,
+                background: draft.recipe.glyph_background,
                 step: None,
                 tile: None,
             })

@@ -60,6 +60,7 @@ fn placeholder() -> Value {
     let rows = [
         ("glyph", "The drawing. Default: one that the frame's name suggests.", choice(Glyph::NAMES)),
         ("color", "Its colour: hex digits or a shared name.", text()),
+        ("background", "A colour that fills the drawing's clear pixels. Default: none.", text()),
     ];
     either([choice(Glyph::NAMES), json!({"type": "string", "pattern": r"\{.+\}"}), record(PLACEHOLDER_KEYS, rows)])
 }

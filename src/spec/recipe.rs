@@ -13,7 +13,7 @@ pub const KEYS: &[&str] = &[
     "transparent", "swap", "flip", "rotate", "team", "pivot", "placeholder", "lints",
 ];
 
-pub const PLACEHOLDER_KEYS: &[&str] = &["glyph", "color"];
+pub const PLACEHOLDER_KEYS: &[&str] = &["glyph", "color", "background"];
 
 /// Degrees clockwise, by quarter turns.
 pub const ROTATIONS: [u32; 4] = [0, 90, 180, 270];
@@ -49,6 +49,7 @@ pub struct Recipe {
     pub pivot: Option<[f64; 2]>,
     pub glyph: Option<Glyph>,
     pub glyph_color: Option<Rgba>,
+    pub glyph_background: Option<Rgba>,
     pub lints: LintLevels,
     /// For an entry with no `name`: each option's key, and a hash of what it says.
     pub options: Vec<(String, u128)>,
@@ -96,9 +97,13 @@ impl Recipe {
         };
         if let Some(node) = fields.get("placeholder") {
             let fields = node.is_object().then(|| Fields::new(node, PLACEHOLDER_KEYS, cx.report)).flatten();
-            let (glyph, color) = fields.map_or((Some(node), None), |fields| (fields.get("glyph"), fields.get("color")));
+            let [glyph, color, background] = fields
+                .map_or([Some(node), None, None], |fields| ["glyph", "color", "background"].map(|key| fields.get(key)));
             recipe.glyph = glyph.and_then(|node| cx.report.take(cx.reader.choice(node, bound, Glyph::NAMES)));
             recipe.glyph_color = read_color(color, bound, cx);
+            let background =
+                background.and_then(|node| cx.report.take(cx.palette.colors.read_one(node, bound, &mut cx.reader)));
+            recipe.glyph_background = background.map(|(color, _)| color);
         }
         Some(Self { origin: origin?, slice: slice?, size: size?, ..recipe })
     }

@@ -22,6 +22,7 @@ mod lints;
 mod odd_images;
 mod outputs;
 mod overwriting;
+mod placeholders;
 mod preview;
 mod projects;
 mod properties;

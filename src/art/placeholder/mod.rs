@@ -38,6 +38,8 @@ pub struct Subject<'a> {
     pub glyph: Option<Glyph>,
     /// The spec's own choice of colour.
     pub color: Option<Rgba>,
+    /// Fills the pixels that the drawing leaves clear.
+    pub background: Option<Rgba>,
     /// Its place in the first animation that plays it.
     pub step: Option<Step<'a>>,
     /// Its place in the first autotile map that holds it.
@@ -91,7 +93,21 @@ pub fn draw(subjects: &[Subject<'_>], inks: &Inks<'_>) -> Vec<Image> {
         let twin = image.unwrap_or_else(|| render(plan, &inks.ramp));
         Some(register.set_apart(twin, print)).filter(|_| plan.subject.wanted)
     };
-    plans.iter().zip(drafts).filter_map(settle).collect()
+    let mut images: Vec<Image> = plans.iter().zip(drafts).filter_map(settle).collect();
+    // Last, so that a background changes no drawing.
+    for (image, subject) in images.iter_mut().zip(subjects.iter().filter(|subject| subject.wanted)) {
+        fill_background(image, subject, &inks.ramp);
+    }
+    images
+}
+
+fn fill_background(image: &mut Image, subject: &Subject<'_>, ramp: &[Rgba]) {
+    let Some(color) = subject.background.filter(|color| color.is_visible()) else { return };
+    let is_team_color = subject.team && ramp.contains(&color.opaque());
+    let color = if is_team_color { color } else { paint::off_ramp(color, ramp).with_alpha(color.alpha()) };
+    for pixel in image.pixels_mut().iter_mut().filter(|pixel| !pixel.is_visible()) {
+        *pixel = color;
+    }
 }
 
 fn render(plan: &Plan<'_>, ramp: &[Rgba]) -> Image {

@@ -14,7 +14,17 @@ fn inks() -> Inks<'static> {
 }
 
 fn subject(name: &str, size: Size) -> Subject<'_> {
-    Subject { name, wanted: true, size, team: false, glyph: None, color: None, step: None, tile: None }
+    Subject {
+        name,
+        wanted: true,
+        size,
+        team: false,
+        glyph: None,
+        color: None,
+        background: None,
+        step: None,
+        tile: None,
+    }
 }
 
 fn glyphs(names: &[&str]) -> Vec<Glyph> {
