@@ -1,5 +1,6 @@
 //! Measures the release binary, and prints ratios from this one run. See docs/speed.md.
 
+mod growth;
 mod kit;
 mod peers;
 mod scenarios;
@@ -32,6 +33,9 @@ const SCENARIOS: &[(&str, Scenario)] = &[
     ("git", peers::git),
     ("repack", scenarios::repack),
     ("scale", scenarios::scale),
+    ("globs", growth::globs),
+    ("entries", growth::entries),
+    ("paths", growth::paths),
     ("diff", scenarios::diff),
     ("layers", scenarios::layers),
     ("variants", scenarios::variants),
