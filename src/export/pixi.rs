@@ -12,6 +12,9 @@ use crate::syntax::json::string;
 
 const ENDING: &str = "pixi.json";
 
+/// A game may load any page first, so each page's file links to all the others. That grows by the square of the pages.
+const MOST_LINKS: usize = 4_000_000;
+
 /// Assigning to this key changes an object's prototype.
 const PROTOTYPE: &str = "__proto__";
 
@@ -33,6 +36,7 @@ struct Contents<'a> {
 
 pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
     let atlas = &job.sheet.atlas;
+    check_links(job)?;
     entries::refuse_reserved_frames(job, &[PROTOTYPE])?;
     if atlas.anims.contains_key(PROTOTYPE) {
         let cause = format!("cannot hold an animation called `{PROTOTYPE}`, a name that its loader reserves");
@@ -47,9 +51,29 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
     }
     let walls = job.export.options.forge_walls.as_ref().map(|map| forge_walls(job, map)).transpose()?;
     let walls = walls.as_deref().unwrap_or_default();
-    let each =
-        job.sheet.atlas.looks().flat_map(|look| pages.iter().enumerate().map(move |(page, on_it)| (look, page, on_it)));
-    Ok(each.map(|(look, page, on_it)| job.file(page, look, ENDING, on_it.text(job, page, look, walls))).collect())
+    let mut files = Vec::new();
+    for look in atlas.looks() {
+        let links: Vec<String> =
+            (0..pages.len()).map(|page| string(&names::file(&job.sheet.name, page, look, ENDING))).collect();
+        for (page, contents) in pages.iter().enumerate() {
+            files.push(job.file(page, look, ENDING, contents.text(job, page, look, walls, &links)));
+        }
+    }
+    Ok(files)
+}
+
+fn check_links(job: &Job<'_>) -> Result<(), Diagnostic> {
+    let (pages, looks) = (job.sheet.atlas.pages.len(), job.sheet.atlas.looks().count());
+    let links = pages.saturating_mul(pages.saturating_sub(1)).saturating_mul(looks);
+    if links <= MOST_LINKS {
+        return Ok(());
+    }
+    let [pages, links, limit] = [pages, links, MOST_LINKS].map(words::number);
+    let message = format!(
+        "the pixi export links each of {pages} pages to all the others: {links} links in all, and the limit is {limit}"
+    );
+    let help = "raise `max_size` to get fewer pages, choose fewer `variants`, or split the sheet";
+    Err(Diagnostic::error("limit", message).at(&job.export.span).with_help(help))
 }
 
 impl<'a> Contents<'a> {
@@ -75,7 +99,8 @@ impl<'a> Contents<'a> {
         Self { anims: anims.collect(), entries }
     }
 
-    fn text(&self, job: &Job<'_>, page: usize, look: Option<&str>, walls: &[Entry<'_>]) -> String {
+    /// `links` holds the file name of every page, as JSON.
+    fn text(&self, job: &Job<'_>, page: usize, look: Option<&str>, walls: &[Entry<'_>], links: &[String]) -> String {
         let prefix = look.filter(|_| job.export.options.prefix_variants);
         let named = |name: &str| prefix.map_or_else(|| name.to_owned(), |prefix| format!("{prefix}/{name}"));
         let line = |name: &str, entry: &Entry<'_>| json::keyed(name, entry, &json::pivot("anchor", entry.region));
@@ -92,8 +117,7 @@ impl<'a> Contents<'a> {
         let once = self.anims.iter().filter(|(_, looping, _)| !looping).map(|(name, ..)| string(&named(name)));
         meta.push(member("play_once", json::array(2, once)));
         if pages.len() > 1 {
-            let others = (0..pages.len()).filter(|&other| other != page);
-            let others = others.map(|other| string(&names::file(&job.sheet.name, other, look, ENDING)));
+            let others = links[..page].iter().chain(&links[page + 1..]);
             meta.push(member("related_multi_packs", json::row(others)));
         }
         json::document([

@@ -213,3 +213,16 @@ fn an_animation_on_two_pages_is_refused_only_where_it_cannot_play() {
     project.run("pack --export phaser --export libgdx --export css", 0);
     assert!(project.read("sheet.css").lines().any(|line| line.contains("50%, 100%") && line.contains("--sheet-page1")));
 }
+
+#[test]
+fn pixi_pages_link_to_each_other_up_to_a_limit() {
+    let spec =
+        |pages: usize| json!({"cell": 1, "max_size": 1, "frames": [format!("f{{1..{pages}}}")], "exports": ["pixi"]});
+    let project = packed(spec(3));
+    assert_eq!(
+        read(&project, "sheet.page1.red.pixi.json")["meta"]["related_multi_packs"],
+        json!(["sheet.red.pixi.json", "sheet.page2.red.pixi.json"])
+    );
+    project.spec(spec(1156));
+    project.refuses("pack", &["1,156 pages", "4,005,540 links", "4,000,000", "bakesheet.json:"]);
+}

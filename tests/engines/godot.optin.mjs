@@ -33,6 +33,7 @@ test("SpriteFrames keeps pixels, names, timing and pivots through trim and pages
   const frames = [{ name: "class", pivot: [0.25, 1] }, { files: "**/*.png" }];
   const anims = {
     'go\\\\ "on"': { frames: ["class", "self"], durations: [100, 250] },
+    blink: { frames: ["self", "self", "class"], durations: [16, 16, 20000], fps: 0.15 },
     once: { frames: ["self", "class"], fps: 5, loop: false },
   };
   const project = packed(t, { layout: "tight", trim: true, max_size: 14, frames, anims, exports: ["godot"] }, art);
@@ -47,7 +48,7 @@ test("SpriteFrames keeps pixels, names, timing and pivots through trim and pages
   const timing = Object.keys(project.atlas.anims).map((wanted) => loaded.find(({ name }) => name === wanted));
   assert.deepEqual(
     timing.map(({ loop, steps }) => [loop, ...steps.map(({ frame, ms }) => `${frame} ${ms}`)]),
-    [[true, "class 100", "self 250"], [false, "self 200", "class 200"]],
+    [[true, "class 100", "self 250"], [true, "self 16", "self 16", "class 20000"], [false, "self 200", "class 200"]],
   );
 });
 

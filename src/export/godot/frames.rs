@@ -1,11 +1,15 @@
 //! `SpriteFrames`: every animation, and a one-step animation for each frame that is in none.
 
 use super::string;
+use crate::art::Anim;
 use crate::atlas::Region;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::export::Job;
 use crate::pixels::Rect;
+
+/// Godot raises a smaller relative duration to this.
+const LEAST_LENGTH: f64 = 0.01;
 
 /// All that follows the list of textures.
 pub(super) fn body(job: &Job<'_>) -> Result<String, Diagnostic> {
@@ -14,10 +18,8 @@ pub(super) fn body(job: &Job<'_>) -> Result<String, Diagnostic> {
     let mut animations = Vec::new();
     for anim in &art.anims {
         anim.frames.iter().for_each(|&frame| is_still[frame] = false);
-        // Godot's durations are multiples of one frame at the animation's speed.
-        let length = |step: usize| anim.durations.as_ref().map_or(1.0, |ms| f64::from(ms[step]) * anim.fps / 1000.0);
-        let steps = anim.frames.iter().enumerate().map(|(step, &frame)| (frame, length(step)));
-        animations.push(animation(&anim.name, anim.fps, anim.looping, steps));
+        let (speed, lengths) = timing(anim);
+        animations.push(animation(&anim.name, speed, anim.looping, anim.frames.iter().copied().zip(lengths)));
     }
     for (index, frame) in art.frames.iter().enumerate().filter(|&(index, _)| is_still[index]) {
         if atlas.anims.contains_key(&frame.name) {
@@ -28,6 +30,17 @@ pub(super) fn body(job: &Job<'_>) -> Result<String, Diagnostic> {
     }
     let textures: String = atlas.frames.iter().enumerate().map(|(id, (name, at))| texture(id, name, at)).collect();
     Ok(format!("{textures}[resource]\nanimations = [\n{}\n]\n", animations.join(",\n")))
+}
+
+/// The animation's speed, and each step's duration as a multiple of one frame at that speed.
+fn timing(anim: &Anim) -> (f64, Vec<f64>) {
+    let Some(durations) = &anim.durations else { return (anim.fps, vec![1.0; anim.frames.len()]) };
+    let times = || durations.iter().map(|&ms| f64::from(ms));
+    let shortest = times().fold(f64::INFINITY, f64::min);
+    if shortest * anim.fps / 1000.0 < LEAST_LENGTH {
+        return (1000.0 / shortest, times().map(|ms| ms / shortest).collect());
+    }
+    (anim.fps, times().map(|ms| ms * anim.fps / 1000.0).collect())
 }
 
 fn texture(id: usize, name: &str, region: &Region) -> String {
