@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use rayon::slice::ParallelSliceMut;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
@@ -155,6 +155,8 @@ pub struct Sources {
     pub holds_out: bool,
     /// Sorted by path.
     pub unread: Vec<UnreadFile>,
+    /// As seen from the current folder, and ignored ones too: one may be the atlas of a sheet among the art.
+    pub json_files: FxHashSet<PathBuf>,
     by_folded_stem: FxHashMap<String, Vec<usize>>,
 }
 
@@ -173,8 +175,13 @@ impl Sources {
         let mut problems = Vec::new();
         // For each folder on the way down, whether it is the output folder.
         let mut is_out: Vec<bool> = Vec::new();
-        let walk = WalkDir::new(root).follow_links(true).into_iter();
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry.path())) {
+        let walk = WalkDir::new(root).follow_links(true).into_iter().filter_entry(|entry| {
+            if entry.path().extension().is_some_and(|extension| extension == "json") {
+                sources.json_files.insert(name::tidy(entry.path()));
+            }
+            entry.depth() == 0 || !is_skipped(entry.path())
+        });
+        for entry in walk {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {
                     is_out.truncate(entry.depth());

@@ -8,6 +8,7 @@ pub enum Lint {
     Placeholder,
     UnusedSource,
     UnreadSource,
+    PackedSheet,
     NameCase,
     ShadowedSource,
     SkippedFrames,
@@ -16,6 +17,7 @@ pub enum Lint {
     RampInShared,
     NoRamp,
     SimilarTeams,
+    SimilarStates,
     OffPalette,
     Seam,
 }
@@ -39,6 +41,7 @@ impl Lint {
         ("placeholder", Self::Placeholder, LintLevel::Allow),
         ("unused-source", Self::UnusedSource, LintLevel::Warn),
         ("unread-source", Self::UnreadSource, LintLevel::Warn),
+        ("packed-sheet", Self::PackedSheet, LintLevel::Warn),
         ("name-case", Self::NameCase, LintLevel::Warn),
         ("shadowed-source", Self::ShadowedSource, LintLevel::Warn),
         ("skipped-frames", Self::SkippedFrames, LintLevel::Warn),
@@ -47,6 +50,7 @@ impl Lint {
         ("ramp-in-shared", Self::RampInShared, LintLevel::Warn),
         ("no-ramp", Self::NoRamp, LintLevel::Warn),
         ("similar-teams", Self::SimilarTeams, LintLevel::Warn),
+        ("similar-states", Self::SimilarStates, LintLevel::Warn),
         ("off-palette", Self::OffPalette, LintLevel::Allow),
         ("seam", Self::Seam, LintLevel::Allow),
     ];

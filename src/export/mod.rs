@@ -15,6 +15,8 @@ mod pixi;
 mod template;
 mod tiled;
 
+pub use pixelroot32::{rgb332, row_states};
+
 use crate::atlas::{Clip, names};
 use crate::bake::Sheet;
 use crate::diagnostic::{Diagnostic, Report, words};

@@ -137,6 +137,7 @@ fn finds(lint: Lint) -> &'static str {
         Lint::Placeholder => "A frame with no art yet.",
         Lint::UnusedSource => "An image that no frame uses.",
         Lint::UnreadSource => "A placeholder whose file is of a kind that is not read, such as hero.psd.",
+        Lint::PackedSheet => "A sheet that bakesheet wrote, packed again as art.",
         Lint::NameCase => "A file that matches its frame only if case is ignored.",
         Lint::ShadowedSource => "A file that hides another of the same name with other pixels.",
         Lint::SkippedFrames => "An animated file of which only the first frame is used.",
@@ -145,6 +146,7 @@ fn finds(lint: Lint) -> &'static str {
         Lint::RampInShared => "A neutral colour in a `team: false` frame.",
         Lint::NoRamp => "Team art with no neutral colour.",
         Lint::SimilarTeams => "Two teams that are hard to tell apart.",
+        Lint::SimilarStates => "Two states of a PixelRoot32 row that are equal in RGB332.",
         Lint::OffPalette => "A colour that the palette does not have.",
         Lint::Seam => "An edge of an autotile that does not meet its neighbours.",
     }

@@ -144,3 +144,44 @@ fn a_template_fails_at_its_own_line() {
     .refuses("pack", &["t.jinja", "64 MiB"]);
     template(&"x".repeat(70_000)).refuses("pack", &["t.jinja", "64 KiB"]);
 }
+
+#[test]
+fn no_step_is_shorter_than_godot_allows() {
+    let cases = [
+        (json!({"durations": [16, 16, 20000], "fps": 0.15}), "62.5", ["1.0", "1.0", "1250.0"]),
+        (json!({"durations": [50, 5, 100], "fps": 1}), "200.0", ["10.0", "1.0", "20.0"]),
+        (json!({"durations": [50, 10, 100], "fps": 1}), "1.0", ["0.05", "0.01", "0.1"]),
+    ];
+    for (mut anim, speed, lengths) in cases {
+        anim["frames"] = json!("*");
+        let project = exporting(json!("godot"), json!({"frames": ["{a,b,c}"], "anims": {"blink": anim}}));
+        project.pack();
+        let text = project.read("sheet.frames.tres");
+        let values = |key: &str| -> Vec<&str> {
+            text.split(key).skip(1).map(|rest| rest.split([',', '}']).next().unwrap()).collect()
+        };
+        assert_eq!(values("\"speed\": "), [speed]);
+        assert_eq!(values("\"duration\": "), lengths);
+    }
+}
+
+#[test]
+fn row_states_that_are_equal_in_rgb332_are_reported() {
+    let row = |off: u32, on: u32| {
+        device(json!({"rows": {"hp": ["off", "on"]}}), &[("off", stripes(8, &[off])), ("on", stripes(8, &[on]))])
+    };
+    for (off, on) in [(0xff0000, 0xe80000), (0x00ff00, 0x00e400), (0x0000ff, 0x0000c8)] {
+        assert_eq!(row(off, on).codes("pack", 0), ["similar-states"]);
+        assert!(row(off, on).codes("pack --allow similar-states", 0).is_empty());
+    }
+    for (off, on) in [(0xff0000, 0xd80000), (0x00ff00, 0x00dc00), (0x0000ff, 0x0000b8), (0xff0000, 0xff0000)] {
+        row(off, on).run("pack --deny warnings", 0);
+    }
+
+    let project = row(0xff0000, 0x00ff00);
+    project.palette(json!({"variants": {"flash": {"map": {"#00ff00": "#ff0000"}}}}));
+    project.run("pack --deny warnings", 0);
+    project.palette(json!({"variants": {"dusk": {"map": {"#00ff00": "#e80000"}}}}));
+    let said = project.run("pack --deny warnings", 1).stderr;
+    assert!(said.contains("`off` and `on` of the row `hp` look the same in `dusk`"), "{said}");
+}

@@ -81,3 +81,49 @@ fn an_unread_file_is_no_fault_if_it_is_exported_ignored_or_not_an_image() {
     }
     project.run("pack --deny warnings", 0);
 }
+
+/// A sheet of two pages and two teams, written among its own art.
+fn with_an_earlier_sheet() -> Project {
+    let project = Project::with_spec(json!({"out": "source/old", "max_size": 16}));
+    project.two_teams();
+    project.art("a.png", &solid(0x102030));
+    project.art("old/sheet.green.png", &solid(0x302010));
+    project.run("pack", 0);
+    project
+}
+
+#[test]
+fn every_image_of_an_earlier_sheet_is_reported() {
+    let project = with_an_earlier_sheet();
+    let reported = |spec| {
+        project.spec(spec);
+        let answer = project.json("pack --allow unused-source", 0);
+        let found = answer["diagnostics"].as_array().unwrap();
+        assert!(found.iter().all(|found| found["code"] == "packed-sheet"), "{answer}");
+        found.iter().map(|found| found["file"].as_str().unwrap().replace("source/old/", "")).collect::<Vec<_>>()
+    };
+    let all = ["", ".blue", ".page1", ".page1.blue", ".page1.red", ".red"].map(|middle| format!("sheet{middle}.png"));
+    assert_eq!(reported(json!({})), all);
+    assert_eq!(reported(json!({"ignore": "**/*.json"})), all);
+    assert_eq!(reported(json!({"frames": ["old/sheet", {"name": "twin", "copy": "old/sheet"}]})), ["sheet.png"]);
+    project.write("source/old/sheet.json", format!("<<<<<<< ours\n{}", project.read("source/old/sheet.json")));
+    assert_eq!(reported(json!({})), all);
+}
+
+#[test]
+fn a_sheet_may_be_packed_on_purpose_and_another_tools_is_art() {
+    let project = with_an_earlier_sheet();
+    let frames = json!([
+        {"from": "old/sheet.png"},
+        {"name": "red", "from": "old/sheet.red.png"},
+        {"name": "stack", "layers": ["old/sheet.blue.png", "a.png"]},
+        {"files": "**", "exclude": "old/sheet.*.png"},
+    ]);
+    project.spec(json!({"frames": frames}));
+    project.run("pack --deny packed-sheet", 0);
+
+    project.spec(json!({}));
+    project.run("pack --deny packed-sheet", 1);
+    project.write("source/old/sheet.json", r#"{"frames": {}, "meta": {"image": "sheet.png", "files": ["sheet.png"]}}"#);
+    project.run("pack --deny warnings", 0);
+}

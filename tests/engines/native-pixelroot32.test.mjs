@@ -22,10 +22,12 @@ function drawn(project, statements) {
   return run(
     project,
     `#include <cassert>
+    #include <graphics/ui/UISpriteRow.h>
     #include "sheet.h"
     using namespace sheet;
     int main() {
-      gfx::slots[0] = kPalette, gfx::slots[1] = palettes::kRed, gfx::slots[2] = palettes::kBlue;
+      gfx::setCustomPalette(kPalette);
+      gfx::slots[1] = palettes::kRed, gfx::slots[2] = palettes::kBlue;
       [[maybe_unused]] gfx::Renderer r;
       ${statements.join(";\n")};
     }`,

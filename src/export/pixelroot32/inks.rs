@@ -95,3 +95,10 @@ fn rgb565(color: Rgba) -> u16 {
     let scaled = |channel: u16, most: u16| (channel * most + 127) / 255;
     scaled(r, 31) << 11 | scaled(g, 63) << 5 | scaled(b, 31)
 }
+
+/// What the engine keeps of a colour in an ESP32's TFT buffer: the top 3, 3 and 2 bits of its RGB565 channels.
+pub fn rgb332(color: Rgba) -> u16 {
+    let wide = rgb565(color);
+    let (red, green, blue) = (wide >> 11, wide >> 5 & 63, wide & 31);
+    (red >> 2) << 5 | (green >> 3) << 2 | blue >> 3
+}

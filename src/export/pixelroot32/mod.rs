@@ -6,10 +6,12 @@ mod sprites;
 
 use super::code::{self, Case};
 use super::{File, Job};
+use crate::art::Frame;
 use crate::diagnostic::words::{count, quoted};
 use crate::diagnostic::{Diagnostic, Span, suggest};
 use crate::syntax::Wildcard;
 use inks::Inks;
+pub use inks::rgb332;
 use sprites::Sprite;
 
 /// How many states a `UISpriteRow` can have.
@@ -30,6 +32,14 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
     let sprites = sprites::pack(job, &inks, &rows)?;
     rows.iter().try_for_each(|row| row.check_states_differ(job, &sprites))?;
     Ok(vec![job.file(0, None, "h", header::write(job, &namespace, &inks, &sprites, &rows)?)])
+}
+
+/// The frames that a row lists, by index.
+pub fn row_states(frames: &[Frame], states: &[Wildcard]) -> Vec<usize> {
+    let matching = |state: &Wildcard| -> Vec<usize> {
+        (0..frames.len()).filter(|&frame| state.matches(&frames[frame].name)).collect()
+    };
+    states.iter().flat_map(matching).collect()
 }
 
 fn namespace(job: &Job<'_>) -> Result<String, Diagnostic> {
@@ -57,7 +67,7 @@ impl<'a> Row<'a> {
         for state in states {
             let found: Vec<usize> = match state.exact() {
                 Some(name) => all.get_index_of(name).into_iter().collect(),
-                None => all.keys().enumerate().filter(|(_, name)| state.matches(name)).map(|(at, _)| at).collect(),
+                None => row_states(&job.sheet.art.frames, std::slice::from_ref(state)),
             };
             if found.is_empty() {
                 let written = state.to_string();

@@ -3,6 +3,8 @@
 mod colors;
 mod files;
 mod seams;
+mod sheets;
+mod states;
 mod teams;
 
 use crate::art::{Art, Frame};
@@ -27,6 +29,7 @@ pub fn run(spec: &Spec, art: &Art, flags: &LintFlags, report: &mut Report) {
     let linter = Linter { spec, art, flags };
     report.extend(linter.unused_sources());
     report.extend(linter.unread_sources());
+    report.extend(linter.packed_sheets());
     report.extend(linter.usual_name_cases());
     report.extend(linter.name_cases());
     report.extend(linter.shadows());
@@ -35,6 +38,7 @@ pub fn run(spec: &Spec, art: &Art, flags: &LintFlags, report: &mut Report) {
     report.extend(linter.placeholders());
     report.extend(linter.ramp_mistakes());
     report.extend(linter.similar_teams());
+    report.extend(linter.similar_states());
     report.extend(linter.off_palette());
     report.extend(linter.seams());
 }

@@ -25,7 +25,13 @@ struct Sprite4bpp {
   uint8_t width, height, paletteSize;
 };
 
+// Stands for the engine's own palette. No test's art has these colours.
+inline constexpr uint16_t builtIn[16] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+// A 1 bpp sprite is drawn with this palette, which setting slot 0 does not change.
+inline const uint16_t* current = builtIn;
 inline const uint16_t* slots[8];
+
+inline void setCustomPalette(const uint16_t* table) { current = slots[0] = table; }
 
 inline void setSpriteCustomPaletteSlot(uint8_t slot, const uint16_t* table) { slots[slot] = table; }
 
@@ -33,7 +39,7 @@ inline void setSpriteCustomPaletteSlot(uint8_t slot, const uint16_t* table) { sl
 class Renderer {
  public:
   void drawSprite(const Sprite& s, int, int, Color tint) {
-    print(1, s, [&](int x, int y) { return s.data[y] >> (s.width - 1 - x) & 1 ? slots[0][int(tint)] : -1; });
+    print(1, s, [&](int x, int y) { return s.data[y] >> (s.width - 1 - x) & 1 ? current[int(tint)] : -1; });
   }
 
   void drawSprite(const Sprite2bpp& s, int, int, uint8_t slot, bool) {
@@ -64,23 +70,4 @@ class Renderer {
   }
 };
 
-namespace ui {
-
-// Draws each state as it is set.
-struct UISpriteRow {
-  int states = 0, unitsPerIcon = 1;
-
-  void setStateSprite(int state, const Sprite& s, Color tint) {
-    if (state == states++) Renderer().drawSprite(s, 0, 0, tint);
-  }
-
-  template <class S>
-  void setStateSprite(int state, const S& s, uint8_t slot) {
-    if (state == states++) Renderer().drawSprite(s, 0, 0, slot, false);
-  }
-
-  void setUnitsPerIcon(uint8_t units) { unitsPerIcon = units; }
-};
-
-}  // namespace ui
 }  // namespace pixelroot32::graphics
