@@ -140,7 +140,7 @@ fn finds(lint: Lint) -> &'static str {
         Lint::PackedSheet => "A sheet that bakesheet wrote, packed again as art.",
         Lint::NameCase => "A file that matches its frame only if case is ignored.",
         Lint::ShadowedSource => "A file that hides another of the same name with other pixels.",
-        Lint::SkippedFrames => "An animated file of which only the first frame is used.",
+        Lint::SkippedFrames => "An animated file with frames that no entry takes.",
         Lint::UnmatchedFilter => "A pattern in a swap's `only` or `except` that matches no frame.",
         Lint::NearRamp => "A colour in team art that just misses a neutral.",
         Lint::RampInShared => "A neutral colour in a `team: false` frame.",
