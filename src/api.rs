@@ -3,9 +3,9 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::commands::{self, Memory, Options, Run};
 use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::progress::Progress;
-use crate::project::{self, Memory, Options, Run};
 
 /// What [`pack`] did.
 #[derive(Clone, Debug, Default)]
@@ -57,7 +57,7 @@ impl std::error::Error for Error {}
 /// If the input is bad, a lint is denied, an output cannot be written, or it would replace a file that bakesheet did
 /// not write.
 pub fn pack(path: impl AsRef<Path>) -> Result<Packed, Error> {
-    let (sheets, warnings) = run(|run| project::pack::pack(&[path.as_ref().to_owned()], run))?;
+    let (sheets, warnings) = run(|run| commands::pack::pack(&[path.as_ref().to_owned()], run))?;
     let mut packed = Packed { warnings, ..Packed::default() };
     for sheet in sheets {
         packed.written.extend(sheet.written);
@@ -73,7 +73,7 @@ pub fn pack(path: impl AsRef<Path>) -> Result<Packed, Error> {
 ///
 /// If the input is bad or a lint is denied. Stale outputs are no error.
 pub fn check(path: impl AsRef<Path>) -> Result<Checked, Error> {
-    let (sheets, warnings) = run(|run| project::check::check(&[path.as_ref().to_owned()], None, run))?;
+    let (sheets, warnings) = run(|run| commands::check::check(&[path.as_ref().to_owned()], None, run))?;
     Ok(Checked { stale: sheets.into_iter().flat_map(|sheet| sheet.stale).map(|stale| stale.0).collect(), warnings })
 }
 

@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, process};
 
-use crate::atlas::foreign::Catalog;
 use crate::atlas::{Atlas, Record};
+use crate::codec::decoded::Reel;
+use crate::codec::file::{Decoded, FileKind};
+use crate::codec::png::banded::{Band, Format};
+use crate::commands::serve::request;
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span};
+use crate::import::Catalog;
 use crate::layout::{self, Item, Lock, Request, Set};
 use crate::limits;
 use crate::palette::{self, Palette};
-use crate::pixels::banded::{Band, Format};
-use crate::pixels::file::{Decoded, FileKind};
-use crate::pixels::reel::Reel;
-use crate::pixels::{Image, Rgba, Size};
-use crate::project::serve::request;
+use crate::raster::{Image, Rgba, Size};
 use crate::spec::{Overrides, Spec};
 use crate::syntax::{Bindings, Budget, Node, Reader, Value, Vars, json, text};
 

@@ -15,31 +15,38 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Each room imports only rooms above it; docs/architecture.md has the order.
+// Imports point one way; docs/architecture.md has the order.
 mod api;
-mod art;
 mod atlas;
 mod bake;
+mod cache;
 #[doc(hidden)]
 pub mod cli;
+mod codec;
+mod commands;
 mod diagnostic;
+mod diff;
 mod export;
+mod frames;
 mod fs;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzz;
+mod import;
 mod layout;
 mod limits;
-mod memo;
+mod lint;
 mod output;
 mod palette;
-mod pixels;
+mod placeholder;
+mod preview;
 mod progress;
-mod project;
-mod review;
+mod raster;
 mod schema;
+mod source;
 mod spec;
 mod syntax;
+mod web;
 
 pub use api::{Checked, Error, Packed, check, pack};
 pub use diagnostic::{Diagnostic, Level};

@@ -1,7 +1,7 @@
 //! The atlas of some art in some layout.
 
 use super::{Atlas, Clip, Page, Region, names};
-use crate::art::{Art, Cutouts};
+use crate::frames::{Art, Cutouts};
 use crate::layout::{Layout, Place};
 use crate::spec::Settings;
 

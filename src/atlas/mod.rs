@@ -1,9 +1,8 @@
 //! The atlas: the model behind `sheet.json`, and its JSON.
 
 mod describe;
-pub mod foreign;
 pub mod names;
-mod read;
+pub mod read;
 mod record;
 mod write;
 
@@ -11,7 +10,7 @@ use indexmap::IndexMap;
 
 pub use record::Record;
 
-use crate::pixels::{Image, Rect, Size};
+use crate::raster::{Image, Rect, Size};
 
 pub const VERSION: u32 = 1;
 

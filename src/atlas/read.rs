@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::{Atlas, Clip, Page, Region, VERSION};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::limits::{self, IMAGE_SIDE};
-use crate::pixels::{Rect, Size};
+use crate::raster::{Rect, Size};
 use crate::spec::{ATLAS_KEYS, USUAL_FPS};
 use crate::syntax::{Node, json, text};
 
@@ -93,7 +93,7 @@ fn read_tiles(node: &Node) -> Option<IndexMap<String, String>> {
     listed.or_else(|| each_member(node, |frame| frame.text().map(str::to_owned)).ok())
 }
 
-pub(super) fn read_size(node: &Node) -> Result<Size, Diagnostic> {
+pub fn read_size(node: &Node) -> Result<Size, Diagnostic> {
     Ok(Size::new(node.require("w")?.whole(1..=IMAGE_SIDE)?, node.require("h")?.whole(1..=IMAGE_SIDE)?))
 }
 

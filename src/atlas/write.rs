@@ -1,7 +1,7 @@
 //! Writes the atlas with one line for each frame and animation, so that git's diffs and merges stay small.
 
 use super::{Atlas, Clip, Page, Region, VERSION};
-use crate::pixels::Rect;
+use crate::raster::Rect;
 use crate::syntax::json::string;
 use crate::syntax::json_lines::{array, member, object, per_axis, row};
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Sheet;
-use crate::pixels::Rgba;
-use crate::pixels::recolor::{Changes, recolor};
+use crate::raster::Rgba;
+use crate::raster::recolor::{Changes, recolor};
 
 /// Some rows of a page.
 pub(super) struct Strip {

@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Sheet;
-use crate::art::Look;
+use crate::codec::png::banded::depth_for;
 use crate::diagnostic::{Diagnostic, words};
-use crate::pixels::Rgba;
-use crate::pixels::banded::depth_for;
+use crate::frames::Look;
+use crate::raster::Rgba;
 
 const MOST_COLORS: usize = 256;
 

@@ -1,18 +1,19 @@
 //! Composes, recolours and encodes pages. Nothing here touches the disk.
 
+mod band_cache;
 mod compose;
+mod encoder;
 mod index;
-mod oven;
-mod store;
 
-pub use oven::Oven;
-pub use store::BandStore;
+pub use band_cache::BandStore;
+pub use encoder::Oven;
 
-use crate::art::{Art, Cutouts, Look};
 use crate::atlas::Atlas;
+use crate::codec::png;
+use crate::frames::{Art, Cutouts, Look};
 use crate::layout::Layout;
-use crate::pixels::recolor::Changes;
-use crate::pixels::{Image, Rect, Size, png};
+use crate::raster::recolor::Changes;
+use crate::raster::{Image, Rect, Size};
 use crate::spec::{Packing, Settings};
 
 /// Art that has its places: all that outputs are made from.

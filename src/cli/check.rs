@@ -8,9 +8,9 @@ use super::console::{Answer, Console, argument};
 use super::flags::BuildFlags;
 use super::pack::headline;
 use super::style::{BAD, GOOD};
+use crate::commands::Options;
+use crate::commands::check::{Checked, Staleness, check};
 use crate::diagnostic::{Diagnostic, Report, words};
-use crate::project::Options;
-use crate::project::check::{Checked, Staleness, check};
 
 const EXAMPLES: &str = "\
 Examples:

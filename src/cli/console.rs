@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use serde_json::{Map, Value, json};
 
 use super::{Global, annotations, meter, render};
+use crate::commands::{Memory, Options, Run};
 use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
-use crate::project::{Memory, Options, Run};
 
 /// What a command has to say.
 #[derive(Default)]

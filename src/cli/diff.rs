@@ -8,11 +8,11 @@ use serde_json::json;
 use super::console::{Answer, Console};
 use super::flags::parse_size;
 use super::style::{BAD, GOOD, NOTABLE, QUIET, STRONG};
+use crate::commands::Options;
+use crate::commands::diff::{Saved, Sides, diff};
 use crate::diagnostic::{Report, words};
-use crate::pixels::Size;
-use crate::project::Options;
-use crate::project::diff::{Saved, Sides, diff};
-use crate::review::diff::{Comparison, Diff, Item, Section, Tone, markdown};
+use crate::diff::{Comparison, Diff, Item, Section, Tone, markdown};
+use crate::raster::Size;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
+use crate::commands::Options;
 use crate::diagnostic::{Lint, LintLevel};
 use crate::limits::IMAGE_SIDE;
-use crate::pixels::Size;
-use crate::project::Options;
-use crate::review::lint::LintFlags;
+use crate::lint::LintFlags;
+use crate::raster::Size;
 use crate::spec::{Format, LayoutKind, Overrides};
 
 #[derive(Args)]

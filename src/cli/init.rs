@@ -6,9 +6,9 @@ use clap::Args;
 
 use super::console::{Answer, Console, argument};
 use super::style::{GOOD, NOTABLE, STRONG};
+use crate::commands::Options;
+use crate::commands::init::{Basis, Drafted, init};
 use crate::diagnostic::{Report, words};
-use crate::project::Options;
-use crate::project::init::{Basis, Drafted, init};
 use crate::syntax::name;
 
 const EXAMPLES: &str = "\

@@ -7,9 +7,9 @@ use clap::Args;
 use super::console::{Answer, Console};
 use super::flags::BuildFlags;
 use super::style::{GOOD, NOTABLE, STRONG};
+use crate::commands::pack::{Packed, pack};
+use crate::commands::{Options, Summary};
 use crate::diagnostic::{Report, words};
-use crate::project::pack::{Packed, pack};
-use crate::project::{Options, Summary};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,9 +7,9 @@ use clap::Args;
 use super::console::{Answer, Console};
 use super::flags::BuildFlags;
 use super::pack::headline;
+use crate::commands::Options;
+use crate::commands::preview::preview;
 use crate::diagnostic::{Report, words};
-use crate::project::Options;
-use crate::project::preview::preview;
 
 const EXAMPLES: &str = "\
 Examples:

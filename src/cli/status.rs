@@ -8,8 +8,8 @@ use super::console::{Answer, Console};
 use super::flags::BuildFlags;
 use super::pack::headline;
 use super::style::{GOOD, NOTABLE};
+use crate::commands::status::{Status, status};
 use crate::diagnostic::{Report, words};
-use crate::project::status::{Status, status};
 
 const EXAMPLES: &str = "\
 Examples:

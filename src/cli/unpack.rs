@@ -6,9 +6,9 @@ use clap::Args;
 
 use super::console::{Answer, Console};
 use super::style::GOOD;
+use crate::commands::Options;
+use crate::commands::unpack::unpack;
 use crate::diagnostic::{Report, words};
-use crate::project::Options;
-use crate::project::unpack::unpack;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,9 +7,9 @@ use clap::Args;
 use super::console::{Answer, Console};
 use super::flags::BuildFlags;
 use super::style::{BAD, QUIET};
+use crate::commands::serve::Server;
+use crate::commands::watch::{Alarm, Outcome, watch};
 use crate::diagnostic::{Diagnostic, Report};
-use crate::project::serve::Server;
-use crate::project::watch::{Alarm, Outcome, watch};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -11,7 +11,7 @@ use super::{File, Job, phaser, step_times};
 use crate::atlas::Region;
 use crate::diagnostic::{Diagnostic, words};
 use crate::limits;
-use crate::pixels::Rect;
+use crate::raster::Rect;
 use crate::syntax::json::string;
 
 /// Every entry needs a duration. This is the one that Aseprite gives a new frame.

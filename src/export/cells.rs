@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::art::TileMap;
 use crate::bake::Sheet;
-use crate::pixels::{Rect, Rgba, Size};
+use crate::frames::TileMap;
+use crate::raster::{Rect, Rgba, Size};
 
 /// Cells sort in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

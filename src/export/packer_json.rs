@@ -2,7 +2,7 @@
 
 use super::entries::Entry;
 use crate::atlas::{Page, Region};
-use crate::pixels::Rect;
+use crate::raster::Rect;
 use crate::syntax::json::string;
 pub(super) use crate::syntax::json_lines::{array, document, member, object, row};
 

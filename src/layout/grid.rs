@@ -1,9 +1,9 @@
 //! The grid: declaration order, each frame in the first free block of cells, row by row.
 
-use super::board::Board;
+use super::cell_map::Board;
 use super::{Layout, Request};
 use crate::diagnostic::{Diagnostic, words};
-use crate::pixels::{Rect, Size};
+use crate::raster::{Rect, Size};
 
 /// How many of the latest pages are tried for a gap, so that very many pages stay near-linear.
 const OPEN_PAGES: usize = 16;

@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Diagnostic, SourceText, Span, words};
 use crate::limits::{FRAMES, IMAGE_SIDE};
-use crate::pixels::{Rect, Size};
+use crate::raster::{Rect, Size};
 use crate::syntax::{json, name};
 
 const HEADER: &str = "bakesheet-lock ";

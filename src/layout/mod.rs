@@ -1,21 +1,21 @@
 //! Sizes in, places out. Nothing here sees a pixel.
 
-mod board;
-mod bundles;
+mod cell_map;
 mod grid;
-mod kin;
 mod lock;
+mod page_groups;
 mod stable;
 mod tight;
+mod union_find;
 
 pub use grid::Grid;
-pub use kin::Kin;
 pub use lock::Lock;
 pub use stable::lock_from_places;
+pub use union_find::Kin;
 
 use crate::diagnostic::{Diagnostic, words};
 use crate::limits;
-use crate::pixels::{Rect, Size};
+use crate::raster::{Rect, Size};
 use crate::spec::{LayoutKind, Packing, Settings};
 
 /// What is to be arranged.

@@ -2,12 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::board::Board;
+use super::cell_map::Board;
 use super::grid::Spot;
 use super::lock::Claim;
 use super::{Grid, Layout, Lock, Place, Request};
 use crate::diagnostic::{Diagnostic, words};
-use crate::pixels::Size;
+use crate::raster::Size;
 use crate::syntax::name;
 
 const REFLOW: &str = "undo that change, or run `bakesheet pack --compact` to lay the sheet out anew";
@@ -138,7 +138,7 @@ mod tests {
     use super::*;
     use crate::diagnostic::{Report, SourceText};
     use crate::layout::{Item, Set};
-    use crate::pixels::Rect;
+    use crate::raster::Rect;
     use crate::spec::{Overrides, Spec};
     use crate::syntax::json;
 

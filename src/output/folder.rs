@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::{is_same_text, read, real_path};
 use crate::atlas::{Record, names};
+use crate::codec::png::{self, banded};
 use crate::diagnostic::{Report, SourceText};
 use crate::fs::Disk;
-use crate::pixels::{banded, png};
 use crate::syntax::{json, name, text};
 
 #[derive(Debug)]

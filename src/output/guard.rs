@@ -10,8 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::migration::old_sheet_files;
 use super::{Folder, read, real_path};
 use crate::atlas::Atlas;
+use crate::codec::file::rank_of;
 use crate::diagnostic::{Diagnostic, Level, Report, words};
-use crate::pixels::file::rank_of;
 use crate::spec::{FILE_NAME, PALETTE_FILE, Spec};
 use crate::syntax::{Globs, name};
 

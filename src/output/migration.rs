@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use crate::atlas::Atlas;
-use crate::atlas::foreign::{Catalog, Piece};
 use crate::diagnostic::{Report, SourceText};
+use crate::import::{Catalog, Piece};
 use crate::syntax::{json, name, text};
 
 /// Formats that a game's loader would not take one for another.

@@ -1,17 +1,17 @@
 //! Stages, writes, compares and cleans up files. Nothing here knows of frames.
 
-mod batch;
 mod folder;
+mod folder_lock;
 mod guard;
 mod migration;
-mod turn;
+mod transaction;
 
 use std::path::{Component, Path, PathBuf};
 
-pub use batch::Batch;
 pub use folder::Folder;
+pub use folder_lock::Turn;
 pub use guard::{Guard, SavedFile, SheetFiles};
-pub use turn::Turn;
+pub use transaction::Batch;
 
 use crate::limits;
 use crate::syntax::{name, text};

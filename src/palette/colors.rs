@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::files::Shelf;
 use crate::diagnostic::{Diagnostic, Report, Span, Stopped, suggest, words};
-use crate::pixels::Rgba;
+use crate::raster::Rgba;
 use crate::syntax::name::nfc;
 use crate::syntax::{Bindings, Fields, Node, Reader};
 

@@ -7,9 +7,10 @@ use anyhow::{Result, bail};
 use indexmap::IndexSet;
 
 use super::hex_list;
+use crate::codec::{file, png};
 use crate::diagnostic::{Diagnostic, SourceText, Span, words};
 use crate::limits;
-use crate::pixels::{Rgba, file, png};
+use crate::raster::Rgba;
 use crate::syntax::{name, text};
 
 const FORMATS: &str = "save it as a GIMP .gpl, Lospec .hex, JASC .pal, Paint.NET .txt or a PNG of swatches";

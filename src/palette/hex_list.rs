@@ -1,6 +1,6 @@
 //! The lines of a list of hex colours, in which a `#` may start a colour or a comment.
 
-use crate::pixels::Rgba;
+use crate::raster::Rgba;
 
 const SEPARATORS: [char; 4] = [' ', '\t', ';', ','];
 /// English words that are also three hex digits.

@@ -17,10 +17,10 @@ pub use colors::{Colors, NEAR_RAMP};
 pub use definitions::{KEYS as SWAP_KEYS, MATCHES};
 pub use swap::{ColorMap, Filter, Swap};
 
+use crate::cache::key_of;
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::limits;
-use crate::memo::key_of;
-use crate::pixels::Rgba;
+use crate::raster::Rgba;
 use crate::syntax::{Bindings, Budget, Fields, Node, Reader, Vars, json, name, text};
 use definitions::Resolver;
 use files::Shelf;

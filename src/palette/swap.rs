@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::pixels::Rgba;
+use crate::raster::Rgba;
 use crate::syntax::Wildcard;
 
 /// A colour as it was written: with an alpha of its own, or standing for any.

@@ -5,7 +5,7 @@ use super::files::{Shelf, is_palette_file};
 use super::{Colors, Team, read_members};
 use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::limits;
-use crate::pixels::Rgba;
+use crate::raster::Rgba;
 use crate::syntax::{Bindings, Fields, Node, Reader, Value};
 
 pub(super) fn read(

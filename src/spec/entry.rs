@@ -6,10 +6,10 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::origin::ORIGIN_KEYS;
-use super::{Context, Recipe, recipe};
+use super::{Context, Recipe, options};
+use crate::cache::key_of;
 use crate::diagnostic::{Diagnostic, Span, words};
 use crate::limits;
-use crate::memo::key_of;
 use crate::syntax::{Bindings, Fields, Globs, Node, name};
 
 #[derive(Debug)]
@@ -100,7 +100,7 @@ fn read(node: &Node, cx: &mut Context<'_>) -> Option<Entry> {
     if !node.is_object() {
         return cx.vital(Err(node.must_be("a list of names and of objects such as `{\"name\": \"hero\"}`")));
     }
-    let fields = Fields::new(node, recipe::KEYS, cx.report)?;
+    let fields = Fields::new(node, options::KEYS, cx.report)?;
     if let Some(files) = fields.get("files") {
         fields.forbid(&["name"], "with `files`, which names frames after their files", cx.report);
         let unbound = Bindings::new();

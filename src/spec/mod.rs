@@ -2,14 +2,14 @@
 
 mod anim;
 mod autotile;
+mod defaults;
 mod entry;
 mod export;
 mod glyph;
 mod mask;
+mod options;
 mod origin;
-mod recipe;
 mod settings;
-mod usual;
 
 use std::path::{Path, PathBuf};
 
@@ -19,13 +19,13 @@ pub use entry::{Entry, Named, Selection, Turn, too_many_frames};
 pub use export::{BIT_DEPTHS, Export, Format};
 pub use glyph::Glyph;
 pub use mask::TileKind;
+pub use options::{ALIGNS, FLIPS, KEYS as ENTRY_KEYS, PLACEHOLDER_KEYS, ROTATIONS, Recipe, Sizing};
 pub use origin::{FileRef, LAYER_KEYS, Layer, LayerChoice, Origin, SLICE_KEYS, Slice, SliceGrid};
-pub use recipe::{ALIGNS, FLIPS, KEYS as ENTRY_KEYS, PLACEHOLDER_KEYS, ROTATIONS, Recipe, Sizing};
 pub use settings::{LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings, USUAL_CELL, USUAL_NAME};
 
+use crate::cache::key_of;
 use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, Stopped};
 use crate::fs::Disk;
-use crate::memo::key_of;
 use crate::palette::Palette;
 use crate::syntax::{Bindings, Budget, Fields, Globs, Node, Reader, Vars, Wildcard, json, text};
 

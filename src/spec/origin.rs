@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use super::Context;
 use super::settings::{read_gap, read_size};
+use crate::codec::file::{EXTENSIONS, FileKind, rank_of};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::IMAGE_SIDE;
 use crate::palette::Swap;
-use crate::pixels::Size;
-use crate::pixels::file::{EXTENSIONS, FileKind, rank_of};
+use crate::raster::Size;
 use crate::syntax::{Bindings, Fields, Globs, Node, Wildcard};
 
 /// The keys that decide which pieces there are. Names count pieces anew for each value of the vars in them.

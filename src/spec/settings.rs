@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Format, usual};
+use super::{Format, defaults};
 use crate::diagnostic::{Diagnostic, Report, Span, Stopped};
 use crate::fs::Disk;
 use crate::limits::IMAGE_SIDE;
 use crate::palette::Palette;
-use crate::pixels::Size;
+use crate::raster::Size;
 use crate::syntax::{Fields, Node, name};
 
 pub const USUAL_NAME: &str = "sheet";
@@ -197,7 +197,7 @@ impl Settings {
         fits: fn(&Path) -> bool,
         report: &mut Report,
     ) -> Option<PathBuf> {
-        let found = report.take(usual::find(disk, folder, wanted, fits))??;
+        let found = report.take(defaults::find(disk, folder, wanted, fits))??;
         if !found.ends_with(wanted) {
             self.miscased.push((found.clone(), wanted));
         }

@@ -7,6 +7,8 @@ mod glob_index;
 pub mod json;
 pub mod json_lines;
 pub mod name;
+pub mod name_index;
+pub mod path_index;
 mod pattern;
 mod reader;
 pub mod text;

@@ -1,6 +1,7 @@
 //! Runs the real program in scratch folders, and reads its outputs with another decoder.
 
 mod animated;
+mod architecture;
 mod cases;
 mod declaring;
 mod derived;
@@ -13,7 +14,6 @@ mod findings;
 mod formats;
 mod globs;
 mod help;
-mod house;
 mod indexed;
 mod init;
 mod kit;

@@ -1,12 +1,12 @@
 //! `SpriteFrames`: every animation, and a one-step animation for each frame that is in none.
 
 use super::string;
-use crate::art::Anim;
 use crate::atlas::Region;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::export::Job;
-use crate::pixels::Rect;
+use crate::frames::Anim;
+use crate::raster::Rect;
 
 /// Godot raises a smaller relative duration to this.
 const LEAST_LENGTH: f64 = 0.01;

@@ -3,12 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::string;
-use crate::art::Anim;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::export::cells::{Cell, Cells, terrain_color, terrain_tiles};
 use crate::export::{Job, step_times};
-use crate::pixels::Size;
+use crate::frames::Anim;
+use crate::raster::Size;
 use crate::spec::TileKind;
 
 const PEERING_BITS: [&str; 8] = [

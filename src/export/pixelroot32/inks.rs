@@ -3,11 +3,11 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use crate::art::Frame;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{number, quoted};
 use crate::export::Job;
-use crate::pixels::Rgba;
+use crate::frames::Frame;
+use crate::raster::Rgba;
 
 pub(super) const ENTRIES: usize = 16;
 /// The value 0 is always clear.

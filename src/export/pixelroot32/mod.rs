@@ -6,9 +6,9 @@ mod sprites;
 
 use super::code::{self, Case};
 use super::{File, Job};
-use crate::art::Frame;
 use crate::diagnostic::words::{count, quoted};
 use crate::diagnostic::{Diagnostic, Span, suggest};
+use crate::frames::Frame;
 use crate::syntax::Wildcard;
 use inks::Inks;
 pub use inks::rgb332;

@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::export::Job;
 use crate::layout::Kin;
-use crate::pixels::{Image, Rgba, Size};
+use crate::raster::{Image, Rgba, Size};
 
 /// Entries of the colour table.
 type Colors = BTreeSet<u8>;

@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 
 use super::cells::{Cell, Cells, terrain_color, terrain_tiles};
 use super::{File, Job};
-use crate::art::TileMap;
 use crate::atlas::names;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
-use crate::pixels::Size;
+use crate::frames::TileMap;
+use crate::raster::Size;
 use crate::spec::TileKind;
 
 /// All of one page's tileset but its image, which differs by variant.

@@ -6,7 +6,7 @@ use quick_xml::escape::escape;
 
 use super::{Properties, Property, Tileset, WangSet};
 use crate::export::cells::Cells;
-use crate::pixels::Size;
+use crate::raster::Size;
 use crate::spec::TileKind;
 
 type Attributes<'a> = &'a [(&'a str, &'a dyn Display)];

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Layout, Place, Request};
 use crate::diagnostic::Diagnostic;
-use crate::pixels::Size;
+use crate::raster::Size;
 use search::Search;
 
 /// Padded items, each with its corner in the room of one page.

@@ -6,7 +6,7 @@ use super::Arrangement;
 use super::search::Search;
 use super::skyline::{ORDERS, Queue, Skyline};
 use crate::diagnostic::Diagnostic;
-use crate::layout::bundles::Bundle;
+use crate::layout::page_groups::Bundle;
 
 /// Each page takes as many whole animations as fit, and then single frames in the room that is left.
 pub(super) fn fill(search: &Search<'_>) -> Result<Vec<Arrangement>, Diagnostic> {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::Arrangement;
 use super::skyline::{ORDERS, Queue, Skyline, sorted};
 use crate::layout::Request;
-use crate::pixels::Size;
+use crate::raster::Size;
 
 const RULES: [Heuristic; 5] = [
     Heuristic::ContactPointRule,

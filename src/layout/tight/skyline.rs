@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 
 use super::Arrangement;
-use crate::pixels::Size;
+use crate::raster::Size;
 
 /// The key by which larger items come first.
 pub(super) type Order = fn(Size) -> (u64, u32);

@@ -1,0 +1,109 @@
+//! Layers and the groups around them.
+
+use std::iter;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::blend::Mode;
+use super::cel::Cel;
+use super::container::Header;
+use crate::codec::cursor::Cursor;
+use crate::diagnostic::words;
+use crate::limits;
+use crate::syntax::name::nfc;
+
+const VISIBLE: u16 = 1;
+const BACKGROUND: u16 = 8;
+const REFERENCE: u16 = 64;
+
+pub struct LayerInfo {
+    /// The names of its groups and its own, joined by `/`, in NFC.
+    pub path: String,
+    /// The layer's own eye and then that of each group around it, innermost first.
+    pub visible: Vec<bool>,
+    pub is_reference: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Image,
+    Group,
+    Tilemap { tileset: u32 },
+}
+
+pub struct Layer {
+    pub path: String,
+    pub kind: Kind,
+    /// The indexes of the groups around it, outermost first.
+    pub groups: Vec<usize>,
+    /// How many layers and groups lie under it in its own group.
+    pub rank: usize,
+    pub mode: Mode,
+    pub opacity: u8,
+    pub is_background: bool,
+    pub is_reference: bool,
+    is_visible: bool,
+}
+
+impl Layer {
+    pub fn read(mut chunk: Cursor, header: &Header, earlier: &[Self]) -> Result<Self> {
+        let (flags, kind, level) = (chunk.u16()?, chunk.u16()?, usize::from(chunk.u16()?));
+        chunk.take(4)?;
+        let (mode, [opacity, ..]) = (chunk.u16()?, chunk.array::<4>()?);
+        let name = chunk.text()?;
+        let kind = match kind {
+            0 => Kind::Image,
+            1 => Kind::Group,
+            2 => Kind::Tilemap { tileset: chunk.u32()? },
+            _ => bail!("its layer {} is of an unknown kind", words::quoted(&name)),
+        };
+
+        ensure!(earlier.len() <= u16::MAX.into(), "it is damaged: it has more layers than Aseprite can save");
+        ensure!(level <= limits::NESTING, "its groups are more than {} deep", limits::NESTING);
+        // The last layer and the groups around it: this one's groups, and then the layer or group just under it.
+        let trail: Vec<_> = earlier.last().map_or(Vec::new(), |last| [&last.groups[..], &[earlier.len() - 1]].concat());
+        let groups: Vec<_> = trail.iter().copied().take(level).filter(|&index| earlier[index].is_group()).collect();
+        let rank = trail.get(level).map_or(0, |&under| earlier[under].rank + 1);
+        ensure!(groups.len() == level, "it is damaged: its layer {} is in a group that it lacks", words::quoted(&name));
+        let path = groups.last().map_or(String::new(), |&group| format!("{}/", earlier[group].path)) + &name;
+        ensure!(
+            path.len() <= limits::NAME_BYTES,
+            "a layer's name, with its groups, is longer than {} bytes",
+            words::number(limits::NAME_BYTES)
+        );
+
+        let is_background = flags & BACKGROUND != 0 && kind != Kind::Group;
+        let blends = if kind == Kind::Group { header.composes_groups } else { !is_background };
+        let mode = Mode::numbered(if blends { mode } else { 0 })
+            .with_context(|| format!("its layer {} has an unknown blend mode", words::quoted(&path)))?;
+        Ok(Self {
+            path,
+            kind,
+            groups,
+            rank,
+            mode,
+            opacity: if blends && header.has_layer_opacity { opacity } else { 255 },
+            is_background,
+            is_reference: flags & REFERENCE != 0,
+            is_visible: flags & VISIBLE != 0,
+        })
+    }
+
+    pub fn is_group(&self) -> bool {
+        self.kind == Kind::Group
+    }
+
+    pub fn can_hold(&self, cel: &Cel) -> bool {
+        !self.is_group() && (self.kind == Kind::Image) == cel.tile_bits.is_none()
+    }
+}
+
+/// The layers that can be chosen.
+pub fn list(layers: &[Layer]) -> Vec<LayerInfo> {
+    let describe = |layer: &Layer| {
+        let groups = layer.groups.iter().rev().map(|&group| layers[group].is_visible);
+        let visible = iter::once(layer.is_visible).chain(groups).collect();
+        LayerInfo { path: nfc(layer.path.clone()), visible, is_reference: layer.is_reference }
+    };
+    layers.iter().filter(|layer| !layer.is_group()).map(describe).collect()
+}

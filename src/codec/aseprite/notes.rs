@@ -1,0 +1,79 @@
+//! Tags and slices.
+
+use anyhow::{Result, ensure};
+
+use crate::codec::cursor::Cursor;
+use crate::codec::decoded::{NamedSlice, SliceShape, Tag};
+use crate::diagnostic::words;
+use crate::limits;
+use crate::raster::Size;
+use crate::syntax::name::nfc;
+
+/// The two bits of a tag's direction.
+const REVERSE: u8 = 1;
+const PING_PONG: u8 = 2;
+
+const NINE_PATCH: u32 = 1;
+const HAS_PIVOT: u32 = 2;
+
+/// Takes the tags' steps out of `allowance`.
+pub fn read_tags(mut chunk: Cursor, frames: usize, allowance: &mut usize) -> Result<Vec<Tag>> {
+    let count = chunk.u16()?;
+    chunk.take(8)?;
+    let mut tags = Vec::new();
+    for _ in 0..count {
+        let (first, last, direction, repeat) = (chunk.u16()?, chunk.u16()?, chunk.u8()?, chunk.u16()?);
+        chunk.take(10)?;
+        let name = chunk.text()?;
+        let quoted = words::quoted(&name);
+        ensure!(first <= last && usize::from(last) < frames, "its tag {quoted} covers frames that it does not have");
+        ensure!(direction <= PING_PONG | REVERSE, "its tag {quoted} has an unknown direction");
+        let steps: Vec<_> = steps(first.into(), last.into(), direction, repeat.into()).take(*allowance + 1).collect();
+        ensure!(
+            steps.len() <= *allowance,
+            "with {quoted}, its tags play more than {} frames; lower their repeats",
+            words::number(limits::REFERENCES)
+        );
+        *allowance -= steps.len();
+        tags.push(Tag { name, steps, looping: repeat == 0 });
+    }
+    Ok(tags)
+}
+
+/// One turn of a loop, or all the repeats. Each way of a ping-pong is a repeat, and its ends are not doubled.
+fn steps(first: usize, last: usize, direction: u8, repeat: usize) -> impl Iterator<Item = usize> {
+    let span = last - first;
+    let bounces = direction & PING_PONG != 0 && span > 0;
+    let period = if bounces { 2 * span } else { span + 1 };
+    let length = match repeat {
+        0 => period,
+        _ if bounces => repeat * span + 1,
+        _ => repeat * period,
+    };
+    (0..length).map(move |step| {
+        let offset = span - span.abs_diff(step % period);
+        if direction & REVERSE == 0 { first + offset } else { last - offset }
+    })
+}
+
+pub fn read_slice(mut chunk: Cursor, frames: usize) -> Result<NamedSlice> {
+    let (count, flags, _) = (chunk.u32()?, chunk.u32()?, chunk.u32()?);
+    let name = nfc(chunk.text()?);
+    let mut keys = Vec::new();
+    for _ in 0..count {
+        let (frame, corner) = (chunk.u32()? as usize, [chunk.i32()?, chunk.i32()?]);
+        let size = Size::new(chunk.u32()?, chunk.u32()?);
+        if flags & NINE_PATCH != 0 {
+            chunk.take(16)?;
+        }
+        let pivot = if flags & HAS_PIVOT == 0 { None } else { Some([chunk.i32()?, chunk.i32()?]) };
+        ensure!(
+            size.fits_in(Size::square(limits::IMAGE_SIDE)),
+            "its slice {} is {size}, and the limit is {} px a side",
+            words::quoted(&name),
+            words::number(limits::IMAGE_SIDE)
+        );
+        keys.push((frame, (size.area() > 0).then_some(SliceShape { corner, size, pivot })));
+    }
+    Ok(NamedSlice::new(name, keys, frames))
+}

@@ -1,0 +1,118 @@
+//! Plays the patches of a GIF, APNG or WebP onto a canvas, as a browser does.
+
+use anyhow::Result;
+
+use super::decoded::{Notes, Reel};
+use crate::raster::{Image, Rect, Size};
+
+/// Browsers show a frame that asks for this long, or less, for [`DEFAULT_DELAY_MS`].
+const TOO_SHORT_MS: u32 = 10;
+const DEFAULT_DELAY_MS: u32 = 100;
+
+/// What becomes of a patch's area before the next is drawn.
+#[derive(Clone, Copy, Default)]
+pub enum Disposal {
+    #[default]
+    Keep,
+    /// To transparent: browsers ignore the background colour that a file names.
+    Clear,
+    Restore,
+}
+
+/// Where and how one frame changes the canvas.
+#[derive(Clone, Copy)]
+pub struct Cue {
+    pub area: Rect,
+    /// Whether the patch is blended over the canvas, rather than put in its place.
+    pub blends: bool,
+    pub disposal: Disposal,
+    pub milliseconds: u32,
+}
+
+pub struct Stage {
+    canvas: Size,
+    frames: Vec<Image>,
+    durations: Vec<u32>,
+    /// What the last frame's disposal pastes, and where.
+    undo: Option<(Image, Rect)>,
+}
+
+impl Stage {
+    pub fn new(canvas: Size) -> Self {
+        Self { canvas, frames: Vec::new(), durations: Vec::new(), undo: None }
+    }
+
+    pub fn show(&mut self, patch: &Image, cue: Cue) -> Result<()> {
+        let mut frame = Image::try_new(self.canvas)?;
+        if let Some(last) = self.frames.last() {
+            frame.paste(last, 0, 0);
+        }
+        if let Some((pixels, area)) = self.undo.take() {
+            frame.paste(&pixels, area.x.into(), area.y.into());
+        }
+        let (x, y) = (i64::from(cue.area.x), i64::from(cue.area.y));
+        if !matches!(cue.disposal, Disposal::Keep) && cue.area.size().area() > 0 {
+            let mut pixels = Image::try_new(cue.area.size())?;
+            if matches!(cue.disposal, Disposal::Restore) {
+                pixels.paste(&frame, -x, -y);
+            }
+            self.undo = Some((pixels, cue.area));
+        }
+        frame.combine(patch, x, y, |below, above| {
+            for (below, &above) in below.iter_mut().zip(above) {
+                *below = if cue.blends { crate::raster::blend::over(above, *below) } else { above };
+            }
+        });
+        self.frames.push(frame);
+        self.durations.push(if cue.milliseconds <= TOO_SHORT_MS { DEFAULT_DELAY_MS } else { cue.milliseconds });
+        Ok(())
+    }
+
+    pub fn finish(self, plays_once: bool) -> Reel {
+        let timing = Notes { durations: self.durations, plays_once, ..Notes::default() };
+        Reel { notes: if self.frames.len() > 1 { timing } else { Notes::default() }, frames: self.frames }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::raster::Rgba;
+
+    const RED: Rgba = Rgba::hex(0xff0000);
+    const BLUE: Rgba = Rgba::hex(0x0000ff);
+
+    /// A red pair of pixels, then `color` on the right one, then a frame that changes nothing.
+    fn play(color: Rgba, blends: bool, disposal: Disposal) -> Reel {
+        let mut stage = Stage::new(Size::new(2, 1));
+        let mut show = |color, area: Rect, blends, disposal, milliseconds| {
+            stage
+                .show(&Image::from_fn(area.size(), |_, _| color), Cue { area, blends, disposal, milliseconds })
+                .unwrap();
+        };
+        show(RED, Size::new(2, 1).at(0, 0), false, Disposal::Keep, 0);
+        show(color, Size::square(1).at(1, 0), blends, disposal, 10);
+        show(Rgba::CLEAR, Size::new(2, 1).at(0, 0), true, Disposal::Keep, 11);
+        stage.finish(false)
+    }
+
+    #[test]
+    fn disposal_touches_only_the_patch() {
+        for (disposal, left) in [(Disposal::Keep, BLUE), (Disposal::Clear, Rgba::CLEAR), (Disposal::Restore, RED)] {
+            let frames = play(BLUE, true, disposal).frames;
+            assert_eq!([frames[1].pixels(), frames[2].pixels()], [[RED, BLUE], [RED, left]]);
+        }
+    }
+
+    #[test]
+    fn a_patch_blends_or_replaces() {
+        let glass = BLUE.with_alpha(51);
+        assert_eq!(play(glass, true, Disposal::Keep).frames[1].get(1, 0), Rgba::hex(0xcc0033));
+        assert_eq!(play(glass, false, Disposal::Keep).frames[1].get(1, 0), glass);
+    }
+
+    #[test]
+    fn a_delay_of_10_ms_or_less_is_a_tenth_of_a_second() {
+        assert_eq!(play(BLUE, true, Disposal::Keep).notes.durations, [100, 100, 11]);
+    }
+}

@@ -1,0 +1,150 @@
+//! What an image file holds: one picture or several, with their timing.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::diagnostic::{Diagnostic, Level, words};
+use crate::limits;
+use crate::raster::{Image, Size};
+
+#[derive(Clone, Debug)]
+pub struct Reel {
+    /// At least one, all of one size, each as a viewer would show it.
+    pub frames: Vec<Image>,
+    pub notes: Notes,
+}
+
+/// All that a file says apart from its pixels.
+#[derive(Clone, Debug, Default)]
+pub struct Notes {
+    /// Milliseconds for each frame, at least 1. Empty for a file that has no timing.
+    pub durations: Vec<u32>,
+    /// Whether the file asks to stop at its last frame.
+    pub plays_once: bool,
+    pub tags: Vec<Tag>,
+    pub slices: Vec<NamedSlice>,
+    pub flaw: Option<Flaw>,
+}
+
+/// A sign that a file was meant to hold more than was read, although every frame that was read is whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    /// The mark that ends the file is missing.
+    NoEnd,
+    /// The lesser number of frames is read, as in a browser.
+    FrameCount { stated: usize, found: usize },
+}
+
+impl Flaw {
+    pub fn warning(self, path: &Path) -> Diagnostic {
+        let shown = words::path(path);
+        let message = match self {
+            Self::NoEnd => format!("{shown} may have been cut short: its end mark is missing"),
+            Self::FrameCount { stated, found } if found < stated => {
+                format!(
+                    "{shown} may have been cut short: it states {}, but holds {found}",
+                    words::count(stated, "frame")
+                )
+            }
+            Self::FrameCount { stated, found } => {
+                format!("{shown} holds {}, but states {stated}, so the rest are left out", words::count(found, "frame"))
+            }
+        };
+        Diagnostic::error("bad-image", message)
+            .with_level(Level::Warning)
+            .in_file(path)
+            .with_help("check that nothing is missing; export it again from the editor, or restore it from git")
+    }
+}
+
+/// An Aseprite tag.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tag {
+    pub name: String,
+    /// Frame indexes in playing order, with the direction and any repeats unrolled. Never empty.
+    pub steps: Vec<usize>,
+    pub looping: bool,
+}
+
+/// An Aseprite slice.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NamedSlice {
+    /// In NFC.
+    pub name: String,
+    /// In rising order: a frame from which the slice has a shape, how many earlier frames have one, and the shape.
+    pub keys: Vec<(usize, usize, SliceShape)>,
+    /// How many frames have the slice.
+    pub count: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SliceShape {
+    /// The top left corner, which may be outside the canvas.
+    pub corner: [i32; 2],
+    /// Within the limits, and not empty.
+    pub size: Size,
+    /// In pixels from the corner.
+    pub pivot: Option<[i32; 2]>,
+}
+
+impl Reel {
+    pub fn still(image: Image) -> Self {
+        Self { frames: vec![image], notes: Notes::default() }
+    }
+
+    pub(super) fn with_flaw(mut self, flaw: Option<Flaw>) -> Self {
+        self.notes.flaw = flaw;
+        self
+    }
+
+    /// Refuses a file that is past the limits all by itself.
+    pub(super) fn check_size(canvas: Size, frames: usize) -> Result<()> {
+        Image::check_size(canvas)?;
+        ensure!(frames > 0, "it has no frames");
+        let count = words::number(frames);
+        ensure!(frames <= limits::FRAMES, "it has {count} frames, and the limit is {}", words::number(limits::FRAMES));
+        ensure!(
+            canvas.area() * frames as u64 <= limits::PIXELS,
+            "it has {count} frames of {canvas}, and the limit is {} pixels in all",
+            words::number(limits::PIXELS)
+        );
+        Ok(())
+    }
+}
+
+impl NamedSlice {
+    /// From the frame of each of `changes` on, the slice has that shape, or is absent.
+    pub(super) fn new(name: String, mut changes: Vec<(usize, Option<SliceShape>)>, frames: usize) -> Self {
+        changes.sort_by_key(|change| change.0);
+        let ends = changes.iter().skip(1).map(|next| next.0.min(frames)).chain([frames]);
+        let (mut keys, mut count) = (Vec::new(), 0);
+        for (&(start, shape), end) in changes.iter().zip(ends) {
+            if let Some(shape) = shape.filter(|_| start < end) {
+                keys.push((start, count, shape));
+                count += end - start;
+            }
+        }
+        Self { name, keys, count }
+    }
+
+    /// Of the frames that have the slice, the one at `index`, with its shape there.
+    pub fn get(&self, index: usize) -> Option<(usize, SliceShape)> {
+        let &(start, before, shape) = self.keys[..self.keys.partition_point(|key| key.1 <= index)].last()?;
+        (index < self.count).then_some((start + index - before, shape))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slice_counts_only_the_frames_that_have_it() {
+        let shape = |side| Some(SliceShape { corner: [0; 2], size: Size::square(side), pivot: None });
+        let changes = vec![(5, shape(3)), (1, shape(9)), (1, shape(1)), (3, None), (8, shape(9))];
+        let slice = NamedSlice::new(String::new(), changes, 7);
+        let found: Vec<_> = (0..9).filter_map(|index| slice.get(index)).map(|at| (at.0, at.1.size.w)).collect();
+        assert_eq!((slice.count, found), (4, vec![(1, 1), (2, 1), (5, 3), (6, 3)]));
+    }
+}

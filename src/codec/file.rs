@@ -1,0 +1,162 @@
+//! Any kind of image file that can be art.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+pub use super::aseprite::{Document, LayerInfo};
+use super::decoded::{Flaw, Reel};
+use super::png::animated;
+use super::{aseprite, gif, signature, webp};
+use crate::raster::{Image, Size};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Png,
+    Aseprite,
+    Gif,
+    WebP,
+}
+
+/// Of files that differ only in extension, the first kind here is used.
+pub const EXTENSIONS: [(&str, FileKind); 5] = [
+    ("png", FileKind::Png),
+    ("aseprite", FileKind::Aseprite),
+    ("ase", FileKind::Aseprite),
+    ("gif", FileKind::Gif),
+    ("webp", FileKind::WebP),
+];
+
+/// The index of the file's extension in [`EXTENSIONS`].
+pub fn rank_of(path: &Path) -> Option<usize> {
+    let extension = path.extension()?;
+    EXTENSIONS.iter().position(|known| extension.eq_ignore_ascii_case(known.0))
+}
+
+pub enum Decoded {
+    Flat(Reel),
+    Layered(Document),
+}
+
+impl FileKind {
+    /// The canvas and the number of frames, from the headers alone. Those lie all through an animated file.
+    pub fn measure(self, bytes: &[u8]) -> Result<(Size, usize)> {
+        match self.by_content(bytes) {
+            Self::Png => animated::measure(bytes),
+            Self::Aseprite => aseprite::measure(bytes),
+            Self::Gif => gif::measure(bytes),
+            Self::WebP => webp::measure(bytes),
+        }
+    }
+
+    pub fn decode(self, bytes: &[u8]) -> Result<Decoded> {
+        match self.by_content(bytes) {
+            Self::Png => animated::decode(bytes).map(Decoded::Flat),
+            Self::Aseprite => Document::decode(bytes).map(Decoded::Layered),
+            Self::Gif => gif::decode(bytes).map(Decoded::Flat),
+            Self::WebP => webp::decode(bytes).map(Decoded::Flat),
+        }
+    }
+
+    /// Browsers show a PNG, a GIF or a WebP under the extension of any of the three.
+    fn by_content(self, bytes: &[u8]) -> Self {
+        match signature::kind_of(bytes) {
+            _ if self == Self::Aseprite => self,
+            Some(signature::PNG) => Self::Png,
+            Some(signature::GIF) => Self::Gif,
+            Some(signature::WEBP) => Self::WebP,
+            _ => self,
+        }
+    }
+}
+
+/// A PNG, GIF or WebP as one picture, such as an atlas's page. Of an animation, that is what a still viewer shows.
+pub fn decode_still(bytes: &[u8]) -> Result<(Image, Option<Flaw>)> {
+    let Reel { mut frames, notes } = match FileKind::Png.by_content(bytes) {
+        FileKind::Gif => gif::decode(bytes)?,
+        FileKind::WebP => webp::decode(bytes)?,
+        FileKind::Png | FileKind::Aseprite => animated::decode_still(bytes)?,
+    };
+    Ok((frames.swap_remove(0), notes.flaw))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BLINKS: [(FileKind, &[u8]); 3] = [
+        (FileKind::Gif, include_bytes!("../../fixtures/images/blink.gif")),
+        (FileKind::Png, include_bytes!("../../fixtures/images/blink.png")),
+        (FileKind::WebP, include_bytes!("../../fixtures/images/blink.webp")),
+    ];
+    const SLIME: (FileKind, &[u8]) =
+        (FileKind::Aseprite, include_bytes!("../../examples/aseprite/source/slime.aseprite"));
+
+    fn read(kind: FileKind, bytes: &[u8]) -> Result<Reel> {
+        match kind.decode(bytes)? {
+            Decoded::Flat(reel) => Ok(reel),
+            Decoded::Layered(document) => document.render(&vec![true; document.layers.len()]),
+        }
+    }
+
+    #[test]
+    fn one_animation_reads_alike_in_three_formats() {
+        let still = super::super::png::decode(BLINKS[1].1).unwrap();
+        let frames = read(BLINKS[0].0, BLINKS[0].1).unwrap().frames;
+        assert!(frames[0] == still && frames[1] != still && frames[2] != frames[1]);
+        for (kind, bytes) in BLINKS {
+            assert_eq!(kind.measure(bytes).unwrap(), (Size::square(8), 3));
+            let reel = read(kind, bytes).unwrap();
+            assert_eq!(reel.frames, frames, "{kind:?}");
+            assert_eq!((reel.notes.durations, reel.notes.plays_once), (vec![100, 200, 100], false), "{kind:?}");
+        }
+    }
+
+    #[test]
+    fn a_file_cut_short_anywhere_is_an_error_or_has_a_flaw_and_whole_frames() {
+        for (kind, bytes) in BLINKS.into_iter().chain([SLIME]) {
+            let whole = read(kind, bytes).unwrap();
+            assert_eq!(whole.notes.flaw, None);
+            // The last four bytes of a PNG are the checksum of its end mark.
+            for length in 0..bytes.len() - if kind == FileKind::Png { 4 } else { 0 } {
+                let Ok(reel) = read(kind, &bytes[..length]) else { continue };
+                assert_eq!(reel.notes.flaw, Some(Flaw::NoEnd), "{kind:?} cut to {length} bytes");
+                // Only a GIF does not state how many frames it has.
+                let count = if kind == FileKind::Gif { reel.frames.len() } else { whole.frames.len() };
+                assert_eq!(reel.frames, whole.frames[..count], "{kind:?} cut to {length} bytes");
+            }
+        }
+    }
+
+    #[test]
+    fn a_browsers_formats_are_read_under_each_others_extensions() {
+        for (named, _) in BLINKS {
+            for (kind, bytes) in BLINKS {
+                assert_eq!(named.measure(bytes).unwrap(), (Size::square(8), 3));
+                assert_eq!(read(named, bytes).unwrap().frames, read(kind, bytes).unwrap().frames);
+            }
+        }
+    }
+
+    #[test]
+    fn a_damaged_file_is_refused_or_is_as_large_as_measured() {
+        for (kind, bytes) in BLINKS.into_iter().chain([SLIME]) {
+            for at in 0..bytes.len() {
+                let mut damaged = bytes.to_vec();
+                damaged[at] ^= 1 << (at % 8);
+                if let Ok(reel) = read(kind, &damaged) {
+                    assert_eq!(kind.measure(&damaged).unwrap(), (reel.frames[0].size(), reel.frames.len()));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_file_of_another_kind_is_named() {
+        let cause = |kind: FileKind, bytes| kind.measure(bytes).unwrap_err().to_string();
+        assert_eq!(cause(FileKind::Gif, b"\xff\xd8\xff\xe0"), "it is a JPEG, not a GIF");
+        assert_eq!(cause(FileKind::Png, SLIME.1), "it is an Aseprite file, not a PNG");
+        assert_eq!(cause(FileKind::Aseprite, BLINKS[1].1), "it is a PNG, not an Aseprite file");
+        assert_eq!(cause(FileKind::WebP, b"version https://git-lfs"), "it is a Git LFS pointer, not the image");
+    }
+}

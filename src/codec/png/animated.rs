@@ -1,0 +1,105 @@
+//! Reads the frames of an animated PNG, and any other PNG as a single frame.
+
+use ::png::{BlendOp, DisposeOp, FrameControl};
+use anyhow::{Context, Result};
+
+use super::chunks::UsedChunks;
+use crate::codec::compositor::{Cue, Disposal, Stage};
+use crate::codec::decoded::Reel;
+use crate::codec::png;
+use crate::raster::Size;
+
+pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
+    let canvas = png::size(bytes)?;
+    let frames = UsedChunks::read(bytes)?.frames.unwrap_or(1);
+    Reel::check_size(canvas, frames)?;
+    Ok((canvas, frames))
+}
+
+pub fn decode(bytes: &[u8]) -> Result<Reel> {
+    let canvas = png::size(bytes)?;
+    let chunks = UsedChunks::read(bytes)?;
+    let reel = match chunks.frames {
+        Some(length) => play(&chunks.to_file(), canvas, length)?,
+        None => Reel::still(png::decode(&chunks.to_file())?),
+    };
+    Ok(reel.with_flaw(chunks.flaw))
+}
+
+/// Only the image that a viewer shows if it cannot animate.
+pub fn decode_still(bytes: &[u8]) -> Result<Reel> {
+    png::size(bytes)?;
+    let chunks = UsedChunks::read(bytes)?;
+    Ok(Reel::still(png::decode(&chunks.to_file())?).with_flaw(chunks.flaw))
+}
+
+fn play(bytes: &[u8], canvas: Size, length: usize) -> Result<Reel> {
+    Reel::check_size(canvas, length)?;
+    let mut reader = png::open(bytes)?;
+    let has_cover = reader.info().frame_control.is_none();
+    if has_cover {
+        // The picture for viewers that cannot animate, which is no frame.
+        png::next_image(&mut reader)?;
+    }
+    let mut stage = Stage::new(canvas);
+    for index in 0..length {
+        let patch = if reader.info().interlaced && (has_cover || index > 0) {
+            png::next_interlaced_patch(&mut reader)?
+        } else {
+            png::next_image(&mut reader)?
+        };
+        let control = reader.info().frame_control.context("it is damaged: a frame has no timing")?;
+        stage.show(&patch, cue(&control))?;
+    }
+    reader.finish().map_err(png::explain)?;
+    Ok(stage.finish(reader.info().animation_control.is_some_and(|control| control.num_plays != 0)))
+}
+
+fn cue(control: &FrameControl) -> Cue {
+    let parts = if control.delay_den == 0 { 100 } else { u32::from(control.delay_den) };
+    Cue {
+        area: Size::new(control.width, control.height).at(control.x_offset, control.y_offset),
+        blends: control.blend_op == BlendOp::Over,
+        disposal: match control.dispose_op {
+            DisposeOp::None => Disposal::Keep,
+            DisposeOp::Background => Disposal::Clear,
+            DisposeOp::Previous => Disposal::Restore,
+        },
+        milliseconds: (u32::from(control.delay_num) * 1000 + parts / 2) / parts,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::raster::Rgba;
+
+    #[test]
+    fn an_interlaced_patch_lands_as_a_plain_one_does() {
+        let plain = decode(include_bytes!("../../../fixtures/images/patch.png")).unwrap();
+        let interlaced = decode(include_bytes!("../../../fixtures/images/patch-interlaced.png")).unwrap();
+        assert_ne!(plain.frames[0], plain.frames[1]);
+        assert_eq!(interlaced.frames, plain.frames);
+    }
+
+    #[test]
+    fn a_default_image_outside_the_animation_is_left_out() {
+        let mut file = Vec::new();
+        let mut encoder = ::png::Encoder::new(&mut file, 1, 1);
+        encoder.set_animated(2, 1).unwrap();
+        encoder.set_sep_def_img(true).unwrap();
+        encoder.set_frame_delay(1, 60).unwrap();
+        let mut writer = encoder.write_header().unwrap();
+        for grey in [0x11, 0x22, 0x33] {
+            writer.write_image_data(&[grey]).unwrap();
+        }
+        writer.finish().unwrap();
+
+        let reel = decode(&file).unwrap();
+        let colors: Vec<_> = reel.frames.iter().map(|frame| frame.get(0, 0)).collect();
+        assert_eq!(colors, [0x222222, 0x333333].map(Rgba::hex));
+        assert_eq!((reel.notes.durations, reel.notes.plays_once), (vec![17, 17], true));
+        assert_eq!(measure(&file).unwrap().1, 2);
+        assert_eq!(png::decode(&file).unwrap().get(0, 0), Rgba::hex(0x111111));
+    }
+}

@@ -1,0 +1,144 @@
+//! Some rows of an image, compressed so that they can stand anywhere in a deflate stream.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+use zlib_rs::adler32::{adler32, adler32_combine};
+use zlib_rs::{Deflate, DeflateFlush, Inflate, InflateFlush};
+
+use crate::codec::deflate::Deflater;
+
+const WINDOW_BITS: u8 = 15;
+/// Inflating in steps of this size stays in the cache, and seldom has to reach into the step before.
+const STEP_BYTES: usize = 256 << 10;
+
+// The codecs' state is over-aligned, and making it anew for every band fragments glibc's heap.
+thread_local! {
+    /// The last compressor, with its level.
+    static ZLIB: RefCell<Option<(i32, Deflate)>> = const { RefCell::new(None) };
+    static DEFLATER: RefCell<Deflater> = RefCell::default();
+    static INFLATE: RefCell<Inflate> = RefCell::new(Inflate::new(false, WINDOW_BITS));
+    /// For zlib's output, either way.
+    static ROOM: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
+
+/// It is newly compressed, or a part of an earlier file.
+#[derive(Debug)]
+pub struct Band<'a> {
+    pub deflated: Cow<'a, [u8]>,
+    pub checksum: Checksum,
+}
+
+/// What a band adds to the checksum of a whole stream.
+#[derive(Clone, Copy, Debug)]
+pub struct Checksum {
+    adler: u32,
+    length: u64,
+}
+
+impl Checksum {
+    pub fn after(self, before: u32) -> u32 {
+        adler32_combine(before, self.adler, self.length)
+    }
+}
+
+impl<'a> Band<'a> {
+    fn new(deflated: impl Into<Cow<'a, [u8]>>, scanlines: &[u8]) -> Self {
+        let checksum = Checksum { adler: adler32(1, scanlines), length: scanlines.len() as u64 };
+        Self { deflated: deflated.into(), checksum }
+    }
+
+    /// For RGBA rows of `stride` bytes.
+    pub fn by_pixel(scanlines: &[u8], stride: usize) -> Self {
+        Self::new(DEFLATER.with_borrow_mut(|deflater| deflater.compress(scanlines, stride)), scanlines)
+    }
+
+    pub fn by_zlib(scanlines: &[u8], level: i32) -> Self {
+        // Deflate may look past the end of its input at what its window held before. A band that
+        // fills the window leaves nothing of that, so only such a band may use an old compressor.
+        let reusable = ZLIB.take().filter(|used| used.0 == level && scanlines.len() >= 2 << WINDOW_BITS);
+        let mut deflate = reusable.map_or_else(|| Deflate::new(level, false, WINDOW_BITS), |used| used.1);
+        let deflated = with_room(zlib_rs::compress_bound(scanlines.len()) + 64, |room| {
+            let status = deflate.compress(scanlines, room, DeflateFlush::SyncFlush);
+            assert!(status.is_ok() && deflate.total_in() == scanlines.len() as u64, "there is room for the worst case");
+            room[..deflate.total_out() as usize].to_vec()
+        });
+        deflate.reset();
+        ZLIB.set(Some((level, deflate)));
+        Self::new(deflated, scanlines)
+    }
+
+    /// Takes over a band of an earlier file, if it holds exactly these scanlines.
+    pub fn adopt(deflated: &'a [u8], scanlines: &[u8]) -> Option<Self> {
+        let is_right = INFLATE.with_borrow_mut(|inflate| {
+            with_room(STEP_BYTES.min(scanlines.len() + 1), |room| inflates_to(inflate, deflated, scanlines, room))
+        });
+        is_right.then(|| Self::new(deflated, scanlines))
+    }
+}
+
+fn with_room<T>(bytes: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
+    ROOM.with_borrow_mut(|room| {
+        if room.len() < bytes {
+            // Not `resize`: fresh zeros cost nothing until they are touched, and most never are.
+            *room = vec![0; bytes];
+        }
+        work(&mut room[..bytes])
+    })
+}
+
+fn inflates_to(inflate: &mut Inflate, deflated: &[u8], mut wanted: &[u8], room: &mut [u8]) -> bool {
+    inflate.reset(false);
+    loop {
+        let (read, written) = (inflate.total_in() as usize, inflate.total_out());
+        let status = inflate.decompress(&deflated[read..], room, InflateFlush::NoFlush);
+        let fresh = &room[..(inflate.total_out() - written) as usize];
+        match (status, wanted.strip_prefix(fresh)) {
+            (Err(_) | Ok(zlib_rs::Status::StreamEnd), _) | (_, None) => return false,
+            (_, Some(rest)) => wanted = rest,
+        }
+        if fresh.len() < room.len() {
+            return inflate.total_in() as usize == deflated.len() && wanted.is_empty();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stripes(period: usize, length: usize) -> Vec<u8> {
+        (0..length).map(|index| (index % period / 12 * 7 + index / 5000) as u8).collect()
+    }
+
+    #[test]
+    fn a_band_is_adopted_only_for_its_own_scanlines() {
+        for length in [64 << 10, STEP_BYTES, 2 * STEP_BYTES + 1] {
+            let mut scanlines = stripes(251, length);
+            let band = Band::by_zlib(&scanlines, 6);
+            assert!(Band::adopt(&band.deflated, &scanlines).is_some());
+            assert!(Band::adopt(&band.deflated, &scanlines[..length - 1]).is_none());
+            assert!(Band::adopt(&band.deflated, &stripes(251, length + 1)).is_none());
+            assert!(Band::adopt(&band.deflated[..100], &scanlines).is_none());
+            scanlines[length - 9] ^= 1;
+            assert!(Band::adopt(&band.deflated, &scanlines).is_none());
+        }
+    }
+
+    #[test]
+    fn a_bands_bytes_do_not_depend_on_the_band_before_it() {
+        let methods: [fn(&[u8]) -> Band<'static>; 3] = [
+            |rows| Band::by_zlib(rows, 5),
+            |rows| Band::by_zlib(rows, 6),
+            |rows| Band::by_pixel(&rows[..rows.len() / 5 * 5], 5),
+        ];
+        for compress in methods {
+            for (period, length) in (844..).zip([900, 40_000, 65_535, 65_536, 65_537, 65_540, 98_000, 140_000, 300_000])
+            {
+                let on_a_new_thread = std::thread::spawn(move || compress(&stripes(period, length))).join().unwrap();
+                compress(&stripes(period, 330_000));
+                assert_eq!(compress(&stripes(period, length)).deflated, on_a_new_thread.deflated, "{length} bytes");
+            }
+        }
+    }
+}

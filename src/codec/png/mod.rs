@@ -1,0 +1,152 @@
+//! Reads every kind of PNG to its stored values: no gamma, no colour profile.
+
+pub mod animated;
+mod band;
+pub mod banded;
+pub mod chunks;
+
+use std::io::Cursor;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use png::{
+    BitDepth, ColorType, DecodeOptions, Decoder, DecodingError, FrameControl, Info, InterlaceInfo, OutputInfo, Reader,
+    Transformations,
+};
+
+use super::signature;
+use crate::raster::image::zeroed;
+use crate::raster::{Image, Size};
+
+pub const SIGNATURE: [u8; 8] = *b"\x89PNG\r\n\x1a\n";
+
+/// Deflate cannot expand a byte further than this (RFC 1951: 258 bytes from two bits).
+pub const MOST_EXPANSION: u64 = 1032;
+
+/// The size that the header states, without decoding anything.
+pub fn size(bytes: &[u8]) -> Result<Size> {
+    signature::expect(bytes, signature::PNG)?;
+    let number = |at: usize| bytes.get(at..)?.first_chunk().map(|&four| u32::from_be_bytes(four));
+    ensure!(bytes.get(12..16) != Some(b"CgBI"), "it is in Apple's private CgBI form, not a standard PNG");
+    let (Some(b"IHDR"), Some(w), Some(h)) = (bytes.get(12..16), number(16), number(20)) else {
+        bail!("its header is missing or cut short");
+    };
+    Image::check_size(Size::new(w, h))?;
+    Ok(Size::new(w, h))
+}
+
+pub fn is_indexed(bytes: &[u8]) -> bool {
+    bytes.get(25) == Some(&(ColorType::Indexed as u8))
+}
+
+/// The image; of an animated PNG, the one that a still viewer shows.
+///
+/// Any fault is an error, as it must be in an output. Inputs go through [`file`](super::file), which is as
+/// forgiving as a browser.
+pub fn decode(bytes: &[u8]) -> Result<Image> {
+    let mut reader = open(bytes)?;
+    let image = next_image(&mut reader)?;
+    reader.finish().map_err(explain)?;
+    Ok(image)
+}
+
+pub fn open(bytes: &[u8]) -> Result<Reader<Cursor<&[u8]>>> {
+    let size = size(bytes)?;
+    let mut options = DecodeOptions::default();
+    options.set_ignore_adler32(false);
+    options.set_ignore_text_chunk(true);
+    options.set_ignore_iccp_chunk(true);
+    // Skipping a damaged tRNS chunk would turn clear pixels opaque without a word.
+    options.set_skip_ancillary_crc_failures(false);
+    let mut decoder = Decoder::new_with_options(Cursor::new(bytes), options);
+    // The decoder's own palette lookup panics on some damaged palettes, and drops the alphas of others.
+    decoder.set_transformations(if is_indexed(bytes) { Transformations::IDENTITY } else { Transformations::ALPHA });
+    let reader = decoder.read_info().map_err(explain)?;
+    let stored = size.area() * reader.info().bits_per_pixel() as u64 / 8;
+    ensure!(stored <= bytes.len() as u64 * MOST_EXPANSION, "it claims to be {size}, but is far too short for that");
+    Ok(reader)
+}
+
+pub fn next_image(reader: &mut Reader<Cursor<&[u8]>>) -> Result<Image> {
+    let mut samples = zeroed(reader.output_buffer_size().context("it is too large")? as u64)?;
+    let info = reader.next_frame(&mut samples).map_err(explain)?;
+    samples.truncate(info.buffer_size());
+    Image::from_bytes(Size::new(info.width, info.height), widened(samples, &info, reader.info())?)
+}
+
+/// A later frame of an interlaced animation. Left to itself, the decoder would space its rows as the canvas's.
+pub fn next_interlaced_patch(reader: &mut Reader<Cursor<&[u8]>>) -> Result<Image> {
+    let &FrameControl { width, height, .. } = reader.next_frame_info().map_err(explain)?;
+    let (color_type, bit_depth) = reader.output_color_type();
+    let line_size = reader.output_line_size(width).context("it is too large")?;
+    let mut samples = zeroed(line_size as u64 * u64::from(height))?;
+    let bits = color_type.samples() as u8 * bit_depth as u8;
+    while let Some(row) = reader.next_interlaced_row().map_err(explain)? {
+        if let InterlaceInfo::Adam7(pass) = row.interlace() {
+            png::expand_interlaced_row(&mut samples, line_size, row.data(), pass, bits);
+        }
+    }
+    let info = OutputInfo { width, height, color_type, bit_depth, line_size };
+    Image::from_bytes(Size::new(width, height), widened(samples, &info, reader.info())?)
+}
+
+/// Brings indexed, grey and 16-bit samples to 8-bit RGBA.
+fn widened(mut samples: Vec<u8>, info: &OutputInfo, file: &Info<'_>) -> Result<Vec<u8>> {
+    if info.color_type == ColorType::Indexed {
+        return looked_up(&samples, info, &palette(file)?);
+    }
+    if info.bit_depth == BitDepth::Sixteen {
+        // Rounded; the decoder's own conversion would drop the low byte.
+        let rounded = |&pair: &[u8; 2]| ((u32::from(u16::from_be_bytes(pair)) + 128) / 257) as u8;
+        samples = samples.as_chunks().0.iter().map(rounded).collect();
+    }
+    if info.color_type != ColorType::GrayscaleAlpha {
+        return Ok(samples);
+    }
+    let mut rgba = zeroed(samples.len() as u64 * 2)?;
+    for (pixel, &[grey, alpha]) in rgba.as_chunks_mut().0.iter_mut().zip(samples.as_chunks().0) {
+        *pixel = [grey, grey, grey, alpha];
+    }
+    Ok(rgba)
+}
+
+fn palette(file: &Info<'_>) -> Result<[[u8; 4]; 256]> {
+    let (colors, rest) = file.palette.as_deref().context("it is damaged: it has no palette")?.as_chunks();
+    ensure!(rest.is_empty(), "it is damaged: its palette ends in the middle of a colour");
+    // An index past the palette is black, as browsers and editors show it.
+    let mut table = [[0, 0, 0, 255]; 256];
+    for (entry, &[red, green, blue]) in table.iter_mut().zip(colors) {
+        *entry = [red, green, blue, 255];
+    }
+    // Some encoders write more alphas than colours.
+    table.iter_mut().zip(file.trns.as_deref().unwrap_or_default()).for_each(|(entry, &alpha)| entry[3] = alpha);
+    Ok(table)
+}
+
+fn looked_up(indexes: &[u8], info: &OutputInfo, table: &[[u8; 4]; 256]) -> Result<Vec<u8>> {
+    let (width, bits) = (info.width as usize, info.bit_depth as usize);
+    let mut rgba = zeroed(u64::from(info.width) * u64::from(info.height) * 4)?;
+    for (row, packed) in rgba.as_chunks_mut().0.chunks_exact_mut(width).zip(indexes.chunks_exact(info.line_size)) {
+        if bits == 8 {
+            row.iter_mut().zip(packed).for_each(|(pixel, &index)| *pixel = table[usize::from(index)]);
+        } else {
+            for (x, pixel) in row.iter_mut().enumerate() {
+                *pixel = table[usize::from(packed[x * bits / 8] << (x * bits % 8) >> (8 - bits))];
+            }
+        }
+    }
+    Ok(rgba)
+}
+
+pub fn explain(error: DecodingError) -> anyhow::Error {
+    let text = error.to_string();
+    match error {
+        DecodingError::IoError(_) => anyhow!("it ends too early"),
+        _ if text.contains("CRC") || text.contains("WrongChecksum") => anyhow!("a checksum in it is wrong"),
+        _ if text.contains("deflate") => anyhow!("its compressed pixels are damaged"),
+        // The decoder prints chunk names as a Rust struct, which means nothing to an artist.
+        _ => anyhow!(
+            "it is damaged: {}",
+            text.split("ChunkType").next().unwrap_or_default().trim_end_matches(['.', ' ', ':'])
+        ),
+    }
+}

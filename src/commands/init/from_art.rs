@@ -1,0 +1,125 @@
+//! The spec for a folder of art.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::anims;
+use super::art_scan::{Found, Survey};
+use super::fold::{fold, is_number, split_last};
+use super::lattice::{commonest, write_max_size};
+use super::page::{self, Page, VarTable, quoted};
+use crate::atlas::Clip;
+use crate::raster::Size;
+use crate::spec::USUAL_FPS;
+use crate::syntax::json_lines::row;
+
+/// Past this many patterns or folders, a glob says it better.
+const MOST_ENTRIES: usize = 16;
+const MOST_SUGGESTIONS: usize = 8;
+/// A longer run of numbered files is more likely a tile set than an animation.
+const LONGEST_ANIMATION: usize = 24;
+/// A larger image is more likely a sheet than a frame.
+const LARGEST_FRAME: Size = Size::square(256);
+
+pub fn draft(survey: &Survey) -> String {
+    let mut page = Page::default();
+    page.comment("Each image is a frame, named by its path without the extension.");
+    if !survey.is_in_source {
+        page.set("source", quoted("."));
+    }
+    page.set("out", quoted(&survey.out));
+    if !survey.ignored.is_empty() {
+        page.set("ignore", row(survey.ignored.iter().map(|name| quoted(&escape_glob(name)))));
+    }
+
+    let sizes = || survey.images.iter().map(|image| image.size);
+    let cell = commonest(sizes());
+    let others = sizes().filter(|&size| size != cell).count();
+    let fills_cells = |size: Size| size.w.is_multiple_of(cell.w) && size.h.is_multiple_of(cell.h);
+    let is_grid = others * 2 <= survey.images.len() && sizes().all(fills_cells);
+    let largest = sizes().fold(cell, Size::covering);
+    if is_grid {
+        page.set("cell", page::size(cell));
+    } else {
+        page.comment("The images differ in size, so they are packed closely and not on a grid.");
+        page.set("layout", quoted("tight"));
+    }
+    // The usual sixteen columns are too few for an image that is wider than that.
+    if is_grid && largest.w / cell.w > 16 {
+        page.set("columns", largest.w / cell.w);
+    }
+    write_max_size(largest, &mut page);
+
+    let options = if is_grid && others > 0 { ", \"size\": \"auto\"" } else { "" };
+    let mut frames = named_entries(&survey.images, options, &mut page).unwrap_or_else(|| glob_entries(survey, options));
+    if let Some(sheet) = survey.images.iter().find(|image| image.is_still && !image.size.fits_in(LARGEST_FRAME)) {
+        let from = quoted(&escape_glob(&format!("{}.png", sheet.stem)));
+        frames
+            .push("// If an image is itself a sheet, set `cell` to its frames' size and cut it up instead:".to_owned());
+        frames.push(format!("// {{ \"name\": \"piece_{{0..3}}\", \"from\": {from}, \"slice\": {{}} }},"));
+    }
+    page.block("frames", ['[', ']'], &frames);
+    page.block("anims", ['{', '}'], &suggestions(&survey.images));
+    page.finish()
+}
+
+/// The frames by name, if few patterns name them all. Their vars are written to `page`.
+fn named_entries(images: &[Found], options: &str, page: &mut Page) -> Option<Vec<String>> {
+    let stems: IndexSet<&str> =
+        images.iter().map(|image| image.is_still.then_some(&*image.stem)).collect::<Option<_>>()?;
+    let folded = Some(fold(stems)).filter(|folded| folded.len() <= MOST_ENTRIES)?;
+    let mut vars = VarTable::default();
+    let patterns = vars.patterns(&folded).into_iter().map(|pattern| quoted(&pattern));
+    let entries =
+        patterns.map(|name| if options.is_empty() { name + "," } else { format!("{{ \"name\": {name}{options} }},") });
+    vars.write(page);
+    let note = "// In the sheet's order. Add a name before its file exists, and it gets a placeholder.".to_owned();
+    Some([note].into_iter().chain(entries).collect())
+}
+
+fn glob_entries(survey: &Survey, options: &str) -> Vec<String> {
+    let glob = |image: &Found| image.stem.split_once('/').map_or("*".to_owned(), |parts| escape_glob(parts.0) + "/**");
+    let mut globs: IndexSet<String> = survey.images.iter().map(glob).collect();
+    if globs.len() > MOST_ENTRIES {
+        globs = IndexSet::from(["**".to_owned()]);
+    }
+    let mut lines = vec!["// New files join the sheet by themselves.".to_owned()];
+    if survey.images.iter().any(|image| !image.is_still) {
+        lines.push("// An animated file declares its own frames and animations.".to_owned());
+    }
+    lines.extend(globs.iter().map(|glob| format!("{{ \"files\": {}{options} }},", quoted(glob))));
+    lines
+}
+
+/// In a glob a backslash before `*` would separate folders, so a class stands for it.
+fn escape_glob(path: &str) -> String {
+    let escaped = |c: char| match c {
+        '{' | '}' | ',' | '[' | ']' | '?' => format!("\\{c}"),
+        '*' => "[*]".to_owned(),
+        _ => c.to_string(),
+    };
+    path.chars().map(escaped).collect()
+}
+
+/// Runs of numbered files, as comments: only the artist knows whether they move.
+fn suggestions(images: &[Found]) -> Vec<String> {
+    let mut runs: IndexMap<&str, IndexSet<&String>> = IndexMap::new();
+    for image in images.iter().filter(|image| image.is_still) {
+        let (head, last) = split_last(&image.stem);
+        let name = head.trim_end_matches(['_', '-', ' ', '.', '/']);
+        if is_number(last) && !name.is_empty() {
+            runs.entry(name).or_default().insert(&image.stem);
+        }
+    }
+    runs.retain(|_, frames| (2..=LONGEST_ANIMATION).contains(&frames.len()));
+    let note = "// These numbered files may be animations. Uncomment those that are.".to_owned();
+    let mut lines = Vec::from_iter((!runs.is_empty()).then_some(note));
+    for (name, frames) in runs.iter().take(MOST_SUGGESTIONS) {
+        let clip =
+            Clip { frames: frames.iter().copied().cloned().collect(), fps: USUAL_FPS, durations: None, looping: true };
+        lines.push(format!("// {}", anims::line(name, &clip, "")));
+    }
+    if runs.len() > MOST_SUGGESTIONS {
+        lines.push(format!("// There are {} more such runs.", runs.len() - MOST_SUGGESTIONS));
+    }
+    lines
+}

@@ -1,0 +1,250 @@
+//! The spec for a game's flat atlas. The draft is laid out for real, and compared with the original.
+
+use std::path::{Component, Path, PathBuf};
+
+use indexmap::IndexMap;
+
+use super::fold::{Folded, escape, fold};
+use super::lattice::{Lattice, commonest, write_max_size};
+use super::page::{self, Page, VarTable, quoted};
+use super::{anims, differences, maps, read_draft};
+use crate::atlas::{Atlas, Clip, Region};
+use crate::codec::png;
+use crate::commands::stored::read_file;
+use crate::diagnostic::{Diagnostic, Report, Stopped, words};
+use crate::import::Piece;
+use crate::layout::{self, Item, Request, Set};
+use crate::output::real_path;
+use crate::raster::Size;
+use crate::source::damaged;
+use crate::spec::USUAL_NAME;
+use crate::syntax::{Node, json, name, text};
+
+/// What is to be reproduced, and where.
+struct Original<'a> {
+    atlas: Atlas,
+    cell: Size,
+    lattice: Option<Lattice>,
+    out: String,
+    name: String,
+    spec_path: &'a Path,
+}
+
+/// A draft, and what packing it will give.
+struct Attempt {
+    text: String,
+    frames: IndexMap<String, Region>,
+    pages: Vec<Size>,
+    moved: usize,
+}
+
+/// The spec's text, and whether it is an exact reproduction. Warnings say how it is not.
+pub fn draft(path: &Path, spec_path: &Path, report: &mut Report) -> Result<(String, bool), Stopped> {
+    let root = json::parse(&report.require(text::read(path))?, report)?;
+    let atlas = expressible(report.require(read_flat(&root, path))?, &root, report);
+    let name = name::nfc(path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
+    report.take(name::check_word(&name, "a sheet").map_err(|error| error.in_file(path)));
+    let image = report.take(image_size(&path.with_file_name(&atlas.pages[0].image))).flatten();
+    report.stop_if_errors_since(0)?;
+
+    let cell = atlas.cell.unwrap_or_else(|| commonest(atlas.frames.values().map(|region| region.whole().size())));
+    let out = report.require(way_between(spec_path, path).ok_or_else(|| {
+        let message = format!("no path in a spec can lead to the folder of {}", words::path(path));
+        let help = "move the atlas to the spec's drive, in a folder whose name is valid Unicode";
+        Diagnostic::error("invalid-value", message).in_file(path).with_help(help)
+    }))?;
+    let original = Original { lattice: Lattice::of(&atlas, cell, image), atlas, cell, out, name, spec_path };
+    let best = report.require(original.best_attempt().map_err(|cause| {
+        let message = format!("no spec can describe {}: {}", words::path(path), cause.message());
+        Diagnostic::error("invalid-value", message).in_file(path).maybe_help(cause.help())
+    }))?;
+    let packed = Atlas { cell: Some(cell), frames: best.frames, ..original.atlas.clone() };
+    let mut found = differences::of_frames(&original.atlas, &packed, original.lattice.is_some());
+    found.extend(differences::of_files(path, image, &best.pages));
+    found.extend(differences::of_data(&root, &packed));
+    let is_exact = found.is_empty();
+    report.extend(found.into_iter().map(|warning| warning.in_file(path)));
+    Ok((best.text, is_exact))
+}
+
+fn read_flat(root: &Node, path: &Path) -> Result<Atlas, Diagnostic> {
+    let help = "`--from` takes a flat atlas, whose frames are `{x, y, w, h}`; \
+                for another tool's, `bakesheet unpack` it into `source` and run plain `bakesheet init`";
+    let atlas = Atlas::from_json(root, path).map_err(|error| error.with_help(help))?;
+    if atlas.frames.is_empty() {
+        return Err(Diagnostic::error("no-frames", format!("{} lists no frames", words::path(path))).in_file(path));
+    }
+    Ok(atlas)
+}
+
+fn image_size(path: &Path) -> Result<Option<Size>, Diagnostic> {
+    let bytes = path.symlink_metadata().is_ok().then(|| read_file(path)).transpose()?;
+    bytes.map(|bytes| png::size(&bytes).map_err(|cause| damaged(path, &bytes, &cause))).transpose()
+}
+
+/// The atlas less what no spec can say, which the comparison then finds missing. A frame cannot be left out.
+fn expressible(mut atlas: Atlas, root: &Node, report: &mut Report) -> Atlas {
+    let places = root.get("frames").and_then(|frames| frames.members().ok()).unwrap_or_default();
+    let mut seen = IndexMap::new();
+    for (frame, (place, _)) in atlas.frames.keys().zip(places) {
+        let fault = match seen.insert(name::folded(frame), frame) {
+            Some(other) => Some(format!("it differs only in case from {}", words::quoted(other))),
+            None => (name::nfc(frame.clone()) != *frame).then(|| "its accents are not in the composed form".to_owned()),
+        };
+        let fault = fault.map(|fault| name::invalid(frame, "a frame", &fault).with_help("rename it in the atlas"));
+        report.extend(name::check_frame(frame).err().or(fault).map(|error| error.at(place).for_frame(frame)));
+    }
+    let is_label = |text: &String| name::check_label(text, "").is_ok() && name::nfc(text.clone()) == *text;
+    let can_play = |clip: &Clip| {
+        let is_timed = |steps: &Vec<u32>| steps.len() == clip.frames.len();
+        let has_frames = !clip.frames.is_empty() && clip.frames.iter().all(|frame| atlas.frames.contains_key(frame));
+        has_frames && clip.fps > 0.0 && clip.durations.as_ref().is_none_or(is_timed)
+    };
+    atlas.anims.retain(|name, clip| is_label(name) && can_play(clip));
+    atlas.maps.retain(|name, tiles| is_label(name) && tiles.keys().all(is_label));
+    for region in atlas.frames.values_mut() {
+        region.pivot.take_if(|pivot| !pivot.iter().all(|part| (0.0..=1.0).contains(part)));
+    }
+    atlas
+}
+
+/// The relative path from one file's folder to another's. On Windows, two drives have none.
+fn way_between(from: &Path, to: &Path) -> Option<String> {
+    let [from, to] = [from, to].map(|file| real_path(file.parent().unwrap_or(file)));
+    let shared = from.components().zip(to.components()).take_while(|(one, other)| one == other).count();
+    let up = from.components().skip(shared).map(|_| Component::ParentDir);
+    let way: PathBuf = up.chain(to.components().skip(shared)).collect();
+    (shared > 0 && way.to_str().is_some()).then(|| words::slashed(&way))
+}
+
+impl Original<'_> {
+    /// Tries the atlas's own order, then the sheet's, then the sheet's with its empty cells filled.
+    fn best_attempt(&self) -> Result<Attempt, Diagnostic> {
+        let mut best = self.attempt(&(0..self.atlas.frames.len()).map(Some).collect::<Vec<_>>())?;
+        if let Some(Lattice { order, .. }) = &self.lattice {
+            for order in [&order.iter().copied().filter(Option::is_some).collect(), order] {
+                if best.moved > 0 {
+                    best = std::cmp::min_by_key(best, self.attempt(order)?, |attempt| attempt.moved);
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    fn attempt(&self, order: &[Option<usize>]) -> Result<Attempt, Diagnostic> {
+        let mut frames = self.frames_in(order);
+        let text = self.write(&frames);
+        let mut faults = Report::default();
+        let spec = read_draft(&text, self.spec_path, &mut faults);
+        let spec = match (spec, faults.into_diagnostics().into_iter().next()) {
+            (Ok(spec), None) => spec,
+            (_, fault) => return Err(fault.unwrap_or_else(|| Diagnostic::error("syntax", "the draft is not valid"))),
+        };
+        let set = |name, members: &mut dyn Iterator<Item = &String>| Set {
+            name,
+            items: members.filter_map(|frame| frames.get_index_of(frame)).collect(),
+        };
+        let request = Request {
+            items: frames.iter().map(|(name, region)| Item { name, size: region.rect.size() }).collect(),
+            anims: self.atlas.anims.iter().map(|(name, clip)| set(name, &mut clip.frames.iter())).collect(),
+            maps: self.atlas.maps.iter().map(|(name, tiles)| set(name, &mut tiles.values())).collect(),
+            cell: self.cell,
+            settings: &spec.settings,
+        };
+        let layout = layout::arrange(&request, None)?;
+        for (region, place) in frames.values_mut().zip(&layout.places) {
+            (region.page, region.rect) = (place.page, place.rect);
+        }
+        let moved = self.atlas.frames.iter().filter(|(name, region)| frames[*name] != **region).count();
+        Ok(Attempt { text, frames, pages: layout.pages, moved })
+    }
+
+    /// The frames in this order, with a new one for each empty cell.
+    fn frames_in(&self, order: &[Option<usize>]) -> IndexMap<String, Region> {
+        let mut prefix = "unused_".to_owned();
+        while self.atlas.frames.keys().any(|frame| name::folded(frame).starts_with(&prefix)) {
+            prefix.push('_');
+        }
+        let mut fillers = (0..).map(|index| format!("{prefix}{index}"));
+        let frames = order.iter().filter_map(|frame| match frame {
+            Some(frame) => self.atlas.frames.get_index(*frame).map(|(name, region)| (name.clone(), *region)),
+            None => Some((fillers.next()?, Region { rect: self.cell.at(0, 0), ..Region::default() })),
+        });
+        frames.collect()
+    }
+
+    fn write(&self, frames: &IndexMap<String, Region>) -> String {
+        let mut page = Page::default();
+        page.comment("Art goes in source/, one PNG for each frame. A frame with no file gets a placeholder.");
+        for (key, value, usual) in [("out", &self.out, "."), ("name", &self.name, USUAL_NAME)] {
+            if value != usual {
+                page.set(key, quoted(value));
+            }
+        }
+        let extent = self
+            .atlas
+            .frames
+            .values()
+            .map(|region| Size::new(region.rect.right(), region.rect.bottom()))
+            .fold(Size::default(), Size::covering);
+        if let Some(lattice) = &self.lattice {
+            lattice.write(extent, &mut page);
+        } else {
+            page.set("cell", page::size(self.cell));
+            page.comment("The frames were not on one grid, so they are packed anew.");
+            page.set("layout", quoted("tight"));
+            if frames.values().any(|region| region.trim.is_some()) {
+                page.set("trim", true);
+            }
+            write_max_size(extent, &mut page);
+        }
+        let mut vars = VarTable::default();
+        let anims = anims::lines(&self.atlas.anims, &mut vars);
+        let entries = self.entries(frames, &mut vars);
+        vars.write(&mut page);
+        page.block("frames", ['[', ']'], &entries);
+        page.block("anims", ['{', '}'], &anims);
+        page.block("autotiles", ['{', '}'], &maps::lines(&self.atlas.maps));
+        page.finish()
+    }
+
+    fn entries(&self, frames: &IndexMap<String, Region>, vars: &mut VarTable) -> Vec<String> {
+        let mut lines = Vec::new();
+        if self.lattice.is_some() {
+            lines.push("// In the sheet's order: add new frames at the end, and the others keep their places.".into());
+        }
+        let described: Vec<_> = (frames.iter())
+            .map(|(name, region)| {
+                let (stem, extension) = name.split_at(Piece::stem_of(name).len());
+                (stem, (extension, self.options(region), self.atlas.frames.contains_key(name)))
+            })
+            .collect();
+        for run in described.chunk_by(|one, other| one.1 == other.1) {
+            let (stems, (extension, options, is_original)) = (run.iter().map(|frame| frame.0), &run[0].1);
+            if !extension.is_empty() {
+                // `unpack` does not double the extension, so the file is not the one named for the frame.
+                let stem = vars.add(fold(stems).iter().map(Folded::pattern).collect(), "file");
+                let name = quoted(&format!("{stem}{}", escape(extension)));
+                lines.push(format!("{{ \"name\": {name}, \"from\": \"{stem}.png\"{options} }},"));
+                continue;
+            }
+            let names = vars.patterns(&fold(stems)).into_iter().map(|pattern| quoted(&pattern));
+            if !is_original {
+                lines.extend(
+                    names.map(|name| format!("{name}, // Empty in the old sheet; keeps later frames in place.")),
+                );
+            } else if options.is_empty() {
+                lines.extend(page::wrapped(names));
+            } else {
+                lines.extend(names.map(|name| format!("{{ \"name\": {name}{options} }},")));
+            }
+        }
+        lines
+    }
+
+    fn options(&self, region: &Region) -> String {
+        let size = Some(region.whole().size()).filter(|&size| size != self.cell && self.lattice.is_some());
+        let size = size.map(|size| format!(", \"size\": {}", page::size(size)));
+        size.into_iter().chain(region.pivot.map(|[x, y]| format!(", \"pivot\": [{x}, {y}]"))).collect()
+    }
+}

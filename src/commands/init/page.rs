@@ -1,0 +1,113 @@
+//! Lays a spec's text out as a person would.
+
+use indexmap::IndexMap;
+
+use super::fold::{Folded, choice, is_number, options};
+use crate::diagnostic::words;
+use crate::raster::Size;
+use crate::syntax::json;
+use crate::syntax::json_lines::{per_axis, row};
+
+const LINE_WIDTH: usize = 100;
+
+#[derive(Default)]
+pub struct Page {
+    lines: Vec<String>,
+}
+
+impl Page {
+    pub fn comment(&mut self, text: &str) {
+        self.lines.push(format!("// {}", words::printable(text)));
+    }
+
+    /// `value` is JSON.
+    pub fn set(&mut self, key: &str, value: impl std::fmt::Display) {
+        self.lines.push(format!("\"{key}\": {value},"));
+    }
+
+    /// A list or an object over several lines; nothing if it is empty.
+    pub fn block(&mut self, key: &str, [open, close]: [char; 2], lines: &[String]) {
+        if !lines.is_empty() {
+            self.lines.push(format!("\"{key}\": {open}"));
+            self.lines.extend(lines.iter().map(|line| format!("  {line}")));
+            self.lines.push(format!("{close},"));
+        }
+    }
+
+    pub fn finish(self) -> String {
+        format!("{{\n{}}}\n", self.lines.iter().map(|line| format!("  {line}\n")).collect::<String>())
+    }
+}
+
+/// A JSON string that stays on one line in any editor, so that it is safe in a comment too.
+pub fn quoted(text: &str) -> String {
+    let shown = |c: char| if words::is_obeyed(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    json::string(text).chars().map(shown).collect()
+}
+
+pub fn size(size: Size) -> String {
+    per_axis(size.w, size.h)
+}
+
+/// Items with their commas, as many to a line as fit.
+pub fn wrapped(items: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for item in items {
+        match lines.last_mut().filter(|line| line.len() + item.len() < LINE_WIDTH) {
+            Some(line) => line.extend([" ", &item, ","]),
+            None => lines.push(item + ","),
+        }
+    }
+    lines
+}
+
+/// The draft's vars: each list of values, with its name.
+#[derive(Clone, Default)]
+pub struct VarTable(IndexMap<Vec<String>, String>);
+
+impl VarTable {
+    /// `{name}` for the var of these values, which is added if it is new.
+    pub fn refer_to(&mut self, values: &[&str]) -> String {
+        const FACINGS: [&str; 16] = [
+            "n", "e", "s", "w", "ne", "se", "sw", "nw", "north", "east", "south", "west", "up", "down", "left", "right",
+        ];
+        let base = if values.iter().all(|value| FACINGS.contains(value)) { "facing" } else { "kind" };
+        self.add(options(values), base)
+    }
+
+    /// The same for a var whose values are these patterns' names. A new one is called `base`, or like it.
+    pub fn add(&mut self, patterns: Vec<String>, base: &str) -> String {
+        let is_taken = self.0.values().any(|name| name == base);
+        let name = if is_taken { format!("{base}{}", self.0.len() + 1) } else { base.to_owned() };
+        format!("{{{}}}", self.0.entry(patterns).or_insert(name))
+    }
+
+    /// The patterns, with a var for each list of words that already has one or that several of them share.
+    pub fn patterns(&mut self, all: &[Folded<'_>]) -> Vec<String> {
+        let mut uses: IndexMap<&[&str], usize> = IndexMap::new();
+        for values in all.iter().flat_map(|folded| &folded.0).filter(|values| values.len() > 1 && !is_number(values[0]))
+        {
+            *uses.entry(values).or_default() += 1;
+        }
+        let mut pattern = |pieces: &[Vec<&str>]| {
+            let texts = pieces.iter().enumerate().map(|(index, values)| {
+                let is_shared = |&count: &usize| count > 1 || self.0.contains_key(&options(values));
+                // A var keeps one value throughout a name, so it can stand for only one piece of it.
+                let is_var = uses.get(values.as_slice()).is_some_and(is_shared) && !pieces[..index].contains(values);
+                if is_var { self.refer_to(values) } else { choice(values) }
+            });
+            texts.collect()
+        };
+        all.iter().map(|folded| pattern(&folded.0)).collect()
+    }
+
+    pub fn write(&self, page: &mut Page) {
+        let var = |(values, name): (&Vec<String>, &String)| {
+            format!("\"{name}\": {}", row(values.iter().map(|value| quoted(value))))
+        };
+        match self.0.iter().map(var).collect::<Vec<_>>().as_slice() {
+            [only] => page.set("vars", format!("{{ {only} }}")),
+            all => page.block("vars", ['{', '}'], &all.iter().map(|var| format!("{var},")).collect::<Vec<_>>()),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Builds a project and saves its preview page, and nothing else.
+
+use std::path::Path;
+
+use super::report_files::Keepsakes;
+use super::{Project, Run, Summary};
+use crate::bake::{BandStore, Oven};
+use crate::diagnostic::Stopped;
+use crate::preview::{Preview, is_preview};
+
+pub fn preview(path: Option<&Path>, html: &Path, run: &mut Run<'_>) -> Result<Summary, Stopped> {
+    let project = Project::open(path, run)?;
+    let built = project.build(run)?;
+    run.report.stop_if_errors_since(0)?;
+    let lints: Vec<_> = run.report.iter().cloned().collect();
+    let oven = Oven { sheet: &built.sheet, store: &BandStore::default(), progress: run.progress };
+    let page = run.report.require(Preview::bake(&project.spec, &oven, &lints))?.html();
+
+    let mut keepsakes = Keepsakes::named();
+    project.protect_outputs(&mut run.guard);
+    keepsakes.add(html, page.into_bytes(), is_preview);
+    keepsakes.save(run)?;
+    Ok(built.summary())
+}

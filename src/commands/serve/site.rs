@@ -1,0 +1,99 @@
+//! All that the server has to give, in memory.
+//!
+//! `/` is the page, which polls `/latest` for the paths of the sheet's data and of the errors. Those, and the images
+//! that the data names, are named by their content: a browser never fetches an unchanged one twice.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::preview::{Preview, live_html};
+
+const JSON: &str = "application/json";
+
+pub struct File {
+    pub kind: &'static str,
+    pub bytes: Vec<u8>,
+    /// No other content will ever have its path.
+    pub is_permanent: bool,
+}
+
+/// Some JSON, and the files that it names.
+#[derive(Default)]
+struct Edition {
+    path: Option<String>,
+    files: FxHashMap<String, Arc<File>>,
+}
+
+impl Edition {
+    fn add(&mut self, extension: &str, kind: &'static str, bytes: Vec<u8>) -> String {
+        let path = format!("/{:032x}.{extension}", xxh3_128(&bytes));
+        self.files.insert(path.clone(), Arc::new(File { kind, bytes, is_permanent: true }));
+        path
+    }
+
+    fn of(describe: impl FnOnce(&mut Self) -> Value) -> Self {
+        let mut edition = Self::default();
+        let data = describe(&mut edition).to_string();
+        edition.path = Some(edition.add("json", JSON, data.into_bytes()));
+        edition
+    }
+}
+
+/// The edition before the newest stays, for a page that is halfway through fetching it.
+#[derive(Default)]
+struct Shelf {
+    newest: Edition,
+    before: Edition,
+}
+
+impl Shelf {
+    fn put(&mut self, edition: Edition) {
+        if edition.path != self.newest.path {
+            self.before = std::mem::replace(&mut self.newest, edition);
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Site {
+    /// The sheet and the errors. Never held while a client is read or written.
+    shelves: Mutex<[Shelf; 2]>,
+}
+
+impl Site {
+    /// With no preview, the last good one stays.
+    pub fn publish(&self, preview: Option<Preview<'_>>, errors: Value) {
+        let sheet = preview.map(|preview| {
+            Edition::of(|edition| {
+                preview.data(|pngs| Some(pngs.into_iter().map(|png| edition.add("png", "image/png", png)).collect()))
+            })
+        });
+        let editions = [sheet, Some(Edition::of(|_| errors))];
+        for (shelf, edition) in self.shelves().iter_mut().zip(editions) {
+            edition.into_iter().for_each(|edition| shelf.put(edition));
+        }
+    }
+
+    pub fn get(&self, path: &str) -> Option<Arc<File>> {
+        let passing = |kind, text: String| Some(Arc::new(File { kind, bytes: text.into_bytes(), is_permanent: false }));
+        match path {
+            "/" => passing("text/html; charset=utf-8", live_html()),
+            "/latest" => {
+                let [sheet, errors] = &*self.shelves();
+                passing(JSON, json!({"sheet": sheet.newest.path, "errors": errors.newest.path}).to_string())
+            }
+            _ => {
+                let shelves = self.shelves();
+                let mut editions = shelves.iter().flat_map(|shelf| [&shelf.newest, &shelf.before]);
+                editions.find_map(|edition| edition.files.get(path)).cloned()
+            }
+        }
+    }
+
+    fn shelves(&self) -> MutexGuard<'_, [Shelf; 2]> {
+        self.shelves.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

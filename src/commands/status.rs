@@ -1,0 +1,28 @@
+//! What is drawn, and what is still wanted.
+
+use std::path::PathBuf;
+
+use super::{Project, Run, Summary};
+use crate::diagnostic::Stopped;
+use crate::frames::todo::{Task, tasks};
+
+#[derive(Debug)]
+pub struct Status {
+    pub summary: Summary,
+    /// The folder that the wanted files belong in.
+    pub source: PathBuf,
+    pub tasks: Vec<Task>,
+    /// In declaration order.
+    pub placeholders: Vec<String>,
+}
+
+pub fn status(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<Status>, Stopped> {
+    let projects = Project::open_all(paths, run);
+    let all = projects.iter().filter_map(|project| {
+        let built = project.build(run).ok()?;
+        let (summary, source) = (built.summary(), project.spec.settings.source.clone());
+        Some(Status { summary, source, tasks: tasks(&built.sheet.art), placeholders: built.sheet.atlas.placeholders })
+    });
+    let all = all.collect();
+    run.report.stop_if_broken().map(|()| all)
+}

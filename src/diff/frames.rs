@@ -1,0 +1,101 @@
+//! Compares the pixels of frames that both sheets have.
+
+use rayon::iter::Either;
+use rayon::prelude::*;
+
+use super::Snapshot;
+use crate::atlas::{Atlas, Region};
+use crate::diagnostic::{Diagnostic, words};
+use crate::raster::{Image, Rgba, Size};
+
+#[derive(Clone, Copy)]
+pub(super) struct Pair<'a> {
+    pub name: &'a str,
+    pub old: &'a Region,
+    pub new: &'a Region,
+}
+
+#[derive(Debug)]
+pub struct Repaint {
+    pub name: String,
+    /// How many differ. Where the size changed, a pixel that only one side has counts.
+    pub pixels: u64,
+    /// Before and after.
+    pub sizes: [Size; 2],
+    /// The first few colours that became another.
+    pub colors: Vec<(Rgba, Rgba)>,
+}
+
+impl Repaint {
+    const MOST_COLORS: usize = 5;
+
+    fn between(name: &str, before: &Image, after: &Image) -> Option<Self> {
+        let mut found =
+            Self { name: name.to_owned(), pixels: 0, sizes: [before.size(), after.size()], colors: Vec::new() };
+        for (x, y) in differing(before, after) {
+            found.pixels += 1;
+            let pair = (before.get(x, y), after.get(x, y));
+            if found.colors.len() < Self::MOST_COLORS && !found.colors.contains(&pair) {
+                found.colors.push(pair);
+            }
+        }
+        (found.pixels > 0).then_some(found)
+    }
+
+    /// `3 px`, with the sizes if they differ.
+    pub fn detail(&self) -> String {
+        let [before, after] = self.sizes;
+        let resized = if before == after { String::new() } else { format!(", {before} → {after}") };
+        format!("{} px{resized}", words::number(self.pixels))
+    }
+}
+
+pub(super) fn pairs<'a>(old: &'a Atlas, new: &'a Atlas) -> Vec<Pair<'a>> {
+    new.frames.iter().filter_map(|(name, new)| Some(Pair { name, old: old.frames.get(name)?, new })).collect()
+}
+
+/// Splits `pairs` into those that differ in a variant, or on the base sheet for `None`, and the rest.
+pub(super) fn compare<'a>(
+    pairs: &[Pair<'a>],
+    old: &Snapshot<'_>,
+    new: &Snapshot<'_>,
+    variant: Option<&str>,
+) -> Result<(Vec<Repaint>, Vec<Pair<'a>>), Diagnostic> {
+    let (old_pages, new_pages) = rayon::join(|| old.pages(variant), || new.pages(variant));
+    let (old_pages, new_pages) = (old_pages?, new_pages?);
+    Ok(pairs.par_iter().partition_map(|&pair| {
+        let (old_page, new_page) = (&old_pages[pair.old.page], &new_pages[pair.new.page]);
+        if pair.is_stored_alike(old_page, new_page) {
+            return Either::Right(pair);
+        }
+        let (before, after) = (pair.old.cut_from(old_page), pair.new.cut_from(new_page));
+        Repaint::between(pair.name, &before, &after).map_or(Either::Right(pair), Either::Left)
+    }))
+}
+
+/// The place of each pixel that differs, or that only one image has.
+pub fn differing<'a>(before: &'a Image, after: &'a Image) -> impl Iterator<Item = (u32, u32)> + 'a {
+    let at = |image: &Image, x, y| (x < image.size().w && y < image.size().h).then(|| image.get(x, y));
+    let sizes = [before.size(), after.size()];
+    let width = move |y: u32| sizes.iter().filter(|size| y < size.h).map(|size| size.w).max().unwrap_or(0);
+    (0..sizes[0].h.max(sizes[1].h))
+        .flat_map(move |y| (0..width(y)).map(move |x| (x, y)))
+        .filter(move |&(x, y)| at(before, x, y) != at(after, x, y))
+}
+
+impl Pair<'_> {
+    pub fn has_moved(&self) -> bool {
+        (self.old.page, self.old.rect) != (self.new.page, self.new.rect)
+    }
+
+    /// The quick answer for nearly every frame, which copies nothing.
+    fn is_stored_alike(&self, old_page: &Image, new_page: &Image) -> bool {
+        fn row<'a>(page: &'a Image, region: &Region, y: u32) -> &'a [u8] {
+            bytemuck::cast_slice::<Rgba, u8>(
+                &page.row(region.rect.y + y)[region.rect.x as usize..region.rect.right() as usize],
+            )
+        }
+        (self.old.rect.size(), self.old.trim) == (self.new.rect.size(), self.new.trim)
+            && (0..self.new.rect.h).all(|y| row(old_page, self.old, y) == row(new_page, self.new, y))
+    }
+}

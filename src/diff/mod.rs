@@ -1,0 +1,135 @@
+//! Compares two sheets exactly, by frame name, and shows the result.
+
+mod cells;
+mod frames;
+mod html;
+mod markdown;
+mod marks;
+mod picture;
+mod snapshot;
+mod summary;
+mod tables;
+
+use rayon::prelude::*;
+
+pub use cells::by_cell;
+pub use frames::Repaint;
+pub use html::{html, is_page};
+pub use markdown::{is_report, markdown, report};
+pub use picture::{is_picture, picture};
+pub use snapshot::{ReadFile, Snapshot};
+pub use summary::{Item, Section, Tone};
+
+use crate::diagnostic::{Diagnostic, words};
+use crate::raster::Rgba;
+
+/// Two sheets, and what differs between them.
+pub struct Comparison<'a> {
+    /// Which sheet it is: users' text.
+    pub title: String,
+    pub old: Snapshot<'a>,
+    pub new: Snapshot<'a>,
+    pub diff: Diff,
+}
+
+/// Lists are in the new atlas's order, followed by what is gone in the old one's.
+#[derive(Debug, Default)]
+pub struct Diff {
+    pub added: Vec<String>,
+    pub removed: Vec<String>,
+    /// The same pixels in a new place.
+    pub moved: Vec<String>,
+    /// Other pixels on the base sheet.
+    pub repainted: Vec<Repaint>,
+    /// Frames whose pivot differs.
+    pub pivots: Vec<Change>,
+    /// Animations whose frames or timing differ.
+    pub anims: Vec<Change>,
+    /// Animations that play a repainted frame.
+    pub affected_anims: Vec<String>,
+    pub maps: Vec<Change>,
+    pub variants: Vec<VariantChange>,
+}
+
+#[derive(Debug)]
+pub struct Change {
+    pub name: String,
+    /// In words: `added`, `removed`, `8 → 12 fps`. It may hold users' text.
+    pub detail: String,
+}
+
+#[derive(Debug)]
+pub struct VariantChange {
+    pub change: Change,
+    /// Frames that are equal on the base sheets, but not on this variant's. Empty if only one side has it.
+    pub frames: Vec<Repaint>,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(title: String, old: Snapshot<'a>, new: Snapshot<'a>) -> Result<Self, Diagnostic> {
+        Ok(Self { title, diff: Diff::between(&old, &new)?, old, new })
+    }
+}
+
+impl Diff {
+    fn between(old: &Snapshot<'_>, new: &Snapshot<'_>) -> Result<Self, Diagnostic> {
+        let missing_from = |from: &Snapshot<'_>, other: &Snapshot<'_>| {
+            from.atlas.frames.keys().filter(|name| !other.atlas.frames.contains_key(*name)).cloned().collect()
+        };
+        let pairs = frames::pairs(&old.atlas, &new.atlas);
+        let (repainted, same) = frames::compare(&pairs, old, new, None)?;
+        Ok(Self {
+            added: missing_from(new, old),
+            removed: missing_from(old, new),
+            moved: same.iter().filter(|pair| pair.has_moved()).map(|pair| pair.name.to_owned()).collect(),
+            pivots: tables::pivots(&pairs),
+            anims: tables::anims(&old.atlas, &new.atlas),
+            affected_anims: tables::playing(&new.atlas, &repainted),
+            maps: tables::maps(&old.atlas, &new.atlas),
+            variants: variants(&same, old, new)?,
+            repainted,
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        [&self.added, &self.removed, &self.moved].iter().all(|names| names.is_empty())
+            && [&self.pivots, &self.anims, &self.maps].iter().all(|changes| changes.is_empty())
+            && self.repainted.is_empty()
+            && self.variants.is_empty()
+    }
+}
+
+fn variants(
+    same: &[frames::Pair<'_>],
+    old: &Snapshot<'_>,
+    new: &Snapshot<'_>,
+) -> Result<Vec<VariantChange>, Diagnostic> {
+    let change =
+        |name: &str, detail: String, frames| VariantChange { change: Change { name: name.to_owned(), detail }, frames };
+    let compare = |&name: &&str| {
+        if !old.atlas.variants().any(|other| other == name) {
+            return Ok(Some(change(name, "added".to_owned(), Vec::new())));
+        }
+        let (frames, _) = frames::compare(same, old, new, Some(name))?;
+        Ok((!frames.is_empty()).then(|| change(name, describe_recoloring(&frames), frames)))
+    };
+    let names: Vec<&str> = new.atlas.variants().collect();
+    let mut changes = Vec::new();
+    // Two at a time: each holds two whole sheets in memory.
+    for pair in names.chunks(2) {
+        for found in pair.par_iter().map(compare).collect::<Vec<Result<_, Diagnostic>>>() {
+            changes.extend(found?);
+        }
+    }
+    let gone = old.atlas.variants().filter(|name| !names.contains(name));
+    changes.extend(gone.map(|name| change(name, "removed".to_owned(), Vec::new())));
+    Ok(changes)
+}
+
+fn describe_recoloring(frames: &[Repaint]) -> String {
+    let pairs: indexmap::IndexSet<(Rgba, Rgba)> =
+        frames.iter().flat_map(|frame| frame.colors.iter().copied()).collect();
+    let mut colors: Vec<String> = pairs.iter().take(4).map(|(from, to)| format!("{from} → {to}")).collect();
+    colors.extend((pairs.len() > 4).then(|| "others".to_owned()));
+    format!("{} in {}", words::list(&colors, 5), words::count(frames.len(), "frame"))
+}

@@ -1,0 +1,177 @@
+//! Sets titles, text and cards down a picture of bounded size.
+
+use super::ink;
+use crate::codec::png::{self, banded};
+use crate::diagnostic::words;
+use crate::diff::Tone;
+use crate::limits;
+use crate::raster::{Image, Rect, Rgba, Size, font};
+
+const MARGIN: u32 = 20;
+const GAP: u32 = 10;
+const TITLE_SCALE: u32 = 2 * ink::SCALE;
+const LEAST_WIDTH: u32 = 640;
+const MOST_WIDTH: u32 = 4096;
+const MOST_PIXELS: u32 = 32_000_000;
+/// Kept free to say what was cut off.
+const FOOT: u32 = 2 * (MARGIN + ink::LINE);
+
+pub enum Block {
+    Title(String),
+    Heading(String, Tone),
+    Text(String, Rgba),
+    Cards(Vec<Image>),
+}
+
+/// A strip across the picture.
+enum Row<'a> {
+    Space(u32),
+    Rule,
+    Title(String),
+    Text(String, Rgba),
+    Cards(&'a [Image]),
+}
+
+pub fn compose(blocks: &[Block]) -> Image {
+    let room = room(blocks);
+    let width = room + 2 * MARGIN;
+    let mut rows: Vec<Row<'_>> =
+        blocks.iter().enumerate().flat_map(|(index, block)| block.rows(room, index == 0)).collect();
+    cut_off(&mut rows, (MOST_PIXELS / width).min(limits::IMAGE_SIDE) - 2 * MARGIN - FOOT);
+
+    let size = Size::new(width, rows.iter().map(Row::height).sum::<u32>() + 2 * MARGIN);
+    let mut picture = Image::new(size);
+    picture.fill(size.at(0, 0), ink::PAPER);
+    let mut y = MARGIN;
+    for row in &rows {
+        row.draw(&mut picture, Size::new(room, row.height()).at(MARGIN, y));
+        y += row.height();
+    }
+    let mark = mark_of(&picture);
+    picture.row_mut(size.h - 1)[..mark.len()].copy_from_slice(&mark);
+    picture
+}
+
+/// Whether a PNG is a diff's picture that nobody has drawn on.
+pub fn is_picture(file: &[u8]) -> bool {
+    if !png::size(file).is_ok_and(|size| size.w >= LEAST_WIDTH / 2 && size.h > 2 * MARGIN) {
+        return false;
+    }
+    let Ok(image) = png::decode(file) else { return false };
+    // Version 0.1 wrote no mark.
+    let has_margin = (0..MARGIN).all(|y| image.row(y).iter().all(|&pixel| pixel == ink::PAPER));
+    image.row(image.size().h - 1).starts_with(&mark_of(&image)) || has_margin && banded::is_sheet(file)
+}
+
+/// A hash of all the rows but the last, in pixels that look like paper. An optimiser would strip any other mark.
+fn mark_of(picture: &Image) -> [Rgba; 64] {
+    let above = picture.bytes().len() - 4 * picture.size().w as usize;
+    let hash = xxhash_rust::xxh3::xxh3_64(&picture.bytes()[..above]);
+    let Rgba([red, green, blue, alpha]) = ink::PAPER;
+    std::array::from_fn(|bit| Rgba([red, green, blue + (hash >> bit & 1) as u8, alpha]))
+}
+
+/// A whole number of the widest cards, about as many as make the picture the shape of a screen.
+fn room(blocks: &[Block]) -> u32 {
+    let cards = blocks.iter().flat_map(|block| if let Block::Cards(cards) = block { cards.as_slice() } else { &[] });
+    let Some(pitch) = cards.clone().map(|card| card.size().w + GAP).max() else { return LEAST_WIDTH };
+    let ideal = (cards.map(|card| card.size().area()).sum::<u64>() * 3 / 2).isqrt() as u32;
+    let columns = ((ideal + pitch / 2) / pitch).max(LEAST_WIDTH.div_ceil(pitch)).min(MOST_WIDTH / pitch).max(1);
+    columns * pitch - GAP
+}
+
+fn cut_off(rows: &mut Vec<Row<'_>>, most_height: u32) {
+    let mut height = 0;
+    let Some(end) = rows.iter().position(|row| {
+        height += row.height();
+        height > most_height
+    }) else {
+        return;
+    };
+    let (mut frames, mut lines) = (0, 0);
+    for row in rows.drain(end..) {
+        match row {
+            Row::Cards(cards) => frames += cards.len(),
+            Row::Title(_) | Row::Text(..) => lines += 1,
+            Row::Space(_) | Row::Rule => {}
+        }
+    }
+    let note = format!(
+        "The picture is full: {} and {} are left out.",
+        words::count(frames, "more frame"),
+        words::count(lines, "line")
+    );
+    rows.extend([Row::Space(MARGIN), Row::Text(note, ink::RING)]);
+}
+
+impl Block {
+    fn rows(&self, room: u32, is_first: bool) -> Vec<Row<'_>> {
+        let lines = |text, color| ink::wrap(text, room, 6).into_iter().map(move |line| Row::Text(line, color));
+        match self {
+            Self::Title(title) => {
+                let lines = ink::wrap(title, room * ink::SCALE / TITLE_SCALE, 2).into_iter().map(Row::Title);
+                (!is_first).then_some(Row::Rule).into_iter().chain(lines).collect()
+            }
+            Self::Heading(text, tone) => {
+                [Row::Space(14)].into_iter().chain(lines(text, ink::of(*tone))).chain([Row::Space(2)]).collect()
+            }
+            Self::Text(text, color) => lines(text, *color).collect(),
+            Self::Cards(cards) => {
+                let (mut rows, mut rest) = (Vec::new(), cards.as_slice());
+                while !rest.is_empty() {
+                    let mut used = 0;
+                    let fitting = rest.iter().take_while(|card| {
+                        used += card.size().w + GAP;
+                        used <= room + GAP
+                    });
+                    let (row, after) = rest.split_at(fitting.count().max(1));
+                    rows.push(Row::Cards(row));
+                    rest = after;
+                }
+                rows
+            }
+        }
+    }
+}
+
+impl Row<'_> {
+    fn height(&self) -> u32 {
+        match self {
+            Self::Space(height) => *height,
+            Self::Rule => 2 * MARGIN,
+            Self::Title(_) => (font::HEIGHT + 3) * TITLE_SCALE,
+            Self::Text(..) => ink::LINE,
+            Self::Cards(cards) => cards.iter().map(|card| card.size().h).max().unwrap_or(0) + GAP,
+        }
+    }
+
+    fn draw(&self, picture: &mut Image, area: Rect) {
+        match self {
+            Self::Space(_) => {}
+            Self::Rule => picture.fill(Size::new(area.w, 2).at(area.x, area.y + MARGIN - 4), ink::RULE),
+            Self::Title(line) => font::draw(picture, line, area.x.into(), area.y.into(), ink::TEXT, TITLE_SCALE),
+            Self::Text(line, color) => ink::write(picture, line, area.x, area.y, *color),
+            Self::Cards(cards) => {
+                let mut x = area.x;
+                for card in *cards {
+                    picture.fill(Size::new(card.size().w, area.h - GAP).at(x, area.y), ink::CARD);
+                    picture.paste(card, x.into(), area.y.into());
+                    x += card.size().w + GAP;
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_picture_stops_and_says_so() {
+        let picture = compose(&(0..2000).map(|_| Block::Text("a".to_owned(), ink::TEXT)).collect::<Vec<_>>());
+        let height = picture.size().h;
+        assert!(height <= limits::IMAGE_SIDE);
+        assert!(picture.row(height - MARGIN - ink::LINE).contains(&ink::RING));
+    }
+}

@@ -1,0 +1,47 @@
+//! Applies `only_layers` and `except_layers` to an Aseprite file.
+
+use std::path::Path;
+
+use crate::codec::file::LayerInfo;
+use crate::diagnostic::{Diagnostic, suggest, words};
+use crate::spec::LayerChoice;
+use crate::syntax::Globs;
+
+/// Whether each layer is merged. With `by_glob`, only a choice that leaves nothing is a fault.
+pub fn shown(layers: &[LayerInfo], choice: &LayerChoice, file: &Path, by_glob: bool) -> Result<Vec<bool>, Diagnostic> {
+    let is_shown = |layer: &LayerInfo| {
+        // Naming a layer or a group opens its eye and those around it, but not the eyes inside it.
+        let named = choice.only.as_ref().map_or(Some(usize::MAX), |only| level_matched(only, layer));
+        let is_open =
+            |level: usize| level == 0 || !layer.is_reference && layer.visible.iter().take(level).all(|&eye| eye);
+        named.is_some_and(is_open) && level_matched(&choice.except, layer).is_none()
+    };
+    let shown: Vec<bool> = layers.iter().map(is_shown).collect();
+    if by_glob && (choice.only.is_none() || shown.contains(&true)) {
+        return Ok(shown);
+    }
+    for globs in choice.only.iter().chain([&choice.except]) {
+        let mut hits = layers.iter().flat_map(names).flat_map(|(_, name)| globs.matching(name)).collect::<Vec<usize>>();
+        hits.sort_unstable();
+        if let Some((_, (glob, span))) =
+            globs.written.iter().enumerate().find(|(index, _)| hits.binary_search(index).is_err())
+        {
+            let known: indexmap::IndexSet<&str> = layers.iter().flat_map(names).map(|name| name.1).collect();
+            let message = format!("{} has no layer that matches {}", words::path(file), words::quoted(glob));
+            return Err(Diagnostic::error("unknown-name", message)
+                .at(span)
+                .with_help(suggest::one_of(glob, known.iter().copied())));
+        }
+    }
+    Ok(shown)
+}
+
+/// The path and the bare name of the layer, at level 0, and of each group around it.
+fn names(layer: &LayerInfo) -> impl Iterator<Item = (usize, &str)> {
+    let paths = std::iter::successors(Some(layer.path.as_str()), |path| path.rsplit_once('/').map(|parts| parts.0));
+    paths.enumerate().flat_map(|(level, path)| [(level, path), (level, path.rsplit('/').next().unwrap_or(path))])
+}
+
+fn level_matched(globs: &Globs, layer: &LayerInfo) -> Option<usize> {
+    names(layer).find(|(_, name)| !globs.matching(name).is_empty()).map(|name| name.0)
+}
