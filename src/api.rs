@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::commands::{self, Memory, Options, Run};
+use crate::commands::{self, Caches, Options, Run};
 use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::progress::Progress;
 
@@ -79,7 +79,7 @@ pub fn check(path: impl AsRef<Path>) -> Result<Checked, Error> {
 
 fn run<T>(work: impl FnOnce(&mut Run<'_>) -> Result<T, Stopped>) -> Result<(T, Vec<Diagnostic>), Error> {
     let mut report = Report::default();
-    let result = work(&mut Run::new(&Options::default(), &Progress::default(), &Memory::default(), &mut report));
+    let result = work(&mut Run::new(&Options::default(), &Progress::default(), &Caches::default(), &mut report));
     match report.stop_if_errors_since(0).and(result) {
         Ok(value) => Ok((value, report.into_diagnostics())),
         Err(Stopped) => Err(Error { diagnostics: report.into_diagnostics() }),

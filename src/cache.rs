@@ -7,19 +7,19 @@ use rustc_hash::FxHashMap;
 
 /// The default one keeps nothing, and costs nothing.
 #[derive(Debug)]
-pub struct Memo<T> {
+pub struct Cache<T> {
     /// Each value, with whether it was asked for since the last sweep.
     entries: Option<Mutex<FxHashMap<u128, (T, bool)>>>,
 }
 
-impl<T> Default for Memo<T> {
+impl<T> Default for Cache<T> {
     fn default() -> Self {
         Self { entries: None }
     }
 }
 
-impl<T: Clone> Memo<T> {
-    pub fn lasting() -> Self {
+impl<T: Clone> Cache<T> {
+    pub fn persistent() -> Self {
         Self { entries: Some(Mutex::default()) }
     }
 
@@ -62,15 +62,15 @@ pub fn key_of(value: &impl std::hash::Hash) -> u128 {
 
 #[cfg(test)]
 mod tests {
-    use super::Memo;
+    use super::Cache;
 
     #[test]
     fn keeps_only_what_the_last_round_used() {
-        let memo = Memo::lasting();
-        assert_eq!([memo.get_or(|| 1, || 'a'), memo.get_or(|| 2, || 'b')], ['a', 'b']);
-        memo.sweep();
-        assert_eq!(memo.get_or(|| 1, || 'x'), 'a');
-        memo.sweep();
-        assert_eq!([memo.get_or(|| 1, || 'x'), memo.get_or(|| 2, || 'y')], ['a', 'y']);
+        let cache = Cache::persistent();
+        assert_eq!([cache.get_or(|| 1, || 'a'), cache.get_or(|| 2, || 'b')], ['a', 'b']);
+        cache.sweep();
+        assert_eq!(cache.get_or(|| 1, || 'x'), 'a');
+        cache.sweep();
+        assert_eq!([cache.get_or(|| 1, || 'x'), cache.get_or(|| 2, || 'y')], ['a', 'y']);
     }
 }

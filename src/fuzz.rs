@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, process};
 
-use crate::atlas::{Atlas, Record};
-use crate::codec::decoded::Reel;
+use crate::atlas::{Atlas, AtlasRecord};
+use crate::codec::decoded::DecodedImage;
 use crate::codec::file::{Decoded, FileKind};
-use crate::codec::png::banded::{Band, Format};
+use crate::codec::png::banded::{Band, PngFormat};
 use crate::commands::serve::request;
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span};
-use crate::import::Catalog;
-use crate::layout::{self, Item, Lock, Request, Set};
+use crate::import::ImportedAtlas;
+use crate::layout::{self, ItemSet, LayoutItem, LayoutRequest, Lock};
 use crate::limits;
 use crate::palette::{self, Palette};
 use crate::raster::{Image, Rgba, Size};
@@ -89,10 +89,10 @@ pub fn lock(bytes: &[u8]) {
 
         let settings = spec_of(br#"{"layout": "stable"}"#, report).unwrap().settings;
         let items = [("a", 16, 16), ("b", 16, 16), ("c", 32, 32), ("d", 48, 16), ("e", 5, 40)];
-        let request = Request {
-            items: items.map(|(name, w, h)| Item { name, size: Size::new(w, h) }).into(),
-            anims: vec![Set { name: "walk", items: vec![0, 1] }],
-            maps: vec![Set { name: "wall", items: vec![1, 3] }],
+        let request = LayoutRequest {
+            items: items.map(|(name, w, h)| LayoutItem { name, size: Size::new(w, h) }).into(),
+            anims: vec![ItemSet { name: "walk", items: vec![0, 1] }],
+            autotiles: vec![ItemSet { name: "wall", items: vec![1, 3] }],
             cell: Size::square(16),
             settings: &settings,
         };
@@ -112,7 +112,7 @@ pub fn lock(bytes: &[u8]) {
 
 /// An atlas: ours, or another tool's.
 pub fn atlas(bytes: &[u8]) {
-    Record::salvage(bytes);
+    AtlasRecord::salvage(bytes);
     let path = Path::new("sheet.json");
     let page = Image::new(Size::square(64));
     if let Some(atlas) = reporting(|report| Atlas::read(path, bytes, report).ok()) {
@@ -135,7 +135,7 @@ pub fn atlas(bytes: &[u8]) {
         let scratch = Scratch::new();
         let path = scratch.0.join("sheet.txt");
         fs::write(&path, bytes).unwrap();
-        for piece in Catalog::read(&path, report).ok()?.pieces() {
+        for piece in ImportedAtlas::read(&path, report).ok()?.pieces() {
             piece.overhangs();
             if piece.size.area() <= MOST_PIXELS && piece.stored.is_inside(page.size()) {
                 piece.cut_from(&page).unwrap();
@@ -162,11 +162,11 @@ fn decode(kind: FileKind, bytes: &[u8]) {
     if size.area() * count as u64 > MOST_PIXELS {
         return;
     }
-    let reel = kind.decode(bytes).and_then(|decoded| match decoded {
-        Decoded::Flat(reel) => Ok(reel),
+    let decoded = kind.decode(bytes).and_then(|decoded| match decoded {
+        Decoded::Flat(decoded) => Ok(decoded),
         Decoded::Layered(document) => document.render(&vec![true; document.layers.len()]),
     });
-    let Ok(Reel { frames, notes }) = reel else { return };
+    let Ok(DecodedImage { frames, notes }) = decoded else { return };
     assert!(count > 0 && frames.len() == count && frames.iter().all(|frame| frame.size() == size));
     assert!([0, count].contains(&notes.durations.len()) && !notes.durations.contains(&0));
     assert!(notes.tags.iter().all(|tag| !tag.steps.is_empty() && tag.steps.iter().all(|&step| step < count)));
@@ -180,7 +180,7 @@ pub fn deflate(bytes: &[u8]) {
     let runs = runs.as_chunks().0.iter().map(|&[count, r, g, b, a]| (count.saturating_sub(127), Rgba([r, g, b, a])));
     let pixels = runs.flat_map(|(more, color)| std::iter::repeat_n(color, 1 + usize::from(more)));
     let mut pixels = pixels.take(MOST_PIXELS as usize);
-    let (format, rows) = (Format::rgba(size), 1 + pixels.clone().count() / size.w as usize);
+    let (format, rows) = (PngFormat::rgba(size), 1 + pixels.clone().count() / size.w as usize);
     let scanlines =
         format.scanlines(rows, |rows| rows.into_iter().flatten().zip(&mut pixels).for_each(|(to, from)| *to = from));
     assert!(Band::adopt(&Band::by_pixel(&scanlines, scanlines.len() / rows).deflated, &scanlines).is_some());

@@ -1,33 +1,35 @@
 //! The atlas of some art in some layout.
 
-use super::{Atlas, Clip, Page, Region, names};
-use crate::frames::{Art, Cutouts};
+use super::{Atlas, AtlasAnim, AtlasFrame, Page, names};
+use crate::frames::{Art, PackedItems};
 use crate::layout::{Layout, Place};
 use crate::spec::Settings;
 
 impl Atlas {
-    pub fn describe(settings: &Settings, art: &Art, cutouts: &Cutouts, layout: &Layout) -> Self {
+    pub fn describe(settings: &Settings, art: &Art, items: &PackedItems, layout: &Layout) -> Self {
         let sheet = &settings.name;
         let name = |&frame: &usize| art.frames[frame].name.clone();
-        let regions = cutouts.of_frame.iter().zip(&art.frames).map(|(&(item, trim), frame)| {
+        let regions = items.of_frame.iter().zip(&art.frames).map(|(&(item, trim), frame)| {
             let Place { page, rect } = layout.places[item];
-            Region { page, rect, trim, pivot: frame.pivot }
+            AtlasFrame { page, rect, trim, pivot: frame.pivot }
         });
         let anims = art.anims.iter().map(|anim| {
             let frames = anim.frames.iter().map(name).collect();
             (
                 anim.name.clone(),
-                Clip { frames, fps: anim.fps, durations: anim.durations.clone(), looping: anim.looping },
+                AtlasAnim { frames, fps: anim.fps, durations: anim.durations.clone(), looping: anim.looping },
             )
         });
-        let maps = art
-            .maps
+        let autotiles = art
+            .autotiles
             .iter()
             .map(|map| (map.name.clone(), map.tiles.iter().map(|(key, frame)| (key.clone(), name(frame))).collect()));
         let pages: Vec<Page> = (layout.pages.iter().enumerate())
             .map(|(page, &size)| {
-                let variants =
-                    art.looks.iter().map(|look| (look.name.clone(), names::file(sheet, page, Some(&look.name), "png")));
+                let variants = art
+                    .variants
+                    .iter()
+                    .map(|look| (look.name.clone(), names::file(sheet, page, Some(&look.name), "png")));
                 Page { image: names::file(sheet, page, None, "png"), size, variants: variants.collect() }
             })
             .collect();
@@ -36,7 +38,7 @@ impl Atlas {
             indexed: settings.indexed,
             frames: art.frames.iter().map(|frame| frame.name.clone()).zip(regions).collect(),
             anims: anims.collect(),
-            maps: maps.collect(),
+            autotiles: autotiles.collect(),
             placeholders: art.placeholders().map(|frame| frame.name.clone()).collect(),
             files: pages.iter().flat_map(Page::images).map(|(_, file)| file.to_owned()).collect(),
             pages,

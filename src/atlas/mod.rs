@@ -8,7 +8,7 @@ mod write;
 
 use indexmap::IndexMap;
 
-pub use record::Record;
+pub use record::AtlasRecord;
 
 use crate::raster::{Image, Rect, Size};
 
@@ -17,10 +17,10 @@ pub const VERSION: u32 = 1;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Atlas {
     pub cell: Option<Size>,
-    pub frames: IndexMap<String, Region>,
-    pub anims: IndexMap<String, Clip>,
+    pub frames: IndexMap<String, AtlasFrame>,
+    pub anims: IndexMap<String, AtlasAnim>,
     /// Each autotile map, from key to frame name.
-    pub maps: IndexMap<String, IndexMap<String, String>>,
+    pub autotiles: IndexMap<String, IndexMap<String, String>>,
     pub pages: Vec<Page>,
     pub placeholders: Vec<String>,
     /// All that is written beside the atlas.
@@ -31,7 +31,7 @@ pub struct Atlas {
 
 /// Where a frame's pixels are.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Region {
+pub struct AtlasFrame {
     pub page: usize,
     pub rect: Rect,
     /// For a trimmed frame: the offset of `rect` in the whole frame, and the whole frame's size.
@@ -41,7 +41,7 @@ pub struct Region {
 
 /// An animation, by frame name.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Clip {
+pub struct AtlasAnim {
     pub frames: Vec<String>,
     pub fps: f64,
     pub durations: Option<Vec<u32>>,
@@ -59,7 +59,7 @@ pub struct Page {
 
 impl Atlas {
     /// The base sheet, as `None`, and then each team and variant.
-    pub fn looks(&self) -> impl Iterator<Item = Option<&str>> {
+    pub fn base_and_variants(&self) -> impl Iterator<Item = Option<&str>> {
         [None].into_iter().chain(self.variants().map(Some))
     }
 
@@ -81,7 +81,7 @@ impl Page {
     }
 }
 
-impl Region {
+impl AtlasFrame {
     /// The offset of the stored pixels in the whole frame, and the whole frame's size.
     pub fn whole(&self) -> Rect {
         self.trim.unwrap_or(self.rect.size().at(0, 0))

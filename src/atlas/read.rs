@@ -4,11 +4,11 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use super::{Atlas, Clip, Page, Region, VERSION};
-use crate::diagnostic::{Diagnostic, Report, Stopped, words};
+use super::{Atlas, AtlasAnim, AtlasFrame, Page, VERSION};
+use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::limits::{self, IMAGE_SIDE};
 use crate::raster::{Rect, Size};
-use crate::spec::{ATLAS_KEYS, USUAL_FPS};
+use crate::spec::{ATLAS_KEYS, DEFAULT_FPS};
 use crate::syntax::{Node, json, text};
 
 impl Atlas {
@@ -28,7 +28,7 @@ impl Atlas {
         };
         for (_, node) in root.members()?.iter().filter(|(_, node)| !ATLAS_KEYS.contains(&&*node.key)) {
             let tiles = read_tiles(node).filter(|tiles| tiles.values().all(|frame| atlas.frames.contains_key(frame)));
-            atlas.maps.extend(tiles.map(|tiles| (node.key.to_string(), tiles)));
+            atlas.autotiles.extend(tiles.map(|tiles| (node.key.to_string(), tiles)));
         }
         match root.get("meta").filter(|meta| meta.get("pages").is_some()) {
             Some(meta) => atlas.read_meta(meta)?,
@@ -44,7 +44,7 @@ impl Atlas {
     fn read_meta(&mut self, meta: &Node) -> Result<(), Diagnostic> {
         let version = meta.require("version")?;
         if version.whole(1..=u32::MAX)? > VERSION {
-            let error = Diagnostic::error("version", "this atlas was written by a newer bakesheet");
+            let error = Diagnostic::error(Code::Version, "this atlas was written by a newer bakesheet");
             return Err(error.at(&version.span).with_help("upgrade bakesheet"));
         }
         self.pages = meta.require("pages")?.list()?.iter().map(read_page).collect::<Result<_, _>>()?;
@@ -67,7 +67,7 @@ impl Atlas {
             } else {
                 continue;
             };
-            let error = Diagnostic::error("invalid-value", format!("the frame {} {fault}", words::quoted(name)));
+            let error = Diagnostic::error(Code::InvalidValue, format!("the frame {} {fault}", words::quoted(name)));
             return Err(error.at(place).for_frame(name).with_help("pack the sheet again"));
         }
         Ok(())
@@ -102,8 +102,8 @@ fn read_rect(node: &Node) -> Result<Rect, Diagnostic> {
     Ok(read_size(node)?.at(x, y))
 }
 
-fn read_region(node: &Node) -> Result<Region, Diagnostic> {
-    Ok(Region {
+fn read_region(node: &Node) -> Result<AtlasFrame, Diagnostic> {
+    Ok(AtlasFrame {
         page: node.get("page").map_or(Ok(0), |page| page.whole(0..=u32::MAX))? as usize,
         rect: read_rect(node)?,
         trim: node.get("trim").map(read_rect).transpose()?,
@@ -111,12 +111,12 @@ fn read_region(node: &Node) -> Result<Region, Diagnostic> {
     })
 }
 
-fn read_clip(node: &Node) -> Result<Clip, Diagnostic> {
+fn read_clip(node: &Node) -> Result<AtlasAnim, Diagnostic> {
     let durations =
         node.get("durations").map(|list| list.list()?.iter().map(|step| step.whole(1..=u32::MAX)).collect());
-    Ok(Clip {
+    Ok(AtlasAnim {
         frames: read_strings(if node.is_object() { node.require("frames")? } else { node })?,
-        fps: node.get("fps").map_or(Ok(USUAL_FPS), |fps| fps.number(0.0..=1e6))?,
+        fps: node.get("fps").map_or(Ok(DEFAULT_FPS), |fps| fps.number(0.0..=1e6))?,
         durations: durations.transpose()?,
         looping: node.get("loop").map_or(Ok(true), Node::boolean)?,
     })

@@ -8,7 +8,7 @@ use crate::syntax::text;
 
 /// What an old atlas says of the run that wrote it.
 #[derive(Debug, Default)]
-pub struct Record {
+pub struct AtlasRecord {
     /// Whether bakesheet wrote it.
     pub is_ours: bool,
     pub files: Vec<String>,
@@ -16,7 +16,7 @@ pub struct Record {
     pub indexed: Option<bool>,
 }
 
-impl Record {
+impl AtlasRecord {
     /// Works even if a merge left conflict markers in the atlas: then both sides count.
     pub fn salvage(atlas: &[u8]) -> Self {
         let sides = conflict_sides(text::decode(atlas).unwrap_or_default());
@@ -80,7 +80,7 @@ fn conflict_sides(text: String) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::Record;
+    use super::AtlasRecord;
 
     #[test]
     fn files_are_listed_through_conflict_markers() {
@@ -91,12 +91,12 @@ mod tests {
             "sheet.blue.png"
 >>>>>>> theirs
         ]}}"#;
-        assert_eq!(Record::salvage(atlas.as_bytes()).files, ["sheet.png", "sheet.réd.png", "sheet.blue.png"]);
+        assert_eq!(AtlasRecord::salvage(atlas.as_bytes()).files, ["sheet.png", "sheet.réd.png", "sheet.blue.png"]);
     }
 
     #[test]
     fn another_tools_meta_is_not_ours() {
-        let record = Record::salvage(br#"{"meta": {"image": "sheet.png", "files": ["sheet.png"]}}"#);
+        let record = AtlasRecord::salvage(br#"{"meta": {"image": "sheet.png", "files": ["sheet.png"]}}"#);
         assert_eq!((record.is_ours, record.files), (false, Vec::new()));
     }
 }

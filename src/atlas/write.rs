@@ -1,6 +1,6 @@
 //! Writes the atlas with one line for each frame and animation, so that git's diffs and merges stay small.
 
-use super::{Atlas, Clip, Page, Region, VERSION};
+use super::{Atlas, AtlasAnim, AtlasFrame, Page, VERSION};
 use crate::raster::Rect;
 use crate::syntax::json::string;
 use crate::syntax::json_lines::{array, member, object, per_axis, row};
@@ -11,7 +11,7 @@ impl Atlas {
         let mut top: Vec<String> = cell.map(|cell| member("cell", cell)).into_iter().collect();
         top.push(member("frames", object(1, self.frames.iter().map(|(name, at)| member(name, region(at))))));
         top.push(member("anims", object(1, self.anims.iter().map(|(name, anim)| member(name, clip(anim))))));
-        for (name, tiles) in &self.maps {
+        for (name, tiles) in &self.autotiles {
             top.push(member(name, object(1, tiles.iter().map(|(key, frame)| member(key, string(frame))))));
         }
         let strings = |all: &[String]| array(2, all.iter().map(|text| string(text)));
@@ -26,7 +26,7 @@ impl Atlas {
     }
 }
 
-fn region(region: &Region) -> String {
+fn region(region: &AtlasFrame) -> String {
     let sides = |Rect { x, y, w, h }| format!("\"x\": {x}, \"y\": {y}, \"w\": {w}, \"h\": {h}");
     let mut members = vec![sides(region.rect)];
     members.extend((region.page > 0).then(|| member("page", region.page)));
@@ -35,7 +35,7 @@ fn region(region: &Region) -> String {
     inline(&members)
 }
 
-fn clip(clip: &Clip) -> String {
+fn clip(clip: &AtlasAnim) -> String {
     let mut members = vec![member("frames", row(clip.frames.iter().map(|name| string(name)))), member("fps", clip.fps)];
     members.extend(clip.durations.as_ref().map(|durations| member("durations", row(durations))));
     members.extend((!clip.looping).then(|| member("loop", false)));

@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::cache::Memo;
+use crate::cache::Cache;
 use crate::codec::png::banded::{Band, Checksum};
 
 #[derive(Debug)]
-pub struct BandStore {
-    slots: Memo<Arc<Slot>>,
+pub struct BandCache {
+    slots: Cache<Arc<Slot>>,
     /// Whether every band is kept for a next build. If not, memory does not grow with the number of variants.
-    is_lasting: bool,
+    is_persistent: bool,
 }
 
 /// The two are kept apart so that bytes from one old file never find their way into another.
@@ -20,15 +20,15 @@ pub(super) struct Slot {
     pub adopted: OnceLock<(u128, Checksum)>,
 }
 
-impl Default for BandStore {
+impl Default for BandCache {
     fn default() -> Self {
-        Self { slots: Memo::lasting(), is_lasting: false }
+        Self { slots: Cache::persistent(), is_persistent: false }
     }
 }
 
-impl BandStore {
-    pub fn lasting() -> Self {
-        Self { is_lasting: true, ..Self::default() }
+impl BandCache {
+    pub fn persistent() -> Self {
+        Self { is_persistent: true, ..Self::default() }
     }
 
     pub fn sweep(&self) {
@@ -41,7 +41,7 @@ impl BandStore {
 
     /// Says which bands this build may still ask for.
     pub(super) fn retain(&self, is_kept: impl Fn(u128) -> bool) {
-        if !self.is_lasting {
+        if !self.is_persistent {
             self.slots.retain(is_kept);
         }
     }

@@ -9,20 +9,20 @@ use crate::raster::Rgba;
 use crate::raster::recolor::{Changes, recolor};
 
 /// Some rows of a page.
-pub(super) struct Strip {
+pub(super) struct BandItems {
     pub rows: Range<u32>,
     pub items: Vec<usize>,
 }
 
 /// A strip in one look.
-pub(super) struct Tinted<'a> {
+pub(super) struct RecoloredBand<'a> {
     sheet: &'a Sheet,
-    strip: &'a Strip,
+    strip: &'a BandItems,
     /// For each of the strip's items.
     changes: Vec<Changes>,
 }
 
-impl Strip {
+impl BandItems {
     /// Cuts a page into strips of the given rows.
     pub fn cut(sheet: &Sheet, items: &[usize], bands: Vec<Range<u32>>) -> Vec<Self> {
         let mut strips: Vec<Self> = bands.into_iter().map(|rows| Self { rows, items: Vec::new() }).collect();
@@ -35,12 +35,12 @@ impl Strip {
         strips
     }
 
-    pub fn tinted<'a>(&'a self, sheet: &'a Sheet, changes: impl Fn(usize) -> Changes) -> Tinted<'a> {
-        Tinted { sheet, strip: self, changes: self.items.iter().map(|&item| changes(item)).collect() }
+    pub fn recolored<'a>(&'a self, sheet: &'a Sheet, changes: impl Fn(usize) -> Changes) -> RecoloredBand<'a> {
+        RecoloredBand { sheet, strip: self, changes: self.items.iter().map(|&item| changes(item)).collect() }
     }
 }
 
-impl Tinted<'_> {
+impl RecoloredBand<'_> {
     pub fn height(&self) -> usize {
         self.strip.rows.len()
     }
@@ -50,7 +50,7 @@ impl Tinted<'_> {
         hasher.update(bytemuck::cast_slice(&[self.height() as u32, self.sheet.packing.extrude]));
         for (&item, changes) in self.strip.items.iter().zip(&self.changes) {
             let rect = self.sheet.layout.places[item].rect;
-            hasher.update(&self.sheet.cutouts.items[item].sprite.fingerprint.to_le_bytes());
+            hasher.update(&self.sheet.items.items[item].sprite.fingerprint.to_le_bytes());
             hasher.update(bytemuck::cast_slice(&[
                 rect.x,
                 rect.y.wrapping_sub(self.strip.rows.start),
@@ -70,7 +70,7 @@ impl Tinted<'_> {
             // Extruded rows repeat the nearest real one.
             let start_of = |y: u32| (y.clamp(rect.y, rect.bottom() - 1) - rect.y) as usize * width;
             let mut pixels =
-                &self.sheet.cutouts.items[item].sprite.image.pixels()[start_of(top)..start_of(bottom - 1) + width];
+                &self.sheet.items.items[item].sprite.image.pixels()[start_of(top)..start_of(bottom - 1) + width];
             if !changes.is_empty() {
                 recolored.resize(pixels.len(), Rgba::CLEAR);
                 recolor(pixels, changes, &mut recolored);

@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::compose::{Strip, Tinted};
+use super::compose::{BandItems, RecoloredBand};
 use super::index::{Table, colors_of};
-use super::{BandStore, Sheet};
-use crate::codec::png::banded::{Band, Encoded, Format};
+use super::{BandCache, Sheet};
+use crate::codec::png::banded::{Band, EncodedPng, PngFormat};
 use crate::diagnostic::Diagnostic;
-use crate::frames::Look;
+use crate::frames::Variant;
 use crate::progress::Progress;
 use crate::raster::Rgba;
 
@@ -21,70 +21,78 @@ const BANDS_AT_A_TIME: usize = 64;
 /// One image is read or written while the other's bands keep the cores busy.
 const FEWEST_IMAGES_AT_A_TIME: usize = 2;
 
-pub struct Oven<'a> {
+pub struct PageEncoder<'a> {
     pub sheet: &'a Sheet,
-    pub store: &'a BandStore,
+    pub cache: &'a BandCache,
     pub progress: &'a Progress,
 }
 
 /// One PNG to make.
-pub struct Target<'a> {
+pub struct PageImage<'a> {
     pub file: &'a str,
-    oven: &'a Oven<'a>,
+    encoder: &'a PageEncoder<'a>,
     page: usize,
-    look: Option<&'a Look>,
-    strips: &'a [Strip],
+    look: Option<&'a Variant>,
+    strips: &'a [BandItems],
     table: Option<Table>,
-    format: Format,
+    format: PngFormat,
 }
 
-impl Oven<'_> {
+impl PageEncoder<'_> {
     /// Runs `work` on every PNG, a few at a time in parallel. The results are in the atlas's order.
-    pub fn each_target<T: Send>(
+    pub fn each_image<T: Send>(
         &self,
         stage: &'static str,
-        work: impl Fn(&Target<'_>) -> Result<T, Diagnostic> + Sync,
+        work: impl Fn(&PageImage<'_>) -> Result<T, Diagnostic> + Sync,
     ) -> Result<Vec<T>, Diagnostic> {
         let Sheet { layout, art, atlas, packing, .. } = self.sheet;
         let mut items = vec![Vec::new(); layout.pages.len()];
         layout.places.iter().enumerate().for_each(|(item, place)| items[place.page].push(item));
         self.progress
-            .start(stage, layout.pages.iter().map(|page| page.h as usize).sum::<usize>() * (1 + art.looks.len()));
+            .start(stage, layout.pages.iter().map(|page| page.h as usize).sum::<usize>() * (1 + art.variants.len()));
 
         let mut results = Vec::new();
         for (page, (described, items)) in atlas.pages.iter().zip(&items).enumerate() {
             let table = |look, file| atlas.indexed.then(|| Table::new(self.sheet, page, items, look, file)).transpose();
-            let format = |table: &Option<Table>| Format {
+            let format = |table: &Option<Table>| PngFormat {
                 size: described.size,
                 palette: table.as_ref().map(|table| table.colors.clone()),
             };
             let as_drawn = table(None, &described.image)?;
             let rows = format(&as_drawn).bands(layout.grid.map_or(1, |grid| grid.pitch.h), packing.margin.h);
-            let strips = &Strip::cut(self.sheet, items, rows);
-            let target =
-                |file, look, table| Target { file, oven: self, page, look, strips, format: format(&table), table };
+            let strips = &BandItems::cut(self.sheet, items, rows);
+            let target = |file, look, table| PageImage {
+                file,
+                encoder: self,
+                page,
+                look,
+                strips,
+                format: format(&table),
+                table,
+            };
 
             // Looks share the bands that they leave as drawn. Keeping only those bounds the memory.
             let base = target(&described.image, None, as_drawn.clone());
-            let shared: FxHashSet<u128> = strips.par_iter().map(|strip| base.key(&base.tinted(strip))).collect();
-            let looks = described.variants.values().zip(art.looks.iter().map(Some));
-            let files: Vec<(&String, Option<&Look>)> = [(&described.image, None)].into_iter().chain(looks).collect();
-            for batch in files.chunks(BANDS_AT_A_TIME.div_ceil(strips.len()).max(FEWEST_IMAGES_AT_A_TIME)) {
-                let done = batch.par_iter().map(|&(file, look)| match look {
+            let shared: FxHashSet<u128> = strips.par_iter().map(|strip| base.key(&base.recolored(strip))).collect();
+            let variants = described.variants.values().zip(art.variants.iter().map(Some));
+            let files: Vec<(&String, Option<&Variant>)> =
+                [(&described.image, None)].into_iter().chain(variants).collect();
+            for some in files.chunks(BANDS_AT_A_TIME.div_ceil(strips.len()).max(FEWEST_IMAGES_AT_A_TIME)) {
+                let done = some.par_iter().map(|&(file, look)| match look {
                     Some(_) => work(&target(file, look, table(look.zip(as_drawn.as_ref()), file)?)),
                     None => work(&base),
                 });
                 done.collect::<Vec<_>>().into_iter().try_for_each(|result| result.map(|value| results.push(value)))?;
-                self.store.retain(|key| shared.contains(&key));
+                self.cache.retain(|key| shared.contains(&key));
             }
         }
         Ok(results)
     }
 }
 
-impl Target<'_> {
+impl PageImage<'_> {
     /// The PNG, or `None` if `old` already holds its pixels. Bands of `old` that are still right are kept.
-    pub fn bake<'o>(&'o self, old: Option<&'o [u8]>) -> Option<Encoded<'o>> {
+    pub fn bake<'o>(&'o self, old: Option<&'o [u8]>) -> Option<EncodedPng<'o>> {
         let old_bands = old.and_then(|old| self.split(old));
         if old_bands.is_none() && old.is_some_and(|old| self.decodes_to(old)) {
             return None;
@@ -92,7 +100,7 @@ impl Target<'_> {
         let old_band = |index: usize| old_bands.as_ref().map(|bands| bands[index]);
         let bands =
             self.strips.par_iter().enumerate().filter_map(|(index, strip)| self.band(strip, old_band(index), true));
-        let png = Encoded { format: &self.format, bands: bands.collect() };
+        let png = EncodedPng { format: &self.format, bands: bands.collect() };
         (!old.is_some_and(|old| png.equals(old))).then_some(png)
     }
 
@@ -100,7 +108,7 @@ impl Target<'_> {
     pub fn is_held_by(&self, old: &[u8]) -> bool {
         let Some(old_bands) = self.split(old) else { return self.decodes_to(old) };
         let bands = self.strips.par_iter().zip(old_bands).map(|(strip, band)| self.band(strip, Some(band), false));
-        bands.collect::<Option<_>>().is_some_and(|bands| Encoded { format: &self.format, bands }.equals(old))
+        bands.collect::<Option<_>>().is_some_and(|bands| EncodedPng { format: &self.format, bands }.equals(old))
     }
 
     fn split<'o>(&self, old: &'o [u8]) -> Option<Vec<&'o [u8]>> {
@@ -109,15 +117,15 @@ impl Target<'_> {
 
     /// The slow comparison, for a file that another program has encoded anew.
     fn decodes_to(&self, old: &[u8]) -> bool {
-        let is_equal = self.oven.sheet.page_is(self.page, self.look, old);
-        self.oven.progress.advance(if is_equal { self.format.size.h as usize } else { 0 });
+        let is_equal = self.encoder.sheet.page_is(self.page, self.look, old);
+        self.encoder.progress.advance(if is_equal { self.format.size.h as usize } else { 0 });
         is_equal
     }
 
     /// On an indexed page, each colour is "recoloured" to its index in the first byte.
-    fn tinted<'s>(&'s self, strip: &'s Strip) -> Tinted<'s> {
-        let sheet = self.oven.sheet;
-        strip.tinted(sheet, |item| match &self.table {
+    fn recolored<'s>(&'s self, strip: &'s BandItems) -> RecoloredBand<'s> {
+        let sheet = self.encoder.sheet;
+        strip.recolored(sheet, |item| match &self.table {
             None => sheet.changes(item, self.look),
             Some(table) => {
                 let colors = colors_of(sheet, item, self.look.filter(|_| !table.is_shared)).into_iter();
@@ -126,22 +134,22 @@ impl Target<'_> {
         })
     }
 
-    fn key(&self, tinted: &Tinted<'_>) -> u128 {
+    fn key(&self, recolored: &RecoloredBand<'_>) -> u128 {
         let mut hasher = Xxh3::new();
         hasher.update(bytemuck::cast_slice(&[
             self.format.size.w,
             self.format.is_large().into(),
             self.format.bits_per_pixel(),
         ]));
-        tinted.describe(&mut hasher);
+        recolored.describe(&mut hasher);
         hasher.digest128()
     }
 
     /// The old band if it is right, or else a new one if `may_compress`.
-    fn band<'o>(&self, strip: &Strip, old: Option<&'o [u8]>, may_compress: bool) -> Option<Arc<Band<'o>>> {
-        let tinted = self.tinted(strip);
-        let slot = self.oven.store.slot(self.key(&tinted));
-        let scanlines = LazyCell::new(|| self.format.scanlines(tinted.height(), |rows| tinted.paint(rows)));
+    fn band<'o>(&self, strip: &BandItems, old: Option<&'o [u8]>, may_compress: bool) -> Option<Arc<Band<'o>>> {
+        let recolored = self.recolored(strip);
+        let slot = self.encoder.cache.slot(self.key(&recolored));
+        let scanlines = LazyCell::new(|| self.format.scanlines(recolored.height(), |rows| recolored.paint(rows)));
         let kept = old.and_then(|old| {
             let hash = xxh3_128(old);
             let compressed = slot.compressed.get().filter(|band| *band.deflated == *old).map(|band| band.checksum);
@@ -152,7 +160,7 @@ impl Target<'_> {
         });
         let compressed = || Arc::clone(slot.compressed.get_or_init(|| Arc::new(self.format.compress(&scanlines))));
         let band = if kept.is_none() && may_compress { Some(compressed()) } else { kept };
-        self.oven.progress.advance(tinted.height());
+        self.encoder.progress.advance(recolored.height());
         band
     }
 }

@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Sheet;
 use crate::codec::png::banded::depth_for;
-use crate::diagnostic::{Diagnostic, words};
-use crate::frames::Look;
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::frames::Variant;
 use crate::raster::Rgba;
 
 const MOST_COLORS: usize = 256;
@@ -28,7 +28,7 @@ impl Table {
         sheet: &Sheet,
         page: usize,
         items: &[usize],
-        look: Option<(&Look, &Self)>,
+        look: Option<(&Variant, &Self)>,
         file: &str,
     ) -> Result<Self, Diagnostic> {
         let mut pairs: FxHashSet<(Rgba, Rgba)> =
@@ -59,17 +59,12 @@ impl Table {
 }
 
 /// Each colour of an item, as drawn and in the look.
-pub(super) fn colors_of(sheet: &Sheet, item: usize, look: Option<&Look>) -> Vec<(Rgba, Rgba)> {
+pub(super) fn colors_of(sheet: &Sheet, item: usize, look: Option<&Variant>) -> Vec<(Rgba, Rgba)> {
     let changes: FxHashMap<Rgba, Rgba> = sheet.changes(item, look).into_iter().collect();
-    sheet.cutouts.items[item]
-        .sprite
-        .colors()
-        .iter()
-        .map(|color| (*color, *changes.get(color).unwrap_or(color)))
-        .collect()
+    sheet.items.items[item].sprite.colors().iter().map(|color| (*color, *changes.get(color).unwrap_or(color))).collect()
 }
 
-fn too_many(sheet: &Sheet, items: &[usize], look: Option<&Look>, count: usize, file: &str) -> Diagnostic {
+fn too_many(sheet: &Sheet, items: &[usize], look: Option<&Variant>, count: usize, file: &str) -> Diagnostic {
     let per_item: Vec<FxHashSet<Rgba>> =
         items.iter().map(|&item| colors_of(sheet, item, look).into_iter().map(|pair| pair.1).collect()).collect();
     let mut holders: FxHashMap<Rgba, usize> = FxHashMap::default();
@@ -78,7 +73,7 @@ fn too_many(sheet: &Sheet, items: &[usize], look: Option<&Look>, count: usize, f
         (
             Reverse(colors.iter().filter(|color| holders[color] == 1).count()),
             Reverse(colors.len()),
-            sheet.cutouts.items[item].frame,
+            sheet.items.items[item].frame,
         )
     });
     let mut counts: Vec<_> = counts.collect();
@@ -93,7 +88,7 @@ fn too_many(sheet: &Sheet, items: &[usize], look: Option<&Look>, count: usize, f
     });
     let help = format!("reduce the colours of {}; or remove `indexed`", words::list(&worst.collect::<Vec<_>>(), 5));
     let error = Diagnostic::error(
-        "too-many-colors",
+        Code::TooManyColors,
         format!("{file} has {count} colours, but an indexed PNG holds {MOST_COLORS}"),
     )
     .with_help(help);

@@ -5,12 +5,12 @@ mod compose;
 mod encoder;
 mod index;
 
-pub use band_cache::BandStore;
-pub use encoder::Oven;
+pub use band_cache::BandCache;
+pub use encoder::PageEncoder;
 
 use crate::atlas::Atlas;
 use crate::codec::png;
-use crate::frames::{Art, Cutouts, Look};
+use crate::frames::{Art, PackedItems, Variant};
 use crate::layout::Layout;
 use crate::raster::recolor::Changes;
 use crate::raster::{Image, Rect, Size};
@@ -21,7 +21,7 @@ use crate::spec::{Packing, Settings};
 pub struct Sheet {
     pub name: String,
     pub art: Art,
-    pub cutouts: Cutouts,
+    pub items: PackedItems,
     /// It has a place for each of the cutouts' items.
     pub layout: Layout,
     pub packing: Packing,
@@ -29,23 +29,23 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn new(settings: &Settings, art: Art, cutouts: Cutouts, layout: Layout) -> Self {
-        let atlas = Atlas::describe(settings, &art, &cutouts, &layout);
-        Self { name: settings.name.clone(), packing: settings.packing.clone(), art, cutouts, layout, atlas }
+    pub fn new(settings: &Settings, art: Art, items: PackedItems, layout: Layout) -> Self {
+        let atlas = Atlas::describe(settings, &art, &items, &layout);
+        Self { name: settings.name.clone(), packing: settings.packing.clone(), art, items, layout, atlas }
     }
 
-    pub fn look(&self, name: &str) -> Option<&Look> {
-        self.art.looks.iter().find(|look| look.name == name)
+    pub fn look(&self, name: &str) -> Option<&Variant> {
+        self.art.variants.iter().find(|look| look.name == name)
     }
 
     /// One whole page, in a look or as drawn.
-    pub fn page_image(&self, page: usize, look: Option<&Look>) -> Image {
+    pub fn page_image(&self, page: usize, look: Option<&Variant>) -> Image {
         let size = self.layout.pages[page];
         let items = (0..self.layout.places.len()).filter(|&item| self.layout.places[item].page == page);
-        let strip = compose::Strip { rows: 0..size.h, items: items.collect() };
+        let strip = compose::BandItems { rows: 0..size.h, items: items.collect() };
         let mut image = Image::new(size);
         strip
-            .tinted(self, |item| self.changes(item, look))
+            .recolored(self, |item| self.changes(item, look))
             .paint(image.pixels_mut().chunks_exact_mut(size.w as usize).collect());
         image
     }
@@ -58,14 +58,14 @@ impl Sheet {
         })
     }
 
-    fn page_is(&self, page: usize, look: Option<&Look>, png: &[u8]) -> bool {
+    fn page_is(&self, page: usize, look: Option<&Variant>, png: &[u8]) -> bool {
         png::size(png).is_ok_and(|size| size == self.layout.pages[page])
             && png::decode(png).is_ok_and(|image| image == self.page_image(page, look))
     }
 
-    fn changes(&self, item: usize, look: Option<&Look>) -> Changes {
-        let cutout = &self.cutouts.items[item];
-        look.map(|look| look.changes(cutout.frame, &self.art.frames[cutout.frame], cutout.sprite.colors()))
+    fn changes(&self, item: usize, look: Option<&Variant>) -> Changes {
+        let stored = &self.items.items[item];
+        look.map(|look| look.changes(stored.frame, &self.art.frames[stored.frame], stored.sprite.colors()))
             .unwrap_or_default()
     }
 

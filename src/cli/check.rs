@@ -10,7 +10,7 @@ use super::pack::headline;
 use super::style::{BAD, GOOD};
 use crate::commands::Options;
 use crate::commands::check::{Checked, Staleness, check};
-use crate::diagnostic::{Diagnostic, Report, words};
+use crate::diagnostic::{Code, Diagnostic, Report, words};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,7 +69,7 @@ fn describe(sheet: &Checked, answer: &mut Answer) {
             Staleness::LeftOver => "left over",
         };
         answer.line(format!("  {BAD}{state:<10}{BAD:#} {}", words::path(path)));
-        let annotation = Diagnostic::error("stale", format!("{} is {state}", words::path(path))).in_file(path);
+        let annotation = Diagnostic::error(Code::Stale, format!("{} is {state}", words::path(path))).in_file(path);
         let force = if sheet.foreign.contains(path) { " --force" } else { "" };
         answer.annotations.push(annotation.with_help(format!("run `bakesheet pack{force}`, and commit the result")));
     }

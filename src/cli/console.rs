@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use serde_json::{Map, Value, json};
 
 use super::{Global, annotations, meter, render};
-use crate::commands::{Memory, Options, Run};
+use crate::commands::{Caches, Options, Run};
 use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
 
 /// What a command has to say.
@@ -54,7 +54,7 @@ impl Console {
         work: impl FnOnce(&mut Run<'_>) -> Result<T, Stopped>,
     ) -> T {
         meter::shown_during(!self.flags.quiet, |progress| {
-            work(&mut Run::new(options, progress, &Memory::default(), report))
+            work(&mut Run::new(options, progress, &Caches::default(), report))
         })
         .unwrap_or_default()
     }

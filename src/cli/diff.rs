@@ -97,7 +97,7 @@ fn set_json(sheets: &[Comparison<'_>], answer: &mut Answer) {
     });
     set("pivots", &|diff| diff.pivots.iter().map(|change| json!(change.name)).collect());
     set("anims", &|diff| diff.anims.iter().map(|change| json!(change.name)).collect());
-    set("autotiles", &|diff| diff.maps.iter().map(|change| json!(change.name)).collect());
+    set("autotiles", &|diff| diff.autotiles.iter().map(|change| json!(change.name)).collect());
     set("variants", &|diff| diff.variants.iter().map(|variant| json!(variant.change.name)).collect());
 }
 

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::progress::Progress;
 
-const PATIENCE: Duration = Duration::from_millis(300);
+const DELAY: Duration = Duration::from_millis(300);
 const REDRAW: Duration = Duration::from_millis(60);
 
 pub fn shown_during<T>(is_wanted: bool, work: impl FnOnce(&Progress) -> T) -> T {
@@ -20,7 +20,7 @@ pub fn shown_during<T>(is_wanted: bool, work: impl FnOnce(&Progress) -> T) -> T 
     std::thread::scope(|scope| {
         scope.spawn(move || {
             let is_running_after = |wait| finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
-            if !is_running_after(PATIENCE) {
+            if !is_running_after(DELAY) {
                 return;
             }
             let style = ProgressStyle::with_template("{msg:>10} [{bar:30}] {percent:>3}%");

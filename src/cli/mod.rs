@@ -23,7 +23,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::diagnostic::{Diagnostic, Report};
+use crate::diagnostic::{Code, Diagnostic, Report};
 use console::{Answer, Console};
 
 const EXAMPLES: &str = "\
@@ -112,7 +112,7 @@ fn refuse(error: &clap::Error) -> ExitCode {
         let text = error.to_string();
         let first_paragraph: Vec<&str> = text.lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
         let message = first_paragraph.join(" ").replacen("error: ", "", 1);
-        let _ = console::print_json(Answer::default(), &[Diagnostic::error("usage", message)]);
+        let _ = console::print_json(Answer::default(), &[Diagnostic::error(Code::Usage, message)]);
     }
     ExitCode::from(2)
 }
@@ -121,6 +121,6 @@ fn start_threads(jobs: Option<NonZero<u16>>) -> Result<(), Diagnostic> {
     const MOST_THREADS: usize = 256;
     let threads = jobs.map_or(0, |jobs| usize::from(jobs.get()).min(MOST_THREADS));
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global().map_err(|error| {
-        Diagnostic::error("io", format!("cannot start threads: {error}")).with_help("ask for fewer with `--jobs`")
+        Diagnostic::error(Code::Io, format!("cannot start threads: {error}")).with_help("ask for fewer with `--jobs`")
     })
 }

@@ -32,7 +32,7 @@ fn one(found: &Diagnostic) -> String {
         (Some(span), Some(path)) => {
             let [before, inside, after] = span.first_line().map(shown);
             let marked = AnnotationKind::Primary.span(before.len()..before.len() + inside.len());
-            let snippet = Snippet::source([before, inside, after].concat()).path(path).line_start(span.position().0);
+            let snippet = Snippet::source([before, inside, after].concat()).path(path).line_start(span.line());
             group = group.element(snippet.annotation(marked));
         }
         (None, Some(path)) if !found.message().contains(&path) => group = group.element(Origin::path(path)),

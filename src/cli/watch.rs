@@ -8,7 +8,7 @@ use super::console::{Answer, Console};
 use super::flags::BuildFlags;
 use super::style::{BAD, QUIET};
 use crate::commands::serve::Server;
-use crate::commands::watch::{Alarm, Outcome, watch};
+use crate::commands::watch::{InputWatcher, Outcome, watch};
 use crate::diagnostic::{Diagnostic, Report};
 
 const EXAMPLES: &str = "\
@@ -44,15 +44,15 @@ impl Watch {
         if let Some(server) = &server {
             let _ = console.print(invitation(&server.url), &[]);
         }
-        let mut alarm = Alarm::new(self.poll);
-        stop_on_interrupt(alarm.stopper());
+        let mut watcher = InputWatcher::new(self.poll);
+        stop_on_interrupt(watcher.stopper());
         let show = |outcome: Outcome<'_>| {
             // Nobody may be reading any more, and the sheets are still wanted.
             let _ = console.print(answer(&outcome), &outcome.diagnostics);
             server.iter().for_each(|server| server.show(&outcome));
         };
         let notify = |notice: Diagnostic| console.warn(&[notice]);
-        report.take(watch(self.path.as_deref(), &self.flags.into_options(), &mut alarm, show, notify));
+        report.take(watch(self.path.as_deref(), &self.flags.into_options(), &mut watcher, show, notify));
         super::pack::answer(&[])
     }
 }

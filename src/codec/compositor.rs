@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::decoded::{Notes, Reel};
+use super::decoded::{DecodedImage, Metadata};
 use crate::raster::{Image, Rect, Size};
 
 /// Browsers show a frame that asks for this long, or less, for [`DEFAULT_DELAY_MS`].
@@ -21,7 +21,7 @@ pub enum Disposal {
 
 /// Where and how one frame changes the canvas.
 #[derive(Clone, Copy)]
-pub struct Cue {
+pub struct FrameSettings {
     pub area: Rect,
     /// Whether the patch is blended over the canvas, rather than put in its place.
     pub blends: bool,
@@ -29,7 +29,7 @@ pub struct Cue {
     pub milliseconds: u32,
 }
 
-pub struct Stage {
+pub struct Compositor {
     canvas: Size,
     frames: Vec<Image>,
     durations: Vec<u32>,
@@ -37,12 +37,12 @@ pub struct Stage {
     undo: Option<(Image, Rect)>,
 }
 
-impl Stage {
+impl Compositor {
     pub fn new(canvas: Size) -> Self {
         Self { canvas, frames: Vec::new(), durations: Vec::new(), undo: None }
     }
 
-    pub fn show(&mut self, patch: &Image, cue: Cue) -> Result<()> {
+    pub fn show(&mut self, patch: &Image, settings: FrameSettings) -> Result<()> {
         let mut frame = Image::try_new(self.canvas)?;
         if let Some(last) = self.frames.last() {
             frame.paste(last, 0, 0);
@@ -50,27 +50,31 @@ impl Stage {
         if let Some((pixels, area)) = self.undo.take() {
             frame.paste(&pixels, area.x.into(), area.y.into());
         }
-        let (x, y) = (i64::from(cue.area.x), i64::from(cue.area.y));
-        if !matches!(cue.disposal, Disposal::Keep) && cue.area.size().area() > 0 {
-            let mut pixels = Image::try_new(cue.area.size())?;
-            if matches!(cue.disposal, Disposal::Restore) {
+        let (x, y) = (i64::from(settings.area.x), i64::from(settings.area.y));
+        if !matches!(settings.disposal, Disposal::Keep) && settings.area.size().area() > 0 {
+            let mut pixels = Image::try_new(settings.area.size())?;
+            if matches!(settings.disposal, Disposal::Restore) {
                 pixels.paste(&frame, -x, -y);
             }
-            self.undo = Some((pixels, cue.area));
+            self.undo = Some((pixels, settings.area));
         }
         frame.combine(patch, x, y, |below, above| {
             for (below, &above) in below.iter_mut().zip(above) {
-                *below = if cue.blends { crate::raster::blend::over(above, *below) } else { above };
+                *below = if settings.blends { crate::raster::blend::over(above, *below) } else { above };
             }
         });
         self.frames.push(frame);
-        self.durations.push(if cue.milliseconds <= TOO_SHORT_MS { DEFAULT_DELAY_MS } else { cue.milliseconds });
+        self.durations.push(if settings.milliseconds <= TOO_SHORT_MS {
+            DEFAULT_DELAY_MS
+        } else {
+            settings.milliseconds
+        });
         Ok(())
     }
 
-    pub fn finish(self, plays_once: bool) -> Reel {
-        let timing = Notes { durations: self.durations, plays_once, ..Notes::default() };
-        Reel { notes: if self.frames.len() > 1 { timing } else { Notes::default() }, frames: self.frames }
+    pub fn finish(self, plays_once: bool) -> DecodedImage {
+        let timing = Metadata { durations: self.durations, plays_once, ..Metadata::default() };
+        DecodedImage { metadata: if self.frames.len() > 1 { timing } else { Metadata::default() }, frames: self.frames }
     }
 }
 
@@ -83,11 +87,14 @@ mod tests {
     const BLUE: Rgba = Rgba::hex(0x0000ff);
 
     /// A red pair of pixels, then `color` on the right one, then a frame that changes nothing.
-    fn play(color: Rgba, blends: bool, disposal: Disposal) -> Reel {
-        let mut stage = Stage::new(Size::new(2, 1));
+    fn play(color: Rgba, blends: bool, disposal: Disposal) -> DecodedImage {
+        let mut stage = Compositor::new(Size::new(2, 1));
         let mut show = |color, area: Rect, blends, disposal, milliseconds| {
             stage
-                .show(&Image::from_fn(area.size(), |_, _| color), Cue { area, blends, disposal, milliseconds })
+                .show(
+                    &Image::from_fn(area.size(), |_, _| color),
+                    FrameSettings { area, blends, disposal, milliseconds },
+                )
                 .unwrap();
         };
         show(RED, Size::new(2, 1).at(0, 0), false, Disposal::Keep, 0);
@@ -113,6 +120,6 @@ mod tests {
 
     #[test]
     fn a_delay_of_10_ms_or_less_is_a_tenth_of_a_second() {
-        assert_eq!(play(BLUE, true, Disposal::Keep).notes.durations, [100, 100, 11]);
+        assert_eq!(play(BLUE, true, Disposal::Keep).metadata.durations, [100, 100, 11]);
     }
 }

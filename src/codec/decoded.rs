@@ -4,20 +4,20 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::diagnostic::{Diagnostic, Level, words};
+use crate::diagnostic::{Code, Diagnostic, Level, words};
 use crate::limits;
 use crate::raster::{Image, Size};
 
 #[derive(Clone, Debug)]
-pub struct Reel {
+pub struct DecodedImage {
     /// At least one, all of one size, each as a viewer would show it.
     pub frames: Vec<Image>,
-    pub notes: Notes,
+    pub metadata: Metadata,
 }
 
 /// All that a file says apart from its pixels.
 #[derive(Clone, Debug, Default)]
-pub struct Notes {
+pub struct Metadata {
     /// Milliseconds for each frame, at least 1. Empty for a file that has no timing.
     pub durations: Vec<u32>,
     /// Whether the file asks to stop at its last frame.
@@ -51,7 +51,7 @@ impl Flaw {
                 format!("{shown} holds {}, but states {stated}, so the rest are left out", words::count(found, "frame"))
             }
         };
-        Diagnostic::error("bad-image", message)
+        Diagnostic::error(Code::BadImage, message)
             .with_level(Level::Warning)
             .in_file(path)
             .with_help("check that nothing is missing; export it again from the editor, or restore it from git")
@@ -88,13 +88,13 @@ pub struct SliceShape {
     pub pivot: Option<[i32; 2]>,
 }
 
-impl Reel {
+impl DecodedImage {
     pub fn still(image: Image) -> Self {
-        Self { frames: vec![image], notes: Notes::default() }
+        Self { frames: vec![image], metadata: Metadata::default() }
     }
 
     pub(super) fn with_flaw(mut self, flaw: Option<Flaw>) -> Self {
-        self.notes.flaw = flaw;
+        self.metadata.flaw = flaw;
         self
     }
 

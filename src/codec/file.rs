@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 pub use super::aseprite::{Document, LayerInfo};
-use super::decoded::{Flaw, Reel};
+use super::decoded::{DecodedImage, Flaw};
 use super::png::animated;
 use super::{aseprite, gif, signature, webp};
 use crate::raster::{Image, Size};
@@ -34,7 +34,7 @@ pub fn rank_of(path: &Path) -> Option<usize> {
 }
 
 pub enum Decoded {
-    Flat(Reel),
+    Flat(DecodedImage),
     Layered(Document),
 }
 
@@ -72,12 +72,12 @@ impl FileKind {
 
 /// A PNG, GIF or WebP as one picture, such as an atlas's page. Of an animation, that is what a still viewer shows.
 pub fn decode_still(bytes: &[u8]) -> Result<(Image, Option<Flaw>)> {
-    let Reel { mut frames, notes } = match FileKind::Png.by_content(bytes) {
+    let DecodedImage { mut frames, metadata } = match FileKind::Png.by_content(bytes) {
         FileKind::Gif => gif::decode(bytes)?,
         FileKind::WebP => webp::decode(bytes)?,
         FileKind::Png | FileKind::Aseprite => animated::decode_still(bytes)?,
     };
-    Ok((frames.swap_remove(0), notes.flaw))
+    Ok((frames.swap_remove(0), metadata.flaw))
 }
 
 #[cfg(test)]
@@ -92,9 +92,9 @@ mod tests {
     const SLIME: (FileKind, &[u8]) =
         (FileKind::Aseprite, include_bytes!("../../examples/aseprite/source/slime.aseprite"));
 
-    fn read(kind: FileKind, bytes: &[u8]) -> Result<Reel> {
+    fn read(kind: FileKind, bytes: &[u8]) -> Result<DecodedImage> {
         match kind.decode(bytes)? {
-            Decoded::Flat(reel) => Ok(reel),
+            Decoded::Flat(decoded) => Ok(decoded),
             Decoded::Layered(document) => document.render(&vec![true; document.layers.len()]),
         }
     }
@@ -106,9 +106,13 @@ mod tests {
         assert!(frames[0] == still && frames[1] != still && frames[2] != frames[1]);
         for (kind, bytes) in BLINKS {
             assert_eq!(kind.measure(bytes).unwrap(), (Size::square(8), 3));
-            let reel = read(kind, bytes).unwrap();
-            assert_eq!(reel.frames, frames, "{kind:?}");
-            assert_eq!((reel.notes.durations, reel.notes.plays_once), (vec![100, 200, 100], false), "{kind:?}");
+            let decoded = read(kind, bytes).unwrap();
+            assert_eq!(decoded.frames, frames, "{kind:?}");
+            assert_eq!(
+                (decoded.metadata.durations, decoded.metadata.plays_once),
+                (vec![100, 200, 100], false),
+                "{kind:?}"
+            );
         }
     }
 
@@ -116,14 +120,14 @@ mod tests {
     fn a_file_cut_short_anywhere_is_an_error_or_has_a_flaw_and_whole_frames() {
         for (kind, bytes) in BLINKS.into_iter().chain([SLIME]) {
             let whole = read(kind, bytes).unwrap();
-            assert_eq!(whole.notes.flaw, None);
+            assert_eq!(whole.metadata.flaw, None);
             // The last four bytes of a PNG are the checksum of its end mark.
             for length in 0..bytes.len() - if kind == FileKind::Png { 4 } else { 0 } {
-                let Ok(reel) = read(kind, &bytes[..length]) else { continue };
-                assert_eq!(reel.notes.flaw, Some(Flaw::NoEnd), "{kind:?} cut to {length} bytes");
+                let Ok(decoded) = read(kind, &bytes[..length]) else { continue };
+                assert_eq!(decoded.metadata.flaw, Some(Flaw::NoEnd), "{kind:?} cut to {length} bytes");
                 // Only a GIF does not state how many frames it has.
-                let count = if kind == FileKind::Gif { reel.frames.len() } else { whole.frames.len() };
-                assert_eq!(reel.frames, whole.frames[..count], "{kind:?} cut to {length} bytes");
+                let count = if kind == FileKind::Gif { decoded.frames.len() } else { whole.frames.len() };
+                assert_eq!(decoded.frames, whole.frames[..count], "{kind:?} cut to {length} bytes");
             }
         }
     }
@@ -144,8 +148,8 @@ mod tests {
             for at in 0..bytes.len() {
                 let mut damaged = bytes.to_vec();
                 damaged[at] ^= 1 << (at % 8);
-                if let Ok(reel) = read(kind, &damaged) {
-                    assert_eq!(kind.measure(&damaged).unwrap(), (reel.frames[0].size(), reel.frames.len()));
+                if let Ok(decoded) = read(kind, &damaged) {
+                    assert_eq!(kind.measure(&damaged).unwrap(), (decoded.frames[0].size(), decoded.frames.len()));
                 }
             }
         }

@@ -6,9 +6,9 @@
 use anyhow::{Result, anyhow, bail, ensure};
 use gif::{DecodeOptions, DecodingError};
 
-use super::compositor::{Cue, Disposal, Stage};
+use super::compositor::{Compositor, Disposal, FrameSettings};
 use super::cursor::Cursor;
-use super::decoded::{Flaw, Reel};
+use super::decoded::{DecodedImage, Flaw};
 use super::signature;
 use crate::diagnostic::words;
 use crate::limits;
@@ -60,14 +60,14 @@ pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
     contents(bytes).map(|contents| (contents.canvas, contents.pictures.len()))
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Reel> {
+pub fn decode(bytes: &[u8]) -> Result<DecodedImage> {
     let Contents { canvas, pictures, loops, has_end } = contents(bytes)?;
-    let mut stage = Stage::new(canvas);
+    let mut stage = Compositor::new(canvas);
     for (index, picture) in pictures.iter().enumerate() {
         let is_cut = !has_end && index + 1 == pictures.len();
         let patch = picture.decode().map_err(|cause| if is_cut { anyhow!("it ends too early") } else { cause })?;
         let Control { disposal, milliseconds, .. } = picture.control;
-        stage.show(&patch, Cue { area: picture.area, blends: true, disposal, milliseconds })?;
+        stage.show(&patch, FrameSettings { area: picture.area, blends: true, disposal, milliseconds })?;
     }
     Ok(stage.finish(!loops).with_flaw((!has_end).then_some(Flaw::NoEnd)))
 }
@@ -111,7 +111,7 @@ fn contents(bytes: &[u8]) -> Result<Contents<'_>> {
     if let Some(first) = pictures.first() {
         canvas = Size::new(canvas.w.max(first.area.right()), canvas.h.max(first.area.bottom()));
     }
-    Reel::check_size(canvas, pictures.len())?;
+    DecodedImage::check_size(canvas, pictures.len())?;
     let stored: u64 = pictures.iter().map(|picture| picture.area.size().area()).sum();
     ensure!(stored <= limits::PIXELS, "it is damaged: its frames are far larger than its {canvas} canvas");
     ensure!(stored <= bytes.len() as u64 * MOST_EXPANSION, "it claims to be {canvas}, but is far too short for that");
@@ -241,9 +241,9 @@ mod tests {
     #[test]
     fn disposal_and_the_lack_of_a_loop_are_read() {
         for (dispose, kept) in [(DisposalMethod::Keep, true), (DisposalMethod::Background, false)] {
-            let reel = decode(&walk(2, 2, dispose)).unwrap();
-            assert_eq!([0, 1].map(|x| reel.frames[1].get(x, 0).is_visible()), [kept, true]);
-            assert!(reel.notes.plays_once);
+            let decoded = decode(&walk(2, 2, dispose)).unwrap();
+            assert_eq!([0, 1].map(|x| decoded.frames[1].get(x, 0).is_visible()), [kept, true]);
+            assert!(decoded.metadata.plays_once);
         }
     }
 

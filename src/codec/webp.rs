@@ -8,9 +8,9 @@ use std::io;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use image_webp::WebPDecoder;
 
-use super::compositor::{Cue, Disposal, Stage};
+use super::compositor::{Compositor, Disposal, FrameSettings};
 use super::cursor::Cursor;
-use super::decoded::Reel;
+use super::decoded::DecodedImage;
 use super::signature;
 use crate::raster::image::zeroed;
 use crate::raster::{Image, Size};
@@ -22,7 +22,7 @@ const FRAME_IS_CLEARED: u8 = 0x01;
 
 enum Contents<'a> {
     Still(Picture<'a>),
-    Animation { canvas: Size, frames: Vec<(Picture<'a>, Cue)>, plays_once: bool },
+    Animation { canvas: Size, frames: Vec<(Picture<'a>, FrameSettings)>, plays_once: bool },
 }
 
 /// One compressed image.
@@ -41,13 +41,13 @@ pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
     })
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Reel> {
+pub fn decode(bytes: &[u8]) -> Result<DecodedImage> {
     match contents(bytes)? {
-        Contents::Still(picture) => picture.decode().map(Reel::still),
+        Contents::Still(picture) => picture.decode().map(DecodedImage::still),
         Contents::Animation { canvas, frames, plays_once } => {
-            let mut stage = Stage::new(canvas);
-            for (picture, cue) in frames {
-                stage.show(&picture.decode()?, cue)?;
+            let mut stage = Compositor::new(canvas);
+            for (picture, settings) in frames {
+                stage.show(&picture.decode()?, settings)?;
             }
             Ok(stage.finish(plays_once))
         }
@@ -75,24 +75,24 @@ fn contents(bytes: &[u8]) -> Result<Contents<'_>> {
             let _background = body.u32()?;
             plays_once = body.u16()? != 0;
         } else if &name == b"ANMF" {
-            let mut cue = cue(&mut body)?;
+            let mut settings = settings(&mut body)?;
             let picture = Picture::find(body, None)?;
             // Browsers go by the picture's own size, whatever the frame states.
-            cue.area = picture.size.at(cue.area.x, cue.area.y);
-            ensure!(cue.area.is_inside(canvas), "it is damaged: a frame reaches outside its {canvas} canvas");
-            frames.push((picture, cue));
+            settings.area = picture.size.at(settings.area.x, settings.area.y);
+            ensure!(settings.area.is_inside(canvas), "it is damaged: a frame reaches outside its {canvas} canvas");
+            frames.push((picture, settings));
         }
     }
-    Reel::check_size(canvas, frames.len())?;
+    DecodedImage::check_size(canvas, frames.len())?;
     Ok(Contents::Animation { canvas, frames, plays_once })
 }
 
-fn cue(frame: &mut Cursor) -> Result<Cue> {
+fn settings(frame: &mut Cursor) -> Result<FrameSettings> {
     let (x, y) = (frame.u24()? * 2, frame.u24()? * 2);
     let area = Size::new(frame.u24()? + 1, frame.u24()? + 1).at(x, y);
     let (milliseconds, flags) = (frame.u24()?, frame.u8()?);
     let disposal = if flags & FRAME_IS_CLEARED == 0 { Disposal::Keep } else { Disposal::Clear };
-    Ok(Cue { area, blends: flags & FRAME_REPLACES == 0, disposal, milliseconds })
+    Ok(FrameSettings { area, blends: flags & FRAME_REPLACES == 0, disposal, milliseconds })
 }
 
 fn next_chunk<'a>(chunks: &mut Cursor<'a>) -> Result<([u8; 4], Cursor<'a>)> {
@@ -189,9 +189,9 @@ mod tests {
 
     #[test]
     fn a_still_without_alpha_is_opaque_and_has_no_timing() {
-        let reel = decode(&still(2, &[1, 2, 3, 4, 5, 6], ColorType::Rgb8)).unwrap();
-        assert_eq!(reel.frames[0].pixels(), [0x010203, 0x040506].map(Rgba::hex));
-        assert!(reel.notes.durations.is_empty());
+        let decoded = decode(&still(2, &[1, 2, 3, 4, 5, 6], ColorType::Rgb8)).unwrap();
+        assert_eq!(decoded.frames[0].pixels(), [0x010203, 0x040506].map(Rgba::hex));
+        assert!(decoded.metadata.durations.is_empty());
     }
 
     #[test]
@@ -206,8 +206,8 @@ mod tests {
         }
         let mut file = Vec::new();
         push_chunk(&mut file, *b"RIFF", &body);
-        let reel = decode(&file).unwrap();
-        assert_eq!(reel.frames[2].pixels(), [Rgba::CLEAR, Rgba::hex(0xffffff)]);
-        assert!(reel.notes.plays_once);
+        let decoded = decode(&file).unwrap();
+        assert_eq!(decoded.frames[2].pixels(), [Rgba::CLEAR, Rgba::hex(0xffffff)]);
+        assert!(decoded.metadata.plays_once);
     }
 }

@@ -3,16 +3,16 @@
 use super::Project;
 use super::stored::read_file;
 use crate::atlas::Atlas;
-use crate::cache::{Memo, key_of};
+use crate::cache::{Cache, key_of};
 use crate::codec::png;
 use crate::diagnostic::Diagnostic;
-use crate::frames::{Art, Cutouts, Sharing};
-use crate::layout::{self, Item, Layout, Lock, Place, Request, Set};
+use crate::frames::{Art, Dedupe, PackedItems};
+use crate::layout::{self, ItemSet, Layout, LayoutItem, LayoutRequest, Lock, Place};
 use crate::spec::{LayoutKind, Settings};
 use crate::syntax::text;
 
 pub(super) struct Arranged {
-    pub cutouts: Cutouts,
+    pub items: PackedItems,
     pub layout: Layout,
     /// What a stable layout's lock said before.
     pub old_lock: Option<Lock>,
@@ -25,23 +25,27 @@ impl Project {
         art: &Art,
         settings: &Settings,
         compact: bool,
-        memo: &Memo<Layout>,
+        cache: &Cache<Layout>,
     ) -> Result<Arranged, Diagnostic> {
         let old_lock = self.read_lock(compact)?;
-        let attempt = |sharing| {
-            let cutouts = Cutouts::new(art, settings.packing.trim, sharing);
-            let items = cutouts
+        let attempt = |dedupe| {
+            let items = PackedItems::new(art, settings.packing.trim, dedupe);
+            let layout_items = items
                 .items
                 .iter()
-                .map(|cutout| Item { name: &art.frames[cutout.frame].name, size: cutout.sprite.image.size() });
-            let set = |name, frames: &mut dyn Iterator<Item = usize>| Set {
+                .map(|stored| LayoutItem { name: &art.frames[stored.frame].name, size: stored.sprite.image.size() });
+            let set = |name, frames: &mut dyn Iterator<Item = usize>| ItemSet {
                 name,
-                items: frames.map(|frame| cutouts.of_frame[frame].0).collect(),
+                items: frames.map(|frame| items.of_frame[frame].0).collect(),
             };
-            let request = Request {
-                items: items.collect(),
+            let request = LayoutRequest {
+                items: layout_items.collect(),
                 anims: art.anims.iter().map(|anim| set(&anim.name, &mut anim.frames.iter().copied())).collect(),
-                maps: art.maps.iter().map(|map| set(&map.name, &mut map.tiles.iter().map(|tile| tile.1))).collect(),
+                autotiles: art
+                    .autotiles
+                    .iter()
+                    .map(|map| set(&map.name, &mut map.tiles.iter().map(|tile| tile.1)))
+                    .collect(),
                 cell: art.cell,
                 settings,
             };
@@ -49,15 +53,16 @@ impl Project {
                 LayoutKind::Stable if !compact => old_lock.clone().or_else(|| self.lock_from_atlas(&request)),
                 _ => None,
             };
-            let key = || key_of(&(&request.items, &request.anims, &request.maps, art.cell, &settings.packing, &lock));
-            let layout = memo.get_or_try(key, || layout::arrange(&request, lock.as_ref()))?;
-            Ok(Arranged { cutouts, layout, old_lock: old_lock.clone() })
+            let key =
+                || key_of(&(&request.items, &request.anims, &request.autotiles, art.cell, &settings.packing, &lock));
+            let layout = cache.get_or_try(key, || layout::arrange(&request, lock.as_ref()))?;
+            Ok(Arranged { items, layout, old_lock: old_lock.clone() })
         };
         if !settings.packing.dedupe {
-            return attempt(Sharing::Never);
+            return attempt(Dedupe::Never);
         }
         // One blank frame in every animation would otherwise tie them all to one page.
-        attempt(Sharing::Always).or_else(|_| attempt(Sharing::WithinAnims))
+        attempt(Dedupe::Always).or_else(|_| attempt(Dedupe::WithinAnims))
     }
 
     fn read_lock(&self, compact: bool) -> Result<Option<Lock>, Diagnostic> {
@@ -72,7 +77,7 @@ impl Project {
     }
 
     /// The places that the sheet was last written with.
-    fn lock_from_atlas(&self, request: &Request<'_>) -> Option<Lock> {
+    fn lock_from_atlas(&self, request: &LayoutRequest<'_>) -> Option<Lock> {
         let sides = Atlas::read_sides(&self.atlas_path());
         let page = sides.first()?.pages.first()?;
         let width = match page.size.w {

@@ -13,13 +13,13 @@ use crate::export;
 use crate::frames::{Art, selected_variants};
 use crate::layout::Lock;
 use crate::lint;
-use crate::output::{Folder, Guard, SheetFiles};
-use crate::source::{OwnOutputs, Sources};
+use crate::output::{Guard, SheetFiles, SheetFolder};
+use crate::source::{OwnOutputs, SourceIndex};
 use crate::spec::LayoutKind;
 
-pub struct Built {
+pub struct BuiltSheet {
     pub sheet: Sheet,
-    pub folder: Folder,
+    pub folder: SheetFolder,
     pub exports: Vec<export::File>,
     /// Where a stable layout is recorded.
     pub lock_path: PathBuf,
@@ -28,7 +28,7 @@ pub struct Built {
     atlas_text: OnceLock<String>,
 }
 
-impl Built {
+impl BuiltSheet {
     pub fn atlas_path(&self) -> PathBuf {
         self.folder.path_of(&self.folder.atlas_name)
     }
@@ -72,31 +72,31 @@ impl Built {
 
 impl Project {
     /// The images under `source`.
-    pub(super) fn scan(&self, report: &mut Report) -> Result<Sources, Stopped> {
-        let folder = Folder::open(self.out(), &self.spec.settings.name);
+    pub(super) fn scan(&self, report: &mut Report) -> Result<SourceIndex, Stopped> {
+        let folder = SheetFolder::open(self.out(), &self.spec.settings.name);
         let includes = |file: &str| self.is_own_output(&folder, file);
-        Sources::scan(&self.spec, &OwnOutputs { folder: &folder.real, includes: &includes }, report)
+        SourceIndex::scan(&self.spec, &OwnOutputs { folder: &folder.real, includes: &includes }, report)
     }
 
-    fn is_own_output(&self, folder: &Folder, file: &str) -> bool {
+    fn is_own_output(&self, folder: &SheetFolder, file: &str) -> bool {
         let variants = selected_variants(&self.spec).map(|variant| variant.name.as_str());
         folder.lists(file) || names::is_page_image(file, &self.spec.settings.name, variants)
     }
 
     /// A denied lint is reported, but does not stop the build.
-    pub fn build(&self, run: &mut Run<'_>) -> Result<Built, Stopped> {
+    pub fn build(&self, run: &mut Run<'_>) -> Result<BuiltSheet, Stopped> {
         let (spec, settings) = (&self.spec, &self.spec.settings);
-        let mut folder = Folder::open(&settings.out, &settings.name);
+        let mut folder = SheetFolder::open(&settings.out, &settings.name);
         let includes = |file: &str| self.is_own_output(&folder, file);
         let own = OwnOutputs { folder: &folder.real, includes: &includes };
-        let art = Art::build(spec, &own, &run.memory.art, run.progress, run.report)?;
+        let art = Art::build(spec, &own, &run.caches.art, run.progress, run.report)?;
         let mut settings = settings.clone();
         if art.sizes_are_free {
             settings.packing.kind = LayoutKind::Tight;
         }
-        let Arranged { cutouts, layout, old_lock } =
-            run.report.require(self.arrange(&art, &settings, run.options.compact, &run.memory.layouts))?;
-        let mut sheet = Sheet::new(&settings, art, cutouts, layout);
+        let Arranged { items, layout, old_lock } =
+            run.report.require(self.arrange(&art, &settings, run.options.compact, &run.caches.layouts))?;
+        let mut sheet = Sheet::new(&settings, art, items, layout);
         let before = run.report.error_count();
         let exports = export::run(&mut sheet, &spec.exports, run.report);
 
@@ -110,6 +110,6 @@ impl Project {
         folder.note_miscased(&sheet.atlas.files, &run.disk);
 
         lint::run(spec, &sheet.art, &run.options.lints, run.report);
-        Ok(Built { sheet, folder, exports, lock_path: self.lock_path(), old_lock, atlas_text: OnceLock::new() })
+        Ok(BuiltSheet { sheet, folder, exports, lock_path: self.lock_path(), old_lock, atlas_text: OnceLock::new() })
     }
 }

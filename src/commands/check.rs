@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::build::Built;
+use super::build::BuiltSheet;
 use super::diff::{Saved, add_views};
-use super::report_files::Keepsakes;
-use super::stored::{Stored, read_file};
+use super::report_files::ReportFiles;
+use super::stored::{StoredSheet, read_file};
 use super::{Project, Run, Summary};
-use crate::bake::{BandStore, Oven};
+use crate::bake::{BandCache, PageEncoder};
 use crate::codec::png;
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::diff::{Comparison, Diff, Snapshot, is_report, report};
-use crate::output::{Guard, Turn};
+use crate::output::{FolderLock, Guard};
 use crate::progress::Progress;
 use crate::syntax::name;
 
@@ -39,8 +39,8 @@ pub enum Staleness {
 /// With `report_folder`, also saves the picture, page and Markdown of each stale sheet there.
 pub fn check(paths: &[PathBuf], report_folder: Option<&Path>, run: &mut Run<'_>) -> Result<Vec<Checked>, Stopped> {
     let projects = Project::open_all(paths, run);
-    let turn = Turn::to_read(projects.iter().map(Project::out));
-    let (mut checked, mut keepsakes) = (Vec::new(), Keepsakes::default());
+    let lock = FolderLock::to_read(projects.iter().map(Project::out));
+    let (mut checked, mut report_files) = (Vec::new(), ReportFiles::default());
     let mut report_names = FxHashSet::default();
     for project in &projects {
         let Ok(built) = project.build(run) else { continue };
@@ -54,7 +54,7 @@ pub fn check(paths: &[PathBuf], report_folder: Option<&Path>, run: &mut Run<'_>)
             let (comparison, is_readable) = run.report.require(compare(&built, &stale))?;
             if let Some(folder) = report_folder {
                 reports = report_paths(folder, &built.sheet.name, &mut report_names).to_vec();
-                run.report.require(add_report(&comparison, &stale, &reports, &mut keepsakes))?;
+                run.report.require(add_report(&comparison, &stale, &reports, &mut report_files))?;
             }
             diff = is_readable.then_some(comparison.diff);
         }
@@ -62,18 +62,22 @@ pub fn check(paths: &[PathBuf], report_folder: Option<&Path>, run: &mut Run<'_>)
     }
     run.report.stop_if_broken()?;
     // The report may go to a folder that this turn holds.
-    drop(turn);
-    keepsakes.save(run)?;
+    drop(lock);
+    report_files.save(run)?;
     Ok(checked)
 }
 
-fn stale_files(built: &Built, guard: &Guard, progress: &Progress) -> Result<Vec<(PathBuf, Staleness)>, Diagnostic> {
-    let Built { sheet, folder, .. } = built;
-    let store = BandStore::default();
-    let oven = Oven { sheet, store: &store, progress };
-    let mut files = oven.each_target("comparing", |target| {
-        let path = folder.path_of(target.file);
-        Ok((path, folder.read_image(target.file, sheet.atlas.indexed).is_some_and(|old| target.is_held_by(&old))))
+fn stale_files(
+    built: &BuiltSheet,
+    guard: &Guard,
+    progress: &Progress,
+) -> Result<Vec<(PathBuf, Staleness)>, Diagnostic> {
+    let BuiltSheet { sheet, folder, .. } = built;
+    let cache = BandCache::default();
+    let encoder = PageEncoder { sheet, cache: &cache, progress };
+    let mut files = encoder.each_image("comparing", |image| {
+        let path = folder.path_of(image.file);
+        Ok((path, folder.read_image(image.file, sheet.atlas.indexed).is_some_and(|old| image.is_held_by(&old))))
     })?;
     files.extend(built.texts().into_iter().map(|(path, text)| (path.clone(), folder.holds_text(&path, &text))));
 
@@ -85,14 +89,14 @@ fn stale_files(built: &Built, guard: &Guard, progress: &Progress) -> Result<Vec<
 }
 
 /// The written sheet against the built one, and whether the written one could be read. If not, all is new.
-fn compare<'a>(built: &'a Built, stale: &[(PathBuf, Staleness)]) -> Result<(Comparison<'a>, bool), Diagnostic> {
+fn compare<'a>(built: &'a BuiltSheet, stale: &[(PathBuf, Staleness)]) -> Result<(Comparison<'a>, bool), Diagnostic> {
     let path = built.atlas_path();
     let against =
-        |old: Stored| Comparison::new(words::slashed(&path), old.into_snapshot(), Snapshot::built(&built.sheet));
+        |old: StoredSheet| Comparison::new(words::slashed(&path), old.into_snapshot(), Snapshot::built(&built.sheet));
     let is_unreadable = |file: &Path| {
         stale.iter().any(|stale| stale.0 == file) && !read_file(file).is_ok_and(|bytes| png::decode(&bytes).is_ok())
     };
-    let written = Stored::open(&path, &mut Report::default()).ok().and_then(|mut old| {
+    let written = StoredSheet::open(&path, &mut Report::default()).ok().and_then(|mut old| {
         old.find_variants_of(&built.sheet.atlas);
         let images = old.atlas.pages.iter().flat_map(|page| &page.variants);
         let lost: Vec<String> = images
@@ -104,7 +108,7 @@ fn compare<'a>(built: &'a Built, stale: &[(PathBuf, Staleness)]) -> Result<(Comp
     });
     match written {
         Some(comparison) => Ok((comparison, true)),
-        None => Ok((against(Stored::none())?, false)),
+        None => Ok((against(StoredSheet::none())?, false)),
     }
 }
 
@@ -120,10 +124,10 @@ fn add_report(
     comparison: &Comparison<'_>,
     stale: &[(PathBuf, Staleness)],
     paths: &[PathBuf],
-    keepsakes: &mut Keepsakes,
+    report_files: &mut ReportFiles,
 ) -> Result<(), Diagnostic> {
     let sheets = std::slice::from_ref(comparison);
     let files: Vec<String> = stale.iter().map(|stale| words::slashed(&stale.0)).collect();
-    keepsakes.add(&paths[2], report(comparison, &files).into_bytes(), is_report);
-    add_views(sheets, Saved { image: Some(&paths[0]), html: Some(&paths[1]) }, keepsakes)
+    report_files.add(&paths[2], report(comparison, &files).into_bytes(), is_report);
+    add_views(sheets, Saved { image: Some(&paths[0]), html: Some(&paths[1]) }, report_files)
 }

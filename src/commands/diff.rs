@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use super::git::Revision;
-use super::report_files::Keepsakes;
-use super::stored::Stored;
+use super::report_files::ReportFiles;
+use super::stored::StoredSheet;
 use super::{Project, Run};
 use crate::atlas::names;
 use crate::codec::png::banded;
-use crate::diagnostic::{Diagnostic, Report, Stopped, words};
+use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::diff::{Comparison, html, is_page, is_picture, picture};
-use crate::output::Turn;
+use crate::output::FolderLock;
 use crate::raster::Size;
-use crate::spec::USUAL_CELL;
+use crate::spec::DEFAULT_CELL;
 
 pub enum Sides<'a> {
     Files { old: &'a Path, new: &'a Path, cell: Option<Size> },
@@ -27,9 +27,9 @@ pub struct Saved<'a> {
 }
 
 pub fn diff(sides: &Sides<'_>, saved: Saved<'_>, run: &mut Run<'_>) -> Result<Vec<Comparison<'static>>, Stopped> {
-    let mut keepsakes = Keepsakes::named();
+    let mut report_files = ReportFiles::named();
     let mut sheets = Vec::new();
-    let mut compare = |title: String, [mut old, mut new]: [Stored; 2], run: &mut Run<'_>| {
+    let mut compare = |title: String, [mut old, mut new]: [StoredSheet; 2], run: &mut Run<'_>| {
         old.find_variants_of(&new.atlas);
         new.find_variants_of(&old.atlas);
         for path in old.paths().chain(new.paths()).filter(|path| !path.as_os_str().is_empty()) {
@@ -50,7 +50,7 @@ pub fn diff(sides: &Sides<'_>, saved: Saved<'_>, run: &mut Run<'_>) -> Result<Ve
         Sides::Git { projects, base } => {
             for project in Project::open_all(projects, run) {
                 project.protect_outputs(&mut run.guard);
-                let _turn = Turn::to_read([project.out()]);
+                let _lock = FolderLock::to_read([project.out()]);
                 if let Ok(both) = against_commit(&project, base, run.report) {
                     compare(words::slashed(&project.atlas_path()), both, run);
                 }
@@ -58,37 +58,37 @@ pub fn diff(sides: &Sides<'_>, saved: Saved<'_>, run: &mut Run<'_>) -> Result<Ve
         }
     }
     run.report.stop_if_errors_since(0)?;
-    run.report.require(add_views(&sheets, saved, &mut keepsakes))?;
-    keepsakes.save(run)?;
+    run.report.require(add_views(&sheets, saved, &mut report_files))?;
+    report_files.save(run)?;
     Ok(sheets)
 }
 
 pub(super) fn add_views(
     sheets: &[Comparison<'_>],
     saved: Saved<'_>,
-    keepsakes: &mut Keepsakes,
+    report_files: &mut ReportFiles,
 ) -> Result<(), Diagnostic> {
     if let Some(path) = saved.image {
-        keepsakes.add(path, banded::encode(&picture(sheets)?), is_picture);
+        report_files.add(path, banded::encode(&picture(sheets)?), is_picture);
     }
     if let Some(path) = saved.html {
-        keepsakes.add(path, html(sheets)?.into_bytes(), is_page);
+        report_files.add(path, html(sheets)?.into_bytes(), is_page);
     }
     Ok(())
 }
 
-fn against_commit(project: &Project, base: &str, report: &mut Report) -> Result<[Stored; 2], Stopped> {
+fn against_commit(project: &Project, base: &str, report: &mut Report) -> Result<[StoredSheet; 2], Stopped> {
     let path = project.atlas_path();
     if !path.exists() {
         let message = format!("{} has not been written yet", words::path(&path));
         return Err(
-            report.stop(Diagnostic::error("io", message).in_file(&path).with_help("run `bakesheet pack` first"))
+            report.stop(Diagnostic::error(Code::Io, message).in_file(&path).with_help("run `bakesheet pack` first"))
         );
     }
     let revision = report.require(Revision::find(project.out(), base))?;
     let shown = PathBuf::from(format!("{base}:./{}", words::slashed(&path)));
     let file = names::atlas(&project.spec.settings.name);
-    let [old, new] = [Stored::in_commit(revision, &shown, &file, report), Stored::open(&path, report)];
+    let [old, new] = [StoredSheet::in_commit(revision, &shown, &file, report), StoredSheet::open(&path, report)];
     Ok([old?, new?])
 }
 
@@ -101,15 +101,15 @@ fn is_png(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
 }
 
-fn open_both(paths: [&Path; 2], cell: Option<Size>, report: &mut Report) -> Result<[Stored; 2], Stopped> {
+fn open_both(paths: [&Path; 2], cell: Option<Size>, report: &mut Report) -> Result<[StoredSheet; 2], Stopped> {
     let [old, new] = paths.map(|path| match path {
-        _ if is_nothing(path) => Ok(Some((Stored::none(), None))),
-        _ if is_png(path) => Stored::for_image(path, report),
-        _ => Stored::open(path, report).map(|stored| Some((stored, None))),
+        _ if is_nothing(path) => Ok(Some((StoredSheet::none(), None))),
+        _ if is_png(path) => StoredSheet::for_image(path, report),
+        _ => StoredSheet::open(path, report).map(|stored| Some((stored, None))),
     });
     let (old, new) = (old?, new?);
     if let (Some(_), Some(_)) = (&old, &new) {
-        let mut sides = [old, new].map(|side| side.unwrap_or((Stored::none(), None)));
+        let mut sides = [old, new].map(|side| side.unwrap_or((StoredSheet::none(), None)));
         // `sheet.png` against `sheet.red.png` asks about those two images.
         if sides[0].1 != sides[1].1 {
             sides.iter_mut().for_each(|(stored, variant)| stored.show_only(variant.as_deref()));
@@ -117,11 +117,13 @@ fn open_both(paths: [&Path; 2], cell: Option<Size>, report: &mut Report) -> Resu
         return Ok(sides.map(|side| side.0));
     }
     let known = new.as_ref().or(old.as_ref()).map(|side| &side.0.atlas);
-    let cell = cell.or(known.and_then(|atlas| atlas.cell)).unwrap_or(USUAL_CELL);
+    let cell = cell.or(known.and_then(|atlas| atlas.cell)).unwrap_or(DEFAULT_CELL);
     let [old, new] = paths.map(|path| match known.and_then(|atlas| atlas.pages.first()) {
-        _ if is_nothing(path) => Ok(Stored::none()),
-        Some(page) if !is_png(path) => report.require(Stored::by_cell(&path.with_file_name(&page.image), cell, known)),
-        _ => report.require(Stored::by_cell(path, cell, known)),
+        _ if is_nothing(path) => Ok(StoredSheet::none()),
+        Some(page) if !is_png(path) => {
+            report.require(StoredSheet::by_cell(&path.with_file_name(&page.image), cell, known))
+        }
+        _ => report.require(StoredSheet::by_cell(path, cell, known)),
     });
     Ok([old?, new?])
 }

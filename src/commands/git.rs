@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use crate::diagnostic::{Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic, words};
 use crate::syntax::{name, text};
 
 /// One folder of one commit.
@@ -24,7 +24,7 @@ impl Revision {
                 }
                 cause => format!("git cannot read {}: {cause}", words::path(folder)),
             };
-            return Err(Diagnostic::error("git", message).with_help(WITHOUT_GIT));
+            return Err(Diagnostic::error(Code::Git, message).with_help(WITHOUT_GIT));
         }
         let found =
             revision.git(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{wanted}^{{commit}}")])?;
@@ -32,12 +32,12 @@ impl Revision {
             revision.commit = Some(String::from_utf8_lossy(&found.stdout).trim().to_owned());
         } else if probe.stdout.starts_with(b"true") {
             return Err(Diagnostic::error(
-                "git",
+                Code::Git,
                 format!("this shallow clone does not have the revision {}", words::quoted(wanted)),
             )
             .with_help("run `git fetch --unshallow`; in GitHub Actions, check out with `fetch-depth: 0`"));
         } else if wanted != "HEAD" {
-            return Err(Diagnostic::error("git", format!("git knows no revision {}", words::quoted(wanted)))
+            return Err(Diagnostic::error(Code::Git, format!("git knows no revision {}", words::quoted(wanted)))
                 .with_help("`--base` takes a branch, tag or commit, such as `origin/main` or `HEAD~1`"));
         }
         Ok(revision)
@@ -56,7 +56,7 @@ impl Revision {
         }
         if !shown.status.success() {
             let message = format!("git cannot read {}: {}", words::quoted(&object), complaint(&shown));
-            return Err(Diagnostic::error("git", message).with_help("fetch that commit in full"));
+            return Err(Diagnostic::error(Code::Git, message).with_help("fetch that commit in full"));
         }
         Ok(Some(shown.stdout))
     }
@@ -72,7 +72,7 @@ impl Revision {
             } else {
                 error.to_string()
             };
-            Diagnostic::error("git", format!("cannot run git: {cause}")).with_help(WITHOUT_GIT)
+            Diagnostic::error(Code::Git, format!("cannot run git: {cause}")).with_help(WITHOUT_GIT)
         })
     }
 }

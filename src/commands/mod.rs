@@ -21,8 +21,8 @@ use std::path::PathBuf;
 
 pub use open::Project;
 
-use crate::bake::{BandStore, Sheet};
-use crate::cache::Memo;
+use crate::bake::{BandCache, Sheet};
+use crate::cache::Cache;
 use crate::diagnostic::Report;
 use crate::fs::Disk;
 use crate::layout::Layout;
@@ -30,7 +30,7 @@ use crate::lint::LintFlags;
 use crate::output::Guard;
 use crate::progress::Progress;
 use crate::raster::Size;
-use crate::source::ArtMemory;
+use crate::source::FrameCaches;
 use crate::spec::Overrides;
 
 /// What the flags of a command that builds say.
@@ -48,29 +48,29 @@ pub struct Options {
 pub struct Run<'a> {
     pub options: &'a Options,
     pub progress: &'a Progress,
-    pub memory: &'a Memory,
+    pub caches: &'a Caches,
     pub report: &'a mut Report,
     guard: Guard,
     disk: Disk,
 }
 
 impl<'a> Run<'a> {
-    pub fn new(options: &'a Options, progress: &'a Progress, memory: &'a Memory, report: &'a mut Report) -> Self {
-        Self { options, progress, memory, report, guard: Guard::new(options.force), disk: Disk::default() }
+    pub fn new(options: &'a Options, progress: &'a Progress, caches: &'a Caches, report: &'a mut Report) -> Self {
+        Self { options, progress, caches, report, guard: Guard::new(options.force), disk: Disk::default() }
     }
 }
 
 /// The work that one build can spare the next. The default one keeps only what a single build reuses.
 #[derive(Default)]
-pub struct Memory {
-    art: ArtMemory,
-    layouts: Memo<Layout>,
-    bands: BandStore,
+pub struct Caches {
+    art: FrameCaches,
+    layouts: Cache<Layout>,
+    bands: BandCache,
 }
 
-impl Memory {
-    fn lasting() -> Self {
-        Self { art: ArtMemory::lasting(), layouts: Memo::lasting(), bands: BandStore::lasting() }
+impl Caches {
+    fn persistent() -> Self {
+        Self { art: FrameCaches::persistent(), layouts: Cache::persistent(), bands: BandCache::persistent() }
     }
 
     /// Forgets what the last build did not use.
@@ -101,7 +101,7 @@ impl Summary {
             frames: sheet.art.frames.len(),
             placeholders: sheet.atlas.placeholders.len(),
             anims: sheet.art.anims.len(),
-            variants: sheet.art.looks.len(),
+            variants: sheet.art.variants.len(),
             pages: sheet.layout.pages.clone(),
             skipped: sheet.art.sources.skipped_kinds(),
         }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::Run;
 use crate::atlas::names;
-use crate::diagnostic::{Diagnostic, Report, Stopped, suggest, words};
-use crate::output::{Folder, Guard};
+use crate::diagnostic::{Code, Diagnostic, Report, Stopped, suggest, words};
+use crate::output::{Guard, SheetFolder};
 use crate::source::is_image;
 use crate::spec::{FILE_NAME, LayoutKind, PALETTE_FILE, Spec};
 use crate::syntax::name;
@@ -55,7 +55,7 @@ impl Project {
 
     /// Keeps saved files off the sheet as it was last written.
     pub(super) fn protect_outputs(&self, guard: &mut Guard) {
-        for path in Folder::open(self.out(), &self.spec.settings.name).listed().chain([self.atlas_path()]) {
+        for path in SheetFolder::open(self.out(), &self.spec.settings.name).listed().chain([self.atlas_path()]) {
             guard.protect_output(&path);
         }
     }
@@ -71,7 +71,7 @@ impl Project {
         name::openable(&path).metadata().map_err(|error| not_found(&path, &error))?;
         if is_image(&path) && path.is_file() {
             let error =
-                Diagnostic::error("no-spec", format!("{} is an image, not a spec or a folder", words::path(&path)));
+                Diagnostic::error(Code::NoSpec, format!("{} is an image, not a spec or a folder", words::path(&path)));
             return Err(error.in_file(&path).with_help("name the folder that holds the images"));
         }
         Ok(path)
@@ -126,7 +126,7 @@ fn nearest_spec() -> Result<PathBuf, Diagnostic> {
     let here = std::env::current_dir().map_err(|error| Diagnostic::io("find", Path::new("."), &error))?;
     let mut ways_up = (0..here.ancestors().count()).map(|levels| PathBuf::from("../".repeat(levels)).join(FILE_NAME));
     ways_up.find(|path| path.symlink_metadata().is_ok()).ok_or_else(|| {
-        Diagnostic::error("no-spec", format!("there is no {FILE_NAME} in this folder or any above it"))
+        Diagnostic::error(Code::NoSpec, format!("there is no {FILE_NAME} in this folder or any above it"))
             .with_help("name a spec or a folder of images: `bakesheet pack .` packs the images in this one")
     })
 }

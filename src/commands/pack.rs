@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::build::Built;
+use super::build::BuiltSheet;
 use super::surprises::Surprises;
 use super::{Project, Run, Summary};
 use crate::atlas::Atlas;
-use crate::bake::Oven;
+use crate::bake::PageEncoder;
 use crate::diagnostic::{Diagnostic, Stopped};
-use crate::output::{Batch, Turn};
+use crate::output::{FolderLock, Transaction};
 
 /// What happened to one sheet's files.
 #[derive(Debug)]
@@ -23,8 +23,8 @@ pub struct Packed {
 /// The files of a run, ready to take their places. It holds their folders until it is dropped.
 pub(super) struct Staged {
     // Before the turn, so that staged files are gone when it removes the folders that it made.
-    batch: Batch,
-    _turn: Turn,
+    transaction: Transaction,
+    _lock: FolderLock,
     packed: Vec<Packed>,
     /// They tell of what the new files change, so they are given only once those are in place.
     warnings: Vec<Diagnostic>,
@@ -39,10 +39,11 @@ pub fn pack(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<Packed>, Stopped
 pub(super) fn stage_all(
     projects: &[Project],
     run: &mut Run<'_>,
-    mut keep: impl FnMut(Built),
+    mut keep: impl FnMut(BuiltSheet),
 ) -> Result<Staged, Stopped> {
-    let turn = run.report.require(Turn::to_write(projects.iter().flat_map(Project::written_folders)))?;
-    let mut staged = Staged { batch: Batch::default(), _turn: turn, packed: Vec::new(), warnings: Vec::new() };
+    let lock = run.report.require(FolderLock::to_write(projects.iter().flat_map(Project::written_folders)))?;
+    let mut staged =
+        Staged { transaction: Transaction::default(), _lock: lock, packed: Vec::new(), warnings: Vec::new() };
     for project in projects {
         let Ok(built) = project.build(run) else { continue };
         let foreign = built.foreign_files(&run.guard);
@@ -59,31 +60,33 @@ pub(super) fn stage_all(
 
 impl Staged {
     pub(super) fn commit(self, run: &mut Run<'_>) -> Result<Vec<Packed>, Stopped> {
-        run.report.require(self.batch.commit())?;
+        run.report.require(self.transaction.commit())?;
         run.report.extend(self.warnings);
         Ok(self.packed)
     }
 
-    fn add(&mut self, built: &Built, run: &Run<'_>) -> Result<(), Diagnostic> {
-        let Built { sheet, folder, .. } = built;
-        let (batch, force) = (&mut self.batch, run.options.force);
+    fn add(&mut self, built: &BuiltSheet, run: &Run<'_>) -> Result<(), Diagnostic> {
+        let BuiltSheet { sheet, folder, .. } = built;
+        let (transaction, force) = (&mut self.transaction, run.options.force);
         let (mut written, mut unchanged) = (Vec::new(), Vec::new());
         for path in folder.miscased() {
-            batch.remove(path);
+            transaction.remove(path);
         }
 
-        let oven = Oven { sheet, store: &run.memory.bands, progress: run.progress };
-        let images = oven.each_target("baking", |target| {
-            let path = folder.path_of(target.file);
-            let old = if force { None } else { folder.read_image(target.file, sheet.atlas.indexed) };
-            let change =
-                target.bake(old.as_deref()).map(|png| Batch::stage(&path, |file| png.write_to(file))).transpose()?;
+        let encoder = PageEncoder { sheet, cache: &run.caches.bands, progress: run.progress };
+        let images = encoder.each_image("baking", |image| {
+            let path = folder.path_of(image.file);
+            let old = if force { None } else { folder.read_image(image.file, sheet.atlas.indexed) };
+            let change = image
+                .bake(old.as_deref())
+                .map(|png| Transaction::stage(&path, |file| png.write_to(file)))
+                .transpose()?;
             Ok((path, change))
         })?;
         for (path, change) in images {
             match change {
                 Some(change) => {
-                    batch.push(change);
+                    transaction.push(change);
                     written.push(path);
                 }
                 None => unchanged.push(path),
@@ -93,7 +96,7 @@ impl Staged {
         // Before the atlas, which is the only record of them.
         let removed = built.left_over(&run.guard);
         for path in &removed {
-            batch.remove(path);
+            transaction.remove(path);
         }
         let (mut after_atlas, mut old_atlas) = (Vec::new(), Vec::new());
         for (path, text) in built.texts() {
@@ -105,16 +108,16 @@ impl Staged {
                 unchanged.push(path);
                 continue;
             }
-            let change = Batch::stage(&path, |file| file.write_all(text.as_bytes()))?;
+            let change = Transaction::stage(&path, |file| file.write_all(text.as_bytes()))?;
             if path != built.lock_path && folder.needs_listing(&path) {
                 after_atlas.push(change);
             } else {
-                batch.push(change);
+                transaction.push(change);
             }
             written.push(path);
         }
         for change in after_atlas {
-            batch.push(change);
+            transaction.push(change);
         }
 
         let surprises = Surprises::of(built, &old_atlas);

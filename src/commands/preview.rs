@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::report_files::Keepsakes;
+use super::report_files::ReportFiles;
 use super::{Project, Run, Summary};
-use crate::bake::{BandStore, Oven};
+use crate::bake::{BandCache, PageEncoder};
 use crate::diagnostic::Stopped;
 use crate::preview::{Preview, is_preview};
 
@@ -13,12 +13,12 @@ pub fn preview(path: Option<&Path>, html: &Path, run: &mut Run<'_>) -> Result<Su
     let built = project.build(run)?;
     run.report.stop_if_errors_since(0)?;
     let lints: Vec<_> = run.report.iter().cloned().collect();
-    let oven = Oven { sheet: &built.sheet, store: &BandStore::default(), progress: run.progress };
-    let page = run.report.require(Preview::bake(&project.spec, &oven, &lints))?.html();
+    let encoder = PageEncoder { sheet: &built.sheet, cache: &BandCache::default(), progress: run.progress };
+    let page = run.report.require(Preview::bake(&project.spec, &encoder, &lints))?.html();
 
-    let mut keepsakes = Keepsakes::named();
+    let mut report_files = ReportFiles::named();
     project.protect_outputs(&mut run.guard);
-    keepsakes.add(html, page.into_bytes(), is_preview);
-    keepsakes.save(run)?;
+    report_files.add(html, page.into_bytes(), is_preview);
+    report_files.save(run)?;
     Ok(built.summary())
 }

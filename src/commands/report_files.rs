@@ -4,15 +4,15 @@ use std::path::Path;
 
 use super::Run;
 use crate::diagnostic::Stopped;
-use crate::output::{Batch, SavedFile, Turn, real_path};
+use crate::output::{FolderLock, SavedFile, Transaction, real_path};
 
 #[derive(Default)]
-pub struct Keepsakes {
+pub struct ReportFiles {
     files: Vec<SavedFile>,
     follows_links: bool,
 }
 
-impl Keepsakes {
+impl ReportFiles {
     /// For files that the user names one by one. A link among them is meant, so it is followed and stays.
     pub fn named() -> Self {
         Self { follows_links: true, ..Self::default() }
@@ -30,11 +30,12 @@ impl Keepsakes {
                 file.path = real_path(&file.path);
             }
         }
-        let _turn = run.report.require(Turn::to_write(self.files.iter().filter_map(|file| file.path.parent())))?;
-        let mut batch = Batch::default();
+        let _lock =
+            run.report.require(FolderLock::to_write(self.files.iter().filter_map(|file| file.path.parent())))?;
+        let mut transaction = Transaction::default();
         for file in &self.files {
-            run.report.require(batch.write(&file.path, &file.bytes))?;
+            run.report.require(transaction.write(&file.path, &file.bytes))?;
         }
-        run.report.require(batch.commit())
+        run.report.require(transaction.commit())
     }
 }

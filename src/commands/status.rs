@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use super::{Project, Run, Summary};
 use crate::diagnostic::Stopped;
-use crate::frames::todo::{Task, tasks};
+use crate::frames::todo::{GroupStatus, tasks};
 
 #[derive(Debug)]
 pub struct Status {
     pub summary: Summary,
     /// The folder that the wanted files belong in.
     pub source: PathBuf,
-    pub tasks: Vec<Task>,
+    pub tasks: Vec<GroupStatus>,
     /// In declaration order.
     pub placeholders: Vec<String>,
 }

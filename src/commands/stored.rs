@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::git::Revision;
 use crate::atlas::{Atlas, Page, names};
 use crate::codec::png;
-use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
+use crate::diagnostic::{Code, Diagnostic, Level, Report, Stopped, words};
 use crate::diff::{ReadFile, Snapshot, by_cell};
 use crate::limits;
 use crate::output::real_path;
@@ -14,7 +14,7 @@ use crate::source::damaged;
 use crate::syntax::{json, text};
 
 /// An atlas, and the files beside it.
-pub struct Stored {
+pub struct StoredSheet {
     pub atlas: Atlas,
     path: PathBuf,
     read: ReadFile<'static>,
@@ -39,7 +39,7 @@ fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-impl Stored {
+impl StoredSheet {
     fn beside(atlas: Atlas, path: &Path) -> Self {
         let anchor = path.to_owned();
         Self { atlas, path: path.to_owned(), read: Box::new(move |file| read_file(&anchor.with_file_name(file))) }
@@ -63,7 +63,7 @@ impl Stored {
         let read = move |file: &str| {
             revision.read(file)?.ok_or_else(|| {
                 Diagnostic::error(
-                    "git",
+                    Code::Git,
                     format!("{} was committed without {}", words::path(&path), words::quoted(file)),
                 )
                 .with_help("choose another `--base`, and commit the images with the atlas from now on")
@@ -102,7 +102,7 @@ impl Stored {
                 words::path(image),
                 words::number(limits::FRAMES)
             );
-            return Err(Diagnostic::error("limit", message).in_file(image).with_help("give a larger `--cell`"));
+            return Err(Diagnostic::error(Code::Limit, message).in_file(image).with_help("give a larger `--cell`"));
         }
         let atlas = by_cell(&file_name(image), size, cell, known);
         Ok(Self { atlas, path: image.to_owned(), read: Box::new(move |_| Ok(bytes.clone())) })
@@ -149,7 +149,7 @@ impl Stored {
         let message = format!("both atlases use {}, so no repainted frame can show", words::path(&own));
         let help = format!("keep the old image too, as {}", words::path(&self.path.with_extension("png")));
         is_shared.then(|| {
-            Diagnostic::error("mismatch", message).with_level(Level::Warning).in_file(&self.path).with_help(help)
+            Diagnostic::error(Code::Mismatch, message).with_level(Level::Warning).in_file(&self.path).with_help(help)
         })
     }
 

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::build::Built;
+use super::build::BuiltSheet;
 use crate::atlas::Atlas;
-use crate::diagnostic::{Diagnostic, Level, words};
+use crate::diagnostic::{Code, Diagnostic, Level, words};
 
 /// Frame names, in the new sheet's order.
 #[derive(Debug, Default)]
@@ -16,7 +16,7 @@ pub struct Surprises {
 
 impl Surprises {
     /// `old` is the stored atlas: none if it is lost or unchanged, or both sides of a merge conflict.
-    pub(super) fn of(built: &Built, old: &[Atlas]) -> Self {
+    pub(super) fn of(built: &BuiltSheet, old: &[Atlas]) -> Self {
         let new = &built.sheet.atlas;
         let mut moved: FxHashSet<&str> = FxHashSet::default();
         if let (Some(lock), Some(old_lock)) = (&built.sheet.layout.lock, &built.old_lock) {
@@ -42,12 +42,12 @@ impl Surprises {
     }
 
     /// Only a stable layout promises that frames stay, so only there is a move worth a warning.
-    pub(super) fn warning(&self, built: &Built) -> Option<Diagnostic> {
+    pub(super) fn warning(&self, built: &BuiltSheet) -> Option<Diagnostic> {
         let first = self.moved.first().filter(|_| built.sheet.layout.lock.is_some())?;
         let names: Vec<String> = self.moved.iter().map(|name| words::quoted(name)).collect();
         let message = format!("{} moved: {}", words::count(names.len(), "frame"), words::list(&names, 5));
         let help = "maps that were saved with the old tile ids now show other tiles; update them, or undo the change";
-        let warning = Diagnostic::error("moved", message).with_level(Level::Warning);
+        let warning = Diagnostic::error(Code::Moved, message).with_level(Level::Warning);
         Some(warning.in_file(&built.lock_path).for_frame(first).with_help(help))
     }
 }

@@ -10,10 +10,10 @@ use super::Run;
 use super::stored::read_file;
 use crate::codec::file::{self, FileKind};
 use crate::codec::png::banded;
-use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
-use crate::import::{Catalog, Piece, Sheet};
+use crate::diagnostic::{Code, Diagnostic, Level, Report, Stopped, words};
+use crate::import::{ImportedAtlas, ImportedFrame, ImportedPage};
 use crate::limits;
-use crate::output::{Batch, Turn};
+use crate::output::{FolderLock, Transaction};
 use crate::raster::Image;
 use crate::source::damaged;
 use crate::syntax::name;
@@ -23,10 +23,10 @@ const FILE_NAME_BYTES: usize = 255;
 
 /// Returns the files written, in the atlas's order.
 pub fn unpack(atlas: &Path, out: &Path, run: &mut Run<'_>) -> Result<Vec<PathBuf>, Stopped> {
-    let (catalog, out) = (Catalog::read(&name::tidy(atlas), run.report)?, name::tidy(out));
-    let files = name_files(&catalog, run.report);
-    let mut turn = run.report.require(Turn::to_write([out.as_path()]))?;
-    for input in catalog.sheets.iter().map(|sheet| &sheet.image).chain(&catalog.other_files) {
+    let (imported, out) = (ImportedAtlas::read(&name::tidy(atlas), run.report)?, name::tidy(out));
+    let files = name_files(&imported, run.report);
+    let mut lock = run.report.require(FolderLock::to_write([out.as_path()]))?;
+    for input in imported.pages.iter().map(|sheet| &sheet.image).chain(&imported.other_files) {
         run.guard.protect(input);
     }
     let frames: Vec<(&str, &str)> = files.iter().map(|(file, piece)| (file.as_str(), piece.name.as_str())).collect();
@@ -35,47 +35,48 @@ pub fn unpack(atlas: &Path, out: &Path, run: &mut Run<'_>) -> Result<Vec<PathBuf
 
     if run.report.error_count() == 0 {
         let folders: BTreeSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
-        run.report.require(folders.into_iter().try_for_each(|folder| turn.extend_to(folder)))?;
+        run.report.require(folders.into_iter().try_for_each(|folder| lock.extend_to(folder)))?;
     }
-    let (mut batch, mut pixels, mut first) = (Batch::default(), 0, 0);
+    let (mut transaction, mut pixels, mut first) = (Transaction::default(), 0, 0);
     run.progress.start("cutting", paths.len());
-    for sheet in catalog.sheets.iter().filter(|sheet| !sheet.pieces.is_empty()) {
+    for sheet in imported.pages.iter().filter(|sheet| !sheet.pieces.is_empty()) {
         let image = load(sheet, &mut pixels, run.report);
         image.iter().for_each(|image| check_pieces(sheet, image, run.report));
         // After a fault the other images are still read, to name theirs.
         let (Some(image), 0) = (image, run.report.error_count()) else { continue };
-        let stage = |(piece, path): (&Piece, &PathBuf)| {
+        let stage = |(piece, path): (&ImportedFrame, &PathBuf)| {
             run.progress.advance(1);
             let frame = piece.cut_from(&image).map_err(|cause| {
                 let message = format!("cannot cut out {}: {cause}", words::quoted(&piece.name));
-                Diagnostic::error("limit", message).at(&piece.span).for_frame(&piece.name)
+                Diagnostic::error(Code::Limit, message).at(&piece.span).for_frame(&piece.name)
             })?;
-            Batch::stage(path, |file| file.write_all(&banded::encode_art(&frame)))
+            Transaction::stage(path, |file| file.write_all(&banded::encode_art(&frame)))
         };
         let staged: Vec<_> = sheet.pieces.par_iter().zip(&paths[first..]).map(stage).collect();
         first += staged.len();
-        staged.into_iter().filter_map(|change| run.report.take(change)).for_each(|change| batch.push(change));
+        staged.into_iter().filter_map(|change| run.report.take(change)).for_each(|change| transaction.push(change));
     }
     run.report.stop_if_errors_since(0)?;
-    run.report.require(batch.commit())?;
+    run.report.require(transaction.commit())?;
     Ok(paths)
 }
 
 /// Each piece's path under the output folder. One whose name cannot be used is reported and left out.
-fn name_files<'a>(catalog: &'a Catalog, report: &mut Report) -> Vec<(String, &'a Piece)> {
-    let named = catalog.pieces().filter_map(|piece| {
+fn name_files<'a>(imported: &'a ImportedAtlas, report: &mut Report) -> Vec<(String, &'a ImportedFrame)> {
+    let named = imported.pieces().filter_map(|piece| {
         let file = file_of(&piece.name).map_err(|error| error.at(&piece.span).for_frame(&piece.name));
         Some((report.take(file)?, piece))
     });
     let mut files: Vec<_> = named.collect();
     number_repeats(&mut files, report);
-    let owners: FxHashMap<String, &Piece> = files.iter().map(|(file, piece)| (name::folded(file), *piece)).collect();
+    let owners: FxHashMap<String, &ImportedFrame> =
+        files.iter().map(|(file, piece)| (name::folded(file), *piece)).collect();
     for (file, piece) in &files {
         let file = name::folded(file);
         if let Some(other) = file.match_indices('/').find_map(|(end, _)| owners.get(&file[..end])) {
             let (first, second) = (words::quoted(&other.name), words::quoted(&piece.name));
             let message = format!("the frames {first} and {second} need a file and a folder of one name");
-            let error = Diagnostic::error("duplicate", message).at(&piece.span).for_frame(&piece.name);
+            let error = Diagnostic::error(Code::Duplicate, message).at(&piece.span).for_frame(&piece.name);
             report.push(error.with_help("rename one in the atlas; case does not tell files apart on every system"));
         }
     }
@@ -83,16 +84,16 @@ fn name_files<'a>(catalog: &'a Catalog, report: &mut Report) -> Vec<(String, &'a
 }
 
 /// Of frames that would be one file on some system, the first keeps the name. The others get `_2`, `_3` and so on.
-fn number_repeats(files: &mut [(String, &Piece)], report: &mut Report) {
+fn number_repeats(files: &mut [(String, &ImportedFrame)], report: &mut Report) {
     let mut taken: FxHashSet<String> = files.iter().map(|(file, _)| name::folded(file)).collect();
     // For each name, the frame that keeps it and the last number that was tried.
-    let mut firsts: FxHashMap<String, (&Piece, usize)> = FxHashMap::default();
+    let mut firsts: FxHashMap<String, (&ImportedFrame, usize)> = FxHashMap::default();
     for (file, piece) in files {
         let Some((first, number)) = firsts.get_mut(&name::folded(file)) else {
             firsts.insert(name::folded(file), (piece, 1));
             continue;
         };
-        let stem = Piece::stem_of(file).to_owned();
+        let stem = ImportedFrame::stem_of(file).to_owned();
         while !taken.insert(name::folded(file)) {
             *number += 1;
             *file = format!("{stem}_{number}.png");
@@ -100,7 +101,7 @@ fn number_repeats(files: &mut [(String, &Piece)], report: &mut Report) {
         let (first, second) = (words::quoted(&first.name), words::quoted(&piece.name));
         let message =
             format!("the frames {first} and {second} would be one file, so the second is {}", words::quoted(file));
-        let warning = Diagnostic::error("duplicate", message).with_level(Level::Warning).at(&piece.span);
+        let warning = Diagnostic::error(Code::Duplicate, message).with_level(Level::Warning).at(&piece.span);
         report.push(warning.for_frame(&piece.name).with_help("rename that file, or one of the frames in the atlas"));
     }
 }
@@ -108,7 +109,7 @@ fn number_repeats(files: &mut [(String, &Piece)], report: &mut Report) {
 fn file_of(frame: &str) -> Result<String, Diagnostic> {
     name::check_label(frame, "a file")?;
     let slashed = name::nfc(frame.replace('\\', "/"));
-    let stem = Piece::stem_of(slashed.trim_start_matches("./"));
+    let stem = ImportedFrame::stem_of(slashed.trim_start_matches("./"));
     let file = format!("{stem}.png");
     let has_drive = matches!(stem.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
     let fault = if has_drive || stem.starts_with('/') || stem.split('/').any(|part| part == "..") {
@@ -130,7 +131,7 @@ fn file_of(frame: &str) -> Result<String, Diagnostic> {
 }
 
 /// The sheet's image, with straight alpha. `pixels` counts those of all the images so far.
-fn load(sheet: &Sheet, pixels: &mut u64, report: &mut Report) -> Option<Image> {
+fn load(sheet: &ImportedPage, pixels: &mut u64, report: &mut Report) -> Option<Image> {
     let (path, bytes) = (&sheet.image, report.take(read_file(&sheet.image))?);
     let unreadable = |cause| damaged(path, &bytes, &cause);
     let (size, frames) = report.take(FileKind::Png.measure(&bytes).map_err(unreadable))?;
@@ -138,7 +139,8 @@ fn load(sheet: &Sheet, pixels: &mut u64, report: &mut Report) -> Option<Image> {
     if *pixels > limits::PIXELS {
         let limit = words::number(limits::PIXELS);
         let message = format!("with {}, the images are past the limit of {limit} pixels", words::path(path));
-        report.push(Diagnostic::error("limit", message).in_file(path).with_help("export the atlas in several parts"));
+        report
+            .push(Diagnostic::error(Code::Limit, message).in_file(path).with_help("export the atlas in several parts"));
         return None;
     }
     let (mut image, flaw) = report.take(file::decode_still(&bytes).map_err(unreadable))?;
@@ -151,11 +153,11 @@ fn load(sheet: &Sheet, pixels: &mut u64, report: &mut Report) -> Option<Image> {
     Some(image)
 }
 
-fn check_pieces(sheet: &Sheet, image: &Image, report: &mut Report) {
+fn check_pieces(sheet: &ImportedPage, image: &Image, report: &mut Report) {
     const SAME_EXPORT: &str = "check that the atlas and the image come from the same export";
     let (size, shown) = (image.size(), words::path(&sheet.image));
     if let Some(stated) = sheet.stated_size.filter(|&stated| stated != size) {
-        let found = Diagnostic::error("wrong-size", format!("{shown} is {size}, but its atlas says {stated}"));
+        let found = Diagnostic::error(Code::WrongSize, format!("{shown} is {size}, but its atlas says {stated}"));
         report.push(found.with_level(Level::Warning).in_file(&sheet.image).with_help(SAME_EXPORT));
     }
     for piece in &sheet.pieces {
@@ -170,7 +172,7 @@ fn check_pieces(sheet: &Sheet, image: &Image, report: &mut Report) {
         } else {
             continue;
         };
-        let found = Diagnostic::error("wrong-size", format!("the frame {} {fault}", words::quoted(&piece.name)));
+        let found = Diagnostic::error(Code::WrongSize, format!("the frame {} {fault}", words::quoted(&piece.name)));
         report.push(found.with_level(level).at(&piece.span).for_frame(&piece.name).maybe_help(help));
     }
 }

@@ -1,6 +1,6 @@
 //! The names of the lints, and how loudly each one speaks.
 
-use super::{Diagnostic, suggest, words};
+use super::{Code, Diagnostic, suggest, words};
 
 /// Something that builds, but is probably a mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -61,7 +61,7 @@ impl Lint {
 
     pub fn parse(name: &str) -> Result<Self, Diagnostic> {
         Self::from_name(name).ok_or_else(|| {
-            Diagnostic::error("unknown-name", format!("there is no lint called {}", words::quoted(name)))
+            Diagnostic::error(Code::UnknownName, format!("there is no lint called {}", words::quoted(name)))
                 .with_help(suggest::one_of(name, Self::ALL.iter().map(|row| row.0)))
         })
     }

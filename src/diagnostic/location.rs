@@ -61,6 +61,11 @@ impl Span {
         (line, source.text[start..self.range.start].chars().count() + 1)
     }
 
+    /// The number of its first line, from 1.
+    pub fn line(&self) -> usize {
+        self.source.as_ref().map_or(1, |source| source.line_of(self.range.start).0)
+    }
+
     /// The span's first line, as the text before it, in it and after it.
     pub fn first_line(&self) -> [&str; 3] {
         let Some(source) = &self.source else { return [""; 3] };

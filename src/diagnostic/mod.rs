@@ -1,5 +1,6 @@
 //! What went wrong, where, and the likely fix. Nothing here prints.
 
+mod code;
 mod lint;
 mod location;
 mod report;
@@ -9,9 +10,12 @@ pub mod words;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+pub use code::Code;
 pub use lint::{Lint, LintLevel, LintLevels};
 pub use location::{SourceText, Span};
 pub use report::{Report, Stopped};
+
+use crate::limits;
 
 /// How serious a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,7 +46,7 @@ pub struct Diagnostic(Box<Details>);
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Details {
     level: Level,
-    code: &'static str,
+    code: Code,
     message: String,
     help: Option<String>,
     file: Option<PathBuf>,
@@ -53,7 +57,7 @@ struct Details {
 }
 
 impl Diagnostic {
-    pub(crate) fn error(code: &'static str, message: impl Into<String>) -> Self {
+    pub(crate) fn error(code: Code, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             level: Level::Error,
             code,
@@ -64,6 +68,21 @@ impl Diagnostic {
             subject: None,
             frame: None,
         }))
+    }
+
+    pub(crate) fn warning(code: Code, message: impl Into<String>) -> Self {
+        Self::error(code, message).with_level(Level::Warning)
+    }
+
+    /// Refuses more pixels than the limit. `subject` starts the message, as in "the frames are".
+    pub(crate) fn check_pixels(pixels: u64, subject: impl FnOnce() -> String) -> Result<(), Self> {
+        if pixels <= limits::PIXELS {
+            return Ok(());
+        }
+        Err(Self::error(
+            Code::Limit,
+            format!("{} past the limit of {} pixels", subject(), words::number(limits::PIXELS)),
+        ))
     }
 
     /// A file that the system would not read, write or remove.
@@ -80,7 +99,7 @@ impl Diagnostic {
         let text = if error.kind() == Kind::NotFound { "it does not exist".to_owned() } else { error.to_string() };
         let mut cause = text.split(" (os error").next().unwrap_or_default().to_owned();
         cause.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
-        Self::error("io", format!("cannot {action} {}: {cause}", words::path(path))).in_file(path).maybe_help(help)
+        Self::error(Code::Io, format!("cannot {action} {}: {cause}", words::path(path))).in_file(path).maybe_help(help)
     }
 
     pub(crate) fn with_level(mut self, level: Level) -> Self {
@@ -128,9 +147,13 @@ impl Diagnostic {
         self.0.subject.as_deref()
     }
 
+    pub(crate) fn kind(&self) -> Code {
+        self.0.code
+    }
+
     /// Whether this is a lint, as opposed to input that cannot be built.
     pub(crate) fn is_lint(&self) -> bool {
-        Lint::from_name(self.0.code).is_some()
+        matches!(self.0.code, Code::Lint(_))
     }
 
     /// How serious it is.
@@ -142,7 +165,7 @@ impl Diagnostic {
     /// A stable name for the kind of problem, such as `wrong-size` or `unused-source`.
     #[must_use]
     pub fn code(&self) -> &str {
-        self.0.code
+        self.0.code.name()
     }
 
     /// What went wrong. The wording may change between releases.

@@ -3,10 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::{Diagnostic, Level, Span};
-
-/// One pattern can repeat a mistake thousands of times; the first few tell the story.
-const MOST_PER_PLACE: usize = 3;
+use super::{Code, Diagnostic, Level, Span};
 
 /// Work stopped, and the [`Report`] says why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,25 +13,28 @@ pub struct Stopped;
 #[derive(Debug, Default)]
 pub struct Report {
     found: IndexSet<Diagnostic>,
-    per_place: FxHashMap<(Span, String), usize>,
+    per_place: FxHashMap<(Span, Code), usize>,
     errors: usize,
 }
 
 impl Report {
+    /// One pattern can repeat a mistake thousands of times. The first few are enough.
+    pub const MOST_PER_PLACE: usize = 3;
+
     pub fn push(&mut self, diagnostic: Diagnostic) {
         self.errors += usize::from(diagnostic.level() == Level::Error);
         if self.is_full(&diagnostic) {
             return;
         }
         if let Some(span) = diagnostic.span().filter(|_| !self.found.contains(&diagnostic)) {
-            *self.per_place.entry((span.clone(), diagnostic.code().to_owned())).or_default() += 1;
+            *self.per_place.entry((span.clone(), diagnostic.kind())).or_default() += 1;
         }
         self.found.insert(diagnostic);
     }
 
     /// Like [`Report::push`], for an error of a kind that is otherwise always named, but that one pattern may repeat.
     pub fn push_few(&mut self, error: Diagnostic) {
-        match error.span().is_some_and(|span| self.has_enough(span, error.code())) {
+        match error.span().is_some_and(|span| self.has_enough(span, error.kind())) {
             true => self.errors += 1,
             false => self.push(error),
         }
@@ -42,13 +42,15 @@ impl Report {
 
     fn is_full(&self, diagnostic: &Diagnostic) -> bool {
         // Faults of files are all named, even if one pattern asks for every file.
-        ["unknown-frame", "duplicate", "invalid-name", "limit", "cycle"].contains(&diagnostic.code())
-            && diagnostic.span().is_some_and(|span| self.has_enough(span, diagnostic.code()))
+        matches!(
+            diagnostic.kind(),
+            Code::UnknownFrame | Code::Duplicate | Code::InvalidName | Code::Limit | Code::Cycle
+        ) && diagnostic.span().is_some_and(|span| self.has_enough(span, diagnostic.kind()))
     }
 
     /// Whether a further diagnostic of this kind at this place would be left out.
-    pub fn has_enough(&self, span: &Span, code: &str) -> bool {
-        self.per_place.get(&(span.clone(), code.to_owned())).is_some_and(|&count| count >= MOST_PER_PLACE)
+    pub fn has_enough(&self, span: &Span, code: Code) -> bool {
+        self.per_place.get(&(span.clone(), code)).is_some_and(|&count| count >= Self::MOST_PER_PLACE)
     }
 
     /// The value, or `None` once its error is recorded.

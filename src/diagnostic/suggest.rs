@@ -10,11 +10,11 @@ const MOST_COMPARISONS: usize = 500_000;
 
 /// Lets the first faults of a run have a guess, and the rest go without.
 #[derive(Debug, Default)]
-pub struct Allowance {
+pub struct GuessBudget {
     compared: usize,
 }
 
-impl Allowance {
+impl GuessBudget {
     /// Whether there may be one more guess among `names`.
     pub fn covers(&mut self, names: usize) -> bool {
         let is_left = self.compared < MOST_COMPARISONS;

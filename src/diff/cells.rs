@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::atlas::{Atlas, Page, Region};
+use crate::atlas::{Atlas, AtlasFrame, Page};
 use crate::raster::{Rect, Size};
 
 /// A cell is called after the frame that `known` has there, or else by its column and row.
@@ -16,7 +16,7 @@ pub fn by_cell(image: &str, size: Size, cell: Size, known: Option<&Atlas>) -> At
             let name =
                 names.get(&cell.at(x, y)).map_or_else(|| format!("column {column} row {row}"), |&name| name.clone());
             let rect = Size::new(cell.w.min(size.w - x), cell.h.min(size.h - y)).at(x, y);
-            atlas.frames.insert(name, Region { rect, ..Region::default() });
+            atlas.frames.insert(name, AtlasFrame { rect, ..AtlasFrame::default() });
         }
     }
     atlas

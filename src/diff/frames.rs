@@ -4,15 +4,15 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::Snapshot;
-use crate::atlas::{Atlas, Region};
+use crate::atlas::{Atlas, AtlasFrame};
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::{Image, Rgba, Size};
 
 #[derive(Clone, Copy)]
 pub(super) struct Pair<'a> {
     pub name: &'a str,
-    pub old: &'a Region,
-    pub new: &'a Region,
+    pub old: &'a AtlasFrame,
+    pub new: &'a AtlasFrame,
 }
 
 #[derive(Debug)]
@@ -90,7 +90,7 @@ impl Pair<'_> {
 
     /// The quick answer for nearly every frame, which copies nothing.
     fn is_stored_alike(&self, old_page: &Image, new_page: &Image) -> bool {
-        fn row<'a>(page: &'a Image, region: &Region, y: u32) -> &'a [u8] {
+        fn row<'a>(page: &'a Image, region: &AtlasFrame, y: u32) -> &'a [u8] {
             bytemuck::cast_slice::<Rgba, u8>(
                 &page.row(region.rect.y + y)[region.rect.x as usize..region.rect.right() as usize],
             )

@@ -85,7 +85,7 @@ fn describe(sheet: &Comparison<'_>, images: &mut Images) -> Result<Value, Diagno
         "pivots": changes(&diff.pivots),
         "anims": changes(&diff.anims),
         "affectedAnims": diff.affected_anims,
-        "maps": changes(&diff.maps),
+        "maps": changes(&diff.autotiles),
         "variants": changes(diff.variants.iter().map(|variant| &variant.change)),
         "recolored": recolored,
         "leftOut": left_out,

@@ -47,7 +47,7 @@ pub struct Diff {
     pub anims: Vec<Change>,
     /// Animations that play a repainted frame.
     pub affected_anims: Vec<String>,
-    pub maps: Vec<Change>,
+    pub autotiles: Vec<Change>,
     pub variants: Vec<VariantChange>,
 }
 
@@ -85,7 +85,7 @@ impl Diff {
             pivots: tables::pivots(&pairs),
             anims: tables::anims(&old.atlas, &new.atlas),
             affected_anims: tables::playing(&new.atlas, &repainted),
-            maps: tables::maps(&old.atlas, &new.atlas),
+            autotiles: tables::maps(&old.atlas, &new.atlas),
             variants: variants(&same, old, new)?,
             repainted,
         })
@@ -93,7 +93,7 @@ impl Diff {
 
     pub fn is_empty(&self) -> bool {
         [&self.added, &self.removed, &self.moved].iter().all(|names| names.is_empty())
-            && [&self.pivots, &self.anims, &self.maps].iter().all(|changes| changes.is_empty())
+            && [&self.pivots, &self.anims, &self.autotiles].iter().all(|changes| changes.is_empty())
             && self.repainted.is_empty()
             && self.variants.is_empty()
     }

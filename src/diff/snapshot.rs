@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::atlas::Atlas;
 use crate::bake::Sheet;
 use crate::codec::png;
-use crate::diagnostic::{Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic, words};
 use crate::limits;
 use crate::raster::Image;
 use crate::source::damaged;
@@ -22,32 +22,32 @@ pub struct Snapshot<'a> {
 }
 
 enum Pixels<'a> {
-    Built(&'a Sheet),
+    BuiltSheet(&'a Sheet),
     /// The path of the atlas is only for messages.
-    Stored(PathBuf, ReadFile<'a>),
+    StoredSheet(PathBuf, ReadFile<'a>),
 }
 
 impl<'a> Snapshot<'a> {
     pub fn built(sheet: &'a Sheet) -> Self {
-        Self { atlas: Cow::Borrowed(&sheet.atlas), pixels: Pixels::Built(sheet) }
+        Self { atlas: Cow::Borrowed(&sheet.atlas), pixels: Pixels::BuiltSheet(sheet) }
     }
 
     pub fn stored(atlas: Atlas, atlas_path: &Path, read: ReadFile<'a>) -> Self {
-        Self { atlas: Cow::Owned(atlas), pixels: Pixels::Stored(atlas_path.to_owned(), read) }
+        Self { atlas: Cow::Owned(atlas), pixels: Pixels::StoredSheet(atlas_path.to_owned(), read) }
     }
 
     /// Every page of a team or variant, or of the base sheet for `None`.
     pub fn pages(&self, variant: Option<&str>) -> Result<Vec<Image>, Diagnostic> {
         let all = 0..self.atlas.pages.len();
         let (atlas_path, read) = match &self.pixels {
-            Pixels::Built(sheet) => {
+            Pixels::BuiltSheet(sheet) => {
                 let look = variant.and_then(|name| sheet.look(name));
                 return Ok(all.into_par_iter().map(|page| sheet.page_image(page, look)).collect());
             }
-            Pixels::Stored(path, read) => (path, read),
+            Pixels::StoredSheet(path, read) => (path, read),
         };
         let mismatch = |message: String| {
-            Diagnostic::error("mismatch", message)
+            Diagnostic::error(Code::Mismatch, message)
                 .in_file(atlas_path)
                 .with_help("the atlas and its images do not belong together: pack the sheet again")
         };
@@ -84,5 +84,5 @@ pub fn count_pixels(path: &Path, bytes: &[u8], pixels: &mut u64) -> Result<(), D
     }
     let limit = words::number(limits::PIXELS);
     let message = format!("with {}, the images are past the limit of {limit} pixels", words::path(path));
-    Err(Diagnostic::error("limit", message).in_file(path).with_help("export the atlas in several parts"))
+    Err(Diagnostic::error(Code::Limit, message).in_file(path).with_help("export the atlas in several parts"))
 }

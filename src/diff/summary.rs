@@ -42,7 +42,7 @@ impl Diff {
             ("moved", Tone::Aside, names(&self.moved)),
             ("pivots", Tone::Changed, changes(&self.pivots)),
             ("animations", Tone::Changed, changes(&self.anims)),
-            ("autotiles", Tone::Changed, changes(&self.maps)),
+            ("autotiles", Tone::Changed, changes(&self.autotiles)),
             ("colours", Tone::Changed, changes(self.variants.iter().map(|variant| &variant.change))),
         ];
         all.into_iter()
@@ -62,7 +62,7 @@ impl Diff {
         let others = [
             (self.pivots.len(), "pivot"),
             (self.anims.len(), "animation"),
-            (self.maps.len(), "autotile map"),
+            (self.autotiles.len(), "autotile map"),
             (self.variants.len(), "recolour"),
         ];
         let frames = frames.into_iter().filter(|row| row.0 > 0).enumerate().map(|(index, (count, state))| {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::frames::Pair;
 use super::{Change, Repaint};
-use crate::atlas::{Atlas, Clip};
+use crate::atlas::{Atlas, AtlasAnim};
 use crate::diagnostic::words;
 
 pub(super) fn pivots(pairs: &[Pair<'_>]) -> Vec<Change> {
@@ -24,7 +24,7 @@ pub(super) fn anims(old: &Atlas, new: &Atlas) -> Vec<Change> {
 }
 
 pub(super) fn maps(old: &Atlas, new: &Atlas) -> Vec<Change> {
-    compare(&old.maps, &new.maps, |old, new| {
+    compare(&old.autotiles, &new.autotiles, |old, new| {
         let tiles = compare(old, new, |old, new| format!("{old} → {new}"));
         words::list(&tiles.iter().map(|tile| format!("{}: {}", tile.name, tile.detail)).collect::<Vec<_>>(), 3)
     })
@@ -51,7 +51,7 @@ fn compare<T: PartialEq>(
     present.chain(gone).map(|(name, detail)| Change { name: name.clone(), detail }).collect()
 }
 
-fn describe_anim(old: &Clip, new: &Clip) -> String {
+fn describe_anim(old: &AtlasAnim, new: &AtlasAnim) -> String {
     let mut parts = Vec::new();
     if old.frames.len() != new.frames.len() {
         parts.push(format!("{} → {}", old.frames.len(), words::count(new.frames.len(), "step")));
@@ -60,7 +60,7 @@ fn describe_anim(old: &Clip, new: &Clip) -> String {
     {
         parts.push(format!("other frames from step {}: {from} → {to}", step + 1));
     }
-    let timing = |anim: &Clip| match &anim.durations {
+    let timing = |anim: &AtlasAnim| match &anim.durations {
         Some(durations) if durations.len() <= 8 => format!("{durations:?} ms"),
         Some(durations) => {
             format!("uneven steps of {} ms in all", durations.iter().map(|&step| u64::from(step)).sum::<u64>())

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::entries::{self, Anims, Entry};
 use super::packer_json::{self as json, member};
 use super::{File, Job, phaser, step_times};
-use crate::atlas::Region;
+use crate::atlas::AtlasFrame;
 use crate::diagnostic::{Diagnostic, words};
 use crate::limits;
 use crate::raster::Rect;
@@ -27,12 +27,12 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
         let (mut all, tags) = timeline(job, &stills, anims)?;
         let end = all.len();
         stills.retain(|still| entries::as_index(&still.name).is_none_or(|number| number >= end));
-        all.extend(stills.into_iter().map(|still| still.lasting(STILL_MS)));
+        all.extend(stills.into_iter().map(|still| still.persistent(STILL_MS)));
 
         let frames = member("frames", json::object(1, all.iter().map(|entry| json::keyed(&entry.name, entry, ""))));
         let lists = [("frameTags", tags), ("layers", Vec::new()), ("slices", Vec::from_iter(pivot_slice(&all)))]
             .map(|(key, items)| member(key, json::array(2, items)));
-        for look in job.sheet.atlas.looks() {
+        for look in job.sheet.atlas.base_and_variants() {
             let mut meta = vec![member("app", string("bakesheet")), member("version", string("1"))];
             meta.extend(json::about(&atlas.pages[page], look).into_iter().chain(lists.clone()));
             let text = json::document([frames.clone(), member("meta", json::object(1, meta))]);
@@ -49,7 +49,7 @@ fn timeline<'a>(
     anims: Anims<'a>,
 ) -> Result<(Vec<Entry<'a>>, Vec<String>), Diagnostic> {
     let regions = &job.sheet.atlas.frames;
-    let numbered: FxHashMap<usize, &Region> =
+    let numbered: FxHashMap<usize, &AtlasFrame> =
         stills.iter().filter_map(|still| Some((entries::as_index(&still.name)?, still.region))).collect();
     let (mut line, mut tags, mut skipped) = (Vec::new(), Vec::new(), 0);
     for (name, clip) in anims {
@@ -66,7 +66,7 @@ fn timeline<'a>(
         let passed = (line.len()..from).map(|at| (numbered.get(&at).copied().unwrap_or(filler), STILL_MS));
         let played = clip.frames.iter().map(|frame| &regions[frame]).zip(step_times(clip));
         for (region, ms) in passed.chain(played) {
-            line.push(Entry::new(line.len().to_string(), region).lasting(entries::whole_ms(ms)));
+            line.push(Entry::new(line.len().to_string(), region).persistent(entries::whole_ms(ms)));
         }
         let (name, to, repeat) = (string(name), line.len() - 1, if clip.looping { "" } else { r#", "repeat": "1""# });
         tags.push(format!(r#"{{ "name": {name}, "from": {from}, "to": {to}, "direction": "forward"{repeat} }}"#));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::entries::{self, Aliases, Anims, Entry};
 use super::packer_json::{self as json, member};
 use super::{File, Job, step_times};
-use crate::atlas::{Atlas, Clip};
+use crate::atlas::{Atlas, AtlasAnim};
 use crate::diagnostic::{Diagnostic, words};
 use crate::syntax::json::string;
 
@@ -68,7 +68,7 @@ fn ranges<'a>(atlas: &'a Atlas, cells: &mut Vec<Entry<'a>>, anims: Anims<'a>, al
 }
 
 /// The arguments of `playAnimation`. It takes one delay, so uneven steps give their mean, and are listed too.
-fn range(from: usize, clip: &Clip) -> String {
+fn range(from: usize, clip: &AtlasAnim) -> String {
     let times = step_times(clip);
     let (to, delay) = (from + times.len() - 1, entries::short_ms(times.iter().sum::<f64>() / times.len() as f64));
     let durations = match times.iter().all(|&time| time == times[0]) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::bake::Sheet;
-use crate::frames::TileMap;
+use crate::frames::Autotile;
 use crate::raster::{Rect, Rgba, Size};
 
 /// Cells sort in reading order.
@@ -87,7 +87,7 @@ impl<'a> Cells<'a> {
 }
 
 /// One tile for each distinct mask, the fullest last. A map of named tiles has none.
-pub(super) fn terrain_tiles(map: &TileMap) -> Vec<TerrainTile> {
+pub(super) fn terrain_tiles(map: &Autotile) -> Vec<TerrainTile> {
     let Some(kind) = map.kind else { return Vec::new() };
     kind.tiles().map(|mask| TerrainTile { frame: map.tiles[usize::from(mask)].1, joins: kind.compass(mask) }).collect()
 }

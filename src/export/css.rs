@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{File, Job, entries, step_times};
-use crate::atlas::{Atlas, Clip, Region};
+use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
 use crate::diagnostic::{Diagnostic, words};
 
 struct Stylesheet<'a> {
@@ -54,7 +54,7 @@ struct Needs {
 }
 
 impl Needs {
-    fn of<'a>(regions: impl IntoIterator<Item = &'a Region>) -> Self {
+    fn of<'a>(regions: impl IntoIterator<Item = &'a AtlasFrame>) -> Self {
         regions.into_iter().fold(Self::default(), |needs, region| Self {
             page: needs.page || region.page > 0,
             trim: needs.trim || region.trim.is_some(),
@@ -91,7 +91,7 @@ impl<'a> Stylesheet<'a> {
         format!("var({})", self.property(page))
     }
 
-    fn declarations(&self, region: &Region, needs: Needs) -> String {
+    fn declarations(&self, region: &AtlasFrame, needs: Needs) -> String {
         let (rect, whole) = (region.rect, region.whole());
         let [x, y] = [rect.x, rect.y].map(|at| -i64::from(at));
         let mut text = format!("width: {}px; height: {}px; background-position: {x}px {y}px;", rect.w, rect.h);
@@ -110,8 +110,8 @@ impl<'a> Stylesheet<'a> {
     }
 
     /// A keyframe at each step's start, held by `step-end`. With the animation off, the class shows the first step.
-    fn animation(&self, class: &str, clip: &Clip) -> String {
-        let regions: Vec<&Region> = clip.frames.iter().map(|frame| &self.atlas.frames[frame]).collect();
+    fn animation(&self, class: &str, clip: &AtlasAnim) -> String {
+        let regions: Vec<&AtlasFrame> = clip.frames.iter().map(|frame| &self.atlas.frames[frame]).collect();
         let (needs, times) = (Needs::of(regions.iter().copied()), step_times(clip));
         let total: f64 = times.iter().sum();
         let mut text = format!(

@@ -5,24 +5,24 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 
 use super::Job;
-use crate::atlas::{Atlas, Clip, Region};
+use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
 use crate::diagnostic::{Diagnostic, words};
 use crate::syntax::name;
 
 /// A rectangle under one name. A frame may have several.
 pub(super) struct Entry<'a> {
     pub name: Cow<'a, str>,
-    pub region: &'a Region,
+    pub region: &'a AtlasFrame,
     /// In milliseconds.
     pub duration: Option<f64>,
 }
 
 impl<'a> Entry<'a> {
-    pub fn new(name: impl Into<Cow<'a, str>>, region: &'a Region) -> Self {
+    pub fn new(name: impl Into<Cow<'a, str>>, region: &'a AtlasFrame) -> Self {
         Self { name: name.into(), region, duration: None }
     }
 
-    pub fn lasting(self, duration: f64) -> Self {
+    pub fn persistent(self, duration: f64) -> Self {
         Self { duration: Some(duration), ..self }
     }
 }
@@ -34,7 +34,7 @@ pub(super) fn frames_by_page(atlas: &Atlas) -> Vec<Vec<Entry<'_>>> {
     pages
 }
 
-pub(super) type Anims<'a> = Vec<(&'a str, &'a Clip)>;
+pub(super) type Anims<'a> = Vec<(&'a str, &'a AtlasAnim)>;
 
 /// Each page's animations, for an engine that cannot play one across pages.
 pub(super) fn anims_by_page<'a>(job: &Job<'a>) -> Result<Vec<Anims<'a>>, Diagnostic> {
@@ -96,7 +96,7 @@ pub(super) fn short_ms(duration: f64) -> f64 {
 }
 
 /// The pivot in whole pixels from the top left of the whole frame.
-pub(super) fn pivot_pixels(region: &Region) -> Option<[i64; 2]> {
+pub(super) fn pivot_pixels(region: &AtlasFrame) -> Option<[i64; 2]> {
     let whole = region.whole();
     region.pivot.map(|[x, y]| [x * f64::from(whole.w), y * f64::from(whole.h)].map(|at| at.round() as i64))
 }

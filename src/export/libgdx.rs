@@ -1,7 +1,7 @@
 //! A libGDX texture atlas for each look, with all pages in it.
 
 use super::{File, Job, entries, step_times};
-use crate::atlas::Region;
+use crate::atlas::AtlasFrame;
 use crate::diagnostic::{Diagnostic, words};
 
 pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
@@ -27,7 +27,7 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
             regions[region.page] += &format!("  duration: {}\n{once}", entries::whole_ms(ms));
         }
     }
-    let files = job.sheet.atlas.looks().map(|look| {
+    let files = job.sheet.atlas.base_and_variants().map(|look| {
         let pages = atlas.pages.iter().zip(&regions).map(|(page, regions)| {
             let (image, w, h) = (page.image_of(look).unwrap_or(&page.image), page.size.w, page.size.h);
             format!("{image}\nsize: {w}, {h}\nformat: RGBA8888\nfilter: Nearest, Nearest\nrepeat: none\n{regions}")
@@ -50,7 +50,7 @@ fn check_name(job: &Job<'_>, kind: &str, name: &str) -> Result<(), Diagnostic> {
 }
 
 /// libGDX's y points up, so the offset and the pivot count from the bottom.
-fn region_text(name: &str, region: &Region, index: Option<usize>) -> String {
+fn region_text(name: &str, region: &AtlasFrame, index: Option<usize>) -> String {
     let (rect, whole) = (region.rect, region.whole());
     let pivot = entries::pivot_pixels(region).map(|[x, y]| format!("  pivot: {x}, {}\n", i64::from(whole.h) - y));
     format!(

@@ -17,9 +17,9 @@ mod tiled;
 
 pub use pixelroot32::{rgb332, row_states};
 
-use crate::atlas::{Clip, names};
+use crate::atlas::{AtlasAnim, names};
 use crate::bake::Sheet;
-use crate::diagnostic::{Diagnostic, Report, words};
+use crate::diagnostic::{Code, Diagnostic, Report, words};
 use crate::limits;
 use crate::spec::{Export, Format};
 
@@ -74,12 +74,12 @@ impl Job<'_> {
         let atlas = &self.sheet.atlas;
         let each = atlas.frames.len() + atlas.anims.values().map(|clip| clip.frames.len()).sum::<usize>();
         let is_repeated = matches!(self.export.format, Aseprite | Godot | Libgdx | Phaser | Pixi | Tiled);
-        if is_repeated && each.saturating_mul(atlas.looks().count()) > limits::EXPORT_ENTRIES {
+        if is_repeated && each.saturating_mul(atlas.base_and_variants().count()) > limits::EXPORT_ENTRIES {
             let (format, limit) = (self.export.format.name(), words::number(limits::EXPORT_ENTRIES));
             let message =
                 format!("over all variants, the {format} export is past the limit of {limit} frames and steps");
             let help = "choose fewer with `variants`, or split the sheet in two";
-            return Err(Diagnostic::error("limit", message).at(&self.export.span).with_help(help));
+            return Err(Diagnostic::error(Code::Limit, message).at(&self.export.span).with_help(help));
         }
         Ok(())
     }
@@ -90,14 +90,14 @@ impl Job<'_> {
 
     /// For a sheet that the engine would misread. `cause` completes "the pixi export …".
     fn refuse(&self, cause: &str, help: &str) -> Diagnostic {
-        Diagnostic::error("export", format!("the {} export {cause}", self.export.format.name()))
+        Diagnostic::error(Code::Export, format!("the {} export {cause}", self.export.format.name()))
             .at(&self.export.span)
             .with_help(help)
     }
 }
 
 /// How long each step lasts, in milliseconds.
-fn step_times(clip: &Clip) -> Vec<f64> {
+fn step_times(clip: &AtlasAnim) -> Vec<f64> {
     match &clip.durations {
         Some(durations) => durations.iter().map(|&step| f64::from(step)).collect(),
         None => vec![1000.0 / clip.fps; clip.frames.len()],

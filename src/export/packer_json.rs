@@ -1,7 +1,7 @@
 //! The JSON that TexturePacker made common, which four exports build on. Each frame takes one line.
 
 use super::entries::Entry;
-use crate::atlas::{Page, Region};
+use crate::atlas::{AtlasFrame, Page};
 use crate::raster::Rect;
 use crate::syntax::json::string;
 pub(super) use crate::syntax::json_lines::{array, document, member, object, row};
@@ -18,7 +18,7 @@ pub(super) fn listed(entry: &Entry<'_>) -> String {
     format!(r#"{{ "filename": {name}, {}{} }}"#, geometry(region), pivot("pivot", region))
 }
 
-fn geometry(region: &Region) -> String {
+fn geometry(region: &AtlasFrame) -> String {
     let whole = region.whole();
     format!(
         r#""frame": {}, "rotated": false, "trimmed": {}, "spriteSourceSize": {}, "sourceSize": {{"w":{},"h":{}}}"#,
@@ -35,7 +35,7 @@ pub(super) fn rect(Rect { x, y, w, h }: Rect) -> String {
 }
 
 /// A comma and a member, or nothing for a frame with no pivot.
-pub(super) fn pivot(key: &str, region: &Region) -> String {
+pub(super) fn pivot(key: &str, region: &AtlasFrame) -> String {
     region.pivot.map(|[x, y]| format!(r#", "{key}": {{"x":{x},"y":{y}}}"#)).unwrap_or_default()
 }
 

@@ -2,7 +2,7 @@
 
 use super::packer_json::{self as json, member};
 use super::{File, Job, entries};
-use crate::atlas::Clip;
+use crate::atlas::AtlasAnim;
 use crate::diagnostic::{Diagnostic, words};
 use crate::syntax::json::string;
 
@@ -24,7 +24,7 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
     let frames: Vec<String> = pages.iter().map(|page| json::array(3, page.iter().map(json::listed))).collect();
 
     let mut files = Vec::new();
-    for look in job.sheet.atlas.looks() {
+    for look in job.sheet.atlas.base_and_variants() {
         let textures = atlas.pages.iter().zip(&frames).map(|(page, frames)| {
             json::object(2, json::about(page, look).into_iter().chain([member("frames", frames)]))
         });
@@ -38,7 +38,7 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
 }
 
 /// Animation keys are global to a game, so each starts with its texture's.
-fn animation(texture: &str, name: &str, clip: &Clip) -> String {
+fn animation(texture: &str, name: &str, clip: &AtlasAnim) -> String {
     let (key, texture) = (string(&format!("{texture}/{name}")), string(texture));
     let steps = json::row(clip.frames.iter().enumerate().map(|(step, frame)| {
         let duration = clip.durations.as_ref().map(|all| format!(r#","duration":{}"#, all[step]));

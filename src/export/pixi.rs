@@ -6,7 +6,7 @@ use super::entries::{self, Aliases, Anims, Entry};
 use super::packer_json::{self as json, member};
 use super::{File, Job, step_times};
 use crate::atlas::{Atlas, names};
-use crate::diagnostic::{Diagnostic, suggest, words};
+use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::spec::TileKind;
 use crate::syntax::json::string;
 
@@ -52,7 +52,7 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
     let walls = job.export.options.forge_walls.as_ref().map(|map| forge_walls(job, map)).transpose()?;
     let walls = walls.as_deref().unwrap_or_default();
     let mut files = Vec::new();
-    for look in atlas.looks() {
+    for look in atlas.base_and_variants() {
         let links: Vec<String> =
             (0..pages.len()).map(|page| string(&names::file(&job.sheet.name, page, look, ENDING))).collect();
         for (page, contents) in pages.iter().enumerate() {
@@ -63,8 +63,8 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
 }
 
 fn check_links(job: &Job<'_>) -> Result<(), Diagnostic> {
-    let (pages, looks) = (job.sheet.atlas.pages.len(), job.sheet.atlas.looks().count());
-    let links = pages.saturating_mul(pages.saturating_sub(1)).saturating_mul(looks);
+    let (pages, variants) = (job.sheet.atlas.pages.len(), job.sheet.atlas.base_and_variants().count());
+    let links = pages.saturating_mul(pages.saturating_sub(1)).saturating_mul(variants);
     if links <= MOST_LINKS {
         return Ok(());
     }
@@ -73,7 +73,7 @@ fn check_links(job: &Job<'_>) -> Result<(), Diagnostic> {
         "the pixi export links each of {pages} pages to all the others: {links} links in all, and the limit is {limit}"
     );
     let help = "raise `max_size` to get fewer pages, choose fewer `variants`, or split the sheet";
-    Err(Diagnostic::error("limit", message).at(&job.export.span).with_help(help))
+    Err(Diagnostic::error(Code::Limit, message).at(&job.export.span).with_help(help))
 }
 
 impl<'a> Contents<'a> {
@@ -88,7 +88,7 @@ impl<'a> Contents<'a> {
                     return own[frame];
                 }
                 let alias = aliases.make(frame, &format!("{duration}ms"));
-                entries.push(Entry::new(alias, &atlas.frames[frame]).lasting(duration));
+                entries.push(Entry::new(alias, &atlas.frames[frame]).persistent(duration));
                 entries.len() - 1
             })
         };
@@ -148,7 +148,7 @@ fn refuse_prefix_clash(job: &Job<'_>, pages: &[Contents<'_>]) -> Result<(), Diag
 /// The tiles of a blob map, under the names that forge's autotiler asks for.
 fn forge_walls<'a>(job: &Job<'a>, name: &str) -> Result<Vec<Entry<'a>>, Diagnostic> {
     let (atlas, art) = (&job.sheet.atlas, &job.sheet.art);
-    let blobs = art.maps.iter().filter(|map| map.kind == Some(TileKind::Blob47));
+    let blobs = art.autotiles.iter().filter(|map| map.kind == Some(TileKind::Blob47));
     let Some(map) = blobs.clone().find(|map| map.name == name) else {
         let cause = format!("needs a `blob47` map for `forge_walls`, and {} is not one", words::quoted(name));
         return Err(job.refuse(&cause, &suggest::one_of(name, blobs.map(|map| map.name.as_str()))));

@@ -4,11 +4,11 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
 use super::Studio;
-use crate::diagnostic::{Diagnostic, Stopped, suggest, words};
+use crate::diagnostic::{Code, Diagnostic, Stopped, suggest, words};
 use crate::limits;
-use crate::spec::{AnimSpec, AnimSteps, USUAL_FPS};
+use crate::spec::{AnimSpec, AnimSteps, DEFAULT_FPS};
 use crate::syntax::name_index::NameIndex;
-use crate::syntax::{Captures, Claims, Wildcard, name};
+use crate::syntax::{Captures, NameMap, Wildcard, name};
 
 /// `F` is how it refers to a frame.
 #[derive(Clone, Debug)]
@@ -63,7 +63,7 @@ impl Anim {
             let (frames, durations) =
                 (words::count(self.frames.len(), "frame"), words::count(durations.len(), "duration"));
             return Err(Diagnostic::error(
-                "invalid-value",
+                Code::InvalidValue,
                 format!("{} has {frames}, but {durations}", words::quoted(&self.name)),
             )
             .at(span)
@@ -84,7 +84,7 @@ impl Anim {
 impl<'a> Studio<'a> {
     /// Names every animation.
     pub(super) fn plan_anims(&mut self) -> Result<Plans<'a>, Stopped> {
-        let mut claims = Claims::new("an animation");
+        let mut claims = NameMap::new("an animation");
         let (mut names, mut index) = (Vec::new(), NameIndex::default());
         for (anim, span) in std::mem::take(&mut self.file_anims) {
             names.push(anim.name.clone());
@@ -147,7 +147,7 @@ impl<'a> Studio<'a> {
             None => drop(found.insert(Captures::new())),
             Some(first) if found.is_empty() && self.roster.unreadable.is_empty() => {
                 let error = Diagnostic::error(
-                    "unknown-frame",
+                    Code::UnknownFrame,
                     format!("nothing matches {}", words::quoted(&first.to_string())),
                 );
                 self.report.push(
@@ -180,7 +180,7 @@ impl<'a> Studio<'a> {
                     AnimSteps::Frames(frames) => {
                         let frames =
                             self.resolve(&frames.iter().map(|frame| frame.bind(&captures)).collect::<Vec<_>>());
-                        frames.map(|frames| Anim { name, frames, fps: USUAL_FPS, durations: None, looping: true })
+                        frames.map(|frames| Anim { name, frames, fps: DEFAULT_FPS, durations: None, looping: true })
                     }
                     AnimSteps::Copy { anim, flip } => match self.original(plans, &anim.bind(&captures), depth)? {
                         Some(original) => Some(self.mirrored(Anim { name, ..original }, *flip, &spec.name.span)?),
@@ -202,7 +202,7 @@ impl<'a> Studio<'a> {
                     "the animation {} is a copy of itself, or at the end of too long a chain of copies",
                     words::quoted(&name)
                 );
-                Diagnostic::error("cycle", message).with_help("copy an animation that has `frames` of its own")
+                Diagnostic::error(Code::Cycle, message).with_help("copy an animation that has `frames` of its own")
             }
             Some((index, ..)) => {
                 let anim = self.resolve_anim(plans, index, depth + 1)?;
@@ -211,12 +211,12 @@ impl<'a> Studio<'a> {
                 return Ok(anim);
             }
             None if self.roster.may_be_unreadable(wanted) => return Ok(None),
-            None if self.report.has_enough(&wanted.span, "unknown-name") => return Ok(None),
+            None if self.report.has_enough(&wanted.span, Code::UnknownName) => return Ok(None),
             None => {
                 let among = if self.guesses.covers(plans.len()) { plans.len() } else { 0 };
                 let others = plans.iter().take(among).filter(|plan| !matches!(plan.1, Plan::Resolving));
                 let help = suggest::or_add(&name, others.map(|plan| plan.0.as_str()), "define it in `anims`");
-                Diagnostic::error("unknown-name", format!("there is no animation called {}", words::quoted(&name)))
+                Diagnostic::error(Code::UnknownName, format!("there is no animation called {}", words::quoted(&name)))
                     .with_help(help)
             }
         };

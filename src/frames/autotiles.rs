@@ -1,12 +1,12 @@
 //! Resolves autotile maps to frames.
 
 use super::Studio;
-use crate::diagnostic::{Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic, words};
 use crate::spec::{TileKind, Tiles};
 use crate::syntax::Wildcard;
 
 #[derive(Debug)]
-pub struct TileMap {
+pub struct Autotile {
     pub name: String,
     /// With a kind, `tiles` is indexed by mask.
     pub kind: Option<TileKind>,
@@ -14,9 +14,9 @@ pub struct TileMap {
 }
 
 impl Studio<'_> {
-    pub(super) fn resolve_maps(&mut self) -> Vec<TileMap> {
+    pub(super) fn resolve_maps(&mut self) -> Vec<Autotile> {
         let mut maps = Vec::new();
-        for map in &self.spec.maps {
+        for map in &self.spec.autotiles {
             let (kind, tiles) = match &map.tiles {
                 Tiles::Named(tiles) => (
                     None,
@@ -31,7 +31,7 @@ impl Studio<'_> {
                     (Some(*kind), tiles.collect())
                 }
             };
-            maps.push(TileMap { name: map.name.clone(), kind, tiles });
+            maps.push(Autotile { name: map.name.clone(), kind, tiles });
         }
         maps
     }
@@ -42,7 +42,9 @@ impl Studio<'_> {
             let message =
                 format!("a tile is one frame, but {} matches {}", words::quoted(&reference.to_string()), frames.len());
             self.report.push(
-                Diagnostic::error("invalid-value", message).at(&reference.span).with_help("name the one that is meant"),
+                Diagnostic::error(Code::InvalidValue, message)
+                    .at(&reference.span)
+                    .with_help("name the one that is meant"),
             );
         }
         frames.first().copied()

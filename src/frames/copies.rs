@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::Studio;
 use super::table::{Draft, Making};
-use crate::diagnostic::{Diagnostic, words};
-use crate::spec::{Origin, Recipe};
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::spec::{FrameOptions, Origin};
 use crate::syntax::Wildcard;
 
 impl Studio<'_> {
     pub(super) fn resolve_copies(&mut self) {
-        let mut originals: FxHashMap<*const Recipe, Option<Vec<usize>>> = FxHashMap::default();
+        let mut originals: FxHashMap<*const FrameOptions, Option<Vec<usize>>> = FxHashMap::default();
         for index in 0..self.roster.drafts.len() {
             let draft = &self.roster.drafts[index];
             let (Making::CopyToResolve(turn), recipe, group) =
@@ -49,7 +49,7 @@ impl Studio<'_> {
             );
             let help = "names and originals are paired in order, so give one original for each name";
             self.report.push(
-                Diagnostic::error("too-few-pieces", message)
+                Diagnostic::error(Code::TooFewPieces, message)
                     .at(references.first().map_or(&entry.span, |first| &first.span))
                     .with_help(help),
             );
@@ -87,7 +87,7 @@ impl Studio<'_> {
                         .map(|&frame| words::quoted(&drafts[frame].name))
                         .collect();
                     let error = Diagnostic::error(
-                        "cycle",
+                        Code::Cycle,
                         format!("these frames copy each other in a circle: {}", names.join(" → ")),
                     );
                     let error = error.at(&self.groups[drafts[at].group].span).for_frame(&drafts[at].name);

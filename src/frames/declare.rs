@@ -7,14 +7,14 @@ use rustc_hash::FxHashSet;
 use super::finding::{Selector, stem_of};
 use super::table::{Draft, Making};
 use super::{Group, Studio};
-use crate::diagnostic::{Diagnostic, Span, Stopped, words};
+use crate::diagnostic::{Code, Diagnostic, Span, Stopped, words};
 use crate::limits;
 use crate::source::loader::Need;
-use crate::spec::{Entry, Named, Origin, Recipe, Selection, Tiles, too_many_frames};
+use crate::spec::{Entry, FrameOptions, NamedFrame, Origin, Selection, Tiles, too_many_frames};
 use crate::syntax::name;
 
 /// Files by index, each with the recipe that cuts it into frames that are named after it.
-type Wholes = Vec<(usize, Arc<Recipe>)>;
+type Wholes = Vec<(usize, Arc<FrameOptions>)>;
 
 impl Studio<'_> {
     pub(super) fn declare_entries(&mut self) -> Result<(), Stopped> {
@@ -64,7 +64,7 @@ impl Studio<'_> {
     }
 
     /// Keeps from the globs each file that is named for one of an entry's frames, unless that frame cannot use it.
-    fn keep_files_for_names(&mut self, frames: &[Named], selector: &mut Selector) {
+    fn keep_files_for_names(&mut self, frames: &[NamedFrame], selector: &mut Selector) {
         let mut read = FxHashSet::default();
         for alike in frames.chunk_by(|a, b| Arc::ptr_eq(&a.recipe, &b.recipe)) {
             read.extend(alike[0].recipe.origin.files().into_iter().map(|file| name::folded(stem_of(&file.path))));
@@ -86,7 +86,7 @@ impl Studio<'_> {
             .collect()
     }
 
-    fn declare_named(&mut self, frames: &[Named]) -> Result<(), Stopped> {
+    fn declare_named(&mut self, frames: &[NamedFrame]) -> Result<(), Stopped> {
         let mut makings: Vec<Making> = Vec::with_capacity(frames.len());
         let mut read = FxHashSet::default();
         for alike in frames.chunk_by(|a, b| Arc::ptr_eq(&a.recipe, &b.recipe)) {
@@ -118,7 +118,7 @@ impl Studio<'_> {
 
     /// Declares those frames of each autotile map that no entry has, and gives the rest its template.
     pub(super) fn declare_tiles(&mut self) -> Result<(), Stopped> {
-        for map in &self.spec.maps {
+        for map in &self.spec.autotiles {
             let Tiles::Masked { kind, label, frames, template } = &map.tiles else { continue };
             self.open_group(label, &map.span);
             let template = template.as_ref().map(|template| (self.locate(&template.file), template.layout));
@@ -154,7 +154,7 @@ impl Studio<'_> {
         let help = "add PNG files, or name frames in the spec's `frames` to get placeholders for them";
         let help = self.sources.apng_help(|_| true).unwrap_or_else(|| help.to_owned());
         Err(self.report.stop(
-            Diagnostic::error("no-frames", message).at(&settings.place_of(&["frames", "source"])).with_help(help),
+            Diagnostic::error(Code::NoFrames, message).at(&settings.place_of(&["frames", "source"])).with_help(help),
         ))
     }
 
@@ -166,7 +166,7 @@ impl Studio<'_> {
     pub(super) fn declare(
         &mut self,
         name: &str,
-        recipe: &Arc<Recipe>,
+        recipe: &Arc<FrameOptions>,
         making: Making,
         replacement: Option<usize>,
     ) -> Result<usize, Stopped> {
@@ -188,8 +188,8 @@ impl Studio<'_> {
         } else {
             format!("the frames {} and {} differ only in case", words::quoted(&first.name), words::quoted(name))
         };
-        let help = format!("the first is on line {}; remove or rename one", self.groups[first.group].span.position().0);
-        Diagnostic::error("duplicate", message)
+        let help = format!("the first is on line {}; remove or rename one", self.groups[first.group].span.line());
+        Diagnostic::error(Code::Duplicate, message)
             .at(&self.groups[self.groups.len() - 1].span)
             .for_frame(name)
             .with_help(help)

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Studio;
 use crate::codec::file::{EXTENSIONS, rank_of};
-use crate::diagnostic::{Diagnostic, suggest, words};
+use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::limits;
-use crate::source::{SourceFile, Sources};
+use crate::source::{SourceFile, SourceIndex};
 use crate::spec::{Entry, FileRef, LayerChoice, Selection, Tiles};
 use crate::syntax::path_index::PathIndex;
 use crate::syntax::{Globs, name, text};
@@ -24,7 +24,7 @@ pub(super) struct Selector {
 }
 
 impl Selector {
-    pub fn new(entries: &[Entry], sources: &Sources) -> Self {
+    pub fn new(entries: &[Entry], sources: &SourceIndex) -> Self {
         let count = entries.iter().filter(|entry| matches!(entry.selection, Selection::Files { .. })).count();
         let paths = sources.files.iter().map(|file| file.relative.as_str());
         let index = (count > FEW_ENTRIES).then(|| PathIndex::new(paths));
@@ -32,7 +32,7 @@ impl Selector {
     }
 
     /// Keeps the files called `stem` from the entries that are still to select.
-    pub fn take(&mut self, stem: &str, sources: &Sources) {
+    pub fn take(&mut self, stem: &str, sources: &SourceIndex) {
         for &file in sources.named_like(stem) {
             self.is_taken[file] = true;
         }
@@ -65,7 +65,7 @@ impl Studio<'_> {
     /// False for a file that cannot be read, whose fault is reported when it is loaded.
     pub(super) fn holds_several_frames(&mut self, file: usize) -> bool {
         *self.holds_several.entry(file).or_insert_with(|| {
-            if let Some(footage) = self.library.get(file, LayerChoice::usual()) {
+            if let Some(footage) = self.library.get(file, LayerChoice::visible()) {
                 return footage.frames.len() > 1;
             }
             let source = &self.sources.files[file];
@@ -124,7 +124,7 @@ impl Studio<'_> {
             format!("name a {} or {last} file, by its path under `source`", others.join(", "))
         };
         let message = format!("there is no image {} in {}", words::quoted(&wanted.path), words::path(source));
-        Diagnostic::error("missing-file", message).at(&wanted.span).with_help(help)
+        Diagnostic::error(Code::MissingFile, message).at(&wanted.span).with_help(help)
     }
 
     /// The files that an entry takes, in natural order. One whose frame is taken is left to the entry that has it.
@@ -162,7 +162,7 @@ impl Studio<'_> {
                 let message =
                     format!("the names of {} and {} differ only in case", words::path(path), words::path(&other.path));
                 let help = "Windows and macOS take them for one file: rename one";
-                self.report.push(Diagnostic::error("duplicate", message).in_file(path).with_help(help));
+                self.report.push(Diagnostic::error(Code::Duplicate, message).in_file(path).with_help(help));
             }
             files.extend(self.report.take(self.sources.find(&stem, |other, _| rivals.contains(&other))).flatten());
         }
@@ -191,7 +191,7 @@ impl Studio<'_> {
 
     /// With no `frames`, every image is a frame, except one that is plainly something else.
     fn take_templates(&mut self, selector: &mut Selector) {
-        for map in &self.spec.maps {
+        for map in &self.spec.autotiles {
             if let Tiles::Masked { template: Some(template), .. } = &map.tiles
                 && let Some(file) = self.locate(&template.file)
             {
@@ -223,6 +223,6 @@ impl Studio<'_> {
         let message =
             format!("no image in {} matches {}", words::path(&self.spec.settings.source), words::quoted(glob));
         let rule = "a glob is a path under `source`; `*` stays within one folder, and `**/*.png` takes them all";
-        Diagnostic::error("missing-file", message).with_help(likely.unwrap_or_else(|| rule.to_owned()))
+        Diagnostic::error(Code::MissingFile, message).with_help(likely.unwrap_or_else(|| rule.to_owned()))
     }
 }

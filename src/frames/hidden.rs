@@ -3,7 +3,7 @@
 use super::Studio;
 use crate::diagnostic::Report;
 use crate::progress::Progress;
-use crate::source::loader::{Library, Need};
+use crate::source::loader::{Loader, Need};
 use crate::spec::LayerChoice;
 
 /// The file that is used, and one that differs from it only in extension and in its pixels.
@@ -20,8 +20,8 @@ impl Studio<'_> {
         let pairs: Vec<Shadow> = (0..files.len()).filter(|&file| files[file].is_used).flat_map(twins).collect();
 
         // Apart from the sheet's own art, because a hidden file that is damaged does not stop the build.
-        let (layers, progress) = (LayerChoice::usual(), Progress::default());
-        let mut library = Library::new(self.library.memory, &progress);
+        let (layers, progress) = (LayerChoice::visible(), Progress::default());
+        let mut library = Loader::new(self.library.memory, &progress);
         let needs = pairs.iter().flat_map(|pair| [pair.0, pair.1]).map(|file| Need {
             file,
             layers,

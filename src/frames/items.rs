@@ -10,37 +10,37 @@ use super::Art;
 use crate::raster::{Rect, Rgba, Size, Sprite};
 
 #[derive(Debug)]
-pub struct Cutouts {
-    pub items: Vec<Cutout>,
+pub struct PackedItems {
+    pub items: Vec<PackedItem>,
     /// For each frame: its index in `items`, and if it is trimmed, the item's offset in it and its whole size.
     pub of_frame: Vec<(usize, Option<Rect>)>,
 }
 
 #[derive(Debug)]
-pub struct Cutout {
+pub struct PackedItem {
     /// The first frame that it stands for.
     pub frame: usize,
     pub sprite: Arc<Sprite>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sharing {
+pub enum Dedupe {
     Never,
     /// Only within one animation, so that sharing forces no two onto one page.
     WithinAnims,
     Always,
 }
 
-impl Cutouts {
-    pub fn new(art: &Art, trim: bool, sharing: Sharing) -> Self {
+impl PackedItems {
+    pub fn new(art: &Art, trim: bool, dedupe: Dedupe) -> Self {
         let cut = |index: usize| {
             let (sprite, trim) = if trim { trimmed(art, index) } else { (Arc::clone(&art.frames[index].sprite), None) };
-            let identity = (sharing != Sharing::Never).then(|| identity(art, index, &sprite));
+            let identity = (dedupe != Dedupe::Never).then(|| identity(art, index, &sprite));
             (sprite, trim, identity)
         };
         let cut: Vec<_> = (0..art.frames.len()).into_par_iter().map(cut).collect();
         let mut anim_of = vec![None; cut.len()];
-        for (index, anim) in art.anims.iter().enumerate().filter(|_| sharing == Sharing::WithinAnims) {
+        for (index, anim) in art.anims.iter().enumerate().filter(|_| dedupe == Dedupe::WithinAnims) {
             anim.frames.iter().for_each(|&frame| anim_of[frame] = Some(index));
         }
 
@@ -49,7 +49,7 @@ impl Cutouts {
             let item =
                 identity.map_or(items.len(), |identity| *seen.entry((identity, anim_of[frame])).or_insert(items.len()));
             if item == items.len() {
-                items.push(Cutout { frame, sprite });
+                items.push(PackedItem { frame, sprite });
             }
             (item, trim)
         });
@@ -60,7 +60,7 @@ impl Cutouts {
 fn trimmed(art: &Art, index: usize) -> (Arc<Sprite>, Option<Rect>) {
     let frame = &art.frames[index];
     let image = &frame.sprite.image;
-    let paints_the_clear = art.looks.iter().any(|look| look.changes(index, frame, &[Rgba::CLEAR]).len() == 1);
+    let paints_the_clear = art.variants.iter().any(|look| look.changes(index, frame, &[Rgba::CLEAR]).len() == 1);
     let bounds = image.visible_bounds().unwrap_or(Size::square(1).at(0, 0));
     if paints_the_clear || bounds.size() == image.size() {
         return (Arc::clone(&frame.sprite), None);
@@ -72,7 +72,7 @@ fn trimmed(art: &Art, index: usize) -> (Arc<Sprite>, Option<Rect>) {
 fn identity(art: &Art, index: usize, sprite: &Sprite) -> u128 {
     let mut hasher = Xxh3::new();
     hasher.update(&sprite.fingerprint.to_le_bytes());
-    for look in &art.looks {
+    for look in &art.variants {
         let changes = look.changes(index, &art.frames[index], sprite.colors());
         hasher.update(&changes.len().to_le_bytes());
         changes.iter().for_each(|&(from, to)| hasher.update(bytemuck::cast_slice(&[from, to])));

@@ -10,14 +10,14 @@ use super::{Anim, Studio};
 use crate::diagnostic::{Span, Stopped};
 use crate::limits;
 use crate::raster::Orientation;
-use crate::spec::{AnimSpec, AnimSteps, Origin, Recipe, Selection, Sizing, Tiles};
+use crate::spec::{AnimSpec, AnimSteps, FrameOptions, Origin, Selection, Sizing, Tiles};
 use crate::syntax::name_index::NameIndex;
 use crate::syntax::{Wildcard, name};
 
 impl<'a> Studio<'a> {
     /// Tiles come last, or else just before the first mirror that needs one of them.
     pub(super) fn declare_mirrors_and_tiles(&mut self, plans: &mut Plans<'a>) -> Result<(), Stopped> {
-        let tiles = self.spec.maps.iter().flat_map(|map| match &map.tiles {
+        let tiles = self.spec.autotiles.iter().flat_map(|map| match &map.tiles {
             Tiles::Masked { frames, .. } => &frames[..],
             Tiles::Named(_) => &[],
         });
@@ -46,7 +46,7 @@ impl<'a> Studio<'a> {
         self.report.require(name::check_frame(&format!("{}_0", anim.name)).map_err(|error| error.at(span)))?;
         self.open_group(&anim.name, span);
         let flip = Orientation { flip, quarter_turns: 0 };
-        let recipe = Arc::new(Recipe { size: Some(Sizing::Auto), orientation: flip, ..Recipe::default() });
+        let recipe = Arc::new(FrameOptions { size: Some(Sizing::Auto), orientation: flip, ..FrameOptions::default() });
         let mut mirrors = IndexMap::new();
         for &original in &anim.frames {
             if mirrors.contains_key(&original) {

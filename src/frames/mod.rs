@@ -25,16 +25,16 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use anims::Anim;
-pub use autotiles::TileMap;
-pub use items::{Cutouts, Sharing};
-pub use variants::{Look, selected_variants};
+pub use autotiles::Autotile;
+pub use items::{Dedupe, PackedItems};
+pub use variants::{Variant, selected_variants};
 
 use crate::diagnostic::{Diagnostic, Report, Span, Stopped, suggest};
 use crate::progress::Progress;
 use crate::raster::Size;
 use crate::raster::Sprite;
-use crate::source::{ArtMemory, OwnOutputs, Sources, loader};
-use crate::spec::{LayoutKind, Recipe, Spec, USUAL_CELL};
+use crate::source::{FrameCaches, OwnOutputs, SourceIndex, loader};
+use crate::spec::{DEFAULT_CELL, FrameOptions, LayoutKind, Spec};
 use crate::syntax::Budget;
 
 /// Every frame with its finished pixels. Animations, maps and looks refer to frames by index.
@@ -46,10 +46,10 @@ pub struct Art {
     pub frames: Vec<Frame>,
     pub groups: Vec<Group>,
     pub anims: Vec<Anim>,
-    pub maps: Vec<TileMap>,
+    pub autotiles: Vec<Autotile>,
     /// The teams and variants to bake.
-    pub looks: Vec<Look>,
-    pub sources: Sources,
+    pub variants: Vec<Variant>,
+    pub sources: SourceIndex,
     pub shadows: Vec<hidden::Shadow>,
     pub skipped: Vec<skipped::Skipped>,
     /// Each `only` or `except` pattern that matches no frame.
@@ -60,12 +60,12 @@ pub struct Art {
 pub struct Frame {
     pub name: String,
     pub sprite: Arc<Sprite>,
-    pub recipe: Arc<Recipe>,
+    pub recipe: Arc<FrameOptions>,
     /// An index into [`Art::groups`].
     pub group: usize,
-    /// The index among [`Sources::files`] of the file that its pixels come from.
+    /// The index among [`SourceIndex::files`] of the file that its pixels come from.
     pub file: Option<usize>,
-    /// As in [`Recipe::team`]; a copy takes its original's unless it has its own. So does `pivot`.
+    /// As in [`FrameOptions::team`]; a copy takes its original's unless it has its own. So does `pivot`.
     pub team: Option<bool>,
     pub pivot: Option<[f64; 2]>,
     /// It shows a placeholder, or a copy of one.
@@ -84,8 +84,8 @@ pub struct Group {
 /// What every step of making the art works with.
 struct Studio<'a> {
     spec: &'a Spec,
-    sources: Sources,
-    library: loader::Library<'a>,
+    sources: SourceIndex,
+    library: loader::Loader<'a>,
     roster: table::Roster,
     groups: Vec<Group>,
     /// The animations that files hold, each with the place of its entry.
@@ -100,7 +100,7 @@ struct Studio<'a> {
     /// Whether a frame has its art's size unless its entry says otherwise.
     sizes_are_free: bool,
     budget: Budget,
-    guesses: suggest::Allowance,
+    guesses: suggest::GuessBudget,
     /// Each path that has been reported as missing, with its place.
     missing: FxHashSet<(String, Span)>,
     report: &'a mut Report,
@@ -110,25 +110,25 @@ impl Art {
     pub fn build(
         spec: &Spec,
         own: &OwnOutputs<'_>,
-        memory: &ArtMemory,
+        memory: &FrameCaches,
         progress: &Progress,
         report: &mut Report,
     ) -> Result<Self, Stopped> {
         let before = report.error_count();
         let mut studio = Studio {
             spec,
-            sources: Sources::scan(spec, own, report)?,
-            library: loader::Library::new(memory, progress),
+            sources: SourceIndex::scan(spec, own, report)?,
+            library: loader::Loader::new(memory, progress),
             roster: table::Roster::default(),
             groups: Vec::new(),
             file_anims: Vec::new(),
             whole_files: FxHashSet::default(),
             holds_several: FxHashMap::default(),
             unmatched: Report::default(),
-            cell: spec.settings.cell.unwrap_or(USUAL_CELL),
+            cell: spec.settings.cell.unwrap_or(DEFAULT_CELL),
             sizes_are_free: spec.settings.packing.kind == LayoutKind::Tight,
             budget: spec.budget.clone(),
-            guesses: suggest::Allowance::default(),
+            guesses: suggest::GuessBudget::default(),
             missing: FxHashSet::default(),
             report,
         };
@@ -138,14 +138,26 @@ impl Art {
         studio.require_a_frame(before)?;
         studio.resolve_copies();
         let anims = studio.resolve_anims(anims)?;
-        let maps = studio.resolve_maps();
-        let looks = studio.resolve_looks();
+        let autotiles = studio.resolve_maps();
+        let variants = studio.resolve_looks();
         studio.check_frame_filters();
-        let (frames, skipped) = studio.draw(&anims, &maps, before)?;
+        let (frames, skipped) = studio.draw(&anims, &autotiles, before)?;
         let shadows = studio.find_shadows();
         let Studio { cell, sizes_are_free, groups, sources, unmatched, .. } = studio;
         let unmatched = unmatched.into_diagnostics();
-        Ok(Self { cell, sizes_are_free, frames, groups, anims, maps, looks, sources, shadows, skipped, unmatched })
+        Ok(Self {
+            cell,
+            sizes_are_free,
+            frames,
+            groups,
+            anims,
+            autotiles,
+            variants,
+            sources,
+            shadows,
+            skipped,
+            unmatched,
+        })
     }
 
     /// The file that a frame's pixels come from.

@@ -7,7 +7,7 @@ use super::plan::{Easel, Plan};
 use super::table::{Draft, Making};
 use super::template;
 use crate::cache::key_of;
-use crate::diagnostic::{Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic, words};
 use crate::palette::Swap;
 use crate::raster::recolor::{changes, recolor};
 use crate::raster::{Image, Orientation, Rgba, Size, Sprite, blend};
@@ -130,7 +130,7 @@ impl Easel<'_> {
             words::path(self.path(file))
         );
         let help = "give the entry a larger `size`, or `\"auto\"`; if the file is a sheet, cut it with `\"slice\": {}`";
-        Diagnostic::error("wrong-size", message).in_file(self.path(file)).with_help(help)
+        Diagnostic::error(Code::WrongSize, message).in_file(self.path(file)).with_help(help)
     }
 }
 

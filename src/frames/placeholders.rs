@@ -4,10 +4,10 @@ use indexmap::IndexSet;
 
 use super::plan::Plan;
 use super::table::{Draft, Making};
-use super::{Anim, Studio, TileMap};
+use super::{Anim, Autotile, Studio};
 use crate::cache::key_of;
 use crate::palette::Colors;
-use crate::placeholder::{self, Inks, Step, Subject, Tile};
+use crate::placeholder::{self, AnimStep, PaletteColors, PlaceholderRequest, TileRole};
 use crate::raster::Image;
 
 impl Studio<'_> {
@@ -17,14 +17,14 @@ impl Studio<'_> {
         drafts: &[Draft],
         plans: &[Plan<'_>],
         anims: &[Anim],
-        maps: &[TileMap],
+        maps: &[Autotile],
     ) -> Vec<Option<Image>> {
         let is_wanted = |draft: &Draft| matches!(draft.making, Making::Placeholder);
         if !drafts.iter().any(is_wanted) {
             return vec![None; drafts.len()];
         }
-        let mut subjects: Vec<Subject<'_>> = (drafts.iter().zip(plans))
-            .map(|(draft, plan)| Subject {
+        let mut subjects: Vec<PlaceholderRequest<'_>> = (drafts.iter().zip(plans))
+            .map(|(draft, plan)| PlaceholderRequest {
                 name: &draft.name,
                 wanted: is_wanted(draft),
                 size: plan.size,
@@ -44,25 +44,25 @@ impl Studio<'_> {
     }
 }
 
-fn add_roles<'a>(subjects: &mut [Subject<'a>], anims: &'a [Anim], maps: &'a [TileMap]) {
+fn add_roles<'a>(subjects: &mut [PlaceholderRequest<'a>], anims: &'a [Anim], maps: &'a [Autotile]) {
     for anim in anims {
         let different: IndexSet<usize> = anim.frames.iter().copied().collect();
         for (index, &frame) in different.iter().enumerate() {
-            subjects[frame].step.get_or_insert(Step { anim: &anim.name, index, count: different.len() });
+            subjects[frame].step.get_or_insert(AnimStep { anim: &anim.name, index, count: different.len() });
         }
     }
     for map in maps {
         for (mask, (key, frame)) in map.tiles.iter().enumerate() {
             subjects[*frame].tile.get_or_insert(match map.kind {
-                Some(kind) => Tile::Masked { map: &map.name, kind, mask: kind.tile_for(mask as u8) },
-                None => Tile::Named { map: &map.name, key },
+                Some(kind) => TileRole::Masked { map: &map.name, kind, mask: kind.tile_for(mask as u8) },
+                None => TileRole::Named { map: &map.name, key },
             });
         }
     }
 }
 
-fn inks(colors: &Colors) -> Inks<'_> {
+fn inks(colors: &Colors) -> PaletteColors<'_> {
     let ramp = Some(colors.ramp()).filter(|ramp| !ramp.is_empty()).unwrap_or_else(|| Colors::default().ramp());
     let visible = colors.shared.iter().filter(|(_, color)| color.is_visible());
-    Inks { ramp, shared: visible.map(|(name, color)| (name.as_str(), color.opaque())).collect() }
+    PaletteColors { ramp, shared: visible.map(|(name, color)| (name.as_str(), color.opaque())).collect() }
 }

@@ -4,16 +4,16 @@ use std::path::Path;
 
 use super::table::{Draft, Making};
 use super::{Group, template};
-use crate::diagnostic::{Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic, words};
 use crate::raster::{Orientation, Size};
-use crate::source::Sources;
-use crate::source::loader::Library;
+use crate::source::SourceIndex;
+use crate::source::loader::Loader;
 use crate::source::pieces::{Piece, Pieces};
-use crate::spec::{LayerChoice, Origin, Sizing, Turn};
+use crate::spec::{LayerChoice, Origin, PieceIndex, Sizing};
 
 pub(super) struct Easel<'a> {
-    pub library: &'a Library<'a>,
-    pub sources: &'a Sources,
+    pub library: &'a Loader<'a>,
+    pub sources: &'a SourceIndex,
     pub groups: &'a [Group],
     /// As in [`crate::spec::Spec::version`].
     pub spec_version: u128,
@@ -31,7 +31,7 @@ pub(super) struct Plan<'a> {
     pub size: Size,
     /// Whether the spec decides `size`, and not the art.
     pub is_size_set: bool,
-    /// As in [`crate::spec::Recipe::align`].
+    /// As in [`crate::spec::FrameOptions::align`].
     pub align: Option<[u32; 2]>,
 }
 
@@ -56,11 +56,11 @@ impl<'a> Easel<'a> {
             return Ok(None);
         }
         let (wanted, turned) = (self.wanted_size(draft), |size| draft.recipe.orientation.size(size));
-        let usual = turned(wanted.unwrap_or(self.cell));
-        let first = Turn { index: 0, of: 1 };
+        let default = turned(wanted.unwrap_or(self.cell));
+        let first = PieceIndex { index: 0, of: 1 };
         let pieces = match &draft.making {
-            Making::Own(file) | Making::Tile { file, .. } => self.pieces(draft, &[*file], first, usual)?,
-            Making::Pieces { files, piece } => self.pieces(draft, files, *piece, usual)?,
+            Making::Own(file) | Making::Tile { file, .. } => self.pieces(draft, &[*file], first, default)?,
+            Making::Pieces { files, piece } => self.pieces(draft, files, *piece, default)?,
             Making::Placeholder | Making::Copy(_) => Some(Vec::new()),
             Making::CopyToResolve(_) | Making::Broken => None,
         };
@@ -71,12 +71,12 @@ impl<'a> Easel<'a> {
                 template::tile_size(pieces[0].1.size, *layout, wanted.map(turned), self.path(*file))
                     .map_err(|error| vec![error])?
             }
-            (_, Origin::Layers(_)) if wanted.is_some() && draft.recipe.align.is_none() => usual,
-            _ => largest.or(original.map(|original| original.size)).unwrap_or(usual),
+            (_, Origin::Layers(_)) if wanted.is_some() && draft.recipe.align.is_none() => default,
+            _ => largest.or(original.map(|original| original.size)).unwrap_or(default),
         };
 
         let whole = |file: usize| {
-            Pieces::new(self.library.get(file, LayerChoice::usual())?, None, usual, self.path(file)).ok()?.get(0)
+            Pieces::new(self.library.get(file, LayerChoice::visible())?, None, default, self.path(file)).ok()?.get(0)
         };
         let replacement = match draft.replacement.map(|file| (file, whole(file))) {
             Some((_, None)) => return Ok(None),
@@ -106,15 +106,15 @@ impl<'a> Easel<'a> {
         &self,
         draft: &'a Draft,
         files: &[usize],
-        turn: Turn,
-        usual: Size,
+        turn: PieceIndex,
+        default: Size,
     ) -> Result<Option<Vec<(usize, Piece<'a>)>>, Vec<Diagnostic>> {
         let recipe = &draft.recipe;
         let (mut cuts, mut problems) = (Vec::new(), Vec::new());
         for (layer, &file) in files.iter().enumerate() {
             let Some(footage) = self.library.get(file, &recipe.layer_choice) else { continue };
             cuts.extend(
-                Pieces::new(footage, draft.slice(layer), usual, self.path(file))
+                Pieces::new(footage, draft.slice(layer), default, self.path(file))
                     .map_err(|problem| problems.push(problem))
                     .map(|cut| (file, cut)),
             );
@@ -142,7 +142,7 @@ impl<'a> Easel<'a> {
             "names take pieces in order, and count anew only for each value of a var in `from`, `layers` or `slice`"
         };
         Diagnostic::error(
-            "too-few-pieces",
+            Code::TooFewPieces,
             format!("{path} has {has}{size}, but {} needs {wanted}", words::quoted(&entry.label)),
         )
         .at(&entry.span)
@@ -178,16 +178,16 @@ impl<'a> Easel<'a> {
                     words::path(self.path(file)),
                     words::quoted(&draft.name)
                 );
-                Diagnostic::error("wrong-size", message).in_file(self.path(file)).for_frame(&draft.name)
+                Diagnostic::error(Code::WrongSize, message).in_file(self.path(file)).for_frame(&draft.name)
             }
             // One message for the whole file, however many frames it gives.
             Some(&(file, _)) => {
                 let message =
                     format!("the frames in {} are {found}, but must be {wanted}", words::path(self.path(file)));
-                Diagnostic::error("wrong-size", message).in_file(self.path(file))
+                Diagnostic::error(Code::WrongSize, message).in_file(self.path(file))
             }
             None => Diagnostic::error(
-                "wrong-size",
+                Code::WrongSize,
                 format!("the copies in {} are {found}, but must be {wanted}", words::quoted(&entry.label)),
             )
             .at(&entry.span),

@@ -6,23 +6,23 @@ use super::paint::Finished;
 use super::plan::{Easel, Plan};
 use super::skipped::Skipped;
 use super::table::{Draft, Making};
-use super::{Anim, Frame, Studio, TileMap, mirrors};
-use crate::diagnostic::{Diagnostic, Stopped, words};
+use super::{Anim, Autotile, Frame, Studio, mirrors};
+use crate::diagnostic::{Code, Diagnostic, Stopped, words};
 use crate::limits;
 use crate::raster::Size;
 use crate::source::loader::Need;
-use crate::spec::{LayerChoice, Recipe, Sizing};
+use crate::spec::{FrameOptions, LayerChoice, Sizing};
 
 impl Studio<'_> {
     /// The size of a piece before it is rotated, if its slice gives none.
-    pub(super) fn piece_size(&self, recipe: &Recipe) -> Size {
+    pub(super) fn piece_size(&self, recipe: &FrameOptions) -> Size {
         recipe.orientation.size(if let Some(Sizing::Fixed(size)) = recipe.size { size } else { self.cell })
     }
 
     pub(super) fn draw(
         &mut self,
         anims: &[Anim],
-        maps: &[TileMap],
+        maps: &[Autotile],
         errors_before: usize,
     ) -> Result<(Vec<Frame>, Vec<Skipped>), Stopped> {
         let copies = self.copy_order();
@@ -88,7 +88,9 @@ impl Studio<'_> {
             );
             let place = self.spec.settings.place_of(&["cell", "frames"]);
             problems.push(
-                Diagnostic::error("limit", message).at(&place).with_help("check the sizes, or split the sheet in two"),
+                Diagnostic::error(Code::Limit, message)
+                    .at(&place)
+                    .with_help("check the sizes, or split the sheet in two"),
             );
         }
         (plans, problems)
@@ -100,7 +102,7 @@ impl Studio<'_> {
         plans: &[Plan<'_>],
         copies: &[usize],
         anims: &[Anim],
-        maps: &[TileMap],
+        maps: &[Autotile],
     ) -> Result<Vec<Finished>, Vec<Diagnostic>> {
         let easel = self.easel();
         let stand_ins = self.draw_stand_ins(drafts, plans, anims, maps);
@@ -127,6 +129,6 @@ fn needs(draft: &Draft) -> Vec<Need<'_>> {
         Making::Pieces { files, .. } => files,
         _ => &[],
     };
-    let replacement = draft.replacement.map(|file| need(file, LayerChoice::usual()));
+    let replacement = draft.replacement.map(|file| need(file, LayerChoice::visible()));
     read.iter().map(|&file| need(file, &draft.recipe.layer_choice)).chain(replacement).collect()
 }

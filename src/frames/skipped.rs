@@ -12,7 +12,7 @@ use crate::spec::Slice;
 /// An animated file with frames left over.
 #[derive(Debug)]
 pub struct Skipped {
-    /// An index into [`super::Sources::files`].
+    /// An index into [`super::SourceIndex::files`].
     pub file: usize,
     /// How many frames the file has.
     pub total: usize,

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Studio;
-use crate::diagnostic::{Diagnostic, suggest, words};
+use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::raster::Orientation;
-use crate::spec::{Origin, Recipe, Slice, TemplateLayout, TileKind, Turn};
+use crate::spec::{FrameOptions, Origin, PieceIndex, Slice, TemplateLayout, TileKind};
 use crate::syntax::name_index::NameIndex;
 use crate::syntax::{Wildcard, name};
 
@@ -15,7 +15,7 @@ use crate::syntax::{Wildcard, name};
 #[derive(Debug)]
 pub(super) struct Draft {
     pub name: String,
-    pub recipe: Arc<Recipe>,
+    pub recipe: Arc<FrameOptions>,
     pub group: usize,
     pub making: Making,
     /// A file that is named for it, and so takes the place of what `making` gives.
@@ -41,7 +41,7 @@ pub(super) enum Making {
     /// One file, or one for each layer.
     Pieces {
         files: Arc<[usize]>,
-        piece: Turn,
+        piece: PieceIndex,
     },
     Tile {
         file: usize,
@@ -50,7 +50,7 @@ pub(super) enum Making {
         mask: u8,
     },
     /// Its original may not be declared yet.
-    CopyToResolve(Turn),
+    CopyToResolve(PieceIndex),
     Copy(usize),
     /// Its fault has been reported.
     Broken,
@@ -136,7 +136,7 @@ impl Studio<'_> {
             let found = self.roster.matching(reference);
             if found.is_empty()
                 && !self.roster.may_be_unreadable(reference)
-                && !self.report.has_enough(&reference.span, "unknown-frame")
+                && !self.report.has_enough(&reference.span, Code::UnknownFrame)
             {
                 let error = self.unknown_frame(reference, copier);
                 self.report.push(error);
@@ -167,6 +167,6 @@ impl Studio<'_> {
         };
         let help =
             likely.unwrap_or_else(|| "declare it in `frames`: a frame with no file gets a placeholder".to_owned());
-        Diagnostic::error("unknown-frame", message).at(&reference.span).for_frame(&written).with_help(help)
+        Diagnostic::error(Code::UnknownFrame, message).at(&reference.span).for_frame(&written).with_help(help)
     }
 }

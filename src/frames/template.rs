@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::diagnostic::{Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic, words};
 use crate::raster::{Image, Size};
 use crate::spec::{TemplateLayout, TileKind};
 
@@ -23,7 +23,7 @@ pub(super) fn tile_size(
         return Ok(tile);
     }
     let message = format!("{} is {image}, but this template for tiles of {tile} must be {whole}", words::path(path));
-    Err(Diagnostic::error("wrong-size", message)
+    Err(Diagnostic::error(Code::WrongSize, message)
         .in_file(path)
         .with_help(format!("this `layout` is {shape}; check it and `cell`")))
 }

@@ -4,7 +4,7 @@ use super::Art;
 
 /// One entry of the spec.
 #[derive(Debug)]
-pub struct Task {
+pub struct GroupStatus {
     pub label: String,
     pub frames: usize,
     pub drawn: usize,
@@ -12,11 +12,11 @@ pub struct Task {
     pub wanted: Vec<String>,
 }
 
-pub fn tasks(art: &Art) -> Vec<Task> {
-    let mut tasks: Vec<Task> = art
+pub fn tasks(art: &Art) -> Vec<GroupStatus> {
+    let mut tasks: Vec<GroupStatus> = art
         .groups
         .iter()
-        .map(|group| Task { label: group.label.clone(), frames: 0, drawn: 0, wanted: Vec::new() })
+        .map(|group| GroupStatus { label: group.label.clone(), frames: 0, drawn: 0, wanted: Vec::new() })
         .collect();
     for frame in &art.frames {
         tasks[frame.group].frames += 1;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Frame, Studio};
-use crate::diagnostic::{Diagnostic, suggest, words};
-use crate::palette::{ColorMap, Filter, Variant};
+use crate::diagnostic::{Code, Diagnostic, suggest, words};
+use crate::palette::{ColorMap, Filter, VariantSpec};
 use crate::raster::Rgba;
 use crate::raster::recolor::{Changes, changes};
 use crate::spec::Spec;
@@ -14,7 +14,7 @@ use crate::syntax::Wildcard;
 
 /// One way to colour the whole sheet.
 #[derive(Debug)]
-pub struct Look {
+pub struct Variant {
     pub name: String,
     passes: Vec<Pass>,
 }
@@ -27,7 +27,7 @@ struct Pass {
     filters: Vec<(Arc<[usize]>, bool)>,
 }
 
-impl Look {
+impl Variant {
     /// What this look does to `colors` in the frame at `index`.
     pub fn changes(&self, index: usize, frame: &Frame, colors: &[Rgba]) -> Changes {
         let applies = |pass: &&Pass| {
@@ -43,27 +43,27 @@ impl Look {
 }
 
 /// The palette's teams and variants that the spec asks for, in the palette's order.
-pub fn selected_variants(spec: &Spec) -> impl Iterator<Item = &Variant> {
+pub fn selected_variants(spec: &Spec) -> impl Iterator<Item = &VariantSpec> {
     let is_wanted = |name: &str| spec.variants.as_ref().is_none_or(|wanted| wanted.iter().any(|one| one.matches(name)));
     spec.palette.variants.iter().filter(move |variant| is_wanted(&variant.name))
 }
 
 impl Studio<'_> {
-    pub(super) fn resolve_looks(&mut self) -> Vec<Look> {
+    pub(super) fn resolve_looks(&mut self) -> Vec<Variant> {
         let names = self.spec.palette.variants.iter().map(|variant| variant.name.as_str());
         for wanted in self.spec.variants.iter().flatten() {
             let written = wanted.to_string();
-            if self.report.has_enough(&wanted.span, "unknown-name") {
+            if self.report.has_enough(&wanted.span, Code::UnknownName) {
                 continue;
             }
             if written != "*" && !names.clone().any(|name| wanted.matches(name)) {
                 let message = format!("the palette has no team or variant that matches {}", words::quoted(&written));
                 let help = suggest::one_of(&written, names.clone());
-                self.report.push(Diagnostic::error("unknown-name", message).at(&wanted.span).with_help(help));
+                self.report.push(Diagnostic::error(Code::UnknownName, message).at(&wanted.span).with_help(help));
             }
         }
         let mut listed: FxHashMap<*const Filter, Arc<[usize]>> = FxHashMap::default();
-        let looks = selected_variants(self.spec).map(|variant| {
+        let variants = selected_variants(self.spec).map(|variant| {
             let passes = variant.swap.0.iter().map(|step| {
                 let filters = step.filters.iter().map(|filter| {
                     (
@@ -73,9 +73,9 @@ impl Studio<'_> {
                 });
                 Pass { map: Arc::clone(&step.map), is_team: step.is_team, filters: filters.collect() }
             });
-            Look { name: variant.name.clone(), passes: passes.collect() }
+            Variant { name: variant.name.clone(), passes: passes.collect() }
         });
-        looks.collect()
+        variants.collect()
     }
 
     /// One palette may serve several sheets, so a `*` that matches nothing here is only a lint. A plain name must exist.
@@ -111,7 +111,7 @@ impl Studio<'_> {
     }
 
     fn note_unmatched(&mut self, reference: &Wildcard) {
-        if !self.unmatched.has_enough(&reference.span, "unknown-frame") {
+        if !self.unmatched.has_enough(&reference.span, Code::UnknownFrame) {
             let unknown = self.unknown_frame(reference, None);
             self.unmatched.push(unknown);
         }

@@ -6,17 +6,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::table::{Draft, Making};
 use super::{Anim, Studio};
-use crate::codec::decoded::{Notes, Tag};
+use crate::codec::decoded::{Metadata, Tag};
 use crate::diagnostic::{Diagnostic, Level, Stopped};
 use crate::limits;
 use crate::raster::Size;
 use crate::source::pieces::Pieces;
-use crate::spec::{Origin, Recipe, Turn, too_many_frames};
+use crate::spec::{FrameOptions, Origin, PieceIndex, too_many_frames};
 use crate::syntax::name;
 
 impl Studio<'_> {
     /// In a plain folder, the cell is the size that most images have.
-    pub(super) fn settle_cell<'r>(&mut self, files: impl Iterator<Item = &'r (usize, Arc<Recipe>)>) {
+    pub(super) fn settle_cell<'r>(&mut self, files: impl Iterator<Item = &'r (usize, Arc<FrameOptions>)>) {
         if self.spec.settings.cell.is_some() {
             return;
         }
@@ -28,7 +28,7 @@ impl Studio<'_> {
     }
 
     /// Must come before any frame is declared: a strip that is cut into frames of its own replaces no other frame.
-    pub(super) fn note_whole(&mut self, file: usize, recipe: &Recipe) {
+    pub(super) fn note_whole(&mut self, file: usize, recipe: &FrameOptions) {
         self.whole_files.insert(file);
         let Some(footage) = self.library.get(file, &recipe.layer_choice) else { return };
         let pieces =
@@ -42,7 +42,7 @@ impl Studio<'_> {
     pub(super) fn declare_whole(
         &mut self,
         file: usize,
-        recipe: &Arc<Recipe>,
+        recipe: &Arc<FrameOptions>,
         named: &FxHashSet<String>,
     ) -> Result<(), Stopped> {
         let source = &self.sources.files[file];
@@ -61,7 +61,7 @@ impl Studio<'_> {
         if count > limits::FRAMES {
             return Err(self.report.stop(too_many_frames(&span)));
         }
-        let is_single = count == 1 && pieces.footage.notes.tags.is_empty();
+        let is_single = count == 1 && pieces.footage.metadata.tags.is_empty();
         let names: Vec<String> =
             (0..count).map(|index| if is_single { stem.clone() } else { format!("{stem}_{index}") }).collect();
         let anims = anims_of(&stem, &pieces, &names);
@@ -79,7 +79,7 @@ impl Studio<'_> {
                 let making = if is_single && recipe.slice.is_none() {
                     Making::Own(file)
                 } else {
-                    Making::Pieces { files: Arc::clone(&files), piece: Turn { index, of: count } }
+                    Making::Pieces { files: Arc::clone(&files), piece: PieceIndex { index, of: count } }
                 };
                 self.declare(name, recipe, making, replacement)?;
             }
@@ -92,13 +92,13 @@ impl Studio<'_> {
     }
 
     /// A nameless `from` that repeats a frame declares nothing, which matters if it asks for something more.
-    fn lost_option(&self, first: &Draft, recipe: &Recipe) -> Option<Diagnostic> {
+    fn lost_option(&self, first: &Draft, recipe: &FrameOptions) -> Option<Diagnostic> {
         // A glob that also matches a replacement leaves it to the frame that it replaces.
         if matches!(recipe.origin, Origin::Own) {
             return None;
         }
         let (key, _) = recipe.options.iter().find(|option| !first.recipe.options.contains(option))?;
-        let line = self.groups[first.group].span.position().0;
+        let line = self.groups[first.group].span.line();
         let help = format!("the first is on line {line}, so this `{key}` is not used: give this entry a `name`");
         Some(self.declared_twice(first, &first.name).with_level(Level::Warning).with_help(help))
     }
@@ -106,7 +106,8 @@ impl Studio<'_> {
 
 /// An animation for each tag, or one for the whole file. Numbered pieces of a still image make none.
 fn anims_of(stem: &str, pieces: &Pieces<'_>, names: &[String]) -> Vec<Anim<String>> {
-    let (frames, Notes { durations, plays_once, tags, .. }) = (pieces.footage.frames.len(), &pieces.footage.notes);
+    let (frames, Metadata { durations, plays_once, tags, .. }) =
+        (pieces.footage.frames.len(), &pieces.footage.metadata);
     if pieces.count() > frames || frames == 1 && tags.is_empty() {
         return Vec::new();
     }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Catalog, Piece, Rounding, is_true, not_an_atlas};
-use crate::diagnostic::{Diagnostic, Report, SourceText, Span, Stopped, words};
+use super::{ImportedAtlas, ImportedFrame, Rounding, is_true, not_an_atlas};
+use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::raster::{Orientation, Size};
 
 /// The name of a page or a region, and the `key: value` lines under it.
@@ -14,7 +14,7 @@ struct Block<'a> {
     body: &'a str,
 }
 
-pub(super) fn read(source: &Arc<SourceText>, catalog: &mut Catalog, report: &mut Report) -> Result<(), Stopped> {
+pub(super) fn read(source: &Arc<SourceText>, imported: &mut ImportedAtlas, report: &mut Report) -> Result<(), Stopped> {
     let text = source.text.as_str();
     if !text.lines().filter_map(field).any(|(key, _)| key == "xy" || key == "bounds") {
         return Err(report.stop(not_an_atlas(&source.path)));
@@ -32,16 +32,17 @@ pub(super) fn read(source: &Arc<SourceText>, catalog: &mut Catalog, report: &mut
         let block = Block { source, name, start, body: &text[next..next + fields.map(str::len).sum::<usize>()] };
         next += block.body.len();
         match sheet {
-            Some(sheet) => catalog.add(sheet, block.piece().map_err(|error| error.for_frame(name)), report)?,
+            Some(sheet) => imported.add(sheet, block.piece().map_err(|error| error.for_frame(name)), report)?,
             None if block.get("xy").or(block.get("bounds")).is_some() => {
-                let error = Diagnostic::error("syntax", format!("the region {} is on no page", words::quoted(name)));
+                let error =
+                    Diagnostic::error(Code::Syntax, format!("the region {} is on no page", words::quoted(name)));
                 let help = "a blank line starts a page, whose first line names its image";
                 return Err(report.stop(error.at(&block.span()).with_help(help)));
             }
             None => {
                 let size = block.numbers("size", &mut Rounding::default()).ok().flatten();
                 let size = size.map(|[w, h]| Size::new(w, h)).filter(|size| size.area() > 0);
-                sheet = Some(catalog.add_sheet(&source.path, Some(name), size, block.get("pma").is_some_and(is_true)));
+                sheet = Some(imported.add_page(&source.path, Some(name), size, block.get("pma").is_some_and(is_true)));
             }
         }
     }
@@ -63,7 +64,7 @@ impl Block<'_> {
 
     fn wrong(&self, key: &str, wanted: &str) -> Diagnostic {
         let (name, found) = (words::quoted(self.name), words::quoted(self.get(key).unwrap_or_default()));
-        Diagnostic::error("invalid-value", format!("the `{key}` of {name} must be {wanted}, not {found}"))
+        Diagnostic::error(Code::InvalidValue, format!("the `{key}` of {name} must be {wanted}, not {found}"))
             .at(&self.span())
     }
 
@@ -80,7 +81,7 @@ impl Block<'_> {
         self.get(key).map(|value| parse(value).ok_or_else(wrong)).transpose()
     }
 
-    fn piece(&self) -> Result<Piece, Diagnostic> {
+    fn piece(&self) -> Result<ImportedFrame, Diagnostic> {
         let rounding = &mut Rounding::default();
         let [x, y, w, h] =
             match (self.numbers("bounds", rounding)?, self.numbers("xy", rounding)?, self.numbers("size", rounding)?) {
@@ -89,7 +90,7 @@ impl Block<'_> {
                 _ => {
                     let message =
                         format!("the region {} has no `bounds`, nor `xy` and `size`", words::quoted(self.name));
-                    return Err(Diagnostic::error("missing-key", message).at(&self.span()));
+                    return Err(Diagnostic::error(Code::MissingKey, message).at(&self.span()));
                 }
             };
         let ([left, bottom], [whole_w, whole_h]) = match self.numbers::<i32, 4>("offsets", rounding)? {
@@ -110,11 +111,11 @@ impl Block<'_> {
         };
         let name = match self.get("index").map(str::parse::<i64>) {
             None | Some(Ok(..0)) => self.name.to_owned(),
-            Some(Ok(index)) => format!("{}_{index}", Piece::stem_of(self.name)),
+            Some(Ok(index)) => format!("{}_{index}", ImportedFrame::stem_of(self.name)),
             Some(Err(_)) => return Err(self.wrong("index", "a whole number")),
         };
         let offset = [left, size.h.cast_signed() - bottom - h.cast_signed()];
         let stored = righting.size(patch).at(x, y);
-        Ok(Piece { name, span: self.span(), stored, righting, offset, size, is_rounded: rounding.was_needed })
+        Ok(ImportedFrame { name, span: self.span(), stored, righting, offset, size, is_rounded: rounding.was_needed })
     }
 }

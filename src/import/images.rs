@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::Sheet;
-use crate::diagnostic::{Diagnostic, Level, Report, words};
+use super::ImportedPage;
+use crate::diagnostic::{Code, Diagnostic, Level, Report, words};
 use crate::limits;
 use crate::syntax::name;
 
@@ -32,12 +32,12 @@ pub(super) fn find(atlas: &Path, written: &str) -> PathBuf {
 /// Puts a file beside the atlas in the place of each missing image, with a warning. `sheets` are one atlas file's.
 ///
 /// Most engines are told the image's name by the game, so nobody notices when the name in the atlas is out of date.
-pub(super) fn replace_missing(sheets: &mut [Sheet], report: &mut Report) {
-    let is_missing = |sheet: &Sheet| !sheet.pieces.is_empty() && sheet.image.symlink_metadata().is_err();
-    let Some(atlas) = sheets.iter().find(|sheet| is_missing(sheet)).map(|sheet| sheet.atlas.clone()) else { return };
+pub(super) fn replace_missing(pages: &mut [ImportedPage], report: &mut Report) {
+    let is_missing = |sheet: &ImportedPage| !sheet.pieces.is_empty() && sheet.image.symlink_metadata().is_err();
+    let Some(atlas) = pages.iter().find(|sheet| is_missing(sheet)).map(|sheet| sheet.atlas.clone()) else { return };
     let neighbours = files_beside(&atlas);
-    let has_one_image = sheets.len() == 1;
-    for sheet in sheets.iter_mut().filter(|sheet| is_missing(sheet)) {
+    let has_one_image = pages.len() == 1;
+    for sheet in pages.iter_mut().filter(|sheet| is_missing(sheet)) {
         let written = file_name(&sheet.image);
         // A web game may add a query, as in `hero.png?v=2`.
         let written = written.split('?').next().unwrap_or_default();
@@ -53,7 +53,7 @@ pub(super) fn replace_missing(sheets: &mut [Sheet], report: &mut Report) {
             words::path(&sheet.image),
             words::path(&image)
         );
-        let warning = Diagnostic::error("missing-file", message).with_level(Level::Warning).in_file(&atlas);
+        let warning = Diagnostic::error(Code::MissingFile, message).with_level(Level::Warning).in_file(&atlas);
         report.push(warning.with_help("check that this is the right image, and correct its name in the atlas"));
         sheet.image = image;
     }

@@ -6,38 +6,44 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Catalog, PREMULTIPLIED_KEYS, Piece, Rounding, images, is_true, not_an_atlas, read_text, repeated_keys};
+use super::{
+    ImportedAtlas, ImportedFrame, PREMULTIPLIED_KEYS, Rounding, images, is_true, not_an_atlas, read_text, repeated_keys,
+};
 use crate::atlas::Atlas;
 use crate::atlas::read::read_size;
-use crate::diagnostic::{Diagnostic, Level, Report, SourceText, Span, Stopped, words};
+use crate::diagnostic::{Code, Diagnostic, Level, Report, SourceText, Span, Stopped, words};
 use crate::raster::{Orientation, Size};
 use crate::syntax::{Node, Value};
 
-pub(super) fn read(first: &Arc<SourceText>, catalog: &mut Catalog, report: &mut Report) -> Result<(), Stopped> {
+pub(super) fn read(first: &Arc<SourceText>, imported: &mut ImportedAtlas, report: &mut Report) -> Result<(), Stopped> {
     let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     // Each page of a linked atlas lists all the others.
     let mut seen = FxHashSet::from_iter([identity(&first.path)]);
-    let mut waiting = VecDeque::from(read_file(first, catalog, report)?);
+    let mut waiting = VecDeque::from(read_file(first, imported, report)?);
     while let Some(path) = waiting.pop_front() {
         if seen.insert(identity(&path))
             && let Some(source) = read_text(&path, report)
         {
-            catalog.other_files.push(path);
-            waiting.extend(read_file(&source, catalog, report)?);
+            imported.other_files.push(path);
+            waiting.extend(read_file(&source, imported, report)?);
         }
     }
     Ok(())
 }
 
 /// Returns the files that this one links to.
-fn read_file(source: &Arc<SourceText>, catalog: &mut Catalog, report: &mut Report) -> Result<Vec<PathBuf>, Stopped> {
+fn read_file(
+    source: &Arc<SourceText>,
+    imported: &mut ImportedAtlas,
+    report: &mut Report,
+) -> Result<Vec<PathBuf>, Stopped> {
     let (root, path) = (repeated_keys::parse(source, report)?, source.path.as_path());
     match (root.get("textures"), root.get("frames")) {
-        (_, Some(frames)) if is_ours(frames) => read_ours(&root, frames, path, catalog, report)?,
-        (_, Some(frames)) => read_page(frames, given(&root, "meta").unwrap_or(&root), &root, path, catalog, report)?,
+        (_, Some(frames)) if is_ours(frames) => read_ours(&root, frames, path, imported, report)?,
+        (_, Some(frames)) => read_page(frames, given(&root, "meta").unwrap_or(&root), &root, path, imported, report)?,
         (Some(pages), None) => {
             for page in report.require(pages.list())? {
-                read_page(report.require(page.require("frames"))?, page, &root, path, catalog, report)?;
+                read_page(report.require(page.require("frames"))?, page, &root, path, imported, report)?;
             }
         }
         (None, None) => return Err(report.stop(not_an_atlas(path))),
@@ -54,19 +60,19 @@ fn read_ours(
     root: &Node,
     frames: &Node,
     path: &Path,
-    catalog: &mut Catalog,
+    imported: &mut ImportedAtlas,
     report: &mut Report,
 ) -> Result<(), Stopped> {
     let atlas = report.require(Atlas::from_json(root, path))?;
-    let (first, is_premultiplied) = (catalog.sheets.len(), root.get("meta").is_some_and(says_premultiplied));
+    let (first, is_premultiplied) = (imported.pages.len(), root.get("meta").is_some_and(says_premultiplied));
     for page in &atlas.pages {
-        catalog.add_sheet(path, Some(&page.image), Some(page.size).filter(|size| size.area() > 0), is_premultiplied);
-        catalog.other_files.extend(page.variants.values().map(|file| path.with_file_name(file)));
+        imported.add_page(path, Some(&page.image), Some(page.size).filter(|size| size.area() > 0), is_premultiplied);
+        imported.other_files.extend(page.variants.values().map(|file| path.with_file_name(file)));
     }
     for ((name, region), (span, _)) in atlas.frames.into_iter().zip(report.require(frames.members())?) {
         let whole = region.whole();
         let (offset, size) = ([whole.x.cast_signed(), whole.y.cast_signed()], whole.size());
-        let piece = Piece {
+        let piece = ImportedFrame {
             name,
             span: span.clone(),
             stored: region.rect,
@@ -75,7 +81,7 @@ fn read_ours(
             size,
             is_rounded: false,
         };
-        catalog.add(first + region.page, Ok(piece), report)?;
+        imported.add(first + region.page, Ok(piece), report)?;
     }
     Ok(())
 }
@@ -86,19 +92,19 @@ fn read_page(
     about: &Node,
     root: &Node,
     path: &Path,
-    catalog: &mut Catalog,
+    imported: &mut ImportedAtlas,
     report: &mut Report,
 ) -> Result<(), Stopped> {
     let image = report.require(given(about, "image").map(Node::text).transpose())?;
     let size = about.get("size").and_then(|size| read_size(size).ok());
     let is_premultiplied = says_premultiplied(about) || root.get("meta").is_some_and(says_premultiplied);
-    let sheet = catalog.add_sheet(path, image, size, is_premultiplied);
+    let sheet = imported.add_page(path, image, size, is_premultiplied);
     let app = root.get("meta").and_then(|meta| meta.get("app")?.as_text()).map(str::to_ascii_lowercase);
 
     let mut add = |name: &str, span: &Span, node: &Node, report: &mut Report| {
         if given(node, "frame").is_none() {
             let message = format!("{} has no `frame`, so it is left out", words::quoted(name));
-            let warning = Diagnostic::error("missing-key", message).with_level(Level::Warning);
+            let warning = Diagnostic::error(Code::MissingKey, message).with_level(Level::Warning);
             report.push(warning.at(span).for_frame(name).with_help("if it is a frame, export the atlas again"));
             return Ok(());
         }
@@ -106,7 +112,7 @@ fn read_page(
             Some(app) => app.contains("aseprite") || app.contains("libresprite"),
             None => node.get("duration").is_some(),
         };
-        catalog.add(sheet, read_piece(name, span, node, is_aseprite).map_err(|error| error.for_frame(name)), report)
+        imported.add(sheet, read_piece(name, span, node, is_aseprite).map_err(|error| error.for_frame(name)), report)
     };
     if let Ok(by_name) = frames.members() {
         return by_name.iter().try_for_each(|(span, frame)| add(&frame.key, span, frame, report));
@@ -126,7 +132,7 @@ fn read_page(
     Ok(())
 }
 
-fn read_piece(name: &str, span: &Span, node: &Node, is_aseprite: bool) -> Result<Piece, Diagnostic> {
+fn read_piece(name: &str, span: &Span, node: &Node, is_aseprite: bool) -> Result<ImportedFrame, Diagnostic> {
     let rounding = &mut Rounding::default();
     let frame = node.require("frame")?;
     // `w` and `h` are those of the upright patch.
@@ -149,7 +155,7 @@ fn read_piece(name: &str, span: &Span, node: &Node, is_aseprite: bool) -> Result
         None => ([0, 0], patch),
     };
     let is_rounded = rounding.was_needed;
-    Ok(Piece { name: name.to_owned(), span: span.clone(), stored, righting, offset, size, is_rounded })
+    Ok(ImportedFrame { name: name.to_owned(), span: span.clone(), stored, righting, offset, size, is_rounded })
 }
 
 /// Aseprite counts its inner padding in `frame`, but not in `spriteSourceSize`, and states it nowhere.

@@ -12,9 +12,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-pub use piece::Piece;
+pub use piece::ImportedFrame;
 
-use crate::diagnostic::{Diagnostic, Level, Report, SourceText, Stopped, words};
+use crate::diagnostic::{Code, Diagnostic, Level, Report, SourceText, Stopped, words};
 use crate::limits;
 use crate::raster::{Rect, Size};
 use crate::syntax::text;
@@ -26,8 +26,8 @@ const KNOWN_FORMATS: &str =
 const PREMULTIPLIED_KEYS: [&str; 4] = ["premultiplied", "premultipliedAlpha", "premultiplyAlpha", "pma"];
 
 #[derive(Debug, Default)]
-pub struct Catalog {
-    pub sheets: Vec<Sheet>,
+pub struct ImportedAtlas {
+    pub pages: Vec<ImportedPage>,
     /// The atlas files, and the images that they list but no piece is cut from.
     pub other_files: Vec<PathBuf>,
     /// A frame may be listed again, alike in every way: in libGDX, as the step of an animation.
@@ -38,7 +38,7 @@ pub struct Catalog {
 
 /// One image, and what is on it.
 #[derive(Debug)]
-pub struct Sheet {
+pub struct ImportedPage {
     pub image: PathBuf,
     /// The atlas file that lists it.
     atlas: PathBuf,
@@ -46,41 +46,41 @@ pub struct Sheet {
     pub is_premultiplied: bool,
     /// What the atlas takes the image's size to be.
     pub stated_size: Option<Size>,
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<ImportedFrame>,
 }
 
-impl Catalog {
+impl ImportedAtlas {
     /// A faulty frame is reported and left out, so that one run names them all.
     pub fn read(path: &Path, report: &mut Report) -> Result<Self, Stopped> {
         let source = read_text(path, report).ok_or(Stopped)?;
-        let mut catalog = Self { other_files: vec![path.to_owned()], ..Self::default() };
+        let mut imported = Self { other_files: vec![path.to_owned()], ..Self::default() };
         let before = report.error_count();
         // By content, since games keep all of these as `.txt`.
         match source.text.trim_start().chars().next() {
-            Some('{') => json::read(&source, &mut catalog, report)?,
+            Some('{') => json::read(&source, &mut imported, report)?,
             _ if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) => {
-                json::read(&source, &mut catalog, report)?;
+                json::read(&source, &mut imported, report)?;
             }
-            Some('<') => starling::read(&source, &mut catalog, report)?,
-            _ => gdx::read(&source, &mut catalog, report)?,
+            Some('<') => starling::read(&source, &mut imported, report)?,
+            _ => gdx::read(&source, &mut imported, report)?,
         }
-        if catalog.frames == 0 {
+        if imported.frames == 0 {
             report.stop_if_errors_since(before)?;
-            let error = Diagnostic::error("no-frames", format!("{} lists no frames", words::path(path)));
+            let error = Diagnostic::error(Code::NoFrames, format!("{} lists no frames", words::path(path)));
             return Err(report.stop(error.in_file(path).with_help(KNOWN_FORMATS)));
         }
-        for sheets in catalog.sheets.chunk_by_mut(|a, b| a.atlas == b.atlas) {
-            images::replace_missing(sheets, report);
+        for pages in imported.pages.chunk_by_mut(|a, b| a.atlas == b.atlas) {
+            images::replace_missing(pages, report);
         }
-        Ok(catalog)
+        Ok(imported)
     }
 
-    pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
-        self.sheets.iter().flat_map(|sheet| &sheet.pieces)
+    pub fn pieces(&self) -> impl Iterator<Item = &ImportedFrame> {
+        self.pages.iter().flat_map(|sheet| &sheet.pieces)
     }
 
     /// Starts a sheet, and gives its index.
-    fn add_sheet(
+    fn add_page(
         &mut self,
         atlas: &Path,
         image: Option<&str>,
@@ -88,11 +88,22 @@ impl Catalog {
         is_premultiplied: bool,
     ) -> usize {
         let image = images::find_image(atlas, image);
-        self.sheets.push(Sheet { image, atlas: atlas.to_owned(), is_premultiplied, stated_size, pieces: Vec::new() });
-        self.sheets.len() - 1
+        self.pages.push(ImportedPage {
+            image,
+            atlas: atlas.to_owned(),
+            is_premultiplied,
+            stated_size,
+            pieces: Vec::new(),
+        });
+        self.pages.len() - 1
     }
 
-    fn add(&mut self, sheet: usize, piece: Result<Piece, Diagnostic>, report: &mut Report) -> Result<(), Stopped> {
+    fn add(
+        &mut self,
+        sheet: usize,
+        piece: Result<ImportedFrame, Diagnostic>,
+        report: &mut Report,
+    ) -> Result<(), Stopped> {
         self.frames += 1;
         self.pixels += piece.as_ref().map_or(0, |piece| piece.size.area().max(piece.stored.size().area()));
         let limit = if self.frames > limits::FRAMES {
@@ -100,15 +111,16 @@ impl Catalog {
         } else if self.pixels > limits::PIXELS {
             format!("{} pixels", words::number(limits::PIXELS))
         } else {
-            let is_new =
-                |piece: &Piece| self.seen.insert((sheet, piece.name.clone(), piece.stored, piece.offset, piece.size));
+            let is_new = |piece: &ImportedFrame| {
+                self.seen.insert((sheet, piece.name.clone(), piece.stored, piece.offset, piece.size))
+            };
             let piece = report.take(piece).filter(is_new);
-            self.sheets[sheet].pieces.extend(piece);
+            self.pages[sheet].pieces.extend(piece);
             return Ok(());
         };
         let atlas = &self.other_files[0];
         let message = format!("the frames of {} are past the limit of {limit}", words::path(atlas));
-        Err(report.stop(Diagnostic::error("limit", message).in_file(atlas).with_help("export it in several parts")))
+        Err(report.stop(Diagnostic::error(Code::Limit, message).in_file(atlas).with_help("export it in several parts")))
     }
 }
 
@@ -120,7 +132,7 @@ fn read_text(path: &Path, report: &mut Report) -> Option<Arc<SourceText>> {
         return report.take(text::from_bytes(path, &bytes));
     }
     let message = format!("{} is not UTF-8, so it is read as Latin-1", words::path(path));
-    let warning = Diagnostic::error("encoding", message).with_level(Level::Warning).in_file(path);
+    let warning = Diagnostic::error(Code::Encoding, message).with_level(Level::Warning).in_file(path);
     report.push(warning.with_help("if the frames' names come out wrong, save it as UTF-8 text"));
     let latin: String = bytes.into_iter().map(char::from).collect();
     Some(SourceText::new(path, text::with_plain_line_ends(&latin)))
@@ -128,7 +140,7 @@ fn read_text(path: &Path, report: &mut Report) -> Option<Arc<SourceText>> {
 
 fn not_an_atlas(path: &Path) -> Diagnostic {
     let message = format!("{} does not look like an atlas", words::path(path));
-    Diagnostic::error("syntax", message).in_file(path).with_help(KNOWN_FORMATS)
+    Diagnostic::error(Code::Syntax, message).in_file(path).with_help(KNOWN_FORMATS)
 }
 
 fn is_true(text: &str) -> bool {

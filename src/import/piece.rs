@@ -6,7 +6,7 @@ use crate::diagnostic::Span;
 use crate::raster::{Image, Orientation, Rect, Size};
 
 #[derive(Debug)]
-pub struct Piece {
+pub struct ImportedFrame {
     pub name: String,
     pub span: Span,
     /// What it covers on the sheet. Empty if it was trimmed away.
@@ -21,7 +21,7 @@ pub struct Piece {
     pub is_rounded: bool,
 }
 
-impl Piece {
+impl ImportedFrame {
     /// The name without the extension of the image file that the frame was packed from.
     pub fn stem_of(name: &str) -> &str {
         const EXTENSIONS: [&str; 12] =

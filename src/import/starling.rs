@@ -5,11 +5,11 @@ use std::sync::Arc;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{Catalog, PREMULTIPLIED_KEYS, Piece, Rounding, is_true, not_an_atlas};
-use crate::diagnostic::{Diagnostic, Report, SourceText, Span, Stopped, words};
+use super::{ImportedAtlas, ImportedFrame, PREMULTIPLIED_KEYS, Rounding, is_true, not_an_atlas};
+use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::raster::{Orientation, Size};
 
-pub(super) fn read(source: &Arc<SourceText>, catalog: &mut Catalog, report: &mut Report) -> Result<(), Stopped> {
+pub(super) fn read(source: &Arc<SourceText>, imported: &mut ImportedAtlas, report: &mut Report) -> Result<(), Stopped> {
     let mut reader = Reader::from_str(&source.text);
     let (mut sheet, mut depth) = (None, 0usize);
     loop {
@@ -39,16 +39,16 @@ pub(super) fn read(source: &Arc<SourceText>, catalog: &mut Catalog, report: &mut
                 for key in PREMULTIPLIED_KEYS {
                     is_premultiplied |= report.require(element.flag(key))?;
                 }
-                sheet = Some(catalog.add_sheet(&source.path, image.as_deref(), None, is_premultiplied));
+                sheet = Some(imported.add_page(&source.path, image.as_deref(), None, is_premultiplied));
             }
-            ("SubTexture", Some(sheet)) => catalog.add(sheet, element.piece(), report)?,
+            ("SubTexture", Some(sheet)) => imported.add(sheet, element.piece(), report)?,
             _ => {}
         }
     }
 }
 
 fn malformed(cause: &dyn std::fmt::Display, span: &Span) -> Diagnostic {
-    Diagnostic::error("syntax", format!("this is not valid XML: {}", words::printable(&cause.to_string())))
+    Diagnostic::error(Code::Syntax, format!("this is not valid XML: {}", words::printable(&cause.to_string())))
         .at(span)
         .with_help("export it again, or restore it from git")
 }
@@ -66,7 +66,7 @@ impl Element<'_> {
     }
 
     fn lacks(&self, key: &str) -> Diagnostic {
-        Diagnostic::error("missing-key", format!("`{key}` is missing here")).at(&self.span)
+        Diagnostic::error(Code::MissingKey, format!("`{key}` is missing here")).at(&self.span)
     }
 
     fn flag(&self, key: &str) -> Result<bool, Diagnostic> {
@@ -78,11 +78,11 @@ impl Element<'_> {
         let Some(text) = self.get(key)?.filter(|text| !text.is_empty()) else { return Ok(None) };
         rounding.parse(&text).map(Some).ok_or_else(|| {
             let message = format!("`{key}` must be a number of pixels within an image, not {}", words::quoted(&text));
-            Diagnostic::error("invalid-value", message).at(&self.span)
+            Diagnostic::error(Code::InvalidValue, message).at(&self.span)
         })
     }
 
-    fn piece(&self) -> Result<Piece, Diagnostic> {
+    fn piece(&self) -> Result<ImportedFrame, Diagnostic> {
         let name = self.get("name")?.ok_or_else(|| self.lacks("name"))?;
         let rounding = &mut Rounding::default();
         let mut side = |key: &str| self.pixels(key, rounding)?.ok_or_else(|| self.lacks(key));
@@ -97,6 +97,14 @@ impl Element<'_> {
             [self.pixels("frameX", rounding)?.unwrap_or(0), self.pixels("frameY", rounding)?.unwrap_or(0)];
         let (offset, size) =
             if whole.area() > 0 { (corner.map(|axis| -axis), whole) } else { ([0, 0], righting.size(stored.size())) };
-        Ok(Piece { name, span: self.span.clone(), stored, righting, offset, size, is_rounded: rounding.was_needed })
+        Ok(ImportedFrame {
+            name,
+            span: self.span.clone(),
+            stored,
+            righting,
+            offset,
+            size,
+            is_rounded: rounding.was_needed,
+        })
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::raster::{Rect, Size};
 
-pub(super) struct Board {
+pub(super) struct CellMap {
     size: Size,
     /// Row by row, as far down as is used.
     taken: Vec<bool>,
@@ -14,7 +14,7 @@ pub(super) struct Board {
     cursors: FxHashMap<Size, usize>,
 }
 
-impl Board {
+impl CellMap {
     pub fn new(size: Size) -> Self {
         Self { size, taken: Vec::new(), floor: 0, cursors: FxHashMap::default() }
     }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::{Diagnostic, SourceText, Span, words};
+use crate::diagnostic::{Code, Diagnostic, SourceText, Span, words};
 use crate::limits::{FRAMES, IMAGE_SIDE};
 use crate::raster::{Rect, Size};
 use crate::syntax::{json, name};
@@ -77,14 +77,14 @@ impl Lock {
             } else if in_merge_base || line.is_empty() {
             } else if let Some(version) = line.strip_prefix(HEADER) {
                 if version != VERSION {
-                    return Err(Diagnostic::error("version", "this lock was written by a newer bakesheet")
+                    return Err(Diagnostic::error(Code::Version, "this lock was written by a newer bakesheet")
                         .at(&span)
                         .with_help("upgrade bakesheet"));
                 }
                 has_header = true;
             } else if !has_header {
                 let help = "a stable layout is recorded in the spec's name with `.lock`: rename the spec, or this file";
-                return Err(Diagnostic::error("lock", "this is not a bakesheet lock").at(&span).with_help(help));
+                return Err(Diagnostic::error(Code::Lock, "this is not a bakesheet lock").at(&span).with_help(help));
             } else if let Some(count) = line.strip_prefix("columns ") {
                 columns = columns.or(Some(
                     number(count, 1, IMAGE_SIDE).ok_or_else(|| damaged("this is not a number of columns", &span))?,
@@ -112,7 +112,7 @@ impl Lock {
 }
 
 fn damaged(message: &str, span: &Span) -> Diagnostic {
-    Diagnostic::error("lock", message)
+    Diagnostic::error(Code::Lock, message)
         .at(span)
         .with_help("restore the lock from git, or run `bakesheet pack --compact` to lay the sheet out anew")
 }

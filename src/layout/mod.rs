@@ -11,32 +11,32 @@ mod union_find;
 pub use grid::Grid;
 pub use lock::Lock;
 pub use stable::lock_from_places;
-pub use union_find::Kin;
+pub use union_find::UnionFind;
 
-use crate::diagnostic::{Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic, words};
 use crate::limits;
 use crate::raster::{Rect, Size};
 use crate::spec::{LayoutKind, Packing, Settings};
 
 /// What is to be arranged.
-pub struct Request<'a> {
-    pub items: Vec<Item<'a>>,
+pub struct LayoutRequest<'a> {
+    pub items: Vec<LayoutItem<'a>>,
     /// Items that must share a page.
-    pub anims: Vec<Set<'a>>,
+    pub anims: Vec<ItemSet<'a>>,
     /// Items that should share a page if they can.
-    pub maps: Vec<Set<'a>>,
+    pub autotiles: Vec<ItemSet<'a>>,
     pub cell: Size,
     pub settings: &'a Settings,
 }
 
 #[derive(Clone, Copy, Hash)]
-pub struct Item<'a> {
+pub struct LayoutItem<'a> {
     pub name: &'a str,
     pub size: Size,
 }
 
 #[derive(Hash)]
-pub struct Set<'a> {
+pub struct ItemSet<'a> {
     pub name: &'a str,
     pub items: Vec<usize>,
 }
@@ -58,7 +58,7 @@ pub struct Place {
 }
 
 /// `lock` is what a stable layout remembers from the run before.
-pub fn arrange(request: &Request<'_>, lock: Option<&Lock>) -> Result<Layout, Diagnostic> {
+pub fn arrange(request: &LayoutRequest<'_>, lock: Option<&Lock>) -> Result<Layout, Diagnostic> {
     if let Some(item) = request.items.iter().find(|item| !request.padded(item.size).fits_in(request.room())) {
         let message = format!("the frame {} is {}, and does not fit on a page", words::quoted(item.name), item.size);
         return Err(request.too_large(&message).for_frame(item.name));
@@ -73,7 +73,7 @@ pub fn arrange(request: &Request<'_>, lock: Option<&Lock>) -> Result<Layout, Dia
     Ok(layout)
 }
 
-impl Request<'_> {
+impl LayoutRequest<'_> {
     fn packing(&self) -> &Packing {
         &self.settings.packing
     }
@@ -119,7 +119,7 @@ impl Request<'_> {
             return Ok(());
         }
         let message = format!("the pages would be past the limit of {} pixels", words::number(limits::PIXELS));
-        let error = Diagnostic::error("limit", message).with_help("check the sizes, or split the sheet in two");
+        let error = Diagnostic::error(Code::Limit, message).with_help("check the sizes, or split the sheet in two");
         Err(self.settings.blame(error, &["padding", "extrude", "margin", "cell"]))
     }
 
@@ -130,6 +130,6 @@ impl Request<'_> {
             self.packing().max_size,
             limits::IMAGE_SIDE
         );
-        self.settings.blame(Diagnostic::error("limit", message).with_help(help), &keys)
+        self.settings.blame(Diagnostic::error(Code::Limit, message).with_help(help), &keys)
     }
 }

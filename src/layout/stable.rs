@@ -2,35 +2,35 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cell_map::Board;
-use super::grid::Spot;
+use super::cell_map::CellMap;
+use super::grid::CellPlace;
 use super::lock::Claim;
-use super::{Grid, Layout, Lock, Place, Request};
-use crate::diagnostic::{Diagnostic, words};
+use super::{Grid, Layout, LayoutRequest, Lock, Place};
+use crate::diagnostic::{Code, Diagnostic, words};
 use crate::raster::Size;
 use crate::syntax::name;
 
 const REFLOW: &str = "undo that change, or run `bakesheet pack --compact` to lay the sheet out anew";
 
-pub(super) fn arrange(request: &Request<'_>, lock: Option<&Lock>) -> Result<Layout, Diagnostic> {
+pub(super) fn arrange(request: &LayoutRequest<'_>, lock: Option<&Lock>) -> Result<Layout, Diagnostic> {
     let wanted = request.packing().columns;
     if let Some((lock, wanted)) = lock.zip(wanted).filter(|(lock, wanted)| lock.columns != *wanted) {
         let message = format!("`columns` is {wanted}, but the lock has {}: every frame would move", lock.columns);
-        return Err(request.settings.blame(Diagnostic::error("lock", message).with_help(REFLOW), &["columns"]));
+        return Err(request.settings.blame(Diagnostic::error(Code::Lock, message).with_help(REFLOW), &["columns"]));
     }
     let grid = Grid::new(request, lock.map(|lock| lock.columns).or(wanted))?;
-    let Kept { spots, mut claims } = match lock {
+    let Kept { cell_places, mut claims } = match lock {
         Some(lock) => keep(grid, request, lock)?,
-        None => Kept { spots: grid.flow(request)?, claims: Vec::new() },
+        None => Kept { cell_places: grid.flow(request)?, claims: Vec::new() },
     };
-    for (item, &(page, block)) in request.items.iter().zip(&spots) {
+    for (item, &(page, block)) in request.items.iter().zip(&cell_places) {
         claims.push(Claim { name: item.name.to_owned(), page, block });
     }
-    Ok(Layout { lock: Some(Lock::new(grid.cells.w, claims)), ..grid.finish(request, &spots) })
+    Ok(Layout { lock: Some(Lock::new(grid.cells.w, claims)), ..grid.finish(request, &cell_places) })
 }
 
 /// The lock that gives frames these places, for a sheet whose own lock is lost. `None` if they are not on this grid.
-pub fn lock_from_places(request: &Request<'_>, page_width: u32, places: &[(&str, Place)]) -> Option<Lock> {
+pub fn lock_from_places(request: &LayoutRequest<'_>, page_width: u32, places: &[(&str, Place)]) -> Option<Lock> {
     let (packing, pitch) = (request.packing(), request.padded(request.cell));
     let cell = |pixel: u32, margin: u32, pitch: u32| {
         let from_first = pixel.checked_sub(margin + packing.extrude)?;
@@ -57,25 +57,25 @@ pub fn lock_from_places(request: &Request<'_>, page_width: u32, places: &[(&str,
 }
 
 struct Kept {
-    spots: Vec<Spot>,
+    cell_places: Vec<CellPlace>,
     /// Those of the frames that are gone, which get their cells back if they return.
     claims: Vec<Claim>,
 }
 
-fn keep(grid: Grid, request: &Request<'_>, lock: &Lock) -> Result<Kept, Diagnostic> {
+fn keep(grid: Grid, request: &LayoutRequest<'_>, lock: &Lock) -> Result<Kept, Diagnostic> {
     let pages = lock.claims.iter().map(|claim| claim.page + 1).max().unwrap_or(1);
     let mut rows = vec![0; pages];
     lock.claims
         .iter()
         .for_each(|claim| rows[claim.page] = u64::from(claim.block.bottom().min(grid.cells.h)).max(rows[claim.page]));
     request.check_pixels(rows.iter().sum::<u64>() * u64::from(grid.cells.w) * grid.pitch.area())?;
-    let mut boards: Vec<Board> = (0..pages).map(|_| Board::new(grid.cells)).collect();
+    let mut cell_maps: Vec<CellMap> = (0..pages).map(|_| CellMap::new(grid.cells)).collect();
     let by_name: FxHashMap<String, usize> =
         request.items.iter().enumerate().map(|(index, item)| (name::folded(item.name), index)).collect();
     let (mut claims, mut absent) = (Vec::new(), Vec::new());
     for claim in &lock.claims {
         // A frame that is gone leaves a hole, even at the end.
-        boards[claim.page].close_through(claim.block);
+        cell_maps[claim.page].close_through(claim.block);
         let Some(&item) = by_name.get(&name::folded(&claim.name)) else {
             absent.push(claim);
             continue;
@@ -84,7 +84,7 @@ fn keep(grid: Grid, request: &Request<'_>, lock: &Lock) -> Result<Kept, Diagnost
             let message = format!("the lock has {} in a row that no longer fits on a page", words::quoted(&claim.name));
             return Err(request
                 .settings
-                .blame(Diagnostic::error("lock", message).with_help(REFLOW), &["max_size", "cell"]));
+                .blame(Diagnostic::error(Code::Lock, message).with_help(REFLOW), &["max_size", "cell"]));
         }
         claims.push((item, claim));
     }
@@ -93,38 +93,38 @@ fn keep(grid: Grid, request: &Request<'_>, lock: &Lock) -> Result<Kept, Diagnost
     // that is here. A frame that has grown pushes nobody out.
     let (fitting, grown): (Vec<_>, Vec<_>) =
         claims.into_iter().partition(|&(item, claim)| grid.block(request, item).fits_in(claim.block.size()));
-    let mut spots = vec![Spot::default(); request.items.len()];
+    let mut cell_places = vec![CellPlace::default(); request.items.len()];
     let mut is_placed = vec![false; request.items.len()];
-    let mut place = |claims: Vec<(usize, &Claim)>, boards: &mut [Board]| {
+    let mut place = |claims: Vec<(usize, &Claim)>, cell_maps: &mut [CellMap]| {
         for (item, claim) in claims {
             let block = grid.block(request, item).at(claim.block.x, claim.block.y);
-            if !is_placed[item] && boards[claim.page].claim(block) {
-                (spots[item], is_placed[item]) = ((claim.page, block), true);
+            if !is_placed[item] && cell_maps[claim.page].claim(block) {
+                (cell_places[item], is_placed[item]) = ((claim.page, block), true);
             }
         }
     };
-    place(fitting, &mut boards);
+    place(fitting, &mut cell_maps);
     let (mut reserved, mut names) = (Vec::new(), FxHashSet::default());
     for claim in absent {
         let is_off_page = claim.block.bottom() > grid.cells.h;
-        if !names.contains(&name::folded(&claim.name)) && (is_off_page || boards[claim.page].claim(claim.block)) {
+        if !names.contains(&name::folded(&claim.name)) && (is_off_page || cell_maps[claim.page].claim(claim.block)) {
             names.insert(name::folded(&claim.name));
             reserved.push(claim.clone());
         }
     }
-    place(grown, &mut boards);
+    place(grown, &mut cell_maps);
 
-    let new: Vec<usize> = (0..spots.len()).filter(|&item| !is_placed[item]).collect();
-    if let Some(blocks) = grid.place_on(&mut boards[pages - 1], request, &new) {
-        new.into_iter().zip(blocks).for_each(|(item, block)| spots[item] = (pages - 1, block));
-        return Ok(Kept { spots, claims: reserved });
+    let new: Vec<usize> = (0..cell_places.len()).filter(|&item| !is_placed[item]).collect();
+    if let Some(blocks) = grid.place_on(&mut cell_maps[pages - 1], request, &new) {
+        new.into_iter().zip(blocks).for_each(|(item, block)| cell_places[item] = (pages - 1, block));
+        return Ok(Kept { cell_places, claims: reserved });
     }
-    for bundle in request.bundles(|items| grid.on_new_page(request, items).is_some())? {
-        let new: Vec<usize> = bundle.iter().copied().filter(|&item| !is_placed[item]).collect();
-        let last = boards.len() - 1;
-        grid.settle(&bundle, &new, &mut boards, last, request, &mut spots);
+    for group in request.page_groups(|items| grid.on_new_page(request, items).is_some())? {
+        let new: Vec<usize> = group.iter().copied().filter(|&item| !is_placed[item]).collect();
+        let last = cell_maps.len() - 1;
+        grid.settle(&group, &new, &mut cell_maps, last, request, &mut cell_places);
     }
-    Ok(Kept { spots, claims: reserved })
+    Ok(Kept { cell_places, claims: reserved })
 }
 
 #[cfg(test)]
@@ -137,7 +137,7 @@ mod tests {
 
     use super::*;
     use crate::diagnostic::{Report, SourceText};
-    use crate::layout::{Item, Set};
+    use crate::layout::{ItemSet, LayoutItem};
     use crate::raster::Rect;
     use crate::spec::{Overrides, Spec};
     use crate::syntax::json;
@@ -171,13 +171,13 @@ mod tests {
             let mut lock: Option<Lock> = None;
             for pack in 0..3 {
                 let present = || NAMES.iter().zip(&frames).filter(|(_, frame)| frame.3 >> pack & 1 == 1);
-                let items = present().map(|(name, frame)| Item { name, size: Size::new(frame.0, frame.1) }).collect();
+                let items = present().map(|(name, frame)| LayoutItem { name, size: Size::new(frame.0, frame.1) }).collect();
                 let anims = (0..3).map(|anim| {
                     let steps = present().enumerate().filter(|(_, (_, frame))| frame.2 == anim);
-                    Set { name: "anim", items: steps.map(|step| step.0).collect() }
+                    ItemSet { name: "anim", items: steps.map(|step| step.0).collect() }
                 });
                 let (anims, settings) = (anims.collect(), &spec.settings);
-                let request = Request { items, anims, maps: Vec::new(), cell: Size::square(1), settings };
+                let request = LayoutRequest { items, anims, autotiles: Vec::new(), cell: Size::square(1), settings };
                 // An animation may be too large for a page.
                 let Ok(layout) = arrange(&request, lock.as_ref()) else { continue };
                 for (index, place) in layout.places.iter().enumerate() {

@@ -1,10 +1,10 @@
 //! Union-find: which items belong together, given pairs that do.
 
-pub struct Kin {
+pub struct UnionFind {
     parents: Vec<usize>,
 }
 
-impl Kin {
+impl UnionFind {
     pub fn new(count: usize) -> Self {
         Self { parents: (0..count).collect() }
     }

@@ -7,7 +7,7 @@ mod sheets;
 mod states;
 mod teams;
 
-use crate::diagnostic::{Diagnostic, Level, Lint, LintLevel, LintLevels, Report, words};
+use crate::diagnostic::{Code, Diagnostic, Level, Lint, LintLevel, LintLevels, Report, words};
 use crate::frames::{Art, Frame};
 use crate::spec::Spec;
 
@@ -80,5 +80,5 @@ impl Linter<'_> {
 }
 
 fn finding(lint: Lint, level: Level, message: String) -> Diagnostic {
-    Diagnostic::error(lint.name(), message).with_level(level)
+    Diagnostic::error(Code::Lint(lint), message).with_level(level)
 }

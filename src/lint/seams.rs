@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::{Linter, finding};
 use crate::diagnostic::{Diagnostic, Lint, words};
-use crate::frames::{Frame, TileMap};
+use crate::frames::{Autotile, Frame};
 use crate::raster::Rgba;
 use crate::spec::TileKind;
 
@@ -27,7 +27,7 @@ struct Edge {
 impl Linter<'_> {
     pub(super) fn seams(&self) -> Vec<Diagnostic> {
         let mut faults: BTreeMap<(usize, usize), Vec<usize>> = BTreeMap::new();
-        for map in &self.art.maps {
+        for map in &self.art.autotiles {
             let is_on = map.tiles.iter().any(|tile| self.level(Lint::Seam, Some(&self.art.frames[tile.1])).is_some());
             let Some(kind) = map.kind.filter(|_| is_on) else { continue };
             for edges in self.junctions(map, kind).values() {
@@ -40,7 +40,7 @@ impl Linter<'_> {
     }
 
     /// The drawn edges of a map, by the junction that they stand for.
-    fn junctions(&self, map: &TileMap, kind: TileKind) -> BTreeMap<(usize, [bool; 4], usize), Vec<Edge>> {
+    fn junctions(&self, map: &Autotile, kind: TileKind) -> BTreeMap<(usize, [bool; 4], usize), Vec<Edge>> {
         let mut junctions: BTreeMap<_, Vec<Edge>> = BTreeMap::new();
         for mask in kind.tiles() {
             let (frame, compass) = (map.tiles[usize::from(mask)].1, kind.compass(mask));
@@ -92,9 +92,11 @@ fn odd_pixels(edge: &Edge, all: &[Edge]) -> Vec<usize> {
         if unlike > 0 {
             return 2 * unlike + usize::from(!own.is_visible()) > all.len();
         }
-        let Some(usual) = others().next().map(|other| other.pixels[at]).filter(|_| all.len() > 2) else { return false };
+        let Some(default) = others().next().map(|other| other.pixels[at]).filter(|_| all.len() > 2) else {
+            return false;
+        };
         others().all(|other| {
-            other.pixels[at].squared_distance(usual) < CLASH && other.pixels[at].squared_distance(own) >= CLASH
+            other.pixels[at].squared_distance(default) < CLASH && other.pixels[at].squared_distance(own) >= CLASH
         })
     };
     let odd: Vec<usize> = (0..edge.pixels.len()).filter(is_odd).collect();

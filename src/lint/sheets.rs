@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Linter, finding};
-use crate::atlas::{Record, names};
+use crate::atlas::{AtlasRecord, names};
 use crate::diagnostic::{Diagnostic, Lint, words};
 use crate::limits;
 use crate::syntax::{name, text};
@@ -48,5 +48,5 @@ impl Linter<'_> {
 /// The folded names of the files that were written with an atlas. Another tool's JSON has none.
 fn outputs_of(atlas: &Path) -> FxHashSet<String> {
     let bytes = text::read_bytes(atlas, limits::IMAGE_BYTES).unwrap_or_default();
-    Record::salvage(&bytes).files.iter().map(|file| name::folded(file)).collect()
+    AtlasRecord::salvage(&bytes).files.iter().map(|file| name::folded(file)).collect()
 }

@@ -13,7 +13,7 @@ impl Linter<'_> {
     pub(super) fn similar_teams(&self) -> Vec<Diagnostic> {
         let Some(level) = self.level(Lint::SimilarTeams, None) else { return Vec::new() };
         let baked =
-            self.spec.palette.teams.iter().filter(|team| self.art.looks.iter().any(|look| look.name == team.name));
+            self.spec.palette.teams.iter().filter(|team| self.art.variants.iter().any(|look| look.name == team.name));
         let as_seen = |team: &Team| {
             VISIONS.map(|vision| team.ramp.iter().map(|&color| Seen::new(color, &vision.1)).collect::<Vec<_>>())
         };

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::{is_same_text, read, real_path};
-use crate::atlas::{Record, names};
+use crate::atlas::{AtlasRecord, names};
 use crate::codec::png::{self, banded};
 use crate::diagnostic::{Report, SourceText};
 use crate::fs::Disk;
 use crate::syntax::{json, name, text};
 
 #[derive(Debug)]
-pub struct Folder {
+pub struct SheetFolder {
     path: PathBuf,
     pub real: PathBuf,
     pub atlas_name: String,
@@ -36,11 +36,11 @@ enum Evidence {
     BaseImage,
 }
 
-impl Folder {
+impl SheetFolder {
     pub fn open(path: &Path, sheet: &str) -> Self {
         let atlas_name = names::atlas(sheet);
         let old_atlas = read(&path.join(&atlas_name)).unwrap_or_default();
-        let Record { is_ours, files: mut listed, indexed: was_indexed } = Record::salvage(&old_atlas);
+        let AtlasRecord { is_ours, files: mut listed, indexed: was_indexed } = AtlasRecord::salvage(&old_atlas);
         let prefix = format!("{sheet}.");
         listed.retain(|file| file.starts_with(&prefix) && !file.contains(['/', '\\', ':']) && *file != atlas_name);
         listed.sort();
@@ -105,7 +105,7 @@ impl Folder {
         self.miscased.iter()
     }
 
-    /// Like [`Folder::read`], but an image counts as missing if `indexed` has changed since it was written.
+    /// Like [`SheetFolder::read`], but an image counts as missing if `indexed` has changed since it was written.
     /// The atlas is asked first, because an optimiser may have changed the image's own colour type.
     pub fn read_image(&self, file: &str, indexed: bool) -> Option<Vec<u8>> {
         self.read(file).filter(|old| self.was_indexed.unwrap_or_else(|| png::is_indexed(old)) == indexed)

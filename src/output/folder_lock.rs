@@ -17,7 +17,7 @@ const EVERY_FOLDER: &str = "/";
 
 /// Holds some folders until it is dropped. The system lets go of them if the process is killed.
 #[derive(Debug, Default)]
-pub struct Turn {
+pub struct FolderLock {
     locks: Vec<File>,
     /// Whether no other run can be writing to the folders.
     is_alone: bool,
@@ -25,20 +25,20 @@ pub struct Turn {
     created: Vec<PathBuf>,
 }
 
-impl Turn {
+impl FolderLock {
     /// Creates the folders, waits until no other run uses them, and clears what a killed run left there.
     pub fn to_write<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Result<Self, Diagnostic> {
         let folders = in_locking_order(folders);
         let holds_all = folders.len() > MOST_LOCKS || folders.contains_key(&real_path(Path::new(EVERY_FOLDER)));
-        let mut turn = Self::starting(holds_all);
+        let mut lock = Self::starting(holds_all);
         for folder in folders.into_values() {
             if holds_all {
-                turn.extend_to(folder)?;
+                lock.extend_to(folder)?;
             } else {
-                turn.take(folder).map_err(|error| Diagnostic::io("write to the folder", folder, &error))?;
+                lock.take(folder).map_err(|error| Diagnostic::io("write to the folder", folder, &error))?;
             }
         }
-        Ok(turn)
+        Ok(lock)
     }
 
     /// Creates and clears a folder under one that is held. A lock for each could take more files than may be open.
@@ -54,12 +54,12 @@ impl Turn {
     pub fn to_read<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Self {
         let folders = in_locking_order(folders);
         let holds_all = folders.len() > MOST_LOCKS;
-        let mut turn = Self::starting(holds_all);
+        let mut lock = Self::starting(holds_all);
         if !holds_all {
             let locks = folders.into_values().filter_map(|folder| open_lock(folder).ok());
-            turn.locks.extend(locks.filter(|lock| lock.lock_shared().is_ok()));
+            lock.locks.extend(locks.filter(|lock| lock.lock_shared().is_ok()));
         }
-        turn
+        lock
     }
 
     fn starting(holds_all: bool) -> Self {
@@ -109,7 +109,7 @@ impl Turn {
     }
 }
 
-impl Drop for Turn {
+impl Drop for FolderLock {
     fn drop(&mut self) {
         for folder in self.created.iter().rev() {
             // Fails, as it should, for a folder that now holds outputs.

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::migration::old_sheet_files;
-use super::{Folder, read, real_path};
+use super::{SheetFolder, read, real_path};
 use crate::atlas::Atlas;
 use crate::codec::file::rank_of;
-use crate::diagnostic::{Diagnostic, Level, Report, words};
+use crate::diagnostic::{Code, Diagnostic, Level, Report, words};
 use crate::spec::{FILE_NAME, PALETTE_FILE, Spec};
 use crate::syntax::{Globs, name};
 
@@ -35,7 +35,7 @@ pub struct Guard {
 
 /// What `pack` would write in a sheet's folder.
 pub struct SheetFiles<'a> {
-    pub folder: &'a Folder,
+    pub folder: &'a SheetFolder,
     pub atlas: &'a Atlas,
     /// The text of the atlas or an export, by its file name.
     pub text_of: &'a dyn Fn(&str) -> Option<String>,
@@ -70,7 +70,7 @@ impl Guard {
 
     /// For an image that the scan for art found in `folder`. It is no input if it has an output's name and no frame
     /// uses it, but it may still be someone's drawing.
-    pub fn protect_art(&mut self, folder: &Folder, file: &str, is_input: bool) {
+    pub fn protect_art(&mut self, folder: &SheetFolder, file: &str, is_input: bool) {
         let files = if is_input { &mut self.inputs } else { &mut self.art_files };
         files.insert(key_in(folder, file));
     }
@@ -80,7 +80,7 @@ impl Guard {
         self.outputs.entry(key_of(path)).or_insert_with(|| words::slashed(path));
     }
 
-    pub fn is_input(&self, folder: &Folder, file: &str) -> bool {
+    pub fn is_input(&self, folder: &SheetFolder, file: &str) -> bool {
         self.inputs.contains(&key_in(folder, file))
     }
 
@@ -111,7 +111,7 @@ impl Guard {
     }
 
     /// Notes a sheet's files. Reports each that would land on an input, or on another output.
-    pub fn claim_outputs(&mut self, folder: &Folder, atlas: &Atlas, report: &mut Report) {
+    pub fn claim_outputs(&mut self, folder: &SheetFolder, atlas: &Atlas, report: &mut Report) {
         for file in atlas.files.iter().chain([&folder.atlas_name]) {
             let (key, path) = (key_in(folder, file), folder.path_of(file));
             // A later run would read a spec or a palette here, even if this run does not.
@@ -288,10 +288,10 @@ fn key_of(path: &Path) -> FileKey {
     (folder, name::folded(&path.file_name().unwrap_or_default().to_string_lossy()))
 }
 
-fn key_in(folder: &Folder, file: &str) -> FileKey {
+fn key_in(folder: &SheetFolder, file: &str) -> FileKey {
     (folder.real.clone(), name::folded(file))
 }
 
 fn refusal(message: String, file: &Path, help: &str) -> Diagnostic {
-    Diagnostic::error("overwrite", message).in_file(file).with_help(help)
+    Diagnostic::error(Code::Overwrite, message).in_file(file).with_help(help)
 }

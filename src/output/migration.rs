@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::atlas::Atlas;
 use crate::diagnostic::{Report, SourceText};
-use crate::import::{Catalog, Piece};
+use crate::import::{ImportedAtlas, ImportedFrame};
 use crate::syntax::{json, name, text};
 
 /// Formats that a game's loader would not take one for another.
@@ -28,17 +28,17 @@ pub(super) fn old_sheet_files(path: &Path, new_text: &str, new: &Atlas) -> Vec<P
         return Vec::new();
     }
     let mut faults = Report::default();
-    let Ok(old) = Catalog::read(path, &mut faults) else { return Vec::new() };
+    let Ok(old) = ImportedAtlas::read(path, &mut faults) else { return Vec::new() };
     let placeholders: FxHashSet<&str> = new.placeholders.iter().map(String::as_str).collect();
     let is_drawn = |frame: &str| new.frames.contains_key(frame) && !placeholders.contains(frame);
-    let is_kept = |piece: &Piece| {
+    let is_kept = |piece: &ImportedFrame| {
         let frame = name::nfc(piece.name.replace('\\', "/"));
-        is_drawn(&frame) || is_drawn(Piece::stem_of(&frame))
+        is_drawn(&frame) || is_drawn(ImportedFrame::stem_of(&frame))
     };
     if faults.error_count() > 0 || !old.pieces().all(is_kept) {
         return Vec::new();
     }
-    old.sheets.into_iter().map(|sheet| sheet.image).chain([path.to_owned()]).collect()
+    old.pages.into_iter().map(|sheet| sheet.image).chain([path.to_owned()]).collect()
 }
 
 pub(super) fn is_flat_atlas(path: &Path) -> bool {

@@ -8,10 +8,10 @@ mod transaction;
 
 use std::path::{Component, Path, PathBuf};
 
-pub use folder::Folder;
-pub use folder_lock::Turn;
+pub use folder::SheetFolder;
+pub use folder_lock::FolderLock;
 pub use guard::{Guard, SavedFile, SheetFiles};
-pub use transaction::Batch;
+pub use transaction::Transaction;
 
 use crate::limits;
 use crate::syntax::{name, text};

@@ -15,7 +15,7 @@ const STAGED_PREFIX: &str = ".bakesheet-staged-";
 
 /// Changes in the order that they will be made. Dropping a batch undoes its staging.
 #[derive(Debug, Default)]
-pub struct Batch {
+pub struct Transaction {
     changes: Vec<Change>,
 }
 
@@ -47,7 +47,7 @@ impl Drop for Scratch {
     }
 }
 
-impl Batch {
+impl Transaction {
     /// Fills a file beside `target`, to be renamed over it later.
     pub fn stage(target: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Change, Diagnostic> {
         let write = || {
@@ -105,12 +105,12 @@ fn undo((target, backup): (&Path, Option<Scratch>)) -> Option<String> {
         let _ = fs::remove_file(target);
         return None;
     };
-    patiently(|| fs::rename(&backup.0, target)).err()?;
+    retry(|| fs::rename(&backup.0, target)).err()?;
     Some(format!("{} back to {}", words::path(&ManuallyDrop::new(backup).0), words::path(target)))
 }
 
 /// On Windows, a virus scanner or a viewer that has a file open for a moment keeps it from being replaced.
-fn patiently(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
+fn retry(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
     const SHARING_VIOLATION: i32 = 32;
     let is_busy = |error: &io::Error| {
         cfg!(windows)
@@ -133,8 +133,8 @@ impl Change {
             fs::hard_link(&self.target, backup).or_else(|_| fs::copy(&self.target, backup).map(drop))?;
         }
         match &self.staged {
-            Some(staged) => patiently(|| fs::rename(&staged.0, &self.target))?,
-            None => patiently(|| fs::remove_file(&self.target))?,
+            Some(staged) => retry(|| fs::rename(&staged.0, &self.target))?,
+            None => retry(|| fs::remove_file(&self.target))?,
         }
         Ok(backup)
     }
@@ -159,14 +159,14 @@ mod tests {
         let path = |name: &str| folder.path().join(name);
         fs::write(path("replaced"), "old").unwrap();
         fs::write(path("removed"), "old").unwrap();
-        let mut batch = Batch::default();
-        batch.write(&path("replaced"), b"new").unwrap();
-        batch.write(&path("added"), b"new").unwrap();
-        batch.remove(&path("removed"));
-        batch.write(&path("blocked"), b"new").unwrap();
+        let mut transaction = Transaction::default();
+        transaction.write(&path("replaced"), b"new").unwrap();
+        transaction.write(&path("added"), b"new").unwrap();
+        transaction.remove(&path("removed"));
+        transaction.write(&path("blocked"), b"new").unwrap();
         fs::create_dir(path("blocked")).unwrap();
 
-        assert!(batch.commit().unwrap_err().message().contains("blocked"));
+        assert!(transaction.commit().unwrap_err().message().contains("blocked"));
         let mut left: Vec<_> = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name()).collect();
         left.sort();
         assert_eq!(left, ["blocked", "removed", "replaced"]);

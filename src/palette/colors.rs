@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::files::Shelf;
-use crate::diagnostic::{Diagnostic, Report, Span, Stopped, suggest, words};
+use super::files::PaletteLoader;
+use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::raster::Rgba;
 use crate::syntax::name::nfc;
 use crate::syntax::{Bindings, Fields, Node, Reader};
@@ -38,7 +38,7 @@ impl Default for Colors {
 
 impl Colors {
     /// Stops if the ramp is unknown, because every team would then seem wrong.
-    pub(super) fn read(fields: &Fields<'_>, shelf: &mut Shelf, report: &mut Report) -> Result<Self, Stopped> {
+    pub(super) fn read(fields: &Fields<'_>, loader: &mut PaletteLoader, report: &mut Report) -> Result<Self, Stopped> {
         let mut colors = Self::default();
         for (_, node) in fields.read("shared", report, Node::members).unwrap_or_default() {
             let color = report.take(node.text().and_then(|text| read_hex(text, &node.span)));
@@ -47,7 +47,7 @@ impl Colors {
         let listed = report.require(fields.get("slots").map(read_slots).transpose())?;
         let neutral = match fields.get("neutral") {
             Some(node) if node.is_object() => Some(read_neutral(node, report)),
-            Some(node) => Some(report.require(read_neutral_in_order(node, listed.as_deref(), shelf))?),
+            Some(node) => Some(report.require(read_neutral_in_order(node, listed.as_deref(), loader))?),
             None => None,
         };
         let names = match (listed, &neutral) {
@@ -76,13 +76,13 @@ impl Colors {
                 words::quoted(slot)
             );
             let help = "a team could not tell them apart: give each its own colour";
-            report.push(Diagnostic::error("duplicate", message).at(&span.unwrap_or_default()).with_help(help));
+            report.push(Diagnostic::error(Code::Duplicate, message).at(&span.unwrap_or_default()).with_help(help));
         }
     }
 
     pub(super) fn slot_index(&self, slot: &str, span: &Span) -> Result<usize, Diagnostic> {
         self.slots.get_index_of(&nfc(slot.to_owned())).ok_or_else(|| {
-            Diagnostic::error("unknown-name", format!("there is no slot called {}", words::quoted(slot)))
+            Diagnostic::error(Code::UnknownName, format!("there is no slot called {}", words::quoted(slot)))
                 .at(span)
                 .with_help(suggest::one_of(slot, self.slots.keys().map(String::as_str)))
         })
@@ -116,14 +116,14 @@ impl Colors {
 }
 
 pub(super) fn no_neutral(slot: &str, span: &Span) -> Diagnostic {
-    Diagnostic::error("invalid-value", format!("the slot {} has no neutral colour to replace", words::quoted(slot)))
+    Diagnostic::error(Code::InvalidValue, format!("the slot {} has no neutral colour to replace", words::quoted(slot)))
         .at(span)
         .with_help("add the colour that the art is drawn in to `neutral`")
 }
 
 fn read_hex(text: &str, span: &Span) -> Result<(Rgba, bool), Diagnostic> {
     Rgba::parse(text.trim()).ok_or_else(|| {
-        Diagnostic::error("invalid-value", format!("{} is not a colour", words::quoted(text)))
+        Diagnostic::error(Code::InvalidValue, format!("{} is not a colour", words::quoted(text)))
             .at(span)
             .with_help("write 3, 6 or 8 hex digits, as in `#a83228`")
     })
@@ -134,7 +134,7 @@ fn read_slots(node: &Node) -> Result<Vec<String>, Diagnostic> {
     for item in node.list()? {
         if !names.insert(nfc(item.text()?.to_owned())) {
             let message = format!("the slot {} is listed twice", words::quoted(item.text()?));
-            return Err(Diagnostic::error("duplicate", message).at(&item.span).with_help("remove one"));
+            return Err(Diagnostic::error(Code::Duplicate, message).at(&item.span).with_help("remove one"));
         }
     }
     Ok(names.into_iter().collect())
@@ -148,17 +148,17 @@ fn read_neutral(node: &Node, report: &mut Report) -> Vec<(String, Rgba, Span)> {
 }
 
 fn usual_neutral(slot: &str) -> Option<Rgba> {
-    USUAL_SLOTS.iter().find(|usual| usual.0 == slot).map(|usual| usual.1)
+    USUAL_SLOTS.iter().find(|default| default.0 == slot).map(|default| default.1)
 }
 
 /// A list or a palette file. Without `slots`, each slot is called by its position, from 0.
 fn read_neutral_in_order(
     node: &Node,
     slots: Option<&[String]>,
-    shelf: &mut Shelf,
+    loader: &mut PaletteLoader,
 ) -> Result<Vec<(String, Rgba, Span)>, Diagnostic> {
     let colors: Vec<(Rgba, Span)> = match node.as_text() {
-        Some(file) => shelf
+        Some(file) => loader
             .read(file, &node.span)?
             .into_iter()
             .collect::<indexmap::IndexSet<_>>()
@@ -171,13 +171,13 @@ fn read_neutral_in_order(
             .map(|item| Ok((read_hex(item.text()?, &item.span)?.0, item.span.clone())))
             .collect::<Result<_, Diagnostic>>()?,
     };
-    let usual =
+    let default =
         |slots: &[String]| slots.iter().filter(|slot| usual_neutral(slot).is_some()).cloned().collect::<Vec<_>>();
     let names = match slots {
         None => (0..colors.len()).map(|position| position.to_string()).collect(),
         Some(slots) if slots.len() == colors.len() => slots.to_vec(),
         // A game's own palette may have further slots that no art uses.
-        Some(slots) if usual(slots).len() == colors.len() => usual(slots),
+        Some(slots) if default(slots).len() == colors.len() => default(slots),
         Some(slots) => return Err(wrong_length(node, colors.len(), "`slots` has", slots.len())),
     };
     Ok(names.into_iter().zip(colors).map(|(name, (color, span))| (name, color, span)).collect())
@@ -185,7 +185,10 @@ fn read_neutral_in_order(
 
 pub(super) fn wrong_length(node: &Node, found: usize, other: &str, wanted: usize) -> Diagnostic {
     let subject = words::quoted(node.as_text().unwrap_or(&node.key));
-    Diagnostic::error("invalid-value", format!("{subject} has {}, but {other} {wanted}", words::count(found, "colour")))
-        .at(&node.span)
-        .with_help("give one colour for each slot, in the slots' order; in an image, a repeated colour counts once")
+    Diagnostic::error(
+        Code::InvalidValue,
+        format!("{subject} has {}, but {other} {wanted}", words::count(found, "colour")),
+    )
+    .at(&node.span)
+    .with_help("give one colour for each slot, in the slots' order; in an image, a repeated colour counts once")
 }

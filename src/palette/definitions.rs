@@ -6,8 +6,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::swap::{Step, Written};
-use super::{ColorMap, Colors, Filter, Swap, Variant, read_members};
-use crate::diagnostic::{Diagnostic, Report, Span, Stopped, suggest, words};
+use super::{ColorMap, Colors, Filter, Swap, VariantSpec, read_members};
+use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
 use crate::syntax::{Bindings, Fields, Node, Reader, Value};
 
@@ -34,7 +34,7 @@ pub(super) struct Resolver<'a> {
 pub(super) fn read(
     fields: &Fields<'_>,
     colors: &Colors,
-    baked: &mut Vec<Variant>,
+    baked: &mut Vec<VariantSpec>,
     mut reader: Reader<'_>,
     report: &mut Report,
 ) -> Result<Named, Stopped> {
@@ -44,7 +44,7 @@ pub(super) fn read(
     let teams: Named = baked.iter().map(|team| (team.name.clone(), Some(team.swap.clone()))).collect();
     for (name, span, _) in swaps.iter().filter(|swap| teams.contains_key(&swap.0)) {
         let message = format!("there is already a team called {}", words::quoted(name));
-        report.push(Diagnostic::error("duplicate", message).at(span).with_help("rename the swap"));
+        report.push(Diagnostic::error(Code::Duplicate, message).at(span).with_help("rename the swap"));
     }
 
     let mut resolver = Resolver::over(&teams, colors, Reader { vars: reader.vars, budget: reader.budget }, report);
@@ -61,7 +61,7 @@ pub(super) fn read(
         } else {
             resolver.named(&name, &span)
         };
-        baked.push(Variant { name, span, swap: swap.unwrap_or_default() });
+        baked.push(VariantSpec { name, span, swap: swap.unwrap_or_default() });
     }
     Ok(resolver.known.into_owned())
 }
@@ -87,7 +87,8 @@ impl<'a> Resolver<'a> {
                 for item in items {
                     steps = steps.zip(self.filled_swap(item, bound)).map(|(steps, more)| [steps, more.0].concat());
                     if steps.as_ref().is_some_and(|steps| steps.len() > MOST_STEPS) {
-                        let error = Diagnostic::error("limit", format!("this swap has more than {MOST_STEPS} steps"));
+                        let error =
+                            Diagnostic::error(Code::Limit, format!("this swap has more than {MOST_STEPS} steps"));
                         return self.report.take(Err(error.at(&node.span).with_help("merge some into one `map`")));
                     }
                 }
@@ -114,19 +115,22 @@ impl<'a> Resolver<'a> {
         if let Some(start) = self.stack.iter().position(|outer| outer == name) {
             let circle: Vec<String> =
                 self.stack[start..].iter().map(String::as_str).chain([name]).map(words::quoted).collect();
-            let error =
-                Diagnostic::error("cycle", format!("these swaps use each other in a circle: {}", circle.join(" → ")));
+            let error = Diagnostic::error(
+                Code::Cycle,
+                format!("these swaps use each other in a circle: {}", circle.join(" → ")),
+            );
             return Err(error.with_help("give one of them a `map` of its own"));
         }
         if self.stack.len() == limits::NESTING {
-            let error = Diagnostic::error("limit", format!("swaps name each other more than {} deep", limits::NESTING));
+            let error =
+                Diagnostic::error(Code::Limit, format!("swaps name each other more than {} deep", limits::NESTING));
             return Err(error.with_help("list the steps in one swap"));
         }
         self.pending.get(name).cloned().ok_or_else(|| {
             let others = self.known.keys().chain(self.pending.keys()).filter(|other| !self.stack.contains(other));
             let names: indexmap::IndexSet<&str> = others.map(String::as_str).collect();
             Diagnostic::error(
-                "unknown-name",
+                Code::UnknownName,
                 format!("there is no swap, team or variant called {}", words::quoted(name)),
             )
             .with_help(suggest::or_add(name, names.iter().copied(), "define it in the palette's `swaps`"))
@@ -170,7 +174,7 @@ impl<'a> Resolver<'a> {
                 .map(|node| self.report.take(self.colors.read_one(node, bound, &mut self.reader)));
             let Some(((from, has_alpha), to)) = from.zip(to) else { continue };
             if pairs.insert((from.with_alpha(from.alpha()), has_alpha), to).is_some_and(|earlier| earlier != to) {
-                let error = Diagnostic::error("duplicate", format!("this map has two values for {from}"));
+                let error = Diagnostic::error(Code::Duplicate, format!("this map has two values for {from}"));
                 self.report.push(error.at(&member.0).with_help("keep one"));
             }
         }

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use super::hex_list;
 use crate::codec::{file, png};
-use crate::diagnostic::{Diagnostic, SourceText, Span, words};
+use crate::diagnostic::{Code, Diagnostic, SourceText, Span, words};
 use crate::limits;
 use crate::raster::Rgba;
 use crate::syntax::{name, text};
@@ -23,14 +23,14 @@ pub fn is_palette_file(name: &str) -> bool {
 }
 
 /// Opens the files that a palette names, and remembers them.
-pub(super) struct Shelf {
+pub(super) struct PaletteLoader {
     folder: PathBuf,
     /// The palette itself first.
     pub opened: Vec<PathBuf>,
     pub warnings: Vec<Diagnostic>,
 }
 
-impl Shelf {
+impl PaletteLoader {
     pub fn beside(palette: &Path) -> Self {
         Self {
             folder: palette.parent().unwrap_or(palette).to_owned(),
@@ -51,7 +51,7 @@ impl Shelf {
 pub fn parse(path: &Path, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<Vec<Rgba>, Diagnostic> {
     let unreadable = |cause: &dyn std::fmt::Display| {
         let help = if text::is_lfs_pointer(bytes) { text::LFS_HELP } else { FORMATS };
-        Diagnostic::error("bad-palette", format!("cannot read {}: {cause}", words::path(path)))
+        Diagnostic::error(Code::BadPalette, format!("cannot read {}: {cause}", words::path(path)))
             .in_file(path)
             .with_help(help)
     };
@@ -105,7 +105,7 @@ fn from_text(source: &Arc<SourceText>, alpha_first: bool) -> Result<Vec<Rgba>, D
     // After a header every `#` starts a comment; in a list of hex colours it may start a colour.
     let mut lines = all.iter().filter(|(line, _)| !line.starts_with('#')).cloned().peekable();
     let fault = |range, wanted: &str| {
-        Diagnostic::error("bad-palette", format!("this line is not {wanted}"))
+        Diagnostic::error(Code::BadPalette, format!("this line is not {wanted}"))
             .at(&Span::new(source, range))
             .with_help(format!("mend it, or {FORMATS}"))
     };

@@ -18,12 +18,12 @@ pub use definitions::{KEYS as SWAP_KEYS, MATCHES};
 pub use swap::{ColorMap, Filter, Swap};
 
 use crate::cache::key_of;
-use crate::diagnostic::{Diagnostic, Report, SourceText, Span, Stopped, words};
+use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::limits;
 use crate::raster::Rgba;
 use crate::syntax::{Bindings, Budget, Fields, Node, Reader, Vars, json, name, text};
 use definitions::Resolver;
-use files::Shelf;
+use files::PaletteLoader;
 
 pub const KEYS: &[&str] = &["$schema", "slots", "neutral", "shared", "anchor", "vars", "teams", "swaps", "variants"];
 
@@ -32,7 +32,7 @@ pub struct Palette {
     pub colors: Colors,
     pub teams: Vec<Team>,
     /// Everything that can be baked to a sheet: the teams first.
-    pub variants: Vec<Variant>,
+    pub variants: Vec<VariantSpec>,
     /// The files that it was read from.
     pub files: Vec<PathBuf>,
     /// A hash of its text and of the colours in the files that it names.
@@ -50,7 +50,7 @@ pub struct Team {
 }
 
 #[derive(Clone, Debug)]
-pub struct Variant {
+pub struct VariantSpec {
     pub name: String,
     pub span: Span,
     pub swap: Swap,
@@ -65,12 +65,12 @@ impl Palette {
 
     pub fn from_json(root: &Node, path: &Path, report: &mut Report) -> Result<Self, Stopped> {
         let fields = Fields::new(root, KEYS, report).ok_or(Stopped)?;
-        let (mut shelf, mut budget) = (Shelf::beside(path), Budget::default());
-        let colors = Colors::read(&fields, &mut shelf, report)?;
+        let (mut loader, mut budget) = (PaletteLoader::beside(path), Budget::default());
+        let colors = Colors::read(&fields, &mut loader, report)?;
         let mut vars = Vars::read(fields.get("vars"), &mut budget, report);
         let teams =
-            teams::read(&fields, &colors, &mut Reader { vars: &vars, budget: &mut budget }, &mut shelf, report)?;
-        report.extend(shelf.warnings);
+            teams::read(&fields, &colors, &mut Reader { vars: &vars, budget: &mut budget }, &mut loader, report)?;
+        report.extend(loader.warnings);
         if let Some(own) = fields.get("vars").and_then(|vars| vars.get("team")) {
             report.push(
                 name::invalid("team", "a var", "it already stands for each team").at(&own.span).with_help("rename it"),
@@ -79,17 +79,17 @@ impl Palette {
         vars.provide("team", teams.iter().map(|team| team.name.clone()));
 
         let ramp = colors.ramp();
-        let as_variant = |team: &Team| Variant {
+        let as_variant = |team: &Team| VariantSpec {
             name: team.name.clone(),
             span: team.span.clone(),
             swap: Swap::for_team(&ramp, &team.ramp),
         };
-        let mut variants: Vec<Variant> = teams.iter().map(as_variant).collect();
+        let mut variants: Vec<VariantSpec> = teams.iter().map(as_variant).collect();
         let named =
             definitions::read(&fields, &colors, &mut variants, Reader { vars: &vars, budget: &mut budget }, report)?;
         check_variant_names(&variants, report);
         let version = key_of(&(root.span.whole_text(), ramp, teams.iter().map(|team| &team.ramp).collect::<Vec<_>>()));
-        Ok(Self { version, colors, teams, variants, files: shelf.opened, named })
+        Ok(Self { version, colors, teams, variants, files: loader.opened, named })
     }
 
     /// A swap that a spec gives, which may name this palette's swaps, teams and variants.
@@ -108,7 +108,7 @@ impl Palette {
 fn read_text(path: &Path) -> Result<Arc<SourceText>, Diagnostic> {
     if files::is_palette_file(&path.to_string_lossy()) && path.exists() {
         return Err(Diagnostic::error(
-            "invalid-value",
+            Code::InvalidValue,
             format!("{} is a list of colours, not a palette.json", words::path(path)),
         )
         .in_file(path)
@@ -118,10 +118,10 @@ fn read_text(path: &Path) -> Result<Arc<SourceText>, Diagnostic> {
 }
 
 /// A variant's name becomes part of file names, on systems that ignore case too.
-fn check_variant_names(variants: &[Variant], report: &mut Report) {
+fn check_variant_names(variants: &[VariantSpec], report: &mut Report) {
     const WHAT: &str = "a team or variant";
     let mut seen = FxHashMap::default();
-    for Variant { name, span, .. } in variants {
+    for VariantSpec { name, span, .. } in variants {
         let folded = name::folded(name);
         let is_page =
             folded.strip_prefix("page").is_some_and(|n| !n.is_empty() && n.bytes().all(|b| b.is_ascii_digit()));
@@ -133,7 +133,7 @@ fn check_variant_names(variants: &[Variant], report: &mut Report) {
             let message =
                 format!("{} and {} would be written to the same file", words::quoted(first), words::quoted(name));
             let help = "rename one: names must differ in more than case, which Windows and macOS ignore";
-            report.push(Diagnostic::error("duplicate", message).at(span).with_help(help));
+            report.push(Diagnostic::error(Code::Duplicate, message).at(span).with_help(help));
         }
     }
 }
@@ -157,8 +157,9 @@ fn read_members<'n>(
                 "this takes the palette past the limit of {} teams and variants, or swaps",
                 words::number(limits::VARIANTS)
             );
-            Err(report
-                .stop(Diagnostic::error("limit", message).at(span).with_help("split the palette, or shorten its vars")))
+            Err(report.stop(
+                Diagnostic::error(Code::Limit, message).at(span).with_help("split the palette, or shorten its vars"),
+            ))
         }
         None => Ok(members),
     }

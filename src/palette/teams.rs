@@ -1,7 +1,7 @@
 //! Teams: each one a ramp that takes the neutral one's place.
 
 use super::colors::{no_neutral, wrong_length};
-use super::files::{Shelf, is_palette_file};
+use super::files::{PaletteLoader, is_palette_file};
 use super::{Colors, Team, read_members};
 use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::limits;
@@ -12,7 +12,7 @@ pub(super) fn read(
     fields: &Fields<'_>,
     colors: &Colors,
     reader: &mut Reader<'_>,
-    shelf: &mut Shelf,
+    loader: &mut PaletteLoader,
     report: &mut Report,
 ) -> Result<Vec<Team>, Stopped> {
     let neutral = colors.ramp();
@@ -25,7 +25,7 @@ pub(super) fn read(
     let teams = members.into_iter().map(|(name, span, (node, bound))| {
         let node = reader.vars.fill(node, &bound);
         let mut ramps = Ramps { colors, neutral: &neutral, anchor, bound: &bound, reader };
-        let ramp = ramps.read(&node, shelf, report);
+        let ramp = ramps.read(&node, loader, report);
         Team { name, span, ramp: report.take(ramp).unwrap_or_else(|| neutral.clone()) }
     });
     Ok(teams.collect())
@@ -41,11 +41,11 @@ struct Ramps<'a, 'r> {
 }
 
 impl Ramps<'_, '_> {
-    fn read(&mut self, node: &Node, shelf: &mut Shelf, report: &mut Report) -> Result<Vec<Rgba>, Diagnostic> {
+    fn read(&mut self, node: &Node, loader: &mut PaletteLoader, report: &mut Report) -> Result<Vec<Rgba>, Diagnostic> {
         let listed = match &node.value {
             Value::List(items) => items.iter().map(|item| self.color(item)).collect::<Result<_, _>>()?,
             Value::Text(_) => match self.reader.path(node, self.bound)? {
-                file if is_palette_file(&file) => shelf.read(&file, &node.span)?,
+                file if is_palette_file(&file) => loader.read(&file, &node.span)?,
                 _ => return self.color(node).map(|mid| self.gradient([Rgba::hex(0), mid, Rgba::hex(0xffffff)])),
             },
             Value::Object(members) => match node.get("gradient").filter(|stops| stops.as_text().is_none()) {

@@ -2,7 +2,7 @@
 
 use super::canvas::Canvas;
 use super::paint::Paint;
-use super::plan::Plan;
+use super::plan::GlyphPlan;
 use super::words::Hint;
 use crate::raster::Rgba;
 
@@ -16,13 +16,13 @@ struct Turned<'a> {
     ahead: (i32, i32),
 }
 
-pub fn draw(canvas: &mut Canvas, plan: &Plan<'_>, paint: &Paint) {
+pub fn draw(canvas: &mut Canvas, plan: &GlyphPlan<'_>, paint: &Paint) {
     let (east, south) = plan.facing();
     let length = if east != 0 && south != 0 { 181 } else { 256 };
     let detailed = canvas.grid > 8;
     let mut bug = Turned { canvas, ahead: (east * length, south * length) };
-    let look = plan.look.index;
-    let heavy = look % 2 == 1;
+    let style = plan.style.index;
+    let heavy = style % 2 == 1;
     let stride = if plan.name.has(Hint::Still) { 0 } else { plan.swing(0) };
     let sway = if plan.cycle.is_some() { plan.swing(2) } else { 0 };
 
@@ -51,7 +51,7 @@ pub fn draw(canvas: &mut Canvas, plan: &Plan<'_>, paint: &Paint) {
             bug.line((3 * side, 11), ((5 + twitch) * side, 15), paint.light);
         }
     }
-    let abdomen = if detailed { (if look % 4 < 2 { 6 } else { 7 }, 6) } else { (8, 6) };
+    let abdomen = if detailed { (if style % 4 < 2 { 6 } else { 7 }, 6) } else { (8, 6) };
     let head = if heavy { (7, 4) } else { (5, 4) };
     if detailed {
         // A dark rim parts the segments from the legs.
@@ -60,7 +60,7 @@ pub fn draw(canvas: &mut Canvas, plan: &Plan<'_>, paint: &Paint) {
     }
     bug.oval(0, (3, 5), |_, _| paint.light);
     bug.oval(-10, abdomen, |x, y| {
-        let marked = match look / 2 {
+        let marked = match style / 2 {
             0 => y < -2,
             1 => (-2..0).contains(&y) || (2..4).contains(&y),
             2 => x.abs() <= 2 && y < 4,

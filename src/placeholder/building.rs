@@ -2,12 +2,12 @@
 
 use super::canvas::Canvas;
 use super::paint::Paint;
-use super::plan::Plan;
+use super::plan::GlyphPlan;
 use super::words::Form;
 use crate::raster::{Rgba, font};
 
-pub fn draw(canvas: &mut Canvas, plan: &Plan<'_>, paint: &Paint) {
-    let form = plan.form.unwrap_or([Form::House, Form::Dome, Form::Tower][plan.look.index % 3]);
+pub fn draw(canvas: &mut Canvas, plan: &GlyphPlan<'_>, paint: &Paint) {
+    let form = plan.form.unwrap_or([Form::House, Form::Dome, Form::Tower][plan.style.index % 3]);
     let edge = canvas.pick(0, 1, 1);
     let (middle, top, floor) = (canvas.grid / 2, edge, canvas.height - edge);
     let (reach, eaves) = (middle - edge, top + canvas.pick(4, 5, 8));

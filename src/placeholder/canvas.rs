@@ -1,7 +1,7 @@
 //! The coarse grid that sprites are drawn on, and its enlargement to the frame.
 
 use super::paint::Paint;
-use super::plan::Plan;
+use super::plan::GlyphPlan;
 use crate::raster::{Image, Rgba, Size, font};
 use crate::spec::Glyph;
 
@@ -88,7 +88,7 @@ impl Canvas {
     }
 
     /// Adds what the drawing itself cannot show: an action or a number, and the place in a long cycle.
-    pub fn annotate(&mut self, plan: &Plan<'_>, paint: &Paint) {
+    pub fn annotate(&mut self, plan: &GlyphPlan<'_>, paint: &Paint) {
         let walks = matches!(plan.glyph, Glyph::Figure | Glyph::Bug);
         let tag = match (&plan.name.action, plan.name.number) {
             (Some(action), _) => action[..1].to_uppercase(),

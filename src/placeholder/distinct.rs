@@ -11,13 +11,13 @@ const DOTS: usize = 8;
 /// Only a frame too small to vary can use these up.
 const TRIES: usize = 1024;
 
-pub struct Register<'a> {
+pub struct SeenImages<'a> {
     ramp: &'a [Rgba],
     /// The fingerprint of each drawing so far, and the last serial number given to a twin of it.
     serials: FxHashMap<u128, u64>,
 }
 
-impl<'a> Register<'a> {
+impl<'a> SeenImages<'a> {
     pub fn new(ramp: &'a [Rgba]) -> Self {
         Self { ramp, serials: FxHashMap::default() }
     }

@@ -2,7 +2,7 @@
 
 use super::canvas::Canvas;
 use super::paint::Paint;
-use super::plan::{LOOKS, Plan};
+use super::plan::{GlyphPlan, LOOKS};
 use super::words::Hint;
 
 /// The left half of each hat, in rows from three above the head: `#` is the trim colour and `+` its shade.
@@ -38,7 +38,7 @@ struct Part {
 }
 
 /// Draws it turned to the east if it is turned at all, then mirrors it for the west.
-pub fn draw(canvas: &mut Canvas, plan: &Plan<'_>, paint: &Paint) {
+pub fn draw(canvas: &mut Canvas, plan: &GlyphPlan<'_>, paint: &Paint) {
     let (east, south) = plan.facing();
     let (turned, side_on) = (east != 0, south == 0);
     let still = plan.name.has(Hint::Still);
@@ -81,7 +81,7 @@ pub fn draw(canvas: &mut Canvas, plan: &Plan<'_>, paint: &Paint) {
         canvas.fill(x, body.y + i32::from(body.h > 3), limb, canvas.pick(1, 2, 2), paint.bright);
     }
     draw_head(canvas, head, turned, south, paint);
-    draw_hat(canvas, head, plan.look.index, paint);
+    draw_hat(canvas, head, plan.style.index, paint);
     if plan.name.has(Hint::Laden) {
         draw_load(
             canvas,
@@ -120,8 +120,8 @@ fn draw_head(canvas: &mut Canvas, head: Part, turned: bool, south: i32, paint: &
     }
 }
 
-fn draw_hat(canvas: &mut Canvas, head: Part, look: usize, paint: &Paint) {
-    let (hat, above) = if canvas.grid == 16 { (LARGE_HATS[look], 3) } else { (SMALL_HATS[look], 2) };
+fn draw_hat(canvas: &mut Canvas, head: Part, style: usize, paint: &Paint) {
+    let (hat, above) = if canvas.grid == 16 { (LARGE_HATS[style], 3) } else { (SMALL_HATS[style], 2) };
     for (y, row) in (head.y - above..).zip(hat.split(' ')) {
         for (out, dot) in (0..).zip(row.bytes().rev()).filter(|&(_, dot)| dot != b'.') {
             for x in [canvas.grid / 2 - 1 - out, canvas.grid / 2 + out] {

@@ -3,15 +3,15 @@
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::paint::Paint;
-use super::plan::Plan;
+use super::plan::GlyphPlan;
 use super::words::Form;
 use crate::raster::{Image, Size};
 
 /// One mark falls in each square of this side.
 const SPACING: u32 = 5;
 
-pub fn draw(plan: &Plan<'_>, paint: &Paint) -> Image {
-    let size = plan.subject.size;
+pub fn draw(plan: &GlyphPlan<'_>, paint: &Paint) -> Image {
+    let size = plan.request.size;
     let unit = (size.w.min(size.h) / 16).max(1);
     let coarse = Size::new(size.w.div_ceil(unit), size.h.div_ceil(unit));
     let mark: &[(u32, u32)] = match plan.form {
@@ -20,9 +20,9 @@ pub fn draw(plan: &Plan<'_>, paint: &Paint) -> Image {
         _ => &[(0, 0), (1, 0)],
     };
     // The steps of a cycle share their marks, which drift once across the tile.
-    let (seed, drift) = match (plan.subject.step, plan.cycle) {
+    let (seed, drift) = match (plan.request.step, plan.cycle) {
         (Some(step), Some((index, count))) => (step.anim, (index as u64 * u64::from(coarse.w) / count as u64) as u32),
-        _ => (plan.subject.name, 0),
+        _ => (plan.request.name, 0),
     };
     let mut marks = Image::from_fn(coarse, |_, _| paint.mid);
     let (columns, rows) = ((coarse.w / SPACING).max(2), (coarse.h / SPACING).max(2));

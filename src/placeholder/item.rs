@@ -2,15 +2,15 @@
 
 use super::canvas::Canvas;
 use super::paint::Paint;
-use super::plan::{LOOKS, Plan};
+use super::plan::{GlyphPlan, LOOKS};
 use super::words::{Form, Hint};
 
 /// For items that the name does not describe: shapes that could be anything.
 const PLAIN: [Form; LOOKS] =
     [Form::Gem, Form::Drop, Form::Egg, Form::Coin, Form::Gem, Form::Drop, Form::Egg, Form::Star];
 
-pub fn draw(canvas: &mut Canvas, plan: &Plan<'_>, paint: &Paint) {
-    let form = plan.form.unwrap_or(PLAIN[plan.look.index]);
+pub fn draw(canvas: &mut Canvas, plan: &GlyphPlan<'_>, paint: &Paint) {
+    let form = plan.form.unwrap_or(PLAIN[plan.style.index]);
     let intricate = !matches!(form, Form::Egg | Form::Drop | Form::Gem | Form::Coin);
     let width = match (plan.name.has(Hint::Large), plan.name.has(Hint::Small)) {
         (true, _) => canvas.pick(8, 10, 14),
@@ -37,7 +37,7 @@ pub fn draw(canvas: &mut Canvas, plan: &Plan<'_>, paint: &Paint) {
         inside(x, y).then_some(match detail {
             _ if spent && !lit && !shaded => paint.dark,
             Some(color) => color,
-            _ if shaded && !lit => paint.grain[usize::from(plan.subject.team)],
+            _ if shaded && !lit => paint.grain[usize::from(plan.request.team)],
             _ if (u - gleam).abs() < 20 && (v + 20).abs() < 25 => paint.bright,
             _ if lit && !shaded => paint.light,
             _ => paint.mid,

@@ -1,12 +1,12 @@
 //! A coloured plate that shows as much of the frame's name as fits.
 
 use super::paint::Paint;
-use super::plan::Plan;
+use super::plan::GlyphPlan;
 use super::words;
 use crate::raster::{Image, Rgba, Size, font};
 
-pub fn draw(plan: &Plan<'_>, paint: &Paint) -> Image {
-    let size = plan.subject.size;
+pub fn draw(plan: &GlyphPlan<'_>, paint: &Paint) -> Image {
+    let size = plan.request.size;
     let unit = (size.w.min(size.h) / 24).max(1);
     let mut plate = Image::from_fn(size, |x, y| {
         let (side, top, bottom) = (x < unit || x + unit >= size.w, y < unit, y + unit >= size.h);
@@ -17,7 +17,7 @@ pub fn draw(plan: &Plan<'_>, paint: &Paint) -> Image {
             _ => paint.mid,
         }
     });
-    let leaf = plan.subject.name.rsplit('/').next().unwrap_or_default();
+    let leaf = plan.request.name.rsplit('/').next().unwrap_or_default();
     let mut words: Vec<String> = words::split(leaf).iter().map(|word| word.to_uppercase()).collect();
     if words.is_empty() {
         words.push(leaf.to_owned());

@@ -1,7 +1,7 @@
 //! Reads what one frame's names say of it.
 
 use super::words::{self, Hint};
-use super::{Subject, Tile};
+use super::{PlaceholderRequest, TileRole};
 
 #[derive(Debug, Default)]
 pub struct Name {
@@ -18,18 +18,18 @@ pub struct Name {
 }
 
 impl Name {
-    pub fn read(subject: &Subject<'_>) -> Self {
-        let mut own = words::split(subject.name);
+    pub fn read(request: &PlaceholderRequest<'_>) -> Self {
+        let mut own = words::split(request.name);
         let number = own.last().and_then(|word| word.parse::<u16>().ok()).map(usize::from);
         if number.is_some() {
             own.pop();
             // As in `run_f0`.
             own.pop_if(|word| word == "f");
         }
-        let anim = subject.step.map_or(Vec::new(), |step| words::split(step.anim));
-        let (key, map) = match subject.tile {
-            Some(Tile::Named { map, key }) => (words::split(key), words::split(map)),
-            Some(Tile::Masked { map, .. }) => (Vec::new(), words::split(map)),
+        let anim = request.step.map_or(Vec::new(), |step| words::split(step.anim));
+        let (key, map) = match request.tile {
+            Some(TileRole::Named { map, key }) => (words::split(key), words::split(map)),
+            Some(TileRole::Masked { map, .. }) => (Vec::new(), words::split(map)),
             None => (Vec::new(), Vec::new()),
         };
         // A map's key says which piece this is, whatever the frame is called.

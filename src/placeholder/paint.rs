@@ -1,6 +1,6 @@
 //! The colours of one placeholder. Only a team frame's come from the ramp, and no other is near it.
 
-use super::plan::{LOOKS, Look, Plan};
+use super::plan::{GlyphPlan, LOOKS, Style};
 use super::words::Hint;
 use crate::palette::NEAR_RAMP;
 use crate::raster::Rgba;
@@ -31,16 +31,16 @@ pub struct Paint {
     pub white: Rgba,
 }
 
-pub fn mix(plan: &Plan<'_>, ramp: &[Rgba]) -> Paint {
-    let Look { index, round } = plan.look;
-    let team = plan.subject.team && !ramp.is_empty();
-    let usual = match plan.glyph {
+pub fn mix(plan: &GlyphPlan<'_>, ramp: &[Rgba]) -> Paint {
+    let Style { index, round } = plan.style;
+    let team = plan.request.team && !ramp.is_empty();
+    let default = match plan.glyph {
         Glyph::Wall | Glyph::Bar => STONES[(index + round) % LOOKS],
         Glyph::Ground => SOILS[(index + round) % LOOKS],
         _ => BODIES[(index + round * 3 + round / LOOKS) % LOOKS],
     };
-    let mut base = plan.color.unwrap_or(Rgba::hex(usual));
-    if plan.glyph != Glyph::Ground && plan.subject.color.is_none() && lightness(base) < 56 {
+    let mut base = plan.color.unwrap_or(Rgba::hex(default));
+    if plan.glyph != Glyph::Ground && plan.request.color.is_none() && lightness(base) < 56 {
         // So dark a shared colour would vanish on a dark floor.
         base = Rgba(base.0.map(|channel| channel.saturating_add(channel / 2 + 16)));
     }
@@ -52,7 +52,7 @@ pub fn mix(plan: &Plan<'_>, ramp: &[Rgba]) -> Paint {
         team || (0..3).any(|at| light.0[at].abs_diff(trim.0[at]) > 48)
     };
     let mut trims = (index + round..).take(LOOKS).map(|at| Rgba::hex(TRIMS[at % LOOKS]));
-    let trim = plan.subject.color.filter(|_| team).map(Rgba::opaque).or(trims.find(stands_out)).unwrap_or(GLEAM);
+    let trim = plan.request.color.filter(|_| team).map(Rgba::opaque).or(trims.find(stands_out)).unwrap_or(GLEAM);
     let safe = |color| off_ramp(color, ramp);
     let nudged = |by: i8| safe(Rgba(base.0.map(|channel| channel.saturating_add_signed(by))).opaque());
     let contrast = if plan.glyph == Glyph::Ground { 5 + (lightness(base) / 20) as i8 } else { 16 };

@@ -6,21 +6,21 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::name::Name;
 use super::words::{self, Form, Hint};
-use super::{Inks, Subject, Tile};
+use super::{PaletteColors, PlaceholderRequest, TileRole};
 use crate::raster::Rgba;
 use crate::spec::{Glyph, TileKind};
 
 /// How many looks each glyph has.
 pub const LOOKS: usize = 8;
 
-pub struct Plan<'a> {
-    pub subject: &'a Subject<'a>,
+pub struct GlyphPlan<'a> {
+    pub request: &'a PlaceholderRequest<'a>,
     pub name: Name,
     pub glyph: Glyph,
     pub form: Option<Form>,
     /// The colour that the spec, the palette or the name suggests.
     pub color: Option<Rgba>,
-    pub look: Look,
+    pub style: Style,
     /// The step and the length of its cycle.
     pub cycle: Option<(usize, usize)>,
     pub joins: (TileKind, u8),
@@ -28,14 +28,14 @@ pub struct Plan<'a> {
 
 /// What sets one family of frames apart from the others with its glyph.
 #[derive(Clone, Copy)]
-pub struct Look {
+pub struct Style {
     /// Below [`LOOKS`].
     pub index: usize,
     /// How many earlier families have the same index.
     pub round: usize,
 }
 
-impl Plan<'_> {
+impl GlyphPlan<'_> {
     /// Which eighth of its cycle the frame shows.
     pub fn phase(&self) -> usize {
         match self.cycle {
@@ -68,58 +68,58 @@ struct Family {
     highest_key: u8,
 }
 
-pub fn plans<'a>(subjects: &'a [Subject<'a>], inks: &Inks<'_>) -> Vec<Plan<'a>> {
-    let mut names: Vec<Name> = subjects.par_iter().map(Name::read).collect();
-    keep_alphabets(subjects, &mut names);
-    let keys: Vec<u64> = subjects.iter().zip(&names).map(|(subject, name)| family_key(subject, name)).collect();
+pub fn plans<'a>(requests: &'a [PlaceholderRequest<'a>], palette: &PaletteColors<'_>) -> Vec<GlyphPlan<'a>> {
+    let mut names: Vec<Name> = requests.par_iter().map(Name::read).collect();
+    keep_alphabets(requests, &mut names);
+    let keys: Vec<u64> = requests.iter().zip(&names).map(|(request, name)| family_key(request, name)).collect();
     let mut families: FxHashMap<u64, Family> = FxHashMap::default();
-    for ((subject, name), &key) in subjects.iter().zip(&names).zip(&keys) {
+    for ((request, name), &key) in requests.iter().zip(&names).zip(&keys) {
         let family = families.entry(key).or_default();
         family.members += 1;
         family.has_piece |= name.hints.iter().any(|hint| matches!(hint, Hint::Piece(..)));
         family.across |= name.place().0 != 0;
         family.down |= name.place().1 != 0;
         family.highest_number = family.highest_number.max(name.number.unwrap_or(0));
-        family.highest_key = family.highest_key.max(numeric_key(subject).unwrap_or(0));
+        family.highest_key = family.highest_key.max(numeric_key(request).unwrap_or(0));
     }
-    let shared: Vec<_> = inks.shared.iter().map(|&(name, color)| (words::split(name), color)).collect();
-    let mut dealers: FxHashMap<Glyph, Dealer> = FxHashMap::default();
-    let plan = |((subject, name), key): ((&'a Subject<'a>, Name), u64)| {
+    let shared: Vec<_> = palette.shared.iter().map(|&(name, color)| (words::split(name), color)).collect();
+    let mut dealers: FxHashMap<Glyph, StylePicker> = FxHashMap::default();
+    let plan = |((request, name), key): ((&'a PlaceholderRequest<'a>, Name), u64)| {
         let family = &families[&key];
         let shared = shared_color(&name, &shared);
-        let glyph = subject.glyph.unwrap_or_else(|| choose(subject, &name, family, shared.is_some()));
+        let glyph = request.glyph.unwrap_or_else(|| choose(request, &name, family, shared.is_some()));
         let fits = |of: Glyph| of == glyph || (of, glyph) == (Glyph::Ground, Glyph::Wall);
         let mut things = name.hints.iter().filter_map(|&hint| match hint {
             Hint::Thing(of, form, color) if fits(of) => Some((form, color)),
             _ => None,
         });
         let named = name.hints.iter().find_map(|&hint| if let Hint::Color(rgb) = hint { Some(rgb) } else { None });
-        let usual = things.clone().find_map(|(_, color)| color);
+        let default = things.clone().find_map(|(_, color)| color);
         let counts_steps = matches!(glyph, Glyph::Figure | Glyph::Bug);
         let numbered = name.number.filter(|_| counts_steps).map(|number| (number, family.highest_number + 1));
-        let cycle = subject.step.map(|step| (step.index, step.count)).or(numbered);
-        Plan {
-            subject,
+        let cycle = request.step.map(|step| (step.index, step.count)).or(numbered);
+        GlyphPlan {
+            request,
             glyph,
             form: things.find_map(|(form, _)| form),
-            color: subject.color.map(Rgba::opaque).or(named.map(Rgba::hex)).or(shared).or(usual.map(Rgba::hex)),
-            look: dealers.entry(glyph).or_default().deal(key),
+            color: request.color.map(Rgba::opaque).or(named.map(Rgba::hex)).or(shared).or(default.map(Rgba::hex)),
+            style: dealers.entry(glyph).or_default().deal(key),
             cycle: cycle.filter(|&(index, count)| count > 1 && index < count),
-            joins: joins(subject, &name, family, glyph),
+            joins: joins(request, &name, family, glyph),
             name,
         }
     };
-    subjects.iter().zip(names).zip(keys).map(plan).collect()
+    requests.iter().zip(names).zip(keys).map(plan).collect()
 }
 
 /// Beside `letter_d` and `letter_f`, `letter_e` faces nowhere.
-fn keep_alphabets(subjects: &[Subject<'_>], names: &mut [Name]) {
+fn keep_alphabets(requests: &[PlaceholderRequest<'_>], names: &mut [Name]) {
     let lettered = names.iter().filter(|name| name.facing.is_none()).filter_map(|name| name.stem.split_last());
     let alphabets: FxHashSet<Vec<String>> =
         lettered.filter(|(last, _)| last.len() == 1).map(|(_, rest)| rest.to_vec()).collect();
-    for (subject, name) in subjects.iter().zip(names) {
-        if name.facing.is_some() && subject.step.is_none() && alphabets.contains(&name.stem) {
-            let letter = words::split(subject.name).pop().filter(|word| word.len() == 1 && name.number.is_none());
+    for (request, name) in requests.iter().zip(names) {
+        if name.facing.is_some() && request.step.is_none() && alphabets.contains(&name.stem) {
+            let letter = words::split(request.name).pop().filter(|word| word.len() == 1 && name.number.is_none());
             if let Some(letter) = letter {
                 name.stem.push(letter);
                 name.facing = None;
@@ -128,15 +128,15 @@ fn keep_alphabets(subjects: &[Subject<'_>], names: &mut [Name]) {
     }
 }
 
-fn family_key(subject: &Subject<'_>, name: &Name) -> u64 {
-    match subject.tile {
-        Some(Tile::Masked { map, .. } | Tile::Named { map, .. }) => !xxh3_64(map.as_bytes()),
+fn family_key(request: &PlaceholderRequest<'_>, name: &Name) -> u64 {
+    match request.tile {
+        Some(TileRole::Masked { map, .. } | TileRole::Named { map, .. }) => !xxh3_64(map.as_bytes()),
         None => xxh3_64(name.stem.join(" ").as_bytes()),
     }
 }
 
-fn numeric_key(subject: &Subject<'_>) -> Option<u8> {
-    if let Some(Tile::Named { key, .. }) = subject.tile { key.parse().ok() } else { None }
+fn numeric_key(request: &PlaceholderRequest<'_>) -> Option<u8> {
+    if let Some(TileRole::Named { key, .. }) = request.tile { key.parse().ok() } else { None }
 }
 
 /// The shared colour with the longest name that is wholly in the stem, or else the lightest that shares its first word.
@@ -149,36 +149,36 @@ fn shared_color(name: &Name, shared: &[(Vec<String>, Rgba)]) -> Option<Rgba> {
     related.max_by_key(rank).map(|&(_, color)| color)
 }
 
-fn choose(subject: &Subject<'_>, name: &Name, family: &Family, has_shared_color: bool) -> Glyph {
+fn choose(request: &PlaceholderRequest<'_>, name: &Name, family: &Family, has_shared_color: bool) -> Glyph {
     let hinted = name.hints.iter().find_map(|&hint| if let Hint::Thing(glyph, ..) = hint { Some(glyph) } else { None });
     let walker = if hinted == Some(Glyph::Bug) { Glyph::Bug } else { Glyph::Figure };
     let pieces = if family.across && family.down { Glyph::Wall } else { Glyph::Bar };
-    let moves = subject.step.is_some();
-    match (subject.tile, hinted) {
-        (Some(Tile::Masked { .. }), _) => Glyph::Wall,
-        (Some(_), _) if numeric_key(subject).is_some() => Glyph::Wall,
+    let moves = request.step.is_some();
+    match (request.tile, hinted) {
+        (Some(TileRole::Masked { .. }), _) => Glyph::Wall,
+        (Some(_), _) if numeric_key(request).is_some() => Glyph::Wall,
         (Some(_), _) if family.has_piece || family.across || family.down => pieces,
         _ if moves && name.facing.is_some() || name.has(Hint::Walk) => walker,
         _ if !moves && family.has_piece && family.members > 1 && (family.across || family.down) => pieces,
         (_, Some(glyph)) => glyph,
-        _ if name.facing.is_some() || name.acts() || moves && subject.team => walker,
-        _ if subject.team => Glyph::Building,
+        _ if name.facing.is_some() || name.acts() || moves && request.team => walker,
+        _ if request.team => Glyph::Building,
         _ if has_shared_color => Glyph::Item,
         _ if moves => walker,
         _ => Glyph::Label,
     }
 }
 
-fn joins(subject: &Subject<'_>, name: &Name, family: &Family, glyph: Glyph) -> (TileKind, u8) {
-    if let Some(Tile::Masked { kind, mask, .. }) = subject.tile {
+fn joins(request: &PlaceholderRequest<'_>, name: &Name, family: &Family, glyph: Glyph) -> (TileKind, u8) {
+    if let Some(TileRole::Masked { kind, mask, .. }) = request.tile {
         return (kind, mask);
     }
-    if let Some(key) = numeric_key(subject) {
+    if let Some(key) = numeric_key(request) {
         let kind = if family.highest_key > 15 { TileKind::Blob47 } else { TileKind::Edge16 };
         return (kind, kind.tile_for(key));
     }
     let (across, down) = match (glyph, family.across, family.down) {
-        (Glyph::Bar, false, false) => (subject.size.w >= subject.size.h, subject.size.w < subject.size.h),
+        (Glyph::Bar, false, false) => (request.size.w >= request.size.h, request.size.w < request.size.h),
         (Glyph::Bar, across, down) => (across, down),
         _ => (true, true),
     };
@@ -191,18 +191,18 @@ fn joins(subject: &Subject<'_>, name: &Name, family: &Family, glyph: Glyph) -> (
 
 /// Gives each family the look that its name picks, or the next one that is least used.
 #[derive(Default)]
-struct Dealer {
-    dealt: FxHashMap<u64, Look>,
+struct StylePicker {
+    dealt: FxHashMap<u64, Style>,
     uses: [usize; LOOKS],
 }
 
-impl Dealer {
-    fn deal(&mut self, key: u64) -> Look {
+impl StylePicker {
+    fn deal(&mut self, key: u64) -> Style {
         *self.dealt.entry(key).or_insert_with(|| {
             let first = (key % LOOKS as u64) as usize;
             let index = (first..first + LOOKS).map(|at| at % LOOKS).min_by_key(|&at| self.uses[at]).unwrap_or(first);
             self.uses[index] += 1;
-            Look { index, round: self.uses[index] - 1 }
+            Style { index, round: self.uses[index] - 1 }
         })
     }
 }

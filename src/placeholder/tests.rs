@@ -6,15 +6,15 @@ const GREYS: [u32; 4] = [0x3a3a3a, 0x6a6a6a, 0x9a9a9a, 0xcccccc];
 const SIZES: [(u32, u32); 10] =
     [(8, 8), (9, 11), (12, 12), (16, 16), (17, 17), (24, 24), (32, 32), (64, 64), (16, 24), (32, 16)];
 
-fn inks() -> Inks<'static> {
-    Inks {
+fn palette() -> PaletteColors<'static> {
+    PaletteColors {
         ramp: GREYS.map(Rgba::hex).to_vec(),
         shared: vec![("moss", Rgba::hex(0x40a060)), ("ash", Rgba::hex(GREYS[1]))],
     }
 }
 
-fn subject(name: &str, size: Size) -> Subject<'_> {
-    Subject {
+fn request(name: &str, size: Size) -> PlaceholderRequest<'_> {
+    PlaceholderRequest {
         name,
         wanted: true,
         size,
@@ -28,27 +28,29 @@ fn subject(name: &str, size: Size) -> Subject<'_> {
 }
 
 fn glyphs(names: &[&str]) -> Vec<Glyph> {
-    let subjects: Vec<_> = names.iter().map(|name| subject(name, Size::square(16))).collect();
-    plan::plans(&subjects, &inks()).iter().map(|plan| plan.glyph).collect()
+    let requests: Vec<_> = names.iter().map(|name| request(name, Size::square(16))).collect();
+    plan::plans(&requests, &palette()).iter().map(|plan| plan.glyph).collect()
 }
 
 /// Every glyph, for teams and not, with names that give some of them nothing to tell them apart.
-fn crowd(size: Size) -> Vec<Subject<'static>> {
+fn crowd(size: Size) -> Vec<PlaceholderRequest<'static>> {
     let names = ["a", "a_", "ash", "", "猫/é 3", "imp_ne_0", "imp_laden_w", "small_key_off", "bar_top", "x_65535"];
-    let mut subjects = Vec::new();
+    let mut requests = Vec::new();
     for &(_, glyph) in Glyph::NAMES {
         for (at, name) in names.into_iter().enumerate() {
             let color = (at % 3 == 0).then_some(Rgba::hex(GREYS[at % 4] + 2));
-            let step = (at % 4 == 1).then_some(Step { anim: "spin", index: at, count: 12 });
-            let plain = Subject { glyph: Some(glyph), color, step, ..subject(name, size) };
-            subjects.extend([Subject { team: true, ..plain.clone() }, plain]);
+            let step = (at % 4 == 1).then_some(AnimStep { anim: "spin", index: at, count: 12 });
+            let plain = PlaceholderRequest { glyph: Some(glyph), color, step, ..request(name, size) };
+            requests.extend([PlaceholderRequest { team: true, ..plain.clone() }, plain]);
         }
     }
-    subjects
+    requests
 }
 
-fn tiles(map: &'static str, kind: TileKind, size: Size) -> Vec<Subject<'static>> {
-    kind.tiles().map(|mask| Subject { tile: Some(Tile::Masked { map, kind, mask }), ..subject("t", size) }).collect()
+fn tiles(map: &'static str, kind: TileKind, size: Size) -> Vec<PlaceholderRequest<'static>> {
+    kind.tiles()
+        .map(|mask| PlaceholderRequest { tile: Some(TileRole::Masked { map, kind, mask }), ..request("t", size) })
+        .collect()
 }
 
 fn all_differ(images: &[Image]) -> bool {
@@ -69,8 +71,8 @@ fn names_choose_the_glyph() {
 #[test]
 fn facings_come_from_the_name_or_the_animation() {
     let facing = |name, anim| {
-        let step = Some(Step { anim, index: 0, count: 2 });
-        name::Name::read(&Subject { step, ..subject(name, Size::square(16)) }).facing
+        let step = Some(AnimStep { anim, index: 0, count: 2 });
+        name::Name::read(&PlaceholderRequest { step, ..request(name, Size::square(16)) }).facing
     };
     assert_eq!(facing("imp_0", "walkNorth"), Some((0, -1)));
     assert_eq!(facing("imp_w_0", "walk_north"), Some((-1, 0)));
@@ -83,19 +85,19 @@ fn facings_come_from_the_name_or_the_animation() {
 fn all_are_visible_and_differ_and_only_teams_touch_the_ramp() {
     let long: Vec<_> = (0..19).map(|at| Rgba::hex(at * 7 % 19 * 0x0e0e0e)).collect();
     let clashing = vec![Rgba::hex(0x140c1c), Rgba::hex(0xfffbe8)];
-    for ramp in [inks().ramp, vec![Rgba::hex(GREYS[1])], clashing, long] {
-        let inks = Inks { ramp, ..inks() };
+    for ramp in [palette().ramp, vec![Rgba::hex(GREYS[1])], clashing, long] {
+        let palette = PaletteColors { ramp, ..palette() };
         for (w, h) in SIZES.into_iter().chain([(1, 1), (2, 1), (1, 40), (3, 3), (7, 5)]) {
-            let subjects = crowd(Size::new(w, h));
-            let images = draw(&subjects, &inks);
+            let requests = crowd(Size::new(w, h));
+            let images = draw(&requests, &palette);
             assert!(w * h == 1 || all_differ(&images), "{w}x{h}");
-            for (subject, image) in subjects.iter().zip(&images) {
+            for (request, image) in requests.iter().zip(&images) {
                 let colors: Vec<_> = image.colors().into_iter().filter(|color| color.is_visible()).collect();
-                assert!(image.size() == subject.size && !colors.is_empty(), "{subject:?}");
-                assert_eq!(colors.iter().any(|color| inks.ramp.contains(color)), subject.team, "{subject:?}");
-                for color in colors.iter().filter(|color| !inks.ramp.contains(color)) {
+                assert!(image.size() == request.size && !colors.is_empty(), "{request:?}");
+                assert_eq!(colors.iter().any(|color| palette.ramp.contains(color)), request.team, "{request:?}");
+                for color in colors.iter().filter(|color| !palette.ramp.contains(color)) {
                     let near = |neutral: &Rgba| (0..3).all(|at| neutral.0[at].abs_diff(color.0[at]) <= 3);
-                    assert!(!inks.ramp.iter().any(near), "{color} in {subject:?}");
+                    assert!(!palette.ramp.iter().any(near), "{color} in {request:?}");
                 }
             }
         }
@@ -105,25 +107,27 @@ fn all_are_visible_and_differ_and_only_teams_touch_the_ramp() {
 #[test]
 fn the_longest_frames_are_drawn() {
     for size in [Size::new(16_384, 9), Size::new(9, 16_384)] {
-        let subjects: Vec<_> =
-            Glyph::NAMES.iter().map(|&(name, glyph)| Subject { glyph: Some(glyph), ..subject(name, size) }).collect();
-        assert!(all_differ(&draw(&subjects, &inks())));
+        let requests: Vec<_> = Glyph::NAMES
+            .iter()
+            .map(|&(name, glyph)| PlaceholderRequest { glyph: Some(glyph), ..request(name, size) })
+            .collect();
+        assert!(all_differ(&draw(&requests, &palette())));
     }
 }
 
 #[test]
 fn thousands_of_twins_differ() {
     for side in [1, 8] {
-        assert!(all_differ(&draw(&vec![subject("twin", Size::square(side)); 3000], &inks())));
+        assert!(all_differ(&draw(&vec![request("twin", Size::square(side)); 3000], &palette())));
     }
 }
 
 #[test]
 fn art_arriving_changes_no_other_placeholder() {
-    let mut subjects = crowd(Size::square(8));
-    let before = draw(&subjects, &inks());
-    subjects.iter_mut().enumerate().for_each(|(at, subject)| subject.wanted = at % 3 == 2);
-    assert!(draw(&subjects, &inks()).iter().eq(before.iter().skip(2).step_by(3)));
+    let mut requests = crowd(Size::square(8));
+    let before = draw(&requests, &palette());
+    requests.iter_mut().enumerate().for_each(|(at, request)| request.wanted = at % 3 == 2);
+    assert!(draw(&requests, &palette()).iter().eq(before.iter().skip(2).step_by(3)));
 }
 
 #[test]
@@ -133,11 +137,15 @@ fn walkers_differ_by_their_drawing_alone() {
         ["imp", "elf", "elf_laden"].iter().flat_map(|who| facings.map(|way| format!("{who}_{way}"))).collect();
     for (glyph, count) in [(Glyph::Figure, 4), (Glyph::Figure, 12), (Glyph::Bug, 4), (Glyph::Bug, 12)] {
         let walk = |name| {
-            let base = Subject { team: true, glyph: Some(glyph), ..subject(name, Size::square(16)) };
-            (0..count).map(move |index| Subject { step: Some(Step { anim: "walk", index, count }), ..base.clone() })
+            let base = PlaceholderRequest { team: true, glyph: Some(glyph), ..request(name, Size::square(16)) };
+            (0..count).map(move |index| PlaceholderRequest {
+                step: Some(AnimStep { anim: "walk", index, count }),
+                ..base.clone()
+            })
         };
-        let subjects: Vec<_> = names.iter().flat_map(|name| walk(name)).collect();
-        let drafts: Vec<_> = plan::plans(&subjects, &inks()).iter().map(|plan| render(plan, &inks().ramp)).collect();
+        let requests: Vec<_> = names.iter().flat_map(|name| walk(name)).collect();
+        let drafts: Vec<_> =
+            plan::plans(&requests, &palette()).iter().map(|plan| render(plan, &palette().ramp)).collect();
         assert!(all_differ(&drafts), "{glyph:?} in {count} steps");
     }
 }
@@ -147,7 +155,7 @@ fn walls_reach_the_middle_of_just_the_sides_that_they_join() {
     for (_, kind) in TileKind::NAMES {
         for (w, h) in SIZES {
             let images =
-                draw(&[tiles("a", kind, Size::new(w, h)), tiles("b", kind, Size::new(w, h))].concat(), &inks());
+                draw(&[tiles("a", kind, Size::new(w, h)), tiles("b", kind, Size::new(w, h))].concat(), &palette());
             assert!(all_differ(&images));
             for (mask, image) in kind.tiles().zip(&images) {
                 let points = kind.compass(mask);
@@ -164,7 +172,7 @@ fn walls_reach_the_middle_of_just_the_sides_that_they_join() {
 fn walls_that_may_meet_have_the_same_outline_there() {
     for (_, kind) in TileKind::NAMES {
         for (w, h) in SIZES {
-            let images = draw(&tiles("a", kind, Size::new(w, h)), &inks());
+            let images = draw(&tiles("a", kind, Size::new(w, h)), &palette());
             let tiles: Vec<_> = kind.tiles().map(|mask| kind.compass(mask)).zip(&images).collect();
             for ((a, first), (b, second)) in tiles.iter().flat_map(|a| tiles.iter().map(move |b| (a, b))) {
                 if [a[1], a[2], a[3]] == [b[7], b[6], b[5]] {
@@ -181,8 +189,11 @@ fn walls_that_may_meet_have_the_same_outline_there() {
 #[test]
 fn bars_join_along_their_axis_and_end_in_caps() {
     for (w, h) in SIZES {
-        let piece = |key| Subject { tile: Some(Tile::Named { map: "edge", key }), ..subject("p", Size::new(w, h)) };
-        let [top, mid, bottom] = &draw(&["cap_top", "mid", "cap_bottom"].map(piece), &inks())[..] else {
+        let piece = |key| PlaceholderRequest {
+            tile: Some(TileRole::Named { map: "edge", key }),
+            ..request("p", Size::new(w, h))
+        };
+        let [top, mid, bottom] = &draw(&["cap_top", "mid", "cap_bottom"].map(piece), &palette())[..] else {
             unreachable!()
         };
         assert!(top.row(h - 1) == mid.row(0) && mid.row(h - 1) == bottom.row(0), "{w}x{h}");
@@ -194,8 +205,8 @@ fn bars_join_along_their_axis_and_end_in_caps() {
 #[test]
 fn ground_is_opaque_quiet_and_takes_its_shared_colour() {
     let floor = Rgba::hex(0x1b1410);
-    let inks = Inks { shared: vec![("floor", floor)], ..inks() };
-    let colors = draw(&[subject("floor", Size::square(16))], &inks)[0].colors();
+    let palette = PaletteColors { shared: vec![("floor", floor)], ..palette() };
+    let colors = draw(&[request("floor", Size::square(16))], &palette)[0].colors();
     assert!(colors.len() > 1 && colors.contains(&floor));
     assert!(colors.iter().all(|color| (0..4).all(|at| color.0[at].abs_diff(floor.0[at]) < 12)));
 }

@@ -1,7 +1,7 @@
 //! Walls and bars: solid shapes that run to the sides that they join, and stop short of the others.
 
 use super::paint::Paint;
-use super::plan::Plan;
+use super::plan::GlyphPlan;
 use crate::raster::{Image, Rgba, Size};
 use crate::spec::TileKind;
 
@@ -17,9 +17,9 @@ struct Zones {
 
 impl Zones {
     /// `margin` is the size of an outer zone, in 16ths of the shorter side.
-    fn new(plan: &Plan<'_>, margin: i32) -> Self {
+    fn new(plan: &GlyphPlan<'_>, margin: i32) -> Self {
         let (kind, mask) = plan.joins;
-        let (w, h) = (plan.subject.size.w as i32, plan.subject.size.h as i32);
+        let (w, h) = (plan.request.size.w as i32, plan.request.size.h as i32);
         let unit = (w.min(h) / 16).max(1);
         let [n, ne, e, se, s, sw, west, nw] = kind.compass(mask);
         let (solid, margin) = if kind == TileKind::Corner16 {
@@ -48,14 +48,14 @@ impl Zones {
 }
 
 /// Masonry seen from above and a little from the south.
-pub fn wall(plan: &Plan<'_>, paint: &Paint) -> Image {
+pub fn wall(plan: &GlyphPlan<'_>, paint: &Paint) -> Image {
     let zones = Zones::new(plan, 2);
     let (unit, (w, h)) = (zones.unit, zones.size);
     let face = (w.min(h) * 3 / 16).max(1);
     // An even number of courses and whole bricks, so that the bond carries on into the next tile.
     let courses = (h / unit / 8).max(1) * 2;
-    let bricks = (w / unit / if plan.look.round.is_multiple_of(2) { 8 } else { 4 }).max(1);
-    let shift = plan.name.number.filter(|_| plan.subject.tile.is_none()).unwrap_or(0) as i32 * unit;
+    let bricks = (w / unit / if plan.style.round.is_multiple_of(2) { 8 } else { 4 }).max(1);
+    let shift = plan.name.number.filter(|_| plan.request.tile.is_none()).unwrap_or(0) as i32 * unit;
     zones.paint(|x, y| {
         let open = |dx: i32, dy: i32| !zones.holds(x + dx, y + dy);
         let course = y * courses / h;
@@ -73,8 +73,8 @@ pub fn wall(plan: &Plan<'_>, paint: &Paint) -> Image {
 }
 
 /// A rounded rail, with a bright cap on each end that joins nothing.
-pub fn bar(plan: &Plan<'_>, paint: &Paint) -> Image {
-    let Size { w, h } = plan.subject.size;
+pub fn bar(plan: &GlyphPlan<'_>, paint: &Paint) -> Image {
+    let Size { w, h } = plan.request.size;
     let [north, _, east, _, south, _, west, _] = plan.joins.0.compass(plan.joins.1);
     let upright = if north || south || east || west { north || south } else { h > w };
     let (rail, cap) = (Zones::new(plan, 4), Zones::new(plan, 2));

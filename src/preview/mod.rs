@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 pub use problems::errors_json;
 
-use crate::bake::{Oven, Sheet};
+use crate::bake::{PageEncoder, Sheet};
 use crate::diagnostic::Diagnostic;
 use crate::frames::Art;
 use crate::frames::todo::tasks;
@@ -42,10 +42,10 @@ pub struct Preview<'a> {
 }
 
 impl<'a> Preview<'a> {
-    pub fn bake(spec: &'a Spec, oven: &Oven<'a>, lints: &'a [Diagnostic]) -> Result<Self, Diagnostic> {
+    pub fn bake(spec: &'a Spec, encoder: &PageEncoder<'a>, lints: &'a [Diagnostic]) -> Result<Self, Diagnostic> {
         let pngs =
-            oven.each_target("baking", |target| Ok(target.bake(None).map(|png| png.to_vec()).unwrap_or_default()))?;
-        Ok(Self { spec, sheet: oven.sheet, lints, pngs })
+            encoder.each_image("baking", |image| Ok(image.bake(None).map(|png| png.to_vec()).unwrap_or_default()))?;
+        Ok(Self { spec, sheet: encoder.sheet, lints, pngs })
     }
 
     /// One self-contained page.
@@ -69,8 +69,8 @@ impl<'a> Preview<'a> {
     pub fn data(mut self, mut place: impl FnMut(Vec<Vec<u8>>) -> Option<Value>) -> Value {
         let Sheet { name, art, atlas, .. } = self.sheet;
         let (mut sheet, mut left_out) = (SheetData::new(atlas), Vec::new());
-        for (index, variant) in atlas.looks().enumerate() {
-            let pngs = self.pngs.iter_mut().skip(index).step_by(1 + art.looks.len()).map(std::mem::take);
+        for (index, variant) in atlas.base_and_variants().enumerate() {
+            let pngs = self.pngs.iter_mut().skip(index).step_by(1 + art.variants.len()).map(std::mem::take);
             match place(pngs.collect()) {
                 Some(pages) => sheet.link_look(variant, pages),
                 None => left_out.extend(variant),
@@ -119,7 +119,7 @@ fn origins(art: &Art) -> Value {
 }
 
 fn maps(art: &Art) -> Value {
-    let maps = art.maps.iter().map(|map| {
+    let maps = art.autotiles.iter().map(|map| {
         let tiles: Value = map.tiles.iter().map(|(key, frame)| json!([key, art.frames[*frame].name])).collect();
         json!({"name": map.name, "kind": map.kind.map(TileKind::name), "tiles": tiles})
     });

@@ -2,22 +2,27 @@
 
 use std::sync::Arc;
 
-use super::loader::{Content, Footage};
-use crate::cache::Memo;
+use super::loader::{Content, SourceImage};
+use crate::cache::Cache;
 use crate::raster::{Image, Sprite};
 
 /// The default one remembers nothing.
 #[derive(Default)]
-pub struct ArtMemory {
-    pub files: Memo<Arc<Content>>,
-    pub merges: Memo<Arc<Footage>>,
-    pub derived: Memo<Arc<Sprite>>,
-    pub stand_ins: Memo<Vec<Image>>,
+pub struct FrameCaches {
+    pub files: Cache<Arc<Content>>,
+    pub merges: Cache<Arc<SourceImage>>,
+    pub derived: Cache<Arc<Sprite>>,
+    pub stand_ins: Cache<Vec<Image>>,
 }
 
-impl ArtMemory {
-    pub fn lasting() -> Self {
-        Self { files: Memo::lasting(), merges: Memo::lasting(), derived: Memo::lasting(), stand_ins: Memo::lasting() }
+impl FrameCaches {
+    pub fn persistent() -> Self {
+        Self {
+            files: Cache::persistent(),
+            merges: Cache::persistent(),
+            derived: Cache::persistent(),
+            stand_ins: Cache::persistent(),
+        }
     }
 
     pub fn sweep(&self) {

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::codec::file::{EXTENSIONS, FileKind, rank_of};
-use crate::diagnostic::{Diagnostic, Report, Stopped, words};
+use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::spec::{SOURCE_FOLDER, Spec};
 use crate::syntax::name;
 
@@ -148,7 +148,7 @@ pub struct OwnOutputs<'a> {
 }
 
 #[derive(Debug, Default)]
-pub struct Sources {
+pub struct SourceIndex {
     /// In natural order.
     pub files: Vec<SourceFile>,
     /// Whether the output folder is `source`, or is under it.
@@ -160,7 +160,7 @@ pub struct Sources {
     by_folded_stem: FxHashMap<String, Vec<usize>>,
 }
 
-impl Sources {
+impl SourceIndex {
     pub fn scan(spec: &Spec, own: &OwnOutputs<'_>, report: &mut Report) -> Result<Self, Stopped> {
         let mut sources = Self::default();
         let Some(real_root) = report.require(real_root(spec))? else { return Ok(sources) };
@@ -245,7 +245,7 @@ impl Sources {
         if let Some(rival) = { rivals }.find(|other| other.rank == file.rank || other.stem() != file.stem()) {
             let (one, other) = (words::path(&file.path), words::path(&rival.path));
             return Err(Diagnostic::error(
-                "duplicate",
+                Code::Duplicate,
                 format!("{one} and {other} could both be {}", words::quoted(stem)),
             )
             .in_file(&rival.path)
@@ -263,14 +263,14 @@ impl Sources {
 /// `None` if the usual folder is not there yet: git keeps no empty folder, and a project may have no art so far.
 fn real_root(spec: &Spec) -> Result<Option<PathBuf>, Diagnostic> {
     let root = name::openable(&spec.settings.source);
-    let usual = spec.path.as_ref().map(|path| name::tidy(&path.with_file_name(SOURCE_FOLDER)));
+    let default = spec.path.as_ref().map(|path| name::tidy(&path.with_file_name(SOURCE_FOLDER)));
     let place = spec.settings.place_of(&["source"]);
     match root.canonicalize() {
         Ok(real) if real.is_dir() => Ok(Some(real)),
-        Ok(_) => Err(Diagnostic::error("io", format!("{} is a file, not a folder", words::path(root)))
+        Ok(_) => Err(Diagnostic::error(Code::Io, format!("{} is a file, not a folder", words::path(root)))
             .at(&place)
             .with_help("`source` names the folder that holds the art")),
-        Err(_) if usual.as_deref() == Some(root) && root.symlink_metadata().is_err() => Ok(None),
+        Err(_) if default.as_deref() == Some(root) && root.symlink_metadata().is_err() => Ok(None),
         Err(error) => Err(Diagnostic::io("open the art folder", root, &error)
             .at(&place)
             .with_help("correct `source`, or create the folder")),
@@ -300,7 +300,7 @@ fn describe(
     let path = name::tidy(entry.path());
     let Some(relative) = entry.path().strip_prefix(root).ok().and_then(Path::to_str) else {
         return Err(Diagnostic::error(
-            "invalid-name",
+            Code::InvalidName,
             format!("the name of {} is not valid Unicode", words::path(&path)),
         )
         .in_file(&path)
@@ -329,7 +329,7 @@ fn explain(error: &walkdir::Error, root: &Path) -> Option<Diagnostic> {
     let path = name::tidy(error.path().unwrap_or(root));
     let link = |fault: &str| {
         let help = "mend or remove the link, or add it to `ignore`";
-        Diagnostic::error("io", format!("{} is a link {fault}", words::path(&path))).in_file(&path).with_help(help)
+        Diagnostic::error(Code::Io, format!("{} is a link {fault}", words::path(&path))).in_file(&path).with_help(help)
     };
     match error.io_error() {
         None => Some(link("to a folder that it is itself in")),

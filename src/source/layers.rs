@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::codec::file::LayerInfo;
-use crate::diagnostic::{Diagnostic, suggest, words};
+use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::spec::LayerChoice;
 use crate::syntax::Globs;
 
@@ -28,7 +28,7 @@ pub fn shown(layers: &[LayerInfo], choice: &LayerChoice, file: &Path, by_glob: b
         {
             let known: indexmap::IndexSet<&str> = layers.iter().flat_map(names).map(|name| name.1).collect();
             let message = format!("{} has no layer that matches {}", words::path(file), words::quoted(glob));
-            return Err(Diagnostic::error("unknown-name", message)
+            return Err(Diagnostic::error(Code::UnknownName, message)
                 .at(span)
                 .with_help(suggest::one_of(glob, known.iter().copied())));
         }

@@ -8,11 +8,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
-use super::{ArtMemory, Sources, layers};
-use crate::cache::{Memo, key_of};
-use crate::codec::decoded::{Notes, Reel};
+use super::{FrameCaches, SourceIndex, layers};
+use crate::cache::{Cache, key_of};
+use crate::codec::decoded::{DecodedImage, Metadata};
 use crate::codec::file::{Decoded, Document, FileKind};
-use crate::diagnostic::{Diagnostic, Report, Stopped, words};
+use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::limits;
 use crate::progress::Progress;
 use crate::raster::{Size, Sprite};
@@ -21,14 +21,14 @@ use crate::syntax::text;
 
 /// A file's pictures, with any layers merged.
 #[derive(Debug)]
-pub struct Footage {
+pub struct SourceImage {
     /// At least one, all of one size.
     pub frames: Vec<Arc<Sprite>>,
-    pub notes: Notes,
+    pub metadata: Metadata,
 }
 
 pub enum Content {
-    Flat(Footage),
+    Flat(SourceImage),
     /// With the pixels that each merge of it takes, and a hash of its bytes.
     Layered(Document, u64, u128),
 }
@@ -44,17 +44,17 @@ pub struct Need<'a> {
 }
 
 /// In both maps, `None` stands for a fault that has been reported.
-pub struct Library<'a> {
+pub struct Loader<'a> {
     files: FxHashMap<usize, Option<Arc<Content>>>,
-    merged: FxHashMap<usize, FxHashMap<String, Option<Arc<Footage>>>>,
+    merged: FxHashMap<usize, FxHashMap<String, Option<Arc<SourceImage>>>>,
     pixels: u64,
-    pub memory: &'a ArtMemory,
+    pub memory: &'a FrameCaches,
     progress: &'a Progress,
 }
 
-impl Footage {
-    fn new(reel: Reel) -> Self {
-        Self { frames: reel.frames.into_iter().map(Sprite::new).collect(), notes: reel.notes }
+impl SourceImage {
+    fn new(decoded: DecodedImage) -> Self {
+        Self { frames: decoded.frames.into_iter().map(Sprite::new).collect(), metadata: decoded.metadata }
     }
 
     pub fn size(&self) -> Size {
@@ -62,12 +62,12 @@ impl Footage {
     }
 }
 
-impl<'a> Library<'a> {
-    pub fn new(memory: &'a ArtMemory, progress: &'a Progress) -> Self {
+impl<'a> Loader<'a> {
+    pub fn new(memory: &'a FrameCaches, progress: &'a Progress) -> Self {
         Self { files: FxHashMap::default(), merged: FxHashMap::default(), pixels: 0, memory, progress }
     }
 
-    pub fn get(&self, file: usize, layers: &LayerChoice) -> Option<&Footage> {
+    pub fn get(&self, file: usize, layers: &LayerChoice) -> Option<&SourceImage> {
         match &**self.files.get(&file)?.as_ref()? {
             Content::Flat(footage) => Some(footage),
             Content::Layered(..) => self.merged.get(&file)?.get(&layers.key)?.as_deref(),
@@ -75,7 +75,12 @@ impl<'a> Library<'a> {
     }
 
     /// Loads what is not loaded yet, and reports every file that is damaged.
-    pub fn load(&mut self, mut needs: Vec<Need<'_>>, sources: &Sources, report: &mut Report) -> Result<(), Stopped> {
+    pub fn load(
+        &mut self,
+        mut needs: Vec<Need<'_>>,
+        sources: &SourceIndex,
+        report: &mut Report,
+    ) -> Result<(), Stopped> {
         needs.sort_by_key(|need| (need.file, &need.layers.key));
         needs.dedup_by_key(|need| (need.file, &need.layers.key));
         let mut unread: Vec<Need<'_>> =
@@ -86,7 +91,7 @@ impl<'a> Library<'a> {
         self.merge(&needs, sources, report)
     }
 
-    fn decode(&mut self, needs: &[Need<'_>], sources: &Sources, report: &mut Report) -> Result<(), Stopped> {
+    fn decode(&mut self, needs: &[Need<'_>], sources: &SourceIndex, report: &mut Report) -> Result<(), Stopped> {
         let progress = self.progress;
         progress.start("reading", needs.len() * 2);
         // All are measured first, so that too much art is refused before any of it is decoded.
@@ -103,7 +108,7 @@ impl<'a> Library<'a> {
             report.require(self.spend(opened.pixels, opened.path))?;
         }
         // Held poses and blank frames are often one file under several names.
-        let twins = Memo::lasting();
+        let twins = Cache::persistent();
         let decoded: Vec<_> = opened
             .into_par_iter()
             .map(|opened| opened?.decode(&twins, self.memory))
@@ -112,7 +117,7 @@ impl<'a> Library<'a> {
         for (need, decoded) in needs.iter().zip(decoded) {
             // The flaw is kept with the pixels, so a file that was decoded for an earlier build warns again.
             if let Ok(Content::Flat(footage)) = decoded.as_deref()
-                && let Some(flaw) = footage.notes.flaw
+                && let Some(flaw) = footage.metadata.flaw
             {
                 report.push(flaw.warning(&sources.files[need.file].path));
             }
@@ -124,7 +129,7 @@ impl<'a> Library<'a> {
         Ok(())
     }
 
-    fn merge(&mut self, needs: &[Need<'_>], sources: &Sources, report: &mut Report) -> Result<(), Stopped> {
+    fn merge(&mut self, needs: &[Need<'_>], sources: &SourceIndex, report: &mut Report) -> Result<(), Stopped> {
         let mut jobs: Vec<(&Need<'_>, Arc<Content>)> = Vec::new();
         for need in needs {
             let Some(content) = self.files[&need.file].clone() else { continue };
@@ -140,7 +145,7 @@ impl<'a> Library<'a> {
                 return Ok(None);
             };
             let shown = layers::shown(&document.layers, need.layers, path, need.by_glob)?;
-            let render = || document.render(&shown).map(|reel| Arc::new(Footage::new(reel)));
+            let render = || document.render(&shown).map(|decoded| Arc::new(SourceImage::new(decoded)));
             self.memory
                 .merges
                 .get_or_try(|| key_of(&(hash, &shown)), render)
@@ -163,7 +168,7 @@ impl<'a> Library<'a> {
             words::path(path),
             words::number(limits::PIXELS)
         );
-        Err(Diagnostic::error("limit", message)
+        Err(Diagnostic::error(Code::Limit, message)
             .in_file(path)
             .with_help("split the sheet in two, or `ignore` images that are not its art"))
     }
@@ -185,10 +190,10 @@ impl<'a> Opened<'a> {
         Ok(Self { path, kind, bytes, pixels })
     }
 
-    fn decode(self, twins: &Memo<Arc<Content>>, memory: &ArtMemory) -> Result<Arc<Content>, Diagnostic> {
+    fn decode(self, twins: &Cache<Arc<Content>>, memory: &FrameCaches) -> Result<Arc<Content>, Diagnostic> {
         let hash = xxh3_128_with_seed(&self.bytes, self.kind as u64);
         let decode = || match self.kind.decode(&self.bytes) {
-            Ok(Decoded::Flat(reel)) => Ok(Arc::new(Content::Flat(Footage::new(reel)))),
+            Ok(Decoded::Flat(decoded)) => Ok(Arc::new(Content::Flat(SourceImage::new(decoded)))),
             Ok(Decoded::Layered(document)) => Ok(Arc::new(Content::Layered(document, self.pixels, hash))),
             Err(cause) => Err(damaged(self.path, &self.bytes, &cause)),
         };
@@ -203,5 +208,7 @@ pub fn damaged(path: &Path, bytes: &[u8], cause: &anyhow::Error) -> Diagnostic {
         "export it again from the editor, or restore it from git"
     };
     let cause = words::printable(&cause.to_string()).into_owned();
-    Diagnostic::error("bad-image", format!("cannot read {}: {cause}", words::path(path))).in_file(path).with_help(help)
+    Diagnostic::error(Code::BadImage, format!("cannot read {}: {cause}", words::path(path)))
+        .in_file(path)
+        .with_help(help)
 }

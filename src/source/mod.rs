@@ -7,6 +7,6 @@ pub mod loader;
 
 pub mod pieces;
 
-pub use caches::ArtMemory;
-pub use index::{OwnOutputs, SourceFile, Sources, file_kind, is_image};
+pub use caches::FrameCaches;
+pub use index::{OwnOutputs, SourceFile, SourceIndex, file_kind, is_image};
 pub use loader::damaged;

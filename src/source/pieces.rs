@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::loader::Footage;
+use super::loader::SourceImage;
 use crate::codec::decoded::{NamedSlice, SliceShape};
-use crate::diagnostic::{Diagnostic, suggest, words};
+use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::raster::{Image, Size, Sprite};
 use crate::spec::{Slice, SliceGrid};
 
 pub struct Pieces<'a> {
-    pub footage: &'a Footage,
+    pub footage: &'a SourceImage,
     cut: Cut<'a>,
 }
 
@@ -34,18 +34,23 @@ pub struct Piece<'a> {
 
 impl<'a> Pieces<'a> {
     /// `usual` is the size of a piece if `slice` gives none.
-    pub fn new(footage: &'a Footage, slice: Option<&'a Slice>, usual: Size, path: &Path) -> Result<Self, Diagnostic> {
+    pub fn new(
+        footage: &'a SourceImage,
+        slice: Option<&'a Slice>,
+        default: Size,
+        path: &Path,
+    ) -> Result<Self, Diagnostic> {
         let cut = match slice {
             None => Cut::Whole,
             Some(Slice::Grid(grid)) => {
-                let size = grid.size.unwrap_or(usual);
+                let size = grid.size.unwrap_or(default);
                 Cut::Grid(grid, size, block(grid, size, footage.size(), path)?)
             }
             Some(Slice::Named(name, span)) => {
-                let slices = &footage.notes.slices;
+                let slices = &footage.metadata.slices;
                 let slice = slices.iter().find(|slice| slice.name == *name).ok_or_else(|| {
                     Diagnostic::error(
-                        "unknown-name",
+                        Code::UnknownName,
                         format!("{} has no slice called {}", words::path(path), words::quoted(name)),
                     )
                     .at(span)
@@ -121,13 +126,13 @@ fn block(grid: &SliceGrid, piece: Size, image: Size, path: &Path) -> Result<Size
             "the nearest that would fit: {}. Resize its canvas, or correct the slice's `size`, `margin` or `spacing`",
             sizes.join(" or ")
         );
-        return Err(Diagnostic::error("wrong-size", message).in_file(path).with_help(help));
+        return Err(Diagnostic::error(Code::WrongSize, message).in_file(path).with_help(help));
     };
     let left = Size::new(columns.saturating_sub(grid.at[0]), rows.saturating_sub(grid.at[1]));
     if left.area() == 0 || grid.columns.is_some_and(|wanted| wanted > left.w) {
         let message =
             format!("this block reaches outside {}, which is {columns}x{rows} pieces of {piece}", words::path(path));
-        return Err(Diagnostic::error("too-few-pieces", message)
+        return Err(Diagnostic::error(Code::TooFewPieces, message)
             .at(&grid.span)
             .with_help("`at` is `[column, row]`, counted in pieces from 0"));
     }

@@ -10,7 +10,7 @@ use crate::syntax::{Bindings, Fields, Node, Wildcard};
 pub const KEYS: &[&str] = &["frames", "copy", "flip", "fps", "durations", "direction", "loop"];
 
 pub const FPS: RangeInclusive<f64> = 0.001..=1000.0;
-pub const USUAL_FPS: f64 = 8.0;
+pub const DEFAULT_FPS: f64 = 8.0;
 /// An hour, in milliseconds.
 const LONGEST_STEP: u32 = 3_600_000;
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Context, FileRef, Named, TileKind};
+use super::{Context, FileRef, NamedFrame, TileKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::{Bindings, Fields, Node, Reader, Wildcard, name};
 
@@ -13,7 +13,7 @@ pub const TEMPLATE_KEYS: &[&str] = &["from", "layout"];
 pub const ATLAS_KEYS: [&str; 4] = ["cell", "frames", "anims", "meta"];
 
 #[derive(Debug)]
-pub struct MapSpec {
+pub struct AutotileSpec {
     pub name: String,
     pub span: Span,
     pub tiles: Tiles,
@@ -26,7 +26,7 @@ pub enum Tiles {
     Masked {
         kind: TileKind,
         label: String,
-        frames: Vec<Named>,
+        frames: Vec<NamedFrame>,
         template: Option<Template>,
     },
 }
@@ -50,7 +50,7 @@ impl TemplateLayout {
     pub const NAMES: [(&'static str, Self); 2] = [("minitiles", Self::MiniTiles), ("rpgmaker", Self::RpgMaker)];
 }
 
-pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<MapSpec> {
+pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<AutotileSpec> {
     let mut maps = Vec::new();
     let before = cx.report.error_count();
     let entries = cx.reader.map(node, &Bindings::new(), "an autotile map", cx.report).into_entries();
@@ -61,7 +61,7 @@ pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<MapSpec> {
             cx.report.push(fault.at(&span).with_help(format!("call it `{name}_tiles`, for example")));
         }
         match read_tiles(&cx.reader.vars.fill(node, &bound), &bound, cx) {
-            Some(tiles) => maps.push(MapSpec { name, span, tiles }),
+            Some(tiles) => maps.push(AutotileSpec { name, span, tiles }),
             None => cx.sound = false,
         }
         if cx.reader.budget.is_spent() {
@@ -89,7 +89,7 @@ fn read_tiles(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Til
         ["kind", "frames"].map(|key| cx.report.take(fields.require(key).map_err(|error| error.with_help(help))));
     let kind = cx.report.take(cx.reader.choice(kind?, bound, &TileKind::NAMES))?;
     let names = name_tiles(kind, pattern?, bound, &mut cx.reader);
-    let frames = cx.report.take(names)?.into_iter().map(|name| Named::plain(name, &Arc::default())).collect();
+    let frames = cx.report.take(names)?.into_iter().map(|name| NamedFrame::plain(name, &Arc::default())).collect();
     let template = match fields.get("template") {
         Some(_) if kind == TileKind::Corner16 => {
             fields.forbid(&["template"], "with `corner16`, whose tiles no template holds", cx.report);

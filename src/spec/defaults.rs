@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic, words};
 use crate::fs::Disk;
 use crate::syntax::name;
 
@@ -24,7 +24,7 @@ pub(super) fn find(
             [one, other, ..] => {
                 let message = format!("{} and {} could both be `{wanted}`", words::path(one), words::path(other));
                 let help = format!("their names differ only in case: rename the one that is meant to `{wanted}`");
-                return Err(Diagnostic::error("duplicate", message).in_file(other).with_help(help));
+                return Err(Diagnostic::error(Code::Duplicate, message).in_file(other).with_help(help));
             }
         }
     }

@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::origin::ORIGIN_KEYS;
-use super::{Context, Recipe, options};
+use super::{Context, FrameOptions, options};
 use crate::cache::key_of;
-use crate::diagnostic::{Diagnostic, Span, words};
+use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::limits;
 use crate::syntax::{Bindings, Fields, Globs, Node, name};
 
@@ -22,40 +22,40 @@ pub struct Entry {
 
 #[derive(Debug)]
 pub enum Selection {
-    Names(Vec<Named>),
+    Names(Vec<NamedFrame>),
     /// The files that match; with no globs, every image.
     Files {
         globs: Option<Globs>,
         exclude: Globs,
-        recipe: Arc<Recipe>,
+        recipe: Arc<FrameOptions>,
     },
     /// `from` with no `name`: all that each recipe's file holds.
-    Whole(Vec<Arc<Recipe>>),
+    Whole(Vec<Arc<FrameOptions>>),
 }
 
 #[derive(Debug)]
-pub struct Named {
+pub struct NamedFrame {
     pub name: String,
-    pub recipe: Arc<Recipe>,
-    pub piece: Turn,
+    pub recipe: Arc<FrameOptions>,
+    pub piece: PieceIndex,
 }
 
 /// A name's place among those that take pieces from the same origin.
 #[derive(Clone, Copy, Debug)]
-pub struct Turn {
+pub struct PieceIndex {
     pub index: usize,
     pub of: usize,
 }
 
-impl Named {
-    pub(super) fn plain(name: String, recipe: &Arc<Recipe>) -> Self {
-        Self { name, recipe: Arc::clone(recipe), piece: Turn { index: 0, of: 1 } }
+impl NamedFrame {
+    pub(super) fn plain(name: String, recipe: &Arc<FrameOptions>) -> Self {
+        Self { name, recipe: Arc::clone(recipe), piece: PieceIndex { index: 0, of: 1 } }
     }
 }
 
 impl Entry {
     /// The frames that it names itself.
-    pub fn named(&self) -> &[Named] {
+    pub fn named(&self) -> &[NamedFrame] {
         if let Selection::Names(names) = &self.selection { names } else { &[] }
     }
 
@@ -67,7 +67,7 @@ impl Entry {
 
 pub fn too_many_frames(span: &Span) -> Diagnostic {
     let message = format!("there are more than the limit of {} frames", words::number(limits::FRAMES));
-    Diagnostic::error("limit", message).at(span).with_help("check the ranges, or split the sheet in two")
+    Diagnostic::error(Code::Limit, message).at(span).with_help("check the ranges, or split the sheet in two")
 }
 
 pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<Entry> {
@@ -93,8 +93,8 @@ fn read(node: &Node, cx: &mut Context<'_>) -> Option<Entry> {
         Some(Entry { label: parts.join(", "), span: shown.span.clone(), selection })
     };
     if node.as_text().is_some() {
-        let recipe = Arc::<Recipe>::default();
-        let names = read_names(node, cx)?.into_iter().map(|(name, _)| Named::plain(name, &recipe));
+        let recipe = Arc::<FrameOptions>::default();
+        let names = read_names(node, cx)?.into_iter().map(|(name, _)| NamedFrame::plain(name, &recipe));
         return entry(node, Selection::Names(names.collect()));
     }
     if !node.is_object() {
@@ -122,8 +122,8 @@ fn read(node: &Node, cx: &mut Context<'_>) -> Option<Entry> {
     entry(pattern, Selection::Names(with_recipes(names, &fields, cx)?))
 }
 
-fn read_nameless(entry: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Arc<Recipe>> {
-    let recipe = Recipe::read(entry, bound, cx)?;
+fn read_nameless(entry: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Arc<FrameOptions>> {
+    let recipe = FrameOptions::read(entry, bound, cx)?;
     let options = entry
         .members()
         .unwrap_or_default()
@@ -135,7 +135,7 @@ fn read_nameless(entry: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option
         let values: Vec<_> = bound.iter().filter(|binding| used.contains(&binding.0)).collect();
         (option.key.to_string(), key_of(&(option, values)))
     });
-    Some(Arc::new(Recipe { options: hashed.collect(), ..recipe }))
+    Some(Arc::new(FrameOptions { options: hashed.collect(), ..recipe }))
 }
 
 fn read_names(node: &Node, cx: &mut Context<'_>) -> Option<Vec<(String, Bindings)>> {
@@ -150,7 +150,7 @@ fn read_names(node: &Node, cx: &mut Context<'_>) -> Option<Vec<(String, Bindings
 }
 
 /// Reads the entry's options once for each value of the vars that they use.
-fn with_recipes(names: Vec<(String, Bindings)>, fields: &Fields<'_>, cx: &mut Context<'_>) -> Option<Vec<Named>> {
+fn with_recipes(names: Vec<(String, Bindings)>, fields: &Fields<'_>, cx: &mut Context<'_>) -> Option<Vec<NamedFrame>> {
     let (mut in_options, mut in_origin) = (Vec::new(), Vec::new());
     for (_, option) in fields.node.members().unwrap_or_default().iter().filter(|member| &*member.1.key != "name") {
         cx.reader.vars.mentioned(option, &mut in_options);
@@ -158,14 +158,14 @@ fn with_recipes(names: Vec<(String, Bindings)>, fields: &Fields<'_>, cx: &mut Co
             cx.reader.vars.mentioned(option, &mut in_origin);
         }
     }
-    let mut recipes: FxHashMap<Bindings, Arc<Recipe>> = FxHashMap::default();
+    let mut recipes: FxHashMap<Bindings, Arc<FrameOptions>> = FxHashMap::default();
     let mut counts: IndexMap<Bindings, usize> = IndexMap::new();
     let mut all = Vec::with_capacity(names.len());
     for (name, mut bound) in names {
         bound.retain(|binding| in_options.contains(&binding.0));
         bound.sort_unstable();
         if !recipes.contains_key(&bound) {
-            recipes.insert(bound.clone(), Arc::new(Recipe::read(fields.node, &bound, cx)?));
+            recipes.insert(bound.clone(), Arc::new(FrameOptions::read(fields.node, &bound, cx)?));
         }
         let recipe = Arc::clone(&recipes[&bound]);
         bound.retain(|binding| in_origin.contains(&binding.0));
@@ -176,7 +176,11 @@ fn with_recipes(names: Vec<(String, Bindings)>, fields: &Fields<'_>, cx: &mut Co
     }
     Some(
         all.into_iter()
-            .map(|(name, recipe, counter, index)| Named { name, recipe, piece: Turn { index, of: counts[counter] } })
+            .map(|(name, recipe, counter, index)| NamedFrame {
+                name,
+                recipe,
+                piece: PieceIndex { index, of: counts[counter] },
+            })
             .collect(),
     )
 }

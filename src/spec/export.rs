@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Context;
-use crate::diagnostic::{Diagnostic, SourceText, Span};
+use crate::diagnostic::{Code, Diagnostic, SourceText, Span};
 use crate::syntax::{Bindings, Fields, Node, Wildcard, name, text};
 
 /// What `bpp` may be.
@@ -95,7 +95,7 @@ pub(super) fn choose(in_spec: Vec<Export>, flags: &[Format]) -> Result<Vec<Expor
         }
         if format == Format::Template {
             return Err(
-                Diagnostic::error("missing-key", "the template export has no template").with_help(TEMPLATE_HELP)
+                Diagnostic::error(Code::MissingKey, "the template export has no template").with_help(TEMPLATE_HELP)
             );
         }
         chosen.push(Export { format, span: Span::default(), options: ExportOptions::default() });

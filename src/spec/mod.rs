@@ -13,15 +13,15 @@ mod settings;
 
 use std::path::{Path, PathBuf};
 
-pub use anim::{AnimSpec, AnimSteps, Direction, FPS, KEYS as ANIM_KEYS, USUAL_FPS};
-pub use autotile::{ATLAS_KEYS, KEYS as AUTOTILE_KEYS, MapSpec, TEMPLATE_KEYS, TemplateLayout, Tiles};
-pub use entry::{Entry, Named, Selection, Turn, too_many_frames};
+pub use anim::{AnimSpec, AnimSteps, DEFAULT_FPS, Direction, FPS, KEYS as ANIM_KEYS};
+pub use autotile::{ATLAS_KEYS, AutotileSpec, KEYS as AUTOTILE_KEYS, TEMPLATE_KEYS, TemplateLayout, Tiles};
+pub use entry::{Entry, NamedFrame, PieceIndex, Selection, too_many_frames};
 pub use export::{BIT_DEPTHS, Export, Format};
 pub use glyph::Glyph;
 pub use mask::TileKind;
-pub use options::{ALIGNS, FLIPS, KEYS as ENTRY_KEYS, PLACEHOLDER_KEYS, ROTATIONS, Recipe, Sizing};
+pub use options::{ALIGNS, FLIPS, FrameOptions, KEYS as ENTRY_KEYS, PLACEHOLDER_KEYS, ROTATIONS, Sizing};
 pub use origin::{FileRef, LAYER_KEYS, Layer, LayerChoice, Origin, SLICE_KEYS, Slice, SliceGrid};
-pub use settings::{LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings, USUAL_CELL, USUAL_NAME};
+pub use settings::{DEFAULT_CELL, DEFAULT_NAME, LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings};
 
 use crate::cache::key_of;
 use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, Stopped};
@@ -51,7 +51,7 @@ pub struct Spec {
     pub lints: LintLevels,
     pub entries: Vec<Entry>,
     pub anims: Vec<AnimSpec>,
-    pub maps: Vec<MapSpec>,
+    pub autotiles: Vec<AutotileSpec>,
     pub exports: Vec<Export>,
     /// A hash of the spec's text and of all that its palette says.
     pub version: u128,
@@ -118,7 +118,7 @@ impl Spec {
             None => vec![Entry::every_image(root.span.clone())],
         };
         let anims = fields.get("anims").map(|node| anim::read_all(node, &mut cx)).unwrap_or_default();
-        let maps = fields.get("autotiles").map(|node| autotile::read_all(node, &mut cx)).unwrap_or_default();
+        let autotiles = fields.get("autotiles").map(|node| autotile::read_all(node, &mut cx)).unwrap_or_default();
         let exports = fields.get("exports").into_iter().flat_map(Node::one_or_many);
         let exports = exports.filter_map(|node| export::read(node, folder, &mut cx)).collect();
         let exports = cx.report.take(export::choose(exports, &overrides.exports)).unwrap_or_default();
@@ -136,7 +136,7 @@ impl Spec {
             lints,
             entries,
             anims,
-            maps,
+            autotiles,
             exports,
             budget,
         })
@@ -167,7 +167,7 @@ impl Spec {
             lints: LintLevels::new(),
             entries: vec![Entry::every_image(Span::default())],
             anims: Vec::new(),
-            maps: Vec::new(),
+            autotiles: Vec::new(),
             exports: report.require(export::choose(Vec::new(), &overrides.exports))?,
             budget: Budget::default(),
         })

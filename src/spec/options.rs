@@ -34,7 +34,7 @@ pub const ALIGNS: [(&str, [u32; 2]); 9] = [
 ];
 
 #[derive(Clone, Debug, Default)]
-pub struct Recipe {
+pub struct FrameOptions {
     pub origin: Origin,
     pub slice: Option<Slice>,
     pub layer_choice: LayerChoice,
@@ -62,7 +62,7 @@ pub enum Sizing {
     Auto,
 }
 
-impl Recipe {
+impl FrameOptions {
     /// Its layers' swaps, and its own.
     pub fn swaps(&self) -> impl Iterator<Item = &Swap> {
         let layers = if let Origin::Layers(layers) = &self.origin { &layers[..] } else { &[] };

@@ -169,9 +169,9 @@ impl Slice {
 
 impl LayerChoice {
     /// The layers that Aseprite itself shows.
-    pub fn usual() -> &'static Self {
-        static USUAL: LazyLock<LayerChoice> = LazyLock::new(LayerChoice::default);
-        &USUAL
+    pub fn visible() -> &'static Self {
+        static VISIBLE: LazyLock<LayerChoice> = LazyLock::new(LayerChoice::default);
+        &VISIBLE
     }
 
     pub(super) fn read(fields: &Fields<'_>, bound: &Bindings, cx: &mut Context<'_>) -> Self {

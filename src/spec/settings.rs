@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::{Format, defaults};
-use crate::diagnostic::{Diagnostic, Report, Span, Stopped};
+use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped};
 use crate::fs::Disk;
 use crate::limits::IMAGE_SIDE;
 use crate::palette::Palette;
 use crate::raster::Size;
 use crate::syntax::{Fields, Node, name};
 
-pub const USUAL_NAME: &str = "sheet";
-pub const USUAL_CELL: Size = Size::square(16);
+pub const DEFAULT_NAME: &str = "sheet";
+pub const DEFAULT_CELL: Size = Size::square(16);
 pub const PALETTE_FILE: &str = "palette.json";
 pub const SOURCE_FOLDER: &str = "source";
 
@@ -106,9 +106,9 @@ impl Settings {
         Self {
             source: name::path_from(folder, SOURCE_FOLDER),
             out: name::tidy(folder),
-            name: USUAL_NAME.to_owned(),
+            name: DEFAULT_NAME.to_owned(),
             palette: None,
-            cell: Some(USUAL_CELL),
+            cell: Some(DEFAULT_CELL),
             packing: Packing::default(),
             indexed: false,
             may_turn_tight: false,
@@ -126,7 +126,7 @@ impl Settings {
         disk: &Disk,
         report: &mut Report,
     ) -> (Self, bool) {
-        let usual = Self::defaults(folder);
+        let default = Self::defaults(folder);
         let path = |node: &Node| node.text().map(|text| name::path_from(folder, text));
         let places = super::KEYS.iter().filter_map(|&key| Some((key, fields.get(key)?.span.clone())));
         let before = report.error_count();
@@ -136,15 +136,15 @@ impl Settings {
         let [power_of_two, trim, dedupe, indexed] = ["power_of_two", "trim", "dedupe", "indexed"]
             .map(|key| fields.read(key, report, Node::boolean).unwrap_or(false));
         let mut settings = Self {
-            source: source.unwrap_or(usual.source),
-            out: fields.read("out", report, path).unwrap_or(usual.out),
-            name: fields.read("name", report, Node::text).map_or(usual.name, str::to_owned),
+            source: source.unwrap_or(default.source),
+            out: fields.read("out", report, path).unwrap_or(default.out),
+            name: fields.read("name", report, Node::text).map_or(default.name, str::to_owned),
             palette: fields.read("palette", report, path),
-            cell: cell.or(usual.cell),
+            cell: cell.or(default.cell),
             packing: Packing {
                 kind,
                 columns: fields.read("columns", report, |node| node.whole(1..=IMAGE_SIDE)),
-                max_size: fields.read("max_size", report, read_size).unwrap_or(usual.packing.max_size),
+                max_size: fields.read("max_size", report, read_size).unwrap_or(default.packing.max_size),
                 padding: fields.read("padding", report, read_gap).unwrap_or_default(),
                 margin: fields.read("margin", report, read_gap).unwrap_or_default(),
                 extrude: fields.read("extrude", report, |node| node.whole(0..=IMAGE_SIDE)).unwrap_or(0),
@@ -265,7 +265,7 @@ impl Settings {
             _ => return None,
         };
         let dashes = if self.flagged.contains(&key) { "--" } else { "" };
-        let error = Diagnostic::error("conflict", format!("`{dashes}{key}` {message}")).with_help(help);
+        let error = Diagnostic::error(Code::Conflict, format!("`{dashes}{key}` {message}")).with_help(help);
         Some(self.blame(error, &[key, "layout"]))
     }
 

@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 
 use super::name;
-use crate::diagnostic::{Diagnostic, Span, words};
+use crate::diagnostic::{Code, Diagnostic, Span, words};
 
 /// A literal key replaces a generated one of that name, in its place. Any other repeat is an error.
-pub struct Claims<T> {
+pub struct NameMap<T> {
     what: &'static str,
     by_name: IndexMap<String, Claim<T>>,
 }
@@ -18,7 +18,7 @@ struct Claim<T> {
     value: T,
 }
 
-impl<T> Claims<T> {
+impl<T> NameMap<T> {
     /// `what` is the kind of thing, with its article: `an animation`.
     pub fn new(what: &'static str) -> Self {
         Self { what, by_name: IndexMap::new() }
@@ -31,8 +31,8 @@ impl<T> Claims<T> {
             Entry::Vacant(free) => drop(free.insert(claim)),
             Entry::Occupied(taken) if taken.get().literal == literal => {
                 let message = format!("there is already {} called {}", self.what, words::quoted(taken.key()));
-                let help = format!("the first is on line {}; rename one", taken.get().span.position().0);
-                return Err(Diagnostic::error("duplicate", message).at(span).with_help(help));
+                let help = format!("the first is on line {}; rename one", taken.get().span.line());
+                return Err(Diagnostic::error(Code::Duplicate, message).at(span).with_help(help));
             }
             Entry::Occupied(mut taken) if literal => drop(taken.insert(claim)),
             Entry::Occupied(_) => {}

@@ -1,7 +1,7 @@
 //! An object whose keys are known in advance.
 
 use super::Node;
-use crate::diagnostic::{Diagnostic, Report, suggest, words};
+use crate::diagnostic::{Code, Diagnostic, Report, suggest, words};
 
 pub struct Fields<'a> {
     pub node: &'a Node,
@@ -20,7 +20,7 @@ impl<'a> Fields<'a> {
             }
             let offered = known.iter().copied().filter(|key| !key.starts_with('$'));
             report.push(
-                Diagnostic::error("unknown-key", format!("unknown key {}", words::quoted(&value.key)))
+                Diagnostic::error(Code::UnknownKey, format!("unknown key {}", words::quoted(&value.key)))
                     .at(place)
                     .with_help(suggest::one_of(&value.key, offered.clone())),
             );
@@ -52,7 +52,8 @@ impl<'a> Fields<'a> {
     pub fn forbid(&self, keys: &[&str], reason: &str, report: &mut Report) {
         for (key, value) in self.found.iter().filter(|field| keys.contains(&field.0)) {
             let message = format!("`{key}` cannot be used {reason}");
-            report.push(Diagnostic::error("conflict", message).at(&value.span).with_help(format!("remove `{key}`")));
+            report
+                .push(Diagnostic::error(Code::Conflict, message).at(&value.span).with_help(format!("remove `{key}`")));
         }
     }
 }

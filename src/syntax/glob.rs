@@ -3,7 +3,7 @@
 use globset::{Candidate, Glob, GlobBuilder, GlobSet};
 
 use super::glob_index::GlobIndex;
-use crate::diagnostic::{Diagnostic, Span, words};
+use crate::diagnostic::{Code, Diagnostic, Span, words};
 
 const MOST_GLOBS: usize = 10_000;
 /// A `GlobSet` takes memory by the square of its size, so a long list is cut into small sets.
@@ -20,7 +20,8 @@ pub struct Globs {
 
 impl Globs {
     pub(super) fn new(written: Vec<(String, Span)>, place: &Span) -> Result<Self, Diagnostic> {
-        let limit = |message: String| Diagnostic::error("limit", message).at(place).with_help("use `*` for a range");
+        let limit =
+            |message: String| Diagnostic::error(Code::Limit, message).at(place).with_help("use `*` for a range");
         if written.len() > MOST_GLOBS {
             let (count, most) = (words::number(written.len()), words::number(MOST_GLOBS));
             return Err(limit(format!("there are {count} globs here, and the limit is {most}")));
@@ -66,7 +67,7 @@ fn parse(text: &str, span: &Span) -> Result<Glob, Diagnostic> {
     let plain = with_lowercase_extension(text.trim_start_matches("./").trim_end_matches('/'));
     GlobBuilder::new(&plain).literal_separator(true).backslash_escape(false).build().map_err(|error| {
         let cause = words::printable(&error.kind().to_string()).into_owned();
-        Diagnostic::error("pattern", format!("{} is not a valid glob: {cause}", words::quoted(text)))
+        Diagnostic::error(Code::Pattern, format!("{} is not a valid glob: {cause}", words::quoted(text)))
             .at(span)
             .with_help("write `\\\\[` for a real bracket")
     })

@@ -8,7 +8,7 @@ use jsonc_parser::errors::ParseError;
 use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Diagnostic, Report, SourceText, Span, Stopped, suggest, words};
+use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, suggest, words};
 use crate::limits;
 
 #[derive(Clone, Debug)]
@@ -63,7 +63,7 @@ pub fn parse(source: &Arc<SourceText>, report: &mut Report) -> Result<Node, Stop
     match jsonc_parser::parse_to_ast(&source.text, &CollectOptions::default(), &STRICT).map(|parsed| parsed.value) {
         Ok(Some(value)) => convert(value, &Arc::from(""), 1, source, report),
         Ok(None) => Err(report.stop(
-            Diagnostic::error("syntax", "the file is empty")
+            Diagnostic::error(Code::Syntax, "the file is empty")
                 .at(&Span::new(source, 0..0))
                 .with_help("it must hold a JSON object; the least is `{}`"),
         )),
@@ -92,13 +92,13 @@ fn explain(error: &ParseError, source: &Arc<SourceText>) -> Diagnostic {
     } else {
         "keys and text go in double quotes, values are separated by commas, and comments start with `//`"
     };
-    Diagnostic::error("syntax", format!("this is not valid JSON: {}", words::printable(&lowered)))
+    Diagnostic::error(Code::Syntax, format!("this is not valid JSON: {}", words::printable(&lowered)))
         .at(&span)
         .with_help(help)
 }
 
 fn too_deep(span: &Span) -> Diagnostic {
-    Diagnostic::error("limit", format!("lists and objects are nested more than {} deep", limits::NESTING))
+    Diagnostic::error(Code::Limit, format!("lists and objects are nested more than {} deep", limits::NESTING))
         .at(span)
         .with_help("look for a bracket that is opened again and again")
 }
@@ -131,9 +131,9 @@ fn convert(
                 let key = Arc::from(member.name.as_str());
                 if let Some(&first) = seen.get(&key) {
                     report.push(
-                        Diagnostic::error("duplicate", format!("the key {} is given twice", words::quoted(&key)))
+                        Diagnostic::error(Code::Duplicate, format!("the key {} is given twice", words::quoted(&key)))
                             .at(&place)
-                            .with_help(format!("the first is on line {}; keep one", members[first].0.position().0)),
+                            .with_help(format!("the first is on line {}; keep one", members[first].0.line())),
                     );
                 } else {
                     let node = convert(member.value, &key, depth + 1, source, report)?;
@@ -164,7 +164,7 @@ impl Node {
             Value::Object(_) => "an object".to_owned(),
         };
         let subject = if self.key.is_empty() { "this".to_owned() } else { words::quoted(&self.key) };
-        Diagnostic::error("invalid-value", format!("{subject} must be {wanted}, not {found}")).at(&self.span)
+        Diagnostic::error(Code::InvalidValue, format!("{subject} must be {wanted}, not {found}")).at(&self.span)
     }
 
     fn maybe_unquoted(&self, wanted: &str, fits: impl Fn(&str) -> bool) -> Diagnostic {
@@ -231,7 +231,7 @@ impl Node {
         choices.iter().find(|choice| choice.0 == text).map(|choice| choice.1).ok_or_else(|| {
             let message = format!("{} cannot be {}", words::quoted(&self.key), words::quoted(text));
             let names = choices.iter().map(|choice| choice.0);
-            Diagnostic::error("invalid-value", message).at(&self.span).with_help(suggest::one_of(text, names))
+            Diagnostic::error(Code::InvalidValue, message).at(&self.span).with_help(suggest::one_of(text, names))
         })
     }
 
@@ -268,7 +268,7 @@ impl Node {
     }
 
     pub fn lacks(&self, key: &str) -> Diagnostic {
-        Diagnostic::error("missing-key", format!("`{key}` is missing here")).at(&self.span)
+        Diagnostic::error(Code::MissingKey, format!("`{key}` is missing here")).at(&self.span)
     }
 
     /// A member's key, as a value of its own, so that it can be read as a pattern.

@@ -15,7 +15,7 @@ pub mod text;
 mod vars;
 mod wildcard;
 
-pub use claims::Claims;
+pub use claims::NameMap;
 pub use fields::Fields;
 pub use glob::Globs;
 pub use json::{Node, Value};

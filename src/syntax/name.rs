@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::diagnostic::{Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic, words};
 use crate::limits;
 
 /// A sheet's and a variant's name must fit in one file name together.
@@ -78,7 +78,7 @@ pub fn is_windows_device(file_name: &str) -> bool {
 }
 
 pub fn invalid(name: &str, what: &str, fault: &str) -> Diagnostic {
-    Diagnostic::error("invalid-name", format!("{} cannot be the name of {what}: {fault}", words::quoted(name)))
+    Diagnostic::error(Code::InvalidName, format!("{} cannot be the name of {what}: {fault}", words::quoted(name)))
 }
 
 /// A path written in a file, with either kind of slash, as seen from the current folder.

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::str::Chars;
 
 use super::{Bindings, Value, Vars};
-use crate::diagnostic::{Diagnostic, suggest, words};
+use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::limits;
 
 /// Expansion recurses once for each part in a row.
@@ -87,7 +87,7 @@ impl Pattern {
             return Err(fault("this pattern has a `}` that closes nothing", help));
         }
         if length(&parts) > MOST_PARTS {
-            return Err(Diagnostic::error("limit", "this pattern has too many parts").with_help("split it up"));
+            return Err(Diagnostic::error(Code::Limit, "this pattern has too many parts").with_help("split it up"));
         }
         Ok(Self(if prune(&mut parts) { parts } else { vec![Part::Choice(Vec::new())] }))
     }
@@ -196,7 +196,7 @@ fn value_of(var: usize, bound: &Bindings) -> Option<usize> {
 }
 
 fn fault(message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("pattern", message).with_help(help)
+    Diagnostic::error(Code::Pattern, message).with_help(help)
 }
 
 struct Parser<'a> {
@@ -252,7 +252,7 @@ impl Parser<'_> {
     fn group(&mut self, depth: usize) -> Result<Part, Diagnostic> {
         if depth > limits::NESTING {
             let message = format!("this pattern's braces are nested more than {} deep", limits::NESTING);
-            return Err(Diagnostic::error("limit", message).with_help("look for a `{` that is never closed"));
+            return Err(Diagnostic::error(Code::Limit, message).with_help("look for a `{` that is never closed"));
         }
         let mut options = vec![self.run(depth)?];
         loop {
@@ -341,8 +341,11 @@ impl Parser<'_> {
             let help = suggest::did_you_mean(name, self.vars.0.keys().map(String::as_str)).unwrap_or_else(|| {
                 "add it to `vars`, or list the values in place, as in `{n,s}` or `{0..3}`".to_owned()
             });
-            return Err(Diagnostic::error("unknown-name", format!("there is no var called {}", words::quoted(name)))
-                .with_help(help));
+            return Err(Diagnostic::error(
+                Code::UnknownName,
+                format!("there is no var called {}", words::quoted(name)),
+            )
+            .with_help(help));
         };
         // Only the records that are used need have the field.
         let only = value_of(index, self.bound);
@@ -359,7 +362,7 @@ impl Parser<'_> {
                 )),
                 None => {
                     let fields = record.and_then(|record| record.members().ok()).unwrap_or_default();
-                    Err(Diagnostic::error("unknown-name", format!("{owner} has no field {}", words::quoted(field)))
+                    Err(Diagnostic::error(Code::UnknownName, format!("{owner} has no field {}", words::quoted(field)))
                         .with_help(suggest::one_of(field, fields.iter().map(|member| &*member.1.key))))
                 }
             }

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::pattern::{Dialect, Expansion, Pattern};
-use super::{Bindings, Claims, Globs, Node, Value, Vars, Wildcard, name};
-use crate::diagnostic::{Diagnostic, Report, Span, words};
+use super::{Bindings, Globs, NameMap, Node, Value, Vars, Wildcard, name};
+use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
 use crate::limits;
 
 /// Counts expanded names against [`limits::REFERENCES`].
@@ -19,7 +19,7 @@ impl Budget {
         if self.is_spent() {
             let message =
                 format!("patterns expand to more than the limit of {} names", words::number(limits::REFERENCES));
-            return Err(Diagnostic::error("limit", message)
+            return Err(Diagnostic::error(Code::Limit, message)
                 .at(span)
                 .with_help("check the ranges, or split the sheet in two"));
         }
@@ -78,7 +78,7 @@ impl Reader<'_> {
                     words::quoted(&text),
                     words::number(limits::NAME_BYTES)
                 );
-                Err(Diagnostic::error("invalid-name", message).at(&node.span).with_help("shorten it"))
+                Err(Diagnostic::error(Code::InvalidName, message).at(&node.span).with_help("shorten it"))
             }
             text => Ok((text, found.bound)),
         });
@@ -115,7 +115,7 @@ impl Reader<'_> {
             let message =
                 format!("{} must be one value, but this pattern gives {}", words::quoted(&node.key), all.len());
             let help = "use a var here that the entry's name also uses: it then has one value at a time";
-            return Err(Diagnostic::error("pattern", message).at(&node.span).with_help(help));
+            return Err(Diagnostic::error(Code::Pattern, message).at(&node.span).with_help(help));
         }
         Ok(all.pop().map(|found| name::nfc(found.text)).unwrap_or_default())
     }
@@ -158,8 +158,8 @@ impl Reader<'_> {
         bound: &Bindings,
         what: &'static str,
         report: &mut Report,
-    ) -> Claims<(&'n Node, Bindings)> {
-        let mut claims = Claims::new(what);
+    ) -> NameMap<(&'n Node, Bindings)> {
+        let mut claims = NameMap::new(what);
         for member in report.take(node.members()).unwrap_or_default() {
             let key = Node::key_of(member);
             let literal = self.pattern(&key, Dialect::Name, bound).is_ok_and(|pattern| pattern.is_literal());
@@ -175,7 +175,7 @@ fn refuse_stars(all: &[Expansion], node: &Node, help: &str) -> Result<(), Diagno
     match all.iter().find(|found| !found.stars.is_empty()) {
         Some(found) => {
             let message = format!("{} cannot hold a `*` here", words::quoted(&found.text));
-            Err(Diagnostic::error("pattern", message).at(&node.span).with_help(help))
+            Err(Diagnostic::error(Code::Pattern, message).at(&node.span).with_help(help))
         }
         None => Ok(()),
     }

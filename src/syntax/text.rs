@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::diagnostic::{Diagnostic, SourceText, words};
+use crate::diagnostic::{Code, Diagnostic, SourceText, words};
 use crate::limits;
 
 /// The bytes of a regular file of at most `most` bytes. A pipe or a device might never end.
@@ -37,7 +37,7 @@ pub fn read(path: &Path) -> Result<Arc<SourceText>, Diagnostic> {
 pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Arc<SourceText>, Diagnostic> {
     decode(bytes).map(|text| SourceText::new(path, text)).map_err(|cause| {
         let help = if is_lfs_pointer(bytes) { LFS_HELP } else { "save it as UTF-8 text" };
-        Diagnostic::error("encoding", format!("cannot read {}: {cause}", words::path(path)))
+        Diagnostic::error(Code::Encoding, format!("cannot read {}: {cause}", words::path(path)))
             .in_file(path)
             .with_help(help)
     })

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::{Budget, Node, Reader, Value, name};
-use crate::diagnostic::{Diagnostic, Report, words};
+use crate::diagnostic::{Code, Diagnostic, Report, words};
 
 /// For each var that is bound so far, its index and the index of its value.
 pub type Bindings = Vec<(usize, usize)>;
@@ -108,7 +108,9 @@ fn read_choices(node: &Node, budget: &mut Budget) -> Result<Vec<Choice>, Diagnos
     }
     if choices.is_empty() {
         let message = format!("the var {} has no values", words::quoted(&node.key));
-        return Err(Diagnostic::error("invalid-value", message).at(&node.span).with_help("give it one, or remove it"));
+        return Err(Diagnostic::error(Code::InvalidValue, message)
+            .at(&node.span)
+            .with_help("give it one, or remove it"));
     }
     Ok(choices)
 }

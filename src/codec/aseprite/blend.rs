@@ -64,7 +64,8 @@ impl Mode {
     /// The colour that two opaque pixels give.
     fn mix(self, below: [u8; 3], above: [u8; 3]) -> [u8; 3] {
         let each = |channel: fn(u8, u8) -> u8| array::from_fn(|i| channel(below[i], above[i]));
-        let tinted = |color: fn(Unit, Unit) -> Unit| color(below.map(unit), above.map(unit)).map(|v| (255.0 * v) as u8);
+        let recolored =
+            |color: fn(Unit, Unit) -> Unit| color(below.map(unit), above.map(unit)).map(|v| (255.0 * v) as u8);
         match self {
             Self::Normal => above,
             Self::Multiply => each(scale),
@@ -78,10 +79,10 @@ impl Mode {
             Self::SoftLight => each(soft_light),
             Self::Difference => each(u8::abs_diff),
             Self::Exclusion => each(|below, above| screen(below, above) - scale(below, above)),
-            Self::Hue => tinted(|below, above| with_luma(with_saturation_of(above, below), luma(below))),
-            Self::Saturation => tinted(|below, above| with_luma(with_saturation_of(below, above), luma(below))),
-            Self::Color => tinted(|below, above| with_luma(above, luma(below))),
-            Self::Luminosity => tinted(|below, above| with_luma(below, luma(above))),
+            Self::Hue => recolored(|below, above| with_luma(with_saturation_of(above, below), luma(below))),
+            Self::Saturation => recolored(|below, above| with_luma(with_saturation_of(below, above), luma(below))),
+            Self::Color => recolored(|below, above| with_luma(above, luma(below))),
+            Self::Luminosity => recolored(|below, above| with_luma(below, luma(above))),
             Self::Addition => each(u8::saturating_add),
             Self::Subtract => each(u8::saturating_sub),
             Self::Divide => each(divide),

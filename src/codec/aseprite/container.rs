@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use crate::codec::cursor::Cursor;
-use crate::codec::decoded::Reel;
+use crate::codec::decoded::DecodedImage;
 use crate::codec::signature;
 use crate::raster::Size;
 
@@ -60,7 +60,7 @@ pub fn split(bytes: &[u8]) -> Result<(Header, Vec<RawFrame<'_>>)> {
 
     let frames = (0..count).map(|_| RawFrame::read(&mut file, speed)).collect::<Result<Vec<_>>>()?;
     ensure!(file.rest.get(4..6) != Some(&FRAME_MARK), "it is damaged: it holds more frames than it claims");
-    Reel::check_size(canvas, frames.len())?;
+    DecodedImage::check_size(canvas, frames.len())?;
     let header = Header {
         canvas,
         depth,

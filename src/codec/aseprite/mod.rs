@@ -8,7 +8,7 @@ mod brush;
 mod cel;
 mod container;
 mod layer;
-mod notes;
+mod metadata;
 mod palette;
 mod render;
 mod sprite;
@@ -21,7 +21,7 @@ use anyhow::Result;
 
 pub use self::layer::LayerInfo;
 use self::sprite::Sprite;
-use super::decoded::Reel;
+use super::decoded::DecodedImage;
 use crate::raster::Size;
 
 /// An Aseprite file whose layers are not yet merged.
@@ -43,10 +43,10 @@ impl Document {
     }
 
     /// Merges the layers for which `shown` is true, whatever their own visibility.
-    pub fn render(&self, shown: &[bool]) -> Result<Reel> {
+    pub fn render(&self, shown: &[bool]) -> Result<DecodedImage> {
         let mut choices = shown.iter();
         let layers = self.sprite.layers.iter();
         let shown: Vec<_> = layers.map(|layer| !layer.is_group() && choices.next() == Some(&true)).collect();
-        Ok(Reel { frames: render::frames(&self.sprite, &shown)?, notes: self.sprite.notes.clone() })
+        Ok(DecodedImage { frames: render::frames(&self.sprite, &shown)?, metadata: self.sprite.metadata.clone() })
     }
 }

@@ -7,10 +7,10 @@ use anyhow::{Context, Result, ensure};
 use super::cel::Cel;
 use super::container::{self, Depth, Header, RawFrame};
 use super::layer::Layer;
-use super::notes;
+use super::metadata;
 use super::palette::Palette;
 use super::tileset::Tileset;
-use crate::codec::decoded::Notes;
+use crate::codec::decoded::Metadata;
 use crate::limits;
 
 const OLD_PALETTE: u16 = 0x0004;
@@ -29,7 +29,7 @@ pub struct Sprite {
     pub layers: Vec<Layer>,
     pub tilesets: BTreeMap<u32, Tileset>,
     pub frames: Vec<Frame>,
-    pub notes: Notes,
+    pub metadata: Metadata,
 }
 
 pub struct Frame {
@@ -49,8 +49,9 @@ impl Sprite {
         let (header, frames) = container::split(bytes)?;
         let mut allowance = Allowance { tag_steps: limits::REFERENCES, tile_pixels: header.spare_pixels };
         let mut palette = Palette::black(header.palette_size);
-        let notes = Notes { durations: frames.iter().map(|frame| frame.milliseconds).collect(), ..Notes::default() };
-        let mut sprite = Self { header, layers: Vec::new(), tilesets: BTreeMap::new(), frames: Vec::new(), notes };
+        let metadata =
+            Metadata { durations: frames.iter().map(|frame| frame.milliseconds).collect(), ..Metadata::default() };
+        let mut sprite = Self { header, layers: Vec::new(), tilesets: BTreeMap::new(), frames: Vec::new(), metadata };
         for frame in frames {
             let cels = sprite.read_frame(frame, &mut palette, &mut allowance)?;
             sprite.frames.push(Frame { cels, palette: palette.clone() });
@@ -87,10 +88,10 @@ impl Sprite {
                     }
                 }
                 TAGS => {
-                    let tags = notes::read_tags(chunk, self.notes.durations.len(), &mut allowance.tag_steps)?;
-                    self.notes.tags.extend(tags);
+                    let tags = metadata::read_tags(chunk, self.metadata.durations.len(), &mut allowance.tag_steps)?;
+                    self.metadata.tags.extend(tags);
                 }
-                SLICE => self.notes.slices.push(notes::read_slice(chunk, self.notes.durations.len())?),
+                SLICE => self.metadata.slices.push(metadata::read_slice(chunk, self.metadata.durations.len())?),
                 TILESET => {
                     let id = chunk.u32()?;
                     self.tilesets.insert(id, Tileset::read(chunk, depth, &mut allowance.tile_pixels)?);

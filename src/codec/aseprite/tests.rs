@@ -1,7 +1,7 @@
 //! Small files, written out field by field.
 
 use super::Document;
-use crate::codec::decoded::{Reel, SliceShape};
+use crate::codec::decoded::{DecodedImage, SliceShape};
 use crate::raster::{Rgba, Size};
 
 const RED: Rgba = Rgba::hex(0xff0000);
@@ -95,7 +95,7 @@ fn map(cell: u32) -> Vec<u8> {
     any_cel(0, [0; 3], 3, &[&words(&[1, 1, 32]), &bits, &[0; 10], &packed(&longs(&[cell]))])
 }
 
-fn read(format: [u16; 2], frames: &[Vec<Vec<u8>>]) -> anyhow::Result<Reel> {
+fn read(format: [u16; 2], frames: &[Vec<Vec<u8>>]) -> anyhow::Result<DecodedImage> {
     let document = Document::decode(&file(format, frames))?;
     document.render(&vec![true; document.layers.len()])
 }
@@ -138,9 +138,9 @@ fn a_z_index_counts_groups_and_stays_over_the_background() {
 #[test]
 fn a_linked_cel_has_its_own_place_and_is_clipped() {
     let first = vec![plain("a", 0), cel(0, [2, 1], &[RED.0, BLUE.0].concat())];
-    let reel = read(RGBA, &[first, vec![any_cel(0, [-1, 1, 0], 1, &[&words(&[0])])]]).unwrap();
-    assert_eq!(reel.frames[1].pixels(), [CLEAR, CLEAR, BLUE, CLEAR]);
-    assert_eq!(reel.notes.durations, [10, 20]);
+    let decoded = read(RGBA, &[first, vec![any_cel(0, [-1, 1, 0], 1, &[&words(&[0])])]]).unwrap();
+    assert_eq!(decoded.frames[1].pixels(), [CLEAR, CLEAR, BLUE, CLEAR]);
+    assert_eq!(decoded.metadata.durations, [10, 20]);
 }
 
 #[test]
@@ -223,7 +223,7 @@ fn tags_unroll_their_direction_and_repeats() {
         (1, 2, 0, &[1]),
     ];
     for (last, direction, repeat, steps) in cases {
-        let tags = read(RGBA, &[vec![tag(1, last, direction, repeat)], vec![], vec![], vec![]]).unwrap().notes.tags;
+        let tags = read(RGBA, &[vec![tag(1, last, direction, repeat)], vec![], vec![], vec![]]).unwrap().metadata.tags;
         assert_eq!((&tags[0].steps[..], tags[0].looping), (steps, repeat == 0));
     }
 }
@@ -232,7 +232,7 @@ fn tags_unroll_their_direction_and_repeats() {
 fn a_slice_has_a_pivot_and_can_vanish() {
     let keys = [longs(&[0, u32::MAX, 1, 3, 4, 9, 9, 9, 9, 1, 2]), longs(&[1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])];
     let slice = chunk(0x2022, &[&longs(&[2, 3, 0]), &text("hand"), &keys.concat()]);
-    let slices = read(RGBA, &[vec![slice], vec![]]).unwrap().notes.slices;
+    let slices = read(RGBA, &[vec![slice], vec![]]).unwrap().metadata.slices;
     let shape = SliceShape { corner: [-1, 1], size: Size::new(3, 4), pivot: Some([1, 2]) };
     assert_eq!([0, 1].map(|index| slices[0].get(index)), [Some((0, shape)), None]);
 }
@@ -242,7 +242,7 @@ fn layer_and_slice_names_are_composed() {
     let slice = chunk(0x2022, &[&longs(&[0, 0, 0]), &text("e\u{301}")]);
     let chunks = [vec![plain("e\u{301}", 0), slice]];
     assert_eq!(Document::decode(&file(RGBA, &chunks)).unwrap().layers[0].path, "\u{e9}");
-    assert_eq!(read(RGBA, &chunks).unwrap().notes.slices[0].name, "\u{e9}");
+    assert_eq!(read(RGBA, &chunks).unwrap().metadata.slices[0].name, "\u{e9}");
 }
 
 #[test]

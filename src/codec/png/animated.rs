@@ -4,44 +4,44 @@ use ::png::{BlendOp, DisposeOp, FrameControl};
 use anyhow::{Context, Result};
 
 use super::chunks::UsedChunks;
-use crate::codec::compositor::{Cue, Disposal, Stage};
-use crate::codec::decoded::Reel;
+use crate::codec::compositor::{Compositor, Disposal, FrameSettings};
+use crate::codec::decoded::DecodedImage;
 use crate::codec::png;
 use crate::raster::Size;
 
 pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
     let canvas = png::size(bytes)?;
     let frames = UsedChunks::read(bytes)?.frames.unwrap_or(1);
-    Reel::check_size(canvas, frames)?;
+    DecodedImage::check_size(canvas, frames)?;
     Ok((canvas, frames))
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Reel> {
+pub fn decode(bytes: &[u8]) -> Result<DecodedImage> {
     let canvas = png::size(bytes)?;
     let chunks = UsedChunks::read(bytes)?;
-    let reel = match chunks.frames {
+    let decoded = match chunks.frames {
         Some(length) => play(&chunks.to_file(), canvas, length)?,
-        None => Reel::still(png::decode(&chunks.to_file())?),
+        None => DecodedImage::still(png::decode(&chunks.to_file())?),
     };
-    Ok(reel.with_flaw(chunks.flaw))
+    Ok(decoded.with_flaw(chunks.flaw))
 }
 
 /// Only the image that a viewer shows if it cannot animate.
-pub fn decode_still(bytes: &[u8]) -> Result<Reel> {
+pub fn decode_still(bytes: &[u8]) -> Result<DecodedImage> {
     png::size(bytes)?;
     let chunks = UsedChunks::read(bytes)?;
-    Ok(Reel::still(png::decode(&chunks.to_file())?).with_flaw(chunks.flaw))
+    Ok(DecodedImage::still(png::decode(&chunks.to_file())?).with_flaw(chunks.flaw))
 }
 
-fn play(bytes: &[u8], canvas: Size, length: usize) -> Result<Reel> {
-    Reel::check_size(canvas, length)?;
+fn play(bytes: &[u8], canvas: Size, length: usize) -> Result<DecodedImage> {
+    DecodedImage::check_size(canvas, length)?;
     let mut reader = png::open(bytes)?;
     let has_cover = reader.info().frame_control.is_none();
     if has_cover {
         // The picture for viewers that cannot animate, which is no frame.
         png::next_image(&mut reader)?;
     }
-    let mut stage = Stage::new(canvas);
+    let mut stage = Compositor::new(canvas);
     for index in 0..length {
         let patch = if reader.info().interlaced && (has_cover || index > 0) {
             png::next_interlaced_patch(&mut reader)?
@@ -49,15 +49,15 @@ fn play(bytes: &[u8], canvas: Size, length: usize) -> Result<Reel> {
             png::next_image(&mut reader)?
         };
         let control = reader.info().frame_control.context("it is damaged: a frame has no timing")?;
-        stage.show(&patch, cue(&control))?;
+        stage.show(&patch, settings(&control))?;
     }
     reader.finish().map_err(png::explain)?;
     Ok(stage.finish(reader.info().animation_control.is_some_and(|control| control.num_plays != 0)))
 }
 
-fn cue(control: &FrameControl) -> Cue {
+fn settings(control: &FrameControl) -> FrameSettings {
     let parts = if control.delay_den == 0 { 100 } else { u32::from(control.delay_den) };
-    Cue {
+    FrameSettings {
         area: Size::new(control.width, control.height).at(control.x_offset, control.y_offset),
         blends: control.blend_op == BlendOp::Over,
         disposal: match control.dispose_op {
@@ -95,10 +95,10 @@ mod tests {
         }
         writer.finish().unwrap();
 
-        let reel = decode(&file).unwrap();
-        let colors: Vec<_> = reel.frames.iter().map(|frame| frame.get(0, 0)).collect();
+        let decoded = decode(&file).unwrap();
+        let colors: Vec<_> = decoded.frames.iter().map(|frame| frame.get(0, 0)).collect();
         assert_eq!(colors, [0x222222, 0x333333].map(Rgba::hex));
-        assert_eq!((reel.notes.durations, reel.notes.plays_once), (vec![17, 17], true));
+        assert_eq!((decoded.metadata.durations, decoded.metadata.plays_once), (vec![17, 17], true));
         assert_eq!(measure(&file).unwrap().1, 2);
         assert_eq!(png::decode(&file).unwrap().get(0, 0), Rgba::hex(0x111111));
     }

@@ -25,7 +25,7 @@ const FINAL_BLOCK: [u8; 2] = [0x03, 0x00];
 
 /// How an image's pixels are stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Format {
+pub struct PngFormat {
     pub size: Size,
     /// The 1 to 256 colours of an indexed image; `None` for RGBA.
     pub palette: Option<Vec<Rgba>>,
@@ -36,7 +36,7 @@ pub fn depth_for(colors: usize) -> u32 {
     [1, 2, 4].into_iter().find(|depth| colors <= 1 << depth).unwrap_or(8)
 }
 
-impl Format {
+impl PngFormat {
     pub fn rgba(size: Size) -> Self {
         Self { size, palette: None }
     }
@@ -142,12 +142,12 @@ fn first_chunk(bytes: &[u8]) -> Option<(&[u8; 4], &[u8], &[u8])> {
 }
 
 /// A PNG file, in pieces that other files may share.
-pub struct Encoded<'a> {
-    pub format: &'a Format,
+pub struct EncodedPng<'a> {
+    pub format: &'a PngFormat,
     pub bands: Vec<Arc<Band<'a>>>,
 }
 
-impl Encoded<'_> {
+impl EncodedPng<'_> {
     pub fn equals(&self, file: &[u8]) -> bool {
         let mut rest = Some(file);
         self.emit(|bytes| rest = rest.and_then(|rest| rest.strip_prefix(bytes)));
@@ -181,13 +181,13 @@ impl Encoded<'_> {
 
 /// A whole image as a PNG file.
 pub fn encode(image: &Image) -> Vec<u8> {
-    let format = Format::rgba(image.size());
-    Encoded { format: &format, bands: bands_of(image, &format) }.to_vec()
+    let format = PngFormat::rgba(image.size());
+    EncodedPng { format: &format, bands: bands_of(image, &format) }.to_vec()
 }
 
 /// The same with one `IDAT` chunk, for an image that is an artist's to keep and must not be taken for a sheet.
 pub fn encode_art(image: &Image) -> Vec<u8> {
-    let format = Format::rgba(image.size());
+    let format = PngFormat::rgba(image.size());
     let (mut stream, mut adler) = (ZLIB_HEADER.to_vec(), 1);
     for band in bands_of(image, &format) {
         stream.extend_from_slice(&band.deflated);
@@ -199,7 +199,7 @@ pub fn encode_art(image: &Image) -> Vec<u8> {
     file
 }
 
-fn bands_of(image: &Image, format: &Format) -> Vec<Arc<Band<'static>>> {
+fn bands_of(image: &Image, format: &PngFormat) -> Vec<Arc<Band<'static>>> {
     let compress = |rows: Range<u32>| {
         let paint = |blank: Vec<&mut [Rgba]>| {
             blank.into_iter().zip(rows.clone()).for_each(|(row, y)| row.copy_from_slice(image.row(y)))
@@ -235,7 +235,7 @@ mod tests {
     fn an_image_of_several_bands_reads_back() {
         let image = stripes(Size::new(300, 400));
         let file = encode(&image);
-        assert_eq!(Format::rgba(image.size()).split(&file).map(|bands| bands.len()), Some(4));
+        assert_eq!(PngFormat::rgba(image.size()).split(&file).map(|bands| bands.len()), Some(4));
         assert_eq!(super::super::decode(&file).unwrap(), image);
     }
 
@@ -250,7 +250,7 @@ mod tests {
     #[test]
     fn painted_art_is_left_to_zlib() {
         let painted = Image::from_fn(Size::new(1024, 16), |x, y| Rgba([x as u8, y as u8, (x / 256) as u8, 255]));
-        let format = Format::rgba(Size::square(1024));
+        let format = PngFormat::rgba(Size::square(1024));
         let paint =
             |rows: Vec<&mut [Rgba]>| rows.into_iter().zip(0..).for_each(|(row, y)| row.copy_from_slice(painted.row(y)));
         let scanlines = format.scanlines(16, paint);

@@ -4,14 +4,14 @@ use indexmap::IndexMap;
 
 use super::fold::{Folded, escape, fold, split_last};
 use super::page::{VarTable, quoted};
-use crate::atlas::Clip;
+use crate::atlas::AtlasAnim;
 use crate::syntax::json_lines::row;
 
 /// Stands for the word that varies. No name holds a control character.
 const HOLE: &str = "\u{1}";
 
-pub fn lines(anims: &IndexMap<String, Clip>, vars: &mut VarTable) -> Vec<String> {
-    let anims: Vec<(Vec<&str>, &Clip)> = anims.iter().map(|(name, clip)| (tokens(name), clip)).collect();
+pub fn lines(anims: &IndexMap<String, AtlasAnim>, vars: &mut VarTable) -> Vec<String> {
+    let anims: Vec<(Vec<&str>, &AtlasAnim)> = anims.iter().map(|(name, clip)| (tokens(name), clip)).collect();
     let (mut lines, mut rest) = (Vec::new(), anims.as_slice());
     while let [(name, clip), others @ ..] = rest {
         let varying = others.first().and_then(|next| name.iter().zip(&next.0).position(|(own, other)| own != other));
@@ -42,16 +42,16 @@ fn tokens(mut name: &str) -> Vec<&str> {
 }
 
 /// The animation with a hole for one token of its name, there and wherever its frames have it.
-fn template(name: &[&str], clip: &Clip, at: usize) -> Option<(String, Clip)> {
+fn template(name: &[&str], clip: &AtlasAnim, at: usize) -> Option<(String, AtlasAnim)> {
     let word = *name.get(at)?;
     let holed =
         |frame: &String| tokens(frame).into_iter().map(|token| if token == word { HOLE } else { token }).collect();
     let name = [&name[..at], &[HOLE], &name[at + 1..]].concat().concat();
-    Some((name, Clip { frames: clip.frames.iter().map(holed).collect(), ..clip.clone() }))
+    Some((name, AtlasAnim { frames: clip.frames.iter().map(holed).collect(), ..clip.clone() }))
 }
 
 /// One member of `anims`, with `var` in each hole.
-pub fn line(name: &str, clip: &Clip, var: &str) -> String {
+pub fn line(name: &str, clip: &AtlasAnim, var: &str) -> String {
     let filled = |pattern: String| quoted(&pattern.replace(HOLE, var));
     let mut patterns =
         fold(clip.frames.iter().map(String::as_str)).iter().map(Folded::pattern).map(filled).collect::<Vec<_>>();

@@ -8,16 +8,16 @@ use walkdir::WalkDir;
 use crate::codec::file::FileKind;
 use crate::commands::stored::read_file;
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
-use crate::output::Folder;
+use crate::output::SheetFolder;
 use crate::raster::Size;
 use crate::source::{damaged, file_kind, is_image};
-use crate::spec::{SOURCE_FOLDER, USUAL_NAME};
+use crate::spec::{DEFAULT_NAME, SOURCE_FOLDER};
 use crate::syntax::name;
 
 /// Folders of other people's files, and of build products.
 const NEVER_ART: [&str; 2] = ["node_modules", "target"];
 
-pub struct Survey {
+pub struct ArtScan {
     /// Whether the art is in `source`, and not beside the spec.
     pub is_in_source: bool,
     pub out: String,
@@ -35,7 +35,7 @@ pub struct Found {
     pub is_still: bool,
 }
 
-impl Survey {
+impl ArtScan {
     /// `None` if there is no art.
     pub fn of(dir: &Path, report: &mut Report) -> Result<Option<Self>, Stopped> {
         let out = free_folder(dir);
@@ -47,7 +47,7 @@ impl Survey {
             ignored.push(out.clone());
             ignored.extend(NEVER_ART.into_iter().filter(|folder| dir.join(folder).is_dir()).map(str::to_owned));
             // What an earlier `pack` of the plain folder wrote.
-            let here = Folder::open(dir, USUAL_NAME);
+            let here = SheetFolder::open(dir, DEFAULT_NAME);
             let outputs;
             (outputs, files) =
                 images_in(&root, &ignored).into_iter().partition::<Vec<_>, _>(|file| here.lists(&words::slashed(file)));
@@ -67,7 +67,7 @@ impl Survey {
 pub fn free_folder(dir: &Path) -> String {
     let is_free = |folder: &String| {
         let path = dir.join(folder);
-        let old = Folder::open(&path, USUAL_NAME);
+        let old = SheetFolder::open(&path, DEFAULT_NAME);
         path.symlink_metadata().is_err()
             || path.is_dir()
                 && (old.owns(&old.atlas_name) || !old.path_of(&old.atlas_name).exists())

@@ -3,13 +3,13 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::anims;
-use super::art_scan::{Found, Survey};
+use super::art_scan::{ArtScan, Found};
 use super::fold::{fold, is_number, split_last};
 use super::lattice::{commonest, write_max_size};
 use super::page::{self, Page, VarTable, quoted};
-use crate::atlas::Clip;
+use crate::atlas::AtlasAnim;
 use crate::raster::Size;
-use crate::spec::USUAL_FPS;
+use crate::spec::DEFAULT_FPS;
 use crate::syntax::json_lines::row;
 
 /// Past this many patterns or folders, a glob says it better.
@@ -20,22 +20,22 @@ const LONGEST_ANIMATION: usize = 24;
 /// A larger image is more likely a sheet than a frame.
 const LARGEST_FRAME: Size = Size::square(256);
 
-pub fn draft(survey: &Survey) -> String {
+pub fn draft(scan: &ArtScan) -> String {
     let mut page = Page::default();
     page.comment("Each image is a frame, named by its path without the extension.");
-    if !survey.is_in_source {
+    if !scan.is_in_source {
         page.set("source", quoted("."));
     }
-    page.set("out", quoted(&survey.out));
-    if !survey.ignored.is_empty() {
-        page.set("ignore", row(survey.ignored.iter().map(|name| quoted(&escape_glob(name)))));
+    page.set("out", quoted(&scan.out));
+    if !scan.ignored.is_empty() {
+        page.set("ignore", row(scan.ignored.iter().map(|name| quoted(&escape_glob(name)))));
     }
 
-    let sizes = || survey.images.iter().map(|image| image.size);
+    let sizes = || scan.images.iter().map(|image| image.size);
     let cell = commonest(sizes());
     let others = sizes().filter(|&size| size != cell).count();
     let fills_cells = |size: Size| size.w.is_multiple_of(cell.w) && size.h.is_multiple_of(cell.h);
-    let is_grid = others * 2 <= survey.images.len() && sizes().all(fills_cells);
+    let is_grid = others * 2 <= scan.images.len() && sizes().all(fills_cells);
     let largest = sizes().fold(cell, Size::covering);
     if is_grid {
         page.set("cell", page::size(cell));
@@ -50,15 +50,15 @@ pub fn draft(survey: &Survey) -> String {
     write_max_size(largest, &mut page);
 
     let options = if is_grid && others > 0 { ", \"size\": \"auto\"" } else { "" };
-    let mut frames = named_entries(&survey.images, options, &mut page).unwrap_or_else(|| glob_entries(survey, options));
-    if let Some(sheet) = survey.images.iter().find(|image| image.is_still && !image.size.fits_in(LARGEST_FRAME)) {
+    let mut frames = named_entries(&scan.images, options, &mut page).unwrap_or_else(|| glob_entries(scan, options));
+    if let Some(sheet) = scan.images.iter().find(|image| image.is_still && !image.size.fits_in(LARGEST_FRAME)) {
         let from = quoted(&escape_glob(&format!("{}.png", sheet.stem)));
         frames
             .push("// If an image is itself a sheet, set `cell` to its frames' size and cut it up instead:".to_owned());
         frames.push(format!("// {{ \"name\": \"piece_{{0..3}}\", \"from\": {from}, \"slice\": {{}} }},"));
     }
     page.block("frames", ['[', ']'], &frames);
-    page.block("anims", ['{', '}'], &suggestions(&survey.images));
+    page.block("anims", ['{', '}'], &suggestions(&scan.images));
     page.finish()
 }
 
@@ -76,14 +76,14 @@ fn named_entries(images: &[Found], options: &str, page: &mut Page) -> Option<Vec
     Some([note].into_iter().chain(entries).collect())
 }
 
-fn glob_entries(survey: &Survey, options: &str) -> Vec<String> {
+fn glob_entries(scan: &ArtScan, options: &str) -> Vec<String> {
     let glob = |image: &Found| image.stem.split_once('/').map_or("*".to_owned(), |parts| escape_glob(parts.0) + "/**");
-    let mut globs: IndexSet<String> = survey.images.iter().map(glob).collect();
+    let mut globs: IndexSet<String> = scan.images.iter().map(glob).collect();
     if globs.len() > MOST_ENTRIES {
         globs = IndexSet::from(["**".to_owned()]);
     }
     let mut lines = vec!["// New files join the sheet by themselves.".to_owned()];
-    if survey.images.iter().any(|image| !image.is_still) {
+    if scan.images.iter().any(|image| !image.is_still) {
         lines.push("// An animated file declares its own frames and animations.".to_owned());
     }
     lines.extend(globs.iter().map(|glob| format!("{{ \"files\": {}{options} }},", quoted(glob))));
@@ -114,8 +114,12 @@ fn suggestions(images: &[Found]) -> Vec<String> {
     let note = "// These numbered files may be animations. Uncomment those that are.".to_owned();
     let mut lines = Vec::from_iter((!runs.is_empty()).then_some(note));
     for (name, frames) in runs.iter().take(MOST_SUGGESTIONS) {
-        let clip =
-            Clip { frames: frames.iter().copied().cloned().collect(), fps: USUAL_FPS, durations: None, looping: true };
+        let clip = AtlasAnim {
+            frames: frames.iter().copied().cloned().collect(),
+            fps: DEFAULT_FPS,
+            durations: None,
+            looping: true,
+        };
         lines.push(format!("// {}", anims::line(name, &clip, "")));
     }
     if runs.len() > MOST_SUGGESTIONS {

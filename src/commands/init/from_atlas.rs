@@ -8,16 +8,16 @@ use super::fold::{Folded, escape, fold};
 use super::lattice::{Lattice, commonest, write_max_size};
 use super::page::{self, Page, VarTable, quoted};
 use super::{anims, differences, maps, read_draft};
-use crate::atlas::{Atlas, Clip, Region};
+use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
 use crate::codec::png;
 use crate::commands::stored::read_file;
-use crate::diagnostic::{Diagnostic, Report, Stopped, words};
-use crate::import::Piece;
-use crate::layout::{self, Item, Request, Set};
+use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::import::ImportedFrame;
+use crate::layout::{self, ItemSet, LayoutItem, LayoutRequest};
 use crate::output::real_path;
 use crate::raster::Size;
 use crate::source::damaged;
-use crate::spec::USUAL_NAME;
+use crate::spec::DEFAULT_NAME;
 use crate::syntax::{Node, json, name, text};
 
 /// What is to be reproduced, and where.
@@ -33,7 +33,7 @@ struct Original<'a> {
 /// A draft, and what packing it will give.
 struct Attempt {
     text: String,
-    frames: IndexMap<String, Region>,
+    frames: IndexMap<String, AtlasFrame>,
     pages: Vec<Size>,
     moved: usize,
 }
@@ -51,12 +51,12 @@ pub fn draft(path: &Path, spec_path: &Path, report: &mut Report) -> Result<(Stri
     let out = report.require(way_between(spec_path, path).ok_or_else(|| {
         let message = format!("no path in a spec can lead to the folder of {}", words::path(path));
         let help = "move the atlas to the spec's drive, in a folder whose name is valid Unicode";
-        Diagnostic::error("invalid-value", message).in_file(path).with_help(help)
+        Diagnostic::error(Code::InvalidValue, message).in_file(path).with_help(help)
     }))?;
     let original = Original { lattice: Lattice::of(&atlas, cell, image), atlas, cell, out, name, spec_path };
     let best = report.require(original.best_attempt().map_err(|cause| {
         let message = format!("no spec can describe {}: {}", words::path(path), cause.message());
-        Diagnostic::error("invalid-value", message).in_file(path).maybe_help(cause.help())
+        Diagnostic::error(Code::InvalidValue, message).in_file(path).maybe_help(cause.help())
     }))?;
     let packed = Atlas { cell: Some(cell), frames: best.frames, ..original.atlas.clone() };
     let mut found = differences::of_frames(&original.atlas, &packed, original.lattice.is_some());
@@ -72,7 +72,7 @@ fn read_flat(root: &Node, path: &Path) -> Result<Atlas, Diagnostic> {
                 for another tool's, `bakesheet unpack` it into `source` and run plain `bakesheet init`";
     let atlas = Atlas::from_json(root, path).map_err(|error| error.with_help(help))?;
     if atlas.frames.is_empty() {
-        return Err(Diagnostic::error("no-frames", format!("{} lists no frames", words::path(path))).in_file(path));
+        return Err(Diagnostic::error(Code::NoFrames, format!("{} lists no frames", words::path(path))).in_file(path));
     }
     Ok(atlas)
 }
@@ -95,13 +95,13 @@ fn expressible(mut atlas: Atlas, root: &Node, report: &mut Report) -> Atlas {
         report.extend(name::check_frame(frame).err().or(fault).map(|error| error.at(place).for_frame(frame)));
     }
     let is_label = |text: &String| name::check_label(text, "").is_ok() && name::nfc(text.clone()) == *text;
-    let can_play = |clip: &Clip| {
+    let can_play = |clip: &AtlasAnim| {
         let is_timed = |steps: &Vec<u32>| steps.len() == clip.frames.len();
         let has_frames = !clip.frames.is_empty() && clip.frames.iter().all(|frame| atlas.frames.contains_key(frame));
         has_frames && clip.fps > 0.0 && clip.durations.as_ref().is_none_or(is_timed)
     };
     atlas.anims.retain(|name, clip| is_label(name) && can_play(clip));
-    atlas.maps.retain(|name, tiles| is_label(name) && tiles.keys().all(is_label));
+    atlas.autotiles.retain(|name, tiles| is_label(name) && tiles.keys().all(is_label));
     for region in atlas.frames.values_mut() {
         region.pivot.take_if(|pivot| !pivot.iter().all(|part| (0.0..=1.0).contains(part)));
     }
@@ -138,16 +138,18 @@ impl Original<'_> {
         let spec = read_draft(&text, self.spec_path, &mut faults);
         let spec = match (spec, faults.into_diagnostics().into_iter().next()) {
             (Ok(spec), None) => spec,
-            (_, fault) => return Err(fault.unwrap_or_else(|| Diagnostic::error("syntax", "the draft is not valid"))),
+            (_, fault) => {
+                return Err(fault.unwrap_or_else(|| Diagnostic::error(Code::Syntax, "the draft is not valid")));
+            }
         };
-        let set = |name, members: &mut dyn Iterator<Item = &String>| Set {
+        let set = |name, members: &mut dyn Iterator<Item = &String>| ItemSet {
             name,
             items: members.filter_map(|frame| frames.get_index_of(frame)).collect(),
         };
-        let request = Request {
-            items: frames.iter().map(|(name, region)| Item { name, size: region.rect.size() }).collect(),
+        let request = LayoutRequest {
+            items: frames.iter().map(|(name, region)| LayoutItem { name, size: region.rect.size() }).collect(),
             anims: self.atlas.anims.iter().map(|(name, clip)| set(name, &mut clip.frames.iter())).collect(),
-            maps: self.atlas.maps.iter().map(|(name, tiles)| set(name, &mut tiles.values())).collect(),
+            autotiles: self.atlas.autotiles.iter().map(|(name, tiles)| set(name, &mut tiles.values())).collect(),
             cell: self.cell,
             settings: &spec.settings,
         };
@@ -160,7 +162,7 @@ impl Original<'_> {
     }
 
     /// The frames in this order, with a new one for each empty cell.
-    fn frames_in(&self, order: &[Option<usize>]) -> IndexMap<String, Region> {
+    fn frames_in(&self, order: &[Option<usize>]) -> IndexMap<String, AtlasFrame> {
         let mut prefix = "unused_".to_owned();
         while self.atlas.frames.keys().any(|frame| name::folded(frame).starts_with(&prefix)) {
             prefix.push('_');
@@ -168,16 +170,16 @@ impl Original<'_> {
         let mut fillers = (0..).map(|index| format!("{prefix}{index}"));
         let frames = order.iter().filter_map(|frame| match frame {
             Some(frame) => self.atlas.frames.get_index(*frame).map(|(name, region)| (name.clone(), *region)),
-            None => Some((fillers.next()?, Region { rect: self.cell.at(0, 0), ..Region::default() })),
+            None => Some((fillers.next()?, AtlasFrame { rect: self.cell.at(0, 0), ..AtlasFrame::default() })),
         });
         frames.collect()
     }
 
-    fn write(&self, frames: &IndexMap<String, Region>) -> String {
+    fn write(&self, frames: &IndexMap<String, AtlasFrame>) -> String {
         let mut page = Page::default();
         page.comment("Art goes in source/, one PNG for each frame. A frame with no file gets a placeholder.");
-        for (key, value, usual) in [("out", &self.out, "."), ("name", &self.name, USUAL_NAME)] {
-            if value != usual {
+        for (key, value, default) in [("out", &self.out, "."), ("name", &self.name, DEFAULT_NAME)] {
+            if value != default {
                 page.set(key, quoted(value));
             }
         }
@@ -204,18 +206,18 @@ impl Original<'_> {
         vars.write(&mut page);
         page.block("frames", ['[', ']'], &entries);
         page.block("anims", ['{', '}'], &anims);
-        page.block("autotiles", ['{', '}'], &maps::lines(&self.atlas.maps));
+        page.block("autotiles", ['{', '}'], &maps::lines(&self.atlas.autotiles));
         page.finish()
     }
 
-    fn entries(&self, frames: &IndexMap<String, Region>, vars: &mut VarTable) -> Vec<String> {
+    fn entries(&self, frames: &IndexMap<String, AtlasFrame>, vars: &mut VarTable) -> Vec<String> {
         let mut lines = Vec::new();
         if self.lattice.is_some() {
             lines.push("// In the sheet's order: add new frames at the end, and the others keep their places.".into());
         }
         let described: Vec<_> = (frames.iter())
             .map(|(name, region)| {
-                let (stem, extension) = name.split_at(Piece::stem_of(name).len());
+                let (stem, extension) = name.split_at(ImportedFrame::stem_of(name).len());
                 (stem, (extension, self.options(region), self.atlas.frames.contains_key(name)))
             })
             .collect();
@@ -242,7 +244,7 @@ impl Original<'_> {
         lines
     }
 
-    fn options(&self, region: &Region) -> String {
+    fn options(&self, region: &AtlasFrame) -> String {
         let size = Some(region.whole().size()).filter(|&size| size != self.cell && self.lattice.is_some());
         let size = size.map(|size| format!(", \"size\": {}", page::size(size)));
         size.into_iter().chain(region.pivot.map(|[x, y]| format!(", \"pivot\": [{x}, {y}]"))).collect()

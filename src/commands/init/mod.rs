@@ -14,10 +14,10 @@ use std::path::{Path, PathBuf};
 
 use super::{Project, Run};
 use crate::diagnostic::{Report, SourceText, Stopped};
-use crate::output::{Batch, Turn};
+use crate::output::{FolderLock, Transaction};
 use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, Spec};
 use crate::syntax::{json, name};
-use art_scan::Survey;
+use art_scan::ArtScan;
 
 const STARTER_SPEC: &str = include_str!("starter/spec.jsonc");
 const STARTER_PALETTE: &str = include_str!("starter/palette.jsonc");
@@ -42,7 +42,7 @@ pub enum Basis {
 
 pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Drafted, Stopped> {
     let path = dir.join(FILE_NAME);
-    let _turn = run.report.require(Turn::to_write([dir]))?;
+    let _lock = run.report.require(FolderLock::to_write([dir]))?;
     if let Some(atlas) = from {
         run.guard.protect(atlas);
     }
@@ -51,11 +51,11 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Drafte
     let (text, basis) = if let Some(atlas) = from.map(name::tidy) {
         let (text, is_exact) = from_atlas::draft(&atlas, &path, run.report)?;
         (text, Basis::Atlas { path: atlas, is_exact })
-    } else if let Some(survey) = Survey::of(dir, run.report)? {
-        let text = from_art::draft(&survey);
+    } else if let Some(scan) = ArtScan::of(dir, run.report)? {
+        let text = from_art::draft(&scan);
         // Whatever would stop `pack` stops this.
         Project::new(read_draft(&text, &path, run.report)?, &mut run.guard).build(run)?;
-        (text, Basis::Art { images: survey.images.len() })
+        (text, Basis::Art { images: scan.images.len() })
     } else {
         let lacks_palette =
             read_draft(STARTER_SPEC, &path, &mut Report::default()).is_ok_and(|spec| spec.settings.palette.is_none());
@@ -65,9 +65,9 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Drafte
     };
     run.report.stop_if_errors_since(0)?;
     files.insert(0, (path, &text));
-    let mut batch = Batch::default();
-    run.report.require(files.iter().try_for_each(|(path, text)| batch.write(path, text.as_bytes())))?;
-    run.report.require(batch.commit())?;
+    let mut transaction = Transaction::default();
+    run.report.require(files.iter().try_for_each(|(path, text)| transaction.write(path, text.as_bytes())))?;
+    run.report.require(transaction.commit())?;
     Ok(Drafted { written: files.into_iter().map(|file| file.0).collect(), basis })
 }
 

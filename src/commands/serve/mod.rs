@@ -10,8 +10,8 @@ use std::sync::Arc;
 use std::thread;
 
 use super::watch::Outcome;
-use crate::bake::Oven;
-use crate::diagnostic::Diagnostic;
+use crate::bake::PageEncoder;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::preview::{Preview, errors_json};
 use crate::progress::Progress;
 use site::Site;
@@ -29,7 +29,7 @@ impl Server {
                 io::ErrorKind::AddrInUse => "it is in use, perhaps by another `bakesheet watch`".to_owned(),
                 kind => kind.to_string(),
             };
-            Diagnostic::error("io", format!("cannot serve the preview on port {port}: {cause}"))
+            Diagnostic::error(Code::Io, format!("cannot serve the preview on port {port}: {cause}"))
                 .with_help("choose another with `--port N`, or any free one with `--port 0`")
         })
     }
@@ -46,8 +46,8 @@ impl Server {
     pub fn show(&self, Outcome { success, diagnostics, .. }: &Outcome<'_>) {
         let progress = &Progress::default();
         let preview = success.as_ref().map(|success| {
-            let oven = Oven { sheet: &success.built.sheet, store: success.store, progress };
-            Preview::bake(&success.project.spec, &oven, diagnostics)
+            let encoder = PageEncoder { sheet: &success.built.sheet, cache: success.cache, progress };
+            Preview::bake(&success.project.spec, &encoder, diagnostics)
         });
         match preview.transpose() {
             Ok(preview) => self.site.publish(preview, errors_json(diagnostics)),

@@ -46,8 +46,8 @@ pub fn parse(bytes: &[u8]) -> Result<Option<Request<'_>>, Refusal> {
     if !str::from_utf8(host.value).is_ok_and(is_loopback) {
         return Err(Refusal::ForeignHost);
     }
-    let target = head.path.filter(|target| target.starts_with('/')).ok_or(Refusal::Malformed)?;
-    let path = target.split_once('?').map_or(target, |parts| parts.0);
+    let image = head.path.filter(|image| image.starts_with('/')).ok_or(Refusal::Malformed)?;
+    let path = image.split_once('?').map_or(image, |parts| parts.0);
     match head.method {
         Some(method @ ("GET" | "HEAD")) => Ok(Some(Request { path, wants_body: method == "GET" })),
         _ => Err(Refusal::Method),

@@ -22,12 +22,12 @@ pub struct File {
 
 /// Some JSON, and the files that it names.
 #[derive(Default)]
-struct Edition {
+struct BuildFiles {
     path: Option<String>,
     files: FxHashMap<String, Arc<File>>,
 }
 
-impl Edition {
+impl BuildFiles {
     fn add(&mut self, extension: &str, kind: &'static str, bytes: Vec<u8>) -> String {
         let path = format!("/{:032x}.{extension}", xxh3_128(&bytes));
         self.files.insert(path.clone(), Arc::new(File { kind, bytes, is_permanent: true }));
@@ -44,13 +44,13 @@ impl Edition {
 
 /// The edition before the newest stays, for a page that is halfway through fetching it.
 #[derive(Default)]
-struct Shelf {
-    newest: Edition,
-    before: Edition,
+struct RecentBuilds {
+    newest: BuildFiles,
+    before: BuildFiles,
 }
 
-impl Shelf {
-    fn put(&mut self, edition: Edition) {
+impl RecentBuilds {
+    fn put(&mut self, edition: BuildFiles) {
         if edition.path != self.newest.path {
             self.before = std::mem::replace(&mut self.newest, edition);
         }
@@ -60,20 +60,20 @@ impl Shelf {
 #[derive(Default)]
 pub struct Site {
     /// The sheet and the errors. Never held while a client is read or written.
-    shelves: Mutex<[Shelf; 2]>,
+    shelves: Mutex<[RecentBuilds; 2]>,
 }
 
 impl Site {
     /// With no preview, the last good one stays.
     pub fn publish(&self, preview: Option<Preview<'_>>, errors: Value) {
         let sheet = preview.map(|preview| {
-            Edition::of(|edition| {
+            BuildFiles::of(|edition| {
                 preview.data(|pngs| Some(pngs.into_iter().map(|png| edition.add("png", "image/png", png)).collect()))
             })
         });
-        let editions = [sheet, Some(Edition::of(|_| errors))];
-        for (shelf, edition) in self.shelves().iter_mut().zip(editions) {
-            edition.into_iter().for_each(|edition| shelf.put(edition));
+        let editions = [sheet, Some(BuildFiles::of(|_| errors))];
+        for (recent, edition) in self.shelves().iter_mut().zip(editions) {
+            edition.into_iter().for_each(|edition| recent.put(edition));
         }
     }
 
@@ -87,13 +87,13 @@ impl Site {
             }
             _ => {
                 let shelves = self.shelves();
-                let mut editions = shelves.iter().flat_map(|shelf| [&shelf.newest, &shelf.before]);
+                let mut editions = shelves.iter().flat_map(|recent| [&recent.newest, &recent.before]);
                 editions.find_map(|edition| edition.files.get(path)).cloned()
             }
         }
     }
 
-    fn shelves(&self) -> MutexGuard<'_, [Shelf; 2]> {
+    fn shelves(&self) -> MutexGuard<'_, [RecentBuilds; 2]> {
         self.shelves.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::commands::Project;
-use crate::diagnostic::{Diagnostic, Level, words};
+use crate::diagnostic::{Code, Diagnostic, Level, words};
 use crate::output::real_path;
 use crate::spec::LayoutKind;
 
@@ -22,7 +22,7 @@ pub(super) fn busy_index(project: &Project) -> Option<PathBuf> {
 
 pub(super) fn waiting_notice(index: &Path) -> Diagnostic {
     let help = format!("packing goes on when it is done; if no git command is running, delete {}", words::path(index));
-    let warning = Diagnostic::error("git", "waiting for git to finish").with_level(Level::Warning);
+    let warning = Diagnostic::error(Code::Git, "waiting for git to finish").with_level(Level::Warning);
     warning.in_file(index).with_help(help)
 }
 

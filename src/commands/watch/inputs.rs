@@ -7,15 +7,15 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 
 use crate::commands::Project;
-use crate::commands::build::Built;
-use crate::diagnostic::Report;
+use crate::commands::build::BuiltSheet;
+use crate::diagnostic::{Code, Report};
 use crate::frames::selected_variants;
 use crate::output::real_path;
 use crate::spec::{LayoutKind, PALETTE_FILE};
 
 /// The inputs that are known by name, whether they exist or not.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Targets {
+pub struct NamedInputs {
     files: BTreeSet<PathBuf>,
     source: Option<PathBuf>,
     /// All else that decides which images are surveyed.
@@ -30,13 +30,13 @@ pub type Stamps = Vec<(PathBuf, Stamp)>;
 /// Real paths, each with whether the folders in it count too.
 pub type Folders = BTreeMap<PathBuf, bool>;
 
-pub struct Survey {
+pub struct InputSnapshot {
     pub stamps: Stamps,
     /// Where events about those files come from.
     pub folders: Folders,
 }
 
-impl Targets {
+impl NamedInputs {
     pub fn of_path(path: &Path) -> Self {
         let spec = Project::spec_at(path);
         Self { files: [spec.with_file_name(PALETTE_FILE), spec].into(), ..Self::default() }
@@ -60,22 +60,22 @@ impl Targets {
     }
 }
 
-impl Survey {
-    pub fn take(targets: &Targets, project: Option<&Project>) -> Self {
+impl InputSnapshot {
+    pub fn take(inputs: &NamedInputs, project: Option<&Project>) -> Self {
         let mut faults = Report::default();
         let images =
             project.and_then(|project| project.scan(&mut faults).ok()).map(|sources| sources.files).unwrap_or_default();
         let images = images.into_iter().filter(|file| !file.is_output).map(|file| file.path);
         let broken = faults.iter().filter_map(|fault| fault.subject().or(fault.file())).map(Path::to_owned);
         let paths: Vec<PathBuf> =
-            targets.files.iter().cloned().chain(broken).chain(images).chain(targets.obstacles.clone()).collect();
+            inputs.files.iter().cloned().chain(broken).chain(images).chain(inputs.obstacles.clone()).collect();
         let found: Vec<(Stamp, bool)> = paths.par_iter().map(|path| stamp(path)).collect();
 
-        let tree = targets.source.as_deref().map(real_path).filter(|source| source.is_dir());
+        let tree = inputs.source.as_deref().map(real_path).filter(|source| source.is_dir());
         let links = paths.iter().zip(&found).filter(|(_, found)| found.1).map(|(path, _)| link_target(path));
-        let mut parents: Vec<&Path> = paths.iter().chain(&targets.source).filter_map(|path| path.parent()).collect();
+        let mut parents: Vec<&Path> = paths.iter().chain(&inputs.source).filter_map(|path| path.parent()).collect();
         parents.dedup();
-        let near = parents.into_iter().map(real_path).chain(links.filter_map(|target| target.parent().map(real_path)));
+        let near = parents.into_iter().map(real_path).chain(links.filter_map(|image| image.parent().map(real_path)));
         let existing = near.filter_map(|folder| folder.ancestors().find(|above| above.is_dir()).map(Path::to_owned));
         let outside = existing.filter(|folder| tree.as_ref().is_none_or(|tree| !folder.starts_with(tree)));
         let folders = outside.map(|folder| (folder, false)).chain(tree.clone().map(|tree| (tree, true))).collect();
@@ -83,11 +83,11 @@ impl Survey {
     }
 
     /// Removing such a file must bring a build, though it is no input.
-    pub fn note_obstacles(&mut self, targets: &mut Targets, report: &Report) {
-        self.stamps.truncate(self.stamps.len() - targets.obstacles.len());
-        let refusals = report.iter().filter(|found| found.code() == "overwrite");
-        targets.obstacles = refusals.filter_map(|found| found.file().map(Path::to_owned)).collect();
-        self.stamps.extend(targets.obstacles.iter().map(|path| (path.clone(), stamp(path).0)));
+    pub fn note_obstacles(&mut self, inputs: &mut NamedInputs, report: &Report) {
+        self.stamps.truncate(self.stamps.len() - inputs.obstacles.len());
+        let refusals = report.iter().filter(|found| found.kind() == Code::Overwrite);
+        inputs.obstacles = refusals.filter_map(|found| found.file().map(Path::to_owned)).collect();
+        self.stamps.extend(inputs.obstacles.iter().map(|path| (path.clone(), stamp(path).0)));
     }
 
     /// Whether a file that was surveyed has changed since.
@@ -96,7 +96,7 @@ impl Survey {
     }
 
     /// The lock is both an input and an output: our own writing of it is no reason to build again.
-    pub fn restamp_lock(&mut self, built: &Built) {
+    pub fn restamp_lock(&mut self, built: &BuiltSheet) {
         let Some(lock) = &built.sheet.layout.lock else { return };
         let now = stamp(&built.lock_path).0;
         if built.folder.holds_text(&built.lock_path, &lock.to_string()) {

@@ -1,6 +1,6 @@
 //! Packs a project again whenever one of its inputs changes.
 //!
-//! The system's events only wake the loop. A [`Survey`] of the inputs then decides whether to build, so an
+//! The system's events only wake the loop. A [`InputSnapshot`] of the inputs then decides whether to build, so an
 //! editor's temporary files and the project's own outputs set nothing off.
 
 mod checkout;
@@ -10,15 +10,15 @@ mod watcher;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-pub use watcher::Alarm;
+pub use watcher::InputWatcher;
 
-use super::build::Built;
+use super::build::BuiltSheet;
 use super::pack::{Packed, stage_all};
-use super::{Memory, Options, Project, Run};
-use crate::bake::BandStore;
+use super::{Caches, Options, Project, Run};
+use crate::bake::BandCache;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::progress::Progress;
-use inputs::{Survey, Targets};
+use inputs::{InputSnapshot, NamedInputs};
 
 /// What one build came to.
 pub struct Outcome<'a> {
@@ -30,45 +30,45 @@ pub struct Outcome<'a> {
 
 pub struct Success<'a> {
     pub project: &'a Project,
-    pub built: &'a Built,
+    pub built: &'a BuiltSheet,
     pub packed: &'a Packed,
     /// It holds every band of the sheet.
-    pub store: &'a BandStore,
+    pub cache: &'a BandCache,
 }
 
 /// Runs until `alarm` is told to stop. Fails only if there is no project at `path`.
 pub fn watch(
     path: Option<&Path>,
     options: &Options,
-    alarm: &mut Alarm,
+    watcher: &mut InputWatcher,
     mut on_build: impl FnMut(Outcome<'_>),
     mut on_wait: impl FnMut(Diagnostic),
 ) -> Result<(), Diagnostic> {
     let mut path = Project::locate(path)?;
-    let (memory, progress) = (Memory::lasting(), Progress::default());
-    let (mut targets, mut project, mut built_from) = (Targets::of_path(&path), None, None);
+    let (caches, progress) = (Caches::persistent(), Progress::default());
+    let (mut inputs, mut project, mut built_from) = (NamedInputs::of_path(&path), None, None);
     loop {
         let started = Instant::now();
         // Before anything is read, so that a save during the build is seen after it.
-        let mut survey = Survey::take(&targets, project.as_ref());
-        if alarm.cover(&survey.folders) {
-            survey = Survey::take(&targets, project.as_ref());
+        let mut snapshot = InputSnapshot::take(&inputs, project.as_ref());
+        if watcher.cover(&snapshot.folders) {
+            snapshot = InputSnapshot::take(&inputs, project.as_ref());
         }
-        if built_from.as_ref() != Some(&survey.stamps) || alarm.saw_write_to(&survey.stamps) {
+        if built_from.as_ref() != Some(&snapshot.stamps) || watcher.saw_write_to(&snapshot.stamps) {
             let mut report = Report::default();
             // A spec that goes missing, as in a rebase, must not turn its folder into a plain one.
             path = Some(Project::spec_at(&path)).filter(|spec| spec.symlink_metadata().is_ok()).unwrap_or(path);
-            let run = &mut Run::new(options, &progress, &memory, &mut report);
+            let run = &mut Run::new(options, &progress, &caches, &mut report);
             let opened = Project::open(Some(&path), run).ok();
-            let (wanted, is_open) = (targets.updated(opened.as_ref(), run.report), opened.is_some());
+            let (wanted, is_open) = (inputs.updated(opened.as_ref(), run.report), opened.is_some());
             project = opened.or(project);
-            if std::mem::replace(&mut targets, wanted) != targets {
+            if std::mem::replace(&mut inputs, wanted) != inputs {
                 built_from = None;
                 continue;
             }
 
             if let Some(index) = project.as_ref().and_then(checkout::busy_index) {
-                if !wait_for_git(&index, alarm, &mut on_wait) {
+                if !wait_for_git(&index, watcher, &mut on_wait) {
                     return Ok(());
                 }
                 built_from = None;
@@ -76,7 +76,7 @@ pub fn watch(
             }
             let mut done = None;
             if let Some(project) = project.as_ref().filter(|_| is_open) {
-                match pack(project, &survey, run) {
+                match pack(project, &snapshot, run) {
                     Packing::Done(built, packed) => done = Some((project, (built, packed))),
                     Packing::Failed => {}
                     Packing::Overtaken => {
@@ -85,42 +85,42 @@ pub fn watch(
                     }
                 }
             }
-            alarm.complain(&mut report);
+            watcher.complain(&mut report);
             let success = done.as_ref().map(|(project, (built, packed))| Success {
                 project,
                 built,
                 packed,
-                store: &memory.bands,
+                cache: &caches.bands,
             });
             if let Some(success) = &success {
-                survey.restamp_lock(success.built);
+                snapshot.restamp_lock(success.built);
             }
-            survey.note_obstacles(&mut targets, &report);
+            snapshot.note_obstacles(&mut inputs, &report);
             on_build(Outcome { success, diagnostics: report.into_diagnostics(), took: started.elapsed() });
             if done.is_some() {
-                memory.sweep();
+                caches.sweep();
             }
-            built_from = Some(survey.stamps);
+            built_from = Some(snapshot.stamps);
         }
-        if !alarm.wait(|| Survey::take(&targets, project.as_ref()).stamps, built_from.as_ref()) {
+        if !watcher.wait(|| InputSnapshot::take(&inputs, project.as_ref()).stamps, built_from.as_ref()) {
             return Ok(());
         }
     }
 }
 
 enum Packing {
-    Done(Box<Built>, Box<Packed>),
+    Done(Box<BuiltSheet>, Box<Packed>),
     Failed,
     /// Something else wrote the lock, or git started, during the build. Nothing was written.
     Overtaken,
 }
 
-fn pack(project: &Project, survey: &Survey, run: &mut Run<'_>) -> Packing {
+fn pack(project: &Project, snapshot: &InputSnapshot, run: &mut Run<'_>) -> Packing {
     let mut built = None;
     let Ok(staged) = stage_all(std::slice::from_ref(project), run, |staged| built = Some(staged)) else {
         return Packing::Failed;
     };
-    if survey.has_changed(&project.lock_path()) || checkout::busy_index(project).is_some() {
+    if snapshot.has_changed(&project.lock_path()) || checkout::busy_index(project).is_some() {
         return Packing::Overtaken;
     }
     match (built, staged.commit(run).ok().and_then(|mut packed| packed.pop())) {
@@ -130,7 +130,7 @@ fn pack(project: &Project, survey: &Survey, run: &mut Run<'_>) -> Packing {
 }
 
 /// Returns false when it is time to stop.
-fn wait_for_git(index: &Path, alarm: &mut Alarm, on_wait: &mut impl FnMut(Diagnostic)) -> bool {
+fn wait_for_git(index: &Path, watcher: &mut InputWatcher, on_wait: &mut impl FnMut(Diagnostic)) -> bool {
     /// Most git commands are done sooner, and are not worth a word.
     const QUIET_WAIT: Duration = Duration::from_secs(2);
     let (started, mut has_told) = (Instant::now(), false);
@@ -139,7 +139,7 @@ fn wait_for_git(index: &Path, alarm: &mut Alarm, on_wait: &mut impl FnMut(Diagno
             on_wait(checkout::waiting_notice(index));
             has_told = true;
         }
-        if !alarm.pause() {
+        if !watcher.pause() {
             return false;
         }
     }

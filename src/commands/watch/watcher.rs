@@ -8,14 +8,14 @@ use notify::event::{ModifyKind, RemoveKind};
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::inputs::{Folders, Stamps};
-use crate::diagnostic::{Diagnostic, Level, Report, words};
+use crate::diagnostic::{Code, Diagnostic, Level, Report, words};
 use crate::output::real_path;
 use crate::source::is_image;
 
 /// One save is several events; they are one change once none has come for this long.
 const DEBOUNCE: Duration = Duration::from_millis(50);
 /// A file that never stops changing, such as a log beside the spec, holds a build up no longer than this.
-const PATIENCE: Duration = Duration::from_secs(1);
+const LONGEST_DEBOUNCE: Duration = Duration::from_secs(1);
 const POLL_INTERVAL: Duration = Duration::from_millis(300);
 
 enum Signal {
@@ -23,7 +23,7 @@ enum Signal {
     Stop,
 }
 
-pub struct Alarm {
+pub struct InputWatcher {
     sender: Sender<Signal>,
     receiver: Receiver<Signal>,
     polls: bool,
@@ -34,7 +34,7 @@ pub struct Alarm {
     complaint: Option<Diagnostic>,
 }
 
-impl Alarm {
+impl InputWatcher {
     /// With `polls`, it looks at the inputs again and again instead of trusting the system's events.
     pub fn new(polls: bool) -> Self {
         let (sender, receiver) = mpsc::channel();
@@ -60,7 +60,7 @@ impl Alarm {
                     "cannot listen for changes, so they are polled for: {}",
                     words::printable(&cause.to_string())
                 );
-                self.complaint = Some(Diagnostic::error("io", message).with_level(Level::Warning));
+                self.complaint = Some(Diagnostic::error(Code::Io, message).with_level(Level::Warning));
                 self.polls = true;
             }
         }
@@ -113,7 +113,7 @@ impl Alarm {
         let first = Instant::now();
         while let Some(Signal::Event(event)) = signal {
             self.note(event);
-            if first.elapsed() > PATIENCE {
+            if first.elapsed() > LONGEST_DEBOUNCE {
                 return true;
             }
             signal = self.receiver.recv_timeout(DEBOUNCE).ok();
@@ -149,7 +149,7 @@ impl Alarm {
             }
             let now = look();
             unsettled = match unsettled {
-                Some((before, since)) if before == now || since.elapsed() > PATIENCE => return true,
+                Some((before, since)) if before == now || since.elapsed() > LONGEST_DEBOUNCE => return true,
                 Some((_, since)) => Some((now, since)),
                 None => (Some(&now) != built_from).then(|| (now, Instant::now())),
             };

@@ -1,7 +1,7 @@
 //! One frame's card: its name over before, after and changed pixels, or over the one side that has it.
 
 use super::ink;
-use super::panel::Lens;
+use super::panel::Zoom;
 use crate::diff::Item;
 use crate::diff::marks::Marks;
 use crate::raster::{Image, Rect, Rgba, Size};
@@ -16,7 +16,7 @@ const LEAST_PANEL_FOR_COLORS: u32 = 96;
 #[derive(Clone, Copy)]
 pub struct Density {
     /// Art is enlarged up to this side.
-    usual: u32,
+    default: u32,
     /// Art beyond this side is reduced.
     most: u32,
 }
@@ -24,22 +24,22 @@ pub struct Density {
 impl Density {
     pub fn of(cards: usize) -> Self {
         match cards {
-            0..=3 => Self { usual: 256, most: 1344 },
-            4..=24 => Self { usual: 128, most: 672 },
-            25..=120 => Self { usual: 96, most: 336 },
-            _ => Self { usual: 64, most: 192 },
+            0..=3 => Self { default: 256, most: 1344 },
+            4..=24 => Self { default: 128, most: 672 },
+            25..=120 => Self { default: 96, most: 336 },
+            _ => Self { default: 64, most: 192 },
         }
     }
 
-    fn lens(self, window: Rect) -> Lens {
+    fn zoom(self, window: Rect) -> Zoom {
         let side = window.w.max(window.h).max(1);
         let least = if side <= self.small() { 2 } else { 1 };
-        Lens { window, enlarge: (self.usual / side).clamp(least, MOST_ENLARGEMENT), reduce: side.div_ceil(self.most) }
+        Zoom { window, enlarge: (self.default / side).clamp(least, MOST_ENLARGEMENT), reduce: side.div_ceil(self.most) }
     }
 
     /// Art up to this side is at least doubled. Of larger art, only the surroundings of its changes are shown.
     fn small(self) -> u32 {
-        (self.usual * 2 / 3).min(128)
+        (self.default * 2 / 3).min(128)
     }
 }
 
@@ -48,32 +48,32 @@ pub fn draw(frame: &Item<'_>, sides: [Option<Image>; 2], density: Density) -> Im
         return compared(frame, before, after, density);
     }
     let art = sides.into_iter().flatten().next().unwrap_or_else(|| Image::new(Size::square(1)));
-    let lens = density.lens(art.size().at(0, 0));
-    assemble(frame.name, &format!("{}{}", art.size(), reduction(lens)), &[("", lens.art(&art))], None)
+    let zoom = density.zoom(art.size().at(0, 0));
+    assemble(frame.name, &format!("{}{}", art.size(), reduction(zoom)), &[("", zoom.art(&art))], None)
 }
 
 fn compared(frame: &Item<'_>, before: &Image, after: &Image, density: Density) -> Image {
     let marks = Marks::between(before, after);
-    let (lens, bounds) = (density.lens(marks.window(density.small())), marks.bounds());
+    let (zoom, bounds) = (density.zoom(marks.window(density.small())), marks.bounds());
     let mut detail = frame.detail.clone().unwrap_or_default();
     if bounds.size() == Size::square(1) {
         detail += &format!(" at {},{}", bounds.x, bounds.y);
         let named = |color: Rgba| if color.is_visible() { color.to_string() } else { "clear".to_owned() };
         let [from, to] = [before, after].map(|side| named(side.get(bounds.x, bounds.y)));
-        if from != to && lens.size().w >= LEAST_PANEL_FOR_COLORS {
+        if from != to && zoom.size().w >= LEAST_PANEL_FOR_COLORS {
             detail += &format!(": {from} → {to}");
         }
     }
-    if lens.window.size() != marks.size {
-        let Rect { x, y, .. } = lens.window;
-        detail += &format!(" (the {} at {x},{y} of {})", lens.window.size(), marks.size);
+    if zoom.window.size() != marks.size {
+        let Rect { x, y, .. } = zoom.window;
+        detail += &format!(" (the {} at {x},{y} of {})", zoom.window.size(), marks.size);
     }
-    let panels = [("before", lens.art(before)), ("after", lens.art(after)), ("changed", lens.changes(after, &marks))];
-    assemble(frame.name, &(detail + &reduction(lens)), &panels, Some(lens.project(bounds)))
+    let panels = [("before", zoom.art(before)), ("after", zoom.art(after)), ("changed", zoom.changes(after, &marks))];
+    assemble(frame.name, &(detail + &reduction(zoom)), &panels, Some(zoom.project(bounds)))
 }
 
-fn reduction(lens: Lens) -> String {
-    if lens.reduce > 1 { format!(", at 1/{} size", lens.reduce) } else { String::new() }
+fn reduction(zoom: Zoom) -> String {
+    if zoom.reduce > 1 { format!(", at 1/{} size", zoom.reduce) } else { String::new() }
 }
 
 /// Bars beside each panel give the rows and columns of `changed`, so that nothing covers the art.

@@ -11,13 +11,13 @@ const RING_WIDTH: u32 = 2;
 
 /// The part of a frame that is shown, and how large. At most one of `enlarge` and `reduce` is above 1.
 #[derive(Clone, Copy)]
-pub struct Lens {
+pub struct Zoom {
     pub window: Rect,
     pub enlarge: u32,
     pub reduce: u32,
 }
 
-impl Lens {
+impl Zoom {
     pub fn size(self) -> Size {
         self.project(self.window).size()
     }

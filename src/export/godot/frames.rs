@@ -1,7 +1,7 @@
 //! `SpriteFrames`: every animation, and a one-step animation for each frame that is in none.
 
 use super::string;
-use crate::atlas::Region;
+use crate::atlas::AtlasFrame;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::export::Job;
@@ -43,7 +43,7 @@ fn timing(anim: &Anim) -> (f64, Vec<f64>) {
     (anim.fps, times().map(|ms| ms * anim.fps / 1000.0).collect())
 }
 
-fn texture(id: usize, name: &str, region: &Region) -> String {
+fn texture(id: usize, name: &str, region: &AtlasFrame) -> String {
     let Rect { x, y, w, h } = region.rect;
     let mut lines = vec![
         format!("[sub_resource type=\"AtlasTexture\" id=\"frame{id}\"]"),

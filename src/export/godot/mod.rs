@@ -12,12 +12,12 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
     let mut resources = vec![("SpriteFrames", "frames.tres", frames::body(job)?)];
     if let Some(cells) = Cells::of(job.sheet) {
         resources.push(("TileSet", "tileset.tres", tileset::body(job, &cells)?));
-    } else if let Some(map) = job.sheet.art.maps.iter().find(|map| map.kind.is_some()) {
+    } else if let Some(map) = job.sheet.art.autotiles.iter().find(|map| map.kind.is_some()) {
         let cause = format!("needs a grid for the terrain of {}, but the layout is tight", quoted(&map.name));
         return Err(job.refuse(&cause, "set `layout` to `stable` or `grid`, or move the map to a sheet of its own"));
     }
     let mut files = Vec::new();
-    for look in job.sheet.atlas.looks() {
+    for look in job.sheet.atlas.base_and_variants() {
         let images = job.sheet.atlas.pages.iter().filter_map(|page| page.image_of(look)).enumerate();
         let textures: String = images
             .map(|(page, image)| {

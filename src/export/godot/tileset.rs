@@ -91,7 +91,7 @@ fn source(page: usize, cells: &Cells<'_>) -> Vec<String> {
 /// The frames' roles, and the lines that declare the sets.
 fn terrains(job: &Job<'_>, cells: &Cells<'_>) -> Result<(Roles, Vec<String>), Diagnostic> {
     let (mut roles, mut lines) = (Roles::default(), Vec::new());
-    let maps = job.sheet.art.maps.iter().filter_map(|map| Some((map, map.kind?)));
+    let maps = job.sheet.art.autotiles.iter().filter_map(|map| Some((map, map.kind?)));
     for (set, (map, kind)) in maps.enumerate() {
         for tile in terrain_tiles(map) {
             let (name, size) = (&job.sheet.art.frames[tile.frame].name, cells.rect(tile.frame).size());
@@ -119,7 +119,7 @@ fn terrains(job: &Job<'_>, cells: &Cells<'_>) -> Result<(Roles, Vec<String>), Di
 impl Strips {
     fn find(job: &Job<'_>, cells: &Cells<'_>) -> Self {
         let (art, frames) = (&job.sheet.art, cells.frames());
-        let mapped: FxHashSet<usize> = art.maps.iter().flat_map(|map| &map.tiles).map(|tile| tile.1).collect();
+        let mapped: FxHashSet<usize> = art.autotiles.iter().flat_map(|map| &map.tiles).map(|tile| tile.1).collect();
         let mut strips = Self::default();
         for (anim, clip) in art.anims.iter().zip(job.sheet.atlas.anims.values()) {
             let Some(columns) = strip_columns(anim, cells) else { continue };

@@ -118,7 +118,7 @@ impl Header<'_> {
     /// An array by mask for a map with a kind, and otherwise a reference for each key.
     fn add_maps(&mut self) -> Result<(), Diagnostic> {
         let mut members = Vec::new();
-        for map in &self.job.sheet.art.maps {
+        for map in &self.job.sheet.art.autotiles {
             if map.kind.is_some() {
                 let kind = format!("const {}*", self.sprites[map.tiles[0].1].type_name());
                 members.push((map.name.clone(), kind, "[]", braces(map.tiles.iter().map(|tile| self.pointer(tile.1)))));

@@ -39,7 +39,7 @@ impl Inks {
             }
         }
         // Games clear the screen with entry 0, `Color::Black`, so it is black unless the art needs all the entries.
-        let black = vec![0; art.looks.len() + 1];
+        let black = vec![0; art.variants.len() + 1];
         let mut sorted = table.clone();
         if table.len() < ENTRIES || table.contains(&black) {
             sorted.shift_insert(0, black);
@@ -69,7 +69,7 @@ fn inks_of(job: &Job<'_>, index: usize, frame: &Frame) -> Result<Vec<(Rgba, Ink)
         return Err(refuse(cause, "make each pixel opaque or clear"));
     }
     let mut inks: Vec<(Rgba, Ink)> = colors.iter().map(|&color| (color, vec![rgb565(color)])).collect();
-    for look in &job.sheet.art.looks {
+    for look in &job.sheet.art.variants {
         let changes: FxHashMap<Rgba, Rgba> = look.changes(index, frame, &colors).into_iter().collect();
         for (color, ink) in &mut inks {
             let changed = *changes.get(color).unwrap_or(color);

@@ -7,7 +7,7 @@ mod sprites;
 use super::code::{self, Case};
 use super::{File, Job};
 use crate::diagnostic::words::{count, quoted};
-use crate::diagnostic::{Diagnostic, Span, suggest};
+use crate::diagnostic::{Code, Diagnostic, Span, suggest};
 use crate::frames::Frame;
 use crate::syntax::Wildcard;
 use inks::Inks;
@@ -72,7 +72,7 @@ impl<'a> Row<'a> {
             if found.is_empty() {
                 let written = state.to_string();
                 let help = suggest::one_of(&written, all.keys().map(String::as_str));
-                let error = Diagnostic::error("unknown-name", format!("no frame matches {}", quoted(&written)));
+                let error = Diagnostic::error(Code::UnknownName, format!("no frame matches {}", quoted(&written)));
                 return Err(error.at(&state.span).with_help(help));
             }
             frames.extend(found);

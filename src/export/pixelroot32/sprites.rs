@@ -9,7 +9,7 @@ use super::inks::Inks;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::export::Job;
-use crate::layout::Kin;
+use crate::layout::UnionFind;
 use crate::raster::{Image, Rgba, Size};
 
 /// Entries of the colour table.
@@ -82,20 +82,20 @@ fn loss(bpp: u32, width: u32, own: &Colors, in_family: &Colors, inks: &Inks) -> 
 /// and frames that differ only in their one colour would be identical at 1 bpp.
 fn families(job: &Job<'_>, colors: &[Colors], rows: &[Row<'_>]) -> Vec<usize> {
     let art = &job.sheet.art;
-    let mut kin = Kin::new(art.frames.len());
+    let mut sets = UnionFind::new(art.frames.len());
     for frames in art.anims.iter().map(|anim| &anim.frames).chain(rows.iter().map(|row| &row.frames)) {
-        frames.windows(2).for_each(|pair| kin.join(pair[0], pair[1]));
+        frames.windows(2).for_each(|pair| sets.join(pair[0], pair[1]));
     }
-    for map in art.maps.iter().filter(|map| map.kind.is_some()) {
-        map.tiles.windows(2).for_each(|pair| kin.join(pair[0].1, pair[1].1));
+    for map in art.autotiles.iter().filter(|map| map.kind.is_some()) {
+        map.tiles.windows(2).for_each(|pair| sets.join(pair[0].1, pair[1].1));
     }
     let mut shapes = FxHashMap::default();
     for (index, frame) in art.frames.iter().enumerate().filter(|&(index, _)| colors[index].len() == 1) {
         let image = &frame.sprite.image;
         let shape: Vec<bool> = image.pixels().iter().map(|color| color.is_visible()).collect();
-        kin.join(index, *shapes.entry((image.size().w, shape)).or_insert(index));
+        sets.join(index, *shapes.entry((image.size().w, shape)).or_insert(index));
     }
-    (0..art.frames.len()).map(|frame| kin.first(frame)).collect()
+    (0..art.frames.len()).map(|frame| sets.first(frame)).collect()
 }
 
 impl Sprite {

@@ -11,7 +11,7 @@ use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Va
 
 use super::{File, Job};
 use crate::atlas::Atlas;
-use crate::diagnostic::{Diagnostic, SourceText, Span, suggest, words};
+use crate::diagnostic::{Code, Diagnostic, SourceText, Span, suggest, words};
 use crate::limits;
 use crate::spec::ATLAS_KEYS;
 
@@ -28,7 +28,7 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
     };
     if source.text.len() > TEMPLATE_BYTES {
         let message = format!("{} is past a template's limit of 64 KiB", words::path(&source.path));
-        return Err(Diagnostic::error("limit", message).in_file(&source.path).with_help("split it in two exports"));
+        return Err(Diagnostic::error(Code::Limit, message).in_file(&source.path).with_help("split it in two exports"));
     }
     let atlas = &job.sheet.atlas;
     let rendered = thread::scope(|scope| {
@@ -51,7 +51,7 @@ fn render(source: &SourceText, atlas: &Atlas) -> Result<String, Error> {
     environment.set_syntax(SyntaxConfig::builder().keep_trailing_newline(true).build()?);
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     environment.set_auto_escape_callback(|_| AutoEscape::None);
-    environment.add_global("autotiles", Value::from(Serde(&atlas.maps)));
+    environment.add_global("autotiles", Value::from(Serde(&atlas.autotiles)));
     // It is the only way to make a value that holds itself, which most operations would follow for ever.
     environment.remove_global("namespace");
     filters::add_to(&mut environment);
@@ -86,25 +86,27 @@ fn explain(error: &Error, source: &Arc<SourceText>, atlas: &Atlas) -> Diagnostic
     let detail = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
     let runaway = Some("look for a loop or a macro that runs away".to_owned());
     let (code, message, help) = match error.kind() {
-        ErrorKind::OutOfFuel => ("limit", "the template is past the limit on its work".to_owned(), runaway),
-        ErrorKind::WriteFailure => ("limit", "the template's output is past the limit of 64 MiB".to_owned(), runaway),
+        ErrorKind::OutOfFuel => (Code::Limit, "the template is past the limit on its work".to_owned(), runaway),
+        ErrorKind::WriteFailure => {
+            (Code::Limit, "the template's output is past the limit of 64 MiB".to_owned(), runaway)
+        }
         ErrorKind::SyntaxError if matches!(written, "include" | "import" | "from" | "extends") => {
             let help = "paste the other file's text into this one".to_owned();
-            ("template", format!("a template can read no other file, so it has no `{written}`"), Some(help))
+            (Code::Template, format!("a template can read no other file, so it has no `{written}`"), Some(help))
         }
         ErrorKind::UndefinedError => {
             let names = ATLAS_KEYS.into_iter().chain(["autotiles"]);
-            let names = names.chain(atlas.maps.keys().map(String::as_str));
+            let names = names.chain(atlas.autotiles.keys().map(String::as_str));
             let unknown = detail.split('`').nth(1).unwrap_or(written);
             let help = suggest::did_you_mean(unknown, names).unwrap_or_else(|| {
                 "check the spelling; for a key that may be missing, use `if` or `| default(…)`".to_owned()
             });
-            ("template", format!("in the template, {detail}"), Some(help))
+            (Code::Template, format!("in the template, {detail}"), Some(help))
         }
         kind if error.detail().is_some() && kind != ErrorKind::InvalidOperation => {
-            ("template", format!("in the template, {kind}: {detail}"), None)
+            (Code::Template, format!("in the template, {kind}: {detail}"), None)
         }
-        _ => ("template", format!("in the template, {detail}"), None),
+        _ => (Code::Template, format!("in the template, {detail}"), None),
     };
     Diagnostic::error(code, words::printable(&message)).at(&span).maybe_help(help)
 }

@@ -29,7 +29,7 @@ impl Builder<'_> {
             !is_free
         });
         // A terrain tile must not turn into another when it is painted.
-        taken.extend(art.maps.iter().flat_map(terrain_tiles).map(|tile| self.cells.corner(tile.frame)));
+        taken.extend(art.autotiles.iter().flat_map(terrain_tiles).map(|tile| self.cells.corner(tile.frame)));
         waiting.sort_by_key(|&anim| motions[anim].0.len());
         for anim in waiting {
             let host = motions[anim].0.iter().map(|step| step.0).find(|&cell| taken.insert(cell)).ok_or_else(|| {

@@ -12,7 +12,7 @@ use super::{File, Job};
 use crate::atlas::names;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
-use crate::frames::TileMap;
+use crate::frames::Autotile;
 use crate::raster::Size;
 use crate::spec::TileKind;
 
@@ -60,7 +60,7 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
     let mut builder = Builder::new(job)?;
     builder.add_frames()?;
     builder.add_anims()?;
-    for (index, map) in job.sheet.art.maps.iter().enumerate() {
+    for (index, map) in job.sheet.art.autotiles.iter().enumerate() {
         match map.kind {
             Some(kind) => builder.add_wang_set(map, kind, terrain_color(index))?,
             None => builder.add_named_tiles(map),
@@ -68,7 +68,7 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
     }
     let mut files = Vec::new();
     for (page, tileset) in builder.pages.iter().enumerate() {
-        for look in job.sheet.atlas.looks() {
+        for look in job.sheet.atlas.base_and_variants() {
             let image = names::file(&job.sheet.name, page, look, "png");
             let text = xml::write(tileset, &builder.cells, &image, job.sheet.layout.pages[page]);
             if let Some(c) = text.chars().find(|c| matches!(c, '\u{fffe}' | '\u{ffff}')) {
@@ -163,7 +163,7 @@ impl<'a> Builder<'a> {
         Err(self.job.refuse(&cause, "raise `max_size`; on a stable sheet, also run `pack --compact`"))
     }
 
-    fn add_wang_set(&mut self, map: &TileMap, kind: TileKind, color: [u8; 3]) -> Result<(), Diagnostic> {
+    fn add_wang_set(&mut self, map: &Autotile, kind: TileKind, color: [u8; 3]) -> Result<(), Diagnostic> {
         let (terrain, what) = (terrain_tiles(map), format!("the autotile map {}", quoted(&map.name)));
         let frames: Vec<usize> = terrain.iter().map(|tile| tile.frame).collect();
         let page = self.page_of(&frames, &what)?;
@@ -185,7 +185,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn add_named_tiles(&mut self, map: &TileMap) {
+    fn add_named_tiles(&mut self, map: &Autotile) {
         for (key, frame) in &map.tiles {
             let tile = self.tile(self.cells.corner(*frame));
             tile.properties.push((numbered("map", tile.keys), Property::Text(map.name.clone())));

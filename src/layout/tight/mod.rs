@@ -6,7 +6,7 @@ mod skyline;
 
 use rayon::prelude::*;
 
-use super::{Layout, Place, Request};
+use super::{Layout, LayoutRequest, Place};
 use crate::diagnostic::Diagnostic;
 use crate::raster::Size;
 use search::Search;
@@ -25,7 +25,7 @@ impl Arrangement {
     }
 }
 
-pub(super) fn arrange(request: &Request<'_>) -> Result<Layout, Diagnostic> {
+pub(super) fn arrange(request: &LayoutRequest<'_>) -> Result<Layout, Diagnostic> {
     let sizes: Vec<Size> = request.items.iter().map(|item| request.padded(item.size)).collect();
     request.check_pixels(sizes.iter().map(|size| size.area()).sum::<u64>())?;
     let search = Search { request, sizes: &sizes };

@@ -6,18 +6,19 @@ use super::Arrangement;
 use super::search::Search;
 use super::skyline::{ORDERS, Queue, Skyline};
 use crate::diagnostic::Diagnostic;
-use crate::layout::page_groups::Bundle;
+use crate::layout::page_groups::PageGroup;
 
 /// Each page takes as many whole animations as fit, and then single frames in the room that is left.
 pub(super) fn fill(search: &Search<'_>) -> Result<Vec<Arrangement>, Diagnostic> {
     const THOROUGH: usize = 8;
     let squeezed = |items: &[usize]| search.best(items, None, THOROUGH);
-    let bundles = search.request.bundles(|items| search.any(items).is_some() || squeezed(items).is_some())?;
-    let (singles, mut bundles): (Vec<Bundle>, Vec<Bundle>) = bundles.into_iter().partition(|bundle| bundle.len() == 1);
-    bundles.sort_by_cached_key(|bundle| Reverse(search.area(bundle)));
+    let page_groups = search.request.page_groups(|items| search.any(items).is_some() || squeezed(items).is_some())?;
+    let (singles, mut page_groups): (Vec<PageGroup>, Vec<PageGroup>) =
+        page_groups.into_iter().partition(|group| group.len() == 1);
+    page_groups.sort_by_cached_key(|group| Reverse(search.area(group)));
     let mut singles = Queue::new(&singles.concat(), search.sizes, ORDERS[0]);
 
-    let (mut pages, mut waiting) = (Vec::new(), bundles.as_slice());
+    let (mut pages, mut waiting) = (Vec::new(), page_groups.as_slice());
     while !waiting.is_empty() || !singles.is_empty() {
         // The largest first, and then the smallest to top the page up.
         let (large, skyline) = most_that_fit(waiting.len(), |count| search.any(&waiting[..count].concat()));

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::Arrangement;
 use super::skyline::{ORDERS, Queue, Skyline, sorted};
-use crate::layout::Request;
+use crate::layout::LayoutRequest;
 use crate::raster::Size;
 
 const RULES: [Heuristic; 5] = [
@@ -28,7 +28,7 @@ const ROUND: usize = 8;
 const THINNEST: u32 = 4;
 
 pub(super) struct Search<'a> {
-    pub request: &'a Request<'a>,
+    pub request: &'a LayoutRequest<'a>,
     /// Padded.
     pub sizes: &'a [Size],
 }

@@ -1,0 +1,83 @@
+//! The kinds of problem. Their names are in `--json`, so none may change.
+
+use super::Lint;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Code {
+    BadImage,
+    BadPalette,
+    Conflict,
+    Cycle,
+    Differs,
+    Duplicate,
+    Encoding,
+    Export,
+    Git,
+    InvalidName,
+    InvalidValue,
+    Io,
+    Limit,
+    Lock,
+    Mismatch,
+    MissingFile,
+    MissingKey,
+    Moved,
+    NoFrames,
+    NoSpec,
+    Overwrite,
+    Pattern,
+    Stale,
+    Syntax,
+    Template,
+    TooFewPieces,
+    TooManyColors,
+    UnknownFrame,
+    UnknownKey,
+    UnknownName,
+    Usage,
+    Version,
+    WrongSize,
+    /// It builds, but is probably a mistake.
+    Lint(Lint),
+}
+
+impl Code {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::BadImage => "bad-image",
+            Self::BadPalette => "bad-palette",
+            Self::Conflict => "conflict",
+            Self::Cycle => "cycle",
+            Self::Differs => "differs",
+            Self::Duplicate => "duplicate",
+            Self::Encoding => "encoding",
+            Self::Export => "export",
+            Self::Git => "git",
+            Self::InvalidName => "invalid-name",
+            Self::InvalidValue => "invalid-value",
+            Self::Io => "io",
+            Self::Limit => "limit",
+            Self::Lock => "lock",
+            Self::Mismatch => "mismatch",
+            Self::MissingFile => "missing-file",
+            Self::MissingKey => "missing-key",
+            Self::Moved => "moved",
+            Self::NoFrames => "no-frames",
+            Self::NoSpec => "no-spec",
+            Self::Overwrite => "overwrite",
+            Self::Pattern => "pattern",
+            Self::Stale => "stale",
+            Self::Syntax => "syntax",
+            Self::Template => "template",
+            Self::TooFewPieces => "too-few-pieces",
+            Self::TooManyColors => "too-many-colors",
+            Self::UnknownFrame => "unknown-frame",
+            Self::UnknownKey => "unknown-key",
+            Self::UnknownName => "unknown-name",
+            Self::Usage => "usage",
+            Self::Version => "version",
+            Self::WrongSize => "wrong-size",
+            Self::Lint(lint) => lint.name(),
+        }
+    }
+}
