@@ -1,11 +1,14 @@
 //! Ties the rooms together, one file for each thing that can be done with a project. Nothing here prints.
 
+#[path = "../build/arrange.rs"]
 mod arrange;
+#[path = "../build/mod.rs"]
 mod build;
 pub mod check;
 pub mod diff;
 mod git;
 pub mod init;
+#[path = "../project.rs"]
 mod open;
 pub mod pack;
 pub mod preview;

@@ -1,21 +1,33 @@
 //! Finds, declares and draws frames, and resolves references to them. Nothing here knows where a frame goes.
 
+#[path = "resolve/anims.rs"]
 mod anims;
+#[path = "resolve/autotiles.rs"]
 mod autotiles;
+#[path = "resolve/copies.rs"]
 mod copies;
 mod declare;
+#[path = "../source/finder.rs"]
 mod finding;
+#[path = "../source/hidden.rs"]
 mod hidden;
 mod items;
+#[path = "resolve/mirrors.rs"]
 mod mirrors;
+#[path = "render/paint.rs"]
 mod paint;
+#[path = "render/placeholders.rs"]
 mod placeholders;
+#[path = "render/plan.rs"]
 mod plan;
 mod render;
+#[path = "render/skipped.rs"]
 mod skipped;
 mod table;
+#[path = "render/template.rs"]
 mod template;
 pub mod todo;
+#[path = "resolve/variants.rs"]
 mod variants;
 mod whole;
 

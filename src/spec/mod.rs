@@ -4,6 +4,7 @@ mod anim;
 mod autotile;
 mod defaults;
 mod entry;
+#[path = "../export/options.rs"]
 mod export;
 mod glyph;
 mod mask;
