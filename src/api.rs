@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::commands::{self, Caches, Options, Run};
+use crate::build::Caches;
+use crate::commands::{self, Options, Run};
 use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::progress::Progress;
 

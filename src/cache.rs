@@ -14,6 +14,12 @@ pub struct Cache<T> {
 
 impl<T> Default for Cache<T> {
     fn default() -> Self {
+        Self::none()
+    }
+}
+
+impl<T> Cache<T> {
+    pub const fn none() -> Self {
         Self { entries: None }
     }
 }

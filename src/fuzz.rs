@@ -9,10 +9,13 @@ use crate::codec::file::{Decoded, FileKind};
 use crate::codec::png::banded::{Band, PngFormat};
 use crate::commands::serve::request;
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span};
+use crate::fs::MemoryFiles;
+use crate::ids::ItemId;
 use crate::import::ImportedAtlas;
 use crate::layout::{self, ItemSet, LayoutItem, LayoutRequest, Lock};
 use crate::limits;
 use crate::palette::{self, Palette};
+use crate::project::ProjectSheet;
 use crate::raster::{Image, Rgba, Size};
 use crate::spec::{Overrides, Spec};
 use crate::syntax::{Bindings, Budget, Node, Reader, Value, Vars, json, text};
@@ -27,8 +30,9 @@ pub fn spec(bytes: &[u8]) {
 }
 
 fn spec_of(bytes: &[u8], report: &mut Report) -> Option<Spec> {
-    let root = json_of(bytes, report).filter(|root| !any_text(root, leads_out))?;
-    Spec::from_json(&root, &Scratch::new().0.join("bakesheet.json"), &Overrides::default(), report).ok()
+    let files = MemoryFiles::default().with("bakesheet.json", bytes);
+    let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), &files, report).ok()?;
+    ProjectSheet::new(spec, &files, report).ok().map(|sheet| sheet.spec)
 }
 
 /// A pattern on the first line, and names to match with it on the others.
@@ -63,11 +67,8 @@ pub fn pattern(bytes: &[u8]) {
 
 /// A `palette.json`, or a list of colours in any format.
 pub fn palette(bytes: &[u8]) {
-    reporting(|report| {
-        // A path here is a pattern, so any slash could end up leading out of the folder.
-        let root = json_of(bytes, report).filter(|root| !any_text(root, |text| text.contains(SLASHES)))?;
-        Palette::from_json(&root, &Scratch::new().0.join("palette.json"), report).ok()
-    });
+    let files = MemoryFiles::default().with("palette.json", bytes);
+    reporting(|report| Palette::read(Path::new("palette.json"), &files, report).ok());
     if FileKind::Png.measure(bytes).is_ok_and(|(size, _)| size.area() > MOST_PIXELS) {
         return;
     }
@@ -91,8 +92,8 @@ pub fn lock(bytes: &[u8]) {
         let items = [("a", 16, 16), ("b", 16, 16), ("c", 32, 32), ("d", 48, 16), ("e", 5, 40)];
         let request = LayoutRequest {
             items: items.map(|(name, w, h)| LayoutItem { name, size: Size::new(w, h) }).into(),
-            anims: vec![ItemSet { name: "walk", items: vec![0, 1] }],
-            autotiles: vec![ItemSet { name: "wall", items: vec![1, 3] }],
+            anims: vec![ItemSet { name: "walk", items: [0, 1].map(ItemId::new).into() }],
+            autotiles: vec![ItemSet { name: "wall", items: [1, 3].map(ItemId::new).into() }],
             cell: Size::square(16),
             settings: &settings,
         };
@@ -166,11 +167,11 @@ fn decode(kind: FileKind, bytes: &[u8]) {
         Decoded::Flat(decoded) => Ok(decoded),
         Decoded::Layered(document) => document.render(&vec![true; document.layers.len()]),
     });
-    let Ok(DecodedImage { frames, notes }) = decoded else { return };
+    let Ok(DecodedImage { frames, metadata }) = decoded else { return };
     assert!(count > 0 && frames.len() == count && frames.iter().all(|frame| frame.size() == size));
-    assert!([0, count].contains(&notes.durations.len()) && !notes.durations.contains(&0));
-    assert!(notes.tags.iter().all(|tag| !tag.steps.is_empty() && tag.steps.iter().all(|&step| step < count)));
-    assert!(notes.slices.iter().all(|slice| slice.keys.is_sorted_by_key(|key| key.0)));
+    assert!([0, count].contains(&metadata.durations.len()) && !metadata.durations.contains(&0));
+    assert!(metadata.tags.iter().all(|tag| !tag.steps.is_empty() && tag.steps.iter().all(|&step| step < count)));
+    assert!(metadata.slices.iter().all(|slice| slice.keys.is_sorted_by_key(|key| key.0)));
 }
 
 /// A width, and then runs of pixels, for our own compressor. zlib must get the same bytes back.

@@ -19,6 +19,7 @@
 mod api;
 mod atlas;
 mod bake;
+mod build;
 mod cache;
 #[doc(hidden)]
 pub mod cli;
@@ -26,12 +27,15 @@ mod codec;
 mod commands;
 mod diagnostic;
 mod diff;
+mod effect;
 mod export;
 mod frames;
 mod fs;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzz;
+mod geometry;
+mod ids;
 mod import;
 mod layout;
 mod limits;
@@ -41,6 +45,7 @@ mod palette;
 mod placeholder;
 mod preview;
 mod progress;
+mod project;
 mod raster;
 mod schema;
 mod source;

@@ -2,16 +2,17 @@
 
 use super::{Atlas, AtlasAnim, AtlasFrame, Page, names};
 use crate::frames::{Art, PackedItems};
+use crate::ids::FrameId;
 use crate::layout::{Layout, Place};
 use crate::spec::Settings;
 
 impl Atlas {
     pub fn describe(settings: &Settings, art: &Art, items: &PackedItems, layout: &Layout) -> Self {
         let sheet = &settings.name;
-        let name = |&frame: &usize| art.frames[frame].name.clone();
-        let regions = items.of_frame.iter().zip(&art.frames).map(|(&(item, trim), frame)| {
-            let Place { page, rect } = layout.places[item];
-            AtlasFrame { page, rect, trim, pivot: frame.pivot }
+        let name = |&frame: &FrameId| art.frames[frame].name.clone();
+        let regions = items.of_frame.iter().zip(&art.frames).map(|(stored, frame)| {
+            let Place { page, rect } = layout.places[stored.item];
+            AtlasFrame { page, rect, trim: stored.trim, geometry: frame.geometry.clone() }
         });
         let anims = art.anims.iter().map(|anim| {
             let frames = anim.frames.iter().map(name).collect();
@@ -34,7 +35,7 @@ impl Atlas {
             })
             .collect();
         Self {
-            cell: Some(art.cell),
+            cell: Some(art.default_size.cell),
             indexed: settings.indexed,
             frames: art.frames.iter().map(|frame| frame.name.clone()).zip(regions).collect(),
             anims: anims.collect(),

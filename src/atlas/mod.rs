@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 
 pub use record::AtlasRecord;
 
+use crate::geometry::FrameGeometry;
 use crate::raster::{Image, Rect, Size};
 
 pub const VERSION: u32 = 1;
@@ -30,13 +31,13 @@ pub struct Atlas {
 }
 
 /// Where a frame's pixels are.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct AtlasFrame {
     pub page: usize,
     pub rect: Rect,
     /// For a trimmed frame: the offset of `rect` in the whole frame, and the whole frame's size.
     pub trim: Option<Rect>,
-    pub pivot: Option<[f64; 2]>,
+    pub geometry: FrameGeometry,
 }
 
 /// An animation, by frame name.

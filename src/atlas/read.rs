@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::{Atlas, AtlasAnim, AtlasFrame, Page, VERSION};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::geometry::FrameGeometry;
 use crate::limits::{self, IMAGE_SIDE};
 use crate::raster::{Rect, Size};
 use crate::spec::{ATLAS_KEYS, DEFAULT_FPS};
@@ -107,7 +108,9 @@ fn read_region(node: &Node) -> Result<AtlasFrame, Diagnostic> {
         page: node.get("page").map_or(Ok(0), |page| page.whole(0..=u32::MAX))? as usize,
         rect: read_rect(node)?,
         trim: node.get("trim").map(read_rect).transpose()?,
-        pivot: node.get("pivot").map(|pivot| pivot.pair("`[x, y]`", |part| part.number(-1e6..=1e6))).transpose()?,
+        geometry: FrameGeometry {
+            pivot: node.get("pivot").map(|pivot| pivot.pair("`[x, y]`", |part| part.number(-1e6..=1e6))).transpose()?,
+        },
     })
 }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Atlas;
 use crate::diagnostic::Report;
+use crate::fs::Files;
 use crate::syntax::text;
 
 /// What an old atlas says of the run that wrote it.
@@ -39,8 +40,8 @@ impl AtlasRecord {
 
 impl Atlas {
     /// The atlas at `path`, or each side of its merge conflict. What cannot be read is left out.
-    pub fn read_sides(path: &Path) -> Vec<Self> {
-        let sides = text::read(path).map(|source| conflict_sides(source.text.clone())).unwrap_or_default();
+    pub fn read_sides(path: &Path, files: &dyn Files) -> Vec<Self> {
+        let sides = files.read_text(path).map(|source| conflict_sides(source.text.clone())).unwrap_or_default();
         sides.iter().filter_map(|side| Self::read(path, side.as_bytes(), &mut Report::default()).ok()).collect()
     }
 }

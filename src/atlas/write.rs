@@ -30,7 +30,7 @@ fn region(region: &AtlasFrame) -> String {
     let sides = |Rect { x, y, w, h }| format!("\"x\": {x}, \"y\": {y}, \"w\": {w}, \"h\": {h}");
     let mut members = vec![sides(region.rect)];
     members.extend((region.page > 0).then(|| member("page", region.page)));
-    members.extend(region.pivot.map(|pivot| member("pivot", row(pivot))));
+    members.extend(region.geometry.pivot.map(|pivot| member("pivot", row(pivot))));
     members.extend(region.trim.map(|trim| member("trim", inline(&[sides(trim)]))));
     inline(&members)
 }

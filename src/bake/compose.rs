@@ -5,13 +5,14 @@ use std::ops::Range;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Sheet;
+use crate::ids::ItemId;
 use crate::raster::Rgba;
 use crate::raster::recolor::{Changes, recolor};
 
 /// Some rows of a page.
 pub(super) struct BandItems {
     pub rows: Range<u32>,
-    pub items: Vec<usize>,
+    pub items: Vec<ItemId>,
 }
 
 /// A strip in one look.
@@ -24,7 +25,7 @@ pub(super) struct RecoloredBand<'a> {
 
 impl BandItems {
     /// Cuts a page into strips of the given rows.
-    pub fn cut(sheet: &Sheet, items: &[usize], bands: Vec<Range<u32>>) -> Vec<Self> {
+    pub fn cut(sheet: &Sheet, items: &[ItemId], bands: Vec<Range<u32>>) -> Vec<Self> {
         let mut strips: Vec<Self> = bands.into_iter().map(|rows| Self { rows, items: Vec::new() }).collect();
         for &item in items {
             let rect = sheet.footprint(item);
@@ -35,7 +36,7 @@ impl BandItems {
         strips
     }
 
-    pub fn recolored<'a>(&'a self, sheet: &'a Sheet, changes: impl Fn(usize) -> Changes) -> RecoloredBand<'a> {
+    pub fn recolored<'a>(&'a self, sheet: &'a Sheet, changes: impl Fn(ItemId) -> Changes) -> RecoloredBand<'a> {
         RecoloredBand { sheet, strip: self, changes: self.items.iter().map(|&item| changes(item)).collect() }
     }
 }

@@ -13,6 +13,7 @@ use super::{BandCache, Sheet};
 use crate::codec::png::banded::{Band, EncodedPng, PngFormat};
 use crate::diagnostic::Diagnostic;
 use crate::frames::Variant;
+use crate::ids::ItemId;
 use crate::progress::Progress;
 use crate::raster::Rgba;
 
@@ -47,7 +48,9 @@ impl PageEncoder<'_> {
     ) -> Result<Vec<T>, Diagnostic> {
         let Sheet { layout, art, atlas, packing, .. } = self.sheet;
         let mut items = vec![Vec::new(); layout.pages.len()];
-        layout.places.iter().enumerate().for_each(|(item, place)| items[place.page].push(item));
+        for item in ItemId::all(&layout.places) {
+            items[layout.places[item].page].push(item);
+        }
         self.progress
             .start(stage, layout.pages.iter().map(|page| page.h as usize).sum::<usize>() * (1 + art.variants.len()));
 

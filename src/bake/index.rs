@@ -8,6 +8,7 @@ use super::Sheet;
 use crate::codec::png::banded::depth_for;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::frames::Variant;
+use crate::ids::ItemId;
 use crate::raster::Rgba;
 
 const MOST_COLORS: usize = 256;
@@ -27,7 +28,7 @@ impl Table {
     pub fn new(
         sheet: &Sheet,
         page: usize,
-        items: &[usize],
+        items: &[ItemId],
         look: Option<(&Variant, &Self)>,
         file: &str,
     ) -> Result<Self, Diagnostic> {
@@ -59,12 +60,12 @@ impl Table {
 }
 
 /// Each colour of an item, as drawn and in the look.
-pub(super) fn colors_of(sheet: &Sheet, item: usize, look: Option<&Variant>) -> Vec<(Rgba, Rgba)> {
+pub(super) fn colors_of(sheet: &Sheet, item: ItemId, look: Option<&Variant>) -> Vec<(Rgba, Rgba)> {
     let changes: FxHashMap<Rgba, Rgba> = sheet.changes(item, look).into_iter().collect();
     sheet.items.items[item].sprite.colors().iter().map(|color| (*color, *changes.get(color).unwrap_or(color))).collect()
 }
 
-fn too_many(sheet: &Sheet, items: &[usize], look: Option<&Variant>, count: usize, file: &str) -> Diagnostic {
+fn too_many(sheet: &Sheet, items: &[ItemId], look: Option<&Variant>, count: usize, file: &str) -> Diagnostic {
     let per_item: Vec<FxHashSet<Rgba>> =
         items.iter().map(|&item| colors_of(sheet, item, look).into_iter().map(|pair| pair.1).collect()).collect();
     let mut holders: FxHashMap<Rgba, usize> = FxHashMap::default();

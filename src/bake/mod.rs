@@ -11,6 +11,7 @@ pub use encoder::PageEncoder;
 use crate::atlas::Atlas;
 use crate::codec::png;
 use crate::frames::{Art, PackedItems, Variant};
+use crate::ids::ItemId;
 use crate::layout::Layout;
 use crate::raster::recolor::Changes;
 use crate::raster::{Image, Rect, Size};
@@ -41,7 +42,7 @@ impl Sheet {
     /// One whole page, in a look or as drawn.
     pub fn page_image(&self, page: usize, look: Option<&Variant>) -> Image {
         let size = self.layout.pages[page];
-        let items = (0..self.layout.places.len()).filter(|&item| self.layout.places[item].page == page);
+        let items = ItemId::all(&self.layout.places).filter(|&item| self.layout.places[item].page == page);
         let strip = compose::BandItems { rows: 0..size.h, items: items.collect() };
         let mut image = Image::new(size);
         strip
@@ -63,14 +64,14 @@ impl Sheet {
             && png::decode(png).is_ok_and(|image| image == self.page_image(page, look))
     }
 
-    fn changes(&self, item: usize, look: Option<&Variant>) -> Changes {
+    fn changes(&self, item: ItemId, look: Option<&Variant>) -> Changes {
         let stored = &self.items.items[item];
         look.map(|look| look.changes(stored.frame, &self.art.frames[stored.frame], stored.sprite.colors()))
             .unwrap_or_default()
     }
 
     /// An item's rectangle with its extrusion.
-    fn footprint(&self, item: usize) -> Rect {
+    fn footprint(&self, item: ItemId) -> Rect {
         let (rect, extrude) = (self.layout.places[item].rect, self.packing.extrude);
         Size::new(rect.w + 2 * extrude, rect.h + 2 * extrude).at(rect.x - extrude, rect.y - extrude)
     }

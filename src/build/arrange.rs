@@ -1,15 +1,16 @@
 //! Gives the art its places.
 
-use super::Project;
-use super::stored::read_file;
+use super::BuildContext;
 use crate::atlas::Atlas;
-use crate::cache::{Cache, key_of};
+use crate::cache::key_of;
 use crate::codec::png;
 use crate::diagnostic::Diagnostic;
 use crate::frames::{Art, Dedupe, PackedItems};
+use crate::fs::Files;
+use crate::ids::FrameId;
 use crate::layout::{self, ItemSet, Layout, LayoutItem, LayoutRequest, Lock, Place};
-use crate::spec::{LayoutKind, Settings};
-use crate::syntax::text;
+use crate::project::ProjectSheet;
+use crate::spec::Settings;
 
 pub(super) struct Arranged {
     pub items: PackedItems,
@@ -18,75 +19,71 @@ pub(super) struct Arranged {
     pub old_lock: Option<Lock>,
 }
 
-impl Project {
-    /// With `compact`, a stable layout forgets its lock.
-    pub(super) fn arrange(
-        &self,
-        art: &Art,
-        settings: &Settings,
-        compact: bool,
-        cache: &Cache<Layout>,
-    ) -> Result<Arranged, Diagnostic> {
-        let old_lock = self.read_lock(compact)?;
-        let attempt = |dedupe| {
-            let items = PackedItems::new(art, settings.packing.trim, dedupe);
-            let layout_items = items
-                .items
-                .iter()
-                .map(|stored| LayoutItem { name: &art.frames[stored.frame].name, size: stored.sprite.image.size() });
-            let set = |name, frames: &mut dyn Iterator<Item = usize>| ItemSet {
-                name,
-                items: frames.map(|frame| items.of_frame[frame].0).collect(),
-            };
-            let request = LayoutRequest {
-                items: layout_items.collect(),
-                anims: art.anims.iter().map(|anim| set(&anim.name, &mut anim.frames.iter().copied())).collect(),
-                autotiles: art
-                    .autotiles
-                    .iter()
-                    .map(|map| set(&map.name, &mut map.tiles.iter().map(|tile| tile.1)))
-                    .collect(),
-                cell: art.cell,
-                settings,
-            };
-            let lock = match settings.packing.kind {
-                LayoutKind::Stable if !compact => old_lock.clone().or_else(|| self.lock_from_atlas(&request)),
-                _ => None,
-            };
-            let key =
-                || key_of(&(&request.items, &request.anims, &request.autotiles, art.cell, &settings.packing, &lock));
-            let layout = cache.get_or_try(key, || layout::arrange(&request, lock.as_ref()))?;
-            Ok(Arranged { items, layout, old_lock: old_lock.clone() })
-        };
-        if !settings.packing.dedupe {
-            return attempt(Dedupe::Never);
+pub(super) fn arrange(
+    input: &ProjectSheet,
+    art: &Art,
+    settings: &Settings,
+    cx: &BuildContext<'_>,
+) -> Result<Arranged, Diagnostic> {
+    let old_lock = read_lock(input, cx)?;
+    let attempt = |dedupe| {
+        let items = PackedItems::new(art, settings.packing.trim, dedupe);
+        let request = request(art, &items, settings);
+        let mut lock = None;
+        if input.is_stable() && !cx.compact {
+            lock = old_lock.clone().or_else(|| lock_from_atlas(input, &request, cx.files));
         }
-        // One blank frame in every animation would otherwise tie them all to one page.
-        attempt(Dedupe::Always).or_else(|_| attempt(Dedupe::WithinAnims))
+        let key =
+            || key_of(&(&request.items, &request.anims, &request.autotiles, request.cell, &settings.packing, &lock));
+        let layout = cx.caches.layouts.get_or_try(key, || layout::arrange(&request, lock.as_ref()))?;
+        Ok(Arranged { items, layout, old_lock: old_lock.clone() })
+    };
+    if !settings.packing.dedupe {
+        return attempt(Dedupe::Never);
     }
+    // One blank frame in every animation would otherwise tie them all to one page.
+    attempt(Dedupe::Always).or_else(|_| attempt(Dedupe::WithinAnims))
+}
 
-    fn read_lock(&self, compact: bool) -> Result<Option<Lock>, Diagnostic> {
-        let path = self.lock_path();
-        if self.spec.settings.packing.kind != LayoutKind::Stable || path.symlink_metadata().is_err() {
-            return Ok(None);
-        }
-        let source = text::read(&path)?;
-        // A crash can leave it empty, and `--compact` needs nothing from a damaged one.
-        let may_be_damaged = source.text.trim().is_empty() || compact && Lock::is_ours(&source.text);
-        if may_be_damaged { Ok(Lock::parse(&source).ok()) } else { Lock::parse(&source).map(Some) }
-    }
+fn request<'a>(art: &'a Art, packed: &PackedItems, settings: &'a Settings) -> LayoutRequest<'a> {
+    let item_of = |frame: FrameId| packed.of_frame[frame].item;
+    let items = packed
+        .items
+        .iter()
+        .map(|item| LayoutItem { name: &art.frames[item.frame].name, size: item.sprite.image.size() });
+    let anims = art
+        .anims
+        .iter()
+        .map(|anim| ItemSet { name: &anim.name, items: anim.frames.iter().copied().map(item_of).collect() });
+    let autotiles = art.autotiles.iter().map(|autotile| ItemSet {
+        name: &autotile.name,
+        items: autotile.tiles.iter().map(|&(_, frame)| item_of(frame)).collect(),
+    });
+    let cell = art.default_size.cell;
+    LayoutRequest { items: items.collect(), anims: anims.collect(), autotiles: autotiles.collect(), cell, settings }
+}
 
-    /// The places that the sheet was last written with.
-    fn lock_from_atlas(&self, request: &LayoutRequest<'_>) -> Option<Lock> {
-        let sides = Atlas::read_sides(&self.atlas_path());
-        let page = sides.first()?.pages.first()?;
-        let width = match page.size.w {
-            // A flat atlas does not say.
-            0 => png::size(&read_file(&self.out().join(&page.image)).ok()?).ok()?.w,
-            width => width,
-        };
-        let frames = sides.iter().flat_map(|atlas| &atlas.frames);
-        let places: Vec<_> = frames.map(|(name, at)| (name.as_str(), Place { page: at.page, rect: at.rect })).collect();
-        layout::lock_from_places(request, width, &places)
+fn read_lock(input: &ProjectSheet, cx: &BuildContext<'_>) -> Result<Option<Lock>, Diagnostic> {
+    let path = input.lock_path();
+    if !input.is_stable() || !cx.files.has(&path) {
+        return Ok(None);
     }
+    let source = cx.files.read_text(&path)?;
+    // A crash can leave it empty, and `--compact` needs nothing from a damaged one.
+    let may_be_damaged = source.text.trim().is_empty() || cx.compact && Lock::is_ours(&source.text);
+    if may_be_damaged { Ok(Lock::parse(&source).ok()) } else { Lock::parse(&source).map(Some) }
+}
+
+/// The places that the sheet was last written with.
+fn lock_from_atlas(input: &ProjectSheet, request: &LayoutRequest<'_>, files: &dyn Files) -> Option<Lock> {
+    let sides = Atlas::read_sides(&input.atlas_path(), files);
+    let page = sides.first()?.pages.first()?;
+    let width = match page.size.w {
+        // A flat atlas does not say.
+        0 => png::size(&files.read_bytes(&input.out().join(&page.image)).ok()?).ok()?.w,
+        width => width,
+    };
+    let frames = sides.iter().flat_map(|atlas| &atlas.frames);
+    let places: Vec<_> = frames.map(|(name, at)| (name.as_str(), Place { page: at.page, rect: at.rect })).collect();
+    layout::lock_from_places(request, width, &places)
 }

@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use serde_json::{Map, Value, json};
 
 use super::{Global, annotations, meter, render};
-use crate::commands::{Caches, Options, Run};
+use crate::build::Caches;
+use crate::commands::{Options, Run};
 use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
 
 /// What a command has to say.

@@ -7,10 +7,11 @@ use clap::{Args, value_parser};
 
 use crate::commands::Options;
 use crate::diagnostic::{Lint, LintLevel};
+use crate::export::format_names;
 use crate::limits::IMAGE_SIDE;
 use crate::lint::LintFlags;
 use crate::raster::Size;
-use crate::spec::{Format, LayoutKind, Overrides};
+use crate::spec::{LayoutKind, Overrides};
 
 #[derive(Args)]
 #[command(next_help_heading = "Settings (these win over the spec)")]
@@ -58,8 +59,8 @@ pub struct BuildFlags {
     #[arg(long)]
     no_dedupe: bool,
     /// Also write files for an engine; repeatable
-    #[arg(long, value_name = "FORMAT", value_delimiter = ',', value_parser = one_of(Format::NAMES))]
-    export: Vec<Format>,
+    #[arg(long, value_name = "FORMAT", value_delimiter = ',', value_parser = PossibleValuesParser::new(format_names()))]
+    export: Vec<String>,
 
     /// Make a lint an error; `warnings` stands for all that would warn
     #[arg(long, value_name = "LINT", value_parser = parse_lint, help_heading = "Lints")]

@@ -7,8 +7,9 @@ use clap::Args;
 use super::console::{Answer, Console};
 use super::flags::BuildFlags;
 use super::style::{GOOD, NOTABLE, STRONG};
+use crate::build::Summary;
+use crate::commands::Options;
 use crate::commands::pack::{Packed, pack};
-use crate::commands::{Options, Summary};
 use crate::diagnostic::{Report, words};
 
 const EXAMPLES: &str = "\

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::diagnostic::{Code, Diagnostic, Level, words};
+use crate::diagnostic::{Code, Diagnostic, words};
 use crate::limits;
 use crate::raster::{Image, Size};
 
@@ -51,8 +51,7 @@ impl Flaw {
                 format!("{shown} holds {}, but states {stated}, so the rest are left out", words::count(found, "frame"))
             }
         };
-        Diagnostic::error(Code::BadImage, message)
-            .with_level(Level::Warning)
+        Diagnostic::warning(Code::BadImage, message)
             .in_file(path)
             .with_help("check that nothing is missing; export it again from the editor, or restore it from git")
     }

@@ -8,7 +8,9 @@ pub use super::aseprite::{Document, LayerInfo};
 use super::decoded::{DecodedImage, Flaw};
 use super::png::animated;
 use super::{aseprite, gif, signature, webp};
+use crate::diagnostic::{Code, Diagnostic, words};
 use crate::raster::{Image, Size};
+use crate::syntax::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -31,6 +33,25 @@ pub const EXTENSIONS: [(&str, FileKind); 5] = [
 pub fn rank_of(path: &Path) -> Option<usize> {
     let extension = path.extension()?;
     EXTENSIONS.iter().position(|known| extension.eq_ignore_ascii_case(known.0))
+}
+
+pub fn is_image(path: &Path) -> bool {
+    rank_of(path).is_some()
+}
+
+pub fn file_kind(path: &Path) -> Option<FileKind> {
+    rank_of(path).map(|rank| EXTENSIONS[rank].1)
+}
+
+/// The error for a file that does not decode.
+pub fn damaged(path: &Path, bytes: &[u8], cause: &anyhow::Error) -> Diagnostic {
+    let help = if text::is_lfs_pointer(bytes) {
+        text::LFS_HELP
+    } else {
+        "export it again from the editor, or restore it from git"
+    };
+    let message = format!("cannot read {}: {}", words::path(path), words::printable(&cause.to_string()));
+    Diagnostic::error(Code::BadImage, message).in_file(path).with_help(help)
 }
 
 pub enum Decoded {

@@ -4,17 +4,19 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::build::BuiltSheet;
+use super::Run;
 use super::diff::{Saved, add_views};
 use super::report_files::ReportFiles;
-use super::stored::{StoredSheet, read_file};
-use super::{Project, Run, Summary};
+use super::stored::StoredSheet;
 use crate::bake::{BandCache, PageEncoder};
+use crate::build::{BuiltSheet, Summary};
 use crate::codec::png;
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::diff::{Comparison, Diff, Snapshot, is_report, report};
+use crate::fs::{DISK, Files};
 use crate::output::{FolderLock, Guard};
 use crate::progress::Progress;
+use crate::project::ProjectSheet;
 use crate::syntax::name;
 
 #[derive(Debug)]
@@ -38,12 +40,12 @@ pub enum Staleness {
 
 /// With `report_folder`, also saves the picture, page and Markdown of each stale sheet there.
 pub fn check(paths: &[PathBuf], report_folder: Option<&Path>, run: &mut Run<'_>) -> Result<Vec<Checked>, Stopped> {
-    let projects = Project::open_all(paths, run);
-    let lock = FolderLock::to_read(projects.iter().map(Project::out));
+    let projects = run.open_sheets(paths);
+    let lock = FolderLock::to_read(projects.iter().map(ProjectSheet::out));
     let (mut checked, mut report_files) = (Vec::new(), ReportFiles::default());
     let mut report_names = FxHashSet::default();
     for project in &projects {
-        let Ok(built) = project.build(run) else { continue };
+        let Ok(built) = run.build(project) else { continue };
         let Some(foreign) = run.report.take(built.foreign_files(&run.guard)) else { continue };
         let Some(stale) = run.report.take(stale_files(&built, &run.guard, run.progress)) else { continue };
         if report_folder.is_some() {
@@ -94,7 +96,8 @@ fn compare<'a>(built: &'a BuiltSheet, stale: &[(PathBuf, Staleness)]) -> Result<
     let against =
         |old: StoredSheet| Comparison::new(words::slashed(&path), old.into_snapshot(), Snapshot::built(&built.sheet));
     let is_unreadable = |file: &Path| {
-        stale.iter().any(|stale| stale.0 == file) && !read_file(file).is_ok_and(|bytes| png::decode(&bytes).is_ok())
+        stale.iter().any(|stale| stale.0 == file)
+            && !DISK.read_bytes(file).is_ok_and(|bytes| png::decode(&bytes).is_ok())
     };
     let written = StoredSheet::open(&path, &mut Report::default()).ok().and_then(|mut old| {
         old.find_variants_of(&built.sheet.atlas);

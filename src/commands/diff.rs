@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Run;
 use super::git::Revision;
 use super::report_files::ReportFiles;
 use super::stored::StoredSheet;
-use super::{Project, Run};
 use crate::atlas::names;
 use crate::codec::png::banded;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::diff::{Comparison, html, is_page, is_picture, picture};
 use crate::output::FolderLock;
+use crate::project::{Project, ProjectSheet};
 use crate::raster::Size;
 use crate::spec::DEFAULT_CELL;
 
@@ -40,7 +41,7 @@ pub fn diff(sides: &Sides<'_>, saved: Saved<'_>, run: &mut Run<'_>) -> Result<Ve
     match *sides {
         Sides::Files { old, new, cell } => {
             if saved.image.or(saved.html).is_some() {
-                Project::protect_nearest(run);
+                protect_nearest_project(run);
             }
             let title = words::slashed(if is_nothing(new) { old } else { new });
             let both = open_both([old, new], cell, run.report)?;
@@ -48,7 +49,7 @@ pub fn diff(sides: &Sides<'_>, saved: Saved<'_>, run: &mut Run<'_>) -> Result<Ve
             compare(title, both, run);
         }
         Sides::Git { projects, base } => {
-            for project in Project::open_all(projects, run) {
+            for project in run.open_sheets(projects) {
                 project.protect_outputs(&mut run.guard);
                 let _lock = FolderLock::to_read([project.out()]);
                 if let Ok(both) = against_commit(&project, base, run.report) {
@@ -61,6 +62,15 @@ pub fn diff(sides: &Sides<'_>, saved: Saved<'_>, run: &mut Run<'_>) -> Result<Ve
     run.report.require(add_views(&sheets, saved, &mut report_files))?;
     report_files.save(run)?;
     Ok(sheets)
+}
+
+/// Two named sheets belong to no project, but the one that the current folder is in must come to no harm.
+fn protect_nearest_project(run: &mut Run<'_>) {
+    let Ok(project) = Project::open(None, &run.options.overrides, &run.disk, &mut Report::default()) else { return };
+    for sheet in &project.sheets {
+        sheet.protect_inputs(&mut run.guard);
+        sheet.protect_outputs(&mut run.guard);
+    }
 }
 
 pub(super) fn add_views(
@@ -77,7 +87,7 @@ pub(super) fn add_views(
     Ok(())
 }
 
-fn against_commit(project: &Project, base: &str, report: &mut Report) -> Result<[StoredSheet; 2], Stopped> {
+fn against_commit(project: &ProjectSheet, base: &str, report: &mut Report) -> Result<[StoredSheet; 2], Stopped> {
     let path = project.atlas_path();
     if !path.exists() {
         let message = format!("{} has not been written yet", words::path(&path));

@@ -1,15 +1,9 @@
-//! Ties the rooms together, one file for each thing that can be done with a project. Nothing here prints.
+//! What each command does. Nothing here prints.
 
-#[path = "../build/arrange.rs"]
-mod arrange;
-#[path = "../build/mod.rs"]
-mod build;
 pub mod check;
 pub mod diff;
 mod git;
 pub mod init;
-#[path = "../project.rs"]
-mod open;
 pub mod pack;
 pub mod preview;
 mod report_files;
@@ -20,23 +14,18 @@ mod surprises;
 pub mod unpack;
 pub mod watch;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-pub use open::Project;
-
-use crate::bake::{BandCache, Sheet};
-use crate::cache::Cache;
-use crate::diagnostic::Report;
+use crate::build::{self, BuildContext, BuiltSheet, Caches};
+use crate::diagnostic::{Report, Stopped};
 use crate::fs::Disk;
-use crate::layout::Layout;
 use crate::lint::LintFlags;
 use crate::output::Guard;
 use crate::progress::Progress;
-use crate::raster::Size;
-use crate::source::FrameCaches;
+use crate::project::{Project, ProjectSheet};
 use crate::spec::Overrides;
 
-/// What the flags of a command that builds say.
+/// What the flags of a command say.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub overrides: Overrides,
@@ -59,54 +48,50 @@ pub struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub fn new(options: &'a Options, progress: &'a Progress, caches: &'a Caches, report: &'a mut Report) -> Self {
-        Self { options, progress, caches, report, guard: Guard::new(options.force), disk: Disk::default() }
-    }
-}
-
-/// The work that one build can spare the next. The default one keeps only what a single build reuses.
-#[derive(Default)]
-pub struct Caches {
-    art: FrameCaches,
-    layouts: Cache<Layout>,
-    bands: BandCache,
-}
-
-impl Caches {
-    fn persistent() -> Self {
-        Self { art: FrameCaches::persistent(), layouts: Cache::persistent(), bands: BandCache::persistent() }
+        Self { options, progress, caches, report, guard: Guard::new(options.force), disk: Disk::for_one_run() }
     }
 
-    /// Forgets what the last build did not use.
-    fn sweep(&self) {
-        self.art.sweep();
-        self.layouts.sweep();
-        self.bands.sweep();
-    }
-}
-
-/// A sheet in a few numbers.
-#[derive(Debug)]
-pub struct Summary {
-    pub atlas: PathBuf,
-    pub frames: usize,
-    pub placeholders: usize,
-    pub anims: usize,
-    pub variants: usize,
-    pub pages: Vec<Size>,
-    /// How many images under `source` are of a kind that is not read, by extension.
-    pub skipped: Vec<(String, usize)>,
-}
-
-impl Summary {
-    fn of(sheet: &Sheet, atlas: PathBuf) -> Self {
-        Self {
-            atlas,
-            frames: sheet.art.frames.len(),
-            placeholders: sheet.atlas.placeholders.len(),
-            anims: sheet.art.anims.len(),
-            variants: sheet.art.variants.len(),
-            pages: sheet.layout.pages.clone(),
-            skipped: sheet.art.sources.skipped_kinds(),
+    /// Opens a project, and protects its inputs for the rest of the run.
+    fn open(&mut self, path: Option<&Path>) -> Result<Project, Stopped> {
+        let project = Project::open(path, &self.options.overrides, &self.disk, self.report)?;
+        for sheet in &project.sheets {
+            sheet.protect_inputs(&mut self.guard);
         }
+        Ok(project)
+    }
+
+    /// The sheets of those of `paths` that open, each once. After a fault the rest can still be built, to find more.
+    fn open_sheets(&mut self, paths: &[PathBuf]) -> Vec<ProjectSheet> {
+        let paths: Vec<Option<&Path>> =
+            if paths.is_empty() { vec![None] } else { paths.iter().map(|path| Some(&**path)).collect() };
+        let mut sheets = Vec::new();
+        for path in paths {
+            let Ok(project) = self.open(path) else { continue };
+            for sheet in project.sheets {
+                if self.report.take(self.guard.claim_sheet(&sheet.atlas_path(), sheet.origin())) == Some(true) {
+                    sheets.push(sheet);
+                }
+            }
+        }
+        sheets
+    }
+
+    /// Builds a sheet, and makes sure that its outputs land on no input.
+    fn build(&mut self, sheet: &ProjectSheet) -> Result<BuiltSheet, Stopped> {
+        let Options { lints, compact, .. } = self.options;
+        let cx =
+            BuildContext { files: &self.disk, caches: self.caches, progress: self.progress, lints, compact: *compact };
+        let mut built = build::build(sheet, &cx, self.report)?;
+
+        let (art, before) = (&built.sheet.art, self.report.error_count());
+        for (file, usage) in art.sources.files.iter().zip(&art.usage) {
+            if let Some(name) = &file.name_in_out {
+                self.guard.protect_art(&built.folder, name, usage.is_used || !file.is_output);
+            }
+        }
+        self.guard.claim_outputs(&built.folder, &built.sheet.atlas, self.report);
+        self.report.stop_if_errors_since(before)?;
+        built.folder.note_miscased(&built.sheet.atlas.files, &self.disk);
+        Ok(built)
     }
 }

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::build::BuiltSheet;
+use super::Run;
 use super::surprises::Surprises;
-use super::{Project, Run, Summary};
 use crate::atlas::Atlas;
 use crate::bake::PageEncoder;
+use crate::build::{BuiltSheet, Summary};
 use crate::diagnostic::{Diagnostic, Stopped};
 use crate::output::{FolderLock, Transaction};
+use crate::project::ProjectSheet;
 
 /// What happened to one sheet's files.
 #[derive(Debug)]
@@ -31,21 +32,21 @@ pub(super) struct Staged {
 }
 
 pub fn pack(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<Packed>, Stopped> {
-    stage_all(&Project::open_all(paths, run), run, drop)?.commit(run)
+    stage_all(&run.open_sheets(paths), run, drop)?.commit(run)
 }
 
 /// Stages the files of every project before any is replaced, so that one fault changes nothing.
 /// `keep` gets each sheet once it is staged.
 pub(super) fn stage_all(
-    projects: &[Project],
+    projects: &[ProjectSheet],
     run: &mut Run<'_>,
     mut keep: impl FnMut(BuiltSheet),
 ) -> Result<Staged, Stopped> {
-    let lock = run.report.require(FolderLock::to_write(projects.iter().flat_map(Project::written_folders)))?;
+    let lock = run.report.require(FolderLock::to_write(projects.iter().flat_map(ProjectSheet::written_folders)))?;
     let mut staged =
         Staged { transaction: Transaction::default(), _lock: lock, packed: Vec::new(), warnings: Vec::new() };
     for project in projects {
-        let Ok(built) = project.build(run) else { continue };
+        let Ok(built) = run.build(project) else { continue };
         let foreign = built.foreign_files(&run.guard);
         run.report.take(foreign.and_then(|foreign| run.guard.check_sheet(&foreign, &built.atlas_path())));
         if run.report.error_count() == 0 {
@@ -102,7 +103,7 @@ impl Staged {
         for (path, text) in built.texts() {
             let is_current = folder.holds_text(&path, &text);
             if !is_current && path == built.atlas_path() {
-                old_atlas = Atlas::read_sides(&path);
+                old_atlas = Atlas::read_sides(&path, &run.disk);
             }
             if is_current && !force {
                 unchanged.push(path);

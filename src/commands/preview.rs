@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
+use super::Run;
 use super::report_files::ReportFiles;
-use super::{Project, Run, Summary};
 use crate::bake::{BandCache, PageEncoder};
+use crate::build::Summary;
 use crate::diagnostic::Stopped;
 use crate::preview::{Preview, is_preview};
 
 pub fn preview(path: Option<&Path>, html: &Path, run: &mut Run<'_>) -> Result<Summary, Stopped> {
-    let project = Project::open(path, run)?;
-    let built = project.build(run)?;
+    let project = run.open(path)?.sheets.swap_remove(0);
+    let built = run.build(&project)?;
     run.report.stop_if_errors_since(0)?;
     let lints: Vec<_> = run.report.iter().cloned().collect();
     let encoder = PageEncoder { sheet: &built.sheet, cache: &BandCache::default(), progress: run.progress };

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::{Project, Run, Summary};
+use super::Run;
+use crate::build::Summary;
 use crate::diagnostic::Stopped;
-use crate::frames::todo::{GroupStatus, tasks};
+use crate::frames::GroupStatus;
 
 #[derive(Debug)]
 pub struct Status {
@@ -17,11 +18,11 @@ pub struct Status {
 }
 
 pub fn status(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<Status>, Stopped> {
-    let projects = Project::open_all(paths, run);
+    let projects = run.open_sheets(paths);
     let all = projects.iter().filter_map(|project| {
-        let built = project.build(run).ok()?;
+        let built = run.build(project).ok()?;
         let (summary, source) = (built.summary(), project.spec.settings.source.clone());
-        Some(Status { summary, source, tasks: tasks(&built.sheet.art), placeholders: built.sheet.atlas.placeholders })
+        Some(Status { summary, source, tasks: built.sheet.art.status(), placeholders: built.sheet.atlas.placeholders })
     });
     let all = all.collect();
     run.report.stop_if_broken().map(|()| all)

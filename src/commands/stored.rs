@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use super::git::Revision;
 use crate::atlas::{Atlas, Page, names};
+use crate::codec::file::damaged;
 use crate::codec::png;
-use crate::diagnostic::{Code, Diagnostic, Level, Report, Stopped, words};
+use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::diff::{ReadFile, Snapshot, by_cell};
+use crate::fs::{DISK, Files};
 use crate::limits;
 use crate::output::real_path;
 use crate::raster::Size;
-use crate::source::damaged;
-use crate::syntax::{json, text};
+use crate::syntax::json;
 
 /// An atlas, and the files beside it.
 pub struct StoredSheet {
@@ -20,14 +21,10 @@ pub struct StoredSheet {
     read: ReadFile<'static>,
 }
 
-pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    text::read_bytes(path, limits::IMAGE_BYTES)
-}
-
 /// For a file that does not open as an atlas, such as the JSON that Aseprite exports beside a PNG. One that is damaged
 /// may be ours, and is reported.
 fn is_another_tools(path: &Path) -> bool {
-    let root = text::read(path).ok().and_then(|source| json::parse(&source, &mut Report::default()).ok());
+    let root = DISK.read_text(path).ok().and_then(|source| json::parse(&source, &mut Report::default()).ok());
     root.is_some_and(|root| root.get("meta").is_none_or(|meta| meta.get("pages").is_none()))
 }
 
@@ -42,7 +39,7 @@ fn file_name(path: &Path) -> String {
 impl StoredSheet {
     fn beside(atlas: Atlas, path: &Path) -> Self {
         let anchor = path.to_owned();
-        Self { atlas, path: path.to_owned(), read: Box::new(move |file| read_file(&anchor.with_file_name(file))) }
+        Self { atlas, path: path.to_owned(), read: Box::new(move |file| DISK.read_bytes(&anchor.with_file_name(file))) }
     }
 
     pub fn none() -> Self {
@@ -50,7 +47,7 @@ impl StoredSheet {
     }
 
     pub fn open(path: &Path, report: &mut Report) -> Result<Self, Stopped> {
-        let bytes = text::read_bytes(path, limits::TEXT_BYTES);
+        let bytes = DISK.read_text_bytes(path);
         let mut stored = Self::beside(Atlas::read(path, &report.require(bytes)?, report)?, path);
         stored.follow_renaming();
         Ok(stored)
@@ -94,7 +91,7 @@ impl StoredSheet {
     }
 
     pub fn by_cell(image: &Path, cell: Size, known: Option<&Atlas>) -> Result<Self, Diagnostic> {
-        let bytes = read_file(image)?;
+        let bytes = DISK.read_bytes(image)?;
         let size = png::size(&bytes).map_err(|cause| damaged(image, &bytes, &cause))?;
         if u64::from(size.w.div_ceil(cell.w)) * u64::from(size.h.div_ceil(cell.h)) > limits::FRAMES as u64 {
             let message = format!(
@@ -148,9 +145,7 @@ impl StoredSheet {
         let is_shared = real_path(&own) == real_path(&others) && real_path(&self.path) != real_path(&other.path);
         let message = format!("both atlases use {}, so no repainted frame can show", words::path(&own));
         let help = format!("keep the old image too, as {}", words::path(&self.path.with_extension("png")));
-        is_shared.then(|| {
-            Diagnostic::error(Code::Mismatch, message).with_level(Level::Warning).in_file(&self.path).with_help(help)
-        })
+        is_shared.then(|| Diagnostic::warning(Code::Mismatch, message).in_file(&self.path).with_help(help))
     }
 
     /// The atlas and all that it lists.

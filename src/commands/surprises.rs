@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::build::BuiltSheet;
 use crate::atlas::Atlas;
-use crate::diagnostic::{Code, Diagnostic, Level, words};
+use crate::build::BuiltSheet;
+use crate::diagnostic::{Code, Diagnostic, words};
 
 /// Frame names, in the new sheet's order.
 #[derive(Debug, Default)]
@@ -47,7 +47,7 @@ impl Surprises {
         let names: Vec<String> = self.moved.iter().map(|name| words::quoted(name)).collect();
         let message = format!("{} moved: {}", words::count(names.len(), "frame"), words::list(&names, 5));
         let help = "maps that were saved with the old tile ids now show other tiles; update them, or undo the change";
-        let warning = Diagnostic::error(Code::Moved, message).with_level(Level::Warning);
+        let warning = Diagnostic::warning(Code::Moved, message);
         Some(warning.in_file(&built.lock_path).for_frame(first).with_help(help))
     }
 }

@@ -7,15 +7,14 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Run;
-use super::stored::read_file;
-use crate::codec::file::{self, FileKind};
+use crate::codec::file::{self, FileKind, damaged};
 use crate::codec::png::banded;
 use crate::diagnostic::{Code, Diagnostic, Level, Report, Stopped, words};
+use crate::fs::{DISK, Files};
 use crate::import::{ImportedAtlas, ImportedFrame, ImportedPage};
 use crate::limits;
 use crate::output::{FolderLock, Transaction};
 use crate::raster::Image;
-use crate::source::damaged;
 use crate::syntax::name;
 
 /// The longest file name that common file systems take.
@@ -101,7 +100,7 @@ fn number_repeats(files: &mut [(String, &ImportedFrame)], report: &mut Report) {
         let (first, second) = (words::quoted(&first.name), words::quoted(&piece.name));
         let message =
             format!("the frames {first} and {second} would be one file, so the second is {}", words::quoted(file));
-        let warning = Diagnostic::error(Code::Duplicate, message).with_level(Level::Warning).at(&piece.span);
+        let warning = Diagnostic::warning(Code::Duplicate, message).at(&piece.span);
         report.push(warning.for_frame(&piece.name).with_help("rename that file, or one of the frames in the atlas"));
     }
 }
@@ -132,7 +131,7 @@ fn file_of(frame: &str) -> Result<String, Diagnostic> {
 
 /// The sheet's image, with straight alpha. `pixels` counts those of all the images so far.
 fn load(sheet: &ImportedPage, pixels: &mut u64, report: &mut Report) -> Option<Image> {
-    let (path, bytes) = (&sheet.image, report.take(read_file(&sheet.image))?);
+    let (path, bytes) = (&sheet.image, report.take(DISK.read_bytes(&sheet.image))?);
     let unreadable = |cause| damaged(path, &bytes, &cause);
     let (size, frames) = report.take(FileKind::Png.measure(&bytes).map_err(unreadable))?;
     *pixels += size.area() * frames as u64;

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 use crate::atlas::Atlas;
 use crate::bake::Sheet;
+use crate::codec::file::damaged;
 use crate::codec::png;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::limits;
 use crate::raster::Image;
-use crate::source::damaged;
 
 /// Gives the bytes of a file beside the atlas.
 pub type ReadFile<'a> = Box<dyn Fn(&str) -> Result<Vec<u8>, Diagnostic> + Sync + 'a>;

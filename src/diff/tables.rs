@@ -10,11 +10,11 @@ use crate::diagnostic::words;
 
 pub(super) fn pivots(pairs: &[Pair<'_>]) -> Vec<Change> {
     let shown = |pivot: Option<[f64; 2]>| pivot.map_or_else(|| "none".to_owned(), |[x, y]| format!("[{x}, {y}]"));
-    let changed = pairs.iter().filter(|pair| pair.old.pivot != pair.new.pivot);
+    let changed = pairs.iter().filter(|pair| pair.old.geometry.pivot != pair.new.geometry.pivot);
     changed
         .map(|pair| Change {
             name: pair.name.to_owned(),
-            detail: format!("{} → {}", shown(pair.old.pivot), shown(pair.new.pivot)),
+            detail: format!("{} → {}", shown(pair.old.geometry.pivot), shown(pair.new.geometry.pivot)),
         })
         .collect()
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::bake::Sheet;
 use crate::frames::Autotile;
+use crate::ids::FrameId;
 use crate::raster::{Rect, Rgba, Size};
 
 /// Cells sort in reading order.
@@ -25,7 +26,7 @@ pub(super) struct Cells<'a> {
 
 /// A frame's part in an autotile map that has a kind.
 pub(super) struct TerrainTile {
-    pub frame: usize,
+    pub frame: FrameId,
     /// What it joins, among N, NE, E, SE, S, SW, W and NW.
     pub joins: [bool; 8],
 }
@@ -39,7 +40,7 @@ impl Cell {
 impl<'a> Cells<'a> {
     /// A tight sheet has none.
     pub fn of(sheet: &'a Sheet) -> Option<Self> {
-        let (pitch, size, packing) = (sheet.layout.grid?.pitch, sheet.art.cell, &sheet.packing);
+        let (pitch, size, packing) = (sheet.layout.grid?.pitch, sheet.art.default_size.cell, &sheet.packing);
         let margin = Size::new(packing.margin.w + packing.extrude, packing.margin.h + packing.extrude);
         Some(Self { sheet, size, margin, gap: Size::new(pitch.w - size.w, pitch.h - size.h) })
     }
@@ -48,25 +49,25 @@ impl<'a> Cells<'a> {
         Size::new(self.size.w + self.gap.w, self.size.h + self.gap.h)
     }
 
-    pub fn rect(&self, frame: usize) -> Rect {
-        self.sheet.atlas.frames[frame].rect
+    pub fn rect(&self, frame: FrameId) -> Rect {
+        self.sheet.atlas.frames[frame.index()].rect
     }
 
     /// The cell of a frame's top left corner.
-    pub fn corner(&self, frame: usize) -> Cell {
+    pub fn corner(&self, frame: FrameId) -> Cell {
         let (rect, pitch) = (self.rect(frame), self.pitch());
         let (column, row) = ((rect.x - self.margin.w) / pitch.w, (rect.y - self.margin.h) / pitch.h);
-        Cell { page: self.sheet.atlas.frames[frame].page, row, column }
+        Cell { page: self.sheet.atlas.frames[frame.index()].page, row, column }
     }
 
     /// How many cells a frame takes across and down.
-    pub fn block(&self, frame: usize) -> Size {
+    pub fn block(&self, frame: FrameId) -> Size {
         let (rect, pitch) = (self.rect(frame), self.pitch());
         Size::new((rect.w + self.gap.w).div_ceil(pitch.w), (rect.h + self.gap.h).div_ceil(pitch.h))
     }
 
     /// Whether a frame leaves part of its block free, and its extrusion shows there.
-    pub fn shows_extrusion(&self, frame: usize) -> bool {
+    pub fn shows_extrusion(&self, frame: FrameId) -> bool {
         let (block, pitch) = (self.block(frame), self.pitch());
         let filled = Size::new(block.w * pitch.w - self.gap.w, block.h * pitch.h - self.gap.h);
         self.sheet.packing.extrude > 0 && self.rect(frame).size() != filled
@@ -79,9 +80,11 @@ impl<'a> Cells<'a> {
     }
 
     /// The frames that start in each cell. Only `dedupe` puts several in one.
-    pub fn frames(&self) -> BTreeMap<Cell, Vec<usize>> {
-        let mut frames: BTreeMap<Cell, Vec<usize>> = BTreeMap::new();
-        (0..self.sheet.art.frames.len()).for_each(|frame| frames.entry(self.corner(frame)).or_default().push(frame));
+    pub fn frames(&self) -> BTreeMap<Cell, Vec<FrameId>> {
+        let mut frames: BTreeMap<Cell, Vec<FrameId>> = BTreeMap::new();
+        for frame in self.sheet.art.frame_ids() {
+            frames.entry(self.corner(frame)).or_default().push(frame);
+        }
         frames
     }
 }

@@ -58,7 +58,7 @@ impl Needs {
         regions.into_iter().fold(Self::default(), |needs, region| Self {
             page: needs.page || region.page > 0,
             trim: needs.trim || region.trim.is_some(),
-            pivot: needs.pivot || region.pivot.is_some(),
+            pivot: needs.pivot || region.geometry.pivot.is_some(),
         })
     }
 }
@@ -103,7 +103,7 @@ impl<'a> Stylesheet<'a> {
             text += &format!(" padding: {}px {right}px {bottom}px {}px;", whole.y, whole.x);
         }
         if needs.pivot {
-            let [x, y] = region.pivot.unwrap_or([0.5, 0.5]).map(percent);
+            let [x, y] = region.geometry.pivot.unwrap_or([0.5, 0.5]).map(percent);
             text += &format!(" transform-origin: {x}% {y}%;");
         }
         text

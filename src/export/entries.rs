@@ -98,5 +98,5 @@ pub(super) fn short_ms(duration: f64) -> f64 {
 /// The pivot in whole pixels from the top left of the whole frame.
 pub(super) fn pivot_pixels(region: &AtlasFrame) -> Option<[i64; 2]> {
     let whole = region.whole();
-    region.pivot.map(|[x, y]| [x * f64::from(whole.w), y * f64::from(whole.h)].map(|at| at.round() as i64))
+    region.geometry.pivot.map(|[x, y]| [x * f64::from(whole.w), y * f64::from(whole.h)].map(|at| at.round() as i64))
 }

@@ -8,6 +8,7 @@ mod css;
 mod entries;
 mod godot;
 mod libgdx;
+mod options;
 mod packer_json;
 mod phaser;
 mod pixelroot32;
@@ -15,13 +16,13 @@ mod pixi;
 mod template;
 mod tiled;
 
+pub use options::{BIT_DEPTHS, Export, Format, read};
 pub use pixelroot32::{rgb332, row_states};
 
 use crate::atlas::{AtlasAnim, names};
 use crate::bake::Sheet;
 use crate::diagnostic::{Code, Diagnostic, Report, words};
 use crate::limits;
-use crate::spec::{Export, Format};
 
 /// A text file that goes beside the atlas.
 pub struct File {
@@ -29,25 +30,33 @@ pub struct File {
     pub text: String,
 }
 
+/// The names that `--export` takes.
+pub fn format_names() -> impl Iterator<Item = &'static str> {
+    Format::NAMES.iter().map(|&(name, _)| name)
+}
+
 /// One export of one sheet.
 struct Job<'a> {
     sheet: &'a Sheet,
     export: &'a Export,
+    /// The names of all the sheet's files, for an export that lists them.
+    all_files: &'a [String],
 }
 
-/// Every export's files. Their names are added to the atlas's `meta.files`.
-pub fn run(sheet: &mut Sheet, exports: &[Export], report: &mut Report) -> Vec<File> {
-    let templates = exports.iter().filter_map(|export| export.options.ext.as_ref());
-    let template_names: Vec<String> = templates.map(|ext| names::file(&sheet.name, 0, None, ext)).collect();
+/// Every export's files.
+pub fn run(sheet: &Sheet, exports: &[Export], report: &mut Report) -> Vec<File> {
     let (templates, engines): (Vec<&Export>, Vec<&Export>) =
         exports.iter().partition(|export| export.format == Format::Template);
-    let mut write = |sheet: &Sheet, exports: Vec<&Export>| -> Vec<File> {
-        exports.into_iter().filter_map(|export| report.take(Job { sheet, export }.files())).flatten().collect()
+    let mut write = |exports: &[&Export], all_files: &[String]| -> Vec<File> {
+        exports.iter().filter_map(|export| report.take(Job { sheet, export, all_files }.files())).flatten().collect()
     };
-    let mut files = write(sheet, engines);
+    let mut files = write(&engines, &[]);
     // A template sees the atlas as it will be written, so the list is complete before one runs.
-    sheet.atlas.files.extend(files.iter().map(|file| file.name.clone()).chain(template_names));
-    files.extend(write(sheet, templates));
+    let extensions = templates.iter().filter_map(|export| export.options.ext.as_ref());
+    let mut all_files = sheet.atlas.files.clone();
+    all_files.extend(files.iter().map(|file| file.name.clone()));
+    all_files.extend(extensions.map(|ext| names::file(&sheet.name, 0, None, ext)));
+    files.extend(write(&templates, &all_files));
     files
 }
 

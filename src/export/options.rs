@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Context;
-use crate::diagnostic::{Code, Diagnostic, SourceText, Span};
-use crate::syntax::{Bindings, Fields, Node, Wildcard, name, text};
+use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped};
+use crate::fs::Files;
+use crate::spec::Spec;
+use crate::syntax::{Bindings, Fields, Node, Reader, Wildcard, name};
 
 /// What `bpp` may be.
 pub const BIT_DEPTHS: [u32; 3] = [1, 2, 4];
@@ -84,7 +85,7 @@ pub struct ExportOptions {
 }
 
 /// `flags` replace the spec's list; a format in both keeps the spec's options.
-pub(super) fn choose(in_spec: Vec<Export>, flags: &[Format]) -> Result<Vec<Export>, Diagnostic> {
+fn choose(in_spec: Vec<Export>, flags: &[Format]) -> Result<Vec<Export>, Diagnostic> {
     if flags.is_empty() {
         return Ok(in_spec);
     }
@@ -106,7 +107,33 @@ pub(super) fn choose(in_spec: Vec<Export>, flags: &[Format]) -> Result<Vec<Expor
 const TEMPLATE_HELP: &str =
     "list it in the spec's `exports`, as `{\"format\": \"template\", \"template\": \"names.jinja\", \"ext\": \"ts\"}`";
 
-pub(super) fn read(node: &Node, folder: &Path, cx: &mut Context<'_>) -> Option<Export> {
+/// The spec's exports, or those that flags choose.
+pub fn read(spec: &Spec, files: &dyn Files, report: &mut Report) -> Result<Vec<Export>, Stopped> {
+    let folder = spec.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+    let mut budget = spec.budget.clone();
+    let mut cx = Context { reader: Reader { vars: &spec.vars, budget: &mut budget }, files, report };
+    let in_spec =
+        spec.exports.iter().flat_map(Node::one_or_many).filter_map(|node| read_one(node, folder, &mut cx)).collect();
+    let named = |name: &String| Format::NAMES.iter().find(|(known, _)| known == name).map(|&(_, format)| format);
+    let flags: Vec<Format> = spec.exports_by_flag.iter().filter_map(named).collect();
+    let exports = report.take(choose(in_spec, &flags)).unwrap_or_default();
+    if budget.is_spent() { Err(Stopped) } else { Ok(exports) }
+}
+
+struct Context<'a> {
+    reader: Reader<'a>,
+    files: &'a dyn Files,
+    report: &'a mut Report,
+}
+
+impl Export {
+    /// A file that it reads.
+    pub fn input(&self) -> Option<&Path> {
+        Some(&self.options.template.as_ref()?.path)
+    }
+}
+
+fn read_one(node: &Node, folder: &Path, cx: &mut Context<'_>) -> Option<Export> {
     let named = cx.report.take(if node.is_object() { node.require("format") } else { Ok(node) })?;
     let format = cx.report.take(named.choice(Format::NAMES))?;
     let options = match node.is_object() {
@@ -142,7 +169,7 @@ fn read_options(fields: &Fields<'_>, folder: &Path, cx: &mut Context<'_>) -> Opt
         }),
         rows,
         template: fields.read("template", cx.report, |node| {
-            text::read(&name::path_from(folder, node.text()?)).map_err(|error| error.at(&node.span))
+            cx.files.read_text(&name::path_from(folder, node.text()?)).map_err(|error| error.at(&node.span))
         }),
         ext: fields.read("ext", cx.report, |node| {
             let ext = node.text()?.trim_start_matches('.');

@@ -36,7 +36,7 @@ pub(super) fn rect(Rect { x, y, w, h }: Rect) -> String {
 
 /// A comma and a member, or nothing for a frame with no pivot.
 pub(super) fn pivot(key: &str, region: &AtlasFrame) -> String {
-    region.pivot.map(|[x, y]| format!(r#", "{key}": {{"x":{x},"y":{y}}}"#)).unwrap_or_default()
+    region.geometry.pivot.map(|[x, y]| format!(r#", "{key}": {{"x":{x},"y":{y}}}"#)).unwrap_or_default()
 }
 
 /// The members that describe a page's image in one look.

@@ -1,197 +1,272 @@
-//! Turns the spec's entries into a list of named frames.
+//! The first stage: turns the spec's entries into a table of named frames.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::finding::{Selector, stem_of};
-use super::table::{Draft, Making};
-use super::{Group, Studio};
-use crate::diagnostic::{Code, Diagnostic, Span, Stopped, words};
+use super::Anim;
+use super::table::{FrameSource, FrameTable};
+use crate::codec::decoded::{Metadata, Tag};
+use crate::diagnostic::{Diagnostic, Level, Report, Span, Stopped};
+use crate::ids::{FileId, FrameId};
 use crate::limits;
-use crate::source::loader::Need;
-use crate::spec::{Entry, FrameOptions, NamedFrame, Origin, Selection, Tiles, too_many_frames};
-use crate::syntax::name;
+use crate::source::{Finder, ImageRequest, Loader, Pieces, Selector, stem_of};
+use crate::spec::{
+    DefaultSize, Entry, FrameOptions, NamedFrame, Origin, PieceIndex, Selection, Spec, Tiles, too_many_frames,
+};
+use crate::syntax::{Budget, name};
 
-/// Files by index, each with the recipe that cuts it into frames that are named after it.
-type Wholes = Vec<(usize, Arc<FrameOptions>)>;
+pub(super) struct Declared {
+    pub table: FrameTable,
+    pub default_size: DefaultSize,
+    /// The animations that files hold, each with the place of its entry.
+    pub file_anims: Vec<(Anim<String>, Span)>,
+    /// What is left for references to spend.
+    pub budget: Budget,
+}
 
-impl Studio<'_> {
-    pub(super) fn declare_entries(&mut self) -> Result<(), Stopped> {
-        let entries = &self.spec.entries;
-        let named: FxHashSet<String> =
-            entries.iter().flat_map(Entry::named).map(|frame| name::folded(&frame.name)).collect();
-        // Only the files can tell how many frames they hold, so they are read first.
-        let mut wholes: Vec<Wholes> = entries.iter().map(|entry| self.files_given_whole(entry)).collect();
-        let mut selector = Selector::new(entries, &self.sources);
-        for entry in entries {
-            self.keep_files_for_names(entry.named(), &mut selector);
+/// A file of which an entry declares every frame, named after the file.
+struct WholeFile {
+    file: FileId,
+    options: Arc<FrameOptions>,
+}
+
+pub(super) fn declare(
+    spec: &Spec,
+    finder: &mut Finder<'_>,
+    loader: &mut Loader<'_>,
+    report: &mut Report,
+) -> Result<Declared, Stopped> {
+    // Only a file can tell how many frames it holds, so those are read first.
+    let whole_files = select_whole_files(spec, finder, report);
+    let mut requests = Vec::new();
+    for (entry, files) in spec.entries.iter().zip(&whole_files) {
+        requests.extend(files.iter().map(|WholeFile { file, options }| ImageRequest {
+            file: *file,
+            layers: &options.layer_choice,
+            frame: Some(finder.index.files[*file].stem()),
+            by_glob: entry.is_glob(),
+        }));
+    }
+    loader.load(requests, report)?;
+
+    let images = whole_files.iter().flatten().filter_map(|whole| loader.get(whole.file, &whole.options.layer_choice));
+    let default_size = spec.settings.default_size(images.map(|image| image.size()));
+    for whole in whole_files.iter().flatten() {
+        let pieces = whole.pieces(loader, default_size).and_then(Result::ok);
+        finder.note_taken_whole(whole.file, pieces.map_or(0, |pieces| pieces.count()));
+    }
+
+    let named = spec.entries.iter().flat_map(Entry::named).map(|frame| name::folded(&frame.name)).collect();
+    let mut declared =
+        Declared { table: FrameTable::default(), default_size, file_anims: Vec::new(), budget: spec.budget.clone() };
+    for (entry, files) in spec.entries.iter().zip(&whole_files) {
+        declared.table.start_group(&entry.label, &entry.span, entry.is_glob());
+        declared.add_named(entry.named(), finder, report)?;
+        for whole in files {
+            declared.add_whole_file(whole, &named, finder, loader, report)?;
         }
-        for (file, _) in wholes.iter().flatten() {
-            selector.take(self.sources.files[*file].stem(), &self.sources);
-        }
-        for (entry, files) in entries.iter().zip(&mut wholes) {
-            if let Selection::Files { globs, exclude, recipe } = &entry.selection {
-                files.extend(
-                    self.select_files(globs.as_ref(), exclude, &mut selector)
-                        .into_iter()
-                        .map(|file| (file, Arc::clone(recipe))),
-                );
+    }
+    Ok(declared)
+}
+
+/// For each entry, the files that it takes whole: by `from` with no `name`, or by `files`.
+fn select_whole_files(spec: &Spec, finder: &mut Finder<'_>, report: &mut Report) -> Vec<Vec<WholeFile>> {
+    let sources = finder.index;
+    let mut selector = Selector::new(&spec.entries, sources);
+    let mut by_entry: Vec<Vec<WholeFile>> = spec.entries.iter().map(|_| Vec::new()).collect();
+    // A glob gets only the files that no other entry asks for, wherever that entry stands.
+    for (entry, files) in spec.entries.iter().zip(&mut by_entry) {
+        keep_from_globs(entry.named(), &mut selector, finder);
+        let Selection::Whole(each) = &entry.selection else { continue };
+        for options in each {
+            if let Some(file) = options.origin.files().first().and_then(|path| finder.at_path(path, report)) {
+                selector.take(sources.files[file].stem());
+                files.push(WholeFile { file, options: Arc::clone(options) });
             }
         }
-        let needs = entries.iter().zip(&wholes).flat_map(|(entry, files)| {
-            let by_glob = matches!(entry.selection, Selection::Files { .. });
-            files.iter().map(move |(file, recipe)| (*file, &recipe.layer_choice, by_glob))
-        });
-        let needs = needs.map(|(file, layers, by_glob)| Need {
-            file,
-            layers,
-            by_glob,
-            frame: Some(self.sources.files[file].stem()),
-        });
-        self.library.load(needs.collect(), &self.sources, self.report)?;
-        self.settle_cell(wholes.iter().flatten());
-        for (file, recipe) in wholes.iter().flatten() {
-            self.note_whole(*file, recipe);
-        }
-
-        for (entry, files) in entries.iter().zip(&wholes) {
-            self.open_group(&entry.label, &entry.span);
-            self.declare_named(entry.named())?;
-            files.iter().try_for_each(|(file, recipe)| self.declare_whole(*file, recipe, &named))?;
-        }
-        Ok(())
     }
-
-    /// Keeps from the globs each file that is named for one of an entry's frames, unless that frame cannot use it.
-    fn keep_files_for_names(&mut self, frames: &[NamedFrame], selector: &mut Selector) {
-        let mut read = FxHashSet::default();
-        for alike in frames.chunk_by(|a, b| Arc::ptr_eq(&a.recipe, &b.recipe)) {
-            read.extend(alike[0].recipe.origin.files().into_iter().map(|file| name::folded(stem_of(&file.path))));
-        }
-        for frame in frames {
-            let Some(&file) = self.sources.named_like(&frame.name).first() else { continue };
-            let is_own = matches!(frame.recipe.origin, Origin::Own) || read.contains(&name::folded(&frame.name));
-            if is_own || !self.holds_several_frames(file) {
-                selector.take(&frame.name, &self.sources);
+    for (entry, files) in spec.entries.iter().zip(&mut by_entry) {
+        let Selection::Files { globs, exclude, options } = &entry.selection else { continue };
+        // With no `frames`, every image is a frame, except an autotile template.
+        for autotile in spec.autotiles.iter().filter(|_| globs.is_none()) {
+            if let Tiles::Masked { template: Some(template), .. } = &autotile.tiles
+                && let Some(file) = finder.at_path(&template.file, report)
+            {
+                selector.take(sources.files[file].stem());
             }
         }
+        let selected = selector.select(globs.as_ref(), exclude, finder, report);
+        files.extend(selected.into_iter().map(|file| WholeFile { file, options: Arc::clone(options) }));
     }
+    by_entry
+}
 
-    fn files_given_whole(&mut self, entry: &Entry) -> Wholes {
-        let Selection::Whole(recipes) = &entry.selection else { return Wholes::new() };
-        recipes
-            .iter()
-            .filter_map(|recipe| Some((self.locate(recipe.origin.files().first()?)?, Arc::clone(recipe))))
-            .collect()
+/// Keeps from the globs each file that is named for one of an entry's frames, unless that frame cannot use it.
+fn keep_from_globs(frames: &[NamedFrame], selector: &mut Selector<'_>, finder: &mut Finder<'_>) {
+    let mut read = FxHashSet::default();
+    for alike in frames.chunk_by(NamedFrame::shares_options) {
+        read.extend(alike[0].options.origin.files().into_iter().map(|file| name::folded(stem_of(&file.path))));
     }
+    for frame in frames {
+        let Some(&file) = finder.index.named_like(&frame.name).first() else { continue };
+        let is_own = matches!(frame.options.origin, Origin::Own) || read.contains(&name::folded(&frame.name));
+        if is_own || !finder.has_several_frames(file) {
+            selector.take(&frame.name);
+        }
+    }
+}
 
-    fn declare_named(&mut self, frames: &[NamedFrame]) -> Result<(), Stopped> {
-        let mut makings: Vec<Making> = Vec::with_capacity(frames.len());
+impl WholeFile {
+    /// `None` if the file could not be read.
+    fn pieces<'a>(
+        &'a self,
+        loader: &'a Loader<'_>,
+        default_size: DefaultSize,
+    ) -> Option<Result<Pieces<'a>, Diagnostic>> {
+        let size = self.options.piece_size(default_size.cell);
+        Pieces::new(self.file, &self.options.layer_choice, self.options.slice.as_ref(), size, loader)
+    }
+}
+
+impl Declared {
+    fn add_named(
+        &mut self,
+        frames: &[NamedFrame],
+        finder: &mut Finder<'_>,
+        report: &mut Report,
+    ) -> Result<(), Stopped> {
+        let mut sources = Vec::with_capacity(frames.len());
         let mut read = FxHashSet::default();
-        for alike in frames.chunk_by(|a, b| Arc::ptr_eq(&a.recipe, &b.recipe)) {
-            let origin = &alike[0].recipe.origin;
-            let files: Vec<Option<usize>> = origin.files().into_iter().map(|file| self.locate(file)).collect();
+        for alike in frames.chunk_by(NamedFrame::shares_options) {
+            let origin = &alike[0].options.origin;
+            let files: Vec<Option<FileId>> =
+                origin.files().into_iter().map(|path| finder.at_path(path, report)).collect();
             read.extend(files.iter().flatten().copied());
-            let files: Option<Arc<[usize]>> = files.into_iter().collect();
-            makings.extend(alike.iter().map(|frame| match (origin, files.clone()) {
-                (Origin::Own, _) => Making::Placeholder,
-                (Origin::Copy(_), _) => Making::CopyToResolve(frame.piece),
-                (_, Some(files)) => Making::Pieces { files, piece: frame.piece },
-                (_, None) => Making::Broken,
+            let files: Option<Arc<[FileId]>> = files.into_iter().collect();
+            sources.extend(alike.iter().map(|frame| match (origin, files.clone()) {
+                (Origin::Own, _) => FrameSource::Placeholder,
+                (Origin::Copy(_), _) => FrameSource::UnresolvedCopy(frame.piece),
+                (_, Some(files)) => FrameSource::Pieces { files, piece: frame.piece },
+                (_, None) => FrameSource::Broken,
             }));
         }
-        for (frame, making) in frames.iter().zip(makings) {
-            let own = match making {
-                Making::Placeholder => self.file_named(&frame.name, |file| read.contains(&file)),
-                _ => self.replacement_for(&frame.name, |file| read.contains(&file)),
-            };
-            match (making, own) {
-                (Making::Placeholder, Some(file)) => {
-                    self.declare(&frame.name, &frame.recipe, Making::Own(file), None)?
-                }
-                (making, own) => self.declare(&frame.name, &frame.recipe, making, own)?,
-            };
-        }
-        Ok(())
-    }
-
-    /// Declares those frames of each autotile map that no entry has, and gives the rest its template.
-    pub(super) fn declare_tiles(&mut self) -> Result<(), Stopped> {
-        for map in &self.spec.autotiles {
-            let Tiles::Masked { kind, label, frames, template } = &map.tiles else { continue };
-            self.open_group(label, &map.span);
-            let template = template.as_ref().map(|template| (self.locate(&template.file), template.layout));
-            for (frame, mask) in frames.iter().zip(kind.tiles()) {
-                if self.roster.named_like(&frame.name).is_none() {
-                    let file = match template {
-                        Some(_) => self.replacement_for(&frame.name, |_| false),
-                        None => self.file_named(&frame.name, |_| false),
-                    };
-                    self.declare(&frame.name, &frame.recipe, file.map_or(Making::Placeholder, Making::Own), None)?;
-                }
-                let draft = self.roster.named_like(&frame.name).map(|index| &mut self.roster.drafts[index]);
-                if let (Some((file, layout)), Some(draft @ Draft { making: Making::Placeholder, .. })) =
-                    (template, draft)
-                {
-                    draft.making = file.map_or(Making::Broken, |file| Making::Tile { file, layout, kind: *kind, mask });
-                }
+        let is_read = |file| read.contains(&file);
+        for (frame, mut source) in frames.iter().zip(sources) {
+            let mut replacement = None;
+            if !matches!(source, FrameSource::Placeholder) {
+                replacement = finder.replacement_for(&frame.name, is_read, report);
+            } else if let Some(file) = finder.named_for(&frame.name, is_read, report) {
+                source = FrameSource::OwnFile(file);
             }
+            self.table.declare(&frame.name, &frame.options, source, replacement, report)?;
         }
         Ok(())
     }
 
-    pub(super) fn require_a_frame(&mut self, errors_before: usize) -> Result<(), Stopped> {
-        if !self.roster.drafts.is_empty() {
-            return Ok(());
-        }
-        self.report.stop_if_errors_since(errors_before)?;
-        let settings = &self.spec.settings;
-        let message = match settings.given("frames") {
-            Some(_) => "the spec declares no frames".to_owned(),
-            None => format!("there are no images in {}", words::path(&settings.source)),
-        };
-        let help = "add PNG files, or name frames in the spec's `frames` to get placeholders for them";
-        let help = self.sources.apng_help(|_| true).unwrap_or_else(|| help.to_owned());
-        Err(self.report.stop(
-            Diagnostic::error(Code::NoFrames, message).at(&settings.place_of(&["frames", "source"])).with_help(help),
-        ))
-    }
-
-    pub(super) fn open_group(&mut self, label: &str, span: &Span) {
-        self.groups.push(Group { label: label.to_owned(), span: span.clone() });
-    }
-
-    /// Adds a frame to the newest group. If the name is taken, reports that and gives the frame that has it.
-    pub(super) fn declare(
+    /// A frame whose folded name is among `named` is left to the entry that names it.
+    fn add_whole_file(
         &mut self,
-        name: &str,
-        recipe: &Arc<FrameOptions>,
-        making: Making,
-        replacement: Option<usize>,
-    ) -> Result<usize, Stopped> {
-        let group = self.groups.len() - 1;
-        if self.roster.drafts.len() == limits::FRAMES {
-            return Err(self.report.stop(too_many_frames(&self.groups[group].span)));
+        whole: &WholeFile,
+        named: &FxHashSet<String>,
+        finder: &mut Finder<'_>,
+        loader: &Loader<'_>,
+        report: &mut Report,
+    ) -> Result<(), Stopped> {
+        let (WholeFile { file, options }, source_file) = (whole, &loader.sources.files[whole.file]);
+        let stem = source_file.stem();
+        let checked =
+            name::check_frame(stem).map_err(|error| error.in_file(&source_file.path).with_help("rename the file"));
+        let pieces = whole.pieces(loader, self.default_size).and_then(|pieces| report.take(checked.and(pieces)));
+        let Some(pieces) = pieces else {
+            self.table.unreadable.push(stem.to_owned());
+            return Ok(());
+        };
+        let (count, span) = (pieces.count(), self.table.span().clone());
+        if count > limits::FRAMES {
+            return Err(report.stop(too_many_frames(&span)));
         }
-        if let Some(first) = self.roster.named_like(name) {
-            self.report.push(self.declared_twice(&self.roster.drafts[first], name));
-            return Ok(first);
+        let is_single = count == 1 && pieces.image.metadata.tags.is_empty();
+        let names: Vec<String> =
+            (0..count).map(|index| if is_single { stem.to_owned() } else { format!("{stem}_{index}") }).collect();
+
+        let files: Arc<[FileId]> = Arc::new([*file]);
+        for (index, name) in names.iter().enumerate() {
+            if !named.is_empty() && named.contains(&name::folded(name)) {
+                continue;
+            }
+            // A file that replaces a frame of an earlier file is matched by `*` as well, and declares nothing more.
+            if let Some(first) = self.table.named_like(name).filter(|&first| self.table.frames[first].has_named_file())
+            {
+                report.extend(self.unused_option(first, options).filter(|_| is_single));
+                continue;
+            }
+            let replacement = finder.replacement_for(name, |other| other == *file, report);
+            let source = if is_single && options.slice.is_none() {
+                FrameSource::OwnFile(*file)
+            } else {
+                FrameSource::Pieces { files: Arc::clone(&files), piece: PieceIndex { series: 0, index, count } }
+            };
+            self.table.declare(name, options, source, replacement, report)?;
         }
-        let recipe = Arc::clone(recipe);
-        Ok(self.roster.push(Draft { name: name.to_owned(), recipe, group, making, replacement, mirror: None }))
+        for anim in anims_of(stem, &pieces, &names) {
+            report.require(self.budget.spend(anim.frames.len(), &span))?;
+            self.file_anims.push((anim, span.clone()));
+        }
+        Ok(())
     }
 
-    pub(super) fn declared_twice(&self, first: &Draft, name: &str) -> Diagnostic {
-        let message = if first.name == name {
-            format!("the frame {} is declared twice", words::quoted(name))
-        } else {
-            format!("the frames {} and {} differ only in case", words::quoted(&first.name), words::quoted(name))
-        };
-        let help = format!("the first is on line {}; remove or rename one", self.groups[first.group].span.line());
-        Diagnostic::error(Code::Duplicate, message)
-            .at(&self.groups[self.groups.len() - 1].span)
-            .for_frame(name)
-            .with_help(help)
+    /// A nameless `from` that repeats a frame declares nothing. That is worth a warning if it has an option of its own.
+    fn unused_option(&self, first: FrameId, options: &FrameOptions) -> Option<Diagnostic> {
+        // A glob that also matches a replacement leaves it to the frame that it replaces.
+        if matches!(options.origin, Origin::Own) {
+            return None;
+        }
+        let frame = &self.table.frames[first];
+        let (key, _) = options.fingerprints.iter().find(|option| !frame.options.fingerprints.contains(option))?;
+        let line = self.table.group_of(first).span.line();
+        let help = format!("the first is on line {line}, so this `{key}` is not used: give this entry a `name`");
+        Some(self.table.declared_twice(first, &frame.name).with_level(Level::Warning).with_help(help))
     }
+}
+
+/// An animation for each tag, or one for the whole file. Numbered pieces of a still image make none.
+fn anims_of(stem: &str, pieces: &Pieces<'_>, names: &[String]) -> Vec<Anim<String>> {
+    let (frames, Metadata { durations, plays_once, tags, .. }) = (pieces.image.frames.len(), &pieces.image.metadata);
+    if pieces.count() > frames || frames == 1 && tags.is_empty() {
+        return Vec::new();
+    }
+    // A named slice may be absent from some frames.
+    let mut name_of_frame = vec![None; frames];
+    for (piece, name) in pieces.iter().zip(names) {
+        name_of_frame[piece.frame] = Some(name);
+    }
+    let anim = |name: String, tag: &Tag| {
+        let step = |&frame: &usize| Some((name_of_frame.get(frame).copied()??.clone(), *durations.get(frame)?));
+        let (frames, durations): (Vec<String>, Vec<u32>) = tag.steps.iter().filter_map(step).unzip();
+        (!frames.is_empty()).then(|| Anim::timed(name, frames, durations, tag.looping))
+    };
+    if tags.is_empty() {
+        let all = Tag { name: String::new(), steps: (0..frames).collect(), looping: !plays_once };
+        return Vec::from_iter(anim(stem.to_owned(), &all));
+    }
+    tag_names(stem, tags).into_iter().zip(tags).filter_map(|(name, tag)| anim(name, tag)).collect()
+}
+
+/// `<stem>_<tag>` for each tag. A repeat is numbered from 2, passing over any name that another tag has.
+fn tag_names(stem: &str, tags: &[Tag]) -> Vec<String> {
+    let mut names: Vec<String> = tags.iter().map(|tag| name::nfc(format!("{stem}_{}", tag.name))).collect();
+    let written: FxHashSet<String> = names.iter().cloned().collect();
+    let mut last_numbers: FxHashMap<String, usize> = FxHashMap::default();
+    for name in &mut names {
+        let number = last_numbers.entry(name.clone()).or_default();
+        *number += 1;
+        if *number > 1 {
+            while written.contains(&format!("{name}_{number}")) {
+                *number += 1;
+            }
+            *name = format!("{name}_{number}");
+        }
+    }
+    names
 }

@@ -1,172 +1,190 @@
-//! The frames that are declared so far, and references to them.
+//! The frames that are declared: their names, and where their pixels will come from.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Studio;
-use crate::diagnostic::{Code, Diagnostic, suggest, words};
+use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
+use crate::ids::{FileId, FrameId, GroupId};
+use crate::limits;
 use crate::raster::Orientation;
-use crate::spec::{FrameOptions, Origin, PieceIndex, Slice, TemplateLayout, TileKind};
-use crate::syntax::name_index::NameIndex;
-use crate::syntax::{Wildcard, name};
+use crate::spec::{FrameOptions, Origin, PieceIndex, Slice, TemplateLayout, TileKind, too_many_frames};
+use crate::syntax::{NameIndex, Wildcard, name};
 
 /// A frame that has a name, but no pixels yet.
 #[derive(Debug)]
-pub(super) struct Draft {
+pub(super) struct Declaration {
     pub name: String,
-    pub recipe: Arc<FrameOptions>,
-    pub group: usize,
-    pub making: Making,
-    /// A file that is named for it, and so takes the place of what `making` gives.
-    pub replacement: Option<usize>,
+    pub options: Arc<FrameOptions>,
+    pub group: GroupId,
+    pub source: FrameSource,
+    /// A file that is named for the frame, and so takes the place of what `source` gives.
+    pub replacement: Option<FileId>,
     pub mirror: Option<Mirror>,
 }
 
-/// What makes a frame a step of a mirrored animation, whether its pixels are a copy or come from a file.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Mirror {
-    pub original: usize,
-    pub flip: Orientation,
-    /// An entry names it apart from its original, so what that entry says comes first.
-    pub has_own_entry: bool,
-}
-
-/// Where a frame's pixels come from. Files and frames are given by index.
+/// Where a frame's pixels come from.
 #[derive(Clone, Debug)]
-pub(super) enum Making {
+pub(super) enum FrameSource {
     Placeholder,
-    /// The file that is named for it.
-    Own(usize),
-    /// One file, or one for each layer.
+    /// The file that is named for the frame.
+    OwnFile(FileId),
+    /// A piece of one file, or of one file for each layer.
     Pieces {
-        files: Arc<[usize]>,
+        files: Arc<[FileId]>,
         piece: PieceIndex,
     },
+    /// A tile that is assembled from an autotile template.
     Tile {
-        file: usize,
+        file: FileId,
         layout: TemplateLayout,
         kind: TileKind,
         mask: u8,
     },
     /// Its original may not be declared yet.
-    CopyToResolve(PieceIndex),
-    Copy(usize),
+    UnresolvedCopy(PieceIndex),
+    Copy(FrameId),
     /// Its fault has been reported.
     Broken,
 }
 
-impl Draft {
-    /// The frame that must be made before this one.
-    pub fn original(&self) -> Option<usize> {
-        if let Making::Copy(original) = self.making {
-            Some(original)
-        } else {
-            self.mirror.map(|mirror| mirror.original)
+/// What makes a frame a step of a mirrored animation, whether its pixels are a copy or come from a file.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mirror {
+    pub original: FrameId,
+    pub flip: Orientation,
+    /// An entry names it apart from its original, so what that entry says comes first.
+    pub has_own_entry: bool,
+}
+
+/// The part of the spec that declared some frames.
+#[derive(Debug)]
+pub struct FrameGroup {
+    pub label: String,
+    pub span: Span,
+    /// It is a `files` entry, which does not name its frames itself.
+    pub is_glob: bool,
+}
+
+/// Frames in declaration order. Their names are unique ignoring case.
+#[derive(Default)]
+pub(super) struct FrameTable {
+    pub frames: Vec<Declaration>,
+    pub groups: Vec<FrameGroup>,
+    /// The stems of files that would have declared frames, had they been readable.
+    pub unreadable: Vec<String>,
+    by_folded_name: FxHashMap<String, FrameId>,
+    index: NameIndex,
+}
+
+impl Declaration {
+    /// The frame that this one inherits from.
+    pub fn original(&self) -> Option<FrameId> {
+        match self.source {
+            FrameSource::Copy(original) => Some(original),
+            _ => self.mirror.map(|mirror| mirror.original),
+        }
+    }
+
+    /// The files that `source` reads, one for each layer.
+    pub fn files(&self) -> &[FileId] {
+        match &self.source {
+            FrameSource::OwnFile(file) | FrameSource::Tile { file, .. } => std::slice::from_ref(file),
+            FrameSource::Pieces { files, .. } => files,
+            _ => &[],
         }
     }
 
     /// What cuts the file of one of its layers, or its only file.
     pub fn slice(&self, layer: usize) -> Option<&Slice> {
-        let own = if let Origin::Layers(layers) = &self.recipe.origin { layers[layer].slice.as_ref() } else { None };
-        own.or(self.recipe.slice.as_ref()).filter(|_| !matches!(self.making, Making::Tile { .. }))
+        match (&self.source, &self.options.origin) {
+            (FrameSource::Tile { .. }, _) => None,
+            (_, Origin::Layers(layers)) => layers[layer].slice.as_ref().or(self.options.slice.as_ref()),
+            _ => self.options.slice.as_ref(),
+        }
     }
 
-    pub fn named_file(&self) -> Option<usize> {
-        if let Making::Own(file) = self.making { self.replacement.or(Some(file)) } else { self.replacement }
+    /// Whether it shows a file that is named for it.
+    pub fn has_named_file(&self) -> bool {
+        self.replacement.is_some() || matches!(self.source, FrameSource::OwnFile(_))
     }
 }
 
-/// Drafts in declaration order. Their names are unique ignoring case.
-#[derive(Default)]
-pub(super) struct Roster {
-    pub drafts: Vec<Draft>,
-    /// The stems of files that would have declared frames, had they been readable.
-    pub unreadable: Vec<String>,
-    by_folded_name: FxHashMap<String, usize>,
-    index: NameIndex,
-}
+impl FrameTable {
+    /// Starts the group that the next frames belong to.
+    pub fn start_group(&mut self, label: &str, span: &Span, is_glob: bool) {
+        self.groups.push(FrameGroup { label: label.to_owned(), span: span.clone(), is_glob });
+    }
 
-impl Roster {
+    /// The place in the spec of the newest group.
+    pub fn span(&self) -> &Span {
+        &self.groups[self.groups.len() - 1].span
+    }
+
+    /// Adds a frame to the newest group. If the name is taken, reports that and gives the frame that has it.
+    pub fn declare(
+        &mut self,
+        name: &str,
+        options: &Arc<FrameOptions>,
+        source: FrameSource,
+        replacement: Option<FileId>,
+        report: &mut Report,
+    ) -> Result<FrameId, Stopped> {
+        if self.frames.len() == limits::FRAMES {
+            return Err(report.stop(too_many_frames(self.span())));
+        }
+        if let Some(first) = self.named_like(name) {
+            report.push(self.declared_twice(first, name));
+            return Ok(first);
+        }
+        let (id, group) = (FrameId::new(self.frames.len()), GroupId::new(self.groups.len() - 1));
+        let (name, options) = (name.to_owned(), Arc::clone(options));
+        self.by_folded_name.insert(name::folded(&name), id);
+        self.frames.push(Declaration { name, options, group, source, replacement, mirror: None });
+        Ok(id)
+    }
+
+    pub fn declared_twice(&self, first: FrameId, name: &str) -> Diagnostic {
+        let first_name = &self.frames[first].name;
+        let message = if first_name == name {
+            format!("the frame {} is declared twice", words::quoted(name))
+        } else {
+            format!("the frames {} and {} differ only in case", words::quoted(first_name), words::quoted(name))
+        };
+        let help = format!("the first is on line {}; remove or rename one", self.group_of(first).span.line());
+        Diagnostic::error(Code::Duplicate, message).at(self.span()).for_frame(name).with_help(help)
+    }
+
+    pub fn group_of(&self, frame: FrameId) -> &FrameGroup {
+        &self.groups[self.frames[frame].group]
+    }
+
     /// The frame whose name is `name`, ignoring case.
-    pub fn named_like(&self, name: &str) -> Option<usize> {
+    pub fn named_like(&self, name: &str) -> Option<FrameId> {
         self.by_folded_name.get(&name::folded(name)).copied()
     }
 
-    pub fn named(&self, name: &str) -> Option<usize> {
-        self.named_like(name).filter(|&index| self.drafts[index].name == name)
-    }
-
-    /// Adds a draft whose name is known to be free.
-    pub fn push(&mut self, draft: Draft) -> usize {
-        self.by_folded_name.insert(name::folded(&draft.name), self.drafts.len());
-        self.drafts.push(draft);
-        self.drafts.len() - 1
+    pub fn named(&self, name: &str) -> Option<FrameId> {
+        self.named_like(name).filter(|&frame| self.frames[frame].name == name)
     }
 
     /// The frames that match, in declaration order.
-    pub fn matching(&mut self, reference: &Wildcard) -> Vec<usize> {
-        if let Some(name) = reference.exact() {
-            return self.named(name).into_iter().collect();
+    pub fn matching(&mut self, reference: &Wildcard) -> Vec<FrameId> {
+        match reference.exact() {
+            Some(name) => Vec::from_iter(self.named(name)),
+            None => self
+                .index
+                .matching(&self.frames, |frame| &frame.name, reference)
+                .into_iter()
+                .map(FrameId::new)
+                .collect(),
         }
-        self.index.matching(&self.drafts, |draft| &draft.name, reference)
     }
 
+    /// Whether a reference may mean something in a file that could not be read. It is then no fault of its own.
     pub fn may_be_unreadable(&self, reference: &Wildcard) -> bool {
         let head = reference.prefix();
-        self.unreadable
-            .iter()
-            .any(|stem| head.starts_with(stem.as_str()) || reference.exact().is_none() && stem.starts_with(head))
-    }
-}
-
-impl Studio<'_> {
-    /// The frames that `references` name, in order, or `None` once each fault is reported.
-    pub(super) fn resolve(&mut self, references: &[Wildcard]) -> Option<Vec<usize>> {
-        self.resolve_for(references, None)
-    }
-
-    /// `copier` is the group that wants to copy them, whose own frames would be a poor guess.
-    pub(super) fn resolve_for(&mut self, references: &[Wildcard], copier: Option<usize>) -> Option<Vec<usize>> {
-        let (mut all, mut complete) = (Vec::new(), true);
-        for reference in references {
-            if self.budget.is_spent() {
-                return None;
-            }
-            let found = self.roster.matching(reference);
-            if found.is_empty()
-                && !self.roster.may_be_unreadable(reference)
-                && !self.report.has_enough(&reference.span, Code::UnknownFrame)
-            {
-                let error = self.unknown_frame(reference, copier);
-                self.report.push(error);
-            }
-            complete &= !found.is_empty();
-            self.report.take(self.budget.spend(found.len().saturating_sub(1), &reference.span))?;
-            all.extend(found);
-        }
-        complete.then_some(all)
-    }
-
-    pub(super) fn unknown_frame(&mut self, reference: &Wildcard, copier: Option<usize>) -> Diagnostic {
-        let drafts = if self.guesses.covers(self.roster.drafts.len()) { &self.roster.drafts[..] } else { &[] };
-        let names = drafts.iter().filter(|draft| Some(draft.group) != copier).map(|draft| draft.name.as_str());
-        let written = reference.to_string();
-        let (message, likely) = match reference.exact() {
-            Some(name) => {
-                (format!("there is no frame called {}", words::quoted(name)), suggest::did_you_mean(name, names))
-            }
-            None => {
-                let head = reference.prefix();
-                let heads = names.map(|name| &name[..name.floor_char_boundary(head.len())]);
-                let likely = suggest::closest(head, heads.filter(|other| *other != head));
-                let help =
-                    likely.map(|meant| format!("did you mean {}?", words::quoted(&written.replacen(head, meant, 1))));
-                (format!("no frame matches {}", words::quoted(&written)), help)
-            }
-        };
-        let help =
-            likely.unwrap_or_else(|| "declare it in `frames`: a frame with no file gets a placeholder".to_owned());
-        Diagnostic::error(Code::UnknownFrame, message).at(&reference.span).for_frame(&written).with_help(help)
+        let may_match = |stem: &String| head.starts_with(stem) || reference.exact().is_none() && stem.starts_with(head);
+        self.unreadable.iter().any(may_match)
     }
 }

@@ -1,38 +1,74 @@
-//! Looks at the disk for one run.
+//! The one way to read files, so that every stage can also run on files in memory.
 
+mod disk;
+#[cfg(any(test, fuzzing))]
+mod memory;
+
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+pub use disk::{DISK, Disk};
+#[cfg(any(test, fuzzing))]
+pub use memory::MemoryFiles;
 
-use crate::syntax::name;
+use crate::diagnostic::{Diagnostic, SourceText};
+use crate::limits;
+use crate::syntax::{name, text};
 
-/// A folder's file names, by what they are to a system that ignores case.
-type Listing = FxHashMap<String, Vec<String>>;
+pub trait Files: Sync {
+    /// The bytes of a regular file of at most `most` bytes.
+    fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>>;
 
-/// Lists each folder once, since thousands of projects may share one.
-#[derive(Debug, Default)]
-pub struct Disk {
-    listings: Mutex<FxHashMap<PathBuf, Listing>>,
-}
+    /// Follows links, and fails if nothing is there.
+    fn is_folder(&self, path: &Path) -> io::Result<bool>;
 
-impl Disk {
-    /// The names in `folder` that are `wanted` if case is ignored, sorted.
-    pub fn names_like(&self, folder: &Path, wanted: &str) -> Vec<String> {
-        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
-        let listing = listings.entry(folder.to_owned()).or_insert_with(|| list(folder));
-        let mut names = listing.get(&name::folded(wanted)).cloned().unwrap_or_default();
-        names.sort();
-        names
+    /// Whether anything has this name. A broken link counts, so that it is reported.
+    fn has(&self, path: &Path) -> bool;
+
+    /// The names of the files and folders in `folder`, sorted. None if it cannot be listed.
+    fn names_in(&self, folder: &Path) -> Vec<String>;
+
+    /// Those of them that are `wanted` if case is ignored.
+    fn names_like(&self, folder: &Path, wanted: &str) -> Vec<String> {
+        self.names_in(folder).into_iter().filter(|found| name::folded(found) == name::folded(wanted)).collect()
+    }
+
+    /// The absolute path with links resolved, as far as it exists.
+    fn real_path(&self, path: &Path) -> PathBuf;
+
+    /// Every file under `root`, through links, in no set order. A folder that `is_skipped` is not entered.
+    fn walk(&self, root: &Path, is_skipped: &mut dyn FnMut(&Path) -> bool) -> Vec<Result<FoundFile, WalkFault>>;
+
+    /// A file that is no larger than an image may be.
+    fn read_bytes(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+        self.read(path, limits::IMAGE_BYTES).map_err(|error| Diagnostic::io("read", path, &error))
+    }
+
+    /// A file that is no larger than a text may be, not yet decoded.
+    fn read_text_bytes(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+        self.read(path, limits::TEXT_BYTES).map_err(|error| Diagnostic::io("read", path, &error))
+    }
+
+    fn read_text(&self, path: &Path) -> Result<Arc<SourceText>, Diagnostic> {
+        text::from_bytes(path, &self.read_text_bytes(path)?)
     }
 }
 
-fn list(folder: &Path) -> Listing {
-    let mut listing = Listing::default();
-    for entry in std::fs::read_dir(name::openable(folder)).into_iter().flatten().flatten() {
-        if let Ok(found) = entry.file_name().into_string() {
-            listing.entry(name::folded(&found)).or_default().push(found);
-        }
-    }
-    listing
+#[derive(Debug)]
+pub struct FoundFile {
+    /// Starts with the root of the walk.
+    pub path: PathBuf,
+    /// The folder that it is in, with links resolved.
+    pub real_folder: Arc<Path>,
+    /// If it is a link, the real path of the file that it leads to.
+    pub link_target: Option<PathBuf>,
+}
+
+#[derive(Debug)]
+pub enum WalkFault {
+    /// A link to a folder that it is itself in.
+    Loop(PathBuf),
+    BrokenLink(PathBuf),
+    Unreadable(Diagnostic),
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::ImportedPage;
-use crate::diagnostic::{Code, Diagnostic, Level, Report, words};
+use crate::diagnostic::{Code, Diagnostic, Report, words};
 use crate::limits;
 use crate::syntax::name;
 
@@ -53,7 +53,7 @@ pub(super) fn replace_missing(pages: &mut [ImportedPage], report: &mut Report) {
             words::path(&sheet.image),
             words::path(&image)
         );
-        let warning = Diagnostic::error(Code::MissingFile, message).with_level(Level::Warning).in_file(&atlas);
+        let warning = Diagnostic::warning(Code::MissingFile, message).in_file(&atlas);
         report.push(warning.with_help("check that this is the right image, and correct its name in the atlas"));
         sheet.image = image;
     }

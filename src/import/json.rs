@@ -11,7 +11,7 @@ use super::{
 };
 use crate::atlas::Atlas;
 use crate::atlas::read::read_size;
-use crate::diagnostic::{Code, Diagnostic, Level, Report, SourceText, Span, Stopped, words};
+use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::raster::{Orientation, Size};
 use crate::syntax::{Node, Value};
 
@@ -104,7 +104,7 @@ fn read_page(
     let mut add = |name: &str, span: &Span, node: &Node, report: &mut Report| {
         if given(node, "frame").is_none() {
             let message = format!("{} has no `frame`, so it is left out", words::quoted(name));
-            let warning = Diagnostic::error(Code::MissingKey, message).with_level(Level::Warning);
+            let warning = Diagnostic::warning(Code::MissingKey, message);
             report.push(warning.at(span).for_frame(name).with_help("if it is a frame, export the atlas again"));
             return Ok(());
         }

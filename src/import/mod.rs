@@ -14,7 +14,8 @@ use rustc_hash::FxHashSet;
 
 pub use piece::ImportedFrame;
 
-use crate::diagnostic::{Code, Diagnostic, Level, Report, SourceText, Stopped, words};
+use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Stopped, words};
+use crate::fs::{DISK, Files};
 use crate::limits;
 use crate::raster::{Rect, Size};
 use crate::syntax::text;
@@ -126,13 +127,13 @@ impl ImportedAtlas {
 
 /// Older tools write names in the code page of their system, which no atlas states reliably.
 fn read_text(path: &Path, report: &mut Report) -> Option<Arc<SourceText>> {
-    let bytes = report.take(text::read_bytes(path, limits::TEXT_BYTES))?;
+    let bytes = report.take(DISK.read_text_bytes(path))?;
     let is_unmarked_text = !bytes.starts_with("\u{feff}".as_bytes()) && bytes.iter().all(|&byte| byte >= b'\t');
     if !is_unmarked_text || str::from_utf8(&bytes).is_ok() {
         return report.take(text::from_bytes(path, &bytes));
     }
     let message = format!("{} is not UTF-8, so it is read as Latin-1", words::path(path));
-    let warning = Diagnostic::error(Code::Encoding, message).with_level(Level::Warning).in_file(path);
+    let warning = Diagnostic::warning(Code::Encoding, message).in_file(path);
     report.push(warning.with_help("if the frames' names come out wrong, save it as UTF-8 text"));
     let latin: String = bytes.into_iter().map(char::from).collect();
     Some(SourceText::new(path, text::with_plain_line_ends(&latin)))

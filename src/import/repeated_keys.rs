@@ -7,7 +7,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Code, Diagnostic, Level, Report, SourceText, Span, Stopped, words};
+use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::syntax::{Node, json};
 
 /// Warns of each value that a later one hides.
@@ -60,7 +60,7 @@ fn find_hidden(value: &ast::Value<'_>, source: &Arc<SourceText>, hidden: &mut Ve
         }
         hidden.push(member.start()..members[index + 1].start());
         let message = format!("the key {} is given again below, so this one is left out", words::quoted(key));
-        let warning = Diagnostic::error(Code::Duplicate, message).with_level(Level::Warning);
+        let warning = Diagnostic::warning(Code::Duplicate, message);
         let place = Span::new(source, member.name.start()..member.name.end());
         report.push(warning.at(&place).with_help("engines also use only the last; to keep both, rename one"));
     }

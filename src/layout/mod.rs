@@ -14,6 +14,7 @@ pub use stable::lock_from_places;
 pub use union_find::UnionFind;
 
 use crate::diagnostic::{Code, Diagnostic, words};
+use crate::ids::ItemId;
 use crate::limits;
 use crate::raster::{Rect, Size};
 use crate::spec::{LayoutKind, Packing, Settings};
@@ -38,7 +39,7 @@ pub struct LayoutItem<'a> {
 #[derive(Hash)]
 pub struct ItemSet<'a> {
     pub name: &'a str,
-    pub items: Vec<usize>,
+    pub items: Vec<ItemId>,
 }
 
 #[derive(Clone, Debug)]

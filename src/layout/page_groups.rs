@@ -29,8 +29,10 @@ impl LayoutRequest<'_> {
     }
 
     fn overflows(&self, group: &[usize]) -> Diagnostic {
-        let anims =
-            self.anims.iter().filter(|anim| anim.items.first().is_some_and(|item| group.binary_search(item).is_ok()));
+        let anims = self
+            .anims
+            .iter()
+            .filter(|anim| anim.items.first().is_some_and(|item| group.binary_search(&item.index()).is_ok()));
         let names: Vec<String> = anims.map(|anim| words::quoted(anim.name)).collect();
         let (frames, names) = (words::count(group.len(), "frame"), words::list(&names, 4));
         self.too_large(&format!("the {frames} of {names} must share a page, but do not fit on one"))
@@ -39,7 +41,7 @@ impl LayoutRequest<'_> {
 
 fn joined<'a>(count: usize, sets: impl Iterator<Item = &'a ItemSet<'a>>) -> Vec<PageGroup> {
     let mut together = UnionFind::new(count);
-    sets.flat_map(|set| set.items.windows(2)).for_each(|pair| together.join(pair[0], pair[1]));
+    sets.flat_map(|set| set.items.windows(2)).for_each(|pair| together.join(pair[0].index(), pair[1].index()));
     let mut page_groups = vec![PageGroup::new(); count];
     (0..count).for_each(|item| page_groups[together.first(item)].push(item));
     page_groups.retain(|group| !group.is_empty());

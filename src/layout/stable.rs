@@ -137,6 +137,8 @@ mod tests {
 
     use super::*;
     use crate::diagnostic::{Report, SourceText};
+    use crate::fs::MemoryFiles;
+    use crate::ids::ItemId;
     use crate::layout::{ItemSet, LayoutItem};
     use crate::raster::Rect;
     use crate::spec::{Overrides, Spec};
@@ -148,7 +150,7 @@ mod tests {
         let (path, report) = (Path::new("nowhere/bakesheet.json"), &mut Report::default());
         let text = format!(r#"{{"layout": "stable", "cell": 1, "max_size": [{}, {}]}}"#, page.w, page.h);
         let root = json::parse(&SourceText::new(path, text), report).unwrap();
-        Spec::from_json(&root, path, &Overrides::default(), report).unwrap()
+        Spec::from_json(&root, path, &Overrides::default(), &MemoryFiles::default(), report).unwrap()
     }
 
     fn are_apart(a: Rect, b: Rect) -> bool {
@@ -174,7 +176,7 @@ mod tests {
                 let items = present().map(|(name, frame)| LayoutItem { name, size: Size::new(frame.0, frame.1) }).collect();
                 let anims = (0..3).map(|anim| {
                     let steps = present().enumerate().filter(|(_, (_, frame))| frame.2 == anim);
-                    ItemSet { name: "anim", items: steps.map(|step| step.0).collect() }
+                    ItemSet { name: "anim", items: steps.map(|(item, _)| ItemId::new(item)).collect() }
                 });
                 let (anims, settings) = (anims.collect(), &spec.settings);
                 let request = LayoutRequest { items, anims, autotiles: Vec::new(), cell: Size::square(1), settings };

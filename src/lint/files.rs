@@ -1,13 +1,15 @@
 //! Lints about which files there are: missing, unused or spelt in another case.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Linter, finding};
 use crate::diagnostic::{Diagnostic, Lint, suggest, words};
 use crate::frames::Frame;
+use crate::ids::FileId;
 use crate::source::SourceFile;
 use crate::syntax::name;
 
@@ -19,7 +21,7 @@ const MOST_COMPARISONS: usize = 200_000;
 impl Linter<'_> {
     pub(super) fn placeholders(&self) -> Vec<Diagnostic> {
         let missing: Vec<&Frame> = self.art.frames.iter().filter(|frame| frame.is_wanted).collect();
-        let by_entry = missing.chunk_by(|a, b| a.group == b.group && a.recipe.lints == b.recipe.lints);
+        let by_entry = missing.chunk_by(|a, b| a.group == b.group && a.lints == b.lints);
         let findings = by_entry.filter_map(|frames| {
             let level = self.level(Lint::Placeholder, Some(frames[0]))?;
             let names: Vec<String> = frames.iter().map(|frame| words::quoted(&frame.name)).collect();
@@ -53,19 +55,25 @@ impl Linter<'_> {
         findings.collect()
     }
 
-    pub(super) fn shadows(&self) -> Vec<Diagnostic> {
-        let findings = self.art.shadows.iter().filter_map(|&(used, hidden)| {
-            let frame = self.art.frames.iter().find(|frame| frame.file == Some(used));
-            let [used, hidden] = [used, hidden].map(|file| &self.art.sources.files[file].path);
+    pub(super) fn hidden_files(&self) -> Vec<Diagnostic> {
+        let readers = LazyCell::new(|| self.first_readers());
+        let findings = self.art.hidden_files.iter().filter(|hidden| hidden.is_mistake).filter_map(|hidden| {
+            let level = self.level(Lint::ShadowedSource, readers.get(&hidden.behind).copied())?;
+            let [used, hidden] = [hidden.behind, hidden.file].map(|file| self.art.sources.path(file));
             let message = format!("{} hides {}, which has other pixels", words::path(used), words::path(hidden));
-            let found = finding(Lint::ShadowedSource, self.level(Lint::ShadowedSource, frame)?, message).in_file(used);
+            let found = finding(Lint::ShadowedSource, level, message).in_file(used);
             Some(found.with_help("if it is an old export, delete it: bakesheet reads the other file directly"))
         });
         findings.collect()
     }
 
+    /// The first frame that shows each file.
+    fn first_readers(&self) -> FxHashMap<FileId, &Frame> {
+        self.art.frames.iter().rev().filter_map(|frame| Some((frame.file?, frame))).collect()
+    }
+
     pub(super) fn skipped_frames(&self) -> Vec<Diagnostic> {
-        let findings = self.art.skipped.iter().filter_map(|skipped| {
+        let findings = self.art.skipped_frames.iter().filter_map(|skipped| {
             let mut readers = skipped.readers.iter().map(|&frame| &self.art.frames[frame]);
             let (frame, level) =
                 readers.find_map(|frame| Some((frame, self.level(Lint::SkippedFrames, Some(frame))?)))?;
@@ -80,20 +88,16 @@ impl Linter<'_> {
     }
 
     pub(super) fn unmatched_filters(&self) -> Vec<Diagnostic> {
-        let findings = self.art.unmatched.iter().filter_map(|unknown| {
-            let found =
-                finding(Lint::UnmatchedFilter, self.level(Lint::UnmatchedFilter, None)?, unknown.message().to_owned());
-            let likely = unknown.help().filter(|help| help.ends_with('?'));
-            Some(
-                found
-                    .at(unknown.span()?)
-                    .with_help(likely.unwrap_or("correct it, or allow this lint if it is meant for another sheet")),
-            )
+        let Some(level) = self.level(Lint::UnmatchedFilter, None) else { return Vec::new() };
+        let advice = "correct it, or allow this lint if it is meant for another sheet";
+        let findings = self.art.unmatched_filters.iter().map(|filter| {
+            let found = finding(Lint::UnmatchedFilter, level, filter.message.clone());
+            found.at(&filter.span).with_help(filter.guess.as_deref().unwrap_or(advice))
         });
         findings.collect()
     }
 
-    pub(super) fn usual_name_cases(&self) -> Vec<Diagnostic> {
+    pub(super) fn default_name_cases(&self) -> Vec<Diagnostic> {
         let findings = self.spec.settings.miscased.iter().filter_map(|(path, wanted)| {
             let message = format!("{} matches `{wanted}` only if case is ignored", words::path(path));
             let found = finding(Lint::NameCase, self.level(Lint::NameCase, None)?, message).in_file(path);
@@ -103,15 +107,10 @@ impl Linter<'_> {
     }
 
     pub(super) fn name_cases(&self) -> Vec<Diagnostic> {
-        let mut miscased =
-            self.art.sources.files.iter().enumerate().filter(|(_, file)| file.found_as.is_some()).peekable();
-        if miscased.peek().is_none() {
-            return Vec::new();
-        }
-        let readers: FxHashMap<usize, &Frame> =
-            self.art.frames.iter().rev().filter_map(|frame| Some((frame.file?, frame))).collect();
-        let findings = miscased.filter_map(|(index, file)| {
-            let (frame, wanted) = (readers.get(&index).copied(), file.found_as.as_ref()?);
+        let readers = LazyCell::new(|| self.first_readers());
+        let findings = FileId::all(&self.art.usage).filter_map(|id| {
+            let wanted = self.art.usage[id].found_as.as_ref()?;
+            let (file, frame) = (&self.art.sources.files[id], readers.get(&id).copied());
             let message =
                 format!("{} matches {} only if case is ignored", words::path(&file.path), words::quoted(wanted));
             let renamed = format!("{wanted}{}", &file.relative[file.stem().len()..]);
@@ -124,15 +123,17 @@ impl Linter<'_> {
 
     pub(super) fn unused_sources(&self) -> Vec<Diagnostic> {
         let Some(level) = self.level(Lint::UnusedSource, None) else { return Vec::new() };
-        let unused: Vec<&SourceFile> =
-            self.art.sources.files.iter().filter(|file| !file.is_used && !file.is_output).collect();
+        // An export beside its master is common, so a hidden file never counts as unused.
+        let hidden: FxHashSet<FileId> = self.art.hidden_files.iter().map(|hidden| hidden.file).collect();
+        let unused = FileId::all(&self.art.usage).filter(|id| !self.art.usage[*id].is_used && !hidden.contains(id));
+        let unused = unused.map(|id| &self.art.sources.files[id]).filter(|file| !file.is_output);
         let missing: Vec<&str> = self.art.placeholders().map(|frame| frame.name.as_str()).collect();
         let mut findings = Vec::new();
         let mut by_folder: IndexMap<&Path, Vec<&SourceFile>> = IndexMap::new();
         let one = |file: &SourceFile| {
             finding(Lint::UnusedSource, level, format!("no frame uses {}", words::path(&file.path))).in_file(&file.path)
         };
-        for (index, file) in unused.into_iter().enumerate() {
+        for (index, file) in unused.enumerate() {
             match (index * missing.len() < MOST_COMPARISONS).then(|| likely_frame(file.stem(), &missing)).flatten() {
                 Some(frame) => {
                     let help =

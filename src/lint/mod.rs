@@ -8,7 +8,9 @@ mod states;
 mod teams;
 
 use crate::diagnostic::{Code, Diagnostic, Level, Lint, LintLevel, LintLevels, Report, words};
+use crate::export::Export;
 use crate::frames::{Art, Frame};
+use crate::fs::Files;
 use crate::spec::Spec;
 
 /// What `--deny` and `--allow` say.
@@ -21,18 +23,20 @@ pub struct LintFlags {
 
 struct Linter<'a> {
     spec: &'a Spec,
+    exports: &'a [Export],
     art: &'a Art,
+    files: &'a dyn Files,
     flags: &'a LintFlags,
 }
 
-pub fn run(spec: &Spec, art: &Art, flags: &LintFlags, report: &mut Report) {
-    let linter = Linter { spec, art, flags };
+pub fn run(spec: &Spec, exports: &[Export], art: &Art, flags: &LintFlags, files: &dyn Files, report: &mut Report) {
+    let linter = Linter { spec, exports, art, files, flags };
     report.extend(linter.unused_sources());
     report.extend(linter.unread_sources());
     report.extend(linter.packed_sheets());
-    report.extend(linter.usual_name_cases());
+    report.extend(linter.default_name_cases());
     report.extend(linter.name_cases());
-    report.extend(linter.shadows());
+    report.extend(linter.hidden_files());
     report.extend(linter.skipped_frames());
     report.extend(linter.unmatched_filters());
     report.extend(linter.placeholders());
@@ -46,7 +50,7 @@ pub fn run(spec: &Spec, art: &Art, flags: &LintFlags, report: &mut Report) {
 impl Linter<'_> {
     /// `None` if the lint is allowed. The narrowest setting wins: the frame's entry, the flags, the spec.
     fn level(&self, lint: Lint, frame: Option<&Frame>) -> Option<Level> {
-        let entry = frame.map_or(&[][..], |frame| &frame.recipe.lints);
+        let entry = frame.map_or(&[][..], |frame| &frame.lints);
         let set = self.spec.lints.iter().chain(&self.flags.levels).chain(entry).rfind(|setting| setting.0 == lint);
         let level = set.map_or(lint.default_level(), |setting| setting.1);
         match self.flags.warnings.filter(|_| level == LintLevel::Warn).unwrap_or(level) {

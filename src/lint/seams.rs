@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use super::{Linter, finding};
 use crate::diagnostic::{Diagnostic, Lint, words};
 use crate::frames::{Autotile, Frame};
+use crate::ids::FrameId;
 use crate::raster::Rgba;
 use crate::spec::TileKind;
 
@@ -19,14 +20,14 @@ const SIDES: [(&str, usize, [usize; 4]); 4] =
     [("top", 0, [6, 7, 1, 2]), ("right", 2, [0, 1, 3, 4]), ("bottom", 4, [6, 5, 3, 2]), ("left", 6, [0, 7, 5, 4])];
 
 struct Edge {
-    frame: usize,
+    frame: FrameId,
     side: usize,
     pixels: Vec<Rgba>,
 }
 
 impl Linter<'_> {
     pub(super) fn seams(&self) -> Vec<Diagnostic> {
-        let mut faults: BTreeMap<(usize, usize), Vec<usize>> = BTreeMap::new();
+        let mut faults: BTreeMap<(FrameId, usize), Vec<usize>> = BTreeMap::new();
         for map in &self.art.autotiles {
             let is_on = map.tiles.iter().any(|tile| self.level(Lint::Seam, Some(&self.art.frames[tile.1])).is_some());
             let Some(kind) = map.kind.filter(|_| is_on) else { continue };
@@ -56,7 +57,7 @@ impl Linter<'_> {
         junctions
     }
 
-    fn describe_seam(&self, sides: &[((usize, usize), Vec<usize>)]) -> Option<Diagnostic> {
+    fn describe_seam(&self, sides: &[((FrameId, usize), Vec<usize>)]) -> Option<Diagnostic> {
         let ((frame, side), odd) = &sides[0];
         let frame = &self.art.frames[*frame];
         let (x, y) = on_edge(frame, *side, odd[0] as u32);

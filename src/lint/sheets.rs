@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Linter, finding};
 use crate::atlas::{AtlasRecord, names};
 use crate::diagnostic::{Diagnostic, Lint, words};
-use crate::limits;
-use crate::syntax::{name, text};
+use crate::fs::Files;
+use crate::syntax::name;
 
 impl Linter<'_> {
     pub(super) fn packed_sheets(&self) -> Vec<Diagnostic> {
@@ -21,7 +21,7 @@ impl Linter<'_> {
         let mut findings = Vec::new();
         for frame in &self.art.frames {
             // A `from` or a layer asks for its file on purpose.
-            let Some(index) = frame.file.filter(|&index| sources.files[index].is_found_by_stem) else { continue };
+            let Some(index) = frame.file.filter(|&index| self.art.usage[index].is_found_by_stem) else { continue };
             let Some(level) = self.level(Lint::PackedSheet, Some(frame)) else { continue };
             let file = &sources.files[index];
             let image = file.path.file_name().unwrap_or_default().to_string_lossy();
@@ -30,7 +30,7 @@ impl Linter<'_> {
             if !sources.json_files.contains(&atlas) {
                 continue;
             }
-            let outputs = listed.entry(atlas.clone()).or_insert_with(|| outputs_of(&atlas));
+            let outputs = listed.entry(atlas.clone()).or_insert_with(|| outputs_of(&atlas, self.files));
             if outputs.contains(&name::folded(&image)) && reported.insert(index) {
                 let message = format!(
                     "{} is packed as art, but {} lists it as a sheet that bakesheet wrote",
@@ -46,7 +46,7 @@ impl Linter<'_> {
 }
 
 /// The folded names of the files that were written with an atlas. Another tool's JSON has none.
-fn outputs_of(atlas: &Path) -> FxHashSet<String> {
-    let bytes = text::read_bytes(atlas, limits::IMAGE_BYTES).unwrap_or_default();
+fn outputs_of(atlas: &Path, files: &dyn Files) -> FxHashSet<String> {
+    let bytes = files.read_bytes(atlas).unwrap_or_default();
     AtlasRecord::salvage(&bytes).files.iter().map(|file| name::folded(file)).collect()
 }

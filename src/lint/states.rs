@@ -6,12 +6,13 @@ use super::{Linter, finding};
 use crate::diagnostic::{Diagnostic, Lint, words};
 use crate::export::{rgb332, row_states};
 use crate::frames::Variant;
+use crate::ids::FrameId;
 use crate::raster::Rgba;
 
 impl Linter<'_> {
     pub(super) fn similar_states(&self) -> Vec<Diagnostic> {
         let mut findings = Vec::new();
-        for (row, span, references) in self.spec.exports.iter().flat_map(|export| &export.options.rows) {
+        for (row, span, references) in self.exports.iter().flat_map(|export| &export.options.rows) {
             let states = row_states(&self.art.frames, references);
             let mut variants = [None].into_iter().chain(self.art.variants.iter().map(Some));
             let found = variants.find_map(|variant| Some((variant, self.merged_pair(&states, variant)?)));
@@ -33,7 +34,7 @@ impl Linter<'_> {
     }
 
     /// Two states that differ in this variant, but not in RGB332.
-    fn merged_pair(&self, states: &[usize], variant: Option<&Variant>) -> Option<[usize; 2]> {
+    fn merged_pair(&self, states: &[FrameId], variant: Option<&Variant>) -> Option<[FrameId; 2]> {
         let size = |state: usize| self.art.frames[states[state]].sprite.image.size();
         let shown = |color: &Rgba| color.is_visible().then(|| rgb332(*color));
         let pixels: Vec<Vec<Rgba>> = states.iter().map(|&frame| self.pixels_in(frame, variant)).collect();
@@ -50,7 +51,7 @@ impl Linter<'_> {
         None
     }
 
-    fn pixels_in(&self, index: usize, variant: Option<&Variant>) -> Vec<Rgba> {
+    fn pixels_in(&self, index: FrameId, variant: Option<&Variant>) -> Vec<Rgba> {
         let frame = &self.art.frames[index];
         let changes = variant.map(|variant| variant.changes(index, frame, frame.sprite.colors()));
         let changes: FxHashMap<Rgba, Rgba> = changes.into_iter().flatten().collect();

@@ -9,7 +9,7 @@ use super::{is_same_text, read, real_path};
 use crate::atlas::{AtlasRecord, names};
 use crate::codec::png::{self, banded};
 use crate::diagnostic::{Report, SourceText};
-use crate::fs::Disk;
+use crate::fs::Files;
 use crate::syntax::{json, name, text};
 
 #[derive(Debug)]
@@ -120,9 +120,9 @@ impl SheetFolder {
         self.listed.iter().map(|file| self.path_of(file))
     }
 
-    pub fn note_miscased(&mut self, outputs: &[String], disk: &Disk) {
+    pub fn note_miscased(&mut self, outputs: &[String], files: &dyn Files) {
         for file in outputs.iter().chain([&self.atlas_name]) {
-            let (alike, path) = (disk.names_like(&self.real, file), self.path.join(file));
+            let (alike, path) = (files.names_like(&self.real, file), self.path.join(file));
             let is_exact = |found: &String| name::nfc(found.clone()) == name::nfc(file.clone());
             if !alike.is_empty() && !alike.iter().any(is_exact) && path.is_file() {
                 self.miscased.insert(path);

@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 
 use crate::atlas::Atlas;
 use crate::diagnostic::{Report, SourceText};
+use crate::fs::{DISK, Files};
 use crate::import::{ImportedAtlas, ImportedFrame};
-use crate::syntax::{json, name, text};
+use crate::syntax::{json, name};
 
 /// Formats that a game's loader would not take one for another.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,7 +24,7 @@ enum Format {
 
 /// The atlas at `path` and its images, if `new_text` and the sheet that `new` describes can take their place.
 pub(super) fn old_sheet_files(path: &Path, new_text: &str, new: &Atlas) -> Vec<PathBuf> {
-    let old_format = text::read(path).ok().and_then(|old| format_of(&old.text));
+    let old_format = DISK.read_text(path).ok().and_then(|old| format_of(&old.text));
     if old_format.is_none() || old_format != format_of(new_text) {
         return Vec::new();
     }
@@ -42,7 +43,7 @@ pub(super) fn old_sheet_files(path: &Path, new_text: &str, new: &Atlas) -> Vec<P
 }
 
 pub(super) fn is_flat_atlas(path: &Path) -> bool {
-    text::read(path).is_ok_and(|old| format_of(&old.text) == Some(Format::Flat))
+    DISK.read_text(path).is_ok_and(|old| format_of(&old.text) == Some(Format::Flat))
 }
 
 fn format_of(atlas: &str) -> Option<Format> {

@@ -38,7 +38,11 @@ impl Default for Colors {
 
 impl Colors {
     /// Stops if the ramp is unknown, because every team would then seem wrong.
-    pub(super) fn read(fields: &Fields<'_>, loader: &mut PaletteLoader, report: &mut Report) -> Result<Self, Stopped> {
+    pub(super) fn read(
+        fields: &Fields<'_>,
+        loader: &mut PaletteLoader<'_>,
+        report: &mut Report,
+    ) -> Result<Self, Stopped> {
         let mut colors = Self::default();
         for (_, node) in fields.read("shared", report, Node::members).unwrap_or_default() {
             let color = report.take(node.text().and_then(|text| read_hex(text, &node.span)));
@@ -155,7 +159,7 @@ fn usual_neutral(slot: &str) -> Option<Rgba> {
 fn read_neutral_in_order(
     node: &Node,
     slots: Option<&[String]>,
-    loader: &mut PaletteLoader,
+    loader: &mut PaletteLoader<'_>,
 ) -> Result<Vec<(String, Rgba, Span)>, Diagnostic> {
     let colors: Vec<(Rgba, Span)> = match node.as_text() {
         Some(file) => loader

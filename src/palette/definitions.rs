@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::swap::{Step, Written};
+use super::swap::Written;
 use super::{ColorMap, Colors, Filter, Swap, VariantSpec, read_members};
+use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
 use crate::syntax::{Bindings, Fields, Node, Reader, Value};
@@ -85,14 +86,14 @@ impl<'a> Resolver<'a> {
             Value::List(items) => {
                 let mut steps = Some(Vec::new());
                 for item in items {
-                    steps = steps.zip(self.filled_swap(item, bound)).map(|(steps, more)| [steps, more.0].concat());
+                    steps = steps.zip(self.filled_swap(item, bound)).map(|(steps, more)| [steps, more.steps].concat());
                     if steps.as_ref().is_some_and(|steps| steps.len() > MOST_STEPS) {
                         let error =
                             Diagnostic::error(Code::Limit, format!("this swap has more than {MOST_STEPS} steps"));
                         return self.report.take(Err(error.at(&node.span).with_help("merge some into one `map`")));
                     }
                 }
-                steps.map(Swap)
+                steps.map(|steps| Swap { steps })
             }
             Value::Object(_) => self.object(node, bound),
             _ => self.report.take(Err(node.must_be("a name, a list, or an object with `map` or `use`"))),
@@ -148,7 +149,7 @@ impl<'a> Resolver<'a> {
         let fields = Fields::new(node, KEYS, self.report)?;
         let filters = [("only", true), ("except", false)].into_iter().filter_map(|(key, is_only)| {
             let frames = fields.read(key, self.report, |node| self.reader.references(node, bound))?;
-            Some(Arc::new(Filter { frames, is_only }))
+            Some(Arc::new(Filter { fingerprint: key_of(&(&frames, is_only)), frames, is_only }))
         });
         let filters: Vec<Arc<Filter>> = filters.collect();
         let mut swap = match fields.get("use") {
@@ -160,10 +161,12 @@ impl<'a> Resolver<'a> {
                 let by_nearest = fields.read("match", self.report, |node| node.choice(&MATCHES));
                 let map = self.report.take(fields.require("map").map_err(|error| error.with_help(help)))?;
                 let map = ColorMap::new(self.pairs(map, bound)?, by_nearest.unwrap_or(false));
-                Swap(vec![Step { map: Arc::new(map), is_team: false, filters: Vec::new() }])
+                Swap::of(map, false)
             }
         };
-        swap.0.iter_mut().for_each(|step| step.filters.extend(filters.iter().cloned()));
+        for step in &mut swap.steps {
+            step.filters.extend(filters.iter().cloned());
+        }
         Some(swap)
     }
 

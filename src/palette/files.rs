@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use super::hex_list;
 use crate::codec::{file, png};
 use crate::diagnostic::{Code, Diagnostic, SourceText, Span, words};
-use crate::limits;
+use crate::fs::Files;
 use crate::raster::Rgba;
 use crate::syntax::{name, text};
 
@@ -23,16 +23,18 @@ pub fn is_palette_file(name: &str) -> bool {
 }
 
 /// Opens the files that a palette names, and remembers them.
-pub(super) struct PaletteLoader {
+pub(super) struct PaletteLoader<'a> {
+    files: &'a dyn Files,
     folder: PathBuf,
     /// The palette itself first.
     pub opened: Vec<PathBuf>,
     pub warnings: Vec<Diagnostic>,
 }
 
-impl PaletteLoader {
-    pub fn beside(palette: &Path) -> Self {
+impl<'a> PaletteLoader<'a> {
+    pub fn beside(palette: &Path, files: &'a dyn Files) -> Self {
         Self {
+            files,
             folder: palette.parent().unwrap_or(palette).to_owned(),
             opened: vec![palette.to_owned()],
             warnings: Vec::new(),
@@ -41,7 +43,7 @@ impl PaletteLoader {
 
     pub fn read(&mut self, written: &str, span: &Span) -> Result<Vec<Rgba>, Diagnostic> {
         let path = name::path_from(&self.folder, written);
-        let bytes = text::read_bytes(&path, limits::TEXT_BYTES).map_err(|error| error.at(span));
+        let bytes = self.files.read_text_bytes(&path).map_err(|error| error.at(span));
         self.opened.push(path.clone());
         parse(&path, &bytes?, &mut self.warnings)
     }

@@ -19,9 +19,10 @@ pub use swap::{ColorMap, Filter, Swap};
 
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
+use crate::fs::Files;
 use crate::limits;
 use crate::raster::Rgba;
-use crate::syntax::{Bindings, Budget, Fields, Node, Reader, Vars, json, name, text};
+use crate::syntax::{Bindings, Budget, Fields, Node, Reader, Vars, json, name};
 use definitions::Resolver;
 use files::PaletteLoader;
 
@@ -36,7 +37,7 @@ pub struct Palette {
     /// The files that it was read from.
     pub files: Vec<PathBuf>,
     /// A hash of its text and of the colours in the files that it names.
-    pub version: u128,
+    pub fingerprint: u128,
     /// Every swap, team and variant. `None` for one whose fault has been reported.
     named: IndexMap<String, Option<Swap>>,
 }
@@ -58,14 +59,10 @@ pub struct VariantSpec {
 
 impl Palette {
     /// Reads as much as it can, so that the run can go on to find other problems.
-    pub fn read(path: &Path, report: &mut Report) -> Result<Self, Stopped> {
-        let root = json::parse(&report.require(read_text(path))?, report)?;
-        Self::from_json(&root, path, report)
-    }
-
-    pub fn from_json(root: &Node, path: &Path, report: &mut Report) -> Result<Self, Stopped> {
-        let fields = Fields::new(root, KEYS, report).ok_or(Stopped)?;
-        let (mut loader, mut budget) = (PaletteLoader::beside(path), Budget::default());
+    pub fn read(path: &Path, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
+        let root = json::parse(&report.require(read_text(path, files))?, report)?;
+        let fields = Fields::new(&root, KEYS, report).ok_or(Stopped)?;
+        let (mut loader, mut budget) = (PaletteLoader::beside(path, files), Budget::default());
         let colors = Colors::read(&fields, &mut loader, report)?;
         let mut vars = Vars::read(fields.get("vars"), &mut budget, report);
         let teams =
@@ -88,8 +85,9 @@ impl Palette {
         let named =
             definitions::read(&fields, &colors, &mut variants, Reader { vars: &vars, budget: &mut budget }, report)?;
         check_variant_names(&variants, report);
-        let version = key_of(&(root.span.whole_text(), ramp, teams.iter().map(|team| &team.ramp).collect::<Vec<_>>()));
-        Ok(Self { version, colors, teams, variants, files: loader.opened, named })
+        let fingerprint =
+            key_of(&(root.span.whole_text(), ramp, teams.iter().map(|team| &team.ramp).collect::<Vec<_>>()));
+        Ok(Self { fingerprint, colors, teams, variants, files: loader.opened, named })
     }
 
     /// A swap that a spec gives, which may name this palette's swaps, teams and variants.
@@ -105,8 +103,8 @@ impl Palette {
     }
 }
 
-fn read_text(path: &Path) -> Result<Arc<SourceText>, Diagnostic> {
-    if files::is_palette_file(&path.to_string_lossy()) && path.exists() {
+fn read_text(path: &Path, files: &dyn Files) -> Result<Arc<SourceText>, Diagnostic> {
+    if files::is_palette_file(&path.to_string_lossy()) && files.has(path) {
         return Err(Diagnostic::error(
             Code::InvalidValue,
             format!("{} is a list of colours, not a palette.json", words::path(path)),
@@ -114,7 +112,7 @@ fn read_text(path: &Path) -> Result<Arc<SourceText>, Diagnostic> {
         .in_file(path)
         .with_help("name it inside a palette.json, as in `{\"neutral\": \"ramp.gpl\"}`"));
     }
-    text::read(path)
+    files.read_text(path)
 }
 
 /// A variant's name becomes part of file names, on systems that ignore case too.

@@ -55,10 +55,12 @@ pub struct Filter {
     pub frames: Vec<Wildcard>,
     /// `only`, as opposed to `except`.
     pub is_only: bool,
+    /// Equal for filters that say the same in the same place.
+    pub fingerprint: u128,
 }
 
 #[derive(Clone, Debug)]
-pub struct Step {
+pub struct SwapStep {
     pub map: Arc<ColorMap>,
     /// In a baked variant, a team's step spares frames with `"team": false`.
     pub is_team: bool,
@@ -68,17 +70,23 @@ pub struct Step {
 
 /// Steps that are applied in turn.
 #[derive(Clone, Debug, Default)]
-pub struct Swap(pub Vec<Step>);
+pub struct Swap {
+    pub steps: Vec<SwapStep>,
+}
 
 impl Swap {
     pub(super) fn for_team(neutral: &[Rgba], team: &[Rgba]) -> Self {
         let pairs = neutral.iter().zip(team).map(|(&from, &to)| ((from, false), (to, false)));
-        Self(vec![Step { map: Arc::new(ColorMap::new(pairs.collect(), false)), is_team: true, filters: Vec::new() }])
+        Self::of(ColorMap::new(pairs.collect(), false), true)
+    }
+
+    pub(super) fn of(map: ColorMap, is_team: bool) -> Self {
+        Self { steps: vec![SwapStep { map: Arc::new(map), is_team, filters: Vec::new() }] }
     }
 
     /// The maps that apply to the frame of this name, in turn.
     pub fn maps_for(&self, frame: &str) -> Vec<&ColorMap> {
         let passes = |filter: &Arc<Filter>| filter.frames.iter().any(|one| one.matches(frame)) == filter.is_only;
-        self.0.iter().filter(|step| step.filters.iter().all(passes)).map(|step| &*step.map).collect()
+        self.steps.iter().filter(|step| step.filters.iter().all(passes)).map(|step| &*step.map).collect()
     }
 }

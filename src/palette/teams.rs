@@ -12,7 +12,7 @@ pub(super) fn read(
     fields: &Fields<'_>,
     colors: &Colors,
     reader: &mut Reader<'_>,
-    loader: &mut PaletteLoader,
+    loader: &mut PaletteLoader<'_>,
     report: &mut Report,
 ) -> Result<Vec<Team>, Stopped> {
     let neutral = colors.ramp();
@@ -41,7 +41,12 @@ struct Ramps<'a, 'r> {
 }
 
 impl Ramps<'_, '_> {
-    fn read(&mut self, node: &Node, loader: &mut PaletteLoader, report: &mut Report) -> Result<Vec<Rgba>, Diagnostic> {
+    fn read(
+        &mut self,
+        node: &Node,
+        loader: &mut PaletteLoader<'_>,
+        report: &mut Report,
+    ) -> Result<Vec<Rgba>, Diagnostic> {
         let listed = match &node.value {
             Value::List(items) => items.iter().map(|item| self.color(item)).collect::<Result<_, _>>()?,
             Value::Text(_) => match self.reader.path(node, self.bound)? {

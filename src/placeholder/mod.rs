@@ -26,7 +26,7 @@ use crate::raster::{Image, Rgba, Size};
 use crate::spec::{Glyph, TileKind};
 
 /// What the spec says of one frame.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct PlaceholderRequest<'a> {
     pub name: &'a str,
     /// Whether the frame lacks art. The others are listed so that art arriving changes no other placeholder.
@@ -46,7 +46,7 @@ pub struct PlaceholderRequest<'a> {
     pub tile: Option<TileRole<'a>>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct AnimStep<'a> {
     pub anim: &'a str,
     /// Counted among the animation's different frames.
@@ -54,14 +54,14 @@ pub struct AnimStep<'a> {
     pub count: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub enum TileRole<'a> {
     Masked { map: &'a str, kind: TileKind, mask: u8 },
     Named { map: &'a str, key: &'a str },
 }
 
 /// The palette's colours, all opaque.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct PaletteColors<'a> {
     /// The neutral ramp in slot order: any length from one, in any order of lightness.
     pub ramp: Vec<Rgba>,

@@ -10,7 +10,6 @@ pub use problems::errors_json;
 use crate::bake::{PageEncoder, Sheet};
 use crate::diagnostic::Diagnostic;
 use crate::frames::Art;
-use crate::frames::todo::tasks;
 use crate::spec::{Spec, TileKind};
 use crate::web::{Document, Images, PageKind, SheetData};
 
@@ -76,7 +75,7 @@ impl<'a> Preview<'a> {
                 None => left_out.extend(variant),
             }
         }
-        let tasks = tasks(art).into_iter().map(
+        let tasks = art.status().into_iter().map(
             |task| json!({"label": task.label, "frames": task.frames, "drawn": task.drawn, "wanted": task.wanted}),
         );
         json!({
@@ -113,7 +112,7 @@ pub fn is_preview(file: &[u8]) -> bool {
 fn origins(art: &Art) -> Value {
     let origins = art.frames.iter().map(|frame| {
         let file = frame.file.map(|file| &art.sources.files[file].relative);
-        json!([frame.name, [file, frame.is_placeholder, frame.is_wanted, frame.pivot]])
+        json!([frame.name, [file, frame.is_placeholder, frame.is_wanted, frame.geometry.pivot]])
     });
     origins.collect()
 }

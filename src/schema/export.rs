@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::shape::{Row, boolean, choice, either, map, patterns, record, requiring, text};
-use crate::spec::{BIT_DEPTHS, Format};
+use crate::export::{BIT_DEPTHS, Format};
 
 pub fn export() -> Value {
     let objects = Format::NAMES.iter().map(|&(name, format)| {

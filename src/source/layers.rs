@@ -10,7 +10,8 @@ use crate::syntax::Globs;
 /// Whether each layer is merged. With `by_glob`, only a choice that leaves nothing is a fault.
 pub fn shown(layers: &[LayerInfo], choice: &LayerChoice, file: &Path, by_glob: bool) -> Result<Vec<bool>, Diagnostic> {
     let is_shown = |layer: &LayerInfo| {
-        // Naming a layer or a group opens its eye and those around it, but not the eyes inside it.
+        // A layer named in `only_layers` is drawn even if it or its group is hidden. Hidden layers inside a named
+        // group stay hidden.
         let named = choice.only.as_ref().map_or(Some(usize::MAX), |only| level_matched(only, layer));
         let is_open =
             |level: usize| level == 0 || !layer.is_reference && layer.visible.iter().take(level).all(|&eye| eye);

@@ -1,12 +1,17 @@
-//! The images under `source`: scanning for them, loading them, and cutting them into pieces.
+//! The images under `source`: scanning for them, finding the one that is meant, loading them and cutting them up.
 
-mod caches;
-pub mod index;
+mod finder;
+mod hidden;
+mod index;
 mod layers;
-pub mod loader;
+mod loader;
+mod pieces;
+mod selector;
+mod unread;
 
-pub mod pieces;
-
-pub use caches::FrameCaches;
-pub use index::{OwnOutputs, SourceFile, SourceIndex, file_kind, is_image};
-pub use loader::damaged;
+pub use finder::{FileUse, Finder, stem_of};
+pub use hidden::{HiddenFile, find_hidden};
+pub use index::{OwnOutputs, SourceFile, SourceIndex};
+pub use loader::{ImageRequest, Loader, SourceCaches};
+pub use pieces::{Piece, Pieces};
+pub use selector::Selector;

@@ -3,14 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::loader::SourceImage;
+use super::loader::{Loader, SourceImage};
 use crate::codec::decoded::{NamedSlice, SliceShape};
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
+use crate::geometry::FrameGeometry;
+use crate::ids::FileId;
 use crate::raster::{Image, Size, Sprite};
-use crate::spec::{Slice, SliceGrid};
+use crate::spec::{LayerChoice, Slice, SliceGrid};
 
 pub struct Pieces<'a> {
-    pub footage: &'a SourceImage,
+    pub file: FileId,
+    pub image: &'a SourceImage,
     cut: Cut<'a>,
 }
 
@@ -23,31 +26,48 @@ enum Cut<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Piece<'a> {
+    pub file: FileId,
     /// Its index among the file's frames.
     pub frame: usize,
     pub sprite: &'a Arc<Sprite>,
     corner: [i64; 2],
     pub size: Size,
     /// In pixels from the piece's corner.
-    pub pivot: Option<[i32; 2]>,
+    pivot: Option<[i32; 2]>,
 }
 
 impl<'a> Pieces<'a> {
-    /// `usual` is the size of a piece if `slice` gives none.
+    /// `None` if the file could not be read. `default` is the size of a piece if `slice` gives none.
     pub fn new(
-        footage: &'a SourceImage,
+        file: FileId,
+        layers: &LayerChoice,
+        slice: Option<&'a Slice>,
+        default: Size,
+        loader: &'a Loader<'_>,
+    ) -> Option<Result<Self, Diagnostic>> {
+        let image = loader.get(file, layers)?;
+        Some(Self::cut(image, slice, default, loader.sources.path(file)).map(|cut| Self { file, image, cut }))
+    }
+
+    /// The frames of a file, as Aseprite shows them.
+    pub fn uncut(file: FileId, loader: &'a Loader<'_>) -> Option<Self> {
+        Some(Self { file, image: loader.get(file, LayerChoice::visible())?, cut: Cut::Whole })
+    }
+
+    fn cut(
+        image: &'a SourceImage,
         slice: Option<&'a Slice>,
         default: Size,
         path: &Path,
-    ) -> Result<Self, Diagnostic> {
-        let cut = match slice {
+    ) -> Result<Cut<'a>, Diagnostic> {
+        Ok(match slice {
             None => Cut::Whole,
             Some(Slice::Grid(grid)) => {
                 let size = grid.size.unwrap_or(default);
-                Cut::Grid(grid, size, block(grid, size, footage.size(), path)?)
+                Cut::Grid(grid, size, block(grid, size, image.size(), path)?)
             }
             Some(Slice::Named(name, span)) => {
-                let slices = &footage.metadata.slices;
+                let slices = &image.metadata.slices;
                 let slice = slices.iter().find(|slice| slice.name == *name).ok_or_else(|| {
                     Diagnostic::error(
                         Code::UnknownName,
@@ -58,14 +78,13 @@ impl<'a> Pieces<'a> {
                 })?;
                 Cut::Named(slice)
             }
-        };
-        Ok(Self { footage, cut })
+        })
     }
 
     pub fn count(&self) -> usize {
         match &self.cut {
-            Cut::Whole => self.footage.frames.len(),
-            Cut::Grid(.., block) => self.footage.frames.len() * block.area() as usize,
+            Cut::Whole => self.image.frames.len(),
+            Cut::Grid(.., block) => self.image.frames.len() * block.area() as usize,
             Cut::Named(slice) => slice.count,
         }
     }
@@ -75,9 +94,13 @@ impl<'a> Pieces<'a> {
         matches!(self.cut, Cut::Whole) && self.count() == 1
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = Piece<'a>> {
+        (0..self.count()).filter_map(|index| self.get(index))
+    }
+
     pub fn get(&self, index: usize) -> Option<Piece<'a>> {
         let (frame, corner, size, pivot) = match self.cut {
-            Cut::Whole => (index, [0; 2], self.footage.size(), None),
+            Cut::Whole => (index, [0; 2], self.image.size(), None),
             Cut::Grid(grid, size, block) => {
                 let cell = (index % block.area() as usize) as u32;
                 let (column, row) = (grid.at[0] + cell % block.w, grid.at[1] + cell / block.w);
@@ -92,7 +115,7 @@ impl<'a> Pieces<'a> {
                 (frame, corner.map(i64::from), size, pivot)
             }
         };
-        Some(Piece { frame, sprite: self.footage.frames.get(frame)?, corner, size, pivot })
+        Some(Piece { file: self.file, frame, sprite: self.image.frames.get(frame)?, corner, size, pivot })
     }
 }
 
@@ -100,6 +123,12 @@ impl Piece<'_> {
     /// Equal for pieces with equal pixels from equal files.
     pub fn identity(&self) -> (u128, [i64; 2], Size) {
         (self.sprite.fingerprint, self.corner, self.size)
+    }
+
+    /// Its geometry, if its top left pixel is at `corner` on a `canvas`.
+    pub fn geometry(&self, corner: [i64; 2], canvas: Size) -> FrameGeometry {
+        let share = |pixel: i32, corner: i64, length: u32| (corner + i64::from(pixel)) as f64 / f64::from(length);
+        FrameGeometry { pivot: self.pivot.map(|[x, y]| [share(x, corner[0], canvas.w), share(y, corner[1], canvas.h)]) }
     }
 
     pub fn is_whole(&self) -> bool {

@@ -54,7 +54,7 @@ pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<AutotileSpec> {
     let mut maps = Vec::new();
     let before = cx.report.error_count();
     let entries = cx.reader.map(node, &Bindings::new(), "an autotile map", cx.report).into_entries();
-    cx.sound &= cx.report.error_count() == before;
+    cx.are_frames_known &= cx.report.error_count() == before;
     for (name, span, (node, bound)) in entries {
         if ATLAS_KEYS.contains(&name.as_str()) {
             let fault = name::invalid(&name, "an autotile map", "the atlas already has a key of that name");
@@ -62,7 +62,7 @@ pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<AutotileSpec> {
         }
         match read_tiles(&cx.reader.vars.fill(node, &bound), &bound, cx) {
             Some(tiles) => maps.push(AutotileSpec { name, span, tiles }),
-            None => cx.sound = false,
+            None => cx.are_frames_known = false,
         }
         if cx.reader.budget.is_spent() {
             break;

@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Code, Diagnostic, words};
-use crate::fs::Disk;
+use crate::fs::Files;
 use crate::syntax::name;
 
 /// What `folder` holds under the lower-case name `wanted`: exactly, or else what `fits` in one way only ignoring case.
 pub(super) fn find(
-    disk: &Disk,
+    files: &dyn Files,
     folder: &Path,
     wanted: &str,
-    fits: fn(&Path) -> bool,
+    fits: impl Fn(&Path) -> bool,
 ) -> Result<Option<PathBuf>, Diagnostic> {
-    let names = disk.names_like(folder, wanted).into_iter();
+    let names = files.names_like(folder, wanted).into_iter();
     let mut alike: Vec<PathBuf> = names.map(|found| name::tidy(&folder.join(found))).collect();
     let exact = name::path_from(folder, wanted);
     if !alike.contains(&exact) {
@@ -29,5 +29,5 @@ pub(super) fn find(
         }
     }
     // A dangling link counts as there, so that it is reported.
-    Ok(exact.symlink_metadata().is_ok().then_some(exact))
+    Ok(files.has(&exact).then_some(exact))
 }

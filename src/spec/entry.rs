@@ -27,7 +27,7 @@ pub enum Selection {
     Files {
         globs: Option<Globs>,
         exclude: Globs,
-        recipe: Arc<FrameOptions>,
+        options: Arc<FrameOptions>,
     },
     /// `from` with no `name`: all that each recipe's file holds.
     Whole(Vec<Arc<FrameOptions>>),
@@ -36,20 +36,31 @@ pub enum Selection {
 #[derive(Debug)]
 pub struct NamedFrame {
     pub name: String,
-    pub recipe: Arc<FrameOptions>,
+    pub options: Arc<FrameOptions>,
     pub piece: PieceIndex,
 }
 
-/// A name's place among those that take pieces from the same origin.
+/// A name's place among those of its entry that take pieces from the same origin.
 #[derive(Clone, Copy, Debug)]
 pub struct PieceIndex {
+    /// Which origin that is. An entry has one for each value of the vars in its origin.
+    pub series: usize,
     pub index: usize,
-    pub of: usize,
+    pub count: usize,
+}
+
+impl PieceIndex {
+    pub const ONLY: Self = Self { series: 0, index: 0, count: 1 };
 }
 
 impl NamedFrame {
-    pub(super) fn plain(name: String, recipe: &Arc<FrameOptions>) -> Self {
-        Self { name, recipe: Arc::clone(recipe), piece: PieceIndex { index: 0, of: 1 } }
+    pub(super) fn plain(name: String, options: &Arc<FrameOptions>) -> Self {
+        Self { name, options: Arc::clone(options), piece: PieceIndex::ONLY }
+    }
+
+    /// Whether the two were read with the same values of the vars that their options use.
+    pub fn shares_options(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.options, &other.options)
     }
 }
 
@@ -59,8 +70,12 @@ impl Entry {
         if let Selection::Names(names) = &self.selection { names } else { &[] }
     }
 
+    pub fn is_glob(&self) -> bool {
+        matches!(self.selection, Selection::Files { .. })
+    }
+
     pub(super) fn every_image(span: Span) -> Self {
-        let selection = Selection::Files { globs: None, exclude: Globs::default(), recipe: Arc::default() };
+        let selection = Selection::Files { globs: None, exclude: Globs::default(), options: Arc::default() };
         Self { label: "every image".to_owned(), span, selection }
     }
 }
@@ -74,7 +89,7 @@ pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<Entry> {
     let (mut entries, mut frames) = (Vec::new(), 0);
     for item in node.one_or_many() {
         let Some(entry) = read(item, cx) else {
-            cx.sound = false;
+            cx.are_frames_known = false;
             if cx.reader.budget.is_spent() { break } else { continue }
         };
         frames += entry.named().len();
@@ -93,8 +108,8 @@ fn read(node: &Node, cx: &mut Context<'_>) -> Option<Entry> {
         Some(Entry { label: parts.join(", "), span: shown.span.clone(), selection })
     };
     if node.as_text().is_some() {
-        let recipe = Arc::<FrameOptions>::default();
-        let names = read_names(node, cx)?.into_iter().map(|(name, _)| NamedFrame::plain(name, &recipe));
+        let options = Arc::<FrameOptions>::default();
+        let names = read_names(node, cx)?.into_iter().map(|(name, _)| NamedFrame::plain(name, &options));
         return entry(node, Selection::Names(names.collect()));
     }
     if !node.is_object() {
@@ -107,35 +122,35 @@ fn read(node: &Node, cx: &mut Context<'_>) -> Option<Entry> {
         let globs = cx.report.take(cx.reader.globs(files, &unbound));
         let exclude = fields.get("exclude").map_or(Ok(Globs::default()), |node| cx.reader.globs(node, &unbound));
         let exclude = cx.report.take(exclude);
-        let recipe = read_nameless(node, &unbound, cx);
-        return entry(files, Selection::Files { globs: Some(globs?), exclude: exclude?, recipe: recipe? });
+        let options = read_nameless(node, &unbound, cx);
+        return entry(files, Selection::Files { globs: Some(globs?), exclude: exclude?, options: options? });
     }
     fields.forbid(&["exclude"], "without `files`", cx.report);
     if let (None, Some(from)) = (fields.get("name"), fields.get("from")) {
         let bindings = cx.report.take(cx.reader.bindings(from))?;
-        let recipes = bindings.iter().map(|bound| read_nameless(node, bound, cx));
-        return entry(from, Selection::Whole(recipes.collect::<Option<_>>()?));
+        let by_binding = bindings.iter().map(|bound| read_nameless(node, bound, cx));
+        return entry(from, Selection::Whole(by_binding.collect::<Option<_>>()?));
     }
     let help = "give `name`, a pattern such as `hero_{0..3}`, or `files`, a glob such as `props/*.png`";
     let pattern = cx.vital(fields.require("name").map_err(|error| error.with_help(help)))?;
     let names = read_names(pattern, cx)?;
-    entry(pattern, Selection::Names(with_recipes(names, &fields, cx)?))
+    entry(pattern, Selection::Names(with_options(names, &fields, cx)?))
 }
 
 fn read_nameless(entry: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Arc<FrameOptions>> {
-    let recipe = FrameOptions::read(entry, bound, cx)?;
-    let options = entry
+    let options = FrameOptions::read(entry, bound, cx)?;
+    let written = entry
         .members()
         .unwrap_or_default()
         .iter()
         .filter(|member| !["from", "files", "exclude"].contains(&&*member.1.key));
-    let hashed = options.map(|(_, option)| {
+    let hashed = written.map(|(_, option)| {
         let mut used = Vec::new();
         cx.reader.vars.mentioned(option, &mut used);
         let values: Vec<_> = bound.iter().filter(|binding| used.contains(&binding.0)).collect();
         (option.key.to_string(), key_of(&(option, values)))
     });
-    Some(Arc::new(FrameOptions { options: hashed.collect(), ..recipe }))
+    Some(Arc::new(FrameOptions { fingerprints: hashed.collect(), ..options }))
 }
 
 fn read_names(node: &Node, cx: &mut Context<'_>) -> Option<Vec<(String, Bindings)>> {
@@ -150,7 +165,7 @@ fn read_names(node: &Node, cx: &mut Context<'_>) -> Option<Vec<(String, Bindings
 }
 
 /// Reads the entry's options once for each value of the vars that they use.
-fn with_recipes(names: Vec<(String, Bindings)>, fields: &Fields<'_>, cx: &mut Context<'_>) -> Option<Vec<NamedFrame>> {
+fn with_options(names: Vec<(String, Bindings)>, fields: &Fields<'_>, cx: &mut Context<'_>) -> Option<Vec<NamedFrame>> {
     let (mut in_options, mut in_origin) = (Vec::new(), Vec::new());
     for (_, option) in fields.node.members().unwrap_or_default().iter().filter(|member| &*member.1.key != "name") {
         cx.reader.vars.mentioned(option, &mut in_options);
@@ -158,28 +173,28 @@ fn with_recipes(names: Vec<(String, Bindings)>, fields: &Fields<'_>, cx: &mut Co
             cx.reader.vars.mentioned(option, &mut in_origin);
         }
     }
-    let mut recipes: FxHashMap<Bindings, Arc<FrameOptions>> = FxHashMap::default();
+    let mut by_binding: FxHashMap<Bindings, Arc<FrameOptions>> = FxHashMap::default();
     let mut counts: IndexMap<Bindings, usize> = IndexMap::new();
     let mut all = Vec::with_capacity(names.len());
     for (name, mut bound) in names {
         bound.retain(|binding| in_options.contains(&binding.0));
         bound.sort_unstable();
-        if !recipes.contains_key(&bound) {
-            recipes.insert(bound.clone(), Arc::new(FrameOptions::read(fields.node, &bound, cx)?));
+        if !by_binding.contains_key(&bound) {
+            by_binding.insert(bound.clone(), Arc::new(FrameOptions::read(fields.node, &bound, cx)?));
         }
-        let recipe = Arc::clone(&recipes[&bound]);
+        let options = Arc::clone(&by_binding[&bound]);
         bound.retain(|binding| in_origin.contains(&binding.0));
         let origin = counts.entry(bound);
-        let (counter, count) = (origin.index(), origin.or_default());
-        all.push((name, recipe, counter, *count));
+        let (series, count) = (origin.index(), origin.or_default());
+        all.push((name, options, series, *count));
         *count += 1;
     }
     Some(
         all.into_iter()
-            .map(|(name, recipe, counter, index)| NamedFrame {
+            .map(|(name, options, series, index)| NamedFrame {
                 name,
-                recipe,
-                piece: PieceIndex { index, of: counts[counter] },
+                options,
+                piece: PieceIndex { series, index, count: counts[series] },
             })
             .collect(),
     )

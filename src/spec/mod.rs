@@ -4,8 +4,6 @@ mod anim;
 mod autotile;
 mod defaults;
 mod entry;
-#[path = "../export/options.rs"]
-mod export;
 mod glyph;
 mod mask;
 mod options;
@@ -17,18 +15,19 @@ use std::path::{Path, PathBuf};
 pub use anim::{AnimSpec, AnimSteps, DEFAULT_FPS, Direction, FPS, KEYS as ANIM_KEYS};
 pub use autotile::{ATLAS_KEYS, AutotileSpec, KEYS as AUTOTILE_KEYS, TEMPLATE_KEYS, TemplateLayout, Tiles};
 pub use entry::{Entry, NamedFrame, PieceIndex, Selection, too_many_frames};
-pub use export::{BIT_DEPTHS, Export, Format};
 pub use glyph::Glyph;
 pub use mask::TileKind;
 pub use options::{ALIGNS, FLIPS, FrameOptions, KEYS as ENTRY_KEYS, PLACEHOLDER_KEYS, ROTATIONS, Sizing};
 pub use origin::{FileRef, LAYER_KEYS, Layer, LayerChoice, Origin, SLICE_KEYS, Slice, SliceGrid};
-pub use settings::{DEFAULT_CELL, DEFAULT_NAME, LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings};
+pub use settings::{
+    DEFAULT_CELL, DEFAULT_NAME, DefaultSize, LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings,
+};
 
 use crate::cache::key_of;
 use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, Stopped};
-use crate::fs::Disk;
-use crate::palette::Palette;
-use crate::syntax::{Bindings, Budget, Fields, Globs, Node, Reader, Vars, Wildcard, json, text};
+use crate::fs::Files;
+use crate::palette::{Palette, VariantSpec};
+use crate::syntax::{Bindings, Budget, Fields, Globs, Node, Reader, Vars, Wildcard, json};
 
 pub const FILE_NAME: &str = "bakesheet.json";
 
@@ -53,11 +52,18 @@ pub struct Spec {
     pub entries: Vec<Entry>,
     pub anims: Vec<AnimSpec>,
     pub autotiles: Vec<AutotileSpec>,
-    pub exports: Vec<Export>,
+    /// As written. The `export` module reads it, with `vars`.
+    pub exports: Option<Node>,
+    /// The formats that flags ask for in place of those.
+    pub exports_by_flag: Vec<String>,
+    pub vars: Vars,
     /// A hash of the spec's text and of all that its palette says.
-    pub version: u128,
+    pub fingerprint: u128,
     /// What is left for references to spend.
     pub budget: Budget,
+    /// False if a fault leaves it unknown which frames there are, or what size. To go on to the art would then bring
+    /// only false alarms.
+    pub are_frames_known: bool,
 }
 
 /// What every part of a spec is read with.
@@ -65,50 +71,50 @@ struct Context<'a> {
     reader: Reader<'a>,
     palette: &'a Palette,
     report: &'a mut Report,
-    /// False once a fault leaves it unknown which frames there are, or what size: going on to the art
-    /// would bring only false alarms.
-    sound: bool,
+    /// As in [`Spec::are_frames_known`].
+    are_frames_known: bool,
 }
 
 impl Context<'_> {
     /// Like [`Report::take`], for a value that decides which frames there are.
     fn vital<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
-        self.sound &= result.is_ok();
+        self.are_frames_known &= result.is_ok();
         self.report.take(result)
     }
 }
 
 impl Spec {
     /// Errors that leave the frames known are reported without stopping, so that the art is checked too.
-    pub fn read(path: &Path, overrides: &Overrides, disk: &Disk, report: &mut Report) -> Result<Self, Stopped> {
-        let root = json::parse(&report.require(text::read(path))?, report)?;
-        Self::from_root(&root, path, overrides, disk, report)
+    pub fn read(path: &Path, overrides: &Overrides, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
+        let root = json::parse(&report.require(files.read_text(path))?, report)?;
+        Self::from_json(&root, path, overrides, files, report)
     }
 
-    pub fn from_json(root: &Node, path: &Path, overrides: &Overrides, report: &mut Report) -> Result<Self, Stopped> {
-        Self::from_root(root, path, overrides, &Disk::default(), report)
-    }
-
-    fn from_root(
+    pub fn from_json(
         root: &Node,
         path: &Path,
         overrides: &Overrides,
-        disk: &Disk,
+        files: &dyn Files,
         report: &mut Report,
     ) -> Result<Self, Stopped> {
         let fields = Fields::new(root, KEYS, report).ok_or(Stopped)?;
         let folder = path.parent().unwrap_or(Path::new(""));
-        let (settings, sound) = Settings::read(&fields, folder, overrides, disk, report);
+        let (settings, are_frames_known) = Settings::read(&fields, folder, overrides, files, report);
         let mut budget = Budget::default();
         let before_vars = report.error_count();
         let vars = Vars::read(fields.get("vars"), &mut budget, report);
         let vars_read = report.stop_if_errors_since(before_vars);
 
-        let palette = settings.read_palette(report);
+        let palette = settings.read_palette(files, report);
         vars_read?;
-        let (sound, palette) = (sound && palette.is_ok(), palette.unwrap_or_default());
+        let (are_frames_known, palette) = (are_frames_known && palette.is_ok(), palette.unwrap_or_default());
 
-        let mut cx = Context { reader: Reader { vars: &vars, budget: &mut budget }, palette: &palette, report, sound };
+        let mut cx = Context {
+            reader: Reader { vars: &vars, budget: &mut budget },
+            palette: &palette,
+            report,
+            are_frames_known,
+        };
         let unbound = Bindings::new();
         let ignore = fields.get("ignore").map(|node| cx.reader.globs(node, &unbound));
         let ignore = ignore.and_then(|globs| cx.vital(globs)).unwrap_or_default();
@@ -120,16 +126,14 @@ impl Spec {
         };
         let anims = fields.get("anims").map(|node| anim::read_all(node, &mut cx)).unwrap_or_default();
         let autotiles = fields.get("autotiles").map(|node| autotile::read_all(node, &mut cx)).unwrap_or_default();
-        let exports = fields.get("exports").into_iter().flat_map(Node::one_or_many);
-        let exports = exports.filter_map(|node| export::read(node, folder, &mut cx)).collect();
-        let exports = cx.report.take(export::choose(exports, &overrides.exports)).unwrap_or_default();
-        if !cx.sound || budget.is_spent() {
+        let are_frames_known = cx.are_frames_known;
+        if budget.is_spent() {
             return Err(Stopped);
         }
-        let version = key_of(&(root.span.whole_text(), palette.version));
+        let fingerprint = key_of(&(root.span.whole_text(), palette.fingerprint));
         Ok(Self {
             path: Some(path.to_owned()),
-            version,
+            fingerprint,
             settings,
             palette,
             ignore,
@@ -138,30 +142,44 @@ impl Spec {
             entries,
             anims,
             autotiles,
-            exports,
+            exports: fields.get("exports").cloned(),
+            exports_by_flag: overrides.exports.clone(),
+            vars,
+            are_frames_known,
             budget,
         })
     }
 
+    /// The palette's teams and variants that the spec asks for, in the palette's order.
+    pub fn baked_variants(&self) -> impl Iterator<Item = &VariantSpec> {
+        let is_wanted = |name: &str| self.variants.as_ref().is_none_or(|all| all.iter().any(|one| one.matches(name)));
+        self.palette.variants.iter().filter(move |variant| is_wanted(&variant.name))
+    }
+
     /// The output folder and base name of the spec at `path`, if there is one, however faulty the rest of it is.
-    pub fn outputs_of(path: &Path, disk: &Disk) -> Option<(PathBuf, String)> {
+    pub fn outputs_of(path: &Path, files: &dyn Files) -> Option<(PathBuf, String)> {
         let ignored = &mut Report::default();
-        let root = json::parse(&text::read(path).ok()?, ignored).ok();
+        let root = json::parse(&files.read_text(path).ok()?, ignored).ok();
         let folder = path.parent()?;
         let settings = match root.as_ref().and_then(|root| Fields::new(root, KEYS, ignored)) {
-            Some(fields) => Settings::read(&fields, folder, &Overrides::default(), disk, ignored).0,
+            Some(fields) => Settings::read(&fields, folder, &Overrides::default(), files, ignored).0,
             None => Settings::defaults(folder),
         };
         Some((settings.out, settings.name))
     }
 
     /// The empty spec whose `source` is `folder`.
-    pub fn for_folder(folder: &Path, overrides: &Overrides, disk: &Disk, report: &mut Report) -> Result<Self, Stopped> {
-        let settings = Settings::for_folder(folder, overrides, disk, report)?;
+    pub fn for_folder(
+        folder: &Path,
+        overrides: &Overrides,
+        files: &dyn Files,
+        report: &mut Report,
+    ) -> Result<Self, Stopped> {
+        let settings = Settings::for_folder(folder, overrides, files, report)?;
         Ok(Self {
             path: None,
-            version: 0,
-            palette: settings.read_palette(report)?,
+            fingerprint: 0,
+            palette: settings.read_palette(files, report)?,
             settings,
             ignore: Globs::default(),
             variants: None,
@@ -169,7 +187,10 @@ impl Spec {
             entries: vec![Entry::every_image(Span::default())],
             anims: Vec::new(),
             autotiles: Vec::new(),
-            exports: report.require(export::choose(Vec::new(), &overrides.exports))?,
+            exports: None,
+            exports_by_flag: overrides.exports.clone(),
+            vars: Vars::default(),
+            are_frames_known: true,
             budget: Budget::default(),
         })
     }

@@ -3,6 +3,7 @@
 use super::settings::read_size;
 use super::{Context, Glyph, LayerChoice, Origin, Slice, read_lints};
 use crate::diagnostic::{Diagnostic, LintLevels};
+use crate::effect::Effect;
 use crate::palette::Swap;
 use crate::raster::{Orientation, Rgba, Size};
 use crate::syntax::{Bindings, Fields, Node};
@@ -41,9 +42,8 @@ pub struct FrameOptions {
     pub size: Option<Sizing>,
     /// As in [`ALIGNS`].
     pub align: Option<[u32; 2]>,
-    pub transparent: Option<Rgba>,
-    pub swap: Option<Swap>,
-    pub orientation: Orientation,
+    /// `transparent`, `swap`, `flip` and `rotate`, in the order that they apply.
+    pub effects: Vec<Effect>,
     /// `true`: team art. `false`: no team recolours it. Unset: recoloured by value.
     pub team: Option<bool>,
     pub pivot: Option<[f64; 2]>,
@@ -52,7 +52,7 @@ pub struct FrameOptions {
     pub glyph_background: Option<Rgba>,
     pub lints: LintLevels,
     /// For an entry with no `name`: each option's key, and a hash of what it says.
-    pub options: Vec<(String, u128)>,
+    pub fingerprints: Vec<(String, u128)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +66,19 @@ impl FrameOptions {
     /// Its layers' swaps, and its own.
     pub fn swaps(&self) -> impl Iterator<Item = &Swap> {
         let layers = if let Origin::Layers(layers) = &self.origin { &layers[..] } else { &[] };
-        layers.iter().filter_map(|layer| layer.swap.as_ref()).chain(&self.swap)
+        let effects = layers.iter().flat_map(|layer| &layer.effects).chain(&self.effects);
+        effects.filter_map(|effect| if let Effect::Swap(swap) = effect { Some(swap) } else { None })
+    }
+
+    /// The size of a piece if its slice gives none: the frame's size, before any `rotate`.
+    pub fn piece_size(&self, cell: Size) -> Size {
+        let mut size = if let Some(Sizing::Fixed(size)) = self.size { size } else { cell };
+        for effect in &self.effects {
+            if let Effect::Orient(orientation) = effect {
+                size = orientation.size(size);
+            }
+        }
+        size
     }
 
     /// `None` if it is unknown where the pixels come from or what size they are.
@@ -78,15 +90,10 @@ impl FrameOptions {
             fields.forbid(&["only_layers", "except_layers"], "here: only an Aseprite file has layers", cx.report);
         }
         let size = cx.report.take(fields.get("size").map(read_sizing).transpose());
-        let mut recipe = Self {
+        let mut options = Self {
             layer_choice: LayerChoice::read(&fields, bound, cx),
             align: fields.read("align", cx.report, |node| cx.reader.choice(node, bound, &ALIGNS)),
-            transparent: read_color(fields.get("transparent"), bound, cx),
-            swap: fields.get("swap").and_then(|node| cx.palette.read_swap(node, bound, &mut cx.reader, cx.report)),
-            orientation: Orientation {
-                flip: fields.read("flip", cx.report, |node| cx.reader.choice(node, bound, &FLIPS)).unwrap_or_default(),
-                quarter_turns: fields.read("rotate", cx.report, read_turns).unwrap_or_default(),
-            },
+            effects: read_effects(&fields, bound, cx),
             team: fields.read("team", cx.report, Node::boolean),
             pivot: fields.read("pivot", cx.report, |node| {
                 let help = "a pivot is a share of the frame: `[0.5, 1]` is the bottom centre";
@@ -99,14 +106,37 @@ impl FrameOptions {
             let fields = node.is_object().then(|| Fields::new(node, PLACEHOLDER_KEYS, cx.report)).flatten();
             let [glyph, color, background] = fields
                 .map_or([Some(node), None, None], |fields| ["glyph", "color", "background"].map(|key| fields.get(key)));
-            recipe.glyph = glyph.and_then(|node| cx.report.take(cx.reader.choice(node, bound, Glyph::NAMES)));
-            recipe.glyph_color = read_color(color, bound, cx);
+            options.glyph = glyph.and_then(|node| cx.report.take(cx.reader.choice(node, bound, Glyph::NAMES)));
+            options.glyph_color = read_color(color, bound, cx);
             let background =
                 background.and_then(|node| cx.report.take(cx.palette.colors.read_one(node, bound, &mut cx.reader)));
-            recipe.glyph_background = background.map(|(color, _)| color);
+            options.glyph_background = background.map(|(color, _)| color);
         }
-        Some(Self { origin: origin?, slice: slice?, size: size?, ..recipe })
+        let mut origin = origin?;
+        // Each layer is cleared before it is blended, or its background would hide those below.
+        if let (Origin::Layers(layers), Some(Effect::Transparent(_))) = (&mut origin, options.effects.first()) {
+            let transparent = options.effects.remove(0);
+            for layer in layers {
+                layer.effects.insert(0, transparent.clone());
+            }
+        }
+        Some(Self { origin, slice: slice?, size: size?, ..options })
     }
+}
+
+fn read_effects(fields: &Fields<'_>, bound: &Bindings, cx: &mut Context<'_>) -> Vec<Effect> {
+    let transparent = read_color(fields.get("transparent"), bound, cx).map(Effect::Transparent);
+    let swap = read_swap(fields, bound, cx);
+    let orientation = Orientation {
+        flip: fields.read("flip", cx.report, |node| cx.reader.choice(node, bound, &FLIPS)).unwrap_or_default(),
+        quarter_turns: fields.read("rotate", cx.report, read_turns).unwrap_or_default(),
+    };
+    let orient = (orientation != Orientation::default()).then_some(Effect::Orient(orientation));
+    [transparent, swap, orient].into_iter().flatten().collect()
+}
+
+pub(super) fn read_swap(fields: &Fields<'_>, bound: &Bindings, cx: &mut Context<'_>) -> Option<Effect> {
+    cx.palette.read_swap(fields.get("swap")?, bound, &mut cx.reader, cx.report).map(Effect::Swap)
 }
 
 fn read_color(node: Option<&Node>, bound: &Bindings, cx: &mut Context<'_>) -> Option<Rgba> {

@@ -3,11 +3,13 @@
 use std::sync::LazyLock;
 
 use super::Context;
+use super::options::read_swap;
 use super::settings::{read_gap, read_size};
+use crate::cache::key_of;
 use crate::codec::file::{EXTENSIONS, FileKind, rank_of};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::effect::Effect;
 use crate::limits::IMAGE_SIDE;
-use crate::palette::Swap;
 use crate::raster::Size;
 use crate::syntax::{Bindings, Fields, Globs, Node, Wildcard};
 
@@ -39,7 +41,8 @@ pub struct Layer {
     pub file: FileRef,
     pub slice: Option<Slice>,
     pub offset: [i32; 2],
-    pub swap: Option<Swap>,
+    /// Applied to the layer before it is blended.
+    pub effects: Vec<Effect>,
 }
 
 #[derive(Clone, Debug)]
@@ -66,8 +69,8 @@ pub struct SliceGrid {
 pub struct LayerChoice {
     pub only: Option<Globs>,
     pub except: Globs,
-    /// Equal for equal choices, and empty for the default one.
-    pub key: String,
+    /// Equal for equal choices, and 0 for the default one.
+    pub fingerprint: u128,
 }
 
 impl Origin {
@@ -124,16 +127,27 @@ impl FileRef {
 }
 
 impl Layer {
+    /// Where the top left pixel of its piece goes: the piece is centred, and then moved by `offset`.
+    pub fn corner(&self, piece: Size, canvas: Size) -> [i64; 2] {
+        let centred = |room: u32, length: u32| (i64::from(room) - i64::from(length)).div_euclid(2);
+        [centred(canvas.w, piece.w) + i64::from(self.offset[0]), centred(canvas.h, piece.h) + i64::from(self.offset[1])]
+    }
+
     fn read(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Self> {
         if !node.is_object() {
-            return Some(Self { file: FileRef::read(node, bound, cx)?, slice: None, offset: [0; 2], swap: None });
+            return Some(Self {
+                file: FileRef::read(node, bound, cx)?,
+                slice: None,
+                offset: [0; 2],
+                effects: Vec::new(),
+            });
         }
         let fields = Fields::new(node, LAYER_KEYS, cx.report)?;
         let offset = fields.read("offset", cx.report, |node| node.pair("`[x, y]`", read_offset));
-        let swap = fields.get("swap").and_then(|node| cx.palette.read_swap(node, bound, &mut cx.reader, cx.report));
+        let effects = Vec::from_iter(read_swap(&fields, bound, cx));
         let slice = Slice::read(&fields, bound, cx)?;
         let file = FileRef::read(cx.report.take(fields.require("from"))?, bound, cx)?;
-        Some(Self { file, slice, offset: offset.unwrap_or_default(), swap })
+        Some(Self { file, slice, offset: offset.unwrap_or_default(), effects })
     }
 }
 
@@ -180,11 +194,7 @@ impl LayerChoice {
         let texts = |globs: &Option<Globs>| {
             globs.as_ref().map(|globs| globs.written.iter().map(|glob| glob.0.clone()).collect::<Vec<_>>())
         };
-        let key = if only.is_none() && except.is_none() {
-            String::new()
-        } else {
-            format!("{:?}", [texts(&only), texts(&except)])
-        };
-        Self { only, except: except.unwrap_or_default(), key }
+        let fingerprint = if only.is_none() && except.is_none() { 0 } else { key_of(&[texts(&only), texts(&except)]) };
+        Self { only, except: except.unwrap_or_default(), fingerprint }
     }
 }

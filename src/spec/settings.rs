@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Format, defaults};
+use super::defaults;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped};
-use crate::fs::Disk;
+use crate::fs::Files;
 use crate::limits::IMAGE_SIDE;
 use crate::palette::Palette;
 use crate::raster::Size;
@@ -27,13 +27,21 @@ pub struct Settings {
     pub packing: Packing,
     pub indexed: bool,
     /// In a plain folder with no flag about the grid, images of mixed sizes are packed `tight`.
-    pub may_turn_tight: bool,
+    may_turn_tight: bool,
     /// The usual folder and palette, where they are found only by ignoring case, each with its usual name.
     pub miscased: Vec<(PathBuf, &'static str)>,
     /// The whole spec, and each setting that it gives, for errors that are found later.
     places: Vec<(&'static str, Span)>,
     /// The settings that flags replace.
     flagged: Vec<&'static str>,
+}
+
+/// The size of a frame whose entry gives none.
+#[derive(Clone, Copy, Debug)]
+pub struct DefaultSize {
+    pub cell: Size,
+    /// A frame has its art's own size instead, and the layout is `tight`.
+    pub is_free: bool,
 }
 
 /// How frames are arranged on pages.
@@ -98,7 +106,7 @@ pub struct Overrides {
     pub trim: Option<bool>,
     pub dedupe: Option<bool>,
     /// If there are any, they replace the spec's.
-    pub exports: Vec<Format>,
+    pub exports: Vec<String>,
 }
 
 impl Settings {
@@ -123,7 +131,7 @@ impl Settings {
         fields: &Fields<'_>,
         folder: &Path,
         flags: &Overrides,
-        disk: &Disk,
+        files: &dyn Files,
         report: &mut Report,
     ) -> (Self, bool) {
         let default = Self::defaults(folder);
@@ -132,7 +140,7 @@ impl Settings {
         let before = report.error_count();
         let kind = fields.read("layout", report, |node| node.choice(LayoutKind::NAMES)).unwrap_or_default();
         let (source, cell) = (fields.read("source", report, path), fields.read("cell", report, read_size));
-        let sound = report.error_count() == before;
+        let are_frames_known = report.error_count() == before;
         let [power_of_two, trim, dedupe, indexed] = ["power_of_two", "trim", "dedupe", "indexed"]
             .map(|key| fields.read(key, report, Node::boolean).unwrap_or(false));
         let mut settings = Self {
@@ -160,26 +168,32 @@ impl Settings {
         };
         settings.apply(flags, report);
         if settings.source == name::path_from(folder, SOURCE_FOLDER) {
-            let found = settings.find_usual(disk, folder, SOURCE_FOLDER, Path::is_dir, report);
+            let found = settings.find_default(
+                files,
+                folder,
+                SOURCE_FOLDER,
+                |path| files.is_folder(path).unwrap_or(false),
+                report,
+            );
             settings.source = found.unwrap_or(settings.source);
         }
-        settings.find_palette(disk, folder, report);
-        report.extend(settings.conflict().filter(|_| sound));
-        (settings, sound)
+        settings.find_palette(files, folder, report);
+        report.extend(settings.conflict().filter(|_| are_frames_known));
+        (settings, are_frames_known)
     }
 
     pub(super) fn for_folder(
         folder: &Path,
         flags: &Overrides,
-        disk: &Disk,
+        files: &dyn Files,
         report: &mut Report,
     ) -> Result<Self, Stopped> {
         let before = report.error_count();
         let here = Self::defaults(Path::new(""));
         let mut settings = Self { source: name::tidy(folder), cell: None, ..here };
         settings.apply(flags, report);
-        settings.find_palette(disk, folder, report);
-        settings.find_palette(disk, Path::new(""), report);
+        settings.find_palette(files, folder, report);
+        settings.find_palette(files, Path::new(""), report);
         // Only `tight` can trim, so asking for that is asking for both.
         if flags.layout.is_none() && settings.packing.trim {
             settings.packing.kind = LayoutKind::Tight;
@@ -189,29 +203,29 @@ impl Settings {
         report.stop_if_errors_since(before).map(|()| settings)
     }
 
-    fn find_usual(
+    fn find_default(
         &mut self,
-        disk: &Disk,
+        files: &dyn Files,
         folder: &Path,
         wanted: &'static str,
-        fits: fn(&Path) -> bool,
+        fits: impl Fn(&Path) -> bool,
         report: &mut Report,
     ) -> Option<PathBuf> {
-        let found = report.take(defaults::find(disk, folder, wanted, fits))??;
+        let found = report.take(defaults::find(files, folder, wanted, fits))??;
         if !found.ends_with(wanted) {
             self.miscased.push((found.clone(), wanted));
         }
         Some(found)
     }
 
-    fn find_palette(&mut self, disk: &Disk, folder: &Path, report: &mut Report) {
+    fn find_palette(&mut self, files: &dyn Files, folder: &Path, report: &mut Report) {
         if self.palette.is_none() {
             // Under another case, the name may belong to another tool.
             let is_ours = |path: &Path| {
                 let faults = &mut Report::default();
-                Palette::read(path, faults).is_ok() && faults.error_count() == 0
+                Palette::read(path, files, faults).is_ok() && faults.error_count() == 0
             };
-            self.palette = self.find_usual(disk, folder, PALETTE_FILE, is_ours, report);
+            self.palette = self.find_default(files, folder, PALETTE_FILE, is_ours, report);
         }
     }
 
@@ -269,6 +283,24 @@ impl Settings {
         Some(self.blame(error, &[key, "layout"]))
     }
 
+    /// In a plain folder the images decide: the cell is the size that most have, and mixed sizes are packed `tight`.
+    pub fn default_size(&self, images: impl Iterator<Item = Size>) -> DefaultSize {
+        let is_tight = self.packing.kind == LayoutKind::Tight;
+        if let Some(cell) = self.cell {
+            return DefaultSize { cell, is_free: is_tight };
+        }
+        let mut sizes: Vec<Size> = images.collect();
+        sizes.sort_unstable();
+        let cell = sizes.chunk_by(Size::eq).max_by_key(|run| run.len()).map_or(DEFAULT_CELL, |run| run[0]);
+        DefaultSize { cell, is_free: is_tight || self.may_turn_tight && sizes.first() != sizes.last() }
+    }
+
+    /// These settings, with the layout that [`Settings::default_size`] chose.
+    pub fn with_layout_for(&self, size: DefaultSize) -> Self {
+        let kind = if size.is_free { LayoutKind::Tight } else { self.packing.kind };
+        Self { packing: Packing { kind, ..self.packing.clone() }, ..self.clone() }
+    }
+
     /// Where the spec gives `key`, if it does.
     pub fn given(&self, key: &str) -> Option<&Span> {
         self.places.iter().find(|place| place.0 == key).map(|place| &place.1)
@@ -290,12 +322,12 @@ impl Settings {
         }
     }
 
-    pub(super) fn read_palette(&self, report: &mut Report) -> Result<Palette, Stopped> {
+    pub(super) fn read_palette(&self, files: &dyn Files, report: &mut Report) -> Result<Palette, Stopped> {
         let Some(path) = &self.palette else { return Ok(Palette::default()) };
-        if let (Err(error), Some(place)) = (path.metadata(), self.given("palette")) {
+        if let (Err(error), Some(place)) = (files.is_folder(path), self.given("palette")) {
             return Err(report.stop(Diagnostic::io("read", path, &error).at(place)));
         }
-        Palette::read(path, report)
+        Palette::read(path, files, report)
     }
 }
 

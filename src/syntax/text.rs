@@ -1,38 +1,11 @@
 //! Reads text as editors save it: UTF-8, or UTF-16 with a byte-order mark, and any line ends.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::diagnostic::{Code, Diagnostic, SourceText, words};
-use crate::limits;
-
-/// The bytes of a regular file of at most `most` bytes. A pipe or a device might never end.
-pub fn read_bytes(path: &Path, most: u64) -> Result<Vec<u8>, Diagnostic> {
-    read_regular_file(path, most).map_err(|error| Diagnostic::io("read", path, &error))
-}
-
-fn read_regular_file(path: &Path, most: u64) -> io::Result<Vec<u8>> {
-    let found = std::fs::metadata(path)?;
-    if !found.is_file() {
-        return Err(io::Error::other(if found.is_dir() { "it is a folder" } else { "it is not a regular file" }));
-    }
-    if found.len() > most {
-        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", words::number(most >> 20))));
-    }
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(found.len() as usize + 1)?;
-    File::open(path)?.take(most).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-pub fn read(path: &Path) -> Result<Arc<SourceText>, Diagnostic> {
-    let bytes = read_bytes(path, limits::TEXT_BYTES)?;
-    from_bytes(path, &bytes)
-}
 
 pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Arc<SourceText>, Diagnostic> {
     decode(bytes).map(|text| SourceText::new(path, text)).map_err(|cause| {

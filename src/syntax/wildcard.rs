@@ -6,7 +6,7 @@ use super::name;
 use super::pattern::Expansion;
 use crate::diagnostic::Span;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Wildcard {
     /// The text before the first star.
     head: String,

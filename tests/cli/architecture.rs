@@ -4,7 +4,7 @@ use crate::kit::{files_in, repo};
 
 #[rustfmt::skip]
 const MODULES: &[&str] = &[
-    "limits", "cache", "progress", "diagnostic", "syntax", "fs", "raster", "codec", "palette", "geometry", "effect",
+    "limits", "ids", "cache", "progress", "diagnostic", "syntax", "fs", "raster", "codec", "palette", "geometry", "effect",
     "spec", "source", "placeholder", "frames", "layout", "atlas", "import", "bake", "export", "output", "lint", "web",
     "diff", "preview", "schema", "project", "build", "commands", "api", "cli",
 ];

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use crate::codec::file::FileKind;
-use crate::commands::stored::read_file;
+use crate::codec::file::{FileKind, damaged, file_kind, is_image};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
+use crate::fs::{DISK, Files};
 use crate::output::SheetFolder;
 use crate::raster::Size;
-use crate::source::{damaged, file_kind, is_image};
 use crate::spec::{DEFAULT_NAME, SOURCE_FOLDER};
 use crate::syntax::name;
 
@@ -94,7 +93,7 @@ fn measure(root: &Path, file: &Path) -> Result<Found, Diagnostic> {
     let path = name::tidy(&root.join(file));
     let stem = name::nfc(words::slashed(&file.with_extension("")));
     name::check_frame(&stem).map_err(|error| error.in_file(&path).with_help("rename the file"))?;
-    let bytes = read_file(&path)?;
+    let bytes = DISK.read_bytes(&path)?;
     let kind = file_kind(file).unwrap_or(FileKind::Png);
     let (size, frames) = kind.measure(&bytes).map_err(|cause| damaged(&path, &bytes, &cause))?;
     Ok(Found { stem, size, is_still: kind == FileKind::Png && frames == 1 })

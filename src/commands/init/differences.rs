@@ -6,12 +6,12 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use crate::atlas::Atlas;
-use crate::diagnostic::{Code, Diagnostic, Level, Report, SourceText, words};
+use crate::diagnostic::{Code, Diagnostic, Report, SourceText, words};
 use crate::raster::Size;
 use crate::syntax::{Node, Value, json};
 
 fn warning(message: String, help: &str) -> Diagnostic {
-    Diagnostic::error(Code::Differs, message).with_level(Level::Warning).with_help(help)
+    Diagnostic::warning(Code::Differs, message).with_help(help)
 }
 
 fn listed<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {

@@ -9,16 +9,17 @@ use super::lattice::{Lattice, commonest, write_max_size};
 use super::page::{self, Page, VarTable, quoted};
 use super::{anims, differences, maps, read_draft};
 use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
+use crate::codec::file::damaged;
 use crate::codec::png;
-use crate::commands::stored::read_file;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::fs::{DISK, Files};
+use crate::ids::ItemId;
 use crate::import::ImportedFrame;
 use crate::layout::{self, ItemSet, LayoutItem, LayoutRequest};
 use crate::output::real_path;
 use crate::raster::Size;
-use crate::source::damaged;
 use crate::spec::DEFAULT_NAME;
-use crate::syntax::{Node, json, name, text};
+use crate::syntax::{Node, json, name};
 
 /// What is to be reproduced, and where.
 struct Original<'a> {
@@ -40,7 +41,7 @@ struct Attempt {
 
 /// The spec's text, and whether it is an exact reproduction. Warnings say how it is not.
 pub fn draft(path: &Path, spec_path: &Path, report: &mut Report) -> Result<(String, bool), Stopped> {
-    let root = json::parse(&report.require(text::read(path))?, report)?;
+    let root = json::parse(&report.require(DISK.read_text(path))?, report)?;
     let atlas = expressible(report.require(read_flat(&root, path))?, &root, report);
     let name = name::nfc(path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
     report.take(name::check_word(&name, "a sheet").map_err(|error| error.in_file(path)));
@@ -78,7 +79,7 @@ fn read_flat(root: &Node, path: &Path) -> Result<Atlas, Diagnostic> {
 }
 
 fn image_size(path: &Path) -> Result<Option<Size>, Diagnostic> {
-    let bytes = path.symlink_metadata().is_ok().then(|| read_file(path)).transpose()?;
+    let bytes = path.symlink_metadata().is_ok().then(|| DISK.read_bytes(path)).transpose()?;
     bytes.map(|bytes| png::size(&bytes).map_err(|cause| damaged(path, &bytes, &cause))).transpose()
 }
 
@@ -103,7 +104,7 @@ fn expressible(mut atlas: Atlas, root: &Node, report: &mut Report) -> Atlas {
     atlas.anims.retain(|name, clip| is_label(name) && can_play(clip));
     atlas.autotiles.retain(|name, tiles| is_label(name) && tiles.keys().all(is_label));
     for region in atlas.frames.values_mut() {
-        region.pivot.take_if(|pivot| !pivot.iter().all(|part| (0.0..=1.0).contains(part)));
+        region.geometry.pivot.take_if(|pivot| !pivot.iter().all(|part| (0.0..=1.0).contains(part)));
     }
     atlas
 }
@@ -144,7 +145,7 @@ impl Original<'_> {
         };
         let set = |name, members: &mut dyn Iterator<Item = &String>| ItemSet {
             name,
-            items: members.filter_map(|frame| frames.get_index_of(frame)).collect(),
+            items: members.filter_map(|frame| frames.get_index_of(frame)).map(ItemId::new).collect(),
         };
         let request = LayoutRequest {
             items: frames.iter().map(|(name, region)| LayoutItem { name, size: region.rect.size() }).collect(),
@@ -169,7 +170,7 @@ impl Original<'_> {
         }
         let mut fillers = (0..).map(|index| format!("{prefix}{index}"));
         let frames = order.iter().filter_map(|frame| match frame {
-            Some(frame) => self.atlas.frames.get_index(*frame).map(|(name, region)| (name.clone(), *region)),
+            Some(frame) => self.atlas.frames.get_index(*frame).map(|(name, region)| (name.clone(), region.clone())),
             None => Some((fillers.next()?, AtlasFrame { rect: self.cell.at(0, 0), ..AtlasFrame::default() })),
         });
         frames.collect()
@@ -247,6 +248,6 @@ impl Original<'_> {
     fn options(&self, region: &AtlasFrame) -> String {
         let size = Some(region.whole().size()).filter(|&size| size != self.cell && self.lattice.is_some());
         let size = size.map(|size| format!(", \"size\": {}", page::size(size)));
-        size.into_iter().chain(region.pivot.map(|[x, y]| format!(", \"pivot\": [{x}, {y}]"))).collect()
+        size.into_iter().chain(region.geometry.pivot.map(|[x, y]| format!(", \"pivot\": [{x}, {y}]"))).collect()
     }
 }

@@ -12,9 +12,11 @@ mod page;
 
 use std::path::{Path, PathBuf};
 
-use super::{Project, Run};
+use super::Run;
 use crate::diagnostic::{Report, SourceText, Stopped};
+use crate::fs::DISK;
 use crate::output::{FolderLock, Transaction};
+use crate::project::ProjectSheet;
 use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, Spec};
 use crate::syntax::{json, name};
 use art_scan::ArtScan;
@@ -54,7 +56,9 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Drafte
     } else if let Some(scan) = ArtScan::of(dir, run.report)? {
         let text = from_art::draft(&scan);
         // Whatever would stop `pack` stops this.
-        Project::new(read_draft(&text, &path, run.report)?, &mut run.guard).build(run)?;
+        let sheet = ProjectSheet::new(read_draft(&text, &path, run.report)?, &run.disk, run.report)?;
+        sheet.protect_inputs(&mut run.guard);
+        run.build(&sheet)?;
         (text, Basis::Art { images: scan.images.len() })
     } else {
         let lacks_palette =
@@ -74,5 +78,6 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Drafte
 /// Reads a draft as if it were already at `path`.
 fn read_draft(text: &str, path: &Path, report: &mut Report) -> Result<Spec, Stopped> {
     let root = json::parse(&SourceText::new(path, text.to_owned()), report)?;
-    Spec::from_json(&root, path, &Overrides::default(), report)
+    let spec = Spec::from_json(&root, path, &Overrides::default(), &DISK, report)?;
+    if spec.are_frames_known { Ok(spec) } else { Err(Stopped) }
 }

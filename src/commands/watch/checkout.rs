@@ -5,13 +5,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::commands::Project;
-use crate::diagnostic::{Code, Diagnostic, Level, words};
+use crate::diagnostic::{Code, Diagnostic, words};
 use crate::output::real_path;
+use crate::project::ProjectSheet;
 use crate::spec::LayoutKind;
 
 /// The file that git holds while it works, if it is there and the project has a lock to protect.
-pub(super) fn busy_index(project: &Project) -> Option<PathBuf> {
+pub(super) fn busy_index(project: &ProjectSheet) -> Option<PathBuf> {
     if project.spec.settings.packing.kind != LayoutKind::Stable {
         return None;
     }
@@ -22,7 +22,7 @@ pub(super) fn busy_index(project: &Project) -> Option<PathBuf> {
 
 pub(super) fn waiting_notice(index: &Path) -> Diagnostic {
     let help = format!("packing goes on when it is done; if no git command is running, delete {}", words::path(index));
-    let warning = Diagnostic::error(Code::Git, "waiting for git to finish").with_level(Level::Warning);
+    let warning = Diagnostic::warning(Code::Git, "waiting for git to finish");
     warning.in_file(index).with_help(help)
 }
 

@@ -6,11 +6,11 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use crate::commands::Project;
-use crate::commands::build::BuiltSheet;
+use crate::build::{self, BuiltSheet};
 use crate::diagnostic::{Code, Report};
-use crate::frames::selected_variants;
+use crate::fs::DISK;
 use crate::output::real_path;
+use crate::project::{Project, ProjectSheet};
 use crate::spec::{LayoutKind, PALETTE_FILE};
 
 /// The inputs that are known by name, whether they exist or not.
@@ -38,22 +38,22 @@ pub struct InputSnapshot {
 
 impl NamedInputs {
     pub fn of_path(path: &Path) -> Self {
-        let spec = Project::spec_at(path);
+        let spec = Project::spec_at(path, &DISK);
         Self { files: [spec.with_file_name(PALETTE_FILE), spec].into(), ..Self::default() }
     }
 
     /// Adds the project's inputs, and any file that an error is about, since mending that must bring a build.
-    pub fn updated(&self, project: Option<&Project>, report: &Report) -> Self {
+    pub fn updated(&self, project: Option<&ProjectSheet>, report: &Report) -> Self {
         let mut next = self.clone();
         next.files.extend(
             report.iter().flat_map(|found| found.file().into_iter().chain(found.subject())).map(Path::to_owned),
         );
-        if let Some(project @ Project { spec, .. }) = project {
+        if let Some(project @ ProjectSheet { spec, .. }) = project {
             next.files.extend(project.inputs().map(Path::to_owned));
             next.files.extend((spec.settings.packing.kind == LayoutKind::Stable).then(|| project.lock_path()));
             next.source = Some(spec.settings.source.clone());
             let ignored: Vec<&String> = spec.ignore.written.iter().map(|glob| &glob.0).collect();
-            let variants: Vec<&String> = selected_variants(spec).map(|variant| &variant.name).collect();
+            let variants: Vec<&String> = spec.baked_variants().map(|variant| &variant.name).collect();
             next.settings = format!("{:?}", (project.atlas_path(), ignored, variants));
         }
         next
@@ -61,10 +61,12 @@ impl NamedInputs {
 }
 
 impl InputSnapshot {
-    pub fn take(inputs: &NamedInputs, project: Option<&Project>) -> Self {
+    pub fn take(inputs: &NamedInputs, project: Option<&ProjectSheet>) -> Self {
         let mut faults = Report::default();
-        let images =
-            project.and_then(|project| project.scan(&mut faults).ok()).map(|sources| sources.files).unwrap_or_default();
+        let images = project
+            .and_then(|project| build::scan(project, &project.folder(), &DISK, &mut faults).ok())
+            .map(|sources| sources.files)
+            .unwrap_or_default();
         let images = images.into_iter().filter(|file| !file.is_output).map(|file| file.path);
         let broken = faults.iter().filter_map(|fault| fault.subject().or(fault.file())).map(Path::to_owned);
         let paths: Vec<PathBuf> =

@@ -12,12 +12,14 @@ use std::time::{Duration, Instant};
 
 pub use watcher::InputWatcher;
 
-use super::build::BuiltSheet;
 use super::pack::{Packed, stage_all};
-use super::{Caches, Options, Project, Run};
+use super::{Options, Run};
 use crate::bake::BandCache;
+use crate::build::{BuiltSheet, Caches};
 use crate::diagnostic::{Diagnostic, Report};
+use crate::fs::DISK;
 use crate::progress::Progress;
+use crate::project::{Project, ProjectSheet};
 use inputs::{InputSnapshot, NamedInputs};
 
 /// What one build came to.
@@ -29,7 +31,7 @@ pub struct Outcome<'a> {
 }
 
 pub struct Success<'a> {
-    pub project: &'a Project,
+    pub project: &'a ProjectSheet,
     pub built: &'a BuiltSheet,
     pub packed: &'a Packed,
     /// It holds every band of the sheet.
@@ -44,7 +46,7 @@ pub fn watch(
     mut on_build: impl FnMut(Outcome<'_>),
     mut on_wait: impl FnMut(Diagnostic),
 ) -> Result<(), Diagnostic> {
-    let mut path = Project::locate(path)?;
+    let mut path = Project::locate(path, &DISK)?;
     let (caches, progress) = (Caches::persistent(), Progress::default());
     let (mut inputs, mut project, mut built_from) = (NamedInputs::of_path(&path), None, None);
     loop {
@@ -57,9 +59,9 @@ pub fn watch(
         if built_from.as_ref() != Some(&snapshot.stamps) || watcher.saw_write_to(&snapshot.stamps) {
             let mut report = Report::default();
             // A spec that goes missing, as in a rebase, must not turn its folder into a plain one.
-            path = Some(Project::spec_at(&path)).filter(|spec| spec.symlink_metadata().is_ok()).unwrap_or(path);
+            path = Some(Project::spec_at(&path, &DISK)).filter(|spec| spec.symlink_metadata().is_ok()).unwrap_or(path);
             let run = &mut Run::new(options, &progress, &caches, &mut report);
-            let opened = Project::open(Some(&path), run).ok();
+            let opened = run.open(Some(&path)).ok().map(|mut project| project.sheets.swap_remove(0));
             let (wanted, is_open) = (inputs.updated(opened.as_ref(), run.report), opened.is_some());
             project = opened.or(project);
             if std::mem::replace(&mut inputs, wanted) != inputs {
@@ -115,7 +117,7 @@ enum Packing {
     Overtaken,
 }
 
-fn pack(project: &Project, snapshot: &InputSnapshot, run: &mut Run<'_>) -> Packing {
+fn pack(project: &ProjectSheet, snapshot: &InputSnapshot, run: &mut Run<'_>) -> Packing {
     let mut built = None;
     let Ok(staged) = stage_all(std::slice::from_ref(project), run, |staged| built = Some(staged)) else {
         return Packing::Failed;

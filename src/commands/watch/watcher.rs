@@ -8,9 +8,9 @@ use notify::event::{ModifyKind, RemoveKind};
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::inputs::{Folders, Stamps};
-use crate::diagnostic::{Code, Diagnostic, Level, Report, words};
+use crate::codec::file::is_image;
+use crate::diagnostic::{Code, Diagnostic, Report, words};
 use crate::output::real_path;
-use crate::source::is_image;
 
 /// One save is several events; they are one change once none has come for this long.
 const DEBOUNCE: Duration = Duration::from_millis(50);
@@ -60,7 +60,7 @@ impl InputWatcher {
                     "cannot listen for changes, so they are polled for: {}",
                     words::printable(&cause.to_string())
                 );
-                self.complaint = Some(Diagnostic::error(Code::Io, message).with_level(Level::Warning));
+                self.complaint = Some(Diagnostic::warning(Code::Io, message));
                 self.polls = true;
             }
         }

@@ -19,7 +19,12 @@ pub(super) fn body(job: &Job<'_>) -> Result<String, Diagnostic> {
     for anim in &art.anims {
         anim.frames.iter().for_each(|&frame| is_still[frame] = false);
         let (speed, lengths) = timing(anim);
-        animations.push(animation(&anim.name, speed, anim.looping, anim.frames.iter().copied().zip(lengths)));
+        animations.push(animation(
+            &anim.name,
+            speed,
+            anim.looping,
+            anim.frames.iter().map(|frame| frame.index()).zip(lengths),
+        ));
     }
     for (index, frame) in art.frames.iter().enumerate().filter(|&(index, _)| is_still[index]) {
         if atlas.anims.contains_key(&frame.name) {
@@ -53,7 +58,7 @@ fn texture(id: usize, name: &str, region: &AtlasFrame) -> String {
     ];
     // A margin's size is all that was trimmed off, on both sides together.
     lines.extend(region.trim.map(|all| format!("margin = Rect2({}, {}, {}, {})", all.x, all.y, all.w - w, all.h - h)));
-    lines.extend(region.pivot.map(|[x, y]| format!("metadata/pivot = Vector2({x}, {y})")));
+    lines.extend(region.geometry.pivot.map(|[x, y]| format!("metadata/pivot = Vector2({x}, {y})")));
     lines.join("\n") + "\n\n"
 }
 

@@ -8,6 +8,7 @@ use crate::diagnostic::words::quoted;
 use crate::export::cells::{Cell, Cells, terrain_color, terrain_tiles};
 use crate::export::{Job, step_times};
 use crate::frames::Anim;
+use crate::ids::FrameId;
 use crate::raster::Size;
 use crate::spec::TileKind;
 
@@ -23,7 +24,7 @@ const PEERING_BITS: [&str; 8] = [
 ];
 
 /// For each frame in a terrain: the index of every terrain set that it is in, with what it joins there.
-type Roles = FxHashMap<usize, Vec<(usize, [bool; 8])>>;
+type Roles = FxHashMap<FrameId, Vec<(usize, [bool; 8])>>;
 
 /// Animated tiles. Godot plays the cells that follow a tile, and those are then no tiles themselves.
 #[derive(Default)]
@@ -39,7 +40,7 @@ pub(super) fn body(job: &Job<'_>, cells: &Cells<'_>) -> Result<String, Diagnosti
     let strips = Strips::find(job, cells);
     let mut sources: Vec<Vec<String>> = (0..job.sheet.layout.pages.len()).map(|page| source(page, cells)).collect();
     for (cell, frames) in cells.frames().into_iter().filter(|(cell, _)| !strips.later_steps.contains(cell)) {
-        let name = |frame: usize| string(&job.sheet.art.frames[frame].name);
+        let name = |frame: FrameId| string(&job.sheet.art.frames[frame].name);
         if cells.shows_extrusion(frames[0]) {
             sources[cell.page].push(format!("; No tile for {}: it would show its extrusion.", name(frames[0])));
             continue;
@@ -119,7 +120,7 @@ fn terrains(job: &Job<'_>, cells: &Cells<'_>) -> Result<(Roles, Vec<String>), Di
 impl Strips {
     fn find(job: &Job<'_>, cells: &Cells<'_>) -> Self {
         let (art, frames) = (&job.sheet.art, cells.frames());
-        let mapped: FxHashSet<usize> = art.autotiles.iter().flat_map(|map| &map.tiles).map(|tile| tile.1).collect();
+        let mapped: FxHashSet<FrameId> = art.autotiles.iter().flat_map(|map| &map.tiles).map(|tile| tile.1).collect();
         let mut strips = Self::default();
         for (anim, clip) in art.anims.iter().zip(job.sheet.atlas.anims.values()) {
             let Some(columns) = strip_columns(anim, cells) else { continue };
@@ -139,7 +140,7 @@ impl Strips {
 fn strip_columns(anim: &Anim, cells: &Cells<'_>) -> Option<usize> {
     let (first, block) = (cells.corner(anim.frames[0]), cells.block(anim.frames[0]));
     let columns = anim.frames.iter().take_while(|&&frame| cells.corner(frame).row == first.row).count();
-    let is_in_place = |(step, &frame): (usize, &usize)| {
+    let is_in_place = |(step, &frame): (usize, &FrameId)| {
         cells.corner(frame) == first.moved((step % columns) as u32 * block.w, (step / columns) as u32 * block.h)
             && cells.block(frame) == block
             && !cells.shows_extrusion(frame)

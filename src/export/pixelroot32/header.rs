@@ -9,6 +9,7 @@ use super::sprites::Sprite;
 use crate::diagnostic::Diagnostic;
 use crate::export::code::{Case, Scope};
 use crate::export::{Job, step_times};
+use crate::ids::FrameId;
 
 struct Header<'a> {
     job: &'a Job<'a>,
@@ -78,7 +79,7 @@ impl Header<'_> {
                 format!("{{{array}, {palette}, {}, {}, {}}}", size.w, size.h, sprite.palette.len() + 1)
             };
             self.define("frames", &format!("{} {name}", sprite.type_name()), &fields);
-            if let Some([x, y]) = self.job.sheet.art.frames[index].pivot {
+            if let Some([x, y]) = self.job.sheet.art.frames[index].geometry.pivot {
                 let pixels = [(x, size.w), (y, size.h)].map(|(share, side)| (share * f64::from(side)).round());
                 self.define("pivots", &format!("Pivot {name}"), &braces(pixels.map(|at| (at as u8).to_string())));
             }
@@ -96,7 +97,7 @@ impl Header<'_> {
         self.define("data", &format!("{kind} {name}[]"), &format!("{{\n{lines}}}"));
     }
 
-    fn pointer(&self, frame: usize) -> String {
+    fn pointer(&self, frame: FrameId) -> String {
         format!("&frames::{}", self.frames[frame])
     }
 

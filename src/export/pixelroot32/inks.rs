@@ -7,6 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{number, quoted};
 use crate::export::Job;
 use crate::frames::Frame;
+use crate::ids::FrameId;
 use crate::raster::Rgba;
 
 pub(super) const ENTRIES: usize = 16;
@@ -27,7 +28,7 @@ impl Inks {
         let art = &job.sheet.art;
         let mut table: IndexSet<Ink> = IndexSet::new();
         let mut found = Vec::new();
-        for (index, frame) in art.frames.iter().enumerate() {
+        for (index, frame) in art.frame_ids().zip(&art.frames) {
             let entries = inks_of(job, index, frame)?.into_iter().map(|(color, ink)| (color, table.insert_full(ink).0));
             found.push(entries.collect::<Vec<_>>());
             if table.len() > ENTRIES {
@@ -55,7 +56,7 @@ impl Inks {
     }
 }
 
-fn inks_of(job: &Job<'_>, index: usize, frame: &Frame) -> Result<Vec<(Rgba, Ink)>, Diagnostic> {
+fn inks_of(job: &Job<'_>, index: FrameId, frame: &Frame) -> Result<Vec<(Rgba, Ink)>, Diagnostic> {
     let refuse = |cause: String, help: &str| job.refuse(&cause, help).for_frame(&frame.name);
     let (name, image) = (quoted(&frame.name), &frame.sprite.image);
     if image.size().w.max(image.size().h) > u8::MAX.into() {

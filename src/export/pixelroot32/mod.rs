@@ -9,6 +9,7 @@ use super::{File, Job};
 use crate::diagnostic::words::{count, quoted};
 use crate::diagnostic::{Code, Diagnostic, Span, suggest};
 use crate::frames::Frame;
+use crate::ids::FrameId;
 use crate::syntax::Wildcard;
 use inks::Inks;
 pub use inks::rgb332;
@@ -21,7 +22,7 @@ const STATES: std::ops::RangeInclusive<usize> = 2..=5;
 struct Row<'a> {
     name: &'a str,
     span: &'a Span,
-    frames: Vec<usize>,
+    frames: Vec<FrameId>,
 }
 
 pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
@@ -35,9 +36,9 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
 }
 
 /// The frames that a row lists, by index.
-pub fn row_states(frames: &[Frame], states: &[Wildcard]) -> Vec<usize> {
-    let matching = |state: &Wildcard| -> Vec<usize> {
-        (0..frames.len()).filter(|&frame| state.matches(&frames[frame].name)).collect()
+pub fn row_states(frames: &[Frame], states: &[Wildcard]) -> Vec<FrameId> {
+    let matching = |state: &Wildcard| -> Vec<FrameId> {
+        FrameId::all(frames).filter(|&frame| state.matches(&frames[frame].name)).collect()
     };
     states.iter().flat_map(matching).collect()
 }
@@ -65,8 +66,8 @@ impl<'a> Row<'a> {
         let all = &job.sheet.atlas.frames;
         let mut frames = Vec::new();
         for state in states {
-            let found: Vec<usize> = match state.exact() {
-                Some(name) => all.get_index_of(name).into_iter().collect(),
+            let found: Vec<FrameId> = match state.exact() {
+                Some(name) => all.get_index_of(name).map(FrameId::new).into_iter().collect(),
                 None => row_states(&job.sheet.art.frames, std::slice::from_ref(state)),
             };
             if found.is_empty() {
@@ -92,7 +93,7 @@ impl<'a> Row<'a> {
     fn check_states_differ(&self, job: &Job<'_>, sprites: &[Sprite]) -> Result<(), Diagnostic> {
         let frames = &job.sheet.art.frames;
         let mut pairs = self.frames.iter().flat_map(|&a| self.frames.iter().map(move |&b| (a, b)));
-        let is_lost = |&(a, b): &(usize, usize)| {
+        let is_lost = |&(a, b): &(FrameId, FrameId)| {
             sprites[a] == sprites[b] && frames[a].sprite.fingerprint != frames[b].sprite.fingerprint
         };
         let Some((a, b)) = pairs.find(is_lost) else { return Ok(()) };

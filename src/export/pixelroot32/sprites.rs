@@ -84,10 +84,10 @@ fn families(job: &Job<'_>, colors: &[Colors], rows: &[Row<'_>]) -> Vec<usize> {
     let art = &job.sheet.art;
     let mut sets = UnionFind::new(art.frames.len());
     for frames in art.anims.iter().map(|anim| &anim.frames).chain(rows.iter().map(|row| &row.frames)) {
-        frames.windows(2).for_each(|pair| sets.join(pair[0], pair[1]));
+        frames.windows(2).for_each(|pair| sets.join(pair[0].index(), pair[1].index()));
     }
     for map in art.autotiles.iter().filter(|map| map.kind.is_some()) {
-        map.tiles.windows(2).for_each(|pair| sets.join(pair[0].1, pair[1].1));
+        map.tiles.windows(2).for_each(|pair| sets.join(pair[0].1.index(), pair[1].1.index()));
     }
     let mut shapes = FxHashMap::default();
     for (index, frame) in art.frames.iter().enumerate().filter(|&(index, _)| colors[index].len() == 1) {

@@ -30,7 +30,7 @@ pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
         let message = format!("{} is past a template's limit of 64 KiB", words::path(&source.path));
         return Err(Diagnostic::error(Code::Limit, message).in_file(&source.path).with_help("split it in two exports"));
     }
-    let atlas = &job.sheet.atlas;
+    let atlas = &Atlas { files: job.all_files.to_vec(), ..job.sheet.atlas.clone() };
     let rendered = thread::scope(|scope| {
         let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || render(source, atlas));
         worker.map(|worker| worker.join()).map_err(|error| Diagnostic::io("run", &source.path, &error))

@@ -13,6 +13,7 @@ use crate::atlas::names;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::frames::Autotile;
+use crate::ids::FrameId;
 use crate::raster::Size;
 use crate::spec::TileKind;
 
@@ -112,7 +113,7 @@ impl<'a> Builder<'a> {
         self.pages[cell.page].tiles.entry(id).or_default()
     }
 
-    fn name(&self, frame: usize) -> &'a str {
+    fn name(&self, frame: FrameId) -> &'a str {
         &self.job.sheet.art.frames[frame].name
     }
 
@@ -126,7 +127,7 @@ impl<'a> Builder<'a> {
                     properties.push((numbered("frame", nth), Property::Text(self.name(frame).to_owned())));
                     let pivot = ["pivot_x", "pivot_y"]
                         .into_iter()
-                        .zip(self.job.sheet.art.frames[frame].pivot.into_iter().flatten());
+                        .zip(self.job.sheet.art.frames[frame].geometry.pivot.into_iter().flatten());
                     properties.extend(pivot.map(|(key, share)| (numbered(key, nth), Property::Number(share))));
                 }
                 if block.area() > 1 {
@@ -139,7 +140,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn check_size(&self, frame: usize) -> Result<(), Diagnostic> {
+    fn check_size(&self, frame: FrameId) -> Result<(), Diagnostic> {
         let (size, cell, gap) = (self.cells.rect(frame).size(), self.cells.size, self.cells.gap);
         let fault = if !size.fits_in(cell) && gap.w > 0 {
             "would lose the pixels between its cells"
@@ -154,7 +155,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The frames of an animation or a terrain must be in one tileset.
-    fn page_of(&self, frames: &[usize], what: &str) -> Result<usize, Diagnostic> {
+    fn page_of(&self, frames: &[FrameId], what: &str) -> Result<usize, Diagnostic> {
         let page = self.cells.corner(frames[0]).page;
         if frames.iter().all(|&frame| self.cells.corner(frame).page == page) {
             return Ok(page);
@@ -165,7 +166,7 @@ impl<'a> Builder<'a> {
 
     fn add_wang_set(&mut self, map: &Autotile, kind: TileKind, color: [u8; 3]) -> Result<(), Diagnostic> {
         let (terrain, what) = (terrain_tiles(map), format!("the autotile map {}", quoted(&map.name)));
-        let frames: Vec<usize> = terrain.iter().map(|tile| tile.frame).collect();
+        let frames: Vec<FrameId> = terrain.iter().map(|tile| tile.frame).collect();
         let page = self.page_of(&frames, &what)?;
         let mut owners = FxHashMap::default();
         for frame in frames {

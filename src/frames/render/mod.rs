@@ -1,134 +1,138 @@
-//! Gives every declared frame its pixels: first a plan that is checked, and only then the work.
+//! The third stage: plans every frame and checks the plans, and only then paints.
+
+mod inherit;
+mod paint;
+mod placeholders;
+mod plan;
+mod skipped;
+mod template;
+
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::paint::Finished;
-use super::plan::{Easel, Plan};
-use super::skipped::Skipped;
-use super::table::{Draft, Making};
-use super::{Anim, Autotile, Frame, Studio, mirrors};
-use crate::diagnostic::{Code, Diagnostic, Stopped, words};
-use crate::limits;
-use crate::raster::Size;
-use crate::source::loader::Need;
-use crate::spec::{FrameOptions, LayerChoice, Sizing};
+pub use skipped::SkippedFrames;
 
-impl Studio<'_> {
-    /// The size of a piece before it is rotated, if its slice gives none.
-    pub(super) fn piece_size(&self, recipe: &FrameOptions) -> Size {
-        recipe.orientation.size(if let Some(Sizing::Fixed(size)) = recipe.size { size } else { self.cell })
+use super::Frame;
+use super::resolve::Resolved;
+use super::table::{Declaration, FrameSource};
+use crate::cache::Cache;
+use crate::diagnostic::{Diagnostic, Report, Stopped};
+use crate::raster::{Image, Sprite};
+use crate::source::{FileUse, ImageRequest, Loader, SourceCaches};
+use crate::spec::{LayerChoice, Spec};
+use paint::Painter;
+use plan::{FramePlan, Planner};
+
+pub(super) struct Rendered {
+    pub frames: Vec<Frame>,
+    pub skipped_frames: Vec<SkippedFrames>,
+}
+
+/// The work on frames that one build can spare the next. The default one keeps nothing.
+#[derive(Default)]
+pub struct FrameCaches {
+    pub(super) sources: SourceCaches,
+    derived: Cache<Arc<Sprite>>,
+    placeholders: Cache<Vec<Image>>,
+}
+
+impl FrameCaches {
+    pub fn persistent() -> Self {
+        Self { sources: SourceCaches::persistent(), derived: Cache::persistent(), placeholders: Cache::persistent() }
     }
 
-    pub(super) fn draw(
-        &mut self,
-        anims: &[Anim],
-        maps: &[Autotile],
-        errors_before: usize,
-    ) -> Result<(Vec<Frame>, Vec<Skipped>), Stopped> {
-        let copies = self.copy_order();
-        let mut drafts = std::mem::take(&mut self.roster.drafts);
-        mirrors::inherit_lints(&mut drafts, &copies);
-        self.library.load(drafts.iter().flat_map(needs).collect(), &self.sources, self.report)?;
-
-        let (plans, problems) = self.plan(&drafts, &copies);
-        let Some(plans) = plans.into_iter().collect::<Option<Vec<Plan<'_>>>>().filter(|_| problems.is_empty()) else {
-            self.report.extend(problems);
-            return Err(Stopped);
-        };
-        self.report.stop_if_errors_since(errors_before)?;
-        let skipped = self.find_skipped(&drafts, &plans);
-        let made = self.make(&drafts, &plans, &copies, anims, maps).map_err(|problems| {
-            self.report.extend(problems);
-            Stopped
-        })?;
-        let frames = drafts.into_iter().zip(made).map(|(draft, made)| Frame {
-            is_wanted: matches!(draft.making, Making::Placeholder),
-            name: draft.name,
-            recipe: draft.recipe,
-            group: draft.group,
-            sprite: made.sprite,
-            file: made.file,
-            team: made.team,
-            pivot: made.pivot,
-            is_placeholder: made.is_placeholder,
-        });
-        Ok((frames.collect(), skipped))
-    }
-
-    fn easel(&self) -> Easel<'_> {
-        Easel {
-            library: &self.library,
-            sources: &self.sources,
-            groups: &self.groups,
-            spec_version: self.spec.version,
-            cell: self.cell,
-            sizes_are_free: self.sizes_are_free,
-        }
-    }
-
-    /// `None` for a frame that cannot be made, with the faults that were not reported before.
-    fn plan<'d>(&'d self, drafts: &'d [Draft], copies: &[usize]) -> (Vec<Option<Plan<'d>>>, Vec<Diagnostic>) {
-        let (easel, mut problems) = (self.easel(), Vec::new());
-        let mut keep = |planned: Result<Option<Plan<'d>>, Vec<Diagnostic>>| {
-            planned.map_err(|found| problems.extend(found)).ok().flatten()
-        };
-        let planned: Vec<_> = drafts.par_iter().map(|draft| easel.plan(draft, None)).collect();
-        let mut plans: Vec<Option<Plan<'d>>> = planned.into_iter().map(&mut keep).collect();
-        for &copy in copies {
-            if let Some(original) = drafts[copy].original() {
-                plans[copy] = keep(easel.plan(&drafts[copy], plans[original].as_ref()));
-            }
-        }
-        let pixels: u64 = plans.iter().flatten().map(|plan| plan.size.area()).sum();
-        if pixels > limits::PIXELS {
-            let message = format!(
-                "the frames have {} pixels, and the limit is {}",
-                words::number(pixels),
-                words::number(limits::PIXELS)
-            );
-            let place = self.spec.settings.place_of(&["cell", "frames"]);
-            problems.push(
-                Diagnostic::error(Code::Limit, message)
-                    .at(&place)
-                    .with_help("check the sizes, or split the sheet in two"),
-            );
-        }
-        (plans, problems)
-    }
-
-    fn make(
-        &self,
-        drafts: &[Draft],
-        plans: &[Plan<'_>],
-        copies: &[usize],
-        anims: &[Anim],
-        maps: &[Autotile],
-    ) -> Result<Vec<Finished>, Vec<Diagnostic>> {
-        let easel = self.easel();
-        let stand_ins = self.draw_stand_ins(drafts, plans, anims, maps);
-        let first: Vec<_> = (drafts, plans, stand_ins)
-            .into_par_iter()
-            .map(|(draft, plan, stand_in)| easel.finish(draft, plan, stand_in, None))
-            .collect();
-        let mut problems = Vec::new();
-        let mut made: Vec<Option<Finished>> =
-            first.into_iter().map(|made| made.map_err(|problem| problems.push(problem)).ok().flatten()).collect();
-        for &copy in copies {
-            if let Some(original) = drafts[copy].original() {
-                made[copy] = easel.finish(&drafts[copy], &plans[copy], None, made[original].as_ref()).ok().flatten();
-            }
-        }
-        made.into_iter().collect::<Option<_>>().ok_or(problems)
+    pub fn sweep(&self) {
+        self.sources.sweep();
+        self.derived.sweep();
+        self.placeholders.sweep();
     }
 }
 
-fn needs(draft: &Draft) -> Vec<Need<'_>> {
-    let need = |file: usize, layers| Need { file, layers, frame: Some(&draft.name), by_glob: false };
-    let read = match &draft.making {
-        Making::Own(file) | Making::Tile { file, .. } => std::slice::from_ref(file),
-        Making::Pieces { files, .. } => files,
-        _ => &[],
+pub(super) fn render(
+    spec: &Spec,
+    resolved: &Resolved,
+    usage: &[FileUse],
+    loader: &mut Loader<'_>,
+    caches: &FrameCaches,
+    errors_before: usize,
+    report: &mut Report,
+) -> Result<Rendered, Stopped> {
+    let frames = &resolved.table.frames;
+    loader.load(frames.iter().flat_map(image_requests).collect(), report)?;
+    let plans = plan_all(spec, resolved, loader, report)?;
+    report.stop_if_errors_since(errors_before)?;
+
+    let skipped_frames = skipped::find(frames, &plans, usage, loader);
+    let placeholders = placeholders::draw(spec, resolved, &plans, &caches.placeholders);
+    let painter = Painter { sources: loader.sources, cache: &caches.derived, spec_fingerprint: spec.fingerprint };
+    let sprites = paint_all(resolved, &plans, placeholders, &painter, report)?;
+    let finished = frames.iter().zip(plans).zip(sprites).map(|((frame, plan), sprite)| Frame {
+        name: frame.name.clone(),
+        sprite,
+        geometry: plan.shape.geometry,
+        group: frame.group,
+        file: plan.file,
+        team: plan.team,
+        lints: plan.lints,
+        is_placeholder: plan.is_placeholder,
+        is_wanted: matches!(frame.source, FrameSource::Placeholder),
+    });
+    Ok(Rendered { frames: finished.collect(), skipped_frames })
+}
+
+fn image_requests(frame: &Declaration) -> impl Iterator<Item = ImageRequest<'_>> {
+    let request = |file, layers| ImageRequest { file, layers, frame: Some(&frame.name), by_glob: false };
+    let replacement = frame.replacement.map(|file| request(file, LayerChoice::visible()));
+    frame.files().iter().map(move |&file| request(file, &frame.options.layer_choice)).chain(replacement)
+}
+
+fn plan_all<'a>(
+    spec: &Spec,
+    resolved: &'a Resolved,
+    loader: &'a Loader<'_>,
+    report: &mut Report,
+) -> Result<Vec<FramePlan<'a>>, Stopped> {
+    let frames = &resolved.table.frames;
+    let planner = Planner { loader, groups: &resolved.table.groups, default_size: resolved.default_size };
+    let mut keep =
+        |planned: Result<FramePlan<'a>, Vec<Diagnostic>>| planned.map_err(|faults| report.extend(faults)).ok();
+    let originals: Vec<_> =
+        frames.par_iter().map(|frame| frame.original().is_none().then(|| planner.plan(frame, None))).collect();
+    let mut plans: Vec<Option<FramePlan<'a>>> = originals.into_iter().map(|planned| keep(planned?)).collect();
+    for &copy in &resolved.copy_order {
+        if let Some(original) = frames[copy].original().and_then(|original| plans[original].as_ref()) {
+            plans[copy] = keep(planner.plan(&frames[copy], Some(original)));
+        }
+    }
+
+    let pixels = plans.iter().flatten().map(|plan| plan.shape.size.area()).sum();
+    report.require(Diagnostic::check_pixels(pixels, || "the frames are".to_owned()).map_err(|error| {
+        error.at(&spec.settings.place_of(&["cell", "frames"])).with_help("check the sizes, or split the sheet in two")
+    }))?;
+    plans.into_iter().collect::<Option<_>>().ok_or(Stopped)
+}
+
+fn paint_all(
+    resolved: &Resolved,
+    plans: &[FramePlan<'_>],
+    placeholders: Vec<Option<Image>>,
+    painter: &Painter<'_>,
+    report: &mut Report,
+) -> Result<Vec<Arc<Sprite>>, Stopped> {
+    let frames = &resolved.table.frames;
+    let paint = |(frame, plan, placeholder): (&Declaration, &FramePlan<'_>, Option<Image>)| match frame.source {
+        FrameSource::Copy(_) => None,
+        _ => Some(painter.paint(frame, plan, placeholder.map(Sprite::new).as_ref())),
     };
-    let replacement = draft.replacement.map(|file| need(file, LayerChoice::visible()));
-    read.iter().map(|&file| need(file, &draft.recipe.layer_choice)).chain(replacement).collect()
+    let painted: Vec<_> = (frames, plans, placeholders).into_par_iter().map(paint).collect();
+    let mut sprites: Vec<Option<Arc<Sprite>>> = painted.into_iter().map(|sprite| report.take(sprite?)).collect();
+    for &copy in &resolved.copy_order {
+        if let FrameSource::Copy(original) = frames[copy].source
+            && let Some(original) = &sprites[original]
+        {
+            sprites[copy] = report.take(painter.paint(&frames[copy], &plans[copy], Some(original)));
+        }
+    }
+    sprites.into_iter().collect::<Option<_>>().ok_or(Stopped)
 }

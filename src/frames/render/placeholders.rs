@@ -1,67 +1,67 @@
-//! Tells the placeholder painter what the spec says of each frame.
+//! Tells the `placeholder` module what the spec says of each frame.
 
 use indexmap::IndexSet;
 
-use super::plan::Plan;
-use super::table::{Draft, Making};
-use super::{Anim, Autotile, Studio};
-use crate::cache::key_of;
+use super::plan::FramePlan;
+use crate::cache::{Cache, key_of};
+use crate::frames::resolve::Resolved;
+use crate::frames::table::{Declaration, FrameSource};
+use crate::ids::FrameId;
 use crate::palette::Colors;
 use crate::placeholder::{self, AnimStep, PaletteColors, PlaceholderRequest, TileRole};
 use crate::raster::Image;
+use crate::spec::Spec;
 
-impl Studio<'_> {
-    /// An image for each frame that has no art, and `None` for the others.
-    pub(super) fn draw_stand_ins(
-        &self,
-        drafts: &[Draft],
-        plans: &[Plan<'_>],
-        anims: &[Anim],
-        maps: &[Autotile],
-    ) -> Vec<Option<Image>> {
-        let is_wanted = |draft: &Draft| matches!(draft.making, Making::Placeholder);
-        if !drafts.iter().any(is_wanted) {
-            return vec![None; drafts.len()];
-        }
-        let mut subjects: Vec<PlaceholderRequest<'_>> = (drafts.iter().zip(plans))
-            .map(|(draft, plan)| PlaceholderRequest {
-                name: &draft.name,
-                wanted: is_wanted(draft),
-                size: plan.size,
-                team: draft.recipe.team == Some(true),
-                glyph: draft.recipe.glyph,
-                color: draft.recipe.glyph_color,
-                background: draft.recipe.glyph_background,
-                step: None,
-                tile: None,
-            })
-            .collect();
-        add_roles(&mut subjects, anims, maps);
-        let inks = inks(&self.spec.palette.colors);
-        let key = || key_of(&format!("{subjects:?}{inks:?}"));
-        let mut drawn = self.library.memory.stand_ins.get_or(key, || placeholder::draw(&subjects, &inks)).into_iter();
-        subjects.iter().map(|subject| if subject.wanted { drawn.next() } else { None }).collect()
+/// An image for each frame that has no art, and `None` for the others.
+pub(super) fn draw(
+    spec: &Spec,
+    resolved: &Resolved,
+    plans: &[FramePlan<'_>],
+    cache: &Cache<Vec<Image>>,
+) -> Vec<Option<Image>> {
+    let frames = &resolved.table.frames;
+    let is_wanted = |frame: &Declaration| matches!(frame.source, FrameSource::Placeholder);
+    if !frames.iter().any(is_wanted) {
+        return vec![None; frames.len()];
     }
+    let requests = frames.iter().zip(plans).map(|(frame, plan)| PlaceholderRequest {
+        name: &frame.name,
+        wanted: is_wanted(frame),
+        size: plan.shape.size,
+        team: frame.options.team == Some(true),
+        glyph: frame.options.glyph,
+        color: frame.options.glyph_color,
+        background: frame.options.glyph_background,
+        step: None,
+        tile: None,
+    });
+    let mut requests: Vec<PlaceholderRequest<'_>> = requests.collect();
+    add_roles(&mut requests, resolved);
+    let colors = palette_colors(&spec.palette.colors);
+    let mut drawn =
+        cache.get_or(|| key_of(&(&requests, &colors)), || placeholder::draw(&requests, &colors)).into_iter();
+    requests.iter().map(|request| if request.wanted { drawn.next() } else { None }).collect()
 }
 
-fn add_roles<'a>(subjects: &mut [PlaceholderRequest<'a>], anims: &'a [Anim], maps: &'a [Autotile]) {
-    for anim in anims {
-        let different: IndexSet<usize> = anim.frames.iter().copied().collect();
+/// Gives each frame its place in the first animation that plays it, and in the first autotile map that holds it.
+fn add_roles<'a>(requests: &mut [PlaceholderRequest<'a>], resolved: &'a Resolved) {
+    for anim in &resolved.anims {
+        let different: IndexSet<FrameId> = anim.frames.iter().copied().collect();
         for (index, &frame) in different.iter().enumerate() {
-            subjects[frame].step.get_or_insert(AnimStep { anim: &anim.name, index, count: different.len() });
+            requests[frame].step.get_or_insert(AnimStep { anim: &anim.name, index, count: different.len() });
         }
     }
-    for map in maps {
-        for (mask, (key, frame)) in map.tiles.iter().enumerate() {
-            subjects[*frame].tile.get_or_insert(match map.kind {
-                Some(kind) => TileRole::Masked { map: &map.name, kind, mask: kind.tile_for(mask as u8) },
-                None => TileRole::Named { map: &map.name, key },
+    for autotile in &resolved.autotiles {
+        for (mask, (key, frame)) in autotile.tiles.iter().enumerate() {
+            requests[*frame].tile.get_or_insert(match autotile.kind {
+                Some(kind) => TileRole::Masked { map: &autotile.name, kind, mask: kind.tile_for(mask as u8) },
+                None => TileRole::Named { map: &autotile.name, key },
             });
         }
     }
 }
 
-fn inks(colors: &Colors) -> PaletteColors<'_> {
+fn palette_colors(colors: &Colors) -> PaletteColors<'_> {
     let ramp = Some(colors.ramp()).filter(|ramp| !ramp.is_empty()).unwrap_or_else(|| Colors::default().ramp());
     let visible = colors.shared.iter().filter(|(_, color)| color.is_visible());
     PaletteColors { ramp, shared: visible.map(|(name, color)| (name.as_str(), color.opaque())).collect() }

@@ -3,16 +3,17 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
-use super::Studio;
-use crate::diagnostic::{Code, Diagnostic, Stopped, suggest, words};
+use super::{References, mirrors};
+use crate::diagnostic::{Code, Diagnostic, Span, Stopped, suggest, words};
+use crate::ids::FrameId;
 use crate::limits;
-use crate::spec::{AnimSpec, AnimSteps, DEFAULT_FPS};
-use crate::syntax::name_index::NameIndex;
-use crate::syntax::{Captures, NameMap, Wildcard, name};
+use crate::source::Finder;
+use crate::spec::{AnimSpec, AnimSteps, DEFAULT_FPS, Spec};
+use crate::syntax::{Captures, NameIndex, NameMap, Wildcard, name};
 
 /// `F` is how it refers to a frame.
 #[derive(Clone, Debug)]
-pub struct Anim<F = usize> {
+pub struct Anim<F = FrameId> {
     pub name: String,
     /// In playing order, with any direction unrolled. Never empty.
     pub frames: Vec<F>,
@@ -22,33 +23,27 @@ pub struct Anim<F = usize> {
     pub looping: bool,
 }
 
-/// Every animation by name, resolved when it is first asked for.
-pub(super) type Plans<'a> = IndexMap<String, Plan<'a>>;
+/// Every animation by name. Each is resolved when it is first asked for.
+pub(super) struct AnimTable<'a>(IndexMap<String, AnimState<'a>>);
 
-#[derive(Clone)]
-pub(super) enum Plan<'a> {
-    OfFile(Anim<String>),
+enum AnimState<'a> {
+    FromFile(Anim<String>),
     /// With what its key captured.
-    OfSpec(&'a AnimSpec, Captures),
+    FromSpec(&'a AnimSpec, Captures),
     Resolving,
     /// `None` for a fault that has been reported.
-    Done(Option<Anim>),
+    Resolved(Option<Anim>),
 }
 
 impl<F> Anim<F> {
-    /// Equal durations become `fps`. Unequal ones keep their mean as `fps`, for readers that know no other.
-    pub(super) fn timed(name: String, frames: Vec<F>, durations: Vec<u32>, looping: bool) -> Self {
+    /// Equal durations become `fps`. Unequal ones keep their mean as `fps`, for readers that know no durations.
+    pub fn timed(name: String, frames: Vec<F>, durations: Vec<u32>, looping: bool) -> Self {
         let fps = 1000.0 * durations.len() as f64 / durations.iter().map(|&step| f64::from(step)).sum::<f64>();
-        match durations.windows(2).all(|pair| pair[0] == pair[1]) {
-            true => Self { name, frames, fps, durations: None, looping },
-            false => Self {
-                name,
-                frames,
-                fps: ((fps * 1000.0).round() / 1000.0).max(0.001),
-                durations: Some(durations),
-                looping,
-            },
+        if durations.windows(2).all(|pair| pair[0] == pair[1]) {
+            return Self { name, frames, fps, durations: None, looping };
         }
+        let fps = ((fps * 1000.0).round() / 1000.0).max(0.001);
+        Self { name, frames, fps, durations: Some(durations), looping }
     }
 
     pub(super) fn with_frames<G>(self, frames: Vec<G>) -> Anim<G> {
@@ -58,19 +53,18 @@ impl<F> Anim<F> {
 
 impl Anim {
     /// Applies what the spec says of timing and direction.
-    fn adjusted(self, spec: &AnimSpec) -> Result<Self, Diagnostic> {
-        if let Some((durations, span)) = spec.durations.as_ref().filter(|given| given.0.len() != self.frames.len()) {
-            let (frames, durations) =
-                (words::count(self.frames.len(), "frame"), words::count(durations.len(), "duration"));
-            return Err(Diagnostic::error(
-                Code::InvalidValue,
-                format!("{} has {frames}, but {durations}", words::quoted(&self.name)),
-            )
-            .at(span)
-            .with_help("give one duration, in milliseconds, for each frame"));
-        }
-        let durations =
-            spec.durations.as_ref().map(|given| &given.0).or(self.durations.as_ref().filter(|_| spec.fps.is_none()));
+    fn with_timing(self, spec: &AnimSpec) -> Result<Self, Diagnostic> {
+        let durations = match &spec.durations {
+            Some((durations, span)) if durations.len() != self.frames.len() => {
+                let (frames, given) =
+                    (words::count(self.frames.len(), "frame"), words::count(durations.len(), "duration"));
+                let message = format!("{} has {frames}, but {given}", words::quoted(&self.name));
+                let help = "give one duration, in milliseconds, for each frame";
+                return Err(Diagnostic::error(Code::InvalidValue, message).at(span).with_help(help));
+            }
+            Some((durations, _)) => Some(durations),
+            None => self.durations.as_ref().filter(|_| spec.fps.is_none()),
+        };
         Ok(Self {
             frames: spec.direction.unroll(&self.frames),
             fps: spec.fps.unwrap_or(self.fps),
@@ -81,145 +75,197 @@ impl Anim {
     }
 }
 
-impl<'a> Studio<'a> {
+impl<'a> AnimTable<'a> {
     /// Names every animation.
-    pub(super) fn plan_anims(&mut self) -> Result<Plans<'a>, Stopped> {
-        let mut claims = NameMap::new("an animation");
+    pub fn new(
+        spec: &'a Spec,
+        file_anims: Vec<(Anim<String>, Span)>,
+        references: &mut References<'_>,
+    ) -> Result<Self, Stopped> {
+        let mut all = NameMap::new("an animation");
         let (mut names, mut index) = (Vec::new(), NameIndex::default());
-        for (anim, span) in std::mem::take(&mut self.file_anims) {
+        for (anim, span) in file_anims {
             names.push(anim.name.clone());
-            self.report.take(claims.insert(anim.name.clone(), false, &span, Plan::OfFile(anim)));
+            references.report.take(all.insert(anim.name.clone(), false, &span, AnimState::FromFile(anim)));
         }
-        let of_files: FxHashSet<String> = names.iter().cloned().collect();
-        for spec in &self.spec.anims {
-            for captures in self.captured(spec, &names, &mut index)? {
-                let key = spec.name.bind(&captures);
-                let claimed = match key.exact() {
-                    // A file knows its own steps and timing, which a capture could only guess.
-                    Some(name) if spec.name.has_capture() && of_files.contains(name) => continue,
-                    Some(name) => claims.insert(name.to_owned(), spec.literal, &key.span, Plan::OfSpec(spec, captures)),
-                    None => Err(name::invalid(&key.to_string(), "an animation", "it holds a `*` that nothing binds")
-                        .at(&key.span)
-                        .with_help("use the same `{*x}` in the key and in `frames`")),
+        let from_files: FxHashSet<String> = names.iter().cloned().collect();
+        for anim in &spec.anims {
+            for captures in bind_captures(anim, &names, &mut index, references)? {
+                let key = anim.name.bind(&captures);
+                let Some(name) = key.exact() else {
+                    let error = name::invalid(&key.to_string(), "an animation", "it holds a `*` that nothing binds");
+                    references
+                        .report
+                        .push(error.at(&key.span).with_help("use the same `{*x}` in the key and in `frames`"));
+                    continue;
                 };
-                self.report.take(claimed);
-                names.extend(key.exact().map(str::to_owned));
+                // A file knows its own steps and timing, which a capture could only guess.
+                if !(anim.name.has_capture() && from_files.contains(name)) {
+                    let state = AnimState::FromSpec(anim, captures);
+                    references.report.take(all.insert(name.to_owned(), anim.literal, &key.span, state));
+                    names.push(name.to_owned());
+                }
             }
         }
-        Ok(claims.into_entries().map(|(name, _, plan)| (name, plan)).collect())
+        Ok(Self(all.into_entries().map(|(name, _, state)| (name, state)).collect()))
     }
 
-    pub(super) fn resolve_anims(&mut self, mut plans: Plans<'a>) -> Result<Vec<Anim>, Stopped> {
-        let all = (0..plans.len()).map(|index| self.resolve_anim(&mut plans, index, 0));
-        let all = all.filter_map(Result::transpose).collect::<Result<_, _>>()?;
-        if self.budget.is_spent() { Err(Stopped) } else { Ok(all) }
-    }
-
-    /// Each way in which the key's `{*x}` can be bound, from the names of frames or of earlier animations.
-    fn captured(
-        &mut self,
-        spec: &AnimSpec,
-        anims: &[String],
-        index: &mut NameIndex,
-    ) -> Result<IndexSet<Captures>, Stopped> {
-        if spec.name.exact().is_some() {
-            return Ok([Captures::new()].into());
-        }
-        let (references, of_frames) = match &spec.steps {
-            AnimSteps::Frames(frames) => (&frames[..], true),
-            AnimSteps::Copy { anim, .. } => (std::slice::from_ref(anim), false),
+    /// The positions of the animations that have a `flip`.
+    pub fn mirrored(&self) -> Vec<usize> {
+        let has_flip = |&index: &usize| {
+            matches!(
+                self.0[index],
+                AnimState::FromSpec(AnimSpec { steps: AnimSteps::Copy { flip: Some(_), .. }, .. }, _)
+            )
         };
-        let binding: Vec<&Wildcard> = references.iter().filter(|reference| reference.has_capture()).collect();
-        let mut hits: Vec<(usize, &Wildcard)> = Vec::new();
-        for &reference in &binding {
-            let matched = match of_frames {
-                true => self.roster.matching(reference),
-                false => index.matching(anims, |name| name, reference),
-            };
-            hits.extend(matched.into_iter().map(|at| (at, reference)));
-        }
-        hits.sort_by_key(|hit| hit.0);
-        let name = |at: usize| if of_frames { &self.roster.drafts[at].name } else { &anims[at] };
-        let mut found: IndexSet<Captures> =
-            hits.into_iter().filter_map(|(at, reference)| reference.captures(name(at))).collect();
-        found = found.into_iter().map(|captures| spec.name.needed(captures)).collect();
-        match binding.first() {
-            None => drop(found.insert(Captures::new())),
-            Some(first) if found.is_empty() && self.roster.unreadable.is_empty() => {
-                let error = Diagnostic::error(
-                    Code::UnknownFrame,
-                    format!("nothing matches {}", words::quoted(&first.to_string())),
-                );
-                self.report.push(
-                    error.at(&first.span).with_help("`{*x}` stands for any run of characters in a name that exists"),
-                );
-            }
-            Some(_) => {}
-        }
-        self.report.require(self.budget.spend(found.len(), &spec.name.span))?;
-        Ok(found)
+        (0..self.0.len()).filter(has_flip).collect()
     }
 
-    pub(super) fn resolve_anim(
+    /// The references at the end of an animation's chain of copies.
+    pub fn unresolved_steps(&self, index: usize) -> Vec<Wildcard> {
+        let mut state = Some(&self.0[index]);
+        for _ in 0..=limits::NESTING {
+            let Some(AnimState::FromSpec(spec, captures)) = state else { break };
+            match &spec.steps {
+                AnimSteps::Frames(frames) => return frames.iter().map(|frame| frame.bind(captures)).collect(),
+                AnimSteps::Copy { anim, .. } => state = self.0.get(&anim.bind(captures).to_string()),
+            }
+        }
+        Vec::new()
+    }
+
+    pub fn resolve_all(
+        mut self,
+        finder: &mut Finder<'_>,
+        references: &mut References<'_>,
+    ) -> Result<Vec<Anim>, Stopped> {
+        let mut all = Vec::new();
+        for index in 0..self.0.len() {
+            all.extend(self.resolve(index, 0, finder, references)?);
+        }
+        if references.budget.is_spent() { Err(Stopped) } else { Ok(all) }
+    }
+
+    /// `depth` counts the copies that led here. `None` for a fault that has been reported.
+    pub fn resolve(
         &mut self,
-        plans: &mut Plans<'a>,
         index: usize,
         depth: usize,
+        finder: &mut Finder<'_>,
+        references: &mut References<'_>,
     ) -> Result<Option<Anim>, Stopped> {
-        let name = plans.get_index(index).map(|plan| plan.0.clone()).unwrap_or_default();
-        let anim = match std::mem::replace(&mut plans[index], Plan::Resolving) {
-            Plan::Done(anim) => anim,
-            Plan::Resolving => None,
-            Plan::OfFile(anim) => {
-                let frames: Option<Vec<usize>> =
-                    anim.frames.iter().map(|frame| self.roster.named_like(frame)).collect();
+        let name = self.0.keys()[index].clone();
+        let anim = match std::mem::replace(&mut self.0[index], AnimState::Resolving) {
+            AnimState::Resolved(anim) => anim,
+            AnimState::Resolving => None,
+            AnimState::FromFile(anim) => {
+                let frames: Option<_> = anim.frames.iter().map(|frame| references.table.named_like(frame)).collect();
                 frames.map(|frames| anim.with_frames(frames))
             }
-            Plan::OfSpec(spec, captures) => {
-                let plain = match &spec.steps {
-                    AnimSteps::Frames(frames) => {
-                        let frames =
-                            self.resolve(&frames.iter().map(|frame| frame.bind(&captures)).collect::<Vec<_>>());
-                        frames.map(|frames| Anim { name, frames, fps: DEFAULT_FPS, durations: None, looping: true })
+            AnimState::FromSpec(spec, captures) => {
+                let untimed = match &spec.steps {
+                    AnimSteps::Frames(steps) => {
+                        let steps: Vec<Wildcard> = steps.iter().map(|step| step.bind(&captures)).collect();
+                        references.all(&steps).map(|frames| Anim {
+                            name,
+                            frames,
+                            fps: DEFAULT_FPS,
+                            durations: None,
+                            looping: true,
+                        })
                     }
-                    AnimSteps::Copy { anim, flip } => match self.original(plans, &anim.bind(&captures), depth)? {
-                        Some(original) => Some(self.mirrored(Anim { name, ..original }, *flip, &spec.name.span)?),
-                        None => None,
-                    },
+                    AnimSteps::Copy { anim, flip } => {
+                        let original = self.original(&anim.bind(&captures), depth, finder, references)?;
+                        match (original.map(|original| Anim { name, ..original }), flip) {
+                            (Some(copy), Some(flip)) => {
+                                Some(mirrors::mirror(copy, *flip, &spec.name.span, finder, references)?)
+                            }
+                            (copy, _) => copy,
+                        }
+                    }
                 };
-                plain.and_then(|plain| plain.adjusted(spec).map_err(|error| self.report.push_few(error)).ok())
+                untimed.and_then(|anim| anim.with_timing(spec).map_err(|error| references.report.push_few(error)).ok())
             }
         };
-        plans[index] = Plan::Done(anim.clone());
+        self.0[index] = AnimState::Resolved(anim.clone());
         Ok(anim)
     }
 
-    fn original(&mut self, plans: &mut Plans<'a>, wanted: &Wildcard, depth: usize) -> Result<Option<Anim>, Stopped> {
+    /// The animation that a `copy` names.
+    fn original(
+        &mut self,
+        wanted: &Wildcard,
+        depth: usize,
+        finder: &mut Finder<'_>,
+        references: &mut References<'_>,
+    ) -> Result<Option<Anim>, Stopped> {
         let name = wanted.to_string();
-        let error = match plans.get_full(&name) {
-            Some((_, _, plan)) if matches!(plan, Plan::Resolving) || depth == limits::NESTING => {
-                let message = format!(
-                    "the animation {} is a copy of itself, or at the end of too long a chain of copies",
-                    words::quoted(&name)
-                );
+        let shown = words::quoted(&name);
+        let error = match self.0.get_full(&name) {
+            Some((_, _, state)) if matches!(state, AnimState::Resolving) || depth == limits::NESTING => {
+                let message =
+                    format!("the animation {shown} is a copy of itself, or at the end of too long a chain of copies");
                 Diagnostic::error(Code::Cycle, message).with_help("copy an animation that has `frames` of its own")
             }
             Some((index, ..)) => {
-                let anim = self.resolve_anim(plans, index, depth + 1)?;
-                self.report
-                    .require(self.budget.spend(anim.as_ref().map_or(0, |anim| anim.frames.len() * 2), &wanted.span))?;
+                let anim = self.resolve(index, depth + 1, finder, references)?;
+                let steps = anim.as_ref().map_or(0, |anim| anim.frames.len());
+                references.report.require(references.budget.spend(2 * steps, &wanted.span))?;
                 return Ok(anim);
             }
-            None if self.roster.may_be_unreadable(wanted) => return Ok(None),
-            None if self.report.has_enough(&wanted.span, Code::UnknownName) => return Ok(None),
+            None if references.table.may_be_unreadable(wanted) => return Ok(None),
+            None if references.report.has_enough(&wanted.span, Code::UnknownName) => return Ok(None),
             None => {
-                let among = if self.guesses.covers(plans.len()) { plans.len() } else { 0 };
-                let others = plans.iter().take(among).filter(|plan| !matches!(plan.1, Plan::Resolving));
-                let help = suggest::or_add(&name, others.map(|plan| plan.0.as_str()), "define it in `anims`");
-                Diagnostic::error(Code::UnknownName, format!("there is no animation called {}", words::quoted(&name)))
-                    .with_help(help)
+                let count = if references.guesses.covers(self.0.len()) { self.0.len() } else { 0 };
+                let others = self.0.iter().take(count).filter(|(_, state)| !matches!(state, AnimState::Resolving));
+                let help = suggest::or_add(&name, others.map(|(name, _)| name.as_str()), "define it in `anims`");
+                Diagnostic::error(Code::UnknownName, format!("there is no animation called {shown}")).with_help(help)
             }
         };
-        Ok(self.report.take(Err(error.at(&wanted.span))))
+        references.report.push(error.at(&wanted.span));
+        Ok(None)
     }
+}
+
+/// Each way in which a key's `{*x}` can be bound: from the names of frames, or with `copy` those of earlier `anims`.
+fn bind_captures(
+    spec: &AnimSpec,
+    anims: &[String],
+    index: &mut NameIndex,
+    references: &mut References<'_>,
+) -> Result<IndexSet<Captures>, Stopped> {
+    if spec.name.exact().is_some() {
+        return Ok([Captures::new()].into());
+    }
+    let capturing: Vec<&Wildcard> = match &spec.steps {
+        AnimSteps::Frames(frames) => frames.iter().filter(|frame| frame.has_capture()).collect(),
+        AnimSteps::Copy { anim, .. } => Vec::from_iter(anim.has_capture().then_some(anim)),
+    };
+    // Each with the position of the name that it came from.
+    let mut matches: Vec<(usize, Option<Captures>)> = Vec::new();
+    for reference in &capturing {
+        if matches!(spec.steps, AnimSteps::Frames(_)) {
+            for frame in references.table.matching(reference) {
+                matches.push((frame.index(), reference.captures(&references.table.frames[frame].name)));
+            }
+        } else {
+            for anim in index.matching(anims, |name| name, reference) {
+                matches.push((anim, reference.captures(&anims[anim])));
+            }
+        }
+    }
+    matches.sort_by_key(|(position, _)| *position);
+    let mut found: IndexSet<Captures> =
+        matches.into_iter().filter_map(|(_, captures)| Some(spec.name.needed(captures?))).collect();
+    match capturing.first() {
+        None => found = [Captures::new()].into(),
+        Some(first) if found.is_empty() && references.table.unreadable.is_empty() => {
+            let message = format!("nothing matches {}", words::quoted(&first.to_string()));
+            let help = "`{*x}` stands for any run of characters in a name that exists";
+            references.report.push(Diagnostic::error(Code::UnknownFrame, message).at(&first.span).with_help(help));
+        }
+        Some(_) => {}
+    }
+    references.report.require(references.budget.spend(found.len(), &spec.name.span))?;
+    Ok(found)
 }

@@ -1,8 +1,11 @@
-//! Resolves autotile maps to frames.
+//! Declares the tiles of autotile maps, and resolves the maps to frames.
 
-use super::Studio;
-use crate::diagnostic::{Code, Diagnostic, words};
-use crate::spec::{TileKind, Tiles};
+use super::References;
+use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::frames::table::{FrameSource, FrameTable};
+use crate::ids::FrameId;
+use crate::source::Finder;
+use crate::spec::{Spec, TileKind, Tiles};
 use crate::syntax::Wildcard;
 
 #[derive(Debug)]
@@ -10,43 +13,72 @@ pub struct Autotile {
     pub name: String,
     /// With a kind, `tiles` is indexed by mask.
     pub kind: Option<TileKind>,
-    pub tiles: Vec<(String, usize)>,
+    /// Each key with its frame.
+    pub tiles: Vec<(String, FrameId)>,
 }
 
-impl Studio<'_> {
-    pub(super) fn resolve_maps(&mut self) -> Vec<Autotile> {
-        let mut maps = Vec::new();
-        for map in &self.spec.autotiles {
-            let (kind, tiles) = match &map.tiles {
-                Tiles::Named(tiles) => (
-                    None,
-                    tiles.iter().filter_map(|(key, frame)| Some((key.clone(), self.resolve_one(frame)?))).collect(),
-                ),
-                Tiles::Masked { kind, frames, .. } => {
-                    let masks: Vec<u8> = kind.tiles().collect();
-                    let tiles = kind.keys().filter_map(|key| {
-                        let frame = &frames[masks.binary_search(&kind.tile_for(key)).ok()?];
-                        Some((key.to_string(), self.roster.named_like(&frame.name)?))
-                    });
-                    (Some(*kind), tiles.collect())
+/// Declares those frames of each map that no entry has. Any of them that has no art gets the map's template.
+pub(super) fn declare_tiles(
+    spec: &Spec,
+    table: &mut FrameTable,
+    finder: &mut Finder<'_>,
+    report: &mut Report,
+) -> Result<(), Stopped> {
+    for autotile in &spec.autotiles {
+        let Tiles::Masked { kind, label, frames, template } = &autotile.tiles else { continue };
+        table.start_group(label, &autotile.span, false);
+        let template = template.as_ref().map(|template| (finder.at_path(&template.file, report), template.layout));
+        for (frame, mask) in frames.iter().zip(kind.tiles()) {
+            let id = match table.named_like(&frame.name) {
+                Some(id) => id,
+                None => {
+                    let file = match template {
+                        Some(_) => finder.replacement_for(&frame.name, |_| false, report),
+                        None => finder.named_for(&frame.name, |_| false, report),
+                    };
+                    let source = file.map_or(FrameSource::Placeholder, FrameSource::OwnFile);
+                    table.declare(&frame.name, &frame.options, source, None, report)?
                 }
             };
-            maps.push(Autotile { name: map.name.clone(), kind, tiles });
+            let source = &mut table.frames[id].source;
+            if let (Some((file, layout)), FrameSource::Placeholder) = (template, &source) {
+                *source =
+                    file.map_or(FrameSource::Broken, |file| FrameSource::Tile { file, layout, kind: *kind, mask });
+            }
         }
-        maps
     }
+    Ok(())
+}
 
-    fn resolve_one(&mut self, reference: &Wildcard) -> Option<usize> {
-        let frames = self.resolve(std::slice::from_ref(reference))?;
-        if frames.len() > 1 {
-            let message =
-                format!("a tile is one frame, but {} matches {}", words::quoted(&reference.to_string()), frames.len());
-            self.report.push(
-                Diagnostic::error(Code::InvalidValue, message)
-                    .at(&reference.span)
-                    .with_help("name the one that is meant"),
-            );
-        }
-        frames.first().copied()
+pub(super) fn resolve(spec: &Spec, references: &mut References<'_>) -> Vec<Autotile> {
+    let mut all = Vec::new();
+    for autotile in &spec.autotiles {
+        let (kind, tiles) = match &autotile.tiles {
+            Tiles::Named(tiles) => {
+                let tiles = tiles.iter().filter_map(|(key, frame)| Some((key.clone(), one_frame(frame, references)?)));
+                (None, tiles.collect())
+            }
+            Tiles::Masked { kind, frames, .. } => {
+                let masks: Vec<u8> = kind.tiles().collect();
+                let tiles = kind.keys().filter_map(|key| {
+                    let frame = &frames[masks.binary_search(&kind.tile_for(key)).ok()?];
+                    Some((key.to_string(), references.table.named_like(&frame.name)?))
+                });
+                (Some(*kind), tiles.collect())
+            }
+        };
+        all.push(Autotile { name: autotile.name.clone(), kind, tiles });
     }
+    all
+}
+
+fn one_frame(reference: &Wildcard, references: &mut References<'_>) -> Option<FrameId> {
+    let frames = references.one(reference, None)?;
+    if frames.len() > 1 {
+        let message =
+            format!("a tile is one frame, but {} matches {}", words::quoted(&reference.to_string()), frames.len());
+        let error = Diagnostic::error(Code::InvalidValue, message).at(&reference.span);
+        references.report.push(error.with_help("name the one that is meant"));
+    }
+    frames.first().copied()
 }

@@ -1,0 +1,67 @@
+//! Looks up references to frames, and reports those that match nothing.
+
+use crate::diagnostic::suggest::{self, GuessBudget};
+use crate::diagnostic::{Code, Diagnostic, Report, words};
+use crate::frames::table::FrameTable;
+use crate::ids::{FrameId, GroupId};
+use crate::syntax::{Budget, Wildcard};
+
+pub(super) struct References<'a> {
+    pub table: FrameTable,
+    /// Every frame that a reference matches counts against the limit of names.
+    pub budget: Budget,
+    pub guesses: GuessBudget,
+    pub report: &'a mut Report,
+}
+
+impl<'a> References<'a> {
+    pub fn new(table: FrameTable, budget: Budget, report: &'a mut Report) -> Self {
+        Self { table, budget, guesses: GuessBudget::default(), report }
+    }
+
+    /// The frames that `references` name, in order, or `None` once each fault is reported.
+    pub fn all(&mut self, references: &[Wildcard]) -> Option<Vec<FrameId>> {
+        let found: Vec<_> = references.iter().map(|reference| self.one(reference, None)).collect();
+        found.into_iter().collect::<Option<Vec<_>>>().map(|found| found.concat())
+    }
+
+    /// At least one frame. `copier` is the group that wants to copy them, whose own frames would be a poor guess.
+    pub fn one(&mut self, reference: &Wildcard, copier: Option<GroupId>) -> Option<Vec<FrameId>> {
+        if self.budget.is_spent() {
+            return None;
+        }
+        let found = self.table.matching(reference);
+        if !found.is_empty() {
+            return self.report.take(self.budget.spend(found.len() - 1, &reference.span)).map(|()| found);
+        }
+        if !self.table.may_be_unreadable(reference) && !self.report.has_enough(&reference.span, Code::UnknownFrame) {
+            let advice = "declare it in `frames`: a frame with no file gets a placeholder";
+            let help = self.guess(reference, copier).unwrap_or_else(|| advice.to_owned());
+            let error = Diagnostic::error(Code::UnknownFrame, no_match(reference)).at(&reference.span);
+            self.report.push(error.for_frame(&reference.to_string()).with_help(help));
+        }
+        None
+    }
+
+    /// "did you mean …?", for a reference that matches nothing.
+    pub fn guess(&mut self, reference: &Wildcard, copier: Option<GroupId>) -> Option<String> {
+        if !self.guesses.covers(self.table.frames.len()) {
+            return None;
+        }
+        let names = self.table.frames.iter().filter(|frame| Some(frame.group) != copier).map(|frame| &*frame.name);
+        if let Some(name) = reference.exact() {
+            return suggest::did_you_mean(name, names);
+        }
+        let head = reference.prefix();
+        let heads = names.map(|name| &name[..name.floor_char_boundary(head.len())]);
+        let meant = suggest::closest(head, heads.filter(|other| *other != head))?;
+        Some(format!("did you mean {}?", words::quoted(&reference.to_string().replacen(head, meant, 1))))
+    }
+}
+
+pub(super) fn no_match(reference: &Wildcard) -> String {
+    match reference.exact() {
+        Some(name) => format!("there is no frame called {}", words::quoted(name)),
+        None => format!("no frame matches {}", words::quoted(&reference.to_string())),
+    }
+}

@@ -1,0 +1,135 @@
+//! Gives each `files` entry the files that its globs match, and that no other entry has.
+
+use std::collections::BTreeSet;
+
+use super::{Finder, SourceFile, SourceIndex};
+use crate::diagnostic::{Code, Diagnostic, Report, suggest, words};
+use crate::ids::FileId;
+use crate::spec::Entry;
+use crate::syntax::{Globs, PathIndex, name};
+
+/// Up to this many `files` entries, trying every file for each is faster than making an index.
+const FEW_ENTRIES: usize = 8;
+
+pub struct Selector<'a> {
+    sources: &'a SourceIndex,
+    paths: Option<PathIndex>,
+    /// For each file, whether an entry already has the frame of its name.
+    is_taken: Vec<bool>,
+    /// In natural order, at least the files that are not taken.
+    free: Vec<FileId>,
+}
+
+impl<'a> Selector<'a> {
+    pub fn new(entries: &[Entry], sources: &'a SourceIndex) -> Self {
+        let count = entries.iter().filter(|entry| entry.is_glob()).count();
+        let paths = (count > FEW_ENTRIES).then(|| PathIndex::new(sources.files.iter().map(|file| &*file.relative)));
+        Self { sources, paths, is_taken: vec![false; sources.files.len()], free: FileId::all(&sources.files).collect() }
+    }
+
+    /// Keeps the files called `stem` from the entries that are still to select.
+    pub fn take(&mut self, stem: &str) {
+        for &file in self.sources.named_like(stem) {
+            self.is_taken[file] = true;
+        }
+    }
+
+    /// The files that an entry takes, in natural order. With no `globs`, that is all that are not yet taken.
+    pub fn select(
+        &mut self,
+        globs: Option<&Globs>,
+        exclude: &Globs,
+        finder: &mut Finder<'_>,
+        report: &mut Report,
+    ) -> Vec<FileId> {
+        let all = &self.sources.files;
+        let candidates = globs.and_then(|globs| self.candidates(globs));
+        match (globs, &candidates) {
+            (Some(globs), Some(some)) => require_matches(globs, some.iter().copied(), finder, report),
+            (Some(globs), None) => require_matches(globs, FileId::all(all), finder, report),
+            (None, _) => {}
+        }
+        let fits = |file: &SourceFile| {
+            !file.is_output
+                && globs.is_none_or(|globs| !globs.matching(&file.relative).is_empty())
+                && !exclude.covers(&file.relative)
+        };
+
+        let mut selected = Vec::new();
+        for id in candidates.unwrap_or_else(|| self.free_files()) {
+            let file = &all[id];
+            if self.is_taken[id] || !fits(file) {
+                continue;
+            }
+            self.take(file.stem());
+            let mut rivals = self.sources.named_like(file.stem()).to_vec();
+            rivals.retain(|&other| other == id || fits(&all[other]));
+            if let Some(other) = rivals.iter().map(|&other| &all[other]).find(|other| other.stem() != file.stem()) {
+                let (one, other) = (words::path(&file.path), words::path(&other.path));
+                let message = format!("the names of {one} and {other} differ only in case");
+                let help = "Windows and macOS take them for one file: rename one";
+                report.push(Diagnostic::error(Code::Duplicate, message).in_file(&file.path).with_help(help));
+            }
+            if let Some(Some(found)) = report.take(finder.find(file.stem(), |other, _| rivals.contains(&other))) {
+                finder.usage[found].is_found_by_stem = true;
+                selected.push(found);
+            }
+        }
+        selected
+    }
+
+    /// In natural order, at least the files that match; `None` if any file may.
+    fn candidates(&self, globs: &Globs) -> Option<Vec<FileId>> {
+        let found = self.paths.as_ref()?.candidates(globs.written.iter().map(|(glob, _)| glob.as_str()))?;
+        Some(found.into_iter().map(FileId::new).collect())
+    }
+
+    fn free_files(&mut self) -> Vec<FileId> {
+        self.free.retain(|&file| !self.is_taken[file]);
+        self.free.clone()
+    }
+}
+
+/// Reports each glob that matches none of `candidates`.
+fn require_matches(
+    globs: &Globs,
+    candidates: impl Iterator<Item = FileId>,
+    finder: &mut Finder<'_>,
+    report: &mut Report,
+) {
+    let sources = finder.index;
+    let mut unmatched: BTreeSet<usize> = (0..globs.written.len()).collect();
+    for file in candidates.map(|file| &sources.files[file]).filter(|file| !file.is_output) {
+        for glob in globs.matching(&file.relative) {
+            unmatched.remove(&glob);
+        }
+        if unmatched.is_empty() {
+            return;
+        }
+    }
+    for index in unmatched {
+        let (glob, span) = &globs.written[index];
+        let guess = likely_glob(glob, finder.files_to_guess_from());
+        let rule = "a glob is a path under `source`; `*` stays within one folder, and `**/*.png` takes them all";
+        let help = sources.apng_help(|apng| globs.matching(apng).contains(&index)).or(guess);
+        let source = words::path(&finder.spec.settings.source);
+        let message = format!("no image in {source} matches {}", words::quoted(glob));
+        report.push(Diagnostic::error(Code::MissingFile, message).at(span).with_help(help.unwrap_or(rule.to_owned())));
+    }
+}
+
+fn likely_glob(glob: &str, files: &[SourceFile]) -> Option<String> {
+    let paths = || files.iter().map(|file| file.relative.as_str());
+    let head = glob.split(['*', '?', '[']).next().unwrap_or_default();
+    let mut heads = paths().filter_map(|path| path.get(..head.len()));
+    if let Some(meant) = heads.find(|other| *other != head && name::folded(other) == name::folded(head)) {
+        return Some(format!("a glob minds case: did you mean {}?", words::quoted(&glob.replacen(head, meant, 1))));
+    }
+    if !glob.contains(['*', '?']) {
+        return suggest::did_you_mean(glob, paths());
+    }
+    let (folder, rest) = glob.rsplit_once('/')?;
+    let folders = paths().filter_map(|path| path.rsplit_once('/')).map(|(other, _)| other);
+    let meant = suggest::closest(folder, folders.filter(|other| *other != folder))?;
+    Some(format!("did you mean {}?", words::quoted(&format!("{meant}/{rest}"))))
+}
