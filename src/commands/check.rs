@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::Run;
+use super::diff::stored::StoredSheet;
 use super::diff::{Saved, add_views};
 use super::report_files::ReportFiles;
-use super::stored::StoredSheet;
 use crate::bake::{BandCache, PageEncoder};
 use crate::build::{BuiltSheet, Summary};
 use crate::codec::png;

@@ -2,14 +2,12 @@
 
 pub mod check;
 pub mod diff;
-mod git;
 pub mod init;
 pub mod pack;
 pub mod preview;
 mod report_files;
 pub mod serve;
 pub mod status;
-mod stored;
 mod surprises;
 pub mod unpack;
 pub mod watch;

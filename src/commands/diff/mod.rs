@@ -1,11 +1,12 @@
 //! Compares two sheets that are named, or each project's sheet with the one in a commit.
 
+mod git;
+pub mod stored;
+
 use std::path::{Path, PathBuf};
 
 use super::Run;
-use super::git::Revision;
 use super::report_files::ReportFiles;
-use super::stored::StoredSheet;
 use crate::atlas::names;
 use crate::codec::png::banded;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
@@ -14,6 +15,8 @@ use crate::output::FolderLock;
 use crate::project::{Project, ProjectSheet};
 use crate::raster::Size;
 use crate::spec::DEFAULT_CELL;
+use git::Revision;
+use stored::StoredSheet;
 
 pub enum Sides<'a> {
     Files { old: &'a Path, new: &'a Path, cell: Option<Size> },
