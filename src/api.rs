@@ -74,8 +74,14 @@ pub fn pack(path: impl AsRef<Path>) -> Result<Packed, Error> {
 ///
 /// If the input is bad or a lint is denied. Stale outputs are no error.
 pub fn check(path: impl AsRef<Path>) -> Result<Checked, Error> {
-    let (sheets, warnings) = run(|run| commands::check::check(&[path.as_ref().to_owned()], None, run))?;
-    Ok(Checked { stale: sheets.into_iter().flat_map(|sheet| sheet.stale).map(|stale| stale.0).collect(), warnings })
+    let mut stale = Vec::new();
+    let ((), warnings) = run(|run| {
+        commands::check::check(&[path.as_ref().to_owned()], run, |checked, _, _, _| {
+            stale.extend(checked.stale.into_iter().map(|file| file.path));
+            Ok(())
+        })
+    })?;
+    Ok(Checked { stale, warnings })
 }
 
 fn run<T>(work: impl FnOnce(&mut Run<'_>) -> Result<T, Stopped>) -> Result<(T, Vec<Diagnostic>), Error> {

@@ -14,6 +14,16 @@
 //! assert!(bakesheet::check(project)?.stale.is_empty());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The default feature, `cli`, is the command line. A build script can leave it out, and then compiles fewer crates:
+//!
+//! ```toml
+//! [build-dependencies]
+//! bakesheet = { path = "../bakesheet", default-features = false }
+//! ```
+
+// Shared modules have items that only the command line uses. The default build still finds code that nothing uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Imports point one way; docs/architecture.md has the order.
 mod api;
@@ -21,19 +31,13 @@ mod atlas;
 mod bake;
 mod build;
 mod cache;
-#[doc(hidden)]
-pub mod cli;
 mod codec;
 mod commands;
 mod diagnostic;
-mod diff;
 mod effect;
 mod export;
 mod frames;
 mod fs;
-#[cfg(fuzzing)]
-#[doc(hidden)]
-pub mod fuzz;
 mod geometry;
 mod ids;
 mod import;
@@ -43,14 +47,26 @@ mod lint;
 mod output;
 mod palette;
 mod placeholder;
-mod preview;
 mod progress;
 mod project;
 mod raster;
-mod schema;
 mod source;
 mod spec;
 mod syntax;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "cli")]
+mod diff;
+#[cfg(all(fuzzing, feature = "cli"))]
+#[doc(hidden)]
+pub mod fuzz;
+#[cfg(feature = "cli")]
+mod preview;
+#[cfg(feature = "cli")]
+mod schema;
+#[cfg(feature = "cli")]
 mod web;
 
 pub use api::{Checked, Error, Packed, check, pack};

@@ -9,7 +9,8 @@ use super::flags::BuildFlags;
 use super::pack::headline;
 use super::style::{BAD, GOOD};
 use crate::commands::Options;
-use crate::commands::check::{Checked, Staleness, check};
+use crate::commands::check::{StaleFile, Staleness};
+use crate::commands::diff::stale::{ExplainedSheet, check_and_explain};
 use crate::diagnostic::{Code, Diagnostic, Report, words};
 
 const EXAMPLES: &str = "\
@@ -38,16 +39,16 @@ pub struct Check {
 impl Check {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
         let options = Options { force: self.force, ..self.flags.into_options() };
-        let sheets = console.run(&options, report, |run| check(&self.paths, self.report.as_deref(), run));
+        let sheets = console.run(&options, report, |run| check_and_explain(&self.paths, self.report.as_deref(), run));
         let mut answer =
-            Answer { is_negative: sheets.iter().any(|sheet| !sheet.stale.is_empty()), ..Answer::default() };
-        answer.set_paths("stale", sheets.iter().flat_map(|sheet| &sheet.stale).map(|stale| &stale.0));
+            Answer { is_negative: sheets.iter().any(|sheet| !sheet.checked.stale.is_empty()), ..Answer::default() };
+        answer.set_paths("stale", sheets.iter().flat_map(|sheet| &sheet.checked.stale).map(|file| &file.path));
         sheets.iter().for_each(|sheet| describe(sheet, &mut answer));
         if answer.is_negative {
             let paths: String = self.paths.iter().map(|path| format!(" {}", argument(path))).collect();
             answer.line(format!("Run `bakesheet pack{paths}` to bring the files up to date."));
             let foreign: Vec<String> =
-                sheets.iter().flat_map(|sheet| &sheet.foreign).map(|path| words::path(path)).collect();
+                sheets.iter().flat_map(|sheet| &sheet.checked.foreign).map(|path| words::path(path)).collect();
             if !foreign.is_empty() {
                 let files = words::list(&foreign, usize::MAX);
                 answer.line(format!("It will need `--force` to replace {files}, which bakesheet did not write."));
@@ -57,12 +58,12 @@ impl Check {
     }
 }
 
-fn describe(sheet: &Checked, answer: &mut Answer) {
+fn describe(ExplainedSheet { checked: sheet, diff, saved }: &ExplainedSheet, answer: &mut Answer) {
     answer.line(headline(&sheet.summary));
     if sheet.stale.is_empty() {
         answer.line(format!("  {GOOD}up to date{GOOD:#}"));
     }
-    for (path, staleness) in &sheet.stale {
+    for StaleFile { path, staleness } in &sheet.stale {
         let state = match staleness {
             Staleness::Missing => "missing",
             Staleness::Differs => "stale",
@@ -73,8 +74,8 @@ fn describe(sheet: &Checked, answer: &mut Answer) {
         let force = if sheet.foreign.contains(path) { " --force" } else { "" };
         answer.annotations.push(annotation.with_help(format!("run `bakesheet pack{force}`, and commit the result")));
     }
-    if let Some(diff) = &sheet.diff {
+    if let Some(diff) = diff {
         super::diff::describe(diff, answer);
     }
-    super::diff::describe_saved(sheet.reports.iter().map(PathBuf::as_path), answer);
+    super::diff::describe_saved(saved.iter().map(PathBuf::as_path), answer);
 }

@@ -1,15 +1,24 @@
 //! What each command does. Nothing here prints.
 
 pub mod check;
-pub mod diff;
-pub mod init;
 pub mod pack;
-pub mod preview;
-mod report_files;
-pub mod serve;
-pub mod status;
 mod surprises;
+
+#[cfg(feature = "cli")]
+pub mod diff;
+#[cfg(feature = "cli")]
+pub mod init;
+#[cfg(feature = "cli")]
+pub mod preview;
+#[cfg(feature = "cli")]
+mod report_files;
+#[cfg(feature = "cli")]
+pub mod serve;
+#[cfg(feature = "cli")]
+pub mod status;
+#[cfg(feature = "cli")]
 pub mod unpack;
+#[cfg(feature = "cli")]
 pub mod watch;
 
 use std::path::{Path, PathBuf};

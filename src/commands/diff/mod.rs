@@ -1,7 +1,8 @@
 //! Compares two sheets that are named, or each project's sheet with the one in a commit.
 
 mod git;
-pub mod stored;
+pub mod stale;
+mod stored;
 
 use std::path::{Path, PathBuf};
 
@@ -76,11 +77,7 @@ fn protect_nearest_project(run: &mut Run<'_>) {
     }
 }
 
-pub(super) fn add_views(
-    sheets: &[Comparison<'_>],
-    saved: Saved<'_>,
-    report_files: &mut ReportFiles,
-) -> Result<(), Diagnostic> {
+fn add_views(sheets: &[Comparison<'_>], saved: Saved<'_>, report_files: &mut ReportFiles) -> Result<(), Diagnostic> {
     if let Some(path) = saved.image {
         report_files.add(path, banded::encode(&picture(sheets)?), is_picture);
     }
