@@ -1,7 +1,6 @@
 //! Gathers literals and matches, and writes them as a block with its own Huffman codes (RFC 1951, 3.2.5 and 3.2.7).
 
-use super::bits::{BitWriter, Bits};
-use super::huffman::codes;
+use super::huffman::{BitWriter, Bits, codes};
 
 const END_OF_BLOCK: usize = 256;
 pub(super) const SHORTEST_MATCH: usize = 3;

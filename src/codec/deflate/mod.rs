@@ -3,13 +3,12 @@
 //! General compressors search at every byte, and none lets its caller say where pixels start. Searching by the pixel
 //! takes two thirds of the time of zlib's level 5. Pixel art comes out a little smaller, and smooth gradients larger.
 
-mod bits;
 mod block;
 mod huffman;
 mod matcher;
 
-use bits::{BitWriter, Bits};
 use block::{Block, LONGEST_MATCH, SHORTEST_MATCH};
+use huffman::{BitWriter, Bits};
 use matcher::{Match, PIXEL};
 
 /// The lengths of the empty stored block with which a sync flush ends.

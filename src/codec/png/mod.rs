@@ -3,7 +3,6 @@
 pub mod animated;
 mod band;
 pub mod banded;
-pub mod chunks;
 
 use std::io::Cursor;
 
