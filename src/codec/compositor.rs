@@ -1,9 +1,9 @@
-//! Plays the patches of a GIF, APNG or WebP onto a canvas, as a browser does.
+//! Makes whole frames of a GIF, APNG or WebP, as a browser does. Such a file stores patches: the areas that change.
 
 use anyhow::Result;
 
 use super::decoded::{DecodedImage, Metadata};
-use crate::raster::{Image, Rect, Size};
+use crate::raster::{Image, Rect, Size, blend};
 
 /// Browsers show a frame that asks for this long, or less, for [`DEFAULT_DELAY_MS`].
 const TOO_SHORT_MS: u32 = 10;
@@ -60,15 +60,12 @@ impl Compositor {
         }
         frame.combine(patch, x, y, |below, above| {
             for (below, &above) in below.iter_mut().zip(above) {
-                *below = if settings.blends { crate::raster::blend::over(above, *below) } else { above };
+                *below = if settings.blends { blend::over(above, *below) } else { above };
             }
         });
         self.frames.push(frame);
-        self.durations.push(if settings.milliseconds <= TOO_SHORT_MS {
-            DEFAULT_DELAY_MS
-        } else {
-            settings.milliseconds
-        });
+        let is_too_short = settings.milliseconds <= TOO_SHORT_MS;
+        self.durations.push(if is_too_short { DEFAULT_DELAY_MS } else { settings.milliseconds });
         Ok(())
     }
 
@@ -88,19 +85,15 @@ mod tests {
 
     /// A red pair of pixels, then `color` on the right one, then a frame that changes nothing.
     fn play(color: Rgba, blends: bool, disposal: Disposal) -> DecodedImage {
-        let mut stage = Compositor::new(Size::new(2, 1));
+        let mut compositor = Compositor::new(Size::new(2, 1));
         let mut show = |color, area: Rect, blends, disposal, milliseconds| {
-            stage
-                .show(
-                    &Image::from_fn(area.size(), |_, _| color),
-                    FrameSettings { area, blends, disposal, milliseconds },
-                )
-                .unwrap();
+            let patch = Image::from_fn(area.size(), |_, _| color);
+            compositor.show(&patch, FrameSettings { area, blends, disposal, milliseconds }).unwrap();
         };
         show(RED, Size::new(2, 1).at(0, 0), false, Disposal::Keep, 0);
         show(color, Size::square(1).at(1, 0), blends, disposal, 10);
         show(Rgba::CLEAR, Size::new(2, 1).at(0, 0), true, Disposal::Keep, 11);
-        stage.finish(false)
+        compositor.finish(false)
     }
 
     #[test]

@@ -6,22 +6,22 @@ use anyhow::{Context, Result};
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     pub rest: &'a [u8],
-    /// What it means when a field is missing.
-    shortfall: &'static str,
+    /// The message for a read past the end.
+    error_at_end: &'static str,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(file: &'a [u8]) -> Self {
-        Self { rest: file, shortfall: "it ends too early" }
+        Self { rest: file, error_at_end: "it ends too early" }
     }
 
     pub fn take(&mut self, length: usize) -> Result<&'a [u8]> {
-        self.rest.split_off(..length).context(self.shortfall)
+        self.rest.split_off(..length).context(self.error_at_end)
     }
 
-    /// The next `length` bytes, to be read apart from what follows them.
+    /// The next `length` bytes, as a cursor of their own.
     pub fn part(&mut self, length: usize) -> Result<Self> {
-        Ok(Self { rest: self.take(length)?, shortfall: "it is damaged: a part of it is shorter than it claims" })
+        Ok(Self { rest: self.take(length)?, error_at_end: "it is damaged: a part of it is shorter than it claims" })
     }
 
     pub fn array<const N: usize>(&mut self) -> Result<[u8; N]> {

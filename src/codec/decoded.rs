@@ -1,4 +1,4 @@
-//! What an image file holds: one picture or several, with their timing.
+//! What an image file holds: one frame or several, with their timing.
 
 use std::path::Path;
 
@@ -32,7 +32,7 @@ pub struct Metadata {
 pub enum Flaw {
     /// The mark that ends the file is missing.
     NoEnd,
-    /// The lesser number of frames is read, as in a browser.
+    /// The file states one number of frames and holds another. The smaller number is read, as in a browser.
     FrameCount { stated: usize, found: usize },
 }
 
@@ -42,10 +42,8 @@ impl Flaw {
         let message = match self {
             Self::NoEnd => format!("{shown} may have been cut short: its end mark is missing"),
             Self::FrameCount { stated, found } if found < stated => {
-                format!(
-                    "{shown} may have been cut short: it states {}, but holds {found}",
-                    words::count(stated, "frame")
-                )
+                let stated = words::count(stated, "frame");
+                format!("{shown} may have been cut short: it states {stated}, but holds {found}")
             }
             Self::FrameCount { stated, found } => {
                 format!("{shown} holds {}, but states {stated}, so the rest are left out", words::count(found, "frame"))
@@ -113,13 +111,15 @@ impl DecodedImage {
 }
 
 impl NamedSlice {
-    /// From the frame of each of `changes` on, the slice has that shape, or is absent.
+    /// Each change is a frame, and the shape that the slice has from that frame on. `None` ends the slice.
     pub(super) fn new(name: String, mut changes: Vec<(usize, Option<SliceShape>)>, frames: usize) -> Self {
-        changes.sort_by_key(|change| change.0);
-        let ends = changes.iter().skip(1).map(|next| next.0.min(frames)).chain([frames]);
+        changes.sort_by_key(|&(start, _)| start);
+        let ends = changes.iter().skip(1).map(|&(next, _)| next.min(frames)).chain([frames]);
         let (mut keys, mut count) = (Vec::new(), 0);
         for (&(start, shape), end) in changes.iter().zip(ends) {
-            if let Some(shape) = shape.filter(|_| start < end) {
+            if let Some(shape) = shape
+                && start < end
+            {
                 keys.push((start, count, shape));
                 count += end - start;
             }
@@ -127,9 +127,10 @@ impl NamedSlice {
         Self { name, keys, count }
     }
 
-    /// Of the frames that have the slice, the one at `index`, with its shape there.
+    /// A frame's number in the file, and the slice's shape there. `index` counts only frames that have the slice.
     pub fn get(&self, index: usize) -> Option<(usize, SliceShape)> {
-        let &(start, before, shape) = self.keys[..self.keys.partition_point(|key| key.1 <= index)].last()?;
+        let &(start, before, shape) =
+            self.keys[..self.keys.partition_point(|&(_, before, _)| before <= index)].last()?;
         (index < self.count).then_some((start + index - before, shape))
     }
 }
@@ -143,7 +144,8 @@ mod tests {
         let shape = |side| Some(SliceShape { corner: [0; 2], size: Size::square(side), pivot: None });
         let changes = vec![(5, shape(3)), (1, shape(9)), (1, shape(1)), (3, None), (8, shape(9))];
         let slice = NamedSlice::new(String::new(), changes, 7);
-        let found: Vec<_> = (0..9).filter_map(|index| slice.get(index)).map(|at| (at.0, at.1.size.w)).collect();
+        let found: Vec<_> =
+            (0..9).filter_map(|index| slice.get(index)).map(|(frame, shape)| (frame, shape.size.w)).collect();
         assert_eq!((slice.count, found), (4, vec![(1, 1), (2, 1), (5, 3), (6, 3)]));
     }
 }

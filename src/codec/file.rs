@@ -4,21 +4,14 @@ use std::path::Path;
 
 use anyhow::Result;
 
-pub use super::aseprite::{Document, LayerInfo};
+pub use super::aseprite::{AsepriteFile as Document, LayerInfo};
 use super::decoded::{DecodedImage, Flaw};
 use super::png::animated;
+pub use super::signature::FileKind;
 use super::{aseprite, gif, signature, webp};
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::raster::{Image, Size};
 use crate::syntax::text;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileKind {
-    Png,
-    Aseprite,
-    Gif,
-    WebP,
-}
 
 /// Of files that differ only in extension, the first kind here is used.
 pub const EXTENSIONS: [(&str, FileKind); 5] = [
@@ -32,7 +25,7 @@ pub const EXTENSIONS: [(&str, FileKind); 5] = [
 /// The index of the file's extension in [`EXTENSIONS`].
 pub fn rank_of(path: &Path) -> Option<usize> {
     let extension = path.extension()?;
-    EXTENSIONS.iter().position(|known| extension.eq_ignore_ascii_case(known.0))
+    EXTENSIONS.iter().position(|(known, _)| extension.eq_ignore_ascii_case(known))
 }
 
 pub fn is_image(path: &Path) -> bool {
@@ -40,7 +33,8 @@ pub fn is_image(path: &Path) -> bool {
 }
 
 pub fn file_kind(path: &Path) -> Option<FileKind> {
-    rank_of(path).map(|rank| EXTENSIONS[rank].1)
+    let (_, kind) = EXTENSIONS[rank_of(path)?];
+    Some(kind)
 }
 
 /// The error for a file that does not decode.
@@ -60,7 +54,7 @@ pub enum Decoded {
 }
 
 impl FileKind {
-    /// The canvas and the number of frames, from the headers alone. Those lie all through an animated file.
+    /// The canvas and the number of frames, without decoding. An animation has headers throughout, so pass all its bytes.
     pub fn measure(self, bytes: &[u8]) -> Result<(Size, usize)> {
         match self.by_content(bytes) {
             Self::Png => animated::measure(bytes),
@@ -82,16 +76,13 @@ impl FileKind {
     /// Browsers show a PNG, a GIF or a WebP under the extension of any of the three.
     fn by_content(self, bytes: &[u8]) -> Self {
         match signature::kind_of(bytes) {
-            _ if self == Self::Aseprite => self,
-            Some(signature::PNG) => Self::Png,
-            Some(signature::GIF) => Self::Gif,
-            Some(signature::WEBP) => Self::WebP,
+            Some(found) if self != Self::Aseprite && found != Self::Aseprite => found,
             _ => self,
         }
     }
 }
 
-/// A PNG, GIF or WebP as one picture, such as an atlas's page. Of an animation, that is what a still viewer shows.
+/// A PNG, GIF or WebP as one image, such as an atlas's page. An animation gives its still image or first frame.
 pub fn decode_still(bytes: &[u8]) -> Result<(Image, Option<Flaw>)> {
     let DecodedImage { mut frames, metadata } = match FileKind::Png.by_content(bytes) {
         FileKind::Gif => gif::decode(bytes)?,
@@ -105,13 +96,11 @@ pub fn decode_still(bytes: &[u8]) -> Result<(Image, Option<Flaw>)> {
 mod tests {
     use super::*;
 
-    const BLINKS: [(FileKind, &[u8]); 3] = [
-        (FileKind::Gif, include_bytes!("../../fixtures/images/blink.gif")),
-        (FileKind::Png, include_bytes!("../../fixtures/images/blink.png")),
-        (FileKind::WebP, include_bytes!("../../fixtures/images/blink.webp")),
-    ];
-    const SLIME: (FileKind, &[u8]) =
-        (FileKind::Aseprite, include_bytes!("../../examples/aseprite/source/slime.aseprite"));
+    const GIF: &[u8] = include_bytes!("../../fixtures/images/blink.gif");
+    const PNG: &[u8] = include_bytes!("../../fixtures/images/blink.png");
+    const WEBP: &[u8] = include_bytes!("../../fixtures/images/blink.webp");
+    const SLIME: &[u8] = include_bytes!("../../examples/aseprite/source/slime.aseprite");
+    const BLINKS: [(FileKind, &[u8]); 3] = [(FileKind::Gif, GIF), (FileKind::Png, PNG), (FileKind::WebP, WEBP)];
 
     fn read(kind: FileKind, bytes: &[u8]) -> Result<DecodedImage> {
         match kind.decode(bytes)? {
@@ -122,24 +111,22 @@ mod tests {
 
     #[test]
     fn one_animation_reads_alike_in_three_formats() {
-        let still = super::super::png::decode(BLINKS[1].1).unwrap();
-        let frames = read(BLINKS[0].0, BLINKS[0].1).unwrap().frames;
-        assert!(frames[0] == still && frames[1] != still && frames[2] != frames[1]);
+        let still = crate::codec::png::decode(PNG).unwrap();
+        let frames = read(FileKind::Gif, GIF).unwrap().frames;
+        assert_eq!(frames[0], still);
+        assert!(frames[1] != still && frames[2] != frames[1]);
         for (kind, bytes) in BLINKS {
             assert_eq!(kind.measure(bytes).unwrap(), (Size::square(8), 3));
             let decoded = read(kind, bytes).unwrap();
             assert_eq!(decoded.frames, frames, "{kind:?}");
-            assert_eq!(
-                (decoded.metadata.durations, decoded.metadata.plays_once),
-                (vec![100, 200, 100], false),
-                "{kind:?}"
-            );
+            assert_eq!(decoded.metadata.durations, [100, 200, 100], "{kind:?}");
+            assert!(!decoded.metadata.plays_once, "{kind:?}");
         }
     }
 
     #[test]
     fn a_file_cut_short_anywhere_is_an_error_or_has_a_flaw_and_whole_frames() {
-        for (kind, bytes) in BLINKS.into_iter().chain([SLIME]) {
+        for (kind, bytes) in BLINKS.into_iter().chain([(FileKind::Aseprite, SLIME)]) {
             let whole = read(kind, bytes).unwrap();
             assert_eq!(whole.metadata.flaw, None);
             // The last four bytes of a PNG are the checksum of its end mark.
@@ -165,7 +152,7 @@ mod tests {
 
     #[test]
     fn a_damaged_file_is_refused_or_is_as_large_as_measured() {
-        for (kind, bytes) in BLINKS.into_iter().chain([SLIME]) {
+        for (kind, bytes) in BLINKS.into_iter().chain([(FileKind::Aseprite, SLIME)]) {
             for at in 0..bytes.len() {
                 let mut damaged = bytes.to_vec();
                 damaged[at] ^= 1 << (at % 8);
@@ -180,8 +167,8 @@ mod tests {
     fn a_file_of_another_kind_is_named() {
         let cause = |kind: FileKind, bytes| kind.measure(bytes).unwrap_err().to_string();
         assert_eq!(cause(FileKind::Gif, b"\xff\xd8\xff\xe0"), "it is a JPEG, not a GIF");
-        assert_eq!(cause(FileKind::Png, SLIME.1), "it is an Aseprite file, not a PNG");
-        assert_eq!(cause(FileKind::Aseprite, BLINKS[1].1), "it is a PNG, not an Aseprite file");
+        assert_eq!(cause(FileKind::Png, SLIME), "it is an Aseprite file, not a PNG");
+        assert_eq!(cause(FileKind::Aseprite, PNG), "it is a PNG, not an Aseprite file");
         assert_eq!(cause(FileKind::WebP, b"version https://git-lfs"), "it is a Git LFS pointer, not the image");
     }
 }

@@ -1,7 +1,7 @@
 //! Reads a GIF, still or animated.
 //!
 //! The `gif` crate is given one picture at a time. Its own reader refuses files that browsers show, such as one with
-//! no end mark, and does not tell of disposal 4.
+//! no end mark, and does not report disposal method 4.
 
 use anyhow::{Result, anyhow, bail, ensure};
 use gif::{DecodeOptions, DecodingError};
@@ -9,7 +9,7 @@ use gif::{DecodeOptions, DecodingError};
 use super::compositor::{Compositor, Disposal, FrameSettings};
 use super::cursor::Cursor;
 use super::decoded::{DecodedImage, Flaw};
-use super::signature;
+use super::signature::{self, FileKind};
 use crate::diagnostic::words;
 use crate::limits;
 use crate::raster::image::zeroed;
@@ -30,17 +30,17 @@ const APPLICATION: u8 = 0xff;
 const HAS_PALETTE: u8 = 0x80;
 const IS_INTERLACED: u8 = 0x40;
 
-struct Contents<'a> {
+struct GifContents<'a> {
     canvas: Size,
-    pictures: Vec<Picture<'a>>,
+    pictures: Vec<GifPicture<'a>>,
     loops: bool,
     has_end: bool,
 }
 
 /// One compressed image.
-struct Picture<'a> {
+struct GifPicture<'a> {
     area: Rect,
-    control: Control,
+    control: GraphicControl,
     palette: &'a [[u8; 3]],
     is_interlaced: bool,
     code_size: u8,
@@ -50,7 +50,7 @@ struct Picture<'a> {
 
 /// How the next picture is shown.
 #[derive(Clone, Copy, Default)]
-struct Control {
+struct GraphicControl {
     disposal: Disposal,
     milliseconds: u32,
     transparent: Option<u8>,
@@ -61,19 +61,19 @@ pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<DecodedImage> {
-    let Contents { canvas, pictures, loops, has_end } = contents(bytes)?;
-    let mut stage = Compositor::new(canvas);
+    let GifContents { canvas, pictures, loops, has_end } = contents(bytes)?;
+    let mut compositor = Compositor::new(canvas);
     for (index, picture) in pictures.iter().enumerate() {
         let is_cut = !has_end && index + 1 == pictures.len();
         let patch = picture.decode().map_err(|cause| if is_cut { anyhow!("it ends too early") } else { cause })?;
-        let Control { disposal, milliseconds, .. } = picture.control;
-        stage.show(&patch, FrameSettings { area: picture.area, blends: true, disposal, milliseconds })?;
+        let GraphicControl { disposal, milliseconds, .. } = picture.control;
+        compositor.show(&patch, FrameSettings { area: picture.area, blends: true, disposal, milliseconds })?;
     }
-    Ok(stage.finish(!loops).with_flaw((!has_end).then_some(Flaw::NoEnd)))
+    Ok(compositor.finish(!loops).with_flaw((!has_end).then_some(Flaw::NoEnd)))
 }
 
-fn contents(bytes: &[u8]) -> Result<Contents<'_>> {
-    signature::expect(bytes, signature::GIF)?;
+fn contents(bytes: &[u8]) -> Result<GifContents<'_>> {
+    signature::expect(bytes, FileKind::Gif)?;
     let mut file = Cursor::new(bytes);
     ensure!(matches!(file.take(6)?, b"GIF87a" | b"GIF89a"), "it does not start as a GIF does");
     let mut canvas = read_size(&mut file)?;
@@ -86,10 +86,12 @@ fn contents(bytes: &[u8]) -> Result<Contents<'_>> {
             Ok(PICTURE) => {
                 let limit = limits::FRAMES;
                 ensure!(pictures.len() < limit, "it has more frames than the limit of {}", words::number(limit));
-                pictures.push(Picture::read(&mut file, control.take().unwrap_or_default(), palette)?);
+                pictures.push(GifPicture::read(&mut file, control.take().unwrap_or_default(), palette)?);
             }
             Ok(EXTENSION) => match (file.u8().ok(), &read_blocks(&mut file)[..]) {
-                (Some(CONTROL), [block, ..]) if block.len() >= 4 => control = Some(Control::read(Cursor::new(block))?),
+                (Some(CONTROL), [block, ..]) if block.len() >= 4 => {
+                    control = Some(GraphicControl::read(Cursor::new(block))?)
+                }
                 (Some(CONTROL), _) if file.rest.is_empty() => bail!("it ends too early"),
                 (Some(CONTROL), _) => bail!("it is damaged: the timing of a frame is incomplete"),
                 (Some(APPLICATION), [b"NETSCAPE2.0", [1, low, high], ..]) if pictures.is_empty() => {
@@ -104,7 +106,7 @@ fn contents(bytes: &[u8]) -> Result<Contents<'_>> {
             Ok(_) | Err(_) => break false,
         }
     };
-    // A frame that was announced is surely lost.
+    // A control block with no picture after it shows that a frame was lost.
     ensure!(has_end || control.is_none() && !pictures.is_empty(), "it ends too early");
 
     // As in browsers, the canvas grows to hold the first frame, and later frames are cut to the canvas.
@@ -115,7 +117,7 @@ fn contents(bytes: &[u8]) -> Result<Contents<'_>> {
     let stored: u64 = pictures.iter().map(|picture| picture.area.size().area()).sum();
     ensure!(stored <= limits::PIXELS, "it is damaged: its frames are far larger than its {canvas} canvas");
     ensure!(stored <= bytes.len() as u64 * MOST_EXPANSION, "it claims to be {canvas}, but is far too short for that");
-    Ok(Contents { canvas, pictures, loops, has_end })
+    Ok(GifContents { canvas, pictures, loops, has_end })
 }
 
 fn read_size(file: &mut Cursor) -> Result<Size> {
@@ -141,7 +143,7 @@ fn read_blocks<'a>(file: &mut Cursor<'a>) -> Vec<&'a [u8]> {
     blocks
 }
 
-impl Control {
+impl GraphicControl {
     fn read(mut block: Cursor) -> Result<Self> {
         let (flags, hundredths, transparent) = (block.u8()?, block.u16()?, block.u8()?);
         let disposal = match flags >> 2 & 7 {
@@ -150,16 +152,13 @@ impl Control {
             3 | 4 => Disposal::Restore,
             _ => Disposal::Keep,
         };
-        Ok(Self {
-            disposal,
-            milliseconds: u32::from(hundredths) * 10,
-            transparent: (flags & 1 != 0).then_some(transparent),
-        })
+        let milliseconds = u32::from(hundredths) * 10;
+        Ok(Self { disposal, milliseconds, transparent: (flags & 1 != 0).then_some(transparent) })
     }
 }
 
-impl<'a> Picture<'a> {
-    fn read(file: &mut Cursor<'a>, control: Control, shared_palette: &'a [[u8; 3]]) -> Result<Self> {
+impl<'a> GifPicture<'a> {
+    fn read(file: &mut Cursor<'a>, control: GraphicControl, shared_palette: &'a [[u8; 3]]) -> Result<Self> {
         let (x, y) = (file.u16()?, file.u16()?);
         let area = read_size(file)?.at(x.into(), y.into());
         let flags = file.u8()?;
@@ -170,7 +169,7 @@ impl<'a> Picture<'a> {
         Ok(Self { area, control, palette, is_interlaced: flags & IS_INTERLACED != 0, code_size, data })
     }
 
-    /// The picture as a file of its own, with a palette that is never looked at.
+    /// The picture as a file of its own, for the decoder. Only its indexes are read, so its palette is blank.
     fn to_file(&self) -> Vec<u8> {
         let size = [self.area.w, self.area.h].map(|side| (side as u16).to_le_bytes()).concat();
         let flags = if self.is_interlaced { IS_INTERLACED } else { 0 };
@@ -205,7 +204,7 @@ impl<'a> Picture<'a> {
     }
 
     fn decode(&self) -> Result<Image> {
-        // A frame of no size shows the last one for longer.
+        // A frame of no size repeats the frame before it.
         if self.area.size().area() == 0 {
             return Ok(Image::new(self.area.size()));
         }

@@ -1,6 +1,6 @@
 //! Reads a WebP, still or animated.
 //!
-//! `image-webp` is given one picture at a time. Its own player takes a file that is cut short for a shorter
+//! `image-webp` is given one picture at a time. Its own player mistakes a cut file for a shorter
 //! animation, and clears too much when a whole frame follows the disposal of a smaller one.
 
 use std::io;
@@ -11,62 +11,62 @@ use image_webp::WebPDecoder;
 use super::compositor::{Compositor, Disposal, FrameSettings};
 use super::cursor::Cursor;
 use super::decoded::DecodedImage;
-use super::signature;
+use super::signature::{self, FileKind};
 use crate::raster::image::zeroed;
-use crate::raster::{Image, Size};
+use crate::raster::{Image, Rgba, Size};
 
 const HAS_ALPHA: u8 = 0x10;
 const IS_ANIMATED: u8 = 0x02;
 const FRAME_REPLACES: u8 = 0x02;
 const FRAME_IS_CLEARED: u8 = 0x01;
 
-enum Contents<'a> {
-    Still(Picture<'a>),
-    Animation { canvas: Size, frames: Vec<(Picture<'a>, FrameSettings)>, plays_once: bool },
+enum WebPContents<'a> {
+    Still(WebPPicture<'a>),
+    Animation { canvas: Size, frames: Vec<(WebPPicture<'a>, FrameSettings)>, plays_once: bool },
 }
 
 /// One compressed image.
-struct Picture<'a> {
+struct WebPPicture<'a> {
     size: Size,
     /// Its chunk's name and bytes.
     color: ([u8; 4], &'a [u8]),
-    /// A lossy image keeps its alpha apart.
+    /// A lossy image has its alpha in a chunk of its own.
     alpha: Option<&'a [u8]>,
 }
 
 pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
     Ok(match contents(bytes)? {
-        Contents::Still(picture) => (picture.size, 1),
-        Contents::Animation { canvas, frames, .. } => (canvas, frames.len()),
+        WebPContents::Still(picture) => (picture.size, 1),
+        WebPContents::Animation { canvas, frames, .. } => (canvas, frames.len()),
     })
 }
 
 pub fn decode(bytes: &[u8]) -> Result<DecodedImage> {
     match contents(bytes)? {
-        Contents::Still(picture) => picture.decode().map(DecodedImage::still),
-        Contents::Animation { canvas, frames, plays_once } => {
-            let mut stage = Compositor::new(canvas);
+        WebPContents::Still(picture) => picture.decode().map(DecodedImage::still),
+        WebPContents::Animation { canvas, frames, plays_once } => {
+            let mut compositor = Compositor::new(canvas);
             for (picture, settings) in frames {
-                stage.show(&picture.decode()?, settings)?;
+                compositor.show(&picture.decode()?, settings)?;
             }
-            Ok(stage.finish(plays_once))
+            Ok(compositor.finish(plays_once))
         }
     }
 }
 
-fn contents(bytes: &[u8]) -> Result<Contents<'_>> {
-    signature::expect(bytes, signature::WEBP)?;
+fn contents(bytes: &[u8]) -> Result<WebPContents<'_>> {
+    signature::expect(bytes, FileKind::WebP)?;
     let (_, mut chunks) = next_chunk(&mut Cursor::new(bytes))?;
     chunks.take(b"WEBP".len())?;
     if !chunks.rest.starts_with(b"VP8X") {
-        return Picture::find(chunks, None).map(Contents::Still);
+        return WebPPicture::find(chunks, None).map(WebPContents::Still);
     }
     let (_, mut header) = next_chunk(&mut chunks)?;
     let [flags, ..] = header.array::<4>()?;
     let canvas = Size::new(header.u24()? + 1, header.u24()? + 1);
     Image::check_size(canvas)?;
     if flags & IS_ANIMATED == 0 {
-        return Picture::find(chunks, Some(canvas)).map(Contents::Still);
+        return WebPPicture::find(chunks, Some(canvas)).map(WebPContents::Still);
     }
     let (mut frames, mut plays_once) = (Vec::new(), false);
     while !chunks.rest.is_empty() {
@@ -76,7 +76,7 @@ fn contents(bytes: &[u8]) -> Result<Contents<'_>> {
             plays_once = body.u16()? != 0;
         } else if &name == b"ANMF" {
             let mut settings = settings(&mut body)?;
-            let picture = Picture::find(body, None)?;
+            let picture = WebPPicture::find(body, None)?;
             // Browsers go by the picture's own size, whatever the frame states.
             settings.area = picture.size.at(settings.area.x, settings.area.y);
             ensure!(settings.area.is_inside(canvas), "it is damaged: a frame reaches outside its {canvas} canvas");
@@ -84,7 +84,7 @@ fn contents(bytes: &[u8]) -> Result<Contents<'_>> {
         }
     }
     DecodedImage::check_size(canvas, frames.len())?;
-    Ok(Contents::Animation { canvas, frames, plays_once })
+    Ok(WebPContents::Animation { canvas, frames, plays_once })
 }
 
 fn settings(frame: &mut Cursor) -> Result<FrameSettings> {
@@ -103,7 +103,7 @@ fn next_chunk<'a>(chunks: &mut Cursor<'a>) -> Result<([u8; 4], Cursor<'a>)> {
     Ok((name, body))
 }
 
-impl<'a> Picture<'a> {
+impl<'a> WebPPicture<'a> {
     /// The first picture among `chunks`, which must be of the size stated for it.
     fn find(mut chunks: Cursor<'a>, stated: Option<Size>) -> Result<Self> {
         let mut alpha = None;
@@ -128,10 +128,8 @@ impl<'a> Picture<'a> {
                 _ => continue,
             };
             Image::check_size(picture.size)?;
-            ensure!(
-                stated.is_none_or(|size| size == picture.size),
-                "it is damaged: it gives two sizes for one picture"
-            );
+            let sizes_agree = stated.is_none_or(|size| size == picture.size);
+            ensure!(sizes_agree, "it is damaged: it gives two sizes for one picture");
             return Ok(picture);
         }
         bail!("it is damaged: a picture in it has no pixels")
@@ -145,7 +143,8 @@ impl<'a> Picture<'a> {
             push_chunk(&mut body, *b"VP8X", &[&[HAS_ALPHA, 0, 0, 0], &w[..3], &h[..3]].concat());
             push_chunk(&mut body, *b"ALPH", alpha);
         }
-        push_chunk(&mut body, self.color.0, self.color.1);
+        let (name, color) = self.color;
+        push_chunk(&mut body, name, color);
         let mut file = Vec::new();
         push_chunk(&mut file, *b"RIFF", &body);
         file
@@ -161,7 +160,7 @@ impl<'a> Picture<'a> {
         }
         let mut image = Image::try_new(self.size)?;
         for (pixel, &[red, green, blue]) in image.pixels_mut().iter_mut().zip(samples.as_chunks().0) {
-            pixel.0 = [red, green, blue, 255];
+            *pixel = Rgba([red, green, blue, 255]);
         }
         Ok(image)
     }
@@ -179,7 +178,6 @@ mod tests {
     use image_webp::{ColorType, WebPEncoder};
 
     use super::*;
-    use crate::raster::Rgba;
 
     fn still(width: u32, samples: &[u8], color: ColorType) -> Vec<u8> {
         let mut file = Vec::new();

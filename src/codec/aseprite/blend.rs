@@ -5,7 +5,7 @@ use std::array;
 use crate::raster::Rgba;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
+pub enum BlendMode {
     Normal,
     Multiply,
     Screen,
@@ -27,11 +27,11 @@ pub enum Mode {
     Divide,
 }
 
-impl Mode {
-    pub fn numbered(number: u16) -> Option<Self> {
-        use Mode::*;
+impl BlendMode {
+    pub fn from_number(number: u16) -> Option<Self> {
+        use BlendMode::*;
         #[rustfmt::skip]
-        const IN_FILE_ORDER: [Mode; 19] = [
+        const IN_FILE_ORDER: [BlendMode; 19] = [
             Normal, Multiply, Screen, Overlay, Darken, Lighten, ColorDodge, ColorBurn, HardLight, SoftLight,
             Difference, Exclusion, Hue, Saturation, Color, Luminosity, Addition, Subtract, Divide,
         ];
@@ -56,7 +56,7 @@ impl Mode {
         if self == Self::Normal || !below.is_visible() {
             return plain;
         }
-        // The mode fades in twice: by the backdrop's alpha, and then by both alphas together.
+        // Aseprite moves from normal blending toward the mode twice: by the lower alpha, and then by both alphas.
         let mixed = over(below, self.mix(below.rgb(), above.rgb()), alpha);
         toward(toward(plain, mixed, below.alpha()), mixed, scale(below.alpha(), alpha))
     }
@@ -65,7 +65,7 @@ impl Mode {
     fn mix(self, below: [u8; 3], above: [u8; 3]) -> [u8; 3] {
         let each = |channel: fn(u8, u8) -> u8| array::from_fn(|i| channel(below[i], above[i]));
         let recolored =
-            |color: fn(Unit, Unit) -> Unit| color(below.map(unit), above.map(unit)).map(|v| (255.0 * v) as u8);
+            |color: fn(UnitRgb, UnitRgb) -> UnitRgb| color(below.map(unit), above.map(unit)).map(|v| (255.0 * v) as u8);
         match self {
             Self::Normal => above,
             Self::Multiply => each(scale),
@@ -90,7 +90,7 @@ impl Mode {
     }
 }
 
-/// `value * part / 255` by shifts, which round a negative value in their own way.
+/// `value * part / 255` by shifts, as in Aseprite. A division would round negative values differently.
 fn fraction(value: i32, part: u8) -> i32 {
     let biased = value * i32::from(part) + 128;
     (biased + (biased >> 8)) >> 8
@@ -130,10 +130,10 @@ fn divide(below: u8, above: u8) -> u8 {
     }
 }
 
-// From here on the order of the operations decides the last bit.
+// Keep the order of the operations below. Another order rounds differently from Aseprite.
 
 /// Red, green and blue from 0 to 1.
-type Unit = [f64; 3];
+type UnitRgb = [f64; 3];
 
 fn unit(value: u8) -> f64 {
     f64::from(value) / 255.0
@@ -150,15 +150,15 @@ fn soft_light(below: u8, above: u8) -> u8 {
     (result * 255.0 + 0.5) as u8
 }
 
-fn luma([red, green, blue]: Unit) -> f64 {
+fn luma([red, green, blue]: UnitRgb) -> f64 {
     0.3 * red + 0.59 * green + 0.11 * blue
 }
 
-fn extremes([red, green, blue]: Unit) -> (f64, f64) {
+fn extremes([red, green, blue]: UnitRgb) -> (f64, f64) {
     (red.min(green).min(blue), red.max(green).max(blue))
 }
 
-fn with_luma(color: Unit, wanted: f64) -> Unit {
+fn with_luma(color: UnitRgb, wanted: f64) -> UnitRgb {
     let shift = wanted - luma(color);
     let mut color = color.map(|value| value + shift);
     let (grey, (least, most)) = (luma(color), extremes(color));
@@ -171,7 +171,7 @@ fn with_luma(color: Unit, wanted: f64) -> Unit {
     color
 }
 
-fn with_saturation_of(color: Unit, model: Unit) -> Unit {
+fn with_saturation_of(color: UnitRgb, model: UnitRgb) -> UnitRgb {
     let (least, most) = extremes(model);
     let saturation = most - least;
     let (least, most) = extremes(color);
@@ -186,10 +186,10 @@ mod tests {
     fn hue_and_saturation_treat_equal_channels_alike() {
         let (red, grey, cyan) = ([200, 60, 60], [128; 3], [40, 180, 180]);
         // Red's luma is 102, which the last bit of the sums may round down.
-        for mixed in [Mode::Saturation.mix(red, grey), Mode::Hue.mix(red, grey)] {
+        for mixed in [BlendMode::Saturation.mix(red, grey), BlendMode::Hue.mix(red, grey)] {
             assert!(mixed == [101; 3] || mixed == [102; 3], "{mixed:?}");
         }
-        assert_eq!(Mode::Hue.mix([201, 60, 60], cyan), [3, 144, 144]);
-        assert_eq!(Mode::Saturation.mix([201, 60, 60], [100, 100, 150]), [137, 87, 87]);
+        assert_eq!(BlendMode::Hue.mix([201, 60, 60], cyan), [3, 144, 144]);
+        assert_eq!(BlendMode::Saturation.mix([201, 60, 60], [100, 100, 150]), [137, 87, 87]);
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use zlib_rs::{Inflate, InflateFlush, Status};
 
-use super::container::Depth;
+use super::container::ColorMode;
 use crate::codec::cursor::Cursor;
 use crate::codec::png::MOST_EXPANSION;
 use crate::diagnostic::words;
@@ -33,7 +33,7 @@ pub struct Cel {
     data: Arc<[u8]>,
 }
 
-/// Which bits of a map's cell say what.
+/// The bit masks for a cell of a tilemap.
 #[derive(Clone, Copy)]
 pub struct TileBits {
     pub index: u32,
@@ -43,8 +43,12 @@ pub struct TileBits {
 }
 
 impl Cel {
-    /// `earlier` finds this layer's cel in a frame that is already read.
-    pub fn read<'a>(mut chunk: Cursor, depth: Depth, earlier: impl Fn(usize) -> Option<&'a Self>) -> Result<Self> {
+    /// For a linked cel, `earlier` gives this layer's cel in a frame that is already read.
+    pub fn read<'a>(
+        mut chunk: Cursor,
+        color_mode: ColorMode,
+        earlier: impl Fn(usize) -> Option<&'a Self>,
+    ) -> Result<Self> {
         let corner = [chunk.i16()?, chunk.i16()?].map(i64::from);
         let (opacity, kind, z_index) = (chunk.u8()?, chunk.u16()?, chunk.i16()?);
         chunk.take(5)?;
@@ -58,10 +62,10 @@ impl Cel {
         }
         let size = Size::new(chunk.u16()?.into(), chunk.u16()?.into());
         let tile_bits = (kind == TILEMAP).then(|| TileBits::read(&mut chunk)).transpose()?;
-        let row_bytes = size.w as usize * if kind == TILEMAP { 4 } else { depth as usize };
+        let row_bytes = size.w as usize * if kind == TILEMAP { 4 } else { color_mode as usize };
         let (is_compressed, data) = (kind != RAW, chunk.rest.into());
         let cel = Self { corner, opacity, z_index, size, stretched: None, tile_bits, row_bytes, is_compressed, data };
-        // Damage is found now, on hidden layers too, and before there is a canvas.
+        // Reading it once finds damage on hidden layers too, and before a canvas takes memory.
         cel.for_each_row(|_, _| {})?;
         Ok(cel)
     }
@@ -82,13 +86,13 @@ impl Cel {
             return Ok(());
         }
         if self.is_compressed {
-            let mut stream = Stream::new(&self.data);
+            let mut reader = ZlibReader::new(&self.data);
             let mut row = vec![0; self.row_bytes];
             for y in 0..self.size.h {
-                stream.fill(&mut row)?;
+                reader.fill(&mut row)?;
                 visit(y, &row);
             }
-            return stream.finish();
+            return reader.finish();
         }
         let mut rows = self.data.chunks_exact(self.row_bytes);
         for y in 0..self.size.h {
@@ -113,7 +117,7 @@ const IS_LINKED: u32 = 1;
 const IS_EMBEDDED: u32 = 2;
 const ZERO_IS_EMPTY: u32 = 4;
 
-pub struct Tileset {
+pub struct AsepriteTileset {
     pub tile_size: Size,
     /// Whether the tiles are in this file, and not only in another.
     pub is_embedded: bool,
@@ -123,16 +127,16 @@ pub struct Tileset {
     pixels: Vec<u8>,
 }
 
-/// A tile as one cell of a map turns it.
-pub struct Tile<'a> {
-    set: &'a Tileset,
+/// A tile, with the flips that one cell of a tilemap gives it.
+pub struct FlippedTile<'a> {
+    set: &'a AsepriteTileset,
     pixels: &'a [u8],
     flips: [bool; 3],
 }
 
-impl Tileset {
-    /// Takes the tiles' pixels out of `allowance`.
-    pub fn read(mut chunk: Cursor, depth: Depth, allowance: &mut u64) -> Result<Self> {
+impl AsepriteTileset {
+    /// Subtracts the tiles' pixels from `pixels_left`.
+    pub fn read(mut chunk: Cursor, color_mode: ColorMode, pixels_left: &mut u64) -> Result<Self> {
         let (flags, count) = (chunk.u32()?, chunk.u32()?);
         let tile_size = Size::new(chunk.u16()?.into(), chunk.u16()?.into());
         ensure!(tile_size.area() > 0, "it is damaged: its tiles are {tile_size}");
@@ -145,29 +149,29 @@ impl Tileset {
         let mut pixels = Vec::new();
         if is_embedded && count > 0 {
             let length = chunk.u32()?;
-            let packed = chunk.take(length as usize)?;
+            let compressed = chunk.take(length as usize)?;
             let area = tile_size.area() * u64::from(count);
-            ensure!(area <= u64::from(length) * MOST_EXPANSION / depth as u64, WRONG_SIZE);
-            ensure!(area <= *allowance, "it has {} tiles of {tile_size}, which is too many", words::number(count));
-            *allowance -= area;
-            pixels = zeroed(area * depth as u64)?;
-            let mut stream = Stream::new(packed);
-            stream.fill(&mut pixels)?;
-            stream.finish()?;
+            ensure!(area <= u64::from(length) * MOST_EXPANSION / color_mode as u64, WRONG_SIZE);
+            ensure!(area <= *pixels_left, "it has {} tiles of {tile_size}, which is too many", words::number(count));
+            *pixels_left -= area;
+            pixels = zeroed(area * color_mode as u64)?;
+            let mut reader = ZlibReader::new(compressed);
+            reader.fill(&mut pixels)?;
+            reader.finish()?;
         }
         let zero_is_empty = flags & ZERO_IS_EMPTY != 0;
-        Ok(Self { tile_size, is_embedded, zero_is_empty, pixel_bytes: depth as usize, pixels })
+        Ok(Self { tile_size, is_embedded, zero_is_empty, pixel_bytes: color_mode as usize, pixels })
     }
 
     /// As in Aseprite, a cell that names no tile of the set is empty.
-    pub fn tile(&self, cell: u32, bits: TileBits) -> Option<Tile<'_>> {
+    pub fn tile(&self, cell: u32, bits: TileBits) -> Option<FlippedTile<'_>> {
         if cell == 0 && self.zero_is_empty {
             return None;
         }
         let index = (cell & bits.index).checked_shr(bits.index.trailing_zeros())?;
         let length = usize::try_from(self.tile_size.area() * self.pixel_bytes as u64).ok()?;
         let pixels = self.pixels.chunks_exact(length).nth(index as usize)?;
-        Some(Tile {
+        Some(FlippedTile {
             set: self,
             pixels,
             flips: [bits.flip_x, bits.flip_y, bits.flip_diagonal].map(|bit| cell & bit != 0),
@@ -175,8 +179,8 @@ impl Tileset {
     }
 }
 
-impl Tile<'_> {
-    /// None where the diagonal flip of an oblong tile leaves a gap.
+impl FlippedTile<'_> {
+    /// `None` in the gap that a diagonal flip leaves in a tile that is not square.
     pub fn pixel(&self, x: u32, y: u32) -> Option<&[u8]> {
         let Size { w, h } = self.set.tile_size;
         let [flip_x, flip_y, flip_diagonal] = self.flips;
@@ -187,22 +191,23 @@ impl Tile<'_> {
     }
 }
 
-pub const WRONG_SIZE: &str = "it is damaged: a picture in it is not the size that it claims";
+const WRONG_SIZE: &str = "it is damaged: a picture in it is not the size that it claims";
 const DAMAGED: &str = "its compressed pixels are damaged";
 const WINDOW_BITS: u8 = 15;
 
-pub struct Stream<'a> {
-    packed: &'a [u8],
+/// Decompresses zlib data piece by piece, and checks that it has exactly the stated length.
+struct ZlibReader<'a> {
+    compressed: &'a [u8],
     inflate: Inflate,
     has_ended: bool,
 }
 
-impl<'a> Stream<'a> {
-    pub fn new(packed: &'a [u8]) -> Self {
-        Self { packed, inflate: Inflate::new(true, WINDOW_BITS), has_ended: false }
+impl<'a> ZlibReader<'a> {
+    fn new(compressed: &'a [u8]) -> Self {
+        Self { compressed, inflate: Inflate::new(true, WINDOW_BITS), has_ended: false }
     }
 
-    pub fn fill(&mut self, mut buffer: &mut [u8]) -> Result<()> {
+    fn fill(&mut self, mut buffer: &mut [u8]) -> Result<()> {
         while !buffer.is_empty() {
             let length = self.read(buffer)?;
             ensure!(length > 0, WRONG_SIZE);
@@ -211,8 +216,8 @@ impl<'a> Stream<'a> {
         Ok(())
     }
 
-    /// Reads on to the checksum.
-    pub fn finish(mut self) -> Result<()> {
+    /// Checks that no data is left, and that the checksum is right.
+    fn finish(mut self) -> Result<()> {
         ensure!(self.read(&mut [0])? == 0, WRONG_SIZE);
         ensure!(self.has_ended, DAMAGED);
         Ok(())
@@ -222,7 +227,7 @@ impl<'a> Stream<'a> {
         if self.has_ended {
             return Ok(0);
         }
-        let (rest, before) = (&self.packed[self.inflate.total_in() as usize..], self.inflate.total_out());
+        let (rest, before) = (&self.compressed[self.inflate.total_in() as usize..], self.inflate.total_out());
         let status = self.inflate.decompress(rest, buffer, InflateFlush::NoFlush);
         self.has_ended = status.map_err(|_| anyhow!(DAMAGED))? == Status::StreamEnd;
         Ok((self.inflate.total_out() - before) as usize)

@@ -4,50 +4,50 @@ use anyhow::{Result, bail, ensure};
 
 use crate::codec::cursor::Cursor;
 use crate::codec::decoded::DecodedImage;
-use crate::codec::signature;
+use crate::codec::signature::{self, FileKind};
 use crate::raster::Size;
 
 const FRAME_MARK: [u8; 2] = [0xfa, 0xf1];
 /// What Aseprite gives a new frame.
 const DEFAULT_MS: u16 = 100;
 
-/// The colour mode, numbered by the bytes in a pixel.
+/// Each is numbered by the bytes in its pixels.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Depth {
+pub enum ColorMode {
     Indexed = 1,
     Grey = 2,
     Rgba = 4,
 }
 
-pub struct Header {
+pub struct AsepriteHeader {
     pub canvas: Size,
-    pub depth: Depth,
+    pub color_mode: ColorMode,
     pub has_layer_opacity: bool,
-    /// Whether each group is merged apart, and then blended with its own mode and opacity.
+    /// Whether each group is merged on a canvas of its own, and then blended with its own mode and opacity.
     pub composes_groups: bool,
     pub transparent_index: u8,
     pub palette_size: usize,
-    /// The pixels that tilesets, or groups being merged, may hold beside the frames.
-    pub spare_pixels: u64,
+    /// The limit for the pixels of all tilesets, and for those of the groups' canvases.
+    pub most_extra_pixels: u64,
 }
 
-pub struct RawFrame<'a> {
+pub struct FrameChunks<'a> {
     pub milliseconds: u32,
     chunks_left: u32,
     body: Cursor<'a>,
 }
 
-pub fn split(bytes: &[u8]) -> Result<(Header, Vec<RawFrame<'_>>)> {
-    signature::expect(bytes, signature::ASEPRITE)?;
+pub fn split(bytes: &[u8]) -> Result<(AsepriteHeader, Vec<FrameChunks<'_>>)> {
+    signature::expect(bytes, FileKind::Aseprite)?;
     let mut file = Cursor::new(bytes);
     let mut fields = file.part(128)?;
     fields.take(6)?;
     let count = fields.u16()?;
     let canvas = Size::new(fields.u16()?.into(), fields.u16()?.into());
-    let depth = match fields.u16()? {
-        8 => Depth::Indexed,
-        16 => Depth::Grey,
-        32 => Depth::Rgba,
+    let color_mode = match fields.u16()? {
+        8 => ColorMode::Indexed,
+        16 => ColorMode::Grey,
+        32 => ColorMode::Rgba,
         bits => bail!("it is damaged: no colour mode has {bits} bits a pixel"),
     };
     let (flags, speed) = (fields.u32()?, fields.u16()?);
@@ -58,23 +58,23 @@ pub fn split(bytes: &[u8]) -> Result<(Header, Vec<RawFrame<'_>>)> {
         _ => 256,
     };
 
-    let frames = (0..count).map(|_| RawFrame::read(&mut file, speed)).collect::<Result<Vec<_>>>()?;
+    let frames = (0..count).map(|_| FrameChunks::read(&mut file, speed)).collect::<Result<Vec<_>>>()?;
     ensure!(file.rest.get(4..6) != Some(&FRAME_MARK), "it is damaged: it holds more frames than it claims");
     DecodedImage::check_size(canvas, frames.len())?;
-    let header = Header {
+    let header = AsepriteHeader {
         canvas,
-        depth,
+        color_mode,
         has_layer_opacity: flags & 1 != 0,
         composes_groups: flags & 2 != 0,
         transparent_index,
         palette_size,
-        spare_pixels: (canvas.area() * 4).max(1 << 25),
+        most_extra_pixels: (canvas.area() * 4).max(1 << 25),
     };
     Ok((header, frames))
 }
 
-impl<'a> RawFrame<'a> {
-    /// Old files time all their frames by one `speed`.
+impl<'a> FrameChunks<'a> {
+    /// In old files a frame has no duration, and the `speed` of the header applies.
     fn read(file: &mut Cursor<'a>, speed: u16) -> Result<Self> {
         let length = file.u32()? as usize;
         ensure!(file.array()? == FRAME_MARK, "it is damaged: a frame does not start where it should");
@@ -87,7 +87,7 @@ impl<'a> RawFrame<'a> {
         })
     }
 
-    /// A chunk's type and its bytes.
+    /// A chunk's kind and its bytes.
     pub fn next_chunk(&mut self) -> Result<Option<(u16, Cursor<'a>)>> {
         if self.chunks_left == 0 {
             return Ok(None);

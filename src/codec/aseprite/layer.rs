@@ -4,9 +4,9 @@ use std::iter;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::blend::Mode;
+use super::blend::BlendMode;
 use super::cel::Cel;
-use super::container::Header;
+use super::container::AsepriteHeader;
 use crate::codec::cursor::Cursor;
 use crate::diagnostic::words;
 use crate::limits;
@@ -19,51 +19,52 @@ const REFERENCE: u16 = 64;
 pub struct LayerInfo {
     /// The names of its groups and its own, joined by `/`, in NFC.
     pub path: String,
-    /// The layer's own eye and then that of each group around it, innermost first.
+    /// Whether the layer is set to be visible, and then the same for each group around it, innermost first.
     pub visible: Vec<bool>,
     pub is_reference: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum LayerKind {
     Image,
     Group,
     Tilemap { tileset: u32 },
 }
 
-pub struct Layer {
+pub struct AsepriteLayer {
     pub path: String,
-    pub kind: Kind,
+    pub kind: LayerKind,
     /// The indexes of the groups around it, outermost first.
     pub groups: Vec<usize>,
     /// How many layers and groups lie under it in its own group.
     pub rank: usize,
-    pub mode: Mode,
+    pub mode: BlendMode,
     pub opacity: u8,
     pub is_background: bool,
     pub is_reference: bool,
     is_visible: bool,
 }
 
-impl Layer {
-    pub fn read(mut chunk: Cursor, header: &Header, earlier: &[Self]) -> Result<Self> {
+impl AsepriteLayer {
+    pub fn read(mut chunk: Cursor, header: &AsepriteHeader, earlier: &[Self]) -> Result<Self> {
         let (flags, kind, level) = (chunk.u16()?, chunk.u16()?, usize::from(chunk.u16()?));
         chunk.take(4)?;
         let (mode, [opacity, ..]) = (chunk.u16()?, chunk.array::<4>()?);
         let name = chunk.text()?;
         let kind = match kind {
-            0 => Kind::Image,
-            1 => Kind::Group,
-            2 => Kind::Tilemap { tileset: chunk.u32()? },
+            0 => LayerKind::Image,
+            1 => LayerKind::Group,
+            2 => LayerKind::Tilemap { tileset: chunk.u32()? },
             _ => bail!("its layer {} is of an unknown kind", words::quoted(&name)),
         };
 
         ensure!(earlier.len() <= u16::MAX.into(), "it is damaged: it has more layers than Aseprite can save");
         ensure!(level <= limits::NESTING, "its groups are more than {} deep", limits::NESTING);
-        // The last layer and the groups around it: this one's groups, and then the layer or group just under it.
-        let trail: Vec<_> = earlier.last().map_or(Vec::new(), |last| [&last.groups[..], &[earlier.len() - 1]].concat());
-        let groups: Vec<_> = trail.iter().copied().take(level).filter(|&index| earlier[index].is_group()).collect();
-        let rank = trail.get(level).map_or(0, |&under| earlier[under].rank + 1);
+        // The previous layer and its groups, outermost first. This layer is in the first `level` of them, and lies
+        // just above the next.
+        let previous = earlier.last().map_or(Vec::new(), |last| [&last.groups[..], &[earlier.len() - 1]].concat());
+        let groups: Vec<_> = previous.iter().copied().take(level).filter(|&index| earlier[index].is_group()).collect();
+        let rank = previous.get(level).map_or(0, |&under| earlier[under].rank + 1);
         ensure!(groups.len() == level, "it is damaged: its layer {} is in a group that it lacks", words::quoted(&name));
         let path = groups.last().map_or(String::new(), |&group| format!("{}/", earlier[group].path)) + &name;
         ensure!(
@@ -72,9 +73,9 @@ impl Layer {
             words::number(limits::NAME_BYTES)
         );
 
-        let is_background = flags & BACKGROUND != 0 && kind != Kind::Group;
-        let blends = if kind == Kind::Group { header.composes_groups } else { !is_background };
-        let mode = Mode::numbered(if blends { mode } else { 0 })
+        let is_background = flags & BACKGROUND != 0 && kind != LayerKind::Group;
+        let blends = if kind == LayerKind::Group { header.composes_groups } else { !is_background };
+        let mode = BlendMode::from_number(if blends { mode } else { 0 })
             .with_context(|| format!("its layer {} has an unknown blend mode", words::quoted(&path)))?;
         Ok(Self {
             path,
@@ -90,17 +91,17 @@ impl Layer {
     }
 
     pub fn is_group(&self) -> bool {
-        self.kind == Kind::Group
+        self.kind == LayerKind::Group
     }
 
     pub fn can_hold(&self, cel: &Cel) -> bool {
-        !self.is_group() && (self.kind == Kind::Image) == cel.tile_bits.is_none()
+        !self.is_group() && (self.kind == LayerKind::Image) == cel.tile_bits.is_none()
     }
 }
 
-/// The layers that can be chosen.
-pub fn list(layers: &[Layer]) -> Vec<LayerInfo> {
-    let describe = |layer: &Layer| {
+/// The layers that a spec can choose from: all but the groups.
+pub fn list(layers: &[AsepriteLayer]) -> Vec<LayerInfo> {
+    let describe = |layer: &AsepriteLayer| {
         let groups = layer.groups.iter().rev().map(|&group| layers[group].is_visible);
         let visible = iter::once(layer.is_visible).chain(groups).collect();
         LayerInfo { path: nfc(layer.path.clone()), visible, is_reference: layer.is_reference }

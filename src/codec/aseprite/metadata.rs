@@ -18,8 +18,8 @@ const PING_PONG: u8 = 2;
 const NINE_PATCH: u32 = 1;
 const HAS_PIVOT: u32 = 2;
 
-/// Takes the tags' steps out of `allowance`.
-pub fn read_tags(mut chunk: Cursor, frames: usize, allowance: &mut usize) -> Result<Vec<Tag>> {
+/// Subtracts the tags' steps from `steps_left`.
+pub fn read_tags(mut chunk: Cursor, frames: usize, steps_left: &mut usize) -> Result<Vec<Tag>> {
     let count = chunk.u16()?;
     chunk.take(8)?;
     let mut tags = Vec::new();
@@ -30,19 +30,20 @@ pub fn read_tags(mut chunk: Cursor, frames: usize, allowance: &mut usize) -> Res
         let quoted = words::quoted(&name);
         ensure!(first <= last && usize::from(last) < frames, "its tag {quoted} covers frames that it does not have");
         ensure!(direction <= PING_PONG | REVERSE, "its tag {quoted} has an unknown direction");
-        let steps: Vec<_> = steps(first.into(), last.into(), direction, repeat.into()).take(*allowance + 1).collect();
+        let steps: Vec<_> = steps(first.into(), last.into(), direction, repeat.into()).take(*steps_left + 1).collect();
         ensure!(
-            steps.len() <= *allowance,
+            steps.len() <= *steps_left,
             "with {quoted}, its tags play more than {} frames; lower their repeats",
             words::number(limits::REFERENCES)
         );
-        *allowance -= steps.len();
+        *steps_left -= steps.len();
         tags.push(Tag { name, steps, looping: repeat == 0 });
     }
     Ok(tags)
 }
 
-/// One turn of a loop, or all the repeats. Each way of a ping-pong is a repeat, and its ends are not doubled.
+/// The frames that a tag plays: all its repeats, or one cycle if it loops.
+/// In a ping-pong each direction counts as a repeat, so frames 1 to 3 with 2 repeats play 1 2 3 2 1.
 fn steps(first: usize, last: usize, direction: u8, repeat: usize) -> impl Iterator<Item = usize> {
     let span = last - first;
     let bounces = direction & PING_PONG != 0 && span > 0;
@@ -81,18 +82,19 @@ pub fn read_slice(mut chunk: Cursor, frames: usize) -> Result<NamedSlice> {
 }
 
 /// A palette may be longer, but a pixel is one byte.
-const REACHABLE: usize = 256;
+const MOST_COLORS: usize = 256;
 const BLACK: Rgba = Rgba::hex(0);
 
+/// The palette of an indexed file. Any frame may change it.
 #[derive(Clone)]
-pub struct Palette {
+pub struct IndexedColors {
     /// Shared by frames, until one changes it.
     colors: Arc<Vec<Rgba>>,
-    /// Old chunks that follow a new one only repeat it, without alpha.
+    /// After a palette chunk of the new kind, those of the old kind are skipped: they repeat it without alpha.
     has_new_chunk: bool,
 }
 
-impl Palette {
+impl IndexedColors {
     pub fn black(size: usize) -> Self {
         Self { colors: Arc::new(vec![BLACK; size]), has_new_chunk: false }
     }
@@ -106,7 +108,7 @@ impl Palette {
         ensure!(first <= last && last < size, "its palette is damaged");
         chunk.take(8)?;
         self.has_new_chunk = true;
-        Arc::make_mut(&mut self.colors).resize(REACHABLE.min(size as usize), BLACK);
+        Arc::make_mut(&mut self.colors).resize(MOST_COLORS.min(size as usize), BLACK);
         for index in first..=last {
             let (flags, color) = (chunk.u16()?, Rgba(chunk.array()?));
             if flags & 1 != 0 {
@@ -126,7 +128,7 @@ impl Palette {
         for _ in 0..chunk.u16()? {
             let [skipped, count] = chunk.array()?.map(usize::from);
             index += skipped;
-            for _ in 0..if count == 0 { REACHABLE } else { count } {
+            for _ in 0..if count == 0 { MOST_COLORS } else { count } {
                 let [red, green, blue] = chunk.array()?.map(widen);
                 self.set(index, Rgba([red, green, blue, 255]));
                 index += 1;
@@ -136,7 +138,7 @@ impl Palette {
     }
 
     fn set(&mut self, index: usize, color: Rgba) {
-        if index < REACHABLE {
+        if index < MOST_COLORS {
             let colors = Arc::make_mut(&mut self.colors);
             colors.resize(colors.len().max(index + 1), BLACK);
             colors[index] = color;

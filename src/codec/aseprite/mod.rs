@@ -1,6 +1,6 @@
 //! Reads Aseprite files, and merges their layers as Aseprite does when it exports a PNG.
 //!
-//! The parser is our own because the crates that read this format believe the sizes in a file: one damaged
+//! The parser is our own because the crates that read this format trust the sizes in a file: one damaged
 //! bit makes them panic, or ask for gigabytes. Here cels stay compressed, and are drawn a row at a time.
 
 mod blend;
@@ -16,42 +16,16 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 
-use self::cel::{Cel, Tileset};
-use self::container::{Depth, Header, RawFrame};
-use self::layer::Layer;
+use self::cel::{AsepriteTileset, Cel};
+use self::container::{AsepriteHeader, ColorMode, FrameChunks};
+use self::layer::AsepriteLayer;
 pub use self::layer::LayerInfo;
-use self::metadata::Palette;
+use self::metadata::IndexedColors;
 use super::decoded::{DecodedImage, Metadata};
 use crate::limits;
 use crate::raster::Size;
 
-/// An Aseprite file whose layers are not yet merged.
-pub struct Document {
-    /// Bottom first. Groups are not listed.
-    pub layers: Vec<LayerInfo>,
-    sprite: Box<Sprite>,
-}
-
-pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
-    let (header, frames) = container::split(bytes)?;
-    Ok((header.canvas, frames.len()))
-}
-
-impl Document {
-    pub(super) fn decode(bytes: &[u8]) -> Result<Self> {
-        let sprite = Box::new(Sprite::read(bytes)?);
-        Ok(Self { layers: layer::list(&sprite.layers), sprite })
-    }
-
-    /// Merges the layers for which `shown` is true, whatever their own visibility.
-    pub fn render(&self, shown: &[bool]) -> Result<DecodedImage> {
-        let mut choices = shown.iter();
-        let layers = self.sprite.layers.iter();
-        let shown: Vec<_> = layers.map(|layer| !layer.is_group() && choices.next() == Some(&true)).collect();
-        Ok(DecodedImage { frames: render::frames(&self.sprite, &shown)?, metadata: self.sprite.metadata.clone() })
-    }
-}
-
+// The kinds of chunk.
 const OLD_PALETTE: u16 = 0x0004;
 const OLD_SIX_BIT_PALETTE: u16 = 0x0011;
 const LAYER: u16 = 0x2004;
@@ -62,61 +36,89 @@ const PALETTE: u16 = 0x2019;
 const SLICE: u16 = 0x2022;
 const TILESET: u16 = 0x2023;
 
-pub struct Sprite {
-    pub header: Header,
-    /// Bottom first, each group before what it holds.
-    pub layers: Vec<Layer>,
-    pub tilesets: BTreeMap<u32, Tileset>,
-    pub frames: Vec<Frame>,
-    pub metadata: Metadata,
+/// An Aseprite file whose layers are not yet merged.
+pub struct AsepriteFile {
+    /// Bottom first. Groups are not listed.
+    pub layers: Vec<LayerInfo>,
+    timeline: Box<Timeline>,
 }
 
-pub struct Frame {
+pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
+    let (header, frames) = container::split(bytes)?;
+    Ok((header.canvas, frames.len()))
+}
+
+impl AsepriteFile {
+    pub(super) fn decode(bytes: &[u8]) -> Result<Self> {
+        let timeline = Box::new(Timeline::read(bytes)?);
+        Ok(Self { layers: layer::list(&timeline.layers), timeline })
+    }
+
+    /// Merges the layers for which `shown` is true, whatever their own visibility.
+    pub fn render(&self, shown: &[bool]) -> Result<DecodedImage> {
+        let mut choices = shown.iter();
+        let layers = self.timeline.layers.iter();
+        let shown: Vec<_> = layers.map(|layer| !layer.is_group() && choices.next() == Some(&true)).collect();
+        Ok(DecodedImage { frames: render::frames(&self.timeline, &shown)?, metadata: self.timeline.metadata.clone() })
+    }
+}
+
+/// A file's chunks, read and checked: its layers, its frames, and the cel of each layer in each frame.
+struct Timeline {
+    header: AsepriteHeader,
+    /// Bottom first, each group before what it holds.
+    layers: Vec<AsepriteLayer>,
+    tilesets: BTreeMap<u32, AsepriteTileset>,
+    frames: Vec<TimelineFrame>,
+    metadata: Metadata,
+}
+
+struct TimelineFrame {
     /// By the index of their layer.
-    pub cels: BTreeMap<usize, Cel>,
-    pub palette: Palette,
+    cels: BTreeMap<usize, Cel>,
+    palette: IndexedColors,
 }
 
 /// What is left of the limits that hold for a whole file.
-struct Allowance {
+struct RemainingLimits {
     tag_steps: usize,
     tile_pixels: u64,
 }
 
-impl Sprite {
-    pub fn read(bytes: &[u8]) -> Result<Self> {
+impl Timeline {
+    fn read(bytes: &[u8]) -> Result<Self> {
         let (header, frames) = container::split(bytes)?;
-        let mut allowance = Allowance { tag_steps: limits::REFERENCES, tile_pixels: header.spare_pixels };
-        let mut palette = Palette::black(header.palette_size);
+        let mut remaining = RemainingLimits { tag_steps: limits::REFERENCES, tile_pixels: header.most_extra_pixels };
+        let mut palette = IndexedColors::black(header.palette_size);
         let metadata =
             Metadata { durations: frames.iter().map(|frame| frame.milliseconds).collect(), ..Metadata::default() };
-        let mut sprite = Self { header, layers: Vec::new(), tilesets: BTreeMap::new(), frames: Vec::new(), metadata };
+        let mut timeline = Self { header, layers: Vec::new(), tilesets: BTreeMap::new(), frames: Vec::new(), metadata };
         for frame in frames {
-            let cels = sprite.read_frame(frame, &mut palette, &mut allowance)?;
-            sprite.frames.push(Frame { cels, palette: palette.clone() });
+            let cels = timeline.read_frame(frame, &mut palette, &mut remaining)?;
+            timeline.frames.push(TimelineFrame { cels, palette: palette.clone() });
         }
-        Ok(sprite)
+        Ok(timeline)
     }
 
     fn read_frame(
         &mut self,
-        mut frame: RawFrame,
-        palette: &mut Palette,
-        allowance: &mut Allowance,
+        mut frame: FrameChunks,
+        palette: &mut IndexedColors,
+        remaining: &mut RemainingLimits,
     ) -> Result<BTreeMap<usize, Cel>> {
-        let depth = self.header.depth;
+        let color_mode = self.header.color_mode;
         let mut cels = BTreeMap::new();
         let mut last_reference = None;
         while let Some((kind, mut chunk)) = frame.next_chunk()? {
             match kind {
-                OLD_PALETTE if depth == Depth::Indexed => palette.read_old(chunk, false)?,
-                OLD_SIX_BIT_PALETTE if depth == Depth::Indexed => palette.read_old(chunk, true)?,
-                PALETTE if depth == Depth::Indexed => palette.read(chunk)?,
-                LAYER => self.layers.push(Layer::read(chunk, &self.header, &self.layers)?),
+                OLD_PALETTE if color_mode == ColorMode::Indexed => palette.read_old(chunk, false)?,
+                OLD_SIX_BIT_PALETTE if color_mode == ColorMode::Indexed => palette.read_old(chunk, true)?,
+                PALETTE if color_mode == ColorMode::Indexed => palette.read(chunk)?,
+                LAYER => self.layers.push(AsepriteLayer::read(chunk, &self.header, &self.layers)?),
                 CEL => {
                     let index = usize::from(chunk.u16()?);
                     let layer = self.layers.get(index).context("it is damaged: a cel is on a layer that it lacks")?;
-                    let cel = Cel::read(chunk, depth, |frame| self.frames.get(frame)?.cels.get(&index))?;
+                    let cel = Cel::read(chunk, color_mode, |frame| self.frames.get(frame)?.cels.get(&index))?;
                     ensure!(layer.can_hold(&cel), "it is damaged: a cel is on the wrong kind of layer");
                     ensure!(cels.insert(index, cel).is_none(), "it is damaged: a layer has two cels in one frame");
                     last_reference = layer.is_reference.then_some(index);
@@ -127,15 +129,15 @@ impl Sprite {
                     }
                 }
                 TAGS => {
-                    let tags = metadata::read_tags(chunk, self.metadata.durations.len(), &mut allowance.tag_steps)?;
+                    let tags = metadata::read_tags(chunk, self.metadata.durations.len(), &mut remaining.tag_steps)?;
                     self.metadata.tags.extend(tags);
                 }
                 SLICE => self.metadata.slices.push(metadata::read_slice(chunk, self.metadata.durations.len())?),
                 TILESET => {
                     let id = chunk.u32()?;
-                    self.tilesets.insert(id, Tileset::read(chunk, depth, &mut allowance.tile_pixels)?);
+                    self.tilesets.insert(id, AsepriteTileset::read(chunk, color_mode, &mut remaining.tile_pixels)?);
                 }
-                // Colour profiles among them: stored values are the truth.
+                // This skips colour profiles too: stored values are never converted.
                 _ => {}
             }
         }

@@ -2,100 +2,110 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::blend::{self, Mode};
-use super::cel::{Cel, TileBits, Tileset};
-use super::container::{Depth, Header};
-use super::layer::{Kind, Layer};
-use super::metadata::Palette;
-use super::{Frame, Sprite};
+use super::blend::{self, BlendMode};
+use super::cel::{AsepriteTileset, Cel, TileBits};
+use super::container::{AsepriteHeader, ColorMode};
+use super::layer::{AsepriteLayer, LayerKind};
+use super::metadata::IndexedColors;
+use super::{Timeline, TimelineFrame};
 use crate::diagnostic::words;
 use crate::limits;
 use crate::raster::{Image, Rgba};
 
-/// Pixels drawn for one file. Links let a small file ask for the same large cel without end.
-const MOST_WORK: u64 = 4 * limits::PIXELS;
+/// For one file. With linked cels, a small file can draw the same large cel any number of times.
+const MOST_DRAWN_PIXELS: u64 = 4 * limits::PIXELS;
 
-/// `shown` has an entry for each of the sprite's layers.
-pub fn frames(sprite: &Sprite, shown: &[bool]) -> Result<Vec<Image>> {
-    check_work(sprite, shown)?;
-    let has_background = sprite.layers.iter().zip(shown).any(|(layer, &shown)| shown && layer.is_background);
-    sprite.frames.iter().map(|frame| merge(sprite, frame, shown, has_background)).collect()
+/// `shown` has an entry for each layer and group.
+pub(super) fn frames(timeline: &Timeline, shown: &[bool]) -> Result<Vec<Image>> {
+    check_work(timeline, shown)?;
+    let has_background = timeline.layers.iter().zip(shown).any(|(layer, &shown)| shown && layer.is_background);
+    timeline.frames.iter().map(|frame| merge(timeline, frame, shown, has_background)).collect()
 }
 
-fn check_work(sprite: &Sprite, shown: &[bool]) -> Result<()> {
-    let canvas = sprite.header.canvas;
+fn check_work(timeline: &Timeline, shown: &[bool]) -> Result<()> {
+    let canvas = timeline.header.canvas;
     let mut work = 0;
-    for (&index, cel) in sprite.frames.iter().flat_map(|frame| &frame.cels).filter(|(index, _)| shown[**index]) {
-        let layer = &sprite.layers[index];
-        let group_pixels = groups_apart(sprite, layer).len() as u64 * canvas.area();
-        ensure!(group_pixels <= sprite.header.spare_pixels, "its groups are too deep for a canvas of {canvas}");
+    for (&index, cel) in timeline.frames.iter().flat_map(|frame| &frame.cels).filter(|(index, _)| shown[**index]) {
+        let layer = &timeline.layers[index];
+        let group_pixels = groups_with_a_canvas(timeline, layer).len() as u64 * canvas.area();
+        ensure!(group_pixels <= timeline.header.most_extra_pixels, "its groups are too deep for a canvas of {canvas}");
         let may_fill_canvas = cel.tile_bits.is_some() || cel.stretched.is_some();
         work += cel.size.area() + group_pixels + if may_fill_canvas { canvas.area() } else { 0 };
-        ensure!(work <= MOST_WORK, "its layers hold more than {} pixels in all", words::number(MOST_WORK));
+        ensure!(
+            work <= MOST_DRAWN_PIXELS,
+            "its layers hold more than {} pixels in all",
+            words::number(MOST_DRAWN_PIXELS)
+        );
     }
     Ok(())
 }
 
-fn merge(sprite: &Sprite, frame: &Frame, shown: &[bool], has_background: bool) -> Result<Image> {
-    let header = &sprite.header;
+fn merge(timeline: &Timeline, frame: &TimelineFrame, shown: &[bool], has_background: bool) -> Result<Image> {
+    let header = &timeline.header;
     let mut canvas = Image::try_new(header.canvas)?;
-    if has_background && header.depth == Depth::Indexed {
+    if has_background && header.color_mode == ColorMode::Indexed {
         // On a background, the transparent index is a colour like any other.
         canvas.pixels_mut().fill(frame.palette.get(header.transparent_index).unwrap_or_default());
     }
     let mut cels: Vec<_> = frame.cels.iter().filter(|(index, _)| shown[**index]).collect();
-    cels.sort_by_cached_key(|&(&index, cel)| (!sprite.layers[index].is_background, height(sprite, index, cel)));
+    cels.sort_by_cached_key(|&(&index, cel)| (!timeline.layers[index].is_background, draw_order(timeline, index, cel)));
 
-    let mut stack = Stack { sprite, canvas, open: Vec::new() };
+    let mut stack = CanvasStack { timeline, canvas, open: Vec::new() };
     for (&index, cel) in cels {
-        let layer = &sprite.layers[index];
-        let target = stack.enter(groups_apart(sprite, layer))?;
+        let layer = &timeline.layers[index];
+        let target = stack.enter(groups_with_a_canvas(timeline, layer))?;
         let opacity = blend::scale(cel.opacity, layer.opacity);
-        let brush = Brush { header, palette: &frame.palette, mode: mode(sprite, layer), opacity };
-        if let (Kind::Tilemap { tileset }, Some(bits)) = (layer.kind, cel.tile_bits) {
-            let tileset = sprite.tilesets.get(&tileset).filter(|tileset| tileset.is_embedded).with_context(|| {
+        let painter = CelPainter { header, palette: &frame.palette, mode: mode(timeline, layer), opacity };
+        if let (LayerKind::Tilemap { tileset }, Some(bits)) = (layer.kind, cel.tile_bits) {
+            let tileset = timeline.tilesets.get(&tileset).filter(|tileset| tileset.is_embedded).with_context(|| {
                 format!("the tiles of its layer {} are not in the file", words::quoted(&layer.path))
             })?;
-            brush.draw_tiles(target, cel, bits, tileset)?;
+            painter.draw_tiles(target, cel, bits, tileset)?;
         } else {
-            brush.draw_pixels(target, cel)?;
+            painter.draw_pixels(target, cel)?;
         }
     }
     stack.enter(&[])?;
     Ok(stack.canvas)
 }
 
-/// Sorts cels bottom first. A z-index counts hidden layers and groups too, and the higher one wins a tie.
-/// Where groups are merged apart, it moves a cel only among the layers of its own group.
-fn height(sprite: &Sprite, index: usize, cel: &Cel) -> Vec<(i64, i16)> {
-    let rank = |index: usize| if sprite.header.composes_groups { sprite.layers[index].rank } else { index } as i64;
-    let groups = if sprite.header.composes_groups { &sprite.layers[index].groups[..] } else { &[] };
-    let own = (rank(index) + i64::from(cel.z_index), cel.z_index);
-    groups.iter().map(|&group| (rank(group), 0)).chain([own]).collect()
+/// The key that sorts cels, bottom first. A z-index counts hidden layers and groups too, and the higher one wins a tie.
+/// If groups have their own canvases, a z-index moves a cel only among the layers of its own group.
+fn draw_order(timeline: &Timeline, index: usize, cel: &Cel) -> Vec<(i64, i16)> {
+    let (layers, z_index) = (&timeline.layers, i64::from(cel.z_index));
+    if !timeline.header.composes_groups {
+        return vec![(index as i64 + z_index, cel.z_index)];
+    }
+    let groups = layers[index].groups.iter().map(|&group| (layers[group].rank as i64, 0));
+    groups.chain([(layers[index].rank as i64 + z_index, cel.z_index)]).collect()
 }
 
 /// The groups around a layer that need a canvas of their own, outermost first.
-fn groups_apart<'a>(sprite: &Sprite, layer: &'a Layer) -> &'a [usize] {
-    if sprite.header.composes_groups && sprite.header.depth != Depth::Indexed { &layer.groups } else { &[] }
+fn groups_with_a_canvas<'a>(timeline: &Timeline, layer: &'a AsepriteLayer) -> &'a [usize] {
+    if timeline.header.composes_groups && timeline.header.color_mode != ColorMode::Indexed {
+        &layer.groups
+    } else {
+        &[]
+    }
 }
 
-fn mode(sprite: &Sprite, layer: &Layer) -> Mode {
-    if sprite.header.depth == Depth::Grey { layer.mode.for_grey() } else { layer.mode }
+fn mode(timeline: &Timeline, layer: &AsepriteLayer) -> BlendMode {
+    if timeline.header.color_mode == ColorMode::Grey { layer.mode.for_grey() } else { layer.mode }
 }
 
 /// A frame's canvas, and over it those of the groups being drawn.
-struct Stack<'a> {
-    sprite: &'a Sprite,
+struct CanvasStack<'a> {
+    timeline: &'a Timeline,
     canvas: Image,
     open: Vec<(usize, Image)>,
 }
 
-impl Stack<'_> {
+impl CanvasStack<'_> {
     /// Merges down the open groups that are not among `groups`, opens the rest, and gives the top canvas.
     fn enter(&mut self, groups: &[usize]) -> Result<&mut Image> {
         while let Some((index, image)) = self.open.pop_if(|(index, _)| !groups.contains(index)) {
-            let group = &self.sprite.layers[index];
-            let mode = mode(self.sprite, group);
+            let group = &self.timeline.layers[index];
+            let mode = mode(self.timeline, group);
             for (below, &above) in self.top().pixels_mut().iter_mut().zip(image.pixels()) {
                 *below = mode.blend(*below, above, group.opacity);
             }
@@ -111,47 +121,48 @@ impl Stack<'_> {
     }
 }
 
-pub struct Brush<'a> {
-    pub header: &'a Header,
-    pub palette: &'a Palette,
-    pub mode: Mode,
-    pub opacity: u8,
+/// Draws one cel on a canvas.
+struct CelPainter<'a> {
+    header: &'a AsepriteHeader,
+    palette: &'a IndexedColors,
+    mode: BlendMode,
+    opacity: u8,
 }
 
-impl Brush<'_> {
-    pub fn draw_pixels(&self, canvas: &mut Image, cel: &Cel) -> Result<()> {
-        let ([left, top], room, length) = (cel.corner, canvas.size(), self.header.depth as usize);
+impl CelPainter<'_> {
+    fn draw_pixels(&self, canvas: &mut Image, cel: &Cel) -> Result<()> {
+        let ([left, top], canvas_size, length) = (cel.corner, canvas.size(), self.header.color_mode as usize);
         let shown = cel.stretched.unwrap_or(cel.size);
         // For each canvas column that the cel covers, where its pixel starts in a stored row.
-        let columns: Vec<_> = visible(left, shown.w, room.w)
+        let columns: Vec<_> = visible(left, shown.w, canvas_size.w)
             .map(|(x, offset)| (x as usize, (offset * cel.size.w / shown.w) as usize * length))
             .collect();
         cel.for_each_row(|row, stored| {
             let [first, end] = [row, row + 1].map(|row| (row * shown.h).div_ceil(cel.size.h));
-            for (y, _) in visible(top + i64::from(first), end - first, room.h) {
+            for (y, _) in visible(top + i64::from(first), end - first, canvas_size.h) {
                 let line = canvas.row_mut(y);
                 for &(x, start) in &columns {
-                    self.dab(&mut line[x], &stored[start..start + length]);
+                    self.draw_pixel(&mut line[x], &stored[start..start + length]);
                 }
             }
         })
     }
 
-    pub fn draw_tiles(&self, canvas: &mut Image, cel: &Cel, bits: TileBits, tileset: &Tileset) -> Result<()> {
-        let (size, room) = (tileset.tile_size, canvas.size());
+    fn draw_tiles(&self, canvas: &mut Image, cel: &Cel, bits: TileBits, tileset: &AsepriteTileset) -> Result<()> {
+        let (size, canvas_size) = (tileset.tile_size, canvas.size());
         cel.for_each_row(|row, cells| {
             let top = cel.corner[1] + i64::from(row) * i64::from(size.h);
-            if visible(top, size.h, room.h).next().is_none() {
+            if visible(top, size.h, canvas_size.h).next().is_none() {
                 return;
             }
             for (column, &cell) in (0..).zip(cells.as_chunks().0) {
                 let Some(tile) = tileset.tile(u32::from_le_bytes(cell), bits) else { continue };
-                for (x, tile_x) in visible(cel.corner[0] + column * i64::from(size.w), size.w, room.w) {
-                    for (y, tile_y) in visible(top, size.h, room.h) {
+                for (x, tile_x) in visible(cel.corner[0] + column * i64::from(size.w), size.w, canvas_size.w) {
+                    for (y, tile_y) in visible(top, size.h, canvas_size.h) {
                         let below = &mut canvas.row_mut(y)[x as usize];
                         match tile.pixel(tile_x, tile_y) {
-                            Some(stored) => self.dab(below, stored),
-                            // Aseprite wipes the gap, and the layers under it.
+                            Some(stored) => self.draw_pixel(below, stored),
+                            // Aseprite clears the gap, even where lower layers have drawn.
                             None => *below = Rgba::CLEAR,
                         }
                     }
@@ -160,19 +171,23 @@ impl Brush<'_> {
         })
     }
 
-    fn dab(&self, below: &mut Rgba, stored: &[u8]) {
-        *below = match self.header.depth {
-            Depth::Rgba => self.mode.blend(*below, Rgba([stored[0], stored[1], stored[2], stored[3]]), self.opacity),
-            Depth::Grey => self.mode.blend(*below, Rgba([stored[0], stored[0], stored[0], stored[1]]), self.opacity),
-            Depth::Indexed if stored[0] == self.header.transparent_index => return,
-            // An indexed export has no colours to blend to: the top index wins, whatever its opacity or mode.
-            Depth::Indexed => self.palette.get(stored[0]).unwrap_or(*below),
+    fn draw_pixel(&self, below: &mut Rgba, stored: &[u8]) {
+        *below = match self.header.color_mode {
+            ColorMode::Rgba => {
+                self.mode.blend(*below, Rgba([stored[0], stored[1], stored[2], stored[3]]), self.opacity)
+            }
+            ColorMode::Grey => {
+                self.mode.blend(*below, Rgba([stored[0], stored[0], stored[0], stored[1]]), self.opacity)
+            }
+            ColorMode::Indexed if stored[0] == self.header.transparent_index => return,
+            // Aseprite does not blend indexed pixels: the top one wins, whatever its opacity or mode.
+            ColorMode::Indexed => self.palette.get(stored[0]).unwrap_or(*below),
         };
     }
 }
 
-/// Of `length` pixels from `start`, those within `0..room`: each one's place there, and its distance from `start`.
-fn visible(start: i64, length: u32, room: u32) -> impl Iterator<Item = (u32, u32)> {
-    let places = start.max(0)..(start + i64::from(length)).min(room.into());
+/// Cuts a run of pixels to `0..end`. Gives each pixel's place on the canvas, and its distance from `start`.
+fn visible(start: i64, length: u32, end: u32) -> impl Iterator<Item = (u32, u32)> {
+    let places = start.max(0)..(start + i64::from(length)).min(end.into());
     places.map(move |place| (place as u32, (place - start) as u32))
 }

@@ -1,6 +1,6 @@
 //! Small files, written out field by field.
 
-use super::Document;
+use super::AsepriteFile;
 use crate::codec::decoded::{DecodedImage, SliceShape};
 use crate::raster::{Rgba, Size};
 
@@ -22,82 +22,82 @@ const REFERENCE: [u16; 2] = [65, 0];
 const HIDDEN_GROUP: [u16; 2] = [0, 1];
 const TILEMAP: [u16; 2] = [1, 2];
 
-fn words(values: &[u16]) -> Vec<u8> {
+fn u16s(values: &[u16]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
-fn longs(values: &[u32]) -> Vec<u8> {
+fn u32s(values: &[u32]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
 fn text(text: &str) -> Vec<u8> {
-    [&words(&[text.len() as u16]), text.as_bytes()].concat()
+    [&u16s(&[text.len() as u16]), text.as_bytes()].concat()
 }
 
-fn packed(bytes: &[u8]) -> Vec<u8> {
+fn compressed(bytes: &[u8]) -> Vec<u8> {
     let mut buffer = vec![0; zlib_rs::compress_bound(bytes.len())];
     zlib_rs::compress_slice(&mut buffer, bytes, zlib_rs::DeflateConfig::default()).0.to_vec()
 }
 
 fn chunk(kind: u16, parts: &[&[u8]]) -> Vec<u8> {
     let body = parts.concat();
-    [longs(&[body.len() as u32 + 6]), words(&[kind]), body].concat()
+    [u32s(&[body.len() as u32 + 6]), u16s(&[kind]), body].concat()
 }
 
 /// A 2x2 sprite whose transparent index is 1, and whose frames last 10, 20, 30… ms.
 fn file([bits, flags]: [u16; 2], frames: &[Vec<Vec<u8>>]) -> Vec<u8> {
-    let mut file = words(&[0, 0, 0xa5e0, frames.len() as u16, 2, 2, bits, flags, 0, 100, 0, 0, 0, 0, 1]);
+    let mut file = u16s(&[0, 0, 0xa5e0, frames.len() as u16, 2, 2, bits, flags, 0, 100, 0, 0, 0, 0, 1]);
     file.resize(128, 0);
     for (chunks, number) in frames.iter().zip(1..) {
-        file.extend(chunk(0xf1fa, &[&words(&[chunks.len() as u16, number * 10, 0, 0, 0]), &chunks.concat()]));
+        file.extend(chunk(0xf1fa, &[&u16s(&[chunks.len() as u16, number * 10, 0, 0, 0]), &chunks.concat()]));
     }
     file
 }
 
 fn layer(name: &str, [flags, kind]: [u16; 2], level: u16, mode: u16, opacity: u16) -> Vec<u8> {
-    chunk(0x2004, &[&words(&[flags, kind, level, 0, 0, mode, opacity, 0]), &text(name), &longs(&[0])])
+    chunk(0x2004, &[&u16s(&[flags, kind, level, 0, 0, mode, opacity, 0]), &text(name), &u32s(&[0])])
 }
 
-fn plain(name: &str, level: u16) -> Vec<u8> {
+fn image_layer(name: &str, level: u16) -> Vec<u8> {
     layer(name, IMAGE, level, 0, 255)
 }
 
 fn any_cel(layer: u16, [x, y, z]: [i16; 3], kind: u16, rest: &[&[u8]]) -> Vec<u8> {
-    chunk(0x2005, &[&words(&[layer, x as u16, y as u16]), &[255], &words(&[kind, z as u16]), &[0; 5], &rest.concat()])
+    chunk(0x2005, &[&u16s(&[layer, x as u16, y as u16]), &[255], &u16s(&[kind, z as u16]), &[0; 5], &rest.concat()])
 }
 
 fn cel(layer: u16, size: [u16; 2], pixels: &[u8]) -> Vec<u8> {
-    any_cel(layer, [0; 3], 2, &[&words(&size), &packed(pixels)])
+    any_cel(layer, [0; 3], 2, &[&u16s(&size), &compressed(pixels)])
 }
 
 /// An uncompressed pixel in the top left corner.
 fn dot(layer: u16, z: i16, color: Rgba) -> Vec<u8> {
-    any_cel(layer, [0, 0, z], 0, &[&words(&[1, 1]), &color.0])
+    any_cel(layer, [0, 0, z], 0, &[&u16s(&[1, 1]), &color.0])
 }
 
 fn palette(first: u32, colors: &[Rgba]) -> Vec<u8> {
     let entries: Vec<_> = colors.iter().flat_map(|color| [&[0, 0][..], &color.0].concat()).collect();
-    chunk(0x2019, &[&longs(&[3, first, first + colors.len() as u32 - 1, 0, 0]), &entries])
+    chunk(0x2019, &[&u32s(&[3, first, first + colors.len() as u32 - 1, 0, 0]), &entries])
 }
 
 fn tag(first: u16, last: u16, direction: u8, repeat: u16) -> Vec<u8> {
-    chunk(0x2018, &[&words(&[1, 0, 0, 0, 0, first, last]), &[direction], &words(&[repeat]), &[0; 10], &text("run")])
+    chunk(0x2018, &[&u16s(&[1, 0, 0, 0, 0, first, last]), &[direction], &u16s(&[repeat]), &[0; 10], &text("run")])
 }
 
 fn tileset(flags: u32, count: u32, pixels: &[u8]) -> Vec<u8> {
-    let data = packed(pixels);
-    let head = [longs(&[0, flags, count]), words(&[2, 2]), vec![0; 16], text("")].concat();
-    chunk(0x2023, &[&head, &longs(&[data.len() as u32]), &data])
+    let data = compressed(pixels);
+    let head = [u32s(&[0, flags, count]), u16s(&[2, 2]), vec![0; 16], text("")].concat();
+    chunk(0x2023, &[&head, &u32s(&[data.len() as u32]), &data])
 }
 
-fn map(cell: u32) -> Vec<u8> {
-    let bits = longs(&[0x1fff_ffff, 1 << 31, 1 << 30, 1 << 29]);
-    any_cel(0, [0; 3], 3, &[&words(&[1, 1, 32]), &bits, &[0; 10], &packed(&longs(&[cell]))])
+fn tilemap_cel(cell: u32) -> Vec<u8> {
+    let bits = u32s(&[0x1fff_ffff, 1 << 31, 1 << 30, 1 << 29]);
+    any_cel(0, [0; 3], 3, &[&u16s(&[1, 1, 32]), &bits, &[0; 10], &compressed(&u32s(&[cell]))])
 }
 
 fn read(format: [u16; 2], frames: &[Vec<Vec<u8>>]) -> anyhow::Result<DecodedImage> {
-    let document = Document::decode(&file(format, frames))?;
-    document.render(&vec![true; document.layers.len()])
+    let aseprite = AsepriteFile::decode(&file(format, frames))?;
+    aseprite.render(&vec![true; aseprite.layers.len()])
 }
 
 fn pixels(format: [u16; 2], chunks: &[Vec<u8>]) -> Vec<Rgba> {
@@ -106,20 +106,22 @@ fn pixels(format: [u16; 2], chunks: &[Vec<u8>]) -> Vec<Rgba> {
 
 #[test]
 fn layers_are_listed_with_their_groups_and_can_be_chosen() {
-    let layers = [plain("a", 0), layer("g", HIDDEN_GROUP, 0, 0, 0), plain("b", 1), layer("c", REFERENCE, 0, 0, 255)];
+    let layers =
+        [image_layer("a", 0), layer("g", HIDDEN_GROUP, 0, 0, 0), image_layer("b", 1), layer("c", REFERENCE, 0, 0, 255)];
     let cels = [dot(0, 0, RED), dot(2, 0, GREEN), dot(3, 0, BLUE)];
-    let document = Document::decode(&file(RGBA, &[[&layers[..], &cels].concat()])).unwrap();
-    let listed: Vec<_> = document.layers.iter().map(|it| (&it.path[..], &it.visible[..], it.is_reference)).collect();
+    let aseprite = AsepriteFile::decode(&file(RGBA, &[[&layers[..], &cels].concat()])).unwrap();
+    let listed: Vec<_> =
+        aseprite.layers.iter().map(|item| (&item.path[..], &item.visible[..], item.is_reference)).collect();
     assert_eq!(listed, [("a", &[true][..], false), ("g/b", &[true, false], false), ("c", &[true], true)]);
     for (shown, color) in [([true, false, false], RED), ([true, true, false], GREEN), ([false; 3], CLEAR)] {
-        assert_eq!(document.render(&shown).unwrap().frames[0].get(0, 0), color);
+        assert_eq!(aseprite.render(&shown).unwrap().frames[0].get(0, 0), color);
     }
 }
 
 #[test]
 fn a_group_has_opacity_only_where_the_header_says_so() {
     let group = layer("g", HIDDEN_GROUP, 0, 0, 51);
-    let chunks = [group, plain("a", 1), plain("b", 1), dot(1, 0, RED), dot(2, 0, BLUE)];
+    let chunks = [group, image_layer("a", 1), image_layer("b", 1), dot(1, 0, RED), dot(2, 0, BLUE)];
     assert_eq!(pixels(RGBA, &chunks)[0], BLUE);
     assert_eq!(pixels(RGBA_WITH_GROUPS, &chunks)[0], BLUE.with_alpha(51));
 }
@@ -127,7 +129,7 @@ fn a_group_has_opacity_only_where_the_header_says_so() {
 #[test]
 fn a_z_index_counts_groups_and_stays_over_the_background() {
     let top = |format, bottom, z: [i16; 2]| {
-        let layers = [layer("a", bottom, 0, 0, 255), layer("g", HIDDEN_GROUP, 0, 0, 255), plain("b", 1)];
+        let layers = [layer("a", bottom, 0, 0, 255), layer("g", HIDDEN_GROUP, 0, 0, 255), image_layer("b", 1)];
         pixels(format, &[&layers[..], &[dot(0, z[0], RED), dot(2, z[1], BLUE)]].concat())[0]
     };
     assert_eq!([[1, 0], [2, 0], [0, -1], [0, -2]].map(|z| top(RGBA, IMAGE, z)), [BLUE, RED, BLUE, RED]);
@@ -137,15 +139,15 @@ fn a_z_index_counts_groups_and_stays_over_the_background() {
 
 #[test]
 fn a_linked_cel_has_its_own_place_and_is_clipped() {
-    let first = vec![plain("a", 0), cel(0, [2, 1], &[RED.0, BLUE.0].concat())];
-    let decoded = read(RGBA, &[first, vec![any_cel(0, [-1, 1, 0], 1, &[&words(&[0])])]]).unwrap();
+    let first = vec![image_layer("a", 0), cel(0, [2, 1], &[RED.0, BLUE.0].concat())];
+    let decoded = read(RGBA, &[first, vec![any_cel(0, [-1, 1, 0], 1, &[&u16s(&[0])])]]).unwrap();
     assert_eq!(decoded.frames[1].pixels(), [CLEAR, CLEAR, BLUE, CLEAR]);
     assert_eq!(decoded.metadata.durations, [10, 20]);
 }
 
 #[test]
 fn a_reference_layer_is_stretched_to_its_bounds() {
-    let bounds = chunk(0x2006, &[&longs(&[1, 1 << 16, 0, 1 << 16, 2 << 16])]);
+    let bounds = chunk(0x2006, &[&u32s(&[1, 1 << 16, 0, 1 << 16, 2 << 16])]);
     assert_eq!(pixels(RGBA, &[layer("a", REFERENCE, 0, 0, 255), dot(0, 0, RED), bounds]), [CLEAR, RED, CLEAR, RED]);
 }
 
@@ -160,9 +162,9 @@ fn the_transparent_index_shows_only_on_a_background() {
 
 #[test]
 fn palettes_old_and_new_change_from_frame_to_frame() {
-    let old = |kind, rgb: [u8; 3]| chunk(kind, &[&words(&[1]), &[2, 1], &rgb]);
+    let old = |kind, rgb: [u8; 3]| chunk(kind, &[&u16s(&[1]), &[2, 1], &rgb]);
     let frames = [
-        vec![old(0x11, [63, 0, 0]), plain("a", 0), cel(0, [1, 1], &[2])],
+        vec![old(0x11, [63, 0, 0]), image_layer("a", 0), cel(0, [1, 1], &[2])],
         vec![old(0x04, [0, 255, 0]), cel(0, [1, 1], &[2])],
         vec![palette(2, &[BLUE.with_alpha(7)]), old(0x04, [0, 0, 255]), cel(0, [1, 1], &[2])],
     ];
@@ -173,7 +175,7 @@ fn palettes_old_and_new_change_from_frame_to_frame() {
 #[test]
 fn grey_addition_is_exclusion_as_in_aseprite() {
     let chunks =
-        [plain("a", 0), layer("b", IMAGE, 0, 16, 255), cel(0, [1, 1], &[255, 255]), cel(1, [1, 1], &[51, 255])];
+        [image_layer("a", 0), layer("b", IMAGE, 0, 16, 255), cel(0, [1, 1], &[255, 255]), cel(1, [1, 1], &[51, 255])];
     assert_eq!(pixels(GREY, &chunks)[0], Rgba::hex(0xcccccc));
 }
 
@@ -188,19 +190,16 @@ fn every_blend_mode() {
     ];
     for (mode, expected) in (0..).zip(expected) {
         let cels = [dot(0, 0, Rgba([200, 90, 90, 220])), dot(1, 0, Rgba([40, 170, 230, 240]))];
-        let chunks = [[plain("a", 0), layer("b", IMAGE, 0, mode, 230)], cels].concat();
+        let chunks = [[image_layer("a", 0), layer("b", IMAGE, 0, mode, 230)], cels].concat();
         assert_eq!(pixels(RGBA, &chunks)[0], Rgba(expected.to_be_bytes()), "mode {mode}");
     }
 }
 
 #[test]
 fn tiles_flip_three_ways() {
-    let tiles = tileset(
-        6,
-        2,
-        &[[CLEAR; 4], [RED, GREEN, BLUE, CLEAR]].as_flattened().iter().flat_map(|it| it.0).collect::<Vec<_>>(),
-    );
-    let draw = |cell| pixels(RGBA, &[tiles.clone(), layer("a", TILEMAP, 0, 0, 255), map(cell)]);
+    let colors = [CLEAR, CLEAR, CLEAR, CLEAR, RED, GREEN, BLUE, CLEAR];
+    let tiles = tileset(6, 2, bytemuck::cast_slice(&colors));
+    let draw = |cell| pixels(RGBA, &[tiles.clone(), layer("a", TILEMAP, 0, 0, 255), tilemap_cel(cell)]);
     assert_eq!(draw(1), [RED, GREEN, BLUE, CLEAR]);
     assert_eq!(draw(1 | 1 << 31), [GREEN, RED, CLEAR, BLUE]);
     assert_eq!(draw(1 | 1 << 30), [BLUE, CLEAR, RED, GREEN]);
@@ -230,8 +229,8 @@ fn tags_unroll_their_direction_and_repeats() {
 
 #[test]
 fn a_slice_has_a_pivot_and_can_vanish() {
-    let keys = [longs(&[0, u32::MAX, 1, 3, 4, 9, 9, 9, 9, 1, 2]), longs(&[1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])];
-    let slice = chunk(0x2022, &[&longs(&[2, 3, 0]), &text("hand"), &keys.concat()]);
+    let keys = [u32s(&[0, u32::MAX, 1, 3, 4, 9, 9, 9, 9, 1, 2]), u32s(&[1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])];
+    let slice = chunk(0x2022, &[&u32s(&[2, 3, 0]), &text("hand"), &keys.concat()]);
     let slices = read(RGBA, &[vec![slice], vec![]]).unwrap().metadata.slices;
     let shape = SliceShape { corner: [-1, 1], size: Size::new(3, 4), pivot: Some([1, 2]) };
     assert_eq!([0, 1].map(|index| slices[0].get(index)), [Some((0, shape)), None]);
@@ -239,27 +238,27 @@ fn a_slice_has_a_pivot_and_can_vanish() {
 
 #[test]
 fn layer_and_slice_names_are_composed() {
-    let slice = chunk(0x2022, &[&longs(&[0, 0, 0]), &text("e\u{301}")]);
-    let chunks = [vec![plain("e\u{301}", 0), slice]];
-    assert_eq!(Document::decode(&file(RGBA, &chunks)).unwrap().layers[0].path, "\u{e9}");
+    let slice = chunk(0x2022, &[&u32s(&[0, 0, 0]), &text("e\u{301}")]);
+    let chunks = [vec![image_layer("e\u{301}", 0), slice]];
+    assert_eq!(AsepriteFile::decode(&file(RGBA, &chunks)).unwrap().layers[0].path, "\u{e9}");
     assert_eq!(read(RGBA, &chunks).unwrap().metadata.slices[0].name, "\u{e9}");
 }
 
 #[test]
 fn a_colour_profile_changes_nothing() {
-    let profile = chunk(0x2007, &[&words(&[2, 0]), &longs(&[0, 0, 0, 4]), b"acsp"]);
-    assert_eq!(pixels(RGBA, &[profile, plain("a", 0), dot(0, 0, RED)])[0], RED);
+    let profile = chunk(0x2007, &[&u16s(&[2, 0]), &u32s(&[0, 0, 0, 4]), b"acsp"]);
+    assert_eq!(pixels(RGBA, &[profile, image_layer("a", 0), dot(0, 0, RED)])[0], RED);
 }
 
 #[test]
-fn what_cannot_be_true_is_refused() {
+fn impossible_files_are_refused() {
     let cases = [
-        (vec![plain("a", 0), cel(0, [65_535, 65_535], &RED.0)], "not the size that it claims"),
-        (vec![plain("a", 0), cel(0, [1, 1], &[0; 8])], "not the size that it claims"),
+        (vec![image_layer("a", 0), cel(0, [65_535, 65_535], &RED.0)], "not the size that it claims"),
+        (vec![image_layer("a", 0), cel(0, [1, 1], &[0; 8])], "not the size that it claims"),
         (vec![tileset(6, u32::MAX, &[0; 16])], "not the size that it claims"),
-        (vec![tileset(4, 1, &[]), layer("a", TILEMAP, 0, 0, 255), map(1)], "not in the file"),
-        (vec![plain("a", 0), any_cel(0, [0; 3], 1, &[&words(&[0])])], "linked to none"),
-        (vec![plain("a", 0), plain("b", 1)], "in a group that it lacks"),
+        (vec![tileset(4, 1, &[]), layer("a", TILEMAP, 0, 0, 255), tilemap_cel(1)], "not in the file"),
+        (vec![image_layer("a", 0), any_cel(0, [0; 3], 1, &[&u16s(&[0])])], "linked to none"),
+        (vec![image_layer("a", 0), image_layer("b", 1)], "in a group that it lacks"),
         (vec![layer("a", IMAGE, 0, 19, 255)], "unknown blend mode"),
         (vec![tag(0, 1, 0, 0)], "frames that it does not have"),
         (vec![tag(0, 0, 0, u16::MAX); 16], "more than 1,000,000 frames"),

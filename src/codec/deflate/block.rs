@@ -7,13 +7,14 @@ pub(super) const SHORTEST_MATCH: usize = 3;
 pub(super) const LONGEST_MATCH: usize = 258;
 /// A token's head is a byte, or this plus a match's length.
 const MATCH: usize = 256;
-// The tables' sizes are powers of two, so that a cheap `%` stands in for a bounds check.
+// The tables' sizes are powers of two, so that a cheap `%` replaces a bounds check.
 const HEADS: usize = 1024;
 const DISTANCES: usize = 32;
 /// A symbol that deflate does not use. It has no bits, so literals and matches are written alike.
 const NO_DISTANCE: u8 = 31;
 const CODE_LENGTH_ORDER: [usize; 19] = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
 
+/// A literal or a match. `distance` is a symbol, and `extra` holds its extra bits.
 #[derive(Clone, Copy)]
 struct Token {
     head: u16,
@@ -22,19 +23,19 @@ struct Token {
     extra: u16,
 }
 
-pub(super) struct Block {
+pub(super) struct DeflateBlock {
     tokens: Vec<Token>,
     head_uses: [u32; HEADS],
     distance_uses: [u32; DISTANCES],
 }
 
-impl Default for Block {
+impl Default for DeflateBlock {
     fn default() -> Self {
         Self { tokens: Vec::new(), head_uses: [0; _], distance_uses: [0; _] }
     }
 }
 
-impl Block {
+impl DeflateBlock {
     /// Much smaller blocks spend too much on their codes; larger ones gain nothing.
     pub fn is_full(&self) -> bool {
         self.tokens.len() >= 32 << 10
@@ -51,7 +52,7 @@ impl Block {
     #[inline]
     pub fn push_match(&mut self, length: usize, distance: usize) {
         debug_assert!((SHORTEST_MATCH..=LONGEST_MATCH).contains(&length));
-        let (symbol, extra) = bucket(distance - 1, 1);
+        let (symbol, extra) = symbol_and_extra_bits(distance - 1, 1);
         self.head_uses[(MATCH + length) % HEADS] += 1;
         self.distance_uses[symbol % DISTANCES] += 1;
         let (head, distance) = ((MATCH + length) as u16, symbol as u8);
@@ -64,7 +65,8 @@ impl Block {
         uses[..MATCH].copy_from_slice(&self.head_uses[..MATCH]);
         uses[END_OF_BLOCK] = 1;
         for length in SHORTEST_MATCH..=LONGEST_MATCH {
-            uses[length_symbol(length).0] += self.head_uses[MATCH + length];
+            let (symbol, _) = length_symbol(length);
+            uses[symbol] += self.head_uses[MATCH + length];
         }
         let (symbols, distances) = (codes(&uses, 15), codes(&self.distance_uses, 15));
         write_header(&symbols, &distances, out);
@@ -75,25 +77,25 @@ impl Block {
             let (symbol, extra) = length_symbol(length);
             heads[MATCH + length] = symbols[symbol].then(extra);
         }
-        out.put_all(self.tokens.iter().map(|token| {
+        out.write_all(self.tokens.iter().map(|token| {
             let extra = Bits::new(token.extra.into(), token.extra_count.into());
             heads[usize::from(token.head) % HEADS].then(distances[usize::from(token.distance) % DISTANCES].then(extra))
         }));
-        out.put(symbols[END_OF_BLOCK]);
+        out.write(symbols[END_OF_BLOCK]);
         self.tokens.clear();
         (self.head_uses, self.distance_uses) = ([0; _], [0; _]);
     }
 }
 
-/// Deflate names a number by its size and by `kept` bits after its first. The other bits follow as they are.
+/// The symbol says how many bits the number has, and holds the `kept` bits below its highest. The rest are extra bits.
 #[inline]
-fn bucket(number: usize, kept: u32) -> (usize, Bits) {
+fn symbol_and_extra_bits(number: usize, kept: u32) -> (usize, Bits) {
     let count = (number | 1 << kept).ilog2() - kept;
     (((count as usize) << kept) + (number >> count), Bits::new(number % (1 << count), count))
 }
 
 fn length_symbol(length: usize) -> (usize, Bits) {
-    let (symbol, extra) = bucket(length - SHORTEST_MATCH, 2);
+    let (symbol, extra) = symbol_and_extra_bits(length - SHORTEST_MATCH, 2);
     if length == LONGEST_MATCH { (285, Bits::default()) } else { (END_OF_BLOCK + 1 + symbol, extra) }
 }
 
@@ -103,18 +105,20 @@ fn write_header(symbols: &[Bits], distances: &[Bits], out: &mut BitWriter) {
     let lengths: Vec<u32> = symbols.iter().chain(distances).map(|code| code.count).collect();
     let runs = run_length_coded(&lengths);
     let mut uses = [0; 19];
-    runs.iter().for_each(|run| uses[run.0] += 1);
+    for &(symbol, _) in &runs {
+        uses[symbol] += 1;
+    }
     let codes = codes(&uses, 7);
     let ordered = CODE_LENGTH_ORDER.map(|symbol| codes[symbol]);
     let ordered = &ordered[..used(&ordered).max(4)];
 
     let (is_last, has_own_codes) = (Bits::new(0, 1), Bits::new(2, 2));
-    out.put(is_last.then(has_own_codes));
-    out.put(Bits::new(symbols.len() - 257, 5));
-    out.put(Bits::new(distances.len() - 1, 5));
-    out.put(Bits::new(ordered.len() - 4, 4));
-    out.put_all(ordered.iter().map(|code| Bits::new(code.count as usize, 3)));
-    out.put_all(runs.iter().map(|&(symbol, extra)| codes[symbol].then(extra)));
+    out.write(is_last.then(has_own_codes));
+    out.write(Bits::new(symbols.len() - 257, 5));
+    out.write(Bits::new(distances.len() - 1, 5));
+    out.write(Bits::new(ordered.len() - 4, 4));
+    out.write_all(ordered.iter().map(|code| Bits::new(code.count as usize, 3)));
+    out.write_all(runs.iter().map(|&(symbol, extra)| codes[symbol].then(extra)));
 }
 
 /// Symbol 16 repeats the last length; 17 and 18 stand for a few zeros and for many.

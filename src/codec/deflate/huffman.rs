@@ -20,37 +20,37 @@ impl Bits {
 #[derive(Default)]
 pub(super) struct BitWriter {
     /// Longer than what is written, so that eight bytes can be stored at once.
-    room: Vec<u8>,
+    buffer: Vec<u8>,
     length: usize,
     /// Less than a byte.
     pending: Bits,
 }
 
 impl BitWriter {
-    pub fn put(&mut self, bits: Bits) {
-        self.put_all([bits].into_iter());
+    pub fn write(&mut self, bits: Bits) {
+        self.write_all([bits].into_iter());
     }
 
     /// Each may be up to 56 bits long.
-    pub fn put_all(&mut self, all: impl ExactSizeIterator<Item = Bits>) {
-        self.room.resize(self.room.len().max(self.length + 8 * all.len()), 0);
-        let (room, mut length, mut pending) = (&mut self.room[..], self.length, self.pending);
+    pub fn write_all(&mut self, all: impl ExactSizeIterator<Item = Bits>) {
+        self.buffer.resize(self.buffer.len().max(self.length + 8 * all.len()), 0);
+        let (buffer, mut length, mut pending) = (&mut self.buffer[..], self.length, self.pending);
         for bits in all {
             let Bits { value, count } = pending.then(bits);
-            room[length..length + 8].copy_from_slice(&value.to_le_bytes());
+            buffer[length..length + 8].copy_from_slice(&value.to_le_bytes());
             length += count as usize / 8;
             pending = Bits { value: value >> (count / 8 * 8), count: count % 8 };
         }
         (self.length, self.pending) = (length, pending);
     }
 
-    pub fn fill_byte(&mut self) {
-        self.put(Bits::new(0, (8 - self.pending.count) % 8));
+    pub fn pad_to_byte(&mut self) {
+        self.write(Bits::new(0, (8 - self.pending.count) % 8));
     }
 
     /// The whole bytes so far. The writer starts anew.
     pub fn take(&mut self) -> Vec<u8> {
-        self.room[..std::mem::take(&mut self.length)].to_vec()
+        self.buffer[..std::mem::take(&mut self.length)].to_vec()
     }
 }
 
@@ -58,7 +58,9 @@ impl BitWriter {
 pub(super) fn codes<const N: usize>(uses: &[u32; N], longest: u32) -> [Bits; N] {
     let lengths = lengths(uses, longest);
     let mut next = [0_u32; 17];
-    lengths.iter().filter(|&&length| length > 0).for_each(|&length| next[length as usize + 1] += 1);
+    for &length in lengths.iter().filter(|&&length| length > 0) {
+        next[length as usize + 1] += 1;
+    }
     for length in 1..next.len() {
         next[length] = (next[length - 1] + next[length]) << 1;
     }
@@ -69,25 +71,29 @@ pub(super) fn codes<const N: usize>(uses: &[u32; N], longest: u32) -> [Bits; N] 
 }
 
 fn lengths<const N: usize>(uses: &[u32; N], longest: u32) -> [u32; N] {
-    let mut leaves: Vec<(u32, usize)> = uses.iter().copied().zip(0..).filter(|leaf| leaf.0 > 0).collect();
+    let mut leaves: Vec<(u32, usize)> = uses.iter().copied().zip(0..).filter(|&(weight, _)| weight > 0).collect();
     // Some decoders refuse a code of fewer than two symbols.
     let spare = (0..N).filter(|&symbol| uses[symbol] == 0).take(2_usize.saturating_sub(leaves.len()));
     leaves.extend(spare.map(|symbol| (1, symbol)));
     leaves.sort_unstable();
     loop {
-        let depths = depths(leaves.iter().map(|leaf| leaf.0).collect());
+        let depths = depths(leaves.iter().map(|&(weight, _)| weight).collect());
         if depths.iter().all(|&depth| depth <= longest) {
             let mut lengths = [0; N];
-            leaves.iter().zip(depths).for_each(|(leaf, depth)| lengths[leaf.1] = depth);
+            for (&(_, symbol), depth) in leaves.iter().zip(depths) {
+                lengths[symbol] = depth;
+            }
             return lengths;
         }
         // Making the rarest symbols less rare flattens the tree, and costs next to nothing.
-        let floor = leaves[0].0 * 2;
-        leaves.iter_mut().for_each(|leaf| leaf.0 = leaf.0.max(floor));
+        let (lightest, _) = leaves[0];
+        for (weight, _) in &mut leaves {
+            *weight = (*weight).max(lightest * 2);
+        }
     }
 }
 
-/// The depth of each leaf in a Huffman tree over rising weights. Joined nodes rise too, so two queues do for a heap.
+/// Each leaf's depth in a Huffman tree. `weights` is sorted, and joined nodes come out sorted, so no heap is needed.
 fn depths(mut weights: Vec<u32>) -> Vec<u32> {
     let leaves = weights.len();
     let mut parents = vec![0; 2 * leaves - 1];
@@ -116,7 +122,7 @@ mod tests {
     use super::codes;
 
     #[test]
-    fn a_code_is_complete_and_within_its_limit_however_lopsided_the_uses() {
+    fn a_code_is_complete_and_within_its_limit_however_uneven_the_uses() {
         let doubling: [u32; 19] = std::array::from_fn(|symbol| 1 << symbol);
         let single: [u32; 19] = std::array::from_fn(|symbol| u32::from(symbol == 5));
         for (uses, longest) in [(doubling, 7), (doubling, 15), (single, 7), ([0; 19], 7)] {

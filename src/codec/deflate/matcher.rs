@@ -20,16 +20,32 @@ pub(super) struct Match {
 }
 
 /// Where pixels were last seen, as the low 16 bits of their place. These are hints: the bytes are always compared.
-struct Seen {
+struct LastPlaces {
     pixel: [u16; 1 << HASH_BITS],
     pair: [u16; 1 << HASH_BITS],
     /// For each pixel in the window, where the pair that it starts was seen before.
     earlier: [u16; WINDOW / PIXEL],
 }
 
+/// A possible match at one pixel.
+struct Candidate {
+    length: usize,
+    distance: usize,
+    score: usize,
+}
+
+impl Candidate {
+    #[inline(always)]
+    fn new(bytes: &[u8], at: usize, distance: usize) -> Self {
+        let length = common_length(bytes, at, distance);
+        // One more pixel is worth a distance that takes 8 more bits to write.
+        Self { length, distance, score: length / PIXEL * 8 + (distance as u16).leading_zeros() as usize }
+    }
+}
+
 /// The matches in rows of `stride` bytes, each a filter byte and then pixels. They are in order and do not overlap.
 pub(super) fn find_all(bytes: &[u8], stride: usize, matches: &mut Vec<Match>) {
-    let mut seen = Seen { pixel: [0; _], pair: [0; _], earlier: [0; _] };
+    let mut seen = LastPlaces { pixel: [0; _], pair: [0; _], earlier: [0; _] };
     matches.clear();
     let mut covered = 0;
     for row in (0..bytes.len()).step_by(stride) {
@@ -42,7 +58,7 @@ pub(super) fn find_all(bytes: &[u8], stride: usize, matches: &mut Vec<Match>) {
                 at += PIXEL;
             }
             if at < row_end {
-                if let Some((length, distance)) = seen.best_match(bytes, at, stride) {
+                if let Some(Candidate { length, distance, .. }) = seen.best_match(bytes, at, stride) {
                     covered = at + length;
                     push_grown(bytes, at, covered, distance, matches);
                 }
@@ -52,7 +68,7 @@ pub(super) fn find_all(bytes: &[u8], stride: usize, matches: &mut Vec<Match>) {
     }
 }
 
-/// Grows a match backwards over bytes that have none, and over the match before it if it can take all of that.
+/// Adds a match, grown backwards over unmatched bytes. If it can cover the whole previous match, it replaces that.
 #[inline(always)]
 fn push_grown(bytes: &[u8], at: usize, end: usize, distance: usize, matches: &mut Vec<Match>) {
     let last_start = matches.last().map_or(0, |last| last.start as usize);
@@ -68,7 +84,7 @@ fn push_grown(bytes: &[u8], at: usize, end: usize, distance: usize, matches: &mu
     matches.push(Match { start: start as u32, end: end as u32, distance: distance as u32 });
 }
 
-impl Seen {
+impl LastPlaces {
     /// Returns where the pixel and the pair were seen before.
     #[inline(always)]
     fn remember(&mut self, pair: u64, at: usize) -> (u16, u16) {
@@ -79,27 +95,24 @@ impl Seen {
         (pixel, pair)
     }
 
-    /// The length and distance of the best of: this pixel's last place, the pixel above, and this pair's last places.
+    /// Tries this pixel's last place, the pixel above it, and the last places of this pair of pixels.
     #[inline(always)]
-    fn best_match(&mut self, bytes: &[u8], at: usize, stride: usize) -> Option<(usize, usize)> {
+    fn best_match(&mut self, bytes: &[u8], at: usize, stride: usize) -> Option<Candidate> {
         let pair = word(bytes, at);
         let back_to = |place: u16| usize::from((at as u16).wrapping_sub(place));
         let reach = at.min(WINDOW);
         let is_in_reach = |distance: usize| distance.wrapping_sub(1) < reach;
-        // A pixel more is worth a distance that takes 8 bits more to write.
-        let worth = |length: usize, distance: usize| length / PIXEL * 8 + (distance as u16).leading_zeros() as usize;
 
         let (pixel_place, pair_place) = self.remember(pair, at);
         let mut distance = back_to(pixel_place);
         if !is_in_reach(distance) || word(bytes, at - distance) as u32 != pair as u32 {
             return None;
         }
-        let length = common_length(bytes, at, distance);
-        let mut best = (length, distance, worth(length, distance));
-        let consider = |distance: usize, best: &mut (usize, usize, usize)| {
-            let length = common_length(bytes, at, distance);
-            if length >= PIXEL && worth(length, distance) > best.2 {
-                *best = (length, distance, worth(length, distance));
+        let mut best = Candidate::new(bytes, at, distance);
+        let consider = |distance: usize, best: &mut Candidate| {
+            let other = Candidate::new(bytes, at, distance);
+            if other.length >= PIXEL && other.score > best.score {
+                *best = other;
             }
         };
         if is_in_reach(stride) && word(bytes, at - stride) == pair {
@@ -107,18 +120,18 @@ impl Seen {
         }
         distance = back_to(pair_place);
         for _ in 0..MOST_TRIES {
-            if !is_in_reach(distance) || best.0 >= LONGEST_MATCH {
+            if !is_in_reach(distance) || best.length >= LONGEST_MATCH {
                 break;
             }
             // A longer match must agree in the best one's last pixel and the next.
-            let probe = at + best.0 / PIXEL * PIXEL - PIXEL;
+            let probe = at + best.length / PIXEL * PIXEL - PIXEL;
             if word(bytes, probe - distance) == word(bytes, probe) {
                 consider(distance, &mut best);
             }
             let further = back_to(self.earlier[(at - distance) % WINDOW / PIXEL]);
             distance = if further > distance { further } else { break };
         }
-        Some((best.0, best.1))
+        Some(best)
     }
 }
 

@@ -7,18 +7,18 @@ mod block;
 mod huffman;
 mod matcher;
 
-use block::{Block, LONGEST_MATCH, SHORTEST_MATCH};
+use block::{DeflateBlock, LONGEST_MATCH, SHORTEST_MATCH};
 use huffman::{BitWriter, Bits};
 use matcher::{Match, PIXEL};
 
 /// The lengths of the empty stored block with which a sync flush ends.
 pub const SYNC_MARKER: [u8; 4] = [0, 0, 0xff, 0xff];
 
-/// Holds only buffers: what it compressed before has no bearing on its output.
+/// Holds only buffers: what it compressed before does not change its output.
 #[derive(Default)]
 pub struct Deflater {
     matches: Vec<Match>,
-    block: Block,
+    block: DeflateBlock,
     out: BitWriter,
 }
 
@@ -43,15 +43,15 @@ impl Deflater {
         block.flush(out);
 
         let stored_and_not_last = Bits::new(0, 3);
-        out.put(stored_and_not_last);
-        out.fill_byte();
-        out.put_all(SYNC_MARKER.into_iter().map(|byte| Bits::new(byte.into(), 8)));
+        out.write(stored_and_not_last);
+        out.pad_to_byte();
+        out.write_all(SYNC_MARKER.into_iter().map(|byte| Bits::new(byte.into(), 8)));
         out.take()
     }
 }
 
-/// For a long match, to the end of `bytes`. Each piece repeats the distance, so a flat one takes the cheapest.
-fn push_in_pieces(bytes: &[u8], mut start: usize, distance: usize, block: &mut Block) {
+/// Splits a long match that runs to the end of `bytes`. A piece of one colour takes the cheapest distance, one pixel.
+fn push_in_pieces(bytes: &[u8], mut start: usize, distance: usize, block: &mut DeflateBlock) {
     while start < bytes.len() {
         let left = bytes.len() - start;
         let length = if left > LONGEST_MATCH { LONGEST_MATCH.min(left - SHORTEST_MATCH) } else { left };
@@ -113,7 +113,7 @@ mod tests {
 
         #[test]
         fn any_pixels_come_back(
-            // Few and lopsided bytes, so that matches start and end inside pixels and cross rows.
+            // Few different bytes, so that matches start and end inside pixels and cross rows.
             runs in prop::collection::vec((any::<u32>(), prop_oneof![9 => 1..4_usize, 1 => 60..140_usize]), 1..3000),
             mask in prop::sample::select(vec![0x0100_0001_u32, 0x0101_0101, 0xff00_0003, 0x0f0f_0f0f]),
             width in prop_oneof![1..9_usize, 9..400_usize],

@@ -23,7 +23,7 @@ pub fn decode(bytes: &[u8]) -> Result<DecodedImage> {
     let canvas = png::size(bytes)?;
     let chunks = UsedChunks::read(bytes)?;
     let decoded = match chunks.frames {
-        Some(length) => play(&chunks.to_file(), canvas, length)?,
+        Some(length) => decode_frames(&chunks.to_file(), canvas, length)?,
         None => DecodedImage::still(png::decode(&chunks.to_file())?),
     };
     Ok(decoded.with_flaw(chunks.flaw))
@@ -36,30 +36,30 @@ pub fn decode_still(bytes: &[u8]) -> Result<DecodedImage> {
     Ok(DecodedImage::still(png::decode(&chunks.to_file())?).with_flaw(chunks.flaw))
 }
 
-fn play(bytes: &[u8], canvas: Size, length: usize) -> Result<DecodedImage> {
+fn decode_frames(bytes: &[u8], canvas: Size, length: usize) -> Result<DecodedImage> {
     DecodedImage::check_size(canvas, length)?;
     let mut reader = png::open(bytes)?;
-    let has_cover = reader.info().frame_control.is_none();
-    if has_cover {
-        // The picture for viewers that cannot animate, which is no frame.
+    let has_still = reader.info().frame_control.is_none();
+    if has_still {
+        // The image for viewers that cannot animate. It is not one of the frames.
         png::next_image(&mut reader)?;
     }
-    let mut stage = Compositor::new(canvas);
+    let mut compositor = Compositor::new(canvas);
     for index in 0..length {
-        let patch = if reader.info().interlaced && (has_cover || index > 0) {
+        let patch = if reader.info().interlaced && (has_still || index > 0) {
             png::next_interlaced_patch(&mut reader)?
         } else {
             png::next_image(&mut reader)?
         };
         let control = reader.info().frame_control.context("it is damaged: a frame has no timing")?;
-        stage.show(&patch, settings(&control))?;
+        compositor.show(&patch, settings(&control))?;
     }
     reader.finish().map_err(png::explain)?;
-    Ok(stage.finish(reader.info().animation_control.is_some_and(|control| control.num_plays != 0)))
+    Ok(compositor.finish(reader.info().animation_control.is_some_and(|control| control.num_plays != 0)))
 }
 
 fn settings(control: &FrameControl) -> FrameSettings {
-    let parts = if control.delay_den == 0 { 100 } else { u32::from(control.delay_den) };
+    let denominator = if control.delay_den == 0 { 100 } else { u32::from(control.delay_den) };
     FrameSettings {
         area: Size::new(control.width, control.height).at(control.x_offset, control.y_offset),
         blends: control.blend_op == BlendOp::Over,
@@ -68,16 +68,16 @@ fn settings(control: &FrameControl) -> FrameSettings {
             DisposeOp::Background => Disposal::Clear,
             DisposeOp::Previous => Disposal::Restore,
         },
-        milliseconds: (u32::from(control.delay_num) * 1000 + parts / 2) / parts,
+        milliseconds: (u32::from(control.delay_num) * 1000 + denominator / 2) / denominator,
     }
 }
 
 /// The chunks that are used, in the file's order. Their checksums are left for the decoder to check.
-pub struct UsedChunks<'a> {
+struct UsedChunks<'a> {
     chunks: Vec<Chunk<'a>>,
     /// How many frames are played, if the file is animated.
-    pub frames: Option<usize>,
-    pub flaw: Option<Flaw>,
+    frames: Option<usize>,
+    flaw: Option<Flaw>,
 }
 
 struct Chunk<'a> {
@@ -88,8 +88,8 @@ struct Chunk<'a> {
 }
 
 impl<'a> UsedChunks<'a> {
-    /// `bytes` has passed [`png::size`](super::png::size).
-    pub fn read(bytes: &'a [u8]) -> Result<Self> {
+    /// `bytes` has passed [`png::size`].
+    fn read(bytes: &'a [u8]) -> Result<Self> {
         let color_type = bytes.get(25).copied().and_then(ColorType::from_u8);
         let mut file = Cursor::new(&bytes[SIGNATURE.len()..]);
         let mut chunks = Vec::new();
@@ -112,7 +112,7 @@ impl<'a> UsedChunks<'a> {
                 }
                 _ if has_pixels => false,
                 b"acTL" if stated.is_none() => {
-                    ensure!(chunk.fits_name(b"acTL"), "a checksum in it is wrong");
+                    ensure!(chunk.has_checksum_of(b"acTL"), "a checksum in it is wrong");
                     stated = Some(u32::from_be_bytes(Cursor::new(chunk.body).array()?) as usize);
                     true
                 }
@@ -121,9 +121,12 @@ impl<'a> UsedChunks<'a> {
                 b"tRNS" => !matches!(color_type, Some(ColorType::Rgba | ColorType::GrayscaleAlpha)),
                 // A capital marks a chunk that no reader may skip.
                 [b'A'..=b'Z', ..] => true,
-                // If the damage is in the name of one of these, skipping it would lose clear pixels or frames.
+                // It may be a tRNS or acTL chunk with a damaged name. Skipping that would lose transparency or frames.
                 _ => {
-                    ensure!(!chunk.fits_name(b"tRNS") && !chunk.fits_name(b"acTL"), "a checksum in it is wrong");
+                    ensure!(
+                        !chunk.has_checksum_of(b"tRNS") && !chunk.has_checksum_of(b"acTL"),
+                        "a checksum in it is wrong"
+                    );
                     false
                 }
             };
@@ -146,14 +149,14 @@ impl<'a> UsedChunks<'a> {
     }
 
     /// A PNG of just these chunks.
-    pub fn to_file(&self) -> Vec<u8> {
+    fn to_file(&self) -> Vec<u8> {
         let end = Chunk { name: *b"IEND", body: &[], checksum: None };
         let mut file = SIGNATURE.to_vec();
         for chunk in self.chunks.iter().chain([&end]) {
             file.extend((chunk.body.len() as u32).to_be_bytes());
             file.extend(chunk.name);
             file.extend_from_slice(chunk.body);
-            // Pixels that lost this checksum still have the one that ends their compressed data.
+            // A missing checksum is made up. The compressed pixels end in one of their own, which is still checked.
             file.extend(chunk.checksum.unwrap_or_else(|| chunk.checksum_as(&chunk.name)).to_be_bytes());
         }
         file
@@ -173,7 +176,7 @@ impl<'a> Chunk<'a> {
     }
 
     /// Whether the stored checksum is right for a chunk of this name.
-    fn fits_name(&self, name: &[u8; 4]) -> bool {
+    fn has_checksum_of(&self, name: &[u8; 4]) -> bool {
         self.checksum == Some(self.checksum_as(name))
     }
 }

@@ -18,11 +18,11 @@ thread_local! {
     static ZLIB: RefCell<Option<(i32, Deflate)>> = const { RefCell::new(None) };
     static DEFLATER: RefCell<Deflater> = RefCell::default();
     static INFLATE: RefCell<Inflate> = RefCell::new(Inflate::new(false, WINDOW_BITS));
-    /// For zlib's output, either way.
-    static ROOM: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+    /// For zlib's output, when it compresses and when it inflates.
+    static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
-/// It is newly compressed, or a part of an earlier file.
+/// Its bytes are newly compressed, or borrowed from an old file.
 #[derive(Debug)]
 pub struct Band<'a> {
     pub deflated: Cow<'a, [u8]>,
@@ -54,50 +54,52 @@ impl<'a> Band<'a> {
     }
 
     pub fn by_zlib(scanlines: &[u8], level: i32) -> Self {
-        // Deflate may look past the end of its input at what its window held before. A band that
-        // fills the window leaves nothing of that, so only such a band may use an old compressor.
-        let reusable = ZLIB.take().filter(|used| used.0 == level && scanlines.len() >= 2 << WINDOW_BITS);
-        let mut deflate = reusable.map_or_else(|| Deflate::new(level, false, WINDOW_BITS), |used| used.1);
-        let deflated = with_room(zlib_rs::compress_bound(scanlines.len()) + 64, |room| {
-            let status = deflate.compress(scanlines, room, DeflateFlush::SyncFlush);
+        // zlib may read past the end of its input, into what its window held before, and that could change the bytes.
+        // A band that fills the window overwrites all of that, so only such a band may reuse a compressor.
+        let mut deflate = match ZLIB.take() {
+            Some((old_level, old)) if old_level == level && scanlines.len() >= 2 << WINDOW_BITS => old,
+            _ => Deflate::new(level, false, WINDOW_BITS),
+        };
+        let deflated = with_buffer(zlib_rs::compress_bound(scanlines.len()) + 64, |buffer| {
+            let status = deflate.compress(scanlines, buffer, DeflateFlush::SyncFlush);
             assert!(status.is_ok() && deflate.total_in() == scanlines.len() as u64, "there is room for the worst case");
-            room[..deflate.total_out() as usize].to_vec()
+            buffer[..deflate.total_out() as usize].to_vec()
         });
         deflate.reset();
         ZLIB.set(Some((level, deflate)));
         Self::new(deflated, scanlines)
     }
 
-    /// Takes over a band of an earlier file, if it holds exactly these scanlines.
+    /// Reuses a band of an old file, if it holds exactly these scanlines.
     pub fn adopt(deflated: &'a [u8], scanlines: &[u8]) -> Option<Self> {
         let is_right = INFLATE.with_borrow_mut(|inflate| {
-            with_room(STEP_BYTES.min(scanlines.len() + 1), |room| inflates_to(inflate, deflated, scanlines, room))
+            with_buffer(STEP_BYTES.min(scanlines.len() + 1), |buffer| inflates_to(inflate, deflated, scanlines, buffer))
         });
         is_right.then(|| Self::new(deflated, scanlines))
     }
 }
 
-fn with_room<T>(bytes: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
-    ROOM.with_borrow_mut(|room| {
-        if room.len() < bytes {
+fn with_buffer<T>(bytes: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
+    BUFFER.with_borrow_mut(|buffer| {
+        if buffer.len() < bytes {
             // Not `resize`: fresh zeros cost nothing until they are touched, and most never are.
-            *room = vec![0; bytes];
+            *buffer = vec![0; bytes];
         }
-        work(&mut room[..bytes])
+        work(&mut buffer[..bytes])
     })
 }
 
-fn inflates_to(inflate: &mut Inflate, deflated: &[u8], mut wanted: &[u8], room: &mut [u8]) -> bool {
+fn inflates_to(inflate: &mut Inflate, deflated: &[u8], mut wanted: &[u8], buffer: &mut [u8]) -> bool {
     inflate.reset(false);
     loop {
         let (read, written) = (inflate.total_in() as usize, inflate.total_out());
-        let status = inflate.decompress(&deflated[read..], room, InflateFlush::NoFlush);
-        let fresh = &room[..(inflate.total_out() - written) as usize];
+        let status = inflate.decompress(&deflated[read..], buffer, InflateFlush::NoFlush);
+        let fresh = &buffer[..(inflate.total_out() - written) as usize];
         match (status, wanted.strip_prefix(fresh)) {
             (Err(_) | Ok(zlib_rs::Status::StreamEnd), _) | (_, None) => return false,
             (_, Some(rest)) => wanted = rest,
         }
-        if fresh.len() < room.len() {
+        if fresh.len() < buffer.len() {
             return inflate.total_in() as usize == deflated.len() && wanted.is_empty();
         }
     }
@@ -132,9 +134,9 @@ mod tests {
             |rows| Band::by_zlib(rows, 6),
             |rows| Band::by_pixel(&rows[..rows.len() / 5 * 5], 5),
         ];
+        let lengths = [900, 40_000, 65_535, 65_536, 65_537, 65_540, 98_000, 140_000, 300_000];
         for compress in methods {
-            for (period, length) in (844..).zip([900, 40_000, 65_535, 65_536, 65_537, 65_540, 98_000, 140_000, 300_000])
-            {
+            for (period, length) in (844..).zip(lengths) {
                 let on_a_new_thread = std::thread::spawn(move || compress(&stripes(period, length))).join().unwrap();
                 compress(&stripes(period, 330_000));
                 assert_eq!(compress(&stripes(period, length)).deflated, on_a_new_thread.deflated, "{length} bytes");

@@ -83,10 +83,14 @@ impl PngFormat {
     }
 
     pub fn compress(&self, scanlines: &[u8]) -> Band<'static> {
-        let by_pixel = (self.is_large() && self.palette.is_none()).then(|| Band::by_pixel(scanlines, self.stride()));
-        // A band that shrinks little is painted art. Its pixels seldom repeat whole, but parts of them do.
-        let by_pixel = by_pixel.filter(|band| band.deflated.len() < scanlines.len() / 3);
-        by_pixel.unwrap_or_else(|| Band::by_zlib(scanlines, if self.is_large() { 5 } else { 6 }))
+        if self.is_large() && self.palette.is_none() {
+            let band = Band::by_pixel(scanlines, self.stride());
+            // A band that shrinks less is painted art, in which only parts of pixels repeat. zlib finds those.
+            if band.deflated.len() < scanlines.len() / 3 {
+                return band;
+            }
+        }
+        Band::by_zlib(scanlines, if self.is_large() { 5 } else { 6 })
     }
 
     /// The signature and every chunk before the pixels.
@@ -97,11 +101,8 @@ impl PngFormat {
         if let Some(palette) = &self.palette {
             push_chunk(&mut file, b"PLTE", &[&palette.iter().flat_map(|color| color.rgb()).collect::<Vec<u8>>()]);
             if let Some(last) = palette.iter().rposition(|color| color.alpha() < 255) {
-                push_chunk(
-                    &mut file,
-                    b"tRNS",
-                    &[&palette[..=last].iter().map(|color| color.alpha()).collect::<Vec<u8>>()],
-                );
+                let alphas: Vec<u8> = palette[..=last].iter().map(|color| color.alpha()).collect();
+                push_chunk(&mut file, b"tRNS", &[&alphas]);
             }
         }
         file
@@ -161,9 +162,13 @@ impl EncodedPng<'_> {
     }
 
     pub fn write_to(&self, file: &mut dyn Write) -> io::Result<()> {
-        let mut failure = None;
-        self.emit(|bytes| failure = failure.take().or_else(|| file.write_all(bytes).err()));
-        failure.map_or(Ok(()), Err)
+        let mut result = Ok(());
+        self.emit(|bytes| {
+            if result.is_ok() {
+                result = file.write_all(bytes);
+            }
+        });
+        result
     }
 
     fn emit(&self, mut out: impl FnMut(&[u8])) {
@@ -185,7 +190,7 @@ pub fn encode(image: &Image) -> Vec<u8> {
     EncodedPng { format: &format, bands: bands_of(image, &format) }.to_vec()
 }
 
-/// The same with one `IDAT` chunk, for an image that is an artist's to keep and must not be taken for a sheet.
+/// A PNG with one `IDAT` chunk, for art. [`is_sheet`] is false for it, so it is never replaced as an old output.
 pub fn encode_art(image: &Image) -> Vec<u8> {
     let format = PngFormat::rgba(image.size());
     let (mut stream, mut adler) = (ZLIB_HEADER.to_vec(), 1);
@@ -200,13 +205,16 @@ pub fn encode_art(image: &Image) -> Vec<u8> {
 }
 
 fn bands_of(image: &Image, format: &PngFormat) -> Vec<Arc<Band<'static>>> {
-    let compress = |rows: Range<u32>| {
-        let paint = |blank: Vec<&mut [Rgba]>| {
-            blank.into_iter().zip(rows.clone()).for_each(|(row, y)| row.copy_from_slice(image.row(y)))
-        };
-        Arc::new(format.compress(&format.scanlines(rows.len(), paint)))
-    };
+    let compress = |rows| Arc::new(format.compress(&scanlines_of(image, format, rows)));
     format.bands(1, 0).into_par_iter().map(compress).collect()
+}
+
+fn scanlines_of(image: &Image, format: &PngFormat, rows: Range<u32>) -> Vec<u8> {
+    format.scanlines(rows.len(), |blank| {
+        for (row, y) in blank.into_iter().zip(rows) {
+            row.copy_from_slice(image.row(y));
+        }
+    })
 }
 
 fn push_chunk(file: &mut Vec<u8>, kind: &[u8; 4], parts: &[&[u8]]) {
@@ -251,21 +259,16 @@ mod tests {
     fn painted_art_is_left_to_zlib() {
         let painted = Image::from_fn(Size::new(1024, 16), |x, y| Rgba([x as u8, y as u8, (x / 256) as u8, 255]));
         let format = PngFormat::rgba(Size::square(1024));
-        let paint =
-            |rows: Vec<&mut [Rgba]>| rows.into_iter().zip(0..).for_each(|(row, y)| row.copy_from_slice(painted.row(y)));
-        let scanlines = format.scanlines(16, paint);
-        assert!(
-            format.compress(&scanlines).deflated.len() < Band::by_pixel(&scanlines, format.stride()).deflated.len()
-        );
+        let scanlines = scanlines_of(&painted, &format, 0..16);
+        let by_pixel = Band::by_pixel(&scanlines, format.stride());
+        assert!(format.compress(&scanlines).deflated.len() < by_pixel.deflated.len());
     }
 
-    /// Runs on every release platform: if it ever splits by platform, the compressor must be replaced.
+    /// Runs on every release platform: if the bytes ever differ between them, the compressor must be replaced.
     #[test]
     fn the_bytes_are_the_same_on_every_machine() {
         let hash = |size| xxhash_rust::xxh3::xxh3_64(&encode(&stripes(size)));
-        assert_eq!(
-            [hash(Size::new(300, 400)), hash(Size::square(1024))],
-            [15_121_075_943_866_464_677, 941_429_897_270_333_039]
-        );
+        assert_eq!(hash(Size::new(300, 400)), 15_121_075_943_866_464_677);
+        assert_eq!(hash(Size::square(1024)), 941_429_897_270_333_039);
     }
 }

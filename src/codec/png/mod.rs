@@ -1,6 +1,6 @@
 //! Reads every kind of PNG to its stored values: no gamma, no colour profile.
 
-pub mod animated;
+pub(super) mod animated;
 mod band;
 pub mod banded;
 
@@ -12,7 +12,7 @@ use png::{
     Transformations,
 };
 
-use super::signature;
+use super::signature::{self, FileKind};
 use crate::raster::image::zeroed;
 use crate::raster::{Image, Size};
 
@@ -23,7 +23,7 @@ pub const MOST_EXPANSION: u64 = 1032;
 
 /// The size that the header states, without decoding anything.
 pub fn size(bytes: &[u8]) -> Result<Size> {
-    signature::expect(bytes, signature::PNG)?;
+    signature::expect(bytes, FileKind::Png)?;
     let number = |at: usize| bytes.get(at..)?.first_chunk().map(|&four| u32::from_be_bytes(four));
     ensure!(bytes.get(12..16) != Some(b"CgBI"), "it is in Apple's private CgBI form, not a standard PNG");
     let (Some(b"IHDR"), Some(w), Some(h)) = (bytes.get(12..16), number(16), number(20)) else {
@@ -37,7 +37,7 @@ pub fn is_indexed(bytes: &[u8]) -> bool {
     bytes.get(25) == Some(&(ColorType::Indexed as u8))
 }
 
-/// The image; of an animated PNG, the one that a still viewer shows.
+/// The image. For an animated PNG, it is the one that a viewer shows if it cannot animate.
 ///
 /// Any fault is an error, as it must be in an output. Inputs go through [`file`](super::file), which is as
 /// forgiving as a browser.
@@ -48,13 +48,13 @@ pub fn decode(bytes: &[u8]) -> Result<Image> {
     Ok(image)
 }
 
-pub fn open(bytes: &[u8]) -> Result<Reader<Cursor<&[u8]>>> {
+fn open(bytes: &[u8]) -> Result<Reader<Cursor<&[u8]>>> {
     let size = size(bytes)?;
     let mut options = DecodeOptions::default();
     options.set_ignore_adler32(false);
     options.set_ignore_text_chunk(true);
     options.set_ignore_iccp_chunk(true);
-    // Skipping a damaged tRNS chunk would turn clear pixels opaque without a word.
+    // Skipping a damaged tRNS chunk would turn clear pixels opaque, with no error.
     options.set_skip_ancillary_crc_failures(false);
     let mut decoder = Decoder::new_with_options(Cursor::new(bytes), options);
     // The decoder's own palette lookup panics on some damaged palettes, and drops the alphas of others.
@@ -65,15 +65,15 @@ pub fn open(bytes: &[u8]) -> Result<Reader<Cursor<&[u8]>>> {
     Ok(reader)
 }
 
-pub fn next_image(reader: &mut Reader<Cursor<&[u8]>>) -> Result<Image> {
+fn next_image(reader: &mut Reader<Cursor<&[u8]>>) -> Result<Image> {
     let mut samples = zeroed(reader.output_buffer_size().context("it is too large")? as u64)?;
     let info = reader.next_frame(&mut samples).map_err(explain)?;
     samples.truncate(info.buffer_size());
-    Image::from_bytes(Size::new(info.width, info.height), widened(samples, &info, reader.info())?)
+    Image::from_bytes(Size::new(info.width, info.height), to_rgba(samples, &info, reader.info())?)
 }
 
-/// A later frame of an interlaced animation. Left to itself, the decoder would space its rows as the canvas's.
-pub fn next_interlaced_patch(reader: &mut Reader<Cursor<&[u8]>>) -> Result<Image> {
+/// A later frame of an interlaced animation. The decoder would give its rows the width of the canvas.
+fn next_interlaced_patch(reader: &mut Reader<Cursor<&[u8]>>) -> Result<Image> {
     let &FrameControl { width, height, .. } = reader.next_frame_info().map_err(explain)?;
     let (color_type, bit_depth) = reader.output_color_type();
     let line_size = reader.output_line_size(width).context("it is too large")?;
@@ -85,13 +85,13 @@ pub fn next_interlaced_patch(reader: &mut Reader<Cursor<&[u8]>>) -> Result<Image
         }
     }
     let info = OutputInfo { width, height, color_type, bit_depth, line_size };
-    Image::from_bytes(Size::new(width, height), widened(samples, &info, reader.info())?)
+    Image::from_bytes(Size::new(width, height), to_rgba(samples, &info, reader.info())?)
 }
 
 /// Brings indexed, grey and 16-bit samples to 8-bit RGBA.
-fn widened(mut samples: Vec<u8>, info: &OutputInfo, file: &Info<'_>) -> Result<Vec<u8>> {
+fn to_rgba(mut samples: Vec<u8>, info: &OutputInfo, file: &Info<'_>) -> Result<Vec<u8>> {
     if info.color_type == ColorType::Indexed {
-        return looked_up(&samples, info, &palette(file)?);
+        return indexes_to_rgba(&samples, info, &palette(file)?);
     }
     if info.bit_depth == BitDepth::Sixteen {
         // Rounded; the decoder's own conversion would drop the low byte.
@@ -117,16 +117,20 @@ fn palette(file: &Info<'_>) -> Result<[[u8; 4]; 256]> {
         *entry = [red, green, blue, 255];
     }
     // Some encoders write more alphas than colours.
-    table.iter_mut().zip(file.trns.as_deref().unwrap_or_default()).for_each(|(entry, &alpha)| entry[3] = alpha);
+    for (entry, &alpha) in table.iter_mut().zip(file.trns.as_deref().unwrap_or_default()) {
+        entry[3] = alpha;
+    }
     Ok(table)
 }
 
-fn looked_up(indexes: &[u8], info: &OutputInfo, table: &[[u8; 4]; 256]) -> Result<Vec<u8>> {
+fn indexes_to_rgba(indexes: &[u8], info: &OutputInfo, table: &[[u8; 4]; 256]) -> Result<Vec<u8>> {
     let (width, bits) = (info.width as usize, info.bit_depth as usize);
     let mut rgba = zeroed(u64::from(info.width) * u64::from(info.height) * 4)?;
     for (row, packed) in rgba.as_chunks_mut().0.chunks_exact_mut(width).zip(indexes.chunks_exact(info.line_size)) {
         if bits == 8 {
-            row.iter_mut().zip(packed).for_each(|(pixel, &index)| *pixel = table[usize::from(index)]);
+            for (pixel, &index) in row.iter_mut().zip(packed) {
+                *pixel = table[usize::from(index)];
+            }
         } else {
             for (x, pixel) in row.iter_mut().enumerate() {
                 *pixel = table[usize::from(packed[x * bits / 8] << (x * bits % 8) >> (8 - bits))];
@@ -136,16 +140,15 @@ fn looked_up(indexes: &[u8], info: &OutputInfo, table: &[[u8; 4]; 256]) -> Resul
     Ok(rgba)
 }
 
-pub fn explain(error: DecodingError) -> anyhow::Error {
+fn explain(error: DecodingError) -> anyhow::Error {
+    // The decoder keeps the kind of a format error private, so its text is all there is to go by.
     let text = error.to_string();
+    // It prints chunk names as a Rust struct, which means nothing to an artist.
+    let cause = text.split("ChunkType").next().unwrap_or_default().trim_end_matches(['.', ' ', ':']);
     match error {
         DecodingError::IoError(_) => anyhow!("it ends too early"),
         _ if text.contains("CRC") || text.contains("WrongChecksum") => anyhow!("a checksum in it is wrong"),
         _ if text.contains("deflate") => anyhow!("its compressed pixels are damaged"),
-        // The decoder prints chunk names as a Rust struct, which means nothing to an artist.
-        _ => anyhow!(
-            "it is damaged: {}",
-            text.split("ChunkType").next().unwrap_or_default().trim_end_matches(['.', ' ', ':'])
-        ),
+        _ => anyhow!("it is damaged: {cause}"),
     }
 }
