@@ -6,7 +6,6 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use indexmap::IndexSet;
 
-use super::hex_list;
 use crate::codec::{file, png};
 use crate::diagnostic::{Code, Diagnostic, SourceText, Span, words};
 use crate::fs::Files;
@@ -114,17 +113,15 @@ fn from_text(source: &Arc<SourceText>, alpha_first: bool) -> Result<Vec<Rgba>, D
     let header =
         lines.next_if(|(line, _)| ["GIMP Palette", "JASC-PAL"].iter().any(|header| line.eq_ignore_ascii_case(header)));
     let Some((header, _)) = header else {
-        let mut is_among_colors = !all.iter().any(|(line, _)| hex_list::is_long_color(line));
+        let mut is_among_colors = !all.iter().any(|(line, _)| is_long_color(line));
         return all
             .into_iter()
             .filter(|(line, _)| {
-                let is_color = !hex_list::is_comment(line, is_among_colors);
+                let is_color = !is_comment(line, is_among_colors);
                 is_among_colors |= is_color && line.starts_with('#');
                 is_color
             })
-            .map(|(line, range)| {
-                hex_list::color(line, alpha_first).ok_or_else(|| fault(range, "a colour in hex digits"))
-            })
+            .map(|(line, range)| color(line, alpha_first).ok_or_else(|| fault(range, "a colour in hex digits")))
             .collect();
     };
 
@@ -166,6 +163,48 @@ fn from_text(source: &Arc<SourceText>, alpha_first: bool) -> Result<Vec<Rgba>, D
 fn decimal(line: &str) -> Option<Rgba> {
     let mut numbers = line.split_whitespace().map(|word| word.parse().ok());
     Some(Rgba([numbers.next()??, numbers.next()??, numbers.next()??, numbers.next().flatten().unwrap_or(255)]))
+}
+
+const SEPARATORS: [char; 4] = [' ', '\t', ';', ','];
+/// English words that are also three hex digits.
+const WORDS: [&str; 12] = ["ace", "add", "bad", "bed", "bee", "cab", "dab", "dad", "fab", "fad", "fed", "fee"];
+
+fn color(line: &str, alpha_first: bool) -> Option<Rgba> {
+    match Rgba::parse(first_word(line).0)? {
+        (Rgba([alpha, red, green, blue]), true) if alpha_first => Some(Rgba([red, green, blue, alpha])),
+        (color, _) => Some(color),
+    }
+}
+
+fn is_long_color(line: &str) -> bool {
+    color(line, false).is_some() && first_word(line).0.len() >= 6
+}
+
+/// `is_among_colors` settles the doubtful ones: `#c64` is a title at the top of a file, and a colour further down.
+fn is_comment(line: &str, is_among_colors: bool) -> bool {
+    let Some((word, rest)) = line.strip_prefix('#').map(first_word) else { return false };
+    match color(line, false) {
+        None => !(is_among_colors && rest.is_empty() && is_mistyped(word)),
+        Some(_) if word.len() > 3 => false,
+        Some(Rgba([red, green, blue, _])) if rest.len() < 3 => !(is_among_colors || red == green && green == blue),
+        Some(_) => is_sentence(word, rest),
+    }
+}
+
+fn first_word(line: &str) -> (&str, &str) {
+    line.split_at(line.find(SEPARATORS).unwrap_or(line.len()))
+}
+
+fn is_sentence(word: &str, rest: &str) -> bool {
+    let is_label = rest.trim_start().starts_with([';', ',']) || rest.split_whitespace().count() < 2;
+    !is_label && WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// One slip away from 6 or 8 digits, and no word such as `faded` or `coffee`.
+fn is_mistyped(word: &str) -> bool {
+    let strays = word.chars().filter(|c| !c.is_ascii_hexdigit()).count();
+    let is_no_word = word.contains(|c: char| c.is_ascii_digit()) || word.to_ascii_lowercase().contains("fff");
+    is_no_word && matches!((word.chars().count(), strays), (6 | 8, 1) | (5 | 7 | 9, 0))
 }
 
 #[cfg(test)]

@@ -1,10 +1,9 @@
 //! `palette.json`, and the palette files that it names, to named swaps.
 
 mod colors;
-mod definitions;
 pub mod files;
-mod hex_list;
 mod swap;
+mod swap_reader;
 mod teams;
 
 use std::path::{Path, PathBuf};
@@ -14,8 +13,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 pub use colors::{Colors, NEAR_RAMP};
-pub use definitions::{KEYS as SWAP_KEYS, MATCHES};
 pub use swap::{ColorMap, Filter, Swap};
+pub use swap_reader::{KEYS as SWAP_KEYS, MATCHES};
 
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
@@ -23,8 +22,8 @@ use crate::fs::Files;
 use crate::limits;
 use crate::raster::Rgba;
 use crate::syntax::{Bindings, Budget, Fields, Node, Reader, Vars, json, name};
-use definitions::Resolver;
 use files::PaletteLoader;
+use swap_reader::Resolver;
 
 pub const KEYS: &[&str] = &["$schema", "slots", "neutral", "shared", "anchor", "vars", "teams", "swaps", "variants"];
 
@@ -83,7 +82,7 @@ impl Palette {
         };
         let mut variants: Vec<VariantSpec> = teams.iter().map(as_variant).collect();
         let named =
-            definitions::read(&fields, &colors, &mut variants, Reader { vars: &vars, budget: &mut budget }, report)?;
+            swap_reader::read(&fields, &colors, &mut variants, Reader { vars: &vars, budget: &mut budget }, report)?;
         check_variant_names(&variants, report);
         let fingerprint =
             key_of(&(root.span.whole_text(), ramp, teams.iter().map(|team| &team.ramp).collect::<Vec<_>>()));

@@ -2,7 +2,7 @@
 
 use globset::{Candidate, Glob, GlobBuilder, GlobSet};
 
-use super::glob_index::GlobIndex;
+use super::index::GlobIndex;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 
 const MOST_GLOBS: usize = 10_000;

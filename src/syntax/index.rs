@@ -1,0 +1,277 @@
+//! Finds the few sets of globs that a path could match, by the plain text in the globs.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::Wildcard;
+
+/// Each glob's set is filed under the one of the glob's plain parts that the fewest globs share.
+#[derive(Clone, Debug, Default)]
+pub(super) struct GlobIndex {
+    sets_by_part: FxHashMap<Vec<u8>, Vec<usize>>,
+    /// The lengths of those parts.
+    lengths: BTreeSet<usize>,
+}
+
+impl GlobIndex {
+    /// The first `per_set` globs are set 0, and so on. No glob ends in a slash.
+    pub fn new(globs: impl Iterator<Item = impl AsRef<str>>, per_set: usize) -> Self {
+        let parts: Vec<Vec<String>> = globs.map(|glob| plain_parts(glob.as_ref())).collect();
+        let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
+        for part in parts.iter().flatten() {
+            *uses.entry(part).or_default() += 1;
+        }
+        let mut index = Self::default();
+        for (glob, own) in parts.iter().enumerate() {
+            // Every path holds a slash, so that part is the last choice.
+            let rarest = own.iter().map(String::as_str).min_by_key(|&part| (part == "/", uses[part])).unwrap_or("/");
+            index.lengths.insert(rarest.len());
+            let (set, sets) = (glob / per_set, index.sets_by_part.entry(rarest.into()).or_default());
+            if sets.last() != Some(&set) {
+                sets.push(set);
+            }
+        }
+        index
+    }
+
+    /// Every set with a glob that matches `path`, and perhaps some others. Sorted.
+    pub fn candidates(&self, path: &str) -> Vec<usize> {
+        let path = between_slashes(path);
+        let mut sets = Vec::new();
+        for &length in self.lengths.range(..=path.len()) {
+            sets.extend(path.as_bytes().windows(length).filter_map(|part| self.sets_by_part.get(part)).flatten());
+        }
+        sets.sort();
+        sets.dedup();
+        sets
+    }
+}
+
+/// The slashes tie a part to the start or end of a name. They also stand in for the slash of a `**/` that matches nothing.
+fn between_slashes(text: &str) -> String {
+    format!("/{text}/")
+}
+
+/// The runs of text between a glob's `*`, `?` and `[…]`. Leaving a run out is safe: it only makes more candidates.
+fn plain_parts(glob: &str) -> Vec<String> {
+    let glob = between_slashes(glob);
+    let mut parts = Vec::new();
+    let mut rest = Some(glob.as_str());
+    while let Some(text) = rest {
+        let (part, special) = text.split_at(text.find(['*', '?', '[', '{', '\\']).unwrap_or(text.len()));
+        if !part.is_empty() {
+            parts.push(part.to_owned());
+        }
+        rest = match special.strip_prefix('[') {
+            Some(class) => after_class(class),
+            None => special.strip_prefix(['*', '?']),
+        };
+    }
+    parts
+}
+
+/// What follows the `]` that closes a class. `None` if a named class, such as `[:digit:]`, makes that hard to tell.
+fn after_class(class: &str) -> Option<&str> {
+    let members = class.strip_prefix(['!', '^']).unwrap_or(class);
+    // A `]` that comes first is a member.
+    let (members, rest) = members.strip_prefix(']').unwrap_or(members).split_once(']')?;
+    (!members.contains("[:")).then_some(rest)
+}
+
+/// Stands before and after each name, so that a run also tells how a name starts or ends.
+const EDGE: u8 = 0;
+
+/// An index over a list of names that only ever grows.
+#[derive(Default)]
+pub struct NameIndex {
+    /// For each run of four bytes, the names that hold it, in rising order.
+    holders: FxHashMap<[u8; 4], Vec<u32>>,
+    indexed: usize,
+}
+
+impl NameIndex {
+    /// The items whose names match, in rising order.
+    pub fn matching<T>(&mut self, items: &[T], name: impl Fn(&T) -> &str, reference: &Wildcard) -> Vec<usize> {
+        for (index, item) in items.iter().enumerate().skip(self.indexed) {
+            self.add(index as u32, name(item));
+        }
+        self.indexed = items.len();
+        let matches = |&index: &usize| reference.matches(name(&items[index]));
+        match self.candidates(reference) {
+            Some(some) => some.iter().map(|&index| index as usize).filter(matches).collect(),
+            None => (0..items.len()).filter(matches).collect(),
+        }
+    }
+
+    /// Indexes must come in rising order.
+    pub fn add(&mut self, index: u32, name: &str) {
+        for &run in [&[EDGE], name.as_bytes(), &[EDGE]].concat().array_windows() {
+            let holders = self.holders.entry(run).or_default();
+            if holders.last() != Some(&index) {
+                holders.push(index);
+            }
+        }
+    }
+
+    /// The names that hold the reference's rarest run; `None` if its text is too short to have one.
+    fn candidates(&self, reference: &Wildcard) -> Option<&[u32]> {
+        let mut texts: Vec<Vec<u8>> = reference.texts().map(Vec::from).collect();
+        texts.first_mut()?.insert(0, EDGE);
+        texts.last_mut()?.push(EDGE);
+        self.holding(texts.iter().map(Vec::as_slice))
+    }
+
+    /// At least the names that hold all of `texts`; `None` if those are too short to tell.
+    pub fn holding<'t>(&self, texts: impl Iterator<Item = &'t [u8]>) -> Option<&[u32]> {
+        let runs = texts.flat_map(|text| text.array_windows::<4>());
+        runs.map(|run| self.holders.get(run).map_or(&[][..], Vec::as_slice)).min_by_key(|holders| holders.len())
+    }
+}
+
+pub struct PathIndex {
+    /// Each path's key, in the order given.
+    keys: Vec<String>,
+    /// Indexes into `keys`, sorted by key.
+    sorted: Vec<u32>,
+    by_text: NameIndex,
+}
+
+impl PathIndex {
+    pub fn new<'p>(paths: impl Iterator<Item = &'p str>) -> Self {
+        let keys: Vec<String> = paths.map(key_of).collect();
+        let mut sorted: Vec<u32> = (0..keys.len() as u32).collect();
+        let mut by_text = NameIndex::default();
+        for &path in &sorted {
+            by_text.add(path, &keys[path as usize]);
+        }
+        sorted.sort_unstable_by_key(|&path| &keys[path as usize]);
+        Self { keys, sorted, by_text }
+    }
+
+    /// In rising order, at least the paths that one of `globs` matches; `None` if any path may.
+    pub fn candidates<'g>(&self, globs: impl Iterator<Item = &'g str>) -> Option<Vec<usize>> {
+        let mut all = Vec::new();
+        for glob in globs {
+            let some = self.candidates_for(glob);
+            if all.len() + some.len() >= self.keys.len() {
+                return None;
+            }
+            all.extend(some.iter().map(|&path| path as usize));
+        }
+        all.sort_unstable();
+        all.dedup();
+        Some(all)
+    }
+
+    /// The paths that start as the glob does, or those that hold its rarest text, whichever are fewer.
+    fn candidates_for(&self, glob: &str) -> &[u32] {
+        let glob = key_of(glob.trim_start_matches("./").trim_end_matches('/'));
+        // Text between the first bracket and the last may be inside a class.
+        let before = glob.split(['[', '{']).next().unwrap_or_default();
+        let after = glob.rsplit_once([']', '}']).map_or("", |parts| parts.1);
+        let texts = before.split(['*', '?']).chain(after.split(['*', '?']));
+
+        let start = before.split(['*', '?']).next().unwrap_or_default();
+        let key = |path: &u32| self.keys[*path as usize].as_str();
+        let later = &self.sorted[self.sorted.partition_point(|path| key(path) < start)..];
+        let by_start = &later[..later.partition_point(|path| key(path).starts_with(start))];
+        match self.by_text.holding(texts.map(str::as_bytes)) {
+            Some(by_text) if by_text.len() < by_start.len() => by_text,
+            _ => by_start,
+        }
+    }
+}
+
+/// In lower case because an extension's case never matters, and after a slash because `**/a` also matches `a`.
+fn key_of(path: &str) -> String {
+    format!("/{}", path.to_ascii_lowercase())
+}
+
+#[cfg(test)]
+mod tests {
+    use globset::GlobBuilder;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+    use crate::diagnostic::Span;
+    use crate::syntax::{Bindings, Budget, Node, Reader, Value, Vars};
+
+    fn joined(pieces: &'static [&'static str]) -> impl Strategy<Value = String> {
+        prop::collection::vec(select(pieces), 0..6).prop_map(|pieces| pieces.concat())
+    }
+
+    #[test]
+    fn a_path_meets_few_of_thousands_of_globs() {
+        let candidates =
+            |glob: fn(usize) -> String, path: &str| GlobIndex::new((0..10_000).map(glob), 1).candidates(path);
+        assert_eq!(candidates(|n| format!("**/d{n}/f1*"), "art/d123/f1.png"), [123]);
+        assert_eq!(candidates(|n| format!("*/[a-z]_{n}.???"), "art/d_123.png"), [123]);
+        assert_eq!(
+            candidates(|n| format!("d{}/**/f{}_*", n / 100, n % 100), "d1/a/f23_b.png"),
+            Vec::from_iter(100..200)
+        );
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(16), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn a_glob_that_matches_is_a_candidate(
+            globs in prop::collection::vec(
+                joined(&["a", "é", ".png", "/", "*", "**", "**/", "?", "[", "]", "!", "[]a]", "[[:alpha:]]", "{a,b}"]),
+                20,
+            ),
+            paths in prop::collection::vec(joined(&["a", "b", "é", ".png", "/", "]", "!"]), 50),
+        ) {
+            let globs: Vec<&str> = globs.iter().map(|glob| glob.trim_end_matches('/')).collect();
+            let index = GlobIndex::new(globs.iter(), 2);
+            for (number, text) in globs.iter().enumerate() {
+                let Ok(glob) = GlobBuilder::new(text).literal_separator(true).build() else { continue };
+                let glob = glob.compile_matcher();
+                for path in paths.iter().filter(|path| glob.is_match(path)) {
+                    prop_assert!(index.candidates(path).contains(&(number / 2)), "{text} matches {path}");
+                }
+            }
+        }
+    }
+
+    fn reference(text: &str) -> Wildcard {
+        let node = Node { value: Value::Text(text.to_owned()), span: Span::default(), key: "".into() };
+        let mut reader = Reader { vars: &Vars::default(), budget: &mut Budget::default() };
+        reader.references(&node, &Bindings::new()).unwrap().remove(0)
+    }
+
+    #[test]
+    fn finds_what_a_scan_finds_as_the_list_grows() {
+        let names = ["a", "ab", "abab", "ababab", "x/ab", "x/ab_0", "épée_0", "b"];
+        let mut index = NameIndex::default();
+        for count in 0..=names.len() {
+            for text in ["*", "a", "ab", "a*", "aba*", "*abab*", "*/ab", "*/ab_*", "*ée*0", "x*b", "none*"] {
+                let wanted = reference(text);
+                let scanned: Vec<usize> = (0..count).filter(|&at| wanted.matches(names[at])).collect();
+                assert_eq!(index.matching(&names[..count], |name| name, &wanted), scanned, "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn few_names_are_tried_wherever_the_star_is() {
+        let mut index = NameIndex::default();
+        (0..1000).for_each(|unit| index.add(unit, &format!("ants/u{unit}_walk")));
+        for text in ["ants/u123_*", "*/u123_walk", "*/u123_*"] {
+            assert_eq!(index.candidates(&reference(text)), Some(&[123][..]), "{text}");
+        }
+    }
+
+    #[test]
+    fn few_paths_are_tried_wherever_the_star_is() {
+        let paths: Vec<String> = (0..1000).map(|unit| format!("ants/u{unit}/walk.png")).collect();
+        let index = PathIndex::new(paths.iter().map(String::as_str));
+        for glob in ["ants/u123/*", "**/u123/*.png", "*/u123/walk.PNG", "./ants/u123/w?lk.png", "[a]nts/u123/**"] {
+            assert_eq!(index.candidates([glob].into_iter()), Some(vec![123]), "{glob}");
+        }
+    }
+}
