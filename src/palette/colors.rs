@@ -1,18 +1,20 @@
 //! The palette's named colours: the slots with their neutral ramp, and the shared colours.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 
 use super::files::PaletteLoader;
+use super::swap::WrittenColor;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::raster::Rgba;
 use crate::syntax::name::nfc;
 use crate::syntax::{Bindings, Fields, Node, Reader};
 
-/// How far each channel may be from a neutral for a colour to look like a slip, not a choice.
+/// A colour whose channels are all this close to a neutral colour is probably a mistake.
 pub const NEAR_RAMP: u8 = 3;
 
 /// Games already ship palettes with these slots and no `neutral`.
-const USUAL_SLOTS: [(&str, Rgba); 4] = [
+const DEFAULT_SLOTS: [(&str, Rgba); 4] = [
     ("body_dark", Rgba::hex(0x3a3a3a)),
     ("body_mid", Rgba::hex(0x6a6a6a)),
     ("body_light", Rgba::hex(0x9a9a9a)),
@@ -22,63 +24,60 @@ const USUAL_SLOTS: [(&str, Rgba); 4] = [
 /// Names are in NFC, as references to them are.
 #[derive(Debug)]
 pub struct Colors {
-    /// Each slot with its neutral colour, which is opaque and no other slot's.
+    /// Each slot with its neutral colour, if it has one. Neutral colours are opaque, and all differ.
     pub slots: IndexMap<String, Option<Rgba>>,
     pub shared: IndexMap<String, Rgba>,
 }
 
+/// One colour of `neutral`.
+struct Neutral {
+    slot: String,
+    color: Rgba,
+    span: Span,
+}
+
 impl Default for Colors {
     fn default() -> Self {
-        Self {
-            slots: USUAL_SLOTS.iter().map(|&(slot, color)| (slot.to_owned(), Some(color))).collect(),
-            shared: IndexMap::new(),
-        }
+        let slots = DEFAULT_SLOTS.iter().map(|&(slot, color)| (slot.to_owned(), Some(color))).collect();
+        Self { slots, shared: IndexMap::new() }
     }
 }
 
 impl Colors {
     /// Stops if the ramp is unknown, because every team would then seem wrong.
-    pub(super) fn read(
-        fields: &Fields<'_>,
-        loader: &mut PaletteLoader<'_>,
-        report: &mut Report,
-    ) -> Result<Self, Stopped> {
+    pub(super) fn read(fields: &Fields, loader: &mut PaletteLoader, report: &mut Report) -> Result<Self, Stopped> {
         let mut colors = Self::default();
         for (_, node) in fields.read("shared", report, Node::members).unwrap_or_default() {
-            let color = report.take(node.text().and_then(|text| read_hex(text, &node.span)));
-            colors.shared.extend(color.map(|(color, _)| (nfc(node.key.to_string()), color)));
+            if let Some(color) = report.take(read_hex(node)) {
+                colors.shared.insert(nfc(node.key.to_string()), color);
+            }
         }
-        let listed = report.require(fields.get("slots").map(read_slots).transpose())?;
-        let neutral = match fields.get("neutral") {
-            Some(node) if node.is_object() => Some(read_neutral(node, report)),
-            Some(node) => Some(report.require(read_neutral_in_order(node, listed.as_deref(), loader))?),
-            None => None,
+        let slots = report.require(fields.get("slots").map(read_slots).transpose())?;
+        let neutrals = match fields.get("neutral") {
+            Some(node) if node.is_object() => read_neutrals_by_slot(node, report),
+            Some(node) => report.require(read_neutrals_in_order(node, slots.as_deref(), loader))?,
+            None if slots.is_none() => return Ok(colors),
+            None => Vec::new(),
         };
-        let names = match (listed, &neutral) {
-            (Some(names), _) => names,
-            (None, Some(given)) => given.iter().map(|given| given.0.clone()).collect(),
-            (None, None) => return Ok(colors),
-        };
-        colors.slots = names.into_iter().map(|name| (name.clone(), usual_neutral(&name))).collect();
-        for (slot, color, span) in neutral.iter().flatten() {
+        let slots = slots.unwrap_or_else(|| neutrals.iter().map(|neutral| neutral.slot.clone()).collect());
+        colors.slots = slots.into_iter().map(|slot| (slot.clone(), default_neutral(&slot))).collect();
+        for Neutral { slot, color, span } in &neutrals {
             if let Some(index) = report.take(colors.slot_index(slot, span)) {
                 colors.slots[index] = Some(color.opaque());
             }
         }
-        colors.refuse_repeats(neutral.as_deref().unwrap_or_default(), report);
+        colors.report_repeats(&neutrals, report);
         Ok(colors)
     }
 
-    fn refuse_repeats(&self, given: &[(String, Rgba, Span)], report: &mut Report) {
-        let mut seen = rustc_hash::FxHashMap::default();
-        for (slot, color) in self.slots.iter().filter_map(|(slot, color)| Some((slot, (*color)?))) {
+    fn report_repeats(&self, neutrals: &[Neutral], report: &mut Report) {
+        let mut seen = FxHashMap::default();
+        for (slot, &color) in &self.slots {
+            let Some(color) = color else { continue };
             let Some(first) = seen.insert(color, slot) else { continue };
-            let span = given.iter().rfind(|given| given.1.opaque() == color).map(|given| given.2.clone());
-            let message = format!(
-                "the slots {} and {} have the same neutral, {color}",
-                words::quoted(first),
-                words::quoted(slot)
-            );
+            let span = neutrals.iter().rfind(|other| other.color.opaque() == color).map(|last| last.span.clone());
+            let (first, slot) = (words::quoted(first), words::quoted(slot));
+            let message = format!("the slots {first} and {slot} have the same neutral, {color}");
             let help = "a team could not tell them apart: give each its own colour";
             report.push(Diagnostic::error(Code::Duplicate, message).at(&span.unwrap_or_default()).with_help(help));
         }
@@ -98,20 +97,20 @@ impl Colors {
     }
 
     /// Like [`Colors::resolve`], for a value that may use vars.
-    pub fn read_one(&self, node: &Node, bound: &Bindings, reader: &mut Reader<'_>) -> Result<(Rgba, bool), Diagnostic> {
+    pub fn read_one(&self, node: &Node, bound: &Bindings, reader: &mut Reader) -> Result<WrittenColor, Diagnostic> {
         node.as_text().ok_or_else(|| node.must_be("a colour in double quotes"))?;
         self.resolve(&reader.text(node, bound)?, &node.span)
     }
 
-    /// A shared name, a slot's name or hex digits, and whether it states an alpha.
-    pub(super) fn resolve(&self, text: &str, span: &Span) -> Result<(Rgba, bool), Diagnostic> {
+    /// The colour that `text` means: a shared colour's name, a slot's name or hex digits.
+    pub(super) fn resolve(&self, text: &str, span: &Span) -> Result<WrittenColor, Diagnostic> {
         if let Some(&color) = self.shared.get(text) {
             return Ok((color, color.alpha() != 255));
         }
         match self.slots.get(text) {
             Some(&Some(neutral)) => Ok((neutral, false)),
             Some(None) => Err(no_neutral(text, span)),
-            None => read_hex(text, span).map_err(|error| {
+            None => parse_hex(text, span).map_err(|error| {
                 let names = self.shared.keys().chain(self.slots.keys()).map(String::as_str);
                 error.maybe_help(suggest::did_you_mean(text, names))
             }),
@@ -125,7 +124,11 @@ pub(super) fn no_neutral(slot: &str, span: &Span) -> Diagnostic {
         .with_help("add the colour that the art is drawn in to `neutral`")
 }
 
-fn read_hex(text: &str, span: &Span) -> Result<(Rgba, bool), Diagnostic> {
+fn read_hex(node: &Node) -> Result<Rgba, Diagnostic> {
+    parse_hex(node.text()?, &node.span).map(|(color, _)| color)
+}
+
+fn parse_hex(text: &str, span: &Span) -> Result<WrittenColor, Diagnostic> {
     Rgba::parse(text.trim()).ok_or_else(|| {
         Diagnostic::error(Code::InvalidValue, format!("{} is not a colour", words::quoted(text)))
             .at(span)
@@ -134,7 +137,7 @@ fn read_hex(text: &str, span: &Span) -> Result<(Rgba, bool), Diagnostic> {
 }
 
 fn read_slots(node: &Node) -> Result<Vec<String>, Diagnostic> {
-    let mut names = indexmap::IndexSet::new();
+    let mut names = IndexSet::new();
     for item in node.list()? {
         if !names.insert(nfc(item.text()?.to_owned())) {
             let message = format!("the slot {} is listed twice", words::quoted(item.text()?));
@@ -144,55 +147,53 @@ fn read_slots(node: &Node) -> Result<Vec<String>, Diagnostic> {
     Ok(names.into_iter().collect())
 }
 
-fn read_neutral(node: &Node, report: &mut Report) -> Vec<(String, Rgba, Span)> {
-    let members = report.take(node.members()).unwrap_or_default().iter();
-    let given = members
-        .map(|(place, node)| Ok((nfc(node.key.to_string()), read_hex(node.text()?, &node.span)?.0, place.clone())));
-    given.filter_map(|given| report.take(given)).collect()
+fn default_neutral(slot: &str) -> Option<Rgba> {
+    DEFAULT_SLOTS.iter().find(|(name, _)| *name == slot).map(|(_, color)| *color)
 }
 
-fn usual_neutral(slot: &str) -> Option<Rgba> {
-    USUAL_SLOTS.iter().find(|default| default.0 == slot).map(|default| default.1)
+fn read_neutrals_by_slot(object: &Node, report: &mut Report) -> Vec<Neutral> {
+    let mut neutrals = Vec::new();
+    for (key_span, node) in object.members().unwrap_or_default() {
+        if let Some(color) = report.take(read_hex(node)) {
+            neutrals.push(Neutral { slot: nfc(node.key.to_string()), color, span: key_span.clone() });
+        }
+    }
+    neutrals
 }
 
 /// A list or a palette file. Without `slots`, each slot is called by its position, from 0.
-fn read_neutral_in_order(
+fn read_neutrals_in_order(
     node: &Node,
     slots: Option<&[String]>,
     loader: &mut PaletteLoader<'_>,
-) -> Result<Vec<(String, Rgba, Span)>, Diagnostic> {
-    let colors: Vec<(Rgba, Span)> = match node.as_text() {
-        Some(file) => loader
-            .read(file, &node.span)?
-            .into_iter()
-            .collect::<indexmap::IndexSet<_>>()
-            .into_iter()
-            .map(|color| (color, node.span.clone()))
-            .collect(),
-        None => node
-            .list()?
-            .iter()
-            .map(|item| Ok((read_hex(item.text()?, &item.span)?.0, item.span.clone())))
-            .collect::<Result<_, Diagnostic>>()?,
-    };
-    let default =
-        |slots: &[String]| slots.iter().filter(|slot| usual_neutral(slot).is_some()).cloned().collect::<Vec<_>>();
-    let names = match slots {
+) -> Result<Vec<Neutral>, Diagnostic> {
+    let mut colors = Vec::new();
+    if let Some(file) = node.as_text() {
+        let distinct = IndexSet::<Rgba>::from_iter(loader.read(file, &node.span)?);
+        colors.extend(distinct.into_iter().map(|color| (color, node.span.clone())));
+    } else {
+        for item in node.list()? {
+            colors.push((read_hex(item)?, item.span.clone()));
+        }
+    }
+    let mut names = match slots {
+        Some(slots) => slots.to_vec(),
         None => (0..colors.len()).map(|position| position.to_string()).collect(),
-        Some(slots) if slots.len() == colors.len() => slots.to_vec(),
-        // A game's own palette may have further slots that no art uses.
-        Some(slots) if default(slots).len() == colors.len() => default(slots),
-        Some(slots) => return Err(wrong_length(node, colors.len(), "`slots` has", slots.len())),
     };
-    Ok(names.into_iter().zip(colors).map(|(name, (color, span))| (name, color, span)).collect())
+    let listed = names.len();
+    if listed != colors.len() {
+        // A game's own palette may have further slots that no art uses.
+        names.retain(|slot| default_neutral(slot).is_some());
+    }
+    if names.len() != colors.len() {
+        return Err(wrong_length(node, colors.len(), "`slots` has", listed));
+    }
+    Ok(names.into_iter().zip(colors).map(|(slot, (color, span))| Neutral { slot, color, span }).collect())
 }
 
 pub(super) fn wrong_length(node: &Node, found: usize, other: &str, wanted: usize) -> Diagnostic {
     let subject = words::quoted(node.as_text().unwrap_or(&node.key));
-    Diagnostic::error(
-        Code::InvalidValue,
-        format!("{subject} has {}, but {other} {wanted}", words::count(found, "colour")),
-    )
-    .at(&node.span)
-    .with_help("give one colour for each slot, in the slots' order; in an image, a repeated colour counts once")
+    let message = format!("{subject} has {}, but {other} {wanted}", words::count(found, "colour"));
+    let help = "give one colour for each slot, in the slots' order; in an image, a repeated colour counts once";
+    Diagnostic::error(Code::InvalidValue, message).at(&node.span).with_help(help)
 }

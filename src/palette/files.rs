@@ -1,5 +1,6 @@
 //! Palette files as people download them: GIMP, Lospec, JASC, Paint.NET and PNG swatches.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,11 +14,11 @@ use crate::raster::Rgba;
 use crate::syntax::{name, text};
 
 const FORMATS: &str = "save it as a GIMP .gpl, Lospec .hex, JASC .pal, Paint.NET .txt or a PNG of swatches";
-/// More than any palette holds: a file with so many is a picture.
-const MOST_COLORS: usize = 4096;
+/// No palette has more colours. A file with more is a picture.
+const MAX_COLORS: usize = 4096;
 
 pub fn is_palette_file(name: &str) -> bool {
-    let extension = name.rsplit_once('.').map(|parts| parts.1.to_ascii_lowercase());
+    let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
     matches!(extension.as_deref(), Some("gpl" | "hex" | "pal" | "psppalette" | "txt" | "png"))
 }
 
@@ -32,12 +33,8 @@ pub(super) struct PaletteLoader<'a> {
 
 impl<'a> PaletteLoader<'a> {
     pub fn beside(palette: &Path, files: &'a dyn Files) -> Self {
-        Self {
-            files,
-            folder: palette.parent().unwrap_or(palette).to_owned(),
-            opened: vec![palette.to_owned()],
-            warnings: Vec::new(),
-        }
+        let folder = palette.parent().unwrap_or(palette).to_owned();
+        Self { files, folder, opened: vec![palette.to_owned()], warnings: Vec::new() }
     }
 
     pub fn read(&mut self, written: &str, span: &Span) -> Result<Vec<Rgba>, Diagnostic> {
@@ -59,15 +56,11 @@ pub fn parse(path: &Path, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> Resul
     let has_extension = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
     let mut colors = if has_extension("png") || bytes.starts_with(&png::SIGNATURE) {
         let (image, flaw) = file::decode_still(bytes).map_err(|cause| unreadable(&cause))?;
-        warnings.extend(flaw.map(|flaw| flaw.warning(path)));
-        image
-            .colors()
-            .into_iter()
-            .filter(|color| color.is_visible())
-            .map(Rgba::opaque)
-            .collect::<IndexSet<_>>()
-            .into_iter()
-            .collect()
+        if let Some(flaw) = flaw {
+            warnings.push(flaw.warning(path));
+        }
+        let visible = image.colors().into_iter().filter(|color| color.is_visible());
+        Vec::from_iter(visible.map(Rgba::opaque).collect::<IndexSet<_>>())
     } else {
         from_text(&SourceText::new(path, decode(bytes).map_err(|cause| unreadable(&cause))?), has_extension("txt"))?
     };
@@ -75,11 +68,10 @@ pub fn parse(path: &Path, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> Resul
     match colors.len() {
         0 if bytes.is_empty() => Err(unreadable(&"the file is empty")),
         0 => Err(unreadable(&"it is empty of colours")),
-        count if count > MOST_COLORS => Err(unreadable(&format!(
-            "it has {} colours, and the limit is {}",
-            words::number(count),
-            words::number(MOST_COLORS)
-        ))),
+        count if count > MAX_COLORS => {
+            let (count, limit) = (words::number(count), words::number(MAX_COLORS));
+            Err(unreadable(&format!("it has {count} colours, and the limit is {limit}")))
+        }
         _ => Ok(colors.into_iter().map(Rgba::opaque).collect()),
     }
 }
@@ -88,131 +80,135 @@ fn decode(bytes: &[u8]) -> Result<String> {
     if bytes.starts_with(b"RIFF") {
         bail!("it is a binary Microsoft RIFF palette, not a text one");
     }
-    // Only comments and colour names can hold accents, so an old code page does no harm.
-    text::decode(bytes).or_else(|cause| match bytes.iter().any(|&byte| byte < b'\t') || text::is_lfs_pointer(bytes) {
-        true => Err(cause),
-        false => Ok(text::with_plain_line_ends(&String::from_utf8_lossy(bytes))),
-    })
+    let is_text = bytes.iter().all(|&byte| byte >= b'\t') && !text::is_lfs_pointer(bytes);
+    match text::decode(bytes) {
+        // An old encoding such as Latin-1 does no harm, because only comments and colour names can have accents.
+        Err(_) if is_text => Ok(text::with_plain_line_ends(&String::from_utf8_lossy(bytes))),
+        decoded => decoded,
+    }
+}
+
+/// A line of a palette file, without the spaces around it.
+struct Line<'a> {
+    text: &'a str,
+    source: &'a Arc<SourceText>,
+    range: Range<usize>,
+}
+
+impl Line<'_> {
+    fn is_not(&self, wanted: &str) -> Diagnostic {
+        Diagnostic::error(Code::BadPalette, format!("this line is not {wanted}"))
+            .at(&Span::new(self.source, self.range.clone()))
+            .with_help(format!("fix it, or {FORMATS}"))
+    }
 }
 
 fn from_text(source: &Arc<SourceText>, alpha_first: bool) -> Result<Vec<Rgba>, Diagnostic> {
-    let mut offset = 0;
-    let lines = source.text.split_inclusive('\n').map(|whole| {
-        offset += whole.len();
-        (whole.trim(), offset - whole.len()..offset)
-    });
-    let lines = lines.filter(|(line, _)| !(line.is_empty() || line.starts_with(';') || line.starts_with("//")));
-    let all: Vec<_> = lines.collect();
-    // After a header every `#` starts a comment; in a list of hex colours it may start a colour.
-    let mut lines = all.iter().filter(|(line, _)| !line.starts_with('#')).cloned().peekable();
-    let fault = |range, wanted: &str| {
-        Diagnostic::error(Code::BadPalette, format!("this line is not {wanted}"))
-            .at(&Span::new(source, range))
-            .with_help(format!("mend it, or {FORMATS}"))
-    };
-    let header =
-        lines.next_if(|(line, _)| ["GIMP Palette", "JASC-PAL"].iter().any(|header| line.eq_ignore_ascii_case(header)));
-    let Some((header, _)) = header else {
-        let mut is_among_colors = !all.iter().any(|(line, _)| is_long_color(line));
-        return all
-            .into_iter()
-            .filter(|(line, _)| {
-                let is_color = !is_comment(line, is_among_colors);
-                is_among_colors |= is_color && line.starts_with('#');
-                is_color
-            })
-            .map(|(line, range)| color(line, alpha_first).ok_or_else(|| fault(range, "a colour in hex digits")))
-            .collect();
-    };
-
-    let is_jasc = header.eq_ignore_ascii_case("JASC-PAL");
-    let mut stated = None;
-    if is_jasc {
-        let version_then_count = lines.nth(1);
-        stated = version_then_count
-            .map(|(line, range)| {
-                line.parse::<usize>()
-                    .map(|count| (count, range.clone()))
-                    .map_err(|_| fault(range, "the number of colours"))
-            })
-            .transpose()?;
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for whole in source.text.split_inclusive('\n') {
+        let text = whole.trim();
+        if !(text.is_empty() || text.starts_with(';') || text.starts_with("//")) {
+            lines.push(Line { text, source, range: start..start + whole.len() });
+        }
+        start += whole.len();
     }
-    let colors = lines.filter(|(line, _)| !["Name:", "Columns:", "Channels:"].iter().any(|key| line.starts_with(key)));
-    let mut colors: Vec<Rgba> = colors
-        .map(|(line, range)| decimal(line).ok_or_else(|| fault(range, "three numbers from 0 to 255")))
-        .collect::<Result<_, _>>()?;
-    let has_alpha = if is_jasc {
-        // A fourth number that is 0 on every line is an unused byte.
-        colors.iter().any(|color| color.is_visible())
-    } else {
-        // Without this line a fourth word is the colour's name, which may well be `0` or `000000`.
-        all.iter()
-            .filter_map(|(line, _)| line.strip_prefix("Channels:"))
-            .any(|it| it.trim().eq_ignore_ascii_case("RGBA"))
-    };
-    if !has_alpha {
-        colors = colors.into_iter().map(Rgba::opaque).collect();
-    }
-    match stated.filter(|stated| stated.0 != colors.len()) {
-        Some((_, range)) => Err(fault(range, &format!("the number of colours that follow, which is {}", colors.len()))),
-        None => Ok(colors),
+    // In a file with a header, every `#` starts a comment. In a list of hex colours, it may start a colour.
+    let no_comments: Vec<&Line> = lines.iter().filter(|line| !line.text.starts_with('#')).collect();
+    match no_comments.split_first() {
+        Some((header, rest)) if header.text.eq_ignore_ascii_case("GIMP Palette") => from_gimp(rest),
+        Some((header, rest)) if header.text.eq_ignore_ascii_case("JASC-PAL") => from_jasc(rest),
+        _ => from_hex_list(&lines, alpha_first),
     }
 }
 
+fn from_gimp(lines: &[&Line]) -> Result<Vec<Rgba>, Diagnostic> {
+    let colors = from_decimal_lines(lines)?;
+    // Without `Channels: RGBA`, a fourth word is the colour's name, even if it is `0` or `000000`.
+    let mut channels = lines.iter().filter_map(|line| line.text.strip_prefix("Channels:"));
+    let has_alpha = channels.any(|channels| channels.trim().eq_ignore_ascii_case("RGBA"));
+    Ok(if has_alpha { colors } else { colors.into_iter().map(Rgba::opaque).collect() })
+}
+
+fn from_jasc(lines: &[&Line]) -> Result<Vec<Rgba>, Diagnostic> {
+    let [_version, count, rest @ ..] = lines else { return Ok(Vec::new()) };
+    let expected: usize = count.text.parse().map_err(|_| count.is_not("the number of colours"))?;
+    let colors = from_decimal_lines(rest)?;
+    if colors.len() != expected {
+        return Err(count.is_not(&format!("the number of colours that follow, which is {}", colors.len())));
+    }
+    // A fourth number that is 0 on every line is an unused byte.
+    let has_alpha = colors.iter().any(|color| color.is_visible());
+    Ok(if has_alpha { colors } else { colors.into_iter().map(Rgba::opaque).collect() })
+}
+
+fn from_decimal_lines(lines: &[&Line]) -> Result<Vec<Rgba>, Diagnostic> {
+    let is_setting = |line: &Line| ["Name:", "Columns:", "Channels:"].iter().any(|key| line.text.starts_with(key));
+    let colors = lines.iter().filter(|line| !is_setting(line));
+    colors.map(|line| decimal_color(line.text).ok_or_else(|| line.is_not("three numbers from 0 to 255"))).collect()
+}
+
 /// Three numbers, and a fourth if there is one. The rest of the line is a name.
-fn decimal(line: &str) -> Option<Rgba> {
+fn decimal_color(line: &str) -> Option<Rgba> {
     let mut numbers = line.split_whitespace().map(|word| word.parse().ok());
     Some(Rgba([numbers.next()??, numbers.next()??, numbers.next()??, numbers.next().flatten().unwrap_or(255)]))
 }
 
-const SEPARATORS: [char; 4] = [' ', '\t', ';', ','];
-/// English words that are also three hex digits.
-const WORDS: [&str; 12] = ["ace", "add", "bad", "bed", "bee", "cab", "dab", "dad", "fab", "fad", "fed", "fee"];
-
-fn color(line: &str, alpha_first: bool) -> Option<Rgba> {
-    match Rgba::parse(first_word(line).0)? {
-        (Rgba([alpha, red, green, blue]), true) if alpha_first => Some(Rgba([red, green, blue, alpha])),
-        (color, _) => Some(color),
+fn from_hex_list(lines: &[Line], alpha_first: bool) -> Result<Vec<Rgba>, Diagnostic> {
+    let is_long_color =
+        |line: &Line| matches!(split_word(line.text), (word, _) if word.len() >= 6 && Rgba::parse(word).is_some());
+    let mut is_among_colors = !lines.iter().any(is_long_color);
+    let mut colors = Vec::new();
+    for line in lines {
+        if is_comment(line.text, is_among_colors) {
+            continue;
+        }
+        is_among_colors |= line.text.starts_with('#');
+        let (word, _) = split_word(line.text);
+        colors.push(match Rgba::parse(word) {
+            Some((Rgba([alpha, red, green, blue]), true)) if alpha_first => Rgba([red, green, blue, alpha]),
+            Some((color, _)) => color,
+            None => return Err(line.is_not("a colour in hex digits")),
+        });
     }
+    Ok(colors)
 }
 
-fn is_long_color(line: &str) -> bool {
-    color(line, false).is_some() && first_word(line).0.len() >= 6
-}
-
-/// `is_among_colors` settles the doubtful ones: `#c64` is a title at the top of a file, and a colour further down.
+/// `is_among_colors` decides the unclear cases: `#c64` is a title at the top of a file, and a colour further down.
 fn is_comment(line: &str, is_among_colors: bool) -> bool {
-    let Some((word, rest)) = line.strip_prefix('#').map(first_word) else { return false };
-    match color(line, false) {
-        None => !(is_among_colors && rest.is_empty() && is_mistyped(word)),
+    let Some((word, rest)) = line.strip_prefix('#').map(split_word) else { return false };
+    match Rgba::parse(&line[..=word.len()]) {
+        None => !(is_among_colors && rest.is_empty() && is_mistyped_color(word)),
         Some(_) if word.len() > 3 => false,
-        Some(Rgba([red, green, blue, _])) if rest.len() < 3 => !(is_among_colors || red == green && green == blue),
+        Some((Rgba([red, green, blue, _]), _)) if rest.len() < 3 => !(is_among_colors || red == green && green == blue),
         Some(_) => is_sentence(word, rest),
     }
 }
 
-fn first_word(line: &str) -> (&str, &str) {
-    line.split_at(line.find(SEPARATORS).unwrap_or(line.len()))
+/// The first word, and the rest of the line.
+fn split_word(line: &str) -> (&str, &str) {
+    line.split_at(line.find([' ', '\t', ';', ',']).unwrap_or(line.len()))
 }
 
+/// True of `add shades later`, which starts with an English word that is also three hex digits.
 fn is_sentence(word: &str, rest: &str) -> bool {
+    const WORDS: [&str; 12] = ["ace", "add", "bad", "bed", "bee", "cab", "dab", "dad", "fab", "fad", "fed", "fee"];
     let is_label = rest.trim_start().starts_with([';', ',']) || rest.split_whitespace().count() < 2;
     !is_label && WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
-/// One slip away from 6 or 8 digits, and no word such as `faded` or `coffee`.
-fn is_mistyped(word: &str) -> bool {
-    let strays = word.chars().filter(|c| !c.is_ascii_hexdigit()).count();
-    let is_no_word = word.contains(|c: char| c.is_ascii_digit()) || word.to_ascii_lowercase().contains("fff");
-    is_no_word && matches!((word.chars().count(), strays), (6 | 8, 1) | (5 | 7 | 9, 0))
+/// True of 6 or 8 hex digits with one character wrong, missing or extra. False of words such as `faded` or `coffee`.
+fn is_mistyped_color(word: &str) -> bool {
+    let wrong = word.chars().filter(|c| !c.is_ascii_hexdigit()).count();
+    let is_not_english = word.contains(|c: char| c.is_ascii_digit()) || word.to_ascii_lowercase().contains("fff");
+    is_not_english && matches!((word.chars().count(), wrong), (6 | 8, 1) | (5 | 7 | 9, 0))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Rgba>, Diagnostic> {
-        super::parse(path, bytes, &mut Vec::new())
+    fn parse(name: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<Rgba>, Diagnostic> {
+        super::parse(Path::new(name), bytes.as_ref(), &mut Vec::new())
     }
 
     #[test]
@@ -223,22 +219,18 @@ mod tests {
             ("a.hex", "00000000\n01020380\n#09090900\n000000"),
             ("a.txt", "00000000\n80010203\n00090909\nFF000000"),
         ] {
-            assert_eq!(parse(Path::new(name), text.as_bytes()), Ok(vec![Rgba::hex(0x010203), Rgba::hex(0)]), "{name}");
+            assert_eq!(parse(name, text), Ok(vec![Rgba::hex(0x010203), Rgba::hex(0)]), "{name}");
         }
     }
 
     #[test]
-    fn a_fourth_word_that_is_no_alpha_hides_nothing() {
+    fn a_fourth_word_that_is_not_an_alpha_leaves_the_colour_visible() {
         for text in [
             "GIMP Palette\n1 2 3 010203\n0 0 0 000000",
             "GIMP Palette\nChannels: RGB\n1 2 3 0\n0 0 0 1",
             "JASC-PAL\n0100\n2\n1 2 3 0\n0 0 0 0",
         ] {
-            assert_eq!(
-                parse(Path::new("a.pal"), text.as_bytes()),
-                Ok(vec![Rgba::hex(0x010203), Rgba::hex(0)]),
-                "{text}"
-            );
+            assert_eq!(parse("a.pal", text), Ok(vec![Rgba::hex(0x010203), Rgba::hex(0)]), "{text}");
         }
     }
 
@@ -252,13 +244,13 @@ mod tests {
             ("a.txt", b";paint.net\nFF010203\n00000000\n80ff8000"),
         ];
         for (name, bytes) in files {
-            assert_eq!(parse(Path::new(name), bytes), Ok(vec![Rgba::hex(0x010203), Rgba::hex(0xff8000)]), "{name}");
+            assert_eq!(parse(name, bytes), Ok(vec![Rgba::hex(0x010203), Rgba::hex(0xff8000)]), "{name}");
         }
     }
 
     #[test]
     fn a_hash_starts_a_colour_or_a_comment() {
-        let read = |text: &str| parse(Path::new("a.hex"), text.as_bytes());
+        let read = |text: &str| parse("a.hex", text);
         for comment in
             ["#palette", "#add shades later", "#bad", "#base16 ocean", "#cave01", "#256", "#C64", "# 111", "#"]
         {
@@ -270,13 +262,13 @@ mod tests {
         assert_eq!(read("#add shades later\n#bad\n#111"), Ok(vec![Rgba::hex(0xbbaadd), Rgba::hex(0x111111)]));
         assert_eq!(read("#010203\n#faded\n#f00"), Ok(vec![Rgba::hex(0x010203), Rgba::hex(0xff0000)]));
         assert_eq!(read("010203\n#face1\n#dec"), Ok(vec![Rgba::hex(0x010203)]));
-        for slip in ["#44556g", "#44556", "#4455667", "#fffff", "#ffO000"] {
-            assert!(read(&format!("#010203\n{slip}")).unwrap_err().to_string().contains("a.hex:2:1"), "{slip}");
+        for typo in ["#44556g", "#44556", "#4455667", "#fffff", "#ffO000"] {
+            assert!(read(&format!("#010203\n{typo}")).unwrap_err().to_string().contains("a.hex:2:1"), "{typo}");
         }
     }
 
     #[test]
-    fn a_faulty_file_names_its_cause() {
+    fn a_wrong_file_gets_an_error_that_names_the_cause() {
         let files: [(&[u8], &str); 6] = [
             (b"", "empty"),
             (b"JASC-PAL\n0100\n0\n", "empty of colours"),
@@ -286,7 +278,7 @@ mod tests {
             (b"GIMP Palette\n1 2 300\n", "0 to 255"),
         ];
         for (bytes, cause) in files {
-            let said = parse(Path::new("a.pal"), bytes).unwrap_err().to_string();
+            let said = parse("a.pal", bytes).unwrap_err().to_string();
             assert!(said.contains(cause), "{said}");
         }
     }

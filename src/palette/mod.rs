@@ -1,4 +1,4 @@
-//! `palette.json`, and the palette files that it names, to named swaps.
+//! Reads `palette.json`, and the palette files that it names, into colours, teams, swaps and variants.
 
 mod colors;
 pub mod files;
@@ -23,7 +23,7 @@ use crate::limits;
 use crate::raster::Rgba;
 use crate::syntax::{Bindings, Budget, Fields, Node, Reader, Vars, json, name};
 use files::PaletteLoader;
-use swap_reader::Resolver;
+use swap_reader::SwapReader;
 
 pub const KEYS: &[&str] = &["$schema", "slots", "neutral", "shared", "anchor", "vars", "teams", "swaps", "variants"];
 
@@ -37,9 +37,11 @@ pub struct Palette {
     pub files: Vec<PathBuf>,
     /// A hash of its text and of the colours in the files that it names.
     pub fingerprint: u128,
-    /// Every swap, team and variant. `None` for one whose fault has been reported.
-    named: IndexMap<String, Option<Swap>>,
+    swaps: NamedSwaps,
 }
+
+/// Every swap, team and variant. `None` for one whose error has been reported.
+type NamedSwaps = IndexMap<String, Option<Swap>>;
 
 #[derive(Debug)]
 pub struct Team {
@@ -67,10 +69,9 @@ impl Palette {
         let teams =
             teams::read(&fields, &colors, &mut Reader { vars: &vars, budget: &mut budget }, &mut loader, report)?;
         report.extend(loader.warnings);
-        if let Some(own) = fields.get("vars").and_then(|vars| vars.get("team")) {
-            report.push(
-                name::invalid("team", "a var", "it already stands for each team").at(&own.span).with_help("rename it"),
-            );
+        if let Some(var) = fields.get("vars").and_then(|vars| vars.get("team")) {
+            let error = name::invalid("team", "a var", "it already stands for each team");
+            report.push(error.at(&var.span).with_help("rename it"));
         }
         vars.provide("team", teams.iter().map(|team| team.name.clone()));
 
@@ -81,40 +82,31 @@ impl Palette {
             swap: Swap::for_team(&ramp, &team.ramp),
         };
         let mut variants: Vec<VariantSpec> = teams.iter().map(as_variant).collect();
-        let named =
-            swap_reader::read(&fields, &colors, &mut variants, Reader { vars: &vars, budget: &mut budget }, report)?;
+        let reader = Reader { vars: &vars, budget: &mut budget };
+        let swaps = swap_reader::read(&fields, &colors, &mut variants, reader, report)?;
         check_variant_names(&variants, report);
-        let fingerprint =
-            key_of(&(root.span.whole_text(), ramp, teams.iter().map(|team| &team.ramp).collect::<Vec<_>>()));
-        Ok(Self { fingerprint, colors, teams, variants, files: loader.opened, named })
+        let team_ramps: Vec<_> = teams.iter().map(|team| &team.ramp).collect();
+        let fingerprint = key_of(&(root.span.whole_text(), ramp, team_ramps));
+        Ok(Self { fingerprint, colors, teams, variants, files: loader.opened, swaps })
     }
 
     /// A swap that a spec gives, which may name this palette's swaps, teams and variants.
-    pub fn read_swap(
-        &self,
-        node: &Node,
-        bound: &Bindings,
-        reader: &mut Reader<'_>,
-        report: &mut Report,
-    ) -> Option<Swap> {
-        Resolver::over(&self.named, &self.colors, Reader { vars: reader.vars, budget: reader.budget }, report)
-            .swap(node, bound)
+    pub fn read_swap(&self, node: &Node, bound: &Bindings, reader: &mut Reader, report: &mut Report) -> Option<Swap> {
+        let reader = Reader { vars: reader.vars, budget: reader.budget };
+        SwapReader::new(&self.swaps, &self.colors, reader, report).read(node, bound)
     }
 }
 
 fn read_text(path: &Path, files: &dyn Files) -> Result<Arc<SourceText>, Diagnostic> {
     if files::is_palette_file(&path.to_string_lossy()) && files.has(path) {
-        return Err(Diagnostic::error(
-            Code::InvalidValue,
-            format!("{} is a list of colours, not a palette.json", words::path(path)),
-        )
-        .in_file(path)
-        .with_help("name it inside a palette.json, as in `{\"neutral\": \"ramp.gpl\"}`"));
+        let message = format!("{} is a list of colours, not a palette.json", words::path(path));
+        let help = "name it inside a palette.json, as in `{\"neutral\": \"ramp.gpl\"}`";
+        return Err(Diagnostic::error(Code::InvalidValue, message).in_file(path).with_help(help));
     }
     files.read_text(path)
 }
 
-/// A variant's name becomes part of file names, on systems that ignore case too.
+/// A variant's name becomes part of file names, so it must work on systems that ignore case too.
 fn check_variant_names(variants: &[VariantSpec], report: &mut Report) {
     const WHAT: &str = "a team or variant";
     let mut seen = FxHashMap::default();
@@ -135,29 +127,31 @@ fn check_variant_names(variants: &[VariantSpec], report: &mut Report) {
     }
 }
 
-/// A name, its place, and its value with the vars that the key bound.
-type Member<'n> = (String, Span, (&'n Node, Bindings));
+/// A team, swap or variant whose key has been expanded, and whose value has not been read yet.
+struct Definition<'n> {
+    name: String,
+    span: Span,
+    node: &'n Node,
+    /// The vars that the key bound.
+    bound: Bindings,
+}
 
-/// The members of a map with patterns for keys, of which there may be `most`.
-fn read_members<'n>(
+/// Expands the keys of `teams`, `swaps` or `variants`. Stops if they give more than `limit` names.
+fn read_definitions<'n>(
     node: Option<&'n Node>,
     what: &'static str,
-    most: usize,
+    limit: usize,
     reader: &mut Reader<'_>,
     report: &mut Report,
-) -> Result<Vec<Member<'n>>, Stopped> {
-    let members: Vec<_> =
-        node.into_iter().flat_map(|node| reader.map(node, &Bindings::new(), what, report).into_entries()).collect();
-    match members.get(most) {
-        Some((_, span, _)) => {
-            let message = format!(
-                "this takes the palette past the limit of {} teams and variants, or swaps",
-                words::number(limits::VARIANTS)
-            );
-            Err(report.stop(
-                Diagnostic::error(Code::Limit, message).at(span).with_help("split the palette, or shorten its vars"),
-            ))
-        }
-        None => Ok(members),
+) -> Result<Vec<Definition<'n>>, Stopped> {
+    let Some(node) = node else { return Ok(Vec::new()) };
+    let entries = reader.map(node, &Bindings::new(), what, report).into_entries();
+    let all: Vec<_> = entries.map(|(name, span, (node, bound))| Definition { name, span, node, bound }).collect();
+    if let Some(extra) = all.get(limit) {
+        let total = words::number(limits::VARIANTS);
+        let message = format!("this takes the palette past the limit of {total} teams and variants, or swaps");
+        let help = "split the palette, or shorten its vars";
+        return Err(report.stop(Diagnostic::error(Code::Limit, message).at(&extra.span).with_help(help)));
     }
+    Ok(all)
 }

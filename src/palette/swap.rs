@@ -7,45 +7,50 @@ use rustc_hash::FxHashMap;
 use crate::raster::Rgba;
 use crate::syntax::Wildcard;
 
-/// A colour as it was written: with an alpha of its own, or standing for any.
-pub(super) type Written = (Rgba, bool);
+/// A colour, and whether it was written with an alpha. Without one, it matches any alpha and keeps a pixel's alpha.
+pub(super) type WrittenColor = (Rgba, bool);
 
-/// One pass over the pixels: A to B and B to C never chain.
+/// Replaces each colour once: with A to B and B to C, A becomes B and not C.
 #[derive(Debug, Default)]
 pub struct ColorMap {
-    exact: FxHashMap<Written, Written>,
+    exact: FxHashMap<WrittenColor, WrittenColor>,
     /// With `"match": "nearest"`, every pair in the order written.
-    nearest: Vec<(Written, Written)>,
-    /// Has the [`hint`] of every colour that may change. Most do not, and so are spared the lookups.
-    hints: u64,
+    nearest: Vec<(WrittenColor, WrittenColor)>,
+    /// Has the [`hash_bit`] of every colour that may change, so that most other colours need no look-up.
+    may_change: u64,
 }
 
 impl ColorMap {
-    pub(super) fn new(pairs: Vec<(Written, Written)>, by_nearest: bool) -> Self {
-        let hints = if by_nearest { u64::MAX } else { pairs.iter().fold(0, |all, ((key, _), _)| all | hint(*key)) };
-        Self { exact: pairs.iter().copied().collect(), nearest: if by_nearest { pairs } else { Vec::new() }, hints }
+    pub(super) fn new(pairs: Vec<(WrittenColor, WrittenColor)>, by_nearest: bool) -> Self {
+        let exact = pairs.iter().copied().collect();
+        if by_nearest {
+            return Self { exact, nearest: pairs, may_change: u64::MAX };
+        }
+        let may_change = pairs.iter().fold(0, |bits, ((from, _), _)| bits | hash_bit(*from));
+        Self { exact, nearest: Vec::new(), may_change }
     }
 
     #[inline]
     pub fn apply(&self, color: Rgba) -> Rgba {
-        if self.hints & hint(color) == 0 { color } else { self.look_up(color) }
+        if self.may_change & hash_bit(color) == 0 { color } else { self.look_up(color) }
     }
 
     fn look_up(&self, color: Rgba) -> Rgba {
-        let by_rgb = || self.exact.get(&(color.opaque(), false));
-        let by_distance = || {
-            let eligible =
-                self.nearest.iter().filter(|((key, has_alpha), _)| !has_alpha || key.alpha() == color.alpha());
-            eligible.min_by_key(|(key, _)| key.0.squared_distance(color)).map(|pair| &pair.1)
-        };
-        let found =
-            self.exact.get(&(color, true)).or_else(|| by_rgb().or_else(by_distance).filter(|_| color.is_visible()));
-        found.map_or(color, |&(to, sets_alpha)| to.with_alpha(if sets_alpha { to.alpha() } else { color.alpha() }))
+        let mut found = self.exact.get(&(color, true));
+        if found.is_none() && color.is_visible() {
+            found = self.exact.get(&(color.opaque(), false)).or_else(|| self.look_up_nearest(color));
+        }
+        found.map_or(color, |&(to, has_alpha)| to.with_alpha(if has_alpha { to.alpha() } else { color.alpha() }))
+    }
+
+    fn look_up_nearest(&self, color: Rgba) -> Option<&WrittenColor> {
+        let pairs = self.nearest.iter().filter(|((from, has_alpha), _)| !has_alpha || from.alpha() == color.alpha());
+        pairs.min_by_key(|((from, _), _)| from.squared_distance(color)).map(|(_, to)| to)
     }
 }
 
-/// One bit, chosen by a colour's RGB.
-fn hint(color: Rgba) -> u64 {
+/// One of 64 bits, chosen by a colour's RGB.
+fn hash_bit(color: Rgba) -> u64 {
     1 << (color.opaque().bits().wrapping_mul(0x9e37_79b1) >> 26)
 }
 
@@ -55,14 +60,14 @@ pub struct Filter {
     pub frames: Vec<Wildcard>,
     /// `only`, as opposed to `except`.
     pub is_only: bool,
-    /// Equal for filters that say the same in the same place.
+    /// Equal for filters that were read from the same text in a file, and name the same frames.
     pub fingerprint: u128,
 }
 
 #[derive(Clone, Debug)]
 pub struct SwapStep {
     pub map: Arc<ColorMap>,
-    /// In a baked variant, a team's step spares frames with `"team": false`.
+    /// In a baked variant, a team's step skips frames with `"team": false`.
     pub is_team: bool,
     /// A frame must pass them all.
     pub filters: Vec<Arc<Filter>>,
@@ -77,10 +82,10 @@ pub struct Swap {
 impl Swap {
     pub(super) fn for_team(neutral: &[Rgba], team: &[Rgba]) -> Self {
         let pairs = neutral.iter().zip(team).map(|(&from, &to)| ((from, false), (to, false)));
-        Self::of(ColorMap::new(pairs.collect(), false), true)
+        Self::from_map(ColorMap::new(pairs.collect(), false), true)
     }
 
-    pub(super) fn of(map: ColorMap, is_team: bool) -> Self {
+    pub(super) fn from_map(map: ColorMap, is_team: bool) -> Self {
         Self { steps: vec![SwapStep { map: Arc::new(map), is_team, filters: Vec::new() }] }
     }
 

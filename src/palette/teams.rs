@@ -1,8 +1,8 @@
-//! Teams: each one a ramp that takes the neutral one's place.
+//! Reads `teams`. A team is a ramp of colours that replace those of the neutral ramp.
 
 use super::colors::{no_neutral, wrong_length};
 use super::files::{PaletteLoader, is_palette_file};
-use super::{Colors, Team, read_members};
+use super::{Colors, Definition, Team, read_definitions};
 use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::limits;
 use crate::raster::Rgba;
@@ -20,33 +20,28 @@ pub(super) fn read(
         Value::Number(position) => colors.resolve(&position.to_string(), &node.span),
         _ => colors.read_one(node, &Bindings::new(), reader),
     });
-    let anchor = anchor.map_or_else(|| median_value(&neutral), |(color, _)| value(color));
-    let members = read_members(fields.get("teams"), "a team", limits::VARIANTS, reader, report)?;
-    let teams = members.into_iter().map(|(name, span, (node, bound))| {
+    let anchor = anchor.map_or_else(|| median_brightness(&neutral), |(color, _)| brightness(color));
+    let definitions = read_definitions(fields.get("teams"), "a team", limits::VARIANTS, reader, report)?;
+    let mut teams = Vec::new();
+    for Definition { name, span, node, bound } in definitions {
         let node = reader.vars.fill(node, &bound);
-        let mut ramps = Ramps { colors, neutral: &neutral, anchor, bound: &bound, reader };
-        let ramp = ramps.read(&node, loader, report);
-        Team { name, span, ramp: report.take(ramp).unwrap_or_else(|| neutral.clone()) }
-    });
-    Ok(teams.collect())
+        let ramp = RampReader { colors, neutral: &neutral, anchor, bound: &bound, reader }.read(&node, loader, report);
+        teams.push(Team { name, span, ramp: report.take(ramp).unwrap_or_else(|| neutral.clone()) });
+    }
+    Ok(teams)
 }
 
-struct Ramps<'a, 'r> {
+struct RampReader<'a, 'r> {
     colors: &'a Colors,
     neutral: &'a [Rgba],
-    /// The brightness that takes a gradient's middle colour.
+    /// A neutral colour of this brightness becomes a gradient's middle colour.
     anchor: i32,
     bound: &'a Bindings,
     reader: &'a mut Reader<'r>,
 }
 
-impl Ramps<'_, '_> {
-    fn read(
-        &mut self,
-        node: &Node,
-        loader: &mut PaletteLoader<'_>,
-        report: &mut Report,
-    ) -> Result<Vec<Rgba>, Diagnostic> {
+impl RampReader<'_, '_> {
+    fn read(&mut self, node: &Node, loader: &mut PaletteLoader, report: &mut Report) -> Result<Vec<Rgba>, Diagnostic> {
         let listed = match &node.value {
             Value::List(items) => items.iter().map(|item| self.color(item)).collect::<Result<_, _>>()?,
             Value::Text(_) => match self.reader.path(node, self.bound)? {
@@ -81,9 +76,11 @@ impl Ramps<'_, '_> {
     /// A slot that the team leaves out keeps its colour.
     fn by_slot(&mut self, node: &Node, report: &mut Report) -> Vec<Rgba> {
         let mut ramp: Vec<Option<Rgba>> = self.colors.slots.values().copied().collect();
-        for (place, value) in node.members().unwrap_or_default() {
-            let slot = self.colors.slot_index(&value.key, place);
-            let slot = slot.and_then(|index| ramp[index].map(|_| index).ok_or_else(|| no_neutral(&value.key, place)));
+        for (key_span, value) in node.members().unwrap_or_default() {
+            let slot = match self.colors.slot_index(&value.key, key_span) {
+                Ok(index) if ramp[index].is_none() => Err(no_neutral(&value.key, key_span)),
+                other => other,
+            };
             if let (Some(index), Some(color)) = (report.take(slot), report.take(self.color(value))) {
                 ramp[index] = Some(color);
             }
@@ -92,7 +89,7 @@ impl Ramps<'_, '_> {
     }
 
     fn gradient(&self, [dark, mid, light]: [Rgba; 3]) -> Vec<Rgba> {
-        let shade = |&neutral: &Rgba| match value(neutral) {
+        let shade = |&neutral: &Rgba| match brightness(neutral) {
             value if value < self.anchor => mix(dark, mid, value, self.anchor),
             value if value > self.anchor => mix(mid, light, value - self.anchor, 255 - self.anchor),
             _ => mid,
@@ -101,21 +98,21 @@ impl Ramps<'_, '_> {
     }
 }
 
-fn value(color: Rgba) -> i32 {
+fn brightness(color: Rgba) -> i32 {
     color.rgb().map(i32::from).iter().sum::<i32>() / 3
 }
 
 /// The lower median.
-fn median_value(ramp: &[Rgba]) -> i32 {
-    let mut values: Vec<i32> = ramp.iter().map(|&color| value(color)).collect();
+fn median_brightness(ramp: &[Rgba]) -> i32 {
+    let mut values: Vec<i32> = ramp.iter().map(|&color| brightness(color)).collect();
     values.sort_unstable();
     values.get(values.len().saturating_sub(1) / 2).copied().unwrap_or(0)
 }
 
 /// `part / whole` of the way from one colour to the other, halves rounded up.
-fn mix(from: Rgba, to: Rgba, part: i32, whole: i32) -> Rgba {
+fn mix(Rgba(from): Rgba, Rgba(to): Rgba, part: i32, whole: i32) -> Rgba {
     Rgba(std::array::from_fn(|channel| {
-        let (from, to) = (i32::from(from.0[channel]), i32::from(to.0[channel]));
+        let (from, to) = (i32::from(from[channel]), i32::from(to[channel]));
         (from + (2 * (to - from) * part + whole).div_euclid(2 * whole)) as u8
     }))
 }

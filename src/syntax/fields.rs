@@ -10,10 +10,10 @@ pub struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     /// Reports each unknown key. A misspelt one is then read as the key that it was meant to be, so that
-    /// one slip does not bring a train of further errors.
+    /// one mistake gives one error.
     pub fn new(node: &'a Node, known: &[&'static str], report: &mut Report) -> Option<Self> {
         let mut found = Vec::new();
-        for (place, value) in report.take(node.members())? {
+        for (key_span, value) in report.take(node.members())? {
             if let Some(&key) = known.iter().find(|&&key| key == &*value.key) {
                 found.push((key, value));
                 continue;
@@ -21,7 +21,7 @@ impl<'a> Fields<'a> {
             let offered = known.iter().copied().filter(|key| !key.starts_with('$'));
             report.push(
                 Diagnostic::error(Code::UnknownKey, format!("unknown key {}", words::quoted(&value.key)))
-                    .at(place)
+                    .at(key_span)
                     .with_help(suggest::one_of(&value.key, offered.clone())),
             );
             let meant = suggest::closest(&value.key, offered).filter(|key| node.get(key).is_none());
@@ -31,7 +31,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn get(&self, key: &str) -> Option<&'a Node> {
-        self.found.iter().find(|field| field.0 == key).map(|field| field.1)
+        self.found.iter().find(|(name, _)| *name == key).map(|(_, value)| *value)
     }
 
     /// The value under `key`, or `None` if it is absent or wrong.
@@ -48,9 +48,9 @@ impl<'a> Fields<'a> {
         self.get(key).ok_or_else(|| self.node.lacks(key))
     }
 
-    /// Reports each of `keys` that is there although it would have no effect.
+    /// Reports each of `keys` that is present. For keys that would have no effect, so that none is ignored in silence.
     pub fn forbid(&self, keys: &[&str], reason: &str, report: &mut Report) {
-        for (key, value) in self.found.iter().filter(|field| keys.contains(&field.0)) {
+        for (key, value) in self.found.iter().filter(|(key, _)| keys.contains(key)) {
             let message = format!("`{key}` cannot be used {reason}");
             report
                 .push(Diagnostic::error(Code::Conflict, message).at(&value.span).with_help(format!("remove `{key}`")));

@@ -5,13 +5,13 @@ use globset::{Candidate, Glob, GlobBuilder, GlobSet};
 use super::index::GlobIndex;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 
-const MOST_GLOBS: usize = 10_000;
-/// A `GlobSet` takes memory by the square of its size, so a long list is cut into small sets.
+const MAX_GLOBS: usize = 10_000;
+/// The memory of a `GlobSet` grows with the square of its size, so a long list is cut into small sets.
 const GLOBS_PER_SET: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub struct Globs {
-    /// Each glob's text, with the place of the pattern that it came from.
+    /// Each glob's text, with the span of the pattern that it came from.
     pub written: Vec<(String, Span)>,
     sets: Vec<GlobSet>,
     /// Tells which sets to try, if there are several.
@@ -19,11 +19,11 @@ pub struct Globs {
 }
 
 impl Globs {
-    pub(super) fn new(written: Vec<(String, Span)>, place: &Span) -> Result<Self, Diagnostic> {
+    pub(super) fn new(written: Vec<(String, Span)>, list_span: &Span) -> Result<Self, Diagnostic> {
         let limit =
-            |message: String| Diagnostic::error(Code::Limit, message).at(place).with_help("use `*` for a range");
-        if written.len() > MOST_GLOBS {
-            let (count, most) = (words::number(written.len()), words::number(MOST_GLOBS));
+            |message: String| Diagnostic::error(Code::Limit, message).at(list_span).with_help("use `*` for a range");
+        if written.len() > MAX_GLOBS {
+            let (count, most) = (words::number(written.len()), words::number(MAX_GLOBS));
             return Err(limit(format!("there are {count} globs here, and the limit is {most}")));
         }
         let globs: Vec<Glob> = written.iter().map(|(text, span)| parse(text, span)).collect::<Result<_, _>>()?;
@@ -63,8 +63,12 @@ impl Globs {
     }
 }
 
+pub(super) fn trimmed(glob: &str) -> &str {
+    glob.trim_start_matches("./").trim_end_matches('/')
+}
+
 fn parse(text: &str, span: &Span) -> Result<Glob, Diagnostic> {
-    let plain = with_lowercase_extension(text.trim_start_matches("./").trim_end_matches('/'));
+    let plain = with_lowercase_extension(trimmed(text));
     GlobBuilder::new(&plain).literal_separator(true).backslash_escape(false).build().map_err(|error| {
         let cause = words::printable(&error.kind().to_string()).into_owned();
         Diagnostic::error(Code::Pattern, format!("{} is not a valid glob: {cause}", words::quoted(text)))

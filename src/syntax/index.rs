@@ -1,12 +1,118 @@
-//! Finds the few sets of globs that a path could match, by the plain text in the globs.
+//! Indexes that avoid testing every pattern against every name.
+//!
+//! | Index | Holds many | Is asked about one |
+//! |---|---|---|
+//! | [`NameIndex`] | names | wildcard |
+//! | [`PathIndex`] | paths | glob |
+//! | [`GlobIndex`] | globs | path |
+//!
+//! All use the plain text between a pattern's stars. Their *candidates* are every match, and perhaps some others.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::Wildcard;
+use super::{Wildcard, glob};
 
-/// Each glob's set is filed under the one of the glob's plain parts that the fewest globs share.
+/// Is put before and after each name, so that the index also knows how a name starts and ends.
+const EDGE: u8 = 0;
+
+/// An index over a list of names. The list may grow between searches, but may not change in other ways.
+#[derive(Default)]
+pub struct NameIndex {
+    /// For each run of four bytes, the names that contain it, in rising order.
+    names_by_run: FxHashMap<[u8; 4], Vec<u32>>,
+    count: usize,
+}
+
+impl NameIndex {
+    /// The items whose names match, in rising order.
+    pub fn matching<T>(&mut self, items: &[T], name: impl Fn(&T) -> &str, reference: &Wildcard) -> Vec<usize> {
+        for item in items.iter().skip(self.count) {
+            self.push(name(item));
+        }
+        let matches = |&index: &usize| reference.matches(name(&items[index]));
+        match self.candidates(reference) {
+            Some(candidates) => candidates.iter().map(|&index| index as usize).filter(matches).collect(),
+            None => (0..items.len()).filter(matches).collect(),
+        }
+    }
+
+    fn push(&mut self, name: &str) {
+        let index = self.count as u32;
+        for &run in [&[EDGE], name.as_bytes(), &[EDGE]].concat().array_windows() {
+            let names = self.names_by_run.entry(run).or_default();
+            if names.last() != Some(&index) {
+                names.push(index);
+            }
+        }
+        self.count += 1;
+    }
+
+    fn candidates(&self, reference: &Wildcard) -> Option<&[u32]> {
+        let mut parts: Vec<Vec<u8>> = reference.plain_parts().map(Vec::from).collect();
+        parts.first_mut()?.insert(0, EDGE);
+        parts.last_mut()?.push(EDGE);
+        self.with_rarest_run(&parts)
+    }
+
+    /// The names that contain the rarest run in `parts`. `None` if each part is shorter than a run.
+    fn with_rarest_run(&self, parts: &[impl AsRef<[u8]>]) -> Option<&[u32]> {
+        let runs = parts.iter().flat_map(|part| part.as_ref().array_windows::<4>());
+        runs.map(|run| self.names_by_run.get(run).map_or(&[][..], Vec::as_slice)).min_by_key(|names| names.len())
+    }
+}
+
+pub struct PathIndex {
+    /// Each path between slashes, in the order given. In lower case, because an extension's case never matters.
+    keys: Vec<String>,
+    /// Indexes into `keys`, sorted by key.
+    sorted: Vec<u32>,
+    by_text: NameIndex,
+}
+
+impl PathIndex {
+    pub fn new<'p>(paths: impl Iterator<Item = &'p str>) -> Self {
+        let keys: Vec<String> = paths.map(|path| between_slashes(&path.to_ascii_lowercase())).collect();
+        let mut by_text = NameIndex::default();
+        for key in &keys {
+            by_text.push(key);
+        }
+        let mut sorted: Vec<u32> = (0..keys.len() as u32).collect();
+        sorted.sort_unstable_by_key(|&path| &keys[path as usize]);
+        Self { keys, sorted, by_text }
+    }
+
+    /// The paths that may match one of `globs`, in rising order. `None` if it is faster to try every path.
+    pub fn candidates<'g>(&self, globs: impl Iterator<Item = &'g str>) -> Option<Vec<usize>> {
+        let mut all = Vec::new();
+        for glob in globs {
+            let candidates = self.candidates_for(glob);
+            if all.len() + candidates.len() >= self.keys.len() {
+                return None;
+            }
+            all.extend(candidates.iter().map(|&path| path as usize));
+        }
+        all.sort_unstable();
+        all.dedup();
+        Some(all)
+    }
+
+    /// The paths that start as the glob does, or those that contain its rarest run, whichever are fewer.
+    fn candidates_for(&self, glob: &str) -> &[u32] {
+        let parts = plain_parts(&glob::trimmed(glob).to_ascii_lowercase());
+        let start = parts[0].as_str();
+        let key = |path: &u32| self.keys[*path as usize].as_str();
+        let later = &self.sorted[self.sorted.partition_point(|path| key(path) < start)..];
+        let by_start = &later[..later.partition_point(|path| key(path).starts_with(start))];
+        match self.by_text.with_rarest_run(&parts) {
+            Some(by_text) if by_text.len() < by_start.len() => by_text,
+            _ => by_start,
+        }
+    }
+}
+
+/// Globs are matched in sets. For each glob, its set is listed under the glob's rarest plain part.
 #[derive(Clone, Debug, Default)]
 pub(super) struct GlobIndex {
     sets_by_part: FxHashMap<Vec<u8>, Vec<usize>>,
@@ -17,15 +123,15 @@ pub(super) struct GlobIndex {
 impl GlobIndex {
     /// The first `per_set` globs are set 0, and so on. No glob ends in a slash.
     pub fn new(globs: impl Iterator<Item = impl AsRef<str>>, per_set: usize) -> Self {
-        let parts: Vec<Vec<String>> = globs.map(|glob| plain_parts(glob.as_ref())).collect();
+        let parts_by_glob: Vec<Vec<String>> = globs.map(|glob| plain_parts(glob.as_ref())).collect();
         let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
-        for part in parts.iter().flatten() {
+        for part in parts_by_glob.iter().flatten() {
             *uses.entry(part).or_default() += 1;
         }
         let mut index = Self::default();
-        for (glob, own) in parts.iter().enumerate() {
-            // Every path holds a slash, so that part is the last choice.
-            let rarest = own.iter().map(String::as_str).min_by_key(|&part| (part == "/", uses[part])).unwrap_or("/");
+        for (glob, parts) in parts_by_glob.iter().enumerate() {
+            // Every path contains a slash, so that part is the last choice.
+            let rarest = parts.iter().map(String::as_str).min_by_key(|&part| (part == "/", uses[part])).unwrap_or("/");
             index.lengths.insert(rarest.len());
             let (set, sets) = (glob / per_set, index.sets_by_part.entry(rarest.into()).or_default());
             if sets.last() != Some(&set) {
@@ -35,7 +141,7 @@ impl GlobIndex {
         index
     }
 
-    /// Every set with a glob that matches `path`, and perhaps some others. Sorted.
+    /// The sets with a glob that may match `path`, in rising order.
     pub fn candidates(&self, path: &str) -> Vec<usize> {
         let path = between_slashes(path);
         let mut sets = Vec::new();
@@ -48,12 +154,13 @@ impl GlobIndex {
     }
 }
 
-/// The slashes tie a part to the start or end of a name. They also stand in for the slash of a `**/` that matches nothing.
+/// The slashes mark the start and the end. The first is also needed because `**/a`, with the part `/a`, matches `a`.
 fn between_slashes(text: &str) -> String {
     format!("/{text}/")
 }
 
-/// The runs of text between a glob's `*`, `?` and `[…]`. Leaving a run out is safe: it only makes more candidates.
+/// The text around a glob's `*`, `?` and `[…]`: `ants/*.png` gives `/ants/` and `.png/`. Never an empty list.
+/// Stops at syntax that it does not know. That is safe, because fewer parts only give more candidates.
 fn plain_parts(glob: &str) -> Vec<String> {
     let glob = between_slashes(glob);
     let mut parts = Vec::new();
@@ -79,115 +186,6 @@ fn after_class(class: &str) -> Option<&str> {
     (!members.contains("[:")).then_some(rest)
 }
 
-/// Stands before and after each name, so that a run also tells how a name starts or ends.
-const EDGE: u8 = 0;
-
-/// An index over a list of names that only ever grows.
-#[derive(Default)]
-pub struct NameIndex {
-    /// For each run of four bytes, the names that hold it, in rising order.
-    holders: FxHashMap<[u8; 4], Vec<u32>>,
-    indexed: usize,
-}
-
-impl NameIndex {
-    /// The items whose names match, in rising order.
-    pub fn matching<T>(&mut self, items: &[T], name: impl Fn(&T) -> &str, reference: &Wildcard) -> Vec<usize> {
-        for (index, item) in items.iter().enumerate().skip(self.indexed) {
-            self.add(index as u32, name(item));
-        }
-        self.indexed = items.len();
-        let matches = |&index: &usize| reference.matches(name(&items[index]));
-        match self.candidates(reference) {
-            Some(some) => some.iter().map(|&index| index as usize).filter(matches).collect(),
-            None => (0..items.len()).filter(matches).collect(),
-        }
-    }
-
-    /// Indexes must come in rising order.
-    pub fn add(&mut self, index: u32, name: &str) {
-        for &run in [&[EDGE], name.as_bytes(), &[EDGE]].concat().array_windows() {
-            let holders = self.holders.entry(run).or_default();
-            if holders.last() != Some(&index) {
-                holders.push(index);
-            }
-        }
-    }
-
-    /// The names that hold the reference's rarest run; `None` if its text is too short to have one.
-    fn candidates(&self, reference: &Wildcard) -> Option<&[u32]> {
-        let mut texts: Vec<Vec<u8>> = reference.texts().map(Vec::from).collect();
-        texts.first_mut()?.insert(0, EDGE);
-        texts.last_mut()?.push(EDGE);
-        self.holding(texts.iter().map(Vec::as_slice))
-    }
-
-    /// At least the names that hold all of `texts`; `None` if those are too short to tell.
-    pub fn holding<'t>(&self, texts: impl Iterator<Item = &'t [u8]>) -> Option<&[u32]> {
-        let runs = texts.flat_map(|text| text.array_windows::<4>());
-        runs.map(|run| self.holders.get(run).map_or(&[][..], Vec::as_slice)).min_by_key(|holders| holders.len())
-    }
-}
-
-pub struct PathIndex {
-    /// Each path's key, in the order given.
-    keys: Vec<String>,
-    /// Indexes into `keys`, sorted by key.
-    sorted: Vec<u32>,
-    by_text: NameIndex,
-}
-
-impl PathIndex {
-    pub fn new<'p>(paths: impl Iterator<Item = &'p str>) -> Self {
-        let keys: Vec<String> = paths.map(key_of).collect();
-        let mut sorted: Vec<u32> = (0..keys.len() as u32).collect();
-        let mut by_text = NameIndex::default();
-        for &path in &sorted {
-            by_text.add(path, &keys[path as usize]);
-        }
-        sorted.sort_unstable_by_key(|&path| &keys[path as usize]);
-        Self { keys, sorted, by_text }
-    }
-
-    /// In rising order, at least the paths that one of `globs` matches; `None` if any path may.
-    pub fn candidates<'g>(&self, globs: impl Iterator<Item = &'g str>) -> Option<Vec<usize>> {
-        let mut all = Vec::new();
-        for glob in globs {
-            let some = self.candidates_for(glob);
-            if all.len() + some.len() >= self.keys.len() {
-                return None;
-            }
-            all.extend(some.iter().map(|&path| path as usize));
-        }
-        all.sort_unstable();
-        all.dedup();
-        Some(all)
-    }
-
-    /// The paths that start as the glob does, or those that hold its rarest text, whichever are fewer.
-    fn candidates_for(&self, glob: &str) -> &[u32] {
-        let glob = key_of(glob.trim_start_matches("./").trim_end_matches('/'));
-        // Text between the first bracket and the last may be inside a class.
-        let before = glob.split(['[', '{']).next().unwrap_or_default();
-        let after = glob.rsplit_once([']', '}']).map_or("", |parts| parts.1);
-        let texts = before.split(['*', '?']).chain(after.split(['*', '?']));
-
-        let start = before.split(['*', '?']).next().unwrap_or_default();
-        let key = |path: &u32| self.keys[*path as usize].as_str();
-        let later = &self.sorted[self.sorted.partition_point(|path| key(path) < start)..];
-        let by_start = &later[..later.partition_point(|path| key(path).starts_with(start))];
-        match self.by_text.holding(texts.map(str::as_bytes)) {
-            Some(by_text) if by_text.len() < by_start.len() => by_text,
-            _ => by_start,
-        }
-    }
-}
-
-/// In lower case because an extension's case never matters, and after a slash because `**/a` also matches `a`.
-fn key_of(path: &str) -> String {
-    format!("/{}", path.to_ascii_lowercase())
-}
-
 #[cfg(test)]
 mod tests {
     use globset::GlobBuilder;
@@ -204,7 +202,7 @@ mod tests {
     }
 
     #[test]
-    fn a_path_meets_few_of_thousands_of_globs() {
+    fn few_of_thousands_of_globs_are_tried_for_a_path() {
         let candidates =
             |glob: fn(usize) -> String, path: &str| GlobIndex::new((0..10_000).map(glob), 1).candidates(path);
         assert_eq!(candidates(|n| format!("**/d{n}/f1*"), "art/d123/f1.png"), [123]);
@@ -219,7 +217,7 @@ mod tests {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(16), failure_persistence: None, ..Config::default() })]
 
         #[test]
-        fn a_glob_that_matches_is_a_candidate(
+        fn each_match_is_a_candidate_in_both_directions(
             globs in prop::collection::vec(
                 joined(&["a", "é", ".png", "/", "*", "**", "**/", "?", "[", "]", "!", "[]a]", "[[:alpha:]]", "{a,b}"]),
                 20,
@@ -228,11 +226,13 @@ mod tests {
         ) {
             let globs: Vec<&str> = globs.iter().map(|glob| glob.trim_end_matches('/')).collect();
             let index = GlobIndex::new(globs.iter(), 2);
+            let path_index = PathIndex::new(paths.iter().map(String::as_str));
             for (number, text) in globs.iter().enumerate() {
                 let Ok(glob) = GlobBuilder::new(text).literal_separator(true).build() else { continue };
                 let glob = glob.compile_matcher();
-                for path in paths.iter().filter(|path| glob.is_match(path)) {
+                for (at, path) in paths.iter().enumerate().filter(|(_, path)| glob.is_match(path)) {
                     prop_assert!(index.candidates(path).contains(&(number / 2)), "{text} matches {path}");
+                    prop_assert!(path_index.candidates_for(text).contains(&(at as u32)), "{text} matches {path}");
                 }
             }
         }
@@ -260,7 +260,9 @@ mod tests {
     #[test]
     fn few_names_are_tried_wherever_the_star_is() {
         let mut index = NameIndex::default();
-        (0..1000).for_each(|unit| index.add(unit, &format!("ants/u{unit}_walk")));
+        for unit in 0..1000 {
+            index.push(&format!("ants/u{unit}_walk"));
+        }
         for text in ["ants/u123_*", "*/u123_walk", "*/u123_*"] {
             assert_eq!(index.candidates(&reference(text)), Some(&[123][..]), "{text}");
         }

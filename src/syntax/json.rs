@@ -1,11 +1,11 @@
-//! JSON with comments and trailing commas, in which every key and value knows its place.
+//! JSON with comments and trailing commas, in which every key and value has its span in the file.
 
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use jsonc_parser::errors::ParseError;
-use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
+use jsonc_parser::errors::{ParseError, ParseErrorKind as Kind};
+use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind as StringKind, ast, common::Ranged};
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, suggest, words};
@@ -15,7 +15,7 @@ use crate::limits;
 pub struct Node {
     pub value: Value,
     pub span: Span,
-    /// The key that this value, or the list around it, stands under. Messages name it.
+    /// This value's key, for messages. An item of a list has the list's key.
     pub key: Arc<str>,
 }
 
@@ -26,11 +26,11 @@ pub enum Value {
     Number(f64),
     Text(String),
     List(Vec<Node>),
-    /// Each value with the place of its key. No key repeats.
+    /// Each value with the span of its key. No key repeats.
     Object(Vec<(Span, Node)>),
 }
 
-/// Of what it says, wherever and however that is written.
+/// Covers keys and values only, so moving or reformatting the text does not change the hash.
 impl Hash for Node {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (&self.key, std::mem::discriminant(&self.value)).hash(state);
@@ -40,7 +40,7 @@ impl Hash for Node {
             Value::Number(number) => number.to_bits().hash(state),
             Value::Text(text) => text.hash(state),
             Value::List(items) => items.hash(state),
-            Value::Object(members) => members.iter().map(|member| &member.1).collect::<Vec<_>>().hash(state),
+            Value::Object(members) => members.iter().map(|(_, node)| node).collect::<Vec<_>>().hash(state),
         }
     }
 }
@@ -58,7 +58,7 @@ const STRICT: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-/// A repeated key is reported and left out; any other fault stops the parse.
+/// A repeated key is reported and left out; any other error stops the parse.
 pub fn parse(source: &Arc<SourceText>, report: &mut Report) -> Result<Node, Stopped> {
     match jsonc_parser::parse_to_ast(&source.text, &CollectOptions::default(), &STRICT).map(|parsed| parsed.value) {
         Ok(Some(value)) => convert(value, &Arc::from(""), 1, source, report),
@@ -73,26 +73,27 @@ pub fn parse(source: &Arc<SourceText>, report: &mut Report) -> Result<Node, Stop
 
 fn explain(error: &ParseError, source: &Arc<SourceText>) -> Diagnostic {
     let span = Span::new(source, error.range().start..error.range().end);
-    let cause = error.kind().to_string();
-    let line = span.first_line().concat();
-    let lowered = cause.to_lowercase();
-    if lowered.contains("nesting") {
-        return too_deep(&span);
-    }
-    let help = if source.text.lines().any(|line| line.starts_with("<<<<<<<")) {
-        "the file holds git conflict markers: keep one side of each, and delete the markers"
-    } else if line.contains(['“', '”', '‘', '’']) {
-        "JSON needs straight quotes (\"), not curly ones"
-    } else if lowered.contains("escape") {
-        "write a backslash as `\\\\`; in a path, `/` works on every system"
-    } else if lowered.contains("comma") {
-        "put a comma after this value"
-    } else if lowered.contains("unterminated") {
-        "it opens here, and is never closed"
-    } else {
-        "keys and text go in double quotes, values are separated by commas, and comments start with `//`"
+    let has_conflict = source.text.lines().any(|line| line.starts_with("<<<<<<<"));
+    let has_curly_quotes = span.first_line().concat().contains(['“', '”', '‘', '’']);
+    let help = match error.kind() {
+        Kind::NestingDepthExceeded => return too_deep(&span),
+        _ if has_conflict => "the file holds git conflict markers: keep one side of each, and delete the markers",
+        _ if has_curly_quotes => "JSON needs straight quotes (\"), not curly ones",
+        Kind::String(
+            StringKind::InvalidEscape
+            | StringKind::InvalidEscapeInSingleQuoteString
+            | StringKind::InvalidEscapeInDoubleQuoteString
+            | StringKind::InvalidUnicodeEscapeSequence(_),
+        ) => "write a backslash as `\\\\`; in a path, `/` works on every system",
+        Kind::ExpectedComma | Kind::UnexpectedComma => "put a comma after this value",
+        Kind::UnterminatedArray
+        | Kind::UnterminatedObject
+        | Kind::UnterminatedCommentBlock
+        | Kind::String(StringKind::UnterminatedStringLiteral) => "it opens here, and is never closed",
+        _ => "keys and text go in double quotes, values are separated by commas, and comments start with `//`",
     };
-    Diagnostic::error(Code::Syntax, format!("this is not valid JSON: {}", words::printable(&lowered)))
+    let cause = error.kind().to_string().to_lowercase();
+    Diagnostic::error(Code::Syntax, format!("this is not valid JSON: {}", words::printable(&cause)))
         .at(&span)
         .with_help(help)
 }
@@ -127,18 +128,17 @@ fn convert(
             let mut seen: FxHashMap<Arc<str>, usize> = FxHashMap::default();
             let mut members: Vec<(Span, Node)> = Vec::with_capacity(object.properties.len());
             for member in object.properties {
-                let place = Span::new(source, member.name.start()..member.name.end());
+                let key_span = Span::new(source, member.name.start()..member.name.end());
                 let key = Arc::from(member.name.as_str());
                 if let Some(&first) = seen.get(&key) {
-                    report.push(
-                        Diagnostic::error(Code::Duplicate, format!("the key {} is given twice", words::quoted(&key)))
-                            .at(&place)
-                            .with_help(format!("the first is on line {}; keep one", members[first].0.line())),
-                    );
+                    let (first_span, _) = &members[first];
+                    let message = format!("the key {} is given twice", words::quoted(&key));
+                    let help = format!("the first is on line {}; keep one", first_span.line());
+                    report.push(Diagnostic::error(Code::Duplicate, message).at(&key_span).with_help(help));
                 } else {
                     let node = convert(member.value, &key, depth + 1, source, report)?;
                     seen.insert(key, members.len());
-                    members.push((place, node));
+                    members.push((key_span, node));
                 }
             }
             Value::Object(members)
@@ -167,7 +167,8 @@ impl Node {
         Diagnostic::error(Code::InvalidValue, format!("{subject} must be {wanted}, not {found}")).at(&self.span)
     }
 
-    fn maybe_unquoted(&self, wanted: &str, fits: impl Fn(&str) -> bool) -> Diagnostic {
+    /// Like [`Node::must_be`], with a hint if the value is text that `fits`, such as `"12"` for a number.
+    fn must_be_unquoted(&self, wanted: &str, fits: impl Fn(&str) -> bool) -> Diagnostic {
         let quoted = matches!(&self.value, Value::Text(text) if fits(text));
         self.must_be(wanted).maybe_help(quoted.then_some("remove the quotes"))
     }
@@ -183,16 +184,16 @@ impl Node {
     pub fn boolean(&self) -> Result<bool, Diagnostic> {
         match self.value {
             Value::Bool(flag) => Ok(flag),
-            _ => Err(self.maybe_unquoted("`true` or `false`", |text| text.parse::<bool>().is_ok())),
+            _ => Err(self.must_be_unquoted("`true` or `false`", |text| text.parse::<bool>().is_ok())),
         }
     }
 
     pub fn number(&self, range: RangeInclusive<f64>) -> Result<f64, Diagnostic> {
         match self.value {
-            Value::Number(number) if range.contains(&number) => Ok(number + 0.0),
+            Value::Number(number) if range.contains(&number) => Ok(number + 0.0), // Turns -0 into 0.
             _ => {
                 let wanted = format!("a number from {} to {}", range.start(), range.end());
-                Err(self.maybe_unquoted(&wanted, |text| text.parse::<f64>().is_ok()))
+                Err(self.must_be_unquoted(&wanted, |text| text.parse::<f64>().is_ok()))
             }
         }
     }
@@ -204,7 +205,7 @@ impl Node {
             }
             _ => {
                 let wanted = format!("a whole number from {} to {}", range.start(), words::number(range.end()));
-                Err(self.maybe_unquoted(&wanted, |text| text.parse::<u32>().is_ok()))
+                Err(self.must_be_unquoted(&wanted, |text| text.parse::<u32>().is_ok()))
             }
         }
     }
@@ -228,11 +229,12 @@ impl Node {
     /// One of some fixed words.
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
         let text = self.text()?;
-        choices.iter().find(|choice| choice.0 == text).map(|choice| choice.1).ok_or_else(|| {
-            let message = format!("{} cannot be {}", words::quoted(&self.key), words::quoted(text));
-            let names = choices.iter().map(|choice| choice.0);
-            Diagnostic::error(Code::InvalidValue, message).at(&self.span).with_help(suggest::one_of(text, names))
-        })
+        if let Some((_, value)) = choices.iter().find(|(word, _)| *word == text) {
+            return Ok(*value);
+        }
+        let message = format!("{} cannot be {}", words::quoted(&self.key), words::quoted(text));
+        let help = suggest::one_of(text, choices.iter().map(|(word, _)| *word));
+        Err(Diagnostic::error(Code::InvalidValue, message).at(&self.span).with_help(help))
     }
 
     pub fn list(&self) -> Result<&[Self], Diagnostic> {
@@ -249,17 +251,14 @@ impl Node {
     }
 
     pub fn members(&self) -> Result<&[(Span, Self)], Diagnostic> {
-        if let Value::Object(members) = &self.value {
-            Ok(members)
-        } else {
-            Err(self.must_be("an object in `{` and `}`"))
-        }
+        let Value::Object(members) = &self.value else { return Err(self.must_be("an object in `{` and `}`")) };
+        Ok(members)
     }
 
     /// The value under `key`, if this is an object that has it.
     pub fn get(&self, key: &str) -> Option<&Self> {
         let Value::Object(members) = &self.value else { return None };
-        members.iter().map(|member| &member.1).find(|node| &*node.key == key)
+        members.iter().map(|(_, node)| node).find(|node| &*node.key == key)
     }
 
     pub fn require(&self, key: &str) -> Result<&Self, Diagnostic> {
@@ -272,7 +271,7 @@ impl Node {
     }
 
     /// A member's key, as a value of its own, so that it can be read as a pattern.
-    pub fn key_of(member: &(Span, Self)) -> Self {
-        Self { value: Value::Text(member.1.key.to_string()), span: member.0.clone(), key: Arc::from("") }
+    pub fn key_of((key_span, node): &(Span, Self)) -> Self {
+        Self { value: Value::Text(node.key.to_string()), span: key_span.clone(), key: Arc::from("") }
     }
 }

@@ -16,7 +16,7 @@ pub fn nfc(text: String) -> String {
     if text.is_ascii() { text } else { text.nfc().collect() }
 }
 
-/// What a name is to a file system that ignores case and Unicode form.
+/// Equal for two names that are one file on a system that ignores case and Unicode form.
 pub fn folded(text: &str) -> String {
     if text.is_ascii() { text.to_ascii_lowercase() } else { text.to_lowercase().nfc().collect() }
 }
@@ -29,7 +29,7 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
 /// A frame's name is also a path under `source`, so it may not lead out of it.
 pub fn check_frame(name: &str) -> Result<(), Diagnostic> {
     check_label(name, "a frame")?;
-    let fault = if name.contains('\\') {
+    let cause = if name.contains('\\') {
         "it holds a backslash"
     } else if name.starts_with('/') {
         "it starts with `/`"
@@ -38,13 +38,13 @@ pub fn check_frame(name: &str) -> Result<(), Diagnostic> {
     } else {
         return Ok(());
     };
-    Err(invalid(name, "a frame", fault)
+    Err(invalid(name, "a frame", cause)
         .with_help("a frame's name is its file's path under `source`, such as `ants/worker_0`"))
 }
 
-/// The name of an animation, a map or the like.
+/// The rules for every name, such as that of an animation or an autotile. `what` has its article: `a frame`.
 pub fn check_label(name: &str, what: &str) -> Result<(), Diagnostic> {
-    let fault = if name.is_empty() {
+    let cause = if name.is_empty() {
         "it is empty"
     } else if name.contains(char::is_control) {
         "it holds a control character"
@@ -53,22 +53,22 @@ pub fn check_label(name: &str, what: &str) -> Result<(), Diagnostic> {
     } else {
         return Ok(());
     };
-    Err(invalid(name, what, fault).with_help("rename it"))
+    Err(invalid(name, what, cause).with_help("rename it"))
 }
 
 /// The name of a sheet or a variant, which becomes part of file names.
 pub fn check_word(name: &str, what: &str) -> Result<(), Diagnostic> {
     check_label(name, what)?;
-    let fault = match name.chars().find(|&c| !c.is_alphanumeric() && c != '_' && c != '-') {
+    let cause = match name.chars().find(|&c| !c.is_alphanumeric() && c != '_' && c != '-') {
         Some(wrong) => format!("it holds {}", words::quoted(&wrong.to_string())),
         None if name.len() > WORD_BYTES => format!("it is longer than {WORD_BYTES} bytes"),
         None => return Ok(()),
     };
-    Err(invalid(name, what, &fault)
+    Err(invalid(name, what, &cause)
         .with_help("it becomes part of file names, so use only letters, digits, `_` and `-`"))
 }
 
-/// Whether Windows takes a file of this name, whatever its extension, for a device.
+/// Whether Windows reserves this name for a device, as it does `con` and `con.png`.
 pub fn is_windows_device(file_name: &str) -> bool {
     let stem = file_name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
     matches!(
@@ -77,11 +77,11 @@ pub fn is_windows_device(file_name: &str) -> bool {
     )
 }
 
-pub fn invalid(name: &str, what: &str, fault: &str) -> Diagnostic {
-    Diagnostic::error(Code::InvalidName, format!("{} cannot be the name of {what}: {fault}", words::quoted(name)))
+pub fn invalid(name: &str, what: &str, cause: &str) -> Diagnostic {
+    Diagnostic::error(Code::InvalidName, format!("{} cannot be the name of {what}: {cause}", words::quoted(name)))
 }
 
-/// A path written in a file, with either kind of slash, as seen from the current folder.
+/// Joins `folder` and a path that a user wrote, with `/` or `\`, in a file in that folder.
 pub fn path_from(folder: &Path, written: &str) -> PathBuf {
     tidy(&folder.join(written.replace('\\', "/")))
 }
@@ -91,7 +91,7 @@ pub fn tidy(path: &Path) -> PathBuf {
     path.components().filter(|part| *part != Component::CurDir).collect()
 }
 
-/// A [`tidy`] folder in the form that the system accepts.
+/// Turns the empty path from [`tidy`] back into `.`, which the system can open.
 pub fn openable(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }

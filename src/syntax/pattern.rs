@@ -4,19 +4,20 @@ use std::iter::Peekable;
 use std::ops::ControlFlow;
 use std::str::Chars;
 
+use super::vars::{VarValue, bound_value, split_field};
 use super::{Bindings, Value, Vars};
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::limits;
 
-/// Expansion recurses once for each part in a row.
-const MOST_PARTS: usize = 400;
+/// Expansion recurses once for each part, so this limit protects the stack.
+const MAX_PARTS: usize = 400;
 
 /// What a pattern names, which decides what a backslash means.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
-    /// It escapes any character.
+    /// A backslash escapes any character.
     Name,
-    /// It escapes `{`, `}`, `,`, `[`, `]` and `?`, and otherwise separates folders.
+    /// A backslash escapes `{`, `}`, `,`, `[`, `]` and `?`, and otherwise separates folders.
     Path,
     /// As in a path, and escapes are kept for the glob matcher.
     Glob,
@@ -27,20 +28,33 @@ enum Part {
     Text(String),
     /// `*`, or `{*x}` with its name.
     Star(Option<String>),
+    /// `{a,b}`
     Choice(Vec<Vec<Part>>),
-    Range([End; 2]),
-    /// A var's index, and the text for each of its values.
-    Var(usize, Vec<String>),
-    /// A var that has one value here: its index, the value's index, and the text.
-    Bound(usize, usize, String),
+    Range([RangeEnd; 2]),
+    Var(VarUse<String>),
 }
 
-/// Where a range starts or ends.
 #[derive(Debug)]
-enum End {
+enum RangeEnd {
     Fixed(Number),
-    /// A var's index, and the number for each of its values.
-    Var(usize, Vec<Number>),
+    Var(VarUse<Number>),
+}
+
+/// A `{var}` or `{var.field}` in a pattern.
+#[derive(Debug)]
+struct VarUse<T> {
+    index: usize,
+    /// The value that the var was bound to before the pattern was parsed.
+    bound_to: Option<usize>,
+    /// What it stands for: an item for each of the var's values, or only one if it is bound.
+    items: Vec<T>,
+}
+
+impl<T> VarUse<T> {
+    /// `None` if the var is not bound yet.
+    fn current(&self, bound: &Bindings) -> Option<&T> {
+        if self.bound_to.is_some() { self.items.first() } else { self.items.get(bound_value(self.index, bound)?) }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +72,9 @@ impl Number {
 }
 
 #[derive(Debug)]
-pub struct Pattern(Vec<Part>);
+pub struct Pattern {
+    parts: Vec<Part>,
+}
 
 /// One of the strings that a pattern stands for.
 #[derive(Clone, Debug, Default)]
@@ -69,8 +85,12 @@ pub struct Expansion {
     pub bound: Bindings,
 }
 
-/// What is left to expand once the current run of parts ends.
-struct Rest<'a>(&'a [Part], Option<&'a Rest<'a>>);
+/// What is left to expand.
+struct Rest<'a> {
+    parts: &'a [Part],
+    /// If `parts` is an option of a choice: what follows that choice.
+    outer: Option<&'a Rest<'a>>,
+}
 
 type Visit<'a> = dyn FnMut(&Expansion) -> ControlFlow<()> + 'a;
 
@@ -78,28 +98,30 @@ impl Pattern {
     /// A var that is `bound` stands for that one value.
     pub fn parse(text: &str, dialect: Dialect, vars: &Vars, bound: &Bindings) -> Result<Self, Diagnostic> {
         let mut parser = Parser { chars: text.chars().peekable(), dialect, vars, bound };
-        let mut parts = parser.run(0)?;
+        let mut parts = parser.parts(0)?;
         if parser.chars.next().is_some() {
-            let help = match dialect != Dialect::Name && text.contains("\\{") {
-                true => "a backslash before `{` makes it a real brace: write `/` after the folder",
-                false => "write `\\\\}` for a real brace",
+            let help = if dialect != Dialect::Name && text.contains("\\{") {
+                "a backslash before `{` makes it a real brace: write `/` after the folder"
+            } else {
+                "write `\\\\}` for a real brace"
             };
-            return Err(fault("this pattern has a `}` that closes nothing", help));
+            return Err(error("this pattern has a `}` that closes nothing", help));
         }
-        if length(&parts) > MOST_PARTS {
+        if length(&parts) > MAX_PARTS {
             return Err(Diagnostic::error(Code::Limit, "this pattern has too many parts").with_help("split it up"));
         }
-        Ok(Self(if prune(&mut parts) { parts } else { vec![Part::Choice(Vec::new())] }))
+        Ok(Self { parts: if prune(&mut parts) { parts } else { vec![Part::Choice(Vec::new())] } })
     }
 
     /// Whether it is a plain name.
     pub fn is_literal(&self) -> bool {
-        self.0.iter().all(|part| matches!(part, Part::Text(_)))
+        self.parts.iter().all(|part| matches!(part, Part::Text(_)))
     }
 
     /// Visits each expansion, the leftmost part changing slowest.
     pub fn expand(&self, bound: &Bindings, visit: &mut Visit<'_>) -> ControlFlow<()> {
-        walk(&Rest(&self.0, None), &mut Expansion { bound: bound.clone(), ..Expansion::default() }, visit)
+        let mut state = Expansion { bound: bound.clone(), ..Expansion::default() };
+        walk(&Rest { parts: &self.parts, outer: None }, &mut state, visit)
     }
 }
 
@@ -108,12 +130,12 @@ fn length(parts: &[Part]) -> usize {
     parts.iter().map(|part| if let Part::Choice(options) = part { 1 + longest(options) } else { 1 }).sum()
 }
 
-/// Drops each option that has a var with no values, and tells whether the parts still stand for anything.
-/// Only whole expansions are counted, so a walk down such dead ends would have no limit.
+/// Drops each option that uses a var with no values. Returns whether the parts still have an expansion.
+/// The limit counts only finished expansions, so without this `{0..99999999999}{none}` would run for hours.
 fn prune(parts: &mut [Part]) -> bool {
     parts.iter_mut().all(|part| match part {
-        Part::Var(_, texts) => !texts.is_empty(),
-        Part::Range(ends) => !ends.iter().any(|end| matches!(end, End::Var(_, numbers) if numbers.is_empty())),
+        Part::Var(var) => !var.items.is_empty(),
+        Part::Range(ends) => !ends.iter().any(|end| matches!(end, RangeEnd::Var(var) if var.items.is_empty())),
         Part::Choice(options) => {
             options.retain_mut(|option| prune(option));
             !options.is_empty()
@@ -122,15 +144,16 @@ fn prune(parts: &mut [Part]) -> bool {
     })
 }
 
+/// Visits each way to continue `state` with `rest`, and leaves `state` as it was.
 fn walk(rest: &Rest<'_>, state: &mut Expansion, visit: &mut Visit<'_>) -> ControlFlow<()> {
-    let Some((part, tail)) = rest.0.split_first() else {
-        return match rest.1 {
+    let Some((part, tail)) = rest.parts.split_first() else {
+        return match rest.outer {
             Some(outer) => walk(outer, state, visit),
             None => visit(state),
         };
     };
-    let after = Rest(tail, rest.1);
-    let mut with = |text: &str, state: &mut Expansion| {
+    let after = Rest { parts: tail, outer: rest.outer };
+    let mut continue_with = |text: &str, state: &mut Expansion| {
         let before = state.text.len();
         state.text.push_str(text);
         walk(&after, state, visit)?;
@@ -138,64 +161,54 @@ fn walk(rest: &Rest<'_>, state: &mut Expansion, visit: &mut Visit<'_>) -> Contro
         ControlFlow::Continue(())
     };
     match part {
-        Part::Text(text) | Part::Bound(_, _, text) => with(text, state)?,
+        Part::Text(text) => continue_with(text, state)?,
         Part::Star(capture) => {
             state.stars.push((state.text.len(), capture.clone()));
-            with("*", state)?;
+            continue_with("*", state)?;
             state.stars.pop();
         }
         Part::Range(ends) => {
-            let mut known = Vec::new();
+            let mut numbers = Vec::new();
             for end in ends {
                 match end {
-                    End::Fixed(number) => known.push(*number),
-                    End::Var(var, numbers) => match value_of(*var, &state.bound) {
-                        Some(value) => known.push(numbers[value]),
-                        None => return walk_each_value(*var, numbers.len(), rest, state, visit),
+                    RangeEnd::Fixed(number) => numbers.push(*number),
+                    RangeEnd::Var(var) => match var.current(&state.bound) {
+                        Some(number) => numbers.push(*number),
+                        None => return walk_each_value(var, rest, state, visit),
                     },
                 }
             }
-            let is_padded = known.iter().any(|end| end.has_leading_zero);
-            let width = if is_padded { known[0].digits.max(known[1].digits) } else { 0 };
-            let (from, to) = (known[0].value, known[1].value);
+            let is_padded = numbers.iter().any(|number| number.has_leading_zero);
+            let width = if is_padded { numbers[0].digits.max(numbers[1].digits) } else { 0 };
+            let (from, to) = (numbers[0].value, numbers[1].value);
             for step in 0..=from.abs_diff(to) {
-                with(&format!("{:0width$}", if from <= to { from + step } else { from - step }), state)?;
+                continue_with(&format!("{:0width$}", if from <= to { from + step } else { from - step }), state)?;
             }
         }
-        Part::Var(var, texts) => match value_of(*var, &state.bound) {
-            Some(value) => with(&texts[value], state)?,
-            None => walk_each_value(*var, texts.len(), rest, state, visit)?,
+        Part::Var(var) => match var.current(&state.bound) {
+            Some(text) => continue_with(text, state)?,
+            None => walk_each_value(var, rest, state, visit)?,
         },
         Part::Choice(options) => {
             for option in options {
-                walk(&Rest(option, Some(&after)), state, visit)?;
+                walk(&Rest { parts: option, outer: Some(&after) }, state, visit)?;
             }
         }
     }
     ControlFlow::Continue(())
 }
 
-/// Walks `rest` once for each of the `count` values of a var that is not bound yet.
-fn walk_each_value(
-    var: usize,
-    count: usize,
-    rest: &Rest<'_>,
-    state: &mut Expansion,
-    visit: &mut Visit<'_>,
-) -> ControlFlow<()> {
-    for value in 0..count {
-        state.bound.push((var, value));
+/// Binds `var` to each of its values in turn, and walks `rest`.
+fn walk_each_value<T>(var: &VarUse<T>, rest: &Rest, state: &mut Expansion, visit: &mut Visit) -> ControlFlow<()> {
+    for value in 0..var.items.len() {
+        state.bound.push((var.index, value));
         walk(rest, state, visit)?;
         state.bound.pop();
     }
     ControlFlow::Continue(())
 }
 
-fn value_of(var: usize, bound: &Bindings) -> Option<usize> {
-    bound.iter().find(|binding| binding.0 == var).map(|binding| binding.1)
-}
-
-fn fault(message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+fn error(message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Code::Pattern, message).with_help(help)
 }
 
@@ -208,7 +221,7 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     /// Parts up to the next `}`, or `,` inside braces, or the end.
-    fn run(&mut self, depth: usize) -> Result<Vec<Part>, Diagnostic> {
+    fn parts(&mut self, depth: usize) -> Result<Vec<Part>, Diagnostic> {
         let mut parts = Vec::new();
         while let Some(c) = self.chars.next_if(|&c| c != '}' && (c != ',' || depth == 0)) {
             let text = match c {
@@ -235,7 +248,7 @@ impl Parser<'_> {
         let dialect = self.dialect;
         match self.chars.next_if(|&c| dialect == Dialect::Name || "{},[]?".contains(c)) {
             Some(c) => Ok(self.literal(&c.to_string())),
-            None if dialect == Dialect::Name => Err(fault("this pattern ends in a backslash", "remove it")),
+            None if dialect == Dialect::Name => Err(error("this pattern ends in a backslash", "remove it")),
             None => Ok("/".to_owned()),
         }
     }
@@ -254,32 +267,29 @@ impl Parser<'_> {
             let message = format!("this pattern's braces are nested more than {} deep", limits::NESTING);
             return Err(Diagnostic::error(Code::Limit, message).with_help("look for a `{` that is never closed"));
         }
-        let mut options = vec![self.run(depth)?];
-        loop {
-            match self.chars.next() {
-                Some(',') => options.push(self.run(depth)?),
-                Some(_) => break,
-                None => {
-                    return Err(fault(
-                        "this pattern has a `{` that is never closed",
-                        "add the `}`, or write `\\\\{` for a real brace",
-                    ));
-                }
-            }
+        let mut options = vec![self.parts(depth)?];
+        while self.chars.next_if_eq(&',').is_some() {
+            options.push(self.parts(depth)?);
+        }
+        if self.chars.next() != Some('}') {
+            let help = "add the `}`, or write `\\\\{` for a real brace";
+            return Err(error("this pattern has a `{` that is never closed", help));
         }
         match options.as_slice() {
             [only] => match only.as_slice() {
-                [] => Err(fault("this pattern has an empty `{}`", "write `\\\\{\\\\}` for real braces")),
+                [] => Err(error("this pattern has an empty `{}`", "write `\\\\{\\\\}` for real braces")),
                 parts if parts.iter().any(|part| matches!(part, Part::Text(text) if text.contains(".."))) => {
                     self.range(parts)
                 }
                 [Part::Star(None), Part::Text(name)] => Ok(Part::Star(Some(name.clone()))),
                 [Part::Text(word)] => self.var(word),
-                [Part::Var(_, texts)] if texts.iter().any(|text| looks_like_range(text)) => Err(range_in_var()),
-                [Part::Bound(_, _, text)] if looks_like_range(text) => Err(range_in_var()),
+                [Part::Var(var)] if var.items.iter().any(|text| looks_like_range(text)) => {
+                    let help = "keep only a number in the var, and write `{0..{last}}`";
+                    Err(error("this pattern takes a whole range from a var", help))
+                }
                 _ => Ok(Part::Choice(options)),
             },
-            several if several.iter().any(|option| looks_like_range(&outline(option))) => Err(fault(
+            several if several.iter().any(|option| looks_like_range(&rough_text(option))) => Err(error(
                 "this pattern has a range in a list, with no braces of its own",
                 "write `{{0..3},7}` for 0 to 3 and then 7",
             )),
@@ -289,7 +299,7 @@ impl Parser<'_> {
 
     /// The parts between a range's braces.
     fn range(&self, parts: &[Part]) -> Result<Part, Diagnostic> {
-        let fixed = |text: Option<&str>| text.and_then(Number::parse).map(End::Fixed);
+        let fixed = |text: Option<&str>| text.and_then(Number::parse).map(RangeEnd::Fixed);
         let ends = match parts {
             [Part::Text(text)] => {
                 let (first, last) = text.split_once("..").unzip();
@@ -307,76 +317,63 @@ impl Parser<'_> {
             [Part::Text(text)] => format!("{} is not a range", words::quoted(&format!("{{{text}}}"))),
             _ => "this pattern has a range with an end that is neither a whole number nor a var".to_owned(),
         };
-        Err(fault(message, "a range has two whole numbers or vars, as in `{0..3}`, `{00..12}` or `{0..{last}}`"))
+        Err(error(message, "a range has two whole numbers or vars, as in `{0..3}`, `{00..12}` or `{0..{last}}`"))
     }
 
     /// `None` if the part is not a var.
-    fn end_in_var(&self, part: &Part) -> Result<Option<End>, Diagnostic> {
-        let number = |var: usize, value: usize, text: &str| {
-            Number::parse(text).ok_or_else(|| {
-                let mut owner = String::new();
-                if let Some((name, choices)) = self.vars.0.get_index(var) {
-                    owner = format!("the var {}", words::quoted(name));
-                    if choices[value].text != text {
-                        owner = format!("{} in {owner}", words::quoted(&choices[value].text));
-                    }
-                }
-                let message = format!("a range needs a whole number, but {owner} gives {}", words::quoted(text));
-                fault(message, "make it a whole number, 0 or more")
-            })
-        };
-        Ok(match part {
-            Part::Bound(var, value, text) => Some(End::Fixed(number(*var, *value, text)?)),
-            Part::Var(var, texts) => {
-                let numbers = texts.iter().enumerate().map(|(value, text)| number(*var, value, text));
-                Some(End::Var(*var, numbers.collect::<Result<_, _>>()?))
-            }
-            _ => None,
-        })
+    fn end_in_var(&self, part: &Part) -> Result<Option<RangeEnd>, Diagnostic> {
+        let Part::Var(var) = part else { return Ok(None) };
+        let Some((name, values)) = self.vars.by_name.get_index(var.index) else { return Ok(None) };
+        let mut items = Vec::new();
+        for (text, value) in var.items.iter().zip(&values[var.bound_to.unwrap_or(0)..]) {
+            let Some(number) = Number::parse(text) else {
+                let record = if value.text == *text { String::new() } else { words::quoted(&value.text) + " in " };
+                let (name, text) = (words::quoted(name), words::quoted(text));
+                let message = format!("a range needs a whole number, but {record}the var {name} gives {text}");
+                return Err(error(message, "make it a whole number, 0 or more"));
+            };
+            items.push(number);
+        }
+        Ok(Some(RangeEnd::Var(VarUse { index: var.index, bound_to: var.bound_to, items })))
     }
 
     fn var(&self, word: &str) -> Result<Part, Diagnostic> {
-        let (name, field) = word.split_once('.').map_or((word, None), |(name, field)| (name, Some(field)));
-        let Some((index, _, choices)) = self.vars.0.get_full(name) else {
-            let help = suggest::did_you_mean(name, self.vars.0.keys().map(String::as_str)).unwrap_or_else(|| {
-                "add it to `vars`, or list the values in place, as in `{n,s}` or `{0..3}`".to_owned()
-            });
-            return Err(Diagnostic::error(
-                Code::UnknownName,
-                format!("there is no var called {}", words::quoted(name)),
-            )
-            .with_help(help));
+        let (name, field) = split_field(word);
+        let Some((index, _, values)) = self.vars.by_name.get_full(name) else {
+            let message = format!("there is no var called {}", words::quoted(name));
+            let help = suggest::did_you_mean(name, self.vars.by_name.keys().map(String::as_str));
+            let help =
+                help.as_deref().unwrap_or("add it to `vars`, or list the values in place, as in `{n,s}` or `{0..3}`");
+            return Err(Diagnostic::error(Code::UnknownName, message).with_help(help));
         };
-        // Only the records that are used need have the field.
-        let only = value_of(index, self.bound);
-        let texts = only.map_or(&choices[..], |value| &choices[value..=value]).iter().map(|choice| {
-            let Some(field) = field else { return Ok(self.literal(&choice.text)) };
-            let record = choice.node.as_ref();
-            let owner = format!("{} in the var {}", words::quoted(&choice.text), words::quoted(name));
-            match record.and_then(|record| record.get(field)).map(|node| &node.value) {
-                Some(Value::Text(text)) => Ok(self.literal(text)),
-                Some(Value::Number(number)) => Ok(number.to_string()),
-                Some(_) => Err(fault(
-                    format!("the {} of {owner} is not text", words::quoted(field)),
-                    "make it text or a number",
-                )),
-                None => {
-                    let fields = record.and_then(|record| record.members().ok()).unwrap_or_default();
-                    Err(Diagnostic::error(Code::UnknownName, format!("{owner} has no field {}", words::quoted(field)))
-                        .with_help(suggest::one_of(field, fields.iter().map(|member| &*member.1.key))))
-                }
+        // If the var is bound, its other records do not need to have the field.
+        let bound_to = bound_value(index, self.bound);
+        let used = bound_to.map_or(&values[..], |value| &values[value..=value]);
+        let items = used.iter().map(|value| self.text_of(name, value, field)).collect::<Result<_, _>>()?;
+        Ok(Part::Var(VarUse { index, bound_to, items }))
+    }
+
+    /// The text of a var's value, or of one of that value's fields.
+    fn text_of(&self, var: &str, value: &VarValue, field: Option<&str>) -> Result<String, Diagnostic> {
+        let Some(field) = field else { return Ok(self.literal(&value.text)) };
+        let record = value.node.as_ref();
+        let owner = format!("{} in the var {}", words::quoted(&value.text), words::quoted(var));
+        let quoted = words::quoted(field);
+        match record.and_then(|record| record.get(field)).map(|node| &node.value) {
+            Some(Value::Text(text)) => Ok(self.literal(text)),
+            Some(Value::Number(number)) => Ok(number.to_string()),
+            Some(_) => Err(error(format!("the {quoted} of {owner} is not text"), "make it text or a number")),
+            None => {
+                let fields = record.and_then(|record| record.members().ok()).unwrap_or_default();
+                let help = suggest::one_of(field, fields.iter().map(|(_, node)| &*node.key));
+                Err(Diagnostic::error(Code::UnknownName, format!("{owner} has no field {quoted}")).with_help(help))
             }
-        });
-        let mut texts: Vec<String> = texts.collect::<Result<_, _>>()?;
-        Ok(match only {
-            Some(value) => Part::Bound(index, value, texts.remove(0)),
-            None => Part::Var(index, texts),
-        })
+        }
     }
 }
 
-/// The text of some parts, with a digit for each part that is not text.
-fn outline(parts: &[Part]) -> String {
+/// The text of some parts, with a digit for each part that is not text: `1..{last}` gives `1..0`.
+fn rough_text(parts: &[Part]) -> String {
     parts.iter().map(|part| if let Part::Text(text) = part { text } else { "0" }).collect()
 }
 
@@ -386,10 +383,6 @@ fn looks_like_range(text: &str) -> bool {
     let ends = [first, last].map(|end| end.trim_matches([' ', '-', '+', '.']));
     let is_number = |end: &&str| end.bytes().all(|byte| byte.is_ascii_digit());
     !ends.contains(&"") && (ends.iter().any(is_number) || ends.iter().all(|end| end.len() == 1))
-}
-
-fn range_in_var() -> Diagnostic {
-    fault("this pattern takes a whole range from a var", "keep only a number in the var, and write `{0..{last}}`")
 }
 
 #[cfg(test)]

@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 
 use indexmap::IndexMap;
-use indexmap::map::Entry;
 
 use super::pattern::{Dialect, Expansion, Pattern};
 use super::{Bindings, Globs, Node, Value, Vars, Wildcard, name};
@@ -22,9 +21,8 @@ impl Budget {
         if self.is_spent() {
             let message =
                 format!("patterns expand to more than the limit of {} names", words::number(limits::REFERENCES));
-            return Err(Diagnostic::error(Code::Limit, message)
-                .at(span)
-                .with_help("check the ranges, or split the sheet in two"));
+            let help = "check the ranges, or split the sheet in two";
+            return Err(Diagnostic::error(Code::Limit, message).at(span).with_help(help));
         }
         Ok(())
     }
@@ -34,6 +32,7 @@ impl Budget {
     }
 }
 
+/// In each method, `bound` has the vars that already stand for one value. Any other var gives all of its values.
 pub struct Reader<'a> {
     pub vars: &'a Vars,
     pub budget: &'a mut Budget,
@@ -50,11 +49,11 @@ impl Reader<'_> {
 
     fn expand(&mut self, node: &Node, dialect: Dialect, bound: &Bindings) -> Result<Vec<Expansion>, Diagnostic> {
         let pattern = self.pattern(node, dialect, bound)?;
-        // Counted first, so that a range with a slip in it is refused before it takes any memory.
-        let (mut cost, most) = (0, limits::REFERENCES.saturating_sub(self.budget.spent));
+        // Counted first, so that a mistyped, huge range is refused before it takes any memory.
+        let (mut cost, left) = (0, limits::REFERENCES.saturating_sub(self.budget.spent));
         let _ = pattern.expand(bound, &mut |found| {
             cost += 1 + found.text.len() / 256;
-            if cost > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if cost > left { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         self.budget.spend(cost, &node.span)?;
         let mut all = Vec::new();
@@ -68,27 +67,23 @@ impl Reader<'_> {
     /// The names that a pattern declares, each with the vars that it binds.
     pub fn names(&mut self, node: &Node, bound: &Bindings) -> Result<Vec<(String, Bindings)>, Diagnostic> {
         let all = self.expand(node, Dialect::Name, bound)?;
-        refuse_stars(
-            &all,
-            node,
-            "`*` only matches what already exists; to take files by a glob, write `{\"files\": \"…\"}`",
-        )?;
-        // The first that is too long stops it, since normalising thousands more would be slow.
-        let named = all.into_iter().map(|found| match name::nfc(found.text) {
-            text if text.len() > limits::NAME_BYTES => {
-                let message = format!(
-                    "the name {} is longer than {} bytes",
-                    words::quoted(&text),
-                    words::number(limits::NAME_BYTES)
-                );
-                Err(Diagnostic::error(Code::InvalidName, message).at(&node.span).with_help("shorten it"))
+        let help = "`*` only matches what already exists; to take files by a glob, write `{\"files\": \"…\"}`";
+        refuse_stars(&all, node, help)?;
+        let mut names = Vec::with_capacity(all.len());
+        for found in all {
+            let name = name::nfc(found.text);
+            // Stops at the first long name, because normalising thousands more would be slow.
+            if name.len() > limits::NAME_BYTES {
+                let limit = words::number(limits::NAME_BYTES);
+                let message = format!("the name {} is longer than {limit} bytes", words::quoted(&name));
+                return Err(Diagnostic::error(Code::InvalidName, message).at(&node.span).with_help("shorten it"));
             }
-            text => Ok((text, found.bound)),
-        });
-        named.collect()
+            names.push((name, found.bound));
+        }
+        Ok(names)
     }
 
-    /// Text that may use bound vars, and so stands for one value.
+    /// A pattern that must give one text. It may use bound vars.
     pub fn text(&mut self, node: &Node, bound: &Bindings) -> Result<String, Diagnostic> {
         self.single(node, Dialect::Name, bound)
     }
@@ -127,9 +122,8 @@ impl Reader<'_> {
     pub fn references(&mut self, node: &Node, bound: &Bindings) -> Result<Vec<Wildcard>, Diagnostic> {
         let mut all = Vec::new();
         for item in node.one_or_many() {
-            all.extend(
-                self.expand(item, Dialect::Name, bound)?.into_iter().map(|found| Wildcard::new(found, &item.span)),
-            );
+            let expanded = self.expand(item, Dialect::Name, bound)?;
+            all.extend(expanded.into_iter().map(|found| Wildcard::new(found, &item.span)));
         }
         Ok(all)
     }
@@ -144,7 +138,7 @@ impl Reader<'_> {
         Globs::new(all, &node.span)
     }
 
-    /// A map's key, which may capture with `{*x}`: what it stands for, and whether it is a plain name.
+    /// An object's key, which may capture with `{*x}`. Returns its expansions, and whether it is a plain name.
     pub fn key(&mut self, key: &Node, bound: &Bindings) -> Result<(Vec<(Wildcard, Bindings)>, bool), Diagnostic> {
         let all = self.expand(key, Dialect::Name, bound)?.into_iter();
         let keys = all.map(|mut found| {
@@ -162,37 +156,34 @@ impl Reader<'_> {
         what: &'static str,
         report: &mut Report,
     ) -> NameMap<(&'n Node, Bindings)> {
-        let mut claims = NameMap::new(what);
-        for member in report.take(node.members()).unwrap_or_default() {
+        let mut names = NameMap::new(what);
+        for member @ (_, value) in report.take(node.members()).unwrap_or_default() {
             let key = Node::key_of(member);
-            let literal = self.pattern(&key, Dialect::Name, bound).is_ok_and(|pattern| pattern.is_literal());
+            let is_literal = self.pattern(&key, Dialect::Name, bound).is_ok_and(|pattern| pattern.is_literal());
             for (name, bound) in report.take(self.names(&key, bound)).unwrap_or_default() {
-                report.take(claims.insert(name, literal, &key.span, (&member.1, bound)));
+                report.take(names.insert(name, is_literal, &key.span, (value, bound)));
             }
         }
-        claims
+        names
     }
 }
 
 fn refuse_stars(all: &[Expansion], node: &Node, help: &str) -> Result<(), Diagnostic> {
-    match all.iter().find(|found| !found.stars.is_empty()) {
-        Some(found) => {
-            let message = format!("{} cannot hold a `*` here", words::quoted(&found.text));
-            Err(Diagnostic::error(Code::Pattern, message).at(&node.span).with_help(help))
-        }
-        None => Ok(()),
-    }
+    let Some(found) = all.iter().find(|found| !found.stars.is_empty()) else { return Ok(()) };
+    let message = format!("{} cannot hold a `*` here", words::quoted(&found.text));
+    Err(Diagnostic::error(Code::Pattern, message).at(&node.span).with_help(help))
 }
 
-/// A literal key replaces a generated one of that name, in its place. Any other repeat is an error.
+/// The names from an object whose keys are patterns. A plain key such as `walk_n` replaces the `walk_n` that
+/// `walk_{dir}` gives, and keeps its position. Any other repeated name is an error.
 pub struct NameMap<T> {
     what: &'static str,
-    by_name: IndexMap<String, Claim<T>>,
+    by_name: IndexMap<String, NamedValue<T>>,
 }
 
-struct Claim<T> {
+struct NamedValue<T> {
     span: Span,
-    literal: bool,
+    is_literal: bool,
     value: T,
 }
 
@@ -202,24 +193,24 @@ impl<T> NameMap<T> {
         Self { what, by_name: IndexMap::new() }
     }
 
-    pub fn insert(&mut self, name: String, literal: bool, span: &Span, value: T) -> Result<(), Diagnostic> {
+    pub fn insert(&mut self, name: String, is_literal: bool, span: &Span, value: T) -> Result<(), Diagnostic> {
         name::check_label(&name, self.what).map_err(|error| error.at(span))?;
-        let claim = Claim { span: span.clone(), literal, value };
-        match self.by_name.entry(name) {
-            Entry::Vacant(free) => drop(free.insert(claim)),
-            Entry::Occupied(taken) if taken.get().literal == literal => {
-                let message = format!("there is already {} called {}", self.what, words::quoted(taken.key()));
-                let help = format!("the first is on line {}; rename one", taken.get().span.line());
+        if let Some(first) = self.by_name.get(&name) {
+            if first.is_literal == is_literal {
+                let message = format!("there is already {} called {}", self.what, words::quoted(&name));
+                let help = format!("the first is on line {}; rename one", first.span.line());
                 return Err(Diagnostic::error(Code::Duplicate, message).at(span).with_help(help));
             }
-            Entry::Occupied(mut taken) if literal => drop(taken.insert(claim)),
-            Entry::Occupied(_) => {}
+            if first.is_literal {
+                return Ok(());
+            }
         }
+        self.by_name.insert(name, NamedValue { span: span.clone(), is_literal, value });
         Ok(())
     }
 
-    /// Each name with the place of its key and its value.
+    /// Each name with the span of its key and its value.
     pub fn into_entries(self) -> impl ExactSizeIterator<Item = (String, Span, T)> {
-        self.by_name.into_iter().map(|(name, claim)| (name, claim.span, claim.value))
+        self.by_name.into_iter().map(|(name, named)| (name, named.span, named.value))
     }
 }

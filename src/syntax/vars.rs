@@ -5,15 +5,27 @@ use indexmap::IndexMap;
 use super::{Budget, Node, Reader, Value, name};
 use crate::diagnostic::{Code, Diagnostic, Report, words};
 
-/// For each var that is bound so far, its index and the index of its value.
+/// The vars that are *bound*, which means that each stands for one of its values. For each: the var's index, and
+/// the value's index. For example, the name `ant_{dir}` binds `dir` for the rest of its entry.
 pub type Bindings = Vec<(usize, usize)>;
 
-#[derive(Clone, Debug, Default)]
-pub struct Vars(pub(super) IndexMap<String, Vec<Choice>>);
+/// The index of the value that `var` is bound to.
+pub(super) fn bound_value(var: usize, bound: &Bindings) -> Option<usize> {
+    bound.iter().find(|(other, _)| *other == var).map(|(_, value)| *value)
+}
 
-/// One value of a var.
+/// Splits `var.field`, or a plain `var`.
+pub(super) fn split_field(text: &str) -> (&str, Option<&str>) {
+    text.split_once('.').map_or((text, None), |(var, field)| (var, Some(field)))
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Vars {
+    pub(super) by_name: IndexMap<String, Vec<VarValue>>,
+}
+
 #[derive(Clone, Debug)]
-pub struct Choice {
+pub(super) struct VarValue {
     pub text: String,
     /// The number or the record that was written, if it was not plain text.
     pub node: Option<Node>,
@@ -22,13 +34,12 @@ pub struct Choice {
 impl Vars {
     pub fn read(node: Option<&Node>, budget: &mut Budget, report: &mut Report) -> Self {
         let mut vars = Self::default();
-        for (place, values) in node.and_then(|node| report.take(node.members())).unwrap_or_default() {
-            if !is_var_name(&values.key) {
-                let fault = name::invalid(&values.key, "a var", "patterns could not refer to it");
-                report
-                    .push(fault.at(place).with_help("start with a letter, and use only letters, digits, `_` and `-`"));
-            } else if let Some(choices) = report.take(read_choices(values, budget)) {
-                vars.0.insert(values.key.to_string(), choices);
+        for (key_span, var) in node.and_then(|node| report.take(node.members())).unwrap_or_default() {
+            if !is_var_name(&var.key) {
+                let error = name::invalid(&var.key, "a var", "patterns could not refer to it").at(key_span);
+                report.push(error.with_help("start with a letter, and use only letters, digits, `_` and `-`"));
+            } else if let Some(values) = report.take(read_values(var, budget)) {
+                vars.by_name.insert(var.key.to_string(), values);
             }
         }
         vars
@@ -36,24 +47,33 @@ impl Vars {
 
     /// Adds a var that bakesheet itself provides, such as `mask`. Returns its index.
     pub fn provide(&mut self, name: &str, values: impl IntoIterator<Item = String>) -> usize {
-        self.0.insert_full(name.to_owned(), values.into_iter().map(|text| Choice { text, node: None }).collect()).0
+        let values = values.into_iter().map(|text| VarValue { text, node: None }).collect();
+        let (index, _) = self.by_name.insert_full(name.to_owned(), values);
+        index
     }
 
-    /// The bound vars that `node` mentions: two bindings that agree on these read it alike.
+    /// Adds the index of each var that `node` mentions to `found`. No other var can change how `node` is read.
     pub fn mentioned(&self, node: &Node, found: &mut Vec<usize>) {
-        let mut scan = |text: &str| {
-            let words = text.split('{').skip(1).filter_map(|rest| rest.split(['.', '}']).next());
-            found.extend(words.filter_map(|word| self.0.get_index_of(word)));
-        };
         match &node.value {
-            Value::Text(text) => scan(text),
-            Value::List(items) => items.iter().for_each(|item| self.mentioned(item, found)),
+            Value::Text(text) => found.extend(self.mentioned_in(text)),
+            Value::List(items) => {
+                for item in items {
+                    self.mentioned(item, found);
+                }
+            }
             Value::Object(members) => {
-                members.iter().for_each(|member| scan(&member.1.key));
-                members.iter().for_each(|member| self.mentioned(&member.1, found));
+                for (_, value) in members {
+                    found.extend(self.mentioned_in(&value.key));
+                    self.mentioned(value, found);
+                }
             }
             _ => {}
         }
+    }
+
+    fn mentioned_in(&self, text: &str) -> impl Iterator<Item = usize> {
+        let words = text.split('{').skip(1).filter_map(|rest| rest.split(['.', '}']).next());
+        words.filter_map(|word| self.by_name.get_index_of(word))
     }
 
     /// A copy of `node` in which text that is just `{var}` or `{var.field}` has become the number, list
@@ -66,7 +86,7 @@ impl Vars {
             },
             Value::List(items) => Value::List(items.iter().map(|item| self.fill(item, bound)).collect()),
             Value::Object(members) => {
-                Value::Object(members.iter().map(|(place, value)| (place.clone(), self.fill(value, bound))).collect())
+                Value::Object(members.iter().map(|(span, value)| (span.clone(), self.fill(value, bound))).collect())
             }
             other => other.clone(),
         };
@@ -74,10 +94,9 @@ impl Vars {
     }
 
     fn non_text_value(&self, text: &str, bound: &Bindings) -> Option<&Node> {
-        let inner = text.strip_prefix('{')?.strip_suffix('}')?;
-        let (var, field) = inner.split_once('.').map_or((inner, None), |(var, field)| (var, Some(field)));
-        let (index, _, choices) = self.0.get_full(var)?;
-        let stored = choices[bound.iter().find(|binding| binding.0 == index)?.1].node.as_ref()?;
+        let (var, field) = split_field(text.strip_prefix('{')?.strip_suffix('}')?);
+        let (index, _, values) = self.by_name.get_full(var)?;
+        let stored = values[bound_value(index, bound)?].node.as_ref()?;
         match field {
             Some(field) => stored.get(field).filter(|value| value.as_text().is_none()),
             None => Some(stored).filter(|value| !value.is_object()),
@@ -89,28 +108,26 @@ fn is_var_name(text: &str) -> bool {
     text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
 }
 
-fn read_choices(node: &Node, budget: &mut Budget) -> Result<Vec<Choice>, Diagnostic> {
-    let mut choices = Vec::new();
+fn read_values(node: &Node, budget: &mut Budget) -> Result<Vec<VarValue>, Diagnostic> {
+    let mut values = Vec::new();
     if let Value::Object(records) = &node.value {
         for (_, record) in records {
-            record
-                .members()
-                .map_err(|error| error.with_help("a record looks like `\"ann\": {\"hair\": \"blonde\"}`"))?;
-            choices.push(Choice { text: record.key.to_string(), node: Some(record.clone()) });
+            let help = "a record looks like `\"ann\": {\"hair\": \"blonde\"}`";
+            record.members().map_err(|error| error.with_help(help))?;
+            values.push(VarValue { text: record.key.to_string(), node: Some(record.clone()) });
         }
     } else {
         let no_vars = Vars::default();
         for item in node.one_or_many() {
             let names = Reader { vars: &no_vars, budget }.names(item, &Bindings::new())?;
             let node = item.as_text().is_none().then(|| item.clone());
-            choices.extend(names.into_iter().map(|(text, _)| Choice { text, node: node.clone() }));
+            values.extend(names.into_iter().map(|(text, _)| VarValue { text, node: node.clone() }));
         }
     }
-    if choices.is_empty() {
+    if values.is_empty() {
         let message = format!("the var {} has no values", words::quoted(&node.key));
-        return Err(Diagnostic::error(Code::InvalidValue, message)
-            .at(&node.span)
-            .with_help("give it one, or remove it"));
+        let help = "give it one, or remove it";
+        return Err(Diagnostic::error(Code::InvalidValue, message).at(&node.span).with_help(help));
     }
-    Ok(choices)
+    Ok(values)
 }

@@ -9,60 +9,66 @@ use crate::diagnostic::Span;
 #[derive(Clone, Debug, Hash)]
 pub struct Wildcard {
     /// The text before the first star.
-    head: String,
-    /// Each star, with the name that it captures and the text after it.
-    stars: Vec<(Option<String>, String)>,
+    prefix: String,
+    stars: Vec<Star>,
     pub span: Span,
 }
 
-/// What each `{*x}` matched.
+#[derive(Clone, Debug, Hash)]
+struct Star {
+    /// The `x` of `{*x}`. `None` for a plain `*`.
+    capture: Option<String>,
+    text_after: String,
+}
+
+/// For each `{*x}`: the name `x`, and the text that it matched. Sorted by name.
 pub type Captures = Vec<(String, String)>;
 
 impl Wildcard {
-    pub(super) fn new(mut found: Expansion, span: &Span) -> Self {
+    pub(super) fn new(mut expansion: Expansion, span: &Span) -> Self {
         let mut stars = Vec::new();
-        while let Some((at, capture)) = found.stars.pop() {
-            stars.push((capture, name::nfc(found.text.split_off(at + 1))));
-            found.text.pop();
+        while let Some((offset, capture)) = expansion.stars.pop() {
+            stars.push(Star { capture, text_after: name::nfc(expansion.text.split_off(offset + 1)) });
+            expansion.text.pop();
         }
         stars.reverse();
-        Self { head: name::nfc(found.text), stars, span: span.clone() }
+        Self { prefix: name::nfc(expansion.text), stars, span: span.clone() }
     }
 
     /// The name, if there is no star.
     pub fn exact(&self) -> Option<&str> {
-        self.stars.is_empty().then_some(&self.head)
+        self.stars.is_empty().then_some(&self.prefix)
     }
 
     /// What every match starts with.
     pub fn prefix(&self) -> &str {
-        &self.head
+        &self.prefix
     }
 
     /// The text before, between and after the stars.
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(self.head.as_str()).chain(self.stars.iter().map(|star| star.1.as_str()))
+    pub(super) fn plain_parts(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(self.prefix()).chain(self.stars.iter().map(|star| star.text_after.as_str()))
     }
 
     pub fn has_capture(&self) -> bool {
-        self.stars.iter().any(|star| star.0.is_some())
+        self.stars.iter().any(|star| star.capture.is_some())
     }
 
-    /// Those of `captures` that this one uses.
+    /// Keeps only the captures that this wildcard names.
     pub fn needed(&self, mut captures: Captures) -> Captures {
-        captures.retain(|capture| self.stars.iter().any(|star| star.0.as_ref() == Some(&capture.0)));
+        captures.retain(|(name, _)| self.stars.iter().any(|star| star.capture.as_ref() == Some(name)));
         captures
     }
 
-    /// This one with each `{*x}` that `captures` has replaced by its text.
+    /// Replaces each `{*x}` by its text in `captures`. Other stars stay.
     pub fn bind(&self, captures: &Captures) -> Self {
-        let mut bound = Self { head: self.head.clone(), stars: Vec::new(), span: self.span.clone() };
-        for (name, after) in &self.stars {
-            match captures.iter().find(|capture| Some(&capture.0) == name.as_ref()) {
-                Some((_, text)) => {
-                    bound.stars.last_mut().map_or(&mut bound.head, |star| &mut star.1).extend([text.as_str(), after])
-                }
-                None => bound.stars.push((name.clone(), after.clone())),
+        let mut bound = Self { prefix: self.prefix.clone(), stars: Vec::new(), span: self.span.clone() };
+        for star in &self.stars {
+            if let Some((_, text)) = captures.iter().find(|(name, _)| star.capture.as_ref() == Some(name)) {
+                let end = bound.stars.last_mut().map_or(&mut bound.prefix, |last| &mut last.text_after);
+                end.extend([text.as_str(), &star.text_after]);
+            } else {
+                bound.stars.push(star.clone());
             }
         }
         bound
@@ -75,28 +81,35 @@ impl Wildcard {
     /// What the named stars match in `name`. The leftmost star takes as much as it can, so that
     /// `{*x}_*` finds `ogre_run` in `ogre_run_0`.
     pub fn captures(&self, name: &str) -> Option<Captures> {
-        let mut rest = name.strip_prefix(&self.head)?;
-        let Some((last, earlier)) = self.stars.split_last() else { return rest.is_empty().then(Captures::new) };
-        rest = rest.strip_suffix(&last.1)?;
-        let (mut captures, mut capture) = (Captures::new(), &last.0);
-        for (name_before, between) in earlier.iter().rev() {
-            let (before, matched) = rest.rsplit_once(between.as_str())?;
-            captures.extend(capture.clone().map(|capture| (capture, matched.to_owned())));
-            (rest, capture) = (before, name_before);
+        let mut rest = name.strip_prefix(&self.prefix)?;
+        let Some(last) = self.stars.last() else { return rest.is_empty().then(Captures::new) };
+        rest = rest.strip_suffix(&last.text_after)?;
+        let mut captures = Captures::new();
+        for (index, star) in self.stars.iter().enumerate().rev() {
+            let mut matched = rest;
+            if index > 0 {
+                (rest, matched) = rest.rsplit_once(self.stars[index - 1].text_after.as_str())?;
+            }
+            if let Some(capture) = &star.capture {
+                captures.push((capture.clone(), matched.to_owned()));
+            }
         }
-        captures.extend(capture.clone().map(|capture| (capture, rest.to_owned())));
         captures.sort();
         captures.dedup();
-        captures.windows(2).all(|pair| pair[0].0 != pair[1].0).then_some(captures)
+        // A capture that is used twice must match the same text both times.
+        captures.array_windows().all(|[(name, _), (next, _)]| name != next).then_some(captures)
     }
 }
 
 impl fmt::Display for Wildcard {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.head)?;
-        self.stars.iter().try_for_each(|star| match star {
-            (Some(capture), after) => write!(out, "{{*{capture}}}{after}"),
-            (None, after) => write!(out, "*{after}"),
-        })
+        out.write_str(&self.prefix)?;
+        for Star { capture, text_after } in &self.stars {
+            match capture {
+                Some(capture) => write!(out, "{{*{capture}}}{text_after}")?,
+                None => write!(out, "*{text_after}")?,
+            }
+        }
+        Ok(())
     }
 }
