@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::shape::{
+use crate::limits::IMAGE_SIDE;
+use crate::spec::{ALIGNS, ENTRY_KEYS, FLIPS, Glyph, LAYER_KEYS, PLACEHOLDER_KEYS, ROTATIONS, SLICE_KEYS};
+use crate::syntax::shape::{
     boolean, choice, either, lints, list, list_of, patterns, per_axis, pivot, pixels, record, requiring, requiring_any,
     swap, text, with_vars,
 };
-use crate::limits::IMAGE_SIDE;
-use crate::spec::{ALIGNS, ENTRY_KEYS, FLIPS, Glyph, LAYER_KEYS, PLACEHOLDER_KEYS, ROTATIONS, SLICE_KEYS};
 
 pub fn entry() -> Value {
     #[rustfmt::skip]

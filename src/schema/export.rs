@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::shape::{Row, boolean, choice, either, map, patterns, record, requiring, text};
 use crate::export::{BIT_DEPTHS, Format};
+use crate::syntax::shape::{Row, boolean, choice, either, map, patterns, record, requiring, text};
 
 pub fn export() -> Value {
     let objects = Format::NAMES.iter().map(|&(name, format)| {

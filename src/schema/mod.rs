@@ -6,7 +6,6 @@ mod atlas;
 mod entry;
 mod export;
 mod palette;
-mod shape;
 mod spec;
 
 pub use atlas::atlas;

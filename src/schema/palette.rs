@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::shape::{
+use crate::palette::{KEYS, MATCHES, SWAP_KEYS};
+use crate::syntax::shape::{
     commented_document, either, list, list_of, map, object, pattern, patterns, record, requiring, requiring_any,
     schema_row, swap, text, vars_row, with_vars,
 };
-use crate::palette::{KEYS, MATCHES, SWAP_KEYS};
 
 pub fn palette() -> Value {
     let neutral = either([map(hex()), list(hex()), text()]);

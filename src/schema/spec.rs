@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 use super::entry::entry;
 use super::export::export;
 use super::palette::swap_definition;
-use super::shape::{
-    boolean, choice, commented_document, lints, list, map, number, one_or_many, pattern, patterns, per_axis, pixels,
-    record, requiring, requiring_any, schema_row, text, vars_row, with_vars,
-};
 use crate::spec::{
     ANIM_KEYS, AUTOTILE_KEYS, Direction, FLIPS, FPS, KEYS, LayoutKind, TEMPLATE_KEYS, TemplateLayout, TileKind,
+};
+use crate::syntax::shape::{
+    boolean, choice, commented_document, lints, list, map, number, one_or_many, pattern, patterns, per_axis, pixels,
+    record, requiring, requiring_any, schema_row, text, vars_row, with_vars,
 };
 
 pub fn spec() -> Value {

@@ -8,6 +8,7 @@ pub mod json_lines;
 pub mod name;
 mod pattern;
 mod reader;
+pub mod shape;
 pub mod text;
 mod vars;
 mod wildcard;

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::Row;
-use super::inks::{ENTRIES, Inks};
+use super::colors::{ENTRIES, Inks};
 use super::sprites::Sprite;
 use crate::diagnostic::Diagnostic;
 use crate::export::code::{Case, Scope};

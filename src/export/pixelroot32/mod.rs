@@ -1,7 +1,7 @@
 //! PixelRoot32: one C++17 header. The engine has no sheets, so each frame is an array of its own.
 
+mod colors;
 mod header;
-mod inks;
 mod sprites;
 
 use super::code::{self, Case};
@@ -11,8 +11,8 @@ use crate::diagnostic::{Code, Diagnostic, Span, suggest};
 use crate::frames::Frame;
 use crate::ids::FrameId;
 use crate::syntax::Wildcard;
-use inks::Inks;
-pub use inks::rgb332;
+use colors::Inks;
+pub use colors::rgb332;
 use sprites::Sprite;
 
 /// How many states a `UISpriteRow` can have.
