@@ -1,17 +1,22 @@
 //! The atlas: the model behind `sheet.json`, and its JSON.
 
-mod describe;
 pub mod names;
 pub mod read;
 mod record;
 mod write;
 
 use indexmap::IndexMap;
+use serde::Serialize;
 
 pub use record::AtlasRecord;
+pub use write::{RectJson, SizeJson};
 
+use crate::frames::{Art, PackedItems};
 use crate::geometry::FrameGeometry;
+use crate::ids::FrameId;
+use crate::layout::{Layout, Place};
 use crate::raster::{Image, Rect, Size};
+use crate::spec::Settings;
 
 pub const VERSION: u32 = 1;
 
@@ -41,24 +46,60 @@ pub struct AtlasFrame {
 }
 
 /// An animation, by frame name.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct AtlasAnim {
     pub frames: Vec<String>,
     pub fps: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub durations: Option<Vec<u32>>,
+    #[serde(rename = "loop", skip_serializing_if = "is_true")]
     pub looping: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+fn is_true(flag: &bool) -> bool {
+    *flag
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Page {
     pub image: String,
     /// Zero in a flat atlas, which does not say.
+    #[serde(flatten, with = "SizeJson")]
     pub size: Size,
     /// The image of each team and variant.
     pub variants: IndexMap<String, String>,
 }
 
 impl Atlas {
+    /// The atlas of some art in some layout. Its frames are in the art's order.
+    pub fn describe(settings: &Settings, art: &Art, items: &PackedItems, layout: &Layout) -> Self {
+        let mut atlas = Self { cell: Some(art.default_size.cell), indexed: settings.indexed, ..Self::default() };
+        let name_of = |&frame: &FrameId| art.frames[frame].name.clone();
+        atlas.frames.reserve(art.frames.len());
+        for (frame, stored) in art.frames.iter().zip(&items.of_frame) {
+            let Place { page, rect } = layout.places[stored.item];
+            let geometry = frame.geometry.clone();
+            atlas.frames.insert(frame.name.clone(), AtlasFrame { page, rect, trim: stored.trim, geometry });
+        }
+        for anim in &art.anims {
+            let (frames, durations) = (anim.frames.iter().map(name_of).collect(), anim.durations.clone());
+            let described = AtlasAnim { frames, fps: anim.fps, durations, looping: anim.looping };
+            atlas.anims.insert(anim.name.clone(), described);
+        }
+        for autotile in &art.autotiles {
+            let tiles = autotile.tiles.iter().map(|(key, frame)| (key.clone(), name_of(frame)));
+            atlas.autotiles.insert(autotile.name.clone(), tiles.collect());
+        }
+        for (page, &size) in layout.pages.iter().enumerate() {
+            let image = |variant: Option<&str>| names::file(&settings.name, page, variant, "png");
+            let variants = art.variants.iter().map(|variant| (variant.name.clone(), image(Some(&variant.name))));
+            atlas.pages.push(Page { image: image(None), size, variants: variants.collect() });
+        }
+        atlas.placeholders = art.placeholders().map(|frame| frame.name.clone()).collect();
+        atlas.files = atlas.pages.iter().flat_map(Page::images).map(|(_, file)| file.to_owned()).collect();
+        atlas
+    }
+
     /// The base sheet, as `None`, and then each team and variant.
     pub fn base_and_variants(&self) -> impl Iterator<Item = Option<&str>> {
         [None].into_iter().chain(self.variants().map(Some))
@@ -90,10 +131,10 @@ impl AtlasFrame {
 
     /// The frame at its full size, as an engine would show it.
     pub fn cut_from(&self, page: &Image) -> Image {
-        let patch = page.cropped(self.rect);
-        let Some(trim) = self.trim else { return patch };
+        let stored = page.cropped(self.rect);
+        let Some(trim) = self.trim else { return stored };
         let mut whole = Image::new(trim.size());
-        whole.paste(&patch, trim.x.into(), trim.y.into());
+        whole.paste(&stored, trim.x.into(), trim.y.into());
         whole
     }
 }

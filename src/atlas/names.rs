@@ -25,15 +25,11 @@ mod tests {
     #[test]
     fn page_images_are_told_from_art() {
         let is_ours = |name: &str| is_page_image(name, "sheet", ["red"].into_iter());
-        assert!(
-            [(0, None), (0, Some("red")), (12, None), (1, Some("red"))]
-                .iter()
-                .all(|&(page, variant)| is_ours(&file("sheet", page, variant, "png")))
-        );
-        assert!(
-            !["sheets.png", "sheet.blue.png", "sheet.page.png", "sheet.page1x.png", "sheet.json"]
-                .into_iter()
-                .any(is_ours)
-        );
+        for (page, variant) in [(0, None), (0, Some("red")), (12, None), (1, Some("red"))] {
+            assert!(is_ours(&file("sheet", page, variant, "png")), "{page} {variant:?}");
+        }
+        for name in ["sheets.png", "sheet.blue.png", "sheet.page.png", "sheet.page1x.png", "sheet.json"] {
+            assert!(!is_ours(name), "{name}");
+        }
     }
 }

@@ -23,22 +23,23 @@ impl Atlas {
         let frames = root.require("frames").map_err(|error| error.with_help("this does not look like an atlas"))?;
         let mut atlas = Self {
             cell: root.get("cell").map(|cell| cell.per_axis(1..=IMAGE_SIDE)).transpose()?.map(|[w, h]| Size::new(w, h)),
-            frames: each_member(frames, read_region)?,
-            anims: root.get("anims").map(|anims| each_member(anims, read_clip)).transpose()?.unwrap_or_default(),
+            frames: each_member(frames, read_frame)?,
+            anims: root.get("anims").map(|anims| each_member(anims, read_anim)).transpose()?.unwrap_or_default(),
             ..Self::default()
         };
         for (_, node) in root.members()?.iter().filter(|(_, node)| !ATLAS_KEYS.contains(&&*node.key)) {
-            let tiles = read_tiles(node).filter(|tiles| tiles.values().all(|frame| atlas.frames.contains_key(frame)));
-            atlas.autotiles.extend(tiles.map(|tiles| (node.key.to_string(), tiles)));
-        }
-        match root.get("meta").filter(|meta| meta.get("pages").is_some()) {
-            Some(meta) => atlas.read_meta(meta)?,
-            None => {
-                let image = format!("{}.png", path.file_stem().unwrap_or_default().to_string_lossy());
-                atlas.pages.push(Page { image, ..Page::default() });
+            let Some(tiles) = read_tiles(node) else { continue };
+            if tiles.values().all(|frame| atlas.frames.contains_key(frame)) {
+                atlas.autotiles.insert(node.key.to_string(), tiles);
             }
         }
-        atlas.check_regions(frames)?;
+        if let Some(meta) = root.get("meta").filter(|meta| meta.get("pages").is_some()) {
+            atlas.read_meta(meta)?;
+        } else {
+            let image = format!("{}.png", path.file_stem().unwrap_or_default().to_string_lossy());
+            atlas.pages.push(Page { image, ..Page::default() });
+        }
+        atlas.check_frames(frames)?;
         Ok(atlas)
     }
 
@@ -55,13 +56,13 @@ impl Atlas {
         Ok(())
     }
 
-    fn check_regions(&self, frames: &Node) -> Result<(), Diagnostic> {
+    fn check_frames(&self, frames: &Node) -> Result<(), Diagnostic> {
         let mut pixels = 0;
-        for ((name, region), (place, _)) in self.frames.iter().zip(frames.members()?) {
-            pixels += region.whole().size().area();
-            let fault = if region.page >= self.pages.len() {
+        for ((name, frame), (span, _)) in self.frames.iter().zip(frames.members()?) {
+            pixels += frame.whole().size().area();
+            let fault = if frame.page >= self.pages.len() {
                 "is on a page that the atlas does not list"
-            } else if region.trim.is_some_and(|trim| !region.rect.size().at(trim.x, trim.y).is_inside(trim.size())) {
+            } else if frame.trim.is_some_and(|trim| !frame.rect.size().at(trim.x, trim.y).is_inside(trim.size())) {
                 "is larger than its `trim` allows"
             } else if pixels > limits::PIXELS {
                 "takes the atlas past the limit of 2^30 pixels"
@@ -69,7 +70,7 @@ impl Atlas {
                 continue;
             };
             let error = Diagnostic::error(Code::InvalidValue, format!("the frame {} {fault}", words::quoted(name)));
-            return Err(error.at(place).for_frame(name).with_help("pack the sheet again"));
+            return Err(error.at(span).for_frame(name).with_help("pack the sheet again"));
         }
         Ok(())
     }
@@ -86,12 +87,13 @@ fn read_strings(node: &Node) -> Result<Vec<String>, Diagnostic> {
     node.list()?.iter().map(|item| item.text().map(str::to_owned)).collect()
 }
 
-/// A map is an object of frame names, or a list of them by mask.
+/// An autotile map is an object of frame names, or a list of them by mask.
 fn read_tiles(node: &Node) -> Option<IndexMap<String, String>> {
-    let by_mask =
-        |frames: Vec<String>| frames.into_iter().enumerate().map(|(mask, frame)| (mask.to_string(), frame)).collect();
-    let listed = read_strings(node).ok().filter(|frames| !frames.is_empty()).map(by_mask);
-    listed.or_else(|| each_member(node, |frame| frame.text().map(str::to_owned)).ok())
+    if node.is_object() {
+        return each_member(node, |frame| frame.text().map(str::to_owned)).ok();
+    }
+    let frames = read_strings(node).ok().filter(|frames| !frames.is_empty())?;
+    Some(frames.into_iter().enumerate().map(|(mask, frame)| (mask.to_string(), frame)).collect())
 }
 
 pub fn read_size(node: &Node) -> Result<Size, Diagnostic> {
@@ -103,7 +105,7 @@ fn read_rect(node: &Node) -> Result<Rect, Diagnostic> {
     Ok(read_size(node)?.at(x, y))
 }
 
-fn read_region(node: &Node) -> Result<AtlasFrame, Diagnostic> {
+fn read_frame(node: &Node) -> Result<AtlasFrame, Diagnostic> {
     Ok(AtlasFrame {
         page: node.get("page").map_or(Ok(0), |page| page.whole(0..=u32::MAX))? as usize,
         rect: read_rect(node)?,
@@ -114,7 +116,7 @@ fn read_region(node: &Node) -> Result<AtlasFrame, Diagnostic> {
     })
 }
 
-fn read_clip(node: &Node) -> Result<AtlasAnim, Diagnostic> {
+fn read_anim(node: &Node) -> Result<AtlasAnim, Diagnostic> {
     let durations =
         node.get("durations").map(|list| list.list()?.iter().map(|step| step.whole(1..=u32::MAX)).collect());
     Ok(AtlasAnim {

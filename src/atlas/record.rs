@@ -1,4 +1,4 @@
-//! What a stored atlas still says after a merge, a formatter or a crash has been at it.
+//! Reads what it can from an atlas that a merge, a formatter or a crash has changed.
 
 use std::path::Path;
 
@@ -13,7 +13,7 @@ pub struct AtlasRecord {
     /// Whether bakesheet wrote it.
     pub is_ours: bool,
     pub files: Vec<String>,
-    /// `None` if the atlas does not say, or says both.
+    /// `None` if the atlas does not say, or has conflict markers.
     pub indexed: Option<bool>,
 }
 
@@ -23,7 +23,7 @@ impl AtlasRecord {
         let sides = conflict_sides(text::decode(atlas).unwrap_or_default());
         let mut record = Self::default();
         for side in &sides {
-            // Not parsed, because every command asks, and the frames may be megabytes. A frame can be called `meta`.
+            // Every command does this, so megabytes of frames are not parsed. A frame too may be called `meta`.
             let Some(meta) = values(side, "meta").rev().find(|meta| is_our_meta(meta)) else { continue };
             record.is_ours = true;
             if let Some(list) = values(meta, "files").find_map(|value| value.strip_prefix('[')) {

@@ -1,60 +1,117 @@
-//! Aseprite's JSON hash, for each page and look.
+//! Aseprite's JSON hash, for each page and variant.
 //!
 //! Some readers find a tag's steps by position, and others by the keys `"0"`, `"1"`… So the file starts with a
 //! timeline in which the two agree, and the frames follow under their own names.
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
+use serde::Serialize;
 
-use super::entries::{self, Anims, Entry};
-use super::packer_json::{self as json, member};
-use super::{File, Job, phaser, step_times};
-use crate::atlas::AtlasFrame;
+use super::job::{step_times, whole_ms};
+use super::packer_json::{self, NamedFrame, PackerImage, Point, as_index};
+use super::{Exporter, File, Format, Job, phaser};
+use crate::atlas::RectJson;
 use crate::diagnostic::{Diagnostic, words};
+use crate::frames::Anim;
 use crate::limits;
 use crate::raster::Rect;
-use crate::syntax::json::string;
+use crate::syntax::json_lines::{Spacing, Written, to_text};
 
-/// Every entry needs a duration. This is the one that Aseprite gives a new frame.
+pub(super) const FORMAT: Format =
+    Format { repeats_for_variants: true, ..Format::new("aseprite", |_| Some(Box::new(Aseprite))) };
+
+/// Every frame needs a duration. This is the one that Aseprite gives a new frame.
 const STILL_MS: f64 = 100.0;
 
-pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-    let atlas = &job.sheet.atlas;
-    entries::refuse_reserved_frames(job, phaser::RESERVED_FRAMES)?;
-    let mut files = Vec::new();
-    let pages = entries::frames_by_page(atlas).into_iter().zip(entries::anims_by_page(job)?);
-    for (page, (mut stills, anims)) in pages.enumerate() {
-        entries::sort_like_javascript(&mut stills);
-        let (mut all, tags) = timeline(job, &stills, anims)?;
-        let end = all.len();
-        stills.retain(|still| entries::as_index(&still.name).is_none_or(|number| number >= end));
-        all.extend(stills.into_iter().map(|still| still.persistent(STILL_MS)));
+struct Aseprite;
 
-        let frames = member("frames", json::object(1, all.iter().map(|entry| json::keyed(&entry.name, entry, ""))));
-        let lists = [("frameTags", tags), ("layers", Vec::new()), ("slices", Vec::from_iter(pivot_slice(&all)))]
-            .map(|(key, items)| member(key, json::array(2, items)));
-        for look in job.sheet.atlas.base_and_variants() {
-            let mut meta = vec![member("app", string("bakesheet")), member("version", string("1"))];
-            meta.extend(json::about(&atlas.pages[page], look).into_iter().chain(lists.clone()));
-            let text = json::document([frames.clone(), member("meta", json::object(1, meta))]);
-            files.push(job.file(page, look, "aseprite.json", text));
-        }
-    }
-    Ok(files)
+#[derive(Serialize)]
+struct Document<'a> {
+    /// A `PackerFrame` for each name.
+    frames: &'a Written,
+    meta: Meta<'a>,
 }
 
-/// The numbered entries, and the tags. A frame whose own name is a number keeps it, and the tags go around it.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Meta<'a> {
+    app: &'a str,
+    version: &'a str,
+    #[serde(flatten)]
+    image: PackerImage<'a>,
+    frame_tags: &'a [Tag<'a>],
+    layers: [(); 0],
+    slices: &'a [Slice],
+}
+
+#[derive(Serialize)]
+struct Tag<'a> {
+    name: &'a str,
+    from: usize,
+    to: usize,
+    direction: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repeat: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Slice {
+    name: &'static str,
+    color: &'static str,
+    keys: Vec<SliceKey>,
+}
+
+#[derive(Serialize)]
+struct SliceKey {
+    frame: usize,
+    #[serde(with = "RectJson")]
+    bounds: Rect,
+    pivot: Point<i64>,
+}
+
+fn spacing(path: &[&str]) -> Spacing {
+    match path {
+        [] | [_] | ["meta", "frameTags" | "slices"] | ["meta", "slices", _, "keys"] => Spacing::Lines,
+        ["frames", _, _] | ["meta", "size"] | [.., "keys", _, _] => Spacing::Compact,
+        _ => Spacing::Spaced,
+    }
+}
+
+impl Exporter for Aseprite {
+    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
+        packer_json::refuse_reserved_frames(job, phaser::RESERVED_FRAMES)?;
+        let anims = packer_json::anims_by_page(job)?;
+        let mut files = Vec::new();
+        for (page, mut stills) in packer_json::frames_by_page(job).into_iter().enumerate() {
+            packer_json::sort_like_javascript(&mut stills);
+            let (mut all, tags) = timeline(job, &stills, &anims[page])?;
+            stills.retain(|still| as_index(&still.name).is_none_or(|number| number >= all.len()));
+            all.extend(stills.into_iter().map(|still| NamedFrame { duration: Some(STILL_MS), ..still }));
+
+            let frames: IndexMap<_, _> = all.iter().map(|named| (&named.name, named.as_member())).collect();
+            let (frames, pivots) = (&Written::at(&["frames"], &frames, spacing), pivot_slice(&all));
+            for variant in job.sheet.atlas.base_and_variants() {
+                let (image, slices) = (PackerImage::new(job, page, variant), pivots.as_slice());
+                let meta = Meta { app: "bakesheet", version: "1", image, frame_tags: &tags, layers: [], slices };
+                files.push(job.file(page, variant, "aseprite.json", to_text(&Document { frames, meta }, spacing)));
+            }
+        }
+        Ok(files)
+    }
+}
+
+/// The numbered frames, and the tags. A frame whose own name is a number keeps it, and the tags go around it.
 fn timeline<'a>(
     job: &Job<'a>,
-    stills: &[Entry<'a>],
-    anims: Anims<'a>,
-) -> Result<(Vec<Entry<'a>>, Vec<String>), Diagnostic> {
-    let regions = &job.sheet.atlas.frames;
-    let numbered: FxHashMap<usize, &AtlasFrame> =
-        stills.iter().filter_map(|still| Some((entries::as_index(&still.name)?, still.region))).collect();
-    let (mut line, mut tags, mut skipped) = (Vec::new(), Vec::new(), 0);
-    for (name, clip) in anims {
-        let (mut from, steps) = (line.len(), clip.frames.len());
-        while let Some(taken) = (from..from + steps).find(|at| numbered.contains_key(at)) {
+    stills: &[NamedFrame<'a>],
+    anims: &[&'a Anim],
+) -> Result<(Vec<NamedFrame<'a>>, Vec<Tag<'a>>), Diagnostic> {
+    let numbered: FxHashMap<_, _> =
+        stills.iter().filter_map(|still| Some((as_index(&still.name)?, still.frame))).collect();
+    let (mut timeline, mut tags, mut skipped) = (Vec::new(), Vec::new(), 0);
+    for anim in anims {
+        let (name, steps, mut from) = (&anim.name, job.steps(anim), timeline.len());
+        while let Some(taken) = (from..from + steps.len()).find(|at| numbered.contains_key(at)) {
             skipped += taken - from;
             from = taken + 1;
             if skipped > limits::FRAMES {
@@ -62,30 +119,27 @@ fn timeline<'a>(
                 return Err(job.refuse(&cause, "start those frames' names with a letter"));
             }
         }
-        let filler = &regions[&clip.frames[0]];
-        let passed = (line.len()..from).map(|at| (numbered.get(&at).copied().unwrap_or(filler), STILL_MS));
-        let played = clip.frames.iter().map(|frame| &regions[frame]).zip(step_times(clip));
-        for (region, ms) in passed.chain(played) {
-            line.push(Entry::new(line.len().to_string(), region).persistent(entries::whole_ms(ms)));
+        // The timeline can have no gaps, so a skipped number that no frame has shows the first step.
+        let before = (timeline.len()..from).map(|at| (*numbered.get(&at).unwrap_or(&steps[0]), STILL_MS));
+        for (frame, ms) in before.chain(steps.iter().copied().zip(step_times(anim))) {
+            timeline.push(NamedFrame { name: timeline.len().to_string().into(), frame, duration: Some(whole_ms(ms)) });
         }
-        let (name, to, repeat) = (string(name), line.len() - 1, if clip.looping { "" } else { r#", "repeat": "1""# });
-        tags.push(format!(r#"{{ "name": {name}, "from": {from}, "to": {to}, "direction": "forward"{repeat} }}"#));
+        let repeat = (!anim.looping).then_some("1");
+        tags.push(Tag { name, from, to: timeline.len() - 1, direction: "forward", repeat });
     }
-    Ok((line, tags))
+    Ok((timeline, tags))
 }
 
 /// One slice holds all pivots. A key lasts until the next, and an empty one ends the slice.
-fn pivot_slice(all: &[Entry<'_>]) -> Option<String> {
+fn pivot_slice(all: &[NamedFrame<'_>]) -> Option<Slice> {
     let (mut keys, mut current) = (Vec::new(), None);
-    for (frame, Entry { region, .. }) in all.iter().enumerate() {
-        let key = entries::pivot_pixels(region).map(|pivot| (region.whole().size().at(0, 0), pivot));
+    for (index, NamedFrame { frame, .. }) in all.iter().enumerate() {
+        let key = frame.pivot_pixels().map(|pivot| (frame.place.whole().size().at(0, 0), pivot));
         if key != current {
-            let (bounds, [x, y]) = key.unwrap_or((Rect::default(), [0, 0]));
-            let bounds = json::rect(bounds);
-            keys.push(format!(r#"{{ "frame": {frame}, "bounds": {bounds}, "pivot": {{"x":{x},"y":{y}}} }}"#));
+            let (bounds, [x, y]) = key.unwrap_or_default();
+            keys.push(SliceKey { frame: index, bounds, pivot: Point { x, y } });
             current = key;
         }
     }
-    (!keys.is_empty())
-        .then(|| format!(r##"{{ "name": "pivot", "color": "#0000ffff", "keys": {} }}"##, json::array(3, keys)))
+    (!keys.is_empty()).then_some(Slice { name: "pivot", color: "#0000ffff", keys })
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::bake::Sheet;
+use super::Job;
+use crate::atlas::AtlasFrame;
 use crate::frames::Autotile;
 use crate::ids::FrameId;
-use crate::raster::{Rect, Rgba, Size};
+use crate::raster::{Rgba, Size};
 
 /// Cells sort in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,7 +17,9 @@ pub(super) struct Cell {
 }
 
 pub(super) struct Cells<'a> {
-    sheet: &'a Sheet,
+    job: &'a Job<'a>,
+    /// From one cell's corner to the next one's.
+    pitch: Size,
     pub size: Size,
     /// From the page's corner to the first cell's. It includes the extrusion.
     pub margin: Size,
@@ -39,63 +42,56 @@ impl Cell {
 
 impl<'a> Cells<'a> {
     /// A tight sheet has none.
-    pub fn of(sheet: &'a Sheet) -> Option<Self> {
+    pub fn of(job: &'a Job<'a>) -> Option<Self> {
+        let sheet = job.sheet;
         let (pitch, size, packing) = (sheet.layout.grid?.pitch, sheet.art.default_size.cell, &sheet.packing);
         let margin = Size::new(packing.margin.w + packing.extrude, packing.margin.h + packing.extrude);
-        Some(Self { sheet, size, margin, gap: Size::new(pitch.w - size.w, pitch.h - size.h) })
-    }
-
-    fn pitch(&self) -> Size {
-        Size::new(self.size.w + self.gap.w, self.size.h + self.gap.h)
-    }
-
-    pub fn rect(&self, frame: FrameId) -> Rect {
-        self.sheet.atlas.frames[frame.index()].rect
+        Some(Self { job, pitch, size, margin, gap: Size::new(pitch.w - size.w, pitch.h - size.h) })
     }
 
     /// The cell of a frame's top left corner.
     pub fn corner(&self, frame: FrameId) -> Cell {
-        let (rect, pitch) = (self.rect(frame), self.pitch());
-        let (column, row) = ((rect.x - self.margin.w) / pitch.w, (rect.y - self.margin.h) / pitch.h);
-        Cell { page: self.sheet.atlas.frames[frame.index()].page, row, column }
+        let AtlasFrame { page, rect, .. } = *self.job.frame(frame).place;
+        Cell { page, row: (rect.y - self.margin.h) / self.pitch.h, column: (rect.x - self.margin.w) / self.pitch.w }
     }
 
     /// How many cells a frame takes across and down.
     pub fn block(&self, frame: FrameId) -> Size {
-        let (rect, pitch) = (self.rect(frame), self.pitch());
+        let (rect, pitch) = (self.job.frame(frame).place.rect, self.pitch);
         Size::new((rect.w + self.gap.w).div_ceil(pitch.w), (rect.h + self.gap.h).div_ceil(pitch.h))
     }
 
     /// Whether a frame leaves part of its block free, and its extrusion shows there.
     pub fn shows_extrusion(&self, frame: FrameId) -> bool {
-        let (block, pitch) = (self.block(frame), self.pitch());
+        let (block, pitch) = (self.block(frame), self.pitch);
         let filled = Size::new(block.w * pitch.w - self.gap.w, block.h * pitch.h - self.gap.h);
-        self.sheet.packing.extrude > 0 && self.rect(frame).size() != filled
+        self.job.sheet.packing.extrude > 0 && self.job.frame(frame).place.rect.size() != filled
     }
 
-    /// How many whole cells a page has room for. Margins and `power_of_two` can make that more than were laid out.
-    pub fn room(&self, page: usize) -> Size {
-        let (image, pitch) = (self.sheet.layout.pages[page], self.pitch());
+    /// How many whole cells a page can hold. Margins and `power_of_two` can make that more than were laid out.
+    pub fn page_size(&self, page: usize) -> Size {
+        let (image, pitch) = (self.job.sheet.layout.pages[page], self.pitch);
         Size::new((image.w - self.margin.w + self.gap.w) / pitch.w, (image.h - self.margin.h + self.gap.h) / pitch.h)
     }
 
     /// The frames that start in each cell. Only `dedupe` puts several in one.
     pub fn frames(&self) -> BTreeMap<Cell, Vec<FrameId>> {
         let mut frames: BTreeMap<Cell, Vec<FrameId>> = BTreeMap::new();
-        for frame in self.sheet.art.frame_ids() {
+        for frame in self.job.sheet.art.frame_ids() {
             frames.entry(self.corner(frame)).or_default().push(frame);
         }
         frames
     }
 }
 
-/// One tile for each distinct mask, the fullest last. A map of named tiles has none.
-pub(super) fn terrain_tiles(map: &Autotile) -> Vec<TerrainTile> {
-    let Some(kind) = map.kind else { return Vec::new() };
-    kind.tiles().map(|mask| TerrainTile { frame: map.tiles[usize::from(mask)].1, joins: kind.compass(mask) }).collect()
+/// One tile for each distinct mask, the fullest last. An autotile map of named tiles has none.
+pub(super) fn terrain_tiles(autotile: &Autotile) -> Vec<TerrainTile> {
+    let Some(kind) = autotile.kind else { return Vec::new() };
+    let frames: Vec<FrameId> = autotile.tiles.iter().map(|&(_, frame)| frame).collect();
+    kind.tiles().map(|mask| TerrainTile { frame: frames[usize::from(mask)], joins: kind.compass(mask) }).collect()
 }
 
-/// The colour with which an editor marks the terrain of the map at `index`.
+/// The colour with which an editor marks the terrain of the autotile map at `index`.
 pub(super) fn terrain_color(index: usize) -> [u8; 3] {
     const COLORS: [u32; 6] = [0xff_3366, 0x33_ccff, 0xff_cc00, 0x66_ff66, 0xcc_66ff, 0xff_9933];
     Rgba::hex(COLORS[index % COLORS.len()]).rgb()

@@ -21,7 +21,7 @@ pub(super) enum Case {
     Upper,
     Camel,
     Pascal,
-    /// `kLikeThis`, which no keyword or usual macro is.
+    /// `kLikeThis`, which no keyword or common macro is.
     Constant,
 }
 
@@ -36,13 +36,15 @@ pub(super) enum Dialect {
 
 /// The identifiers of one scope, each with the name that it stands for.
 #[derive(Default)]
-pub(super) struct Scope(FxHashMap<String, String>);
+pub(super) struct Scope {
+    names: FxHashMap<String, String>,
+}
 
 impl Scope {
-    /// The error says which two names collapse.
+    /// The error says which two names give one identifier.
     pub fn identifier(&mut self, name: &str, case: Case) -> Result<String, String> {
         let made = identifier(name, case);
-        let owner = self.0.entry(made.clone()).or_insert_with(|| name.to_owned());
+        let owner = self.names.entry(made.clone()).or_insert_with(|| name.to_owned());
         if owner == name {
             return Ok(made);
         }
@@ -58,7 +60,7 @@ pub(super) fn identifier(name: &str, case: Case) -> String {
     let mut made = String::from(if case == Case::Constant { "k" } else { "" });
     for word in split(name) {
         let is_digit = |c: char| c.is_ascii_digit();
-        // Without the `_`, `tile_1_12` and `tile_11_2` would collapse.
+        // Without the `_`, `tile_1_12` and `tile_11_2` would give one identifier.
         let joins_numbers = made.ends_with(is_digit) && word.starts_with(is_digit);
         if joins_numbers || !made.is_empty() && matches!(case, Case::Snake | Case::Upper) {
             made.push('_');
@@ -79,7 +81,7 @@ pub(super) fn identifier(name: &str, case: Case) -> String {
     made
 }
 
-/// Lower-case ASCII words. Other characters are spelt by number, and so is punctuation where there is nothing else.
+/// Lower-case ASCII words. `é` becomes `u00e9`. Punctuation is dropped, unless it is all there is: `+` is `u002b`.
 fn split(name: &str) -> Vec<String> {
     let is_bare = name.chars().all(|c| c.is_ascii() && !c.is_ascii_alphanumeric());
     let mut spaced = String::new();
@@ -88,7 +90,9 @@ fn split(name: &str) -> Vec<String> {
         if is_bare || !c.is_ascii() {
             spaced += &format!(" u{:04x} ", u32::from(c));
         } else if c.is_ascii_alphanumeric() {
-            spaced.extend((c.is_ascii_uppercase() && previous.is_ascii_lowercase()).then_some(' '));
+            if c.is_ascii_uppercase() && previous.is_ascii_lowercase() {
+                spaced.push(' ');
+            }
             spaced.push(c.to_ascii_lowercase());
         } else {
             spaced.push(' ');

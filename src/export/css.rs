@@ -4,49 +4,59 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{File, Job, entries, step_times};
-use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
+use super::job::{short_ms, step_times};
+use super::{Exporter, File, Format, Job, PlacedFrame};
 use crate::diagnostic::{Diagnostic, words};
+use crate::frames::Anim;
+use crate::syntax::shape::text;
+
+pub(super) const FORMAT: Format = Format {
+    options: || vec![("prefix", "What each class name starts with. Default: the sheet's name.", text())],
+    ..Format::new("css", |options| Some(Box::new(Css { prefix: options.text("prefix") })))
+};
+
+struct Css {
+    prefix: Option<String>,
+}
 
 struct Stylesheet<'a> {
     job: &'a Job<'a>,
-    atlas: &'a Atlas,
     prefix: &'a str,
     /// The kind and name of what each class stands for.
     owners: FxHashMap<String, (&'static str, &'a str)>,
 }
 
-pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-    let (atlas, prefix) = (&job.sheet.atlas, job.export.options.prefix.as_deref().unwrap_or(&job.sheet.name));
-    if prefix.is_empty() || prefix.contains(|c: char| c == ' ' || c.is_control()) {
-        let cause = format!("cannot use the prefix {}, which is not one class name", words::quoted(prefix));
-        return Err(job.refuse(&cause, "set `prefix` to a word, such as `icon`"));
+impl Exporter for Css {
+    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
+        let prefix = self.prefix.as_deref().unwrap_or(&job.sheet.name);
+        if prefix.is_empty() || prefix.contains(|c: char| c == ' ' || c.is_control()) {
+            let cause = format!("cannot use the prefix {}, which is not one class name", words::quoted(prefix));
+            return Err(job.refuse(&cause, "set `prefix` to a word, such as `icon`"));
+        }
+        let mut css = Stylesheet { job, prefix, owners: FxHashMap::default() };
+        let (class, images, first_page) = (identifier(prefix), css.images(None), css.property(0));
+        // Padding takes the place of what was trimmed, so the image is kept to the content box.
+        let mut text = format!(
+            ".{class} {{\n  {images}\n  display: inline-block;\n  box-sizing: content-box;\n  \
+             background: var({first_page}) no-repeat content-box;\n  image-rendering: pixelated;\n}}\n"
+        );
+        for variant in job.sheet.atlas.variants() {
+            text += &format!(".{} {{ {} }}\n", css.class("variant", "--", variant)?, css.images(Some(variant)));
+        }
+        for frame in job.frames() {
+            let class = css.class("frame", "-", frame.name).map_err(|error| error.for_frame(frame.name))?;
+            text += &format!(".{class} {{ {} }}\n", css.declarations(frame, Needs::of(&[frame])));
+        }
+        for anim in &job.sheet.art.anims {
+            let class = css.class("animation", "-anim-", &anim.name)?;
+            text += &css.animation(&class, anim);
+        }
+        Ok(vec![job.file(0, None, "css", text)])
     }
-    let mut css = Stylesheet { job, atlas, prefix, owners: FxHashMap::default() };
-    // Padding stands in for what was trimmed, so the image is kept to the content box.
-    let mut text = format!(
-        ".{} {{\n  {}\n  display: inline-block;\n  box-sizing: content-box;\n  \
-         background: {} no-repeat content-box;\n  image-rendering: pixelated;\n}}\n",
-        identifier(prefix),
-        css.images(None),
-        css.image_on(0),
-    );
-    for variant in atlas.variants() {
-        text += &format!(".{} {{ {} }}\n", css.claim("variant", "--", variant)?, css.images(Some(variant)));
-    }
-    for (name, region) in &atlas.frames {
-        let class = css.claim("frame", "-", name).map_err(|error| error.for_frame(name))?;
-        text += &format!(".{class} {{ {} }}\n", css.declarations(region, Needs::of([region])));
-    }
-    for (name, clip) in &atlas.anims {
-        let class = css.claim("animation", "-anim-", name)?;
-        text += &css.animation(&class, clip);
-    }
-    Ok(vec![job.file(0, None, "css", text)])
 }
 
 /// Which of the rarer properties a rule sets. An animation sets on every step whatever one of them needs.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Needs {
     page: bool,
     trim: bool,
@@ -54,19 +64,19 @@ struct Needs {
 }
 
 impl Needs {
-    fn of<'a>(regions: impl IntoIterator<Item = &'a AtlasFrame>) -> Self {
-        regions.into_iter().fold(Self::default(), |needs, region| Self {
-            page: needs.page || region.page > 0,
-            trim: needs.trim || region.trim.is_some(),
-            pivot: needs.pivot || region.geometry.pivot.is_some(),
-        })
+    fn of(frames: &[PlacedFrame<'_>]) -> Self {
+        Self {
+            page: frames.iter().any(|frame| frame.place.page > 0),
+            trim: frames.iter().any(|frame| frame.place.trim.is_some()),
+            pivot: frames.iter().any(|frame| frame.place.geometry.pivot.is_some()),
+        }
     }
 }
 
 impl<'a> Stylesheet<'a> {
     /// The escaped class for a name. A space would end a class in HTML, so it becomes `-`.
-    fn claim(&mut self, kind: &'static str, joint: &str, name: &'a str) -> Result<String, Diagnostic> {
-        let class = format!("{}{joint}{}", self.prefix, name.replace(' ', "-"));
+    fn class(&mut self, kind: &'static str, separator: &str, name: &'a str) -> Result<String, Diagnostic> {
+        let class = format!("{}{separator}{}", self.prefix, name.replace(' ', "-"));
         let Some((other_kind, other)) = self.owners.insert(class.clone(), (kind, name)) else {
             return Ok(identifier(&class));
         };
@@ -76,54 +86,48 @@ impl<'a> Stylesheet<'a> {
     }
 
     /// Each page's image is a custom property, so that one rule changes them all to a variant's.
-    fn images(&self, look: Option<&str>) -> String {
-        let each = self.atlas.pages.iter().enumerate().map(|(number, page)| {
-            format!("{}: url(\"{}\");", self.property(number), url(page.image_of(look).unwrap_or(&page.image)))
-        });
-        each.collect::<Vec<_>>().join(" ")
+    fn images(&self, variant: Option<&str>) -> String {
+        let image = |page| format!("{}: url(\"{}\");", self.property(page), url(self.job.image(page, variant)));
+        (0..self.job.sheet.atlas.pages.len()).map(image).collect::<Vec<_>>().join(" ")
     }
 
     fn property(&self, page: usize) -> String {
         identifier(&format!("--{}-page{page}", self.prefix))
     }
 
-    fn image_on(&self, page: usize) -> String {
-        format!("var({})", self.property(page))
-    }
-
-    fn declarations(&self, region: &AtlasFrame, needs: Needs) -> String {
-        let (rect, whole) = (region.rect, region.whole());
+    fn declarations(&self, frame: PlacedFrame<'_>, needs: Needs) -> String {
+        let (rect, whole) = (frame.place.rect, frame.place.whole());
         let [x, y] = [rect.x, rect.y].map(|at| -i64::from(at));
         let mut text = format!("width: {}px; height: {}px; background-position: {x}px {y}px;", rect.w, rect.h);
         if needs.page {
-            text += &format!(" background-image: {};", self.image_on(region.page));
+            text += &format!(" background-image: var({});", self.property(frame.place.page));
         }
         if needs.trim {
             let (right, bottom) = (whole.w - whole.x - rect.w, whole.h - whole.y - rect.h);
             text += &format!(" padding: {}px {right}px {bottom}px {}px;", whole.y, whole.x);
         }
         if needs.pivot {
-            let [x, y] = region.geometry.pivot.unwrap_or([0.5, 0.5]).map(percent);
+            let [x, y] = frame.place.geometry.pivot.unwrap_or([0.5, 0.5]).map(percent);
             text += &format!(" transform-origin: {x}% {y}%;");
         }
         text
     }
 
     /// A keyframe at each step's start, held by `step-end`. With the animation off, the class shows the first step.
-    fn animation(&self, class: &str, clip: &AtlasAnim) -> String {
-        let regions: Vec<&AtlasFrame> = clip.frames.iter().map(|frame| &self.atlas.frames[frame]).collect();
-        let (needs, times) = (Needs::of(regions.iter().copied()), step_times(clip));
+    fn animation(&self, class: &str, anim: &Anim) -> String {
+        let steps = self.job.steps(anim);
+        let (needs, times) = (Needs::of(&steps), step_times(anim));
         let total: f64 = times.iter().sum();
         let mut text = format!(
             ".{class} {{ {} animation: {class} {}ms step-end {}; }}\n@keyframes {class} {{\n",
-            self.declarations(regions[0], needs),
-            entries::short_ms(total),
-            if clip.looping { "infinite" } else { "forwards" },
+            self.declarations(steps[0], needs),
+            short_ms(total),
+            if anim.looping { "infinite" } else { "forwards" },
         );
         let mut start = 0.0;
-        for (step, (region, time)) in regions.iter().zip(times).enumerate() {
-            let end = if step + 1 == regions.len() { ", 100%" } else { "" };
-            text += &format!("  {}%{end} {{ {} }}\n", percent(start / total), self.declarations(region, needs));
+        for (step, (&frame, time)) in steps.iter().zip(times).enumerate() {
+            let end = if step + 1 == steps.len() { ", 100%" } else { "" };
+            text += &format!("  {}%{end} {{ {} }}\n", percent(start / total), self.declarations(frame, needs));
             start += time;
         }
         text + "}\n"
@@ -137,10 +141,10 @@ fn percent(share: f64) -> f64 {
 fn identifier(name: &str) -> String {
     let mut text = String::with_capacity(name.len());
     for c in name.chars() {
-        let leads = matches!(text.as_str(), "" | "-");
+        let is_at_start = matches!(text.as_str(), "" | "-");
         match c {
             'a'..='z' | 'A'..='Z' | '_' => text.push(c),
-            '0'..='9' if !leads => text.push(c),
+            '0'..='9' if !is_at_start => text.push(c),
             '-' if name != "-" => text.push(c),
             _ if c.is_ascii_punctuation() => text.extend(['\\', c]),
             _ => text += &format!("\\{:x} ", u32::from(c)),
@@ -150,11 +154,8 @@ fn identifier(name: &str) -> String {
 }
 
 fn url(file: &str) -> String {
-    let escape = |byte: u8| match byte.is_ascii_alphanumeric() || b"._-".contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
-    };
-    file.bytes().map(escape).collect()
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
+    file.bytes().map(|byte| if is_plain(byte) { char::from(byte).into() } else { format!("%{byte:02X}") }).collect()
 }
 
 #[cfg(test)]

@@ -1,40 +1,54 @@
-//! A libGDX texture atlas for each look, with all pages in it.
+//! A libGDX texture atlas for each variant, with all pages in it.
 
-use super::{File, Job, entries, step_times};
-use crate::atlas::AtlasFrame;
+use super::job::{step_times, whole_ms};
+use super::{Exporter, File, Format, Job, PlacedFrame};
 use crate::diagnostic::{Diagnostic, words};
+use crate::raster::{Rect, Size};
 
-pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-    let atlas = &job.sheet.atlas;
-    let mut regions = vec![String::new(); atlas.pages.len()];
-    for (name, region) in &atlas.frames {
+pub(super) const FORMAT: Format =
+    Format { repeats_for_variants: true, ..Format::new("libgdx", |_| Some(Box::new(Libgdx))) };
+
+struct Libgdx;
+
+impl Exporter for Libgdx {
+    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
+        let regions = regions_by_page(job)?;
+        let mut files = Vec::new();
+        for variant in job.sheet.atlas.base_and_variants() {
+            let pages = regions.iter().enumerate().map(|(page, regions)| {
+                let (image, Size { w, h }) = (job.image(page, variant), job.sheet.layout.pages[page]);
+                format!("{image}\nsize: {w}, {h}\nformat: RGBA8888\nfilter: Nearest, Nearest\nrepeat: none\n{regions}")
+            });
+            files.push(job.file(0, variant, "atlas", pages.collect::<Vec<_>>().join("\n")));
+        }
+        Ok(files)
+    }
+}
+
+/// A region is libGDX's word for a frame, or for a step of an animation.
+fn regions_by_page(job: &Job<'_>) -> Result<Vec<String>, Diagnostic> {
+    let mut pages = vec![String::new(); job.sheet.atlas.pages.len()];
+    for frame @ PlacedFrame { name, place, .. } in job.frames() {
         check_name(job, "frame", name).map_err(|error| error.for_frame(name))?;
-        match atlas.anims.get(name) {
-            None => regions[region.page] += &region_text(name, region, None),
+        match job.sheet.atlas.anims.get(name) {
+            None => pages[place.page] += &region(name, frame, None),
             // Looking the name up finds the first step, which is this frame.
-            Some(clip) if clip.frames[0] == *name => {}
+            Some(anim) if anim.frames[0] == name => {}
             Some(_) => {
                 let cause = format!("cannot tell the frame {} from the animation of that name", words::quoted(name));
                 return Err(job.refuse(&cause, "rename one, or start the animation with that frame").for_frame(name));
             }
         }
     }
-    for (name, clip) in &atlas.anims {
-        check_name(job, "animation", name)?;
-        for (index, (frame, ms)) in clip.frames.iter().zip(step_times(clip)).enumerate() {
-            let (region, once) = (&atlas.frames[frame], if clip.looping { "" } else { "  loop: 0\n" });
-            regions[region.page] += &region_text(name, region, Some(index));
-            regions[region.page] += &format!("  duration: {}\n{once}", entries::whole_ms(ms));
+    for anim in &job.sheet.art.anims {
+        check_name(job, "animation", &anim.name)?;
+        let once = if anim.looping { "" } else { "  loop: 0\n" };
+        for (step, (frame, ms)) in job.steps(anim).into_iter().zip(step_times(anim)).enumerate() {
+            pages[frame.place.page] += &region(&anim.name, frame, Some(step));
+            pages[frame.place.page] += &format!("  duration: {}\n{once}", whole_ms(ms));
         }
     }
-    let files = job.sheet.atlas.base_and_variants().map(|look| {
-        let pages = atlas.pages.iter().zip(&regions).map(|(page, regions)| {
-            let (image, w, h) = (page.image_of(look).unwrap_or(&page.image), page.size.w, page.size.h);
-            format!("{image}\nsize: {w}, {h}\nformat: RGBA8888\nfilter: Nearest, Nearest\nrepeat: none\n{regions}")
-        });
-        job.file(0, look, "atlas", pages.collect::<Vec<_>>().join("\n"))
-    });
-    Ok(files.collect())
+    Ok(pages)
 }
 
 /// The format has no escapes.
@@ -50,20 +64,13 @@ fn check_name(job: &Job<'_>, kind: &str, name: &str) -> Result<(), Diagnostic> {
 }
 
 /// libGDX's y points up, so the offset and the pivot count from the bottom.
-fn region_text(name: &str, region: &AtlasFrame, index: Option<usize>) -> String {
-    let (rect, whole) = (region.rect, region.whole());
-    let pivot = entries::pivot_pixels(region).map(|[x, y]| format!("  pivot: {x}, {}\n", i64::from(whole.h) - y));
-    format!(
-        "{name}\n  rotate: false\n  xy: {}, {}\n  size: {}, {}\n  orig: {}, {}\n  offset: {}, {}\n  index: {}\n{}",
-        rect.x,
-        rect.y,
-        rect.w,
-        rect.h,
-        whole.w,
-        whole.h,
-        whole.x,
-        whole.h - whole.y - rect.h,
-        index.map_or(-1, usize::cast_signed),
-        pivot.unwrap_or_default(),
-    )
+fn region(name: &str, frame: PlacedFrame<'_>, step: Option<usize>) -> String {
+    let (Rect { x, y, w, h }, whole) = (frame.place.rect, frame.place.whole());
+    let mut text = format!("{name}\n  rotate: false\n  xy: {x}, {y}\n  size: {w}, {h}\n");
+    text += &format!("  orig: {}, {}\n  offset: {}, {}\n", whole.w, whole.h, whole.x, whole.h - whole.y - h);
+    text += &format!("  index: {}\n", step.map_or(-1, usize::cast_signed));
+    if let Some([x, y]) = frame.pivot_pixels() {
+        text += &format!("  pivot: {x}, {}\n", i64::from(whole.h) - y);
+    }
+    text
 }

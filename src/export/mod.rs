@@ -1,12 +1,12 @@
-//! One file for each engine: from the baked sheet to named files. Nothing here touches the disk.
+//! From the baked sheet to files in the formats of engines and editors. Nothing here touches the disk.
 
 mod aseprite;
 mod babylon;
 mod cells;
 mod code;
 mod css;
-mod entries;
 mod godot;
+mod job;
 mod libgdx;
 mod options;
 mod packer_json;
@@ -16,13 +16,96 @@ mod pixi;
 mod template;
 mod tiled;
 
-pub use options::{BIT_DEPTHS, Export, Format, read};
-pub use pixelroot32::{rgb332, row_states};
+use std::fmt;
+use std::path::Path;
 
-use crate::atlas::{AtlasAnim, names};
+use job::{Job, PlacedFrame};
+use options::Options;
+pub use options::{read, schema};
+
 use crate::bake::Sheet;
-use crate::diagnostic::{Code, Diagnostic, Report, words};
-use crate::limits;
+use crate::diagnostic::{Diagnostic, Report, Span};
+use crate::frames::Art;
+use crate::ids::FrameId;
+use crate::syntax::shape::Row;
+
+/// Every format. The parser, `--export` and the schema all follow from this list.
+const FORMATS: &[Format] = &[
+    pixi::FORMAT,
+    phaser::FORMAT,
+    babylon::FORMAT,
+    aseprite::FORMAT,
+    libgdx::FORMAT,
+    css::FORMAT,
+    tiled::FORMAT,
+    godot::FORMAT,
+    pixelroot32::FORMAT,
+    template::FORMAT,
+];
+
+struct Format {
+    name: &'static str,
+    /// Reads the options of one entry in `exports`. `None` means that one of them is wrong.
+    read: fn(&mut Options<'_>) -> Option<Box<dyn Exporter>>,
+    /// The key, the description and the shape of each option. The parser takes just these keys.
+    options: fn() -> Vec<Row>,
+    /// The options that have no default, and an entry that shows how to set them.
+    required: &'static [&'static str],
+    example: &'static str,
+    /// Whether each variant's files list every frame and step again. Such an export has a size limit.
+    repeats_for_variants: bool,
+}
+
+impl Format {
+    /// A format with no options. Others start from it: `Format { options, ..Format::new("css", read) }`.
+    const fn new(name: &'static str, read: fn(&mut Options<'_>) -> Option<Box<dyn Exporter>>) -> Self {
+        Self { name, read, options: Vec::new, required: &[], example: "", repeats_for_variants: false }
+    }
+}
+
+/// One format's options, and what it writes with them.
+trait Exporter: Send + Sync {
+    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic>;
+
+    /// A file that it reads.
+    fn input(&self) -> Option<&Path> {
+        None
+    }
+
+    /// An export that needs [`Job::all_files`] gives the ending of its one file here. It then runs last.
+    fn ending_in_advance(&self) -> Option<&str> {
+        None
+    }
+
+    /// The findings of lints that concern only this format, each with the frame whose lint levels apply.
+    fn lint(&self, _: &Art) -> Vec<(FrameId, Diagnostic)> {
+        Vec::new()
+    }
+}
+
+/// An entry of the spec's `exports`, or an `--export` flag.
+pub struct Export {
+    format: &'static Format,
+    /// Empty, if a flag asked for it.
+    span: Span,
+    exporter: Box<dyn Exporter>,
+}
+
+impl Export {
+    pub fn input(&self) -> Option<&Path> {
+        self.exporter.input()
+    }
+
+    pub fn lint(&self, art: &Art) -> Vec<(FrameId, Diagnostic)> {
+        self.exporter.lint(art)
+    }
+}
+
+impl fmt::Debug for Export {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.format.name)
+    }
+}
 
 /// A text file that goes beside the atlas.
 pub struct File {
@@ -32,83 +115,25 @@ pub struct File {
 
 /// The names that `--export` takes.
 pub fn format_names() -> impl Iterator<Item = &'static str> {
-    Format::NAMES.iter().map(|&(name, _)| name)
-}
-
-/// One export of one sheet.
-struct Job<'a> {
-    sheet: &'a Sheet,
-    export: &'a Export,
-    /// The names of all the sheet's files, for an export that lists them.
-    all_files: &'a [String],
+    FORMATS.iter().map(|format| format.name)
 }
 
 /// Every export's files.
 pub fn run(sheet: &Sheet, exports: &[Export], report: &mut Report) -> Vec<File> {
-    let (templates, engines): (Vec<&Export>, Vec<&Export>) =
-        exports.iter().partition(|export| export.format == Format::Template);
-    let mut write = |exports: &[&Export], all_files: &[String]| -> Vec<File> {
-        exports.iter().filter_map(|export| report.take(Job { sheet, export, all_files }.files())).flatten().collect()
-    };
-    let mut files = write(&engines, &[]);
-    // A template sees the atlas as it will be written, so the list is complete before one runs.
-    let extensions = templates.iter().filter_map(|export| export.options.ext.as_ref());
-    let mut all_files = sheet.atlas.files.clone();
-    all_files.extend(files.iter().map(|file| file.name.clone()));
-    all_files.extend(extensions.map(|ext| names::file(&sheet.name, 0, None, ext)));
-    files.extend(write(&templates, &all_files));
+    let (mut files, mut last, mut last_names) = (Vec::new(), Vec::new(), Vec::new());
+    for export in exports {
+        let job = Job { sheet, export, all_files: &[] };
+        if let Some(ending) = export.exporter.ending_in_advance() {
+            last_names.push(job.file_name(0, None, ending));
+            last.push(export);
+        } else {
+            files.extend(report.take(job.run()).unwrap_or_default());
+        }
+    }
+    let all_files =
+        [sheet.atlas.files.clone(), files.iter().map(|file| file.name.clone()).collect(), last_names].concat();
+    for export in last {
+        files.extend(report.take(Job { sheet, export, all_files: &all_files }.run()).unwrap_or_default());
+    }
     files
-}
-
-impl Job<'_> {
-    fn files(&self) -> Result<Vec<File>, Diagnostic> {
-        self.check_size()?;
-        match self.export.format {
-            Format::Pixi => pixi::files(self),
-            Format::Phaser => phaser::files(self),
-            Format::Babylon => babylon::files(self),
-            Format::Aseprite => aseprite::files(self),
-            Format::Libgdx => libgdx::files(self),
-            Format::Css => css::files(self),
-            Format::Tiled => tiled::files(self),
-            Format::Godot => godot::files(self),
-            Format::PixelRoot32 => pixelroot32::files(self),
-            Format::Template => template::files(self),
-        }
-    }
-
-    /// These formats repeat every frame and step in a file for each look, and all the files are held at once.
-    fn check_size(&self) -> Result<(), Diagnostic> {
-        use Format::{Aseprite, Godot, Libgdx, Phaser, Pixi, Tiled};
-        let atlas = &self.sheet.atlas;
-        let each = atlas.frames.len() + atlas.anims.values().map(|clip| clip.frames.len()).sum::<usize>();
-        let is_repeated = matches!(self.export.format, Aseprite | Godot | Libgdx | Phaser | Pixi | Tiled);
-        if is_repeated && each.saturating_mul(atlas.base_and_variants().count()) > limits::EXPORT_ENTRIES {
-            let (format, limit) = (self.export.format.name(), words::number(limits::EXPORT_ENTRIES));
-            let message =
-                format!("over all variants, the {format} export is past the limit of {limit} frames and steps");
-            let help = "choose fewer with `variants`, or split the sheet in two";
-            return Err(Diagnostic::error(Code::Limit, message).at(&self.export.span).with_help(help));
-        }
-        Ok(())
-    }
-
-    fn file(&self, page: usize, variant: Option<&str>, ending: &str, text: String) -> File {
-        File { name: names::file(&self.sheet.name, page, variant, ending), text }
-    }
-
-    /// For a sheet that the engine would misread. `cause` completes "the pixi export …".
-    fn refuse(&self, cause: &str, help: &str) -> Diagnostic {
-        Diagnostic::error(Code::Export, format!("the {} export {cause}", self.export.format.name()))
-            .at(&self.export.span)
-            .with_help(help)
-    }
-}
-
-/// How long each step lasts, in milliseconds.
-fn step_times(clip: &AtlasAnim) -> Vec<f64> {
-    match &clip.durations {
-        Some(durations) => durations.iter().map(|&step| f64::from(step)).collect(),
-        None => vec![1000.0 / clip.fps; clip.frames.len()],
-    }
 }

@@ -1,50 +1,151 @@
-//! The JSON that TexturePacker made common, which four exports build on. Each frame takes one line.
+//! The JSON that TexturePacker made common, which four exports build on.
 
-use super::entries::Entry;
-use crate::atlas::{AtlasFrame, Page};
-use crate::raster::Rect;
-use crate::syntax::json::string;
-pub(super) use crate::syntax::json_lines::{array, document, member, object, row};
+use std::borrow::Cow;
 
-/// `"name": { … }`. `extra` is more members, each after a comma.
-pub(super) fn keyed(name: &str, entry: &Entry<'_>, extra: &str) -> String {
-    let duration = entry.duration.map(|ms| format!(r#", "duration": {ms}"#)).unwrap_or_default();
-    format!("{}: {{ {}{duration}{extra} }}", string(name), geometry(entry.region))
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::{Job, PlacedFrame};
+use crate::atlas::{RectJson, SizeJson};
+use crate::diagnostic::{Diagnostic, words};
+use crate::frames::Anim;
+use crate::raster::{Rect, Size};
+use crate::syntax::name;
+
+#[derive(Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct PackerFrame<'a> {
+    /// It comes first, because Babylon.js takes the first member for the name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub filename: Option<&'a str>,
+    #[serde(with = "RectJson")]
+    pub frame: Rect,
+    pub rotated: bool,
+    pub trimmed: bool,
+    #[serde(with = "RectJson")]
+    pub sprite_source_size: Rect,
+    #[serde(with = "SizeJson")]
+    pub source_size: Size,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub duration: Option<f64>,
+    /// PixiJS's word for the pivot.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<Point<f64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pivot: Option<Point<f64>>,
 }
 
-/// An item of a `frames` array. Babylon.js takes the first member for the name.
-pub(super) fn listed(entry: &Entry<'_>) -> String {
-    let (name, region) = (string(&entry.name), entry.region);
-    format!(r#"{{ "filename": {name}, {}{} }}"#, geometry(region), pivot("pivot", region))
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Point<T> {
+    pub x: T,
+    pub y: T,
 }
 
-fn geometry(region: &AtlasFrame) -> String {
-    let whole = region.whole();
-    format!(
-        r#""frame": {}, "rotated": false, "trimmed": {}, "spriteSourceSize": {}, "sourceSize": {{"w":{},"h":{}}}"#,
-        rect(region.rect),
-        region.trim.is_some(),
-        rect(region.rect.size().at(whole.x, whole.y)),
-        whole.w,
-        whole.h,
-    )
+/// One page's image, in one variant.
+#[derive(Serialize)]
+pub(super) struct PackerImage<'a> {
+    image: &'a str,
+    format: &'a str,
+    #[serde(with = "SizeJson")]
+    size: Size,
+    scale: &'a str,
 }
 
-pub(super) fn rect(Rect { x, y, w, h }: Rect) -> String {
-    format!(r#"{{"x":{x},"y":{y},"w":{w},"h":{h}}}"#)
+impl<'a> PackerImage<'a> {
+    pub fn new(job: &Job<'a>, page: usize, variant: Option<&str>) -> Self {
+        Self { image: job.image(page, variant), format: "RGBA8888", size: job.sheet.layout.pages[page], scale: "1" }
+    }
 }
 
-/// A comma and a member, or nothing for a frame with no pivot.
-pub(super) fn pivot(key: &str, region: &AtlasFrame) -> String {
-    region.geometry.pivot.map(|[x, y]| format!(r#", "{key}": {{"x":{x},"y":{y}}}"#)).unwrap_or_default()
+/// A frame under one name. A format may need several names for a frame.
+pub(super) struct NamedFrame<'a> {
+    pub name: Cow<'a, str>,
+    pub frame: PlacedFrame<'a>,
+    /// In milliseconds.
+    pub duration: Option<f64>,
 }
 
-/// The members that describe a page's image in one look.
-pub(super) fn about(page: &Page, look: Option<&str>) -> Vec<String> {
-    vec![
-        member("image", string(page.image_of(look).unwrap_or(&page.image))),
-        member("format", string("RGBA8888")),
-        member("size", format!(r#"{{"w":{},"h":{}}}"#, page.size.w, page.size.h)),
-        member("scale", string("1")),
-    ]
+impl NamedFrame<'_> {
+    /// As a member of a `frames` object, with no name and no pivot.
+    pub fn as_member(&self) -> PackerFrame<'static> {
+        let (place, whole) = (self.frame.place, self.frame.place.whole());
+        PackerFrame {
+            frame: place.rect,
+            trimmed: place.trim.is_some(),
+            sprite_source_size: place.rect.size().at(whole.x, whole.y),
+            source_size: whole.size(),
+            duration: self.duration,
+            ..PackerFrame::default()
+        }
+    }
+
+    /// As an item of a `frames` list.
+    pub fn as_item(&self) -> PackerFrame<'_> {
+        PackerFrame { filename: Some(&self.name), pivot: self.pivot(), ..self.as_member() }
+    }
+
+    pub fn pivot(&self) -> Option<Point<f64>> {
+        self.frame.place.geometry.pivot.map(|[x, y]| Point { x, y })
+    }
+}
+
+/// Each page's frames, in the atlas's order.
+pub(super) fn frames_by_page<'a>(job: &Job<'a>) -> Vec<Vec<NamedFrame<'a>>> {
+    let mut pages: Vec<Vec<_>> = job.sheet.atlas.pages.iter().map(|_| Vec::new()).collect();
+    for frame in job.frames() {
+        pages[frame.place.page].push(NamedFrame { name: frame.name.into(), frame, duration: None });
+    }
+    pages
+}
+
+/// Each page's animations, for an engine that cannot play one across pages.
+pub(super) fn anims_by_page<'a>(job: &Job<'a>) -> Result<Vec<Vec<&'a Anim>>, Diagnostic> {
+    let mut pages = vec![Vec::new(); job.sheet.atlas.pages.len()];
+    for anim in &job.sheet.art.anims {
+        let steps = job.steps(anim);
+        let page = steps[0].place.page;
+        if let Some(odd) = steps.iter().find(|step| step.place.page != page) {
+            let cause = format!("cannot play {}, whose frames are on several pages", words::quoted(&anim.name));
+            return Err(job.refuse(&cause, "raise `max_size`, or run `bakesheet pack --compact`").for_frame(odd.name));
+        }
+        pages[page].push(anim);
+    }
+    Ok(pages)
+}
+
+pub(super) fn refuse_reserved_frames(job: &Job<'_>, reserved: &[&str]) -> Result<(), Diagnostic> {
+    let Some(name) = reserved.iter().find(|&&name| job.sheet.atlas.frames.contains_key(name)) else { return Ok(()) };
+    let cause = format!("cannot hold a frame called {}, a name that its loader reserves", words::quoted(name));
+    Err(job.refuse(&cause, "rename the frame").for_frame(name))
+}
+
+/// Makes further names for frames, as `frame@note`. If that is taken, in upper or lower case, it gets more `@`.
+pub(super) struct Aliases {
+    taken: FxHashSet<String>,
+}
+
+impl Aliases {
+    pub fn new(job: &Job<'_>) -> Self {
+        Self {
+            taken: job.frames().map(|frame| frame.name).filter(|name| name.contains('@')).map(name::folded).collect(),
+        }
+    }
+
+    pub fn make<'a>(&mut self, frame: PlacedFrame<'a>, note: &str, duration: Option<f64>) -> NamedFrame<'a> {
+        let mut alias = format!("{}@{note}", frame.name);
+        while !self.taken.insert(name::folded(&alias)) {
+            alias.insert(frame.name.len(), '@');
+        }
+        NamedFrame { name: alias.into(), frame, duration }
+    }
+}
+
+/// The number that JavaScript takes a key for, if it does.
+pub(super) fn as_index(name: &str) -> Option<usize> {
+    name.parse::<u32>().ok().filter(|&index| index < u32::MAX && index.to_string() == name).map(|index| index as usize)
+}
+
+/// JavaScript lists an object's numeric keys first, rising. In that order, all readers agree on positions.
+pub(super) fn sort_like_javascript(frames: &mut [NamedFrame<'_>]) {
+    frames.sort_by_cached_key(|frame| as_index(&frame.name).unwrap_or(usize::MAX));
 }

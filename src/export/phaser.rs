@@ -1,10 +1,18 @@
-//! A Phaser multiatlas and its animations, for each look.
+//! A Phaser multiatlas and its animations, for each variant.
 
-use super::packer_json::{self as json, member};
-use super::{File, Job, entries};
-use crate::atlas::AtlasAnim;
+use serde::Serialize;
+
+use super::packer_json::{self, NamedFrame, PackerFrame, PackerImage};
+use super::{Exporter, File, Format, Job};
 use crate::diagnostic::{Diagnostic, words};
-use crate::syntax::json::string;
+use crate::syntax::json_lines::{Spacing, Written, to_text};
+use crate::syntax::shape::text;
+
+pub(super) const FORMAT: Format = Format {
+    options: || vec![("texture", "The key that the game loads the sheet under. Default: its name.", text())],
+    repeats_for_variants: true,
+    ..Format::new("phaser", |options| Some(Box::new(Phaser { texture: options.text("texture") })))
+};
 
 /// A texture keeps its frames in a plain object, beside one for the whole image.
 pub(super) const RESERVED_FRAMES: &[&str] = &["__BASE", "__proto__", "hasOwnProperty"];
@@ -12,38 +20,86 @@ pub(super) const RESERVED_FRAMES: &[&str] = &["__BASE", "__proto__", "hasOwnProp
 const RESERVED_TEXTURES: &[&str] =
     &["", "__DEFAULT", "__MISSING", "__NORMAL", "__WHITE", "__proto__", "hasOwnProperty"];
 
-pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-    let atlas = &job.sheet.atlas;
-    entries::refuse_reserved_frames(job, RESERVED_FRAMES)?;
-    let base = job.export.options.texture.as_deref().unwrap_or(&job.sheet.name);
-    if RESERVED_TEXTURES.contains(&base) {
-        let cause = format!("cannot use the texture key {}, which is empty or reserved", words::quoted(base));
-        return Err(job.refuse(&cause, "set `texture` to the key that the game loads the sheet under"));
-    }
-    let pages = entries::frames_by_page(atlas);
-    let frames: Vec<String> = pages.iter().map(|page| json::array(3, page.iter().map(json::listed))).collect();
-
-    let mut files = Vec::new();
-    for look in job.sheet.atlas.base_and_variants() {
-        let textures = atlas.pages.iter().zip(&frames).map(|(page, frames)| {
-            json::object(2, json::about(page, look).into_iter().chain([member("frames", frames)]))
-        });
-        files.push(job.file(0, look, "phaser.json", json::document([member("textures", json::array(1, textures))])));
-
-        let texture = look.map_or_else(|| base.to_owned(), |look| format!("{base}.{look}"));
-        let anims = json::array(1, atlas.anims.iter().map(|(name, clip)| animation(&texture, name, clip)));
-        files.push(job.file(0, look, "phaser-anims.json", json::document([member("anims", anims)])));
-    }
-    Ok(files)
+struct Phaser {
+    texture: Option<String>,
 }
 
-/// Animation keys are global to a game, so each starts with its texture's.
-fn animation(texture: &str, name: &str, clip: &AtlasAnim) -> String {
-    let (key, texture) = (string(&format!("{texture}/{name}")), string(texture));
-    let steps = json::row(clip.frames.iter().enumerate().map(|(step, frame)| {
-        let duration = clip.durations.as_ref().map(|all| format!(r#","duration":{}"#, all[step]));
-        format!(r#"{{"key":{texture},"frame":{}{}}}"#, string(frame), duration.unwrap_or_default())
-    }));
-    let repeat = if clip.looping { -1 } else { 0 };
-    format!(r#"{{ "key": {key}, "frameRate": {}, "repeat": {repeat}, "frames": {steps} }}"#, clip.fps)
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Document<'a> {
+    Textures(Vec<Texture<'a>>),
+    Anims(Vec<Animation<'a>>),
+}
+
+#[derive(Serialize)]
+struct Texture<'a> {
+    #[serde(flatten)]
+    image: PackerImage<'a>,
+    /// A list of [`PackerFrame`].
+    frames: &'a Written,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Animation<'a> {
+    key: String,
+    frame_rate: f64,
+    repeat: i32,
+    frames: Vec<Step<'a>>,
+}
+
+#[derive(Serialize)]
+struct Step<'a> {
+    key: &'a str,
+    frame: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    duration: Option<u32>,
+}
+
+fn spacing(path: &[&str]) -> Spacing {
+    match path {
+        [] | [_] | ["textures", _] | ["textures", _, "frames"] => Spacing::Lines,
+        ["textures", _, "frames", _] | ["anims", _] | ["anims", _, "frames"] => Spacing::Spaced,
+        _ => Spacing::Compact,
+    }
+}
+
+impl Exporter for Phaser {
+    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
+        packer_json::refuse_reserved_frames(job, RESERVED_FRAMES)?;
+        let base = self.texture.as_deref().unwrap_or(&job.sheet.name);
+        if RESERVED_TEXTURES.contains(&base) {
+            let cause = format!("cannot use the texture key {}, which is empty or reserved", words::quoted(base));
+            return Err(job.refuse(&cause, "set `texture` to the key that the game loads the sheet under"));
+        }
+        let mut pages = Vec::new();
+        for frames in packer_json::frames_by_page(job) {
+            let frames: Vec<PackerFrame<'_>> = frames.iter().map(NamedFrame::as_item).collect();
+            pages.push(Written::at(&["textures", "", "frames"], &frames, spacing));
+        }
+        let mut files = Vec::new();
+        for variant in job.sheet.atlas.base_and_variants() {
+            let texture = |(page, frames)| Texture { image: PackerImage::new(job, page, variant), frames };
+            let textures = Document::Textures(pages.iter().enumerate().map(texture).collect());
+            files.push(job.file(0, variant, "phaser.json", to_text(&textures, spacing)));
+            let texture = variant.map_or_else(|| base.to_owned(), |variant| format!("{base}.{variant}"));
+            files.push(job.file(0, variant, "phaser-anims.json", to_text(&animations(job, &texture), spacing)));
+        }
+        Ok(files)
+    }
+}
+
+/// Animation keys are global to a game, so each starts with its texture's key.
+fn animations<'a>(job: &Job<'a>, texture: &'a str) -> Document<'a> {
+    let mut all = Vec::new();
+    for anim in &job.sheet.art.anims {
+        let mut frames = Vec::new();
+        for (step, frame) in job.steps(anim).iter().enumerate() {
+            let duration = anim.durations.as_ref().map(|durations| durations[step]);
+            frames.push(Step { key: texture, frame: frame.name, duration });
+        }
+        let repeat = if anim.looping { -1 } else { 0 };
+        all.push(Animation { key: format!("{texture}/{}", anim.name), frame_rate: anim.fps, repeat, frames });
+    }
+    Document::Anims(all)
 }

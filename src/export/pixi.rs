@@ -1,14 +1,20 @@
-//! PixiJS spritesheets, one for each page and look. The forge engine loads them too.
+//! PixiJS spritesheets, one for each page and variant. The forge engine loads them too.
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
 
-use super::entries::{self, Aliases, Anims, Entry};
-use super::packer_json::{self as json, member};
-use super::{File, Job, step_times};
-use crate::atlas::{Atlas, names};
+use super::job::{short_ms, step_times};
+use super::packer_json::{self, Aliases, NamedFrame, PackerFrame, PackerImage};
+use super::{Exporter, File, Format, Job, Options};
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
+use crate::frames::Anim;
 use crate::spec::TileKind;
-use crate::syntax::json::string;
+use crate::syntax::Node;
+use crate::syntax::json_lines::{Spacing, to_text};
+use crate::syntax::shape::{Row, boolean, text};
+
+pub(super) const FORMAT: Format = Format { options, repeats_for_variants: true, ..Format::new("pixi", read) };
 
 const ENDING: &str = "pixi.json";
 
@@ -27,39 +33,83 @@ const FORGE_WALLS: [[i16; 12]; 4] = [
     [ 0,  4, 68, 64, 117,  71, 197,  93,  7, 199, 215, 193],
 ];
 
-/// One page, less what depends on the look.
-struct Contents<'a> {
-    entries: Vec<Entry<'a>>,
-    /// Each animation's name, whether it loops, and its steps as indices into `entries`.
-    anims: Vec<(&'a str, bool, Vec<usize>)>,
+struct Pixi {
+    prefix_variants: bool,
+    forge_walls: Option<String>,
 }
 
-pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-    let atlas = &job.sheet.atlas;
-    check_links(job)?;
-    entries::refuse_reserved_frames(job, &[PROTOTYPE])?;
-    if atlas.anims.contains_key(PROTOTYPE) {
-        let cause = format!("cannot hold an animation called `{PROTOTYPE}`, a name that its loader reserves");
-        return Err(job.refuse(&cause, "rename the animation"));
+fn options() -> Vec<Row> {
+    vec![
+        ("prefix_variants", "In a variant's file, names look like red/walk_0.", boolean()),
+        ("forge_walls", "A blob47 map whose tiles also get the names that forge's autotiler wants.", text()),
+    ]
+}
+
+fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
+    let forge_walls = options.text("forge_walls");
+    let prefix_variants = options.read("prefix_variants", Node::boolean).unwrap_or(false);
+    Some(Box::new(Pixi { prefix_variants, forge_walls }))
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    frames: IndexMap<String, PackerFrame<'a>>,
+    animations: IndexMap<String, Vec<String>>,
+    meta: Meta<'a>,
+}
+
+#[derive(Serialize)]
+struct Meta<'a> {
+    #[serde(flatten)]
+    image: PackerImage<'a>,
+    play_once: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    related_multi_packs: Vec<&'a String>,
+}
+
+fn spacing(path: &[&str]) -> Spacing {
+    match path {
+        [] | [_] | ["meta", "play_once"] => Spacing::Lines,
+        ["frames", _, _] | ["meta", "size"] => Spacing::Compact,
+        _ => Spacing::Spaced,
     }
-    let mut aliases = Aliases::new(atlas);
-    let pages: Vec<Contents<'_>> = (entries::frames_by_page(atlas).into_iter().zip(entries::anims_by_page(job)?))
-        .map(|(frames, anims)| Contents::new(atlas, frames, anims, &mut aliases))
-        .collect();
-    if job.export.options.prefix_variants {
-        refuse_prefix_clash(job, &pages)?;
-    }
-    let walls = job.export.options.forge_walls.as_ref().map(|map| forge_walls(job, map)).transpose()?;
-    let walls = walls.as_deref().unwrap_or_default();
-    let mut files = Vec::new();
-    for look in atlas.base_and_variants() {
-        let links: Vec<String> =
-            (0..pages.len()).map(|page| string(&names::file(&job.sheet.name, page, look, ENDING))).collect();
-        for (page, contents) in pages.iter().enumerate() {
-            files.push(job.file(page, look, ENDING, contents.text(job, page, look, walls, &links)));
+}
+
+/// What one page's files have in common, in every variant.
+struct PageContents<'a> {
+    frames: Vec<NamedFrame<'a>>,
+    /// Each animation, with its steps as indices into `frames`.
+    anims: Vec<(&'a Anim, Vec<usize>)>,
+}
+
+impl Exporter for Pixi {
+    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
+        check_links(job)?;
+        packer_json::refuse_reserved_frames(job, &[PROTOTYPE])?;
+        if job.sheet.atlas.anims.contains_key(PROTOTYPE) {
+            let cause = format!("cannot hold an animation called `{PROTOTYPE}`, a name that its loader reserves");
+            return Err(job.refuse(&cause, "rename the animation"));
         }
+        let (mut pages, mut aliases) = (Vec::new(), Aliases::new(job));
+        for (frames, anims) in packer_json::frames_by_page(job).into_iter().zip(packer_json::anims_by_page(job)?) {
+            pages.push(PageContents::new(job, frames, &anims, &mut aliases));
+        }
+        if self.prefix_variants {
+            refuse_prefix_clash(job, &pages)?;
+        }
+        let walls = self.forge_walls.as_ref().map(|name| forge_walls(job, name)).transpose()?.unwrap_or_default();
+        let mut files = Vec::new();
+        for variant in job.sheet.atlas.base_and_variants() {
+            let names: Vec<String> = (0..pages.len()).map(|page| job.file_name(page, variant, ENDING)).collect();
+            for (page, contents) in pages.iter().enumerate() {
+                let related_multi_packs = names[..page].iter().chain(&names[page + 1..]).collect();
+                let meta = Meta { image: PackerImage::new(job, page, variant), play_once: vec![], related_multi_packs };
+                let document = contents.document(meta, variant.filter(|_| self.prefix_variants), &walls);
+                files.push(job.file(page, variant, ENDING, to_text(&document, spacing)));
+            }
+        }
+        Ok(files)
     }
-    Ok(files)
 }
 
 fn check_links(job: &Job<'_>) -> Result<(), Diagnostic> {
@@ -76,61 +126,51 @@ fn check_links(job: &Job<'_>) -> Result<(), Diagnostic> {
     Err(Diagnostic::error(Code::Limit, message).at(&job.export.span).with_help(help))
 }
 
-impl<'a> Contents<'a> {
-    /// A duration belongs to a name, so a frame's first speed goes on its own name, and each other on an alias.
-    fn new(atlas: &'a Atlas, mut entries: Vec<Entry<'a>>, anims: Anims<'a>, aliases: &mut Aliases) -> Self {
-        let own: FxHashMap<_, _> = entries.iter().enumerate().map(|(at, entry)| (entry.name.clone(), at)).collect();
-        let mut timed = FxHashMap::default();
-        let mut entry_for = |frame: &'a str, duration: f64| {
-            *timed.entry((frame, duration.to_bits())).or_insert_with(|| {
-                if entries[own[frame]].duration.is_none() {
-                    entries[own[frame]].duration = Some(duration);
-                    return own[frame];
+impl<'a> PageContents<'a> {
+    /// In PixiJS, a name has one duration. So a frame keeps its first duration, and gets an alias for each other one.
+    fn new(job: &Job<'a>, mut frames: Vec<NamedFrame<'a>>, anims: &[&'a Anim], aliases: &mut Aliases) -> Self {
+        let position: FxHashMap<_, _> = frames.iter().enumerate().map(|(at, named)| (named.frame.id, at)).collect();
+        let (mut alias_positions, mut with_steps) = (FxHashMap::default(), Vec::new());
+        for &anim in anims {
+            let mut steps = Vec::new();
+            for (&id, ms) in anim.frames.iter().zip(step_times(anim)) {
+                let (mut at, ms) = (position[&id], short_ms(ms));
+                if *frames[at].duration.get_or_insert(ms) != ms {
+                    at = *alias_positions.entry((id, ms.to_bits())).or_insert_with(|| {
+                        frames.push(aliases.make(job.frame(id), &format!("{ms}ms"), Some(ms)));
+                        frames.len() - 1
+                    });
                 }
-                let alias = aliases.make(frame, &format!("{duration}ms"));
-                entries.push(Entry::new(alias, &atlas.frames[frame]).persistent(duration));
-                entries.len() - 1
-            })
-        };
-        let anims = anims.into_iter().map(|(name, clip)| {
-            let steps = clip.frames.iter().zip(step_times(clip));
-            (name, clip.looping, steps.map(|(frame, ms)| entry_for(frame, entries::short_ms(ms))).collect())
-        });
-        Self { anims: anims.collect(), entries }
+                steps.push(at);
+            }
+            with_steps.push((anim, steps));
+        }
+        Self { frames, anims: with_steps }
     }
 
-    /// `links` holds the file name of every page, as JSON.
-    fn text(&self, job: &Job<'_>, page: usize, look: Option<&str>, walls: &[Entry<'_>], links: &[String]) -> String {
-        let prefix = look.filter(|_| job.export.options.prefix_variants);
-        let named = |name: &str| prefix.map_or_else(|| name.to_owned(), |prefix| format!("{prefix}/{name}"));
-        let line = |name: &str, entry: &Entry<'_>| json::keyed(name, entry, &json::pivot("anchor", entry.region));
-        // The autotiler knows of no prefix. Without one, a tile may have its name already.
-        let walls = walls.iter().filter(|wall| prefix.is_some() || !job.sheet.atlas.frames.contains_key(&*wall.name));
-        let frames = self.entries.iter().map(|entry| line(&named(&entry.name), entry));
-        let frames = frames.chain(walls.map(|wall| line(&wall.name, wall)));
-        let anims = self.anims.iter().map(|(name, _, steps)| {
-            member(&named(name), json::row(steps.iter().map(|&step| string(&named(&self.entries[step].name)))))
-        });
-
-        let pages = &job.sheet.atlas.pages;
-        let mut meta = json::about(&pages[page], look);
-        let once = self.anims.iter().filter(|(_, looping, _)| !looping).map(|(name, ..)| string(&named(name)));
-        meta.push(member("play_once", json::array(2, once)));
-        if pages.len() > 1 {
-            let others = links[..page].iter().chain(&links[page + 1..]);
-            meta.push(member("related_multi_packs", json::row(others)));
+    fn document<'d>(&self, mut meta: Meta<'d>, prefix: Option<&str>, walls: &[NamedFrame<'_>]) -> Document<'d> {
+        let prefixed = |name: &str| prefix.map_or_else(|| name.to_owned(), |prefix| format!("{prefix}/{name}"));
+        let member = |named: &NamedFrame<'_>| PackerFrame { anchor: named.pivot(), ..named.as_member() };
+        let mut frames: IndexMap<_, _> =
+            self.frames.iter().map(|named| (prefixed(&named.name), member(named))).collect();
+        // forge's autotiler uses no prefix. A tile may already have the name that it wants.
+        for wall in walls {
+            frames.entry(wall.name.to_string()).or_insert_with(|| member(wall));
         }
-        json::document([
-            member("frames", json::object(1, frames)),
-            member("animations", json::object(1, anims)),
-            member("meta", json::object(1, meta)),
-        ])
+        let mut animations = IndexMap::new();
+        for (anim, steps) in &self.anims {
+            animations.insert(prefixed(&anim.name), steps.iter().map(|&at| prefixed(&self.frames[at].name)).collect());
+            if !anim.looping {
+                meta.play_once.push(prefixed(&anim.name));
+            }
+        }
+        Document { frames, animations, meta }
     }
 }
 
-/// Every frame name of every loaded sheet goes into one cache.
-fn refuse_prefix_clash(job: &Job<'_>, pages: &[Contents<'_>]) -> Result<(), Diagnostic> {
-    let all = || pages.iter().flat_map(|page| &page.entries).map(|entry| &*entry.name);
+/// PixiJS keeps the frame names of all loaded sheets in one cache.
+fn refuse_prefix_clash(job: &Job<'_>, pages: &[PageContents<'_>]) -> Result<(), Diagnostic> {
+    let all = || pages.iter().flat_map(|page| &page.frames).map(|named| &*named.name);
     let (names, variants): (FxHashSet<&str>, FxHashSet<&str>) = (all().collect(), job.sheet.atlas.variants().collect());
     for name in all() {
         if let Some((variant, rest)) = name.split_once('/')
@@ -146,12 +186,12 @@ fn refuse_prefix_clash(job: &Job<'_>, pages: &[Contents<'_>]) -> Result<(), Diag
 }
 
 /// The tiles of a blob map, under the names that forge's autotiler asks for.
-fn forge_walls<'a>(job: &Job<'a>, name: &str) -> Result<Vec<Entry<'a>>, Diagnostic> {
-    let (atlas, art) = (&job.sheet.atlas, &job.sheet.art);
-    let blobs = art.autotiles.iter().filter(|map| map.kind == Some(TileKind::Blob47));
-    let Some(map) = blobs.clone().find(|map| map.name == name) else {
+fn forge_walls<'a>(job: &Job<'a>, name: &str) -> Result<Vec<NamedFrame<'a>>, Diagnostic> {
+    let atlas = &job.sheet.atlas;
+    let blobs = job.sheet.art.autotiles.iter().filter(|autotile| autotile.kind == Some(TileKind::Blob47));
+    let Some(autotile) = blobs.clone().find(|autotile| autotile.name == name) else {
         let cause = format!("needs a `blob47` map for `forge_walls`, and {} is not one", words::quoted(name));
-        return Err(job.refuse(&cause, &suggest::one_of(name, blobs.map(|map| map.name.as_str()))));
+        return Err(job.refuse(&cause, &suggest::one_of(name, blobs.map(|autotile| autotile.name.as_str()))));
     };
     if atlas.pages.len() > 1 {
         let cause = format!("has `forge_walls`, but forge reads only one of the sheet's {} pages", atlas.pages.len());
@@ -161,12 +201,13 @@ fn forge_walls<'a>(job: &Job<'a>, name: &str) -> Result<Vec<Entry<'a>>, Diagnost
     for (row, masks) in FORGE_WALLS.iter().enumerate() {
         for (column, &mask) in masks.iter().enumerate() {
             let Ok(mask) = usize::try_from(mask) else { continue };
-            let (wall, tile) = (format!("wat_{column}_{row}"), &art.frames[map.tiles[mask].1].name);
-            if wall != *tile && atlas.frames.contains_key(&wall) {
+            let (_, id) = autotile.tiles[mask];
+            let (wall, tile) = (format!("wat_{column}_{row}"), job.frame(id).name);
+            if wall != tile && atlas.frames.contains_key(&wall) {
                 let cause = format!("needs the name `{wall}` for {}, but another frame has it", words::quoted(tile));
                 return Err(job.refuse(&cause, "rename that frame, or remove `forge_walls`").for_frame(&wall));
             }
-            walls.push(Entry::new(wall, &atlas.frames[tile]));
+            walls.push(NamedFrame { name: wall.into(), frame: job.frame(id), duration: None });
         }
     }
     Ok(walls)

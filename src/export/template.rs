@@ -1,19 +1,29 @@
 //! A user's own format: a MiniJinja template over the atlas. It can reach nothing else, and its work is bounded.
 
-mod filters;
-
+use std::path::Path;
 use std::sync::Arc;
 use std::{io, thread};
 
 use minijinja::syntax::SyntaxConfig;
-use minijinja::value::Serde;
-use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value};
+use minijinja::value::{Kwargs, Serde, ValueKind};
+use minijinja::{AutoEscape, Environment, Error, ErrorKind, State, UndefinedBehavior, Value, escape_formatter};
+use rustc_hash::FxHashMap;
 
-use super::{File, Job};
+use super::code::{Case, Dialect, Scope, literal};
+use super::{Exporter, File, Format, Job, Options};
 use crate::atlas::Atlas;
 use crate::diagnostic::{Code, Diagnostic, SourceText, Span, suggest, words};
 use crate::limits;
 use crate::spec::ATLAS_KEYS;
+use crate::syntax::name;
+use crate::syntax::shape::{Row, text};
+
+pub(super) const FORMAT: Format = Format {
+    options,
+    required: &["template", "ext"],
+    example: r#"{"format": "template", "template": "names.jinja", "ext": "ts"}"#,
+    ..Format::new("template", read)
+};
 
 /// A unit of fuel pays for one instruction or 64 bytes, so it bounds both time and memory.
 const FUEL: u64 = 2_000_000;
@@ -22,29 +32,66 @@ const TEMPLATE_BYTES: usize = 64 << 10;
 /// MiniJinja recurses over long expressions and nested values. Only the part that is used costs memory.
 const STACK_BYTES: usize = 256 << 20;
 
-pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-    let (Some(source), Some(ext)) = (&job.export.options.template, &job.export.options.ext) else {
-        return Err(job.refuse("has no template", "set `template` and `ext`"));
-    };
-    if source.text.len() > TEMPLATE_BYTES {
-        let message = format!("{} is past a template's limit of 64 KiB", words::path(&source.path));
-        return Err(Diagnostic::error(Code::Limit, message).in_file(&source.path).with_help("split it in two exports"));
+const CASES: [(&str, Case); 4] =
+    [("snake", Case::Snake), ("upper", Case::Upper), ("camel", Case::Camel), ("pascal", Case::Pascal)];
+const DIALECTS: [(&str, Dialect); 3] = [("json", Dialect::Json), ("rust", Dialect::Rust), ("c", Dialect::C)];
+const WIDEST_INDENT: u8 = 8;
+
+struct Template {
+    source: Arc<SourceText>,
+    /// Words joined by dots.
+    ext: String,
+}
+
+fn options() -> Vec<Row> {
+    vec![("template", "The path of a Jinja template.", text()), ("ext", "The extension of the file to write.", text())]
+}
+
+fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
+    let (files, folder) = (options.files, options.folder);
+    let source = options.read("template", |node| {
+        files.read_text(&name::path_from(folder, node.text()?)).map_err(|error| error.at(&node.span))
+    });
+    let ext = options.read("ext", |node| {
+        let ext = node.text()?.trim_start_matches('.');
+        for word in ext.split('.') {
+            name::check_word(word, "an extension").map_err(|error| error.at(&node.span))?;
+        }
+        Ok(ext.to_owned())
+    });
+    Some(Box::new(Template { source: source?, ext: ext? }))
+}
+
+impl Exporter for Template {
+    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
+        let (source, path) = (&self.source, &self.source.path);
+        if source.text.len() > TEMPLATE_BYTES {
+            let message = format!("{} is past a template's limit of 64 KiB", words::path(path));
+            return Err(Diagnostic::error(Code::Limit, message).in_file(path).with_help("split it in two exports"));
+        }
+        let atlas = &Atlas { files: job.all_files.to_vec(), ..job.sheet.atlas.clone() };
+        let rendered = thread::scope(|scope| {
+            let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || render(source, atlas));
+            worker.map(|worker| worker.join()).map_err(|error| Diagnostic::io("run", path, &error))
+        })?;
+        let rendered = rendered.unwrap_or_else(|_| Err(invalid("MiniJinja gave up")));
+        let text = rendered.map_err(|error| explain(&error, source, atlas))?;
+        // The template's line ends depend on how it was checked out.
+        Ok(vec![job.file(0, None, &self.ext, text.replace("\r\n", "\n"))])
     }
-    let atlas = &Atlas { files: job.all_files.to_vec(), ..job.sheet.atlas.clone() };
-    let rendered = thread::scope(|scope| {
-        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || render(source, atlas));
-        worker.map(|worker| worker.join()).map_err(|error| Diagnostic::io("run", &source.path, &error))
-    })?;
-    let rendered = rendered.unwrap_or_else(|_| Err(Error::new(ErrorKind::InvalidOperation, "MiniJinja gave up")));
-    let text = rendered.map_err(|error| explain(&error, source, atlas))?;
-    // The template's line ends depend on how it was checked out.
-    Ok(vec![job.file(0, None, ext, text.replace("\r\n", "\n"))])
+
+    fn input(&self) -> Option<&Path> {
+        Some(&self.source.path)
+    }
+
+    fn ending_in_advance(&self) -> Option<&str> {
+        Some(&self.ext)
+    }
 }
 
 fn render(source: &SourceText, atlas: &Atlas) -> Result<String, Error> {
     let json = atlas.to_json();
-    let variables: serde_json::Value =
-        serde_json::from_str(&json).map_err(|error| Error::new(ErrorKind::InvalidOperation, error.to_string()))?;
+    let variables: serde_json::Value = serde_json::from_str(&json).map_err(|error| invalid(error.to_string()))?;
     let mut environment = Environment::new();
     environment.set_debug(true);
     environment.set_fuel(Some(FUEL + FUEL_PER_ATLAS_BYTE * json.len() as u64));
@@ -52,22 +99,24 @@ fn render(source: &SourceText, atlas: &Atlas) -> Result<String, Error> {
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     environment.set_auto_escape_callback(|_| AutoEscape::None);
     environment.add_global("autotiles", Value::from(Serde(&atlas.autotiles)));
-    // It is the only way to make a value that holds itself, which most operations would follow for ever.
+    // With `namespace`, a value could hold itself, and most operations on it would never end.
     environment.remove_global("namespace");
-    filters::add_to(&mut environment);
-    let mut output = Capped(Vec::new());
+    add_filters(&mut environment);
+    let mut output = LimitedOutput { bytes: Vec::new() };
     environment.template_from_str(&source.text)?.render_captured_to(Value::from(Serde(&variables)), &mut output)?;
-    Ok(String::from_utf8_lossy(&output.0).into_owned())
+    Ok(String::from_utf8_lossy(&output.bytes).into_owned())
 }
 
-struct Capped(Vec<u8>);
+struct LimitedOutput {
+    bytes: Vec<u8>,
+}
 
-impl io::Write for Capped {
+impl io::Write for LimitedOutput {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if (self.0.len() + bytes.len()) as u64 > limits::TEXT_BYTES {
+        if (self.bytes.len() + bytes.len()) as u64 > limits::TEXT_BYTES {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
-        self.0.write(bytes)
+        self.bytes.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -109,4 +158,68 @@ fn explain(error: &Error, source: &Arc<SourceText>, atlas: &Atlas) -> Diagnostic
         _ => (Code::Template, format!("in the template, {detail}"), None),
     };
     Diagnostic::error(code, words::printable(&message)).at(&span).maybe_help(help)
+}
+
+/// What a template needs to write source code.
+fn add_filters(environment: &mut Environment<'_>) {
+    environment.add_filter("quote", quote);
+    environment.add_filter("ident", ident);
+    environment.add_filter("tojson", tojson);
+    environment.add_function("fail", |message: &str| Err::<Value, _>(invalid(message.to_owned())));
+    // Jinja's own `True` and `False` suit Python alone.
+    environment.set_formatter(|out, state, value| match value.kind() {
+        ValueKind::Bool => escape_formatter(out, state, &Value::from(value.is_true().to_string())),
+        ValueKind::Map | ValueKind::Seq => {
+            check_writable(state, value, 0).and_then(|()| escape_formatter(out, state, value))
+        }
+        _ => escape_formatter(out, state, value),
+    });
+}
+
+/// MiniJinja's own would write an undefined name as `null`.
+fn tojson(state: &State<'_, '_>, value: &Value, indent: Option<u8>, options: Kwargs) -> Result<Value, Error> {
+    check_writable(state, value, 0)?;
+    let indent = indent.or(options.get("indent")?).map(|spaces| Value::from(spaces.min(WIDEST_INDENT)));
+    minijinja::filters::tojson(value, indent, options)
+}
+
+fn check_writable(state: &State<'_, '_>, value: &Value, depth: usize) -> Result<(), Error> {
+    state.consume_fuel((1 + depth / 8 + value.as_str().map_or(0, str::len) / 16) as u64)?;
+    match value.kind() {
+        _ if depth > limits::NESTING => Err(invalid("a value is nested too deeply")),
+        ValueKind::Undefined => Err(Error::new(ErrorKind::UndefinedError, "a value is undefined")),
+        ValueKind::Map => {
+            value.try_iter()?.try_for_each(|key| check_writable(state, &value.get_item(&key)?, depth + 1))
+        }
+        ValueKind::Seq => value.try_iter()?.try_for_each(|item| check_writable(state, &item, depth + 1)),
+        _ => Ok(()),
+    }
+}
+
+fn quote(text: &str, dialect: Option<&str>) -> Result<String, Error> {
+    Ok(literal(text, choose(dialect, &DIALECTS)?))
+}
+
+fn ident(state: &mut State<'_, '_>, name: &str, case: Option<&str>, scope: Option<&str>) -> Result<String, Error> {
+    let case = choose(case, &CASES)?;
+    if name.is_empty() {
+        return Err(invalid("an empty name makes no identifier"));
+    }
+    let scopes = state.get_or_insert_extension_with(FxHashMap::<String, Scope>::default);
+    let made = scopes.entry(scope.unwrap_or_default().to_owned()).or_default().identifier(name, case);
+    made.map_err(|clash| invalid(format!("{clash}; rename one of them")))
+}
+
+/// The first choice is the default.
+fn choose<T: Copy>(word: Option<&str>, choices: &[(&str, T)]) -> Result<T, Error> {
+    let (default, _) = choices[0];
+    let word = word.unwrap_or(default);
+    choices.iter().find(|&&(name, _)| name == word).map(|&(_, value)| value).ok_or_else(|| {
+        let help = suggest::one_of(word, choices.iter().map(|&(name, _)| name));
+        invalid(format!("{} is unknown: {help}", words::quoted(word)))
+    })
+}
+
+fn invalid(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::InvalidOperation, message.into())
 }

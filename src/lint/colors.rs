@@ -1,156 +1,178 @@
-//! Lints about the colours in the art. The cause is a colour, however many frames hold it.
+//! Lints about the colours of the art and of the teams. A wrong colour is reported once, however many frames hold it.
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Linter, finding};
-use crate::diagnostic::{Diagnostic, Level, Lint, words};
+use crate::diagnostic::words::{self, quoted};
+use crate::diagnostic::{Level, Lint};
 use crate::frames::Frame;
-use crate::palette::NEAR_RAMP;
+use crate::palette::{NEAR_RAMP, Team};
 use crate::raster::Rgba;
+use crate::raster::vision::{Seen, VISIONS};
 
-/// Past this many colours, the cause is how the art was made, and one finding covers the rest.
-const MOST_CAUSES: usize = 6;
+/// For each lint. The last finding covers all further colours, or pairs of teams.
+const MOST_FINDINGS: usize = 6;
+/// In OKLab. An ordinary red and blue team are twice this far apart in every shade and kind of vision.
+const LEAST_TEAM_DISTANCE: f64 = 0.06;
 
-impl Linter<'_> {
-    pub(super) fn ramp_mistakes(&self) -> Vec<Diagnostic> {
-        if self.spec.palette.files.is_empty() {
-            return Vec::new();
-        }
-        let slots: Vec<(&String, Rgba)> =
-            self.spec.palette.colors.slots.iter().filter_map(|(slot, color)| Some((slot, (*color)?))).collect();
-        let nearest = |color: Rgba| slots.iter().min_by_key(|slot| farthest_channel(color, slot.1));
-        let gap = |color: Rgba| nearest(color).map_or(u8::MAX, |slot| farthest_channel(color, slot.1));
-        let slot_of = |color: Rgba| {
-            nearest(color).map(|(slot, neutral)| format!("{} ({neutral})", words::quoted(slot))).unwrap_or_default()
-        };
-
-        let mut findings = self.by_color(Lint::NearRamp, Some(true), |color| (1..=NEAR_RAMP).contains(&gap(color)), |color| {
-            let help = "no team will recolour it: paint it in that exact colour, and export with no colour profile conversion";
-            (format!("nearly the neutral {}", slot_of(color)), help.to_owned())
-        });
-        findings.extend(self.by_color(
-            Lint::RampInShared,
-            Some(false),
-            |color| gap(color) == 0,
-            |color| {
-                let help =
-                    "a game that swaps colours itself would tint it: use another colour, or remove `\"team\": false`";
-                (format!("the neutral {}, in a frame with `\"team\": false`", slot_of(color)), help.to_owned())
-            },
-        ));
-
-        let mut bare = self.drawn(Lint::NoRamp, Some(true));
-        bare.retain(|(frame, _)| visible(frame).next().is_some() && visible(frame).all(|color| gap(color) > 0));
-        findings.extend(bare.chunk_by(|a, b| (a.0.group, a.1) == (b.0.group, b.1)).map(|frames| {
-            let ramp: Vec<String> = slots.iter().map(|slot| slot.1.to_string()).collect();
-            let (first, level) = frames[0];
-            let message = format!(
-                "{} is team art, but has no neutral colour{}",
-                self.subject(first),
-                self.others(frames.iter().map(|found| found.0))
-            );
-            let help = format!(
-                "every team would look alike: draw the team's parts in {}, or remove `\"team\": true`",
-                words::list(&ramp, 6)
-            );
-            self.about(first, finding(Lint::NoRamp, level, message)).with_help(help)
-        }));
-        findings
-    }
-
-    pub(super) fn off_palette(&self) -> Vec<Diagnostic> {
+impl<'a> Linter<'a> {
+    pub(super) fn ramp_mistakes(&mut self) {
         let palette = &self.spec.palette;
-        let teams = palette.teams.iter().flat_map(|team| team.ramp.iter().copied());
-        let listed: Vec<Rgba> = palette
-            .colors
-            .ramp()
-            .into_iter()
-            .chain(palette.colors.shared.values().map(|color| color.opaque()))
-            .chain(teams)
-            .collect();
-        let known: FxHashSet<Rgba> = listed.iter().copied().collect();
-        self.by_color(
-            Lint::OffPalette,
-            None,
-            |color| !known.contains(&color),
-            |color| {
-                let nearest = listed.iter().min_by_key(|&&other| color.squared_distance(other));
-                let nearest = nearest.map(|other| format!("the nearest is {other}; use that, or ")).unwrap_or_default();
-                ("not in the palette".to_owned(), format!("{nearest}add it to the palette's `shared`"))
-            },
-        )
+        if palette.files.is_empty() {
+            return;
+        }
+        let slots: Vec<_> = palette.colors.slots.iter().filter_map(|(slot, color)| Some((slot, (*color)?))).collect();
+        let nearest = |color: Rgba| slots.iter().min_by_key(|&&(_, neutral)| farthest_channel(color, neutral));
+        let gap = |color: Rgba| nearest(color).map_or(u8::MAX, |&(_, neutral)| farthest_channel(color, neutral));
+        let slot_of =
+            |color| nearest(color).map(|(slot, neutral)| format!("{} ({neutral})", quoted(slot))).unwrap_or_default();
+
+        let help =
+            "no team will recolour it: paint it in that exact colour, and export with no colour profile conversion";
+        let explain = |color| (format!("nearly the neutral {}", slot_of(color)), help.to_owned());
+        self.wrong_colors(Lint::NearRamp, Some(true), |color| (1..=NEAR_RAMP).contains(&gap(color)), explain);
+
+        let help = "a game that swaps colours itself would tint it: use another colour, or remove `\"team\": false`";
+        let what = |color| format!("the neutral {}, in a frame with `\"team\": false`", slot_of(color));
+        self.wrong_colors(Lint::RampInShared, Some(false), |color| gap(color) == 0, |color| (what(color), help.into()));
+
+        let mut without_ramp = self.drawn_frames(Lint::NoRamp, Some(true));
+        without_ramp.retain(|frame| visible(frame).next().is_some() && visible(frame).all(|color| gap(color) > 0));
+        let ramp = words::list(&slots.iter().map(|(_, neutral)| neutral.to_string()).collect::<Vec<_>>(), 6);
+        let help = format!("every team would look alike: draw the team's parts in {ramp}, or remove `\"team\": true`");
+        let cause = |frame: &Frame| (frame.group, self.level(Lint::NoRamp, Some(frame)));
+        let by_entry: Vec<_> = without_ramp.chunk_by(|a, b| cause(a) == cause(b)).collect();
+        for frames in by_entry {
+            let message =
+                format!("{} is team art, but has no neutral colour{}", self.subject(frames[0]), others(frames));
+            self.add_about(frames[0], finding(Lint::NoRamp, message, &help));
+        }
     }
 
-    /// The frames with art for which a lint is on, among those whose `team` is as given, or among all.
-    fn drawn(&self, lint: Lint, team: Option<bool>) -> Vec<(&Frame, Level)> {
-        let frames = self
-            .art
-            .frames
-            .iter()
-            .filter(|frame| !frame.is_placeholder && team.is_none_or(|team| frame.team == Some(team)));
-        frames.filter_map(|frame| Some((frame, self.level(lint, Some(frame))?))).collect()
+    pub(super) fn off_palette(&mut self) {
+        let palette = &self.spec.palette;
+        let mut listed: Vec<Rgba> = palette.colors.ramp();
+        listed.extend(palette.colors.shared.values().map(|color| color.opaque()));
+        listed.extend(palette.teams.iter().flat_map(|team| &team.ramp));
+        let known: FxHashSet<Rgba> = listed.iter().copied().collect();
+        let explain = |color: Rgba| {
+            let nearest = listed.iter().min_by_key(|&&other| color.squared_distance(other));
+            let nearest = nearest.map(|other| format!("the nearest is {other}; use that, or ")).unwrap_or_default();
+            ("not in the palette".to_owned(), format!("{nearest}add it to the palette's `shared`"))
+        };
+        self.wrong_colors(Lint::OffPalette, None, |color| !known.contains(&color), explain);
+    }
+
+    /// The frames with art for which a lint is on. If `team` is given, only those that have that value.
+    fn drawn_frames(&self, lint: Lint, team: Option<bool>) -> Vec<&'a Frame> {
+        let drawn = self.art.frames.iter().filter(|frame| !frame.is_placeholder);
+        drawn
+            .filter(|frame| (team.is_none() || frame.team == team) && self.level(lint, Some(frame)).is_some())
+            .collect()
     }
 
     /// `explain` says what a wrong colour is, and how to mend it.
-    fn by_color(
-        &self,
+    fn wrong_colors(
+        &mut self,
         lint: Lint,
         team: Option<bool>,
         is_wrong: impl Fn(Rgba) -> bool + Sync,
         explain: impl Fn(Rgba) -> (String, String),
-    ) -> Vec<Diagnostic> {
-        let frames = self.drawn(lint, team);
+    ) {
+        let frames = self.drawn_frames(lint, team);
         let wrong: Vec<Vec<Rgba>> =
-            frames.par_iter().map(|(frame, _)| visible(frame).filter(|&color| is_wrong(color)).collect()).collect();
-        let mut causes: IndexMap<(Rgba, Level), Vec<&Frame>> = IndexMap::new();
-        for (&(frame, level), colors) in frames.iter().zip(wrong) {
-            for color in colors {
-                let holders = causes.entry((color, level)).or_default();
-                if !holders.last().is_some_and(|last| std::ptr::eq(*last, frame)) {
-                    holders.push(frame);
+            frames.par_iter().map(|frame| visible(frame).filter(|&color| is_wrong(color)).collect()).collect();
+        for level in [Level::Error, Level::Warning] {
+            let mut frames_with: IndexMap<Rgba, Vec<&Frame>> = IndexMap::new();
+            for (frame, colors) in frames.iter().zip(&wrong) {
+                if self.level(lint, Some(frame)) == Some(level) {
+                    for &color in colors {
+                        frames_with.entry(color).or_default().push(frame);
+                    }
                 }
             }
-        }
-
-        let mut findings = Vec::new();
-        for level in [Level::Error, Level::Warning] {
-            let causes: Vec<(Rgba, &Vec<&Frame>)> =
-                causes.iter().filter(|cause| cause.0.1 == level).map(|(key, frames)| (key.0, frames)).collect();
-            let (named, rest) = causes.split_at(causes.len().min(MOST_CAUSES - 1));
-            for group in named.chunks(1).chain((!rest.is_empty()).then_some(rest)) {
-                let (color, first) = (group[0].0, group[0].1[0]);
-                let colors: FxHashSet<Rgba> = group.iter().map(|cause| cause.0).collect();
-                let holders: IndexMap<&str, &Frame> =
-                    group.iter().flat_map(|cause| cause.1).map(|&frame| (frame.name.as_str(), frame)).collect();
-                let count = |frame: &&Frame| {
-                    frame
-                        .sprite
-                        .image
-                        .pixels()
-                        .iter()
-                        .filter(|pixel| pixel.is_visible() && colors.contains(&pixel.opaque()))
-                        .count()
-                };
-                let (what, help) = explain(color);
-                let more = if group.len() > 1 {
-                    format!(" and {}", words::count(group.len() - 1, "more such colour"))
-                } else {
-                    String::new()
-                };
-                let message = format!(
-                    "{} has {color} at {}, which is {what}: {} of it{more}{}",
-                    self.subject(first),
-                    first_pixel(first, color),
-                    words::count(holders.values().map(count).sum(), "pixel"),
-                    self.others(holders.values().copied()),
-                );
-                findings.push(self.about(first, finding(lint, level, message)).with_help(help));
+            let colors: Vec<Rgba> = frames_with.keys().copied().collect();
+            let (alone, rest) = colors.split_at(colors.len().min(MOST_FINDINGS - 1));
+            for colors in alone.chunks(1).chain([rest]).filter(|colors| !colors.is_empty()) {
+                let mut names = FxHashSet::default();
+                let mut frames: Vec<&Frame> = colors.iter().flat_map(|color| &frames_with[color]).copied().collect();
+                frames.retain(|frame| names.insert(&frame.name));
+                let (what, help) = explain(colors[0]);
+                self.add_about(frames[0], finding(lint, self.describe_colors(colors, &frames, &what), help));
             }
         }
-        findings
     }
+
+    /// The first of `colors` is in the first of `frames`.
+    fn describe_colors(&self, colors: &[Rgba], frames: &[&Frame], what: &str) -> String {
+        let (color, image) = (colors[0], &frames[0].sprite.image);
+        let at = image.pixels().iter().position(|pixel| pixel.is_visible() && pixel.opaque() == color).unwrap_or(0);
+        let (x, y) = (at as u32 % image.size().w, at as u32 / image.size().w);
+        let wrong: FxHashSet<&Rgba> = colors.iter().collect();
+        let pixels = frames.iter().flat_map(|frame| frame.sprite.image.pixels());
+        let count = pixels.filter(|pixel| pixel.is_visible() && wrong.contains(&pixel.opaque())).count();
+        let mut message = format!("{} has {color} at ({x}, {y}), which is {what}: ", self.subject(frames[0]));
+        message += &format!("{} of it", words::count(count, "pixel"));
+        if colors.len() > 1 {
+            message += &format!(" and {}", words::count(colors.len() - 1, "more such colour"));
+        }
+        message + &others(frames)
+    }
+
+    pub(super) fn similar_teams(&mut self) {
+        if self.level(Lint::SimilarTeams, None).is_none() {
+            return;
+        }
+        let is_baked = |team: &Team| self.art.variants.iter().any(|variant| variant.name == team.name);
+        let teams: Vec<&Team> =
+            self.spec.palette.teams.iter().filter(|team| is_baked(team) && !team.ramp.is_empty()).collect();
+        let pairs = similar_pairs(&teams);
+        let [(typical, _), ..] = VISIONS;
+        for (index, ([first, second], visions)) in pairs.iter().take(MOST_FINDINGS).enumerate() {
+            let mut message =
+                format!("the teams {} and {} are hard to tell apart", quoted(&first.name), quoted(&second.name));
+            if !visions.contains(&typical) {
+                message += &format!(" with {}", visions.join(" or "));
+            }
+            if index + 1 == MOST_FINDINGS && pairs.len() > MOST_FINDINGS {
+                message += &format!("; so for {}", words::count(pairs.len() - MOST_FINDINGS, "more pair"));
+            }
+            let help = "make one clearly lighter or darker, which every kind of vision sees";
+            self.add(None, finding(Lint::SimilarTeams, message, help).at(&second.span));
+        }
+    }
+}
+
+/// Each pair of teams that look alike, with the kinds of vision in which they do.
+fn similar_pairs<'t>(teams: &[&'t Team]) -> Vec<([&'t Team; 2], Vec<&'static str>)> {
+    let as_seen =
+        |team: &Team| VISIONS.map(|(_, matrix)| team.ramp.iter().map(|&color| Seen::new(color, &matrix)).collect());
+    let ramps: Vec<[Vec<Seen>; VISIONS.len()]> = teams.iter().copied().map(as_seen).collect();
+    let mut pairs = Vec::new();
+    for second in 0..teams.len() {
+        for first in 0..second {
+            let mut visions = Vec::new();
+            for (vision, &(name, _)) in VISIONS.iter().enumerate() {
+                // One shade that differs clearly is enough to tell two teams apart.
+                let mut shades = ramps[first][vision].iter().zip(&ramps[second][vision]);
+                if shades.all(|(a, b)| a.distance(*b) < LEAST_TEAM_DISTANCE) {
+                    visions.push(name);
+                }
+            }
+            if !visions.is_empty() {
+                pairs.push(([teams[first], teams[second]], visions));
+            }
+        }
+    }
+    pairs
+}
+
+/// Names the frames after the first that have the same fault.
+fn others(frames: &[&Frame]) -> String {
+    let names: Vec<String> = frames[1..].iter().map(|frame| quoted(&frame.name)).collect();
+    if names.is_empty() { String::new() } else { format!(", here and in {}", words::list(&names, 4)) }
 }
 
 /// The frame's colours, without their alpha.
@@ -160,11 +182,4 @@ fn visible(frame: &Frame) -> impl Iterator<Item = Rgba> {
 
 fn farthest_channel(a: Rgba, b: Rgba) -> u8 {
     a.rgb().into_iter().zip(b.rgb()).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0)
-}
-
-fn first_pixel(frame: &Frame, color: Rgba) -> String {
-    let image = &frame.sprite.image;
-    let index =
-        image.pixels().iter().position(|pixel| pixel.is_visible() && pixel.opaque() == color).unwrap_or(0) as u32;
-    format!("({}, {})", index % image.size().w, index / image.size().w)
 }

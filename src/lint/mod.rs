@@ -3,9 +3,6 @@
 mod colors;
 mod files;
 mod seams;
-mod sheets;
-mod states;
-mod teams;
 
 use crate::diagnostic::{Code, Diagnostic, Level, Lint, LintLevel, LintLevels, Report, words};
 use crate::export::Export;
@@ -17,42 +14,60 @@ use crate::spec::Spec;
 #[derive(Clone, Debug, Default)]
 pub struct LintFlags {
     pub levels: LintLevels,
-    /// What becomes of every lint that would warn.
+    /// The level for every lint that would warn.
     pub warnings: Option<LintLevel>,
 }
 
 struct Linter<'a> {
     spec: &'a Spec,
-    exports: &'a [Export],
     art: &'a Art,
-    files: &'a dyn Files,
     flags: &'a LintFlags,
+    report: &'a mut Report,
 }
 
 pub fn run(spec: &Spec, exports: &[Export], art: &Art, flags: &LintFlags, files: &dyn Files, report: &mut Report) {
-    let linter = Linter { spec, exports, art, files, flags };
-    report.extend(linter.unused_sources());
-    report.extend(linter.unread_sources());
-    report.extend(linter.packed_sheets());
-    report.extend(linter.default_name_cases());
-    report.extend(linter.name_cases());
-    report.extend(linter.hidden_files());
-    report.extend(linter.skipped_frames());
-    report.extend(linter.unmatched_filters());
-    report.extend(linter.placeholders());
-    report.extend(linter.ramp_mistakes());
-    report.extend(linter.similar_teams());
-    report.extend(linter.similar_states());
-    report.extend(linter.off_palette());
-    report.extend(linter.seams());
+    let mut linter = Linter { spec, art, flags, report };
+    linter.unused_sources();
+    linter.unread_sources();
+    linter.packed_sheets(files);
+    linter.name_cases();
+    linter.hidden_files();
+    linter.skipped_frames();
+    linter.unmatched_filters();
+    linter.placeholders();
+    linter.ramp_mistakes();
+    linter.similar_teams();
+    for (frame, found) in exports.iter().flat_map(|export| export.lint(art)) {
+        linter.add(Some(&art.frames[frame]), found.for_frame(&art.frames[frame].name));
+    }
+    linter.off_palette();
+    linter.seams();
 }
 
 impl Linter<'_> {
-    /// `None` if the lint is allowed. The narrowest setting wins: the frame's entry, the flags, the spec.
+    /// Reports a [`finding`] at its lint's level for `frame`, unless the lint is allowed there.
+    fn add(&mut self, frame: Option<&Frame>, found: Diagnostic) {
+        if let Code::Lint(lint) = found.kind()
+            && let Some(level) = self.level(lint, frame)
+        {
+            self.report.push(found.with_level(level));
+        }
+    }
+
+    /// Likewise for a finding about `frame`. It points to the frame's file, or else to its entry.
+    fn add_about(&mut self, frame: &Frame, found: Diagnostic) {
+        let found = match self.art.file_of(frame) {
+            Some(path) => found.in_file(path),
+            None => found.at(&self.art.groups[frame.group].span),
+        };
+        self.add(Some(frame), found.for_frame(&frame.name));
+    }
+
+    /// `None` if the lint is allowed. The frame's entry wins over the flags, and the flags win over the spec.
     fn level(&self, lint: Lint, frame: Option<&Frame>) -> Option<Level> {
         let entry = frame.map_or(&[][..], |frame| &frame.lints);
-        let set = self.spec.lints.iter().chain(&self.flags.levels).chain(entry).rfind(|setting| setting.0 == lint);
-        let level = set.map_or(lint.default_level(), |setting| setting.1);
+        let set = self.spec.lints.iter().chain(&self.flags.levels).chain(entry).rfind(|&&(other, _)| other == lint);
+        let level = set.map_or(lint.default_level(), |&(_, level)| level);
         match self.flags.warnings.filter(|_| level == LintLevel::Warn).unwrap_or(level) {
             LintLevel::Allow => None,
             LintLevel::Warn => Some(Level::Warning),
@@ -60,7 +75,7 @@ impl Linter<'_> {
         }
     }
 
-    /// The frame's file; with the frame too, if the file is not just that frame.
+    /// How a message names a frame: by its file, by its name, or by both if the two differ.
     fn subject(&self, frame: &Frame) -> String {
         match frame.file.map(|file| &self.art.sources.files[file]) {
             Some(file) if file.stem().eq_ignore_ascii_case(&frame.name) => words::path(&file.path),
@@ -68,21 +83,8 @@ impl Linter<'_> {
             None => words::quoted(&frame.name),
         }
     }
-
-    /// Names the frames after the first that have the same fault.
-    fn others<'f>(&self, frames: impl Iterator<Item = &'f Frame>) -> String {
-        let names: Vec<String> = frames.skip(1).map(|frame| words::quoted(&frame.name)).collect();
-        if names.is_empty() { String::new() } else { format!(", here and in {}", words::list(&names, 4)) }
-    }
-
-    fn about(&self, frame: &Frame, found: Diagnostic) -> Diagnostic {
-        match self.art.file_of(frame) {
-            Some(path) => found.in_file(path).for_frame(&frame.name),
-            None => found.at(&self.art.groups[frame.group].span).for_frame(&frame.name),
-        }
-    }
 }
 
-fn finding(lint: Lint, level: Level, message: String) -> Diagnostic {
-    Diagnostic::error(Code::Lint(lint), message).with_level(level)
+fn finding(lint: Lint, message: String, help: impl Into<String>) -> Diagnostic {
+    Diagnostic::warning(Code::Lint(lint), message).with_help(help)
 }

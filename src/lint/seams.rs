@@ -1,18 +1,18 @@
 //! Finds autotile edges that do not meet.
 //!
-//! Edges that stand for the same junction should look alike, whichever tile they are on and whichever way
-//! they face. The odd one out is the fault.
+//! Edges with the same neighbours around them should look alike, on every tile and on both of the sides that meet.
+//! An edge that differs from the others is the fault.
 
 use std::collections::BTreeMap;
 
 use super::{Linter, finding};
-use crate::diagnostic::{Diagnostic, Lint, words};
+use crate::diagnostic::{Lint, words};
 use crate::frames::{Autotile, Frame};
 use crate::ids::FrameId;
 use crate::raster::Rgba;
 use crate::spec::TileKind;
 
-/// Two shades of one texture are closer than this, squared; a wall and its floor are not.
+/// A squared distance. Two shades of one texture are closer than this, but a wall and its floor are not.
 const CLASH: u32 = 48 * 48;
 
 /// A side's name, its point of the compass, and the four points around it from top to bottom or left to right.
@@ -26,50 +26,52 @@ struct Edge {
 }
 
 impl Linter<'_> {
-    pub(super) fn seams(&self) -> Vec<Diagnostic> {
-        let mut faults: BTreeMap<(FrameId, usize), Vec<usize>> = BTreeMap::new();
-        for map in &self.art.autotiles {
-            let is_on = map.tiles.iter().any(|tile| self.level(Lint::Seam, Some(&self.art.frames[tile.1])).is_some());
-            let Some(kind) = map.kind.filter(|_| is_on) else { continue };
-            for edges in self.junctions(map, kind).values() {
-                let odd = edges.iter().map(|edge| ((edge.frame, edge.side), odd_pixels(edge, edges)));
-                faults.extend(odd.filter(|fault| !fault.1.is_empty()));
+    pub(super) fn seams(&mut self) {
+        // For each frame and side, the positions of the odd pixels along the edge.
+        let mut faults: BTreeMap<FrameId, BTreeMap<usize, Vec<usize>>> = BTreeMap::new();
+        for autotile in &self.art.autotiles {
+            let is_on = |&(_, frame): &(_, FrameId)| self.level(Lint::Seam, Some(&self.art.frames[frame])).is_some();
+            let Some(kind) = autotile.kind.filter(|_| autotile.tiles.iter().any(is_on)) else { continue };
+            for edges in self.matching_edges(autotile, kind) {
+                for (index, edge) in edges.iter().enumerate() {
+                    let odd = odd_pixels(&edges, index);
+                    if !odd.is_empty() {
+                        faults.entry(edge.frame).or_default().insert(edge.side, odd);
+                    }
+                }
             }
         }
-        let faults: Vec<_> = faults.into_iter().collect();
-        faults.chunk_by(|a, b| a.0.0 == b.0.0).filter_map(|sides| self.describe_seam(sides)).collect()
+        for (frame, sides) in faults {
+            let frame = &self.art.frames[frame];
+            let Some((&side, odd)) = sides.first_key_value() else { continue };
+            let (x, y) = on_edge(frame, side, odd[0] as u32);
+            let names = SIDES.map(|(name, ..)| name);
+            let message = format!(
+                "{} does not meet its neighbours on the {}: {}, the first at ({x}, {y})",
+                self.subject(frame),
+                words::list(&sides.keys().map(|&side| names[side]).collect::<Vec<_>>(), 4),
+                words::count(sides.values().map(Vec::len).sum(), "pixel"),
+            );
+            let help = "draw that edge as the other tiles that join there have it";
+            self.add_about(frame, finding(Lint::Seam, message, help));
+        }
     }
 
-    /// The drawn edges of a map, by the junction that they stand for.
-    fn junctions(&self, map: &Autotile, kind: TileKind) -> BTreeMap<(usize, [bool; 4], usize), Vec<Edge>> {
-        let mut junctions: BTreeMap<_, Vec<Edge>> = BTreeMap::new();
+    /// The drawn edges, in groups that should look alike: with the same axis, neighbours and length.
+    fn matching_edges(&self, autotile: &Autotile, kind: TileKind) -> Vec<Vec<Edge>> {
+        let mut groups: BTreeMap<_, Vec<Edge>> = BTreeMap::new();
         for mask in kind.tiles() {
-            let (frame, compass) = (map.tiles[usize::from(mask)].1, kind.compass(mask));
+            let (&(_, frame), compass) = (&autotile.tiles[usize::from(mask)], kind.compass(mask));
             for (side, (_, point, around)) in SIDES.into_iter().enumerate() {
                 let around = around.map(|point| compass[point]);
                 let joins = if kind == TileKind::Corner16 { around[1] || around[2] } else { compass[point] };
                 if joins && !self.art.frames[frame].is_placeholder {
                     let pixels = edge_pixels(&self.art.frames[frame], side);
-                    junctions.entry((side % 2, around, pixels.len())).or_default().push(Edge { frame, side, pixels });
+                    groups.entry((side % 2, around, pixels.len())).or_default().push(Edge { frame, side, pixels });
                 }
             }
         }
-        junctions
-    }
-
-    fn describe_seam(&self, sides: &[((FrameId, usize), Vec<usize>)]) -> Option<Diagnostic> {
-        let ((frame, side), odd) = &sides[0];
-        let frame = &self.art.frames[*frame];
-        let (x, y) = on_edge(frame, *side, odd[0] as u32);
-        let names: Vec<&str> = sides.iter().map(|fault| SIDES[fault.0.1].0).collect();
-        let message = format!(
-            "{} does not meet its neighbours on the {}: {}, the first at ({x}, {y})",
-            self.subject(frame),
-            words::list(&names, 4),
-            words::count(sides.iter().map(|fault| fault.1.len()).sum(), "pixel"),
-        );
-        let found = finding(Lint::Seam, self.level(Lint::Seam, Some(frame))?, message);
-        Some(self.about(frame, found).with_help("draw that edge as the other tiles that join there have it"))
+        groups.into_values().collect()
     }
 }
 
@@ -84,26 +86,20 @@ fn edge_pixels(frame: &Frame, side: usize) -> Vec<Rgba> {
     (0..length).map(|along| on_edge(frame, side, along)).map(|(x, y)| image.get(x, y)).collect()
 }
 
-fn odd_pixels(edge: &Edge, all: &[Edge]) -> Vec<usize> {
-    let others = || all.iter().filter(|other| !std::ptr::eq(*other, edge));
+/// Where the edge at `index` differs from the others. If none of it is drawn, its middle counts.
+fn odd_pixels(all: &[Edge], index: usize) -> Vec<usize> {
+    let pixels = &all[index].pixels;
     let is_odd = |&at: &usize| {
-        let own = edge.pixels[at];
-        let unlike = others().filter(|other| other.pixels[at].is_visible() != own.is_visible()).count();
-        // On a tie, the edge that falls short is the one to mend.
+        let mut others = all[..index].iter().chain(&all[index + 1..]).map(|other| other.pixels[at]);
+        let own = pixels[at];
+        let unlike = others.clone().filter(|other| other.is_visible() != own.is_visible()).count();
         if unlike > 0 {
+            // If as many edges are clear here as are not, the clear ones are at fault.
             return 2 * unlike + usize::from(!own.is_visible()) > all.len();
         }
-        let Some(default) = others().next().map(|other| other.pixels[at]).filter(|_| all.len() > 2) else {
-            return false;
-        };
-        others().all(|other| {
-            other.pixels[at].squared_distance(default) < CLASH && other.pixels[at].squared_distance(own) >= CLASH
-        })
+        let Some(first) = others.clone().next().filter(|_| all.len() > 2) else { return false };
+        others.all(|other| other.squared_distance(first) < CLASH && other.squared_distance(own) >= CLASH)
     };
-    let odd: Vec<usize> = (0..edge.pixels.len()).filter(is_odd).collect();
-    if odd.is_empty() && !edge.pixels.iter().any(|pixel| pixel.is_visible()) {
-        vec![edge.pixels.len() / 2]
-    } else {
-        odd
-    }
+    let odd: Vec<usize> = (0..pixels.len()).filter(is_odd).collect();
+    if odd.is_empty() && !pixels.iter().any(|pixel| pixel.is_visible()) { vec![pixels.len() / 2] } else { odd }
 }

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
+use super::{commented_document, schema_row, swap, vars_row, with_vars};
 use crate::palette::{KEYS, MATCHES, SWAP_KEYS};
 use crate::syntax::shape::{
-    commented_document, either, list, list_of, map, object, pattern, patterns, record, requiring, requiring_any,
-    schema_row, swap, text, vars_row, with_vars,
+    either, list, list_of, map, object, pattern, patterns, record, requiring, requiring_any, text,
 };
 
 pub fn palette() -> Value {
@@ -21,7 +21,7 @@ pub fn palette() -> Value {
         ("swaps", "Named recolourings for variants, frames and layers to use. They are not baked.", map(swap())),
         ("variants", "Recolourings of the whole sheet, each baked to sheet.<variant>.png.", map(swap())),
     ];
-    commented_document("bakesheet palette", record(KEYS, rows), swap_definition())
+    commented_document("bakesheet palette", record(KEYS, rows))
 }
 
 fn hex() -> Value {
@@ -34,7 +34,7 @@ fn team() -> Value {
 }
 
 pub fn swap_definition() -> Value {
-    let matching = json!({"enum": MATCHES.map(|row| row.0)});
+    let matching = json!({"enum": MATCHES.map(|(name, _)| name)});
     let rows = [
         ("map", "Colours to replace, in one pass: hex digits, shared names or slots.", map(text())),
         ("match", "nearest gives every pixel the value of its closest key. Default: exact.", matching),

@@ -2,15 +2,17 @@
 
 use serde_json::{Value, json};
 
-use super::entry::entry;
-use super::export::export;
-use super::palette::swap_definition;
+use super::{commented_document, schema_row, swap, vars_row, with_vars};
+use crate::diagnostic::{Lint, LintLevel};
+use crate::export;
+use crate::limits::IMAGE_SIDE;
 use crate::spec::{
-    ANIM_KEYS, AUTOTILE_KEYS, Direction, FLIPS, FPS, KEYS, LayoutKind, TEMPLATE_KEYS, TemplateLayout, TileKind,
+    ALIGNS, ANIM_KEYS, AUTOTILE_KEYS, Direction, ENTRY_KEYS, FLIPS, FPS, Glyph, KEYS, LAYER_KEYS, LayoutKind,
+    PLACEHOLDER_KEYS, ROTATIONS, SLICE_KEYS, TEMPLATE_KEYS, TemplateLayout, TileKind,
 };
 use crate::syntax::shape::{
-    boolean, choice, commented_document, lints, list, map, number, one_or_many, pattern, patterns, per_axis, pixels,
-    record, requiring, requiring_any, schema_row, text, vars_row, with_vars,
+    boolean, choice, either, list, list_of, map, number, object, one_or_many, pattern, patterns, per_axis, pixels,
+    record, requiring, requiring_any, text,
 };
 
 pub fn spec() -> Value {
@@ -35,13 +37,69 @@ pub fn spec() -> Value {
         ("power_of_two", "Pads each page's sides to a power of two.", boolean()),
         ("indexed", "Writes palette PNGs, of at most 256 colours.", boolean()),
         ("lints", "Whether each lint is allowed, warns or fails the run.", lints()),
-        ("exports", "Further files, in the formats of engines and editors.", one_or_many(export())),
+        ("exports", "Further files, in the formats of engines and editors.", one_or_many(export::schema())),
         vars_row(),
         ("frames", "The frames, as patterns or objects. Default: every image under `source`.", one_or_many(entry())),
         ("anims", "Animations by name. A name may be a pattern.", with_vars(map(anim()))),
         ("autotiles", "Autotile maps by name. Each is a top-level key of the atlas.", with_vars(map(autotile()))),
     ];
-    commented_document("bakesheet spec", record(KEYS, rows), swap_definition())
+    commented_document("bakesheet spec", record(KEYS, rows))
+}
+
+fn entry() -> Value {
+    #[rustfmt::skip]
+    let rows = [
+        ("name", "The frames' names: a pattern such as hero_{n,s}_{0..3}, or a list.", patterns()),
+        ("files", "Globs under `source`. Each match is a frame, named by its path.", patterns()),
+        ("exclude", "With `files`: globs to leave out.", patterns()),
+        ("from", "The file under `source` that holds these frames.", text()),
+        ("layers", "Files to stack, bottom first.", list(layer())),
+        ("copy", "Frames whose finished pixels to take, paired with the names in order.", patterns()),
+        ("slice", "Cuts the file into pieces, row by row. Text names an Aseprite slice.", slice()),
+        ("only_layers", "Globs for the Aseprite layers and groups to use.", patterns()),
+        ("except_layers", "Globs for the Aseprite layers and groups to leave out.", patterns()),
+        ("size", "A number, [w, h], or auto for the art's own. Default: `cell`.", either([per_axis(1), json!({"const": "auto"})])),
+        ("align", "Where smaller art sits in the frame.", choice(&ALIGNS)),
+        ("transparent", "A colour to clear.", text()),
+        ("swap", "Recolours these frames.", swap()),
+        ("flip", "Mirrors the art.", choice(&FLIPS)),
+        ("rotate", "Degrees clockwise.", json!({"enum": ROTATIONS})),
+        ("team", "true: team art, in the neutral ramp. false: no team recolours it.", boolean()),
+        ("pivot", "[x, y], each from 0 to 1. [0.5, 1] is the bottom centre.", list_of(2, number(0.0, 1.0))),
+        ("placeholder", "What to draw until there is art.", placeholder()),
+        ("lints", "Lint levels for these frames only.", lints()),
+    ];
+    either([text(), with_vars(requiring_any(&["name", "files", "from"], record(ENTRY_KEYS, rows)))])
+}
+
+fn layer() -> Value {
+    let rows = [
+        ("from", "The layer's file under `source`.", text()),
+        ("slice", "How to cut this layer. Default: the entry's `slice`.", slice()),
+        ("offset", "[x, y] in pixels from the centred position.", list_of(2, pixels(-i64::from(IMAGE_SIDE)))),
+        ("swap", "Recolours this layer.", swap()),
+    ];
+    either([text(), requiring(&["from"], record(LAYER_KEYS, rows))])
+}
+
+fn slice() -> Value {
+    let rows = [
+        ("size", "A piece's size. Default: the frame's.", per_axis(1)),
+        ("margin", "Pixels before the first piece.", per_axis(0)),
+        ("spacing", "Pixels between pieces.", per_axis(0)),
+        ("at", "[column, row] of the first piece, from 0.", list_of(2, pixels(0))),
+        ("columns", "The width of the block to cut, in pieces.", pixels(1)),
+    ];
+    either([text(), record(SLICE_KEYS, rows)])
+}
+
+fn placeholder() -> Value {
+    let rows = [
+        ("glyph", "The drawing. Default: one that the frame's name suggests.", choice(Glyph::NAMES)),
+        ("color", "Its colour: hex digits or a shared name.", text()),
+        ("background", "A colour that fills the drawing's clear pixels. Default: none.", text()),
+    ];
+    either([choice(Glyph::NAMES), json!({"type": "string", "pattern": r"\{.+\}"}), record(PLACEHOLDER_KEYS, rows)])
 }
 
 fn anim() -> Value {
@@ -62,15 +120,36 @@ fn autotile() -> Value {
         ("from", "The template's file under `source`.", text()),
         ("layout", "minitiles: a row of five. rpgmaker: a 2x3 A2 block.", choice(&TemplateLayout::NAMES)),
     ];
+    let template = requiring(TEMPLATE_KEYS, record(TEMPLATE_KEYS, template));
     let rows = [
         ("kind", "Which neighbours make up the mask.", choice(&TileKind::NAMES)),
         ("frames", "The tiles' names, with {mask} in them.", pattern()),
-        (
-            "template",
-            "A drawing to assemble the tiles from.",
-            requiring(TEMPLATE_KEYS, record(TEMPLATE_KEYS, template)),
-        ),
+        ("template", "A drawing to assemble the tiles from.", template),
         ("tiles", "In place of `kind`: a frame for each key.", map(patterns())),
     ];
     requiring_any(&["kind", "tiles"], record(AUTOTILE_KEYS, rows))
+}
+
+fn lints() -> Value {
+    object(Lint::ALL.iter().map(|&(name, lint, _)| (name, describe_lint(lint), choice(&LintLevel::NAMES))))
+}
+
+fn describe_lint(lint: Lint) -> &'static str {
+    match lint {
+        Lint::Placeholder => "A frame with no art yet.",
+        Lint::UnusedSource => "An image that no frame uses.",
+        Lint::UnreadSource => "A placeholder whose file is of a kind that is not read, such as hero.psd.",
+        Lint::PackedSheet => "A sheet that bakesheet wrote, packed again as art.",
+        Lint::NameCase => "A file that matches its frame only if case is ignored.",
+        Lint::ShadowedSource => "A file that hides another of the same name with other pixels.",
+        Lint::SkippedFrames => "An animated file with frames that no entry takes.",
+        Lint::UnmatchedFilter => "A pattern in a swap's `only` or `except` that matches no frame.",
+        Lint::NearRamp => "A colour in team art that just misses a neutral.",
+        Lint::RampInShared => "A neutral colour in a `team: false` frame.",
+        Lint::NoRamp => "Team art with no neutral colour.",
+        Lint::SimilarTeams => "Two teams that are hard to tell apart.",
+        Lint::SimilarStates => "Two states of a PixelRoot32 row that are equal in RGB332.",
+        Lint::OffPalette => "A colour that the palette does not have.",
+        Lint::Seam => "An edge of an autotile that does not meet its neighbours.",
+    }
 }

@@ -1,35 +1,104 @@
 //! Godot 4: `SpriteFrames`, and for a grid a `TileSet`, as text resources for each variant.
 
-mod frames;
 mod tileset;
 
 use super::cells::Cells;
-use super::{File, Job};
+use super::{Exporter, File, Format, Job, PlacedFrame};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
+use crate::frames::Anim;
+use crate::ids::FrameId;
+use crate::raster::Rect;
 
-pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-    let mut resources = vec![("SpriteFrames", "frames.tres", frames::body(job)?)];
-    if let Some(cells) = Cells::of(job.sheet) {
-        resources.push(("TileSet", "tileset.tres", tileset::body(job, &cells)?));
-    } else if let Some(map) = job.sheet.art.autotiles.iter().find(|map| map.kind.is_some()) {
-        let cause = format!("needs a grid for the terrain of {}, but the layout is tight", quoted(&map.name));
-        return Err(job.refuse(&cause, "set `layout` to `stable` or `grid`, or move the map to a sheet of its own"));
-    }
-    let mut files = Vec::new();
-    for look in job.sheet.atlas.base_and_variants() {
-        let images = job.sheet.atlas.pages.iter().filter_map(|page| page.image_of(look)).enumerate();
-        let textures: String = images
-            .map(|(page, image)| {
-                format!("[ext_resource type=\"Texture2D\" path={} id=\"page{page}\"]\n", string(image))
-            })
-            .collect();
-        for (kind, ending, body) in &resources {
-            let text = format!("[gd_resource type=\"{kind}\" format=3]\n\n{textures}\n{body}");
-            files.push(job.file(0, look, ending, text));
+pub(super) const FORMAT: Format =
+    Format { repeats_for_variants: true, ..Format::new("godot", |_| Some(Box::new(Godot))) };
+
+/// Godot raises a smaller relative duration to this.
+const LEAST_LENGTH: f64 = 0.01;
+
+struct Godot;
+
+impl Exporter for Godot {
+    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
+        let mut resources = vec![("SpriteFrames", "frames.tres", sprite_frames(job)?)];
+        if let Some(cells) = Cells::of(job) {
+            resources.push(("TileSet", "tileset.tres", tileset::body(job, &cells)?));
+        } else if let Some(autotile) = job.sheet.art.autotiles.iter().find(|autotile| autotile.kind.is_some()) {
+            let cause = format!("needs a grid for the terrain of {}, but the layout is tight", quoted(&autotile.name));
+            let help = "set `layout` to `stable` or `grid`, or move the map to a sheet of its own";
+            return Err(job.refuse(&cause, help));
         }
+        let mut files = Vec::new();
+        for variant in job.sheet.atlas.base_and_variants() {
+            let mut textures = String::new();
+            for page in 0..job.sheet.atlas.pages.len() {
+                let path = string(job.image(page, variant));
+                textures += &format!("[ext_resource type=\"Texture2D\" path={path} id=\"page{page}\"]\n");
+            }
+            for (kind, ending, body) in &resources {
+                let text = format!("[gd_resource type=\"{kind}\" format=3]\n\n{textures}\n{body}");
+                files.push(job.file(0, variant, ending, text));
+            }
+        }
+        Ok(files)
     }
-    Ok(files)
+}
+
+/// What follows the list of textures: every animation, and a one-step animation for each frame that is in none.
+fn sprite_frames(job: &Job<'_>) -> Result<String, Diagnostic> {
+    let mut is_still = vec![true; job.sheet.art.frames.len()];
+    let mut animations = Vec::new();
+    for anim in &job.sheet.art.anims {
+        for &frame in &anim.frames {
+            is_still[frame] = false;
+        }
+        let (speed, lengths) = timing(anim);
+        animations.push(animation(&anim.name, speed, anim.looping, &anim.frames, &lengths));
+    }
+    for PlacedFrame { id, name, .. } in job.frames().filter(|frame| is_still[frame.id]) {
+        if job.sheet.atlas.anims.contains_key(name) {
+            let cause = format!("makes a still frame an animation, but {} names one of each", quoted(name));
+            return Err(job.refuse(&cause, "rename the frame or the animation").for_frame(name));
+        }
+        animations.push(animation(name, 1.0, false, &[id], &[1.0]));
+    }
+    let textures: String = job.frames().map(texture).collect();
+    Ok(format!("{textures}[resource]\nanimations = [\n{}\n]\n", animations.join(",\n")))
+}
+
+/// The animation's speed, and each step's duration as a multiple of one frame at that speed.
+fn timing(anim: &Anim) -> (f64, Vec<f64>) {
+    let Some(durations) = &anim.durations else { return (anim.fps, vec![1.0; anim.frames.len()]) };
+    let times = || durations.iter().map(|&ms| f64::from(ms));
+    let shortest = times().fold(f64::INFINITY, f64::min);
+    if shortest * anim.fps / 1000.0 < LEAST_LENGTH {
+        return (1000.0 / shortest, times().map(|ms| ms / shortest).collect());
+    }
+    (anim.fps, times().map(|ms| ms * anim.fps / 1000.0).collect())
+}
+
+fn texture(PlacedFrame { id, name, place }: PlacedFrame<'_>) -> String {
+    let Rect { x, y, w, h } = place.rect;
+    let mut text = format!("[sub_resource type=\"AtlasTexture\" id=\"frame{}\"]\n", id.index());
+    text += &format!("resource_name = {}\natlas = ExtResource(\"page{}\")\n", string(name), place.page);
+    text += &format!("region = Rect2({x}, {y}, {w}, {h})\n");
+    if let Some(whole) = place.trim {
+        // A margin's size is all that was trimmed off, on both sides together.
+        text += &format!("margin = Rect2({}, {}, {}, {})\n", whole.x, whole.y, whole.w - w, whole.h - h);
+    }
+    if let Some([x, y]) = place.geometry.pivot {
+        text += &format!("metadata/pivot = Vector2({x}, {y})\n");
+    }
+    text + "\n"
+}
+
+fn animation(name: &str, speed: f64, looping: bool, frames: &[FrameId], lengths: &[f64]) -> String {
+    let mut steps = Vec::new();
+    for (frame, length) in frames.iter().zip(lengths) {
+        steps.push(format!("{{\"texture\": SubResource(\"frame{}\"), \"duration\": {length:?}}}", frame.index()));
+    }
+    let (name, steps) = (string(name), steps.join(", "));
+    format!("{{\"name\": &{name}, \"speed\": {speed:?}, \"loop\": {looping}, \"frames\": [{steps}]}}")
 }
 
 /// Godot garbles `\u` escapes in a resource, and names hold no control characters, so all else is written as it is.

@@ -6,101 +6,98 @@ use super::string;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::export::cells::{Cell, Cells, terrain_color, terrain_tiles};
-use crate::export::{Job, step_times};
+use crate::export::job::{Job, step_times};
 use crate::frames::Anim;
 use crate::ids::FrameId;
 use crate::raster::Size;
 use crate::spec::TileKind;
 
+#[rustfmt::skip]
 const PEERING_BITS: [&str; 8] = [
-    "top_side",
-    "top_right_corner",
-    "right_side",
-    "bottom_right_corner",
-    "bottom_side",
-    "bottom_left_corner",
-    "left_side",
-    "top_left_corner",
+    "top_side", "top_right_corner", "right_side", "bottom_right_corner",
+    "bottom_side", "bottom_left_corner", "left_side", "top_left_corner",
 ];
 
 /// For each frame in a terrain: the index of every terrain set that it is in, with what it joins there.
-type Roles = FxHashMap<FrameId, Vec<(usize, [bool; 8])>>;
+type FrameTerrains = FxHashMap<FrameId, Vec<(usize, [bool; 8])>>;
 
-/// Animated tiles. Godot plays the cells that follow a tile, and those are then no tiles themselves.
+/// Godot plays the cells that follow an animated tile. Those cells cannot be tiles themselves.
 #[derive(Default)]
-struct Strips {
-    /// The steps in each row, and each step's milliseconds.
-    starts: FxHashMap<Cell, (usize, Vec<f64>)>,
+struct AnimatedTiles<'a> {
+    /// The animation that starts in a cell, and how many of its steps are in each row.
+    starts: FxHashMap<Cell, (&'a Anim, usize)>,
     later_steps: FxHashSet<Cell>,
 }
 
-/// All that follows the list of textures. Godot needs a source's grid before its tiles, and a set before its terrain.
+/// What follows the list of textures. Godot needs a source's grid before its tiles, and a set before its terrain.
 pub(super) fn body(job: &Job<'_>, cells: &Cells<'_>) -> Result<String, Diagnostic> {
-    let (roles, terrain_sets) = terrains(job, cells)?;
-    let strips = Strips::find(job, cells);
-    let mut sources: Vec<Vec<String>> = (0..job.sheet.layout.pages.len()).map(|page| source(page, cells)).collect();
-    for (cell, frames) in cells.frames().into_iter().filter(|(cell, _)| !strips.later_steps.contains(cell)) {
-        let name = |frame: FrameId| string(&job.sheet.art.frames[frame].name);
+    let (terrains, terrain_sets) = terrains(job, cells)?;
+    let animated = AnimatedTiles::find(job, cells);
+    let mut sources: Vec<String> = (0..job.sheet.layout.pages.len()).map(|page| source(page, cells)).collect();
+    for (cell, frames) in cells.frames().into_iter().filter(|(cell, _)| !animated.later_steps.contains(cell)) {
+        let name = |frame: FrameId| string(job.frame(frame).name);
         if cells.shows_extrusion(frames[0]) {
-            sources[cell.page].push(format!("; No tile for {}: it would show its extrusion.", name(frames[0])));
+            sources[cell.page] += &format!("; No tile for {}: it would show its extrusion.\n", name(frames[0]));
             continue;
         }
-        let block = cells.block(frames[0]);
-        let mut lines = Vec::from_iter((block.area() > 1).then(|| format!("size_in_atlas = {}", pair(block))));
-        if let Some((columns, times)) = strips.starts.get(&cell) {
-            lines.push(format!("animation_columns = {columns}"));
-            let seconds = times.iter().map(|ms| ms / 1000.0).enumerate();
-            lines.extend(seconds.map(|(step, time)| format!("animation_frame_{step}/duration = {time:?}")));
+        let mut add = |line: String| sources[cell.page] += &format!("{}:{}/{line}\n", cell.column, cell.row);
+        if cells.block(frames[0]).area() > 1 {
+            add(format!("size_in_atlas = {}", pair(cells.block(frames[0]))));
+        }
+        if let Some((anim, columns)) = animated.starts.get(&cell) {
+            add(format!("animation_columns = {columns}"));
+            for (step, ms) in step_times(anim).iter().enumerate() {
+                add(format!("animation_frame_{step}/duration = {:?}", ms / 1000.0));
+            }
         }
         // A tile has one name and one place in a terrain, so each further one is an alternative tile.
-        let uses = frames.iter().flat_map(|&frame| match roles.get(&frame) {
-            Some(roles) => roles.iter().map(|role| (frame, Some(role))).collect(),
+        let alternatives = frames.iter().flat_map(|&frame| match terrains.get(&frame) {
+            Some(all) => all.iter().map(|terrain| (frame, Some(terrain))).collect(),
             None => vec![(frame, None)],
         });
-        for (id, (frame, role)) in uses.enumerate() {
-            lines.push(format!("{id} = {id}"));
-            if let Some((set, joins)) = role {
-                lines.extend([format!("{id}/terrain_set = {set}"), format!("{id}/terrain = 0")]);
-                let bits = PEERING_BITS.iter().zip(joins).filter(|(_, is_joined)| **is_joined);
-                lines.extend(bits.map(|(bit, _)| format!("{id}/terrains_peering_bit/{bit} = 0")));
+        for (id, (frame, terrain)) in alternatives.enumerate() {
+            add(format!("{id} = {id}"));
+            if let Some((set, joins)) = terrain {
+                add(format!("{id}/terrain_set = {set}"));
+                add(format!("{id}/terrain = 0"));
+                for (bit, _) in PEERING_BITS.iter().zip(joins).filter(|(_, is_joined)| **is_joined) {
+                    add(format!("{id}/terrains_peering_bit/{bit} = 0"));
+                }
             }
-            lines.push(format!("{id}/custom_data_0 = {}", name(frame)));
+            add(format!("{id}/custom_data_0 = {}", name(frame)));
         }
-        sources[cell.page].extend(lines.iter().map(|line| format!("{}:{}/{line}", cell.column, cell.row)));
     }
-    let mut resource = vec!["[resource]".to_owned(), format!("tile_size = {}", pair(cells.size))];
-    resource.extend(terrain_sets);
-    resource.extend(["custom_data_layer_0/name = \"frame\"", "custom_data_layer_0/type = 4"].map(str::to_owned));
-    resource.extend((0..sources.len()).map(|page| format!("sources/{page} = SubResource(\"source{page}\")")));
-    Ok(sources.iter().chain([&resource]).map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n"))
+    let mut resource = format!("[resource]\ntile_size = {}\n{terrain_sets}", pair(cells.size));
+    resource += "custom_data_layer_0/name = \"frame\"\ncustom_data_layer_0/type = 4\n";
+    resource.extend((0..sources.len()).map(|page| format!("sources/{page} = SubResource(\"source{page}\")\n")));
+    sources.push(resource);
+    Ok(sources.join("\n"))
 }
 
 fn pair(size: Size) -> String {
     format!("Vector2i({}, {})", size.w, size.h)
 }
 
-fn source(page: usize, cells: &Cells<'_>) -> Vec<String> {
-    vec![
-        format!("[sub_resource type=\"TileSetAtlasSource\" id=\"source{page}\"]"),
-        format!("texture = ExtResource(\"page{page}\")"),
-        format!("margins = {}", pair(cells.margin)),
-        format!("separation = {}", pair(cells.gap)),
-        format!("texture_region_size = {}", pair(cells.size)),
-    ]
+fn source(page: usize, cells: &Cells<'_>) -> String {
+    let [margin, gap, size] = [cells.margin, cells.gap, cells.size].map(pair);
+    format!(
+        "[sub_resource type=\"TileSetAtlasSource\" id=\"source{page}\"]\ntexture = ExtResource(\"page{page}\")\n\
+         margins = {margin}\nseparation = {gap}\ntexture_region_size = {size}\n"
+    )
 }
 
-/// The frames' roles, and the lines that declare the sets.
-fn terrains(job: &Job<'_>, cells: &Cells<'_>) -> Result<(Roles, Vec<String>), Diagnostic> {
-    let (mut roles, mut lines) = (Roles::default(), Vec::new());
-    let maps = job.sheet.art.autotiles.iter().filter_map(|map| Some((map, map.kind?)));
-    for (set, (map, kind)) in maps.enumerate() {
-        for tile in terrain_tiles(map) {
-            let (name, size) = (&job.sheet.art.frames[tile.frame].name, cells.rect(tile.frame).size());
+/// The frames' terrains, and the lines that declare the sets.
+fn terrains(job: &Job<'_>, cells: &Cells<'_>) -> Result<(FrameTerrains, String), Diagnostic> {
+    let (mut terrains, mut lines) = (FrameTerrains::default(), String::new());
+    let autotiles = job.sheet.art.autotiles.iter().filter_map(|autotile| Some((autotile, autotile.kind?)));
+    for (set, (autotile, kind)) in autotiles.enumerate() {
+        for tile in terrain_tiles(autotile) {
             if cells.block(tile.frame).area() > 1 || cells.shows_extrusion(tile.frame) {
+                let (name, size) = (job.frame(tile.frame).name, job.frame(tile.frame).place.rect.size());
                 let cause = format!("paints terrain in cells of {}, but {} is {size}", cells.size, quoted(name));
                 return Err(job.refuse(&cause, "set `cell` to the size of the tiles").for_frame(name));
             }
-            roles.entry(tile.frame).or_default().push((set, tile.joins));
+            terrains.entry(tile.frame).or_default().push((set, tile.joins));
         }
         let mode = match kind {
             TileKind::Blob47 => 0,
@@ -108,36 +105,35 @@ fn terrains(job: &Job<'_>, cells: &Cells<'_>) -> Result<(Roles, Vec<String>), Di
             TileKind::Edge16 => 2,
         };
         let [r, g, b] = terrain_color(set).map(|channel| f64::from(channel) / 255.0);
-        lines.extend([
-            format!("terrain_set_{set}/mode = {mode}"),
-            format!("terrain_set_{set}/terrain_0/name = {}", string(&map.name)),
-            format!("terrain_set_{set}/terrain_0/color = Color({r}, {g}, {b}, 1)"),
-        ]);
+        lines += &format!("terrain_set_{set}/mode = {mode}\n");
+        lines += &format!("terrain_set_{set}/terrain_0/name = {}\n", string(&autotile.name));
+        lines += &format!("terrain_set_{set}/terrain_0/color = Color({r}, {g}, {b}, 1)\n");
     }
-    Ok((roles, lines))
+    Ok((terrains, lines))
 }
 
-impl Strips {
-    fn find(job: &Job<'_>, cells: &Cells<'_>) -> Self {
+impl<'a> AnimatedTiles<'a> {
+    fn find(job: &Job<'a>, cells: &Cells<'_>) -> Self {
         let (art, frames) = (&job.sheet.art, cells.frames());
-        let mapped: FxHashSet<FrameId> = art.autotiles.iter().flat_map(|map| &map.tiles).map(|tile| tile.1).collect();
-        let mut strips = Self::default();
-        for (anim, clip) in art.anims.iter().zip(job.sheet.atlas.anims.values()) {
-            let Some(columns) = strip_columns(anim, cells) else { continue };
+        let tiles = art.autotiles.iter().flat_map(|autotile| &autotile.tiles);
+        let in_autotiles: FxHashSet<FrameId> = tiles.map(|&(_, frame)| frame).collect();
+        let mut found = Self::default();
+        for anim in &art.anims {
+            let Some(columns) = animation_columns(anim, cells) else { continue };
             let steps: Vec<Cell> = anim.frames.iter().map(|&frame| cells.corner(frame)).collect();
-            let is_free = |cell| !strips.starts.contains_key(cell) && !strips.later_steps.contains(cell);
-            let is_spare = |cell| matches!(frames[cell][..], [frame] if !mapped.contains(&frame));
-            if steps.iter().all(is_free) && steps[1..].iter().all(is_spare) {
-                strips.starts.insert(steps[0], (columns, step_times(clip)));
-                strips.later_steps.extend(&steps[1..]);
+            let is_free = |cell| !found.starts.contains_key(cell) && !found.later_steps.contains(cell);
+            let needs_no_tile = |cell| matches!(frames[cell][..], [frame] if !in_autotiles.contains(&frame));
+            if steps.iter().all(is_free) && steps[1..].iter().all(needs_no_tile) {
+                found.starts.insert(steps[0], (anim, columns));
+                found.later_steps.extend(&steps[1..]);
             }
         }
-        strips
+        found
     }
 }
 
-/// How many steps are in each row, if the animation loops and its steps lie as Godot walks them.
-fn strip_columns(anim: &Anim, cells: &Cells<'_>) -> Option<usize> {
+/// How many steps are in each row, if the animation loops and its steps are in the cells that Godot would play.
+fn animation_columns(anim: &Anim, cells: &Cells<'_>) -> Option<usize> {
     let (first, block) = (cells.corner(anim.frames[0]), cells.block(anim.frames[0]));
     let columns = anim.frames.iter().take_while(|&&frame| cells.corner(frame).row == first.row).count();
     let is_in_place = |(step, &frame): (usize, &FrameId)| {

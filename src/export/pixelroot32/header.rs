@@ -3,39 +3,39 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::Row;
-use super::colors::{ENTRIES, Inks};
-use super::sprites::Sprite;
+use super::colors::{ColorTable, ENTRIES};
+use super::rows::SpriteRow;
+use super::sprites::PackedSprite;
 use crate::diagnostic::Diagnostic;
 use crate::export::code::{Case, Scope};
-use crate::export::{Job, step_times};
+use crate::export::job::{Job, step_times};
 use crate::ids::FrameId;
 
 struct Header<'a> {
     job: &'a Job<'a>,
-    sprites: &'a [Sprite],
+    sprites: &'a [PackedSprite],
     /// Each frame's constant.
     frames: Vec<String>,
     /// The definitions in each inner namespace.
-    spaces: IndexMap<&'static str, String>,
+    namespaces: IndexMap<&'static str, String>,
 }
 
 pub(super) fn write(
     job: &Job<'_>,
     namespace: &str,
-    inks: &Inks,
-    sprites: &[Sprite],
-    rows: &[Row<'_>],
+    table: &ColorTable,
+    sprites: &[PackedSprite],
+    rows: &[SpriteRow<'_>],
 ) -> Result<String, Diagnostic> {
-    let spaces = ["palettes", "data", "frames", "tints", "pivots", "steps", "anims", "autotiles", "rows"];
-    let frames = constants(job, "frames", job.sheet.atlas.frames.keys())?;
-    let mut header = Header { job, sprites, frames, spaces: spaces.map(|space| (space, String::new())).into() };
-    for (look, name) in constants(job, "variants", job.sheet.atlas.variants())?.iter().enumerate() {
-        header.define("palettes", &format!("uint16_t {name}[{ENTRIES}]"), &table(inks, look + 1));
+    let namespaces = ["palettes", "data", "frames", "tints", "pivots", "steps", "anims", "autotiles", "rows"];
+    let frames = constants(job, "frames", job.frames().map(|frame| frame.name))?;
+    let mut header = Header { job, sprites, frames, namespaces: namespaces.map(|inner| (inner, String::new())).into() };
+    for (variant, name) in constants(job, "variants", job.sheet.atlas.variants())?.iter().enumerate() {
+        header.define("palettes", &format!("uint16_t {name}[{ENTRIES}]"), &palette(table, variant + 1));
     }
     header.add_frames();
     header.add_anims()?;
-    header.add_maps()?;
+    header.add_autotiles()?;
     header.add_rows(rows)?;
 
     let mut text = "// Written by bakesheet. Change the art or the spec, not this file.\n".to_owned();
@@ -45,22 +45,23 @@ pub(super) fn write(
     }
     text += "#pragma once\n\n#include <stdint.h>\n#include <type_traits>\n\n#include <graphics/Renderer.h>\n\n";
     text += &format!("namespace {namespace} {{\n\n{}\n", include_str!("types.h").replace('\r', ""));
-    text += &format!("// RGB565, as drawn.\ninline constexpr uint16_t kPalette[{ENTRIES}] = {};\n\n", table(inks, 0));
-    for (space, body) in header.spaces.iter().filter(|(_, body)| !body.is_empty()) {
-        text += &format!("namespace {space} {{\n{body}}}  // namespace {space}\n\n");
+    text +=
+        &format!("// RGB565, as drawn.\ninline constexpr uint16_t kPalette[{ENTRIES}] = {};\n\n", palette(table, 0));
+    for (inner, body) in header.namespaces.iter().filter(|(_, body)| !body.is_empty()) {
+        text += &format!("namespace {inner} {{\n{body}}}  // namespace {inner}\n\n");
     }
     Ok(text + &format!("}}  // namespace {namespace}\n"))
 }
 
 impl Header<'_> {
-    fn define(&mut self, space: &str, what: &str, value: &str) {
-        self.spaces[space] += &format!("inline constexpr {what} = {value};\n");
+    fn define(&mut self, inner: &str, what: &str, value: &str) {
+        self.namespaces[inner] += &format!("inline constexpr {what} = {value};\n");
     }
 
     fn add_frames(&mut self) {
         let (mut arrays, mut palettes) = (FxHashMap::default(), FxHashMap::default());
-        for (index, sprite) in self.sprites.iter().enumerate() {
-            let (name, size) = (self.frames[index].clone(), sprite.size);
+        for (frame, sprite) in self.job.frames().zip(self.sprites) {
+            let (name, size) = (self.frames[frame.id].clone(), sprite.size);
             let array = arrays.entry((sprite.bpp, &sprite.rows)).or_insert_with(|| {
                 self.add_pixels(&name, sprite);
                 format!("data::{name}")
@@ -79,20 +80,20 @@ impl Header<'_> {
                 format!("{{{array}, {palette}, {}, {}, {}}}", size.w, size.h, sprite.palette.len() + 1)
             };
             self.define("frames", &format!("{} {name}", sprite.type_name()), &fields);
-            if let Some([x, y]) = self.job.sheet.art.frames[index].geometry.pivot {
+            if let Some([x, y]) = frame.place.geometry.pivot {
                 let pixels = [(x, size.w), (y, size.h)].map(|(share, side)| (share * f64::from(side)).round());
                 self.define("pivots", &format!("Pivot {name}"), &braces(pixels.map(|at| (at as u8).to_string())));
             }
         }
     }
 
-    fn add_pixels(&mut self, name: &str, sprite: &Sprite) {
+    fn add_pixels(&mut self, name: &str, sprite: &PackedSprite) {
         let (kind, digits) = if sprite.bpp == 1 { ("uint16_t", 4) } else { ("uint8_t", 2) };
         let line = |row: &Vec<u16>| row.iter().map(|unit| format!(" 0x{unit:0digits$X},")).collect::<String>();
         let lines: String = sprite.rows.iter().map(|row| format!(" {}\n", line(row))).collect();
         if sprite.bpp == 2 {
             // The engine reads these a word at a time.
-            self.spaces["data"] += "alignas(2) ";
+            self.namespaces["data"] += "alignas(2) ";
         }
         self.define("data", &format!("{kind} {name}[]"), &format!("{{\n{lines}}}"));
     }
@@ -102,12 +103,10 @@ impl Header<'_> {
     }
 
     fn add_anims(&mut self) -> Result<(), Diagnostic> {
-        let (anims, clips) = (&self.job.sheet.art.anims, &self.job.sheet.atlas.anims);
-        for ((anim, clip), name) in
-            anims.iter().zip(clips.values()).zip(constants(self.job, "animations", clips.keys())?)
-        {
+        let anims = &self.job.sheet.art.anims;
+        for (anim, name) in anims.iter().zip(constants(self.job, "animations", anims.iter().map(|anim| &*anim.name))?) {
             let kind = self.sprites[anim.frames[0]].type_name();
-            let times: Vec<u64> = step_times(clip).iter().map(|ms| ms.round() as u64).collect();
+            let times: Vec<u64> = step_times(anim).iter().map(|ms| ms.round() as u64).collect();
             let steps = anim.frames.iter().zip(&times).map(|(&frame, ms)| format!("{{{}, {ms}}}", self.pointer(frame)));
             self.define("steps", &format!("Step<{kind}> {name}[]"), &braces(steps));
             let fields = format!("{{steps::{name}, {}, {}, {}}}", times.len(), times.iter().sum::<u64>(), anim.looping);
@@ -116,29 +115,28 @@ impl Header<'_> {
         Ok(())
     }
 
-    /// An array by mask for a map with a kind, and otherwise a reference for each key.
-    fn add_maps(&mut self) -> Result<(), Diagnostic> {
-        let mut members = Vec::new();
-        for map in &self.job.sheet.art.autotiles {
-            if map.kind.is_some() {
-                let kind = format!("const {}*", self.sprites[map.tiles[0].1].type_name());
-                members.push((map.name.clone(), kind, "[]", braces(map.tiles.iter().map(|tile| self.pointer(tile.1)))));
-            } else {
-                members.extend(map.tiles.iter().map(|(key, frame)| {
-                    let kind = format!("const {}&", self.sprites[*frame].type_name());
-                    (format!("{}[{key}]", map.name), kind, "", format!("frames::{}", self.frames[*frame]))
-                }));
+    /// An array by mask for an autotile map with a kind, and otherwise a reference for each key.
+    fn add_autotiles(&mut self) -> Result<(), Diagnostic> {
+        let (job, mut scope) = (self.job, Scope::default());
+        for autotile in &job.sheet.art.autotiles {
+            let frames: Vec<FrameId> = autotile.tiles.iter().map(|&(_, frame)| frame).collect();
+            if autotile.kind.is_some() {
+                let name = constant(job, "autotiles", &mut scope, &autotile.name)?;
+                let what = format!("const {}* {name}[]", self.sprites[frames[0]].type_name());
+                self.define("autotiles", &what, &braces(frames.iter().map(|&frame| self.pointer(frame))));
+                continue;
             }
-        }
-        let names = constants(self.job, "autotiles", members.iter().map(|member| &member.0))?;
-        for (name, (_, kind, suffix, value)) in names.iter().zip(&members) {
-            self.define("autotiles", &format!("{kind} {name}{suffix}"), value);
+            for (key, frame) in &autotile.tiles {
+                let name = constant(job, "autotiles", &mut scope, &format!("{}[{key}]", autotile.name))?;
+                let what = format!("const {}& {name}", self.sprites[*frame].type_name());
+                self.define("autotiles", &what, &format!("frames::{}", self.frames[*frame]));
+            }
         }
         Ok(())
     }
 
-    fn add_rows(&mut self, rows: &[Row<'_>]) -> Result<(), Diagnostic> {
-        for (row, name) in rows.iter().zip(constants(self.job, "rows", rows.iter().map(|row| row.name))?) {
+    fn add_rows(&mut self, rows: &[SpriteRow<'_>]) -> Result<(), Diagnostic> {
+        for (row, name) in rows.iter().zip(constants(self.job, "rows", rows.iter().map(|row| &*row.spec.name))?) {
             let first = &self.sprites[row.frames[0]];
             let states = braces(row.frames.iter().map(|&frame| self.pointer(frame)));
             let fields = format!("{{{states}, {}, {}}}", row.frames.len() - 1, tint(first));
@@ -148,21 +146,22 @@ impl Header<'_> {
     }
 }
 
-fn constants(
-    job: &Job<'_>,
-    what: &str,
-    names: impl Iterator<Item = impl AsRef<str>>,
-) -> Result<Vec<String>, Diagnostic> {
+fn constants<'n>(job: &Job<'_>, what: &str, names: impl Iterator<Item = &'n str>) -> Result<Vec<String>, Diagnostic> {
     let mut scope = Scope::default();
-    let made: Result<_, String> = names.map(|name| scope.identifier(name.as_ref(), Case::Constant)).collect();
+    names.map(|name| constant(job, what, &mut scope, name)).collect()
+}
+
+fn constant(job: &Job<'_>, what: &str, scope: &mut Scope, name: &str) -> Result<String, Diagnostic> {
+    let made = scope.identifier(name, Case::Constant);
     made.map_err(|clash| job.refuse(&format!("cannot tell two {what} apart: {clash}"), "rename one of them"))
 }
 
-fn table(inks: &Inks, look: usize) -> String {
-    braces(inks.table.iter().map(|ink| format!("0x{:04X}", ink[look])))
+/// The variant 0 is the art as drawn.
+fn palette(table: &ColorTable, variant: usize) -> String {
+    braces(table.entries.iter().map(|entry| format!("0x{:04X}", entry[variant])))
 }
 
-fn tint(sprite: &Sprite) -> String {
+fn tint(sprite: &PackedSprite) -> String {
     color(sprite.palette.first().copied().unwrap_or(0))
 }
 

@@ -2,50 +2,67 @@
 
 mod colors;
 mod header;
+mod rows;
 mod sprites;
 
+use serde_json::json;
+
 use super::code::{self, Case};
-use super::{File, Job};
-use crate::diagnostic::words::{count, quoted};
-use crate::diagnostic::{Code, Diagnostic, Span, suggest};
-use crate::frames::Frame;
+use super::{Exporter, File, Format, Job, Options};
+use crate::diagnostic::Diagnostic;
+use crate::diagnostic::words::quoted;
+use crate::frames::Art;
 use crate::ids::FrameId;
-use crate::syntax::Wildcard;
-use colors::Inks;
-pub use colors::rgb332;
-use sprites::Sprite;
+use crate::syntax::shape::{Row, map, patterns, text};
+use colors::ColorTable;
+use rows::RowSpec;
 
-/// How many states a `UISpriteRow` can have.
-const STATES: std::ops::RangeInclusive<usize> = 2..=5;
+pub(super) const FORMAT: Format = Format { options, ..Format::new("pixelroot32", read) };
 
-/// The states of an icon, from empty to full.
-struct Row<'a> {
-    name: &'a str,
-    span: &'a Span,
-    frames: Vec<FrameId>,
+const BIT_DEPTHS: [u32; 3] = [1, 2, 4];
+
+struct PixelRoot32 {
+    namespace: Option<String>,
+    bpp: Option<u32>,
+    rows: Vec<RowSpec>,
 }
 
-pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-    let namespace = namespace(job)?;
-    let rows = job.export.options.rows.iter().map(|(name, span, states)| Row::resolve(job, name, span, states));
-    let rows = rows.collect::<Result<Vec<_>, _>>()?;
-    let inks = Inks::of(job)?;
-    let sprites = sprites::pack(job, &inks, &rows)?;
-    rows.iter().try_for_each(|row| row.check_states_differ(job, &sprites))?;
-    Ok(vec![job.file(0, None, "h", header::write(job, &namespace, &inks, &sprites, &rows)?)])
+fn options() -> Vec<Row> {
+    vec![
+        ("namespace", "The C++ namespace, such as game::art. Default: the sheet's name.", text()),
+        ("bpp", "Bits a pixel. Default: the least that loses nothing.", json!({"enum": BIT_DEPTHS})),
+        ("rows", "For UISpriteRow: each row's 2 to 5 frames, from empty to full.", map(patterns())),
+    ]
 }
 
-/// The frames that a row lists, by index.
-pub fn row_states(frames: &[Frame], states: &[Wildcard]) -> Vec<FrameId> {
-    let matching = |state: &Wildcard| -> Vec<FrameId> {
-        FrameId::all(frames).filter(|&frame| state.matches(&frames[frame].name)).collect()
-    };
-    states.iter().flat_map(matching).collect()
+fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
+    let (rows, namespace) = (rows::read(options), options.text("namespace"));
+    let bpp = options.read("bpp", |node| {
+        node.whole(1..=4).ok().filter(|bpp| BIT_DEPTHS.contains(bpp)).ok_or_else(|| node.must_be("1, 2 or 4"))
+    });
+    Some(Box::new(PixelRoot32 { namespace, bpp, rows }))
 }
 
-fn namespace(job: &Job<'_>) -> Result<String, Diagnostic> {
+impl Exporter for PixelRoot32 {
+    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
+        let namespace = namespace(job, self.namespace.as_deref())?;
+        let rows = self.rows.iter().map(|row| row.resolve(job)).collect::<Result<Vec<_>, _>>()?;
+        let table = ColorTable::of(job)?;
+        let sprites = sprites::pack(job, self.bpp, &table, &rows)?;
+        for row in &rows {
+            row.check_states_differ(job, &sprites)?;
+        }
+        Ok(vec![job.file(0, None, "h", header::write(job, &namespace, &table, &sprites, &rows)?)])
+    }
+
+    fn lint(&self, art: &Art) -> Vec<(FrameId, Diagnostic)> {
+        self.rows.iter().filter_map(|row| row.similar_states(art)).collect()
+    }
+}
+
+fn namespace(job: &Job<'_>, given: Option<&str>) -> Result<String, Diagnostic> {
     let is_taken = |word: &str| code::is_keyword(word) || matches!(word, "main" | "std");
-    let Some(given) = &job.export.options.namespace else {
+    let Some(given) = given else {
         let made = code::identifier(&job.sheet.name, Case::Snake);
         return Ok(if is_taken(&made) { made + "_" } else { made });
     };
@@ -55,50 +72,8 @@ fn namespace(job: &Job<'_>) -> Result<String, Diagnostic> {
             && !is_taken(word)
     };
     if given.split("::").all(is_usable) {
-        return Ok(given.clone());
+        return Ok(given.to_owned());
     }
     let cause = format!("cannot use {} as its `namespace`", quoted(given));
     Err(job.refuse(&cause, "use identifiers that are no keywords, such as `game::art`"))
-}
-
-impl<'a> Row<'a> {
-    fn resolve(job: &Job<'_>, name: &'a str, span: &'a Span, states: &[Wildcard]) -> Result<Self, Diagnostic> {
-        let all = &job.sheet.atlas.frames;
-        let mut frames = Vec::new();
-        for state in states {
-            let found: Vec<FrameId> = match state.exact() {
-                Some(name) => all.get_index_of(name).map(FrameId::new).into_iter().collect(),
-                None => row_states(&job.sheet.art.frames, std::slice::from_ref(state)),
-            };
-            if found.is_empty() {
-                let written = state.to_string();
-                let help = suggest::one_of(&written, all.keys().map(String::as_str));
-                let error = Diagnostic::error(Code::UnknownName, format!("no frame matches {}", quoted(&written)));
-                return Err(error.at(&state.span).with_help(help));
-            }
-            frames.extend(found);
-            if frames.len() > *STATES.end() {
-                break;
-            }
-        }
-        if !STATES.contains(&frames.len()) {
-            let found = if frames.len() > *STATES.end() { "more".to_owned() } else { count(frames.len(), "state") };
-            let cause = format!("needs 2 to 5 states in a row, but {} has {found}", quoted(name));
-            return Err(job.refuse(&cause, "list the icon's frames from empty to full").at(span));
-        }
-        Ok(Self { name, span, frames })
-    }
-
-    /// Rounding to the display's colours may leave nothing to tell two states apart.
-    fn check_states_differ(&self, job: &Job<'_>, sprites: &[Sprite]) -> Result<(), Diagnostic> {
-        let frames = &job.sheet.art.frames;
-        let mut pairs = self.frames.iter().flat_map(|&a| self.frames.iter().map(move |&b| (a, b)));
-        let is_lost = |&(a, b): &(FrameId, FrameId)| {
-            sprites[a] == sprites[b] && frames[a].sprite.fingerprint != frames[b].sprite.fingerprint
-        };
-        let Some((a, b)) = pairs.find(is_lost) else { return Ok(()) };
-        let (first, second) = (quoted(&frames[a].name), quoted(&frames[b].name));
-        let cause = format!("rounds colours to RGB565, which makes {first} and {second} identical");
-        Err(job.refuse(&cause, "draw them in colours that are further apart").at(self.span).for_frame(&frames[b].name))
-    }
 }

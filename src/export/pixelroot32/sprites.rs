@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::Row;
-use super::colors::Inks;
+use super::colors::ColorTable;
+use super::rows::SpriteRow;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::export::Job;
@@ -13,10 +13,10 @@ use crate::layout::UnionFind;
 use crate::raster::{Image, Rgba, Size};
 
 /// Entries of the colour table.
-type Colors = BTreeSet<u8>;
+type EntrySet = BTreeSet<u8>;
 
 #[derive(PartialEq, Eq)]
-pub(super) struct Sprite {
+pub(super) struct PackedSprite {
     pub size: Size,
     pub bpp: u32,
     /// The table's entry for each pixel value from 1.
@@ -25,50 +25,57 @@ pub(super) struct Sprite {
     pub rows: Vec<Vec<u16>>,
 }
 
-pub(super) fn pack(job: &Job<'_>, inks: &Inks, rows: &[Row<'_>]) -> Result<Vec<Sprite>, Diagnostic> {
+/// `forced` is the `bpp` option.
+pub(super) fn pack(
+    job: &Job<'_>,
+    forced: Option<u32>,
+    table: &ColorTable,
+    rows: &[SpriteRow<'_>],
+) -> Result<Vec<PackedSprite>, Diagnostic> {
     let frames = &job.sheet.art.frames;
-    let colors: Vec<Colors> = inks.of_frame.iter().map(|entries| entries.values().copied().collect()).collect();
-    let on_sheet: Colors = colors.iter().flatten().copied().collect();
-    let families = families(job, &colors, rows);
-    let mut in_family = vec![Colors::new(); frames.len()];
-    colors.iter().zip(&families).for_each(|(own, &family)| in_family[family].extend(own));
+    let colors: Vec<EntrySet> = table.of_frame.iter().map(|entries| entries.values().copied().collect()).collect();
+    let on_sheet: EntrySet = colors.iter().flatten().copied().collect();
+    let depth_groups = depth_groups(job, &colors, rows);
+    let mut in_group = vec![EntrySet::new(); frames.len()];
+    for (own, &group) in colors.iter().zip(&depth_groups) {
+        in_group[group].extend(own);
+    }
 
-    let forced = job.export.options.bpp;
     let mut depths = vec![forced.unwrap_or(1); frames.len()];
-    // A family's depth is tried on all its frames, as a greater depth is not always a safe one.
+    // Each depth is tried on every frame of a group, because a frame that fits 1 bpp may not fit 2.
     for bpp in [1, 2].into_iter().filter(|&bpp| forced.is_none_or(|forced| forced == bpp)) {
         for (index, frame) in frames.iter().enumerate() {
-            let family = families[index];
-            let loss = loss(bpp, frame.sprite.image.size().w, &colors[index], &in_family[family], inks);
-            match loss.filter(|_| depths[family] == bpp) {
-                Some(loss) if forced.is_some() => {
-                    let cause = format!("cannot hold {} at {bpp} bpp: {loss}", quoted(&frame.name));
+            let group = depth_groups[index];
+            let obstacle = obstacle(bpp, frame.sprite.image.size().w, &colors[index], &in_group[group], table);
+            match obstacle.filter(|_| depths[group] == bpp) {
+                Some(obstacle) if forced.is_some() => {
+                    let cause = format!("cannot hold {} at {bpp} bpp: {obstacle}", quoted(&frame.name));
                     let help = "raise `bpp`, or leave it out to get the least that loses nothing";
                     return Err(job.refuse(&cause, help).for_frame(&frame.name));
                 }
-                Some(_) => depths[family] = bpp * 2,
+                Some(_) => depths[group] = bpp * 2,
                 None => {}
             }
         }
     }
     let sprites = frames.iter().enumerate().map(|(index, frame)| {
-        let bpp = depths[families[index]];
+        let bpp = depths[depth_groups[index]];
         // The widest palette that fits, so that sprites share it.
-        let shared = [&on_sheet, &in_family[families[index]]].into_iter().find(|colors| colors.len() < 1 << bpp);
-        Sprite::new(&frame.sprite.image, bpp, shared.unwrap_or(&colors[index]), &inks.of_frame[index])
+        let shared = [&on_sheet, &in_group[depth_groups[index]]].into_iter().find(|colors| colors.len() < 1 << bpp);
+        PackedSprite::new(&frame.sprite.image, bpp, shared.unwrap_or(&colors[index]), &table.of_frame[index])
     });
     Ok(sprites.collect())
 }
 
 /// Why a frame cannot have a depth of 1 or 2.
-fn loss(bpp: u32, width: u32, own: &Colors, in_family: &Colors, inks: &Inks) -> Option<String> {
+fn obstacle(bpp: u32, width: u32, own: &EntrySet, in_group: &EntrySet, table: &ColorTable) -> Option<String> {
     Some(match bpp {
         _ if own.len() >= 1 << bpp => format!("it has {} colours", own.len()),
         1 if width > 16 => format!("it is {width} pixels wide, and a row holds 16"),
-        1 if !own.iter().all(|&entry| inks.is_constant(entry)) => {
+        1 if !own.iter().all(|&entry| table.is_constant(entry)) => {
             "a team or variant recolours it, and such sprites ignore palette slots".to_owned()
         }
-        1 if in_family.len() > 1 => {
+        1 if in_group.len() > 1 => {
             "a frame of the same shape, animation, row or map has another colour, and such sprites hold none".to_owned()
         }
         2 if width.div_ceil(4) % 2 == 1 => {
@@ -78,16 +85,20 @@ fn loss(bpp: u32, width: u32, own: &Colors, in_family: &Colors, inks: &Inks) -> 
     })
 }
 
-/// For each frame, the first of those that must have its depth. An animation, a row or a map is an array of one type,
-/// and frames that differ only in their one colour would be identical at 1 bpp.
-fn families(job: &Job<'_>, colors: &[Colors], rows: &[Row<'_>]) -> Vec<usize> {
+/// For each frame, the first frame of its group. A group shares one depth, because an animation, a row or an autotile
+/// map is an array of one type. Frames of one colour and the same shape are a group too: at 1 bpp they would be equal.
+fn depth_groups(job: &Job<'_>, colors: &[EntrySet], rows: &[SpriteRow<'_>]) -> Vec<usize> {
     let art = &job.sheet.art;
     let mut sets = UnionFind::new(art.frames.len());
     for frames in art.anims.iter().map(|anim| &anim.frames).chain(rows.iter().map(|row| &row.frames)) {
-        frames.windows(2).for_each(|pair| sets.join(pair[0].index(), pair[1].index()));
+        for [a, b] in frames.array_windows() {
+            sets.join(a.index(), b.index());
+        }
     }
-    for map in art.autotiles.iter().filter(|map| map.kind.is_some()) {
-        map.tiles.windows(2).for_each(|pair| sets.join(pair[0].1.index(), pair[1].1.index()));
+    for autotile in art.autotiles.iter().filter(|autotile| autotile.kind.is_some()) {
+        for [(_, a), (_, b)] in autotile.tiles.array_windows() {
+            sets.join(a.index(), b.index());
+        }
     }
     let mut shapes = FxHashMap::default();
     for (index, frame) in art.frames.iter().enumerate().filter(|&(index, _)| colors[index].len() == 1) {
@@ -98,8 +109,8 @@ fn families(job: &Job<'_>, colors: &[Colors], rows: &[Row<'_>]) -> Vec<usize> {
     (0..art.frames.len()).map(|frame| sets.first(frame)).collect()
 }
 
-impl Sprite {
-    fn new(image: &Image, bpp: u32, palette: &Colors, entries: &FxHashMap<Rgba, u8>) -> Self {
+impl PackedSprite {
+    fn new(image: &Image, bpp: u32, palette: &EntrySet, entries: &FxHashMap<Rgba, u8>) -> Self {
         let value = |color: &Rgba| entries.get(color).map_or(0, |entry| palette.range(..=entry).count() as u16);
         let pack = |row: &[Rgba]| match bpp {
             // The rightmost pixel is bit 0 here, but the leftmost has the low bits at the other depths.

@@ -1,25 +1,30 @@
 //! Tiled: a tileset for each page and variant.
 
-mod anims;
 mod xml;
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::{Cell, Cells, terrain_color, terrain_tiles};
-use super::{File, Job};
-use crate::atlas::names;
+use super::job::step_times;
+use super::{Exporter, File, Format, Job};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
-use crate::frames::Autotile;
+use crate::frames::{Anim, Autotile};
 use crate::ids::FrameId;
 use crate::raster::Size;
 use crate::spec::TileKind;
 
+pub(super) const FORMAT: Format =
+    Format { repeats_for_variants: true, ..Format::new("tiled", |_| Some(Box::new(Tiled))) };
+
+struct Tiled;
+
 /// All of one page's tileset but its image, which differs by variant.
+#[derive(Default)]
 struct Tileset {
-    room: Size,
+    size_in_cells: Size,
     properties: Properties,
     tiles: BTreeMap<u32, Tile>,
     wang_sets: Vec<WangSet>,
@@ -30,7 +35,7 @@ struct Tile {
     properties: Properties,
     /// Tile ids, with milliseconds.
     animation: Vec<(u32, u32)>,
-    /// How many keys of named maps lead to it.
+    /// How many keys of autotile maps lead to it.
     keys: usize,
 }
 
@@ -51,40 +56,49 @@ struct WangSet {
     tiles: Vec<(u32, [bool; 8])>,
 }
 
+/// An animation as cells. Equal ones share a tile.
+#[derive(PartialEq, Eq, Hash)]
+struct CellAnim {
+    cells: Vec<Cell>,
+    milliseconds: Vec<u32>,
+    looping: bool,
+}
+
 struct Builder<'a> {
     job: &'a Job<'a>,
     cells: Cells<'a>,
     pages: Vec<Tileset>,
 }
 
-pub(super) fn files(job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-    let mut builder = Builder::new(job)?;
-    builder.add_frames()?;
-    builder.add_anims()?;
-    for (index, map) in job.sheet.art.autotiles.iter().enumerate() {
-        match map.kind {
-            Some(kind) => builder.add_wang_set(map, kind, terrain_color(index))?,
-            None => builder.add_named_tiles(map),
-        }
-    }
-    let mut files = Vec::new();
-    for (page, tileset) in builder.pages.iter().enumerate() {
-        for look in job.sheet.atlas.base_and_variants() {
-            let image = names::file(&job.sheet.name, page, look, "png");
-            let text = xml::write(tileset, &builder.cells, &image, job.sheet.layout.pages[page]);
-            if let Some(c) = text.chars().find(|c| matches!(c, '\u{fffe}' | '\u{ffff}')) {
-                let cause = format!("is XML, in which a name cannot hold {}", c.escape_unicode());
-                return Err(job.refuse(&cause, "take that character out of the name"));
+impl Exporter for Tiled {
+    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
+        let mut builder = Builder::new(job)?;
+        builder.add_frames()?;
+        builder.add_anims()?;
+        for (index, autotile) in job.sheet.art.autotiles.iter().enumerate() {
+            match autotile.kind {
+                Some(kind) => builder.add_wang_set(autotile, kind, terrain_color(index))?,
+                None => builder.add_named_tiles(autotile),
             }
-            files.push(job.file(page, look, "tsx", text));
         }
+        let mut files = Vec::new();
+        for (page, tileset) in builder.pages.iter().enumerate() {
+            for variant in job.sheet.atlas.base_and_variants() {
+                let text = xml::write(tileset, &builder.cells, job.image(page, variant), job.sheet.layout.pages[page]);
+                if let Some(c) = text.chars().find(|c| matches!(c, '\u{fffe}' | '\u{ffff}')) {
+                    let cause = format!("is XML, in which a name cannot hold {}", c.escape_unicode());
+                    return Err(job.refuse(&cause, "take that character out of the name"));
+                }
+                files.push(job.file(page, variant, "tsx", text));
+            }
+        }
+        Ok(files)
     }
-    Ok(files)
 }
 
 impl<'a> Builder<'a> {
     fn new(job: &'a Job<'a>) -> Result<Self, Diagnostic> {
-        let cells = Cells::of(job.sheet).ok_or_else(|| {
+        let cells = Cells::of(job).ok_or_else(|| {
             let help = "set `layout` to `stable` or `grid`, with a `cell` and no `trim`";
             job.refuse("needs a grid, but the layout is tight", help)
         })?;
@@ -94,18 +108,13 @@ impl<'a> Builder<'a> {
                 return Err(job.refuse(&cause, "make it one number"));
             }
         }
-        let empty = |page| Tileset {
-            room: cells.room(page),
-            properties: Vec::new(),
-            tiles: BTreeMap::new(),
-            wang_sets: Vec::new(),
-        };
+        let empty = |page| Tileset { size_in_cells: cells.page_size(page), ..Tileset::default() };
         Ok(Self { job, pages: (0..job.sheet.layout.pages.len()).map(empty).collect(), cells })
     }
 
     /// Tiled counts the columns from the image's width, whatever the file says.
     fn id(&self, cell: Cell) -> u32 {
-        cell.row * self.pages[cell.page].room.w + cell.column
+        cell.row * self.pages[cell.page].size_in_cells.w + cell.column
     }
 
     fn tile(&mut self, cell: Cell) -> &mut Tile {
@@ -114,7 +123,7 @@ impl<'a> Builder<'a> {
     }
 
     fn name(&self, frame: FrameId) -> &'a str {
-        &self.job.sheet.art.frames[frame].name
+        self.job.frame(frame).name
     }
 
     fn add_frames(&mut self) -> Result<(), Diagnostic> {
@@ -125,14 +134,14 @@ impl<'a> Builder<'a> {
                 let mut properties = Vec::new();
                 for (nth, &frame) in frames.iter().enumerate() {
                     properties.push((numbered("frame", nth), Property::Text(self.name(frame).to_owned())));
-                    let pivot = ["pivot_x", "pivot_y"]
-                        .into_iter()
-                        .zip(self.job.sheet.art.frames[frame].geometry.pivot.into_iter().flatten());
-                    properties.extend(pivot.map(|(key, share)| (numbered(key, nth), Property::Number(share))));
+                    if let Some([x, y]) = self.job.frame(frame).place.geometry.pivot {
+                        properties.push((numbered("pivot_x", nth), Property::Number(x)));
+                        properties.push((numbered("pivot_y", nth), Property::Number(y)));
+                    }
                 }
                 if block.area() > 1 {
-                    let part = [("part_x", across), ("part_y", down)];
-                    properties.extend(part.map(|(key, at)| (key.to_owned(), Property::Whole(at))));
+                    properties.push(("part_x".to_owned(), Property::Whole(across)));
+                    properties.push(("part_y".to_owned(), Property::Whole(down)));
                 }
                 self.tile(corner.moved(across, down)).properties = properties;
             }
@@ -141,7 +150,7 @@ impl<'a> Builder<'a> {
     }
 
     fn check_size(&self, frame: FrameId) -> Result<(), Diagnostic> {
-        let (size, cell, gap) = (self.cells.rect(frame).size(), self.cells.size, self.cells.gap);
+        let (size, cell, gap) = (self.job.frame(frame).place.rect.size(), self.cells.size, self.cells.gap);
         let fault = if !size.fits_in(cell) && gap.w > 0 {
             "would lose the pixels between its cells"
         } else if self.cells.shows_extrusion(frame) {
@@ -164,8 +173,77 @@ impl<'a> Builder<'a> {
         Err(self.job.refuse(&cause, "raise `max_size`; on a stable sheet, also run `pack --compact`"))
     }
 
-    fn add_wang_set(&mut self, map: &Autotile, kind: TileKind, color: [u8; 3]) -> Result<(), Diagnostic> {
-        let (terrain, what) = (terrain_tiles(map), format!("the autotile map {}", quoted(&map.name)));
+    fn add_anims(&mut self) -> Result<(), Diagnostic> {
+        let anims = &self.job.sheet.art.anims;
+        let cell_anims = anims.iter().map(|anim| self.cell_anim(anim)).collect::<Result<Vec<_>, _>>()?;
+        let tiles = self.choose_tiles(&cell_anims)?;
+        for (anim, cell_anim) in anims.iter().zip(&cell_anims) {
+            let corner = *tiles.get(cell_anim).unwrap_or(&cell_anim.cells[0]);
+            let id = Property::Whole(self.id(corner));
+            self.pages[corner.page].properties.push((format!("animation:{}", anim.name), id));
+            if !tiles.contains_key(cell_anim) || !self.tile(corner).animation.is_empty() {
+                continue;
+            }
+            for (across, down) in parts(self.cells.block(anim.frames[0])) {
+                let ids = cell_anim.cells.iter().map(|cell| self.id(cell.moved(across, down)));
+                let steps = ids.zip(cell_anim.milliseconds.iter().copied()).collect();
+                let tile = self.tile(corner.moved(across, down));
+                tile.animation = steps;
+                tile.properties.push(("animation".to_owned(), Property::Text(anim.name.clone())));
+                if !anim.looping {
+                    tile.properties.push(("loop".to_owned(), Property::Flag(false)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn cell_anim(&self, anim: &Anim) -> Result<CellAnim, Diagnostic> {
+        let what = format!("the animation {}", quoted(&anim.name));
+        self.page_of(&anim.frames, &what)?;
+        let block = self.cells.block(anim.frames[0]);
+        if let Some(&odd) = anim.frames.iter().find(|&&frame| self.cells.block(frame) != block) {
+            let cause = format!("animates cell by cell, but the frames of {what} take different numbers of cells");
+            return Err(self.job.refuse(&cause, "give them one `size`, with `align`").for_frame(self.name(odd)));
+        }
+        let cells = anim.frames.iter().map(|&frame| self.cells.corner(frame)).collect();
+        let milliseconds = step_times(anim).iter().map(|ms| ms.round() as u32).collect();
+        Ok(CellAnim { cells, milliseconds, looping: anim.looping })
+    }
+
+    /// In Tiled, a tile holds at most one animation. Each gets its first cell if that is free, or else another of its
+    /// cells. An animation that shows only one cell needs no tile.
+    fn choose_tiles<'c>(&self, all: &'c [CellAnim]) -> Result<FxHashMap<&'c CellAnim, Cell>, Diagnostic> {
+        let art = &self.job.sheet.art;
+        let (mut seen, mut taken) = (FxHashSet::default(), FxHashSet::default());
+        let (mut tiles, mut waiting) = (FxHashMap::default(), Vec::new());
+        for (anim, cell_anim) in art.anims.iter().zip(all) {
+            let first = cell_anim.cells[0];
+            if cell_anim.cells.iter().all(|&cell| cell == first) || !seen.insert(cell_anim) {
+                continue;
+            }
+            if taken.insert(first) {
+                tiles.insert(cell_anim, first);
+            } else {
+                waiting.push((anim, cell_anim));
+            }
+        }
+        // A terrain tile must not turn into another when it is painted.
+        taken.extend(art.autotiles.iter().flat_map(terrain_tiles).map(|tile| self.cells.corner(tile.frame)));
+        waiting.sort_by_key(|(anim, _)| anim.frames.len());
+        for (anim, cell_anim) in waiting {
+            let Some(&free) = cell_anim.cells.iter().find(|cell| !taken.contains(cell)) else {
+                let cause = format!("hangs one animation on a tile, but every tile of {} is taken", quoted(&anim.name));
+                return Err(self.job.refuse(&cause, "give it a frame of its own, such as a `copy`, with `dedupe` off"));
+            };
+            taken.insert(free);
+            tiles.insert(cell_anim, free);
+        }
+        Ok(tiles)
+    }
+
+    fn add_wang_set(&mut self, autotile: &Autotile, kind: TileKind, color: [u8; 3]) -> Result<(), Diagnostic> {
+        let (terrain, what) = (terrain_tiles(autotile), format!("the autotile map {}", quoted(&autotile.name)));
         let frames: Vec<FrameId> = terrain.iter().map(|tile| tile.frame).collect();
         let page = self.page_of(&frames, &what)?;
         let mut owners = FxHashMap::default();
@@ -182,14 +260,14 @@ impl<'a> Builder<'a> {
             }
         }
         let tiles = terrain.iter().map(|tile| (self.id(self.cells.corner(tile.frame)), tile.joins)).collect();
-        self.pages[page].wang_sets.push(WangSet { name: map.name.clone(), kind, color, tiles });
+        self.pages[page].wang_sets.push(WangSet { name: autotile.name.clone(), kind, color, tiles });
         Ok(())
     }
 
-    fn add_named_tiles(&mut self, map: &Autotile) {
-        for (key, frame) in &map.tiles {
+    fn add_named_tiles(&mut self, autotile: &Autotile) {
+        for (key, frame) in &autotile.tiles {
             let tile = self.tile(self.cells.corner(*frame));
-            tile.properties.push((numbered("map", tile.keys), Property::Text(map.name.clone())));
+            tile.properties.push((numbered("map", tile.keys), Property::Text(autotile.name.clone())));
             tile.properties.push((numbered("map_key", tile.keys), Property::Text(key.clone())));
             tile.keys += 1;
         }

@@ -25,8 +25,8 @@ pub(super) fn write(tileset: &Tileset, cells: &Cells<'_>, image: &str, size: Siz
         ("tileheight", &cells.size.h),
         ("spacing", &cells.gap.w),
         ("margin", &cells.margin.w),
-        ("tilecount", &tileset.room.area()),
-        ("columns", &tileset.room.w),
+        ("tilecount", &tileset.size_in_cells.area()),
+        ("columns", &tileset.size_in_cells.w),
     ];
     xml.parent("tileset", attributes, |xml| {
         xml.properties(&tileset.properties);
@@ -63,7 +63,7 @@ impl Xml {
             TileKind::Corner16 => "corner",
             TileKind::Blob47 => "mixed",
         };
-        let (icon, [r, g, b]) = (set.tiles.last().map_or(-1, |tile| i64::from(tile.0)), set.color);
+        let (icon, [r, g, b]) = (set.tiles.last().map_or(-1, |&(id, _)| i64::from(id)), set.color);
         self.parent("wangset", &[("name", &set.name), ("type", &kind), ("tile", &icon)], |xml| {
             let color = format!("#{r:02x}{g:02x}{b:02x}");
             xml.leaf("wangcolor", &[("name", &set.name), ("color", &color), ("tile", &icon), ("probability", &1)]);
@@ -77,7 +77,11 @@ impl Xml {
     /// An element around `items`, unless there are none.
     fn list<T>(&mut self, name: &str, items: &[T], write: impl Fn(&mut Self, &T)) {
         if !items.is_empty() {
-            self.parent(name, &[], |xml| items.iter().for_each(|item| write(xml, item)));
+            self.parent(name, &[], |xml| {
+                for item in items {
+                    write(xml, item);
+                }
+            });
         }
     }
 

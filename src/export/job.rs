@@ -1,0 +1,99 @@
+//! What an export works with: frames and their places, names for its files, and errors.
+
+use super::{Export, File};
+use crate::atlas::{AtlasFrame, names};
+use crate::bake::Sheet;
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::frames::Anim;
+use crate::ids::FrameId;
+use crate::limits;
+
+/// One export of one sheet.
+pub(super) struct Job<'a> {
+    pub sheet: &'a Sheet,
+    pub export: &'a Export,
+    /// The names of all the sheet's files. Only an export that runs last gets them.
+    pub all_files: &'a [String],
+}
+
+/// A frame, with its place on the sheet and its geometry.
+#[derive(Clone, Copy)]
+pub(super) struct PlacedFrame<'a> {
+    pub id: FrameId,
+    pub name: &'a str,
+    pub place: &'a AtlasFrame,
+}
+
+impl<'a> Job<'a> {
+    pub fn run(&self) -> Result<Vec<File>, Diagnostic> {
+        let (art, format) = (&self.sheet.art, self.export.format);
+        let entries = art.frames.len() + art.anims.iter().map(|anim| anim.frames.len()).sum::<usize>();
+        // All the files are in memory at once.
+        if format.repeats_for_variants && entries.saturating_mul(art.variants.len() + 1) > limits::EXPORT_ENTRIES {
+            let (name, limit) = (format.name, words::number(limits::EXPORT_ENTRIES));
+            let message = format!("over all variants, the {name} export is past the limit of {limit} frames and steps");
+            let help = "choose fewer with `variants`, or split the sheet in two";
+            return Err(Diagnostic::error(Code::Limit, message).at(&self.export.span).with_help(help));
+        }
+        self.export.exporter.files(self)
+    }
+
+    pub fn frame(&self, id: FrameId) -> PlacedFrame<'a> {
+        PlacedFrame { id, name: &self.sheet.art.frames[id].name, place: &self.sheet.atlas.frames[id.index()] }
+    }
+
+    pub fn frames(&self) -> impl Iterator<Item = PlacedFrame<'a>> {
+        self.sheet.art.frame_ids().map(|id| self.frame(id))
+    }
+
+    /// The frame of each step. There is at least one.
+    pub fn steps(&self, anim: &Anim) -> Vec<PlacedFrame<'a>> {
+        anim.frames.iter().map(|&id| self.frame(id)).collect()
+    }
+
+    /// The file name of a page's image. The variant `None` is the art as drawn.
+    pub fn image(&self, page: usize, variant: Option<&str>) -> &'a str {
+        let page = &self.sheet.atlas.pages[page];
+        page.image_of(variant).unwrap_or(&page.image)
+    }
+
+    pub fn file_name(&self, page: usize, variant: Option<&str>, ending: &str) -> String {
+        names::file(&self.sheet.name, page, variant, ending)
+    }
+
+    pub fn file(&self, page: usize, variant: Option<&str>, ending: &str, text: String) -> File {
+        File { name: self.file_name(page, variant, ending), text }
+    }
+
+    /// The error for a sheet that the engine would misread. `cause` completes "the pixi export …".
+    pub fn refuse(&self, cause: &str, help: &str) -> Diagnostic {
+        let message = format!("the {} export {cause}", self.export.format.name);
+        Diagnostic::error(Code::Export, message).at(&self.export.span).with_help(help)
+    }
+}
+
+impl PlacedFrame<'_> {
+    /// The pivot in whole pixels from the top left of the whole frame.
+    pub fn pivot_pixels(self) -> Option<[i64; 2]> {
+        let ([x, y], whole) = (self.place.geometry.pivot?, self.place.whole());
+        Some([x * f64::from(whole.w), y * f64::from(whole.h)].map(|at| at.round() as i64))
+    }
+}
+
+/// How long each step lasts, in milliseconds.
+pub(super) fn step_times(anim: &Anim) -> Vec<f64> {
+    match &anim.durations {
+        Some(durations) => durations.iter().map(|&step| f64::from(step)).collect(),
+        None => vec![1000.0 / anim.fps; anim.frames.len()],
+    }
+}
+
+/// For formats with no fractions.
+pub(super) fn whole_ms(duration: f64) -> f64 {
+    duration.round().max(1.0)
+}
+
+/// To the microsecond, so that a sixth of a second is written `166.667`.
+pub(super) fn short_ms(duration: f64) -> f64 {
+    (duration * 1000.0).round() / 1000.0
+}
