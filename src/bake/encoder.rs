@@ -1,16 +1,17 @@
 //! Encodes each page in each look, and tells whether an existing file already holds it.
 
 use std::cell::LazyCell;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
+use super::Sheet;
 use super::compose::{BandItems, RecoloredBand};
 use super::index::{Table, colors_of};
-use super::{BandCache, Sheet};
-use crate::codec::png::banded::{Band, EncodedPng, PngFormat};
+use crate::cache::Cache;
+use crate::codec::png::banded::{Band, Checksum, EncodedPng, PngFormat};
 use crate::diagnostic::Diagnostic;
 use crate::frames::Variant;
 use crate::ids::ItemId;
@@ -165,5 +166,47 @@ impl PageImage<'_> {
         let band = if kept.is_none() && may_compress { Some(compressed()) } else { kept };
         self.encoder.progress.advance(recolored.height());
         band
+    }
+}
+
+#[derive(Debug)]
+pub struct BandCache {
+    slots: Cache<Arc<Slot>>,
+    /// Whether every band is kept for a next build. If not, memory does not grow with the number of variants.
+    is_persistent: bool,
+}
+
+/// The two are kept apart so that bytes from one old file never find their way into another.
+#[derive(Debug, Default)]
+pub(super) struct Slot {
+    pub compressed: OnceLock<Arc<Band<'static>>>,
+    /// The hash of a band of an existing file that was found to hold these pixels.
+    pub adopted: OnceLock<(u128, Checksum)>,
+}
+
+impl Default for BandCache {
+    fn default() -> Self {
+        Self { slots: Cache::persistent(), is_persistent: false }
+    }
+}
+
+impl BandCache {
+    pub fn persistent() -> Self {
+        Self { is_persistent: true, ..Self::default() }
+    }
+
+    pub fn sweep(&self) {
+        self.slots.sweep();
+    }
+
+    pub(super) fn slot(&self, key: u128) -> Arc<Slot> {
+        self.slots.get_or(|| key, Arc::default)
+    }
+
+    /// Says which bands this build may still ask for.
+    pub(super) fn retain(&self, is_kept: impl Fn(u128) -> bool) {
+        if !self.is_persistent {
+            self.slots.retain(is_kept);
+        }
     }
 }

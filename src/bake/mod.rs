@@ -1,12 +1,10 @@
 //! Composes, recolours and encodes pages. Nothing here touches the disk.
 
-mod band_cache;
 mod compose;
 mod encoder;
 mod index;
 
-pub use band_cache::BandCache;
-pub use encoder::PageEncoder;
+pub use encoder::{BandCache, PageEncoder};
 
 use crate::atlas::Atlas;
 use crate::codec::png;

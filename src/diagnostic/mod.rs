@@ -1,7 +1,6 @@
 //! What went wrong, where, and the likely fix. Nothing here prints.
 
 mod code;
-mod lint;
 mod location;
 mod report;
 pub mod suggest;
@@ -10,8 +9,7 @@ pub mod words;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-pub use code::Code;
-pub use lint::{Lint, LintLevel, LintLevels};
+pub use code::{Code, Lint, LintLevel, LintLevels};
 pub use location::{SourceText, Span};
 pub use report::{Report, Stopped};
 

@@ -1,17 +1,17 @@
 //! Sizes in, places out. Nothing here sees a pixel.
 
-mod cell_map;
 mod grid;
 mod lock;
 mod page_groups;
 mod stable;
+#[cfg(test)]
+mod tests;
 mod tight;
-mod union_find;
 
 pub use grid::Grid;
 pub use lock::Lock;
+pub use page_groups::UnionFind;
 pub use stable::lock_from_places;
-pub use union_find::UnionFind;
 
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::ids::ItemId;

@@ -1,6 +1,6 @@
 //! Groups the items that go onto a page together.
 
-use super::{ItemSet, LayoutRequest, UnionFind};
+use super::{ItemSet, LayoutRequest};
 use crate::diagnostic::{Diagnostic, words};
 
 /// Items in rising order.
@@ -46,4 +46,28 @@ fn joined<'a>(count: usize, sets: impl Iterator<Item = &'a ItemSet<'a>>) -> Vec<
     (0..count).for_each(|item| page_groups[together.first(item)].push(item));
     page_groups.retain(|group| !group.is_empty());
     page_groups
+}
+
+pub struct UnionFind {
+    parents: Vec<usize>,
+}
+
+impl UnionFind {
+    pub fn new(count: usize) -> Self {
+        Self { parents: (0..count).collect() }
+    }
+
+    pub fn join(&mut self, one: usize, other: usize) {
+        let (one, other) = (self.first(one), self.first(other));
+        self.parents[one.max(other)] = one.min(other);
+    }
+
+    /// The least of the items that this one belongs with.
+    pub fn first(&mut self, mut item: usize) -> usize {
+        while self.parents[item] != item {
+            self.parents[item] = self.parents[self.parents[item]];
+            item = self.parents[item];
+        }
+        item
+    }
 }

@@ -1,9 +1,9 @@
 //! A six-legged walker seen from above. Its head and markings tell its family.
 
 use super::canvas::Canvas;
+use super::name::Hint;
 use super::paint::Paint;
 use super::plan::GlyphPlan;
-use super::words::Hint;
 use crate::raster::Rgba;
 
 /// To the bug's right and ahead of it, in 32nds of the grid from its middle.

@@ -1,9 +1,9 @@
 //! A two-legged walker. Its headgear and belt tell its family.
 
 use super::canvas::Canvas;
+use super::name::Hint;
 use super::paint::Paint;
 use super::plan::{GlyphPlan, LOOKS};
-use super::words::Hint;
 
 /// The left half of each hat, in rows from three above the head: `#` is the trim colour and `+` its shade.
 const LARGE_HATS: [&str; LOOKS] = [

@@ -1,8 +1,8 @@
 //! A coloured plate that shows as much of the frame's name as fits.
 
+use super::name::split_words;
 use super::paint::Paint;
 use super::plan::GlyphPlan;
-use super::words;
 use crate::raster::{Image, Rgba, Size, font};
 
 pub fn draw(plan: &GlyphPlan<'_>, paint: &Paint) -> Image {
@@ -18,7 +18,7 @@ pub fn draw(plan: &GlyphPlan<'_>, paint: &Paint) -> Image {
         }
     });
     let leaf = plan.request.name.rsplit('/').next().unwrap_or_default();
-    let mut words: Vec<String> = words::split(leaf).iter().map(|word| word.to_uppercase()).collect();
+    let mut words: Vec<String> = split_words(leaf).iter().map(|word| word.to_uppercase()).collect();
     if words.is_empty() {
         words.push(leaf.to_owned());
     }

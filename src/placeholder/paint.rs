@@ -1,7 +1,7 @@
 //! The colours of one placeholder. Only a team frame's come from the ramp, and no other is near it.
 
+use super::name::Hint;
 use super::plan::{GlyphPlan, LOOKS, Style};
-use super::words::Hint;
 use crate::palette::NEAR_RAMP;
 use crate::raster::Rgba;
 use crate::spec::Glyph;

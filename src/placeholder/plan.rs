@@ -4,8 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::name::Name;
-use super::words::{self, Form, Hint};
+use super::name::{Form, Hint, Name, split_words};
 use super::{PaletteColors, PlaceholderRequest, TileRole};
 use crate::raster::Rgba;
 use crate::spec::{Glyph, TileKind};
@@ -82,7 +81,7 @@ pub fn plans<'a>(requests: &'a [PlaceholderRequest<'a>], palette: &PaletteColors
         family.highest_number = family.highest_number.max(name.number.unwrap_or(0));
         family.highest_key = family.highest_key.max(numeric_key(request).unwrap_or(0));
     }
-    let shared: Vec<_> = palette.shared.iter().map(|&(name, color)| (words::split(name), color)).collect();
+    let shared: Vec<_> = palette.shared.iter().map(|&(name, color)| (split_words(name), color)).collect();
     let mut dealers: FxHashMap<Glyph, StylePicker> = FxHashMap::default();
     let plan = |((request, name), key): ((&'a PlaceholderRequest<'a>, Name), u64)| {
         let family = &families[&key];
@@ -119,7 +118,7 @@ fn keep_alphabets(requests: &[PlaceholderRequest<'_>], names: &mut [Name]) {
         lettered.filter(|(last, _)| last.len() == 1).map(|(_, rest)| rest.to_vec()).collect();
     for (request, name) in requests.iter().zip(names) {
         if name.facing.is_some() && request.step.is_none() && alphabets.contains(&name.stem) {
-            let letter = words::split(request.name).pop().filter(|word| word.len() == 1 && name.number.is_none());
+            let letter = split_words(request.name).pop().filter(|word| word.len() == 1 && name.number.is_none());
             if let Some(letter) = letter {
                 name.stem.push(letter);
                 name.facing = None;

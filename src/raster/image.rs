@@ -1,5 +1,7 @@
 //! An image in memory.
 
+use std::sync::{Arc, OnceLock};
+
 use anyhow::{Context, Result, ensure};
 use image::RgbaImage;
 use rustc_hash::FxHashSet;
@@ -158,4 +160,23 @@ pub fn zeroed(length: u64) -> Result<Vec<u8>> {
     let failed = || format!("it needs {} MB of memory, which is not free", words::number(length >> 20));
     let length = usize::try_from(length).with_context(failed)?;
     bytemuck::allocation::try_zeroed_vec(length).ok().with_context(failed)
+}
+
+#[derive(Debug)]
+pub struct Sprite {
+    pub image: Image,
+    pub fingerprint: u128,
+    colors: OnceLock<Vec<Rgba>>,
+}
+
+impl Sprite {
+    pub fn new(image: Image) -> Arc<Self> {
+        let fingerprint = image.fingerprint();
+        Arc::new(Self { image, fingerprint, colors: OnceLock::new() })
+    }
+
+    /// Each colour once, in reading order, the clear one too.
+    pub fn colors(&self) -> &[Rgba] {
+        self.colors.get_or_init(|| self.image.colors())
+    }
 }

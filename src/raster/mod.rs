@@ -7,11 +7,9 @@ mod geometry;
 pub mod image;
 mod orientation;
 pub mod recolor;
-mod sprite;
 pub mod vision;
 
-pub use self::image::Image;
+pub use self::image::{Image, Sprite};
 pub use color::Rgba;
 pub use geometry::{Rect, Size};
 pub use orientation::Orientation;
-pub use sprite::Sprite;

@@ -1,15 +1,17 @@
 //! Packs frames of any size closely, never rotated. The same sizes always give the same places.
 
-mod pages;
 mod search;
 mod skyline;
 
+use std::cmp::Reverse;
+
 use rayon::prelude::*;
 
+use self::search::Search;
+use self::skyline::{ORDERS, Queue, Skyline};
 use super::{Layout, LayoutRequest, Place};
 use crate::diagnostic::Diagnostic;
 use crate::raster::Size;
-use search::Search;
 
 /// Padded items, each with its corner in the room of one page.
 #[derive(Clone, Default)]
@@ -33,7 +35,7 @@ pub(super) fn arrange(request: &LayoutRequest<'_>) -> Result<Layout, Diagnostic>
     let pages = match search.best(&all, None, 1) {
         Some(only) => vec![only],
         None => {
-            let filled = pages::fill(&search)?;
+            let filled = fill_pages(&search)?;
             let tighten = |page: &Arrangement| {
                 let mut items: Vec<usize> = page.corners.iter().map(|corner| corner.0).collect();
                 items.sort_unstable();
@@ -52,4 +54,47 @@ pub(super) fn arrange(request: &LayoutRequest<'_>) -> Result<Layout, Diagnostic>
         grid: None,
         lock: None,
     })
+}
+
+/// Each page takes as many whole animations as fit, and then single frames in the room that is left.
+fn fill_pages(search: &Search<'_>) -> Result<Vec<Arrangement>, Diagnostic> {
+    const THOROUGH: usize = 8;
+    let squeezed = |items: &[usize]| search.best(items, None, THOROUGH);
+    let page_groups = search.request.page_groups(|items| search.any(items).is_some() || squeezed(items).is_some())?;
+    let (singles, mut page_groups): (Vec<_>, Vec<_>) = page_groups.into_iter().partition(|group| group.len() == 1);
+    page_groups.sort_by_cached_key(|group| Reverse(search.area(group)));
+    let mut singles = Queue::new(&singles.concat(), search.sizes, ORDERS[0]);
+
+    let (mut pages, mut waiting) = (Vec::new(), page_groups.as_slice());
+    while !waiting.is_empty() || !singles.is_empty() {
+        // The largest first, and then the smallest to top the page up.
+        let (large, skyline) = most_that_fit(waiting.len(), |count| search.any(&waiting[..count].concat()));
+        if large == 0 && !waiting.is_empty() {
+            pages.extend(squeezed(&waiting[0]));
+            waiting = &waiting[1..];
+            continue;
+        }
+        let (taken, rest) = waiting.split_at(large);
+        let (small, fuller) = most_that_fit(rest.len(), |count| {
+            search.any(&[taken.concat(), rest[rest.len() - count..].concat()].concat())
+        });
+        waiting = &rest[..rest.len() - small];
+        let mut skyline = fuller.or(skyline).unwrap_or_else(|| Skyline::new(search.request.room()));
+        skyline.fill(&mut singles);
+        pages.push(skyline.placed);
+    }
+    Ok(pages)
+}
+
+/// A count up to `most` for which `fit` succeeds, and its result. Doubling first keeps the cost to that of one page.
+fn most_that_fit(most: usize, fit: impl Fn(usize) -> Option<Skyline>) -> (usize, Option<Skyline>) {
+    let (mut good, mut found, mut bad) = (0, None, most + 1);
+    while bad - good > 1 {
+        let count = (good * 2).clamp(good + 1, good.midpoint(bad));
+        match fit(count) {
+            Some(skyline) => (good, found) = (count, Some(skyline)),
+            None => bad = count,
+        }
+    }
+    (good, found)
 }
