@@ -101,11 +101,8 @@ impl DecodedImage {
         ensure!(frames > 0, "it has no frames");
         let count = words::number(frames);
         ensure!(frames <= limits::FRAMES, "it has {count} frames, and the limit is {}", words::number(limits::FRAMES));
-        ensure!(
-            canvas.area() * frames as u64 <= limits::PIXELS,
-            "it has {count} frames of {canvas}, and the limit is {} pixels in all",
-            words::number(limits::PIXELS)
-        );
+        let (pixels, limit) = (canvas.area() * frames as u64, words::number(limits::PIXELS));
+        ensure!(pixels <= limits::PIXELS, "it has {count} frames of {canvas}, and the limit is {limit} pixels in all");
         Ok(())
     }
 }

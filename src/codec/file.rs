@@ -54,7 +54,7 @@ pub enum Decoded {
 }
 
 impl FileKind {
-    /// The canvas and the number of frames, without decoding. An animation has headers throughout, so pass all its bytes.
+    /// The canvas and the number of frames, without decoding. An animation needs all its bytes for that.
     pub fn measure(self, bytes: &[u8]) -> Result<(Size, usize)> {
         match self.by_content(bytes) {
             Self::Png => animated::measure(bytes),

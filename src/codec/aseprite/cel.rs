@@ -44,11 +44,7 @@ pub struct TileBits {
 
 impl Cel {
     /// For a linked cel, `earlier` gives this layer's cel in a frame that is already read.
-    pub fn read<'a>(
-        mut chunk: Cursor,
-        color_mode: ColorMode,
-        earlier: impl Fn(usize) -> Option<&'a Self>,
-    ) -> Result<Self> {
+    pub fn read<'a>(mut chunk: Cursor, mode: ColorMode, earlier: impl Fn(usize) -> Option<&'a Self>) -> Result<Self> {
         let corner = [chunk.i16()?, chunk.i16()?].map(i64::from);
         let (opacity, kind, z_index) = (chunk.u8()?, chunk.u16()?, chunk.i16()?);
         chunk.take(5)?;
@@ -62,7 +58,7 @@ impl Cel {
         }
         let size = Size::new(chunk.u16()?.into(), chunk.u16()?.into());
         let tile_bits = (kind == TILEMAP).then(|| TileBits::read(&mut chunk)).transpose()?;
-        let row_bytes = size.w as usize * if kind == TILEMAP { 4 } else { color_mode as usize };
+        let row_bytes = size.w as usize * if kind == TILEMAP { 4 } else { mode as usize };
         let (is_compressed, data) = (kind != RAW, chunk.rest.into());
         let cel = Self { corner, opacity, z_index, size, stretched: None, tile_bits, row_bytes, is_compressed, data };
         // Reading it once finds damage on hidden layers too, and before a canvas takes memory.
@@ -136,7 +132,7 @@ pub struct FlippedTile<'a> {
 
 impl AsepriteTileset {
     /// Subtracts the tiles' pixels from `pixels_left`.
-    pub fn read(mut chunk: Cursor, color_mode: ColorMode, pixels_left: &mut u64) -> Result<Self> {
+    pub fn read(mut chunk: Cursor, mode: ColorMode, pixels_left: &mut u64) -> Result<Self> {
         let (flags, count) = (chunk.u32()?, chunk.u32()?);
         let tile_size = Size::new(chunk.u16()?.into(), chunk.u16()?.into());
         ensure!(tile_size.area() > 0, "it is damaged: its tiles are {tile_size}");
@@ -151,16 +147,16 @@ impl AsepriteTileset {
             let length = chunk.u32()?;
             let compressed = chunk.take(length as usize)?;
             let area = tile_size.area() * u64::from(count);
-            ensure!(area <= u64::from(length) * MOST_EXPANSION / color_mode as u64, WRONG_SIZE);
+            ensure!(area <= u64::from(length) * MOST_EXPANSION / mode as u64, WRONG_SIZE);
             ensure!(area <= *pixels_left, "it has {} tiles of {tile_size}, which is too many", words::number(count));
             *pixels_left -= area;
-            pixels = zeroed(area * color_mode as u64)?;
+            pixels = zeroed(area * mode as u64)?;
             let mut reader = ZlibReader::new(compressed);
             reader.fill(&mut pixels)?;
             reader.finish()?;
         }
         let zero_is_empty = flags & ZERO_IS_EMPTY != 0;
-        Ok(Self { tile_size, is_embedded, zero_is_empty, pixel_bytes: color_mode as usize, pixels })
+        Ok(Self { tile_size, is_embedded, zero_is_empty, pixel_bytes: mode as usize, pixels })
     }
 
     /// As in Aseprite, a cell that names no tile of the set is empty.

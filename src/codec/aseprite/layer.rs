@@ -67,11 +67,8 @@ impl AsepriteLayer {
         let rank = previous.get(level).map_or(0, |&under| earlier[under].rank + 1);
         ensure!(groups.len() == level, "it is damaged: its layer {} is in a group that it lacks", words::quoted(&name));
         let path = groups.last().map_or(String::new(), |&group| format!("{}/", earlier[group].path)) + &name;
-        ensure!(
-            path.len() <= limits::NAME_BYTES,
-            "a layer's name, with its groups, is longer than {} bytes",
-            words::number(limits::NAME_BYTES)
-        );
+        let limit = words::number(limits::NAME_BYTES);
+        ensure!(path.len() <= limits::NAME_BYTES, "a layer's name, with its groups, is longer than {limit} bytes");
 
         let is_background = flags & BACKGROUND != 0 && kind != LayerKind::Group;
         let blends = if kind == LayerKind::Group { header.composes_groups } else { !is_background };

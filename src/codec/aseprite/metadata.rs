@@ -31,11 +31,8 @@ pub fn read_tags(mut chunk: Cursor, frames: usize, steps_left: &mut usize) -> Re
         ensure!(first <= last && usize::from(last) < frames, "its tag {quoted} covers frames that it does not have");
         ensure!(direction <= PING_PONG | REVERSE, "its tag {quoted} has an unknown direction");
         let steps: Vec<_> = steps(first.into(), last.into(), direction, repeat.into()).take(*steps_left + 1).collect();
-        ensure!(
-            steps.len() <= *steps_left,
-            "with {quoted}, its tags play more than {} frames; lower their repeats",
-            words::number(limits::REFERENCES)
-        );
+        let (fits, limit) = (steps.len() <= *steps_left, words::number(limits::REFERENCES));
+        ensure!(fits, "with {quoted}, its tags play more than {limit} frames; lower their repeats");
         *steps_left -= steps.len();
         tags.push(Tag { name, steps, looping: repeat == 0 });
     }
@@ -62,7 +59,7 @@ fn steps(first: usize, last: usize, direction: u8, repeat: usize) -> impl Iterat
 pub fn read_slice(mut chunk: Cursor, frames: usize) -> Result<NamedSlice> {
     let (count, flags, _) = (chunk.u32()?, chunk.u32()?, chunk.u32()?);
     let name = nfc(chunk.text()?);
-    let mut keys = Vec::new();
+    let (mut keys, limit) = (Vec::new(), words::number(limits::IMAGE_SIDE));
     for _ in 0..count {
         let (frame, corner) = (chunk.u32()? as usize, [chunk.i32()?, chunk.i32()?]);
         let size = Size::new(chunk.u32()?, chunk.u32()?);
@@ -70,12 +67,8 @@ pub fn read_slice(mut chunk: Cursor, frames: usize) -> Result<NamedSlice> {
             chunk.take(16)?;
         }
         let pivot = if flags & HAS_PIVOT == 0 { None } else { Some([chunk.i32()?, chunk.i32()?]) };
-        ensure!(
-            size.fits_in(Size::square(limits::IMAGE_SIDE)),
-            "its slice {} is {size}, and the limit is {} px a side",
-            words::quoted(&name),
-            words::number(limits::IMAGE_SIDE)
-        );
+        let fits = size.fits_in(Size::square(limits::IMAGE_SIDE));
+        ensure!(fits, "its slice {} is {size}, and the limit is {limit} px a side", words::quoted(&name));
         keys.push((frame, (size.area() > 0).then_some(SliceShape { corner, size, pivot })));
     }
     Ok(NamedSlice::new(name, keys, frames))

@@ -12,30 +12,26 @@ use crate::diagnostic::words;
 use crate::limits;
 use crate::raster::{Image, Rgba};
 
-/// For one file. With linked cels, a small file can draw the same large cel any number of times.
-const MOST_DRAWN_PIXELS: u64 = 4 * limits::PIXELS;
+/// The pixels drawn for one file. With links, a small file can draw one large cel any number of times.
+const MOST_PIXELS: u64 = 4 * limits::PIXELS;
 
 /// `shown` has an entry for each layer and group.
 pub(super) fn frames(timeline: &Timeline, shown: &[bool]) -> Result<Vec<Image>> {
-    check_work(timeline, shown)?;
+    check_pixels(timeline, shown)?;
     let has_background = timeline.layers.iter().zip(shown).any(|(layer, &shown)| shown && layer.is_background);
     timeline.frames.iter().map(|frame| merge(timeline, frame, shown, has_background)).collect()
 }
 
-fn check_work(timeline: &Timeline, shown: &[bool]) -> Result<()> {
+fn check_pixels(timeline: &Timeline, shown: &[bool]) -> Result<()> {
     let canvas = timeline.header.canvas;
-    let mut work = 0;
+    let mut pixels = 0;
     for (&index, cel) in timeline.frames.iter().flat_map(|frame| &frame.cels).filter(|(index, _)| shown[**index]) {
         let layer = &timeline.layers[index];
         let group_pixels = groups_with_a_canvas(timeline, layer).len() as u64 * canvas.area();
         ensure!(group_pixels <= timeline.header.most_extra_pixels, "its groups are too deep for a canvas of {canvas}");
         let may_fill_canvas = cel.tile_bits.is_some() || cel.stretched.is_some();
-        work += cel.size.area() + group_pixels + if may_fill_canvas { canvas.area() } else { 0 };
-        ensure!(
-            work <= MOST_DRAWN_PIXELS,
-            "its layers hold more than {} pixels in all",
-            words::number(MOST_DRAWN_PIXELS)
-        );
+        pixels += cel.size.area() + group_pixels + if may_fill_canvas { canvas.area() } else { 0 };
+        ensure!(pixels <= MOST_PIXELS, "its layers hold more than {} pixels in all", words::number(MOST_PIXELS));
     }
     Ok(())
 }

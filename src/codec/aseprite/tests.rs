@@ -58,7 +58,8 @@ fn layer(name: &str, [flags, kind]: [u16; 2], level: u16, mode: u16, opacity: u1
     chunk(0x2004, &[&u16s(&[flags, kind, level, 0, 0, mode, opacity, 0]), &text(name), &u32s(&[0])])
 }
 
-fn image_layer(name: &str, level: u16) -> Vec<u8> {
+/// A visible image layer, opaque and in the normal blend mode.
+fn normal(name: &str, level: u16) -> Vec<u8> {
     layer(name, IMAGE, level, 0, 255)
 }
 
@@ -106,8 +107,7 @@ fn pixels(format: [u16; 2], chunks: &[Vec<u8>]) -> Vec<Rgba> {
 
 #[test]
 fn layers_are_listed_with_their_groups_and_can_be_chosen() {
-    let layers =
-        [image_layer("a", 0), layer("g", HIDDEN_GROUP, 0, 0, 0), image_layer("b", 1), layer("c", REFERENCE, 0, 0, 255)];
+    let layers = [normal("a", 0), layer("g", HIDDEN_GROUP, 0, 0, 0), normal("b", 1), layer("c", REFERENCE, 0, 0, 255)];
     let cels = [dot(0, 0, RED), dot(2, 0, GREEN), dot(3, 0, BLUE)];
     let aseprite = AsepriteFile::decode(&file(RGBA, &[[&layers[..], &cels].concat()])).unwrap();
     let listed: Vec<_> =
@@ -121,7 +121,7 @@ fn layers_are_listed_with_their_groups_and_can_be_chosen() {
 #[test]
 fn a_group_has_opacity_only_where_the_header_says_so() {
     let group = layer("g", HIDDEN_GROUP, 0, 0, 51);
-    let chunks = [group, image_layer("a", 1), image_layer("b", 1), dot(1, 0, RED), dot(2, 0, BLUE)];
+    let chunks = [group, normal("a", 1), normal("b", 1), dot(1, 0, RED), dot(2, 0, BLUE)];
     assert_eq!(pixels(RGBA, &chunks)[0], BLUE);
     assert_eq!(pixels(RGBA_WITH_GROUPS, &chunks)[0], BLUE.with_alpha(51));
 }
@@ -129,7 +129,7 @@ fn a_group_has_opacity_only_where_the_header_says_so() {
 #[test]
 fn a_z_index_counts_groups_and_stays_over_the_background() {
     let top = |format, bottom, z: [i16; 2]| {
-        let layers = [layer("a", bottom, 0, 0, 255), layer("g", HIDDEN_GROUP, 0, 0, 255), image_layer("b", 1)];
+        let layers = [layer("a", bottom, 0, 0, 255), layer("g", HIDDEN_GROUP, 0, 0, 255), normal("b", 1)];
         pixels(format, &[&layers[..], &[dot(0, z[0], RED), dot(2, z[1], BLUE)]].concat())[0]
     };
     assert_eq!([[1, 0], [2, 0], [0, -1], [0, -2]].map(|z| top(RGBA, IMAGE, z)), [BLUE, RED, BLUE, RED]);
@@ -139,7 +139,7 @@ fn a_z_index_counts_groups_and_stays_over_the_background() {
 
 #[test]
 fn a_linked_cel_has_its_own_place_and_is_clipped() {
-    let first = vec![image_layer("a", 0), cel(0, [2, 1], &[RED.0, BLUE.0].concat())];
+    let first = vec![normal("a", 0), cel(0, [2, 1], &[RED.0, BLUE.0].concat())];
     let decoded = read(RGBA, &[first, vec![any_cel(0, [-1, 1, 0], 1, &[&u16s(&[0])])]]).unwrap();
     assert_eq!(decoded.frames[1].pixels(), [CLEAR, CLEAR, BLUE, CLEAR]);
     assert_eq!(decoded.metadata.durations, [10, 20]);
@@ -164,7 +164,7 @@ fn the_transparent_index_shows_only_on_a_background() {
 fn palettes_old_and_new_change_from_frame_to_frame() {
     let old = |kind, rgb: [u8; 3]| chunk(kind, &[&u16s(&[1]), &[2, 1], &rgb]);
     let frames = [
-        vec![old(0x11, [63, 0, 0]), image_layer("a", 0), cel(0, [1, 1], &[2])],
+        vec![old(0x11, [63, 0, 0]), normal("a", 0), cel(0, [1, 1], &[2])],
         vec![old(0x04, [0, 255, 0]), cel(0, [1, 1], &[2])],
         vec![palette(2, &[BLUE.with_alpha(7)]), old(0x04, [0, 0, 255]), cel(0, [1, 1], &[2])],
     ];
@@ -175,7 +175,7 @@ fn palettes_old_and_new_change_from_frame_to_frame() {
 #[test]
 fn grey_addition_is_exclusion_as_in_aseprite() {
     let chunks =
-        [image_layer("a", 0), layer("b", IMAGE, 0, 16, 255), cel(0, [1, 1], &[255, 255]), cel(1, [1, 1], &[51, 255])];
+        [normal("a", 0), layer("b", IMAGE, 0, 16, 255), cel(0, [1, 1], &[255, 255]), cel(1, [1, 1], &[51, 255])];
     assert_eq!(pixels(GREY, &chunks)[0], Rgba::hex(0xcccccc));
 }
 
@@ -190,7 +190,7 @@ fn every_blend_mode() {
     ];
     for (mode, expected) in (0..).zip(expected) {
         let cels = [dot(0, 0, Rgba([200, 90, 90, 220])), dot(1, 0, Rgba([40, 170, 230, 240]))];
-        let chunks = [[image_layer("a", 0), layer("b", IMAGE, 0, mode, 230)], cels].concat();
+        let chunks = [[normal("a", 0), layer("b", IMAGE, 0, mode, 230)], cels].concat();
         assert_eq!(pixels(RGBA, &chunks)[0], Rgba(expected.to_be_bytes()), "mode {mode}");
     }
 }
@@ -239,7 +239,7 @@ fn a_slice_has_a_pivot_and_can_vanish() {
 #[test]
 fn layer_and_slice_names_are_composed() {
     let slice = chunk(0x2022, &[&u32s(&[0, 0, 0]), &text("e\u{301}")]);
-    let chunks = [vec![image_layer("e\u{301}", 0), slice]];
+    let chunks = [vec![normal("e\u{301}", 0), slice]];
     assert_eq!(AsepriteFile::decode(&file(RGBA, &chunks)).unwrap().layers[0].path, "\u{e9}");
     assert_eq!(read(RGBA, &chunks).unwrap().metadata.slices[0].name, "\u{e9}");
 }
@@ -247,18 +247,18 @@ fn layer_and_slice_names_are_composed() {
 #[test]
 fn a_colour_profile_changes_nothing() {
     let profile = chunk(0x2007, &[&u16s(&[2, 0]), &u32s(&[0, 0, 0, 4]), b"acsp"]);
-    assert_eq!(pixels(RGBA, &[profile, image_layer("a", 0), dot(0, 0, RED)])[0], RED);
+    assert_eq!(pixels(RGBA, &[profile, normal("a", 0), dot(0, 0, RED)])[0], RED);
 }
 
 #[test]
 fn impossible_files_are_refused() {
     let cases = [
-        (vec![image_layer("a", 0), cel(0, [65_535, 65_535], &RED.0)], "not the size that it claims"),
-        (vec![image_layer("a", 0), cel(0, [1, 1], &[0; 8])], "not the size that it claims"),
+        (vec![normal("a", 0), cel(0, [65_535, 65_535], &RED.0)], "not the size that it claims"),
+        (vec![normal("a", 0), cel(0, [1, 1], &[0; 8])], "not the size that it claims"),
         (vec![tileset(6, u32::MAX, &[0; 16])], "not the size that it claims"),
         (vec![tileset(4, 1, &[]), layer("a", TILEMAP, 0, 0, 255), tilemap_cel(1)], "not in the file"),
-        (vec![image_layer("a", 0), any_cel(0, [0; 3], 1, &[&u16s(&[0])])], "linked to none"),
-        (vec![image_layer("a", 0), image_layer("b", 1)], "in a group that it lacks"),
+        (vec![normal("a", 0), any_cel(0, [0; 3], 1, &[&u16s(&[0])])], "linked to none"),
+        (vec![normal("a", 0), normal("b", 1)], "in a group that it lacks"),
         (vec![layer("a", IMAGE, 0, 19, 255)], "unknown blend mode"),
         (vec![tag(0, 1, 0, 0)], "frames that it does not have"),
         (vec![tag(0, 0, 0, u16::MAX); 16], "more than 1,000,000 frames"),

@@ -123,10 +123,8 @@ impl<'a> UsedChunks<'a> {
                 [b'A'..=b'Z', ..] => true,
                 // It may be a tRNS or acTL chunk with a damaged name. Skipping that would lose transparency or frames.
                 _ => {
-                    ensure!(
-                        !chunk.has_checksum_of(b"tRNS") && !chunk.has_checksum_of(b"acTL"),
-                        "a checksum in it is wrong"
-                    );
+                    let is_renamed = chunk.has_checksum_of(b"tRNS") || chunk.has_checksum_of(b"acTL");
+                    ensure!(!is_renamed, "a checksum in it is wrong");
                     false
                 }
             };
