@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::page_groups::PageGroup;
 use super::{Layout, LayoutRequest};
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::{Rect, Size};
@@ -18,17 +19,32 @@ pub struct Grid {
 }
 
 /// A page, and a block of cells on it.
-pub(super) type CellPlace = (usize, Rect);
+#[derive(Clone, Copy, Default)]
+pub(super) struct CellPlace {
+    pub page: usize,
+    pub block: Rect,
+}
+
+/// The pages of a grid while they are being filled.
+pub(super) struct GridPages<'a> {
+    pub grid: Grid,
+    pub request: &'a LayoutRequest<'a>,
+    pub cell_maps: Vec<CellMap>,
+    /// One for each item.
+    pub places: Vec<CellPlace>,
+}
 
 pub(super) fn arrange(request: &LayoutRequest<'_>) -> Result<Layout, Diagnostic> {
     let grid = Grid::new(request, request.packing().columns)?;
-    Ok(grid.finish(request, &grid.flow(request)?))
+    let mut pages = GridPages::new(grid, request, 0);
+    pages.place_in_order()?;
+    Ok(pages.layout())
 }
 
 impl Grid {
     pub(super) fn new(request: &LayoutRequest<'_>, columns: Option<u32>) -> Result<Self, Diagnostic> {
-        let (pitch, room) = (request.padded(request.cell), request.room());
-        let mut grid = Self { cells: Size::new(room.w / pitch.w, room.h / pitch.h), pitch };
+        let (pitch, usable) = (request.padded(request.cell), request.usable());
+        let mut grid = Self { cells: Size::new(usable.w / pitch.w, usable.h / pitch.h), pitch };
         if grid.cells.area() == 0 {
             return Err(request.too_large(&format!("a cell of {} does not fit on a page", request.cell)));
         }
@@ -62,94 +78,103 @@ impl Grid {
         let padded = request.padded(request.items[item].size);
         Size::new(padded.w.div_ceil(self.pitch.w), padded.h.div_ceil(self.pitch.h))
     }
+}
 
-    pub(super) fn place_on(
-        self,
-        cell_map: &mut CellMap,
-        request: &LayoutRequest<'_>,
-        items: &[usize],
-    ) -> Option<Vec<Rect>> {
-        cell_map.place_all(items.iter().map(|&item| self.block(request, item)))
+impl<'a> GridPages<'a> {
+    pub fn new(grid: Grid, request: &'a LayoutRequest<'a>, pages: usize) -> Self {
+        let cell_maps = (0..pages).map(|_| CellMap::new(grid.cells)).collect();
+        Self { grid, request, cell_maps, places: vec![CellPlace::default(); request.items.len()] }
     }
 
-    pub(super) fn on_new_page(self, request: &LayoutRequest<'_>, items: &[usize]) -> Option<Vec<Rect>> {
-        self.place_on(&mut CellMap::new(self.cells), request, items)
+    /// Places every item, on pages that are still empty.
+    pub fn place_in_order(&mut self) -> Result<(), Diagnostic> {
+        let all: Vec<usize> = (0..self.places.len()).collect();
+        if let Some(blocks) = self.on_empty_page(&all) {
+            self.record(0, &all, blocks);
+            return Ok(());
+        }
+        for group in self.page_groups()? {
+            self.place_group(&group, &group, self.cell_maps.len().saturating_sub(OPEN_PAGES));
+        }
+        // The groups only decided the pages. Within a page, items go in declaration order if they fit that way.
+        let mut by_page = vec![Vec::new(); self.cell_maps.len()];
+        for item in all {
+            by_page[self.places[item].page].push(item);
+        }
+        for (page, items) in by_page.iter().enumerate() {
+            self.record(page, items, self.on_empty_page(items).unwrap_or_default());
+        }
+        Ok(())
     }
 
-    pub(super) fn flow(self, request: &LayoutRequest<'_>) -> Result<Vec<CellPlace>, Diagnostic> {
-        let all: Vec<usize> = (0..request.items.len()).collect();
-        if let Some(blocks) = self.on_new_page(request, &all) {
-            return Ok(blocks.into_iter().map(|block| (0, block)).collect());
-        }
-        let mut cell_places = vec![CellPlace::default(); all.len()];
-        let mut cell_maps = Vec::new();
-        for group in request.page_groups(|items| self.on_new_page(request, items).is_some())? {
-            let first_open = cell_maps.len().saturating_sub(OPEN_PAGES);
-            self.settle(&group, &group, &mut cell_maps, first_open, request, &mut cell_places);
-        }
-        // Bundles only decided the pages. Within one, declaration order holds wherever it fits.
-        let mut by_page = vec![Vec::new(); cell_maps.len()];
-        all.iter().for_each(|&item| by_page[cell_places[item].0].push(item));
-        for items in by_page {
-            let in_order = self.on_new_page(request, &items).unwrap_or_default();
-            items.into_iter().zip(in_order).for_each(|(item, block)| cell_places[item].1 = block);
-        }
-        Ok(cell_places)
+    pub fn page_groups(&self) -> Result<Vec<PageGroup>, Diagnostic> {
+        self.request.page_groups(|items| self.on_empty_page(items).is_some())
     }
 
-    /// Puts `items`, which are some of `bundle`, onto the first page from `first_open` with room, or else a new one.
-    /// The bundle is known to fit on an empty page, and both are in rising order.
-    pub(super) fn settle(
-        self,
-        group: &[usize],
-        items: &[usize],
-        cell_maps: &mut Vec<CellMap>,
-        first_open: usize,
-        request: &LayoutRequest<'_>,
-        cell_places: &mut [CellPlace],
-    ) {
-        for page in first_open..=cell_maps.len() {
-            if page == cell_maps.len() {
-                cell_maps.push(CellMap::new(self.cells));
-            }
-            if let Some(blocks) = self.place_on(&mut cell_maps[page], request, items) {
-                return items.iter().zip(blocks).for_each(|(&item, block)| cell_places[item] = (page, block));
-            }
+    /// Puts `items`, which are some of `group`, on the first page from `first_open` that has space, or on a new one.
+    /// The group is known to fit on an empty page, and both lists are in rising order.
+    pub fn place_group(&mut self, group: &[usize], items: &[usize], first_open: usize) {
+        let new_page = self.cell_maps.len();
+        if (first_open..new_page).any(|page| self.place_on(page, items)) {
+            return;
         }
-        // First fit can fail on a part where it succeeds on the whole, so each takes its block in the whole.
-        let page = cell_maps.len() - 1;
-        let whole = group.iter().zip(self.on_new_page(request, group).unwrap_or_default());
+        self.cell_maps.push(CellMap::new(self.grid.cells));
+        if self.place_on(new_page, items) {
+            return;
+        }
+        // A part of a group can fail to fit where the whole group fits. Each item then takes its block in the whole.
+        let whole = group.iter().zip(self.on_empty_page(group).unwrap_or_default());
         for (&item, block) in whole.filter(|(item, _)| items.binary_search(item).is_ok()) {
-            cell_maps[page].claim(block);
-            cell_places[item] = (page, block);
+            self.cell_maps[new_page].claim(block);
+            self.places[item] = CellPlace { page: new_page, block };
         }
     }
 
-    pub(super) fn finish(self, request: &LayoutRequest<'_>, cell_places: &[CellPlace]) -> Layout {
-        let mut rows = vec![1; cell_places.iter().map(|place| place.0 + 1).max().unwrap_or(1)];
-        cell_places.iter().for_each(|&(page, block)| rows[page] = block.bottom().max(rows[page]));
-        let page = |rows: u32| request.page_around(Size::new(self.cells.w * self.pitch.w, rows * self.pitch.h));
-        let places = cell_places
-            .iter()
-            .enumerate()
-            .map(|(item, &(page, block))| request.place(item, page, block.x * self.pitch.w, block.y * self.pitch.h));
-        Layout { pages: rows.into_iter().map(page).collect(), places: places.collect(), grid: Some(self), lock: None }
+    /// Puts all of `items` on the page, or none of them.
+    pub fn place_on(&mut self, page: usize, items: &[usize]) -> bool {
+        let sizes = items.iter().map(|&item| self.grid.block(self.request, item));
+        let Some(blocks) = self.cell_maps[page].place_all(sizes) else { return false };
+        self.record(page, items, blocks);
+        true
+    }
+
+    fn on_empty_page(&self, items: &[usize]) -> Option<Vec<Rect>> {
+        CellMap::new(self.grid.cells).place_all(items.iter().map(|&item| self.grid.block(self.request, item)))
+    }
+
+    fn record(&mut self, page: usize, items: &[usize], blocks: Vec<Rect>) {
+        for (&item, block) in items.iter().zip(blocks) {
+            self.places[item] = CellPlace { page, block };
+        }
+    }
+
+    pub fn layout(&self) -> Layout {
+        let Grid { cells, pitch } = self.grid;
+        let mut rows = vec![1; self.places.iter().map(|place| place.page + 1).max().unwrap_or(1)];
+        let mut places = Vec::new();
+        for (item, &CellPlace { page, block }) in self.places.iter().enumerate() {
+            rows[page] = block.bottom().max(rows[page]);
+            places.push(self.request.place(item, page, block.x * pitch.w, block.y * pitch.h));
+        }
+        let pages = rows.iter().map(|rows| self.request.page_around(Size::new(cells.w * pitch.w, rows * pitch.h)));
+        Layout { pages: pages.collect(), places, grid: Some(self.grid), lock: None }
     }
 }
 
+/// Which cells of one page are taken. Sizes and rectangles here count cells.
 pub(super) struct CellMap {
     size: Size,
     /// Row by row, as far down as is used.
     taken: Vec<bool>,
     /// No block is placed before this cell.
-    floor: usize,
+    closed_before: usize,
     /// For each size of block, the cell before which none is free. It keeps the search near-linear.
-    cursors: FxHashMap<Size, usize>,
+    search_starts: FxHashMap<Size, usize>,
 }
 
 impl CellMap {
     pub fn new(size: Size) -> Self {
-        Self { size, taken: Vec::new(), floor: 0, cursors: FxHashMap::default() }
+        Self { size, taken: Vec::new(), closed_before: 0, search_starts: FxHashMap::default() }
     }
 
     fn cells(&self, block: Rect) -> impl Iterator<Item = usize> + use<> {
@@ -162,45 +187,53 @@ impl CellMap {
         self.taken.get(cell) == Some(&true)
     }
 
-    /// Takes the block, if it is on the board and free.
+    /// Takes the block, if it is on the page and free.
     pub fn claim(&mut self, block: Rect) -> bool {
         if !block.is_inside(self.size) || self.cells(block).any(|cell| self.is_taken(cell)) {
             return false;
         }
         self.taken.resize(self.taken.len().max(block.bottom() as usize * self.size.w as usize), false);
-        self.cells(block).for_each(|cell| self.taken[cell] = true);
+        self.mark(block, true);
         true
+    }
+
+    fn mark(&mut self, block: Rect, is_taken: bool) {
+        for cell in self.cells(block) {
+            self.taken[cell] = is_taken;
+        }
     }
 
     /// Leaves every cell up to the end of `block` unused from now on.
     pub fn close_through(&mut self, block: Rect) {
         let (last_row, columns) = (block.bottom() as usize - 1, self.size.w as usize);
-        self.floor = self.floor.max(last_row * columns + (block.right() as usize).min(columns));
+        self.closed_before = self.closed_before.max(last_row * columns + (block.right() as usize).min(columns));
     }
 
     /// Takes the first free block of this size, row by row.
     fn place(&mut self, size: Size) -> Option<Rect> {
         let columns = self.size.w as usize;
         let end = (self.size.h + 1).saturating_sub(size.h) as usize * columns;
-        let start = self.cursors.get(&size).map_or(self.floor, |&cursor| cursor.max(self.floor));
+        let start = self.search_starts.get(&size).map_or(self.closed_before, |&cursor| cursor.max(self.closed_before));
         let block = |cell: usize| size.at((cell % columns) as u32, (cell / columns) as u32);
         let found = (start..end).find(|&cell| !self.is_taken(cell) && self.claim(block(cell)));
-        self.cursors.insert(size, found.unwrap_or(end));
+        self.search_starts.insert(size, found.unwrap_or(end));
         found.map(block)
     }
 
     /// Places all the blocks in turn, or none of them.
     pub fn place_all(&mut self, sizes: impl Iterator<Item = Size>) -> Option<Vec<Rect>> {
-        let (length, mut placed, mut cursors) = (self.taken.len(), Vec::new(), Vec::new());
+        let (length, mut placed, mut search_starts) = (self.taken.len(), Vec::new(), Vec::new());
         for size in sizes {
-            cursors.push((size, self.cursors.get(&size).copied().unwrap_or(0)));
+            search_starts.push((size, self.search_starts.get(&size).copied().unwrap_or(0)));
             match self.place(size) {
                 Some(block) => placed.push(block),
                 None if placed.is_empty() => return None,
                 None => {
-                    placed.iter().for_each(|&block| self.cells(block).for_each(|cell| self.taken[cell] = false));
+                    for block in placed {
+                        self.mark(block, false);
+                    }
                     self.taken.truncate(length);
-                    self.cursors.extend(cursors.into_iter().rev());
+                    self.search_starts.extend(search_starts.into_iter().rev());
                     return None;
                 }
             }

@@ -19,18 +19,19 @@ use crate::syntax::{json, name};
 
 const HEADER: &str = "bakesheet-lock ";
 const VERSION: &str = "1";
-/// Removed frames can leave pages empty, but each is still a file, so a slip in a number must not make thousands.
+const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
+/// Removed frames can leave pages empty, but each is still a file, so a wrong number must not make thousands.
 const MOST_EMPTY_PAGES: usize = 1024;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Lock {
     pub(super) columns: u32,
-    /// Sorted by name. After a merge, a name or a cell may be claimed twice.
-    pub(super) claims: Vec<Claim>,
+    /// Sorted by name. After a merge, a name or a cell may be there twice.
+    pub(super) entries: Vec<LockEntry>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Claim {
+pub(super) struct LockEntry {
     pub name: String,
     pub page: usize,
     /// In cells.
@@ -38,20 +39,24 @@ pub(super) struct Claim {
 }
 
 impl Lock {
-    pub(super) fn new(columns: u32, mut claims: Vec<Claim>) -> Self {
-        claims.sort_by(|a, b| a.name.cmp(&b.name));
-        Self { columns, claims }
+    pub(super) fn new(columns: u32, mut entries: Vec<LockEntry>) -> Self {
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        Self { columns, entries }
+    }
+
+    pub(super) fn page_count(&self) -> usize {
+        self.entries.iter().map(|entry| entry.page + 1).max().unwrap_or(1)
     }
 
     /// The frames that have another tile id than `old` gave them. After a merge, `old` may give a frame several.
     pub fn moved_since<'a>(&'a self, old: &Self) -> Vec<&'a str> {
-        let tile = |lock: &Self, claim: &Claim| (claim.page, claim.block.y * lock.columns + claim.block.x);
+        let tile = |lock: &Self, entry: &LockEntry| (entry.page, entry.block.y * lock.columns + entry.block.x);
         let mut moved = Vec::new();
-        for claim in &self.claims {
-            let from = old.claims.partition_point(|other| other.name < claim.name);
-            let mut earlier = old.claims[from..].iter().take_while(|other| other.name == claim.name);
-            if earlier.any(|other| tile(old, other) != tile(self, claim)) {
-                moved.push(claim.name.as_str());
+        for entry in &self.entries {
+            let from = old.entries.partition_point(|other| other.name < entry.name);
+            let mut earlier = old.entries[from..].iter().take_while(|other| other.name == entry.name);
+            if earlier.any(|other| tile(old, other) != tile(self, entry)) {
+                moved.push(entry.name.as_str());
             }
         }
         moved
@@ -64,50 +69,45 @@ impl Lock {
 
     /// Reads both sides of any git conflict.
     pub fn parse(source: &Arc<SourceText>) -> Result<Self, Diagnostic> {
-        let (mut has_header, mut columns, mut claims) = (false, None, Vec::new());
+        let (mut has_header, mut columns, mut entries) = (false, None, Vec::new());
         let (mut offset, mut in_merge_base) = (0, false);
-        let mut last_page = (0, Span::default());
+        let (mut last_page, mut last_page_span) = (0, Span::default());
         for whole in source.text.split_inclusive('\n') {
             let (line, span) = (whole.trim(), Span::new(source, offset..offset + whole.trim_end().len()));
             offset += whole.len();
-            if let Some(marker) =
-                ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].into_iter().find(|marker| line.starts_with(marker))
-            {
+            if let Some(&marker) = CONFLICT_MARKERS.iter().find(|&marker| line.starts_with(marker)) {
                 in_merge_base = marker == "|||||||";
             } else if in_merge_base || line.is_empty() {
+                continue;
             } else if let Some(version) = line.strip_prefix(HEADER) {
                 if version != VERSION {
-                    return Err(Diagnostic::error(Code::Version, "this lock was written by a newer bakesheet")
-                        .at(&span)
-                        .with_help("upgrade bakesheet"));
+                    let error = Diagnostic::error(Code::Version, "this lock was written by a newer bakesheet");
+                    return Err(error.at(&span).with_help("upgrade bakesheet"));
                 }
                 has_header = true;
             } else if !has_header {
                 let help = "a stable layout is recorded in the spec's name with `.lock`: rename the spec, or this file";
                 return Err(Diagnostic::error(Code::Lock, "this is not a bakesheet lock").at(&span).with_help(help));
             } else if let Some(count) = line.strip_prefix("columns ") {
-                columns = columns.or(Some(
-                    number(count, 1, IMAGE_SIDE).ok_or_else(|| damaged("this is not a number of columns", &span))?,
-                ));
+                let count = number(count, 1, IMAGE_SIDE);
+                columns.get_or_insert(count.ok_or_else(|| damaged("this is not a number of columns", &span))?);
             } else {
-                let claim =
-                    Claim::parse(line).ok_or_else(|| damaged("this line is not a frame and its cell", &span))?;
-                if claim.page > last_page.0 {
-                    last_page = (claim.page, span);
+                let entry =
+                    LockEntry::parse(line).ok_or_else(|| damaged("this line is not a frame and its cell", &span))?;
+                if entry.page > last_page {
+                    (last_page, last_page_span) = (entry.page, span);
                 }
-                claims.push(claim);
+                entries.push(entry);
             }
         }
-        let empty = last_page.0 + 1 - claims.iter().map(|claim| claim.page).collect::<FxHashSet<_>>().len();
+        let empty = last_page + 1 - entries.iter().map(|entry| entry.page).collect::<FxHashSet<_>>().len();
         if empty > MOST_EMPTY_PAGES {
             let (empty, most) = (words::number(empty), words::number(MOST_EMPTY_PAGES));
-            return Err(damaged(
-                &format!("{empty} pages before this one are empty, and the limit is {most}"),
-                &last_page.1,
-            ));
+            let message = format!("{empty} pages before this one are empty, and the limit is {most}");
+            return Err(damaged(&message, &last_page_span));
         }
         let columns = columns.ok_or_else(|| damaged("the lock has no `columns` line", &Span::new(source, 0..0)))?;
-        Ok(Self::new(columns, claims))
+        Ok(Self::new(columns, entries))
     }
 }
 
@@ -121,7 +121,7 @@ fn number(text: &str, least: u32, most: u32) -> Option<u32> {
     text.trim().parse().ok().filter(|number| (least..=most).contains(number))
 }
 
-impl Claim {
+impl LockEntry {
     fn parse(line: &str) -> Option<Self> {
         let (quoted, rest) = line.split_at(line.rfind('"')? + 1);
         let pair = |text: &str, between: char, least: u32| {
@@ -130,25 +130,21 @@ impl Claim {
         };
         let mut fields = rest.split_whitespace();
         let (x, y) = pair(fields.next()?, ',', 0)?;
-        let (mut page, mut size) = (0, (1, 1));
+        let (mut page, mut w, mut h) = (0, 1, 1);
         for field in fields {
             match field.strip_prefix("page") {
                 Some(count) => page = number(count, 0, FRAMES as u32)? as usize,
-                None => size = pair(field, 'x', 1)?,
+                None => (w, h) = pair(field, 'x', 1)?,
             }
         }
-        Some(Self {
-            name: name::nfc(serde_json::from_str(quoted).ok()?),
-            page,
-            block: Size::new(size.0, size.1).at(x, y),
-        })
+        Some(Self { name: name::nfc(serde_json::from_str(quoted).ok()?), page, block: Size::new(w, h).at(x, y) })
     }
 }
 
 impl fmt::Display for Lock {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{HEADER}{VERSION}\ncolumns {}", self.columns)?;
-        for Claim { name, page, block } in &self.claims {
+        for LockEntry { name, page, block } in &self.entries {
             let size = if block.size().area() > 1 { format!(" {}", block.size()) } else { String::new() };
             let page = if *page > 0 { format!(" page{page}") } else { String::new() };
             writeln!(out, "{} {},{}{size}{page}", json::string(name), block.x, block.y)?;

@@ -5,7 +5,7 @@ mod lock;
 mod page_groups;
 mod stable;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod tight;
 
 pub use grid::Grid;
@@ -60,7 +60,7 @@ pub struct Place {
 
 /// `lock` is what a stable layout remembers from the run before.
 pub fn arrange(request: &LayoutRequest<'_>, lock: Option<&Lock>) -> Result<Layout, Diagnostic> {
-    if let Some(item) = request.items.iter().find(|item| !request.padded(item.size).fits_in(request.room())) {
+    if let Some(item) = request.items.iter().find(|item| !request.padded(item.size).fits_in(request.usable())) {
         let message = format!("the frame {} is {}, and does not fit on a page", words::quoted(item.name), item.size);
         return Err(request.too_large(&message).for_frame(item.name));
     }
@@ -69,7 +69,9 @@ pub fn arrange(request: &LayoutRequest<'_>, lock: Option<&Lock>) -> Result<Layou
         LayoutKind::Stable => stable::arrange(request, lock)?,
         LayoutKind::Tight => tight::arrange(request)?,
     };
-    layout.pages.iter_mut().for_each(|page| *page = request.rounded(*page));
+    for page in &mut layout.pages {
+        *page = request.rounded(*page);
+    }
     request.check_pixels(layout.pages.iter().map(|page| page.area()).sum())?;
     Ok(layout)
 }
@@ -85,8 +87,8 @@ impl LayoutRequest<'_> {
         Size::new(size.w + 2 * extrude + padding.w, size.h + 2 * extrude + padding.h)
     }
 
-    /// The room on a page for padded items. The last gap may hang over the edge.
-    fn room(&self) -> Size {
+    /// The part of a page that padded items can use. The last gap may hang over the edge.
+    fn usable(&self) -> Size {
         let Packing { max_size, margin, padding, power_of_two, .. } = *self.packing();
         let side = |most: u32| if power_of_two { 1 << most.ilog2() } else { most };
         Size::new(
@@ -102,35 +104,28 @@ impl LayoutRequest<'_> {
     }
 
     fn rounded(&self, page: Size) -> Size {
-        if self.packing().power_of_two {
-            Size::new(page.w.next_power_of_two(), page.h.next_power_of_two())
-        } else {
-            page
-        }
+        let side = |length: u32| if self.packing().power_of_two { length.next_power_of_two() } else { length };
+        Size::new(side(page.w), side(page.h))
     }
 
-    /// The place of an item whose padded corner is at `x`, `y` in the room.
+    /// The place of an item whose padded corner is at `x`, `y` in the usable part.
     fn place(&self, item: usize, page: usize, x: u32, y: u32) -> Place {
         let Packing { margin, extrude, .. } = *self.packing();
         Place { page, rect: self.items[item].size.at(x + margin.w + extrude, y + margin.h + extrude) }
     }
 
     fn check_pixels(&self, pixels: u64) -> Result<(), Diagnostic> {
-        if pixels <= limits::PIXELS {
-            return Ok(());
-        }
-        let message = format!("the pages would be past the limit of {} pixels", words::number(limits::PIXELS));
-        let error = Diagnostic::error(Code::Limit, message).with_help("check the sizes, or split the sheet in two");
-        Err(self.settings.blame(error, &["padding", "extrude", "margin", "cell"]))
+        Diagnostic::check_pixels(pixels, || "the pages would be".to_owned()).map_err(|error| {
+            let error = error.with_help("check the sizes, or split the sheet in two");
+            self.settings.blame(error, &["padding", "extrude", "margin", "cell"])
+        })
     }
 
     fn too_large(&self, message: &str) -> Diagnostic {
         let keys = ["max_size", "columns", "extrude", "padding", "margin", "cell"];
-        let help = format!(
-            "`max_size` is {}, with any margin and extrusion inside it; it may be up to {}",
-            self.packing().max_size,
-            limits::IMAGE_SIDE
-        );
+        let (max_size, limit) = (self.packing().max_size, limits::IMAGE_SIDE);
+        let help =
+            format!("`max_size` is {max_size}, with any margin and extrusion inside it; it may be up to {limit}");
         self.settings.blame(Diagnostic::error(Code::Limit, message).with_help(help), &keys)
     }
 }

@@ -7,13 +7,13 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use self::search::Search;
-use self::skyline::{ORDERS, Queue, Skyline};
+use self::search::PageSearch;
+use self::skyline::{ItemQueue, ORDERS, Skyline};
 use super::{Layout, LayoutRequest, Place};
 use crate::diagnostic::Diagnostic;
 use crate::raster::Size;
 
-/// Padded items, each with its corner in the room of one page.
+/// Padded items, each with its corner in the usable part of one page.
 #[derive(Clone, Default)]
 struct Arrangement {
     corners: Vec<(usize, [u32; 2])>,
@@ -30,14 +30,14 @@ impl Arrangement {
 pub(super) fn arrange(request: &LayoutRequest<'_>) -> Result<Layout, Diagnostic> {
     let sizes: Vec<Size> = request.items.iter().map(|item| request.padded(item.size)).collect();
     request.check_pixels(sizes.iter().map(|size| size.area()).sum::<u64>())?;
-    let search = Search { request, sizes: &sizes };
+    let search = PageSearch { request, sizes: &sizes };
     let all: Vec<usize> = (0..sizes.len()).collect();
     let pages = match search.best(&all, None, 1) {
         Some(only) => vec![only],
         None => {
             let filled = fill_pages(&search)?;
             let tighten = |page: &Arrangement| {
-                let mut items: Vec<usize> = page.corners.iter().map(|corner| corner.0).collect();
+                let mut items: Vec<usize> = page.corners.iter().map(|&(item, _)| item).collect();
                 items.sort_unstable();
                 search.best(&items, Some(page.clone()), filled.len())
             };
@@ -46,31 +46,30 @@ pub(super) fn arrange(request: &LayoutRequest<'_>) -> Result<Layout, Diagnostic>
     };
     let mut places = vec![Place::default(); sizes.len()];
     for (page, arrangement) in pages.iter().enumerate() {
-        arrangement.corners.iter().for_each(|&(item, [x, y])| places[item] = request.place(item, page, x, y));
+        for &(item, [x, y]) in &arrangement.corners {
+            places[item] = request.place(item, page, x, y);
+        }
     }
-    Ok(Layout {
-        pages: pages.iter().map(|page| request.page_around(page.used)).collect(),
-        places,
-        grid: None,
-        lock: None,
-    })
+    let pages = pages.iter().map(|page| request.page_around(page.used)).collect();
+    Ok(Layout { pages, places, grid: None, lock: None })
 }
 
-/// Each page takes as many whole animations as fit, and then single frames in the room that is left.
-fn fill_pages(search: &Search<'_>) -> Result<Vec<Arrangement>, Diagnostic> {
-    const THOROUGH: usize = 8;
-    let squeezed = |items: &[usize]| search.best(items, None, THOROUGH);
-    let page_groups = search.request.page_groups(|items| search.any(items).is_some() || squeezed(items).is_some())?;
+/// For a sheet of several pages. Each takes as many whole animations as fit, and then single frames.
+fn fill_pages(search: &PageSearch<'_>) -> Result<Vec<Arrangement>, Diagnostic> {
+    // The number of pages is not known yet, so each search gets the effort of one page in this many.
+    const ASSUMED_PAGES: usize = 8;
+    let thorough = |items: &[usize]| search.best(items, None, ASSUMED_PAGES);
+    let page_groups = search.request.page_groups(|items| search.any(items).is_some() || thorough(items).is_some())?;
     let (singles, mut page_groups): (Vec<_>, Vec<_>) = page_groups.into_iter().partition(|group| group.len() == 1);
     page_groups.sort_by_cached_key(|group| Reverse(search.area(group)));
-    let mut singles = Queue::new(&singles.concat(), search.sizes, ORDERS[0]);
+    let mut singles = ItemQueue::new(&singles.concat(), search.sizes, ORDERS[0]);
 
     let (mut pages, mut waiting) = (Vec::new(), page_groups.as_slice());
     while !waiting.is_empty() || !singles.is_empty() {
-        // The largest first, and then the smallest to top the page up.
+        // The largest first, and then the smallest to fill the rest of the page.
         let (large, skyline) = most_that_fit(waiting.len(), |count| search.any(&waiting[..count].concat()));
         if large == 0 && !waiting.is_empty() {
-            pages.extend(squeezed(&waiting[0]));
+            pages.extend(thorough(&waiting[0]));
             waiting = &waiting[1..];
             continue;
         }
@@ -79,7 +78,7 @@ fn fill_pages(search: &Search<'_>) -> Result<Vec<Arrangement>, Diagnostic> {
             search.any(&[taken.concat(), rest[rest.len() - count..].concat()].concat())
         });
         waiting = &rest[..rest.len() - small];
-        let mut skyline = fuller.or(skyline).unwrap_or_else(|| Skyline::new(search.request.room()));
+        let mut skyline = fuller.or(skyline).unwrap_or_else(|| Skyline::new(search.request.usable()));
         skyline.fill(&mut singles);
         pages.push(skyline.placed);
     }

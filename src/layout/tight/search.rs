@@ -7,7 +7,7 @@ use binpack2d::maxrects::{Heuristic, MaxRectsBin};
 use rayon::prelude::*;
 
 use super::Arrangement;
-use super::skyline::{ORDERS, Queue, Skyline, sorted};
+use super::skyline::{ItemQueue, ORDERS, Skyline, sorted};
 use crate::layout::LayoutRequest;
 use crate::raster::Size;
 
@@ -25,34 +25,40 @@ const MAXRECTS_EFFORT: usize = 1_500_000;
 const MOST_WIDTHS: usize = 160;
 /// Widths are tried in rounds of this many, each round bounded by the best of those before it.
 const ROUND: usize = 8;
-const THINNEST: u32 = 4;
+const MOST_ASPECT_RATIO: u32 = 4;
 
-pub(super) struct Search<'a> {
+pub(super) struct PageSearch<'a> {
     pub request: &'a LayoutRequest<'a>,
     /// Padded.
     pub sizes: &'a [Size],
 }
 
-/// Less is better: a thin strip, the area, the longer side, the height. Of equals, the first one tried stays.
-type Score = (bool, u64, u32, u32);
+/// Less is better, field by field. Of equal pages, the first one tried stays.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PageScore {
+    is_too_thin: bool,
+    area: u64,
+    long_side: u32,
+    height: u32,
+}
 
-impl Search<'_> {
+impl PageSearch<'_> {
     pub fn area(&self, items: &[usize]) -> u64 {
         items.iter().map(|&item| self.sizes[item].area()).sum()
     }
 
     /// The best arrangement of `items` on one page, or `known` if that is better. `pages` share the effort.
     pub fn best(&self, items: &[usize], known: Option<Arrangement>, pages: usize) -> Option<Arrangement> {
-        let room = self.request.room();
-        if self.area(items) > room.area() {
+        let usable = self.request.usable();
+        if self.area(items) > usable.area() {
             return known;
         }
-        let queues = ORDERS.map(|order| Queue::new(items, self.sizes, order));
+        let queues = ORDERS.map(|order| ItemQueue::new(items, self.sizes, order));
         let widths = self.widths(items, (SKYLINE_EFFORT / pages / items.len()).clamp(2, MOST_WIDTHS));
-        let tries: Vec<(u32, &Queue)> =
+        let tries: Vec<(u32, &ItemQueue)> =
             widths.iter().flat_map(|&width| queues.iter().map(move |queue| (width, queue))).collect();
         let found = tries.par_iter().map(|&(width, queue)| {
-            let mut skyline = Skyline::new(Size::new(width, room.h));
+            let mut skyline = Skyline::new(Size::new(width, usable.h));
             skyline.fill(&mut queue.clone()).then_some(skyline.placed)
         });
         let mut best = self.better(known, found.reduce(|| None, |a, b| self.better(a, b)));
@@ -62,9 +68,8 @@ impl Search<'_> {
         for round in widths.chunks(ROUND) {
             let bins = round.iter().map(|&width| Size::new(width, self.height_to_beat(best.as_ref(), width)));
             let bins = bins.filter(|bin| bin.area() >= self.area(items));
-            let tries: Vec<_> = bins
-                .flat_map(|bin| orders.iter().flat_map(move |order| RULES.map(|rule| (bin, order, rule))))
-                .collect();
+            let tries_in = |bin| orders.iter().flat_map(move |order| RULES.map(|rule| (bin, order, rule)));
+            let tries: Vec<_> = bins.flat_map(tries_in).collect();
             let found = tries.par_iter().map(|&(bin, order, rule)| self.max_rects(order, bin, rule));
             best = self.better(best, found.reduce(|| None, |a, b| self.better(a, b)));
         }
@@ -73,18 +78,18 @@ impl Search<'_> {
 
     /// Any arrangement of `items` on one page, found quickly.
     pub fn any(&self, items: &[usize]) -> Option<Skyline> {
-        let room = self.request.room();
+        let usable = self.request.usable();
         let attempt = |order| {
-            let mut skyline = Skyline::new(room);
-            skyline.fill(&mut Queue::new(items, self.sizes, order)).then_some(skyline)
+            let mut skyline = Skyline::new(usable);
+            skyline.fill(&mut ItemQueue::new(items, self.sizes, order)).then_some(skyline)
         };
-        ORDERS.into_iter().filter(|_| self.area(items) <= room.area()).find_map(attempt)
+        if self.area(items) > usable.area() { None } else { ORDERS.into_iter().find_map(attempt) }
     }
 
-    fn score(&self, arrangement: &Arrangement) -> Score {
+    fn score(&self, arrangement: &Arrangement) -> PageScore {
         let page = self.request.rounded(self.request.page_around(arrangement.used));
         let (long, short) = (page.w.max(page.h), page.w.min(page.h));
-        (long > short * THINNEST, page.area(), long, page.h)
+        PageScore { is_too_thin: long > short * MOST_ASPECT_RATIO, area: page.area(), long_side: long, height: page.h }
     }
 
     fn better(&self, first: Option<Arrangement>, second: Option<Arrangement>) -> Option<Arrangement> {
@@ -93,39 +98,40 @@ impl Search<'_> {
 
     /// Up to `count` widths, from a page four times as tall as wide to one four times as wide as tall.
     fn widths(&self, items: &[usize], count: usize) -> Vec<u32> {
-        let (room, area) = (self.request.room(), self.area(items));
+        let (usable, area) = (self.request.usable(), self.area(items));
         let widest = items.iter().map(|&item| self.sizes[item].w).max().unwrap_or(1);
         let side = area.isqrt() as u32;
-        let least = (side / 2).max(area.div_ceil(room.h.into()) as u32).max(widest).min(room.w);
-        let most = (side * 2 + widest).clamp(least, room.w);
+        let least = (side / 2).max(area.div_ceil(usable.h.into()) as u32).max(widest).min(usable.w);
+        let most = (side * 2 + widest).clamp(least, usable.w);
         let span = u64::from(most - least);
         let spread = (0..count as u64).rev().map(|step| most - (span * step / (count as u64 - 1).max(1)) as u32);
-        let mut widths: Vec<u32> = spread.map(|width| self.widened(width).min(room.w)).collect();
-        // The whole room comes last: it may be the only width that fits.
-        widths.extend((count > 0).then_some(room.w));
+        let mut widths: Vec<u32> = spread.map(|width| self.widened(width).min(usable.w)).collect();
+        // The full width comes last: it may be the only width that fits.
+        widths.extend((count > 0).then_some(usable.w));
         widths.dedup();
         widths
     }
 
-    /// With `power_of_two`, a page has all the width up to the next one for nothing.
+    /// With `power_of_two`, the width up to the next power of two costs nothing.
     fn widened(&self, width: u32) -> u32 {
-        let page = self.request.page_around(Size::new(width, self.request.room().h));
+        let page = self.request.page_around(Size::new(width, self.request.usable().h));
         width + self.request.rounded(page).w - page.w
     }
 
     /// MaxRects packs best into a bin that is barely large enough, so it gets just less than the best so far.
     fn height_to_beat(&self, best: Option<&Arrangement>, width: u32) -> u32 {
-        let room = self.request.room();
-        let Some((false, area, ..)) = best.map(|best| self.score(best)) else { return room.h };
-        let whole = self.request.page_around(Size::new(width, room.h));
+        let usable = self.request.usable();
+        let score = best.map(|best| self.score(best));
+        let Some(PageScore { is_too_thin: false, area, .. }) = score else { return usable.h };
+        let whole = self.request.page_around(Size::new(width, usable.h));
         let most = ((area - 1) / u64::from(whole.w)).min(whole.h.into()) as u32;
         let most =
             if self.request.packing().power_of_two { most.checked_ilog2().map_or(0, |power| 1 << power) } else { most };
-        (most + room.h).saturating_sub(whole.h)
+        (most + usable.h).saturating_sub(whole.h)
     }
 
-    fn max_rects(&self, order: &[usize], room: Size, rule: Heuristic) -> Option<Arrangement> {
-        let (mut bin, mut placed) = (MaxRectsBin::new(room.w as i32, room.h as i32), Arrangement::default());
+    fn max_rects(&self, order: &[usize], usable: Size, rule: Heuristic) -> Option<Arrangement> {
+        let (mut bin, mut placed) = (MaxRectsBin::new(usable.w as i32, usable.h as i32), Arrangement::default());
         for &item in order {
             let size = self.sizes[item];
             let found = bin.insert(&Dimension::with_id(item as isize, size.w as i32, size.h as i32, 0), rule)?;
