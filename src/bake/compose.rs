@@ -9,69 +9,68 @@ use crate::ids::ItemId;
 use crate::raster::Rgba;
 use crate::raster::recolor::{Changes, recolor};
 
-/// Some rows of a page.
+/// Some rows of a page, and the items that cross them.
 pub(super) struct BandItems {
     pub rows: Range<u32>,
     pub items: Vec<ItemId>,
 }
 
-/// A strip in one look.
+/// A band in one variant.
 pub(super) struct RecoloredBand<'a> {
     sheet: &'a Sheet,
-    strip: &'a BandItems,
-    /// For each of the strip's items.
+    band: &'a BandItems,
+    /// For each of the band's items.
     changes: Vec<Changes>,
 }
 
 impl BandItems {
-    /// Cuts a page into strips of the given rows.
-    pub fn cut(sheet: &Sheet, items: &[ItemId], bands: Vec<Range<u32>>) -> Vec<Self> {
-        let mut strips: Vec<Self> = bands.into_iter().map(|rows| Self { rows, items: Vec::new() }).collect();
+    /// Cuts a page into bands of the given rows.
+    pub fn cut(sheet: &Sheet, items: &[ItemId], rows: Vec<Range<u32>>) -> Vec<Self> {
+        let mut bands: Vec<Self> = rows.into_iter().map(|rows| Self { rows, items: Vec::new() }).collect();
         for &item in items {
-            let rect = sheet.footprint(item);
-            let first = strips.partition_point(|strip| strip.rows.end <= rect.y);
-            let crossed = strips[first..].iter_mut().take_while(|strip| strip.rows.start < rect.bottom());
-            crossed.for_each(|strip| strip.items.push(item));
+            let rect = sheet.extruded_rect(item);
+            let first = bands.partition_point(|band| band.rows.end <= rect.y);
+            for band in bands[first..].iter_mut().take_while(|band| band.rows.start < rect.bottom()) {
+                band.items.push(item);
+            }
         }
-        strips
+        bands
     }
 
     pub fn recolored<'a>(&'a self, sheet: &'a Sheet, changes: impl Fn(ItemId) -> Changes) -> RecoloredBand<'a> {
-        RecoloredBand { sheet, strip: self, changes: self.items.iter().map(|&item| changes(item)).collect() }
+        RecoloredBand { sheet, band: self, changes: self.items.iter().map(|&item| changes(item)).collect() }
     }
 }
 
 impl RecoloredBand<'_> {
     pub fn height(&self) -> usize {
-        self.strip.rows.len()
+        self.band.rows.len()
     }
 
-    /// Feeds `hasher` all that decides the pixels, so that equal strips are known without painting them.
-    pub fn describe(&self, hasher: &mut Xxh3) {
+    /// Hashes all that decides the pixels, so that equal bands are found without painting them.
+    pub fn hash_into(&self, hasher: &mut Xxh3) {
         hasher.update(bytemuck::cast_slice(&[self.height() as u32, self.sheet.packing.extrude]));
-        for (&item, changes) in self.strip.items.iter().zip(&self.changes) {
+        for (&item, changes) in self.band.items.iter().zip(&self.changes) {
             let rect = self.sheet.layout.places[item].rect;
-            hasher.update(&self.sheet.items.items[item].sprite.fingerprint.to_le_bytes());
-            hasher.update(bytemuck::cast_slice(&[
-                rect.x,
-                rect.y.wrapping_sub(self.strip.rows.start),
-                changes.len() as u32,
-            ]));
-            changes.iter().for_each(|&(from, to)| hasher.update(bytemuck::cast_slice(&[from, to])));
+            hasher.update(&self.sheet.sprite(item).fingerprint.to_le_bytes());
+            let y_in_band = rect.y.wrapping_sub(self.band.rows.start);
+            hasher.update(bytemuck::cast_slice(&[rect.x, y_in_band, changes.len() as u32]));
+            for &(from, to) in changes {
+                hasher.update(bytemuck::cast_slice(&[from, to]));
+            }
         }
     }
 
     /// Paints onto clear rows.
     pub fn paint(&self, mut rows: Vec<&mut [Rgba]>) {
-        let (band, extrude) = (&self.strip.rows, self.sheet.packing.extrude as usize);
+        let (band, extrude) = (&self.band.rows, self.sheet.packing.extrude as usize);
         let mut recolored = Vec::new();
-        for (&item, changes) in self.strip.items.iter().zip(&self.changes) {
-            let (rect, outer) = (self.sheet.layout.places[item].rect, self.sheet.footprint(item));
+        for (&item, changes) in self.band.items.iter().zip(&self.changes) {
+            let (rect, outer) = (self.sheet.layout.places[item].rect, self.sheet.extruded_rect(item));
             let (top, bottom, width) = (outer.y.max(band.start), outer.bottom().min(band.end), rect.w as usize);
             // Extruded rows repeat the nearest real one.
             let start_of = |y: u32| (y.clamp(rect.y, rect.bottom() - 1) - rect.y) as usize * width;
-            let mut pixels =
-                &self.sheet.items.items[item].sprite.image.pixels()[start_of(top)..start_of(bottom - 1) + width];
+            let mut pixels = &self.sheet.sprite(item).image.pixels()[start_of(top)..start_of(bottom - 1) + width];
             if !changes.is_empty() {
                 recolored.resize(pixels.len(), Rgba::CLEAR);
                 recolor(pixels, changes, &mut recolored);

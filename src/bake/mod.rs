@@ -3,6 +3,8 @@
 mod compose;
 mod encoder;
 mod index;
+#[cfg(test)]
+mod tests;
 
 pub use encoder::{BandCache, PageEncoder};
 
@@ -12,16 +14,16 @@ use crate::frames::{Art, PackedItems, Variant};
 use crate::ids::ItemId;
 use crate::layout::Layout;
 use crate::raster::recolor::Changes;
-use crate::raster::{Image, Rect, Size};
+use crate::raster::{Image, Rect, Size, Sprite};
 use crate::spec::{Packing, Settings};
 
-/// Art that has its places: all that outputs are made from.
+/// The art with its layout. Every output is made from this.
 #[derive(Debug)]
 pub struct Sheet {
     pub name: String,
     pub art: Art,
     pub items: PackedItems,
-    /// It has a place for each of the cutouts' items.
+    /// It has a place for each of `items`.
     pub layout: Layout,
     pub packing: Packing,
     pub atlas: Atlas,
@@ -34,18 +36,17 @@ impl Sheet {
     }
 
     pub fn look(&self, name: &str) -> Option<&Variant> {
-        self.art.variants.iter().find(|look| look.name == name)
+        self.art.variants.iter().find(|variant| variant.name == name)
     }
 
-    /// One whole page, in a look or as drawn.
-    pub fn page_image(&self, page: usize, look: Option<&Variant>) -> Image {
+    /// One whole page, in a variant or as drawn.
+    pub fn page_image(&self, page: usize, variant: Option<&Variant>) -> Image {
         let size = self.layout.pages[page];
         let items = ItemId::all(&self.layout.places).filter(|&item| self.layout.places[item].page == page);
-        let strip = compose::BandItems { rows: 0..size.h, items: items.collect() };
+        let band = compose::BandItems { rows: 0..size.h, items: items.collect() };
         let mut image = Image::new(size);
-        strip
-            .recolored(self, |item| self.changes(item, look))
-            .paint(image.pixels_mut().chunks_exact_mut(size.w as usize).collect());
+        let rows = image.pixels_mut().chunks_exact_mut(size.w as usize).collect();
+        band.recolored(self, |item| self.changes(item, variant)).paint(rows);
         image
     }
 
@@ -53,23 +54,26 @@ impl Sheet {
     pub fn has_pixels(&self, file: &str, png: &[u8]) -> bool {
         self.atlas.pages.iter().enumerate().any(|(page, described)| {
             let image = described.images().find(|&(_, name)| name == file);
-            image.is_some_and(|(variant, _)| self.page_is(page, variant.and_then(|name| self.look(name)), png))
+            image.is_some_and(|(variant, _)| self.page_equals(page, variant.and_then(|name| self.look(name)), png))
         })
     }
 
-    fn page_is(&self, page: usize, look: Option<&Variant>, png: &[u8]) -> bool {
+    fn page_equals(&self, page: usize, variant: Option<&Variant>, png: &[u8]) -> bool {
         png::size(png).is_ok_and(|size| size == self.layout.pages[page])
-            && png::decode(png).is_ok_and(|image| image == self.page_image(page, look))
+            && png::decode(png).is_ok_and(|image| image == self.page_image(page, variant))
     }
 
-    fn changes(&self, item: ItemId, look: Option<&Variant>) -> Changes {
+    fn changes(&self, item: ItemId, variant: Option<&Variant>) -> Changes {
+        let Some(variant) = variant else { return Changes::new() };
         let stored = &self.items.items[item];
-        look.map(|look| look.changes(stored.frame, &self.art.frames[stored.frame], stored.sprite.colors()))
-            .unwrap_or_default()
+        variant.changes(stored.frame, &self.art.frames[stored.frame], stored.sprite.colors())
     }
 
-    /// An item's rectangle with its extrusion.
-    fn footprint(&self, item: ItemId) -> Rect {
+    fn sprite(&self, item: ItemId) -> &Sprite {
+        &self.items.items[item].sprite
+    }
+
+    fn extruded_rect(&self, item: ItemId) -> Rect {
         let (rect, extrude) = (self.layout.places[item].rect, self.packing.extrude);
         Size::new(rect.w + 2 * extrude, rect.h + 2 * extrude).at(rect.x - extrude, rect.y - extrude)
     }
