@@ -1,4 +1,4 @@
-//! Results that are kept from one build to the next, each under a hash of all that decides it.
+//! Results that are kept from one build to the next, each under a hash of its inputs.
 
 use std::convert::Infallible;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -8,40 +8,41 @@ use rustc_hash::FxHashMap;
 /// The default one keeps nothing, and costs nothing.
 #[derive(Debug)]
 pub struct Cache<T> {
-    /// Each value, with whether it was asked for since the last sweep.
-    entries: Option<Mutex<FxHashMap<u128, (T, bool)>>>,
+    entries: Option<Mutex<FxHashMap<u128, CacheEntry<T>>>>,
+}
+
+#[derive(Debug)]
+struct CacheEntry<T> {
+    value: T,
+    /// Whether it was asked for since the last sweep.
+    is_used: bool,
 }
 
 impl<T> Default for Cache<T> {
     fn default() -> Self {
-        Self::none()
-    }
-}
-
-impl<T> Cache<T> {
-    pub const fn none() -> Self {
         Self { entries: None }
     }
 }
 
 impl<T: Clone> Cache<T> {
+    pub const fn none() -> Self {
+        Self { entries: None }
+    }
+
     pub fn persistent() -> Self {
         Self { entries: Some(Mutex::default()) }
     }
 
-    fn entries(&self) -> Option<MutexGuard<'_, FxHashMap<u128, (T, bool)>>> {
-        self.entries.as_ref().map(|entries| entries.lock().unwrap_or_else(PoisonError::into_inner))
-    }
-
     /// Two threads may both make a value; they then both get the one that was stored first.
     pub fn get_or_try<E>(&self, key: impl FnOnce() -> u128, make: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
-        let Some(key) = self.entries.is_some().then(key) else { return make() };
-        if let Some((value, is_used)) = self.entries().as_mut().and_then(|entries| entries.get_mut(&key)) {
-            *is_used = true;
-            return Ok(value.clone());
+        let Some(entries) = &self.entries else { return make() };
+        let key = key();
+        if let Some(entry) = lock(entries).get_mut(&key) {
+            entry.is_used = true;
+            return Ok(entry.value.clone());
         }
-        let made = make()?;
-        Ok(self.entries().map_or(made.clone(), |mut entries| entries.entry(key).or_insert((made, true)).0.clone()))
+        let value = make()?;
+        Ok(lock(entries).entry(key).or_insert(CacheEntry { value, is_used: true }).value.clone())
     }
 
     pub fn get_or(&self, key: impl FnOnce() -> u128, make: impl FnOnce() -> T) -> T {
@@ -50,16 +51,24 @@ impl<T: Clone> Cache<T> {
     }
 
     pub fn retain(&self, is_kept: impl Fn(u128) -> bool) {
-        self.entries().into_iter().for_each(|mut entries| entries.retain(|&key, _| is_kept(key)));
+        if let Some(entries) = &self.entries {
+            lock(entries).retain(|&key, _| is_kept(key));
+        }
     }
 
     /// Forgets what was not asked for since the last sweep.
     pub fn sweep(&self) {
-        self.entries().into_iter().for_each(|mut entries| entries.retain(|_, entry| std::mem::take(&mut entry.1)));
+        if let Some(entries) = &self.entries {
+            lock(entries).retain(|_, entry| std::mem::take(&mut entry.is_used));
+        }
     }
 }
 
-/// A key for anything that can be hashed. It holds within one process.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A key for anything that can be hashed. It may differ in another process, so never store it in a file.
 pub fn key_of(value: &impl std::hash::Hash) -> u128 {
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
     value.hash(&mut hasher);
@@ -71,7 +80,7 @@ mod tests {
     use super::Cache;
 
     #[test]
-    fn keeps_only_what_the_last_round_used() {
+    fn keeps_only_what_the_last_build_used() {
         let cache = Cache::persistent();
         assert_eq!([cache.get_or(|| 1, || 'a'), cache.get_or(|| 2, || 'b')], ['a', 'b']);
         cache.sweep();

@@ -14,7 +14,7 @@ pub const VARIANTS: usize = 1024;
 pub const EXPORT_ENTRIES: usize = 50_000_000;
 /// Bytes in a JSON or other text file.
 pub const TEXT_BYTES: u64 = 64 << 20;
-/// Bytes in an image file: the largest image, stored without compression, and some room.
+/// Bytes in an image file: the largest image, stored without compression, and a little more.
 pub const IMAGE_BYTES: u64 = (2 << 30) + (64 << 20);
 /// Levels of nesting in a JSON file or a pattern.
 pub const NESTING: usize = 64;

@@ -1,4 +1,4 @@
-//! How far a run has come, for whoever wants to show it.
+//! How far a run has come, for the progress bar.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};

@@ -2,84 +2,60 @@
 
 use super::{Diagnostic, suggest, words};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Code {
-    BadImage,
-    BadPalette,
-    Conflict,
-    Cycle,
-    Differs,
-    Duplicate,
-    Encoding,
-    Export,
-    Git,
-    InvalidName,
-    InvalidValue,
-    Io,
-    Limit,
-    Lock,
-    Mismatch,
-    MissingFile,
-    MissingKey,
-    Moved,
-    NoFrames,
-    NoSpec,
-    Overwrite,
-    Pattern,
-    Stale,
-    Syntax,
-    Template,
-    TooFewPieces,
-    TooManyColors,
-    UnknownFrame,
-    UnknownKey,
-    UnknownName,
-    Usage,
-    Version,
-    WrongSize,
-    /// It builds, but is probably a mistake.
-    Lint(Lint),
+/// Declares [`Code`], so that each kind and its name are one line.
+macro_rules! codes {
+    ($($kind:ident = $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Code {
+            $($kind,)*
+            Lint(Lint),
+        }
+
+        impl Code {
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$kind => $name,)*
+                    Self::Lint(lint) => lint.name(),
+                }
+            }
+        }
+    };
 }
 
-impl Code {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::BadImage => "bad-image",
-            Self::BadPalette => "bad-palette",
-            Self::Conflict => "conflict",
-            Self::Cycle => "cycle",
-            Self::Differs => "differs",
-            Self::Duplicate => "duplicate",
-            Self::Encoding => "encoding",
-            Self::Export => "export",
-            Self::Git => "git",
-            Self::InvalidName => "invalid-name",
-            Self::InvalidValue => "invalid-value",
-            Self::Io => "io",
-            Self::Limit => "limit",
-            Self::Lock => "lock",
-            Self::Mismatch => "mismatch",
-            Self::MissingFile => "missing-file",
-            Self::MissingKey => "missing-key",
-            Self::Moved => "moved",
-            Self::NoFrames => "no-frames",
-            Self::NoSpec => "no-spec",
-            Self::Overwrite => "overwrite",
-            Self::Pattern => "pattern",
-            Self::Stale => "stale",
-            Self::Syntax => "syntax",
-            Self::Template => "template",
-            Self::TooFewPieces => "too-few-pieces",
-            Self::TooManyColors => "too-many-colors",
-            Self::UnknownFrame => "unknown-frame",
-            Self::UnknownKey => "unknown-key",
-            Self::UnknownName => "unknown-name",
-            Self::Usage => "usage",
-            Self::Version => "version",
-            Self::WrongSize => "wrong-size",
-            Self::Lint(lint) => lint.name(),
-        }
-    }
+codes! {
+    BadImage = "bad-image",
+    BadPalette = "bad-palette",
+    Conflict = "conflict",
+    Cycle = "cycle",
+    Differs = "differs",
+    Duplicate = "duplicate",
+    Encoding = "encoding",
+    Export = "export",
+    Git = "git",
+    InvalidName = "invalid-name",
+    InvalidValue = "invalid-value",
+    Io = "io",
+    Limit = "limit",
+    Lock = "lock",
+    Mismatch = "mismatch",
+    MissingFile = "missing-file",
+    MissingKey = "missing-key",
+    Moved = "moved",
+    NoFrames = "no-frames",
+    NoSpec = "no-spec",
+    Overwrite = "overwrite",
+    Pattern = "pattern",
+    Stale = "stale",
+    Syntax = "syntax",
+    Template = "template",
+    TooFewPieces = "too-few-pieces",
+    TooManyColors = "too-many-colors",
+    UnknownFrame = "unknown-frame",
+    UnknownKey = "unknown-key",
+    UnknownName = "unknown-name",
+    Usage = "usage",
+    Version = "version",
+    WrongSize = "wrong-size",
 }
 
 /// Something that builds, but is probably a mistake.
@@ -117,6 +93,7 @@ impl LintLevel {
 pub type LintLevels = Vec<(Lint, LintLevel)>;
 
 impl Lint {
+    /// Each lint's name and default level, in the order of the enum.
     pub const ALL: &'static [(&'static str, Self, LintLevel)] = &[
         ("placeholder", Self::Placeholder, LintLevel::Allow),
         ("unused-source", Self::UnusedSource, LintLevel::Warn),
@@ -135,23 +112,23 @@ impl Lint {
         ("seam", Self::Seam, LintLevel::Allow),
     ];
 
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().find(|row| row.0 == name).map(|row| row.1)
-    }
-
     pub fn parse(name: &str) -> Result<Self, Diagnostic> {
-        Self::from_name(name).ok_or_else(|| {
-            Diagnostic::error(Code::UnknownName, format!("there is no lint called {}", words::quoted(name)))
-                .with_help(suggest::one_of(name, Self::ALL.iter().map(|row| row.0)))
-        })
+        if let Some(&(_, lint, _)) = Self::ALL.iter().find(|&&(known, ..)| known == name) {
+            return Ok(lint);
+        }
+        let help = suggest::one_of(name, Self::ALL.iter().map(|&(known, ..)| known));
+        let message = format!("there is no lint called {}", words::quoted(name));
+        Err(Diagnostic::error(Code::UnknownName, message).with_help(help))
     }
 
     pub fn name(self) -> &'static str {
-        Self::ALL[self as usize].0
+        let (name, ..) = Self::ALL[self as usize];
+        name
     }
 
     pub fn default_level(self) -> LintLevel {
-        Self::ALL[self as usize].2
+        let (.., level) = Self::ALL[self as usize];
+        level
     }
 }
 
@@ -161,6 +138,6 @@ mod tests {
 
     #[test]
     fn the_table_is_in_the_order_of_the_enum() {
-        assert!(Lint::ALL.iter().enumerate().all(|(index, row)| row.1 as usize == index));
+        assert!(Lint::ALL.iter().enumerate().all(|(index, &(_, lint, _))| lint as usize == index));
     }
 }

@@ -21,17 +21,16 @@ impl SourceText {
 
     /// The number, from 1, and the first byte of the line that holds `offset`.
     fn line_of(&self, offset: usize) -> (usize, usize) {
-        let starts = self
-            .line_starts
-            .get_or_init(|| std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect());
+        let after_breaks = || self.text.match_indices('\n').map(|(at, _)| at + 1);
+        let starts = self.line_starts.get_or_init(|| [0].into_iter().chain(after_breaks()).collect());
         let line = starts.partition_point(|&start| start <= offset);
         (line, starts[line - 1])
     }
 }
 
-/// A stretch of a text file, always inside it and on character boundaries.
+/// A part of a text file, always inside it and on character boundaries.
 ///
-/// The default span is nowhere: it stands for a value that came from a flag or a default.
+/// The default span is in no file. It stands for a value that came from a flag or a default.
 #[derive(Clone, Default)]
 pub struct Span {
     source: Option<Arc<SourceText>>,
@@ -63,7 +62,9 @@ impl Span {
 
     /// The number of its first line, from 1.
     pub fn line(&self) -> usize {
-        self.source.as_ref().map_or(1, |source| source.line_of(self.range.start).0)
+        let Some(source) = &self.source else { return 1 };
+        let (line, _) = source.line_of(self.range.start);
+        line
     }
 
     /// The span's first line, as the text before it, in it and after it.

@@ -56,16 +56,8 @@ struct Details {
 
 impl Diagnostic {
     pub(crate) fn error(code: Code, message: impl Into<String>) -> Self {
-        Self(Box::new(Details {
-            level: Level::Error,
-            code,
-            message: message.into(),
-            help: None,
-            file: None,
-            span: None,
-            subject: None,
-            frame: None,
-        }))
+        let (level, message) = (Level::Error, message.into());
+        Self(Box::new(Details { level, code, message, help: None, file: None, span: None, subject: None, frame: None }))
     }
 
     pub(crate) fn warning(code: Code, message: impl Into<String>) -> Self {
@@ -77,10 +69,8 @@ impl Diagnostic {
         if pixels <= limits::PIXELS {
             return Ok(());
         }
-        Err(Self::error(
-            Code::Limit,
-            format!("{} past the limit of {} pixels", subject(), words::number(limits::PIXELS)),
-        ))
+        let message = format!("{} past the limit of {} pixels", subject(), words::number(limits::PIXELS));
+        Err(Self::error(Code::Limit, message))
     }
 
     /// A file that the system would not read, write or remove.
@@ -96,7 +86,9 @@ impl Diagnostic {
         };
         let text = if error.kind() == Kind::NotFound { "it does not exist".to_owned() } else { error.to_string() };
         let mut cause = text.split(" (os error").next().unwrap_or_default().to_owned();
-        cause.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+        if let Some(first) = cause.get_mut(..1) {
+            first.make_ascii_lowercase();
+        }
         Self::error(Code::Io, format!("cannot {action} {}: {cause}", words::path(path))).in_file(path).maybe_help(help)
     }
 

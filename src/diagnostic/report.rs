@@ -26,26 +26,28 @@ impl Report {
         if self.is_full(&diagnostic) {
             return;
         }
-        if let Some(span) = diagnostic.span().filter(|_| !self.found.contains(&diagnostic)) {
+        if let Some(span) = diagnostic.span()
+            && !self.found.contains(&diagnostic)
+        {
             *self.per_place.entry((span.clone(), diagnostic.kind())).or_default() += 1;
         }
         self.found.insert(diagnostic);
     }
 
-    /// Like [`Report::push`], for an error of a kind that is otherwise always named, but that one pattern may repeat.
+    /// Like [`Report::push`], but keeps only the first few errors at one place, whatever their kind.
     pub fn push_few(&mut self, error: Diagnostic) {
-        match error.span().is_some_and(|span| self.has_enough(span, error.kind())) {
-            true => self.errors += 1,
-            false => self.push(error),
+        if error.span().is_some_and(|span| self.has_enough(span, error.kind())) {
+            self.errors += 1;
+        } else {
+            self.push(error);
         }
     }
 
     fn is_full(&self, diagnostic: &Diagnostic) -> bool {
-        // Faults of files are all named, even if one pattern asks for every file.
-        matches!(
-            diagnostic.kind(),
-            Code::UnknownFrame | Code::Duplicate | Code::InvalidName | Code::Limit | Code::Cycle
-        ) && diagnostic.span().is_some_and(|span| self.has_enough(span, diagnostic.kind()))
+        // Other kinds are about files. Each faulty file is named, even if one pattern asks for them all.
+        let code = diagnostic.kind();
+        matches!(code, Code::UnknownFrame | Code::Duplicate | Code::InvalidName | Code::Limit | Code::Cycle)
+            && diagnostic.span().is_some_and(|span| self.has_enough(span, code))
     }
 
     /// Whether a further diagnostic of this kind at this place would be left out.
@@ -69,7 +71,7 @@ impl Report {
         Stopped
     }
 
-    /// How many errors were pushed, repeats included: a rise shows that a step failed.
+    /// How many errors were pushed, repeats included. If a step raises it, that step failed.
     pub fn error_count(&self) -> usize {
         self.errors
     }
@@ -96,6 +98,8 @@ impl Report {
 
 impl Extend<Diagnostic> for Report {
     fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
-        diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
+        for diagnostic in diagnostics {
+            self.push(diagnostic);
+        }
     }
 }

@@ -1,14 +1,14 @@
-//! Did-you-mean.
+//! Guesses which name a user meant.
 
 use super::words;
 
-/// Longer text is no misspelt name, and comparing it would be slow.
+/// Longer text is not a misspelt name, and comparing it would be slow.
 const LONGEST: usize = 200;
 
 /// Each guess reads every name, so thousands of faults on a large sheet would take minutes.
 const MOST_COMPARISONS: usize = 500_000;
 
-/// Lets the first faults of a run have a guess, and the rest go without.
+/// Limits the time spent on guesses: only the first faults of a run get one.
 #[derive(Debug, Default)]
 pub struct GuessBudget {
     compared: usize,
@@ -65,7 +65,7 @@ mod tests {
     use super::closest;
 
     #[test]
-    fn finds_swapped_letters_and_other_case_but_not_strangers() {
+    fn finds_swapped_letters_and_other_case_but_not_unrelated_names() {
         let names = ["walk_0", "walk_1", "columns", "a"];
         assert_eq!(closest("wlak_0", names), Some("walk_0"));
         assert_eq!(closest("COLUMS", names), Some("columns"));

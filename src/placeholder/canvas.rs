@@ -1,6 +1,6 @@
 //! The coarse grid that sprites are drawn on, and its enlargement to the frame.
 
-use super::paint::Paint;
+use super::paint::GlyphColors;
 use super::plan::GlyphPlan;
 use crate::raster::{Image, Rgba, Size, font};
 use crate::spec::Glyph;
@@ -9,7 +9,7 @@ pub struct Canvas {
     image: Image,
     /// The width: 8, 12 or 16.
     pub grid: i32,
-    /// From `grid` to half as much again, in a tall frame.
+    /// Equal to `grid`, or up to 1.5 times that in a tall frame.
     pub height: i32,
     scale: u32,
 }
@@ -45,17 +45,19 @@ impl Canvas {
 
     pub fn fill(&mut self, x: i32, y: i32, w: i32, h: i32, color: Rgba) {
         for y in y..y + h {
-            (x..x + w).for_each(|x| self.set(x, y, color));
+            for x in x..x + w {
+                self.set(x, y, color);
+            }
         }
     }
 
-    /// A rectangle less its corner pixels.
-    pub fn lozenge(&mut self, x: i32, y: i32, w: i32, h: i32, color: Rgba) {
+    /// A rectangle without its corner pixels.
+    pub fn fill_rounded(&mut self, x: i32, y: i32, w: i32, h: i32, color: Rgba) {
         self.fill(x + 1, y, w - 2, h, color);
         self.fill(x, y + 1, w, h - 2, color);
     }
 
-    /// Paints each pixel to which `color` gives one. It is told the pixel's centre, in half pixels from the middle.
+    /// Paints the pixels for which `color` gives a colour. It gets a pixel's centre, in half pixels from the middle.
     pub fn shade(&mut self, color: impl Fn(i32, i32) -> Option<Rgba>) {
         for y in 0..self.height {
             for x in 0..self.grid {
@@ -66,7 +68,7 @@ impl Canvas {
         }
     }
 
-    /// Surrounds what is drawn, except on the smallest grid, which has no room.
+    /// Surrounds what is drawn, except on the smallest grid, which has no space.
     pub fn outline(&mut self, color: Rgba) {
         if self.grid == 8 {
             return;
@@ -80,7 +82,9 @@ impl Canvas {
     }
 
     pub fn mirror(&mut self) {
-        (0..self.height).for_each(|y| self.image.row_mut(y as u32).reverse());
+        for y in 0..self.height {
+            self.image.row_mut(y as u32).reverse();
+        }
     }
 
     pub fn write(&mut self, text: &str, x: i32, y: i32, color: Rgba) {
@@ -88,7 +92,7 @@ impl Canvas {
     }
 
     /// Adds what the drawing itself cannot show: an action or a number, and the place in a long cycle.
-    pub fn annotate(&mut self, plan: &GlyphPlan<'_>, paint: &Paint) {
+    pub fn annotate(&mut self, plan: &GlyphPlan<'_>, paint: &GlyphColors) {
         let walks = matches!(plan.glyph, Glyph::Figure | Glyph::Bug);
         let tag = match (&plan.name.action, plan.name.number) {
             (Some(action), _) => action[..1].to_uppercase(),

@@ -1,12 +1,12 @@
-//! A two-legged walker. Its headgear and belt tell its family.
+//! A two-legged walker. Each family has its own hat and belt.
 
 use super::canvas::Canvas;
 use super::name::Hint;
-use super::paint::Paint;
-use super::plan::{GlyphPlan, LOOKS};
+use super::paint::GlyphColors;
+use super::plan::{GlyphPlan, STYLES};
 
 /// The left half of each hat, in rows from three above the head: `#` is the trim colour and `+` its shade.
-const LARGE_HATS: [&str; LOOKS] = [
+const LARGE_HATS: [&str; STYLES] = [
     ".#.... .#.... .##... ..#+..",
     "...... ...... ...### ..#### .+++++",
     ".....# ....## ...### .+++++",
@@ -17,7 +17,7 @@ const LARGE_HATS: [&str; LOOKS] = [
     ".....# .....# ....+# .....# .....+",
 ];
 /// From two rows above the head.
-const SMALL_HATS: [&str; LOOKS] = [
+const SMALL_HATS: [&str; STYLES] = [
     "#... #... +#..",
     ".... ..## ++++",
     "...# ..## .+++",
@@ -30,15 +30,15 @@ const SMALL_HATS: [&str; LOOKS] = [
 
 /// A rectangle on the canvas.
 #[derive(Clone, Copy)]
-struct Part {
+struct BodyPart {
     x: i32,
     y: i32,
     w: i32,
     h: i32,
 }
 
-/// Draws it turned to the east if it is turned at all, then mirrors it for the west.
-pub fn draw(canvas: &mut Canvas, plan: &GlyphPlan<'_>, paint: &Paint) {
+/// A figure that faces west is drawn facing east, and then mirrored.
+pub fn draw(canvas: &mut Canvas, plan: &GlyphPlan<'_>, paint: &GlyphColors) {
     let (east, south) = plan.facing();
     let (turned, side_on) = (east != 0, south == 0);
     let still = plan.name.has(Hint::Still);
@@ -49,7 +49,7 @@ pub fn draw(canvas: &mut Canvas, plan: &GlyphPlan<'_>, paint: &Paint) {
     let spare = canvas.height - canvas.grid;
     let floor = canvas.height - canvas.pick(0, 1, 1);
     let hips = floor - canvas.pick(1, 2, 2) - spare / 3;
-    let centred = |w: i32, h: i32, bottom: i32| Part { x: (canvas.grid - w) / 2, y: bottom - h, w, h };
+    let centred = |w: i32, h: i32, bottom: i32| BodyPart { x: (canvas.grid - w) / 2, y: bottom - h, w, h };
     let body = centred(canvas.pick(4, 4, 6), canvas.pick(2, 3, 4) + spare / 2 - bob, hips);
     let head = centred(canvas.pick(6, 6, 8), canvas.pick(3, 4, 6), body.y);
     let limb = canvas.pick(1, 1, 2);
@@ -82,14 +82,9 @@ pub fn draw(canvas: &mut Canvas, plan: &GlyphPlan<'_>, paint: &Paint) {
     }
     draw_head(canvas, head, turned, south, paint);
     draw_hat(canvas, head, plan.style.index, paint);
-    if plan.name.has(Hint::Laden) {
-        draw_load(
-            canvas,
-            Part { x: body.x + stride / 2, y: body.y + i32::from(sway < -1), ..body },
-            side_on,
-            south,
-            paint,
-        );
+    if plan.name.has(Hint::Carrying) {
+        let holder = BodyPart { x: body.x + stride / 2, y: body.y + i32::from(sway < -1), ..body };
+        draw_load(canvas, holder, side_on, south, paint);
     }
     canvas.outline(paint.dark);
     if east < 0 {
@@ -97,9 +92,9 @@ pub fn draw(canvas: &mut Canvas, plan: &GlyphPlan<'_>, paint: &Paint) {
     }
 }
 
-fn draw_head(canvas: &mut Canvas, head: Part, turned: bool, south: i32, paint: &Paint) {
-    let Part { x, y, w, h } = head;
-    canvas.lozenge(x, y, w, h, paint.mid);
+fn draw_head(canvas: &mut Canvas, head: BodyPart, turned: bool, south: i32, paint: &GlyphColors) {
+    let BodyPart { x, y, w, h } = head;
+    canvas.fill_rounded(x, y, w, h, paint.mid);
     canvas.fill(x + 1, y, w - 2, 1, paint.light);
     if canvas.grid > 8 {
         canvas.fill(x + 1, y + h - 1, w - 2, 1, paint.dark);
@@ -114,13 +109,15 @@ fn draw_head(canvas: &mut Canvas, head: Part, turned: bool, south: i32, paint: &
         (false, _) => return canvas.fill(x + 1, top, w - 2, rows - 2, paint.light),
     };
     canvas.fill(x + left, top, width, rows, paint.bright);
-    eyes.iter().for_each(|eye| canvas.fill(x + left + eye, eye_y, 1, eye_h, paint.black));
+    for eye in eyes {
+        canvas.fill(x + left + eye, eye_y, 1, eye_h, paint.black);
+    }
     if south == 0 {
         canvas.set(x + w, eye_y + eye_h - 1, paint.bright);
     }
 }
 
-fn draw_hat(canvas: &mut Canvas, head: Part, style: usize, paint: &Paint) {
+fn draw_hat(canvas: &mut Canvas, head: BodyPart, style: usize, paint: &GlyphColors) {
     let (hat, above) = if canvas.grid == 16 { (LARGE_HATS[style], 3) } else { (SMALL_HATS[style], 2) };
     for (y, row) in (head.y - above..).zip(hat.split(' ')) {
         for (out, dot) in (0..).zip(row.bytes().rev()).filter(|&(_, dot)| dot != b'.') {
@@ -132,22 +129,18 @@ fn draw_hat(canvas: &mut Canvas, head: Part, style: usize, paint: &Paint) {
 }
 
 /// A sack: in its arms when seen from the front, and otherwise on its back.
-fn draw_load(canvas: &mut Canvas, body: Part, side_on: bool, south: i32, paint: &Paint) {
+fn draw_load(canvas: &mut Canvas, body: BodyPart, side_on: bool, south: i32, paint: &GlyphColors) {
     let (long, short) = canvas.pick((4, 2), (6, 4), (8, 5));
-    let Part { x, y, w, h } = if side_on {
-        Part { x: canvas.pick(0, 1, 1), y: body.y - long / 2, w: short, h: (long - 1).max(short + 1) }
+    let BodyPart { x, y, w, h } = if side_on {
+        BodyPart { x: canvas.pick(0, 1, 1), y: body.y - long / 2, w: short, h: (long - 1).max(short + 1) }
     } else {
-        Part {
-            x: body.x + (body.w - long) / 2,
-            y: body.y - i32::from(south < 0 || body.h + 1 < short),
-            w: long,
-            h: short,
-        }
+        let lift = i32::from(south < 0 || body.h + 1 < short);
+        BodyPart { x: body.x + (body.w - long) / 2, y: body.y - lift, w: long, h: short }
     };
     if canvas.grid == 8 {
         return canvas.fill(x, y, w, h, paint.load[1]);
     }
-    canvas.lozenge(x, y, w, h, paint.load[0]);
-    canvas.lozenge(x, y, w - 1, h - 1, paint.load[1]);
+    canvas.fill_rounded(x, y, w, h, paint.load[0]);
+    canvas.fill_rounded(x, y, w - 1, h - 1, paint.load[1]);
     canvas.fill(x + 1, y + 1, 2, 1, paint.load[2]);
 }

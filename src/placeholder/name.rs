@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 use super::{PlaceholderRequest, TileRole};
 use crate::spec::Glyph;
 
-#[derive(Debug, Default)]
-pub struct Name {
-    /// The words that say which thing this is, less those for its pose, state and number.
+/// What the names of a frame, its animation and its autotile say about it.
+pub struct NameHints {
+    /// The words that say which thing this is, without those for its pose, state and number.
     pub stem: Vec<String>,
-    /// The hints of the frame's own name, last word first, then those of its animation and its map.
+    /// The hints of the frame's own name, last word first, then those of its animation and its autotile.
     pub hints: Vec<Hint>,
     /// A step east and a step south.
     pub facing: Option<(i32, i32)>,
@@ -21,7 +21,7 @@ pub struct Name {
     pub action: Option<String>,
 }
 
-impl Name {
+impl NameHints {
     pub fn read(request: &PlaceholderRequest<'_>) -> Self {
         let mut own = split_words(request.name);
         let number = own.last().and_then(|word| word.parse::<u16>().ok()).map(usize::from);
@@ -31,17 +31,17 @@ impl Name {
             own.pop_if(|word| word == "f");
         }
         let anim = request.step.map_or(Vec::new(), |step| split_words(step.anim));
-        let (key, map) = match request.tile {
+        let (key, autotile) = match request.tile {
             Some(TileRole::Named { map, key }) => (split_words(key), split_words(map)),
             Some(TileRole::Masked { map, .. }) => (Vec::new(), split_words(map)),
             None => (Vec::new(), Vec::new()),
         };
-        // A map's key says which piece this is, whatever the frame is called.
+        // An autotile's key says which piece this is, whatever the frame is called.
         let is_place = |word: &String| matches!(hint(word), Some(Hint::Facing(..) | Hint::Piece(..)));
         if key.iter().any(is_place) {
             own.retain(|word| !is_place(word));
         }
-        let all = || [&own, &key, &anim, &map].into_iter().flat_map(|words| words.iter().rev());
+        let all = || [&own, &key, &anim, &autotile].into_iter().flat_map(|words| words.iter().rev());
         let names_a_thing = |word: &&String| matches!(hint(word), None | Some(Hint::Thing(..) | Hint::Color(_)));
         Self {
             stem: own.iter().filter(names_a_thing).cloned().collect(),
@@ -63,9 +63,12 @@ impl Name {
 
     /// Where a piece lies in its bar or panel: a step east and a step south from the middle.
     pub fn place(&self) -> (i32, i32) {
-        let pieces =
-            self.hints.iter().filter_map(|hint| if let &Hint::Piece(x, y) = hint { Some((x, y)) } else { None });
-        let (x, y) = pieces.chain(self.facing).fold((0, 0), |sum, (x, y)| (sum.0 + x, sum.1 + y));
+        let (mut x, mut y) = self.facing.unwrap_or_default();
+        for hint in &self.hints {
+            if let Hint::Piece(east, south) = hint {
+                (x, y) = (x + east, y + south);
+            }
+        }
         (x.signum(), y.signum())
     }
 }
@@ -81,7 +84,7 @@ fn facing(words: &[String]) -> Option<(i32, i32)> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hint {
-    /// A kind of thing, and for some its form and usual colour.
+    /// A kind of thing, and for some its form and default colour.
     Thing(Glyph, Option<Form>, Option<u32>),
     Color(u32),
     /// A step east and a step south.
@@ -91,10 +94,10 @@ pub enum Hint {
     Still,
     Walk,
     Action,
-    Laden,
+    Carrying,
     Large,
     Small,
-    Spent,
+    Empty,
     /// Says nothing of the drawing.
     Filler,
 }
@@ -121,7 +124,7 @@ const fn thing(glyph: Glyph, form: Form, color: u32) -> Hint {
     Hint::Thing(glyph, Some(form), Some(color))
 }
 
-const TABLE: &[(&str, Hint)] = &[
+const WORDS: &[(&str, Hint)] = &[
     ("player hero enemy npc monster", Hint::Thing(Glyph::Figure, None, None)),
     ("bug ant beetle insect spider", Hint::Thing(Glyph::Bug, None, None)),
     ("wall brick block", Hint::Thing(Glyph::Wall, None, None)),
@@ -169,21 +172,21 @@ const TABLE: &[(&str, Hint)] = &[
     ("idle stand", Hint::Still),
     ("walk walking move", Hint::Walk),
     ("run jump fall climb swim fly attack shoot cast hit hurt die death", Hint::Action),
-    ("laden loaded carry carrying", Hint::Laden),
+    ("laden loaded carry carrying", Hint::Carrying),
     ("large big", Hint::Large),
     ("small tiny", Hint::Small),
-    ("spent empty used off inactive", Hint::Spent),
+    ("spent empty used off inactive", Hint::Empty),
     ("active on full anim frame tile tiles", Hint::Filler),
 ];
 
 fn hint(word: &str) -> Option<Hint> {
     static HINTS: LazyLock<FxHashMap<&str, Hint>> = LazyLock::new(|| {
-        TABLE.iter().flat_map(|&(words, hint)| words.split(' ').map(move |word| (word, hint))).collect()
+        WORDS.iter().flat_map(|&(words, hint)| words.split(' ').map(move |word| (word, hint))).collect()
     });
     HINTS.get(word).copied()
 }
 
-/// The lower-case words of a name, split at punctuation, camelCase humps and digits.
+/// The lower-case words of a name, split at punctuation, digits and the capitals of camelCase.
 pub fn split_words(name: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let mut previous: Option<char> = None;
@@ -195,8 +198,8 @@ pub fn split_words(name: &str) -> Vec<String> {
         }
         let lower_next = letters.peek().is_some_and(|next| next.is_lowercase());
         let continues = previous.is_some_and(|previous| {
-            let hump = letter.is_uppercase() && (previous.is_lowercase() || lower_next);
-            !hump && previous.is_ascii_digit() == letter.is_ascii_digit()
+            let is_capital_start = letter.is_uppercase() && (previous.is_lowercase() || lower_next);
+            !is_capital_start && previous.is_ascii_digit() == letter.is_ascii_digit()
         });
         match words.last_mut() {
             Some(word) if continues => word.extend(letter.to_lowercase()),
@@ -210,7 +213,7 @@ pub fn split_words(name: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn names_split_at_punctuation_humps_and_digits() {
+    fn names_split_at_punctuation_capitals_and_digits() {
         assert_eq!(super::split_words("units/BigÉlf walkNE_07b").join(" "), "units big élf walk ne 07 b");
         assert_eq!(super::split_words("HUDIcon").join(" "), "hud icon");
     }

@@ -2,16 +2,16 @@
 
 use super::canvas::Canvas;
 use super::name::{Form, Hint};
-use super::paint::Paint;
-use super::plan::{GlyphPlan, LOOKS};
+use super::paint::GlyphColors;
+use super::plan::{GlyphPlan, STYLES};
 use crate::raster::{Rgba, font};
 
 /// For items that the name does not describe: shapes that could be anything.
-const PLAIN: [Form; LOOKS] =
+const PLAIN: [Form; STYLES] =
     [Form::Gem, Form::Drop, Form::Egg, Form::Coin, Form::Gem, Form::Drop, Form::Egg, Form::Star];
 
 /// A thing to pick up: a simple shape, lit from the top left.
-pub fn item(canvas: &mut Canvas, plan: &GlyphPlan<'_>, paint: &Paint) {
+pub fn item(canvas: &mut Canvas, plan: &GlyphPlan<'_>, paint: &GlyphColors) {
     let form = plan.form.unwrap_or(PLAIN[plan.style.index]);
     let intricate = !matches!(form, Form::Egg | Form::Drop | Form::Gem | Form::Coin);
     let width = match (plan.name.has(Hint::Large), plan.name.has(Hint::Small)) {
@@ -24,7 +24,7 @@ pub fn item(canvas: &mut Canvas, plan: &GlyphPlan<'_>, paint: &Paint) {
     // Shapes span -100 to 100.
     let scaled = |x: i32, y: i32| (x * 100 / width, (y + bob) * 100 / width);
     let inside = |x: i32, y: i32| holds(form, scaled(x, y));
-    let spent = plan.name.has(Hint::Spent);
+    let is_empty = plan.name.has(Hint::Empty);
     let gleam = if plan.swing(2) < 0 { 30 } else { -30 };
     canvas.shade(|x, y| {
         let (lit, shaded) = (!inside(x - 2, y) || !inside(x, y - 2), !inside(x + 2, y) || !inside(x, y + 2));
@@ -37,7 +37,7 @@ pub fn item(canvas: &mut Canvas, plan: &GlyphPlan<'_>, paint: &Paint) {
             _ => None,
         };
         inside(x, y).then_some(match detail {
-            _ if spent && !lit && !shaded => paint.dark,
+            _ if is_empty && !lit && !shaded => paint.dark,
             Some(color) => color,
             _ if shaded && !lit => paint.grain[usize::from(plan.request.team)],
             _ if (u - gleam).abs() < 20 && (v + 20).abs() < 25 => paint.bright,
@@ -66,7 +66,7 @@ fn holds(form: Form, (x, y): (i32, i32)) -> bool {
 }
 
 /// A house, a tower or a dome, with a door and the first letter of its name.
-pub fn building(canvas: &mut Canvas, plan: &GlyphPlan<'_>, paint: &Paint) {
+pub fn building(canvas: &mut Canvas, plan: &GlyphPlan<'_>, paint: &GlyphColors) {
     let form = plan.form.unwrap_or([Form::House, Form::Dome, Form::Tower][plan.style.index % 3]);
     let edge = canvas.pick(0, 1, 1);
     let (middle, top, floor) = (canvas.grid / 2, edge, canvas.height - edge);
@@ -103,7 +103,7 @@ pub fn building(canvas: &mut Canvas, plan: &GlyphPlan<'_>, paint: &Paint) {
     let initial = plan.name.stem.last().and_then(|word| word.chars().next()).filter(|_| canvas.grid == 16);
     if let Some(initial) = initial.map(|letter| letter.to_uppercase().to_string()) {
         let x = middle - (font::measure(&initial, 1).w as i32 + 1) / 2;
-        canvas.write(&initial, x, top + 2, paint.ink_on(paint.mid));
+        canvas.write(&initial, x, top + 2, paint.text_color_on(paint.mid));
     } else {
         canvas.fill(middle - 1, top + 2, 2, canvas.pick(1, 2, 2), paint.trim[0]);
     }

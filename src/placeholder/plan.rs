@@ -4,17 +4,17 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::name::{Form, Hint, Name, split_words};
+use super::name::{Form, Hint, NameHints, split_words};
 use super::{PaletteColors, PlaceholderRequest, TileRole};
 use crate::raster::Rgba;
 use crate::spec::{Glyph, TileKind};
 
-/// How many looks each glyph has.
-pub const LOOKS: usize = 8;
+/// How many styles each glyph has.
+pub const STYLES: usize = 8;
 
 pub struct GlyphPlan<'a> {
     pub request: &'a PlaceholderRequest<'a>,
-    pub name: Name,
+    pub name: NameHints,
     pub glyph: Glyph,
     pub form: Option<Form>,
     /// The colour that the spec, the palette or the name suggests.
@@ -22,6 +22,7 @@ pub struct GlyphPlan<'a> {
     pub style: Style,
     /// The step and the length of its cycle.
     pub cycle: Option<(usize, usize)>,
+    /// The neighbours that a wall or a bar joins, as an autotile's mask.
     pub joins: (TileKind, u8),
 }
 
@@ -56,7 +57,7 @@ impl GlyphPlan<'_> {
     }
 }
 
-/// What the frames of one map, or with one stem, have between them.
+/// Facts about a family: the frames of one autotile, or those with one stem.
 #[derive(Default)]
 struct Family {
     members: usize,
@@ -68,22 +69,24 @@ struct Family {
 }
 
 pub fn plans<'a>(requests: &'a [PlaceholderRequest<'a>], palette: &PaletteColors<'_>) -> Vec<GlyphPlan<'a>> {
-    let mut names: Vec<Name> = requests.par_iter().map(Name::read).collect();
-    keep_alphabets(requests, &mut names);
+    let mut names: Vec<NameHints> = requests.par_iter().map(NameHints::read).collect();
+    read_letters_as_letters(requests, &mut names);
     let keys: Vec<u64> = requests.iter().zip(&names).map(|(request, name)| family_key(request, name)).collect();
     let mut families: FxHashMap<u64, Family> = FxHashMap::default();
     for ((request, name), &key) in requests.iter().zip(&names).zip(&keys) {
         let family = families.entry(key).or_default();
         family.members += 1;
         family.has_piece |= name.hints.iter().any(|hint| matches!(hint, Hint::Piece(..)));
-        family.across |= name.place().0 != 0;
-        family.down |= name.place().1 != 0;
+        let (east, south) = name.place();
+        family.across |= east != 0;
+        family.down |= south != 0;
         family.highest_number = family.highest_number.max(name.number.unwrap_or(0));
         family.highest_key = family.highest_key.max(numeric_key(request).unwrap_or(0));
     }
     let shared: Vec<_> = palette.shared.iter().map(|&(name, color)| (split_words(name), color)).collect();
-    let mut dealers: FxHashMap<Glyph, StylePicker> = FxHashMap::default();
-    let plan = |((request, name), key): ((&'a PlaceholderRequest<'a>, Name), u64)| {
+    let mut pickers: FxHashMap<Glyph, StylePicker> = FxHashMap::default();
+    let mut plans = Vec::new();
+    for ((request, name), key) in requests.iter().zip(names).zip(keys) {
         let family = &families[&key];
         let shared = shared_color(&name, &shared);
         let glyph = request.glyph.unwrap_or_else(|| choose(request, &name, family, shared.is_some()));
@@ -97,22 +100,22 @@ pub fn plans<'a>(requests: &'a [PlaceholderRequest<'a>], palette: &PaletteColors
         let counts_steps = matches!(glyph, Glyph::Figure | Glyph::Bug);
         let numbered = name.number.filter(|_| counts_steps).map(|number| (number, family.highest_number + 1));
         let cycle = request.step.map(|step| (step.index, step.count)).or(numbered);
-        GlyphPlan {
+        plans.push(GlyphPlan {
             request,
             glyph,
             form: things.find_map(|(form, _)| form),
             color: request.color.map(Rgba::opaque).or(named.map(Rgba::hex)).or(shared).or(default.map(Rgba::hex)),
-            style: dealers.entry(glyph).or_default().deal(key),
+            style: pickers.entry(glyph).or_default().pick(key),
             cycle: cycle.filter(|&(index, count)| count > 1 && index < count),
             joins: joins(request, &name, family, glyph),
             name,
-        }
-    };
-    requests.iter().zip(names).zip(keys).map(plan).collect()
+        });
+    }
+    plans
 }
 
-/// Beside `letter_d` and `letter_f`, `letter_e` faces nowhere.
-fn keep_alphabets(requests: &[PlaceholderRequest<'_>], names: &mut [Name]) {
+/// Beside `letter_d` and `letter_f`, the `e` of `letter_e` is a letter, and does not mean east.
+fn read_letters_as_letters(requests: &[PlaceholderRequest<'_>], names: &mut [NameHints]) {
     let lettered = names.iter().filter(|name| name.facing.is_none()).filter_map(|name| name.stem.split_last());
     let alphabets: FxHashSet<Vec<String>> =
         lettered.filter(|(last, _)| last.len() == 1).map(|(_, rest)| rest.to_vec()).collect();
@@ -127,7 +130,7 @@ fn keep_alphabets(requests: &[PlaceholderRequest<'_>], names: &mut [Name]) {
     }
 }
 
-fn family_key(request: &PlaceholderRequest<'_>, name: &Name) -> u64 {
+fn family_key(request: &PlaceholderRequest<'_>, name: &NameHints) -> u64 {
     match request.tile {
         Some(TileRole::Masked { map, .. } | TileRole::Named { map, .. }) => !xxh3_64(map.as_bytes()),
         None => xxh3_64(name.stem.join(" ").as_bytes()),
@@ -139,7 +142,7 @@ fn numeric_key(request: &PlaceholderRequest<'_>) -> Option<u8> {
 }
 
 /// The shared colour with the longest name that is wholly in the stem, or else the lightest that shares its first word.
-fn shared_color(name: &Name, shared: &[(Vec<String>, Rgba)]) -> Option<Rgba> {
+fn shared_color(name: &NameHints, shared: &[(Vec<String>, Rgba)]) -> Option<Rgba> {
     let related = shared.iter().filter(|(words, _)| words.first().is_some_and(|word| name.stem.contains(word)));
     let rank = |(words, color): &&(Vec<String>, Rgba)| {
         let whole = words.iter().all(|word| name.stem.contains(word));
@@ -148,7 +151,7 @@ fn shared_color(name: &Name, shared: &[(Vec<String>, Rgba)]) -> Option<Rgba> {
     related.max_by_key(rank).map(|&(_, color)| color)
 }
 
-fn choose(request: &PlaceholderRequest<'_>, name: &Name, family: &Family, has_shared_color: bool) -> Glyph {
+fn choose(request: &PlaceholderRequest<'_>, name: &NameHints, family: &Family, has_shared_color: bool) -> Glyph {
     let hinted = name.hints.iter().find_map(|&hint| if let Hint::Thing(glyph, ..) = hint { Some(glyph) } else { None });
     let walker = if hinted == Some(Glyph::Bug) { Glyph::Bug } else { Glyph::Figure };
     let pieces = if family.across && family.down { Glyph::Wall } else { Glyph::Bar };
@@ -168,7 +171,7 @@ fn choose(request: &PlaceholderRequest<'_>, name: &Name, family: &Family, has_sh
     }
 }
 
-fn joins(request: &PlaceholderRequest<'_>, name: &Name, family: &Family, glyph: Glyph) -> (TileKind, u8) {
+fn joins(request: &PlaceholderRequest<'_>, name: &NameHints, family: &Family, glyph: Glyph) -> (TileKind, u8) {
     if let Some(TileRole::Masked { kind, mask, .. }) = request.tile {
         return (kind, mask);
     }
@@ -188,18 +191,18 @@ fn joins(request: &PlaceholderRequest<'_>, name: &Name, family: &Family, glyph: 
     (TileKind::Blob47, TileKind::Blob47.tile_for(mask))
 }
 
-/// Gives each family the look that its name picks, or the next one that is least used.
+/// Gives each family the style that its name picks, or the next one that is least used.
 #[derive(Default)]
 struct StylePicker {
-    dealt: FxHashMap<u64, Style>,
-    uses: [usize; LOOKS],
+    picked: FxHashMap<u64, Style>,
+    uses: [usize; STYLES],
 }
 
 impl StylePicker {
-    fn deal(&mut self, key: u64) -> Style {
-        *self.dealt.entry(key).or_insert_with(|| {
-            let first = (key % LOOKS as u64) as usize;
-            let index = (first..first + LOOKS).map(|at| at % LOOKS).min_by_key(|&at| self.uses[at]).unwrap_or(first);
+    fn pick(&mut self, key: u64) -> Style {
+        *self.picked.entry(key).or_insert_with(|| {
+            let first = (key % STYLES as u64) as usize;
+            let index = (first..first + STYLES).map(|at| at % STYLES).min_by_key(|&at| self.uses[at]).unwrap_or(first);
             self.uses[index] += 1;
             Style { index, round: self.uses[index] - 1 }
         })

@@ -14,17 +14,7 @@ fn palette() -> PaletteColors<'static> {
 }
 
 fn request(name: &str, size: Size) -> PlaceholderRequest<'_> {
-    PlaceholderRequest {
-        name,
-        wanted: true,
-        size,
-        team: false,
-        glyph: None,
-        color: None,
-        background: None,
-        step: None,
-        tile: None,
-    }
+    PlaceholderRequest { name, wanted: true, size, ..Default::default() }
 }
 
 fn glyphs(names: &[&str]) -> Vec<Glyph> {
@@ -33,7 +23,7 @@ fn glyphs(names: &[&str]) -> Vec<Glyph> {
 }
 
 /// Every glyph, for teams and not, with names that give some of them nothing to tell them apart.
-fn crowd(size: Size) -> Vec<PlaceholderRequest<'static>> {
+fn every_glyph(size: Size) -> Vec<PlaceholderRequest<'static>> {
     let names = ["a", "a_", "ash", "", "猫/é 3", "imp_ne_0", "imp_laden_w", "small_key_off", "bar_top", "x_65535"];
     let mut requests = Vec::new();
     for &(_, glyph) in Glyph::NAMES {
@@ -60,10 +50,8 @@ fn all_differ(images: &[Image]) -> bool {
 #[test]
 fn names_choose_the_glyph() {
     use Glyph::*;
-    assert_eq!(
-        glyphs(&["impLeft", "ant_sw", "big moss", "map/floor_2", "shop", "zork"]),
-        [Figure, Bug, Item, Ground, Building, Label]
-    );
+    let found = glyphs(&["impLeft", "ant_sw", "big moss", "map/floor_2", "shop", "zork"]);
+    assert_eq!(found, [Figure, Bug, Item, Ground, Building, Label]);
     assert_eq!(glyphs(&["hp_left", "hp_mid", "hp_right", "imp_left", "imp_right"]), [Bar, Bar, Bar, Figure, Figure]);
     assert_eq!(glyphs(&["letter_d", "letter_e"]), [Label, Label]);
 }
@@ -72,7 +60,7 @@ fn names_choose_the_glyph() {
 fn facings_come_from_the_name_or_the_animation() {
     let facing = |name, anim| {
         let step = Some(AnimStep { anim, index: 0, count: 2 });
-        name::Name::read(&PlaceholderRequest { step, ..request(name, Size::square(16)) }).facing
+        name::NameHints::read(&PlaceholderRequest { step, ..request(name, Size::square(16)) }).facing
     };
     assert_eq!(facing("imp_0", "walkNorth"), Some((0, -1)));
     assert_eq!(facing("imp_w_0", "walk_north"), Some((-1, 0)));
@@ -88,7 +76,7 @@ fn all_are_visible_and_differ_and_only_teams_touch_the_ramp() {
     for ramp in [palette().ramp, vec![Rgba::hex(GREYS[1])], clashing, long] {
         let palette = PaletteColors { ramp, ..palette() };
         for (w, h) in SIZES.into_iter().chain([(1, 1), (2, 1), (1, 40), (3, 3), (7, 5)]) {
-            let requests = crowd(Size::new(w, h));
+            let requests = every_glyph(Size::new(w, h));
             let images = draw(&requests, &palette);
             assert!(w * h == 1 || all_differ(&images), "{w}x{h}");
             for (request, image) in requests.iter().zip(&images) {
@@ -107,16 +95,14 @@ fn all_are_visible_and_differ_and_only_teams_touch_the_ramp() {
 #[test]
 fn the_longest_frames_are_drawn() {
     for size in [Size::new(16_384, 9), Size::new(9, 16_384)] {
-        let requests: Vec<_> = Glyph::NAMES
-            .iter()
-            .map(|&(name, glyph)| PlaceholderRequest { glyph: Some(glyph), ..request(name, size) })
-            .collect();
+        let with_glyph = |&(name, glyph)| PlaceholderRequest { glyph: Some(glyph), ..request(name, size) };
+        let requests: Vec<_> = Glyph::NAMES.iter().map(with_glyph).collect();
         assert!(all_differ(&draw(&requests, &palette())));
     }
 }
 
 #[test]
-fn thousands_of_twins_differ() {
+fn thousands_of_equal_requests_differ() {
     for side in [1, 8] {
         assert!(all_differ(&draw(&vec![request("twin", Size::square(side)); 3000], &palette())));
     }
@@ -124,9 +110,11 @@ fn thousands_of_twins_differ() {
 
 #[test]
 fn art_arriving_changes_no_other_placeholder() {
-    let mut requests = crowd(Size::square(8));
+    let mut requests = every_glyph(Size::square(8));
     let before = draw(&requests, &palette());
-    requests.iter_mut().enumerate().for_each(|(at, request)| request.wanted = at % 3 == 2);
+    for (at, request) in requests.iter_mut().enumerate() {
+        request.wanted = at % 3 == 2;
+    }
     assert!(draw(&requests, &palette()).iter().eq(before.iter().skip(2).step_by(3)));
 }
 
@@ -144,9 +132,9 @@ fn walkers_differ_by_their_drawing_alone() {
             })
         };
         let requests: Vec<_> = names.iter().flat_map(|name| walk(name)).collect();
-        let drafts: Vec<_> =
+        let drawings: Vec<_> =
             plan::plans(&requests, &palette()).iter().map(|plan| render(plan, &palette().ramp)).collect();
-        assert!(all_differ(&drafts), "{glyph:?} in {count} steps");
+        assert!(all_differ(&drawings), "{glyph:?} in {count} steps");
     }
 }
 
@@ -196,7 +184,7 @@ fn bars_join_along_their_axis_and_end_in_caps() {
         let [top, mid, bottom] = &draw(&["cap_top", "mid", "cap_bottom"].map(piece), &palette())[..] else {
             unreachable!()
         };
-        assert!(top.row(h - 1) == mid.row(0) && mid.row(h - 1) == bottom.row(0), "{w}x{h}");
+        assert_eq!([top.row(h - 1), mid.row(h - 1)], [mid.row(0), bottom.row(0)], "{w}x{h}");
         assert!(mid.get(w / 2, 0).is_visible() && !mid.get(0, h / 2).is_visible());
         assert!(!top.get(w / 2, 0).is_visible() && !bottom.get(w / 2, h - 1).is_visible());
     }

@@ -3,71 +3,70 @@
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::name::Form;
-use super::paint::Paint;
+use super::paint::GlyphColors;
 use super::plan::GlyphPlan;
 use crate::raster::{Image, Rgba, Size};
 use crate::spec::TileKind;
 
 /// A tile cut into three by three zones, each solid or empty. The outer zones continue past its edges, as the
 /// neighbouring tiles do, so shading that looks at them leaves no seam.
-struct Zones {
+struct TileZones {
     solid: [[bool; 3]; 3],
-    size: (i32, i32),
-    margin: (i32, i32),
+    w: i32,
+    h: i32,
+    margin_x: i32,
+    margin_y: i32,
     /// The width of a drawn line.
     unit: i32,
 }
 
-impl Zones {
+impl TileZones {
     /// `margin` is the size of an outer zone, in 16ths of the shorter side.
     fn new(plan: &GlyphPlan<'_>, margin: i32) -> Self {
         let (kind, mask) = plan.joins;
         let (w, h) = (plan.request.size.w as i32, plan.request.size.h as i32);
         let unit = (w.min(h) / 16).max(1);
         let [n, ne, e, se, s, sw, west, nw] = kind.compass(mask);
-        let (solid, margin) = if kind == TileKind::Corner16 {
-            // With no corner set, a pebble in the middle keeps the tile visible.
+        let (solid, (x, y)) = if kind == TileKind::Corner16 {
+            // With no corner set, a dot in the middle keeps the tile visible.
             ([[nw, nw && ne, ne], [nw && sw, matches!(mask, 0 | 15), ne && se], [sw, sw && se, se]], (w, h))
         } else {
             let margin = (w.min(h) * margin / 16).max(1);
             ([[nw, n, ne], [west, true, e], [sw, s, se]], (margin, margin))
         };
         // The middle of a side is always in a middle zone.
-        Self { solid, size: (w, h), margin: (margin.0.min((w - 1) / 2), margin.1.min((h - 1) / 2)), unit }
+        Self { solid, w, h, margin_x: x.min((w - 1) / 2), margin_y: y.min((h - 1) / 2), unit }
     }
 
     fn holds(&self, x: i32, y: i32) -> bool {
         let zone = |at: i32, margin: i32, size: i32| usize::from(at >= margin) + usize::from(at >= size - margin);
-        self.solid[zone(y, self.margin.1, self.size.1)][zone(x, self.margin.0, self.size.0)]
+        self.solid[zone(y, self.margin_y, self.h)][zone(x, self.margin_x, self.w)]
     }
 
     fn paint(&self, color: impl Fn(i32, i32) -> Rgba) -> Image {
-        let size = Size::new(self.size.0 as u32, self.size.1 as u32);
-        Image::from_fn(
-            size,
-            |x, y| if self.holds(x as i32, y as i32) { color(x as i32, y as i32) } else { Rgba::CLEAR },
-        )
+        let pixel = |x: i32, y: i32| if self.holds(x, y) { color(x, y) } else { Rgba::CLEAR };
+        Image::from_fn(Size::new(self.w as u32, self.h as u32), |x, y| pixel(x as i32, y as i32))
     }
 }
 
-/// Masonry seen from above and a little from the south.
-pub fn wall(plan: &GlyphPlan<'_>, paint: &Paint) -> Image {
-    let zones = Zones::new(plan, 2);
-    let (unit, (w, h)) = (zones.unit, zones.size);
+/// Bricks, seen from above and a little from the south.
+pub fn wall(plan: &GlyphPlan<'_>, paint: &GlyphColors) -> Image {
+    let zones = TileZones::new(plan, 2);
+    let TileZones { unit, w, h, .. } = zones;
     let face = (w.min(h) * 3 / 16).max(1);
-    // An even number of courses and whole bricks, so that the bond carries on into the next tile.
-    let courses = (h / unit / 8).max(1) * 2;
+    // An even number of rows, and whole bricks, so that the pattern continues in the next tile.
+    let rows = (h / unit / 8).max(1) * 2;
     let bricks = (w / unit / if plan.style.round.is_multiple_of(2) { 8 } else { 4 }).max(1);
     let shift = plan.name.number.filter(|_| plan.request.tile.is_none()).unwrap_or(0) as i32 * unit;
     zones.paint(|x, y| {
         let open = |dx: i32, dy: i32| !zones.holds(x + dx, y + dy);
-        let course = y * courses / h;
-        let joint = (x + shift + w / bricks / 4 + course % 2 * w / bricks / 2) * bricks % w < unit * bricks;
+        let row = y * rows / h;
+        let joint = (x + shift + w / bricks / 4 + row % 2 * w / bricks / 2) * bricks % w < unit * bricks;
         if open(0, face) {
             paint.dark
         } else if open(0, -unit) || open(-unit, 0) || open(unit, 0) || open(0, face + unit) && face > 1 {
             paint.light
-        } else if joint || y * courses % h < unit * courses {
+        } else if joint || y * rows % h < unit * rows {
             paint.grain[0]
         } else {
             paint.mid
@@ -76,30 +75,31 @@ pub fn wall(plan: &GlyphPlan<'_>, paint: &Paint) -> Image {
 }
 
 /// A rounded rail, with a bright cap on each end that joins nothing.
-pub fn bar(plan: &GlyphPlan<'_>, paint: &Paint) -> Image {
+pub fn bar(plan: &GlyphPlan<'_>, paint: &GlyphColors) -> Image {
     let Size { w, h } = plan.request.size;
-    let [north, _, east, _, south, _, west, _] = plan.joins.0.compass(plan.joins.1);
+    let (kind, mask) = plan.joins;
+    let [north, _, east, _, south, _, west, _] = kind.compass(mask);
     let upright = if north || south || east || west { north || south } else { h > w };
-    let (rail, cap) = (Zones::new(plan, 4), Zones::new(plan, 2));
+    let (rail, cap) = (TileZones::new(plan, 4), TileZones::new(plan, 2));
     let (unit, inset) = (rail.unit, (w.min(h) as i32 / 4).max(2));
     let (length, open_ends) = if upright { (h as i32, [!north, !south]) } else { (w as i32, [!west, !east]) };
     let straight = !(upright && (east || west));
     cap.paint(|x, y| {
         let along = if upright { y } else { x };
-        let from_end = |open: bool, distance: i32| open && straight && distance < cap.margin.0 + inset;
+        let from_end = |open: bool, distance: i32| open && straight && distance < cap.margin_x + inset;
         let capped = |along: i32| from_end(open_ends[0], along) || from_end(open_ends[1], length - 1 - along);
         let holds =
             |x: i32, y: i32| if capped(if upright { y } else { x }) { cap.holds(x, y) } else { rail.holds(x, y) };
         let (lit, shaded) = (!holds(x - unit, y) || !holds(x, y - unit), !holds(x + unit, y) || !holds(x, y + unit));
-        match capped(along) {
+        let is_mark = (along + length / 4) * 2 % length < unit * 2;
+        match (capped(along), lit, shaded) {
             _ if !holds(x, y) => Rgba::CLEAR,
-            true if shaded => paint.mid,
-            true if lit => paint.bright,
-            true => paint.light,
-            false if lit => paint.light,
-            false if shaded => paint.dark,
-            false if (along + length / 4) * 2 % length < unit * 2 => paint.grain[0],
-            false => paint.mid,
+            (true, _, true) => paint.mid,
+            (true, true, _) => paint.bright,
+            (true, ..) | (false, true, _) => paint.light,
+            (false, _, true) => paint.dark,
+            _ if is_mark => paint.grain[0],
+            _ => paint.mid,
         }
     })
 }
@@ -108,7 +108,7 @@ pub fn bar(plan: &GlyphPlan<'_>, paint: &Paint) -> Image {
 const SPACING: u32 = 5;
 
 /// Flat colour with a few faint marks. It tiles with itself.
-pub fn ground(plan: &GlyphPlan<'_>, paint: &Paint) -> Image {
+pub fn ground(plan: &GlyphPlan<'_>, paint: &GlyphColors) -> Image {
     let size = plan.request.size;
     let unit = (size.w.min(size.h) / 16).max(1);
     let coarse = Size::new(size.w.div_ceil(unit), size.h.div_ceil(unit));

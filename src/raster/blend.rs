@@ -20,10 +20,12 @@ pub fn over(top: Rgba, bottom: Rgba) -> Rgba {
 
 /// Blends a row over another of the same length.
 pub fn row_over(bottom: &mut [Rgba], top: &[Rgba]) {
-    // Layers are mostly clear, and whole runs of that are skipped at once.
+    // Layers are mostly clear, so runs of clear pixels are skipped.
     for (bottom, top) in bottom.chunks_mut(16).zip(top.chunks(16)) {
         if top.iter().fold(0, |any, pixel| any | pixel.bits()) != 0 {
-            bottom.iter_mut().zip(top).for_each(|(bottom, &top)| *bottom = over(top, *bottom));
+            for (bottom, &top) in bottom.iter_mut().zip(top) {
+                *bottom = over(top, *bottom);
+            }
         }
     }
 }

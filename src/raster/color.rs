@@ -47,7 +47,7 @@ impl Rgba {
         self.alpha() != 0
     }
 
-    /// The same red, green and blue at another alpha, or [`Rgba::CLEAR`] at none.
+    /// The same red, green and blue at another alpha, or [`Rgba::CLEAR`] if that is 0.
     pub const fn with_alpha(self, alpha: u8) -> Self {
         if alpha == 0 { Self::CLEAR } else { Self([self.0[0], self.0[1], self.0[2], alpha]) }
     }

@@ -18,24 +18,22 @@ pub fn measure(text: &str, scale: u32) -> Size {
 /// Writes one line of text with its top left corner at `x`, `y`. What falls outside the image is cut off.
 pub fn draw(image: &mut Image, text: &str, x: i64, y: i64, color: Rgba, scale: u32) {
     let (size, scale) = (image.size(), i64::from(scale));
-    let span = |from: i64, room: u32| {
-        let clip = |at: i64| at.clamp(0, i64::from(room)) as u32;
-        clip(from)..clip(from.saturating_add(scale))
-    };
+    // The pixels of one dot along one axis, cut to the image.
+    let span = |from: i64, end: u32| [from, from.saturating_add(scale)].map(|at| at.clamp(0, end.into()) as u32);
     let mut left = x;
     for shape in shapes(text) {
         for (row, dots) in (0..).zip(shape.split(' ')) {
             for (column, _) in (0..).zip(dots.bytes()).filter(|&(_, dot)| dot == b'#') {
-                for y in span(y.saturating_add(row * scale), size.h) {
-                    span(left.saturating_add(column * scale), size.w).for_each(|x| image.set(x, y, color));
-                }
+                let [x0, x1] = span(left.saturating_add(column * scale), size.w);
+                let [y0, y1] = span(y.saturating_add(row * scale), size.h);
+                image.fill(Size::new(x1 - x0, y1 - y0).at(x0, y0), color);
             }
         }
         left = left.saturating_add(i64::from(advance(shape)) * scale);
     }
 }
 
-/// Whether the character is drawn as anything but the box that stands for unknown ones.
+/// Whether the font has the character. Any other is drawn as a box.
 pub fn has(letter: char) -> bool {
     shapes(letter.encode_utf8(&mut [0; 4])).all(|shape| shape != BOX)
 }
@@ -168,11 +166,11 @@ mod tests {
 
     use super::*;
 
-    const INK: Rgba = Rgba::hex(0xffffff);
+    const WHITE: Rgba = Rgba::hex(0xffffff);
 
     fn written(text: &str, scale: u32) -> Image {
         let mut image = Image::new(measure(text, scale));
-        draw(&mut image, text, 0, 0, INK, scale);
+        draw(&mut image, text, 0, 0, WHITE, scale);
         image
     }
 
@@ -196,8 +194,8 @@ mod tests {
         let (small, large) = (written("Hi, j", 1), written("Hi, j", 3));
         assert_eq!(large, Image::from_fn(large.size(), |x, y| small.get(x / 3, y / 3)));
         let mut part = Image::new(Size::square(4));
-        draw(&mut part, "Hi, j", -2, -1, INK, 1);
-        draw(&mut part, "far", i64::MAX, i64::MIN, INK, u32::MAX);
+        draw(&mut part, "Hi, j", -2, -1, WHITE, 1);
+        draw(&mut part, "far", i64::MAX, i64::MIN, WHITE, u32::MAX);
         assert_eq!(part, small.cropped(Size::square(4).at(2, 1)));
     }
 }

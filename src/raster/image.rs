@@ -28,11 +28,8 @@ impl Image {
 
     pub fn check_size(size: Size) -> Result<()> {
         ensure!(size.area() > 0, "it is {size}, so it has no pixels");
-        ensure!(
-            size.fits_in(Size::square(limits::IMAGE_SIDE)),
-            "it is {size}, and the limit is {} px a side",
-            words::number(limits::IMAGE_SIDE)
-        );
+        let limit = limits::IMAGE_SIDE;
+        ensure!(size.fits_in(Size::square(limit)), "it is {size}, and the limit is {} px a side", words::number(limit));
         Ok(())
     }
 
@@ -114,7 +111,7 @@ impl Image {
 
     /// Calls `merge` on each pair of rows where `top`, put at `x`, `y`, overlaps this image.
     pub fn combine(&mut self, top: &Self, x: i64, y: i64, mut merge: impl FnMut(&mut [Rgba], &[Rgba])) {
-        let overlap = |at: i64, length: u32, room: u32| at.max(0)..(at + i64::from(length)).min(i64::from(room));
+        let overlap = |at: i64, length: u32, end: u32| at.max(0)..(at + i64::from(length)).min(i64::from(end));
         let columns = overlap(x, top.size().w, self.size().w);
         if columns.is_empty() {
             return;
@@ -130,8 +127,8 @@ impl Image {
     pub fn visible_bounds(&self) -> Option<Rect> {
         let spans = (0..self.size().h).filter_map(|y| {
             let row = self.row(y);
-            let (first, last) =
-                (row.iter().position(|pixel| pixel.is_visible())?, row.iter().rposition(|pixel| pixel.is_visible())?);
+            let first = row.iter().position(|pixel| pixel.is_visible())?;
+            let last = row.iter().rposition(|pixel| pixel.is_visible())?;
             Some([first as u32, y, last as u32, y])
         });
         let [left, top, right, bottom] = spans.reduce(|a, b| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]])?;
@@ -143,7 +140,7 @@ impl Image {
         let mut seen = FxHashSet::with_capacity_and_hasher(56, rustc_hash::FxBuildHasher);
         let mut colors = Vec::new();
         // Pixel art reuses a few colours, so a tiny table in front of the set answers nearly every pixel.
-        // It starts full of a colour that no image holds: invisible, yet not clear.
+        // It starts full of a colour that no image holds: its alpha is 0, but its red is not.
         let mut recent = [1u32; 256];
         for &pixel in self.pixels() {
             let slot = &mut recent[(pixel.bits().wrapping_mul(0x9e37_79b1) >> 24) as usize];
@@ -155,13 +152,14 @@ impl Image {
     }
 }
 
-/// A buffer whose length a file chose, without the abort that a failed allocation would bring.
+/// A buffer of a length that a file asks for. Too little memory is an error here, and does not abort the program.
 pub fn zeroed(length: u64) -> Result<Vec<u8>> {
     let failed = || format!("it needs {} MB of memory, which is not free", words::number(length >> 20));
     let length = usize::try_from(length).with_context(failed)?;
     bytemuck::allocation::try_zeroed_vec(length).ok().with_context(failed)
 }
 
+/// A frame's pixels, with the facts about them that later stages often need.
 #[derive(Debug)]
 pub struct Sprite {
     pub image: Image,

@@ -15,7 +15,7 @@ impl Orientation {
         Self { flip: [false; 2], quarter_turns }
     }
 
-    /// The size after turning, which is also the size before turning to this one.
+    /// The size after the rotation. Given the size after it, this gives the size before it.
     pub fn size(self, size: Size) -> Size {
         if self.quarter_turns % 2 == 1 { Size::new(size.h, size.w) } else { size }
     }
@@ -38,10 +38,10 @@ impl Orientation {
         [if self.flip[0] { w - 1 - x } else { x }, if self.flip[1] { h - 1 - y } else { y }]
     }
 
-    /// Where a point goes that is given as shares of the width and height.
+    /// Moves a point such as a pivot, which is given as fractions of the width and height.
     pub fn point(self, point: [f64; 2]) -> [f64; 2] {
         // Rounded, so that 0.7 mirrors to 0.3 and not to 0.30000000000000004.
-        let opposite = |share: f64| ((1.0 - share) * 1e9).round() / 1e9;
+        let opposite = |fraction: f64| ((1.0 - fraction) * 1e9).round() / 1e9;
         let flipped = [0, 1].map(|axis| if self.flip[axis] { opposite(point[axis]) } else { point[axis] });
         (0..self.quarter_turns).fold(flipped, |[x, y], _| [opposite(y), x])
     }

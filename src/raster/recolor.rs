@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Rgba;
 
-/// Up to here, comparing every pixel with each changed colour beats looking it up.
+/// Up to here, comparing every pixel with each changed colour is faster than a hash table.
 const FEW_CHANGES: usize = 12;
 
 /// Each colour that changes, with what it becomes.
@@ -18,7 +18,10 @@ pub fn changes(colors: &[Rgba], change: impl Fn(Rgba) -> Rgba) -> Changes {
 pub fn recolor(pixels: &[Rgba], changes: &[(Rgba, Rgba)], result: &mut [Rgba]) {
     if changes.len() > FEW_CHANGES {
         let table: FxHashMap<Rgba, Rgba> = changes.iter().copied().collect();
-        return result.iter_mut().zip(pixels).for_each(|(out, pixel)| *out = *table.get(pixel).unwrap_or(pixel));
+        for (out, pixel) in result.iter_mut().zip(pixels) {
+            *out = *table.get(pixel).unwrap_or(pixel);
+        }
+        return;
     }
     result.copy_from_slice(pixels);
     for &(from, to) in changes {

@@ -30,7 +30,7 @@ const CONES_TO_LAB: Matrix = [
     [0.0259040371, 0.7827717662, -0.8086757660],
 ];
 
-/// A colour as someone sees it.
+/// A colour in OKLab, as one kind of vision sees it.
 #[derive(Clone, Copy)]
 pub struct Seen([f64; 3]);
 
@@ -45,7 +45,7 @@ impl Seen {
     }
 }
 
-/// The colour that shows typical eyes what `vision` makes of `color`.
+/// How `color` looks with `vision`, as a colour to show to someone with typical vision.
 pub fn simulated(color: Rgba, vision: &Matrix) -> Rgba {
     let [red, green, blue] = linear_as_seen(color, vision).map(|linear| {
         let value = if linear <= 0.0031308 { linear * 12.92 } else { 1.055 * libm::pow(linear, 1.0 / 2.4) - 0.055 };
@@ -72,15 +72,17 @@ mod tests {
 
     #[test]
     fn typical_vision_changes_no_colour() {
+        let [(_, typical), ..] = VISIONS;
         for color in (0..=255).map(|level| Rgba([level, 255 - level, level / 2, 128])) {
-            assert_eq!(simulated(color, &VISIONS[0].1), color);
+            assert_eq!(simulated(color, &typical), color);
         }
     }
 
     #[test]
     fn rust_and_olive_merge_only_for_red_green_blindness() {
         let apart = |a, b, vision: usize| {
-            Seen::new(Rgba::hex(a), &VISIONS[vision].1).distance(Seen::new(Rgba::hex(b), &VISIONS[vision].1))
+            let (_, matrix) = &VISIONS[vision];
+            Seen::new(Rgba::hex(a), matrix).distance(Seen::new(Rgba::hex(b), matrix))
         };
         assert!((0..4).all(|vision| (apart(0, 0xffffff, vision) - 1.0).abs() < 1e-3));
         assert!(apart(0xc0502c, 0x6e8424, 2) < 0.01);
