@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::kit::{Bench, Contender, creature, png, write_json};
+use crate::support::{Bench, Contender, creature, png, write_json};
 
 pub fn globs(bench: &Bench) -> Result<()> {
     tenfold(bench, "`ignore` globs and files", 500, |folder, count| {

@@ -1,9 +1,9 @@
 //! Measures the release binary, and prints ratios from this one run. See docs/speed.md.
 
 mod growth;
-mod kit;
 mod peers;
 mod scenarios;
+mod support;
 
 use std::path::PathBuf;
 
@@ -25,7 +25,7 @@ struct Arguments {
     bench: bool,
 }
 
-type Scenario = fn(&kit::Bench) -> Result<()>;
+type Scenario = fn(&support::Bench) -> Result<()>;
 
 const SCENARIOS: &[(&str, Scenario)] = &[
     ("scripts", peers::scripts),
@@ -43,13 +43,13 @@ const SCENARIOS: &[(&str, Scenario)] = &[
 ];
 
 fn main() -> Result<()> {
-    if let Some(result) = kit::act_as_stopwatch() {
+    if let Some(result) = support::act_as_stopwatch() {
         return result;
     }
     let arguments = Arguments::parse();
     let names: Vec<&str> = SCENARIOS.iter().map(|scenario| scenario.0).collect();
     ensure!(arguments.scenarios.iter().all(|name| names.contains(&&**name)), "choose from {}", names.join(", "));
-    let bench = kit::Bench::new(arguments.art.as_deref(), arguments.runs.max(1))?;
+    let bench = support::Bench::new(arguments.art.as_deref(), arguments.runs.max(1))?;
     for (name, run) in SCENARIOS {
         if arguments.scenarios.is_empty() || arguments.scenarios.iter().any(|wanted| wanted == name) {
             println!("{name}");

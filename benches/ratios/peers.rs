@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use image::{RgbaImage, imageops};
 use serde_json::Value;
 
-use crate::kit::{Bench, Contender, clear};
+use crate::support::{Bench, Contender, clear};
 
 /// A name; the frames, their side, the columns and the teams.
 pub const JOBS: [(&str, usize, u32, u32, usize); 3] =

@@ -9,8 +9,8 @@ use anyhow::{Result, ensure};
 use image::{RgbaImage, imageops};
 use serde_json::{Value, json};
 
-use crate::kit::{BINARY, Bench, Contender, creature, median, png, write_json};
 use crate::peers::JOBS;
+use crate::support::{BINARY, Bench, Contender, creature, median, png, write_json};
 
 pub fn repack(bench: &Bench) -> Result<()> {
     for (name, frames, side, columns, teams) in &JOBS[..2] {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::marks::Marks;
+use super::pixels::Marks;
 use super::{Change, Comparison, Repaint, Snapshot};
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::{Image, Rect};
@@ -14,7 +14,6 @@ const SCRIPTS: &[&str] = &[
     include_str!("../web/diff/data.js"),
     include_str!("../web/diff/view.js"),
     include_str!("../web/diff/card.js"),
-    include_str!("../web/diff/subjects.js"),
     include_str!("../web/diff/sections.js"),
     include_str!("../web/diff/main.js"),
 ];

@@ -1,24 +1,19 @@
 //! Compares two sheets exactly, by frame name, and shows the result.
 
-mod cells;
-mod frames;
 mod html;
-mod markdown;
-mod marks;
+mod metadata;
 mod picture;
+mod pixels;
 mod snapshot;
 mod summary;
-mod tables;
 
 use rayon::prelude::*;
 
-pub use cells::by_cell;
-pub use frames::Repaint;
 pub use html::{html, is_page};
-pub use markdown::{is_report, markdown, report};
 pub use picture::{is_picture, picture};
-pub use snapshot::{ReadFile, Snapshot};
-pub use summary::{Item, Section, Tone};
+pub use pixels::Repaint;
+pub use snapshot::{ReadFile, Snapshot, by_cell};
+pub use summary::{Item, Section, Tone, is_report, markdown, report};
 
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::Rgba;
@@ -76,16 +71,16 @@ impl Diff {
         let missing_from = |from: &Snapshot<'_>, other: &Snapshot<'_>| {
             from.atlas.frames.keys().filter(|name| !other.atlas.frames.contains_key(*name)).cloned().collect()
         };
-        let pairs = frames::pairs(&old.atlas, &new.atlas);
-        let (repainted, same) = frames::compare(&pairs, old, new, None)?;
+        let pairs = pixels::pairs(&old.atlas, &new.atlas);
+        let (repainted, same) = pixels::compare(&pairs, old, new, None)?;
         Ok(Self {
             added: missing_from(new, old),
             removed: missing_from(old, new),
             moved: same.iter().filter(|pair| pair.has_moved()).map(|pair| pair.name.to_owned()).collect(),
-            pivots: tables::pivots(&pairs),
-            anims: tables::anims(&old.atlas, &new.atlas),
-            affected_anims: tables::playing(&new.atlas, &repainted),
-            autotiles: tables::maps(&old.atlas, &new.atlas),
+            pivots: metadata::pivots(&pairs),
+            anims: metadata::anims(&old.atlas, &new.atlas),
+            affected_anims: metadata::playing(&new.atlas, &repainted),
+            autotiles: metadata::maps(&old.atlas, &new.atlas),
             variants: variants(&same, old, new)?,
             repainted,
         })
@@ -100,7 +95,7 @@ impl Diff {
 }
 
 fn variants(
-    same: &[frames::Pair<'_>],
+    same: &[pixels::Pair<'_>],
     old: &Snapshot<'_>,
     new: &Snapshot<'_>,
 ) -> Result<Vec<VariantChange>, Diagnostic> {
@@ -110,7 +105,7 @@ fn variants(
         if !old.atlas.variants().any(|other| other == name) {
             return Ok(Some(change(name, "added".to_owned(), Vec::new())));
         }
-        let (frames, _) = frames::compare(same, old, new, Some(name))?;
+        let (frames, _) = pixels::compare(same, old, new, Some(name))?;
         Ok((!frames.is_empty()).then(|| change(name, describe_recoloring(&frames), frames)))
     };
     let names: Vec<&str> = new.atlas.variants().collect();

@@ -4,14 +4,15 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use crate::atlas::Atlas;
+use crate::atlas::{Atlas, AtlasFrame, Page};
 use crate::bake::Sheet;
 use crate::codec::file::damaged;
 use crate::codec::png;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::limits;
-use crate::raster::Image;
+use crate::raster::{Image, Rect, Size};
 
 /// Gives the bytes of a file beside the atlas.
 pub type ReadFile<'a> = Box<dyn Fn(&str) -> Result<Vec<u8>, Diagnostic> + Sync + 'a>;
@@ -85,4 +86,21 @@ pub fn count_pixels(path: &Path, bytes: &[u8], pixels: &mut u64) -> Result<(), D
     let limit = words::number(limits::PIXELS);
     let message = format!("with {}, the images are past the limit of {limit} pixels", words::path(path));
     Err(Diagnostic::error(Code::Limit, message).in_file(path).with_help("export the atlas in several parts"))
+}
+
+/// A cell is called after the frame that `known` has there, or else by its column and row.
+pub fn by_cell(image: &str, size: Size, cell: Size, known: Option<&Atlas>) -> Atlas {
+    let known = known.filter(|atlas| atlas.pages.len() == 1).into_iter().flat_map(|atlas| atlas.frames.iter().rev());
+    let names: FxHashMap<Rect, &String> = known.map(|(name, region)| (region.rect, name)).collect();
+    let mut atlas =
+        Atlas { pages: vec![Page { image: image.to_owned(), size, ..Page::default() }], ..Atlas::default() };
+    for (row, y) in (0..size.h).step_by(cell.h as usize).enumerate() {
+        for (column, x) in (0..size.w).step_by(cell.w as usize).enumerate() {
+            let name =
+                names.get(&cell.at(x, y)).map_or_else(|| format!("column {column} row {row}"), |&name| name.clone());
+            let rect = Size::new(cell.w.min(size.w - x), cell.h.min(size.h - y)).at(x, y);
+            atlas.frames.insert(name, AtlasFrame { rect, ..AtlasFrame::default() });
+        }
+    }
+    atlas
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { Project, colorAt, launchChromium, openPage, paint, screenshot, shows, solid } from "./kit.mjs";
+import { Project, colorAt, launchChromium, openPage, paint, screenshot, shows, solid } from "../support.mjs";
 
 const [RED, GREEN, BLUE, GREY, CHANGED] = ["#c80000", "#00c800", "#0000c8", "#6a6a6a", "#ff2d95"];
 const STILL = { reducedMotion: "reduce" };

@@ -5,7 +5,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
-import { BINARY, Project, launchChromium, openPage, shows, solid } from "./kit.mjs";
+import { BINARY, Project, launchChromium, openPage, shows, solid } from "../support.mjs";
 
 const [RED, GREEN, BLUE, GREY] = ["#c80000", "#00c800", "#0000c8", "#6a6a6a"];
 const STILL = { reducedMotion: "reduce" };

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::kit::{Project, keys, noise, repo};
+use crate::support::{Project, keys, noise, repo};
 
 fn with_slime(frames: serde_json::Value) -> Project {
     let project = Project::with_spec(json!({"frames": frames}));

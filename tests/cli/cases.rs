@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use crate::kit::{Project, files_in, repo};
+use crate::support::{Project, files_in, repo};
 
 const TRANSCRIPT: &str = "transcript.txt";
 

@@ -3,7 +3,7 @@
 use image::RgbaImage;
 use serde_json::{Value, json};
 
-use crate::kit::{Project, crop, keys, noise, repo, solid};
+use crate::support::{Project, crop, keys, noise, repo, solid};
 
 /// An Aseprite file of one layer, whose frames last 250 ms.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use image::imageops::{self, flip_horizontal, flip_vertical, rotate90, rotate180,
 use image::{Rgba, RgbaImage};
 use serde_json::json;
 
-use crate::kit::{Project, color, crop, keys, noise, solid};
+use crate::support::{Project, color, crop, keys, noise, solid};
 
 #[test]
 fn a_block_is_cut_through_margin_and_spacing() {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::kit::{BINARY, Project, color, noise, said, solid};
+use crate::support::{BINARY, Project, color, noise, said, solid};
 
 fn packed() -> Project {
     let project = Project::with_spec(

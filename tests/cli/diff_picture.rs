@@ -3,7 +3,7 @@
 use image::{Rgba, RgbaImage, imageops};
 use serde_json::{Value, json};
 
-use crate::kit::{Project, color, noise, png, solid};
+use crate::support::{Project, color, noise, png, solid};
 
 const CHANGED: u32 = 0xff2d95;
 const RING: u32 = 0xffe14d;

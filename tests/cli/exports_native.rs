@@ -3,7 +3,7 @@
 use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 
-use crate::kit::{Project, color, noise, solid};
+use crate::support::{Project, color, noise, solid};
 
 fn exporting(export: Value, mut spec: Value) -> Project {
     spec["exports"] = json!([export]);

@@ -3,7 +3,7 @@
 use image::{RgbaImage, imageops};
 use serde_json::{Value, json};
 
-use crate::kit::{Project, color, keys, noise, repo};
+use crate::support::{Project, color, keys, noise, repo};
 
 const ALL: [&str; 6] = ["pixi", "phaser", "babylon", "aseprite", "libgdx", "css"];
 

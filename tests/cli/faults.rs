@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::kit::{BINARY, Project, noise, png};
+use crate::support::{BINARY, Project, noise, png};
 
 #[test]
 fn every_limit_is_refused_with_its_place() {
@@ -146,9 +146,9 @@ mod unix {
     use std::os::unix::process::CommandExt;
 
     use super::*;
-    use crate::kit::said;
+    use crate::support::said;
 
-    fn in_shell(project: &Project, before: &str) -> crate::kit::Said {
+    fn in_shell(project: &Project, before: &str) -> crate::support::Said {
         said(project.command("sh").args(["-c", &format!("{before}; exec \"$0\" pack"), BINARY]))
     }
 

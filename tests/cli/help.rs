@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::kit::{BINARY, Project, said};
+use crate::support::{BINARY, Project, said};
 
 const SHELLS: [&str; 5] = ["bash", "elvish", "fish", "powershell", "zsh"];
 

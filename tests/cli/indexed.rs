@@ -3,7 +3,7 @@
 use image::{Rgba, RgbaImage};
 use serde_json::json;
 
-use crate::kit::{Project, color, noise, png, solid};
+use crate::support::{Project, color, noise, png, solid};
 
 /// The bit depth and the colour type.
 fn kind(file: &[u8]) -> (u8, u8) {

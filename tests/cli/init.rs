@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::kit::{Project, keys, noise, png, repo, seeded};
+use crate::support::{Project, keys, noise, png, repo, seeded};
 
 /// Drafts and packs without a word of complaint, and gives the atlas.
 #[track_caller]

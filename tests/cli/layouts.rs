@@ -5,7 +5,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::kit::{Project, color, crop, noise, rect, seeded, solid};
+use crate::support::{Project, color, crop, noise, rect, seeded, solid};
 
 /// A patch somewhere on a clear canvas. Few seeds and sizes, so that some frames are equal.
 fn frame() -> impl Strategy<Value = RgbaImage> {

@@ -3,7 +3,7 @@
 use image::{Rgba, RgbaImage};
 use serde_json::json;
 
-use crate::kit::{Project, color, noise, solid};
+use crate::support::{Project, color, noise, solid};
 
 #[test]
 fn the_narrowest_level_wins() {

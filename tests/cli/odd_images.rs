@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::kit::{BINARY, Project, keys, noise, png};
+use crate::support::{BINARY, Project, keys, noise, png};
 
 /// Each frame as rows of letters: red, green, blue, blac`K`, or `.` for clear. `!` at the end stands for a warning.
 #[track_caller]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::kit::{Project, noise, png, solid};
+use crate::support::{Project, noise, png, solid};
 
 fn packed() -> Project {
     let project = Project::with_spec(json!({}));
@@ -119,8 +119,8 @@ fn a_plain_folder_does_not_replace_a_specs_sheet() {
 #[test]
 fn the_spec_is_found_from_a_folder_below_it() {
     let project = packed();
-    let mut command = project.command(crate::kit::BINARY);
-    let said = crate::kit::said(command.current_dir(project.path("source")).arg("check"));
+    let mut command = project.command(crate::support::BINARY);
+    let said = crate::support::said(command.current_dir(project.path("source")).arg("check"));
     assert_eq!((said.code, said.stdout.starts_with("../sheet.json")), (0, true));
 }
 
@@ -209,7 +209,8 @@ fn check_suggests_a_pack_of_the_same_paths() {
 fn no_name_is_a_command_to_githubs_runner() {
     let project = Project::with_spec(json!({"frames": ["##[error]x"], "out": ":::warning::x"}));
     for arguments in [&["status"][..], &["status", "--json"]] {
-        let said = crate::kit::said(project.command(crate::kit::BINARY).env("GITHUB_ACTIONS", "true").args(arguments));
+        let said =
+            crate::support::said(project.command(crate::support::BINARY).env("GITHUB_ACTIONS", "true").args(arguments));
         assert!(said.stdout.contains("error]x") && !said.stdout.contains("##[") && !said.stdout.starts_with("::"));
     }
     assert_eq!(project.json("status", 0)["placeholders"], json!(["##[error]x"]));

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::kit::{Project, noise, png, solid};
+use crate::support::{Project, noise, png, solid};
 
 const FLAT_ATLAS: &str =
     r#"{"frames": {"a": {"x": 0, "y": 0, "w": 16, "h": 16}, "b": {"x": 16, "y": 0, "w": 16, "h": 16}}}"#;
@@ -174,7 +174,7 @@ fn a_saved_file_replaces_only_one_of_its_kind() {
     }
 
     let mut drawn_on = project.image("diff.png");
-    drawn_on.put_pixel(100, 100, crate::kit::color(0xff0000));
+    drawn_on.put_pixel(100, 100, crate::support::color(0xff0000));
     project.write("diff.png", png(&drawn_on));
     project.refuses("diff sheet.png sheet.red.png --image diff.png", &["--force"]);
     project.run("diff sheet.png sheet.red.png --image diff.png --force", 1);

@@ -3,7 +3,7 @@
 use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 
-use crate::kit::{Project, color};
+use crate::support::{Project, color};
 
 fn packed(entry: Value) -> Project {
     let project = Project::with_spec(json!({"frames": [entry]}));

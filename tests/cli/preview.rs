@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
-use crate::kit::{BINARY, Project, noise, said, solid};
+use crate::support::{BINARY, Project, noise, said, solid};
 
 fn with_lints() -> Project {
     let project = Project::with_spec(json!({"frames": ["ant", "bee"], "lints": {"placeholder": "warn"}}));

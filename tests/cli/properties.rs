@@ -5,7 +5,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::kit::{Project, keys, rect, seeded};
+use crate::support::{Project, keys, rect, seeded};
 
 /// A pattern with the names that it stands for, worked out another way.
 fn pattern() -> impl Strategy<Value = (String, Vec<String>)> {

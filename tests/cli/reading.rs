@@ -4,7 +4,7 @@ use image::Rgba;
 use png::{BitDepth, ColorType};
 use serde_json::json;
 
-use crate::kit::{Project, keys, noise, png};
+use crate::support::{Project, keys, noise, png};
 
 /// A PNG of one pixel.
 fn dot(kind: ColorType, depth: BitDepth, samples: &[u8], transparency: Option<&[u8]>) -> Vec<u8> {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::kit::{BINARY, Project, Said, noise, repo, said};
+use crate::support::{BINARY, Project, Said, noise, repo, said};
 
 fn page() -> String {
     std::fs::read_to_string(repo("docs/review.md")).unwrap()

@@ -5,8 +5,8 @@ use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::kit::{Project, color, keys, seeded, solid};
 use crate::properties::sprite;
+use crate::support::{Project, color, keys, seeded, solid};
 
 /// A grey, with an alpha if it states one.
 type Shade = (u8, Option<u8>);
@@ -140,7 +140,8 @@ fn a_gradient_fits_a_ramp_of_any_length_from_a_swatch() {
     let ramp = RgbaImage::from_fn(19, 1, |x, _| color(x * 14 * 0x010101));
     let project = Project::with_spec(json!({"cell": [19, 1]}));
     project.art("ramp.png", &ramp);
-    project.write("swatch.png", crate::kit::png(&image::imageops::resize(&ramp, 19 * 4, 4, image::imageops::Nearest)));
+    project
+        .write("swatch.png", crate::support::png(&image::imageops::resize(&ramp, 19 * 4, 4, image::imageops::Nearest)));
     project.palette(json!({"neutral": "swatch.png", "teams": {"x": {"gradient": ["#0a0000", "#091b80", "#ffffff"]}}}));
     project.pack();
     // The anchor is the tenth grey, 126; each channel is the formula in floating point.

@@ -5,7 +5,7 @@ use std::fs;
 use jsonc_parser::ast;
 use serde_json::{Value, json};
 
-use crate::kit::{Project, files_in, noise, repo};
+use crate::support::{Project, files_in, noise, repo};
 
 struct Schema(boon::Schemas, boon::SchemaIndex);
 

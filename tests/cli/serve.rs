@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::kit::{BINARY, Project, noise, png, solid};
+use crate::support::{BINARY, Project, noise, png, solid};
 
 /// Shorter than the server's own time-out, so that an answer cannot be owed to other clients timing out.
 const PATIENCE: Duration = Duration::from_secs(8);

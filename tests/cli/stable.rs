@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::kit::Project;
+use crate::support::Project;
 
 fn declare(project: &Project, frames: &str) {
     project.spec(json!({"layout": "stable", "cell": 1, "frames": frames}));
@@ -92,7 +92,7 @@ fn one_pack_mends_a_merge_in_either_conflict_style() {
         let project = Project::with_spec(json!({"layout": "stable"}));
         for (name, seed) in ["m", "x", "y"].into_iter().zip(0..) {
             assert!(name == "m" || project.git(&format!("checkout -b {name} main")));
-            project.art(&format!("{name}.png"), &crate::kit::noise(seed, 16, 16));
+            project.art(&format!("{name}.png"), &crate::support::noise(seed, 16, 16));
             project.pack();
             project.commit();
         }

@@ -3,7 +3,7 @@
 use image::{RgbaImage, imageops};
 use serde_json::{Value, json};
 
-use crate::kit::{Project, crop, files_in, noise, png, repo};
+use crate::support::{Project, crop, files_in, noise, png, repo};
 
 const ATLASES: [&str; 7] =
     ["hash.json", "array.json", "linked-1.json", "phaser.json", "starling.xml", "gdx-old.atlas", "gdx-new.atlas"];
@@ -150,7 +150,7 @@ fn what_a_killed_unpack_staged_is_cleared_from_every_folder() {
         project.write(&format!("{folder}/.bakesheet-staged-1-1"), "half");
     }
     project.run("unpack sheet.json --out out", 0);
-    assert!(crate::kit::files_in(&project.path("out")).into_keys().eq(["a.png", "deep/down/b.png"]));
+    assert!(crate::support::files_in(&project.path("out")).into_keys().eq(["a.png", "deep/down/b.png"]));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::kit::{BINARY, Project, noise, png, solid};
+use crate::support::{BINARY, Project, noise, png, solid};
 
 struct Watching {
     child: Child,

@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { paint } from "../browser/kit.mjs";
+import { paint } from "../support.mjs";
 import {
   AWKWARD, BODY, CLEAR, TERRAINS, example, inTeam, packed, pixels, snippet, speckle, tool,
-} from "./native/kit.mjs";
+} from "./native/support.mjs";
 
 const GODOT = process.env.GODOT;
 assert.ok(GODOT, "set GODOT to the path of Godot 4.3 or later");

@@ -3,8 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { paint } from "../browser/kit.mjs";
-import { AWKWARD, BODY, CLEAR, example, image, inTeam, packed, pixels, snippet, speckle, tool } from "./native/kit.mjs";
+import { paint } from "../support.mjs";
+import {
+  AWKWARD, BODY, CLEAR, example, image, inTeam, packed, pixels, snippet, speckle, tool,
+} from "./native/support.mjs";
 
 const STAND_IN = fileURLToPath(new URL("native", import.meta.url));
 const FLAGS = "-std=c++17 -Wall -Wextra -Wpedantic -Werror -fsanitize=address,undefined -fno-sanitize-recover=all";

@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { REPO, paint } from "../browser/kit.mjs";
-import { AWKWARD, BODY, CLEAR, example, packed, snippet, speckle, tool } from "./native/kit.mjs";
+import { REPO, paint } from "../support.mjs";
+import { AWKWARD, BODY, CLEAR, example, packed, snippet, speckle, tool } from "./native/support.mjs";
 
 const EXPORTS = Object.entries({ ts: "typescript", rs: "bevy" }).map(([ext, name]) => ({
   format: "template",

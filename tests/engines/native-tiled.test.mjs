@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   AWKWARD, BITS, TERRAINS, example, image, inTeam, packed, pixels, snippet, speckle, tool,
-} from "./native/kit.mjs";
+} from "./native/support.mjs";
 
 const CELL = [6, 4];
 

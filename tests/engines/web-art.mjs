@@ -1,6 +1,6 @@
 // A project with the sample's names and awkward ones, and what each frame must look like on the screen.
 
-import { Project, paint } from "../browser/kit.mjs";
+import { Project, paint } from "../support.mjs";
 
 /**
  * @typedef {{ size: [number, number], box: [number, number, number, number], pivot?: [number, number] }} Frame

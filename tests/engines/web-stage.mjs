@@ -6,7 +6,7 @@ import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
 import { PNG } from "pngjs";
-import { REPO, colorAt } from "../browser/kit.mjs";
+import { REPO, colorAt } from "../support.mjs";
 import { ANIMS, FRAMES, STAGE, expected } from "./web-art.mjs";
 
 /** @type {Record<string, string>} */
@@ -41,7 +41,7 @@ export class Stage {
    * The test fails if the page warns, throws, or asks for a file that is not there.
    * @param {import("node:test").TestContext} test
    * @param {import("playwright-core").Browser} browser
-   * @param {import("../browser/kit.mjs").Project} project
+   * @param {import("../support.mjs").Project} project
    * @param {string} html
    * @param {(frame: import("./web-art.mjs").Frame) => number[]} originOf
    */

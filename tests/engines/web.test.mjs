@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { after, before, test } from "node:test";
-import { REPO, launchChromium } from "../browser/kit.mjs";
+import { REPO, launchChromium } from "../support.mjs";
 import { FRAMES, pack } from "./web-art.mjs";
 import * as probes from "./web-probes.mjs";
 import { Stage, pageWith, snippet } from "./web-stage.mjs";

@@ -1,16 +1,15 @@
 //! A diff as a labelled contact sheet.
 
 mod card;
-mod flow;
-mod ink;
-mod panel;
+mod layout;
+mod style;
 
-pub use flow::is_picture;
+pub use layout::is_picture;
 
 use rayon::prelude::*;
 
 use self::card::Density;
-use self::flow::Block;
+use self::layout::Block;
 use super::{Comparison, Item, Repaint, Section, Snapshot, Tone};
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::Image;
@@ -47,7 +46,7 @@ pub fn picture(sheets: &[Comparison<'_>]) -> Result<Image, Diagnostic> {
     let mut blocks = Vec::new();
     for (sheet, groups) in sheets.iter().zip(&groups) {
         blocks.push(Block::Title(sheet.title.clone()));
-        blocks.push(Block::Text(sheet.diff.headline(), ink::TEXT));
+        blocks.push(Block::Text(sheet.diff.headline(), style::TEXT));
         for alike in groups.chunk_by(|a, b| a.variant == b.variant) {
             let pages = [sheet.old.pages(alike[0].variant)?, sheet.new.pages(alike[0].variant)?];
             blocks.extend(alike.iter().flat_map(|group| group.blocks(sheet, &pages, &allowance)));
@@ -62,7 +61,7 @@ pub fn picture(sheets: &[Comparison<'_>]) -> Result<Image, Diagnostic> {
             blocks.extend(listed(&Section { label: "teams and variants", tone: Tone::Changed, items }));
         }
     }
-    Ok(flow::compose(&blocks))
+    Ok(layout::compose(&blocks))
 }
 
 fn groups<'a>(sheet: &'a Comparison<'_>) -> Vec<Group<'a>> {
@@ -129,7 +128,7 @@ impl Group<'_> {
         let mut blocks = vec![Block::Heading(self.heading.clone(), self.tone), Block::Cards(cards)];
         if !left_out.is_empty() {
             let note = format!("{} not shown: {}", words::count(left_out.len(), "frame"), words::list(&left_out, 4));
-            blocks.push(Block::Text(note, ink::QUIET));
+            blocks.push(Block::Text(note, style::QUIET));
         }
         blocks
     }
@@ -141,13 +140,14 @@ fn listed(section: &Section<'_>) -> Vec<Block> {
     let mut blocks = vec![Block::Heading(heading.to_owned(), section.tone)];
     if section.items[0].detail.is_none() {
         let names: Vec<&str> = section.items.iter().map(|item| item.name).collect();
-        blocks.push(Block::Text(words::list(&names, MOST_NAMES), ink::TEXT));
+        blocks.push(Block::Text(words::list(&names, MOST_NAMES), style::TEXT));
         return blocks;
     }
     let line = |item: &Item<'_>| format!("{}: {}", item.name, item.detail.as_deref().unwrap_or_default());
-    blocks.extend(section.items.iter().take(MOST_DETAILS).map(|item| Block::Text(line(item), ink::TEXT)));
+    blocks.extend(section.items.iter().take(MOST_DETAILS).map(|item| Block::Text(line(item), style::TEXT)));
     if section.items.len() > MOST_DETAILS {
-        blocks.push(Block::Text(format!("and {} more", words::number(section.items.len() - MOST_DETAILS)), ink::QUIET));
+        blocks
+            .push(Block::Text(format!("and {} more", words::number(section.items.len() - MOST_DETAILS)), style::QUIET));
     }
     blocks
 }

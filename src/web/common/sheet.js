@@ -1,7 +1,5 @@
 // A sheet's frames, animations and looks, and drawing its frames.
 
-import { loadImage } from "./data.js";
-
 /**
  * @typedef {{ w: number, h: number }} Size
  * @typedef {[x: number, y: number, w: number, h: number]} Sides
@@ -12,6 +10,45 @@ import { loadImage } from "./data.js";
 
 /** The look of the base sheet. Any other is named for its team or variant. */
 export const BASE_LOOK = "";
+
+/** @param {string} id */
+function embedded(id) {
+  return JSON.parse(document.getElementById(id)?.textContent ?? "null");
+}
+
+/** @returns {unknown} */
+export function pageData() {
+  return embedded("data");
+}
+
+/** @type {string[]} */
+const imageUrls = embedded("images");
+/** @type {Map<number, Promise<HTMLImageElement>>} */
+const loadedImages = new Map();
+
+/**
+ * Loads an image when it is first asked for, so that teams nobody looks at cost no memory.
+ * @param {number | string} source The number of an embedded image, or an address, which the browser's cache remembers.
+ */
+export function loadImage(source) {
+  if (typeof source === "string") return imageAt(source);
+  const loading = loadedImages.get(source) ?? imageAt(imageUrls[source]);
+  loadedImages.set(source, loading);
+  return loading;
+}
+
+/**
+ * @param {string} url
+ * @returns {Promise<HTMLImageElement>}
+ */
+function imageAt(url) {
+  return new Promise((resolve, reject) => {
+    const image = new Image();
+    image.onload = () => resolve(image);
+    image.onerror = () => reject(new Error("The browser cannot read one of this page's images."));
+    image.src = url;
+  });
+}
 
 export class Sheet {
   /** @type {Map<string, HTMLImageElement[]>} */

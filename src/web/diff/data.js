@@ -1,7 +1,6 @@
 // What `review/diff/html.rs` embeds.
 
-import { pageData } from "../common/data.js";
-import { Sheet } from "../common/sheet.js";
+import { Sheet, pageData } from "../common/sheet.js";
 
 /** @import { SheetData } from "../common/sheet.js" */
 

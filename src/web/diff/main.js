@@ -1,9 +1,8 @@
 // The diff page: its toolbar, its keys and an article for each sheet.
 
-import { bindKeys, button, choice } from "../common/controls.js";
+import { bindKeys, button, choice, groundChoice, keyHelp, motionControl } from "../common/controls.js";
 import { element } from "../common/dom.js";
 import { BASE_LOOK } from "../common/sheet.js";
-import { groundChoice, keyHelp, motionControl } from "../common/toolbar.js";
 import { readComparisons } from "./data.js";
 import { sheetArticle } from "./sections.js";
 import { View } from "./view.js";

@@ -1,8 +1,8 @@
 // Follows `watch --serve`. Short polls hold no connection, so any number of tabs can be open.
 
 import { element, setText } from "../common/dom.js";
-import { problemList } from "./notes.js";
-import { counted } from "./parts.js";
+import { problemList } from "./status-panels.js";
+import { counted } from "./panel.js";
 
 /** @import { PreviewData, Problem } from "./data.js" */
 /** @typedef {{ sheet: string | null, errors: string | null }} Latest Paths that change with their content. */

@@ -1,18 +1,17 @@
 // The preview page: its toolbar, its keys and its panels.
 
-import { bindKeys, button, choice } from "../common/controls.js";
-import { pageData } from "../common/data.js";
+import { bindKeys, button, choice, groundChoice, keyHelp } from "../common/controls.js";
+import { pageData } from "../common/sheet.js";
 import { element, setText } from "../common/dom.js";
-import { groundChoice, keyHelp } from "../common/toolbar.js";
-import { animsPanel } from "./anims.js";
-import { boardsPanel } from "./boards.js";
+import { animsPanel } from "./anims-panel.js";
+import { boardsPanel } from "./autotiles-panel.js";
 import { readBuild } from "./data.js";
 import { Live } from "./live.js";
-import { lintsPanel, todoPanel } from "./notes.js";
-import { lookName, remark, whenChanged } from "./parts.js";
-import { palettePanel } from "./ramps.js";
+import { lintsPanel, todoPanel } from "./status-panels.js";
+import { lookName, remark, whenChanged } from "./panel.js";
+import { palettePanel } from "./palette-panel.js";
 import { SheetPanel } from "./sheet-panel.js";
-import { Studio } from "./studio.js";
+import { Studio } from "./state.js";
 
 /** @import { Choice } from "../common/controls.js" */
 /** @import { PreviewData } from "./data.js" */

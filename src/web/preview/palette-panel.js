@@ -3,11 +3,11 @@
 import { choice } from "../common/controls.js";
 import { element } from "../common/dom.js";
 import { growingList } from "../common/lazy.js";
-import { panel, remark, whenChanged } from "./parts.js";
+import { panel, remark, whenChanged } from "./panel.js";
 
 /** @import { Choice } from "../common/controls.js" */
 /** @import { Color, Palette } from "./data.js" */
-/** @import { Studio } from "./studio.js" */
+/** @import { Studio } from "./state.js" */
 
 const FIRST_RAMPS = 33;
 const FIRST_SHARED = 64;

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::frames::Pair;
+use super::pixels::Pair;
 use super::{Change, Repaint};
 use crate::atlas::{Atlas, AtlasAnim};
 use crate::diagnostic::words;

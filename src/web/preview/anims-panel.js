@@ -2,12 +2,12 @@
 
 import { element, formatNumber, setText, setVariables } from "../common/dom.js";
 import { LazyBoxes, growingList } from "../common/lazy.js";
-import { motionControl } from "../common/toolbar.js";
-import { Zoom, checkbox, counted, lookName, panel, remark, whenChanged } from "./parts.js";
+import { motionControl } from "../common/controls.js";
+import { Zoom, checkbox, counted, lookName, panel, remark, whenChanged } from "./panel.js";
 
 /** @import { Clip } from "../common/sheet.js" */
 /** @import { Build } from "./data.js" */
-/** @import { Studio } from "./studio.js" */
+/** @import { Studio } from "./state.js" */
 /** @typedef {{ name: string, clip: Clip } & ReturnType<typeof staging>} Act */
 
 const FIRST_ACTS = 600;

@@ -6,10 +6,10 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { PNG } from "pngjs";
-import { Project, REPO, colorAt, paint } from "../../browser/kit.mjs";
+import { Project, REPO, colorAt, paint } from "../../support.mjs";
 
 /**
- * @typedef {import("../../browser/kit.mjs").Picture} Picture
+ * @typedef {import("../../support.mjs").Picture} Picture
  * @typedef {import("node:test").TestContext} TestContext
  */
 

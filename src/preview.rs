@@ -1,32 +1,31 @@
 //! The preview page, whole in one file or in parts for a server. `web/preview/data.js` has the types of the data.
 
-mod problems;
-mod ramps;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
-pub use problems::errors_json;
-
 use crate::bake::{PageEncoder, Sheet};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Level, words};
 use crate::frames::Art;
+use crate::palette::Palette;
+use crate::raster::Rgba;
+use crate::raster::vision::{VISIONS, simulated};
 use crate::spec::{Spec, TileKind};
 use crate::web::{Document, Images, PageKind, SheetData};
 
-const STYLES: &[&str] = &[include_str!("../web/preview/preview.css")];
+const STYLES: &[&str] = &[include_str!("web/preview/preview.css")];
 const SCRIPTS: &[&str] = &[
-    include_str!("../web/preview/data.js"),
-    include_str!("../web/preview/studio.js"),
-    include_str!("../web/preview/parts.js"),
-    include_str!("../web/preview/inspector.js"),
-    include_str!("../web/preview/sheet-panel.js"),
-    include_str!("../web/preview/anims.js"),
-    include_str!("../web/preview/tiling.js"),
-    include_str!("../web/preview/boards.js"),
-    include_str!("../web/preview/ramps.js"),
-    include_str!("../web/preview/notes.js"),
-    include_str!("../web/preview/live.js"),
-    include_str!("../web/preview/main.js"),
+    include_str!("web/preview/data.js"),
+    include_str!("web/preview/state.js"),
+    include_str!("web/preview/panel.js"),
+    include_str!("web/preview/sheet-panel.js"),
+    include_str!("web/preview/anims-panel.js"),
+    include_str!("web/preview/board-cells.js"),
+    include_str!("web/preview/autotiles-panel.js"),
+    include_str!("web/preview/palette-panel.js"),
+    include_str!("web/preview/status-panels.js"),
+    include_str!("web/preview/live.js"),
+    include_str!("web/preview/main.js"),
 ];
 
 /// Past this, a file's further teams and variants are named but not embedded: browsers limit a string's length.
@@ -85,9 +84,9 @@ impl<'a> Preview<'a> {
             "pages": atlas.pages.iter().map(|page| json!({"w": page.size.w, "h": page.size.h})).collect::<Value>(),
             "origins": origins(art),
             "maps": maps(art),
-            "palette": ramps::describe(&self.spec.palette),
+            "palette": describe_palette(&self.spec.palette),
             "tasks": tasks.collect::<Value>(),
-            "lints": problems::lints_json(self.lints, self.spec),
+            "lints": lints_json(self.lints, self.spec),
         })
     }
 }
@@ -123,4 +122,57 @@ fn maps(art: &Art) -> Value {
         json!({"name": map.name, "kind": map.kind.map(TileKind::name), "tiles": tiles})
     });
     maps.collect()
+}
+
+/// `null` for a project with no palette.
+fn describe_palette(palette: &Palette) -> Value {
+    if palette.files.is_empty() {
+        return Value::Null;
+    }
+    let colors = &palette.colors;
+    let ramp = |name: &str, ramp: &[Rgba]| json!([name, ramp.iter().copied().map(as_seen).collect::<Value>()]);
+    let teams = palette.teams.iter().map(|team| ramp(&team.name, &team.ramp));
+    json!({
+        "visions": VISIONS.map(|vision| vision.0),
+        "slots": colors.slots.iter().filter_map(|(slot, color)| color.map(|_| slot.as_str())).collect::<Value>(),
+        "ramps": std::iter::once(ramp("neutral", &colors.ramp())).chain(teams).collect::<Value>(),
+        "shared": colors.shared.iter().map(|(name, &color)| json!([name, as_seen(color)])).collect::<Value>(),
+    })
+}
+
+fn as_seen(color: Rgba) -> Value {
+    VISIONS.iter().map(|vision| simulated(color, &vision.1).to_string()).collect()
+}
+
+/// Paths start at the project, so the page says nothing of where that lies or where the command ran.
+fn lints_json(lints: &[Diagnostic], spec: &Spec) -> Value {
+    let home = spec.path.as_deref().and_then(Path::parent).map(|home| (format!("{}/", words::path(home)), "".into()));
+    // Flags and plain folders bring paths that do not start at the spec.
+    let others = [&spec.settings.source].into_iter().chain(&spec.palette.files);
+    let others = others.filter(|path| path.has_root() || spec.path.is_none());
+    let others = others.map(|path| (words::path(path), words::path(path.file_name().unwrap_or_default().as_ref())));
+    let shorter: Vec<(String, String)> = home.into_iter().chain(others).collect();
+    let shorten = |text: &str| {
+        let at_word_starts =
+            |text: String, (long, short): &(String, String)| text.replace(&format!(" {long}"), &format!(" {short}"));
+        shorter.iter().fold(format!(" {text}"), at_word_starts).split_off(1)
+    };
+    lints.iter().map(|lint| describe(lint, shorten)).collect()
+}
+
+/// The errors among `diagnostics`, with paths as the terminal shows them.
+pub fn errors_json(diagnostics: &[Diagnostic]) -> Value {
+    let errors = diagnostics.iter().filter(|found| found.level() == Level::Error);
+    errors.map(|error| describe(error, str::to_owned)).collect()
+}
+
+fn describe(found: &Diagnostic, shorten: impl Fn(&str) -> String) -> Value {
+    let place = found.file().zip(found.position());
+    json!({
+        "code": found.code(),
+        "message": shorten(found.message()),
+        "help": found.help().map(&shorten),
+        "place": place.map(|(file, (line, column))| shorten(&format!("{}:{line}:{column}", words::path(file)))),
+        "frame": found.frame(),
+    })
 }

@@ -3,11 +3,11 @@
 import { button, labelled } from "../common/controls.js";
 import { element, formatNumber, setText, setVariables } from "../common/dom.js";
 import { LazyBoxes, growingList } from "../common/lazy.js";
-import { ARROWS, Zoom, panel, remark, whenChanged } from "./parts.js";
-import { Tiling } from "./tiling.js";
+import { ARROWS, Zoom, panel, remark, whenChanged } from "./panel.js";
+import { Tiling } from "./board-cells.js";
 
 /** @import { TileMap } from "./data.js" */
-/** @import { Studio } from "./studio.js" */
+/** @import { Studio } from "./state.js" */
 
 const FIRST_BOARDS = 24;
 const MOST_FLOORS = 200;

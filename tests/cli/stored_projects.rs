@@ -1,9 +1,9 @@
-//! Files that a release stored must open, whole, in every later one, however an editor has saved them.
+//! The projects in this repository: the sample, the examples, and those that a release stored.
 //! The folders in `fixtures/formats` are frozen: a change that breaks this test breaks users' projects.
 
 use serde_json::json;
 
-use crate::kit::{Project, keys, repo};
+use crate::support::{BINARY, Project, files_in, keys, repo, said};
 
 type Way<'a> = &'a dyn Fn(&str) -> Vec<u8>;
 
@@ -47,5 +47,22 @@ fn it_gives_the_same_result_however_its_files_are_saved() {
         TEXT_INPUTS.iter().for_each(|file| project.write(file, save(&project.read(file))));
         assert!(project.files() != before);
         project.run("check --deny warnings", 0);
+    }
+}
+
+#[test]
+fn the_sample_and_every_example_pack_to_what_is_committed() {
+    let examples = std::fs::read_dir(repo("examples")).unwrap().map(|entry| entry.unwrap().path());
+    let examples: Vec<_> = examples.filter(|path| path.is_dir()).collect();
+    assert!(!examples.is_empty());
+    for folder in examples.iter().chain([&repo("")]) {
+        let said = said(Project::new().command(BINARY).args(["check", "--deny", "warnings"]).arg(folder));
+        assert_eq!((said.code, said.stderr.as_str()), (0, ""), "{}", said.stdout);
+    }
+    for folder in examples {
+        let project = Project::copy_of(&folder);
+        std::fs::remove_dir_all(project.path("sheets")).unwrap();
+        project.run("pack --deny placeholder", 0);
+        assert!(project.files() == files_in(&folder), "{} packs to other bytes", folder.display());
     }
 }

@@ -16,7 +16,7 @@ import { PNG } from "pngjs";
  * @typedef {{ width: number, height: number, data: Buffer }} Picture
  */
 
-export const REPO = fileURLToPath(new URL("../..", import.meta.url));
+export const REPO = fileURLToPath(new URL("..", import.meta.url));
 export const BINARY = process.env.BAKESHEET ? path.resolve(process.env.BAKESHEET) : build();
 
 function build() {

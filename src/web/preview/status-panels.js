@@ -3,10 +3,10 @@
 import { button } from "../common/controls.js";
 import { element, formatNumber, setText } from "../common/dom.js";
 import { growingList } from "../common/lazy.js";
-import { counted, panel, remark, whenChanged } from "./parts.js";
+import { counted, panel, remark, whenChanged } from "./panel.js";
 
 /** @import { Problem, Task } from "./data.js" */
-/** @import { Studio } from "./studio.js" */
+/** @import { Studio } from "./state.js" */
 /** @typedef {(frame: string) => void} Reveal */
 
 const FIRST_NOTES = 50;

@@ -1,6 +1,6 @@
 //! Sets titles, text and cards down a picture of bounded size.
 
-use super::ink;
+use super::style;
 use crate::codec::png::{self, banded};
 use crate::diagnostic::words;
 use crate::diff::Tone;
@@ -9,12 +9,12 @@ use crate::raster::{Image, Rect, Rgba, Size, font};
 
 const MARGIN: u32 = 20;
 const GAP: u32 = 10;
-const TITLE_SCALE: u32 = 2 * ink::SCALE;
+const TITLE_SCALE: u32 = 2 * style::SCALE;
 const LEAST_WIDTH: u32 = 640;
 const MOST_WIDTH: u32 = 4096;
 const MOST_PIXELS: u32 = 32_000_000;
 /// Kept free to say what was cut off.
-const FOOT: u32 = 2 * (MARGIN + ink::LINE);
+const FOOT: u32 = 2 * (MARGIN + style::LINE);
 
 pub enum Block {
     Title(String),
@@ -41,7 +41,7 @@ pub fn compose(blocks: &[Block]) -> Image {
 
     let size = Size::new(width, rows.iter().map(Row::height).sum::<u32>() + 2 * MARGIN);
     let mut picture = Image::new(size);
-    picture.fill(size.at(0, 0), ink::PAPER);
+    picture.fill(size.at(0, 0), style::PAPER);
     let mut y = MARGIN;
     for row in &rows {
         row.draw(&mut picture, Size::new(room, row.height()).at(MARGIN, y));
@@ -59,7 +59,7 @@ pub fn is_picture(file: &[u8]) -> bool {
     }
     let Ok(image) = png::decode(file) else { return false };
     // Version 0.1 wrote no mark.
-    let has_margin = (0..MARGIN).all(|y| image.row(y).iter().all(|&pixel| pixel == ink::PAPER));
+    let has_margin = (0..MARGIN).all(|y| image.row(y).iter().all(|&pixel| pixel == style::PAPER));
     image.row(image.size().h - 1).starts_with(&mark_of(&image)) || has_margin && banded::is_sheet(file)
 }
 
@@ -67,7 +67,7 @@ pub fn is_picture(file: &[u8]) -> bool {
 fn mark_of(picture: &Image) -> [Rgba; 64] {
     let above = picture.bytes().len() - 4 * picture.size().w as usize;
     let hash = xxhash_rust::xxh3::xxh3_64(&picture.bytes()[..above]);
-    let Rgba([red, green, blue, alpha]) = ink::PAPER;
+    let Rgba([red, green, blue, alpha]) = style::PAPER;
     std::array::from_fn(|bit| Rgba([red, green, blue + (hash >> bit & 1) as u8, alpha]))
 }
 
@@ -101,19 +101,19 @@ fn cut_off(rows: &mut Vec<Row<'_>>, most_height: u32) {
         words::count(frames, "more frame"),
         words::count(lines, "line")
     );
-    rows.extend([Row::Space(MARGIN), Row::Text(note, ink::RING)]);
+    rows.extend([Row::Space(MARGIN), Row::Text(note, style::RING)]);
 }
 
 impl Block {
     fn rows(&self, room: u32, is_first: bool) -> Vec<Row<'_>> {
-        let lines = |text, color| ink::wrap(text, room, 6).into_iter().map(move |line| Row::Text(line, color));
+        let lines = |text, color| style::wrap(text, room, 6).into_iter().map(move |line| Row::Text(line, color));
         match self {
             Self::Title(title) => {
-                let lines = ink::wrap(title, room * ink::SCALE / TITLE_SCALE, 2).into_iter().map(Row::Title);
+                let lines = style::wrap(title, room * style::SCALE / TITLE_SCALE, 2).into_iter().map(Row::Title);
                 (!is_first).then_some(Row::Rule).into_iter().chain(lines).collect()
             }
             Self::Heading(text, tone) => {
-                [Row::Space(14)].into_iter().chain(lines(text, ink::of(*tone))).chain([Row::Space(2)]).collect()
+                [Row::Space(14)].into_iter().chain(lines(text, style::of(*tone))).chain([Row::Space(2)]).collect()
             }
             Self::Text(text, color) => lines(text, *color).collect(),
             Self::Cards(cards) => {
@@ -140,7 +140,7 @@ impl Row<'_> {
             Self::Space(height) => *height,
             Self::Rule => 2 * MARGIN,
             Self::Title(_) => (font::HEIGHT + 3) * TITLE_SCALE,
-            Self::Text(..) => ink::LINE,
+            Self::Text(..) => style::LINE,
             Self::Cards(cards) => cards.iter().map(|card| card.size().h).max().unwrap_or(0) + GAP,
         }
     }
@@ -148,13 +148,13 @@ impl Row<'_> {
     fn draw(&self, picture: &mut Image, area: Rect) {
         match self {
             Self::Space(_) => {}
-            Self::Rule => picture.fill(Size::new(area.w, 2).at(area.x, area.y + MARGIN - 4), ink::RULE),
-            Self::Title(line) => font::draw(picture, line, area.x.into(), area.y.into(), ink::TEXT, TITLE_SCALE),
-            Self::Text(line, color) => ink::write(picture, line, area.x, area.y, *color),
+            Self::Rule => picture.fill(Size::new(area.w, 2).at(area.x, area.y + MARGIN - 4), style::RULE),
+            Self::Title(line) => font::draw(picture, line, area.x.into(), area.y.into(), style::TEXT, TITLE_SCALE),
+            Self::Text(line, color) => style::write(picture, line, area.x, area.y, *color),
             Self::Cards(cards) => {
                 let mut x = area.x;
                 for card in *cards {
-                    picture.fill(Size::new(card.size().w, area.h - GAP).at(x, area.y), ink::CARD);
+                    picture.fill(Size::new(card.size().w, area.h - GAP).at(x, area.y), style::CARD);
                     picture.paste(card, x.into(), area.y.into());
                     x += card.size().w + GAP;
                 }
@@ -169,9 +169,9 @@ mod tests {
 
     #[test]
     fn a_full_picture_stops_and_says_so() {
-        let picture = compose(&(0..2000).map(|_| Block::Text("a".to_owned(), ink::TEXT)).collect::<Vec<_>>());
+        let picture = compose(&(0..2000).map(|_| Block::Text("a".to_owned(), style::TEXT)).collect::<Vec<_>>());
         let height = picture.size().h;
         assert!(height <= limits::IMAGE_SIDE);
-        assert!(picture.row(height - MARGIN - ink::LINE).contains(&ink::RING));
+        assert!(picture.row(height - MARGIN - style::LINE).contains(&style::RING));
     }
 }
