@@ -5,6 +5,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
@@ -17,11 +18,16 @@ import { PNG } from "pngjs";
  */
 
 export const REPO = fileURLToPath(new URL("..", import.meta.url));
+const TARGET = path.resolve(REPO, process.env.CARGO_TARGET_DIR ?? "target");
 export const BINARY = process.env.BAKESHEET ? path.resolve(process.env.BAKESHEET) : build();
+
+export const [RED, GREEN, BLUE, GREY, CLEAR] = ["#c80000", "#00c800", "#0000c8", "#6a6a6a", "#00000000"];
+/** Options for {@link openPage}, with which a page starts paused. */
+export const REDUCED_MOTION = { reducedMotion: "reduce" };
 
 function build() {
   execFileSync("cargo", ["build", "--locked", "--quiet"], { cwd: REPO, stdio: ["ignore", "ignore", "inherit"] });
-  return path.resolve(REPO, process.env.CARGO_TARGET_DIR ?? "target", "debug", "bakesheet");
+  return path.join(TARGET, "debug", "bakesheet");
 }
 
 /** A folder that is removed when the test ends. */
@@ -63,9 +69,9 @@ export class Project {
    * @param {string} line
    */
   run(line, code = 0) {
-    const said = spawnSync(BINARY, line.split(" "), { cwd: this.folder, encoding: "utf8" });
-    assert.equal(said.status, code, `${line}:\n${said.error ?? said.stdout + said.stderr}`);
-    return said;
+    const output = spawnSync(BINARY, line.split(" "), { cwd: this.folder, encoding: "utf8" });
+    assert.equal(output.status, code, `${line}:\n${output.error ?? output.stdout + output.stderr}`);
+    return output;
   }
 }
 
@@ -98,6 +104,32 @@ export function colorAt({ width, data }, x, y) {
 }
 
 /**
+ * On a difference, saves both pictures and one with the changed pixels in pink, and says where.
+ * @param {Picture} actual @param {Picture} expected @param {string} name
+ */
+export function assertSamePicture(actual, expected, name) {
+  if (actual.width === expected.width && actual.data.equals(expected.data)) return;
+  const at = (picture, x, y) => x < picture.width && colorAt(picture, x, y);
+  const [width, height] = [Math.max(actual.width, expected.width), Math.max(actual.height, expected.height)];
+  const difference = paint(width, height, (x, y) => (at(actual, x, y) === at(expected, x, y) ? "#000000" : "#ff2d95"));
+  const folder = path.join(TARGET, "tmp", "image-differences", name.replace(/\W/g, "_"));
+  fs.mkdirSync(folder, { recursive: true });
+  for (const [file, picture] of Object.entries({ actual, expected, difference })) {
+    fs.writeFileSync(path.join(folder, `${file}.png`), PNG.sync.write(picture));
+  }
+  assert.fail(`${name} differs: see ${folder}`);
+}
+
+/** The first code block in a section of docs/engines.md. @param {string} heading */
+export function snippet(heading, language = "\\w+") {
+  const sections = fs.readFileSync(path.join(REPO, "docs/engines.md"), "utf8").split(/^## /m);
+  const block = new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "ms");
+  const found = sections.find((section) => section.startsWith(`${heading}\n`))?.match(block);
+  assert.ok(found, `docs/engines.md has no such code under ${heading}`);
+  return found[1];
+}
+
+/**
  * What an element looks like on the screen.
  * @param {Locator} locator
  * @returns {Promise<Picture>}
@@ -117,14 +149,16 @@ export async function shows(locator, color, x = 30, y = 30) {
 }
 
 /**
- * Launches `$CHROMIUM`, or else the `chromium` on the PATH.
+ * Launches `$CHROMIUM`, or else the `chromium` on the PATH. It is closed after the last test.
  * @param {string[]} [args]
  */
-export function launchChromium(args = []) {
+export async function launchChromium(args = []) {
   const onPath = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
   assert.ok(executablePath, "install chromium, or set CHROMIUM to its path");
-  return chromium.launch({ executablePath, args });
+  const browser = await chromium.launch({ executablePath, args });
+  after(() => browser.close());
+  return browser;
 }
 
 /**

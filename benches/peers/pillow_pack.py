@@ -33,12 +33,12 @@ def main(target: Path) -> None:
     pixels = canvas.reshape(-1).view(numpy.uint32)
     pixels[pixels < 1 << 24] = 0
     rgb = pixels & 0xFFFFFF
-    spots = {slot: numpy.flatnonzero(rgb == packed_rgb(grey)) for slot, grey in colors["neutral"].items()}
+    indexes = {slot: numpy.flatnonzero(rgb == packed_rgb(grey)) for slot, grey in colors["neutral"].items()}
 
     def save(suffix: str, ramp: dict[str, str]) -> None:
         copy = pixels.copy()
         for slot, color in ramp.items():
-            copy[spots[slot]] ^= packed_rgb(color) ^ packed_rgb(colors["neutral"][slot])
+            copy[indexes[slot]] ^= packed_rgb(color) ^ packed_rgb(colors["neutral"][slot])
         Image.fromarray(copy.view(numpy.uint8).reshape(canvas.shape)).save(target / f"sheet{suffix}.png")
 
     target.mkdir(exist_ok=True)

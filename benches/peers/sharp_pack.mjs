@@ -31,8 +31,8 @@ const frames = Object.fromEntries(await Promise.all(names.map(place)));
 /** @type {(color: string) => number} */
 const packedRgb = (color) => parseInt(color.slice(5, 7) + color.slice(3, 5) + color.slice(1, 3), 16);
 /** @type {Map<number, number[]>} */
-const spots = new Map(Object.values(colors.neutral).map((grey) => [packedRgb(grey), []]));
-canvas.forEach((pixel, index) => spots.get(pixel & 0xffffff)?.push(index));
+const indexes = new Map(Object.values(colors.neutral).map((grey) => [packedRgb(grey), []]));
+canvas.forEach((pixel, index) => indexes.get(pixel & 0xffffff)?.push(index));
 
 /** @type {(suffix: string, ramp: Record<string, string>) => Promise<unknown>} */
 function save(suffix, ramp) {
@@ -40,7 +40,7 @@ function save(suffix, ramp) {
   for (const [slot, color] of Object.entries(ramp)) {
     const grey = packedRgb(colors.neutral[slot]);
     const change = grey ^ packedRgb(color);
-    for (const index of spots.get(grey)) copy[index] ^= change;
+    for (const index of indexes.get(grey)) copy[index] ^= change;
   }
   return sharp(new Uint8Array(copy.buffer), { raw: { ...size, channels: 4 } }).toFile(`${target}/sheet${suffix}.png`);
 }

@@ -54,11 +54,8 @@ fn tenfold(bench: &Bench, what: &str, few: usize, make: fn(&Path, usize) -> Resu
         contenders.push(contender);
     }
     let costs = bench.race(&contenders)?;
-    println!(
-        "  ten times the {what} take {:.1}x the time and {:.1}x the memory",
-        costs[1].seconds / costs[0].seconds,
-        costs[1].megabytes / costs[0].megabytes
-    );
+    let (time, memory) = (costs[1].seconds / costs[0].seconds, costs[1].megabytes / costs[0].megabytes);
+    println!("  ten times the {what} take {time:.1}x the time and {memory:.1}x the memory");
     Ok(())
 }
 

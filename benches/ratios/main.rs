@@ -47,7 +47,7 @@ fn main() -> Result<()> {
         return result;
     }
     let arguments = Arguments::parse();
-    let names: Vec<&str> = SCENARIOS.iter().map(|scenario| scenario.0).collect();
+    let names: Vec<&str> = SCENARIOS.iter().map(|&(name, _)| name).collect();
     ensure!(arguments.scenarios.iter().all(|name| names.contains(&&**name)), "choose from {}", names.join(", "));
     let bench = support::Bench::new(arguments.art.as_deref(), arguments.runs.max(1))?;
     for (name, run) in SCENARIOS {

@@ -10,42 +10,51 @@ use serde_json::Value;
 
 use crate::support::{Bench, Contender, clear};
 
-/// A name; the frames, their side, the columns and the teams.
-pub const JOBS: [(&str, usize, u32, u32, usize); 3] =
-    [("small", 73, 16, 16, 2), ("studio", 4249, 32, 128, 8), ("huge", 42_490, 32, 256, 8)];
+/// A project to pack. docs/speed.md uses these names.
+pub struct Job {
+    pub name: &'static str,
+    pub frames: usize,
+    pub side: u32,
+    pub columns: u32,
+    pub teams: usize,
+}
 
-/// A name, which is also its output folder; a command that shows that it is installed; and the one that packs.
-type Peer = (&'static str, &'static [&'static str], &'static [&'static str]);
+pub const SMALL: Job = Job { name: "small", frames: 73, side: 16, columns: 16, teams: 2 };
+pub const STUDIO: Job = Job { name: "studio", frames: 4249, side: 32, columns: 128, teams: 8 };
+pub const HUGE: Job = Job { name: "huge", frames: 42_490, side: 32, columns: 256, teams: 8 };
 
-const PILLOW: Peer = (
-    "pillow",
-    &["python3", "-c", "import PIL, numpy"],
-    &["python3", concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/pillow_pack.py"), "pillow"],
-);
-const SHARP: Peer = (
-    "sharp",
-    &["node", "-e", "require('sharp')"],
-    &["node", concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/sharp_pack.mjs"), "sharp"],
-);
+struct Peer {
+    /// Also the name of its output folder.
+    name: &'static str,
+    /// Succeeds if it is installed.
+    probe: &'static [&'static str],
+    command: &'static [&'static str],
+}
+
+const PILLOW: Peer = Peer {
+    name: "pillow",
+    probe: &["python3", "-c", "import PIL, numpy"],
+    command: &["python3", concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/pillow_pack.py"), "pillow"],
+};
+const SHARP: Peer = Peer {
+    name: "sharp",
+    probe: &["node", "-e", "require('sharp')"],
+    command: &["node", concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/sharp_pack.mjs"), "sharp"],
+};
 #[rustfmt::skip]
-const TEX_PACKER: Peer = ("tex-packer", &["tex-packer", "--version"], &[
+const TEX_PACKER: Peer = Peer { name: "tex-packer", probe: &["tex-packer", "--version"], command: &[
     "tex-packer", "--quiet", "pack", "source", "--out-dir", "tex-packer", "--metadata", "json-hash",
     "--max-width", "4096", "--max-height", "4096", "--texture-padding", "0",
-]);
+]};
 
-fn contender((name, probe, command): Peer, folder: &Path) -> Option<Contender<'_>> {
+fn contender(Peer { name, probe, command }: Peer, folder: &Path) -> Option<Contender<'_>> {
     if !Command::new(probe[0]).args(&probe[1..]).output().is_ok_and(|output| output.status.success()) {
         println!("  {name} is not installed: left out");
         return None;
     }
     let command = command.iter().map(|&word| word.to_owned()).collect();
-    Some(Contender {
-        label: name,
-        folder,
-        command,
-        exit_code: 0,
-        prepare: Box::new(move |_| clear(&folder.join(name))),
-    })
+    let prepare = Box::new(move |_| clear(&folder.join(name)));
+    Some(Contender { label: name, folder, command, exit_code: 0, prepare })
 }
 
 fn images(folder: &Path) -> Result<Vec<std::path::PathBuf>> {
@@ -59,7 +68,9 @@ fn bytes(folder: &Path) -> Result<f64> {
 
 fn pixels(path: &Path) -> Result<RgbaImage> {
     let mut image = image::open(path).with_context(|| path.display().to_string())?.into_rgba8();
-    image.pixels_mut().filter(|pixel| pixel[3] == 0).for_each(|pixel| pixel.0 = [0; 4]);
+    for pixel in image.pixels_mut().filter(|pixel| pixel[3] == 0) {
+        *pixel = image::Rgba([0; 4]);
+    }
     Ok(image)
 }
 
@@ -72,8 +83,8 @@ fn ratios(label: &str, folder: &Path, contenders: &[Contender<'_>], seconds: &[f
 }
 
 pub fn scripts(bench: &Bench) -> Result<()> {
-    for (name, frames, side, columns, teams) in &JOBS[..2] {
-        let project = bench.project(*frames, *side, *columns, *teams)?;
+    for Job { name, frames, side, columns, teams } in [SMALL, STUDIO] {
+        let project = bench.project(frames, side, columns, teams)?;
         let folder = project.path();
         let peers = [PILLOW, SHARP].into_iter().filter_map(|peer| contender(peer, folder));
         let contenders: Vec<_> = [Contender::cold_pack("bakesheet", folder)].into_iter().chain(peers).collect();
@@ -91,8 +102,8 @@ pub fn scripts(bench: &Bench) -> Result<()> {
 
 /// tex-packer recolours nothing and trims by default, so this race has no teams, and both pack tight and trimmed.
 pub fn packer(bench: &Bench) -> Result<()> {
-    for (name, frames, side, columns, _) in &JOBS[..2] {
-        let project = bench.project(*frames, *side, *columns, 0)?;
+    for Job { name, frames, side, columns, .. } in [SMALL, STUDIO] {
+        let project = bench.project(frames, side, columns, 0)?;
         let folder = project.path();
         let Some(peer) = contender(TEX_PACKER, folder) else { return Ok(()) };
         let mut ours = Contender::cold_pack("bakesheet", folder);
@@ -100,7 +111,7 @@ pub fn packer(bench: &Bench) -> Result<()> {
         let contenders = [ours, peer];
         let seconds: Vec<f64> = bench.race(&contenders)?.iter().map(|cost| cost.seconds).collect();
         Contender::bakesheet("unpack", folder, "unpack out/sheet.json --out back").run(0)?;
-        check_tex_packer(folder, *frames)?;
+        check_tex_packer(folder, frames)?;
         ratios(name, folder, &contenders, &seconds)?;
     }
     Ok(())
@@ -117,12 +128,8 @@ fn check_tex_packer(folder: &Path, count: usize) -> Result<()> {
             (sides("frame"), sides("spriteSourceSize"), sides("sourceSize"));
         let stored = imageops::crop_imm(&page, x, y, w, h).to_image();
         let mut whole = RgbaImage::new(width, height);
-        imageops::replace(
-            &mut whole,
-            &if frame["rotated"] == true { imageops::rotate270(&stored) } else { stored },
-            left.into(),
-            top.into(),
-        );
+        let upright = if frame["rotated"] == true { imageops::rotate270(&stored) } else { stored };
+        imageops::replace(&mut whole, &upright, left.into(), top.into());
         let ours = folder.join("back").join(Path::new(key).file_name().unwrap_or_default()).with_extension("png");
         ensure!(whole == pixels(&ours)?, "tex-packer has other pixels than ours in {key}");
     }
@@ -149,8 +156,12 @@ pub fn git(bench: &Bench) -> Result<()> {
         fs::write(folder.join(format!("source/f{:05}.png", edit * 389 % 1024)), bench.frame(1024 + edit, 32)?)?;
         for ((name, packer), sizes) in packers.iter().zip(&mut sizes) {
             packer.run(edit)?;
-            ["init", "add --all", "commit --message edit"].iter().try_for_each(|step| git(name, step).map(drop))?;
-            sizes.extend((edit % EDITS == 0).then(|| git(name, "gc")).transpose()?);
+            for step in ["init", "add --all", "commit --message edit"] {
+                git(name, step)?;
+            }
+            if edit % EDITS == 0 {
+                sizes.push(git(name, "gc")?);
+            }
         }
     }
     let [ours, theirs] = sizes.map(|sizes| (sizes[1] - sizes[0]) / EDITS as f64 / 1000.0);

@@ -1,22 +1,23 @@
-//! bakesheet against itself: that cost follows the work.
+//! Compares bakesheet with itself, to show that time and memory grow only with the work.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use image::{RgbaImage, imageops};
 use serde_json::{Value, json};
 
-use crate::peers::JOBS;
+use crate::peers::{HUGE, Job, SMALL, STUDIO};
 use crate::support::{BINARY, Bench, Contender, creature, median, png, write_json};
 
 pub fn repack(bench: &Bench) -> Result<()> {
-    for (name, frames, side, columns, teams) in &JOBS[..2] {
-        let project = bench.project(*frames, *side, *columns, *teams)?;
+    for Job { name, frames, side, columns, teams } in [SMALL, STUDIO] {
+        let project = bench.project(frames, side, columns, teams)?;
         let folder = project.path();
-        let edit = |run: usize| Ok(fs::write(folder.join("source/f00040.png"), bench.frame(frames + run, *side)?)?);
+        let edit = |run: usize| Ok(fs::write(folder.join("source/f00040.png"), bench.frame(frames + run, side)?)?);
         let costs = bench.race(&[
             Contender::cold_pack("cold pack", folder),
             Contender::bakesheet("check", folder, "check"),
@@ -35,16 +36,12 @@ pub fn repack(bench: &Bench) -> Result<()> {
 }
 
 pub fn scale(bench: &Bench) -> Result<()> {
-    let [studio, huge] =
-        [JOBS[1], JOBS[2]].map(|(_, frames, side, columns, teams)| bench.project(frames, side, columns, teams));
+    let [studio, huge] = [STUDIO, HUGE].map(|job| bench.project(job.frames, job.side, job.columns, job.teams));
     let (studio, huge) = (studio?, huge?);
     let costs =
         bench.race(&[Contender::cold_pack("studio", studio.path()), Contender::cold_pack("huge", huge.path())])?;
-    println!(
-        "  ten times the frames take {:.1}x the time, in {:.0} MB",
-        costs[1].seconds / costs[0].seconds,
-        costs[1].megabytes
-    );
+    let ratio = costs[1].seconds / costs[0].seconds;
+    println!("  ten times the frames take {ratio:.1}x the time, in {:.0} MB", costs[1].megabytes);
     Ok(())
 }
 
@@ -59,10 +56,8 @@ pub fn diff(bench: &Bench) -> Result<()> {
         let diff =
             Contender { exit_code: 1, ..Contender::bakesheet("diff", folder, "diff old/sheet.json out/sheet.json") };
         let costs = bench.race(&[Contender::bakesheet("pack --force", folder, "pack --force"), diff])?;
-        println!(
-            "  4,000 frames, {teams} teams: diff takes {:.2}x the time of pack --force",
-            costs[1].seconds / costs[0].seconds
-        );
+        let ratio = costs[1].seconds / costs[0].seconds;
+        println!("  4,000 frames, {teams} teams: diff takes {ratio:.2}x the time of pack --force");
     }
     Ok(())
 }
@@ -76,12 +71,8 @@ pub fn layers(bench: &Bench) -> Result<()> {
             let mut sheet = RgbaImage::new(576, 256);
             for cell in 0..36 {
                 let art = creature((part as u64 * 3 + choice) * 12 + cell % 12, side);
-                imageops::replace(
-                    &mut sheet,
-                    &art,
-                    (cell % 9 * 64 + u64::from(32 - side / 2)) as i64,
-                    (cell / 9 * 64 + top) as i64,
-                );
+                let (x, y) = (cell % 9 * 64 + u64::from(32 - side / 2), cell / 9 * 64 + top);
+                imageops::replace(&mut sheet, &art, x as i64, y as i64);
             }
             fs::write(layered.path().join(format!("source/p{part}_{choice}.png")), png(&sheet)?)?;
         }
@@ -89,14 +80,11 @@ pub fn layers(bench: &Bench) -> Result<()> {
     let parts = |who: u32| {
         (0..6).map(|part| (format!("p{part}"), format!("p{part}_{}", who * 7 / 3u32.pow(part) % 3))).collect::<Value>()
     };
-    let cast: Value = (0..100).map(|who| (format!("c{who:03}"), parts(who))).collect();
+    let characters: Value = (0..100).map(|who| (format!("c{who:03}"), parts(who))).collect();
     let layers: Vec<String> = (0..6).map(|part| format!("{{who.p{part}}}.png")).collect();
     let frames = json!([{"name": "{who}_{00..35}", "layers": layers, "slice": {}}]);
-    write_json(
-        layered.path(),
-        "bakesheet.json",
-        &json!({"cell": 64, "out": "out", "vars": {"who": cast}, "frames": frames}),
-    )?;
+    let spec = json!({"cell": 64, "out": "out", "vars": {"who": characters}, "frames": frames});
+    write_json(layered.path(), "bakesheet.json", &spec)?;
     write_json(single.path(), "bakesheet.json", &json!({"cell": 64, "out": "out"}))?;
     Contender::cold_pack("pack", layered.path()).run(0)?;
     let mut unpack = Contender::bakesheet("unpack", layered.path(), "unpack out/sheet.json --out");
@@ -107,10 +95,8 @@ pub fn layers(bench: &Bench) -> Result<()> {
         Contender::cold_pack("3,600 single files", single.path()),
         Contender::cold_pack("100 characters of 6 layers", layered.path()),
     ])?;
-    ensure!(
-        fs::read(single.path().join("out/sheet.png"))? == fs::read(layered.path().join("out/sheet.png"))?,
-        "the two sheets differ"
-    );
+    let sheet = |project: &Path| fs::read(project.join("out/sheet.png"));
+    ensure!(sheet(single.path())? == sheet(layered.path())?, "the two sheets differ");
     println!("  layers take {:.2}x the time of single files", costs[1].seconds / costs[0].seconds);
     Ok(())
 }
@@ -138,18 +124,16 @@ pub fn watch(bench: &Bench) -> Result<()> {
     let cold = bench.race(&[Contender::cold_pack("cold pack", project.path())])?[0];
     let mut child =
         Command::new(BINARY).args(["watch", "--json"]).current_dir(&project).stdout(Stdio::piped()).spawn()?;
-    let mut builds = child.stdout.take().into_iter().flat_map(|out| BufReader::new(out).lines());
+    let mut builds = BufReader::new(child.stdout.take().context("watch has no stdout")?).lines();
     builds.next();
     let save = |index: usize| {
         let frame = bench.frame(4001 + index, 32)?;
         std::thread::sleep(Duration::from_millis(300));
         let start = Instant::now();
         fs::write(project.path().join(format!("source/f{:05}.png", 400 * index)), frame)?;
-        let said: Value = serde_json::from_str(&builds.next().transpose()?.unwrap_or_default())?;
-        ensure!(
-            said["written"].as_array().is_some_and(|files| files.len() == 9),
-            "a save did not rewrite the nine images"
-        );
+        let build: Value = serde_json::from_str(&builds.next().transpose()?.unwrap_or_default())?;
+        let written = build["written"].as_array().map(Vec::len);
+        ensure!(written == Some(9), "a save did not rewrite the nine images");
         Ok(start.elapsed().as_secs_f64() - DEBOUNCE)
     };
     let times: Result<Vec<f64>> = (0..9).map(save).collect();

@@ -57,9 +57,9 @@ impl<'a> Contender<'a> {
             .args(&self.command)
             .current_dir(self.folder)
             .output()?;
-        let said = || format!("{} failed:\n{}", self.label, String::from_utf8_lossy(&output.stderr));
-        let (code, seconds, bytes): (i32, f64, f64) = serde_json::from_slice(&output.stdout).with_context(said)?;
-        ensure!(code == self.exit_code, said());
+        let failure = || format!("{} failed:\n{}", self.label, String::from_utf8_lossy(&output.stderr));
+        let (code, seconds, bytes): (i32, f64, f64) = serde_json::from_slice(&output.stdout).with_context(failure)?;
+        ensure!(code == self.exit_code, failure());
         Ok(Cost { seconds, megabytes: bytes / f64::from(1 << 20) })
     }
 }
@@ -78,17 +78,20 @@ pub fn act_as_stopwatch() -> Option<Result<()>> {
 
 impl Bench {
     pub fn new(art: Option<&Path>, runs: usize) -> Result<Self> {
-        let files = art
-            .into_iter()
-            .flat_map(|folder| walkdir::WalkDir::new(folder).sort_by_file_name())
-            .collect::<Result<Vec<_>, _>>()?;
-        let files = files.iter().filter(|file| file.path().extension().is_some_and(|extension| extension == "png"));
-        let given: Vec<Vec<u8>> = files.map(|file| fs::read(file.path())).collect::<Result<_, _>>()?;
+        let mut given = Vec::new();
+        if let Some(folder) = art {
+            for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+                let path = entry?.into_path();
+                if path.extension().is_some_and(|extension| extension == "png") {
+                    given.push(fs::read(path)?);
+                }
+            }
+        }
         ensure!(art.is_none() || !given.is_empty(), "that folder has no PNGs");
         Ok(Self { art: given, runs })
     }
 
-    /// Takes the contenders in turn, so that a busy moment does not fall on one alone, and prints their medians.
+    /// Runs the contenders in turn, so that a busy moment does not slow only one of them. Prints their medians.
     pub fn race(&self, contenders: &[Contender<'_>]) -> Result<Vec<Cost>> {
         let rounds = (0..self.runs).map(|run| contenders.iter().map(|contender| contender.run(run)).collect());
         let rounds: Vec<Vec<Cost>> = rounds.collect::<Result<_>>()?;
@@ -118,11 +121,8 @@ impl Bench {
         }
         let cell = image::load_from_memory(&self.frame(0, side)?)?.into_rgba8().dimensions();
         let lints = json!({"similar-teams": "allow"});
-        write_json(
-            folder.path(),
-            "bakesheet.json",
-            &json!({"cell": cell, "columns": columns, "max_size": 16384, "out": "out", "lints": lints}),
-        )?;
+        let spec = json!({"cell": cell, "columns": columns, "max_size": 16384, "out": "out", "lints": lints});
+        write_json(folder.path(), "bakesheet.json", &spec)?;
         write_json(folder.path(), "palette.json", &palette(teams))?;
         Ok(folder)
     }

@@ -3,62 +3,49 @@
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::pixels::Marks;
-use super::{Change, Comparison, Repaint, Snapshot};
+use super::pixels::ChangedPixels;
+use super::{BothPages, Change, Comparison, Repaint};
+use crate::codec::png::banded;
 use crate::diagnostic::{Diagnostic, words};
-use crate::raster::{Image, Rect};
-use crate::web::{Document, Images, PageKind, SheetData};
-
-const STYLES: &[&str] = &[include_str!("../web/diff/diff.css")];
-const SCRIPTS: &[&str] = &[
-    include_str!("../web/diff/data.js"),
-    include_str!("../web/diff/view.js"),
-    include_str!("../web/diff/card.js"),
-    include_str!("../web/diff/sections.js"),
-    include_str!("../web/diff/main.js"),
-];
+use crate::raster::Rect;
+use crate::web::{ImageTable, PageKind, SheetData};
 
 /// Past either of these, a sheet's further teams and variants are named but not embedded.
 const MOST_VARIANTS: usize = 32;
 const MOST_IMAGE_BYTES: usize = 48 << 20;
-/// A larger frame opens on the surroundings of its changes.
+/// A larger frame is at first cropped to the area around its changes.
 const MOST_WHOLE_SIDE: u32 = 128;
 
 pub fn html(sheets: &[Comparison<'_>]) -> Result<String, Diagnostic> {
-    let mut images = Images::default();
+    let mut images = ImageTable::default();
     let data = sheets.iter().map(|sheet| describe(sheet, &mut images)).collect::<Result<Vec<_>, _>>()?;
     let titles: Vec<&str> = sheets.iter().map(|sheet| sheet.title.as_str()).collect();
     let title = format!("Diff of {}", words::list(&titles, 3));
-    Ok(Document {
-        kind: PageKind::Diff,
-        title: &title,
-        data: data.into(),
-        images: Some(images),
-        styles: STYLES,
-        scripts: SCRIPTS,
-    }
-    .render())
+    Ok(PageKind::Diff.render(&title, &data.into(), Some(images)))
 }
 
 pub fn is_page(file: &[u8]) -> bool {
     PageKind::Diff.matches(file)
 }
 
-fn describe(sheet: &Comparison<'_>, images: &mut Images) -> Result<Value, Diagnostic> {
+fn describe(sheet: &Comparison<'_>, images: &mut ImageTable) -> Result<Value, Diagnostic> {
     let diff = &sheet.diff;
-    let mut sides = [&sheet.old, &sheet.new].map(|side| SheetData::new(&side.atlas));
-    let mut embed = |variant: Option<&str>, frames: &[Repaint], images: &mut Images| {
-        let pages = [pages_if_any(&sheet.old, variant)?, pages_if_any(&sheet.new, variant)?];
-        for (side, pages) in sides.iter_mut().zip(&pages).filter(|(_, pages)| !pages.is_empty()) {
-            side.add_look(variant, pages, images);
+    let (mut before, mut after) = (SheetData::new(&sheet.old.atlas), SheetData::new(&sheet.new.atlas));
+    // Embeds the pages of a variant, and describes its repainted frames while those pages are in memory.
+    let mut embed = |variant, frames: &[Repaint], images: &mut ImageTable| -> Result<Vec<Value>, Diagnostic> {
+        let pages = sheet.pages(variant)?;
+        for (side, pages) in [(&mut before, &pages.old), (&mut after, &pages.new)] {
+            if !pages.is_empty() {
+                side.add_variant(variant, pages.iter().map(|page| images.add(&banded::encode(page))).collect());
+            }
         }
-        Ok::<Vec<Value>, Diagnostic>(frames.par_iter().map(|frame| repaint(sheet, &pages, frame)).collect())
+        Ok(frames.par_iter().filter_map(|frame| describe_repaint(sheet, &pages, frame)).collect())
     };
 
     let (mut repainted, mut recolored, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
     if !diff.is_empty() {
         repainted = embed(None, &diff.repainted, images)?;
-        // Those that changed come first, to be the last that a limit leaves out.
+        // The changed variants come first, so that a limit leaves out the unchanged ones before them.
         let changed = diff.variants.iter().map(|variant| variant.change.name.as_str());
         let names: indexmap::IndexSet<&str> = changed.chain(sheet.new.atlas.variants()).collect();
         for (index, name) in names.into_iter().enumerate() {
@@ -68,15 +55,16 @@ fn describe(sheet: &Comparison<'_>, images: &mut Images) -> Result<Value, Diagno
             }
             let own = diff.variants.get(index).map_or(&[][..], |variant| &variant.frames);
             let frames = embed(Some(name), own, images)?;
-            recolored.extend((!frames.is_empty()).then(|| json!({"name": name, "frames": frames})));
+            if !frames.is_empty() {
+                recolored.push(json!({"name": name, "frames": frames}));
+            }
         }
     }
-    let [old, new] = sides.map(SheetData::into_json);
     Ok(json!({
         "title": sheet.title,
         "headline": diff.headline(),
-        "before": old,
-        "after": new,
+        "before": before.into_json(),
+        "after": after.into_json(),
         "repainted": repainted,
         "added": diff.added,
         "removed": diff.removed,
@@ -84,16 +72,11 @@ fn describe(sheet: &Comparison<'_>, images: &mut Images) -> Result<Value, Diagno
         "pivots": changes(&diff.pivots),
         "anims": changes(&diff.anims),
         "affectedAnims": diff.affected_anims,
-        "maps": changes(&diff.autotiles),
+        "autotiles": changes(&diff.autotiles),
         "variants": changes(diff.variants.iter().map(|variant| &variant.change)),
         "recolored": recolored,
         "leftOut": left_out,
     }))
-}
-
-fn pages_if_any(side: &Snapshot<'_>, variant: Option<&str>) -> Result<Vec<Image>, Diagnostic> {
-    let exists = variant.is_none_or(|name| side.atlas.variants().any(|other| other == name));
-    if exists { side.pages(variant) } else { Ok(Vec::new()) }
 }
 
 fn changes<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Value {
@@ -101,20 +84,17 @@ fn changes<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Value {
 }
 
 /// The page is told which pixels changed, because a canvas rounds the colours of translucent ones.
-fn repaint(sheet: &Comparison<'_>, pages: &[Vec<Image>; 2], frame: &Repaint) -> Value {
-    let cut = |side: &Snapshot<'_>, pages: &[Image]| {
-        let region = &side.atlas.frames[&frame.name];
-        region.cut_from(&pages[region.page])
-    };
-    let marks = Marks::between(&cut(&sheet.old, &pages[0]), &cut(&sheet.new, &pages[1]));
-    let runs: Vec<String> = marks.runs.iter().map(|run| format!("{} {} {}", run.x, run.y, run.w)).collect();
-    let window = marks.window(MOST_WHOLE_SIDE);
+fn describe_repaint(sheet: &Comparison<'_>, pages: &BothPages, frame: &Repaint) -> Option<Value> {
+    let [before, after] = sheet.cut(&frame.name, pages);
+    let changed = ChangedPixels::between(&before?, &after?);
+    let runs: Vec<String> = changed.runs.iter().map(|run| format!("{} {} {}", run.x, run.y, run.w)).collect();
+    let crop = changed.crop(MOST_WHOLE_SIDE);
     let rect = |Rect { x, y, w, h }| json!({"x": x, "y": y, "w": w, "h": h});
-    json!({
+    Some(json!({
         "name": frame.name,
         "detail": frame.detail(),
         "runs": runs.join(" "),
-        "spots": marks.spots(window.w.max(window.h)).into_iter().map(rect).collect::<Value>(),
-        "window": (window.size() != marks.size).then(|| rect(window)),
-    })
+        "clusters": changed.clusters(crop.w.max(crop.h)).into_iter().map(rect).collect::<Value>(),
+        "crop": (crop.size() != changed.size).then(|| rect(crop)),
+    }))
 }

@@ -1,14 +1,14 @@
-//! Compares what two atlases say, apart from pixels: pivots, animations and autotile maps.
+//! Compares what two atlases say, apart from pixels: pivots, animations and autotiles.
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::pixels::Pair;
+use super::pixels::FramePair;
 use super::{Change, Repaint};
 use crate::atlas::{Atlas, AtlasAnim};
 use crate::diagnostic::words;
 
-pub(super) fn pivots(pairs: &[Pair<'_>]) -> Vec<Change> {
+pub(super) fn pivots(pairs: &[FramePair<'_>]) -> Vec<Change> {
     let shown = |pivot: Option<[f64; 2]>| pivot.map_or_else(|| "none".to_owned(), |[x, y]| format!("[{x}, {y}]"));
     let changed = pairs.iter().filter(|pair| pair.old.geometry.pivot != pair.new.geometry.pivot);
     changed
@@ -23,15 +23,14 @@ pub(super) fn anims(old: &Atlas, new: &Atlas) -> Vec<Change> {
     compare(&old.anims, &new.anims, describe_anim)
 }
 
-pub(super) fn maps(old: &Atlas, new: &Atlas) -> Vec<Change> {
+pub(super) fn autotiles(old: &Atlas, new: &Atlas) -> Vec<Change> {
     compare(&old.autotiles, &new.autotiles, |old, new| {
         let tiles = compare(old, new, |old, new| format!("{old} → {new}"));
         words::list(&tiles.iter().map(|tile| format!("{}: {}", tile.name, tile.detail)).collect::<Vec<_>>(), 3)
     })
 }
 
-/// The animations that play one of `frames`.
-pub(super) fn playing(atlas: &Atlas, frames: &[Repaint]) -> Vec<String> {
+pub(super) fn anims_that_play(atlas: &Atlas, frames: &[Repaint]) -> Vec<String> {
     let names: FxHashSet<&str> = frames.iter().map(|frame| frame.name.as_str()).collect();
     let affected =
         atlas.anims.iter().filter(|(_, anim)| anim.frames.iter().any(|frame| names.contains(frame.as_str())));

@@ -16,25 +16,25 @@ pub use snapshot::{ReadFile, Snapshot, by_cell};
 pub use summary::{Item, Section, Tone, is_report, markdown, report};
 
 use crate::diagnostic::{Diagnostic, words};
-use crate::raster::Rgba;
+use crate::raster::{Image, Rgba};
 
 /// Two sheets, and what differs between them.
 pub struct Comparison<'a> {
-    /// Which sheet it is: users' text.
+    /// Names the sheet. It is users' text.
     pub title: String,
     pub old: Snapshot<'a>,
     pub new: Snapshot<'a>,
     pub diff: Diff,
 }
 
-/// Lists are in the new atlas's order, followed by what is gone in the old one's.
+/// Each list is in the order of the new atlas. What was removed comes last, in the order of the old atlas.
 #[derive(Debug, Default)]
 pub struct Diff {
     pub added: Vec<String>,
     pub removed: Vec<String>,
     /// The same pixels in a new place.
     pub moved: Vec<String>,
-    /// Other pixels on the base sheet.
+    /// Frames whose pixels differ on the base sheet.
     pub repainted: Vec<Repaint>,
     /// Frames whose pivot differs.
     pub pivots: Vec<Change>,
@@ -60,9 +60,28 @@ pub struct VariantChange {
     pub frames: Vec<Repaint>,
 }
 
+/// The decoded pages of both sheets, for one team or variant. A sheet that lacks the variant has no pages.
+struct BothPages {
+    old: Vec<Image>,
+    new: Vec<Image>,
+}
+
 impl<'a> Comparison<'a> {
     pub fn new(title: String, old: Snapshot<'a>, new: Snapshot<'a>) -> Result<Self, Diagnostic> {
         Ok(Self { title, diff: Diff::between(&old, &new)?, old, new })
+    }
+
+    fn pages(&self, variant: Option<&str>) -> Result<BothPages, Diagnostic> {
+        let load = |side: &Snapshot<'_>| {
+            if variant.is_none_or(|name| side.has_variant(name)) { side.pages(variant) } else { Ok(Vec::new()) }
+        };
+        Ok(BothPages { old: load(&self.old)?, new: load(&self.new)? })
+    }
+
+    /// A frame at its full size, before and after, on each side that has it.
+    fn cut(&self, name: &str, pages: &BothPages) -> [Option<Image>; 2] {
+        [(&self.old, &pages.old), (&self.new, &pages.new)]
+            .map(|(side, pages)| side.atlas.frames.get(name).map(|frame| frame.cut_from(&pages[frame.page])))
     }
 }
 
@@ -79,9 +98,9 @@ impl Diff {
             moved: same.iter().filter(|pair| pair.has_moved()).map(|pair| pair.name.to_owned()).collect(),
             pivots: metadata::pivots(&pairs),
             anims: metadata::anims(&old.atlas, &new.atlas),
-            affected_anims: metadata::playing(&new.atlas, &repainted),
-            autotiles: metadata::maps(&old.atlas, &new.atlas),
-            variants: variants(&same, old, new)?,
+            affected_anims: metadata::anims_that_play(&new.atlas, &repainted),
+            autotiles: metadata::autotiles(&old.atlas, &new.atlas),
+            variants: compare_variants(&same, old, new)?,
             repainted,
         })
     }
@@ -94,15 +113,15 @@ impl Diff {
     }
 }
 
-fn variants(
-    same: &[pixels::Pair<'_>],
+fn compare_variants(
+    same: &[pixels::FramePair<'_>],
     old: &Snapshot<'_>,
     new: &Snapshot<'_>,
 ) -> Result<Vec<VariantChange>, Diagnostic> {
     let change =
         |name: &str, detail: String, frames| VariantChange { change: Change { name: name.to_owned(), detail }, frames };
     let compare = |&name: &&str| {
-        if !old.atlas.variants().any(|other| other == name) {
+        if !old.has_variant(name) {
             return Ok(Some(change(name, "added".to_owned(), Vec::new())));
         }
         let (frames, _) = pixels::compare(same, old, new, Some(name))?;
@@ -111,8 +130,8 @@ fn variants(
     let names: Vec<&str> = new.atlas.variants().collect();
     let mut changes = Vec::new();
     // Two at a time: each holds two whole sheets in memory.
-    for pair in names.chunks(2) {
-        for found in pair.par_iter().map(compare).collect::<Vec<Result<_, Diagnostic>>>() {
+    for two in names.chunks(2) {
+        for found in two.par_iter().map(compare).collect::<Vec<Result<_, Diagnostic>>>() {
             changes.extend(found?);
         }
     }
@@ -125,6 +144,8 @@ fn describe_recoloring(frames: &[Repaint]) -> String {
     let pairs: indexmap::IndexSet<(Rgba, Rgba)> =
         frames.iter().flat_map(|frame| frame.colors.iter().copied()).collect();
     let mut colors: Vec<String> = pairs.iter().take(4).map(|(from, to)| format!("{from} → {to}")).collect();
-    colors.extend((pairs.len() > 4).then(|| "others".to_owned()));
+    if pairs.len() > 4 {
+        colors.push("others".to_owned());
+    }
     format!("{} in {}", words::list(&colors, 5), words::count(frames.len(), "frame"))
 }

@@ -1,4 +1,4 @@
-//! Compares the pixels of frames that both sheets have.
+//! Compares the pixels of frames that both sheets have, and finds where in a frame the changes are.
 
 use rayon::iter::Either;
 use rayon::prelude::*;
@@ -8,13 +8,15 @@ use crate::atlas::{Atlas, AtlasFrame};
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::{Image, Rect, Rgba, Size};
 
+/// A frame in the old atlas and in the new one.
 #[derive(Clone, Copy)]
-pub(super) struct Pair<'a> {
+pub(super) struct FramePair<'a> {
     pub name: &'a str,
     pub old: &'a AtlasFrame,
     pub new: &'a AtlasFrame,
 }
 
+/// A frame whose pixels differ.
 #[derive(Debug)]
 pub struct Repaint {
     pub name: String,
@@ -22,7 +24,7 @@ pub struct Repaint {
     pub pixels: u64,
     /// Before and after.
     pub sizes: [Size; 2],
-    /// The first few colours that became another.
+    /// The first few changes of colour, each from and to.
     pub colors: Vec<(Rgba, Rgba)>,
 }
 
@@ -50,17 +52,17 @@ impl Repaint {
     }
 }
 
-pub(super) fn pairs<'a>(old: &'a Atlas, new: &'a Atlas) -> Vec<Pair<'a>> {
-    new.frames.iter().filter_map(|(name, new)| Some(Pair { name, old: old.frames.get(name)?, new })).collect()
+pub(super) fn pairs<'a>(old: &'a Atlas, new: &'a Atlas) -> Vec<FramePair<'a>> {
+    new.frames.iter().filter_map(|(name, new)| Some(FramePair { name, old: old.frames.get(name)?, new })).collect()
 }
 
 /// Splits `pairs` into those that differ in a variant, or on the base sheet for `None`, and the rest.
 pub(super) fn compare<'a>(
-    pairs: &[Pair<'a>],
+    pairs: &[FramePair<'a>],
     old: &Snapshot<'_>,
     new: &Snapshot<'_>,
     variant: Option<&str>,
-) -> Result<(Vec<Repaint>, Vec<Pair<'a>>), Diagnostic> {
+) -> Result<(Vec<Repaint>, Vec<FramePair<'a>>), Diagnostic> {
     let (old_pages, new_pages) = rayon::join(|| old.pages(variant), || new.pages(variant));
     let (old_pages, new_pages) = (old_pages?, new_pages?);
     Ok(pairs.par_iter().partition_map(|&pair| {
@@ -74,7 +76,7 @@ pub(super) fn compare<'a>(
 }
 
 /// The place of each pixel that differs, or that only one image has.
-pub fn differing<'a>(before: &'a Image, after: &'a Image) -> impl Iterator<Item = (u32, u32)> + 'a {
+fn differing<'a>(before: &'a Image, after: &'a Image) -> impl Iterator<Item = (u32, u32)> + 'a {
     let at = |image: &Image, x, y| (x < image.size().w && y < image.size().h).then(|| image.get(x, y));
     let sizes = [before.size(), after.size()];
     let width = move |y: u32| sizes.iter().filter(|size| y < size.h).map(|size| size.w).max().unwrap_or(0);
@@ -83,16 +85,16 @@ pub fn differing<'a>(before: &'a Image, after: &'a Image) -> impl Iterator<Item 
         .filter(move |&(x, y)| at(before, x, y) != at(after, x, y))
 }
 
-impl Pair<'_> {
+impl FramePair<'_> {
     pub fn has_moved(&self) -> bool {
         (self.old.page, self.old.rect) != (self.new.page, self.new.rect)
     }
 
-    /// The quick answer for nearly every frame, which copies nothing.
+    /// Compares the stored rows without copying them. This settles nearly every frame.
     fn is_stored_alike(&self, old_page: &Image, new_page: &Image) -> bool {
-        fn row<'a>(page: &'a Image, region: &AtlasFrame, y: u32) -> &'a [u8] {
+        fn row<'a>(page: &'a Image, frame: &AtlasFrame, y: u32) -> &'a [u8] {
             bytemuck::cast_slice::<Rgba, u8>(
-                &page.row(region.rect.y + y)[region.rect.x as usize..region.rect.right() as usize],
+                &page.row(frame.rect.y + y)[frame.rect.x as usize..frame.rect.right() as usize],
             )
         }
         (self.old.rect.size(), self.old.trim) == (self.new.rect.size(), self.new.trim)
@@ -100,19 +102,19 @@ impl Pair<'_> {
     }
 }
 
-/// More rings than this would hide the art and point at nothing.
-const MOST_SPOTS: usize = 12;
-/// Of a large frame with a small change, this much is shown.
-const LEAST_WINDOW: u32 = 32;
+/// With more clusters than this, none gets a ring: the rings would hide the art.
+const MOST_CLUSTERS: usize = 12;
+/// Of a large frame with a small change, at least this many pixels across are shown.
+const LEAST_CROP: u32 = 32;
 
-pub(super) struct Marks {
-    /// Holds both images.
+pub(super) struct ChangedPixels {
+    /// Large enough for both images.
     pub size: Size,
     /// Changed pixels that follow each other in a row, in reading order.
     pub runs: Vec<Rect>,
 }
 
-impl Marks {
+impl ChangedPixels {
     pub fn between(before: &Image, after: &Image) -> Self {
         let mut runs: Vec<Rect> = Vec::new();
         for (x, y) in differing(before, after) {
@@ -128,13 +130,13 @@ impl Marks {
         self.runs.iter().copied().reduce(union).unwrap_or_default()
     }
 
-    /// The part worth showing: all of a frame up to `small` a side, and otherwise the surroundings of its changes.
-    pub fn window(&self, small: u32) -> Rect {
-        if self.size.fits_in(Size::square(small)) {
+    /// The part to show: the whole frame if no side is over `whole_up_to`, or else the area around its changes.
+    pub fn crop(&self, whole_up_to: u32) -> Rect {
+        if self.size.fits_in(Size::square(whole_up_to)) {
             return self.size.at(0, 0);
         }
         let around = |start: u32, length: u32, whole: u32| {
-            let shown = (length + 16 + length / 16).max(LEAST_WINDOW).min(whole);
+            let shown = (length + 16 + length / 16).max(LEAST_CROP).min(whole);
             ((start + length / 2).saturating_sub(shown / 2).min(whole - shown), shown)
         };
         let bounds = self.bounds();
@@ -143,23 +145,23 @@ impl Marks {
     }
 
     /// Clusters of changes that are easy to miss in a view `side` pixels across.
-    pub fn spots(&self, side: u32) -> Vec<Rect> {
+    pub fn clusters(&self, side: u32) -> Vec<Rect> {
         let gap = (side / 24).max(2);
         let is_near = |a: Rect, b: Rect| {
             a.x < b.right() + gap && b.x < a.right() + gap && a.y < b.bottom() + gap && b.y < a.bottom() + gap
         };
-        let mut spots: Vec<Rect> = Vec::new();
-        for mut spot in self.runs.iter().copied() {
-            while let Some(near) = spots.iter().position(|&other| is_near(spot, other)) {
-                spot = union(spot, spots.remove(near));
+        let mut clusters: Vec<Rect> = Vec::new();
+        for mut cluster in self.runs.iter().copied() {
+            while let Some(near) = clusters.iter().position(|&other| is_near(cluster, other)) {
+                cluster = union(cluster, clusters.remove(near));
             }
-            spots.push(spot);
-            if spots.len() > MOST_SPOTS {
+            clusters.push(cluster);
+            if clusters.len() > MOST_CLUSTERS {
                 return Vec::new();
             }
         }
-        spots.retain(|spot| spot.w.max(spot.h) * 6 <= side);
-        spots
+        clusters.retain(|cluster| cluster.w.max(cluster.h) * 6 <= side);
+        clusters
     }
 }
 

@@ -1,6 +1,6 @@
-//! A diff as labelled lists, which the terminal, Markdown and the picture each lay out in their own way.
+//! A diff in words: labelled lists for the terminal and the picture, and Markdown for a pull request.
 
-use super::{Change, Comparison, Diff};
+use super::{Change, Comparison, Diff, Repaint};
 use crate::diagnostic::words;
 use crate::syntax::text;
 
@@ -11,6 +11,15 @@ pub struct Section<'a> {
     pub items: Vec<Item<'a>>,
 }
 
+pub(super) enum SectionKind {
+    /// Frames or colours, which the picture draws.
+    Pixels,
+    /// The animations that play a repainted frame.
+    AffectedAnims,
+    Other,
+}
+
+/// Chooses the colour of a section's label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
     Added,
@@ -26,30 +35,42 @@ pub struct Item<'a> {
     pub detail: Option<String>,
 }
 
+impl<'a> Item<'a> {
+    pub(super) fn of_names(names: &'a [String]) -> Vec<Self> {
+        names.iter().map(|name| Self { name, detail: None }).collect()
+    }
+
+    pub(super) fn of_changes(changes: impl IntoIterator<Item = &'a Change>) -> Vec<Self> {
+        changes.into_iter().map(|change| Self { name: &change.name, detail: Some(change.detail.clone()) }).collect()
+    }
+
+    pub(super) fn of_repaints(frames: &'a [Repaint]) -> Vec<Self> {
+        frames.iter().map(|frame| Self { name: &frame.name, detail: Some(frame.detail()) }).collect()
+    }
+}
+
 impl Diff {
     pub fn sections(&self) -> Vec<Section<'_>> {
-        fn names(names: &[String]) -> Vec<Item<'_>> {
-            names.iter().map(|name| Item { name, detail: None }).collect()
-        }
-        fn changes<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Vec<Item<'a>> {
-            changes.into_iter().map(|change| Item { name: &change.name, detail: Some(change.detail.clone()) }).collect()
-        }
-        let repainted = self.repainted.iter().map(|frame| Item { name: &frame.name, detail: Some(frame.detail()) });
-        let all = [
-            ("repainted", Tone::Changed, repainted.collect()),
-            ("shown in", Tone::Aside, names(&self.affected_anims)),
-            ("added", Tone::Added, names(&self.added)),
-            ("removed", Tone::Removed, names(&self.removed)),
-            ("moved", Tone::Aside, names(&self.moved)),
-            ("pivots", Tone::Changed, changes(&self.pivots)),
-            ("animations", Tone::Changed, changes(&self.anims)),
-            ("autotiles", Tone::Changed, changes(&self.autotiles)),
-            ("colours", Tone::Changed, changes(self.variants.iter().map(|variant| &variant.change))),
+        self.sections_with_kinds().into_iter().map(|(_, section)| section).collect()
+    }
+
+    pub(super) fn sections_with_kinds(&self) -> Vec<(SectionKind, Section<'_>)> {
+        use SectionKind::{AffectedAnims, Other, Pixels};
+        let section = |kind, label, tone, items| (kind, Section { label, tone, items });
+        let variants = self.variants.iter().map(|variant| &variant.change);
+        let mut sections = vec![
+            section(Pixels, "repainted", Tone::Changed, Item::of_repaints(&self.repainted)),
+            section(AffectedAnims, "shown in", Tone::Aside, Item::of_names(&self.affected_anims)),
+            section(Pixels, "added", Tone::Added, Item::of_names(&self.added)),
+            section(Pixels, "removed", Tone::Removed, Item::of_names(&self.removed)),
+            section(Other, "moved", Tone::Aside, Item::of_names(&self.moved)),
+            section(Other, "pivots", Tone::Changed, Item::of_changes(&self.pivots)),
+            section(Other, "animations", Tone::Changed, Item::of_changes(&self.anims)),
+            section(Other, "autotiles", Tone::Changed, Item::of_changes(&self.autotiles)),
+            section(Pixels, "colours", Tone::Changed, Item::of_changes(variants)),
         ];
-        all.into_iter()
-            .filter(|row| !row.2.is_empty())
-            .map(|(label, tone, items)| Section { label, tone, items })
-            .collect()
+        sections.retain(|(_, section)| !section.items.is_empty());
+        sections
     }
 
     /// `1 frame repainted, 2 added, 1 animation changed`, or `no difference`.
@@ -66,31 +87,35 @@ impl Diff {
             (self.autotiles.len(), "autotile map"),
             (self.variants.len(), "recolour"),
         ];
-        let frames = frames.into_iter().filter(|row| row.0 > 0).enumerate().map(|(index, (count, state))| {
-            format!("{} {state}", if index == 0 { words::count(count, "frame") } else { words::number(count) })
-        });
-        let others = others
-            .into_iter()
-            .filter(|row| row.0 > 0)
-            .map(|(count, noun)| format!("{} changed", words::count(count, noun)));
-        let parts: Vec<String> = frames.chain(others).collect();
+        let mut parts = Vec::new();
+        for (count, state) in frames.into_iter().filter(|&(count, _)| count > 0) {
+            let amount = if parts.is_empty() { words::count(count, "frame") } else { words::number(count) };
+            parts.push(format!("{amount} {state}"));
+        }
+        for (count, noun) in others.into_iter().filter(|&(count, _)| count > 0) {
+            parts.push(format!("{} changed", words::count(count, noun)));
+        }
         if parts.is_empty() { "no difference".to_owned() } else { parts.join(", ") }
     }
 }
 
 /// A comment on GitHub holds 65,536 characters, and a longer list is not read anyway.
 const MOST_ITEMS: usize = 40;
-const MOST_ROW_BYTES: usize = 5000;
+const MOST_SECTION_BYTES: usize = 5000;
 const REPORT_MARK: &str = "<!-- bakesheet report -->";
 
 pub fn markdown(sheets: &[Comparison<'_>]) -> String {
-    sheets.iter().map(one).collect::<Vec<_>>().join("\n")
+    sheets.iter().map(sheet_markdown).collect::<Vec<_>>().join("\n")
 }
 
-/// The diff of a stale sheet, with the files that `pack` would change.
+/// The diff of a stale sheet, with the files that `pack` would change, for `check --report`.
 pub fn report(sheet: &Comparison<'_>, stale: &[String]) -> String {
     let files: Vec<String> = stale.iter().map(|file| code_span(file)).collect();
-    format!("{}\nOut of date: {}. Run `bakesheet pack`.\n\n{REPORT_MARK}\n\n", one(sheet), words::list(&files, 20))
+    format!(
+        "{}\nOut of date: {}. Run `bakesheet pack`.\n\n{REPORT_MARK}\n\n",
+        sheet_markdown(sheet),
+        words::list(&files, 20)
+    )
 }
 
 pub fn is_report(file: &[u8]) -> bool {
@@ -101,20 +126,23 @@ pub fn is_report(file: &[u8]) -> bool {
     text.starts_with("### `") && (last_line == REPORT_MARK || is_unmarked)
 }
 
-fn one(sheet: &Comparison<'_>) -> String {
+fn sheet_markdown(sheet: &Comparison<'_>) -> String {
     let mut text = format!("### {}: {}\n", code_span(&sheet.title), sheet.diff.headline());
     if !sheet.diff.is_empty() {
         text.push('\n');
     }
     for section in sheet.diff.sections() {
-        let mut bytes = 0;
-        let shown = section.items.iter().take(MOST_ITEMS).map(item).take_while(|item| {
+        let (mut shown, mut bytes) = (Vec::new(), 0);
+        for item in section.items.iter().take(MOST_ITEMS).map(item_markdown) {
             bytes += item.len();
-            bytes <= MOST_ROW_BYTES
-        });
-        let mut shown: Vec<String> = shown.collect();
-        let hidden = section.items.len() - shown.len();
-        shown.extend((hidden > 0).then(|| format!("and {} more", words::number(hidden))));
+            if bytes > MOST_SECTION_BYTES {
+                break;
+            }
+            shown.push(item);
+        }
+        if shown.len() < section.items.len() {
+            shown.push(format!("and {} more", words::number(section.items.len() - shown.len())));
+        }
         text += &if section.items[0].detail.is_some() {
             format!("- **{}**\n  - {}\n", section.label, shown.join("\n  - "))
         } else {
@@ -124,7 +152,7 @@ fn one(sheet: &Comparison<'_>) -> String {
     text
 }
 
-fn item(item: &Item<'_>) -> String {
+fn item_markdown(item: &Item<'_>) -> String {
     let is_plain = |detail: &str| detail.chars().all(|c| c.is_ascii_alphanumeric() || " ,→".contains(c));
     match &item.detail {
         Some(detail) if is_plain(detail) => format!("{}: {detail}", code_span(item.name)),
@@ -133,7 +161,7 @@ fn item(item: &Item<'_>) -> String {
     }
 }
 
-/// A code span, in which no markup, link or @mention is live. Its fence is longer than any run inside it.
+/// A code span, in which markup, links and @mentions stay text. Its fence is longer than any run of backticks inside.
 fn code_span(text: &str) -> String {
     let text = words::printable(text);
     let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);

@@ -1,17 +1,18 @@
 // The page of `diff --html`, in Chromium.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { Project, colorAt, launchChromium, openPage, paint, screenshot, shows, solid } from "../support.mjs";
+import { test } from "node:test";
+import {
+  BLUE, GREEN, GREY, Project, RED, REDUCED_MOTION,
+  assertSamePicture, colorAt, launchChromium, openPage, paint, screenshot, shows, solid,
+} from "../support.mjs";
 
-const [RED, GREEN, BLUE, GREY, CHANGED] = ["#c80000", "#00c800", "#0000c8", "#6a6a6a", "#ff2d95"];
-const STILL = { reducedMotion: "reduce" };
+const CHANGED = "#ff2d95";
 
 const browser = await launchChromium();
-after(() => browser.close());
 
 /** Packs two states of a project, each `{ art, anims, teams }`, and opens their diff. */
-function openPacked(t, states, options = STILL) {
+function openPacked(t, states, options = REDUCED_MOTION) {
   const project = new Project(t);
   states.forEach(({ art, anims = {}, teams = {} }, index) => {
     project.json("bakesheet.json", { frames: Object.keys(art), anims, source: `art${index}`, out: `out${index}` });
@@ -32,8 +33,8 @@ function openFlat(t, sides, code = 1) {
   });
   project.run("diff 0.json 1.json --html diff.html", code);
   project.run("diff 0.json 1.json --html again.html --jobs 1", code);
-  assert.ok(project.read("diff.html").equals(project.read("again.html")), "two runs differ");
-  return openPage(t, browser, project.path("diff.html"), STILL);
+  assert.equal(project.read("diff.html").toString(), project.read("again.html").toString());
+  return openPage(t, browser, project.path("diff.html"), REDUCED_MOTION);
 }
 
 const section = (page, name) => page.getByRole("region", { name, exact: true });
@@ -46,8 +47,7 @@ test("side by side enlarges both sides with hard edges, and marks the one change
     paint(16 * by, 16 * by, (x, y) => (Math.floor(x / by) === 3 && Math.floor(y / by) === 9 ? dot : BLUE));
   const page = await openPacked(t, [{ art: { hero: dotted(RED) } }, { art: { hero: dotted(GREEN) } }]);
   for (const [side, dot] of [["before", RED], ["after", GREEN]]) {
-    const seen = await screenshot(art(page, `hero, ${side}`));
-    assert.ok(seen.data.equals(dotted(dot, 8).data), side);
+    assertSamePicture(await screenshot(art(page, `hero, ${side}`)), dotted(dot, 8), `hero, ${side}`);
   }
   const marks = await screenshot(art(page, "hero, changed pixels"));
   assert.deepEqual([colorAt(marks, 24, 72), colorAt(marks, 31, 79)], [CHANGED, CHANGED]);
@@ -55,7 +55,7 @@ test("side by side enlarges both sides with hard edges, and marks the one change
   assert.equal(colorAt(marks, 19, 75), "#ffe14d", "the ring");
 });
 
-test("a change that a canvas would round away is still marked", async (t) => {
+test("a change to almost clear pixels is marked, though a canvas would round it away", async (t) => {
   const page = await openPacked(t, ["#10101001", "#11101001"].map((color) => ({ art: { mist: solid(color) } })));
   assert.equal(await middle(art(page, "mist, changed pixels")), CHANGED);
 });
@@ -71,8 +71,8 @@ test("blink alternates twice a second", async (t) => {
   assert.deepEqual(seen, [RED, GREEN, RED]);
 });
 
-test("with reduced motion nothing moves until a key asks", async (t) => {
-  const page = await openPacked(t, redToGreen, { ...STILL, fakeClock: true });
+test("with reduced motion nothing moves until a key is pressed", async (t) => {
+  const page = await openPacked(t, redToGreen, { ...REDUCED_MOTION, fakeClock: true });
   await page.getByRole("button", { name: "Play" }).waitFor();
   await page.keyboard.press("2");
   await page.clock.runFor(750);

@@ -5,13 +5,11 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
-import { BINARY, Project, launchChromium, openPage, shows, solid } from "../support.mjs";
-
-const [RED, GREEN, BLUE, GREY] = ["#c80000", "#00c800", "#0000c8", "#6a6a6a"];
-const STILL = { reducedMotion: "reduce" };
+import {
+  BINARY, BLUE, GREEN, GREY, Project, RED, REDUCED_MOTION, launchChromium, openPage, shows, solid,
+} from "../support.mjs";
 
 const browser = await launchChromium();
-after(() => browser.close());
 
 /** Stopped last of all, since a page that outlives its server logs an error. */
 const servers = [];
@@ -34,13 +32,13 @@ function withHero(t, spec = {}) {
   return project;
 }
 
-const hero = (page, look = "Base") => page.getByRole("img", { name: `idle, ${look}` });
+const hero = (page, variant = "Base") => page.getByRole("img", { name: `idle, ${variant}` });
 
 test("a save shows up, and the zoom, the scroll, the team and the painted board stay", async (t) => {
   const spec = { columns: 4, autotiles: { walls: { kind: "edge16", frames: "wall_{mask}" } } };
   const project = withHero(t, spec);
   project.json("palette.json", { teams: { blue: { body_mid: BLUE } } });
-  const small = { ...STILL, viewport: { width: 1100, height: 600 } };
+  const small = { ...REDUCED_MOTION, viewport: { width: 1100, height: 600 } };
   const page = await openPage(t, browser, (await serve(project)).url, small);
   await shows(hero(page), RED);
   await page.getByRole("radio", { name: "blue" }).check();
@@ -48,10 +46,10 @@ test("a save shows up, and the zoom, the scroll, the team and the painted board 
   const board = page.getByRole("application", { name: "walls" });
   await board.click({ position: { x: 8, y: 8 } });
   await page.getByRole("button", { name: "Zoom the sheet in" }).click({ clickCount: 4 });
-  await page.locator(".window").evaluate((sheet) => sheet.scrollTo(120, 340));
+  const scroller = page.locator(".sheet-scroller");
+  await scroller.evaluate((sheet) => sheet.scrollTo(120, 340));
   await page.evaluate(() => scrollTo(0, 90));
-  const place = () =>
-    page.locator(".window").evaluate((sheet) => [sheet.scrollWidth, sheet.scrollLeft, sheet.scrollTop, scrollY]);
+  const place = () => scroller.evaluate((sheet) => [sheet.scrollWidth, sheet.scrollLeft, sheet.scrollTop, scrollY]);
   assert.deepEqual(await place(), [64 * 24, 120, 340, 90]);
 
   project.png("source/wall_0.png", solid(GREEN));
@@ -61,13 +59,13 @@ test("a save shows up, and the zoom, the scroll, the team and the painted board 
   assert.deepEqual(await place(), [64 * 24, 120, 340, 90]);
   await shows(board, GREEN, 8, 8);
   await shows(hero(page, "blue"), BLUE);
-  await page.locator(".window").evaluate((sheet) => sheet.scrollTo(0, 0));
-  await shows(page.locator(".window"), BLUE);
+  await scroller.evaluate((sheet) => sheet.scrollTo(0, 0));
+  await shows(scroller, BLUE);
 });
 
 test("an error lies over the last good sheet until a save mends it", async (t) => {
   const project = withHero(t);
-  const page = await openPage(t, browser, (await serve(project)).url, STILL);
+  const page = await openPage(t, browser, (await serve(project)).url, REDUCED_MOTION);
   await shows(hero(page), RED);
   project.write("source/hero.png", "half a save");
   assert.match(await page.getByRole("alert").innerText(), /last good sheet[^]*source\/hero.png/);
@@ -79,7 +77,7 @@ test("an error lies over the last good sheet until a save mends it", async (t) =
 
 test("if the first build fails, the page shows why", async (t) => {
   const project = withHero(t, { "<b>colums": 4 });
-  const page = await openPage(t, browser, (await serve(project)).url, STILL);
+  const page = await openPage(t, browser, (await serve(project)).url, REDUCED_MOTION);
   assert.match(await page.getByRole("alert").innerText(), /no sheet to show yet[^]*bakesheet.json:1:\d+[^]*<b>colums/);
   project.json("bakesheet.json", { anims: { idle: { frames: "hero" } } });
   await shows(hero(page), RED);
@@ -88,7 +86,7 @@ test("if the first build fails, the page shows why", async (t) => {
 test("the page says when the server has gone, and catches up when it is back", async (t) => {
   const project = withHero(t);
   const { url, stop } = await serve(project);
-  const page = await openPage(t, browser, url, { ...STILL, mayLog: /^Failed to load resource: net::ERR_/ });
+  const page = await openPage(t, browser, url, { ...REDUCED_MOTION, mayLog: /^Failed to load resource: net::ERR_/ });
   await shows(hero(page), RED);
   await stop();
   await page.getByText("Cannot reach bakesheet watch").waitFor();

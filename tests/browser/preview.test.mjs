@@ -1,17 +1,17 @@
 // The page of `preview --html`, in Chromium.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { Project, colorAt, launchChromium, openPage, paint, screenshot, shows, solid } from "../support.mjs";
+import { test } from "node:test";
+import {
+  BLUE, CLEAR, GREEN, GREY, Project, RED, REDUCED_MOTION,
+  assertSamePicture, colorAt, launchChromium, openPage, paint, screenshot, shows, solid,
+} from "../support.mjs";
 
-const [RED, GREEN, BLUE, GREY, CLEAR] = ["#c80000", "#00c800", "#0000c8", "#6a6a6a", "#00000000"];
-const STILL = { reducedMotion: "reduce" };
 const TEAMS = { teams: { red: { body_mid: RED }, blue: { body_mid: BLUE } } };
 
 const browser = await launchChromium();
-after(() => browser.close());
 
-async function openPreview(t, { art = {}, palette, ...spec }, options = STILL) {
+async function openPreview(t, { art = {}, palette, ...spec }, options = REDUCED_MOTION) {
   const project = new Project(t);
   project.json("bakesheet.json", { frames: Object.keys(art), ...spec });
   if (palette) project.json("palette.json", palette);
@@ -27,12 +27,13 @@ const picture = (page, name) => page.getByRole("img", { name, exact: true });
 const facts = (page) => page.getByRole("status", { name: "Frame" }).innerText();
 const middle = async (locator) => colorAt(await screenshot(locator), 30, 30);
 
-test("the sheet has hard pixels at whole zooms, and tells of the frame under the pointer or the keys", async (t) => {
+test("the sheet has hard pixels at whole zooms, and describes the frame under the pointer or the keys", async (t) => {
   const dotted = (by) => paint(16 * by, 16 * by, (x, y) => (Math.floor(x / by) + Math.floor(y / by)) % 2 ? RED : BLUE);
   const page = await openPreview(t, { art: { "bugs/ant": dotted(1) }, frames: ["bugs/ant", "bee"], columns: 1 });
-  const sheet = page.locator(".window .paper");
+  const sheet = page.locator(".sheet-scroller .surface");
   for (const by of [8, 6, 4, 3]) {
-    assert.ok((await screenshot(sheet)).data.subarray(0, 1024 * by * by).equals(dotted(by).data), `${by}×`);
+    const { width, data } = await screenshot(sheet);
+    assertSamePicture({ width, height: width, data: data.subarray(0, 4 * width * width) }, dotted(by), `zoom ${by}`);
     await page.keyboard.press("-");
   }
   const corners = await screenshot(sheet);
@@ -50,7 +51,7 @@ test("search dims the rest, and Enter finds a trimmed, shared frame on another p
   const frames = ["rock", { name: "{gem,twin}", pivot: [0.5, 1] }];
   const packing = { layout: "tight", trim: true, dedupe: true, max_size: 16 };
   const page = await openPreview(t, { art: { rock: solid(RED), gem, twin: gem }, frames, ...packing });
-  const sheet = page.locator(".window .paper");
+  const sheet = page.locator(".sheet-scroller .surface");
   assert.equal(await middle(sheet), RED);
   await page.keyboard.type("/GEM");
   assert.notEqual(await middle(sheet), RED);
@@ -100,15 +101,15 @@ test("teams stand side by side, and the switch shows each one's baked pixels on 
     anims: { idle: { frames: "ant" } },
     palette: TEAMS,
   });
-  for (const [look, color] of [["Base", GREY], ["red", RED], ["blue", BLUE]]) {
-    assert.equal(await middle(picture(page, `idle, ${look}`)), color);
-    await page.getByRole("radio", { name: look, exact: true }).check();
-    await shows(page.locator(".window .paper"), color);
+  for (const [variant, color] of [["Base", GREY], ["red", RED], ["blue", BLUE]]) {
+    assert.equal(await middle(picture(page, `idle, ${variant}`)), color);
+    await page.getByRole("radio", { name: variant, exact: true }).check();
+    await shows(page.locator(".sheet-scroller .surface"), color);
   }
   await page.getByRole("radio", { name: "1", exact: true }).check();
-  await shows(page.locator(".window .paper"), GREY);
+  await shows(page.locator(".sheet-scroller .surface"), GREY);
   await page.keyboard.press("a");
-  await shows(page.locator(".act canvas"), BLUE);
+  await shows(page.locator(".anim canvas"), BLUE);
 });
 
 test("of a hundred teams, those around the chosen one stand side by side", async (t) => {
@@ -117,7 +118,7 @@ test("of a hundred teams, those around the chosen one stand side by side", async
   const page = await openPreview(t, { art: { ant: solid(GREY) }, anims: { idle: { frames: "ant" } }, palette });
   await page.getByRole("combobox", { name: "Team" }).selectOption("t77");
   await shows(picture(page, "idle, t77"), "#000077");
-  assert.equal(await page.locator(".act canvas").count(), 32);
+  assert.equal(await page.locator(".anim canvas").count(), 32);
 });
 
 test("the vision switch changes the ramps, and never the art", async (t) => {
@@ -126,7 +127,7 @@ test("the vision switch changes the ramps, and never the art", async (t) => {
   assert.equal(await chip(), RED);
   await page.getByRole("radio", { name: "Deuteranopia" }).check();
   assert.equal(await chip(), "#7f7000");
-  assert.equal(colorAt(await screenshot(page.locator(".window .paper")), 8, 8), RED);
+  assert.equal(colorAt(await screenshot(page.locator(".sheet-scroller .surface")), 8, 8), RED);
   assert.match(await section(page, "Lints").innerText(), /unused-source\s+no frame uses source\/spare.png/);
 });
 
@@ -146,7 +147,7 @@ async function openBoard(t, kind, masks) {
     }
     await page.mouse.up();
   };
-  /** Reads just inside each cell's top left corner, where a corner map has the tile of the same column and row. */
+  /** Reads just inside each cell's top left corner, where a corner autotile has the tile of the same column and row. */
   const masksAt = async (...cells) => {
     const seen = await screenshot(board);
     const colors = cells.map(([column, row]) => colorAt(seen, column * side + 6, row * side + 6));
@@ -193,7 +194,7 @@ test("on a corner board a painted point is a corner of four tiles", async (t) =>
 
 test("named tiles are stamped one by one, over a floor", async (t) => {
   const art = { a: solid(RED), b: solid(BLUE), floor: solid(GREEN) };
-  const page = await openPreview(t, { art, autotiles: { fence: { tiles: { top: "a", mid: "b" } } } }, STILL);
+  const page = await openPreview(t, { art, autotiles: { fence: { tiles: { top: "a", mid: "b" } } } }, REDUCED_MOTION);
   const board = page.getByRole("application", { name: "fence" });
   await shows(board, GREEN, 8, 8);
   await page.getByRole("combobox", { name: "Tile" }).selectOption("mid");
@@ -212,7 +213,7 @@ test("names stay text", async (t) => {
     palette: { shared: each(() => RED) },
     lints: { placeholder: "warn" },
   });
-  for (const list of [".act > .name", ".board h3 .name", ".shared .name", "summary .name"]) {
+  for (const list of [".anim > .name", ".board h3 .name", ".shared .name", "summary .name"]) {
     assert.deepEqual((await page.locator(list).allTextContents()).sort(), [...names].sort(), list);
   }
   assert.equal(await page.locator("img").count(), 1);
@@ -227,10 +228,10 @@ test("of 500 animations over 4,000 frames only those near the screen are drawn",
     anims: { "{*who}": { frames: "{*who}_*" } },
     palette: TEAMS,
   });
-  assert.equal(await page.locator(".act").count(), 500);
-  await page.locator(".act").last().scrollIntoViewIfNeeded();
+  assert.equal(await page.locator(".anim").count(), 500);
+  await page.locator(".anim").last().scrollIntoViewIfNeeded();
   await shows(picture(page, "a499, blue"), BLUE);
   assert.ok((await page.locator("canvas").count()) < 200);
   await page.getByRole("searchbox").fill("a234");
-  assert.deepEqual(await page.locator(".act > .name").allTextContents(), ["a234"]);
+  assert.deepEqual(await page.locator(".anim > .name").allTextContents(), ["a234"]);
 });

@@ -3,11 +3,11 @@
 use image::RgbaImage;
 use serde_json::{Value, json};
 
-use crate::support::{Project, crop, keys, noise, repo, solid};
+use crate::support::{Project, crop, items, keys, noise, repo, solid};
 
 /// An Aseprite file of one layer, whose frames last 250 ms.
 #[derive(Default)]
-struct Sprite {
+struct AsepriteFile {
     frames: Vec<RgbaImage>,
     /// Each tag's name, first frame and last frame.
     tags: Vec<(&'static str, u16, u16)>,
@@ -15,46 +15,45 @@ struct Sprite {
     slice: Option<(u32, [u32; 2])>,
 }
 
-impl Sprite {
+impl AsepriteFile {
     /// Frame `n` is the noise of `seed + n`.
-    fn moving(seed: u64, count: u64) -> Self {
+    fn animated(seed: u64, count: u64) -> Self {
         Self { frames: (0..count).map(|step| noise(seed + step, 16, 16)).collect(), ..Self::default() }
     }
 
     fn save(&self, project: &Project, name: &str) {
-        let words = |values: &[u16]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>();
-        let longs = |values: &[u32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>();
-        let text = |text: &str| [words(&[text.len() as u16]), text.into()].concat();
+        let u16s = |values: &[u16]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>();
+        let u32s = |values: &[u32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>();
+        let text = |text: &str| [u16s(&[text.len() as u16]), text.into()].concat();
         let chunk = |kind: u16, parts: &[Vec<u8>]| {
             let body = parts.concat();
-            [longs(&[body.len() as u32 + 6]), words(&[kind]), body].concat()
+            [u32s(&[body.len() as u32 + 6]), u16s(&[kind]), body].concat()
         };
 
-        let mut tags = words(&[self.tags.len() as u16, 0, 0, 0, 0]);
+        let mut tags = u16s(&[self.tags.len() as u16, 0, 0, 0, 0]);
         for &(name, first, last) in &self.tags {
-            tags.extend([words(&[first, last]), vec![0; 13], text(name)].concat());
+            tags.extend([u16s(&[first, last]), vec![0; 13], text(name)].concat());
         }
-        let mut chunks =
-            vec![chunk(0x2004, &[words(&[1, 0, 0, 0, 0, 0, 255, 0]), text("art")]), chunk(0x2018, &[tags])];
+        let mut chunks = vec![chunk(0x2004, &[u16s(&[1, 0, 0, 0, 0, 0, 255, 0]), text("art")]), chunk(0x2018, &[tags])];
         if let Some((side, [x, y])) = self.slice {
-            chunks.push(chunk(0x2022, &[longs(&[1, 2, 0]), text("s"), longs(&[0, 0, 0, side, side, x, y])]));
+            chunks.push(chunk(0x2022, &[u32s(&[1, 2, 0]), text("s"), u32s(&[0, 0, 0, side, side, x, y])]));
         }
         let [w, h] = [self.frames[0].width() as u16, self.frames[0].height() as u16];
-        let mut file = words(&[0, 0, 0xa5e0, self.frames.len() as u16, w, h, 32, 1]);
+        let mut file = u16s(&[0, 0, 0xa5e0, self.frames.len() as u16, w, h, 32, 1]);
         file.resize(128, 0);
         for image in &self.frames {
-            chunks.push(chunk(0x2005, &[vec![0; 6], vec![255], vec![0; 9], words(&[w, h]), image.to_vec()]));
-            file.extend(chunk(0xf1fa, &[words(&[chunks.len() as u16, 250, 0, 0, 0]), chunks.concat()]));
+            chunks.push(chunk(0x2005, &[vec![0; 6], vec![255], vec![0; 9], u16s(&[w, h]), image.to_vec()]));
+            file.extend(chunk(0xf1fa, &[u16s(&[chunks.len() as u16, 250, 0, 0, 0]), chunks.concat()]));
             chunks.clear();
         }
-        let length = longs(&[file.len() as u32]);
+        let length = u32s(&[file.len() as u32]);
         file[..4].copy_from_slice(&length);
         project.write(&format!("source/{name}"), file);
     }
 }
 
 fn steps(atlas: &Value, anim: &str) -> usize {
-    atlas["anims"][anim]["frames"].as_array().unwrap().len()
+    items(&atlas["anims"][anim]["frames"]).len()
 }
 
 #[test]
@@ -65,8 +64,8 @@ fn one_animation_never_replaces_a_step_of_another() {
         json!({"frames": [{"name": "attack_{0..3}", "from": "attack.ase"}, {"files": "*"}]}),
     ] {
         let project = Project::with_spec(spec.clone());
-        Sprite::moving(0, 4).save(&project, "attack.ase");
-        Sprite::moving(10, 3).save(&project, "attack_2.ase");
+        AsepriteFile::animated(0, 4).save(&project, "attack.ase");
+        AsepriteFile::animated(10, 3).save(&project, "attack_2.ase");
         project.run("pack --deny warnings", 0);
         assert_eq!(["attack", "attack_2"].map(|anim| steps(&project.atlas(), anim)), [4, 3], "{spec}");
         assert_eq!(project.frame("attack_2", None), noise(2, 16, 16), "{spec}");
@@ -96,7 +95,7 @@ fn an_animated_file_of_any_kind_replaces_no_derived_frame() {
 }
 
 #[test]
-fn one_strip_never_replaces_a_piece_of_another() {
+fn one_sliced_file_never_replaces_a_piece_of_another() {
     let project = Project::with_spec(json!({"cell": 16, "frames": [{"files": "*", "slice": {}}]}));
     project.art("run.png", &noise(1, 32, 16));
     project.art("run_1.png", &noise(2, 32, 16));
@@ -137,7 +136,7 @@ fn a_range_follows_the_var_that_an_animations_key_binds() {
 }
 
 #[test]
-fn what_looks_like_a_range_never_becomes_text() {
+fn a_malformed_range_is_an_error_not_plain_text() {
     for (pattern, words) in [
         ("{0..{word}}", "the var `word` gives `many`"),
         ("{{below}..3}", "the var `below` gives `-1`"),
@@ -156,7 +155,7 @@ fn what_looks_like_a_range_never_becomes_text() {
 }
 
 #[test]
-fn frames_that_are_left_over_are_mentioned_once() {
+fn unused_frames_of_a_file_are_reported_once() {
     for (frames, used) in [
         (json!([{"name": "boom", "from": "boom.ase"}, {"name": "icon", "from": "boom.ase"}]), "one is"),
         (json!([{"name": "b{0..5}", "from": "boom.ase"}]), "6 are"),
@@ -165,9 +164,9 @@ fn frames_that_are_left_over_are_mentioned_once() {
     ] {
         let project = Project::with_spec(json!({"frames": frames, "lints": {"unused-source": "allow"}}));
         project.art("ground.png", &solid(0x102030));
-        Sprite::moving(0, 7).save(&project, "boom.ase");
+        AsepriteFile::animated(0, 7).save(&project, "boom.ase");
         let answer = project.json("pack", 0);
-        let [found] = &answer["diagnostics"].as_array().unwrap()[..] else { panic!("{answer}") };
+        let [found] = items(&answer["diagnostics"]) else { panic!("{answer}") };
         assert_eq!(found["code"], "skipped-frames");
         let start = found["message"].as_str().unwrap().split(';').next().unwrap();
         assert_eq!(start, format!("source/boom.ase has 7 frames, and only {used} used"));
@@ -175,22 +174,23 @@ fn frames_that_are_left_over_are_mentioned_once() {
 }
 
 #[test]
-fn frames_are_not_left_over_if_no_art_is_lost() {
+fn unused_frames_are_not_reported_if_no_art_is_lost() {
     let icon = json!({"name": "icon", "from": "boom.ase"});
-    let mut still_corner = Sprite { slice: Some((4, [0, 0])), ..Sprite::moving(0, 3) };
+    let allowed = json!({"name": "icon", "from": "boom.ase", "lints": {"skipped-frames": "allow"}});
+    let mut still_corner = AsepriteFile { slice: Some((4, [0, 0])), ..AsepriteFile::animated(0, 3) };
     for frame in &mut still_corner.frames {
         image::imageops::replace(frame, &noise(9, 4, 4), 0, 0);
     }
-    let blank_end = Sprite { frames: vec![noise(1, 16, 16), RgbaImage::new(16, 16)], ..Sprite::default() };
-    for (frames, sprite) in [
-        (json!([icon, {"from": "boom.ase"}]), Sprite::moving(0, 3)),
-        (json!([icon, {"name": "b{0..2}", "layers": ["boom.ase"]}]), Sprite::moving(0, 3)),
-        (json!([{"name": "icon", "from": "boom.ase", "lints": {"skipped-frames": "allow"}}]), Sprite::moving(0, 3)),
+    let blank_end = AsepriteFile { frames: vec![noise(1, 16, 16), RgbaImage::new(16, 16)], ..AsepriteFile::default() };
+    for (frames, file) in [
+        (json!([icon, {"from": "boom.ase"}]), AsepriteFile::animated(0, 3)),
+        (json!([icon, {"name": "b{0..2}", "layers": ["boom.ase"]}]), AsepriteFile::animated(0, 3)),
+        (json!([allowed]), AsepriteFile::animated(0, 3)),
         (json!([{"name": "icon", "from": "boom.ase", "slice": "s", "size": 4}]), still_corner),
         (json!([icon]), blank_end),
     ] {
         let project = Project::with_spec(json!({"frames": frames}));
-        sprite.save(&project, "boom.ase");
+        file.save(&project, "boom.ase");
         assert_eq!(project.codes("pack", 0), [""; 0], "{frames}");
     }
 }
@@ -212,7 +212,7 @@ fn a_slices_pivot_follows_its_layer() {
         (entry["name"], entry["layers"]) = (json!("a"), layers.clone());
         let project = Project::with_spec(json!({"cell": 32, "frames": [entry]}));
         project.art("ground.png", &solid(0x102030));
-        Sprite { slice: Some((8, [2, 8])), ..Sprite::moving(0, 1) }.save(&project, "x.ase");
+        AsepriteFile { slice: Some((8, [2, 8])), ..AsepriteFile::animated(0, 1) }.save(&project, "x.ase");
         assert_eq!(pivot(&project.pack(), "a").map(|share| share * 32.0), pixels, "{entry}");
         project.art("a.png", &noise(1, 32, 32));
         assert_eq!(pivot(&project.pack(), "a").map(|share| share * 32.0), pixels, "{entry}, replaced");
@@ -221,8 +221,7 @@ fn a_slices_pivot_follows_its_layer() {
 
 fn with_mirror(frames: &Value) -> Project {
     let anims = json!({"e": {"frames": "e_0"}, "w": {"copy": "e", "flip": "x"}});
-    let project = Project::with_spec(json!({"cell": 16, "frames": frames, "anims": anims}));
-    project.two_teams();
+    let project = Project::with_two_teams(json!({"cell": 16, "frames": frames, "anims": anims}));
     project.art("e_0.png", &solid(0x0000ff));
     project
 }
@@ -275,7 +274,7 @@ fn a_mirrored_frame_keeps_a_pivot_that_is_meant_for_it_alone() {
 }
 
 #[test]
-fn files_that_would_mirror_each_other_are_no_circle() {
+fn drawn_frames_that_would_mirror_each_other_are_not_a_cycle() {
     let project = Project::with_spec(json!({"anims": {"e": {"frames": "w_{1,0}"}, "w": {"copy": "e", "flip": "x"}}}));
     project.art("w_0.png", &noise(0, 16, 16));
     project.art("w_1.png", &noise(1, 16, 16));
@@ -286,7 +285,7 @@ fn files_that_would_mirror_each_other_are_no_circle() {
 fn a_repeated_tag_is_numbered_past_the_names_of_other_tags() {
     let project = Project::with_spec(json!({}));
     let tags = vec![("Tag", 0, 0), ("Tag", 1, 1), ("Tag", 2, 2), ("Tag_3", 3, 3), ("Tag_3", 4, 4)];
-    Sprite { tags, ..Sprite::moving(0, 5) }.save(&project, "a.ase");
+    AsepriteFile { tags, ..AsepriteFile::animated(0, 5) }.save(&project, "a.ase");
     let atlas = project.pack();
     let names = ["a_Tag", "a_Tag_2", "a_Tag_4", "a_Tag_3", "a_Tag_3_2"];
     assert_eq!(keys(&atlas["anims"]), names);
@@ -296,11 +295,11 @@ fn a_repeated_tag_is_numbered_past_the_names_of_other_tags() {
 }
 
 #[test]
-fn a_capture_gives_way_to_a_files_own_animation() {
+fn a_files_own_animation_wins_over_one_from_a_capture() {
     let anims = json!({"{*x}": {"frames": "{*x}_*"}, "{*x}_w": {"copy": "{*x}_e", "flip": "x"}});
     let project = Project::with_spec(json!({"anims": anims}));
-    Sprite::moving(0, 2).save(&project, "cop_e.ase");
-    Sprite::moving(10, 3).save(&project, "cop_w.ase");
+    AsepriteFile::animated(0, 2).save(&project, "cop_e.ase");
+    AsepriteFile::animated(10, 3).save(&project, "cop_w.ase");
     project.art("mine_0.png", &noise(1, 16, 16));
     let atlas = project.pack();
     assert_eq!(["cop_e", "cop_w", "mine"].map(|anim| atlas["anims"][anim]["fps"].clone()), [4, 4, 8]);
@@ -311,9 +310,8 @@ fn a_capture_gives_way_to_a_files_own_animation() {
 #[test]
 fn a_glob_takes_the_same_files_among_many_entries_as_alone() {
     let project = Project::new();
-    for name in ["top.png", "a/top.PNG", "a/b/top.png", "a/b/old.png", "Big/é[1].png", "x{y}.png", "ab/tap.png"] {
-        project.art(name, &solid(0x102030));
-    }
+    let files = ["top.png", "a/top.PNG", "a/b/top.png", "a/b/old.png", "Big/é[1].png", "x{y}.png", "ab/tap.png"];
+    project.art_each(&files, &solid(0x102030));
     project.art("other/z.png", &solid(0x102030));
     let packed = |glob: &str, others: usize| {
         let mut frames = vec![json!({"files": glob, "exclude": "**/old.*"})];

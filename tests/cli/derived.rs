@@ -4,14 +4,13 @@ use image::imageops::{self, flip_horizontal, flip_vertical, rotate90, rotate180,
 use image::{Rgba, RgbaImage};
 use serde_json::json;
 
-use crate::support::{Project, color, crop, keys, noise, solid};
+use crate::support::{Project, color, crop, items, keys, noise, solid};
 
 #[test]
 fn a_block_is_cut_through_margin_and_spacing() {
     let slice = json!({"size": [4, 3], "margin": 2, "spacing": 1, "at": [1, 1], "columns": 2});
-    let project = Project::with_spec(
-        json!({"cell": [4, 3], "frames": [{"name": "t{0..3}", "from": "Sub\\map.png", "slice": slice}]}),
-    );
+    let spec = json!({"cell": [4, 3], "frames": [{"name": "t{0..3}", "from": "Sub\\map.png", "slice": slice}]});
+    let project = Project::with_spec(spec);
     let sheet = noise(1, 23, 15);
     project.art("Sub/map.png", &sheet);
     project.pack();
@@ -21,7 +20,7 @@ fn a_block_is_cut_through_margin_and_spacing() {
 }
 
 #[test]
-fn pieces_count_anew_for_each_var_that_the_origin_uses() {
+fn piece_numbers_restart_for_each_value_of_a_var_in_from_or_slice() {
     let project = Project::with_spec(json!({
         "vars": {"who": ["a", "b"], "row": {"top": {"at": [0, 0]}, "low": {"at": [0, 1]}}},
         "frames": [{"name": "{who}_{row}_{0..1}", "from": "{who}.png", "slice": {"at": "{row.at}"}}],
@@ -35,8 +34,8 @@ fn pieces_count_anew_for_each_var_that_the_origin_uses() {
 #[test]
 fn layers_are_centred_offset_swapped_and_blended() {
     let layers = json!(["body.png", {"from": "hat.png", "offset": [1, -2], "swap": "red"}, "tint.png"]);
-    let project = Project::with_spec(json!({"frames": [{"name": "body", "layers": layers, "transparent": "#f0f"}]}));
-    project.two_teams();
+    let project =
+        Project::with_two_teams(json!({"frames": [{"name": "body", "layers": layers, "transparent": "#f0f"}]}));
     let mut tint = solid(0xff00ff);
     tint[(0, 0)] = Rgba([255, 255, 255, 128]);
     project.art("body.png", &solid(0x000000));
@@ -66,14 +65,14 @@ fn an_oversize_layer_is_never_cut_off_in_silence() {
 #[test]
 fn copies_flip_then_rotate_and_carry_the_pivot() {
     let art = noise(1, 5, 3);
-    let turned = [
+    let cases = [
         (json!({"flip": "x"}), flip_horizontal(&art), [0.7, 1.0]),
         (json!({"flip": "y"}), flip_vertical(&art), [0.3, 0.0]),
         (json!({"flip": "xy"}), rotate180(&art), [0.7, 0.0]),
         (json!({"rotate": 270}), rotate270(&art), [1.0, 0.7]),
         (json!({"flip": "x", "rotate": 90}), rotate90(&flip_horizontal(&art)), [0.0, 0.7]),
     ];
-    for (mut entry, expected, pivot) in turned {
+    for (mut entry, expected, pivot) in cases {
         (entry["name"], entry["copy"]) = (json!("b"), json!("a"));
         let original = json!({"name": "a", "size": "auto", "pivot": [0.3, 1]});
         let project = Project::with_spec(json!({"frames": [{"name": "c", "copy": "b"}, entry, original]}));
@@ -91,10 +90,11 @@ fn a_mirrored_animation_keeps_timing_and_team_and_takes_a_dropped_in_file() {
         "{*x}_w": {"copy": "{*x}_e", "flip": "x"},
     });
     for frames in [json!([{"name": "ant_step{0..2}", "team": false}]), json!([{"files": "*", "team": false}])] {
-        let project = Project::with_spec(json!({"frames": frames, "anims": anims}));
-        project.two_teams();
+        let project = Project::with_two_teams(json!({"frames": frames, "anims": anims}));
         project.art("ant_step0.png", &solid(0x6a6a6a));
-        (1..3).for_each(|step| project.art(&format!("ant_step{step}.png"), &noise(step, 16, 16)));
+        for step in 1..3 {
+            project.art(&format!("ant_step{step}.png"), &noise(step, 16, 16));
+        }
         project.art("ant_w_2.png", &noise(9, 16, 16));
         let expected =
             json!({"frames": ["ant_w_0", "ant_w_1", "ant_w_2", "ant_w_1"], "fps": 8, "durations": [50, 60, 70, 60]});
@@ -106,7 +106,7 @@ fn a_mirrored_animation_keeps_timing_and_team_and_takes_a_dropped_in_file() {
 }
 
 #[test]
-fn a_replacement_is_taken_as_it_is_and_uses_up_its_piece() {
+fn a_replacement_file_is_not_flipped_and_later_frames_keep_their_pieces() {
     let project =
         Project::with_spec(json!({"frames": [{"name": "f{0..2}", "from": "strip.png", "slice": {}, "flip": "y"}]}));
     project.art("strip.png", &noise(1, 48, 16));
@@ -129,10 +129,10 @@ fn larger_frames_take_blocks_and_smaller_ones_are_aligned() {
 
 #[test]
 fn a_template_gives_each_quarter_and_a_file_replaces_a_tile() {
-    let map = |kind: &str, layout: &str| json!({"kind": kind, "frames": format!("{layout}{{mask}}"), "template": {"from": format!("{layout}.png"), "layout": layout}});
-    let project = Project::with_spec(
-        json!({"cell": 2, "autotiles": {"a": map("blob47", "minitiles"), "b": map("edge16", "rpgmaker")}}),
-    );
+    let autotile = |kind: &str, layout: &str| json!({"kind": kind, "frames": format!("{layout}{{mask}}"), "template": {"from": format!("{layout}.png"), "layout": layout}});
+    let spec =
+        json!({"cell": 2, "autotiles": {"a": autotile("blob47", "minitiles"), "b": autotile("edge16", "rpgmaker")}});
+    let project = Project::with_spec(spec);
     let (mini, block) = (noise(1, 10, 2), noise(2, 4, 6));
     project.art("minitiles.png", &mini);
     project.art("rpgmaker.png", &block);
@@ -156,7 +156,7 @@ fn a_mirrored_animation_may_play_autotile_frames() {
     };
     for (steps, count) in [("w_*", 16), ("w_{0..1}", 2)] {
         let atlas = pack(steps);
-        assert_eq!(["a", "b"].map(|anim| atlas["anims"][anim]["frames"].as_array().unwrap().len()), [count; 2]);
+        assert_eq!(["a", "b"].map(|anim| items(&atlas["anims"][anim]["frames"]).len()), [count; 2]);
     }
     // Tiles stay last when no mirror needs them.
     assert_eq!(keys(&pack("w_0")["frames"])[..3], ["w_0", "b_0", "w_1"]);

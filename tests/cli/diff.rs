@@ -2,13 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Project, color, noise, said, solid};
+use crate::compare::assert_contains;
+use crate::support::{Project, color, items, noise, output_of, solid};
 
 fn packed() -> Project {
-    let project = Project::with_spec(
-        json!({"anims": {"idle": {"frames": ["b", "c"]}}, "autotiles": {"t": {"tiles": {"k": "b"}}}}),
-    );
-    project.two_teams();
+    let spec = json!({"anims": {"idle": {"frames": ["b", "c"]}}, "autotiles": {"t": {"tiles": {"k": "b"}}}});
+    let project = Project::with_two_teams(spec);
     project.art("b.png", &solid(0x6a6a6a));
     project.art("c.png", &solid(0x241a12));
     project.art("d.png", &noise(1, 16, 16));
@@ -24,14 +23,14 @@ fn repaint_c(project: &Project) {
 }
 
 /// The keys of the answer that list something.
-fn found(project: &Project, arguments: &str) -> Value {
+fn changes(project: &Project, arguments: &str) -> Value {
     let mut answer = project.json(arguments, 1);
     answer.as_object_mut().unwrap().retain(|_, list| *list != json!([]));
     answer
 }
 
 #[test]
-fn tells_repainted_from_moved() {
+fn repainted_and_moved_frames_are_listed_apart() {
     let project = packed();
     project.run("pack --out old", 0);
     project.run("diff old/sheet.json sheet.png", 0);
@@ -39,12 +38,12 @@ fn tells_repainted_from_moved() {
     project.remove("source/d.png");
     repaint_c(&project);
     let expected = json!({"added": ["a"], "removed": ["d"], "moved": ["b"], "changed": [{"name": "c", "pixels": 1}]});
-    assert_eq!(found(&project, "diff old/sheet.json sheet.json"), expected);
+    assert_eq!(changes(&project, "diff old/sheet.json sheet.json"), expected);
     assert!(project.run("diff old/sheet.png sheet.png", 1).stdout.contains("shown in   idle"));
 }
 
 #[test]
-fn sees_timing_maps_and_team_colours_against_git() {
+fn changes_of_timing_autotiles_and_team_colours_are_found_against_git() {
     let project = packed();
     project.commit();
     project.run("diff", 0);
@@ -52,29 +51,27 @@ fn sees_timing_maps_and_team_colours_against_git() {
         .spec(json!({"anims": {"idle": {"frames": ["b", "c"], "fps": 12}}, "autotiles": {"t": {"tiles": {"k": "c"}}}}));
     project.palette(json!({"teams": {"red": {"body_mid": "#a83228"}, "blue": {"body_mid": "#2a5aa9"}}}));
     project.pack();
-    assert_eq!(found(&project, "diff"), json!({"anims": ["idle"], "autotiles": ["t"], "variants": ["blue"]}));
+    assert_eq!(changes(&project, "diff"), json!({"anims": ["idle"], "autotiles": ["t"], "variants": ["blue"]}));
     project.commit();
     let text = project.run("diff --base HEAD~1 --markdown", 1).stdout;
-    assert!(
-        ["`idle`: 8 → 12 fps", "k: b → c", "#2a5aa8 → #2a5aa9 in 1 frame"].iter().all(|part| text.contains(part)),
-        "{text}"
-    );
+    assert_contains(&text, &["`idle`: 8 → 12 fps", "k: b → c", "#2a5aa8 → #2a5aa9 in 1 frame"]);
 }
 
 #[test]
-fn says_what_git_lacks() {
+fn a_missing_git_repository_or_revision_is_explained() {
     let project = packed();
     project.refuses("diff", &["not in a git repository"]);
-    let without_git = said(project.command(BINARY).arg("diff").env("PATH", ""));
-    assert!(without_git.code == 2 && without_git.stderr.contains("not installed"), "{}", without_git.stderr);
+    let without_git = output_of(project.bakesheet("diff").env("PATH", ""));
+    assert_eq!(without_git.code, 2);
+    assert_contains(&without_git.stderr, &["not installed"]);
     assert!(project.git("init --quiet"));
-    assert_eq!(found(&project, "diff")["added"], json!(["b", "c", "d"]));
+    assert_eq!(changes(&project, "diff")["added"], json!(["b", "c", "d"]));
     project.commit();
     project.refuses("diff --base mian", &["mian"]);
 
     project.write("more.json", r#"{"name": "extra", "frames": ["x"], "variants": [], "ignore": "*"}"#);
     project.run("pack more.json", 0);
-    assert_eq!(found(&project, "diff --project more.json --project ."), json!({"added": ["x"]}));
+    assert_eq!(changes(&project, "diff --project more.json --project ."), json!({"added": ["x"]}));
     project.commit();
     assert!(project.git("clone --quiet --no-local --depth 1 . shallow"));
     project.refuses("diff --project shallow --base HEAD~1", &["shallow clone", "fetch-depth"]);
@@ -84,7 +81,7 @@ fn says_what_git_lacks() {
 fn reads_a_flat_atlas_and_the_team_copies_beside_it() {
     let project = packed();
     project.run("pack --name flat", 0);
-    let mut flat: Value = serde_json::from_str(&project.read("flat.json")).unwrap();
+    let mut flat = project.read_json("flat.json");
     flat.as_object_mut().unwrap().remove("meta");
     project.write("flat.json", flat.to_string());
     project.run("diff flat.json sheet.json", 0);
@@ -97,8 +94,8 @@ fn a_copy_under_another_name_keeps_its_own_image() {
         std::fs::copy(project.path(&format!("sheet.{ending}")), project.path(&format!("before.{ending}"))).unwrap();
     }
     repaint_c(&project);
-    assert_eq!(found(&project, "diff before.json sheet.json"), json!({"changed": [{"name": "c", "pixels": 1}]}));
-    assert_eq!(found(&project, "diff sheet.png sheet.red.png"), json!({"changed": [{"name": "b", "pixels": 256}]}));
+    assert_eq!(changes(&project, "diff before.json sheet.json"), json!({"changed": [{"name": "c", "pixels": 1}]}));
+    assert_eq!(changes(&project, "diff sheet.png sheet.red.png"), json!({"changed": [{"name": "b", "pixels": 256}]}));
 }
 
 #[test]
@@ -107,14 +104,12 @@ fn bare_images_compare_by_cell() {
     project.art("old.png", &image);
     image[(19, 9)] = color(0);
     project.art("new.png", &image);
-    assert_eq!(
-        found(&project, "diff source/old.png source/new.png --cell 8"),
-        json!({"changed": [{"name": "column 2 row 1", "pixels": 1}]})
-    );
+    let expected = json!({"changed": [{"name": "column 2 row 1", "pixels": 1}]});
+    assert_eq!(changes(&project, "diff source/old.png source/new.png --cell 8"), expected);
 }
 
 #[test]
-fn a_view_never_replaces_a_sheet_or_art() {
+fn the_picture_never_replaces_a_sheet_or_art() {
     let project = packed();
     project.commit();
     for target in ["sheet.red.png", "source/b.png", "palette.json"] {
@@ -148,5 +143,5 @@ fn a_png_beside_another_tools_json_is_compared_by_cell() {
         project.write(&format!("source/{folder}/hero.json"), exported.to_string());
     }
     let answer = project.json("diff source/old/hero.png source/new/hero.png", 1);
-    assert_eq!(answer["changed"].as_array().unwrap().len(), 2);
+    assert_eq!(items(&answer["changed"]).len(), 2);
 }

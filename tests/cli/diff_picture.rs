@@ -40,8 +40,8 @@ fn count(picture: &RgbaImage, rgb: u32) -> usize {
 
 /// The left, top, width and height of all that has a colour.
 fn extent(picture: &RgbaImage, rgb: u32) -> [u32; 4] {
-    let found: Vec<_> = picture.enumerate_pixels().filter(|pixel| *pixel.2 == color(rgb)).collect();
-    let (xs, ys) = (found.iter().map(|pixel| pixel.0), found.iter().map(|pixel| pixel.1));
+    let found: Vec<_> = picture.enumerate_pixels().filter(|&(_, _, pixel)| *pixel == color(rgb)).collect();
+    let (xs, ys) = (found.iter().map(|&(x, _, _)| x), found.iter().map(|&(_, y, _)| y));
     let (x, y) = (xs.clone().min().expect("the colour is there"), ys.clone().min().unwrap());
     [x, y, xs.max().unwrap() + 1 - x, ys.max().unwrap() + 1 - y]
 }
@@ -85,8 +85,8 @@ fn far_apart_pixels_survive_the_reduction_of_a_huge_frame() {
 
 #[test]
 fn translucent_art_shows_the_checkerboard() {
-    let veil = |alpha| RgbaImage::from_pixel(16, 16, Rgba([0, 0, 0, alpha]));
-    let picture = compared(&veil(0), &veil(128));
+    let black = |alpha| RgbaImage::from_pixel(16, 16, Rgba([0, 0, 0, alpha]));
+    let picture = compared(&black(0), &black(128));
     for square in [0xa9bcd0, 0x98adc4, 0x545e68, 0x4c5662] {
         assert_eq!(count(&picture, square), 256 * 256 / 2, "{square:x}");
     }
@@ -102,7 +102,8 @@ fn a_resized_frame_marks_what_only_one_side_has() {
 #[test]
 fn no_difference_is_a_small_picture_with_no_art() {
     let picture = compared(&solid(BLUE), &solid(BLUE));
-    assert!(picture.height() < 120 && count(&picture, BLUE) == 0 && count(&picture, 0xeef0f5) > 0);
+    assert!(picture.height() < 120 && count(&picture, 0xeef0f5) > 0);
+    assert_eq!(count(&picture, BLUE), 0);
 }
 
 #[test]
@@ -131,20 +132,22 @@ fn a_change_without_pixels_is_written_out() {
         side(&project, "new", &solid(BLUE), atlas(fps));
         picture_of(&project, 1)
     });
-    assert!(faster != fastest);
+    assert!(faster != fastest, "the two speeds give the same picture");
 }
 
 /// Each of the frames has one pixel turned green.
 fn many_changes(frames: u32) -> Project {
     let project = Project::new();
     let corners = (0..frames).map(|index| (index % 64 * 16, index / 64 * 16));
-    let regions: serde_json::Map<_, _> =
+    let entries: serde_json::Map<_, _> =
         corners.clone().map(|(x, y)| (format!("at_{x}_{y}"), json!({"x": x, "y": y, "w": 16, "h": 16}))).collect();
     let mut sheet = RgbaImage::new(1024, frames.div_ceil(64) * 16);
     imageops::tile(&mut sheet, &noise(1, 16, 16));
-    side(&project, "old", &sheet, json!({"frames": regions}));
-    corners.for_each(|(x, y)| sheet.put_pixel(x + 5, y + 7, color(GREEN)));
-    side(&project, "new", &sheet, json!({"frames": regions}));
+    side(&project, "old", &sheet, json!({"frames": entries}));
+    for (x, y) in corners {
+        sheet.put_pixel(x + 5, y + 7, color(GREEN));
+    }
+    side(&project, "new", &sheet, json!({"frames": entries}));
     project
 }
 
@@ -155,7 +158,7 @@ fn five_hundred_changes_are_all_shown_and_the_same_on_any_thread_count() {
     assert_eq!([count(&picture, GREEN), count(&picture, CHANGED)], [500 * 16; 2]);
     project.run("diff old.json new.json --image again.png --jobs 1", 1);
     let files = project.files();
-    assert!(files["diff.png"] == files["again.png"]);
+    assert_eq!(files["diff.png"], files["again.png"]);
 }
 
 #[test]
@@ -183,9 +186,7 @@ fn a_trimmed_frame_on_a_later_page_is_shown_whole() {
 #[test]
 fn several_sheets_share_one_picture_even_if_git_has_none_of_them() {
     let project = Project::new();
-    for git in ["init -q", "-c user.name=test -c user.email=test@example.com commit -q --allow-empty -m start"] {
-        assert!(project.command("git").args(git.split(' ')).status().unwrap().success());
-    }
+    assert!(project.git("init -q") && project.git("commit -q --allow-empty -m start"));
     for (folder, rgb) in [("a", RED), ("b", GREEN)] {
         project.write(&format!("{folder}/bakesheet.json"), "{}");
         project.write(&format!("{folder}/source/hero.png"), png(&solid(rgb)));

@@ -3,6 +3,7 @@
 use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 
+use crate::compare::assert_contains;
 use crate::support::{Project, color, noise, solid};
 
 fn exporting(export: Value, mut spec: Value) -> Project {
@@ -14,11 +15,12 @@ fn stripes(width: u32, colors: &[u32]) -> RgbaImage {
     RgbaImage::from_fn(width, 2, |x, _| color(colors[x as usize % colors.len()]))
 }
 
-fn device(mut options: Value, art: &[(&str, RgbaImage)]) -> Project {
+fn pixelroot32(mut options: Value, art: &[(&str, RgbaImage)]) -> Project {
     options["format"] = json!("pixelroot32");
-    let project = exporting(options, json!({"layout": "tight"}));
-    project.two_teams();
-    art.iter().for_each(|(name, image)| project.art(&format!("{name}.png"), image));
+    let project = Project::with_two_teams(json!({"layout": "tight", "exports": [options]}));
+    for (name, image) in art {
+        project.art(&format!("{name}.png"), image);
+    }
     project
 }
 
@@ -30,7 +32,7 @@ fn template(text: &str) -> Project {
 }
 
 #[test]
-fn map_editors_refuse_what_they_would_misread() {
+fn tiled_and_godot_exports_refuse_what_the_editor_would_misread() {
     let walls = json!({"walls": {"kind": "edge16", "frames": "w{mask}"}});
     let big = json!({"name": "big", "size": 32});
     let large_walls = json!({"frames": [{"name": "w{0..15}", "size": 32}], "autotiles": walls});
@@ -52,21 +54,22 @@ fn map_editors_refuse_what_they_would_misread() {
     for (format, spec, cause) in cases {
         exporting(json!(format), spec).refuses("pack", &[format, cause, "bakesheet.json:"]);
     }
-    let twins = exporting(json!("tiled"), json!({"dedupe": true, "autotiles": walls}));
-    ["w1.png", "w2.png"].iter().for_each(|name| twins.art(name, &solid(0x123456)));
-    twins.refuses("pack", &["`w1` and `w2`", "dedupe"]);
+    let deduped = exporting(json!("tiled"), json!({"dedupe": true, "autotiles": walls}));
+    for name in ["w1.png", "w2.png"] {
+        deduped.art(name, &solid(0x123456));
+    }
+    deduped.refuses("pack", &["`w1` and `w2`", "dedupe"]);
 }
 
 #[test]
-fn a_tile_lists_every_name_and_key_that_leads_to_it() {
+fn a_shared_tile_lists_all_its_frame_names_and_autotile_keys() {
     let project = exporting(json!("tiled"), json!({"dedupe": true, "autotiles": {"m": {"tiles": {"top": "b"}}}}));
-    ["a.png", "b.png"].iter().for_each(|name| project.art(name, &solid(0x123456)));
+    project.art_each(&["a.png", "b.png"], &solid(0x123456));
     project.pack();
     let text = project.read("sheet.tsx");
     assert_eq!(text.matches("<tile ").count(), 1);
-    for (name, value) in [("frame", "a"), ("frame_2", "b"), ("map", "m"), ("map_key", "top")] {
-        assert!(text.contains(&format!("name=\"{name}\" value=\"{value}\"")), "{text}");
-    }
+    assert_contains(&text, &[r#"name="frame" value="a""#, r#"name="frame_2" value="b""#]);
+    assert_contains(&text, &[r#"name="map" value="m""#, r#"name="map_key" value="top""#]);
 }
 
 #[test]
@@ -82,7 +85,7 @@ fn a_stable_sheet_keeps_its_tiles_around_a_hole() {
 }
 
 #[test]
-fn the_header_refuses_what_the_device_would_lose() {
+fn pixelroot32_refuses_art_that_its_formats_cannot_hold() {
     let greys = |from: u32| stripes(9, &Vec::from_iter((from..from + 9).map(|step| step * 0x0c0c0c)));
     let (red, green) = (stripes(8, &[0xff0000]), stripes(8, &[0x00ff00]));
     let cases = [
@@ -102,11 +105,11 @@ fn the_header_refuses_what_the_device_would_lose() {
         (json!({"rows": {"hp": "*"}}), vec![("a", red.clone()), ("b", stripes(8, &[0xfe0000]))], "identical"),
     ];
     for (options, art, cause) in cases {
-        device(options, &art).refuses("pack", &[cause]);
+        pixelroot32(options, &art).refuses("pack", &[cause]);
     }
-    let ghost = device(json!({}), &[("a", red)]);
-    ghost.palette(json!({"variants": {"ghost": {"map": {"#ff0000": "#ff000080"}}}}));
-    ghost.refuses("pack", &["`ghost` turns #ff0000"]);
+    let project = pixelroot32(json!({}), &[("a", red)]);
+    project.palette(json!({"variants": {"ghost": {"map": {"#ff0000": "#ff000080"}}}}));
+    project.refuses("pack", &["`ghost` turns #ff0000"]);
 }
 
 #[test]
@@ -118,7 +121,7 @@ fn a_template_is_plain_text_with_unix_line_ends() {
 }
 
 #[test]
-fn a_template_fails_at_its_own_line() {
+fn a_template_error_names_the_line() {
     let cases = [
         ("{{ frmaes }}", "did you mean `frames`"),
         ("{{ frmaes | tojson }}", "undefined"),
@@ -136,12 +139,8 @@ fn a_template_fails_at_its_own_line() {
     for (text, cause) in cases {
         template(&format!("fine\n{text}")).refuses("pack", &["t.jinja:2:", cause]);
     }
-    template(
-        "{% for a in range(70) %}{% for b in range(100) %}TEXT{% endfor %}{% endfor %}"
-            .replace("TEXT", &"x".repeat(10_000))
-            .as_str(),
-    )
-    .refuses("pack", &["t.jinja", "64 MiB"]);
+    let endless = "{% for a in range(70) %}{% for b in range(100) %}TEXT{% endfor %}{% endfor %}";
+    template(&endless.replace("TEXT", &"x".repeat(10_000))).refuses("pack", &["t.jinja", "64 MiB"]);
     template(&"x".repeat(70_000)).refuses("pack", &["t.jinja", "64 KiB"]);
 }
 
@@ -168,7 +167,7 @@ fn no_step_is_shorter_than_godot_allows() {
 #[test]
 fn row_states_that_are_equal_in_rgb332_are_reported() {
     let row = |off: u32, on: u32| {
-        device(json!({"rows": {"hp": ["off", "on"]}}), &[("off", stripes(8, &[off])), ("on", stripes(8, &[on]))])
+        pixelroot32(json!({"rows": {"hp": ["off", "on"]}}), &[("off", stripes(8, &[off])), ("on", stripes(8, &[on]))])
     };
     for (off, on) in [(0xff0000, 0xe80000), (0x00ff00, 0x00e400), (0x0000ff, 0x0000c8)] {
         assert_eq!(row(off, on).codes("pack", 0), ["similar-states"]);
@@ -182,6 +181,6 @@ fn row_states_that_are_equal_in_rgb332_are_reported() {
     project.palette(json!({"variants": {"flash": {"map": {"#00ff00": "#ff0000"}}}}));
     project.run("pack --deny warnings", 0);
     project.palette(json!({"variants": {"dusk": {"map": {"#00ff00": "#e80000"}}}}));
-    let said = project.run("pack --deny warnings", 1).stderr;
-    assert!(said.contains("`off` and `on` of the row `hp` look the same in `dusk`"), "{said}");
+    let output = project.run("pack --deny warnings", 1).stderr;
+    assert_contains(&output, &["`off` and `on` of the row `hp` look the same in `dusk`"]);
 }

@@ -3,17 +3,13 @@
 use image::{RgbaImage, imageops};
 use serde_json::{Value, json};
 
-use crate::support::{Project, color, keys, noise, repo};
+use crate::compare::assert_contains;
+use crate::support::{Project, color, items, keys, noise, repo};
 
 const ALL: [&str; 6] = ["pixi", "phaser", "babylon", "aseprite", "libgdx", "css"];
 
-fn read(project: &Project, name: &str) -> Value {
-    serde_json::from_str(&project.read(name)).unwrap()
-}
-
 fn packed(spec: Value) -> Project {
-    let project = Project::with_spec(spec);
-    project.two_teams();
+    let project = Project::with_two_teams(spec);
     project.pack();
     project
 }
@@ -27,8 +23,8 @@ fn the_sample_exports_to_all_six() {
     let flags = ALL.map(|format| format!("--export {format}")).join(" ");
     project.run(&format!("pack {flags}"), 0);
     project.run(&format!("check {flags}"), 0);
-    let atlas = read(&project, "sheets/sheet.json");
-    let files = atlas["meta"]["files"].as_array().unwrap().iter().map(|file| file.as_str().unwrap());
+    let atlas = project.read_json("sheets/sheet.json");
+    let files = items(&atlas["meta"]["files"]).iter().map(|file| file.as_str().unwrap());
     let exported: Vec<&str> = files.filter(|file| !file.ends_with(".png") && !file.contains("blue")).collect();
     assert_eq!(
         exported.join(" ").replace("sheet.", ""),
@@ -50,28 +46,29 @@ fn unpacking_an_export_gives_the_art_back() {
         [("pixi", "pixi.json"), ("phaser", "phaser.json"), ("aseprite", "aseprite.json"), ("libgdx", "atlas")]
     {
         let anims = json!({"walk": {"frames": ["d", "c", "d"], "durations": [50, 60, 70]}});
-        let project = Project::with_spec(
-            json!({"layout": "tight", "trim": true, "extrude": 1, "max_size": 32, "anims": anims, "exports": [format]}),
-        );
-        project.two_teams();
-        names.iter().enumerate().for_each(|(index, name)| project.art(&format!("{name}.png"), &art(index, 0x6a6a6a)));
+        let spec =
+            json!({"layout": "tight", "trim": true, "extrude": 1, "max_size": 32, "anims": anims, "exports": [format]});
+        let project = Project::with_two_teams(spec);
+        for (index, name) in names.iter().enumerate() {
+            project.art(&format!("{name}.png"), &art(index, 0x6a6a6a));
+        }
         let atlas = project.pack();
         assert!(atlas["meta"]["pages"][1].is_object());
         for (index, name) in names.iter().enumerate() {
             let page = atlas["frames"][name].get("page").filter(|_| format == "aseprite");
             let page = page.map(|page| format!(".page{page}")).unwrap_or_default();
             project.run(&format!("unpack sheet{page}.red.{ending} --out cut{index}"), 0);
-            assert!(project.image(&format!("cut{index}/{name}.png")) == art(index, 0xa83228), "{format}: {name}");
+            assert_eq!(project.image(&format!("cut{index}/{name}.png")), art(index, 0xa83228), "{format}: {name}");
         }
     }
 }
 
 #[test]
-fn pixi_names_a_second_speed_around_real_frames() {
+fn a_pixi_frame_at_a_second_speed_gets_a_name_that_no_frame_has() {
     let anims =
         json!({"x": {"frames": ["a", "a"], "fps": 6}, "y": {"frames": "a", "fps": 4}, "z": {"frames": "a", "fps": 4}});
     let project = packed(json!({"frames": ["a", "A@250ms"], "anims": anims, "exports": ["pixi"]}));
-    let pixi = read(&project, "sheet.pixi.json");
+    let pixi = project.read_json("sheet.pixi.json");
     assert_eq!(pixi["animations"], json!({"x": ["a", "a"], "y": ["a@@250ms"], "z": ["a@@250ms"]}));
     assert_eq!(keys(&pixi["frames"]), ["a", "A@250ms", "a@@250ms"]);
     assert_eq!(json!([pixi["frames"]["a"]["duration"], pixi["frames"]["a@@250ms"]["duration"]]), json!([166.667, 250]));
@@ -84,7 +81,7 @@ fn forge_walls_name_each_blob_tile_once_and_take_no_prefix() {
         "autotiles": {"walls": {"kind": "blob47", "frames": "wall_{mask}"}},
         "exports": [{"format": "pixi", "forge_walls": "walls", "prefix_variants": true}],
     }));
-    let (frames, atlas) = (&read(&project, "sheet.red.pixi.json")["frames"], project.atlas());
+    let (frames, atlas) = (&project.read_json("sheet.red.pixi.json")["frames"], project.atlas());
     let walls = keys(frames).into_iter().filter(|name| name.starts_with("wat_"));
     let places: std::collections::BTreeSet<String> = walls.map(|name| frames[name]["frame"].to_string()).collect();
     assert_eq!((places.len(), keys(frames).len()), (47, 48 + 47));
@@ -99,11 +96,10 @@ fn options_rename_phaser_textures_and_css_classes() {
     let exports = json!([{"format": "phaser", "texture": "ants"}, {"format": "css", "prefix": "icon"}]);
     let project = packed(json!({"frames": ["a"], "anims": {"x": {"frames": "a"}}, "exports": exports}));
     assert_eq!(
-        read(&project, "sheet.red.phaser-anims.json")["anims"],
+        project.read_json("sheet.red.phaser-anims.json")["anims"],
         json!([{"key": "ants.red/x", "frameRate": 8, "repeat": -1, "frames": [{"key": "ants.red", "frame": "a"}]}])
     );
-    let css = project.read("sheet.css");
-    assert!([".icon {", ".icon--red {", ".icon-a {", ".icon-anim-x {"].iter().all(|rule| css.contains(rule)), "{css}");
+    assert_contains(&project.read("sheet.css"), &[".icon {", ".icon--red {", ".icon-a {", ".icon-anim-x {"]);
 }
 
 #[test]
@@ -111,27 +107,25 @@ fn babylon_repeats_only_steps_that_are_out_of_order() {
     let anims =
         json!({"up": {"frames": ["a", "b"]}, "down": {"frames": ["b", "a"], "durations": [50, 100], "loop": false}});
     let project = packed(json!({"frames": ["a", "b", "3"], "anims": anims, "exports": ["babylon"]}));
-    let babylon = read(&project, "sheet.babylon.json");
-    let names: Value = babylon["frames"].as_array().unwrap().iter().map(|cell| cell["filename"].clone()).collect();
+    let babylon = project.read_json("sheet.babylon.json");
+    let names: Value = items(&babylon["frames"]).iter().map(|cell| cell["filename"].clone()).collect();
     assert_eq!(names, json!(["3", "a", "b", "b@down#0", "a@down#1"]));
     let down = json!({"from": 3, "to": 4, "loop": false, "delay": 75, "durations": [50, 100]});
     assert_eq!(babylon["animations"], json!({"up": {"from": 1, "to": 2, "loop": true, "delay": 125}, "down": down}));
 }
 
 #[test]
-fn aseprite_tags_go_around_numbered_frames_and_pivots_are_a_slice() {
+fn aseprite_tags_avoid_numbered_frames_and_pivots_become_a_slice() {
     let frames = json!(["b", {"name": "a", "pivot": [0.25, 1]}, "9", "1"]);
     let anims = json!({"x": {"frames": ["a", "b"], "fps": 6, "loop": false}});
     let project = packed(json!({"frames": frames, "anims": anims, "exports": ["aseprite"]}));
-    let file = read(&project, "sheet.aseprite.json");
+    let file = project.read_json("sheet.aseprite.json");
     assert_eq!(keys(&file["frames"]), ["0", "1", "2", "3", "9", "b", "a"]);
     assert_eq!(file["frames"]["1"]["frame"], project.atlas()["frames"]["1"]);
     assert_eq!(file["frames"]["2"]["duration"], 167);
-    assert_eq!(
-        file["meta"]["frameTags"],
-        json!([{"name": "x", "from": 2, "to": 3, "direction": "forward", "repeat": "1"}])
-    );
-    let slice = file["meta"]["slices"][0]["keys"].as_array().unwrap();
+    let expected = json!([{"name": "x", "from": 2, "to": 3, "direction": "forward", "repeat": "1"}]);
+    assert_eq!(file["meta"]["frameTags"], expected);
+    let slice = items(&file["meta"]["slices"][0]["keys"]);
     let slice: Value = slice.iter().map(|key| json!([key["frame"], key["bounds"]["w"], key["pivot"]["x"]])).collect();
     assert_eq!(slice, json!([[0, 16, 4], [1, 0, 0], [2, 16, 4], [3, 0, 0], [6, 16, 4]]));
 }
@@ -192,8 +186,7 @@ fn what_an_engine_would_misread_is_refused() {
     dot.put_pixel(3, 5, color(0xffffff));
     for (export, mut spec, cause) in cases {
         spec["exports"] = json!([export]);
-        let project = Project::with_spec(spec);
-        project.two_teams();
+        let project = Project::with_two_teams(spec);
         project.art("dot.png", &dot);
         project.refuses("pack", &[cause, "bakesheet.json:"]);
     }
@@ -219,10 +212,8 @@ fn pixi_pages_link_to_each_other_up_to_a_limit() {
     let spec =
         |pages: usize| json!({"cell": 1, "max_size": 1, "frames": [format!("f{{1..{pages}}}")], "exports": ["pixi"]});
     let project = packed(spec(3));
-    assert_eq!(
-        read(&project, "sheet.page1.red.pixi.json")["meta"]["related_multi_packs"],
-        json!(["sheet.red.pixi.json", "sheet.page2.red.pixi.json"])
-    );
+    let expected = json!(["sheet.red.pixi.json", "sheet.page2.red.pixi.json"]);
+    assert_eq!(project.read_json("sheet.page1.red.pixi.json")["meta"]["related_multi_packs"], expected);
     project.spec(spec(1156));
     project.refuses("pack", &["1,156 pages", "4,005,540 links", "4,000,000", "bakesheet.json:"]);
 }

@@ -4,7 +4,8 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::support::{BINARY, Project, noise, png};
+use crate::compare::{assert_contains, assert_same_files};
+use crate::support::{BINARY, Output, Project, noise, output_of, png};
 
 #[test]
 fn every_limit_is_refused_with_its_place() {
@@ -40,7 +41,9 @@ fn too_many_source_pixels_are_refused_from_the_headers() {
     let project = Project::with_spec(json!({}));
     let mut header = png(&noise(1, 1, 1));
     header[16..24].copy_from_slice(&[0, 0, 64, 0, 0, 0, 64, 0]);
-    (0..5).for_each(|index| project.write(&format!("source/{index}.png"), &header));
+    for index in 0..5 {
+        project.write(&format!("source/{index}.png"), &header);
+    }
     assert_eq!(project.codes("pack", 2), ["limit"]);
 
     let pages: Vec<_> = (0..5).map(|index| json!({"image": format!("{index}.png"), "w": 1, "h": 1})).collect();
@@ -49,9 +52,8 @@ fn too_many_source_pixels_are_refused_from_the_headers() {
 }
 
 fn large() -> Project {
-    let project = Project::with_spec(json!({"cell": 64, "layout": "stable", "out": "out", "exports": "css"}));
-    project.two_teams();
-    (0..32).for_each(|index| project.art(&format!("f{index}.png"), &noise(index, 64, 64)));
+    let project = Project::with_two_teams(json!({"cell": 64, "layout": "stable", "out": "out", "exports": "css"}));
+    project.numbered_art((0..32).map(|seed| noise(seed, 64, 64)));
     project.run("pack", 0);
     project
 }
@@ -80,9 +82,13 @@ fn a_killed_pack_leaves_each_file_old_or_new_and_the_next_needs_no_force() {
 
     let mut kills = 0;
     for attempt in 0..200 {
-        new.keys().filter(is_output).for_each(|name| project.remove(name));
-        old.keys().filter(is_output).for_each(|name| project.write(name, &old[name]));
-        let mut child = project.command(BINARY).arg("pack").stdout(Stdio::null()).spawn().unwrap();
+        for name in new.keys().filter(is_output) {
+            project.remove(name);
+        }
+        for name in old.keys().filter(is_output) {
+            project.write(name, &old[name]);
+        }
+        let mut child = project.bakesheet("pack").stdout(Stdio::null()).spawn().unwrap();
         while !is_staging() && child.try_wait().unwrap().is_none() {}
         std::thread::sleep(std::time::Duration::from_micros((attempt % 12u64).pow(2) * 100));
         child.kill().unwrap();
@@ -94,7 +100,7 @@ fn a_killed_pack_leaves_each_file_old_or_new_and_the_next_needs_no_force() {
         }
         assert!(old.keys().all(|name| left.contains_key(name)), "a file is gone");
         project.run("pack", 0);
-        assert!(outputs() == new);
+        assert_same_files(&outputs(), &new);
         if kills == 12 {
             return;
         }
@@ -103,29 +109,30 @@ fn a_killed_pack_leaves_each_file_old_or_new_and_the_next_needs_no_force() {
 }
 
 #[test]
-fn racing_packs_take_turns() {
+fn packs_that_run_at_once_wait_for_each_other() {
     let project = large();
     let clean = project.files();
-    // So many folders are locked all at once, and not one by one.
+    // With this many folders, one lock is taken for all of them.
     let elsewhere = Project::new();
     let others: Vec<_> = (0..40).map(|index| elsewhere.path(&format!("p{index}"))).collect();
-    (0..40).for_each(|index| elsewhere.write(&format!("p{index}/bakesheet.json"), r#"{"frames": ["a"]}"#));
+    for index in 0..40 {
+        elsewhere.write(&format!("p{index}/bakesheet.json"), r#"{"frames": ["a"]}"#);
+    }
     let launch = |others: &[std::path::PathBuf]| {
-        project.command(BINARY).args(["pack", "--force", "."]).args(others).stdout(Stdio::null()).spawn().unwrap()
+        project.bakesheet("pack --force .").args(others).stdout(Stdio::null()).spawn().unwrap()
     };
     let racers = [launch(&[]), launch(&others), launch(&[]), launch(&others)];
     assert!(racers.into_iter().all(|mut racer| racer.wait().unwrap().success()));
-    assert!(project.files() == clean);
+    assert_same_files(&project.files(), &clean);
 }
 
 #[test]
-fn a_closed_pipe_changes_no_answer() {
+fn a_closed_pipe_does_not_change_the_exit_code() {
     let project = Project::with_spec(json!({"frames": ["f{0..300}"], "cell": 4}));
     for (command, code) in [("status", 0), ("check", 1), ("pack", 0), ("--help", 0)] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let status =
-            project.command(BINARY).arg(command).stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
+        let status = project.bakesheet(command).stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
         assert_eq!(status.code(), Some(code), "{command}");
     }
 }
@@ -146,10 +153,9 @@ mod unix {
     use std::os::unix::process::CommandExt;
 
     use super::*;
-    use crate::support::said;
 
-    fn in_shell(project: &Project, before: &str) -> crate::support::Said {
-        said(project.command("sh").args(["-c", &format!("{before}; exec \"$0\" pack"), BINARY]))
+    fn in_shell(project: &Project, before: &str) -> Output {
+        output_of(project.command("sh").args(["-c", &format!("{before}; exec \"$0\" pack"), BINARY]))
     }
 
     /// A limit on file size fails a write part of the way through, as a full disk does.
@@ -158,18 +164,21 @@ mod unix {
         let project = large();
         project.art("f0.png", &noise(99, 64, 64));
         let before = project.files();
-        let said = in_shell(&project, "trap '' XFSZ; ulimit -f 64");
-        assert!(said.code == 2 && said.stderr.contains("cannot write out/sheet.png"), "{}", said.stderr);
-        assert!(project.files() == before);
+        let output = in_shell(&project, "trap '' XFSZ; ulimit -f 64");
+        assert_eq!(output.code, 2);
+        assert_contains(&output.stderr, &["cannot write out/sheet.png"]);
+        assert_same_files(&project.files(), &before);
     }
 
     #[test]
-    fn more_projects_than_open_files_are_packed_and_swept() {
+    fn more_projects_than_the_open_file_limit_are_packed_and_cleaned_up() {
         let project = Project::new();
-        (0..100).for_each(|index| project.write(&format!("p{index}/bakesheet.json"), r#"{"frames": ["a"]}"#));
+        for index in 0..100 {
+            project.write(&format!("p{index}/bakesheet.json"), r#"{"frames": ["a"]}"#);
+        }
         project.write("p99/.bakesheet-staged-1-1", "left by a killed run");
         let script = r#"ulimit -n 64; "$0" pack p* && exec "$0" check p*"#;
-        assert_eq!(said(project.command("sh").args(["-c", script, BINARY])).code, 0);
+        assert_eq!(output_of(project.command("sh").args(["-c", script, BINARY])).code, 0);
         assert_eq!(project.files().len(), 300);
     }
 
@@ -179,8 +188,8 @@ mod unix {
         project.art("f0.png", &noise(99, 64, 64));
         let set_mode =
             |name: &str, mode| std::fs::set_permissions(project.path(name), PermissionsExt::from_mode(mode)).unwrap();
-        // Root may write anywhere, so then a copy of the program runs as nobody. `cp` makes it, because a
-        // handle of ours could leak into another test's child and keep the copy from being run.
+        // Root may write anywhere, so for root a copy of the program runs as `nobody`. `cp` makes the copy. If we
+        // wrote it, another test's child could inherit our open handle, and the system would refuse to run it.
         assert!(project.command("cp").args([BINARY, "program"]).status().unwrap().success());
         assert!(project.command("chmod").args(["-R", "a+rX", "."]).status().unwrap().success());
         set_mode("out", 0o555);
@@ -188,20 +197,19 @@ mod unix {
         if project.path("out").metadata().unwrap().uid() == 0 {
             command.uid(65534).gid(65534);
         }
-        let (before, said) = (project.files(), said(command.arg("pack")));
+        let (before, output) = (project.files(), output_of(command.arg("pack")));
         set_mode("out", 0o755);
-        assert!(said.code == 2 && said.stderr.contains("out/sheet.png: permission denied"), "{}", said.stderr);
-        assert!(project.files() == before);
+        assert_eq!(output.code, 2);
+        assert_contains(&output.stderr, &["out/sheet.png: permission denied"]);
+        assert_same_files(&project.files(), &before);
     }
 
     #[test]
     fn outputs_get_ordinary_permissions() {
         let project = Project::with_spec(json!({"frames": ["a"]}));
         assert_eq!(in_shell(&project, "umask 002").code, 0);
-        assert_eq!(
-            ["sheet.png", "sheet.json"].map(|name| project.path(name).metadata().unwrap().mode() & 0o777),
-            [0o664; 2]
-        );
+        let modes = ["sheet.png", "sheet.json"].map(|name| project.path(name).metadata().unwrap().mode() & 0o777);
+        assert_eq!(modes, [0o664; 2]);
     }
 
     #[test]
@@ -227,13 +235,13 @@ mod unix {
     }
 
     #[test]
-    fn a_view_is_saved_through_a_link_only_if_that_is_named() {
+    fn a_link_is_followed_only_for_a_saved_file_that_the_user_named() {
         let project = Project::with_spec(json!({"frames": ["a"]}));
         project.write("site/page.html", "");
         symlink("site/page.html", project.path("link.html")).unwrap();
         project.run("preview --html link.html", 0);
         assert!(project.path("link.html").is_symlink() && project.read("site/page.html").contains("<html"));
-        // Nobody named a report's files, so a link in the place of one is only replaced.
+        // The user did not name the report's files, so a link there is replaced, not followed.
         symlink("../bakesheet.notes", project.path("site/sheet-diff.md")).unwrap();
         project.write("bakesheet.notes", "mine");
         project.refuses("check --report site", &["sheet-diff.md", "--force"]);
@@ -249,7 +257,7 @@ mod unix {
         project.art("a.png", &noise(1, 16, 16));
         let odd = |name: &[u8]| project.path("source").join(std::ffi::OsStr::from_bytes(name));
         std::fs::write(odd(b"caf\xe9.txt"), "notes").unwrap();
-        assert_eq!(said(project.command(BINARY).args(["pack", "--json", "--out"]).arg(odd(b"../\xe9"))).code, 0);
+        assert_eq!(output_of(project.bakesheet("pack --json --out").arg(odd(b"../\xe9"))).code, 0);
         std::fs::write(odd(b"caf\xe9.png"), png(&noise(2, 16, 16))).unwrap();
         project.refuses("pack", &["caf\u{fffd}.png", "not valid Unicode"]);
     }

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::support::{BINARY, Project, said};
+use crate::support::{Project, output_of};
 
 const SHELLS: [&str; 5] = ["bash", "elvish", "fish", "powershell", "zsh"];
 
@@ -22,7 +22,8 @@ fn flags(help: &str) -> impl Iterator<Item = &str> {
     lines.filter_map(|line| line.split_once("--")?.1.split([' ', '[', '=']).next())
 }
 
-fn printers() -> Vec<String> {
+/// The commands that only print a document.
+fn printing_commands() -> Vec<String> {
     let schemas = ["spec", "palette", "atlas"].map(|file| format!("schema {file}"));
     [&schemas[..], &SHELLS.map(|shell| format!("completions {shell}")), &["man".to_owned()]].concat()
 }
@@ -45,7 +46,9 @@ fn completions_know_every_command_and_flag() {
         let dashes = if shell == "fish" { "-l " } else { "--" };
         for (name, help) in &commands {
             assert!(script.contains(name), "{shell} lacks {name}");
-            flags(help).for_each(|flag| assert!(script.contains(&format!("{dashes}{flag}")), "{shell} lacks {flag}"));
+            for flag in flags(help) {
+                assert!(script.contains(&format!("{dashes}{flag}")), "{shell} lacks {flag}");
+            }
         }
     }
     project.refuses("completions cmd", &["bash", "zsh"]);
@@ -58,7 +61,7 @@ fn bash_completes_a_flags_value() {
     project.write("script", project.run("completions bash", 0).stdout);
     let typing = "source ./script; COMP_WORDS=(bakesheet pack --layout t); COMP_CWORD=3
         _bakesheet bakesheet t --layout; echo \"${COMPREPLY[@]}\"";
-    assert_eq!(said(project.command("bash").args(["-c", typing])).stdout, "tight\n");
+    assert_eq!(output_of(project.command("bash").args(["-c", typing])).stdout, "tight\n");
 }
 
 #[test]
@@ -80,24 +83,24 @@ fn the_man_page_has_each_command_with_its_flags_and_examples() {
 #[test]
 fn json_holds_what_would_be_printed() {
     let project = Project::new();
-    for arguments in printers() {
+    for arguments in printing_commands() {
         let answer = project.json(&arguments, 0);
         let value = &answer[arguments.split(' ').next().unwrap()];
         let text = value.as_str().map_or_else(|| format!("{value:#}\n"), str::to_owned);
         assert_eq!(text, project.run(&arguments, 0).stdout);
-        // A release is built there.
-        let on_github = said(project.command(BINARY).args(arguments.split(' ')).env("GITHUB_ACTIONS", "true"));
-        assert!(text == on_github.stdout, "`{arguments}` differs under GitHub Actions");
+        // Releases make these files under GitHub Actions.
+        let on_github = output_of(project.bakesheet(&arguments).env("GITHUB_ACTIONS", "true"));
+        assert_eq!(text, on_github.stdout, "`{arguments}` differs under GitHub Actions");
     }
 }
 
 #[test]
 fn a_closed_pipe_is_no_error() {
     let project = Project::new();
-    for arguments in printers().into_iter().flat_map(|plain| [format!("{plain} --json"), plain]) {
+    for arguments in printing_commands().into_iter().flat_map(|plain| [format!("{plain} --json"), plain]) {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let said = said(project.command(BINARY).args(arguments.split(' ')).stdout(Stdio::from(writer)));
-        assert_eq!((said.code, said.stderr.as_str()), (0, ""), "{arguments}");
+        let output = output_of(project.bakesheet(&arguments).stdout(Stdio::from(writer)));
+        assert_eq!((output.code, output.stderr.as_str()), (0, ""), "{arguments}");
     }
 }

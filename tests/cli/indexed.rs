@@ -3,10 +3,9 @@
 use image::{Rgba, RgbaImage};
 use serde_json::json;
 
-use crate::support::{Project, color, noise, png, solid};
+use crate::support::{Project, color, items, noise, png, solid};
 
-/// The bit depth and the colour type.
-fn kind(file: &[u8]) -> (u8, u8) {
+fn depth_and_color_type(file: &[u8]) -> (u8, u8) {
     (file[24], file[25])
 }
 
@@ -23,7 +22,7 @@ fn the_depth_is_the_least_that_holds_the_colours() {
         let project = Project::with_spec(json!({"cell": [19, 15], "columns": 1, "indexed": true}));
         project.art("a.png", &art);
         assert_eq!(project.pack()["meta"]["indexed"], true);
-        assert_eq!(kind(&project.files()["sheet.png"]), (depth, 3), "{count} colours");
+        assert_eq!(depth_and_color_type(&project.files()["sheet.png"]), (depth, 3), "{count} colours");
         assert_eq!(project.image("sheet.png"), art);
         project.run("check", 0);
     }
@@ -43,22 +42,22 @@ fn variants_hold_the_same_pixels_and_share_what_they_can() {
     let plain = names.map(|name| project.image(name));
 
     project.spec(json!({"indexed": true}));
-    assert_eq!(project.json("check", 1)["stale"].as_array().unwrap().len(), 5);
+    assert_eq!(items(&project.json("check", 1)["stale"]).len(), 5);
     project.pack();
     let files = project.files();
     assert_eq!(names.map(|name| project.image(name)), plain);
-    assert_eq!(names.map(|name| kind(&files[name]).0), [2, 2, 4, 1]);
+    assert_eq!(names.map(|name| depth_and_color_type(&files[name])), [(2, 3), (2, 3), (4, 3), (1, 3)]);
     assert_eq!(compressed(&files["sheet.red.png"]), compressed(&files["sheet.png"]));
 
     project.write("sheet.png", png(&plain[0]));
     project.run("check", 0);
     project.spec(json!({}));
     project.pack();
-    assert_eq!(kind(&project.files()["sheet.red.png"]), (8, 6));
+    assert_eq!(depth_and_color_type(&project.files()["sheet.red.png"]), (8, 6));
 }
 
 #[test]
-fn too_many_colours_are_counted_and_blamed() {
+fn too_many_colours_are_counted_and_their_frame_is_named() {
     let project = Project::with_spec(json!({"indexed": true}));
     project.art("flat.png", &solid(0x123456));
     project.art("photo.png", &noise(1, 16, 16));

@@ -1,37 +1,38 @@
-//! `init`: a draft packs cleanly, and one from an atlas reproduces it or says how it does not.
+//! `init`: its spec packs with no warning. One made from an atlas reproduces that atlas, or says what will differ.
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{Project, keys, noise, png, repo, seeded};
+use crate::compare::{assert_contains, assert_same_image};
+use crate::support::{Output, Project, keys, noise, png, repo, seeded};
 
-/// Drafts and packs without a word of complaint, and gives the atlas.
+/// Runs `init` and `pack`, which must report nothing, and gives the atlas.
 #[track_caller]
 fn adopt_art(project: &Project, out: &str) -> Value {
     for command in ["init --force", "pack"] {
         assert_eq!(project.json(command, 0)["diagnostics"], json!([]), "{}", project.read("bakesheet.json"));
     }
-    serde_json::from_str(&project.read(&format!("{out}/sheet.json"))).unwrap()
+    project.read_json(&format!("{out}/sheet.json"))
 }
 
-fn game(atlas: &Value, width: u32, height: u32) -> Project {
+fn with_game_sheet(atlas: &Value, width: u32, height: u32) -> Project {
     let project = Project::new();
     project.write("sheet.json", format!("{atlas:#}"));
     project.write("sheet.png", png(&noise(1, width, height)));
     project
 }
 
-/// Follows the steps that `init --from` gives, and returns its warnings and the new atlas less `meta`.
+/// Follows the steps that `init --from` gives, and returns its warnings and the new atlas without `meta`.
 #[track_caller]
 fn migrate(project: &Project) -> (String, Value) {
-    let said = project.run("init --from sheet.json", 0);
-    assert_eq!(said.stdout.contains("which reproduces"), said.stderr.is_empty(), "{}{}", said.stdout, said.stderr);
-    for step in said.stdout.lines().filter_map(|line| line.strip_prefix("  bakesheet ")) {
+    let Output { stdout, stderr, .. } = project.run("init --from sheet.json", 0);
+    assert_eq!(stdout.contains("which reproduces"), stderr.is_empty(), "{stdout}{stderr}");
+    for step in stdout.lines().filter_map(|line| line.strip_prefix("  bakesheet ")) {
         project.run(step, 0);
     }
     let mut atlas = project.atlas();
     atlas.as_object_mut().unwrap().shift_remove("meta");
-    (said.stderr, atlas)
+    (stderr, atlas)
 }
 
 fn at(x: u32, y: u32) -> Value {
@@ -49,15 +50,13 @@ fn an_empty_folder_gets_a_starter_project() {
 }
 
 #[test]
-fn outputs_keep_clear_of_art_beside_the_spec() {
+fn the_output_folder_avoids_art_beside_the_spec() {
     let project = Project::new();
-    ["sheet.png", "sheets/sheet.png", "node_modules/a.png"]
-        .iter()
-        .for_each(|file| project.write(file, png(&noise(1, 8, 8))));
+    project.write_each(&["sheet.png", "sheets/sheet.png", "node_modules/a.png"], png(&noise(1, 8, 8)));
     for _ in 0..2 {
         assert_eq!(keys(&adopt_art(&project, "sheets2")["frames"]), ["sheet", "sheets/sheet"]);
     }
-    assert!(project.image("sheet.png") == noise(1, 8, 8) && project.image("sheets/sheet.png") == noise(1, 8, 8));
+    assert_eq!([project.image("sheet.png"), project.image("sheets/sheet.png")], [noise(1, 8, 8), noise(1, 8, 8)]);
 }
 
 #[test]
@@ -75,7 +74,9 @@ fn odd_names_stay_names_in_patterns_globs_and_comments() {
         let project = Project::new();
         let odd = ["{a,b}*[?]/\"x*/\u{2028}_0", "{a,b}*[?]/\"x*/\u{2028}_1", "{0..3}"].map(str::to_owned);
         let names: Vec<String> = odd.into_iter().chain((1..=extra).map(|length| "z".repeat(length))).collect();
-        names.iter().for_each(|name| project.art(&format!("{name}.png"), &noise(1, 8, 8)));
+        for name in names.iter() {
+            project.art(&format!("{name}.png"), &noise(1, 8, 8));
+        }
         let atlas = adopt_art(&project, "sheets");
         assert!(names.iter().all(|name| atlas["frames"].get(name).is_some()) && keys(&atlas["anims"]).is_empty());
 
@@ -99,9 +100,9 @@ fn damaged_art_is_named_and_nothing_is_written() {
 fn mixed_sizes_get_a_layout_that_holds_them() {
     for (odd, setting) in [(16, "\"auto\""), (11, "\"tight\""), (5000, "\"max_size\"")] {
         let project = Project::new();
-        [("a", 8), ("b", 8), ("c", odd)]
-            .iter()
-            .for_each(|(name, w)| project.art(&format!("{name}.png"), &noise(1, *w, 8)));
+        for (file, width) in [("a.png", 8), ("b.png", 8), ("c.png", odd)] {
+            project.art(file, &noise(1, width, 8));
+        }
         assert_eq!(adopt_art(&project, "sheets")["frames"]["c"]["w"], odd);
         assert!(project.read("bakesheet.json").contains(setting));
     }
@@ -115,35 +116,38 @@ fn the_sample_sheet_is_reproduced_pixel_for_pixel() {
     project.write("sheet.json", old.to_string());
     let (warnings, new) = migrate(&project);
     assert_eq!((warnings.as_str(), new.to_string()), ("", old.to_string()));
-    assert!(project.image("sheet.png") == image);
+    assert_same_image(&project.image("sheet.png"), &image, "sheet.png");
     assert!(project.read("bakesheet.json").lines().count() < 30);
 }
 
 #[test]
-fn a_blob_map_is_recognised() {
-    let maps = json!({"cave": {"kind": "blob47", "frames": "c255_{mask}_x"}});
-    let project = Project::with_spec(json!({"frames": [], "autotiles": maps}));
+fn a_blob_autotile_is_recognised() {
+    let autotiles = json!({"cave": {"kind": "blob47", "frames": "c255_{mask}_x"}});
+    let project = Project::with_spec(json!({"frames": [], "autotiles": autotiles}));
     let old = project.pack();
     project.remove("bakesheet.json");
-    assert_eq!(migrate(&project).1["cave"], old["cave"]);
+    let (_, new) = migrate(&project);
+    assert_eq!(new["cave"], old["cave"]);
     assert!(project.read("bakesheet.json").contains(r#""kind": "blob47", "frames": "c255_{mask}_x""#));
 }
 
 #[test]
 fn places_survive_another_order_and_empty_cells() {
     let old = json!({"frames": {"c": at(8, 8), "a": at(0, 0), "twin": at(0, 0), "unused_0": at(16, 0)}});
-    let (warnings, new) = migrate(&game(&old, 24, 32));
-    assert!(["a", "c", "unused_0"].iter().all(|name| new["frames"][name] == old["frames"][name]));
-    for said in ["`twin` will move", "`unused__0` and `unused__1`", "their order", "24x32, and will be 24x16"] {
-        assert!(warnings.contains(said), "{said}: {warnings}");
+    let (warnings, new) = migrate(&with_game_sheet(&old, 24, 32));
+    for name in ["a", "c", "unused_0"] {
+        assert_eq!(new["frames"][name], old["frames"][name], "{name}");
     }
+    let changes = ["`twin` will move", "`unused__0` and `unused__1`", "their order", "24x32, and will be 24x16"];
+    assert_contains(&warnings, &changes);
 }
 
 #[test]
 fn data_that_a_spec_cannot_hold_is_named() {
     let anims = json!({"lost": {"frames": ["b"]}, "kept": {"frames": ["a"], "fps": 2, "loop": true, "sound": "tap"}});
-    let (warnings, _) = migrate(&game(&json!({"frames": {"a": at(0, 0)}, "anims": anims, "build": 7}), 8, 8));
-    assert!(warnings.contains("`anims.lost`, `anims.kept.sound` and `build` will be left out"), "{warnings}");
+    let (warnings, _) =
+        migrate(&with_game_sheet(&json!({"frames": {"a": at(0, 0)}, "anims": anims, "build": 7}), 8, 8));
+    assert_contains(&warnings, &["`anims.lost`, `anims.kept.sound` and `build` will be left out"]);
 }
 
 #[test]
@@ -151,7 +155,7 @@ fn gaps_larger_frames_pivots_and_extensions_are_reproduced() {
     let big = json!({"x": 12, "y": 2, "w": 18, "h": 12, "pivot": [0.5, 1]});
     let old =
         json!({"cell": 8, "frames": {"a": at(2, 2), "big": big, "b.png": at(2, 12), "c.png": at(2, 22)}, "anims": {}});
-    let project = game(&old, 32, 32);
+    let project = with_game_sheet(&old, 32, 32);
     assert_eq!(migrate(&project), (String::new(), old));
     assert_eq!(project.atlas()["meta"]["placeholders"], json!([]));
 }
@@ -159,14 +163,15 @@ fn gaps_larger_frames_pivots_and_extensions_are_reproduced() {
 #[test]
 fn an_atlas_off_any_grid_is_packed_anew() {
     let old = json!({"frames": {"a": at(0, 0), "b": at(3, 1), "c": at(5, 2), "d": at(6, 7)}});
-    let (warnings, new) = migrate(&game(&old, 16, 16));
-    assert!(warnings.contains("not on one grid") && keys(&new["frames"]) == keys(&old["frames"]), "{warnings}");
+    let (warnings, new) = migrate(&with_game_sheet(&old, 16, 16));
+    assert_contains(&warnings, &["not on one grid"]);
+    assert_eq!(keys(&new["frames"]), keys(&old["frames"]));
 }
 
 #[test]
 fn what_cannot_be_adopted_is_refused() {
     let names = json!({"frames": {"../a": at(0, 0), "b": at(8, 0), "B": at(16, 0)}});
-    game(&names, 24, 8).refuses("init --from sheet.json", &["sheet.json:", "../a", "only in case"]);
+    with_game_sheet(&names, 24, 8).refuses("init --from sheet.json", &["sheet.json:", "../a", "only in case"]);
     Project::copy_of(&repo("fixtures/atlases")).refuses("init --from hash.json", &["hash.json", "unpack"]);
     Project::with_spec(json!({"frames": {"a": at(0, 0)}})).refuses("init --force --from bakesheet.json", &["both"]);
 }
@@ -197,7 +202,7 @@ proptest! {
                 old["anims"][&name]["loop"] = json!(false);
             }
         }
-        let (warnings, new) = migrate(&game(&old, columns * 8, count.div_ceil(columns) * 8));
+        let (warnings, new) = migrate(&with_game_sheet(&old, columns * 8, count.div_ceil(columns) * 8));
         prop_assert_eq!((warnings, new.to_string()), (String::new(), old.to_string()));
     }
 }
@@ -208,5 +213,6 @@ fn the_starter_keeps_out_of_a_folder_with_someone_elses_atlas() {
     project.write("sheets/sheet.json", "mine");
     project.run("init", 0);
     project.run("pack", 0);
-    assert!(project.read("sheets/sheet.json") == "mine" && project.path("sheets2/sheet.json").is_file());
+    assert_eq!(project.read("sheets/sheet.json"), "mine");
+    assert!(project.path("sheets2/sheet.json").is_file());
 }

@@ -5,7 +5,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{Project, color, crop, noise, rect, seeded, solid};
+use crate::support::{Project, color, crop, items, noise, rect, seeded, solid};
 
 /// A patch somewhere on a clear canvas. Few seeds and sizes, so that some frames are equal.
 fn frame() -> impl Strategy<Value = RgbaImage> {
@@ -43,13 +43,13 @@ proptest! {
         spec["frames"] = json!([{"files": "*", "size": "auto"}]);
         spec["anims"] = (0..frames.len() / 4).map(|step| (format!("a{step}"), json!({"frames": [format!("f{step}"), format!("f{}", frames.len() - 1 - step)]}))).collect();
         let project = Project::with_spec(spec.clone());
-        frames.iter().enumerate().for_each(|(index, image)| project.art(&format!("f{index}.png"), image));
+        project.numbered_art(frames.clone());
         let atlas = project.pack();
         project.run("check", 0);
         project.run("unpack sheet.json --out back", 0);
 
         let (padding, margin, most, extrude) = (pair(&spec["padding"]), pair(&spec["margin"]), pair(&spec["max_size"]), spec["extrude"].as_u64().unwrap() as u32);
-        let pages: Vec<RgbaImage> = atlas["meta"]["pages"].as_array().unwrap().iter().map(|page| project.image(page["image"].as_str().unwrap())).collect();
+        let pages: Vec<RgbaImage> = items(&atlas["meta"]["pages"]).iter().map(|page| project.image(page["image"].as_str().unwrap())).collect();
         let mut unused = pages.clone();
         let mut seen: Vec<(usize, [u32; 4])> = Vec::new();
         for (index, expected) in frames.iter().enumerate() {
@@ -72,7 +72,8 @@ proptest! {
         }
         prop_assert!(unused.iter().all(|page| page.iter().all(|&byte| byte == 0)));
         prop_assert_eq!(seen[0] == seen[frames.len() - 1], spec["dedupe"] == true);
-        prop_assert!((0..frames.len() / 4).all(|step| seen[step].0 == seen[frames.len() - 1 - step].0));
+        let page_of: Vec<usize> = seen.iter().map(|&(page, _)| page).collect();
+        prop_assert!((0..frames.len() / 4).all(|step| page_of[step] == page_of[frames.len() - 1 - step]));
     }
 }
 
@@ -95,10 +96,9 @@ fn tight_is_full_squarish_and_the_same_on_any_thread_count() {
 }
 
 #[test]
-fn dedupe_spares_frames_that_differ_in_a_variant() {
-    let project = Project::with_spec(json!({"dedupe": true, "frames": ["a", "b", {"name": "c", "team": false}]}));
-    project.two_teams();
-    ["a.png", "b.png", "c.png"].iter().for_each(|file| project.art(file, &solid(0x6a6a6a)));
+fn dedupe_keeps_frames_apart_if_they_differ_in_a_variant() {
+    let project = Project::with_two_teams(json!({"dedupe": true, "frames": ["a", "b", {"name": "c", "team": false}]}));
+    project.art_each(&["a.png", "b.png", "c.png"], &solid(0x6a6a6a));
     project.pack();
     assert_eq!(project.places(), json!({"a": [0, 0], "b": [0, 0], "c": [16, 0]}));
     assert_eq!(project.frame("b", Some("red"))[(0, 0)], color(0xa83228));
@@ -107,9 +107,9 @@ fn dedupe_spares_frames_that_differ_in_a_variant() {
 #[test]
 fn an_animation_too_large_for_a_page_is_named() {
     for layout in ["grid", "stable", "tight"] {
-        let project = Project::with_spec(
-            json!({"layout": layout, "max_size": 32, "frames": ["w{0..4}"], "anims": {"walk": {"frames": "w*"}}}),
-        );
+        let spec =
+            json!({"layout": layout, "max_size": 32, "frames": ["w{0..4}"], "anims": {"walk": {"frames": "w*"}}});
+        let project = Project::with_spec(spec);
         project.refuses("pack", &["`walk`", "5 frames", "max_size"]);
     }
 }

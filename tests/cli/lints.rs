@@ -3,12 +3,12 @@
 use image::{Rgba, RgbaImage};
 use serde_json::json;
 
-use crate::support::{Project, color, noise, solid};
+use crate::support::{Project, color, items, noise, solid};
 
 #[test]
-fn the_narrowest_level_wins() {
-    let project = Project::with_spec(json!({"lints": {"no-ramp": "deny"}, "frames": [{"name": "unit", "team": true}]}));
-    project.two_teams();
+fn an_entrys_level_wins_over_a_flag_and_a_flag_over_the_spec() {
+    let project =
+        Project::with_two_teams(json!({"lints": {"no-ramp": "deny"}, "frames": [{"name": "unit", "team": true}]}));
     project.art("unit.png", &solid(0x102030));
     assert_eq!(project.codes("pack", 1), ["no-ramp"]);
     assert!(!project.path("sheet.png").exists());
@@ -19,19 +19,18 @@ fn the_narrowest_level_wins() {
 
 #[test]
 fn each_cause_is_reported_once() {
-    let project = Project::with_spec(json!({"frames": [{"files": "*", "team": true}]}));
-    project.two_teams();
-    let mut slip = solid(0x6a6a6a);
-    slip[(3, 5)] = color(0x6b6a6a);
-    (0..50).for_each(|index| project.art(&format!("f{index}.png"), &slip));
+    let project = Project::with_two_teams(json!({"frames": [{"files": "*", "team": true}]}));
+    let mut near_miss = solid(0x6a6a6a);
+    near_miss[(3, 5)] = color(0x6b6a6a);
+    project.numbered_art(vec![near_miss; 50]);
     assert_eq!(project.codes("pack", 0), ["near-ramp"]);
     project.art("photo.png", &noise(1, 16, 16));
     assert_eq!(project.codes("pack --deny off-palette --allow warnings", 1), ["off-palette"; 6]);
 }
 
 #[test]
-fn a_seam_is_found_on_a_clear_ground_and_on_a_painted_one() {
-    for ground in [Rgba([0; 4]), color(0x102010)] {
+fn a_seam_is_found_on_a_clear_background_and_on_a_painted_one() {
+    for background in [Rgba([0; 4]), color(0x102010)] {
         let wall = |mask: u32, shift: u32| {
             RgbaImage::from_fn(16, 16, |x, y| {
                 let (column, row) = ((6..10).contains(&x), (6..10).contains(&y));
@@ -40,22 +39,20 @@ fn a_seam_is_found_on_a_clear_ground_and_on_a_painted_one() {
                 if column && row || (0..4).any(|bit| mask >> bit & 1 == 1 && arms[bit]) {
                     color(0xb08050 + (x * y) % 16)
                 } else {
-                    ground
+                    background
                 }
             })
         };
         let project = Project::with_spec(json!({"autotiles": {"walls": {"kind": "edge16", "frames": "w{mask}"}}}));
-        (0..16).for_each(|mask| project.art(&format!("w{mask}.png"), &wall(mask, 0)));
+        for mask in 0..16 {
+            project.art(&format!("w{mask}.png"), &wall(mask, 0));
+        }
         project.run("pack --deny seam", 0);
         project.art("w3.png", &wall(3, 1));
         let found = &project.json("pack --deny seam", 1)["diagnostics"];
-        assert_eq!(found.as_array().unwrap().len(), 1, "{found}");
-        assert!(
-            found[0]["message"]
-                .as_str()
-                .unwrap()
-                .starts_with("source/w3.png does not meet its neighbours on the right: 2 pixels, the first at (15, 6)")
-        );
+        assert_eq!(items(found).len(), 1, "{found}");
+        let start = "source/w3.png does not meet its neighbours on the right: 2 pixels, the first at (15, 6)";
+        assert!(found[0]["message"].as_str().unwrap().starts_with(start), "{found}");
     }
 }
 
@@ -65,7 +62,7 @@ fn a_placeholder_with_a_file_of_an_unread_kind_is_reported() {
         let project = Project::with_spec(json!({"frames": ["units/hero"]}));
         project.write(&format!("source/units/{file}"), "art");
         let found = &project.json("pack", 0)["diagnostics"];
-        assert_eq!(found.as_array().unwrap().len(), 1, "{found}");
+        assert_eq!(items(found).len(), 1, "{found}");
         assert_eq!(found[0]["code"], "unread-source");
         assert_eq!(found[0]["file"], format!("source/units/{file}"));
         assert_eq!(found[0]["frame"], "units/hero");
@@ -76,16 +73,14 @@ fn a_placeholder_with_a_file_of_an_unread_kind_is_reported() {
 fn an_unread_file_is_no_fault_if_it_is_exported_ignored_or_not_an_image() {
     let project = Project::with_spec(json!({"frames": ["hero", "coin", "key"], "ignore": "coin.*"}));
     project.art("hero.png", &solid(0x102030));
-    for file in ["hero.psd", "coin.psd", "key.txt", ".key.psd", "sketch.psd"] {
-        project.write(&format!("source/{file}"), "art");
-    }
+    let files = ["source/hero.psd", "source/coin.psd", "source/key.txt", "source/.key.psd", "source/sketch.psd"];
+    project.write_each(&files, "art");
     project.run("pack --deny warnings", 0);
 }
 
 /// A sheet of two pages and two teams, written among its own art.
 fn with_an_earlier_sheet() -> Project {
-    let project = Project::with_spec(json!({"out": "source/old", "max_size": 16}));
-    project.two_teams();
+    let project = Project::with_two_teams(json!({"out": "source/old", "max_size": 16}));
     project.art("a.png", &solid(0x102030));
     project.art("old/sheet.green.png", &solid(0x302010));
     project.run("pack", 0);
@@ -98,7 +93,7 @@ fn every_image_of_an_earlier_sheet_is_reported() {
     let reported = |spec| {
         project.spec(spec);
         let answer = project.json("pack --allow unused-source", 0);
-        let found = answer["diagnostics"].as_array().unwrap();
+        let found = items(&answer["diagnostics"]);
         assert!(found.iter().all(|found| found["code"] == "packed-sheet"), "{answer}");
         found.iter().map(|found| found["file"].as_str().unwrap().replace("source/old/", "")).collect::<Vec<_>>()
     };
@@ -111,7 +106,7 @@ fn every_image_of_an_earlier_sheet_is_reported() {
 }
 
 #[test]
-fn a_sheet_may_be_packed_on_purpose_and_another_tools_is_art() {
+fn a_sheet_is_not_reported_if_the_spec_names_it_or_another_tool_made_it() {
     let project = with_an_earlier_sheet();
     let frames = json!([
         {"from": "old/sheet.png"},

@@ -3,6 +3,7 @@
 mod animated;
 mod architecture;
 mod cases;
+mod compare;
 mod declaring;
 mod derived;
 mod diff;

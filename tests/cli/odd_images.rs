@@ -1,15 +1,10 @@
 //! Images that break their standard. They are read as browsers show them, unless pixels are lost.
 
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
-use std::sync::mpsc::channel;
-use std::time::Duration;
+use serde_json::json;
 
-use serde_json::{Value, json};
+use crate::support::{Project, Watching, items, keys, noise, png};
 
-use crate::support::{BINARY, Project, keys, noise, png};
-
-/// Each frame as rows of letters: red, green, blue, blac`K`, or `.` for clear. `!` at the end stands for a warning.
+/// Each frame as rows of letters: `R`, `G`, `B`, `K` for black, or `.` for clear. `!` at the end means a warning.
 #[track_caller]
 fn shown(extension: &str, file: &[u8]) -> String {
     let project = with_file(extension, file);
@@ -112,7 +107,7 @@ fn apng(stated: u8) -> Vec<u8> {
 }
 
 #[test]
-fn an_apng_plays_the_frames_that_it_both_states_and_holds() {
+fn an_apng_gives_the_fewer_of_its_stated_and_its_stored_frames() {
     let ended = |stated| [apng(stated), chunk(b"IEND", &[])].concat();
     for (stated, expected) in [(3, "RR GG BB"), (4, "RR GG BB !"), (2, "RR GG !"), (1, "RR !"), (0, "RR !")] {
         assert_eq!(shown("png", &ended(stated)), expected, "{stated} stated");
@@ -164,7 +159,7 @@ fn a_gif_is_read_as_far_as_a_browser_shows_it() {
 }
 
 #[test]
-fn a_gifs_disposals_and_short_delays_are_a_browsers() {
+fn gif_disposals_and_short_delays_work_as_in_a_browser() {
     let file = |disposal| {
         gif(&[&control(1, 0), &row(1, 0, 2), &control(disposal, 1), &row(2, 0, 2), &control(1, 2), &row(3, 0, 1), b";"])
     };
@@ -197,7 +192,7 @@ fn a_palette_image_that_was_cut_short_warns() {
 }
 
 #[test]
-fn an_output_with_such_a_fault_is_stale() {
+fn an_output_with_no_end_mark_or_a_bad_checksum_is_stale() {
     let project = Project::with_spec(json!({"frames": ["a"]}));
     project.pack();
     let good = std::fs::read(project.path("sheet.png")).unwrap();
@@ -211,23 +206,13 @@ fn an_output_with_such_a_fault_is_stale() {
 #[test]
 fn each_build_of_watch_warns_of_each_file_that_was_cut_short() {
     let project = Project::with_spec(json!({"layout": "tight"}));
-    for twin in ["a", "b"] {
-        project.write(&format!("source/{twin}.gif"), gif(&[&row(1, 0, 2), &row(2, 0, 2)]));
-    }
+    project.write_each(&["source/a.gif", "source/b.gif"], gif(&[&row(1, 0, 2), &row(2, 0, 2)]));
     project.write("next.png", png(&noise(1, 2, 2)));
-    let mut watch =
-        project.command(BINARY).args(["watch", "--json"]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let (lines, (sender, builds)) = (BufReader::new(watch.stdout.take().unwrap()).lines(), channel());
-    std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
-    // The time-out only keeps a failure from hanging.
-    let first = builds.recv_timeout(Duration::from_secs(60));
+    let watching = Watching::start(&project, &[]);
+    let first = watching.build();
     std::fs::rename(project.path("next.png"), project.path("source/c.png")).unwrap();
-    let second = builds.recv_timeout(Duration::from_secs(60));
-    watch.kill().unwrap();
-    watch.wait().unwrap();
-    for build in [first, second] {
-        let build: Value = serde_json::from_str(&build.unwrap()).unwrap();
-        let files: Vec<_> = build["diagnostics"].as_array().unwrap().iter().map(|found| &found["file"]).collect();
+    for build in [first, watching.build()] {
+        let files: Vec<_> = items(&build["diagnostics"]).iter().map(|found| &found["file"]).collect();
         assert_eq!(files, ["source/a.gif", "source/b.gif"]);
     }
 }

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use crate::support::{Project, noise, png, solid};
+use crate::compare::assert_same_files;
+use crate::support::{Project, noise, output_of, png, solid};
 
 fn packed() -> Project {
-    let project = Project::with_spec(json!({}));
-    project.two_teams();
+    let project = Project::with_two_teams(json!({}));
     project.art("unit.png", &solid(0x6a6a6a));
     project.art("floor.png", &noise(1, 16, 16));
     project.pack();
@@ -21,7 +21,7 @@ fn check_names_stale_files_and_frames_and_writes_nothing() {
     let before = project.files();
     assert!(project.run("check", 1).stdout.contains("floor"));
     assert_eq!(project.json("check", 1)["stale"], json!(["sheet.png", "sheet.red.png", "sheet.blue.png"]));
-    assert_eq!(project.files(), before);
+    assert_same_files(&project.files(), &before);
 }
 
 #[test]
@@ -32,9 +32,9 @@ fn re_encoded_outputs_are_left_alone_until_forced() {
     project.write("sheet.json", project.read("sheet.json").replace('\n', "\r\n"));
     project.run("check", 0);
     assert_eq!(project.json("pack", 0)["written"], json!([]));
-    assert_ne!(project.files(), fresh);
+    assert!(project.files() != fresh, "the re-encoded files were replaced");
     project.run("pack --force", 0);
-    assert_eq!(project.files(), fresh);
+    assert_same_files(&project.files(), &fresh);
 }
 
 #[test]
@@ -49,38 +49,35 @@ fn damaged_outputs_are_stale_and_are_replaced() {
     project.write("sheet.json", format!("<<<<<<< ours\n{}", project.read("sheet.json")));
     assert_eq!(project.json("check", 1)["stale"], json!(["sheet.png", "sheet.red.png", "sheet.json"]));
     project.pack();
-    assert_eq!(project.files(), fresh);
+    assert_same_files(&project.files(), &fresh);
 }
 
 #[test]
 fn an_edit_gives_the_bytes_of_a_fresh_pack_on_any_thread_count() {
-    let project = Project::with_spec(json!({"cell": 64}));
-    project.two_teams();
-    (0..64).for_each(|index| project.art(&format!("f{index}.png"), &noise(index, 64, 64)));
+    let project = Project::with_two_teams(json!({"cell": 64}));
+    project.numbered_art((0..64).map(|seed| noise(seed, 64, 64)));
     project.run("pack --jobs 1", 0);
     project.art("f20.png", &noise(99, 64, 64));
     project.run("pack --jobs 3", 0);
     let edited = project.files();
     project.run("pack --force --jobs 1", 0);
-    assert!(project.files() == edited);
+    assert_same_files(&project.files(), &edited);
 }
 
 #[test]
 fn clean_up_removes_only_what_an_earlier_run_wrote() {
     let project = packed();
-    for mine in ["sheet.notes.png", "notes.txt", "sub/sheet.blue.png"] {
-        project.write(mine, "mine");
-    }
-    let aimed =
+    project.write_each(&["sheet.notes.png", "notes.txt", "sub/sheet.blue.png"], "mine");
+    let edited =
         r#""files": ["notes.txt", "palette.json", "source/unit.png", "sheet./../notes.txt", "sub/sheet.blue.png","#;
-    project.write("sheet.json", project.read("sheet.json").replace(r#""files": ["#, aimed));
+    project.write("sheet.json", project.read("sheet.json").replace(r#""files": ["#, edited));
     project.spec(json!({"variants": ["red"]}));
     assert!(project.run("check", 1).stdout.contains("left over"));
     assert_eq!(project.json("pack", 0)["removed"], json!(["sheet.blue.png"]));
 }
 
 #[test]
-fn an_output_never_lands_on_an_input() {
+fn an_output_never_replaces_an_input() {
     let project = packed();
     project.refuses("pack --name palette", &["palette.json", "input"]);
     project.refuses("pack --name BakeSheet", &["BakeSheet.json", "input"]);
@@ -119,9 +116,8 @@ fn a_plain_folder_does_not_replace_a_specs_sheet() {
 #[test]
 fn the_spec_is_found_from_a_folder_below_it() {
     let project = packed();
-    let mut command = project.command(crate::support::BINARY);
-    let said = crate::support::said(command.current_dir(project.path("source")).arg("check"));
-    assert_eq!((said.code, said.stdout.starts_with("../sheet.json")), (0, true));
+    let output = output_of(project.bakesheet("check").current_dir(project.path("source")));
+    assert_eq!((output.code, output.stdout.starts_with("../sheet.json")), (0, true));
 }
 
 #[test]
@@ -131,7 +127,7 @@ fn a_usage_error_is_json_too() {
 }
 
 #[test]
-fn an_output_never_lands_on_what_another_project_or_a_later_run_reads() {
+fn an_output_never_goes_where_another_project_or_a_later_run_reads() {
     let project = Project::with_spec(json!({}));
     project.art("a.png", &noise(1, 16, 16));
     project.refuses("pack source --name bakesheet", &["bakesheet.json", "input"]);
@@ -162,7 +158,7 @@ fn a_team_renamed_only_in_case_renames_its_file() {
 }
 
 #[test]
-fn a_saved_view_replaces_no_projects_file() {
+fn a_saved_diff_or_report_never_replaces_a_file_of_a_project() {
     let project = packed();
     project.spec(json!({"exports": "css"}));
     project.pack();
@@ -206,12 +202,11 @@ fn check_suggests_a_pack_of_the_same_paths() {
 
 #[cfg(unix)]
 #[test]
-fn no_name_is_a_command_to_githubs_runner() {
+fn names_are_never_printed_as_github_workflow_commands() {
     let project = Project::with_spec(json!({"frames": ["##[error]x"], "out": ":::warning::x"}));
-    for arguments in [&["status"][..], &["status", "--json"]] {
-        let said =
-            crate::support::said(project.command(crate::support::BINARY).env("GITHUB_ACTIONS", "true").args(arguments));
-        assert!(said.stdout.contains("error]x") && !said.stdout.contains("##[") && !said.stdout.starts_with("::"));
+    for arguments in ["status", "status --json"] {
+        let stdout = output_of(project.bakesheet(arguments).env("GITHUB_ACTIONS", "true")).stdout;
+        assert!(stdout.contains("error]x") && !stdout.contains("##[") && !stdout.starts_with("::"), "{stdout}");
     }
     assert_eq!(project.json("status", 0)["placeholders"], json!(["##[error]x"]));
 }

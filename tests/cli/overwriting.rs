@@ -2,27 +2,29 @@
 
 use serde_json::json;
 
-use crate::support::{Project, noise, png, solid};
+use crate::compare::assert_contains;
+use crate::support::{Project, color, noise, png, solid};
 
 const FLAT_ATLAS: &str =
     r#"{"frames": {"a": {"x": 0, "y": 0, "w": 16, "h": 16}, "b": {"x": 16, "y": 0, "w": 16, "h": 16}}}"#;
 
 fn packed() -> Project {
-    let project = Project::with_spec(json!({"exports": "css"}));
-    project.two_teams();
+    let project = Project::with_two_teams(json!({"exports": "css"}));
     project.art("unit.png", &solid(0x6a6a6a));
     project.pack();
     project
 }
 
-fn optimise(project: &Project, image: &str) {
-    project.write(image, png(&project.image(image)));
+/// Gives the images other bytes and the same pixels, as a PNG optimiser does.
+fn optimise(project: &Project, images: &[&str]) {
+    for image in images {
+        project.write(image, png(&project.image(image)));
+    }
 }
 
 #[test]
 fn every_file_in_the_way_is_named_and_needs_force() {
-    let project = Project::with_spec(json!({"frames": ["a"], "exports": "css"}));
-    project.two_teams();
+    let project = Project::with_two_teams(json!({"frames": ["a"], "exports": "css"}));
     project.write("other.json", r#"{"frames": ["a"], "name": "package"}"#);
     project.write("package.json", r#"{"name": "game"}"#);
     project.write("sheet.json", "{com.badlogic.gdx.graphics.Color: {}}");
@@ -33,14 +35,14 @@ fn every_file_in_the_way_is_named_and_needs_force() {
     project.refuses("pack . other.json", &in_the_way);
     assert_eq!(project.codes("pack", 2), ["overwrite"]);
 
-    let said = project.run("check . other.json", 1).stdout;
-    assert!(in_the_way.iter().all(|word| said.lines().last().unwrap().contains(word)), "{said}");
+    let output = project.run("check . other.json", 1).stdout;
+    assert_contains(output.lines().last().unwrap(), &in_the_way);
     project.run("pack . other.json --force", 0);
     project.run("check . other.json", 0);
 }
 
 #[test]
-fn a_painted_copy_is_safe_from_a_new_team() {
+fn a_new_team_does_not_replace_an_image_that_the_user_painted() {
     let project = packed();
     project.write("sheet.green.png", png(&solid(0x2a8a2a)));
     project.palette(json!({"teams": {"green": "#2a8a2a"}}));
@@ -48,11 +50,9 @@ fn a_painted_copy_is_safe_from_a_new_team() {
 }
 
 #[test]
-fn a_file_that_is_empty_or_already_right_is_no_loss() {
+fn a_file_that_is_empty_or_already_right_needs_no_force() {
     let project = packed();
-    for image in ["sheet.png", "sheet.red.png"] {
-        optimise(&project, image);
-    }
+    optimise(&project, &["sheet.png", "sheet.red.png"]);
     project.write("sheet.blue.png", "");
     project.remove("sheet.json");
     assert_eq!(project.json("pack", 0)["written"], json!(["sheet.blue.png", "sheet.json"]));
@@ -60,36 +60,39 @@ fn a_file_that_is_empty_or_already_right_is_no_loss() {
 
 #[test]
 fn our_own_outputs_never_need_force() {
-    let mishaps: [fn(&Project); 8] = [
+    let accidents: [fn(&Project); 8] = [
         |project| project.remove("sheet.json"),
         |project| project.write("sheet.json", &project.read("sheet.json")[..40]),
         |project| {
-            ["sheet.png", "sheet.red.png"].into_iter().for_each(|image| optimise(project, image));
+            optimise(project, &["sheet.png", "sheet.red.png"]);
             let mut sorted = project.atlas();
             sorted.sort_all_objects();
             project.write("sheet.json", sorted.to_string());
         },
         |project| {
             // Only one side of the conflict lists each team.
-            ["sheet.png", "sheet.red.png", "sheet.blue.png"].into_iter().for_each(|image| optimise(project, image));
+            optimise(project, &["sheet.png", "sheet.red.png", "sheet.blue.png"]);
             let [ours, theirs] = ["red", "blue"].map(|team| project.read("sheet.json").replace(team, "gone"));
             project.write("sheet.json", format!("<<<<<<< ours\n{ours}=======\n{theirs}>>>>>>> theirs\n"));
         },
         |project| project.write("sheet.json", project.read("sheet.json").replace("red", "gone")),
-        |project| ["sheet.json", "sheet.png", "sheet.css"].into_iter().for_each(|file| project.remove(file)),
-        |project| project.write("sheet.png", "damaged"),
         |project| {
-            for file in ["sheet.json", "sheet.png", "sheet.red.png", "sheet.css"] {
-                project.write(file, "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n");
+            for file in ["sheet.json", "sheet.png", "sheet.css"] {
+                project.remove(file);
             }
         },
+        |project| project.write("sheet.png", "damaged"),
+        |project| {
+            let files = ["sheet.json", "sheet.png", "sheet.red.png", "sheet.css"];
+            project.write_each(&files, "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n");
+        },
     ];
-    for (index, mishap) in mishaps.into_iter().enumerate() {
+    for (index, accident) in accidents.into_iter().enumerate() {
         let project = packed();
-        mishap(&project);
+        accident(&project);
         project.art("new.png", &noise(1, 16, 16));
-        let said = project.attempt("pack");
-        assert_eq!(said.code, 0, "mishap {index}: {}", said.stderr);
+        let output = project.try_run("pack");
+        assert_eq!(output.code, 0, "accident {index}: {}", output.stderr);
         project.run("check", 0);
     }
 }
@@ -114,7 +117,7 @@ fn migrating() -> Project {
 }
 
 #[test]
-fn a_games_sheet_gives_way_only_once_every_frame_is_drawn() {
+fn a_games_sheet_is_replaced_only_once_every_frame_is_drawn() {
     let project = migrating();
     let words = ["public/units.png", "public/units.json", "bakesheet unpack", "--force"];
     project.refuses("pack", &words);
@@ -133,12 +136,12 @@ fn an_unpacked_frame_is_not_taken_for_a_sheet() {
 }
 
 #[test]
-fn another_tools_atlas_gives_way_only_to_its_own_format() {
+fn another_tools_atlas_is_replaced_only_by_one_of_its_format_and_frames() {
     let project = Project::with_spec(json!({"exports": "libgdx"}));
     project.art("walk_0.png", &noise(1, 16, 16));
     project.write("sheet.png", png(&noise(2, 16, 16)));
-    let region = json!({"frame": {"x": 0, "y": 0, "w": 16, "h": 16}});
-    project.write("sheet.json", json!({"frames": {"walk_0": region}, "meta": {"image": "sheet.png"}}).to_string());
+    let frame = json!({"frame": {"x": 0, "y": 0, "w": 16, "h": 16}});
+    project.write("sheet.json", json!({"frames": {"walk_0": frame}, "meta": {"image": "sheet.png"}}).to_string());
     project.refuses("pack", &["sheet.json", "sheet.png"]);
 
     project.remove("sheet.json");
@@ -161,7 +164,7 @@ fn a_saved_file_replaces_only_one_of_its_kind() {
     for (command, file, code) in kinds {
         project.run(&format!("{command} {file}"), code);
     }
-    optimise(&project, "diff.png");
+    optimise(&project, &["diff.png"]);
     project.write("preview.html", project.read("preview.html").replace('\n', "\r\n"));
     project.art("unit.png", &solid(0x3a3a3a));
     project.palette(json!({"teams": {"red": "#c03028"}}));
@@ -174,7 +177,7 @@ fn a_saved_file_replaces_only_one_of_its_kind() {
     }
 
     let mut drawn_on = project.image("diff.png");
-    drawn_on.put_pixel(100, 100, crate::support::color(0xff0000));
+    drawn_on.put_pixel(100, 100, color(0xff0000));
     project.write("diff.png", png(&drawn_on));
     project.refuses("diff sheet.png sheet.red.png --image diff.png", &["--force"]);
     project.run("diff sheet.png sheet.red.png --image diff.png --force", 1);
@@ -205,8 +208,8 @@ fn the_summary_tells_of_lost_art_and_skipped_kinds() {
     project.art("hero.png", &noise(1, 16, 16));
     project.pack();
     project.remove("source/hero.png");
-    ["a.psd", "b.PSD", "c.jpg"].into_iter().for_each(|file| project.write(&format!("source/{file}"), "art"));
-    let said = project.run("pack", 0).stdout;
-    assert!(said.contains("placeholders replace the art of 1 frame: hero\n"), "{said}");
-    assert!(said.contains("skipped 1 .jpg file and 2 .psd files"), "{said}");
+    project.write_each(&["source/a.psd", "source/b.PSD", "source/c.jpg"], "art");
+    let output = project.run("pack", 0).stdout;
+    assert_contains(&output, &["placeholders replace the art of 1 frame: hero\n"]);
+    assert_contains(&output, &["skipped 1 .jpg file and 2 .psd files"]);
 }

@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use crate::support::{Project, keys, noise, png, solid};
+use crate::support::{Project, items, keys, noise, png, solid};
 
 #[test]
-fn a_fault_that_a_pattern_repeats_is_named_a_few_times() {
+fn an_error_that_a_pattern_repeats_is_reported_three_times_at_most() {
     let project = Project::with_spec(json!({
-        "vars": {"n": "{1..50}"}, "frames": "a", "variants": "look{1..50}",
+        "vars": {"n": "{1..50}"}, "frames": "a", "variants": "team{1..50}",
         "anims": {"walk{n}": {"frames": "a", "durations": [1, 2]}, "left{n}": {"copy": "wlak{n}"}},
     }));
     assert_eq!(project.codes("pack", 2), [["invalid-value"; 3], ["unknown-name"; 3], ["unknown-name"; 3]].concat());
@@ -17,15 +17,17 @@ fn a_fault_that_a_pattern_repeats_is_named_a_few_times() {
 }
 
 #[test]
-fn every_missing_file_is_named_but_only_the_first_get_a_guess() {
+fn every_missing_file_is_named_but_only_the_first_ones_get_a_suggestion() {
     // Names of very different lengths are quick to rule out.
-    let project = Project::with_spec(
-        json!({"vars": {"n": "{1..1000}"}, "frames": [{"name": "f{n}", "from": "elsewhere{n}/and/far/away/1.png"}]}),
-    );
+    let spec =
+        json!({"vars": {"n": "{1..1000}"}, "frames": [{"name": "f{n}", "from": "elsewhere{n}/and/far/away/1.png"}]});
+    let project = Project::with_spec(spec);
     let dot = png(&noise(1, 1, 1));
-    (0..1000).for_each(|file| project.write(&format!("source/{file}.png"), &dot));
+    for file in 0..1000 {
+        project.write(&format!("source/{file}.png"), &dot);
+    }
     let answer = project.json("pack", 2);
-    let found = answer["diagnostics"].as_array().unwrap();
+    let found = items(&answer["diagnostics"]);
     assert_eq!(found.len(), 1000);
     assert_eq!([0, 999].map(|at| found[at].to_string().contains("did you mean")), [true, false]);
 }
@@ -43,11 +45,8 @@ fn a_pattern_is_refused_at_its_first_overlong_name() {
 fn each_of_thousands_of_globs_matches_its_own_files() {
     let frames = json!([{"files": "**/*", "exclude": "*/[a-z]_{0..4999}.???"}]);
     let project = Project::with_spec(json!({"ignore": "**/d{0..4999}/f1*", "frames": frames}));
-    for name in
-        ["d0/f1.png", "a/d4999/f12.PNG", "d17/f1/deep.png", "d5000/f1.png", "d3/f2.png", "a/b_77.png", "b_77.png"]
-    {
-        project.art(name, &solid(0x102030));
-    }
+    project.art_each(&["d0/f1.png", "a/d4999/f12.PNG", "d17/f1/deep.png", "a/b_77.png"], &solid(0x102030));
+    project.art_each(&["d5000/f1.png", "d3/f2.png", "b_77.png"], &solid(0x102030));
     assert_eq!(keys(&project.pack()["frames"]), ["b_77", "d3/f2", "d5000/f1"]);
 }
 

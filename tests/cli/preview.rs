@@ -3,7 +3,8 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
-use crate::support::{BINARY, Project, noise, said, solid};
+use crate::compare::assert_contains;
+use crate::support::{Project, noise, output_of, solid};
 
 fn with_lints() -> Project {
     let project = Project::with_spec(json!({"frames": ["ant", "bee"], "lints": {"placeholder": "warn"}}));
@@ -30,23 +31,18 @@ fn the_page_is_the_same_from_any_folder() {
     let (project, elsewhere) = (with_lints(), Project::new());
     project.run("preview --html page.html", 0);
     let page = project.read("page.html");
-    assert!(["no frame uses source/spare.png", "\"palette.json:"].iter().all(|text| page.contains(text)));
-    let mut from_afar = elsewhere.command(BINARY);
-    assert_eq!(said(from_afar.args(["preview", "--html", "page.html", "-j1"]).arg(project.path(""))).code, 0);
-    assert!(elsewhere.read("page.html") == page);
-    assert_eq!(
-        said(project.command(BINARY).current_dir(project.path("source")).args(["preview", "--html", "../b.html"])).code,
-        0
-    );
-    assert!(project.read("b.html") == page);
+    assert_contains(&page, &["no frame uses source/spare.png", "\"palette.json:"]);
+    assert_eq!(output_of(elsewhere.bakesheet("preview --html page.html -j1").arg(project.path(""))).code, 0);
+    assert_eq!(elsewhere.read("page.html"), page);
+    assert_eq!(output_of(project.bakesheet("preview --html ../b.html").current_dir(project.path("source"))).code, 0);
+    assert_eq!(project.read("b.html"), page);
 }
 
 #[test]
 fn absolute_paths_in_flags_and_plain_folders_stay_out_of_the_page() {
     let (project, elsewhere) = (with_lints(), Project::new());
-    let mut command = elsewhere.command(BINARY);
-    command.args(["preview", "--html", "page.html", "--palette"]).arg(project.path("palette.json"));
-    assert_eq!(said(command.arg(project.path("source"))).code, 0);
+    let paths = [project.path("palette.json"), project.path("source")];
+    assert_eq!(output_of(elsewhere.bakesheet("preview --html page.html --palette").args(paths)).code, 0);
     let (page, folder) = (elsewhere.read("page.html"), project.path(""));
     assert!(page.contains("similar-teams") && !page.contains(folder.file_name().unwrap().to_str().unwrap()));
 }

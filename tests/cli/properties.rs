@@ -18,15 +18,13 @@ fn pattern() -> impl Strategy<Value = (String, Vec<String>)> {
         (format!("{{{from:03}..{to:03}}}"), numbers)
     });
     prop_oneof![word, range].prop_recursive(2, 4, 2, |inner| {
-        (inner.clone(), inner, any::<bool>()).prop_map(|((a, left), (b, right), is_choice)| match is_choice {
-            true => {
-                let tagged =
-                    |tag: &'static str, names: Vec<String>| names.into_iter().map(move |name| format!("{tag}{name}"));
-                (format!("{{x{a},y{b}}}"), tagged("x", left).chain(tagged("y", right)).collect())
+        (inner.clone(), inner, any::<bool>()).prop_map(|((a, left), (b, right), is_choice)| {
+            if is_choice {
+                let names =
+                    left.iter().map(|name| format!("x{name}")).chain(right.iter().map(|name| format!("y{name}")));
+                return (format!("{{x{a},y{b}}}"), names.collect());
             }
-            false => {
-                (format!("{a}_{b}"), left.iter().flat_map(|a| right.iter().map(move |b| format!("{a}_{b}"))).collect())
-            }
+            (format!("{a}_{b}"), left.iter().flat_map(|a| right.iter().map(move |b| format!("{a}_{b}"))).collect())
         })
     })
 }
@@ -47,7 +45,7 @@ fn frames() -> impl Strategy<Value = Vec<RgbaImage>> {
 
 fn project_of(frames: &[RgbaImage], columns: u32) -> Project {
     let project = Project::with_spec(json!({"cell": [frames[0].width(), frames[0].height()], "columns": columns}));
-    frames.iter().enumerate().for_each(|(index, image)| project.art(&format!("f{index}.png"), image));
+    project.numbered_art(frames.to_vec());
     project
 }
 
@@ -55,7 +53,7 @@ proptest! {
     #![proptest_config(seeded(32))]
 
     #[test]
-    fn patterns_expand_leftmost_slowest((pattern, names) in pattern().prop_filter("short", |found| found.1.len() < 300)) {
+    fn the_leftmost_part_of_a_pattern_changes_slowest((pattern, names) in pattern().prop_filter("short", |(_, names)| names.len() < 300)) {
         let atlas = Project::with_spec(json!({"cell": 4, "frames": [pattern]})).pack();
         prop_assert_eq!(keys(&atlas["frames"]), names);
     }

@@ -4,7 +4,7 @@ use image::Rgba;
 use png::{BitDepth, ColorType};
 use serde_json::json;
 
-use crate::support::{Project, keys, noise, png};
+use crate::support::{Project, items, keys, noise, png};
 
 /// A PNG of one pixel.
 fn dot(kind: ColorType, depth: BitDepth, samples: &[u8], transparency: Option<&[u8]>) -> Vec<u8> {
@@ -16,7 +16,9 @@ fn dot(kind: ColorType, depth: BitDepth, samples: &[u8], transparency: Option<&[
     if kind == ColorType::Indexed {
         encoder.set_palette(vec![1, 2, 3, 4, 5, 6]);
     }
-    transparency.into_iter().for_each(|chunk| encoder.set_trns(chunk.to_vec()));
+    if let Some(chunk) = transparency {
+        encoder.set_trns(chunk.to_vec());
+    }
     encoder.write_header().unwrap().write_image_data(samples).unwrap();
     bytes
 }
@@ -35,7 +37,9 @@ fn every_kind_of_png_gives_its_stored_values() {
         (dot(ColorType::Rgba, BitDepth::Sixteen, &[0, 128, 0, 129, 255, 0, 255, 255], None), [0, 1, 254, 255]),
     ];
     let project = Project::with_spec(json!({"cell": 1}));
-    kinds.iter().enumerate().for_each(|(index, kind)| project.write(&format!("source/{index}.png"), &kind.0));
+    for (index, (file, _)) in kinds.iter().enumerate() {
+        project.write(&format!("source/{index}.png"), file);
+    }
     project.pack();
     for (index, (_, expected)) in kinds.iter().enumerate() {
         assert_eq!(project.frame(&index.to_string(), None)[(0, 0)], Rgba(*expected), "kind {index}");
@@ -57,30 +61,29 @@ fn a_png_cut_or_changed_anywhere_in_its_pixels_is_an_error() {
         project.write(&format!("source/changed{at}.png"), changed);
     }
     let answer = project.json("pack", 2);
-    let errors = answer["diagnostics"].as_array().unwrap().iter().filter(|found| found["level"] == "error");
+    let errors = items(&answer["diagnostics"]).iter().filter(|found| found["level"] == "error");
     assert_eq!(errors.map(|found| &found["code"]).collect::<Vec<_>>(), vec!["bad-image"; checksum + end_mark]);
 }
 
 #[test]
-fn names_as_people_type_them() {
+fn files_are_found_despite_dots_spaces_case_and_accents() {
     let files = ["a.b.png", "two words.PNG", "Nest.png", "sub/x.png", "e\u{301}pe\u{301}e.png", "{odd}.png"];
     let project =
         Project::with_spec(json!({"frames": ["a.b", "two words", "nest", "sub/x", "épée", {"files": "*.png"}]}));
-    files.iter().zip(0..).for_each(|(file, seed)| project.art(file, &noise(seed, 16, 16)));
-    for junk in [".DS_Store", "._a.b.png", ".cache/b.png", "Thumbs.db"] {
-        project.write(&format!("source/{junk}"), "junk");
+    for (file, seed) in files.iter().zip(0..) {
+        project.art(file, &noise(seed, 16, 16));
     }
+    project.write_each(&["source/.DS_Store", "source/._a.b.png", "source/.cache/b.png", "source/Thumbs.db"], "junk");
     assert_eq!(project.codes("pack", 0), ["name-case"]);
     let atlas = project.atlas();
     assert_eq!(keys(&atlas["frames"]), ["a.b", "two words", "nest", "sub/x", "épée", "{odd}"]);
-    keys(&atlas["frames"])
-        .iter()
-        .zip(0..)
-        .for_each(|(name, seed)| assert_eq!(project.frame(name, None), noise(seed, 16, 16)));
+    for (name, seed) in keys(&atlas["frames"]).iter().zip(0..) {
+        assert_eq!(project.frame(name, None), noise(seed, 16, 16));
+    }
 }
 
 #[test]
-fn the_usual_folder_and_palette_are_found_in_any_case() {
+fn the_default_folder_and_palette_are_found_in_any_case() {
     let project = Project::with_spec(json!({"frames": ["a"]}));
     project.write("Source/a.png", png(&noise(1, 16, 16)));
     project.write("Palette.JSON", r##"{"teams": {"red": "#f00"}}"##);

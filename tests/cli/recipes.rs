@@ -5,9 +5,10 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::support::{BINARY, Project, Said, noise, repo, said};
+use crate::compare::assert_contains;
+use crate::support::{BINARY, Output, Project, noise, output_of, repo};
 
-fn page() -> String {
+fn manual() -> String {
     std::fs::read_to_string(repo("docs/review.md")).unwrap()
 }
 
@@ -17,7 +18,7 @@ fn commands(text: &str, key: &str) -> Vec<String> {
     values.filter(|command| command.starts_with("bakesheet ")).map(str::to_owned).collect()
 }
 
-fn shell(project: &Project, script: &str) -> Said {
+fn shell(project: &Project, script: &str) -> Output {
     let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let env = [
         ("PATH", &*path),
@@ -25,7 +26,7 @@ fn shell(project: &Project, script: &str) -> Said {
         ("GITHUB_BASE_REF", "main"),
         ("GITHUB_STEP_SUMMARY", "summary.md"),
     ];
-    said(project.command("sh").args(["-ec", script]).envs(env))
+    output_of(project.command("sh").args(["-ec", script]).envs(env))
 }
 
 /// A committed sheet whose art has since changed.
@@ -41,7 +42,7 @@ fn edited() -> Project {
 
 #[test]
 fn the_workflow_fails_on_a_stale_sheet_and_summarises_a_fresh_one() {
-    let (project, steps) = (edited(), commands(&page(), "run: "));
+    let (project, steps) = (edited(), commands(&manual(), "run: "));
     assert_eq!(steps.len(), 2);
     let stale = shell(&project, &steps.join("\n"));
     assert_eq!(stale.code, 1);
@@ -56,7 +57,7 @@ fn the_workflow_fails_on_a_stale_sheet_and_summarises_a_fresh_one() {
 
 #[test]
 fn the_hook_refuses_a_stale_sheet() {
-    let entries = commands(&(page() + &std::fs::read_to_string(repo(".pre-commit-hooks.yaml")).unwrap()), "entry: ");
+    let entries = commands(&(manual() + &std::fs::read_to_string(repo(".pre-commit-hooks.yaml")).unwrap()), "entry: ");
     assert_eq!(entries.len(), 2);
     for entry in entries {
         let project = edited();
@@ -70,9 +71,10 @@ fn the_hook_refuses_a_stale_sheet() {
 fn git_difftool_names_the_changed_cell() {
     let project = edited();
     project.pack();
-    let page = page();
-    let said = shell(&project, page.rsplit("```sh\n").next().unwrap().split("```").next().unwrap());
-    assert!(said.code == 0 && said.stdout.contains("hero: 256 px"), "{}{}", said.stdout, said.stderr);
+    let manual = manual();
+    let output = shell(&project, manual.rsplit("```sh\n").next().unwrap().split("```").next().unwrap());
+    assert_eq!(output.code, 0, "{}", output.stderr);
+    assert_contains(&output.stdout, &["hero: 256 px"]);
     assert!(project.path("changes.png").is_file());
 }
 
@@ -80,15 +82,11 @@ fn git_difftool_names_the_changed_cell() {
 fn names_cannot_issue_workflow_commands() {
     let project = Project::with_spec(json!({"frames": ["::stop-commands::x", "##[error]y"]}));
     project.art("50%,a:b.png", &noise(1, 16, 16));
-    let said = shell(&project, "bakesheet status");
-    let live: Vec<&str> = said
-        .stdout
-        .lines()
-        .chain(said.stderr.lines())
-        .filter(|line| line.trim().starts_with("::") || line.contains("##["))
-        .collect();
-    assert_eq!(live.len(), 1, "{live:?}");
-    assert!(live[0].starts_with(
+    let output = shell(&project, "bakesheet status");
+    let lines = output.stdout.lines().chain(output.stderr.lines());
+    let commands: Vec<&str> = lines.filter(|line| line.trim().starts_with("::") || line.contains("##[")).collect();
+    assert_eq!(commands.len(), 1, "{commands:?}");
+    assert!(commands[0].starts_with(
         "::warning file=source/50%25%2Ca%3Ab.png,title=bakesheet unused-source::no frame uses source/50%25,a:b.png%0A"
     ));
 }

@@ -6,37 +6,38 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::properties::sprite;
-use crate::support::{Project, color, keys, seeded, solid};
+use crate::support::{Project, color, keys, png, seeded, solid};
 
 /// A grey, with an alpha if it states one.
-type Shade = (u8, Option<u8>);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Shade {
+    grey: u8,
+    alpha: Option<u8>,
+}
 
 /// Every form that a swap can take.
 #[derive(Clone, Debug)]
-enum Form {
+enum Swap {
     Map {
         pairs: Vec<(Shade, Shade)>,
         nearest: bool,
     },
     Team,
     /// Defined under `swaps`, and referred to by name.
-    Named(Box<Form>),
+    Named(Box<Swap>),
     /// `only` or `except` one frame.
-    Scoped(Box<Form>, bool, usize),
-    Chain(Vec<Form>),
+    Scoped(Box<Swap>, bool, usize),
+    Chain(Vec<Swap>),
 }
 
 /// The team turns grey 1 into 2, and 2 into 3. Frame 2 has `"team": false`.
-impl Form {
+impl Swap {
     fn json(&self, swaps: &mut serde_json::Map<String, Value>) -> Value {
-        let written = |&(grey, alpha): &Shade| match (grey, alpha) {
+        let written = |&Shade { grey, alpha }: &Shade| match (grey, alpha) {
             (1, None) => "dark".to_owned(),
             (5, None) => "five".to_owned(),
-            _ => format!(
-                "#{}{}",
-                format!("{grey:02x}").repeat(3),
-                alpha.map(|alpha| format!("{alpha:02X}")).unwrap_or_default()
-            ),
+            (_, None) => format!("#{grey:02x}{grey:02x}{grey:02x}"),
+            (_, Some(alpha)) => format!("#{grey:02x}{grey:02x}{grey:02x}{alpha:02X}"),
         };
         match self {
             Self::Map { pairs, nearest } => {
@@ -61,14 +62,14 @@ impl Form {
         match self {
             _ if alpha == 0 => (0, 0),
             Self::Map { pairs, nearest } => {
-                let eligible = pairs.iter().filter(|(from, _)| from.1.is_none_or(|wanted| wanted == alpha));
-                let exact =
-                    [(grey, Some(alpha)), (grey, None)].iter().find_map(|key| pairs.iter().find(|pair| pair.0 == *key));
-                let found = exact.or(eligible.min_by_key(|(from, _)| from.0.abs_diff(grey)).filter(|_| *nearest));
-                found.map_or(
-                    (grey, alpha),
-                    |(_, to)| if to.1 == Some(0) { (0, 0) } else { (to.0, to.1.unwrap_or(alpha)) },
-                )
+                let eligible = pairs.iter().filter(|(from, _)| from.alpha.is_none_or(|wanted| wanted == alpha));
+                let with_key = |alpha| pairs.iter().find(|(from, _)| *from == Shade { grey, alpha });
+                let closest = eligible.min_by_key(|(from, _)| from.grey.abs_diff(grey)).filter(|_| *nearest);
+                match with_key(Some(alpha)).or(with_key(None)).or(closest) {
+                    Some((_, to)) if to.alpha == Some(0) => (0, 0),
+                    Some((_, to)) => (to.grey, to.alpha.unwrap_or(alpha)),
+                    None => (grey, alpha),
+                }
             }
             Self::Team if frame != 2 && matches!(grey, 1 | 2) => (grey + 1, alpha),
             Self::Named(inner) => inner.apply((grey, alpha), frame),
@@ -79,20 +80,17 @@ impl Form {
     }
 }
 
-fn form() -> impl Strategy<Value = Form> {
+fn swap() -> impl Strategy<Value = Swap> {
     let key = (0..20u8, prop_oneof![Just(None), Just(None), Just(Some(77)), Just(Some(255))]);
     let value = (0..20u8, prop_oneof![Just(None), Just(None), Just(Some(77)), Just(Some(0))]);
-    let pairs = btree_map(key, value, 0..24).prop_map(Vec::from_iter).prop_shuffle();
-    let map = (pairs, any::<bool>()).prop_map(|(pairs, nearest)| Form::Map { pairs, nearest });
-    prop_oneof![3 => map, 1 => Just(Form::Team)].prop_recursive(3, 8, 3, |inner| {
+    let shade = |(grey, alpha)| Shade { grey, alpha };
+    let pairs = btree_map(key.prop_map(shade), value.prop_map(shade), 0..24).prop_map(Vec::from_iter).prop_shuffle();
+    let map = (pairs, any::<bool>()).prop_map(|(pairs, nearest)| Swap::Map { pairs, nearest });
+    prop_oneof![3 => map, 1 => Just(Swap::Team)].prop_recursive(3, 8, 3, |inner| {
         prop_oneof![
-            inner.clone().prop_map(|form| Form::Named(Box::new(form))),
-            (inner.clone(), any::<bool>(), 0..3usize).prop_map(|(form, only, frame)| Form::Scoped(
-                Box::new(form),
-                only,
-                frame
-            )),
-            vec(inner, 0..4).prop_map(Form::Chain),
+            inner.clone().prop_map(|swap| Swap::Named(Box::new(swap))),
+            (inner.clone(), any::<bool>(), 0..3usize).prop_map(|(swap, only, at)| Swap::Scoped(swap.into(), only, at)),
+            vec(inner, 0..4).prop_map(Swap::Chain),
         ]
     })
 }
@@ -101,19 +99,19 @@ proptest! {
     #![proptest_config(seeded(96))]
 
     #[test]
-    fn every_form_of_swap_equals_a_plain_reference(form in form(), frames in vec(sprite(7, 5), 3)) {
+    fn every_form_of_swap_equals_a_plain_reference(swap in swap(), frames in vec(sprite(7, 5), 3)) {
         let project = Project::with_spec(json!({"cell": [7, 5], "frames": ["f0", "f1", {"name": "f2", "team": false}]}));
         let mut swaps = serde_json::Map::new();
-        let variant = form.json(&mut swaps);
+        let variant = swap.json(&mut swaps);
         project.palette(json!({
             "neutral": {"dark": "#010101", "mid": "#020202"}, "shared": {"five": "050505"},
             "teams": {"red": ["#020202", "#030303"]}, "swaps": swaps, "variants": {"v": variant},
         }));
-        frames.iter().enumerate().for_each(|(index, image)| project.art(&format!("f{index}.png"), image));
+        project.numbered_art(frames.clone());
         project.pack();
         for (index, mut expected) in frames.into_iter().enumerate() {
             for pixel in expected.pixels_mut() {
-                let (grey, alpha) = form.apply((pixel[0], pixel[3]), index);
+                let (grey, alpha) = swap.apply((pixel[0], pixel[3]), index);
                 *pixel = Rgba([grey, grey, grey, alpha]);
             }
             prop_assert_eq!(project.frame(&format!("f{index}"), Some("v")), expected);
@@ -122,7 +120,7 @@ proptest! {
 }
 
 #[test]
-fn keys_multiply_with_literal_exceptions_and_the_spec_selects() {
+fn a_literal_variant_wins_over_a_pattern_and_the_spec_selects_variants() {
     let project = Project::with_spec(json!({"variants": ["red*", "blue_moon"]}));
     project.art("a.png", &solid(0x6a6a6a));
     project.palette(json!({
@@ -140,21 +138,17 @@ fn a_gradient_fits_a_ramp_of_any_length_from_a_swatch() {
     let ramp = RgbaImage::from_fn(19, 1, |x, _| color(x * 14 * 0x010101));
     let project = Project::with_spec(json!({"cell": [19, 1]}));
     project.art("ramp.png", &ramp);
-    project
-        .write("swatch.png", crate::support::png(&image::imageops::resize(&ramp, 19 * 4, 4, image::imageops::Nearest)));
+    project.write("swatch.png", png(&image::imageops::resize(&ramp, 19 * 4, 4, image::imageops::Nearest)));
     project.palette(json!({"neutral": "swatch.png", "teams": {"x": {"gradient": ["#0a0000", "#091b80", "#ffffff"]}}}));
     project.pack();
     // The anchor is the tenth grey, 126; each channel is the formula in floating point.
     let expected = RgbaImage::from_fn(19, 1, |x, _| {
         let value = f64::from(x * 14);
-        let channel = |dark: f64, mid: f64| match value <= 126.0 {
-            true => dark + (mid - dark) * value / 126.0,
-            false => mid + (255.0 - mid) * (value - 126.0) / 129.0,
+        let channel = |dark: f64, mid: f64| {
+            let (below, above) = (dark + (mid - dark) * value / 126.0, mid + (255.0 - mid) * (value - 126.0) / 129.0);
+            (if value <= 126.0 { below } else { above } + 0.5).floor() as u8
         };
-        Rgba(
-            [channel(10.0, 9.0), channel(0.0, 27.0), channel(0.0, 128.0), 255.0]
-                .map(|exact| (exact + 0.5).floor() as u8),
-        )
+        Rgba([channel(10.0, 9.0), channel(0.0, 27.0), channel(0.0, 128.0), 255])
     });
     assert_eq!(project.frame("ramp", Some("x")), expected);
 }
@@ -170,6 +164,6 @@ fn a_colour_name_is_found_in_either_unicode_form() {
         }));
         project.art("a.png", &solid(0x666666));
         project.pack();
-        assert_eq!(["team", "variant"].map(|look| project.frame("a", Some(look))), [solid(0xff0000), solid(0xff0000)]);
+        assert_eq!(["team", "variant"].map(|name| project.frame("a", Some(name))), [solid(0xff0000), solid(0xff0000)]);
     }
 }

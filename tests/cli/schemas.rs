@@ -7,7 +7,10 @@ use serde_json::{Value, json};
 
 use crate::support::{Project, files_in, noise, repo};
 
-struct Schema(boon::Schemas, boon::SchemaIndex);
+struct Schema {
+    compiled: boon::Schemas,
+    index: boon::SchemaIndex,
+}
 
 impl Schema {
     /// Compiling also checks it against its draft.
@@ -15,11 +18,11 @@ impl Schema {
         let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
         compiler.add_resource("urn:bakesheet", printed(file)).unwrap();
         let index = compiler.compile("urn:bakesheet", &mut schemas).unwrap();
-        Self(schemas, index)
+        Self { compiled: schemas, index }
     }
 
     fn fault(&self, value: &Value) -> Option<String> {
-        self.0.validate(value, self.1).err().map(|error| format!("{error:#}"))
+        self.compiled.validate(value, self.index).err().map(|error| format!("{error:#}"))
     }
 }
 
@@ -63,7 +66,9 @@ fn the_sample_the_examples_the_cases_and_the_starter_are_valid() {
             assert!(files.len() > before, "no {name} in {}", folder.display());
         }
         let schema = Schema::of(kind);
-        files.iter().for_each(|(path, bytes)| assert_eq!(schema.fault(&without_comments(bytes)), None, "{path}"));
+        for (path, bytes) in files.iter() {
+            assert_eq!(schema.fault(&without_comments(bytes)), None, "{path}");
+        }
     }
 }
 

@@ -7,30 +7,30 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Project, noise, png, solid};
+use crate::support::{Project, noise, png, solid};
 
-/// Shorter than the server's own time-out, so that an answer cannot be owed to other clients timing out.
-const PATIENCE: Duration = Duration::from_secs(8);
+/// Shorter than the server's own time-out, so that a test cannot pass just because other clients timed out.
+const READ_TIMEOUT: Duration = Duration::from_secs(8);
 
-struct Served {
+struct Server {
     child: Child,
     address: String,
 }
 
-impl Served {
+impl Server {
     fn start(project: &Project) -> Self {
-        let mut command = project.command(BINARY);
-        command.args(["watch", "--serve", "--port", "0", "--json"]).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut served = Self { child: command.spawn().unwrap(), address: String::new() };
-        let line = BufReader::new(served.child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        let mut command = project.bakesheet("watch --serve --port 0 --json");
+        command.stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = Self { child: command.spawn().unwrap(), address: String::new() };
+        let line = BufReader::new(server.child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
         let url = serde_json::from_str::<Value>(&line).unwrap()["url"].take();
-        served.address = url.as_str().unwrap().trim_start_matches("http://").trim_end_matches('/').to_owned();
-        served
+        server.address = url.as_str().unwrap().trim_start_matches("http://").trim_end_matches('/').to_owned();
+        server
     }
 
     fn send(&self, text: &str) -> TcpStream {
         let mut stream = TcpStream::connect(&self.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(READ_TIMEOUT)).unwrap();
         stream.write_all(text.as_bytes()).unwrap();
         stream
     }
@@ -63,11 +63,11 @@ impl Served {
     }
 
     fn images(&self, sheet: &Value) -> Value {
-        self.json(sheet)["sheet"]["looks"][0][1].take()
+        self.json(sheet)["sheet"]["variants"][0][1].take()
     }
 }
 
-impl Drop for Served {
+impl Drop for Server {
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();
@@ -82,10 +82,10 @@ fn request(method: &str, path: &str) -> String {
 fn it_serves_the_page_on_loopback_and_nothing_from_the_disk() {
     let project = Project::with_spec(json!({"frames": ["a"]}));
     project.art("a.png", &solid(1));
-    let served = Served::start(&project);
-    assert!(served.address.starts_with("127.0.0.1:"));
-    let page = served.get(&json!("/"));
-    let (head, body) = served.ask(&request("HEAD", "/"));
+    let server = Server::start(&project);
+    assert!(server.address.starts_with("127.0.0.1:"));
+    let page = server.get(&json!("/"));
+    let (head, body) = server.ask(&request("HEAD", "/"));
     assert!(page.starts_with(b"<!doctype html>") && body.is_empty());
     assert!(head.contains(&format!("Content-Length: {}\r\n", page.len())));
 
@@ -96,7 +96,8 @@ fn it_serves_the_page_on_loopback_and_nothing_from_the_disk() {
         (request("GET", &"/a".repeat(30_000)), 431),
         ("nonsense\r\n\r\n".to_owned(), 400),
     ]) {
-        assert!(served.ask(&text).0.starts_with(&format!("HTTP/1.1 {status} ")), "{text:.40}");
+        let (head, _) = server.ask(&text);
+        assert!(head.starts_with(&format!("HTTP/1.1 {status} ")), "{text:.40}");
     }
 }
 
@@ -104,33 +105,34 @@ fn it_serves_the_page_on_loopback_and_nothing_from_the_disk() {
 fn a_save_renames_only_the_images_that_it_changes_and_an_error_keeps_them() {
     let project = Project::with_spec(json!({"frames": ["a", "b"], "max_size": 16}));
     project.art("a.png", &solid(1));
-    let served = Served::start(&project);
-    let first = served.newer("sheet", &Value::Null);
-    let (old, no_errors) = (served.images(&first), served.newer("errors", &Value::Null));
+    let server = Server::start(&project);
+    let first = server.newer("sheet", &Value::Null);
+    let (old, no_errors) = (server.images(&first), server.newer("errors", &Value::Null));
     project.write("source/.b", png(&solid(2)));
     std::fs::rename(project.path("source/.b"), project.path("source/b.png")).unwrap();
-    let second = served.newer("sheet", &first);
-    let new = served.images(&second);
-    assert!(new[0] == old[0] && new[1] != old[1]);
-    assert_eq!(image::load_from_memory(&served.get(&new[1])).unwrap().into_rgba8(), solid(2));
+    let second = server.newer("sheet", &first);
+    let new = server.images(&second);
+    assert_eq!(new[0], old[0]);
+    assert_ne!(new[1], old[1]);
+    assert_eq!(image::load_from_memory(&server.get(&new[1])).unwrap().into_rgba8(), solid(2));
 
     project.write("source/b.png", "half a save");
-    let errors = served.json(&served.newer("errors", &no_errors));
+    let errors = server.json(&server.newer("errors", &no_errors));
     assert!(errors[0]["message"].as_str().unwrap().contains("source/b.png"));
-    assert_eq!(served.newer("sheet", &first), second);
+    assert_eq!(server.newer("sheet", &first), second);
 }
 
 #[test]
-fn idle_and_slow_clients_lock_nobody_out() {
+fn idle_and_slow_clients_do_not_block_others() {
     let project = Project::with_spec(json!({"frames": ["a"], "cell": 1400, "columns": 1}));
     project.art("a.png", &noise(1, 1400, 1400));
-    let served = Served::start(&project);
-    let image = served.images(&served.newer("sheet", &Value::Null))[0].take();
+    let server = Server::start(&project);
+    let image = server.images(&server.newer("sheet", &Value::Null))[0].take();
     // One says nothing, one half a request, and one never reads an answer that is too large for the system to hold.
     let openings = [String::new(), "GET / HT".to_owned(), request("GET", image.as_str().unwrap())];
-    let mut held: Vec<TcpStream> = openings.iter().cycle().take(150).map(|text| served.send(text)).collect();
-    assert!(served.get(&image).len() > 4 << 20);
-    assert_eq!(held[0].read(&mut [0]).unwrap(), 0, "the oldest made room");
+    let mut held: Vec<TcpStream> = openings.iter().cycle().take(150).map(|text| server.send(text)).collect();
+    assert!(server.get(&image).len() > 4 << 20);
+    assert_eq!(held[0].read(&mut [0]).unwrap(), 0, "the oldest connection was closed");
 }
 
 #[test]

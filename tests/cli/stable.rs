@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::support::Project;
+use crate::compare::file_differences;
+use crate::support::{Project, noise};
 
 fn declare(project: &Project, frames: &str) {
     project.spec(json!({"layout": "stable", "cell": 1, "frames": frames}));
@@ -66,7 +67,7 @@ fn a_lost_lock_is_made_again_from_the_atlas() {
         assert_eq!(project.json("pack", 0)["written"], json!(["bakesheet.lock"]), "{spec}");
         project.write("bakesheet.lock", "");
         project.pack();
-        assert!(project.files() == stored, "{spec}");
+        assert_eq!(file_differences(&project.files(), &stored, "", false), [""; 0], "{spec}");
     }
 }
 
@@ -75,10 +76,10 @@ fn pack_says_which_frames_moved() {
     let project = Project::with_spec(json!({"frames": ["b"]}));
     project.pack();
     project.spec(json!({"frames": ["a", "b"]}));
-    let said = project.run("pack --deny warnings", 0);
-    assert!(said.stdout.contains("moved 1 frame: b") && said.stderr.is_empty(), "{}", said.stdout);
+    let output = project.run("pack --deny warnings", 0);
+    assert!(output.stdout.contains("moved 1 frame: b") && output.stderr.is_empty(), "{}", output.stdout);
 
-    // The lock alone tells of it, where the sheet is not committed.
+    // If the sheet is not committed, the lock is enough to find the move.
     project.spec(json!({"layout": "stable", "frames": ["a", "b"]}));
     assert_eq!(project.codes("pack", 0), [""; 0]);
     project.remove("sheet.json");
@@ -92,7 +93,7 @@ fn one_pack_mends_a_merge_in_either_conflict_style() {
         let project = Project::with_spec(json!({"layout": "stable"}));
         for (name, seed) in ["m", "x", "y"].into_iter().zip(0..) {
             assert!(name == "m" || project.git(&format!("checkout -b {name} main")));
-            project.art(&format!("{name}.png"), &crate::support::noise(seed, 16, 16));
+            project.art(&format!("{name}.png"), &noise(seed, 16, 16));
             project.pack();
             project.commit();
         }

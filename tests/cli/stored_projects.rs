@@ -3,9 +3,11 @@
 
 use serde_json::json;
 
-use crate::support::{BINARY, Project, files_in, keys, repo, said};
+use crate::compare::file_differences;
+use crate::support::{Project, files_in, items, keys, output_of, repo};
 
-type Way<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+/// Gives the bytes that some editor would save for a text.
+type Encoder<'a> = &'a dyn Fn(&str) -> Vec<u8>;
 
 const TEXT_INPUTS: [&str; 5] = ["bakesheet.json", "palette.json", "bakesheet.lock", "ramps/red.gpl", "ramps/blue.txt"];
 
@@ -15,20 +17,18 @@ fn a_version_1_project_is_current_and_its_atlas_reads_whole() {
     project.run("check --deny warnings", 0);
     project.run("pack --force --out again", 0);
     project.run("diff out/sheet.json again/sheet.json", 0);
-    let atlas: serde_json::Value = serde_json::from_str(&project.read("out/sheet.json")).unwrap();
-    assert_eq!(
-        project.json("unpack out/sheet.json --out frames", 0)["written"].as_array().unwrap().len(),
-        keys(&atlas["frames"]).len()
-    );
+    let atlas = project.read_json("out/sheet.json");
+    let unpacked = project.json("unpack out/sheet.json --out frames", 0);
+    assert_eq!(items(&unpacked["written"]).len(), keys(&atlas["frames"]).len());
     assert_eq!(atlas["meta"]["version"], json!(1));
 }
 
 #[test]
-fn it_gives_the_same_result_however_its_files_are_saved() {
+fn a_version_1_project_is_current_in_any_text_encoding() {
     let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect::<Vec<u8>>()
     };
-    let ways: [Way<'_>; 6] = [
+    let encoders: [Encoder<'_>; 6] = [
         &|text| format!("\u{feff}{text}").into(),
         &|text| text.replace('\n', "\r\n").into(),
         &|text| utf16(&text.replace('\n', "\r\n"), u16::to_le_bytes),
@@ -41,11 +41,13 @@ fn it_gives_the_same_result_however_its_files_are_saved() {
                 .into()
         },
     ];
-    for save in ways {
+    for encode in encoders {
         let project = Project::copy_of(&repo("fixtures/formats/1"));
         let before = project.files();
-        TEXT_INPUTS.iter().for_each(|file| project.write(file, save(&project.read(file))));
-        assert!(project.files() != before);
+        for file in TEXT_INPUTS {
+            project.write(file, encode(&project.read(file)));
+        }
+        assert!(project.files() != before, "no file changed");
         project.run("check --deny warnings", 0);
     }
 }
@@ -56,13 +58,14 @@ fn the_sample_and_every_example_pack_to_what_is_committed() {
     let examples: Vec<_> = examples.filter(|path| path.is_dir()).collect();
     assert!(!examples.is_empty());
     for folder in examples.iter().chain([&repo("")]) {
-        let said = said(Project::new().command(BINARY).args(["check", "--deny", "warnings"]).arg(folder));
-        assert_eq!((said.code, said.stderr.as_str()), (0, ""), "{}", said.stdout);
+        let output = output_of(Project::new().bakesheet("check --deny warnings").arg(folder));
+        assert_eq!((output.code, output.stderr.as_str()), (0, ""), "{}", output.stdout);
     }
     for folder in examples {
         let project = Project::copy_of(&folder);
         std::fs::remove_dir_all(project.path("sheets")).unwrap();
         project.run("pack --deny placeholder", 0);
-        assert!(project.files() == files_in(&folder), "{} packs to other bytes", folder.display());
+        let label = format!("{}: ", folder.file_name().unwrap().display());
+        assert_eq!(file_differences(&project.files(), &files_in(&folder), &label, false), [""; 0]);
     }
 }

@@ -1,12 +1,17 @@
-//! A scratch project, and ways to make and compare images.
+//! A scratch project, ways to run the program in it, and ways to make images.
 
-use std::collections::BTreeMap;
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
 
 use image::{Rgba, RgbaImage, imageops};
+use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
+
+use crate::compare::{FileMap, assert_contains, assert_same_files};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_bakesheet");
 
@@ -14,9 +19,12 @@ pub fn repo(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-pub struct Project(tempfile::TempDir);
+/// A folder that is removed when this is dropped.
+pub struct Project {
+    folder: tempfile::TempDir,
+}
 
-pub struct Said {
+pub struct Output {
     pub code: i32,
     pub stdout: String,
     pub stderr: String,
@@ -24,7 +32,7 @@ pub struct Said {
 
 impl Project {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self { folder: tempfile::tempdir().unwrap() }
     }
 
     pub fn with_spec(spec: Value) -> Self {
@@ -33,14 +41,23 @@ impl Project {
         project
     }
 
+    /// With a palette of red and blue teams over the default neutral ramp.
+    pub fn with_two_teams(spec: Value) -> Self {
+        let project = Self::with_spec(spec);
+        project.palette(json!({"teams": {"red": {"body_mid": "#a83228"}, "blue": {"body_mid": "#2a5aa8"}}}));
+        project
+    }
+
     pub fn copy_of(folder: &Path) -> Self {
         let project = Self::new();
-        files_in(folder).iter().for_each(|(name, bytes)| project.write(name, bytes));
+        for (name, bytes) in files_in(folder) {
+            project.write(&name, bytes);
+        }
         project
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
@@ -48,8 +65,18 @@ impl Project {
         fs::write(self.path(name), bytes).unwrap();
     }
 
+    pub fn write_each(&self, names: &[&str], bytes: impl AsRef<[u8]>) {
+        for name in names {
+            self.write(name, &bytes);
+        }
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn read_json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
     }
 
     pub fn remove(&self, name: &str) {
@@ -64,41 +91,53 @@ impl Project {
         self.write("palette.json", format!("{palette:#}"));
     }
 
-    /// Red and blue teams over the usual neutral ramp.
-    pub fn two_teams(&self) {
-        self.palette(json!({"teams": {"red": {"body_mid": "#a83228"}, "blue": {"body_mid": "#2a5aa8"}}}));
-    }
-
     pub fn art(&self, name: &str, image: &RgbaImage) {
         self.write(&format!("source/{name}"), png(image));
     }
 
+    pub fn art_each(&self, names: &[&str], image: &RgbaImage) {
+        for name in names {
+            self.art(name, image);
+        }
+    }
+
+    /// Saves the images as `f0.png`, `f1.png` and so on.
+    pub fn numbered_art(&self, images: impl IntoIterator<Item = RgbaImage>) {
+        for (index, image) in images.into_iter().enumerate() {
+            self.art(&format!("f{index}.png"), &image);
+        }
+    }
+
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path());
-        for name in
-            ["GITHUB_ACTIONS", "GITHUB_WORKSPACE", "CLICOLOR_FORCE", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"]
-        {
+        command.current_dir(self.folder.path());
+        for name in "GITHUB_ACTIONS GITHUB_WORKSPACE CLICOLOR_FORCE GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE".split(' ') {
             command.env_remove(name);
         }
         command.env("GIT_CONFIG_GLOBAL", self.path("no-such-file")).env("GIT_CONFIG_NOSYSTEM", "1");
-        command.env("GIT_CEILING_DIRECTORIES", self.0.path().parent().unwrap());
+        command.env("GIT_CEILING_DIRECTORIES", self.folder.path().parent().unwrap());
         for who in ["GIT_AUTHOR", "GIT_COMMITTER"] {
             command.env(format!("{who}_NAME"), "test").env(format!("{who}_EMAIL"), "test@example.com");
         }
         command
     }
 
-    /// Runs bakesheet with arguments that are split at spaces.
-    pub fn attempt(&self, arguments: &str) -> Said {
-        said(self.command(BINARY).args(arguments.split_whitespace()))
+    /// The arguments are split at spaces.
+    pub fn bakesheet(&self, arguments: &str) -> Command {
+        let mut command = self.command(BINARY);
+        command.args(arguments.split_whitespace());
+        command
+    }
+
+    pub fn try_run(&self, arguments: &str) -> Output {
+        output_of(&mut self.bakesheet(arguments))
     }
 
     #[track_caller]
-    pub fn run(&self, arguments: &str, code: i32) -> Said {
-        let said = self.attempt(arguments);
-        assert_eq!(said.code, code, "`{arguments}`:\n{}{}", said.stdout, said.stderr);
-        said
+    pub fn run(&self, arguments: &str, code: i32) -> Output {
+        let output = self.try_run(arguments);
+        assert_eq!(output.code, code, "`{arguments}`:\n{}{}", output.stdout, output.stderr);
+        output
     }
 
     #[track_caller]
@@ -110,21 +149,15 @@ impl Project {
     #[track_caller]
     pub fn codes(&self, arguments: &str, code: i32) -> Vec<String> {
         let answer = self.json(arguments, code);
-        answer["diagnostics"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|found| found["code"].as_str().unwrap().to_owned())
-            .collect()
+        items(&answer["diagnostics"]).iter().map(|found| found["code"].as_str().unwrap().to_owned()).collect()
     }
 
     /// The command exits 2, says each of `words`, and changes no file.
     #[track_caller]
     pub fn refuses(&self, arguments: &str, words: &[&str]) {
         let before = self.files();
-        let said = self.run(arguments, 2);
-        assert!(words.iter().all(|word| said.stderr.contains(word)), "{words:?} are not all in:\n{}", said.stderr);
-        assert!(self.files() == before, "a file changed");
+        assert_contains(&self.run(arguments, 2).stderr, words);
+        assert_same_files(&self.files(), &before);
     }
 
     #[track_caller]
@@ -134,7 +167,7 @@ impl Project {
     }
 
     pub fn atlas(&self) -> Value {
-        serde_json::from_str(&self.read("sheet.json")).unwrap()
+        self.read_json("sheet.json")
     }
 
     pub fn image(&self, name: &str) -> RgbaImage {
@@ -156,42 +189,84 @@ impl Project {
 
     /// Runs git with no settings of the user's, and tells whether it succeeded.
     pub fn git(&self, arguments: &str) -> bool {
-        said(self.command("git").args(arguments.split_whitespace())).code == 0
+        output_of(self.command("git").args(arguments.split_whitespace())).code == 0
     }
 
     pub fn commit(&self) {
-        assert!(
-            self.git("init --quiet --initial-branch main") && self.git("add --all") && self.git("commit --message art")
-        );
+        for step in ["init --quiet --initial-branch main", "add --all", "commit --message art"] {
+            assert!(self.git(step), "git {step}");
+        }
     }
 
     /// The top left corner of each frame.
     pub fn places(&self) -> Value {
         let atlas = self.atlas();
-        atlas["frames"]
-            .as_object()
-            .unwrap()
-            .iter()
-            .map(|(name, at)| (name.clone(), json!([at["x"], at["y"]])))
-            .collect()
+        let frames = atlas["frames"].as_object().unwrap();
+        frames.iter().map(|(name, at)| (name.clone(), json!([at["x"], at["y"]]))).collect()
     }
 
-    pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
-        files_in(self.0.path())
+    pub fn files(&self) -> FileMap {
+        files_in(self.folder.path())
     }
 }
 
-pub fn said(command: &mut Command) -> Said {
+/// A running `watch --json`, which is stopped when this is dropped.
+pub struct Watching {
+    pub child: Child,
+    builds: Receiver<Value>,
+}
+
+impl Watching {
+    pub fn start(project: &Project, flags: &[&str]) -> Self {
+        let mut command = project.bakesheet("watch --json");
+        let mut child = command.args(flags).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let (lines, (sender, builds)) = (BufReader::new(child.stdout.take().unwrap()).lines(), channel());
+        std::thread::spawn(move || {
+            lines.map_while(Result::ok).try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
+        });
+        Self { child, builds }
+    }
+
+    /// The next build. The time-out only keeps a failure from hanging.
+    #[track_caller]
+    pub fn build(&self) -> Value {
+        self.builds.recv_timeout(Duration::from_secs(60)).expect("no build came")
+    }
+
+    /// The next build that writes something. A busy machine can split one change into two builds.
+    #[track_caller]
+    pub fn written(&self) -> Value {
+        loop {
+            let written = self.build()["written"].take();
+            if written != json!([]) {
+                return written;
+            }
+        }
+    }
+}
+
+impl Drop for Watching {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        self.child.wait().unwrap();
+    }
+}
+
+pub fn output_of(command: &mut Command) -> Output {
     let output = command.output().unwrap();
     let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
-    Said { code: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
+    Output { code: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
 
-pub fn files_in(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+pub fn files_in(folder: &Path) -> FileMap {
     let entries = walkdir::WalkDir::new(folder).into_iter().filter_entry(|entry| entry.file_name() != ".git");
     let files = entries.flatten().filter(|entry| entry.file_type().is_file());
     let name = |path: &Path| path.strip_prefix(folder).unwrap().to_string_lossy().replace('\\', "/");
     files.map(|file| (name(file.path()), fs::read(file.path()).unwrap())).collect()
+}
+
+pub fn items(array: &Value) -> &[Value] {
+    array.as_array().unwrap()
 }
 
 pub fn keys(object: &Value) -> Vec<&str> {
@@ -229,13 +304,12 @@ pub fn noise(seed: u64, width: u32, height: u32) -> RgbaImage {
 }
 
 /// The same cases on every run, so that a failure can be repeated.
-pub fn seeded(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(16);
-    proptest::test_runner::Config {
+pub fn seeded(cases: u32) -> Config {
+    Config {
         cases,
-        rng_seed,
+        rng_seed: RngSeed::Fixed(16),
         failure_persistence: None,
         max_shrink_iters: 200,
-        ..Default::default()
+        ..Config::default()
     }
 }

@@ -3,7 +3,8 @@
 use image::{RgbaImage, imageops};
 use serde_json::{Value, json};
 
-use crate::support::{Project, crop, files_in, noise, png, repo};
+use crate::compare::{assert_contains, assert_same_files};
+use crate::support::{Project, crop, files_in, items, noise, png, repo};
 
 const ATLASES: [&str; 7] =
     ["hash.json", "array.json", "linked-1.json", "phaser.json", "starling.xml", "gdx-old.atlas", "gdx-new.atlas"];
@@ -15,11 +16,11 @@ fn samples() -> Project {
 #[track_caller]
 fn assert_unpacks(project: &Project, atlas: &str) {
     let answer = project.json(&format!("unpack {atlas} --out out"), 0);
-    assert_eq!((answer["written"].as_array().unwrap().len(), &answer["diagnostics"]), (4, &json!([])), "{atlas}");
+    assert_eq!((items(&answer["written"]).len(), &answer["diagnostics"]), (4, &json!([])), "{atlas}");
     for frame in ["plain", "walk/step_0", "walk/step_1"] {
-        assert!(project.image(&format!("out/{frame}.png")) == project.image("whole.png"), "{atlas}: {frame}");
+        assert_eq!(project.image(&format!("out/{frame}.png")), project.image("whole.png"), "{atlas}: {frame}");
     }
-    assert!(project.image("out/blank.png") == RgbaImage::new(8, 9), "{atlas}");
+    assert_eq!(project.image("out/blank.png"), RgbaImage::new(8, 9), "{atlas}");
 }
 
 /// `t.json` names no image, so it means `t.png`.
@@ -57,12 +58,16 @@ fn an_image_may_be_in_another_folder() {
 #[test]
 fn our_own_pages_unpack_to_their_art() {
     let project = Project::with_spec(json!({"max_size": 32}));
-    (0..6).for_each(|index| project.art(&format!("a/f{index}.png"), &noise(index, 16, 16)));
-    assert_eq!(project.pack()["meta"]["pages"].as_array().unwrap().len(), 2);
+    for index in 0..6 {
+        project.art(&format!("a/f{index}.png"), &noise(index, 16, 16));
+    }
+    assert_eq!(items(&project.pack()["meta"]["pages"]).len(), 2);
     project.run("unpack sheet.json --out one --jobs 1", 0);
     assert_eq!(project.run("unpack sheet.json --out many --jobs 4 --quiet", 0).stdout, "");
-    assert!((0..6).all(|index| project.image(&format!("one/a/f{index}.png")) == noise(index, 16, 16)));
-    assert!(files_in(&project.path("one")) == files_in(&project.path("many")));
+    for index in 0..6 {
+        assert_eq!(project.image(&format!("one/a/f{index}.png")), noise(index, 16, 16));
+    }
+    assert_same_files(&files_in(&project.path("one")), &files_in(&project.path("many")));
 }
 
 #[test]
@@ -71,8 +76,8 @@ fn one_run_names_every_unusable_name() {
     let project = with_names(&[
         "fine", "../up", "..\\back", "/root", "C:drive", "a//b", "dir/NUL", "dot./a", "f", "F.png/a", &long,
     ]);
-    let said = ["../up", "back", "/root", "C:drive", "a//b", "device", "dot./a", "a folder of", "255"];
-    project.refuses("unpack t.json --out out --force", &said);
+    let causes = ["../up", "back", "/root", "C:drive", "a//b", "device", "dot./a", "a folder of", "255"];
+    project.refuses("unpack t.json --out out --force", &causes);
     assert!(!project.path("out").exists());
 }
 
@@ -88,7 +93,7 @@ fn only_force_replaces_a_file_and_nothing_replaces_the_atlas() {
 
 #[cfg(unix)]
 #[test]
-fn links_lead_nothing_out_of_the_folder() {
+fn nothing_is_written_outside_the_folder_through_a_link() {
     let project = with_names(&["link/deep/a"]);
     project.write("elsewhere/b.png", "mine");
     project.write("out/notes.txt", "");
@@ -121,7 +126,7 @@ fn impossible_frames_are_errors_and_empty_ones_warnings() {
         .refuses("unpack t.json --out out", &["t.json", "limit"]);
     let project = with_frames([frame("none", 0, 0)]);
     assert_eq!(project.codes("unpack t.json --out out", 0), ["wrong-size"]);
-    assert!(project.image("out/none.png") == RgbaImage::new(1, 1));
+    assert_eq!(project.image("out/none.png"), RgbaImage::new(1, 1));
 }
 
 #[test]
@@ -132,9 +137,10 @@ fn a_damaged_atlas_is_named_and_never_crashes_it() {
         for at in (0..bytes.len()).step_by(37) {
             for damaged in [bytes[..at].to_vec(), [&bytes[..at], b"-9", &bytes[at + 1..]].concat()] {
                 project.write(atlas, damaged);
-                let said = project.attempt(&format!("unpack {atlas} --out out --force"));
-                let is_named = said.code == 2 && (said.stderr.contains(atlas) || said.stderr.contains("cannot read"));
-                assert!(said.code == 0 || is_named, "{atlas} at {at}: {}", said.stderr);
+                let output = project.try_run(&format!("unpack {atlas} --out out --force"));
+                let is_named =
+                    output.code == 2 && (output.stderr.contains(atlas) || output.stderr.contains("cannot read"));
+                assert!(output.code == 0 || is_named, "{atlas} at {at}: {}", output.stderr);
                 refused += usize::from(is_named);
             }
         }
@@ -146,15 +152,13 @@ fn a_damaged_atlas_is_named_and_never_crashes_it() {
 fn what_a_killed_unpack_staged_is_cleared_from_every_folder() {
     let project = Project::with_spec(json!({"frames": ["a", "deep/down/b"]}));
     project.pack();
-    for folder in ["out", "out/deep/down"] {
-        project.write(&format!("{folder}/.bakesheet-staged-1-1"), "half");
-    }
+    project.write_each(&["out/.bakesheet-staged-1-1", "out/deep/down/.bakesheet-staged-1-1"], "half");
     project.run("unpack sheet.json --out out", 0);
-    assert!(crate::support::files_in(&project.path("out")).into_keys().eq(["a.png", "deep/down/b.png"]));
+    assert_eq!(Vec::from_iter(files_in(&project.path("out")).into_keys()), ["a.png", "deep/down/b.png"]);
 }
 
 #[test]
-fn an_endless_or_network_path_stands_for_the_file_beside_the_atlas() {
+fn a_very_long_or_network_path_falls_back_to_the_file_beside_the_atlas() {
     let project = Project::new();
     project.write("u.png", png(&noise(1, 4, 4)));
     let page = |name: &str, meta| json!({"frames": {name: {"frame": {"x": 0, "y": 0, "w": 4, "h": 4}}}, "meta": meta});
@@ -164,8 +168,6 @@ fn an_endless_or_network_path_stands_for_the_file_beside_the_atlas() {
     project.write("v.json", page("b", json!({"image": "u.png"})).to_string());
     assert_eq!(project.json("unpack u.json --out out", 0)["written"], json!(["out/a.png", "out/b.png"]));
 }
-
-const NO_CODES: [&str; 0] = [];
 
 fn rect(x: u32, y: u32, w: u32, h: u32) -> Value {
     json!({"x": x, "y": y, "w": w, "h": h})
@@ -207,7 +209,8 @@ fn premultiplied_alpha_is_undone_where_the_atlas_states_it() {
             json!({"textures": [{"frames": list}], "meta": {"pma": flag}}).to_string(),
             json!({"frames": {"a": whole}, "meta": {"version": 1, "pages": pages, "premultiplied": flag}}).to_string(),
         ] {
-            assert_eq!(&unpacked(&atlas, &stored).0.image("out/a.png"), expected, "{atlas}");
+            let (project, _) = unpacked(&atlas, &stored);
+            assert_eq!(&project.image("out/a.png"), expected, "{atlas}");
         }
     }
     let (project, _) =
@@ -228,7 +231,7 @@ fn aseprites_inner_padding_is_dropped() {
             for meta in [json!({"app": "https://www.aseprite.org/"}), json!({})] {
                 let (project, codes) = unpacked(json!({"frames": frames, "meta": meta}).to_string(), &page);
                 assert_eq!(project.image("out/a.png"), placed(&art, [x.into(), y.into()], [w, h]), "{frames}");
-                assert_eq!(codes, NO_CODES);
+                assert_eq!(codes, [""; 0]);
             }
         }
     }
@@ -254,8 +257,8 @@ fn an_atlas_that_was_renamed_with_its_image_takes_that_image() {
         project.write(&format!("game/{atlas}"), text);
         project.refuses(&format!("unpack game/{atlas} --out out"), &["old.png"]);
         project.write(&format!("game/{image}"), png(&noise(1, 4, 4)));
-        let said = project.run(&format!("unpack game/{atlas} --out out"), 0).stderr;
-        assert!(said.contains("warning[missing-file]") && said.contains(&format!("game/{image} is used")), "{said}");
+        let output = project.run(&format!("unpack game/{atlas} --out out"), 0).stderr;
+        assert_contains(&output, &["warning[missing-file]", &format!("game/{image} is used")]);
         assert_eq!(project.image("out/a.png"), noise(1, 4, 4));
     }
 
@@ -272,7 +275,7 @@ fn an_atlas_that_was_renamed_with_its_image_takes_that_image() {
 }
 
 #[test]
-fn an_image_may_be_any_that_art_may_be() {
+fn an_atlas_image_may_have_any_format_that_art_may_have() {
     let project = with_names(&["a"]);
     let whole = png(&noise(1, 4, 4));
     project.write("t.png", &whole[..whole.len() - 12]);
@@ -281,7 +284,7 @@ fn an_image_may_be_any_that_art_may_be() {
 
     project.write("t.json", json!({"frames": {"b": {"frame": rect(0, 0, 8, 8)}}, "image": "t.webp"}).to_string());
     project.write("t.webp", std::fs::read(repo("fixtures/images/blink.webp")).unwrap());
-    assert_eq!(project.codes("unpack t.json --out out", 0), NO_CODES);
+    assert_eq!(project.codes("unpack t.json --out out", 0), [""; 0]);
     assert_eq!(project.image("out/b.png"), image::open(repo("fixtures/images/blink.png")).unwrap().into_rgba8());
 }
 
@@ -297,7 +300,7 @@ fn frames_that_would_be_one_file_are_numbered() {
 }
 
 #[test]
-fn what_engines_let_pass_is_unpacked() {
+fn small_faults_that_engines_accept_are_unpacked() {
     let page = noise(1, 4, 4);
     let (wanted, other) = (rect(0, 1, 2, 3), rect(0, 0, 1, 1));
     let xml =

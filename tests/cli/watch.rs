@@ -1,69 +1,20 @@
 //! `watch`: one build for each save, and the bytes of a fresh `pack`.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
-use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{BINARY, Project, noise, png, solid};
+use crate::compare::assert_same_files;
+use crate::support::{Project, Watching, noise, png, solid};
 
-struct Watching {
-    child: Child,
-    builds: Receiver<Value>,
-}
-
-impl Watching {
-    fn start(project: &Project, flags: &[&str]) -> Self {
-        let mut child = project
-            .command(BINARY)
-            .args(["watch", "--json"])
-            .args(flags)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        let (lines, (sender, builds)) = (BufReader::new(child.stdout.take().unwrap()).lines(), channel());
-        std::thread::spawn(move || {
-            lines.map_while(Result::ok).try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
-        });
-        Self { child, builds }
-    }
-
-    /// The next build. The time-out only keeps a failure from hanging.
-    #[track_caller]
-    fn build(&self) -> Value {
-        self.builds.recv_timeout(Duration::from_secs(60)).expect("no build came")
-    }
-
-    /// The next build that writes something. A loaded machine can split one change into two builds.
-    #[track_caller]
-    fn written(&self) -> Value {
-        loop {
-            let written = self.build()["written"].take();
-            if written != json!([]) {
-                return written;
-            }
-        }
-    }
-}
-
-impl Drop for Watching {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        self.child.wait().unwrap();
-    }
-}
-
-/// Saves as most editors do: beside the file, and then over it.
+/// Saves as most editors do: writes a temporary file, and renames it.
 fn save(project: &Project, name: &str, bytes: impl AsRef<[u8]>) {
     project.write(&format!("{name}~"), bytes);
     std::fs::rename(project.path(&format!("{name}~")), project.path(name)).unwrap();
 }
 
 #[test]
-fn each_save_is_one_build_and_outputs_set_off_none() {
+fn each_save_starts_one_build_and_outputs_start_none() {
     for flags in [&[][..], &["--poll"]] {
         let project = Project::with_spec(json!({"out": "source/built", "layout": "stable"}));
         project.art("a.png", &noise(0, 16, 16));
@@ -71,20 +22,17 @@ fn each_save_is_one_build_and_outputs_set_off_none() {
         watching.build();
         for seed in 1..4 {
             project.write("source/notes.txt", seed.to_string());
-            // Time for a build that should not come; the next one would then show as writing nothing.
+            // If that file wrongly starts a build, it comes in this time, and fails the assertion by writing nothing.
             std::thread::sleep(Duration::from_millis(450));
             save(&project, &format!("source/new{seed}/deep/f.png"), png(&noise(seed, 16, 16)));
-            assert_eq!(
-                watching.build()["written"],
-                json!(["source/built/sheet.png", "bakesheet.lock", "source/built/sheet.json"]),
-                "{flags:?}"
-            );
+            let expected = json!(["source/built/sheet.png", "bakesheet.lock", "source/built/sheet.json"]);
+            assert_eq!(watching.build()["written"], expected, "{flags:?}");
         }
     }
 }
 
 #[test]
-fn follows_every_named_file_through_broken_saves_to_the_bytes_of_a_fresh_pack() {
+fn after_a_broken_save_of_any_input_the_next_gives_the_bytes_of_a_fresh_pack() {
     let spec = |flip: &str| json!({"palette": "colours/p.json", "frames": ["todo", {"name": "f{0..1}", "from": "strip.png", "slice": {}, "flip": flip, "swap": "red"}]});
     let project = Project::with_spec(spec("x"));
     let watching = Watching::start(&project, &[]);
@@ -92,11 +40,6 @@ fn follows_every_named_file_through_broken_saves_to_the_bytes_of_a_fresh_pack() 
 
     let mut strip = noise(1, 32, 16);
     image::imageops::replace(&mut strip, &solid(0x6a6a6a), 0, 0);
-    let is_fresh = || {
-        let watched = project.files();
-        project.run("pack --force", 0);
-        project.files() == watched
-    };
     save(&project, "source/strip.png", png(&strip));
     save(&project, "colours/p.json", r#"{"neutral": ["6a6a6a"], "teams": {"red": "../ramps/red.hex"}}"#);
     save(&project, "ramps/red.hex", "ff0000");
@@ -112,7 +55,10 @@ fn follows_every_named_file_through_broken_saves_to_the_bytes_of_a_fresh_pack() 
         assert_eq!(project.image("sheet.png"), good);
         save(&project, file, bytes);
         watching.written();
-        assert!(project.image("sheet.png") != good && is_fresh(), "{file}");
+        assert_ne!(project.image("sheet.png"), good, "{file}");
+        let watched = project.files();
+        project.run("pack --force", 0);
+        assert_same_files(&project.files(), &watched);
     }
 }
 
@@ -142,11 +88,10 @@ fn a_linked_file_is_followed_and_an_interrupt_leaves_nothing_behind() {
     save(&project, "elsewhere/a.png", png(&noise(1, 16, 16)));
     assert_eq!(watching.written(), json!(["sheet.png"]));
     let before = project.files();
-    assert!(
-        project.command("sh").args(["-c", &format!("kill -INT {}", watching.child.id())]).status().unwrap().success()
-    );
+    let interrupt = format!("kill -INT {}", watching.child.id());
+    assert!(project.command("sh").args(["-c", &interrupt]).status().unwrap().success());
     assert_eq!(watching.child.wait().unwrap().code(), Some(0));
-    assert_eq!(project.files(), before);
+    assert_same_files(&project.files(), &before);
 }
 
 #[test]
@@ -180,7 +125,7 @@ fn removing_an_image_that_is_in_an_outputs_way_brings_a_build() {
 }
 
 #[test]
-fn a_tile_that_is_away_for_a_moment_keeps_its_id() {
+fn a_file_that_is_removed_and_put_back_keeps_its_cell() {
     let project = Project::with_spec(json!({"layout": "stable"}));
     project.art("a.png", &noise(0, 16, 16));
     project.art("b.png", &noise(1, 16, 16));
@@ -191,7 +136,7 @@ fn a_tile_that_is_away_for_a_moment_keeps_its_id() {
     watching.written();
     save(&project, "source/a.png", png(&noise(0, 16, 16)));
     watching.written();
-    assert!(project.files() == before);
+    assert_same_files(&project.files(), &before);
 }
 
 #[cfg(unix)]

@@ -3,10 +3,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { paint } from "../support.mjs";
-import {
-  AWKWARD, BODY, CLEAR, TERRAINS, example, inTeam, packed, pixels, snippet, speckle, tool,
-} from "./native/support.mjs";
+import { CLEAR, paint, snippet } from "../support.mjs";
+import { AWKWARD, BODY, TERRAINS, example, inTeam, packed, pixels, speckle, tool } from "./native/support.mjs";
 
 const GODOT = process.env.GODOT;
 assert.ok(GODOT, "set GODOT to the path of Godot 4.3 or later");

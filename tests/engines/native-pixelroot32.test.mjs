@@ -3,18 +3,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { paint } from "../support.mjs";
-import {
-  AWKWARD, BODY, CLEAR, example, image, inTeam, packed, pixels, snippet, speckle, tool,
-} from "./native/support.mjs";
+import { CLEAR, paint, snippet } from "../support.mjs";
+import { AWKWARD, BODY, example, image, inTeam, packed, pixels, speckle, tool } from "./native/support.mjs";
 
-const STAND_IN = fileURLToPath(new URL("native", import.meta.url));
+const FAKE_ENGINE = fileURLToPath(new URL("native", import.meta.url));
 const FLAGS = "-std=c++17 -Wall -Wextra -Wpedantic -Werror -fsanitize=address,undefined -fno-sanitize-recover=all";
 
 /** Compiles and runs a program, and gives the sprites that it drew. */
 function run(project, source) {
   project.write("main.cpp", source);
-  tool(project, "g++", [...FLAGS.split(" "), "-I", STAND_IN, "main.cpp", "-o", "main"]);
+  tool(project, "g++", [...FLAGS.split(" "), "-I", FAKE_ENGINE, "main.cpp", "-o", "main"]);
   const { stdout } = tool(project, project.path("main"), [], { ASAN_OPTIONS: "detect_leaks=0" });
   return stdout.trim().split("\n").map((line) => JSON.parse(line));
 }
@@ -65,8 +63,8 @@ test("each sprite has the least depth that is safe, and every pixel in every tea
   const art = Object.fromEntries(Object.entries(cases).map(([name, [, picture]]) => [name, picture]));
   const frames = [{ name: "Shared", team: false }, { files: "*.png" }];
   const project = packed(t, spec({}, { frames, trim: true, dedupe: true }), art);
-  const looks = [undefined, "red", "blue"];
-  const all = Object.entries(cases).flatMap(([name, [bpp]]) => looks.map((team, slot) => ({ name, bpp, team, slot })));
+  const teams = [undefined, "red", "blue"];
+  const all = Object.entries(cases).flatMap(([name, [bpp]]) => teams.map((team, slot) => ({ name, bpp, team, slot })));
   const draws = all.map(({ name, bpp, slot }) => (bpp === 1 ? tinted(`k${name}`) : inSlot(`frames::k${name}`, slot)));
   const sprites = drawn(project, draws);
   all.forEach(({ name, bpp, team }, at) => {
@@ -86,7 +84,7 @@ for (const bpp of [undefined, 4]) {
   });
 }
 
-test("awkward names, timing, pivots, maps and a 1 bpp row compile and hold", (t) => {
+test("awkward names, timing, pivots, autotiles and a 1 bpp row compile and keep their values", (t) => {
   const art = Object.fromEntries(AWKWARD.map((name) => [name, speckle(name, 8, 4, THREE)]));
   Object.assign(art, { off: speckle("0", 8, 4, [CLEAR, "#e04020"]), on: speckle("1", 8, 4, [CLEAR, "#e04020"]) });
   const more = {

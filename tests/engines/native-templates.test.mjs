@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { REPO, paint } from "../support.mjs";
-import { AWKWARD, BODY, CLEAR, example, packed, snippet, speckle, tool } from "./native/support.mjs";
+import { CLEAR, REPO, paint, snippet } from "../support.mjs";
+import { AWKWARD, BODY, example, packed, speckle, tool } from "./native/support.mjs";
 
 const EXPORTS = Object.entries({ ts: "typescript", rs: "bevy" }).map(([ext, name]) => ({
   format: "template",
@@ -80,7 +80,7 @@ test("Rust holds the rectangles, anchors and timing", (t) => {
   assert.deepEqual(JSON.parse(tool(project, project.path("main"), []).stdout), rects);
 });
 
-test("both compile for a sheet with no animation, map or variant", (t) => {
+test("both compile for a sheet with no animation, autotile or variant", (t) => {
   const project = packed(t, { frames: ["a"], variants: [], exports: EXPORTS }, {});
   tsc(project, "sheet.ts");
   rustc(project, "--crate-type", "lib", "sheet.rs");

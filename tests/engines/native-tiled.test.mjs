@@ -2,9 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import {
-  AWKWARD, BITS, TERRAINS, example, image, inTeam, packed, pixels, snippet, speckle, tool,
-} from "./native/support.mjs";
+import { snippet } from "../support.mjs";
+import { AWKWARD, BITS, TERRAINS, example, image, inTeam, packed, pixels, speckle, tool } from "./native/support.mjs";
 
 const CELL = [6, 4];
 
@@ -99,7 +98,7 @@ test("a frame of several cells is put together from its parts, which animate tog
   assert.deepEqual([at(0), at(150)], [pixels(art.big_0), pixels(art.big_1)]);
 });
 
-test("each kind of map is a Wang set whose tiles join what their masks say", (t) => {
+test("each kind of autotile is a Wang set whose tiles join what their masks say", (t) => {
   const project = packed(t, { cell: 8, frames: ["floor"], autotiles: TERRAINS, exports: ["tiled"] }, {});
   const tileset = load(project);
   const sets = tileset.wangsets.map((set) => `${set.name} ${set.type} ${set.colors.length} ${set.wangtiles.length}`);

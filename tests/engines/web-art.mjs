@@ -1,6 +1,6 @@
-// A project with the sample's names and awkward ones, and what each frame must look like on the screen.
+// A project with the sample's names and awkward ones, and what each frame must variant like on the screen.
 
-import { Project, paint } from "../support.mjs";
+import { CLEAR, GREY, Project, paint } from "../support.mjs";
 
 /**
  * @typedef {{ size: [number, number], box: [number, number, number, number], pivot?: [number, number] }} Frame
@@ -8,7 +8,6 @@ import { Project, paint } from "../support.mjs";
  * @typedef {{ frames: string[], fps?: number, durations?: number[], loop?: boolean }} Anim
  */
 
-const NEUTRAL = "#6a6a6a";
 /** @type {Record<string, string>} */
 export const TEAMS = { red: "#a83228", blue: "#2a5aa8" };
 
@@ -48,7 +47,7 @@ function art(name, team) {
   const seed = Object.keys(FRAMES).indexOf(name);
   return (x, y) => {
     if (x < left || y < top || x >= right || y >= bottom || (x + 3 * y) % 11 === 5) return null;
-    if ((2 * x + y + seed) % 5 === 0) return team ? TEAMS[team] : NEUTRAL;
+    if ((2 * x + y + seed) % 5 === 0) return team ? TEAMS[team] : GREY;
     return `#${Buffer.from([15 + x * 15, 15 + y * 15, 250 - seed * 20]).toString("hex")}`;
   };
 }
@@ -72,7 +71,7 @@ export function pack(test, settings) {
   const project = new Project(test);
   const frames = Object.entries(FRAMES).map(([name, { size, pivot }], index) => {
     const colorAt = art(name, null);
-    project.png(`source/art${index}.png`, paint(...size, (x, y) => colorAt(x, y) ?? "#00000000"));
+    project.png(`source/art${index}.png`, paint(...size, (x, y) => colorAt(x, y) ?? CLEAR));
     return { name, from: `art${index}.png`, size, pivot };
   });
   // JavaScript lists the two numbered frames first. Declaring them last makes the two orders differ.

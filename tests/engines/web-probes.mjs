@@ -107,7 +107,7 @@ export async function babylon() {
     },
     still: (team, name) => show(team, still(name)),
     play: (team, name) => show(team, play(name)),
-    /** Looks at the map's cell that the snippet set, after putting another frame there if one is named. */
+    /** Shows the map's cell that the snippet set, after putting another frame there if one is named. */
     cell(name) {
       manager.sprites.length = 0;
       plane.isVisible = true;

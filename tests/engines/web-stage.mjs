@@ -6,21 +6,15 @@ import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
 import { PNG } from "pngjs";
-import { REPO, colorAt } from "../support.mjs";
+import { REPO, assertSamePicture, snippet } from "../support.mjs";
 import { ANIMS, FRAMES, STAGE, expected } from "./web-art.mjs";
 
 /** @type {Record<string, string>} */
 const TYPES = { ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".png": "image/png" };
 
-/**
- * The first block of code under a heading.
- * @param {string} heading @param {string} [sheet] The sheet's name, if it is not the sample's.
- */
-export function snippet(heading, sheet = "sheet") {
-  const sections = fs.readFileSync(path.join(REPO, "docs/engines.md"), "utf8").split(/^## /m);
-  const code = sections.find((section) => section.startsWith(`${heading}\n`))?.match(/^```\w+\n(.*?)^```/ms);
-  assert.ok(code, `docs/engines.md has no code under ${heading}`);
-  return code[1].replaceAll(/\bsheet\b/g, sheet);
+/** A snippet, for a sheet that may have another name than the sample's. @param {string} heading */
+export function snippetFor(heading, sheet = "sheet") {
+  return snippet(heading).replaceAll(/\bsheet\b/g, sheet);
 }
 
 /**
@@ -88,12 +82,7 @@ export class Stage {
     const url = await this.page.evaluate(() => window.probe.picture?.());
     const clip = { x: 0, y: 0, width: STAGE.side, height: STAGE.side };
     const found = PNG.sync.read(url ? Buffer.from(url.split(",")[1], "base64") : await this.page.screenshot({ clip }));
-    const wanted = expected(frame, team, this.originOf);
-    assert.deepEqual([found.width, found.height], [wanted.width, wanted.height]);
-    const at = wanted.data.findIndex((byte, index) => byte !== found.data[index]) >> 2;
-    if (at < 0) return;
-    const [x, y] = [at % STAGE.side, Math.floor(at / STAGE.side)];
-    assert.fail(`${frame} (${team}) ${when}: ${x},${y} is ${colorAt(found, x, y)}, not ${colorAt(wanted, x, y)}`);
+    assertSamePicture(found, expected(frame, team, this.originOf), `${frame} (${team}) ${when}`);
   }
 
   /** The sprites that the snippet made itself, which `probe.own(0)` and `probe.own(1)` put on the stage. */

@@ -3,26 +3,23 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 import { REPO, launchChromium } from "../support.mjs";
 import { FRAMES, pack } from "./web-art.mjs";
 import * as probes from "./web-probes.mjs";
-import { Stage, pageWith, snippet } from "./web-stage.mjs";
+import { Stage, pageWith, snippetFor } from "./web-stage.mjs";
 
 const GRID = { name: "sheet" };
 const PAGED = { name: "8bité", layout: "tight", trim: true, dedupe: true, padding: 1, extrude: 1, max_size: 40 };
 
-/** @type {import("playwright-core").Browser} */
-let browser;
-before(async () => (browser = await launchChromium(["--use-angle=swiftshader", "--enable-unsafe-swiftshader"])));
-after(() => browser.close());
+const browser = await launchChromium(["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]);
 
 /** @param {string} name @param {string} file */
 const importMap = (name, file) =>
   `<script type="importmap">${JSON.stringify({ imports: { [name]: `/node_modules/${file}` } })}</script>`;
 
 /** @param {string} heading @param {string} sheet */
-const code = (heading, sheet) => `${snippet(heading, sheet)}\nconst SHEET = "${sheet}";`;
+const code = (heading, sheet) => `${snippetFor(heading, sheet)}\nconst SHEET = "${sheet}";`;
 
 /** @param {number[]} fallback @returns {(frame: import("./web-art.mjs").Frame) => number[]} */
 const pivotOr = (fallback) => (frame) => frame.pivot ?? fallback;
@@ -82,7 +79,7 @@ for (const phaser of ["phaser", "phaser3"]) {
 const babylonHead = '<canvas></canvas><script src="/node_modules/babylonjs/babylon.js"></script>';
 
 test("Babylon.js draws all teams as packed sprites, and a sprite map", async (t) => {
-  const html = pageWith(babylonHead, snippet("Babylon.js"), probes.babylon);
+  const html = pageWith(babylonHead, snippetFor("Babylon.js"), probes.babylon);
   const stage = await Stage.open(t, browser, packed(t, GRID, "babylon").project, html, centre);
   await stage.checkSnippet();
   await checkAll(stage);
@@ -99,7 +96,7 @@ test("Babylon.js draws a later page", async (t) => {
   const { page } = atlas.frames["10"];
   assert.ok(page > 0);
   const here = Object.keys(FRAMES).filter((frame) => atlas.frames[frame].page === page);
-  const moved = snippet("Babylon.js", `${PAGED.name}.page${page}`)
+  const moved = snippetFor("Babylon.js", `${PAGED.name}.page${page}`)
     .replace(/"(nest|floor)"/g, '"10"')
     .replace('"soldier_walk_s"', '"7"');
   const stage = await Stage.open(t, browser, project, pageWith(babylonHead, moved, probes.babylon), centre);
@@ -109,7 +106,7 @@ test("Babylon.js draws a later page", async (t) => {
 
 for (const [shape, layout] of Object.entries({ "a grid": GRID, "trimmed pages": PAGED })) {
   test(`CSS draws all teams from ${shape}`, async (t) => {
-    const html = pageWith(snippet("CSS", layout.name), `const SHEET = "${layout.name}";`, probes.css);
+    const html = pageWith(snippetFor("CSS", layout.name), `const SHEET = "${layout.name}";`, probes.css);
     const stage = await Stage.open(t, browser, packed(t, layout, "css").project, html, pivotOr(centre()));
     await stage.checkSnippet(null);
     await checkAll(stage);

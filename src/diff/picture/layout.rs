@@ -1,4 +1,4 @@
-//! Sets titles, text and cards down a picture of bounded size.
+//! Lays out titles, text and cards from top to bottom, in a picture of limited size.
 
 use super::style;
 use crate::codec::png::{self, banded};
@@ -9,12 +9,12 @@ use crate::raster::{Image, Rect, Rgba, Size, font};
 
 const MARGIN: u32 = 20;
 const GAP: u32 = 10;
-const TITLE_SCALE: u32 = 2 * style::SCALE;
+const TITLE_SCALE: u32 = 2 * style::TEXT_SCALE;
 const LEAST_WIDTH: u32 = 640;
 const MOST_WIDTH: u32 = 4096;
 const MOST_PIXELS: u32 = 32_000_000;
 /// Kept free to say what was cut off.
-const FOOT: u32 = 2 * (MARGIN + style::LINE);
+const FOOTER_HEIGHT: u32 = 2 * (MARGIN + style::LINE_HEIGHT);
 
 pub enum Block {
     Title(String),
@@ -23,28 +23,28 @@ pub enum Block {
     Cards(Vec<Image>),
 }
 
-/// A strip across the picture.
+/// One line of text or of cards, across the picture.
 enum Row<'a> {
     Space(u32),
-    Rule,
+    Divider,
     Title(String),
     Text(String, Rgba),
     Cards(&'a [Image]),
 }
 
 pub fn compose(blocks: &[Block]) -> Image {
-    let room = room(blocks);
-    let width = room + 2 * MARGIN;
+    let inner_width = measure_width(blocks);
+    let width = inner_width + 2 * MARGIN;
     let mut rows: Vec<Row<'_>> =
-        blocks.iter().enumerate().flat_map(|(index, block)| block.rows(room, index == 0)).collect();
-    cut_off(&mut rows, (MOST_PIXELS / width).min(limits::IMAGE_SIDE) - 2 * MARGIN - FOOT);
+        blocks.iter().enumerate().flat_map(|(index, block)| block.rows(inner_width, index == 0)).collect();
+    cut_off(&mut rows, (MOST_PIXELS / width).min(limits::IMAGE_SIDE) - 2 * MARGIN - FOOTER_HEIGHT);
 
     let size = Size::new(width, rows.iter().map(Row::height).sum::<u32>() + 2 * MARGIN);
     let mut picture = Image::new(size);
-    picture.fill(size.at(0, 0), style::PAPER);
+    picture.fill(size.at(0, 0), style::BACKGROUND);
     let mut y = MARGIN;
     for row in &rows {
-        row.draw(&mut picture, Size::new(room, row.height()).at(MARGIN, y));
+        row.draw(&mut picture, Size::new(inner_width, row.height()).at(MARGIN, y));
         y += row.height();
     }
     let mark = mark_of(&picture);
@@ -59,20 +59,21 @@ pub fn is_picture(file: &[u8]) -> bool {
     }
     let Ok(image) = png::decode(file) else { return false };
     // Version 0.1 wrote no mark.
-    let has_margin = (0..MARGIN).all(|y| image.row(y).iter().all(|&pixel| pixel == style::PAPER));
+    let has_margin = (0..MARGIN).all(|y| image.row(y).iter().all(|&pixel| pixel == style::BACKGROUND));
     image.row(image.size().h - 1).starts_with(&mark_of(&image)) || has_margin && banded::is_sheet(file)
 }
 
-/// A hash of all the rows but the last, in pixels that look like paper. An optimiser would strip any other mark.
+/// A hash of all the rows but the last, as 64 pixels that look like the background. It is not in a PNG chunk, because
+/// an optimiser would remove that.
 fn mark_of(picture: &Image) -> [Rgba; 64] {
     let above = picture.bytes().len() - 4 * picture.size().w as usize;
     let hash = xxhash_rust::xxh3::xxh3_64(&picture.bytes()[..above]);
-    let Rgba([red, green, blue, alpha]) = style::PAPER;
+    let Rgba([red, green, blue, alpha]) = style::BACKGROUND;
     std::array::from_fn(|bit| Rgba([red, green, blue + (hash >> bit & 1) as u8, alpha]))
 }
 
-/// A whole number of the widest cards, about as many as make the picture the shape of a screen.
-fn room(blocks: &[Block]) -> u32 {
+/// The width inside the margins. It fits a whole number of the widest card, and makes the picture about 3:2.
+fn measure_width(blocks: &[Block]) -> u32 {
     let cards = blocks.iter().flat_map(|block| if let Block::Cards(cards) = block { cards.as_slice() } else { &[] });
     let Some(pitch) = cards.clone().map(|card| card.size().w + GAP).max() else { return LEAST_WIDTH };
     let ideal = (cards.map(|card| card.size().area()).sum::<u64>() * 3 / 2).isqrt() as u32;
@@ -93,7 +94,7 @@ fn cut_off(rows: &mut Vec<Row<'_>>, most_height: u32) {
         match row {
             Row::Cards(cards) => frames += cards.len(),
             Row::Title(_) | Row::Text(..) => lines += 1,
-            Row::Space(_) | Row::Rule => {}
+            Row::Space(_) | Row::Divider => {}
         }
     }
     let note = format!(
@@ -105,15 +106,16 @@ fn cut_off(rows: &mut Vec<Row<'_>>, most_height: u32) {
 }
 
 impl Block {
-    fn rows(&self, room: u32, is_first: bool) -> Vec<Row<'_>> {
-        let lines = |text, color| style::wrap(text, room, 6).into_iter().map(move |line| Row::Text(line, color));
+    fn rows(&self, inner_width: u32, is_first: bool) -> Vec<Row<'_>> {
+        let lines = |text, color| style::wrap(text, inner_width, 6).into_iter().map(move |line| Row::Text(line, color));
         match self {
             Self::Title(title) => {
-                let lines = style::wrap(title, room * style::SCALE / TITLE_SCALE, 2).into_iter().map(Row::Title);
-                (!is_first).then_some(Row::Rule).into_iter().chain(lines).collect()
+                let lines =
+                    style::wrap(title, inner_width * style::TEXT_SCALE / TITLE_SCALE, 2).into_iter().map(Row::Title);
+                (!is_first).then_some(Row::Divider).into_iter().chain(lines).collect()
             }
             Self::Heading(text, tone) => {
-                [Row::Space(14)].into_iter().chain(lines(text, style::of(*tone))).chain([Row::Space(2)]).collect()
+                [Row::Space(14)].into_iter().chain(lines(text, style::color_of(*tone))).chain([Row::Space(2)]).collect()
             }
             Self::Text(text, color) => lines(text, *color).collect(),
             Self::Cards(cards) => {
@@ -122,7 +124,7 @@ impl Block {
                     let mut used = 0;
                     let fitting = rest.iter().take_while(|card| {
                         used += card.size().w + GAP;
-                        used <= room + GAP
+                        used <= inner_width + GAP
                     });
                     let (row, after) = rest.split_at(fitting.count().max(1));
                     rows.push(Row::Cards(row));
@@ -138,9 +140,9 @@ impl Row<'_> {
     fn height(&self) -> u32 {
         match self {
             Self::Space(height) => *height,
-            Self::Rule => 2 * MARGIN,
+            Self::Divider => 2 * MARGIN,
             Self::Title(_) => (font::HEIGHT + 3) * TITLE_SCALE,
-            Self::Text(..) => style::LINE,
+            Self::Text(..) => style::LINE_HEIGHT,
             Self::Cards(cards) => cards.iter().map(|card| card.size().h).max().unwrap_or(0) + GAP,
         }
     }
@@ -148,7 +150,7 @@ impl Row<'_> {
     fn draw(&self, picture: &mut Image, area: Rect) {
         match self {
             Self::Space(_) => {}
-            Self::Rule => picture.fill(Size::new(area.w, 2).at(area.x, area.y + MARGIN - 4), style::RULE),
+            Self::Divider => picture.fill(Size::new(area.w, 2).at(area.x, area.y + MARGIN - 4), style::DIVIDER),
             Self::Title(line) => font::draw(picture, line, area.x.into(), area.y.into(), style::TEXT, TITLE_SCALE),
             Self::Text(line, color) => style::write(picture, line, area.x, area.y, *color),
             Self::Cards(cards) => {
@@ -172,6 +174,6 @@ mod tests {
         let picture = compose(&(0..2000).map(|_| Block::Text("a".to_owned(), style::TEXT)).collect::<Vec<_>>());
         let height = picture.size().h;
         assert!(height <= limits::IMAGE_SIDE);
-        assert!(picture.row(height - MARGIN - style::LINE).contains(&style::RING));
+        assert!(picture.row(height - MARGIN - style::LINE_HEIGHT).contains(&style::RING));
     }
 }

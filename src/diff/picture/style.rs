@@ -3,9 +3,9 @@
 use crate::diff::Tone;
 use crate::raster::{Image, Rgba, font};
 
-pub const PAPER: Rgba = Rgba::hex(0x14161c);
+pub const BACKGROUND: Rgba = Rgba::hex(0x14161c);
 pub const CARD: Rgba = Rgba::hex(0x232732);
-pub const RULE: Rgba = Rgba::hex(0x3a4050);
+pub const DIVIDER: Rgba = Rgba::hex(0x3a4050);
 pub const TEXT: Rgba = Rgba::hex(0xeef0f5);
 pub const QUIET: Rgba = Rgba::hex(0x9aa3b5);
 pub const CHANGED: Rgba = Rgba::hex(0xff2d95);
@@ -13,10 +13,10 @@ pub const RING: Rgba = Rgba::hex(0xffe14d);
 /// Of middle lightness and tinted, so that black, white and grey art all stand out.
 pub const CHECKER: [Rgba; 2] = [Rgba::hex(0xa9bcd0), Rgba::hex(0x98adc4)];
 
-pub const SCALE: u32 = 2;
-pub const LINE: u32 = (font::HEIGHT + 3) * SCALE;
+pub const TEXT_SCALE: u32 = 2;
+pub const LINE_HEIGHT: u32 = (font::HEIGHT + 3) * TEXT_SCALE;
 
-pub fn of(tone: Tone) -> Rgba {
+pub fn color_of(tone: Tone) -> Rgba {
     match tone {
         Tone::Added => Rgba::hex(0x6fdc8c),
         Tone::Removed => Rgba::hex(0xff8577),
@@ -26,23 +26,23 @@ pub fn of(tone: Tone) -> Rgba {
 }
 
 pub fn write(image: &mut Image, line: &str, x: u32, y: u32, color: Rgba) {
-    font::draw(image, line, x.into(), y.into(), color, SCALE);
+    font::draw(image, line, x.into(), y.into(), color, TEXT_SCALE);
 }
 
-pub fn width(line: &str) -> u32 {
-    font::measure(line, SCALE).w
+fn width(line: &str) -> u32 {
+    font::measure(line, TEXT_SCALE).w
 }
 
-/// At most `most` lines of `room` pixels. Text too long for them loses its middle: names differ at their ends.
-pub fn wrap(text: &str, room: u32, most: usize) -> Vec<String> {
-    let spelled = spell(text);
-    let mut rest = spelled.as_str();
+/// Text that is too long for `most_lines` loses its middle, because names usually differ at their ends.
+pub fn wrap(text: &str, most_width: u32, most_lines: usize) -> Vec<String> {
+    let escaped = escape_missing_letters(text);
+    let mut rest = escaped.as_str();
     let mut lines = Vec::new();
     while !rest.is_empty() {
-        let fits = fitting(rest.chars(), room).max(rest.ceil_char_boundary(1));
-        if fits < rest.len() && lines.len() + 1 >= most {
-            let half = room.saturating_sub(width("....")) / 2;
-            let (head, tail) = (fitting(rest.chars(), half), fitting(rest.chars().rev(), half));
+        let fits = fitting_bytes(rest.chars(), most_width).max(rest.ceil_char_boundary(1));
+        if fits < rest.len() && lines.len() + 1 >= most_lines {
+            let half = most_width.saturating_sub(width("....")) / 2;
+            let (head, tail) = (fitting_bytes(rest.chars(), half), fitting_bytes(rest.chars().rev(), half));
             lines.push(format!("{}...{}", &rest[..head], &rest[rest.len() - tail..]));
             break;
         }
@@ -54,27 +54,27 @@ pub fn wrap(text: &str, room: u32, most: usize) -> Vec<String> {
     lines
 }
 
-/// How many bytes of `letters` fit in `room`.
-fn fitting(letters: impl Iterator<Item = char>, room: u32) -> usize {
+/// How many bytes of `letters` fit in `most_width`.
+fn fitting_bytes(letters: impl Iterator<Item = char>, most_width: u32) -> usize {
     let mut used = 0;
     let fits = |letter: &char| {
-        used += width(letter.encode_utf8(&mut [0; 4])) + SCALE;
-        used <= room + SCALE
+        used += width(letter.encode_utf8(&mut [0; 4])) + TEXT_SCALE;
+        used <= most_width + TEXT_SCALE
     };
     letters.take_while(fits).map(char::len_utf8).sum()
 }
 
-/// A letter that the font lacks is written as its code, since a row of equal boxes tells no names apart.
-fn spell(text: &str) -> String {
-    let mut spelled = String::new();
+/// A letter that the font lacks is written as its code, so that different names still look different.
+fn escape_missing_letters(text: &str) -> String {
+    let mut escaped = String::new();
     for letter in text.chars() {
         match letter {
-            '→' => spelled += "->",
-            _ if font::has(letter) => spelled.push(letter),
-            _ => spelled += &format!("\\u{:04X}", u32::from(letter)),
+            '→' => escaped += "->",
+            _ if font::has(letter) => escaped.push(letter),
+            _ => escaped += &format!("\\u{:04X}", u32::from(letter)),
         }
     }
-    spelled
+    escaped
 }
 
 #[cfg(test)]
@@ -84,7 +84,8 @@ mod tests {
     #[test]
     fn a_long_name_keeps_both_ends_and_fits() {
         let lines = wrap(&format!("start{}end_7", "é".repeat(300)), 150, 2);
-        assert!(lines.len() == 2 && lines[0].starts_with("start") && lines[1].ends_with("end_7"), "{lines:?}");
+        assert_eq!(lines.len(), 2);
+        assert!(lines[0].starts_with("start") && lines[1].ends_with("end_7"), "{lines:?}");
         assert!(lines.iter().all(|line| width(line) <= 150));
     }
 

@@ -1,6 +1,6 @@
-// One clock for all that moves, so that animations stay in step and keep their true speed on any display.
+// One clock for all animations, so that they stay in step and keep their true speed on any display.
 
-/** @import { Clip } from "./sheet.js" */
+/** @import { Anim } from "./sheet.js" */
 
 /** An animation that plays once rests on its last frame this long, and then starts again. */
 const REST_MS = 1000;
@@ -48,15 +48,15 @@ export class Clock {
 
   /**
    * The index of the frame that an animation shows now.
-   * @param {Clip} clip
+   * @param {Anim} anim
    */
-  stepOf(clip) {
-    const count = clip.frames.length;
+  stepOf(anim) {
+    const count = anim.frames.length;
     if (count === 0) return 0;
-    const lengths = clip.frames.map((_, step) => clip.durations?.[step] ?? 1000 / clip.fps);
-    let left = this.time % lengths.reduce((sum, length) => sum + length, clip.loop ? 0 : REST_MS);
+    const lengths = anim.frames.map((_, step) => anim.durations?.[step] ?? 1000 / anim.fps);
+    let remaining = this.time % lengths.reduce((sum, length) => sum + length, anim.loop ? 0 : REST_MS);
     let step = 0;
-    while (step < count - 1 && left >= lengths[step]) left -= lengths[step++];
+    while (step < count - 1 && remaining >= lengths[step]) remaining -= lengths[step++];
     return (((step + this.steps) % count) + count) % count;
   }
 }

@@ -65,7 +65,7 @@ export function button(text, onClick, attributes = {}) {
 }
 
 /**
- * Single-key shortcuts, which stay out of the way of typing and of the browser's own.
+ * Single-key shortcuts, which do nothing while the reader types or holds Ctrl, Alt or Meta.
  * @param {Record<string, () => void>} actions By `KeyboardEvent.key`.
  */
 export function bindKeys(actions) {
@@ -78,19 +78,19 @@ export function bindKeys(actions) {
 }
 
 /** What is behind the art: a checkerboard, or a colour of the reader's own. */
-export function groundChoice() {
+export function backgroundChoice() {
   const root = document.documentElement;
-  const ground = choice("Ground", [["mid", "Mid"], ["dark", "Dark"], ["light", "Light"]], (name) => {
-    root.dataset.ground = name;
+  const background = choice("Ground", [["mid", "Mid"], ["dark", "Dark"], ["light", "Light"]], (name) => {
+    root.dataset.background = name;
   });
   const own = element("input", { type: "color", value: "#4a7a3a", "aria-label": "Ground colour" });
   own.addEventListener("input", () => {
-    setVariables(root, { "own-ground": own.value });
-    root.dataset.ground = "own";
-    ground.node.querySelectorAll("input").forEach((radio) => (radio.checked = false));
+    setVariables(root, { "own-background": own.value });
+    root.dataset.background = "own";
+    background.node.querySelectorAll("input").forEach((radio) => (radio.checked = false));
   });
-  ground.node.append(own);
-  return ground;
+  background.node.append(own);
+  return background;
 }
 
 /** @param {Clock} clock */

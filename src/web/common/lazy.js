@@ -52,7 +52,7 @@ export class LazyBoxes {
  * @param {number} first
  * @param {(item: Item) => HTMLLIElement} render
  */
-export function growingList(className, items, first, render) {
+export function expandableList(className, items, first, render) {
   const list = element("ul", { class: className });
   /** @param {number} count */
   const grow = (count) => {
@@ -64,11 +64,11 @@ export function growingList(className, items, first, render) {
     return added[0];
   };
   const more = button("", () => {
-    // The button may vanish, and the keyboard's place must not go with it.
+    // The button may now be hidden, so the keyboard's focus moves to the first new item.
     const next = grow(MOST_AT_ONCE);
     next.tabIndex = -1;
     next.focus();
   });
   grow(first);
-  return element("div", { class: "growing" }, list, more);
+  return element("div", { class: "expandable" }, list, more);
 }

@@ -1,15 +1,19 @@
-// A sheet's frames, animations and looks, and drawing its frames.
+// The data and images in the page, and drawing a sheet's frames from them.
 
 /**
  * @typedef {{ w: number, h: number }} Size
- * @typedef {[x: number, y: number, w: number, h: number]} Sides
- * @typedef {[page: number, stored: Sides, whole: Sides]} Region `whole` is the trim's offset and the full size.
- * @typedef {{ frames: string[], fps: number, durations: number[] | null, loop: boolean }} Clip
- * @typedef {{ frames: [string, Region][], anims: [string, Clip][], looks: [string, (number | string)[]][] }} SheetData
+ * @typedef {{ x: number, y: number, w: number, h: number }} Rect
+ * @typedef {{ page: number, rect: Rect, whole: Rect }} Frame `whole` has the trim's offset and the full size.
+ * @typedef {{ frames: string[], fps: number, durations: number[] | null, loop: boolean }} Anim
+ *
+ * @typedef {object} SheetData What `web/mod.rs` writes. Frames are lists there, to keep the page small.
+ * @property {[name: string, [page: number, rect: number[], whole: number[]]][]} frames
+ * @property {[name: string, Anim][]} anims
+ * @property {[name: string, images: (number | string)[]][]} variants
  */
 
-/** The look of the base sheet. Any other is named for its team or variant. */
-export const BASE_LOOK = "";
+/** The scripts treat teams and the base sheet as variants too. This is the name of the base sheet. */
+export const BASE_VARIANT = "";
 
 /** @param {string} id */
 function embedded(id) {
@@ -27,10 +31,10 @@ const imageUrls = embedded("images");
 const loadedImages = new Map();
 
 /**
- * Loads an image when it is first asked for, so that teams nobody looks at cost no memory.
+ * Loads an image when it is first asked for, so that teams that nobody opens cost no memory.
  * @param {number | string} source The number of an embedded image, or an address, which the browser's cache remembers.
  */
-export function loadImage(source) {
+function loadImage(source) {
   if (typeof source === "string") return imageAt(source);
   const loading = loadedImages.get(source) ?? imageAt(imageUrls[source]);
   loadedImages.set(source, loading);
@@ -56,26 +60,30 @@ export class Sheet {
 
   /** @param {SheetData} data */
   constructor(data) {
-    this.frames = new Map(data.frames);
+    const toRect = (/** @type {number[]} */ [x, y, w, h]) => ({ x, y, w, h });
+    /** @type {Map<string, Frame>} */
+    this.frames = new Map(
+      data.frames.map(([name, [page, rect, whole]]) => [name, { page, rect: toRect(rect), whole: toRect(whole) }]),
+    );
     this.anims = new Map(data.anims);
-    this.looks = new Map(data.looks);
+    this.variants = new Map(data.variants);
   }
 
   /**
-   * Must finish before a look is drawn. For a look that the sheet lacks, the base sheet stands in.
-   * @param {string} look
+   * Must finish before a variant is drawn. If the sheet lacks the variant, the base sheet is used.
+   * @param {string} variant
    */
-  async load(look) {
-    const images = this.looks.get(look) ?? this.looks.get(BASE_LOOK) ?? [];
-    this.#pages.set(look, await Promise.all(images.map(loadImage)));
+  async load(variant) {
+    const images = this.variants.get(variant) ?? this.variants.get(BASE_VARIANT) ?? [];
+    this.#pages.set(variant, await Promise.all(images.map(loadImage)));
   }
 
   /**
    * @param {number} page
-   * @param {string} look
+   * @param {string} variant
    */
-  imageOf(page, look) {
-    return this.#pages.get(look)?.[page];
+  imageOf(page, variant) {
+    return this.#pages.get(variant)?.[page];
   }
 
   /**
@@ -86,7 +94,7 @@ export class Sheet {
   sizeOf(names) {
     const size = { w: 0, h: 0 };
     for (const name of names) {
-      const [, , w, h] = this.frames.get(name)?.[2] ?? [0, 0, 0, 0];
+      const { w, h } = this.frames.get(name)?.whole ?? size;
       size.w = Math.max(size.w, w);
       size.h = Math.max(size.h, h);
     }
@@ -97,28 +105,28 @@ export class Sheet {
    * Replaces what the canvas shows with a frame, pixel for pixel. The class `pixels` enlarges it with hard edges.
    * @param {HTMLCanvasElement} canvas
    * @param {string} name
-   * @param {string} look
+   * @param {string} variant
    */
-  draw(canvas, name, look) {
+  draw(canvas, name, variant) {
     const context = canvas.getContext("2d");
     if (!context) return;
     context.clearRect(0, 0, canvas.width, canvas.height);
-    this.stamp(context, name, look, 0, 0);
+    this.drawAt(context, name, variant, 0, 0);
   }
 
   /**
    * Draws a frame over what is there, with its untrimmed corner at `atX`, `atY`.
    * @param {CanvasRenderingContext2D} context
    * @param {string} name
-   * @param {string} look
+   * @param {string} variant
    * @param {number} atX
    * @param {number} atY
    */
-  stamp(context, name, look, atX, atY) {
-    const region = this.frames.get(name);
-    const page = region && this.imageOf(region[0], look);
+  drawAt(context, name, variant, atX, atY) {
+    const frame = this.frames.get(name);
+    const page = frame && this.imageOf(frame.page, variant);
     if (!page) return;
-    const [, [x, y, w, h], [left, top]] = region;
-    context.drawImage(page, x, y, w, h, atX + left, atY + top, w, h);
+    const { x, y, w, h } = frame.rect;
+    context.drawImage(page, x, y, w, h, atX + frame.whole.x, atY + frame.whole.y, w, h);
   }
 }

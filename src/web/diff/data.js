@@ -1,19 +1,18 @@
-// What `review/diff/html.rs` embeds.
+// What `diff/html.rs` embeds.
 
 import { Sheet, pageData } from "../common/sheet.js";
 
-/** @import { SheetData } from "../common/sheet.js" */
+/** @import { Rect, SheetData } from "../common/sheet.js" */
 
 /**
- * @typedef {{ x: number, y: number, w: number, h: number }} Rect
  * @typedef {{ name: string, detail: string }} Change
  *
- * @typedef {object} Marks
+ * @typedef {object} ChangedPixels
  * @property {string} runs The x, y and length of each run of changed pixels, with spaces between.
- * @property {Rect[]} spots Small clusters, to put rings around.
- * @property {Rect | null} window The part of a large frame that holds them all.
+ * @property {Rect[]} clusters Small clusters, to put rings around.
+ * @property {Rect | null} crop The part of a large frame that holds all the changes.
  *
- * @typedef {Change & Marks} Repaint
+ * @typedef {Change & ChangedPixels} Repaint
  *
  * @typedef {object} Diff
  * @property {string} title
@@ -25,7 +24,7 @@ import { Sheet, pageData } from "../common/sheet.js";
  * @property {Change[]} pivots
  * @property {Change[]} anims
  * @property {string[]} affectedAnims
- * @property {Change[]} maps
+ * @property {Change[]} autotiles
  * @property {Change[]} variants
  * @property {{ name: string, frames: Repaint[] }[]} recolored Frames that differ only in one team or variant.
  * @property {string[]} leftOut Teams and variants whose images are not in the page.

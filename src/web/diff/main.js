@@ -1,8 +1,8 @@
 // The diff page: its toolbar, its keys and an article for each sheet.
 
-import { bindKeys, button, choice, groundChoice, keyHelp, motionControl } from "../common/controls.js";
+import { bindKeys, button, choice, backgroundChoice, keyHelp, motionControl } from "../common/controls.js";
 import { element } from "../common/dom.js";
-import { BASE_LOOK } from "../common/sheet.js";
+import { BASE_VARIANT } from "../common/sheet.js";
 import { readComparisons } from "./data.js";
 import { sheetArticle } from "./sections.js";
 import { View } from "./view.js";
@@ -29,14 +29,14 @@ function change(changes) {
   render();
 }
 
-let wantedLook = BASE_LOOK;
-/** @param {string} look */
-async function showLook(look) {
-  wantedLook = look;
-  await Promise.all(allSheets.map((sheet) => sheet.load(look)));
+let wantedVariant = BASE_VARIANT;
+/** @param {string} variant */
+async function showVariant(variant) {
+  wantedVariant = variant;
+  await Promise.all(allSheets.map((sheet) => sheet.load(variant)));
   // A later choice may have loaded sooner.
-  if (wantedLook !== look) return;
-  view.look = look;
+  if (wantedVariant !== variant) return;
+  view.variant = variant;
   view.paint();
 }
 
@@ -44,12 +44,12 @@ function toolbar() {
   /** @type {[Mode, string][]} */
   const modes = [["side", "Side by side"], ["blink", "Blink"], ["swipe", "Swipe"]];
   const mode = choice("View", modes, (mode) => change({ mode }));
-  const looks = [...new Set([BASE_LOOK, ...allSheets.flatMap((sheet) => [...sheet.looks.keys()])])].sort();
-  const team = choice("Team", looks.map((look) => [look, look || "Base"]), showLook);
-  team.node.hidden = looks.length === 1;
+  const variants = [...new Set([BASE_VARIANT, ...allSheets.flatMap((sheet) => [...sheet.variants.keys()])])].sort();
+  const team = choice("Team", variants.map((variant) => [variant, variant || "Base"]), showVariant);
+  team.node.hidden = variants.length === 1;
   const zooms = [0, 1, 2, 4, 8, 16, 32];
   const zoom = choice("Zoom", zooms.map((by) => [by, by ? `${by}×` : "Fit"]), (zoom) => change({ zoom }));
-  const ground = groundChoice();
+  const background = backgroundChoice();
 
   const slider = element("input", { type: "range", "aria-label": "Swipe position" });
   slider.addEventListener("input", () => {
@@ -75,11 +75,11 @@ function toolbar() {
     f: () => view.flip(),
     t: () => team.cycle(1),
     z: () => zoom.cycle(1),
-    g: () => ground.cycle(1),
+    g: () => background.cycle(1),
     ...motion.keys,
     "/": () => search.focus(),
   });
-  const controls = [mode.node, team.node, motion.node, zoom.node, ground.node, search];
+  const controls = [mode.node, team.node, motion.node, zoom.node, background.node, search];
   return element("div", { class: "toolbar", role: "group", "aria-label": "How to compare" }, ...controls);
 }
 
@@ -88,11 +88,11 @@ const KEYS = {
 };
 
 await Promise.all([
-  showLook(BASE_LOOK),
+  showVariant(BASE_VARIANT),
   ...comparisons.flatMap(({ before, after, recolored }) =>
     recolored.flatMap(({ name }) => [before.load(name), after.load(name)]),
   ),
 ]);
-const hasPictures = allSheets.some((sheet) => sheet.looks.size > 0);
+const hasPictures = allSheets.some((sheet) => sheet.variants.size > 0);
 document.body.append(...(hasPictures ? [toolbar(), main, keyHelp(KEYS)] : [main]));
 render();

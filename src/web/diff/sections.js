@@ -1,16 +1,16 @@
 // One sheet's part of the page: a section for each kind of change.
 
 import { element, formatNumber } from "../common/dom.js";
-import { growingList } from "../common/lazy.js";
+import { expandableList } from "../common/lazy.js";
 import { card } from "./card.js";
 
 /** @import { Clock } from "../common/clock.js" */
-/** @import { Side, Subject } from "./card.js" */
+/** @import { Side, CardContent } from "./card.js" */
 /** @import { Change, Comparison, Repaint } from "./data.js" */
 /** @import { View } from "./view.js" */
 
 const FIRST_CARDS = 500;
-/** A new team colour changes every frame in the same way, so a few stand for all. */
+/** A new team colour changes every frame in the same way, so a few examples are enough. */
 const FIRST_RECOLORED = 6;
 const FIRST_LINES = 24;
 
@@ -52,16 +52,16 @@ function sectionsOf(comparison, view) {
   const named = (names) => names.map((name) => ({ name }));
   /** @param {{ name: string }[]} items */
   const frames = (items) =>
-    growingList("cards", items, FIRST_CARDS, ({ name }) => card(frameSubject(comparison, name), view));
-  /** @param {string} [look] */
-  const repaints = (look) => (/** @type {Repaint[]} */ items) =>
-    growingList("cards", items, look ? FIRST_RECOLORED : FIRST_CARDS, (marks) =>
-      card({ ...frameSubject(comparison, marks.name), detail: marks.detail, marks, look }, view),
+    expandableList("cards", items, FIRST_CARDS, ({ name }) => card(frameContent(comparison, name), view));
+  /** @param {string} [variant] */
+  const repaints = (variant) => (/** @type {Repaint[]} */ items) =>
+    expandableList("cards", items, variant ? FIRST_RECOLORED : FIRST_CARDS, (changed) =>
+      card({ ...frameContent(comparison, changed.name), detail: changed.detail, changed, variant }, view),
     );
   /** @param {Change[]} items */
   const anims = (items) =>
-    growingList("cards", items, FIRST_CARDS, (change) => card(animSubject(comparison, change, view.clock), view));
-  const moves = comparison.moved.map((name) => moveOf(comparison, name));
+    expandableList("cards", items, FIRST_CARDS, (change) => card(animContent(comparison, change, view.clock), view));
+  const moves = comparison.moved.map((name) => describeMove(comparison, name));
 
   return [
     section("Repainted", "changed", comparison.repainted, repaints()),
@@ -71,15 +71,15 @@ function sectionsOf(comparison, view) {
     section("Colours", "changed", comparison.variants, lines),
     ...comparison.recolored.map(({ name, frames }) => section(`Only in ${name}`, "changed", frames, repaints(name))),
     section("Pivots", "changed", comparison.pivots, lines),
-    section("Autotiles", "changed", comparison.maps, lines),
+    section("Autotiles", "changed", comparison.autotiles, lines),
     section("Moved", "quiet", moves, lines),
   ].flat();
 }
 
 /** @param {Change[]} changes */
 function lines(changes) {
-  return growingList("lines", changes, FIRST_LINES, ({ name, detail }) => {
-    const words = element("span", { class: "detail" }, ...swatched(detail));
+  return expandableList("lines", changes, FIRST_LINES, ({ name, detail }) => {
+    const words = element("span", { class: "detail" }, ...withSwatches(detail));
     return element("li", {}, element("span", { class: "name" }, name), words);
   });
 }
@@ -88,7 +88,7 @@ function lines(changes) {
  * Text with a swatch before each hex colour.
  * @param {string} text
  */
-function swatched(text) {
+function withSwatches(text) {
   return text.split(/(#[0-9a-f]{6}(?:[0-9a-f]{2})?)/).flatMap((part, index) => {
     if (index % 2 === 0) return [part];
     const swatch = element("span", { class: "swatch" });
@@ -102,9 +102,9 @@ const SIDE_LABELS = /** @type {const} */ (["before", "after"]);
 /**
  * @param {Comparison} comparison
  * @param {string} name
- * @returns {Subject}
+ * @returns {CardContent}
  */
-function frameSubject(comparison, name) {
+function frameContent(comparison, name) {
   const sides = SIDE_LABELS.filter((label) => comparison[label].frames.has(name)).map((label) => {
     const sheet = comparison[label];
     return { label, sheet, size: sheet.sizeOf([name]), now: () => ({ frame: name, note: "" }) };
@@ -117,19 +117,19 @@ function frameSubject(comparison, name) {
  * @param {Comparison} comparison
  * @param {Change} change
  * @param {Clock} clock
- * @returns {Subject}
+ * @returns {CardContent}
  */
-function animSubject(comparison, { name, detail }, clock) {
+function animContent(comparison, { name, detail }, clock) {
   /** @type {Side[]} */
   const sides = SIDE_LABELS.flatMap((label) => {
     const sheet = comparison[label];
-    const clip = sheet.anims.get(name);
-    if (!clip) return [];
+    const anim = sheet.anims.get(name);
+    if (!anim) return [];
     const now = () => {
-      const step = clock.stepOf(clip);
-      return { frame: clip.frames[step], note: clip.frames.length > 0 ? `${step + 1}/${clip.frames.length}` : "" };
+      const step = clock.stepOf(anim);
+      return { frame: anim.frames[step], note: anim.frames.length > 0 ? `${step + 1}/${anim.frames.length}` : "" };
     };
-    return [{ label, sheet, size: sheet.sizeOf(clip.frames), now }];
+    return [{ label, sheet, size: sheet.sizeOf(anim.frames), now }];
   });
   return { name, detail, sides };
 }
@@ -150,10 +150,10 @@ function animChanges({ anims, affectedAnims }) {
  * @param {string} name
  * @returns {Change}
  */
-function moveOf(comparison, name) {
+function describeMove(comparison, name) {
   const places = SIDE_LABELS.map((label) => {
-    const [page, [x, y]] = comparison[label].frames.get(name) ?? [0, [0, 0]];
-    return `${x},${y}${page > 0 ? ` on page ${page}` : ""}`;
+    const { page, rect } = comparison[label].frames.get(name) ?? { page: 0, rect: { x: 0, y: 0 } };
+    return `${rect.x},${rect.y}${page > 0 ? ` on page ${page}` : ""}`;
   });
   return { name, detail: places.join(" → ") };
 }

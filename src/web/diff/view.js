@@ -1,8 +1,8 @@
-// How the diff is being looked at: the state that every card follows.
+// The reader's choices, which apply to every card.
 
 import { Clock } from "../common/clock.js";
 import { LazyBoxes } from "../common/lazy.js";
-import { BASE_LOOK } from "../common/sheet.js";
+import { BASE_VARIANT } from "../common/sheet.js";
 
 /** @import { Size } from "../common/sheet.js" */
 /** @typedef {"side" | "blink" | "swipe"} Mode */
@@ -12,7 +12,7 @@ const BLINK_MS = 500;
 export class View {
   /** @type {Mode} */
   mode = "side";
-  look = BASE_LOOK;
+  variant = BASE_VARIANT;
   /** Screen pixels to a frame's pixel, or 0 to fit each frame. */
   zoom = 0;
   /** How much of a swipe shows the old side, in percent. */
@@ -45,8 +45,8 @@ export class View {
   scaleOf({ w, h }) {
     if (this.zoom > 0) return this.zoom;
     const side = Math.max(w, h);
-    const [usual, most] = this.mode === "side" ? [128, 448] : [192, 896];
+    const [preferred, most] = this.mode === "side" ? [128, 448] : [192, 896];
     if (side > most) return 1 / Math.ceil(side / most);
-    return Math.min(32, Math.max(side <= usual ? 2 : 1, Math.floor(usual / side)));
+    return Math.min(32, Math.max(side <= preferred ? 2 : 1, Math.floor(preferred / side)));
   }
 }

@@ -1,8 +1,8 @@
 // A board's cells, and the tile that a game would pick for each.
 
-/** @import { TileMap } from "./data.js" */
+/** @import { Autotile } from "./data.js" */
 
-/** It has every join of sides, and a block with inner corners. */
+/** It needs all 16 tiles of `edge16`, and has a block with inner corners. */
 const MAZE = [
   "###################",
   "#.....#.......#...#",
@@ -19,7 +19,7 @@ const MAZE = [
 const NAMED_ROWS = 5;
 
 /**
- * Where each bit of a mask looks, lowest first. A `corner16` tile lies between four cells, which are its corners.
+ * The neighbour for each bit of a mask, lowest first. A `corner16` tile lies between four cells, which are its corners.
  * @type {Record<import("./data.js").TileKind, [number, number][]>}
  */
 const MASK_BITS = {
@@ -28,15 +28,15 @@ const MASK_BITS = {
   corner16: [[0, -1], [0, 0], [-1, 0], [-1, -1]],
 };
 
-export class Tiling {
+export class BoardCells {
   columns = MAZE[0].length;
-  /** @type {(string | null)[][]} In a map of named tiles, a key. In any other, all that is not null is painted. */
+  /** @type {(string | null)[][]} Null for an empty cell. With named tiles, a painted cell holds its key. */
   #cells = [];
 
-  /** @param {TileMap} map */
-  constructor(map) {
-    this.map = map;
-    this.rows = map.kind ? MAZE.length : NAMED_ROWS;
+  /** @param {Autotile} autotile */
+  constructor(autotile) {
+    this.autotile = autotile;
+    this.rows = autotile.kind ? MAZE.length : NAMED_ROWS;
     this.reset();
   }
 
@@ -47,12 +47,12 @@ export class Tiling {
   /** Named tiles have no rule to build a maze by, so they start in their own order, down and across. */
   reset() {
     this.clear();
-    if (this.map.kind) {
+    if (this.autotile.kind) {
       this.#cells = MAZE.map((row) => [...row].map((cell) => (cell === "#" ? cell : null)));
       return;
     }
     const across = this.columns - 4;
-    this.map.tiles.forEach(([key], index) => {
+    this.autotile.tiles.forEach(([key], index) => {
       this.set(1, index + 1, key);
       this.set(3 + (index % across), 1 + Math.floor(index / across), key);
     });
@@ -69,11 +69,11 @@ export class Tiling {
   }
 
   /**
-   * The key to look up in the atlas, which has all 256 of a blob's. Beyond the board nothing is painted.
+   * The key of a cell's tile in the atlas, which lists all 256 masks for `blob47`. Cells beyond the board are empty.
    * @param {number} x @param {number} y
    */
   keyAt(x, y) {
-    const { kind } = this.map;
+    const { kind } = this.autotile;
     if (!kind || (kind !== "corner16" && this.get(x, y) === null)) return this.get(x, y);
     const bits = MASK_BITS[kind].map(([across, down], bit) => (this.get(x + across, y + down) === null ? 0 : 1 << bit));
     return `${bits.reduce((mask, bit) => mask | bit)}`;

@@ -1,13 +1,13 @@
-// What `review/preview` embeds or serves.
+// What `preview.rs` embeds or serves.
 
 import { Sheet } from "../common/sheet.js";
 
 /** @import { SheetData, Size } from "../common/sheet.js" */
 
 /**
- * @typedef {[file: string | null, isPlaceholder: boolean, isWanted: boolean, pivot: [number, number] | null]} Origin
+ * @typedef {[file: string | null, isPlaceholder: boolean, isWanted: boolean, pivot: number[] | null]} FrameInfoData
  * @typedef {"edge16" | "blob47" | "corner16"} TileKind
- * @typedef {{ name: string, kind: TileKind | null, tiles: [key: string, frame: string][] }} TileMap
+ * @typedef {{ name: string, kind: TileKind | null, tiles: [key: string, frame: string][] }} Autotile
  * @typedef {string[]} Color Its hex for each kind of vision, typical first.
  * @typedef {{ visions: string[], slots: string[], ramps: [string, Color[]][], shared: [string, Color][] }} Palette
  * @typedef {{ label: string, frames: number, drawn: number, wanted: string[] }} Task
@@ -18,8 +18,8 @@ import { Sheet } from "../common/sheet.js";
  * @property {SheetData} sheet
  * @property {string[]} leftOut Teams and variants whose images are not in the page.
  * @property {Size[]} pages
- * @property {[string, Origin][]} origins
- * @property {TileMap[]} maps
+ * @property {[string, FrameInfoData][]} frameInfo
+ * @property {Autotile[]} autotiles
  * @property {Palette | null} palette
  * @property {Task[]} tasks
  * @property {Problem[]} lints
@@ -29,5 +29,11 @@ import { Sheet } from "../common/sheet.js";
 
 /** @param {PreviewData} data */
 export function readBuild(data) {
-  return { ...data, sheet: new Sheet(data.sheet), origins: new Map(data.origins) };
+  const frameInfo = new Map(
+    data.frameInfo.map(([name, [file, isPlaceholder, isWanted, pivot]]) => [
+      name,
+      { file, isPlaceholder, isWanted, pivot },
+    ]),
+  );
+  return { ...data, sheet: new Sheet(data.sheet), frameInfo };
 }

@@ -10,7 +10,7 @@ import { counted } from "./panel.js";
 const POLL_MS = 150;
 const RETRY_MS = 1000;
 const TIMEOUT_MS = 10_000;
-const GONE = "Cannot reach bakesheet watch. This page reconnects when it is back.";
+const OFFLINE_NOTICE = "Cannot reach bakesheet watch. This page reconnects when it is back.";
 
 /** @param {string} path */
 async function fetchJson(path) {
@@ -31,24 +31,24 @@ export class Live {
   /** @param {(data: PreviewData) => Promise<void>} show */
   async follow(show) {
     for (;;) {
-      const isConnected = await this.#catchUp(show).then(() => true, () => false);
+      const isConnected = await this.#update(show).then(() => true, () => false);
       const { sheet, errors } = this.#shown;
       const state = !isConnected ? "Offline" : this.#errors.hidden ? "Live" : "Failed";
       setText(this.badge, state);
       if (this.badge.dataset.state !== state) this.badge.dataset.state = state;
       const waiting = sheet || errors ? "" : "Waiting for the first build…";
-      setText(this.#notice, isConnected ? waiting : GONE);
+      setText(this.#notice, isConnected ? waiting : OFFLINE_NOTICE);
       await new Promise((resolve) => setTimeout(resolve, isConnected ? POLL_MS : RETRY_MS));
     }
   }
 
-  /** Fetches the sheet again, after an image failed to come. */
+  /** Fetches the sheet again, after an image failed to load. */
   refresh() {
     this.#shown.sheet &&= "stale";
   }
 
   /** @param {(data: PreviewData) => Promise<void>} show */
-  async #catchUp(show) {
+  async #update(show) {
     /** @type {Latest} */
     const { sheet, errors } = await fetchJson("/latest");
     if (sheet && sheet !== this.#shown.sheet) {
@@ -63,8 +63,8 @@ export class Live {
 
   /** @param {Problem[]} errors */
   #showErrors(errors) {
-    const behind = this.#shown.sheet ? "This is the last good sheet." : "There is no sheet to show yet.";
-    const title = element("h2", {}, counted(errors.length, "error"), " ", element("span", { class: "count" }, behind));
+    const note = this.#shown.sheet ? "This is the last good sheet." : "There is no sheet to show yet.";
+    const title = element("h2", {}, counted(errors.length, "error"), " ", element("span", { class: "count" }, note));
     this.#errors.replaceChildren(title, problemList(errors));
     this.#errors.hidden = errors.length === 0;
   }

@@ -2,18 +2,18 @@
 
 import { choice } from "../common/controls.js";
 import { element } from "../common/dom.js";
-import { growingList } from "../common/lazy.js";
-import { panel, remark, whenChanged } from "./panel.js";
+import { expandableList } from "../common/lazy.js";
+import { panel, quietText, whenChanged } from "./panel.js";
 
 /** @import { Choice } from "../common/controls.js" */
 /** @import { Color, Palette } from "./data.js" */
-/** @import { Studio } from "./state.js" */
+/** @import { State } from "./state.js" */
 
 const FIRST_RAMPS = 33;
 const FIRST_SHARED = 64;
 
-/** @param {Studio} studio */
-export function palettePanel(studio) {
+/** @param {State} state */
+export function palettePanel(state) {
   const switcher = element("div");
   const own = panel("Palette", switcher);
   let vision = 0;
@@ -29,23 +29,23 @@ export function palettePanel(studio) {
   };
   const fill = whenChanged((/** @type {[Palette | null, number]} */ [palette]) => {
     switcher.hidden = !palette;
-    if (!palette) return own.body.replaceChildren(remark("The project has no palette."));
-    const ramps = growingList("ramps", palette.ramps, FIRST_RAMPS, ([team, colors]) => {
+    if (!palette) return own.body.replaceChildren(quietText("The project has no palette."));
+    const ramps = expandableList("ramps", palette.ramps, FIRST_RAMPS, ([team, colors]) => {
       const chips = colors.map((color, slot) => chip(`${team} ${palette.slots[slot]}`, color));
       return element("li", {}, element("span", { class: "name" }, team), element("div", {}, ...chips));
     });
-    const shared = growingList("shared", palette.shared, FIRST_SHARED, ([name, color]) =>
+    const shared = expandableList("shared", palette.shared, FIRST_SHARED, ([name, color]) =>
       element("li", {}, chip(name, color), element("span", { class: "name" }, name)),
     );
     own.body.replaceChildren(ramps, shared);
   });
-  studio.follow(() => {
-    const { palette } = studio.build;
+  state.onChange(() => {
+    const { palette } = state.build;
     if (palette && !visions) {
       const names = palette.visions.map((name) => name[0].toUpperCase() + name.slice(1).replace(" vision", ""));
       visions = choice("Vision", names.map((name, index) => [index, name]), (index) => {
         vision = index;
-        fill([studio.build.palette, vision]);
+        fill([state.build.palette, vision]);
       });
       switcher.append(visions.node);
     }

@@ -20,7 +20,7 @@ export function panel(title, ...controls) {
 }
 
 /** @param {string} text */
-export function remark(text) {
+export function quietText(text) {
   return element("p", { class: "quiet" }, text);
 }
 
@@ -29,14 +29,14 @@ export function counted(count, noun) {
   return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** @param {string} look */
-export function lookName(look) {
-  return look || "Base";
+/** @param {string} variant */
+export function variantName(variant) {
+  return variant || "Base";
 }
 
 /**
- * Gives a function that calls `render` only if its data differ from last time. What is not rebuilt keeps its focus
- * and scroll across a save.
+ * Gives a function that calls `render` only if its data differ from last time. A part that is not rebuilt keeps its
+ * focus and scroll position after a save.
  * @template Data
  * @param {(data: Data) => void} render
  */
@@ -58,8 +58,8 @@ export function checkbox(label, checked, onChange) {
 }
 
 export class Zoom {
-  #by = 0;
-  #shown = element("span", { class: "zoom" });
+  #factor = 0;
+  #label = element("span", { class: "zoom" });
   #onChange;
 
   /** @param {string} subject @param {() => void} onChange */
@@ -67,7 +67,7 @@ export class Zoom {
     this.#onChange = onChange;
     const less = button("−", () => this.step(-1), { "aria-label": `Zoom ${subject} out` });
     const more = button("+", () => this.step(1), { "aria-label": `Zoom ${subject} in` });
-    this.node = element("div", { class: "control" }, less, this.#shown, more);
+    this.node = element("div", { class: "control" }, less, this.#label, more);
   }
 
   /**
@@ -75,23 +75,23 @@ export class Zoom {
    * @param {number} most
    */
   startAt(most) {
-    if (this.#by === 0) this.#set(ZOOMS.filter((by) => by <= most).at(-1) ?? 1);
+    if (this.#factor === 0) this.#set(ZOOMS.filter((by) => by <= most).at(-1) ?? 1);
   }
 
   /** @param {number} steps */
   step(steps) {
-    this.#set(ZOOMS[ZOOMS.indexOf(this.#by) + steps] ?? this.#by);
+    this.#set(ZOOMS[ZOOMS.indexOf(this.#factor) + steps] ?? this.#factor);
     this.#onChange();
   }
 
-  /** CSS pixels to one of the art's: a whole number of the screen's own, also on a display scaled to 125%. */
+  /** CSS pixels for each pixel of art. It is a whole number of screen pixels, also on a display scaled to 125%. */
   get scale() {
-    return Math.max(1, Math.round(this.#by * devicePixelRatio)) / devicePixelRatio;
+    return Math.max(1, Math.round(this.#factor * devicePixelRatio)) / devicePixelRatio;
   }
 
   /** @param {number} by */
   #set(by) {
-    this.#by = by;
-    setText(this.#shown, `${by}×`);
+    this.#factor = by;
+    setText(this.#label, `${by}×`);
   }
 }

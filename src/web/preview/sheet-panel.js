@@ -1,11 +1,11 @@
-// The sheet: one page at a time, under marks for placeholders, search hits and the frame that is pointed at.
+// The sheet: one page at a time, with marks for placeholders, search matches and the frame that is pointed at.
 
 import { choice } from "../common/controls.js";
 import { element, setText, setVariables } from "../common/dom.js";
-import { ARROWS, Zoom, checkbox, counted, panel, remark, whenChanged } from "./panel.js";
+import { ARROWS, Zoom, checkbox, counted, panel, quietText, whenChanged } from "./panel.js";
 
-/** @import { Region, Sides } from "../common/sheet.js" */
-/** @import { Studio } from "./state.js" */
+/** @import { Frame, Rect } from "../common/sheet.js" */
+/** @import { State } from "./state.js" */
 
 /** @param {string} tag @param {string} className */
 function svgElement(tag, className) {
@@ -14,42 +14,42 @@ function svgElement(tag, className) {
   return node;
 }
 
-/** @param {Sides} sides */
-function boxPath([x, y, w, h]) {
+/** @param {Rect} rect */
+function boxPath({ x, y, w, h }) {
   return `M${x} ${y}h${w}v${h}h${-w}z`;
 }
 
 export class SheetPanel {
-  #studio;
+  #state;
   #page = 0;
   #pointed = "";
-  /** @type {[string, Region][]} */
+  /** @type {[string, Frame][]} */
   #onPage = [];
   #image = element("img", { class: "pixels", alt: "", draggable: "false" });
   #marks = svgElement("svg", "marks");
-  #flags = svgElement("path", "flags");
-  #veil = svgElement("path", "veil");
+  #corners = svgElement("path", "corners");
+  #dimming = svgElement("path", "dimming");
   #cursor = element("div", { class: "cursor" });
-  #paper = element("div", { class: "paper sized checker" }, this.#image, this.#marks, this.#cursor);
-  #window = element("div", { class: "window", tabindex: "0", role: "application", "aria-label": "Frames" });
-  #facts = element("div", { class: "inspector", role: "status", "aria-label": "Frame" });
+  #surface = element("div", { class: "surface sized checker" }, this.#image, this.#marks, this.#cursor);
+  #scroller = element("div", { class: "sheet-scroller", tabindex: "0", role: "application", "aria-label": "Frames" });
+  #details = element("div", { class: "inspector", role: "status", "aria-label": "Frame" });
   #pager = element("div");
   /** @type {(page: number) => void} */
-  #turnTo = () => {};
-  #flagging = checkbox("Mark placeholders", true, () => this.#render());
+  #showPage = () => {};
+  #marking = checkbox("Mark placeholders", true, () => this.#render());
   zoom = new Zoom("the sheet", () => this.#rescale());
-  panel = panel("Sheet", this.#pager, this.#flagging.node, this.zoom.node);
+  panel = panel("Sheet", this.#pager, this.#marking.node, this.zoom.node);
 
-  /** @param {Studio} studio */
-  constructor(studio) {
-    this.#studio = studio;
-    this.#marks.append(this.#flags, this.#veil);
-    this.#window.append(this.#paper);
-    this.panel.body.append(this.#window, this.#facts);
+  /** @param {State} state */
+  constructor(state) {
+    this.#state = state;
+    this.#marks.append(this.#corners, this.#dimming);
+    this.#scroller.append(this.#surface);
+    this.panel.body.append(this.#scroller, this.#details);
     for (const type of /** @type {const} */ (["pointermove", "pointerdown"])) {
-      this.#paper.addEventListener(type, (event) => this.#pointAt(event));
+      this.#surface.addEventListener(type, (event) => this.#pointAt(event));
     }
-    this.#window.addEventListener("keydown", (event) => {
+    this.#scroller.addEventListener("keydown", (event) => {
       const arrow = ARROWS[event.key];
       if (!arrow || event.altKey || event.metaKey) return;
       event.preventDefault();
@@ -61,64 +61,65 @@ export class SheetPanel {
         this.#render();
       });
       this.#pager.replaceChildren(...(count > 1 ? [pages.node] : []));
-      this.#turnTo = pages.choose;
+      this.#showPage = pages.choose;
     });
-    studio.follow(() => {
-      fillPager(studio.build.pages.length);
-      this.#turnTo(Math.min(this.#page, studio.build.pages.length - 1));
+    state.onChange(() => {
+      fillPager(state.build.pages.length);
+      this.#showPage(Math.min(this.#page, state.build.pages.length - 1));
     });
   }
 
   /** Points at a frame, and brings it into view. @param {string | undefined} name */
   reveal(name = "") {
-    const region = this.#studio.build.sheet.frames.get(name);
-    if (!region) return;
-    if (region[0] !== this.#page) this.#turnTo(region[0]);
+    const frame = this.#state.build.sheet.frames.get(name);
+    if (!frame) return;
+    if (frame.page !== this.#page) this.#showPage(frame.page);
     this.#point(name);
     this.#cursor.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
-  revealNextHit() {
-    const hits = this.#hits();
-    this.reveal(hits[(hits.indexOf(this.#pointed) + 1) % hits.length]);
+  revealNextMatch() {
+    const matches = this.#matches();
+    this.reveal(matches[(matches.indexOf(this.#pointed) + 1) % matches.length]);
   }
 
-  #hits() {
-    return [...this.#studio.build.sheet.frames.keys()].filter((name) => this.#studio.matches(name));
+  #matches() {
+    return [...this.#state.build.sheet.frames.keys()].filter((name) => this.#state.matches(name));
   }
 
   #render() {
-    const { build, look, filter } = this.#studio;
+    const { build, variant, filter } = this.#state;
     const { w, h } = build.pages[this.#page];
-    this.zoom.startAt(Math.min(8, this.#window.clientWidth / w, Math.max(2, 480 / h)));
-    setVariables(this.#paper, { w, h, scale: this.zoom.scale });
-    const url = build.sheet.imageOf(this.#page, look)?.src ?? "";
+    this.zoom.startAt(Math.min(8, this.#scroller.clientWidth / w, Math.max(2, 480 / h)));
+    setVariables(this.#surface, { w, h, scale: this.zoom.scale });
+    const url = build.sheet.imageOf(this.#page, variant)?.src ?? "";
     if (this.#image.src !== url) this.#image.src = url;
-    this.#onPage = [...build.sheet.frames].filter(([, [page]]) => page === this.#page);
+    this.#onPage = [...build.sheet.frames].filter(([, frame]) => frame.page === this.#page);
 
-    const placeholders = this.#onPage.filter(([name]) => build.origins.get(name)?.[1]);
-    const flags = placeholders.map(([, [, [x, y, w, h]]]) => {
+    const placeholders = this.#onPage.filter(([name]) => build.frameInfo.get(name)?.isPlaceholder);
+    const corners = placeholders.map(([, { rect: { x, y, w, h } }]) => {
       const side = Math.min(w, h, 32) / 4;
       // Inset, so that the outline stays off the neighbours.
       return `M${x + 0.5} ${y + 0.5}h${side}l${-side} ${side}z`;
     });
-    // Frames that share a rectangle must cut one hole, not fill each other's.
-    const holes = new Set(this.#onPage.filter(([name]) => this.#studio.matches(name)).map(([, at]) => boxPath(at[1])));
+    // A set, because the same hole twice in a path cancels itself, and frames may share a rectangle.
+    const matching = this.#onPage.filter(([name]) => this.#state.matches(name));
+    const holes = new Set(matching.map(([, frame]) => boxPath(frame.rect)));
     this.#marks.setAttribute("viewBox", `0 0 ${w} ${h}`);
-    this.#flags.setAttribute("d", this.#flagging.input.checked ? flags.join("") : "");
-    this.#veil.setAttribute("d", filter ? [boxPath([0, 0, w, h]), ...holes].join("") : "");
-    this.#flagging.node.hidden = placeholders.length === 0;
+    this.#corners.setAttribute("d", this.#marking.input.checked ? corners.join("") : "");
+    this.#dimming.setAttribute("d", filter ? [boxPath({ x: 0, y: 0, w, h }), ...holes].join("") : "");
+    this.#marking.node.hidden = placeholders.length === 0;
     const all = counted(build.sheet.frames.size, "frame");
-    setText(this.panel.count, filter ? `${this.#hits().length} of ${all}` : `${all} · ${w}×${h}`);
+    setText(this.panel.count, filter ? `${this.#matches().length} of ${all}` : `${all} · ${w}×${h}`);
     this.#point(this.#pointed);
   }
 
-  /** Keeps the middle of a scrolled window on the same pixel. */
+  /** Keeps the middle of a scrolled sheet on the same pixel. */
   #rescale() {
-    const { scrollLeft, scrollTop, clientWidth, clientHeight, scrollWidth, scrollHeight } = this.#window;
+    const { scrollLeft, scrollTop, clientWidth, clientHeight, scrollWidth, scrollHeight } = this.#scroller;
     const [x, y] = [(scrollLeft + clientWidth / 2) / scrollWidth, (scrollTop + clientHeight / 2) / scrollHeight];
     this.#render();
-    const now = this.#window;
+    const now = this.#scroller;
     if (scrollLeft > 0) now.scrollLeft = x * now.scrollWidth - now.clientWidth / 2;
     if (scrollTop > 0) now.scrollTop = y * now.scrollHeight - now.clientHeight / 2;
   }
@@ -126,18 +127,19 @@ export class SheetPanel {
   /** @param {string} name */
   #point(name) {
     this.#pointed = name;
-    const [page, [x, y, w, h]] = this.#studio.build.sheet.frames.get(name) ?? [-1, [0, 0, 0, 0]];
-    this.#cursor.hidden = page !== this.#page;
-    setVariables(this.#cursor, { x, y, w, h });
-    this.#facts.replaceChildren(...frameFacts(this.#studio, name));
+    const frame = this.#state.build.sheet.frames.get(name);
+    this.#cursor.hidden = frame?.page !== this.#page;
+    if (frame) setVariables(this.#cursor, frame.rect);
+    this.#details.replaceChildren(...describeFrame(this.#state, name));
   }
 
   /** @param {PointerEvent} event */
   #pointAt({ clientX, clientY }) {
-    const { left, top } = this.#paper.getBoundingClientRect();
+    const { left, top } = this.#surface.getBoundingClientRect();
     const [atX, atY] = [(clientX - left) / this.zoom.scale, (clientY - top) / this.zoom.scale];
-    const found = this.#onPage.find(([, [, [x, y, w, h]]]) => atX >= x && atX < x + w && atY >= y && atY < y + h);
-    if (found && found[0] !== this.#pointed) this.#point(found[0]);
+    const isUnder = (/** @type {Rect} */ { x, y, w, h }) => atX >= x && atX < x + w && atY >= y && atY < y + h;
+    const [name] = this.#onPage.find(([, frame]) => isUnder(frame.rect)) ?? [];
+    if (name !== undefined && name !== this.#pointed) this.#point(name);
   }
 
   /**
@@ -145,7 +147,7 @@ export class SheetPanel {
    * @param {number} across @param {number} down
    */
   #neighbour(across, down) {
-    const frames = this.#onPage.map(([name, [, [x, y]]]) => ({ name, x, y })).sort((a, b) => a.y - b.y || a.x - b.x);
+    const frames = this.#onPage.map(([name, { rect }]) => ({ name, ...rect })).sort((a, b) => a.y - b.y || a.x - b.x);
     const index = frames.findIndex(({ name }) => name === this.#pointed);
     if (index < 0 || across !== 0) return frames[index < 0 ? 0 : index + across]?.name;
     const from = frames[index];
@@ -154,41 +156,40 @@ export class SheetPanel {
   }
 }
 
-const PORTRAIT = 64;
-const MOST_TWINS = 3;
+const THUMBNAIL_SIDE = 64;
+const MOST_SHARING_NAMES = 3;
 
 /**
- * @param {Studio} studio
+ * @param {State} state
  * @param {string} name
  * @returns {HTMLElement[]}
  */
-function frameFacts({ build, look }, name) {
-  const { sheet, origins, pages } = build;
-  const [region, origin] = [sheet.frames.get(name), origins.get(name)];
-  if (!region || !origin) return [remark("Point at a frame, or tab to the sheet and use the arrow keys.")];
-  const [page, [x, y, w, h], [left, top, wholeW, wholeH]] = region;
-  const [file, isPlaceholder, isWanted, pivot] = origin;
+function describeFrame({ build, variant }, name) {
+  const { sheet, frameInfo, pages } = build;
+  const [frame, info] = [sheet.frames.get(name), frameInfo.get(name)];
+  if (!frame || !info) return [quietText("Point at a frame, or tab to the sheet and use the arrow keys.")];
+  const { page, rect, whole } = frame;
+  const { file, isPlaceholder, isWanted, pivot } = info;
 
-  const canvas = element("canvas", { class: "pixels sized", width: `${wholeW}`, height: `${wholeH}` });
-  const fit = PORTRAIT / Math.max(wholeW, wholeH);
-  setVariables(canvas, { w: wholeW, h: wholeH, scale: Math.floor(fit) || fit });
-  sheet.draw(canvas, name, look);
+  const canvas = element("canvas", { class: "pixels sized", width: `${whole.w}`, height: `${whole.h}` });
+  const fit = THUMBNAIL_SIDE / Math.max(whole.w, whole.h);
+  setVariables(canvas, { w: whole.w, h: whole.h, scale: Math.floor(fit) || fit });
+  sheet.draw(canvas, name, variant);
 
-  const twins = [...sheet.frames].filter(
-    ([other, [on, at]]) => other !== name && on === page && at[0] === x && at[1] === y,
-  );
-  const twinNames = twins.length > MOST_TWINS ? counted(twins.length, "frame") : twins.map(([twin]) => twin).join(", ");
+  const isSamePlace = (/** @type {Frame} */ at) => at.page === page && at.rect.x === rect.x && at.rect.y === rect.y;
+  const sharing = [...sheet.frames].filter(([other, at]) => other !== name && isSamePlace(at)).map(([other]) => other);
+  const sharingText = sharing.length > MOST_SHARING_NAMES ? counted(sharing.length, "frame") : sharing.join(", ");
   const place = [
-    `${x},${y} ${w}×${h}`,
+    `${rect.x},${rect.y} ${rect.w}×${rect.h}`,
     pages.length > 1 && `page ${page}`,
-    (w !== wholeW || h !== wholeH) && `trimmed from ${wholeW}×${wholeH} at ${left},${top}`,
+    (rect.w !== whole.w || rect.h !== whole.h) && `trimmed from ${whole.w}×${whole.h} at ${whole.x},${whole.y}`,
     pivot && `pivot ${pivot.join(", ")}`,
-    twins.length > 0 && `shared with ${twinNames}`,
+    sharing.length > 0 && `shared with ${sharingText}`,
   ];
   const source = isPlaceholder
     ? element("p", { class: "wanted" }, isWanted ? `Placeholder: draw ${name}.png` : "A copy of a placeholder")
     : element("p", { class: "name" }, file ?? "No source file");
   const title = element("h3", { class: "name" }, name);
-  const facts = element("div", {}, title, remark(place.filter(Boolean).join(" · ")), source);
-  return [element("div", { class: "portrait checker" }, canvas), facts];
+  const details = element("div", {}, title, quietText(place.filter(Boolean).join(" · ")), source);
+  return [element("div", { class: "thumbnail checker" }, canvas), details];
 }

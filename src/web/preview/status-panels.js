@@ -2,29 +2,29 @@
 
 import { button } from "../common/controls.js";
 import { element, formatNumber, setText } from "../common/dom.js";
-import { growingList } from "../common/lazy.js";
-import { counted, panel, remark, whenChanged } from "./panel.js";
+import { expandableList } from "../common/lazy.js";
+import { counted, panel, quietText, whenChanged } from "./panel.js";
 
 /** @import { Problem, Task } from "./data.js" */
-/** @import { Studio } from "./state.js" */
+/** @import { State } from "./state.js" */
 /** @typedef {(frame: string) => void} Reveal */
 
-const FIRST_NOTES = 50;
+const FIRST_ROWS = 50;
 
-/** @param {Studio} studio @param {Reveal} reveal */
-export function todoPanel(studio, reveal) {
+/** @param {State} state @param {Reveal} reveal */
+export function todoPanel(state, reveal) {
   const own = panel("To do");
   /** @type {Set<string>} */
   const opened = new Set();
   /** @param {Task} task */
   const row = ({ label, frames, drawn, wanted }) => {
     const bar = element("progress", { max: `${frames}`, value: `${drawn}`, "aria-hidden": "true" });
-    const tally = element("span", { class: "quiet" }, `${formatNumber(drawn)} of ${formatNumber(frames)} drawn`);
-    const files = growingList("files", wanted, FIRST_NOTES, (file) =>
+    const count = element("span", { class: "quiet" }, `${formatNumber(drawn)} of ${formatNumber(frames)} drawn`);
+    const files = expandableList("files", wanted, FIRST_ROWS, (file) =>
       element("li", {}, button(file, () => reveal(file.replace(/\.png$/, "")), { class: "link name" })),
     );
-    const summary = element("summary", {}, element("span", { class: "name" }, label), tally, bar);
-    const details = element("details", {}, summary, wanted.length > 0 ? files : remark("All are copies."));
+    const summary = element("summary", {}, element("span", { class: "name" }, label), count, bar);
+    const details = element("details", {}, summary, wanted.length > 0 ? files : quietText("All are copies."));
     details.open = opened.has(label);
     details.addEventListener("toggle", () => (details.open ? opened.add(label) : opened.delete(label)));
     return element("li", {}, details);
@@ -32,34 +32,34 @@ export function todoPanel(studio, reveal) {
   const fill = whenChanged((/** @type {Task[]} */ tasks) => {
     const left = tasks.filter((task) => task.drawn < task.frames);
     setText(own.count, counted(left.reduce((sum, task) => sum + task.wanted.length, 0), "file"));
-    const list = growingList("notes", left, FIRST_NOTES, row);
-    own.body.replaceChildren(left.length > 0 ? list : remark("Every frame is drawn."));
+    const list = expandableList("rows", left, FIRST_ROWS, row);
+    own.body.replaceChildren(left.length > 0 ? list : quietText("Every frame is drawn."));
   });
-  studio.follow(() => fill(studio.build.tasks));
+  state.onChange(() => fill(state.build.tasks));
   return own;
 }
 
-/** @param {Studio} studio @param {Reveal} reveal */
-export function lintsPanel(studio, reveal) {
+/** @param {State} state @param {Reveal} reveal */
+export function lintsPanel(state, reveal) {
   const own = panel("Lints");
   const fill = whenChanged((/** @type {Problem[]} */ lints) => {
     setText(own.count, formatNumber(lints.length));
-    own.body.replaceChildren(lints.length > 0 ? problemList(lints, reveal) : remark("The lints found nothing."));
+    own.body.replaceChildren(lints.length > 0 ? problemList(lints, reveal) : quietText("The lints found nothing."));
   });
-  studio.follow(() => fill(studio.build.lints));
+  state.onChange(() => fill(state.build.lints));
   return own;
 }
 
 /** @param {Problem[]} problems @param {Reveal} [reveal] */
 export function problemList(problems, reveal) {
   /** @param {string} text Users' values are in backquotes. */
-  const prose = (text) =>
+  const withCodeSpans = (text) =>
     text.split(/`([^`]*)`/).map((part, index) => (index % 2 ? element("code", { class: "name" }, part) : part));
-  return growingList("notes", problems, FIRST_NOTES, ({ code, message, help, place, frame }) => {
+  return expandableList("rows", problems, FIRST_ROWS, ({ code, message, help, place, frame }) => {
     const show = reveal && frame ? button("Show", () => reveal(frame), { class: "link", title: frame }) : "";
     const where = element("span", { class: "name quiet" }, place ?? "");
     const head = element("p", { class: "tags" }, element("span", { class: "code" }, code), where, show);
-    const fix = help ? element("p", { class: "quiet" }, ...prose(help)) : "";
-    return element("li", {}, head, element("p", {}, ...prose(message)), fix);
+    const fix = help ? element("p", { class: "quiet" }, ...withCodeSpans(help)) : "";
+    return element("li", {}, head, element("p", {}, ...withCodeSpans(message)), fix);
   });
 }

@@ -1,4 +1,4 @@
-//! Stands in for the parts of Bevy that the manual's snippet names, so that the snippet is type-checked.
+//! Imitates the parts of Bevy that the manual's snippet names, so that the snippet is type-checked.
 
 pub mod sprite {
     pub struct Anchor(pub super::prelude::Vec2);

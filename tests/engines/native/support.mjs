@@ -6,14 +6,13 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { PNG } from "pngjs";
-import { Project, REPO, colorAt, paint } from "../../support.mjs";
+import { CLEAR, Project, REPO, colorAt, paint } from "../../support.mjs";
 
 /**
  * @typedef {import("../../support.mjs").Picture} Picture
  * @typedef {import("node:test").TestContext} TestContext
  */
 
-export const CLEAR = "#00000000";
 export const BODY = "#6a6a6a";
 export const TEAMS = { teams: { red: { body_mid: "#a83228" }, blue: { body_mid: "#2a5aa8" } } };
 /** Frame names that are special in some format. */
@@ -55,20 +54,9 @@ export function example(test) {
  */
 export function tool(project, program, args, env = {}) {
   const options = { cwd: project.folder, env: { ...process.env, ...env }, maxBuffer: 1 << 26 };
-  const said = spawnSync(program, args, { ...options, encoding: "utf8" });
-  assert.equal(said.status, 0, `${program} ${args.join(" ")}:\n${said.error ?? said.stdout + said.stderr}`);
-  return said;
-}
-
-/** The code block of a language in a section of the manual. @param {string} section @param {string} language */
-export function snippet(section, language) {
-  const docs = path.join(REPO, "docs");
-  const pages = fs.readdirSync(docs).filter((name) => /^engines.*\.md$/.test(name));
-  const sections = pages.flatMap((name) => fs.readFileSync(path.join(docs, name), "utf8").split(/^## /m));
-  const block = new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "s");
-  const found = sections.find((text) => text.startsWith(`${section}\n`))?.match(block);
-  assert.ok(found, `the section ${section} has no ${language} snippet`);
-  return found[1];
+  const output = spawnSync(program, args, { ...options, encoding: "utf8" });
+  assert.equal(output.status, 0, `${program} ${args.join(" ")}:\n${output.error ?? output.stdout + output.stderr}`);
+  return output;
 }
 
 /** @param {Project} project @param {string} file @returns {Picture} */
@@ -82,17 +70,17 @@ export function pixels(picture, { x = 0, y = 0, w = picture.width, h = picture.h
   return Array.from({ length: h }, (_, down) => row(down));
 }
 
-/** The same as a team of {@link TEAMS} shows it. @param {string[][]} rows @param {string} [team] */
+/** The rows as a team of {@link TEAMS} recolours them. @param {string[][]} rows @param {string} [team] */
 export function inTeam(rows, team) {
   return rows.map((row) => row.map((color) => (team && color === BODY ? TEAMS.teams[team].body_mid : color)));
 }
 
-/** For each kind of map, the bit of a mask that stands for N, NE, E, SE, S, SW, W and NW. */
+/** For each kind of autotile, the bit of a mask that stands for N, NE, E, SE, S, SW, W and NW. */
 export const BITS = {
   edge16: [1, 0, 2, 0, 4, 0, 8, 0],
   corner16: [0, 1, 0, 2, 0, 4, 0, 8],
   blob47: [1, 2, 4, 8, 16, 32, 64, 128],
 };
 
-/** A map of each kind, named for it. */
+/** An autotile of each kind, named for it. */
 export const TERRAINS = Object.fromEntries(Object.keys(BITS).map((kind) => [kind, { kind, frames: `${kind}_{mask}` }]));

@@ -1,4 +1,4 @@
-// Stands in for PixelRoot32: its types, field for field, and a renderer that prints pixels.
+// Imitates PixelRoot32: its types, field for field, and a renderer that prints pixels.
 // It reads sprites as the engine does, so that the sanitizers see what the engine would do.
 #pragma once
 #include <cstdint>
@@ -25,7 +25,7 @@ struct Sprite4bpp {
   uint8_t width, height, paletteSize;
 };
 
-// Stands for the engine's own palette. No test's art has these colours.
+// In place of the engine's own palette. No test's art has these colours.
 inline constexpr uint16_t builtIn[16] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
 // A 1 bpp sprite is drawn with this palette, which setting slot 0 does not change.
 inline const uint16_t* current = builtIn;

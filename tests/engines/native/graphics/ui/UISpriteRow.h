@@ -1,4 +1,4 @@
-// Stands in for PixelRoot32's row of icons. As in the engine, Renderer.h does not declare it.
+// Imitates PixelRoot32's row of icons. As in the engine, Renderer.h does not declare it.
 #pragma once
 #include <graphics/Renderer.h>
 
