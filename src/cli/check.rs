@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::console::{Answer, Console, argument};
+use super::console::{Answer, BAD, Console, GOOD, argument};
 use super::flags::BuildFlags;
 use super::pack::headline;
-use super::style::{BAD, GOOD};
 use crate::commands::Options;
 use crate::commands::check::{StaleFile, Staleness};
 use crate::commands::diff::stale::{ExplainedSheet, check_and_explain};

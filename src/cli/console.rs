@@ -1,15 +1,20 @@
 //! Results go to stdout; diagnostics and progress go to stderr.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
 
-use super::{Global, annotations, meter, render};
+use super::{Global, diagnostics};
 use crate::build::Caches;
 use crate::commands::{Options, Run};
 use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
+use crate::progress::Progress;
 
 /// What a command has to say.
 #[derive(Default)]
@@ -54,10 +59,8 @@ impl Console {
         report: &mut Report,
         work: impl FnOnce(&mut Run<'_>) -> Result<T, Stopped>,
     ) -> T {
-        meter::shown_during(!self.flags.quiet, |progress| {
-            work(&mut Run::new(options, progress, &Caches::default(), report))
-        })
-        .unwrap_or_default()
+        shown_during(!self.flags.quiet, |progress| work(&mut Run::new(options, progress, &Caches::default(), report)))
+            .unwrap_or_default()
     }
 
     pub fn finish(&self, answer: Answer, report: Report) -> ExitCode {
@@ -75,18 +78,18 @@ impl Console {
     /// Shows warnings that belong to no answer.
     pub fn warn(&self, warnings: &[Diagnostic]) {
         if !self.flags.quiet {
-            let _ = anstream::stderr().write_all(render::all(&warnings.iter().collect::<Vec<_>>()).as_bytes());
+            let _ = anstream::stderr().write_all(diagnostics::all(&warnings.iter().collect::<Vec<_>>()).as_bytes());
         }
     }
 
     pub fn print(&self, mut answer: Answer, diagnostics: &[Diagnostic]) -> io::Result<()> {
         let shown: Vec<&Diagnostic> =
             diagnostics.iter().filter(|found| !self.flags.quiet || found.level() == Level::Error).collect();
-        let mut rendered = render::all(&shown);
-        if annotations::are_wanted() {
-            (rendered, answer.text) = (annotations::defused(&rendered), annotations::defused(&answer.text));
+        let mut rendered = diagnostics::all(&shown);
+        if diagnostics::are_wanted() {
+            (rendered, answer.text) = (diagnostics::defused(&rendered), diagnostics::defused(&answer.text));
             // The runner reads both streams, and stdout may be JSON or Markdown.
-            rendered.extend(shown.into_iter().chain(&answer.annotations).map(annotations::line));
+            rendered.extend(shown.into_iter().chain(&answer.annotations).map(diagnostics::line));
         }
         let _ = anstream::stderr().write_all(rendered.as_bytes());
         if self.flags.json {
@@ -132,4 +135,41 @@ pub fn argument(path: &Path) -> String {
     } else {
         format!("'{}'", text.replace('\'', r"'\''"))
     }
+}
+
+pub const STRONG: Style = Style::new().bold();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const NOTABLE: Style = AnsiColor::Yellow.on_default().bold();
+pub const QUIET: Style = AnsiColor::Cyan.on_default();
+
+const DELAY: Duration = Duration::from_millis(300);
+const REDRAW: Duration = Duration::from_millis(60);
+
+pub fn shown_during<T>(is_wanted: bool, work: impl FnOnce(&Progress) -> T) -> T {
+    let progress = &Progress::default();
+    if !is_wanted || !std::io::stderr().is_terminal() {
+        return work(progress);
+    }
+    let (working, finished) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let is_running_after = |wait| finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+            if !is_running_after(DELAY) {
+                return;
+            }
+            let style = ProgressStyle::with_template("{msg:>10} [{bar:30}] {percent:>3}%");
+            let bar = ProgressBar::new(1)
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "));
+            while is_running_after(REDRAW) {
+                let (stage, done, steps) = progress.now();
+                bar.set_length(steps.max(1));
+                bar.set_position(done);
+                bar.set_message(stage);
+            }
+            bar.finish_and_clear();
+        });
+        let _working = working;
+        work(progress)
+    })
 }

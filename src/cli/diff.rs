@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
-use super::console::{Answer, Console};
+use super::console::{Answer, BAD, Console, GOOD, NOTABLE, QUIET, STRONG};
 use super::flags::parse_size;
-use super::style::{BAD, GOOD, NOTABLE, QUIET, STRONG};
 use crate::commands::Options;
 use crate::commands::diff::{Saved, Sides, diff};
 use crate::diagnostic::{Report, words};

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::console::{Answer, Console, argument};
-use super::style::{GOOD, NOTABLE, STRONG};
+use super::console::{Answer, Console, GOOD, NOTABLE, STRONG, argument};
 use crate::commands::Options;
 use crate::commands::init::{Basis, Drafted, init};
 use crate::diagnostic::{Report, words};

@@ -1,20 +1,15 @@
 //! The command line: one file for each command. Only this room prints or chooses an exit code.
 
-mod annotations;
 mod check;
-mod completions;
 mod console;
+mod diagnostics;
 mod diff;
 mod flags;
 mod init;
-mod man;
-mod meter;
 mod pack;
 mod preview;
-mod render;
-mod schema;
+mod reference;
 mod status;
-mod style;
 mod unpack;
 mod watch;
 
@@ -54,9 +49,9 @@ enum Command {
     Preview(preview::PreviewCommand),
     Init(init::Init),
     Unpack(unpack::Unpack),
-    Schema(schema::Schema),
-    Completions(completions::Completions),
-    Man(man::ManCommand),
+    Schema(reference::Schema),
+    Completions(reference::Completions),
+    Man(reference::ManCommand),
 }
 
 #[derive(Args, Clone, Copy, Default)]

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::console::{Answer, Console};
+use super::console::{Answer, Console, GOOD, NOTABLE, STRONG};
 use super::flags::BuildFlags;
-use super::style::{GOOD, NOTABLE, STRONG};
 use crate::build::Summary;
 use crate::commands::Options;
 use crate::commands::pack::{Packed, pack};

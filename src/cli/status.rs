@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::console::{Answer, Console};
+use super::console::{Answer, Console, GOOD, NOTABLE};
 use super::flags::BuildFlags;
 use super::pack::headline;
-use super::style::{GOOD, NOTABLE};
 use crate::commands::status::{Status, status};
 use crate::diagnostic::{Report, words};
 

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::console::{Answer, Console};
-use super::style::GOOD;
+use super::console::{Answer, Console, GOOD};
 use crate::commands::Options;
 use crate::commands::unpack::unpack;
 use crate::diagnostic::{Report, words};

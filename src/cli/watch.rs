@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::console::{Answer, Console};
+use super::console::{Answer, BAD, Console, QUIET};
 use super::flags::BuildFlags;
-use super::style::{BAD, QUIET};
 use crate::commands::serve::Server;
 use crate::commands::watch::{InputWatcher, Outcome, watch};
 use crate::diagnostic::{Diagnostic, Report};

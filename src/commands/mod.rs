@@ -2,7 +2,6 @@
 
 pub mod check;
 pub mod pack;
-mod surprises;
 
 #[cfg(feature = "cli")]
 pub mod diff;

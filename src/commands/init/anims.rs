@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::fold::{Folded, escape, fold, split_last};
-use super::page::{VarTable, quoted};
+use super::spec_text::{VarTable, quoted};
 use crate::atlas::AtlasAnim;
 use crate::syntax::json_lines::row;
 

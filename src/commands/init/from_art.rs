@@ -5,8 +5,8 @@ use indexmap::{IndexMap, IndexSet};
 use super::anims;
 use super::art_scan::{ArtScan, Found};
 use super::fold::{fold, is_number, split_last};
-use super::lattice::{commonest, write_max_size};
-use super::page::{self, Page, VarTable, quoted};
+use super::grid::{commonest, write_max_size};
+use super::spec_text::{self, Page, VarTable, quoted};
 use crate::atlas::AtlasAnim;
 use crate::raster::Size;
 use crate::spec::DEFAULT_FPS;
@@ -38,7 +38,7 @@ pub fn draft(scan: &ArtScan) -> String {
     let is_grid = others * 2 <= scan.images.len() && sizes().all(fills_cells);
     let largest = sizes().fold(cell, Size::covering);
     if is_grid {
-        page.set("cell", page::size(cell));
+        page.set("cell", spec_text::size(cell));
     } else {
         page.comment("The images differ in size, so they are packed closely and not on a grid.");
         page.set("layout", quoted("tight"));

@@ -5,9 +5,9 @@ use std::path::{Component, Path, PathBuf};
 use indexmap::IndexMap;
 
 use super::fold::{Folded, escape, fold};
-use super::lattice::{Lattice, commonest, write_max_size};
-use super::page::{self, Page, VarTable, quoted};
-use super::{anims, differences, maps, read_draft};
+use super::grid::{Lattice, commonest, write_max_size};
+use super::spec_text::{self, Page, VarTable, quoted};
+use super::{anims, autotiles, differences, read_draft};
 use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
 use crate::codec::file::damaged;
 use crate::codec::png;
@@ -193,7 +193,7 @@ impl Original<'_> {
         if let Some(lattice) = &self.lattice {
             lattice.write(extent, &mut page);
         } else {
-            page.set("cell", page::size(self.cell));
+            page.set("cell", spec_text::size(self.cell));
             page.comment("The frames were not on one grid, so they are packed anew.");
             page.set("layout", quoted("tight"));
             if frames.values().any(|region| region.trim.is_some()) {
@@ -207,7 +207,7 @@ impl Original<'_> {
         vars.write(&mut page);
         page.block("frames", ['[', ']'], &entries);
         page.block("anims", ['{', '}'], &anims);
-        page.block("autotiles", ['{', '}'], &maps::lines(&self.atlas.autotiles));
+        page.block("autotiles", ['{', '}'], &autotiles::lines(&self.atlas.autotiles));
         page.finish()
     }
 
@@ -237,7 +237,7 @@ impl Original<'_> {
                     names.map(|name| format!("{name}, // Empty in the old sheet; keeps later frames in place.")),
                 );
             } else if options.is_empty() {
-                lines.extend(page::wrapped(names));
+                lines.extend(spec_text::wrapped(names));
             } else {
                 lines.extend(names.map(|name| format!("{{ \"name\": {name}{options} }},")));
             }
@@ -247,7 +247,7 @@ impl Original<'_> {
 
     fn options(&self, region: &AtlasFrame) -> String {
         let size = Some(region.whole().size()).filter(|&size| size != self.cell && self.lattice.is_some());
-        let size = size.map(|size| format!(", \"size\": {}", page::size(size)));
+        let size = size.map(|size| format!(", \"size\": {}", spec_text::size(size)));
         size.into_iter().chain(region.geometry.pivot.map(|[x, y]| format!(", \"pivot\": [{x}, {y}]"))).collect()
     }
 }

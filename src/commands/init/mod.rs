@@ -2,13 +2,13 @@
 
 mod anims;
 mod art_scan;
+mod autotiles;
 mod differences;
 mod fold;
 mod from_art;
 mod from_atlas;
-mod lattice;
-mod maps;
-mod page;
+mod grid;
+mod spec_text;
 
 use std::path::{Path, PathBuf};
 
@@ -65,7 +65,7 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Drafte
             read_draft(STARTER_SPEC, &path, &mut Report::default()).is_ok_and(|spec| spec.settings.palette.is_none());
         let palette = Some(dir.join(PALETTE_FILE)).filter(|_| lacks_palette);
         files.extend(palette.map(|path| (path, STARTER_PALETTE)));
-        (STARTER_SPEC.replacen("\"sheets\"", &page::quoted(&art_scan::free_folder(dir)), 1), Basis::Nothing)
+        (STARTER_SPEC.replacen("\"sheets\"", &spec_text::quoted(&art_scan::free_folder(dir)), 1), Basis::Nothing)
     };
     run.report.stop_if_errors_since(0)?;
     files.insert(0, (path, &text));

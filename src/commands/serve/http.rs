@@ -8,8 +8,8 @@ use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::Site;
 use super::request::{self, Refusal};
-use super::site::Site;
 
 const MOST_CLIENTS: usize = 64;
 /// For a whole request to arrive, and for each part of an answer to be taken.

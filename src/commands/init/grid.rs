@@ -1,6 +1,6 @@
 //! Finds the grid that an atlas's frames sit on, and the order that fills it.
 
-use super::page::{self, Page};
+use super::spec_text::{self, Page};
 use crate::atlas::Atlas;
 use crate::limits::IMAGE_SIDE;
 use crate::raster::{Rect, Size};
@@ -73,11 +73,11 @@ impl Lattice {
     }
 
     pub fn write(&self, extent: Size, page: &mut Page) {
-        page.set("cell", page::size(self.cell));
+        page.set("cell", spec_text::size(self.cell));
         page.set("columns", self.columns);
         for (key, size) in [("padding", self.padding), ("margin", self.margin)] {
             if size != Size::default() {
-                page.set(key, page::size(size));
+                page.set(key, spec_text::size(size));
             }
         }
         let width = self.columns * (self.cell.w + self.padding.w) - self.padding.w + 2 * self.margin.w;

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::fold::escape;
-use super::page::{quoted, wrapped};
+use super::spec_text::{quoted, wrapped};
 use crate::spec::TileKind;
 
 type Tiles = IndexMap<String, String>;

@@ -1,20 +1,78 @@
-//! `bakesheet man`: one page, with a section for each command.
+//! `bakesheet schema`, `completions` and `man`, which describe bakesheet itself and read no project.
 
 use std::io::{self, Write};
 
-use clap::{Args, Command, CommandFactory};
+use clap::{Args, Command, CommandFactory, ValueEnum};
+use clap_complete::Shell;
 use clap_mangen::Man;
 
 use super::Cli;
 use super::console::Answer;
+use crate::schema;
 
-const EXAMPLES: &str = "\
+const SCHEMA_EXAMPLES: &str = "\
+Examples:
+  bakesheet schema spec > spec.schema.json    Then put \"$schema\": \"./spec.schema.json\" in the spec";
+
+/// Print a JSON Schema, for completion and checking in an editor
+#[derive(Args)]
+#[command(after_help = SCHEMA_EXAMPLES)]
+pub struct Schema {
+    /// The file to describe
+    file: File,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum File {
+    Spec,
+    Palette,
+    Atlas,
+}
+
+impl Schema {
+    pub fn run(self) -> Answer {
+        let schema = match self.file {
+            File::Spec => schema::spec(),
+            File::Palette => schema::palette(),
+            File::Atlas => schema::atlas(),
+        };
+        let mut answer = Answer::default();
+        answer.line(format!("{schema:#}"));
+        answer.set("schema", schema);
+        answer
+    }
+}
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  bakesheet completions bash > ~/.local/share/bash-completion/completions/bakesheet
+  bakesheet completions fish > ~/.config/fish/completions/bakesheet.fish";
+
+/// Print a script that lets a shell complete commands and flags
+#[derive(Args)]
+#[command(after_help = COMPLETIONS_EXAMPLES)]
+pub struct Completions {
+    /// The shell to write it for
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(self) -> Answer {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "bakesheet", &mut script);
+        let mut answer = Answer { text: String::from_utf8_lossy(&script).into_owned(), ..Answer::default() };
+        answer.set("completions", answer.text.clone());
+        answer
+    }
+}
+
+const MAN_EXAMPLES: &str = "\
 Examples:
   bakesheet man > bakesheet.1             Then read it with `man ./bakesheet.1`";
 
 /// Print the manual page, in roff
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = MAN_EXAMPLES)]
 pub struct ManCommand {}
 
 impl ManCommand {
