@@ -1,4 +1,4 @@
-//! The library's public face.
+//! The library's public functions and their results.
 
 use std::fmt;
 use std::path::{Path, PathBuf};

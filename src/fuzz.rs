@@ -1,7 +1,6 @@
 //! What the targets in `fuzz/` do with their bytes. A panic is a finding.
 
-use std::path::{Path, PathBuf};
-use std::{env, fs, process};
+use std::path::Path;
 
 use crate::atlas::{Atlas, AtlasRecord};
 use crate::codec::decoded::DecodedImage;
@@ -22,7 +21,6 @@ use crate::syntax::{Bindings, Budget, Node, Reader, Value, Vars, json, text};
 
 /// Larger pictures are allowed, but are slow and reach no other code.
 const MOST_PIXELS: u64 = 1 << 16;
-const SLASHES: [char; 2] = ['/', '\\'];
 
 /// A `bakesheet.json`.
 pub fn spec(bytes: &[u8]) {
@@ -50,7 +48,8 @@ pub fn pattern(bytes: &[u8]) {
         budget.spend(limits::REFERENCES - 500, &node.span).unwrap();
         let reader = &mut Reader { vars: &vars, budget: &mut budget };
         let unbound = Bindings::new();
-        for (wildcard, bound) in report.take(reader.key(&node, &unbound))?.0.iter().take(4) {
+        let (wildcards, _) = report.take(reader.key(&node, &unbound))?;
+        for (wildcard, bound) in wildcards.iter().take(4) {
             assert!(wildcard.exact().is_none_or(|name| wildcard.matches(name)));
             for (name, captures) in names.lines().filter_map(|name| Some((name, wildcard.captures(name)?))) {
                 assert!(wildcard.bind(&captures).matches(name), "{wildcard} loses {name} once it is bound");
@@ -60,7 +59,9 @@ pub fn pattern(bytes: &[u8]) {
         report.take(reader.names(&node, &unbound));
         report.take(reader.bindings(&node));
         let globs = report.take(reader.globs(&node, &unbound))?;
-        names.lines().for_each(|name| assert!(globs.matching(name).is_empty() || globs.covers(name)));
+        for name in names.lines() {
+            assert!(globs.matching(name).is_empty() || globs.covers(name));
+        }
         Some(())
     });
 }
@@ -117,29 +118,16 @@ pub fn atlas(bytes: &[u8]) {
     let path = Path::new("sheet.json");
     let page = Image::new(Size::square(64));
     if let Some(atlas) = reporting(|report| Atlas::read(path, bytes, report).ok()) {
-        for region in atlas.frames.values().filter(|region| region.whole().size().area() <= MOST_PIXELS) {
-            assert_eq!(region.cut_from(&page).size(), region.whole().size());
+        for frame in atlas.frames.values().filter(|frame| frame.whole().size().area() <= MOST_PIXELS) {
+            assert_eq!(frame.cut_from(&page).size(), frame.whole().size());
         }
     }
     reporting(|report| {
-        let text = text::decode(bytes).ok()?;
-        let may_lead_out = match text.trim_start().chars().next()? {
-            '{' => any_text(&json_of(bytes, report)?, leads_out),
-            '<' => {
-                text.contains("&#") || text.split(['"', '\'']).any(|part| !part.starts_with("/>") && leads_out(part))
-            }
-            _ => text.lines().any(|line| leads_out(line.trim())),
-        };
-        if may_lead_out {
-            return None;
-        }
-        let scratch = Scratch::new();
-        let path = scratch.0.join("sheet.txt");
-        fs::write(&path, bytes).unwrap();
-        for piece in ImportedAtlas::read(&path, report).ok()?.pieces() {
-            piece.overhangs();
-            if piece.size.area() <= MOST_PIXELS && piece.stored.is_inside(page.size()) {
-                piece.cut_from(&page).unwrap();
+        let files = MemoryFiles::default().with("sheet.txt", bytes);
+        for frame in ImportedAtlas::read(Path::new("sheet.txt"), &files, report).ok()?.frames() {
+            frame.overhangs();
+            if frame.size.area() <= MOST_PIXELS && frame.stored.is_inside(page.size()) {
+                frame.cut_from(&page).unwrap();
             }
         }
         Some(())
@@ -171,7 +159,7 @@ fn decode(kind: FileKind, bytes: &[u8]) {
     assert!(count > 0 && frames.len() == count && frames.iter().all(|frame| frame.size() == size));
     assert!([0, count].contains(&metadata.durations.len()) && !metadata.durations.contains(&0));
     assert!(metadata.tags.iter().all(|tag| !tag.steps.is_empty() && tag.steps.iter().all(|&step| step < count)));
-    assert!(metadata.slices.iter().all(|slice| slice.keys.is_sorted_by_key(|key| key.0)));
+    assert!(metadata.slices.iter().all(|slice| slice.keys.is_sorted_by_key(|&(first, ..)| first)));
 }
 
 /// A width, and then runs of pixels, for our own compressor. zlib must get the same bytes back.
@@ -182,8 +170,11 @@ pub fn deflate(bytes: &[u8]) {
     let pixels = runs.flat_map(|(more, color)| std::iter::repeat_n(color, 1 + usize::from(more)));
     let mut pixels = pixels.take(MOST_PIXELS as usize);
     let (format, rows) = (PngFormat::rgba(size), 1 + pixels.clone().count() / size.w as usize);
-    let scanlines =
-        format.scanlines(rows, |rows| rows.into_iter().flatten().zip(&mut pixels).for_each(|(to, from)| *to = from));
+    let scanlines = format.scanlines(rows, |rows| {
+        for (to, from) in rows.into_iter().flatten().zip(&mut pixels) {
+            *to = from;
+        }
+    });
     assert!(Band::adopt(&Band::by_pixel(&scanlines, scanlines.len() / rows).deflated, &scanlines).is_some());
 }
 
@@ -216,35 +207,4 @@ fn reporting<T>(read: impl FnOnce(&mut Report) -> Option<T>) -> Option<T> {
 
 fn json_of(bytes: &[u8], report: &mut Report) -> Option<Node> {
     json::parse(&text::from_bytes(Path::new("input.json"), bytes).ok()?, report).ok()
-}
-
-fn any_text(node: &Node, test: fn(&str) -> bool) -> bool {
-    match &node.value {
-        Value::Text(text) => test(text),
-        Value::List(items) => items.iter().any(|item| any_text(item, test)),
-        Value::Object(members) => members.iter().any(|(_, value)| test(&value.key) || any_text(value, test)),
-        Value::Null | Value::Bool(_) | Value::Number(_) => false,
-    }
-}
-
-/// Whether the text, as a path, could name something outside its folder.
-fn leads_out(text: &str) -> bool {
-    text.starts_with(SLASHES) || text.split(SLASHES).any(|part| part == "..")
-}
-
-/// An empty folder, for the files that an input names.
-struct Scratch(PathBuf);
-
-impl Scratch {
-    fn new() -> Self {
-        let folder = env::temp_dir().join(format!("bakesheet-fuzz-{}", process::id()));
-        fs::create_dir(&folder).unwrap();
-        Self(folder)
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        fs::remove_dir_all(&self.0).unwrap();
-    }
 }

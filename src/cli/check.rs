@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use serde::Serialize;
 
-use super::console::{Answer, BAD, Console, GOOD, argument};
+use super::console::{Answer, BAD, Console, GOOD, argument, slashed};
 use super::flags::BuildFlags;
 use super::pack::headline;
 use crate::commands::Options;
@@ -12,16 +13,13 @@ use crate::commands::check::{StaleFile, Staleness};
 use crate::commands::diff::stale::{ExplainedSheet, check_and_explain};
 use crate::diagnostic::{Code, Diagnostic, Report, words};
 
-const EXAMPLES: &str = "\
-Examples:
-  bakesheet check                         Exit 1 if `pack` would change a file
-  bakesheet check --deny warnings         Fail on any lint as well
-  bakesheet check --report report/        Also save what differs, for a reviewer";
-
 /// Build the sheets, write nothing, and name each file that is out of date
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Check {
+#[command(after_help = "Examples:
+  bakesheet check                         Exit 1 if `pack` would change a file
+  bakesheet check --deny warnings         Fail on any lint as well
+  bakesheet check --report report/        Also save what differs, for a reviewer")]
+pub struct CheckArgs {
     /// A spec, a folder that holds bakesheet.json, or a plain folder of images
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -35,14 +33,20 @@ pub struct Check {
     flags: BuildFlags,
 }
 
-impl Check {
+#[derive(Serialize)]
+struct CheckJson {
+    stale: Vec<String>,
+}
+
+impl CheckArgs {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
         let options = Options { force: self.force, ..self.flags.into_options() };
         let sheets = console.run(&options, report, |run| check_and_explain(&self.paths, self.report.as_deref(), run));
-        let mut answer =
-            Answer { is_negative: sheets.iter().any(|sheet| !sheet.checked.stale.is_empty()), ..Answer::default() };
-        answer.set_paths("stale", sheets.iter().flat_map(|sheet| &sheet.checked.stale).map(|file| &file.path));
-        sheets.iter().for_each(|sheet| describe(sheet, &mut answer));
+        let stale = slashed(sheets.iter().flat_map(|sheet| &sheet.checked.stale).map(|file| &file.path));
+        let mut answer = Answer { is_negative: !stale.is_empty(), ..Answer::new(CheckJson { stale }) };
+        for sheet in &sheets {
+            describe(sheet, &mut answer);
+        }
         if answer.is_negative {
             let paths: String = self.paths.iter().map(|path| format!(" {}", argument(path))).collect();
             answer.line(format!("Run `bakesheet pack{paths}` to bring the files up to date."));
@@ -68,7 +72,7 @@ fn describe(ExplainedSheet { checked: sheet, diff, saved }: &ExplainedSheet, ans
             Staleness::Differs => "stale",
             Staleness::LeftOver => "left over",
         };
-        answer.line(format!("  {BAD}{state:<10}{BAD:#} {}", words::path(path)));
+        answer.labelled(BAD, state, &words::path(path));
         let annotation = Diagnostic::error(Code::Stale, format!("{} is {state}", words::path(path))).in_file(path);
         let force = if sheet.foreign.contains(path) { " --force" } else { "" };
         answer.annotations.push(annotation.with_help(format!("run `bakesheet pack{force}`, and commit the result")));

@@ -1,54 +1,75 @@
 //! Results go to stdout; diagnostics and progress go to stderr.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::{Global, diagnostics};
+use super::GlobalFlags;
+use super::diagnostics::{self, DiagnosticJson};
 use crate::build::Caches;
 use crate::commands::{Options, Run};
 use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
 use crate::progress::Progress;
+
+// The streams drop these styles if `NO_COLOR` is set, or if they are not a terminal.
+pub const STRONG: Style = Style::new().bold();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const NOTABLE: Style = AnsiColor::Yellow.on_default().bold();
+pub const QUIET: Style = AnsiColor::Cyan.on_default();
 
 /// What a command has to say.
 #[derive(Default)]
 pub struct Answer {
     /// For people, with styles.
     pub text: String,
-    /// For `--json`, beside `diagnostics`.
-    pub json: Map<String, Value>,
-    /// Negative answers that are shown as text, but that CI should also pin to a file.
+    /// The keys that `--json` prints before `diagnostics`.
+    pub json: Value,
+    /// Findings that `text` already tells of, for CI to show beside their files.
     pub annotations: Vec<Diagnostic>,
     /// Stale or different: exit 1.
     pub is_negative: bool,
 }
 
 impl Answer {
+    pub fn new(json: impl Serialize) -> Self {
+        Self { json: json!(json), ..Self::default() }
+    }
+
     pub fn line(&mut self, line: impl AsRef<str>) {
         self.text.extend([line.as_ref(), "\n"]);
     }
 
-    pub fn set(&mut self, key: &str, value: impl Into<Value>) {
-        self.json.insert(key.to_owned(), value.into());
+    /// An indented line whose text starts in a fixed column.
+    pub fn labelled(&mut self, style: Style, label: &str, text: &str) {
+        self.line(format!("  {style}{label:<10}{style:#} {text}"));
     }
+}
 
-    pub fn set_paths<'a, P: AsRef<Path> + 'a>(&mut self, key: &str, paths: impl Iterator<Item = &'a P>) {
-        self.set(key, paths.map(|path| words::slashed(path.as_ref())).collect::<Vec<_>>());
-    }
+/// The JSON of `init`, `preview` and `unpack`.
+#[derive(Serialize)]
+pub struct WrittenJson {
+    pub written: Vec<String>,
+}
+
+/// Paths as JSON has them.
+pub fn slashed<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Vec<String> {
+    paths.into_iter().map(|path| words::slashed(path)).collect()
 }
 
 pub struct Console {
-    flags: Global,
+    flags: GlobalFlags,
 }
 
 impl Console {
-    pub(super) fn new(flags: Global) -> Self {
+    pub(super) fn new(flags: GlobalFlags) -> Self {
         Self { flags }
     }
 
@@ -59,8 +80,10 @@ impl Console {
         report: &mut Report,
         work: impl FnOnce(&mut Run<'_>) -> Result<T, Stopped>,
     ) -> T {
-        shown_during(!self.flags.quiet, |progress| work(&mut Run::new(options, progress, &Caches::default(), report)))
-            .unwrap_or_default()
+        with_progress_bar(!self.flags.quiet, |progress| {
+            work(&mut Run::new(options, progress, &Caches::default(), report))
+        })
+        .unwrap_or_default()
     }
 
     pub fn finish(&self, answer: Answer, report: Report) -> ExitCode {
@@ -75,25 +98,26 @@ impl Console {
         ExitCode::from(if is_broken { 2 } else { u8::from(is_negative) })
     }
 
-    /// Shows warnings that belong to no answer.
-    pub fn warn(&self, warnings: &[Diagnostic]) {
+    /// Shows a warning that belongs to no answer.
+    pub fn warn(&self, warning: &Diagnostic) {
         if !self.flags.quiet {
-            let _ = anstream::stderr().write_all(diagnostics::all(&warnings.iter().collect::<Vec<_>>()).as_bytes());
+            let _ = anstream::stderr().write_all(diagnostics::as_text(&[warning]).as_bytes());
         }
     }
 
     pub fn print(&self, mut answer: Answer, diagnostics: &[Diagnostic]) -> io::Result<()> {
         let shown: Vec<&Diagnostic> =
             diagnostics.iter().filter(|found| !self.flags.quiet || found.level() == Level::Error).collect();
-        let mut rendered = diagnostics::all(&shown);
-        if diagnostics::are_wanted() {
-            (rendered, answer.text) = (diagnostics::defused(&rendered), diagnostics::defused(&answer.text));
+        let mut rendered = diagnostics::as_text(&shown);
+        if diagnostics::is_github_actions() {
+            rendered = diagnostics::without_runner_commands(&rendered);
+            answer.text = diagnostics::without_runner_commands(&answer.text);
             // The runner reads both streams, and stdout may be JSON or Markdown.
-            rendered.extend(shown.into_iter().chain(&answer.annotations).map(diagnostics::line));
+            rendered.extend(shown.into_iter().chain(&answer.annotations).map(diagnostics::as_annotation));
         }
         let _ = anstream::stderr().write_all(rendered.as_bytes());
         if self.flags.json {
-            print_json(answer, diagnostics)
+            print_json(answer.json, diagnostics)
         } else if !self.flags.quiet || answer.is_negative {
             let mut out = anstream::stdout();
             out.write_all(answer.text.as_bytes()).and_then(|()| out.flush())
@@ -103,26 +127,10 @@ impl Console {
     }
 }
 
-pub fn print_json(mut answer: Answer, diagnostics: &[Diagnostic]) -> io::Result<()> {
-    answer.set("diagnostics", diagnostics.iter().map(diagnostic_json).collect::<Vec<_>>());
-    // The same JSON, but GitHub's runner finds no command in it.
-    writeln!(io::stdout(), "{}", Value::Object(answer.json).to_string().replace("##[", r"#\u0023["))
-}
-
-fn diagnostic_json(found: &Diagnostic) -> Value {
-    let (line, column) = found.position().unzip();
-    let mut object = json!({
-        "level": found.level().name(),
-        "code": found.code(),
-        // A script that shows only the message should still show the fix.
-        "message": found.help().map_or_else(|| found.message().to_owned(), |help| format!("{}; {help}", found.message())),
-        "file": found.file().map(words::slashed),
-        "line": line,
-        "column": column,
-        "frame": found.frame(),
-    });
-    object.as_object_mut().into_iter().for_each(|members| members.retain(|_, value| !value.is_null()));
-    object
+pub fn print_json(mut json: Value, diagnostics: &[Diagnostic]) -> io::Result<()> {
+    json["diagnostics"] = diagnostics.iter().map(|found| json!(DiagnosticJson::new(found))).collect();
+    // The escape keeps the value, and keeps GitHub's runner from finding a command in it.
+    writeln!(io::stdout(), "{}", json.to_string().replace("##[", r"#\u0023["))
 }
 
 /// A path as it would be typed in a shell.
@@ -137,16 +145,10 @@ pub fn argument(path: &Path) -> String {
     }
 }
 
-pub const STRONG: Style = Style::new().bold();
-pub const GOOD: Style = AnsiColor::Green.on_default().bold();
-pub const BAD: Style = AnsiColor::Red.on_default().bold();
-pub const NOTABLE: Style = AnsiColor::Yellow.on_default().bold();
-pub const QUIET: Style = AnsiColor::Cyan.on_default();
-
-const DELAY: Duration = Duration::from_millis(300);
-const REDRAW: Duration = Duration::from_millis(60);
-
-pub fn shown_during<T>(is_wanted: bool, work: impl FnOnce(&Progress) -> T) -> T {
+/// The bar shows only on a terminal, and only if `work` takes long.
+fn with_progress_bar<T>(is_wanted: bool, work: impl FnOnce(&Progress) -> T) -> T {
+    const DELAY: Duration = Duration::from_millis(300);
+    const REDRAW: Duration = Duration::from_millis(60);
     let progress = &Progress::default();
     if !is_wanted || !std::io::stderr().is_terminal() {
         return work(progress);
@@ -169,6 +171,7 @@ pub fn shown_during<T>(is_wanted: bool, work: impl FnOnce(&Progress) -> T) -> T 
             }
             bar.finish_and_clear();
         });
+        // When `work` ends this is dropped, which ends the thread.
         let _working = working;
         work(progress)
     })

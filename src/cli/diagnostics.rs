@@ -1,19 +1,20 @@
-//! The forms of a diagnostic.
+//! Diagnostics in three forms: text with the line at fault, JSON, and annotations for GitHub Actions.
 
 use std::env;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
+use serde::Serialize;
 
 use super::console::{BAD, STRONG};
 use crate::diagnostic::{Diagnostic, Level, words};
 use crate::output::real_path;
 
-/// Past this, a line is machine-made and showing it helps nobody.
+/// A longer line was written by a program, and is not shown.
 const LONGEST_LINE: usize = 4000;
 
-pub fn all(diagnostics: &[&Diagnostic]) -> String {
-    let mut text: String = diagnostics.iter().map(|found| one(found) + "\n\n").collect();
+pub fn as_text(diagnostics: &[&Diagnostic]) -> String {
+    let mut text: String = diagnostics.iter().map(|found| with_snippet(found) + "\n\n").collect();
     let errors = diagnostics.iter().filter(|found| found.level() == Level::Error).count();
     if errors > 1 {
         text += &format!("{BAD}error{BAD:#}{STRONG}: stopped by {}{STRONG:#}\n", words::count(errors, "error"));
@@ -21,7 +22,7 @@ pub fn all(diagnostics: &[&Diagnostic]) -> String {
     text
 }
 
-fn one(found: &Diagnostic) -> String {
+fn with_snippet(found: &Diagnostic) -> String {
     let level = match found.level() {
         Level::Error => annotate_snippets::Level::ERROR,
         Level::Warning => annotate_snippets::Level::WARNING,
@@ -34,7 +35,7 @@ fn one(found: &Diagnostic) -> String {
             group = group.element(Origin::path(path).line(line).char_column(column));
         }
         (Some(span), Some(path)) => {
-            let [before, inside, after] = span.first_line().map(shown);
+            let [before, inside, after] = span.first_line().map(harmless);
             let marked = AnnotationKind::Primary.span(before.len()..before.len() + inside.len());
             let snippet = Snippet::source([before, inside, after].concat()).path(path).line_start(span.line());
             group = group.element(snippet.annotation(marked));
@@ -53,21 +54,50 @@ fn one(found: &Diagnostic) -> String {
     }
 }
 
-/// One harmless character for each character, so that columns stay right.
-fn shown(text: &str) -> String {
+/// Replaces each character that a terminal would obey with one other character, so that columns stay right.
+fn harmless(text: &str) -> String {
     text.chars().take(LONGEST_LINE).map(|c| if c != '\t' && words::is_obeyed(c) { '\u{fffd}' } else { c }).collect()
 }
 
-pub fn are_wanted() -> bool {
+#[derive(Serialize)]
+pub struct DiagnosticJson<'a> {
+    level: &'a str,
+    code: &'a str,
+    /// With the help, so that a script that shows only the message still shows the fix.
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    frame: Option<&'a str>,
+}
+
+impl<'a> DiagnosticJson<'a> {
+    pub fn new(found: &'a Diagnostic) -> Self {
+        let message = match found.help() {
+            Some(help) => format!("{}; {help}", found.message()),
+            None => found.message().to_owned(),
+        };
+        let file = found.file().map(words::slashed);
+        let (line, column) = found.position().unzip();
+        Self { level: found.level().name(), code: found.code(), message, file, line, column, frame: found.frame() }
+    }
+}
+
+pub fn is_github_actions() -> bool {
     env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
 }
 
-pub fn line(found: &Diagnostic) -> String {
-    let mut properties: Vec<String> =
-        found.file().map(|file| format!("file={}", property(&in_workspace(file)))).into_iter().collect();
+/// GitHub shows an annotation beside its file in a pull request.
+pub fn as_annotation(found: &Diagnostic) -> String {
+    let mut properties = Vec::new();
+    properties.extend(found.file().map(|file| format!("file={}", escape_property(&in_workspace(file)))));
     properties.extend(found.position().map(|(line, column)| format!("line={line},col={column}")));
     properties.push(format!("title=bakesheet {}", found.code()));
-    let lines: Vec<String> = [found.message()].into_iter().chain(found.help()).map(data).collect();
+    let lines: Vec<String> = [found.message()].into_iter().chain(found.help()).map(escape_data).collect();
     format!("::{} {}::{}\n", found.level().name(), properties.join(","), lines.join("%0A"))
 }
 
@@ -78,16 +108,16 @@ fn in_workspace(file: &Path) -> String {
     words::slashed(inside.unwrap_or(file))
 }
 
-fn data(text: &str) -> String {
+fn escape_data(text: &str) -> String {
     words::printable(text).replace('%', "%25")
 }
 
-fn property(text: &str) -> String {
-    data(text).replace(':', "%3A").replace(',', "%2C")
+fn escape_property(text: &str) -> String {
+    escape_data(text).replace(':', "%3A").replace(',', "%2C")
 }
 
 /// The runner obeys a line that starts with `::`, and `##[` anywhere. A name in ordinary output must do neither.
-pub fn defused(text: &str) -> String {
+pub fn without_runner_commands(text: &str) -> String {
     let harmless = |line: &str| {
         // Styles are stripped later, if the stream is no terminal.
         let is_command = anstream::adapter::strip_str(line).to_string().trim_start().starts_with("::");

@@ -3,26 +3,23 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::json;
+use serde::Serialize;
 
 use super::console::{Answer, BAD, Console, GOOD, NOTABLE, QUIET, STRONG};
 use super::flags::parse_size;
 use crate::commands::Options;
-use crate::commands::diff::{Saved, Sides, diff};
+use crate::commands::diff::{Sides, ViewPaths, diff};
 use crate::diagnostic::{Report, words};
 use crate::diff::{Comparison, Diff, Item, Section, Tone, markdown};
 use crate::raster::Size;
 
-const EXAMPLES: &str = "\
-Examples:
-  bakesheet diff                                    The written sheet against git's HEAD
-  bakesheet diff --base origin/main --html d.html   A page to review a branch with
-  bakesheet diff old/sheet.json sheet.json --image d.png";
-
 /// Show what differs between two sheets, exactly and by frame name
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
-pub struct DiffCommand {
+#[command(after_help = "Examples:
+  bakesheet diff                                    The written sheet against git's HEAD
+  bakesheet diff --base origin/main --html d.html   A page to review a branch with
+  bakesheet diff old/sheet.json sheet.json --image d.png")]
+pub struct DiffArgs {
     /// An atlas, or a PNG that stands for the atlas beside it
     #[arg(requires = "new")]
     old: Option<PathBuf>,
@@ -51,17 +48,36 @@ pub struct DiffCommand {
     force: bool,
 }
 
-impl DiffCommand {
+/// Each list holds names, and covers all the sheets.
+#[derive(Default, Serialize)]
+struct DiffJson<'a> {
+    added: Vec<&'a String>,
+    removed: Vec<&'a String>,
+    moved: Vec<&'a String>,
+    changed: Vec<ChangedFrameJson<'a>>,
+    pivots: Vec<&'a String>,
+    anims: Vec<&'a String>,
+    autotiles: Vec<&'a String>,
+    variants: Vec<&'a String>,
+}
+
+#[derive(Serialize)]
+struct ChangedFrameJson<'a> {
+    name: &'a str,
+    pixels: u64,
+}
+
+impl DiffArgs {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
         let sides = match (&self.old, &self.new) {
             (Some(old), Some(new)) => Sides::Files { old, new, cell: self.cell },
             _ => Sides::Git { projects: &self.project, base: &self.base },
         };
-        let saved = Saved { image: self.image.as_deref(), html: self.html.as_deref() };
-        let sheets =
-            console.run(&Options { force: self.force, ..Options::default() }, report, |run| diff(&sides, saved, run));
-        let mut answer = Answer { is_negative: sheets.iter().any(|sheet| !sheet.diff.is_empty()), ..Answer::default() };
-        set_json(&sheets, &mut answer);
+        let views = ViewPaths { image: self.image.as_deref(), html: self.html.as_deref() };
+        let options = Options { force: self.force, ..Options::default() };
+        let sheets = console.run(&options, report, |run| diff(&sides, views, run));
+        let is_negative = sheets.iter().any(|sheet| !sheet.diff.is_empty());
+        let mut answer = Answer { is_negative, ..Answer::new(json(&sheets)) };
         if self.markdown {
             answer.text = markdown(&sheets);
             return answer;
@@ -71,7 +87,7 @@ impl DiffCommand {
             describe(&sheet.diff, &mut answer);
         }
         if report.error_count() == 0 {
-            describe_saved(saved.image.into_iter().chain(saved.html), &mut answer);
+            describe_saved(views.image.into_iter().chain(views.html), &mut answer);
         }
         answer
     }
@@ -80,24 +96,24 @@ impl DiffCommand {
 pub fn describe_saved<'a>(paths: impl Iterator<Item = &'a Path>, answer: &mut Answer) {
     let paths: Vec<String> = paths.map(words::path).collect();
     if !paths.is_empty() {
-        answer.line(format!("  {QUIET}{:<10}{QUIET:#} {}", "saved", paths.join(", ")));
+        answer.labelled(QUIET, "saved", &paths.join(", "));
     }
 }
 
-fn set_json(sheets: &[Comparison<'_>], answer: &mut Answer) {
-    let mut set = |key: &str, list: &dyn Fn(&Diff) -> Vec<serde_json::Value>| {
-        answer.set(key, sheets.iter().flat_map(|sheet| list(&sheet.diff)).collect::<Vec<_>>());
-    };
-    set("added", &|diff| diff.added.iter().map(|name| json!(name)).collect());
-    set("removed", &|diff| diff.removed.iter().map(|name| json!(name)).collect());
-    set("moved", &|diff| diff.moved.iter().map(|name| json!(name)).collect());
-    set("changed", &|diff| {
-        diff.repainted.iter().map(|frame| json!({"name": frame.name, "pixels": frame.pixels})).collect()
-    });
-    set("pivots", &|diff| diff.pivots.iter().map(|change| json!(change.name)).collect());
-    set("anims", &|diff| diff.anims.iter().map(|change| json!(change.name)).collect());
-    set("autotiles", &|diff| diff.autotiles.iter().map(|change| json!(change.name)).collect());
-    set("variants", &|diff| diff.variants.iter().map(|variant| json!(variant.change.name)).collect());
+fn json<'a>(sheets: &'a [Comparison<'_>]) -> DiffJson<'a> {
+    let mut json = DiffJson::default();
+    for Comparison { diff, .. } in sheets {
+        json.added.extend(&diff.added);
+        json.removed.extend(&diff.removed);
+        json.moved.extend(&diff.moved);
+        let changed = diff.repainted.iter().map(|frame| ChangedFrameJson { name: &frame.name, pixels: frame.pixels });
+        json.changed.extend(changed);
+        json.pivots.extend(diff.pivots.iter().map(|change| &change.name));
+        json.anims.extend(diff.anims.iter().map(|change| &change.name));
+        json.autotiles.extend(diff.autotiles.iter().map(|change| &change.name));
+        json.variants.extend(diff.variants.iter().map(|variant| &variant.change.name));
+    }
+    json
 }
 
 pub fn describe(diff: &Diff, answer: &mut Answer) {
@@ -109,12 +125,15 @@ pub fn describe(diff: &Diff, answer: &mut Answer) {
             Tone::Changed => NOTABLE,
             Tone::Aside => QUIET,
         };
-        let shown = items.iter().take(MOST_ITEMS).map(|Item { name, detail }| {
-            words::printable(&detail.as_ref().map_or_else(|| (*name).to_owned(), |detail| format!("{name}: {detail}")))
-                .into_owned()
-        });
-        let more = (items.len() > MOST_ITEMS).then(|| format!("and {} more", words::number(items.len() - MOST_ITEMS)));
+        let text_of = |Item { name, detail }: &Item<'_>| match detail {
+            Some(detail) => format!("{}: {}", words::printable(name), words::printable(detail)),
+            None => words::printable(name).into_owned(),
+        };
+        let mut shown: Vec<String> = items.iter().take(MOST_ITEMS).map(text_of).collect();
+        if items.len() > MOST_ITEMS {
+            shown.push(format!("and {} more", words::number(items.len() - MOST_ITEMS)));
+        }
         let separator = if items[0].detail.is_some() { "\n             " } else { ", " };
-        answer.line(format!("  {style}{label:<10}{style:#} {}", shown.chain(more).collect::<Vec<_>>().join(separator)));
+        answer.labelled(style, label, &shown.join(separator));
     }
 }

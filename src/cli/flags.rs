@@ -87,33 +87,29 @@ impl BuildFlags {
                 }
             }
         }
-        let Self {
-            out, name, palette, cell, columns, max_size, layout, padding, margin, extrude, export: exports, ..
-        } = self;
-        let trim = (self.trim || self.no_trim).then_some(self.trim);
-        let dedupe = (self.dedupe || self.no_dedupe).then_some(self.dedupe);
         let overrides = Overrides {
-            out,
-            name,
-            palette,
-            cell,
-            columns,
-            max_size,
-            layout,
-            padding,
-            margin,
-            extrude,
-            trim,
-            dedupe,
-            exports,
+            out: self.out,
+            name: self.name,
+            palette: self.palette,
+            cell: self.cell,
+            columns: self.columns,
+            max_size: self.max_size,
+            layout: self.layout,
+            padding: self.padding,
+            margin: self.margin,
+            extrude: self.extrude,
+            trim: (self.trim || self.no_trim).then_some(self.trim),
+            dedupe: (self.dedupe || self.no_dedupe).then_some(self.dedupe),
+            exports: self.export,
         };
         Options { overrides, lints, compact: false, force: false }
     }
 }
 
-pub fn one_of<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
-    let named = |name: String| choices.iter().find(|choice| choice.0 == name).map(|choice| choice.1).ok_or("unknown");
-    PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).try_map(named)
+fn one_of<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+    let value_of = move |typed: String| choices.iter().find(|(name, _)| *name == typed).map(|&(_, value)| value);
+    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name))
+        .try_map(move |typed| value_of(typed).ok_or("unknown"))
 }
 
 pub fn parse_size(text: &str) -> Result<Size, String> {

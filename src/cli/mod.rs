@@ -1,4 +1,4 @@
-//! The command line: one file for each command. Only this room prints or chooses an exit code.
+//! The command line: arguments in, text and JSON out. Only this module prints or chooses an exit code.
 
 mod check;
 mod console;
@@ -36,27 +36,27 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    global: Global,
+    global: GlobalFlags,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    Pack(pack::Pack),
-    Check(check::Check),
-    Status(status::StatusCommand),
-    Diff(diff::DiffCommand),
-    Watch(watch::Watch),
-    Preview(preview::PreviewCommand),
-    Init(init::Init),
-    Unpack(unpack::Unpack),
-    Schema(reference::Schema),
-    Completions(reference::Completions),
-    Man(reference::ManCommand),
+    Pack(pack::PackArgs),
+    Check(check::CheckArgs),
+    Status(status::StatusArgs),
+    Diff(diff::DiffArgs),
+    Watch(watch::WatchArgs),
+    Preview(preview::PreviewArgs),
+    Init(init::InitArgs),
+    Unpack(unpack::UnpackArgs),
+    Schema(reference::SchemaArgs),
+    Completions(reference::CompletionsArgs),
+    Man(reference::ManArgs),
 }
 
 #[derive(Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Output")]
-struct Global {
+struct GlobalFlags {
     /// Print one JSON object to stdout, on failure too
     #[arg(long, global = true)]
     json: bool,
@@ -73,32 +73,32 @@ struct Global {
 pub fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) => return refuse(&error),
+        Err(error) => return show_usage(&error),
     };
     let console = Console::new(cli.global);
     let mut report = Report::default();
-    let answer = match (start_threads(cli.global.jobs), cli.command) {
-        (Err(error), _) => {
-            report.push(error);
-            Answer::default()
-        }
-        (_, Command::Pack(command)) => command.run(&console, &mut report),
-        (_, Command::Check(command)) => command.run(&console, &mut report),
-        (_, Command::Status(command)) => command.run(&console, &mut report),
-        (_, Command::Watch(command)) => command.run(&console, &mut report),
-        (_, Command::Diff(command)) => command.run(&console, &mut report),
-        (_, Command::Preview(command)) => command.run(&console, &mut report),
-        (_, Command::Init(command)) => command.run(&console, &mut report),
-        (_, Command::Unpack(command)) => command.run(&console, &mut report),
-        (_, Command::Schema(command)) => command.run(),
-        (_, Command::Completions(command)) => command.run(),
-        (_, Command::Man(command)) => command.run(),
+    if let Err(error) = start_threads(cli.global.jobs) {
+        report.push(error);
+        return console.finish(Answer::default(), report);
+    }
+    let answer = match cli.command {
+        Command::Pack(args) => args.run(&console, &mut report),
+        Command::Check(args) => args.run(&console, &mut report),
+        Command::Status(args) => args.run(&console, &mut report),
+        Command::Diff(args) => args.run(&console, &mut report),
+        Command::Watch(args) => args.run(&console, &mut report),
+        Command::Preview(args) => args.run(&console, &mut report),
+        Command::Init(args) => args.run(&console, &mut report),
+        Command::Unpack(args) => args.run(&console, &mut report),
+        Command::Schema(args) => args.run(),
+        Command::Completions(args) => args.run(),
+        Command::Man(args) => args.run(),
     };
     console.finish(answer, report)
 }
 
 /// Shows help, the version or a usage error.
-fn refuse(error: &clap::Error) -> ExitCode {
+fn show_usage(error: &clap::Error) -> ExitCode {
     let _ = error.print();
     if !error.use_stderr() {
         return ExitCode::SUCCESS;
@@ -107,7 +107,7 @@ fn refuse(error: &clap::Error) -> ExitCode {
         let text = error.to_string();
         let first_paragraph: Vec<&str> = text.lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
         let message = first_paragraph.join(" ").replacen("error: ", "", 1);
-        let _ = console::print_json(Answer::default(), &[Diagnostic::error(Code::Usage, message)]);
+        let _ = console::print_json(Answer::default().json, &[Diagnostic::error(Code::Usage, message)]);
     }
     ExitCode::from(2)
 }

@@ -3,24 +3,22 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use serde::Serialize;
 
-use super::console::{Answer, Console, GOOD, NOTABLE, STRONG};
+use super::console::{Answer, Console, GOOD, NOTABLE, STRONG, slashed};
 use super::flags::BuildFlags;
 use crate::build::Summary;
 use crate::commands::Options;
-use crate::commands::pack::{Packed, pack};
+use crate::commands::pack::{PackedSheet, Surprises, pack};
 use crate::diagnostic::{Report, words};
-
-const EXAMPLES: &str = "\
-Examples:
-  bakesheet pack                          Use the nearest bakesheet.json
-  bakesheet pack art/ --columns 12        Pack a plain folder of images
-  bakesheet pack --deny placeholder       For a release: fail while any frame lacks art";
 
 /// Build the sheets and write those that have changed
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Pack {
+#[command(after_help = "Examples:
+  bakesheet pack                          Use the nearest bakesheet.json
+  bakesheet pack art/ --columns 12        Pack a plain folder of images
+  bakesheet pack --deny placeholder       For a release: fail while any frame lacks art")]
+pub struct PackArgs {
     /// A spec, a folder that holds bakesheet.json, or a plain folder of images
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -34,18 +32,26 @@ pub struct Pack {
     flags: BuildFlags,
 }
 
-impl Pack {
+#[derive(Serialize)]
+struct PackJson {
+    written: Vec<String>,
+    unchanged: Vec<String>,
+    removed: Vec<String>,
+}
+
+impl PackArgs {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
         let options = Options { compact: self.compact, force: self.force, ..self.flags.into_options() };
         answer(&console.run(&options, report, |run| pack(&self.paths, run)))
     }
 }
 
-pub fn answer(sheets: &[Packed]) -> Answer {
-    let mut answer = Answer::default();
-    answer.set_paths("written", sheets.iter().flat_map(|sheet| &sheet.written));
-    answer.set_paths("unchanged", sheets.iter().flat_map(|sheet| &sheet.unchanged));
-    answer.set_paths("removed", sheets.iter().flat_map(|sheet| &sheet.removed));
+pub fn answer(sheets: &[PackedSheet]) -> Answer {
+    let mut answer = Answer::new(PackJson {
+        written: slashed(sheets.iter().flat_map(|sheet| &sheet.written)),
+        unchanged: slashed(sheets.iter().flat_map(|sheet| &sheet.unchanged)),
+        removed: slashed(sheets.iter().flat_map(|sheet| &sheet.removed)),
+    });
     for sheet in sheets {
         answer.line(headline(&sheet.summary));
         let unchanged = format!("{} unchanged", words::count(sheet.unchanged.len(), "file"));
@@ -57,9 +63,8 @@ pub fn answer(sheets: &[Packed]) -> Answer {
         if !sheet.removed.is_empty() {
             answer.line(format!("  {NOTABLE}removed{NOTABLE:#} {}", file_list(&sheet.removed)));
         }
-        for (label, frames) in
-            [("moved", &sheet.surprises.moved), ("placeholders replace the art of", &sheet.surprises.lost_art)]
-        {
+        let Surprises { moved, lost_art } = &sheet.surprises;
+        for (label, frames) in [("moved", moved), ("placeholders replace the art of", lost_art)] {
             if !frames.is_empty() {
                 let names: Vec<_> = frames.iter().map(|name| words::printable(name)).collect();
                 let count = words::count(names.len(), "frame");
@@ -71,8 +76,8 @@ pub fn answer(sheets: &[Packed]) -> Answer {
 }
 
 pub fn headline(sheet: &Summary) -> String {
-    let (drawn, placeholders) =
-        (words::number(sheet.frames - sheet.placeholders), words::count(sheet.placeholders, "placeholder"));
+    let drawn = words::number(sheet.frames - sheet.placeholders);
+    let placeholders = words::count(sheet.placeholders, "placeholder");
     let mut parts = vec![format!("{} ({drawn} drawn, {placeholders})", words::count(sheet.frames, "frame"))];
     parts.extend((sheet.anims > 0).then(|| words::count(sheet.anims, "animation")));
     parts.extend((sheet.variants > 0).then(|| words::count(sheet.variants, "recolour")));
@@ -82,12 +87,8 @@ pub fn headline(sheet: &Summary) -> String {
     });
     let mut text = format!("{STRONG}{}{STRONG:#}: {}", words::path(&sheet.atlas), parts.join(", "));
     if !sheet.skipped.is_empty() {
-        let kinds: Vec<String> = sheet
-            .skipped
-            .iter()
-            .map(|(extension, count)| words::count(*count, &format!(".{extension} file")))
-            .collect();
-        let kinds = words::list(&kinds, usize::MAX);
+        let count_of = |(extension, count): &(String, usize)| words::count(*count, &format!(".{extension} file"));
+        let kinds = words::list(&sheet.skipped.iter().map(count_of).collect::<Vec<_>>(), usize::MAX);
         text += &format!("\n  {NOTABLE}skipped{NOTABLE:#} {kinds}; export art of such a kind as PNG");
     }
     text

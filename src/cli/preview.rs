@@ -4,22 +4,19 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::console::{Answer, Console};
+use super::console::{Answer, Console, WrittenJson, slashed};
 use super::flags::BuildFlags;
 use super::pack::headline;
 use crate::commands::Options;
 use crate::commands::preview::preview;
 use crate::diagnostic::{Report, words};
 
-const EXAMPLES: &str = "\
-Examples:
-  bakesheet preview --html preview.html   One page to open in a browser, or to send to someone
-  bakesheet watch --serve                 The same page, updated on every save";
-
 /// Save a page that shows the sheet, plays its animations and tiles its maps
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
-pub struct PreviewCommand {
+#[command(after_help = "Examples:
+  bakesheet preview --html preview.html   One page to open in a browser, or to send to someone
+  bakesheet watch --serve                 The same page, updated on every save")]
+pub struct PreviewArgs {
     /// A spec, a folder that holds bakesheet.json, or a plain folder of images
     path: Option<PathBuf>,
     /// Where to save the page
@@ -32,16 +29,14 @@ pub struct PreviewCommand {
     flags: BuildFlags,
 }
 
-impl PreviewCommand {
+impl PreviewArgs {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
         let options = Options { force: self.force, ..self.flags.into_options() };
         let summary = console.run(&options, report, |run| preview(self.path.as_deref(), &self.html, run).map(Some));
-        let mut answer = Answer::default();
-        answer.set_paths("written", summary.iter().map(|_| &self.html));
-        if let Some(summary) = summary {
-            answer.line(headline(&summary));
-            answer.line(format!("Saved the preview as {}", words::path(&self.html)));
-        }
+        let Some(summary) = summary else { return Answer::new(WrittenJson { written: Vec::new() }) };
+        let mut answer = Answer::new(WrittenJson { written: slashed([&self.html]) });
+        answer.line(headline(&summary));
+        answer.line(format!("Saved the preview as {}", words::path(&self.html)));
         answer
     }
 }

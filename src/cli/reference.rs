@@ -5,94 +5,91 @@ use std::io::{self, Write};
 use clap::{Args, Command, CommandFactory, ValueEnum};
 use clap_complete::Shell;
 use clap_mangen::Man;
+use serde::Serialize;
 
 use super::Cli;
 use super::console::Answer;
 use crate::schema;
 
-const SCHEMA_EXAMPLES: &str = "\
-Examples:
-  bakesheet schema spec > spec.schema.json    Then put \"$schema\": \"./spec.schema.json\" in the spec";
+/// The JSON has one key: the command's name.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum ReferenceJson<'a> {
+    Schema(&'a serde_json::Value),
+    Completions(&'a str),
+    Man(&'a str),
+}
 
 /// Print a JSON Schema, for completion and checking in an editor
 #[derive(Args)]
-#[command(after_help = SCHEMA_EXAMPLES)]
-pub struct Schema {
+#[command(after_help = "Examples:
+  bakesheet schema spec > spec.schema.json    Then put \"$schema\": \"./spec.schema.json\" in the spec")]
+pub struct SchemaArgs {
     /// The file to describe
-    file: File,
+    file: SchemaFile,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum File {
+enum SchemaFile {
     Spec,
     Palette,
     Atlas,
 }
 
-impl Schema {
+impl SchemaArgs {
     pub fn run(self) -> Answer {
         let schema = match self.file {
-            File::Spec => schema::spec(),
-            File::Palette => schema::palette(),
-            File::Atlas => schema::atlas(),
+            SchemaFile::Spec => schema::spec(),
+            SchemaFile::Palette => schema::palette(),
+            SchemaFile::Atlas => schema::atlas(),
         };
-        let mut answer = Answer::default();
-        answer.line(format!("{schema:#}"));
-        answer.set("schema", schema);
-        answer
+        Answer { text: format!("{schema:#}\n"), ..Answer::new(ReferenceJson::Schema(&schema)) }
     }
 }
 
-const COMPLETIONS_EXAMPLES: &str = "\
-Examples:
-  bakesheet completions bash > ~/.local/share/bash-completion/completions/bakesheet
-  bakesheet completions fish > ~/.config/fish/completions/bakesheet.fish";
-
 /// Print a script that lets a shell complete commands and flags
 #[derive(Args)]
-#[command(after_help = COMPLETIONS_EXAMPLES)]
-pub struct Completions {
+#[command(after_help = "Examples:
+  bakesheet completions bash > ~/.local/share/bash-completion/completions/bakesheet
+  bakesheet completions fish > ~/.config/fish/completions/bakesheet.fish")]
+pub struct CompletionsArgs {
     /// The shell to write it for
     shell: Shell,
 }
 
-impl Completions {
+impl CompletionsArgs {
     pub fn run(self) -> Answer {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "bakesheet", &mut script);
-        let mut answer = Answer { text: String::from_utf8_lossy(&script).into_owned(), ..Answer::default() };
-        answer.set("completions", answer.text.clone());
-        answer
+        let text = String::from_utf8_lossy(&script);
+        Answer { text: text.to_string(), ..Answer::new(ReferenceJson::Completions(&text)) }
     }
 }
 
-const MAN_EXAMPLES: &str = "\
-Examples:
-  bakesheet man > bakesheet.1             Then read it with `man ./bakesheet.1`";
-
 /// Print the manual page, in roff
 #[derive(Args)]
-#[command(after_help = MAN_EXAMPLES)]
-pub struct ManCommand {}
+#[command(after_help = "Examples:
+  bakesheet man > bakesheet.1             Then read it with `man ./bakesheet.1`")]
+pub struct ManArgs {}
 
-impl ManCommand {
+impl ManArgs {
     pub fn run(self) -> Answer {
-        let mut answer = Answer { text: page(Cli::command()), ..Answer::default() };
-        answer.set("man", answer.text.clone());
-        answer
+        let text = man_page(Cli::command());
+        Answer { text: text.clone(), ..Answer::new(ReferenceJson::Man(&text)) }
     }
 }
 
 type Render = fn(&Man, &mut dyn Write) -> io::Result<()>;
 
-fn page(root: Command) -> String {
+/// One page, with a section for each command.
+fn man_page(root: Command) -> String {
     let man = Man::new(root.clone()).title("BAKESHEET");
     let mut page = rendered(&man, Man::render_title);
     for render in [Man::render_name_section, Man::render_synopsis_section, Man::render_options_section] {
         page += &section(&man, render);
     }
     page += &format!(".SH EXAMPLES\n{}.SH COMMANDS\n", examples(&man));
-    // Listed once, above. Each command still needs them, because its own flags may name them.
+    // The global flags are listed once, above. Each command gets hidden copies, because its own flags may name them.
     let globals = || root.get_arguments().filter(|flag| flag.is_global_set()).map(|flag| flag.clone().hide(true));
     for command in root.get_subcommands() {
         let name = format!("{} {}", root.get_name(), command.get_name());
@@ -113,7 +110,7 @@ fn rendered(man: &Man, render: Render) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-/// Without the preamble that comes before each section, and that the title has already brought.
+/// Leaves out the preamble that clap_mangen puts before each section. The title already has it.
 fn section(man: &Man, render: Render) -> String {
     let text = rendered(man, render);
     text.split_inclusive('\n').skip_while(|line| !line.starts_with(".SH")).collect()
@@ -123,7 +120,7 @@ fn body(man: &Man, render: Render) -> String {
     section(man, render).split_inclusive('\n').filter(|line| !line.starts_with(".SH")).collect()
 }
 
-/// Unfilled, so that each example keeps its own line.
+/// `.nf` turns line filling off, so that each example keeps its own line.
 fn examples(man: &Man) -> String {
     format!(".nf\n{}.fi\n", body(man, Man::render_extra_section).trim_start_matches("Examples:\n"))
 }

@@ -3,23 +3,21 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use serde::Serialize;
 
 use super::console::{Answer, BAD, Console, QUIET};
 use super::flags::BuildFlags;
 use crate::commands::serve::Server;
-use crate::commands::watch::{InputWatcher, Outcome, watch};
+use crate::commands::watch::{BuildOutcome, InputWatcher, watch};
 use crate::diagnostic::{Diagnostic, Report};
-
-const EXAMPLES: &str = "\
-Examples:
-  bakesheet watch                         Pack now, and again on every save
-  bakesheet watch --serve                 The same, with a live preview in the browser
-  bakesheet watch --poll                  The same on a network drive";
 
 /// Pack, and pack again whenever the art, the spec or the palette is saved
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Watch {
+#[command(after_help = "Examples:
+  bakesheet watch                         Pack now, and again on every save
+  bakesheet watch --serve                 The same, with a live preview in the browser
+  bakesheet watch --poll                  The same on a network drive")]
+pub struct WatchArgs {
     /// A spec, a folder that holds bakesheet.json, or a plain folder of images
     path: Option<PathBuf>,
     /// Look for changes a few times a second, for drives that report none
@@ -35,28 +33,37 @@ pub struct Watch {
     flags: BuildFlags,
 }
 
-impl Watch {
+/// With `--serve`, the first line of JSON. Each build then prints a line like that of `pack`.
+#[derive(Serialize)]
+struct ServerJson<'a> {
+    url: &'a str,
+}
+
+impl WatchArgs {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
         let Ok(server) = report.require(self.serve.then(|| Server::start(self.port)).transpose()) else {
             return Answer::default();
         };
-        if let Some(server) = &server {
-            let _ = console.print(invitation(&server.url), &[]);
+        if let Some(Server { url, .. }) = &server {
+            let text = format!("The live preview is at {url}\n");
+            let _ = console.print(Answer { text, ..Answer::new(ServerJson { url }) }, &[]);
         }
         let mut watcher = InputWatcher::new(self.poll);
         stop_on_interrupt(watcher.stopper());
-        let show = |outcome: Outcome<'_>| {
-            // Nobody may be reading any more, and the sheets are still wanted.
+        let show = |outcome: BuildOutcome<'_>| {
+            // Packing goes on even if stdout has been closed.
             let _ = console.print(answer(&outcome), &outcome.diagnostics);
-            server.iter().for_each(|server| server.show(&outcome));
+            if let Some(server) = &server {
+                server.show(&outcome);
+            }
         };
-        let notify = |notice: Diagnostic| console.warn(&[notice]);
-        report.take(watch(self.path.as_deref(), &self.flags.into_options(), &mut watcher, show, notify));
+        let warn = |warning: Diagnostic| console.warn(&warning);
+        report.take(watch(self.path.as_deref(), &self.flags.into_options(), &mut watcher, show, warn));
         super::pack::answer(&[])
     }
 }
 
-/// The first Ctrl-C lets the build in hand finish, so that nothing is left staged. A second one does not wait.
+/// The first Ctrl-C lets the current build finish, so that nothing is left staged. A second one does not wait.
 fn stop_on_interrupt(stop: impl Fn() + Send + 'static) {
     const INTERRUPTED: i32 = 130;
     let mut was_asked = false;
@@ -66,14 +73,7 @@ fn stop_on_interrupt(stop: impl Fn() + Send + 'static) {
     });
 }
 
-fn invitation(url: &str) -> Answer {
-    let mut answer = Answer::default();
-    answer.set("url", url);
-    answer.line(format!("The live preview is at {url}"));
-    answer
-}
-
-fn answer(outcome: &Outcome<'_>) -> Answer {
+fn answer(outcome: &BuildOutcome<'_>) -> Answer {
     let mut answer =
         super::pack::answer(outcome.success.as_ref().map_or(&[], |success| std::slice::from_ref(success.packed)));
     answer.line(match outcome.success {

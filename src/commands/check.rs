@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::Run;
+use super::{Run, exists};
 use crate::bake::{BandCache, PageEncoder};
 use crate::build::{BuiltSheet, Summary};
 use crate::diagnostic::{Diagnostic, Stopped};
-use crate::fs::Files;
 use crate::output::FolderLock;
 use crate::project::ProjectSheet;
 
@@ -60,7 +59,7 @@ fn stale_files(built: &BuiltSheet, run: &Run<'_>) -> Result<Vec<StaleFile>, Diag
     let mut stale = Vec::new();
     for (path, is_current) in files {
         if !is_current {
-            let staleness = if run.disk.is_folder(&path).is_ok() { Staleness::Differs } else { Staleness::Missing };
+            let staleness = if exists(&path, &run.disk) { Staleness::Differs } else { Staleness::Missing };
             stale.push(StaleFile { path, staleness });
         }
     }

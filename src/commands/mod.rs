@@ -24,7 +24,7 @@ use std::path::{Path, PathBuf};
 
 use crate::build::{self, BuildContext, BuiltSheet, Caches};
 use crate::diagnostic::{Report, Stopped};
-use crate::fs::Disk;
+use crate::fs::{Disk, Files};
 use crate::lint::LintFlags;
 use crate::output::Guard;
 use crate::progress::Progress;
@@ -66,7 +66,7 @@ impl<'a> Run<'a> {
         Ok(project)
     }
 
-    /// The sheets of those of `paths` that open, each once. After a fault the rest can still be built, to find more.
+    /// The sheets of `paths`, each once. A project with a fault is left out, so that the others can still show theirs.
     fn open_sheets(&mut self, paths: &[PathBuf]) -> Vec<ProjectSheet> {
         let paths: Vec<Option<&Path>> =
             if paths.is_empty() { vec![None] } else { paths.iter().map(|path| Some(&**path)).collect() };
@@ -100,4 +100,13 @@ impl<'a> Run<'a> {
         built.folder.note_miscased(&built.sheet.atlas.files, &self.disk);
         Ok(built)
     }
+}
+
+/// Whether there is a file or a folder at `path`. Follows links.
+fn exists(path: &Path, files: &dyn Files) -> bool {
+    files.is_folder(path).is_ok()
+}
+
+fn is_file(path: &Path, files: &dyn Files) -> bool {
+    files.is_folder(path).is_ok_and(|is_folder| !is_folder)
 }

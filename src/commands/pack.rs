@@ -1,4 +1,4 @@
-//! Builds projects and writes what has changed.
+//! Builds sheets and writes what has changed.
 
 use std::path::PathBuf;
 
@@ -14,7 +14,7 @@ use crate::project::ProjectSheet;
 
 /// What happened to one sheet's files.
 #[derive(Debug)]
-pub struct Packed {
+pub struct PackedSheet {
     pub summary: Summary,
     pub written: Vec<PathBuf>,
     pub unchanged: Vec<PathBuf>,
@@ -23,45 +23,48 @@ pub struct Packed {
 }
 
 /// The files of a run, ready to take their places. It holds their folders until it is dropped.
-pub(super) struct Staged {
-    // Before the turn, so that staged files are gone when it removes the folders that it made.
+pub(super) struct StagedSheets {
+    // Declared first, so dropped first: the staged files must be gone before `FolderLock` removes the folders it made.
     transaction: Transaction,
-    _lock: FolderLock,
-    packed: Vec<Packed>,
-    /// They tell of what the new files change, so they are given only once those are in place.
+    _folders: FolderLock,
+    packed: Vec<PackedSheet>,
+    /// Warnings of moved frames. They are reported only after the commit, since until then nothing has moved.
     warnings: Vec<Diagnostic>,
 }
 
-pub fn pack(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<Packed>, Stopped> {
+pub fn pack(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<PackedSheet>, Stopped> {
     stage_all(&run.open_sheets(paths), run, drop)?.commit(run)
 }
 
-/// Stages the files of every project before any is replaced, so that one fault changes nothing.
-/// `keep` gets each sheet once it is staged.
+/// Stages the files of every sheet before any is replaced, so that one fault changes nothing.
 pub(super) fn stage_all(
-    projects: &[ProjectSheet],
+    sheets: &[ProjectSheet],
     run: &mut Run<'_>,
-    mut keep: impl FnMut(BuiltSheet),
-) -> Result<Staged, Stopped> {
-    let lock = run.report.require(FolderLock::to_write(projects.iter().flat_map(ProjectSheet::written_folders)))?;
-    let mut staged =
-        Staged { transaction: Transaction::default(), _lock: lock, packed: Vec::new(), warnings: Vec::new() };
-    for project in projects {
-        let Ok(built) = run.build(project) else { continue };
+    mut on_staged: impl FnMut(BuiltSheet),
+) -> Result<StagedSheets, Stopped> {
+    let folders = run.report.require(FolderLock::to_write(sheets.iter().flat_map(ProjectSheet::written_folders)))?;
+    let mut staged = StagedSheets {
+        transaction: Transaction::default(),
+        _folders: folders,
+        packed: Vec::new(),
+        warnings: Vec::new(),
+    };
+    for sheet in sheets {
+        let Ok(built) = run.build(sheet) else { continue };
         let foreign = built.foreign_files(&run.guard);
         run.report.take(foreign.and_then(|foreign| run.guard.check_sheet(&foreign, &built.atlas_path())));
         if run.report.error_count() == 0 {
             let added = staged.add(&built, run);
             run.report.take(added);
-            keep(built);
+            on_staged(built);
         }
     }
     run.report.stop_if_errors_since(0)?;
     Ok(staged)
 }
 
-impl Staged {
-    pub(super) fn commit(self, run: &mut Run<'_>) -> Result<Vec<Packed>, Stopped> {
+impl StagedSheets {
+    pub(super) fn commit(self, run: &mut Run<'_>) -> Result<Vec<PackedSheet>, Stopped> {
         run.report.require(self.transaction.commit())?;
         run.report.extend(self.warnings);
         Ok(self.packed)
@@ -79,11 +82,9 @@ impl Staged {
         let images = encoder.each_image("baking", |image| {
             let path = folder.path_of(image.file);
             let old = if force { None } else { folder.read_image(image.file, sheet.atlas.indexed) };
-            let change = image
-                .bake(old.as_deref())
-                .map(|png| Transaction::stage(&path, |file| png.write_to(file)))
-                .transpose()?;
-            Ok((path, change))
+            let Some(png) = image.bake(old.as_deref()) else { return Ok((path, None)) };
+            let change = Transaction::stage(&path, |file| png.write_to(file))?;
+            Ok((path, Some(change)))
         })?;
         for (path, change) in images {
             match change {
@@ -95,7 +96,7 @@ impl Staged {
             }
         }
 
-        // Before the atlas, which is the only record of them.
+        // These go before the old atlas does, because it is the only record of them.
         let removed = built.left_over(&run.guard);
         for path in &removed {
             transaction.remove(path);
@@ -124,12 +125,12 @@ impl Staged {
 
         let surprises = Surprises::of(built, &old_atlas);
         self.warnings.extend(surprises.warning(built));
-        self.packed.push(Packed { summary: built.summary(), written, unchanged, removed, surprises });
+        self.packed.push(PackedSheet { summary: built.summary(), written, unchanged, removed, surprises });
         Ok(())
     }
 }
 
-/// Frame names, in the new sheet's order.
+/// Changes that the user may not have meant, as frame names in the new sheet's order.
 #[derive(Debug, Default)]
 pub struct Surprises {
     pub moved: Vec<String>,
@@ -139,7 +140,7 @@ pub struct Surprises {
 
 impl Surprises {
     /// `old` is the stored atlas: none if it is lost or unchanged, or both sides of a merge conflict.
-    pub(super) fn of(built: &BuiltSheet, old: &[Atlas]) -> Self {
+    fn of(built: &BuiltSheet, old: &[Atlas]) -> Self {
         let new = &built.sheet.atlas;
         let mut moved: FxHashSet<&str> = FxHashSet::default();
         if let (Some(lock), Some(old_lock)) = (&built.sheet.layout.lock, &built.old_lock) {
@@ -165,7 +166,7 @@ impl Surprises {
     }
 
     /// Only a stable layout promises that frames stay, so only there is a move worth a warning.
-    pub(super) fn warning(&self, built: &BuiltSheet) -> Option<Diagnostic> {
+    fn warning(&self, built: &BuiltSheet) -> Option<Diagnostic> {
         let first = self.moved.first().filter(|_| built.sheet.layout.lock.is_some())?;
         let names: Vec<String> = self.moved.iter().map(|name| words::quoted(name)).collect();
         let message = format!("{} moved: {}", words::count(names.len(), "frame"), words::list(&names, 5));

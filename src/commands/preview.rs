@@ -10,15 +10,15 @@ use crate::diagnostic::Stopped;
 use crate::preview::{Preview, is_preview};
 
 pub fn preview(path: Option<&Path>, html: &Path, run: &mut Run<'_>) -> Result<Summary, Stopped> {
-    let project = run.open(path)?.sheets.swap_remove(0);
-    let built = run.build(&project)?;
+    let sheet = run.open(path)?.sheets.swap_remove(0);
+    let built = run.build(&sheet)?;
     run.report.stop_if_errors_since(0)?;
     let lints: Vec<_> = run.report.iter().cloned().collect();
     let encoder = PageEncoder { sheet: &built.sheet, cache: &BandCache::default(), progress: run.progress };
-    let page = run.report.require(Preview::bake(&project.spec, &encoder, &lints))?.html();
+    let page = run.report.require(Preview::bake(&sheet.spec, &encoder, &lints))?.html();
 
     let mut report_files = ReportFiles::named();
-    project.protect_outputs(&mut run.guard);
+    sheet.protect_outputs(&mut run.guard);
     report_files.add(html, page.into_bytes(), is_preview);
     report_files.save(run)?;
     Ok(built.summary())

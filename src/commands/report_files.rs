@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Run;
 use crate::diagnostic::Stopped;
-use crate::output::{FolderLock, SavedFile, Transaction, real_path};
+use crate::output::{FolderLock, SavedFile, Transaction};
 
 #[derive(Default)]
 pub struct ReportFiles {
@@ -13,7 +13,7 @@ pub struct ReportFiles {
 }
 
 impl ReportFiles {
-    /// For files that the user names one by one. A link among them is meant, so it is followed and stays.
+    /// For files that the user names one by one. If one is a link, the file that it leads to is replaced.
     pub fn named() -> Self {
         Self { follows_links: true, ..Self::default() }
     }
@@ -26,12 +26,12 @@ impl ReportFiles {
         let warnings = run.report.require(run.guard.check_saved(&self.files))?;
         run.report.extend(warnings);
         for file in &mut self.files {
-            if self.follows_links && file.path.is_symlink() {
-                file.path = real_path(&file.path);
+            if self.follows_links {
+                file.follow_link();
             }
         }
-        let _lock =
-            run.report.require(FolderLock::to_write(self.files.iter().filter_map(|file| file.path.parent())))?;
+        let folders = self.files.iter().filter_map(|file| file.path.parent());
+        let _folders = run.report.require(FolderLock::to_write(folders))?;
         let mut transaction = Transaction::default();
         for file in &self.files {
             run.report.require(transaction.write(&file.path, &file.bytes))?;

@@ -10,9 +10,8 @@ use super::Run;
 use crate::codec::file::{self, FileKind, damaged};
 use crate::codec::png::banded;
 use crate::diagnostic::{Code, Diagnostic, Level, Report, Stopped, words};
-use crate::fs::{DISK, Files};
+use crate::fs::Files;
 use crate::import::{ImportedAtlas, ImportedFrame, ImportedPage};
-use crate::limits;
 use crate::output::{FolderLock, Transaction};
 use crate::raster::Image;
 use crate::syntax::name;
@@ -22,60 +21,67 @@ const FILE_NAME_BYTES: usize = 255;
 
 /// Returns the files written, in the atlas's order.
 pub fn unpack(atlas: &Path, out: &Path, run: &mut Run<'_>) -> Result<Vec<PathBuf>, Stopped> {
-    let (imported, out) = (ImportedAtlas::read(&name::tidy(atlas), run.report)?, name::tidy(out));
+    let (imported, out) = (ImportedAtlas::read(&name::tidy(atlas), &run.disk, run.report)?, name::tidy(out));
     let files = name_files(&imported, run.report);
-    let mut lock = run.report.require(FolderLock::to_write([out.as_path()]))?;
-    for input in imported.pages.iter().map(|sheet| &sheet.image).chain(&imported.other_files) {
+    let mut folders = run.report.require(FolderLock::to_write([out.as_path()]))?;
+    for input in imported.pages.iter().map(|page| &page.image).chain(&imported.other_files) {
         run.guard.protect(input);
     }
-    let frames: Vec<(&str, &str)> = files.iter().map(|(file, piece)| (file.as_str(), piece.name.as_str())).collect();
-    run.guard.check_unpacked(&out, &frames, run.report);
+    let names: Vec<(&str, &str)> = files.iter().map(|(file, frame)| (file.as_str(), frame.name.as_str())).collect();
+    run.guard.check_unpacked(&out, &names, run.report);
     let paths: Vec<PathBuf> = files.iter().map(|(file, _)| out.join(file)).collect();
 
     if run.report.error_count() == 0 {
-        let folders: BTreeSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
-        run.report.require(folders.into_iter().try_for_each(|folder| lock.extend_to(folder)))?;
+        for folder in paths.iter().filter_map(|path| path.parent()).collect::<BTreeSet<_>>() {
+            run.report.require(folders.extend_to(folder))?;
+        }
     }
-    let (mut transaction, mut pixels, mut first) = (Transaction::default(), 0, 0);
+    let (mut transaction, mut pixels, mut done) = (Transaction::default(), 0, 0);
     run.progress.start("cutting", paths.len());
-    for sheet in imported.pages.iter().filter(|sheet| !sheet.pieces.is_empty()) {
-        let image = load(sheet, &mut pixels, run.report);
-        image.iter().for_each(|image| check_pieces(sheet, image, run.report));
-        // After a fault the other images are still read, to name theirs.
-        let (Some(image), 0) = (image, run.report.error_count()) else { continue };
-        let stage = |(piece, path): (&ImportedFrame, &PathBuf)| {
+    for page in imported.pages.iter().filter(|page| !page.frames.is_empty()) {
+        let loaded = load(page, &mut pixels, &run.disk, run.report);
+        let Some(image) = run.report.take(loaded) else { continue };
+        check_frames(page, &image, run.report);
+        // After a fault the other images are still read, to report their faults too.
+        if run.report.error_count() > 0 {
+            continue;
+        }
+        let stage = |(frame, path): (&ImportedFrame, &PathBuf)| {
             run.progress.advance(1);
-            let frame = piece.cut_from(&image).map_err(|cause| {
-                let message = format!("cannot cut out {}: {cause}", words::quoted(&piece.name));
-                Diagnostic::error(Code::Limit, message).at(&piece.span).for_frame(&piece.name)
+            let art = frame.cut_from(&image).map_err(|cause| {
+                let message = format!("cannot cut out {}: {cause}", words::quoted(&frame.name));
+                Diagnostic::error(Code::Limit, message).at(&frame.span).for_frame(&frame.name)
             })?;
-            Transaction::stage(path, |file| file.write_all(&banded::encode_art(&frame)))
+            Transaction::stage(path, |file| file.write_all(&banded::encode_art(&art)))
         };
-        let staged: Vec<_> = sheet.pieces.par_iter().zip(&paths[first..]).map(stage).collect();
-        first += staged.len();
-        staged.into_iter().filter_map(|change| run.report.take(change)).for_each(|change| transaction.push(change));
+        for staged in page.frames.par_iter().zip(&paths[done..]).map(stage).collect::<Vec<_>>() {
+            run.report.take(staged.map(|change| transaction.push(change)));
+        }
+        done += page.frames.len();
     }
     run.report.stop_if_errors_since(0)?;
     run.report.require(transaction.commit())?;
     Ok(paths)
 }
 
-/// Each piece's path under the output folder. One whose name cannot be used is reported and left out.
+/// Each frame's path under the output folder. A frame whose name cannot be used is reported and left out.
 fn name_files<'a>(imported: &'a ImportedAtlas, report: &mut Report) -> Vec<(String, &'a ImportedFrame)> {
-    let named = imported.pieces().filter_map(|piece| {
-        let file = file_of(&piece.name).map_err(|error| error.at(&piece.span).for_frame(&piece.name));
-        Some((report.take(file)?, piece))
-    });
-    let mut files: Vec<_> = named.collect();
+    let mut files = Vec::new();
+    for frame in imported.frames() {
+        match file_of(&frame.name) {
+            Ok(file) => files.push((file, frame)),
+            Err(error) => report.push(error.at(&frame.span).for_frame(&frame.name)),
+        }
+    }
     number_repeats(&mut files, report);
     let owners: FxHashMap<String, &ImportedFrame> =
-        files.iter().map(|(file, piece)| (name::folded(file), *piece)).collect();
-    for (file, piece) in &files {
+        files.iter().map(|(file, frame)| (name::folded(file), *frame)).collect();
+    for (file, frame) in &files {
         let file = name::folded(file);
         if let Some(other) = file.match_indices('/').find_map(|(end, _)| owners.get(&file[..end])) {
-            let (first, second) = (words::quoted(&other.name), words::quoted(&piece.name));
+            let (first, second) = (words::quoted(&other.name), words::quoted(&frame.name));
             let message = format!("the frames {first} and {second} need a file and a folder of one name");
-            let error = Diagnostic::error(Code::Duplicate, message).at(&piece.span).for_frame(&piece.name);
+            let error = Diagnostic::error(Code::Duplicate, message).at(&frame.span).for_frame(&frame.name);
             report.push(error.with_help("rename one in the atlas; case does not tell files apart on every system"));
         }
     }
@@ -87,9 +93,9 @@ fn number_repeats(files: &mut [(String, &ImportedFrame)], report: &mut Report) {
     let mut taken: FxHashSet<String> = files.iter().map(|(file, _)| name::folded(file)).collect();
     // For each name, the frame that keeps it and the last number that was tried.
     let mut firsts: FxHashMap<String, (&ImportedFrame, usize)> = FxHashMap::default();
-    for (file, piece) in files {
+    for (file, frame) in files {
         let Some((first, number)) = firsts.get_mut(&name::folded(file)) else {
-            firsts.insert(name::folded(file), (piece, 1));
+            firsts.insert(name::folded(file), (frame, 1));
             continue;
         };
         let stem = ImportedFrame::stem_of(file).to_owned();
@@ -97,11 +103,11 @@ fn number_repeats(files: &mut [(String, &ImportedFrame)], report: &mut Report) {
             *number += 1;
             *file = format!("{stem}_{number}.png");
         }
-        let (first, second) = (words::quoted(&first.name), words::quoted(&piece.name));
+        let (first, second) = (words::quoted(&first.name), words::quoted(&frame.name));
         let message =
             format!("the frames {first} and {second} would be one file, so the second is {}", words::quoted(file));
-        let warning = Diagnostic::warning(Code::Duplicate, message).at(&piece.span);
-        report.push(warning.for_frame(&piece.name).with_help("rename that file, or one of the frames in the atlas"));
+        let warning = Diagnostic::warning(Code::Duplicate, message).at(&frame.span);
+        report.push(warning.for_frame(&frame.name).with_help("rename that file, or one of the frames in the atlas"));
     }
 }
 
@@ -129,49 +135,44 @@ fn file_of(frame: &str) -> Result<String, Diagnostic> {
     Err(name::invalid(frame, "a file", fault).with_help("rename the frame in the atlas"))
 }
 
-/// The sheet's image, with straight alpha. `pixels` counts those of all the images so far.
-fn load(sheet: &ImportedPage, pixels: &mut u64, report: &mut Report) -> Option<Image> {
-    let (path, bytes) = (&sheet.image, report.take(DISK.read_bytes(&sheet.image))?);
+/// The page's image, with straight alpha. `pixels` counts the pixels of all the images so far.
+fn load(page: &ImportedPage, pixels: &mut u64, files: &dyn Files, report: &mut Report) -> Result<Image, Diagnostic> {
+    let (path, bytes) = (&page.image, files.read_bytes(&page.image)?);
     let unreadable = |cause| damaged(path, &bytes, &cause);
-    let (size, frames) = report.take(FileKind::Png.measure(&bytes).map_err(unreadable))?;
+    let (size, frames) = FileKind::Png.measure(&bytes).map_err(unreadable)?;
     *pixels += size.area() * frames as u64;
-    if *pixels > limits::PIXELS {
-        let limit = words::number(limits::PIXELS);
-        let message = format!("with {}, the images are past the limit of {limit} pixels", words::path(path));
-        report
-            .push(Diagnostic::error(Code::Limit, message).in_file(path).with_help("export the atlas in several parts"));
-        return None;
-    }
-    let (mut image, flaw) = report.take(file::decode_still(&bytes).map_err(unreadable))?;
+    Diagnostic::check_pixels(*pixels, || format!("with {}, the images are", words::path(path)))
+        .map_err(|error| error.in_file(path).with_help("export the atlas in several parts"))?;
+    let (mut image, flaw) = file::decode_still(&bytes).map_err(unreadable)?;
     report.extend(flaw.map(|flaw| flaw.warning(path)));
-    if sheet.is_premultiplied {
+    if page.is_premultiplied {
         for pixel in image.pixels_mut() {
             *pixel = pixel.unpremultiplied();
         }
     }
-    Some(image)
+    Ok(image)
 }
 
-fn check_pieces(sheet: &ImportedPage, image: &Image, report: &mut Report) {
+fn check_frames(page: &ImportedPage, image: &Image, report: &mut Report) {
     const SAME_EXPORT: &str = "check that the atlas and the image come from the same export";
-    let (size, shown) = (image.size(), words::path(&sheet.image));
-    if let Some(stated) = sheet.stated_size.filter(|&stated| stated != size) {
-        let found = Diagnostic::error(Code::WrongSize, format!("{shown} is {size}, but its atlas says {stated}"));
-        report.push(found.with_level(Level::Warning).in_file(&sheet.image).with_help(SAME_EXPORT));
+    let (size, shown) = (image.size(), words::path(&page.image));
+    if let Some(stated) = page.stated_size.filter(|&stated| stated != size) {
+        let found = Diagnostic::warning(Code::WrongSize, format!("{shown} is {size}, but its atlas says {stated}"));
+        report.push(found.in_file(&page.image).with_help(SAME_EXPORT));
     }
-    for piece in &sheet.pieces {
-        let (level, fault, help) = if piece.stored.size().area() > 0 && !piece.stored.is_inside(size) {
+    for frame in &page.frames {
+        let (level, fault, help) = if frame.stored.size().area() > 0 && !frame.stored.is_inside(size) {
             (Level::Error, format!("reaches outside {shown}, which is {size}"), Some(SAME_EXPORT))
-        } else if piece.size.area() == 0 {
+        } else if frame.size.area() == 0 {
             (Level::Warning, "has no size, so it becomes one clear pixel".to_owned(), None)
-        } else if piece.overhangs() {
-            (Level::Warning, format!("reaches outside its untrimmed size of {}, and is cut to that", piece.size), None)
-        } else if piece.is_rounded {
+        } else if frame.overhangs() {
+            (Level::Warning, format!("reaches outside its untrimmed size of {}, and is cut to that", frame.size), None)
+        } else if frame.is_rounded {
             (Level::Warning, "is measured in fractions of a pixel, which are rounded".to_owned(), None)
         } else {
             continue;
         };
-        let found = Diagnostic::error(Code::WrongSize, format!("the frame {} {fault}", words::quoted(&piece.name)));
-        report.push(found.with_level(level).at(&piece.span).for_frame(&piece.name).maybe_help(help));
+        let found = Diagnostic::error(Code::WrongSize, format!("the frame {} {fault}", words::quoted(&frame.name)));
+        report.push(found.with_level(level).at(&frame.span).for_frame(&frame.name).maybe_help(help));
     }
 }

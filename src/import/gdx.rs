@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{ImportedAtlas, ImportedFrame, Rounding, is_true, not_an_atlas};
-use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
+use super::{ImportedFrame, Importer, Rounding, is_true, not_an_atlas};
+use crate::diagnostic::{Code, Diagnostic, SourceText, Span, Stopped, words};
 use crate::raster::{Orientation, Size};
 
-/// The name of a page or a region, and the `key: value` lines under it.
+/// The name of a page or a frame (a "region" in libGDX), and the `key: value` lines under it.
 struct Block<'a> {
     source: &'a Arc<SourceText>,
     name: &'a str,
@@ -14,35 +14,35 @@ struct Block<'a> {
     body: &'a str,
 }
 
-pub(super) fn read(source: &Arc<SourceText>, imported: &mut ImportedAtlas, report: &mut Report) -> Result<(), Stopped> {
+pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Result<(), Stopped> {
     let text = source.text.as_str();
     if !text.lines().filter_map(field).any(|(key, _)| key == "xy" || key == "bounds") {
-        return Err(report.stop(not_an_atlas(&source.path)));
+        return Err(importer.report.stop(not_an_atlas(&source.path)));
     }
-    let (mut sheet, mut next) = (None, 0);
+    let (mut page, mut next) = (None, 0);
     while let Some(line) = text[next..].split_inclusive('\n').next() {
         let (start, name) = (next, line.trim());
         next += line.len();
         // A blank line ends a page, and fields above the first page belong to none.
         if name.is_empty() || field(line).is_some() {
-            sheet = None;
+            page = None;
             continue;
         }
         let fields = text[next..].split_inclusive('\n').take_while(|line| field(line).is_some());
         let block = Block { source, name, start, body: &text[next..next + fields.map(str::len).sum::<usize>()] };
         next += block.body.len();
-        match sheet {
-            Some(sheet) => imported.add(sheet, block.piece().map_err(|error| error.for_frame(name)), report)?,
+        match page {
+            Some(page) => importer.add_frame(page, block.frame().map_err(|error| error.for_frame(name)))?,
             None if block.get("xy").or(block.get("bounds")).is_some() => {
                 let error =
                     Diagnostic::error(Code::Syntax, format!("the region {} is on no page", words::quoted(name)));
                 let help = "a blank line starts a page, whose first line names its image";
-                return Err(report.stop(error.at(&block.span()).with_help(help)));
+                return Err(importer.report.stop(error.at(&block.span()).with_help(help)));
             }
             None => {
                 let size = block.numbers("size", &mut Rounding::default()).ok().flatten();
                 let size = size.map(|[w, h]| Size::new(w, h)).filter(|size| size.area() > 0);
-                sheet = Some(imported.add_page(&source.path, Some(name), size, block.get("pma").is_some_and(is_true)));
+                page = Some(importer.add_page(&source.path, Some(name), size, block.get("pma").is_some_and(is_true)));
             }
         }
     }
@@ -59,7 +59,7 @@ impl Block<'_> {
     }
 
     fn get(&self, key: &str) -> Option<&str> {
-        self.body.lines().filter_map(field).find(|field| field.0 == key).map(|field| field.1)
+        self.body.lines().filter_map(field).find_map(|(name, value)| (name == key).then_some(value))
     }
 
     fn wrong(&self, key: &str, wanted: &str) -> Diagnostic {
@@ -81,18 +81,17 @@ impl Block<'_> {
         self.get(key).map(|value| parse(value).ok_or_else(wrong)).transpose()
     }
 
-    fn piece(&self) -> Result<ImportedFrame, Diagnostic> {
+    fn frame(&self) -> Result<ImportedFrame, Diagnostic> {
         let rounding = &mut Rounding::default();
-        let [x, y, w, h] =
-            match (self.numbers("bounds", rounding)?, self.numbers("xy", rounding)?, self.numbers("size", rounding)?) {
-                (Some(bounds), ..) => bounds,
-                (None, Some([x, y]), Some([w, h])) => [x, y, w, h],
-                _ => {
-                    let message =
-                        format!("the region {} has no `bounds`, nor `xy` and `size`", words::quoted(self.name));
-                    return Err(Diagnostic::error(Code::MissingKey, message).at(&self.span()));
-                }
-            };
+        let bounds = self.numbers("bounds", rounding)?;
+        let [x, y, w, h] = match (bounds, self.numbers("xy", rounding)?, self.numbers("size", rounding)?) {
+            (Some(bounds), ..) => bounds,
+            (None, Some([x, y]), Some([w, h])) => [x, y, w, h],
+            _ => {
+                let message = format!("the region {} has no `bounds`, nor `xy` and `size`", words::quoted(self.name));
+                return Err(Diagnostic::error(Code::MissingKey, message).at(&self.span()));
+            }
+        };
         let ([left, bottom], [whole_w, whole_h]) = match self.numbers::<i32, 4>("offsets", rounding)? {
             Some([_, _, w, h]) if w < 0 || h < 0 => return Err(self.wrong("offsets", "an offset and a size")),
             Some([left, bottom, w, h]) => ([left, bottom], [w, h].map(i32::unsigned_abs)),
@@ -100,9 +99,9 @@ impl Block<'_> {
                 (self.numbers("offset", rounding)?.unwrap_or([0, 0]), self.numbers("orig", rounding)?.unwrap_or([0, 0]))
             }
         };
-        let patch = Size::new(w, h);
-        let size = Some(Size::new(whole_w, whole_h)).filter(|size| size.area() > 0).unwrap_or(patch);
-        let righting = match self.get("rotate") {
+        let trimmed = Size::new(w, h);
+        let size = Some(Size::new(whole_w, whole_h)).filter(|size| size.area() > 0).unwrap_or(trimmed);
+        let to_upright = match self.get("rotate") {
             None | Some("false" | "0") => Orientation::turned(0),
             Some("true" | "90") => Orientation::turned(1),
             Some("180") => Orientation::turned(2),
@@ -115,7 +114,7 @@ impl Block<'_> {
             Some(Err(_)) => return Err(self.wrong("index", "a whole number")),
         };
         let offset = [left, size.h.cast_signed() - bottom - h.cast_signed()];
-        let stored = righting.size(patch).at(x, y);
-        Ok(ImportedFrame { name, span: self.span(), stored, righting, offset, size, is_rounded: rounding.was_needed })
+        let stored = to_upright.size(trimmed).at(x, y);
+        Ok(ImportedFrame { name, span: self.span(), stored, to_upright, offset, size, is_rounded: rounding.was_needed })
     }
 }

@@ -1,23 +1,22 @@
 //! Finds the files that an atlas names, also where they were moved or renamed after the export.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
 use super::ImportedPage;
 use crate::diagnostic::{Code, Diagnostic, Report, words};
+use crate::fs::Files;
 use crate::limits;
 use crate::syntax::name;
 
-pub(super) fn find_image(atlas: &Path, written: Option<&str>) -> PathBuf {
-    written
-        .filter(|written| !written.is_empty())
-        .map_or_else(|| atlas.with_extension("png"), |written| find(atlas, written))
+/// A broken link does not count, nor does the empty path.
+pub(super) fn exists(path: &Path, files: &dyn Files) -> bool {
+    files.has(path) && files.is_folder(path).is_ok()
 }
 
 /// Tools save the path that a file had on its author's machine, so it is also looked for beside the atlas.
-pub(super) fn find(atlas: &Path, written: &str) -> PathBuf {
+pub(super) fn find(atlas: &Path, written: &str, files: &dyn Files) -> PathBuf {
     let written = written.replace('\\', "/");
     let folder = atlas.parent().unwrap_or(Path::new(""));
     let beside = name::path_from(folder, written.rsplit('/').next().unwrap_or_default());
@@ -26,19 +25,19 @@ pub(super) fn find(atlas: &Path, written: &str) -> PathBuf {
         return beside;
     }
     let given = name::path_from(folder, &written);
-    if !given.exists() && beside.exists() { beside } else { given }
+    if !exists(&given, files) && exists(&beside, files) { beside } else { given }
 }
 
-/// Puts a file beside the atlas in the place of each missing image, with a warning. `sheets` are one atlas file's.
+/// Puts a file beside the atlas in the place of each missing image, with a warning. `pages` are from one atlas file.
 ///
 /// Most engines are told the image's name by the game, so nobody notices when the name in the atlas is out of date.
-pub(super) fn replace_missing(pages: &mut [ImportedPage], report: &mut Report) {
-    let is_missing = |sheet: &ImportedPage| !sheet.pieces.is_empty() && sheet.image.symlink_metadata().is_err();
-    let Some(atlas) = pages.iter().find(|sheet| is_missing(sheet)).map(|sheet| sheet.atlas.clone()) else { return };
-    let neighbours = files_beside(&atlas);
+pub(super) fn replace_missing(pages: &mut [ImportedPage], files: &dyn Files, report: &mut Report) {
+    let is_missing = |page: &ImportedPage| !page.frames.is_empty() && !files.has(&page.image);
+    let Some(atlas) = pages.iter().find(|page| is_missing(page)).map(|page| page.atlas.clone()) else { return };
+    let neighbours = names_beside(&atlas, files);
     let has_one_image = pages.len() == 1;
-    for sheet in pages.iter_mut().filter(|sheet| is_missing(sheet)) {
-        let written = file_name(&sheet.image);
+    for page in pages.iter_mut().filter(|page| is_missing(page)) {
+        let written = page.image.file_name().unwrap_or_default().to_string_lossy();
         // A web game may add a query, as in `hero.png?v=2`.
         let written = written.split('?').next().unwrap_or_default();
         let mut names = vec![written.to_owned()];
@@ -47,20 +46,12 @@ pub(super) fn replace_missing(pages: &mut [ImportedPage], report: &mut Report) {
         }
         let Some(found) = names.iter().find_map(|wanted| pick(&neighbours, wanted)) else { continue };
         let image = atlas.with_file_name(found);
-        let message = format!(
-            "the image of {} is {}, which does not exist, so {} is used",
-            words::path(&atlas),
-            words::path(&sheet.image),
-            words::path(&image)
-        );
+        let [shown, missing, used] = [&atlas, &page.image, &image].map(|path| words::path(path));
+        let message = format!("the image of {shown} is {missing}, which does not exist, so {used} is used");
         let warning = Diagnostic::warning(Code::MissingFile, message).in_file(&atlas);
         report.push(warning.with_help("check that this is the right image, and correct its name in the atlas"));
-        sheet.image = image;
+        page.image = image;
     }
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// What an image may be called that was renamed together with its atlas, the most likely first.
@@ -80,15 +71,12 @@ fn names_after(atlas: &Path, written: &str) -> Vec<String> {
 }
 
 /// The names of the files in the atlas's folder, under their folded names.
-fn files_beside(atlas: &Path) -> FxHashMap<String, Vec<String>> {
-    let mut files: FxHashMap<String, Vec<String>> = FxHashMap::default();
-    let folder = name::openable(atlas.parent().unwrap_or(Path::new("")));
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if let Ok(file) = entry.file_name().into_string() {
-            files.entry(name::folded(&file)).or_default().push(file);
-        }
+fn names_beside(atlas: &Path, files: &dyn Files) -> FxHashMap<String, Vec<String>> {
+    let mut names: FxHashMap<String, Vec<String>> = FxHashMap::default();
+    for file in files.names_in(atlas.parent().unwrap_or(Path::new(""))) {
+        names.entry(name::folded(&file)).or_default().push(file);
     }
-    files
+    names
 }
 
 /// The file of this name, or else the only one that has it in another case.

@@ -13,16 +13,13 @@ use crate::syntax::{Node, json};
 /// Warns of each value that a later one hides.
 pub(super) fn parse(source: &Arc<SourceText>, report: &mut Report) -> Result<Node, Stopped> {
     let mut faults = Report::default();
-    let root = match json::parse(source, &mut faults) {
-        Ok(root) => root,
-        Err(stopped) => {
-            report.extend(faults.into_diagnostics());
-            return Err(stopped);
-        }
-    };
+    let root = json::parse(source, &mut faults);
     // The only fault that the parser goes past is a repeated key.
-    if faults.error_count() == 0 {
-        return Ok(root);
+    if root.is_err() {
+        report.extend(faults.into_diagnostics());
+        return root;
+    } else if faults.error_count() == 0 {
+        return root;
     }
     let parsed = jsonc_parser::parse_to_ast(&source.text, &CollectOptions::default(), &ParseOptions::default());
     let mut hidden = Vec::new();

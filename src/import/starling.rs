@@ -5,18 +5,18 @@ use std::sync::Arc;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{ImportedAtlas, ImportedFrame, PREMULTIPLIED_KEYS, Rounding, is_true, not_an_atlas};
-use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
+use super::{ImportedFrame, Importer, PREMULTIPLIED_KEYS, Rounding, is_true, not_an_atlas};
+use crate::diagnostic::{Code, Diagnostic, SourceText, Span, Stopped, words};
 use crate::raster::{Orientation, Size};
 
-pub(super) fn read(source: &Arc<SourceText>, imported: &mut ImportedAtlas, report: &mut Report) -> Result<(), Stopped> {
+pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Result<(), Stopped> {
     let mut reader = Reader::from_str(&source.text);
-    let (mut sheet, mut depth) = (None, 0usize);
+    let (mut page, mut depth) = (None, 0usize);
     loop {
         let start = reader.buffer_position() as usize;
         let event = reader.read_event();
         let span = Span::new(source, start..reader.buffer_position() as usize);
-        let tag = match report.require(event.map_err(|cause| malformed(&cause, &span)))? {
+        let tag = match importer.report.require(event.map_err(|cause| malformed(&cause, &span)))? {
             Event::Start(tag) => {
                 depth += 1;
                 tag
@@ -26,22 +26,22 @@ pub(super) fn read(source: &Arc<SourceText>, imported: &mut ImportedAtlas, repor
                 depth = depth.saturating_sub(1);
                 continue;
             }
-            Event::Eof if sheet.is_none() => return Err(report.stop(not_an_atlas(&source.path))),
-            Event::Eof if depth > 0 => return Err(report.stop(malformed(&"it ends too early", &span))),
+            Event::Eof if page.is_none() => return Err(importer.report.stop(not_an_atlas(&source.path))),
+            Event::Eof if depth > 0 => return Err(importer.report.stop(malformed(&"it ends too early", &span))),
             Event::Eof => return Ok(()),
             _ => continue,
         };
         let element = Element { tag, span };
-        match (element.tag.name().0, sheet) {
+        match (element.tag.name().into_inner(), page) {
             ("TextureAtlas", _) => {
-                let image = report.require(element.get("imagePath"))?;
+                let image = importer.report.require(element.get("imagePath"))?;
                 let mut is_premultiplied = false;
                 for key in PREMULTIPLIED_KEYS {
-                    is_premultiplied |= report.require(element.flag(key))?;
+                    is_premultiplied |= importer.report.require(element.flag(key))?;
                 }
-                sheet = Some(imported.add_page(&source.path, image.as_deref(), None, is_premultiplied));
+                page = Some(importer.add_page(&source.path, image.as_deref(), None, is_premultiplied));
             }
-            ("SubTexture", Some(sheet)) => imported.add(sheet, element.piece(), report)?,
+            ("SubTexture", Some(page)) => importer.add_frame(page, element.frame())?,
             _ => {}
         }
     }
@@ -82,29 +82,22 @@ impl Element<'_> {
         })
     }
 
-    fn piece(&self) -> Result<ImportedFrame, Diagnostic> {
+    fn frame(&self) -> Result<ImportedFrame, Diagnostic> {
         let name = self.get("name")?.ok_or_else(|| self.lacks("name"))?;
         let rounding = &mut Rounding::default();
         let mut side = |key: &str| self.pixels(key, rounding)?.ok_or_else(|| self.lacks(key));
-        // Unlike in the other formats, these are the sides as they lie on the sheet.
+        // Unlike in the other formats, these are the sides as they lie on the page.
         let sides = Size::new(side("width")?, side("height")?);
         let mut or_zero = |key: &str| self.pixels::<u32>(key, rounding).map(Option::unwrap_or_default);
         let stored = sides.at(or_zero("x")?, or_zero("y")?);
         let whole = Size::new(or_zero("frameWidth")?, or_zero("frameHeight")?);
-        let righting = if self.flag("rotated")? { Orientation::turned(3) } else { Orientation::turned(0) };
-        // The whole frame's corner is given from the patch's, so it is usually negative.
+        let to_upright = if self.flag("rotated")? { Orientation::turned(3) } else { Orientation::turned(0) };
+        // The whole frame's corner is given from that of the stored part, so it is usually negative.
         let corner: [i32; 2] =
             [self.pixels("frameX", rounding)?.unwrap_or(0), self.pixels("frameY", rounding)?.unwrap_or(0)];
         let (offset, size) =
-            if whole.area() > 0 { (corner.map(|axis| -axis), whole) } else { ([0, 0], righting.size(stored.size())) };
-        Ok(ImportedFrame {
-            name,
-            span: self.span.clone(),
-            stored,
-            righting,
-            offset,
-            size,
-            is_rounded: rounding.was_needed,
-        })
+            if whole.area() > 0 { (corner.map(|axis| -axis), whole) } else { ([0, 0], to_upright.size(stored.size())) };
+        let is_rounded = rounding.was_needed;
+        Ok(ImportedFrame { name, span: self.span.clone(), stored, to_upright, offset, size, is_rounded })
     }
 }

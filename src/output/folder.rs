@@ -19,10 +19,11 @@ pub struct SheetFolder {
     pub atlas_name: String,
     was_indexed: Option<bool>,
     evidence: Evidence,
-    /// Those of the old atlas's `meta.files` that have this sheet's names, so that an edited atlas cannot make us
-    /// delete other files.
+    /// The old atlas's `meta.files`. Only this sheet's file names are kept, so an edited atlas cannot make us delete
+    /// other files.
     listed: Vec<String>,
-    /// Where case is ignored, the outputs that are there under another case. A game served from Linux would miss them.
+    /// On a system that ignores case, the outputs whose names on the disk are in another case, such as `Sheet.png`
+    /// for `sheet.png`. A game that is served from Linux would not find them.
     miscased: BTreeSet<PathBuf>,
 }
 
@@ -81,17 +82,14 @@ impl SheetFolder {
         is_known || read(&path).is_some_and(|old| banded::is_sheet(&old))
     }
 
-    /// Whether a file would not be known as ours if a run wrote it, and was killed before it wrote the atlas.
+    /// Whether a file must be written after the atlas that lists it. If it came first and the run were killed, the
+    /// next run would take it for someone else's.
     pub fn needs_listing(&self, path: &Path) -> bool {
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         self.evidence == Evidence::Atlas && file != self.atlas_name && !self.lists(&file)
     }
 
     /// An output as it is now. One that cannot be read counts as missing.
-    pub fn read(&self, file: &str) -> Option<Vec<u8>> {
-        self.read_output(&self.path_of(file))
-    }
-
     fn read_output(&self, path: &Path) -> Option<Vec<u8>> {
         if self.miscased.contains(path) { None } else { read(path) }
     }
@@ -100,15 +98,16 @@ impl SheetFolder {
         self.read_output(path).is_some_and(|old| is_same_text(&old, text))
     }
 
-    /// They must be removed before they are written, or they would keep their names.
+    /// These files must be removed before they are written, or they would keep the wrong case.
     pub fn miscased(&self) -> impl Iterator<Item = &PathBuf> {
         self.miscased.iter()
     }
 
-    /// Like [`SheetFolder::read`], but an image counts as missing if `indexed` has changed since it was written.
+    /// An image as it is now. It counts as missing if `indexed` has changed since it was written.
     /// The atlas is asked first, because an optimiser may have changed the image's own colour type.
     pub fn read_image(&self, file: &str, indexed: bool) -> Option<Vec<u8>> {
-        self.read(file).filter(|old| self.was_indexed.unwrap_or_else(|| png::is_indexed(old)) == indexed)
+        self.read_output(&self.path_of(file))
+            .filter(|old| self.was_indexed.unwrap_or_else(|| png::is_indexed(old)) == indexed)
     }
 
     /// Whether the old atlas says that an earlier run wrote `file`.
@@ -136,20 +135,18 @@ impl SheetFolder {
             outputs.iter().chain([&self.atlas_name]).map(|file| (name::folded(file), file)).collect();
         // Where case is ignored, `sheet.Red.png` is the very file that is now called `sheet.red.png`.
         let is_output = |file: &String| {
-            let twin = by_folded.get(&name::folded(file));
-            twin.is_some_and(|twin| {
-                let path = self.path_of(twin);
-                *twin == file
-                    || self.miscased.contains(&path)
-                    || same_file::is_same_file(path, self.path_of(file)).unwrap_or(false)
-            })
+            let Some(&output) = by_folded.get(&name::folded(file)) else { return false };
+            let path = self.path_of(output);
+            output == file
+                || self.miscased.contains(&path)
+                || same_file::is_same_file(path, self.path_of(file)).unwrap_or(false)
         };
         let is_there = |file: &String| self.path_of(file).symlink_metadata().is_ok_and(|found| found.is_file());
         self.listed.iter().filter(|file| !is_output(file) && is_there(file)).map(String::as_str).collect()
     }
 }
 
-/// As a spec may be written, with comments and trailing commas.
+/// Comments and trailing commas are allowed.
 fn is_json(bytes: &[u8]) -> bool {
     let text = text::decode(bytes).unwrap_or_default();
     json::parse(&SourceText::new(Path::new(""), text), &mut Report::default()).is_ok()

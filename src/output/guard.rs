@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::migration::old_sheet_files;
+use super::migration::{is_flat_atlas, old_sheet_files};
 use super::{SheetFolder, read, real_path};
 use crate::atlas::Atlas;
 use crate::codec::file::rank_of;
@@ -15,8 +15,12 @@ use crate::diagnostic::{Code, Diagnostic, Level, Report, words};
 use crate::spec::{FILE_NAME, PALETTE_FILE, Spec};
 use crate::syntax::{Globs, name};
 
-/// A file as a system that ignores case tells it from others: its real folder and its folded name.
-type FileKey = (PathBuf, String);
+/// Two paths have the same key if they are one file on a system that ignores case.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct FileKey {
+    real_folder: PathBuf,
+    folded_name: String,
+}
 
 /// What one run reads and writes, over all its projects.
 #[derive(Debug, Default)]
@@ -51,12 +55,20 @@ pub struct SavedFile {
     pub is_same_kind: fn(&[u8]) -> bool,
 }
 
+impl SavedFile {
+    pub fn follow_link(&mut self) {
+        if self.path.is_symlink() {
+            self.path = real_path(&self.path);
+        }
+    }
+}
+
 impl Guard {
     pub fn new(force: bool) -> Self {
         Self { force, ..Self::default() }
     }
 
-    /// Keeps a file from being replaced or removed. If it is a link, so is the file that it leads to.
+    /// Keeps a file from being replaced or removed. For a link, this also protects its target.
     pub fn protect(&mut self, input: &Path) {
         self.inputs.insert(key_of(input));
         if input.is_symlink() {
@@ -75,7 +87,7 @@ impl Guard {
         files.insert(key_in(folder, file));
     }
 
-    /// Keeps a saved file off a sheet's output.
+    /// Keeps a preview or a report from replacing a sheet's output.
     pub fn protect_output(&mut self, path: &Path) {
         self.outputs.entry(key_of(path)).or_insert_with(|| words::slashed(path));
     }
@@ -99,7 +111,7 @@ impl Guard {
         Err(refusal(message, origin, "give each its own `name` or `out`"))
     }
 
-    /// `pack source`, typed in a project, must not replace the spec's sheet with one that has no animations or maps.
+    /// `pack source`, typed in a project, must not replace the spec's sheet with one that has no animations or autotiles.
     pub fn check_plain_folder(folder: &Path, atlas: &Path, atlas_of_spec: &Path) -> Result<(), Diagnostic> {
         if key_of(atlas) != key_of(atlas_of_spec) {
             return Ok(());
@@ -116,7 +128,7 @@ impl Guard {
             let (key, path) = (key_in(folder, file), folder.path_of(file));
             // A later run would read a spec or a palette here, even if this run does not.
             let is_project_file =
-                [FILE_NAME, PALETTE_FILE].contains(&key.1.as_str()) && path.exists() && !folder.owns(file);
+                [FILE_NAME, PALETTE_FILE].contains(&key.folded_name.as_str()) && path.exists() && !folder.owns(file);
             if self.inputs.contains(&key) || is_project_file {
                 let message = format!("the output {} would replace one of the project's inputs", words::path(&path));
                 report.push(refusal(message, &path, "change `name` or `out`"));
@@ -146,7 +158,9 @@ impl Guard {
         }
         foreign.retain(|file| !migrated.contains(&key_in(folder, file)));
 
-        let is_art = |file: &str| self.art_files.contains(&key_in(folder, file)) || self.scans(&folder.real.join(file));
+        let is_art = |file: &str| {
+            self.art_files.contains(&key_in(folder, file)) || self.is_scanned_for_art(&folder.real.join(file))
+        };
         if let Some(file) = foreign.iter().find(|file| is_art(file)) {
             let path = folder.path_of(file);
             let shown = words::path(&path);
@@ -161,7 +175,7 @@ impl Guard {
     pub fn check_sheet(&self, foreign: &[PathBuf], atlas: &Path) -> Result<(), Diagnostic> {
         let them = if foreign.len() == 1 { "it" } else { "them" };
         let mut help = format!("change `name` or `out`, move {them} away, or add `--force` to replace {them}");
-        if foreign.iter().any(|path| path == atlas) && super::migration::is_flat_atlas(atlas) {
+        if foreign.iter().any(|path| path == atlas) && is_flat_atlas(atlas) {
             help = format!("to keep its art, run `bakesheet unpack` on {} first; or {help}", words::path(atlas));
         }
         self.check_forced("packing", foreign, &help)
@@ -172,20 +186,20 @@ impl Guard {
         let (mut foreign, mut warnings) = (Vec::new(), Vec::new());
         for SavedFile { path, bytes, is_same_kind } in files {
             let real = real_path(path);
-            let complaint = |what: &str, help| refusal(format!("saving to {} {what}", words::path(path)), path, help);
+            let refuse = |what: &str, help| refusal(format!("saving to {} {what}", words::path(path)), path, help);
             let key = key_of(&real);
             if self.inputs.contains(&key) || self.outputs.insert(key, words::slashed(path)).is_some() {
-                return Err(complaint("would replace a file that this command uses", "choose another name"));
+                return Err(refuse("would replace a file that this command uses", "choose another name"));
             }
-            if !real.exists() && self.scans(&real) {
+            if !real.exists() && self.is_scanned_for_art(&real) {
                 let help = "move it out of `source`, or add it or its folder to `ignore`";
-                warnings.push(complaint("puts an image among the art", help).with_level(Level::Warning));
+                warnings.push(refuse("puts an image among the art", help).with_level(Level::Warning));
             }
             if !real.is_file() || read(&real).is_some_and(|old| old.is_empty() || old == *bytes || is_same_kind(&old)) {
                 continue;
             }
             if rank_of(&real).is_some() && real.ancestors().any(|folder| self.art_folders.contains_key(folder)) {
-                return Err(complaint("would replace an image among the art", "choose another name"));
+                return Err(refuse("would replace an image among the art", "choose another name"));
             }
             foreign.push(path.clone());
         }
@@ -205,10 +219,11 @@ impl Guard {
         Err(refusal(format!("{} {fault}", words::path(spec)), spec, help))
     }
 
-    /// For `unpack`, whose frames replace nothing without `--force`. Each is a path under `out`, and a frame's name.
+    /// For `unpack`, which replaces nothing without `--force`. `frames` are pairs of a path under `out` and a name.
     pub fn check_unpacked(&self, out: &Path, frames: &[(&str, &str)], report: &mut Report) {
         let real_out = real_path(out);
-        let mut folders: Vec<&str> = frames.iter().filter_map(|(file, _)| Some(file.rsplit_once('/')?.0)).collect();
+        let mut folders: Vec<&str> =
+            frames.iter().filter_map(|(file, _)| file.rsplit_once('/').map(|(folder, _)| folder)).collect();
         folders.sort_unstable();
         folders.dedup();
         for folder in folders.iter().map(|folder| out.join(folder)) {
@@ -253,7 +268,7 @@ impl Guard {
     }
 
     /// Whether some project would take an image at this real path for its art.
-    fn scans(&self, real: &Path) -> bool {
+    fn is_scanned_for_art(&self, real: &Path) -> bool {
         if rank_of(real).is_none() {
             return false;
         }
@@ -284,12 +299,12 @@ impl SheetFiles<'_> {
 }
 
 fn key_of(path: &Path) -> FileKey {
-    let folder = real_path(path.parent().unwrap_or(path));
-    (folder, name::folded(&path.file_name().unwrap_or_default().to_string_lossy()))
+    let folded_name = name::folded(&path.file_name().unwrap_or_default().to_string_lossy());
+    FileKey { real_folder: real_path(path.parent().unwrap_or(path)), folded_name }
 }
 
 fn key_in(folder: &SheetFolder, file: &str) -> FileKey {
-    (folder.real.clone(), name::folded(file))
+    FileKey { real_folder: folder.real.clone(), folded_name: name::folded(file) }
 }
 
 fn refusal(message: String, file: &Path, help: &str) -> Diagnostic {

@@ -1,4 +1,4 @@
-//! Tells when a game's old atlas may give way: the new sheet has all of its art, in the same format.
+//! Tells when a game's old atlas may be replaced: the new sheet has all of its art, in the same format.
 
 use std::path::{Path, PathBuf};
 
@@ -10,9 +10,9 @@ use crate::fs::{DISK, Files};
 use crate::import::{ImportedAtlas, ImportedFrame};
 use crate::syntax::{json, name};
 
-/// Formats that a game's loader would not take one for another.
+/// A game that loads one of these formats cannot load another.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Format {
+enum AtlasFormat {
     /// bakesheet's, or the same with no `meta`.
     Flat,
     JsonHash,
@@ -29,34 +29,34 @@ pub(super) fn old_sheet_files(path: &Path, new_text: &str, new: &Atlas) -> Vec<P
         return Vec::new();
     }
     let mut faults = Report::default();
-    let Ok(old) = ImportedAtlas::read(path, &mut faults) else { return Vec::new() };
+    let Ok(old) = ImportedAtlas::read(path, &DISK, &mut faults) else { return Vec::new() };
     let placeholders: FxHashSet<&str> = new.placeholders.iter().map(String::as_str).collect();
     let is_drawn = |frame: &str| new.frames.contains_key(frame) && !placeholders.contains(frame);
-    let is_kept = |piece: &ImportedFrame| {
-        let frame = name::nfc(piece.name.replace('\\', "/"));
-        is_drawn(&frame) || is_drawn(ImportedFrame::stem_of(&frame))
+    let is_kept = |frame: &ImportedFrame| {
+        let name = name::nfc(frame.name.replace('\\', "/"));
+        is_drawn(&name) || is_drawn(ImportedFrame::stem_of(&name))
     };
-    if faults.error_count() > 0 || !old.pieces().all(is_kept) {
+    if faults.error_count() > 0 || !old.frames().all(is_kept) {
         return Vec::new();
     }
-    old.pages.into_iter().map(|sheet| sheet.image).chain([path.to_owned()]).collect()
+    old.pages.into_iter().map(|page| page.image).chain([path.to_owned()]).collect()
 }
 
 pub(super) fn is_flat_atlas(path: &Path) -> bool {
-    DISK.read_text(path).is_ok_and(|old| format_of(&old.text) == Some(Format::Flat))
+    DISK.read_text(path).is_ok_and(|old| format_of(&old.text) == Some(AtlasFormat::Flat))
 }
 
-fn format_of(atlas: &str) -> Option<Format> {
+fn format_of(atlas: &str) -> Option<AtlasFormat> {
     match atlas.trim_start().chars().next()? {
         '{' => {}
-        '<' => return Some(Format::Xml),
-        _ => return Some(Format::Libgdx),
+        '<' => return Some(AtlasFormat::Xml),
+        _ => return Some(AtlasFormat::Libgdx),
     }
     let root = json::parse(&SourceText::new(Path::new(""), atlas.to_owned()), &mut Report::default()).ok()?;
-    let Some(frames) = root.get("frames") else { return root.get("textures").map(|_| Format::JsonPages) };
+    let Some(frames) = root.get("frames") else { return root.get("textures").map(|_| AtlasFormat::JsonPages) };
     Some(match frames.members() {
-        Ok(frames) if frames.iter().any(|(_, frame)| frame.get("x").is_some()) => Format::Flat,
-        Ok(_) => Format::JsonHash,
-        Err(_) => Format::JsonArray,
+        Ok(frames) if frames.iter().any(|(_, frame)| frame.get("x").is_some()) => AtlasFormat::Flat,
+        Ok(_) => AtlasFormat::JsonHash,
+        Err(_) => AtlasFormat::JsonArray,
     })
 }

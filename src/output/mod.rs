@@ -21,7 +21,7 @@ pub fn real_path(path: &Path) -> PathBuf {
     DISK.real_path(path)
 }
 
-/// An atlas of very long names may be past the limit for a text that is parsed.
+/// Uses the size limit for images, since an atlas with very long names can be past the limit for texts.
 fn read(path: &Path) -> Option<Vec<u8>> {
     DISK.read_bytes(path).ok()
 }

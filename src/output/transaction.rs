@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, words};
 
 const STAGED_PREFIX: &str = ".bakesheet-staged-";
 
-/// Changes in the order that they will be made. Dropping a batch undoes its staging.
+/// Changes in the order that they will be made. Dropping a transaction removes its staged files.
 #[derive(Debug, Default)]
 pub struct Transaction {
     changes: Vec<Change>,
@@ -23,27 +23,26 @@ pub struct Transaction {
 pub struct Change {
     target: PathBuf,
     /// `None` removes the target.
-    staged: Option<Scratch>,
+    staged: Option<TempFile>,
 }
 
 /// A file that is removed when this is dropped.
 #[derive(Debug)]
-struct Scratch(PathBuf);
+struct TempFile {
+    path: PathBuf,
+}
 
-impl Scratch {
+impl TempFile {
     fn beside(target: &Path) -> Self {
         static NEXT: AtomicUsize = AtomicUsize::new(0);
-        Self(target.with_file_name(format!(
-            "{STAGED_PREFIX}{}-{}",
-            std::process::id(),
-            NEXT.fetch_add(1, Ordering::Relaxed)
-        )))
+        let number = NEXT.fetch_add(1, Ordering::Relaxed);
+        Self { path: target.with_file_name(format!("{STAGED_PREFIX}{}-{number}", std::process::id())) }
     }
 }
 
-impl Drop for Scratch {
+impl Drop for TempFile {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.0);
+        let _ = fs::remove_file(&self.path);
     }
 }
 
@@ -55,8 +54,8 @@ impl Transaction {
             if old.as_ref().is_some_and(|old| !old.is_file()) {
                 return Err(io::Error::other("a folder or a device is in its place"));
             }
-            let staged = Scratch::beside(target);
-            let mut file = BufWriter::with_capacity(64 << 10, File::create_new(&staged.0)?);
+            let staged = TempFile::beside(target);
+            let mut file = BufWriter::with_capacity(64 << 10, File::create_new(&staged.path)?);
             fill(&mut file)?;
             let file = file.into_inner()?;
             if let Some(old) = old.filter(|old| !old.permissions().readonly()) {
@@ -82,16 +81,16 @@ impl Transaction {
 
     /// Makes every change, or puts back those that were made.
     pub fn commit(self) -> Result<(), Diagnostic> {
-        let mut done: Vec<(&Path, Option<Scratch>)> = Vec::new();
+        let mut done: Vec<(&Path, Option<TempFile>)> = Vec::new();
         for change in &self.changes {
             match change.make() {
                 Ok(backup) => done.push((&change.target, backup)),
                 Err(error) => {
                     let action = if change.staged.is_some() { "replace" } else { "remove" };
-                    let stranded: Vec<String> = done.into_iter().rev().filter_map(undo).collect();
-                    let rescue =
-                        (!stranded.is_empty()).then(|| format!("first, rename {}", words::list(&stranded, 20)));
-                    return Err(Diagnostic::io(action, &change.target, &error).maybe_help(rescue));
+                    let not_restored: Vec<String> = done.into_iter().rev().filter_map(undo).collect();
+                    let help =
+                        (!not_restored.is_empty()).then(|| format!("first, rename {}", words::list(&not_restored, 20)));
+                    return Err(Diagnostic::io(action, &change.target, &error).maybe_help(help));
                 }
             }
         }
@@ -99,14 +98,14 @@ impl Transaction {
     }
 }
 
-/// If the old file cannot be put back, it is kept, and this says where.
-fn undo((target, backup): (&Path, Option<Scratch>)) -> Option<String> {
+/// If the old file cannot be put back, its backup is kept, and the result tells the user how to rename it.
+fn undo((target, backup): (&Path, Option<TempFile>)) -> Option<String> {
     let Some(backup) = backup else {
         let _ = fs::remove_file(target);
         return None;
     };
-    retry(|| fs::rename(&backup.0, target)).err()?;
-    Some(format!("{} back to {}", words::path(&ManuallyDrop::new(backup).0), words::path(target)))
+    retry(|| fs::rename(&backup.path, target)).err()?;
+    Some(format!("{} back to {}", words::path(&ManuallyDrop::new(backup).path), words::path(target)))
 }
 
 /// On Windows, a virus scanner or a viewer that has a file open for a moment keeps it from being replaced.
@@ -126,21 +125,21 @@ fn retry(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
 }
 
 impl Change {
-    /// Returns what was there before.
-    fn make(&self) -> io::Result<Option<Scratch>> {
-        let backup = self.target.symlink_metadata().is_ok().then(|| Scratch::beside(&self.target));
-        if let Some(Scratch(backup)) = &backup {
+    /// Returns a backup of what was there before.
+    fn make(&self) -> io::Result<Option<TempFile>> {
+        let backup = self.target.symlink_metadata().is_ok().then(|| TempFile::beside(&self.target));
+        if let Some(TempFile { path: backup }) = &backup {
             fs::hard_link(&self.target, backup).or_else(|_| fs::copy(&self.target, backup).map(drop))?;
         }
         match &self.staged {
-            Some(staged) => retry(|| fs::rename(&staged.0, &self.target))?,
+            Some(staged) => retry(|| fs::rename(&staged.path, &self.target))?,
             None => retry(|| fs::remove_file(&self.target))?,
         }
         Ok(backup)
     }
 }
 
-/// Removes what a killed run staged. Only the holder of the folder's turn may call this.
+/// Removes what a killed run staged. The caller must have locked the folder.
 pub(super) fn sweep(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_name().as_encoded_bytes().starts_with(STAGED_PREFIX.as_bytes()) {

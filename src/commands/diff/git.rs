@@ -18,7 +18,7 @@ impl Revision {
         let mut revision = Self { folder: name::openable(folder).to_owned(), commit: None };
         let probe = revision.git(&["rev-parse", "--is-shallow-repository"])?;
         if !probe.status.success() {
-            let message = match complaint(&probe) {
+            let message = match first_error_line(&probe) {
                 cause if cause.contains("not a git repository") => {
                     format!("{} is not in a git repository", words::path(folder))
                 }
@@ -31,11 +31,9 @@ impl Revision {
         if found.status.success() {
             revision.commit = Some(String::from_utf8_lossy(&found.stdout).trim().to_owned());
         } else if probe.stdout.starts_with(b"true") {
-            return Err(Diagnostic::error(
-                Code::Git,
-                format!("this shallow clone does not have the revision {}", words::quoted(wanted)),
-            )
-            .with_help("run `git fetch --unshallow`; in GitHub Actions, check out with `fetch-depth: 0`"));
+            let message = format!("this shallow clone does not have the revision {}", words::quoted(wanted));
+            let help = "run `git fetch --unshallow`; in GitHub Actions, check out with `fetch-depth: 0`";
+            return Err(Diagnostic::error(Code::Git, message).with_help(help));
         } else if wanted != "HEAD" {
             return Err(Diagnostic::error(Code::Git, format!("git knows no revision {}", words::quoted(wanted)))
                 .with_help("`--base` takes a branch, tag or commit, such as `origin/main` or `HEAD~1`"));
@@ -55,7 +53,7 @@ impl Revision {
             shown = self.git(&["cat-file", "--filters", &object])?;
         }
         if !shown.status.success() {
-            let message = format!("git cannot read {}: {}", words::quoted(&object), complaint(&shown));
+            let message = format!("git cannot read {}: {}", words::quoted(&object), first_error_line(&shown));
             return Err(Diagnostic::error(Code::Git, message).with_help("fetch that commit in full"));
         }
         Ok(Some(shown.stdout))
@@ -67,10 +65,9 @@ impl Revision {
         // Inside a hook these are set for the top of the work tree, and would mislead git in any other folder.
         command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
         command.output().map_err(|error| {
-            let cause = if error.kind() == std::io::ErrorKind::NotFound {
-                "it is not installed".to_owned()
-            } else {
-                error.to_string()
+            let cause = match error.kind() {
+                std::io::ErrorKind::NotFound => "it is not installed".to_owned(),
+                _ => error.to_string(),
             };
             Diagnostic::error(Code::Git, format!("cannot run git: {cause}")).with_help(WITHOUT_GIT)
         })
@@ -79,7 +76,7 @@ impl Revision {
 
 const WITHOUT_GIT: &str = "without git, name two sheets: `bakesheet diff old/sheet.json sheet.json`";
 
-fn complaint(output: &Output) -> String {
+fn first_error_line(output: &Output) -> String {
     let text = String::from_utf8_lossy(&output.stderr);
     words::printable(text.lines().next().unwrap_or_default().trim_start_matches("fatal: ")).into_owned()
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::stored::StoredSheet;
-use super::{Saved, add_views};
+use super::{ViewPaths, add_views};
 use crate::build::BuiltSheet;
 use crate::codec::png;
 use crate::commands::Run;
@@ -41,18 +41,18 @@ pub fn check_and_explain(
         }
         let title = words::slashed(&built.atlas_path());
         let compare =
-            |old: StoredSheet| Comparison::new(title.clone(), old.into_snapshot(), Snapshot::built(&built.sheet));
+            |old| Comparison::new(title.clone(), StoredSheet::into_snapshot(old), Snapshot::built(&built.sheet));
         let with_written = written_sheet(built, &checked.stale, &run.disk).and_then(|old| compare(old).ok());
         let is_readable = with_written.is_some();
         // If the written sheet cannot be read, the report shows every frame as new.
-        let comparison = run.report.require(with_written.map_or_else(|| compare(StoredSheet::none()), Ok))?;
+        let comparison = run.report.require(with_written.map_or_else(|| compare(StoredSheet::empty()), Ok))?;
 
         let mut saved = Vec::new();
         if let Some(folder) = report_folder {
             let [image, html, markdown] = report_paths(folder, &built.sheet.name, &mut report_names);
             let stale: Vec<String> = checked.stale.iter().map(|file| words::slashed(&file.path)).collect();
             report_files.add(&markdown, report(&comparison, &stale).into_bytes(), is_report);
-            let views = Saved { image: Some(&image), html: Some(&html) };
+            let views = ViewPaths { image: Some(&image), html: Some(&html) };
             run.report.require(add_views(std::slice::from_ref(&comparison), views, &mut report_files))?;
             saved = vec![image, html, markdown];
         }
@@ -65,8 +65,8 @@ pub fn check_and_explain(
 }
 
 /// The sheet as it was last written, without the variants whose images cannot be read.
-fn written_sheet(built: &BuiltSheet, stale: &[StaleFile], files: &dyn Files) -> Option<StoredSheet> {
-    let mut old = StoredSheet::open(&built.atlas_path(), &mut Report::default()).ok()?;
+fn written_sheet<'a>(built: &BuiltSheet, stale: &[StaleFile], files: &'a dyn Files) -> Option<StoredSheet<'a>> {
+    let mut old = StoredSheet::open(&built.atlas_path(), files, &mut Report::default()).ok()?;
     old.find_variants_of(&built.sheet.atlas);
     let mut lost = Vec::new();
     for (variant, file) in old.atlas.pages.iter().flat_map(|page| &page.variants) {
@@ -84,8 +84,10 @@ fn written_sheet(built: &BuiltSheet, stale: &[StaleFile], files: &dyn Files) -> 
 
 /// `sheet-diff.png` and so on, numbered if several sheets have one name.
 fn report_paths(folder: &Path, sheet: &str, taken: &mut FxHashSet<String>) -> [PathBuf; 3] {
-    let mut stems =
-        (1..).map(|count| if count == 1 { format!("{sheet}-diff") } else { format!("{sheet}-{count}-diff") });
-    let stem = stems.find(|stem| taken.insert(name::folded(stem))).unwrap_or_default();
+    let (mut stem, mut count) = (format!("{sheet}-diff"), 1);
+    while !taken.insert(name::folded(&stem)) {
+        count += 1;
+        stem = format!("{sheet}-{count}-diff");
+    }
     ["png", "html", "md"].map(|extension| folder.join(format!("{stem}.{extension}")))
 }

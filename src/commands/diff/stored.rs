@@ -6,25 +6,26 @@ use super::git::Revision;
 use crate::atlas::{Atlas, Page, names};
 use crate::codec::file::damaged;
 use crate::codec::png;
+use crate::commands::{exists, is_file};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::diff::{ReadFile, Snapshot, by_cell};
-use crate::fs::{DISK, Files};
+use crate::fs::Files;
 use crate::limits;
-use crate::output::real_path;
 use crate::raster::Size;
 use crate::syntax::json;
 
 /// An atlas, and the files beside it.
-pub struct StoredSheet {
+pub struct StoredSheet<'a> {
     pub atlas: Atlas,
+    /// If the user named the sheet by a variant's PNG, that variant.
+    pub named_variant: Option<String>,
     path: PathBuf,
-    read: ReadFile<'static>,
+    read: ReadFile<'a>,
 }
 
-/// For a file that does not open as an atlas, such as the JSON that Aseprite exports beside a PNG. One that is damaged
-/// may be ours, and is reported.
-fn is_another_tools(path: &Path) -> bool {
-    let root = DISK.read_text(path).ok().and_then(|source| json::parse(&source, &mut Report::default()).ok());
+/// Whether a file is valid JSON but not our atlas, such as what Aseprite exports beside a PNG.
+fn is_another_tools(path: &Path, files: &dyn Files) -> bool {
+    let root = files.read_text(path).ok().and_then(|source| json::parse(&source, &mut Report::default()).ok());
     root.is_some_and(|root| root.get("meta").is_none_or(|meta| meta.get("pages").is_none()))
 }
 
@@ -36,94 +37,94 @@ fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-impl StoredSheet {
-    fn beside(atlas: Atlas, path: &Path) -> Self {
-        let anchor = path.to_owned();
-        Self { atlas, path: path.to_owned(), read: Box::new(move |file| DISK.read_bytes(&anchor.with_file_name(file))) }
+impl<'a> StoredSheet<'a> {
+    fn new(atlas: Atlas, path: &Path, read: ReadFile<'a>) -> Self {
+        Self { atlas, named_variant: None, path: path.to_owned(), read }
     }
 
-    pub fn none() -> Self {
-        Self::beside(Atlas::default(), Path::new(""))
+    /// The side of a diff on which the sheet does not exist.
+    pub fn empty() -> Self {
+        let read = |file: &str| Err(Diagnostic::io("read", Path::new(file), &std::io::ErrorKind::NotFound.into()));
+        Self::new(Atlas::default(), Path::new(""), Box::new(read))
     }
 
-    pub fn open(path: &Path, report: &mut Report) -> Result<Self, Stopped> {
-        let bytes = DISK.read_text_bytes(path);
-        let mut stored = Self::beside(Atlas::read(path, &report.require(bytes)?, report)?, path);
-        stored.follow_renaming();
+    pub fn open(path: &Path, files: &'a dyn Files, report: &mut Report) -> Result<Self, Stopped> {
+        let atlas = Atlas::read(path, &report.require(files.read_text_bytes(path))?, report)?;
+        let atlas_path = path.to_owned();
+        let mut stored =
+            Self::new(atlas, path, Box::new(move |file| files.read_bytes(&atlas_path.with_file_name(file))));
+        stored.follow_renaming(files);
         Ok(stored)
     }
 
     /// `shown` is how messages name the atlas.
     pub fn in_commit(revision: Revision, shown: &Path, file: &str, report: &mut Report) -> Result<Self, Stopped> {
-        let Some(bytes) = report.require(revision.read(file))? else { return Ok(Self::none()) };
-        let (atlas, path) = (Atlas::read(shown, &bytes, report)?, shown.to_owned());
+        let Some(bytes) = report.require(revision.read(file))? else { return Ok(Self::empty()) };
+        let atlas_name = words::path(shown);
         let read = move |file: &str| {
             revision.read(file)?.ok_or_else(|| {
-                Diagnostic::error(
-                    Code::Git,
-                    format!("{} was committed without {}", words::path(&path), words::quoted(file)),
-                )
-                .with_help("choose another `--base`, and commit the images with the atlas from now on")
+                Diagnostic::error(Code::Git, format!("{atlas_name} was committed without {}", words::quoted(file)))
+                    .with_help("choose another `--base`, and commit the images with the atlas from now on")
             })
         };
-        Ok(Self { atlas, path: shown.to_owned(), read: Box::new(read) })
+        Ok(Self::new(Atlas::read(shown, &bytes, report)?, shown, Box::new(read)))
     }
 
-    /// The atlas that a PNG belongs to, and the variant that the PNG shows.
-    pub fn for_image(image: &Path, report: &mut Report) -> Result<Option<(Self, Option<String>)>, Stopped> {
-        let (file, whole) = (file_name(image), stem(image));
-        let sheet = whole.split('.').next().unwrap_or_default();
-        let atlases = [&whole, sheet].map(|sheet| image.with_file_name(names::atlas(sheet)));
-        for path in atlases.iter().filter(|path| path.exists()) {
+    /// The sheet that a PNG belongs to. For `sheet.red.png`, it tries `sheet.red.json` and then `sheet.json`.
+    pub fn for_image(image: &Path, files: &'a dyn Files, report: &mut Report) -> Result<Option<Self>, Stopped> {
+        let (file, stem) = (file_name(image), stem(image));
+        let sheet = stem.split('.').next().unwrap_or_default();
+        let atlases = [&stem, sheet].map(|sheet| image.with_file_name(names::atlas(sheet)));
+        for path in atlases.iter().filter(|path| exists(path, files)) {
             let mut faults = Report::default();
-            let opened = Self::open(path, &mut faults);
-            if opened.is_err() && is_another_tools(path) {
+            let opened = Self::open(path, files, &mut faults);
+            if opened.is_err() && is_another_tools(path, files) {
                 continue;
             }
             report.extend(faults.into_diagnostics());
             let stored = opened?;
-            let shown = stored.atlas.pages.iter().flat_map(Page::images).find(|listed| listed.1 == file);
-            if let Some(variant) = shown.map(|listed| listed.0.map(str::to_owned)) {
-                return Ok(Some((stored, variant)));
+            let listed = stored.atlas.pages.iter().flat_map(Page::images).find(|&(_, listed)| listed == file);
+            if let Some((variant, _)) = listed {
+                return Ok(Some(Self { named_variant: variant.map(str::to_owned), ..stored }));
             }
         }
         Ok(None)
     }
 
-    pub fn by_cell(image: &Path, cell: Size, known: Option<&Atlas>) -> Result<Self, Diagnostic> {
-        let bytes = DISK.read_bytes(image)?;
+    /// A PNG with each cell as a frame. `known` is the other side's atlas, if it has one.
+    pub fn by_cell(image: &Path, cell: Size, known: Option<&Atlas>, files: &dyn Files) -> Result<Self, Diagnostic> {
+        let bytes = files.read_bytes(image)?;
         let size = png::size(&bytes).map_err(|cause| damaged(image, &bytes, &cause))?;
         if u64::from(size.w.div_ceil(cell.w)) * u64::from(size.h.div_ceil(cell.h)) > limits::FRAMES as u64 {
-            let message = format!(
-                "{} has more than the limit of {} cells of {cell}",
-                words::path(image),
-                words::number(limits::FRAMES)
-            );
+            let limit = words::number(limits::FRAMES);
+            let message = format!("{} has more than the limit of {limit} cells of {cell}", words::path(image));
             return Err(Diagnostic::error(Code::Limit, message).in_file(image).with_help("give a larger `--cell`"));
         }
         let atlas = by_cell(&file_name(image), size, cell, known);
-        Ok(Self { atlas, path: image.to_owned(), read: Box::new(move |_| Ok(bytes.clone())) })
+        Ok(Self::new(atlas, image, Box::new(move |_| Ok(bytes.clone()))))
     }
 
     /// A copy kept as `old.json` and `old.png` still says `sheet.png`, which by now is the new image.
-    fn follow_renaming(&mut self) {
+    fn follow_renaming(&mut self, files: &dyn Files) {
         let own = stem(&self.path);
         let Some(listed) = self.atlas.pages.first().map(|page| stem(Path::new(&page.image))) else { return };
-        if own == listed || !self.path.with_extension("png").is_file() {
+        if own == listed || !is_file(&self.path.with_extension("png"), files) {
             return;
         }
         let renamed = |file: &String| file.strip_prefix(&listed).map_or(file.clone(), |rest| format!("{own}{rest}"));
         for page in &mut self.atlas.pages {
             page.image = renamed(&page.image);
-            page.variants.values_mut().for_each(|file| *file = renamed(file));
-            page.variants.retain(|_, file| self.path.with_file_name(file).is_file());
+            page.variants.retain(|_, file| {
+                *file = renamed(file);
+                is_file(&self.path.with_file_name(file), files)
+            });
         }
     }
 
-    /// Makes one variant's images the base sheet, and forgets the others.
-    pub fn show_only(&mut self, variant: Option<&str>) {
+    /// Makes the named variant's images the base sheet, and forgets the others.
+    pub fn keep_only_named_image(&mut self) {
         for page in &mut self.atlas.pages {
-            page.image = page.image_of(variant).unwrap_or(&page.image).to_owned();
+            page.image = page.image_of(self.named_variant.as_deref()).unwrap_or(&page.image).to_owned();
             page.variants.clear();
         }
     }
@@ -139,10 +140,11 @@ impl StoredSheet {
     }
 
     /// A copy of an atlas without its images shows the new pixels on both sides, and so hides every repaint.
-    pub fn warning_if_shared_with(&self, other: &Self) -> Option<Diagnostic> {
+    pub fn warning_if_shared_with(&self, other: &Self, files: &dyn Files) -> Option<Diagnostic> {
         let image = |side: &Self| Some(side.path.with_file_name(&side.atlas.pages.first()?.image));
         let (own, others) = (image(self)?, image(other)?);
-        let is_shared = real_path(&own) == real_path(&others) && real_path(&self.path) != real_path(&other.path);
+        let is_same = |one: &Path, other: &Path| files.real_path(one) == files.real_path(other);
+        let is_shared = is_same(&own, &others) && !is_same(&self.path, &other.path);
         let message = format!("both atlases use {}, so no repainted frame can show", words::path(&own));
         let help = format!("keep the old image too, as {}", words::path(&self.path.with_extension("png")));
         is_shared.then(|| Diagnostic::warning(Code::Mismatch, message).in_file(&self.path).with_help(help))
@@ -155,7 +157,7 @@ impl StoredSheet {
         files.map(|file| self.path.with_file_name(file)).chain([self.path.clone()])
     }
 
-    pub fn into_snapshot(self) -> Snapshot<'static> {
+    pub fn into_snapshot(self) -> Snapshot<'a> {
         Snapshot::stored(self.atlas, &self.path, self.read)
     }
 }

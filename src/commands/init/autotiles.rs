@@ -1,4 +1,4 @@
-//! Writes autotile maps: by kind where one fits, and otherwise tile by tile.
+//! Writes autotiles: by kind where one fits, and otherwise tile by tile.
 
 use indexmap::IndexMap;
 
@@ -8,9 +8,9 @@ use crate::spec::TileKind;
 
 type Tiles = IndexMap<String, String>;
 
-pub fn lines(maps: &IndexMap<String, Tiles>) -> Vec<String> {
+pub fn lines(autotiles: &IndexMap<String, Tiles>) -> Vec<String> {
     let mut lines = Vec::new();
-    for (name, tiles) in maps {
+    for (name, tiles) in autotiles {
         let key = quoted(&escape(name));
         // The two kinds of sixteen have the same keys, and give the same atlas.
         let sixteen = if name.contains("corner") { TileKind::Corner16 } else { TileKind::Edge16 };

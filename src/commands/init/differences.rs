@@ -23,16 +23,14 @@ pub fn of_frames(old: &Atlas, new: &Atlas, is_grid: bool) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let cause = if is_grid { "off the grid, or sharing a place" } else { "the atlas is not on one grid" };
     let moved = old.frames.keys().filter(|name| old.frames[*name] != new.frames[*name]);
-    found.extend(listed(moved).map(|names| {
-        warning(
-            format!("{names} will move ({cause})"),
-            "this matters only to code that does not look frames up by name",
-        )
-    }));
-    found.extend(listed(new.frames.keys().filter(|name| !old.frames.contains_key(*name))).map(|names| {
+    if let Some(names) = listed(moved) {
+        let help = "this matters only to code that does not look frames up by name";
+        found.push(warning(format!("{names} will move ({cause})"), help));
+    }
+    if let Some(names) = listed(new.frames.keys().filter(|name| !old.frames.contains_key(*name))) {
         let help = "they get placeholders, and keep later frames in place; delete them from the spec to close the gaps";
-        warning(format!("empty cells will hold new frames: {names}"), help)
-    }));
+        found.push(warning(format!("empty cells will hold new frames: {names}"), help));
+    }
     if !new.frames.keys().filter(|name| old.frames.contains_key(*name)).eq(old.frames.keys()) {
         let message = "the atlas will list its frames in their order on the sheet".to_owned();
         found.push(warning(message, "this matters only to code that takes frames by their position in the list"));
@@ -41,15 +39,18 @@ pub fn of_frames(old: &Atlas, new: &Atlas, is_grid: bool) -> Vec<Diagnostic> {
 }
 
 pub fn of_files(atlas: &Path, old: Option<Size>, new: &[Size]) -> Vec<Diagnostic> {
-    let resized = old.filter(|&old| new != [old]).map(|old| {
+    let mut found = Vec::new();
+    if let Some(old) = old.filter(|&old| new != [old]) {
         let pages: Vec<String> = new.iter().map(Size::to_string).collect();
         let message = format!("the image is {old}, and will be {}", words::list(&pages, 3));
-        warning(message, "this matters only to code that assumes its size")
-    });
-    let renamed = Some(atlas.with_extension("json")).filter(|new| new != atlas).map(|new| {
-        warning(format!("the atlas will be written as {}", words::path(&new)), "load that file in the game")
-    });
-    resized.into_iter().chain(renamed).collect()
+        found.push(warning(message, "this matters only to code that assumes its size"));
+    }
+    let json = atlas.with_extension("json");
+    if json != atlas {
+        let message = format!("the atlas will be written as {}", words::path(&json));
+        found.push(warning(message, "load that file in the game"));
+    }
+    found
 }
 
 /// Whatever else the original's JSON says that the new one will not.
@@ -63,7 +64,7 @@ pub fn of_data(old: &Node, new: &Atlas) -> Option<Diagnostic> {
 
 fn compare<'a>(old: &'a Node, new: Option<&Node>, path: &mut Vec<&'a str>, lost: &mut IndexSet<String>) {
     match (&old.value, new.map(|new| &new.value), path.as_slice()) {
-        // Places are compared apart; `pack` writes its own `meta`, and leaves out what is usual.
+        // `of_frames` compares the places. `pack` writes its own `meta`, and leaves out default values.
         (_, _, ["frames", _, "x" | "y" | "page"]) | (Value::Bool(true), None, ["anims", _, "loop"]) => {}
         (_, _, ["meta"]) if old.get("pages").is_some() => {}
         (Value::Object(members), Some(Value::Object(others)), _) => {
@@ -75,7 +76,9 @@ fn compare<'a>(old: &'a Node, new: Option<&Node>, path: &mut Vec<&'a str>, lost:
             }
         }
         (Value::List(items), Some(Value::List(others)), _) if items.len() == others.len() => {
-            items.iter().zip(others).for_each(|(item, other)| compare(item, Some(other), path, lost));
+            for (item, other) in items.iter().zip(others) {
+                compare(item, Some(other), path, lost);
+            }
         }
         (Value::Number(one), Some(Value::Number(other)), _) if one == other => {}
         (Value::Text(one), Some(Value::Text(other)), _) if one == other => {}

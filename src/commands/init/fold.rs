@@ -3,35 +3,37 @@
 /// More words than this in one pair of braces are no easier to read than a list.
 const MOST_WORDS: usize = 12;
 
-/// The values of each piece of a name. The leftmost changes slowest.
-#[derive(Clone, Debug, Default)]
-pub struct Folded<'a>(pub Vec<Vec<&'a str>>);
+/// Names that one pattern stands for.
+pub struct Folded<'a> {
+    /// The values of each part of the names: `a_{0,1}` has `[["a"], ["_"], ["0", "1"]]`. The leftmost changes slowest.
+    pub parts: Vec<Vec<&'a str>>,
+}
 
-/// Works from the names' ends: neighbours that agree on all but their last unread token become one.
+/// Reads the names from their ends, a token at a time. Neighbours that differ only in that token are joined.
 pub fn fold<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Folded<'a>> {
-    // The unread start of each name, and the pieces that follow it, last first.
+    // The unread start of each name, and the parts that follow it, last first.
     let mut items: Vec<(&str, Vec<Vec<&str>>)> = names.into_iter().map(|name| (name, Vec::new())).collect();
-    while items.iter().any(|item| !item.0.is_empty()) {
-        let mut merged: Vec<(&str, Vec<Vec<&str>>)> = Vec::new();
-        let mut is_open = false;
-        for (head, mut tail) in items {
-            let (rest, token) = split_last(head);
+    while items.iter().any(|(unread, _)| !unread.is_empty()) {
+        let mut joined: Vec<(&str, Vec<Vec<&str>>)> = Vec::new();
+        let mut can_join_last = false;
+        for (unread, mut parts) in items {
+            let (rest, token) = split_last(unread);
             // A name that is one word stays as it is.
             let can_join =
-                token.starts_with(char::is_alphanumeric) && (!rest.is_empty() || !tail.is_empty() || is_number(token));
-            let neighbour = merged.last_mut().filter(|last| is_open && can_join && last.0 == rest);
-            match neighbour.and_then(|last| last.1.split_last_mut()) {
-                Some((values, after)) if *after == *tail && belongs(token, values) => values.push(token),
+                token.starts_with(char::is_alphanumeric) && (!rest.is_empty() || !parts.is_empty() || is_number(token));
+            let neighbour = joined.last_mut().filter(|(last_rest, _)| can_join_last && can_join && *last_rest == rest);
+            match neighbour.and_then(|(_, last_parts)| last_parts.split_last_mut()) {
+                Some((values, after)) if *after == *parts && belongs(token, values) => values.push(token),
                 _ => {
-                    tail.extend((!token.is_empty()).then(|| vec![token]));
-                    merged.push((rest, tail));
+                    parts.extend((!token.is_empty()).then(|| vec![token]));
+                    joined.push((rest, parts));
                 }
             }
-            is_open = can_join;
+            can_join_last = can_join;
         }
-        items = merged;
+        items = joined;
     }
-    items.into_iter().map(|(_, tail)| Folded(tail.into_iter().rev().collect())).collect()
+    items.into_iter().map(|(_, parts)| Folded { parts: parts.into_iter().rev().collect() }).collect()
 }
 
 fn belongs(token: &str, values: &[&str]) -> bool {
@@ -54,12 +56,12 @@ pub fn split_last(name: &str) -> (&str, &str) {
 
 /// The pattern that stands for just `name`.
 pub fn escape(name: &str) -> String {
-    name.chars().flat_map(|c| "\\{},*".contains(c).then_some('\\').into_iter().chain([c])).collect()
+    name.chars().map(|c| if "\\{},*".contains(c) { format!("\\{c}") } else { c.to_string() }).collect()
 }
 
 impl Folded<'_> {
     pub fn pattern(&self) -> String {
-        self.0.iter().map(|values| choice(values)).collect()
+        self.parts.iter().map(|values| choice(values)).collect()
     }
 }
 
@@ -87,7 +89,7 @@ pub fn options(mut values: &[&str]) -> Vec<String> {
     all
 }
 
-/// How many of the first values a range with this step would spell as they are.
+/// How many of the first values a range with this step would give, with the same leading zeros.
 fn run_length(values: &[&str], step: i64) -> usize {
     let Ok(first) = values[0].parse::<u32>() else { return 0 };
     let width = if values[0].starts_with('0') && values[0].len() > 1 { values[0].len() } else { 0 };
@@ -117,7 +119,7 @@ mod tests {
     fn expand(pattern: &str) -> Vec<String> {
         let node = Node { value: Value::Text(pattern.to_owned()), span: Span::default(), key: "".into() };
         let mut reader = Reader { vars: &Vars::default(), budget: &mut Budget::default() };
-        reader.names(&node, &Bindings::new()).unwrap().into_iter().map(|name| name.0).collect()
+        reader.names(&node, &Bindings::new()).unwrap().into_iter().map(|(name, _)| name).collect()
     }
 
     #[test]

@@ -5,18 +5,17 @@ use std::path::{Component, Path, PathBuf};
 use indexmap::IndexMap;
 
 use super::fold::{Folded, escape, fold};
-use super::grid::{Lattice, commonest, write_max_size};
-use super::spec_text::{self, Page, VarTable, quoted};
+use super::grid::{FoundGrid, most_common, write_max_size};
+use super::spec_text::{self, SpecText, VarTable, quoted};
 use super::{anims, autotiles, differences, read_draft};
 use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
 use crate::codec::file::damaged;
 use crate::codec::png;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
-use crate::fs::{DISK, Files};
+use crate::fs::Files;
 use crate::ids::ItemId;
 use crate::import::ImportedFrame;
 use crate::layout::{self, ItemSet, LayoutItem, LayoutRequest};
-use crate::output::real_path;
 use crate::raster::Size;
 use crate::spec::DEFAULT_NAME;
 use crate::syntax::{Node, json, name};
@@ -25,10 +24,11 @@ use crate::syntax::{Node, json, name};
 struct Original<'a> {
     atlas: Atlas,
     cell: Size,
-    lattice: Option<Lattice>,
+    grid: Option<FoundGrid>,
     out: String,
     name: String,
     spec_path: &'a Path,
+    files: &'a dyn Files,
 }
 
 /// A draft, and what packing it will give.
@@ -40,27 +40,27 @@ struct Attempt {
 }
 
 /// The spec's text, and whether it is an exact reproduction. Warnings say how it is not.
-pub fn draft(path: &Path, spec_path: &Path, report: &mut Report) -> Result<(String, bool), Stopped> {
-    let root = json::parse(&report.require(DISK.read_text(path))?, report)?;
-    let atlas = expressible(report.require(read_flat(&root, path))?, &root, report);
+pub fn draft(path: &Path, spec_path: &Path, files: &dyn Files, report: &mut Report) -> Result<(String, bool), Stopped> {
+    let root = json::parse(&report.require(files.read_text(path))?, report)?;
+    let atlas = keep_what_a_spec_can_say(report.require(read_flat(&root, path))?, &root, report);
     let name = name::nfc(path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
     report.take(name::check_word(&name, "a sheet").map_err(|error| error.in_file(path)));
-    let image = report.take(image_size(&path.with_file_name(&atlas.pages[0].image))).flatten();
+    let image = report.take(image_size(&path.with_file_name(&atlas.pages[0].image), files)).flatten();
     report.stop_if_errors_since(0)?;
 
-    let cell = atlas.cell.unwrap_or_else(|| commonest(atlas.frames.values().map(|region| region.whole().size())));
-    let out = report.require(way_between(spec_path, path).ok_or_else(|| {
+    let cell = atlas.cell.unwrap_or_else(|| most_common(atlas.frames.values().map(|frame| frame.whole().size())));
+    let out = report.require(relative_folder(spec_path, path, files).ok_or_else(|| {
         let message = format!("no path in a spec can lead to the folder of {}", words::path(path));
         let help = "move the atlas to the spec's drive, in a folder whose name is valid Unicode";
         Diagnostic::error(Code::InvalidValue, message).in_file(path).with_help(help)
     }))?;
-    let original = Original { lattice: Lattice::of(&atlas, cell, image), atlas, cell, out, name, spec_path };
+    let original = Original { grid: FoundGrid::of(&atlas, cell, image), atlas, cell, out, name, spec_path, files };
     let best = report.require(original.best_attempt().map_err(|cause| {
         let message = format!("no spec can describe {}: {}", words::path(path), cause.message());
         Diagnostic::error(Code::InvalidValue, message).in_file(path).maybe_help(cause.help())
     }))?;
     let packed = Atlas { cell: Some(cell), frames: best.frames, ..original.atlas.clone() };
-    let mut found = differences::of_frames(&original.atlas, &packed, original.lattice.is_some());
+    let mut found = differences::of_frames(&original.atlas, &packed, original.grid.is_some());
     found.extend(differences::of_files(path, image, &best.pages));
     found.extend(differences::of_data(&root, &packed));
     let is_exact = found.is_empty();
@@ -78,13 +78,16 @@ fn read_flat(root: &Node, path: &Path) -> Result<Atlas, Diagnostic> {
     Ok(atlas)
 }
 
-fn image_size(path: &Path) -> Result<Option<Size>, Diagnostic> {
-    let bytes = path.symlink_metadata().is_ok().then(|| DISK.read_bytes(path)).transpose()?;
-    bytes.map(|bytes| png::size(&bytes).map_err(|cause| damaged(path, &bytes, &cause))).transpose()
+fn image_size(path: &Path, files: &dyn Files) -> Result<Option<Size>, Diagnostic> {
+    if !files.has(path) {
+        return Ok(None);
+    }
+    let bytes = files.read_bytes(path)?;
+    png::size(&bytes).map(Some).map_err(|cause| damaged(path, &bytes, &cause))
 }
 
-/// The atlas less what no spec can say, which the comparison then finds missing. A frame cannot be left out.
-fn expressible(mut atlas: Atlas, root: &Node, report: &mut Report) -> Atlas {
+/// Removes what no spec can say; the comparison later warns of it. A frame that no spec can name is an error.
+fn keep_what_a_spec_can_say(mut atlas: Atlas, root: &Node, report: &mut Report) -> Atlas {
     let places = root.get("frames").and_then(|frames| frames.members().ok()).unwrap_or_default();
     let mut seen = IndexMap::new();
     for (frame, (place, _)) in atlas.frames.keys().zip(places) {
@@ -96,22 +99,22 @@ fn expressible(mut atlas: Atlas, root: &Node, report: &mut Report) -> Atlas {
         report.extend(name::check_frame(frame).err().or(fault).map(|error| error.at(place).for_frame(frame)));
     }
     let is_label = |text: &String| name::check_label(text, "").is_ok() && name::nfc(text.clone()) == *text;
-    let can_play = |clip: &AtlasAnim| {
-        let is_timed = |steps: &Vec<u32>| steps.len() == clip.frames.len();
-        let has_frames = !clip.frames.is_empty() && clip.frames.iter().all(|frame| atlas.frames.contains_key(frame));
-        has_frames && clip.fps > 0.0 && clip.durations.as_ref().is_none_or(is_timed)
+    let can_play = |anim: &AtlasAnim| {
+        let is_timed = |steps: &Vec<u32>| steps.len() == anim.frames.len();
+        let has_frames = !anim.frames.is_empty() && anim.frames.iter().all(|frame| atlas.frames.contains_key(frame));
+        has_frames && anim.fps > 0.0 && anim.durations.as_ref().is_none_or(is_timed)
     };
-    atlas.anims.retain(|name, clip| is_label(name) && can_play(clip));
+    atlas.anims.retain(|name, anim| is_label(name) && can_play(anim));
     atlas.autotiles.retain(|name, tiles| is_label(name) && tiles.keys().all(is_label));
-    for region in atlas.frames.values_mut() {
-        region.geometry.pivot.take_if(|pivot| !pivot.iter().all(|part| (0.0..=1.0).contains(part)));
+    for frame in atlas.frames.values_mut() {
+        frame.geometry.pivot.take_if(|pivot| !pivot.iter().all(|part| (0.0..=1.0).contains(part)));
     }
     atlas
 }
 
 /// The relative path from one file's folder to another's. On Windows, two drives have none.
-fn way_between(from: &Path, to: &Path) -> Option<String> {
-    let [from, to] = [from, to].map(|file| real_path(file.parent().unwrap_or(file)));
+fn relative_folder(from: &Path, to: &Path, files: &dyn Files) -> Option<String> {
+    let [from, to] = [from, to].map(|file| files.real_path(file.parent().unwrap_or(file)));
     let shared = from.components().zip(to.components()).take_while(|(one, other)| one == other).count();
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
     let way: PathBuf = up.chain(to.components().skip(shared)).collect();
@@ -122,7 +125,7 @@ impl Original<'_> {
     /// Tries the atlas's own order, then the sheet's, then the sheet's with its empty cells filled.
     fn best_attempt(&self) -> Result<Attempt, Diagnostic> {
         let mut best = self.attempt(&(0..self.atlas.frames.len()).map(Some).collect::<Vec<_>>())?;
-        if let Some(Lattice { order, .. }) = &self.lattice {
+        if let Some(FoundGrid { order, .. }) = &self.grid {
             for order in [&order.iter().copied().filter(Option::is_some).collect(), order] {
                 if best.moved > 0 {
                     best = std::cmp::min_by_key(best, self.attempt(order)?, |attempt| attempt.moved);
@@ -136,29 +139,27 @@ impl Original<'_> {
         let mut frames = self.frames_in(order);
         let text = self.write(&frames);
         let mut faults = Report::default();
-        let spec = read_draft(&text, self.spec_path, &mut faults);
-        let spec = match (spec, faults.into_diagnostics().into_iter().next()) {
-            (Ok(spec), None) => spec,
-            (_, fault) => {
-                return Err(fault.unwrap_or_else(|| Diagnostic::error(Code::Syntax, "the draft is not valid")));
-            }
-        };
+        let spec = read_draft(&text, self.spec_path, self.files, &mut faults);
+        if let Some(fault) = faults.into_diagnostics().into_iter().next() {
+            return Err(fault);
+        }
+        let spec = spec.map_err(|Stopped| Diagnostic::error(Code::Syntax, "the draft is not valid"))?;
         let set = |name, members: &mut dyn Iterator<Item = &String>| ItemSet {
             name,
             items: members.filter_map(|frame| frames.get_index_of(frame)).map(ItemId::new).collect(),
         };
         let request = LayoutRequest {
-            items: frames.iter().map(|(name, region)| LayoutItem { name, size: region.rect.size() }).collect(),
-            anims: self.atlas.anims.iter().map(|(name, clip)| set(name, &mut clip.frames.iter())).collect(),
+            items: frames.iter().map(|(name, frame)| LayoutItem { name, size: frame.rect.size() }).collect(),
+            anims: self.atlas.anims.iter().map(|(name, anim)| set(name, &mut anim.frames.iter())).collect(),
             autotiles: self.atlas.autotiles.iter().map(|(name, tiles)| set(name, &mut tiles.values())).collect(),
             cell: self.cell,
             settings: &spec.settings,
         };
         let layout = layout::arrange(&request, None)?;
-        for (region, place) in frames.values_mut().zip(&layout.places) {
-            (region.page, region.rect) = (place.page, place.rect);
+        for (frame, place) in frames.values_mut().zip(&layout.places) {
+            (frame.page, frame.rect) = (place.page, place.rect);
         }
-        let moved = self.atlas.frames.iter().filter(|(name, region)| frames[*name] != **region).count();
+        let moved = self.atlas.frames.iter().filter(|(name, frame)| frames[*name] != **frame).count();
         Ok(Attempt { text, frames, pages: layout.pages, moved })
     }
 
@@ -169,63 +170,60 @@ impl Original<'_> {
             prefix.push('_');
         }
         let mut fillers = (0..).map(|index| format!("{prefix}{index}"));
-        let frames = order.iter().filter_map(|frame| match frame {
-            Some(frame) => self.atlas.frames.get_index(*frame).map(|(name, region)| (name.clone(), region.clone())),
+        let frames = order.iter().filter_map(|index| match index {
+            Some(index) => self.atlas.frames.get_index(*index).map(|(name, frame)| (name.clone(), frame.clone())),
             None => Some((fillers.next()?, AtlasFrame { rect: self.cell.at(0, 0), ..AtlasFrame::default() })),
         });
         frames.collect()
     }
 
     fn write(&self, frames: &IndexMap<String, AtlasFrame>) -> String {
-        let mut page = Page::default();
-        page.comment("Art goes in source/, one PNG for each frame. A frame with no file gets a placeholder.");
+        let mut spec = SpecText::default();
+        spec.comment("Art goes in source/, one PNG for each frame. A frame with no file gets a placeholder.");
         for (key, value, default) in [("out", &self.out, "."), ("name", &self.name, DEFAULT_NAME)] {
             if value != default {
-                page.set(key, quoted(value));
+                spec.set(key, quoted(value));
             }
         }
-        let extent = self
-            .atlas
-            .frames
-            .values()
-            .map(|region| Size::new(region.rect.right(), region.rect.bottom()))
-            .fold(Size::default(), Size::covering);
-        if let Some(lattice) = &self.lattice {
-            lattice.write(extent, &mut page);
+        let far_corner = |frame: &AtlasFrame| Size::new(frame.rect.right(), frame.rect.bottom());
+        let extent = self.atlas.frames.values().map(far_corner).fold(Size::default(), Size::covering);
+        if let Some(grid) = &self.grid {
+            grid.write(extent, &mut spec);
         } else {
-            page.set("cell", spec_text::size(self.cell));
-            page.comment("The frames were not on one grid, so they are packed anew.");
-            page.set("layout", quoted("tight"));
-            if frames.values().any(|region| region.trim.is_some()) {
-                page.set("trim", true);
+            spec.set("cell", spec_text::size(self.cell));
+            spec.comment("The frames were not on one grid, so they are packed anew.");
+            spec.set("layout", quoted("tight"));
+            if frames.values().any(|frame| frame.trim.is_some()) {
+                spec.set("trim", true);
             }
-            write_max_size(extent, &mut page);
+            write_max_size(extent, &mut spec);
         }
         let mut vars = VarTable::default();
         let anims = anims::lines(&self.atlas.anims, &mut vars);
         let entries = self.entries(frames, &mut vars);
-        vars.write(&mut page);
-        page.block("frames", ['[', ']'], &entries);
-        page.block("anims", ['{', '}'], &anims);
-        page.block("autotiles", ['{', '}'], &autotiles::lines(&self.atlas.autotiles));
-        page.finish()
+        vars.write(&mut spec);
+        spec.block("frames", ['[', ']'], &entries);
+        spec.block("anims", ['{', '}'], &anims);
+        spec.block("autotiles", ['{', '}'], &autotiles::lines(&self.atlas.autotiles));
+        spec.finish()
     }
 
     fn entries(&self, frames: &IndexMap<String, AtlasFrame>, vars: &mut VarTable) -> Vec<String> {
         let mut lines = Vec::new();
-        if self.lattice.is_some() {
+        if self.grid.is_some() {
             lines.push("// In the sheet's order: add new frames at the end, and the others keep their places.".into());
         }
-        let described: Vec<_> = (frames.iter())
-            .map(|(name, region)| {
-                let (stem, extension) = name.split_at(ImportedFrame::stem_of(name).len());
-                (stem, (extension, self.options(region), self.atlas.frames.contains_key(name)))
-            })
-            .collect();
-        for run in described.chunk_by(|one, other| one.1 == other.1) {
-            let (stems, (extension, options, is_original)) = (run.iter().map(|frame| frame.0), &run[0].1);
+        // Neighbours can share an entry if they differ only in their stems.
+        let mut described = Vec::new();
+        for (name, frame) in frames {
+            let (stem, extension) = name.split_at(ImportedFrame::stem_of(name).len());
+            described.push((stem, (extension, self.options(frame), self.atlas.frames.contains_key(name))));
+        }
+        for run in described.chunk_by(|(_, one), (_, other)| one == other) {
+            let (_, (extension, options, is_original)) = &run[0];
+            let stems = run.iter().map(|&(stem, _)| stem);
             if !extension.is_empty() {
-                // `unpack` does not double the extension, so the file is not the one named for the frame.
+                // `unpack` writes the frame `a.png` as `a.png`, but `pack` would look for `a.png.png`.
                 let stem = vars.add(fold(stems).iter().map(Folded::pattern).collect(), "file");
                 let name = quoted(&format!("{stem}{}", escape(extension)));
                 lines.push(format!("{{ \"name\": {name}, \"from\": \"{stem}.png\"{options} }},"));
@@ -233,9 +231,8 @@ impl Original<'_> {
             }
             let names = vars.patterns(&fold(stems)).into_iter().map(|pattern| quoted(&pattern));
             if !is_original {
-                lines.extend(
-                    names.map(|name| format!("{name}, // Empty in the old sheet; keeps later frames in place.")),
-                );
+                let note = "// Empty in the old sheet; keeps later frames in place.";
+                lines.extend(names.map(|name| format!("{name}, {note}")));
             } else if options.is_empty() {
                 lines.extend(spec_text::wrapped(names));
             } else {
@@ -245,9 +242,14 @@ impl Original<'_> {
         lines
     }
 
-    fn options(&self, region: &AtlasFrame) -> String {
-        let size = Some(region.whole().size()).filter(|&size| size != self.cell && self.lattice.is_some());
-        let size = size.map(|size| format!(", \"size\": {}", spec_text::size(size)));
-        size.into_iter().chain(region.geometry.pivot.map(|[x, y]| format!(", \"pivot\": [{x}, {y}]"))).collect()
+    fn options(&self, frame: &AtlasFrame) -> String {
+        let (mut options, size) = (String::new(), frame.whole().size());
+        if size != self.cell && self.grid.is_some() {
+            options += &format!(", \"size\": {}", spec_text::size(size));
+        }
+        if let Some([x, y]) = frame.geometry.pivot {
+            options += &format!(", \"pivot\": [{x}, {y}]");
+        }
+        options
     }
 }

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use super::Run;
 use crate::diagnostic::{Report, SourceText, Stopped};
-use crate::fs::DISK;
+use crate::fs::Files;
 use crate::output::{FolderLock, Transaction};
 use crate::project::ProjectSheet;
 use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, Spec};
@@ -24,13 +24,12 @@ use art_scan::ArtScan;
 const STARTER_SPEC: &str = include_str!("starter/spec.jsonc");
 const STARTER_PALETTE: &str = include_str!("starter/palette.jsonc");
 
-pub struct Drafted {
+pub struct Draft {
     pub written: Vec<PathBuf>,
-    pub basis: Basis,
+    pub from: DraftedFrom,
 }
 
-/// What a spec was drafted from.
-pub enum Basis {
+pub enum DraftedFrom {
     Nothing,
     Art {
         images: usize,
@@ -42,42 +41,46 @@ pub enum Basis {
     },
 }
 
-pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Drafted, Stopped> {
+pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft, Stopped> {
     let path = dir.join(FILE_NAME);
-    let _lock = run.report.require(FolderLock::to_write([dir]))?;
+    let _folder = run.report.require(FolderLock::to_write([dir]))?;
     if let Some(atlas) = from {
         run.guard.protect(atlas);
     }
     run.report.require(run.guard.check_draft(&path))?;
-    let mut files = Vec::new();
-    let (text, basis) = if let Some(atlas) = from.map(name::tidy) {
-        let (text, is_exact) = from_atlas::draft(&atlas, &path, run.report)?;
-        (text, Basis::Atlas { path: atlas, is_exact })
-    } else if let Some(scan) = ArtScan::of(dir, run.report)? {
+    let mut needs_palette = false;
+    let (text, drafted_from) = if let Some(atlas) = from.map(name::tidy) {
+        let (text, is_exact) = from_atlas::draft(&atlas, &path, &run.disk, run.report)?;
+        (text, DraftedFrom::Atlas { path: atlas, is_exact })
+    } else if let Some(scan) = ArtScan::of(dir, &run.disk, run.report)? {
         let text = from_art::draft(&scan);
         // Whatever would stop `pack` stops this.
-        let sheet = ProjectSheet::new(read_draft(&text, &path, run.report)?, &run.disk, run.report)?;
+        let sheet = ProjectSheet::new(read_draft(&text, &path, &run.disk, run.report)?, &run.disk, run.report)?;
         sheet.protect_inputs(&mut run.guard);
         run.build(&sheet)?;
-        (text, Basis::Art { images: scan.images.len() })
+        (text, DraftedFrom::Art { images: scan.images.len() })
     } else {
-        let lacks_palette =
-            read_draft(STARTER_SPEC, &path, &mut Report::default()).is_ok_and(|spec| spec.settings.palette.is_none());
-        let palette = Some(dir.join(PALETTE_FILE)).filter(|_| lacks_palette);
-        files.extend(palette.map(|path| (path, STARTER_PALETTE)));
-        (STARTER_SPEC.replacen("\"sheets\"", &spec_text::quoted(&art_scan::free_folder(dir)), 1), Basis::Nothing)
+        let starter = read_draft(STARTER_SPEC, &path, &run.disk, &mut Report::default());
+        needs_palette = starter.is_ok_and(|spec| spec.settings.palette.is_none());
+        let out = spec_text::quoted(&art_scan::free_folder(dir, &run.disk));
+        (STARTER_SPEC.replacen("\"sheets\"", &out, 1), DraftedFrom::Nothing)
     };
     run.report.stop_if_errors_since(0)?;
-    files.insert(0, (path, &text));
+    let mut files = vec![(path, text.as_str())];
+    if needs_palette {
+        files.push((dir.join(PALETTE_FILE), STARTER_PALETTE));
+    }
     let mut transaction = Transaction::default();
-    run.report.require(files.iter().try_for_each(|(path, text)| transaction.write(path, text.as_bytes())))?;
+    for (path, text) in &files {
+        run.report.require(transaction.write(path, text.as_bytes()))?;
+    }
     run.report.require(transaction.commit())?;
-    Ok(Drafted { written: files.into_iter().map(|file| file.0).collect(), basis })
+    Ok(Draft { written: files.into_iter().map(|(path, _)| path).collect(), from: drafted_from })
 }
 
 /// Reads a draft as if it were already at `path`.
-fn read_draft(text: &str, path: &Path, report: &mut Report) -> Result<Spec, Stopped> {
+fn read_draft(text: &str, path: &Path, files: &dyn Files, report: &mut Report) -> Result<Spec, Stopped> {
     let root = json::parse(&SourceText::new(path, text.to_owned()), report)?;
-    let spec = Spec::from_json(&root, path, &Overrides::default(), &DISK, report)?;
+    let spec = Spec::from_json(&root, path, &Overrides::default(), files, report)?;
     if spec.are_frames_known { Ok(spec) } else { Err(Stopped) }
 }

@@ -11,11 +11,11 @@ use crate::syntax::json_lines::{per_axis, row};
 const LINE_WIDTH: usize = 100;
 
 #[derive(Default)]
-pub struct Page {
+pub struct SpecText {
     lines: Vec<String>,
 }
 
-impl Page {
+impl SpecText {
     pub fn comment(&mut self, text: &str) {
         self.lines.push(format!("// {}", words::printable(text)));
     }
@@ -61,9 +61,11 @@ pub fn wrapped(items: impl IntoIterator<Item = String>) -> Vec<String> {
     lines
 }
 
-/// The draft's vars: each list of values, with its name.
-#[derive(Clone, Default)]
-pub struct VarTable(IndexMap<Vec<String>, String>);
+/// The draft's vars.
+#[derive(Default)]
+pub struct VarTable {
+    name_of_values: IndexMap<Vec<String>, String>,
+}
 
 impl VarTable {
     /// `{name}` for the var of these values, which is added if it is new.
@@ -75,39 +77,40 @@ impl VarTable {
         self.add(options(values), base)
     }
 
-    /// The same for a var whose values are these patterns' names. A new one is called `base`, or like it.
+    /// The same, with the values as patterns. A new var is called `base`, with a number if that name is taken.
     pub fn add(&mut self, patterns: Vec<String>, base: &str) -> String {
-        let is_taken = self.0.values().any(|name| name == base);
-        let name = if is_taken { format!("{base}{}", self.0.len() + 1) } else { base.to_owned() };
-        format!("{{{}}}", self.0.entry(patterns).or_insert(name))
+        let is_taken = self.name_of_values.values().any(|name| name == base);
+        let name = if is_taken { format!("{base}{}", self.name_of_values.len() + 1) } else { base.to_owned() };
+        format!("{{{}}}", self.name_of_values.entry(patterns).or_insert(name))
     }
 
     /// The patterns, with a var for each list of words that already has one or that several of them share.
     pub fn patterns(&mut self, all: &[Folded<'_>]) -> Vec<String> {
         let mut uses: IndexMap<&[&str], usize> = IndexMap::new();
-        for values in all.iter().flat_map(|folded| &folded.0).filter(|values| values.len() > 1 && !is_number(values[0]))
-        {
-            *uses.entry(values).or_default() += 1;
+        for values in all.iter().flat_map(|folded| &folded.parts) {
+            if values.len() > 1 && !is_number(values[0]) {
+                *uses.entry(values).or_default() += 1;
+            }
         }
-        let mut pattern = |pieces: &[Vec<&str>]| {
-            let texts = pieces.iter().enumerate().map(|(index, values)| {
-                let is_shared = |&count: &usize| count > 1 || self.0.contains_key(&options(values));
-                // A var keeps one value throughout a name, so it can stand for only one piece of it.
-                let is_var = uses.get(values.as_slice()).is_some_and(is_shared) && !pieces[..index].contains(values);
+        let mut pattern = |parts: &[Vec<&str>]| {
+            let texts = parts.iter().enumerate().map(|(index, values)| {
+                let is_shared = |&count: &usize| count > 1 || self.name_of_values.contains_key(&options(values));
+                // A var keeps one value throughout a name, so it can stand for only one part of it.
+                let is_var = uses.get(values.as_slice()).is_some_and(is_shared) && !parts[..index].contains(values);
                 if is_var { self.refer_to(values) } else { choice(values) }
             });
             texts.collect()
         };
-        all.iter().map(|folded| pattern(&folded.0)).collect()
+        all.iter().map(|folded| pattern(&folded.parts)).collect()
     }
 
-    pub fn write(&self, page: &mut Page) {
+    pub fn write(&self, spec: &mut SpecText) {
         let var = |(values, name): (&Vec<String>, &String)| {
             format!("\"{name}\": {}", row(values.iter().map(|value| quoted(value))))
         };
-        match self.0.iter().map(var).collect::<Vec<_>>().as_slice() {
-            [only] => page.set("vars", format!("{{ {only} }}")),
-            all => page.block("vars", ['{', '}'], &all.iter().map(|var| format!("{var},")).collect::<Vec<_>>()),
+        match self.name_of_values.iter().map(var).collect::<Vec<_>>().as_slice() {
+            [only] => spec.set("vars", format!("{{ {only} }}")),
+            all => spec.block("vars", ['{', '}'], &all.iter().map(|var| format!("{var},")).collect::<Vec<_>>()),
         }
     }
 }

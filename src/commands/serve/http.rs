@@ -13,8 +13,8 @@ use super::request::{self, Refusal};
 
 const MOST_CLIENTS: usize = 64;
 /// For a whole request to arrive, and for each part of an answer to be taken.
-const PATIENCE: Duration = Duration::from_secs(10);
-const ALWAYS: &str = "Allow: GET, HEAD\r\nConnection: close\r\nX-Content-Type-Options: nosniff\r\n\
+const TIMEOUT: Duration = Duration::from_secs(10);
+const COMMON_HEADERS: &str = "Allow: GET, HEAD\r\nConnection: close\r\nX-Content-Type-Options: nosniff\r\n\
                       Cross-Origin-Resource-Policy: same-origin\r\n";
 
 struct Client {
@@ -22,28 +22,28 @@ struct Client {
     is_being_answered: AtomicBool,
 }
 
-/// Never returns. When it is full a newcomer takes an older client's place, so holding places locks nobody out.
-pub fn answer_all(listener: &TcpListener, site: &Arc<Site>) {
+/// Never returns. At the limit a new client replaces an old one, so idle connections cannot block the page.
+pub(super) fn answer_all(listener: &TcpListener, site: &Arc<Site>) {
     let mut clients: VecDeque<Weak<Client>> = VecDeque::new();
     for stream in listener.incoming() {
         let Ok(stream) = stream else {
-            // Such as having no file handle left, which passes.
+            // Such an error does not last: for example, no file handle is left.
             thread::sleep(Duration::from_millis(50));
             continue;
         };
         clients.retain(|client| client.strong_count() > 0);
         if clients.len() >= MOST_CLIENTS {
-            make_room(&mut clients);
+            drop_one_client(&mut clients);
         }
         let (client, site) = (Arc::new(Client { stream, is_being_answered: false.into() }), Arc::clone(site));
         clients.push_back(Arc::downgrade(&client));
-        // With no thread to be had the connection closes, and the page asks again.
+        // If no thread can start, the connection closes, and the page asks again.
         let _ = thread::Builder::new().spawn(move || client.answer(&site));
     }
 }
 
-/// Hangs up on the oldest idle client. The newer half is spared: their requests may be on the way.
-fn make_room(clients: &mut VecDeque<Weak<Client>>) {
+/// Closes the oldest idle connection. The newer half is kept, because their requests may be on the way.
+fn drop_one_client(clients: &mut VecDeque<Weak<Client>>) {
     let is_idle = |client: &Weak<Client>| client.upgrade().is_none_or(|client| !client.is_being_answered.load(Relaxed));
     let index = clients.iter().take(MOST_CLIENTS / 2).position(is_idle).unwrap_or(0);
     if let Some(client) = clients.remove(index).and_then(|client| client.upgrade()) {
@@ -53,7 +53,7 @@ fn make_room(clients: &mut VecDeque<Weak<Client>>) {
 
 impl Client {
     fn answer(&self, site: &Site) -> io::Result<()> {
-        let (deadline, mut bytes) = (Instant::now() + PATIENCE, Vec::new());
+        let (deadline, mut bytes) = (Instant::now() + TIMEOUT, Vec::new());
         let (found, wants_body) = loop {
             match request::parse(&bytes) {
                 Ok(None) => self.read_more(&mut bytes, deadline)?,
@@ -62,18 +62,18 @@ impl Client {
             }
         };
         let (status, kind, caching, body) = match &found {
-            Ok(file) if file.is_permanent => ("200 OK", file.kind, "max-age=86400, immutable", &file.bytes[..]),
-            Ok(file) => ("200 OK", file.kind, "no-store", &file.bytes[..]),
+            Ok(file) if file.is_permanent => ("200 OK", file.content_type, "max-age=86400, immutable", &file.bytes[..]),
+            Ok(file) => ("200 OK", file.content_type, "no-store", &file.bytes[..]),
             Err(refusal) => (refusal.status(), "text/plain", "no-store", refusal.status().as_bytes()),
         };
         let length = body.len();
         let head = format!(
-            "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\nCache-Control: {caching}\r\n{ALWAYS}\r\n"
+            "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\nCache-Control: {caching}\r\n{COMMON_HEADERS}\r\n"
         );
         self.is_being_answered.store(true, Relaxed);
         let mut stream = &self.stream;
         stream.set_nodelay(true)?;
-        stream.set_write_timeout(Some(PATIENCE))?;
+        stream.set_write_timeout(Some(TIMEOUT))?;
         stream.write_all(head.as_bytes())?;
         stream.write_all(if wants_body { body } else { &[] })?;
         stream.shutdown(Shutdown::Write)?;

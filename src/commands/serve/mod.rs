@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::watch::Outcome;
+use super::watch::BuildOutcome;
 use crate::bake::PageEncoder;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::preview::{Preview, errors_json, live_html};
@@ -48,102 +48,98 @@ impl Server {
     }
 
     /// Shows a build with its lints, or the errors of a failed one over the last good sheet.
-    pub fn show(&self, Outcome { success, diagnostics, .. }: &Outcome<'_>) {
+    pub fn show(&self, BuildOutcome { success, diagnostics, .. }: &BuildOutcome<'_>) {
         let progress = &Progress::default();
         let preview = success.as_ref().map(|success| {
             let encoder = PageEncoder { sheet: &success.built.sheet, cache: success.cache, progress };
-            Preview::bake(&success.project.spec, &encoder, diagnostics)
+            Preview::bake(&success.sheet.spec, &encoder, diagnostics)
         });
         match preview.transpose() {
-            Ok(preview) => self.site.publish(preview, errors_json(diagnostics)),
-            Err(error) => self.site.publish(None, errors_json(&[error])),
+            Ok(preview) => self.site.publish(preview, &errors_json(diagnostics)),
+            Err(error) => self.site.publish(None, &errors_json(&[error])),
         }
     }
 }
 
 const JSON: &str = "application/json";
 
-pub struct File {
-    pub kind: &'static str,
-    pub bytes: Vec<u8>,
+struct ServedFile {
+    content_type: &'static str,
+    bytes: Vec<u8>,
     /// No other content will ever have its path.
-    pub is_permanent: bool,
+    is_permanent: bool,
 }
 
-/// Some JSON, and the files that it names.
+/// Files by their paths.
+type ServedFiles = FxHashMap<String, Arc<ServedFile>>;
+
+/// Adds a file under a path that is made from its content, and returns that path.
+fn add_file(files: &mut ServedFiles, extension: &str, content_type: &'static str, bytes: Vec<u8>) -> String {
+    let path = format!("/{:032x}.{extension}", xxh3_128(&bytes));
+    files.insert(path.clone(), Arc::new(ServedFile { content_type, bytes, is_permanent: true }));
+    path
+}
+
+/// A JSON file that each build replaces, with the images that it names.
 #[derive(Default)]
-struct BuildFiles {
+struct LiveJson {
     path: Option<String>,
-    files: FxHashMap<String, Arc<File>>,
+    files: ServedFiles,
+    /// The files of the version before, for a page that is still fetching them.
+    old_files: ServedFiles,
 }
 
-impl BuildFiles {
-    fn add(&mut self, extension: &str, kind: &'static str, bytes: Vec<u8>) -> String {
-        let path = format!("/{:032x}.{extension}", xxh3_128(&bytes));
-        self.files.insert(path.clone(), Arc::new(File { kind, bytes, is_permanent: true }));
-        path
-    }
-
-    fn of(describe: impl FnOnce(&mut Self) -> Value) -> Self {
-        let mut edition = Self::default();
-        let data = describe(&mut edition).to_string();
-        edition.path = Some(edition.add("json", JSON, data.into_bytes()));
-        edition
-    }
-}
-
-/// The edition before the newest stays, for a page that is halfway through fetching it.
-#[derive(Default)]
-struct RecentBuilds {
-    newest: BuildFiles,
-    before: BuildFiles,
-}
-
-impl RecentBuilds {
-    fn put(&mut self, edition: BuildFiles) {
-        if edition.path != self.newest.path {
-            self.before = std::mem::replace(&mut self.newest, edition);
+impl LiveJson {
+    fn replace(&mut self, json: &Value, mut files: ServedFiles) {
+        let path = Some(add_file(&mut files, "json", JSON, json.to_string().into_bytes()));
+        if path != self.path {
+            self.path = path;
+            self.old_files = std::mem::replace(&mut self.files, files);
         }
     }
+
+    fn get(&self, path: &str) -> Option<Arc<ServedFile>> {
+        self.files.get(path).or(self.old_files.get(path)).cloned()
+    }
 }
 
 #[derive(Default)]
-pub struct Site {
-    /// The sheet and the errors. Never held while a client is read or written.
-    shelves: Mutex<[RecentBuilds; 2]>,
+struct Latest {
+    sheet: LiveJson,
+    errors: LiveJson,
+}
+
+/// All that the server has to give.
+#[derive(Default)]
+struct Site {
+    /// Never held while a client is read or written.
+    latest: Mutex<Latest>,
 }
 
 impl Site {
     /// With no preview, the last good one stays.
-    pub fn publish(&self, preview: Option<Preview<'_>>, errors: Value) {
-        let sheet = preview.map(|preview| {
-            BuildFiles::of(|edition| {
-                preview.data(|pngs| Some(pngs.into_iter().map(|png| edition.add("png", "image/png", png)).collect()))
-            })
-        });
-        let editions = [sheet, Some(BuildFiles::of(|_| errors))];
-        for (recent, edition) in self.shelves().iter_mut().zip(editions) {
-            edition.into_iter().for_each(|edition| recent.put(edition));
+    fn publish(&self, preview: Option<Preview<'_>>, errors: &Value) {
+        let mut images = ServedFiles::default();
+        let mut add_png = |png| add_file(&mut images, "png", "image/png", png);
+        let data = preview.map(|preview| preview.data(|pngs| Some(pngs.into_iter().map(&mut add_png).collect())));
+        let mut latest = self.latest();
+        if let Some(data) = data {
+            latest.sheet.replace(&data, images);
         }
+        latest.errors.replace(errors, ServedFiles::default());
     }
 
-    pub fn get(&self, path: &str) -> Option<Arc<File>> {
-        let passing = |kind, text: String| Some(Arc::new(File { kind, bytes: text.into_bytes(), is_permanent: false }));
-        match path {
-            "/" => passing("text/html; charset=utf-8", live_html()),
-            "/latest" => {
-                let [sheet, errors] = &*self.shelves();
-                passing(JSON, json!({"sheet": sheet.newest.path, "errors": errors.newest.path}).to_string())
-            }
-            _ => {
-                let shelves = self.shelves();
-                let mut editions = shelves.iter().flat_map(|recent| [&recent.newest, &recent.before]);
-                editions.find_map(|edition| edition.files.get(path)).cloned()
-            }
-        }
+    fn get(&self, path: &str) -> Option<Arc<ServedFile>> {
+        let Latest { sheet, errors } = &*self.latest();
+        let (content_type, text) = match path {
+            "/" => ("text/html; charset=utf-8", live_html()),
+            "/latest" => (JSON, json!({"sheet": sheet.path, "errors": errors.path}).to_string()),
+            _ => return sheet.get(path).or_else(|| errors.get(path)),
+        };
+        Some(Arc::new(ServedFile { content_type, bytes: text.into_bytes(), is_permanent: false }))
     }
 
-    fn shelves(&self) -> MutexGuard<'_, [RecentBuilds; 2]> {
-        self.shelves.lock().unwrap_or_else(PoisonError::into_inner)
+    fn latest(&self) -> MutexGuard<'_, Latest> {
+        self.latest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

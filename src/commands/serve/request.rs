@@ -31,7 +31,7 @@ impl Refusal {
     }
 }
 
-/// `None` until the whole head has come, which is never so for [`MOST_BYTES`] or more.
+/// `None` if more bytes are needed. From [`MOST_BYTES`] on, an unfinished head is refused instead.
 pub fn parse(bytes: &[u8]) -> Result<Option<Request<'_>>, Refusal> {
     let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
     let mut head = httparse::Request::new(&mut headers);
@@ -46,18 +46,18 @@ pub fn parse(bytes: &[u8]) -> Result<Option<Request<'_>>, Refusal> {
     if !str::from_utf8(host.value).is_ok_and(is_loopback) {
         return Err(Refusal::ForeignHost);
     }
-    let image = head.path.filter(|image| image.starts_with('/')).ok_or(Refusal::Malformed)?;
-    let path = image.split_once('?').map_or(image, |parts| parts.0);
+    let target = head.path.filter(|target| target.starts_with('/')).ok_or(Refusal::Malformed)?;
+    let path = target.split_once('?').map_or(target, |(path, _)| path);
     match head.method {
         Some(method @ ("GET" | "HEAD")) => Ok(Some(Request { path, wants_body: method == "GET" })),
         _ => Err(Refusal::Method),
     }
 }
 
-/// A site can point its own name at this machine, but the browser then sends that name. Any port will do, since
-/// one may be forwarded to another.
+/// A web site can point its own name at this machine. The browser then sends that name as the host, which is refused.
+/// Any port is accepted, because ports may be forwarded.
 fn is_loopback(host: &str) -> bool {
-    let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |parts| parts.0);
+    let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
     ["127.0.0.1", "localhost", "[::1]"].iter().any(|own| name.eq_ignore_ascii_case(own))
 }
 
@@ -68,7 +68,9 @@ mod tests {
     #[test]
     fn a_request_is_taken_only_when_it_is_whole() {
         let bytes = b"HEAD /latest?x=/y HTTP/1.1\r\nhOsT: LocalHost:80\r\n\r\n";
-        assert!((0..bytes.len()).all(|length| parse(&bytes[..length]) == Ok(None)));
+        for length in 0..bytes.len() {
+            assert_eq!(parse(&bytes[..length]), Ok(None), "{length} bytes");
+        }
         assert_eq!(parse(bytes), Ok(Some(Request { path: "/latest", wants_body: false })));
     }
 

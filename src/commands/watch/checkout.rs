@@ -4,26 +4,40 @@
 //! built from them would write a lock that neither commit has.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
+use super::InputWatcher;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::output::real_path;
 use crate::project::ProjectSheet;
-use crate::spec::LayoutKind;
 
-/// The file that git holds while it works, if it is there and the project has a lock to protect.
-pub(super) fn busy_index(project: &ProjectSheet) -> Option<PathBuf> {
-    if project.spec.settings.packing.kind != LayoutKind::Stable {
+/// The file that git holds while it works, if it is there and the sheet has a lock to protect.
+pub(super) fn busy_index(sheet: &ProjectSheet) -> Option<PathBuf> {
+    if !sheet.is_stable() {
         return None;
     }
     // The art may be a repository of its own.
-    let places = [project.origin(), &project.spec.settings.source];
+    let places = [sheet.origin(), &sheet.spec.settings.source];
     places.into_iter().filter_map(git_folder).map(|git| git.join("index.lock")).find(|index| index.exists())
 }
 
-pub(super) fn waiting_notice(index: &Path) -> Diagnostic {
-    let help = format!("packing goes on when it is done; if no git command is running, delete {}", words::path(index));
-    let warning = Diagnostic::warning(Code::Git, "waiting for git to finish");
-    warning.in_file(index).with_help(help)
+/// Returns false when it is time to stop watching.
+pub(super) fn wait_for_git(index: &Path, watcher: &mut InputWatcher, mut on_wait: impl FnMut(Diagnostic)) -> bool {
+    /// Most git commands end sooner, and need no warning.
+    const QUIET_WAIT: Duration = Duration::from_secs(2);
+    let (started, mut has_warned) = (Instant::now(), false);
+    while index.exists() {
+        if !has_warned && started.elapsed() > QUIET_WAIT {
+            let path = words::path(index);
+            let help = format!("packing goes on when it is done; if no git command is running, delete {path}");
+            on_wait(Diagnostic::warning(Code::Git, "waiting for git to finish").in_file(index).with_help(help));
+            has_warned = true;
+        }
+        if !watcher.pause() {
+            return false;
+        }
+    }
+    true
 }
 
 fn git_folder(path: &Path) -> Option<PathBuf> {

@@ -11,22 +11,31 @@ use crate::diagnostic::{Code, Report};
 use crate::fs::DISK;
 use crate::output::real_path;
 use crate::project::{Project, ProjectSheet};
-use crate::spec::{LayoutKind, PALETTE_FILE};
+use crate::spec::PALETTE_FILE;
 
 /// The inputs that are known by name, whether they exist or not.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NamedInputs {
     files: BTreeSet<PathBuf>,
     source: Option<PathBuf>,
-    /// All else that decides which images are surveyed.
-    settings: String,
-    /// Files that stood in an output's way in the last build. They are surveyed last.
+    // These three also decide which images under `source` are inputs.
+    atlas: PathBuf,
+    ignored: Vec<String>,
+    variants: Vec<String>,
+    /// Files that were in an output's way in the last build. Their stamps come last.
     obstacles: Vec<PathBuf>,
 }
 
-/// A file's length, when it was last written, and when the system last saw it change. `None` if it is missing.
-type Stamp = Option<(u64, Option<SystemTime>, [i64; 3])>;
-pub type Stamps = Vec<(PathBuf, Stamp)>;
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+    /// On Unix, the inode and its change time, which a program cannot set back.
+    identity: [i64; 3],
+}
+
+/// A missing file has no stamp.
+pub type Stamps = Vec<(PathBuf, Option<Stamp>)>;
 /// Real paths, each with whether the folders in it count too.
 pub type Folders = BTreeMap<PathBuf, bool>;
 
@@ -42,65 +51,71 @@ impl NamedInputs {
         Self { files: [spec.with_file_name(PALETTE_FILE), spec].into(), ..Self::default() }
     }
 
-    /// Adds the project's inputs, and any file that an error is about, since mending that must bring a build.
-    pub fn updated(&self, project: Option<&ProjectSheet>, report: &Report) -> Self {
+    /// Adds the sheet's inputs, and each file that an error is about, since fixing that file must start a build.
+    pub fn updated(&self, sheet: Option<&ProjectSheet>, report: &Report) -> Self {
         let mut next = self.clone();
-        next.files.extend(
-            report.iter().flat_map(|found| found.file().into_iter().chain(found.subject())).map(Path::to_owned),
-        );
-        if let Some(project @ ProjectSheet { spec, .. }) = project {
-            next.files.extend(project.inputs().map(Path::to_owned));
-            next.files.extend((spec.settings.packing.kind == LayoutKind::Stable).then(|| project.lock_path()));
+        for found in report.iter() {
+            next.files.extend([found.file(), found.subject()].into_iter().flatten().map(Path::to_owned));
+        }
+        if let Some(sheet @ ProjectSheet { spec, .. }) = sheet {
+            next.files.extend(sheet.inputs().map(Path::to_owned));
+            next.files.extend(sheet.is_stable().then(|| sheet.lock_path()));
             next.source = Some(spec.settings.source.clone());
-            let ignored: Vec<&String> = spec.ignore.written.iter().map(|glob| &glob.0).collect();
-            let variants: Vec<&String> = spec.baked_variants().map(|variant| &variant.name).collect();
-            next.settings = format!("{:?}", (project.atlas_path(), ignored, variants));
+            next.atlas = sheet.atlas_path();
+            next.ignored = spec.ignore.written.iter().map(|(glob, _)| glob.clone()).collect();
+            next.variants = spec.baked_variants().map(|variant| variant.name.clone()).collect();
         }
         next
     }
 }
 
 impl InputSnapshot {
-    pub fn take(inputs: &NamedInputs, project: Option<&ProjectSheet>) -> Self {
-        let mut faults = Report::default();
-        let images = project
-            .and_then(|project| build::scan(project, &project.folder(), &DISK, &mut faults).ok())
-            .map(|sources| sources.files)
-            .unwrap_or_default();
-        let images = images.into_iter().filter(|file| !file.is_output).map(|file| file.path);
-        let broken = faults.iter().filter_map(|fault| fault.subject().or(fault.file())).map(Path::to_owned);
-        let paths: Vec<PathBuf> =
-            inputs.files.iter().cloned().chain(broken).chain(images).chain(inputs.obstacles.clone()).collect();
-        let found: Vec<(Stamp, bool)> = paths.par_iter().map(|path| stamp(path)).collect();
+    pub fn take(inputs: &NamedInputs, sheet: Option<&ProjectSheet>) -> Self {
+        let mut paths: Vec<PathBuf> = inputs.files.iter().cloned().collect();
+        if let Some(sheet) = sheet {
+            let mut faults = Report::default();
+            let images =
+                build::scan(sheet, &sheet.folder(), &DISK, &mut faults).map_or(Vec::new(), |found| found.files);
+            paths.extend(faults.iter().filter_map(|fault| fault.subject().or(fault.file())).map(Path::to_owned));
+            paths.extend(images.into_iter().filter(|file| !file.is_output).map(|file| file.path));
+        }
+        paths.extend_from_slice(&inputs.obstacles);
+        let (stamps, is_link): (Vec<_>, Vec<_>) = paths.par_iter().map(|path| Stamp::and_is_link(path)).unzip();
 
-        let tree = inputs.source.as_deref().map(real_path).filter(|source| source.is_dir());
-        let links = paths.iter().zip(&found).filter(|(_, found)| found.1).map(|(path, _)| link_target(path));
-        let mut parents: Vec<&Path> = paths.iter().chain(&inputs.source).filter_map(|path| path.parent()).collect();
+        // Events come from each file's folder, and for a link also from its target's folder.
+        let targets: Vec<PathBuf> =
+            paths.iter().zip(is_link).filter(|&(_, is)| is).map(|(link, _)| link_target(link)).collect();
+        let mut parents: Vec<&Path> =
+            paths.iter().chain(&inputs.source).chain(&targets).filter_map(|path| path.parent()).collect();
         parents.dedup();
-        let near = parents.into_iter().map(real_path).chain(links.filter_map(|image| image.parent().map(real_path)));
-        let existing = near.filter_map(|folder| folder.ancestors().find(|above| above.is_dir()).map(Path::to_owned));
-        let outside = existing.filter(|folder| tree.as_ref().is_none_or(|tree| !folder.starts_with(tree)));
-        let folders = outside.map(|folder| (folder, false)).chain(tree.clone().map(|tree| (tree, true))).collect();
-        Self { stamps: paths.into_iter().zip(found.into_iter().map(|found| found.0)).collect(), folders }
+        let source = inputs.source.as_deref().map(real_path).filter(|source| source.is_dir());
+        let mut folders: Folders = source.iter().map(|source| (source.clone(), true)).collect();
+        for parent in parents.into_iter().map(real_path) {
+            let Some(existing) = parent.ancestors().find(|folder| folder.is_dir()) else { continue };
+            if source.as_ref().is_none_or(|source| !existing.starts_with(source)) {
+                folders.insert(existing.to_owned(), false);
+            }
+        }
+        Self { stamps: paths.into_iter().zip(stamps).collect(), folders }
     }
 
-    /// Removing such a file must bring a build, though it is no input.
+    /// Adds the files that are in an output's way. They are no inputs, but removing one must start a build.
     pub fn note_obstacles(&mut self, inputs: &mut NamedInputs, report: &Report) {
         self.stamps.truncate(self.stamps.len() - inputs.obstacles.len());
         let refusals = report.iter().filter(|found| found.kind() == Code::Overwrite);
         inputs.obstacles = refusals.filter_map(|found| found.file().map(Path::to_owned)).collect();
-        self.stamps.extend(inputs.obstacles.iter().map(|path| (path.clone(), stamp(path).0)));
+        self.stamps.extend(inputs.obstacles.iter().map(|path| (path.clone(), Stamp::of(path))));
     }
 
-    /// Whether a file that was surveyed has changed since.
+    /// Whether a file of this snapshot has changed since.
     pub fn has_changed(&self, path: &Path) -> bool {
-        self.stamps.iter().any(|(surveyed, was)| surveyed == path && *was != stamp(path).0)
+        self.stamps.iter().any(|(stamped, was)| stamped == path && *was != Stamp::of(path))
     }
 
     /// The lock is both an input and an output: our own writing of it is no reason to build again.
     pub fn restamp_lock(&mut self, built: &BuiltSheet) {
         let Some(lock) = &built.sheet.layout.lock else { return };
-        let now = stamp(&built.lock_path).0;
+        let now = Stamp::of(&built.lock_path);
         if built.folder.holds_text(&built.lock_path, &lock.to_string()) {
             for (_, stamp) in self.stamps.iter_mut().filter(|(path, _)| *path == built.lock_path) {
                 *stamp = now;
@@ -113,13 +128,21 @@ fn link_target(link: &Path) -> PathBuf {
     link.canonicalize().unwrap_or_else(|_| link.with_file_name("").join(link.read_link().unwrap_or_default()))
 }
 
-/// Also tells whether the path is a link.
-fn stamp(path: &Path) -> (Stamp, bool) {
-    let own = path.symlink_metadata().ok();
-    let is_link = own.as_ref().is_some_and(std::fs::Metadata::is_symlink);
-    // A folder's own times change with every file that is put in it.
-    let found = if is_link { path.metadata().ok() } else { own }.filter(|found| !found.is_dir());
-    (found.map(|found| (found.len(), found.modified().ok(), identity(&found))), is_link)
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        let (stamp, _) = Self::and_is_link(path);
+        stamp
+    }
+
+    /// Also tells whether the path is a link, which then takes no second system call.
+    fn and_is_link(path: &Path) -> (Option<Self>, bool) {
+        let own = path.symlink_metadata().ok();
+        let is_link = own.as_ref().is_some_and(std::fs::Metadata::is_symlink);
+        // A folder has no stamp, because its times change with every file that is put in it.
+        let found = if is_link { path.metadata().ok() } else { own }.filter(|found| !found.is_dir());
+        let stamp = |found| Self { identity: identity(&found), length: found.len(), modified: found.modified().ok() };
+        (found.map(stamp), is_link)
+    }
 }
 
 #[cfg(unix)]

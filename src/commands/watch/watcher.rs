@@ -9,12 +9,12 @@ use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, Recurs
 
 use super::inputs::{Folders, Stamps};
 use crate::codec::file::is_image;
-use crate::diagnostic::{Code, Diagnostic, Report, words};
+use crate::diagnostic::{Code, Diagnostic, words};
 use crate::output::real_path;
 
 /// One save is several events; they are one change once none has come for this long.
 const DEBOUNCE: Duration = Duration::from_millis(50);
-/// A file that never stops changing, such as a log beside the spec, holds a build up no longer than this.
+/// A file that never stops changing, such as a log beside the spec, delays a build by at most this.
 const LONGEST_DEBOUNCE: Duration = Duration::from_secs(1);
 const POLL_INTERVAL: Duration = Duration::from_millis(300);
 
@@ -23,73 +23,76 @@ enum Signal {
     Stop,
 }
 
+struct Listener {
+    _watcher: RecommendedWatcher,
+    folders: Folders,
+}
+
 pub struct InputWatcher {
     sender: Sender<Signal>,
     receiver: Receiver<Signal>,
     polls: bool,
-    watching: Option<(RecommendedWatcher, Folders)>,
+    listener: Option<Listener>,
     /// Images whose bytes the system saw written. A coarse clock can hide that from their stamps.
     written: Vec<PathBuf>,
-    /// Why events had to be given up, until a build has said so.
-    complaint: Option<Diagnostic>,
+    /// Why it had to change to polling. The next build reports this.
+    warning: Option<Diagnostic>,
 }
 
 impl InputWatcher {
     /// With `polls`, it looks at the inputs again and again instead of trusting the system's events.
     pub fn new(polls: bool) -> Self {
         let (sender, receiver) = mpsc::channel();
-        Self { sender, receiver, polls, watching: None, written: Vec::new(), complaint: None }
+        Self { sender, receiver, polls, listener: None, written: Vec::new(), warning: None }
     }
 
-    /// A function that ends the watch once the build in hand is done.
+    /// A function that ends the watch once the current build is done.
     pub fn stopper(&self) -> impl Fn() + Send + use<> {
         let sender = self.sender.clone();
         move || drop(sender.send(Signal::Stop))
     }
 
-    /// Listens to just these folders. Returns whether that is new, in which case events may have been missed.
-    pub(super) fn cover(&mut self, folders: &Folders) -> bool {
-        if self.polls || self.watching.as_ref().is_some_and(|watching| watching.1 == *folders) {
+    /// Listens to just these folders. Returns true if it had to start anew, in which case events may have been missed.
+    pub(super) fn listen_to(&mut self, folders: &Folders) -> bool {
+        if self.polls || self.listener.as_ref().is_some_and(|listener| listener.folders == *folders) {
             return false;
         }
-        self.watching = None;
-        match self.listen(folders) {
-            Ok(watcher) => self.watching = Some((watcher, folders.clone())),
+        self.listener = None;
+        match self.start_listener(folders) {
+            Ok(listener) => self.listener = Some(listener),
             Err(cause) => {
-                let message = format!(
-                    "cannot listen for changes, so they are polled for: {}",
-                    words::printable(&cause.to_string())
-                );
-                self.complaint = Some(Diagnostic::warning(Code::Io, message));
+                let cause = words::printable(&cause.to_string()).into_owned();
+                let message = format!("cannot listen for changes, so they are polled for: {cause}");
+                self.warning = Some(Diagnostic::warning(Code::Io, message));
                 self.polls = true;
             }
         }
         true
     }
 
-    pub(super) fn complain(&mut self, report: &mut Report) {
-        report.extend(self.complaint.take());
+    pub(super) fn take_warning(&mut self) -> Option<Diagnostic> {
+        self.warning.take()
     }
 
-    fn listen(&self, folders: &Folders) -> notify::Result<RecommendedWatcher> {
+    fn start_listener(&self, folders: &Folders) -> notify::Result<Listener> {
         let sender = self.sender.clone();
-        // Not opens and reads, or each build would wake the next.
+        // Events for opening and reading are left out, or each build would start another.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
         let mut watcher = RecommendedWatcher::new(move |event| drop(sender.send(Signal::Event(event))), config)?;
         for (folder, &is_tree) in folders {
             let watched =
                 watcher.watch(folder, if is_tree { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive });
-            // One that has just gone is noticed by the survey that follows.
+            // If the folder has just gone, the next snapshot notices that.
             watched.or_else(|error| if folder.exists() { Err(error) } else { Ok(()) })?;
         }
-        Ok(watcher)
+        Ok(Listener { _watcher: watcher, folders: folders.clone() })
     }
 
     pub(super) fn saw_write_to(&self, stamps: &Stamps) -> bool {
-        let is_surveyed = |written: &PathBuf| {
+        let is_input = |written: &PathBuf| {
             stamps.iter().any(|(path, _)| path.file_name() == written.file_name() && real_path(path) == *written)
         };
-        self.written.iter().take(16).any(is_surveyed)
+        self.written.iter().take(16).any(is_input)
     }
 
     /// Returns false when it is time to stop. `look` is only for polling.
@@ -122,21 +125,21 @@ impl InputWatcher {
     }
 
     fn note(&mut self, event: notify::Result<Event>) {
-        let is_watched = |path: &PathBuf| self.watching.as_ref().is_some_and(|watching| watching.1.contains_key(path));
+        let is_watched = |path: &PathBuf| self.listener.as_ref().is_some_and(|it| it.folders.contains_key(path));
         match event {
             Ok(Event { kind: EventKind::Modify(ModifyKind::Data(_)), paths, .. }) => {
                 self.written.extend(paths.into_iter().filter(|path| is_image(path)))
             }
-            // The system's hold on a folder ends with the folder, even if another takes its name.
+            // The system stops watching a folder that is removed or renamed, even if a new one takes its name.
             Ok(Event {
                 kind:
                     EventKind::Remove(RemoveKind::Folder | RemoveKind::Any | RemoveKind::Other)
                     | EventKind::Modify(ModifyKind::Name(_)),
                 paths,
                 ..
-            }) if paths.iter().any(is_watched) => self.watching = None,
+            }) if paths.iter().any(is_watched) => self.listener = None,
             Ok(event) if !event.need_rescan() => {}
-            _ => self.watching = None,
+            _ => self.listener = None,
         }
     }
 
