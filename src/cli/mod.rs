@@ -1,16 +1,12 @@
 //! The command line: arguments in, text and JSON out. Only this module prints or chooses an exit code.
 
-mod check;
 mod console;
 mod diagnostics;
 mod diff;
 mod flags;
 mod init;
 mod pack;
-mod preview;
 mod reference;
-mod status;
-mod unpack;
 mod watch;
 
 use std::num::NonZero;
@@ -42,13 +38,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Pack(pack::PackArgs),
-    Check(check::CheckArgs),
-    Status(status::StatusArgs),
+    Check(pack::CheckArgs),
+    Status(pack::StatusArgs),
     Diff(diff::DiffArgs),
     Watch(watch::WatchArgs),
-    Preview(preview::PreviewArgs),
+    Preview(watch::PreviewArgs),
     Init(init::InitArgs),
-    Unpack(unpack::UnpackArgs),
+    Unpack(init::UnpackArgs),
     Schema(reference::SchemaArgs),
     Completions(reference::CompletionsArgs),
     Man(reference::ManArgs),

@@ -1,15 +1,18 @@
-//! `bakesheet watch`.
+//! `bakesheet watch` and `preview`, which show a sheet while it is being drawn.
 
 use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
 
-use super::console::{Answer, BAD, Console, QUIET};
+use super::console::{Answer, BAD, Console, QUIET, WrittenJson, slashed};
 use super::flags::BuildFlags;
+use super::pack::headline;
+use crate::commands::Options;
+use crate::commands::preview::preview;
 use crate::commands::serve::Server;
 use crate::commands::watch::{BuildOutcome, InputWatcher, watch};
-use crate::diagnostic::{Diagnostic, Report};
+use crate::diagnostic::{Diagnostic, Report, words};
 
 /// Pack, and pack again whenever the art, the spec or the palette is saved
 #[derive(Args)]
@@ -81,4 +84,34 @@ fn answer(outcome: &BuildOutcome<'_>) -> Answer {
         None => format!("{BAD}Nothing was written.{BAD:#} Watching for the next save."),
     });
     answer
+}
+
+/// Save a page that shows the sheet, plays its animations and tiles its maps
+#[derive(Args)]
+#[command(after_help = "Examples:
+  bakesheet preview --html preview.html   One page to open in a browser, or to send to someone
+  bakesheet watch --serve                 The same page, updated on every save")]
+pub struct PreviewArgs {
+    /// A spec, a folder that holds bakesheet.json, or a plain folder of images
+    path: Option<PathBuf>,
+    /// Where to save the page
+    #[arg(long, value_name = "FILE")]
+    html: PathBuf,
+    /// Replace a file that is not an earlier preview; never an input
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    flags: BuildFlags,
+}
+
+impl PreviewArgs {
+    pub fn run(self, console: &Console, report: &mut Report) -> Answer {
+        let options = Options { force: self.force, ..self.flags.into_options() };
+        let summary = console.run(&options, report, |run| preview(self.path.as_deref(), &self.html, run).map(Some));
+        let Some(summary) = summary else { return Answer::new(WrittenJson { written: Vec::new() }) };
+        let mut answer = Answer::new(WrittenJson { written: slashed([&self.html]) });
+        answer.line(headline(&summary));
+        answer.line(format!("Saved the preview as {}", words::path(&self.html)));
+        answer
+    }
 }

@@ -3,7 +3,6 @@
 mod gdx;
 mod images;
 mod json;
-mod repeated_keys;
 mod starling;
 
 use std::path::{Path, PathBuf};

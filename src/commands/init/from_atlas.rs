@@ -5,9 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use indexmap::IndexMap;
 
 use super::fold::{Folded, escape, fold};
+use super::frame_sets::{anim_lines, autotile_lines};
 use super::grid::{FoundGrid, most_common, write_max_size};
 use super::spec_text::{self, SpecText, VarTable, quoted};
-use super::{anims, autotiles, differences, read_draft};
+use super::{differences, read_draft};
 use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
 use crate::codec::file::damaged;
 use crate::codec::png;
@@ -199,12 +200,12 @@ impl Original<'_> {
             write_max_size(extent, &mut spec);
         }
         let mut vars = VarTable::default();
-        let anims = anims::lines(&self.atlas.anims, &mut vars);
+        let anims = anim_lines(&self.atlas.anims, &mut vars);
         let entries = self.entries(frames, &mut vars);
         vars.write(&mut spec);
         spec.block("frames", ['[', ']'], &entries);
         spec.block("anims", ['{', '}'], &anims);
-        spec.block("autotiles", ['{', '}'], &autotiles::lines(&self.atlas.autotiles));
+        spec.block("autotiles", ['{', '}'], &autotile_lines(&self.atlas.autotiles));
         spec.finish()
     }
 

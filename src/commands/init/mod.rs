@@ -1,10 +1,8 @@
 //! Drafts a spec: from a folder of art, from a flat atlas, or from nothing.
 
-mod anims;
-mod art_scan;
-mod autotiles;
 mod differences;
 mod fold;
+mod frame_sets;
 mod from_art;
 mod from_atlas;
 mod grid;
@@ -19,7 +17,7 @@ use crate::output::{FolderLock, Transaction};
 use crate::project::ProjectSheet;
 use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, Spec};
 use crate::syntax::{json, name};
-use art_scan::ArtScan;
+use from_art::ArtScan;
 
 const STARTER_SPEC: &str = include_str!("starter/spec.jsonc");
 const STARTER_PALETTE: &str = include_str!("starter/palette.jsonc");
@@ -62,7 +60,7 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft,
     } else {
         let starter = read_draft(STARTER_SPEC, &path, &run.disk, &mut Report::default());
         needs_palette = starter.is_ok_and(|spec| spec.settings.palette.is_none());
-        let out = spec_text::quoted(&art_scan::free_folder(dir, &run.disk));
+        let out = spec_text::quoted(&from_art::free_folder(dir, &run.disk));
         (STARTER_SPEC.replacen("\"sheets\"", &out, 1), DraftedFrom::Nothing)
     };
     run.report.stop_if_errors_since(0)?;

@@ -1,16 +1,18 @@
-//! Writes animations. Neighbours that differ in one word, such as `walk_n` and `walk_s`, share one entry.
+//! Writes the sets of frames in a draft: its animations and its autotiles.
 
 use indexmap::IndexMap;
 
 use super::fold::{Folded, escape, fold, split_last};
-use super::spec_text::{VarTable, quoted};
+use super::spec_text::{VarTable, quoted, wrapped};
 use crate::atlas::AtlasAnim;
+use crate::spec::TileKind;
 use crate::syntax::json_lines::row;
 
 /// Stands for the word that varies. No name holds a control character.
 const HOLE: &str = "\u{1}";
 
-pub fn lines(anims: &IndexMap<String, AtlasAnim>, vars: &mut VarTable) -> Vec<String> {
+/// Neighbours that differ in one word, such as `walk_n` and `walk_s`, share one entry.
+pub fn anim_lines(anims: &IndexMap<String, AtlasAnim>, vars: &mut VarTable) -> Vec<String> {
     let anims: Vec<(Vec<&str>, &AtlasAnim)> = anims.iter().map(|(name, anim)| (tokens(name), anim)).collect();
     let (mut lines, mut rest) = (Vec::new(), anims.as_slice());
     while let [(name, anim), others @ ..] = rest {
@@ -23,10 +25,10 @@ pub fn lines(anims: &IndexMap<String, AtlasAnim>, vars: &mut VarTable) -> Vec<St
             let values: Vec<&str> = alike.map(|(name, _)| name[at]).collect();
             if values.len() > 1 {
                 count = values.len();
-                text = Some(line(shared_name, shared_anim, &vars.refer_to(&values)));
+                text = Some(anim_line(shared_name, shared_anim, &vars.refer_to(&values)));
             }
         }
-        lines.push(text.unwrap_or_else(|| line(&name.concat(), anim, "")));
+        lines.push(text.unwrap_or_else(|| anim_line(&name.concat(), anim, "")));
         rest = &rest[count..];
     }
     lines
@@ -53,7 +55,7 @@ fn template(name: &[&str], anim: &AtlasAnim, at: usize) -> Option<(String, Atlas
 }
 
 /// One member of `anims`, with `var` in each hole.
-pub fn line(name: &str, anim: &AtlasAnim, var: &str) -> String {
+pub fn anim_line(name: &str, anim: &AtlasAnim, var: &str) -> String {
     let filled = |pattern: String| quoted(&pattern.replace(HOLE, var));
     let mut patterns =
         fold(anim.frames.iter().map(String::as_str)).iter().map(Folded::pattern).map(filled).collect::<Vec<_>>();
@@ -62,4 +64,42 @@ pub fn line(name: &str, anim: &AtlasAnim, var: &str) -> String {
     let durations = durations.map(|steps| format!(", \"durations\": {steps}")).unwrap_or_default();
     let once = if anim.looping { "" } else { ", \"loop\": false" };
     format!("{}: {{ \"frames\": {frames}, \"fps\": {}{durations}{once} }},", filled(escape(name)), anim.fps)
+}
+
+type Tiles = IndexMap<String, String>;
+
+/// Each autotile by its kind where one fits, and otherwise tile by tile.
+pub fn autotile_lines(autotiles: &IndexMap<String, Tiles>) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (name, tiles) in autotiles {
+        let key = quoted(&escape(name));
+        // The two kinds of sixteen have the same keys, and give the same atlas.
+        let sixteen = if name.contains("corner") { TileKind::Corner16 } else { TileKind::Edge16 };
+        let masked = [sixteen, TileKind::Blob47].into_iter().find_map(|kind| Some((kind, mask_pattern(kind, tiles)?)));
+        if let Some((kind, pattern)) = masked {
+            lines.push(format!("{key}: {{ \"kind\": \"{}\", \"frames\": {} }},", kind.name(), quoted(&pattern)));
+            continue;
+        }
+        let tile = |(key, frame): (&String, &String)| format!("{}: {}", quoted(&escape(key)), quoted(&escape(frame)));
+        match wrapped(tiles.iter().map(tile)).as_slice() {
+            [only] => lines.push(format!("{key}: {{ \"tiles\": {{ {} }} }},", only.trim_end_matches(','))),
+            rows => {
+                lines.push(format!("{key}: {{ \"tiles\": {{"));
+                lines.extend(rows.iter().map(|row| format!("  {row}")));
+                lines.push("} },".to_owned());
+            }
+        }
+    }
+    lines
+}
+
+/// The pattern with `{mask}` that gives exactly these tiles.
+fn mask_pattern(kind: TileKind, tiles: &Tiles) -> Option<String> {
+    let last = kind.keys().end().to_string();
+    let full = tiles.get(&last).filter(|_| tiles.len() == kind.keys().count())?;
+    let mut splits = full.match_indices(&last).map(|(at, _)| (&full[..at], &full[at + last.len()..]));
+    let (before, after) = splits.find(|(before, after)| {
+        kind.keys().all(|key| tiles.get(&key.to_string()) == Some(&format!("{before}{}{after}", kind.tile_for(key))))
+    })?;
+    Some(format!("{}{{mask}}{}", escape(before), escape(after)))
 }
