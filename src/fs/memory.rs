@@ -9,27 +9,29 @@ use crate::syntax::name;
 
 /// Paths are relative. There are no links, and a folder exists while it holds a file.
 #[derive(Debug, Default)]
-pub struct MemoryFiles(BTreeMap<PathBuf, Vec<u8>>);
+pub struct MemoryFiles {
+    files: BTreeMap<PathBuf, Vec<u8>>,
+}
 
 impl MemoryFiles {
     pub fn with(mut self, path: &str, bytes: impl Into<Vec<u8>>) -> Self {
-        self.0.insert(path.into(), bytes.into());
+        self.files.insert(path.into(), bytes.into());
         self
     }
 
     fn under(&self, folder: &Path) -> impl Iterator<Item = &Path> {
         let folder = name::tidy(folder);
-        self.0.keys().filter_map(move |path| path.strip_prefix(&folder).ok())
+        self.files.keys().filter_map(move |path| path.strip_prefix(&folder).ok())
     }
 }
 
 impl Files for MemoryFiles {
     fn read(&self, path: &Path, _most: u64) -> io::Result<Vec<u8>> {
-        self.0.get(&name::tidy(path)).cloned().ok_or(io::ErrorKind::NotFound.into())
+        self.files.get(&name::tidy(path)).cloned().ok_or(io::ErrorKind::NotFound.into())
     }
 
     fn is_folder(&self, path: &Path) -> io::Result<bool> {
-        if self.has(path) { Ok(!self.0.contains_key(path)) } else { Err(io::ErrorKind::NotFound.into()) }
+        if self.has(path) { Ok(!self.files.contains_key(path)) } else { Err(io::ErrorKind::NotFound.into()) }
     }
 
     fn has(&self, path: &Path) -> bool {

@@ -13,9 +13,10 @@ pub fn shown(layers: &[LayerInfo], choice: &LayerChoice, file: &Path, by_glob: b
         // A layer named in `only_layers` is drawn even if it or its group is hidden. Hidden layers inside a named
         // group stay hidden.
         let named = choice.only.as_ref().map_or(Some(usize::MAX), |only| level_matched(only, layer));
-        let is_open =
-            |level: usize| level == 0 || !layer.is_reference && layer.visible.iter().take(level).all(|&eye| eye);
-        named.is_some_and(is_open) && level_matched(&choice.except, layer).is_none()
+        let is_visible_below = |level: usize| {
+            level == 0 || !layer.is_reference && layer.visible.iter().take(level).all(|&is_visible| is_visible)
+        };
+        named.is_some_and(is_visible_below) && level_matched(&choice.except, layer).is_none()
     };
     let shown: Vec<bool> = layers.iter().map(is_shown).collect();
     if by_glob && (choice.only.is_none() || shown.contains(&true)) {
@@ -27,7 +28,7 @@ pub fn shown(layers: &[LayerInfo], choice: &LayerChoice, file: &Path, by_glob: b
         if let Some((_, (glob, span))) =
             globs.written.iter().enumerate().find(|(index, _)| hits.binary_search(index).is_err())
         {
-            let known: indexmap::IndexSet<&str> = layers.iter().flat_map(names).map(|name| name.1).collect();
+            let known: indexmap::IndexSet<&str> = layers.iter().flat_map(names).map(|(_, name)| name).collect();
             let message = format!("{} has no layer that matches {}", words::path(file), words::quoted(glob));
             return Err(Diagnostic::error(Code::UnknownName, message)
                 .at(span)
@@ -39,10 +40,10 @@ pub fn shown(layers: &[LayerInfo], choice: &LayerChoice, file: &Path, by_glob: b
 
 /// The path and the bare name of the layer, at level 0, and of each group around it.
 fn names(layer: &LayerInfo) -> impl Iterator<Item = (usize, &str)> {
-    let paths = std::iter::successors(Some(layer.path.as_str()), |path| path.rsplit_once('/').map(|parts| parts.0));
+    let paths = std::iter::successors(Some(layer.path.as_str()), |path| path.rsplit_once('/').map(|(group, _)| group));
     paths.enumerate().flat_map(|(level, path)| [(level, path), (level, path.rsplit('/').next().unwrap_or(path))])
 }
 
 fn level_matched(globs: &Globs, layer: &LayerInfo) -> Option<usize> {
-    names(layer).find(|(_, name)| !globs.matching(name).is_empty()).map(|name| name.0)
+    names(layer).find(|(_, name)| !globs.matching(name).is_empty()).map(|(level, _)| level)
 }

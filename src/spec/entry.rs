@@ -29,7 +29,7 @@ pub enum Selection {
         exclude: Globs,
         options: Arc<FrameOptions>,
     },
-    /// `from` with no `name`: all that each recipe's file holds.
+    /// `from` with no `name`: all that the file holds, for each value of the vars in its path.
     Whole(Vec<Arc<FrameOptions>>),
 }
 
@@ -143,11 +143,11 @@ fn read_nameless(entry: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option
         .members()
         .unwrap_or_default()
         .iter()
-        .filter(|member| !["from", "files", "exclude"].contains(&&*member.1.key));
+        .filter(|(_, option)| !["from", "files", "exclude"].contains(&&*option.key));
     let hashed = written.map(|(_, option)| {
         let mut used = Vec::new();
         cx.reader.vars.mentioned(option, &mut used);
-        let values: Vec<_> = bound.iter().filter(|binding| used.contains(&binding.0)).collect();
+        let values: Vec<_> = bound.iter().filter(|(var, _)| used.contains(var)).collect();
         (option.key.to_string(), key_of(&(option, values)))
     });
     Some(Arc::new(FrameOptions { fingerprints: hashed.collect(), ..options }))
@@ -157,8 +157,9 @@ fn read_names(node: &Node, cx: &mut Context<'_>) -> Option<Vec<(String, Bindings
     let mut all = Vec::new();
     for item in node.one_or_many() {
         let names = cx.report.take(cx.reader.names(item, &Bindings::new()))?;
-        cx.report
-            .take(names.iter().try_for_each(|name| name::check_frame(&name.0)).map_err(|error| error.at(&item.span)))?;
+        cx.report.take(
+            names.iter().try_for_each(|(name, _)| name::check_frame(name)).map_err(|error| error.at(&item.span)),
+        )?;
         all.extend(names);
     }
     Some(all)
@@ -167,7 +168,7 @@ fn read_names(node: &Node, cx: &mut Context<'_>) -> Option<Vec<(String, Bindings
 /// Reads the entry's options once for each value of the vars that they use.
 fn with_options(names: Vec<(String, Bindings)>, fields: &Fields<'_>, cx: &mut Context<'_>) -> Option<Vec<NamedFrame>> {
     let (mut in_options, mut in_origin) = (Vec::new(), Vec::new());
-    for (_, option) in fields.node.members().unwrap_or_default().iter().filter(|member| &*member.1.key != "name") {
+    for (_, option) in fields.node.members().unwrap_or_default().iter().filter(|(_, option)| &*option.key != "name") {
         cx.reader.vars.mentioned(option, &mut in_options);
         if ORIGIN_KEYS.contains(&&*option.key) {
             cx.reader.vars.mentioned(option, &mut in_origin);
@@ -177,13 +178,13 @@ fn with_options(names: Vec<(String, Bindings)>, fields: &Fields<'_>, cx: &mut Co
     let mut counts: IndexMap<Bindings, usize> = IndexMap::new();
     let mut all = Vec::with_capacity(names.len());
     for (name, mut bound) in names {
-        bound.retain(|binding| in_options.contains(&binding.0));
+        bound.retain(|(var, _)| in_options.contains(var));
         bound.sort_unstable();
         if !by_binding.contains_key(&bound) {
             by_binding.insert(bound.clone(), Arc::new(FrameOptions::read(fields.node, &bound, cx)?));
         }
         let options = Arc::clone(&by_binding[&bound]);
-        bound.retain(|binding| in_origin.contains(&binding.0));
+        bound.retain(|(var, _)| in_origin.contains(var));
         let origin = counts.entry(bound);
         let (series, count) = (origin.index(), origin.or_default());
         all.push((name, options, series, *count));

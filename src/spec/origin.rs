@@ -6,7 +6,7 @@ use super::Context;
 use super::options::read_swap;
 use super::settings::{read_gap, read_size};
 use crate::cache::key_of;
-use crate::codec::file::{EXTENSIONS, FileKind, rank_of};
+use crate::codec::file::{FileKind, file_kind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::effect::Effect;
 use crate::limits::IMAGE_SIDE;
@@ -104,8 +104,7 @@ impl Origin {
 
     /// Whether it names files, and all are of kinds that have no layers.
     pub(super) fn is_flat(&self) -> bool {
-        let is_flat =
-            |file: &&FileRef| rank_of(file.path.as_ref()).is_some_and(|rank| EXTENSIONS[rank].1 != FileKind::Aseprite);
+        let is_flat = |file: &&FileRef| file_kind(file.path.as_ref()).is_some_and(|kind| kind != FileKind::Aseprite);
         !self.files().is_empty() && self.files().iter().all(is_flat)
     }
 
@@ -192,7 +191,7 @@ impl LayerChoice {
         let [only, except] = ["only_layers", "except_layers"]
             .map(|key| fields.read(key, cx.report, |node| cx.reader.globs(node, bound)));
         let texts = |globs: &Option<Globs>| {
-            globs.as_ref().map(|globs| globs.written.iter().map(|glob| glob.0.clone()).collect::<Vec<_>>())
+            globs.as_ref().map(|globs| globs.written.iter().map(|(glob, _)| glob.clone()).collect::<Vec<_>>())
         };
         let fingerprint = if only.is_none() && except.is_none() { 0 } else { key_of(&[texts(&only), texts(&except)]) };
         Self { only, except: except.unwrap_or_default(), fingerprint }

@@ -28,7 +28,7 @@ pub struct Settings {
     pub indexed: bool,
     /// In a plain folder with no flag about the grid, images of mixed sizes are packed `tight`.
     may_turn_tight: bool,
-    /// The usual folder and palette, where they are found only by ignoring case, each with its usual name.
+    /// The default folder and palette, where they are found only by ignoring case, each with its default name.
     pub miscased: Vec<(PathBuf, &'static str)>,
     /// The whole spec, and each setting that it gives, for errors that are found later.
     places: Vec<(&'static str, Span)>,
@@ -245,7 +245,7 @@ impl Settings {
             ("dedupe", flags.dedupe.is_some()),
         ];
         self.flagged = given.into_iter().filter_map(|(key, is_given)| is_given.then_some(key)).collect();
-        self.places.retain(|place| !self.flagged.contains(&place.0));
+        self.places.retain(|(key, _)| !self.flagged.contains(key));
         self.out = flags.out.map_or(self.out.clone(), |out| name::tidy(&out));
         self.name = name::nfc(flags.name.unwrap_or(self.name.clone()));
         self.palette = flags.palette.map(|palette| name::tidy(&palette)).or(self.palette.take());
@@ -303,7 +303,7 @@ impl Settings {
 
     /// Where the spec gives `key`, if it does.
     pub fn given(&self, key: &str) -> Option<&Span> {
-        self.places.iter().find(|place| place.0 == key).map(|place| &place.1)
+        self.places.iter().find(|(given, _)| *given == key).map(|(_, span)| span)
     }
 
     /// Where the spec gives the first of `keys` that it has; else its first line, or nowhere for a plain folder.

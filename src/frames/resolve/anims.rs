@@ -24,7 +24,9 @@ pub struct Anim<F = FrameId> {
 }
 
 /// Every animation by name. Each is resolved when it is first asked for.
-pub(super) struct AnimTable<'a>(IndexMap<String, AnimState<'a>>);
+pub(super) struct AnimTable<'a> {
+    states: IndexMap<String, AnimState<'a>>,
+}
 
 enum AnimState<'a> {
     FromFile(Anim<String>),
@@ -107,28 +109,28 @@ impl<'a> AnimTable<'a> {
                 }
             }
         }
-        Ok(Self(all.into_entries().map(|(name, _, state)| (name, state)).collect()))
+        Ok(Self { states: all.into_entries().map(|(name, _, state)| (name, state)).collect() })
     }
 
     /// The positions of the animations that have a `flip`.
     pub fn mirrored(&self) -> Vec<usize> {
         let has_flip = |&index: &usize| {
             matches!(
-                self.0[index],
+                self.states[index],
                 AnimState::FromSpec(AnimSpec { steps: AnimSteps::Copy { flip: Some(_), .. }, .. }, _)
             )
         };
-        (0..self.0.len()).filter(has_flip).collect()
+        (0..self.states.len()).filter(has_flip).collect()
     }
 
     /// The references at the end of an animation's chain of copies.
     pub fn unresolved_steps(&self, index: usize) -> Vec<Wildcard> {
-        let mut state = Some(&self.0[index]);
+        let mut state = Some(&self.states[index]);
         for _ in 0..=limits::NESTING {
             let Some(AnimState::FromSpec(spec, captures)) = state else { break };
             match &spec.steps {
                 AnimSteps::Frames(frames) => return frames.iter().map(|frame| frame.bind(captures)).collect(),
-                AnimSteps::Copy { anim, .. } => state = self.0.get(&anim.bind(captures).to_string()),
+                AnimSteps::Copy { anim, .. } => state = self.states.get(&anim.bind(captures).to_string()),
             }
         }
         Vec::new()
@@ -140,7 +142,7 @@ impl<'a> AnimTable<'a> {
         references: &mut References<'_>,
     ) -> Result<Vec<Anim>, Stopped> {
         let mut all = Vec::new();
-        for index in 0..self.0.len() {
+        for index in 0..self.states.len() {
             all.extend(self.resolve(index, 0, finder, references)?);
         }
         if references.budget.is_spent() { Err(Stopped) } else { Ok(all) }
@@ -154,8 +156,8 @@ impl<'a> AnimTable<'a> {
         finder: &mut Finder<'_>,
         references: &mut References<'_>,
     ) -> Result<Option<Anim>, Stopped> {
-        let name = self.0.keys()[index].clone();
-        let anim = match std::mem::replace(&mut self.0[index], AnimState::Resolving) {
+        let name = self.states.keys()[index].clone();
+        let anim = match std::mem::replace(&mut self.states[index], AnimState::Resolving) {
             AnimState::Resolved(anim) => anim,
             AnimState::Resolving => None,
             AnimState::FromFile(anim) => {
@@ -187,7 +189,7 @@ impl<'a> AnimTable<'a> {
                 untimed.and_then(|anim| anim.with_timing(spec).map_err(|error| references.report.push_few(error)).ok())
             }
         };
-        self.0[index] = AnimState::Resolved(anim.clone());
+        self.states[index] = AnimState::Resolved(anim.clone());
         Ok(anim)
     }
 
@@ -201,7 +203,7 @@ impl<'a> AnimTable<'a> {
     ) -> Result<Option<Anim>, Stopped> {
         let name = wanted.to_string();
         let shown = words::quoted(&name);
-        let error = match self.0.get_full(&name) {
+        let error = match self.states.get_full(&name) {
             Some((_, _, state)) if matches!(state, AnimState::Resolving) || depth == limits::NESTING => {
                 let message =
                     format!("the animation {shown} is a copy of itself, or at the end of too long a chain of copies");
@@ -216,8 +218,8 @@ impl<'a> AnimTable<'a> {
             None if references.table.may_be_unreadable(wanted) => return Ok(None),
             None if references.report.has_enough(&wanted.span, Code::UnknownName) => return Ok(None),
             None => {
-                let count = if references.guesses.covers(self.0.len()) { self.0.len() } else { 0 };
-                let others = self.0.iter().take(count).filter(|(_, state)| !matches!(state, AnimState::Resolving));
+                let count = if references.guesses.covers(self.states.len()) { self.states.len() } else { 0 };
+                let others = self.states.iter().take(count).filter(|(_, state)| !matches!(state, AnimState::Resolving));
                 let help = suggest::or_add(&name, others.map(|(name, _)| name.as_str()), "define it in `anims`");
                 Diagnostic::error(Code::UnknownName, format!("there is no animation called {shown}")).with_help(help)
             }
