@@ -17,7 +17,7 @@ use crate::palette::{self, Palette};
 use crate::project::ProjectSheet;
 use crate::raster::{Image, Rgba, Size};
 use crate::spec::{Overrides, Spec};
-use crate::syntax::{Bindings, Budget, Node, Reader, Value, Vars, json, text};
+use crate::syntax::{Bindings, NameBudget, Node, PatternReader, Value, Vars, json, text};
 
 /// Larger pictures are allowed, but are slow and reach no other code.
 const MOST_PIXELS: u64 = 1 << 16;
@@ -41,12 +41,12 @@ pub fn pattern(bytes: &[u8]) {
     let span = Span::new(&SourceText::new(Path::new("pattern"), text.to_owned()), 0..pattern.len());
     let node = Node { value: Value::Text(pattern.to_owned()), span, key: "frames".into() };
     reporting(|report| {
-        let mut budget = Budget::default();
+        let mut budget = NameBudget::default();
         let vars = Vars::read(json_of(VARS, report).as_ref(), &mut budget, report);
         assert_eq!(report.error_count(), 0);
         // With little left to spend, the limit is soon reached.
         budget.spend(limits::REFERENCES - 500, &node.span).unwrap();
-        let reader = &mut Reader { vars: &vars, budget: &mut budget };
+        let reader = &mut PatternReader { vars: &vars, budget: &mut budget };
         let unbound = Bindings::new();
         let (wildcards, _) = report.take(reader.key(&node, &unbound))?;
         for (wildcard, bound) in wildcards.iter().take(4) {

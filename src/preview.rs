@@ -27,7 +27,7 @@ pub struct Preview<'a> {
 impl<'a> Preview<'a> {
     pub fn bake(spec: &'a Spec, encoder: &PageEncoder<'a>, lints: &'a [Diagnostic]) -> Result<Self, Diagnostic> {
         let pngs =
-            encoder.each_image("baking", |image| Ok(image.bake(None).map(|png| png.to_vec()).unwrap_or_default()))?;
+            encoder.each_image("baking", |image| Ok(image.encode(None).map(|png| png.to_vec()).unwrap_or_default()))?;
         Ok(Self { spec, sheet: encoder.sheet, lints, pngs })
     }
 

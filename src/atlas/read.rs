@@ -45,7 +45,7 @@ impl Atlas {
 
     fn read_meta(&mut self, meta: &Node) -> Result<(), Diagnostic> {
         let version = meta.require("version")?;
-        if version.whole(1..=u32::MAX)? > VERSION {
+        if version.whole_number(1..=u32::MAX)? > VERSION {
             let error = Diagnostic::error(Code::Version, "this atlas was written by a newer bakesheet");
             return Err(error.at(&version.span).with_help("upgrade bakesheet"));
         }
@@ -97,17 +97,17 @@ fn read_tiles(node: &Node) -> Option<IndexMap<String, String>> {
 }
 
 pub fn read_size(node: &Node) -> Result<Size, Diagnostic> {
-    Ok(Size::new(node.require("w")?.whole(1..=IMAGE_SIDE)?, node.require("h")?.whole(1..=IMAGE_SIDE)?))
+    Ok(Size::new(node.require("w")?.whole_number(1..=IMAGE_SIDE)?, node.require("h")?.whole_number(1..=IMAGE_SIDE)?))
 }
 
 fn read_rect(node: &Node) -> Result<Rect, Diagnostic> {
-    let (x, y) = (node.require("x")?.whole(0..=IMAGE_SIDE)?, node.require("y")?.whole(0..=IMAGE_SIDE)?);
+    let (x, y) = (node.require("x")?.whole_number(0..=IMAGE_SIDE)?, node.require("y")?.whole_number(0..=IMAGE_SIDE)?);
     Ok(read_size(node)?.at(x, y))
 }
 
 fn read_frame(node: &Node) -> Result<AtlasFrame, Diagnostic> {
     Ok(AtlasFrame {
-        page: node.get("page").map_or(Ok(0), |page| page.whole(0..=u32::MAX))? as usize,
+        page: node.get("page").map_or(Ok(0), |page| page.whole_number(0..=u32::MAX))? as usize,
         rect: read_rect(node)?,
         trim: node.get("trim").map(read_rect).transpose()?,
         geometry: FrameGeometry {
@@ -118,7 +118,7 @@ fn read_frame(node: &Node) -> Result<AtlasFrame, Diagnostic> {
 
 fn read_anim(node: &Node) -> Result<AtlasAnim, Diagnostic> {
     let durations =
-        node.get("durations").map(|list| list.list()?.iter().map(|step| step.whole(1..=u32::MAX)).collect());
+        node.get("durations").map(|list| list.list()?.iter().map(|step| step.whole_number(1..=u32::MAX)).collect());
     Ok(AtlasAnim {
         frames: read_strings(if node.is_object() { node.require("frames")? } else { node })?,
         fps: node.get("fps").map_or(Ok(DEFAULT_FPS), |fps| fps.number(0.0..=1e6))?,

@@ -93,7 +93,7 @@ impl PageEncoder<'_> {
 
 impl PageImage<'_> {
     /// The PNG, or `None` if `old` already holds its pixels. Bands of `old` that are still right are kept.
-    pub fn bake<'o>(&'o self, old: Option<&'o [u8]>) -> Option<EncodedPng<'o>> {
+    pub fn encode<'o>(&'o self, old: Option<&'o [u8]>) -> Option<EncodedPng<'o>> {
         let old_bands = old.and_then(|old| self.split(old));
         if old_bands.is_none() && old.is_some_and(|old| self.decodes_to(old)) {
             return None;

@@ -35,7 +35,7 @@ impl Sheet {
         Self { name: settings.name.clone(), packing: settings.packing.clone(), art, items, layout, atlas }
     }
 
-    pub fn look(&self, name: &str) -> Option<&Variant> {
+    pub fn variant(&self, name: &str) -> Option<&Variant> {
         self.art.variants.iter().find(|variant| variant.name == name)
     }
 
@@ -54,7 +54,7 @@ impl Sheet {
     pub fn has_pixels(&self, file: &str, png: &[u8]) -> bool {
         self.atlas.pages.iter().enumerate().any(|(page, described)| {
             let image = described.images().find(|&(_, name)| name == file);
-            image.is_some_and(|(variant, _)| self.page_equals(page, variant.and_then(|name| self.look(name)), png))
+            image.is_some_and(|(variant, _)| self.page_equals(page, variant.and_then(|name| self.variant(name)), png))
         })
     }
 

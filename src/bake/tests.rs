@@ -42,7 +42,7 @@ fn a_page_decodes_to_its_frames_in_each_variant() {
     let mut red = base.clone();
     red.set(0, 0, Rgba::hex(0xff0000));
     for indexed in [false, true] {
-        let files = each_image(&sheet(indexed), |image| image.bake(None).unwrap().to_vec());
+        let files = each_image(&sheet(indexed), |image| image.encode(None).unwrap().to_vec());
         let found: Vec<_> = files.iter().map(|file| (png::decode(file).unwrap(), png::is_indexed(file))).collect();
         assert_eq!(found, [(base.clone(), indexed), (red.clone(), indexed)]);
     }
@@ -51,9 +51,9 @@ fn a_page_decodes_to_its_frames_in_each_variant() {
 #[test]
 fn an_old_file_with_the_same_pixels_is_kept_even_if_it_was_encoded_again() {
     let sheet = sheet(false);
-    let base = each_image(&sheet, |image| image.bake(None).unwrap().to_vec()).remove(0);
+    let base = each_image(&sheet, |image| image.encode(None).unwrap().to_vec()).remove(0);
     for old in [banded::encode_art(&png::decode(&base).unwrap()), base] {
         assert_eq!(each_image(&sheet, |image| image.is_held_by(&old)), [true, false]);
-        assert_eq!(each_image(&sheet, |image| image.bake(Some(&old)).is_none()), [true, false]);
+        assert_eq!(each_image(&sheet, |image| image.encode(Some(&old)).is_none()), [true, false]);
     }
 }

@@ -56,7 +56,10 @@ fn with_snippet(found: &Diagnostic) -> String {
 
 /// Replaces each character that a terminal would obey with one other character, so that columns stay right.
 fn harmless(text: &str) -> String {
-    text.chars().take(LONGEST_LINE).map(|c| if c != '\t' && words::is_obeyed(c) { '\u{fffd}' } else { c }).collect()
+    text.chars()
+        .take(LONGEST_LINE)
+        .map(|c| if c != '\t' && words::is_terminal_control(c) { '\u{fffd}' } else { c })
+        .collect()
 }
 
 #[derive(Serialize)]

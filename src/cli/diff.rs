@@ -10,7 +10,7 @@ use super::flags::parse_size;
 use crate::commands::Options;
 use crate::commands::diff::{Sides, ViewPaths, diff};
 use crate::diagnostic::{Report, words};
-use crate::diff::{Comparison, Diff, Item, Section, Tone, markdown};
+use crate::diff::{Comparison, Diff, Section, SectionItem, Tone, markdown};
 use crate::raster::Size;
 
 /// Show what differs between two sheets, exactly and by frame name
@@ -125,7 +125,7 @@ pub fn describe(diff: &Diff, answer: &mut Answer) {
             Tone::Changed => NOTABLE,
             Tone::Aside => QUIET,
         };
-        let text_of = |Item { name, detail }: &Item<'_>| match detail {
+        let text_of = |SectionItem { name, detail }: &SectionItem<'_>| match detail {
             Some(detail) => format!("{}: {}", words::printable(name), words::printable(detail)),
             None => words::printable(name).into_owned(),
         };

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-pub use super::aseprite::{AsepriteFile as Document, LayerInfo};
+pub use super::aseprite::{AsepriteFile, LayerInfo};
 use super::decoded::{DecodedImage, Flaw};
 use super::png::animated;
 pub use super::signature::FileKind;
@@ -50,7 +50,7 @@ pub fn damaged(path: &Path, bytes: &[u8], cause: &anyhow::Error) -> Diagnostic {
 
 pub enum Decoded {
     Flat(DecodedImage),
-    Layered(Document),
+    Layered(AsepriteFile),
 }
 
 impl FileKind {
@@ -67,7 +67,7 @@ impl FileKind {
     pub fn decode(self, bytes: &[u8]) -> Result<Decoded> {
         match self.by_content(bytes) {
             Self::Png => animated::decode(bytes).map(Decoded::Flat),
-            Self::Aseprite => Document::decode(bytes).map(Decoded::Layered),
+            Self::Aseprite => AsepriteFile::decode(bytes).map(Decoded::Layered),
             Self::Gif => gif::decode(bytes).map(Decoded::Flat),
             Self::WebP => webp::decode(bytes).map(Decoded::Flat),
         }

@@ -82,7 +82,7 @@ impl StagedSheets {
         let images = encoder.each_image("baking", |image| {
             let path = folder.path_of(image.file);
             let old = if force { None } else { folder.read_image(image.file, sheet.atlas.indexed) };
-            let Some(png) = image.bake(old.as_deref()) else { return Ok((path, None)) };
+            let Some(png) = image.encode(old.as_deref()) else { return Ok((path, None)) };
             let change = Transaction::stage(&path, |file| png.write_to(file))?;
             Ok((path, Some(change)))
         })?;

@@ -35,7 +35,7 @@ impl Report {
     }
 
     /// Like [`Report::push`], but keeps only the first few errors at one place, whatever their kind.
-    pub fn push_few(&mut self, error: Diagnostic) {
+    pub fn push_limited(&mut self, error: Diagnostic) {
         if error.span().is_some_and(|span| self.has_enough(span, error.kind())) {
             self.errors += 1;
         } else {

@@ -24,7 +24,7 @@ pub fn html(sheets: &[Comparison<'_>]) -> Result<String, Diagnostic> {
     Ok(PageKind::Diff.render(&title, &data.into(), Some(images)))
 }
 
-pub fn is_page(file: &[u8]) -> bool {
+pub fn is_html(file: &[u8]) -> bool {
     PageKind::Diff.matches(file)
 }
 

@@ -9,11 +9,11 @@ mod summary;
 
 use rayon::prelude::*;
 
-pub use html::{html, is_page};
+pub use html::{html, is_html};
 pub use picture::{is_picture, picture};
 pub use pixels::Repaint;
-pub use snapshot::{ReadFile, Snapshot, by_cell};
-pub use summary::{Item, Section, Tone, is_report, markdown, report};
+pub use snapshot::{ReadFile, Snapshot, atlas_of_cells};
+pub use summary::{Section, SectionItem, Tone, is_report, markdown, report};
 
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::{Image, Rgba};

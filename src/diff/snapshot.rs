@@ -45,7 +45,7 @@ impl<'a> Snapshot<'a> {
         let all = 0..self.atlas.pages.len();
         let (atlas_path, read) = match &self.source {
             PageSource::Built(sheet) => {
-                let variant = variant.and_then(|name| sheet.look(name));
+                let variant = variant.and_then(|name| sheet.variant(name));
                 return Ok(all.into_par_iter().map(|page| sheet.page_image(page, variant)).collect());
             }
             PageSource::Stored(path, read) => (path, read),
@@ -87,7 +87,7 @@ impl<'a> Snapshot<'a> {
 
 /// An atlas with a frame for each cell of a bare PNG. A cell takes the name of the first frame that `known` has
 /// there, or else is named by its column and row.
-pub fn by_cell(image: &str, size: Size, cell: Size, known: Option<&Atlas>) -> Atlas {
+pub fn atlas_of_cells(image: &str, size: Size, cell: Size, known: Option<&Atlas>) -> Atlas {
     let names: FxHashMap<Rect, &String> = match known {
         Some(atlas) if atlas.pages.len() == 1 => {
             atlas.frames.iter().rev().map(|(name, frame)| (frame.rect, name)).collect()

@@ -8,7 +8,7 @@ pub struct Section<'a> {
     pub label: &'static str,
     pub tone: Tone,
     /// Never empty.
-    pub items: Vec<Item<'a>>,
+    pub items: Vec<SectionItem<'a>>,
 }
 
 pub(super) enum SectionKind {
@@ -30,12 +30,12 @@ pub enum Tone {
 }
 
 /// Both parts may hold users' text.
-pub struct Item<'a> {
+pub struct SectionItem<'a> {
     pub name: &'a str,
     pub detail: Option<String>,
 }
 
-impl<'a> Item<'a> {
+impl<'a> SectionItem<'a> {
     pub(super) fn of_names(names: &'a [String]) -> Vec<Self> {
         names.iter().map(|name| Self { name, detail: None }).collect()
     }
@@ -59,15 +59,15 @@ impl Diff {
         let section = |kind, label, tone, items| (kind, Section { label, tone, items });
         let variants = self.variants.iter().map(|variant| &variant.change);
         let mut sections = vec![
-            section(Pixels, "repainted", Tone::Changed, Item::of_repaints(&self.repainted)),
-            section(AffectedAnims, "shown in", Tone::Aside, Item::of_names(&self.affected_anims)),
-            section(Pixels, "added", Tone::Added, Item::of_names(&self.added)),
-            section(Pixels, "removed", Tone::Removed, Item::of_names(&self.removed)),
-            section(Other, "moved", Tone::Aside, Item::of_names(&self.moved)),
-            section(Other, "pivots", Tone::Changed, Item::of_changes(&self.pivots)),
-            section(Other, "animations", Tone::Changed, Item::of_changes(&self.anims)),
-            section(Other, "autotiles", Tone::Changed, Item::of_changes(&self.autotiles)),
-            section(Pixels, "colours", Tone::Changed, Item::of_changes(variants)),
+            section(Pixels, "repainted", Tone::Changed, SectionItem::of_repaints(&self.repainted)),
+            section(AffectedAnims, "shown in", Tone::Aside, SectionItem::of_names(&self.affected_anims)),
+            section(Pixels, "added", Tone::Added, SectionItem::of_names(&self.added)),
+            section(Pixels, "removed", Tone::Removed, SectionItem::of_names(&self.removed)),
+            section(Other, "moved", Tone::Aside, SectionItem::of_names(&self.moved)),
+            section(Other, "pivots", Tone::Changed, SectionItem::of_changes(&self.pivots)),
+            section(Other, "animations", Tone::Changed, SectionItem::of_changes(&self.anims)),
+            section(Other, "autotiles", Tone::Changed, SectionItem::of_changes(&self.autotiles)),
+            section(Pixels, "colours", Tone::Changed, SectionItem::of_changes(variants)),
         ];
         sections.retain(|(_, section)| !section.items.is_empty());
         sections
@@ -152,7 +152,7 @@ fn sheet_markdown(sheet: &Comparison<'_>) -> String {
     text
 }
 
-fn item_markdown(item: &Item<'_>) -> String {
+fn item_markdown(item: &SectionItem<'_>) -> String {
     let is_plain = |detail: &str| detail.chars().all(|c| c.is_ascii_alphanumeric() || " ,→".contains(c));
     match &item.detail {
         Some(detail) if is_plain(detail) => format!("{}: {detail}", code_span(item.name)),

@@ -110,7 +110,7 @@ pub(super) fn literal(text: &str, dialect: Dialect) -> String {
             _ if matches!(c, '"' | '\\') => quoted.extend(['\\', c]),
             // Two of them may start a trigraph.
             Dialect::C if c == '?' => quoted += "\\?",
-            _ if !words::is_obeyed(c) => quoted.push(c),
+            _ if !words::is_terminal_control(c) => quoted.push(c),
             Dialect::Json => quoted += &format!("\\u{:04x}", u32::from(c)),
             Dialect::Rust => quoted.extend(c.escape_unicode()),
             Dialect::C => quoted.extend(c.to_string().bytes().map(|byte| format!("\\{byte:03o}"))),

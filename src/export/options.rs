@@ -8,7 +8,7 @@ use super::{Export, FORMATS, Format};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped};
 use crate::fs::Files;
 use crate::spec::Spec;
-use crate::syntax::{Fields, Node, Reader, shape};
+use crate::syntax::{Fields, Node, PatternReader, shape};
 
 /// The options of one entry, and what a format needs to read them.
 pub(super) struct Options<'a> {
@@ -17,7 +17,7 @@ pub(super) struct Options<'a> {
     /// The spec's folder.
     pub folder: &'a Path,
     pub files: &'a dyn Files,
-    pub reader: Reader<'a>,
+    pub reader: PatternReader<'a>,
     pub report: &'a mut Report,
 }
 
@@ -25,7 +25,7 @@ pub(super) struct Options<'a> {
 pub fn read(spec: &Spec, files: &dyn Files, report: &mut Report) -> Result<Vec<Export>, Stopped> {
     let folder = spec.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
     let mut budget = spec.budget.clone();
-    let reader = Reader { vars: &spec.vars, budget: &mut budget };
+    let reader = PatternReader { vars: &spec.vars, budget: &mut budget };
     let mut options = Options { fields: None, folder, files, reader, report };
     let entries = spec.exports.iter().flat_map(Node::one_or_many);
     let mut exports = entries.filter_map(|entry| options.read_entry(entry)).collect();
@@ -73,7 +73,7 @@ impl<'a> Options<'a> {
         let exporter = (format.read)(self);
         self.report.stop_if_errors_since(before).ok()?;
         if let Some(key) = format.required.iter().find(|key| self.get(key).is_none()) {
-            self.report.push(entry.lacks(key).with_help(how_to_list(format)));
+            self.report.push(entry.missing_key(key).with_help(how_to_list(format)));
         }
         Some(Export { format, span: name.span.clone(), exporter: exporter? })
     }

@@ -55,7 +55,7 @@ fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
     let ext = options.read("ext", |node| {
         let ext = node.text()?.trim_start_matches('.');
         for word in ext.split('.') {
-            name::check_word(word, "an extension").map_err(|error| error.at(&node.span))?;
+            name::check_file_name_part(word, "an extension").map_err(|error| error.at(&node.span))?;
         }
         Ok(ext.to_owned())
     });

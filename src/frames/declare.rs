@@ -14,7 +14,7 @@ use crate::source::{Finder, ImageRequest, Loader, Pieces, Selector, stem_of};
 use crate::spec::{
     DefaultSize, Entry, FrameOptions, NamedFrame, Origin, PieceIndex, Selection, Spec, Tiles, too_many_frames,
 };
-use crate::syntax::{Budget, name};
+use crate::syntax::{NameBudget, name};
 
 pub(super) struct Declared {
     pub table: FrameTable,
@@ -22,7 +22,7 @@ pub(super) struct Declared {
     /// The animations that files hold, each with the place of its entry.
     pub file_anims: Vec<(Anim<String>, Span)>,
     /// What is left for references to spend.
-    pub budget: Budget,
+    pub budget: NameBudget,
 }
 
 /// A file of which an entry declares every frame, named after the file.

@@ -10,7 +10,7 @@ use crate::diagnostic::{Level, Lint};
 use crate::frames::Frame;
 use crate::palette::{NEAR_RAMP, Team};
 use crate::raster::Rgba;
-use crate::raster::vision::{Seen, VISIONS};
+use crate::raster::vision::{PerceivedColor, VISIONS};
 
 /// For each lint. The last finding covers all further colours, or pairs of teams.
 const MOST_FINDINGS: usize = 6;
@@ -147,9 +147,10 @@ impl<'a> Linter<'a> {
 
 /// Each pair of teams that look alike, with the kinds of vision in which they do.
 fn similar_pairs<'t>(teams: &[&'t Team]) -> Vec<([&'t Team; 2], Vec<&'static str>)> {
-    let as_seen =
-        |team: &Team| VISIONS.map(|(_, matrix)| team.ramp.iter().map(|&color| Seen::new(color, &matrix)).collect());
-    let ramps: Vec<[Vec<Seen>; VISIONS.len()]> = teams.iter().copied().map(as_seen).collect();
+    let as_seen = |team: &Team| {
+        VISIONS.map(|(_, matrix)| team.ramp.iter().map(|&color| PerceivedColor::new(color, &matrix)).collect())
+    };
+    let ramps: Vec<[Vec<PerceivedColor>; VISIONS.len()]> = teams.iter().copied().map(as_seen).collect();
     let mut pairs = Vec::new();
     for second in 0..teams.len() {
         for first in 0..second {

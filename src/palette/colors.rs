@@ -8,7 +8,7 @@ use super::swap::WrittenColor;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::raster::Rgba;
 use crate::syntax::name::nfc;
-use crate::syntax::{Bindings, Fields, Node, Reader};
+use crate::syntax::{Bindings, Fields, Node, PatternReader};
 
 /// A colour whose channels are all this close to a neutral colour is probably a mistake.
 pub const NEAR_RAMP: u8 = 3;
@@ -97,7 +97,12 @@ impl Colors {
     }
 
     /// Like [`Colors::resolve`], for a value that may use vars.
-    pub fn read_one(&self, node: &Node, bound: &Bindings, reader: &mut Reader) -> Result<WrittenColor, Diagnostic> {
+    pub fn read_color(
+        &self,
+        node: &Node,
+        bound: &Bindings,
+        reader: &mut PatternReader,
+    ) -> Result<WrittenColor, Diagnostic> {
         node.as_text().ok_or_else(|| node.must_be("a colour in double quotes"))?;
         self.resolve(&reader.text(node, bound)?, &node.span)
     }

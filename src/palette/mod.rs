@@ -13,7 +13,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 pub use colors::{Colors, NEAR_RAMP};
-pub use swap::{ColorMap, Filter, Swap};
+pub use swap::{ColorMap, Swap, SwapFilter};
 pub use swap_reader::{KEYS as SWAP_KEYS, MATCHES};
 
 use crate::cache::key_of;
@@ -21,7 +21,7 @@ use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, wor
 use crate::fs::Files;
 use crate::limits;
 use crate::raster::Rgba;
-use crate::syntax::{Bindings, Budget, Fields, Node, Reader, Vars, json, name};
+use crate::syntax::{Bindings, Fields, NameBudget, Node, PatternReader, Vars, json, name};
 use files::PaletteLoader;
 use swap_reader::SwapReader;
 
@@ -63,11 +63,16 @@ impl Palette {
     pub fn read(path: &Path, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
         let root = json::parse(&report.require(read_text(path, files))?, report)?;
         let fields = Fields::new(&root, KEYS, report).ok_or(Stopped)?;
-        let (mut loader, mut budget) = (PaletteLoader::beside(path, files), Budget::default());
+        let (mut loader, mut budget) = (PaletteLoader::beside(path, files), NameBudget::default());
         let colors = Colors::read(&fields, &mut loader, report)?;
         let mut vars = Vars::read(fields.get("vars"), &mut budget, report);
-        let teams =
-            teams::read(&fields, &colors, &mut Reader { vars: &vars, budget: &mut budget }, &mut loader, report)?;
+        let teams = teams::read(
+            &fields,
+            &colors,
+            &mut PatternReader { vars: &vars, budget: &mut budget },
+            &mut loader,
+            report,
+        )?;
         report.extend(loader.warnings);
         if let Some(var) = fields.get("vars").and_then(|vars| vars.get("team")) {
             let error = name::invalid("team", "a var", "it already stands for each team");
@@ -82,7 +87,7 @@ impl Palette {
             swap: Swap::for_team(&ramp, &team.ramp),
         };
         let mut variants: Vec<VariantSpec> = teams.iter().map(as_variant).collect();
-        let reader = Reader { vars: &vars, budget: &mut budget };
+        let reader = PatternReader { vars: &vars, budget: &mut budget };
         let swaps = swap_reader::read(&fields, &colors, &mut variants, reader, report)?;
         check_variant_names(&variants, report);
         let team_ramps: Vec<_> = teams.iter().map(|team| &team.ramp).collect();
@@ -91,8 +96,14 @@ impl Palette {
     }
 
     /// A swap that a spec gives, which may name this palette's swaps, teams and variants.
-    pub fn read_swap(&self, node: &Node, bound: &Bindings, reader: &mut Reader, report: &mut Report) -> Option<Swap> {
-        let reader = Reader { vars: reader.vars, budget: reader.budget };
+    pub fn read_swap(
+        &self,
+        node: &Node,
+        bound: &Bindings,
+        reader: &mut PatternReader,
+        report: &mut Report,
+    ) -> Option<Swap> {
+        let reader = PatternReader { vars: reader.vars, budget: reader.budget };
         SwapReader::new(&self.swaps, &self.colors, reader, report).read(node, bound)
     }
 }
@@ -114,7 +125,7 @@ fn check_variant_names(variants: &[VariantSpec], report: &mut Report) {
         let folded = name::folded(name);
         let is_page =
             folded.strip_prefix("page").is_some_and(|n| !n.is_empty() && n.bytes().all(|b| b.is_ascii_digit()));
-        if let Err(error) = name::check_word(name, WHAT) {
+        if let Err(error) = name::check_file_name_part(name, WHAT) {
             report.push(error.at(span));
         } else if is_page {
             report.push(name::invalid(name, WHAT, "further pages are named so").at(span).with_help("rename it"));
@@ -141,7 +152,7 @@ fn read_definitions<'n>(
     node: Option<&'n Node>,
     what: &'static str,
     limit: usize,
-    reader: &mut Reader<'_>,
+    reader: &mut PatternReader<'_>,
     report: &mut Report,
 ) -> Result<Vec<Definition<'n>>, Stopped> {
     let Some(node) = node else { return Ok(Vec::new()) };

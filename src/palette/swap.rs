@@ -56,7 +56,7 @@ fn hash_bit(color: Rgba) -> u64 {
 
 /// Which frames a step is for.
 #[derive(Debug)]
-pub struct Filter {
+pub struct SwapFilter {
     pub frames: Vec<Wildcard>,
     /// `only`, as opposed to `except`.
     pub is_only: bool,
@@ -70,7 +70,7 @@ pub struct SwapStep {
     /// In a baked variant, a team's step skips frames with `"team": false`.
     pub is_team: bool,
     /// A frame must pass them all.
-    pub filters: Vec<Arc<Filter>>,
+    pub filters: Vec<Arc<SwapFilter>>,
 }
 
 /// Steps that are applied in turn.
@@ -91,7 +91,7 @@ impl Swap {
 
     /// The maps that apply to the frame of this name, in turn.
     pub fn maps_for(&self, frame: &str) -> Vec<&ColorMap> {
-        let passes = |filter: &Arc<Filter>| filter.frames.iter().any(|one| one.matches(frame)) == filter.is_only;
+        let passes = |filter: &Arc<SwapFilter>| filter.frames.iter().any(|one| one.matches(frame)) == filter.is_only;
         self.steps.iter().filter(|step| step.filters.iter().all(passes)).map(|step| &*step.map).collect()
     }
 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::swap::WrittenColor;
-use super::{ColorMap, Colors, Definition, Filter, NamedSwaps, Swap, VariantSpec, read_definitions};
+use super::{ColorMap, Colors, Definition, NamedSwaps, Swap, SwapFilter, VariantSpec, read_definitions};
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
-use crate::syntax::{Bindings, Fields, Node, Reader, Value};
+use crate::syntax::{Bindings, Fields, Node, PatternReader, Value};
 
 pub const KEYS: &[&str] = &["map", "match", "use", "only", "except"];
 /// The values of `match`, each with whether it takes the nearest colour.
@@ -26,7 +26,7 @@ pub(super) struct SwapReader<'a> {
     /// The names that are being read, outermost first.
     stack: Vec<String>,
     colors: &'a Colors,
-    reader: Reader<'a>,
+    reader: PatternReader<'a>,
     report: &'a mut Report,
 }
 
@@ -35,7 +35,7 @@ pub(super) fn read(
     fields: &Fields<'_>,
     colors: &Colors,
     baked: &mut Vec<VariantSpec>,
-    mut reader: Reader<'_>,
+    mut reader: PatternReader<'_>,
     report: &mut Report,
 ) -> Result<NamedSwaps, Stopped> {
     let swaps = read_definitions(fields.get("swaps"), "a swap", limits::VARIANTS, &mut reader, report)?;
@@ -47,7 +47,8 @@ pub(super) fn read(
         report.push(Diagnostic::error(Code::Duplicate, message).at(&swap.span).with_help("rename the swap"));
     }
 
-    let mut reader = SwapReader::new(&teams, colors, Reader { vars: reader.vars, budget: reader.budget }, report);
+    let mut reader =
+        SwapReader::new(&teams, colors, PatternReader { vars: reader.vars, budget: reader.budget }, report);
     // If a variant and a swap share a name, the name means the swap. So `"variants": {"night": "night"}` is no circle.
     reader.definitions.extend(variants.iter().chain(&swaps).map(|definition| (definition.name.as_str(), definition)));
     for swap in &swaps {
@@ -62,7 +63,7 @@ pub(super) fn read(
 }
 
 impl<'a> SwapReader<'a> {
-    pub fn new(known: &'a NamedSwaps, colors: &'a Colors, reader: Reader<'a>, report: &'a mut Report) -> Self {
+    pub fn new(known: &'a NamedSwaps, colors: &'a Colors, reader: PatternReader<'a>, report: &'a mut Report) -> Self {
         Self { known: Cow::Borrowed(known), definitions: IndexMap::new(), stack: Vec::new(), colors, reader, report }
     }
 
@@ -136,13 +137,13 @@ impl<'a> SwapReader<'a> {
             "a swap looks like `{\"map\": {\"#6a6a6a\": \"#a83228\"}}` or `{\"use\": \"red\", \"only\": \"flag*\"}`";
         // Colours that were written with no `map` around them get one error, and not one for each colour.
         if members.iter().all(|(_, value)| suggest::closest(&value.key, KEYS.iter().copied()).is_none()) {
-            return self.report.take(Err(node.lacks("map").with_help(help)));
+            return self.report.take(Err(node.missing_key("map").with_help(help)));
         }
         let fields = Fields::new(node, KEYS, self.report)?;
         let mut filters = Vec::new();
         for (key, is_only) in [("only", true), ("except", false)] {
             if let Some(frames) = fields.read(key, self.report, |node| self.reader.references(node, bound)) {
-                filters.push(Arc::new(Filter { fingerprint: key_of(&(&frames, is_only)), frames, is_only }));
+                filters.push(Arc::new(SwapFilter { fingerprint: key_of(&(&frames, is_only)), frames, is_only }));
             }
         }
         let mut swap = if let Some(used) = fields.get("use") {
@@ -162,8 +163,8 @@ impl<'a> SwapReader<'a> {
     fn read_pairs(&mut self, map: &Node, bound: &Bindings) -> Option<Vec<(WrittenColor, WrittenColor)>> {
         let mut pairs = IndexMap::new();
         for member @ (key_span, value) in self.report.take(map.members())? {
-            let from = self.report.take(self.colors.read_one(&Node::key_of(member), bound, &mut self.reader));
-            let to = self.report.take(self.colors.read_one(value, bound, &mut self.reader));
+            let from = self.report.take(self.colors.read_color(&Node::from_key(member), bound, &mut self.reader));
+            let to = self.report.take(self.colors.read_color(value, bound, &mut self.reader));
             let (Some((from, has_alpha)), Some(to)) = (from, to) else { continue };
             // `with_alpha` makes all invisible colours equal.
             if pairs.insert((from.with_alpha(from.alpha()), has_alpha), to).is_some_and(|earlier| earlier != to) {

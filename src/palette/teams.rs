@@ -6,19 +6,19 @@ use super::{Colors, Definition, Team, read_definitions};
 use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::limits;
 use crate::raster::Rgba;
-use crate::syntax::{Bindings, Fields, Node, Reader, Value};
+use crate::syntax::{Bindings, Fields, Node, PatternReader, Value};
 
 pub(super) fn read(
     fields: &Fields<'_>,
     colors: &Colors,
-    reader: &mut Reader<'_>,
+    reader: &mut PatternReader<'_>,
     loader: &mut PaletteLoader<'_>,
     report: &mut Report,
 ) -> Result<Vec<Team>, Stopped> {
     let neutral = colors.ramp();
     let anchor = fields.read("anchor", report, |node| match node.value {
         Value::Number(position) => colors.resolve(&position.to_string(), &node.span),
-        _ => colors.read_one(node, &Bindings::new(), reader),
+        _ => colors.read_color(node, &Bindings::new(), reader),
     });
     let anchor = anchor.map_or_else(|| median_brightness(&neutral), |(color, _)| brightness(color));
     let definitions = read_definitions(fields.get("teams"), "a team", limits::VARIANTS, reader, report)?;
@@ -37,7 +37,7 @@ struct RampReader<'a, 'r> {
     /// A neutral colour of this brightness becomes a gradient's middle colour.
     anchor: i32,
     bound: &'a Bindings,
-    reader: &'a mut Reader<'r>,
+    reader: &'a mut PatternReader<'r>,
 }
 
 impl RampReader<'_, '_> {
@@ -70,7 +70,7 @@ impl RampReader<'_, '_> {
     }
 
     fn color(&mut self, node: &Node) -> Result<Rgba, Diagnostic> {
-        self.colors.read_one(node, self.bound, self.reader).map(|(color, _)| color.opaque())
+        self.colors.read_color(node, self.bound, self.reader).map(|(color, _)| color.opaque())
     }
 
     /// A slot that the team leaves out keeps its colour.

@@ -32,9 +32,9 @@ const CONES_TO_LAB: Matrix = [
 
 /// A colour in OKLab, as one kind of vision sees it.
 #[derive(Clone, Copy)]
-pub struct Seen([f64; 3]);
+pub struct PerceivedColor([f64; 3]);
 
-impl Seen {
+impl PerceivedColor {
     pub fn new(color: Rgba, vision: &Matrix) -> Self {
         Self(times(&CONES_TO_LAB, times(&RGB_TO_CONES, linear_as_seen(color, vision)).map(libm::cbrt)))
     }
@@ -82,7 +82,7 @@ mod tests {
     fn rust_and_olive_merge_only_for_red_green_blindness() {
         let apart = |a, b, vision: usize| {
             let (_, matrix) = &VISIONS[vision];
-            Seen::new(Rgba::hex(a), matrix).distance(Seen::new(Rgba::hex(b), matrix))
+            PerceivedColor::new(Rgba::hex(a), matrix).distance(PerceivedColor::new(Rgba::hex(b), matrix))
         };
         assert!((0..4).all(|vision| (apart(0, 0xffffff, vision) - 1.0).abs() < 1e-3));
         assert!(apart(0xc0502c, 0x6e8424, 2) < 0.01);

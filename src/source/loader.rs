@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 use super::{SourceFile, SourceIndex, layers};
 use crate::cache::{Cache, key_of};
 use crate::codec::decoded::{DecodedImage, Metadata};
-use crate::codec::file::{Decoded, Document, damaged};
+use crate::codec::file::{AsepriteFile, Decoded, damaged};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
 use crate::ids::FileId;
@@ -34,7 +34,7 @@ enum Content {
 }
 
 struct LayeredFile {
-    document: Document,
+    document: AsepriteFile,
     /// What each merge of its layers takes.
     pixels: u64,
     /// Of its bytes.

@@ -62,7 +62,7 @@ impl Direction {
 pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<AnimSpec> {
     let mut anims = Vec::new();
     for member in cx.report.take(node.members()).unwrap_or_default() {
-        let key = cx.reader.key(&Node::key_of(member), &Bindings::new());
+        let key = cx.reader.key(&Node::from_key(member), &Bindings::new());
         let Some((names, literal)) = cx.report.take(key) else { continue };
         for (name, bound) in names {
             match read(name, literal, &cx.reader.vars.fill(&member.1, &bound), &bound, cx) {
@@ -83,7 +83,7 @@ fn read(name: Wildcard, literal: bool, node: &Node, bound: &Bindings, cx: &mut C
     let fields = Fields::new(node, KEYS, cx.report)?;
     let fps = fields.read("fps", cx.report, |node| node.number(FPS));
     let durations = fields.read("durations", cx.report, |node| {
-        let each = node.list()?.iter().map(|step| step.whole(1..=LONGEST_STEP));
+        let each = node.list()?.iter().map(|step| step.whole_number(1..=LONGEST_STEP));
         Ok((each.collect::<Result<_, _>>()?, node.span.clone()))
     });
     let direction = fields.read("direction", cx.report, |node| cx.reader.choice(node, bound, &Direction::NAMES));

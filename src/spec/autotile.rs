@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Context, FileRef, NamedFrame, TileKind};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::{Bindings, Fields, Node, Reader, Wildcard, name};
+use crate::syntax::{Bindings, Fields, Node, PatternReader, Wildcard, name};
 
 pub const KEYS: &[&str] = &["kind", "frames", "template", "tiles"];
 pub const TEMPLATE_KEYS: &[&str] = &["from", "layout"];
@@ -115,14 +115,14 @@ fn name_tiles(
     kind: TileKind,
     pattern: &Node,
     bound: &Bindings,
-    reader: &mut Reader<'_>,
+    reader: &mut PatternReader<'_>,
 ) -> Result<Vec<String>, Diagnostic> {
     if !pattern.text()?.contains("{mask}") {
         return Err(pattern.must_be("a name with `{mask}` in it").with_help("write `wall_{mask}`, for example"));
     }
     let mut vars = reader.vars.clone();
     let mask = vars.provide("mask", kind.tiles().map(|mask| mask.to_string()));
-    let mut reader = Reader { vars: &vars, budget: reader.budget };
+    let mut reader = PatternReader { vars: &vars, budget: reader.budget };
     let names = (0..kind.tiles().count()).map(|index| {
         let bound = [(mask, index)].iter().chain(bound).copied().collect();
         let frame = reader.text(pattern, &bound)?;

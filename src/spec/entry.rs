@@ -146,7 +146,7 @@ fn read_nameless(entry: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option
         .filter(|(_, option)| !["from", "files", "exclude"].contains(&&*option.key));
     let hashed = written.map(|(_, option)| {
         let mut used = Vec::new();
-        cx.reader.vars.mentioned(option, &mut used);
+        cx.reader.vars.add_mentioned(option, &mut used);
         let values: Vec<_> = bound.iter().filter(|(var, _)| used.contains(var)).collect();
         (option.key.to_string(), key_of(&(option, values)))
     });
@@ -169,9 +169,9 @@ fn read_names(node: &Node, cx: &mut Context<'_>) -> Option<Vec<(String, Bindings
 fn with_options(names: Vec<(String, Bindings)>, fields: &Fields<'_>, cx: &mut Context<'_>) -> Option<Vec<NamedFrame>> {
     let (mut in_options, mut in_origin) = (Vec::new(), Vec::new());
     for (_, option) in fields.node.members().unwrap_or_default().iter().filter(|(_, option)| &*option.key != "name") {
-        cx.reader.vars.mentioned(option, &mut in_options);
+        cx.reader.vars.add_mentioned(option, &mut in_options);
         if ORIGIN_KEYS.contains(&&*option.key) {
-            cx.reader.vars.mentioned(option, &mut in_origin);
+            cx.reader.vars.add_mentioned(option, &mut in_origin);
         }
     }
     let mut by_binding: FxHashMap<Bindings, Arc<FrameOptions>> = FxHashMap::default();

@@ -27,7 +27,7 @@ use crate::cache::key_of;
 use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, Stopped};
 use crate::fs::Files;
 use crate::palette::{Palette, VariantSpec};
-use crate::syntax::{Bindings, Budget, Fields, Globs, Node, Reader, Vars, Wildcard, json};
+use crate::syntax::{Bindings, Fields, Globs, NameBudget, Node, PatternReader, Vars, Wildcard, json};
 
 pub const FILE_NAME: &str = "bakesheet.json";
 
@@ -60,7 +60,7 @@ pub struct Spec {
     /// A hash of the spec's text and of all that its palette says.
     pub fingerprint: u128,
     /// What is left for references to spend.
-    pub budget: Budget,
+    pub budget: NameBudget,
     /// False if a fault leaves it unknown which frames there are, or what size. To go on to the art would then bring
     /// only false alarms.
     pub are_frames_known: bool,
@@ -68,7 +68,7 @@ pub struct Spec {
 
 /// What every part of a spec is read with.
 struct Context<'a> {
-    reader: Reader<'a>,
+    reader: PatternReader<'a>,
     palette: &'a Palette,
     report: &'a mut Report,
     /// As in [`Spec::are_frames_known`].
@@ -100,7 +100,7 @@ impl Spec {
         let fields = Fields::new(root, KEYS, report).ok_or(Stopped)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         let (settings, are_frames_known) = Settings::read(&fields, folder, overrides, files, report);
-        let mut budget = Budget::default();
+        let mut budget = NameBudget::default();
         let before_vars = report.error_count();
         let vars = Vars::read(fields.get("vars"), &mut budget, report);
         let vars_read = report.stop_if_errors_since(before_vars);
@@ -110,7 +110,7 @@ impl Spec {
         let (are_frames_known, palette) = (are_frames_known && palette.is_ok(), palette.unwrap_or_default());
 
         let mut cx = Context {
-            reader: Reader { vars: &vars, budget: &mut budget },
+            reader: PatternReader { vars: &vars, budget: &mut budget },
             palette: &palette,
             report,
             are_frames_known,
@@ -191,7 +191,7 @@ impl Spec {
             exports_by_flag: overrides.exports.clone(),
             vars: Vars::default(),
             are_frames_known: true,
-            budget: Budget::default(),
+            budget: NameBudget::default(),
         })
     }
 }

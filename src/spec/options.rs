@@ -109,7 +109,7 @@ impl FrameOptions {
             options.glyph = glyph.and_then(|node| cx.report.take(cx.reader.choice(node, bound, Glyph::NAMES)));
             options.glyph_color = read_color(color, bound, cx);
             let background =
-                background.and_then(|node| cx.report.take(cx.palette.colors.read_one(node, bound, &mut cx.reader)));
+                background.and_then(|node| cx.report.take(cx.palette.colors.read_color(node, bound, &mut cx.reader)));
             options.glyph_background = background.map(|(color, _)| color);
         }
         let mut origin = origin?;
@@ -140,7 +140,7 @@ pub(super) fn read_swap(fields: &Fields<'_>, bound: &Bindings, cx: &mut Context<
 }
 
 fn read_color(node: Option<&Node>, bound: &Bindings, cx: &mut Context<'_>) -> Option<Rgba> {
-    cx.report.take(cx.palette.colors.read_one(node?, bound, &mut cx.reader)).map(|(color, _)| color.opaque())
+    cx.report.take(cx.palette.colors.read_color(node?, bound, &mut cx.reader)).map(|(color, _)| color.opaque())
 }
 
 fn read_sizing(node: &Node) -> Result<Sizing, Diagnostic> {
@@ -152,6 +152,7 @@ fn read_sizing(node: &Node) -> Result<Sizing, Diagnostic> {
 }
 
 fn read_turns(node: &Node) -> Result<u8, Diagnostic> {
-    let turns = node.whole(0..=360).ok().and_then(|degrees| ROTATIONS.iter().position(|&known| known == degrees));
+    let turns =
+        node.whole_number(0..=360).ok().and_then(|degrees| ROTATIONS.iter().position(|&known| known == degrees));
     turns.map(|turns| turns as u8).ok_or_else(|| node.must_be("90, 180 or 270, clockwise"))
 }

@@ -171,9 +171,9 @@ impl Slice {
             margin: fields.read("margin", cx.report, read_gap).unwrap_or_default(),
             spacing: fields.read("spacing", cx.report, read_gap).unwrap_or_default(),
             at: fields
-                .read("at", cx.report, |node| node.pair("`[column, row]`", |part| part.whole(0..=IMAGE_SIDE)))
+                .read("at", cx.report, |node| node.pair("`[column, row]`", |part| part.whole_number(0..=IMAGE_SIDE)))
                 .unwrap_or_default(),
-            columns: fields.read("columns", cx.report, |node| node.whole(1..=IMAGE_SIDE)),
+            columns: fields.read("columns", cx.report, |node| node.whole_number(1..=IMAGE_SIDE)),
             span: node.span.clone(),
         };
         (cx.report.error_count() == before).then_some(Some(Self::Grid(grid)))

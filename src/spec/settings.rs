@@ -151,11 +151,11 @@ impl Settings {
             cell: cell.or(default.cell),
             packing: Packing {
                 kind,
-                columns: fields.read("columns", report, |node| node.whole(1..=IMAGE_SIDE)),
+                columns: fields.read("columns", report, |node| node.whole_number(1..=IMAGE_SIDE)),
                 max_size: fields.read("max_size", report, read_size).unwrap_or(default.packing.max_size),
                 padding: fields.read("padding", report, read_gap).unwrap_or_default(),
                 margin: fields.read("margin", report, read_gap).unwrap_or_default(),
-                extrude: fields.read("extrude", report, |node| node.whole(0..=IMAGE_SIDE)).unwrap_or(0),
+                extrude: fields.read("extrude", report, |node| node.whole_number(0..=IMAGE_SIDE)).unwrap_or(0),
                 power_of_two,
                 trim,
                 dedupe,
@@ -332,7 +332,7 @@ impl Settings {
 }
 
 fn check_sheet_name(sheet: &str) -> Result<(), Diagnostic> {
-    name::check_word(sheet, "a sheet")?;
+    name::check_file_name_part(sheet, "a sheet")?;
     if name::is_windows_device(sheet) {
         return Err(name::invalid(sheet, "a sheet", "Windows keeps that name for a device").with_help("rename it"));
     }

@@ -45,7 +45,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn require(&self, key: &str) -> Result<&'a Node, Diagnostic> {
-        self.get(key).ok_or_else(|| self.node.lacks(key))
+        self.get(key).ok_or_else(|| self.node.missing_key(key))
     }
 
     /// Reports each of `keys` that is present. For keys that would have no effect, so that none is ignored in silence.

@@ -195,7 +195,7 @@ mod tests {
 
     use super::*;
     use crate::diagnostic::Span;
-    use crate::syntax::{Bindings, Budget, Node, Reader, Value, Vars};
+    use crate::syntax::{Bindings, NameBudget, Node, PatternReader, Value, Vars};
 
     fn joined(pieces: &'static [&'static str]) -> impl Strategy<Value = String> {
         prop::collection::vec(select(pieces), 0..6).prop_map(|pieces| pieces.concat())
@@ -240,7 +240,7 @@ mod tests {
 
     fn reference(text: &str) -> Wildcard {
         let node = Node { value: Value::Text(text.to_owned()), span: Span::default(), key: "".into() };
-        let mut reader = Reader { vars: &Vars::default(), budget: &mut Budget::default() };
+        let mut reader = PatternReader { vars: &Vars::default(), budget: &mut NameBudget::default() };
         reader.references(&node, &Bindings::new()).unwrap().remove(0)
     }
 

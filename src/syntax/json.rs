@@ -198,7 +198,7 @@ impl Node {
         }
     }
 
-    pub fn whole(&self, range: RangeInclusive<u32>) -> Result<u32, Diagnostic> {
+    pub fn whole_number(&self, range: RangeInclusive<u32>) -> Result<u32, Diagnostic> {
         match self.value {
             Value::Number(number) if f64::from(number as u32) == number && range.contains(&(number as u32)) => {
                 Ok(number as u32)
@@ -221,8 +221,8 @@ impl Node {
     /// One whole number for both axes, or `[x, y]`.
     pub fn per_axis(&self, range: RangeInclusive<u32>) -> Result<[u32; 2], Diagnostic> {
         match self.value {
-            Value::Number(_) => self.whole(range).map(|both| [both; 2]),
-            _ => self.pair("a number or a pair such as `[16, 24]`", |side| side.whole(range.clone())),
+            Value::Number(_) => self.whole_number(range).map(|both| [both; 2]),
+            _ => self.pair("a number or a pair such as `[16, 24]`", |side| side.whole_number(range.clone())),
         }
     }
 
@@ -263,15 +263,15 @@ impl Node {
 
     pub fn require(&self, key: &str) -> Result<&Self, Diagnostic> {
         self.members()?;
-        self.get(key).ok_or_else(|| self.lacks(key))
+        self.get(key).ok_or_else(|| self.missing_key(key))
     }
 
-    pub fn lacks(&self, key: &str) -> Diagnostic {
+    pub fn missing_key(&self, key: &str) -> Diagnostic {
         Diagnostic::error(Code::MissingKey, format!("`{key}` is missing here")).at(&self.span)
     }
 
     /// A member's key, as a value of its own, so that it can be read as a pattern.
-    pub fn key_of((key_span, node): &(Span, Self)) -> Self {
+    pub fn from_key((key_span, node): &(Span, Self)) -> Self {
         Self { value: Value::Text(node.key.to_string()), span: key_span.clone(), key: Arc::from("") }
     }
 }

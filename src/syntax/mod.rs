@@ -17,6 +17,6 @@ pub use fields::Fields;
 pub use glob::Globs;
 pub use index::{NameIndex, PathIndex};
 pub use json::{Node, Value};
-pub use reader::{Budget, NameMap, Reader};
+pub use reader::{NameBudget, NameMap, PatternReader};
 pub use vars::{Bindings, Vars};
 pub use wildcard::{Captures, Wildcard};

@@ -57,7 +57,7 @@ pub fn check_label(name: &str, what: &str) -> Result<(), Diagnostic> {
 }
 
 /// The name of a sheet or a variant, which becomes part of file names.
-pub fn check_word(name: &str, what: &str) -> Result<(), Diagnostic> {
+pub fn check_file_name_part(name: &str, what: &str) -> Result<(), Diagnostic> {
     check_label(name, what)?;
     let cause = match name.chars().find(|&c| !c.is_alphanumeric() && c != '_' && c != '-') {
         Some(wrong) => format!("it holds {}", words::quoted(&wrong.to_string())),

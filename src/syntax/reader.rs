@@ -11,11 +11,11 @@ use crate::limits;
 
 /// Counts expanded names against [`limits::REFERENCES`].
 #[derive(Clone, Debug, Default)]
-pub struct Budget {
+pub struct NameBudget {
     spent: usize,
 }
 
-impl Budget {
+impl NameBudget {
     pub fn spend(&mut self, count: usize, span: &Span) -> Result<(), Diagnostic> {
         self.spent = self.spent.saturating_add(count);
         if self.is_spent() {
@@ -33,12 +33,12 @@ impl Budget {
 }
 
 /// In each method, `bound` has the vars that already stand for one value. Any other var gives all of its values.
-pub struct Reader<'a> {
+pub struct PatternReader<'a> {
     pub vars: &'a Vars,
-    pub budget: &'a mut Budget,
+    pub budget: &'a mut NameBudget,
 }
 
-impl Reader<'_> {
+impl PatternReader<'_> {
     fn pattern(&self, node: &Node, dialect: Dialect, bound: &Bindings) -> Result<Pattern, Diagnostic> {
         let parsed = match node.value {
             Value::Number(number) => Pattern::parse(&number.to_string(), dialect, self.vars, bound),
@@ -88,7 +88,7 @@ impl Reader<'_> {
         self.single(node, Dialect::Name, bound)
     }
 
-    /// Like [`Reader::text`], for a path.
+    /// Like [`PatternReader::text`], for a path.
     pub fn path(&mut self, node: &Node, bound: &Bindings) -> Result<String, Diagnostic> {
         self.single(node, Dialect::Path, bound)
     }
@@ -158,7 +158,7 @@ impl Reader<'_> {
     ) -> NameMap<(&'n Node, Bindings)> {
         let mut names = NameMap::new(what);
         for member @ (_, value) in report.take(node.members()).unwrap_or_default() {
-            let key = Node::key_of(member);
+            let key = Node::from_key(member);
             let is_literal = self.pattern(&key, Dialect::Name, bound).is_ok_and(|pattern| pattern.is_literal());
             for (name, bound) in report.take(self.names(&key, bound)).unwrap_or_default() {
                 report.take(names.insert(name, is_literal, &key.span, (value, bound)));

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Budget, Node, Reader, Value, name};
+use super::{NameBudget, Node, PatternReader, Value, name};
 use crate::diagnostic::{Code, Diagnostic, Report, words};
 
 /// The vars that are *bound*, which means that each stands for one of its values. For each: the var's index, and
@@ -32,7 +32,7 @@ pub(super) struct VarValue {
 }
 
 impl Vars {
-    pub fn read(node: Option<&Node>, budget: &mut Budget, report: &mut Report) -> Self {
+    pub fn read(node: Option<&Node>, budget: &mut NameBudget, report: &mut Report) -> Self {
         let mut vars = Self::default();
         for (key_span, var) in node.and_then(|node| report.take(node.members())).unwrap_or_default() {
             if !is_var_name(&var.key) {
@@ -53,18 +53,18 @@ impl Vars {
     }
 
     /// Adds the index of each var that `node` mentions to `found`. No other var can change how `node` is read.
-    pub fn mentioned(&self, node: &Node, found: &mut Vec<usize>) {
+    pub fn add_mentioned(&self, node: &Node, found: &mut Vec<usize>) {
         match &node.value {
             Value::Text(text) => found.extend(self.mentioned_in(text)),
             Value::List(items) => {
                 for item in items {
-                    self.mentioned(item, found);
+                    self.add_mentioned(item, found);
                 }
             }
             Value::Object(members) => {
                 for (_, value) in members {
                     found.extend(self.mentioned_in(&value.key));
-                    self.mentioned(value, found);
+                    self.add_mentioned(value, found);
                 }
             }
             _ => {}
@@ -108,7 +108,7 @@ fn is_var_name(text: &str) -> bool {
     text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
 }
 
-fn read_values(node: &Node, budget: &mut Budget) -> Result<Vec<VarValue>, Diagnostic> {
+fn read_values(node: &Node, budget: &mut NameBudget) -> Result<Vec<VarValue>, Diagnostic> {
     let mut values = Vec::new();
     if let Value::Object(records) = &node.value {
         for (_, record) in records {
@@ -119,7 +119,7 @@ fn read_values(node: &Node, budget: &mut Budget) -> Result<Vec<VarValue>, Diagno
     } else {
         let no_vars = Vars::default();
         for item in node.one_or_many() {
-            let names = Reader { vars: &no_vars, budget }.names(item, &Bindings::new())?;
+            let names = PatternReader { vars: &no_vars, budget }.names(item, &Bindings::new())?;
             let node = item.as_text().is_none().then(|| item.clone());
             values.extend(names.into_iter().map(|(text, _)| VarValue { text, node: node.clone() }));
         }

@@ -55,7 +55,7 @@ impl Wildcard {
     }
 
     /// Keeps only the captures that this wildcard names.
-    pub fn needed(&self, mut captures: Captures) -> Captures {
+    pub fn keep_own_captures(&self, mut captures: Captures) -> Captures {
         captures.retain(|(name, _)| self.stars.iter().any(|star| star.capture.as_ref() == Some(name)));
         captures
     }

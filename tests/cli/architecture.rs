@@ -1,6 +1,6 @@
 //! The rules of docs/architecture.md that a test can hold.
 
-use crate::kit::{files_in, repo};
+use crate::support::{files_in, repo};
 
 #[rustfmt::skip]
 const MODULES: &[&str] = &[

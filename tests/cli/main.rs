@@ -33,6 +33,3 @@ mod stored_projects;
 mod support;
 mod unpack;
 mod watch;
-
-// The name by which `architecture` imports it.
-use support as kit;

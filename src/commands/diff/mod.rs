@@ -13,7 +13,7 @@ use crate::atlas::names;
 use crate::build::BuiltSheet;
 use crate::codec::png::{self, banded};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
-use crate::diff::{Comparison, Diff, Snapshot, html, is_page, is_picture, is_report, picture, report};
+use crate::diff::{Comparison, Diff, Snapshot, html, is_html, is_picture, is_report, picture, report};
 use crate::fs::{DISK, Files};
 use crate::output::FolderLock;
 use crate::project::{Project, ProjectSheet};
@@ -91,7 +91,7 @@ fn add_views(
         report_files.add(path, banded::encode(&picture(sheets)?), is_picture);
     }
     if let Some(path) = views.html {
-        report_files.add(path, html(sheets)?.into_bytes(), is_page);
+        report_files.add(path, html(sheets)?.into_bytes(), is_html);
     }
     Ok(())
 }
@@ -159,7 +159,7 @@ fn open_both<'a>(
             Some(page) if !is_png(path) => path.with_file_name(&page.image),
             _ => path.to_owned(),
         };
-        report.require(StoredSheet::by_cell(&image, cell, atlas, files))
+        report.require(StoredSheet::atlas_of_cells(&image, cell, atlas, files))
     });
     Ok([old?, new?])
 }

@@ -8,7 +8,7 @@ use crate::codec::file::damaged;
 use crate::codec::png;
 use crate::commands::{exists, is_file};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
-use crate::diff::{ReadFile, Snapshot, by_cell};
+use crate::diff::{ReadFile, Snapshot, atlas_of_cells};
 use crate::fs::Files;
 use crate::limits;
 use crate::raster::Size;
@@ -92,7 +92,12 @@ impl<'a> StoredSheet<'a> {
     }
 
     /// A PNG with each cell as a frame. `known` is the other side's atlas, if it has one.
-    pub fn by_cell(image: &Path, cell: Size, known: Option<&Atlas>, files: &dyn Files) -> Result<Self, Diagnostic> {
+    pub fn atlas_of_cells(
+        image: &Path,
+        cell: Size,
+        known: Option<&Atlas>,
+        files: &dyn Files,
+    ) -> Result<Self, Diagnostic> {
         let bytes = files.read_bytes(image)?;
         let size = png::size(&bytes).map_err(|cause| damaged(image, &bytes, &cause))?;
         if u64::from(size.w.div_ceil(cell.w)) * u64::from(size.h.div_ceil(cell.h)) > limits::FRAMES as u64 {
@@ -100,7 +105,7 @@ impl<'a> StoredSheet<'a> {
             let message = format!("{} has more than the limit of {limit} cells of {cell}", words::path(image));
             return Err(Diagnostic::error(Code::Limit, message).in_file(image).with_help("give a larger `--cell`"));
         }
-        let atlas = by_cell(&file_name(image), size, cell, known);
+        let atlas = atlas_of_cells(&file_name(image), size, cell, known);
         Ok(Self::new(atlas, image, Box::new(move |_| Ok(bytes.clone()))))
     }
 

@@ -45,7 +45,7 @@ pub fn draft(path: &Path, spec_path: &Path, files: &dyn Files, report: &mut Repo
     let root = json::parse(&report.require(files.read_text(path))?, report)?;
     let atlas = keep_what_a_spec_can_say(report.require(read_flat(&root, path))?, &root, report);
     let name = name::nfc(path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-    report.take(name::check_word(&name, "a sheet").map_err(|error| error.in_file(path)));
+    report.take(name::check_file_name_part(&name, "a sheet").map_err(|error| error.in_file(path)));
     let image = report.take(image_size(&path.with_file_name(&atlas.pages[0].image), files)).flatten();
     report.stop_if_errors_since(0)?;
 

@@ -41,7 +41,8 @@ impl SpecText {
 
 /// A JSON string that stays on one line in any editor, so that it is safe in a comment too.
 pub fn quoted(text: &str) -> String {
-    let shown = |c: char| if words::is_obeyed(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    let shown =
+        |c: char| if words::is_terminal_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
     json::string(text).chars().map(shown).collect()
 }
 

@@ -2,7 +2,7 @@
 //! or removed.
 
 use super::style;
-use crate::diff::Item;
+use crate::diff::SectionItem;
 use crate::diff::pixels::ChangedPixels;
 use crate::raster::blend::over;
 use crate::raster::{Image, Rect, Rgba, Size};
@@ -51,7 +51,7 @@ impl PanelSize {
     }
 }
 
-pub fn draw(frame: &Item<'_>, sides: [Option<Image>; 2], panel_size: PanelSize) -> Image {
+pub fn draw(frame: &SectionItem<'_>, sides: [Option<Image>; 2], panel_size: PanelSize) -> Image {
     if let [Some(before), Some(after)] = &sides {
         return draw_repainted(frame, before, after, panel_size);
     }
@@ -60,7 +60,7 @@ pub fn draw(frame: &Item<'_>, sides: [Option<Image>; 2], panel_size: PanelSize) 
     assemble(frame.name, &format!("{}{}", art.size(), reduction_note(zoom)), &[("", zoom.art(&art))], None)
 }
 
-fn draw_repainted(frame: &Item<'_>, before: &Image, after: &Image, panel_size: PanelSize) -> Image {
+fn draw_repainted(frame: &SectionItem<'_>, before: &Image, after: &Image, panel_size: PanelSize) -> Image {
     let changed = ChangedPixels::between(before, after);
     let (zoom, bounds) = (panel_size.zoom(changed.crop(panel_size.small_side())), changed.bounds());
     let mut detail = frame.detail.clone().unwrap_or_default();

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use self::card::PanelSize;
 use self::layout::Block;
 use super::summary::SectionKind;
-use super::{BothPages, Comparison, Item, Tone};
+use super::{BothPages, Comparison, SectionItem, Tone};
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::Image;
 
@@ -29,7 +29,7 @@ struct CardGroup<'a> {
     heading: String,
     tone: Tone,
     variant: Option<&'a str>,
-    frames: Vec<Item<'a>>,
+    frames: Vec<SectionItem<'a>>,
 }
 
 /// What every group may use, so that a long one leaves space for the others.
@@ -61,7 +61,7 @@ pub fn picture(sheets: &[Comparison<'_>]) -> Result<Image, Diagnostic> {
         }
         let has_cards = |name: &str| groups.iter().any(|group| group.variant == Some(name));
         let variants = sheet.diff.variants.iter().map(|variant| &variant.change);
-        let without_cards = Item::of_changes(variants.filter(|change| !has_cards(&change.name)));
+        let without_cards = SectionItem::of_changes(variants.filter(|change| !has_cards(&change.name)));
         if !without_cards.is_empty() {
             blocks.extend(text_list("teams and variants", Tone::Changed, &without_cards));
         }
@@ -73,9 +73,9 @@ fn groups<'a>(sheet: &'a Comparison<'_>) -> Vec<CardGroup<'a>> {
     let base = |heading: &str, tone, frames| CardGroup { heading: heading.to_owned(), tone, variant: None, frames };
     let diff = &sheet.diff;
     let mut groups = vec![
-        base("repainted", Tone::Changed, Item::of_repaints(&diff.repainted)),
-        base("added", Tone::Added, Item::of_names(&diff.added)),
-        base("removed", Tone::Removed, Item::of_names(&diff.removed)),
+        base("repainted", Tone::Changed, SectionItem::of_repaints(&diff.repainted)),
+        base("added", Tone::Added, SectionItem::of_names(&diff.added)),
+        base("removed", Tone::Removed, SectionItem::of_names(&diff.removed)),
     ];
     groups.retain(|group| !group.frames.is_empty());
     let recolored = diff.variants.iter().filter(|variant| !variant.frames.is_empty());
@@ -83,7 +83,7 @@ fn groups<'a>(sheet: &'a Comparison<'_>) -> Vec<CardGroup<'a>> {
         heading: format!("colours of {}: {}", variant.change.name, variant.change.detail),
         tone: Tone::Changed,
         variant: Some(&variant.change.name),
-        frames: Item::of_repaints(&variant.frames),
+        frames: SectionItem::of_repaints(&variant.frames),
     }));
     groups
 }
@@ -106,8 +106,8 @@ impl CardGroup<'_> {
         let count = self.cards_wanted().min(budget.cards);
         // Neighbours look alike, so a variant's samples are spread over its frames.
         let stride = if self.variant.is_some() { self.frames.len() / count } else { 1 };
-        let chosen: Vec<&Item<'_>> = self.frames.iter().step_by(stride).take(count).collect();
-        let draw = |frame: &&Item<'_>| card::draw(frame, sheet.cut(frame.name, pages), budget.panel_size);
+        let chosen: Vec<&SectionItem<'_>> = self.frames.iter().step_by(stride).take(count).collect();
+        let draw = |frame: &&SectionItem<'_>| card::draw(frame, sheet.cut(frame.name, pages), budget.panel_size);
         let (mut cards, mut pixels) = (Vec::new(), 0);
         // A few at a time, so that little is drawn past the budget.
         for card in chosen.chunks(16).flat_map(|some| some.par_iter().map(draw).collect::<Vec<Image>>()) {
@@ -130,14 +130,14 @@ impl CardGroup<'_> {
     }
 }
 
-fn text_list(heading: &str, tone: Tone, items: &[Item<'_>]) -> Vec<Block> {
+fn text_list(heading: &str, tone: Tone, items: &[SectionItem<'_>]) -> Vec<Block> {
     let mut blocks = vec![Block::Heading(heading.to_owned(), tone)];
     if items[0].detail.is_none() {
         let names: Vec<&str> = items.iter().map(|item| item.name).collect();
         blocks.push(Block::Text(words::list(&names, MOST_NAMES), style::TEXT));
         return blocks;
     }
-    let line = |item: &Item<'_>| format!("{}: {}", item.name, item.detail.as_deref().unwrap_or_default());
+    let line = |item: &SectionItem<'_>| format!("{}: {}", item.name, item.detail.as_deref().unwrap_or_default());
     blocks.extend(items.iter().take(MOST_DETAILS).map(|item| Block::Text(line(item), style::TEXT)));
     if items.len() > MOST_DETAILS {
         blocks.push(Block::Text(format!("and {} more", words::number(items.len() - MOST_DETAILS)), style::QUIET));

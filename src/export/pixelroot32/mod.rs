@@ -38,7 +38,7 @@ fn options() -> Vec<Row> {
 fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
     let (rows, namespace) = (rows::read(options), options.text("namespace"));
     let bpp = options.read("bpp", |node| {
-        node.whole(1..=4).ok().filter(|bpp| BIT_DEPTHS.contains(bpp)).ok_or_else(|| node.must_be("1, 2 or 4"))
+        node.whole_number(1..=4).ok().filter(|bpp| BIT_DEPTHS.contains(bpp)).ok_or_else(|| node.must_be("1, 2 or 4"))
     });
     Some(Box::new(PixelRoot32 { namespace, bpp, rows }))
 }

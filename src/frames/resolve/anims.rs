@@ -186,7 +186,8 @@ impl<'a> AnimTable<'a> {
                         }
                     }
                 };
-                untimed.and_then(|anim| anim.with_timing(spec).map_err(|error| references.report.push_few(error)).ok())
+                untimed
+                    .and_then(|anim| anim.with_timing(spec).map_err(|error| references.report.push_limited(error)).ok())
             }
         };
         self.states[index] = AnimState::Resolved(anim.clone());
@@ -258,7 +259,7 @@ fn bind_captures(
     }
     matches.sort_by_key(|(position, _)| *position);
     let mut found: IndexSet<Captures> =
-        matches.into_iter().filter_map(|(_, captures)| Some(spec.name.needed(captures?))).collect();
+        matches.into_iter().filter_map(|(_, captures)| Some(spec.name.keep_own_captures(captures?))).collect();
     match capturing.first() {
         None => found = [Captures::new()].into(),
         Some(first) if found.is_empty() && references.table.unreadable.is_empty() => {

@@ -4,18 +4,18 @@ use crate::diagnostic::suggest::{self, GuessBudget};
 use crate::diagnostic::{Code, Diagnostic, Report, words};
 use crate::frames::table::FrameTable;
 use crate::ids::{FrameId, GroupId};
-use crate::syntax::{Budget, Wildcard};
+use crate::syntax::{NameBudget, Wildcard};
 
 pub(super) struct References<'a> {
     pub table: FrameTable,
     /// Every frame that a reference matches counts against the limit of names.
-    pub budget: Budget,
+    pub budget: NameBudget,
     pub guesses: GuessBudget,
     pub report: &'a mut Report,
 }
 
 impl<'a> References<'a> {
-    pub fn new(table: FrameTable, budget: Budget, report: &'a mut Report) -> Self {
+    pub fn new(table: FrameTable, budget: NameBudget, report: &'a mut Report) -> Self {
         Self { table, budget, guesses: GuessBudget::default(), report }
     }
 

@@ -9,7 +9,7 @@ use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, suggest, words};
 use crate::frames::Frame;
 use crate::ids::FrameId;
-use crate::palette::{ColorMap, Filter};
+use crate::palette::{ColorMap, SwapFilter};
 use crate::raster::Rgba;
 use crate::raster::recolor::{Changes, changes};
 use crate::spec::Spec;
@@ -96,7 +96,7 @@ fn check_chosen_variants(spec: &Spec, report: &mut Report) {
 }
 
 /// One palette may serve several sheets, so a `*` that matches nothing here is only a lint. A plain name must exist.
-fn resolve_filter(filter: &Filter, references: &mut References<'_>, unmatched: &mut Vec<Wildcard>) -> FrameFilter {
+fn resolve_filter(filter: &SwapFilter, references: &mut References<'_>, unmatched: &mut Vec<Wildcard>) -> FrameFilter {
     let mut frames = Vec::new();
     for reference in &filter.frames {
         if reference.exact().is_none() && references.table.matching(reference).is_empty() {
