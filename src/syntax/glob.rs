@@ -1,7 +1,11 @@
-//! Globs over paths under `source`: `*` stays within a folder, and `**` crosses folders.
+//! Globs over paths under `source`: `*` stays within a folder, and `**` crosses folders. So do the captures
+//! `{*x}` and `{**x}`.
 
 use globset::{Candidate, Glob, GlobBuilder, GlobSet};
+use regex_automata::meta::Regex;
+use regex_automata::util::syntax;
 
+use super::Captures;
 use super::index::GlobIndex;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 
@@ -13,9 +17,20 @@ const GLOBS_PER_SET: usize = 16;
 pub struct Globs {
     /// Each glob's text, with the span of the pattern that it came from.
     pub written: Vec<(String, Span)>,
+    /// One for each glob. `None` for a glob with no capture.
+    capturers: Vec<Option<Capturer>>,
+    /// These match more than a glob with captures does. Its capturer decides.
     sets: Vec<GlobSet>,
     /// Tells which sets to try, if there are several.
     index: Option<Box<GlobIndex>>,
+}
+
+/// Matches a glob that has captures.
+#[derive(Clone, Debug)]
+struct Capturer {
+    /// `x` for `{*x}`, and `*x` for `{**x}`: one for each of the regex's groups.
+    names: Vec<String>,
+    regex: Regex,
 }
 
 impl Globs {
@@ -26,11 +41,17 @@ impl Globs {
             let (count, most) = (words::number(written.len()), words::number(MAX_GLOBS));
             return Err(limit(format!("there are {count} globs here, and the limit is {most}")));
         }
-        let globs: Vec<Glob> = written.iter().map(|(text, span)| parse(text, span)).collect::<Result<_, _>>()?;
+        let (mut globs, mut capturers) = (Vec::new(), Vec::new());
+        for (text, span) in &written {
+            let (plain, names) = replace_captures(text, |_| "*");
+            let crosses_folders = names.iter().any(|name| name.starts_with('*'));
+            globs.push(parse(&plain, crosses_folders).map_err(|error| invalid(text, span, &error))?);
+            capturers.push(if names.is_empty() { None } else { Some(Capturer::new(text, span)?) });
+        }
         let sets: Result<Vec<GlobSet>, _> = globs.chunks(GLOBS_PER_SET).map(GlobSet::new).collect();
         let sets = sets.map_err(|_| limit("the globs here are too long".to_owned()))?;
         let index = (sets.len() > 1).then(|| Box::new(GlobIndex::new(globs.iter().map(Glob::glob), GLOBS_PER_SET)));
-        Ok(Self { written, sets, index })
+        Ok(Self { written, capturers, sets, index })
     }
 
     /// The indexes into `written` of the globs that match, sorted. An extension's case never matters.
@@ -41,18 +62,37 @@ impl Globs {
         for set in self.sets_to_try(&path) {
             found.extend(self.sets[set].matches_candidate(&candidate).iter().map(|glob| set * GLOBS_PER_SET + glob));
         }
+        found.retain(|&glob| self.captures(glob, &path).is_some());
         found
+    }
+
+    /// Those of the matching globs that spell out the path's extension.
+    pub fn matching_by_extension(&self, path: &str) -> Vec<usize> {
+        let extension = |text: &str| text.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
+        let mut found = self.matching(path);
+        found.retain(|&glob| extension(&self.written[glob].0) == extension(path));
+        found
+    }
+
+    /// The first glob that matches, and what it captures.
+    pub fn first_match(&self, path: &str) -> Option<(usize, Captures)> {
+        let glob = *self.matching(path).first()?;
+        Some((glob, self.captures(glob, path)?))
+    }
+
+    pub fn capture_names(&self, glob: usize) -> Vec<&str> {
+        self.capturers[glob].iter().flat_map(|capturer| &capturer.names).map(String::as_str).collect()
+    }
+
+    /// For a path that the glob's set has matched.
+    fn captures(&self, glob: usize, path: &str) -> Option<Captures> {
+        self.capturers[glob].as_ref().map_or(Some(Captures::new()), |capturer| capturer.captures(path))
     }
 
     /// Whether a glob matches `path` or a folder that it is in.
     pub fn covers(&self, path: &str) -> bool {
         let mut with_folders = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
-        !self.sets.is_empty() && with_folders.any(|path| self.is_match(path))
-    }
-
-    fn is_match(&self, path: &str) -> bool {
-        let path = with_lowercase_extension(path);
-        self.sets_to_try(&path).into_iter().any(|set| self.sets[set].is_match(&path))
+        !self.sets.is_empty() && with_folders.any(|path| !self.matching(path).is_empty())
     }
 
     fn sets_to_try(&self, path: &str) -> Vec<usize> {
@@ -67,14 +107,60 @@ pub(super) fn trimmed(glob: &str) -> &str {
     glob.trim_start_matches("./").trim_end_matches('/')
 }
 
-fn parse(text: &str, span: &Span) -> Result<Glob, Diagnostic> {
+impl Capturer {
+    /// Control characters hold the captures' places while the glob becomes a regex.
+    fn new(text: &str, span: &Span) -> Result<Self, Diagnostic> {
+        let (marked, names) = replace_captures(text, |name| if name.starts_with('*') { "\u{2}" } else { "\u{1}" });
+        let glob = parse(&marked, false).map_err(|error| invalid(text, span, &error))?;
+        let pattern = glob.regex().replace('\u{1}', "([^/]*)").replace('\u{2}', "(.*)");
+        let regex = Regex::builder()
+            .syntax(syntax::Config::new().utf8(false))
+            .build(&pattern)
+            .map_err(|_| Diagnostic::error(Code::Limit, "this glob is too long").at(span).with_help("shorten it"))?;
+        Ok(Self { names, regex })
+    }
+
+    /// The leftmost capture takes as much as it can.
+    fn captures(&self, path: &str) -> Option<Captures> {
+        let mut groups = self.regex.create_captures();
+        self.regex.captures(&with_lowercase_extension(path), &mut groups);
+        let mut captures = Captures::new();
+        for (index, name) in self.names.iter().enumerate() {
+            captures.push((name.clone(), path.get(groups.get_group(index + 1)?.range())?.to_owned()));
+        }
+        captures.sort();
+        captures.dedup();
+        // A capture that is used twice must match the same text both times.
+        captures.array_windows().all(|[(name, _), (next, _)]| name != next).then_some(captures)
+    }
+}
+
+/// The glob with other text in the place of each capture, and the captures' names.
+fn replace_captures(glob: &str, replacement: impl Fn(&str) -> &'static str) -> (String, Vec<String>) {
+    let mut pieces = glob.split("{*");
+    let (mut text, mut names) = (pieces.next().unwrap_or_default().to_owned(), Vec::new());
+    for piece in pieces {
+        match piece.split_once('}') {
+            Some((name, rest)) => {
+                text.extend([replacement(name), rest]);
+                names.push(name.to_owned());
+            }
+            None => text.extend(["{*", piece]),
+        }
+    }
+    (text, names)
+}
+
+fn parse(text: &str, star_crosses_folders: bool) -> Result<Glob, globset::Error> {
     let plain = with_lowercase_extension(trimmed(text));
-    GlobBuilder::new(&plain).literal_separator(true).backslash_escape(false).build().map_err(|error| {
-        let cause = words::printable(&error.kind().to_string()).into_owned();
-        Diagnostic::error(Code::Pattern, format!("{} is not a valid glob: {cause}", words::quoted(text)))
-            .at(span)
-            .with_help("write `\\\\[` for a real bracket")
-    })
+    GlobBuilder::new(&plain).literal_separator(!star_crosses_folders).backslash_escape(false).build()
+}
+
+fn invalid(text: &str, span: &Span, error: &globset::Error) -> Diagnostic {
+    let cause = words::printable(&error.kind().to_string()).into_owned();
+    Diagnostic::error(Code::Pattern, format!("{} is not a valid glob: {cause}", words::quoted(text)))
+        .at(span)
+        .with_help("write `\\\\[` for a real bracket")
 }
 
 fn with_lowercase_extension(path: &str) -> String {

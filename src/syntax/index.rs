@@ -159,7 +159,7 @@ fn between_slashes(text: &str) -> String {
     format!("/{text}/")
 }
 
-/// The text around a glob's `*`, `?` and `[…]`: `ants/*.png` gives `/ants/` and `.png/`. Never an empty list.
+/// The text around a glob's `*`, `?`, `[…]` and captures: `ants/*.png` gives `/ants/` and `.png/`. Never an empty list.
 /// Stops at syntax that it does not know. That is safe, because fewer parts only give more candidates.
 fn plain_parts(glob: &str) -> Vec<String> {
     let glob = between_slashes(glob);
@@ -172,6 +172,7 @@ fn plain_parts(glob: &str) -> Vec<String> {
         }
         rest = match special.strip_prefix('[') {
             Some(class) => after_class(class),
+            None if special.starts_with("{*") => special.split_once('}').map(|(_, rest)| rest),
             None => special.strip_prefix(['*', '?']),
         };
     }

@@ -246,6 +246,15 @@ impl Node {
         if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
     }
 
+    pub fn is_null(&self) -> bool {
+        matches!(self.value, Value::Null)
+    }
+
+    /// Empty unless it is an object.
+    pub fn members_mut(&mut self) -> &mut [(Span, Self)] {
+        if let Value::Object(members) = &mut self.value { members } else { &mut [] }
+    }
+
     pub fn is_object(&self) -> bool {
         matches!(self.value, Value::Object(_))
     }

@@ -59,13 +59,30 @@ pub fn check_label(name: &str, what: &str) -> Result<(), Diagnostic> {
 /// The name of a sheet or a variant, which becomes part of file names.
 pub fn check_file_name_part(name: &str, what: &str) -> Result<(), Diagnostic> {
     check_label(name, what)?;
-    let cause = match name.chars().find(|&c| !c.is_alphanumeric() && c != '_' && c != '-') {
+    let cause = match name.chars().find(|&c| !c.is_alphanumeric() && !"_- ".contains(c)) {
         Some(wrong) => format!("it holds {}", words::quoted(&wrong.to_string())),
+        None if name.split(' ').any(str::is_empty) => "it has a space at one end, or two in a row".to_owned(),
         None if name.len() > WORD_BYTES => format!("it is longer than {WORD_BYTES} bytes"),
         None => return Ok(()),
     };
-    Err(invalid(name, what, &cause)
-        .with_help("it becomes part of file names, so use only letters, digits, `_` and `-`"))
+    Err(invalid(name, what, &cause).with_help(
+        "it becomes part of file names, so use only letters, digits, `_`, `-`, and single spaces between words",
+    ))
+}
+
+/// The name of a file in `out`, which must work on every system.
+pub fn check_file(name: &str) -> Result<(), Diagnostic> {
+    check_label(name, "a file")?;
+    let cause = match name.chars().find(|&c| r#"/\:*?"<>|"#.contains(c)) {
+        Some(wrong) => format!("it holds {}", words::quoted(&wrong.to_string())),
+        None if name.starts_with(['.', ' ']) || name.ends_with(['.', ' ']) => {
+            "it has a dot or a space at one end".to_owned()
+        }
+        None if name.len() > WORD_BYTES + ".bakesheet.json".len() => "it is too long".to_owned(),
+        None if is_windows_device(name) => "Windows keeps that name for a device".to_owned(),
+        None => return Ok(()),
+    };
+    Err(invalid(name, "a file", &cause).with_help("give a plain name such as `units.json`; `out` chooses the folder"))
 }
 
 /// Whether Windows reserves this name for a device, as it does `con` and `con.png`.

@@ -1,4 +1,4 @@
-//! Name patterns: `{a,b}`, `{0..3}`, `{0..{var}}`, `{var}`, `{var.field}`, `*` and `{*x}`.
+//! Name patterns: `{a,b}`, `{0..3}`, `{0..{var}}`, `{var}`, `{var.field}`, `*`, `{*x}` and `{**x}`.
 
 use std::iter::Peekable;
 use std::ops::ControlFlow;
@@ -26,7 +26,7 @@ pub enum Dialect {
 #[derive(Debug)]
 enum Part {
     Text(String),
-    /// `*`, or `{*x}` with its name.
+    /// `*`, or a capture with its name: `x` for `{*x}`, and `*x` for `{**x}`.
     Star(Option<String>),
     /// `{a,b}`
     Choice(Vec<Vec<Part>>),
@@ -281,7 +281,8 @@ impl Parser<'_> {
                 parts if parts.iter().any(|part| matches!(part, Part::Text(text) if text.contains(".."))) => {
                     self.range(parts)
                 }
-                [Part::Star(None), Part::Text(name)] => Ok(Part::Star(Some(name.clone()))),
+                [Part::Star(None), Part::Text(name)] => self.capture(name),
+                [Part::Star(None), Part::Star(None), Part::Text(name)] => Ok(Part::Star(Some(format!("*{name}")))),
                 [Part::Text(word)] => self.var(word),
                 [Part::Var(var)] if var.items.iter().any(|text| looks_like_range(text)) => {
                     let help = "keep only a number in the var, and write `{0..{last}}`";
@@ -335,6 +336,12 @@ impl Parser<'_> {
             items.push(number);
         }
         Ok(Some(RangeEnd::Var(VarUse { index: var.index, bound_to: var.bound_to, items })))
+    }
+
+    /// What a sheet's key has captured is a var throughout that sheet.
+    fn capture(&self, name: &str) -> Result<Part, Diagnostic> {
+        let var = format!("*{name}");
+        if self.vars.by_name.contains_key(&var) { self.var(&var) } else { Ok(Part::Star(Some(name.to_owned()))) }
     }
 
     fn var(&self, word: &str) -> Result<Part, Diagnostic> {

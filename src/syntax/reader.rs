@@ -27,6 +27,10 @@ impl NameBudget {
         Ok(())
     }
 
+    pub fn spent(&self) -> usize {
+        self.spent
+    }
+
     pub fn is_spent(&self) -> bool {
         self.spent > limits::REFERENCES
     }
@@ -130,12 +134,29 @@ impl PatternReader<'_> {
 
     /// One glob or a list of them. Braces expand first.
     pub fn globs(&mut self, node: &Node, bound: &Bindings) -> Result<Globs, Diagnostic> {
-        let mut all = Vec::new();
+        Ok(self.globs_with_bindings(node, bound, false)?.0)
+    }
+
+    /// Also gives the vars that each glob binds. Unless `is_named`, `{*x}` captures nothing, and is a plain `*`.
+    pub fn globs_with_bindings(
+        &mut self,
+        node: &Node,
+        bound: &Bindings,
+        is_named: bool,
+    ) -> Result<(Globs, Vec<Bindings>), Diagnostic> {
+        let (mut all, mut bindings) = (Vec::new(), Vec::new());
         for item in node.one_or_many() {
-            let expanded = self.expand(item, Dialect::Glob, bound)?;
-            all.extend(expanded.into_iter().map(|found| (name::nfc(found.text), item.span.clone())));
+            for Expansion { mut text, stars, bound } in self.expand(item, Dialect::Glob, bound)? {
+                for (offset, capture) in stars.into_iter().rev() {
+                    if let Some(capture) = capture.filter(|capture| is_named || capture.starts_with('*')) {
+                        text.replace_range(offset..=offset, &format!("{{*{capture}}}"));
+                    }
+                }
+                all.push((name::nfc(text), item.span.clone()));
+                bindings.push(bound);
+            }
         }
-        Globs::new(all, &node.span)
+        Ok((Globs::new(all, &node.span)?, bindings))
     }
 
     /// An object's key, which may capture with `{*x}`. Returns its expansions, and whether it is a plain name.
@@ -207,6 +228,10 @@ impl<T> NameMap<T> {
         }
         self.by_name.insert(name, NamedValue { span: span.clone(), is_literal, value });
         Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.by_name.len()
     }
 
     /// Each name with the span of its key and its value.

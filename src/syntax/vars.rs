@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{NameBudget, Node, PatternReader, Value, name};
+use super::{Captures, NameBudget, Node, PatternReader, Value, name};
 use crate::diagnostic::{Code, Diagnostic, Report, words};
 
 /// The vars that are *bound*, which means that each stands for one of its values. For each: the var's index, and
@@ -22,6 +22,8 @@ pub(super) fn split_field(text: &str) -> (&str, Option<&str>) {
 #[derive(Clone, Debug, Default)]
 pub struct Vars {
     pub(super) by_name: IndexMap<String, Vec<VarValue>>,
+    /// Those that are in a sheet's key, and so have one value throughout that sheet.
+    fixed: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +52,51 @@ impl Vars {
         let values = values.into_iter().map(|text| VarValue { text, node: None }).collect();
         let (index, _) = self.by_name.insert_full(name.to_owned(), values);
         index
+    }
+
+    /// The vars of a sheet whose key has bound some of them.
+    pub fn fixed(&self, bound: &Bindings) -> Self {
+        let mut vars = Self::default();
+        for (index, (name, values)) in self.by_name.iter().enumerate() {
+            let value = bound_value(index, bound);
+            vars.by_name.insert(name.clone(), value.map_or(&values[..], |value| &values[value..=value]).to_vec());
+            vars.fixed.extend(value.map(|_| index));
+        }
+        vars
+    }
+
+    /// Adds each `{*x}` of a sheet's key as the fixed var `*x`.
+    pub fn with_captures(&self, captures: &Captures) -> Self {
+        let mut vars = self.clone();
+        for (name, text) in captures {
+            let index = vars.provide(&format!("*{name}"), [text.clone()]);
+            vars.fixed.push(index);
+        }
+        vars
+    }
+
+    /// Writes the values of the fixed vars into text that is no pattern. Other braces stay as they are.
+    pub fn fill_text(&self, text: &str) -> String {
+        let mut pieces = text.split('{');
+        let mut filled = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            match piece.split_once('}').and_then(|(word, rest)| Some((self.fixed_text(word)?, rest))) {
+                Some((value, rest)) => filled.extend([&value, rest]),
+                None => filled.extend(["{", piece]),
+            }
+        }
+        filled
+    }
+
+    fn fixed_text(&self, word: &str) -> Option<String> {
+        let (var, field) = split_field(word);
+        let (_, _, values) = self.by_name.get_full(var).filter(|(index, ..)| self.fixed.contains(index))?;
+        let Some(field) = field else { return Some(values[0].text.clone()) };
+        match &values[0].node.as_ref()?.get(field)?.value {
+            Value::Text(text) => Some(text.clone()),
+            Value::Number(number) => Some(number.to_string()),
+            _ => None,
+        }
     }
 
     /// Adds the index of each var that `node` mentions to `found`. No other var can change how `node` is read.
@@ -96,7 +143,8 @@ impl Vars {
     fn non_text_value(&self, text: &str, bound: &Bindings) -> Option<&Node> {
         let (var, field) = split_field(text.strip_prefix('{')?.strip_suffix('}')?);
         let (index, _, values) = self.by_name.get_full(var)?;
-        let stored = values[bound_value(index, bound)?].node.as_ref()?;
+        let value = if self.fixed.contains(&index) { 0 } else { bound_value(index, bound)? };
+        let stored = values[value].node.as_ref()?;
         match field {
             Some(field) => stored.get(field).filter(|value| value.as_text().is_none()),
             None => Some(stored).filter(|value| !value.is_object()),

@@ -35,6 +35,22 @@ impl Wildcard {
         Self { prefix: name::nfc(expansion.text), stars, span: span.clone() }
     }
 
+    /// From text that is no pattern, such as a folder's name, in which only `{*x}` has a meaning.
+    pub fn from_plain_text(text: &str, span: &Span) -> Self {
+        let mut pieces = text.split("{*");
+        let mut expansion = Expansion { text: pieces.next().unwrap_or_default().to_owned(), ..Expansion::default() };
+        for piece in pieces {
+            match piece.split_once('}') {
+                Some((capture, rest)) => {
+                    expansion.stars.push((expansion.text.len(), Some(capture.to_owned())));
+                    expansion.text.extend(["*", rest]);
+                }
+                None => expansion.text.extend(["{*", piece]),
+            }
+        }
+        Self::new(expansion, span)
+    }
+
     /// The name, if there is no star.
     pub fn exact(&self) -> Option<&str> {
         self.stars.is_empty().then_some(&self.prefix)
@@ -48,6 +64,11 @@ impl Wildcard {
     /// The text before, between and after the stars.
     pub(super) fn plain_parts(&self) -> impl Iterator<Item = &str> {
         std::iter::once(self.prefix()).chain(self.stars.iter().map(|star| star.text_after.as_str()))
+    }
+
+    /// What each star captures. `None` for a plain `*`.
+    pub fn capture_names(&self) -> impl Iterator<Item = Option<&str>> {
+        self.stars.iter().map(|star| star.capture.as_deref())
     }
 
     pub fn has_capture(&self) -> bool {
