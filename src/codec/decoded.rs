@@ -83,6 +83,8 @@ pub struct SliceShape {
     pub size: Size,
     /// In pixels from the corner.
     pub pivot: Option<[i32; 2]>,
+    /// Of a nine-slice: left, top, right and bottom.
+    pub borders: Option<[u32; 4]>,
 }
 
 impl DecodedImage {
@@ -138,7 +140,7 @@ mod tests {
 
     #[test]
     fn a_slice_counts_only_the_frames_that_have_it() {
-        let shape = |side| Some(SliceShape { corner: [0; 2], size: Size::square(side), pivot: None });
+        let shape = |side| Some(SliceShape { corner: [0; 2], size: Size::square(side), pivot: None, borders: None });
         let changes = vec![(5, shape(3)), (1, shape(9)), (1, shape(1)), (3, None), (8, shape(9))];
         let slice = NamedSlice::new(String::new(), changes, 7);
         let found: Vec<_> =

@@ -8,24 +8,33 @@ pub use super::aseprite::{AsepriteFile, LayerInfo};
 use super::decoded::{DecodedImage, Flaw};
 use super::png::animated;
 pub use super::signature::FileKind;
-use super::{aseprite, gif, signature, webp};
+use super::{aseprite, bitmap, gif, jpeg, signature, webp};
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::raster::{Image, Size};
 use crate::syntax::text;
 
 /// Of files that differ only in extension, the first kind here is used.
-pub const EXTENSIONS: [(&str, FileKind); 5] = [
+pub const EXTENSIONS: [(&str, FileKind); 9] = [
     ("png", FileKind::Png),
     ("aseprite", FileKind::Aseprite),
     ("ase", FileKind::Aseprite),
     ("gif", FileKind::Gif),
     ("webp", FileKind::WebP),
+    ("bmp", FileKind::Bmp),
+    ("tga", FileKind::Tga),
+    ("jpg", FileKind::Jpeg),
+    ("jpeg", FileKind::Jpeg),
 ];
 
 /// The index of the file's extension in [`EXTENSIONS`].
-pub fn rank_of(path: &Path) -> Option<usize> {
+pub fn any_rank_of(path: &Path) -> Option<usize> {
     let extension = path.extension()?;
     EXTENSIONS.iter().position(|(known, _)| extension.eq_ignore_ascii_case(known))
+}
+
+/// Like [`any_rank_of`], for only the kinds that are read without being asked for.
+pub fn rank_of(path: &Path) -> Option<usize> {
+    any_rank_of(path).filter(|&rank| !EXTENSIONS[rank].1.is_opt_in())
 }
 
 pub fn is_image(path: &Path) -> bool {
@@ -33,7 +42,7 @@ pub fn is_image(path: &Path) -> bool {
 }
 
 pub fn file_kind(path: &Path) -> Option<FileKind> {
-    let (_, kind) = EXTENSIONS[rank_of(path)?];
+    let (_, kind) = EXTENSIONS[any_rank_of(path)?];
     Some(kind)
 }
 
@@ -54,6 +63,11 @@ pub enum Decoded {
 }
 
 impl FileKind {
+    /// Whether it is read only where a spec spells out its extension. Such files are often sketches and photos.
+    pub fn is_opt_in(self) -> bool {
+        matches!(self, Self::Bmp | Self::Tga | Self::Jpeg)
+    }
+
     /// The canvas and the number of frames, without decoding. An animation needs all its bytes for that.
     pub fn measure(self, bytes: &[u8]) -> Result<(Size, usize)> {
         match self.by_content(bytes) {
@@ -61,6 +75,8 @@ impl FileKind {
             Self::Aseprite => aseprite::measure(bytes),
             Self::Gif => gif::measure(bytes),
             Self::WebP => webp::measure(bytes),
+            kind @ (Self::Bmp | Self::Tga) => Ok((bitmap::measure(bytes, kind)?, 1)),
+            Self::Jpeg => Ok((jpeg::measure(bytes)?, 1)),
         }
     }
 
@@ -70,24 +86,28 @@ impl FileKind {
             Self::Aseprite => AsepriteFile::decode(bytes).map(Decoded::Layered),
             Self::Gif => gif::decode(bytes).map(Decoded::Flat),
             Self::WebP => webp::decode(bytes).map(Decoded::Flat),
+            kind @ (Self::Bmp | Self::Tga) => bitmap::decode(bytes, kind).map(Decoded::Flat),
+            Self::Jpeg => jpeg::decode(bytes).map(Decoded::Flat),
         }
     }
 
-    /// Browsers show a PNG, a GIF or a WebP under the extension of any of the three.
+    /// Browsers show a PNG, a GIF or a WebP under any image's extension.
     fn by_content(self, bytes: &[u8]) -> Self {
         match signature::kind_of(bytes) {
-            Some(found) if self != Self::Aseprite && found != Self::Aseprite => found,
+            Some(found @ (Self::Png | Self::Gif | Self::WebP)) if self != Self::Aseprite => found,
             _ => self,
         }
     }
 }
 
-/// A PNG, GIF or WebP as one image, such as an atlas's page. An animation gives its still image or first frame.
+/// A flat file as one image, such as an atlas's page. An animation gives its still image or first frame.
 pub fn decode_still(bytes: &[u8]) -> Result<(Image, Option<Flaw>)> {
-    let DecodedImage { mut frames, metadata } = match FileKind::Png.by_content(bytes) {
-        FileKind::Gif => gif::decode(bytes)?,
-        FileKind::WebP => webp::decode(bytes)?,
-        FileKind::Png | FileKind::Aseprite => animated::decode_still(bytes)?,
+    let DecodedImage { mut frames, metadata } = match signature::kind_of(bytes) {
+        Some(FileKind::Gif) => gif::decode(bytes)?,
+        Some(FileKind::WebP) => webp::decode(bytes)?,
+        Some(FileKind::Bmp) => bitmap::decode(bytes, FileKind::Bmp)?,
+        Some(FileKind::Jpeg) => jpeg::decode(bytes)?,
+        _ => animated::decode_still(bytes)?,
     };
     Ok((frames.swap_remove(0), metadata.flaw))
 }

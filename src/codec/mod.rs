@@ -1,12 +1,14 @@
 //! Reads and writes image files.
 
 mod aseprite;
+mod bitmap;
 mod compositor;
 mod cursor;
 pub mod decoded;
 mod deflate;
 pub mod file;
 mod gif;
+mod jpeg;
 pub mod png;
 mod signature;
 mod webp;

@@ -19,6 +19,8 @@ const REFERENCE: u16 = 64;
 pub struct LayerInfo {
     /// The names of its groups and its own, joined by `/`, in NFC.
     pub path: String,
+    /// Its own name alone, in NFC.
+    pub name: String,
     /// Whether the layer is set to be visible, and then the same for each group around it, innermost first.
     pub visible: Vec<bool>,
     pub is_reference: bool,
@@ -101,7 +103,9 @@ pub fn list(layers: &[AsepriteLayer]) -> Vec<LayerInfo> {
     let describe = |layer: &AsepriteLayer| {
         let groups = layer.groups.iter().rev().map(|&group| layers[group].is_visible);
         let visible = iter::once(layer.is_visible).chain(groups).collect();
-        LayerInfo { path: nfc(layer.path.clone()), visible, is_reference: layer.is_reference }
+        let start = layer.groups.last().map_or(0, |&group| layers[group].path.len() + "/".len());
+        let name = nfc(layer.path.get(start..).unwrap_or_default().to_owned());
+        LayerInfo { path: nfc(layer.path.clone()), name, visible, is_reference: layer.is_reference }
     };
     layers.iter().filter(|layer| !layer.is_group()).map(describe).collect()
 }

@@ -63,15 +63,23 @@ pub fn read_slice(mut chunk: Cursor, frames: usize) -> Result<NamedSlice> {
     for _ in 0..count {
         let (frame, corner) = (chunk.u32()? as usize, [chunk.i32()?, chunk.i32()?]);
         let size = Size::new(chunk.u32()?, chunk.u32()?);
-        if flags & NINE_PATCH != 0 {
-            chunk.take(16)?;
-        }
+        let borders = if flags & NINE_PATCH == 0 { None } else { read_borders(&mut chunk, size)? };
         let pivot = if flags & HAS_PIVOT == 0 { None } else { Some([chunk.i32()?, chunk.i32()?]) };
         let fits = size.fits_in(Size::square(limits::IMAGE_SIDE));
         ensure!(fits, "its slice {} is {size}, and the limit is {limit} px a side", words::quoted(&name));
-        keys.push((frame, (size.area() > 0).then_some(SliceShape { corner, size, pivot })));
+        keys.push((frame, (size.area() > 0).then_some(SliceShape { corner, size, pivot, borders })));
     }
     Ok(NamedSlice::new(name, keys, frames))
+}
+
+/// From the slice's centre. Aseprite stores an empty one for a key that has none.
+fn read_borders(chunk: &mut Cursor, slice: Size) -> Result<Option<[u32; 4]>> {
+    let (x, y, w, h) = (chunk.i32()?, chunk.i32()?, chunk.u32()?, chunk.u32()?);
+    let inside = |start: i32, length: u32, whole: u32| {
+        [i64::from(start), i64::from(start) + i64::from(length)].map(|edge| edge.clamp(0, whole.into()) as u32)
+    };
+    let ([left, right], [top, bottom]) = (inside(x, w, slice.w), inside(y, h, slice.h));
+    Ok((left < right && top < bottom).then_some([left, top, slice.w - right, slice.h - bottom]))
 }
 
 /// A palette may be longer, but a pixel is one byte.

@@ -228,11 +228,11 @@ fn tags_unroll_their_direction_and_repeats() {
 }
 
 #[test]
-fn a_slice_has_a_pivot_and_can_vanish() {
-    let keys = [u32s(&[0, u32::MAX, 1, 3, 4, 9, 9, 9, 9, 1, 2]), u32s(&[1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])];
+fn a_slice_has_a_pivot_and_borders_and_can_vanish() {
+    let keys = [u32s(&[0, u32::MAX, 1, 3, 4, 1, 2, 9, 1, 1, 2]), u32s(&[1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])];
     let slice = chunk(0x2022, &[&u32s(&[2, 3, 0]), &text("hand"), &keys.concat()]);
     let slices = read(RGBA, &[vec![slice], vec![]]).unwrap().metadata.slices;
-    let shape = SliceShape { corner: [-1, 1], size: Size::new(3, 4), pivot: Some([1, 2]) };
+    let shape = SliceShape { corner: [-1, 1], size: Size::new(3, 4), pivot: Some([1, 2]), borders: Some([1, 2, 0, 1]) };
     assert_eq!([0, 1].map(|index| slices[0].get(index)), [Some((0, shape)), None]);
 }
 
