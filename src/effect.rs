@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::geometry::FrameGeometry;
 use crate::palette::Swap;
 use crate::raster::recolor::{changes, recolor};
-use crate::raster::{Image, Orientation, Rgba, Size};
+use crate::raster::{Image, Orientation, Rect, Rgba, Size};
 
 #[derive(Clone, Debug)]
 pub enum Effect {
@@ -14,8 +14,22 @@ pub enum Effect {
     Swap(Swap),
     /// `flip` and `rotate`.
     Orient(Orientation),
+    /// Keeps only this part. It is `None`, and changes nothing, until the art has been measured.
+    Crop(Option<Rect>),
     /// Adds clear pixels on the left, top, right and bottom.
     Pad([u32; 4]),
+    /// Colours each clear pixel that has a visible neighbour. With `corners`, diagonal neighbours count too.
+    Outline {
+        color: Rgba,
+        corners: bool,
+    },
+    /// Colours each clear pixel that the art covers once it is moved by `offset`.
+    Shadow {
+        color: Rgba,
+        offset: [i32; 2],
+    },
+    /// Makes each pixel a block of this many pixels a side.
+    Scale(u32),
 }
 
 /// A frame apart from its pixels. Every frame's shape is worked out and checked before any is painted.
@@ -24,6 +38,18 @@ pub struct Shape {
     pub size: Size,
     pub geometry: FrameGeometry,
 }
+
+/// What some effects made of an image.
+#[derive(Default)]
+pub struct Painted {
+    /// `None` if no pixel changed.
+    pub image: Option<Image>,
+    /// The name of an effect that reached past the image's edge, and was cut off.
+    pub clipped: Option<&'static str>,
+}
+
+const SIDES: [[i32; 2]; 4] = [[0, -1], [-1, 0], [1, 0], [0, 1]];
+const CORNERS: [[i32; 2]; 4] = [[-1, -1], [1, -1], [-1, 1], [1, 1]];
 
 impl Effect {
     /// The padding that `align` gives art in a larger frame. `halves` says how many halves of the spare room
@@ -34,65 +60,84 @@ impl Effect {
         Self::Pad([left, top, spare.w - left, spare.h - top])
     }
 
+    /// Whether the art comes out larger or smaller. A turn alone does not count.
+    pub fn resizes(&self) -> bool {
+        matches!(self, Self::Crop(_) | Self::Pad(_) | Self::Scale(_))
+    }
+
+    /// `before` is within the limit for an image's sides, so nothing overflows.
     pub fn size(&self, before: Size) -> Size {
         match *self {
-            Self::Transparent(_) | Self::Swap(_) => before,
             Self::Orient(orientation) => orientation.size(before),
+            Self::Crop(Some(part)) => part.size(),
             Self::Pad([left, top, right, bottom]) => Size::new(left + before.w + right, top + before.h + bottom),
+            Self::Scale(factor) => Size::new(before.w * factor, before.h * factor),
+            Self::Transparent(_) | Self::Swap(_) | Self::Crop(None) | Self::Outline { .. } | Self::Shadow { .. } => {
+                before
+            }
         }
     }
 
-    pub fn shape(&self, before: Shape) -> Shape {
-        let size = self.size(before.size);
+    pub fn shape(&self, Shape { size: before, geometry }: Shape) -> Shape {
+        let size = self.size(before);
         let geometry = match *self {
-            Self::Transparent(_) | Self::Swap(_) => before.geometry,
-            Self::Orient(orientation) => before.geometry.oriented(orientation),
-            Self::Pad([left, top, ..]) => before.geometry.placed(before.size, [left.into(), top.into()], size),
+            Self::Orient(orientation) => geometry.oriented(orientation),
+            Self::Crop(Some(part)) => geometry.placed(before, [-i64::from(part.x), -i64::from(part.y)], size),
+            Self::Pad([left, top, ..]) => geometry.placed(before, [left.into(), top.into()], size),
+            Self::Scale(factor) => geometry.scaled(factor),
+            Self::Transparent(_) | Self::Swap(_) | Self::Crop(None) | Self::Outline { .. } | Self::Shadow { .. } => {
+                geometry
+            }
         };
         Shape { size, geometry }
     }
 
-    /// `None` if no pixel changes. `colors` gives at least the image's colours, and `frame` is the frame's name.
-    fn paint<'c>(&self, image: &Image, colors: impl FnOnce() -> Cow<'c, [Rgba]>, frame: &str) -> Option<Image> {
-        match self {
+    /// `colors` gives at least the image's colours, and `frame` is the frame's name.
+    fn paint<'c>(&self, image: &Image, colors: impl FnOnce() -> Cow<'c, [Rgba]>, frame: &str) -> Painted {
+        let size = self.size(image.size());
+        let image = match *self {
             Self::Transparent(key) => {
-                recolored(image, &colors(), |color| if color.opaque() == *key { Rgba::CLEAR } else { color })
+                recolored(image, &colors(), |color| if color.opaque() == key { Rgba::CLEAR } else { color })
             }
-            Self::Swap(swap) => {
+            Self::Swap(ref swap) => {
                 let maps = swap.maps_for(frame);
                 recolored(image, &colors(), |color| maps.iter().fold(color, |color, map| map.apply(color)))
             }
             Self::Orient(orientation) => Some(orientation.apply(image)),
-            &Self::Pad([left, top, ..]) => {
-                let mut canvas = Image::new(self.size(image.size()));
+            Self::Crop(part) => part.map(|part| image.cropped(part)),
+            Self::Pad([left, top, ..]) => {
+                let mut canvas = Image::new(size);
                 canvas.paste(image, left.into(), top.into());
                 Some(canvas)
             }
-        }
+            Self::Outline { color, corners: false } => return behind(image, color, &SIDES, "outline"),
+            Self::Outline { color, corners: true } => {
+                return behind(image, color, &[SIDES, CORNERS].concat(), "outline");
+            }
+            Self::Shadow { color, offset } => return behind(image, color, &[offset], "shadow"),
+            Self::Scale(factor) => Some(Image::from_fn(size, |x, y| image.get(x / factor, y / factor))),
+        };
+        Painted { image, clipped: None }
     }
 }
 
-/// Applies effects in turn. `None` if no pixel changes.
+/// Applies effects in turn.
 ///
 /// `known_colors` gives at least the colours of `image`. A file's are found once, and serve all its pieces.
-pub fn paint<'c>(
-    effects: &[Effect],
-    image: &Image,
-    known_colors: impl Fn() -> &'c [Rgba],
-    frame: &str,
-) -> Option<Image> {
+pub fn paint<'c>(effects: &[Effect], image: &Image, known_colors: impl Fn() -> &'c [Rgba], frame: &str) -> Painted {
     /// Past this, a large file may have far more colours than one of its pieces has pixels.
     const MOST_KNOWN_COLORS: usize = 256;
-    let mut painted: Option<Image> = None;
+    let mut so_far = Painted::default();
     for effect in effects {
-        let current = painted.as_ref().unwrap_or(image);
-        let colors = || match painted.is_none() && known_colors().len() <= MOST_KNOWN_COLORS {
-            true => Cow::Borrowed(known_colors()),
-            false => Cow::Owned(current.colors()),
+        let current = so_far.image.as_ref().unwrap_or(image);
+        let colors = || {
+            let are_known = so_far.image.is_none() && known_colors().len() <= MOST_KNOWN_COLORS;
+            if are_known { Cow::Borrowed(known_colors()) } else { Cow::Owned(current.colors()) }
         };
-        painted = effect.paint(current, colors, frame).or(painted);
+        let next = effect.paint(current, colors, frame);
+        so_far = Painted { image: next.image.or(so_far.image), clipped: so_far.clipped.or(next.clipped) };
     }
-    painted
+    so_far
 }
 
 fn recolored(image: &Image, colors: &[Rgba], change: impl Fn(Rgba) -> Rgba) -> Option<Image> {
@@ -105,24 +150,77 @@ fn recolored(image: &Image, colors: &[Rgba], change: impl Fn(Rgba) -> Rgba) -> O
     Some(result)
 }
 
+/// Colours each clear pixel that is one of `offsets` away from a visible one.
+fn behind(image: &Image, color: Rgba, offsets: &[[i32; 2]], effect: &'static str) -> Painted {
+    let (size, mut result, mut clipped) = (image.size(), image.clone(), None);
+    for y in 0..size.h {
+        for x in (0..size.w).filter(|&x| image.get(x, y).is_visible()) {
+            for &[across, down] in offsets {
+                match (x.checked_add_signed(across), y.checked_add_signed(down)) {
+                    (Some(x), Some(y)) if x < size.w && y < size.h => {
+                        if !image.get(x, y).is_visible() {
+                            result.set(x, y, color);
+                        }
+                    }
+                    _ => clipped = Some(effect),
+                }
+            }
+        }
+    }
+    Painted { image: Some(result), clipped }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::geometry::Borders;
+
+    const MARK: Rgba = Rgba::hex(0xff0000);
 
     #[test]
-    fn the_pivot_stays_on_its_pixel() {
-        let (size, mark) = (Size::new(4, 2), Rgba::hex(0xff0000));
-        let image = Image::from_fn(size, |x, y| if (x, y) == (1, 0) { mark } else { Rgba::CLEAR });
+    fn geometry_stays_on_its_pixels() {
+        let size = Size::new(4, 2);
+        let image = Image::from_fn(size, |x, y| if (x, y) == (1, 0) { MARK } else { Rgba::CLEAR });
         let turn = Orientation { flip: [true, false], quarter_turns: 1 };
-        let effects = [Effect::Pad([3, 1, 1, 1]), Effect::Orient(turn), Effect::Pad([0, 8, 0, 0])];
+        let part = Some(Size::new(3, 12).at(1, 2));
+        let effects = [
+            Effect::Pad([3, 1, 1, 1]),
+            Effect::Orient(turn),
+            Effect::Pad([0, 8, 0, 0]),
+            Effect::Crop(part),
+            Effect::Scale(3),
+        ];
 
-        let mut shape = Shape { size, geometry: FrameGeometry { pivot: Some([1.5 / 4.0, 0.5 / 2.0]) } };
+        // The pivot is in the middle of the marked pixel, and that pixel is all that stretches.
+        let (pivot, nine_slice) = (Some([1.5 / 4.0, 0.5 / 2.0]), Some(Borders::new([1, 0, 2, 1])));
+        let mut shape = Shape { size, geometry: FrameGeometry { pivot, nine_slice, content: None } };
         for effect in &effects {
             shape = effect.shape(shape);
         }
-        let painted = paint(&effects, &image, || &[], "a").unwrap();
+        let painted = paint(&effects, &image, || &[], "a").image.unwrap();
+        let (Size { w, h }, mark) = (painted.size(), painted.visible_bounds().unwrap());
         let [x, y] = shape.geometry.pivot.unwrap();
-        assert_eq!(painted.size(), shape.size);
-        assert_eq!(painted.get((x * f64::from(shape.size.w)) as u32, (y * f64::from(shape.size.h)) as u32), mark);
+        assert_eq!(shape.size, painted.size());
+        assert_eq!([(x * f64::from(w)) as u32, (y * f64::from(h)) as u32], [mark.x + 1, mark.y + 1]);
+        assert_eq!(
+            shape.geometry.nine_slice,
+            Some(Borders::new([mark.x, mark.y, w - mark.right(), h - mark.bottom()]))
+        );
+    }
+
+    #[test]
+    fn an_outline_has_corners_only_on_request_and_says_when_it_is_cut_off() {
+        let dot = |x| {
+            Image::from_fn(
+                Size::square(3),
+                move |across, down| if (across, down) == (x, 1) { MARK } else { Rgba::CLEAR },
+            )
+        };
+        let outlined = |image: Image, corners| {
+            let painted = paint(&[Effect::Outline { color: Rgba::hex(0), corners }], &image, || &[], "a");
+            (painted.image.unwrap().pixels().iter().filter(|pixel| pixel.is_visible()).count(), painted.clipped)
+        };
+        assert_eq!([outlined(dot(1), false), outlined(dot(1), true)], [(5, None), (9, None)]);
+        assert_eq!(outlined(dot(0), false), (4, Some("outline")));
     }
 }

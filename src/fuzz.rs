@@ -29,7 +29,8 @@ pub fn spec(bytes: &[u8]) {
 
 fn spec_of(bytes: &[u8], report: &mut Report) -> Option<Spec> {
     let files = MemoryFiles::default().with("bakesheet.json", bytes);
-    let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), &files, report).ok()?;
+    let spec =
+        Spec::read(Path::new("bakesheet.json"), &Overrides::default(), &files, report).ok()?.into_iter().next()?;
     ProjectSheet::new(spec, &files, report).ok().map(|sheet| sheet.spec)
 }
 

@@ -6,6 +6,10 @@ pub const IMAGE_SIDE: u32 = 16_384;
 pub const FRAMES: usize = 250_000;
 /// Names that the patterns and references of one file may expand to.
 pub const REFERENCES: usize = 1_000_000;
+/// Sheets in one spec.
+pub const SHEETS: usize = 4096;
+/// Names that the patterns of all those sheets may expand to together.
+pub const PROJECT_REFERENCES: usize = 10_000_000;
 /// Pixels in all source images together, and in the pages of one variant.
 pub const PIXELS: u64 = 1 << 30;
 /// Teams and variants in one palette.

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::atlas::names;
 use crate::codec::file::is_image;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, suggest, words};
 use crate::export::{self, Export};
@@ -37,12 +36,17 @@ impl Project {
         let path = report.require(Self::locate(path, files))?;
         let spec_path = Self::spec_at(&path, files);
         if files.has(&spec_path) {
-            let spec = Spec::read(&spec_path, overrides, files, report)?;
-            return Ok(Self { sheets: vec![ProjectSheet::new(spec, files, report)?] });
+            let mut sheets = Vec::new();
+            for spec in Spec::read(&spec_path, overrides, files, report)? {
+                let (name, mut faults) = (spec.sheet_name().map(str::to_owned), Report::default());
+                sheets.push(ProjectSheet::new(spec, files, &mut faults));
+                report.extend_for_sheet(faults, name.as_deref());
+            }
+            return Ok(Self { sheets: sheets.into_iter().collect::<Result<_, _>>()? });
         }
         let sheet = ProjectSheet::new(Spec::for_folder(&path, overrides, files, report)?, files, report)?;
-        if let Some((out, name)) = Spec::outputs_of(Path::new(FILE_NAME), files) {
-            let atlas_of_spec = out.join(names::atlas(&name));
+        for settings in Spec::settings_of(Path::new(FILE_NAME), files) {
+            let atlas_of_spec = settings.out.join(settings.atlas_name());
             report.require(Guard::check_plain_folder(sheet.origin(), &sheet.atlas_path(), &atlas_of_spec))?;
         }
         Ok(Self { sheets: vec![sheet] })
@@ -82,7 +86,7 @@ impl ProjectSheet {
     }
 
     pub fn atlas_path(&self) -> PathBuf {
-        self.out().join(names::atlas(&self.spec.settings.name))
+        self.out().join(self.spec.settings.atlas_name())
     }
 
     /// The sheet's files as they are now.
@@ -101,7 +105,9 @@ impl ProjectSheet {
 
     /// Where a stable layout is recorded.
     pub fn lock_path(&self) -> PathBuf {
-        self.spec.path.clone().unwrap_or_else(|| self.atlas_path()).with_extension("lock")
+        let extension = self.spec.sheet_name().map_or("lock".to_owned(), |sheet| format!("{sheet}.lock"));
+        let default_atlas = || self.out().join(format!("{}.json", self.spec.settings.name));
+        self.spec.path.clone().unwrap_or_else(default_atlas).with_extension(extension)
     }
 
     /// The files that the sheet reads, apart from its art and its lock.

@@ -129,6 +129,11 @@ impl AtlasFrame {
         self.trim.unwrap_or(self.rect.size().at(0, 0))
     }
 
+    /// Its borders: left, top, right and bottom.
+    pub fn nine_slice(&self) -> Option<[u32; 4]> {
+        self.geometry.nine_slice.map(|borders| borders.sides(self.whole().size()))
+    }
+
     /// The frame at its full size, as an engine would show it.
     pub fn cut_from(&self, page: &Image) -> Image {
         let stored = page.cropped(self.rect);

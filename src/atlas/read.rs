@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::{Atlas, AtlasAnim, AtlasFrame, Page, VERSION};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
-use crate::geometry::FrameGeometry;
+use crate::geometry::{Borders, FrameGeometry};
 use crate::limits::{self, IMAGE_SIDE};
 use crate::raster::{Rect, Size};
 use crate::spec::{ATLAS_KEYS, DEFAULT_FPS};
@@ -106,14 +106,27 @@ fn read_rect(node: &Node) -> Result<Rect, Diagnostic> {
 }
 
 fn read_frame(node: &Node) -> Result<AtlasFrame, Diagnostic> {
-    Ok(AtlasFrame {
+    let mut frame = AtlasFrame {
         page: node.get("page").map_or(Ok(0), |page| page.whole_number(0..=u32::MAX))? as usize,
         rect: read_rect(node)?,
         trim: node.get("trim").map(read_rect).transpose()?,
-        geometry: FrameGeometry {
-            pivot: node.get("pivot").map(|pivot| pivot.pair("`[x, y]`", |part| part.number(-1e6..=1e6))).transpose()?,
-        },
-    })
+        geometry: FrameGeometry::default(),
+    };
+    let size = frame.whole().size();
+    frame.geometry = FrameGeometry {
+        pivot: node.get("pivot").map(|pivot| pivot.pair("`[x, y]`", |part| part.number(-1e6..=1e6))).transpose()?,
+        nine_slice: read_sides(node, "nine_slice", 0)
+            .map(|sides| Borders::from_sides(sides.map(i32::cast_unsigned), size)),
+        content: read_sides(node, "content", -1).map(Borders::from_content_sides),
+    };
+    Ok(frame)
+}
+
+/// `None` for any other form, because a game's own flat atlas may use the key for something else.
+fn read_sides(frame: &Node, key: &str, least: i32) -> Option<[i32; 4]> {
+    let side = |side: &Node| Some(side.number(least.into()..=IMAGE_SIDE.into()).ok()? as i32);
+    let [left, top, right, bottom] = frame.get(key)?.list().ok()? else { return None };
+    Some([side(left)?, side(top)?, side(right)?, side(bottom)?])
 }
 
 fn read_anim(node: &Node) -> Result<AtlasAnim, Diagnostic> {

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Atlas, AtlasAnim, AtlasFrame, Page, VERSION};
-use crate::geometry::FrameGeometry;
+use crate::geometry::{Borders, FrameGeometry};
 use crate::raster::{Rect, Size};
 use crate::syntax::json_lines::{self, Spacing};
 
@@ -40,6 +40,10 @@ struct FrameJson {
     pivot: Option<[f64; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     trim: Option<Trim>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nine_slice: Option<[u32; 4]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    content: Option<[i32; 4]>,
 }
 
 #[derive(Serialize)]
@@ -64,9 +68,10 @@ pub struct SizeJson {
 impl Serialize for AtlasFrame {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // With no `..` here, a new fact does not compile until it is written. Templates get it from this JSON.
-        let FrameGeometry { pivot } = self.geometry;
+        let FrameGeometry { pivot, nine_slice: _, content } = self.geometry;
         let page = (self.page > 0).then_some(self.page);
-        FrameJson { rect: self.rect, page, pivot, trim: self.trim.map(Trim) }.serialize(serializer)
+        let (nine_slice, content) = (self.nine_slice(), content.map(Borders::content_sides));
+        FrameJson { rect: self.rect, page, pivot, trim: self.trim.map(Trim), nine_slice, content }.serialize(serializer)
     }
 }
 

@@ -22,7 +22,7 @@ fn sheet(indexed: bool) -> Sheet {
         .with("palette.json", r#"{"neutral": ["000009"], "teams": {"red": ["ff0000"]}}"#)
         .with("source/a.png", banded::encode(&drawing(2, 2)));
     let (report, own) = (&mut Report::default(), OwnOutputs { folder: Path::new(""), includes: &|_| false });
-    let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), files, report).unwrap();
+    let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), files, report).unwrap().remove(0);
     let sources = SourceIndex::scan(&spec, &own, files, report).unwrap();
     let art = Art::build(&spec, sources, files, &FrameCaches::default(), &Progress::default(), 0, report).unwrap();
     let items = PackedItems::new(&art, false, Dedupe::Never);

@@ -35,7 +35,7 @@ pub fn build(input: &ProjectSheet, cx: &BuildContext<'_>, report: &mut Report) -
     let sources = scan(input, &folder, cx.files, report)?;
     let art = Art::build(spec, sources, cx.files, &cx.caches.frames, cx.progress, before, report)?;
 
-    let settings = spec.settings.with_layout_for(art.default_size);
+    let settings = spec.settings.with_layout_for(art.default_size, art.source_columns);
     let arranged = report.require(arrange::arrange(input, &art, &settings, cx))?;
     let mut sheet = Sheet::new(&settings, art, arranged.items, arranged.layout);
 

@@ -52,12 +52,22 @@ struct Details {
     /// Another file, which the text at `span` names.
     subject: Option<PathBuf>,
     frame: Option<String>,
+    sheet: Option<String>,
 }
 
 impl Diagnostic {
     pub(crate) fn error(code: Code, message: impl Into<String>) -> Self {
-        let (level, message) = (Level::Error, message.into());
-        Self(Box::new(Details { level, code, message, help: None, file: None, span: None, subject: None, frame: None }))
+        Self(Box::new(Details {
+            level: Level::Error,
+            code,
+            message: message.into(),
+            help: None,
+            file: None,
+            span: None,
+            subject: None,
+            frame: None,
+            sheet: None,
+        }))
     }
 
     pub(crate) fn warning(code: Code, message: impl Into<String>) -> Self {
@@ -114,6 +124,11 @@ impl Diagnostic {
 
     pub(crate) fn for_frame(mut self, name: &str) -> Self {
         self.0.frame = Some(name.to_owned());
+        self
+    }
+
+    pub(crate) fn for_sheet(mut self, name: Option<&str>) -> Self {
+        self.0.sheet = name.map(str::to_owned);
         self
     }
 
@@ -187,6 +202,12 @@ impl Diagnostic {
     pub fn frame(&self) -> Option<&str> {
         self.0.frame.as_deref()
     }
+
+    /// The sheet that it is about, if the spec has `sheets`.
+    #[must_use]
+    pub fn sheet(&self) -> Option<&str> {
+        self.0.sheet.as_deref()
+    }
 }
 
 impl fmt::Display for Diagnostic {
@@ -195,6 +216,9 @@ impl fmt::Display for Diagnostic {
             write!(out, "{}:{line}:{column}: ", words::path(file))?;
         }
         write!(out, "{}: {}", self.level().name(), self.message())?;
+        if let Some(sheet) = self.sheet() {
+            write!(out, ", in the sheet {}", words::quoted(sheet))?;
+        }
         self.help().map_or(Ok(()), |help| write!(out, " ({help})"))
     }
 }

@@ -1,7 +1,7 @@
 //! Gathers every problem of a run, so that one run names them all.
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Code, Diagnostic, Level, Span};
 
@@ -14,6 +14,8 @@ pub struct Stopped;
 pub struct Report {
     found: IndexSet<Diagnostic>,
     per_place: FxHashMap<(Span, Code), usize>,
+    /// What the sheets have reported, without their names.
+    of_sheets: FxHashSet<Diagnostic>,
     errors: usize,
 }
 
@@ -41,6 +43,17 @@ impl Report {
         } else {
             self.push(error);
         }
+    }
+
+    /// Adds a sheet's own report. A fault that several sheets share, as in their defaults, is kept for the first.
+    pub fn extend_for_sheet(&mut self, of_sheet: Self, sheet: Option<&str>) {
+        let errors = self.errors + of_sheet.errors;
+        for diagnostic in of_sheet.found {
+            if self.of_sheets.insert(diagnostic.clone()) {
+                self.push(diagnostic.for_sheet(sheet));
+            }
+        }
+        self.errors = errors;
     }
 
     fn is_full(&self, diagnostic: &Diagnostic) -> bool {

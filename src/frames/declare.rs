@@ -6,14 +6,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Anim;
 use super::table::{FrameSource, FrameTable};
+use super::whole_files::{self, WholeFile, WholeFiles};
 use crate::codec::decoded::{Metadata, Tag};
 use crate::diagnostic::{Diagnostic, Level, Report, Span, Stopped};
 use crate::ids::{FileId, FrameId};
 use crate::limits;
-use crate::source::{Finder, ImageRequest, Loader, Pieces, Selector, stem_of};
-use crate::spec::{
-    DefaultSize, Entry, FrameOptions, NamedFrame, Origin, PieceIndex, Selection, Spec, Tiles, too_many_frames,
-};
+use crate::source::{Finder, Loader, Pieces};
+use crate::spec::{DefaultSize, Entry, FrameOptions, NamedFrame, NineSlice, Origin, PieceIndex, Spec, too_many_frames};
 use crate::syntax::{NameBudget, name};
 
 pub(super) struct Declared {
@@ -25,31 +24,13 @@ pub(super) struct Declared {
     pub budget: NameBudget,
 }
 
-/// A file of which an entry declares every frame, named after the file.
-struct WholeFile {
-    file: FileId,
-    options: Arc<FrameOptions>,
-}
-
 pub(super) fn declare(
     spec: &Spec,
     finder: &mut Finder<'_>,
     loader: &mut Loader<'_>,
     report: &mut Report,
 ) -> Result<Declared, Stopped> {
-    // Only a file can tell how many frames it holds, so those are read first.
-    let whole_files = select_whole_files(spec, finder, report);
-    let mut requests = Vec::new();
-    for (entry, files) in spec.entries.iter().zip(&whole_files) {
-        requests.extend(files.iter().map(|WholeFile { file, options }| ImageRequest {
-            file: *file,
-            layers: &options.layer_choice,
-            frame: Some(finder.index.files[*file].stem()),
-            by_glob: entry.is_glob(),
-        }));
-    }
-    loader.load(requests, report)?;
-
+    let WholeFiles { by_entry: whole_files, unreadable } = whole_files::load(spec, finder, loader, report)?;
     let images = whole_files.iter().flatten().filter_map(|whole| loader.get(whole.file, &whole.options.layer_choice));
     let default_size = spec.settings.default_size(images.map(|image| image.size()));
     for whole in whole_files.iter().flatten() {
@@ -60,6 +41,7 @@ pub(super) fn declare(
     let named = spec.entries.iter().flat_map(Entry::named).map(|frame| name::folded(&frame.name)).collect();
     let mut declared =
         Declared { table: FrameTable::default(), default_size, file_anims: Vec::new(), budget: spec.budget.clone() };
+    declared.table.unreadable = unreadable;
     for (entry, files) in spec.entries.iter().zip(&whole_files) {
         declared.table.start_group(&entry.label, &entry.span, entry.is_glob());
         declared.add_named(entry.named(), finder, report)?;
@@ -68,65 +50,6 @@ pub(super) fn declare(
         }
     }
     Ok(declared)
-}
-
-/// For each entry, the files that it takes whole: by `from` with no `name`, or by `files`.
-fn select_whole_files(spec: &Spec, finder: &mut Finder<'_>, report: &mut Report) -> Vec<Vec<WholeFile>> {
-    let sources = finder.index;
-    let mut selector = Selector::new(&spec.entries, sources);
-    let mut by_entry: Vec<Vec<WholeFile>> = spec.entries.iter().map(|_| Vec::new()).collect();
-    // A glob gets only the files that no other entry asks for, wherever that entry stands.
-    for (entry, files) in spec.entries.iter().zip(&mut by_entry) {
-        keep_from_globs(entry.named(), &mut selector, finder);
-        let Selection::Whole(each) = &entry.selection else { continue };
-        for options in each {
-            if let Some(file) = options.origin.files().first().and_then(|path| finder.at_path(path, report)) {
-                selector.take(sources.files[file].stem());
-                files.push(WholeFile { file, options: Arc::clone(options) });
-            }
-        }
-    }
-    for (entry, files) in spec.entries.iter().zip(&mut by_entry) {
-        let Selection::Files { globs, exclude, options } = &entry.selection else { continue };
-        // With no `frames`, every image is a frame, except an autotile template.
-        for autotile in spec.autotiles.iter().filter(|_| globs.is_none()) {
-            if let Tiles::Masked { template: Some(template), .. } = &autotile.tiles
-                && let Some(file) = finder.at_path(&template.file, report)
-            {
-                selector.take(sources.files[file].stem());
-            }
-        }
-        let selected = selector.select(globs.as_ref(), exclude, finder, report);
-        files.extend(selected.into_iter().map(|file| WholeFile { file, options: Arc::clone(options) }));
-    }
-    by_entry
-}
-
-/// Keeps from the globs each file that is named for one of an entry's frames, unless that frame cannot use it.
-fn keep_from_globs(frames: &[NamedFrame], selector: &mut Selector<'_>, finder: &mut Finder<'_>) {
-    let mut read = FxHashSet::default();
-    for alike in frames.chunk_by(NamedFrame::shares_options) {
-        read.extend(alike[0].options.origin.files().into_iter().map(|file| name::folded(stem_of(&file.path))));
-    }
-    for frame in frames {
-        let Some(&file) = finder.index.named_like(&frame.name).first() else { continue };
-        let is_own = matches!(frame.options.origin, Origin::Own) || read.contains(&name::folded(&frame.name));
-        if is_own || !finder.has_several_frames(file) {
-            selector.take(&frame.name);
-        }
-    }
-}
-
-impl WholeFile {
-    /// `None` if the file could not be read.
-    fn pieces<'a>(
-        &'a self,
-        loader: &'a Loader<'_>,
-        default_size: DefaultSize,
-    ) -> Option<Result<Pieces<'a>, Diagnostic>> {
-        let size = self.options.piece_size(default_size.cell);
-        Pieces::new(self.file, &self.options.layer_choice, self.options.slice.as_ref(), size, loader)
-    }
 }
 
 impl Declared {
@@ -153,13 +76,24 @@ impl Declared {
         }
         let is_read = |file| read.contains(&file);
         for (frame, mut source) in frames.iter().zip(sources) {
-            let mut replacement = None;
-            if !matches!(source, FrameSource::Placeholder) {
-                replacement = finder.replacement_for(&frame.name, is_read, report);
-            } else if let Some(file) = finder.named_for(&frame.name, is_read, report) {
-                source = FrameSource::OwnFile(file);
+            let (name, mut replacement) = (&frame.name, None);
+            let guided_name = (frame.options.nine_slice == Some(NineSlice::Guides)).then(|| format!("{name}.9"));
+            let mut has_guides = frame.has_guides;
+            if matches!(source, FrameSource::Placeholder) {
+                let mut names = guided_name.iter().chain([name]);
+                let file = names.find_map(|name| finder.named_for(name, is_read, report));
+                source = file.map_or(source, FrameSource::OwnFile);
+                has_guides = file.is_some_and(|file| finder.index.files[file].has_guides_for(name));
+            } else {
+                replacement = finder.replacement_for_guided(name, guided_name.is_some(), is_read, report);
+                if let (FrameSource::Pieces { files, .. }, Some(_), None) =
+                    (&source, &guided_name, &frame.options.slice)
+                {
+                    has_guides |= finder.index.files[files[0]].has_guides_for(name);
+                }
             }
-            self.table.declare(&frame.name, &frame.options, source, replacement, report)?;
+            let id = self.table.declare(name, &frame.options, source, replacement, report)?;
+            self.table.frames[id].has_guides = has_guides;
         }
         Ok(())
     }
@@ -173,11 +107,8 @@ impl Declared {
         loader: &Loader<'_>,
         report: &mut Report,
     ) -> Result<(), Stopped> {
-        let (WholeFile { file, options }, source_file) = (whole, &loader.sources.files[whole.file]);
-        let stem = source_file.stem();
-        let checked =
-            name::check_frame(stem).map_err(|error| error.in_file(&source_file.path).with_help("rename the file"));
-        let pieces = whole.pieces(loader, self.default_size).and_then(|pieces| report.take(checked.and(pieces)));
+        let (WholeFile { file, options, .. }, stem) = (whole, &*whole.name);
+        let pieces = whole.pieces(loader, self.default_size).and_then(|pieces| report.take(pieces));
         let Some(pieces) = pieces else {
             self.table.unreadable.push(stem.to_owned());
             return Ok(());
@@ -201,13 +132,14 @@ impl Declared {
                 report.extend(self.unused_option(first, options).filter(|_| is_single));
                 continue;
             }
-            let replacement = finder.replacement_for(name, |other| other == *file, report);
-            let source = if is_single && options.slice.is_none() {
+            let replacement = finder.replacement_for_guided(name, whole.has_guides, |other| other == *file, report);
+            let source = if is_single && options.slice.is_none() && options.split.is_none() {
                 FrameSource::OwnFile(*file)
             } else {
                 FrameSource::Pieces { files: Arc::clone(&files), piece: PieceIndex { series: 0, index, count } }
             };
-            self.table.declare(name, options, source, replacement, report)?;
+            let id = self.table.declare(name, options, source, replacement, report)?;
+            self.table.frames[id].has_guides = whole.has_guides;
         }
         for anim in anims_of(stem, &pieces, &names) {
             report.require(self.budget.spend(anim.frames.len(), &span))?;
@@ -233,7 +165,7 @@ impl Declared {
 /// An animation for each tag, or one for the whole file. Numbered pieces of a still image make none.
 fn anims_of(stem: &str, pieces: &Pieces<'_>, names: &[String]) -> Vec<Anim<String>> {
     let (frames, Metadata { durations, plays_once, tags, .. }) = (pieces.image.frames.len(), &pieces.image.metadata);
-    if pieces.count() > frames || frames == 1 && tags.is_empty() {
+    if pieces.cuts_frames_apart() || frames == 1 && tags.is_empty() {
         return Vec::new();
     }
     // A named slice may be absent from some frames.

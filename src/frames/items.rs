@@ -74,7 +74,8 @@ fn trimmed(art: &Art, id: FrameId) -> (Arc<Sprite>, Option<Rect>) {
     let image = &frame.sprite.image;
     let paints_clear_pixels = art.variants.iter().any(|variant| !variant.changes(id, frame, &[Rgba::CLEAR]).is_empty());
     let bounds = image.visible_bounds().unwrap_or(Size::square(1).at(0, 0));
-    if paints_clear_pixels || bounds.size() == image.size() {
+    // Engines misplace the borders of a nine-slice that is trimmed.
+    if frame.geometry.nine_slice.is_some() || paints_clear_pixels || bounds.size() == image.size() {
         return (Arc::clone(&frame.sprite), None);
     }
     (Sprite::new(image.cropped(bounds)), Some(image.size().at(bounds.x, bounds.y)))

@@ -11,6 +11,7 @@ mod resolve;
 mod table;
 #[cfg(test)]
 pub mod tests;
+mod whole_files;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -33,6 +34,8 @@ use crate::spec::{DefaultSize, Spec};
 #[derive(Debug)]
 pub struct Art {
     pub default_size: DefaultSize,
+    /// With `"columns": "source"`, the width in cells of the image that is sliced.
+    pub source_columns: Option<u32>,
     pub frames: Vec<Frame>,
     pub groups: Vec<FrameGroup>,
     pub anims: Vec<Anim>,
@@ -52,6 +55,8 @@ pub struct Frame {
     pub name: String,
     pub sprite: Arc<Sprite>,
     pub geometry: FrameGeometry,
+    /// `outline` or `shadow`, if one of them reached past the edge and was cut off.
+    pub clipped_effect: Option<&'static str>,
     pub group: GroupId,
     /// The file that its pixels come from. Of several layers, the lowest.
     pub file: Option<FileId>,
@@ -95,6 +100,7 @@ impl Art {
         let hidden_files = find_hidden(&usage, Loader::new(&sources, files, &caches.sources, &Progress::default()));
         Ok(Self {
             default_size: resolved.default_size,
+            source_columns: rendered.source_columns,
             frames: rendered.frames,
             groups: resolved.table.groups,
             anims: resolved.anims,

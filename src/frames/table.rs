@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
 use crate::ids::{FileId, FrameId, GroupId};
 use crate::limits;
 use crate::raster::Orientation;
-use crate::spec::{FrameOptions, Origin, PieceIndex, Slice, TemplateLayout, TileKind, too_many_frames};
+use crate::spec::{FrameOptions, Origin, PieceIndex, Slice, TemplatePlace, TileKind, too_many_frames};
 use crate::syntax::{NameIndex, Wildcard, name};
 
 /// A frame that has a name, but no pixels yet.
@@ -21,6 +21,8 @@ pub(super) struct Declaration {
     /// A file that is named for the frame, and so takes the place of what `source` gives.
     pub replacement: Option<FileId>,
     pub mirror: Option<Mirror>,
+    /// Its pieces have a ring of guides around the art.
+    pub has_guides: bool,
 }
 
 /// Where a frame's pixels come from.
@@ -37,7 +39,7 @@ pub(super) enum FrameSource {
     /// A tile that is assembled from an autotile template.
     Tile {
         file: FileId,
-        layout: TemplateLayout,
+        template: TemplatePlace,
         kind: TileKind,
         mask: u8,
     },
@@ -140,7 +142,7 @@ impl FrameTable {
         let (id, group) = (FrameId::new(self.frames.len()), GroupId::new(self.groups.len() - 1));
         let (name, options) = (name.to_owned(), Arc::clone(options));
         self.by_folded_name.insert(name::folded(&name), id);
-        self.frames.push(Declaration { name, options, group, source, replacement, mirror: None });
+        self.frames.push(Declaration { name, options, group, source, replacement, mirror: None, has_guides: false });
         Ok(id)
     }
 

@@ -22,7 +22,7 @@ pub fn art_of(spec: &str, images: &[(&str, Image)]) -> Result<(Spec, Art), Vec<S
     }
     let mut report = Report::default();
     let mut build = || {
-        let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), &files, &mut report)?;
+        let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), &files, &mut report)?.remove(0);
         let own = OwnOutputs { folder: Path::new(""), includes: &|_| false };
         let sources = SourceIndex::scan(&spec, &own, &files, &mut report)?;
         let art = Art::build(&spec, sources, &files, &FrameCaches::default(), &Progress::default(), 0, &mut report)?;

@@ -13,7 +13,10 @@ const NAMES: [&str; 12] = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k"
 
 fn settings(spec: &str) -> Settings {
     let files = MemoryFiles::default().with("bakesheet.json", spec);
-    Spec::read(Path::new("bakesheet.json"), &Overrides::default(), &files, &mut Report::default()).unwrap().settings
+    Spec::read(Path::new("bakesheet.json"), &Overrides::default(), &files, &mut Report::default())
+        .unwrap()
+        .remove(0)
+        .settings
 }
 
 /// Each item is a name, a width and a height.

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Linter, finding};
+use super::{Linter, finding, others};
 use crate::diagnostic::words::{self, quoted};
 use crate::diagnostic::{Level, Lint};
 use crate::frames::Frame;
@@ -168,12 +168,6 @@ fn similar_pairs<'t>(teams: &[&'t Team]) -> Vec<([&'t Team; 2], Vec<&'static str
         }
     }
     pairs
-}
-
-/// Names the frames after the first that have the same fault.
-fn others(frames: &[&Frame]) -> String {
-    let names: Vec<String> = frames[1..].iter().map(|frame| quoted(&frame.name)).collect();
-    if names.is_empty() { String::new() } else { format!(", here and in {}", words::list(&names, 4)) }
 }
 
 /// The frame's colours, without their alpha.

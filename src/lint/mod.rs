@@ -2,6 +2,7 @@
 
 mod colors;
 mod files;
+mod geometry;
 mod seams;
 
 use crate::diagnostic::{Code, Diagnostic, Level, Lint, LintLevel, LintLevels, Report, words};
@@ -34,6 +35,8 @@ pub fn run(spec: &Spec, exports: &[Export], art: &Art, flags: &LintFlags, files:
     linter.hidden_files();
     linter.skipped_frames();
     linter.unmatched_filters();
+    linter.clipped_effects();
+    linter.nine_patches();
     linter.placeholders();
     linter.ramp_mistakes();
     linter.similar_teams();
@@ -87,4 +90,10 @@ impl Linter<'_> {
 
 fn finding(lint: Lint, message: String, help: impl Into<String>) -> Diagnostic {
     Diagnostic::warning(Code::Lint(lint), message).with_help(help)
+}
+
+/// Names the frames after the first that have the same fault.
+fn others(frames: &[&Frame]) -> String {
+    let names: Vec<String> = frames[1..].iter().map(|frame| words::quoted(&frame.name)).collect();
+    if names.is_empty() { String::new() } else { format!(", here and in {}", words::list(&names, 4)) }
 }

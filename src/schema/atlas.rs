@@ -35,6 +35,16 @@ fn frame() -> Value {
         ("h", "The stored height.", pixels(1)),
         ("page", "The index into meta.pages. Absent on the first page.", json!({"type": "integer", "minimum": 1})),
         ("pivot", "[x, y], as shares of the whole frame's width and height. It may lie outside the frame.", pivot),
+        (
+            "nine_slice",
+            "[left, top, right, bottom]: the borders that keep their size when it is stretched.",
+            list_of(4, pixels(0)),
+        ),
+        (
+            "content",
+            "[left, top, right, bottom] around what a nine-slice holds. -1 and -1 for an unmarked axis.",
+            list_of(4, pixels(-1)),
+        ),
         ("trim", "Where the stored pixels belong in the whole frame.", requiring(SIDES, trim)),
     ]);
     requiring(SIDES, keys)

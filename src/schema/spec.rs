@@ -7,26 +7,58 @@ use crate::diagnostic::{Lint, LintLevel};
 use crate::export;
 use crate::limits::IMAGE_SIDE;
 use crate::spec::{
-    ALIGNS, ANIM_KEYS, AUTOTILE_KEYS, Direction, ENTRY_KEYS, FLIPS, FPS, Glyph, KEYS, LAYER_KEYS, LayoutKind,
-    PLACEHOLDER_KEYS, ROTATIONS, SLICE_KEYS, TEMPLATE_KEYS, TemplateLayout, TileKind,
+    ALIGNS, ANIM_KEYS, AUTOTILE_KEYS, Direction, EFFECT_KEYS, ENTRY_KEYS, FLIPS, FPS, Glyph, KEYS, LAYER_KEYS,
+    LayoutKind, NineSlice, PLACEHOLDER_KEYS, ROTATIONS, SLICE_KEYS, Split, TEMPLATE_KEYS, TemplateLayout, TileKind,
+    sheet_keys,
 };
 use crate::syntax::shape::{
-    boolean, choice, either, list, list_of, map, number, object, one_or_many, pattern, patterns, per_axis, pixels,
+    Row, boolean, choice, either, list, list_of, map, number, object, one_or_many, pattern, patterns, per_axis, pixels,
     record, requiring, requiring_any, text,
 };
 
 pub fn spec() -> Value {
-    #[rustfmt::skip]
-    let rows = [
+    let sheet = with_vars(record(&sheet_keys(), sheet_rows()));
+    let own = [
         schema_row(),
+        ("name", "The outputs' base name. Default: sheet.", text()),
+        ("sheets", "Several sheets by name. A name may be a pattern. The other keys are their defaults.", map(sheet)),
+    ];
+    let mut shape = record(KEYS, own.into_iter().chain(sheet_rows()));
+    // Only with `sheets` may a setting be a var, as in `"cell": "{map.cell}"`.
+    let (mut plain, loose) = (json!({}), with_vars(shape.clone()));
+    for key in VAR_KEYS {
+        plain[key] = std::mem::replace(&mut shape["properties"][key], loose["properties"][key].clone());
+    }
+    shape["if"] = json!({"required": ["sheets"]});
+    shape["else"] = json!({"properties": plain});
+    commented_document("bakesheet spec", shape)
+}
+
+const VAR_KEYS: [&str; 11] = [
+    "cell",
+    "columns",
+    "layout",
+    "max_size",
+    "padding",
+    "margin",
+    "extrude",
+    "trim",
+    "dedupe",
+    "power_of_two",
+    "indexed",
+];
+
+#[rustfmt::skip]
+fn sheet_rows() -> Vec<Row> {
+    vec![
         ("source", "The art folder. Default: source.", text()),
         ("out", "The output folder. Default: the spec's own.", text()),
-        ("name", "The outputs' base name. Default: sheet.", text()),
+        ("atlas", "The atlas's file name. Default: <name>.json.", text()),
         ("ignore", "Globs for files and folders under `source` that are not this sheet's art.", patterns()),
         ("palette", "The palette's path. Default: palette.json, if there is one.", text()),
         ("variants", "Which teams and variants to bake. Default: all; [] for none.", patterns()),
         ("cell", "A frame's size: a number or [w, h]. Default: 16.", per_axis(1)),
-        ("columns", "The grid's width in cells.", pixels(1)),
+        ("columns", "The grid's width in cells. source: that of the one image that is sliced.", either([pixels(1), json!({"const": "source"})])),
         ("layout", "grid (the default): in order. stable: frames keep their cells. tight: closely.", choice(LayoutKind::NAMES)),
         ("max_size", "The largest page; a larger sheet continues on further ones. Default: 4096.", per_axis(1)),
         ("padding", "Clear pixels between frames.", per_axis(0)),
@@ -42,20 +74,20 @@ pub fn spec() -> Value {
         ("frames", "The frames, as patterns or objects. Default: every image under `source`.", one_or_many(entry())),
         ("anims", "Animations by name. A name may be a pattern.", with_vars(map(anim()))),
         ("autotiles", "Autotile maps by name. Each is a top-level key of the atlas.", with_vars(map(autotile()))),
-    ];
-    commented_document("bakesheet spec", record(KEYS, rows))
+    ]
 }
 
 fn entry() -> Value {
     #[rustfmt::skip]
     let rows = [
-        ("name", "The frames' names: a pattern such as hero_{n,s}_{0..3}, or a list.", patterns()),
-        ("files", "Globs under `source`. Each match is a frame, named by its path.", patterns()),
+        ("name", "The frames' names: a pattern such as hero_{n,s}_{0..3}, or a list. With `files` or `split`: each file's new name.", patterns()),
+        ("files", "Globs under `source`. Each match is a frame, named by its path. {*x} and {**x} capture for `name`.", patterns()),
         ("exclude", "With `files`: globs to leave out.", patterns()),
         ("from", "The file under `source` that holds these frames.", text()),
         ("layers", "Files to stack, bottom first.", list(layer())),
         ("copy", "Frames whose finished pixels to take, paired with the names in order.", patterns()),
         ("slice", "Cuts the file into pieces, row by row. Text names an Aseprite slice.", slice()),
+        ("split", "Treats each layer or slice of an Aseprite file as a file of its own.", choice(&Split::NAMES)),
         ("only_layers", "Globs for the Aseprite layers and groups to use.", patterns()),
         ("except_layers", "Globs for the Aseprite layers and groups to leave out.", patterns()),
         ("size", "A number, [w, h], or auto for the art's own. Default: `cell`.", either([per_axis(1), json!({"const": "auto"})])),
@@ -64,12 +96,41 @@ fn entry() -> Value {
         ("swap", "Recolours these frames.", swap()),
         ("flip", "Mirrors the art.", choice(&FLIPS)),
         ("rotate", "Degrees clockwise.", json!({"enum": ROTATIONS})),
+        ("effects", "Changes to the art, applied in order.", or_null(one_or_many(effect()))),
+        ("nine_slice", "The borders that keep their size when the frame is stretched.", or_null(either([sides(), choice(&NineSlice::NAMES)]))),
         ("team", "true: team art, in the neutral ramp. false: no team recolours it.", boolean()),
         ("pivot", "[x, y], each from 0 to 1. [0.5, 1] is the bottom centre.", list_of(2, number(0.0, 1.0))),
         ("placeholder", "What to draw until there is art.", placeholder()),
         ("lints", "Lint levels for these frames only.", lints()),
     ];
     either([text(), with_vars(requiring_any(&["name", "files", "from"], record(ENTRY_KEYS, rows)))])
+}
+
+fn effect() -> Value {
+    let offset = list_of(2, pixels(-i64::from(IMAGE_SIDE)));
+    let rows = [
+        vec![("pad", "Adds clear pixels.", sides())],
+        vec![
+            ("outline", "The colour for each clear pixel beside a visible one.", text()),
+            ("corners", "Whether diagonal neighbours count. Default: false.", boolean()),
+        ],
+        vec![
+            ("shadow", "The colour for each clear pixel that the moved art covers.", text()),
+            ("offset", "[x, y] in pixels. Default: [1, 1].", offset),
+        ],
+        vec![("scale", "Makes each pixel a block of this size.", pixels(1))],
+    ];
+    let objects = EFFECT_KEYS.into_iter().zip(rows).map(|(keys, rows)| requiring(&keys[..1], record(keys, rows)));
+    either(objects.chain([json!({"const": "crop"})]))
+}
+
+/// One number for all, or left, top, right and bottom.
+fn sides() -> Value {
+    either([pixels(0), list_of(4, pixels(0))])
+}
+
+fn or_null(shape: Value) -> Value {
+    either([shape, json!({"type": "null"})])
 }
 
 fn layer() -> Value {
@@ -89,6 +150,7 @@ fn slice() -> Value {
         ("spacing", "Pixels between pieces.", per_axis(0)),
         ("at", "[column, row] of the first piece, from 0.", list_of(2, pixels(0))),
         ("columns", "The width of the block to cut, in pieces.", pixels(1)),
+        ("skip_blank", "Leaves out the pieces that are wholly clear.", boolean()),
     ];
     either([text(), record(SLICE_KEYS, rows)])
 }
@@ -119,8 +181,9 @@ fn autotile() -> Value {
     let template = [
         ("from", "The template's file under `source`.", text()),
         ("layout", "minitiles: a row of five. rpgmaker: a 2x3 A2 block.", choice(&TemplateLayout::NAMES)),
+        ("at", "[column, row] of the template in a larger image, counted in templates from 0.", list_of(2, pixels(0))),
     ];
-    let template = requiring(TEMPLATE_KEYS, record(TEMPLATE_KEYS, template));
+    let template = requiring(&["from", "layout"], record(TEMPLATE_KEYS, template));
     let rows = [
         ("kind", "Which neighbours make up the mask.", choice(&TileKind::NAMES)),
         ("frames", "The tiles' names, with {mask} in them.", pattern()),
@@ -144,6 +207,8 @@ fn describe_lint(lint: Lint) -> &'static str {
         Lint::ShadowedSource => "A file that hides another of the same name with other pixels.",
         Lint::SkippedFrames => "An animated file with frames that no entry takes.",
         Lint::UnmatchedFilter => "A pattern in a swap's `only` or `except` that matches no frame.",
+        Lint::ClippedEffect => "An outline or a shadow that the frame's edge cuts off.",
+        Lint::NinePatch => "A .9 file whose guides were packed as art.",
         Lint::NearRamp => "A colour in team art that just misses a neutral.",
         Lint::RampInShared => "A neutral colour in a `team: false` frame.",
         Lint::NoRamp => "Team art with no neutral colour.",

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{SourceFile, SourceIndex};
-use crate::codec::file::{EXTENSIONS, rank_of};
+use crate::codec::file::{EXTENSIONS, any_rank_of};
 use crate::diagnostic::suggest::{self, GuessBudget};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
 use crate::fs::Files;
@@ -31,6 +31,9 @@ pub struct Finder<'a> {
     files: &'a dyn Files,
     /// For each file that was looked at, whether it holds several frames.
     has_several_frames: FxHashMap<FileId, bool>,
+    /// The file that goes by each folded name, where that is not its stem.
+    by_new_name: FxHashMap<String, FileId>,
+    renamed: FxHashSet<FileId>,
     guesses: GuessBudget,
     /// Each path that has been reported as missing, with its place in the spec.
     missing: FxHashSet<(String, Span)>,
@@ -44,6 +47,8 @@ impl<'a> Finder<'a> {
             usage: vec![FileUse::default(); index.files.len()],
             files,
             has_several_frames: FxHashMap::default(),
+            by_new_name: FxHashMap::default(),
+            renamed: FxHashSet::default(),
             guesses: GuessBudget::default(),
             missing: FxHashSet::default(),
         }
@@ -51,7 +56,7 @@ impl<'a> Finder<'a> {
 
     /// The file at a path under `source`.
     pub fn at_path(&mut self, wanted: &FileRef, report: &mut Report) -> Option<FileId> {
-        let (rank, stem) = (rank_of(wanted.path.as_ref()), stem_of(&wanted.path));
+        let (rank, stem) = (any_rank_of(wanted.path.as_ref()), stem_of(&wanted.path));
         let found = report.take(self.find(stem, |_, file| rank.is_none_or(|rank| rank == file.rank)))?;
         if found.is_none() && self.missing.insert((wanted.path.clone(), wanted.span.clone())) {
             report.push(self.missing_file(wanted, stem));
@@ -62,10 +67,19 @@ impl<'a> Finder<'a> {
     /// The file that is named for a frame. Skips the files that the frame's entry reads, and files of the same name
     /// with a later extension.
     pub fn named_for(&mut self, frame: &str, is_read: impl Fn(FileId) -> bool, report: &mut Report) -> Option<FileId> {
+        let renamed = self.with_new_name(frame).filter(|&file| !is_read(file));
         let read = self.index.named_like(frame).iter().filter(|&&file| is_read(file));
         let first_read = read.map(|&file| self.index.files[file].rank).min().unwrap_or(usize::MAX);
-        let found = self.find(frame, |_, file| file.rank < first_read);
-        let file = report.take(found.map_err(|error| error.for_frame(frame)))??;
+        let mut gave_way = self.index.named_like(frame).to_vec();
+        gave_way.retain(|file| renamed.is_some() && self.renamed.contains(file));
+        let found = self.find(frame, |id, file| file.rank < first_read && !gave_way.contains(&id));
+        let Some(file) = report.take(found.map_err(|error| error.for_frame(frame)))? else { return renamed };
+        if let Some(other) = renamed {
+            let (one, other) = (words::path(self.index.path(file)), words::path(self.index.path(other)));
+            let message = format!("{one} and {other} would both be called {}", words::quoted(frame));
+            let error = Diagnostic::error(Code::Duplicate, message).in_file(self.index.path(file)).for_frame(frame);
+            report.push(error.with_help("rename one, or leave one out"));
+        }
         self.usage[file].is_found_by_stem = true;
         Some(file)
     }
@@ -77,9 +91,36 @@ impl<'a> Finder<'a> {
         is_read: impl Fn(FileId) -> bool,
         report: &mut Report,
     ) -> Option<FileId> {
-        let mut unfit = self.index.named_like(frame).to_vec();
-        unfit.retain(|&file| is_read(file) || self.has_several_frames(file));
-        self.named_for(frame, |file| unfit.contains(&file), report)
+        let renamed = self.with_new_name(frame);
+        let mut candidates = self.index.named_like(frame).to_vec();
+        candidates.extend(renamed);
+        let mut unfit = candidates.clone();
+        unfit.retain(|&file| {
+            is_read(file) || Some(file) != renamed && self.renamed.contains(&file) || self.has_several_frames(file)
+        });
+        if unfit.len() == candidates.len() { None } else { self.named_for(frame, |file| unfit.contains(&file), report) }
+    }
+
+    /// The same, but `<frame>.9` is tried first if the frame's entry reads guides.
+    pub fn replacement_for_guided(
+        &mut self,
+        frame: &str,
+        reads_guides: bool,
+        is_read: impl Fn(FileId) -> bool,
+        report: &mut Report,
+    ) -> Option<FileId> {
+        let guided = if reads_guides { self.replacement_for(&format!("{frame}.9"), &is_read, report) } else { None };
+        guided.or_else(|| self.replacement_for(frame, is_read, report))
+    }
+
+    /// From now on `file` is the one that is named for frames called `name`.
+    pub fn rename(&mut self, file: FileId, name: &str) {
+        self.by_new_name.insert(name::folded(name), file);
+        self.renamed.insert(file);
+    }
+
+    fn with_new_name(&self, frame: &str) -> Option<FileId> {
+        if self.by_new_name.is_empty() { None } else { self.by_new_name.get(&name::folded(frame)).copied() }
     }
 
     /// False for a file that cannot be read, whose fault is reported when it is loaded.
@@ -145,7 +186,7 @@ impl<'a> Finder<'a> {
 /// A path without its extension, if that is an image's.
 pub fn stem_of(path: &str) -> &str {
     match path.rsplit_once('.') {
-        Some((stem, _)) if rank_of(path.as_ref()).is_some() => stem,
+        Some((stem, _)) if any_rank_of(path.as_ref()).is_some() => stem,
         _ => path,
     }
 }

@@ -20,7 +20,7 @@ pub fn find_hidden(usage: &[FileUse], mut loader: Loader<'_>) -> Vec<HiddenFile>
     let (mut hidden, mut requests) = (Vec::new(), Vec::new());
     for behind in FileId::all(usage).filter(|&file| usage[file].is_used) {
         for &file in sources.named_like(sources.files[behind].stem()) {
-            if sources.files[file].rank > sources.files[behind].rank {
+            if sources.files[file].rank > sources.files[behind].rank && !sources.files[file].is_opt_in() {
                 hidden.push(HiddenFile { file, behind, is_mistake: false });
                 requests.extend([behind, file].map(|file| ImageRequest { file, layers, frame: None, by_glob: true }));
             }

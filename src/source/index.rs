@@ -1,15 +1,17 @@
 //! The list of the images under `source`.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::slice::ParallelSliceMut;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::unread::{self, UnreadFile};
-use crate::codec::file::{EXTENSIONS, FileKind, is_image, rank_of};
+use super::unread::{self, OptInFiles, UnreadFile};
+use crate::codec::file::{EXTENSIONS, FileKind, any_rank_of, is_image, rank_of};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::fs::{Files, FoundFile, WalkFault};
+use crate::geometry::guides;
 use crate::ids::FileId;
 use crate::spec::{SOURCE_FOLDER, Spec};
 use crate::syntax::name;
@@ -32,6 +34,16 @@ impl SourceFile {
     pub(super) fn kind(&self) -> FileKind {
         let (_, kind) = EXTENSIONS[self.rank];
         kind
+    }
+
+    /// Whether it is of a kind that is read only where the spec spells out its extension.
+    pub fn is_opt_in(&self) -> bool {
+        self.kind().is_opt_in()
+    }
+
+    /// Whether it is a `.9` image that is used for a frame whose name has lost that ending.
+    pub fn has_guides_for(&self, frame: &str) -> bool {
+        guides::without_suffix(self.stem()).is_some() && guides::without_suffix(frame).is_none()
     }
 
     /// The name of the frame that it stands for.
@@ -76,10 +88,14 @@ impl SourceIndex {
                 || !spec.ignore.written.is_empty() && spec.ignore.covers(&relative(path))
         };
 
+        let asked_for = LazyCell::new(|| OptInFiles::of(spec));
+        let rank_if_read =
+            |path: &Path| rank_of(path).or_else(|| any_rank_of(path).filter(|_| asked_for.includes(&relative(path))));
+
         let mut problems = Vec::new();
         for found in files.walk(root, &mut is_skipped) {
             match found {
-                Ok(found) if let Some(rank) = rank_of(&found.path) => match describe(&found, rank, root, own) {
+                Ok(found) if let Some(rank) = rank_if_read(&found.path) => match describe(&found, rank, root, own) {
                     Ok(file) => sources.files.push(file),
                     Err(problem) => problems.push(problem),
                 },

@@ -9,6 +9,9 @@ use crate::syntax::Globs;
 
 /// Whether each layer is merged. With `by_glob`, only a choice that leaves nothing is a fault.
 pub fn shown(layers: &[LayerInfo], choice: &LayerChoice, file: &Path, by_glob: bool) -> Result<Vec<bool>, Diagnostic> {
+    if let Some(only) = choice.just {
+        return Ok((0..layers.len()).map(|layer| layer == only).collect());
+    }
     let is_shown = |layer: &LayerInfo| {
         // A layer named in `only_layers` is drawn even if it or its group is hidden. Hidden layers inside a named
         // group stay hidden.

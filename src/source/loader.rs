@@ -8,10 +8,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
+use super::grid::SliceCells;
 use super::{SourceFile, SourceIndex, layers};
 use crate::cache::{Cache, key_of};
 use crate::codec::decoded::{DecodedImage, Metadata};
-use crate::codec::file::{AsepriteFile, Decoded, damaged};
+use crate::codec::file::{AsepriteFile, Decoded, LayerInfo, damaged};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
 use crate::ids::FileId;
@@ -69,6 +70,8 @@ pub struct Loader<'a> {
     /// By the fingerprint of the choice of layers.
     merged: FxHashMap<FileId, FxHashMap<u128, Option<Arc<SourceImage>>>>,
     pixels: u64,
+    /// The grids that took a look at the pixels to lay out.
+    pub(super) grids: Cache<Result<Arc<SliceCells>, Diagnostic>>,
 }
 
 impl SourceImage {
@@ -107,6 +110,7 @@ impl<'a> Loader<'a> {
             decoded: FxHashMap::default(),
             merged: FxHashMap::default(),
             pixels: 0,
+            grids: Cache::persistent(),
         }
     }
 
@@ -116,6 +120,16 @@ impl<'a> Loader<'a> {
             Content::Flat(image) => Some(image),
             Content::Layered(_) => self.merged.get(&file)?.get(&layers.fingerprint)?.as_deref(),
         }
+    }
+
+    /// The layers with pixels that this choice shows, bottom first, each with its index. None for a flat file.
+    pub fn shown_layers(&self, file: FileId, choice: &LayerChoice) -> Vec<(usize, &LayerInfo)> {
+        let Some(Content::Layered(layered)) = self.decoded.get(&file).and_then(Option::as_deref) else {
+            return Vec::new();
+        };
+        let all = &layered.document.layers;
+        let shown = layers::shown(all, choice, self.sources.path(file), true).unwrap_or_default();
+        all.iter().enumerate().filter(|&(index, _)| shown.get(index) == Some(&true)).collect()
     }
 
     /// Loads what is not loaded yet, and reports every file that is damaged.

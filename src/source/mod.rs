@@ -1,6 +1,7 @@
 //! The images under `source`: scanning for them, finding the one that is meant, loading them and cutting them up.
 
 mod finder;
+mod grid;
 mod hidden;
 mod index;
 mod layers;

@@ -1,26 +1,27 @@
 //! Cuts a file into pieces: its animation frames, a grid, or an Aseprite slice.
 
-use std::path::Path;
 use std::sync::Arc;
 
+use super::grid::SliceCells;
 use super::loader::{Loader, SourceImage};
-use crate::codec::decoded::{NamedSlice, SliceShape};
+use crate::cache::key_of;
+use crate::codec::decoded::NamedSlice;
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
-use crate::geometry::FrameGeometry;
+use crate::geometry::guides::Guides;
+use crate::geometry::{Borders, FrameGeometry};
 use crate::ids::FileId;
 use crate::raster::{Image, Size, Sprite};
-use crate::spec::{LayerChoice, Slice, SliceGrid};
+use crate::spec::{Cut, LayerChoice, Slice, SliceGrid};
 
 pub struct Pieces<'a> {
     pub file: FileId,
     pub image: &'a SourceImage,
-    cut: Cut<'a>,
+    kind: PieceKind<'a>,
 }
 
-enum Cut<'a> {
-    Whole,
-    /// The size of a piece, and how many there are across and down.
-    Grid(&'a SliceGrid, Size, Size),
+enum PieceKind<'a> {
+    Frames,
+    Grid(&'a SliceGrid, Arc<SliceCells>),
     Named(&'a NamedSlice),
 }
 
@@ -29,69 +30,69 @@ pub struct Piece<'a> {
     pub file: FileId,
     /// Its index among the file's frames.
     pub frame: usize,
+    /// All of that frame.
     pub sprite: &'a Arc<Sprite>,
     corner: [i64; 2],
     pub size: Size,
+    /// If a grid cut it: how many pieces there are in a row.
+    pub grid_columns: Option<u32>,
     /// In pixels from the piece's corner.
     pivot: Option<[i32; 2]>,
+    nine_slice: Option<Borders>,
+    content: Option<Borders>,
 }
 
 impl<'a> Pieces<'a> {
-    /// `None` if the file could not be read. `default` is the size of a piece if `slice` gives none.
-    pub fn new(
-        file: FileId,
-        layers: &LayerChoice,
-        slice: Option<&'a Slice>,
-        default: Size,
-        loader: &'a Loader<'_>,
-    ) -> Option<Result<Self, Diagnostic>> {
-        let image = loader.get(file, layers)?;
-        Some(Self::cut(image, slice, default, loader.sources.path(file)).map(|cut| Self { file, image, cut }))
+    /// `None` if the file could not be read.
+    pub fn new(file: FileId, cut: Cut<'a>, loader: &'a Loader<'_>) -> Option<Result<Self, Diagnostic>> {
+        let (image, path) = (loader.get(file, cut.layers)?, loader.sources.path(file));
+        let kind = match cut.slice {
+            None => Ok(PieceKind::Frames),
+            Some(Slice::Grid(grid)) => {
+                let size = grid.size.unwrap_or(cut.piece_size);
+                // Every frame asks for its file's grid, so the pixels are looked at only once.
+                let key = || key_of(&(file, cut.layers.fingerprint, grid, size, cut.transparent));
+                let by_pixels = || SliceCells::new(grid, size, image, cut.transparent, path).map(Arc::new);
+                let cells = match SliceCells::of_exact_fit(grid, size, image.size(), path) {
+                    Some(cells) => cells.map(Arc::new),
+                    None => loader.grids.get_or(key, by_pixels),
+                };
+                cells.map(|cells| PieceKind::Grid(grid, cells))
+            }
+            Some(Slice::Named(name, span)) => {
+                let slices = &image.metadata.slices;
+                slices.iter().find(|slice| slice.name == *name).map(PieceKind::Named).ok_or_else(|| {
+                    let message = format!("{} has no slice called {}", words::path(path), words::quoted(name));
+                    let help = suggest::one_of(name, slices.iter().map(|slice| slice.name.as_str()));
+                    Diagnostic::error(Code::UnknownName, message).at(span).with_help(help)
+                })
+            }
+        };
+        Some(kind.map(|kind| Self { file, image, kind }))
     }
 
     /// The frames of a file, as Aseprite shows them.
     pub fn uncut(file: FileId, loader: &'a Loader<'_>) -> Option<Self> {
-        Some(Self { file, image: loader.get(file, LayerChoice::visible())?, cut: Cut::Whole })
-    }
-
-    fn cut(
-        image: &'a SourceImage,
-        slice: Option<&'a Slice>,
-        default: Size,
-        path: &Path,
-    ) -> Result<Cut<'a>, Diagnostic> {
-        Ok(match slice {
-            None => Cut::Whole,
-            Some(Slice::Grid(grid)) => {
-                let size = grid.size.unwrap_or(default);
-                Cut::Grid(grid, size, block(grid, size, image.size(), path)?)
-            }
-            Some(Slice::Named(name, span)) => {
-                let slices = &image.metadata.slices;
-                let slice = slices.iter().find(|slice| slice.name == *name).ok_or_else(|| {
-                    Diagnostic::error(
-                        Code::UnknownName,
-                        format!("{} has no slice called {}", words::path(path), words::quoted(name)),
-                    )
-                    .at(span)
-                    .with_help(suggest::one_of(name, slices.iter().map(|slice| slice.name.as_str())))
-                })?;
-                Cut::Named(slice)
-            }
-        })
+        Some(Self { file, image: loader.get(file, LayerChoice::visible())?, kind: PieceKind::Frames })
     }
 
     pub fn count(&self) -> usize {
-        match &self.cut {
-            Cut::Whole => self.image.frames.len(),
-            Cut::Grid(.., block) => self.image.frames.len() * block.area() as usize,
-            Cut::Named(slice) => slice.count,
+        let frames = self.image.frames.len();
+        match &self.kind {
+            PieceKind::Frames => frames,
+            PieceKind::Grid(_, cells) => cells.kept.as_ref().map_or(frames * cells.block.area() as usize, Vec::len),
+            PieceKind::Named(slice) => slice.count,
         }
     }
 
     /// Whether it is one picture that nothing asked to cut.
     pub fn is_uncut_still(&self) -> bool {
-        matches!(self.cut, Cut::Whole) && self.count() == 1
+        matches!(self.kind, PieceKind::Frames) && self.count() == 1
+    }
+
+    /// Whether one frame of the file may give several pieces.
+    pub fn cuts_frames_apart(&self) -> bool {
+        matches!(&self.kind, PieceKind::Grid(_, cells) if cells.block.area() > 1)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Piece<'a>> {
@@ -99,23 +100,34 @@ impl<'a> Pieces<'a> {
     }
 
     pub fn get(&self, index: usize) -> Option<Piece<'a>> {
-        let (frame, corner, size, pivot) = match self.cut {
-            Cut::Whole => (index, [0; 2], self.image.size(), None),
-            Cut::Grid(grid, size, block) => {
-                let cell = (index % block.area() as usize) as u32;
-                let (column, row) = (grid.at[0] + cell % block.w, grid.at[1] + cell / block.w);
-                let corner = [
-                    grid.margin.w + column * (size.w + grid.spacing.w),
-                    grid.margin.h + row * (size.h + grid.spacing.h),
-                ];
-                (index / block.area() as usize, corner.map(i64::from), size, None)
-            }
-            Cut::Named(slice) => {
-                let (frame, SliceShape { corner, size, pivot }) = slice.get(index)?;
-                (frame, corner.map(i64::from), size, pivot)
-            }
+        let piece = |frame: usize, corner: [i64; 2], size: Size| {
+            let (file, sprite) = (self.file, self.image.frames.get(frame)?);
+            Some(Piece {
+                file,
+                frame,
+                sprite,
+                corner,
+                size,
+                grid_columns: None,
+                pivot: None,
+                nine_slice: None,
+                content: None,
+            })
         };
-        Some(Piece { file: self.file, frame, sprite: self.image.frames.get(frame)?, corner, size, pivot })
+        match &self.kind {
+            PieceKind::Frames => piece(index, [0; 2], self.image.size()),
+            PieceKind::Grid(grid, cells) => {
+                let position = cells.kept.as_ref().map_or(Some(&index), |kept| kept.get(index))?;
+                let each = cells.block.area() as usize;
+                let corner = cells.corner(grid, position % each).map(i64::from);
+                Some(Piece { grid_columns: Some(cells.block.w), ..piece(position / each, corner, cells.piece)? })
+            }
+            PieceKind::Named(slice) => {
+                let (frame, shape) = slice.get(index)?;
+                let nine_slice = shape.borders.map(Borders::new);
+                Some(Piece { pivot: shape.pivot, nine_slice, ..piece(frame, shape.corner.map(i64::from), shape.size)? })
+            }
+        }
     }
 }
 
@@ -125,10 +137,26 @@ impl Piece<'_> {
         (self.sprite.fingerprint, self.corner, self.size)
     }
 
+    /// The art inside its ring of guides, with what they say. The error says what is wrong with the ring.
+    pub fn without_guides(self) -> Result<Self, String> {
+        let Guides { nine_slice, content } = Guides::read(&self.image())?;
+        Ok(Self {
+            corner: self.corner.map(|place| place + 1),
+            size: Size::new(self.size.w - 2, self.size.h - 2),
+            pivot: self.pivot.map(|pivot| pivot.map(|place| place.saturating_sub(1))),
+            nine_slice: Some(nine_slice),
+            content,
+            ..self
+        })
+    }
+
     /// Its geometry, if its top left pixel is at `corner` on a `canvas`.
     pub fn geometry(&self, corner: [i64; 2], canvas: Size) -> FrameGeometry {
+        let borders = FrameGeometry { nine_slice: self.nine_slice, content: self.content, ..FrameGeometry::default() };
+        // From whole pixels, so that a pivot is rounded only once.
         let share = |pixel: i32, corner: i64, length: u32| (corner + i64::from(pixel)) as f64 / f64::from(length);
-        FrameGeometry { pivot: self.pivot.map(|[x, y]| [share(x, corner[0], canvas.w), share(y, corner[1], canvas.h)]) }
+        let pivot = self.pivot.map(|[x, y]| [share(x, corner[0], canvas.w), share(y, corner[1], canvas.h)]);
+        FrameGeometry { pivot, ..borders.placed(self.size, corner, canvas) }
     }
 
     pub fn is_whole(&self) -> bool {
@@ -140,65 +168,8 @@ impl Piece<'_> {
         image.paste(&self.sprite.image, -self.corner[0], -self.corner[1]);
         image
     }
-}
 
-/// How many pieces the block has, across and down.
-fn block(grid: &SliceGrid, piece: Size, image: Size, path: &Path) -> Result<Size, Diagnostic> {
-    let across = Axis { length: image.w, piece: piece.w, margin: grid.margin.w, spacing: grid.spacing.w };
-    let down = Axis { length: image.h, piece: piece.h, margin: grid.margin.h, spacing: grid.spacing.h };
-    let (Some(columns), Some(rows)) = (across.count(), down.count()) else {
-        let ([narrow, wide], [short, tall]) = (across.nearest(), down.nearest());
-        let mut sizes = vec![Size::new(narrow, short).to_string(), Size::new(wide, tall).to_string()];
-        sizes.dedup();
-        let message = format!("{} is {image}, which does not divide into pieces of {piece}", words::path(path));
-        let help = format!(
-            "the nearest that would fit: {}. Resize its canvas, or correct the slice's `size`, `margin` or `spacing`",
-            sizes.join(" or ")
-        );
-        return Err(Diagnostic::error(Code::WrongSize, message).in_file(path).with_help(help));
-    };
-    let left = Size::new(columns.saturating_sub(grid.at[0]), rows.saturating_sub(grid.at[1]));
-    if left.area() == 0 || grid.columns.is_some_and(|wanted| wanted > left.w) {
-        let message =
-            format!("this block reaches outside {}, which is {columns}x{rows} pieces of {piece}", words::path(path));
-        return Err(Diagnostic::error(Code::TooFewPieces, message)
-            .at(&grid.span)
-            .with_help("`at` is `[column, row]`, counted in pieces from 0"));
-    }
-    Ok(Size::new(grid.columns.unwrap_or(left.w), left.h))
-}
-
-struct Axis {
-    length: u32,
-    piece: u32,
-    margin: u32,
-    spacing: u32,
-}
-
-impl Axis {
-    fn whole_pieces(&self) -> u32 {
-        (self.length + self.spacing).saturating_sub(self.margin) / (self.piece + self.spacing)
-    }
-
-    /// Where the last of `count` pieces ends.
-    fn end(&self, count: u32) -> u32 {
-        self.margin + count * (self.piece + self.spacing) - self.spacing
-    }
-
-    /// Tools differ on whether the margin, and one more spacing, follow the last piece.
-    fn count(&self) -> Option<u32> {
-        let stride = self.piece + self.spacing;
-        [self.margin, self.margin + self.spacing, self.spacing, 0].into_iter().find_map(|trailing| {
-            let room = (self.length + self.spacing).checked_sub(self.margin + trailing)?;
-            (room > 0 && room.is_multiple_of(stride)).then_some(room / stride)
-        })
-    }
-
-    /// The lengths that would fit, just below and just above this one.
-    fn nearest(&self) -> [u32; 2] {
-        if self.count().is_some() {
-            return [self.length; 2];
-        }
-        [self.whole_pieces().max(1), self.whole_pieces() + 1].map(|count| self.end(count) + self.margin)
+    pub fn to_sprite(self) -> Arc<Sprite> {
+        if self.is_whole() { Arc::clone(self.sprite) } else { Sprite::new(self.image()) }
     }
 }

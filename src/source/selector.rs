@@ -35,10 +35,13 @@ impl<'a> Selector<'a> {
     }
 
     /// The files that an entry takes, in natural order. With no `globs`, that is all that are not yet taken.
+    ///
+    /// `renames` tells which files the entry gives another name. It gets those even if they are taken.
     pub fn select(
         &mut self,
         globs: Option<&Globs>,
         exclude: &Globs,
+        renames: Option<&dyn Fn(FileId) -> bool>,
         finder: &mut Finder<'_>,
         report: &mut Report,
     ) -> Vec<FileId> {
@@ -51,16 +54,20 @@ impl<'a> Selector<'a> {
         }
         let fits = |file: &SourceFile| {
             !file.is_output
-                && globs.is_none_or(|globs| !globs.matching(&file.relative).is_empty())
+                && globs.map_or(!file.is_opt_in(), |globs| !matching(globs, file).is_empty())
                 && !exclude.covers(&file.relative)
         };
 
         let mut selected = Vec::new();
-        for id in candidates.unwrap_or_else(|| self.free_files()) {
+        let every_file = || if renames.is_some() { FileId::all(all).collect() } else { self.free_files() };
+        let mut last_stem = None;
+        for id in candidates.unwrap_or_else(every_file) {
             let file = &all[id];
-            if self.is_taken[id] || !fits(file) {
+            let is_taken = self.is_taken[id] && (last_stem == Some(file.stem()) || renames.is_none());
+            if is_taken || !fits(file) || self.is_taken[id] && renames.is_some_and(|renames| !renames(id)) {
                 continue;
             }
+            last_stem = Some(file.stem());
             self.take(file.stem());
             let mut rivals = self.sources.named_like(file.stem()).to_vec();
             rivals.retain(|&other| other == id || fits(&all[other]));
@@ -90,6 +97,11 @@ impl<'a> Selector<'a> {
     }
 }
 
+/// The globs that take a file. A BMP, TGA or JPEG is taken only by one that spells out its extension.
+fn matching(globs: &Globs, file: &SourceFile) -> Vec<usize> {
+    if file.is_opt_in() { globs.matching_by_extension(&file.relative) } else { globs.matching(&file.relative) }
+}
+
 /// Reports each glob that matches none of `candidates`.
 fn require_matches(
     globs: &Globs,
@@ -100,7 +112,7 @@ fn require_matches(
     let sources = finder.index;
     let mut unmatched: BTreeSet<usize> = (0..globs.written.len()).collect();
     for file in candidates.map(|file| &sources.files[file]).filter(|file| !file.is_output) {
-        for glob in globs.matching(&file.relative) {
+        for glob in matching(globs, file) {
             unmatched.remove(&glob);
         }
         if unmatched.is_empty() {
@@ -120,7 +132,7 @@ fn require_matches(
 
 fn likely_glob(glob: &str, files: &[SourceFile]) -> Option<String> {
     let paths = || files.iter().map(|file| file.relative.as_str());
-    let head = glob.split(['*', '?', '[']).next().unwrap_or_default();
+    let head = glob.split(['*', '?', '[', '{']).next().unwrap_or_default();
     let mut heads = paths().filter_map(|path| path.get(..head.len()));
     if let Some(meant) = heads.find(|other| *other != head && name::folded(other) == name::folded(head)) {
         return Some(format!("a glob minds case: did you mean {}?", words::quoted(&glob.replacen(head, meant, 1))));

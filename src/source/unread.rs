@@ -2,7 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
+use crate::codec::file::{any_rank_of, is_image};
 use crate::diagnostic::words;
+use crate::spec::{NamedFrame, Selection, Spec, Tiles};
+use crate::syntax::{Globs, name};
 
 /// Extensions of image files, and of editors' own files.
 const EXTENSIONS: &str = "afdesign afphoto ai apng avif bmp clip cur dds dib eps exr flc fli gal hdr heic heif ico iff \
@@ -17,6 +22,43 @@ pub struct UnreadFile {
     pub relative: String,
     /// In lower case, without the dot.
     pub extension: &'static str,
+}
+
+/// The BMP, TGA and JPEG files that a spec asks for, by a path or a glob that spells out the extension.
+pub(super) struct OptInFiles<'a> {
+    folded_paths: FxHashSet<String>,
+    globs: Vec<&'a Globs>,
+}
+
+impl<'a> OptInFiles<'a> {
+    pub fn of(spec: &'a Spec) -> Self {
+        let (mut paths, mut globs) = (Vec::new(), Vec::new());
+        for entry in &spec.entries {
+            match &entry.selection {
+                Selection::Names(frames) => {
+                    paths.extend(
+                        frames.chunk_by(NamedFrame::shares_options).flat_map(|alike| alike[0].options.origin.files()),
+                    );
+                }
+                Selection::Whole(rules) => paths.extend(rules.iter().flat_map(|rule| rule.options.origin.files())),
+                Selection::Files { globs: of_entry, .. } => globs.extend(of_entry),
+            }
+        }
+        for autotile in &spec.autotiles {
+            if let Tiles::Masked { template: Some(template), .. } = &autotile.tiles {
+                paths.push(&template.file);
+            }
+        }
+        let is_opt_in = |text: &str| any_rank_of(text.as_ref()).is_some() && !is_image(text.as_ref());
+        globs.retain(|globs| globs.written.iter().any(|(glob, _)| is_opt_in(glob)));
+        Self { folded_paths: paths.into_iter().map(|file| name::folded(&file.path)).collect(), globs }
+    }
+
+    /// `file` is a path under `source`.
+    pub fn includes(&self, file: &str) -> bool {
+        self.folded_paths.contains(&name::folded(file))
+            || self.globs.iter().any(|globs| !globs.matching_by_extension(file).is_empty())
+    }
 }
 
 pub(super) fn extension_of(path: &Path) -> Option<&'static str> {
@@ -35,6 +77,8 @@ impl UnreadFile {
         let (file, png) = (words::quoted(&self.relative), words::quoted(&format!("{}.png", self.stem())));
         if self.extension == "apng" {
             format!("rename {file} to {png}: an animated PNG is read only under that extension")
+        } else if any_rank_of(&self.path).is_some() {
+            format!("give the frame `\"from\": \"{}\"`, or export the file as {png}", words::printable(&self.relative))
         } else {
             format!("export {file} as {png}")
         }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::Context;
-use super::options::FLIPS;
+use super::effects::FLIPS;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::{Bindings, Fields, Node, Wildcard};
 

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use super::origin::read_column_and_row;
 use super::{Context, FileRef, NamedFrame, TileKind};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::raster::Size;
 use crate::syntax::{Bindings, Fields, Node, PatternReader, Wildcard, name};
 
 pub const KEYS: &[&str] = &["kind", "frames", "template", "tiles"];
-pub const TEMPLATE_KEYS: &[&str] = &["from", "layout"];
+pub const TEMPLATE_KEYS: &[&str] = &["from", "layout", "at"];
 
 /// Each map is a top-level key of the atlas, beside these.
 pub const ATLAS_KEYS: [&str; 4] = ["cell", "frames", "anims", "meta"];
@@ -35,7 +37,15 @@ pub enum Tiles {
 #[derive(Debug)]
 pub struct Template {
     pub file: FileRef,
+    pub place: TemplatePlace,
+}
+
+/// How a template lies in its image.
+#[derive(Clone, Copy, Debug)]
+pub struct TemplatePlace {
     pub layout: TemplateLayout,
+    /// Its column and row, if the image holds several.
+    pub at: Option<[u32; 2]>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +58,14 @@ pub enum TemplateLayout {
 
 impl TemplateLayout {
     pub const NAMES: [(&'static str, Self); 2] = [("minitiles", Self::MiniTiles), ("rpgmaker", Self::RpgMaker)];
+
+    /// How many tiles it has, across and down.
+    pub fn tiles(self) -> Size {
+        match self {
+            Self::MiniTiles => Size::new(5, 1),
+            Self::RpgMaker => Size::new(2, 3),
+        }
+    }
 }
 
 pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<AutotileSpec> {
@@ -108,7 +126,8 @@ fn read_template(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<
     let [from, layout] =
         ["from", "layout"].map(|key| cx.report.take(fields.require(key).map_err(|error| error.with_help(help))));
     let layout = cx.report.take(cx.reader.choice(layout?, bound, &TemplateLayout::NAMES));
-    Some(Template { file: FileRef::read(from?, bound, cx)?, layout: layout? })
+    let at = cx.report.take(fields.get("at").map(read_column_and_row).transpose());
+    Some(Template { file: FileRef::read(from?, bound, cx)?, place: TemplatePlace { layout: layout?, at: at? } })
 }
 
 fn name_tiles(

@@ -6,11 +6,12 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::origin::ORIGIN_KEYS;
-use super::{Context, FrameOptions, options};
+use super::{Context, FrameOptions, NineSlice, options};
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
+use crate::geometry::guides;
 use crate::limits;
-use crate::syntax::{Bindings, Fields, Globs, Node, name};
+use crate::syntax::{Bindings, Fields, Globs, Node, Value, Wildcard, name};
 
 #[derive(Debug)]
 pub struct Entry {
@@ -27,10 +28,19 @@ pub enum Selection {
     Files {
         globs: Option<Globs>,
         exclude: Globs,
-        options: Arc<FrameOptions>,
+        /// One for each glob if the entry has a `name`, and otherwise one for all.
+        rules: Vec<FileRule>,
     },
-    /// `from` with no `name`: all that the file holds, for each value of the vars in its path.
-    Whole(Vec<Arc<FrameOptions>>),
+    /// `from` with no `name`, or with `split`: all that the file holds, for each value of the vars in its path.
+    Whole(Vec<FileRule>),
+}
+
+/// What an entry does with a file that it takes whole.
+#[derive(Clone, Debug, Default)]
+pub struct FileRule {
+    pub options: Arc<FrameOptions>,
+    /// What takes the place of the file's stem. Its stars are the glob's captures, and that of a `split`.
+    pub name: Option<Wildcard>,
 }
 
 #[derive(Debug)]
@@ -38,6 +48,8 @@ pub struct NamedFrame {
     pub name: String,
     pub options: Arc<FrameOptions>,
     pub piece: PieceIndex,
+    /// Its name was written with `.9`, in an entry that reads guides.
+    pub has_guides: bool,
 }
 
 /// A name's place among those of its entry that take pieces from the same origin.
@@ -55,7 +67,7 @@ impl PieceIndex {
 
 impl NamedFrame {
     pub(super) fn plain(name: String, options: &Arc<FrameOptions>) -> Self {
-        Self { name, options: Arc::clone(options), piece: PieceIndex::ONLY }
+        Self { name, options: Arc::clone(options), piece: PieceIndex::ONLY, has_guides: false }
     }
 
     /// Whether the two were read with the same values of the vars that their options use.
@@ -75,7 +87,7 @@ impl Entry {
     }
 
     pub(super) fn every_image(span: Span) -> Self {
-        let selection = Selection::Files { globs: None, exclude: Globs::default(), options: Arc::default() };
+        let selection = Selection::Files { globs: None, exclude: Globs::default(), rules: vec![FileRule::default()] };
         Self { label: "every image".to_owned(), span, selection }
     }
 }
@@ -117,24 +129,74 @@ fn read(node: &Node, cx: &mut Context<'_>) -> Option<Entry> {
     }
     let fields = Fields::new(node, options::KEYS, cx.report)?;
     if let Some(files) = fields.get("files") {
-        fields.forbid(&["name"], "with `files`, which names frames after their files", cx.report);
-        let unbound = Bindings::new();
-        let globs = cx.report.take(cx.reader.globs(files, &unbound));
-        let exclude = fields.get("exclude").map_or(Ok(Globs::default()), |node| cx.reader.globs(node, &unbound));
+        let globs =
+            cx.report.take(cx.reader.globs_with_bindings(files, &Bindings::new(), fields.get("name").is_some()));
+        let exclude =
+            fields.get("exclude").map_or(Ok(Globs::default()), |node| cx.reader.globs(node, &Bindings::new()));
         let exclude = cx.report.take(exclude);
-        let options = read_nameless(node, &unbound, cx);
-        return entry(files, Selection::Files { globs: Some(globs?), exclude: exclude?, options: options? });
+        let rules = match (&globs, fields.get("name")) {
+            (Some((globs, bindings)), Some(_)) => {
+                let rule = |(glob, bound)| read_rule(&fields, bound, &globs.capture_names(glob), cx);
+                bindings.iter().enumerate().map(rule).collect()
+            }
+            (None, Some(_)) => None,
+            (_, None) => read_rule(&fields, &Bindings::new(), &[], cx).map(|rule| vec![rule]),
+        };
+        let ((globs, _), rules) = (globs?, rules?);
+        // An empty list of globs matches no file, but there is always a rule.
+        let rules = if rules.is_empty() { vec![FileRule::default()] } else { rules };
+        return entry(files, Selection::Files { globs: Some(globs), exclude: exclude?, rules });
     }
     fields.forbid(&["exclude"], "without `files`", cx.report);
-    if let (None, Some(from)) = (fields.get("name"), fields.get("from")) {
+    if let Some(from) = fields.get("from").filter(|_| fields.get("name").is_none() || fields.get("split").is_some()) {
         let bindings = cx.report.take(cx.reader.bindings(from))?;
-        let by_binding = bindings.iter().map(|bound| read_nameless(node, bound, cx));
-        return entry(from, Selection::Whole(by_binding.collect::<Option<_>>()?));
+        let rules = bindings.iter().map(|bound| read_rule(&fields, bound, &[], cx));
+        return entry(from, Selection::Whole(rules.collect::<Option<_>>()?));
     }
+    fields.forbid(&["split"], "without `from` or `files`", cx.report);
     let help = "give `name`, a pattern such as `hero_{0..3}`, or `files`, a glob such as `props/*.png`";
     let pattern = cx.vital(fields.require("name").map_err(|error| error.with_help(help)))?;
     let names = read_names(pattern, cx)?;
     entry(pattern, Selection::Names(with_options(names, &fields, cx)?))
+}
+
+/// `captures` are those of the glob that the rule is for.
+fn read_rule(fields: &Fields<'_>, bound: &Bindings, captures: &[&str], cx: &mut Context<'_>) -> Option<FileRule> {
+    let options = read_nameless(fields.node, bound, cx)?;
+    let Some(node) = fields.get("name") else { return Some(FileRule { options, name: None }) };
+    let mut pattern = cx.report.take(node.text())?.to_owned();
+    let part = options.split.map(|split| split.capture());
+    if let (Some(split), Some(part)) = (options.split, &part) {
+        pattern = pattern.replace(&format!("{{{}}}", split.var()), &format!("{{*{part}}}"));
+    }
+    let names = cx.report.take(cx.reader.references(&Node { value: Value::Text(pattern), ..node.clone() }, bound))?;
+    let fault = match &names[..] {
+        [name] => unknown_capture(name, captures, part.as_deref()),
+        _ => Some((
+            format!("`name` must give one name for each file, but this pattern gives {}", names.len()),
+            "use a capture, or a var that the file's path also uses".to_owned(),
+        )),
+    };
+    match fault {
+        Some((message, help)) => {
+            cx.report.take(Err(Diagnostic::error(Code::Pattern, message).at(&node.span).with_help(help)))
+        }
+        None => Some(FileRule { options, name: names.into_iter().next() }),
+    }
+}
+
+/// The message and the help for a star in `name` that nothing gives a value.
+fn unknown_capture(name: &Wildcard, captures: &[&str], part: Option<&str>) -> Option<(String, String)> {
+    let unknown =
+        name.capture_names().find(|used| !used.is_some_and(|used| captures.contains(&used) || Some(used) == part))?;
+    let star = unknown.map_or("*".to_owned(), |unknown| format!("{{*{unknown}}}"));
+    let known: Vec<String> = captures.iter().map(|known| words::quoted(&format!("{{*{known}}}"))).collect();
+    let help = if known.is_empty() {
+        r#"capture it in the glob, as in `{"files": "ui/{*x}.png", "name": "{*x}"}`"#.to_owned()
+    } else {
+        format!("the glob captures {}", words::list(&known, 6))
+    };
+    Some((format!("`name` has {}, which nothing captures", words::quoted(&star)), help))
 }
 
 fn read_nameless(entry: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Arc<FrameOptions>> {
@@ -143,7 +205,7 @@ fn read_nameless(entry: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option
         .members()
         .unwrap_or_default()
         .iter()
-        .filter(|(_, option)| !["from", "files", "exclude"].contains(&&*option.key));
+        .filter(|(_, option)| !["from", "files", "exclude", "name"].contains(&&*option.key));
     let hashed = written.map(|(_, option)| {
         let mut used = Vec::new();
         cx.reader.vars.add_mentioned(option, &mut used);
@@ -190,13 +252,10 @@ fn with_options(names: Vec<(String, Bindings)>, fields: &Fields<'_>, cx: &mut Co
         all.push((name, options, series, *count));
         *count += 1;
     }
-    Some(
-        all.into_iter()
-            .map(|(name, options, series, index)| NamedFrame {
-                name,
-                options,
-                piece: PieceIndex { series, index, count: counts[series] },
-            })
-            .collect(),
-    )
+    let named = all.into_iter().map(|(name, options, series, index)| {
+        let bare = guides::without_suffix(&name).filter(|_| options.nine_slice == Some(NineSlice::Guides));
+        let piece = PieceIndex { series, index, count: counts[series] };
+        NamedFrame { has_guides: bare.is_some(), name: bare.unwrap_or(name), options, piece }
+    });
+    Some(named.collect())
 }

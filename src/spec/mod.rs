@@ -3,25 +3,34 @@
 mod anim;
 mod autotile;
 mod defaults;
+mod effects;
 mod entry;
 mod glyph;
 mod mask;
 mod options;
 mod origin;
 mod settings;
+mod sheets;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 pub use anim::{AnimSpec, AnimSteps, DEFAULT_FPS, Direction, FPS, KEYS as ANIM_KEYS};
-pub use autotile::{ATLAS_KEYS, AutotileSpec, KEYS as AUTOTILE_KEYS, TEMPLATE_KEYS, TemplateLayout, Tiles};
-pub use entry::{Entry, NamedFrame, PieceIndex, Selection, too_many_frames};
+pub use autotile::{
+    ATLAS_KEYS, AutotileSpec, KEYS as AUTOTILE_KEYS, TEMPLATE_KEYS, TemplateLayout, TemplatePlace, Tiles,
+};
+pub use effects::{EFFECT_KEYS, FLIPS, ROTATIONS};
+pub use entry::{Entry, FileRule, NamedFrame, PieceIndex, Selection, too_many_frames};
 pub use glyph::Glyph;
 pub use mask::TileKind;
-pub use options::{ALIGNS, FLIPS, FrameOptions, KEYS as ENTRY_KEYS, PLACEHOLDER_KEYS, ROTATIONS, Sizing};
-pub use origin::{FileRef, LAYER_KEYS, Layer, LayerChoice, Origin, SLICE_KEYS, Slice, SliceGrid};
+pub use options::{ALIGNS, FrameOptions, KEYS as ENTRY_KEYS, NineSlice, PLACEHOLDER_KEYS, Sizing};
+pub use origin::{Cut, FileRef, LAYER_KEYS, Layer, LayerChoice, Origin, SLICE_KEYS, Slice, SliceGrid, Split};
 pub use settings::{
     DEFAULT_CELL, DEFAULT_NAME, DefaultSize, LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings,
 };
+pub use sheets::sheet_keys;
 
 use crate::cache::key_of;
 use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, Stopped};
@@ -34,17 +43,21 @@ pub const FILE_NAME: &str = "bakesheet.json";
 #[rustfmt::skip]
 pub const KEYS: &[&str] = &[
     "$schema", "source", "out", "name", "ignore", "palette", "variants", "cell", "columns", "layout", "max_size",
-    "padding", "margin", "extrude", "trim", "dedupe", "power_of_two", "indexed", "lints", "exports", "vars", "frames", "anims", "autotiles",
+    "padding", "margin", "extrude", "trim", "dedupe", "power_of_two", "indexed", "lints", "exports", "vars", "frames", "anims", "autotiles", "atlas", "sheets",
 ];
 
-/// A spec with its patterns expanded and its defaults filled in. Only references to frames are left to
+/// The spec of one sheet, with its patterns expanded and its defaults filled in. Only references to frames are left to
 /// resolve, because the files on disk may declare some.
 #[derive(Debug)]
 pub struct Spec {
     /// `None` for a plain folder.
     pub path: Option<PathBuf>,
+    /// Whether it is one of the `sheets` of its file.
+    is_in_sheets: bool,
+    /// The folders in which a capture in its key looked for sheets. A new folder there is a new sheet.
+    pub captured_folders: Vec<PathBuf>,
     pub settings: Settings,
-    pub palette: Palette,
+    pub palette: Arc<Palette>,
     pub ignore: Globs,
     /// Which teams and variants to bake; `None` for all.
     pub variants: Option<Vec<Wildcard>>,
@@ -66,6 +79,18 @@ pub struct Spec {
     pub are_frames_known: bool,
 }
 
+/// What one of the `sheets` has from its key.
+struct SheetScope {
+    name: String,
+    span: Span,
+    /// Those in its key have one value.
+    vars: Vars,
+    listed_folders: Vec<PathBuf>,
+}
+
+/// The palettes that a file's sheets have read so far. `None` for one that is broken.
+type PaletteCache = FxHashMap<Option<PathBuf>, Option<Arc<Palette>>>;
+
 /// What every part of a spec is read with.
 struct Context<'a> {
     reader: PatternReader<'a>,
@@ -84,8 +109,14 @@ impl Context<'_> {
 }
 
 impl Spec {
-    /// Errors that leave the frames known are reported without stopping, so that the art is checked too.
-    pub fn read(path: &Path, overrides: &Overrides, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
+    /// The spec of each sheet in a file. Errors that leave the frames known are reported without stopping, so that
+    /// the art is checked too.
+    pub fn read(
+        path: &Path,
+        overrides: &Overrides,
+        files: &dyn Files,
+        report: &mut Report,
+    ) -> Result<Vec<Self>, Stopped> {
         let root = json::parse(&report.require(files.read_text(path))?, report)?;
         Self::from_json(&root, path, overrides, files, report)
     }
@@ -96,18 +127,40 @@ impl Spec {
         overrides: &Overrides,
         files: &dyn Files,
         report: &mut Report,
+    ) -> Result<Vec<Self>, Stopped> {
+        let fields = Fields::new(root, KEYS, report).ok_or(Stopped)?;
+        match fields.get("sheets") {
+            Some(sheets) => sheets::read_all(&fields, sheets, path, overrides, files, report),
+            None => {
+                Ok(vec![Self::read_sheet(root, None, path, overrides, files, &mut PaletteCache::default(), report)?])
+            }
+        }
+    }
+
+    fn read_sheet(
+        root: &Node,
+        scope: Option<SheetScope>,
+        path: &Path,
+        overrides: &Overrides,
+        files: &dyn Files,
+        palettes: &mut PaletteCache,
+        report: &mut Report,
     ) -> Result<Self, Stopped> {
         let fields = Fields::new(root, KEYS, report).ok_or(Stopped)?;
         let folder = path.parent().unwrap_or(Path::new(""));
-        let (settings, are_frames_known) = Settings::read(&fields, folder, overrides, files, report);
-        let mut budget = NameBudget::default();
-        let before_vars = report.error_count();
-        let vars = Vars::read(fields.get("vars"), &mut budget, report);
+        let key = scope.as_ref().map(|scope| (scope.name.as_str(), &scope.span));
+        let (settings, are_frames_known) = Settings::read(&fields, key, folder, overrides, files, report);
+        let (mut budget, before_vars, is_in_sheets) = (NameBudget::default(), report.error_count(), scope.is_some());
+        let (vars, captured_folders) = match scope {
+            Some(scope) => (scope.vars, scope.listed_folders),
+            None => (Vars::read(fields.get("vars"), &mut budget, report), Vec::new()),
+        };
         let vars_read = report.stop_if_errors_since(before_vars);
 
-        let palette = settings.read_palette(files, report);
+        let read_palette = || settings.read_palette(files, report).ok().map(Arc::new);
+        let palette = palettes.entry(settings.palette.clone()).or_insert_with(read_palette).clone();
         vars_read?;
-        let (are_frames_known, palette) = (are_frames_known && palette.is_ok(), palette.unwrap_or_default());
+        let (are_frames_known, palette) = (are_frames_known && palette.is_some(), palette.unwrap_or_default());
 
         let mut cx = Context {
             reader: PatternReader { vars: &vars, budget: &mut budget },
@@ -130,9 +183,11 @@ impl Spec {
         if budget.is_spent() {
             return Err(Stopped);
         }
-        let fingerprint = key_of(&(root.span.whole_text(), palette.fingerprint));
+        let fingerprint = key_of(&(root.span.whole_text(), &settings.name, palette.fingerprint));
         Ok(Self {
             path: Some(path.to_owned()),
+            is_in_sheets,
+            captured_folders,
             fingerprint,
             settings,
             palette,
@@ -150,22 +205,31 @@ impl Spec {
         })
     }
 
+    /// Its name, if it is one of the `sheets` of its file.
+    pub fn sheet_name(&self) -> Option<&str> {
+        self.is_in_sheets.then_some(&self.settings.name)
+    }
+
     /// The palette's teams and variants that the spec asks for, in the palette's order.
     pub fn baked_variants(&self) -> impl Iterator<Item = &VariantSpec> {
         let is_wanted = |name: &str| self.variants.as_ref().is_none_or(|all| all.iter().any(|one| one.matches(name)));
         self.palette.variants.iter().filter(move |variant| is_wanted(&variant.name))
     }
 
-    /// The output folder and base name of the spec at `path`, if there is one, however faulty the rest of it is.
-    pub fn outputs_of(path: &Path, files: &dyn Files) -> Option<(PathBuf, String)> {
-        let ignored = &mut Report::default();
-        let root = json::parse(&files.read_text(path).ok()?, ignored).ok();
-        let folder = path.parent()?;
-        let settings = match root.as_ref().and_then(|root| Fields::new(root, KEYS, ignored)) {
-            Some(fields) => Settings::read(&fields, folder, &Overrides::default(), files, ignored).0,
-            None => Settings::defaults(folder),
+    /// The settings of each sheet of the spec at `path`, if there is one, however faulty the rest of it is.
+    pub fn settings_of(path: &Path, files: &dyn Files) -> Vec<Settings> {
+        let (ignored, flags) = (&mut Report::default(), &Overrides::default());
+        let (Ok(text), Some(folder)) = (files.read_text(path), path.parent()) else { return Vec::new() };
+        let root = json::parse(&text, ignored).ok();
+        let Some(fields) = root.as_ref().and_then(|root| Fields::new(root, KEYS, ignored)) else {
+            return vec![Settings::defaults(folder)];
         };
-        Some((settings.out, settings.name))
+        if fields.get("sheets").is_some() {
+            let specs = Self::from_json(fields.node, path, flags, files, ignored).unwrap_or_default();
+            return specs.into_iter().map(|spec| spec.settings).collect();
+        }
+        let (settings, _) = Settings::read(&fields, None, folder, flags, files, ignored);
+        vec![settings]
     }
 
     /// The empty spec whose `source` is `folder`.
@@ -178,8 +242,10 @@ impl Spec {
         let settings = Settings::for_folder(folder, overrides, files, report)?;
         Ok(Self {
             path: None,
+            is_in_sheets: false,
+            captured_folders: Vec::new(),
             fingerprint: 0,
-            palette: settings.read_palette(files, report)?,
+            palette: Arc::new(settings.read_palette(files, report)?),
             settings,
             ignore: Globs::default(),
             variants: None,

@@ -1,25 +1,21 @@
 //! What a frame entry says about how its frames are made.
 
 use super::settings::read_size;
-use super::{Context, Glyph, LayerChoice, Origin, Slice, read_lints};
+use super::{Context, Cut, Glyph, LayerChoice, Origin, Slice, Split, effects, read_lints};
 use crate::diagnostic::{Diagnostic, LintLevels};
 use crate::effect::Effect;
+use crate::geometry::Borders;
 use crate::palette::Swap;
-use crate::raster::{Orientation, Rgba, Size};
+use crate::raster::{Rgba, Size};
 use crate::syntax::{Bindings, Fields, Node};
 
 #[rustfmt::skip]
 pub const KEYS: &[&str] = &[
     "name", "files", "exclude", "from", "layers", "copy", "slice", "only_layers", "except_layers", "size", "align",
-    "transparent", "swap", "flip", "rotate", "team", "pivot", "placeholder", "lints",
+    "transparent", "swap", "flip", "rotate", "effects", "team", "pivot", "nine_slice", "placeholder", "lints", "split",
 ];
 
 pub const PLACEHOLDER_KEYS: &[&str] = &["glyph", "color", "background"];
-
-/// Degrees clockwise, by quarter turns.
-pub const ROTATIONS: [u32; 4] = [0, 90, 180, 270];
-
-pub const FLIPS: [(&str, [bool; 2]); 3] = [("x", [true, false]), ("y", [false, true]), ("xy", [true, true])];
 
 /// How many halves of the spare room lie to the left of the art, and above it.
 pub const ALIGNS: [(&str, [u32; 2]); 9] = [
@@ -39,20 +35,36 @@ pub struct FrameOptions {
     pub origin: Origin,
     pub slice: Option<Slice>,
     pub layer_choice: LayerChoice,
+    pub split: Option<Split>,
     pub size: Option<Sizing>,
     /// As in [`ALIGNS`].
     pub align: Option<[u32; 2]>,
-    /// `transparent`, `swap`, `flip` and `rotate`, in the order that they apply.
+    /// `transparent`, `swap`, `flip`, `rotate` and `effects`, in the order that they apply.
     pub effects: Vec<Effect>,
     /// `true`: team art. `false`: no team recolours it. Unset: recoloured by value.
     pub team: Option<bool>,
     pub pivot: Option<[f64; 2]>,
+    pub nine_slice: Option<NineSlice>,
     pub glyph: Option<Glyph>,
     pub glyph_color: Option<Rgba>,
     pub glyph_background: Option<Rgba>,
     pub lints: LintLevels,
     /// For an entry with no `name`: each option's key, and a hash of what it says.
     pub fingerprints: Vec<(String, u128)>,
+}
+
+/// Where a frame's nine-slice borders come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NineSlice {
+    Borders(Borders),
+    /// The ring around each frame whose name ends in `.9`.
+    Guides,
+    /// The centre of the Aseprite slice that cuts the frame.
+    FromSlice,
+}
+
+impl NineSlice {
+    pub const NAMES: [(&'static str, Self); 2] = [("guides", Self::Guides), ("slice", Self::FromSlice)];
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -70,15 +82,22 @@ impl FrameOptions {
         effects.filter_map(|effect| if let Effect::Swap(swap) = effect { Some(swap) } else { None })
     }
 
-    /// The size of a piece if its slice gives none: the frame's size, before any `rotate`.
-    pub fn piece_size(&self, cell: Size) -> Size {
+    pub fn cut<'a>(&'a self, slice: Option<&'a Slice>, cell: Size, has_guides: bool) -> Cut<'a> {
+        // Each layer has the entry's `transparent` as its own first effect.
+        let effects = if let Origin::Layers(layers) = &self.origin { &layers[0].effects } else { &self.effects };
+        let transparent = if let Some(Effect::Transparent(color)) = effects.first() { Some(*color) } else { None };
+        Cut { layers: &self.layer_choice, slice, piece_size: self.piece_size(cell, has_guides), transparent }
+    }
+
+    /// The size of a piece if its slice gives none: the frame's size, before any `rotate`, and with its ring if it has one.
+    pub fn piece_size(&self, cell: Size, has_guides: bool) -> Size {
         let mut size = if let Some(Sizing::Fixed(size)) = self.size { size } else { cell };
         for effect in &self.effects {
             if let Effect::Orient(orientation) = effect {
                 size = orientation.size(size);
             }
         }
-        size
+        if has_guides { Size::new(size.w + 2, size.h + 2) } else { size }
     }
 
     /// `None` if it is unknown where the pixels come from or what size they are.
@@ -90,10 +109,19 @@ impl FrameOptions {
             fields.forbid(&["only_layers", "except_layers"], "here: only an Aseprite file has layers", cx.report);
         }
         let size = cx.report.take(fields.get("size").map(read_sizing).transpose());
+        let split = cx.report.take(fields.get("split").map(|node| node.choice(&Split::NAMES)).transpose())?;
+        if split == Some(Split::Slices) {
+            fields.forbid(&["slice"], "with `\"split\": \"slices\"`, which takes every slice", cx.report);
+        }
         let mut options = Self {
             layer_choice: LayerChoice::read(&fields, bound, cx),
             align: fields.read("align", cx.report, |node| cx.reader.choice(node, bound, &ALIGNS)),
-            effects: read_effects(&fields, bound, cx),
+            effects: effects::read_all(&fields, bound, cx),
+            split,
+            nine_slice: match fields.get("nine_slice") {
+                Some(_) => fields.read("nine_slice", cx.report, read_nine_slice).flatten(),
+                None => (split == Some(Split::Slices)).then_some(NineSlice::FromSlice),
+            },
             team: fields.read("team", cx.report, Node::boolean),
             pivot: fields.read("pivot", cx.report, |node| {
                 let help = "a pivot is a share of the frame: `[0.5, 1]` is the bottom centre";
@@ -107,7 +135,7 @@ impl FrameOptions {
             let [glyph, color, background] = fields
                 .map_or([Some(node), None, None], |fields| ["glyph", "color", "background"].map(|key| fields.get(key)));
             options.glyph = glyph.and_then(|node| cx.report.take(cx.reader.choice(node, bound, Glyph::NAMES)));
-            options.glyph_color = read_color(color, bound, cx);
+            options.glyph_color = color.and_then(|node| effects::read_color(node, bound, cx)).map(Rgba::opaque);
             let background =
                 background.and_then(|node| cx.report.take(cx.palette.colors.read_color(node, bound, &mut cx.reader)));
             options.glyph_background = background.map(|(color, _)| color);
@@ -124,23 +152,12 @@ impl FrameOptions {
     }
 }
 
-fn read_effects(fields: &Fields<'_>, bound: &Bindings, cx: &mut Context<'_>) -> Vec<Effect> {
-    let transparent = read_color(fields.get("transparent"), bound, cx).map(Effect::Transparent);
-    let swap = read_swap(fields, bound, cx);
-    let orientation = Orientation {
-        flip: fields.read("flip", cx.report, |node| cx.reader.choice(node, bound, &FLIPS)).unwrap_or_default(),
-        quarter_turns: fields.read("rotate", cx.report, read_turns).unwrap_or_default(),
-    };
-    let orient = (orientation != Orientation::default()).then_some(Effect::Orient(orientation));
-    [transparent, swap, orient].into_iter().flatten().collect()
-}
-
-pub(super) fn read_swap(fields: &Fields<'_>, bound: &Bindings, cx: &mut Context<'_>) -> Option<Effect> {
-    cx.palette.read_swap(fields.get("swap")?, bound, &mut cx.reader, cx.report).map(Effect::Swap)
-}
-
-fn read_color(node: Option<&Node>, bound: &Bindings, cx: &mut Context<'_>) -> Option<Rgba> {
-    cx.report.take(cx.palette.colors.read_color(node?, bound, &mut cx.reader)).map(|(color, _)| color.opaque())
+fn read_nine_slice(node: &Node) -> Result<Option<NineSlice>, Diagnostic> {
+    match node.as_text() {
+        _ if node.is_null() => Ok(None),
+        Some(_) => node.choice(&NineSlice::NAMES).map(Some),
+        None => effects::read_sides(node).map(|sides| Some(NineSlice::Borders(Borders::new(sides)))),
+    }
 }
 
 fn read_sizing(node: &Node) -> Result<Sizing, Diagnostic> {
@@ -149,10 +166,4 @@ fn read_sizing(node: &Node) -> Result<Sizing, Diagnostic> {
         Some(_) => Err(node.must_be("a number, a pair such as `[16, 24]`, or `\"auto\"`")),
         None => read_size(node).map(Sizing::Fixed),
     }
-}
-
-fn read_turns(node: &Node) -> Result<u8, Diagnostic> {
-    let turns =
-        node.whole_number(0..=360).ok().and_then(|degrees| ROTATIONS.iter().position(|&known| known == degrees));
-    turns.map(|turns| turns as u8).ok_or_else(|| node.must_be("90, 180 or 270, clockwise"))
 }

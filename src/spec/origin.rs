@@ -3,20 +3,20 @@
 use std::sync::LazyLock;
 
 use super::Context;
-use super::options::read_swap;
+use super::effects::read_swap;
 use super::settings::{read_gap, read_size};
 use crate::cache::key_of;
 use crate::codec::file::{FileKind, file_kind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::effect::Effect;
 use crate::limits::IMAGE_SIDE;
-use crate::raster::Size;
+use crate::raster::{Rgba, Size};
 use crate::syntax::{Bindings, Fields, Globs, Node, Wildcard};
 
 /// The keys that decide which pieces there are. Names count pieces anew for each value of the vars in them.
 pub const ORIGIN_KEYS: [&str; 6] = ["from", "layers", "copy", "slice", "only_layers", "except_layers"];
 pub const LAYER_KEYS: &[&str] = &["from", "slice", "offset", "swap"];
-pub const SLICE_KEYS: &[&str] = &["size", "margin", "spacing", "at", "columns"];
+pub const SLICE_KEYS: &[&str] = &["size", "margin", "spacing", "at", "columns", "skip_blank"];
 
 #[derive(Clone, Debug, Default)]
 pub enum Origin {
@@ -52,7 +52,7 @@ pub enum Slice {
     Named(String, Span),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct SliceGrid {
     /// The frame's, if not given.
     pub size: Option<Size>,
@@ -61,7 +61,44 @@ pub struct SliceGrid {
     /// The column and row of the block's first piece.
     pub at: [u32; 2],
     pub columns: Option<u32>,
+    /// Leaves out the pieces that are wholly clear.
+    pub skip_blank: bool,
     pub span: Span,
+}
+
+/// Treats each layer or slice of an Aseprite file as a file of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Split {
+    Layers,
+    Slices,
+}
+
+impl Split {
+    pub const NAMES: [(&'static str, Self); 2] = [("layers", Self::Layers), ("slices", Self::Slices)];
+
+    /// What stands for a part's name in the entry's `name`.
+    pub fn var(self) -> &'static str {
+        match self {
+            Self::Layers => "layer",
+            Self::Slices => "slice",
+        }
+    }
+
+    /// The capture that [`Split::var`] is read as. The space keeps it apart from any that a glob has.
+    pub fn capture(self) -> String {
+        format!("{} name", self.var())
+    }
+}
+
+/// All that decides which pieces a file gives.
+#[derive(Clone, Copy)]
+pub struct Cut<'a> {
+    pub layers: &'a LayerChoice,
+    pub slice: Option<&'a Slice>,
+    /// For a grid that gives no `size`.
+    pub piece_size: Size,
+    /// A colour that counts as clear.
+    pub transparent: Option<Rgba>,
 }
 
 /// Which layers of an Aseprite file to merge.
@@ -69,6 +106,8 @@ pub struct SliceGrid {
 pub struct LayerChoice {
     pub only: Option<Globs>,
     pub except: Globs,
+    /// In place of those two: one layer, by its index in the file.
+    pub just: Option<usize>,
     /// Equal for equal choices, and 0 for the default one.
     pub fingerprint: u128,
 }
@@ -150,7 +189,11 @@ impl Layer {
     }
 }
 
-fn read_offset(node: &Node) -> Result<i32, Diagnostic> {
+pub(super) fn read_column_and_row(node: &Node) -> Result<[u32; 2], Diagnostic> {
+    node.pair("`[column, row]`", |part| part.whole_number(0..=IMAGE_SIDE))
+}
+
+pub(super) fn read_offset(node: &Node) -> Result<i32, Diagnostic> {
     let offset = node.number(-f64::from(IMAGE_SIDE)..=f64::from(IMAGE_SIDE))?;
     if offset.fract() == 0.0 { Ok(offset as i32) } else { Err(node.must_be("whole pixels")) }
 }
@@ -170,10 +213,9 @@ impl Slice {
             size: fields.read("size", cx.report, read_size),
             margin: fields.read("margin", cx.report, read_gap).unwrap_or_default(),
             spacing: fields.read("spacing", cx.report, read_gap).unwrap_or_default(),
-            at: fields
-                .read("at", cx.report, |node| node.pair("`[column, row]`", |part| part.whole_number(0..=IMAGE_SIDE)))
-                .unwrap_or_default(),
+            at: fields.read("at", cx.report, read_column_and_row).unwrap_or_default(),
             columns: fields.read("columns", cx.report, |node| node.whole_number(1..=IMAGE_SIDE)),
+            skip_blank: fields.read("skip_blank", cx.report, Node::boolean).unwrap_or(false),
             span: node.span.clone(),
         };
         (cx.report.error_count() == before).then_some(Some(Self::Grid(grid)))
@@ -187,6 +229,10 @@ impl LayerChoice {
         &VISIBLE
     }
 
+    pub fn just(layer: usize) -> Self {
+        Self { just: Some(layer), fingerprint: key_of(&layer), ..Self::default() }
+    }
+
     pub(super) fn read(fields: &Fields<'_>, bound: &Bindings, cx: &mut Context<'_>) -> Self {
         let [only, except] = ["only_layers", "except_layers"]
             .map(|key| fields.read(key, cx.report, |node| cx.reader.globs(node, bound)));
@@ -194,6 +240,6 @@ impl LayerChoice {
             globs.as_ref().map(|globs| globs.written.iter().map(|(glob, _)| glob.clone()).collect::<Vec<_>>())
         };
         let fingerprint = if only.is_none() && except.is_none() { 0 } else { key_of(&[texts(&only), texts(&except)]) };
-        Self { only, except: except.unwrap_or_default(), fingerprint }
+        Self { only, except: except.unwrap_or_default(), just: None, fingerprint }
     }
 }

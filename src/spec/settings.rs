@@ -21,6 +21,8 @@ pub struct Settings {
     pub source: PathBuf,
     pub out: PathBuf,
     pub name: String,
+    /// The atlas's file name, if it is not `<name>.json`.
+    atlas: Option<String>,
     pub palette: Option<PathBuf>,
     /// `None` in a plain folder, whose images decide it.
     pub cell: Option<Size>,
@@ -28,6 +30,8 @@ pub struct Settings {
     pub indexed: bool,
     /// In a plain folder with no flag about the grid, images of mixed sizes are packed `tight`.
     may_turn_tight: bool,
+    /// `"columns": "source"`.
+    columns_from_source: bool,
     /// The default folder and palette, where they are found only by ignoring case, each with its default name.
     pub miscased: Vec<(PathBuf, &'static str)>,
     /// The whole spec, and each setting that it gives, for errors that are found later.
@@ -115,11 +119,13 @@ impl Settings {
             source: name::path_from(folder, SOURCE_FOLDER),
             out: name::tidy(folder),
             name: DEFAULT_NAME.to_owned(),
+            atlas: None,
             palette: None,
             cell: Some(DEFAULT_CELL),
             packing: Packing::default(),
             indexed: false,
             may_turn_tight: false,
+            columns_from_source: false,
             miscased: Vec::new(),
             places: Vec::new(),
             flagged: Vec::new(),
@@ -127,8 +133,10 @@ impl Settings {
     }
 
     /// Also tells whether those that say which art there is, and what size, were understood.
+    /// `key` is the name and place of one of the `sheets`.
     pub(super) fn read(
         fields: &Fields<'_>,
+        key: Option<(&str, &Span)>,
         folder: &Path,
         flags: &Overrides,
         files: &dyn Files,
@@ -143,15 +151,17 @@ impl Settings {
         let are_frames_known = report.error_count() == before;
         let [power_of_two, trim, dedupe, indexed] = ["power_of_two", "trim", "dedupe", "indexed"]
             .map(|key| fields.read(key, report, Node::boolean).unwrap_or(false));
+        let columns_from_source = fields.get("columns").and_then(Node::as_text) == Some("source");
         let mut settings = Self {
             source: source.unwrap_or(default.source),
             out: fields.read("out", report, path).unwrap_or(default.out),
             name: fields.read("name", report, Node::text).map_or(default.name, str::to_owned),
+            atlas: fields.read("atlas", report, read_file_name),
             palette: fields.read("palette", report, path),
             cell: cell.or(default.cell),
             packing: Packing {
                 kind,
-                columns: fields.read("columns", report, |node| node.whole_number(1..=IMAGE_SIDE)),
+                columns: if columns_from_source { None } else { fields.read("columns", report, read_columns) },
                 max_size: fields.read("max_size", report, read_size).unwrap_or(default.packing.max_size),
                 padding: fields.read("padding", report, read_gap).unwrap_or_default(),
                 margin: fields.read("margin", report, read_gap).unwrap_or_default(),
@@ -162,10 +172,15 @@ impl Settings {
             },
             indexed,
             may_turn_tight: false,
+            columns_from_source,
             miscased: Vec::new(),
             places: places.chain([("", fields.node.span.clone())]).collect(),
             flagged: Vec::new(),
         };
+        if let Some((name, span)) = key {
+            name.clone_into(&mut settings.name);
+            settings.places.push(("name", span.clone()));
+        }
         settings.apply(flags, report);
         if settings.source == name::path_from(folder, SOURCE_FOLDER) {
             let found = settings.find_default(
@@ -283,6 +298,14 @@ impl Settings {
         Some(self.blame(error, &[key, "layout"]))
     }
 
+    pub fn atlas_name(&self) -> String {
+        self.atlas.clone().unwrap_or_else(|| format!("{}.json", self.name))
+    }
+
+    pub fn takes_columns_from_source(&self) -> bool {
+        self.columns_from_source && self.packing.columns.is_none() && self.packing.kind != LayoutKind::Tight
+    }
+
     /// In a plain folder the images decide: the cell is the size that most have, and mixed sizes are packed `tight`.
     pub fn default_size(&self, images: impl Iterator<Item = Size>) -> DefaultSize {
         let is_tight = self.packing.kind == LayoutKind::Tight;
@@ -296,9 +319,12 @@ impl Settings {
     }
 
     /// These settings, with the layout that [`Settings::default_size`] chose.
-    pub fn with_layout_for(&self, size: DefaultSize) -> Self {
+    pub fn with_layout_for(&self, size: DefaultSize, source_columns: Option<u32>) -> Self {
         let kind = if size.is_free { LayoutKind::Tight } else { self.packing.kind };
-        Self { packing: Packing { kind, ..self.packing.clone() }, ..self.clone() }
+        Self {
+            packing: Packing { kind, columns: source_columns.or(self.packing.columns), ..self.packing.clone() },
+            ..self.clone()
+        }
     }
 
     /// Where the spec gives `key`, if it does.
@@ -337,6 +363,20 @@ fn check_sheet_name(sheet: &str) -> Result<(), Diagnostic> {
         return Err(name::invalid(sheet, "a sheet", "Windows keeps that name for a device").with_help("rename it"));
     }
     Ok(())
+}
+
+fn read_columns(node: &Node) -> Result<u32, Diagnostic> {
+    node.whole_number(1..=IMAGE_SIDE).map_err(|error| match node.as_text() {
+        Some(text) if text.parse::<u32>().is_err() => error.with_help("the one word that it takes is `\"source\"`"),
+        _ => error,
+    })
+}
+
+/// The name of a file directly in `out`.
+pub fn read_file_name(node: &Node) -> Result<String, Diagnostic> {
+    let file = name::nfc(node.text()?.to_owned());
+    name::check_file(&file).map_err(|error| error.at(&node.span))?;
+    Ok(file)
 }
 
 pub(super) fn read_size(node: &Node) -> Result<Size, Diagnostic> {

@@ -313,3 +313,10 @@ pub fn seeded(cases: u32) -> Config {
         ..Config::default()
     }
 }
+
+/// A clear image of some size, with `art` at a place in it.
+pub fn placed(art: &RgbaImage, [width, height]: [u32; 2], [x, y]: [i64; 2]) -> RgbaImage {
+    let mut image = RgbaImage::new(width, height);
+    image::imageops::replace(&mut image, art, x, y);
+    image
+}

@@ -79,6 +79,6 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft,
 /// Reads a draft as if it were already at `path`.
 fn read_draft(text: &str, path: &Path, files: &dyn Files, report: &mut Report) -> Result<Spec, Stopped> {
     let root = json::parse(&SourceText::new(path, text.to_owned()), report)?;
-    let spec = Spec::from_json(&root, path, &Overrides::default(), files, report)?;
+    let spec = Spec::from_json(&root, path, &Overrides::default(), files, report)?.remove(0);
     if spec.are_frames_known { Ok(spec) } else { Err(Stopped) }
 }

@@ -71,7 +71,7 @@ impl<'a> Inherited<'a> {
     }
 
     pub fn file(self) -> Option<FileId> {
-        self.frame.replacement.or(self.frame.files().first().copied()).or_else(|| self.original?.file)
+        self.frame.replacement.or(self.frame.files().first().copied()).or_else(|| self.original?.input.file)
     }
 
     pub fn is_placeholder(self) -> bool {

@@ -1,5 +1,6 @@
 //! The third stage: plans every frame and checks the plans, and only then paints.
 
+mod crop;
 mod inherit;
 mod paint;
 mod placeholders;
@@ -7,9 +8,9 @@ mod plan;
 mod skipped;
 mod template;
 
-use std::sync::Arc;
-
+use indexmap::IndexMap;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 pub use skipped::SkippedFrames;
 
@@ -17,23 +18,25 @@ use super::Frame;
 use super::resolve::Resolved;
 use super::table::{Declaration, FrameSource};
 use crate::cache::Cache;
-use crate::diagnostic::{Diagnostic, Report, Stopped};
-use crate::raster::{Image, Sprite};
-use crate::source::{FileUse, ImageRequest, Loader, SourceCaches};
+use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::ids::FrameId;
+use crate::raster::{Image, Size, Sprite};
+use crate::source::{FileUse, ImageRequest, Loader, SourceCaches, SourceIndex};
 use crate::spec::{LayerChoice, Spec};
-use paint::Painter;
+use paint::{PaintedFrame, Painter};
 use plan::{FramePlan, Planner};
 
 pub(super) struct Rendered {
     pub frames: Vec<Frame>,
     pub skipped_frames: Vec<SkippedFrames>,
+    pub source_columns: Option<u32>,
 }
 
 /// The work on frames that one build can spare the next. The default one keeps nothing.
 #[derive(Default)]
 pub struct FrameCaches {
     pub(super) sources: SourceCaches,
-    derived: Cache<Arc<Sprite>>,
+    derived: Cache<PaintedFrame>,
     placeholders: Cache<Vec<Image>>,
 }
 
@@ -60,25 +63,31 @@ pub(super) fn render(
 ) -> Result<Rendered, Stopped> {
     let frames = &resolved.table.frames;
     loader.load(frames.iter().flat_map(image_requests).collect(), report)?;
-    let plans = plan_all(spec, resolved, loader, report)?;
+    let painter = Painter { sources: loader.sources, cache: &caches.derived, spec_fingerprint: spec.fingerprint };
+    let plans = plan_all(spec, resolved, loader, &painter, report)?;
     report.stop_if_errors_since(errors_before)?;
+    let columns = spec
+        .settings
+        .takes_columns_from_source()
+        .then(|| source_columns(spec, &plans, resolved.default_size.cell, loader.sources));
+    let source_columns = report.require(columns.transpose())?;
 
     let skipped_frames = skipped::find(frames, &plans, usage, loader);
     let placeholders = placeholders::draw(spec, resolved, &plans, &caches.placeholders);
-    let painter = Painter { sources: loader.sources, cache: &caches.derived, spec_fingerprint: spec.fingerprint };
-    let sprites = paint_all(resolved, &plans, placeholders, &painter, report)?;
-    let finished = frames.iter().zip(plans).zip(sprites).map(|((frame, plan), sprite)| Frame {
+    let painted = paint_all(resolved, &plans, placeholders, &painter, report)?;
+    let finished = frames.iter().zip(plans).zip(painted).map(|((frame, plan), painted)| Frame {
         name: frame.name.clone(),
-        sprite,
+        sprite: painted.sprite,
+        clipped_effect: painted.clipped_effect,
         geometry: plan.shape.geometry,
         group: frame.group,
-        file: plan.file,
+        file: plan.input.file,
         team: plan.team,
         lints: plan.lints,
         is_placeholder: plan.is_placeholder,
         is_wanted: matches!(frame.source, FrameSource::Placeholder),
     });
-    Ok(Rendered { frames: finished.collect(), skipped_frames })
+    Ok(Rendered { frames: finished.collect(), skipped_frames, source_columns })
 }
 
 fn image_requests(frame: &Declaration) -> impl Iterator<Item = ImageRequest<'_>> {
@@ -87,29 +96,51 @@ fn image_requests(frame: &Declaration) -> impl Iterator<Item = ImageRequest<'_>>
     frame.files().iter().map(move |&file| request(file, &frame.options.layer_choice)).chain(replacement)
 }
 
+/// The frames that have no original, then their copies, then the copies of those, and so on.
+fn generations(resolved: &Resolved) -> Vec<Vec<FrameId>> {
+    let frames = &resolved.table.frames;
+    let mut all = vec![FrameId::all(frames).filter(|&frame| frames[frame].original().is_none()).collect()];
+    let mut depths = vec![0; frames.len()];
+    for &copy in &resolved.copy_order {
+        depths[copy] = frames[copy].original().map_or(0, |original| depths[original] + 1);
+        all.resize(all.len().max(depths[copy] + 1), Vec::new());
+        all[depths[copy]].push(copy);
+    }
+    all
+}
+
 fn plan_all<'a>(
     spec: &Spec,
     resolved: &'a Resolved,
     loader: &'a Loader<'_>,
+    painter: &Painter<'_>,
     report: &mut Report,
 ) -> Result<Vec<FramePlan<'a>>, Stopped> {
     let frames = &resolved.table.frames;
     let planner = Planner { loader, groups: &resolved.table.groups, default_size: resolved.default_size };
-    let mut keep =
-        |planned: Result<FramePlan<'a>, Vec<Diagnostic>>| planned.map_err(|faults| report.extend(faults)).ok();
-    let originals: Vec<_> =
-        frames.par_iter().map(|frame| frame.original().is_none().then(|| planner.plan(frame, None))).collect();
-    let mut plans: Vec<Option<FramePlan<'a>>> = originals.into_iter().map(|planned| keep(planned?)).collect();
-    for &copy in &resolved.copy_order {
-        if let Some(original) = frames[copy].original().and_then(|original| plans[original].as_ref()) {
-            plans[copy] = keep(planner.plan(&frames[copy], Some(original)));
+    let mut plans: Vec<Option<FramePlan<'a>>> = frames.iter().map(|_| None).collect();
+    let (mut pixels, mut originals) = (0, FxHashMap::default());
+    for mut generation in generations(resolved) {
+        let original_of = |frame: FrameId| plans[frames[frame].original()?].as_ref();
+        generation.retain(|&frame| frames[frame].original().is_none() || original_of(frame).is_some());
+        let mut inputs: Vec<_> =
+            generation.par_iter().map(|&frame| planner.input(&frames[frame], original_of(frame))).collect();
+        if let Err(faults) = crop::measure(inputs.iter_mut().flatten(), &plans, &mut originals, painter) {
+            report.extend(faults);
+            return Err(Stopped);
         }
+        let planned =
+            (&generation, inputs).into_par_iter().map(|(&frame, input)| planner.plan(input?, original_of(frame)));
+        for (&frame, plan) in generation.iter().zip(planned.collect::<Vec<_>>()) {
+            plans[frame] = plan.map_err(|faults| report.extend(faults)).ok();
+            pixels += plans[frame].as_ref().map_or(0, |plan| plan.pixels);
+        }
+        report.require(Diagnostic::check_pixels(pixels, || "the frames are".to_owned()).map_err(|error| {
+            error
+                .at(&spec.settings.place_of(&["cell", "frames"]))
+                .with_help("check the sizes, or split the sheet in two")
+        }))?;
     }
-
-    let pixels = plans.iter().flatten().map(|plan| plan.shape.size.area()).sum();
-    report.require(Diagnostic::check_pixels(pixels, || "the frames are".to_owned()).map_err(|error| {
-        error.at(&spec.settings.place_of(&["cell", "frames"])).with_help("check the sizes, or split the sheet in two")
-    }))?;
     plans.into_iter().collect::<Option<_>>().ok_or(Stopped)
 }
 
@@ -119,20 +150,38 @@ fn paint_all(
     placeholders: Vec<Option<Image>>,
     painter: &Painter<'_>,
     report: &mut Report,
-) -> Result<Vec<Arc<Sprite>>, Stopped> {
-    let frames = &resolved.table.frames;
-    let paint = |(frame, plan, placeholder): (&Declaration, &FramePlan<'_>, Option<Image>)| match frame.source {
+) -> Result<Vec<PaintedFrame>, Stopped> {
+    let paint = |(plan, placeholder): (&FramePlan<'_>, Option<Image>)| match plan.input.frame.source {
         FrameSource::Copy(_) => None,
-        _ => Some(painter.paint(frame, plan, placeholder.map(Sprite::new).as_ref())),
+        _ => Some(painter.paint(plan, placeholder.map(Sprite::new).as_ref())),
     };
-    let painted: Vec<_> = (frames, plans, placeholders).into_par_iter().map(paint).collect();
-    let mut sprites: Vec<Option<Arc<Sprite>>> = painted.into_iter().map(|sprite| report.take(sprite?)).collect();
+    let painted: Vec<_> = (plans, placeholders).into_par_iter().map(paint).collect();
+    let mut painted: Vec<Option<PaintedFrame>> = painted.into_iter().map(|frame| report.take(frame?)).collect();
     for &copy in &resolved.copy_order {
-        if let FrameSource::Copy(original) = frames[copy].source
-            && let Some(original) = &sprites[original]
+        if let FrameSource::Copy(original) = resolved.table.frames[copy].source
+            && let Some(original) = &painted[original]
         {
-            sprites[copy] = report.take(painter.paint(&frames[copy], &plans[copy], Some(original)));
+            painted[copy] = report.take(painter.paint(&plans[copy], Some(&original.sprite)));
         }
     }
-    sprites.into_iter().collect::<Option<_>>().ok_or(Stopped)
+    painted.into_iter().collect::<Option<_>>().ok_or(Stopped)
+}
+
+/// For `"columns": "source"`: how many cells wide the one image is that the sheet slices.
+fn source_columns(spec: &Spec, plans: &[FramePlan<'_>], cell: Size, sources: &SourceIndex) -> Result<u32, Diagnostic> {
+    let mut widths = IndexMap::new();
+    for piece in plans.iter().filter_map(|plan| plan.input.pieces.first()) {
+        if let Some(columns) = piece.grid_columns {
+            let width: &mut u32 = widths.entry(piece.file).or_default();
+            *width = (*width).max(columns * piece.size.w.div_ceil(cell.w));
+        }
+    }
+    if let [only] = widths.values().collect::<Vec<_>>()[..] {
+        return Ok(*only);
+    }
+    let paths: Vec<String> = widths.keys().map(|&file| words::path(sources.path(file))).collect();
+    let sliced = if paths.is_empty() { "none".to_owned() } else { words::list(&paths, 4) };
+    let message = format!("`\"columns\": \"source\"` needs one sliced image, but the sheet slices {sliced}");
+    let error = Diagnostic::error(Code::Conflict, message).at(&spec.settings.place_of(&["columns"]));
+    Err(error.with_help("give `columns` a number, or cut one image with `from` and `\"slice\": {}`"))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::plan::FramePlan;
+use super::plan::{FrameInput, FramePlan};
 use super::template;
 use crate::cache::{Cache, key_of};
 use crate::diagnostic::{Code, Diagnostic, words};
@@ -14,68 +14,69 @@ use crate::spec::{Layer, Origin};
 
 pub(super) struct Painter<'a> {
     pub sources: &'a SourceIndex,
-    pub cache: &'a Cache<Arc<Sprite>>,
+    pub cache: &'a Cache<PaintedFrame>,
     /// As in [`crate::spec::Spec::fingerprint`].
     pub spec_fingerprint: u128,
 }
 
+#[derive(Clone)]
+pub(super) struct PaintedFrame {
+    pub sprite: Arc<Sprite>,
+    /// As in [`crate::frames::Frame::clipped_effect`].
+    pub clipped_effect: Option<&'static str>,
+}
+
 impl Painter<'_> {
     /// `given` is the pixels of a frame that has no pieces: its placeholder, or its original.
-    pub fn paint(
-        &self,
-        frame: &Declaration,
-        plan: &FramePlan<'_>,
-        given: Option<&Arc<Sprite>>,
-    ) -> Result<Arc<Sprite>, Diagnostic> {
+    pub fn paint(&self, plan: &FramePlan<'_>, given: Option<&Arc<Sprite>>) -> Result<PaintedFrame, Diagnostic> {
+        let (input, frame) = (&plan.input, plan.input.frame);
         // Replacements and placeholders get no effects.
-        let sprite = match (plan.replacement, &frame.source, given) {
-            (Some(piece), ..) => Arc::clone(piece.sprite),
-            (None, FrameSource::Placeholder, Some(placeholder)) => Arc::clone(placeholder),
+        let mut painted = match (plan.replacement, &frame.source, given) {
+            (Some(piece), ..) => with_effects(piece.to_sprite(), &[], frame),
+            (None, FrameSource::Placeholder, Some(placeholder)) => with_effects(Arc::clone(placeholder), &[], frame),
             (None, _, original) => {
                 let key = || {
-                    let pieces: Vec<_> = plan.pieces.iter().map(Piece::identity).collect();
+                    let pieces: Vec<_> = input.pieces.iter().map(Piece::identity).collect();
+                    let part = |effect: &Effect| if let Effect::Crop(part) = effect { *part } else { None };
+                    let parts: Vec<_> = input.effects.iter().filter_map(part).collect();
                     let original = original.map(|original| original.fingerprint);
-                    key_of(&(self.spec_fingerprint, &frame.name, frame.group, pieces, plan.canvas, original))
+                    key_of(&(self.spec_fingerprint, &frame.name, frame.group, pieces, input.canvas, parts, original))
                 };
-                let derive = || Ok(with_effects(self.canvas(frame, plan, original)?, &frame.options.effects, frame));
-                self.cache.get_or_try(key, derive)?
+                self.cache.get_or_try(key, || Ok(with_effects(self.canvas(input, original)?, &input.effects, frame)))?
             }
         };
-        let (found, wanted) = (sprite.image.size(), plan.shape.size);
-        if found == wanted {
-            return Ok(sprite);
+        let (found, wanted) = (painted.sprite.image.size(), plan.shape.size);
+        if found != wanted {
+            let padding = Effect::aligning(found, wanted, plan.align.unwrap_or_default());
+            painted.sprite = with_effects(painted.sprite, &[padding], frame).sprite;
         }
-        Ok(with_effects(sprite, &[Effect::aligning(found, wanted, plan.align.unwrap_or_default())], frame))
+        Ok(painted)
     }
 
     /// The art before its effects.
-    fn canvas(
-        &self,
-        frame: &Declaration,
-        plan: &FramePlan<'_>,
-        original: Option<&Arc<Sprite>>,
-    ) -> Result<Arc<Sprite>, Diagnostic> {
-        let Some(piece) = plan.pieces.first() else {
-            return Ok(original.map_or_else(|| Sprite::new(Image::new(plan.canvas)), Arc::clone));
+    pub fn canvas(&self, input: &FrameInput<'_>, original: Option<&Arc<Sprite>>) -> Result<Arc<Sprite>, Diagnostic> {
+        let Some(piece) = input.pieces.first() else {
+            return Ok(original.map_or_else(|| Sprite::new(Image::new(input.canvas)), Arc::clone));
         };
-        Ok(match (&frame.source, &frame.options.origin) {
-            (&FrameSource::Tile { layout, kind, mask, .. }, _) => {
-                Sprite::new(template::assemble(&piece.sprite.image, layout, plan.canvas, kind, mask))
+        Ok(match (&input.frame.source, &input.frame.options.origin) {
+            (&FrameSource::Tile { template, kind, mask, .. }, _) => {
+                Sprite::new(template::assemble(&piece.sprite.image, template, input.canvas, kind, mask))
             }
-            (_, Origin::Layers(layers)) => Sprite::new(self.stack(frame, layers, plan)?),
-            _ if piece.is_whole() => Arc::clone(piece.sprite),
-            _ => Sprite::new(piece.image()),
+            (_, Origin::Layers(layers)) => Sprite::new(self.stack(layers, input)?),
+            _ => piece.to_sprite(),
         })
     }
 
-    fn stack(&self, frame: &Declaration, layers: &[Layer], plan: &FramePlan<'_>) -> Result<Image, Diagnostic> {
-        let mut canvas = Image::new(plan.canvas);
-        for (layer, piece) in layers.iter().zip(&plan.pieces) {
+    fn stack(&self, layers: &[Layer], input: &FrameInput<'_>) -> Result<Image, Diagnostic> {
+        let mut canvas = Image::new(input.canvas);
+        for (layer, piece) in layers.iter().zip(&input.pieces) {
             let image = piece.image();
-            let image = effect::paint(&layer.effects, &image, || piece.sprite.colors(), &frame.name).unwrap_or(image);
-            let [x, y] = layer.corner(piece.size, plan.canvas);
-            if !piece.size.fits_in(plan.canvas) && loses_pixels(&image, plan.canvas, x, y) {
-                return Err(self.overhangs(piece, plan.canvas));
+            let image = effect::paint(&layer.effects, &image, || piece.sprite.colors(), &input.frame.name)
+                .image
+                .unwrap_or(image);
+            let [x, y] = layer.corner(piece.size, input.canvas);
+            if !piece.size.fits_in(input.canvas) && loses_pixels(&image, input.canvas, x, y) {
+                return Err(self.overhangs(piece, input.canvas));
             }
             canvas.combine(&image, x, y, blend::row_over);
         }
@@ -91,8 +92,9 @@ impl Painter<'_> {
     }
 }
 
-fn with_effects(sprite: Arc<Sprite>, effects: &[Effect], frame: &Declaration) -> Arc<Sprite> {
-    effect::paint(effects, &sprite.image, || sprite.colors(), &frame.name).map_or(sprite, Sprite::new)
+fn with_effects(sprite: Arc<Sprite>, effects: &[Effect], frame: &Declaration) -> PaintedFrame {
+    let painted = effect::paint(effects, &sprite.image, || sprite.colors(), &frame.name);
+    PaintedFrame { sprite: painted.image.map_or(sprite, Sprite::new), clipped_effect: painted.clipped }
 }
 
 fn loses_pixels(image: &Image, canvas: Size, x: i64, y: i64) -> bool {

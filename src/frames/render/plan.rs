@@ -1,15 +1,18 @@
 //! Works out all that there is to know of a frame except its pixels, and checks its size.
 
+use std::borrow::Cow;
+
 use super::inherit::Inherited;
 use super::template;
 use crate::diagnostic::{Code, Diagnostic, LintLevels, words};
 use crate::effect::{Effect, Shape};
 use crate::frames::table::{Declaration, FrameGroup, FrameSource};
-use crate::geometry::FrameGeometry;
+use crate::geometry::{Borders, FrameGeometry};
 use crate::ids::FileId;
+use crate::limits::IMAGE_SIDE;
 use crate::raster::Size;
 use crate::source::{Loader, Piece, Pieces};
-use crate::spec::{DefaultSize, Origin, PieceIndex, Sizing};
+use crate::spec::{DefaultSize, NineSlice, Origin, PieceIndex, Sizing};
 
 pub(super) struct Planner<'a> {
     pub loader: &'a Loader<'a>,
@@ -17,19 +20,32 @@ pub(super) struct Planner<'a> {
     pub default_size: DefaultSize,
 }
 
-pub(super) struct FramePlan<'a> {
+/// The art that a frame starts from, and what is to be done to it.
+pub(super) struct FrameInput<'a> {
+    pub frame: &'a Declaration,
+    pub group: &'a FrameGroup,
     /// One for each of the frame's files.
     pub pieces: Vec<Piece<'a>>,
-    pub replacement: Option<Piece<'a>>,
     /// The size of the art before its effects.
     pub canvas: Size,
+    /// Before the effects.
+    geometry: FrameGeometry,
+    pub effects: Cow<'a, [Effect]>,
+    /// As in [`crate::frames::Frame::file`].
+    pub file: Option<FileId>,
+}
+
+pub(super) struct FramePlan<'a> {
+    pub input: FrameInput<'a>,
+    pub replacement: Option<Piece<'a>>,
+    /// The most that it has at any step.
+    pub pixels: u64,
     /// Of the finished frame.
     pub shape: Shape,
     /// Whether the spec decides the size, and not the art.
     pub is_size_set: bool,
     pub align: Option<[u32; 2]>,
     // The rest are as in `Frame`.
-    pub file: Option<FileId>,
     pub team: Option<bool>,
     pub lints: LintLevels,
     pub is_placeholder: bool,
@@ -44,26 +60,74 @@ pub(super) struct SizeRule {
 }
 
 /// Empty for a fault that was reported before.
-type Faults = Vec<Diagnostic>;
+pub(super) type Faults = Vec<Diagnostic>;
+
+impl FrameInput<'_> {
+    /// The position of the first `crop` that is not measured yet.
+    pub fn open_crop(&self) -> Option<usize> {
+        self.effects.iter().position(|effect| matches!(effect, Effect::Crop(None)))
+    }
+
+    /// The shape after the first `count` effects, and the most pixels that the art has on the way.
+    pub fn shape_after(&self, count: usize) -> Result<(Shape, u64), Diagnostic> {
+        let mut shape = Shape { size: self.canvas, geometry: self.geometry.clone() };
+        let mut pixels = shape.size.area();
+        for effect in &self.effects[..count] {
+            shape = effect.shape(shape);
+            pixels = pixels.max(shape.size.area());
+            if !shape.size.fits_in(Size::square(IMAGE_SIDE)) {
+                let (name, most) = (words::quoted(&self.frame.name), words::number(IMAGE_SIDE));
+                let message =
+                    format!("its effects make the frame {name} {}, and the limit is {most} px a side", shape.size);
+                let error = Diagnostic::error(Code::Limit, message).at(&self.group.span).for_frame(&self.frame.name);
+                return Err(error.with_help("lower its `scale` or `pad`"));
+            }
+        }
+        Ok((shape, pixels))
+    }
+}
 
 impl<'a> Planner<'a> {
-    pub fn plan(&self, frame: &'a Declaration, original: Option<&FramePlan<'_>>) -> Result<FramePlan<'a>, Faults> {
+    pub fn input(&self, frame: &'a Declaration, original: Option<&FramePlan<'_>>) -> Result<FrameInput<'a>, Faults> {
         let (options, inherited) = (&frame.options, Inherited { frame, original });
-        let own_rule = self.size_rule(frame);
         let pieces = self.pieces(frame)?;
-        let canvas = self.canvas(frame, &pieces, own_rule, original).map_err(|error| vec![error])?;
-        let geometry = inherited.geometry_before_effects().unwrap_or_else(|| geometry_of(frame, &pieces, canvas));
-        let mut shape = Shape { size: canvas, geometry };
-        for effect in &options.effects {
-            shape = effect.shape(shape);
+        let canvas = self.canvas(frame, &pieces, original).map_err(|error| vec![error])?;
+        let mut geometry = inherited.geometry_before_effects().unwrap_or_else(|| geometry_of(frame, &pieces, canvas));
+        if let Some(NineSlice::Borders(borders)) = options.nine_slice {
+            geometry.nine_slice = Some(borders);
+            if !inherited.is_placeholder() {
+                self.check_borders(frame, borders, canvas)?;
+            }
         }
+        let mut effects = Cow::Borrowed(&options.effects[..]);
+        // A placeholder is drawn at the frame's own size. Its copies are not cropped, since the art will differ.
+        if matches!(frame.source, FrameSource::Placeholder) {
+            effects.to_mut().retain(|effect| matches!(effect, Effect::Orient(_)));
+        } else if matches!(frame.source, FrameSource::Copy(_))
+            && original.is_some_and(|original| original.is_placeholder)
+        {
+            effects.to_mut().retain(|effect| !matches!(effect, Effect::Crop(_)));
+        }
+        Ok(FrameInput {
+            frame,
+            group: &self.groups[frame.group],
+            pieces,
+            canvas,
+            geometry,
+            effects,
+            file: inherited.file(),
+        })
+    }
 
-        let replacement = frame.replacement.map(|file| self.first_frame(file).ok_or(Faults::new())).transpose()?;
+    pub fn plan(&self, input: FrameInput<'a>, original: Option<&FramePlan<'_>>) -> Result<FramePlan<'a>, Faults> {
+        let (frame, inherited) = (input.frame, Inherited { frame: input.frame, original });
+        let (mut shape, pixels) = input.shape_after(input.effects.len()).map_err(|error| vec![error])?;
+        let replacement = frame.replacement.map(|file| self.replacement(frame, file)).transpose()?;
         let found = replacement.map_or(shape.size, |piece| piece.size);
-        let rule = inherited.size_rule(own_rule);
+        let rule = inherited.size_rule(self.size_rule(frame));
         let size = rule.size.unwrap_or(found);
         if found != size && !(rule.align.is_some() && found.fits_in(size)) {
-            return Err(vec![self.wrong_size(frame, replacement.or(pieces.first().copied()), found, size)]);
+            return Err(vec![self.wrong_size(frame, replacement.or(input.pieces.first().copied()), found, size)]);
         }
         // A file that replaces a frame keeps the geometry that the frame would have had.
         if rule.align.is_none() || !shape.size.fits_in(size) {
@@ -73,16 +137,24 @@ impl<'a> Planner<'a> {
             shape = Effect::aligning(shape.size, size, rule.align.unwrap_or_default()).shape(shape);
         }
         // The spec's pivot refers to the finished frame.
-        shape.geometry.pivot = options.pivot.or(shape.geometry.pivot);
+        shape.geometry.pivot = frame.options.pivot.or(shape.geometry.pivot);
         shape.geometry = inherited.finished_geometry(shape.geometry);
+        if let Some(piece) = replacement {
+            // Its own guides come first.
+            let padding = Effect::aligning(found, size, rule.align.unwrap_or_default());
+            let own = padding.shape(Shape { size: found, geometry: piece.geometry([0; 2], found) });
+            shape.geometry = own.geometry.or(shape.geometry);
+        }
+        if let Some(borders) = shape.geometry.nine_slice.filter(|_| !inherited.is_placeholder()) {
+            self.check_borders(frame, borders, size)?;
+        }
         Ok(FramePlan {
-            pieces,
+            input,
             replacement,
-            canvas,
+            pixels: pixels.max(size.area()),
             shape,
             is_size_set: rule.size.is_some() || inherited.has_set_size(),
             align: rule.align,
-            file: inherited.file(),
             team: inherited.team(),
             lints: inherited.lints(),
             is_placeholder: inherited.is_placeholder(),
@@ -104,25 +176,50 @@ impl<'a> Planner<'a> {
         &self,
         frame: &Declaration,
         pieces: &[Piece<'_>],
-        rule: SizeRule,
         original: Option<&FramePlan<'_>>,
     ) -> Result<Size, Diagnostic> {
-        let piece_size = frame.options.piece_size(self.default_size.cell);
+        let (options, rule) = (&frame.options, self.size_rule(frame));
+        let piece_size = options.piece_size(self.default_size.cell, false);
         let largest = pieces.iter().map(|piece| piece.size).reduce(Size::covering);
-        match (&frame.source, &frame.options.origin) {
-            (FrameSource::Tile { file, layout, .. }, _) => template::tile_size(
-                pieces[0].size,
-                *layout,
-                rule.size.map(|_| piece_size),
-                self.loader.sources.path(*file),
-            ),
-            (_, Origin::Layers(_)) if rule.size.is_some() && rule.align.is_none() => Ok(piece_size),
+        let is_final = rule.size.is_some() && !options.effects.iter().any(Effect::resizes);
+        match (&frame.source, &options.origin) {
+            (FrameSource::Tile { file, template, .. }, _) => {
+                let wanted = (is_final || template.at.is_some()).then_some(piece_size);
+                template::tile_size(pieces[0].size, *template, wanted, self.loader.sources.path(*file))
+            }
+            (_, Origin::Layers(_)) if is_final && rule.align.is_none() => Ok(piece_size),
             _ => Ok(largest.or(original.map(|original| original.shape.size)).unwrap_or(piece_size)),
         }
     }
 
-    fn first_frame(&self, file: FileId) -> Option<Piece<'a>> {
-        Pieces::uncut(file, self.loader)?.get(0)
+    fn replacement(&self, frame: &Declaration, file: FileId) -> Result<Piece<'a>, Faults> {
+        let piece = Pieces::uncut(file, self.loader).and_then(|pieces| pieces.get(0)).ok_or(Faults::new())?;
+        if self.loader.sources.files[file].has_guides_for(&frame.name) {
+            self.without_guides(frame, piece)
+        } else {
+            Ok(piece)
+        }
+    }
+
+    fn without_guides(&self, frame: &Declaration, piece: Piece<'a>) -> Result<Piece<'a>, Faults> {
+        piece.without_guides().map_err(|fault| {
+            let (name, path) = (words::quoted(&frame.name), self.loader.sources.path(piece.file));
+            let message = format!("the frame {name} in {} has no valid ring of guides: {fault}", words::path(path));
+            let help = "the outer pixels must be clear, except for one run of opaque black on each side; \
+                        if it is no nine-patch, take the `.9` out of its name";
+            vec![Diagnostic::error(Code::InvalidValue, message).in_file(path).for_frame(&frame.name).with_help(help)]
+        })
+    }
+
+    fn check_borders(&self, frame: &Declaration, borders: Borders, size: Size) -> Result<(), Faults> {
+        if borders.fits_in(size) {
+            return Ok(());
+        }
+        let (name, sides) = (words::quoted(&frame.name), borders.sides(size));
+        let message = format!("the frame {name} is {size}, which is too small for nine-slice borders of {sides:?}");
+        let error =
+            Diagnostic::error(Code::WrongSize, message).at(&self.groups[frame.group].span).for_frame(&frame.name);
+        Err(vec![error.with_help("the borders are `[left, top, right, bottom]`, and opposite ones must not overlap")])
     }
 
     /// The frame's piece of each of its files.
@@ -132,10 +229,11 @@ impl<'a> Planner<'a> {
             FrameSource::Pieces { piece, .. } => piece,
             _ => PieceIndex::ONLY,
         };
-        let (files, size) = (frame.files(), frame.options.piece_size(self.default_size.cell));
+        let (files, options) = (frame.files(), &frame.options);
         let (mut layers, mut faults) = (Vec::new(), Faults::new());
         for (layer, &file) in files.iter().enumerate() {
-            match Pieces::new(file, &frame.options.layer_choice, frame.slice(layer), size, self.loader) {
+            let cut = options.cut(frame.slice(layer), self.default_size.cell, frame.has_guides);
+            match Pieces::new(file, cut, self.loader) {
                 Some(Ok(pieces)) => layers.push(pieces),
                 Some(Err(fault)) => faults.push(fault),
                 None => {}
@@ -149,7 +247,8 @@ impl<'a> Planner<'a> {
             if !is_repeated && pieces.count() < wanted.count {
                 faults.push(self.too_few(frame, pieces, wanted.count));
             }
-            found.extend(pieces.get(if is_repeated { 0 } else { wanted.index }));
+            let Some(piece) = pieces.get(if is_repeated { 0 } else { wanted.index }) else { continue };
+            found.push(if frame.has_guides { self.without_guides(frame, piece)? } else { piece });
         }
         if faults.is_empty() && found.len() == files.len() { Ok(found) } else { Err(faults) }
     }
@@ -173,6 +272,8 @@ impl<'a> Planner<'a> {
         let is_multiple = found == Size::new(wanted.w * across, wanted.h * down);
         let fix = if piece.is_some_and(|piece| !piece.is_whole()) {
             "check the slice's `size`".to_owned()
+        } else if frame.replacement.is_none() && frame.options.effects.iter().any(Effect::resizes) {
+            "that is its size after `effects`: change them, or pad it with `align`".to_owned()
         } else if is_multiple && across == down {
             format!("if it was exported at {across}00%, export it at 100%")
         } else if is_multiple {
@@ -217,6 +318,10 @@ fn geometry_of(frame: &Declaration, pieces: &[Piece<'_>], canvas: Size) -> Frame
             _ => [0; 2],
         };
         geometry = geometry.or(piece.geometry(corner, canvas));
+    }
+    // An Aseprite slice's centre counts only on request.
+    if !frame.has_guides && !matches!(frame.options.nine_slice, Some(NineSlice::FromSlice)) {
+        geometry.nine_slice = None;
     }
     geometry
 }

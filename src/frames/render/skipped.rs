@@ -8,7 +8,7 @@ use crate::frames::table::Declaration;
 use crate::ids::{FileId, FrameId};
 use crate::raster::Size;
 use crate::source::{FileUse, Loader, Pieces};
-use crate::spec::{LayerChoice, Slice};
+use crate::spec::{Cut, LayerChoice, Slice};
 
 /// An animated file with frames left over.
 #[derive(Debug)]
@@ -39,7 +39,7 @@ pub(super) fn find(
 ) -> Vec<SkippedFrames> {
     let mut by_file: IndexMap<FileId, TakenFrames> = IndexMap::new();
     for id in FrameId::all(frames) {
-        for (layer, piece) in plans[id].pieces.iter().enumerate() {
+        for (layer, piece) in plans[id].input.pieces.iter().enumerate() {
             let total = loader.get(piece.file, &frames[id].options.layer_choice).map_or(0, |image| image.frames.len());
             if total > 1 && !usage[piece.file].is_taken_whole {
                 let taken = by_file.entry(piece.file).or_default();
@@ -79,7 +79,11 @@ fn leaves_art(
     used: &FxHashSet<usize>,
     loader: &Loader<'_>,
 ) -> bool {
-    let Some(Ok(pieces)) = Pieces::new(file, layers, slice, Size::default(), loader) else { return false };
+    let Some(Ok(pieces)) =
+        Pieces::new(file, Cut { layers, slice, piece_size: Size::default(), transparent: None }, loader)
+    else {
+        return false;
+    };
     let (taken, left): (Vec<_>, Vec<_>) = pieces.iter().partition(|piece| used.contains(&piece.frame));
     // A layer or a slice may stand still while the rest of the file moves.
     let is_part = slice.is_some() || layers.fingerprint != LayerChoice::visible().fingerprint;

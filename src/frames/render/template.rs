@@ -4,32 +4,41 @@ use std::path::Path;
 
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::raster::{Image, Size};
-use crate::spec::{TemplateLayout, TileKind};
+use crate::spec::{TemplateLayout, TemplatePlace, TileKind};
 
 /// The size of one tile of the template. `wanted` is the size that the frames must have, if any.
 pub(super) fn tile_size(
     image: Size,
-    layout: TemplateLayout,
+    template: TemplatePlace,
     wanted: Option<Size>,
     path: &Path,
 ) -> Result<Size, Diagnostic> {
-    let (tiles, shape) = match layout {
-        TemplateLayout::MiniTiles => (Size::new(5, 1), "five tiles in a row"),
-        TemplateLayout::RpgMaker => (Size::new(2, 3), "two tiles across and three down"),
-    };
+    let tiles = template.layout.tiles();
     let tile = wanted.unwrap_or(Size::new((image.w / tiles.w).max(1), (image.h / tiles.h).max(1)));
     let whole = Size::new(tile.w * tiles.w, tile.h * tiles.h);
-    if whole == image {
-        return Ok(tile);
-    }
-    let message = format!("{} is {image}, but this template for tiles of {tile} must be {whole}", words::path(path));
-    Err(Diagnostic::error(Code::WrongSize, message)
-        .in_file(path)
-        .with_help(format!("this `layout` is {shape}; check it and `cell`")))
+    let shape = match template.layout {
+        TemplateLayout::MiniTiles => "five tiles in a row",
+        TemplateLayout::RpgMaker => "two tiles across and three down",
+    };
+    let (shown, room) = (words::path(path), Size::new(image.w / whole.w, image.h / whole.h));
+    let (message, help) = match template.at {
+        None if whole == image => return Ok(tile),
+        Some([column, row]) if column < room.w && row < room.h => return Ok(tile),
+        None => (
+            format!("{shown} is {image}, but this template for tiles of {tile} must be {whole}"),
+            format!("this `layout` is {shape}; check it and `cell`, or pick one of several templates with `at`"),
+        ),
+        Some(at) => (
+            format!("{shown} holds {room} templates of {whole}, so there is none at {at:?}"),
+            format!("`at` is `[column, row]`, counted in templates from 0; this `layout` is {shape}"),
+        ),
+    };
+    Err(Diagnostic::error(Code::WrongSize, message).in_file(path).with_help(help))
 }
 
-pub(super) fn assemble(template: &Image, layout: TemplateLayout, tile: Size, kind: TileKind, mask: u8) -> Image {
-    let compass = kind.compass(mask);
+pub(super) fn assemble(image: &Image, template: TemplatePlace, tile: Size, kind: TileKind, mask: u8) -> Image {
+    let (TemplatePlace { layout, at }, compass) = (template, kind.compass(mask));
+    let [left, top] = at.map_or([0; 2], |[column, row]| [column * layout.tiles().w, row * layout.tiles().h]);
     Image::from_fn(tile, |x, y| {
         let (right, low) = (x >= tile.w / 2, y >= tile.h / 2);
         let (vertical, horizontal) = (compass[if low { 4 } else { 0 }], compass[if right { 2 } else { 6 }]);
@@ -42,6 +51,6 @@ pub(super) fn assemble(template: &Image, layout: TemplateLayout, tile: Size, kin
             // The lower four tiles are one filled square: an open quarter is on its rim, a joined one inside it.
             TemplateLayout::RpgMaker => (u32::from(right != horizontal), 1 + u32::from(low != vertical)),
         };
-        template.get(column * tile.w + x, row * tile.h + y)
+        image.get((left + column) * tile.w + x, (top + row) * tile.h + y)
     })
 }

@@ -27,7 +27,7 @@ pub(super) fn declare_tiles(
     for autotile in &spec.autotiles {
         let Tiles::Masked { kind, label, frames, template } = &autotile.tiles else { continue };
         table.start_group(label, &autotile.span, false);
-        let template = template.as_ref().map(|template| (finder.at_path(&template.file, report), template.layout));
+        let template = template.as_ref().map(|template| (finder.at_path(&template.file, report), template.place));
         for (frame, mask) in frames.iter().zip(kind.tiles()) {
             let id = match table.named_like(&frame.name) {
                 Some(id) => id,
@@ -41,9 +41,9 @@ pub(super) fn declare_tiles(
                 }
             };
             let source = &mut table.frames[id].source;
-            if let (Some((file, layout)), FrameSource::Placeholder) = (template, &source) {
+            if let (Some((file, template)), FrameSource::Placeholder) = (template, &source) {
                 *source =
-                    file.map_or(FrameSource::Broken, |file| FrameSource::Tile { file, layout, kind: *kind, mask });
+                    file.map_or(FrameSource::Broken, |file| FrameSource::Tile { file, template, kind: *kind, mask });
             }
         }
     }

@@ -1,0 +1,270 @@
+//! The files that entries take whole, by `files` or by `from` with no `name`, and what their frames are named after.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::geometry::guides;
+use crate::ids::FileId;
+use crate::source::{Finder, ImageRequest, Loader, Pieces, Selector, stem_of};
+use crate::spec::{
+    DefaultSize, Entry, FileRule, FrameOptions, LayerChoice, NamedFrame, NineSlice, Origin, Selection, Slice, Spec,
+    Split, Tiles,
+};
+use crate::syntax::{Captures, name};
+
+pub(super) struct WholeFiles {
+    /// One list for each entry of the spec.
+    pub by_entry: Vec<Vec<WholeFile>>,
+    /// As in [`super::table::FrameTable::unreadable`].
+    pub unreadable: Vec<String>,
+}
+
+/// A file, or with `split` one part of it, of which an entry declares every frame.
+pub(super) struct WholeFile {
+    pub file: FileId,
+    /// Its stem, or the entry's `name` in place of that.
+    pub name: String,
+    /// Those of a part choose its layer or its slice.
+    pub options: Arc<FrameOptions>,
+    pub has_guides: bool,
+    /// With `split`: the layer's path, or the slice's name.
+    part: Option<String>,
+}
+
+/// A file that an entry asks for, before it is read.
+struct Selected<'a> {
+    file: FileId,
+    rule: &'a FileRule,
+    captures: Captures,
+}
+
+pub(super) fn load(
+    spec: &Spec,
+    finder: &mut Finder<'_>,
+    loader: &mut Loader<'_>,
+    report: &mut Report,
+) -> Result<WholeFiles, Stopped> {
+    // Only a file can tell how many frames, layers and slices it holds, so the files are read first.
+    let (sources, selected) = (finder.index, select(spec, finder, report));
+    let mut requests = Vec::new();
+    for (entry, files) in spec.entries.iter().zip(&selected) {
+        requests.extend(files.iter().map(|&Selected { file, rule, .. }| ImageRequest {
+            file,
+            layers: &rule.options.layer_choice,
+            frame: Some(sources.files[file].stem()),
+            by_glob: entry.is_glob(),
+        }));
+    }
+    loader.load(requests, report)?;
+
+    let mut all = WholeFiles { by_entry: Vec::new(), unreadable: Vec::new() };
+    for (entry, files) in spec.entries.iter().zip(&selected) {
+        let mut wholes = Vec::new();
+        for file in files {
+            match report.take(file.parts(entry, loader)).flatten() {
+                Some(parts) => wholes.extend(parts),
+                None => all.unreadable.push(file.start_of_names(sources.files[file.file].stem())),
+            }
+        }
+        all.by_entry.push(wholes);
+    }
+    if all.by_entry.iter().flatten().any(|whole| whole.name != sources.files[whole.file].stem()) {
+        settle_names(spec, &mut all.by_entry, finder, report);
+        let layers = all.by_entry.iter().flatten().filter(|whole| whole.options.split == Some(Split::Layers));
+        let requests = layers.map(|whole| ImageRequest {
+            file: whole.file,
+            layers: &whole.options.layer_choice,
+            frame: None,
+            by_glob: true,
+        });
+        loader.load(requests.collect(), report)?;
+    }
+    Ok(all)
+}
+
+fn select<'a>(spec: &'a Spec, finder: &mut Finder<'_>, report: &mut Report) -> Vec<Vec<Selected<'a>>> {
+    let sources = finder.index;
+    let mut selector = Selector::new(&spec.entries, sources);
+    let mut by_entry: Vec<Vec<Selected<'a>>> = spec.entries.iter().map(|_| Vec::new()).collect();
+    // A glob gets only the files that no other entry asks for, wherever that entry stands.
+    for (entry, files) in spec.entries.iter().zip(&mut by_entry) {
+        keep_from_globs(entry.named(), &mut selector, finder);
+        let Selection::Whole(rules) = &entry.selection else { continue };
+        for rule in rules {
+            if let Some(file) = rule.options.origin.files().first().and_then(|path| finder.at_path(path, report)) {
+                selector.take(sources.files[file].stem());
+                files.push(Selected { file, rule, captures: Captures::new() });
+            }
+        }
+    }
+    for (entry, files) in spec.entries.iter().zip(&mut by_entry) {
+        let Selection::Files { globs, exclude, rules } = &entry.selection else { continue };
+        // With no `frames`, every image is a frame, except an autotile template.
+        for autotile in spec.autotiles.iter().filter(|_| globs.is_none()) {
+            if let Tiles::Masked { template: Some(template), .. } = &autotile.tiles
+                && let Some(file) = finder.at_path(&template.file, report)
+            {
+                selector.take(sources.files[file].stem());
+            }
+        }
+        let selected = |file: FileId| {
+            let named = globs.as_ref().filter(|_| rules[0].name.is_some());
+            match named.and_then(|globs| globs.first_match(&sources.files[file].relative)) {
+                Some((glob, captures)) => Selected { file, rule: &rules[glob], captures },
+                None => Selected { file, rule: &rules[0], captures: Captures::new() },
+            }
+        };
+        // A file that another entry has taken is still free to be a frame of another name.
+        let gets_new_name = |file: FileId| {
+            let (selected, stem) = (selected(file), sources.files[file].stem());
+            selected.rule.name.is_some() && selected.start_of_names(stem) != stem
+        };
+        let renames = rules[0].name.is_some().then_some(&gets_new_name as &dyn Fn(FileId) -> bool);
+        files.extend(selector.select(globs.as_ref(), exclude, renames, finder, report).into_iter().map(selected));
+    }
+    by_entry
+}
+
+/// Keeps from the globs each file that is named for one of an entry's frames, unless that frame cannot use it.
+fn keep_from_globs(frames: &[NamedFrame], selector: &mut Selector<'_>, finder: &mut Finder<'_>) {
+    let mut read = FxHashSet::default();
+    for alike in frames.chunk_by(NamedFrame::shares_options) {
+        read.extend(alike[0].options.origin.files().into_iter().map(|file| name::folded(stem_of(&file.path))));
+    }
+    for frame in frames {
+        let Some(&file) = finder.index.named_like(&frame.name).first() else { continue };
+        let is_own = matches!(frame.options.origin, Origin::Own) || read.contains(&name::folded(&frame.name));
+        if is_own || !finder.has_several_frames(file) {
+            selector.take(&frame.name);
+        }
+    }
+}
+
+/// Reports two files that get one name, and tells the finder of each file that now goes by another.
+fn settle_names(spec: &Spec, by_entry: &mut [Vec<WholeFile>], finder: &mut Finder<'_>, report: &mut Report) {
+    let sources = finder.index;
+    let mut owners: FxHashMap<String, (FileId, Option<String>)> = FxHashMap::default();
+    for (entry, wholes) in spec.entries.iter().zip(by_entry) {
+        wholes.retain(|whole| {
+            let Some((file, part)) = owners.get(&name::folded(&whole.name)) else {
+                owners.insert(name::folded(&whole.name), (whole.file, whole.part.clone()));
+                if whole.part.is_none() && whole.name != sources.files[whole.file].stem() {
+                    finder.rename(whole.file, &whole.name);
+                }
+                return true;
+            };
+            if (*file, part) == (whole.file, &whole.part) {
+                // A glob leaves a file to the entry that has it. A second `from` is judged by its options later.
+                return !entry.is_glob();
+            }
+            let describe = |file: FileId, part: &Option<String>| match part {
+                Some(part) => format!("{} in {}", words::quoted(part), words::path(sources.path(file))),
+                None => words::path(sources.path(file)),
+            };
+            let (one, other) = (describe(*file, part), describe(whole.file, &whole.part));
+            let message = format!("{one} and {other} would both be called {}", words::quoted(&whole.name));
+            let help = "rename one, leave one out, or put more of what tells them apart into `name`";
+            report.push(
+                Diagnostic::error(Code::Duplicate, message).at(&entry.span).for_frame(&whole.name).with_help(help),
+            );
+            false
+        });
+    }
+}
+
+impl Selected<'_> {
+    /// What its frames are named after; with `split`, only as far as all the parts agree.
+    fn start_of_names(&self, stem: &str) -> String {
+        self.rule.name.as_ref().map_or(stem.to_owned(), |name| name.bind(&self.captures).prefix().to_owned())
+    }
+
+    /// The file itself, or with `split` each of its layers or slices. `None` if it could not be read.
+    fn parts(&self, entry: &Entry, loader: &Loader<'_>) -> Result<Option<Vec<WholeFile>>, Diagnostic> {
+        let (options, path) = (&self.rule.options, loader.sources.path(self.file));
+        let Some(image) = loader.get(self.file, &options.layer_choice) else { return Ok(None) };
+        let Some(split) = options.split else {
+            return Ok(Some(vec![self.whole(None, Arc::clone(options), entry, loader)?]));
+        };
+
+        let mut parts = Vec::new();
+        match split {
+            Split::Layers => {
+                for (index, layer) in loader.shown_layers(self.file, &options.layer_choice) {
+                    let options = FrameOptions { layer_choice: LayerChoice::just(index), ..(**options).clone() };
+                    parts.push(self.whole(Some((&layer.path, &layer.name)), Arc::new(options), entry, loader)?);
+                }
+            }
+            Split::Slices => {
+                for slice in image.metadata.slices.iter().filter(|slice| slice.count > 0) {
+                    let cut = Some(Slice::Named(slice.name.clone(), entry.span.clone()));
+                    let options = FrameOptions { slice: cut, ..(**options).clone() };
+                    parts.push(self.whole(Some((&slice.name, &slice.name)), Arc::new(options), entry, loader)?);
+                }
+            }
+        }
+        let mut seen = FxHashSet::default();
+        let fault = match parts.iter().find(|part| !seen.insert(&part.part)) {
+            Some(WholeFile { part: Some(twice), .. }) => {
+                format!("has two {}s called {}", split.var(), words::quoted(twice))
+            }
+            _ if parts.is_empty() => format!("has no {}s to split it by", split.var()),
+            _ => return Ok(Some(parts)),
+        };
+        let help = "`split` takes an Aseprite file, whose visible layers or slices each have a name of their own";
+        Err(Diagnostic::error(Code::InvalidValue, format!("{} {fault}", words::path(path)))
+            .in_file(path)
+            .at(&entry.span)
+            .with_help(help))
+    }
+
+    /// `part` is how messages call a layer or a slice, and what `{layer}` or `{slice}` stands for.
+    fn whole(
+        &self,
+        part: Option<(&str, &str)>,
+        options: Arc<FrameOptions>,
+        entry: &Entry,
+        loader: &Loader<'_>,
+    ) -> Result<WholeFile, Diagnostic> {
+        let source = &loader.sources.files[self.file];
+        let mut captures = self.captures.clone();
+        if let (Some(split), Some((_, part))) = (options.split, part) {
+            captures.push((split.capture(), part.to_owned()));
+        }
+        let mut name = match (&self.rule.name, part) {
+            (Some(name), _) => name::nfc(name.bind(&captures).to_string()),
+            (None, Some((_, part))) => format!("{}_{part}", source.stem()),
+            (None, None) => source.stem().to_owned(),
+        };
+        let mut has_guides = false;
+        if options.nine_slice == Some(NineSlice::Guides) {
+            let bare = guides::without_suffix(&name);
+            has_guides = bare.is_some() || part.is_none() && source.has_guides_for(&name);
+            name = bare.unwrap_or(name);
+        }
+        name::check_frame(&name).map_err(|error| match (&self.rule.name, part) {
+            (None, None) => error.in_file(&source.path).with_help("rename the file"),
+            _ => error
+                .in_file(&source.path)
+                .at(&entry.span)
+                .with_help(format!("it is made from {}: rename that, or change `name`", words::path(&source.path))),
+        })?;
+        Ok(WholeFile { file: self.file, name, options, has_guides, part: part.map(|(label, _)| label.to_owned()) })
+    }
+}
+
+impl WholeFile {
+    /// `None` if the file could not be read.
+    pub fn pieces<'a>(
+        &'a self,
+        loader: &'a Loader<'_>,
+        default_size: DefaultSize,
+    ) -> Option<Result<Pieces<'a>, Diagnostic>> {
+        Pieces::new(
+            self.file,
+            self.options.cut(self.options.slice.as_ref(), default_size.cell, self.has_guides),
+            loader,
+        )
+    }
+}

@@ -1,0 +1,223 @@
+//! The `sheets` of a spec: one [`Spec`] for each, with the top level's keys as defaults.
+
+use std::path::{Path, PathBuf};
+
+use super::{KEYS, Overrides, PaletteCache, SheetScope, Spec};
+use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
+use crate::fs::Files;
+use crate::limits;
+use crate::syntax::{
+    Bindings, Captures, Fields, NameBudget, NameMap, Node, PatternReader, Value, Vars, Wildcard, name,
+};
+
+/// The keys that a sheet adds to, and does not replace.
+const MERGED_KEYS: [&str; 2] = ["vars", "lints"];
+/// The keys whose text is no pattern, so the sheet's vars and captures are written into it.
+const PLAIN_KEYS: [&str; 6] = ["source", "out", "palette", "atlas", "layout", "columns"];
+/// The keys of an export that are patterns.
+const EXPORT_PATTERN_KEYS: [&str; 2] = ["rows", "variants"];
+
+/// What one sheet is read from.
+struct SheetText<'a> {
+    own: &'a Node,
+    vars: Vars,
+    /// The folders in which its key's captures were looked for.
+    listed_folders: Vec<PathBuf>,
+}
+
+/// The keys that a sheet may have.
+pub fn sheet_keys() -> Vec<&'static str> {
+    KEYS.iter().copied().filter(|key| !["$schema", "name", "sheets"].contains(key)).collect()
+}
+
+/// `top` is the whole spec, and `sheets` its key of that name.
+pub(super) fn read_all(
+    top: &Fields<'_>,
+    sheets: &Node,
+    path: &Path,
+    overrides: &Overrides,
+    files: &dyn Files,
+    report: &mut Report,
+) -> Result<Vec<Spec>, Stopped> {
+    let before = report.error_count();
+    top.forbid(&["name"], "with `sheets`, whose keys are the names", report);
+    if overrides.name.is_some() {
+        let error = Diagnostic::error(Code::Conflict, "`--name` cannot be used with a spec that has `sheets`");
+        report.push(error.in_file(path).with_help("each sheet is named by its key; `--sheet` picks some of them"));
+    }
+    let members = report.require(sheets.members())?;
+    if members.is_empty() {
+        return Err(report.stop(sheets.must_be("at least one sheet").with_help("add one, or remove `sheets`")));
+    }
+    let mut named = NameMap::new("a sheet");
+    for member in members {
+        let (key, (_, own)) = (Node::from_key(member), member);
+        if Fields::new(own, &sheet_keys(), report).is_some() {
+            name_sheets(&key, own, top, path, files, &mut named, report)?;
+        }
+    }
+    report.stop_if_errors_since(before)?;
+
+    let (mut specs, mut palettes, mut names_spent) = (Vec::new(), PaletteCache::default(), 0);
+    let count = named.len();
+    for (name, span, sheet) in named.into_entries() {
+        let root = filled(&merged(top, sheet.own), &sheet.vars);
+        let scope = SheetScope { name: name.clone(), span, vars: sheet.vars, listed_folders: sheet.listed_folders };
+        let mut faults = Report::default();
+        let spec = Spec::read_sheet(&root, Some(scope), path, overrides, files, &mut palettes, &mut faults);
+        report.extend_for_sheet(faults, Some(&name));
+        names_spent += spec.as_ref().map_or(limits::REFERENCES, |spec| spec.budget.spent());
+        specs.extend(spec);
+        if names_spent > limits::PROJECT_REFERENCES {
+            report.stop_if_errors_since(before)?;
+            let most = words::number(limits::PROJECT_REFERENCES);
+            let message = format!("over all sheets, patterns expand to more than the limit of {most} names");
+            let help = "check the ranges, or split the spec in two";
+            return Err(report.stop(Diagnostic::error(Code::Limit, message).at(&sheets.span).with_help(help)));
+        }
+    }
+    if specs.len() == count { Ok(specs) } else { Err(Stopped) }
+}
+
+/// Adds the sheets that one key stands for.
+fn name_sheets<'a>(
+    key: &Node,
+    own: &'a Node,
+    top: &Fields<'_>,
+    path: &Path,
+    files: &dyn Files,
+    named: &mut NameMap<SheetText<'a>>,
+    report: &mut Report,
+) -> Result<(), Stopped> {
+    let (root, mut budget) = (merged(top, own), NameBudget::default());
+    let all_vars = Vars::read(root.get("vars"), &mut budget, report);
+    let keys = PatternReader { vars: &all_vars, budget: &mut budget }.key(key, &Bindings::new());
+    let Some((keys, is_literal)) = report.take(keys) else { return Ok(()) };
+    for (pattern, bound) in keys {
+        let vars = all_vars.fixed(&bound);
+        let mut listed_folders = Vec::new();
+        let found = match pattern.exact() {
+            Some(_) => Ok(vec![Captures::new()]),
+            None => capture_folders(&pattern, &filled(&root, &vars), path, files, &mut listed_folders),
+        };
+        for captures in report.take(found).unwrap_or_default() {
+            if named.len() == limits::SHEETS {
+                let message = format!("there are more than the limit of {} sheets", words::number(limits::SHEETS));
+                let help = "check the key's vars and the folders that it captures, or split the spec in two";
+                return Err(report.stop(Diagnostic::error(Code::Limit, message).at(&key.span).with_help(help)));
+            }
+            let name = name::nfc(pattern.bind(&captures).to_string());
+            let sheet = SheetText { own, vars: vars.with_captures(&captures), listed_folders: listed_folders.clone() };
+            report.take(named.insert(name, is_literal, &key.span, sheet));
+        }
+    }
+    Ok(())
+}
+
+/// What the key's `{*x}` captures from each folder that `source` matches, in natural order.
+fn capture_folders(
+    key: &Wildcard,
+    root: &Node,
+    spec_path: &Path,
+    files: &dyn Files,
+    listed: &mut Vec<PathBuf>,
+) -> Result<Vec<Captures>, Diagnostic> {
+    let source = root.get("source").and_then(Node::as_text).unwrap_or_default().replace('\\', "/");
+    let span = root.get("source").map_or(&key.span, |source| &source.span);
+    let parts: Vec<Wildcard> = source.split('/').map(|part| Wildcard::from_plain_text(part, span)).collect();
+    let in_source: Vec<&str> = parts.iter().flat_map(Wildcard::capture_names).flatten().collect();
+    let in_key: Option<Vec<&str>> = key.capture_names().collect();
+    if in_key.is_none_or(|in_key| {
+        in_key.iter().any(|name| !in_source.contains(name)) || in_source.iter().any(|name| !in_key.contains(name))
+    }) {
+        let message =
+            format!("the sheet {} and its `source` must have the same captures", words::quoted(&key.to_string()));
+        let help = r#"for a sheet for each folder, write `"{*x}": {"source": "art/{*x}"}`"#;
+        return Err(Diagnostic::error(Code::Pattern, message).at(&key.span).with_help(help));
+    }
+
+    let folder = spec_path.parent().unwrap_or(Path::new(""));
+    let out = root.get("out").and_then(Node::as_text).map(|out| name::path_from(folder, out));
+    let start = if source.starts_with('/') { PathBuf::from("/") } else { folder.to_owned() };
+    let mut found = vec![(start, Captures::new())];
+    for part in &parts {
+        let mut deeper = Vec::new();
+        for (above, captures) in found {
+            let part = part.bind(&captures);
+            if let Some(plain) = part.exact() {
+                deeper.push((name::path_from(&above, plain), captures));
+                continue;
+            }
+            let mut names = files.names_in(&above);
+            names.sort_by(|a, b| name::natural_order(a, b));
+            for found in names.into_iter().filter(|found| !found.starts_with('.')) {
+                let path = above.join(&found);
+                // The folder of the sheets themselves is no art.
+                if let Some(more) = part.captures(&name::nfc(found)).filter(|_| Some(&path) != out.as_ref()) {
+                    deeper.push((path, [captures.clone(), more].concat()));
+                }
+            }
+            listed.push(above);
+        }
+        found = deeper;
+        found.retain(|(path, _)| files.is_folder(path).unwrap_or(false));
+    }
+    if found.is_empty() {
+        let error = Diagnostic::error(Code::MissingFile, format!("no folder matches {}", words::quoted(&source)));
+        let error = error.in_file(listed.last().map_or(folder, PathBuf::as_path));
+        return Err(error.at(span).with_help("correct `source`, or create a folder of art there"));
+    }
+    Ok(found.into_iter().map(|(_, captures)| captures).collect())
+}
+
+/// A sheet's own keys, and those of the top level that it lacks.
+fn merged(top: &Fields<'_>, own: &Node) -> Node {
+    let mut members = own.members().unwrap_or_default().to_vec();
+    for key in sheet_keys() {
+        let Some(default) = top.get(key) else { continue };
+        match members.iter_mut().find(|(_, node)| &*node.key == key) {
+            None => members.push((Span::default(), Node { key: key.into(), ..default.clone() })),
+            Some((_, Node { value: Value::Object(given), .. })) if MERGED_KEYS.contains(&key) => {
+                let mut all = default.members().unwrap_or_default().to_vec();
+                all.retain(|(_, node)| given.iter().all(|(_, other)| other.key != node.key));
+                all.append(given);
+                *given = all;
+            }
+            Some(_) => {}
+        }
+    }
+    Node { value: Value::Object(members), ..own.clone() }
+}
+
+/// Writes the values of the sheet's vars and captures into the settings and exports. Patterns read them themselves.
+fn filled(root: &Node, vars: &Vars) -> Node {
+    let mut root = root.clone();
+    for (_, node) in root.members_mut() {
+        if ["vars", "frames", "anims", "autotiles"].contains(&&*node.key) {
+            continue;
+        }
+        *node = vars.fill(node, &Bindings::new());
+        if PLAIN_KEYS.contains(&&*node.key) || &*node.key == "exports" {
+            fill_text(node, vars);
+        }
+    }
+    root
+}
+
+fn fill_text(node: &mut Node, vars: &Vars) {
+    match &mut node.value {
+        _ if EXPORT_PATTERN_KEYS.contains(&&*node.key) => {}
+        Value::Text(text) => *text = vars.fill_text(text),
+        Value::List(items) => {
+            for item in items {
+                fill_text(item, vars);
+            }
+        }
+        Value::Object(members) => {
+            for (_, member) in members {
+                fill_text(member, vars);
+            }
+        }
+        _ => {}
+    }
+}

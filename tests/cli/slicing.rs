@@ -1,0 +1,85 @@
+//! Sheets as they are really saved: with gaps, spare edges, several templates, and in old formats.
+
+use image::{DynamicImage, ImageFormat, RgbaImage, imageops};
+use serde_json::json;
+
+use crate::support::{Project, crop, keys, noise, placed, rect, repo};
+
+fn saved(image: &RgbaImage, format: ImageFormat) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    DynamicImage::from(image.clone()).write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+#[test]
+fn blank_pieces_and_a_clear_leftover_strip_are_left_out() {
+    let entry = json!({"name": "{a,b}", "from": "tiles.png", "slice": {"skip_blank": true}});
+    let project = Project::with_spec(json!({"frames": [entry]}));
+    let mut sheet = placed(&noise(1, 16, 16), [53, 20], [0, 0]);
+    imageops::replace(&mut sheet, &noise(2, 16, 16), 32, 0);
+    project.art("tiles.png", &sheet);
+    project.pack();
+    assert_eq!(project.frame("b", None), noise(2, 16, 16));
+
+    imageops::replace(&mut sheet, &noise(3, 1, 1), 50, 3);
+    project.art("tiles.png", &sheet);
+    project.refuses("pack", &["tiles.png", "53x20"]);
+    project.spec(json!({"frames": [{"from": "tiles.png", "slice": {"columns": 3}}]}));
+    assert_eq!(keys(&project.pack()["frames"]).len(), 3);
+}
+
+#[test]
+fn the_grid_can_be_as_wide_as_its_source() {
+    let project = Project::with_spec(json!({"columns": "source", "frames": [{"from": "map.png", "slice": {}}]}));
+    project.art("map.png", &noise(1, 48, 32));
+    assert_eq!(rect(&project.pack()["frames"]["map_4"]), [16, 16, 16, 16]);
+    assert_eq!(project.image("sheet.png"), noise(1, 48, 32));
+    project.spec(json!({"columns": "source", "frames": ["hero"]}));
+    project.refuses("pack", &["columns"]);
+}
+
+#[test]
+fn at_picks_one_template_of_many() {
+    let tile = |template: serde_json::Value, art: &RgbaImage| {
+        let project = Project::with_spec(
+            json!({"autotiles": {"t": {"kind": "edge16", "frames": "t_{mask}", "template": template}}}),
+        );
+        project.art("a2.png", art);
+        project.pack();
+        project.frame("t_5", None)
+    };
+    let all = noise(1, 96, 96);
+    let alone = tile(json!({"from": "a2.png", "layout": "rpgmaker"}), &crop(&all, [64, 48, 32, 48]));
+    assert_eq!(tile(json!({"from": "a2.png", "layout": "rpgmaker", "at": [2, 1]}), &all), alone);
+}
+
+#[test]
+fn bmp_and_tga_are_read_only_where_they_are_spelt_out() {
+    let project =
+        Project::with_spec(json!({"frames": [{"name": "x", "from": "a.bmp"}, {"files": "*.tga"}, {"files": "*"}]}));
+    project.write("source/a.bmp", saved(&noise(1, 16, 16), ImageFormat::Bmp));
+    project.write("source/b.TGA", saved(&noise(2, 16, 16), ImageFormat::Tga));
+    project.write("source/sketch.bmp", "not even an image");
+    project.art("c.png", &noise(3, 16, 16));
+    assert_eq!(keys(&project.pack()["frames"]), ["x", "b", "c"]);
+    assert_eq!([project.frame("x", None), project.frame("b", None)], [noise(1, 16, 16), noise(2, 16, 16)]);
+    for (file, format) in [("a.bmp", ImageFormat::Bmp), ("b.TGA", ImageFormat::Tga)] {
+        project.write(&format!("source/{file}"), &saved(&noise(1, 16, 16), format)[..300]);
+        project.refuses("pack", &[file]);
+    }
+}
+
+#[test]
+fn a_jpeg_is_read_and_a_cut_one_is_refused() {
+    for (file, expected) in [("ramp.jpg", [200, 120, 40]), ("ramp-grey.jpg", [135; 3])] {
+        let bytes = std::fs::read(repo(&format!("fixtures/images/{file}"))).unwrap();
+        let project = Project::with_spec(json!({"cell": 64, "frames": [{"files": "*.jpg"}]}));
+        project.write("source/a.jpg", &bytes);
+        project.pack();
+        let [r, g, b, alpha] = project.frame("a", None).get_pixel(50, 30).0;
+        assert!([r, g, b].into_iter().zip(expected).all(|(found, wanted)| found.abs_diff(wanted) < 4), "{r} {g} {b}");
+        assert_eq!(alpha, 255);
+        project.write("source/a.jpg", &bytes[..bytes.len() - 100]);
+        project.refuses("pack", &["a.jpg", "cut short"]);
+    }
+}
