@@ -91,7 +91,7 @@ impl ProjectSheet {
 
     /// The sheet's files as they are now.
     pub fn folder(&self) -> SheetFolder {
-        SheetFolder::open(self.out(), &self.spec.settings.name)
+        SheetFolder::with_atlas(self.out(), &self.spec.settings.name, self.spec.settings.atlas_name())
     }
 
     pub fn is_stable(&self) -> bool {

@@ -33,6 +33,10 @@ pub struct Atlas {
     pub files: Vec<String>,
     /// Whether the images are palette PNGs.
     pub indexed: bool,
+    /// The atlas's own file name, unless it is `<name>.json`. It tells the atlas from a copy, once `atlas` has changed.
+    pub atlas_file: Option<String>,
+    /// The `file` of each export that has one. Clean-up takes these names for the sheet's, like `<name>.*`.
+    pub export_files: Vec<String>,
 }
 
 /// Where a frame's pixels are.
@@ -95,6 +99,7 @@ impl Atlas {
             let variants = art.variants.iter().map(|variant| (variant.name.clone(), image(Some(&variant.name))));
             atlas.pages.push(Page { image: image(None), size, variants: variants.collect() });
         }
+        atlas.atlas_file = Some(settings.atlas_name()).filter(|file| *file != names::atlas(&settings.name));
         atlas.placeholders = art.placeholders().map(|frame| frame.name.clone()).collect();
         atlas.files = atlas.pages.iter().flat_map(Page::images).map(|(_, file)| file.to_owned()).collect();
         atlas

@@ -10,6 +10,25 @@ pub fn file(sheet: &str, page: usize, variant: Option<&str>, ending: &str) -> St
     format!("{sheet}{page}{variant}.{ending}")
 }
 
+/// For an export's `file`. The page and the variant go before the last extension: `dungeon.page1.red.json`.
+pub fn chosen_file(chosen: &str, page: usize, variant: Option<&str>) -> String {
+    let (stem, extension) = split_extension(chosen);
+    let name = file(stem, page, variant, "");
+    format!("{}{extension}", &name[..name.len() - ".".len()])
+}
+
+/// Whether [`chosen_file`] could give `file`.
+pub fn is_chosen_file(file: &str, chosen: &str) -> bool {
+    let (stem, extension) = split_extension(chosen);
+    let middle = file.strip_prefix(stem).and_then(|rest| rest.strip_suffix(extension));
+    middle.is_some_and(|middle| middle.is_empty() || middle.starts_with('.'))
+}
+
+/// The extension keeps its dot, and may be empty.
+fn split_extension(file: &str) -> (&str, &str) {
+    file.split_at(file.rfind('.').unwrap_or(file.len()))
+}
+
 /// Whether `file` is what some page of this sheet would be called, in one of these variants or in none.
 pub fn is_page_image<'a>(file: &str, sheet: &str, mut variants: impl Iterator<Item = &'a str>) -> bool {
     let Some(middle) = file.strip_prefix(sheet).and_then(|rest| rest.strip_suffix(".png")) else { return false };

@@ -13,6 +13,11 @@ pub struct AtlasRecord {
     /// Whether bakesheet wrote it.
     pub is_ours: bool,
     pub files: Vec<String>,
+    /// The first page's image, which tells whose atlas it is.
+    pub base_image: Option<String>,
+    /// As in [`Atlas`].
+    pub atlas_file: Option<String>,
+    pub export_files: Vec<String>,
     /// `None` if the atlas does not say, or has conflict markers.
     pub indexed: Option<bool>,
 }
@@ -26,10 +31,11 @@ impl AtlasRecord {
             // Every command does this, so megabytes of frames are not parsed. A frame too may be called `meta`.
             let Some(meta) = values(side, "meta").rev().find(|meta| is_our_meta(meta)) else { continue };
             record.is_ours = true;
-            if let Some(list) = values(meta, "files").find_map(|value| value.strip_prefix('[')) {
-                let quoted = list.split(']').next().unwrap_or_default().split('"').skip(1).step_by(2);
-                record.files.extend(quoted.filter_map(|name| serde_json::from_str(&format!("\"{name}\"")).ok()));
-            }
+            record.files.extend(strings(meta, "files"));
+            record.export_files.extend(strings(meta, "export_files"));
+            let text = |key| values(meta, key).find_map(first_string).map(|(text, _)| text);
+            record.base_image = record.base_image.or(text("image"));
+            record.atlas_file = record.atlas_file.or(text("atlas_file"));
             if sides.len() == 1 {
                 record.indexed = Some(values(meta, "indexed").any(|value| value.starts_with("true")));
             }
@@ -44,6 +50,24 @@ impl Atlas {
         let sides = files.read_text(path).map(|source| conflict_sides(source.text.clone())).unwrap_or_default();
         sides.iter().filter_map(|side| Self::read(path, side.as_bytes(), &mut Report::default()).ok()).collect()
     }
+}
+
+/// The string that `json` starts with, and the text after it.
+fn first_string(json: &str) -> Option<(String, &str)> {
+    let mut strings = serde_json::Deserializer::from_str(json).into_iter();
+    let string = strings.next()?.ok()?;
+    Some((string, &json[strings.byte_offset()..]))
+}
+
+/// The strings in the list under `key`. A merge may have lost or doubled the commas between them.
+fn strings(json: &str, key: &str) -> Vec<String> {
+    let mut rest = values(json, key).find_map(|value| value.strip_prefix('[')).unwrap_or_default();
+    let mut found = Vec::new();
+    while let Some((string, after)) = rest.find(['"', ']']).and_then(|start| first_string(&rest[start..])) {
+        found.push(string);
+        rest = after;
+    }
+    found
 }
 
 fn is_our_meta(meta: &str) -> bool {

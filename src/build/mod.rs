@@ -39,6 +39,7 @@ pub fn build(input: &ProjectSheet, cx: &BuildContext<'_>, report: &mut Report) -
     let arranged = report.require(arrange::arrange(input, &art, &settings, cx))?;
     let mut sheet = Sheet::new(&settings, art, arranged.items, arranged.layout);
 
+    sheet.atlas.export_files = input.exports.iter().filter_map(|export| Some(export.file()?.to_owned())).collect();
     let exports = export::run(&sheet, &input.exports, report);
     report.stop_if_errors_since(before)?;
     sheet.atlas.files.extend(exports.iter().map(|file| file.name.clone()));

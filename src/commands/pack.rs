@@ -98,14 +98,15 @@ impl StagedSheets {
 
         // These go before the old atlas does, because it is the only record of them.
         let removed = built.left_over(&run.guard);
-        for path in &removed {
+        let old_atlas_path = folder.old_atlas_path();
+        for path in removed.iter().filter(|path| **path != old_atlas_path) {
             transaction.remove(path);
         }
         let (mut after_atlas, mut old_atlas) = (Vec::new(), Vec::new());
         for (path, text) in built.texts() {
             let is_current = folder.holds_text(&path, &text);
             if !is_current && path == built.atlas_path() {
-                old_atlas = Atlas::read_sides(&path, &run.disk);
+                old_atlas = Atlas::read_sides(&old_atlas_path, &run.disk);
             }
             if is_current && !force {
                 unchanged.push(path);
@@ -121,6 +122,9 @@ impl StagedSheets {
         }
         for change in after_atlas {
             transaction.push(change);
+        }
+        if removed.contains(&old_atlas_path) {
+            transaction.remove(&old_atlas_path);
         }
 
         let surprises = Surprises::of(built, &old_atlas);

@@ -1,5 +1,7 @@
 //! What an export works with: frames and their places, names for its files, and errors.
 
+use std::sync::OnceLock;
+
 use super::{Export, File};
 use crate::atlas::{AtlasFrame, names};
 use crate::bake::Sheet;
@@ -14,6 +16,8 @@ pub(super) struct Job<'a> {
     pub export: &'a Export,
     /// The names of all the sheet's files. Only an export that runs last gets them.
     pub all_files: &'a [String],
+    /// The ending of the main file, which is the first that the export names.
+    main_ending: OnceLock<String>,
 }
 
 /// A frame, with its place on the sheet and its geometry.
@@ -25,6 +29,10 @@ pub(super) struct PlacedFrame<'a> {
 }
 
 impl<'a> Job<'a> {
+    pub fn new(sheet: &'a Sheet, export: &'a Export, all_files: &'a [String]) -> Self {
+        Self { sheet, export, all_files, main_ending: OnceLock::new() }
+    }
+
     pub fn run(&self) -> Result<Vec<File>, Diagnostic> {
         let (art, format) = (&self.sheet.art, self.export.format);
         let entries = art.frames.len() + art.anims.iter().map(|anim| anim.frames.len()).sum::<usize>();
@@ -57,8 +65,13 @@ impl<'a> Job<'a> {
         page.image_of(variant).unwrap_or(&page.image)
     }
 
+    /// An export must name its main file first. Files with that ending then follow the entry's `file`.
     pub fn file_name(&self, page: usize, variant: Option<&str>, ending: &str) -> String {
-        names::file(&self.sheet.name, page, variant, ending)
+        let is_main = self.main_ending.get_or_init(|| ending.to_owned()) == ending;
+        match self.export.file().filter(|_| is_main) {
+            Some(chosen) => names::chosen_file(chosen, page, variant),
+            None => names::file(&self.sheet.name, page, variant, ending),
+        }
     }
 
     pub fn file(&self, page: usize, variant: Option<&str>, ending: &str, text: String) -> File {

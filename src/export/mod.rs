@@ -54,12 +54,22 @@ struct Format {
     example: &'static str,
     /// Whether each variant's files list every frame and step again. Such an export has a size limit.
     repeats_for_variants: bool,
+    /// Whether it takes `file`. A format whose files are all named by a `path` does not.
+    has_main_file: bool,
 }
 
 impl Format {
     /// A format with no options. Others start from it: `Format { options, ..Format::new("css", read) }`.
     const fn new(name: &'static str, read: fn(&mut Options<'_>) -> Option<Box<dyn Exporter>>) -> Self {
-        Self { name, read, options: Vec::new, required: &[], example: "", repeats_for_variants: false }
+        Self {
+            name,
+            read,
+            options: Vec::new,
+            required: &[],
+            example: "",
+            repeats_for_variants: false,
+            has_main_file: true,
+        }
     }
 }
 
@@ -88,10 +98,16 @@ pub struct Export {
     format: &'static Format,
     /// Empty, if a flag asked for it.
     span: Span,
+    /// The name of its main file, if the entry chooses one.
+    file: Option<String>,
     exporter: Box<dyn Exporter>,
 }
 
 impl Export {
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
     pub fn input(&self) -> Option<&Path> {
         self.exporter.input()
     }
@@ -122,7 +138,7 @@ pub fn format_names() -> impl Iterator<Item = &'static str> {
 pub fn run(sheet: &Sheet, exports: &[Export], report: &mut Report) -> Vec<File> {
     let (mut files, mut last, mut last_names) = (Vec::new(), Vec::new(), Vec::new());
     for export in exports {
-        let job = Job { sheet, export, all_files: &[] };
+        let job = Job::new(sheet, export, &[]);
         if let Some(ending) = export.exporter.ending_in_advance() {
             last_names.push(job.file_name(0, None, ending));
             last.push(export);
@@ -133,7 +149,7 @@ pub fn run(sheet: &Sheet, exports: &[Export], report: &mut Report) -> Vec<File> 
     let all_files =
         [sheet.atlas.files.clone(), files.iter().map(|file| file.name.clone()).collect(), last_names].concat();
     for export in last {
-        files.extend(report.take(Job { sheet, export, all_files: &all_files }.run()).unwrap_or_default());
+        files.extend(report.take(Job::new(sheet, export, &all_files).run()).unwrap_or_default());
     }
     files
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{Export, FORMATS, Format};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped};
 use crate::fs::Files;
-use crate::spec::Spec;
+use crate::spec::{Spec, read_file_name};
 use crate::syntax::{Fields, Node, PatternReader, shape};
 
 /// The options of one entry, and what a format needs to read them.
@@ -40,7 +40,7 @@ pub fn schema() -> Value {
     let bare = FORMATS.iter().filter(|format| format.required.is_empty()).map(|format| format.name);
     let mut shapes = vec![json!({"type": "string", "enum": Value::from_iter(bare)})];
     for format in FORMATS {
-        let mut rows = (format.options)();
+        let mut rows = rows_of(format);
         rows.push(("format", "The format to write.", json!({"const": format.name})));
         shapes.push(shape::requiring(&[&["format"], format.required].concat(), shape::object(rows)));
     }
@@ -66,16 +66,17 @@ impl<'a> Options<'a> {
         let choices: Vec<_> = FORMATS.iter().map(|format| (format.name, format)).collect();
         let format = self.report.take(name.choice(&choices))?;
         let mut keys = vec!["format"];
-        keys.extend((format.options)().into_iter().map(|(key, ..)| key));
+        keys.extend(rows_of(format).into_iter().map(|(key, ..)| key));
         self.fields = if entry.is_object() { Fields::new(entry, &keys, self.report) } else { None };
 
         let before = self.report.error_count();
+        let file = self.read("file", read_file_name);
         let exporter = (format.read)(self);
         self.report.stop_if_errors_since(before).ok()?;
         if let Some(key) = format.required.iter().find(|key| self.get(key).is_none()) {
             self.report.push(entry.missing_key(key).with_help(how_to_list(format)));
         }
-        Some(Export { format, span: name.span.clone(), exporter: exporter? })
+        Some(Export { format, span: name.span.clone(), file, exporter: exporter? })
     }
 
     /// The flags replace the spec's list. A format that is in both keeps the spec's options.
@@ -90,10 +91,17 @@ impl<'a> Options<'a> {
                 let error = Diagnostic::error(Code::MissingKey, format!("the {} export has no {key}", format.name));
                 self.report.push(error.with_help(how_to_list(format)));
             }
-            exports.push(Export { format, span: Span::default(), exporter: (format.read)(self)? });
+            exports.push(Export { format, span: Span::default(), file: None, exporter: (format.read)(self)? });
         }
         Some(exports)
     }
+}
+
+fn rows_of(format: &Format) -> Vec<shape::Row> {
+    let about = "The name of the export's main file. A page and a variant go before its last extension.";
+    let mut rows = (format.options)();
+    rows.extend(format.has_main_file.then(|| ("file", about, shape::text())));
+    rows
 }
 
 fn how_to_list(format: &Format) -> String {

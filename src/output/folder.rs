@@ -9,7 +9,8 @@ use super::{is_same_text, read, real_path};
 use crate::atlas::{AtlasRecord, names};
 use crate::codec::png::{self, banded};
 use crate::diagnostic::{Report, SourceText};
-use crate::fs::Files;
+use crate::fs::{DISK, Files};
+use crate::limits;
 use crate::syntax::{json, name, text};
 
 #[derive(Debug)]
@@ -17,6 +18,10 @@ pub struct SheetFolder {
     path: PathBuf,
     pub real: PathBuf,
     pub atlas_name: String,
+    /// Whether the file of that name is an atlas of ours.
+    has_atlas: bool,
+    /// The name of the old atlas, if `atlas` has changed since it was written.
+    former_atlas: Option<String>,
     was_indexed: Option<bool>,
     evidence: Evidence,
     /// The old atlas's `meta.files`. Only this sheet's file names are kept, so an edited atlas cannot make us delete
@@ -38,16 +43,34 @@ enum Evidence {
 }
 
 impl SheetFolder {
+    /// For a sheet whose atlas is `<name>.json`.
     pub fn open(path: &Path, sheet: &str) -> Self {
-        let atlas_name = names::atlas(sheet);
+        Self::with_atlas(path, sheet, names::atlas(sheet))
+    }
+
+    pub fn with_atlas(path: &Path, sheet: &str, atlas_name: String) -> Self {
+        let base_name = names::file(sheet, 0, None, "png");
         let old_atlas = read(&path.join(&atlas_name)).unwrap_or_default();
-        let AtlasRecord { is_ours, files: mut listed, indexed: was_indexed } = AtlasRecord::salvage(&old_atlas);
+        let mut record = AtlasRecord::salvage(&old_atlas);
+        let has_atlas = record.is_ours;
+        let mut former_atlas = None;
+        if record.base_image.as_ref() != Some(&base_name)
+            && let Some((file, former)) = find_former_atlas(path, sheet, &base_name)
+        {
+            (former_atlas, record) = (Some(file), former);
+        }
+
+        let AtlasRecord { is_ours, files: mut listed, indexed: was_indexed, export_files, .. } = record;
         let prefix = format!("{sheet}.");
-        listed.retain(|file| file.starts_with(&prefix) && !file.contains(['/', '\\', ':']) && *file != atlas_name);
+        let has_our_name = |file: &str| {
+            file.starts_with(&prefix) || export_files.iter().any(|chosen| names::is_chosen_file(file, chosen))
+        };
+        listed.retain(|file| has_our_name(file) && !file.contains(['/', '\\', ':']));
+        listed.extend(former_atlas.clone());
         listed.sort();
         listed.dedup();
 
-        let base_image = || read(&path.join(names::file(sheet, 0, None, "png"))).unwrap_or_default();
+        let base_image = || read(&path.join(&base_name)).unwrap_or_default();
         let evidence = if is_ours {
             Evidence::Atlas
         } else if banded::is_sheet(&base_image()) && !is_json(&old_atlas) {
@@ -59,11 +82,26 @@ impl SheetFolder {
             Evidence::None
         };
         let (real, miscased) = (real_path(path), BTreeSet::new());
-        Self { path: path.to_owned(), real, atlas_name, was_indexed, evidence, listed, miscased }
+        Self {
+            path: path.to_owned(),
+            real,
+            atlas_name,
+            has_atlas,
+            former_atlas,
+            was_indexed,
+            evidence,
+            listed,
+            miscased,
+        }
     }
 
     pub fn path_of(&self, file: &str) -> PathBuf {
         self.path.join(file)
+    }
+
+    /// Where the last run wrote the atlas.
+    pub fn old_atlas_path(&self) -> PathBuf {
+        self.path_of(self.former_atlas.as_ref().unwrap_or(&self.atlas_name))
     }
 
     /// Whether an earlier run wrote the file that has this output's name.
@@ -75,7 +113,9 @@ impl SheetFolder {
         };
         let is_known = match self.evidence {
             Evidence::None => false,
-            Evidence::Atlas => file == self.atlas_name || self.lists(file) || is_listed_in_other_case(),
+            Evidence::Atlas => {
+                self.has_atlas && file == self.atlas_name || self.lists(file) || is_listed_in_other_case()
+            }
             Evidence::BaseImage => true,
         };
         // A merge or a killed run can leave an image of ours that no atlas lists.
@@ -86,7 +126,9 @@ impl SheetFolder {
     /// next run would take it for someone else's.
     pub fn needs_listing(&self, path: &Path) -> bool {
         let file = path.file_name().unwrap_or_default().to_string_lossy();
-        self.evidence == Evidence::Atlas && file != self.atlas_name && !self.lists(&file)
+        // A former atlas is the only record of the files until the new one is there.
+        let is_former_atlas = self.former_atlas.as_deref() == Some(&file);
+        self.evidence == Evidence::Atlas && file != self.atlas_name && (is_former_atlas || !self.lists(&file))
     }
 
     /// An output as it is now. One that cannot be read counts as missing.
@@ -144,6 +186,18 @@ impl SheetFolder {
         let is_there = |file: &String| self.path_of(file).symlink_metadata().is_ok_and(|found| found.is_file());
         self.listed.iter().filter(|file| !is_output(file) && is_there(file)).map(String::as_str).collect()
     }
+}
+
+/// The sheet's atlas under the name that it had before `atlas` changed. A copy of an atlas does not count.
+fn find_former_atlas(folder: &Path, sheet: &str, base_image: &str) -> Option<(String, AtlasRecord)> {
+    let default = names::atlas(sheet);
+    // A new sheet must not read every file in a folder that hundreds of others share.
+    let files = if DISK.has(&folder.join(base_image)) { DISK.names_in(folder) } else { vec![default.clone()] };
+    files.into_iter().filter(|file| !file.ends_with(".png") && name::check_file(file).is_ok()).find_map(|file| {
+        let record = AtlasRecord::salvage(&DISK.read(&folder.join(&file), 4 * limits::TEXT_BYTES).ok()?);
+        let has_own_name = *record.atlas_file.as_ref().unwrap_or(&default) == file;
+        (has_own_name && record.base_image.as_deref() == Some(base_image)).then_some((file, record))
+    })
 }
 
 /// Comments and trailing commas are allowed.

@@ -135,7 +135,12 @@ impl Guard {
             } else if let Some(first) = self.outputs.insert(key, file.clone()) {
                 let (one, other) = (words::quoted(&first), words::quoted(file));
                 let message = format!("the outputs {one} and {other} would be one file");
-                report.push(refusal(message, &path, "rename the team or variant, or drop one of the exports"));
+                let help = if atlas.export_files.is_empty() && atlas.atlas_file.is_none() {
+                    "rename the team or variant, or drop one of the exports"
+                } else {
+                    "give each output a name of its own, with the spec's `atlas` or an export's `file`"
+                };
+                report.push(refusal(message, &path, help));
             }
         }
     }

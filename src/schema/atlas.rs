@@ -73,6 +73,8 @@ fn meta() -> Value {
         ("placeholders", "The frames that have no art yet.", list(text())),
         ("files", "All that was written beside the atlas.", list(text())),
         ("indexed", "true if the images are palette PNGs.", boolean()),
+        ("atlas_file", "This file's name, if the spec's `atlas` chose it.", text()),
+        ("export_files", "The names that exports chose with `file`.", list(text())),
     ]);
     requiring(&["version", "pages", "placeholders", "files"], keys)
 }

@@ -13,6 +13,7 @@ mod effects;
 mod exports_native;
 mod exports_web;
 mod faults;
+mod file_names;
 mod help;
 mod indexed;
 mod init;

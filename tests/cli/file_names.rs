@@ -1,0 +1,70 @@
+//! The spec's `atlas`, and an export's `file`.
+
+use serde_json::{Value, json};
+
+use crate::support::{Project, noise};
+
+fn names_in_out(project: &Project) -> Vec<String> {
+    project.files().keys().filter_map(|file| file.strip_prefix("out/")).map(str::to_owned).collect()
+}
+
+fn spec(atlas: &str, exports: Value) -> Value {
+    json!({"out": "out", "name": "cave", "atlas": atlas, "variants": [], "frames": ["a"], "exports": exports})
+}
+
+#[test]
+fn pages_and_variants_go_before_the_extension_and_refer_to_each_other() {
+    let exports = json!([{"format": "pixi", "file": "game.v2.json"}, {"format": "phaser", "file": "p.json"}]);
+    let project = Project::with_two_teams(json!({"max_size": 16, "frames": ["a", "b"], "exports": exports}));
+    project.pack();
+    assert_eq!(project.read_json("game.v2.red.json")["meta"]["related_multi_packs"], json!(["game.v2.page1.red.json"]));
+    for file in ["game.v2.page1.red.json", "p.red.json", "sheet.red.phaser-anims.json"] {
+        assert!(project.path(file).is_file(), "{file}");
+    }
+}
+
+#[test]
+fn names_can_change_and_trade_places_without_force() {
+    let project = Project::new();
+    project.write("out/notes.json", "{}");
+    let pixi = |file: &str| json!([{"format": "pixi", "file": file}]);
+    for (atlas, exports, export) in [
+        ("cave.json", json!(["pixi"]), "cave.pixi.json"),
+        ("ours.json", pixi("cave.json"), "cave.json"),
+        ("cave.json", pixi("ours.json"), "ours.json"),
+        ("one.txt", pixi("game"), "game"),
+        ("two.txt", json!(["css"]), "cave.css"),
+    ] {
+        project.spec(spec(atlas, exports));
+        project.run("check", 1);
+        project.run("pack", 0);
+        project.run("check", 0);
+        let mut expected = [atlas, export, "cave.png", "notes.json"];
+        expected.sort_unstable();
+        assert_eq!(names_in_out(&project), expected);
+    }
+}
+
+#[test]
+fn other_files_are_neither_replaced_nor_removed() {
+    let project = Project::with_spec(spec("cave.json", json!([])));
+    project.art("a.png", &noise(1, 16, 16));
+    project.run("pack", 0);
+    project.write("out/backup.json", project.read("out/cave.json"));
+    project.write("out/mine.txt", "my notes");
+    for wrong in [spec("mine.txt", json!([])), spec("cave.json", json!([{"format": "css", "file": "mine.txt"}]))] {
+        project.spec(wrong);
+        project.refuses("pack", &["mine.txt", "--force"]);
+    }
+    project.write("out/cave.json", project.read("out/cave.json").replace("\"files\": [", "\"files\": [\"mine.txt\","));
+    project.spec(spec("new.json", json!([])));
+    project.run("pack", 0);
+    assert_eq!(names_in_out(&project), ["backup.json", "cave.png", "mine.txt", "new.json"]);
+}
+
+#[test]
+fn a_name_is_plain_and_is_used_once() {
+    for (file, word) in [("Cave.json", "one file"), ("cave.png", "one file"), ("../a.json", "plain name")] {
+        Project::with_spec(spec("cave.json", json!([{"format": "pixi", "file": file}]))).refuses("pack", &[word]);
+    }
+}
