@@ -69,7 +69,7 @@ fn the_sheet_of_a_plain_folder_is_not_taken_for_art() {
 
 #[cfg(unix)]
 #[test]
-fn odd_names_stay_names_in_patterns_globs_and_comments() {
+fn odd_names_stay_names_in_patterns_globs_and_animations() {
     for extra in [0, 20] {
         let project = Project::new();
         let odd = ["{a,b}*[?]/\"x*/\u{2028}_0", "{a,b}*[?]/\"x*/\u{2028}_1", "{0..3}"].map(str::to_owned);
@@ -78,13 +78,11 @@ fn odd_names_stay_names_in_patterns_globs_and_comments() {
             project.art(&format!("{name}.png"), &noise(1, 8, 8));
         }
         let atlas = adopt_art(&project, "sheets");
-        assert!(names.iter().all(|name| atlas["frames"].get(name).is_some()) && keys(&atlas["anims"]).is_empty());
+        assert!(names.iter().all(|name| atlas["frames"].get(name).is_some()));
 
         let draft = project.read("bakesheet.json");
         assert_eq!(draft.contains("\"files\""), extra > 0);
-        project.write("bakesheet.json", draft.replace("// \"", "\""));
-        project.run("pack --out .", 0);
-        assert_eq!(project.atlas()["anims"]["{a,b}*[?]/\"x*/\u{2028}"]["frames"], json!(names[..2]));
+        assert_eq!(atlas["anims"]["{a,b}*[?]/\"x*/\u{2028}"]["frames"], json!(names[..2]));
     }
 }
 

@@ -17,6 +17,7 @@ mod file_names;
 mod help;
 mod indexed;
 mod init;
+mod init_art;
 mod layouts;
 mod lints;
 mod naming;

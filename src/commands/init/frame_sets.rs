@@ -55,7 +55,7 @@ fn template(name: &[&str], anim: &AtlasAnim, at: usize) -> Option<(String, Atlas
 }
 
 /// One member of `anims`, with `var` in each hole.
-pub fn anim_line(name: &str, anim: &AtlasAnim, var: &str) -> String {
+fn anim_line(name: &str, anim: &AtlasAnim, var: &str) -> String {
     let filled = |pattern: String| quoted(&pattern.replace(HOLE, var));
     let mut patterns =
         fold(anim.frames.iter().map(String::as_str)).iter().map(Folded::pattern).map(filled).collect::<Vec<_>>();

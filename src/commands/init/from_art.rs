@@ -1,49 +1,137 @@
-//! Finds the art in a folder that has no spec yet, and drafts a spec for it.
-
-use std::path::{Path, PathBuf};
+//! Drafts a spec for a folder of art.
 
 use indexmap::{IndexMap, IndexSet};
-use rayon::prelude::*;
 
-use super::fold::{fold, is_number, split_last};
-use super::frame_sets::anim_line;
+use super::art_scan::{ArtImage, ArtScan, split_at_nine};
+use super::fold::fold;
 use super::grid::{most_common, write_max_size};
+use super::numbered;
 use super::spec_text::{self, SpecText, VarTable, quoted};
-use crate::atlas::AtlasAnim;
-use crate::codec::file::{FileKind, damaged, file_kind, is_image};
-use crate::commands::exists;
-use crate::diagnostic::{Diagnostic, Report, Stopped, words};
-use crate::fs::Files;
-use crate::output::SheetFolder;
 use crate::raster::Size;
-use crate::spec::{DEFAULT_FPS, DEFAULT_NAME, SOURCE_FOLDER};
+use crate::spec::{DEFAULT_NAME, SOURCE_FOLDER};
 use crate::syntax::json_lines::row;
 use crate::syntax::name;
 
 /// Past this many patterns or folders, a glob is easier to read.
 const MOST_ENTRIES: usize = 16;
-const MOST_SUGGESTIONS: usize = 8;
-/// A longer run of numbered files is more likely a tile set than an animation.
-const LONGEST_ANIMATION: usize = 24;
+/// More folders than this are more likely characters of one sheet than kinds of art.
+const MOST_SHEETS: usize = 12;
+/// Fewer images than this say nothing about what their folder is like.
+const FEWEST_TYPICAL: usize = 3;
 /// A larger image is more likely a sheet than a frame.
 const LARGEST_FRAME: Size = Size::square(256);
+
+/// The images of each folder, with stems that start there. The folder `""` has those that are in none.
+type Folders<'a> = IndexMap<&'a str, Vec<ArtImage>>;
 
 pub fn draft(scan: &ArtScan) -> String {
     let mut spec = SpecText::default();
     spec.comment("Each image is a frame, named by its path without the extension.");
-    if !scan.is_in_source {
-        spec.set("source", quoted("."));
-    }
-    spec.set("out", quoted(&scan.out));
-    if !scan.ignored.is_empty() {
-        spec.set("ignore", row(scan.ignored.iter().map(|name| quoted(&escape_glob(name)))));
+    let (parent, folders) = by_folder(&scan.images);
+    if !differ_plainly(&folders) {
+        if !scan.is_in_source {
+            spec.set("source", quoted("."));
+        }
+        spec.set("out", quoted(&scan.out));
+        write_ignore(scan.ignored.iter().map(String::as_str), &mut spec);
+        write_sheet(&scan.images, &mut spec);
+        return spec.finish();
     }
 
-    let sizes = || scan.images.iter().map(|image| image.size);
+    spec.set("out", quoted(&scan.out));
+    let mut lines = vec!["// These folders hold different kinds of art, so each is a sheet.".to_owned()];
+    for (&folder, images) in &folders {
+        let mut sheet = SpecText::default();
+        let root = if scan.is_in_source { SOURCE_FOLDER } else { "" };
+        let path: Vec<&str> = [root, parent, folder].into_iter().filter(|part| !part.is_empty()).collect();
+        sheet.set("source", quoted(&if path.is_empty() { ".".to_owned() } else { path.join("/") }));
+        if folder.is_empty() {
+            let not_art = scan.ignored.iter().map(String::as_str).filter(|_| path.is_empty());
+            write_ignore(folders.keys().copied().filter(|other| !other.is_empty()).chain(not_art), &mut sheet);
+        }
+        write_sheet(images, &mut sheet);
+        let text = format!("{}: {},", quoted(sheet_name(folder)), sheet.finish().trim_end());
+        lines.extend(text.lines().map(str::to_owned));
+    }
+    spec.block("sheets", ['{', '}'], &lines);
+    spec.finish()
+}
+
+/// The deepest folder that holds all the images, and the folders in it.
+fn by_folder(images: &[ArtImage]) -> (&str, Folders<'_>) {
+    let starts = images[0].stem.rmatch_indices('/').map(|(slash, _)| &images[0].stem[..=slash]);
+    let start = starts.chain([""]).find(|start| images.iter().all(|image| image.stem.starts_with(start))).unwrap_or("");
+    let mut folders = Folders::new();
+    for image in images {
+        let path = &image.stem[start.len()..];
+        let (folder, stem) = path.split_once('/').unwrap_or(("", path));
+        folders.entry(folder).or_default().push(ArtImage { stem: stem.to_owned(), ..image.clone() });
+    }
+    (start.trim_end_matches('/'), folders)
+}
+
+/// Whether some folders differ in the size of most of their images, or in having nine-slices, and each can be a sheet.
+fn differ_plainly(folders: &Folders<'_>) -> bool {
+    let mut kinds = IndexSet::new();
+    for (_, images) in folders.iter().filter(|(folder, images)| !folder.is_empty() && images.len() >= FEWEST_TYPICAL) {
+        let size = most_common(images.iter().map(|image| image.size));
+        let is_usual = images.iter().filter(|image| image.size == size).count() * 2 > images.len();
+        kinds.insert((is_usual.then_some(size), images.iter().any(|image| image.has_guides)));
+    }
+    let mut names = IndexSet::new();
+    let is_free = |name: &str| {
+        name::check_file_name_part(name, "a sheet").is_ok()
+            && !name::is_windows_device(name)
+            && names.insert(name::folded(name))
+    };
+    kinds.len() > 1 && folders.len() <= MOST_SHEETS && folders.keys().map(|folder| sheet_name(folder)).all(is_free)
+}
+
+fn sheet_name(folder: &str) -> &str {
+    if folder.is_empty() { DEFAULT_NAME } else { folder }
+}
+
+fn write_ignore<'a>(paths: impl Iterator<Item = &'a str>, spec: &mut SpecText) {
+    let globs: Vec<String> = paths.map(|path| quoted(&escape_glob(path))).collect();
+    if !globs.is_empty() {
+        spec.set("ignore", row(globs));
+    }
+}
+
+/// The layout, the frames and the animations.
+fn write_sheet(images: &[ArtImage], spec: &mut SpecText) {
+    let options = if write_layout(images, spec) { ", \"size\": \"auto\"" } else { "" };
+    // If `panel.png` has the name already, `panel.9.png` must keep its own.
+    let stems: IndexSet<String> = images.iter().map(|image| name::folded(&image.stem)).collect();
+    let (guided, plain): (Vec<&ArtImage>, Vec<&ArtImage>) =
+        images.iter().partition(|image| image.has_guides && !stems.contains(&name::folded(frame_name(image))));
+
+    let mut vars = VarTable::default();
+    let mut frames = guide_entries(&guided, &plain, options);
+    if !plain.is_empty() {
+        frames.extend(named_entries(&plain, options, &mut vars).unwrap_or_else(|| glob_entries(&plain, options)));
+    }
+    if let Some(sheet) = plain.iter().find(|image| image.is_still && !image.size.fits_in(LARGEST_FRAME)) {
+        let from = quoted(&escape_glob(&format!("{}.png", sheet.stem)));
+        let hint = "// If an image is itself a sheet, set `cell` to its frames' size and cut it up instead:";
+        frames.push(hint.to_owned());
+        frames.push(format!("// {{ \"name\": \"piece_{{0..3}}\", \"from\": {from}, \"slice\": {{}} }},"));
+    }
+    let names = guided.iter().map(|image| (frame_name(image), image.is_still));
+    let names = names.chain(plain.iter().map(|image| (&*image.stem, image.is_still)));
+    let anims = numbered::anim_lines(&names.collect::<Vec<_>>(), &mut vars);
+    vars.write(spec);
+    spec.block("frames", ['[', ']'], &frames);
+    spec.block("anims", ['{', '}'], &anims);
+}
+
+/// Returns whether the layout is a grid on which some frames take several cells.
+fn write_layout(images: &[ArtImage], spec: &mut SpecText) -> bool {
+    let sizes = || images.iter().map(|image| image.size);
     let cell = most_common(sizes());
     let others = sizes().filter(|&size| size != cell).count();
     let fills_cells = |size: Size| size.w.is_multiple_of(cell.w) && size.h.is_multiple_of(cell.h);
-    let is_grid = others * 2 <= scan.images.len() && sizes().all(fills_cells);
+    let is_grid = others * 2 <= images.len() && sizes().all(fills_cells);
     let largest = sizes().fold(cell, Size::covering);
     if is_grid {
         spec.set("cell", spec_text::size(cell));
@@ -55,44 +143,62 @@ pub fn draft(scan: &ArtScan) -> String {
     if is_grid && largest.w / cell.w > 16 {
         spec.set("columns", largest.w / cell.w);
     }
-    write_max_size(largest, &mut spec);
-
-    let options = if is_grid && others > 0 { ", \"size\": \"auto\"" } else { "" };
-    let mut frames = named_entries(&scan.images, options, &mut spec).unwrap_or_else(|| glob_entries(scan, options));
-    if let Some(sheet) = scan.images.iter().find(|image| image.is_still && !image.size.fits_in(LARGEST_FRAME)) {
-        let from = quoted(&escape_glob(&format!("{}.png", sheet.stem)));
-        let hint = "// If an image is itself a sheet, set `cell` to its frames' size and cut it up instead:";
-        frames.push(hint.to_owned());
-        frames.push(format!("// {{ \"name\": \"piece_{{0..3}}\", \"from\": {from}, \"slice\": {{}} }},"));
-    }
-    spec.block("frames", ['[', ']'], &frames);
-    spec.block("anims", ['{', '}'], &suggestions(&scan.images));
-    spec.finish()
+    write_max_size(largest, spec);
+    is_grid && others > 0
 }
 
-/// The frames by name, if few patterns name them all. Their vars are written to `spec`.
-fn named_entries(images: &[ArtImage], options: &str, spec: &mut SpecText) -> Option<Vec<String>> {
+/// Of a `.9` file.
+fn frame_name(image: &ArtImage) -> &str {
+    split_at_nine(&image.stem).map_or(&image.stem, |(name, _)| name)
+}
+
+/// An entry for each way that the `.9` files' names end, such as `.9.png` or `.9.still.ase`.
+fn guide_entries(guided: &[&ArtImage], plain: &[&ArtImage], options: &str) -> Vec<String> {
+    let after_nine = |image: &ArtImage| Some(format!("{}{}", split_at_nine(&image.stem)?.1, image.extension));
+    let endings: IndexSet<String> = guided.iter().filter_map(|image| after_nine(image)).collect();
+    let mut lines = Vec::new();
+    for ending in endings {
+        let mut keys = match ending.rfind('.') {
+            Some(0) => format!("\"files\": \"**/*.9{ending}\""),
+            _ => {
+                format!("\"files\": {}, \"name\": \"{{**x}}.9\"", quoted(&format!("{{**x}}.9{}", escape_glob(&ending))))
+            }
+        };
+        let others = plain.iter().filter(|image| after_nine(image).as_ref() == Some(&ending));
+        let others: Vec<String> =
+            others.map(|image| quoted(&escape_glob(&format!("{}{}", image.stem, image.extension)))).collect();
+        if !others.is_empty() {
+            keys += &format!(", \"exclude\": {}", row(others));
+        }
+        lines.push(format!("{{ {keys}, \"nine_slice\": \"guides\"{options} }},"));
+    }
+    if !lines.is_empty() {
+        lines.insert(0, "// The black marks around a .9 file say which part of it stretches.".to_owned());
+    }
+    lines
+}
+
+/// The frames by name, if few patterns name them all.
+fn named_entries(images: &[&ArtImage], options: &str, vars: &mut VarTable) -> Option<Vec<String>> {
     let stems: IndexSet<&str> =
         images.iter().map(|image| image.is_still.then_some(&*image.stem)).collect::<Option<_>>()?;
     let folded = Some(fold(stems)).filter(|folded| folded.len() <= MOST_ENTRIES)?;
-    let mut vars = VarTable::default();
     let patterns = vars.patterns(&folded).into_iter().map(|pattern| quoted(&pattern));
     let entries =
         patterns.map(|name| if options.is_empty() { name + "," } else { format!("{{ \"name\": {name}{options} }},") });
-    vars.write(spec);
     let note = "// In the sheet's order. Add a name before its file exists, and it gets a placeholder.".to_owned();
     Some([note].into_iter().chain(entries).collect())
 }
 
-fn glob_entries(scan: &ArtScan, options: &str) -> Vec<String> {
+fn glob_entries(images: &[&ArtImage], options: &str) -> Vec<String> {
     let glob =
-        |image: &ArtImage| image.stem.split_once('/').map_or("*".to_owned(), |(top, _)| escape_glob(top) + "/**");
-    let mut globs: IndexSet<String> = scan.images.iter().map(glob).collect();
+        |image: &&ArtImage| image.stem.split_once('/').map_or("*".to_owned(), |(top, _)| escape_glob(top) + "/**");
+    let mut globs: IndexSet<String> = images.iter().map(glob).collect();
     if globs.len() > MOST_ENTRIES {
         globs = IndexSet::from(["**".to_owned()]);
     }
     let mut lines = vec!["// New files join the sheet by themselves.".to_owned()];
-    if scan.images.iter().any(|image| !image.is_still) {
+    if images.iter().any(|image| !image.is_still) {
         lines.push("// An animated file declares its own frames and animations.".to_owned());
     }
     lines.extend(globs.iter().map(|glob| format!("{{ \"files\": {}{options} }},", quoted(glob))));
@@ -107,118 +213,4 @@ fn escape_glob(path: &str) -> String {
         _ => c.to_string(),
     };
     path.chars().map(escaped).collect()
-}
-
-/// Runs of numbered files, as comments: only the artist knows whether they move.
-fn suggestions(images: &[ArtImage]) -> Vec<String> {
-    let mut runs: IndexMap<&str, IndexSet<&String>> = IndexMap::new();
-    for image in images.iter().filter(|image| image.is_still) {
-        let (head, last) = split_last(&image.stem);
-        let name = head.trim_end_matches(['_', '-', ' ', '.', '/']);
-        if is_number(last) && !name.is_empty() {
-            runs.entry(name).or_default().insert(&image.stem);
-        }
-    }
-    runs.retain(|_, frames| (2..=LONGEST_ANIMATION).contains(&frames.len()));
-    let note = "// These numbered files may be animations. Uncomment those that are.".to_owned();
-    let mut lines = Vec::from_iter((!runs.is_empty()).then_some(note));
-    for (name, frames) in runs.iter().take(MOST_SUGGESTIONS) {
-        let frames = frames.iter().copied().cloned().collect();
-        let anim = AtlasAnim { frames, fps: DEFAULT_FPS, durations: None, looping: true };
-        lines.push(format!("// {}", anim_line(name, &anim, "")));
-    }
-    if runs.len() > MOST_SUGGESTIONS {
-        lines.push(format!("// There are {} more such runs.", runs.len() - MOST_SUGGESTIONS));
-    }
-    lines
-}
-
-/// Folders of other people's files, and of build products.
-const NEVER_ART: [&str; 2] = ["node_modules", "target"];
-
-pub struct ArtScan {
-    /// Whether the art is in `source`, and not beside the spec.
-    pub is_in_source: bool,
-    pub out: String,
-    /// Files and folders among the art that are no part of it.
-    pub ignored: Vec<String>,
-    /// In natural order. Never empty.
-    pub images: Vec<ArtImage>,
-}
-
-pub struct ArtImage {
-    /// Its path under the art folder, without the extension.
-    pub stem: String,
-    pub size: Size,
-    /// Whether it is sure to be one frame, named by its stem.
-    pub is_still: bool,
-}
-
-impl ArtScan {
-    /// `None` if there is no art.
-    pub fn of(dir: &Path, files: &dyn Files, report: &mut Report) -> Result<Option<Self>, Stopped> {
-        let out = free_folder(dir, files);
-        let mut root = dir.join(SOURCE_FOLDER);
-        let (mut ignored, mut paths) = (Vec::new(), images_in(&root, &[], files));
-        let is_in_source = !paths.is_empty();
-        if !is_in_source {
-            root = name::openable(dir).to_owned();
-            ignored.push(out.clone());
-            let is_there = |folder: &&str| files.is_folder(&dir.join(folder)).unwrap_or(false);
-            ignored.extend(NEVER_ART.into_iter().filter(is_there).map(str::to_owned));
-            // What an earlier `pack` of the plain folder wrote is not art.
-            let packed = SheetFolder::open(dir, DEFAULT_NAME);
-            for path in images_in(&root, &ignored, files) {
-                let file = words::slashed(&path);
-                if packed.lists(&file) { ignored.push(file) } else { paths.push(path) }
-            }
-        }
-        let measured: Vec<_> = paths.par_iter().map(|path| measure(&root, path, files)).collect();
-        let mut images: Vec<ArtImage> = measured.into_iter().filter_map(|found| report.take(found)).collect();
-        images.sort_by(|a, b| name::natural_order(&a.stem, &b.stem));
-        if images.is_empty() {
-            return report.stop_if_errors_since(0).map(|()| None);
-        }
-        Ok(Some(Self { is_in_source, out, ignored, images }))
-    }
-}
-
-/// The first of `sheets`, `sheets2` and so on that holds no image or atlas that `pack` did not write.
-pub fn free_folder(dir: &Path, files: &dyn Files) -> String {
-    let is_free = |path: &Path| {
-        let old = SheetFolder::open(path, DEFAULT_NAME);
-        !files.has(path)
-            || files.is_folder(path).unwrap_or(false)
-                && (old.owns(&old.atlas_name) || !exists(&old.path_of(&old.atlas_name), files))
-                && images_in(path, &[], files).iter().all(|file| old.lists(&words::slashed(file)))
-    };
-    let (mut folder, mut count) = ("sheets".to_owned(), 1);
-    while !is_free(&dir.join(&folder)) {
-        count += 1;
-        folder = format!("sheets{count}");
-    }
-    folder
-}
-
-/// Paths under `root`, sorted. What cannot be listed is reported when the draft is built.
-fn images_in(root: &Path, ignored: &[String], files: &dyn Files) -> Vec<PathBuf> {
-    let mut is_skipped = |path: &Path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        name.starts_with('.') || path.parent() == Some(root) && ignored.iter().any(|ignored| *ignored == name)
-    };
-    let images = files.walk(root, &mut is_skipped).into_iter().flatten().filter(|file| is_image(&file.path));
-    let mut paths: Vec<PathBuf> =
-        images.filter_map(|file| file.path.strip_prefix(root).ok().map(Path::to_owned)).collect();
-    paths.sort();
-    paths
-}
-
-fn measure(root: &Path, file: &Path, files: &dyn Files) -> Result<ArtImage, Diagnostic> {
-    let path = name::tidy(&root.join(file));
-    let stem = name::nfc(words::slashed(&file.with_extension("")));
-    name::check_frame(&stem).map_err(|error| error.in_file(&path).with_help("rename the file"))?;
-    let bytes = files.read_bytes(&path)?;
-    let kind = file_kind(file).unwrap_or(FileKind::Png);
-    let (size, frames) = kind.measure(&bytes).map_err(|cause| damaged(&path, &bytes, &cause))?;
-    Ok(ArtImage { stem, size, is_still: kind == FileKind::Png && frames == 1 })
 }

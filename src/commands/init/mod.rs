@@ -1,11 +1,13 @@
 //! Drafts a spec: from a folder of art, from a flat atlas, or from nothing.
 
+mod art_scan;
 mod differences;
 mod fold;
 mod frame_sets;
 mod from_art;
 mod from_atlas;
 mod grid;
+mod numbered;
 mod spec_text;
 
 use std::path::{Path, PathBuf};
@@ -17,7 +19,7 @@ use crate::output::{FolderLock, Transaction};
 use crate::project::ProjectSheet;
 use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, Spec};
 use crate::syntax::{json, name};
-use from_art::ArtScan;
+use art_scan::ArtScan;
 
 const STARTER_SPEC: &str = include_str!("starter/spec.jsonc");
 const STARTER_PALETTE: &str = include_str!("starter/palette.jsonc");
@@ -53,14 +55,16 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft,
     } else if let Some(scan) = ArtScan::of(dir, &run.disk, run.report)? {
         let text = from_art::draft(&scan);
         // Whatever would stop `pack` stops this.
-        let sheet = ProjectSheet::new(read_draft(&text, &path, &run.disk, run.report)?, &run.disk, run.report)?;
-        sheet.protect_inputs(&mut run.guard);
-        run.build(&sheet)?;
+        for spec in read_sheets(&text, &path, &run.disk, run.report)? {
+            let sheet = ProjectSheet::new(spec, &run.disk, run.report)?;
+            sheet.protect_inputs(&mut run.guard);
+            run.build(&sheet)?;
+        }
         (text, DraftedFrom::Art { images: scan.images.len() })
     } else {
         let starter = read_draft(STARTER_SPEC, &path, &run.disk, &mut Report::default());
         needs_palette = starter.is_ok_and(|spec| spec.settings.palette.is_none());
-        let out = spec_text::quoted(&from_art::free_folder(dir, &run.disk));
+        let out = spec_text::quoted(&art_scan::free_folder(dir, &run.disk));
         (STARTER_SPEC.replacen("\"sheets\"", &out, 1), DraftedFrom::Nothing)
     };
     run.report.stop_if_errors_since(0)?;
@@ -77,8 +81,12 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft,
 }
 
 /// Reads a draft as if it were already at `path`.
-fn read_draft(text: &str, path: &Path, files: &dyn Files, report: &mut Report) -> Result<Spec, Stopped> {
+fn read_sheets(text: &str, path: &Path, files: &dyn Files, report: &mut Report) -> Result<Vec<Spec>, Stopped> {
     let root = json::parse(&SourceText::new(path, text.to_owned()), report)?;
-    let spec = Spec::from_json(&root, path, &Overrides::default(), files, report)?.remove(0);
-    if spec.are_frames_known { Ok(spec) } else { Err(Stopped) }
+    Spec::from_json(&root, path, &Overrides::default(), files, report)
+}
+
+/// Likewise, for a draft of one sheet.
+fn read_draft(text: &str, path: &Path, files: &dyn Files, report: &mut Report) -> Result<Spec, Stopped> {
+    read_sheets(text, path, files, report)?.pop().filter(|spec| spec.are_frames_known).ok_or(Stopped)
 }

@@ -1,0 +1,138 @@
+//! Finds the art in a folder that has no spec yet.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use crate::codec::file::{Decoded, FileKind, damaged, file_kind, is_image};
+use crate::commands::exists;
+use crate::diagnostic::{Diagnostic, Report, Stopped, words};
+use crate::fs::Files;
+use crate::geometry::guides::Guides;
+use crate::output::SheetFolder;
+use crate::raster::Size;
+use crate::spec::{DEFAULT_NAME, SOURCE_FOLDER};
+use crate::syntax::name;
+
+/// Folders of other people's files, and of build products.
+const NEVER_ART: [&str; 2] = ["node_modules", "target"];
+
+pub struct ArtScan {
+    /// Whether the art is in `source`, and not beside the spec.
+    pub is_in_source: bool,
+    pub out: String,
+    /// Files and folders among the art that are no part of it.
+    pub ignored: Vec<String>,
+    /// In natural order. Never empty.
+    pub images: Vec<ArtImage>,
+}
+
+#[derive(Clone)]
+pub struct ArtImage {
+    /// Its path under the art folder, without the extension.
+    pub stem: String,
+    /// With the dot.
+    pub extension: String,
+    /// Without any ring of guides.
+    pub size: Size,
+    /// Whether it is a `.9` file with a valid ring.
+    pub has_guides: bool,
+    /// Whether it is sure to be one frame, named by its stem.
+    pub is_still: bool,
+}
+
+impl ArtScan {
+    /// `None` if there is no art.
+    pub fn of(dir: &Path, files: &dyn Files, report: &mut Report) -> Result<Option<Self>, Stopped> {
+        let out = free_folder(dir, files);
+        let mut root = dir.join(SOURCE_FOLDER);
+        let (mut ignored, mut paths) = (Vec::new(), images_in(&root, &[], files));
+        let is_in_source = !paths.is_empty();
+        if !is_in_source {
+            root = name::openable(dir).to_owned();
+            ignored.push(out.clone());
+            let is_there = |folder: &&str| files.is_folder(&dir.join(folder)).unwrap_or(false);
+            ignored.extend(NEVER_ART.into_iter().filter(is_there).map(str::to_owned));
+            // What an earlier `pack` of the plain folder wrote is not art.
+            let packed = SheetFolder::open(dir, DEFAULT_NAME);
+            for path in images_in(&root, &ignored, files) {
+                let file = words::slashed(&path);
+                if packed.lists(&file) { ignored.push(file) } else { paths.push(path) }
+            }
+        }
+        let measured: Vec<_> = paths.par_iter().map(|path| measure(&root, path, files)).collect();
+        let mut images: Vec<ArtImage> = measured.into_iter().filter_map(|found| report.take(found)).collect();
+        images.sort_by(|a, b| name::natural_order(&a.stem, &b.stem));
+        if images.is_empty() {
+            return report.stop_if_errors_since(0).map(|()| None);
+        }
+        Ok(Some(Self { is_in_source, out, ignored, images }))
+    }
+}
+
+/// The first of `sheets`, `sheets2` and so on that holds no image or atlas that `pack` did not write.
+pub fn free_folder(dir: &Path, files: &dyn Files) -> String {
+    let is_free = |path: &Path| {
+        let old = SheetFolder::open(path, DEFAULT_NAME);
+        !files.has(path)
+            || files.is_folder(path).unwrap_or(false)
+                && (old.owns(&old.atlas_name) || !exists(&old.path_of(&old.atlas_name), files))
+                && images_in(path, &[], files).iter().all(|file| old.lists(&words::slashed(file)))
+    };
+    let (mut folder, mut count) = ("sheets".to_owned(), 1);
+    while !is_free(&dir.join(&folder)) {
+        count += 1;
+        folder = format!("sheets{count}");
+    }
+    folder
+}
+
+/// Paths under `root`, sorted. What cannot be listed is reported when the draft is built.
+fn images_in(root: &Path, ignored: &[String], files: &dyn Files) -> Vec<PathBuf> {
+    let mut is_skipped = |path: &Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        name.starts_with('.') || path.parent() == Some(root) && ignored.iter().any(|ignored| *ignored == name)
+    };
+    let images = files.walk(root, &mut is_skipped).into_iter().flatten().filter(|file| is_image(&file.path));
+    let mut paths: Vec<PathBuf> =
+        images.filter_map(|file| file.path.strip_prefix(root).ok().map(Path::to_owned)).collect();
+    paths.sort();
+    paths
+}
+
+fn measure(root: &Path, file: &Path, files: &dyn Files) -> Result<ArtImage, Diagnostic> {
+    let path = name::tidy(&root.join(file));
+    let stem = name::nfc(words::slashed(&file.with_extension("")));
+    name::check_frame(&stem).map_err(|error| error.in_file(&path).with_help("rename the file"))?;
+    let bytes = files.read_bytes(&path)?;
+    let kind = file_kind(file).unwrap_or(FileKind::Png);
+    let (size, frames) = kind.measure(&bytes).map_err(|cause| damaged(&path, &bytes, &cause))?;
+    let has_guides = split_at_nine(&stem).is_some() && has_ring(kind, &bytes).unwrap_or(false);
+    Ok(ArtImage {
+        stem,
+        extension: format!(".{}", file.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()),
+        size: if has_guides { Size::new(size.w - 2, size.h - 2) } else { size },
+        has_guides,
+        is_still: kind == FileKind::Png && frames == 1,
+    })
+}
+
+/// `ui/panel` and `.still` for the stem `ui/panel.9.still`. The second is empty for `ui/panel.9`.
+pub fn split_at_nine(stem: &str) -> Option<(&str, &str)> {
+    let is_suffix = |&(name, rest): &(&str, &str)| {
+        !name.is_empty() && !name.ends_with('/') && !rest.contains('/') && (rest.is_empty() || rest.starts_with('.'))
+    };
+    stem.rsplit_once(".9").filter(is_suffix)
+}
+
+/// `None` if it cannot be read. That is reported when the draft is built.
+fn has_ring(kind: FileKind, bytes: &[u8]) -> Option<bool> {
+    let image = match kind.decode(bytes).ok()? {
+        Decoded::Flat(image) => image,
+        Decoded::Layered(file) => {
+            let shown = file.layers.iter().map(|layer| !layer.is_reference && !layer.visible.contains(&false));
+            file.render(&shown.collect::<Vec<_>>()).ok()?
+        }
+    };
+    Some(image.frames.iter().all(|frame| Guides::read(frame).is_ok()))
+}
