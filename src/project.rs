@@ -1,14 +1,15 @@
 //! Finds the project that a path stands for, and reads its sheets.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::codec::file::is_image;
-use crate::diagnostic::{Code, Diagnostic, Report, Stopped, suggest, words};
+use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::export::{self, Export};
 use crate::fs::Files;
 use crate::output::{Guard, SheetFolder};
-use crate::spec::{FILE_NAME, LayoutKind, Overrides, PALETTE_FILE, Spec};
-use crate::syntax::name;
+use crate::spec::{FILE_NAME, LayoutKind, Overrides, PALETTE_FILE, Settings, Spec};
+use crate::syntax::{Globs, Wildcard, name};
 
 /// A spec file, or a plain folder of images.
 #[derive(Debug)]
@@ -22,7 +23,22 @@ pub struct Project {
 pub struct ProjectSheet {
     pub spec: Spec,
     pub exports: Vec<Export>,
+    /// One for each sheet of its project, also those that a run leaves out.
+    pub all_places: Arc<[SheetPlace]>,
+    /// Its own index in `all_places`.
+    pub index: usize,
 }
+
+/// Where a sheet reads and writes, which the other sheets of its project need to know.
+#[derive(Debug)]
+pub struct SheetPlace {
+    pub settings: Settings,
+    pub ignore: Globs,
+    pub variants: Vec<String>,
+}
+
+/// The sheets that `--sheet` asks for.
+pub struct SheetChoice(Vec<Wildcard>);
 
 impl Project {
     /// `path` is a spec file, a folder that holds one, or a plain folder of images. `None` looks for a spec
@@ -42,7 +58,12 @@ impl Project {
                 sheets.push(ProjectSheet::new(spec, files, &mut faults));
                 report.extend_for_sheet(faults, name.as_deref());
             }
-            return Ok(Self { sheets: sheets.into_iter().collect::<Result<_, _>>()? });
+            let mut sheets: Vec<ProjectSheet> = sheets.into_iter().collect::<Result<_, _>>()?;
+            let all_places: Arc<[_]> = sheets.iter().map(|sheet| SheetPlace::of(&sheet.spec)).collect();
+            for (index, sheet) in sheets.iter_mut().enumerate() {
+                (sheet.all_places, sheet.index) = (Arc::clone(&all_places), index);
+            }
+            return Ok(Self { sheets });
         }
         let sheet = ProjectSheet::new(Spec::for_folder(&path, overrides, files, report)?, files, report)?;
         for settings in Spec::settings_of(Path::new(FILE_NAME), files) {
@@ -73,7 +94,16 @@ impl Project {
 impl ProjectSheet {
     pub fn new(spec: Spec, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
         let exports = export::read(&spec, files, report)?;
-        if spec.are_frames_known { Ok(Self { spec, exports }) } else { Err(Stopped) }
+        let all_places = Arc::new([SheetPlace::of(&spec)]);
+        if spec.are_frames_known { Ok(Self { spec, exports, all_places, index: 0 }) } else { Err(Stopped) }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.spec.settings.name
+    }
+
+    pub fn shares_project_with(&self, other: &Self) -> bool {
+        self.origin() == other.origin()
     }
 
     /// The spec file, or the plain folder.
@@ -91,7 +121,7 @@ impl ProjectSheet {
 
     /// The sheet's files as they are now.
     pub fn folder(&self) -> SheetFolder {
-        SheetFolder::with_atlas(self.out(), &self.spec.settings.name, self.spec.settings.atlas_name())
+        self.all_places[self.index].folder()
     }
 
     pub fn is_stable(&self) -> bool {
@@ -132,6 +162,40 @@ impl ProjectSheet {
         for path in self.folder().listed().chain([self.atlas_path()]) {
             guard.protect_output(&path);
         }
+    }
+}
+
+impl SheetPlace {
+    fn of(spec: &Spec) -> Self {
+        let variants = spec.baked_variants().map(|variant| variant.name.clone()).collect();
+        Self { settings: spec.settings.clone(), ignore: spec.ignore.clone(), variants }
+    }
+
+    /// The sheet's files as they are now.
+    pub fn folder(&self) -> SheetFolder {
+        SheetFolder::with_atlas(&self.settings.out, &self.settings.name, self.settings.atlas_name())
+    }
+}
+
+impl SheetChoice {
+    /// With no `names`, it is every sheet.
+    pub fn new(names: &[String]) -> Self {
+        Self(names.iter().map(|name| Wildcard::from_stars(name, &Span::default())).collect())
+    }
+
+    pub fn includes(&self, sheet: &str) -> bool {
+        self.0.is_empty() || self.0.iter().any(|wanted| wanted.matches(sheet))
+    }
+
+    /// Reports each name that fits none of `sheets`.
+    pub fn check<'a>(&self, sheets: impl Iterator<Item = &'a str> + Clone, report: &mut Report) -> Result<(), Stopped> {
+        let before = report.error_count();
+        for wanted in self.0.iter().filter(|wanted| !sheets.clone().any(|sheet| wanted.matches(sheet))) {
+            let wanted = wanted.to_string();
+            let error = Diagnostic::error(Code::UnknownName, format!("no sheet matches {}", words::quoted(&wanted)));
+            report.push(error.with_help(suggest::one_of(&wanted, sheets.clone())));
+        }
+        report.stop_if_errors_since(before)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::fs::MemoryFiles;
 use crate::layout::{self, tests::request};
 use crate::progress::Progress;
 use crate::raster::Rgba;
-use crate::source::{OwnOutputs, SourceIndex};
+use crate::source::{NoOutputs, SourceIndex};
 use crate::spec::{Overrides, Spec};
 
 /// Two copies of a 2x2 drawing. The team `red` changes the top left pixel, but only in the first.
@@ -21,9 +21,9 @@ fn sheet(indexed: bool) -> Sheet {
         .with("bakesheet.json", format!(r#"{{"cell": 2, "columns": 2, "indexed": {indexed}, "frames": {frames}}}"#))
         .with("palette.json", r#"{"neutral": ["000009"], "teams": {"red": ["ff0000"]}}"#)
         .with("source/a.png", banded::encode(&drawing(2, 2)));
-    let (report, own) = (&mut Report::default(), OwnOutputs { folder: Path::new(""), includes: &|_| false });
+    let report = &mut Report::default();
     let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), files, report).unwrap().remove(0);
-    let sources = SourceIndex::scan(&spec, &own, files, report).unwrap();
+    let sources = SourceIndex::scan(&spec, &NoOutputs, files, report).unwrap().into();
     let art = Art::build(&spec, sources, files, &FrameCaches::default(), &Progress::default(), 0, report).unwrap();
     let items = PackedItems::new(&art, false, Dedupe::Never);
     let layout = layout::arrange(&request(&spec.settings, 2, &[("a", 2, 2), ("b", 2, 2)]), None).unwrap();

@@ -2,10 +2,13 @@
 
 mod arrange;
 mod built;
+mod scan;
+
+use rayon::prelude::*;
 
 pub use built::{BuiltSheet, Summary};
+pub use scan::{Scan, scan_all};
 
-use crate::atlas::names;
 use crate::bake::{BandCache, Sheet};
 use crate::cache::Cache;
 use crate::diagnostic::{Report, Stopped};
@@ -14,12 +17,11 @@ use crate::frames::{Art, FrameCaches};
 use crate::fs::Files;
 use crate::layout::Layout;
 use crate::lint::{self, LintFlags};
-use crate::output::SheetFolder;
 use crate::progress::Progress;
 use crate::project::ProjectSheet;
-use crate::source::{OwnOutputs, SourceIndex};
 
 /// What a build needs beside its spec.
+#[derive(Clone, Copy)]
 pub struct BuildContext<'a> {
     pub files: &'a dyn Files,
     pub caches: &'a Caches,
@@ -29,10 +31,30 @@ pub struct BuildContext<'a> {
     pub compact: bool,
 }
 
+/// Builds sheets in parallel. Each has a report of its own, so that the order of the work shows in no result.
+pub fn build_all(inputs: &[&ProjectSheet], cx: &BuildContext<'_>) -> Vec<(Option<BuiltSheet>, Report)> {
+    let (silent, shared) =
+        (Progress::default(), Caches { frames: FrameCaches::sharing_sources(), ..Caches::default() });
+    let mut of_sheet = *cx;
+    if inputs.len() > 1 {
+        cx.progress.start("building", inputs.len());
+        of_sheet.progress = &silent;
+        of_sheet.caches = if cx.caches.is_persistent { cx.caches } else { &shared };
+    }
+    let build_one = |(input, scan): (&&ProjectSheet, Scan)| {
+        let mut report = Report::default();
+        let built = build(input, scan, &of_sheet, &mut report).ok();
+        cx.progress.advance(1);
+        (built, report)
+    };
+    inputs.par_iter().zip(scan_all(inputs, cx.files)).map(build_one).collect()
+}
+
 /// A denied lint is reported, but does not stop the build. The images are encoded later, as they are needed.
-pub fn build(input: &ProjectSheet, cx: &BuildContext<'_>, report: &mut Report) -> Result<BuiltSheet, Stopped> {
-    let (spec, folder, before) = (&input.spec, input.folder(), report.error_count());
-    let sources = scan(input, &folder, cx.files, report)?;
+fn build(input: &ProjectSheet, scan: Scan, cx: &BuildContext<'_>, report: &mut Report) -> Result<BuiltSheet, Stopped> {
+    let (spec, folder, before) = (&input.spec, scan.folder, report.error_count());
+    report.extend(scan.faults);
+    let sources = scan.sources?;
     let art = Art::build(spec, sources, cx.files, &cx.caches.frames, cx.progress, before, report)?;
 
     let settings = spec.settings.with_layout_for(art.default_size, art.source_columns);
@@ -48,32 +70,23 @@ pub fn build(input: &ProjectSheet, cx: &BuildContext<'_>, report: &mut Report) -
     Ok(BuiltSheet::new(sheet, folder, exports, input.lock_path(), arranged.old_lock))
 }
 
-/// The images under `source`, with the sheet's own outputs marked.
-pub fn scan(
-    input: &ProjectSheet,
-    folder: &SheetFolder,
-    files: &dyn Files,
-    report: &mut Report,
-) -> Result<SourceIndex, Stopped> {
-    let spec = &input.spec;
-    let includes = |file: &str| {
-        let variants = spec.baked_variants().map(|variant| variant.name.as_str());
-        folder.lists(file) || names::is_page_image(file, &spec.settings.name, variants)
-    };
-    SourceIndex::scan(spec, &OwnOutputs { folder: &folder.real, includes: &includes }, files, report)
-}
-
 /// The work that one build can spare the next. The default one keeps only what a single build reuses.
 #[derive(Default)]
 pub struct Caches {
     frames: FrameCaches,
     layouts: Cache<Layout>,
     pub bands: BandCache,
+    is_persistent: bool,
 }
 
 impl Caches {
     pub fn persistent() -> Self {
-        Self { frames: FrameCaches::persistent(), layouts: Cache::persistent(), bands: BandCache::persistent() }
+        Self {
+            frames: FrameCaches::persistent(),
+            layouts: Cache::persistent(),
+            bands: BandCache::persistent(),
+            is_persistent: true,
+        }
     }
 
     /// Forgets what the last build did not use.

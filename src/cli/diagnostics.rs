@@ -27,7 +27,8 @@ fn with_snippet(found: &Diagnostic) -> String {
         Level::Error => annotate_snippets::Level::ERROR,
         Level::Warning => annotate_snippets::Level::WARNING,
     };
-    let mut group = Group::with_title(level.primary_title(words::printable(found.message())).id(found.code()));
+    let message = message_with_sheet(found);
+    let mut group = Group::with_title(level.primary_title(words::printable(&message)).id(found.code()));
     let path = found.file().map(words::path);
     match (found.span(), path) {
         (Some(span), Some(path)) if span.first_line()[0].len() > LONGEST_LINE => {
@@ -54,6 +55,13 @@ fn with_snippet(found: &Diagnostic) -> String {
     }
 }
 
+fn message_with_sheet(found: &Diagnostic) -> String {
+    match found.sheet() {
+        Some(sheet) => format!("in the sheet {}: {}", words::quoted(sheet), found.message()),
+        None => found.message().to_owned(),
+    }
+}
+
 /// Replaces each character that a terminal would obey with one other character, so that columns stay right.
 fn harmless(text: &str) -> String {
     text.chars()
@@ -76,6 +84,8 @@ pub struct DiagnosticJson<'a> {
     column: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     frame: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sheet: Option<&'a str>,
 }
 
 impl<'a> DiagnosticJson<'a> {
@@ -86,7 +96,16 @@ impl<'a> DiagnosticJson<'a> {
         };
         let file = found.file().map(words::slashed);
         let (line, column) = found.position().unzip();
-        Self { level: found.level().name(), code: found.code(), message, file, line, column, frame: found.frame() }
+        Self {
+            level: found.level().name(),
+            code: found.code(),
+            message,
+            file,
+            line,
+            column,
+            frame: found.frame(),
+            sheet: found.sheet(),
+        }
     }
 }
 
@@ -100,7 +119,7 @@ pub fn as_annotation(found: &Diagnostic) -> String {
     properties.extend(found.file().map(|file| format!("file={}", escape_property(&in_workspace(file)))));
     properties.extend(found.position().map(|(line, column)| format!("line={line},col={column}")));
     properties.push(format!("title=bakesheet {}", found.code()));
-    let lines: Vec<String> = [found.message()].into_iter().chain(found.help()).map(escape_data).collect();
+    let lines: Vec<String> = [&*message_with_sheet(found)].into_iter().chain(found.help()).map(escape_data).collect();
     format!("::{} {}::{}\n", found.level().name(), properties.join(","), lines.join("%0A"))
 }
 

@@ -16,6 +16,10 @@ use crate::spec::{LayoutKind, Overrides};
 #[derive(Args)]
 #[command(next_help_heading = "Settings (these win over the spec)")]
 pub struct BuildFlags {
+    /// Work only on this sheet of the spec; repeatable, and `*` is any text
+    #[arg(long, value_name = "NAME", help_heading = None::<&str>)]
+    sheet: Vec<String>,
+
     /// The output folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -102,7 +106,7 @@ impl BuildFlags {
             dedupe: (self.dedupe || self.no_dedupe).then_some(self.dedupe),
             exports: self.export,
         };
-        Options { overrides, lints, compact: false, force: false }
+        Options { overrides, lints, sheets: self.sheet, compact: false, force: false }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::console::{Answer, BAD, Console, GOOD, NOTABLE, STRONG, argument, slashed};
@@ -186,19 +187,33 @@ pub struct StatusArgs {
     flags: BuildFlags,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct StatusJson<'a> {
     frames: usize,
     placeholders: Vec<&'a String>,
+    /// The same for each of the `sheets` of a spec.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    sheets: IndexMap<&'a str, Self>,
+}
+
+impl<'a> StatusJson<'a> {
+    fn add(&mut self, sheet: &'a SheetStatus) {
+        self.frames += sheet.summary.frames;
+        self.placeholders.extend(&sheet.placeholders);
+    }
 }
 
 impl StatusArgs {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
         let sheets = console.run(&self.flags.into_options(), report, |run| status(&self.paths, run));
-        let mut answer = Answer::new(StatusJson {
-            frames: sheets.iter().map(|sheet| sheet.summary.frames).sum(),
-            placeholders: sheets.iter().flat_map(|sheet| &sheet.placeholders).collect(),
-        });
+        let mut json = StatusJson::default();
+        for sheet in &sheets {
+            json.add(sheet);
+            if let Some(name) = &sheet.name {
+                json.sheets.entry(name).or_default().add(sheet);
+            }
+        }
+        let mut answer = Answer::new(json);
         for sheet in &sheets {
             describe_status(sheet, &mut answer);
         }

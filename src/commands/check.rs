@@ -38,8 +38,8 @@ pub fn check(
 ) -> Result<(), Stopped> {
     let sheets = run.open_sheets(paths);
     let _folders = FolderLock::to_read(sheets.iter().map(ProjectSheet::out));
-    for sheet in &sheets {
-        let Ok(built) = run.build(sheet) else { continue };
+    for (sheet, built) in sheets.iter().zip(run.build_all(&sheets.iter().collect::<Vec<_>>())) {
+        let Some(built) = built else { continue };
         let Some(foreign) = run.report.take(built.foreign_files(&run.guard)) else { continue };
         let Some(stale) = run.report.take(stale_files(&built, run)) else { continue };
         on_sheet(CheckedSheet { summary: built.summary(), stale, foreign }, sheet, &built, run)?;

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod pack;
+mod sheets;
 
 #[cfg(feature = "cli")]
 pub mod diff;
@@ -20,15 +21,14 @@ pub mod unpack;
 #[cfg(feature = "cli")]
 pub mod watch;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::build::{self, BuildContext, BuiltSheet, Caches};
-use crate::diagnostic::{Report, Stopped};
+use crate::build::Caches;
+use crate::diagnostic::Report;
 use crate::fs::{Disk, Files};
 use crate::lint::LintFlags;
 use crate::output::Guard;
 use crate::progress::Progress;
-use crate::project::{Project, ProjectSheet};
 use crate::spec::Overrides;
 
 /// What the flags of a command say.
@@ -36,6 +36,8 @@ use crate::spec::Overrides;
 pub struct Options {
     pub overrides: Overrides,
     pub lints: LintFlags,
+    /// The names of the sheets to work on, in which `*` is any text. None stands for all.
+    pub sheets: Vec<String>,
     /// Lay a stable sheet out anew.
     pub compact: bool,
     /// Replace files that are not ours. `pack` also encodes and writes every output, changed or not.
@@ -49,56 +51,14 @@ pub struct Run<'a> {
     pub caches: &'a Caches,
     pub report: &'a mut Report,
     guard: Guard,
+    writers: sheets::Writers,
     disk: Disk,
 }
 
 impl<'a> Run<'a> {
     pub fn new(options: &'a Options, progress: &'a Progress, caches: &'a Caches, report: &'a mut Report) -> Self {
-        Self { options, progress, caches, report, guard: Guard::new(options.force), disk: Disk::for_one_run() }
-    }
-
-    /// Opens a project, and protects its inputs for the rest of the run.
-    fn open(&mut self, path: Option<&Path>) -> Result<Project, Stopped> {
-        let project = Project::open(path, &self.options.overrides, &self.disk, self.report)?;
-        for sheet in &project.sheets {
-            sheet.protect_inputs(&mut self.guard);
-        }
-        Ok(project)
-    }
-
-    /// The sheets of `paths`, each once. A project with a fault is left out, so that the others can still show theirs.
-    fn open_sheets(&mut self, paths: &[PathBuf]) -> Vec<ProjectSheet> {
-        let paths: Vec<Option<&Path>> =
-            if paths.is_empty() { vec![None] } else { paths.iter().map(|path| Some(&**path)).collect() };
-        let mut sheets = Vec::new();
-        for path in paths {
-            let Ok(project) = self.open(path) else { continue };
-            for sheet in project.sheets {
-                if self.report.take(self.guard.claim_sheet(&sheet.atlas_path(), sheet.origin())) == Some(true) {
-                    sheets.push(sheet);
-                }
-            }
-        }
-        sheets
-    }
-
-    /// Builds a sheet, and makes sure that its outputs land on no input.
-    fn build(&mut self, sheet: &ProjectSheet) -> Result<BuiltSheet, Stopped> {
-        let Options { lints, compact, .. } = self.options;
-        let cx =
-            BuildContext { files: &self.disk, caches: self.caches, progress: self.progress, lints, compact: *compact };
-        let mut built = build::build(sheet, &cx, self.report)?;
-
-        let (art, before) = (&built.sheet.art, self.report.error_count());
-        for (file, usage) in art.sources.files.iter().zip(&art.usage) {
-            if let Some(name) = &file.name_in_out {
-                self.guard.protect_art(&built.folder, name, usage.is_used || !file.is_output);
-            }
-        }
-        self.guard.claim_outputs(&built.folder, &built.sheet.atlas, self.report);
-        self.report.stop_if_errors_since(before)?;
-        built.folder.note_miscased(&built.sheet.atlas.files, &self.disk);
-        Ok(built)
+        let (guard, writers) = (Guard::new(options.force), sheets::Writers::default());
+        Self { options, progress, caches, report, guard, writers, disk: Disk::for_one_run() }
     }
 }
 

@@ -49,8 +49,7 @@ pub(super) fn stage_all(
         packed: Vec::new(),
         warnings: Vec::new(),
     };
-    for sheet in sheets {
-        let Ok(built) = run.build(sheet) else { continue };
+    for built in run.build_all(&sheets.iter().collect::<Vec<_>>()).into_iter().flatten() {
         let foreign = built.foreign_files(&run.guard);
         run.report.take(foreign.and_then(|foreign| run.guard.check_sheet(&foreign, &built.atlas_path())));
         if run.report.error_count() == 0 {

@@ -9,6 +9,8 @@ use crate::frames::GroupStatus;
 
 #[derive(Debug)]
 pub struct SheetStatus {
+    /// If it is one of the `sheets` of its spec.
+    pub name: Option<String>,
     pub summary: Summary,
     /// The folder that the wanted files belong in.
     pub source: PathBuf,
@@ -19,12 +21,13 @@ pub struct SheetStatus {
 
 pub fn status(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<SheetStatus>, Stopped> {
     let mut all = Vec::new();
-    for sheet in run.open_sheets(paths) {
-        let Ok(built) = run.build(&sheet) else { continue };
-        let (summary, source) = (built.summary(), sheet.spec.settings.source);
+    let sheets = run.open_sheets(paths);
+    for (sheet, built) in sheets.iter().zip(run.build_all(&sheets.iter().collect::<Vec<_>>())) {
+        let Some(built) = built else { continue };
         all.push(SheetStatus {
-            summary,
-            source,
+            name: sheet.spec.sheet_name().map(str::to_owned),
+            summary: built.summary(),
+            source: sheet.spec.settings.source.clone(),
             groups: built.sheet.art.status(),
             placeholders: built.sheet.atlas.placeholders,
         });

@@ -49,7 +49,7 @@ impl Report {
     pub fn extend_for_sheet(&mut self, of_sheet: Self, sheet: Option<&str>) {
         let errors = self.errors + of_sheet.errors;
         for diagnostic in of_sheet.found {
-            if self.of_sheets.insert(diagnostic.clone()) {
+            if sheet.is_none() || self.of_sheets.insert(diagnostic.clone()) {
                 self.push(diagnostic.for_sheet(sheet));
             }
         }

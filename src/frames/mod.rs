@@ -27,7 +27,7 @@ use crate::geometry::FrameGeometry;
 use crate::ids::{FileId, FrameId, GroupId};
 use crate::progress::Progress;
 use crate::raster::Sprite;
-use crate::source::{FileUse, Finder, HiddenFile, Loader, SourceIndex, find_hidden};
+use crate::source::{FileUses, Finder, HiddenFile, Loader, SourceIndex, find_hidden};
 use crate::spec::{DefaultSize, Spec};
 
 /// A sheet's finished frames, and all that refers to them.
@@ -42,9 +42,8 @@ pub struct Art {
     pub autotiles: Vec<Autotile>,
     /// The teams and variants to bake.
     pub variants: Vec<Variant>,
-    pub sources: SourceIndex,
-    /// One for each of the source files.
-    pub usage: Vec<FileUse>,
+    pub sources: Arc<SourceIndex>,
+    pub usage: FileUses,
     pub hidden_files: Vec<HiddenFile>,
     pub skipped_frames: Vec<render::SkippedFrames>,
     pub unmatched_filters: Vec<resolve::UnmatchedFilter>,
@@ -83,7 +82,7 @@ impl Art {
     /// Stops after any error since [`Report::error_count`] gave `errors_before`, but only once it has looked for more.
     pub fn build(
         spec: &Spec,
-        sources: SourceIndex,
+        sources: Arc<SourceIndex>,
         files: &dyn Files,
         caches: &FrameCaches,
         progress: &Progress,

@@ -5,8 +5,9 @@ use std::path::Path;
 use super::*;
 use crate::codec::png::banded;
 use crate::fs::MemoryFiles;
+use crate::ids::FileId;
 use crate::raster::{Image, Rgba, Size};
-use crate::source::OwnOutputs;
+use crate::source::NoOutputs;
 use crate::spec::Overrides;
 
 /// Each pixel has a colour of its own.
@@ -23,8 +24,7 @@ pub fn art_of(spec: &str, images: &[(&str, Image)]) -> Result<(Spec, Art), Vec<S
     let mut report = Report::default();
     let mut build = || {
         let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), &files, &mut report)?.remove(0);
-        let own = OwnOutputs { folder: Path::new(""), includes: &|_| false };
-        let sources = SourceIndex::scan(&spec, &own, &files, &mut report)?;
+        let sources = SourceIndex::scan(&spec, &NoOutputs, &files, &mut report)?.into();
         let art = Art::build(&spec, sources, &files, &FrameCaches::default(), &Progress::default(), 0, &mut report)?;
         Ok((spec, art))
     };
@@ -41,8 +41,8 @@ fn a_glob_leaves_a_named_file_to_its_entry_and_usage_is_recorded() {
     let images = ["f10.png", "f2.png", "f1.png", "stray.png"].map(|path| (path, drawing(2, 2)));
     let (_, art) = art_of(spec, &images).unwrap();
     assert_eq!(names(&art), ["f1", "f10", "F2", "todo"]);
-    assert_eq!(art.usage.iter().map(|file| file.is_used).collect::<Vec<_>>(), [true, true, true, false]);
-    assert_eq!(art.usage[1].found_as.as_deref(), Some("F2"));
+    assert_eq!(art.usage.used().collect::<Vec<_>>(), [0, 1, 2].map(FileId::new));
+    assert_eq!(art.usage[FileId::new(1)].found_as.as_deref(), Some("F2"));
     assert_eq!(art.status()[2].wanted, ["todo.png"]);
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Linter, finding};
+use super::{Linter, finding, unused};
 use crate::atlas::{AtlasRecord, names};
 use crate::diagnostic::words::{self, path, quoted};
 use crate::diagnostic::{Lint, suggest};
@@ -118,7 +118,7 @@ impl Linter<'_> {
             self.add(None, finding(Lint::NameCase, message, format!("rename it to `{wanted}`")).in_file(file));
         }
         let first_frames = LazyCell::new(|| first_frames(self.art));
-        for id in FileId::all(&self.art.usage) {
+        for id in self.art.usage.used() {
             let Some(wanted) = &self.art.usage[id].found_as else { continue };
             let (file, frame) = (&self.art.sources.files[id], first_frames.get(&id).copied());
             let message = format!("{} matches {} only if case is ignored", path(&file.path), quoted(wanted));
@@ -132,12 +132,15 @@ impl Linter<'_> {
         if self.level(Lint::UnusedSource, None).is_none() {
             return;
         }
-        let art = self.art;
-        // A PNG that was exported beside its Aseprite file is common, so a hidden file never counts as unused.
-        let hidden: FxHashSet<FileId> = art.hidden_files.iter().map(|hidden| hidden.file).collect();
-        let unused = FileId::all(&art.usage).filter(|id| !art.usage[*id].is_used && !hidden.contains(id));
-        let unused = unused.map(|id| &art.sources.files[id]).filter(|file| !file.is_output);
-        let missing: Vec<&str> = art.placeholders().map(|frame| frame.name.as_str()).collect();
+        let unused = unused::all_but(&unused::used_by(self.art).collect(), self.art);
+        self.report_unused(&unused, &self.art.frames.iter().collect::<Vec<_>>());
+    }
+
+    /// `frames` are those that the files may have been meant for.
+    pub(super) fn report_unused(&mut self, unused: &[FileId], frames: &[&Frame]) {
+        let sources = &self.art.sources;
+        let unused = unused.iter().map(|&file| &sources.files[file]);
+        let missing: Vec<&str> = frames.iter().filter(|frame| frame.is_placeholder).map(|frame| &*frame.name).collect();
         let for_one = |file: &SourceFile, help: String| {
             finding(Lint::UnusedSource, format!("no frame uses {}", path(&file.path)), help).in_file(&file.path)
         };
@@ -163,7 +166,7 @@ impl Linter<'_> {
             }
             for file in files {
                 let mut help = "declare it in `frames`, or add it to `ignore`".to_owned();
-                let names = art.frames.iter().map(|frame| frame.name.as_str()).take(MOST_COMPARISONS / 100);
+                let names = frames.iter().map(|frame| frame.name.as_str()).take(MOST_COMPARISONS / 100);
                 if let Some(nearest) = suggest::closest(file.stem(), names) {
                     help += &format!("; the nearest frame is {}", quoted(nearest));
                 }

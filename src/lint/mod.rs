@@ -4,6 +4,9 @@ mod colors;
 mod files;
 mod geometry;
 mod seams;
+mod unused;
+
+pub use unused::unused_by_all;
 
 use crate::diagnostic::{Code, Diagnostic, Level, Lint, LintLevel, LintLevels, Report, words};
 use crate::export::Export;
@@ -28,7 +31,10 @@ struct Linter<'a> {
 
 pub fn run(spec: &Spec, exports: &[Export], art: &Art, flags: &LintFlags, files: &dyn Files, report: &mut Report) {
     let mut linter = Linter { spec, art, flags, report };
-    linter.unused_sources();
+    // One of several sheets cannot tell alone: see `unused_by_all`.
+    if spec.sheet_name().is_none() {
+        linter.unused_sources();
+    }
     linter.unread_sources();
     linter.packed_sheets(files);
     linter.name_cases();

@@ -1,5 +1,7 @@
 //! Finds the file that a path or a frame's name stands for, and keeps a record of what was asked for.
 
+use std::ops::{Index, IndexMut};
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{SourceFile, SourceIndex};
@@ -23,11 +25,39 @@ pub struct FileUse {
     pub found_as: Option<String>,
 }
 
+/// How a sheet uses each file. It holds only those that were asked for, since many sheets may share a large folder.
+#[derive(Debug, Default)]
+pub struct FileUses(FxHashMap<FileId, FileUse>);
+
+impl FileUses {
+    /// In natural order.
+    pub fn used(&self) -> impl Iterator<Item = FileId> + use<> {
+        let mut used: Vec<FileId> = self.0.iter().filter(|(_, usage)| usage.is_used).map(|(&file, _)| file).collect();
+        used.sort_unstable();
+        used.into_iter()
+    }
+}
+
+impl Index<FileId> for FileUses {
+    type Output = FileUse;
+
+    fn index(&self, file: FileId) -> &FileUse {
+        static UNUSED: FileUse =
+            FileUse { is_used: false, is_taken_whole: false, is_found_by_stem: false, found_as: None };
+        self.0.get(&file).unwrap_or(&UNUSED)
+    }
+}
+
+impl IndexMut<FileId> for FileUses {
+    fn index_mut(&mut self, file: FileId) -> &mut FileUse {
+        self.0.entry(file).or_default()
+    }
+}
+
 pub struct Finder<'a> {
     pub(super) spec: &'a Spec,
     pub index: &'a SourceIndex,
-    /// One for each file of the index.
-    pub usage: Vec<FileUse>,
+    pub usage: FileUses,
     files: &'a dyn Files,
     /// For each file that was looked at, whether it holds several frames.
     has_several_frames: FxHashMap<FileId, bool>,
@@ -44,7 +74,7 @@ impl<'a> Finder<'a> {
         Self {
             spec,
             index,
-            usage: vec![FileUse::default(); index.files.len()],
+            usage: FileUses::default(),
             files,
             has_several_frames: FxHashMap::default(),
             by_new_name: FxHashMap::default(),

@@ -1,6 +1,6 @@
 //! Finds files that another file of the same name hides, such as `hero.aseprite` behind `hero.png`.
 
-use super::{FileUse, ImageRequest, Loader};
+use super::{FileUses, ImageRequest, Loader};
 use crate::diagnostic::Report;
 use crate::ids::FileId;
 use crate::spec::LayerChoice;
@@ -15,10 +15,10 @@ pub struct HiddenFile {
 }
 
 /// `loader` is not the sheet's own, because a hidden file that is damaged does not stop the build.
-pub fn find_hidden(usage: &[FileUse], mut loader: Loader<'_>) -> Vec<HiddenFile> {
+pub fn find_hidden(usage: &FileUses, mut loader: Loader<'_>) -> Vec<HiddenFile> {
     let (sources, layers) = (loader.sources, LayerChoice::visible());
     let (mut hidden, mut requests) = (Vec::new(), Vec::new());
-    for behind in FileId::all(usage).filter(|&file| usage[file].is_used) {
+    for behind in usage.used() {
         for &file in sources.named_like(sources.files[behind].stem()) {
             if sources.files[file].rank > sources.files[behind].rank && !sources.files[file].is_opt_in() {
                 hidden.push(HiddenFile { file, behind, is_mistake: false });

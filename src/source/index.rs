@@ -3,18 +3,20 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use rayon::slice::ParallelSliceMut;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::unread::{self, OptInFiles, UnreadFile};
+use crate::cache::key_of;
 use crate::codec::file::{EXTENSIONS, FileKind, any_rank_of, is_image, rank_of};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::fs::{Files, FoundFile, WalkFault};
 use crate::geometry::guides;
 use crate::ids::FileId;
 use crate::spec::{SOURCE_FOLDER, Spec};
-use crate::syntax::name;
+use crate::syntax::{PathIndex, name};
 
 #[derive(Debug)]
 pub struct SourceFile {
@@ -24,10 +26,10 @@ pub struct SourceFile {
     pub relative: String,
     /// An index into [`EXTENSIONS`].
     pub rank: usize,
-    /// The sheet wrote it, so it is art only if the spec asks for it by name.
+    /// A sheet of the project wrote it, so it is art only if the spec asks for it by name.
     pub is_output: bool,
-    /// Its name in the output folder, if that is where it really is.
-    pub name_in_out: Option<String>,
+    /// Its real path, if it may be where an output goes.
+    pub path_in_out: Option<PathBuf>,
 }
 
 impl SourceFile {
@@ -53,12 +55,26 @@ impl SourceFile {
     }
 }
 
-/// How to tell a sheet's own outputs, should they lie among its art.
-pub struct OwnOutputs<'a> {
-    /// The output folder, with links resolved.
-    pub folder: &'a Path,
-    /// Whether a file of that folder is an output, by its name.
-    pub includes: &'a dyn Fn(&str) -> bool,
+/// How to tell a project's own outputs, should they lie among its art. Folders have their links resolved.
+pub trait Outputs {
+    /// Whether it is the `out` of a sheet.
+    fn is_folder(&self, real: &Path) -> bool;
+
+    fn includes(&self, real_folder: &Path, file: &str) -> bool;
+}
+
+#[cfg(test)]
+pub struct NoOutputs;
+
+#[cfg(test)]
+impl Outputs for NoOutputs {
+    fn is_folder(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn includes(&self, _: &Path, _: &str) -> bool {
+        false
+    }
 }
 
 #[derive(Debug, Default)]
@@ -70,10 +86,28 @@ pub struct SourceIndex {
     /// As seen from the current folder, and ignored ones too: one may be the atlas of a sheet among the art.
     pub json_files: FxHashSet<PathBuf>,
     by_folded_stem: FxHashMap<String, Vec<FileId>>,
+    /// Whether several sheets use this index.
+    pub(super) is_shared: bool,
+    paths: OnceLock<PathIndex>,
 }
 
 impl SourceIndex {
-    pub fn scan(spec: &Spec, own: &OwnOutputs<'_>, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
+    /// Two sheets of a project with the same key find the same files.
+    pub fn scan_key(spec: &Spec) -> u128 {
+        let ignored: Vec<&String> = spec.ignore.written.iter().map(|(glob, _)| glob).collect();
+        key_of(&(&spec.settings.source, ignored, OptInFiles::of(spec).key()))
+    }
+
+    pub fn shared_by(self, sheets: usize) -> Self {
+        Self { is_shared: sheets > 1, ..self }
+    }
+
+    /// Finds the files that a glob may match.
+    pub(super) fn paths(&self) -> &PathIndex {
+        self.paths.get_or_init(|| PathIndex::new(self.files.iter().map(|file| &*file.relative)))
+    }
+
+    pub fn scan(spec: &Spec, own: &dyn Outputs, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
         let mut sources = Self::default();
         if !report.require(has_source_folder(spec, files))? {
             return Ok(sources);
@@ -183,21 +217,22 @@ fn has_source_folder(spec: &Spec, files: &dyn Files) -> Result<bool, Diagnostic>
     }
 }
 
-fn describe(found: &FoundFile, rank: usize, root: &Path, own: &OwnOutputs<'_>) -> Result<SourceFile, Diagnostic> {
+fn describe(found: &FoundFile, rank: usize, root: &Path, own: &dyn Outputs) -> Result<SourceFile, Diagnostic> {
     let path = name::tidy(&found.path);
     let Some(relative) = found.path.strip_prefix(root).ok().and_then(Path::to_str) else {
         let message = format!("the name of {} is not valid Unicode", words::path(&path));
         let help = "rename it, or add it to `ignore`";
         return Err(Diagnostic::error(Code::InvalidName, message).in_file(&path).with_help(help));
     };
-    let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let own_name = (*found.real_folder == *own.folder).then(|| name_of(&path));
-    let linked_name = found.link_target.as_deref().filter(|real| real.parent() == Some(own.folder)).map(name_of);
+    let file = path.file_name().unwrap_or_default();
+    let is_in_out = |folder: &Path| folder.ancestors().any(|above| own.is_folder(above));
+    let own_path = is_in_out(&found.real_folder).then(|| found.real_folder.join(file));
+    let linked_path = found.link_target.clone().filter(|real| is_in_out(real));
     Ok(SourceFile {
         relative: name::nfc(relative.replace(std::path::MAIN_SEPARATOR, "/")),
         rank,
-        is_output: own_name.as_deref().is_some_and(own.includes),
-        name_in_out: linked_name.or(own_name),
+        is_output: own_path.is_some() && own.includes(&found.real_folder, &file.to_string_lossy()),
+        path_in_out: linked_path.or(own_path),
         path,
     })
 }

@@ -10,9 +10,11 @@ mod pieces;
 mod selector;
 mod unread;
 
-pub use finder::{FileUse, Finder, stem_of};
+pub use finder::{FileUses, Finder, stem_of};
 pub use hidden::{HiddenFile, find_hidden};
-pub use index::{OwnOutputs, SourceFile, SourceIndex};
+#[cfg(test)]
+pub use index::NoOutputs;
+pub use index::{Outputs, SourceFile, SourceIndex};
 pub use loader::{ImageRequest, Loader, SourceCaches};
 pub use pieces::{Piece, Pieces};
 pub use selector::Selector;

@@ -13,18 +13,18 @@ const FEW_ENTRIES: usize = 8;
 
 pub struct Selector<'a> {
     sources: &'a SourceIndex,
-    paths: Option<PathIndex>,
+    paths: Option<&'a PathIndex>,
     /// For each file, whether an entry already has the frame of its name.
     is_taken: Vec<bool>,
-    /// In natural order, at least the files that are not taken.
-    free: Vec<FileId>,
+    /// In natural order, at least the files that are not taken. `None` until they are needed.
+    free: Option<Vec<FileId>>,
 }
 
 impl<'a> Selector<'a> {
     pub fn new(entries: &[Entry], sources: &'a SourceIndex) -> Self {
         let count = entries.iter().filter(|entry| entry.is_glob()).count();
-        let paths = (count > FEW_ENTRIES).then(|| PathIndex::new(sources.files.iter().map(|file| &*file.relative)));
-        Self { sources, paths, is_taken: vec![false; sources.files.len()], free: FileId::all(&sources.files).collect() }
+        let paths = (count > FEW_ENTRIES || count > 0 && sources.is_shared).then(|| sources.paths());
+        Self { sources, paths, is_taken: vec![false; sources.files.len()], free: None }
     }
 
     /// Keeps the files called `stem` from the entries that are still to select.
@@ -87,13 +87,14 @@ impl<'a> Selector<'a> {
 
     /// In natural order, at least the files that match; `None` if any file may.
     fn candidates(&self, globs: &Globs) -> Option<Vec<FileId>> {
-        let found = self.paths.as_ref()?.candidates(globs.written.iter().map(|(glob, _)| glob.as_str()))?;
+        let found = self.paths?.candidates(globs.written.iter().map(|(glob, _)| glob.as_str()))?;
         Some(found.into_iter().map(FileId::new).collect())
     }
 
     fn free_files(&mut self) -> Vec<FileId> {
-        self.free.retain(|&file| !self.is_taken[file]);
-        self.free.clone()
+        let free = self.free.get_or_insert_with(|| FileId::all(&self.sources.files).collect());
+        free.retain(|&file| !self.is_taken[file]);
+        free.clone()
     }
 }
 

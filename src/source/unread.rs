@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use crate::cache::key_of;
 use crate::codec::file::{any_rank_of, is_image};
 use crate::diagnostic::words;
 use crate::spec::{NamedFrame, Selection, Spec, Tiles};
@@ -51,7 +52,16 @@ impl<'a> OptInFiles<'a> {
         }
         let is_opt_in = |text: &str| any_rank_of(text.as_ref()).is_some() && !is_image(text.as_ref());
         globs.retain(|globs| globs.written.iter().any(|(glob, _)| is_opt_in(glob)));
+        paths.retain(|file| is_opt_in(&file.path));
         Self { folded_paths: paths.into_iter().map(|file| name::folded(&file.path)).collect(), globs }
+    }
+
+    /// Equal for two specs that ask for the same files in the same words.
+    pub fn key(&self) -> u128 {
+        let mut paths: Vec<&String> = self.folded_paths.iter().collect();
+        paths.sort_unstable();
+        let globs: Vec<&String> = self.globs.iter().flat_map(|globs| &globs.written).map(|(glob, _)| glob).collect();
+        key_of(&(paths, globs))
     }
 
     /// `file` is a path under `source`.

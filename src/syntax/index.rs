@@ -18,7 +18,7 @@ use super::{Wildcard, glob};
 const EDGE: u8 = 0;
 
 /// An index over a list of names. The list may grow between searches, but may not change in other ways.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct NameIndex {
     /// For each run of four bytes, the names that contain it, in rising order.
     names_by_run: FxHashMap<[u8; 4], Vec<u32>>,
@@ -63,6 +63,7 @@ impl NameIndex {
     }
 }
 
+#[derive(Debug)]
 pub struct PathIndex {
     /// Each path between slashes, in the order given. In lower case, because an extension's case never matters.
     keys: Vec<String>,

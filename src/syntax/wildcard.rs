@@ -51,6 +51,12 @@ impl Wildcard {
         Self::new(expansion, span)
     }
 
+    /// From text in which only `*` has a meaning.
+    pub fn from_stars(text: &str, span: &Span) -> Self {
+        let stars = text.match_indices('*').map(|(offset, _)| (offset, None)).collect();
+        Self::new(Expansion { text: text.to_owned(), stars, ..Expansion::default() }, span)
+    }
+
     /// The name, if there is no star.
     pub fn exact(&self) -> Option<&str> {
         self.stars.is_empty().then_some(&self.prefix)

@@ -72,12 +72,10 @@ impl NamedInputs {
 impl InputSnapshot {
     pub fn take(inputs: &NamedInputs, sheet: Option<&ProjectSheet>) -> Self {
         let mut paths: Vec<PathBuf> = inputs.files.iter().cloned().collect();
-        if let Some(sheet) = sheet {
-            let mut faults = Report::default();
-            let images =
-                build::scan(sheet, &sheet.folder(), &DISK, &mut faults).map_or(Vec::new(), |found| found.files);
-            paths.extend(faults.iter().filter_map(|fault| fault.subject().or(fault.file())).map(Path::to_owned));
-            paths.extend(images.into_iter().filter(|file| !file.is_output).map(|file| file.path));
+        for scan in build::scan_all(sheet.as_slice(), &DISK) {
+            paths.extend(scan.faults.iter().filter_map(|fault| fault.subject().or(fault.file())).map(Path::to_owned));
+            let images = scan.sources.iter().flat_map(|sources| &sources.files);
+            paths.extend(images.filter(|file| !file.is_output).map(|file| file.path.clone()));
         }
         paths.extend_from_slice(&inputs.obstacles);
         let (stamps, is_link): (Vec<_>, Vec<_>) = paths.par_iter().map(|path| Stamp::and_is_link(path)).unzip();

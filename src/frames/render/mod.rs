@@ -21,7 +21,7 @@ use crate::cache::Cache;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::ids::FrameId;
 use crate::raster::{Image, Size, Sprite};
-use crate::source::{FileUse, ImageRequest, Loader, SourceCaches, SourceIndex};
+use crate::source::{FileUses, ImageRequest, Loader, SourceCaches, SourceIndex};
 use crate::spec::{LayerChoice, Spec};
 use paint::{PaintedFrame, Painter};
 use plan::{FramePlan, Planner};
@@ -45,6 +45,11 @@ impl FrameCaches {
         Self { sources: SourceCaches::persistent(), derived: Cache::persistent(), placeholders: Cache::persistent() }
     }
 
+    /// For sheets that may use the same files.
+    pub fn sharing_sources() -> Self {
+        Self { sources: SourceCaches::persistent(), ..Self::default() }
+    }
+
     pub fn sweep(&self) {
         self.sources.sweep();
         self.derived.sweep();
@@ -55,7 +60,7 @@ impl FrameCaches {
 pub(super) fn render(
     spec: &Spec,
     resolved: &Resolved,
-    usage: &[FileUse],
+    usage: &FileUses,
     loader: &mut Loader<'_>,
     caches: &FrameCaches,
     errors_before: usize,

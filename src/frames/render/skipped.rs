@@ -7,7 +7,7 @@ use super::plan::FramePlan;
 use crate::frames::table::Declaration;
 use crate::ids::{FileId, FrameId};
 use crate::raster::Size;
-use crate::source::{FileUse, Loader, Pieces};
+use crate::source::{FileUses, Loader, Pieces};
 use crate::spec::{Cut, LayerChoice, Slice};
 
 /// An animated file with frames left over.
@@ -34,7 +34,7 @@ struct TakenFrames {
 pub(super) fn find(
     frames: &[Declaration],
     plans: &[FramePlan<'_>],
-    usage: &[FileUse],
+    usage: &FileUses,
     loader: &Loader<'_>,
 ) -> Vec<SkippedFrames> {
     let mut by_file: IndexMap<FileId, TakenFrames> = IndexMap::new();

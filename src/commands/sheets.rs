@@ -1,0 +1,194 @@
+//! Opens the sheets that a command asks for, and builds them as one job.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Options, Run};
+use crate::atlas::names;
+use crate::build::{self, BuildContext, BuiltSheet};
+use crate::diagnostic::{Code, Diagnostic, Stopped, words};
+use crate::lint;
+use crate::output::SheetFolder;
+use crate::project::{Project, ProjectSheet, SheetChoice};
+use crate::syntax::name;
+
+/// The sheet that writes each file, by the file's real path with its name's case folded.
+#[derive(Default)]
+pub(super) struct Writers(FxHashMap<PathBuf, Writer>);
+
+#[derive(Clone, PartialEq)]
+struct Writer {
+    origin: Arc<Path>,
+    name: Arc<str>,
+}
+
+impl Run<'_> {
+    /// Opens a project, and protects its inputs for the rest of the run. It has only the sheets that `--sheet` picks.
+    pub(super) fn open(&mut self, path: Option<&Path>) -> Result<Project, Stopped> {
+        let sheets = self.open_all(&[path]);
+        if sheets.is_empty() { Err(Stopped) } else { Ok(Project { sheets }) }
+    }
+
+    /// The sheets of `paths` that `--sheet` picks, each once. A project with a fault is left out, so that the others
+    /// can still show theirs.
+    pub(super) fn open_sheets(&mut self, paths: &[PathBuf]) -> Vec<ProjectSheet> {
+        if paths.is_empty() {
+            return self.open_all(&[None]);
+        }
+        self.open_all(&paths.iter().map(|path| Some(&**path)).collect::<Vec<_>>())
+    }
+
+    fn open_all(&mut self, paths: &[Option<&Path>]) -> Vec<ProjectSheet> {
+        let (sheets, is_complete) = self.open_unpicked(paths);
+        let choice = SheetChoice::new(&self.options.sheets);
+        // A name may be that of a sheet which could not be read.
+        if is_complete && choice.check(sheets.iter().map(ProjectSheet::name), self.report).is_err() {
+            return Vec::new();
+        }
+        self.pick(sheets, &choice)
+    }
+
+    /// Every sheet of `paths`, and whether all the projects could be opened.
+    pub(super) fn open_unpicked(&mut self, paths: &[Option<&Path>]) -> (Vec<ProjectSheet>, bool) {
+        let (mut sheets, mut origins, mut is_complete) = (Vec::new(), FxHashSet::default(), true);
+        for &path in paths {
+            let Ok(project) = Project::open(path, &self.options.overrides, &self.disk, self.report) else {
+                is_complete = false;
+                continue;
+            };
+            if !origins.insert(crate::output::real_path(project.sheets[0].origin())) {
+                continue;
+            }
+            for sheet in project.sheets {
+                sheet.protect_inputs(&mut self.guard);
+                if self.report.take(self.guard.claim_sheet(&sheet.atlas_path(), sheet.origin())).is_some() {
+                    sheets.push(sheet);
+                }
+            }
+        }
+        (sheets, is_complete)
+    }
+
+    pub(super) fn pick(&mut self, sheets: Vec<ProjectSheet>, choice: &SheetChoice) -> Vec<ProjectSheet> {
+        let (picked, others): (Vec<_>, Vec<_>) = sheets.into_iter().partition(|sheet| choice.includes(sheet.name()));
+        for sheet in &others {
+            self.keep_outputs_of(sheet);
+        }
+        picked
+    }
+
+    /// For a sheet that this run does not build: nothing else may take the place of its files.
+    pub(super) fn keep_outputs_of(&mut self, sheet: &ProjectSheet) {
+        let folder = sheet.folder();
+        let mut files: Vec<String> =
+            folder.listed().filter_map(|path| Some(words::slashed(path.strip_prefix(sheet.out()).ok()?))).collect();
+        files.extend([folder.atlas_name.clone(), names::file(sheet.name(), 0, None, "png")]);
+        // A clash among sheets that are not built is no fault of this run.
+        let _ = self.writers.claim(sheet, &folder, files.iter());
+        sheet.protect_outputs(&mut self.guard);
+    }
+
+    /// Builds sheets in parallel, and lints them together. `None` stands for one with a fault, which is reported.
+    pub(super) fn build_all(&mut self, sheets: &[&ProjectSheet]) -> Vec<Option<BuiltSheet>> {
+        let built = self.build_some(sheets);
+        let both: Vec<_> =
+            sheets.iter().zip(&built).filter_map(|(&sheet, built)| Some((sheet, built.as_ref()?))).collect();
+        self.lint_together(&both);
+        built
+    }
+
+    /// The same without [`Run::lint_together`], for a caller that has other sheets from an earlier build.
+    /// It makes sure that no output lands on an input, or on another output.
+    pub(super) fn build_some(&mut self, sheets: &[&ProjectSheet]) -> Vec<Option<BuiltSheet>> {
+        let Options { lints, compact, .. } = self.options;
+        let cx =
+            BuildContext { files: &self.disk, caches: self.caches, progress: self.progress, lints, compact: *compact };
+        let (mut all, reports): (Vec<_>, Vec<_>) = build::build_all(sheets, &cx).into_iter().unzip();
+        self.protect_art(all.iter().flatten().collect());
+
+        for ((sheet, slot), mut report) in sheets.iter().zip(&mut all).zip(reports) {
+            let before = report.error_count();
+            if let Some(built) = slot {
+                let files = built.sheet.atlas.files.iter().chain([&built.folder.atlas_name]);
+                if report.take(self.writers.claim(sheet, &built.folder, files)).is_some() {
+                    self.guard.claim_outputs(&built.folder, &built.sheet.atlas, &mut report);
+                }
+                built.folder.note_miscased(&built.sheet.atlas.files, &self.disk);
+            }
+            if report.error_count() > before {
+                *slot = None;
+            }
+            self.report.extend_for_sheet(report, sheet.spec.sheet_name());
+        }
+        all
+    }
+
+    pub(super) fn build(&mut self, sheet: &ProjectSheet) -> Result<BuiltSheet, Stopped> {
+        self.build_all(&[sheet]).pop().flatten().ok_or(Stopped)
+    }
+
+    /// The lint that is judged over all the `sheets` of a spec. It keeps silent about files that a sheet which is not
+    /// among these might use.
+    pub(super) fn lint_together(&mut self, sheets: &[(&ProjectSheet, &BuiltSheet)]) {
+        for project in sheets.chunk_by(|(a, _), (b, _)| a.shares_project_with(b)) {
+            let (first, _) = project[0];
+            if first.spec.sheet_name().is_none() {
+                continue;
+            }
+            let built: FxHashSet<usize> = project.iter().map(|(sheet, _)| sheet.index).collect();
+            let others = first.all_places.iter().enumerate().filter(|(index, _)| !built.contains(index));
+            let others: Vec<_> = others.map(|(_, place)| (&*place.settings.source, &place.ignore)).collect();
+            let arts: Vec<_> = project.iter().map(|(sheet, built)| (&sheet.spec, &built.sheet.art)).collect();
+            lint::unused_by_all(&arts, &others, &self.options.lints, &self.disk, self.report);
+        }
+    }
+
+    /// Protects the images that lie in an output folder.
+    fn protect_art(&mut self, sheets: Vec<&BuiltSheet>) {
+        let folders: FxHashMap<&Path, _> = sheets.iter().map(|built| (&*built.folder.real, &built.folder)).collect();
+        let mut seen = FxHashSet::default();
+        for art in sheets.iter().map(|built| &built.sheet.art) {
+            let mut protect = |real: Option<&Path>, is_input| {
+                let Some(real) = real else { return };
+                let Some((above, folder)) = real.ancestors().skip(1).find_map(|above| folders.get_key_value(above))
+                else {
+                    return;
+                };
+                self.guard.protect_art(folder, &words::slashed(real.strip_prefix(above).unwrap_or(real)), is_input);
+            };
+            if seen.insert(Arc::as_ptr(&art.sources)) {
+                for file in &art.sources.files {
+                    protect(file.path_in_out.as_deref(), !file.is_output);
+                }
+            }
+            for file in art.usage.used().map(|file| &art.sources.files[file]).filter(|file| file.is_output) {
+                protect(file.path_in_out.as_deref(), true);
+            }
+        }
+    }
+}
+
+impl Writers {
+    /// Fails at the first file that another sheet of the same spec writes too. The guard knows the other clashes.
+    fn claim<'a>(
+        &mut self,
+        sheet: &ProjectSheet,
+        folder: &SheetFolder,
+        files: impl Iterator<Item = &'a String>,
+    ) -> Result<(), Diagnostic> {
+        let Some(name) = sheet.spec.sheet_name() else { return Ok(()) };
+        let own = Writer { origin: sheet.origin().into(), name: name.into() };
+        for file in files {
+            let first = self.0.entry(folder.real.join(name::folded(file))).or_insert_with(|| own.clone());
+            if first.origin == own.origin && first.name != own.name {
+                let (one, other, path) = (words::quoted(&first.name), words::quoted(name), folder.path_of(file));
+                let message = format!("the sheets {one} and {other} would both write {}", words::path(&path));
+                let help = "give each its own `out`, or put the sheet's name in its `atlas`, `file` or `path`";
+                return Err(Diagnostic::error(Code::Overwrite, message).in_file(&path).with_help(help));
+            }
+        }
+        Ok(())
+    }
+}
