@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::job::{step_times, whole_ms};
-use super::packer_json::{self, NamedFrame, PackerImage, Point, as_index};
+use super::packer_json::{self, Centre, NamedFrame, PackerImage, Point, as_index};
 use super::{Exporter, File, Format, Job, phaser};
 use crate::atlas::RectJson;
 use crate::diagnostic::{Diagnostic, words};
@@ -22,6 +22,8 @@ pub(super) const FORMAT: Format =
 
 /// Every frame needs a duration. This is the one that Aseprite gives a new frame.
 const STILL_MS: f64 = 100.0;
+
+const SLICE_COLOR: &str = "#0000ffff";
 
 struct Aseprite;
 
@@ -41,7 +43,7 @@ struct Meta<'a> {
     image: PackerImage<'a>,
     frame_tags: &'a [Tag<'a>],
     layers: [(); 0],
-    slices: &'a [Slice],
+    slices: &'a [Slice<'a>],
 }
 
 #[derive(Serialize)]
@@ -55,8 +57,8 @@ struct Tag<'a> {
 }
 
 #[derive(Serialize)]
-struct Slice {
-    name: &'static str,
+struct Slice<'a> {
+    name: &'a str,
     color: &'static str,
     keys: Vec<SliceKey>,
 }
@@ -66,7 +68,10 @@ struct SliceKey {
     frame: usize,
     #[serde(with = "RectJson")]
     bounds: Rect,
-    pivot: Point<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    center: Option<Centre>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pivot: Option<Point<i64>>,
 }
 
 fn spacing(path: &[&str]) -> Spacing {
@@ -89,9 +94,10 @@ impl Exporter for Aseprite {
             all.extend(stills.into_iter().map(|still| NamedFrame { duration: Some(STILL_MS), ..still }));
 
             let frames: IndexMap<_, _> = all.iter().map(|named| (&named.name, named.as_member())).collect();
-            let (frames, pivots) = (&Written::at(&["frames"], &frames, spacing), pivot_slice(&all));
+            let frames = &Written::at(&["frames"], &frames, spacing);
+            let slices: Vec<_> = pivot_slice(&all).into_iter().chain(nine_slices(&all)).collect();
             for variant in job.sheet.atlas.base_and_variants() {
-                let (image, slices) = (PackerImage::new(job, page, variant), pivots.as_slice());
+                let (image, slices) = (PackerImage::new(job, page, variant), slices.as_slice());
                 let meta = Meta { app: "bakesheet", version: "1", image, frame_tags: &tags, layers: [], slices };
                 files.push(job.file(page, variant, "aseprite.json", to_text(&Document { frames, meta }, spacing)));
             }
@@ -131,15 +137,30 @@ fn timeline<'a>(
 }
 
 /// One slice holds all pivots. A key lasts until the next, and an empty one ends the slice.
-fn pivot_slice(all: &[NamedFrame<'_>]) -> Option<Slice> {
+fn pivot_slice(all: &[NamedFrame<'_>]) -> Option<Slice<'static>> {
     let (mut keys, mut current) = (Vec::new(), None);
     for (index, NamedFrame { frame, .. }) in all.iter().enumerate() {
         let key = frame.pivot_pixels().map(|pivot| (frame.place.whole().size().at(0, 0), pivot));
         if key != current {
             let (bounds, [x, y]) = key.unwrap_or_default();
-            keys.push(SliceKey { frame: index, bounds, pivot: Point { x, y } });
+            keys.push(SliceKey { frame: index, bounds, center: None, pivot: Some(Point { x, y }) });
             current = key;
         }
     }
-    (!keys.is_empty()).then_some(Slice { name: "pivot", color: "#0000ffff", keys })
+    (!keys.is_empty()).then_some(Slice { name: "pivot", color: SLICE_COLOR, keys })
+}
+
+/// A slice for each nine-slice frame, with that frame's name. It is empty wherever another frame shows.
+fn nine_slices<'a>(all: &[NamedFrame<'a>]) -> impl Iterator<Item = Slice<'a>> {
+    let mut slices: IndexMap<&str, Vec<SliceKey>> = IndexMap::new();
+    for (index, named) in all.iter().enumerate() {
+        let Some(centre) = named.centre() else { continue };
+        let keys = slices.entry(named.frame.name).or_default();
+        let bounds = named.frame.place.whole().size().at(0, 0);
+        keys.push(SliceKey { frame: index, bounds, center: Some(centre), pivot: None });
+        if all.get(index + 1).is_some_and(|next| next.frame.id != named.frame.id) {
+            keys.push(SliceKey { frame: index + 1, bounds: Rect::default(), center: None, pivot: None });
+        }
+    }
+    slices.into_iter().map(|(name, keys)| Slice { name, color: SLICE_COLOR, keys })
 }

@@ -1,23 +1,40 @@
 //! A libGDX texture atlas for each variant, with all pages in it.
 
 use super::job::{step_times, whole_ms};
-use super::{Exporter, File, Format, Job, PlacedFrame};
+use super::{Exporter, File, Format, Job, Options, PlacedFrame};
 use crate::diagnostic::{Diagnostic, words};
+use crate::geometry::Borders;
 use crate::raster::{Rect, Size};
+use crate::syntax::shape::choice;
 
-pub(super) const FORMAT: Format =
-    Format { repeats_for_variants: true, ..Format::new("libgdx", |_| Some(Box::new(Libgdx))) };
+pub(super) const FORMAT: Format = Format {
+    options: || vec![("filter", "How libGDX scales the pages. Default: nearest.", choice(&FILTERS))],
+    repeats_for_variants: true,
+    ..Format::new("libgdx", read)
+};
 
-struct Libgdx;
+/// The spec's word, and libGDX's.
+const FILTERS: [(&str, &str); 2] = [("nearest", "Nearest"), ("linear", "Linear")];
+
+struct Libgdx {
+    filter: &'static str,
+}
+
+fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
+    let filter = options.read("filter", |node| node.choice(&FILTERS)).unwrap_or("Nearest");
+    Some(Box::new(Libgdx { filter }))
+}
 
 impl Exporter for Libgdx {
     fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-        let regions = regions_by_page(job)?;
+        let (regions, filter) = (regions_by_page(job)?, self.filter);
         let mut files = Vec::new();
         for variant in job.sheet.atlas.base_and_variants() {
             let pages = regions.iter().enumerate().map(|(page, regions)| {
                 let (image, Size { w, h }) = (job.image(page, variant), job.sheet.layout.pages[page]);
-                format!("{image}\nsize: {w}, {h}\nformat: RGBA8888\nfilter: Nearest, Nearest\nrepeat: none\n{regions}")
+                format!(
+                    "{image}\nsize: {w}, {h}\nformat: RGBA8888\nfilter: {filter}, {filter}\nrepeat: none\n{regions}"
+                )
             });
             files.push(job.file(0, variant, "atlas", pages.collect::<Vec<_>>().join("\n")));
         }
@@ -67,6 +84,13 @@ fn check_name(job: &Job<'_>, kind: &str, name: &str) -> Result<(), Diagnostic> {
 fn region(name: &str, frame: PlacedFrame<'_>, step: Option<usize>) -> String {
     let (Rect { x, y, w, h }, whole) = (frame.place.rect, frame.place.whole());
     let mut text = format!("{name}\n  rotate: false\n  xy: {x}, {y}\n  size: {w}, {h}\n");
+    // Before 1.9.13, libGDX reads a region's lines by position, and these two come here.
+    if let Some([left, top, right, bottom]) = frame.place.nine_slice() {
+        text += &format!("  split: {left}, {right}, {top}, {bottom}\n");
+        if let Some([left, top, right, bottom]) = frame.place.geometry.content.map(Borders::content_sides) {
+            text += &format!("  pad: {left}, {right}, {top}, {bottom}\n");
+        }
+    }
     text += &format!("  orig: {}, {}\n  offset: {}, {}\n", whole.w, whole.h, whole.x, whole.h - whole.y - h);
     text += &format!("  index: {}\n", step.map_or(-1, usize::cast_signed));
     if let Some([x, y]) = frame.pivot_pixels() {

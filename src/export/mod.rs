@@ -8,12 +8,15 @@ mod css;
 mod godot;
 mod job;
 mod libgdx;
+mod nine_slice;
 mod options;
 mod packer_json;
 mod phaser;
 mod pixelroot32;
 mod pixi;
+mod sparrow;
 mod template;
+mod texturepacker;
 mod tiled;
 
 use std::fmt;
@@ -35,6 +38,8 @@ const FORMATS: &[Format] = &[
     phaser::FORMAT,
     babylon::FORMAT,
     aseprite::FORMAT,
+    texturepacker::FORMAT,
+    sparrow::FORMAT,
     libgdx::FORMAT,
     css::FORMAT,
     tiled::FORMAT,

@@ -1,10 +1,11 @@
-//! The JSON that TexturePacker made common, which four exports build on.
+//! The JSON that TexturePacker made common, which five exports build on.
 
 use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::nine_slice::NineSlice;
 use super::{Job, PlacedFrame};
 use crate::atlas::{RectJson, SizeJson};
 use crate::diagnostic::{Diagnostic, words};
@@ -33,7 +34,25 @@ pub(super) struct PackerFrame<'a> {
     pub anchor: Option<Point<f64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pivot: Option<Point<f64>>,
+    /// A nine-slice, for PixiJS.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub borders: Option<Sides>,
+    /// A nine-slice, for Phaser.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale9_borders: Option<Centre>,
 }
+
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Sides {
+    left: u32,
+    top: u32,
+    right: u32,
+    bottom: u32,
+}
+
+/// The middle part of a nine-slice.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Centre(#[serde(with = "RectJson")] Rect);
 
 #[derive(Clone, Copy, Serialize)]
 pub(super) struct Point<T> {
@@ -86,6 +105,15 @@ impl NamedFrame<'_> {
 
     pub fn pivot(&self) -> Option<Point<f64>> {
         self.frame.place.geometry.pivot.map(|[x, y]| Point { x, y })
+    }
+
+    pub fn borders(&self) -> Option<Sides> {
+        let [left, top, right, bottom] = NineSlice::of(self.frame)?.borders;
+        Some(Sides { left, top, right, bottom })
+    }
+
+    pub fn centre(&self) -> Option<Centre> {
+        Some(Centre(NineSlice::of(self.frame)?.centre()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::packer_json::{self, NamedFrame, PackerFrame, PackerImage};
+use super::packer_json::{self, PackerFrame, PackerImage};
 use super::{Exporter, File, Format, Job};
 use crate::diagnostic::{Diagnostic, words};
 use crate::syntax::json_lines::{Spacing, Written, to_text};
@@ -74,7 +74,8 @@ impl Exporter for Phaser {
         }
         let mut pages = Vec::new();
         for frames in packer_json::frames_by_page(job) {
-            let frames: Vec<PackerFrame<'_>> = frames.iter().map(NamedFrame::as_item).collect();
+            let frames: Vec<PackerFrame<'_>> =
+                frames.iter().map(|named| PackerFrame { scale9_borders: named.centre(), ..named.as_item() }).collect();
             pages.push(Written::at(&["textures", "", "frames"], &frames, spacing));
         }
         let mut files = Vec::new();

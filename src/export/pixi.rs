@@ -150,7 +150,11 @@ impl<'a> PageContents<'a> {
 
     fn document<'d>(&self, mut meta: Meta<'d>, prefix: Option<&str>, walls: &[NamedFrame<'_>]) -> Document<'d> {
         let prefixed = |name: &str| prefix.map_or_else(|| name.to_owned(), |prefix| format!("{prefix}/{name}"));
-        let member = |named: &NamedFrame<'_>| PackerFrame { anchor: named.pivot(), ..named.as_member() };
+        let member = |named: &NamedFrame<'_>| PackerFrame {
+            anchor: named.pivot(),
+            borders: named.borders(),
+            ..named.as_member()
+        };
         let mut frames: IndexMap<_, _> =
             self.frames.iter().map(|named| (prefixed(&named.name), member(named))).collect();
         // forge's autotiler uses no prefix. A tile may already have the name that it wants.

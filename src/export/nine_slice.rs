@@ -1,0 +1,33 @@
+//! A frame's nine-slice, as engines other than libGDX take it.
+
+use super::PlacedFrame;
+use crate::geometry::Borders;
+use crate::raster::{Rect, Size};
+
+/// An unmarked axis has no borders here, so all of it stretches. In the atlas's form, it would have no middle to draw.
+#[derive(Clone, Copy)]
+pub(super) struct NineSlice {
+    /// Left, top, right and bottom.
+    pub borders: [u32; 4],
+    /// In the same order. An axis with no mark has that of `borders`.
+    pub content: Option<[u32; 4]>,
+    size: Size,
+}
+
+impl NineSlice {
+    pub fn of(frame: PlacedFrame<'_>) -> Option<Self> {
+        let size = frame.place.whole().size();
+        let marked = Borders::from_sides(frame.place.nine_slice()?, size);
+        let (across, down) = (marked.across.unwrap_or_default(), marked.down.unwrap_or_default());
+        let sides = |[left, right]: [u32; 2], [top, bottom]: [u32; 2]| [left, top, right, bottom];
+        let content = frame.place.geometry.content;
+        let content = content.map(|content| sides(content.across.unwrap_or(across), content.down.unwrap_or(down)));
+        Some(Self { borders: sides(across, down), content, size })
+    }
+
+    /// The part that stretches both ways.
+    pub fn centre(self) -> Rect {
+        let [left, top, right, bottom] = self.borders;
+        Size::new(self.size.w.saturating_sub(left + right), self.size.h.saturating_sub(top + bottom)).at(left, top)
+    }
+}

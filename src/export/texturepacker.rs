@@ -1,0 +1,79 @@
+//! TexturePacker's generic JSON, as a hash or an array, for each page and variant.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::packer_json::{self, NamedFrame, PackerFrame, PackerImage};
+use super::{Exporter, File, Format, Job, Options, phaser};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::Node;
+use crate::syntax::json_lines::{Spacing, Written, to_text};
+use crate::syntax::shape::boolean;
+
+pub(super) const FORMAT: Format = Format {
+    options: || vec![("array", "Write `frames` as a list, in which each frame has a `filename`.", boolean())],
+    repeats_for_variants: true,
+    ..Format::new("texturepacker", read)
+};
+
+struct TexturePacker {
+    array: bool,
+}
+
+fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
+    Some(Box::new(TexturePacker { array: options.read("array", Node::boolean).unwrap_or(false) }))
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    /// A [`PackerFrame`] for each frame.
+    frames: &'a Written,
+    meta: Meta<'a>,
+}
+
+#[derive(Serialize)]
+struct Meta<'a> {
+    app: &'a str,
+    version: &'a str,
+    #[serde(flatten)]
+    image: PackerImage<'a>,
+}
+
+fn spacing(path: &[&str]) -> Spacing {
+    match path {
+        [] | [_] => Spacing::Lines,
+        ["frames", _] => Spacing::Spaced,
+        _ => Spacing::Compact,
+    }
+}
+
+impl Exporter for TexturePacker {
+    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
+        packer_json::refuse_reserved_frames(job, phaser::RESERVED_FRAMES)?;
+        let mut files = Vec::new();
+        for (page, frames) in packer_json::frames_by_page(job).iter().enumerate() {
+            let frames = &self.written(frames);
+            for variant in job.sheet.atlas.base_and_variants() {
+                let meta = Meta { app: "bakesheet", version: "1", image: PackerImage::new(job, page, variant) };
+                files.push(job.file(page, variant, "texturepacker.json", to_text(&Document { frames, meta }, spacing)));
+            }
+        }
+        Ok(files)
+    }
+}
+
+impl TexturePacker {
+    fn written(&self, frames: &[NamedFrame<'_>]) -> Written {
+        if self.array {
+            return Written::at(&["frames"], &frames.iter().map(item).collect::<Vec<_>>(), spacing);
+        }
+        let members: IndexMap<_, _> =
+            frames.iter().map(|named| (&named.name, PackerFrame { filename: None, ..item(named) })).collect();
+        Written::at(&["frames"], &members, spacing)
+    }
+}
+
+/// The format has no key of its own for a nine-slice, so it gets both PixiJS's and Phaser's.
+fn item<'a>(named: &'a NamedFrame<'_>) -> PackerFrame<'a> {
+    PackerFrame { borders: named.borders(), scale9_borders: named.centre(), ..named.as_item() }
+}
