@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The default one keeps nothing, and costs nothing.
 #[derive(Debug)]
@@ -16,6 +16,15 @@ struct CacheEntry<T> {
     value: T,
     /// Whether it was asked for since the last sweep.
     is_used: bool,
+    /// The last build before that which asked for it.
+    build: u64,
+}
+
+/// Builds by their numbers. A build may cover only some of a project's sheets, so earlier ones can still matter.
+pub struct Builds {
+    pub just_ended: u64,
+    /// The last build of each sheet.
+    pub kept: FxHashSet<u64>,
 }
 
 impl<T> Default for Cache<T> {
@@ -42,7 +51,7 @@ impl<T: Clone> Cache<T> {
             return Ok(entry.value.clone());
         }
         let value = make()?;
-        Ok(lock(entries).entry(key).or_insert(CacheEntry { value, is_used: true }).value.clone())
+        Ok(lock(entries).entry(key).or_insert(CacheEntry { value, is_used: true, build: 0 }).value.clone())
     }
 
     pub fn get_or(&self, key: impl FnOnce() -> u128, make: impl FnOnce() -> T) -> T {
@@ -56,11 +65,15 @@ impl<T: Clone> Cache<T> {
         }
     }
 
-    /// Forgets what was not asked for since the last sweep.
-    pub fn sweep(&self) {
-        if let Some(entries) = &self.entries {
-            lock(entries).retain(|_, entry| std::mem::take(&mut entry.is_used));
-        }
+    /// Forgets what none of the kept builds asked for.
+    pub fn sweep(&self, builds: &Builds) {
+        let Some(entries) = &self.entries else { return };
+        lock(entries).retain(|_, entry| {
+            if std::mem::take(&mut entry.is_used) {
+                entry.build = builds.just_ended;
+            }
+            builds.kept.contains(&entry.build)
+        });
     }
 }
 
@@ -77,15 +90,29 @@ pub fn key_of(value: &impl std::hash::Hash) -> u128 {
 
 #[cfg(test)]
 mod tests {
-    use super::Cache;
+    use super::{Builds, Cache};
+
+    fn ended(just_ended: u64, kept: &[u64]) -> Builds {
+        Builds { just_ended, kept: kept.iter().copied().collect() }
+    }
 
     #[test]
     fn keeps_only_what_the_last_build_used() {
         let cache = Cache::persistent();
         assert_eq!([cache.get_or(|| 1, || 'a'), cache.get_or(|| 2, || 'b')], ['a', 'b']);
-        cache.sweep();
+        cache.sweep(&ended(1, &[1]));
         assert_eq!(cache.get_or(|| 1, || 'x'), 'a');
-        cache.sweep();
+        cache.sweep(&ended(2, &[2]));
         assert_eq!([cache.get_or(|| 1, || 'x'), cache.get_or(|| 2, || 'y')], ['a', 'y']);
+    }
+
+    #[test]
+    fn keeps_what_a_sheet_used_while_another_is_built_again() {
+        let cache = Cache::persistent();
+        for (build, value) in [(1, 'a'), (2, 'b'), (3, 'c')] {
+            cache.get_or(|| build.into(), || value);
+            cache.sweep(&ended(build, &[1, build]));
+        }
+        assert_eq!([1, 2, 3].map(|key| cache.get_or(|| key, || 'x')), ['a', 'x', 'c']);
     }
 }

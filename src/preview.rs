@@ -4,10 +4,13 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use crate::atlas::Atlas;
 use crate::bake::{PageEncoder, Sheet};
 use crate::diagnostic::{Diagnostic, Level, words};
 use crate::frames::Art;
+use crate::geometry::Borders;
 use crate::palette::Palette;
+use crate::project::ProjectSheet;
 use crate::raster::Rgba;
 use crate::raster::vision::{VISIONS, simulated};
 use crate::spec::{Spec, TileKind};
@@ -16,38 +19,29 @@ use crate::web::{ImageTable, PageKind, SheetData};
 /// Past this size, further teams and variants are named but not embedded, because browsers limit a string's length.
 const MOST_IMAGE_BYTES: usize = 128 << 20;
 
-pub struct Preview<'a> {
+/// One sheet's part of the page.
+pub struct SheetPreview<'a> {
     spec: &'a Spec,
     sheet: &'a Sheet,
-    lints: &'a [Diagnostic],
     /// Page by page: the base sheet, then each team and variant.
     pngs: Vec<Vec<u8>>,
 }
 
-impl<'a> Preview<'a> {
-    pub fn bake(spec: &'a Spec, encoder: &PageEncoder<'a>, lints: &'a [Diagnostic]) -> Result<Self, Diagnostic> {
+impl<'a> SheetPreview<'a> {
+    pub fn bake(spec: &'a Spec, encoder: &PageEncoder<'a>) -> Result<Self, Diagnostic> {
         let pngs =
             encoder.each_image("baking", |image| Ok(image.encode(None).map(|png| png.to_vec()).unwrap_or_default()))?;
-        Ok(Self { spec, sheet: encoder.sheet, lints, pngs })
+        Ok(Self { spec, sheet: encoder.sheet, pngs })
     }
 
-    /// One self-contained page.
-    pub fn html(self) -> String {
-        let (title, mut images) = (format!("Preview of {}", self.sheet.name), ImageTable::default());
-        let data = self.data(|pngs| {
-            (images.bytes() <= MOST_IMAGE_BYTES).then(|| pngs.iter().map(|png| images.add(png)).collect())
-        });
-        PageKind::Preview.render(&title, &data, Some(images))
-    }
-
-    /// What the page shows. `store` takes the PNGs of a team or variant, and lists where the page finds them,
-    /// or gives `None` to leave them out.
-    pub fn data(mut self, mut store: impl FnMut(Vec<Vec<u8>>) -> Option<Value>) -> Value {
+    /// What the page shows. `store` takes a team or variant (`None` for the base sheet) and its PNGs. It lists where
+    /// the page finds them, or gives `None` to leave them out.
+    pub fn data(mut self, mut store: impl FnMut(Option<&str>, Vec<Vec<u8>>) -> Option<Value>) -> Value {
         let Sheet { name, art, atlas, .. } = self.sheet;
         let (mut sheet, mut left_out) = (SheetData::new(atlas), Vec::new());
         for (index, variant) in atlas.base_and_variants().enumerate() {
             let pngs = self.pngs.iter_mut().skip(index).step_by(1 + art.variants.len()).map(std::mem::take);
-            match store(pngs.collect()) {
+            match store(variant, pngs.collect()) {
                 Some(pages) => sheet.add_variant(variant, pages),
                 None => left_out.extend(variant),
             }
@@ -62,10 +56,37 @@ impl<'a> Preview<'a> {
             "pages": atlas.pages.iter().map(|page| json!({"w": page.size.w, "h": page.size.h})).collect::<Value>(),
             "frameInfo": describe_frames(art),
             "autotiles": describe_autotiles(art),
+            "nineSlices": describe_nine_slices(atlas),
             "palette": describe_palette(&self.spec.palette),
             "tasks": tasks.collect::<Value>(),
-            "lints": describe_lints(self.lints, self.spec),
         })
+    }
+}
+
+/// One self-contained page, to which the sheets are added one by one.
+#[derive(Default)]
+pub struct SavedPage {
+    sheets: Vec<Value>,
+    images: ImageTable,
+}
+
+impl SavedPage {
+    pub fn add(&mut self, preview: SheetPreview<'_>) {
+        let images = &mut self.images;
+        self.sheets.push(preview.data(|variant, pngs| {
+            let has_room = variant.is_none() || images.bytes() <= MOST_IMAGE_BYTES;
+            has_room.then(|| pngs.iter().map(|png| images.add(png)).collect())
+        }));
+    }
+
+    /// `lints` is from [`lints_json`].
+    pub fn html(self, lints: Value) -> String {
+        let title = match self.sheets.as_slice() {
+            [only] => format!("Preview of {}", only["name"].as_str().unwrap_or_default()),
+            sheets => format!("Preview of {}", words::count(sheets.len(), "sheet")),
+        };
+        let data = Value::from_iter([("sheets", Value::Array(self.sheets)), ("lints", lints)]);
+        PageKind::Preview.render(&title, &data, Some(self.images))
     }
 }
 
@@ -94,6 +115,23 @@ fn describe_autotiles(art: &Art) -> Value {
     autotiles.collect()
 }
 
+/// As in libGDX, an unmarked axis stretches as a whole, and content that is not marked lies between the borders.
+fn describe_nine_slices(atlas: &Atlas) -> Value {
+    let slices = atlas.frames.iter().filter_map(|(name, frame)| {
+        let borders = Borders::from_sides(frame.nine_slice()?, frame.whole().size());
+        let (across, down) = (borders.across.unwrap_or_default(), borders.down.unwrap_or_default());
+        let content = frame.geometry.content;
+        Some(json!({
+            "name": name,
+            "across": across,
+            "down": down,
+            "contentAcross": content.and_then(|content| content.across).unwrap_or(across),
+            "contentDown": content.and_then(|content| content.down).unwrap_or(down),
+        }))
+    });
+    slices.collect()
+}
+
 /// `null` for a project with no palette.
 fn describe_palette(palette: &Palette) -> Value {
     if palette.files.is_empty() {
@@ -114,8 +152,17 @@ fn in_each_vision(color: Rgba) -> Value {
     VISIONS.iter().map(|(_, matrix)| simulated(color, matrix).to_string()).collect()
 }
 
+/// The page shows a lint with the sheet that it names, or else with every sheet.
+pub fn lints_json(lints: &[Diagnostic], sheets: &[ProjectSheet]) -> Value {
+    let describe = |lint: &Diagnostic| {
+        let own = sheets.iter().find(|sheet| sheet.spec.sheet_name() == lint.sheet());
+        Some(describe_lint(lint, &own.or(sheets.first())?.spec))
+    };
+    lints.iter().filter_map(describe).collect()
+}
+
 /// Paths are made relative, so that the page is the same wherever the project is and wherever the command ran.
-fn describe_lints(lints: &[Diagnostic], spec: &Spec) -> Value {
+fn describe_lint(lint: &Diagnostic, spec: &Spec) -> Value {
     // Each starts with a space, so that it matches only at the start of a word.
     let mut replacements = Vec::new();
     if let Some(folder) = spec.path.as_deref().and_then(Path::parent) {
@@ -135,7 +182,7 @@ fn describe_lints(lints: &[Diagnostic], spec: &Spec) -> Value {
         }
         text.split_off(1)
     };
-    lints.iter().map(|lint| describe_diagnostic(lint, shorten)).collect()
+    describe_diagnostic(lint, shorten)
 }
 
 /// The errors among `diagnostics`, with paths as the terminal shows them.
@@ -152,5 +199,6 @@ fn describe_diagnostic(diagnostic: &Diagnostic, shorten: impl Fn(&str) -> String
         "help": diagnostic.help().map(&shorten),
         "place": place.map(|(file, (line, column))| shorten(&format!("{}:{line}:{column}", words::path(file)))),
         "frame": diagnostic.frame(),
+        "sheet": diagnostic.sheet(),
     })
 }

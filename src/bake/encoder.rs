@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 use super::Sheet;
 use super::compose::{BandItems, RecoloredBand};
 use super::index::{ColorTable, colors_of};
-use crate::cache::Cache;
+use crate::cache::{Builds, Cache};
 use crate::codec::png::banded::{Band, Checksum, EncodedPng, PngFormat};
 use crate::diagnostic::Diagnostic;
 use crate::frames::Variant;
@@ -194,8 +194,8 @@ impl BandCache {
         Self { is_persistent: true, ..Self::default() }
     }
 
-    pub fn sweep(&self) {
-        self.bands.sweep();
+    pub fn sweep(&self, builds: &Builds) {
+        self.bands.sweep(builds);
     }
 
     /// Says which bands this build may still ask for.

@@ -10,7 +10,7 @@ pub use built::{BuiltSheet, Summary};
 pub use scan::{Scan, scan_all};
 
 use crate::bake::{BandCache, Sheet};
-use crate::cache::Cache;
+use crate::cache::{Builds, Cache};
 use crate::diagnostic::{Report, Stopped};
 use crate::export;
 use crate::frames::{Art, FrameCaches};
@@ -89,10 +89,10 @@ impl Caches {
         }
     }
 
-    /// Forgets what the last build did not use.
-    pub fn sweep(&self) {
-        self.frames.sweep();
-        self.layouts.sweep();
-        self.bands.sweep();
+    /// Forgets what no sheet used in its last build.
+    pub fn sweep(&self, builds: &Builds) {
+        self.frames.sweep(builds);
+        self.layouts.sweep(builds);
+        self.bands.sweep(builds);
     }
 }

@@ -77,10 +77,15 @@ fn stop_on_interrupt(stop: impl Fn() + Send + 'static) {
 }
 
 fn answer(outcome: &BuildOutcome<'_>) -> Answer {
-    let mut answer =
-        super::pack::answer(outcome.success.as_ref().map_or(&[], |success| std::slice::from_ref(success.packed)));
-    answer.line(match outcome.success {
-        Some(_) => format!("  {QUIET}{} ms; watching for changes (Ctrl-C stops){QUIET:#}", outcome.took.as_millis()),
+    let mut answer = super::pack::answer(outcome.success.as_ref().map_or(&[], |success| success.packed));
+    answer.line(match &outcome.success {
+        Some(success) => {
+            let others = match success.sheets.len() - success.packed.len() {
+                0 => String::new(),
+                count => format!("{} unchanged; ", words::count(count, "sheet")),
+            };
+            format!("  {QUIET}{} ms; {others}watching for changes (Ctrl-C stops){QUIET:#}", outcome.took.as_millis())
+        }
         None => format!("{BAD}Nothing was written.{BAD:#} Watching for the next save."),
     });
     answer
@@ -107,10 +112,12 @@ pub struct PreviewArgs {
 impl PreviewArgs {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
         let options = Options { force: self.force, ..self.flags.into_options() };
-        let summary = console.run(&options, report, |run| preview(self.path.as_deref(), &self.html, run).map(Some));
-        let Some(summary) = summary else { return Answer::new(WrittenJson { written: Vec::new() }) };
+        let summaries = console.run(&options, report, |run| preview(self.path.as_deref(), &self.html, run).map(Some));
+        let Some(summaries) = summaries else { return Answer::new(WrittenJson { written: Vec::new() }) };
         let mut answer = Answer::new(WrittenJson { written: slashed([&self.html]) });
-        answer.line(headline(&summary));
+        for summary in &summaries {
+            answer.line(headline(summary));
+        }
         answer.line(format!("Saved the preview as {}", words::path(&self.html)));
         answer
     }

@@ -32,37 +32,36 @@ pub(super) struct StagedSheets {
     warnings: Vec<Diagnostic>,
 }
 
-pub fn pack(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<PackedSheet>, Stopped> {
-    stage_all(&run.open_sheets(paths), run, drop)?.commit(run)
-}
-
 /// Stages the files of every sheet before any is replaced, so that one fault changes nothing.
-pub(super) fn stage_all(
-    sheets: &[ProjectSheet],
-    run: &mut Run<'_>,
-    mut on_staged: impl FnMut(BuiltSheet),
-) -> Result<StagedSheets, Stopped> {
-    let folders = run.report.require(FolderLock::to_write(sheets.iter().flat_map(ProjectSheet::written_folders)))?;
-    let mut staged = StagedSheets {
-        transaction: Transaction::default(),
-        _folders: folders,
-        packed: Vec::new(),
-        warnings: Vec::new(),
-    };
-    for built in run.build_all(&sheets.iter().collect::<Vec<_>>()).into_iter().flatten() {
-        let foreign = built.foreign_files(&run.guard);
-        run.report.take(foreign.and_then(|foreign| run.guard.check_sheet(&foreign, &built.atlas_path())));
-        if run.report.error_count() == 0 {
-            let added = staged.add(&built, run);
-            run.report.take(added);
-            on_staged(built);
-        }
-    }
-    run.report.stop_if_errors_since(0)?;
-    Ok(staged)
+pub fn pack(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<PackedSheet>, Stopped> {
+    let sheets = run.open_sheets(paths);
+    let sheets: Vec<&ProjectSheet> = sheets.iter().collect();
+    let mut staged = StagedSheets::lock(&sheets, run)?;
+    let built: Vec<BuiltSheet> = run.build_all(&sheets).into_iter().flatten().collect();
+    staged.add_all(&built, run)?;
+    staged.commit(run)
 }
 
 impl StagedSheets {
+    /// Comes before the sheets are built, since a build reads their old files.
+    pub(super) fn lock(sheets: &[&ProjectSheet], run: &mut Run<'_>) -> Result<Self, Stopped> {
+        let folders = run.report.require(FolderLock::to_write(sheets.iter().flat_map(|it| it.written_folders())))?;
+        Ok(Self { transaction: Transaction::default(), _folders: folders, packed: Vec::new(), warnings: Vec::new() })
+    }
+
+    /// Fails if the run has had any error.
+    pub(super) fn add_all(&mut self, sheets: &[BuiltSheet], run: &mut Run<'_>) -> Result<(), Stopped> {
+        for built in sheets {
+            let foreign = built.foreign_files(&run.guard);
+            run.report.take(foreign.and_then(|foreign| run.guard.check_sheet(&foreign, &built.atlas_path())));
+            if run.report.error_count() == 0 {
+                let added = self.add(built, run);
+                run.report.take(added);
+            }
+        }
+        run.report.stop_if_errors_since(0)
+    }
+
     pub(super) fn commit(self, run: &mut Run<'_>) -> Result<Vec<PackedSheet>, Stopped> {
         run.report.require(self.transaction.commit())?;
         run.report.extend(self.warnings);

@@ -7,19 +7,24 @@ use super::report_files::ReportFiles;
 use crate::bake::{BandCache, PageEncoder};
 use crate::build::Summary;
 use crate::diagnostic::Stopped;
-use crate::preview::{Preview, is_preview};
+use crate::preview::{SavedPage, SheetPreview, is_preview, lints_json};
 
-pub fn preview(path: Option<&Path>, html: &Path, run: &mut Run<'_>) -> Result<Summary, Stopped> {
-    let sheet = run.open(path)?.sheets.swap_remove(0);
-    let built = run.build(&sheet)?;
+pub fn preview(path: Option<&Path>, html: &Path, run: &mut Run<'_>) -> Result<Vec<Summary>, Stopped> {
+    let sheets = run.open(path)?.sheets;
+    let built = run.build_all(&sheets.iter().collect::<Vec<_>>());
     run.report.stop_if_errors_since(0)?;
+    let (mut page, mut summaries) = (SavedPage::default(), Vec::new());
+    for (sheet, built) in sheets.iter().zip(built) {
+        let built = built.ok_or(Stopped)?;
+        let encoder = PageEncoder { sheet: &built.sheet, cache: &BandCache::default(), progress: run.progress };
+        page.add(run.report.require(SheetPreview::bake(&sheet.spec, &encoder))?);
+        summaries.push(built.summary());
+        sheet.protect_outputs(&mut run.guard);
+    }
     let lints: Vec<_> = run.report.iter().cloned().collect();
-    let encoder = PageEncoder { sheet: &built.sheet, cache: &BandCache::default(), progress: run.progress };
-    let page = run.report.require(Preview::bake(&sheet.spec, &encoder, &lints))?.html();
 
     let mut report_files = ReportFiles::named();
-    sheet.protect_outputs(&mut run.guard);
-    report_files.add(html, page.into_bytes(), is_preview);
+    report_files.add(html, page.html(lints_json(&lints, &sheets)).into_bytes(), is_preview);
     report_files.save(run)?;
-    Ok(built.summary())
+    Ok(summaries)
 }

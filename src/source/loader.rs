@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::grid::SliceCells;
 use super::{SourceFile, SourceIndex, layers};
-use crate::cache::{Cache, key_of};
+use crate::cache::{Builds, Cache, key_of};
 use crate::codec::decoded::{DecodedImage, Metadata};
 use crate::codec::file::{AsepriteFile, Decoded, LayerInfo, damaged};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
@@ -89,9 +89,9 @@ impl SourceCaches {
         Self { files: Cache::persistent(), merges: Cache::persistent() }
     }
 
-    pub fn sweep(&self) {
-        self.files.sweep();
-        self.merges.sweep();
+    pub fn sweep(&self, builds: &Builds) {
+        self.files.sweep(builds);
+        self.merges.sweep(builds);
     }
 }
 

@@ -27,10 +27,12 @@ const PREVIEW_SCRIPTS: &[&str] = &[
     include_str!("preview/panel.js"),
     include_str!("preview/sheet-panel.js"),
     include_str!("preview/anims-panel.js"),
+    include_str!("preview/nine-slice-panel.js"),
     include_str!("preview/board-cells.js"),
     include_str!("preview/autotiles-panel.js"),
     include_str!("preview/palette-panel.js"),
     include_str!("preview/status-panels.js"),
+    include_str!("preview/sheet-switch.js"),
     include_str!("preview/live.js"),
     include_str!("preview/main.js"),
 ];
@@ -129,17 +131,21 @@ fn join_modules(modules: &[&str]) -> String {
 #[derive(Default)]
 pub struct ImageTable {
     urls: IndexSet<String>,
+    bytes: usize,
 }
 
 impl ImageTable {
     /// Gives the number by which scripts ask for the image.
     pub fn add(&mut self, png: &[u8]) -> usize {
-        let (number, _) = self.urls.insert_full(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)));
+        let (number, is_new) = self.urls.insert_full(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)));
+        if is_new {
+            self.bytes += self.urls[number].len();
+        }
         number
     }
 
     pub fn bytes(&self) -> usize {
-        self.urls.iter().map(String::len).sum()
+        self.bytes
     }
 }
 

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import fs from "node:fs";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 import {
@@ -94,4 +95,35 @@ test("the page says when the server has gone, and catches up when it is back", a
   await serve(project, url.port);
   await page.getByText("Live", { exact: true }).waitFor();
   await shows(hero(page), GREEN);
+});
+
+test("the chosen sheet and a stretched size stay while sheets change, come and go", async (t) => {
+  const project = new Project(t);
+  const frames = [{ name: "a", nine_slice: 4 }, "todo"];
+  const sheets = { "{*x}": { source: "art/{*x}", frames } };
+  project.json("bakesheet.json", { out: "out", lints: { placeholder: "warn" }, sheets });
+  project.png("art/hats/a.png", solid(RED));
+  project.png("art/tools/a.png", solid(GREEN));
+  const page = await openPage(t, browser, (await serve(project)).url, REDUCED_MOTION);
+  const stretched = page.getByRole("img", { name: "Stretched frame" });
+  await page.getByRole("radio", { name: "tools" }).check();
+  await shows(stretched, GREEN);
+  await page.getByRole("application", { name: "Stretch the frame" }).press("ArrowRight");
+
+  project.png("art/tools/a.png", solid(BLUE));
+  await shows(stretched, BLUE);
+  project.png("art/hats/a.png", solid(GREY));
+  project.png("art/capes/a.png", solid(RED));
+  await page.getByRole("radio", { name: "capes" }).waitFor();
+  assert.ok(await page.getByRole("radio", { name: "tools" }).isChecked());
+  assert.match(await page.getByRole("status", { name: "Stretched size" }).innerText(), /^49×32/);
+  assert.match(await page.getByRole("region", { name: "Lints" }).innerText(), /draw art\/tools\/todo.png/);
+  await page.getByRole("radio", { name: "hats" }).check();
+  await shows(stretched, GREY);
+
+  fs.renameSync(project.path("art/hats"), project.path("old"));
+  await shows(stretched, RED);
+  assert.ok(await page.getByRole("radio", { name: "capes" }).isChecked());
+  project.write("art/tools/a.png", "half a save");
+  assert.match(await page.getByRole("alert").innerText(), /in tools/);
 });

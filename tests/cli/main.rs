@@ -40,3 +40,4 @@ mod stored_projects;
 mod support;
 mod unpack;
 mod watch;
+mod watch_sheets;

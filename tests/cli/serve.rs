@@ -62,8 +62,9 @@ impl Server {
         polls.into_iter().find(|path| path != old).expect("the server has nothing new")
     }
 
-    fn images(&self, sheet: &Value) -> Value {
-        self.json(sheet)["sheet"]["variants"][0][1].take()
+    /// Of the first sheet.
+    fn images(&self, project: &Value) -> Value {
+        self.json(&self.json(project)["sheets"][0][1])["sheet"]["variants"][0][1].take()
     }
 }
 
@@ -106,11 +107,11 @@ fn a_save_renames_only_the_images_that_it_changes_and_an_error_keeps_them() {
     let project = Project::with_spec(json!({"frames": ["a", "b"], "max_size": 16}));
     project.art("a.png", &solid(1));
     let server = Server::start(&project);
-    let first = server.newer("sheet", &Value::Null);
+    let first = server.newer("project", &Value::Null);
     let (old, no_errors) = (server.images(&first), server.newer("errors", &Value::Null));
     project.write("source/.b", png(&solid(2)));
     std::fs::rename(project.path("source/.b"), project.path("source/b.png")).unwrap();
-    let second = server.newer("sheet", &first);
+    let second = server.newer("project", &first);
     let new = server.images(&second);
     assert_eq!(new[0], old[0]);
     assert_ne!(new[1], old[1]);
@@ -119,7 +120,7 @@ fn a_save_renames_only_the_images_that_it_changes_and_an_error_keeps_them() {
     project.write("source/b.png", "half a save");
     let errors = server.json(&server.newer("errors", &no_errors));
     assert!(errors[0]["message"].as_str().unwrap().contains("source/b.png"));
-    assert_eq!(server.newer("sheet", &first), second);
+    assert_eq!(server.newer("project", &first), second);
 }
 
 #[test]
@@ -127,7 +128,7 @@ fn idle_and_slow_clients_do_not_block_others() {
     let project = Project::with_spec(json!({"frames": ["a"], "cell": 1400, "columns": 1}));
     project.art("a.png", &noise(1, 1400, 1400));
     let server = Server::start(&project);
-    let image = server.images(&server.newer("sheet", &Value::Null))[0].take();
+    let image = server.images(&server.newer("project", &Value::Null))[0].take();
     // One says nothing, one half a request, and one never reads an answer that is too large for the system to hold.
     let openings = [String::new(), "GET / HT".to_owned(), request("GET", image.as_str().unwrap())];
     let mut held: Vec<TcpStream> = openings.iter().cycle().take(150).map(|text| server.send(text)).collect();

@@ -8,7 +8,7 @@ use crate::compare::assert_same_files;
 use crate::support::{Project, Watching, noise, png, solid};
 
 /// Saves as most editors do: writes a temporary file, and renames it.
-fn save(project: &Project, name: &str, bytes: impl AsRef<[u8]>) {
+pub fn save(project: &Project, name: &str, bytes: impl AsRef<[u8]>) {
     project.write(&format!("{name}~"), bytes);
     std::fs::rename(project.path(&format!("{name}~")), project.path(name)).unwrap();
 }

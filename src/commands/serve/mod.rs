@@ -1,7 +1,8 @@
 //! The live preview's server. It listens on loopback only, and reads nothing from the disk.
 //!
-//! `/` is the page, which polls `/latest` for the paths of the sheet's data and of the errors. Those files, and the
-//! images that the data names, are named by a hash of their content. So a browser never fetches an unchanged file twice.
+//! `/` is the page, which polls `/latest` for the paths of the project and of the errors. The project lists the paths
+//! of its sheets, and a sheet those of its images. All these files are named by a hash of their content. So a browser
+//! never fetches an unchanged file twice.
 
 mod http;
 pub mod request;
@@ -15,10 +16,10 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::watch::BuildOutcome;
+use super::watch::{BuildOutcome, BuildSuccess};
 use crate::bake::PageEncoder;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::preview::{Preview, errors_json, live_html};
+use crate::preview::{SheetPreview, errors_json, lints_json, live_html};
 use crate::progress::Progress;
 
 pub struct Server {
@@ -47,17 +48,13 @@ impl Server {
         Ok(server)
     }
 
-    /// Shows a build with its lints, or the errors of a failed one over the last good sheet.
+    /// Shows a build with its lints, or the errors of a failed one over the last good sheets.
     pub fn show(&self, BuildOutcome { success, diagnostics, .. }: &BuildOutcome<'_>) {
-        let progress = &Progress::default();
-        let preview = success.as_ref().map(|success| {
-            let encoder = PageEncoder { sheet: &success.built.sheet, cache: success.cache, progress };
-            Preview::bake(&success.sheet.spec, &encoder, diagnostics)
-        });
-        match preview.transpose() {
-            Ok(preview) => self.site.publish(preview, &errors_json(diagnostics)),
-            Err(error) => self.site.publish(None, &errors_json(&[error])),
-        }
+        let errors = match success.as_ref().map(|success| self.site.publish(success)) {
+            Some(Err(error)) => errors_json(&[error]),
+            _ => errors_json(diagnostics),
+        };
+        self.site.latest().errors.replace(&errors, ServedFiles::default());
     }
 }
 
@@ -105,7 +102,9 @@ impl LiveJson {
 
 #[derive(Default)]
 struct Latest {
-    sheet: LiveJson,
+    project: LiveJson,
+    /// By their names.
+    sheets: FxHashMap<String, LiveJson>,
     errors: LiveJson,
 }
 
@@ -117,24 +116,38 @@ struct Site {
 }
 
 impl Site {
-    /// With no preview, the last good one stays.
-    fn publish(&self, preview: Option<Preview<'_>>, errors: &Value) {
-        let mut images = ServedFiles::default();
-        let mut add_png = |png| add_file(&mut images, "png", "image/png", png);
-        let data = preview.map(|preview| preview.data(|pngs| Some(pngs.into_iter().map(&mut add_png).collect())));
-        let mut latest = self.latest();
-        if let Some(data) = data {
-            latest.sheet.replace(&data, images);
+    fn publish(&self, success: &BuildSuccess<'_>) -> Result<(), Diagnostic> {
+        let (progress, mut changed) = (&Progress::default(), Vec::new());
+        for (sheet, built) in &success.built {
+            let encoder = PageEncoder { sheet: &built.sheet, cache: success.cache, progress };
+            let mut images = ServedFiles::default();
+            let mut add_png = |png| add_file(&mut images, "png", "image/png", png);
+            let preview = SheetPreview::bake(&sheet.spec, &encoder)?;
+            let data = preview.data(|_, pngs| Some(pngs.into_iter().map(&mut add_png).collect()));
+            changed.push((&sheet.spec.settings.name, data, images));
         }
-        latest.errors.replace(errors, ServedFiles::default());
+        let lints = lints_json(&success.lints, success.sheets);
+
+        let Latest { project, sheets, .. } = &mut *self.latest();
+        for (name, data, images) in changed {
+            sheets.entry(name.clone()).or_default().replace(&data, images);
+        }
+        // What is left in `old` has been removed from the project.
+        let (mut old, mut paths) = (std::mem::take(sheets), Vec::new());
+        for (name, sheet) in success.sheets.iter().filter_map(|sheet| old.remove_entry(&sheet.spec.settings.name)) {
+            paths.push(json!([name, sheet.path]));
+            sheets.insert(name, sheet);
+        }
+        project.replace(&json!({"sheets": paths, "lints": lints}), ServedFiles::default());
+        Ok(())
     }
 
     fn get(&self, path: &str) -> Option<Arc<ServedFile>> {
-        let Latest { sheet, errors } = &*self.latest();
+        let Latest { project, sheets, errors } = &*self.latest();
         let (content_type, text) = match path {
             "/" => ("text/html; charset=utf-8", live_html()),
-            "/latest" => (JSON, json!({"sheet": sheet.path, "errors": errors.path}).to_string()),
-            _ => return sheet.get(path).or_else(|| errors.get(path)),
+            "/latest" => (JSON, json!({"project": project.path, "errors": errors.path}).to_string()),
+            _ => return [project, errors].into_iter().chain(sheets.values()).find_map(|json| json.get(path)),
         };
         Some(Arc::new(ServedFile { content_type, bytes: text.into_bytes(), is_permanent: false }))
     }

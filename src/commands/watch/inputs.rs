@@ -2,31 +2,50 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
+use indexmap::IndexSet;
 use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use walkdir::WalkDir;
 
 use crate::build::{self, BuiltSheet};
+use crate::cache::key_of;
 use crate::diagnostic::{Code, Report};
-use crate::fs::DISK;
+use crate::fs::{DISK, Files};
 use crate::output::real_path;
 use crate::project::{Project, ProjectSheet};
-use crate::spec::PALETTE_FILE;
+use crate::spec::{PALETTE_FILE, Spec};
+use crate::syntax::name;
+
+/// When no folder matches a sheet's `source`, a new one is looked for this far below the place that the error names.
+const LEVELS_BELOW_AN_ERROR: usize = 5;
 
 /// The inputs that are known by name, whether they exist or not.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NamedInputs {
+    /// The spec, and the files that reading it has had faults with.
     files: BTreeSet<PathBuf>,
-    source: Option<PathBuf>,
-    // These three also decide which images under `source` are inputs.
-    atlas: PathBuf,
-    ignored: Vec<String>,
-    variants: Vec<String>,
+    /// Where a new folder may make a new sheet, and how many levels down.
+    captured_folders: BTreeSet<(PathBuf, usize)>,
+    sheets: Vec<SheetInputs>,
     /// Files that were in an output's way in the last build. Their stamps come last.
     obstacles: Vec<PathBuf>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// What a sheet's files follow from. If this changes, an earlier snapshot no longer covers the sheet.
+#[derive(Clone, Debug, PartialEq)]
+struct SheetInputs {
+    files: Vec<PathBuf>,
+    source: PathBuf,
+    // These three also decide which images under `source` are inputs.
+    atlas: PathBuf,
+    ignored: Vec<String>,
+    variants: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub struct Stamp {
     length: u64,
     modified: Option<SystemTime>,
@@ -41,8 +60,16 @@ pub type Folders = BTreeMap<PathBuf, bool>;
 
 pub struct InputSnapshot {
     pub stamps: Stamps,
+    sheets: Vec<SheetStamps>,
     /// Where events about those files come from.
     pub folders: Folders,
+}
+
+/// A sheet's inputs, as positions in the snapshot's `stamps`.
+struct SheetStamps {
+    files: Vec<usize>,
+    /// Sheets with one `source` share the list.
+    images: Arc<[usize]>,
 }
 
 impl NamedInputs {
@@ -51,50 +78,97 @@ impl NamedInputs {
         Self { files: [spec.with_file_name(PALETTE_FILE), spec].into(), ..Self::default() }
     }
 
-    /// Adds the sheet's inputs, and each file that an error is about, since fixing that file must start a build.
-    pub fn updated(&self, sheet: Option<&ProjectSheet>, report: &Report) -> Self {
+    /// Takes the sheets' inputs, and adds each file that an error is about, since fixing that file must start a build.
+    pub fn updated(&self, sheets: Option<&[ProjectSheet]>, report: &Report) -> Self {
         let mut next = self.clone();
-        for found in report.iter() {
-            next.files.extend([found.file(), found.subject()].into_iter().flatten().map(Path::to_owned));
+        if let Some(sheets) = sheets {
+            next.sheets = sheets.iter().map(SheetInputs::of).collect();
+            next.captured_folders = sheets.iter().flat_map(|sheet| captured_folders(&sheet.spec)).collect();
         }
-        if let Some(sheet @ ProjectSheet { spec, .. }) = sheet {
-            next.files.extend(sheet.inputs().map(Path::to_owned));
-            next.files.extend(sheet.is_stable().then(|| sheet.lock_path()));
-            next.source = Some(spec.settings.source.clone());
-            next.atlas = sheet.atlas_path();
-            next.ignored = spec.ignore.written.iter().map(|(glob, _)| glob.clone()).collect();
-            next.variants = spec.baked_variants().map(|variant| variant.name.clone()).collect();
+        for found in report.iter() {
+            for path in [found.file(), found.subject()].into_iter().flatten() {
+                if found.kind() == Code::MissingFile && DISK.is_folder(path).unwrap_or(false) {
+                    next.captured_folders.insert((path.to_owned(), LEVELS_BELOW_AN_ERROR));
+                }
+                next.files.insert(path.to_owned());
+            }
         }
         next
     }
 }
 
-impl InputSnapshot {
-    pub fn take(inputs: &NamedInputs, sheet: Option<&ProjectSheet>) -> Self {
-        let mut paths: Vec<PathBuf> = inputs.files.iter().cloned().collect();
-        for scan in build::scan_all(sheet.as_slice(), &DISK) {
-            paths.extend(scan.faults.iter().filter_map(|fault| fault.subject().or(fault.file())).map(Path::to_owned));
-            let images = scan.sources.iter().flat_map(|sources| &sources.files);
-            paths.extend(images.filter(|file| !file.is_output).map(|file| file.path.clone()));
+impl SheetInputs {
+    fn of(sheet: &ProjectSheet) -> Self {
+        let spec = &sheet.spec;
+        Self {
+            files: sheet.inputs().map(Path::to_owned).chain(sheet.is_stable().then(|| sheet.lock_path())).collect(),
+            source: spec.settings.source.clone(),
+            atlas: sheet.atlas_path(),
+            ignored: spec.ignore.written.iter().map(|(glob, _)| glob.clone()).collect(),
+            variants: spec.baked_variants().map(|variant| variant.name.clone()).collect(),
         }
-        paths.extend_from_slice(&inputs.obstacles);
+    }
+}
+
+/// With `art/{*x}/sprites`, a new sheet needs two new folders, and they may be made one after the other.
+fn captured_folders(spec: &Spec) -> impl Iterator<Item = (PathBuf, usize)> {
+    let levels_to_source = |folder: &Path| spec.settings.source.iter().count().saturating_sub(folder.iter().count());
+    spec.captured_folders.iter().map(move |folder| (folder.clone(), levels_to_source(folder).max(1)))
+}
+
+impl InputSnapshot {
+    /// `sheets` are those that `inputs` was last updated with.
+    pub fn take(inputs: &NamedInputs, sheets: &[ProjectSheet]) -> Self {
+        let mut paths: IndexSet<PathBuf, FxBuildHasher> = inputs.files.iter().cloned().collect();
+        let mut position = |path: &Path| paths.insert_full(path.to_owned()).0;
+        let scans = build::scan_all(&sheets.iter().collect::<Vec<_>>(), &DISK);
+        let (mut of_sheets, mut by_scan) = (Vec::new(), FxHashMap::default());
+        for (sheet, scan) in inputs.sheets.iter().zip(&scans) {
+            let faulty = scan.faults.iter().filter_map(|fault| fault.subject().or(fault.file()));
+            let files = sheet.files.iter().map(PathBuf::as_path).chain(faulty).map(&mut position).collect();
+            let sources = scan.sources.as_ref().ok();
+            let images: &Arc<[usize]> = by_scan.entry(sources.map(Arc::as_ptr)).or_insert_with(|| {
+                let images = sources.iter().flat_map(|sources| &sources.files).filter(|file| !file.is_output);
+                images.map(|file| position(&file.path)).collect()
+            });
+            of_sheets.push(SheetStamps { files, images: Arc::clone(images) });
+        }
+        let mut listed_folders = Vec::new();
+        for (folder, levels) in &inputs.captured_folders {
+            listed_folders.push(folder.clone());
+            for (found, level) in folders_below(folder, *levels) {
+                listed_folders.extend((level < *levels).then(|| found.clone()));
+                paths.insert(found);
+            }
+        }
+        let paths: Vec<PathBuf> = paths.into_iter().chain(inputs.obstacles.iter().cloned()).collect();
         let (stamps, is_link): (Vec<_>, Vec<_>) = paths.par_iter().map(|path| Stamp::and_is_link(path)).unzip();
 
         // Events come from each file's folder, and for a link also from its target's folder.
         let targets: Vec<PathBuf> =
             paths.iter().zip(is_link).filter(|&(_, is)| is).map(|(link, _)| link_target(link)).collect();
+        let sources: BTreeSet<&PathBuf> = inputs.sheets.iter().map(|sheet| &sheet.source).collect();
         let mut parents: Vec<&Path> =
-            paths.iter().chain(&inputs.source).chain(&targets).filter_map(|path| path.parent()).collect();
+            paths.iter().chain(sources.iter().copied()).chain(&targets).filter_map(|path| path.parent()).collect();
+        parents.extend(listed_folders.iter().map(PathBuf::as_path));
         parents.dedup();
-        let source = inputs.source.as_deref().map(real_path).filter(|source| source.is_dir());
-        let mut folders: Folders = source.iter().map(|source| (source.clone(), true)).collect();
-        for parent in parents.into_iter().map(real_path) {
-            let Some(existing) = parent.ancestors().find(|folder| folder.is_dir()) else { continue };
-            if source.as_ref().is_none_or(|source| !existing.starts_with(source)) {
-                folders.insert(existing.to_owned(), false);
-            }
-        }
-        Self { stamps: paths.into_iter().zip(stamps).collect(), folders }
+        let folders = folders_to_watch(sources.into_iter().map(|source| real_path(source)).collect(), &parents);
+        Self { stamps: paths.into_iter().zip(stamps).collect(), sheets: of_sheets, folders }
+    }
+
+    /// Whether a sheet reads the image at this position in `stamps`. With no `read`, it reads all its images.
+    pub fn is_read_by(&self, image: usize, sheet: usize, read: Option<&FxHashSet<PathBuf>>) -> bool {
+        let (SheetStamps { files, images }, (path, _)) = (&self.sheets[sheet], &self.stamps[image]);
+        files.contains(&image) || images.contains(&image) && read.is_none_or(|read| read.contains(path))
+    }
+
+    /// A hash of a sheet's inputs. Of an image that is not in `read`, only the name counts.
+    pub fn key_of_sheet(&self, sheet: usize, read: Option<&FxHashSet<PathBuf>>) -> u128 {
+        let SheetStamps { files, images } = &self.sheets[sheet];
+        let files: Vec<_> = files.iter().map(|&file| &self.stamps[file]).collect();
+        let images = images.iter().map(|&image| &self.stamps[image]);
+        let images = images.map(|(path, stamp)| (path, stamp.filter(|_| read.is_none_or(|read| read.contains(path)))));
+        key_of(&(files, images.collect::<Vec<_>>()))
     }
 
     /// Adds the files that are in an output's way. They are no inputs, but removing one must start a build.
@@ -122,12 +196,42 @@ impl InputSnapshot {
     }
 }
 
+/// Each comes with its level, which is 1 for those right in `folder`.
+fn folders_below(folder: &Path, levels: usize) -> impl Iterator<Item = (PathBuf, usize)> {
+    let walk = WalkDir::new(name::openable(folder)).follow_links(true).min_depth(1).max_depth(levels);
+    let shown = walk
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| entry.file_type().is_dir() && !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    shown.flatten().map(|entry| (name::tidy(entry.path()), entry.depth()))
+}
+
+/// `trees` are real paths, and are watched with all that is in them. A missing one of `others` is watched from above.
+fn folders_to_watch(trees: BTreeSet<PathBuf>, others: &[&Path]) -> Folders {
+    let mut folders = Folders::new();
+    let is_covered = |folders: &Folders, path: &Path| path.ancestors().any(|above| folders.get(above) == Some(&true));
+    // In this order, a tree comes before the trees in it.
+    for tree in trees {
+        if tree.is_dir() && !is_covered(&folders, &tree) {
+            folders.insert(tree, true);
+        }
+    }
+    for other in others.iter().map(|other| real_path(other)) {
+        if let Some(existing) = other.ancestors().find(|folder| folder.is_dir())
+            && !is_covered(&folders, existing)
+        {
+            folders.insert(existing.to_owned(), false);
+        }
+    }
+    folders
+}
+
 fn link_target(link: &Path) -> PathBuf {
     link.canonicalize().unwrap_or_else(|_| link.with_file_name("").join(link.read_link().unwrap_or_default()))
 }
 
 impl Stamp {
-    fn of(path: &Path) -> Option<Self> {
+    pub fn of(path: &Path) -> Option<Self> {
         let (stamp, _) = Self::and_is_link(path);
         stamp
     }

@@ -1,10 +1,11 @@
-//! Packs a project again whenever one of its inputs changes.
+//! Packs a project's sheets again whenever their inputs change.
 //!
 //! The system's events only wake the loop. An [`InputSnapshot`] then decides whether to build, so an editor's
 //! temporary files and the project's own outputs start no build.
 
 mod checkout;
 mod inputs;
+mod kept;
 mod watcher;
 
 use std::path::{Path, PathBuf};
@@ -12,28 +13,33 @@ use std::time::{Duration, Instant};
 
 pub use watcher::InputWatcher;
 
-use super::pack::{PackedSheet, stage_all};
+use super::pack::{PackedSheet, StagedSheets};
 use super::{Options, Run};
 use crate::bake::BandCache;
 use crate::build::{BuiltSheet, Caches};
-use crate::diagnostic::{Diagnostic, Report};
+use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::fs::{DISK, Files};
 use crate::progress::Progress;
 use crate::project::{Project, ProjectSheet};
 use inputs::{InputSnapshot, NamedInputs, Stamps};
+use kept::KeptSheets;
 
 pub struct BuildOutcome<'a> {
-    /// `None` if the build failed, and so left the last good sheet in place.
+    /// `None` if the build failed, and so left the last good sheets in place.
     pub success: Option<BuildSuccess<'a>>,
     pub diagnostics: Vec<Diagnostic>,
     pub took: Duration,
 }
 
 pub struct BuildSuccess<'a> {
-    pub sheet: &'a ProjectSheet,
-    pub built: &'a BuiltSheet,
-    pub packed: &'a PackedSheet,
-    /// It holds every band of the sheet.
+    /// All that are watched.
+    pub sheets: &'a [ProjectSheet],
+    /// Those that were built this time.
+    pub built: Vec<(&'a ProjectSheet, &'a BuiltSheet)>,
+    pub packed: &'a [PackedSheet],
+    /// Of all the sheets.
+    pub lints: Vec<Diagnostic>,
+    /// It holds every band of the sheets.
     pub cache: &'a BandCache,
 }
 
@@ -46,9 +52,15 @@ pub fn watch(
     mut on_wait: impl FnMut(Diagnostic),
 ) -> Result<(), Diagnostic> {
     let path = Project::locate(path, &DISK)?;
-    let inputs = NamedInputs::of_path(&path);
-    let mut project =
-        WatchedProject { path, options, caches: Caches::persistent(), inputs, sheet: None, built_from: None };
+    let mut project = WatchedProject {
+        inputs: NamedInputs::of_path(&path),
+        path,
+        options,
+        caches: Caches::persistent(),
+        sheets: Vec::new(),
+        kept: KeptSheets::default(),
+        built_from: None,
+    };
     loop {
         let goes_on = match project.pack_if_changed(watcher, &mut on_build) {
             Ok(()) => watcher.wait(|| project.snapshot().stamps, project.built_from.as_ref()),
@@ -68,12 +80,20 @@ struct WatchedProject<'a> {
     caches: Caches,
     inputs: NamedInputs,
     /// From the last spec that could be read.
-    sheet: Option<ProjectSheet>,
+    sheets: Vec<ProjectSheet>,
+    kept: KeptSheets,
     /// The inputs at the start of the last build. `None` if a build is due.
     built_from: Option<Stamps>,
 }
 
-type Written = (BuiltSheet, PackedSheet);
+/// How a look at the changed inputs ended.
+enum Attempt {
+    /// The sheets at these positions were packed. There may be none, if a sheet has only been removed.
+    Packed(Vec<usize>, Vec<PackedSheet>),
+    Failed,
+    /// No sheet reads what has changed.
+    Needless,
+}
 
 /// A build was given up before it wrote anything.
 enum Retry {
@@ -84,7 +104,7 @@ enum Retry {
 
 impl WatchedProject<'_> {
     fn snapshot(&self) -> InputSnapshot {
-        InputSnapshot::take(&self.inputs, self.sheet.as_ref())
+        InputSnapshot::take(&self.inputs, &self.sheets)
     }
 
     fn pack_if_changed(
@@ -98,30 +118,41 @@ impl WatchedProject<'_> {
         if watcher.listen_to(&snapshot.folders) {
             snapshot = self.snapshot();
         }
-        if self.built_from.as_ref() == Some(&snapshot.stamps) && !watcher.saw_write_to(&snapshot.stamps) {
+        let written_inputs = watcher.written_inputs(&snapshot.stamps);
+        if self.built_from.as_ref() == Some(&snapshot.stamps) && written_inputs.is_empty() {
             return Ok(());
         }
         self.built_from = None;
+        self.kept.forget_changed(&self.sheets, &snapshot, &written_inputs);
 
         let mut report = Report::default();
-        let written = self.pack(&snapshot, &mut report)?;
-        report.extend(watcher.take_warning());
-        let mut success = None;
-        if let (Some(sheet), Some((built, packed))) = (&self.sheet, &written) {
-            snapshot.restamp_lock(built);
-            success = Some(BuildSuccess { sheet, built, packed, cache: &self.caches.bands });
-        }
+        let attempt = self.pack(&mut snapshot, &mut report)?;
         snapshot.note_obstacles(&mut self.inputs, &report);
-        on_build(BuildOutcome { success, diagnostics: report.into_diagnostics(), took: started.elapsed() });
-        if written.is_some() {
-            self.caches.sweep();
-        }
         self.built_from = Some(snapshot.stamps);
+        let success = match &attempt {
+            Attempt::Needless => return Ok(()),
+            Attempt::Failed => {
+                self.kept.note_failure();
+                None
+            }
+            Attempt::Packed(due, packed) => Some(BuildSuccess {
+                sheets: &self.sheets,
+                built: self.kept.with_builds(due.iter().map(|&index| &self.sheets[index])),
+                packed,
+                lints: self.kept.all_lints(&self.sheets, &report),
+                cache: &self.caches.bands,
+            }),
+        };
+        report.extend(watcher.take_warning());
+        on_build(BuildOutcome { success, diagnostics: report.into_diagnostics(), took: started.elapsed() });
+        if matches!(attempt, Attempt::Packed(..)) {
+            self.caches.sweep(&self.kept.builds());
+        }
         Ok(())
     }
 
-    /// Reads the spec again, and packs. `None` if that fails; `report` says why.
-    fn pack(&mut self, snapshot: &InputSnapshot, report: &mut Report) -> Result<Option<Written>, Retry> {
+    /// Reads the spec again, and packs the sheets that have no kept build. If that fails, `report` says why.
+    fn pack(&mut self, snapshot: &mut InputSnapshot, report: &mut Report) -> Result<Attempt, Retry> {
         // Keep the spec's own path. If the spec goes missing, as in a rebase, its folder must not become a plain one.
         let spec = Project::spec_at(&self.path, &DISK);
         if DISK.has(&spec) {
@@ -129,25 +160,67 @@ impl WatchedProject<'_> {
         }
         let progress = Progress::default();
         let run = &mut Run::new(self.options, &progress, &self.caches, report);
-        let opened = run.open(Some(&self.path)).ok().map(|mut project| project.sheets.swap_remove(0));
-        let (inputs, is_open) = (self.inputs.updated(opened.as_ref(), run.report), opened.is_some());
-        self.sheet = opened.or(self.sheet.take());
+        let opened = run.open(Some(&self.path)).ok().map(|project| project.sheets);
+        let (inputs, is_open) = (self.inputs.updated(opened.as_deref(), run.report), opened.is_some());
+        if let Some(sheets) = opened {
+            self.sheets = sheets;
+        }
         if inputs != self.inputs {
             // The snapshot does not cover the new inputs.
             self.inputs = inputs;
             return Err(Retry::Now);
         }
-        if let Some(index) = self.sheet.as_ref().and_then(checkout::busy_index) {
+        if let Some(index) = self.sheets.iter().find_map(checkout::busy_index) {
             return Err(Retry::AfterGit(index));
         }
-        let Some(sheet) = self.sheet.as_ref().filter(|_| is_open) else { return Ok(None) };
+        if !is_open {
+            return Ok(Attempt::Failed);
+        }
+        if self.kept.is_just(&self.sheets) {
+            return Ok(Attempt::Needless);
+        }
 
-        let mut built = None;
-        let Ok(staged) = stage_all(std::slice::from_ref(sheet), run, |new| built = Some(new)) else { return Ok(None) };
-        // Another program may have written the lock, or git may have started, during the build.
-        if snapshot.has_changed(&sheet.lock_path()) || checkout::busy_index(sheet).is_some() {
+        let due: Vec<usize> = (0..self.sheets.len()).filter(|&index| !self.kept.has(&self.sheets[index])).collect();
+        let due_sheets: Vec<&ProjectSheet> = due.iter().map(|&index| &self.sheets[index]).collect();
+        let Ok((staged, built)) = stage(&due_sheets, &self.sheets, &mut self.kept, run) else {
+            return Ok(Attempt::Failed);
+        };
+        // Another program may have written a lock, or git may have started, during the build.
+        let is_disturbed =
+            |sheet: &&ProjectSheet| snapshot.has_changed(&sheet.lock_path()) || checkout::busy_index(sheet).is_some();
+        if due_sheets.iter().filter(|sheet| sheet.is_stable()).any(is_disturbed) {
             return Err(Retry::Now);
         }
-        Ok(built.zip(staged.commit(run).ok().and_then(|mut packed| packed.pop())))
+        let Ok(packed) = staged.commit(run) else { return Ok(Attempt::Failed) };
+        self.kept.start_build(&self.sheets);
+        for (&index, built) in due.iter().zip(built) {
+            snapshot.restamp_lock(&built);
+            self.kept.add(&self.sheets, index, built, snapshot, run.report);
+        }
+        Ok(Attempt::Packed(due, packed))
     }
+}
+
+/// Builds `due`, and judges them together with the other `sheets`, as a `pack` of them all would.
+fn stage(
+    due: &[&ProjectSheet],
+    sheets: &[ProjectSheet],
+    kept: &mut KeptSheets,
+    run: &mut Run<'_>,
+) -> Result<(StagedSheets, Vec<BuiltSheet>), Stopped> {
+    for (sheet, _) in kept.with_builds(sheets) {
+        run.keep_outputs_of(sheet);
+    }
+    let mut staged = StagedSheets::lock(due, run)?;
+    let built = run.build_some(due);
+    for built in built.iter().flatten() {
+        kept.share_sources(&built.sheet.art.sources);
+    }
+    let mut all = kept.with_builds(sheets);
+    all.extend(due.iter().zip(&built).filter_map(|(&sheet, built)| Some((sheet, built.as_ref()?))));
+    all.sort_by_key(|(sheet, _)| sheet.index);
+    run.lint_together(&all);
+    let built: Vec<BuiltSheet> = built.into_iter().flatten().collect();
+    staged.add_all(&built, run)?;
+    Ok((staged, built))
 }

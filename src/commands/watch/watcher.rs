@@ -88,11 +88,14 @@ impl InputWatcher {
         Ok(Listener { _watcher: watcher, folders: folders.clone() })
     }
 
-    pub(super) fn saw_write_to(&self, stamps: &Stamps) -> bool {
-        let is_input = |written: &PathBuf| {
-            stamps.iter().any(|(path, _)| path.file_name() == written.file_name() && real_path(path) == *written)
-        };
-        self.written.iter().take(16).any(is_input)
+    /// The positions in `stamps` of the images that were written during the last wait.
+    pub(super) fn written_inputs(&self, stamps: &Stamps) -> Vec<usize> {
+        let mut inputs = Vec::new();
+        for written in self.written.iter().take(16) {
+            let is_written = |path: &PathBuf| path.file_name() == written.file_name() && real_path(path) == *written;
+            inputs.extend(stamps.iter().enumerate().filter(|(_, (path, _))| is_written(path)).map(|(input, _)| input));
+        }
+        inputs
     }
 
     /// Returns false when it is time to stop. `look` is only for polling.

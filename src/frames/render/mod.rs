@@ -17,7 +17,7 @@ pub use skipped::SkippedFrames;
 use super::Frame;
 use super::resolve::Resolved;
 use super::table::{Declaration, FrameSource};
-use crate::cache::Cache;
+use crate::cache::{Builds, Cache};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::ids::FrameId;
 use crate::raster::{Image, Size, Sprite};
@@ -50,10 +50,10 @@ impl FrameCaches {
         Self { sources: SourceCaches::persistent(), ..Self::default() }
     }
 
-    pub fn sweep(&self) {
-        self.sources.sweep();
-        self.derived.sweep();
-        self.placeholders.sweep();
+    pub fn sweep(&self, builds: &Builds) {
+        self.sources.sweep(builds);
+        self.derived.sweep(builds);
+        self.placeholders.sweep(builds);
     }
 }
 

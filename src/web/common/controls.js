@@ -9,7 +9,11 @@ const MOST_SEGMENTS = 6;
 
 /**
  * @template Value
- * @typedef {{ node: HTMLElement, choose(value: Value): void, cycle(by: number): void }} Choice
+ * @typedef {object} Choice
+ * @property {HTMLElement} node
+ * @property {(value: Value) => void} choose
+ * @property {(value: Value) => void} mark Shows a value as chosen, and tells nobody.
+ * @property {(by: number) => void} cycle
  */
 
 /**
@@ -25,9 +29,13 @@ export function choice(label, options, onChange) {
   const radios = options.map(() => element("input", { type: "radio", name: label }));
   const menu = element("select", { "aria-label": label }, ...options.map(([, text]) => element("option", {}, text)));
   /** @param {number} index */
-  const pick = (index) => {
+  const mark = (index) => {
     chosen = menu.selectedIndex = index;
     radios[index].checked = true;
+  };
+  /** @param {number} index */
+  const pick = (index) => {
+    mark(index);
     onChange(options[index][0]);
   };
   radios[0].checked = true;
@@ -41,6 +49,7 @@ export function choice(label, options, onChange) {
   return {
     node: labelled(label, options.length > MOST_SEGMENTS ? menu : segments),
     choose: (value) => pick(options.findIndex((option) => option[0] === value)),
+    mark: (value) => mark(options.findIndex((option) => option[0] === value)),
     cycle: (by) => pick((chosen + by + options.length) % options.length),
   };
 }

@@ -104,7 +104,7 @@ export function animsPanel(state) {
     const found = [...anims].filter(([name, anim]) => [name, ...anim.frames].some((text) => state.matches(text)));
     const cards = found.map(([name, anim]) => ({ name, anim, ...alignFrames(build, anim) }));
     const sides = cards.map(({ w, h }) => Math.max(w, h)).sort((a, b) => a - b);
-    if (cards.length > 0) zoom.startAt(Math.min(8, 64 / sides[sides.length >> 1]));
+    if (cards.length > 0) zoom.startAt(Math.min(8, 64 / sides[sides.length >> 1]), build.name);
     setVariables(list, { scale: zoom.scale });
     const emptyText = anims.size > 0 ? "No animation has that name." : "The spec has no animations.";
     fill({ cards, variants: allTeams.input.checked ? sideBySide : [variant], emptyText });

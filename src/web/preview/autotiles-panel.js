@@ -1,9 +1,9 @@
 // A board to paint on for each autotile.
 
-import { button, labelled } from "../common/controls.js";
+import { button } from "../common/controls.js";
 import { element, formatNumber, setText, setVariables } from "../common/dom.js";
 import { LazyBoxes, expandableList } from "../common/lazy.js";
-import { ARROWS, Zoom, panel, quietText, whenChanged } from "./panel.js";
+import { ARROWS, Zoom, nameMenu, panel, quietText, whenChanged } from "./panel.js";
 import { BoardCells } from "./board-cells.js";
 
 /** @import { Autotile } from "./data.js" */
@@ -14,16 +14,6 @@ const MOST_FLOORS = 200;
 const MOST_CANVAS_SIDE = 8192;
 const HOW_TO_PAINT = "Drag to paint or erase, or use the arrow keys and Space.";
 const LIKELY_FLOOR = /^(floor|ground|grass|water)$/;
-
-/** A menu of names, which keeps its choice when they change. @param {string} label */
-function nameMenu(label) {
-  const menu = element("select", { "aria-label": label });
-  const fill = whenChanged((/** @type {{ names: string[], preferred?: string }} */ { names, preferred }) => {
-    const chosen = menu.length > 0 && names.includes(menu.value) ? menu.value : (preferred ?? names[0]);
-    menu.replaceChildren(...names.map((name) => new Option(name || "None", name, false, name === chosen)));
-  });
-  return { node: labelled(label, menu), select: menu, fill };
-}
 
 class Board {
   #state;
@@ -197,7 +187,7 @@ export function autotilesPanel(state) {
   const own = panel("Autotiles", zoom.node);
   /** @type {Map<string, Board>} Boards are never dropped, so an autotile that comes back keeps its painted cells. */
   const boards = new Map();
-  const idOf = (/** @type {Autotile} */ autotile) => `${autotile.kind} ${autotile.name}`;
+  const idOf = (/** @type {Autotile} */ autotile) => JSON.stringify([state.build.name, autotile.kind, autotile.name]);
   const fill = whenChanged((/** @type {string[]} */ ids) => {
     const nodes = ids.flatMap((id) => boards.get(id)?.node ?? []);
     const first = Math.max(FIRST_BOARDS, own.body.querySelectorAll(".board").length);
@@ -212,7 +202,7 @@ export function autotilesPanel(state) {
     for (const autotile of autotiles) {
       const board = boards.get(idOf(autotile)) ?? new Board(state, autotile, boxes);
       boards.set(idOf(autotile), board);
-      zoom.startAt(own.body.clientWidth / board.update(autotile, unused));
+      zoom.startAt(own.body.clientWidth / board.update(autotile, unused), state.build.name);
     }
     setVariables(own.body, { scale: zoom.scale });
     fill(autotiles.map(idOf));

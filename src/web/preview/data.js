@@ -11,29 +11,31 @@ import { Sheet } from "../common/sheet.js";
  * @typedef {string[]} Color Its hex for each kind of vision, typical first.
  * @typedef {{ visions: string[], slots: string[], ramps: [string, Color[]][], shared: [string, Color][] }} Palette
  * @typedef {{ label: string, frames: number, drawn: number, wanted: string[] }} Task
- * @typedef {{ code: string, message: string, help: string | null, place: string | null, frame: string | null }} Problem
+ * @typedef {[near: number, far: number]} BorderPair Left and right, or top and bottom.
+ * @typedef {{ name: string } & Record<"across" | "down" | "contentAcross" | "contentDown", BorderPair>} NineSlice
+ * @typedef {{ code: string, message: string } & Record<"help" | "place" | "frame" | "sheet", string | null>} Problem
  *
- * @typedef {object} PreviewData
+ * @typedef {object} PreviewData One sheet.
  * @property {string} name
  * @property {SheetData} sheet
  * @property {string[]} leftOut Teams and variants whose images are not in the page.
  * @property {Size[]} pages
  * @property {[string, FrameInfoData][]} frameInfo
  * @property {Autotile[]} autotiles
+ * @property {NineSlice[]} nineSlices
  * @property {Palette | null} palette
  * @property {Task[]} tasks
- * @property {Problem[]} lints
  *
  * @typedef {ReturnType<typeof readBuild>} Build
  */
 
-/** @param {PreviewData} data */
-export function readBuild(data) {
+/** @param {PreviewData} data @param {Problem[]} lints */
+export function readBuild(data, lints) {
   const frameInfo = new Map(
     data.frameInfo.map(([name, [file, isPlaceholder, isWanted, pivot]]) => [
       name,
       { file, isPlaceholder, isWanted, pivot },
     ]),
   );
-  return { ...data, sheet: new Sheet(data.sheet), frameInfo };
+  return { ...data, sheet: new Sheet(data.sheet), frameInfo, lints };
 }

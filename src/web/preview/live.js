@@ -4,8 +4,9 @@ import { element, setText } from "../common/dom.js";
 import { problemList } from "./status-panels.js";
 import { counted } from "./panel.js";
 
-/** @import { PreviewData, Problem } from "./data.js" */
-/** @typedef {{ sheet: string | null, errors: string | null }} Latest Paths that change with their content. */
+/** @import { Problem } from "./data.js" */
+/** @import { Project } from "./sheet-switch.js" */
+/** @typedef {{ project: string | null, errors: string | null }} Latest Paths that change with their content. */
 
 const POLL_MS = 150;
 const RETRY_MS = 1000;
@@ -26,34 +27,36 @@ export class Live {
   /** Floats over the page, so that nothing under it moves. */
   overlay = element("div", { class: "overlay" }, this.#errors, this.#notice);
   /** @type {Latest} */
-  #shown = { sheet: null, errors: null };
+  #shown = { project: null, errors: null };
 
-  /** @param {(data: PreviewData) => Promise<void>} show */
+  /** @param {(project: Project) => Promise<void>} show */
   async follow(show) {
     for (;;) {
       const isConnected = await this.#update(show).then(() => true, () => false);
-      const { sheet, errors } = this.#shown;
+      const { project, errors } = this.#shown;
       const state = !isConnected ? "Offline" : this.#errors.hidden ? "Live" : "Failed";
       setText(this.badge, state);
       if (this.badge.dataset.state !== state) this.badge.dataset.state = state;
-      const waiting = sheet || errors ? "" : "Waiting for the first build…";
+      const waiting = project || errors ? "" : "Waiting for the first build…";
       setText(this.#notice, isConnected ? waiting : OFFLINE_NOTICE);
       await new Promise((resolve) => setTimeout(resolve, isConnected ? POLL_MS : RETRY_MS));
     }
   }
 
-  /** Fetches the sheet again, after an image failed to load. */
+  /** Fetches the sheet again, after it or an image failed to load. */
   refresh() {
-    this.#shown.sheet &&= "stale";
+    this.#shown.project &&= "stale";
   }
 
-  /** @param {(data: PreviewData) => Promise<void>} show */
+  /** @param {(project: Project) => Promise<void>} show */
   async #update(show) {
     /** @type {Latest} */
-    const { sheet, errors } = await fetchJson("/latest");
-    if (sheet && sheet !== this.#shown.sheet) {
-      await show(await fetchJson(sheet));
-      this.#shown.sheet = sheet;
+    const { project, errors } = await fetchJson("/latest");
+    if (project && project !== this.#shown.project) {
+      /** @type {{ sheets: [name: string, path: string][], lints: Problem[] }} */
+      const { sheets, lints } = await fetchJson(project);
+      await show({ sheets: new Map(sheets.map(([name, path]) => [name, () => fetchJson(path)])), lints });
+      this.#shown.project = project;
     }
     if (errors && errors !== this.#shown.errors) {
       this.#showErrors(await fetchJson(errors));
@@ -63,7 +66,7 @@ export class Live {
 
   /** @param {Problem[]} errors */
   #showErrors(errors) {
-    const note = this.#shown.sheet ? "This is the last good sheet." : "There is no sheet to show yet.";
+    const note = this.#shown.project ? "This is the last good sheet." : "There is no sheet to show yet.";
     const title = element("h2", {}, counted(errors.length, "error"), " ", element("span", { class: "count" }, note));
     this.#errors.replaceChildren(title, problemList(errors));
     this.#errors.hidden = errors.length === 0;

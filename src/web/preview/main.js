@@ -8,21 +8,30 @@ import { autotilesPanel } from "./autotiles-panel.js";
 import { readBuild } from "./data.js";
 import { Live } from "./live.js";
 import { lintsPanel, todoPanel } from "./status-panels.js";
+import { NineSlicePanel } from "./nine-slice-panel.js";
 import { quietText, variantName, whenChanged } from "./panel.js";
 import { palettePanel } from "./palette-panel.js";
 import { SheetPanel } from "./sheet-panel.js";
+import { SheetSwitch } from "./sheet-switch.js";
 import { State } from "./state.js";
 
 /** @import { Choice } from "../common/controls.js" */
-/** @import { PreviewData } from "./data.js" */
+/** @import { PreviewData, Problem } from "./data.js" */
 
 const KEYS = {
   t: "team", g: "ground", "/": "search", Enter: "next match", "+ -": "zoom", p: "play", ", .": "step",
   o: "onion skin", a: "all teams", v: "vision",
 };
 
-const embeddedData = /** @type {PreviewData | null} */ (pageData());
+const embeddedData = /** @type {{ sheets: PreviewData[], lints: Problem[] } | null} */ (pageData());
 const live = embeddedData ? null : new Live();
+const sheetSwitch = new SheetSwitch(showSheet, onLoadError);
+
+/** @param {unknown} error */
+function onLoadError(error) {
+  if (live) live.refresh();
+  else reportError(error);
+}
 
 /** @param {State} state */
 function teamControl(state) {
@@ -31,7 +40,7 @@ function teamControl(state) {
   let team;
   const fill = whenChanged((/** @type {string[]} */ variants) => {
     team = choice("Team", variants.map((variant) => [variant, variantName(variant)]), (variant) => {
-      state.show({ variant }).catch((error) => (live ? live.refresh() : reportError(error)));
+      state.show({ variant }).catch(onLoadError);
     });
     if (state.variant !== variants[0]) team.choose(state.variant);
     node.replaceChildren(team.node);
@@ -46,16 +55,19 @@ function buildPage(state) {
   const sheet = new SheetPanel(state);
   const reveal = (/** @type {string} */ frame) => sheet.reveal(frame);
   const [anims, autotiles, palette] = [animsPanel(state), autotilesPanel(state), palettePanel(state)];
+  const nineSlices = new NineSlicePanel(state);
   const columns = [
     [sheet.panel, anims.panel],
-    [autotiles.panel, palette.panel, todoPanel(state, reveal), lintsPanel(state, reveal)],
+    [nineSlices.panel, autotiles.panel, palette.panel, todoPanel(state, reveal), lintsPanel(state, reveal)],
   ];
   const links = columns.flat().map(({ title, node }) => {
     const visit = () => {
       node.focus({ preventScroll: true });
       node.scrollIntoView();
     };
-    return button(title, visit, { class: "link" });
+    const link = button(title, visit, { class: "link" });
+    state.onChange(() => (link.hidden = node.hidden));
+    return link;
   });
 
   const [team, background] = [teamControl(state), backgroundChoice()];
@@ -65,11 +77,14 @@ function buildPage(state) {
     state.changed();
   });
   search.addEventListener("keydown", (event) => event.key === "Enter" && sheet.revealNextMatch());
+  const zoomable = [anims, nineSlices, autotiles];
   const zoomBy = (/** @type {number} */ steps) => () =>
-    ([anims, autotiles].find(({ panel }) => panel.node.matches(":focus-within")) ?? sheet).zoom.step(steps);
+    (zoomable.find(({ panel }) => panel.node.matches(":focus-within")) ?? sheet).zoom.step(steps);
   bindKeys({
     ...anims.keys,
     ...palette.keys,
+    s: () => sheetSwitch.cycle(1),
+    S: () => sheetSwitch.cycle(-1),
     t: team.cycle,
     g: () => background.cycle(1),
     "/": () => search.focus(),
@@ -79,33 +94,42 @@ function buildPage(state) {
   });
 
   const [title, leftOut] = [element("h1", { class: "name" }), quietText("")];
+  const footer = element("footer");
+  const fillFooter = whenChanged((/** @type {boolean} */ hasOneSheet) =>
+    footer.replaceChildren(...keyHelp(hasOneSheet ? KEYS : { "s S": "sheet", ...KEYS }).children),
+  );
   state.onChange(() => {
+    fillFooter(Boolean(sheetSwitch.node.hidden));
+    title.hidden = !sheetSwitch.node.hidden;
     setText(title, state.build.name);
     document.title = `Preview of ${state.build.name}`;
     leftOut.hidden = state.build.leftOut.length === 0;
     setText(leftOut, `Left out to keep the page small: ${state.build.leftOut.join(", ")}.`);
   });
   sheet.panel.body.append(leftOut);
-  const brand = element("div", { class: "control" }, title, live?.badge ?? "");
+  const brand = element("div", { class: "control" }, title, sheetSwitch.node, live?.badge ?? "");
   const controls = [team.node, anims.motion, background.node, search];
   document.body.prepend(
     element("header", { class: "toolbar" }, brand, ...controls, element("nav", {}, ...links)),
     element("main", {}, ...columns.map((panels) => element("div", {}, ...panels.map(({ node }) => node)))),
-    keyHelp(KEYS),
+    footer,
   );
 }
 
 /** @type {State | undefined} */
 let pageState;
-/** @param {PreviewData} data */
-function showData(data) {
-  const build = readBuild(data);
+/** @param {PreviewData} data @param {Problem[]} lints */
+function showSheet(data, lints) {
+  const build = readBuild(data, lints);
   if (!pageState) buildPage((pageState = new State(build)));
   return pageState.show({ build });
 }
 
-if (embeddedData) await showData(embeddedData);
+if (embeddedData) {
+  const { sheets, lints } = embeddedData;
+  await sheetSwitch.update({ sheets: new Map(sheets.map((data) => [data.name, async () => data])), lints });
+}
 if (live) {
   document.body.append(live.overlay);
-  await live.follow(showData);
+  await live.follow((project) => sheetSwitch.update(project));
 }

@@ -1,6 +1,6 @@
 // What the panels are made of.
 
-import { button } from "../common/controls.js";
+import { button, labelled } from "../common/controls.js";
 import { element, formatNumber, setText } from "../common/dom.js";
 
 const ZOOMS = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32];
@@ -57,25 +57,40 @@ export function checkbox(label, checked, onChange) {
   return { node: element("label", { class: "check" }, input, label), input };
 }
 
+/** A menu of names, which keeps its choice when they change. @param {string} label */
+export function nameMenu(label) {
+  const menu = element("select", { "aria-label": label });
+  const fill = whenChanged((/** @type {{ names: string[], preferred?: string }} */ { names, preferred }) => {
+    const chosen = menu.length > 0 && names.includes(menu.value) ? menu.value : (preferred ?? names[0]);
+    menu.replaceChildren(...names.map((name) => new Option(name || "None", name, false, name === chosen)));
+  });
+  return { node: labelled(label, menu), select: menu, fill };
+}
+
 export class Zoom {
-  #factor = 0;
+  #factor = 1;
+  #subject = "";
+  /** @type {Map<string, number>} */
+  #factors = new Map();
   #label = element("span", { class: "zoom" });
   #onChange;
 
-  /** @param {string} subject @param {() => void} onChange */
-  constructor(subject, onChange) {
+  /** @param {string} label @param {() => void} onChange */
+  constructor(label, onChange) {
     this.#onChange = onChange;
-    const less = button("−", () => this.step(-1), { "aria-label": `Zoom ${subject} out` });
-    const more = button("+", () => this.step(1), { "aria-label": `Zoom ${subject} in` });
+    const less = button("−", () => this.step(-1), { "aria-label": `Zoom ${label} out` });
+    const more = button("+", () => this.step(1), { "aria-label": `Zoom ${label} in` });
     this.node = element("div", { class: "control" }, less, this.#label, more);
   }
 
   /**
-   * The first call chooses the zoom; later ones leave it to the reader.
+   * The first call for a subject, such as a sheet, chooses its zoom; later ones leave it to the reader.
    * @param {number} most
+   * @param {string} subject
    */
-  startAt(most) {
-    if (this.#factor === 0) this.#set(ZOOMS.filter((by) => by <= most).at(-1) ?? 1);
+  startAt(most, subject) {
+    this.#subject = subject;
+    this.#set(this.#factors.get(subject) ?? ZOOMS.filter((by) => by <= most).at(-1) ?? 1);
   }
 
   /** @param {number} steps */
@@ -92,6 +107,7 @@ export class Zoom {
   /** @param {number} by */
   #set(by) {
     this.#factor = by;
+    this.#factors.set(this.#subject, by);
     setText(this.#label, `${by}×`);
   }
 }

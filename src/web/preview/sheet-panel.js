@@ -63,7 +63,12 @@ export class SheetPanel {
       this.#pager.replaceChildren(...(count > 1 ? [pages.node] : []));
       this.#showPage = pages.choose;
     });
+    const startAnew = whenChanged(() => {
+      [this.#page, this.#pointed] = [0, ""];
+      this.#scroller.scrollTo(0, 0);
+    });
     state.onChange(() => {
+      startAnew(state.build.name);
       fillPager(state.build.pages.length);
       this.#showPage(Math.min(this.#page, state.build.pages.length - 1));
     });
@@ -90,7 +95,7 @@ export class SheetPanel {
   #render() {
     const { build, variant, filter } = this.#state;
     const { w, h } = build.pages[this.#page];
-    this.zoom.startAt(Math.min(8, this.#scroller.clientWidth / w, Math.max(2, 480 / h)));
+    this.zoom.startAt(Math.min(8, this.#scroller.clientWidth / w, Math.max(2, 480 / h)), build.name);
     setVariables(this.#surface, { w, h, scale: this.zoom.scale });
     const url = build.sheet.imageOf(this.#page, variant)?.src ?? "";
     if (this.#image.src !== url) this.#image.src = url;

@@ -55,10 +55,12 @@ export function problemList(problems, reveal) {
   /** @param {string} text Users' values are in backquotes. */
   const withCodeSpans = (text) =>
     text.split(/`([^`]*)`/).map((part, index) => (index % 2 ? element("code", { class: "name" }, part) : part));
-  return expandableList("rows", problems, FIRST_ROWS, ({ code, message, help, place, frame }) => {
+  return expandableList("rows", problems, FIRST_ROWS, ({ code, message, help, place, frame, sheet }) => {
     const show = reveal && frame ? button("Show", () => reveal(frame), { class: "link", title: frame }) : "";
     const where = element("span", { class: "name quiet" }, place ?? "");
-    const head = element("p", { class: "tags" }, element("span", { class: "code" }, code), where, show);
+    // Lints are listed for the sheet that is shown, and errors for all sheets.
+    const whose = sheet && !reveal ? element("span", {}, "in ", element("span", { class: "name" }, sheet)) : "";
+    const head = element("p", { class: "tags" }, element("span", { class: "code" }, code), whose, where, show);
     const fix = help ? element("p", { class: "quiet" }, ...withCodeSpans(help)) : "";
     return element("li", {}, head, element("p", {}, ...withCodeSpans(message)), fix);
   });

@@ -1,0 +1,165 @@
+//! `watch` on a spec with `sheets`: only what changed is built, and the files are those of a fresh `pack`.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::compare::assert_same_files;
+use crate::support::{Project, Watching, items, noise, png};
+use crate::watch::save;
+
+fn draw(project: &Project, name: &str, seed: u64) {
+    save(project, name, png(&noise(seed, 16, 16)));
+}
+
+/// The atlases of the sheets that a build covered, written or not.
+fn covered(build: &Value) -> Vec<&str> {
+    let files = items(&build["written"]).iter().chain(items(&build["unchanged"])).filter_map(Value::as_str);
+    let mut atlases: Vec<&str> = files.filter(|file| file.ends_with(".json")).collect();
+    atlases.sort_unstable();
+    atlases
+}
+
+fn codes(build: &Value) -> Vec<&str> {
+    items(&build["diagnostics"]).iter().filter_map(|found| found["code"].as_str()).collect()
+}
+
+fn assert_is_fresh(project: &Project) {
+    let watched = project.files();
+    project.run("pack --force", 0);
+    assert_same_files(&project.files(), &watched);
+}
+
+/// Gives a wrong build the time to start. It is then the next one, and fails the next assertion.
+fn pause() {
+    std::thread::sleep(Duration::from_millis(450));
+}
+
+fn hats_and_tools(source: &str) -> Project {
+    let project = Project::with_spec(json!({"out": "out", "layout": "stable", "sheets": {"{*x}": {"source": source}}}));
+    for (seed, sheet) in [(0, "hats"), (1, "tools")] {
+        draw(&project, &format!("{}/a.png", source.replace("{*x}", sheet)), seed);
+    }
+    project
+}
+
+#[test]
+fn a_save_builds_only_its_own_sheet_and_the_spec_builds_all() {
+    for flags in [&[][..], &["--poll"]] {
+        let project = hats_and_tools("art/{*x}");
+        let watching = Watching::start(&project, flags);
+        assert_eq!(covered(&watching.build()), ["out/hats.json", "out/tools.json"]);
+        for (seed, sheet) in [(2, "tools"), (3, "hats"), (4, "tools")] {
+            pause();
+            draw(&project, &format!("art/{sheet}/f{seed}.png"), seed);
+            assert_eq!(covered(&watching.build()), [format!("out/{sheet}.json")], "{flags:?}");
+        }
+        save(&project, "bakesheet.json", project.read("bakesheet.json").replacen('{', r#"{"exports": "css","#, 1));
+        assert_eq!(covered(&watching.build()), ["out/hats.json", "out/tools.json"]);
+        assert_is_fresh(&project);
+    }
+}
+
+#[test]
+fn a_new_folder_becomes_a_sheet_and_a_removed_one_leaves_its_outputs() {
+    for flags in [&[][..], &["--poll"]] {
+        let project = hats_and_tools("art/{*x}/sprites");
+        let watching = Watching::start(&project, flags);
+        watching.build();
+        std::fs::create_dir(project.path("art/capes")).unwrap();
+        pause();
+        draw(&project, "new/c.png", 2);
+        std::fs::rename(project.path("new"), project.path("art/capes/sprites")).unwrap();
+        assert_eq!(covered(&watching.build()), ["out/capes.json"], "{flags:?}");
+
+        std::fs::rename(project.path("art/hats"), project.path("old")).unwrap();
+        let build = watching.build();
+        assert_eq!((covered(&build), codes(&build)), (vec![], vec![]));
+        assert!(project.path("out/hats.png").exists());
+        draw(&project, "art/capes/sprites/c.png", 3);
+        assert_eq!(watching.written(), json!(["out/capes.png"]));
+        assert_is_fresh(&project);
+    }
+}
+
+#[test]
+fn the_first_folder_ends_the_error_that_there_is_none() {
+    let project = Project::with_spec(json!({"sheets": {"{*x}": {"source": "art/items/{*x}"}}}));
+    let watching = Watching::start(&project, &[]);
+    assert_eq!(codes(&watching.build()), ["missing-file"]);
+    std::fs::create_dir(project.path("art")).unwrap();
+    pause();
+    draw(&project, "new/hats/a.png", 0);
+    std::fs::rename(project.path("new"), project.path("art/items")).unwrap();
+    assert_eq!(watching.written(), json!(["hats.png", "hats.json"]));
+}
+
+#[test]
+fn while_one_sheet_is_broken_none_is_written_and_then_all_catch_up() {
+    let project = hats_and_tools("art/{*x}");
+    let watching = Watching::start(&project, &[]);
+    watching.build();
+    let good = project.image("out/tools.png");
+    save(&project, "art/hats/b.png", "half a save");
+    assert_eq!(watching.build()["diagnostics"][0]["sheet"], "hats");
+    draw(&project, "art/tools/a.png", 2);
+    assert_eq!(watching.build()["diagnostics"][0]["sheet"], "hats");
+    assert_eq!(project.image("out/tools.png"), good);
+    project.remove("art/hats/b.png");
+    assert_eq!(watching.build()["written"], json!(["out/tools.png"]));
+    assert_is_fresh(&project);
+}
+
+#[test]
+fn sheets_that_share_a_source_follow_their_own_files_and_share_the_unused_lint() {
+    let project = Project::with_spec(json!({"sheets": {"one": {"frames": ["a"]}, "two": {"frames": ["b"]}}}));
+    for (seed, name) in [(0, "a"), (1, "b"), (2, "spare")] {
+        draw(&project, &format!("source/{name}.png"), seed);
+    }
+    let watching = Watching::start(&project, &[]);
+    let first = watching.build();
+    assert_eq!(codes(&first), ["unused-source"]);
+    draw(&project, "source/b.png", 3);
+    let second = watching.build();
+    assert_eq!((covered(&second), &second["diagnostics"]), (vec!["two.json"], &first["diagnostics"]));
+}
+
+#[test]
+fn the_next_build_mends_the_outputs_of_other_sheets() {
+    let project = hats_and_tools("art/{*x}");
+    let watching = Watching::start(&project, &[]);
+    watching.build();
+    project.remove("out/hats.png");
+    draw(&project, "art/tools/a.png", 2);
+    assert_eq!(watching.written(), json!(["out/hats.png", "out/tools.png"]));
+}
+
+#[test]
+fn only_the_chosen_sheets_are_watched() {
+    let project = hats_and_tools("art/{*x}");
+    let watching = Watching::start(&project, &["--sheet", "t*"]);
+    assert_eq!(covered(&watching.build()), ["out/tools.json"]);
+    save(&project, "art/hats/a.png", "half a save");
+    pause();
+    draw(&project, "new/a.png", 2);
+    std::fs::rename(project.path("new"), project.path("art/toys")).unwrap();
+    assert_eq!(covered(&watching.build()), ["out/toys.json"]);
+    assert!(!project.path("out/hats.json").exists());
+}
+
+#[test]
+fn outputs_among_the_art_start_no_build() {
+    let sheets = json!({"one": {"frames": ["a"]}, "two": {"frames": [{"files": "**"}]}});
+    let project = Project::with_spec(json!({"out": "source/built", "sheets": sheets}));
+    draw(&project, "source/a.png", 0);
+    let watching = Watching::start(&project, &[]);
+    watching.build();
+    for seed in 1..3 {
+        pause();
+        draw(&project, "source/a.png", seed);
+        let images = ["source/built/one.png", "source/built/two.png"].map(Value::from);
+        let build = watching.build();
+        assert!(images.iter().all(|file| items(&build["written"]).contains(file)), "{build}");
+    }
+    assert_is_fresh(&project);
+}
