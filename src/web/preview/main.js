@@ -94,9 +94,9 @@ function buildPage(state) {
   });
 
   const [title, leftOut] = [element("h1", { class: "name" }), quietText("")];
-  const footer = element("footer");
+  const footer = element("div");
   const fillFooter = whenChanged((/** @type {boolean} */ hasOneSheet) =>
-    footer.replaceChildren(...keyHelp(hasOneSheet ? KEYS : { "s S": "sheet", ...KEYS }).children),
+    footer.replaceChildren(keyHelp(hasOneSheet ? KEYS : { "s S": "sheet", ...KEYS })),
   );
   state.onChange(() => {
     fillFooter(Boolean(sheetSwitch.node.hidden));
