@@ -39,6 +39,7 @@ const SCENARIOS: &[(&str, Scenario)] = &[
     ("diff", scenarios::diff),
     ("layers", scenarios::layers),
     ("variants", scenarios::variants),
+    ("sheets", scenarios::sheets),
     ("watch", scenarios::watch),
 ];
 

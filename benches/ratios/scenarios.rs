@@ -118,6 +118,43 @@ pub fn variants(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
+pub fn sheets(bench: &Bench) -> Result<()> {
+    let art = tempfile::tempdir()?;
+    for index in 0..4000 {
+        let (sheet, frame) = (format!("s{:03}", index / 20), bench.frame(index, 32)?);
+        for file in [format!("folders/{sheet}/f{index:04}.png"), format!("shared/{sheet}_{index:04}.png")] {
+            let path = art.path().join(file);
+            fs::create_dir_all(path.parent().context("no folder")?)?;
+            fs::write(path, &frame)?;
+        }
+    }
+    let names: Vec<String> = (0..200).map(|sheet| format!("s{sheet:03}")).collect();
+    let specs = [
+        ("one", json!({"source": "../shared"})),
+        ("per_folder", json!({"sheets": {"{*x}": {"source": "../folders/{*x}"}}})),
+        (
+            "by_glob",
+            json!({"source": "../shared", "vars": {"x": names}, "sheets": {"{x}": {"frames": [{"files": "{x}_*"}]}}}),
+        ),
+    ];
+    let mut folders = Vec::new();
+    for (name, mut spec) in specs {
+        let folder = art.path().join(name);
+        fs::create_dir(&folder)?;
+        (spec["cell"], spec["out"]) = (json!(32), json!("out"));
+        write_json(&folder, "bakesheet.json", &spec)?;
+        folders.push(folder);
+    }
+    let costs = bench.race(&[
+        Contender::cold_pack("one sheet of 4,000", &folders[0]),
+        Contender::cold_pack("200 sheets, a folder each", &folders[1]),
+        Contender::cold_pack("200 sheets, one shared folder", &folders[2]),
+    ])?;
+    let [own, shared] = [1, 2].map(|index| costs[index].seconds / costs[0].seconds);
+    println!("  200 sheets of 20 frames take {own:.2}x the time of one sheet, or {shared:.2}x from a shared folder");
+    Ok(())
+}
+
 pub fn watch(bench: &Bench) -> Result<()> {
     const DEBOUNCE: f64 = 0.05;
     let project = bench.project(4000, 32, 64, 8)?;

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::console::{Answer, BAD, Console, GOOD, NOTABLE, QUIET, STRONG};
 use super::flags::parse_size;
 use crate::commands::Options;
-use crate::commands::diff::{Sides, ViewPaths, diff};
+use crate::commands::diff::{Sides, ViewPaths, diff, worth_showing};
 use crate::diagnostic::{Report, words};
 use crate::diff::{Comparison, Diff, Section, SectionItem, Tone, markdown};
 use crate::raster::Size;
@@ -31,6 +32,9 @@ pub struct DiffArgs {
     /// The project whose sheet to compare; repeatable [default: the nearest]
     #[arg(long, value_name = "PATH", conflicts_with = "old")]
     project: Vec<PathBuf>,
+    /// Compare only this sheet of the spec; repeatable, and `*` is any text
+    #[arg(long, value_name = "NAME", conflicts_with = "old")]
+    sheet: Vec<String>,
     /// The cell size for PNGs that have no atlas [default: 16]
     #[arg(long, value_name = "SIZE", value_parser = parse_size, requires = "old")]
     cell: Option<Size>,
@@ -56,9 +60,13 @@ struct DiffJson<'a> {
     moved: Vec<&'a String>,
     changed: Vec<ChangedFrameJson<'a>>,
     pivots: Vec<&'a String>,
+    geometry: Vec<&'a String>,
     anims: Vec<&'a String>,
     autotiles: Vec<&'a String>,
     variants: Vec<&'a String>,
+    /// The same for each of the `sheets` of a spec.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    sheets: IndexMap<&'a str, Self>,
 }
 
 #[derive(Serialize)]
@@ -74,17 +82,24 @@ impl DiffArgs {
             _ => Sides::Git { projects: &self.project, base: &self.base },
         };
         let views = ViewPaths { image: self.image.as_deref(), html: self.html.as_deref() };
-        let options = Options { force: self.force, ..Options::default() };
+        let options = Options { force: self.force, sheets: self.sheet.clone(), ..Options::default() };
         let sheets = console.run(&options, report, |run| diff(&sides, views, run));
         let is_negative = sheets.iter().any(|sheet| !sheet.diff.is_empty());
         let mut answer = Answer { is_negative, ..Answer::new(json(&sheets)) };
+        let shown = worth_showing(&sheets);
+        let left_out = sheets.len() - shown.len();
+        let the_rest = (left_out > 0).then(|| format!("No difference in {}.", words::count(left_out, "sheet")));
         if self.markdown {
-            answer.text = markdown(&sheets);
+            answer.text = markdown(shown);
+            answer.text.extend(the_rest.map(|line| format!("\n{line}\n")));
             return answer;
         }
-        for sheet in &sheets {
+        for sheet in shown {
             answer.line(format!("{STRONG}{}{STRONG:#}: {}", words::printable(&sheet.title), sheet.diff.headline()));
             describe(&sheet.diff, &mut answer);
+        }
+        if let Some(line) = the_rest {
+            answer.line(line);
         }
         if report.error_count() == 0 {
             describe_saved(views.image.into_iter().chain(views.html), &mut answer);
@@ -102,18 +117,28 @@ pub fn describe_saved<'a>(paths: impl Iterator<Item = &'a Path>, answer: &mut An
 
 fn json<'a>(sheets: &'a [Comparison<'_>]) -> DiffJson<'a> {
     let mut json = DiffJson::default();
-    for Comparison { diff, .. } in sheets {
-        json.added.extend(&diff.added);
-        json.removed.extend(&diff.removed);
-        json.moved.extend(&diff.moved);
-        let changed = diff.repainted.iter().map(|frame| ChangedFrameJson { name: &frame.name, pixels: frame.pixels });
-        json.changed.extend(changed);
-        json.pivots.extend(diff.pivots.iter().map(|change| &change.name));
-        json.anims.extend(diff.anims.iter().map(|change| &change.name));
-        json.autotiles.extend(diff.autotiles.iter().map(|change| &change.name));
-        json.variants.extend(diff.variants.iter().map(|variant| &variant.change.name));
+    for Comparison { diff, sheet, .. } in sheets {
+        json.add(diff);
+        if let Some(name) = sheet {
+            json.sheets.entry(name).or_default().add(diff);
+        }
     }
     json
+}
+
+impl<'a> DiffJson<'a> {
+    fn add(&mut self, diff: &'a Diff) {
+        self.added.extend(&diff.added);
+        self.removed.extend(&diff.removed);
+        self.moved.extend(&diff.moved);
+        let changed = diff.repainted.iter().map(|frame| ChangedFrameJson { name: &frame.name, pixels: frame.pixels });
+        self.changed.extend(changed);
+        self.pivots.extend(diff.pivots.iter().map(|change| &change.name));
+        self.geometry.extend(diff.geometry.iter().map(|change| &change.name));
+        self.anims.extend(diff.anims.iter().map(|change| &change.name));
+        self.autotiles.extend(diff.autotiles.iter().map(|change| &change.name));
+        self.variants.extend(diff.variants.iter().map(|variant| &variant.change.name));
+    }
 }
 
 pub fn describe(diff: &Diff, answer: &mut Answer) {

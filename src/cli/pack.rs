@@ -9,11 +9,11 @@ use serde::Serialize;
 use super::console::{Answer, BAD, Console, GOOD, NOTABLE, STRONG, argument, slashed};
 use super::flags::BuildFlags;
 use crate::build::Summary;
-use crate::commands::Options;
 use crate::commands::check::{StaleFile, Staleness};
 use crate::commands::diff::{ExplainedSheet, check_and_explain};
 use crate::commands::pack::{PackedSheet, Surprises, pack};
 use crate::commands::status::{SheetStatus, status};
+use crate::commands::{FEW_SHEETS, Options};
 use crate::diagnostic::{Code, Diagnostic, Report, words};
 
 /// Build the sheets and write those that have changed
@@ -56,7 +56,14 @@ pub fn answer(sheets: &[PackedSheet]) -> Answer {
         unchanged: slashed(sheets.iter().flat_map(|sheet| &sheet.unchanged)),
         removed: slashed(sheets.iter().flat_map(|sheet| &sheet.removed)),
     });
+    let (mut brief, mut written_so_far) = (Brief::new(sheets.iter().map(|sheet| &sheet.summary)), 0);
     for sheet in sheets {
+        let Surprises { moved, lost_art, .. } = &sheet.surprises;
+        let is_surprising = !(moved.is_empty() && lost_art.is_empty() && sheet.removed.is_empty());
+        written_so_far += usize::from(!sheet.written.is_empty());
+        if !brief.shows(&sheet.summary, is_surprising || !sheet.written.is_empty() && written_so_far <= FEW_SHEETS) {
+            continue;
+        }
         answer.line(headline(&sheet.summary));
         let unchanged = format!("{} unchanged", words::count(sheet.unchanged.len(), "file"));
         answer.line(match (sheet.written.len(), sheet.unchanged.len()) {
@@ -67,7 +74,6 @@ pub fn answer(sheets: &[PackedSheet]) -> Answer {
         if !sheet.removed.is_empty() {
             answer.line(format!("  {NOTABLE}removed{NOTABLE:#} {}", file_list(&sheet.removed)));
         }
-        let Surprises { moved, lost_art } = &sheet.surprises;
         for (label, frames) in [("moved", moved), ("placeholders replace the art of", lost_art)] {
             if !frames.is_empty() {
                 let names: Vec<_> = frames.iter().map(|name| words::printable(name)).collect();
@@ -76,7 +82,38 @@ pub fn answer(sheets: &[PackedSheet]) -> Answer {
             }
         }
     }
+    let files = words::count(sheets.iter().map(|sheet| sheet.written.len()).sum(), "file");
+    let written = format!("wrote {files} for {}", words::count(written_so_far, "sheet"));
+    brief.finish(if written_so_far == 0 { "all up to date" } else { &written }, &mut answer);
     answer
+}
+
+/// Keeps the summary of many sheets short. It changes nothing for a few.
+struct Brief<'a> {
+    sheets: Vec<&'a Summary>,
+    /// What the last sheet said of skipped files. Sheets that share a folder all say the same.
+    skipped: &'a [(String, usize)],
+}
+
+impl<'a> Brief<'a> {
+    fn new(sheets: impl Iterator<Item = &'a Summary>) -> Self {
+        Self { sheets: sheets.collect(), skipped: &[] }
+    }
+
+    fn shows(&mut self, sheet: &'a Summary, has_news: bool) -> bool {
+        let skips_more =
+            !sheet.skipped.is_empty() && sheet.skipped != std::mem::replace(&mut self.skipped, &sheet.skipped);
+        self.sheets.len() <= FEW_SHEETS || has_news || skips_more
+    }
+
+    fn finish(self, outcome: &str, answer: &mut Answer) {
+        if self.sheets.len() > FEW_SHEETS {
+            let sheets = words::count(self.sheets.len(), "sheet");
+            let frames = words::count(self.sheets.iter().map(|sheet| sheet.frames).sum(), "frame");
+            let placeholders = words::count(self.sheets.iter().map(|sheet| sheet.placeholders).sum(), "placeholder");
+            answer.line(format!("{STRONG}{sheets}{STRONG:#}: {frames} ({placeholders}); {outcome}"));
+        }
+    }
 }
 
 pub fn headline(sheet: &Summary) -> String {
@@ -135,9 +172,13 @@ impl CheckArgs {
         let sheets = console.run(&options, report, |run| check_and_explain(&self.paths, self.report.as_deref(), run));
         let stale = slashed(sheets.iter().flat_map(|sheet| &sheet.checked.stale).map(|file| &file.path));
         let mut answer = Answer { is_negative: !stale.is_empty(), ..Answer::new(CheckJson { stale }) };
-        for sheet in &sheets {
+        let mut brief = Brief::new(sheets.iter().map(|sheet| &sheet.checked.summary));
+        for sheet in sheets.iter().filter(|sheet| brief.shows(&sheet.checked.summary, !sheet.checked.stale.is_empty()))
+        {
             describe_checked(sheet, &mut answer);
         }
+        let current = sheets.iter().filter(|sheet| sheet.checked.stale.is_empty()).count();
+        brief.finish(&format!("{} up to date", words::count(current, "sheet")), &mut answer);
         if answer.is_negative {
             let paths: String = self.paths.iter().map(|path| format!(" {}", argument(path))).collect();
             answer.line(format!("Run `bakesheet pack{paths}` to bring the files up to date."));
@@ -152,7 +193,7 @@ impl CheckArgs {
     }
 }
 
-fn describe_checked(ExplainedSheet { checked: sheet, diff, saved }: &ExplainedSheet, answer: &mut Answer) {
+fn describe_checked(ExplainedSheet { name, checked: sheet, diff, saved }: &ExplainedSheet, answer: &mut Answer) {
     answer.line(headline(&sheet.summary));
     if sheet.stale.is_empty() {
         answer.line(format!("  {GOOD}up to date{GOOD:#}"));
@@ -165,6 +206,7 @@ fn describe_checked(ExplainedSheet { checked: sheet, diff, saved }: &ExplainedSh
         };
         answer.labelled(BAD, state, &words::path(path));
         let annotation = Diagnostic::error(Code::Stale, format!("{} is {state}", words::path(path))).in_file(path);
+        let annotation = annotation.for_sheet(name.as_deref());
         let force = if sheet.foreign.contains(path) { " --force" } else { "" };
         answer.annotations.push(annotation.with_help(format!("run `bakesheet pack{force}`, and commit the result")));
     }
@@ -214,9 +256,12 @@ impl StatusArgs {
             }
         }
         let mut answer = Answer::new(json);
-        for sheet in &sheets {
+        let mut brief = Brief::new(sheets.iter().map(|sheet| &sheet.summary));
+        for sheet in sheets.iter().filter(|sheet| brief.shows(&sheet.summary, !sheet.placeholders.is_empty())) {
             describe_status(sheet, &mut answer);
         }
+        let drawn = sheets.iter().filter(|sheet| sheet.placeholders.is_empty()).count();
+        brief.finish(&format!("{} fully drawn", words::count(drawn, "sheet")), &mut answer);
         answer
     }
 }

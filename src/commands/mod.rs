@@ -31,6 +31,9 @@ use crate::output::Guard;
 use crate::progress::Progress;
 use crate::spec::Overrides;
 
+/// With more sheets than this, a summary leaves out those with nothing to tell.
+pub const FEW_SHEETS: usize = 10;
+
 /// What the flags of a command say.
 #[derive(Clone, Debug, Default)]
 pub struct Options {

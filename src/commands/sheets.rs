@@ -34,10 +34,7 @@ impl Run<'_> {
     /// The sheets of `paths` that `--sheet` picks, each once. A project with a fault is left out, so that the others
     /// can still show theirs.
     pub(super) fn open_sheets(&mut self, paths: &[PathBuf]) -> Vec<ProjectSheet> {
-        if paths.is_empty() {
-            return self.open_all(&[None]);
-        }
-        self.open_all(&paths.iter().map(|path| Some(&**path)).collect::<Vec<_>>())
+        self.open_all(&paths_or_nearest(paths))
     }
 
     fn open_all(&mut self, paths: &[Option<&Path>]) -> Vec<ProjectSheet> {
@@ -168,6 +165,11 @@ impl Run<'_> {
             }
         }
     }
+}
+
+/// `None` stands for the nearest spec.
+pub(super) fn paths_or_nearest(paths: &[PathBuf]) -> Vec<Option<&Path>> {
+    if paths.is_empty() { vec![None] } else { paths.iter().map(|path| Some(&**path)).collect() }
 }
 
 impl Writers {

@@ -70,6 +70,7 @@ fn describe(sheet: &Comparison<'_>, images: &mut ImageTable) -> Result<Value, Di
         "removed": diff.removed,
         "moved": diff.moved,
         "pivots": changes(&diff.pivots),
+        "geometry": changes(&diff.geometry),
         "anims": changes(&diff.anims),
         "affectedAnims": diff.affected_anims,
         "autotiles": changes(&diff.autotiles),

@@ -1,11 +1,11 @@
-//! Compares what two atlases say, apart from pixels: pivots, animations and autotiles.
+//! Compares what two atlases say, apart from pixels: pivots, nine-slices, animations and autotiles.
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::pixels::FramePair;
 use super::{Change, Repaint};
-use crate::atlas::{Atlas, AtlasAnim};
+use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
 use crate::diagnostic::words;
 
 pub(super) fn pivots(pairs: &[FramePair<'_>]) -> Vec<Change> {
@@ -17,6 +17,27 @@ pub(super) fn pivots(pairs: &[FramePair<'_>]) -> Vec<Change> {
             detail: format!("{} → {}", shown(pair.old.geometry.pivot), shown(pair.new.geometry.pivot)),
         })
         .collect()
+}
+
+pub(super) fn geometry(pairs: &[FramePair<'_>]) -> Vec<Change> {
+    let parts = |frame: &AtlasFrame| {
+        let content = frame.geometry.content.map(|borders| format!("{:?}", borders.content_sides()));
+        [("nine-slice", frame.nine_slice().map(|sides| format!("{sides:?}"))), ("content", content)]
+    };
+    let mut changes = Vec::new();
+    for pair in pairs {
+        let mut details = Vec::new();
+        for ((label, old), (_, new)) in parts(pair.old).into_iter().zip(parts(pair.new)) {
+            if old != new {
+                let [old, new] = [&old, &new].map(|sides| sides.as_deref().unwrap_or("none"));
+                details.push(format!("{label} {old} → {new}"));
+            }
+        }
+        if !details.is_empty() {
+            changes.push(Change { name: pair.name.to_owned(), detail: details.join("; ") });
+        }
+    }
+    changes
 }
 
 pub(super) fn anims(old: &Atlas, new: &Atlas) -> Vec<Change> {

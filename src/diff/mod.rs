@@ -22,6 +22,8 @@ use crate::raster::{Image, Rgba};
 pub struct Comparison<'a> {
     /// Names the sheet. It is users' text.
     pub title: String,
+    /// Its name, if it is one of the `sheets` of a spec.
+    pub sheet: Option<String>,
     pub old: Snapshot<'a>,
     pub new: Snapshot<'a>,
     pub diff: Diff,
@@ -38,6 +40,8 @@ pub struct Diff {
     pub repainted: Vec<Repaint>,
     /// Frames whose pivot differs.
     pub pivots: Vec<Change>,
+    /// Frames whose nine-slice or content differs.
+    pub geometry: Vec<Change>,
     /// Animations whose frames or timing differ.
     pub anims: Vec<Change>,
     /// Animations that play a repainted frame.
@@ -68,7 +72,7 @@ struct BothPages {
 
 impl<'a> Comparison<'a> {
     pub fn new(title: String, old: Snapshot<'a>, new: Snapshot<'a>) -> Result<Self, Diagnostic> {
-        Ok(Self { title, diff: Diff::between(&old, &new)?, old, new })
+        Ok(Self { title, sheet: None, diff: Diff::between(&old, &new)?, old, new })
     }
 
     fn pages(&self, variant: Option<&str>) -> Result<BothPages, Diagnostic> {
@@ -97,6 +101,7 @@ impl Diff {
             removed: missing_from(old, new),
             moved: same.iter().filter(|pair| pair.has_moved()).map(|pair| pair.name.to_owned()).collect(),
             pivots: metadata::pivots(&pairs),
+            geometry: metadata::geometry(&pairs),
             anims: metadata::anims(&old.atlas, &new.atlas),
             affected_anims: metadata::anims_that_play(&new.atlas, &repainted),
             autotiles: metadata::autotiles(&old.atlas, &new.atlas),
@@ -107,7 +112,7 @@ impl Diff {
 
     pub fn is_empty(&self) -> bool {
         [&self.added, &self.removed, &self.moved].iter().all(|names| names.is_empty())
-            && [&self.pivots, &self.anims, &self.autotiles].iter().all(|changes| changes.is_empty())
+            && [&self.pivots, &self.geometry, &self.anims, &self.autotiles].iter().all(|changes| changes.is_empty())
             && self.repainted.is_empty()
             && self.variants.is_empty()
     }

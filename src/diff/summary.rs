@@ -65,6 +65,7 @@ impl Diff {
             section(Pixels, "removed", Tone::Removed, SectionItem::of_names(&self.removed)),
             section(Other, "moved", Tone::Aside, SectionItem::of_names(&self.moved)),
             section(Other, "pivots", Tone::Changed, SectionItem::of_changes(&self.pivots)),
+            section(Other, "geometry", Tone::Changed, SectionItem::of_changes(&self.geometry)),
             section(Other, "animations", Tone::Changed, SectionItem::of_changes(&self.anims)),
             section(Other, "autotiles", Tone::Changed, SectionItem::of_changes(&self.autotiles)),
             section(Pixels, "colours", Tone::Changed, SectionItem::of_changes(variants)),
@@ -83,6 +84,7 @@ impl Diff {
         ];
         let others = [
             (self.pivots.len(), "pivot"),
+            (self.geometry.len(), "nine-slice"),
             (self.anims.len(), "animation"),
             (self.autotiles.len(), "autotile map"),
             (self.variants.len(), "recolour"),

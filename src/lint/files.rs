@@ -20,6 +20,8 @@ use crate::syntax::name;
 const MOST_NAMED_PER_FOLDER: usize = 8;
 /// Comparing every unused file with every name would be slow on a large sheet.
 const MOST_COMPARISONS: usize = 200_000;
+/// With more JSON files than this in a folder, an atlas is looked for only under the usual name.
+const MOST_JSON_FILES: usize = 32;
 
 impl Linter<'_> {
     pub(super) fn placeholders(&mut self) {
@@ -58,18 +60,26 @@ impl Linter<'_> {
         if sources.json_files.is_empty() {
             return;
         }
-        let mut outputs: FxHashMap<PathBuf, FxHashSet<String>> = FxHashMap::default();
+        let mut outputs: FxHashMap<(PathBuf, bool), FxHashSet<String>> = FxHashMap::default();
         let mut reported = FxHashSet::default();
         for frame in &self.art.frames {
             // A `from` or a layer asks for its file on purpose.
             let Some(id) = frame.file.filter(|&id| self.art.usage[id].is_found_by_stem) else { continue };
-            let image = sources.path(id).file_name().unwrap_or_default().to_string_lossy();
-            let atlas = sources.path(id).with_file_name(names::atlas(image.split('.').next().unwrap_or_default()));
-            if !sources.json_files.contains(&atlas) || self.level(Lint::PackedSheet, Some(frame)).is_none() {
+            let folder = sources.path(id).parent().unwrap_or(Path::new(""));
+            let Some(json_files) = sources.json_files.get(folder) else { continue };
+            if self.level(Lint::PackedSheet, Some(frame)).is_none() {
                 continue;
             }
-            let listed = outputs.entry(atlas.clone()).or_insert_with(|| outputs_of(&atlas, files));
-            if listed.contains(&name::folded(&image)) && reported.insert(id) {
+            let image = sources.path(id).file_name().unwrap_or_default().to_string_lossy();
+            let usual = names::atlas(image.split('.').next().unwrap_or_default());
+            let others = json_files.iter().take(if json_files.len() <= MOST_JSON_FILES { usize::MAX } else { 0 });
+            let atlas = json_files.get(&usual).into_iter().chain(others).find(|&file| {
+                let key = (folder.join(file), *file == usual);
+                let listed =
+                    outputs.entry(key).or_insert_with_key(|(atlas, is_usual)| outputs_of(atlas, *is_usual, files));
+                listed.contains(&name::folded(&image))
+            });
+            if let Some(atlas) = atlas.map(|file| folder.join(file)).filter(|_| reported.insert(id)) {
                 let (image, atlas) = (path(sources.path(id)), path(&atlas));
                 let message = format!("{image} is packed as art, but {atlas} lists it as a sheet that bakesheet wrote");
                 let help = "delete the old sheet, or add it to `ignore`; to pack it on purpose, name it in a `from`";
@@ -182,9 +192,14 @@ fn first_frames(art: &Art) -> FxHashMap<FileId, &Frame> {
 }
 
 /// The names of the files that were written with an atlas, with their case folded. Another tool's JSON has none.
-fn outputs_of(atlas: &Path, files: &dyn Files) -> FxHashSet<String> {
+/// Nor has a copy of an atlas: unless its name is the usual one, it must be the one that the spec chose.
+fn outputs_of(atlas: &Path, has_usual_name: bool, files: &dyn Files) -> FxHashSet<String> {
     let bytes = files.read_bytes(atlas).unwrap_or_default();
-    AtlasRecord::salvage(&bytes).files.iter().map(|file| name::folded(file)).collect()
+    let record = AtlasRecord::salvage(&bytes);
+    if !has_usual_name && !record.atlas_file.is_some_and(|chosen| atlas.ends_with(chosen)) {
+        return FxHashSet::default();
+    }
+    record.files.iter().map(|file| name::folded(file)).collect()
 }
 
 /// The frame that a file was meant for: it may be misspelt, in the wrong folder, `a.png.png` or `a (1).png`.

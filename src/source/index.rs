@@ -1,12 +1,12 @@
 //! The list of the images under `source`.
 
 use std::cell::LazyCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use rayon::slice::ParallelSliceMut;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::unread::{self, OptInFiles, UnreadFile};
 use crate::cache::key_of;
@@ -83,8 +83,8 @@ pub struct SourceIndex {
     pub files: Vec<SourceFile>,
     /// Sorted by path.
     pub unread: Vec<UnreadFile>,
-    /// As seen from the current folder, and ignored ones too: one may be the atlas of a sheet among the art.
-    pub json_files: FxHashSet<PathBuf>,
+    /// Their names in each folder, and ignored ones too: one may be the atlas of a sheet among the art.
+    pub json_files: FxHashMap<PathBuf, BTreeSet<String>>,
     by_folded_stem: FxHashMap<String, Vec<FileId>>,
     /// Whether several sheets use this index.
     pub(super) is_shared: bool,
@@ -116,7 +116,8 @@ impl SourceIndex {
         let relative = |path: &Path| name::nfc(words::slashed(path.strip_prefix(root).unwrap_or(path)));
         let mut is_skipped = |path: &Path| {
             if path.extension().is_some_and(|extension| extension == "json") {
-                sources.json_files.insert(name::tidy(path));
+                let (folder, file) = (name::tidy(path.parent().unwrap_or(path)), path.file_name().unwrap_or_default());
+                sources.json_files.entry(folder).or_default().insert(file.to_string_lossy().into_owned());
             }
             path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
                 || !spec.ignore.written.is_empty() && spec.ignore.covers(&relative(path))

@@ -34,6 +34,7 @@ mod recipes;
 mod recolouring;
 mod schemas;
 mod serve;
+mod sheets;
 mod slicing;
 mod stable;
 mod stored_projects;

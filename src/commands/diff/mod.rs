@@ -1,5 +1,6 @@
 //! Compares two named sheets, a written sheet with the one in a commit, or a stale sheet with the built one.
 
+mod commit;
 mod stored;
 
 use std::path::{Path, PathBuf};
@@ -8,19 +9,17 @@ use rustc_hash::FxHashSet;
 
 use super::check::{CheckedSheet, StaleFile, check};
 use super::report_files::ReportFiles;
-use super::{Run, exists};
-use crate::atlas::names;
+use super::{FEW_SHEETS, Run};
 use crate::build::BuiltSheet;
 use crate::codec::png::{self, banded};
-use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::diff::{Comparison, Diff, Snapshot, html, is_html, is_picture, is_report, picture, report};
 use crate::fs::{DISK, Files};
-use crate::output::FolderLock;
-use crate::project::{Project, ProjectSheet};
+use crate::project::Project;
 use crate::raster::Size;
 use crate::spec::DEFAULT_CELL;
 use crate::syntax::name;
-use stored::{Revision, StoredSheet};
+use stored::StoredSheet;
 
 pub enum Sides<'a> {
     Files { old: &'a Path, new: &'a Path, cell: Option<Size> },
@@ -38,39 +37,43 @@ pub fn diff(sides: &Sides<'_>, views: ViewPaths<'_>, run: &mut Run<'_>) -> Resul
     // Not `run.disk`: the comparisons can read images after the run has ended.
     let files: &dyn Files = &DISK;
     let mut sheets = Vec::new();
-    let mut compare = |title: String, [mut old, mut new]: [StoredSheet<'static>; 2], run: &mut Run<'_>| {
-        old.find_variants_of(&new.atlas);
-        new.find_variants_of(&old.atlas);
-        for path in old.paths().chain(new.paths()).filter(|path| !path.as_os_str().is_empty()) {
-            run.guard.protect(&path);
-        }
-        sheets.extend(run.report.take(Comparison::new(title, old.into_snapshot(), new.into_snapshot())));
-    };
+    let mut compare =
+        |path: &Path, name: Option<&str>, [mut old, mut new]: [StoredSheet<'static>; 2], run: &mut Run<'_>| {
+            old.find_variants_of(&new.atlas);
+            new.find_variants_of(&old.atlas);
+            for path in old.paths().chain(new.paths()).filter(|path| !path.as_os_str().is_empty()) {
+                run.guard.protect(&path);
+            }
+            let compared = Comparison::new(words::slashed(path), old.into_snapshot(), new.into_snapshot());
+            let compared = run.report.take(compared.map_err(|error| error.for_sheet(name)));
+            sheets.extend(compared.map(|compared| Comparison { sheet: name.map(str::to_owned), ..compared }));
+        };
     match *sides {
         Sides::Files { old, new, cell } => {
             if views.image.or(views.html).is_some() {
                 protect_nearest_project(run);
             }
-            let title = words::slashed(if is_null_device(new) { old } else { new });
             let both = open_both([old, new], cell, files, run.report)?;
             run.report.extend(both[0].warning_if_shared_with(&both[1], files));
-            compare(title, both, run);
+            compare(if is_null_device(new) { old } else { new }, None, both, run);
         }
-        Sides::Git { projects, base } => {
-            for sheet in run.open_sheets(projects) {
-                sheet.protect_outputs(&mut run.guard);
-                let _folder = FolderLock::to_read([sheet.out()]);
-                if let Ok(both) = against_commit(&sheet, base, files, run.report) {
-                    compare(words::slashed(&sheet.atlas_path()), both, run);
-                }
-            }
-        }
+        Sides::Git { projects, base } => commit::each_pair(projects, base, run, compare)?,
     }
     run.report.stop_if_errors_since(0)?;
+    if sheets.len() > FEW_SHEETS {
+        sheets.sort_by_key(|sheet| sheet.diff.is_empty());
+    }
     let mut report_files = ReportFiles::named();
-    run.report.require(add_views(&sheets, views, &mut report_files))?;
+    // A page or a picture needs a sheet, even if none differs.
+    let shown = &sheets[..worth_showing(&sheets).len().max(1).min(sheets.len())];
+    run.report.require(add_views(shown, views, &mut report_files))?;
     report_files.save(run)?;
     Ok(sheets)
+}
+
+/// Of the result of [`diff`]: all of a few sheets, but of many only those that differ.
+pub fn worth_showing<'s, 'a>(sheets: &'s [Comparison<'a>]) -> &'s [Comparison<'a>] {
+    if sheets.len() > FEW_SHEETS { &sheets[..sheets.partition_point(|sheet| !sheet.diff.is_empty())] } else { sheets }
 }
 
 /// Two named sheets belong to no project. Still, a saved view must not replace a file of the nearest one.
@@ -94,24 +97,6 @@ fn add_views(
         report_files.add(path, html(sheets)?.into_bytes(), is_html);
     }
     Ok(())
-}
-
-fn against_commit<'a>(
-    sheet: &ProjectSheet,
-    base: &str,
-    files: &'a dyn Files,
-    report: &mut Report,
-) -> Result<[StoredSheet<'a>; 2], Stopped> {
-    let path = sheet.atlas_path();
-    if !exists(&path, files) {
-        let error = Diagnostic::error(Code::Io, format!("{} has not been written yet", words::path(&path)));
-        return Err(report.stop(error.in_file(&path).with_help("run `bakesheet pack` first")));
-    }
-    let revision = report.require(Revision::find(sheet.out(), base))?;
-    let shown = PathBuf::from(format!("{base}:./{}", words::slashed(&path)));
-    let old = StoredSheet::in_commit(revision, &shown, &names::atlas(&sheet.spec.settings.name), report);
-    let new = StoredSheet::open(&path, files, report);
-    Ok([old?, new?])
 }
 
 /// What `git difftool` passes for the side on which a file does not exist.
@@ -165,6 +150,8 @@ fn open_both<'a>(
 }
 
 pub struct ExplainedSheet {
+    /// If it is one of the `sheets` of its spec.
+    pub name: Option<String>,
     pub checked: CheckedSheet,
     /// From the written sheet to the built one, if a file is stale and the written sheet can be read.
     pub diff: Option<Diff>,
@@ -184,8 +171,9 @@ pub fn check_and_explain(
         if report_folder.is_some() {
             sheet.protect_outputs(&mut run.guard);
         }
+        let name = sheet.spec.sheet_name().map(str::to_owned);
         if checked.stale.is_empty() {
-            sheets.push(ExplainedSheet { checked, diff: None, saved: Vec::new() });
+            sheets.push(ExplainedSheet { name, checked, diff: None, saved: Vec::new() });
             return Ok(());
         }
         let title = words::slashed(&built.atlas_path());
@@ -205,7 +193,7 @@ pub fn check_and_explain(
             run.report.require(add_views(std::slice::from_ref(&comparison), views, &mut report_files))?;
             saved = vec![image, html, markdown];
         }
-        sheets.push(ExplainedSheet { checked, diff: is_readable.then_some(comparison.diff), saved });
+        sheets.push(ExplainedSheet { name, checked, diff: is_readable.then_some(comparison.diff), saved });
         Ok(())
     })?;
     // Only now, because the report may go to a folder that `check` had locked.

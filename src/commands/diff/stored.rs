@@ -168,15 +168,19 @@ impl<'a> StoredSheet<'a> {
 }
 
 /// One folder of one commit. Its files are read without touching the work tree.
+#[derive(Clone)]
 pub struct Revision {
+    /// Where git runs.
     folder: PathBuf,
+    /// The way from there to the files, which may exist only in the commit. Empty, or with a slash at its end.
+    under: String,
     /// `None` in a repository with no commits yet.
     commit: Option<String>,
 }
 
 impl Revision {
     pub fn find(folder: &Path, wanted: &str) -> Result<Self, Diagnostic> {
-        let mut revision = Self { folder: name::openable(folder).to_owned(), commit: None };
+        let mut revision = Self { folder: name::openable(folder).to_owned(), under: String::new(), commit: None };
         let probe = revision.git(&["rev-parse", "--is-shallow-repository"])?;
         if !probe.status.success() {
             let message = match first_error_line(&probe) {
@@ -202,10 +206,26 @@ impl Revision {
         Ok(revision)
     }
 
+    /// Another folder of the same commit.
+    pub fn under(&self, folder: &Path) -> Self {
+        Self { under: format!("{}{}/", self.under, words::slashed(name::openable(folder))), ..self.clone() }
+    }
+
+    /// The folders in this one, sorted.
+    pub fn folder_names(&self) -> Vec<String> {
+        let Some(commit) = &self.commit else { return Vec::new() };
+        let tree = format!("{commit}:./{}", self.under);
+        let listed = self.git(&["ls-tree", "-d", "-z", "--name-only", "--full-tree", &tree]);
+        let text = String::from_utf8(listed.map_or(Vec::new(), |listed| listed.stdout)).unwrap_or_default();
+        let mut names: Vec<String> = text.split_terminator('\0').map(str::to_owned).collect();
+        names.sort();
+        names
+    }
+
     /// A file of the folder, or `None` if the commit lacks it.
     pub fn read(&self, file: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
         let Some(commit) = &self.commit else { return Ok(None) };
-        let object = format!("{commit}:./{file}");
+        let object = format!("{commit}:./{}{file}", self.under);
         if !self.git(&["rev-parse", "--verify", "--quiet", &object])?.status.success() {
             return Ok(None);
         }

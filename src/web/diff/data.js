@@ -22,6 +22,7 @@ import { Sheet, pageData } from "../common/sheet.js";
  * @property {string[]} removed
  * @property {string[]} moved
  * @property {Change[]} pivots
+ * @property {Change[]} geometry Frames whose nine-slice or content differs.
  * @property {Change[]} anims
  * @property {string[]} affectedAnims
  * @property {Change[]} autotiles

@@ -71,6 +71,7 @@ function sectionsOf(comparison, view) {
     section("Colours", "changed", comparison.variants, lines),
     ...comparison.recolored.map(({ name, frames }) => section(`Only in ${name}`, "changed", frames, repaints(name))),
     section("Pivots", "changed", comparison.pivots, lines),
+    section("Geometry", "changed", comparison.geometry, lines),
     section("Autotiles", "changed", comparison.autotiles, lines),
     section("Moved", "quiet", moves, lines),
   ].flat();

@@ -1,0 +1,165 @@
+//! Pairs the written sheets of a project with those that it had in a commit.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::stored::{Revision, StoredSheet};
+use crate::cache::{Cache, key_of};
+use crate::commands::sheets::paths_or_nearest;
+use crate::commands::{Run, exists};
+use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::fs::{DISK, Files, FoundFile, WalkFault};
+use crate::output::FolderLock;
+use crate::project::{ProjectSheet, SheetChoice};
+use crate::spec::{Settings, Spec};
+use crate::syntax::name;
+
+/// Calls `compare` with the atlas's path, the name if it is one of `sheets`, and the old and the new sheet.
+pub fn each_pair(
+    projects: &[PathBuf],
+    base: &str,
+    run: &mut Run<'_>,
+    mut compare: impl FnMut(&Path, Option<&str>, [StoredSheet<'static>; 2], &mut Run<'_>),
+) -> Result<(), Stopped> {
+    let (sheets, is_complete) = run.open_unpicked(&paths_or_nearest(projects));
+    let projects: Vec<_> = sheets.chunk_by(ProjectSheet::shares_project_with).collect();
+    let projects: Vec<_> = projects.into_iter().map(|sheets| (sheets, FormerSpec::read(&sheets[0], base))).collect();
+    let choice = SheetChoice::new(&run.options.sheets);
+    if is_complete {
+        let former = projects.iter().flat_map(|(_, former)| former).flat_map(|former| &former.sheets);
+        let names = sheets.iter().map(ProjectSheet::name).chain(former.map(|settings| &*settings.name));
+        choice.check(names.collect::<indexmap::IndexSet<_>>().iter().copied(), run.report)?;
+    }
+
+    let _folders = FolderLock::to_read(sheets.iter().map(ProjectSheet::out));
+    let mut revisions = FxHashMap::default();
+    for (sheets, former) in &projects {
+        for sheet in *sheets {
+            sheet.protect_outputs(&mut run.guard);
+            if !choice.includes(sheet.name()) {
+                continue;
+            }
+            let mut faults = Report::default();
+            let both = against_commit(sheet, base, former.as_ref(), &mut revisions, &mut faults);
+            run.report.extend_for_sheet(faults, sheet.spec.sheet_name());
+            if let Ok(both) = both {
+                compare(&sheet.atlas_path(), sheet.spec.sheet_name(), both, run);
+            }
+        }
+        let Some(former) = former else { continue };
+        for gone in former.gone_from(sheets).filter(|gone| choice.includes(&gone.name)) {
+            let mut faults = Report::default();
+            let old = former.open(gone, base, &mut faults);
+            run.report.extend_for_sheet(faults, Some(&gone.name));
+            if let Some(old) = old.ok().filter(|old| !old.atlas.frames.is_empty()) {
+                compare(&former.atlas_path(gone), Some(&gone.name), [old, StoredSheet::empty()], run);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// `revisions` has one for each output folder so far.
+fn against_commit<'a>(
+    sheet: &'a ProjectSheet,
+    base: &str,
+    former: Option<&FormerSpec>,
+    revisions: &mut FxHashMap<&'a Path, Result<Revision, Diagnostic>>,
+    report: &mut Report,
+) -> Result<[StoredSheet<'static>; 2], Stopped> {
+    let (path, settings) = (sheet.atlas_path(), &sheet.spec.settings);
+    if !exists(&path, &DISK) {
+        let error = Diagnostic::error(Code::Io, format!("{} has not been written yet", words::path(&path)));
+        return Err(report.stop(error.in_file(&path).with_help("run `bakesheet pack` first")));
+    }
+    let revision = revisions.entry(sheet.out()).or_insert_with(|| Revision::find(sheet.out(), base));
+    let revision = report.require(revision.clone())?;
+    let moved = former.and_then(|former| {
+        let was = former.sheets.iter().find(|was| was.name == settings.name)?;
+        let may_move = sheet.spec.sheet_name().is_some() || was.atlas_name() != settings.atlas_name();
+        (may_move && former.atlas_path(was) != path).then_some((former, was))
+    });
+    let old = match moved {
+        Some((former, was)) => former.open(was, base, report),
+        None => StoredSheet::in_commit(revision, &shown(base, &path), &settings.atlas_name(), report),
+    };
+    let new = StoredSheet::open(&path, &DISK, report);
+    Ok([old?, new?])
+}
+
+/// A file of a commit, as git names it.
+fn shown(base: &str, path: &Path) -> PathBuf {
+    PathBuf::from(format!("{base}:./{}", words::slashed(path)))
+}
+
+/// A project's spec as it was in a commit.
+struct FormerSpec {
+    folder: PathBuf,
+    revision: Revision,
+    /// Their paths are as seen from `folder`.
+    sheets: Vec<Settings>,
+}
+
+impl FormerSpec {
+    fn read(sheet: &ProjectSheet, base: &str) -> Option<Self> {
+        let path = sheet.spec.path.as_deref()?;
+        let folder = path.parent()?;
+        let files = CommitFiles { revision: Revision::find(folder, base).ok()?, listings: Cache::persistent() };
+        let sheets = Spec::settings_of(path.file_name()?.as_ref(), &files);
+        Some(Self { folder: folder.to_owned(), revision: files.revision, sheets })
+    }
+
+    fn atlas_path(&self, sheet: &Settings) -> PathBuf {
+        name::tidy(&self.folder.join(&sheet.out).join(sheet.atlas_name()))
+    }
+
+    fn open(&self, sheet: &Settings, base: &str, report: &mut Report) -> Result<StoredSheet<'static>, Stopped> {
+        let shown = shown(base, &self.atlas_path(sheet));
+        StoredSheet::in_commit(self.revision.under(&sheet.out), &shown, &sheet.atlas_name(), report)
+    }
+
+    /// The sheets that the spec has lost. A spec with no `sheets` loses none by changing its `name`.
+    fn gone_from<'a>(&'a self, now: &'a [ProjectSheet]) -> impl Iterator<Item = &'a Settings> {
+        let has_sheets = self.sheets.len() > 1 || now[0].spec.sheet_name().is_some();
+        let names: FxHashSet<&str> = now.iter().map(ProjectSheet::name).collect();
+        let atlases: FxHashSet<PathBuf> = now.iter().map(ProjectSheet::atlas_path).collect();
+        let is_kept = move |was: &Settings| names.contains(&*was.name) || atlases.contains(&self.atlas_path(was));
+        self.sheets.iter().filter(move |was| has_sheets && !is_kept(was))
+    }
+}
+
+/// As much of a commit as it takes to list a spec's sheets: it reads files, but lists only folders.
+struct CommitFiles {
+    revision: Revision,
+    listings: Cache<Vec<String>>,
+}
+
+impl Files for CommitFiles {
+    fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+        let bytes = self.revision.read(&words::slashed(path)).ok().flatten();
+        bytes.filter(|bytes| bytes.len() as u64 <= most).ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    fn is_folder(&self, path: &Path) -> io::Result<bool> {
+        if self.has(path) { Ok(true) } else { Err(io::ErrorKind::NotFound.into()) }
+    }
+
+    fn has(&self, path: &Path) -> bool {
+        let (Some(above), Some(own)) = (path.parent(), path.file_name()) else { return true };
+        self.names_in(above).iter().any(|found| own == found.as_str())
+    }
+
+    fn names_in(&self, folder: &Path) -> Vec<String> {
+        self.listings.get_or(|| key_of(&folder), || self.revision.under(folder).folder_names())
+    }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        name::tidy(path)
+    }
+
+    fn walk(&self, _: &Path, _: &mut dyn FnMut(&Path) -> bool) -> Vec<Result<FoundFile, WalkFault>> {
+        Vec::new()
+    }
+}
