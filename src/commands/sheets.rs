@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Options, Run};
 use crate::atlas::names;
 use crate::build::{self, BuildContext, BuiltSheet};
-use crate::diagnostic::{Code, Diagnostic, Stopped, words};
+use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::lint;
 use crate::output::SheetFolder;
 use crate::project::{Project, ProjectSheet, SheetChoice};
@@ -102,24 +102,33 @@ impl Run<'_> {
         let Options { lints, compact, .. } = self.options;
         let cx =
             BuildContext { files: &self.disk, caches: self.caches, progress: self.progress, lints, compact: *compact };
-        let (mut all, reports): (Vec<_>, Vec<_>) = build::build_all(sheets, &cx).into_iter().unzip();
-        self.protect_art(all.iter().flatten().collect());
+        let mut results = build::build_all(sheets, &cx).into_iter();
 
-        for ((sheet, slot), mut report) in sheets.iter().zip(&mut all).zip(reports) {
-            let before = report.error_count();
-            if let Some(built) = slot {
-                let files = built.sheet.atlas.files.iter().chain([&built.folder.atlas_name]);
-                if report.take(self.writers.claim(sheet, &built.folder, files)).is_some() {
-                    self.guard.claim_outputs(&built.folder, &built.sheet.atlas, &mut report);
-                }
-                built.folder.note_miscased(&built.sheet.atlas.files, &self.disk);
+        let mut all = Vec::new();
+        for project in sheets.chunk_by(|a, b| a.shares_project_with(b)) {
+            let results: Vec<_> = results.by_ref().take(project.len()).collect();
+            self.protect_art(&results.iter().filter_map(|(built, _)| built.as_ref()).collect::<Vec<_>>());
+            for (sheet, (built, mut report)) in project.iter().zip(results) {
+                all.push(built.and_then(|built| self.claim(sheet, built, &mut report).ok()));
+                self.report.extend_for_sheet(report, sheet.spec.sheet_name());
             }
-            if report.error_count() > before {
-                *slot = None;
-            }
-            self.report.extend_for_sheet(report, sheet.spec.sheet_name());
         }
         all
+    }
+
+    fn claim(
+        &mut self,
+        sheet: &ProjectSheet,
+        mut built: BuiltSheet,
+        report: &mut Report,
+    ) -> Result<BuiltSheet, Stopped> {
+        let before = report.error_count();
+        let files = built.sheet.atlas.files.iter().chain([&built.folder.atlas_name]);
+        report.require(self.writers.claim(sheet, &built.folder, files))?;
+        self.guard.claim_outputs(&built.folder, &built.sheet.atlas, report);
+        report.stop_if_errors_since(before)?;
+        built.folder.note_miscased(&built.sheet.atlas.files, &self.disk);
+        Ok(built)
     }
 
     pub(super) fn build(&mut self, sheet: &ProjectSheet) -> Result<BuiltSheet, Stopped> {
@@ -142,14 +151,17 @@ impl Run<'_> {
         }
     }
 
-    /// Protects the images that lie in an output folder.
-    fn protect_art(&mut self, sheets: Vec<&BuiltSheet>) {
+    /// Protects the images of one project that lie where its outputs go.
+    fn protect_art(&mut self, sheets: &[&BuiltSheet]) {
+        let has_subfolders = sheets.iter().flat_map(|built| &built.sheet.atlas.files).any(|file| file.contains('/'));
+        let levels = if has_subfolders { usize::MAX } else { 1 };
         let folders: FxHashMap<&Path, _> = sheets.iter().map(|built| (&*built.folder.real, &built.folder)).collect();
         let mut seen = FxHashSet::default();
         for art in sheets.iter().map(|built| &built.sheet.art) {
             let mut protect = |real: Option<&Path>, is_input| {
                 let Some(real) = real else { return };
-                let Some((above, folder)) = real.ancestors().skip(1).find_map(|above| folders.get_key_value(above))
+                let Some((above, folder)) =
+                    real.ancestors().skip(1).take(levels).find_map(|above| folders.get_key_value(above))
                 else {
                     return;
                 };
