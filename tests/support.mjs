@@ -122,7 +122,7 @@ export function assertSamePicture(actual, expected, name) {
 
 /** The first code block in a section of docs/engines.md. @param {string} heading */
 export function snippet(heading, language = "\\w+") {
-  const sections = fs.readFileSync(path.join(REPO, "docs/engines.md"), "utf8").split(/^## /m);
+  const sections = fs.readFileSync(path.join(REPO, "docs/engines.md"), "utf8").split(/^###? /m);
   const block = new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "ms");
   const found = sections.find((section) => section.startsWith(`${heading}\n`))?.match(block);
   assert.ok(found, `docs/engines.md has no such code under ${heading}`);

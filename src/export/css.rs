@@ -2,12 +2,17 @@
 //!
 //! It is plain ASCII, so the encoding that it is served in does not matter.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use rustc_hash::FxHashMap;
 
 use super::job::{short_ms, step_times};
+use super::nine_slice::NineSlice;
 use super::{Exporter, File, Format, Job, PlacedFrame};
+use crate::codec::png::banded::encode_art;
 use crate::diagnostic::{Diagnostic, words};
-use crate::frames::Anim;
+use crate::frames::{Anim, Variant};
+use crate::limits;
+use crate::raster::{Image, recolor};
 use crate::syntax::shape::text;
 
 pub(super) const FORMAT: Format = Format {
@@ -40,12 +45,18 @@ impl Exporter for Css {
             ".{class} {{\n  {images}\n  display: inline-block;\n  box-sizing: content-box;\n  \
              background: var({first_page}) no-repeat content-box;\n  image-rendering: pixelated;\n}}\n"
         );
-        for variant in job.sheet.atlas.variants() {
-            text += &format!(".{} {{ {} }}\n", css.class("variant", "--", variant)?, css.images(Some(variant)));
+        let mut variants = Vec::new();
+        for variant in &job.sheet.art.variants {
+            let class = css.class("variant", "--", &variant.name)?;
+            text += &format!(".{class} {{ {} }}\n", css.images(Some(&variant.name)));
+            variants.push((class, variant));
         }
         for frame in job.frames() {
             let class = css.class("frame", "-", frame.name).map_err(|error| error.for_frame(frame.name))?;
-            text += &format!(".{class} {{ {} }}\n", css.declarations(frame, Needs::of(&[frame])));
+            match NineSlice::of(frame) {
+                Some(nine_slice) => css.add_nine_slice(&mut text, &class, frame, nine_slice, &variants)?,
+                None => text += &format!(".{class} {{ {} }}\n", css.declarations(frame, Needs::of(&[frame]))),
+            }
         }
         for anim in &job.sheet.art.anims {
             let class = css.class("animation", "-anim-", &anim.name)?;
@@ -113,6 +124,34 @@ impl<'a> Stylesheet<'a> {
         text
     }
 
+    /// `border-image` cannot take a part of a page, so the frame's pixels go into the stylesheet. They go in again for
+    /// each variant that changes them.
+    fn add_nine_slice(
+        &self,
+        text: &mut String,
+        class: &str,
+        frame: PlacedFrame<'_>,
+        nine_slice: NineSlice,
+        variants: &[(String, &Variant)],
+    ) -> Result<(), Diagnostic> {
+        let sheet = self.job.sheet;
+        let sprite = &sheet.items.items[sheet.items.of_frame[frame.id.index()].item].sprite;
+        *text += &format!(".{class} {{ {} }}\n", nine_slice_declarations(frame, nine_slice, &sprite.image));
+        for (variant_class, variant) in variants {
+            let changes = variant.changes(frame.id, &sheet.art.frames[frame.id], sprite.colors());
+            if !changes.is_empty() && text.len() as u64 <= limits::TEXT_BYTES {
+                let mut image = Image::new(sprite.image.size());
+                recolor::recolor(sprite.image.pixels(), &changes, image.pixels_mut());
+                *text += &format!(".{variant_class}.{class} {{ border-image-source: {}; }}\n", data_url(&image));
+            }
+        }
+        if text.len() as u64 > limits::TEXT_BYTES {
+            let cause = "holds each nine-slice's pixels for each variant, and is past the limit of 64 MiB";
+            return Err(self.job.refuse(cause, "choose fewer with `variants`, or split the sheet in two"));
+        }
+        Ok(())
+    }
+
     /// A keyframe at each step's start, held by `step-end`. With the animation off, the class shows the first step.
     fn animation(&self, class: &str, anim: &Anim) -> String {
         let steps = self.job.steps(anim);
@@ -132,6 +171,26 @@ impl<'a> Stylesheet<'a> {
         }
         text + "}\n"
     }
+}
+
+/// The element's own border only keeps its contents in place. The image's borders have their own widths.
+fn nine_slice_declarations(frame: PlacedFrame<'_>, nine_slice: NineSlice, image: &Image) -> String {
+    let clockwise = |[left, top, right, bottom]: [u32; 4], unit: &str| {
+        [top, right, bottom, left].map(|side| format!("{side}{unit}")).join(" ")
+    };
+    let (size, borders) = (image.size(), nine_slice.borders_around_a_centre());
+    let mut text = format!("width: {}px; height: {}px; box-sizing: border-box; background: none;", size.w, size.h);
+    let content = clockwise(nine_slice.content.unwrap_or(nine_slice.borders), "px");
+    text += &format!(" border-style: solid; border-width: {content};");
+    if let Some([x, y]) = frame.place.geometry.pivot.map(|pivot| pivot.map(percent)) {
+        text += &format!(" transform-origin: {x}% {y}%;");
+    }
+    let (slices, widths) = (clockwise(borders, ""), clockwise(borders, "px"));
+    text + &format!(" border-image: {} {slices} fill / {widths} stretch;", data_url(image))
+}
+
+fn data_url(image: &Image) -> String {
+    format!("url(\"data:image/png;base64,{}\")", BASE64_STANDARD.encode(encode_art(image)))
 }
 
 fn percent(share: f64) -> f64 {

@@ -25,6 +25,13 @@ impl NineSlice {
         Some(Self { borders: sides(across, down), content, size })
     }
 
+    /// Where two borders meet, CSS would leave a hole. The first pixel after the near border then stretches.
+    pub fn borders_around_a_centre(self) -> [u32; 4] {
+        let ([left, top, right, bottom], Size { w, h }) = (self.borders, self.size);
+        let (left, top) = (left.min(w - 1), top.min(h - 1));
+        [left, top, right.min(w - 1 - left), bottom.min(h - 1 - top)]
+    }
+
     /// The part that stretches both ways.
     pub fn centre(self) -> Rect {
         let [left, top, right, bottom] = self.borders;

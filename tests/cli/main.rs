@@ -11,6 +11,8 @@ mod diff;
 mod diff_picture;
 mod effects;
 mod exports_native;
+mod exports_nine_slices;
+mod exports_packers;
 mod exports_web;
 mod faults;
 mod file_names;

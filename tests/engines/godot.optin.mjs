@@ -5,6 +5,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { CLEAR, paint, snippet } from "../support.mjs";
 import { AWKWARD, BODY, TERRAINS, example, inTeam, packed, pixels, speckle, tool } from "./native/support.mjs";
+import { PANELS, packPanels } from "./panel-art.mjs";
 
 const GODOT = process.env.GODOT;
 assert.ok(GODOT, "set GODOT to the path of Godot 4.3 or later");
@@ -104,4 +105,43 @@ func _initialize():
 \tquit()
 `;
   assert.deepEqual(godot(project, script), [true, -4, "wall_12"]);
+});
+
+test("the manual's panels get their borders, from a stylebox and from metadata", (t) => {
+  const project = packPanels(t, "godot");
+  project.write("menu.gd", snippet("Panels in Godot", "gdscript"));
+  const script = `extends SceneTree
+func describe(box):
+\tvar area = box.region_rect
+\tvar place = [area.position.x, area.position.y, area.size.x, area.size.y]
+\treturn [box.texture.resource_path, place, range(4).map(box.get_texture_margin), range(4).map(box.get_margin)]
+func _initialize():
+\tvar menu = load("res://menu.gd").new()
+\troot.add_child(menu)
+\tawait process_frame
+\tvar boxes = [menu.panel.get_theme_stylebox("panel"), load("res://sheets/sheet.ui_bar__.stylebox.tres")]
+\tvar seen = boxes.map(describe) + [range(4).map(menu.patch.get_patch_margin)]
+\tFileAccess.open("res://report.json", FileAccess.WRITE).store_string(JSON.stringify(seen))
+\tquit()
+`;
+  const { frames } = JSON.parse(project.read("sheets/sheet.json"));
+  const box = (name, image) => {
+    const [{ x, y, w, h }, { borders }] = [frames[name], PANELS[name]];
+    return [`res://sheets/${image}`, [x, y, w, h], borders, borders];
+  };
+  const expected = [box("panel", "sheet.red.png"), box("ui/Bar é", "sheet.png"), PANELS.panel.borders];
+  assert.deepEqual(godot(project, script), expected);
+});
+
+test("a stylebox has the guides' content as its margins", (t) => {
+  const isMark = (x, y) => (y === 0 && x === 3) || (x === 0 && y === 4) || (y === 9 && x > 1 && x < 6);
+  const art = { "box.9": paint(10, 10, (x, y) => (isMark(x, y) ? "#000000" : x % 9 && y % 9 ? BODY : CLEAR)) };
+  const spec = { layout: "tight", frames: [{ files: "*.png", nine_slice: "guides" }], exports: ["godot"] };
+  const script = `extends SceneTree
+func _initialize():
+\tvar seen = range(4).map(load("res://sheet.box.stylebox.tres").get_margin)
+\tFileAccess.open("res://report.json", FileAccess.WRITE).store_string(JSON.stringify(seen))
+\tquit()
+`;
+  assert.deepEqual(godot(packed(t, spec, art), script), [1, 3, 3, 4]);
 });

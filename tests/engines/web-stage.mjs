@@ -17,6 +17,11 @@ export function snippetFor(heading, sheet = "sheet") {
   return snippet(heading).replaceAll(/\bsheet\b/g, sheet);
 }
 
+/** @param {string} name @param {string} file */
+export function importMap(name, file) {
+  return `<script type="importmap">${JSON.stringify({ imports: { [name]: `/node_modules/${file}` } })}</script>`;
+}
+
 /**
  * A page that runs a snippet, and then `probe` in the same scope.
  * @param {string} head @param {string} code @param {() => Promise<unknown>} probe
@@ -77,12 +82,15 @@ export class Stage {
     return this.page.evaluate(([method, values]) => window.probe[method](...values), [method, values]);
   }
 
-  /** @param {string} frame @param {string | null} team @param {string} [when] */
-  async shows(frame, team, when = "") {
+  async picture() {
     const url = await this.page.evaluate(() => window.probe.picture?.());
     const clip = { x: 0, y: 0, width: STAGE.side, height: STAGE.side };
-    const found = PNG.sync.read(url ? Buffer.from(url.split(",")[1], "base64") : await this.page.screenshot({ clip }));
-    assertSamePicture(found, expected(frame, team, this.originOf), `${frame} (${team}) ${when}`);
+    return PNG.sync.read(url ? Buffer.from(url.split(",")[1], "base64") : await this.page.screenshot({ clip }));
+  }
+
+  /** @param {string} frame @param {string | null} team @param {string} [when] */
+  async shows(frame, team, when = "") {
+    assertSamePicture(await this.picture(), expected(frame, team, this.originOf), `${frame} (${team}) ${when}`);
   }
 
   /** The sprites that the snippet made itself, which `probe.own(0)` and `probe.own(1)` put on the stage. */

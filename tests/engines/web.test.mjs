@@ -7,16 +7,12 @@ import { test } from "node:test";
 import { REPO, launchChromium } from "../support.mjs";
 import { FRAMES, pack } from "./web-art.mjs";
 import * as probes from "./web-probes.mjs";
-import { Stage, pageWith, snippetFor } from "./web-stage.mjs";
+import { Stage, importMap, pageWith, snippetFor } from "./web-stage.mjs";
 
 const GRID = { name: "sheet" };
 const PAGED = { name: "8bité", layout: "tight", trim: true, dedupe: true, padding: 1, extrude: 1, max_size: 40 };
 
 const browser = await launchChromium(["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]);
-
-/** @param {string} name @param {string} file */
-const importMap = (name, file) =>
-  `<script type="importmap">${JSON.stringify({ imports: { [name]: `/node_modules/${file}` } })}</script>`;
 
 /** @param {string} heading @param {string} sheet */
 const code = (heading, sheet) => `${snippetFor(heading, sheet)}\nconst SHEET = "${sheet}";`;

@@ -1,8 +1,10 @@
-//! Godot 4: `SpriteFrames`, and for a grid a `TileSet`, as text resources for each variant.
+//! Godot 4: `SpriteFrames`, a `TileSet` for a grid, and a `StyleBoxTexture` for each nine-slice, as text resources for each variant.
 
+mod stylebox;
 mod tileset;
 
 use super::cells::Cells;
+use super::nine_slice::NineSlice;
 use super::{Exporter, File, Format, Job, PlacedFrame};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
@@ -28,20 +30,29 @@ impl Exporter for Godot {
             let help = "set `layout` to `stable` or `grid`, or move the map to a sheet of its own";
             return Err(job.refuse(&cause, help));
         }
+        let styleboxes = stylebox::all(job);
         let mut files = Vec::new();
         for variant in job.sheet.atlas.base_and_variants() {
-            let mut textures = String::new();
-            for page in 0..job.sheet.atlas.pages.len() {
-                let path = string(job.image(page, variant));
-                textures += &format!("[ext_resource type=\"Texture2D\" path={path} id=\"page{page}\"]\n");
-            }
+            let textures: String =
+                (0..job.sheet.atlas.pages.len()).map(|page| page_texture(job, page, variant)).collect();
             for (kind, ending, body) in &resources {
-                let text = format!("[gd_resource type=\"{kind}\" format=3]\n\n{textures}\n{body}");
-                files.push(job.file(0, variant, ending, text));
+                files.push(job.file(0, variant, ending, resource(kind, &textures, body)));
+            }
+            for stylebox in &styleboxes {
+                let text = resource("StyleBoxTexture", &page_texture(job, stylebox.page, variant), &stylebox.body);
+                files.push(job.file(0, variant, &stylebox.ending, text));
             }
         }
         Ok(files)
     }
+}
+
+fn resource(kind: &str, textures: &str, body: &str) -> String {
+    format!("[gd_resource type=\"{kind}\" format=3]\n\n{textures}\n{body}")
+}
+
+fn page_texture(job: &Job<'_>, page: usize, variant: Option<&str>) -> String {
+    format!("[ext_resource type=\"Texture2D\" path={} id=\"page{page}\"]\n", string(job.image(page, variant)))
 }
 
 /// What follows the list of textures: every animation, and a one-step animation for each frame that is in none.
@@ -77,7 +88,7 @@ fn timing(anim: &Anim) -> (f64, Vec<f64>) {
     (anim.fps, times().map(|ms| ms * anim.fps / 1000.0).collect())
 }
 
-fn texture(PlacedFrame { id, name, place }: PlacedFrame<'_>) -> String {
+fn texture(frame @ PlacedFrame { id, name, place }: PlacedFrame<'_>) -> String {
     let Rect { x, y, w, h } = place.rect;
     let mut text = format!("[sub_resource type=\"AtlasTexture\" id=\"frame{}\"]\n", id.index());
     text += &format!("resource_name = {}\natlas = ExtResource(\"page{}\")\n", string(name), place.page);
@@ -88,6 +99,13 @@ fn texture(PlacedFrame { id, name, place }: PlacedFrame<'_>) -> String {
     }
     if let Some([x, y]) = place.geometry.pivot {
         text += &format!("metadata/pivot = Vector2({x}, {y})\n");
+    }
+    if let Some(NineSlice { borders, content, .. }) = NineSlice::of(frame) {
+        let vector = |[left, top, right, bottom]: [u32; 4]| format!("Vector4i({left}, {top}, {right}, {bottom})");
+        text += &format!("metadata/nine_slice = {}\n", vector(borders));
+        if let Some(content) = content {
+            text += &format!("metadata/content = {}\n", vector(content));
+        }
     }
     text + "\n"
 }
