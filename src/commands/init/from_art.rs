@@ -84,7 +84,12 @@ fn differ_plainly(folders: &Folders<'_>) -> bool {
             && !name::is_windows_device(name)
             && names.insert(name::folded(name))
     };
-    kinds.len() > 1 && folders.len() <= MOST_SHEETS && folders.keys().map(|folder| sheet_name(folder)).all(is_free)
+    // If most images are in no folder, the folders are only parts of that one set.
+    let in_none = folders.get("").map_or(0, Vec::len);
+    kinds.len() > 1
+        && in_none * 2 <= folders.values().map(Vec::len).sum()
+        && folders.len() <= MOST_SHEETS
+        && folders.keys().map(|folder| sheet_name(folder)).all(is_free)
 }
 
 fn sheet_name(folder: &str) -> &str {
