@@ -7,7 +7,8 @@ use crate::geometry::guides::{self, Guides};
 
 impl Linter<'_> {
     pub(super) fn clipped_effects(&mut self) {
-        let clipped: Vec<&Frame> = self.art.frames.iter().filter(|frame| frame.clipped_effect.is_some()).collect();
+        let clipped: Vec<&Frame> =
+            self.art.frames.iter().filter(|frame| frame.clipped_effect.is_some() && !frame.is_placeholder).collect();
         for frames in clipped.chunk_by(|a, b| a.group == b.group && a.lints == b.lints) {
             let (frame, effect) = (frames[0], frames[0].clipped_effect.unwrap_or_default());
             let message = format!("the edge of {} cuts off its {effect}{}", self.subject(frame), others(frames));

@@ -126,6 +126,11 @@ fn capture_folders(
     let span = root.get("source").map_or(&key.span, |source| &source.span);
     let parts: Vec<Wildcard> = source.split('/').map(|part| Wildcard::from_plain_text(part, span)).collect();
     let in_source: Vec<&str> = parts.iter().flat_map(Wildcard::capture_names).flatten().collect();
+    if in_source.iter().any(|name| name.starts_with('*')) {
+        let error =
+            Diagnostic::error(Code::Pattern, "a sheet's capture cannot cross folders, because it is part of a name");
+        return Err(error.at(span).with_help("use one `{*x}` for each folder, as in `art/{*kind}/{*x}`"));
+    }
     let in_key: Option<Vec<&str>> = key.capture_names().collect();
     if in_key.is_none_or(|in_key| {
         in_key.iter().any(|name| !in_source.contains(name)) || in_source.iter().any(|name| !in_key.contains(name))
