@@ -34,7 +34,7 @@ pub enum Effect {
 
 /// A frame apart from its pixels. Every frame's shape is worked out and checked before any is painted.
 #[derive(Clone, Debug)]
-pub struct Shape {
+pub struct SizeAndGeometry {
     pub size: Size,
     pub geometry: FrameGeometry,
 }
@@ -54,7 +54,7 @@ const CORNERS: [[i32; 2]; 4] = [[-1, -1], [1, -1], [-1, 1], [1, 1]];
 impl Effect {
     /// The padding that `align` gives art in a larger frame. `halves` says how many halves of the spare room
     /// go to the left, and above.
-    pub fn aligning(art: Size, frame: Size, halves: [u32; 2]) -> Self {
+    pub fn pad_for_align(art: Size, frame: Size, halves: [u32; 2]) -> Self {
         let spare = Size::new(frame.w - art.w, frame.h - art.h);
         let (left, top) = (spare.w * halves[0] / 2, spare.h * halves[1] / 2);
         Self::Pad([left, top, spare.w - left, spare.h - top])
@@ -62,7 +62,12 @@ impl Effect {
 
     /// Whether the art comes out larger or smaller. A turn alone does not count.
     pub fn resizes(&self) -> bool {
-        matches!(self, Self::Crop(_) | Self::Pad(_) | Self::Scale(_))
+        match self {
+            Self::Crop(_) | Self::Pad(_) | Self::Scale(_) => true,
+            Self::Transparent(_) | Self::Swap(_) | Self::Orient(_) | Self::Outline { .. } | Self::Shadow { .. } => {
+                false
+            }
+        }
     }
 
     /// `before` is within the limit for an image's sides, so nothing overflows.
@@ -78,7 +83,7 @@ impl Effect {
         }
     }
 
-    pub fn shape(&self, Shape { size: before, geometry }: Shape) -> Shape {
+    pub fn shape(&self, SizeAndGeometry { size: before, geometry }: SizeAndGeometry) -> SizeAndGeometry {
         let size = self.size(before);
         let geometry = match *self {
             Self::Orient(orientation) => geometry.oriented(orientation),
@@ -89,10 +94,11 @@ impl Effect {
                 geometry
             }
         };
-        Shape { size, geometry }
+        SizeAndGeometry { size, geometry }
     }
 
-    /// `colors` gives at least the image's colours, and `frame` is the frame's name.
+    /// `colors` gives all the image's colours, and perhaps others. `frame` is the frame's name.
+    /// A pixel with alpha 0 must stay [`Rgba::CLEAR`].
     fn paint<'c>(&self, image: &Image, colors: impl FnOnce() -> Cow<'c, [Rgba]>, frame: &str) -> Painted {
         let size = self.size(image.size());
         let image = match *self {
@@ -110,11 +116,11 @@ impl Effect {
                 canvas.paste(image, left.into(), top.into());
                 Some(canvas)
             }
-            Self::Outline { color, corners: false } => return behind(image, color, &SIDES, "outline"),
+            Self::Outline { color, corners: false } => return paint_around(image, color, &SIDES, "outline"),
             Self::Outline { color, corners: true } => {
-                return behind(image, color, &[SIDES, CORNERS].concat(), "outline");
+                return paint_around(image, color, &[SIDES, CORNERS].concat(), "outline");
             }
-            Self::Shadow { color, offset } => return behind(image, color, &[offset], "shadow"),
+            Self::Shadow { color, offset } => return paint_around(image, color, &[offset], "shadow"),
             Self::Scale(factor) => Some(Image::from_fn(size, |x, y| image.get(x / factor, y / factor))),
         };
         Painted { image, clipped: None }
@@ -123,9 +129,9 @@ impl Effect {
 
 /// Applies effects in turn.
 ///
-/// `known_colors` gives at least the colours of `image`. A file's are found once, and serve all its pieces.
+/// `known_colors` gives the colours of the whole file that `image` was cut from, which saves finding them for each piece.
 pub fn paint<'c>(effects: &[Effect], image: &Image, known_colors: impl Fn() -> &'c [Rgba], frame: &str) -> Painted {
-    /// Past this, a large file may have far more colours than one of its pieces has pixels.
+    /// If the file has more colours than this, it is faster to find those of the piece.
     const MOST_KNOWN_COLORS: usize = 256;
     let mut so_far = Painted::default();
     for effect in effects {
@@ -151,7 +157,7 @@ fn recolored(image: &Image, colors: &[Rgba], change: impl Fn(Rgba) -> Rgba) -> O
 }
 
 /// Colours each clear pixel that is one of `offsets` away from a visible one.
-fn behind(image: &Image, color: Rgba, offsets: &[[i32; 2]], effect: &'static str) -> Painted {
+fn paint_around(image: &Image, color: Rgba, offsets: &[[i32; 2]], effect: &'static str) -> Painted {
     let (size, mut result, mut clipped) = (image.size(), image.clone(), None);
     for y in 0..size.h {
         for x in (0..size.w).filter(|&x| image.get(x, y).is_visible()) {
@@ -193,7 +199,7 @@ mod tests {
 
         // The pivot is in the middle of the marked pixel, and that pixel is all that stretches.
         let (pivot, nine_slice) = (Some([1.5 / 4.0, 0.5 / 2.0]), Some(Borders::new([1, 0, 2, 1])));
-        let mut shape = Shape { size, geometry: FrameGeometry { pivot, nine_slice, content: None } };
+        let mut shape = SizeAndGeometry { size, geometry: FrameGeometry { pivot, nine_slice, content: None } };
         for effect in &effects {
             shape = effect.shape(shape);
         }

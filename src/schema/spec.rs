@@ -7,9 +7,9 @@ use crate::diagnostic::{Lint, LintLevel};
 use crate::export;
 use crate::limits::IMAGE_SIDE;
 use crate::spec::{
-    ALIGNS, ANIM_KEYS, AUTOTILE_KEYS, Direction, EFFECT_KEYS, ENTRY_KEYS, FLIPS, FPS, Glyph, KEYS, LAYER_KEYS,
-    LayoutKind, NineSlice, PLACEHOLDER_KEYS, ROTATIONS, SLICE_KEYS, Split, TEMPLATE_KEYS, TemplateLayout, TileKind,
-    sheet_keys,
+    ALIGNS, ANIM_KEYS, AUTOTILE_KEYS, Direction, ENTRY_KEYS, FLIPS, FPS, Glyph, KEYS, LAYER_KEYS, LayoutKind,
+    NineSlice, PLACEHOLDER_KEYS, ROTATIONS, SLICE_KEYS, Split, TEMPLATE_KEYS, TemplateLayout, TileKind, effect_schema,
+    sheet_keys, sides_schema,
 };
 use crate::syntax::shape::{
     Row, boolean, choice, either, list, list_of, map, number, object, one_or_many, pattern, patterns, per_axis, pixels,
@@ -96,37 +96,14 @@ fn entry() -> Value {
         ("swap", "Recolours these frames.", swap()),
         ("flip", "Mirrors the art.", choice(&FLIPS)),
         ("rotate", "Degrees clockwise.", json!({"enum": ROTATIONS})),
-        ("effects", "Changes to the art, applied in order.", or_null(one_or_many(effect()))),
-        ("nine_slice", "The borders that keep their size when the frame is stretched.", or_null(either([sides(), choice(&NineSlice::NAMES)]))),
+        ("effects", "Changes to the art, applied in order.", or_null(one_or_many(effect_schema()))),
+        ("nine_slice", "The borders that keep their size when the frame is stretched.", or_null(either([sides_schema(), choice(&NineSlice::NAMES)]))),
         ("team", "true: team art, in the neutral ramp. false: no team recolours it.", boolean()),
         ("pivot", "[x, y], each from 0 to 1. [0.5, 1] is the bottom centre.", list_of(2, number(0.0, 1.0))),
         ("placeholder", "What to draw until there is art.", placeholder()),
         ("lints", "Lint levels for these frames only.", lints()),
     ];
     either([text(), with_vars(requiring_any(&["name", "files", "from"], record(ENTRY_KEYS, rows)))])
-}
-
-fn effect() -> Value {
-    let offset = list_of(2, pixels(-i64::from(IMAGE_SIDE)));
-    let rows = [
-        vec![("pad", "Adds clear pixels.", sides())],
-        vec![
-            ("outline", "The colour for each clear pixel beside a visible one.", text()),
-            ("corners", "Whether diagonal neighbours count. Default: false.", boolean()),
-        ],
-        vec![
-            ("shadow", "The colour for each clear pixel that the moved art covers.", text()),
-            ("offset", "[x, y] in pixels. Default: [1, 1].", offset),
-        ],
-        vec![("scale", "Makes each pixel a block of this size.", pixels(1))],
-    ];
-    let objects = EFFECT_KEYS.into_iter().zip(rows).map(|(keys, rows)| requiring(&keys[..1], record(keys, rows)));
-    either(objects.chain([json!({"const": "crop"})]))
-}
-
-/// One number for all, or left, top, right and bottom.
-fn sides() -> Value {
-    either([pixels(0), list_of(4, pixels(0))])
 }
 
 fn or_null(shape: Value) -> Value {

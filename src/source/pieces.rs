@@ -11,7 +11,7 @@ use crate::geometry::guides::Guides;
 use crate::geometry::{Borders, FrameGeometry};
 use crate::ids::FileId;
 use crate::raster::{Image, Size, Sprite};
-use crate::spec::{Cut, LayerChoice, Slice, SliceGrid};
+use crate::spec::{LayerChoice, PieceRequest, Slice, SliceGrid};
 
 pub struct Pieces<'a> {
     pub file: FileId,
@@ -44,7 +44,7 @@ pub struct Piece<'a> {
 
 impl<'a> Pieces<'a> {
     /// `None` if the file could not be read.
-    pub fn new(file: FileId, cut: Cut<'a>, loader: &'a Loader<'_>) -> Option<Result<Self, Diagnostic>> {
+    pub fn new(file: FileId, cut: PieceRequest<'a>, loader: &'a Loader<'_>) -> Option<Result<Self, Diagnostic>> {
         let (image, path) = (loader.get(file, cut.layers)?, loader.sources.path(file));
         let kind = match cut.slice {
             None => Ok(PieceKind::Frames),

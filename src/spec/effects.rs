@@ -1,21 +1,74 @@
 //! The keys of a frame entry that change its art: `transparent`, `swap`, `flip`, `rotate` and the list in `effects`.
 
+use serde_json::{Value, json};
+
 use super::Context;
 use super::origin::read_offset;
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::effect::Effect;
 use crate::limits::IMAGE_SIDE;
 use crate::raster::{Orientation, Rgba};
+use crate::syntax::shape::{boolean, either, list_of, object, pixels, requiring, text};
 use crate::syntax::{Bindings, Fields, Node};
 
 /// Degrees clockwise, by quarter turns.
 pub const ROTATIONS: [u32; 4] = [0, 90, 180, 270];
 pub const FLIPS: [(&str, [bool; 2]); 3] = [("x", [true, false]), ("y", [false, true]), ("xy", [true, true])];
 
-/// The keys of each effect that is written as an object. The first is its name.
-pub const EFFECT_KEYS: [&[&str]; 4] = [&["pad"], &["outline", "corners"], &["shadow", "offset"], &["scale"]];
+/// An effect that is written as an object. The parser, its help and the schema all follow from [`FORMS`].
+struct EffectForm {
+    /// The first key is the effect's name.
+    keys: &'static [EffectKey],
+    example: &'static str,
+    /// Gets the value of the first key, and all the keys. `None` means that a fault has been reported.
+    read: fn(&Node, &Fields<'_>, &Bindings, &mut Context<'_>) -> Option<Effect>,
+}
+
+/// A key, its description and its schema.
+type EffectKey = (&'static str, &'static str, fn() -> Value);
+
+const FORMS: &[EffectForm] = &[
+    EffectForm {
+        keys: &[("pad", "Adds clear pixels.", sides_schema)],
+        example: r#"{"pad": 1}"#,
+        read: |value, _, _, cx| cx.report.take(read_sides(value)).map(Effect::Pad),
+    },
+    EffectForm {
+        keys: &[
+            ("outline", "The colour for each clear pixel beside a visible one.", text),
+            ("corners", "Whether diagonal neighbours count. Default: false.", boolean),
+        ],
+        example: r##"{"outline": "#000"}"##,
+        read: |value, fields, bound, cx| {
+            let corners = fields.read("corners", cx.report, Node::boolean).unwrap_or(false);
+            Some(Effect::Outline { color: read_color(value, bound, cx)?, corners })
+        },
+    },
+    EffectForm {
+        keys: &[
+            ("shadow", "The colour for each clear pixel that the moved art covers.", text),
+            ("offset", "[x, y] in pixels. Default: [1, 1].", || list_of(2, pixels(-i64::from(IMAGE_SIDE)))),
+        ],
+        example: r##"{"shadow": "#000", "offset": [1, 1]}"##,
+        read: |value, fields, bound, cx| {
+            let offset = fields.read("offset", cx.report, |node| node.pair("`[x, y]`", read_offset));
+            Some(Effect::Shadow { color: read_color(value, bound, cx)?, offset: offset.unwrap_or([1, 1]) })
+        },
+    },
+    EffectForm {
+        keys: &[("scale", "Makes each pixel a block of this size.", || pixels(1))],
+        example: r#"{"scale": 2}"#,
+        read: |value, _, _, cx| cx.report.take(value.whole_number(1..=IMAGE_SIDE)).map(Effect::Scale),
+    },
+];
+
+impl EffectForm {
+    fn name(&self) -> &'static str {
+        self.keys[0].0
+    }
+}
+
 const MOST_EFFECTS: usize = 64;
-const DEFAULT_SHADOW_OFFSET: [i32; 2] = [1, 1];
 
 /// In the order that they apply.
 pub(super) fn read_all(fields: &Fields<'_>, bound: &Bindings, cx: &mut Context<'_>) -> Vec<Effect> {
@@ -31,12 +84,12 @@ pub(super) fn read_all(fields: &Fields<'_>, bound: &Bindings, cx: &mut Context<'
 
     let Some(list) = fields.get("effects").filter(|list| !list.is_null()) else { return effects };
     if list.one_or_many().len() > MOST_EFFECTS {
-        cx.vital::<()>(Err(list.must_be(&format!("a list of at most {MOST_EFFECTS}"))));
+        cx.take_essential::<()>(Err(list.must_be(&format!("a list of at most {MOST_EFFECTS}"))));
         return effects;
     }
     for node in list.one_or_many() {
         let effect = read_one(node, bound, cx);
-        // Without it, the frame's size is unknown.
+        // An effect that cannot be read may have changed the frame's size.
         cx.are_frames_known &= effect.is_some();
         effects.extend(effect);
     }
@@ -47,38 +100,38 @@ fn read_one(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Effec
     if node.as_text().is_some_and(|text| cx.reader.text(node, bound).as_deref().unwrap_or(text) == "crop") {
         return Some(Effect::Crop(None));
     }
-    let Some(keys) = EFFECT_KEYS.into_iter().find(|keys| node.get(keys[0]).is_some()) else {
+    let Some(form) = FORMS.iter().find(|form| node.get(form.name()).is_some()) else {
         return cx.report.take(Err(unknown_effect(node)));
     };
-    let before = cx.report.error_count();
-    let fields = Fields::new(node, keys, cx.report)?;
-    let value = fields.get(keys[0])?;
-    let effect = match keys[0] {
-        "pad" => Effect::Pad(cx.report.take(read_sides(value))?),
-        "outline" => Effect::Outline {
-            corners: fields.read("corners", cx.report, Node::boolean).unwrap_or(false),
-            color: read_color(value, bound, cx)?,
-        },
-        "shadow" => {
-            let offset = fields.read("offset", cx.report, |node| node.pair("`[x, y]`", read_offset));
-            Effect::Shadow { offset: offset.unwrap_or(DEFAULT_SHADOW_OFFSET), color: read_color(value, bound, cx)? }
-        }
-        _ => Effect::Scale(cx.report.take(value.whole_number(1..=IMAGE_SIDE))?),
-    };
-    (cx.report.error_count() == before).then_some(effect)
+    let (before, keys) = (cx.report.error_count(), Vec::from_iter(form.keys.iter().map(|(key, ..)| *key)));
+    let fields = Fields::new(node, &keys, cx.report)?;
+    let effect = (form.read)(fields.get(form.name())?, &fields, bound, cx);
+    effect.filter(|_| cx.report.error_count() == before)
 }
 
 fn unknown_effect(node: &Node) -> Diagnostic {
-    const FORMS: &str = r##"an effect is `"crop"`, `{"pad": 1}`, `{"outline": "#000"}`, `{"shadow": "#000", "offset": [1, 1]}` or `{"scale": 2}`"##;
+    let examples: Vec<String> = FORMS.iter().map(|form| format!("`{}`", form.example)).collect();
+    let forms = format!("an effect is {}, or `\"crop\"`", examples.join(", "));
     let first_key = node.members().ok().and_then(|members| members.first()).map(|(_, value)| &*value.key);
-    let Some(written) = node.as_text().or(first_key) else { return node.must_be("a list of effects").with_help(FORMS) };
-    let names = EFFECT_KEYS.iter().map(|keys| keys[0]).chain(["crop"]);
-    let (message, guess) = match suggest::closest(written, names) {
+    let Some(written) = node.as_text().or(first_key) else { return node.must_be("a list of effects").with_help(forms) };
+    let (message, guess) = match suggest::closest(written, FORMS.iter().map(EffectForm::name).chain(["crop"])) {
         Some(known) if known == written => (format!("the effect `{known}` is not written like this"), None),
         guess => (format!("there is no effect called {}", words::quoted(written)), guess),
     };
-    let help = guess.map_or(FORMS.to_owned(), |name| format!("did you mean `{name}`?"));
+    let help = guess.map_or(forms, |name| format!("did you mean `{name}`?"));
     Diagnostic::error(Code::InvalidValue, message).at(&node.span).with_help(help)
+}
+
+/// The schema of one item of `effects`.
+pub fn effect_schema() -> Value {
+    let schema_of = |form: &EffectForm| {
+        requiring(&[form.name()], object(form.keys.iter().map(|&(key, about, schema)| (key, about, schema()))))
+    };
+    either(FORMS.iter().map(schema_of).chain([json!({"const": "crop"})]))
+}
+
+pub fn sides_schema() -> Value {
+    either([pixels(0), list_of(4, pixels(0))])
 }
 
 /// One number for all four sides, or `[left, top, right, bottom]`.
@@ -95,7 +148,7 @@ pub(super) fn read_swap(fields: &Fields<'_>, bound: &Bindings, cx: &mut Context<
     cx.palette.read_swap(fields.get("swap")?, bound, &mut cx.reader, cx.report).map(Effect::Swap)
 }
 
-/// With its alpha.
+/// A colour, which keeps the alpha that it is written with.
 pub(super) fn read_color(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Rgba> {
     cx.report.take(cx.palette.colors.read_color(node, bound, &mut cx.reader)).map(|(color, _)| color)
 }

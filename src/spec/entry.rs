@@ -106,7 +106,7 @@ pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<Entry> {
         };
         frames += entry.named().len();
         if frames > limits::FRAMES {
-            cx.vital::<()>(Err(too_many_frames(&entry.span)));
+            cx.take_essential::<()>(Err(too_many_frames(&entry.span)));
             break;
         }
         entries.push(entry);
@@ -125,7 +125,7 @@ fn read(node: &Node, cx: &mut Context<'_>) -> Option<Entry> {
         return entry(node, Selection::Names(names.collect()));
     }
     if !node.is_object() {
-        return cx.vital(Err(node.must_be("a list of names and of objects such as `{\"name\": \"hero\"}`")));
+        return cx.take_essential(Err(node.must_be("a list of names and of objects such as `{\"name\": \"hero\"}`")));
     }
     let fields = Fields::new(node, options::KEYS, cx.report)?;
     if let Some(files) = fields.get("files") {
@@ -155,7 +155,7 @@ fn read(node: &Node, cx: &mut Context<'_>) -> Option<Entry> {
     }
     fields.forbid(&["split"], "without `from` or `files`", cx.report);
     let help = "give `name`, a pattern such as `hero_{0..3}`, or `files`, a glob such as `props/*.png`";
-    let pattern = cx.vital(fields.require("name").map_err(|error| error.with_help(help)))?;
+    let pattern = cx.take_essential(fields.require("name").map_err(|error| error.with_help(help)))?;
     let names = read_names(pattern, cx)?;
     entry(pattern, Selection::Names(with_options(names, &fields, cx)?))
 }

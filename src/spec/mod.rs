@@ -21,12 +21,12 @@ pub use anim::{AnimSpec, AnimSteps, DEFAULT_FPS, Direction, FPS, KEYS as ANIM_KE
 pub use autotile::{
     ATLAS_KEYS, AutotileSpec, KEYS as AUTOTILE_KEYS, TEMPLATE_KEYS, TemplateLayout, TemplatePlace, Tiles,
 };
-pub use effects::{EFFECT_KEYS, FLIPS, ROTATIONS};
+pub use effects::{FLIPS, ROTATIONS, effect_schema, sides_schema};
 pub use entry::{Entry, FileRule, NamedFrame, PieceIndex, Selection, too_many_frames};
 pub use glyph::Glyph;
 pub use mask::TileKind;
 pub use options::{ALIGNS, FrameOptions, KEYS as ENTRY_KEYS, NineSlice, PLACEHOLDER_KEYS, Sizing};
-pub use origin::{Cut, FileRef, LAYER_KEYS, Layer, LayerChoice, Origin, SLICE_KEYS, Slice, SliceGrid, Split};
+pub use origin::{FileRef, LAYER_KEYS, Layer, LayerChoice, Origin, PieceRequest, SLICE_KEYS, Slice, SliceGrid, Split};
 pub use settings::{
     DEFAULT_CELL, DEFAULT_NAME, DefaultSize, LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings,
     read_file_name,
@@ -103,7 +103,7 @@ struct Context<'a> {
 
 impl Context<'_> {
     /// Like [`Report::take`], for a value that decides which frames there are.
-    fn vital<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+    fn take_essential<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         self.are_frames_known &= result.is_ok();
         self.report.take(result)
     }
@@ -171,7 +171,7 @@ impl Spec {
         };
         let unbound = Bindings::new();
         let ignore = fields.get("ignore").map(|node| cx.reader.globs(node, &unbound));
-        let ignore = ignore.and_then(|globs| cx.vital(globs)).unwrap_or_default();
+        let ignore = ignore.and_then(|globs| cx.take_essential(globs)).unwrap_or_default();
         let variants = fields.read("variants", cx.report, |node| cx.reader.references(node, &unbound));
         let lints = read_lints(fields.get("lints"), cx.report);
         let entries = match fields.get("frames") {

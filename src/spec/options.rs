@@ -1,7 +1,7 @@
 //! What a frame entry says about how its frames are made.
 
 use super::settings::read_size;
-use super::{Context, Cut, Glyph, LayerChoice, Origin, Slice, Split, effects, read_lints};
+use super::{Context, Glyph, LayerChoice, Origin, PieceRequest, Slice, Split, effects, read_lints};
 use crate::diagnostic::{Diagnostic, LintLevels};
 use crate::effect::Effect;
 use crate::geometry::Borders;
@@ -82,14 +82,14 @@ impl FrameOptions {
         effects.filter_map(|effect| if let Effect::Swap(swap) = effect { Some(swap) } else { None })
     }
 
-    pub fn cut<'a>(&'a self, slice: Option<&'a Slice>, cell: Size, has_guides: bool) -> Cut<'a> {
+    pub fn cut<'a>(&'a self, slice: Option<&'a Slice>, cell: Size, has_guides: bool) -> PieceRequest<'a> {
         // Each layer has the entry's `transparent` as its own first effect.
         let effects = if let Origin::Layers(layers) = &self.origin { &layers[0].effects } else { &self.effects };
         let transparent = if let Some(Effect::Transparent(color)) = effects.first() { Some(*color) } else { None };
-        Cut { layers: &self.layer_choice, slice, piece_size: self.piece_size(cell, has_guides), transparent }
+        PieceRequest { layers: &self.layer_choice, slice, piece_size: self.piece_size(cell, has_guides), transparent }
     }
 
-    /// The size of a piece if its slice gives none: the frame's size, before any `rotate`, and with its ring if it has one.
+    /// The size of a piece if its slice gives none: the frame's size, before any `rotate`, plus any ring of guides.
     pub fn piece_size(&self, cell: Size, has_guides: bool) -> Size {
         let mut size = if let Some(Sizing::Fixed(size)) = self.size { size } else { cell };
         for effect in &self.effects {

@@ -92,7 +92,7 @@ impl Split {
 
 /// All that decides which pieces a file gives.
 #[derive(Clone, Copy)]
-pub struct Cut<'a> {
+pub struct PieceRequest<'a> {
     pub layers: &'a LayerChoice,
     pub slice: Option<&'a Slice>,
     /// For a grid that gives no `size`.

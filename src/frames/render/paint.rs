@@ -47,7 +47,7 @@ impl Painter<'_> {
         };
         let (found, wanted) = (painted.sprite.image.size(), plan.shape.size);
         if found != wanted {
-            let padding = Effect::aligning(found, wanted, plan.align.unwrap_or_default());
+            let padding = Effect::pad_for_align(found, wanted, plan.align.unwrap_or_default());
             painted.sprite = with_effects(painted.sprite, &[padding], frame).sprite;
         }
         Ok(painted)

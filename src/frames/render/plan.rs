@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::inherit::Inherited;
 use super::template;
 use crate::diagnostic::{Code, Diagnostic, LintLevels, words};
-use crate::effect::{Effect, Shape};
+use crate::effect::{Effect, SizeAndGeometry};
 use crate::frames::table::{Declaration, FrameGroup, FrameSource};
 use crate::geometry::{Borders, FrameGeometry};
 use crate::ids::FileId;
@@ -38,10 +38,10 @@ pub(super) struct FrameInput<'a> {
 pub(super) struct FramePlan<'a> {
     pub input: FrameInput<'a>,
     pub replacement: Option<Piece<'a>>,
-    /// The most that it has at any step.
+    /// The area of the largest image that painting it needs.
     pub pixels: u64,
     /// Of the finished frame.
-    pub shape: Shape,
+    pub shape: SizeAndGeometry,
     /// Whether the spec decides the size, and not the art.
     pub is_size_set: bool,
     pub align: Option<[u32; 2]>,
@@ -69,8 +69,8 @@ impl FrameInput<'_> {
     }
 
     /// The shape after the first `count` effects, and the most pixels that the art has on the way.
-    pub fn shape_after(&self, count: usize) -> Result<(Shape, u64), Diagnostic> {
-        let mut shape = Shape { size: self.canvas, geometry: self.geometry.clone() };
+    pub fn shape_after(&self, count: usize) -> Result<(SizeAndGeometry, u64), Diagnostic> {
+        let mut shape = SizeAndGeometry { size: self.canvas, geometry: self.geometry.clone() };
         let mut pixels = shape.size.area();
         for effect in &self.effects[..count] {
             shape = effect.shape(shape);
@@ -134,15 +134,15 @@ impl<'a> Planner<'a> {
             shape.size = found;
         }
         if shape.size != size {
-            shape = Effect::aligning(shape.size, size, rule.align.unwrap_or_default()).shape(shape);
+            shape = Effect::pad_for_align(shape.size, size, rule.align.unwrap_or_default()).shape(shape);
         }
         // The spec's pivot refers to the finished frame.
         shape.geometry.pivot = frame.options.pivot.or(shape.geometry.pivot);
         shape.geometry = inherited.finished_geometry(shape.geometry);
         if let Some(piece) = replacement {
             // Its own guides come first.
-            let padding = Effect::aligning(found, size, rule.align.unwrap_or_default());
-            let own = padding.shape(Shape { size: found, geometry: piece.geometry([0; 2], found) });
+            let padding = Effect::pad_for_align(found, size, rule.align.unwrap_or_default());
+            let own = padding.shape(SizeAndGeometry { size: found, geometry: piece.geometry([0; 2], found) });
             shape.geometry = own.geometry.or(shape.geometry);
         }
         if let Some(borders) = shape.geometry.nine_slice.filter(|_| !inherited.is_placeholder()) {

@@ -8,7 +8,7 @@ use crate::frames::table::Declaration;
 use crate::ids::{FileId, FrameId};
 use crate::raster::Size;
 use crate::source::{FileUses, Loader, Pieces};
-use crate::spec::{Cut, LayerChoice, Slice};
+use crate::spec::{LayerChoice, PieceRequest, Slice};
 
 /// An animated file with frames left over.
 #[derive(Debug)]
@@ -80,7 +80,7 @@ fn leaves_art(
     loader: &Loader<'_>,
 ) -> bool {
     let Some(Ok(pieces)) =
-        Pieces::new(file, Cut { layers, slice, piece_size: Size::default(), transparent: None }, loader)
+        Pieces::new(file, PieceRequest { layers, slice, piece_size: Size::default(), transparent: None }, loader)
     else {
         return false;
     };
