@@ -33,7 +33,8 @@ struct Stylesheet<'a> {
 
 impl Exporter for Css {
     fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-        let prefix = self.prefix.as_deref().unwrap_or(&job.sheet.name);
+        let sheet_name = job.sheet.name.replace(' ', "-");
+        let prefix = self.prefix.as_deref().unwrap_or(&sheet_name);
         if prefix.is_empty() || prefix.contains(|c: char| c == ' ' || c.is_control()) {
             let cause = format!("cannot use the prefix {}, which is not one class name", words::quoted(prefix));
             return Err(job.refuse(&cause, "set `prefix` to a word, such as `icon`"));

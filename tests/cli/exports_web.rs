@@ -217,3 +217,10 @@ fn pixi_pages_link_to_each_other_up_to_a_limit() {
     project.spec(spec(1156));
     project.refuses("pack", &["1,156 pages", "4,005,540 links", "4,000,000", "bakesheet.json:"]);
 }
+
+#[test]
+fn a_space_in_the_sheet_s_name_is_a_hyphen_in_css() {
+    let project = Project::with_spec(json!({"name": "main menu", "frames": ["a"], "exports": ["css"]}));
+    project.run("pack", 0);
+    assert_contains(&project.read("main menu.css"), &[".main-menu-a {", "url(\"main%20menu.png\")"]);
+}

@@ -139,7 +139,8 @@ test("a stylebox has the guides' content as its margins", (t) => {
   const spec = { layout: "tight", frames: [{ files: "*.png", nine_slice: "guides" }], exports: ["godot"] };
   const script = `extends SceneTree
 func _initialize():
-\tvar seen = range(4).map(load("res://sheet.box.stylebox.tres").get_margin)
+\tvar box = load("res://sheet.box.stylebox.tres")
+\tvar seen = range(4).map(box.get_margin)
 \tFileAccess.open("res://report.json", FileAccess.WRITE).store_string(JSON.stringify(seen))
 \tquit()
 `;
