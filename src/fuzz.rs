@@ -10,7 +10,7 @@ use crate::commands::serve::request;
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span};
 use crate::fs::MemoryFiles;
 use crate::ids::ItemId;
-use crate::import::ImportedAtlas;
+use crate::import::{ImportedAtlas, art_files};
 use crate::layout::{self, ItemSet, LayoutItem, LayoutRequest, Lock};
 use crate::limits;
 use crate::palette::{self, Palette};
@@ -128,7 +128,10 @@ pub fn atlas(bytes: &[u8]) {
         for frame in ImportedAtlas::read(Path::new("sheet.txt"), &files, report).ok()?.frames() {
             frame.overhangs();
             if frame.size.area() <= MOST_PIXELS && frame.stored.is_inside(page.size()) {
-                frame.cut_from(&page).unwrap();
+                let art = frame.cut_from(&page).unwrap();
+                if let Some(guides) = art_files::guides_of(&frame.geometry, frame.size) {
+                    guides.draw_around(&art);
+                }
             }
         }
         Some(())

@@ -11,16 +11,16 @@ use crate::commands::unpack::unpack;
 use crate::diagnostic::{Report, words};
 use crate::syntax::name;
 
-/// Draft a bakesheet.json from a folder of art or from a flat atlas
+/// Draft a bakesheet.json from a folder of art or from an atlas
 #[derive(Args)]
 #[command(after_help = "Examples:
   bakesheet init                            Draft a spec from the art here
-  bakesheet init --from public/sheet.json   Reproduce a game's flat atlas")]
+  bakesheet init --from public/sheet.json   Take over a game's atlas")]
 pub struct InitArgs {
     /// Where the spec goes; the art is in DIR/source, or else in DIR
     #[arg(default_value = ".")]
     dir: PathBuf,
-    /// Reproduce this flat atlas: its places, animations and tile maps
+    /// Take over this atlas, in any format that `unpack` reads
     #[arg(long, value_name = "ATLAS")]
     from: Option<PathBuf>,
     /// Replace an existing bakesheet.json
@@ -72,17 +72,21 @@ fn describe(draft: &Draft, dir: &Path, answer: &mut Answer) {
 
 /// Write each frame of an atlas as a PNG, untrimmed and upright
 ///
-/// Besides bakesheet's own atlases, it reads those of TexturePacker, Aseprite, Starling and libGDX.
+/// Besides bakesheet's own atlases, it reads those of TexturePacker, Aseprite, Starling, libGDX, Cocos and Adobe
+/// Animate. A nine-slice is written as NAME.9.png, with its guides.
 #[derive(Args)]
 #[command(after_help = "Examples:
   bakesheet unpack sheet.json --out source   Turn a sheet back into art
   bakesheet unpack game.atlas --out frames   The same for another packer's")]
 pub struct UnpackArgs {
-    /// Our atlas, TexturePacker or Aseprite JSON, Starling XML, or a libGDX .atlas
+    /// Our atlas, or another tool's JSON, XML, .atlas or .plist
     atlas: PathBuf,
     /// The folder for the frames
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Cut the frames from this team's or variant's images
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
     /// Replace files that are already there; never the atlas or its images
     #[arg(long)]
     force: bool,
@@ -91,7 +95,7 @@ pub struct UnpackArgs {
 impl UnpackArgs {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
         let options = Options { force: self.force, ..Options::default() };
-        let written = console.run(&options, report, |run| unpack(&self.atlas, &self.out, run));
+        let written = console.run(&options, report, |run| unpack(&self.atlas, &self.out, self.variant.as_deref(), run));
         let mut answer = Answer::new(WrittenJson { written: slashed(&written) });
         if !written.is_empty() {
             let (frames, out) = (words::count(written.len(), "frame"), words::path(&self.out));

@@ -2,9 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{ImportedFrame, Importer, Rounding, is_true, not_an_atlas};
+use indexmap::IndexMap;
+
+use super::{AtlasFormat, ImportedFrame, Importer, Rounding, is_true, not_an_atlas, timed_anim};
 use crate::diagnostic::{Code, Diagnostic, SourceText, Span, Stopped, words};
+use crate::geometry::Borders;
 use crate::raster::{Orientation, Size};
+
+const REGION_KEYS: [&str; 13] = [
+    "rotate", "xy", "size", "orig", "offset", "bounds", "offsets", "index", "split", "pad", "pivot", "duration", "loop",
+];
 
 /// The name of a page or a frame (a "region" in libGDX), and the `key: value` lines under it.
 struct Block<'a> {
@@ -20,6 +27,7 @@ pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Res
         return Err(importer.report.stop(not_an_atlas(&source.path)));
     }
     let (mut page, mut next) = (None, 0);
+    let mut by_name: IndexMap<&str, Vec<Block<'_>>> = IndexMap::new();
     while let Some(line) = text[next..].split_inclusive('\n').next() {
         let (start, name) = (next, line.trim());
         next += line.len();
@@ -32,7 +40,13 @@ pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Res
         let block = Block { source, name, start, body: &text[next..next + fields.map(str::len).sum::<usize>()] };
         next += block.body.len();
         match page {
-            Some(page) => importer.add_frame(page, block.frame().map_err(|error| error.for_frame(name)))?,
+            Some(page) => {
+                importer.add_frame(page, block.frame().map_err(|error| error.for_frame(name)))?;
+                for (key, _) in block.body.lines().filter_map(field).filter(|(key, _)| !REGION_KEYS.contains(key)) {
+                    importer.atlas.unkept.insert(format!("the value {} of a region", words::quoted(key)));
+                }
+                by_name.entry(name).or_default().push(block);
+            }
             None if block.get("xy").or(block.get("bounds")).is_some() => {
                 let error =
                     Diagnostic::error(Code::Syntax, format!("the region {} is on no page", words::quoted(name)));
@@ -43,10 +57,45 @@ pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Res
                 let size = block.numbers("size", &mut Rounding::default()).ok().flatten();
                 let size = size.map(|[w, h]| Size::new(w, h)).filter(|size| size.area() > 0);
                 page = Some(importer.add_page(&source.path, Some(name), size, block.get("pma").is_some_and(is_true)));
+                read_sampling(&block, page == Some(0), importer);
             }
         }
     }
+    for (name, regions) in by_name {
+        read_anim(name, regions, importer);
+    }
     Ok(())
+}
+
+/// How a page is drawn. The first page's filter stands for all.
+fn read_sampling(page: &Block<'_>, is_first: bool, importer: &mut Importer<'_>) {
+    let (atlas, filter) = (&mut importer.atlas, page.get("filter").unwrap_or("Nearest"));
+    // The last of the two filters is the one that enlarges.
+    let is_linear = filter.ends_with("Linear");
+    if is_first {
+        atlas.format = AtlasFormat::Libgdx { is_linear };
+    }
+    let kept = if atlas.format == (AtlasFormat::Libgdx { is_linear: true }) { "Linear" } else { "Nearest" };
+    if filter.split(',').any(|part| part.trim() != kept) {
+        atlas.reworded.insert(format!("the filter {} will be `{kept}, {kept}`", words::quoted(filter)));
+    }
+    if page.get("repeat").is_some_and(|repeat| repeat != "none") {
+        atlas.unkept.insert("a page's `repeat`".to_owned());
+    }
+}
+
+/// The regions that have one name and an index are the steps of an animation.
+fn read_anim(name: &str, mut regions: Vec<Block<'_>>, importer: &mut Importer<'_>) {
+    let count = regions.len();
+    regions.retain(|region| region.index().is_some());
+    regions.sort_by_key(Block::index);
+    let Some(first) = regions.first() else { return };
+    if !regions.iter().map(Block::index).eq((0..count as i64).map(Some)) {
+        importer.atlas.unkept.insert(format!("the indexes of {}, which do not count from 0", words::quoted(name)));
+    }
+    let step = |region: &Block<'_>| (region.frame_name(), region.get("duration").and_then(|ms| ms.parse().ok()));
+    let anim = timed_anim(regions.iter().map(step).collect(), first.get("loop") != Some("0"));
+    importer.atlas.anims.insert(name.to_owned(), anim);
 }
 
 fn field(line: &str) -> Option<(&str, &str)> {
@@ -81,6 +130,15 @@ impl Block<'_> {
         self.get(key).map(|value| parse(value).ok_or_else(wrong)).transpose()
     }
 
+    fn index(&self) -> Option<i64> {
+        self.get("index")?.parse().ok().filter(|&index| index >= 0)
+    }
+
+    fn frame_name(&self) -> String {
+        self.index()
+            .map_or_else(|| self.name.to_owned(), |index| format!("{}_{index}", ImportedFrame::stem_of(self.name)))
+    }
+
     fn frame(&self) -> Result<ImportedFrame, Diagnostic> {
         let rounding = &mut Rounding::default();
         let bounds = self.numbers("bounds", rounding)?;
@@ -108,13 +166,28 @@ impl Block<'_> {
             Some("270") => Orientation::turned(3),
             Some(_) => return Err(self.wrong("rotate", "`true`, `false`, 90, 180 or 270")),
         };
-        let name = match self.get("index").map(str::parse::<i64>) {
-            None | Some(Ok(..0)) => self.name.to_owned(),
-            Some(Ok(index)) => format!("{}_{index}", ImportedFrame::stem_of(self.name)),
-            Some(Err(_)) => return Err(self.wrong("index", "a whole number")),
-        };
+        if self.get("index").is_some_and(|index| index.parse::<i64>().is_err()) {
+            return Err(self.wrong("index", "a whole number"));
+        }
         let offset = [left, size.h.cast_signed() - bottom - h.cast_signed()];
         let stored = to_upright.size(trimmed).at(x, y);
-        Ok(ImportedFrame { name, span: self.span(), stored, to_upright, offset, size, is_rounded: rounding.was_needed })
+        let whole = ImportedFrame::new(&self.frame_name(), &self.span(), stored, to_upright);
+        let mut frame = ImportedFrame { offset, size, is_rounded: rounding.was_needed, ..whole };
+        if let Some([left, right, top, bottom]) = self.numbers::<i32, 4>("split", rounding)? {
+            let sides = [left, top, right, bottom].map(|side| side.max(0).cast_unsigned());
+            frame.geometry.nine_slice = Some(Borders::from_sides(sides, size));
+            let content = self.numbers("pad", rounding)?;
+            let content =
+                content.map(|[left, right, top, bottom]| Borders::from_content_sides([left, top, right, bottom]));
+            let says_more = |content: &Borders| {
+                content.across.or(content.down).is_some() && Some(*content) != frame.geometry.nine_slice
+            };
+            frame.geometry.content = content.filter(says_more);
+        }
+        // A game may use this name for a value of its own.
+        if let Ok(Some([x, y])) = self.numbers::<i32, 2>("pivot", rounding) {
+            frame.set_pivot_pixels([x.into(), f64::from(size.h) - f64::from(y)]);
+        }
+        Ok(frame)
     }
 }

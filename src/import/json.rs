@@ -1,4 +1,4 @@
-//! JSON atlases: ours, and TexturePacker's hash, array and multi-page forms, which Aseprite also writes.
+//! JSON atlases: ours, Adobe Animate's spritemaps, and TexturePacker's hash, array and multi-page forms.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -9,7 +9,10 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ImportedFrame, Importer, PREMULTIPLIED_KEYS, Rounding, images, is_true, not_an_atlas, read_text};
+use super::{
+    AtlasFormat, ImportedFrame, Importer, PREMULTIPLIED_KEYS, Rounding, aseprite, images, is_true, json_extras,
+    not_an_atlas, read_text, upright_from_clockwise,
+};
 use crate::atlas::Atlas;
 use crate::atlas::read::read_size;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
@@ -38,17 +41,38 @@ fn read_file(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Result<Ve
     let (root, path) = (parse_as_engines_do(source, importer.report)?, source.path.as_path());
     match (root.get("textures"), root.get("frames")) {
         (_, Some(frames)) if is_ours(frames) => read_ours(&root, frames, path, importer)?,
-        (_, Some(frames)) => read_page(frames, given(&root, "meta").unwrap_or(&root), &root, path, importer)?,
+        (_, Some(frames)) => {
+            if importer.atlas.pages.is_empty() {
+                importer.atlas.format = json_extras::format_of(&root, frames);
+            }
+            read_page(frames, given(&root, "meta").unwrap_or(&root), &root, path, importer)?;
+            match importer.atlas.format {
+                AtlasFormat::Aseprite { .. } => aseprite::read_tags_and_slices(&root, frames, &mut importer.atlas),
+                _ => json_extras::read_animations(&root, frames, &mut importer.atlas),
+            }
+        }
         (Some(pages), None) => {
+            importer.atlas.format = AtlasFormat::Phaser;
             for page in importer.report.require(pages.list())? {
                 read_page(importer.report.require(page.require("frames"))?, page, &root, path, importer)?;
             }
         }
-        (None, None) => return Err(importer.report.stop(not_an_atlas(path))),
+        (None, None) => read_spritemap(&root, path, importer)?,
+    }
+    if !matches!(importer.atlas.format, AtlasFormat::Flat | AtlasFormat::Spritemap) {
+        json_extras::note_unkept(&root, &mut importer.atlas);
     }
     let links = root.get("meta").and_then(|meta| given(meta, "related_multi_packs")).map_or(&[][..], Node::one_or_many);
     let links = links.iter().filter_map(|link| importer.report.take(link.text()));
     Ok(links.map(|link| images::find(path, link, importer.files)).collect())
+}
+
+pub(super) fn is_flat(source: &Arc<SourceText>) -> bool {
+    let Ok(root) = parse_as_engines_do(source, &mut Report::default()) else { return true };
+    match root.get("frames") {
+        Some(frames) => is_ours(frames) || json_extras::entries(frames).all(|frame| frame.get("frame").is_none()),
+        None => root.get("textures").or(root.get("ATLAS")).is_none(),
+    }
 }
 
 fn is_ours(frames: &Node) -> bool {
@@ -59,16 +83,46 @@ fn read_ours(root: &Node, frames: &Node, path: &Path, importer: &mut Importer<'_
     let atlas = importer.report.require(Atlas::from_json(root, path))?;
     let (first, is_premultiplied) = (importer.atlas.pages.len(), root.get("meta").is_some_and(says_premultiplied));
     for page in &atlas.pages {
-        importer.add_page(path, Some(&page.image), Some(page.size).filter(|size| size.area() > 0), is_premultiplied);
+        let size = Some(page.size).filter(|size| size.area() > 0);
+        let index = importer.add_page(path, Some(&page.image), size, is_premultiplied);
+        let variants = page.variants.iter().map(|(name, file)| (name.clone(), path.with_file_name(file)));
+        importer.atlas.pages[index].variants.extend(variants);
         importer.atlas.other_files.extend(page.variants.values().map(|file| path.with_file_name(file)));
     }
     for ((name, frame), (span, _)) in atlas.frames.into_iter().zip(importer.report.require(frames.members())?) {
         let (whole, stored, to_upright) = (frame.whole(), frame.rect, Orientation::turned(0));
         let (offset, size) = ([whole.x.cast_signed(), whole.y.cast_signed()], whole.size());
-        let imported = ImportedFrame { name, span: span.clone(), stored, to_upright, offset, size, is_rounded: false };
+        let imported = ImportedFrame {
+            offset,
+            size,
+            geometry: frame.geometry,
+            ..ImportedFrame::new(&name, span, stored, to_upright)
+        };
         importer.add_frame(first + frame.page, Ok(imported))?;
     }
+    importer.atlas.anims.extend(atlas.anims);
     Ok(())
+}
+
+/// Adobe Animate's `spritemap1.json` holds the parts from which `Animation.json` builds each picture.
+fn read_spritemap(root: &Node, path: &Path, importer: &mut Importer<'_>) -> Result<(), Stopped> {
+    let Some(sprites) = root.get("ATLAS").and_then(|atlas| atlas.get("SPRITES")) else {
+        return Err(importer.report.stop(not_an_atlas(path)));
+    };
+    importer.atlas.format = AtlasFormat::Spritemap;
+    let meta = given(root, "meta").unwrap_or(root);
+    let image = importer.report.require(given(meta, "image").map(Node::text).transpose())?;
+    let page = importer.add_page(path, image, meta.get("size").and_then(|size| read_size(size).ok()), false);
+    let read = |item: &Node| {
+        let (sprite, rounding) = (item.require("SPRITE")?, &mut Rounding::default());
+        let name = sprite.require("name")?;
+        // These are the sides as they lie on the page.
+        let ([x, y], [w, h]) = (read_pair(sprite, ["x", "y"], rounding)?, read_pair(sprite, ["w", "h"], rounding)?);
+        let to_upright = upright_from_clockwise(read_flag(sprite, "rotated")? == Some(true));
+        let frame = ImportedFrame::new(name.text()?, &name.span, Size::new(w, h).at(x, y), to_upright);
+        Ok(ImportedFrame { is_rounded: rounding.was_needed, ..frame })
+    };
+    importer.report.require(sprites.list())?.iter().try_for_each(|item| importer.add_frame(page, read(item)))
 }
 
 /// `about` holds the page's `image` and `size`.
@@ -120,8 +174,7 @@ fn read_frame(name: &str, span: &Span, node: &Node, is_aseprite: bool) -> Result
     let padding = art.filter(|_| is_aseprite).and_then(|art| inner_padding(Size::new(w, h), art)).unwrap_or(0);
     let trimmed = Size::new(w - 2 * padding, h - 2 * padding);
 
-    let is_turned = read_flag(node, "rotated")? == Some(true);
-    let to_upright = if is_turned { Orientation::turned(3) } else { Orientation::turned(0) };
+    let to_upright = upright_from_clockwise(read_flag(node, "rotated")? == Some(true));
     let stored = to_upright.size(trimmed).at(x + padding, y + padding);
     let may_be_trimmed = read_flag(node, "trimmed")? != Some(false) || trimmed.area() == 0;
     let (offset, size) = match given(node, "sourceSize").filter(|_| may_be_trimmed) {
@@ -132,8 +185,8 @@ fn read_frame(name: &str, span: &Span, node: &Node, is_aseprite: bool) -> Result
         }
         None => ([0, 0], trimmed),
     };
-    let is_rounded = rounding.was_needed;
-    Ok(ImportedFrame { name: name.to_owned(), span: span.clone(), stored, to_upright, offset, size, is_rounded })
+    let (is_rounded, geometry) = (rounding.was_needed, json_extras::read_geometry(node, size));
+    Ok(ImportedFrame { offset, size, is_rounded, geometry, ..ImportedFrame::new(name, span, stored, to_upright) })
 }
 
 /// Aseprite counts its inner padding in `frame`, but not in `spriteSourceSize`, and states it nowhere.
@@ -149,7 +202,7 @@ fn says_premultiplied(about: &Node) -> bool {
 
 // Engines read these files in JavaScript, where `null` counts as no key, `"8"` as 8, and 1 as `true`.
 
-fn given<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
+pub(super) fn given<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
     node.get(key).filter(|value| !matches!(value.value, Value::Null))
 }
 
@@ -163,7 +216,11 @@ fn read_flag(node: &Node, key: &str) -> Result<Option<bool>, Diagnostic> {
     }
 }
 
-fn read_pair<T: TryFrom<i32>>(node: &Node, keys: [&str; 2], rounding: &mut Rounding) -> Result<[T; 2], Diagnostic> {
+pub(super) fn read_pair<T: TryFrom<i32>>(
+    node: &Node,
+    keys: [&str; 2],
+    rounding: &mut Rounding,
+) -> Result<[T; 2], Diagnostic> {
     let mut read = |key: &str| {
         let node = node.require(key)?;
         let pixels = match &node.value {

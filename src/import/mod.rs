@@ -1,30 +1,71 @@
 //! Reads any tool's atlas, ours too, as a list of frames to cut from its images.
 
+pub mod art_files;
+mod aseprite;
 mod gdx;
 mod images;
 mod json;
-mod starling;
+mod json_extras;
+mod page;
+mod plist;
+mod xml;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
+use crate::atlas::AtlasAnim;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::fs::Files;
+use crate::geometry::FrameGeometry;
 use crate::limits;
 use crate::raster::{Image, Orientation, Rect, Size};
+use crate::spec::DEFAULT_FPS;
 use crate::syntax::text;
 
-const KNOWN_FORMATS: &str =
-    "the formats that can be read are bakesheet's, TexturePacker and Aseprite JSON, Starling XML and libGDX `.atlas`";
+const KNOWN_FORMATS: &str = "the formats that can be read are bakesheet's, TexturePacker JSON and XML, Aseprite JSON, \
+                             Starling XML, libGDX `.atlas`, Cocos plists and Adobe Animate spritemaps";
 
 /// The keys by which a JSON or XML atlas says that its colours are multiplied by alpha. The first is ours.
 const PREMULTIPLIED_KEYS: [&str; 4] = ["premultiplied", "premultipliedAlpha", "premultiplyAlpha", "pma"];
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AtlasFormat {
+    /// bakesheet's, or the same with no `meta`.
+    #[default]
+    Flat,
+    TexturePacker {
+        is_array: bool,
+    },
+    Aseprite {
+        is_array: bool,
+    },
+    /// TexturePacker's hash, with keys that only PixiJS reads.
+    Pixi,
+    /// A multiatlas, with its pages in `textures`.
+    Phaser,
+    Starling,
+    Libgdx {
+        is_linear: bool,
+    },
+    GenericXml,
+    Plist,
+    Spritemap,
+}
+
+#[derive(Debug, Default)]
 pub struct ImportedAtlas {
+    pub format: AtlasFormat,
     pub pages: Vec<ImportedPage>,
+    pub anims: IndexMap<String, AtlasAnim>,
+    /// The frames that only repeat another frame, as a step of an animation.
+    pub repeats: FxHashSet<String>,
+    /// What the atlas says that no export can say. Each completes "no export can keep …".
+    pub unkept: IndexSet<String>,
+    /// What an export says in another way. Each is a sentence.
+    pub reworded: IndexSet<String>,
     /// The atlas files, and the images that they list but no frame is cut from.
     pub other_files: Vec<PathBuf>,
 }
@@ -35,6 +76,8 @@ pub struct ImportedPage {
     pub image: PathBuf,
     /// The atlas file that lists it.
     atlas: PathBuf,
+    /// The image of each team and variant that the atlas lists.
+    pub variants: IndexMap<String, PathBuf>,
     /// Whether its colours are multiplied by alpha.
     pub is_premultiplied: bool,
     /// What the atlas takes the image's size to be.
@@ -56,9 +99,34 @@ pub struct ImportedFrame {
     pub size: Size,
     /// Whether the atlas gave any of these numbers with a fraction.
     pub is_rounded: bool,
+    pub geometry: FrameGeometry,
 }
 
 impl ImportedFrame {
+    /// A frame that is not trimmed.
+    fn new(name: &str, span: &Span, stored: Rect, to_upright: Orientation) -> Self {
+        Self {
+            name: name.to_owned(),
+            span: span.clone(),
+            stored,
+            to_upright,
+            offset: [0, 0],
+            size: to_upright.size(stored.size()),
+            is_rounded: false,
+            geometry: FrameGeometry::default(),
+        }
+    }
+
+    /// Takes the pivot in pixels from the whole frame's top left corner.
+    fn set_pivot_pixels(&mut self, [x, y]: [f64; 2]) {
+        let pivot = [x / f64::from(self.size.w), y / f64::from(self.size.h)];
+        self.geometry.pivot = Some(pivot).filter(|pivot| pivot.iter().all(|part| part.is_finite()));
+    }
+
+    pub fn is_trimmed(&self) -> bool {
+        self.to_upright.size(self.stored.size()) != self.size
+    }
+
     /// The name without the extension of the image file that the frame was packed from.
     pub fn stem_of(name: &str) -> &str {
         const EXTENSIONS: [&str; 12] =
@@ -98,15 +166,15 @@ impl ImportedAtlas {
     pub fn read(path: &Path, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
         let source = read_text(path, files, report).ok_or(Stopped)?;
         let before = report.error_count();
-        let atlas = Self { pages: Vec::new(), other_files: vec![path.to_owned()] };
+        let atlas = Self { other_files: vec![path.to_owned()], ..Self::default() };
         let mut importer = Importer { atlas, files, report, seen: FxHashSet::default(), frames: 0, pixels: 0 };
-        let is_named_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        // Mostly by content, since games keep all of these as `.txt`.
         let text = source.text.trim_start();
-        if text.starts_with('{') || is_named_json {
+        if is_json(&source) {
             json::read(&source, &mut importer)?;
+        } else if text.starts_with('<') && plist::is_plist(text) {
+            plist::read(&source, &mut importer)?;
         } else if text.starts_with('<') {
-            starling::read(&source, &mut importer)?;
+            xml::read(&source, &mut importer)?;
         } else {
             gdx::read(&source, &mut importer)?;
         }
@@ -125,6 +193,18 @@ impl ImportedAtlas {
     pub fn frames(&self) -> impl Iterator<Item = &ImportedFrame> {
         self.pages.iter().flat_map(|page| &page.frames)
     }
+}
+
+/// Whether a file is for the reader of our own atlas: it is ours or flat, or is JSON that no other reader knows.
+pub fn is_flat(path: &Path, files: &dyn Files) -> bool {
+    let Some(source) = read_text(path, files, &mut Report::default()) else { return false };
+    is_json(&source) && json::is_flat(&source)
+}
+
+/// Mostly by content, since games keep every format as `.txt`.
+fn is_json(source: &SourceText) -> bool {
+    let is_named_json = source.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    is_named_json || source.text.trim_start().starts_with('{')
 }
 
 /// Gathers what the reader of each format finds, and holds it to the limits.
@@ -146,7 +226,8 @@ impl Importer<'_> {
             Some(written) => images::find(atlas, written, self.files),
         };
         let (atlas, pages) = (atlas.to_owned(), &mut self.atlas.pages);
-        pages.push(ImportedPage { image, atlas, is_premultiplied, stated_size: size, frames: Vec::new() });
+        let (variants, frames) = (IndexMap::new(), Vec::new());
+        pages.push(ImportedPage { image, atlas, variants, is_premultiplied, stated_size: size, frames });
         pages.len() - 1
     }
 
@@ -172,9 +253,29 @@ impl Importer<'_> {
     }
 }
 
+/// An animation from its steps: each a frame, and its milliseconds if the atlas gives them.
+fn timed_anim(steps: Vec<(String, Option<f64>)>, looping: bool) -> AtlasAnim {
+    let (frames, times): (Vec<String>, Vec<Option<f64>>) = steps.into_iter().unzip();
+    let times: Vec<f64> = times.iter().map(|ms| ms.filter(|&ms| ms >= 1.0).unwrap_or(1000.0 / DEFAULT_FPS)).collect();
+    let fps = times.first().map_or(DEFAULT_FPS, |ms| (1000.0 / ms).round().max(1.0));
+    let is_even = times.iter().all(|ms| (ms - 1000.0 / fps).abs() < 0.001);
+    let durations = (!is_even).then(|| times.iter().map(|ms| ms.round() as u32).collect());
+    AtlasAnim { frames, fps: if is_even { fps } else { DEFAULT_FPS }, durations, looping }
+}
+
+/// A quarter turn clockwise is how most packers store a frame that they rotate.
+fn upright_from_clockwise(is_rotated: bool) -> Orientation {
+    Orientation::turned(if is_rotated { 3 } else { 0 })
+}
+
 /// Older tools write names in the code page of their system, which no atlas states reliably.
 fn read_text(path: &Path, files: &dyn Files, report: &mut Report) -> Option<Arc<SourceText>> {
     let bytes = report.take(files.read_text_bytes(path))?;
+    if bytes.starts_with(b"bplist") {
+        let error = Diagnostic::error(Code::Syntax, format!("{} is a binary plist", words::path(path)));
+        report.push(error.in_file(path).with_help("save it as XML, for example with `plutil -convert xml1`"));
+        return None;
+    }
     let is_unmarked_text = !bytes.starts_with("\u{feff}".as_bytes()) && bytes.iter().all(|&byte| byte >= b'\t');
     if !is_unmarked_text || str::from_utf8(&bytes).is_ok() {
         return report.take(text::from_bytes(path, &bytes));

@@ -1,6 +1,7 @@
 //! Compares two named sheets, a written sheet with the one in a commit, or a stale sheet with the built one.
 
 mod commit;
+mod imported;
 mod stored;
 
 use std::path::{Path, PathBuf};

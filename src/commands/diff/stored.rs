@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use super::imported::ImportedSheet;
 use crate::atlas::{Atlas, Page, names};
 use crate::codec::file::damaged;
 use crate::codec::png;
@@ -10,6 +11,7 @@ use crate::commands::{exists, is_file};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::diff::{ReadFile, Snapshot, atlas_of_cells};
 use crate::fs::Files;
+use crate::import::is_flat;
 use crate::limits;
 use crate::raster::Size;
 use crate::syntax::{json, name, text};
@@ -20,6 +22,8 @@ pub struct StoredSheet<'a> {
     /// If the user named the sheet by a variant's PNG, that variant.
     pub named_variant: Option<String>,
     path: PathBuf,
+    /// The images of another tool's atlas, which may be in any folder.
+    imported_images: Vec<PathBuf>,
     read: ReadFile<'a>,
 }
 
@@ -39,7 +43,7 @@ fn file_name(path: &Path) -> String {
 
 impl<'a> StoredSheet<'a> {
     fn new(atlas: Atlas, path: &Path, read: ReadFile<'a>) -> Self {
-        Self { atlas, named_variant: None, path: path.to_owned(), read }
+        Self { atlas, named_variant: None, path: path.to_owned(), imported_images: Vec::new(), read }
     }
 
     /// The side of a diff on which the sheet does not exist.
@@ -48,7 +52,16 @@ impl<'a> StoredSheet<'a> {
         Self::new(Atlas::default(), Path::new(""), Box::new(read))
     }
 
+    /// Opens any atlas that `unpack` reads.
     pub fn open(path: &Path, files: &'a dyn Files, report: &mut Report) -> Result<Self, Stopped> {
+        if is_flat(path, files) {
+            return Self::open_ours(path, files, report);
+        }
+        let ImportedSheet { atlas, images, read } = ImportedSheet::open(path, files, report)?;
+        Ok(Self { imported_images: images, ..Self::new(atlas, path, read) })
+    }
+
+    fn open_ours(path: &Path, files: &'a dyn Files, report: &mut Report) -> Result<Self, Stopped> {
         let atlas = Atlas::read(path, &report.require(files.read_text_bytes(path))?, report)?;
         let atlas_path = path.to_owned();
         let mut stored =
@@ -77,7 +90,7 @@ impl<'a> StoredSheet<'a> {
         let atlases = [&stem, sheet].map(|sheet| image.with_file_name(names::atlas(sheet)));
         for path in atlases.iter().filter(|path| exists(path, files)) {
             let mut faults = Report::default();
-            let opened = Self::open(path, files, &mut faults);
+            let opened = Self::open_ours(path, files, &mut faults);
             if opened.is_err() && is_another_tools(path, files) {
                 continue;
             }
@@ -146,7 +159,7 @@ impl<'a> StoredSheet<'a> {
 
     /// A copy of an atlas without its images shows the new pixels on both sides, and so hides every repaint.
     pub fn warning_if_shared_with(&self, other: &Self, files: &dyn Files) -> Option<Diagnostic> {
-        let image = |side: &Self| Some(side.path.with_file_name(&side.atlas.pages.first()?.image));
+        let image = |side: &Self| side.atlas.pages.first().and(side.paths().next());
         let (own, others) = (image(self)?, image(other)?);
         let is_same = |one: &Path, other: &Path| files.real_path(one) == files.real_path(other);
         let is_shared = is_same(&own, &others) && !is_same(&self.path, &other.path);
@@ -159,7 +172,8 @@ impl<'a> StoredSheet<'a> {
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         let images = self.atlas.pages.iter().flat_map(Page::images);
         let files = images.map(|(_, file)| file).chain(self.atlas.files.iter().map(String::as_str));
-        files.map(|file| self.path.with_file_name(file)).chain([self.path.clone()])
+        let beside = files.map(|file| self.path.with_file_name(file));
+        self.imported_images.iter().cloned().chain(beside).chain([self.path.clone()])
     }
 
     pub fn into_snapshot(self) -> Snapshot<'a> {

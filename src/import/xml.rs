@@ -1,13 +1,15 @@
-//! Starling XML, which Sparrow, Adobe Animate and many asset packs also use.
+//! Starling XML, which Sparrow, Adobe Animate and many asset packs also use, and TexturePacker's generic XML.
 
 use std::sync::Arc;
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{ImportedFrame, Importer, PREMULTIPLIED_KEYS, Rounding, is_true, not_an_atlas};
+use super::{
+    AtlasFormat, ImportedFrame, Importer, PREMULTIPLIED_KEYS, Rounding, is_true, not_an_atlas, upright_from_clockwise,
+};
 use crate::diagnostic::{Code, Diagnostic, SourceText, Span, Stopped, words};
-use crate::raster::{Orientation, Size};
+use crate::raster::Size;
 
 pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Result<(), Stopped> {
     let mut reader = Reader::from_str(&source.text);
@@ -40,14 +42,27 @@ pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Res
                     is_premultiplied |= importer.report.require(element.flag(key))?;
                 }
                 page = Some(importer.add_page(&source.path, image.as_deref(), None, is_premultiplied));
+                if importer.report.require(element.fraction("scale"))?.is_some_and(|scale| scale != 1.0) {
+                    importer.atlas.unkept.insert("a `scale` other than 1".to_owned());
+                }
             }
-            ("SubTexture", Some(page)) => importer.add_frame(page, element.frame())?,
+            ("SubTexture", Some(page)) => {
+                importer.atlas.format = AtlasFormat::Starling;
+                for key in ["flipX", "flipY"].into_iter().filter(|key| element.flag(key) == Ok(true)) {
+                    importer.atlas.unkept.insert(format!("a frame's `{key}`"));
+                }
+                importer.add_frame(page, element.frame())?;
+            }
+            ("sprite", Some(page)) => {
+                importer.atlas.format = AtlasFormat::GenericXml;
+                importer.add_frame(page, element.generic_frame())?;
+            }
             _ => {}
         }
     }
 }
 
-fn malformed(cause: &dyn std::fmt::Display, span: &Span) -> Diagnostic {
+pub(super) fn malformed(cause: &dyn std::fmt::Display, span: &Span) -> Diagnostic {
     Diagnostic::error(Code::Syntax, format!("this is not valid XML: {}", words::printable(&cause.to_string())))
         .at(span)
         .with_help("export it again, or restore it from git")
@@ -82,22 +97,48 @@ impl Element<'_> {
         })
     }
 
+    fn fraction(&self, key: &str) -> Result<Option<f64>, Diagnostic> {
+        Ok(self.get(key)?.and_then(|text| text.trim().parse().ok()).filter(|number: &f64| number.is_finite()))
+    }
+
+    fn generic_frame(&self) -> Result<ImportedFrame, Diagnostic> {
+        let name = self.get("n")?.ok_or_else(|| self.lacks("n"))?;
+        let rounding = &mut Rounding::default();
+        let mut number = |key: &str| self.pixels(key, rounding)?.ok_or_else(|| self.lacks(key));
+        // As in Starling, these are the sides as they lie on the page.
+        let stored = Size::new(number("w")?, number("h")?).at(number("x")?, number("y")?);
+        let to_upright = upright_from_clockwise(self.get("r")?.is_some_and(|text| text == "y" || is_true(&text)));
+        let mut frame = ImportedFrame::new(&name, &self.span, stored, to_upright);
+        if let (Some(w), Some(h)) = (self.pixels("oW", rounding)?, self.pixels("oH", rounding)?) {
+            frame.size = Size::new(w, h);
+            frame.offset = [self.pixels("oX", rounding)?.unwrap_or(0), self.pixels("oY", rounding)?.unwrap_or(0)];
+        }
+        frame.geometry.pivot = self.fraction("pX")?.zip(self.fraction("pY")?).map(Into::into);
+        Ok(ImportedFrame { is_rounded: rounding.was_needed, ..frame })
+    }
+
     fn frame(&self) -> Result<ImportedFrame, Diagnostic> {
         let name = self.get("name")?.ok_or_else(|| self.lacks("name"))?;
         let rounding = &mut Rounding::default();
         let mut side = |key: &str| self.pixels(key, rounding)?.ok_or_else(|| self.lacks(key));
-        // Unlike in the other formats, these are the sides as they lie on the page.
+        // Unlike in JSON, these are the sides as they lie on the page.
         let sides = Size::new(side("width")?, side("height")?);
         let mut or_zero = |key: &str| self.pixels::<u32>(key, rounding).map(Option::unwrap_or_default);
         let stored = sides.at(or_zero("x")?, or_zero("y")?);
         let whole = Size::new(or_zero("frameWidth")?, or_zero("frameHeight")?);
-        let to_upright = if self.flag("rotated")? { Orientation::turned(3) } else { Orientation::turned(0) };
+        let to_upright = upright_from_clockwise(self.flag("rotated")?);
         // The whole frame's corner is given from that of the stored part, so it is usually negative.
         let corner: [i32; 2] =
             [self.pixels("frameX", rounding)?.unwrap_or(0), self.pixels("frameY", rounding)?.unwrap_or(0)];
         let (offset, size) =
             if whole.area() > 0 { (corner.map(|axis| -axis), whole) } else { ([0, 0], to_upright.size(stored.size())) };
         let is_rounded = rounding.was_needed;
-        Ok(ImportedFrame { name, span: self.span.clone(), stored, to_upright, offset, size, is_rounded })
+        let mut frame =
+            ImportedFrame { offset, size, is_rounded, ..ImportedFrame::new(&name, &self.span, stored, to_upright) };
+        let pivot = [self.fraction("pivotX")?, self.fraction("pivotY")?];
+        if pivot != [None, None] {
+            frame.set_pivot_pixels(pivot.map(Option::unwrap_or_default));
+        }
+        Ok(frame)
     }
 }

@@ -1,0 +1,55 @@
+//! Loads a page's image, and checks the page's frames against it.
+
+use super::ImportedPage;
+use crate::codec::file::{self, FileKind, damaged};
+use crate::diagnostic::{Code, Diagnostic, Level, Report, words};
+use crate::fs::Files;
+use crate::raster::Image;
+
+impl ImportedPage {
+    /// The page's image, with straight alpha. `pixels` counts the pixels of all the images so far.
+    pub fn load(&self, pixels: &mut u64, files: &dyn Files, report: &mut Report) -> Result<Image, Diagnostic> {
+        let (path, bytes) = (&self.image, files.read_bytes(&self.image)?);
+        let unreadable = |cause| damaged(path, &bytes, &cause);
+        let (size, frames) = FileKind::Png.measure(&bytes).map_err(unreadable)?;
+        *pixels += size.area() * frames as u64;
+        Diagnostic::check_pixels(*pixels, || format!("with {}, the images are", words::path(path)))
+            .map_err(|error| error.in_file(path).with_help("export the atlas in several parts"))?;
+        let (mut image, flaw) = file::decode_still(&bytes).map_err(unreadable)?;
+        report.extend(flaw.map(|flaw| flaw.warning(path)));
+        if self.is_premultiplied {
+            for pixel in image.pixels_mut() {
+                *pixel = pixel.unpremultiplied();
+            }
+        }
+        Ok(image)
+    }
+
+    pub fn check_frames(&self, image: &Image, report: &mut Report) {
+        const SAME_EXPORT: &str = "check that the atlas and the image come from the same export";
+        let (size, shown) = (image.size(), words::path(&self.image));
+        if let Some(stated) = self.stated_size.filter(|&stated| stated != size) {
+            let found = Diagnostic::warning(Code::WrongSize, format!("{shown} is {size}, but its atlas says {stated}"));
+            report.push(found.in_file(&self.image).with_help(SAME_EXPORT));
+        }
+        for frame in &self.frames {
+            let (level, fault, help) = if frame.stored.size().area() > 0 && !frame.stored.is_inside(size) {
+                (Level::Error, format!("reaches outside {shown}, which is {size}"), Some(SAME_EXPORT))
+            } else if frame.size.area() == 0 {
+                (Level::Warning, "has no size, so it becomes one clear pixel".to_owned(), None)
+            } else if frame.overhangs() {
+                (
+                    Level::Warning,
+                    format!("reaches outside its untrimmed size of {}, and is cut to that", frame.size),
+                    None,
+                )
+            } else if frame.is_rounded {
+                (Level::Warning, "is measured in fractions of a pixel, which are rounded".to_owned(), None)
+            } else {
+                continue;
+            };
+            let found = Diagnostic::error(Code::WrongSize, format!("the frame {} {fault}", words::quoted(&frame.name)));
+            report.push(found.with_level(level).at(&frame.span).for_frame(&frame.name).maybe_help(help));
+        }
+    }
+}
