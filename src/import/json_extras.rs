@@ -47,11 +47,11 @@ pub(super) fn format_of(root: &Node, frames: &Node) -> AtlasFormat {
     let has = |key: &str| entries(frames).any(|frame| given(frame, key).is_some());
     let app = meta("app").and_then(Node::as_text).unwrap_or_default().to_ascii_lowercase();
     let is_array = !frames.is_object();
-    let is_for_pixi =
-        given(root, "animations").or(meta("related_multi_packs")).is_some() || has("anchor") || has("borders");
+    let is_only_for_pixi = given(root, "animations").or(meta("related_multi_packs")).is_some();
+    let is_for_pixi = is_only_for_pixi || (has("anchor") || has("borders")) && !has("scale9Borders");
     if app.contains("aseprite") || meta("frameTags").or(meta("slices")).is_some() || has("duration") && !is_for_pixi {
         AtlasFormat::Aseprite { is_array }
-    } else if is_for_pixi && !is_array && !has("scale9Borders") {
+    } else if is_for_pixi && !is_array {
         AtlasFormat::Pixi
     } else {
         AtlasFormat::TexturePacker { is_array }
@@ -101,6 +101,10 @@ pub(super) fn note_unkept(root: &Node, atlas: &mut ImportedAtlas) {
     let pages: Vec<&Node> = root.get("textures").into_iter().flat_map(entries).chain([root]).collect();
     for frame in pages.iter().filter_map(|page| page.get("frames")).flat_map(entries) {
         note_keys(frame, &FRAME_KEYS);
+    }
+    let has_pivot = |frame: &Node| given(frame, "pivot").is_some() && given(frame, "anchor").is_none();
+    if atlas.format == AtlasFormat::Pixi && root.get("frames").into_iter().flat_map(entries).any(has_pivot) {
+        atlas.reworded.insert("each `pivot`, which PixiJS ignores, will be an `anchor`, which it uses".to_owned());
     }
     for about in pages.into_iter().chain(root.get("meta")) {
         if number(about, "scale").is_some_and(|scale| scale != 1.0) {

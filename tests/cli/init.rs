@@ -170,7 +170,7 @@ fn an_atlas_off_any_grid_is_packed_anew() {
 fn what_cannot_be_adopted_is_refused() {
     let names = json!({"frames": {"../a": at(0, 0), "b": at(8, 0), "B": at(16, 0)}});
     with_game_sheet(&names, 24, 8).refuses("init --from sheet.json", &["sheet.json:", "../a", "only in case"]);
-    Project::copy_of(&repo("fixtures/atlases")).refuses("init --from hash.json", &["hash.json", "unpack"]);
+    with_game_sheet(&json!({"tiles": []}), 8, 8).refuses("init --from sheet.json", &["sheet.json", "unpack"]);
     Project::with_spec(json!({"frames": {"a": at(0, 0)}})).refuses("init --force --from bakesheet.json", &["both"]);
 }
 

@@ -22,6 +22,7 @@ mod init;
 mod init_art;
 mod layouts;
 mod lints;
+mod migrating;
 mod naming;
 mod nine_slices;
 mod odd_images;

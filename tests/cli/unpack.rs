@@ -6,8 +6,18 @@ use serde_json::{Value, json};
 use crate::compare::{assert_contains, assert_same_files};
 use crate::support::{Project, crop, files_in, items, noise, png, repo};
 
-const ATLASES: [&str; 7] =
-    ["hash.json", "array.json", "linked-1.json", "phaser.json", "starling.xml", "gdx-old.atlas", "gdx-new.atlas"];
+pub const ATLASES: [&str; 10] = [
+    "hash.json",
+    "array.json",
+    "linked-1.json",
+    "phaser.json",
+    "starling.xml",
+    "gdx-old.atlas",
+    "gdx-new.atlas",
+    "generic.xml",
+    "cocos-2.plist",
+    "cocos-3.plist",
+];
 
 fn samples() -> Project {
     Project::copy_of(&repo("fixtures/atlases"))

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use super::fold::{Folded, escape, fold};
 use super::frame_sets::{anim_lines, autotile_lines};
 use super::grid::{FoundGrid, most_common, write_max_size};
+use super::import_entries::GUIDES;
 use super::spec_text::{self, SpecText, VarTable, quoted};
 use super::{differences, read_draft};
 use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
@@ -16,6 +17,7 @@ use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
 use crate::ids::ItemId;
 use crate::import::ImportedFrame;
+use crate::import::art_files::guides_of;
 use crate::layout::{self, ItemSet, LayoutItem, LayoutRequest};
 use crate::raster::Size;
 use crate::spec::DEFAULT_NAME;
@@ -50,11 +52,7 @@ pub fn draft(path: &Path, spec_path: &Path, files: &dyn Files, report: &mut Repo
     report.stop_if_errors_since(0)?;
 
     let cell = atlas.cell.unwrap_or_else(|| most_common(atlas.frames.values().map(|frame| frame.whole().size())));
-    let out = report.require(relative_folder(spec_path, path, files).ok_or_else(|| {
-        let message = format!("no path in a spec can lead to the folder of {}", words::path(path));
-        let help = "move the atlas to the spec's drive, in a folder whose name is valid Unicode";
-        Diagnostic::error(Code::InvalidValue, message).in_file(path).with_help(help)
-    }))?;
+    let out = report.require(relative_folder(spec_path, path, files))?;
     let original = Original { grid: FoundGrid::of(&atlas, cell, image), atlas, cell, out, name, spec_path, files };
     let best = report.require(original.best_attempt().map_err(|cause| {
         let message = format!("no spec can describe {}: {}", words::path(path), cause.message());
@@ -70,8 +68,7 @@ pub fn draft(path: &Path, spec_path: &Path, files: &dyn Files, report: &mut Repo
 }
 
 fn read_flat(root: &Node, path: &Path) -> Result<Atlas, Diagnostic> {
-    let help = "`--from` takes a flat atlas, whose frames are `{x, y, w, h}`; \
-                for another tool's, `bakesheet unpack` it into `source` and run plain `bakesheet init`";
+    let help = "`--from` takes any atlas that `unpack` reads; in a flat one, each frame is `{x, y, w, h}`";
     let atlas = Atlas::from_json(root, path).map_err(|error| error.with_help(help))?;
     if atlas.frames.is_empty() {
         return Err(Diagnostic::error(Code::NoFrames, format!("{} lists no frames", words::path(path))).in_file(path));
@@ -99,27 +96,38 @@ fn keep_what_a_spec_can_say(mut atlas: Atlas, root: &Node, report: &mut Report) 
         let fault = fault.map(|fault| name::invalid(frame, "a frame", &fault).with_help("rename it in the atlas"));
         report.extend(name::check_frame(frame).err().or(fault).map(|error| error.at(place).for_frame(frame)));
     }
-    let is_label = |text: &String| name::check_label(text, "").is_ok() && name::nfc(text.clone()) == *text;
     let can_play = |anim: &AtlasAnim| {
         let is_timed = |steps: &Vec<u32>| steps.len() == anim.frames.len();
         let has_frames = !anim.frames.is_empty() && anim.frames.iter().all(|frame| atlas.frames.contains_key(frame));
         has_frames && anim.fps > 0.0 && anim.durations.as_ref().is_none_or(is_timed)
     };
-    atlas.anims.retain(|name, anim| is_label(name) && can_play(anim));
-    atlas.autotiles.retain(|name, tiles| is_label(name) && tiles.keys().all(is_label));
+    atlas.anims.retain(|name, anim| can_be_label(name) && can_play(anim));
+    atlas.autotiles.retain(|name, tiles| can_be_label(name) && tiles.keys().all(|key| can_be_label(key)));
     for frame in atlas.frames.values_mut() {
         frame.geometry.pivot.take_if(|pivot| !pivot.iter().all(|part| (0.0..=1.0).contains(part)));
+        let size = frame.whole().size();
+        frame.geometry.nine_slice.take_if(|borders| !borders.fits_in(size));
+        frame.geometry.content = guides_of(&frame.geometry, size).and_then(|guides| guides.content);
     }
     atlas
 }
 
-/// The relative path from one file's folder to another's. On Windows, two drives have none.
-fn relative_folder(from: &Path, to: &Path, files: &dyn Files) -> Option<String> {
-    let [from, to] = [from, to].map(|file| files.real_path(file.parent().unwrap_or(file)));
+/// The relative path from the spec's folder to the atlas's. On Windows, two drives have none.
+pub fn relative_folder(spec: &Path, atlas: &Path, files: &dyn Files) -> Result<String, Diagnostic> {
+    let [from, to] = [spec, atlas].map(|file| files.real_path(file.parent().unwrap_or(file)));
     let shared = from.components().zip(to.components()).take_while(|(one, other)| one == other).count();
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
     let way: PathBuf = up.chain(to.components().skip(shared)).collect();
-    (shared > 0 && way.to_str().is_some()).then(|| words::slashed(&way))
+    (shared > 0 && way.to_str().is_some()).then(|| words::slashed(&way)).ok_or_else(|| {
+        let message = format!("no path in a spec can lead to the folder of {}", words::path(atlas));
+        let help = "move the atlas to the spec's drive, in a folder whose name is valid Unicode";
+        Diagnostic::error(Code::InvalidValue, message).in_file(atlas).with_help(help)
+    })
+}
+
+/// Whether a spec can give an animation or a tile exactly this name.
+pub fn can_be_label(text: &str) -> bool {
+    name::check_label(text, "").is_ok() && name::nfc(text.to_owned()) == text
 }
 
 impl Original<'_> {
@@ -223,14 +231,15 @@ impl Original<'_> {
         for run in described.chunk_by(|(_, one), (_, other)| one == other) {
             let (_, (extension, options, is_original)) = &run[0];
             let stems = run.iter().map(|&(stem, _)| stem);
+            let suffix = if options.contains(GUIDES) { ".9" } else { "" };
             if !extension.is_empty() {
                 // `unpack` writes the frame `a.png` as `a.png`, but `pack` would look for `a.png.png`.
                 let stem = vars.add(fold(stems).iter().map(Folded::pattern).collect(), "file");
                 let name = quoted(&format!("{stem}{}", escape(extension)));
-                lines.push(format!("{{ \"name\": {name}, \"from\": \"{stem}.png\"{options} }},"));
+                lines.push(format!("{{ \"name\": {name}, \"from\": \"{stem}{suffix}.png\"{options} }},"));
                 continue;
             }
-            let names = vars.patterns(&fold(stems)).into_iter().map(|pattern| quoted(&pattern));
+            let names = vars.patterns(&fold(stems)).into_iter().map(|pattern| quoted(&(pattern + suffix)));
             if !is_original {
                 let note = "// Empty in the old sheet; keeps later frames in place.";
                 lines.extend(names.map(|name| format!("{name}, {note}")));
@@ -250,6 +259,11 @@ impl Original<'_> {
         }
         if let Some([x, y]) = frame.geometry.pivot {
             options += &format!(", \"pivot\": [{x}, {y}]");
+        }
+        if guides_of(&frame.geometry, size).is_some() {
+            options += GUIDES;
+        } else if let Some(borders) = frame.geometry.nine_slice {
+            options += &format!(", \"nine_slice\": {:?}", borders.sides(size));
         }
         options
     }

@@ -1,4 +1,4 @@
-//! Drafts a spec: from a folder of art, from a flat atlas, or from nothing.
+//! Drafts a spec: from a folder of art, from an atlas, or from nothing.
 
 mod art_scan;
 mod differences;
@@ -6,7 +6,9 @@ mod fold;
 mod frame_sets;
 mod from_art;
 mod from_atlas;
+mod from_import;
 mod grid;
+mod import_entries;
 mod numbered;
 mod spec_text;
 
@@ -15,6 +17,7 @@ use std::path::{Path, PathBuf};
 use super::Run;
 use crate::diagnostic::{Report, SourceText, Stopped};
 use crate::fs::Files;
+use crate::import::is_flat;
 use crate::output::{FolderLock, Transaction};
 use crate::project::ProjectSheet;
 use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, Spec};
@@ -50,7 +53,8 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft,
     run.report.require(run.guard.check_draft(&path))?;
     let mut needs_palette = false;
     let (text, drafted_from) = if let Some(atlas) = from.map(name::tidy) {
-        let (text, is_exact) = from_atlas::draft(&atlas, &path, &run.disk, run.report)?;
+        let draft = if is_flat(&atlas, &run.disk) { from_atlas::draft } else { from_import::draft };
+        let (text, is_exact) = draft(&atlas, &path, &run.disk, run.report)?;
         (text, DraftedFrom::Atlas { path: atlas, is_exact })
     } else if let Some(scan) = ArtScan::of(dir, &run.disk, run.report)? {
         let text = from_art::draft(&scan);

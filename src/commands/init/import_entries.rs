@@ -1,0 +1,175 @@
+//! The entries that give each unpacked file the name, pivot and nine-slice that it had in another tool's atlas.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::fold::{Folded, escape, fold};
+use super::spec_text::{VarTable, quoted, wrapped};
+use crate::diagnostic::{Level, Report, words};
+use crate::geometry::guides::without_suffix;
+use crate::import::art_files::{ending, guides_of, name_files};
+use crate::import::{ImportedAtlas, ImportedFrame};
+use crate::syntax::name;
+
+pub const GUIDES: &str = r#", "nine_slice": "guides""#;
+
+pub struct DraftFrame<'a> {
+    pub old: &'a ImportedFrame,
+    /// Its page in the old atlas.
+    pub page: usize,
+    /// The old name, unless no spec can give that.
+    pub name: String,
+    /// The path of its file, without `.png` or `.9.png`.
+    stem: String,
+    has_guides: bool,
+    /// Its pivot, and borders that guides cannot mark, each after a comma.
+    options: String,
+}
+
+/// Adds to `unkept` what no entry can say.
+pub fn draft_frames<'a>(
+    imported: &'a ImportedAtlas,
+    unkept: &mut Vec<String>,
+    report: &mut Report,
+) -> Vec<DraftFrame<'a>> {
+    let mut faults = Report::default();
+    let files = name_files(imported, &mut faults);
+    // The warnings are about files, so they are left to `unpack`.
+    report.extend(faults.into_diagnostics().into_iter().filter(|fault| fault.level() == Level::Error));
+    let stems: FxHashSet<String> = files.iter().map(|(file, _)| name::folded(ImportedFrame::stem_of(file))).collect();
+    let pages = imported.pages.iter().enumerate().flat_map(|(index, page)| page.frames.iter().map(move |_| index));
+    let (mut frames, mut taken) = (Vec::new(), FxHashSet::default());
+    for ((file, old), page) in
+        files.into_iter().zip(pages).filter(|((_, old), _)| !imported.repeats.contains(&old.name))
+    {
+        let has_guides = guides_of(&old.geometry, old.size).is_some();
+        let stem = file[..file.len() - ending(has_guides).len()].to_owned();
+        let (folded, shown) = (name::folded(&old.name), words::quoted(&old.name));
+        let fault = if name::check_frame(&old.name).is_err() || name::nfc(old.name.clone()) != old.name {
+            Some("which a spec cannot spell")
+        } else if taken.contains(&folded) || stem != old.name && stems.contains(&folded) {
+            // A file with a frame's name would replace that frame.
+            Some("which is too like another")
+        } else {
+            None
+        };
+        let mut name = old.name.clone();
+        if let Some(fault) = fault {
+            name = format!("{stem}{}", extension_of(&old.name));
+            unkept.push(format!("the name {shown} ({fault}, so it becomes {})", words::quoted(&name)));
+        }
+        if stem.split('/').any(|part| part.starts_with('.')) {
+            let error = name::invalid(&old.name, "a frame", "`pack` ignores a file or folder that starts with a dot");
+            report.push(error.at(&old.span).for_frame(&old.name).with_help("rename the frame in the atlas"));
+        }
+        taken.insert(name::folded(&name));
+        frames.push(DraftFrame { old, page, name, stem, has_guides, options: options_of(old, unkept) });
+    }
+    frames
+}
+
+fn extension_of(name: &str) -> &str {
+    &name[ImportedFrame::stem_of(name).len()..]
+}
+
+fn options_of(frame: &ImportedFrame, unkept: &mut Vec<String>) -> String {
+    let (mut options, shown) = (String::new(), words::quoted(&frame.name));
+    match frame.geometry.pivot {
+        Some([x, y]) if [x, y].iter().all(|part| (0.0..=1.0).contains(part)) => {
+            options += &format!(", \"pivot\": [{x}, {y}]")
+        }
+        Some(_) => unkept.push(format!("the pivot outside {shown}")),
+        None => {}
+    }
+    let guides = guides_of(&frame.geometry, frame.size);
+    match frame.geometry.nine_slice.filter(|_| guides.is_none()) {
+        Some(borders) if borders.fits_in(frame.size) => {
+            options += &format!(", \"nine_slice\": {:?}", borders.sides(frame.size))
+        }
+        Some(_) => unkept.push(format!("the overlapping borders of {shown}")),
+        None => {}
+    }
+    if guides.and_then(|guides| guides.content) != frame.geometry.content {
+        unkept.push(format!("the `pad` of {shown}"));
+    }
+    options
+}
+
+/// `uses_all_files` is false if `unpack` also writes files that are no frames of the draft.
+pub fn entry_lines(
+    frames: &[DraftFrame<'_>],
+    keeps_order: bool,
+    uses_all_files: bool,
+    vars: &mut VarTable,
+) -> Vec<String> {
+    uses_all_files
+        .then(|| glob_lines(frames, keeps_order, vars))
+        .flatten()
+        .unwrap_or_else(|| listed_lines(frames, vars))
+}
+
+/// One entry for every file, which takes new art too, and then the frames that have other options.
+fn glob_lines(frames: &[DraftFrame<'_>], keeps_order: bool, vars: &mut VarTable) -> Option<Vec<String>> {
+    let extension = extension_of(&frames.first()?.name);
+    let has_guides = frames.iter().any(|frame| frame.has_guides);
+    let fits = |frame: &DraftFrame<'_>| {
+        frame.name.strip_suffix(extension) == Some(&frame.stem)
+            && !(has_guides && without_suffix(&frame.stem).is_some())
+    };
+    if !frames.iter().all(fits) || has_guides && !matches!(extension, "" | ".png") {
+        return None;
+    }
+    let mut by_options: IndexMap<&str, Vec<&DraftFrame<'_>>> = IndexMap::new();
+    for frame in frames {
+        by_options.entry(&frame.options).or_default().push(frame);
+    }
+    // An option of the glob's entry would be wrong for most new art, unless every frame has it.
+    let shared =
+        if by_options.len() == 1 && !frames[0].options.contains("nine_slice") { &frames[0].options } else { "" };
+    by_options.shift_remove(shared);
+    let file = |frame: &DraftFrame<'_>| format!("{}{}", frame.stem, ending(frame.has_guides));
+    let is_sorted = frames.is_sorted_by(|one, next| name::natural_order(&file(one), &file(next)).is_le());
+    let listed: usize = by_options.values().map(Vec::len).sum();
+    if listed == frames.len() || keeps_order && (!is_sorted || listed > 0) {
+        return None;
+    }
+    let guides = if has_guides { GUIDES } else { "" };
+    let mut lines = vec![match extension {
+        "" => format!(r#"{{ "files": "**/*.png"{guides}{shared} }},"#),
+        _ => format!(r#"{{ "files": "{{**x}}.png", "name": "{{**x}}{extension}"{guides}{shared} }},"#),
+    }];
+    let mut others: Vec<&DraftFrame<'_>> = by_options.into_values().flatten().collect();
+    others.sort_by_key(|frame| (frame.options.as_str(), frame.has_guides));
+    lines.extend(listed_lines(others, vars));
+    Some(lines)
+}
+
+/// Each frame by name, in order. Neighbours share an entry if they differ only in their stems.
+fn listed_lines<'a>(frames: impl IntoIterator<Item = &'a DraftFrame<'a>>, vars: &mut VarTable) -> Vec<String> {
+    let frames: Vec<&DraftFrame<'_>> = frames.into_iter().collect();
+    let kind = |frame: &'a DraftFrame<'a>| (frame.name.strip_prefix(&frame.stem), frame.has_guides, &frame.options);
+    let mut lines = Vec::new();
+    for run in frames.chunk_by(|one, next| kind(one).0.is_some() && kind(one) == kind(next)) {
+        let (extension, has_guides, options) = kind(run[0]);
+        let options = if has_guides { format!("{GUIDES}{options}") } else { options.clone() };
+        let stems = fold(run.iter().map(|frame| frame.stem.as_str()));
+        if extension == Some("") {
+            let suffix = if has_guides { ".9" } else { "" };
+            let names = vars.patterns(&stems).into_iter().map(|pattern| quoted(&format!("{pattern}{suffix}")));
+            if options.is_empty() {
+                lines.extend(wrapped(names));
+            } else {
+                lines.extend(names.map(|name| format!("{{ \"name\": {name}{options} }},")));
+            }
+            continue;
+        }
+        let stem = match run {
+            [only] => escape(&only.stem),
+            _ => vars.add(stems.iter().map(Folded::pattern).collect(), "file"),
+        };
+        let name = extension.map_or_else(|| escape(&run[0].name), |extension| format!("{stem}{}", escape(extension)));
+        let (name, from) = (quoted(&name), quoted(&format!("{stem}{}", ending(has_guides))));
+        lines.push(format!("{{ \"name\": {name}, \"from\": {from}{options} }},"));
+    }
+    lines
+}
