@@ -49,20 +49,28 @@ pub fn name_files<'a>(imported: &'a ImportedAtlas, report: &mut Report) -> Vec<(
 
 /// Of frames that would be one file on some system, the first keeps the name. The others get `_2`, `_3` and so on.
 fn number_repeats(files: &mut [(String, &ImportedFrame)], report: &mut Report) {
-    let mut taken: FxHashSet<String> = files.iter().map(|(file, _)| name::folded(file)).collect();
+    let ending_of = |frame: &ImportedFrame| ending(guides_of(&frame.geometry, frame.size).is_some());
+    // `pack` takes `a.9.png` for the frame `a`, so that file claims `a.png` too.
+    let claims = |file: &str, ending: &str| {
+        [name::folded(file), name::folded(&format!("{}.png", &file[..file.len() - ending.len()]))]
+    };
+    let mut taken: FxHashSet<String> = files.iter().flat_map(|(file, frame)| claims(file, ending_of(frame))).collect();
     // For each name, the frame that keeps it and the last number that was tried.
     let mut firsts: FxHashMap<String, (&ImportedFrame, usize)> = FxHashMap::default();
     for (file, frame) in files {
-        let Some((first, number)) = firsts.get_mut(&name::folded(file)) else {
-            firsts.insert(name::folded(file), (frame, 1));
+        let ending = ending_of(frame);
+        let wanted = claims(file, ending);
+        let clash = wanted.iter().find(|&claim| firsts.contains_key(claim));
+        let Some((first, number)) = clash.and_then(|claim| firsts.get_mut(claim)) else {
+            firsts.extend(wanted.map(|claim| (claim, (*frame, 1))));
             continue;
         };
-        let ending = ending(guides_of(&frame.geometry, frame.size).is_some());
         let stem = file[..file.len() - ending.len()].to_owned();
-        while !taken.insert(name::folded(file)) {
+        while claims(file, ending).iter().any(|claim| taken.contains(claim)) {
             *number += 1;
             *file = format!("{stem}_{number}{ending}");
         }
+        taken.extend(claims(file, ending));
         let (first, second) = (words::quoted(&first.name), words::quoted(&frame.name));
         let message =
             format!("the frames {first} and {second} would be one file, so the second is {}", words::quoted(file));

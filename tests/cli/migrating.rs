@@ -183,6 +183,7 @@ fn what_no_export_can_keep_leaves_the_old_files_alone() {
     for (text, cause) in [
         ("ui.png\nrun\nbounds: 0,0,8,8\nindex: 1\n".to_owned(), "do not count from 0"),
         ("ui.png\npma: true\na\nbounds: 0,0,8,8\n".to_owned(), "premultiplied"),
+        ("ui.png\nA\nbounds: 0,0,8,8\nsplit: 1,1,1,1\na\nbounds: 8,0,8,8\n".to_owned(), "becomes `a_2`"),
         (scaled.to_string(), "`scale`"),
         (hash(&["a", "A"], json!({})).to_string(), "becomes `A_2`"),
         (hash(&["a.png", "a"], json!({})).to_string(), "becomes `a_2`"),
