@@ -85,7 +85,10 @@ fn diff_sees_a_repaint_in_a_rotated_frame() {
     for file in ["hash.json", "page.png"] {
         old.write(&format!("new/{file}"), std::fs::read(new.path(file)).unwrap());
     }
-    assert_eq!(old.json("diff cocos-3.plist new/hash.json", 1)["changed"], json!(["walk/step_1.png"]));
+    assert_eq!(
+        old.json("diff cocos-3.plist new/hash.json", 1)["changed"],
+        json!([{"name": "walk/step_1.png", "pixels": 1}])
+    );
 }
 
 #[test]
@@ -102,7 +105,7 @@ fn a_spritemap_is_unpacked_in_every_encoding() {
 
 #[test]
 fn odd_names_are_kept_exactly_and_in_order() {
-    let odd = ["z.png", "a b/{c,d}.png", "x.png", "x.jpg", "plain", "{0..2}", "walk.9", "é[1].gif"];
+    let odd = ["z.png", "a b/{c,d}.png", "x.png", "x.jpg", "plain", "{0..2}", "walk.9", "é[1].gif", "b.9.png"];
     let borders = json!({"scale9Borders": {"x": 1, "y": 2, "w": 3, "h": 4}, "pivot": {"x": 0.25, "y": 1}});
     for (names, more) in
         [(&odd[..], json!({})), (&odd[..], borders.clone()), (&odd[..3], borders), (&odd[4..7], json!({}))]
@@ -140,6 +143,14 @@ fn a_libgdx_skin_keeps_its_patches_indexes_and_filter() {
     assert_contains(&project.read("game/ui.atlas"), &kept);
     assert_eq!(project.read("game/ui.json"), "{ the skin }");
     assert_eq!(crop(&project.image("source/button.9.png"), [1, 1, 8, 8]), crop(&noise(1, 96, 8), [0, 0, 8, 8]));
+}
+
+#[test]
+fn a_libgdx_region_that_will_be_trimmed_is_named() {
+    let project = Project::new();
+    project.write("page.png", std::fs::read(repo("fixtures/atlases/page.png")).unwrap());
+    project.write("a.atlas", std::fs::read(repo("fixtures/atlases/gdx-old.atlas")).unwrap());
+    assert_contains(&project.run("init --from a.atlas", 0).stderr, &["`plain` will be trimmed"]);
 }
 
 #[test]

@@ -16,7 +16,7 @@ use crate::fs::Files;
 use crate::import::{AtlasFormat, ImportedAtlas, ImportedFrame};
 use crate::layout::{self, LayoutItem, LayoutRequest};
 use crate::limits::IMAGE_SIDE;
-use crate::raster::Size;
+use crate::raster::{Rect, Size};
 use crate::spec::{DEFAULT_NAME, Packing};
 use crate::syntax::name;
 
@@ -38,7 +38,8 @@ struct Plan<'a> {
 /// The spec's text, and whether the game runs unchanged with its sheet. Warnings say what differs.
 pub fn draft(path: &Path, spec_path: &Path, files: &dyn Files, report: &mut Report) -> Result<(String, bool), Stopped> {
     let imported = ImportedAtlas::read(path, files, report)?;
-    let pages = page_sizes(&imported, files, report);
+    let mut changes: Vec<String> = imported.reworded.iter().cloned().collect();
+    let pages = check_pages(&imported, &mut changes, files, report);
     let mut unkept: Vec<String> = imported.unkept.iter().cloned().chain(unkept_format(&imported)).collect();
     let frames = draft_frames(&imported, &mut unkept, report);
     report.stop_if_errors_since(0)?;
@@ -49,7 +50,6 @@ pub fn draft(path: &Path, spec_path: &Path, files: &dyn Files, report: &mut Repo
     if name::check_file(&file).is_err() {
         unkept.push(format!("the file name {}", words::quoted(&file)));
     }
-    let mut changes: Vec<String> = imported.reworded.iter().cloned().collect();
     let kept_name = name_of_image(&imported, path, files);
     let image = words::path(&imported.pages[0].image);
     // The other formats tell the engine which image to load.
@@ -83,15 +83,33 @@ pub fn draft(path: &Path, spec_path: &Path, files: &dyn Files, report: &mut Repo
     Ok((text, is_exact))
 }
 
-/// Whatever would stop `unpack` is reported.
-fn page_sizes(imported: &ImportedAtlas, files: &dyn Files, report: &mut Report) -> Vec<Size> {
-    let (mut sizes, mut pixels) = (Vec::new(), 0);
+/// Reports whatever would stop `unpack`, and returns the sizes of the images.
+fn check_pages(
+    imported: &ImportedAtlas,
+    changes: &mut Vec<String>,
+    files: &dyn Files,
+    report: &mut Report,
+) -> Vec<Size> {
+    let (mut sizes, mut pixels, mut newly_trimmed) = (Vec::new(), 0, Vec::new());
+    // `trim` is for the whole sheet, and a libGDX `TextureRegion` is drawn without what was trimmed.
+    let shows_trim =
+        matches!(imported.format, AtlasFormat::Libgdx { .. }) && imported.frames().any(ImportedFrame::is_trimmed);
     for page in imported.pages.iter().filter(|page| !page.frames.is_empty()) {
         let loaded = page.load(&mut pixels, files, report);
         if let Some(image) = report.take(loaded) {
             page.check_frames(&image, report);
             sizes.push(image.size());
+            for frame in page.frames.iter().filter(|frame| shows_trim && !frame.is_trimmed()) {
+                let has_margin =
+                    || image.cropped(frame.stored).visible_bounds().map(Rect::size) != Some(frame.stored.size());
+                if frame.geometry.nine_slice.is_none() && frame.stored.is_inside(image.size()) && has_margin() {
+                    newly_trimmed.push(words::quoted(&frame.name));
+                }
+            }
         }
+    }
+    if !newly_trimmed.is_empty() {
+        changes.push(format!("{} will be trimmed like the other frames", words::list(&newly_trimmed, 5)));
     }
     sizes
 }

@@ -26,6 +26,19 @@ pub struct DraftFrame<'a> {
     options: String,
 }
 
+impl DraftFrame<'_> {
+    /// `guides` drops a `.9` from a name, also if the old name really has one.
+    fn would_lose_suffix(&self) -> bool {
+        self.has_guides && without_suffix(&self.name).is_some()
+    }
+
+    /// The `name` of an entry for this frame alone.
+    fn own_pattern(&self) -> String {
+        let suffix = if self.would_lose_suffix() { ".9" } else { "" };
+        escape(&format!("{}{suffix}{}", ImportedFrame::stem_of(&self.name), extension_of(&self.name)))
+    }
+}
+
 /// Adds to `unkept` what no entry can say.
 pub fn draft_frames<'a>(
     imported: &'a ImportedAtlas,
@@ -147,7 +160,9 @@ fn glob_lines(frames: &[DraftFrame<'_>], keeps_order: bool, vars: &mut VarTable)
 /// Each frame by name, in order. Neighbours share an entry if they differ only in their stems.
 fn listed_lines<'a>(frames: impl IntoIterator<Item = &'a DraftFrame<'a>>, vars: &mut VarTable) -> Vec<String> {
     let frames: Vec<&DraftFrame<'_>> = frames.into_iter().collect();
-    let kind = |frame: &'a DraftFrame<'a>| (frame.name.strip_prefix(&frame.stem), frame.has_guides, &frame.options);
+    let kind = |frame: &'a DraftFrame<'a>| {
+        (frame.name.strip_prefix(&frame.stem).filter(|_| !frame.would_lose_suffix()), frame.has_guides, &frame.options)
+    };
     let mut lines = Vec::new();
     for run in frames.chunk_by(|one, next| kind(one).0.is_some() && kind(one) == kind(next)) {
         let (extension, has_guides, options) = kind(run[0]);
@@ -167,7 +182,7 @@ fn listed_lines<'a>(frames: impl IntoIterator<Item = &'a DraftFrame<'a>>, vars: 
             [only] => escape(&only.stem),
             _ => vars.add(stems.iter().map(Folded::pattern).collect(), "file"),
         };
-        let name = extension.map_or_else(|| escape(&run[0].name), |extension| format!("{stem}{}", escape(extension)));
+        let name = extension.map_or_else(|| run[0].own_pattern(), |extension| format!("{stem}{}", escape(extension)));
         let (name, from) = (quoted(&name), quoted(&format!("{stem}{}", ending(has_guides))));
         lines.push(format!("{{ \"name\": {name}, \"from\": {from}{options} }},"));
     }

@@ -109,9 +109,19 @@ impl VarTable {
         let var = |(values, name): (&Vec<String>, &String)| {
             format!("\"{name}\": {}", row(values.iter().map(|value| quoted(value))))
         };
-        match self.name_of_values.iter().map(var).collect::<Vec<_>>().as_slice() {
-            [only] => spec.set("vars", format!("{{ {only} }}")),
-            all => spec.block("vars", ['{', '}'], &all.iter().map(|var| format!("{var},")).collect::<Vec<_>>()),
+        let mut lines = Vec::new();
+        for (values, name) in &self.name_of_values {
+            let line = var((values, name));
+            if line.len() > LINE_WIDTH {
+                lines.push(format!("\"{name}\": ["));
+                lines.extend(wrapped(values.iter().map(|value| quoted(value))).iter().map(|row| format!("  {row}")));
+                lines.push("],".to_owned());
+            } else if self.name_of_values.len() == 1 {
+                return spec.set("vars", format!("{{ {line} }}"));
+            } else {
+                lines.push(line + ",");
+            }
         }
+        spec.block("vars", ['{', '}'], &lines);
     }
 }
