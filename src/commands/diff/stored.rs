@@ -54,8 +54,11 @@ impl<'a> StoredSheet<'a> {
 
     /// Opens any atlas that `unpack` reads.
     pub fn open(path: &Path, files: &'a dyn Files, report: &mut Report) -> Result<Self, Stopped> {
-        if is_flat(path, files) {
-            return Self::open_ours(path, files, report);
+        let mut faults = Report::default();
+        let ours = Self::open_ours(path, files, &mut faults);
+        if ours.is_ok() || is_flat(path, files) {
+            report.extend(faults.into_diagnostics());
+            return ours;
         }
         let ImportedSheet { atlas, images, read } = ImportedSheet::open(path, files, report)?;
         Ok(Self { imported_images: images, ..Self::new(atlas, path, read) })
