@@ -16,6 +16,8 @@ pub const PIXELS: u64 = 1 << 30;
 pub const VARIANTS: usize = 1024;
 /// Frames and animation steps in one export's files, over all variants: about 10 GB of text.
 pub const EXPORT_ENTRIES: usize = 50_000_000;
+/// Images that the exports of one sheet write.
+pub const EXPORT_IMAGES: usize = 1_000_000;
 /// Bytes in a JSON or other text file.
 pub const TEXT_BYTES: u64 = 64 << 20;
 /// Bytes in an image file: the largest image, stored without compression, and a little more.

@@ -35,6 +35,8 @@ pub struct SheetPlace {
     pub settings: Settings,
     pub ignore: Globs,
     pub variants: Vec<String>,
+    /// What the paths of its exports' images start with, under `out`.
+    pub image_path_starts: Vec<String>,
 }
 
 /// The sheets that `--sheet` asks for.
@@ -59,7 +61,7 @@ impl Project {
                 report.extend_for_sheet(faults, name.as_deref());
             }
             let mut sheets: Vec<ProjectSheet> = sheets.into_iter().collect::<Result<_, _>>()?;
-            let all_places: Arc<[_]> = sheets.iter().map(|sheet| SheetPlace::of(&sheet.spec)).collect();
+            let all_places: Arc<[_]> = sheets.iter().map(|sheet| SheetPlace::of(&sheet.spec, &sheet.exports)).collect();
             for (index, sheet) in sheets.iter_mut().enumerate() {
                 (sheet.all_places, sheet.index) = (Arc::clone(&all_places), index);
             }
@@ -92,9 +94,10 @@ impl Project {
 }
 
 impl ProjectSheet {
-    pub fn new(spec: Spec, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
+    pub fn new(mut spec: Spec, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
         let exports = export::read(&spec, files, report)?;
-        let all_places = Arc::new([SheetPlace::of(&spec)]);
+        spec.export_variants = exports.iter().flat_map(Export::variants).cloned().collect();
+        let all_places = Arc::new([SheetPlace::of(&spec, &exports)]);
         if spec.are_frames_known { Ok(Self { spec, exports, all_places, index: 0 }) } else { Err(Stopped) }
     }
 
@@ -166,9 +169,11 @@ impl ProjectSheet {
 }
 
 impl SheetPlace {
-    fn of(spec: &Spec) -> Self {
+    fn of(spec: &Spec, exports: &[Export]) -> Self {
         let variants = spec.baked_variants().map(|variant| variant.name.clone()).collect();
-        Self { settings: spec.settings.clone(), ignore: spec.ignore.clone(), variants }
+        let image_path_starts =
+            exports.iter().filter_map(|export| export.image_path_start(&spec.settings.name)).collect();
+        Self { settings: spec.settings.clone(), ignore: spec.ignore.clone(), variants, image_path_starts }
     }
 
     /// The sheet's files as they are now.

@@ -31,6 +31,7 @@ const SCENARIOS: &[(&str, Scenario)] = &[
     ("scripts", peers::scripts),
     ("packer", peers::packer),
     ("git", peers::git),
+    ("loose", peers::loose),
     ("repack", scenarios::repack),
     ("scale", scenarios::scale),
     ("globs", growth::globs),

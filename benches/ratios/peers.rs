@@ -6,9 +6,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use image::{RgbaImage, imageops};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::support::{Bench, Contender, clear};
+use crate::support::{Bench, Contender, clear, write_json};
 
 /// A project to pack. docs/speed.md uses these names.
 pub struct Job {
@@ -35,6 +35,10 @@ const PILLOW: Peer = Peer {
     name: "pillow",
     probe: &["python3", "-c", "import PIL, numpy"],
     command: &["python3", concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/pillow_pack.py"), "pillow"],
+};
+const PILLOW_FRAMES: Peer = Peer {
+    command: &["python3", "-B", concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/pillow_frames.py"), "pillow"],
+    ..PILLOW
 };
 const SHARP: Peer = Peer {
     name: "sharp",
@@ -97,6 +101,32 @@ pub fn scripts(bench: &Bench) -> Result<()> {
         }
         ratios(name, folder, &contenders, &seconds)?;
     }
+    Ok(())
+}
+
+/// 1,000 frames, as drawn and for 9 teams, as 10,000 files. bakesheet also writes its one sheet.
+pub fn loose(bench: &Bench) -> Result<()> {
+    let project = bench.project(1000, 32, 32, 9)?;
+    let folder = project.path();
+    let Some(pillow) = contender(PILLOW_FRAMES, folder) else { return Ok(()) };
+    let mut spec: Value = serde_json::from_slice(&fs::read(folder.join("bakesheet.json"))?)?;
+    (spec["variants"], spec["exports"]) = (json!([]), json!([{"format": "frames", "variants": "*"}]));
+    write_json(folder, "bakesheet.json", &spec)?;
+    let costs = bench.race(&[Contender::cold_pack("bakesheet", folder), pillow])?;
+
+    let (root, mut count) = (folder.join("out/sheet"), 0);
+    for variant in fs::read_dir(&root)? {
+        for ours in images(&variant?.path())? {
+            let theirs = folder.join("pillow").join(ours.strip_prefix(&root)?);
+            ensure!(pixels(&ours)? == pixels(&theirs)?, "{} has other pixels than ours", theirs.display());
+            count += 1;
+        }
+    }
+    ensure!(count == 10_000, "bakesheet wrote {count} loose files");
+    println!(
+        "  10,000 loose files: {:.2}x the time of pillow (goal: at most 0.25)",
+        costs[0].seconds / costs[1].seconds
+    );
     Ok(())
 }
 

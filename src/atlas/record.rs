@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::Atlas;
 use crate::diagnostic::Report;
 use crate::fs::Files;
@@ -15,6 +17,8 @@ pub struct AtlasRecord {
     pub files: Vec<String>,
     /// The first page's image, which tells whose atlas it is.
     pub base_image: Option<String>,
+    /// The image of each page in each variant. `None` if that list is damaged.
+    pub page_images: Option<Vec<String>>,
     /// As in [`Atlas`].
     pub atlas_file: Option<String>,
     pub export_files: Vec<String>,
@@ -33,6 +37,9 @@ impl AtlasRecord {
             record.is_ours = true;
             record.files.extend(strings(meta, "files"));
             record.export_files.extend(strings(meta, "export_files"));
+            if let Some(images) = page_images(meta) {
+                record.page_images.get_or_insert_default().extend(images);
+            }
             let text = |key| values(meta, key).find_map(first_string).map(|(text, _)| text);
             record.base_image = record.base_image.or(text("image"));
             record.atlas_file = record.atlas_file.or(text("atlas_file"));
@@ -50,6 +57,14 @@ impl Atlas {
         let sides = files.read_text(path).map(|source| conflict_sides(source.text.clone())).unwrap_or_default();
         sides.iter().filter_map(|side| Self::read(path, side.as_bytes(), &mut Report::default()).ok()).collect()
     }
+}
+
+fn page_images(meta: &str) -> Option<Vec<String>> {
+    let list = values(meta, "pages").next()?;
+    let pages: Vec<Value> = serde_json::Deserializer::from_str(list).into_iter().next()?.ok()?;
+    let variants = pages.iter().filter_map(|page| page["variants"].as_object()).flat_map(|variants| variants.values());
+    let images = pages.iter().map(|page| &page["image"]).chain(variants);
+    Some(images.filter_map(Value::as_str).map(str::to_owned).collect())
 }
 
 /// The string that `json` starts with, and the text after it.

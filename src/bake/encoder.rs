@@ -198,6 +198,10 @@ impl BandCache {
         self.bands.sweep(builds);
     }
 
+    pub fn is_persistent(&self) -> bool {
+        self.is_persistent
+    }
+
     /// Says which bands this build may still ask for.
     fn retain(&self, is_kept: impl Fn(u128) -> bool) {
         if !self.is_persistent {

@@ -2,13 +2,18 @@
 
 use std::borrow::Cow;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::bake::Sheet;
 use crate::diagnostic::Diagnostic;
 use crate::export;
 use crate::layout::Lock;
 use crate::output::{Guard, SheetFiles, SheetFolder};
+use crate::progress::Progress;
+use crate::project::ProjectSheet;
 use crate::raster::Size;
 
 /// A sheet in a few numbers.
@@ -24,10 +29,21 @@ pub struct Summary {
     pub skipped: Vec<(String, usize)>,
 }
 
+/// What an earlier run wrote and this one does not.
+#[derive(Debug, Default)]
+pub struct LeftOver {
+    pub to_remove: Vec<PathBuf>,
+    /// Images that may hold someone's work, since bakesheet did not encode them.
+    pub to_leave: Vec<PathBuf>,
+}
+
 pub struct BuiltSheet {
     pub sheet: Sheet,
+    /// Its name, if it is one of a spec's `sheets`.
+    pub name_in_sheets: Option<String>,
     pub folder: SheetFolder,
     pub exports: Vec<export::File>,
+    pub images: Vec<export::ImageFile>,
     /// Where a stable layout is recorded.
     pub lock_path: PathBuf,
     /// The lock that the layout started from, or that `--compact` set aside.
@@ -37,13 +53,20 @@ pub struct BuiltSheet {
 
 impl BuiltSheet {
     pub(super) fn new(
+        input: &ProjectSheet,
         sheet: Sheet,
         folder: SheetFolder,
         exports: Vec<export::File>,
-        lock_path: PathBuf,
+        images: Vec<export::ImageFile>,
         old_lock: Option<Lock>,
     ) -> Self {
-        Self { sheet, folder, exports, lock_path, old_lock, atlas_text: OnceLock::new() }
+        let (name_in_sheets, lock_path) = (input.spec.sheet_name().map(str::to_owned), input.lock_path());
+        Self { sheet, name_in_sheets, folder, exports, images, lock_path, old_lock, atlas_text: OnceLock::new() }
+    }
+
+    /// Marks a diagnostic as being about this sheet.
+    pub fn about(&self, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.for_sheet(self.name_in_sheets.as_deref())
     }
 
     pub fn atlas_path(&self) -> PathBuf {
@@ -71,15 +94,43 @@ impl BuiltSheet {
             Some(export) => Some(export.text.clone()),
             None => (file == self.folder.atlas_name).then(|| self.atlas_text().to_owned()),
         };
-        let has_pixels = |file: &str, bytes: &[u8]| self.sheet.has_pixels(file, bytes);
+        let images = LazyLock::new(|| FxHashMap::from_iter(self.images.iter().map(|image| (&*image.name, image))));
+        let has_pixels = |file: &str, bytes: &[u8]| match images.get(file) {
+            Some(image) => image.content.is_held_by(&self.sheet, bytes),
+            None => self.sheet.has_pixels(file, bytes),
+        };
         let (folder, atlas) = (&self.folder, &self.sheet.atlas);
         guard.foreign_files(&SheetFiles { folder, atlas, text_of: &text_of, has_pixels: &has_pixels })
     }
 
-    /// What an earlier run wrote and this one does not.
-    pub fn left_over(&self, guard: &Guard) -> Vec<PathBuf> {
-        let files = self.folder.left_over(&self.sheet.atlas.files).into_iter();
-        files.filter(|file| !guard.is_input(&self.folder, file)).map(|file| self.folder.path_of(file)).collect()
+    /// Runs `work` on the exports' images in parallel. The results are in order.
+    pub fn each_image<T: Send>(
+        &self,
+        stage: &'static str,
+        progress: &Progress,
+        work: impl Fn(&export::ImageFile) -> T + Send + Sync,
+    ) -> Vec<T> {
+        if self.images.is_empty() {
+            return Vec::new();
+        }
+        progress.start(stage, self.images.len());
+        self.images.par_iter().map(work).inspect(|_| progress.advance(1)).collect()
+    }
+
+    /// Whether an export's image is already on the disk.
+    pub fn holds_image(&self, image: &export::ImageFile) -> bool {
+        self.folder.read_file(&image.name).is_some_and(|old| image.content.is_held_by(&self.sheet, &old))
+    }
+
+    pub fn left_over(&self, guard: &Guard) -> LeftOver {
+        let (folder, mut left_over) = (&self.folder, LeftOver::default());
+        for file in folder.left_over(&self.sheet.atlas.files) {
+            if !guard.is_input(folder, file) && !guard.is_output(folder, file) {
+                let list = if folder.may_remove(file) { &mut left_over.to_remove } else { &mut left_over.to_leave };
+                list.push(folder.path_of(file));
+            }
+        }
+        left_over
     }
 
     pub fn summary(&self) -> Summary {

@@ -6,7 +6,7 @@ mod scan;
 
 use rayon::prelude::*;
 
-pub use built::{BuiltSheet, Summary};
+pub use built::{BuiltSheet, LeftOver, Summary};
 pub use scan::{Scan, scan_all};
 
 use crate::bake::{BandCache, Sheet};
@@ -62,12 +62,14 @@ fn build(input: &ProjectSheet, scan: Scan, cx: &BuildContext<'_>, report: &mut R
     let mut sheet = Sheet::new(&settings, art, arranged.items, arranged.layout);
 
     sheet.atlas.export_files = input.exports.iter().filter_map(|export| Some(export.file()?.to_owned())).collect();
+    let images = export::images(&sheet, &input.exports, report);
+    sheet.atlas.files.extend(images.iter().map(|image| image.name.clone()));
     let exports = export::run(&sheet, &input.exports, report);
     report.stop_if_errors_since(before)?;
     sheet.atlas.files.extend(exports.iter().map(|file| file.name.clone()));
 
     lint::run(spec, &input.exports, &sheet.art, cx.lints, cx.files, report);
-    Ok(BuiltSheet::new(sheet, folder, exports, input.lock_path(), arranged.old_lock))
+    Ok(BuiltSheet::new(input, sheet, folder, exports, images, arranged.old_lock))
 }
 
 /// The work that one build can spare the next. The default one keeps only what a single build reuses.

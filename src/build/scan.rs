@@ -67,6 +67,7 @@ impl<'a> ProjectOutputs<'a> {
         let mut outputs = Self::default();
         for (place, folder) in places.iter().zip(folders) {
             outputs.sheets.entry(&folder.real).or_default().insert(&place.settings.name, place);
+            outputs.listed.extend(place.image_path_starts.iter().flat_map(|start| folder.unlisted_images(start)));
             for path in folder.listed() {
                 outputs.listed.insert(folder.real.join(path.strip_prefix(&place.settings.out).unwrap_or(&path)));
             }

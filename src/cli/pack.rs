@@ -59,7 +59,8 @@ pub fn answer(sheets: &[PackedSheet]) -> Answer {
     let (mut brief, mut written_so_far) = (Brief::new(sheets.iter().map(|sheet| &sheet.summary)), 0);
     for sheet in sheets {
         let Surprises { moved, lost_art, .. } = &sheet.surprises;
-        let is_surprising = !(moved.is_empty() && lost_art.is_empty() && sheet.removed.is_empty());
+        let is_surprising =
+            !(moved.is_empty() && lost_art.is_empty() && sheet.removed.is_empty() && sheet.left.is_empty());
         written_so_far += usize::from(!sheet.written.is_empty());
         if !brief.shows(&sheet.summary, is_surprising || !sheet.written.is_empty() && written_so_far <= FEW_SHEETS) {
             continue;
@@ -73,6 +74,11 @@ pub fn answer(sheets: &[PackedSheet]) -> Answer {
         });
         if !sheet.removed.is_empty() {
             answer.line(format!("  {NOTABLE}removed{NOTABLE:#} {}", file_list(&sheet.removed)));
+        }
+        if !sheet.left.is_empty() {
+            let files: Vec<String> = sheet.left.iter().map(|path| words::path(path)).collect();
+            let (count, files) = (words::count(files.len(), "old image"), words::list(&files, 20));
+            answer.line(format!("  {NOTABLE}left{NOTABLE:#} {count} that bakesheet may not have written: {files}"));
         }
         for (label, frames) in [("moved", moved), ("placeholders replace the art of", lost_art)] {
             if !frames.is_empty() {

@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Run;
 use crate::atlas::Atlas;
-use crate::bake::PageEncoder;
-use crate::build::{BuiltSheet, Summary};
+use crate::bake::{BandCache, PageEncoder};
+use crate::build::{BuiltSheet, LeftOver, Summary};
 use crate::diagnostic::{Code, Diagnostic, Stopped, words};
-use crate::output::{FolderLock, Transaction};
+use crate::output::{Change, FolderLock, NewFolders, Transaction};
+use crate::progress::Progress;
 use crate::project::ProjectSheet;
 
 /// What happened to one sheet's files.
@@ -19,6 +21,8 @@ pub struct PackedSheet {
     pub written: Vec<PathBuf>,
     pub unchanged: Vec<PathBuf>,
     pub removed: Vec<PathBuf>,
+    /// Images that the sheet no longer has, but that may hold someone's work.
+    pub left: Vec<PathBuf>,
     pub surprises: Surprises,
 }
 
@@ -26,7 +30,7 @@ pub struct PackedSheet {
 pub(super) struct StagedSheets {
     // Declared first, so dropped first: the staged files must be gone before `FolderLock` removes the folders it made.
     transaction: Transaction,
-    _folders: FolderLock,
+    folders: FolderLock,
     packed: Vec<PackedSheet>,
     /// Warnings of moved frames. They are reported only after the commit, since until then nothing has moved.
     warnings: Vec<Diagnostic>,
@@ -46,18 +50,38 @@ impl StagedSheets {
     /// Comes before the sheets are built, since a build reads their old files.
     pub(super) fn lock(sheets: &[&ProjectSheet], run: &mut Run<'_>) -> Result<Self, Stopped> {
         let folders = run.report.require(FolderLock::to_write(sheets.iter().flat_map(|it| it.written_folders())))?;
-        Ok(Self { transaction: Transaction::default(), _folders: folders, packed: Vec::new(), warnings: Vec::new() })
+        Ok(Self { transaction: Transaction::default(), folders, packed: Vec::new(), warnings: Vec::new() })
     }
 
     /// Fails if the run has had any error.
     pub(super) fn add_all(&mut self, sheets: &[BuiltSheet], run: &mut Run<'_>) -> Result<(), Stopped> {
+        let guard = &run.guard;
+        let check = |built: &BuiltSheet| guard.check_sheet(&built.foreign_files(guard)?, &built.atlas_path());
+        for (built, checked) in sheets.iter().zip(sheets.par_iter().map(check).collect::<Vec<_>>()) {
+            run.report.take(checked.map_err(|error| built.about(error)));
+        }
+        run.report.stop_if_errors_since(0)?;
+
+        let mut new_folders = NewFolders::default();
         for built in sheets {
-            let foreign = built.foreign_files(&run.guard);
-            run.report.take(foreign.and_then(|foreign| run.guard.check_sheet(&foreign, &built.atlas_path())));
-            if run.report.error_count() == 0 {
-                let added = self.add(built, run);
-                run.report.take(added);
-            }
+            NewFolders::sweep(&built.folder, &built.sheet.atlas.files, &self.folders);
+        }
+        for built in sheets {
+            run.report.require(new_folders.add(&built.folder, &built.sheet.atlas.files))?;
+        }
+        let staged = each_sheet(sheets, "baking", run.progress, |built, progress| {
+            SheetStager { built, run, progress, new_folders: &new_folders }.stage()
+        });
+        for (built, staged) in sheets.iter().zip(staged) {
+            let Some((transaction, packed)) = run.report.take(staged.map_err(|error| built.about(error))) else {
+                continue;
+            };
+            self.transaction.append(transaction);
+            self.warnings.extend(packed.surprises.warning(built).map(|warning| built.about(warning)));
+            self.packed.push(packed);
+        }
+        for change in new_folders.into_changes() {
+            self.transaction.push(change);
         }
         run.report.stop_if_errors_since(0)
     }
@@ -67,54 +91,65 @@ impl StagedSheets {
         run.report.extend(self.warnings);
         Ok(self.packed)
     }
+}
 
-    fn add(&mut self, built: &BuiltSheet, run: &Run<'_>) -> Result<(), Diagnostic> {
-        let BuiltSheet { sheet, folder, .. } = built;
-        let (transaction, force) = (&mut self.transaction, run.options.force);
-        let (mut written, mut unchanged) = (Vec::new(), Vec::new());
+/// Works on sheets in parallel. The progress of several is counted in sheets, and that of one in its own steps.
+pub(super) fn each_sheet<T: Send>(
+    sheets: &[BuiltSheet],
+    stage: &'static str,
+    progress: &Progress,
+    work: impl Fn(&BuiltSheet, &Progress) -> T + Sync,
+) -> Vec<T> {
+    if let [only] = sheets {
+        return vec![work(only, progress)];
+    }
+    progress.start(stage, sheets.len());
+    sheets.par_iter().map(|built| work(built, &Progress::default())).inspect(|_| progress.advance(1)).collect()
+}
+
+/// Stages the files of one sheet.
+struct SheetStager<'a> {
+    built: &'a BuiltSheet,
+    run: &'a Run<'a>,
+    progress: &'a Progress,
+    new_folders: &'a NewFolders,
+}
+
+enum StagedFile {
+    Unchanged,
+    Changed(Change),
+    /// It takes its place with its folder.
+    InNewFolder,
+}
+
+impl SheetStager<'_> {
+    fn stage(&self) -> Result<(Transaction, PackedSheet), Diagnostic> {
+        let (built, folder) = (self.built, &self.built.folder);
+        let (atlas_path, old_atlas_path) = (built.atlas_path(), folder.old_atlas_path());
+        let mut transaction = Transaction::default();
         for path in folder.miscased() {
             transaction.remove(path);
         }
-
-        let encoder = PageEncoder { sheet, cache: &run.caches.bands, progress: run.progress };
-        let images = encoder.each_image("baking", |image| {
-            let path = folder.path_of(image.file);
-            let old = if force { None } else { folder.read_image(image.file, sheet.atlas.indexed) };
-            let Some(png) = image.encode(old.as_deref()) else { return Ok((path, None)) };
-            let change = Transaction::stage(&path, |file| png.write_to(file))?;
-            Ok((path, Some(change)))
-        })?;
-        for (path, change) in images {
-            match change {
-                Some(change) => {
-                    transaction.push(change);
-                    written.push(path);
-                }
-                None => unchanged.push(path),
-            }
-        }
-
         // These go before the old atlas does, because it is the only record of them.
-        let removed = built.left_over(&run.guard);
-        let old_atlas_path = folder.old_atlas_path();
+        let LeftOver { to_remove: removed, to_leave: left } = built.left_over(&self.run.guard);
         for path in removed.iter().filter(|path| **path != old_atlas_path) {
             transaction.remove(path);
         }
-        let (mut after_atlas, mut old_atlas) = (Vec::new(), Vec::new());
-        for (path, text) in built.texts() {
-            let is_current = folder.holds_text(&path, &text);
-            if !is_current && path == built.atlas_path() {
-                old_atlas = Atlas::read_sides(&old_atlas_path, &run.disk);
-            }
-            if is_current && !force {
-                unchanged.push(path);
-                continue;
-            }
-            let change = Transaction::stage(&path, |file| file.write_all(text.as_bytes()))?;
-            if path != built.lock_path && folder.needs_listing(&path) {
-                after_atlas.push(change);
-            } else {
-                transaction.push(change);
+
+        let (mut written, mut unchanged, mut after_atlas) = (Vec::new(), Vec::new(), Vec::new());
+        let pages = self.pages()?;
+        let page_count = pages.len();
+        for (index, (path, staged)) in pages.into_iter().chain(self.images()?).chain(self.texts()?).enumerate() {
+            // A page is known as ours without a list, and the atlas must not refer to one that is missing.
+            let needs_listing = || index >= page_count && path != built.lock_path && folder.needs_listing(&path);
+            match staged {
+                StagedFile::Unchanged => {
+                    unchanged.push(path);
+                    continue;
+                }
+                StagedFile::Changed(change) if needs_listing() => after_atlas.push(change),
+                StagedFile::Changed(change) => transaction.push(change),
+                StagedFile::InNewFolder => {}
             }
             written.push(path);
         }
@@ -124,11 +159,56 @@ impl StagedSheets {
         if removed.contains(&old_atlas_path) {
             transaction.remove(&old_atlas_path);
         }
+        for path in folder.old_subfolders(&built.sheet.atlas.files) {
+            transaction.remove_if_emptied(path);
+        }
 
+        let has_new_atlas = written.last() == Some(&atlas_path);
+        let old_atlas = if has_new_atlas { Atlas::read_sides(&old_atlas_path, &self.run.disk) } else { Vec::new() };
         let surprises = Surprises::of(built, &old_atlas);
-        self.warnings.extend(surprises.warning(built));
-        self.packed.push(PackedSheet { summary: built.summary(), written, unchanged, removed, surprises });
-        Ok(())
+        Ok((transaction, PackedSheet { summary: built.summary(), written, unchanged, removed, left, surprises }))
+    }
+
+    fn pages(&self) -> Result<Vec<(PathBuf, StagedFile)>, Diagnostic> {
+        let BuiltSheet { sheet, folder, .. } = self.built;
+        // A cache that is not kept for a next build drops the bands of other sheets, so each needs its own.
+        let (kept, own) = (&self.run.caches.bands, BandCache::default());
+        let cache = if kept.is_persistent() { kept } else { &own };
+        PageEncoder { sheet, cache, progress: self.progress }.each_image("baking", |image| {
+            let path = folder.path_of(image.file);
+            let old = if self.run.options.force { None } else { folder.read_image(image.file, sheet.atlas.indexed) };
+            let Some(png) = image.encode(old.as_deref()) else { return Ok((path, StagedFile::Unchanged)) };
+            let change = Transaction::stage(&path, |file| png.write_to(file))?;
+            Ok((path, StagedFile::Changed(change)))
+        })
+    }
+
+    /// The exports' images.
+    fn images(&self) -> Result<Vec<(PathBuf, StagedFile)>, Diagnostic> {
+        let BuiltSheet { sheet, folder, .. } = self.built;
+        let staged = self.built.each_image("exporting", self.progress, |image| {
+            let path = folder.path_of(&image.name);
+            if !self.run.options.force && self.built.holds_image(image) {
+                return Ok((path, StagedFile::Unchanged));
+            }
+            let change = self.new_folders.stage(folder, &image.name, &image.content.encode(sheet))?;
+            Ok((path, change.map_or(StagedFile::InNewFolder, StagedFile::Changed)))
+        });
+        staged.into_iter().collect()
+    }
+
+    /// The atlas is last.
+    fn texts(&self) -> Result<Vec<(PathBuf, StagedFile)>, Diagnostic> {
+        let mut texts = Vec::new();
+        for (path, text) in self.built.texts() {
+            let staged = if !self.run.options.force && self.built.folder.holds_text(&path, &text) {
+                StagedFile::Unchanged
+            } else {
+                StagedFile::Changed(Transaction::stage(&path, |file| file.write_all(text.as_bytes()))?)
+            };
+            texts.push((path, staged));
+        }
+        Ok(texts)
     }
 }
 

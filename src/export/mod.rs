@@ -5,7 +5,10 @@ mod babylon;
 mod cells;
 mod code;
 mod css;
+mod frames;
 mod godot;
+mod image_path;
+mod images;
 mod job;
 mod libgdx;
 mod nine_slice;
@@ -22,14 +25,17 @@ mod tiled;
 use std::fmt;
 use std::path::Path;
 
+pub use images::ImageFile;
 use job::{Job, PlacedFrame};
 use options::Options;
 pub use options::{read, schema};
 
 use crate::bake::Sheet;
-use crate::diagnostic::{Diagnostic, Report, Span};
+use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
 use crate::frames::Art;
 use crate::ids::FrameId;
+use crate::limits;
+use crate::syntax::Wildcard;
 use crate::syntax::shape::Row;
 
 /// Every format. The parser, `--export` and the schema all follow from this list.
@@ -46,6 +52,7 @@ const FORMATS: &[Format] = &[
     godot::FORMAT,
     pixelroot32::FORMAT,
     template::FORMAT,
+    frames::FORMAT,
 ];
 
 struct Format {
@@ -82,6 +89,26 @@ impl Format {
 trait Exporter: Send + Sync {
     fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic>;
 
+    /// Images beside the text. They are only named here, and drawn later.
+    fn images(&self, _: &Job<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
+        Ok(Vec::new())
+    }
+
+    /// What the path of each of those images starts with.
+    fn image_path_start(&self, _sheet: &str) -> Option<String> {
+        None
+    }
+
+    /// How many images there would be, found without listing them.
+    fn image_count(&self, _: &Job<'_>) -> usize {
+        0
+    }
+
+    /// The variants that it needs, even if the sheet does not bake them.
+    fn variants(&self) -> &[Wildcard] {
+        &[]
+    }
+
     /// A file that it reads.
     fn input(&self) -> Option<&Path> {
         None
@@ -113,6 +140,14 @@ impl Export {
         self.file.as_deref()
     }
 
+    pub fn image_path_start(&self, sheet: &str) -> Option<String> {
+        self.exporter.image_path_start(sheet)
+    }
+
+    pub fn variants(&self) -> &[Wildcard] {
+        self.exporter.variants()
+    }
+
     pub fn input(&self) -> Option<&Path> {
         self.exporter.input()
     }
@@ -139,7 +174,24 @@ pub fn format_names() -> impl Iterator<Item = &'static str> {
     FORMATS.iter().map(|format| format.name)
 }
 
-/// Every export's files.
+/// Every export's images.
+pub fn images(sheet: &Sheet, exports: &[Export], report: &mut Report) -> Vec<ImageFile> {
+    let jobs = || exports.iter().map(|export| Job::new(sheet, export, &[]));
+    let mut count = 0;
+    for job in jobs() {
+        count += job.export.exporter.image_count(&job);
+        if count > limits::EXPORT_IMAGES {
+            let (count, limit) = (words::number(count), words::number(limits::EXPORT_IMAGES));
+            let message = format!("the exports would write {count} images, past the limit of {limit} for one sheet");
+            let help = "choose fewer with the export's `variants`, or split the sheet in two";
+            report.push(Diagnostic::error(Code::Limit, message).at(&job.export.span).with_help(help));
+            return Vec::new();
+        }
+    }
+    jobs().filter_map(|job| report.take(job.export.exporter.images(&job))).flatten().collect()
+}
+
+/// Every export's text files.
 pub fn run(sheet: &Sheet, exports: &[Export], report: &mut Report) -> Vec<File> {
     let (mut files, mut last, mut last_names) = (Vec::new(), Vec::new(), Vec::new());
     for export in exports {

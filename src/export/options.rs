@@ -13,7 +13,7 @@ use crate::syntax::{Fields, Node, PatternReader, shape};
 /// The options of one entry, and what a format needs to read them.
 pub(super) struct Options<'a> {
     /// `None` if the entry is just the format's name.
-    fields: Option<Fields<'a>>,
+    pub fields: Option<Fields<'a>>,
     /// The spec's folder.
     pub folder: &'a Path,
     pub files: &'a dyn Files,

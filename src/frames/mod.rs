@@ -42,6 +42,8 @@ pub struct Art {
     pub autotiles: Vec<Autotile>,
     /// The teams and variants to bake.
     pub variants: Vec<Variant>,
+    /// Those, and any others that exports ask for, in the palette's order.
+    pub export_variants: Vec<Arc<Variant>>,
     pub sources: Arc<SourceIndex>,
     pub usage: FileUses,
     pub hidden_files: Vec<HiddenFile>,
@@ -104,7 +106,8 @@ impl Art {
             groups: resolved.table.groups,
             anims: resolved.anims,
             autotiles: resolved.autotiles,
-            variants: resolved.variants,
+            variants: resolved.variants.iter().filter(|variant| variant.is_baked).cloned().collect(),
+            export_variants: resolved.variants.into_iter().map(Arc::new).collect(),
             sources,
             usage,
             hidden_files,

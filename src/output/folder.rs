@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{is_same_text, read, real_path};
 use crate::atlas::{AtlasRecord, names};
+use crate::cache::{Cache, key_of};
 use crate::codec::png::{self, banded};
-use crate::diagnostic::{Report, SourceText};
+use crate::diagnostic::{Report, SourceText, words};
 use crate::fs::{DISK, Files};
 use crate::limits;
 use crate::syntax::{json, name, text};
@@ -24,12 +26,24 @@ pub struct SheetFolder {
     former_atlas: Option<String>,
     was_indexed: Option<bool>,
     evidence: Evidence,
-    /// The old atlas's `meta.files`. Only this sheet's file names are kept, so an edited atlas cannot make us delete
-    /// other files.
+    /// The old atlas's `meta.files`. Only this sheet's file names and images under `out` are kept, so an edited atlas
+    /// cannot make us delete other files.
     listed: Vec<String>,
+    /// Those of `listed` that are an export's images. Any name will do for these, so their bytes must prove them ours.
+    loose: FxHashSet<String>,
+    listed_by_folded: OnceLock<FxHashMap<String, String>>,
+    /// Each is looked at once, since thousands of files may share it.
+    subfolders: Cache<Arc<Subfolder>>,
     /// On a system that ignores case, the outputs whose names on the disk are in another case, such as `Sheet.png`
     /// for `sheet.png`. A game that is served from Linux would not find them.
     miscased: BTreeSet<PathBuf>,
+}
+
+/// `out`, or a folder under it.
+#[derive(Debug)]
+pub(super) struct Subfolder {
+    pub real: PathBuf,
+    pub exists: bool,
 }
 
 /// What shows that bakesheet wrote this sheet before.
@@ -60,12 +74,19 @@ impl SheetFolder {
             (former_atlas, record) = (Some(file), former);
         }
 
-        let AtlasRecord { is_ours, files: mut listed, indexed: was_indexed, export_files, .. } = record;
+        let AtlasRecord { is_ours, files: mut listed, indexed: was_indexed, export_files, page_images, .. } = record;
         let prefix = format!("{sheet}.");
         let has_our_name = |file: &str| {
             file.starts_with(&prefix) || export_files.iter().any(|chosen| names::is_chosen_file(file, chosen))
         };
-        listed.retain(|file| has_our_name(file) && !file.contains(['/', '\\', ':']));
+        let is_plain = |file: &str| has_our_name(file) && !file.contains(['/', '\\', ':']);
+        let page_images = page_images.map(FxHashSet::from_iter);
+        let is_loose = |file: &String| {
+            let is_page = || is_plain(file) && page_images.as_ref().is_none_or(|images| images.contains(file));
+            file.ends_with(".png") && !is_page() && name::path_fault(file).is_none()
+        };
+        let loose: FxHashSet<String> = listed.iter().filter(|file| is_loose(file)).cloned().collect();
+        listed.retain(|file| is_plain(file) || loose.contains(file));
         listed.extend(former_atlas.clone());
         listed.sort();
         listed.dedup();
@@ -81,22 +102,95 @@ impl SheetFolder {
         } else {
             Evidence::None
         };
-        let (real, miscased) = (real_path(path), BTreeSet::new());
         Self {
             path: path.to_owned(),
-            real,
+            real: real_path(path),
             atlas_name,
             has_atlas,
             former_atlas,
             was_indexed,
             evidence,
             listed,
-            miscased,
+            loose,
+            listed_by_folded: OnceLock::new(),
+            subfolders: Cache::persistent(),
+            miscased: BTreeSet::new(),
         }
     }
 
     pub fn path_of(&self, file: &str) -> PathBuf {
         self.path.join(file)
+    }
+
+    /// The folders under `out` that hold these files, and those between. Each comes after its parent.
+    pub(super) fn subfolders_of(files: &[String]) -> BTreeSet<&str> {
+        let mut folders = BTreeSet::new();
+        for file in files {
+            let mut rest = file.as_str();
+            while let Some((folder, _)) = rest.rsplit_once('/').filter(|(folder, _)| folders.insert(*folder)) {
+                rest = folder;
+            }
+        }
+        folders
+    }
+
+    /// The same, with the folders of the last run.
+    pub(super) fn subfolders_with_old<'a>(&'a self, files: &'a [String]) -> BTreeSet<&'a str> {
+        &Self::subfolders_of(files) | &Self::subfolders_of(&self.listed)
+    }
+
+    pub(super) fn subfolder(&self, folder: &str) -> Arc<Subfolder> {
+        let look = || match folder {
+            // `out` may have been made since it was opened.
+            "" => Subfolder { real: self.real.clone(), exists: true },
+            _ => Subfolder { real: real_path(&self.path_of(folder)), exists: self.path_of(folder).is_dir() },
+        };
+        self.subfolders.get_or(|| key_of(&folder), || Arc::new(look()))
+    }
+
+    /// A file's folder, and its name there.
+    pub(super) fn place_of<'a>(&self, file: &'a str) -> (Arc<Subfolder>, &'a str) {
+        let (folder, name) = file.rsplit_once('/').unwrap_or(("", file));
+        (self.subfolder(folder), name)
+    }
+
+    /// False if a link leads out of `out`.
+    pub(super) fn is_inside(&self, folder: &str) -> bool {
+        self.subfolder(folder).real.starts_with(&self.real)
+    }
+
+    pub(super) fn has_file(&self, file: &str) -> bool {
+        self.place_of(file).0.exists && self.path_of(file).is_file()
+    }
+
+    /// An export's image as it is now.
+    pub fn read_file(&self, file: &str) -> Option<Vec<u8>> {
+        if self.place_of(file).0.exists { self.read_output(&self.path_of(file)) } else { None }
+    }
+
+    /// For a file of [`SheetFolder::left_over`].
+    pub fn may_remove(&self, file: &str) -> bool {
+        let is_ours = || read(&self.path_of(file)).is_some_and(|old| banded::is_sheet(&old));
+        !self.loose.contains(file) || self.place_of(file).0.real.starts_with(&self.real) && is_ours()
+    }
+
+    /// The folders that clean-up may have emptied, each before its parent.
+    pub fn old_subfolders(&self, outputs: &[String]) -> Vec<PathBuf> {
+        let old = &Self::subfolders_of(&self.listed) - &Self::subfolders_of(outputs);
+        old.into_iter().rev().filter(|folder| self.is_inside(folder)).map(|folder| self.path_of(folder)).collect()
+    }
+
+    /// With the atlas lost, the images whose paths have this `start` and that bakesheet encoded. By their real paths.
+    pub fn unlisted_images(&self, start: &str) -> Vec<PathBuf> {
+        if self.evidence != Evidence::BaseImage {
+            return Vec::new();
+        }
+        let (folder, name_start) = self.place_of(start);
+        let start = words::slashed(&folder.real.join(name_start));
+        let paths = DISK.walk(&folder.real, &mut |path| !words::slashed(path).starts_with(&start));
+        let paths = paths.into_iter().flatten().map(|found| found.path);
+        let is_png = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "png");
+        paths.filter(|path| is_png(path) && read(path).is_some_and(|old| banded::is_sheet(&old))).collect()
     }
 
     /// Where the last run wrote the atlas.
@@ -108,8 +202,9 @@ impl SheetFolder {
     pub fn owns(&self, file: &str) -> bool {
         let path = self.path_of(file);
         let is_listed_in_other_case = || {
-            let mut alike = self.listed.iter().filter(|listed| name::folded(listed) == name::folded(file));
-            alike.any(|listed| same_file::is_same_file(self.path_of(listed), &path).unwrap_or(false))
+            let by_folded = || self.listed.iter().map(|listed| (name::folded(listed), listed.clone())).collect();
+            let alike = self.listed_by_folded.get_or_init(by_folded).get(&name::folded(file));
+            alike.is_some_and(|listed| same_file::is_same_file(self.path_of(listed), &path).unwrap_or(false))
         };
         let is_known = match self.evidence {
             Evidence::None => false,
@@ -125,7 +220,7 @@ impl SheetFolder {
     /// Whether a file must be written after the atlas that lists it. If it came first and the run were killed, the
     /// next run would take it for someone else's.
     pub fn needs_listing(&self, path: &Path) -> bool {
-        let file = path.file_name().unwrap_or_default().to_string_lossy();
+        let file = path.strip_prefix(&self.path).unwrap_or(path).to_string_lossy().replace('\\', "/");
         // A former atlas is the only record of the files until the new one is there.
         let is_former_atlas = self.former_atlas.as_deref() == Some(&file);
         self.evidence == Evidence::Atlas && file != self.atlas_name && (is_former_atlas || !self.lists(&file))
@@ -163,10 +258,11 @@ impl SheetFolder {
 
     pub fn note_miscased(&mut self, outputs: &[String], files: &dyn Files) {
         for file in outputs.iter().chain([&self.atlas_name]) {
-            let (alike, path) = (files.names_like(&self.real, file), self.path.join(file));
-            let is_exact = |found: &String| name::nfc(found.clone()) == name::nfc(file.clone());
-            if !alike.is_empty() && !alike.iter().any(is_exact) && path.is_file() {
-                self.miscased.insert(path);
+            let (folder, own_name) = self.place_of(file);
+            let alike = if folder.exists { files.names_like(&folder.real, own_name) } else { continue };
+            let is_exact = |found: &String| name::nfc(found.clone()) == name::nfc(own_name.to_owned());
+            if !alike.is_empty() && !alike.iter().any(is_exact) && self.has_file(file) {
+                self.miscased.insert(self.path.join(file));
             }
         }
     }
@@ -178,10 +274,9 @@ impl SheetFolder {
         // Where case is ignored, `sheet.Red.png` is the very file that is now called `sheet.red.png`.
         let is_output = |file: &String| {
             let Some(&output) = by_folded.get(&name::folded(file)) else { return false };
-            let path = self.path_of(output);
             output == file
-                || self.miscased.contains(&path)
-                || same_file::is_same_file(path, self.path_of(file)).unwrap_or(false)
+                || self.miscased.contains(&self.path_of(output))
+                || same_file::is_same_file(self.path_of(output), self.path_of(file)).unwrap_or(false)
         };
         let is_there = |file: &String| self.path_of(file).symlink_metadata().is_ok_and(|found| found.is_file());
         self.listed.iter().filter(|file| !is_output(file) && is_there(file)).map(String::as_str).collect()

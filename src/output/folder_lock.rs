@@ -44,10 +44,15 @@ impl FolderLock {
     /// Creates and clears a folder under one that is held. It is not locked, since that could need too many open files.
     pub fn extend_to(&mut self, folder: &Path) -> Result<(), Diagnostic> {
         self.create(folder).map_err(|error| Diagnostic::io("create the folder", folder, &error))?;
+        self.sweep(folder);
+        Ok(())
+    }
+
+    /// Clears what a killed run left in a folder under one that is held.
+    pub(super) fn sweep(&self, folder: &Path) {
         if self.is_alone {
             transaction::sweep(folder);
         }
-        Ok(())
     }
 
     /// Waits until no run is writing to the folders. Changes nothing.

@@ -5,6 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::migration::{is_flat_atlas, old_sheet_files};
@@ -31,10 +32,14 @@ pub struct Guard {
     art_folders: FxHashMap<PathBuf, Vec<Globs>>,
     /// Images that a scan for art found in an output folder, perhaps through a link.
     art_files: FxHashSet<FileKey>,
+    /// Inputs in the folders under an output folder, where only an export's images can meet them.
+    inputs_under_out: FxHashSet<FileKey>,
     /// The spec or plain folder that writes each atlas.
     sheets: FxHashMap<FileKey, PathBuf>,
     /// The name of each file that this run writes, or that belongs to one of its sheets.
     outputs: FxHashMap<FileKey, String>,
+    /// The same for the folders that those files need under `out`.
+    output_folders: FxHashMap<FileKey, String>,
 }
 
 /// What `pack` would write in a sheet's folder.
@@ -42,9 +47,9 @@ pub struct SheetFiles<'a> {
     pub folder: &'a SheetFolder,
     pub atlas: &'a Atlas,
     /// The text of the atlas or an export, by its file name.
-    pub text_of: &'a dyn Fn(&str) -> Option<String>,
+    pub text_of: &'a (dyn Fn(&str) -> Option<String> + Sync),
     /// Whether these bytes have the pixels of the image of this name.
-    pub has_pixels: &'a dyn Fn(&str, &[u8]) -> bool,
+    pub has_pixels: &'a (dyn Fn(&str, &[u8]) -> bool + Sync),
 }
 
 /// A preview, a diff's page or picture, or a report.
@@ -83,7 +88,8 @@ impl Guard {
     /// For an image that the scan for art found in `folder`. It is no input if it has an output's name and no frame
     /// uses it, but it may still be someone's drawing.
     pub fn protect_art(&mut self, folder: &SheetFolder, file: &str, is_input: bool) {
-        let files = if is_input { &mut self.inputs } else { &mut self.art_files };
+        let inputs = if file.contains('/') { &mut self.inputs_under_out } else { &mut self.inputs };
+        let files = if is_input { inputs } else { &mut self.art_files };
         files.insert(key_in(folder, file));
     }
 
@@ -93,7 +99,13 @@ impl Guard {
     }
 
     pub fn is_input(&self, folder: &SheetFolder, file: &str) -> bool {
-        self.inputs.contains(&key_in(folder, file))
+        let key = key_in(folder, file);
+        self.inputs.contains(&key) || file.contains('/') && self.inputs_under_out.contains(&key)
+    }
+
+    /// Whether some sheet of this run has the file, under exactly this name. It may have taken it over from another.
+    pub fn is_output(&self, folder: &SheetFolder, file: &str) -> bool {
+        self.outputs.get(&key_in(folder, file)).is_some_and(|output| last_part(output) == last_part(file))
     }
 
     /// Notes that `origin`, a spec or a plain folder, writes `atlas`. False if it was already noted.
@@ -124,18 +136,31 @@ impl Guard {
 
     /// Notes a sheet's files. Reports each that would land on an input, or on another output.
     pub fn claim_outputs(&mut self, folder: &SheetFolder, atlas: &Atlas, report: &mut Report) {
+        let before = report.error_count();
+        if report.take(self.claim_folders(folder, &atlas.files)).is_none() {
+            return;
+        }
         for file in atlas.files.iter().chain([&folder.atlas_name]) {
+            // One mistake in a `path` can repeat for thousands of images.
+            if file.contains('/') && report.error_count() > before {
+                continue;
+            }
             let (key, path) = (key_in(folder, file), folder.path_of(file));
             // A later run would read a spec or a palette here, even if this run does not.
             let is_project_file =
                 [FILE_NAME, PALETTE_FILE].contains(&key.folded_name.as_str()) && path.exists() && !folder.owns(file);
-            if self.inputs.contains(&key) || is_project_file {
+            if self.is_input(folder, file) || is_project_file {
                 let message = format!("the output {} would replace one of the project's inputs", words::path(&path));
-                report.push(refusal(message, &path, "change `name` or `out`"));
+                let help = if file.contains('/') { "change `path` or `out`" } else { "change `name` or `out`" };
+                report.push(refusal(message, &path, help));
+            } else if self.output_folders.contains_key(&key) {
+                report.push(file_and_folder(&path));
             } else if let Some(first) = self.outputs.insert(key, file.clone()) {
                 let (one, other) = (words::quoted(&first), words::quoted(file));
                 let message = format!("the outputs {one} and {other} would be one file");
-                let help = if atlas.export_files.is_empty() && atlas.atlas_file.is_none() {
+                let help = if file.contains('/') {
+                    "give each export a `path` of its own"
+                } else if atlas.export_files.is_empty() && atlas.atlas_file.is_none() {
                     "rename the team or variant, or drop one of the exports"
                 } else {
                     "give each output a name of its own, with the spec's `atlas` or an export's `file`"
@@ -145,15 +170,43 @@ impl Guard {
         }
     }
 
+    /// Notes the folders that a sheet's `files` need under `out`.
+    fn claim_folders(&mut self, sheet: &SheetFolder, files: &[String]) -> Result<(), Diagnostic> {
+        for folder in SheetFolder::subfolders_of(files) {
+            let (key, path) = (key_in(sheet, folder), sheet.path_of(folder));
+            let shown = words::path(&path);
+            if !sheet.is_inside(folder) {
+                let message = format!("{shown} leads out of the output folder through a link");
+                return Err(refusal(message, &path, "remove the link, or change `path` or `out`"));
+            }
+            if self.outputs.contains_key(&key) {
+                return Err(file_and_folder(&path));
+            }
+            if !sheet.subfolder(folder).exists
+                && path.symlink_metadata().is_ok()
+                && !(sheet.lists(folder) && sheet.may_remove(folder))
+            {
+                let message =
+                    format!("the images need the folder {shown}, but a file or a broken link is in its place");
+                return Err(refusal(message, &path, "move it away, or change `path`"));
+            }
+            let first = self.output_folders.entry(key).or_insert_with(|| folder.to_owned());
+            if last_part(first) != last_part(folder) {
+                let (one, other) = (words::quoted(first), words::quoted(folder));
+                let message = format!("the output folders {one} and {other} would be one folder on Windows and macOS");
+                return Err(refusal(message, &path, "write both names in the same case"));
+            }
+        }
+        Ok(())
+    }
+
     /// The files in a sheet's way that only `--force` replaces. An image among the art is an error instead.
     pub fn foreign_files(&self, sheet: &SheetFiles<'_>) -> Result<Vec<PathBuf>, Diagnostic> {
         let folder = sheet.folder;
-        let mut foreign = Vec::new();
-        for file in sheet.atlas.files.iter().chain([&folder.atlas_name]) {
-            if folder.path_of(file).is_file() && !folder.owns(file) && !sheet.loses_nothing(file) {
-                foreign.push(file);
-            }
-        }
+        let is_foreign = |file: &&String| {
+            !folder.lists(file) && folder.has_file(file) && !folder.owns(file) && !sheet.loses_nothing(file)
+        };
+        let mut foreign: Vec<_> = sheet.atlas.files.par_iter().chain([&folder.atlas_name]).filter(is_foreign).collect();
         let mut migrated = FxHashSet::default();
         for file in &foreign {
             if let Some(text) = (sheet.text_of)(file) {
@@ -309,7 +362,17 @@ fn key_of(path: &Path) -> FileKey {
 }
 
 fn key_in(folder: &SheetFolder, file: &str) -> FileKey {
-    FileKey { real_folder: folder.real.clone(), folded_name: name::folded(file) }
+    let (found, name) = folder.place_of(file);
+    FileKey { real_folder: found.real.clone(), folded_name: name::folded(name) }
+}
+
+fn last_part(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+fn file_and_folder(path: &Path) -> Diagnostic {
+    let message = format!("the output {} would be both a file and a folder", words::path(path));
+    refusal(message, path, "rename the frame, or change the export's `path` or `file`")
 }
 
 fn refusal(message: String, file: &Path, help: &str) -> Diagnostic {

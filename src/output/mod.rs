@@ -4,6 +4,7 @@ mod folder;
 mod folder_lock;
 mod guard;
 mod migration;
+mod new_folders;
 mod transaction;
 
 use std::path::{Path, PathBuf};
@@ -11,7 +12,8 @@ use std::path::{Path, PathBuf};
 pub use folder::SheetFolder;
 pub use folder_lock::FolderLock;
 pub use guard::{Guard, SavedFile, SheetFiles};
-pub use transaction::Transaction;
+pub use new_folders::NewFolders;
+pub use transaction::{Change, Transaction};
 
 use crate::fs::{DISK, Files};
 use crate::syntax::text;

@@ -17,6 +17,8 @@ const STAGED_PREFIX: &str = ".bakesheet-staged-";
 #[derive(Debug, Default)]
 pub struct Transaction {
     changes: Vec<Change>,
+    /// Removed once the changes are made, if they are empty then.
+    old_folders: Vec<PathBuf>,
 }
 
 #[derive(Debug)]
@@ -26,23 +28,34 @@ pub struct Change {
     staged: Option<TempFile>,
 }
 
-/// A file that is removed when this is dropped.
+/// A file or a folder that is removed when this is dropped.
 #[derive(Debug)]
 struct TempFile {
     path: PathBuf,
+    is_folder: bool,
 }
 
 impl TempFile {
     fn beside(target: &Path) -> Self {
         static NEXT: AtomicUsize = AtomicUsize::new(0);
         let number = NEXT.fetch_add(1, Ordering::Relaxed);
-        Self { path: target.with_file_name(format!("{STAGED_PREFIX}{}-{number}", std::process::id())) }
+        Self {
+            path: target.with_file_name(format!("{STAGED_PREFIX}{}-{number}", std::process::id())),
+            is_folder: false,
+        }
+    }
+
+    /// For one that has been renamed, so that nothing is left to remove.
+    fn forget(mut self) {
+        self.path.clear();
     }
 }
 
 impl Drop for TempFile {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
+        if !self.path.as_os_str().is_empty() {
+            let _ = if self.is_folder { fs::remove_dir_all(&self.path) } else { fs::remove_file(&self.path) };
+        }
     }
 }
 
@@ -67,6 +80,15 @@ impl Transaction {
         write().map_err(|error| Diagnostic::io("write", target, &error))
     }
 
+    /// Makes a folder beside `target`, to be filled and then renamed. Returns its path too.
+    pub(super) fn stage_folder(target: &Path) -> io::Result<(Change, PathBuf)> {
+        let mut staged = TempFile::beside(target);
+        fs::create_dir(&staged.path)?;
+        staged.is_folder = true;
+        let path = staged.path.clone();
+        Ok((Change { target: target.to_owned(), staged: Some(staged) }, path))
+    }
+
     pub fn push(&mut self, change: Change) {
         self.changes.push(change);
     }
@@ -79,12 +101,21 @@ impl Transaction {
         self.push(Change { target: target.to_owned(), staged: None });
     }
 
+    pub fn remove_if_emptied(&mut self, folder: PathBuf) {
+        self.old_folders.push(folder);
+    }
+
+    pub fn append(&mut self, mut other: Self) {
+        self.changes.append(&mut other.changes);
+        self.old_folders.append(&mut other.old_folders);
+    }
+
     /// Makes every change, or puts back those that were made.
     pub fn commit(self) -> Result<(), Diagnostic> {
-        let mut done: Vec<(&Path, Option<TempFile>)> = Vec::new();
+        let mut done: Vec<(&Change, Option<TempFile>)> = Vec::new();
         for change in &self.changes {
             match change.make() {
-                Ok(backup) => done.push((&change.target, backup)),
+                Ok(backup) => done.push((change, backup)),
                 Err(error) => {
                     let action = if change.staged.is_some() { "replace" } else { "remove" };
                     let not_restored: Vec<String> = done.into_iter().rev().filter_map(undo).collect();
@@ -94,14 +125,22 @@ impl Transaction {
                 }
             }
         }
+        drop(done);
+        self.changes.into_iter().filter_map(|change| change.staged).for_each(TempFile::forget);
+        for folder in self.old_folders {
+            let _ = fs::remove_dir(folder);
+        }
         Ok(())
     }
 }
 
 /// If the old file cannot be put back, its backup is kept, and the result tells the user how to rename it.
-fn undo((target, backup): (&Path, Option<TempFile>)) -> Option<String> {
+fn undo((Change { target, staged }, backup): (&Change, Option<TempFile>)) -> Option<String> {
     let Some(backup) = backup else {
-        let _ = fs::remove_file(target);
+        let _ = match staged {
+            Some(staged) if staged.is_folder => fs::rename(target, &staged.path),
+            _ => fs::remove_file(target),
+        };
         return None;
     };
     retry(|| fs::rename(&backup.path, target)).err()?;
@@ -128,7 +167,7 @@ impl Change {
     /// Returns a backup of what was there before.
     fn make(&self) -> io::Result<Option<TempFile>> {
         let backup = self.target.symlink_metadata().is_ok().then(|| TempFile::beside(&self.target));
-        if let Some(TempFile { path: backup }) = &backup {
+        if let Some(TempFile { path: backup, .. }) = &backup {
             fs::hard_link(&self.target, backup).or_else(|_| fs::copy(&self.target, backup).map(drop))?;
         }
         match &self.staged {
@@ -143,7 +182,7 @@ impl Change {
 pub(super) fn sweep(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_name().as_encoded_bytes().starts_with(STAGED_PREFIX.as_bytes()) {
-            let _ = fs::remove_file(entry.path());
+            drop(TempFile { path: entry.path(), is_folder: entry.file_type().is_ok_and(|kind| kind.is_dir()) });
         }
     }
 }

@@ -62,6 +62,8 @@ pub struct Spec {
     pub ignore: Globs,
     /// Which teams and variants to bake; `None` for all.
     pub variants: Option<Vec<Wildcard>>,
+    /// Those that exports ask for, baked or not. It is filled in once the exports are read.
+    pub export_variants: Vec<Wildcard>,
     pub lints: LintLevels,
     pub entries: Vec<Entry>,
     pub anims: Vec<AnimSpec>,
@@ -194,6 +196,7 @@ impl Spec {
             palette,
             ignore,
             variants,
+            export_variants: Vec::new(),
             lints,
             entries,
             anims,
@@ -250,6 +253,7 @@ impl Spec {
             settings,
             ignore: Globs::default(),
             variants: None,
+            export_variants: Vec::new(),
             lints: LintLevels::new(),
             entries: vec![Entry::every_image(Span::default())],
             anims: Vec::new(),

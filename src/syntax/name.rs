@@ -85,6 +85,21 @@ pub fn check_file(name: &str) -> Result<(), Diagnostic> {
     Err(invalid(name, "a file", &cause).with_help("give a plain name such as `units.json`; `out` chooses the folder"))
 }
 
+/// Why a path under `out`, with forward slashes, would lead out of it or would not work on every system.
+pub fn path_fault(path: &str) -> Option<String> {
+    const PART_BYTES: usize = 255;
+    if let Some(wrong) = path.chars().find(|&c| c.is_control() || r#"\:*?"<>|"#.contains(c)) {
+        return Some(format!("Windows does not allow {} in a name", words::quoted(&wrong.to_string())));
+    }
+    path.split('/').find_map(|part| match part {
+        "" | "." | ".." => Some("it starts with `/`, or a part of it is empty, `.` or `..`".to_owned()),
+        _ if part.ends_with(['.', ' ']) => Some("Windows does not allow a name to end in a dot or a space".to_owned()),
+        _ if part.len() > PART_BYTES => Some(format!("a part of it is longer than {PART_BYTES} bytes")),
+        _ if is_windows_device(part) => Some(format!("Windows keeps the name {} for a device", words::quoted(part))),
+        _ => None,
+    })
+}
+
 /// Whether Windows reserves this name for a device, as it does `con` and `con.png`.
 pub fn is_windows_device(file_name: &str) -> bool {
     let stem = file_name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();

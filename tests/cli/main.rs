@@ -22,6 +22,7 @@ mod init;
 mod init_art;
 mod layouts;
 mod lints;
+mod loose_files;
 mod migrating;
 mod naming;
 mod nine_slices;

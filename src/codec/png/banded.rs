@@ -190,6 +190,17 @@ pub fn encode(image: &Image) -> Vec<u8> {
     EncodedPng { format: &format, bands: bands_of(image, &format) }.to_vec()
 }
 
+/// For one of many small images. zlib takes longer to start than the search by pixels takes to finish.
+pub fn encode_loose(image: &Image) -> Vec<u8> {
+    const SMALL_IMAGE_PIXELS: u64 = 128 * 128;
+    if image.size().area() > SMALL_IMAGE_PIXELS {
+        return encode(image);
+    }
+    let format = PngFormat::rgba(image.size());
+    let band = Band::by_pixel(&scanlines_of(image, &format, 0..image.size().h), format.stride());
+    EncodedPng { format: &format, bands: vec![Arc::new(band)] }.to_vec()
+}
+
 /// A PNG with one `IDAT` chunk, for art. [`is_sheet`] is false for it, so it is never replaced as an old output.
 pub fn encode_art(image: &Image) -> Vec<u8> {
     let format = PngFormat::rgba(image.size());

@@ -16,13 +16,15 @@ use crate::spec::Spec;
 use crate::syntax::Wildcard;
 
 /// One way to colour the whole sheet: a team, or any other variant.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Variant {
     pub name: String,
+    /// If not, only an export asks for it.
+    pub is_baked: bool,
     steps: Vec<VariantStep>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct VariantStep {
     map: Arc<ColorMap>,
     is_team: bool,
@@ -66,7 +68,12 @@ pub(super) fn resolve(spec: &Spec, references: &mut References<'_>) -> (Vec<Vari
     // Many variants may share one filter.
     let mut resolved: FxHashMap<u128, FrameFilter> = FxHashMap::default();
     let mut variants = Vec::new();
-    for variant in spec.baked_variants() {
+    let baked: FxHashSet<&str> = spec.baked_variants().map(|variant| variant.name.as_str()).collect();
+    for variant in &spec.palette.variants {
+        let is_baked = baked.contains(variant.name.as_str());
+        if !is_baked && !spec.export_variants.iter().any(|wanted| wanted.matches(&variant.name)) {
+            continue;
+        }
         let mut steps = Vec::new();
         for step in &variant.swap.steps {
             let filters = step.filters.iter().map(|filter| {
@@ -75,16 +82,16 @@ pub(super) fn resolve(spec: &Spec, references: &mut References<'_>) -> (Vec<Vari
             });
             steps.push(VariantStep { map: Arc::clone(&step.map), is_team: step.is_team, filters: filters.collect() });
         }
-        variants.push(Variant { name: variant.name.clone(), steps });
+        variants.push(Variant { name: variant.name.clone(), is_baked, steps });
     }
     unmatched.extend(unmatched_in_frame_swaps(spec, references));
     (variants, describe(unmatched, references))
 }
 
-/// Reports each item of the spec's `variants` that the palette lacks.
+/// Reports each item of the spec's or an export's `variants` that the palette lacks.
 fn check_chosen_variants(spec: &Spec, report: &mut Report) {
     let names = spec.palette.variants.iter().map(|variant| variant.name.as_str());
-    for wanted in spec.variants.iter().flatten() {
+    for wanted in spec.variants.iter().flatten().chain(&spec.export_variants) {
         let written = wanted.to_string();
         let is_known = || written == "*" || names.clone().any(|name| wanted.matches(name));
         if !report.has_enough(&wanted.span, Code::UnknownName) && !is_known() {
