@@ -74,12 +74,11 @@ pub fn palette(bytes: &[u8]) {
     if FileKind::Png.measure(bytes).is_ok_and(|(size, _)| size.area() > MOST_PIXELS) {
         return;
     }
-    for name in ["colors.hex", "colors.txt"] {
-        if let Some(colors) =
-            reporting(|report| report.take(palette::files::parse(Path::new(name), bytes, &mut Vec::new())))
-        {
-            assert!(!colors.is_empty() && colors.iter().all(|&color| color == color.opaque()));
-        }
+    for path in ["colors.hex", "colors.txt", "colors.act"].map(Path::new) {
+        let colors = reporting(|report| report.take(palette::files::parse(path, bytes, &mut Vec::new())));
+        assert!(colors.is_none_or(|colors| !colors.is_empty() && colors.iter().all(|&color| color == color.opaque())));
+        let table = reporting(|report| report.take(palette::files::parse_table(path, bytes, &mut Vec::new())));
+        assert!(table.is_none_or(|entries| entries.iter().any(|entry| entry.is_visible())));
     }
 }
 

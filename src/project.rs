@@ -145,7 +145,8 @@ impl ProjectSheet {
 
     /// The files that the sheet reads, apart from its art and its lock.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
-        let of_spec = self.spec.path.iter().chain(&self.spec.palette.files).map(PathBuf::as_path);
+        let of_spec =
+            self.spec.path.iter().chain(&self.spec.palette.files).chain(&self.spec.palette_files).map(PathBuf::as_path);
         of_spec.chain(self.exports.iter().filter_map(Export::input))
     }
 

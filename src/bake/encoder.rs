@@ -118,7 +118,11 @@ impl PageImage<'_> {
 
     /// The slow comparison, for a file that another program has encoded anew.
     fn decodes_to(&self, old: &[u8]) -> bool {
-        let is_equal = self.encoder.sheet.page_equals(self.page, self.variant, old);
+        let sheet = self.encoder.sheet;
+        let is_equal = match &sheet.given_tables {
+            Some(tables) => tables.page_equals(sheet, self.page, self.variant, old),
+            None => sheet.page_equals(self.page, self.variant, old),
+        };
         self.encoder.progress.advance(if is_equal { self.format.size.h as usize } else { 0 });
         is_equal
     }
@@ -135,10 +139,24 @@ impl PageImage<'_> {
         })
     }
 
+    fn gap_index(&self) -> u8 {
+        self.table.as_ref().map_or(0, |table| table.gap_index)
+    }
+
+    fn paint(&self, recolored: &RecoloredBand<'_>, mut rows: Vec<&mut [Rgba]>) {
+        if self.gap_index() != 0 {
+            for row in &mut rows {
+                row.fill(Rgba::from_bits(self.gap_index().into()));
+            }
+        }
+        recolored.paint(rows);
+    }
+
     fn key(&self, recolored: &RecoloredBand<'_>) -> u128 {
         let mut hasher = Xxh3::new();
         let format = &self.format;
         hasher.update(bytemuck::cast_slice(&[format.size.w, format.is_large().into(), format.bits_per_pixel()]));
+        hasher.update(&[self.gap_index()]);
         recolored.hash_into(&mut hasher);
         hasher.digest128()
     }
@@ -148,7 +166,8 @@ impl PageImage<'_> {
         let recolored = self.recolored(items);
         let key = self.key(&recolored);
         let cached = self.encoder.cache.bands.get_or(|| key, Arc::default);
-        let scanlines = LazyCell::new(|| self.format.scanlines(recolored.height(), |rows| recolored.paint(rows)));
+        let scanlines =
+            LazyCell::new(|| self.format.scanlines(recolored.height(), |rows| self.paint(&recolored, rows)));
         let kept = old.and_then(|old| {
             let hash = xxh3_128(old);
             let compressed = cached.compressed.get().filter(|band| *band.deflated == *old).map(|band| band.checksum);

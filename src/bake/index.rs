@@ -9,9 +9,8 @@ use crate::codec::png::banded::depth_for;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::frames::Variant;
 use crate::ids::ItemId;
+use crate::palette::MOST_ENTRIES;
 use crate::raster::Rgba;
-
-const MOST_COLORS: usize = 256;
 
 /// One page's colours in one variant.
 #[derive(Clone)]
@@ -21,6 +20,8 @@ pub(super) struct ColorTable {
     /// and can reuse its compressed pixels.
     pub is_shared: bool,
     pub indexes: FxHashMap<Rgba, u8>,
+    /// The index of the pixels between the frames.
+    pub gap_index: u8,
 }
 
 impl ColorTable {
@@ -33,6 +34,9 @@ impl ColorTable {
         file: &str,
     ) -> Result<Self, Diagnostic> {
         let (variant, base) = variant_and_base.unzip();
+        if let Some(given) = &sheet.given_tables {
+            return Ok(given.table(variant));
+        }
         let mut pairs: FxHashSet<_> = items.iter().flat_map(|&item| colors_of(sheet, item, variant)).collect();
         let covered: u64 = items.iter().map(|&item| sheet.extruded_rect(item).size().area()).sum();
         if covered < sheet.layout.pages[page].area() {
@@ -42,7 +46,7 @@ impl ColorTable {
         // Clear first, so that untouched bytes are clear; then by alpha, which keeps the tRNS chunk short.
         colors.sort_unstable_by_key(|&color| (color.alpha(), color));
         colors.dedup();
-        if colors.len() > MOST_COLORS {
+        if colors.len() > MOST_ENTRIES {
             return Err(too_many(sheet, items, variant, colors.len(), file));
         }
         let only_recolors =
@@ -51,7 +55,12 @@ impl ColorTable {
             let becomes: FxHashMap<Rgba, Rgba> = pairs.into_iter().collect();
             return Ok(Self { colors: base.colors.iter().map(|color| becomes[color]).collect(), ..base.clone() });
         }
-        Ok(Self { indexes: colors.iter().copied().zip(0..=u8::MAX).collect(), colors, is_shared: variant.is_none() })
+        Ok(Self {
+            indexes: colors.iter().copied().zip(0..=u8::MAX).collect(),
+            colors,
+            is_shared: variant.is_none(),
+            gap_index: 0,
+        })
     }
 }
 
@@ -79,7 +88,7 @@ fn too_many(sheet: &Sheet, items: &[ItemId], variant: Option<&Variant>, count: u
         format!("{name} ({}, {} in no other frame)", words::count(all, "colour"), words::number(own))
     });
     let help = format!("reduce the colours of {}; or remove `indexed`", words::list(&worst.collect::<Vec<_>>(), 5));
-    let message = format!("{file} has {count} colours, but an indexed PNG holds {MOST_COLORS}");
+    let message = format!("{file} has {count} colours, but an indexed PNG holds {MOST_ENTRIES}");
     let error = Diagnostic::error(Code::TooManyColors, message).with_help(help);
     let Some(frame) = counts.first().map(|&(.., frame)| &sheet.art.frames[frame]) else { return error };
     match sheet.art.file_of(frame) {

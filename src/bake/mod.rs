@@ -2,6 +2,7 @@
 
 mod compose;
 mod encoder;
+mod given;
 mod index;
 #[cfg(test)]
 mod tests;
@@ -10,12 +11,15 @@ pub use encoder::{BandCache, PageEncoder};
 
 use crate::atlas::Atlas;
 use crate::codec::png;
+use crate::diagnostic::Diagnostic;
 use crate::frames::{Art, PackedItems, Variant};
 use crate::ids::ItemId;
 use crate::layout::Layout;
+use crate::palette::GivenTable;
 use crate::raster::recolor::Changes;
 use crate::raster::{Image, Rect, Size, Sprite};
 use crate::spec::{Packing, Settings};
+use given::GivenTables;
 
 /// The art with its layout. Every output is made from this.
 #[derive(Debug)]
@@ -27,12 +31,28 @@ pub struct Sheet {
     pub layout: Layout,
     pub packing: Packing,
     pub atlas: Atlas,
+    /// With `"indexed": FILE`.
+    given_tables: Option<GivenTables>,
 }
 
 impl Sheet {
     pub fn new(settings: &Settings, art: Art, items: PackedItems, layout: Layout) -> Self {
         let atlas = Atlas::describe(settings, &art, &items, &layout);
-        Self { name: settings.name.clone(), packing: settings.packing.clone(), art, items, layout, atlas }
+        Self {
+            name: settings.name.clone(),
+            packing: settings.packing.clone(),
+            art,
+            items,
+            layout,
+            atlas,
+            given_tables: None,
+        }
+    }
+
+    /// Gives every page this colour table. Fails if the art or a variant does not fit it.
+    pub fn use_table(&mut self, table: &GivenTable) -> Result<(), Diagnostic> {
+        self.given_tables = Some(GivenTables::new(self, table)?);
+        Ok(())
     }
 
     pub fn variant(&self, name: &str) -> Option<&Variant> {
@@ -66,7 +86,9 @@ impl Sheet {
     fn changes(&self, item: ItemId, variant: Option<&Variant>) -> Changes {
         let Some(variant) = variant else { return Changes::new() };
         let stored = &self.items.items[item];
-        variant.changes(stored.frame, &self.art.frames[stored.frame], stored.sprite.colors())
+        let by_table = self.given_tables.as_ref().and_then(|tables| tables.changes(variant, stored.sprite.colors()));
+        by_table
+            .unwrap_or_else(|| variant.changes(stored.frame, &self.art.frames[stored.frame], stored.sprite.colors()))
     }
 
     fn sprite(&self, item: ItemId) -> &Sprite {

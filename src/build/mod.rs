@@ -60,6 +60,9 @@ fn build(input: &ProjectSheet, scan: Scan, cx: &BuildContext<'_>, report: &mut R
     let settings = spec.settings.with_layout_for(art.default_size, art.source_columns);
     let arranged = report.require(arrange::arrange(input, &art, &settings, cx))?;
     let mut sheet = Sheet::new(&settings, art, arranged.items, arranged.layout);
+    if let Some(table) = &spec.given_table {
+        report.require(sheet.use_table(table))?;
+    }
 
     sheet.atlas.export_files = input.exports.iter().filter_map(|export| Some(export.file()?.to_owned())).collect();
     let images = export::images(&sheet, &input.exports, report);

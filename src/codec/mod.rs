@@ -11,4 +11,5 @@ mod gif;
 mod jpeg;
 pub mod png;
 mod signature;
+pub mod swatches;
 mod webp;

@@ -96,7 +96,12 @@ impl Art {
         let declared = declare::declare(spec, &mut finder, &mut loader, report)?;
         let resolved = resolve::resolve(spec, declared, &mut finder, errors_before, report)?;
         let usage = finder.usage;
-        let rendered = render::render(spec, &resolved, &usage, &mut loader, caches, errors_before, report)?;
+        let mut rendered = render::render(spec, &resolved, &usage, &mut loader, caches, errors_before, report)?;
+        if let Some(table) = &spec.given_table {
+            for frame in rendered.frames.iter_mut().filter(|frame| frame.is_placeholder) {
+                frame.sprite = table.in_nearest_entries(&frame.sprite);
+            }
+        }
 
         let hidden_files = find_hidden(&usage, Loader::new(&sources, files, &caches.sources, &Progress::default()));
         Ok(Self {

@@ -56,6 +56,7 @@ impl<'a> Linter<'a> {
         let mut listed: Vec<Rgba> = palette.colors.ramp();
         listed.extend(palette.colors.shared.values().map(|color| color.opaque()));
         listed.extend(palette.teams.iter().flat_map(|team| &team.ramp));
+        listed.extend(palette.colors.ramps.colors());
         let known: FxHashSet<Rgba> = listed.iter().copied().collect();
         let explain = |color: Rgba| {
             let nearest = listed.iter().min_by_key(|&&other| color.squared_distance(other));

@@ -1,9 +1,10 @@
-//! The palette's named colours: the slots with their neutral ramp, and the shared colours.
+//! The palette's named colours: the slots with their neutral ramp, the shared colours and the ramps.
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::files::PaletteLoader;
+use super::ramps::Ramps;
 use super::swap::WrittenColor;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::raster::Rgba;
@@ -27,6 +28,7 @@ pub struct Colors {
     /// Each slot with its neutral colour, if it has one. Neutral colours are opaque, and all differ.
     pub slots: IndexMap<String, Option<Rgba>>,
     pub shared: IndexMap<String, Rgba>,
+    pub ramps: Ramps,
 }
 
 /// One colour of `neutral`.
@@ -39,35 +41,51 @@ struct Neutral {
 impl Default for Colors {
     fn default() -> Self {
         let slots = DEFAULT_SLOTS.iter().map(|&(slot, color)| (slot.to_owned(), Some(color))).collect();
-        Self { slots, shared: IndexMap::new() }
+        Self { slots, shared: IndexMap::new(), ramps: Ramps::default() }
     }
 }
 
 impl Colors {
     /// Stops if the ramp is unknown, because every team would then seem wrong.
-    pub(super) fn read(fields: &Fields, loader: &mut PaletteLoader, report: &mut Report) -> Result<Self, Stopped> {
-        let mut colors = Self::default();
+    pub(super) fn read(
+        fields: &Fields,
+        reader: &mut PatternReader,
+        loader: &mut PaletteLoader,
+        report: &mut Report,
+    ) -> Result<Self, Stopped> {
+        // The slots come last, because `neutral` may name a ramp.
+        let mut colors = Self { slots: IndexMap::new(), ..Self::default() };
         for (_, node) in fields.read("shared", report, Node::members).unwrap_or_default() {
             if let Some(color) = report.take(read_hex(node)) {
                 colors.shared.insert(nfc(node.key.to_string()), color);
             }
         }
-        let slots = report.require(fields.get("slots").map(read_slots).transpose())?;
+        colors.ramps = Ramps::read(fields.get("ramps"), &colors, reader, loader, report)?;
+        colors.read_slots(fields, loader, report)?;
+        colors.ramps.report_names_of_colors(&colors, report);
+        Ok(colors)
+    }
+
+    fn read_slots(&mut self, fields: &Fields, loader: &mut PaletteLoader, report: &mut Report) -> Result<(), Stopped> {
+        let slots = report.require(fields.get("slots").map(read_slot_names).transpose())?;
         let neutrals = match fields.get("neutral") {
             Some(node) if node.is_object() => read_neutrals_by_slot(node, report),
-            Some(node) => report.require(read_neutrals_in_order(node, slots.as_deref(), loader))?,
-            None if slots.is_none() => return Ok(colors),
+            Some(node) => report.require(read_neutrals_in_order(node, slots.as_deref(), &self.ramps, loader))?,
+            None if slots.is_none() => {
+                self.slots = Self::default().slots;
+                return Ok(());
+            }
             None => Vec::new(),
         };
         let slots = slots.unwrap_or_else(|| neutrals.iter().map(|neutral| neutral.slot.clone()).collect());
-        colors.slots = slots.into_iter().map(|slot| (slot.clone(), default_neutral(&slot))).collect();
+        self.slots = slots.into_iter().map(|slot| (slot.clone(), default_neutral(&slot))).collect();
         for Neutral { slot, color, span } in &neutrals {
-            if let Some(index) = report.take(colors.slot_index(slot, span)) {
-                colors.slots[index] = Some(color.opaque());
+            if let Some(index) = report.take(self.slot_index(slot, span)) {
+                self.slots[index] = Some(color.opaque());
             }
         }
-        colors.report_repeats(&neutrals, report);
-        Ok(colors)
+        self.report_repeats(&neutrals, report);
+        Ok(())
     }
 
     fn report_repeats(&self, neutrals: &[Neutral], report: &mut Report) {
@@ -89,6 +107,11 @@ impl Colors {
                 .at(span)
                 .with_help(suggest::one_of(slot, self.slots.keys().map(String::as_str)))
         })
+    }
+
+    /// Whether a slot or a shared colour has this name.
+    pub(super) fn has_name(&self, name: &str) -> bool {
+        self.slots.contains_key(name) || self.shared.contains_key(name)
     }
 
     /// The neutral colours, in slot order.
@@ -141,7 +164,7 @@ fn parse_hex(text: &str, span: &Span) -> Result<WrittenColor, Diagnostic> {
     })
 }
 
-fn read_slots(node: &Node) -> Result<Vec<String>, Diagnostic> {
+fn read_slot_names(node: &Node) -> Result<Vec<String>, Diagnostic> {
     let mut names = IndexSet::new();
     for item in node.list()? {
         if !names.insert(nfc(item.text()?.to_owned())) {
@@ -166,16 +189,22 @@ fn read_neutrals_by_slot(object: &Node, report: &mut Report) -> Vec<Neutral> {
     neutrals
 }
 
-/// A list or a palette file. Without `slots`, each slot is called by its position, from 0.
+/// A list, a ramp's name or a palette file. Without `slots`, each slot is called by its position, from 0.
 fn read_neutrals_in_order(
     node: &Node,
     slots: Option<&[String]>,
+    ramps: &Ramps,
     loader: &mut PaletteLoader<'_>,
 ) -> Result<Vec<Neutral>, Diagnostic> {
     let mut colors = Vec::new();
-    if let Some(file) = node.as_text() {
-        let distinct = IndexSet::<Rgba>::from_iter(loader.read(file, &node.span)?);
-        colors.extend(distinct.into_iter().map(|color| (color, node.span.clone())));
+    if let Some(text) = node.as_text() {
+        let distinct = |colors: Vec<Rgba>| Vec::from_iter(IndexSet::<Rgba>::from_iter(colors));
+        let listed = match ramps.get(&nfc(text.to_owned())) {
+            Some(ramp) if ramp.is_from_file => distinct(ramp.opaque()),
+            Some(ramp) => ramp.opaque(),
+            None => distinct(loader.read(text, &node.span).map_err(|error| error.maybe_help(ramps.guess(text)))?),
+        };
+        colors.extend(listed.into_iter().map(|color| (color, node.span.clone())));
     } else {
         for item in node.list()? {
             colors.push((read_hex(item)?, item.span.clone()));

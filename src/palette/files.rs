@@ -1,85 +1,172 @@
-//! Palette files as people download them: GIMP, Lospec, JASC, Paint.NET and PNG swatches.
+//! Palette files as people download them. The text formats are read here, and the binary ones in `codec`.
 
+use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
-use indexmap::IndexSet;
+use anyhow::Result;
+use indexmap::{IndexMap, IndexSet};
 
+use super::MOST_ENTRIES;
+use crate::cache::key_of;
+use crate::codec::swatches::{self, Swatches};
 use crate::codec::{file, png};
 use crate::diagnostic::{Code, Diagnostic, SourceText, Span, words};
 use crate::fs::Files;
-use crate::raster::Rgba;
+use crate::raster::{Image, Rgba, Size};
 use crate::syntax::{name, text};
 
-const FORMATS: &str = "save it as a GIMP .gpl, Lospec .hex, JASC .pal, Paint.NET .txt or a PNG of swatches";
+const FORMATS: &str = "save it as a GIMP .gpl, Lospec .hex, JASC or RIFF .pal, Paint.NET .txt, Adobe .act or .ase, \
+                       an Aseprite file or a PNG of swatches";
 /// No palette has more colours. A file with more is a picture.
 const MAX_COLORS: usize = 4096;
 
 pub fn is_palette_file(name: &str) -> bool {
-    let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
-    matches!(extension.as_deref(), Some("gpl" | "hex" | "pal" | "psppalette" | "txt" | "png"))
+    is_text_or_png(name) || has_extension(name, &["act", "ase", "aseprite"])
 }
 
-/// Opens the files that a palette names, and remembers them.
-pub(super) struct PaletteLoader<'a> {
+/// Only a name with one of these extensions is a file even where a colour has the same name.
+pub(super) fn is_text_or_png(name: &str) -> bool {
+    has_extension(name, &["gpl", "hex", "pal", "psppalette", "txt", "png"])
+}
+
+fn has_extension(name: &str, extensions: &[&str]) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, found)| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}
+
+/// Opens the palette files that a palette or a spec names, each once, and remembers them.
+pub struct PaletteLoader<'a> {
     files: &'a dyn Files,
     folder: PathBuf,
-    /// The palette itself first.
-    pub opened: Vec<PathBuf>,
+    /// Empty for a file that could not be read.
+    opened: IndexMap<PathBuf, Vec<Rgba>>,
     pub warnings: Vec<Diagnostic>,
 }
 
 impl<'a> PaletteLoader<'a> {
-    pub fn beside(palette: &Path, files: &'a dyn Files) -> Self {
-        let folder = palette.parent().unwrap_or(palette).to_owned();
-        Self { files, folder, opened: vec![palette.to_owned()], warnings: Vec::new() }
+    pub fn beside(file: &Path, files: &'a dyn Files) -> Self {
+        let folder = file.parent().unwrap_or(file).to_owned();
+        Self { files, folder, opened: IndexMap::new(), warnings: Vec::new() }
     }
 
-    pub fn read(&mut self, written: &str, span: &Span) -> Result<Vec<Rgba>, Diagnostic> {
+    pub(super) fn read(&mut self, written: &str, span: &Span) -> Result<Vec<Rgba>, Diagnostic> {
         let path = name::path_from(&self.folder, written);
-        let bytes = self.files.read_text_bytes(&path).map_err(|error| error.at(span));
-        self.opened.push(path.clone());
-        parse(&path, &bytes?, &mut self.warnings)
+        let colors = self.opened.entry(path.clone()).or_default();
+        if colors.is_empty() {
+            let bytes = self.files.read_text_bytes(&path).map_err(|error| error.at(span))?;
+            *colors = parse(&path, &bytes, &mut self.warnings)?;
+        }
+        Ok(colors.clone())
+    }
+
+    pub fn opened(&self) -> impl Iterator<Item = PathBuf> {
+        self.opened.keys().cloned()
+    }
+
+    /// A hash of the colours in the files.
+    pub fn fingerprint(&self) -> u128 {
+        key_of(&Vec::from_iter(self.opened.values()))
     }
 }
 
 /// The colours in order, all opaque. Invisible ones are left out.
 pub fn parse(path: &Path, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<Vec<Rgba>, Diagnostic> {
-    let unreadable = |cause: &dyn std::fmt::Display| {
-        let help = if text::is_lfs_pointer(bytes) { text::LFS_HELP } else { FORMATS };
-        Diagnostic::error(Code::BadPalette, format!("cannot read {}: {cause}", words::path(path)))
-            .in_file(path)
-            .with_help(help)
-    };
-    let has_extension = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
-    let mut colors = if has_extension("png") || bytes.starts_with(&png::SIGNATURE) {
-        let (image, flaw) = file::decode_still(bytes).map_err(|cause| unreadable(&cause))?;
-        if let Some(flaw) = flaw {
-            warnings.push(flaw.warning(path));
-        }
-        let visible = image.colors().into_iter().filter(|color| color.is_visible());
-        Vec::from_iter(visible.map(Rgba::opaque).collect::<IndexSet<_>>())
+    let visible = |colors: Vec<Rgba>| colors.into_iter().filter(|color| color.is_visible()).map(Rgba::opaque);
+    let colors = if is_png(path, bytes) {
+        Vec::from_iter(visible(read_image(path, bytes, warnings)?.colors()).collect::<IndexSet<_>>())
     } else {
-        from_text(&SourceText::new(path, decode(bytes).map_err(|cause| unreadable(&cause))?), has_extension("txt"))?
+        visible(read_list(path, bytes)?.colors).collect()
     };
-    colors.retain(|color| color.is_visible());
-    match colors.len() {
-        0 if bytes.is_empty() => Err(unreadable(&"the file is empty")),
-        0 => Err(unreadable(&"it is empty of colours")),
-        count if count > MAX_COLORS => {
-            let (count, limit) = (words::number(count), words::number(MAX_COLORS));
-            Err(unreadable(&format!("it has {count} colours, and the limit is {limit}")))
+    check_count(path, bytes, colors)
+}
+
+/// Every entry in its place, with its alpha: also those that repeat, and those that are invisible.
+pub fn parse_table(path: &Path, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<Vec<Rgba>, Diagnostic> {
+    let entries = if !is_png(path, bytes) {
+        let Swatches { mut colors, clear_index } = read_list(path, bytes)?;
+        if let Some(Rgba([.., alpha])) = clear_index.and_then(|index| colors.get_mut(index)) {
+            *alpha = 0;
         }
-        _ => Ok(colors.into_iter().map(Rgba::opaque).collect()),
+        colors
+    } else if bytes.starts_with(&png::SIGNATURE) && png::is_indexed(bytes) {
+        png::color_table(bytes).map_err(|cause| unreadable(path, bytes, &cause))?
+    } else {
+        entries_of(&read_image(path, bytes, warnings)?)
+    };
+    check_count(path, bytes, entries)
+}
+
+fn unreadable(path: &Path, bytes: &[u8], cause: &dyn Display) -> Diagnostic {
+    let help = if text::is_lfs_pointer(bytes) { text::LFS_HELP } else { FORMATS };
+    let message = format!("cannot read {}: {cause}", words::path(path));
+    Diagnostic::error(Code::BadPalette, message).in_file(path).with_help(help)
+}
+
+fn check_count(path: &Path, bytes: &[u8], colors: Vec<Rgba>) -> Result<Vec<Rgba>, Diagnostic> {
+    let cause = if bytes.is_empty() {
+        "the file is empty".to_owned()
+    } else if !colors.iter().any(|color| color.is_visible()) {
+        "it is empty of colours".to_owned()
+    } else if colors.len() > MAX_COLORS {
+        format!("it has {} colours, and the limit is {}", words::number(colors.len()), words::number(MAX_COLORS))
+    } else {
+        return Ok(colors);
+    };
+    Err(unreadable(path, bytes, &cause))
+}
+
+fn is_named(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+fn is_png(path: &Path, bytes: &[u8]) -> bool {
+    is_named(path, "png") || bytes.starts_with(&png::SIGNATURE)
+}
+
+fn read_image(path: &Path, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<Image, Diagnostic> {
+    let (image, flaw) = file::decode_still(bytes).map_err(|cause| unreadable(path, bytes, &cause))?;
+    warnings.extend(flaw.map(|flaw| flaw.warning(path)));
+    Ok(image)
+}
+
+/// Each swatch of an even grid. If there are too many for a table, the image is a picture: then each of its colours.
+fn entries_of(image: &Image) -> Vec<Rgba> {
+    let Size { w, h } = image.size();
+    let mut swatch = image.size();
+    for y in 0..h {
+        let row = image.row(y);
+        if y > 0 && row != image.row(y - 1) {
+            swatch.h = common_divisor(swatch.h, y);
+        }
+        for x in (1..w).filter(|&x| row[x as usize] != row[x as usize - 1]) {
+            swatch.w = common_divisor(swatch.w, x);
+        }
     }
+    let (columns, rows) = (w / swatch.w, h / swatch.h);
+    if (columns * rows) as usize > MOST_ENTRIES {
+        return image.colors();
+    }
+    (0..columns * rows).map(|index| image.get(index % columns * swatch.w, index / columns * swatch.h)).collect()
+}
+
+/// The greatest one.
+fn common_divisor(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { common_divisor(b, a % b) }
+}
+
+/// Text is tried first, because a comment may start like a binary format, and a list may have any extension.
+fn read_list(path: &Path, bytes: &[u8]) -> Result<Swatches, Diagnostic> {
+    let decoded = decode(bytes).map_err(|cause| unreadable(path, bytes, &cause));
+    let listed = decoded.and_then(|text| from_text(&SourceText::new(path, text), is_named(path, "txt")));
+    let is_text = bytes.is_empty() || listed.as_ref().is_ok_and(|colors| !colors.is_empty());
+    if !is_text && let Some(binary) = swatches::decode(bytes, is_named(path, "act")) {
+        return binary.map_err(|cause| unreadable(path, bytes, &cause));
+    }
+    Ok(Swatches { colors: listed?, clear_index: None })
 }
 
 fn decode(bytes: &[u8]) -> Result<String> {
-    if bytes.starts_with(b"RIFF") {
-        bail!("it is a binary Microsoft RIFF palette, not a text one");
-    }
     let is_text = bytes.iter().all(|&byte| byte >= b'\t') && !text::is_lfs_pointer(bytes);
     match text::decode(bytes) {
         // An old encoding such as Latin-1 does no harm, because only comments and colour names can have accents.
@@ -272,7 +359,7 @@ mod tests {
         let files: [(&[u8], &str); 6] = [
             (b"", "empty"),
             (b"JASC-PAL\n0100\n0\n", "empty of colours"),
-            (b"RIFF\x10\0\0\0PAL ", "binary"),
+            (b"RIFF\x10\0\0\0PAL ", "ends too early"),
             (b"\x01\x00\xff\x00\x00\x00", "binary"),
             (b"JASC-PAL\n0100\n2\n1 2 3\n", "a.pal:3:1"),
             (b"GIMP Palette\n1 2 300\n", "0 to 255"),

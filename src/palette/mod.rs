@@ -1,9 +1,12 @@
 //! Reads `palette.json`, and the palette files that it names, into colours, teams, swaps and variants.
 
 mod colors;
+mod definitions;
 pub mod files;
+mod ramps;
 mod swap;
 mod swap_reader;
+mod table;
 mod teams;
 
 use std::path::{Path, PathBuf};
@@ -15,17 +18,18 @@ use rustc_hash::FxHashMap;
 pub use colors::{Colors, NEAR_RAMP};
 pub use swap::{ColorMap, Swap, SwapFilter};
 pub use swap_reader::{KEYS as SWAP_KEYS, MATCHES};
+pub use table::{GivenTable, MOST_ENTRIES};
 
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::fs::Files;
-use crate::limits;
 use crate::raster::Rgba;
 use crate::syntax::{Bindings, Fields, NameBudget, Node, PatternReader, Vars, json, name};
 use files::PaletteLoader;
 use swap_reader::SwapReader;
 
-pub const KEYS: &[&str] = &["$schema", "slots", "neutral", "shared", "anchor", "vars", "teams", "swaps", "variants"];
+pub const KEYS: &[&str] =
+    &["$schema", "slots", "neutral", "shared", "ramps", "anchor", "vars", "teams", "swaps", "variants"];
 
 #[derive(Debug, Default)]
 pub struct Palette {
@@ -64,16 +68,10 @@ impl Palette {
         let root = json::parse(&report.require(read_text(path, files))?, report)?;
         let fields = Fields::new(&root, KEYS, report).ok_or(Stopped)?;
         let (mut loader, mut budget) = (PaletteLoader::beside(path, files), NameBudget::default());
-        let colors = Colors::read(&fields, &mut loader, report)?;
         let mut vars = Vars::read(fields.get("vars"), &mut budget, report);
-        let teams = teams::read(
-            &fields,
-            &colors,
-            &mut PatternReader { vars: &vars, budget: &mut budget },
-            &mut loader,
-            report,
-        )?;
-        report.extend(loader.warnings);
+        let mut reader = PatternReader { vars: &vars, budget: &mut budget };
+        let colors = Colors::read(&fields, &mut reader, &mut loader, report)?;
+        let teams = teams::read(&fields, &colors, &mut reader, &mut loader, report)?;
         if let Some(var) = fields.get("vars").and_then(|vars| vars.get("team")) {
             let error = name::invalid("team", "a var", "it already stands for each team");
             report.push(error.at(&var.span).with_help("rename it"));
@@ -88,28 +86,32 @@ impl Palette {
         };
         let mut variants: Vec<VariantSpec> = teams.iter().map(as_variant).collect();
         let reader = PatternReader { vars: &vars, budget: &mut budget };
-        let swaps = swap_reader::read(&fields, &colors, &mut variants, reader, report)?;
+        let swaps = swap_reader::read(&fields, &colors, &mut variants, reader, &mut loader, report)?;
         check_variant_names(&variants, report);
-        let team_ramps: Vec<_> = teams.iter().map(|team| &team.ramp).collect();
-        let fingerprint = key_of(&(root.span.whole_text(), ramp, team_ramps));
-        Ok(Self { fingerprint, colors, teams, variants, files: loader.opened, swaps })
+        let fingerprint = key_of(&(root.span.whole_text(), loader.fingerprint()));
+        let files = [path.to_owned()].into_iter().chain(loader.opened()).collect();
+        report.extend(loader.warnings);
+        Ok(Self { fingerprint, colors, teams, variants, files, swaps })
     }
 
-    /// A swap that a spec gives, which may name this palette's swaps, teams and variants.
+    /// A swap that a spec gives, which may name this palette's swaps, teams, variants and ramps.
     pub fn read_swap(
         &self,
         node: &Node,
         bound: &Bindings,
         reader: &mut PatternReader,
+        loader: &mut PaletteLoader,
         report: &mut Report,
     ) -> Option<Swap> {
         let reader = PatternReader { vars: reader.vars, budget: reader.budget };
-        SwapReader::new(&self.swaps, &self.colors, reader, report).read(node, bound)
+        SwapReader::new(&self.swaps, &self.colors, reader, loader, report).read(node, bound)
     }
 }
 
 fn read_text(path: &Path, files: &dyn Files) -> Result<Arc<SourceText>, Diagnostic> {
-    if files::is_palette_file(&path.to_string_lossy()) && files.has(path) {
+    let name = path.to_string_lossy();
+    let is_binary = || files::is_palette_file(&name) && files.read_text(path).is_err();
+    if files.has(path) && (files::is_text_or_png(&name) || is_binary()) {
         let message = format!("{} is a list of colours, not a palette.json", words::path(path));
         let help = "name it inside a palette.json, as in `{\"neutral\": \"ramp.gpl\"}`";
         return Err(Diagnostic::error(Code::InvalidValue, message).in_file(path).with_help(help));
@@ -136,33 +138,4 @@ fn check_variant_names(variants: &[VariantSpec], report: &mut Report) {
             report.push(Diagnostic::error(Code::Duplicate, message).at(span).with_help(help));
         }
     }
-}
-
-/// A team, swap or variant whose key has been expanded, and whose value has not been read yet.
-struct Definition<'n> {
-    name: String,
-    span: Span,
-    node: &'n Node,
-    /// The vars that the key bound.
-    bound: Bindings,
-}
-
-/// Expands the keys of `teams`, `swaps` or `variants`. Stops if they give more than `limit` names.
-fn read_definitions<'n>(
-    node: Option<&'n Node>,
-    what: &'static str,
-    limit: usize,
-    reader: &mut PatternReader<'_>,
-    report: &mut Report,
-) -> Result<Vec<Definition<'n>>, Stopped> {
-    let Some(node) = node else { return Ok(Vec::new()) };
-    let entries = reader.map(node, &Bindings::new(), what, report).into_entries();
-    let all: Vec<_> = entries.map(|(name, span, (node, bound))| Definition { name, span, node, bound }).collect();
-    if let Some(extra) = all.get(limit) {
-        let total = words::number(limits::VARIANTS);
-        let message = format!("this takes the palette past the limit of {total} teams and variants, or swaps");
-        let help = "split the palette, or shorten its vars";
-        return Err(report.stop(Diagnostic::error(Code::Limit, message).at(&extra.span).with_help(help)));
-    }
-    Ok(all)
 }

@@ -5,21 +5,24 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::definitions::{self, Definition, Section};
+use super::files::PaletteLoader;
+use super::ramps::Ramp;
 use super::swap::WrittenColor;
-use super::{ColorMap, Colors, Definition, NamedSwaps, Swap, SwapFilter, VariantSpec, read_definitions};
+use super::{ColorMap, Colors, NamedSwaps, Swap, SwapFilter, VariantSpec};
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
 use crate::syntax::{Bindings, Fields, Node, PatternReader, Value};
 
-pub const KEYS: &[&str] = &["map", "match", "use", "only", "except"];
+pub const KEYS: &[&str] = &["map", "match", "from", "to", "use", "only", "except"];
 /// The values of `match`, each with whether it takes the nearest colour.
 pub const MATCHES: [(&str, bool); 2] = [("exact", false), ("nearest", true)];
 
 /// A swap that lists another swap twice doubles its steps, so a short palette could fill the memory.
 const MAX_STEPS: usize = 256;
 
-pub(super) struct SwapReader<'a> {
+pub(super) struct SwapReader<'a, 'l> {
     known: Cow<'a, NamedSwaps>,
     /// Each is read when its name is first used, and then joins `known`.
     definitions: IndexMap<&'a str, &'a Definition<'a>>,
@@ -27,6 +30,7 @@ pub(super) struct SwapReader<'a> {
     stack: Vec<String>,
     colors: &'a Colors,
     reader: PatternReader<'a>,
+    loader: &'a mut PaletteLoader<'l>,
     report: &'a mut Report,
 }
 
@@ -36,11 +40,13 @@ pub(super) fn read(
     colors: &Colors,
     baked: &mut Vec<VariantSpec>,
     mut reader: PatternReader<'_>,
+    loader: &mut PaletteLoader<'_>,
     report: &mut Report,
 ) -> Result<NamedSwaps, Stopped> {
-    let swaps = read_definitions(fields.get("swaps"), "a swap", limits::VARIANTS, &mut reader, report)?;
-    let variants =
-        read_definitions(fields.get("variants"), "a variant", limits::VARIANTS - baked.len(), &mut reader, report)?;
+    let mut expand =
+        |key, section, limit| definitions::read(fields.get(key), section, limit, &colors.ramps, &mut reader, report);
+    let swaps = expand("swaps", Section::Swaps, limits::VARIANTS)?;
+    let variants = expand("variants", Section::Variants, limits::VARIANTS - baked.len())?;
     let teams: NamedSwaps = baked.iter().map(|team| (team.name.clone(), Some(team.swap.clone()))).collect();
     for swap in swaps.iter().filter(|swap| teams.contains_key(&swap.name)) {
         let message = format!("there is already a team called {}", words::quoted(&swap.name));
@@ -48,7 +54,7 @@ pub(super) fn read(
     }
 
     let mut reader =
-        SwapReader::new(&teams, colors, PatternReader { vars: reader.vars, budget: reader.budget }, report);
+        SwapReader::new(&teams, colors, PatternReader { vars: reader.vars, budget: reader.budget }, loader, report);
     // If a variant and a swap share a name, the name means the swap. So `"variants": {"night": "night"}` is no circle.
     reader.definitions.extend(variants.iter().chain(&swaps).map(|definition| (definition.name.as_str(), definition)));
     for swap in &swaps {
@@ -62,9 +68,23 @@ pub(super) fn read(
     Ok(reader.known.into_owned())
 }
 
-impl<'a> SwapReader<'a> {
-    pub fn new(known: &'a NamedSwaps, colors: &'a Colors, reader: PatternReader<'a>, report: &'a mut Report) -> Self {
-        Self { known: Cow::Borrowed(known), definitions: IndexMap::new(), stack: Vec::new(), colors, reader, report }
+impl<'a, 'l> SwapReader<'a, 'l> {
+    pub fn new(
+        known: &'a NamedSwaps,
+        colors: &'a Colors,
+        reader: PatternReader<'a>,
+        loader: &'a mut PaletteLoader<'l>,
+        report: &'a mut Report,
+    ) -> Self {
+        Self {
+            known: Cow::Borrowed(known),
+            definitions: IndexMap::new(),
+            stack: Vec::new(),
+            colors,
+            reader,
+            loader,
+            report,
+        }
     }
 
     /// `None` if an error has been reported.
@@ -95,7 +115,7 @@ impl<'a> SwapReader<'a> {
                 is_valid.then_some(Swap { steps })
             }
             Value::Object(members) => self.read_object(node, members, bound),
-            _ => self.report.take(Err(node.must_be("a name, a list, or an object with `map` or `use`"))),
+            _ => self.report.take(Err(node.must_be("a name, a list, or an object with `map`, `from` or `use`"))),
         }
     }
 
@@ -105,7 +125,7 @@ impl<'a> SwapReader<'a> {
         }
         let definition = self.report.take(self.definition(name).map_err(|error| error.at(span)))?;
         self.stack.push(name.to_owned());
-        let swap = self.read(definition.node, &definition.bound);
+        let swap = self.read(&definition.node, &definition.bound);
         self.stack.pop();
         self.known.to_mut().insert(name.to_owned(), swap.clone());
         swap
@@ -133,8 +153,8 @@ impl<'a> SwapReader<'a> {
     }
 
     fn read_object(&mut self, node: &Node, members: &[(Span, Node)], bound: &Bindings) -> Option<Swap> {
-        let help =
-            "a swap looks like `{\"map\": {\"#6a6a6a\": \"#a83228\"}}` or `{\"use\": \"red\", \"only\": \"flag*\"}`";
+        let help = "a swap looks like `{\"map\": {\"#6a6a6a\": \"#a83228\"}}`, `{\"from\": \"grey\", \"to\": \"navy\"}` \
+             or `{\"use\": \"red\", \"only\": \"flag*\"}`";
         // Colours that were written with no `map` around them get one error, and not one for each colour.
         if members.iter().all(|(_, value)| suggest::closest(&value.key, KEYS.iter().copied()).is_none()) {
             return self.report.take(Err(node.missing_key("map").with_help(help)));
@@ -147,8 +167,11 @@ impl<'a> SwapReader<'a> {
             }
         }
         let mut swap = if let Some(used) = fields.get("use") {
-            fields.forbid(&["map", "match"], "with `use`", self.report);
+            fields.forbid(&["map", "match", "from", "to"], "with `use`", self.report);
             self.read_filled(used, bound)?
+        } else if fields.get("from").or(fields.get("to")).is_some() {
+            fields.forbid(&["map", "match"], "with `from` and `to`", self.report);
+            Swap::from_map(ColorMap::new(self.pair_ramps(&fields, bound)?, false), false)
         } else {
             let by_nearest = fields.read("match", self.report, |node| node.choice(&MATCHES)).unwrap_or(false);
             let map = self.report.take(fields.require("map").map_err(|error| error.with_help(help)))?;
@@ -158,6 +181,43 @@ impl<'a> SwapReader<'a> {
             step.filters.extend(filters.iter().cloned());
         }
         Some(swap)
+    }
+
+    /// Each colour of `from`, with the colour at the same position in `to`.
+    fn pair_ramps(&mut self, fields: &Fields<'_>, bound: &Bindings) -> Option<Vec<(WrittenColor, WrittenColor)>> {
+        let [from, to] = ["from", "to"].map(|key| self.read_side(fields, key, bound));
+        let ((from_name, from), (to_name, to)) = (from?, to?);
+        if from.len() != to.len() {
+            let count = words::count(from.len(), "colour");
+            let message = format!("{from_name} has {count}, but {to_name} has {}", to.len());
+            let help = "give both ramps the same number of colours; in an image, a repeated colour counts once";
+            let error = Diagnostic::error(Code::InvalidValue, message).at(&fields.node.span).with_help(help);
+            return self.report.take(Err(error));
+        }
+        let mut pairs = IndexMap::new();
+        for ((color, has_alpha), target) in from.into_iter().zip(to) {
+            let earlier = *pairs.entry((color.with_alpha(color.alpha()), has_alpha)).or_insert(target);
+            if earlier != target {
+                let targets = format!("{} and {}", earlier.0, target.0);
+                let message = format!("{from_name} repeats {color}, and {to_name} makes it both {targets}");
+                let help = "give the repeated colour the same target each time, or remove the repeat from both ramps";
+                let error = Diagnostic::error(Code::Duplicate, message).at(&fields.node.span).with_help(help);
+                return self.report.take(Err(error));
+            }
+        }
+        Some(pairs.into_iter().collect())
+    }
+
+    /// What errors call `from` or `to`, and its colours.
+    fn read_side(&mut self, fields: &Fields<'_>, key: &str, bound: &Bindings) -> Option<(String, Vec<WrittenColor>)> {
+        let help = "this kind of swap needs two ramps, as in `{\"from\": \"grey\", \"to\": \"navy\"}`";
+        let node = self.report.take(fields.require(key).map_err(|error| error.with_help(help)))?;
+        let ramp = self.report.take(Ramp::read(node, bound, self.colors, &mut self.reader, self.loader))?;
+        let name = match node.as_text() {
+            Some(_) => words::quoted(&self.report.take(self.reader.path(node, bound))?),
+            None => format!("the list in `{key}`"),
+        };
+        Some((name, ramp.colors))
     }
 
     fn read_pairs(&mut self, map: &Node, bound: &Bindings) -> Option<Vec<(WrittenColor, WrittenColor)>> {

@@ -1,8 +1,9 @@
 //! Reads `teams`. A team is a ramp of colours that replace those of the neutral ramp.
 
 use super::colors::{no_neutral, wrong_length};
-use super::files::{PaletteLoader, is_palette_file};
-use super::{Colors, Definition, Team, read_definitions};
+use super::definitions::{self, Definition, Section};
+use super::files::{PaletteLoader, is_palette_file, is_text_or_png};
+use super::{Colors, Team};
 use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::limits;
 use crate::raster::Rgba;
@@ -21,10 +22,11 @@ pub(super) fn read(
         _ => colors.read_color(node, &Bindings::new(), reader),
     });
     let anchor = anchor.map_or_else(|| median_brightness(&neutral), |(color, _)| brightness(color));
-    let definitions = read_definitions(fields.get("teams"), "a team", limits::VARIANTS, reader, report)?;
+    let definitions =
+        definitions::read(fields.get("teams"), Section::Teams, limits::VARIANTS, &colors.ramps, reader, report)?;
     let mut teams = Vec::new();
     for Definition { name, span, node, bound } in definitions {
-        let node = reader.vars.fill(node, &bound);
+        let node = reader.vars.fill(&node, &bound);
         let ramp = RampReader { colors, neutral: &neutral, anchor, bound: &bound, reader }.read(&node, loader, report);
         teams.push(Team { name, span, ramp: report.take(ramp).unwrap_or_else(|| neutral.clone()) });
     }
@@ -44,10 +46,18 @@ impl RampReader<'_, '_> {
     fn read(&mut self, node: &Node, loader: &mut PaletteLoader, report: &mut Report) -> Result<Vec<Rgba>, Diagnostic> {
         let listed = match &node.value {
             Value::List(items) => items.iter().map(|item| self.color(item)).collect::<Result<_, _>>()?,
-            Value::Text(_) => match self.reader.path(node, self.bound)? {
-                file if is_palette_file(&file) => loader.read(&file, &node.span)?,
-                _ => return self.color(node).map(|mid| self.gradient([Rgba::hex(0), mid, Rgba::hex(0xffffff)])),
-            },
+            Value::Text(_) => {
+                let text = self.reader.path(node, self.bound)?;
+                let is_file = is_text_or_png(&text) || is_palette_file(&text) && !self.colors.has_name(&text);
+                match self.colors.ramps.get(&text) {
+                    Some(ramp) => ramp.opaque(),
+                    None if is_file => loader.read(&text, &node.span)?,
+                    None => {
+                        let mid = self.color(node).map_err(|error| error.maybe_help(self.colors.ramps.guess(&text)))?;
+                        return Ok(self.gradient([Rgba::hex(0), mid, Rgba::hex(0xffffff)]));
+                    }
+                }
+            }
             Value::Object(members) => match node.get("gradient").filter(|stops| stops.as_text().is_none()) {
                 Some(_) if members.len() > 1 => {
                     return Err(node.must_be("a `gradient` alone, or a colour for each slot"));
@@ -61,7 +71,7 @@ impl RampReader<'_, '_> {
                 }
                 None => return Ok(self.by_slot(node, report)),
             },
-            _ => return Err(node.must_be("a colour, a palette file, a list of colours or an object")),
+            _ => return Err(node.must_be("a colour, a ramp's name, a palette file, a list of colours or an object")),
         };
         if listed.len() != self.neutral.len() {
             return Err(wrong_length(node, listed.len(), "the neutral ramp has", self.neutral.len()));

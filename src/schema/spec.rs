@@ -67,7 +67,7 @@ fn sheet_rows() -> Vec<Row> {
         ("trim", "Cuts off each frame's clear border. Needs the tight layout.", boolean()),
         ("dedupe", "Equal frames share a rectangle. Not with the stable layout.", boolean()),
         ("power_of_two", "Pads each page's sides to a power of two.", boolean()),
-        ("indexed", "Writes palette PNGs, of at most 256 colours.", boolean()),
+        ("indexed", "Writes palette PNGs, of at most 256 colours. A palette file gives their table, in its order.", either([boolean(), text()])),
         ("lints", "Whether each lint is allowed, warns or fails the run.", lints()),
         ("exports", "Further files, in the formats of engines and editors.", one_or_many(export::schema())),
         vars_row(),

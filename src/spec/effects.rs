@@ -145,7 +145,9 @@ pub(super) fn read_sides(node: &Node) -> Result<[u32; 4], Diagnostic> {
 }
 
 pub(super) fn read_swap(fields: &Fields<'_>, bound: &Bindings, cx: &mut Context<'_>) -> Option<Effect> {
-    cx.palette.read_swap(fields.get("swap")?, bound, &mut cx.reader, cx.report).map(Effect::Swap)
+    cx.palette
+        .read_swap(fields.get("swap")?, bound, &mut cx.reader, &mut cx.palette_loader, cx.report)
+        .map(Effect::Swap)
 }
 
 /// A colour, which keeps the alpha that it is written with.

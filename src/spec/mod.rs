@@ -36,7 +36,8 @@ pub use sheets::sheet_keys;
 use crate::cache::key_of;
 use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, Stopped};
 use crate::fs::Files;
-use crate::palette::{Palette, VariantSpec};
+use crate::palette::files::PaletteLoader;
+use crate::palette::{GivenTable, Palette, VariantSpec};
 use crate::syntax::{Bindings, Fields, Globs, NameBudget, Node, PatternReader, Vars, Wildcard, json};
 
 pub const FILE_NAME: &str = "bakesheet.json";
@@ -59,6 +60,10 @@ pub struct Spec {
     pub captured_folders: Vec<PathBuf>,
     pub settings: Settings,
     pub palette: Arc<Palette>,
+    /// From the file that `indexed` names.
+    pub given_table: Option<GivenTable>,
+    /// The palette files that the spec itself names, in `indexed` and in swaps.
+    pub palette_files: Vec<PathBuf>,
     pub ignore: Globs,
     /// Which teams and variants to bake; `None` for all.
     pub variants: Option<Vec<Wildcard>>,
@@ -73,7 +78,7 @@ pub struct Spec {
     /// The formats that flags ask for in place of those.
     pub exports_by_flag: Vec<String>,
     pub vars: Vars,
-    /// A hash of the spec's text and of all that its palette says.
+    /// A hash of the spec's text and of all that its palette and its swaps' files say.
     pub fingerprint: u128,
     /// What is left for references to spend.
     pub budget: NameBudget,
@@ -98,6 +103,7 @@ type PaletteCache = FxHashMap<Option<PathBuf>, Option<Arc<Palette>>>;
 struct Context<'a> {
     reader: PatternReader<'a>,
     palette: &'a Palette,
+    palette_loader: PaletteLoader<'a>,
     report: &'a mut Report,
     /// As in [`Spec::are_frames_known`].
     are_frames_known: bool,
@@ -165,9 +171,12 @@ impl Spec {
         vars_read?;
         let (are_frames_known, palette) = (are_frames_known && palette.is_some(), palette.unwrap_or_default());
 
+        let given_table = settings.read_table(files, report);
+
         let mut cx = Context {
             reader: PatternReader { vars: &vars, budget: &mut budget },
             palette: &palette,
+            palette_loader: PaletteLoader::beside(path, files),
             report,
             are_frames_known,
         };
@@ -182,11 +191,14 @@ impl Spec {
         };
         let anims = fields.get("anims").map(|node| anim::read_all(node, &mut cx)).unwrap_or_default();
         let autotiles = fields.get("autotiles").map(|node| autotile::read_all(node, &mut cx)).unwrap_or_default();
-        let are_frames_known = cx.are_frames_known;
+        let (are_frames_known, loader) = (cx.are_frames_known, cx.palette_loader);
+        let palette_files = loader.opened().chain(settings.table_file.clone()).collect();
+        let swap_files = loader.fingerprint();
+        cx.report.extend(loader.warnings);
         if budget.is_spent() {
             return Err(Stopped);
         }
-        let fingerprint = key_of(&(root.span.whole_text(), &settings.name, palette.fingerprint));
+        let fingerprint = key_of(&(root.span.whole_text(), &settings.name, palette.fingerprint, swap_files));
         Ok(Self {
             path: Some(path.to_owned()),
             is_in_sheets,
@@ -194,6 +206,8 @@ impl Spec {
             fingerprint,
             settings,
             palette,
+            given_table,
+            palette_files,
             ignore,
             variants,
             export_variants: Vec::new(),
@@ -251,6 +265,8 @@ impl Spec {
             fingerprint: 0,
             palette: Arc::new(settings.read_palette(files, report)?),
             settings,
+            given_table: None,
+            palette_files: Vec::new(),
             ignore: Globs::default(),
             variants: None,
             export_variants: Vec::new(),

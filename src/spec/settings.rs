@@ -6,9 +6,9 @@ use super::defaults;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped};
 use crate::fs::Files;
 use crate::limits::IMAGE_SIDE;
-use crate::palette::Palette;
+use crate::palette::{GivenTable, Palette};
 use crate::raster::Size;
-use crate::syntax::{Fields, Node, name};
+use crate::syntax::{Fields, Node, Value, name};
 
 pub const DEFAULT_NAME: &str = "sheet";
 pub const DEFAULT_CELL: Size = Size::square(16);
@@ -28,6 +28,8 @@ pub struct Settings {
     pub cell: Option<Size>,
     pub packing: Packing,
     pub indexed: bool,
+    /// The palette file that `indexed` names.
+    pub table_file: Option<PathBuf>,
     /// In a plain folder with no flag about the grid, images of mixed sizes are packed `tight`.
     may_turn_tight: bool,
     /// `"columns": "source"`.
@@ -124,6 +126,7 @@ impl Settings {
             cell: Some(DEFAULT_CELL),
             packing: Packing::default(),
             indexed: false,
+            table_file: None,
             may_turn_tight: false,
             columns_from_source: false,
             miscased: Vec::new(),
@@ -149,8 +152,9 @@ impl Settings {
         let kind = fields.read("layout", report, |node| node.choice(LayoutKind::NAMES)).unwrap_or_default();
         let (source, cell) = (fields.read("source", report, path), fields.read("cell", report, read_size));
         let are_frames_known = report.error_count() == before;
-        let [power_of_two, trim, dedupe, indexed] = ["power_of_two", "trim", "dedupe", "indexed"]
-            .map(|key| fields.read(key, report, Node::boolean).unwrap_or(false));
+        let [power_of_two, trim, dedupe] =
+            ["power_of_two", "trim", "dedupe"].map(|key| fields.read(key, report, Node::boolean).unwrap_or(false));
+        let (indexed, table_file) = fields.read("indexed", report, read_indexed).unwrap_or_default();
         let columns_from_source = fields.get("columns").and_then(Node::as_text) == Some("source");
         let mut settings = Self {
             source: source.unwrap_or(default.source),
@@ -171,6 +175,7 @@ impl Settings {
                 dedupe,
             },
             indexed,
+            table_file: table_file.map(|file| name::path_from(folder, file)),
             may_turn_tight: false,
             columns_from_source,
             miscased: Vec::new(),
@@ -348,6 +353,13 @@ impl Settings {
         }
     }
 
+    pub(super) fn read_table(&self, files: &dyn Files, report: &mut Report) -> Option<GivenTable> {
+        let mut warnings = Vec::new();
+        let table = GivenTable::read(self.table_file.as_ref()?, &self.place_of(&["indexed"]), files, &mut warnings);
+        report.extend(warnings);
+        report.take(table)
+    }
+
     pub(super) fn read_palette(&self, files: &dyn Files, report: &mut Report) -> Result<Palette, Stopped> {
         let Some(path) = &self.palette else { return Ok(Palette::default()) };
         if let (Err(error), Some(place)) = (files.is_folder(path), self.given("palette")) {
@@ -363,6 +375,16 @@ fn check_sheet_name(sheet: &str) -> Result<(), Diagnostic> {
         return Err(name::invalid(sheet, "a sheet", "Windows keeps that name for a device").with_help("rename it"));
     }
     Ok(())
+}
+
+/// Whether the pages are indexed, and the file that has their table.
+fn read_indexed(node: &Node) -> Result<(bool, Option<&str>), Diagnostic> {
+    match &node.value {
+        Value::Bool(indexed) => Ok((*indexed, None)),
+        Value::Text(text) if text == "true" || text == "false" => node.boolean().map(|indexed| (indexed, None)),
+        Value::Text(file) if !file.is_empty() => Ok((true, Some(file))),
+        _ => Err(node.must_be("`true`, `false` or a palette file")),
+    }
 }
 
 fn read_columns(node: &Node) -> Result<u32, Diagnostic> {

@@ -13,7 +13,7 @@ use crate::syntax::{
 /// The keys that a sheet adds to, and does not replace.
 const MERGED_KEYS: [&str; 2] = ["vars", "lints"];
 /// The keys whose text is no pattern, so the sheet's vars and captures are written into it.
-const PLAIN_KEYS: [&str; 6] = ["source", "out", "palette", "atlas", "layout", "columns"];
+const PLAIN_KEYS: [&str; 7] = ["source", "out", "palette", "indexed", "atlas", "layout", "columns"];
 /// The keys of an export that are patterns.
 const EXPORT_PATTERN_KEYS: [&str; 2] = ["rows", "variants"];
 

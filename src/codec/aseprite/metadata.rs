@@ -93,15 +93,27 @@ pub struct IndexedColors {
     colors: Arc<Vec<Rgba>>,
     /// After a palette chunk of the new kind, those of the old kind are skipped: they repeat it without alpha.
     has_new_chunk: bool,
+    /// Entries past this many are dropped.
+    most: usize,
 }
 
 impl IndexedColors {
     pub fn black(size: usize) -> Self {
-        Self { colors: Arc::new(vec![BLACK; size]), has_new_chunk: false }
+        Self { colors: Arc::new(vec![BLACK; size]), has_new_chunk: false, most: MOST_COLORS }
+    }
+
+    /// An empty one that also keeps the entries that no pixel can use.
+    pub fn of_any_length() -> Self {
+        Self { most: u16::MAX.into(), ..Self::black(0) }
+    }
+
+    /// An invisible entry keeps its red, green and blue here.
+    pub fn entries(&self) -> Vec<Rgba> {
+        self.colors.to_vec()
     }
 
     pub fn get(&self, index: u8) -> Option<Rgba> {
-        self.colors.get(usize::from(index)).copied()
+        self.colors.get(usize::from(index)).map(|color| color.with_alpha(color.alpha()))
     }
 
     pub fn read(&mut self, mut chunk: Cursor) -> Result<()> {
@@ -109,13 +121,13 @@ impl IndexedColors {
         ensure!(first <= last && last < size, "its palette is damaged");
         chunk.take(8)?;
         self.has_new_chunk = true;
-        Arc::make_mut(&mut self.colors).resize(MOST_COLORS.min(size as usize), BLACK);
+        Arc::make_mut(&mut self.colors).resize(self.most.min(size as usize), BLACK);
         for index in first..=last {
             let (flags, color) = (chunk.u16()?, Rgba(chunk.array()?));
             if flags & 1 != 0 {
                 let _name = chunk.text()?;
             }
-            self.set(index as usize, color.with_alpha(color.alpha()));
+            self.set(index as usize, color);
         }
         Ok(())
     }
@@ -139,7 +151,7 @@ impl IndexedColors {
     }
 
     fn set(&mut self, index: usize, color: Rgba) {
-        if index < MOST_COLORS {
+        if index < self.most {
             let colors = Arc::make_mut(&mut self.colors);
             colors.resize(colors.len().max(index + 1), BLACK);
             colors[index] = color;

@@ -8,6 +8,7 @@ mod cel;
 mod container;
 mod layer;
 mod metadata;
+mod palette;
 mod render;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ use self::container::{AsepriteHeader, ColorMode, FrameChunks};
 use self::layer::AsepriteLayer;
 pub use self::layer::LayerInfo;
 use self::metadata::IndexedColors;
+pub use self::palette::read_palette;
 use super::decoded::{DecodedImage, Metadata};
 use crate::limits;
 use crate::raster::Size;

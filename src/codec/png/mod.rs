@@ -14,7 +14,7 @@ use png::{
 
 use super::signature::{self, FileKind};
 use crate::raster::image::zeroed;
-use crate::raster::{Image, Size};
+use crate::raster::{Image, Rgba, Size};
 
 pub const SIGNATURE: [u8; 8] = *b"\x89PNG\r\n\x1a\n";
 
@@ -46,6 +46,25 @@ pub fn decode(bytes: &[u8]) -> Result<Image> {
     let image = next_image(&mut reader)?;
     reader.finish().map_err(explain)?;
     Ok(image)
+}
+
+/// The entries of an indexed PNG's table. An invisible one keeps its red, green and blue.
+pub fn color_table(bytes: &[u8]) -> Result<Vec<Rgba>> {
+    ensure!(is_indexed(bytes), "it is not indexed");
+    let reader = open(bytes)?;
+    let count = reader.info().palette.as_deref().unwrap_or_default().len() / 3;
+    Ok(palette(reader.info())?.into_iter().take(count).map(Rgba).collect())
+}
+
+/// The index of each pixel of an indexed PNG.
+pub fn decode_indexes(bytes: &[u8]) -> Result<Vec<u8>> {
+    ensure!(is_indexed(bytes), "it is not indexed");
+    let mut reader = open(bytes)?;
+    let mut samples = zeroed(reader.output_buffer_size().context("it is too large")? as u64)?;
+    let info = reader.next_frame(&mut samples).map_err(explain)?;
+    reader.finish().map_err(explain)?;
+    let own_index = std::array::from_fn(|index| [index as u8; 4]);
+    Ok(indexes_to_rgba(&samples, &info, &own_index)?.into_iter().step_by(4).collect())
 }
 
 fn open(bytes: &[u8]) -> Result<Reader<Cursor<&[u8]>>> {

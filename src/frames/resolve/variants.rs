@@ -49,6 +49,12 @@ pub struct UnmatchedFilter {
 }
 
 impl Variant {
+    /// What a colour becomes in a frame that no `only` or `except` names.
+    pub fn in_other_frames(&self, color: Rgba) -> Rgba {
+        let steps = self.steps.iter().filter(|step| step.filters.iter().all(|filter| !filter.is_only));
+        steps.fold(color, |color, step| step.map.apply(color))
+    }
+
     /// What this variant does to `colors` in one frame.
     pub fn changes(&self, id: FrameId, frame: &Frame, colors: &[Rgba]) -> Changes {
         let passes = |filter: &FrameFilter| filter.frames.binary_search(&id).is_ok() == filter.is_only;

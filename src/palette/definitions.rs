@@ -1,0 +1,167 @@
+//! Expands the keys of `teams`, `swaps` and `variants`. In them, `{*x}` captures a part of the ramps' names.
+
+use std::borrow::Cow;
+
+use super::ramps::Ramps;
+use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
+use crate::limits;
+use crate::syntax::{Bindings, Captures, NameMap, Node, PatternReader, Value, Wildcard, name};
+
+/// A team, swap or variant whose key has been expanded, and whose value has not been read yet.
+pub(super) struct Definition<'n> {
+    pub name: String,
+    pub span: Span,
+    /// What the key captured is written into it.
+    pub node: Cow<'n, Node>,
+    /// The vars that the key bound.
+    pub bound: Bindings,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Section {
+    Teams,
+    Swaps,
+    Variants,
+}
+
+/// Stops if the keys give more than `limit` names.
+pub(super) fn read<'n>(
+    node: Option<&'n Node>,
+    section: Section,
+    limit: usize,
+    ramps: &Ramps,
+    reader: &mut PatternReader<'_>,
+    report: &mut Report,
+) -> Result<Vec<Definition<'n>>, Stopped> {
+    let mut names = NameMap::new(match section {
+        Section::Teams => "a team",
+        Section::Swaps => "a swap",
+        Section::Variants => "a variant",
+    });
+    for member @ (_, value) in node.and_then(|node| report.take(node.members())).unwrap_or_default() {
+        let (key, unbound) = (Node::from_key(member), Bindings::new());
+        let Some((patterns, is_literal)) = report.take(reader.key(&key, &unbound)) else { continue };
+        if !patterns.iter().any(|(pattern, _)| pattern.has_capture()) {
+            for (name, bound) in report.take(reader.names(&key, &unbound)).unwrap_or_default() {
+                report.take(names.insert(name, is_literal, &key.span, (Cow::Borrowed(value), bound)));
+            }
+            continue;
+        }
+        for (pattern, bound) in patterns {
+            let value = reader.vars.fill(value, &bound);
+            let found = capture(&pattern, &value, section, &bound, ramps, reader);
+            let Some(found) = report.take(found) else { break };
+            for captures in found {
+                let (name, node) = (name::nfc(pattern.bind(&captures).to_string()), with_captures(&value, &captures));
+                report.take(names.insert(name, false, &key.span, (Cow::Owned(node), bound.clone())));
+            }
+            if names.len() > limit {
+                return Err(report.stop(too_many(&key.span)));
+            }
+        }
+    }
+    let entries = names.into_entries();
+    let all: Vec<_> = entries.map(|(name, span, (node, bound))| Definition { name, span, node, bound }).collect();
+    match all.get(limit) {
+        Some(extra) => Err(report.stop(too_many(&extra.span))),
+        None => Ok(all),
+    }
+}
+
+fn too_many(span: &Span) -> Diagnostic {
+    let total = words::number(limits::VARIANTS);
+    let message = format!("this takes the palette past the limit of {total} teams and variants, or swaps");
+    Diagnostic::error(Code::Limit, message).at(span).with_help("split the palette, or shorten its vars")
+}
+
+/// Each way to fill the key's captures. The first ramp's name that holds a capture decides its values.
+fn capture(
+    key: &Wildcard,
+    value: &Node,
+    section: Section,
+    bound: &Bindings,
+    ramps: &Ramps,
+    reader: &mut PatternReader<'_>,
+) -> Result<Vec<Captures>, Diagnostic> {
+    let mut references = Vec::new();
+    for side in if section == Section::Teams { vec![value] } else { swap_sides(value) } {
+        if side.as_text().is_some_and(|text| text.contains("{*")) {
+            references.extend(reader.references(side, bound)?);
+        }
+    }
+    let mut all = vec![Captures::new()];
+    for wanted in key.capture_names() {
+        let holds_it = |reference: &&Wildcard| wanted.is_some() && reference.capture_names().any(|own| own == wanted);
+        let Some(reference) = references.iter().find(holds_it) else { return Err(not_captured(key, wanted, section)) };
+        let mut longer = Vec::new();
+        for captures in &all {
+            if captures.iter().any(|(name, _)| Some(name.as_str()) == wanted) {
+                longer.push(captures.clone());
+                continue;
+            }
+            for more in matches(&reference.bind(captures), ramps)? {
+                longer.push([captures.clone(), key.keep_own_captures(more)].concat());
+            }
+            if longer.len() > limits::VARIANTS {
+                return Err(too_many(&key.span));
+            }
+        }
+        all = longer;
+    }
+    Ok(all)
+}
+
+/// Each `from` and `to` in a swap.
+fn swap_sides(swap: &Node) -> Vec<&Node> {
+    if let Value::List(steps) = &swap.value {
+        return steps.iter().flat_map(swap_sides).collect();
+    }
+    let mut sides: Vec<&Node> = ["from", "to"].into_iter().filter_map(|key| swap.get(key)).collect();
+    sides.extend(swap.get("use").map(swap_sides).unwrap_or_default());
+    sides
+}
+
+/// What `reference` captures in each ramp's name that it fits. Only `{**x}` takes more than one part.
+fn matches(reference: &Wildcard, ramps: &Ramps) -> Result<Vec<Captures>, Diagnostic> {
+    let fits = |(name, text): &(String, String)| !text.is_empty() && (name.starts_with('*') || !text.contains('/'));
+    let mut found: Vec<Captures> = ramps.names().filter_map(|name| reference.captures(name)).collect();
+    found.retain(|captures| captures.iter().all(fits));
+    if found.is_empty() {
+        let written = reference.to_string();
+        let help = suggest::or_add("", ramps.names(), "add such ramps to the palette's `ramps`");
+        let message = format!("no ramp matches {}", words::quoted(&written));
+        return Err(Diagnostic::error(Code::UnknownName, message).at(&reference.span).with_help(help));
+    }
+    Ok(found)
+}
+
+fn not_captured(key: &Wildcard, capture: Option<&str>, section: Section) -> Diagnostic {
+    let star = capture.map_or("*".to_owned(), |name| format!("{{*{name}}}"));
+    let help = match section {
+        Section::Teams => "write a capture in both, as in `\"{*x}\": \"cloth/{*x}\"`",
+        _ => "write a capture in both, as in `\"{*x}\": {\"from\": \"cloth/grey\", \"to\": \"cloth/{*x}\"}`",
+    };
+    let message = format!("this key has {}, but no ramp's name in its value captures it", words::quoted(&star));
+    Diagnostic::error(Code::Pattern, message).at(&key.span).with_help(help)
+}
+
+fn with_captures(node: &Node, captures: &Captures) -> Node {
+    let fill = |text: &str| {
+        let mut text = text.to_owned();
+        for (name, part) in captures {
+            // The text is still to be read as a pattern.
+            let escaped = part.replace('{', "\\{").replace('}', "\\}").replace(',', "\\,");
+            text = text.replace(&format!("{{*{name}}}"), &escaped);
+        }
+        text
+    };
+    let value = match &node.value {
+        Value::Text(text) => Value::Text(fill(text)),
+        Value::List(items) => Value::List(items.iter().map(|item| with_captures(item, captures)).collect()),
+        Value::Object(members) => {
+            Value::Object(members.iter().map(|(span, value)| (span.clone(), with_captures(value, captures))).collect())
+        }
+        other => other.clone(),
+    };
+    Node { value, span: node.span.clone(), key: fill(&node.key).into() }
+}
