@@ -33,6 +33,8 @@ pub struct Atlas {
     pub files: Vec<String>,
     /// Whether the images are palette PNGs.
     pub indexed: bool,
+    /// The names of the rows of the `lut` export's table.
+    pub lut: Vec<String>,
     /// The atlas's own file name, unless it is `<name>.json`. It tells the atlas from a copy, once `atlas` has changed.
     pub atlas_file: Option<String>,
     /// The `file` of each export that has one. Clean-up takes these names for the sheet's, like `<name>.*`.

@@ -52,6 +52,7 @@ impl Atlas {
         self.pages = meta.require("pages")?.list()?.iter().map(read_page).collect::<Result<_, _>>()?;
         self.placeholders = meta.get("placeholders").map(read_strings).transpose()?.unwrap_or_default();
         self.files = meta.get("files").map(read_strings).transpose()?.unwrap_or_default();
+        self.lut = meta.get("lut").map(read_strings).transpose()?.unwrap_or_default();
         self.indexed = meta.get("indexed").map_or(Ok(false), Node::boolean)?;
         self.atlas_file = meta.get("atlas_file").map(Node::text).transpose()?.map(str::to_owned);
         self.export_files = meta.get("export_files").map(read_strings).transpose()?.unwrap_or_default();

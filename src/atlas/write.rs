@@ -28,6 +28,8 @@ struct Meta<'a> {
     files: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
     indexed: Option<bool>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    lut: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
     atlas_file: Option<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
@@ -81,11 +83,11 @@ impl Serialize for AtlasFrame {
 
 impl Atlas {
     pub fn to_json(&self) -> String {
-        let Self { cell, frames, anims, autotiles, pages, placeholders, files, indexed, atlas_file, export_files } =
+        let Self { cell, frames, anims, autotiles, pages, placeholders, files, indexed, lut, atlas_file, export_files } =
             self;
         let cell = cell.map(|Size { w, h }| if w == h { json!(w) } else { json!([w, h]) });
         let (indexed, atlas_file) = (indexed.then_some(true), atlas_file.as_deref());
-        let meta = Meta { version: VERSION, pages, placeholders, files, indexed, atlas_file, export_files };
+        let meta = Meta { version: VERSION, pages, placeholders, files, indexed, lut, atlas_file, export_files };
         json_lines::to_text(&AtlasJson { cell, frames, anims, autotiles, meta }, |path| match path {
             ["cell"] => Spacing::Spaced,
             [] | [_] | ["meta", _] => Spacing::Lines,

@@ -61,12 +61,17 @@ impl Sheet {
 
     /// One whole page, in a variant or as drawn.
     pub fn page_image(&self, page: usize, variant: Option<&Variant>) -> Image {
+        self.recolored_page(page, |item| self.changes(item, variant))
+    }
+
+    /// One whole page, with some changes to each item's colours.
+    pub fn recolored_page(&self, page: usize, changes: impl Fn(ItemId) -> Changes) -> Image {
         let size = self.layout.pages[page];
         let items = ItemId::all(&self.layout.places).filter(|&item| self.layout.places[item].page == page);
         let band = compose::BandItems { rows: 0..size.h, items: items.collect() };
         let mut image = Image::new(size);
         let rows = image.pixels_mut().chunks_exact_mut(size.w as usize).collect();
-        band.recolored(self, |item| self.changes(item, variant)).paint(rows);
+        band.recolored(self, changes).paint(rows);
         image
     }
 

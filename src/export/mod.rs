@@ -11,6 +11,7 @@ mod image_path;
 mod images;
 mod job;
 mod libgdx;
+mod lut;
 mod nine_slice;
 mod options;
 mod packer_json;
@@ -53,6 +54,7 @@ const FORMATS: &[Format] = &[
     pixelroot32::FORMAT,
     template::FORMAT,
     frames::FORMAT,
+    lut::FORMAT,
 ];
 
 struct Format {
@@ -107,6 +109,11 @@ trait Exporter: Send + Sync {
     /// The variants that it needs, even if the sheet does not bake them.
     fn variants(&self) -> &[Wildcard] {
         &[]
+    }
+
+    /// The names of a colour table's rows, for the atlas.
+    fn lut_rows(&self, _: &Job<'_>) -> Option<Vec<String>> {
+        None
     }
 
     /// A file that it reads.
@@ -172,6 +179,11 @@ pub struct File {
 /// The names that `--export` takes.
 pub fn format_names() -> impl Iterator<Item = &'static str> {
     FORMATS.iter().map(|format| format.name)
+}
+
+/// The rows of the first colour table among the exports.
+pub fn lut_rows(sheet: &Sheet, exports: &[Export]) -> Vec<String> {
+    exports.iter().find_map(|export| export.exporter.lut_rows(&Job::new(sheet, export, &[]))).unwrap_or_default()
 }
 
 /// Every export's images.

@@ -85,7 +85,8 @@ fn trimmed(art: &Art, id: FrameId) -> (Arc<Sprite>, Option<Rect>) {
 fn fingerprint(art: &Art, frame: FrameId, sprite: &Sprite) -> u128 {
     let mut hasher = Xxh3::new();
     hasher.update(&sprite.fingerprint.to_le_bytes());
-    for variant in &art.variants {
+    // An export's index sheet has this layout too, so its variants count.
+    for variant in &art.export_variants {
         let changes = variant.changes(frame, &art.frames[frame], sprite.colors());
         hasher.update(&changes.len().to_le_bytes());
         for (from, to) in changes {

@@ -72,6 +72,7 @@ fn meta() -> Value {
         ("pages", "The sheet's images.", list(requiring(&["image", "w", "h", "variants"], page))),
         ("placeholders", "The frames that have no art yet.", list(text())),
         ("files", "All that was written beside the atlas.", list(text())),
+        ("lut", "The names of the rows of the lut export's table.", list(text())),
         ("indexed", "true if the images are palette PNGs.", boolean()),
         ("atlas_file", "This file's name, if the spec's `atlas` chose it.", text()),
         ("export_files", "The names that exports chose with `file`.", list(text())),

@@ -25,6 +25,7 @@ const PREVIEW_SCRIPTS: &[&str] = &[
     include_str!("preview/data.js"),
     include_str!("preview/state.js"),
     include_str!("preview/panel.js"),
+    include_str!("preview/color-marks.js"),
     include_str!("preview/sheet-panel.js"),
     include_str!("preview/anims-panel.js"),
     include_str!("preview/nine-slice-panel.js"),

@@ -235,3 +235,20 @@ test("of 500 animations over 4,000 frames only those near the screen are drawn",
   await page.getByRole("searchbox").fill("a234");
   assert.deepEqual(await page.locator(".anim > .name").allTextContents(), ["a234"]);
 });
+
+test("pointing at a colour of the palette lights up its pixels", async (t) => {
+  const ant = paint(16, 16, (x, y) => (y < 8 ? GREY : x < 4 ? "#6a6a6a60" : GREEN));
+  const page = await openPreview(t, { art: { ant }, palette: TEAMS, columns: 1 });
+  const [sheet, count] = [section(page, "Sheet").locator(".surface"), page.getByRole("status", { name: "Colour" })];
+  await shows(sheet, GREEN, 100, 100);
+  await picture(page, `red body_mid ${RED}`).hover();
+  await count.getByText("160 pixels").waitFor();
+  await picture(page, `blue body_mid ${BLUE}`).focus();
+  await count.getByText("blue body_mid").waitFor();
+  await page.mouse.move(0, 0);
+  await picture(page, `red body_mid ${RED}`).focus();
+  await shows(sheet, RED, 100, 30);
+  assert.notEqual(colorAt(await screenshot(sheet), 100, 100), GREEN);
+  await picture(page, `red body_mid ${RED}`).blur();
+  await shows(sheet, GREEN, 100, 100);
+});

@@ -24,6 +24,7 @@ mod init_art;
 mod layouts;
 mod lints;
 mod loose_files;
+mod lut;
 mod migrating;
 mod naming;
 mod nine_slices;

@@ -2,6 +2,7 @@
 
 import { choice } from "../common/controls.js";
 import { element, setText, setVariables } from "../common/dom.js";
+import { markColor } from "./color-marks.js";
 import { ARROWS, Zoom, checkbox, counted, panel, quietText, whenChanged } from "./panel.js";
 
 /** @import { Frame, Rect } from "../common/sheet.js" */
@@ -29,8 +30,9 @@ export class SheetPanel {
   #marks = svgElement("svg", "marks");
   #corners = svgElement("path", "corners");
   #dimming = svgElement("path", "dimming");
+  #colorMarks = element("canvas", { class: "marks pixels" });
   #cursor = element("div", { class: "cursor" });
-  #surface = element("div", { class: "surface sized checker" }, this.#image, this.#marks, this.#cursor);
+  #surface = element("div", { class: "surface sized checker" }, this.#image, this.#colorMarks, this.#marks, this.#cursor);
   #scroller = element("div", { class: "sheet-scroller", tabindex: "0", role: "application", "aria-label": "Frames" });
   #details = element("div", { class: "inspector", role: "status", "aria-label": "Frame" });
   #pager = element("div");
@@ -93,11 +95,14 @@ export class SheetPanel {
   }
 
   #render() {
-    const { build, variant, filter } = this.#state;
+    const { build, filter, pointedColor } = this.#state;
     const { w, h } = build.pages[this.#page];
     this.zoom.startAt(Math.min(8, this.#scroller.clientWidth / w, Math.max(2, 480 / h)), build.name);
     setVariables(this.#surface, { w, h, scale: this.zoom.scale });
-    const url = build.sheet.imageOf(this.#page, variant)?.src ?? "";
+    const image = build.sheet.imageOf(this.#page, pointedColor?.variant ?? this.#state.variant);
+    const url = image?.src ?? "";
+    this.#colorMarks.hidden = !(image && pointedColor);
+    if (image && pointedColor) markColor(this.#colorMarks, image, pointedColor.color);
     if (this.#image.src !== url) this.#image.src = url;
     this.#onPage = [...build.sheet.frames].filter(([, frame]) => frame.page === this.#page);
 

@@ -14,6 +14,8 @@ export class State {
   /** The variants that are shown side by side. `variant` is one of them. */
   sideBySide = [BASE_VARIANT];
   filter = "";
+  /** @type {{ variant: string, color: string } | null} The colour that is pointed at, and the variant that has it. */
+  pointedColor = null;
   /** Rises with each change, so that a canvas can tell whether it is stale. */
   revision = 0;
   /** @type {(() => void)[]} */

@@ -1,0 +1,175 @@
+//! A table of colours for palette-swap shaders, with a row for each variant, and optionally a sheet of its positions.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::images::{ImageFile, NamedVariant, Png, VariantChoice};
+use super::{Exporter, File, Format, Job, Options};
+use crate::bake::Sheet;
+use crate::diagnostic::{Diagnostic, words};
+use crate::ids::{FrameId, ItemId};
+use crate::raster::recolor::Changes;
+use crate::raster::{Image, Rgba, Size};
+use crate::syntax::shape::{Row, boolean};
+use crate::syntax::{Node, Wildcard};
+
+pub(super) const FORMAT: Format = Format { options, ..Format::new("lut", read) };
+
+/// As many as the red channel of an index sheet can tell apart.
+const MOST_POSITIONS: usize = 256;
+
+struct Lut {
+    variants: VariantChoice,
+    transpose: bool,
+    index: bool,
+}
+
+/// One position of the table: an opaque colour as drawn, and then what each variant makes of it.
+type Column = Vec<Rgba>;
+
+fn options() -> Vec<Row> {
+    vec![
+        VariantChoice::row(),
+        ("transpose", "Gives each variant a column, and not a row.", boolean()),
+        (
+            "index",
+            "Also writes index sheets, with each colour's position in red. The table then has every colour.",
+            boolean(),
+        ),
+    ]
+}
+
+fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
+    let [transpose, index] = ["transpose", "index"].map(|key| options.read(key, Node::boolean).unwrap_or(false));
+    Some(Box::new(Lut { variants: VariantChoice::read(options), transpose, index }))
+}
+
+impl Exporter for Lut {
+    fn files(&self, _: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
+        Ok(Vec::new())
+    }
+
+    fn variants(&self) -> &[Wildcard] {
+        self.variants.patterns()
+    }
+
+    fn lut_rows(&self, job: &Job<'_>) -> Option<Vec<String>> {
+        Some(self.variants.base_and_variants(job).ok()?.into_iter().map(|(name, _)| name.to_owned()).collect())
+    }
+
+    fn images(&self, job: &Job<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
+        let variants = self.variants.base_and_variants(job)?;
+        let (columns, to_positions) = self.columns(job, &variants)?;
+        if !self.index {
+            refuse_two_results(job, &variants, &columns)?;
+        }
+        let table = self.draw_table(&columns, variants.len());
+        let content = Box::new(Png(move |_: &Sheet| table.clone()));
+        let mut images = vec![ImageFile { name: job.file_name(0, None, "lut.png"), content }];
+
+        let to_positions = Arc::new(to_positions);
+        for page in (0..job.sheet.layout.pages.len()).filter(|_| self.index) {
+            let to_positions = Arc::clone(&to_positions);
+            let draw =
+                move |sheet: &Sheet| sheet.recolored_page(page, |item: ItemId| to_positions[item.index()].clone());
+            images.push(ImageFile { name: job.file_name(page, None, "index.png"), content: Box::new(Png(draw)) });
+        }
+        Ok(images)
+    }
+}
+
+impl Lut {
+    /// The table's columns, in the order in which the frames first need them. Also, for each packed item, the changes
+    /// that turn its colours into positions.
+    fn columns(
+        &self,
+        job: &Job<'_>,
+        variants: &[NamedVariant<'_>],
+    ) -> Result<(IndexSet<Column>, Vec<Changes>), Diagnostic> {
+        let (mut columns, mut to_positions) = (IndexSet::new(), Vec::new());
+        for item in &job.sheet.items.items {
+            let mut changes = Changes::new();
+            for (color, column) in columns_of(job, item.frame, variants)? {
+                if color.is_visible() && (self.index || is_changed(&column)) {
+                    let (position, _) = columns.insert_full(column);
+                    changes.push((color, Rgba([position as u8, 0, 0, color.0[3]])));
+                }
+            }
+            if columns.len() > MOST_POSITIONS {
+                let frame = job.frame(item.frame).name;
+                let cause = format!("has room for {MOST_POSITIONS} colours, and {} needs more", words::quoted(frame));
+                let help = if self.index {
+                    "use fewer colours, or split the sheet in two; without `index`, only colours that change count"
+                } else {
+                    "choose fewer with the export's `variants`, or split the sheet in two"
+                };
+                return Err(job.refuse(&cause, help).for_frame(frame));
+            }
+            to_positions.push(changes);
+        }
+        Ok((columns, to_positions))
+    }
+
+    fn draw_table(&self, columns: &IndexSet<Column>, rows: usize) -> Image {
+        let length = if self.index { MOST_POSITIONS } else { columns.len().max(1) } as u32;
+        let color = |position: u32, row: u32| {
+            columns.get_index(position as usize).map_or(Rgba::CLEAR, |column| column[row as usize])
+        };
+        if self.transpose {
+            Image::from_fn(Size::new(rows as u32, length), |x, y| color(y, x))
+        } else {
+            Image::from_fn(Size::new(length, rows as u32), color)
+        }
+    }
+}
+
+/// Each of a frame's colours, with its column.
+fn columns_of(job: &Job<'_>, id: FrameId, variants: &[NamedVariant<'_>]) -> Result<Vec<(Rgba, Column)>, Diagnostic> {
+    let frame = &job.sheet.art.frames[id];
+    let colors = frame.sprite.colors();
+    let mut columns: Vec<(Rgba, Column)> = colors.iter().map(|&color| (color, Column::new())).collect();
+    for (name, variant) in variants {
+        let changes = variant.map(|variant| variant.changes(id, frame, colors)).unwrap_or_default();
+        // The changes are in the order of the colours.
+        let mut changes = changes.into_iter().peekable();
+        for (color, column) in &mut columns {
+            let result = changes.next_if(|(from, _)| from == color).map_or(*color, |(_, to)| to);
+            if result.0[3] != color.0[3] {
+                let (variant, shown) = (words::quoted(name), words::quoted(&frame.name));
+                let cause = format!("cannot change alpha, but {variant} turns {color} into {result} in {shown}");
+                return Err(job
+                    .refuse(&cause, "leave that variant out of the export's `variants`")
+                    .for_frame(&frame.name));
+            }
+            column.push(result.opaque());
+        }
+    }
+    Ok(columns)
+}
+
+fn is_changed(column: &Column) -> bool {
+    column.iter().any(|&result| result != column[0])
+}
+
+/// A shader that matches by colour gives a colour the same result wherever it is.
+fn refuse_two_results(
+    job: &Job<'_>,
+    variants: &[NamedVariant<'_>],
+    columns: &IndexSet<Column>,
+) -> Result<(), Diagnostic> {
+    for frame in job.frames() {
+        for (_, own) in columns_of(job, frame.id, variants)?.iter().filter(|(color, _)| color.is_visible()) {
+            let Some(other) = columns.iter().find(|other| other[0] == own[0] && *other != own) else { continue };
+            let row = (0..own.len()).find(|&row| own[row] != other[row]).unwrap_or_default();
+            let (variant, shown) = (words::quoted(variants[row].0), words::quoted(frame.name));
+            let cause = format!(
+                "needs one result for {}, but {variant} makes it {} in {shown} and {} elsewhere",
+                own[0], own[row], other[row]
+            );
+            let help = "set the export's `index` to true: an index sheet can tell the two apart";
+            return Err(job.refuse(&cause, help).for_frame(frame.name));
+        }
+    }
+    Ok(())
+}
