@@ -1,7 +1,7 @@
-//! Aseprite's JSON hash, for each page and variant.
+//! Aseprite's JSON, for each page and variant.
 //!
-//! Some readers find a tag's steps by position, and others by the keys `"0"`, `"1"`… So the file starts with a
-//! timeline in which the two agree, and the frames follow under their own names.
+//! Some readers find a tag's steps by position, and others by the keys `"0"`, `"1"`… So the hash form starts with a
+//! timeline in which the two agree, and the frames follow under their own names. The array form has only positions.
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -9,23 +9,35 @@ use serde::Serialize;
 
 use super::job::{step_times, whole_ms};
 use super::packer_json::{self, Centre, NamedFrame, PackerImage, Point, as_index};
-use super::{Exporter, File, Format, Job, phaser};
+use super::{Exporter, File, Format, Job, Options, phaser};
 use crate::atlas::RectJson;
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Anim;
 use crate::limits;
 use crate::raster::Rect;
+use crate::spec::Direction;
+use crate::syntax::Node;
 use crate::syntax::json_lines::{Spacing, Written, to_text};
+use crate::syntax::shape::boolean;
 
-pub(super) const FORMAT: Format =
-    Format { repeats_for_variants: true, ..Format::new("aseprite", |_| Some(Box::new(Aseprite))) };
+pub(super) const FORMAT: Format = Format {
+    options: || vec![("array", "Write `frames` as a list, in the sheet's order.", boolean())],
+    repeats_for_variants: true,
+    ..Format::new("aseprite", read)
+};
 
 /// Every frame needs a duration. This is the one that Aseprite gives a new frame.
 const STILL_MS: f64 = 100.0;
 
 const SLICE_COLOR: &str = "#0000ffff";
 
-struct Aseprite;
+struct Aseprite {
+    array: bool,
+}
+
+fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
+    Some(Box::new(Aseprite { array: options.read("array", Node::boolean).unwrap_or(false) }))
+}
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -87,14 +99,15 @@ impl Exporter for Aseprite {
         packer_json::refuse_reserved_frames(job, phaser::RESERVED_FRAMES)?;
         let anims = packer_json::anims_by_page(job)?;
         let mut files = Vec::new();
-        for (page, mut stills) in packer_json::frames_by_page(job).into_iter().enumerate() {
-            packer_json::sort_like_javascript(&mut stills);
-            let (mut all, tags) = timeline(job, &stills, &anims[page])?;
-            stills.retain(|still| as_index(&still.name).is_none_or(|number| number >= all.len()));
-            all.extend(stills.into_iter().map(|still| NamedFrame { duration: Some(STILL_MS), ..still }));
-
-            let frames: IndexMap<_, _> = all.iter().map(|named| (&named.name, named.as_member())).collect();
-            let frames = &Written::at(&["frames"], &frames, spacing);
+        for (page, stills) in packer_json::frames_by_page(job).into_iter().enumerate() {
+            let (all, tags) =
+                if self.array { as_array(job, stills, &anims[page]) } else { as_hash(job, stills, &anims[page])? };
+            let frames = &if self.array {
+                Written::at(&["frames"], &all.iter().map(NamedFrame::as_item).collect::<Vec<_>>(), spacing)
+            } else {
+                let members: IndexMap<_, _> = all.iter().map(|named| (&named.name, named.as_member())).collect();
+                Written::at(&["frames"], &members, spacing)
+            };
             let slices: Vec<_> = pivot_slice(&all).into_iter().chain(nine_slices(&all)).collect();
             for variant in job.sheet.atlas.base_and_variants() {
                 let (image, slices) = (PackerImage::new(job, page, variant), slices.as_slice());
@@ -106,12 +119,71 @@ impl Exporter for Aseprite {
     }
 }
 
-/// The numbered frames, and the tags. A frame whose own name is a number keeps it, and the tags go around it.
-fn timeline<'a>(
+type FramesAndTags<'a> = (Vec<NamedFrame<'a>>, Vec<Tag<'a>>);
+
+fn as_hash<'a>(
     job: &Job<'a>,
-    stills: &[NamedFrame<'a>],
+    mut stills: Vec<NamedFrame<'a>>,
     anims: &[&'a Anim],
-) -> Result<(Vec<NamedFrame<'a>>, Vec<Tag<'a>>), Diagnostic> {
+) -> Result<FramesAndTags<'a>, Diagnostic> {
+    packer_json::sort_like_javascript(&mut stills);
+    let (mut all, tags) = timeline(job, &stills, anims)?;
+    stills.retain(|still| as_index(&still.name).is_none_or(|number| number >= all.len()));
+    all.extend(stills.into_iter().map(|still| NamedFrame { duration: Some(STILL_MS), ..still }));
+    Ok((all, tags))
+}
+
+/// Each frame keeps its position. An animation that no tag can play from there has its steps listed again at the end.
+fn as_array<'a>(job: &Job<'a>, mut all: Vec<NamedFrame<'a>>, anims: &[&'a Anim]) -> FramesAndTags<'a> {
+    let positions: FxHashMap<_, _> = all.iter().enumerate().map(|(at, named)| (named.frame.id, at)).collect();
+    let mut tags = Vec::new();
+    for anim in anims {
+        let played: Vec<usize> = anim.frames.iter().map(|frame| positions[frame]).collect();
+        let times: Vec<f64> = step_times(anim).into_iter().map(whole_ms).collect();
+        let mut from = played.iter().copied().min().unwrap_or_default();
+        let mut to = played.iter().copied().max().unwrap_or_default();
+        // A position has one duration, for all the steps that play it.
+        let mut durations = FxHashMap::default();
+        let has_times = played
+            .iter()
+            .zip(&times)
+            .all(|(&at, &ms)| *durations.entry(at).or_insert(all[at].duration.unwrap_or(ms)) == ms);
+        let direction = direction_of(&played, from, to).filter(|_| has_times);
+        if direction.is_some() {
+            for (at, ms) in durations {
+                all[at].duration = Some(ms);
+            }
+        } else {
+            (from, to) = (all.len(), all.len() + played.len() - 1);
+            for (step, (frame, ms)) in job.steps(anim).into_iter().zip(times).enumerate() {
+                all.push(NamedFrame { name: format!("{}@{step}", anim.name).into(), frame, duration: Some(ms) });
+            }
+        }
+        let (direction, repeat) = (direction.unwrap_or("forward"), (!anim.looping).then_some("1"));
+        tags.push(Tag { name: &anim.name, from, to, direction, repeat });
+    }
+    for named in &mut all {
+        named.duration.get_or_insert(STILL_MS);
+    }
+    (all, tags)
+}
+
+/// The direction in which a tag from `from` to `to` plays exactly these positions.
+fn direction_of(played: &[usize], from: usize, to: usize) -> Option<&'static str> {
+    let forward: Vec<usize> = (from..=to).take(played.len() + 1).collect();
+    let reverse = Direction::Reverse.unroll(&forward);
+    let (there_and_back, back_and_there) = (Direction::PingPong.unroll(&forward), Direction::PingPong.unroll(&reverse));
+    let all = [
+        ("forward", forward),
+        ("reverse", reverse),
+        ("pingpong", there_and_back),
+        ("pingpong_reverse", back_and_there),
+    ];
+    all.into_iter().find(|(_, positions)| positions == played).map(|(name, _)| name)
+}
+
+/// The numbered frames, and the tags. A frame whose own name is a number keeps it, and the tags go around it.
+fn timeline<'a>(job: &Job<'a>, stills: &[NamedFrame<'a>], anims: &[&'a Anim]) -> Result<FramesAndTags<'a>, Diagnostic> {
     let numbered: FxHashMap<_, _> =
         stills.iter().filter_map(|still| Some((as_index(&still.name)?, still.frame))).collect();
     let (mut timeline, mut tags, mut skipped) = (Vec::new(), Vec::new(), 0);

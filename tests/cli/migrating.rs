@@ -188,6 +188,36 @@ fn aseprite_keeps_its_tags_timing_and_slices() {
 }
 
 #[test]
+fn an_aseprite_array_keeps_its_positions_and_directions() {
+    let names = ["b", "a", "c"];
+    let mut old = hash(&names, json!({"duration": 70}));
+    let mut frames = names.map(|name| old["frames"][name].clone());
+    for (frame, name) in frames.iter_mut().zip(names) {
+        frame["filename"] = json!(name);
+    }
+    old["frames"] = json!(frames);
+    old["meta"]["frameTags"] = json!([
+        {"name": "swing", "from": 0, "to": 2, "direction": "pingpong"},
+        {"name": "back", "from": 1, "to": 2, "direction": "reverse"},
+    ]);
+    let project = game("ui.json", old.to_string());
+    migrate(&project, "ui.json");
+    assert_taken_over(&project, "ui.json");
+    let new = project.read_json("game/ui.json");
+    assert_eq!(new["meta"]["frameTags"], old["meta"]["frameTags"]);
+    assert_eq!([0, 1, 2].map(|at| new["frames"][at]["filename"].clone()), names.map(|name| json!(name)));
+
+    let anims = json!({"skip": {"frames": ["a", "c"]}, "run": {"frames": "*"}, "fast": {"frames": "*", "fps": 20}});
+    let project = Project::with_spec(
+        json!({"frames": "{a,b,c}", "anims": anims, "exports": [{"format": "aseprite", "array": true}]}),
+    );
+    project.pack();
+    let new = project.read_json("sheet.aseprite.json");
+    assert_eq!(json!([0, 1, 2].map(|tag| &new["meta"]["frameTags"][tag]["from"])), json!([3, 0, 5]));
+    assert_eq!(json!([0, 4, 7].map(|at| &new["frames"][at]["duration"])), json!([125, 125, 50]));
+}
+
+#[test]
 fn what_no_export_can_keep_leaves_the_old_files_alone() {
     let mut scaled = hash(&["a"], json!({}));
     scaled["meta"]["scale"] = json!("2");

@@ -119,7 +119,6 @@ fn unkept_format(imported: &ImportedAtlas) -> Option<String> {
         AtlasFormat::Plist => "the format of a Cocos plist",
         AtlasFormat::GenericXml => "the format of TexturePacker's generic XML",
         AtlasFormat::Spritemap => "the format of an Adobe Animate spritemap",
-        AtlasFormat::Aseprite { is_array: true } => "Aseprite's array form",
         AtlasFormat::TexturePacker { .. } if !imported.anims.is_empty() => "`animations` in this form of JSON",
         AtlasFormat::TexturePacker { .. } | AtlasFormat::Aseprite { .. } | AtlasFormat::Starling
             if imported.pages.len() > 1 =>
@@ -270,6 +269,7 @@ impl Plan<'_> {
     fn export(&self) -> String {
         let (format, mut options) = match self.imported.format {
             AtlasFormat::TexturePacker { is_array: true } => ("texturepacker", r#", "array": true"#.to_owned()),
+            AtlasFormat::Aseprite { is_array: true } => ("aseprite", r#", "array": true"#.to_owned()),
             AtlasFormat::Aseprite { .. } => ("aseprite", String::new()),
             AtlasFormat::Pixi => ("pixi", String::new()),
             AtlasFormat::Phaser => ("phaser", String::new()),
