@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::{KEYS, Overrides, PaletteCache, SheetScope, Spec};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
 use crate::fs::Files;
@@ -60,8 +62,10 @@ pub(super) fn read_all(
 
     let (mut specs, mut palettes, mut names_spent) = (Vec::new(), PaletteCache::default(), 0);
     let count = named.len();
+    // The vars have been read, and copying a long list of them for each sheet would be slow.
+    let keys: Vec<&str> = sheet_keys().into_iter().filter(|key| *key != "vars").collect();
     for (name, span, sheet) in named.into_entries() {
-        let root = filled(&merged(top, sheet.own), &sheet.vars);
+        let root = filled(&merged(top, sheet.own, &keys), &sheet.vars);
         let scope = SheetScope { name: name.clone(), span, vars: sheet.vars, listed_folders: sheet.listed_folders };
         let mut faults = Report::default();
         let spec = Spec::read_sheet(&root, Some(scope), path, overrides, files, &mut palettes, &mut faults);
@@ -89,7 +93,7 @@ fn name_sheets<'a>(
     named: &mut NameMap<SheetText<'a>>,
     report: &mut Report,
 ) -> Result<(), Stopped> {
-    let (root, mut budget) = (merged(top, own), NameBudget::default());
+    let (root, mut budget) = (merged(top, own, &sheet_keys()), NameBudget::default());
     let all_vars = Vars::read(root.get("vars"), &mut budget, report);
     let keys = PatternReader { vars: &all_vars, budget: &mut budget }.key(key, &Bindings::new());
     let Some((keys, is_literal)) = report.take(keys) else { return Ok(()) };
@@ -142,7 +146,6 @@ fn capture_folders(
     }
 
     let folder = spec_path.parent().unwrap_or(Path::new(""));
-    let out = root.get("out").and_then(Node::as_text).map(|out| name::path_from(folder, out));
     let start = if source.starts_with('/') { PathBuf::from("/") } else { folder.to_owned() };
     let mut found = vec![(start, Captures::new())];
     for part in &parts {
@@ -157,8 +160,7 @@ fn capture_folders(
             names.sort_by(|a, b| name::natural_order(a, b));
             for found in names.into_iter().filter(|found| !found.starts_with('.')) {
                 let path = above.join(&found);
-                // The folder of the sheets themselves is no art.
-                if let Some(more) = part.captures(&name::nfc(found)).filter(|_| Some(&path) != out.as_ref()) {
+                if let Some(more) = part.captures(&name::nfc(found)) {
                     deeper.push((path, [captures.clone(), more].concat()));
                 }
             }
@@ -167,6 +169,16 @@ fn capture_folders(
         found = deeper;
         found.retain(|(path, _)| files.is_folder(path).unwrap_or(false));
     }
+    // A folder that holds only outputs is no sheet, although it may match.
+    let out = Wildcard::from_plain_text(root.get("out").and_then(Node::as_text).unwrap_or("."), span);
+    let mut outputs = FxHashSet::default();
+    for (path, captures) in &found {
+        let own = name::path_from(folder, &out.bind(captures).to_string());
+        // With a capture in `out`, a sheet may be written beside its own art.
+        let holders = own.ancestors().filter(|above| !out.has_capture() || !path.starts_with(above));
+        outputs.extend(holders.map(Path::to_owned));
+    }
+    found.retain(|(path, _)| !outputs.contains(path));
     if found.is_empty() {
         let error = Diagnostic::error(Code::MissingFile, format!("no folder matches {}", words::quoted(&source)));
         let error = error.in_file(listed.last().map_or(folder, PathBuf::as_path));
@@ -175,10 +187,11 @@ fn capture_folders(
     Ok(found.into_iter().map(|(_, captures)| captures).collect())
 }
 
-/// A sheet's own keys, and those of the top level that it lacks.
-fn merged(top: &Fields<'_>, own: &Node) -> Node {
-    let mut members = own.members().unwrap_or_default().to_vec();
-    for key in sheet_keys() {
+/// Those of `keys` that a sheet has, or else takes from the top level.
+fn merged(top: &Fields<'_>, own: &Node, keys: &[&str]) -> Node {
+    let wanted = own.members().unwrap_or_default().iter().filter(|(_, node)| keys.contains(&&*node.key));
+    let mut members: Vec<(Span, Node)> = wanted.cloned().collect();
+    for &key in keys {
         let Some(default) = top.get(key) else { continue };
         match members.iter_mut().find(|(_, node)| &*node.key == key) {
             None => members.push((Span::default(), Node { key: key.into(), ..default.clone() })),
@@ -191,7 +204,7 @@ fn merged(top: &Fields<'_>, own: &Node) -> Node {
             Some(_) => {}
         }
     }
-    Node { value: Value::Object(members), ..own.clone() }
+    Node { value: Value::Object(members), span: own.span.clone(), key: own.key.clone() }
 }
 
 /// Writes the values of the sheet's vars and captures into the settings and exports. Patterns read them themselves.

@@ -192,3 +192,13 @@ fn too_many_sheets_are_refused() {
     let project = Project::with_spec(json!({"sheets": {"s{0..4096}": {"frames": ["f"]}}}));
     project.refuses("pack", &["limit of 4,096 sheets"]);
 }
+
+#[test]
+fn a_folder_of_outputs_is_no_sheet() {
+    for out in ["source/built/web", "source/{*x}_out", "source/built/{*x}", "source/{*x}"] {
+        let project = with_art(json!({"sheets": {"{*x}": {"source": "source/{*x}", "out": out}}}), &[]);
+        project.art("hats/a.png", &noise(1, 16, 16));
+        project.run("pack", 0);
+        assert_eq!(keys(&project.json("status", 0)["sheets"]), ["hats"], "{out}");
+    }
+}
