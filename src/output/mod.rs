@@ -15,12 +15,17 @@ pub use guard::{Guard, SavedFile, SheetFiles};
 pub use new_folders::NewFolders;
 pub use transaction::{Change, Transaction};
 
+use crate::diagnostic::Diagnostic;
 use crate::fs::{DISK, Files};
 use crate::syntax::text;
 
 /// The absolute path with links resolved, as far as it exists.
 pub fn real_path(path: &Path) -> PathBuf {
     DISK.real_path(path)
+}
+
+pub fn create_folder(path: &Path) -> Result<(), Diagnostic> {
+    std::fs::create_dir_all(path).map_err(|error| Diagnostic::io("create", path, &error))
 }
 
 /// Uses the size limit for images, since an atlas with very long names can be past the limit for texts.

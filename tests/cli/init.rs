@@ -43,6 +43,7 @@ fn at(x: u32, y: u32) -> Value {
 fn an_empty_folder_gets_a_starter_project() {
     let project = Project::new();
     assert_eq!(project.json("init game", 0)["written"], json!(["game/bakesheet.json", "game/palette.json"]));
+    assert!(project.path("game/source").is_dir());
     assert_eq!(project.json("pack game", 0)["diagnostics"], json!([]));
     assert!(project.read("game/sheets/sheet.json").contains("hero_walk_s"));
     project.refuses("init game", &["game/bakesheet.json", "--force"]);

@@ -18,9 +18,9 @@ use super::Run;
 use crate::diagnostic::{Report, SourceText, Stopped};
 use crate::fs::Files;
 use crate::import::is_flat;
-use crate::output::{FolderLock, Transaction};
+use crate::output::{FolderLock, Transaction, create_folder};
 use crate::project::ProjectSheet;
-use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, Spec};
+use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, SOURCE_FOLDER, Spec};
 use crate::syntax::{json, name};
 use art_scan::ArtScan;
 
@@ -75,6 +75,10 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft,
     let mut files = vec![(path, text.as_str())];
     if needs_palette {
         files.push((dir.join(PALETTE_FILE), STARTER_PALETTE));
+    }
+    let source = dir.join(SOURCE_FOLDER);
+    if matches!(drafted_from, DraftedFrom::Nothing) && !run.disk.has(&source) {
+        run.report.require(create_folder(&source))?;
     }
     let mut transaction = Transaction::default();
     for (path, text) in &files {
