@@ -45,7 +45,7 @@ impl SourceFile {
 
     /// Whether it is a `.9` image that is used for a frame whose name has lost that ending.
     pub fn has_guides_for(&self, frame: &str) -> bool {
-        guides::without_suffix(self.stem()).is_some() && guides::without_suffix(frame).is_none()
+        guides::without_suffix(self.stem()).is_some_and(|bare| bare == frame || guides::without_suffix(frame).is_none())
     }
 
     /// The name of the frame that it stands for.

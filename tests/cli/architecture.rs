@@ -5,8 +5,8 @@ use crate::support::{files_in, repo};
 #[rustfmt::skip]
 const MODULES: &[&str] = &[
     "limits", "ids", "cache", "progress", "diagnostic", "syntax", "fs", "raster", "codec", "palette", "geometry", "effect",
-    "spec", "source", "placeholder", "frames", "layout", "atlas", "import", "bake", "export", "output", "lint", "web",
-    "diff", "preview", "schema", "project", "build", "commands", "api", "cli",
+    "spec", "source", "placeholder", "frames", "layout", "atlas", "import", "bake", "export", "output", "lint", "project",
+    "web", "diff", "preview", "schema", "build", "commands", "api", "cli",
 ];
 
 #[test]

@@ -148,18 +148,18 @@ fn only_the_chosen_sheets_are_watched() {
 }
 
 #[test]
-fn outputs_among_the_art_start_no_build() {
+fn outputs_and_loose_files_among_the_art_start_no_build() {
     let sheets = json!({"one": {"frames": ["a"]}, "two": {"frames": [{"files": "**"}]}});
-    let project = Project::with_spec(json!({"out": "source/built", "sheets": sheets}));
+    let project = Project::with_spec(json!({"out": "source/built", "exports": ["frames"], "sheets": sheets}));
     draw(&project, "source/a.png", 0);
     let watching = Watching::start(&project, &[]);
     watching.build();
     for seed in 1..3 {
         pause();
         draw(&project, "source/a.png", seed);
-        let images = ["source/built/one.png", "source/built/two.png"].map(Value::from);
+        let loose = ["source/built/one/base/a.png", "source/built/two/base/a.png"].map(Value::from);
         let build = watching.build();
-        assert!(images.iter().all(|file| items(&build["written"]).contains(file)), "{build}");
+        assert!(loose.iter().all(|file| items(&build["written"]).contains(file)), "{build}");
     }
     assert_is_fresh(&project);
 }
