@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 drafts a release. A manual run only keeps the archives as artifacts.
+# A tag such as v0.1.0 makes a release: see docs/releasing.md. A manual run only keeps the files as artifacts.
 name: release
 on:
   push:
@@ -32,8 +32,18 @@ jobs:
       BINARY: target/${{ matrix.target }}/release/bakesheet${{ contains(matrix.target, 'windows') && '.exe' || '' }}
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET" --no-self-update
-      - run: cargo build --locked --release --target "$TARGET"
+      - name: Build the program, the wheel and the npm tarballs
+        run: packaging/build dist "$TARGET"
+      - name: Keep one copy of the main npm package
+        if: matrix.target != 'x86_64-unknown-linux-musl'
+        run: rm dist/bakesheet-[0-9]*.tgz
       - name: Check that the tag is the program's version
         if: github.ref_type == 'tag'
         run: test "$("$BINARY" --version)" = "bakesheet ${GITHUB_REF_NAME#v}"
@@ -42,7 +52,7 @@ jobs:
       - name: Make the archive
         run: |
           folder=bakesheet-$TARGET
-          mkdir -p dist "$folder/completions" "$folder/schemas"
+          mkdir -p "$folder/completions" "$folder/schemas"
           cp -R "$BINARY" README.md LICENSE docs "$folder"
           "$BINARY" man > "$folder/bakesheet.1"
           for pair in bash:bakesheet.bash zsh:_bakesheet fish:bakesheet.fish powershell:bakesheet.ps1 elvish:bakesheet.elv; do
@@ -74,6 +84,40 @@ jobs:
           merge-multiple: true
       - run: sha256sum bakesheet-* > SHA256SUMS
       - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes bakesheet-* SHA256SUMS
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+
+  publish:
+    needs: draft
+    runs-on: ubuntu-latest
+    environment: release
+    permissions:
+      contents: write
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - name: Publish to npm, the platform packages first
+        run: |
+          registry=$(npm config get registry)
+          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          for file in ./bakesheet-[a-z]*.tgz ./bakesheet-[0-9]*.tgz; do
+            package=$(tar -xzOf "$file" package/package.json | jq -r '.name + "@" + .version')
+            npm view "$package" version 2>/dev/null | grep . || npm publish --access public "$file"
+          done
+        env:
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+      - run: mkdir wheels && mv ./*.whl wheels
+      - uses: pypa/gh-action-pypi-publish@release/v1
+        with:
+          packages-dir: wheels
+          skip-existing: true
+      - run: gh release edit "$GITHUB_REF_NAME" --draft=false
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
