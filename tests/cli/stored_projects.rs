@@ -64,7 +64,8 @@ fn the_sample_and_every_example_pack_to_what_is_committed() {
     for folder in examples {
         let project = Project::copy_of(&folder);
         std::fs::remove_dir_all(project.path("sheets")).unwrap();
-        project.run("pack --deny placeholder", 0);
+        // The maze shows a game that has no art yet.
+        project.run(if folder.ends_with("maze") { "pack" } else { "pack --deny placeholder" }, 0);
         let label = format!("{}: ", folder.file_name().unwrap().display());
         assert_eq!(file_differences(&project.files(), &files_in(&folder), &label, false), [""; 0]);
     }

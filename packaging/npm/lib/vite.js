@@ -1,0 +1,44 @@
+// The Vite plugin: `vite build` packs first, and `vite dev` watches.
+
+import path from "node:path";
+import { DevSession } from "./dev-session.js";
+import { BakesheetError, isError, run } from "./run.js";
+
+/** @type {typeof import("../types/vite.js").default} */
+export default function bakesheet(options = {}) {
+  if (typeof options !== "object") throw new TypeError('bakesheet takes an object, such as { path: "art" }');
+  /** By client environment, because two servers share a plugin during a restart. @type {WeakMap<object, DevSession>} */
+  const sessions = new WeakMap();
+
+  return {
+    name: "bakesheet",
+    configureServer(server) {
+      sessions.set(server.environments.client, new DevSession(server, { ...options, cwd: server.config.root }));
+    },
+    buildStart: {
+      // Other plugins may read the sheets when they start.
+      order: "pre",
+      sequential: true,
+      async handler() {
+        const { config, logger } = this.environment;
+        if (config.command === "serve") return sessions.get(this.environment)?.watcher.start();
+        try {
+          const { warnings } = await run("pack", { ...options, cwd: config.root });
+          if (warnings) logger.warn(warnings);
+        } catch (error) {
+          if (!(error instanceof BakesheetError)) throw error;
+          const file = error.diagnostics.find(isError)?.file;
+          // The fault is in the project, so a stack trace would not help.
+          this.error({ message: error.message, id: file && path.resolve(config.root, file), stack: "" });
+        }
+      },
+    },
+    hotUpdate({ type, file }) {
+      // The session reloads the page once, when all the outputs are in place.
+      if (type === "update" && sessions.get(this.environment)?.outputs.has(file)) return [];
+    },
+    async buildEnd() {
+      await sessions.get(this.environment)?.watcher.stop();
+    },
+  };
+}

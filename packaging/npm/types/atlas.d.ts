@@ -1,0 +1,65 @@
+// Lists of a fixed length are `number[]`, because that is the type that TypeScript gives them in an imported JSON file.
+
+/** The atlas, `sheet.json`. Name its autotile maps to use them: `Atlas<"wall_tiles">`. */
+export type Atlas<Maps extends string = never> = {
+  /** The grid's cell: a number, or `[w, h]`. */
+  cell?: number | number[];
+  frames: Record<string, AtlasFrame>;
+  anims: Record<string, AtlasAnimation>;
+  meta: AtlasMeta;
+} & Record<Maps, AutotileMap>;
+
+/** Pixels, from the top left. */
+export interface AtlasRect {
+  x: number;
+  y: number;
+  w: number;
+  h: number;
+}
+
+export interface AtlasFrame extends AtlasRect {
+  /** The index into `meta.pages`. It is left out for page 0. */
+  page?: number;
+  /** The frame's size before trimming is `w` by `h`. The stored pixels belong at `x`, `y` in it. */
+  trim?: AtlasRect;
+  /** `[x, y]`, as fractions of the frame's size before trimming. */
+  pivot?: number[];
+  /** `[left, top, right, bottom]`: the borders that keep their size, in pixels. */
+  nine_slice?: number[];
+  /** `[left, top, right, bottom]` around a nine-slice's content. An axis with no mark is -1 and -1. */
+  content?: number[];
+}
+
+export interface AtlasAnimation {
+  /** The steps, in playing order. */
+  frames: string[];
+  fps: number;
+  /** Milliseconds for each step. Use them instead of `fps`. */
+  durations?: number[];
+  /** `false` if it plays once. */
+  loop?: boolean;
+}
+
+/** A frame's name for each mask or key. */
+export type AutotileMap = Record<string, string>;
+
+export interface AtlasPage {
+  /** The page's file, beside the atlas. */
+  image: string;
+  w: number;
+  h: number;
+  /** Its file for each team and variant. */
+  variants: Record<string, string>;
+}
+
+export interface AtlasMeta {
+  /** The version of this format: 1. */
+  version: number;
+  pages: AtlasPage[];
+  /** The frames that have no art yet. */
+  placeholders: string[];
+  /** All that was written beside the atlas. */
+  files: string[];
+  /** `true` if the images are palette PNGs. */
+  indexed?: boolean;
+}

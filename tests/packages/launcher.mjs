@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { BINARY } from "../support.mjs";
+import { BUILD, LAUNCHER, MODULES, NpmProject, until } from "./installed.mjs";
+
+const NPX = ["npx", "--no", "--", "bakesheet"];
+
+async function startWatch(t, command) {
+  const project = new NpmProject(t);
+  project.json("bakesheet.json", { frames: ["coin"] });
+  const child = project.start([...command, "watch"]);
+  await until(() => child.output.includes("watching"));
+  assert.equal(project.watchers().length, 1);
+  return { project, child };
+}
+
+test("npx passes on arguments, streams and exit codes", (t) => {
+  const project = new NpmProject(t);
+  const { version } = JSON.parse(project.read("node_modules/bakesheet/package.json"));
+  assert.equal(project.exec([...NPX, "--version"]).stdout, `bakesheet ${version}\n`);
+  project.json("my $art/bakesheet.json", { frames: ["coin"] });
+  project.exec([...NPX, "check", "my $art"], 1);
+  project.exec([LAUNCHER, "pack", "my $art"]);
+  project.exec([LAUNCHER, "check", "my $art"]);
+  assert.match(project.exec([LAUNCHER, "pack", "nowhere"], 2).stderr, /cannot open nowhere/);
+});
+
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"]) {
+  test(`${signal} to the launcher leaves nothing running`, async (t) => {
+    const { project, child } = await startWatch(t, [LAUNCHER]);
+    child.kill(signal);
+    assert.equal(await child.ended, signal === "SIGKILL" ? signal : 0);
+    await until(() => project.processes().length === 0);
+  });
+
+  test(`${signal} to npx leaves nothing running`, async (t) => {
+    const { project, child } = await startWatch(t, NPX);
+    child.kill(signal);
+    await until(() => project.processes().length === 0);
+  });
+}
+
+test("a watch under npx goes on after it is paused", async (t) => {
+  const { project, child } = await startWatch(t, NPX);
+  process.kill(-child.pid, "SIGSTOP");
+  await sleep(300);
+  process.kill(-child.pid, "SIGCONT");
+  await sleep(1000);
+  assert.equal(project.watchers().length, 1);
+});
+
+test("one Ctrl-C reaches the program once", async (t) => {
+  const project = new NpmProject(t);
+  project.write(
+    "counter",
+    `#!/usr/bin/env node
+    let count = 0;
+    process.on("SIGINT", () => count++ || setTimeout(() => process.exit(10 + count), 300));
+    setInterval(() => {}, 1000);
+    console.log("ready");`,
+  );
+  fs.chmodSync(project.path("counter"), 0o755);
+  const child = project.start([LAUNCHER], { BAKESHEET_BINARY: "counter" });
+  await until(() => child.output.includes("ready"));
+  process.kill(-child.pid, "SIGINT");
+  await sleep(20);
+  child.kill("SIGINT");
+  assert.equal(await child.ended, 11);
+});
+
+test("the launcher ends by the signal that killed the program", async (t) => {
+  const { project, child } = await startWatch(t, [LAUNCHER]);
+  process.kill(project.watchers()[0], "SIGKILL");
+  assert.equal(await child.ended, "SIGKILL");
+});
+
+test("a missing program is explained", (t) => {
+  const project = new NpmProject(t);
+  fs.rmSync(project.path("node_modules"));
+  fs.cpSync(path.join(MODULES, "bakesheet"), project.path("alone"), { recursive: true });
+  const command = ["node", "alone/lib/launcher.cjs", "--version"];
+  assert.match(project.exec(command, 2).stderr, /@bakesheet\/linux-\w+, .*not installed.*--omit=optional/s);
+  assert.match(project.exec(command, 2, { BAKESHEET_BINARY: "nowhere" }).stderr, /check BAKESHEET_BINARY/);
+  project.exec(command, 0, { BAKESHEET_BINARY: BINARY });
+});
+
+test("the build refuses wrong arguments, and writes nothing", (t) => {
+  const project = new NpmProject(t);
+  project.write("old", "#!/bin/sh\necho bakesheet 0.0.0");
+  const linux = ["x86_64-unknown-linux-musl=old", "aarch64-unknown-linux-musl=old"];
+  for (const [pairs, message] of [
+    [[], /usage/],
+    [["wasm32-wasip1=old"], /the targets are/],
+    [["x86_64-apple-darwin=nowhere"], /not a file/],
+    [["x86_64-apple-darwin=old"], /runs on this machine/],
+    [[...linux, "x86_64-unknown-linux-gnu=old"], /two binaries/],
+    [linux, /bakesheet 0\.0\.0/],
+  ]) {
+    assert.match(project.exec(["node", BUILD, "out", ...pairs], 2).stderr, message);
+  }
+  assert.ok(!fs.existsSync(project.path("out")));
+});
