@@ -6,7 +6,7 @@ import { REPO } from "../support.mjs";
 import { LAUNCHER, MODULES, NpmProject } from "./installed.mjs";
 
 const require = createRequire(MODULES);
-const { BakesheetError, check, pack } = await import(require.resolve("bakesheet"));
+const { BakesheetError, check, pack } = require("bakesheet");
 
 test("pack and check give the command's JSON", async (t) => {
   const project = new NpmProject(t);

@@ -8,7 +8,7 @@ import { NpmProject, VITE, browser, until } from "./installed.mjs";
 
 const CELL = 32;
 const [TEAM_RED, TEAM_BLUE] = ["#d8453a", "#3f86e8"];
-const QUIET = { mayLog: /^\[vite\] connect|GL Driver Message/ };
+const QUIET = { mayLog: /^\[vite\] (connect|server connection lost)|GL Driver Message/ };
 
 function maze(t) {
   const project = new NpmProject(t);

@@ -13,6 +13,7 @@ export class DevSession {
   outputs = new Set();
   /** @type {Diagnostic[]} */
   #errors = [];
+  #hasBuilt = false;
   #server;
 
   /** @param {import("vite").ViteDevServer} server @param {Options} options */
@@ -45,30 +46,44 @@ export class DevSession {
   #showBuild({ written, unchanged, removed, diagnostics }) {
     const hadErrors = this.#errors.length > 0;
     this.#errors = diagnostics.filter(isError);
-    for (const file of [...written, ...unchanged]) this.outputs.add(this.#resolve(file));
-    for (const file of written) this.#refresh(this.#resolve(file), "add");
-    for (const file of removed) this.#refresh(this.#resolve(file), "unlink");
+    // Vite's own watcher may be later than the reload, or may not cover these files. Until Vite hears of a new file,
+    // it does not serve it from the public folder, and remembers that an import of it failed.
+    const { watcher } = this.#server;
+    for (const file of written.map((file) => this.#resolve(file))) {
+      if (!this.outputs.has(file) || this.#isPublic(file)) watcher.emit("add", file);
+      this.outputs.add(file);
+      this.#forgetModules(file);
+    }
+    for (const file of removed.map((file) => this.#resolve(file))) {
+      watcher.emit("unlink", file);
+      this.outputs.delete(file);
+    }
+    for (const file of unchanged) this.outputs.add(this.#resolve(file));
 
     const changes = written.length + removed.length;
     if (changes > 0) {
       const files = changes === 1 ? "1 file" : `${changes} files`;
       this.#server.config.logger.info(`bakesheet updated ${files}`, { timestamp: true });
     }
-    if (changes > 0 || (hadErrors && this.#errors.length === 0)) this.#send({ type: "full-reload" });
+    // A page that is still connecting gets this later, but none is served before the first build.
+    if ((this.#hasBuilt || hadErrors) && (changes > 0 || (hadErrors && this.#errors.length === 0))) {
+      this.#server.ws.send({ type: "full-reload" });
+    }
+    this.#hasBuilt = true;
     this.#showErrors();
   }
 
-  /**
-   * Vite's own watcher may be later than the reload, or may not cover the file.
-   * @param {string} file @param {string} event
-   */
-  #refresh(file, event) {
-    const { config, environments, watcher } = this.#server;
-    // Vite serves only the public files that it has heard of.
-    if (config.publicDir && file.startsWith(`${config.publicDir}/`)) watcher.emit(event, file);
+  /** @param {string} file */
+  #isPublic(file) {
+    const { publicDir } = this.#server.config;
+    return publicDir !== "" && file.startsWith(`${publicDir}/`);
+  }
+
+  /** @param {string} file */
+  #forgetModules(file) {
     // Modules are known by their real paths.
     const real = fs.existsSync(file) ? slashed(fs.realpathSync(file)) : file;
-    for (const { moduleGraph } of Object.values(environments)) {
+    for (const { moduleGraph } of Object.values(this.#server.environments)) {
       for (const name of new Set([file, real])) moduleGraph.onFileChange(name);
     }
   }
@@ -79,13 +94,9 @@ export class DevSession {
   }
 
   #showErrors() {
-    if (this.#errors.length > 0) this.#send(overlayOf(this.#errors, this.#server.config.root));
-  }
-
-  /** @param {import("vite").HotPayload} payload */
-  #send(payload) {
+    const { config, ws } = this.#server;
     // With no tab open, Vite would keep the message for the next tab, when it may no longer be true.
-    if (this.#server.ws.clients.size > 0) this.#server.ws.send(payload);
+    if (this.#errors.length > 0 && ws.clients.size > 0) ws.send(overlayOf(this.#errors, config.root));
   }
 }
 
