@@ -179,7 +179,8 @@ export async function openPage(test, browser, file, { fakeClock = false, mayLog,
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("dialog", (dialog) => dialog.dismiss().then(() => problems.push(`dialog: ${dialog.message()}`)));
   page.on("request", (request) => {
-    if (![url, `blob:${url}`, "data:"].some((own) => request.url().startsWith(own))) problems.push(`request: ${request.url()}`);
+    const starts = [url, `blob:${url}`, "data:"];
+    if (!starts.some((own) => request.url().startsWith(own))) problems.push(`request: ${request.url()}`);
   });
   test.after(async () => {
     await page.close();
