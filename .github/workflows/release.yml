@@ -39,11 +39,9 @@ jobs:
         with:
           python-version: "3.12"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET" --no-self-update
-      - name: Build the program, the wheel and the npm tarballs
-        run: packaging/build dist "$TARGET"
-      - name: Keep one copy of the main npm package
-        if: matrix.target != 'x86_64-unknown-linux-musl'
-        run: rm dist/bakesheet-[0-9]*.tgz
+      # The job `npm` packs the tarballs again, because the main one must name every platform.
+      - name: Build the program and the wheel
+        run: packaging/build dist "$TARGET" && rm dist/*.tgz
       - name: Check that the tag is the program's version
         if: github.ref_type == 'tag'
         run: test "$("$BINARY" --version)" = "bakesheet ${GITHUB_REF_NAME#v}"
@@ -72,9 +70,37 @@ jobs:
           path: dist
           if-no-files-found: error
 
+  npm:
+    needs: build
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+          path: archives
+      - name: Pack the main package and one for each platform
+        run: |
+          for file in archives/*.tar.gz; do tar -xzf "$file" -C archives; done
+          unzip -q archives/*.zip -d archives
+          pairs=()
+          for folder in archives/bakesheet-*/; do
+            target=${folder#archives/bakesheet-}
+            pairs+=("${target%/}=$(find "$folder" -name bakesheet -o -name bakesheet.exe)")
+          done
+          node packaging/npm/build.mjs dist "${pairs[@]}"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: npm
+          path: dist
+          if-no-files-found: error
+
   draft:
     if: github.event_name == 'push'
-    needs: build
+    needs: npm
     runs-on: ubuntu-latest
     permissions:
       contents: write

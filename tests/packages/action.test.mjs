@@ -41,8 +41,13 @@ async function serveRelease(t, checksumOf) {
   release.write(`${FOLDER}/bakesheet`, `#!/bin/sh\nexec '${BINARY}' "$@"\n`);
   fs.chmodSync(release.path(`${FOLDER}/bakesheet`), 0o755);
   const archive = execFileSync("tar", ["-cz", FOLDER], { cwd: release.folder });
-  const checksum = createHash("sha256").update(checksumOf ?? archive).digest("hex");
-  const files = { [`${FOLDER}.tar.gz`]: archive, SHA256SUMS: `${"0".repeat(64)}  other.zip\n${checksum}  ${FOLDER}.tar.gz\n` };
+  const checksum = createHash("sha256")
+    .update(checksumOf ?? archive)
+    .digest("hex");
+  const files = {
+    [`${FOLDER}.tar.gz`]: archive,
+    SHA256SUMS: `${"0".repeat(64)}  other.zip\n${checksum}  ${FOLDER}.tar.gz\n`,
+  };
   const server = http.createServer(({ url }, response) => {
     const file = files[url.replace(`/studio/bakesheet/releases/download/v${VERSION}/`, "")];
     response.writeHead(file ? 200 : 404).end(file);
@@ -72,7 +77,8 @@ async function runAction(t, checkout, inputs, variables = {}) {
   };
   const context = { "github.action_repository": "studio/bakesheet", "inputs.path": "my art" };
   for (const [name, value] of Object.entries(inputs)) context[`inputs.${name}`] = value;
-  for (const [, variable, key] of ACTION.matchAll(/^ +([A-Z_0-9]+): \$\{\{ (\S+) \}\}$/gm)) env[variable] = context[key] ?? "";
+  for (const [, variable, key] of ACTION.matchAll(/^ +([A-Z_0-9]+): \$\{\{ (\S+) \}\}$/gm))
+    env[variable] = context[key] ?? "";
   const step = spawn("bash", ["-ec", ACTION.match(/^ +run: (.+)$/m)[1]], { cwd: checkout.folder, env });
   let log = "";
   for (const stream of [step.stdout, step.stderr]) stream.on("data", (text) => (log += text));

@@ -61,7 +61,10 @@ test("each step of the guide works", async (t) => {
   assert.equal((await hero.boundingBox()).x, before.x + 8);
   assert.equal(await hero.evaluate((element) => element.getAnimations().length), 1);
 
-  game.png("source/hero_s_0.png", paint(16, 16, (x, y) => (x + y === 0 ? RED : GREY)));
+  game.png(
+    "source/hero_s_0.png",
+    paint(16, 16, (x, y) => (x + y === 0 ? RED : GREY)),
+  );
   const [check, ...rest] = commands(7);
   assert.match(game.run(check, 1).stdout, /stale/);
   assert.ok(fs.existsSync(game.path("review/sheet-diff.png")));
