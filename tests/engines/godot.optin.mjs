@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { CLEAR, paint, snippet } from "../support.mjs";
+import { CLEAR, Project, paint, snippet } from "../support.mjs";
 import { AWKWARD, BODY, TERRAINS, example, inTeam, packed, pixels, speckle, tool } from "./native/support.mjs";
 import { PANELS, packPanels } from "./panel-art.mjs";
 
@@ -145,4 +145,17 @@ func _initialize():
 \tquit()
 `;
   assert.deepEqual(godot(packed(t, spec, art), script), [1, 3, 3, 4]);
+});
+
+test("Godot compiles the shader of docs/shaders.md", (t) => {
+  const project = new Project(t);
+  const page = fs.readFileSync(new URL("../../docs/shaders.md", import.meta.url), "utf8");
+  project.write("teams.gdshader", page.match(/^```gdshader\n(.*?)^```/ms)[1]);
+  const script = `extends SceneTree
+func _init():
+\tvar names = load("res://teams.gdshader").get_shader_uniform_list().map(func(uniform): return uniform.name)
+\tFileAccess.open("res://report.json", FileAccess.WRITE).store_string(JSON.stringify(names))
+\tquit()
+`;
+  assert.deepEqual(godot(project, script).sort(), ["row", "table"]);
 });

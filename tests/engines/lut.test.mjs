@@ -17,12 +17,18 @@ async function drawInWebGl({ shader, images, row }) {
   const exact = { premultiplyAlpha: "none", colorSpaceConversion: "none" };
   const bitmaps = await Promise.all(blobs.map((blob) => globalThis.createImageBitmap(blob, exact)));
   const { width, height } = bitmaps[0];
-  const gl = new globalThis.OffscreenCanvas(width, height).getContext("webgl2", { premultipliedAlpha: false, antialias: false });
+  const gl = new globalThis.OffscreenCanvas(width, height).getContext("webgl2", {
+    premultipliedAlpha: false,
+    antialias: false,
+  });
   const corners = `#version 300 es
     out vec2 uv;
     void main() { uv = vec2(gl_VertexID & 1, gl_VertexID >> 1); gl_Position = vec4(uv * 2.0 - 1.0, 0, 1); }`;
   const program = gl.createProgram();
-  for (const [kind, source] of [[gl.VERTEX_SHADER, corners], [gl.FRAGMENT_SHADER, shader]]) {
+  for (const [kind, source] of [
+    [gl.VERTEX_SHADER, corners],
+    [gl.FRAGMENT_SHADER, shader],
+  ]) {
     const stage = gl.createShader(kind);
     gl.shaderSource(stage, source);
     gl.compileShader(stage);
@@ -35,7 +41,8 @@ async function drawInWebGl({ shader, images, row }) {
     gl.activeTexture(gl.TEXTURE0 + unit);
     gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, bitmaps[unit]);
-    for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.texParameteri(gl.TEXTURE_2D, filter, gl.NEAREST);
+    for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER])
+      gl.texParameteri(gl.TEXTURE_2D, filter, gl.NEAREST);
     gl.uniform1i(gl.getUniformLocation(program, name), unit);
   }
   gl.uniform1i(gl.getUniformLocation(program, "row"), row);
@@ -49,7 +56,11 @@ for (const index of [false, true]) {
   test(`the shader for ${index ? "an index sheet" : "the base sheet"} draws every team exactly`, async (t) => {
     const project = new Project(t);
     const colors = [GREY, "#6a6a6a33", "#6a6a6b", "#3a3a3a", "#000000", CLEAR, RED];
-    for (const name of ["unit", "rock"]) project.png(`source/${name}.png`, paint(16, 16, (x, y) => colors[(x + 3 * y) % 7]));
+    for (const name of ["unit", "rock"])
+      project.png(
+        `source/${name}.png`,
+        paint(16, 16, (x, y) => colors[(x + 3 * y) % 7]),
+      );
     const frames = ["unit", { name: "rock", team: !index }, { name: "wanted", team: true }];
     project.json("bakesheet.json", { columns: 2, frames, exports: [{ format: "lut", index }] });
     const teams = { red: { body_mid: RED, body_dark: GREY }, blue: { body_mid: BLUE } };
@@ -59,7 +70,9 @@ for (const index of [false, true]) {
     assert.deepEqual(rows, ["base", "red", "blue", "night"]);
 
     const page = await browser.newPage();
-    const images = [index ? "sheet.index.png" : "sheet.png", "sheet.lut.png"].map((file) => project.read(file).toString("base64"));
+    const images = [index ? "sheet.index.png" : "sheet.png", "sheet.lut.png"].map((file) =>
+      project.read(file).toString("base64"),
+    );
     for (const [row, name] of rows.entries()) {
       const drawn = await page.evaluate(drawInWebGl, { shader: SHADERS[Number(index)], images, row });
       const baked = PNG.sync.read(project.read(row === 0 ? "sheet.png" : `sheet.${name}.png`));

@@ -59,7 +59,12 @@ export function palettePanel(state) {
       return element("li", {}, element("span", { class: "name" }, team), element("div", {}, ...chips));
     });
     const shared = expandableList("shared", palette.shared, FIRST_SHARED, ([name, color]) =>
-      element("li", {}, chip(name, color, { variant: BASE_VARIANT, color: color[0] }), element("span", { class: "name" }, name)),
+      element(
+        "li",
+        {},
+        chip(name, color, { variant: BASE_VARIANT, color: color[0] }),
+        element("span", { class: "name" }, name),
+      ),
     );
     own.body.replaceChildren(ramps, shared, place);
   });
@@ -67,10 +72,14 @@ export function palettePanel(state) {
     const { palette } = state.build;
     if (palette && !visions) {
       const names = palette.visions.map((name) => name[0].toUpperCase() + name.slice(1).replace(" vision", ""));
-      visions = choice("Vision", names.map((name, index) => [index, name]), (index) => {
-        vision = index;
-        fill([state.build.palette, vision, state.build.name]);
-      });
+      visions = choice(
+        "Vision",
+        names.map((name, index) => [index, name]),
+        (index) => {
+          vision = index;
+          fill([state.build.palette, vision, state.build.name]);
+        },
+      );
       switcher.append(visions.node);
     }
     fill([palette, vision, state.build.name]);
@@ -92,7 +101,8 @@ function describeColor({ build }, { variant, color }, label) {
   for (const page of build.pages.keys()) {
     const [image, marks] = [build.sheet.imageOf(page, variant), element("canvas", { class: "pixels" })];
     const count = image ? markColor(marks, image, color) : 0;
-    if (count > 0 && total === 0) pictures.push(element("img", { class: "pixels", src: image?.src ?? "", alt: "" }), marks);
+    if (count > 0 && total === 0)
+      pictures.push(element("img", { class: "pixels", src: image?.src ?? "", alt: "" }), marks);
     total += count;
   }
   return [quietText(`${label}: ${counted(total, "pixel")}`), element("div", {}, ...pictures)];

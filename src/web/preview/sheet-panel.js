@@ -32,7 +32,14 @@ export class SheetPanel {
   #dimming = svgElement("path", "dimming");
   #colorMarks = element("canvas", { class: "marks pixels" });
   #cursor = element("div", { class: "cursor" });
-  #surface = element("div", { class: "surface sized checker" }, this.#image, this.#colorMarks, this.#marks, this.#cursor);
+  #surface = element(
+    "div",
+    { class: "surface sized checker" },
+    this.#image,
+    this.#colorMarks,
+    this.#marks,
+    this.#cursor,
+  );
   #scroller = element("div", { class: "sheet-scroller", tabindex: "0", role: "application", "aria-label": "Frames" });
   #details = element("div", { class: "inspector", role: "status", "aria-label": "Frame" });
   #pager = element("div");
@@ -58,10 +65,14 @@ export class SheetPanel {
       this.reveal(this.#neighbour(...arrow));
     });
     const fillPager = whenChanged((/** @type {number} */ count) => {
-      const pages = choice("Page", Array.from({ length: count }, (_, page) => [page, `${page}`]), (page) => {
-        this.#page = page;
-        this.#render();
-      });
+      const pages = choice(
+        "Page",
+        Array.from({ length: count }, (_, page) => [page, `${page}`]),
+        (page) => {
+          this.#page = page;
+          this.#render();
+        },
+      );
       this.#pager.replaceChildren(...(count > 1 ? [pages.node] : []));
       this.#showPage = pages.choose;
     });
@@ -107,11 +118,18 @@ export class SheetPanel {
     this.#onPage = [...build.sheet.frames].filter(([, frame]) => frame.page === this.#page);
 
     const placeholders = this.#onPage.filter(([name]) => build.frameInfo.get(name)?.isPlaceholder);
-    const corners = placeholders.map(([, { rect: { x, y, w, h } }]) => {
-      const side = Math.min(w, h, 32) / 4;
-      // Inset, so that the outline stays off the neighbours.
-      return `M${x + 0.5} ${y + 0.5}h${side}l${-side} ${side}z`;
-    });
+    const corners = placeholders.map(
+      ([
+        ,
+        {
+          rect: { x, y, w, h },
+        },
+      ]) => {
+        const side = Math.min(w, h, 32) / 4;
+        // Inset, so that the outline stays off the neighbours.
+        return `M${x + 0.5} ${y + 0.5}h${side}l${-side} ${side}z`;
+      },
+    );
     // A set, because the same hole twice in a path cancels itself, and frames may share a rectangle.
     const matching = this.#onPage.filter(([name]) => this.#state.matches(name));
     const holes = new Set(matching.map(([, frame]) => boxPath(frame.rect)));
