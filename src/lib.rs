@@ -58,6 +58,8 @@ mod syntax;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]
+mod colors;
+#[cfg(feature = "cli")]
 mod diff;
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]

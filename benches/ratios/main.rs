@@ -1,6 +1,7 @@
 //! Measures the release binary, and prints ratios from this one run. See docs/speed.md.
 
 mod growth;
+mod learn;
 mod peers;
 mod scenarios;
 mod support;
@@ -38,6 +39,7 @@ const SCENARIOS: &[(&str, Scenario)] = &[
     ("entries", growth::entries),
     ("paths", growth::paths),
     ("diff", scenarios::diff),
+    ("learn", learn::learn),
     ("layers", scenarios::layers),
     ("variants", scenarios::variants),
     ("sheets", scenarios::sheets),
@@ -45,7 +47,7 @@ const SCENARIOS: &[(&str, Scenario)] = &[
 ];
 
 fn main() -> Result<()> {
-    if let Some(result) = support::act_as_stopwatch() {
+    if let Some(result) = support::act_as_stopwatch().or_else(learn::act_as_decoder) {
         return result;
     }
     let arguments = Arguments::parse();

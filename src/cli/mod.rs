@@ -1,10 +1,12 @@
 //! The command line: arguments in, text and JSON out. Only this module prints or chooses an exit code.
 
+mod colors;
 mod console;
 mod diagnostics;
 mod diff;
 mod flags;
 mod init;
+mod learn;
 mod pack;
 mod reference;
 mod watch;
@@ -45,6 +47,8 @@ enum Command {
     Preview(watch::PreviewArgs),
     Init(init::InitArgs),
     Unpack(init::UnpackArgs),
+    Colors(colors::ColorsArgs),
+    Learn(learn::LearnArgs),
     Schema(reference::SchemaArgs),
     Completions(reference::CompletionsArgs),
     Man(reference::ManArgs),
@@ -86,6 +90,8 @@ pub fn main() -> ExitCode {
         Command::Preview(args) => args.run(&console, &mut report),
         Command::Init(args) => args.run(&console, &mut report),
         Command::Unpack(args) => args.run(&console, &mut report),
+        Command::Colors(args) => args.run(&console, &mut report),
+        Command::Learn(args) => args.run(&console, &mut report),
         Command::Schema(args) => args.run(),
         Command::Completions(args) => args.run(),
         Command::Man(args) => args.run(),

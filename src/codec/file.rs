@@ -91,6 +91,17 @@ impl FileKind {
         }
     }
 
+    /// Like [`FileKind::decode`], with the visible layers merged.
+    pub fn decode_visible(self, bytes: &[u8]) -> Result<DecodedImage> {
+        match self.decode(bytes)? {
+            Decoded::Flat(image) => Ok(image),
+            Decoded::Layered(file) => {
+                let shown = file.layers.iter().map(|layer| !layer.is_reference && !layer.visible.contains(&false));
+                file.render(&shown.collect::<Vec<_>>())
+            }
+        }
+    }
+
     /// Browsers show a PNG, a GIF or a WebP under any image's extension.
     fn by_content(self, bytes: &[u8]) -> Self {
         match signature::kind_of(bytes) {

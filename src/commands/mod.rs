@@ -5,9 +5,13 @@ pub mod pack;
 mod sheets;
 
 #[cfg(feature = "cli")]
+pub mod colors;
+#[cfg(feature = "cli")]
 pub mod diff;
 #[cfg(feature = "cli")]
 pub mod init;
+#[cfg(feature = "cli")]
+pub mod learn;
 #[cfg(feature = "cli")]
 pub mod preview;
 #[cfg(feature = "cli")]

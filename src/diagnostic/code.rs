@@ -43,6 +43,7 @@ codes! {
     Moved = "moved",
     NoFrames = "no-frames",
     NoSpec = "no-spec",
+    NotASwap = "not-a-swap",
     Overwrite = "overwrite",
     Pattern = "pattern",
     Stale = "stale",

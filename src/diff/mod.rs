@@ -2,7 +2,7 @@
 
 mod html;
 mod metadata;
-mod picture;
+pub mod picture;
 mod pixels;
 mod snapshot;
 mod summary;

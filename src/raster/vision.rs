@@ -39,6 +39,11 @@ impl PerceivedColor {
         Self(times(&CONES_TO_LAB, times(&RGB_TO_CONES, linear_as_seen(color, vision)).map(libm::cbrt)))
     }
 
+    /// Its lightness, from 0 to 1, and its two axes of tint.
+    pub fn lab(self) -> [f64; 3] {
+        self.0
+    }
+
     /// 0 for equal colours, and 1 between black and white.
     pub fn distance(self, other: Self) -> f64 {
         self.0.iter().zip(other.0).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()

@@ -6,7 +6,7 @@ use crate::support::{files_in, repo};
 const MODULES: &[&str] = &[
     "limits", "ids", "cache", "progress", "diagnostic", "syntax", "fs", "raster", "codec", "palette", "geometry", "effect",
     "spec", "source", "placeholder", "frames", "layout", "atlas", "import", "bake", "export", "output", "lint", "project",
-    "web", "diff", "preview", "schema", "build", "commands", "api", "cli",
+    "web", "diff", "colors", "preview", "schema", "build", "commands", "api", "cli",
 ];
 
 #[test]

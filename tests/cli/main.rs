@@ -22,6 +22,7 @@ mod indexed_tables;
 mod init;
 mod init_art;
 mod layouts;
+mod learn;
 mod lints;
 mod loose_files;
 mod lut;

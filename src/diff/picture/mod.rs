@@ -1,15 +1,15 @@
 //! A diff as a labelled contact sheet.
 
 mod card;
-mod layout;
-mod style;
+pub mod layout;
+pub mod style;
 
 pub use layout::is_picture;
 
 use rayon::prelude::*;
 
 use self::card::PanelSize;
-use self::layout::Block;
+use self::layout::{Block, Mark};
 use super::summary::SectionKind;
 use super::{BothPages, Comparison, SectionItem, Tone};
 use crate::diagnostic::{Diagnostic, words};
@@ -66,7 +66,7 @@ pub fn picture(sheets: &[Comparison<'_>]) -> Result<Image, Diagnostic> {
             blocks.extend(text_list("teams and variants", Tone::Changed, &without_cards));
         }
     }
-    Ok(layout::compose(&blocks))
+    Ok(layout::compose(&blocks, Mark::Diff))
 }
 
 fn groups<'a>(sheet: &'a Comparison<'_>) -> Vec<CardGroup<'a>> {

@@ -1,0 +1,39 @@
+//! Names a ramp after its hue.
+
+use rustc_hash::FxHashSet;
+
+use super::ramps::{FAINT, Shade};
+use crate::raster::Rgba;
+
+/// Each name, with the OKLCH hue at which it ends.
+const HUES: [(&str, f64); 8] = [
+    ("pink", 10.0),
+    ("red", 40.0),
+    ("orange", 80.0),
+    ("yellow", 115.0),
+    ("green", 175.0),
+    ("teal", 220.0),
+    ("blue", 285.0),
+    ("purple", 340.0),
+];
+
+/// `blue`, or `blue_2` if that is `taken`. The name is then taken too.
+pub fn new_name(ramp: &[Rgba], taken: &mut FxHashSet<String>) -> String {
+    let word = word_for(ramp);
+    let (mut name, mut count) = (word.to_owned(), 1);
+    while !taken.insert(name.clone()) {
+        count += 1;
+        name = format!("{word}_{count}");
+    }
+    name
+}
+
+fn word_for(ramp: &[Rgba]) -> &'static str {
+    let Shade { lightness, chroma, hue, .. } = Shade::of(ramp[ramp.len() / 2]);
+    match HUES.iter().find(|&&(_, end)| hue < end).map_or("pink", |&(word, _)| word) {
+        _ if chroma < FAINT => "grey",
+        "orange" | "yellow" if lightness < 0.65 => "brown",
+        "orange" | "yellow" if chroma < 0.11 => "tan",
+        word => word,
+    }
+}

@@ -1,0 +1,103 @@
+//! Finds the swaps that turn one drawing, or one folder of them, into each of its copies.
+
+mod inputs;
+mod strays;
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+pub use strays::Stray;
+
+use super::Run;
+use crate::colors::{Fates, MapEntry, PairCounts, Survey};
+use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::fs::Files;
+use crate::progress::Progress;
+use crate::raster::Image;
+pub(super) use inputs::read_frames;
+use inputs::{Inputs, variant_names};
+
+pub struct LearnedVariant {
+    pub name: String,
+    /// Empty for a copy that equals the base.
+    pub map: Vec<MapEntry>,
+    /// The first of the pixels that the map does not give.
+    pub strays: Vec<Stray>,
+}
+
+pub fn learn(base: &Path, copies: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<LearnedVariant>, Stopped> {
+    learn_from(base, copies, &run.disk, run.progress, run.report)
+}
+
+pub(super) fn learn_from(
+    base: &Path,
+    copies: &[PathBuf],
+    files: &dyn Files,
+    progress: &Progress,
+    report: &mut Report,
+) -> Result<Vec<LearnedVariant>, Stopped> {
+    let inputs = Inputs::find(base, copies, files, report)?;
+    let names = variant_names(&inputs, report)?;
+    let (survey, counts) = compare(&inputs, progress, report)?;
+    let ramps = survey.ramps();
+    let mut variants = Vec::new();
+    let all_fates: Vec<Fates> = counts.iter().map(Fates::new).collect();
+    let all_strays: Vec<_> =
+        copies.par_iter().zip(&all_fates).map(|(copy, fates)| strays::find(&inputs, copy, fates)).collect();
+    for ((name, fates), strays) in names.into_iter().zip(&all_fates).zip(all_strays) {
+        let strays = report.require(strays)?;
+        report.extend(strays::warning(&name, &strays, fates.strays));
+        variants.push(LearnedVariant { name, map: fates.map(&ramps), strays });
+    }
+    Ok(variants)
+}
+
+/// The base's colours, and each copy's pairs. Only one image of the base, and one of a copy for each thread, are in
+/// memory at a time.
+fn compare(
+    inputs: &Inputs<'_>,
+    progress: &Progress,
+    report: &mut Report,
+) -> Result<(Survey, Vec<PairCounts>), Stopped> {
+    let before = report.error_count();
+    let mut survey = Survey::default();
+    let mut counts: Vec<PairCounts> = inputs.copies.iter().map(|_| PairCounts::default()).collect();
+    progress.start("comparing", inputs.images.len() * inputs.copies.len());
+    for image in &inputs.images {
+        let base_path = inputs::path_in(inputs.base, image);
+        let Some((base, flaw)) = report.take(read_frames(&base_path, inputs.files)) else { continue };
+        let count_copy = |(copy, counts): (&PathBuf, &mut PairCounts)| {
+            progress.advance(1);
+            let path = inputs::path_in(copy, image);
+            let (frames, flaw) = read_frames(&path, inputs.files)?;
+            check_sizes((&base_path, &base), (&path, &frames))?;
+            for (base, copy) in base.iter().zip(&frames) {
+                counts.count(base.pixels(), copy.pixels());
+            }
+            Ok(flaw)
+        };
+        let ((), results): ((), Vec<Result<_, Diagnostic>>) = rayon::join(
+            || survey.add(Survey::of_all(base.iter().collect())),
+            || inputs.copies.par_iter().zip(&mut counts).map(count_copy).collect(),
+        );
+        report.extend(flaw);
+        report.extend(results.into_iter().filter_map(|result| result.unwrap_or_else(Some)));
+    }
+    report.stop_if_errors_since(before)?;
+    Ok((survey, counts))
+}
+
+fn check_sizes((base_path, base): (&Path, &[Image]), (path, copy): (&Path, &[Image])) -> Result<(), Diagnostic> {
+    let describe = |frames: &[Image]| match frames.len() {
+        1 => frames[0].size().to_string(),
+        count => format!("{count} frames of {}", frames[0].size()),
+    };
+    if base.len() == copy.len() && base[0].size() == copy[0].size() {
+        return Ok(());
+    }
+    let (shown, base_shown) = (words::path(path), words::path(base_path));
+    let message = format!("{shown} is {}, but {base_shown} is {}", describe(copy), describe(base));
+    let help = "a copy must match its base pixel for pixel: export it again at the base's size, or leave it out";
+    Err(Diagnostic::error(Code::WrongSize, message).in_file(path).with_help(help))
+}
