@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::console::{Answer, Console, GOOD, NOTABLE, STRONG, WrittenJson, argument, slashed};
 use crate::commands::Options;
-use crate::commands::init::{Draft, DraftedFrom, init};
+use crate::commands::init::{Draft, DraftedFrom, Recolors, init};
 use crate::commands::unpack::unpack;
 use crate::diagnostic::{Report, words};
 use crate::syntax::name;
@@ -52,10 +52,11 @@ fn describe(draft: &Draft, dir: &Path, answer: &mut Answer) {
             answer.line(step(&format!("pack{project}")));
             answer.line(step(&format!("status{project}")));
         }
-        DraftedFrom::Art { images } => {
+        DraftedFrom::Art { images, recolors } => {
             answer.line(format!("{wrote} for {}", words::count(*images, "image")));
             answer.line("Next, read it through, then:");
             answer.line(step(&format!("pack{project}")));
+            describe_recolors(recolors, answer);
         }
         DraftedFrom::Atlas { path, is_exact } => {
             answer.line(if *is_exact {
@@ -67,6 +68,22 @@ fn describe(draft: &Draft, dir: &Path, answer: &mut Answer) {
             answer.line(step(&format!("unpack {} --out {}", argument(path), argument(&dir.join("source")))));
             answer.line(step(&format!("pack{project}")));
         }
+    }
+}
+
+fn describe_recolors(all: &[Recolors], answer: &mut Answer) {
+    const MOST_COMMANDS: usize = 12;
+    if !all.is_empty() {
+        answer.line("Some of the art differs only in its colours. To get a palette that replaces the copies:");
+    }
+    for Recolors { base, copies } in all.iter().take(MOST_COMMANDS) {
+        let paths: Vec<String> = [base].into_iter().chain(copies).map(|path| argument(path)).collect();
+        let end_of_flags =
+            if paths.iter().any(|path| path.trim_start_matches(['\'', '"']).starts_with('-')) { "-- " } else { "" };
+        answer.line(format!("  {STRONG}bakesheet learn {end_of_flags}{}{STRONG:#}", paths.join(" ")));
+    }
+    if all.len() > MOST_COMMANDS {
+        answer.line(format!("  and {}", words::count(all.len() - MOST_COMMANDS, "more set")));
     }
 }
 

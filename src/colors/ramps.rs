@@ -18,12 +18,16 @@ const LEAST_CONTACT: f64 = 0.08;
 /// Below this chroma, a colour is a plain grey.
 const GREY: f64 = 0.012;
 /// Below this chroma, a colour's hue is hard to see.
-pub const FAINT: f64 = 0.035;
+pub const FAINT: f64 = 0.025;
+/// Above this chroma, nobody would take a colour for a grey.
+const COLORFUL: f64 = 0.035;
 /// From this lightness on, a grey can be the highlight of any hue.
 const WHITE: f64 = 0.93;
+/// The most [`Shade::roughness`] at which two shades that never touch still count as one tint.
+const SAME_TINT: f64 = 0.6;
 const MOST_LIGHTNESS_STEP: f64 = 0.3;
 /// In degrees.
-const MOST_HUE_STEP: f64 = 40.0;
+const MOST_HUE_STEP: f64 = 45.0;
 const MOST_HUE_SPAN: f64 = 90.0;
 
 pub fn pair(a: Rgba, b: Rgba) -> (Rgba, Rgba) {
@@ -57,13 +61,13 @@ impl Shade {
     fn roughness(self, other: Self) -> f64 {
         let half_turn = (self.hue - other.hue).to_radians() / 2.0;
         let sideways = 2.0 * (self.chroma * other.chroma).sqrt() * libm::sin(half_turn);
-        let tint = libm::hypot(sideways, (self.chroma - other.chroma) / 2.0);
+        let tint = libm::hypot(sideways, (self.chroma - other.chroma) / 3.0);
         tint / (0.025 + 0.3 * (self.lightness - other.lightness).abs())
     }
 
     fn can_lead_to(self, lighter: Self) -> bool {
         // A black outline or a grey buckle touches many materials, and belongs to none.
-        let is_grey_on_color = |grey: Self, other: Self| grey.chroma < GREY && other.chroma > FAINT;
+        let is_grey_on_color = |grey: Self, other: Self| grey.chroma < GREY && other.chroma > COLORFUL;
         let leaves_its_hue =
             is_grey_on_color(self, lighter) || is_grey_on_color(lighter, self) && lighter.lightness < WHITE;
         !leaves_its_hue
@@ -83,20 +87,28 @@ pub fn group(touches: &Touches) -> Vec<Vec<Rgba>> {
             ramps.len() - 1
         });
     }
-    // A link that skips a shade fails at first, and may hold once that shade has joined.
-    let mut has_joined = true;
-    while std::mem::take(&mut has_joined) {
-        for (a, b) in &links {
-            let (one, other) = (ramp_of[a], ramp_of[b]);
-            if one == other {
-                continue;
-            }
-            let mut joined = [&ramps[one][..], &ramps[other]].concat();
-            joined.sort_by(|a, b| a.lightness.total_cmp(&b.lightness).then(a.color.cmp(&b.color)));
-            if is_ramp(&joined, touches) {
-                ramp_of.extend(ramps[other].drain(..).map(|shade| (shade.color, one)));
-                ramps[one] = joined;
-                has_joined = true;
+    // Neighbours that touch are the best evidence, so they go first. A link that skips a shade fails at first, and may
+    // hold once that shade has joined.
+    for must_touch in [true, false] {
+        let mut has_joined = true;
+        while std::mem::take(&mut has_joined) {
+            for (a, b) in &links {
+                let (one, other) = (ramp_of[a], ramp_of[b]);
+                if one == other || ramps[one].len() + ramps[other].len() > LONGEST_RAMP {
+                    continue;
+                }
+                let mut joined = [&ramps[one][..], &ramps[other]].concat();
+                joined.sort_by(|a, b| a.lightness.total_cmp(&b.lightness).then(a.color.cmp(&b.color)));
+                let belong_together = if must_touch {
+                    do_neighbours_touch(&joined, touches)
+                } else {
+                    are_equally_vivid(&ramps[one], &ramps[other]) && is_one_tint(&joined, &ramp_of)
+                };
+                if belong_together && is_smooth(&joined) {
+                    ramp_of.extend(ramps[other].drain(..).map(|shade| (shade.color, one)));
+                    ramps[one] = joined;
+                    has_joined = true;
+                }
             }
         }
     }
@@ -121,14 +133,28 @@ fn links(touches: &Touches) -> Vec<(Rgba, Rgba)> {
     links.into_iter().map(|(_, pair)| pair).collect()
 }
 
-fn is_ramp(shades: &[Shade], touches: &Touches) -> bool {
-    // Skin and leather may share an outline and a hue. But sorted into one list, neighbours would not touch.
+fn is_smooth(shades: &[Shade]) -> bool {
+    shades.windows(2).all(|step| step[0].can_lead_to(step[1]))
+        && shades.iter().all(|a| shades.iter().all(|&b| a.hue_step(b) <= MOST_HUE_SPAN))
+}
+
+/// Skin and leather may share an outline and a hue. But sorted into one list, their neighbours would not touch.
+fn do_neighbours_touch(shades: &[Shade], touches: &Touches) -> bool {
     let reach = 1 + shades.len() / 8;
-    let touches_a_darker_one = |index: usize| {
+    (1..shades.len()).all(|index| {
         let darker = &shades[index.saturating_sub(reach)..index];
         darker.iter().any(|other| touches.contains_key(&pair(other.color, shades[index].color)))
-    };
-    shades.len() <= LONGEST_RAMP
-        && (1..shades.len()).all(|index| shades[index - 1].can_lead_to(shades[index]) && touches_a_darker_one(index))
-        && shades.iter().all(|a| shades.iter().all(|&b| a.hue_step(b) <= MOST_HUE_SPAN))
+    })
+}
+
+/// Whether the tint hardly changes wherever `shades` pass from one ramp to the other.
+fn is_one_tint(shades: &[Shade], ramp_of: &FxHashMap<Rgba, usize>) -> bool {
+    let mut seams = shades.windows(2).filter(|step| ramp_of[&step[0].color] != ramp_of[&step[1].color]);
+    seams.all(|step| step[0].roughness(step[1]) <= SAME_TINT)
+}
+
+/// Keeps a warm grey apart from a sand colour of the same hue.
+fn are_equally_vivid(one: &[Shade], other: &[Shade]) -> bool {
+    let [a, b] = [one, other].map(|ramp| ramp.iter().map(|shade| shade.chroma).sum::<f64>() / ramp.len() as f64);
+    a.max(b) <= 1.5 * a.min(b) + GREY
 }

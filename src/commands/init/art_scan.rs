@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::codec::file::{Decoded, FileKind, damaged, file_kind, is_image};
+use crate::codec::file::{FileKind, damaged, file_kind, is_image};
 use crate::commands::exists;
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
@@ -25,6 +25,8 @@ pub struct ArtScan {
     pub ignored: Vec<String>,
     /// In natural order. Never empty.
     pub images: Vec<ArtImage>,
+    /// Their files, sorted.
+    pub paths: Vec<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -66,7 +68,8 @@ impl ArtScan {
         if images.is_empty() {
             return report.stop_if_errors_since(0).map(|()| None);
         }
-        Ok(Some(Self { is_in_source, out, ignored, images }))
+        let paths = paths.iter().map(|path| name::tidy(&root.join(path))).collect();
+        Ok(Some(Self { is_in_source, out, ignored, images, paths }))
     }
 }
 
@@ -127,12 +130,6 @@ pub fn split_at_nine(stem: &str) -> Option<(&str, &str)> {
 
 /// `None` if it cannot be read. That is reported when the draft is built.
 fn has_ring(kind: FileKind, bytes: &[u8]) -> Option<bool> {
-    let image = match kind.decode(bytes).ok()? {
-        Decoded::Flat(image) => image,
-        Decoded::Layered(file) => {
-            let shown = file.layers.iter().map(|layer| !layer.is_reference && !layer.visible.contains(&false));
-            file.render(&shown.collect::<Vec<_>>()).ok()?
-        }
-    };
+    let image = kind.decode_visible(bytes).ok()?;
     Some(image.frames.iter().all(|frame| Guides::read(frame).is_ok()))
 }

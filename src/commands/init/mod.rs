@@ -10,6 +10,7 @@ mod from_import;
 mod grid;
 mod import_entries;
 mod numbered;
+mod recolors;
 mod spec_text;
 
 use std::path::{Path, PathBuf};
@@ -23,6 +24,7 @@ use crate::project::ProjectSheet;
 use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, SOURCE_FOLDER, Spec};
 use crate::syntax::{json, name};
 use art_scan::ArtScan;
+pub use recolors::Recolors;
 
 const STARTER_SPEC: &str = include_str!("starter/spec.jsonc");
 const STARTER_PALETTE: &str = include_str!("starter/palette.jsonc");
@@ -36,6 +38,7 @@ pub enum DraftedFrom {
     Nothing,
     Art {
         images: usize,
+        recolors: Vec<Recolors>,
     },
     /// Unless it is exact, warnings say what will differ.
     Atlas {
@@ -64,7 +67,7 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft,
             sheet.protect_inputs(&mut run.guard);
             run.build(&sheet)?;
         }
-        (text, DraftedFrom::Art { images: scan.images.len() })
+        (text, DraftedFrom::Art { images: scan.images.len(), recolors: recolors::find(&scan.paths, &run.disk) })
     } else {
         let starter = read_draft(STARTER_SPEC, &path, &run.disk, &mut Report::default());
         needs_palette = starter.is_ok_and(|spec| spec.settings.palette.is_none());
