@@ -122,7 +122,7 @@ pub fn sheets(bench: &Bench) -> Result<()> {
     let art = tempfile::tempdir()?;
     for index in 0..4000 {
         let (sheet, frame) = (format!("s{:03}", index / 20), bench.frame(index, 32)?);
-        for file in [format!("folders/{sheet}/f{index:04}.png"), format!("shared/{sheet}_{index:04}.png")] {
+        for file in [format!("folders/{sheet}/f{index:04}.png"), format!("common/{sheet}_{index:04}.png")] {
             let path = art.path().join(file);
             fs::create_dir_all(path.parent().context("no folder")?)?;
             fs::write(path, &frame)?;
@@ -130,11 +130,11 @@ pub fn sheets(bench: &Bench) -> Result<()> {
     }
     let names: Vec<String> = (0..200).map(|sheet| format!("s{sheet:03}")).collect();
     let specs = [
-        ("one", json!({"source": "../shared"})),
+        ("one", json!({"source": "../common"})),
         ("per_folder", json!({"sheets": {"{*x}": {"source": "../folders/{*x}"}}})),
         (
             "by_glob",
-            json!({"source": "../shared", "vars": {"x": names}, "sheets": {"{x}": {"frames": [{"files": "{x}_*"}]}}}),
+            json!({"source": "../common", "vars": {"x": names}, "sheets": {"{x}": {"frames": [{"files": "{x}_*"}]}}}),
         ),
     ];
     let mut folders = Vec::new();
