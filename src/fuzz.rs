@@ -17,7 +17,7 @@ use crate::palette::{self, Palette};
 use crate::project::ProjectSheet;
 use crate::raster::{Image, Rgba, Size};
 use crate::spec::{Overrides, Spec};
-use crate::syntax::{Bindings, NameBudget, Node, PatternReader, Value, Vars, json, text};
+use crate::syntax::{BoundVars, NameBudget, Node, PatternReader, Value, Vars, json, text};
 
 /// Larger pictures are allowed, but are slow and reach no other code.
 const MOST_PIXELS: u64 = 1 << 16;
@@ -48,7 +48,7 @@ pub fn pattern(bytes: &[u8]) {
         // With little left to spend, the limit is soon reached.
         budget.spend(limits::REFERENCES - 500, &node.span).unwrap();
         let reader = &mut PatternReader { vars: &vars, budget: &mut budget };
-        let unbound = Bindings::new();
+        let unbound = BoundVars::new();
         let (wildcards, _) = report.take(reader.key(&node, &unbound))?;
         for (wildcard, bound) in wildcards.iter().take(4) {
             assert!(wildcard.exact().is_none_or(|name| wildcard.matches(name)));

@@ -18,7 +18,7 @@ use crate::raster::Rect;
 use crate::spec::Direction;
 use crate::syntax::Node;
 use crate::syntax::json_lines::{Spacing, Written, to_text};
-use crate::syntax::shape::boolean;
+use crate::syntax::json_schema::boolean;
 
 pub(super) const FORMAT: Format = Format {
     options: || vec![("array", "Write `frames` as a list, in the sheet's order.", boolean())],

@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{Anim, Variant};
 use crate::limits;
 use crate::raster::{Image, recolor};
-use crate::syntax::shape::text;
+use crate::syntax::json_schema::text;
 
 pub(super) const FORMAT: Format = Format {
     options: || vec![("prefix", "What each class name starts with. Default: the sheet's name.", text())],

@@ -11,7 +11,7 @@ use crate::frames::{Frame, Variant};
 use crate::ids::FrameId;
 use crate::raster::Image;
 use crate::raster::recolor::recolor;
-use crate::syntax::shape::{Row, text};
+use crate::syntax::json_schema::{SchemaKey, text};
 use crate::syntax::{Wildcard, name};
 
 pub(super) const FORMAT: Format = Format { options, has_main_file: false, ..Format::new("frames", read) };
@@ -23,7 +23,7 @@ struct Frames {
     variants: VariantChoice,
 }
 
-fn options() -> Vec<Row> {
+fn options() -> Vec<SchemaKey> {
     let about = "Where each image goes, inside `out`. Default: {sheet}/{variant}/{name}.png.";
     vec![("path", about, text()), VariantChoice::row()]
 }

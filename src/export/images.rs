@@ -8,8 +8,8 @@ use crate::codec::png::{self, banded};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Variant;
 use crate::raster::Image;
-use crate::syntax::shape::{Row, patterns};
-use crate::syntax::{Bindings, Wildcard, name};
+use crate::syntax::json_schema::{SchemaKey, patterns};
+use crate::syntax::{BoundVars, Wildcard, name};
 
 /// What a `path` calls the art as drawn.
 const BASE: &str = "base";
@@ -46,12 +46,12 @@ impl<F: Fn(&Sheet) -> Image + Send + Sync> ImageContent for Png<F> {
 pub(super) struct VariantChoice(Option<Vec<Wildcard>>);
 
 impl VariantChoice {
-    pub fn row() -> Row {
+    pub fn row() -> SchemaKey {
         ("variants", "Which teams and variants to write. Default: those that the sheet bakes.", patterns())
     }
 
     pub fn read(options: &mut Options<'_>) -> Self {
-        let read = |node| options.report.take(options.reader.references(node, &Bindings::new()));
+        let read = |node| options.report.take(options.reader.references(node, &BoundVars::new()));
         let node = options.fields.as_ref().and_then(|fields| fields.get("variants"));
         Self(node.and_then(read))
     }

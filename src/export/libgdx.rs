@@ -5,7 +5,7 @@ use super::{Exporter, File, Format, Job, Options, PlacedFrame};
 use crate::diagnostic::{Diagnostic, words};
 use crate::geometry::Borders;
 use crate::raster::{Rect, Size};
-use crate::syntax::shape::choice;
+use crate::syntax::json_schema::choice;
 
 pub(super) const FORMAT: Format = Format {
     options: || vec![("filter", "How libGDX scales the pages. Default: nearest.", choice(&FILTERS))],

@@ -8,7 +8,7 @@ use super::{Export, FORMATS, Format};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped};
 use crate::fs::Files;
 use crate::spec::{Spec, read_file_name};
-use crate::syntax::{Fields, Node, PatternReader, shape};
+use crate::syntax::{Fields, Node, PatternReader, json_schema};
 
 /// The options of one entry, and what a format needs to read them.
 pub(super) struct Options<'a> {
@@ -42,9 +42,9 @@ pub fn schema() -> Value {
     for format in FORMATS {
         let mut rows = rows_of(format);
         rows.push(("format", "The format to write.", json!({"const": format.name})));
-        shapes.push(shape::requiring(&[&["format"], format.required].concat(), shape::object(rows)));
+        shapes.push(json_schema::requiring(&[&["format"], format.required].concat(), json_schema::object(rows)));
     }
-    shape::either(shapes)
+    json_schema::either(shapes)
 }
 
 impl<'a> Options<'a> {
@@ -97,10 +97,10 @@ impl<'a> Options<'a> {
     }
 }
 
-fn rows_of(format: &Format) -> Vec<shape::Row> {
+fn rows_of(format: &Format) -> Vec<json_schema::SchemaKey> {
     let about = "The name of the export's main file. A page and a variant go before its last extension.";
     let mut rows = (format.options)();
-    rows.extend(format.has_main_file.then(|| ("file", about, shape::text())));
+    rows.extend(format.has_main_file.then(|| ("file", about, json_schema::text())));
     rows
 }
 

@@ -6,7 +6,7 @@ use super::packer_json::{self, PackerFrame, PackerImage};
 use super::{Exporter, File, Format, Job};
 use crate::diagnostic::{Diagnostic, words};
 use crate::syntax::json_lines::{Spacing, Written, to_text};
-use crate::syntax::shape::text;
+use crate::syntax::json_schema::text;
 
 pub(super) const FORMAT: Format = Format {
     options: || vec![("texture", "The key that the game loads the sheet under. Default: its name.", text())],

@@ -15,8 +15,8 @@ use crate::atlas::Atlas;
 use crate::diagnostic::{Code, Diagnostic, SourceText, Span, suggest, words};
 use crate::limits;
 use crate::spec::ATLAS_KEYS;
+use crate::syntax::json_schema::{SchemaKey, text};
 use crate::syntax::name;
-use crate::syntax::shape::{Row, text};
 
 pub(super) const FORMAT: Format = Format {
     options,
@@ -43,7 +43,7 @@ struct Template {
     ext: String,
 }
 
-fn options() -> Vec<Row> {
+fn options() -> Vec<SchemaKey> {
     vec![("template", "The path of a Jinja template.", text()), ("ext", "The extension of the file to write.", text())]
 }
 

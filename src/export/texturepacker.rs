@@ -8,7 +8,7 @@ use super::{Exporter, File, Format, Job, Options, phaser};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Node;
 use crate::syntax::json_lines::{Spacing, Written, to_text};
-use crate::syntax::shape::boolean;
+use crate::syntax::json_schema::boolean;
 
 pub(super) const FORMAT: Format = Format {
     options: || vec![("array", "Write `frames` as a list, in which each frame has a `filename`.", boolean())],

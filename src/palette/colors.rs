@@ -9,7 +9,7 @@ use super::swap::WrittenColor;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::raster::Rgba;
 use crate::syntax::name::nfc;
-use crate::syntax::{Bindings, Fields, Node, PatternReader};
+use crate::syntax::{BoundVars, Fields, Node, PatternReader};
 
 /// A colour whose channels are all this close to a neutral colour is probably a mistake.
 pub const NEAR_RAMP: u8 = 3;
@@ -123,7 +123,7 @@ impl Colors {
     pub fn read_color(
         &self,
         node: &Node,
-        bound: &Bindings,
+        bound: &BoundVars,
         reader: &mut PatternReader,
     ) -> Result<WrittenColor, Diagnostic> {
         node.as_text().ok_or_else(|| node.must_be("a colour in double quotes"))?;

@@ -24,7 +24,7 @@ use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::fs::Files;
 use crate::raster::Rgba;
-use crate::syntax::{Bindings, Fields, NameBudget, Node, PatternReader, Vars, json, name};
+use crate::syntax::{BoundVars, Fields, NameBudget, Node, PatternReader, Vars, json, name};
 use files::PaletteLoader;
 use swap_reader::SwapReader;
 
@@ -98,7 +98,7 @@ impl Palette {
     pub fn read_swap(
         &self,
         node: &Node,
-        bound: &Bindings,
+        bound: &BoundVars,
         reader: &mut PatternReader,
         loader: &mut PaletteLoader,
         report: &mut Report,

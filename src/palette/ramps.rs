@@ -8,7 +8,7 @@ use super::swap::WrittenColor;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
 use crate::raster::Rgba;
-use crate::syntax::{Bindings, Node, PatternReader, Value, name};
+use crate::syntax::{BoundVars, Node, PatternReader, Value, name};
 
 /// In the order written. A ramp of a family is called `family/name`.
 #[derive(Debug, Default)]
@@ -36,7 +36,7 @@ impl Ramps {
         let Some(node) = node else { return Ok(Self::default()) };
         let before = report.error_count();
         let mut family = FamilyReader { ramps: Self::default(), colors, reader, loader, report };
-        family.read(node, "", &Bindings::new())?;
+        family.read(node, "", &BoundVars::new())?;
         let ramps = family.ramps;
         report.stop_if_errors_since(before).map(|()| ramps)
     }
@@ -79,7 +79,7 @@ impl Ramp {
     /// A list of colours, a palette file, or the name of one of the ramps in `colors`.
     pub fn read(
         node: &Node,
-        bound: &Bindings,
+        bound: &BoundVars,
         colors: &Colors,
         reader: &mut PatternReader<'_>,
         loader: &mut PaletteLoader<'_>,
@@ -128,7 +128,7 @@ struct FamilyReader<'a, 'r, 'l> {
 }
 
 impl FamilyReader<'_, '_, '_> {
-    fn read(&mut self, family: &Node, prefix: &str, bound: &Bindings) -> Result<(), Stopped> {
+    fn read(&mut self, family: &Node, prefix: &str, bound: &BoundVars) -> Result<(), Stopped> {
         for (name, span, (node, bound)) in self.reader.map(family, bound, "a ramp", self.report).into_entries() {
             let name = format!("{prefix}{name}");
             if self.ramps.by_name.len() == limits::RAMPS {
@@ -147,7 +147,7 @@ impl FamilyReader<'_, '_, '_> {
         Ok(())
     }
 
-    fn add(&mut self, name: String, span: Span, node: &Node, bound: &Bindings) -> Result<(), Diagnostic> {
+    fn add(&mut self, name: String, span: Span, node: &Node, bound: &BoundVars) -> Result<(), Diagnostic> {
         if name.contains(['*', '\\']) {
             return Err(name::invalid(&name, "a ramp", "it holds `*` or `\\`").at(&span).with_help("rename it"));
         }

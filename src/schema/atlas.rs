@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::document;
 use crate::atlas::VERSION;
-use crate::syntax::shape::{boolean, list, list_of, map, merged, open_object, per_axis, pixels, requiring, text};
+use crate::syntax::json_schema::{boolean, list, list_of, map, merged, open_object, per_axis, pixels, requiring, text};
 
 const SIDES: &[&str] = &["x", "y", "w", "h"];
 

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{commented_document, schema_row, swap, vars_row, with_vars};
 use crate::palette::{KEYS, MATCHES, SWAP_KEYS};
-use crate::syntax::shape::{
+use crate::syntax::json_schema::{
     either, list, list_of, map, merged, object, pattern, patterns, record, requiring, requiring_any, text,
 };
 

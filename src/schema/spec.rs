@@ -11,9 +11,9 @@ use crate::spec::{
     NineSlice, PLACEHOLDER_KEYS, ROTATIONS, SLICE_KEYS, Split, TEMPLATE_KEYS, TemplateLayout, TileKind, effect_schema,
     sheet_keys, sides_schema,
 };
-use crate::syntax::shape::{
-    Row, boolean, choice, either, list, list_of, map, number, object, one_or_many, pattern, patterns, per_axis, pixels,
-    record, requiring, requiring_any, text,
+use crate::syntax::json_schema::{
+    SchemaKey, boolean, choice, either, list, list_of, map, number, object, one_or_many, pattern, patterns, per_axis,
+    pixels, record, requiring, requiring_any, text,
 };
 
 pub fn spec() -> Value {
@@ -49,7 +49,7 @@ const VAR_KEYS: [&str; 11] = [
 ];
 
 #[rustfmt::skip]
-fn sheet_rows() -> Vec<Row> {
+fn sheet_rows() -> Vec<SchemaKey> {
     vec![
         ("source", "The art folder. Default: source.", text()),
         ("out", "The output folder. Default: the spec's own.", text()),

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::Context;
 use super::effects::FLIPS;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::{Bindings, Fields, Node, Wildcard};
+use crate::syntax::{BoundVars, Fields, Node, Wildcard};
 
 pub const KEYS: &[&str] = &["frames", "copy", "flip", "fps", "durations", "direction", "loop"];
 
@@ -62,7 +62,7 @@ impl Direction {
 pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<AnimSpec> {
     let mut anims = Vec::new();
     for member in cx.report.take(node.members()).unwrap_or_default() {
-        let key = cx.reader.key(&Node::from_key(member), &Bindings::new());
+        let key = cx.reader.key(&Node::from_key(member), &BoundVars::new());
         let Some((names, literal)) = cx.report.take(key) else { continue };
         for (name, bound) in names {
             match read(name, literal, &cx.reader.vars.fill(&member.1, &bound), &bound, cx) {
@@ -77,7 +77,7 @@ pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<AnimSpec> {
     anims
 }
 
-fn read(name: Wildcard, literal: bool, node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<AnimSpec> {
+fn read(name: Wildcard, literal: bool, node: &Node, bound: &BoundVars, cx: &mut Context<'_>) -> Option<AnimSpec> {
     let help = "an animation looks like `{\"frames\": \"walk_{0..3}\", \"fps\": 8}`";
     cx.report.take(node.members().map_err(|error| error.with_help(help)))?;
     let fields = Fields::new(node, KEYS, cx.report)?;

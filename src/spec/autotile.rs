@@ -6,7 +6,7 @@ use super::origin::read_column_and_row;
 use super::{Context, FileRef, NamedFrame, TileKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::raster::Size;
-use crate::syntax::{Bindings, Fields, Node, PatternReader, Wildcard, name};
+use crate::syntax::{BoundVars, Fields, Node, PatternReader, Wildcard, name};
 
 pub const KEYS: &[&str] = &["kind", "frames", "template", "tiles"];
 pub const TEMPLATE_KEYS: &[&str] = &["from", "layout", "at"];
@@ -71,7 +71,7 @@ impl TemplateLayout {
 pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<AutotileSpec> {
     let mut maps = Vec::new();
     let before = cx.report.error_count();
-    let entries = cx.reader.map(node, &Bindings::new(), "an autotile map", cx.report).into_entries();
+    let entries = cx.reader.map(node, &BoundVars::new(), "an autotile map", cx.report).into_entries();
     cx.are_frames_known &= cx.report.error_count() == before;
     for (name, span, (node, bound)) in entries {
         if ATLAS_KEYS.contains(&name.as_str()) {
@@ -89,7 +89,7 @@ pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<AutotileSpec> {
     maps
 }
 
-fn read_tiles(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Tiles> {
+fn read_tiles(node: &Node, bound: &BoundVars, cx: &mut Context<'_>) -> Option<Tiles> {
     let fields = Fields::new(node, KEYS, cx.report)?;
     if let Some(tiles) = fields.get("tiles") {
         fields.forbid(&["kind", "frames", "template"], "with `tiles`", cx.report);
@@ -119,7 +119,7 @@ fn read_tiles(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Til
     Some(Tiles::Masked { kind, label: pattern?.as_text()?.to_owned(), frames, template })
 }
 
-fn read_template(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Template> {
+fn read_template(node: &Node, bound: &BoundVars, cx: &mut Context<'_>) -> Option<Template> {
     let fields = Fields::new(node, TEMPLATE_KEYS, cx.report)?;
     let help =
         "a template looks like `{\"from\": \"grass.png\", \"layout\": \"minitiles\"}`; the other layout is `rpgmaker`";
@@ -133,7 +133,7 @@ fn read_template(node: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<
 fn name_tiles(
     kind: TileKind,
     pattern: &Node,
-    bound: &Bindings,
+    bound: &BoundVars,
     reader: &mut PatternReader<'_>,
 ) -> Result<Vec<String>, Diagnostic> {
     if !pattern.text()?.contains("{mask}") {

@@ -11,7 +11,7 @@ use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::geometry::guides;
 use crate::limits;
-use crate::syntax::{Bindings, Fields, Globs, Node, Value, Wildcard, name};
+use crate::syntax::{BoundVars, Fields, Globs, Node, Value, Wildcard, name};
 
 #[derive(Debug)]
 pub struct Entry {
@@ -130,9 +130,9 @@ fn read(node: &Node, cx: &mut Context<'_>) -> Option<Entry> {
     let fields = Fields::new(node, options::KEYS, cx.report)?;
     if let Some(files) = fields.get("files") {
         let globs =
-            cx.report.take(cx.reader.globs_with_bindings(files, &Bindings::new(), fields.get("name").is_some()));
+            cx.report.take(cx.reader.globs_with_bindings(files, &BoundVars::new(), fields.get("name").is_some()));
         let exclude =
-            fields.get("exclude").map_or(Ok(Globs::default()), |node| cx.reader.globs(node, &Bindings::new()));
+            fields.get("exclude").map_or(Ok(Globs::default()), |node| cx.reader.globs(node, &BoundVars::new()));
         let exclude = cx.report.take(exclude);
         let rules = match (&globs, fields.get("name")) {
             (Some((globs, bindings)), Some(_)) => {
@@ -140,7 +140,7 @@ fn read(node: &Node, cx: &mut Context<'_>) -> Option<Entry> {
                 bindings.iter().enumerate().map(rule).collect()
             }
             (None, Some(_)) => None,
-            (_, None) => read_rule(&fields, &Bindings::new(), &[], cx).map(|rule| vec![rule]),
+            (_, None) => read_rule(&fields, &BoundVars::new(), &[], cx).map(|rule| vec![rule]),
         };
         let ((globs, _), rules) = (globs?, rules?);
         // An empty list of globs matches no file, but there is always a rule.
@@ -161,7 +161,7 @@ fn read(node: &Node, cx: &mut Context<'_>) -> Option<Entry> {
 }
 
 /// `captures` are those of the glob that the rule is for.
-fn read_rule(fields: &Fields<'_>, bound: &Bindings, captures: &[&str], cx: &mut Context<'_>) -> Option<FileRule> {
+fn read_rule(fields: &Fields<'_>, bound: &BoundVars, captures: &[&str], cx: &mut Context<'_>) -> Option<FileRule> {
     let options = read_nameless(fields.node, bound, cx)?;
     let Some(node) = fields.get("name") else { return Some(FileRule { options, name: None }) };
     let mut pattern = cx.report.take(node.text())?.to_owned();
@@ -199,7 +199,7 @@ fn unknown_capture(name: &Wildcard, captures: &[&str], part: Option<&str>) -> Op
     Some((format!("`name` has {}, which nothing captures", words::quoted(&star)), help))
 }
 
-fn read_nameless(entry: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option<Arc<FrameOptions>> {
+fn read_nameless(entry: &Node, bound: &BoundVars, cx: &mut Context<'_>) -> Option<Arc<FrameOptions>> {
     let options = FrameOptions::read(entry, bound, cx)?;
     let written = entry
         .members()
@@ -215,10 +215,10 @@ fn read_nameless(entry: &Node, bound: &Bindings, cx: &mut Context<'_>) -> Option
     Some(Arc::new(FrameOptions { fingerprints: hashed.collect(), ..options }))
 }
 
-fn read_names(node: &Node, cx: &mut Context<'_>) -> Option<Vec<(String, Bindings)>> {
+fn read_names(node: &Node, cx: &mut Context<'_>) -> Option<Vec<(String, BoundVars)>> {
     let mut all = Vec::new();
     for item in node.one_or_many() {
-        let names = cx.report.take(cx.reader.names(item, &Bindings::new()))?;
+        let names = cx.report.take(cx.reader.names(item, &BoundVars::new()))?;
         cx.report.take(
             names.iter().try_for_each(|(name, _)| name::check_frame(name)).map_err(|error| error.at(&item.span)),
         )?;
@@ -228,7 +228,7 @@ fn read_names(node: &Node, cx: &mut Context<'_>) -> Option<Vec<(String, Bindings
 }
 
 /// Reads the entry's options once for each value of the vars that they use.
-fn with_options(names: Vec<(String, Bindings)>, fields: &Fields<'_>, cx: &mut Context<'_>) -> Option<Vec<NamedFrame>> {
+fn with_options(names: Vec<(String, BoundVars)>, fields: &Fields<'_>, cx: &mut Context<'_>) -> Option<Vec<NamedFrame>> {
     let (mut in_options, mut in_origin) = (Vec::new(), Vec::new());
     for (_, option) in fields.node.members().unwrap_or_default().iter().filter(|(_, option)| &*option.key != "name") {
         cx.reader.vars.add_mentioned(option, &mut in_options);
@@ -236,8 +236,8 @@ fn with_options(names: Vec<(String, Bindings)>, fields: &Fields<'_>, cx: &mut Co
             cx.reader.vars.add_mentioned(option, &mut in_origin);
         }
     }
-    let mut by_binding: FxHashMap<Bindings, Arc<FrameOptions>> = FxHashMap::default();
-    let mut counts: IndexMap<Bindings, usize> = IndexMap::new();
+    let mut by_binding: FxHashMap<BoundVars, Arc<FrameOptions>> = FxHashMap::default();
+    let mut counts: IndexMap<BoundVars, usize> = IndexMap::new();
     let mut all = Vec::with_capacity(names.len());
     for (name, mut bound) in names {
         bound.retain(|(var, _)| in_options.contains(var));

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use indexmap::IndexMap;
 
 use super::pattern::{Dialect, Expansion, Pattern};
-use super::{Bindings, Globs, Node, Value, Vars, Wildcard, name};
+use super::{BoundVars, Globs, Node, Value, Vars, Wildcard, name};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
 use crate::limits;
 
@@ -43,7 +43,7 @@ pub struct PatternReader<'a> {
 }
 
 impl PatternReader<'_> {
-    fn pattern(&self, node: &Node, dialect: Dialect, bound: &Bindings) -> Result<Pattern, Diagnostic> {
+    fn pattern(&self, node: &Node, dialect: Dialect, bound: &BoundVars) -> Result<Pattern, Diagnostic> {
         let parsed = match node.value {
             Value::Number(number) => Pattern::parse(&number.to_string(), dialect, self.vars, bound),
             _ => Pattern::parse(node.text()?, dialect, self.vars, bound),
@@ -51,7 +51,7 @@ impl PatternReader<'_> {
         parsed.map_err(|error| error.at(&node.span))
     }
 
-    fn expand(&mut self, node: &Node, dialect: Dialect, bound: &Bindings) -> Result<Vec<Expansion>, Diagnostic> {
+    fn expand(&mut self, node: &Node, dialect: Dialect, bound: &BoundVars) -> Result<Vec<Expansion>, Diagnostic> {
         let pattern = self.pattern(node, dialect, bound)?;
         // Counted first, so that a mistyped, huge range is refused before it takes any memory.
         let (mut cost, left) = (0, limits::REFERENCES.saturating_sub(self.budget.spent));
@@ -69,7 +69,7 @@ impl PatternReader<'_> {
     }
 
     /// The names that a pattern declares, each with the vars that it binds.
-    pub fn names(&mut self, node: &Node, bound: &Bindings) -> Result<Vec<(String, Bindings)>, Diagnostic> {
+    pub fn names(&mut self, node: &Node, bound: &BoundVars) -> Result<Vec<(String, BoundVars)>, Diagnostic> {
         let all = self.expand(node, Dialect::Name, bound)?;
         let help = "`*` only matches what already exists; to take files by a glob, write `{\"files\": \"…\"}`";
         refuse_stars(&all, node, help)?;
@@ -88,29 +88,29 @@ impl PatternReader<'_> {
     }
 
     /// A pattern that must give one text. It may use bound vars.
-    pub fn text(&mut self, node: &Node, bound: &Bindings) -> Result<String, Diagnostic> {
+    pub fn text(&mut self, node: &Node, bound: &BoundVars) -> Result<String, Diagnostic> {
         self.single(node, Dialect::Name, bound)
     }
 
     /// Like [`PatternReader::text`], for a path.
-    pub fn path(&mut self, node: &Node, bound: &Bindings) -> Result<String, Diagnostic> {
+    pub fn path(&mut self, node: &Node, bound: &BoundVars) -> Result<String, Diagnostic> {
         self.single(node, Dialect::Path, bound)
     }
 
     /// The ways in which a path's vars can be bound.
-    pub fn bindings(&mut self, path: &Node) -> Result<Vec<Bindings>, Diagnostic> {
-        let mut all: Vec<Bindings> =
-            self.expand(path, Dialect::Path, &Bindings::new())?.into_iter().map(|found| found.bound).collect();
+    pub fn bindings(&mut self, path: &Node) -> Result<Vec<BoundVars>, Diagnostic> {
+        let mut all: Vec<BoundVars> =
+            self.expand(path, Dialect::Path, &BoundVars::new())?.into_iter().map(|found| found.bound).collect();
         all.dedup();
         Ok(all)
     }
 
     /// One of some fixed words, which may come from a var.
-    pub fn choice<T: Copy>(&mut self, node: &Node, bound: &Bindings, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
+    pub fn choice<T: Copy>(&mut self, node: &Node, bound: &BoundVars, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
         Node { value: Value::Text(self.text(node, bound)?), ..node.clone() }.choice(choices)
     }
 
-    fn single(&mut self, node: &Node, dialect: Dialect, bound: &Bindings) -> Result<String, Diagnostic> {
+    fn single(&mut self, node: &Node, dialect: Dialect, bound: &BoundVars) -> Result<String, Diagnostic> {
         let mut all = self.expand(node, dialect, bound)?;
         refuse_stars(&all, node, "name just one; only `files` takes a glob")?;
         if all.len() > 1 {
@@ -123,7 +123,7 @@ impl PatternReader<'_> {
     }
 
     /// One pattern or a list of them, as references to names that exist.
-    pub fn references(&mut self, node: &Node, bound: &Bindings) -> Result<Vec<Wildcard>, Diagnostic> {
+    pub fn references(&mut self, node: &Node, bound: &BoundVars) -> Result<Vec<Wildcard>, Diagnostic> {
         let mut all = Vec::new();
         for item in node.one_or_many() {
             let expanded = self.expand(item, Dialect::Name, bound)?;
@@ -133,7 +133,7 @@ impl PatternReader<'_> {
     }
 
     /// One glob or a list of them. Braces expand first.
-    pub fn globs(&mut self, node: &Node, bound: &Bindings) -> Result<Globs, Diagnostic> {
+    pub fn globs(&mut self, node: &Node, bound: &BoundVars) -> Result<Globs, Diagnostic> {
         Ok(self.globs_with_bindings(node, bound, false)?.0)
     }
 
@@ -141,9 +141,9 @@ impl PatternReader<'_> {
     pub fn globs_with_bindings(
         &mut self,
         node: &Node,
-        bound: &Bindings,
+        bound: &BoundVars,
         is_named: bool,
-    ) -> Result<(Globs, Vec<Bindings>), Diagnostic> {
+    ) -> Result<(Globs, Vec<BoundVars>), Diagnostic> {
         let (mut all, mut bindings) = (Vec::new(), Vec::new());
         for item in node.one_or_many() {
             for Expansion { mut text, stars, bound } in self.expand(item, Dialect::Glob, bound)? {
@@ -160,7 +160,7 @@ impl PatternReader<'_> {
     }
 
     /// An object's key, which may capture with `{*x}`. Returns its expansions, and whether it is a plain name.
-    pub fn key(&mut self, key: &Node, bound: &Bindings) -> Result<(Vec<(Wildcard, Bindings)>, bool), Diagnostic> {
+    pub fn key(&mut self, key: &Node, bound: &BoundVars) -> Result<(Vec<(Wildcard, BoundVars)>, bool), Diagnostic> {
         let all = self.expand(key, Dialect::Name, bound)?.into_iter();
         let keys = all.map(|mut found| {
             let bound = std::mem::take(&mut found.bound);
@@ -173,10 +173,10 @@ impl PatternReader<'_> {
     pub fn map<'n>(
         &mut self,
         node: &'n Node,
-        bound: &Bindings,
+        bound: &BoundVars,
         what: &'static str,
         report: &mut Report,
-    ) -> NameMap<(&'n Node, Bindings)> {
+    ) -> NameMap<(&'n Node, BoundVars)> {
         let mut names = NameMap::new(what);
         for member @ (_, value) in report.take(node.members()).unwrap_or_default() {
             let key = Node::from_key(member);
