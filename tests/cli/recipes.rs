@@ -58,7 +58,7 @@ fn the_workflow_fails_on_a_stale_sheet_and_summarises_a_fresh_one() {
 #[test]
 fn the_hook_refuses_a_stale_sheet() {
     let entries = commands(&(manual() + &std::fs::read_to_string(repo(".pre-commit-hooks.yaml")).unwrap()), "entry: ");
-    assert_eq!(entries.len(), 2);
+    assert_eq!(entries.len(), 3);
     for entry in entries {
         let project = edited();
         assert_eq!(shell(&project, &entry).code, 1);
