@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::atlas::Atlas;
 use crate::bake::{PageEncoder, Sheet};
 use crate::diagnostic::{Diagnostic, Level, words};
-use crate::frames::Art;
+use crate::frames::SheetContents;
 use crate::geometry::Borders;
 use crate::palette::Palette;
 use crate::project::ProjectSheet;
@@ -99,7 +99,7 @@ pub fn is_preview(file: &[u8]) -> bool {
     PageKind::Preview.matches(file)
 }
 
-fn describe_frames(art: &Art) -> Value {
+fn describe_frames(art: &SheetContents) -> Value {
     let frames = art.frames.iter().map(|frame| {
         let file = frame.file.map(|file| &art.sources.files[file].relative);
         json!([frame.name, [file, frame.is_placeholder, frame.is_wanted, frame.geometry.pivot]])
@@ -107,7 +107,7 @@ fn describe_frames(art: &Art) -> Value {
     frames.collect()
 }
 
-fn describe_autotiles(art: &Art) -> Value {
+fn describe_autotiles(art: &SheetContents) -> Value {
     let autotiles = art.autotiles.iter().map(|autotile| {
         let tiles: Value = autotile.tiles.iter().map(|(key, frame)| json!([key, art.frames[*frame].name])).collect();
         json!({"name": autotile.name, "kind": autotile.kind.map(TileKind::name), "tiles": tiles})

@@ -9,7 +9,7 @@ use crate::export::{self, Export};
 use crate::fs::Files;
 use crate::output::{Guard, SheetFolder};
 use crate::spec::{FILE_NAME, LayoutKind, Overrides, PALETTE_FILE, Settings, Spec};
-use crate::syntax::{Globs, Wildcard, name};
+use crate::syntax::{Globs, NamePattern, name};
 
 /// A spec file, or a plain folder of images.
 #[derive(Debug)]
@@ -40,7 +40,7 @@ pub struct SheetPlace {
 }
 
 /// The sheets that `--sheet` asks for.
-pub struct SheetChoice(Vec<Wildcard>);
+pub struct SheetChoice(Vec<NamePattern>);
 
 impl Project {
     /// `path` is a spec file, a folder that holds one, or a plain folder of images. `None` looks for a spec
@@ -186,7 +186,7 @@ impl SheetPlace {
 impl SheetChoice {
     /// With no `names`, it is every sheet.
     pub fn new(names: &[String]) -> Self {
-        Self(names.iter().map(|name| Wildcard::from_stars(name, &Span::default())).collect())
+        Self(names.iter().map(|name| NamePattern::from_stars(name, &Span::default())).collect())
     }
 
     pub fn includes(&self, sheet: &str) -> bool {

@@ -24,7 +24,8 @@ fn sheet(indexed: bool) -> Sheet {
     let report = &mut Report::default();
     let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), files, report).unwrap().remove(0);
     let sources = SourceIndex::scan(&spec, &NoOutputs, files, report).unwrap().into();
-    let art = Art::build(&spec, sources, files, &FrameCaches::default(), &Progress::default(), 0, report).unwrap();
+    let art =
+        SheetContents::build(&spec, sources, files, &FrameCaches::default(), &Progress::default(), 0, report).unwrap();
     let items = PackedItems::new(&art, false, Dedupe::Never);
     let layout = layout::arrange(&request(&spec.settings, 2, &[("a", 2, 2), ("b", 2, 2)]), None).unwrap();
     Sheet::new(&spec.settings, art, items, layout)

@@ -13,7 +13,7 @@ use crate::bake::{BandCache, Sheet};
 use crate::cache::{Builds, Cache};
 use crate::diagnostic::{Report, Stopped};
 use crate::export;
-use crate::frames::{Art, FrameCaches};
+use crate::frames::{FrameCaches, SheetContents};
 use crate::fs::Files;
 use crate::layout::Layout;
 use crate::lint::{self, LintFlags};
@@ -55,7 +55,7 @@ fn build(input: &ProjectSheet, scan: Scan, cx: &BuildContext<'_>, report: &mut R
     let (spec, folder, before) = (&input.spec, scan.folder, report.error_count());
     report.extend(scan.faults);
     let sources = scan.sources?;
-    let art = Art::build(spec, sources, cx.files, &cx.caches.frames, cx.progress, before, report)?;
+    let art = SheetContents::build(spec, sources, cx.files, &cx.caches.frames, cx.progress, before, report)?;
 
     let settings = spec.settings.with_layout_for(art.default_size, art.source_columns);
     let arranged = report.require(arrange::arrange(input, &art, &settings, cx))?;

@@ -12,7 +12,7 @@ use crate::ids::FrameId;
 use crate::raster::Image;
 use crate::raster::recolor::recolor;
 use crate::syntax::json_schema::{SchemaKey, text};
-use crate::syntax::{Wildcard, name};
+use crate::syntax::{NamePattern, name};
 
 pub(super) const FORMAT: Format = Format { options, has_main_file: false, ..Format::new("frames", read) };
 
@@ -39,7 +39,7 @@ impl Exporter for Frames {
         Ok(Vec::new())
     }
 
-    fn variants(&self) -> &[Wildcard] {
+    fn variants(&self) -> &[NamePattern] {
         self.variants.patterns()
     }
 

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Variant;
 use crate::raster::Image;
 use crate::syntax::json_schema::{SchemaKey, patterns};
-use crate::syntax::{BoundVars, Wildcard, name};
+use crate::syntax::{BoundVars, NamePattern, name};
 
 /// What a `path` calls the art as drawn.
 const BASE: &str = "base";
@@ -43,7 +43,7 @@ impl<F: Fn(&Sheet) -> Image + Send + Sync> ImageContent for Png<F> {
 }
 
 /// The option `variants`. Without it, an export has those that the sheet bakes.
-pub(super) struct VariantChoice(Option<Vec<Wildcard>>);
+pub(super) struct VariantChoice(Option<Vec<NamePattern>>);
 
 impl VariantChoice {
     pub fn row() -> SchemaKey {
@@ -56,7 +56,7 @@ impl VariantChoice {
         Self(node.and_then(read))
     }
 
-    pub fn patterns(&self) -> &[Wildcard] {
+    pub fn patterns(&self) -> &[NamePattern] {
         self.0.as_deref().unwrap_or_default()
     }
 
@@ -64,7 +64,7 @@ impl VariantChoice {
     pub fn base_and_variants<'a>(&self, job: &Job<'a>) -> Result<Vec<NamedVariant<'a>>, Diagnostic> {
         let mut chosen = vec![(BASE, None)];
         for variant in &job.sheet.art.export_variants {
-            let is_chosen = |patterns: &Vec<Wildcard>| patterns.iter().any(|pattern| pattern.matches(&variant.name));
+            let is_chosen = |patterns: &Vec<NamePattern>| patterns.iter().any(|pattern| pattern.matches(&variant.name));
             if !self.0.as_ref().map_or(variant.is_baked, is_chosen) {
                 continue;
             }

@@ -12,7 +12,7 @@ use crate::ids::{FrameId, ItemId};
 use crate::raster::recolor::Changes;
 use crate::raster::{Image, Rgba, Size};
 use crate::syntax::json_schema::{SchemaKey, boolean};
-use crate::syntax::{Node, Wildcard};
+use crate::syntax::{NamePattern, Node};
 
 pub(super) const FORMAT: Format = Format { options, ..Format::new("lut", read) };
 
@@ -50,7 +50,7 @@ impl Exporter for Lut {
         Ok(Vec::new())
     }
 
-    fn variants(&self) -> &[Wildcard] {
+    fn variants(&self) -> &[NamePattern] {
         self.variants.patterns()
     }
 

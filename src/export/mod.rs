@@ -33,10 +33,10 @@ pub use options::{read, schema};
 
 use crate::bake::Sheet;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
-use crate::frames::Art;
+use crate::frames::SheetContents;
 use crate::ids::FrameId;
 use crate::limits;
-use crate::syntax::Wildcard;
+use crate::syntax::NamePattern;
 use crate::syntax::json_schema::SchemaKey;
 
 /// Every format. The parser, `--export` and the schema all follow from this list.
@@ -107,7 +107,7 @@ trait Exporter: Send + Sync {
     }
 
     /// The variants that it needs, even if the sheet does not bake them.
-    fn variants(&self) -> &[Wildcard] {
+    fn variants(&self) -> &[NamePattern] {
         &[]
     }
 
@@ -127,7 +127,7 @@ trait Exporter: Send + Sync {
     }
 
     /// The findings of lints that concern only this format, each with the frame whose lint levels apply.
-    fn lint(&self, _: &Art) -> Vec<(FrameId, Diagnostic)> {
+    fn lint(&self, _: &SheetContents) -> Vec<(FrameId, Diagnostic)> {
         Vec::new()
     }
 }
@@ -151,7 +151,7 @@ impl Export {
         self.exporter.image_path_start(sheet)
     }
 
-    pub fn variants(&self) -> &[Wildcard] {
+    pub fn variants(&self) -> &[NamePattern] {
         self.exporter.variants()
     }
 
@@ -159,7 +159,7 @@ impl Export {
         self.exporter.input()
     }
 
-    pub fn lint(&self, art: &Art) -> Vec<(FrameId, Diagnostic)> {
+    pub fn lint(&self, art: &SheetContents) -> Vec<(FrameId, Diagnostic)> {
         self.exporter.lint(art)
     }
 }

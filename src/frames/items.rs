@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::Art;
+use super::SheetContents;
 use crate::ids::{FrameId, ItemId};
 use crate::raster::{Rect, Rgba, Size, Sprite};
 
@@ -40,7 +40,7 @@ pub enum Dedupe {
 }
 
 impl PackedItems {
-    pub fn new(art: &Art, trim: bool, dedupe: Dedupe) -> Self {
+    pub fn new(art: &SheetContents, trim: bool, dedupe: Dedupe) -> Self {
         let prepare = |frame: FrameId| {
             let (sprite, trim) = if trim { trimmed(art, frame) } else { (Arc::clone(&art.frames[frame].sprite), None) };
             let fingerprint = (dedupe != Dedupe::Never).then(|| fingerprint(art, frame, &sprite));
@@ -69,7 +69,7 @@ impl PackedItems {
     }
 }
 
-fn trimmed(art: &Art, id: FrameId) -> (Arc<Sprite>, Option<Rect>) {
+fn trimmed(art: &SheetContents, id: FrameId) -> (Arc<Sprite>, Option<Rect>) {
     let frame = &art.frames[id];
     let image = &frame.sprite.image;
     let paints_clear_pixels = art.variants.iter().any(|variant| !variant.changes(id, frame, &[Rgba::CLEAR]).is_empty());
@@ -82,7 +82,7 @@ fn trimmed(art: &Art, id: FrameId) -> (Arc<Sprite>, Option<Rect>) {
 }
 
 /// Equal for frames whose stored pixels are equal in every variant.
-fn fingerprint(art: &Art, frame: FrameId, sprite: &Sprite) -> u128 {
+fn fingerprint(art: &SheetContents, frame: FrameId, sprite: &Sprite) -> u128 {
     let mut hasher = Xxh3::new();
     hasher.update(&sprite.fingerprint.to_le_bytes());
     // An export's index sheet has this layout too, so its variants count.

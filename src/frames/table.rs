@@ -9,7 +9,7 @@ use crate::ids::{FileId, FrameId, GroupId};
 use crate::limits;
 use crate::raster::Orientation;
 use crate::spec::{FrameOptions, Origin, PieceIndex, Slice, TemplatePlace, TileKind, too_many_frames};
-use crate::syntax::{NameIndex, Wildcard, name};
+use crate::syntax::{NameIndex, NamePattern, name};
 
 /// A frame that has a name, but no pixels yet.
 #[derive(Debug)]
@@ -171,7 +171,7 @@ impl FrameTable {
     }
 
     /// The frames that match, in declaration order.
-    pub fn matching(&mut self, reference: &Wildcard) -> Vec<FrameId> {
+    pub fn matching(&mut self, reference: &NamePattern) -> Vec<FrameId> {
         match reference.exact() {
             Some(name) => Vec::from_iter(self.named(name)),
             None => self
@@ -184,7 +184,7 @@ impl FrameTable {
     }
 
     /// Whether a reference may mean something in a file that could not be read. It is then no fault of its own.
-    pub fn may_be_unreadable(&self, reference: &Wildcard) -> bool {
+    pub fn may_be_unreadable(&self, reference: &NamePattern) -> bool {
         let head = reference.prefix();
         let may_match = |stem: &String| head.starts_with(stem) || reference.exact().is_none() && stem.starts_with(head);
         self.unreadable.iter().any(may_match)

@@ -10,7 +10,7 @@ pub use unused::unused_by_all;
 
 use crate::diagnostic::{Code, Diagnostic, Level, Lint, LintLevel, LintLevels, Report, words};
 use crate::export::Export;
-use crate::frames::{Art, Frame};
+use crate::frames::{Frame, SheetContents};
 use crate::fs::Files;
 use crate::spec::Spec;
 
@@ -24,12 +24,19 @@ pub struct LintFlags {
 
 struct Linter<'a> {
     spec: &'a Spec,
-    art: &'a Art,
+    art: &'a SheetContents,
     flags: &'a LintFlags,
     report: &'a mut Report,
 }
 
-pub fn run(spec: &Spec, exports: &[Export], art: &Art, flags: &LintFlags, files: &dyn Files, report: &mut Report) {
+pub fn run(
+    spec: &Spec,
+    exports: &[Export],
+    art: &SheetContents,
+    flags: &LintFlags,
+    files: &dyn Files,
+    report: &mut Report,
+) {
     let mut linter = Linter { spec, art, flags, report };
     // One of several sheets cannot tell alone: see `unused_by_all`.
     if spec.sheet_name().is_none() {

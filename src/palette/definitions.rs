@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::ramps::Ramps;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
-use crate::syntax::{BoundVars, Captures, NameMap, Node, PatternReader, Value, Wildcard, name};
+use crate::syntax::{BoundVars, Captures, NameMap, NamePattern, Node, PatternReader, Value, name};
 
 /// A team, swap or variant whose key has been expanded, and whose value has not been read yet.
 pub(super) struct Definition<'n> {
@@ -76,7 +76,7 @@ fn too_many(span: &Span) -> Diagnostic {
 
 /// Each way to fill the key's captures. The first ramp's name that holds a capture decides its values.
 fn capture(
-    key: &Wildcard,
+    key: &NamePattern,
     value: &Node,
     section: Section,
     bound: &BoundVars,
@@ -91,7 +91,8 @@ fn capture(
     }
     let mut all = vec![Captures::new()];
     for wanted in key.capture_names() {
-        let holds_it = |reference: &&Wildcard| wanted.is_some() && reference.capture_names().any(|own| own == wanted);
+        let holds_it =
+            |reference: &&NamePattern| wanted.is_some() && reference.capture_names().any(|own| own == wanted);
         let Some(reference) = references.iter().find(holds_it) else { return Err(not_captured(key, wanted, section)) };
         let mut longer = Vec::new();
         for captures in &all {
@@ -122,7 +123,7 @@ fn swap_sides(swap: &Node) -> Vec<&Node> {
 }
 
 /// What `reference` captures in each ramp's name that it fits. Only `{**x}` takes more than one part.
-fn matches(reference: &Wildcard, ramps: &Ramps) -> Result<Vec<Captures>, Diagnostic> {
+fn matches(reference: &NamePattern, ramps: &Ramps) -> Result<Vec<Captures>, Diagnostic> {
     let fits = |(name, text): &(String, String)| !text.is_empty() && (name.starts_with('*') || !text.contains('/'));
     let mut found: Vec<Captures> = ramps.names().filter_map(|name| reference.captures(name)).collect();
     found.retain(|captures| captures.iter().all(fits));
@@ -135,7 +136,7 @@ fn matches(reference: &Wildcard, ramps: &Ramps) -> Result<Vec<Captures>, Diagnos
     Ok(found)
 }
 
-fn not_captured(key: &Wildcard, capture: Option<&str>, section: Section) -> Diagnostic {
+fn not_captured(key: &NamePattern, capture: Option<&str>, section: Section) -> Diagnostic {
     let star = capture.map_or("*".to_owned(), |name| format!("{{*{name}}}"));
     let help = match section {
         Section::Teams => "write a capture in both, as in `\"{*x}\": \"cloth/{*x}\"`",

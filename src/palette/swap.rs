@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::raster::Rgba;
-use crate::syntax::Wildcard;
+use crate::syntax::NamePattern;
 
 /// A colour, and whether it was written with an alpha. Without one, it matches any alpha and keeps a pixel's alpha.
 pub(super) type WrittenColor = (Rgba, bool);
@@ -57,7 +57,7 @@ fn hash_bit(color: Rgba) -> u64 {
 /// Which frames a step is for.
 #[derive(Debug)]
 pub struct SwapFilter {
-    pub frames: Vec<Wildcard>,
+    pub frames: Vec<NamePattern>,
     /// `only`, as opposed to `except`.
     pub is_only: bool,
     /// Equal for filters that were read from the same text in a file, and name the same frames.

@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::Context;
+use super::SpecReadContext;
 use super::effects::FLIPS;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::{BoundVars, Fields, Node, Wildcard};
+use crate::syntax::{BoundVars, Fields, NamePattern, Node};
 
 pub const KEYS: &[&str] = &["frames", "copy", "flip", "fps", "durations", "direction", "loop"];
 
@@ -16,7 +16,7 @@ const LONGEST_STEP: u32 = 3_600_000;
 
 #[derive(Debug)]
 pub struct AnimSpec {
-    pub name: Wildcard,
+    pub name: NamePattern,
     /// Whether the key was a plain name, which replaces a generated one.
     pub literal: bool,
     pub steps: AnimSteps,
@@ -29,10 +29,10 @@ pub struct AnimSpec {
 
 #[derive(Debug)]
 pub enum AnimSteps {
-    Frames(Vec<Wildcard>),
+    Frames(Vec<NamePattern>),
     /// Another animation's steps and timing, perhaps mirrored.
     Copy {
-        anim: Wildcard,
+        anim: NamePattern,
         flip: Option<[bool; 2]>,
     },
 }
@@ -59,7 +59,7 @@ impl Direction {
     }
 }
 
-pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<AnimSpec> {
+pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<AnimSpec> {
     let mut anims = Vec::new();
     for member in cx.report.take(node.members()).unwrap_or_default() {
         let key = cx.reader.key(&Node::from_key(member), &BoundVars::new());
@@ -77,7 +77,13 @@ pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<AnimSpec> {
     anims
 }
 
-fn read(name: Wildcard, literal: bool, node: &Node, bound: &BoundVars, cx: &mut Context<'_>) -> Option<AnimSpec> {
+fn read(
+    name: NamePattern,
+    literal: bool,
+    node: &Node,
+    bound: &BoundVars,
+    cx: &mut SpecReadContext<'_>,
+) -> Option<AnimSpec> {
     let help = "an animation looks like `{\"frames\": \"walk_{0..3}\", \"fps\": 8}`";
     cx.report.take(node.members().map_err(|error| error.with_help(help)))?;
     let fields = Fields::new(node, KEYS, cx.report)?;

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::origin::read_column_and_row;
-use super::{Context, FileRef, NamedFrame, TileKind};
+use super::{FileRef, NamedFrame, SpecReadContext, TileKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::raster::Size;
-use crate::syntax::{BoundVars, Fields, Node, PatternReader, Wildcard, name};
+use crate::syntax::{BoundVars, Fields, NamePattern, Node, PatternReader, name};
 
 pub const KEYS: &[&str] = &["kind", "frames", "template", "tiles"];
 pub const TEMPLATE_KEYS: &[&str] = &["from", "layout", "at"];
@@ -23,7 +23,7 @@ pub struct AutotileSpec {
 
 #[derive(Debug)]
 pub enum Tiles {
-    Named(Vec<(String, Wildcard)>),
+    Named(Vec<(String, NamePattern)>),
     /// A frame for each of [`TileKind::tiles`], and the pattern that named them.
     Masked {
         kind: TileKind,
@@ -68,7 +68,7 @@ impl TemplateLayout {
     }
 }
 
-pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<AutotileSpec> {
+pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<AutotileSpec> {
     let mut maps = Vec::new();
     let before = cx.report.error_count();
     let entries = cx.reader.map(node, &BoundVars::new(), "an autotile map", cx.report).into_entries();
@@ -89,7 +89,7 @@ pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<AutotileSpec> {
     maps
 }
 
-fn read_tiles(node: &Node, bound: &BoundVars, cx: &mut Context<'_>) -> Option<Tiles> {
+fn read_tiles(node: &Node, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Tiles> {
     let fields = Fields::new(node, KEYS, cx.report)?;
     if let Some(tiles) = fields.get("tiles") {
         fields.forbid(&["kind", "frames", "template"], "with `tiles`", cx.report);
@@ -119,7 +119,7 @@ fn read_tiles(node: &Node, bound: &BoundVars, cx: &mut Context<'_>) -> Option<Ti
     Some(Tiles::Masked { kind, label: pattern?.as_text()?.to_owned(), frames, template })
 }
 
-fn read_template(node: &Node, bound: &BoundVars, cx: &mut Context<'_>) -> Option<Template> {
+fn read_template(node: &Node, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Template> {
     let fields = Fields::new(node, TEMPLATE_KEYS, cx.report)?;
     let help =
         "a template looks like `{\"from\": \"grass.png\", \"layout\": \"minitiles\"}`; the other layout is `rpgmaker`";

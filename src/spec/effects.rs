@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::Context;
+use super::SpecReadContext;
 use super::origin::read_offset;
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::effect::Effect;
@@ -21,7 +21,7 @@ struct EffectForm {
     keys: &'static [EffectKey],
     example: &'static str,
     /// Gets the value of the first key, and all the keys. `None` means that a fault has been reported.
-    read: fn(&Node, &Fields<'_>, &BoundVars, &mut Context<'_>) -> Option<Effect>,
+    read: fn(&Node, &Fields<'_>, &BoundVars, &mut SpecReadContext<'_>) -> Option<Effect>,
 }
 
 /// A key, its description and its schema.
@@ -71,7 +71,7 @@ impl EffectForm {
 const MOST_EFFECTS: usize = 64;
 
 /// In the order that they apply.
-pub(super) fn read_all(fields: &Fields<'_>, bound: &BoundVars, cx: &mut Context<'_>) -> Vec<Effect> {
+pub(super) fn read_all(fields: &Fields<'_>, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Vec<Effect> {
     let transparent = fields.get("transparent").and_then(|node| read_color(node, bound, cx));
     let swap = read_swap(fields, bound, cx);
     let orientation = Orientation {
@@ -96,7 +96,7 @@ pub(super) fn read_all(fields: &Fields<'_>, bound: &BoundVars, cx: &mut Context<
     effects
 }
 
-fn read_one(node: &Node, bound: &BoundVars, cx: &mut Context<'_>) -> Option<Effect> {
+fn read_one(node: &Node, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
     if node.as_text().is_some_and(|text| cx.reader.text(node, bound).as_deref().unwrap_or(text) == "crop") {
         return Some(Effect::Crop(None));
     }
@@ -144,14 +144,14 @@ pub(super) fn read_sides(node: &Node) -> Result<[u32; 4], Diagnostic> {
     }
 }
 
-pub(super) fn read_swap(fields: &Fields<'_>, bound: &BoundVars, cx: &mut Context<'_>) -> Option<Effect> {
+pub(super) fn read_swap(fields: &Fields<'_>, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
     cx.palette
         .read_swap(fields.get("swap")?, bound, &mut cx.reader, &mut cx.palette_loader, cx.report)
         .map(Effect::Swap)
 }
 
 /// A colour, which keeps the alpha that it is written with.
-pub(super) fn read_color(node: &Node, bound: &BoundVars, cx: &mut Context<'_>) -> Option<Rgba> {
+pub(super) fn read_color(node: &Node, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Rgba> {
     cx.report.take(cx.palette.colors.read_color(node, bound, &mut cx.reader)).map(|(color, _)| color)
 }
 

@@ -6,12 +6,12 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::origin::ORIGIN_KEYS;
-use super::{Context, FrameOptions, NineSlice, options};
+use super::{FrameOptions, NineSlice, SpecReadContext, options};
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::geometry::guides;
 use crate::limits;
-use crate::syntax::{BoundVars, Fields, Globs, Node, Value, Wildcard, name};
+use crate::syntax::{BoundVars, Fields, Globs, NamePattern, Node, Value, name};
 
 #[derive(Debug)]
 pub struct Entry {
@@ -40,7 +40,7 @@ pub enum Selection {
 pub struct FileRule {
     pub options: Arc<FrameOptions>,
     /// What takes the place of the file's stem. Its stars are the glob's captures, and that of a `split`.
-    pub name: Option<Wildcard>,
+    pub name: Option<NamePattern>,
 }
 
 #[derive(Debug)]
@@ -97,7 +97,7 @@ pub fn too_many_frames(span: &Span) -> Diagnostic {
     Diagnostic::error(Code::Limit, message).at(span).with_help("check the ranges, or split the sheet in two")
 }
 
-pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<Entry> {
+pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<Entry> {
     let (mut entries, mut frames) = (Vec::new(), 0);
     for item in node.one_or_many() {
         let Some(entry) = read(item, cx) else {
@@ -114,7 +114,7 @@ pub(super) fn read_all(node: &Node, cx: &mut Context<'_>) -> Vec<Entry> {
     entries
 }
 
-fn read(node: &Node, cx: &mut Context<'_>) -> Option<Entry> {
+fn read(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Entry> {
     let entry = |shown: &Node, selection| {
         let parts: Vec<&str> = shown.one_or_many().iter().filter_map(Node::as_text).collect();
         Some(Entry { label: parts.join(", "), span: shown.span.clone(), selection })
@@ -161,7 +161,12 @@ fn read(node: &Node, cx: &mut Context<'_>) -> Option<Entry> {
 }
 
 /// `captures` are those of the glob that the rule is for.
-fn read_rule(fields: &Fields<'_>, bound: &BoundVars, captures: &[&str], cx: &mut Context<'_>) -> Option<FileRule> {
+fn read_rule(
+    fields: &Fields<'_>,
+    bound: &BoundVars,
+    captures: &[&str],
+    cx: &mut SpecReadContext<'_>,
+) -> Option<FileRule> {
     let options = read_nameless(fields.node, bound, cx)?;
     let Some(node) = fields.get("name") else { return Some(FileRule { options, name: None }) };
     let mut pattern = cx.report.take(node.text())?.to_owned();
@@ -186,7 +191,7 @@ fn read_rule(fields: &Fields<'_>, bound: &BoundVars, captures: &[&str], cx: &mut
 }
 
 /// The message and the help for a star in `name` that nothing gives a value.
-fn unknown_capture(name: &Wildcard, captures: &[&str], part: Option<&str>) -> Option<(String, String)> {
+fn unknown_capture(name: &NamePattern, captures: &[&str], part: Option<&str>) -> Option<(String, String)> {
     let unknown =
         name.capture_names().find(|used| !used.is_some_and(|used| captures.contains(&used) || Some(used) == part))?;
     let star = unknown.map_or("*".to_owned(), |unknown| format!("{{*{unknown}}}"));
@@ -199,7 +204,7 @@ fn unknown_capture(name: &Wildcard, captures: &[&str], part: Option<&str>) -> Op
     Some((format!("`name` has {}, which nothing captures", words::quoted(&star)), help))
 }
 
-fn read_nameless(entry: &Node, bound: &BoundVars, cx: &mut Context<'_>) -> Option<Arc<FrameOptions>> {
+fn read_nameless(entry: &Node, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Arc<FrameOptions>> {
     let options = FrameOptions::read(entry, bound, cx)?;
     let written = entry
         .members()
@@ -215,7 +220,7 @@ fn read_nameless(entry: &Node, bound: &BoundVars, cx: &mut Context<'_>) -> Optio
     Some(Arc::new(FrameOptions { fingerprints: hashed.collect(), ..options }))
 }
 
-fn read_names(node: &Node, cx: &mut Context<'_>) -> Option<Vec<(String, BoundVars)>> {
+fn read_names(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Vec<(String, BoundVars)>> {
     let mut all = Vec::new();
     for item in node.one_or_many() {
         let names = cx.report.take(cx.reader.names(item, &BoundVars::new()))?;
@@ -228,7 +233,11 @@ fn read_names(node: &Node, cx: &mut Context<'_>) -> Option<Vec<(String, BoundVar
 }
 
 /// Reads the entry's options once for each value of the vars that they use.
-fn with_options(names: Vec<(String, BoundVars)>, fields: &Fields<'_>, cx: &mut Context<'_>) -> Option<Vec<NamedFrame>> {
+fn with_options(
+    names: Vec<(String, BoundVars)>,
+    fields: &Fields<'_>,
+    cx: &mut SpecReadContext<'_>,
+) -> Option<Vec<NamedFrame>> {
     let (mut in_options, mut in_origin) = (Vec::new(), Vec::new());
     for (_, option) in fields.node.members().unwrap_or_default().iter().filter(|(_, option)| &*option.key != "name") {
         cx.reader.vars.add_mentioned(option, &mut in_options);

@@ -38,7 +38,7 @@ use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, S
 use crate::fs::Files;
 use crate::palette::files::PaletteLoader;
 use crate::palette::{GivenTable, Palette, VariantSpec};
-use crate::syntax::{BoundVars, Fields, Globs, NameBudget, Node, PatternReader, Vars, Wildcard, json};
+use crate::syntax::{BoundVars, Fields, Globs, NameBudget, NamePattern, Node, PatternReader, Vars, json};
 
 pub const FILE_NAME: &str = "bakesheet.json";
 
@@ -66,9 +66,9 @@ pub struct Spec {
     pub palette_files: Vec<PathBuf>,
     pub ignore: Globs,
     /// Which teams and variants to bake; `None` for all.
-    pub variants: Option<Vec<Wildcard>>,
+    pub variants: Option<Vec<NamePattern>>,
     /// Those that exports ask for, baked or not. It is filled in once the exports are read.
-    pub export_variants: Vec<Wildcard>,
+    pub export_variants: Vec<NamePattern>,
     pub lints: LintLevels,
     pub entries: Vec<Entry>,
     pub anims: Vec<AnimSpec>,
@@ -100,7 +100,7 @@ struct SheetScope {
 type PaletteCache = FxHashMap<Option<PathBuf>, Option<Arc<Palette>>>;
 
 /// What every part of a spec is read with.
-struct Context<'a> {
+struct SpecReadContext<'a> {
     reader: PatternReader<'a>,
     palette: &'a Palette,
     palette_loader: PaletteLoader<'a>,
@@ -109,7 +109,7 @@ struct Context<'a> {
     are_frames_known: bool,
 }
 
-impl Context<'_> {
+impl SpecReadContext<'_> {
     /// Like [`Report::take`], for a value that decides which frames there are.
     fn take_essential<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         self.are_frames_known &= result.is_ok();
@@ -173,7 +173,7 @@ impl Spec {
 
         let given_table = settings.read_table(files, report);
 
-        let mut cx = Context {
+        let mut cx = SpecReadContext {
             reader: PatternReader { vars: &vars, budget: &mut budget },
             palette: &palette,
             palette_loader: PaletteLoader::beside(path, files),

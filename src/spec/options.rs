@@ -1,7 +1,7 @@
 //! What a frame entry says about how its frames are made.
 
 use super::settings::read_size;
-use super::{Context, Glyph, LayerChoice, Origin, PieceRequest, Slice, Split, effects, read_lints};
+use super::{Glyph, LayerChoice, Origin, PieceRequest, Slice, SpecReadContext, Split, effects, read_lints};
 use crate::diagnostic::{Diagnostic, LintLevels};
 use crate::effect::Effect;
 use crate::geometry::Borders;
@@ -101,7 +101,7 @@ impl FrameOptions {
     }
 
     /// `None` if it is unknown where the pixels come from or what size they are.
-    pub(super) fn read(node: &Node, bound: &BoundVars, cx: &mut Context<'_>) -> Option<Self> {
+    pub(super) fn read(node: &Node, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Self> {
         let node = cx.reader.vars.fill(node, bound);
         let fields = Fields::new(&node, KEYS, cx.report)?;
         let (origin, slice) = (Origin::read(&fields, bound, cx), Slice::read(&fields, bound, cx));

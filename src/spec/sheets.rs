@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
 use crate::fs::Files;
 use crate::limits;
 use crate::syntax::{
-    BoundVars, Captures, Fields, NameBudget, NameMap, Node, PatternReader, Value, Vars, Wildcard, name,
+    BoundVars, Captures, Fields, NameBudget, NameMap, NamePattern, Node, PatternReader, Value, Vars, name,
 };
 
 /// The keys that a sheet adds to, and does not replace.
@@ -120,7 +120,7 @@ fn name_sheets<'a>(
 
 /// What the key's `{*x}` captures from each folder that `source` matches, in natural order.
 fn capture_folders(
-    key: &Wildcard,
+    key: &NamePattern,
     root: &Node,
     spec_path: &Path,
     files: &dyn Files,
@@ -128,8 +128,8 @@ fn capture_folders(
 ) -> Result<Vec<Captures>, Diagnostic> {
     let source = root.get("source").and_then(Node::as_text).unwrap_or_default().replace('\\', "/");
     let span = root.get("source").map_or(&key.span, |source| &source.span);
-    let parts: Vec<Wildcard> = source.split('/').map(|part| Wildcard::from_plain_text(part, span)).collect();
-    let in_source: Vec<&str> = parts.iter().flat_map(Wildcard::capture_names).flatten().collect();
+    let parts: Vec<NamePattern> = source.split('/').map(|part| NamePattern::from_plain_text(part, span)).collect();
+    let in_source: Vec<&str> = parts.iter().flat_map(NamePattern::capture_names).flatten().collect();
     if in_source.iter().any(|name| name.starts_with('*')) {
         let error =
             Diagnostic::error(Code::Pattern, "a sheet's capture cannot cross folders, because it is part of a name");
@@ -170,7 +170,7 @@ fn capture_folders(
         found.retain(|(path, _)| files.is_folder(path).unwrap_or(false));
     }
     // A folder that holds only outputs is no sheet, although it may match.
-    let out = Wildcard::from_plain_text(root.get("out").and_then(Node::as_text).unwrap_or("."), span);
+    let out = NamePattern::from_plain_text(root.get("out").and_then(Node::as_text).unwrap_or("."), span);
     let mut outputs = FxHashSet::default();
     for (path, captures) in &found {
         let own = name::path_from(folder, &out.bind(captures).to_string());

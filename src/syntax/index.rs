@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::{Wildcard, glob};
+use super::{NamePattern, glob};
 
 /// Is put before and after each name, so that the index also knows how a name starts and ends.
 const EDGE: u8 = 0;
@@ -27,7 +27,7 @@ pub struct NameIndex {
 
 impl NameIndex {
     /// The items whose names match, in rising order.
-    pub fn matching<T>(&mut self, items: &[T], name: impl Fn(&T) -> &str, reference: &Wildcard) -> Vec<usize> {
+    pub fn matching<T>(&mut self, items: &[T], name: impl Fn(&T) -> &str, reference: &NamePattern) -> Vec<usize> {
         for item in items.iter().skip(self.count) {
             self.push(name(item));
         }
@@ -49,7 +49,7 @@ impl NameIndex {
         self.count += 1;
     }
 
-    fn candidates(&self, reference: &Wildcard) -> Option<&[u32]> {
+    fn candidates(&self, reference: &NamePattern) -> Option<&[u32]> {
         let mut parts: Vec<Vec<u8>> = reference.plain_parts().map(Vec::from).collect();
         parts.first_mut()?.insert(0, EDGE);
         parts.last_mut()?.push(EDGE);
@@ -240,7 +240,7 @@ mod tests {
         }
     }
 
-    fn reference(text: &str) -> Wildcard {
+    fn reference(text: &str) -> NamePattern {
         let node = Node { value: Value::Text(text.to_owned()), span: Span::default(), key: "".into() };
         let mut reader = PatternReader { vars: &Vars::default(), budget: &mut NameBudget::default() };
         reader.references(&node, &BoundVars::new()).unwrap().remove(0)

@@ -19,4 +19,4 @@ pub use index::{NameIndex, PathIndex};
 pub use json::{Node, Value};
 pub use reader::{NameBudget, NameMap, PatternReader};
 pub use vars::{BoundVars, Vars};
-pub use wildcard::{Captures, Wildcard};
+pub use wildcard::{Captures, NamePattern};

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use indexmap::IndexMap;
 
 use super::pattern::{Dialect, Expansion, Pattern};
-use super::{BoundVars, Globs, Node, Value, Vars, Wildcard, name};
+use super::{BoundVars, Globs, NamePattern, Node, Value, Vars, name};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
 use crate::limits;
 
@@ -123,11 +123,11 @@ impl PatternReader<'_> {
     }
 
     /// One pattern or a list of them, as references to names that exist.
-    pub fn references(&mut self, node: &Node, bound: &BoundVars) -> Result<Vec<Wildcard>, Diagnostic> {
+    pub fn references(&mut self, node: &Node, bound: &BoundVars) -> Result<Vec<NamePattern>, Diagnostic> {
         let mut all = Vec::new();
         for item in node.one_or_many() {
             let expanded = self.expand(item, Dialect::Name, bound)?;
-            all.extend(expanded.into_iter().map(|found| Wildcard::new(found, &item.span)));
+            all.extend(expanded.into_iter().map(|found| NamePattern::new(found, &item.span)));
         }
         Ok(all)
     }
@@ -160,11 +160,11 @@ impl PatternReader<'_> {
     }
 
     /// An object's key, which may capture with `{*x}`. Returns its expansions, and whether it is a plain name.
-    pub fn key(&mut self, key: &Node, bound: &BoundVars) -> Result<(Vec<(Wildcard, BoundVars)>, bool), Diagnostic> {
+    pub fn key(&mut self, key: &Node, bound: &BoundVars) -> Result<(Vec<(NamePattern, BoundVars)>, bool), Diagnostic> {
         let all = self.expand(key, Dialect::Name, bound)?.into_iter();
         let keys = all.map(|mut found| {
             let bound = std::mem::take(&mut found.bound);
-            (Wildcard::new(found, &key.span), bound)
+            (NamePattern::new(found, &key.span), bound)
         });
         Ok((keys.collect(), self.pattern(key, Dialect::Name, bound)?.is_literal()))
     }

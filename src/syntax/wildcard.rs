@@ -7,7 +7,7 @@ use super::pattern::Expansion;
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug, Hash)]
-pub struct Wildcard {
+pub struct NamePattern {
     /// The text before the first star.
     prefix: String,
     stars: Vec<Star>,
@@ -24,7 +24,7 @@ struct Star {
 /// For each `{*x}`: the name `x`, and the text that it matched. Sorted by name.
 pub type Captures = Vec<(String, String)>;
 
-impl Wildcard {
+impl NamePattern {
     pub(super) fn new(mut expansion: Expansion, span: &Span) -> Self {
         let mut stars = Vec::new();
         while let Some((offset, capture)) = expansion.stars.pop() {
@@ -128,7 +128,7 @@ impl Wildcard {
     }
 }
 
-impl fmt::Display for Wildcard {
+impl fmt::Display for NamePattern {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.prefix)?;
         for Star { capture, text_after } in &self.stars {

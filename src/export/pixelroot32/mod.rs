@@ -11,7 +11,7 @@ use super::code::{self, Case};
 use super::{Exporter, File, Format, Job, Options};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
-use crate::frames::Art;
+use crate::frames::SheetContents;
 use crate::ids::FrameId;
 use crate::syntax::json_schema::{SchemaKey, map, patterns, text};
 use colors::ColorTable;
@@ -55,7 +55,7 @@ impl Exporter for PixelRoot32 {
         Ok(vec![job.file(0, None, "h", header::write(job, &namespace, &table, &sprites, &rows)?)])
     }
 
-    fn lint(&self, art: &Art) -> Vec<(FrameId, Diagnostic)> {
+    fn lint(&self, art: &SheetContents) -> Vec<(FrameId, Diagnostic)> {
         self.rows.iter().filter_map(|row| row.similar_states(art)).collect()
     }
 }

@@ -7,10 +7,10 @@ use super::sprites::PackedSprite;
 use crate::diagnostic::words::{count, quoted};
 use crate::diagnostic::{Code, Diagnostic, Lint, Span, suggest};
 use crate::export::{Job, Options};
-use crate::frames::{Art, Variant};
+use crate::frames::{SheetContents, Variant};
 use crate::ids::FrameId;
 use crate::raster::Rgba;
-use crate::syntax::{BoundVars, Wildcard};
+use crate::syntax::{BoundVars, NamePattern};
 
 /// How many states a row can have.
 const STATES: std::ops::RangeInclusive<usize> = 2..=5;
@@ -18,7 +18,7 @@ const STATES: std::ops::RangeInclusive<usize> = 2..=5;
 pub(super) struct RowSpec {
     pub name: String,
     span: Span,
-    states: Vec<Wildcard>,
+    states: Vec<NamePattern>,
 }
 
 pub(super) struct SpriteRow<'a> {
@@ -66,7 +66,7 @@ impl RowSpec {
     }
 
     /// The lint `similar-states`: two states that look the same on an ESP32's TFT display.
-    pub fn similar_states(&self, art: &Art) -> Option<(FrameId, Diagnostic)> {
+    pub fn similar_states(&self, art: &SheetContents) -> Option<(FrameId, Diagnostic)> {
         let states: Vec<FrameId> = self.states.iter().flat_map(|state| matching(art, state)).collect();
         let mut variants = [None].into_iter().chain(art.variants.iter().map(Some));
         let (variant, [first, second]) =
@@ -101,12 +101,12 @@ impl SpriteRow<'_> {
     }
 }
 
-fn matching(art: &Art, state: &Wildcard) -> impl Iterator<Item = FrameId> {
+fn matching(art: &SheetContents, state: &NamePattern) -> impl Iterator<Item = FrameId> {
     art.frame_ids().filter(|&frame| state.matches(&art.frames[frame].name))
 }
 
 /// Two states that differ in this variant, but not in RGB332.
-fn merged_pair(art: &Art, states: &[FrameId], variant: Option<&Variant>) -> Option<[FrameId; 2]> {
+fn merged_pair(art: &SheetContents, states: &[FrameId], variant: Option<&Variant>) -> Option<[FrameId; 2]> {
     let size = |state: usize| art.frames[states[state]].sprite.image.size();
     let shown = |color: &Rgba| color.is_visible().then(|| rgb332(*color));
     let pixels: Vec<Vec<Rgba>> = states.iter().map(|&frame| pixels_in(art, frame, variant)).collect();
@@ -121,7 +121,7 @@ fn merged_pair(art: &Art, states: &[FrameId], variant: Option<&Variant>) -> Opti
     None
 }
 
-fn pixels_in(art: &Art, id: FrameId, variant: Option<&Variant>) -> Vec<Rgba> {
+fn pixels_in(art: &SheetContents, id: FrameId, variant: Option<&Variant>) -> Vec<Rgba> {
     let frame = &art.frames[id];
     let changes = variant.map(|variant| variant.changes(id, frame, frame.sprite.colors())).unwrap_or_default();
     let changes: FxHashMap<Rgba, Rgba> = changes.into_iter().collect();

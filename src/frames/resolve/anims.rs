@@ -9,7 +9,7 @@ use crate::ids::FrameId;
 use crate::limits;
 use crate::source::Finder;
 use crate::spec::{AnimSpec, AnimSteps, DEFAULT_FPS, Spec};
-use crate::syntax::{Captures, NameIndex, NameMap, Wildcard, name};
+use crate::syntax::{Captures, NameIndex, NameMap, NamePattern, name};
 
 /// `F` is how it refers to a frame.
 #[derive(Clone, Debug)]
@@ -124,7 +124,7 @@ impl<'a> AnimTable<'a> {
     }
 
     /// The references at the end of an animation's chain of copies.
-    pub fn unresolved_steps(&self, index: usize) -> Vec<Wildcard> {
+    pub fn unresolved_steps(&self, index: usize) -> Vec<NamePattern> {
         let mut state = Some(&self.states[index]);
         for _ in 0..=limits::NESTING {
             let Some(AnimState::FromSpec(spec, captures)) = state else { break };
@@ -167,7 +167,7 @@ impl<'a> AnimTable<'a> {
             AnimState::FromSpec(spec, captures) => {
                 let untimed = match &spec.steps {
                     AnimSteps::Frames(steps) => {
-                        let steps: Vec<Wildcard> = steps.iter().map(|step| step.bind(&captures)).collect();
+                        let steps: Vec<NamePattern> = steps.iter().map(|step| step.bind(&captures)).collect();
                         references.all(&steps).map(|frames| Anim {
                             name,
                             frames,
@@ -197,7 +197,7 @@ impl<'a> AnimTable<'a> {
     /// The animation that a `copy` names.
     fn original(
         &mut self,
-        wanted: &Wildcard,
+        wanted: &NamePattern,
         depth: usize,
         finder: &mut Finder<'_>,
         references: &mut References<'_>,
@@ -240,7 +240,7 @@ fn bind_captures(
     if spec.name.exact().is_some() {
         return Ok([Captures::new()].into());
     }
-    let capturing: Vec<&Wildcard> = match &spec.steps {
+    let capturing: Vec<&NamePattern> = match &spec.steps {
         AnimSteps::Frames(frames) => frames.iter().filter(|frame| frame.has_capture()).collect(),
         AnimSteps::Copy { anim, .. } => Vec::from_iter(anim.has_capture().then_some(anim)),
     };

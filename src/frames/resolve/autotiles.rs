@@ -6,7 +6,7 @@ use crate::frames::table::{FrameSource, FrameTable};
 use crate::ids::FrameId;
 use crate::source::Finder;
 use crate::spec::{Spec, TileKind, Tiles};
-use crate::syntax::Wildcard;
+use crate::syntax::NamePattern;
 
 #[derive(Debug)]
 pub struct Autotile {
@@ -72,7 +72,7 @@ pub(super) fn resolve(spec: &Spec, references: &mut References<'_>) -> Vec<Autot
     all
 }
 
-fn one_frame(reference: &Wildcard, references: &mut References<'_>) -> Option<FrameId> {
+fn one_frame(reference: &NamePattern, references: &mut References<'_>) -> Option<FrameId> {
     let frames = references.one(reference, None)?;
     if frames.len() > 1 {
         let message =

@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Report, words};
 use crate::frames::table::{Declaration, FrameSource, FrameTable};
 use crate::ids::{FrameId, GroupId};
 use crate::spec::Origin;
-use crate::syntax::Wildcard;
+use crate::syntax::NamePattern;
 
 pub(super) fn resolve(references: &mut References<'_>) {
     let mut by_series = FxHashMap::default();
@@ -29,7 +29,7 @@ pub(super) fn resolve(references: &mut References<'_>) {
 
 /// At least `count` frames. A `*` never matches the frames of the entry that it stands in.
 fn originals(
-    wanted: &[Wildcard],
+    wanted: &[NamePattern],
     group: GroupId,
     count: usize,
     references: &mut References<'_>,

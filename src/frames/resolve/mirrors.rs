@@ -12,7 +12,7 @@ use crate::ids::FrameId;
 use crate::raster::Orientation;
 use crate::source::{Finder, SourceIndex};
 use crate::spec::{FrameOptions, Origin, Sizing, Spec, Tiles};
-use crate::syntax::{NameIndex, Wildcard, name};
+use crate::syntax::{NameIndex, NamePattern, name};
 
 /// Tiles come last, or else just before the first mirrored animation that needs one of them.
 pub(super) fn declare_mirrors_and_tiles(
@@ -29,7 +29,7 @@ pub(super) fn declare_mirrors_and_tiles(
     }
     let (mut index, mut has_tiles) = (NameIndex::default(), false);
     for anim in anims.mirrored() {
-        let needs_a_tile = |reference: &Wildcard| {
+        let needs_a_tile = |reference: &NamePattern| {
             let played = index.matching(&tiles, |name| name, reference);
             played.into_iter().any(|tile| references.table.named_like(tiles[tile]).is_none())
         };

@@ -4,7 +4,7 @@ use crate::diagnostic::suggest::{self, GuessBudget};
 use crate::diagnostic::{Code, Diagnostic, Report, words};
 use crate::frames::table::FrameTable;
 use crate::ids::{FrameId, GroupId};
-use crate::syntax::{NameBudget, Wildcard};
+use crate::syntax::{NameBudget, NamePattern};
 
 pub(super) struct References<'a> {
     pub table: FrameTable,
@@ -20,13 +20,13 @@ impl<'a> References<'a> {
     }
 
     /// The frames that `references` name, in order, or `None` once each fault is reported.
-    pub fn all(&mut self, references: &[Wildcard]) -> Option<Vec<FrameId>> {
+    pub fn all(&mut self, references: &[NamePattern]) -> Option<Vec<FrameId>> {
         let found: Vec<_> = references.iter().map(|reference| self.one(reference, None)).collect();
         found.into_iter().collect::<Option<Vec<_>>>().map(|found| found.concat())
     }
 
     /// At least one frame. `copier` is the group that wants to copy them, whose own frames would be a poor guess.
-    pub fn one(&mut self, reference: &Wildcard, copier: Option<GroupId>) -> Option<Vec<FrameId>> {
+    pub fn one(&mut self, reference: &NamePattern, copier: Option<GroupId>) -> Option<Vec<FrameId>> {
         if self.budget.is_spent() {
             return None;
         }
@@ -44,7 +44,7 @@ impl<'a> References<'a> {
     }
 
     /// "did you mean …?", for a reference that matches nothing.
-    pub fn guess(&mut self, reference: &Wildcard, copier: Option<GroupId>) -> Option<String> {
+    pub fn guess(&mut self, reference: &NamePattern, copier: Option<GroupId>) -> Option<String> {
         if !self.guesses.covers(self.table.frames.len()) {
             return None;
         }
@@ -59,7 +59,7 @@ impl<'a> References<'a> {
     }
 }
 
-pub(super) fn no_match(reference: &Wildcard) -> String {
+pub(super) fn no_match(reference: &NamePattern) -> String {
     match reference.exact() {
         Some(name) => format!("there is no frame called {}", words::quoted(name)),
         None => format!("no frame matches {}", words::quoted(&reference.to_string())),

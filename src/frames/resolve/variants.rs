@@ -13,7 +13,7 @@ use crate::palette::{ColorMap, SwapFilter};
 use crate::raster::Rgba;
 use crate::raster::recolor::{Changes, changes};
 use crate::spec::Spec;
-use crate::syntax::Wildcard;
+use crate::syntax::NamePattern;
 
 /// One way to colour the whole sheet: a team, or any other variant.
 #[derive(Clone, Debug)]
@@ -109,7 +109,11 @@ fn check_chosen_variants(spec: &Spec, report: &mut Report) {
 }
 
 /// One palette may serve several sheets, so a `*` that matches nothing here is only a lint. A plain name must exist.
-fn resolve_filter(filter: &SwapFilter, references: &mut References<'_>, unmatched: &mut Vec<Wildcard>) -> FrameFilter {
+fn resolve_filter(
+    filter: &SwapFilter,
+    references: &mut References<'_>,
+    unmatched: &mut Vec<NamePattern>,
+) -> FrameFilter {
     let mut frames = Vec::new();
     for reference in &filter.frames {
         if reference.exact().is_none() && references.table.matching(reference).is_empty() {
@@ -123,7 +127,7 @@ fn resolve_filter(filter: &SwapFilter, references: &mut References<'_>, unmatche
 }
 
 /// A frame's or a layer's `swap` is filtered by name as it is painted, so here even a plain name is only a lint.
-fn unmatched_in_frame_swaps(spec: &Spec, references: &mut References<'_>) -> Vec<Wildcard> {
+fn unmatched_in_frame_swaps(spec: &Spec, references: &mut References<'_>) -> Vec<NamePattern> {
     let (mut seen, mut filters) = (FxHashSet::default(), Vec::new());
     for alike in references.table.frames.chunk_by(|a, b| Arc::ptr_eq(&a.options, &b.options)) {
         let all = alike[0].options.swaps().flat_map(|swap| &swap.steps).flat_map(|step| &step.filters);
@@ -142,7 +146,7 @@ fn unmatched_in_frame_swaps(spec: &Spec, references: &mut References<'_>) -> Vec
 }
 
 /// One pattern can repeat a mistake thousands of times, so only the first few at each place are kept.
-fn describe(unmatched: Vec<Wildcard>, references: &mut References<'_>) -> Vec<UnmatchedFilter> {
+fn describe(unmatched: Vec<NamePattern>, references: &mut References<'_>) -> Vec<UnmatchedFilter> {
     let mut by_place: FxHashMap<u128, FxHashSet<String>> = FxHashMap::default();
     let mut all = Vec::new();
     for reference in unmatched {
