@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::atlas::names;
-use crate::diagnostic::{Diagnostic, Report, Stopped};
+use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
 use crate::output::SheetFolder;
 use crate::project::{ProjectSheet, SheetPlace};
@@ -68,8 +68,16 @@ impl<'a> ProjectOutputs<'a> {
         for (place, folder) in places.iter().zip(folders) {
             outputs.sheets.entry(&folder.real).or_default().insert(&place.settings.name, place);
             outputs.listed.extend(place.image_path_starts.iter().flat_map(|start| folder.unlisted_images(start)));
+            let own_start = format!("{}.", place.settings.name);
             for path in folder.listed() {
-                outputs.listed.insert(folder.real.join(path.strip_prefix(&place.settings.out).unwrap_or(&path)));
+                let path = path.strip_prefix(&place.settings.out).unwrap_or(&path);
+                // An edited atlas may list a drawing, which must stay art.
+                let file = words::slashed(path);
+                let is_named_as_ours =
+                    place.image_path_starts.iter().chain([&own_start]).any(|start| file.starts_with(start));
+                if is_named_as_ours || folder.may_remove(&file) {
+                    outputs.listed.insert(folder.real.join(path));
+                }
             }
         }
         outputs

@@ -144,3 +144,14 @@ fn nothing_is_written_or_removed_through_a_link_out_of_out() {
     project.run("pack", 0);
     assert!(project.path("elsewhere/base/a.png").exists());
 }
+
+#[test]
+fn a_drawing_that_an_edited_atlas_lists_stays_art() {
+    let project = Project::with_spec(json!({}));
+    project.art("a.png", &noise(1, 16, 16));
+    let mut atlas = project.pack();
+    atlas["meta"]["files"] = json!(["sheet.png", "source/a.png"]);
+    project.write("sheet.json", atlas.to_string());
+    assert_eq!(project.pack()["meta"]["placeholders"], json!([]));
+    assert_eq!(project.image("source/a.png"), noise(1, 16, 16));
+}
