@@ -62,4 +62,10 @@ export interface AtlasMeta {
   files: string[];
   /** `true` if the images are palette PNGs. */
   indexed?: boolean;
+  /** The names of the rows of the `lut` export's table. */
+  lut?: string[];
+  /** This file's name, if the spec's `atlas` chose it. */
+  atlas_file?: string;
+  /** The names that exports chose with `file`. */
+  export_files?: string[];
 }
