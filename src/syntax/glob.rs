@@ -7,6 +7,7 @@ use regex_automata::util::syntax;
 
 use super::Captures;
 use super::index::GlobIndex;
+use super::wildcard::{if_consistent, replace_captures};
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 
 const MAX_GLOBS: usize = 10_000;
@@ -43,10 +44,10 @@ impl Globs {
         }
         let (mut globs, mut capturers) = (Vec::new(), Vec::new());
         for (text, span) in &written {
-            let (plain, names) = replace_captures(text, |_| "*");
-            let crosses_folders = names.iter().any(|name| name.starts_with('*'));
+            let (plain, captures) = replace_captures(text, |_| "*");
+            let crosses_folders = captures.iter().any(|(_, name)| name.starts_with('*'));
             globs.push(parse(&plain, crosses_folders).map_err(|error| invalid(text, span, &error))?);
-            capturers.push(if names.is_empty() { None } else { Some(Capturer::new(text, span)?) });
+            capturers.push(if captures.is_empty() { None } else { Some(Capturer::new(text, span)?) });
         }
         let sets: Result<Vec<GlobSet>, _> = globs.chunks(GLOBS_PER_SET).map(GlobSet::new).collect();
         let sets = sets.map_err(|_| limit("the globs here are too long".to_owned()))?;
@@ -110,14 +111,14 @@ pub(super) fn trimmed(glob: &str) -> &str {
 impl Capturer {
     /// Control characters hold the captures' places while the glob becomes a regex.
     fn new(text: &str, span: &Span) -> Result<Self, Diagnostic> {
-        let (marked, names) = replace_captures(text, |name| if name.starts_with('*') { "\u{2}" } else { "\u{1}" });
+        let (marked, captures) = replace_captures(text, |name| if name.starts_with('*') { "\u{2}" } else { "\u{1}" });
         let glob = parse(&marked, false).map_err(|error| invalid(text, span, &error))?;
         let pattern = glob.regex().replace('\u{1}', "([^/]*)").replace('\u{2}', "(.*)");
         let regex = Regex::builder()
             .syntax(syntax::Config::new().utf8(false))
             .build(&pattern)
             .map_err(|_| Diagnostic::error(Code::Limit, "this glob is too long").at(span).with_help("shorten it"))?;
-        Ok(Self { names, regex })
+        Ok(Self { names: captures.into_iter().map(|(_, name)| name).collect(), regex })
     }
 
     /// The leftmost capture takes as much as it can.
@@ -128,27 +129,8 @@ impl Capturer {
         for (index, name) in self.names.iter().enumerate() {
             captures.push((name.clone(), path.get(groups.get_group(index + 1)?.range())?.to_owned()));
         }
-        captures.sort();
-        captures.dedup();
-        // A capture that is used twice must match the same text both times.
-        captures.array_windows().all(|[(name, _), (next, _)]| name != next).then_some(captures)
+        if_consistent(captures)
     }
-}
-
-/// The glob with other text in the place of each capture, and the captures' names.
-fn replace_captures(glob: &str, replacement: impl Fn(&str) -> &'static str) -> (String, Vec<String>) {
-    let mut pieces = glob.split("{*");
-    let (mut text, mut names) = (pieces.next().unwrap_or_default().to_owned(), Vec::new());
-    for piece in pieces {
-        match piece.split_once('}') {
-            Some((name, rest)) => {
-                text.extend([replacement(name), rest]);
-                names.push(name.to_owned());
-            }
-            None => text.extend(["{*", piece]),
-        }
-    }
-    (text, names)
 }
 
 fn parse(text: &str, star_crosses_folders: bool) -> Result<Glob, globset::Error> {

@@ -37,17 +37,9 @@ impl NamePattern {
 
     /// From text that is no pattern, such as a folder's name, in which only `{*x}` has a meaning.
     pub fn from_plain_text(text: &str, span: &Span) -> Self {
-        let mut pieces = text.split("{*");
-        let mut expansion = Expansion { text: pieces.next().unwrap_or_default().to_owned(), ..Expansion::default() };
-        for piece in pieces {
-            match piece.split_once('}') {
-                Some((capture, rest)) => {
-                    expansion.stars.push((expansion.text.len(), Some(capture.to_owned())));
-                    expansion.text.extend(["*", rest]);
-                }
-                None => expansion.text.extend(["{*", piece]),
-            }
-        }
+        let (text, captures) = replace_captures(text, |_| "*");
+        let stars = captures.into_iter().map(|(offset, name)| (offset, Some(name))).collect();
+        let expansion = Expansion { text, stars, ..Expansion::default() };
         Self::new(expansion, span)
     }
 
@@ -121,11 +113,34 @@ impl NamePattern {
                 captures.push((capture.clone(), matched.to_owned()));
             }
         }
-        captures.sort();
-        captures.dedup();
-        // A capture that is used twice must match the same text both times.
-        captures.array_windows().all(|[(name, _), (next, _)]| name != next).then_some(captures)
+        if_consistent(captures)
     }
+}
+
+/// `text` with something else in the place of each `{*x}`. Also each capture's offset in that result, and its name.
+pub(super) fn replace_captures(
+    text: &str,
+    replacement: impl Fn(&str) -> &'static str,
+) -> (String, Vec<(usize, String)>) {
+    let mut pieces = text.split("{*");
+    let (mut replaced, mut captures) = (pieces.next().unwrap_or_default().to_owned(), Vec::new());
+    for piece in pieces {
+        match piece.split_once('}') {
+            Some((name, rest)) => {
+                captures.push((replaced.len(), name.to_owned()));
+                replaced.extend([replacement(name), rest]);
+            }
+            None => replaced.extend(["{*", piece]),
+        }
+    }
+    (replaced, captures)
+}
+
+/// Sorts the captures. `None` if one that is used twice did not match the same text both times.
+pub(super) fn if_consistent(mut captures: Captures) -> Option<Captures> {
+    captures.sort();
+    captures.dedup();
+    captures.array_windows().all(|[(name, _), (next, _)]| name != next).then_some(captures)
 }
 
 impl fmt::Display for NamePattern {
