@@ -7,7 +7,7 @@ use regex_automata::util::syntax;
 
 use super::Captures;
 use super::index::GlobIndex;
-use super::wildcard::{if_consistent, replace_captures};
+use super::name_pattern::{if_consistent, replace_captures};
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 
 const MAX_GLOBS: usize = 10_000;

@@ -7,16 +7,16 @@ pub mod json;
 pub mod json_lines;
 pub mod json_schema;
 pub mod name;
+mod name_pattern;
 mod pattern;
 mod reader;
 pub mod text;
 mod vars;
-mod wildcard;
 
 pub use fields::Fields;
 pub use glob::Globs;
 pub use index::{NameIndex, PathIndex};
 pub use json::{Node, Value};
+pub use name_pattern::{Captures, NamePattern};
 pub use reader::{NameBudget, NameMap, PatternReader};
 pub use vars::{BoundVars, Vars};
-pub use wildcard::{Captures, NamePattern};
