@@ -17,7 +17,7 @@ use crate::palette::{self, Palette};
 use crate::project::ProjectSheet;
 use crate::raster::{Image, Rgba, Size};
 use crate::spec::{Overrides, Spec};
-use crate::syntax::{BoundVars, NameBudget, Node, PatternReader, Value, Vars, json, text};
+use crate::syntax::{NameBudget, NamePatternReader, Node, Value, VarBindings, Vars, json, text};
 
 /// Larger pictures are allowed, but are slow and reach no other code.
 const MOST_PIXELS: u64 = 1 << 16;
@@ -47,13 +47,13 @@ pub fn pattern(bytes: &[u8]) {
         assert_eq!(report.error_count(), 0);
         // With little left to spend, the limit is soon reached.
         budget.spend(limits::REFERENCES - 500, &node.span).unwrap();
-        let reader = &mut PatternReader { vars: &vars, budget: &mut budget };
-        let unbound = BoundVars::new();
-        let (wildcards, _) = report.take(reader.key(&node, &unbound))?;
-        for (wildcard, bound) in wildcards.iter().take(4) {
-            assert!(wildcard.exact().is_none_or(|name| wildcard.matches(name)));
-            for (name, captures) in names.lines().filter_map(|name| Some((name, wildcard.captures(name)?))) {
-                assert!(wildcard.bind(&captures).matches(name), "{wildcard} loses {name} once it is bound");
+        let reader = &mut NamePatternReader { vars: &vars, budget: &mut budget };
+        let unbound = VarBindings::new();
+        let (patterns, _) = report.take(reader.key(&node, &unbound))?;
+        for (pattern, bound) in patterns.iter().take(4) {
+            assert!(pattern.exact().is_none_or(|name| pattern.matches(name)));
+            for (name, captures) in names.lines().filter_map(|name| Some((name, pattern.captures(name)?))) {
+                assert!(pattern.bind(&captures).matches(name), "{pattern} loses {name} once it is bound");
             }
             report.take(reader.path(&node, bound));
         }

@@ -11,7 +11,7 @@ use serde::Serialize;
 pub use record::AtlasRecord;
 pub use write::{RectJson, SizeJson};
 
-use crate::frames::{PackedItems, SheetContents};
+use crate::frames::{ItemsToPack, SheetContents};
 use crate::geometry::FrameGeometry;
 use crate::ids::FrameId;
 use crate::layout::{Layout, Place};
@@ -78,7 +78,7 @@ pub struct Page {
 
 impl Atlas {
     /// The atlas of some art in some layout. Its frames are in the art's order.
-    pub fn describe(settings: &Settings, art: &SheetContents, items: &PackedItems, layout: &Layout) -> Self {
+    pub fn describe(settings: &Settings, art: &SheetContents, items: &ItemsToPack, layout: &Layout) -> Self {
         let mut atlas = Self { cell: Some(art.default_size.cell), indexed: settings.indexed, ..Self::default() };
         let name_of = |&frame: &FrameId| art.frames[frame].name.clone();
         atlas.frames.reserve(art.frames.len());

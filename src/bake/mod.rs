@@ -12,7 +12,7 @@ pub use encoder::{BandCache, PageEncoder};
 use crate::atlas::Atlas;
 use crate::codec::png;
 use crate::diagnostic::Diagnostic;
-use crate::frames::{PackedItems, SheetContents, Variant};
+use crate::frames::{ItemsToPack, SheetContents, Variant};
 use crate::ids::ItemId;
 use crate::layout::Layout;
 use crate::palette::GivenTable;
@@ -26,7 +26,7 @@ use given::GivenTables;
 pub struct Sheet {
     pub name: String,
     pub art: SheetContents,
-    pub items: PackedItems,
+    pub items: ItemsToPack,
     /// It has a place for each of `items`.
     pub layout: Layout,
     pub packing: Packing,
@@ -36,7 +36,7 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn new(settings: &Settings, art: SheetContents, items: PackedItems, layout: Layout) -> Self {
+    pub fn new(settings: &Settings, art: SheetContents, items: ItemsToPack, layout: Layout) -> Self {
         let atlas = Atlas::describe(settings, &art, &items, &layout);
         Self {
             name: settings.name.clone(),

@@ -26,7 +26,7 @@ fn sheet(indexed: bool) -> Sheet {
     let sources = SourceIndex::scan(&spec, &NoOutputs, files, report).unwrap().into();
     let art =
         SheetContents::build(&spec, sources, files, &FrameCaches::default(), &Progress::default(), 0, report).unwrap();
-    let items = PackedItems::new(&art, false, Dedupe::Never);
+    let items = ItemsToPack::new(&art, false, Dedupe::Never);
     let layout = layout::arrange(&request(&spec.settings, 2, &[("a", 2, 2), ("b", 2, 2)]), None).unwrap();
     Sheet::new(&spec.settings, art, items, layout)
 }

@@ -5,7 +5,7 @@ use crate::atlas::Atlas;
 use crate::cache::key_of;
 use crate::codec::png;
 use crate::diagnostic::Diagnostic;
-use crate::frames::{Dedupe, PackedItems, SheetContents};
+use crate::frames::{Dedupe, ItemsToPack, SheetContents};
 use crate::fs::Files;
 use crate::ids::FrameId;
 use crate::layout::{self, ItemSet, Layout, LayoutItem, LayoutRequest, Lock, Place};
@@ -13,7 +13,7 @@ use crate::project::ProjectSheet;
 use crate::spec::Settings;
 
 pub(super) struct Arranged {
-    pub items: PackedItems,
+    pub items: ItemsToPack,
     pub layout: Layout,
     /// What a stable layout's lock said before.
     pub old_lock: Option<Lock>,
@@ -27,7 +27,7 @@ pub(super) fn arrange(
 ) -> Result<Arranged, Diagnostic> {
     let old_lock = read_lock(input, cx)?;
     let attempt = |dedupe| {
-        let items = PackedItems::new(art, settings.packing.trim, dedupe);
+        let items = ItemsToPack::new(art, settings.packing.trim, dedupe);
         let request = request(art, &items, settings);
         let mut lock = None;
         if input.is_stable() && !cx.compact {
@@ -45,7 +45,7 @@ pub(super) fn arrange(
     attempt(Dedupe::Always).or_else(|_| attempt(Dedupe::WithinAnims))
 }
 
-fn request<'a>(art: &'a SheetContents, packed: &PackedItems, settings: &'a Settings) -> LayoutRequest<'a> {
+fn request<'a>(art: &'a SheetContents, packed: &ItemsToPack, settings: &'a Settings) -> LayoutRequest<'a> {
     let item_of = |frame: FrameId| packed.of_frame[frame].item;
     let items = packed
         .items

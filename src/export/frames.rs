@@ -11,7 +11,7 @@ use crate::frames::{Frame, Variant};
 use crate::ids::FrameId;
 use crate::raster::Image;
 use crate::raster::recolor::recolor;
-use crate::syntax::json_schema::{SchemaKey, text};
+use crate::syntax::json_schema::{KeyWithSchema, text};
 use crate::syntax::{NamePattern, name};
 
 pub(super) const FORMAT: Format = Format { options, has_main_file: false, ..Format::new("frames", read) };
@@ -23,9 +23,9 @@ struct Frames {
     variants: VariantChoice,
 }
 
-fn options() -> Vec<SchemaKey> {
+fn options() -> Vec<KeyWithSchema> {
     let about = "Where each image goes, inside `out`. Default: {sheet}/{variant}/{name}.png.";
-    vec![("path", about, text()), VariantChoice::row()]
+    vec![("path", about, text()), VariantChoice::key()]
 }
 
 fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {

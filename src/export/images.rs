@@ -8,8 +8,8 @@ use crate::codec::png::{self, banded};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Variant;
 use crate::raster::Image;
-use crate::syntax::json_schema::{SchemaKey, patterns};
-use crate::syntax::{BoundVars, NamePattern, name};
+use crate::syntax::json_schema::{KeyWithSchema, patterns};
+use crate::syntax::{NamePattern, VarBindings, name};
 
 /// What a `path` calls the art as drawn.
 const BASE: &str = "base";
@@ -46,12 +46,12 @@ impl<F: Fn(&Sheet) -> Image + Send + Sync> ImageContent for Png<F> {
 pub(super) struct VariantChoice(Option<Vec<NamePattern>>);
 
 impl VariantChoice {
-    pub fn row() -> SchemaKey {
+    pub fn key() -> KeyWithSchema {
         ("variants", "Which teams and variants to write. Default: those that the sheet bakes.", patterns())
     }
 
     pub fn read(options: &mut Options<'_>) -> Self {
-        let read = |node| options.report.take(options.reader.references(node, &BoundVars::new()));
+        let read = |node| options.report.take(options.reader.references(node, &VarBindings::new()));
         let node = options.fields.as_ref().and_then(|fields| fields.get("variants"));
         Self(node.and_then(read))
     }

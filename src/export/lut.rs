@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, words};
 use crate::ids::{FrameId, ItemId};
 use crate::raster::recolor::Changes;
 use crate::raster::{Image, Rgba, Size};
-use crate::syntax::json_schema::{SchemaKey, boolean};
+use crate::syntax::json_schema::{KeyWithSchema, boolean};
 use crate::syntax::{NamePattern, Node};
 
 pub(super) const FORMAT: Format = Format { options, ..Format::new("lut", read) };
@@ -28,9 +28,9 @@ struct Lut {
 /// One position of the table: an opaque colour as drawn, and then what each variant makes of it.
 type Column = Vec<Rgba>;
 
-fn options() -> Vec<SchemaKey> {
+fn options() -> Vec<KeyWithSchema> {
     vec![
-        VariantChoice::row(),
+        VariantChoice::key(),
         ("transpose", "Gives each variant a column, and not a row.", boolean()),
         (
             "index",

@@ -37,7 +37,7 @@ use crate::frames::SheetContents;
 use crate::ids::FrameId;
 use crate::limits;
 use crate::syntax::NamePattern;
-use crate::syntax::json_schema::SchemaKey;
+use crate::syntax::json_schema::KeyWithSchema;
 
 /// Every format. The parser, `--export` and the schema all follow from this list.
 const FORMATS: &[Format] = &[
@@ -62,7 +62,7 @@ struct Format {
     /// Reads the options of one entry in `exports`. `None` means that one of them is wrong.
     read: fn(&mut Options<'_>) -> Option<Box<dyn Exporter>>,
     /// The key, the description and the shape of each option. The parser takes just these keys.
-    options: fn() -> Vec<SchemaKey>,
+    options: fn() -> Vec<KeyWithSchema>,
     /// The options that have no default, and an entry that shows how to set them.
     required: &'static [&'static str],
     example: &'static str,

@@ -8,7 +8,7 @@ use super::{Export, FORMATS, Format};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped};
 use crate::fs::Files;
 use crate::spec::{Spec, read_file_name};
-use crate::syntax::{Fields, Node, PatternReader, json_schema};
+use crate::syntax::{Fields, NamePatternReader, Node, json_schema};
 
 /// The options of one entry, and what a format needs to read them.
 pub(super) struct Options<'a> {
@@ -17,7 +17,7 @@ pub(super) struct Options<'a> {
     /// The spec's folder.
     pub folder: &'a Path,
     pub files: &'a dyn Files,
-    pub reader: PatternReader<'a>,
+    pub reader: NamePatternReader<'a>,
     pub report: &'a mut Report,
 }
 
@@ -25,7 +25,7 @@ pub(super) struct Options<'a> {
 pub fn read(spec: &Spec, files: &dyn Files, report: &mut Report) -> Result<Vec<Export>, Stopped> {
     let folder = spec.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
     let mut budget = spec.budget.clone();
-    let reader = PatternReader { vars: &spec.vars, budget: &mut budget };
+    let reader = NamePatternReader { vars: &spec.vars, budget: &mut budget };
     let mut options = Options { fields: None, folder, files, reader, report };
     let entries = spec.exports.iter().flat_map(Node::one_or_many);
     let mut exports = entries.filter_map(|entry| options.read_entry(entry)).collect();
@@ -40,9 +40,9 @@ pub fn schema() -> Value {
     let bare = FORMATS.iter().filter(|format| format.required.is_empty()).map(|format| format.name);
     let mut shapes = vec![json!({"type": "string", "enum": Value::from_iter(bare)})];
     for format in FORMATS {
-        let mut rows = rows_of(format);
-        rows.push(("format", "The format to write.", json!({"const": format.name})));
-        shapes.push(json_schema::requiring(&[&["format"], format.required].concat(), json_schema::object(rows)));
+        let mut keys = keys_of(format);
+        keys.push(("format", "The format to write.", json!({"const": format.name})));
+        shapes.push(json_schema::requiring(&[&["format"], format.required].concat(), json_schema::object(keys)));
     }
     json_schema::either(shapes)
 }
@@ -66,7 +66,7 @@ impl<'a> Options<'a> {
         let choices: Vec<_> = FORMATS.iter().map(|format| (format.name, format)).collect();
         let format = self.report.take(name.choice(&choices))?;
         let mut keys = vec!["format"];
-        keys.extend(rows_of(format).into_iter().map(|(key, ..)| key));
+        keys.extend(keys_of(format).into_iter().map(|(key, ..)| key));
         self.fields = if entry.is_object() { Fields::new(entry, &keys, self.report) } else { None };
 
         let before = self.report.error_count();
@@ -97,11 +97,11 @@ impl<'a> Options<'a> {
     }
 }
 
-fn rows_of(format: &Format) -> Vec<json_schema::SchemaKey> {
+fn keys_of(format: &Format) -> Vec<json_schema::KeyWithSchema> {
     let about = "The name of the export's main file. A page and a variant go before its last extension.";
-    let mut rows = (format.options)();
-    rows.extend(format.has_main_file.then(|| ("file", about, json_schema::text())));
-    rows
+    let mut keys = (format.options)();
+    keys.extend(format.has_main_file.then(|| ("file", about, json_schema::text())));
+    keys
 }
 
 fn how_to_list(format: &Format) -> String {

@@ -12,7 +12,7 @@ use crate::frames::Anim;
 use crate::spec::TileKind;
 use crate::syntax::Node;
 use crate::syntax::json_lines::{Spacing, to_text};
-use crate::syntax::json_schema::{SchemaKey, boolean, text};
+use crate::syntax::json_schema::{KeyWithSchema, boolean, text};
 
 pub(super) const FORMAT: Format = Format { options, repeats_for_variants: true, ..Format::new("pixi", read) };
 
@@ -38,7 +38,7 @@ struct Pixi {
     forge_walls: Option<String>,
 }
 
-fn options() -> Vec<SchemaKey> {
+fn options() -> Vec<KeyWithSchema> {
     vec![
         ("prefix_variants", "In a variant's file, names look like red/walk_0.", boolean()),
         ("forge_walls", "A blob47 map whose tiles also get the names that forge's autotiler wants.", text()),

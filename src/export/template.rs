@@ -15,7 +15,7 @@ use crate::atlas::Atlas;
 use crate::diagnostic::{Code, Diagnostic, SourceText, Span, suggest, words};
 use crate::limits;
 use crate::spec::ATLAS_KEYS;
-use crate::syntax::json_schema::{SchemaKey, text};
+use crate::syntax::json_schema::{KeyWithSchema, text};
 use crate::syntax::name;
 
 pub(super) const FORMAT: Format = Format {
@@ -43,7 +43,7 @@ struct Template {
     ext: String,
 }
 
-fn options() -> Vec<SchemaKey> {
+fn options() -> Vec<KeyWithSchema> {
     vec![("template", "The path of a Jinja template.", text()), ("ext", "The extension of the file to write.", text())]
 }
 

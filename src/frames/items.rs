@@ -11,14 +11,14 @@ use crate::ids::{FrameId, ItemId};
 use crate::raster::{Rect, Rgba, Size, Sprite};
 
 #[derive(Debug)]
-pub struct PackedItems {
-    pub items: Vec<PackedItem>,
+pub struct ItemsToPack {
+    pub items: Vec<ItemToPack>,
     /// One for each frame.
     pub of_frame: Vec<StoredFrame>,
 }
 
 #[derive(Debug)]
-pub struct PackedItem {
+pub struct ItemToPack {
     /// The first frame that it stands for.
     pub frame: FrameId,
     pub sprite: Arc<Sprite>,
@@ -39,7 +39,7 @@ pub enum Dedupe {
     Always,
 }
 
-impl PackedItems {
+impl ItemsToPack {
     pub fn new(art: &SheetContents, trim: bool, dedupe: Dedupe) -> Self {
         let prepare = |frame: FrameId| {
             let (sprite, trim) = if trim { trimmed(art, frame) } else { (Arc::clone(&art.frames[frame].sprite), None) };
@@ -61,7 +61,7 @@ impl PackedItems {
             let next = ItemId::new(items.len());
             let item = fingerprint.map_or(next, |pixels| *seen.entry((pixels, anim_of[frame])).or_insert(next));
             if item == next {
-                items.push(PackedItem { frame, sprite });
+                items.push(ItemToPack { frame, sprite });
             }
             of_frame.push(StoredFrame { item, trim });
         }

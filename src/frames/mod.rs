@@ -16,7 +16,7 @@ mod whole_files;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use items::{Dedupe, PackedItems};
+pub use items::{Dedupe, ItemsToPack};
 pub use render::FrameCaches;
 pub use resolve::{Anim, Autotile, Variant};
 pub use table::FrameGroup;

@@ -9,7 +9,7 @@ use super::swap::WrittenColor;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::raster::Rgba;
 use crate::syntax::name::nfc;
-use crate::syntax::{BoundVars, Fields, Node, PatternReader};
+use crate::syntax::{Fields, NamePatternReader, Node, VarBindings};
 
 /// A colour whose channels are all this close to a neutral colour is probably a mistake.
 pub const NEAR_RAMP: u8 = 3;
@@ -49,7 +49,7 @@ impl Colors {
     /// Stops if the ramp is unknown, because every team would then seem wrong.
     pub(super) fn read(
         fields: &Fields,
-        reader: &mut PatternReader,
+        reader: &mut NamePatternReader,
         loader: &mut PaletteLoader,
         report: &mut Report,
     ) -> Result<Self, Stopped> {
@@ -123,8 +123,8 @@ impl Colors {
     pub fn read_color(
         &self,
         node: &Node,
-        bound: &BoundVars,
-        reader: &mut PatternReader,
+        bound: &VarBindings,
+        reader: &mut NamePatternReader,
     ) -> Result<WrittenColor, Diagnostic> {
         node.as_text().ok_or_else(|| node.must_be("a colour in double quotes"))?;
         self.resolve(&reader.text(node, bound)?, &node.span)

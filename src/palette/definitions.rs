@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::ramps::Ramps;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
-use crate::syntax::{BoundVars, Captures, NameMap, NamePattern, Node, PatternReader, Value, name};
+use crate::syntax::{Captures, NameMap, NamePattern, NamePatternReader, Node, Value, VarBindings, name};
 
 /// A team, swap or variant whose key has been expanded, and whose value has not been read yet.
 pub(super) struct Definition<'n> {
@@ -14,7 +14,7 @@ pub(super) struct Definition<'n> {
     /// What the key captured is written into it.
     pub node: Cow<'n, Node>,
     /// The vars that the key bound.
-    pub bound: BoundVars,
+    pub bound: VarBindings,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub(super) fn read<'n>(
     section: Section,
     limit: usize,
     ramps: &Ramps,
-    reader: &mut PatternReader<'_>,
+    reader: &mut NamePatternReader<'_>,
     report: &mut Report,
 ) -> Result<Vec<Definition<'n>>, Stopped> {
     let mut names = NameMap::new(match section {
@@ -39,7 +39,7 @@ pub(super) fn read<'n>(
         Section::Variants => "a variant",
     });
     for member @ (_, value) in node.and_then(|node| report.take(node.members())).unwrap_or_default() {
-        let (key, unbound) = (Node::from_key(member), BoundVars::new());
+        let (key, unbound) = (Node::from_key(member), VarBindings::new());
         let Some((patterns, is_literal)) = report.take(reader.key(&key, &unbound)) else { continue };
         if !patterns.iter().any(|(pattern, _)| pattern.has_capture()) {
             for (name, bound) in report.take(reader.names(&key, &unbound)).unwrap_or_default() {
@@ -79,9 +79,9 @@ fn capture(
     key: &NamePattern,
     value: &Node,
     section: Section,
-    bound: &BoundVars,
+    bound: &VarBindings,
     ramps: &Ramps,
-    reader: &mut PatternReader<'_>,
+    reader: &mut NamePatternReader<'_>,
 ) -> Result<Vec<Captures>, Diagnostic> {
     let mut references = Vec::new();
     for side in if section == Section::Teams { vec![value] } else { swap_sides(value) } {

@@ -24,7 +24,7 @@ use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::fs::Files;
 use crate::raster::Rgba;
-use crate::syntax::{BoundVars, Fields, NameBudget, Node, PatternReader, Vars, json, name};
+use crate::syntax::{Fields, NameBudget, NamePatternReader, Node, VarBindings, Vars, json, name};
 use files::PaletteLoader;
 use swap_reader::SwapReader;
 
@@ -69,7 +69,7 @@ impl Palette {
         let fields = Fields::new(&root, KEYS, report).ok_or(Stopped)?;
         let (mut loader, mut budget) = (PaletteLoader::beside(path, files), NameBudget::default());
         let mut vars = Vars::read(fields.get("vars"), &mut budget, report);
-        let mut reader = PatternReader { vars: &vars, budget: &mut budget };
+        let mut reader = NamePatternReader { vars: &vars, budget: &mut budget };
         let colors = Colors::read(&fields, &mut reader, &mut loader, report)?;
         let teams = teams::read(&fields, &colors, &mut reader, &mut loader, report)?;
         if let Some(var) = fields.get("vars").and_then(|vars| vars.get("team")) {
@@ -85,7 +85,7 @@ impl Palette {
             swap: Swap::for_team(&ramp, &team.ramp),
         };
         let mut variants: Vec<VariantSpec> = teams.iter().map(as_variant).collect();
-        let reader = PatternReader { vars: &vars, budget: &mut budget };
+        let reader = NamePatternReader { vars: &vars, budget: &mut budget };
         let swaps = swap_reader::read(&fields, &colors, &mut variants, reader, &mut loader, report)?;
         check_variant_names(&variants, report);
         let fingerprint = key_of(&(root.span.whole_text(), loader.fingerprint()));
@@ -98,12 +98,12 @@ impl Palette {
     pub fn read_swap(
         &self,
         node: &Node,
-        bound: &BoundVars,
-        reader: &mut PatternReader,
+        bound: &VarBindings,
+        reader: &mut NamePatternReader,
         loader: &mut PaletteLoader,
         report: &mut Report,
     ) -> Option<Swap> {
-        let reader = PatternReader { vars: reader.vars, budget: reader.budget };
+        let reader = NamePatternReader { vars: reader.vars, budget: reader.budget };
         SwapReader::new(&self.swaps, &self.colors, reader, loader, report).read(node, bound)
     }
 }
@@ -130,7 +130,9 @@ fn check_variant_names(variants: &[VariantSpec], report: &mut Report) {
         if let Err(error) = name::check_file_name_part(name, WHAT) {
             report.push(error.at(span));
         } else if is_page {
-            report.push(name::invalid(name, WHAT, "further pages are named so").at(span).with_help("rename it"));
+            report.push(
+                name::invalid(name, WHAT, "the files of a sheet's pages use that name").at(span).with_help("rename it"),
+            );
         } else if let Some(first) = seen.insert(folded, name) {
             let message =
                 format!("{} and {} would be written to the same file", words::quoted(first), words::quoted(name));

@@ -8,7 +8,7 @@ use super::swap::WrittenColor;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
 use crate::raster::Rgba;
-use crate::syntax::{BoundVars, Node, PatternReader, Value, name};
+use crate::syntax::{NamePatternReader, Node, Value, VarBindings, name};
 
 /// In the order written. A ramp of a family is called `family/name`.
 #[derive(Debug, Default)]
@@ -29,14 +29,14 @@ impl Ramps {
     pub(super) fn read(
         node: Option<&Node>,
         colors: &Colors,
-        reader: &mut PatternReader<'_>,
+        reader: &mut NamePatternReader<'_>,
         loader: &mut PaletteLoader<'_>,
         report: &mut Report,
     ) -> Result<Self, Stopped> {
         let Some(node) = node else { return Ok(Self::default()) };
         let before = report.error_count();
         let mut family = FamilyReader { ramps: Self::default(), colors, reader, loader, report };
-        family.read(node, "", &BoundVars::new())?;
+        family.read(node, "", &VarBindings::new())?;
         let ramps = family.ramps;
         report.stop_if_errors_since(before).map(|()| ramps)
     }
@@ -79,9 +79,9 @@ impl Ramp {
     /// A list of colours, a palette file, or the name of one of the ramps in `colors`.
     pub fn read(
         node: &Node,
-        bound: &BoundVars,
+        bound: &VarBindings,
         colors: &Colors,
-        reader: &mut PatternReader<'_>,
+        reader: &mut NamePatternReader<'_>,
         loader: &mut PaletteLoader<'_>,
     ) -> Result<Self, Diagnostic> {
         let span = node.span.clone();
@@ -122,13 +122,13 @@ fn unknown(text: &str, ramps: &Ramps) -> Diagnostic {
 struct FamilyReader<'a, 'r, 'l> {
     ramps: Ramps,
     colors: &'a Colors,
-    reader: &'a mut PatternReader<'r>,
+    reader: &'a mut NamePatternReader<'r>,
     loader: &'a mut PaletteLoader<'l>,
     report: &'a mut Report,
 }
 
 impl FamilyReader<'_, '_, '_> {
-    fn read(&mut self, family: &Node, prefix: &str, bound: &BoundVars) -> Result<(), Stopped> {
+    fn read(&mut self, family: &Node, prefix: &str, bound: &VarBindings) -> Result<(), Stopped> {
         for (name, span, (node, bound)) in self.reader.map(family, bound, "a ramp", self.report).into_entries() {
             let name = format!("{prefix}{name}");
             if self.ramps.by_name.len() == limits::RAMPS {
@@ -147,7 +147,7 @@ impl FamilyReader<'_, '_, '_> {
         Ok(())
     }
 
-    fn add(&mut self, name: String, span: Span, node: &Node, bound: &BoundVars) -> Result<(), Diagnostic> {
+    fn add(&mut self, name: String, span: Span, node: &Node, bound: &VarBindings) -> Result<(), Diagnostic> {
         if name.contains(['*', '\\']) {
             return Err(name::invalid(&name, "a ramp", "it holds `*` or `\\`").at(&span).with_help("rename it"));
         }

@@ -7,19 +7,19 @@ use super::{Colors, Team};
 use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::limits;
 use crate::raster::Rgba;
-use crate::syntax::{BoundVars, Fields, Node, PatternReader, Value};
+use crate::syntax::{Fields, NamePatternReader, Node, Value, VarBindings};
 
 pub(super) fn read(
     fields: &Fields<'_>,
     colors: &Colors,
-    reader: &mut PatternReader<'_>,
+    reader: &mut NamePatternReader<'_>,
     loader: &mut PaletteLoader<'_>,
     report: &mut Report,
 ) -> Result<Vec<Team>, Stopped> {
     let neutral = colors.ramp();
     let anchor = fields.read("anchor", report, |node| match node.value {
         Value::Number(position) => colors.resolve(&position.to_string(), &node.span),
-        _ => colors.read_color(node, &BoundVars::new(), reader),
+        _ => colors.read_color(node, &VarBindings::new(), reader),
     });
     let anchor = anchor.map_or_else(|| median_brightness(&neutral), |(color, _)| brightness(color));
     let definitions =
@@ -38,8 +38,8 @@ struct RampReader<'a, 'r> {
     neutral: &'a [Rgba],
     /// A neutral colour of this brightness becomes a gradient's middle colour.
     anchor: i32,
-    bound: &'a BoundVars,
-    reader: &'a mut PatternReader<'r>,
+    bound: &'a VarBindings,
+    reader: &'a mut NamePatternReader<'r>,
 }
 
 impl RampReader<'_, '_> {

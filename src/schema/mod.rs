@@ -12,7 +12,7 @@ pub use atlas::atlas;
 pub use palette::palette;
 pub use spec::spec;
 
-use crate::syntax::json_schema::{SchemaKey, either, map, merged, pattern, patterns, text};
+use crate::syntax::json_schema::{KeyWithSchema, either, map, merged, pattern, patterns, text};
 
 /// Draft 7 is the newest that editors widely understand.
 fn document(title: &str, shape: Value) -> Value {
@@ -31,11 +31,11 @@ fn swap() -> Value {
     json!({"allOf": [{"$ref": "#/definitions/swap"}]})
 }
 
-fn schema_row() -> SchemaKey {
+fn schema_key() -> KeyWithSchema {
     ("$schema", "This schema's path, for editors. bakesheet ignores it.", text())
 }
 
-fn vars_row() -> SchemaKey {
+fn vars_key() -> KeyWithSchema {
     let about = "Values for patterns: a list, used as {var}, or named records, used as {var} and {var.field}.";
     ("vars", about, map(either([patterns(), map(json!({"type": "object"}))])))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{commented_document, schema_row, swap, vars_row, with_vars};
+use super::{commented_document, schema_key, swap, vars_key, with_vars};
 use crate::palette::{KEYS, MATCHES, SWAP_KEYS};
 use crate::syntax::json_schema::{
     either, list, list_of, map, merged, object, pattern, patterns, record, requiring, requiring_any, text,
@@ -11,13 +11,13 @@ use crate::syntax::json_schema::{
 pub fn palette() -> Value {
     let neutral = either([map(hex()), list(hex()), text()]);
     let rows = [
-        schema_row(),
+        schema_key(),
         ("slots", "The names of the ramp's shades. Default: the keys of `neutral`.", list(text())),
         ("neutral", "The colour that the art uses for each slot: an object, a list, a ramp or a file.", neutral),
         ("shared", "Named colours that are the same for every team.", map(hex())),
         ("ramps", "Named lists of colours, or palette files. An object is a family: family/name.", ramps()),
         ("anchor", "The slot or colour that takes a gradient's middle.", pattern()),
-        vars_row(),
+        vars_key(),
         (
             "teams",
             "Each team's colours: by slot, a list, a ramp, a file, a gradient or a colour.",

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{commented_document, schema_row, swap, vars_row, with_vars};
+use super::{commented_document, schema_key, swap, vars_key, with_vars};
 use crate::diagnostic::{Lint, LintLevel};
 use crate::export;
 use crate::limits::IMAGE_SIDE;
@@ -12,18 +12,18 @@ use crate::spec::{
     sheet_keys, sides_schema,
 };
 use crate::syntax::json_schema::{
-    SchemaKey, boolean, choice, either, list, list_of, map, number, object, one_or_many, pattern, patterns, per_axis,
-    pixels, record, requiring, requiring_any, text,
+    KeyWithSchema, boolean, choice, either, list, list_of, map, number, object, one_or_many, pattern, patterns,
+    per_axis, pixels, record, requiring, requiring_any, text,
 };
 
 pub fn spec() -> Value {
-    let sheet = with_vars(record(&sheet_keys(), sheet_rows()));
+    let sheet = with_vars(record(&sheet_keys(), described_sheet_keys()));
     let own = [
-        schema_row(),
+        schema_key(),
         ("name", "The outputs' base name. Default: sheet.", text()),
         ("sheets", "Several sheets by name. A name may be a pattern. The other keys are their defaults.", map(sheet)),
     ];
-    let mut shape = record(KEYS, own.into_iter().chain(sheet_rows()));
+    let mut shape = record(KEYS, own.into_iter().chain(described_sheet_keys()));
     // Only with `sheets` may a setting be a var, as in `"cell": "{map.cell}"`.
     let (mut plain, loose) = (json!({}), with_vars(shape.clone()));
     for key in VAR_KEYS {
@@ -49,7 +49,7 @@ const VAR_KEYS: [&str; 11] = [
 ];
 
 #[rustfmt::skip]
-fn sheet_rows() -> Vec<SchemaKey> {
+fn described_sheet_keys() -> Vec<KeyWithSchema> {
     vec![
         ("source", "The art folder. Default: source.", text()),
         ("out", "The output folder. Default: the spec's own.", text()),
@@ -70,7 +70,7 @@ fn sheet_rows() -> Vec<SchemaKey> {
         ("indexed", "Writes palette PNGs, of at most 256 colours. A palette file gives their table, in its order.", either([boolean(), text()])),
         ("lints", "Whether each lint is allowed, warns or fails the run.", lints()),
         ("exports", "Further files, in the formats of engines and editors.", one_or_many(export::schema())),
-        vars_row(),
+        vars_key(),
         ("frames", "The frames, as patterns or objects. Default: every image under `source`.", one_or_many(entry())),
         ("anims", "Animations by name. A name may be a pattern.", with_vars(map(anim()))),
         ("autotiles", "Autotile maps by name. Each is a top-level key of the atlas.", with_vars(map(autotile()))),

@@ -6,7 +6,7 @@ use super::origin::read_column_and_row;
 use super::{FileRef, NamedFrame, SpecReadContext, TileKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::raster::Size;
-use crate::syntax::{BoundVars, Fields, NamePattern, Node, PatternReader, name};
+use crate::syntax::{Fields, NamePattern, NamePatternReader, Node, VarBindings, name};
 
 pub const KEYS: &[&str] = &["kind", "frames", "template", "tiles"];
 pub const TEMPLATE_KEYS: &[&str] = &["from", "layout", "at"];
@@ -71,7 +71,7 @@ impl TemplateLayout {
 pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<AutotileSpec> {
     let mut maps = Vec::new();
     let before = cx.report.error_count();
-    let entries = cx.reader.map(node, &BoundVars::new(), "an autotile map", cx.report).into_entries();
+    let entries = cx.reader.map(node, &VarBindings::new(), "an autotile map", cx.report).into_entries();
     cx.are_frames_known &= cx.report.error_count() == before;
     for (name, span, (node, bound)) in entries {
         if ATLAS_KEYS.contains(&name.as_str()) {
@@ -89,7 +89,7 @@ pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<Autotil
     maps
 }
 
-fn read_tiles(node: &Node, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Tiles> {
+fn read_tiles(node: &Node, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Option<Tiles> {
     let fields = Fields::new(node, KEYS, cx.report)?;
     if let Some(tiles) = fields.get("tiles") {
         fields.forbid(&["kind", "frames", "template"], "with `tiles`", cx.report);
@@ -119,7 +119,7 @@ fn read_tiles(node: &Node, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> O
     Some(Tiles::Masked { kind, label: pattern?.as_text()?.to_owned(), frames, template })
 }
 
-fn read_template(node: &Node, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Template> {
+fn read_template(node: &Node, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Option<Template> {
     let fields = Fields::new(node, TEMPLATE_KEYS, cx.report)?;
     let help =
         "a template looks like `{\"from\": \"grass.png\", \"layout\": \"minitiles\"}`; the other layout is `rpgmaker`";
@@ -133,15 +133,15 @@ fn read_template(node: &Node, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -
 fn name_tiles(
     kind: TileKind,
     pattern: &Node,
-    bound: &BoundVars,
-    reader: &mut PatternReader<'_>,
+    bound: &VarBindings,
+    reader: &mut NamePatternReader<'_>,
 ) -> Result<Vec<String>, Diagnostic> {
     if !pattern.text()?.contains("{mask}") {
         return Err(pattern.must_be("a name with `{mask}` in it").with_help("write `wall_{mask}`, for example"));
     }
     let mut vars = reader.vars.clone();
     let mask = vars.provide("mask", kind.tiles().map(|mask| mask.to_string()));
-    let mut reader = PatternReader { vars: &vars, budget: reader.budget };
+    let mut reader = NamePatternReader { vars: &vars, budget: reader.budget };
     let names = (0..kind.tiles().count()).map(|index| {
         let bound = [(mask, index)].iter().chain(bound).copied().collect();
         let frame = reader.text(pattern, &bound)?;

@@ -8,8 +8,8 @@ use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::effect::Effect;
 use crate::limits::IMAGE_SIDE;
 use crate::raster::{Orientation, Rgba};
-use crate::syntax::json_schema::{boolean, either, list_of, object, pixels, requiring, text};
-use crate::syntax::{BoundVars, Fields, Node};
+use crate::syntax::json_schema::{KeyWithSchema, boolean, either, list_of, object, pixels, requiring, text};
+use crate::syntax::{Fields, Node, VarBindings};
 
 /// Degrees clockwise, by quarter turns.
 pub const ROTATIONS: [u32; 4] = [0, 90, 180, 270];
@@ -18,26 +18,25 @@ pub const FLIPS: [(&str, [bool; 2]); 3] = [("x", [true, false]), ("y", [false, t
 /// An effect that is written as an object. The parser, its help and the schema all follow from [`FORMS`].
 struct EffectForm {
     /// The first key is the effect's name.
-    keys: &'static [EffectKey],
+    keys: fn() -> Vec<KeyWithSchema>,
     example: &'static str,
     /// Gets the value of the first key, and all the keys. `None` means that a fault has been reported.
-    read: fn(&Node, &Fields<'_>, &BoundVars, &mut SpecReadContext<'_>) -> Option<Effect>,
+    read: fn(&Node, &Fields<'_>, &VarBindings, &mut SpecReadContext<'_>) -> Option<Effect>,
 }
-
-/// A key, its description and its schema.
-type EffectKey = (&'static str, &'static str, fn() -> Value);
 
 const FORMS: &[EffectForm] = &[
     EffectForm {
-        keys: &[("pad", "Adds clear pixels.", sides_schema)],
+        keys: || vec![("pad", "Adds clear pixels.", sides_schema())],
         example: r#"{"pad": 1}"#,
         read: |value, _, _, cx| cx.report.take(read_sides(value)).map(Effect::Pad),
     },
     EffectForm {
-        keys: &[
-            ("outline", "The colour for each clear pixel beside a visible one.", text),
-            ("corners", "Whether diagonal neighbours count. Default: false.", boolean),
-        ],
+        keys: || {
+            vec![
+                ("outline", "The colour for each clear pixel beside a visible one.", text()),
+                ("corners", "Whether diagonal neighbours count. Default: false.", boolean()),
+            ]
+        },
         example: r##"{"outline": "#000"}"##,
         read: |value, fields, bound, cx| {
             let corners = fields.read("corners", cx.report, Node::boolean).unwrap_or(false);
@@ -45,10 +44,12 @@ const FORMS: &[EffectForm] = &[
         },
     },
     EffectForm {
-        keys: &[
-            ("shadow", "The colour for each clear pixel that the moved art covers.", text),
-            ("offset", "[x, y] in pixels. Default: [1, 1].", || list_of(2, pixels(-i64::from(IMAGE_SIDE)))),
-        ],
+        keys: || {
+            vec![
+                ("shadow", "The colour for each clear pixel that the moved art covers.", text()),
+                ("offset", "[x, y] in pixels. Default: [1, 1].", list_of(2, pixels(-i64::from(IMAGE_SIDE)))),
+            ]
+        },
         example: r##"{"shadow": "#000", "offset": [1, 1]}"##,
         read: |value, fields, bound, cx| {
             let offset = fields.read("offset", cx.report, |node| node.pair("`[x, y]`", read_offset));
@@ -56,7 +57,7 @@ const FORMS: &[EffectForm] = &[
         },
     },
     EffectForm {
-        keys: &[("scale", "Makes each pixel a block of this size.", || pixels(1))],
+        keys: || vec![("scale", "Makes each pixel a block of this size.", pixels(1))],
         example: r#"{"scale": 2}"#,
         read: |value, _, _, cx| cx.report.take(value.whole_number(1..=IMAGE_SIDE)).map(Effect::Scale),
     },
@@ -64,14 +65,14 @@ const FORMS: &[EffectForm] = &[
 
 impl EffectForm {
     fn name(&self) -> &'static str {
-        self.keys[0].0
+        (self.keys)()[0].0
     }
 }
 
 const MOST_EFFECTS: usize = 64;
 
 /// In the order that they apply.
-pub(super) fn read_all(fields: &Fields<'_>, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Vec<Effect> {
+pub(super) fn read_all(fields: &Fields<'_>, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Vec<Effect> {
     let transparent = fields.get("transparent").and_then(|node| read_color(node, bound, cx));
     let swap = read_swap(fields, bound, cx);
     let orientation = Orientation {
@@ -96,14 +97,14 @@ pub(super) fn read_all(fields: &Fields<'_>, bound: &BoundVars, cx: &mut SpecRead
     effects
 }
 
-fn read_one(node: &Node, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
+fn read_one(node: &Node, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
     if node.as_text().is_some_and(|text| cx.reader.text(node, bound).as_deref().unwrap_or(text) == "crop") {
         return Some(Effect::Crop(None));
     }
     let Some(form) = FORMS.iter().find(|form| node.get(form.name()).is_some()) else {
         return cx.report.take(Err(unknown_effect(node)));
     };
-    let (before, keys) = (cx.report.error_count(), Vec::from_iter(form.keys.iter().map(|(key, ..)| *key)));
+    let (before, keys) = (cx.report.error_count(), Vec::from_iter((form.keys)().into_iter().map(|(key, ..)| key)));
     let fields = Fields::new(node, &keys, cx.report)?;
     let effect = (form.read)(fields.get(form.name())?, &fields, bound, cx);
     effect.filter(|_| cx.report.error_count() == before)
@@ -124,9 +125,7 @@ fn unknown_effect(node: &Node) -> Diagnostic {
 
 /// The schema of one item of `effects`.
 pub fn effect_schema() -> Value {
-    let schema_of = |form: &EffectForm| {
-        requiring(&[form.name()], object(form.keys.iter().map(|&(key, about, schema)| (key, about, schema()))))
-    };
+    let schema_of = |form: &EffectForm| requiring(&[form.name()], object((form.keys)()));
     either(FORMS.iter().map(schema_of).chain([json!({"const": "crop"})]))
 }
 
@@ -144,14 +143,14 @@ pub(super) fn read_sides(node: &Node) -> Result<[u32; 4], Diagnostic> {
     }
 }
 
-pub(super) fn read_swap(fields: &Fields<'_>, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
+pub(super) fn read_swap(fields: &Fields<'_>, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
     cx.palette
         .read_swap(fields.get("swap")?, bound, &mut cx.reader, &mut cx.palette_loader, cx.report)
         .map(Effect::Swap)
 }
 
 /// A colour, which keeps the alpha that it is written with.
-pub(super) fn read_color(node: &Node, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Rgba> {
+pub(super) fn read_color(node: &Node, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Option<Rgba> {
     cx.report.take(cx.palette.colors.read_color(node, bound, &mut cx.reader)).map(|(color, _)| color)
 }
 

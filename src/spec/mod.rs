@@ -38,7 +38,7 @@ use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, S
 use crate::fs::Files;
 use crate::palette::files::PaletteLoader;
 use crate::palette::{GivenTable, Palette, VariantSpec};
-use crate::syntax::{BoundVars, Fields, Globs, NameBudget, NamePattern, Node, PatternReader, Vars, json};
+use crate::syntax::{Fields, Globs, NameBudget, NamePattern, NamePatternReader, Node, VarBindings, Vars, json};
 
 pub const FILE_NAME: &str = "bakesheet.json";
 
@@ -101,7 +101,7 @@ type PaletteCache = FxHashMap<Option<PathBuf>, Option<Arc<Palette>>>;
 
 /// What every part of a spec is read with.
 struct SpecReadContext<'a> {
-    reader: PatternReader<'a>,
+    reader: NamePatternReader<'a>,
     palette: &'a Palette,
     palette_loader: PaletteLoader<'a>,
     report: &'a mut Report,
@@ -174,13 +174,13 @@ impl Spec {
         let given_table = settings.read_table(files, report);
 
         let mut cx = SpecReadContext {
-            reader: PatternReader { vars: &vars, budget: &mut budget },
+            reader: NamePatternReader { vars: &vars, budget: &mut budget },
             palette: &palette,
             palette_loader: PaletteLoader::beside(path, files),
             report,
             are_frames_known,
         };
-        let unbound = BoundVars::new();
+        let unbound = VarBindings::new();
         let ignore = fields.get("ignore").map(|node| cx.reader.globs(node, &unbound));
         let ignore = ignore.and_then(|globs| cx.take_essential(globs)).unwrap_or_default();
         let variants = fields.read("variants", cx.report, |node| cx.reader.references(node, &unbound));

@@ -65,7 +65,7 @@ pub fn parse(source: &Arc<SourceText>, report: &mut Report) -> Result<Node, Stop
         Ok(None) => Err(report.stop(
             Diagnostic::error(Code::Syntax, "the file is empty")
                 .at(&Span::new(source, 0..0))
-                .with_help("it must hold a JSON object; the least is `{}`"),
+                .with_help("it must hold a JSON object, such as `{}`"),
         )),
         Err(error) => Err(report.stop(explain(&error, source))),
     }

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use crate::limits::IMAGE_SIDE;
 
 /// A key, what an editor shows on hovering over it, and the shape of its value.
-pub type SchemaKey = (&'static str, &'static str, Value);
+pub type KeyWithSchema = (&'static str, &'static str, Value);
 
 pub fn merged(mut shape: Value, more: Value) -> Value {
     if let (Some(members), Value::Object(more)) = (shape.as_object_mut(), more) {
@@ -15,18 +15,18 @@ pub fn merged(mut shape: Value, more: Value) -> Value {
 }
 
 /// An object that may have further keys.
-pub fn open_object(rows: impl IntoIterator<Item = SchemaKey>) -> Value {
-    let described = |(key, about, shape): SchemaKey| (key.to_owned(), merged(json!({"description": about}), shape));
+pub fn open_object(rows: impl IntoIterator<Item = KeyWithSchema>) -> Value {
+    let described = |(key, about, shape): KeyWithSchema| (key.to_owned(), merged(json!({"description": about}), shape));
     json!({"type": "object", "properties": rows.into_iter().map(described).collect::<Map<_, _>>()})
 }
 
-pub fn object(rows: impl IntoIterator<Item = SchemaKey>) -> Value {
+pub fn object(rows: impl IntoIterator<Item = KeyWithSchema>) -> Value {
     merged(open_object(rows), json!({"additionalProperties": false}))
 }
 
 /// An object that allows just the parser's `keys`. If `keys` and `rows` disagree about a key, that key gets no
 /// description, and a test fails.
-pub fn record(keys: &[&str], rows: impl IntoIterator<Item = SchemaKey>) -> Value {
+pub fn record(keys: &[&str], rows: impl IntoIterator<Item = KeyWithSchema>) -> Value {
     let mut shape = object(rows);
     if let Some(properties) = shape["properties"].as_object_mut() {
         for (key, shape) in properties.iter_mut() {

@@ -18,5 +18,5 @@ pub use glob::Globs;
 pub use index::{NameIndex, PathIndex};
 pub use json::{Node, Value};
 pub use name_pattern::{Captures, NamePattern};
-pub use reader::{NameBudget, NameMap, PatternReader};
-pub use vars::{BoundVars, Vars};
+pub use reader::{NameBudget, NameMap, NamePatternReader};
+pub use vars::{VarBindings, Vars};

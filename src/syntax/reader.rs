@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use indexmap::IndexMap;
 
 use super::pattern::{Dialect, Expansion, Pattern};
-use super::{BoundVars, Globs, NamePattern, Node, Value, Vars, name};
+use super::{Globs, NamePattern, Node, Value, VarBindings, Vars, name};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
 use crate::limits;
 
@@ -37,13 +37,13 @@ impl NameBudget {
 }
 
 /// In each method, `bound` has the vars that already stand for one value. Any other var gives all of its values.
-pub struct PatternReader<'a> {
+pub struct NamePatternReader<'a> {
     pub vars: &'a Vars,
     pub budget: &'a mut NameBudget,
 }
 
-impl PatternReader<'_> {
-    fn pattern(&self, node: &Node, dialect: Dialect, bound: &BoundVars) -> Result<Pattern, Diagnostic> {
+impl NamePatternReader<'_> {
+    fn pattern(&self, node: &Node, dialect: Dialect, bound: &VarBindings) -> Result<Pattern, Diagnostic> {
         let parsed = match node.value {
             Value::Number(number) => Pattern::parse(&number.to_string(), dialect, self.vars, bound),
             _ => Pattern::parse(node.text()?, dialect, self.vars, bound),
@@ -51,7 +51,7 @@ impl PatternReader<'_> {
         parsed.map_err(|error| error.at(&node.span))
     }
 
-    fn expand(&mut self, node: &Node, dialect: Dialect, bound: &BoundVars) -> Result<Vec<Expansion>, Diagnostic> {
+    fn expand(&mut self, node: &Node, dialect: Dialect, bound: &VarBindings) -> Result<Vec<Expansion>, Diagnostic> {
         let pattern = self.pattern(node, dialect, bound)?;
         // Counted first, so that a mistyped, huge range is refused before it takes any memory.
         let (mut cost, left) = (0, limits::REFERENCES.saturating_sub(self.budget.spent));
@@ -69,7 +69,7 @@ impl PatternReader<'_> {
     }
 
     /// The names that a pattern declares, each with the vars that it binds.
-    pub fn names(&mut self, node: &Node, bound: &BoundVars) -> Result<Vec<(String, BoundVars)>, Diagnostic> {
+    pub fn names(&mut self, node: &Node, bound: &VarBindings) -> Result<Vec<(String, VarBindings)>, Diagnostic> {
         let all = self.expand(node, Dialect::Name, bound)?;
         let help = "`*` only matches what already exists; to take files by a glob, write `{\"files\": \"…\"}`";
         refuse_stars(&all, node, help)?;
@@ -88,29 +88,34 @@ impl PatternReader<'_> {
     }
 
     /// A pattern that must give one text. It may use bound vars.
-    pub fn text(&mut self, node: &Node, bound: &BoundVars) -> Result<String, Diagnostic> {
+    pub fn text(&mut self, node: &Node, bound: &VarBindings) -> Result<String, Diagnostic> {
         self.single(node, Dialect::Name, bound)
     }
 
-    /// Like [`PatternReader::text`], for a path.
-    pub fn path(&mut self, node: &Node, bound: &BoundVars) -> Result<String, Diagnostic> {
+    /// Like [`NamePatternReader::text`], for a path.
+    pub fn path(&mut self, node: &Node, bound: &VarBindings) -> Result<String, Diagnostic> {
         self.single(node, Dialect::Path, bound)
     }
 
     /// The ways in which a path's vars can be bound.
-    pub fn bindings(&mut self, path: &Node) -> Result<Vec<BoundVars>, Diagnostic> {
-        let mut all: Vec<BoundVars> =
-            self.expand(path, Dialect::Path, &BoundVars::new())?.into_iter().map(|found| found.bound).collect();
+    pub fn bindings(&mut self, path: &Node) -> Result<Vec<VarBindings>, Diagnostic> {
+        let mut all: Vec<VarBindings> =
+            self.expand(path, Dialect::Path, &VarBindings::new())?.into_iter().map(|found| found.bound).collect();
         all.dedup();
         Ok(all)
     }
 
     /// One of some fixed words, which may come from a var.
-    pub fn choice<T: Copy>(&mut self, node: &Node, bound: &BoundVars, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
+    pub fn choice<T: Copy>(
+        &mut self,
+        node: &Node,
+        bound: &VarBindings,
+        choices: &[(&str, T)],
+    ) -> Result<T, Diagnostic> {
         Node { value: Value::Text(self.text(node, bound)?), ..node.clone() }.choice(choices)
     }
 
-    fn single(&mut self, node: &Node, dialect: Dialect, bound: &BoundVars) -> Result<String, Diagnostic> {
+    fn single(&mut self, node: &Node, dialect: Dialect, bound: &VarBindings) -> Result<String, Diagnostic> {
         let mut all = self.expand(node, dialect, bound)?;
         refuse_stars(&all, node, "name just one; only `files` takes a glob")?;
         if all.len() > 1 {
@@ -123,7 +128,7 @@ impl PatternReader<'_> {
     }
 
     /// One pattern or a list of them, as references to names that exist.
-    pub fn references(&mut self, node: &Node, bound: &BoundVars) -> Result<Vec<NamePattern>, Diagnostic> {
+    pub fn references(&mut self, node: &Node, bound: &VarBindings) -> Result<Vec<NamePattern>, Diagnostic> {
         let mut all = Vec::new();
         for item in node.one_or_many() {
             let expanded = self.expand(item, Dialect::Name, bound)?;
@@ -133,7 +138,7 @@ impl PatternReader<'_> {
     }
 
     /// One glob or a list of them. Braces expand first.
-    pub fn globs(&mut self, node: &Node, bound: &BoundVars) -> Result<Globs, Diagnostic> {
+    pub fn globs(&mut self, node: &Node, bound: &VarBindings) -> Result<Globs, Diagnostic> {
         Ok(self.globs_with_bindings(node, bound, false)?.0)
     }
 
@@ -141,9 +146,9 @@ impl PatternReader<'_> {
     pub fn globs_with_bindings(
         &mut self,
         node: &Node,
-        bound: &BoundVars,
+        bound: &VarBindings,
         is_named: bool,
-    ) -> Result<(Globs, Vec<BoundVars>), Diagnostic> {
+    ) -> Result<(Globs, Vec<VarBindings>), Diagnostic> {
         let (mut all, mut bindings) = (Vec::new(), Vec::new());
         for item in node.one_or_many() {
             for Expansion { mut text, stars, bound } in self.expand(item, Dialect::Glob, bound)? {
@@ -160,7 +165,11 @@ impl PatternReader<'_> {
     }
 
     /// An object's key, which may capture with `{*x}`. Returns its expansions, and whether it is a plain name.
-    pub fn key(&mut self, key: &Node, bound: &BoundVars) -> Result<(Vec<(NamePattern, BoundVars)>, bool), Diagnostic> {
+    pub fn key(
+        &mut self,
+        key: &Node,
+        bound: &VarBindings,
+    ) -> Result<(Vec<(NamePattern, VarBindings)>, bool), Diagnostic> {
         let all = self.expand(key, Dialect::Name, bound)?.into_iter();
         let keys = all.map(|mut found| {
             let bound = std::mem::take(&mut found.bound);
@@ -173,10 +182,10 @@ impl PatternReader<'_> {
     pub fn map<'n>(
         &mut self,
         node: &'n Node,
-        bound: &BoundVars,
+        bound: &VarBindings,
         what: &'static str,
         report: &mut Report,
-    ) -> NameMap<(&'n Node, BoundVars)> {
+    ) -> NameMap<(&'n Node, VarBindings)> {
         let mut names = NameMap::new(what);
         for member @ (_, value) in report.take(node.members()).unwrap_or_default() {
             let key = Node::from_key(member);

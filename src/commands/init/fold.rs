@@ -110,7 +110,7 @@ mod tests {
 
     use super::*;
     use crate::diagnostic::Span;
-    use crate::syntax::{BoundVars, NameBudget, Node, PatternReader, Value, Vars};
+    use crate::syntax::{NameBudget, NamePatternReader, Node, Value, VarBindings, Vars};
 
     fn patterns(names: &[String]) -> Vec<String> {
         fold(names.iter().map(String::as_str)).iter().map(Folded::pattern).collect()
@@ -118,8 +118,8 @@ mod tests {
 
     fn expand(pattern: &str) -> Vec<String> {
         let node = Node { value: Value::Text(pattern.to_owned()), span: Span::default(), key: "".into() };
-        let mut reader = PatternReader { vars: &Vars::default(), budget: &mut NameBudget::default() };
-        reader.names(&node, &BoundVars::new()).unwrap().into_iter().map(|(name, _)| name).collect()
+        let mut reader = NamePatternReader { vars: &Vars::default(), budget: &mut NameBudget::default() };
+        reader.names(&node, &VarBindings::new()).unwrap().into_iter().map(|(name, _)| name).collect()
     }
 
     #[test]

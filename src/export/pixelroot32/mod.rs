@@ -13,7 +13,7 @@ use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::frames::SheetContents;
 use crate::ids::FrameId;
-use crate::syntax::json_schema::{SchemaKey, map, patterns, text};
+use crate::syntax::json_schema::{KeyWithSchema, map, patterns, text};
 use colors::ColorTable;
 use rows::RowSpec;
 
@@ -27,7 +27,7 @@ struct PixelRoot32 {
     rows: Vec<RowSpec>,
 }
 
-fn options() -> Vec<SchemaKey> {
+fn options() -> Vec<KeyWithSchema> {
     vec![
         ("namespace", "The C++ namespace, such as game::art. Default: the sheet's name.", text()),
         ("bpp", "Bits a pixel. Default: the least that loses nothing.", json!({"enum": BIT_DEPTHS})),
