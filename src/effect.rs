@@ -199,7 +199,8 @@ mod tests {
 
         // The pivot is in the middle of the marked pixel, and that pixel is all that stretches.
         let (pivot, nine_slice) = (Some([1.5 / 4.0, 0.5 / 2.0]), Some(Borders::new([1, 0, 2, 1])));
-        let mut shape = SizeAndGeometry { size, geometry: FrameGeometry { pivot, nine_slice, content: None } };
+        let mut shape =
+            SizeAndGeometry { size, geometry: FrameGeometry { pivot, nine_slice, ..FrameGeometry::default() } };
         for effect in &effects {
             shape = effect.shape(shape);
         }

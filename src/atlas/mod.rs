@@ -11,11 +11,11 @@ use serde::Serialize;
 pub use record::AtlasRecord;
 pub use write::{RectJson, SizeJson};
 
-use crate::frames::{ItemsToPack, SheetContents};
+use crate::frames::{Event, ItemsToPack, SheetContents};
 use crate::geometry::FrameGeometry;
 use crate::ids::FrameId;
 use crate::layout::{Layout, Place};
-use crate::raster::{Image, Rect, Size};
+use crate::raster::{AlphaMode, Image, Rect, Size};
 use crate::spec::Settings;
 
 pub const VERSION: u32 = 1;
@@ -33,6 +33,7 @@ pub struct Atlas {
     pub files: Vec<String>,
     /// Whether the images are palette PNGs.
     pub indexed: bool,
+    pub alpha: AlphaMode,
     /// The names of the rows of the `lut` export's table.
     pub lut: Vec<String>,
     /// The atlas's own file name, unless it is `<name>.json`. It tells the atlas from a copy, once `atlas` has changed.
@@ -60,6 +61,18 @@ pub struct AtlasAnim {
     pub durations: Option<Vec<u32>>,
     #[serde(rename = "loop", skip_serializing_if = "is_true")]
     pub looping: bool,
+    /// Sorted by step.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<Event>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data: Option<serde_json::Value>,
+}
+
+impl AtlasAnim {
+    /// One that loops, with steps of equal length.
+    pub fn new(frames: Vec<String>, fps: f64) -> Self {
+        Self { frames, fps, durations: None, looping: true, events: Vec::new(), data: None }
+    }
 }
 
 fn is_true(flag: &bool) -> bool {
@@ -74,12 +87,20 @@ pub struct Page {
     pub size: Size,
     /// The image of each team and variant.
     pub variants: IndexMap<String, String>,
+    /// The image of each companion sheet, such as `normal`. All teams share it.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub companions: IndexMap<String, String>,
 }
 
 impl Atlas {
     /// The atlas of some art in some layout. Its frames are in the art's order.
     pub fn describe(settings: &Settings, art: &SheetContents, items: &ItemsToPack, layout: &Layout) -> Self {
-        let mut atlas = Self { cell: Some(art.default_size.cell), indexed: settings.indexed, ..Self::default() };
+        let mut atlas = Self {
+            cell: Some(art.default_size.cell),
+            indexed: settings.indexed,
+            alpha: settings.alpha,
+            ..Self::default()
+        };
         let name_of = |&frame: &FrameId| art.frames[frame].name.clone();
         atlas.frames.reserve(art.frames.len());
         for (frame, stored) in art.frames.iter().zip(&items.of_frame) {
@@ -88,8 +109,11 @@ impl Atlas {
             atlas.frames.insert(frame.name.clone(), AtlasFrame { page, rect, trim: stored.trim, geometry });
         }
         for anim in &art.anims {
-            let (frames, durations) = (anim.frames.iter().map(name_of).collect(), anim.durations.clone());
-            let described = AtlasAnim { frames, fps: anim.fps, durations, looping: anim.looping };
+            let described = AtlasAnim {
+                durations: anim.durations.clone(),
+                looping: anim.looping,
+                ..AtlasAnim::new(anim.frames.iter().map(name_of).collect(), anim.fps)
+            };
             atlas.anims.insert(anim.name.clone(), described);
         }
         for autotile in &art.autotiles {
@@ -99,11 +123,12 @@ impl Atlas {
         for (page, &size) in layout.pages.iter().enumerate() {
             let image = |variant: Option<&str>| names::file(&settings.name, page, variant, "png");
             let variants = art.variants.iter().map(|variant| (variant.name.clone(), image(Some(&variant.name))));
-            atlas.pages.push(Page { image: image(None), size, variants: variants.collect() });
+            let companions = art.companions.iter().map(|name| (name.clone(), image(Some(name)))).collect();
+            atlas.pages.push(Page { image: image(None), size, variants: variants.collect(), companions });
         }
         atlas.atlas_file = Some(settings.atlas_name()).filter(|file| *file != names::atlas(&settings.name));
         atlas.placeholders = art.placeholders().map(|frame| frame.name.clone()).collect();
-        atlas.files = atlas.pages.iter().flat_map(Page::images).map(|(_, file)| file.to_owned()).collect();
+        atlas.files = atlas.pages.iter().flat_map(Page::files).map(str::to_owned).collect();
         atlas
     }
 
@@ -122,6 +147,11 @@ impl Page {
     pub fn images(&self) -> impl Iterator<Item = (Option<&str>, &str)> {
         let variants = self.variants.iter().map(|(name, file)| (Some(name.as_str()), file.as_str()));
         [(None, self.image.as_str())].into_iter().chain(variants)
+    }
+
+    /// Those images, and then the companions.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.images().map(|(_, file)| file).chain(self.companions.values().map(String::as_str))
     }
 
     /// The image of a team or variant, or the base image for `None`.

@@ -6,9 +6,10 @@ use indexmap::IndexMap;
 
 use super::{Atlas, AtlasAnim, AtlasFrame, Page, VERSION};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::frames::Event;
 use crate::geometry::{Borders, FrameGeometry};
 use crate::limits::{self, IMAGE_SIDE};
-use crate::raster::{Rect, Size};
+use crate::raster::{AlphaMode, Rect, Size};
 use crate::spec::{ATLAS_KEYS, DEFAULT_FPS};
 use crate::syntax::{Node, json, text};
 
@@ -54,6 +55,11 @@ impl Atlas {
         self.files = meta.get("files").map(read_strings).transpose()?.unwrap_or_default();
         self.lut = meta.get("lut").map(read_strings).transpose()?.unwrap_or_default();
         self.indexed = meta.get("indexed").map_or(Ok(false), Node::boolean)?;
+        for (key, mode) in [("bleed", AlphaMode::Bleed), ("premultiplied", AlphaMode::Premultiplied)] {
+            if meta.get(key).map_or(Ok(false), Node::boolean)? {
+                self.alpha = mode;
+            }
+        }
         self.atlas_file = meta.get("atlas_file").map(Node::text).transpose()?.map(str::to_owned);
         self.export_files = meta.get("export_files").map(read_strings).transpose()?.unwrap_or_default();
         Ok(())
@@ -121,6 +127,9 @@ fn read_frame(node: &Node) -> Result<AtlasFrame, Diagnostic> {
         nine_slice: read_sides(node, "nine_slice", 0)
             .map(|sides| Borders::from_sides(sides.map(i32::cast_unsigned), size)),
         content: read_sides(node, "content", -1).map(Borders::from_content_sides),
+        boxes: read_named_numbers(node, "boxes"),
+        points: read_named_numbers(node, "points"),
+        data: node.get("data").map(Node::to_plain),
     };
     Ok(frame)
 }
@@ -132,6 +141,25 @@ fn read_sides(frame: &Node, key: &str, least: i32) -> Option<[i32; 4]> {
     Some([side(left)?, side(top)?, side(right)?, side(bottom)?])
 }
 
+/// Leaves out what has another form, like [`read_sides`].
+fn read_named_numbers<const N: usize>(frame: &Node, key: &str) -> IndexMap<String, [i64; N]> {
+    let read = |node: &Node| {
+        let numbers = node.list().ok()?.iter().map(|number| Some(number.number(-1e15..=1e15).ok()? as i64));
+        Some((node.key.to_string(), numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?))
+    };
+    let members = frame.get(key).and_then(|node| node.members().ok()).unwrap_or_default();
+    members.iter().filter_map(|(_, node)| read(node)).collect()
+}
+
+/// Leaves out what has another form, like [`read_sides`].
+fn read_events(anim: &Node) -> Vec<Event> {
+    let read = |node: &Node| {
+        let step = node.get("step")?.whole_number(0..=u32::MAX).ok()? as usize;
+        Some(Event { step, name: node.get("name")?.as_text()?.to_owned() })
+    };
+    anim.get("events").and_then(|list| list.list().ok()).unwrap_or_default().iter().filter_map(read).collect()
+}
+
 fn read_anim(node: &Node) -> Result<AtlasAnim, Diagnostic> {
     let durations =
         node.get("durations").map(|list| list.list()?.iter().map(|step| step.whole_number(1..=u32::MAX)).collect());
@@ -140,6 +168,8 @@ fn read_anim(node: &Node) -> Result<AtlasAnim, Diagnostic> {
         fps: node.get("fps").map_or(Ok(DEFAULT_FPS), |fps| fps.number(0.0..=1e6))?,
         durations: durations.transpose()?,
         looping: node.get("loop").map_or(Ok(true), Node::boolean)?,
+        events: read_events(node),
+        data: node.get("data").map(Node::to_plain),
     })
 }
 
@@ -150,9 +180,11 @@ fn read_page(node: &Node) -> Result<Page, Diagnostic> {
         }
         name => Ok(name.to_owned()),
     };
+    let files = |key| node.get(key).map(|files| each_member(files, file)).transpose();
     Ok(Page {
         image: file(node.require("image")?)?,
         size: read_size(node)?,
-        variants: node.get("variants").map(|variants| each_member(variants, file)).transpose()?.unwrap_or_default(),
+        variants: files("variants")?.unwrap_or_default(),
+        companions: files("companions")?.unwrap_or_default(),
     })
 }

@@ -17,7 +17,7 @@ pub struct AtlasRecord {
     pub files: Vec<String>,
     /// The first page's image, which tells whose atlas it is.
     pub base_image: Option<String>,
-    /// The image of each page in each variant. `None` if that list is damaged.
+    /// The image of each page in each variant, and its companions. `None` if that list is damaged.
     pub page_images: Option<Vec<String>>,
     /// As in [`Atlas`].
     pub atlas_file: Option<String>,
@@ -62,8 +62,8 @@ impl Atlas {
 fn page_images(meta: &str) -> Option<Vec<String>> {
     let list = values(meta, "pages").next()?;
     let pages: Vec<Value> = serde_json::Deserializer::from_str(list).into_iter().next()?.ok()?;
-    let variants = pages.iter().filter_map(|page| page["variants"].as_object()).flat_map(|variants| variants.values());
-    let images = pages.iter().map(|page| &page["image"]).chain(variants);
+    let lists = pages.iter().flat_map(|page| [&page["variants"], &page["companions"]]).filter_map(Value::as_object);
+    let images = pages.iter().map(|page| &page["image"]).chain(lists.flat_map(|files| files.values()));
     Some(images.filter_map(Value::as_str).map(str::to_owned).collect())
 }
 

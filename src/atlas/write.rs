@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Atlas, AtlasAnim, AtlasFrame, Page, VERSION};
 use crate::geometry::{Borders, FrameGeometry};
-use crate::raster::{Rect, Size};
+use crate::raster::{AlphaMode, Rect, Size};
 use crate::syntax::json_lines::{self, Spacing};
 
 #[derive(Serialize)]
@@ -28,6 +28,10 @@ struct Meta<'a> {
     files: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
     indexed: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bleed: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    premultiplied: Option<bool>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     lut: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,7 +41,7 @@ struct Meta<'a> {
 }
 
 #[derive(Serialize)]
-struct FrameJson {
+struct FrameJson<'a> {
     #[serde(flatten, with = "RectJson")]
     rect: Rect,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,6 +54,12 @@ struct FrameJson {
     nine_slice: Option<[u32; 4]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     content: Option<[i32; 4]>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    boxes: &'a IndexMap<String, [i64; 4]>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    points: &'a IndexMap<String, [i64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data: &'a Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -74,20 +84,30 @@ pub struct SizeJson {
 impl Serialize for AtlasFrame {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // With no `..` here, a new fact does not compile until it is written. Templates get it from this JSON.
-        let FrameGeometry { pivot, nine_slice: _, content } = self.geometry;
+        let FrameGeometry { pivot, nine_slice: _, content, ref boxes, ref points, ref data } = self.geometry;
         let page = (self.page > 0).then_some(self.page);
         let (nine_slice, content) = (self.nine_slice(), content.map(Borders::content_sides));
-        FrameJson { rect: self.rect, page, pivot, trim: self.trim.map(Trim), nine_slice, content }.serialize(serializer)
+        let trim = self.trim.map(Trim);
+        FrameJson { rect: self.rect, page, pivot, trim, nine_slice, content, boxes, points, data }.serialize(serializer)
     }
 }
 
 impl Atlas {
     pub fn to_json(&self) -> String {
-        let Self { cell, frames, anims, autotiles, pages, placeholders, files, indexed, lut, atlas_file, export_files } =
-            self;
-        let cell = cell.map(|Size { w, h }| if w == h { json!(w) } else { json!([w, h]) });
-        let (indexed, atlas_file) = (indexed.then_some(true), atlas_file.as_deref());
-        let meta = Meta { version: VERSION, pages, placeholders, files, indexed, lut, atlas_file, export_files };
+        let Self { frames, anims, autotiles, .. } = self;
+        let cell = self.cell.map(|Size { w, h }| if w == h { json!(w) } else { json!([w, h]) });
+        let meta = Meta {
+            version: VERSION,
+            pages: &self.pages,
+            placeholders: &self.placeholders,
+            files: &self.files,
+            indexed: self.indexed.then_some(true),
+            bleed: (self.alpha == AlphaMode::Bleed).then_some(true),
+            premultiplied: (self.alpha == AlphaMode::Premultiplied).then_some(true),
+            lut: &self.lut,
+            atlas_file: self.atlas_file.as_deref(),
+            export_files: &self.export_files,
+        };
         json_lines::to_text(&AtlasJson { cell, frames, anims, autotiles, meta }, |path| match path {
             ["cell"] => Spacing::Spaced,
             [] | [_] | ["meta", _] => Spacing::Lines,

@@ -6,8 +6,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::Sheet;
 use crate::ids::ItemId;
-use crate::raster::Rgba;
 use crate::raster::recolor::{Changes, recolor};
+use crate::raster::{Rgba, Sprite};
 
 /// Some rows of a page, and the items that cross them.
 pub(super) struct BandItems {
@@ -20,7 +20,7 @@ pub(super) struct RecoloredBand<'a> {
     sheet: &'a Sheet,
     band: &'a BandItems,
     /// For each of the band's items.
-    changes: Vec<Changes>,
+    sprites: Vec<(&'a Sprite, Changes)>,
 }
 
 impl BandItems {
@@ -37,8 +37,12 @@ impl BandItems {
         bands
     }
 
-    pub fn recolored<'a>(&'a self, sheet: &'a Sheet, changes: impl Fn(ItemId) -> Changes) -> RecoloredBand<'a> {
-        RecoloredBand { sheet, band: self, changes: self.items.iter().map(|&item| changes(item)).collect() }
+    pub fn recolored<'a, 's: 'a>(
+        &'a self,
+        sheet: &'a Sheet,
+        pixels_of: impl Fn(ItemId) -> (&'s Sprite, Changes),
+    ) -> RecoloredBand<'a> {
+        RecoloredBand { sheet, band: self, sprites: self.items.iter().map(|&item| pixels_of(item)).collect() }
     }
 }
 
@@ -50,9 +54,9 @@ impl RecoloredBand<'_> {
     /// Hashes all that decides the pixels, so that equal bands are found without painting them.
     pub fn hash_into(&self, hasher: &mut Xxh3) {
         hasher.update(bytemuck::cast_slice(&[self.height() as u32, self.sheet.packing.extrude]));
-        for (&item, changes) in self.band.items.iter().zip(&self.changes) {
+        for (&item, (sprite, changes)) in self.band.items.iter().zip(&self.sprites) {
             let rect = self.sheet.layout.places[item].rect;
-            hasher.update(&self.sheet.sprite(item).fingerprint.to_le_bytes());
+            hasher.update(&sprite.fingerprint.to_le_bytes());
             let y_in_band = rect.y.wrapping_sub(self.band.rows.start);
             hasher.update(bytemuck::cast_slice(&[rect.x, y_in_band, changes.len() as u32]));
             for &(from, to) in changes {
@@ -65,12 +69,12 @@ impl RecoloredBand<'_> {
     pub fn paint(&self, mut rows: Vec<&mut [Rgba]>) {
         let (band, extrude) = (&self.band.rows, self.sheet.packing.extrude as usize);
         let mut recolored = Vec::new();
-        for (&item, changes) in self.band.items.iter().zip(&self.changes) {
+        for (&item, (sprite, changes)) in self.band.items.iter().zip(&self.sprites) {
             let (rect, outer) = (self.sheet.layout.places[item].rect, self.sheet.extruded_rect(item));
             let (top, bottom, width) = (outer.y.max(band.start), outer.bottom().min(band.end), rect.w as usize);
             // Extruded rows repeat the nearest real one.
             let start_of = |y: u32| (y.clamp(rect.y, rect.bottom() - 1) - rect.y) as usize * width;
-            let mut pixels = &self.sheet.sprite(item).image.pixels()[start_of(top)..start_of(bottom - 1) + width];
+            let mut pixels = &sprite.image.pixels()[start_of(top)..start_of(bottom - 1) + width];
             if !changes.is_empty() {
                 recolored.resize(pixels.len(), Rgba::CLEAR);
                 recolor(pixels, changes, &mut recolored);

@@ -130,13 +130,14 @@ impl PageImage<'_> {
     /// On an indexed page, each colour is "recoloured" to its index in the first byte.
     fn recolored<'s>(&'s self, band: &'s BandItems) -> RecoloredBand<'s> {
         let sheet = self.encoder.sheet;
-        band.recolored(sheet, |item| match &self.table {
+        let changes = |item| match &self.table {
             None => sheet.changes(item, self.variant),
             Some(table) => {
                 let colors = colors_of(sheet, item, self.variant.filter(|_| !table.is_shared)).into_iter();
                 colors.map(|(from, to)| (from, Rgba::from_bits(table.indexes[&to].into()))).collect()
             }
-        })
+        };
+        band.recolored(sheet, |item| (sheet.sprite(item), changes(item)))
     }
 
     fn gap_index(&self) -> u8 {

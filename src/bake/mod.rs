@@ -64,14 +64,23 @@ impl Sheet {
         self.recolored_page(page, |item| self.changes(item, variant))
     }
 
+    /// One whole page of the companion with this index.
+    pub fn companion_image(&self, page: usize, companion: usize) -> Image {
+        self.painted_page(page, |item| (&self.items.items[item].companions[companion], Changes::new()))
+    }
+
     /// One whole page, with some changes to each item's colours.
     pub fn recolored_page(&self, page: usize, changes: impl Fn(ItemId) -> Changes) -> Image {
+        self.painted_page(page, |item| (self.sprite(item), changes(item)))
+    }
+
+    fn painted_page<'a>(&'a self, page: usize, pixels_of: impl Fn(ItemId) -> (&'a Sprite, Changes)) -> Image {
         let size = self.layout.pages[page];
         let items = ItemId::all(&self.layout.places).filter(|&item| self.layout.places[item].page == page);
         let band = compose::BandItems { rows: 0..size.h, items: items.collect() };
         let mut image = Image::new(size);
         let rows = image.pixels_mut().chunks_exact_mut(size.w as usize).collect();
-        band.recolored(self, changes).paint(rows);
+        band.recolored(self, pixels_of).paint(rows);
         image
     }
 

@@ -22,6 +22,8 @@ pub struct ItemToPack {
     /// The first frame that it stands for.
     pub frame: FrameId,
     pub sprite: Arc<Sprite>,
+    /// The frame's companions, cut to the same rectangle.
+    pub companions: Vec<Arc<Sprite>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -43,8 +45,14 @@ impl ItemsToPack {
     pub fn new(art: &SheetContents, trim: bool, dedupe: Dedupe) -> Self {
         let prepare = |frame: FrameId| {
             let (sprite, trim) = if trim { trimmed(art, frame) } else { (Arc::clone(&art.frames[frame].sprite), None) };
-            let fingerprint = (dedupe != Dedupe::Never).then(|| fingerprint(art, frame, &sprite));
-            (sprite, trim, fingerprint)
+            let cut = |whole: &Arc<Sprite>| match trim {
+                Some(trim) => Sprite::new(whole.image.cropped(sprite.image.size().at(trim.x, trim.y))),
+                None => Arc::clone(whole),
+            };
+            let companions = art.frames[frame].companions.iter().map(cut).collect();
+            let stored = ItemToPack { frame, sprite, companions };
+            let fingerprint = (dedupe != Dedupe::Never).then(|| fingerprint(art, &stored));
+            (stored, trim, fingerprint)
         };
         let prepared: Vec<_> = (0..art.frames.len()).into_par_iter().map(FrameId::new).map(prepare).collect();
         let mut anim_of = vec![None; prepared.len()];
@@ -57,11 +65,11 @@ impl ItemsToPack {
         }
 
         let (mut items, mut of_frame, mut seen) = (Vec::new(), Vec::new(), FxHashMap::default());
-        for (frame, (sprite, trim, fingerprint)) in art.frame_ids().zip(prepared) {
+        for (frame, (stored, trim, fingerprint)) in art.frame_ids().zip(prepared) {
             let next = ItemId::new(items.len());
             let item = fingerprint.map_or(next, |pixels| *seen.entry((pixels, anim_of[frame])).or_insert(next));
             if item == next {
-                items.push(ItemToPack { frame, sprite });
+                items.push(stored);
             }
             of_frame.push(StoredFrame { item, trim });
         }
@@ -81,10 +89,12 @@ fn trimmed(art: &SheetContents, id: FrameId) -> (Arc<Sprite>, Option<Rect>) {
     (Sprite::new(image.cropped(bounds)), Some(image.size().at(bounds.x, bounds.y)))
 }
 
-/// Equal for frames whose stored pixels are equal in every variant.
-fn fingerprint(art: &SheetContents, frame: FrameId, sprite: &Sprite) -> u128 {
+/// Equal for frames whose stored pixels are equal in every variant and every companion.
+fn fingerprint(art: &SheetContents, &ItemToPack { frame, ref sprite, ref companions }: &ItemToPack) -> u128 {
     let mut hasher = Xxh3::new();
-    hasher.update(&sprite.fingerprint.to_le_bytes());
+    for image in [sprite].into_iter().chain(companions) {
+        hasher.update(&image.fingerprint.to_le_bytes());
+    }
     // An export's index sheet has this layout too, so its variants count.
     for variant in &art.export_variants {
         let changes = variant.changes(frame, &art.frames[frame], sprite.colors());

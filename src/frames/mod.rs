@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub use items::{Dedupe, ItemsToPack};
 pub use render::FrameCaches;
-pub use resolve::{Anim, Autotile, Variant};
+pub use resolve::{Anim, Autotile, Event, Variant};
 pub use table::FrameGroup;
 
 use crate::diagnostic::{LintLevels, Report, Stopped};
@@ -40,6 +40,8 @@ pub struct SheetContents {
     pub groups: Vec<FrameGroup>,
     pub anims: Vec<Anim>,
     pub autotiles: Vec<Autotile>,
+    /// The names of the companion sheets.
+    pub companions: Vec<String>,
     /// The teams and variants to bake.
     pub variants: Vec<Variant>,
     /// Those, and any others that exports ask for, in the palette's order.
@@ -55,6 +57,8 @@ pub struct SheetContents {
 pub struct Frame {
     pub name: String,
     pub sprite: Arc<Sprite>,
+    /// One for each of the sheet's companions, of the same size as `sprite`.
+    pub companions: Vec<Arc<Sprite>>,
     pub geometry: FrameGeometry,
     /// `outline` or `shadow`, if one of them reached past the edge and was cut off.
     pub clipped_effect: Option<&'static str>,
@@ -111,6 +115,7 @@ impl SheetContents {
             groups: resolved.table.groups,
             anims: resolved.anims,
             autotiles: resolved.autotiles,
+            companions: Vec::new(),
             variants: resolved.variants.iter().filter(|variant| variant.is_baked).cloned().collect(),
             export_variants: resolved.variants.into_iter().map(Arc::new).collect(),
             sources,

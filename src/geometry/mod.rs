@@ -5,6 +5,9 @@ pub mod guides;
 
 pub use borders::Borders;
 
+use indexmap::IndexMap;
+use serde_json::Value;
+
 use crate::raster::{Orientation, Size};
 
 /// All of it refers to the whole frame, before any `trim`.
@@ -16,6 +19,12 @@ pub struct FrameGeometry {
     pub nine_slice: Option<Borders>,
     /// The borders around what a nine-slice holds, such as a button's text.
     pub content: Option<Borders>,
+    /// By name: `[x, y, w, h]` in pixels. A box may lie outside the frame.
+    pub boxes: IndexMap<String, [i64; 4]>,
+    /// By name: the `[x, y]` of a pixel.
+    pub points: IndexMap<String, [i64; 2]>,
+    /// Whatever the game wants to know of the frame.
+    pub data: Option<Value>,
 }
 
 impl FrameGeometry {
@@ -45,6 +54,7 @@ impl FrameGeometry {
             pivot: self.pivot.or(other.pivot),
             nine_slice: self.nine_slice.or(other.nine_slice),
             content: self.content.or(other.content),
+            ..self
         }
     }
 

@@ -260,7 +260,7 @@ fn timed_anim(steps: Vec<(String, Option<f64>)>, looping: bool) -> AtlasAnim {
     let fps = times.first().map_or(DEFAULT_FPS, |ms| (1000.0 / ms).round().max(1.0));
     let is_even = times.iter().all(|ms| (ms - 1000.0 / fps).abs() < 0.001);
     let durations = (!is_even).then(|| times.iter().map(|ms| ms.round() as u32).collect());
-    AtlasAnim { frames, fps: if is_even { fps } else { DEFAULT_FPS }, durations, looping }
+    AtlasAnim { durations, looping, ..AtlasAnim::new(frames, if is_even { fps } else { DEFAULT_FPS }) }
 }
 
 /// A quarter turn clockwise is how most packers store a frame that they rotate.

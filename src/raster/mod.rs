@@ -1,5 +1,6 @@
 //! Images in memory: colours, sizes, blending and the font.
 
+pub mod alpha;
 pub mod blend;
 mod color;
 pub mod font;
@@ -10,6 +11,7 @@ pub mod recolor;
 pub mod vision;
 
 pub use self::image::{Image, Sprite};
+pub use alpha::AlphaMode;
 pub use color::Rgba;
 pub use geometry::{Rect, Size};
 pub use orientation::Orientation;

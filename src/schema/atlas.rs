@@ -28,6 +28,7 @@ fn frame() -> Value {
     ]);
     // Unlike the spec's, the pivot of an Aseprite slice can be anywhere.
     let pivot = list_of(2, json!({"type": "number"}));
+    let whole = || json!({"type": "integer"});
     let keys = open_object([
         ("x", "Pixels from the page's left edge.", pixels(0)),
         ("y", "Pixels from the page's top edge.", pixels(0)),
@@ -45,17 +46,26 @@ fn frame() -> Value {
             "[left, top, right, bottom] around what a nine-slice holds. -1 and -1 for an unmarked axis.",
             list_of(4, pixels(-1)),
         ),
+        ("boxes", "[x, y, w, h] by name, in pixels of the whole frame. It may lie outside.", map(list_of(4, whole()))),
+        ("points", "The [x, y] of a pixel by name, in the whole frame. It may lie outside.", map(list_of(2, whole()))),
+        ("data", "Any JSON that the spec gives the frame.", json!({})),
         ("trim", "Where the stored pixels belong in the whole frame.", requiring(SIDES, trim)),
     ]);
     requiring(SIDES, keys)
 }
 
 fn anim() -> Value {
+    let event = open_object([
+        ("step", "A position in `frames`, from 0.", json!({"type": "integer", "minimum": 0})),
+        ("name", "The event's name.", text()),
+    ]);
     let keys = open_object([
         ("frames", "The steps, in playing order.", list(text())),
         ("fps", "Steps a second.", json!({"type": "number", "exclusiveMinimum": 0})),
         ("durations", "Milliseconds for each step. They win over fps.", list(json!({"type": "integer", "minimum": 0}))),
         ("loop", "false if it plays once.", boolean()),
+        ("events", "What happens as a step starts, sorted by step.", list(requiring(&["step", "name"], event))),
+        ("data", "Any JSON that the spec gives the animation.", json!({})),
     ]);
     requiring(&["frames", "fps"], keys)
 }
@@ -66,6 +76,7 @@ fn meta() -> Value {
         ("w", "Its width.", pixels(1)),
         ("h", "Its height.", pixels(1)),
         ("variants", "Its file for each team and variant.", map(text())),
+        ("companions", "Its file for each companion sheet, such as a normal map.", map(text())),
     ]);
     let keys = open_object([
         ("version", "The version of this format.", json!({"const": VERSION})),
@@ -74,6 +85,8 @@ fn meta() -> Value {
         ("files", "All that was written beside the atlas.", list(text())),
         ("lut", "The names of the rows of the lut export's table.", list(text())),
         ("indexed", "true if the images are palette PNGs.", boolean()),
+        ("bleed", "true if clear pixels have the colour beside them.", boolean()),
+        ("premultiplied", "true if colours are multiplied by their alpha.", boolean()),
         ("atlas_file", "This file's name, if the spec's `atlas` chose it.", text()),
         ("export_files", "The names that exports chose with `file`.", list(text())),
     ]);

@@ -34,7 +34,7 @@ pub fn spec() -> Value {
     commented_document("bakesheet spec", shape)
 }
 
-const VAR_KEYS: [&str; 11] = [
+const VAR_KEYS: [&str; 13] = [
     "cell",
     "columns",
     "layout",
@@ -46,6 +46,8 @@ const VAR_KEYS: [&str; 11] = [
     "dedupe",
     "power_of_two",
     "indexed",
+    "bleed",
+    "premultiply",
 ];
 
 #[rustfmt::skip]
@@ -68,6 +70,8 @@ fn described_sheet_keys() -> Vec<KeyWithSchema> {
         ("dedupe", "Equal frames share a rectangle. Not with the stable layout.", boolean()),
         ("power_of_two", "Pads each page's sides to a power of two.", boolean()),
         ("indexed", "Writes palette PNGs, of at most 256 colours. A palette file gives their table, in its order.", either([boolean(), text()])),
+        ("bleed", "Gives clear pixels the colour beside them, so that smooth filtering shows no dark edge.", boolean()),
+        ("premultiply", "Multiplies colours by their alpha, for an engine that blends that way.", boolean()),
         ("lints", "Whether each lint is allowed, warns or fails the run.", lints()),
         ("exports", "Further files, in the formats of engines and editors.", one_or_many(export::schema())),
         vars_key(),

@@ -45,7 +45,8 @@ pub const FILE_NAME: &str = "bakesheet.json";
 #[rustfmt::skip]
 pub const KEYS: &[&str] = &[
     "$schema", "source", "out", "name", "ignore", "palette", "variants", "cell", "columns", "layout", "max_size",
-    "padding", "margin", "extrude", "trim", "dedupe", "power_of_two", "indexed", "lints", "exports", "vars", "frames", "anims", "autotiles", "atlas", "sheets",
+    "padding", "margin", "extrude", "trim", "dedupe", "power_of_two", "indexed", "bleed", "premultiply", "lints",
+    "exports", "vars", "frames", "anims", "autotiles", "atlas", "sheets",
 ];
 
 /// The spec of one sheet, with its patterns expanded and its defaults filled in. Only references to frames are left to

@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped};
 use crate::fs::Files;
 use crate::limits::IMAGE_SIDE;
 use crate::palette::{GivenTable, Palette};
-use crate::raster::Size;
+use crate::raster::{AlphaMode, Size};
 use crate::syntax::{Fields, Node, Value, name};
 
 pub const DEFAULT_NAME: &str = "sheet";
@@ -28,6 +28,8 @@ pub struct Settings {
     pub cell: Option<Size>,
     pub packing: Packing,
     pub indexed: bool,
+    /// From `bleed` and `premultiply`.
+    pub alpha: AlphaMode,
     /// The palette file that `indexed` names.
     pub table_file: Option<PathBuf>,
     /// In a plain folder with no flag about the grid, images of mixed sizes are packed `tight`.
@@ -126,6 +128,7 @@ impl Settings {
             cell: Some(DEFAULT_CELL),
             packing: Packing::default(),
             indexed: false,
+            alpha: AlphaMode::Straight,
             table_file: None,
             may_turn_tight: false,
             columns_from_source: false,
@@ -175,6 +178,7 @@ impl Settings {
                 dedupe,
             },
             indexed,
+            alpha: read_alpha_mode(fields, indexed, report),
             table_file: table_file.map(|file| name::path_from(folder, file)),
             may_turn_tight: false,
             columns_from_source,
@@ -385,6 +389,26 @@ fn read_indexed(node: &Node) -> Result<(bool, Option<&str>), Diagnostic> {
         Value::Text(file) if !file.is_empty() => Ok((true, Some(file))),
         _ => Err(node.must_be("`true`, `false` or a palette file")),
     }
+}
+
+fn read_alpha_mode(fields: &Fields<'_>, indexed: bool, report: &mut Report) -> AlphaMode {
+    let [bleed, premultiply] =
+        ["bleed", "premultiply"].map(|key| fields.read(key, report, Node::boolean).unwrap_or(false));
+    let (key, mode) = match (bleed, premultiply) {
+        (false, false) => return AlphaMode::Straight,
+        (_, true) => ("premultiply", AlphaMode::Premultiplied),
+        (true, false) => ("bleed", AlphaMode::Bleed),
+    };
+    let (other, help) = if bleed && premultiply {
+        ("bleed", "keep one: `premultiply` if the engine blends with premultiplied alpha, and else `bleed`")
+    } else if indexed {
+        ("indexed", "turn one of them off: it makes colours that are not in the art")
+    } else {
+        return mode;
+    };
+    let error = Diagnostic::error(Code::Conflict, format!("`{key}` cannot be used with `{other}`")).with_help(help);
+    report.push(error.at(&fields.get(key).unwrap_or(fields.node).span));
+    AlphaMode::Straight
 }
 
 fn read_columns(node: &Node) -> Result<u32, Diagnostic> {

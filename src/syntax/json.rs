@@ -246,6 +246,26 @@ impl Node {
         if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
     }
 
+    /// The same value as plain JSON. A number keeps the digits that it is written with, as far as 64 bits can.
+    pub fn to_plain(&self) -> serde_json::Value {
+        match &self.value {
+            Value::Null => serde_json::Value::Null,
+            Value::Bool(flag) => (*flag).into(),
+            &Value::Number(number) => {
+                let written = self.span.first_line()[1].parse::<serde_json::Number>().ok();
+                match written.filter(|written| written.as_f64() == Some(number)) {
+                    Some(written) => written.into(),
+                    // It comes from a var's range, and is not written anywhere.
+                    None if number.fract() == 0.0 && number.abs() < 1e15 => (number as i64).into(),
+                    None => number.into(),
+                }
+            }
+            Value::Text(text) => text.as_str().into(),
+            Value::List(items) => items.iter().map(Self::to_plain).collect(),
+            Value::Object(members) => members.iter().map(|(_, node)| (node.key.to_string(), node.to_plain())).collect(),
+        }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.value, Value::Null)
     }

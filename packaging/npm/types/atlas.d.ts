@@ -28,6 +28,12 @@ export interface AtlasFrame extends AtlasRect {
   nine_slice?: number[];
   /** `[left, top, right, bottom]` around a nine-slice's content. An axis with no mark is -1 and -1. */
   content?: number[];
+  /** `[x, y, w, h]` by name, in pixels of the frame before trimming. */
+  boxes?: Record<string, number[]>;
+  /** The `[x, y]` of a pixel by name, in the frame before trimming. */
+  points?: Record<string, number[]>;
+  /** Any JSON that the spec gives the frame. */
+  data?: unknown;
 }
 
 export interface AtlasAnimation {
@@ -38,6 +44,16 @@ export interface AtlasAnimation {
   durations?: number[];
   /** `false` if it plays once. */
   loop?: boolean;
+  /** What happens as a step starts, sorted by step. */
+  events?: AtlasEvent[];
+  /** Any JSON that the spec gives the animation. */
+  data?: unknown;
+}
+
+export interface AtlasEvent {
+  /** A position in `frames`, from 0. */
+  step: number;
+  name: string;
 }
 
 /** A frame's name for each mask or key. */
@@ -50,6 +66,8 @@ export interface AtlasPage {
   h: number;
   /** Its file for each team and variant. */
   variants: Record<string, string>;
+  /** Its file for each companion sheet, such as a normal map. */
+  companions?: Record<string, string>;
 }
 
 export interface AtlasMeta {
@@ -62,6 +80,10 @@ export interface AtlasMeta {
   files: string[];
   /** `true` if the images are palette PNGs. */
   indexed?: boolean;
+  /** `true` if clear pixels have the colour beside them. */
+  bleed?: boolean;
+  /** `true` if colours are multiplied by their alpha. */
+  premultiplied?: boolean;
   /** The names of the rows of the `lut` export's table. */
   lut?: string[];
   /** This file's name, if the spec's `atlas` chose it. */

@@ -61,12 +61,7 @@ pub fn anim_lines(files: &[(&str, bool)], vars: &mut VarTable) -> Vec<String> {
             lines.push(pattern.line());
         }
     }
-    let anim = |run: Vec<&str>| AtlasAnim {
-        frames: run.into_iter().map(str::to_owned).collect(),
-        fps: DEFAULT_FPS,
-        durations: None,
-        looping: true,
-    };
+    let anim = |run: Vec<&str>| AtlasAnim::new(run.into_iter().map(str::to_owned).collect(), DEFAULT_FPS);
     lines.extend(frame_sets::anim_lines(
         &left.into_iter().map(|(name, run)| (name.to_owned(), anim(run))).collect(),
         vars,

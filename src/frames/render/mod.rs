@@ -83,6 +83,7 @@ pub(super) fn render(
     let finished = frames.iter().zip(plans).zip(painted).map(|((frame, plan), painted)| Frame {
         name: frame.name.clone(),
         sprite: painted.sprite,
+        companions: Vec::new(),
         clipped_effect: painted.clipped_effect,
         geometry: plan.shape.geometry,
         group: frame.group,

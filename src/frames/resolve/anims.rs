@@ -23,6 +23,14 @@ pub struct Anim<F = FrameId> {
     pub looping: bool,
 }
 
+/// Something that happens when a step of an animation starts, such as a footstep.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Event {
+    /// A position in the animation's frames.
+    pub step: usize,
+    pub name: String,
+}
+
 /// Every animation by name. Each is resolved when it is first asked for.
 pub(super) struct AnimTable<'a> {
     states: IndexMap<String, AnimState<'a>>,

@@ -9,7 +9,7 @@ mod mirrors;
 mod references;
 mod variants;
 
-pub use anims::Anim;
+pub use anims::{Anim, Event};
 pub use autotiles::Autotile;
 pub use variants::{UnmatchedFilter, Variant};
 
