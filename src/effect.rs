@@ -41,7 +41,7 @@ pub struct SizeAndGeometry {
 
 /// What some effects made of an image.
 #[derive(Default)]
-pub struct Painted {
+pub struct PaintResult {
     /// `None` if no pixel changed.
     pub image: Option<Image>,
     /// The name of an effect that reached past the image's edge, and was cut off.
@@ -99,7 +99,7 @@ impl Effect {
 
     /// `colors` gives all the image's colours, and perhaps others. `frame` is the frame's name.
     /// A pixel with alpha 0 must stay [`Rgba::CLEAR`].
-    fn paint<'c>(&self, image: &Image, colors: impl FnOnce() -> Cow<'c, [Rgba]>, frame: &str) -> Painted {
+    fn paint<'c>(&self, image: &Image, colors: impl FnOnce() -> Cow<'c, [Rgba]>, frame: &str) -> PaintResult {
         let size = self.size(image.size());
         let image = match *self {
             Self::Transparent(key) => {
@@ -123,17 +123,17 @@ impl Effect {
             Self::Shadow { color, offset } => return paint_around(image, color, &[offset], "shadow"),
             Self::Scale(factor) => Some(Image::from_fn(size, |x, y| image.get(x / factor, y / factor))),
         };
-        Painted { image, clipped: None }
+        PaintResult { image, clipped: None }
     }
 }
 
 /// Applies effects in turn.
 ///
 /// `known_colors` gives the colours of the whole file that `image` was cut from, which saves finding them for each piece.
-pub fn paint<'c>(effects: &[Effect], image: &Image, known_colors: impl Fn() -> &'c [Rgba], frame: &str) -> Painted {
+pub fn paint<'c>(effects: &[Effect], image: &Image, known_colors: impl Fn() -> &'c [Rgba], frame: &str) -> PaintResult {
     /// If the file has more colours than this, it is faster to find those of the piece.
     const MOST_KNOWN_COLORS: usize = 256;
-    let mut so_far = Painted::default();
+    let mut so_far = PaintResult::default();
     for effect in effects {
         let current = so_far.image.as_ref().unwrap_or(image);
         let colors = || {
@@ -141,7 +141,7 @@ pub fn paint<'c>(effects: &[Effect], image: &Image, known_colors: impl Fn() -> &
             if are_known { Cow::Borrowed(known_colors()) } else { Cow::Owned(current.colors()) }
         };
         let next = effect.paint(current, colors, frame);
-        so_far = Painted { image: next.image.or(so_far.image), clipped: so_far.clipped.or(next.clipped) };
+        so_far = PaintResult { image: next.image.or(so_far.image), clipped: so_far.clipped.or(next.clipped) };
     }
     so_far
 }
@@ -157,7 +157,7 @@ fn recolored(image: &Image, colors: &[Rgba], change: impl Fn(Rgba) -> Rgba) -> O
 }
 
 /// Colours each clear pixel that is one of `offsets` away from a visible one.
-fn paint_around(image: &Image, color: Rgba, offsets: &[[i32; 2]], effect: &'static str) -> Painted {
+fn paint_around(image: &Image, color: Rgba, offsets: &[[i32; 2]], effect: &'static str) -> PaintResult {
     let (size, mut result, mut clipped) = (image.size(), image.clone(), None);
     for y in 0..size.h {
         for x in (0..size.w).filter(|&x| image.get(x, y).is_visible()) {
@@ -173,7 +173,7 @@ fn paint_around(image: &Image, color: Rgba, offsets: &[[i32; 2]], effect: &'stat
             }
         }
     }
-    Painted { image: Some(result), clipped }
+    PaintResult { image: Some(result), clipped }
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ use crate::palette::{self, Palette};
 use crate::project::ProjectSheet;
 use crate::raster::{Image, Rgba, Size};
 use crate::spec::{Overrides, Spec};
-use crate::syntax::{NameBudget, NamePatternReader, Node, Value, VarBindings, Vars, json, text};
+use crate::syntax::{NameBudget, NamePatternReader, Node, PatternVarValues, Value, Vars, json, text};
 
 /// Larger pictures are allowed, but are slow and reach no other code.
 const MOST_PIXELS: u64 = 1 << 16;
@@ -48,7 +48,7 @@ pub fn pattern(bytes: &[u8]) {
         // With little left to spend, the limit is soon reached.
         budget.spend(limits::REFERENCES - 500, &node.span).unwrap();
         let reader = &mut NamePatternReader { vars: &vars, budget: &mut budget };
-        let unbound = VarBindings::new();
+        let unbound = PatternVarValues::new();
         let (patterns, _) = report.take(reader.key(&node, &unbound))?;
         for (pattern, bound) in patterns.iter().take(4) {
             assert!(pattern.exact().is_none_or(|name| pattern.matches(name)));

@@ -5,9 +5,9 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::atlas::Atlas;
-use crate::bake::{PageEncoder, Sheet};
+use crate::bake::{ArrangedSheet, PageEncoder};
 use crate::diagnostic::{Diagnostic, Level, words};
-use crate::frames::SheetContents;
+use crate::frames::FramesAndAnims;
 use crate::geometry::Borders;
 use crate::palette::Palette;
 use crate::project::ProjectSheet;
@@ -22,7 +22,7 @@ const MOST_IMAGE_BYTES: usize = 128 << 20;
 /// One sheet's part of the page.
 pub struct SheetPreview<'a> {
     spec: &'a Spec,
-    sheet: &'a Sheet,
+    sheet: &'a ArrangedSheet,
     /// Page by page: the base sheet, then each team and variant.
     pngs: Vec<Vec<u8>>,
 }
@@ -37,7 +37,7 @@ impl<'a> SheetPreview<'a> {
     /// What the page shows. `store` takes a team or variant (`None` for the base sheet) and its PNGs. It lists where
     /// the page finds them, or gives `None` to leave them out.
     pub fn data(mut self, mut store: impl FnMut(Option<&str>, Vec<Vec<u8>>) -> Option<Value>) -> Value {
-        let Sheet { name, art, atlas, .. } = self.sheet;
+        let ArrangedSheet { name, art, atlas, .. } = self.sheet;
         let (mut sheet, mut left_out) = (SheetData::new(atlas), Vec::new());
         for (index, variant) in atlas.base_and_variants().enumerate() {
             let pngs = self.pngs.iter_mut().skip(index).step_by(1 + art.variants.len()).map(std::mem::take);
@@ -99,7 +99,7 @@ pub fn is_preview(file: &[u8]) -> bool {
     PageKind::Preview.matches(file)
 }
 
-fn describe_frames(art: &SheetContents) -> Value {
+fn describe_frames(art: &FramesAndAnims) -> Value {
     let frames = art.frames.iter().map(|frame| {
         let file = frame.file.map(|file| &art.sources.files[file].relative);
         json!([frame.name, [file, frame.is_placeholder, frame.is_wanted, frame.geometry.pivot]])
@@ -107,7 +107,7 @@ fn describe_frames(art: &SheetContents) -> Value {
     frames.collect()
 }
 
-fn describe_autotiles(art: &SheetContents) -> Value {
+fn describe_autotiles(art: &FramesAndAnims) -> Value {
     let autotiles = art.autotiles.iter().map(|autotile| {
         let tiles: Value = autotile.tiles.iter().map(|(key, frame)| json!([key, art.frames[*frame].name])).collect();
         json!({"name": autotile.name, "kind": autotile.kind.map(TileKind::name), "tiles": tiles})

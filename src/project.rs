@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::codec::file::is_image;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
-use crate::export::{self, Export};
+use crate::export::{self, ExportEntry};
 use crate::fs::Files;
 use crate::output::{Guard, SheetFolder};
 use crate::spec::{FILE_NAME, LayoutKind, Overrides, PALETTE_FILE, Settings, Spec};
@@ -22,7 +22,7 @@ pub struct Project {
 #[derive(Debug)]
 pub struct ProjectSheet {
     pub spec: Spec,
-    pub exports: Vec<Export>,
+    pub exports: Vec<ExportEntry>,
     /// One for each sheet of its project, also those that a run leaves out.
     pub all_places: Arc<[SheetPlace]>,
     /// Its own index in `all_places`.
@@ -96,7 +96,7 @@ impl Project {
 impl ProjectSheet {
     pub fn new(mut spec: Spec, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
         let exports = export::read(&spec, files, report)?;
-        spec.export_variants = exports.iter().flat_map(Export::variants).cloned().collect();
+        spec.export_variants = exports.iter().flat_map(ExportEntry::variants).cloned().collect();
         let all_places = Arc::new([SheetPlace::of(&spec, &exports)]);
         if spec.are_frames_known { Ok(Self { spec, exports, all_places, index: 0 }) } else { Err(Stopped) }
     }
@@ -147,7 +147,7 @@ impl ProjectSheet {
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         let of_spec =
             self.spec.path.iter().chain(&self.spec.palette.files).chain(&self.spec.palette_files).map(PathBuf::as_path);
-        of_spec.chain(self.exports.iter().filter_map(Export::input))
+        of_spec.chain(self.exports.iter().filter_map(ExportEntry::input))
     }
 
     /// Keeps a run's outputs off what the sheet reads, and off what a later run would take for an input.
@@ -170,7 +170,7 @@ impl ProjectSheet {
 }
 
 impl SheetPlace {
-    fn of(spec: &Spec, exports: &[Export]) -> Self {
+    fn of(spec: &Spec, exports: &[ExportEntry]) -> Self {
         let variants = spec.baked_variants().map(|variant| variant.name.clone()).collect();
         let image_path_starts =
             exports.iter().filter_map(|export| export.image_path_start(&spec.settings.name)).collect();

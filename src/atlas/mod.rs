@@ -11,7 +11,7 @@ use serde::Serialize;
 pub use record::AtlasRecord;
 pub use write::{RectJson, SizeJson};
 
-use crate::frames::{Event, ItemsToPack, SheetContents};
+use crate::frames::{Event, FramesAndAnims, ItemsToPack};
 use crate::geometry::FrameGeometry;
 use crate::ids::FrameId;
 use crate::layout::{Layout, Place};
@@ -94,7 +94,7 @@ pub struct Page {
 
 impl Atlas {
     /// The atlas of some art in some layout. Its frames are in the art's order.
-    pub fn describe(settings: &Settings, art: &SheetContents, items: &ItemsToPack, layout: &Layout) -> Self {
+    pub fn describe(settings: &Settings, art: &FramesAndAnims, items: &ItemsToPack, layout: &Layout) -> Self {
         let mut atlas = Self {
             cell: Some(art.default_size.cell),
             indexed: settings.indexed,

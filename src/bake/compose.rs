@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::Sheet;
+use super::ArrangedSheet;
 use crate::ids::ItemId;
 use crate::raster::recolor::{Changes, recolor};
 use crate::raster::{Rgba, Sprite};
@@ -17,7 +17,7 @@ pub(super) struct BandItems {
 
 /// A band in one variant.
 pub(super) struct RecoloredBand<'a> {
-    sheet: &'a Sheet,
+    sheet: &'a ArrangedSheet,
     band: &'a BandItems,
     /// For each of the band's items.
     sprites: Vec<(&'a Sprite, Changes)>,
@@ -25,7 +25,7 @@ pub(super) struct RecoloredBand<'a> {
 
 impl BandItems {
     /// Cuts a page into bands of the given rows.
-    pub fn cut(sheet: &Sheet, items: &[ItemId], rows: Vec<Range<u32>>) -> Vec<Self> {
+    pub fn cut(sheet: &ArrangedSheet, items: &[ItemId], rows: Vec<Range<u32>>) -> Vec<Self> {
         let mut bands: Vec<Self> = rows.into_iter().map(|rows| Self { rows, items: Vec::new() }).collect();
         for &item in items {
             let rect = sheet.extruded_rect(item);
@@ -39,7 +39,7 @@ impl BandItems {
 
     pub fn recolored<'a, 's: 'a>(
         &'a self,
-        sheet: &'a Sheet,
+        sheet: &'a ArrangedSheet,
         pixels_of: impl Fn(ItemId) -> (&'s Sprite, Changes),
     ) -> RecoloredBand<'a> {
         RecoloredBand { sheet, band: self, sprites: self.items.iter().map(|&item| pixels_of(item)).collect() }

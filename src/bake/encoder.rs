@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::Sheet;
+use super::ArrangedSheet;
 use super::compose::{BandItems, RecoloredBand};
 use super::index::{ColorTable, colors_of};
 use crate::cache::{Builds, Cache};
@@ -24,7 +24,7 @@ const BANDS_AT_A_TIME: usize = 64;
 const FEWEST_IMAGES_AT_A_TIME: usize = 2;
 
 pub struct PageEncoder<'a> {
-    pub sheet: &'a Sheet,
+    pub sheet: &'a ArrangedSheet,
     pub cache: &'a BandCache,
     pub progress: &'a Progress,
 }
@@ -47,7 +47,7 @@ impl PageEncoder<'_> {
         stage: &'static str,
         work: impl Fn(&PageImage<'_>) -> Result<T, Diagnostic> + Sync,
     ) -> Result<Vec<T>, Diagnostic> {
-        let Sheet { layout, art, atlas, packing, .. } = self.sheet;
+        let ArrangedSheet { layout, art, atlas, packing, .. } = self.sheet;
         let mut items = vec![Vec::new(); layout.pages.len()];
         for item in ItemId::all(&layout.places) {
             items[layout.places[item].page].push(item);

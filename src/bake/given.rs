@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Sheet;
+use super::ArrangedSheet;
 use super::index::ColorTable;
 use crate::codec::png;
 use crate::diagnostic::{Code, Diagnostic, words};
-use crate::frames::{Frame, SheetContents, Variant};
+use crate::frames::{Frame, FramesAndAnims, Variant};
 use crate::ids::ItemId;
 use crate::palette::{GivenTable, MOST_ENTRIES};
 use crate::raster::Rgba;
@@ -22,7 +22,7 @@ pub(super) struct GivenTables {
 }
 
 impl GivenTables {
-    pub fn new(sheet: &Sheet, given: &GivenTable) -> Result<Self, Diagnostic> {
+    pub fn new(sheet: &ArrangedSheet, given: &GivenTable) -> Result<Self, Diagnostic> {
         let mut entries = given.entries.clone();
         let has_gaps = has_gaps(sheet);
         let has_clear = has_gaps || sheet.items.items.iter().any(|item| item.sprite.colors().contains(&Rgba::CLEAR));
@@ -64,7 +64,7 @@ impl GivenTables {
     }
 
     /// Whether a PNG has a page's table and indices, however they are compressed.
-    pub fn page_equals(&self, sheet: &Sheet, page: usize, variant: Option<&Variant>, file: &[u8]) -> bool {
+    pub fn page_equals(&self, sheet: &ArrangedSheet, page: usize, variant: Option<&Variant>, file: &[u8]) -> bool {
         let has_indexes =
             |found: Vec<u8>| sheet.page_image(page, None).pixels().iter().map(|pixel| self.indexes[pixel]).eq(found);
         png::size(file).is_ok_and(|size| size == sheet.layout.pages[page])
@@ -79,7 +79,7 @@ fn as_pixel(entry: Rgba) -> Rgba {
 }
 
 /// Whether some page has pixels that belong to no frame.
-fn has_gaps(sheet: &Sheet) -> bool {
+fn has_gaps(sheet: &ArrangedSheet) -> bool {
     let covered: u64 = ItemId::all(&sheet.layout.places).map(|item| sheet.extruded_rect(item).size().area()).sum();
     covered < sheet.layout.pages.iter().map(|page| page.area()).sum()
 }
@@ -91,7 +91,7 @@ fn no_room_for_clear(given: &GivenTable) -> Diagnostic {
     Diagnostic::error(Code::TooManyColors, message).in_file(&given.path).with_help(help)
 }
 
-fn check_art(art: &SheetContents, given: &GivenTable, indexes: &FxHashMap<Rgba, u8>) -> Result<(), Diagnostic> {
+fn check_art(art: &FramesAndAnims, given: &GivenTable, indexes: &FxHashMap<Rgba, u8>) -> Result<(), Diagnostic> {
     let is_missing = |color: &Rgba| color.is_visible() && !indexes.contains_key(color);
     let wrong: Vec<&Frame> = art.frames.iter().filter(|frame| frame.sprite.colors().iter().any(is_missing)).collect();
     let Some((frame, others)) = wrong.split_first() else { return Ok(()) };
@@ -112,7 +112,7 @@ fn check_art(art: &SheetContents, given: &GivenTable, indexes: &FxHashMap<Rgba, 
 /// The drawn art decides what each entry becomes. Placeholders follow it, so that they never cause an error.
 fn recolor_entries(
     entries: &[Rgba],
-    art: &SheetContents,
+    art: &FramesAndAnims,
     variant: &Variant,
     has_gaps: bool,
     given: &GivenTable,

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Sheet;
+use super::ArrangedSheet;
 use crate::codec::png::banded::depth_for;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::frames::Variant;
@@ -27,7 +27,7 @@ pub(super) struct ColorTable {
 impl ColorTable {
     /// `items` are those of the page. A variant comes with the table of the page's base image.
     pub fn new(
-        sheet: &Sheet,
+        sheet: &ArrangedSheet,
         page: usize,
         items: &[ItemId],
         variant_and_base: Option<(&Variant, &Self)>,
@@ -65,12 +65,18 @@ impl ColorTable {
 }
 
 /// Each colour of an item, as drawn and in the variant.
-pub(super) fn colors_of(sheet: &Sheet, item: ItemId, variant: Option<&Variant>) -> Vec<(Rgba, Rgba)> {
+pub(super) fn colors_of(sheet: &ArrangedSheet, item: ItemId, variant: Option<&Variant>) -> Vec<(Rgba, Rgba)> {
     let changes: FxHashMap<Rgba, Rgba> = sheet.changes(item, variant).into_iter().collect();
     sheet.sprite(item).colors().iter().map(|color| (*color, *changes.get(color).unwrap_or(color))).collect()
 }
 
-fn too_many(sheet: &Sheet, items: &[ItemId], variant: Option<&Variant>, count: usize, file: &str) -> Diagnostic {
+fn too_many(
+    sheet: &ArrangedSheet,
+    items: &[ItemId],
+    variant: Option<&Variant>,
+    count: usize,
+    file: &str,
+) -> Diagnostic {
     let colors_in = |&item| colors_of(sheet, item, variant).into_iter().map(|(_, to)| to).collect();
     let per_item: Vec<FxHashSet<Rgba>> = items.iter().map(colors_in).collect();
     let mut uses: FxHashMap<Rgba, usize> = FxHashMap::default();

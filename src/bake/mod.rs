@@ -12,7 +12,7 @@ pub use encoder::{BandCache, PageEncoder};
 use crate::atlas::Atlas;
 use crate::codec::png;
 use crate::diagnostic::Diagnostic;
-use crate::frames::{ItemsToPack, SheetContents, Variant};
+use crate::frames::{FramesAndAnims, ItemsToPack, Variant};
 use crate::ids::ItemId;
 use crate::layout::Layout;
 use crate::palette::GivenTable;
@@ -23,9 +23,9 @@ use given::GivenTables;
 
 /// The art with its layout. Every output is made from this.
 #[derive(Debug)]
-pub struct Sheet {
+pub struct ArrangedSheet {
     pub name: String,
-    pub art: SheetContents,
+    pub art: FramesAndAnims,
     pub items: ItemsToPack,
     /// It has a place for each of `items`.
     pub layout: Layout,
@@ -35,8 +35,8 @@ pub struct Sheet {
     given_tables: Option<GivenTables>,
 }
 
-impl Sheet {
-    pub fn new(settings: &Settings, art: SheetContents, items: ItemsToPack, layout: Layout) -> Self {
+impl ArrangedSheet {
+    pub fn new(settings: &Settings, art: FramesAndAnims, items: ItemsToPack, layout: Layout) -> Self {
         let atlas = Atlas::describe(settings, &art, &items, &layout);
         Self {
             name: settings.name.clone(),

@@ -15,7 +15,7 @@ use crate::source::{NoOutputs, SourceIndex};
 use crate::spec::{Overrides, Spec};
 
 /// Two copies of a 2x2 drawing. The team `red` changes the top left pixel, but only in the first.
-fn sheet(indexed: bool) -> Sheet {
+fn sheet(indexed: bool) -> ArrangedSheet {
     let frames = r#"["a", {"name": "b", "copy": "a", "team": false}]"#;
     let files = &MemoryFiles::default()
         .with("bakesheet.json", format!(r#"{{"cell": 2, "columns": 2, "indexed": {indexed}, "frames": {frames}}}"#))
@@ -25,14 +25,14 @@ fn sheet(indexed: bool) -> Sheet {
     let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), files, report).unwrap().remove(0);
     let sources = SourceIndex::scan(&spec, &NoOutputs, files, report).unwrap().into();
     let art =
-        SheetContents::build(&spec, sources, files, &FrameCaches::default(), &Progress::default(), 0, report).unwrap();
+        FramesAndAnims::build(&spec, sources, files, &FrameCaches::default(), &Progress::default(), 0, report).unwrap();
     let items = ItemsToPack::new(&art, false, Dedupe::Never);
     let layout = layout::arrange(&request(&spec.settings, 2, &[("a", 2, 2), ("b", 2, 2)]), None).unwrap();
-    Sheet::new(&spec.settings, art, items, layout)
+    ArrangedSheet::new(&spec.settings, art, items, layout)
 }
 
 /// The result for the base image, and then for `red`.
-fn each_image<T: Send>(sheet: &Sheet, work: impl Fn(&encoder::PageImage<'_>) -> T + Sync) -> Vec<T> {
+fn each_image<T: Send>(sheet: &ArrangedSheet, work: impl Fn(&encoder::PageImage<'_>) -> T + Sync) -> Vec<T> {
     let encoder = PageEncoder { sheet, cache: &BandCache::default(), progress: &Progress::default() };
     encoder.each_image("", |image| Ok(work(image))).unwrap()
 }

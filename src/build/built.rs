@@ -7,7 +7,7 @@ use std::sync::{LazyLock, OnceLock};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::bake::Sheet;
+use crate::bake::ArrangedSheet;
 use crate::diagnostic::Diagnostic;
 use crate::export;
 use crate::layout::Lock;
@@ -38,7 +38,7 @@ pub struct LeftOver {
 }
 
 pub struct BuiltSheet {
-    pub sheet: Sheet,
+    pub sheet: ArrangedSheet,
     /// Its name, if it is one of a spec's `sheets`.
     pub name_in_sheets: Option<String>,
     pub folder: SheetFolder,
@@ -54,7 +54,7 @@ pub struct BuiltSheet {
 impl BuiltSheet {
     pub(super) fn new(
         input: &ProjectSheet,
-        sheet: Sheet,
+        sheet: ArrangedSheet,
         folder: SheetFolder,
         exports: Vec<export::File>,
         images: Vec<export::ImageFile>,
@@ -134,7 +134,7 @@ impl BuiltSheet {
     }
 
     pub fn summary(&self) -> Summary {
-        let Sheet { art, atlas, layout, .. } = &self.sheet;
+        let ArrangedSheet { art, atlas, layout, .. } = &self.sheet;
         Summary {
             atlas: self.atlas_path(),
             frames: art.frames.len(),

@@ -9,11 +9,11 @@ use rayon::prelude::*;
 pub use built::{BuiltSheet, LeftOver, Summary};
 pub use scan::{Scan, scan_all};
 
-use crate::bake::{BandCache, Sheet};
+use crate::bake::{ArrangedSheet, BandCache};
 use crate::cache::{Builds, Cache};
 use crate::diagnostic::{Report, Stopped};
 use crate::export;
-use crate::frames::{FrameCaches, SheetContents};
+use crate::frames::{FrameCaches, FramesAndAnims};
 use crate::fs::Files;
 use crate::layout::Layout;
 use crate::lint::{self, LintFlags};
@@ -55,11 +55,11 @@ fn build(input: &ProjectSheet, scan: Scan, cx: &BuildContext<'_>, report: &mut R
     let (spec, folder, before) = (&input.spec, scan.folder, report.error_count());
     report.extend(scan.faults);
     let sources = scan.sources?;
-    let art = SheetContents::build(spec, sources, cx.files, &cx.caches.frames, cx.progress, before, report)?;
+    let art = FramesAndAnims::build(spec, sources, cx.files, &cx.caches.frames, cx.progress, before, report)?;
 
     let settings = spec.settings.with_layout_for(art.default_size, art.source_columns);
     let arranged = report.require(arrange::arrange(input, &art, &settings, cx))?;
-    let mut sheet = Sheet::new(&settings, art, arranged.items, arranged.layout);
+    let mut sheet = ArrangedSheet::new(&settings, art, arranged.items, arranged.layout);
     if let Some(table) = &spec.given_table {
         report.require(sheet.use_table(table))?;
     }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::atlas::{Atlas, AtlasFrame, Page};
-use crate::bake::Sheet;
+use crate::bake::ArrangedSheet;
 use crate::codec::file::damaged;
 use crate::codec::png;
 use crate::diagnostic::{Code, Diagnostic, words};
@@ -22,13 +22,13 @@ pub struct Snapshot<'a> {
 }
 
 enum PageSource<'a> {
-    Built(&'a Sheet),
+    Built(&'a ArrangedSheet),
     /// The path of the atlas is only for messages.
     Stored(PathBuf, ReadFile<'a>),
 }
 
 impl<'a> Snapshot<'a> {
-    pub fn built(sheet: &'a Sheet) -> Self {
+    pub fn built(sheet: &'a ArrangedSheet) -> Self {
         Self { atlas: Cow::Borrowed(&sheet.atlas), source: PageSource::Built(sheet) }
     }
 

@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::job::{step_times, whole_ms};
+use super::context::{step_times, whole_ms};
 use super::packer_json::{self, Centre, NamedFrame, PackerImage, Point, as_index};
-use super::{Exporter, File, Format, Job, Options, phaser};
+use super::{ExportContext, Exporter, File, Format, OptionReader, phaser};
 use crate::atlas::RectJson;
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Anim;
@@ -35,7 +35,7 @@ struct Aseprite {
     array: bool,
 }
 
-fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
+fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     Some(Box::new(Aseprite { array: options.read("array", Node::boolean).unwrap_or(false) }))
 }
 
@@ -95,13 +95,13 @@ fn spacing(path: &[&str]) -> Spacing {
 }
 
 impl Exporter for Aseprite {
-    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-        packer_json::refuse_reserved_frames(job, phaser::RESERVED_FRAMES)?;
-        let anims = packer_json::anims_by_page(job)?;
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+        packer_json::refuse_reserved_frames(cx, phaser::RESERVED_FRAMES)?;
+        let anims = packer_json::anims_by_page(cx)?;
         let mut files = Vec::new();
-        for (page, stills) in packer_json::frames_by_page(job).into_iter().enumerate() {
+        for (page, stills) in packer_json::frames_by_page(cx).into_iter().enumerate() {
             let (all, tags) =
-                if self.array { as_array(job, stills, &anims[page]) } else { as_hash(job, stills, &anims[page])? };
+                if self.array { as_array(cx, stills, &anims[page]) } else { as_hash(cx, stills, &anims[page])? };
             let frames = &if self.array {
                 Written::at(&["frames"], &all.iter().map(NamedFrame::as_item).collect::<Vec<_>>(), spacing)
             } else {
@@ -109,10 +109,10 @@ impl Exporter for Aseprite {
                 Written::at(&["frames"], &members, spacing)
             };
             let slices: Vec<_> = pivot_slice(&all).into_iter().chain(nine_slices(&all)).collect();
-            for variant in job.sheet.atlas.base_and_variants() {
-                let (image, slices) = (PackerImage::new(job, page, variant), slices.as_slice());
+            for variant in cx.sheet.atlas.base_and_variants() {
+                let (image, slices) = (PackerImage::new(cx, page, variant), slices.as_slice());
                 let meta = Meta { app: "bakesheet", version: "1", image, frame_tags: &tags, layers: [], slices };
-                files.push(job.file(page, variant, "aseprite.json", to_text(&Document { frames, meta }, spacing)));
+                files.push(cx.file(page, variant, "aseprite.json", to_text(&Document { frames, meta }, spacing)));
             }
         }
         Ok(files)
@@ -122,19 +122,19 @@ impl Exporter for Aseprite {
 type FramesAndTags<'a> = (Vec<NamedFrame<'a>>, Vec<Tag<'a>>);
 
 fn as_hash<'a>(
-    job: &Job<'a>,
+    cx: &ExportContext<'a>,
     mut stills: Vec<NamedFrame<'a>>,
     anims: &[&'a Anim],
 ) -> Result<FramesAndTags<'a>, Diagnostic> {
     packer_json::sort_like_javascript(&mut stills);
-    let (mut all, tags) = timeline(job, &stills, anims)?;
+    let (mut all, tags) = timeline(cx, &stills, anims)?;
     stills.retain(|still| as_index(&still.name).is_none_or(|number| number >= all.len()));
     all.extend(stills.into_iter().map(|still| NamedFrame { duration: Some(STILL_MS), ..still }));
     Ok((all, tags))
 }
 
 /// Each frame keeps its position. An animation that no tag can play from there has its steps listed again at the end.
-fn as_array<'a>(job: &Job<'a>, mut all: Vec<NamedFrame<'a>>, anims: &[&'a Anim]) -> FramesAndTags<'a> {
+fn as_array<'a>(cx: &ExportContext<'a>, mut all: Vec<NamedFrame<'a>>, anims: &[&'a Anim]) -> FramesAndTags<'a> {
     let positions: FxHashMap<_, _> = all.iter().enumerate().map(|(at, named)| (named.frame.id, at)).collect();
     let mut tags = Vec::new();
     for anim in anims {
@@ -155,7 +155,7 @@ fn as_array<'a>(job: &Job<'a>, mut all: Vec<NamedFrame<'a>>, anims: &[&'a Anim])
             }
         } else {
             (from, to) = (all.len(), all.len() + played.len() - 1);
-            for (step, (frame, ms)) in job.steps(anim).into_iter().zip(times).enumerate() {
+            for (step, (frame, ms)) in cx.steps(anim).into_iter().zip(times).enumerate() {
                 all.push(NamedFrame { name: format!("{}@{step}", anim.name).into(), frame, duration: Some(ms) });
             }
         }
@@ -183,18 +183,22 @@ fn direction_of(played: &[usize], from: usize, to: usize) -> Option<&'static str
 }
 
 /// The numbered frames, and the tags. A frame whose own name is a number keeps it, and the tags go around it.
-fn timeline<'a>(job: &Job<'a>, stills: &[NamedFrame<'a>], anims: &[&'a Anim]) -> Result<FramesAndTags<'a>, Diagnostic> {
+fn timeline<'a>(
+    cx: &ExportContext<'a>,
+    stills: &[NamedFrame<'a>],
+    anims: &[&'a Anim],
+) -> Result<FramesAndTags<'a>, Diagnostic> {
     let numbered: FxHashMap<_, _> =
         stills.iter().filter_map(|still| Some((as_index(&still.name)?, still.frame))).collect();
     let (mut timeline, mut tags, mut skipped) = (Vec::new(), Vec::new(), 0);
     for anim in anims {
-        let (name, steps, mut from) = (&anim.name, job.steps(anim), timeline.len());
+        let (name, steps, mut from) = (&anim.name, cx.steps(anim), timeline.len());
         while let Some(taken) = (from..from + steps.len()).find(|at| numbered.contains_key(at)) {
             skipped += taken - from;
             from = taken + 1;
             if skipped > limits::FRAMES {
                 let cause = format!("has no room for {} between the frames named by numbers", words::quoted(name));
-                return Err(job.refuse(&cause, "start those frames' names with a letter"));
+                return Err(cx.refuse(&cause, "start those frames' names with a letter"));
             }
         }
         // The timeline can have no gaps, so a skipped number that no frame has shows the first step.

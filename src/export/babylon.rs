@@ -5,9 +5,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::job::{short_ms, step_times};
+use super::context::{short_ms, step_times};
 use super::packer_json::{self, Aliases, NamedFrame, PackerFrame, PackerImage};
-use super::{Exporter, File, Format, Job};
+use super::{ExportContext, Exporter, File, Format};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Anim;
 use crate::syntax::json_lines::{Spacing, to_text};
@@ -50,12 +50,12 @@ fn spacing(path: &[&str]) -> Spacing {
 }
 
 impl Exporter for Babylon {
-    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-        packer_json::refuse_reserved_frames(job, &["__proto__"])?;
-        refuse_stretching(job)?;
-        let (anims, mut aliases) = (packer_json::anims_by_page(job)?, Aliases::new(job));
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+        packer_json::refuse_reserved_frames(cx, &["__proto__"])?;
+        refuse_stretching(cx)?;
+        let (anims, mut aliases) = (packer_json::anims_by_page(cx)?, Aliases::new(cx));
         let mut files = Vec::new();
-        for (page, mut frames) in packer_json::frames_by_page(job).into_iter().enumerate() {
+        for (page, mut frames) in packer_json::frames_by_page(cx).into_iter().enumerate() {
             // The packed manager turns the list into an object, and counts positions in that.
             packer_json::sort_like_javascript(&mut frames);
             let position: FxHashMap<_, _> = frames.iter().enumerate().map(|(at, named)| (named.frame.id, at)).collect();
@@ -65,16 +65,15 @@ impl Exporter for Babylon {
                 // Steps must follow each other in the list. If they do not, they are added again under aliases.
                 if !anim.frames.iter().zip(from..).all(|(frame, at)| position[frame] == at) {
                     from = frames.len();
-                    for (step, frame) in job.steps(anim).into_iter().enumerate() {
+                    for (step, frame) in cx.steps(anim).into_iter().enumerate() {
                         frames.push(aliases.make(frame, &format!("{}#{step}", anim.name), None));
                     }
                 }
                 animations.insert(anim.name.as_str(), animation(anim, from));
             }
-            let meta =
-                Meta { image: PackerImage::new(job, page, None), variants: &job.sheet.atlas.pages[page].variants };
+            let meta = Meta { image: PackerImage::new(cx, page, None), variants: &cx.sheet.atlas.pages[page].variants };
             let document = Document { frames: frames.iter().map(NamedFrame::as_item).collect(), animations, meta };
-            files.push(job.file(page, None, "babylon.json", to_text(&document, spacing)));
+            files.push(cx.file(page, None, "babylon.json", to_text(&document, spacing)));
         }
         Ok(files)
     }
@@ -88,18 +87,18 @@ fn animation(anim: &Anim, from: usize) -> Animation<'_> {
 }
 
 /// Babylon.js stretches a frame's stored pixels over the whole sprite.
-fn refuse_stretching(job: &Job<'_>) -> Result<(), Diagnostic> {
-    if let Some(name) = job.frames().find(|frame| frame.place.trim.is_some()).map(|frame| frame.name) {
+fn refuse_stretching(cx: &ExportContext<'_>) -> Result<(), Diagnostic> {
+    if let Some(name) = cx.frames().find(|frame| frame.place.trim.is_some()).map(|frame| frame.name) {
         let cause = format!("cannot hold the trimmed frame {}: Babylon.js would stretch it", words::quoted(name));
-        return Err(job.refuse(&cause, "turn `trim` off").for_frame(name));
+        return Err(cx.refuse(&cause, "turn `trim` off").for_frame(name));
     }
-    for anim in &job.sheet.art.anims {
-        let steps = job.steps(anim);
+    for anim in &cx.sheet.art.anims {
+        let steps = cx.steps(anim);
         let first = steps[0].place.rect.size();
         if let Some(odd) = steps.iter().find(|step| step.place.rect.size() != first) {
             let (name, other) = (words::quoted(&anim.name), odd.place.rect.size());
             let cause = format!("cannot play {name}: Babylon.js would stretch its {other} frame to {first}");
-            return Err(job.refuse(&cause, "pad its frames to one `size` with `align`").for_frame(odd.name));
+            return Err(cx.refuse(&cause, "pad its frames to one `size` with `align`").for_frame(odd.name));
         }
     }
     Ok(())

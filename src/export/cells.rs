@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Job;
+use super::ExportContext;
 use crate::atlas::AtlasFrame;
 use crate::frames::Autotile;
 use crate::ids::FrameId;
@@ -17,7 +17,7 @@ pub(super) struct Cell {
 }
 
 pub(super) struct Cells<'a> {
-    job: &'a Job<'a>,
+    cx: &'a ExportContext<'a>,
     /// From one cell's corner to the next one's.
     pitch: Size,
     pub size: Size,
@@ -42,22 +42,22 @@ impl Cell {
 
 impl<'a> Cells<'a> {
     /// A tight sheet has none.
-    pub fn of(job: &'a Job<'a>) -> Option<Self> {
-        let sheet = job.sheet;
+    pub fn of(cx: &'a ExportContext<'a>) -> Option<Self> {
+        let sheet = cx.sheet;
         let (pitch, size, packing) = (sheet.layout.grid?.pitch, sheet.art.default_size.cell, &sheet.packing);
         let margin = Size::new(packing.margin.w + packing.extrude, packing.margin.h + packing.extrude);
-        Some(Self { job, pitch, size, margin, gap: Size::new(pitch.w - size.w, pitch.h - size.h) })
+        Some(Self { cx, pitch, size, margin, gap: Size::new(pitch.w - size.w, pitch.h - size.h) })
     }
 
     /// The cell of a frame's top left corner.
     pub fn corner(&self, frame: FrameId) -> Cell {
-        let AtlasFrame { page, rect, .. } = *self.job.frame(frame).place;
+        let AtlasFrame { page, rect, .. } = *self.cx.frame(frame).place;
         Cell { page, row: (rect.y - self.margin.h) / self.pitch.h, column: (rect.x - self.margin.w) / self.pitch.w }
     }
 
     /// How many cells a frame takes across and down.
     pub fn block(&self, frame: FrameId) -> Size {
-        let (rect, pitch) = (self.job.frame(frame).place.rect, self.pitch);
+        let (rect, pitch) = (self.cx.frame(frame).place.rect, self.pitch);
         Size::new((rect.w + self.gap.w).div_ceil(pitch.w), (rect.h + self.gap.h).div_ceil(pitch.h))
     }
 
@@ -65,19 +65,19 @@ impl<'a> Cells<'a> {
     pub fn shows_extrusion(&self, frame: FrameId) -> bool {
         let (block, pitch) = (self.block(frame), self.pitch);
         let filled = Size::new(block.w * pitch.w - self.gap.w, block.h * pitch.h - self.gap.h);
-        self.job.sheet.packing.extrude > 0 && self.job.frame(frame).place.rect.size() != filled
+        self.cx.sheet.packing.extrude > 0 && self.cx.frame(frame).place.rect.size() != filled
     }
 
     /// How many whole cells a page can hold. Margins and `power_of_two` can make that more than were laid out.
     pub fn page_size(&self, page: usize) -> Size {
-        let (image, pitch) = (self.job.sheet.layout.pages[page], self.pitch);
+        let (image, pitch) = (self.cx.sheet.layout.pages[page], self.pitch);
         Size::new((image.w - self.margin.w + self.gap.w) / pitch.w, (image.h - self.margin.h + self.gap.h) / pitch.h)
     }
 
     /// The frames that start in each cell. Only `dedupe` puts several in one.
     pub fn frames(&self) -> BTreeMap<Cell, Vec<FrameId>> {
         let mut frames: BTreeMap<Cell, Vec<FrameId>> = BTreeMap::new();
-        for frame in self.job.sheet.art.frame_ids() {
+        for frame in self.cx.sheet.art.frame_ids() {
             frames.entry(self.corner(frame)).or_default().push(frame);
         }
         frames

@@ -5,9 +5,9 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rustc_hash::FxHashMap;
 
-use super::job::{short_ms, step_times};
+use super::context::{short_ms, step_times};
 use super::nine_slice::NineSlice;
-use super::{Exporter, File, Format, Job, PlacedFrame};
+use super::{ExportContext, Exporter, File, Format, FrameToExport};
 use crate::codec::png::banded::encode_art;
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{Anim, Variant};
@@ -25,21 +25,21 @@ struct Css {
 }
 
 struct Stylesheet<'a> {
-    job: &'a Job<'a>,
+    cx: &'a ExportContext<'a>,
     prefix: &'a str,
     /// The kind and name of what each class stands for.
     owners: FxHashMap<String, (&'static str, &'a str)>,
 }
 
 impl Exporter for Css {
-    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-        let sheet_name = job.sheet.name.replace(' ', "-");
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+        let sheet_name = cx.sheet.name.replace(' ', "-");
         let prefix = self.prefix.as_deref().unwrap_or(&sheet_name);
         if prefix.is_empty() || prefix.contains(|c: char| c == ' ' || c.is_control()) {
             let cause = format!("cannot use the prefix {}, which is not one class name", words::quoted(prefix));
-            return Err(job.refuse(&cause, "set `prefix` to a word, such as `icon`"));
+            return Err(cx.refuse(&cause, "set `prefix` to a word, such as `icon`"));
         }
-        let mut css = Stylesheet { job, prefix, owners: FxHashMap::default() };
+        let mut css = Stylesheet { cx, prefix, owners: FxHashMap::default() };
         let (class, images, first_page) = (identifier(prefix), css.images(None), css.property(0));
         // Padding takes the place of what was trimmed, so the image is kept to the content box.
         let mut text = format!(
@@ -47,23 +47,23 @@ impl Exporter for Css {
              background: var({first_page}) no-repeat content-box;\n  image-rendering: pixelated;\n}}\n"
         );
         let mut variants = Vec::new();
-        for variant in &job.sheet.art.variants {
+        for variant in &cx.sheet.art.variants {
             let class = css.class("variant", "--", &variant.name)?;
             text += &format!(".{class} {{ {} }}\n", css.images(Some(&variant.name)));
             variants.push((class, variant));
         }
-        for frame in job.frames() {
+        for frame in cx.frames() {
             let class = css.class("frame", "-", frame.name).map_err(|error| error.for_frame(frame.name))?;
             match NineSlice::of(frame) {
                 Some(nine_slice) => css.add_nine_slice(&mut text, &class, frame, nine_slice, &variants)?,
                 None => text += &format!(".{class} {{ {} }}\n", css.declarations(frame, Needs::of(&[frame]))),
             }
         }
-        for anim in &job.sheet.art.anims {
+        for anim in &cx.sheet.art.anims {
             let class = css.class("animation", "-anim-", &anim.name)?;
             text += &css.animation(&class, anim);
         }
-        Ok(vec![job.file(0, None, "css", text)])
+        Ok(vec![cx.file(0, None, "css", text)])
     }
 }
 
@@ -76,7 +76,7 @@ struct Needs {
 }
 
 impl Needs {
-    fn of(frames: &[PlacedFrame<'_>]) -> Self {
+    fn of(frames: &[FrameToExport<'_>]) -> Self {
         Self {
             page: frames.iter().any(|frame| frame.place.page > 0),
             trim: frames.iter().any(|frame| frame.place.trim.is_some()),
@@ -94,20 +94,20 @@ impl<'a> Stylesheet<'a> {
         };
         let [class, name, other] = [&class, name, other].map(words::quoted);
         let cause = format!("would give the class {class} to both the {other_kind} {other} and the {kind} {name}");
-        Err(self.job.refuse(&cause, "rename one"))
+        Err(self.cx.refuse(&cause, "rename one"))
     }
 
     /// Each page's image is a custom property, so that one rule changes them all to a variant's.
     fn images(&self, variant: Option<&str>) -> String {
-        let image = |page| format!("{}: url(\"{}\");", self.property(page), url(self.job.image(page, variant)));
-        (0..self.job.sheet.atlas.pages.len()).map(image).collect::<Vec<_>>().join(" ")
+        let image = |page| format!("{}: url(\"{}\");", self.property(page), url(self.cx.image(page, variant)));
+        (0..self.cx.sheet.atlas.pages.len()).map(image).collect::<Vec<_>>().join(" ")
     }
 
     fn property(&self, page: usize) -> String {
         identifier(&format!("--{}-page{page}", self.prefix))
     }
 
-    fn declarations(&self, frame: PlacedFrame<'_>, needs: Needs) -> String {
+    fn declarations(&self, frame: FrameToExport<'_>, needs: Needs) -> String {
         let (rect, whole) = (frame.place.rect, frame.place.whole());
         let [x, y] = [rect.x, rect.y].map(|at| -i64::from(at));
         let mut text = format!("width: {}px; height: {}px; background-position: {x}px {y}px;", rect.w, rect.h);
@@ -131,11 +131,11 @@ impl<'a> Stylesheet<'a> {
         &self,
         text: &mut String,
         class: &str,
-        frame: PlacedFrame<'_>,
+        frame: FrameToExport<'_>,
         nine_slice: NineSlice,
         variants: &[(String, &Variant)],
     ) -> Result<(), Diagnostic> {
-        let sheet = self.job.sheet;
+        let sheet = self.cx.sheet;
         let sprite = &sheet.items.items[sheet.items.of_frame[frame.id.index()].item].sprite;
         *text += &format!(".{class} {{ {} }}\n", nine_slice_declarations(frame, nine_slice, &sprite.image));
         for (variant_class, variant) in variants {
@@ -148,14 +148,14 @@ impl<'a> Stylesheet<'a> {
         }
         if text.len() as u64 > limits::TEXT_BYTES {
             let cause = "holds each nine-slice's pixels for each variant, and is past the limit of 64 MiB";
-            return Err(self.job.refuse(cause, "choose fewer with `variants`, or split the sheet in two"));
+            return Err(self.cx.refuse(cause, "choose fewer with `variants`, or split the sheet in two"));
         }
         Ok(())
     }
 
     /// A keyframe at each step's start, held by `step-end`. With the animation off, the class shows the first step.
     fn animation(&self, class: &str, anim: &Anim) -> String {
-        let steps = self.job.steps(anim);
+        let steps = self.cx.steps(anim);
         let (needs, times) = (Needs::of(&steps), step_times(anim));
         let total: f64 = times.iter().sum();
         let mut text = format!(
@@ -175,7 +175,7 @@ impl<'a> Stylesheet<'a> {
 }
 
 /// The element's own border only keeps its contents in place. The image's borders have their own widths.
-fn nine_slice_declarations(frame: PlacedFrame<'_>, nine_slice: NineSlice, image: &Image) -> String {
+fn nine_slice_declarations(frame: FrameToExport<'_>, nine_slice: NineSlice, image: &Image) -> String {
     let clockwise = |[left, top, right, bottom]: [u32; 4], unit: &str| {
         [top, right, bottom, left].map(|side| format!("{side}{unit}")).join(" ")
     };

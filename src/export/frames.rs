@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::image_path::ImagePath;
 use super::images::{ImageFile, Png, VariantChoice};
-use super::{Exporter, File, Format, Job, Options};
-use crate::bake::Sheet;
+use super::{ExportContext, Exporter, File, Format, OptionReader};
+use crate::bake::ArrangedSheet;
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{Frame, Variant};
 use crate::ids::FrameId;
@@ -28,14 +28,14 @@ fn options() -> Vec<KeyWithSchema> {
     vec![("path", about, text()), VariantChoice::key()]
 }
 
-fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
+fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     let variants = VariantChoice::read(options);
     let path = ImagePath::read(options, DEFAULT_PATH, &["sheet", "variant", "name"])?;
     Some(Box::new(Frames { path, variants }))
 }
 
 impl Exporter for Frames {
-    fn files(&self, _: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, _: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
         Ok(Vec::new())
     }
 
@@ -47,27 +47,27 @@ impl Exporter for Frames {
         Some(self.path.start(sheet))
     }
 
-    fn image_count(&self, job: &Job<'_>) -> usize {
-        self.variants.base_and_variants(job).map_or(0, |variants| variants.len()) * job.sheet.art.frames.len()
+    fn image_count(&self, cx: &ExportContext<'_>) -> usize {
+        self.variants.base_and_variants(cx).map_or(0, |variants| variants.len()) * cx.sheet.art.frames.len()
     }
 
-    fn images(&self, job: &Job<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
-        let (frames, mut images, mut taken) = (&job.sheet.art.frames, Vec::new(), FxHashMap::default());
+    fn images(&self, cx: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
+        let (frames, mut images, mut taken) = (&cx.sheet.art.frames, Vec::new(), FxHashMap::default());
         let stems = stems(frames);
-        for (variant_name, variant) in self.variants.base_and_variants(job)? {
-            for (id, stem) in job.sheet.art.frame_ids().zip(&stems) {
-                let (frame, path) = (&*frames[id].name, self.path.fill(&[&job.sheet.name, variant_name, stem]));
+        for (variant_name, variant) in self.variants.base_and_variants(cx)? {
+            for (id, stem) in cx.sheet.art.frame_ids().zip(&stems) {
+                let (frame, path) = (&*frames[id].name, self.path.fill(&[&cx.sheet.name, variant_name, stem]));
                 if let Some(fault) = name::path_fault(&path) {
                     let cause = format!("cannot write {} to {}: {fault}", words::quoted(frame), words::quoted(&path));
-                    return Err(job
+                    return Err(cx
                         .refuse(&cause, "rename the frame or the variant, or change `path`")
                         .for_frame(frame));
                 }
                 if let Some(first) = taken.insert(name::folded(&path), (frame, variant_name)) {
-                    return Err(one_path(job, &path, first, (frame, variant_name)));
+                    return Err(one_path(cx, &path, first, (frame, variant_name)));
                 }
                 let variant = variant.cloned();
-                let content = Box::new(Png(move |sheet: &Sheet| draw(sheet, id, variant.as_deref())));
+                let content = Box::new(Png(move |sheet: &ArrangedSheet| draw(sheet, id, variant.as_deref())));
                 images.push(ImageFile { name: path, content });
             }
         }
@@ -82,7 +82,7 @@ fn stems(frames: &[Frame]) -> Vec<&str> {
     frames.iter().map(|frame| frame.name.strip_suffix(".png").filter(is_free).unwrap_or(&frame.name)).collect()
 }
 
-fn draw(sheet: &Sheet, id: FrameId, variant: Option<&Variant>) -> Image {
+fn draw(sheet: &ArrangedSheet, id: FrameId, variant: Option<&Variant>) -> Image {
     let frame = &sheet.art.frames[id];
     let mut image = frame.sprite.image.clone();
     if let Some(variant) = variant {
@@ -92,7 +92,7 @@ fn draw(sheet: &Sheet, id: FrameId, variant: Option<&Variant>) -> Image {
 }
 
 /// Each of the two images is a frame's name and a variant's.
-fn one_path(job: &Job<'_>, path: &str, one: (&str, &str), other: (&str, &str)) -> Diagnostic {
+fn one_path(cx: &ExportContext<'_>, path: &str, one: (&str, &str), other: (&str, &str)) -> Diagnostic {
     let shown = |(frame, variant)| format!("{} in {}", words::quoted(frame), words::quoted(variant));
     let cause = format!("would write both {} and {} to {}", shown(one), shown(other), words::quoted(path));
     let help = if one.0 == other.0 {
@@ -102,5 +102,5 @@ fn one_path(job: &Job<'_>, path: &str, one: (&str, &str), other: (&str, &str)) -
     } else {
         "put `{name}` in `path`, with a `/` between it and `{variant}`"
     };
-    job.refuse(&cause, help).for_frame(other.0)
+    cx.refuse(&cause, help).for_frame(other.0)
 }

@@ -1,6 +1,6 @@
 //! The option `path`, which says where each image of an export goes.
 
-use super::Options;
+use super::OptionReader;
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::syntax::name;
 
@@ -13,7 +13,7 @@ pub(super) struct ImagePath {
 
 impl ImagePath {
     /// `default` gives the extension that a path must have. Vars that a sheet's key binds are filled in.
-    pub fn read(options: &mut Options<'_>, default: &str, known: &[&str]) -> Option<Self> {
+    pub fn read(options: &mut OptionReader<'_>, default: &str, known: &[&str]) -> Option<Self> {
         let vars = options.reader.vars;
         let parse = |text: &str| Self::parse(text, default, known, |var| vars.fill_text(var));
         if options.get("path").is_none() {

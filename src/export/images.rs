@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Job, Options};
-use crate::bake::Sheet;
+use super::{ExportContext, OptionReader};
+use crate::bake::ArrangedSheet;
 use crate::codec::png::{self, banded};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Variant;
 use crate::raster::Image;
 use crate::syntax::json_schema::{KeyWithSchema, patterns};
-use crate::syntax::{NamePattern, VarBindings, name};
+use crate::syntax::{NamePattern, PatternVarValues, name};
 
 /// What a `path` calls the art as drawn.
 const BASE: &str = "base";
@@ -22,21 +22,21 @@ pub struct ImageFile {
 }
 
 pub trait ImageContent: Send + Sync {
-    fn encode(&self, sheet: &Sheet) -> Vec<u8>;
+    fn encode(&self, sheet: &ArrangedSheet) -> Vec<u8>;
 
     /// Whether a file shows the same, however it is encoded.
-    fn is_held_by(&self, sheet: &Sheet, file: &[u8]) -> bool;
+    fn is_held_by(&self, sheet: &ArrangedSheet, file: &[u8]) -> bool;
 }
 
 /// A PNG of what the function draws.
 pub(super) struct Png<F>(pub F);
 
-impl<F: Fn(&Sheet) -> Image + Send + Sync> ImageContent for Png<F> {
-    fn encode(&self, sheet: &Sheet) -> Vec<u8> {
+impl<F: Fn(&ArrangedSheet) -> Image + Send + Sync> ImageContent for Png<F> {
+    fn encode(&self, sheet: &ArrangedSheet) -> Vec<u8> {
         banded::encode_loose(&self.0(sheet))
     }
 
-    fn is_held_by(&self, sheet: &Sheet, file: &[u8]) -> bool {
+    fn is_held_by(&self, sheet: &ArrangedSheet, file: &[u8]) -> bool {
         let image = self.0(sheet);
         png::size(file).is_ok_and(|size| size == image.size()) && png::decode(file).is_ok_and(|old| old == image)
     }
@@ -50,8 +50,8 @@ impl VariantChoice {
         ("variants", "Which teams and variants to write. Default: those that the sheet bakes.", patterns())
     }
 
-    pub fn read(options: &mut Options<'_>) -> Self {
-        let read = |node| options.report.take(options.reader.references(node, &VarBindings::new()));
+    pub fn read(options: &mut OptionReader<'_>) -> Self {
+        let read = |node| options.report.take(options.reader.references(node, &PatternVarValues::new()));
         let node = options.fields.as_ref().and_then(|fields| fields.get("variants"));
         Self(node.and_then(read))
     }
@@ -61,9 +61,9 @@ impl VariantChoice {
     }
 
     /// The art as drawn, as `None`, and then the chosen variants in the palette's order. Each comes with its name.
-    pub fn base_and_variants<'a>(&self, job: &Job<'a>) -> Result<Vec<NamedVariant<'a>>, Diagnostic> {
+    pub fn base_and_variants<'a>(&self, cx: &ExportContext<'a>) -> Result<Vec<NamedVariant<'a>>, Diagnostic> {
         let mut chosen = vec![(BASE, None)];
-        for variant in &job.sheet.art.export_variants {
+        for variant in &cx.sheet.art.export_variants {
             let is_chosen = |patterns: &Vec<NamePattern>| patterns.iter().any(|pattern| pattern.matches(&variant.name));
             if !self.0.as_ref().map_or(variant.is_baked, is_chosen) {
                 continue;
@@ -72,7 +72,7 @@ impl VariantChoice {
                 let name = words::quoted(&variant.name);
                 let cause = format!("calls the art as drawn `{BASE}`, but the palette has a variant {name} too");
                 return Err(
-                    job.refuse(&cause, "rename that team or variant, or leave it out of the export's `variants`")
+                    cx.refuse(&cause, "rename that team or variant, or leave it out of the export's `variants`")
                 );
             }
             chosen.push((&variant.name, Some(variant)));

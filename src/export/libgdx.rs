@@ -1,7 +1,7 @@
 //! A libGDX texture atlas for each variant, with all pages in it.
 
-use super::job::{step_times, whole_ms};
-use super::{Exporter, File, Format, Job, Options, PlacedFrame};
+use super::context::{step_times, whole_ms};
+use super::{ExportContext, Exporter, File, Format, FrameToExport, OptionReader};
 use crate::diagnostic::{Diagnostic, words};
 use crate::geometry::Borders;
 use crate::raster::{Rect, Size};
@@ -20,47 +20,47 @@ struct Libgdx {
     filter: &'static str,
 }
 
-fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
+fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     let filter = options.read("filter", |node| node.choice(&FILTERS)).unwrap_or("Nearest");
     Some(Box::new(Libgdx { filter }))
 }
 
 impl Exporter for Libgdx {
-    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-        let (regions, filter) = (regions_by_page(job)?, self.filter);
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+        let (regions, filter) = (regions_by_page(cx)?, self.filter);
         let mut files = Vec::new();
-        for variant in job.sheet.atlas.base_and_variants() {
+        for variant in cx.sheet.atlas.base_and_variants() {
             let pages = regions.iter().enumerate().map(|(page, regions)| {
-                let (image, Size { w, h }) = (job.image(page, variant), job.sheet.layout.pages[page]);
+                let (image, Size { w, h }) = (cx.image(page, variant), cx.sheet.layout.pages[page]);
                 format!(
                     "{image}\nsize: {w}, {h}\nformat: RGBA8888\nfilter: {filter}, {filter}\nrepeat: none\n{regions}"
                 )
             });
-            files.push(job.file(0, variant, "atlas", pages.collect::<Vec<_>>().join("\n")));
+            files.push(cx.file(0, variant, "atlas", pages.collect::<Vec<_>>().join("\n")));
         }
         Ok(files)
     }
 }
 
 /// A region is libGDX's word for a frame, or for a step of an animation.
-fn regions_by_page(job: &Job<'_>) -> Result<Vec<String>, Diagnostic> {
-    let mut pages = vec![String::new(); job.sheet.atlas.pages.len()];
-    for frame @ PlacedFrame { name, place, .. } in job.frames() {
-        check_name(job, "frame", name).map_err(|error| error.for_frame(name))?;
-        match job.sheet.atlas.anims.get(name) {
+fn regions_by_page(cx: &ExportContext<'_>) -> Result<Vec<String>, Diagnostic> {
+    let mut pages = vec![String::new(); cx.sheet.atlas.pages.len()];
+    for frame @ FrameToExport { name, place, .. } in cx.frames() {
+        check_name(cx, "frame", name).map_err(|error| error.for_frame(name))?;
+        match cx.sheet.atlas.anims.get(name) {
             None => pages[place.page] += &region(name, frame, None),
             // Looking the name up finds the first step, which is this frame.
             Some(anim) if anim.frames[0] == name => {}
             Some(_) => {
                 let cause = format!("cannot tell the frame {} from the animation of that name", words::quoted(name));
-                return Err(job.refuse(&cause, "rename one, or start the animation with that frame").for_frame(name));
+                return Err(cx.refuse(&cause, "rename one, or start the animation with that frame").for_frame(name));
             }
         }
     }
-    for anim in &job.sheet.art.anims {
-        check_name(job, "animation", &anim.name)?;
+    for anim in &cx.sheet.art.anims {
+        check_name(cx, "animation", &anim.name)?;
         let once = if anim.looping { "" } else { "  loop: 0\n" };
-        for (step, (frame, ms)) in job.steps(anim).into_iter().zip(step_times(anim)).enumerate() {
+        for (step, (frame, ms)) in cx.steps(anim).into_iter().zip(step_times(anim)).enumerate() {
             pages[frame.place.page] += &region(&anim.name, frame, Some(step));
             pages[frame.place.page] += &format!("  duration: {}\n{once}", whole_ms(ms));
         }
@@ -69,7 +69,7 @@ fn regions_by_page(job: &Job<'_>) -> Result<Vec<String>, Diagnostic> {
 }
 
 /// The format has no escapes.
-fn check_name(job: &Job<'_>, kind: &str, name: &str) -> Result<(), Diagnostic> {
+fn check_name(cx: &ExportContext<'_>, kind: &str, name: &str) -> Result<(), Diagnostic> {
     let fault = if name.contains(':') {
         "a line with a `:` is read as a field"
     } else if name.trim() != name {
@@ -77,11 +77,11 @@ fn check_name(job: &Job<'_>, kind: &str, name: &str) -> Result<(), Diagnostic> {
     } else {
         return Ok(());
     };
-    Err(job.refuse(&format!("cannot hold the {kind} {}: {fault}", words::quoted(name)), &format!("rename the {kind}")))
+    Err(cx.refuse(&format!("cannot hold the {kind} {}: {fault}", words::quoted(name)), &format!("rename the {kind}")))
 }
 
 /// libGDX's y points up, so the offset and the pivot count from the bottom.
-fn region(name: &str, frame: PlacedFrame<'_>, step: Option<usize>) -> String {
+fn region(name: &str, frame: FrameToExport<'_>, step: Option<usize>) -> String {
     let (Rect { x, y, w, h }, whole) = (frame.place.rect, frame.place.whole());
     let mut text = format!("{name}\n  rotate: false\n  xy: {x}, {y}\n  size: {w}, {h}\n");
     // Before 1.9.13, libGDX reads a region's lines by position, and these two come here.

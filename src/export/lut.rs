@@ -5,8 +5,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::images::{ImageFile, NamedVariant, Png, VariantChoice};
-use super::{Exporter, File, Format, Job, Options};
-use crate::bake::Sheet;
+use super::{ExportContext, Exporter, File, Format, OptionReader};
+use crate::bake::ArrangedSheet;
 use crate::diagnostic::{Diagnostic, words};
 use crate::ids::{FrameId, ItemId};
 use crate::raster::recolor::Changes;
@@ -40,13 +40,13 @@ fn options() -> Vec<KeyWithSchema> {
     ]
 }
 
-fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
+fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     let [transpose, index] = ["transpose", "index"].map(|key| options.read(key, Node::boolean).unwrap_or(false));
     Some(Box::new(Lut { variants: VariantChoice::read(options), transpose, index }))
 }
 
 impl Exporter for Lut {
-    fn files(&self, _: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, _: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
         Ok(Vec::new())
     }
 
@@ -54,26 +54,27 @@ impl Exporter for Lut {
         self.variants.patterns()
     }
 
-    fn lut_rows(&self, job: &Job<'_>) -> Option<Vec<String>> {
-        Some(self.variants.base_and_variants(job).ok()?.into_iter().map(|(name, _)| name.to_owned()).collect())
+    fn lut_rows(&self, cx: &ExportContext<'_>) -> Option<Vec<String>> {
+        Some(self.variants.base_and_variants(cx).ok()?.into_iter().map(|(name, _)| name.to_owned()).collect())
     }
 
-    fn images(&self, job: &Job<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
-        let variants = self.variants.base_and_variants(job)?;
-        let (columns, to_positions) = self.columns(job, &variants)?;
+    fn images(&self, cx: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
+        let variants = self.variants.base_and_variants(cx)?;
+        let (columns, to_positions) = self.columns(cx, &variants)?;
         if !self.index {
-            refuse_two_results(job, &variants, &columns)?;
+            refuse_two_results(cx, &variants, &columns)?;
         }
         let table = self.draw_table(&columns, variants.len());
-        let content = Box::new(Png(move |_: &Sheet| table.clone()));
-        let mut images = vec![ImageFile { name: job.file_name(0, None, "lut.png"), content }];
+        let content = Box::new(Png(move |_: &ArrangedSheet| table.clone()));
+        let mut images = vec![ImageFile { name: cx.file_name(0, None, "lut.png"), content }];
 
         let to_positions = Arc::new(to_positions);
-        for page in (0..job.sheet.layout.pages.len()).filter(|_| self.index) {
+        for page in (0..cx.sheet.layout.pages.len()).filter(|_| self.index) {
             let to_positions = Arc::clone(&to_positions);
-            let draw =
-                move |sheet: &Sheet| sheet.recolored_page(page, |item: ItemId| to_positions[item.index()].clone());
-            images.push(ImageFile { name: job.file_name(page, None, "index.png"), content: Box::new(Png(draw)) });
+            let draw = move |sheet: &ArrangedSheet| {
+                sheet.recolored_page(page, |item: ItemId| to_positions[item.index()].clone())
+            };
+            images.push(ImageFile { name: cx.file_name(page, None, "index.png"), content: Box::new(Png(draw)) });
         }
         Ok(images)
     }
@@ -84,27 +85,27 @@ impl Lut {
     /// that turn its colours into positions.
     fn columns(
         &self,
-        job: &Job<'_>,
+        cx: &ExportContext<'_>,
         variants: &[NamedVariant<'_>],
     ) -> Result<(IndexSet<Column>, Vec<Changes>), Diagnostic> {
         let (mut columns, mut to_positions) = (IndexSet::new(), Vec::new());
-        for item in &job.sheet.items.items {
+        for item in &cx.sheet.items.items {
             let mut changes = Changes::new();
-            for (color, column) in columns_of(job, item.frame, variants)? {
+            for (color, column) in columns_of(cx, item.frame, variants)? {
                 if color.is_visible() && (self.index || is_changed(&column)) {
                     let (position, _) = columns.insert_full(column);
                     changes.push((color, Rgba([position as u8, 0, 0, color.0[3]])));
                 }
             }
             if columns.len() > MOST_POSITIONS {
-                let frame = job.frame(item.frame).name;
+                let frame = cx.frame(item.frame).name;
                 let cause = format!("has room for {MOST_POSITIONS} colours, and {} needs more", words::quoted(frame));
                 let help = if self.index {
                     "use fewer colours, or split the sheet in two; without `index`, only colours that change count"
                 } else {
                     "choose fewer with the export's `variants`, or split the sheet in two"
                 };
-                return Err(job.refuse(&cause, help).for_frame(frame));
+                return Err(cx.refuse(&cause, help).for_frame(frame));
             }
             to_positions.push(changes);
         }
@@ -125,8 +126,12 @@ impl Lut {
 }
 
 /// Each of a frame's colours, with its column.
-fn columns_of(job: &Job<'_>, id: FrameId, variants: &[NamedVariant<'_>]) -> Result<Vec<(Rgba, Column)>, Diagnostic> {
-    let frame = &job.sheet.art.frames[id];
+fn columns_of(
+    cx: &ExportContext<'_>,
+    id: FrameId,
+    variants: &[NamedVariant<'_>],
+) -> Result<Vec<(Rgba, Column)>, Diagnostic> {
+    let frame = &cx.sheet.art.frames[id];
     let colors = frame.sprite.colors();
     let mut columns: Vec<(Rgba, Column)> = colors.iter().map(|&color| (color, Column::new())).collect();
     for (name, variant) in variants {
@@ -138,7 +143,7 @@ fn columns_of(job: &Job<'_>, id: FrameId, variants: &[NamedVariant<'_>]) -> Resu
             if result.0[3] != color.0[3] {
                 let (variant, shown) = (words::quoted(name), words::quoted(&frame.name));
                 let cause = format!("cannot change alpha, but {variant} turns {color} into {result} in {shown}");
-                return Err(job
+                return Err(cx
                     .refuse(&cause, "leave that variant out of the export's `variants`")
                     .for_frame(&frame.name));
             }
@@ -154,12 +159,12 @@ fn is_changed(column: &Column) -> bool {
 
 /// A shader that matches by colour gives a colour the same result wherever it is.
 fn refuse_two_results(
-    job: &Job<'_>,
+    cx: &ExportContext<'_>,
     variants: &[NamedVariant<'_>],
     columns: &IndexSet<Column>,
 ) -> Result<(), Diagnostic> {
-    for frame in job.frames() {
-        for (_, own) in columns_of(job, frame.id, variants)?.iter().filter(|(color, _)| color.is_visible()) {
+    for frame in cx.frames() {
+        for (_, own) in columns_of(cx, frame.id, variants)?.iter().filter(|(color, _)| color.is_visible()) {
             let Some(other) = columns.iter().find(|other| other[0] == own[0] && *other != own) else { continue };
             let row = (0..own.len()).find(|&row| own[row] != other[row]).unwrap_or_default();
             let (variant, shown) = (words::quoted(variants[row].0), words::quoted(frame.name));
@@ -168,7 +173,7 @@ fn refuse_two_results(
                 own[0], own[row], other[row]
             );
             let help = "set the export's `index` to true: an index sheet can tell the two apart";
-            return Err(job.refuse(&cause, help).for_frame(frame.name));
+            return Err(cx.refuse(&cause, help).for_frame(frame.name));
         }
     }
     Ok(())

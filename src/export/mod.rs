@@ -4,12 +4,12 @@ mod aseprite;
 mod babylon;
 mod cells;
 mod code;
+mod context;
 mod css;
 mod frames;
 mod godot;
 mod image_path;
 mod images;
-mod job;
 mod libgdx;
 mod lut;
 mod nine_slice;
@@ -26,14 +26,14 @@ mod tiled;
 use std::fmt;
 use std::path::Path;
 
+use context::{ExportContext, FrameToExport};
 pub use images::ImageFile;
-use job::{Job, PlacedFrame};
-use options::Options;
+use options::OptionReader;
 pub use options::{read, schema};
 
-use crate::bake::Sheet;
+use crate::bake::ArrangedSheet;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
-use crate::frames::SheetContents;
+use crate::frames::FramesAndAnims;
 use crate::ids::FrameId;
 use crate::limits;
 use crate::syntax::NamePattern;
@@ -60,7 +60,7 @@ const FORMATS: &[Format] = &[
 struct Format {
     name: &'static str,
     /// Reads the options of one entry in `exports`. `None` means that one of them is wrong.
-    read: fn(&mut Options<'_>) -> Option<Box<dyn Exporter>>,
+    read: fn(&mut OptionReader<'_>) -> Option<Box<dyn Exporter>>,
     /// The key, the description and the shape of each option. The parser takes just these keys.
     options: fn() -> Vec<KeyWithSchema>,
     /// The options that have no default, and an entry that shows how to set them.
@@ -74,7 +74,7 @@ struct Format {
 
 impl Format {
     /// A format with no options. Others start from it: `Format { options, ..Format::new("css", read) }`.
-    const fn new(name: &'static str, read: fn(&mut Options<'_>) -> Option<Box<dyn Exporter>>) -> Self {
+    const fn new(name: &'static str, read: fn(&mut OptionReader<'_>) -> Option<Box<dyn Exporter>>) -> Self {
         Self {
             name,
             read,
@@ -89,10 +89,10 @@ impl Format {
 
 /// One format's options, and what it writes with them.
 trait Exporter: Send + Sync {
-    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic>;
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic>;
 
     /// Images beside the text. They are only named here, and drawn later.
-    fn images(&self, _: &Job<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
+    fn images(&self, _: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
         Ok(Vec::new())
     }
 
@@ -102,7 +102,7 @@ trait Exporter: Send + Sync {
     }
 
     /// How many images there would be, found without listing them.
-    fn image_count(&self, _: &Job<'_>) -> usize {
+    fn image_count(&self, _: &ExportContext<'_>) -> usize {
         0
     }
 
@@ -112,7 +112,7 @@ trait Exporter: Send + Sync {
     }
 
     /// The names of a colour table's rows, for the atlas.
-    fn lut_rows(&self, _: &Job<'_>) -> Option<Vec<String>> {
+    fn lut_rows(&self, _: &ExportContext<'_>) -> Option<Vec<String>> {
         None
     }
 
@@ -121,19 +121,19 @@ trait Exporter: Send + Sync {
         None
     }
 
-    /// An export that needs [`Job::all_files`] gives the ending of its one file here. It then runs last.
+    /// An export that needs [`ExportContext::all_files`] gives the ending of its one file here. It then runs last.
     fn ending_in_advance(&self) -> Option<&str> {
         None
     }
 
     /// The findings of lints that concern only this format, each with the frame whose lint levels apply.
-    fn lint(&self, _: &SheetContents) -> Vec<(FrameId, Diagnostic)> {
+    fn lint(&self, _: &FramesAndAnims) -> Vec<(FrameId, Diagnostic)> {
         Vec::new()
     }
 }
 
 /// An entry of the spec's `exports`, or an `--export` flag.
-pub struct Export {
+pub struct ExportEntry {
     format: &'static Format,
     /// Empty, if a flag asked for it.
     span: Span,
@@ -142,7 +142,7 @@ pub struct Export {
     exporter: Box<dyn Exporter>,
 }
 
-impl Export {
+impl ExportEntry {
     pub fn file(&self) -> Option<&str> {
         self.file.as_deref()
     }
@@ -159,12 +159,12 @@ impl Export {
         self.exporter.input()
     }
 
-    pub fn lint(&self, art: &SheetContents) -> Vec<(FrameId, Diagnostic)> {
+    pub fn lint(&self, art: &FramesAndAnims) -> Vec<(FrameId, Diagnostic)> {
         self.exporter.lint(art)
     }
 }
 
-impl fmt::Debug for Export {
+impl fmt::Debug for ExportEntry {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(self.format.name)
     }
@@ -182,43 +182,46 @@ pub fn format_names() -> impl Iterator<Item = &'static str> {
 }
 
 /// The rows of the first colour table among the exports.
-pub fn lut_rows(sheet: &Sheet, exports: &[Export]) -> Vec<String> {
-    exports.iter().find_map(|export| export.exporter.lut_rows(&Job::new(sheet, export, &[]))).unwrap_or_default()
+pub fn lut_rows(sheet: &ArrangedSheet, exports: &[ExportEntry]) -> Vec<String> {
+    exports
+        .iter()
+        .find_map(|export| export.exporter.lut_rows(&ExportContext::new(sheet, export, &[])))
+        .unwrap_or_default()
 }
 
 /// Every export's images.
-pub fn images(sheet: &Sheet, exports: &[Export], report: &mut Report) -> Vec<ImageFile> {
-    let jobs = || exports.iter().map(|export| Job::new(sheet, export, &[]));
+pub fn images(sheet: &ArrangedSheet, exports: &[ExportEntry], report: &mut Report) -> Vec<ImageFile> {
+    let contexts = || exports.iter().map(|export| ExportContext::new(sheet, export, &[]));
     let mut count = 0;
-    for job in jobs() {
-        count += job.export.exporter.image_count(&job);
+    for cx in contexts() {
+        count += cx.export.exporter.image_count(&cx);
         if count > limits::EXPORT_IMAGES {
             let (count, limit) = (words::number(count), words::number(limits::EXPORT_IMAGES));
             let message = format!("the exports would write {count} images, past the limit of {limit} for one sheet");
             let help = "choose fewer with the export's `variants`, or split the sheet in two";
-            report.push(Diagnostic::error(Code::Limit, message).at(&job.export.span).with_help(help));
+            report.push(Diagnostic::error(Code::Limit, message).at(&cx.export.span).with_help(help));
             return Vec::new();
         }
     }
-    jobs().filter_map(|job| report.take(job.export.exporter.images(&job))).flatten().collect()
+    contexts().filter_map(|cx| report.take(cx.export.exporter.images(&cx))).flatten().collect()
 }
 
 /// Every export's text files.
-pub fn run(sheet: &Sheet, exports: &[Export], report: &mut Report) -> Vec<File> {
+pub fn run(sheet: &ArrangedSheet, exports: &[ExportEntry], report: &mut Report) -> Vec<File> {
     let (mut files, mut last, mut last_names) = (Vec::new(), Vec::new(), Vec::new());
     for export in exports {
-        let job = Job::new(sheet, export, &[]);
+        let cx = ExportContext::new(sheet, export, &[]);
         if let Some(ending) = export.exporter.ending_in_advance() {
-            last_names.push(job.file_name(0, None, ending));
+            last_names.push(cx.file_name(0, None, ending));
             last.push(export);
         } else {
-            files.extend(report.take(job.run()).unwrap_or_default());
+            files.extend(report.take(cx.run()).unwrap_or_default());
         }
     }
     let all_files =
         [sheet.atlas.files.clone(), files.iter().map(|file| file.name.clone()).collect(), last_names].concat();
     for export in last {
-        files.extend(report.take(Job::new(sheet, export, &all_files).run()).unwrap_or_default());
+        files.extend(report.take(ExportContext::new(sheet, export, &all_files).run()).unwrap_or_default());
     }
     files
 }

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{Export, FORMATS, Format};
+use super::{ExportEntry, FORMATS, Format};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped};
 use crate::fs::Files;
 use crate::spec::{Spec, read_file_name};
 use crate::syntax::{Fields, NamePatternReader, Node, json_schema};
 
 /// The options of one entry, and what a format needs to read them.
-pub(super) struct Options<'a> {
+pub(super) struct OptionReader<'a> {
     /// `None` if the entry is just the format's name.
     pub fields: Option<Fields<'a>>,
     /// The spec's folder.
@@ -22,11 +22,11 @@ pub(super) struct Options<'a> {
 }
 
 /// The spec's exports, or those that flags choose.
-pub fn read(spec: &Spec, files: &dyn Files, report: &mut Report) -> Result<Vec<Export>, Stopped> {
+pub fn read(spec: &Spec, files: &dyn Files, report: &mut Report) -> Result<Vec<ExportEntry>, Stopped> {
     let folder = spec.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
     let mut budget = spec.budget.clone();
     let reader = NamePatternReader { vars: &spec.vars, budget: &mut budget };
-    let mut options = Options { fields: None, folder, files, reader, report };
+    let mut options = OptionReader { fields: None, folder, files, reader, report };
     let entries = spec.exports.iter().flat_map(Node::one_or_many);
     let mut exports = entries.filter_map(|entry| options.read_entry(entry)).collect();
     if !spec.exports_by_flag.is_empty() {
@@ -47,7 +47,7 @@ pub fn schema() -> Value {
     json_schema::either(shapes)
 }
 
-impl<'a> Options<'a> {
+impl<'a> OptionReader<'a> {
     pub fn get(&self, key: &str) -> Option<&'a Node> {
         self.fields.as_ref()?.get(key)
     }
@@ -61,7 +61,7 @@ impl<'a> Options<'a> {
         self.read(key, |node| node.text().map(str::to_owned))
     }
 
-    fn read_entry(&mut self, entry: &'a Node) -> Option<Export> {
+    fn read_entry(&mut self, entry: &'a Node) -> Option<ExportEntry> {
         let name = self.report.take(if entry.is_object() { entry.require("format") } else { Ok(entry) })?;
         let choices: Vec<_> = FORMATS.iter().map(|format| (format.name, format)).collect();
         let format = self.report.take(name.choice(&choices))?;
@@ -76,11 +76,11 @@ impl<'a> Options<'a> {
         if let Some(key) = format.required.iter().find(|key| self.get(key).is_none()) {
             self.report.push(entry.missing_key(key).with_help(how_to_list(format)));
         }
-        Some(Export { format, span: name.span.clone(), file, exporter: exporter? })
+        Some(ExportEntry { format, span: name.span.clone(), file, exporter: exporter? })
     }
 
     /// The flags replace the spec's list. A format that is in both keeps the spec's options.
-    fn choose(&mut self, mut exports: Vec<Export>, flags: &[String]) -> Option<Vec<Export>> {
+    fn choose(&mut self, mut exports: Vec<ExportEntry>, flags: &[String]) -> Option<Vec<ExportEntry>> {
         self.fields = None;
         exports.retain(|export| flags.iter().any(|flag| flag == export.format.name));
         for format in flags.iter().filter_map(|flag| FORMATS.iter().find(|format| format.name == flag)) {
@@ -91,7 +91,7 @@ impl<'a> Options<'a> {
                 let error = Diagnostic::error(Code::MissingKey, format!("the {} export has no {key}", format.name));
                 self.report.push(error.with_help(how_to_list(format)));
             }
-            exports.push(Export { format, span: Span::default(), file: None, exporter: (format.read)(self)? });
+            exports.push(ExportEntry { format, span: Span::default(), file: None, exporter: (format.read)(self)? });
         }
         Some(exports)
     }

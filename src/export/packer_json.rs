@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::nine_slice::NineSlice;
-use super::{Job, PlacedFrame};
+use super::{ExportContext, FrameToExport};
 use crate::atlas::{RectJson, SizeJson};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Anim;
@@ -71,15 +71,15 @@ pub(super) struct PackerImage<'a> {
 }
 
 impl<'a> PackerImage<'a> {
-    pub fn new(job: &Job<'a>, page: usize, variant: Option<&str>) -> Self {
-        Self { image: job.image(page, variant), format: "RGBA8888", size: job.sheet.layout.pages[page], scale: "1" }
+    pub fn new(cx: &ExportContext<'a>, page: usize, variant: Option<&str>) -> Self {
+        Self { image: cx.image(page, variant), format: "RGBA8888", size: cx.sheet.layout.pages[page], scale: "1" }
     }
 }
 
 /// A frame under one name. A format may need several names for a frame.
 pub(super) struct NamedFrame<'a> {
     pub name: Cow<'a, str>,
-    pub frame: PlacedFrame<'a>,
+    pub frame: FrameToExport<'a>,
     /// In milliseconds.
     pub duration: Option<f64>,
 }
@@ -118,33 +118,33 @@ impl NamedFrame<'_> {
 }
 
 /// Each page's frames, in the atlas's order.
-pub(super) fn frames_by_page<'a>(job: &Job<'a>) -> Vec<Vec<NamedFrame<'a>>> {
-    let mut pages: Vec<Vec<_>> = job.sheet.atlas.pages.iter().map(|_| Vec::new()).collect();
-    for frame in job.frames() {
+pub(super) fn frames_by_page<'a>(cx: &ExportContext<'a>) -> Vec<Vec<NamedFrame<'a>>> {
+    let mut pages: Vec<Vec<_>> = cx.sheet.atlas.pages.iter().map(|_| Vec::new()).collect();
+    for frame in cx.frames() {
         pages[frame.place.page].push(NamedFrame { name: frame.name.into(), frame, duration: None });
     }
     pages
 }
 
 /// Each page's animations, for an engine that cannot play one across pages.
-pub(super) fn anims_by_page<'a>(job: &Job<'a>) -> Result<Vec<Vec<&'a Anim>>, Diagnostic> {
-    let mut pages = vec![Vec::new(); job.sheet.atlas.pages.len()];
-    for anim in &job.sheet.art.anims {
-        let steps = job.steps(anim);
+pub(super) fn anims_by_page<'a>(cx: &ExportContext<'a>) -> Result<Vec<Vec<&'a Anim>>, Diagnostic> {
+    let mut pages = vec![Vec::new(); cx.sheet.atlas.pages.len()];
+    for anim in &cx.sheet.art.anims {
+        let steps = cx.steps(anim);
         let page = steps[0].place.page;
         if let Some(odd) = steps.iter().find(|step| step.place.page != page) {
             let cause = format!("cannot play {}, whose frames are on several pages", words::quoted(&anim.name));
-            return Err(job.refuse(&cause, "raise `max_size`, or run `bakesheet pack --compact`").for_frame(odd.name));
+            return Err(cx.refuse(&cause, "raise `max_size`, or run `bakesheet pack --compact`").for_frame(odd.name));
         }
         pages[page].push(anim);
     }
     Ok(pages)
 }
 
-pub(super) fn refuse_reserved_frames(job: &Job<'_>, reserved: &[&str]) -> Result<(), Diagnostic> {
-    let Some(name) = reserved.iter().find(|&&name| job.sheet.atlas.frames.contains_key(name)) else { return Ok(()) };
+pub(super) fn refuse_reserved_frames(cx: &ExportContext<'_>, reserved: &[&str]) -> Result<(), Diagnostic> {
+    let Some(name) = reserved.iter().find(|&&name| cx.sheet.atlas.frames.contains_key(name)) else { return Ok(()) };
     let cause = format!("cannot hold a frame called {}, a name that its loader reserves", words::quoted(name));
-    Err(job.refuse(&cause, "rename the frame").for_frame(name))
+    Err(cx.refuse(&cause, "rename the frame").for_frame(name))
 }
 
 /// Makes further names for frames, as `frame@note`. If that is taken, in upper or lower case, it gets more `@`.
@@ -153,13 +153,13 @@ pub(super) struct Aliases {
 }
 
 impl Aliases {
-    pub fn new(job: &Job<'_>) -> Self {
+    pub fn new(cx: &ExportContext<'_>) -> Self {
         Self {
-            taken: job.frames().map(|frame| frame.name).filter(|name| name.contains('@')).map(name::folded).collect(),
+            taken: cx.frames().map(|frame| frame.name).filter(|name| name.contains('@')).map(name::folded).collect(),
         }
     }
 
-    pub fn make<'a>(&mut self, frame: PlacedFrame<'a>, note: &str, duration: Option<f64>) -> NamedFrame<'a> {
+    pub fn make<'a>(&mut self, frame: FrameToExport<'a>, note: &str, duration: Option<f64>) -> NamedFrame<'a> {
         let mut alias = format!("{}@{note}", frame.name);
         while !self.taken.insert(name::folded(&alias)) {
             alias.insert(frame.name.len(), '@');

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::packer_json::{self, PackerFrame, PackerImage};
-use super::{Exporter, File, Format, Job};
+use super::{ExportContext, Exporter, File, Format};
 use crate::diagnostic::{Diagnostic, words};
 use crate::syntax::json_lines::{Spacing, Written, to_text};
 use crate::syntax::json_schema::text;
@@ -65,37 +65,37 @@ fn spacing(path: &[&str]) -> Spacing {
 }
 
 impl Exporter for Phaser {
-    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-        packer_json::refuse_reserved_frames(job, RESERVED_FRAMES)?;
-        let base = self.texture.as_deref().unwrap_or(&job.sheet.name);
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+        packer_json::refuse_reserved_frames(cx, RESERVED_FRAMES)?;
+        let base = self.texture.as_deref().unwrap_or(&cx.sheet.name);
         if RESERVED_TEXTURES.contains(&base) {
             let cause = format!("cannot use the texture key {}, which is empty or reserved", words::quoted(base));
-            return Err(job.refuse(&cause, "set `texture` to the key that the game loads the sheet under"));
+            return Err(cx.refuse(&cause, "set `texture` to the key that the game loads the sheet under"));
         }
         let mut pages = Vec::new();
-        for frames in packer_json::frames_by_page(job) {
+        for frames in packer_json::frames_by_page(cx) {
             let frames: Vec<PackerFrame<'_>> =
                 frames.iter().map(|named| PackerFrame { scale9_borders: named.centre(), ..named.as_item() }).collect();
             pages.push(Written::at(&["textures", "", "frames"], &frames, spacing));
         }
         let mut files = Vec::new();
-        for variant in job.sheet.atlas.base_and_variants() {
-            let texture = |(page, frames)| Texture { image: PackerImage::new(job, page, variant), frames };
+        for variant in cx.sheet.atlas.base_and_variants() {
+            let texture = |(page, frames)| Texture { image: PackerImage::new(cx, page, variant), frames };
             let textures = Document::Textures(pages.iter().enumerate().map(texture).collect());
-            files.push(job.file(0, variant, "phaser.json", to_text(&textures, spacing)));
+            files.push(cx.file(0, variant, "phaser.json", to_text(&textures, spacing)));
             let texture = variant.map_or_else(|| base.to_owned(), |variant| format!("{base}.{variant}"));
-            files.push(job.file(0, variant, "phaser-anims.json", to_text(&animations(job, &texture), spacing)));
+            files.push(cx.file(0, variant, "phaser-anims.json", to_text(&animations(cx, &texture), spacing)));
         }
         Ok(files)
     }
 }
 
 /// Animation keys are global to a game, so each starts with its texture's key.
-fn animations<'a>(job: &Job<'a>, texture: &'a str) -> Document<'a> {
+fn animations<'a>(cx: &ExportContext<'a>, texture: &'a str) -> Document<'a> {
     let mut all = Vec::new();
-    for anim in &job.sheet.art.anims {
+    for anim in &cx.sheet.art.anims {
         let mut frames = Vec::new();
-        for (step, frame) in job.steps(anim).iter().enumerate() {
+        for (step, frame) in cx.steps(anim).iter().enumerate() {
             let duration = anim.durations.as_ref().map(|durations| durations[step]);
             frames.push(Step { key: texture, frame: frame.name, duration });
         }

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::job::{short_ms, step_times};
+use super::context::{short_ms, step_times};
 use super::packer_json::{self, Aliases, NamedFrame, PackerFrame, PackerImage};
-use super::{Exporter, File, Format, Job, Options};
+use super::{ExportContext, Exporter, File, Format, OptionReader};
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::frames::Anim;
 use crate::spec::TileKind;
@@ -45,7 +45,7 @@ fn options() -> Vec<KeyWithSchema> {
     ]
 }
 
-fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
+fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     let forge_walls = options.text("forge_walls");
     let prefix_variants = options.read("prefix_variants", Node::boolean).unwrap_or(false);
     Some(Box::new(Pixi { prefix_variants, forge_walls }))
@@ -83,37 +83,37 @@ struct PageContents<'a> {
 }
 
 impl Exporter for Pixi {
-    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-        check_links(job)?;
-        packer_json::refuse_reserved_frames(job, &[PROTOTYPE])?;
-        if job.sheet.atlas.anims.contains_key(PROTOTYPE) {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+        check_links(cx)?;
+        packer_json::refuse_reserved_frames(cx, &[PROTOTYPE])?;
+        if cx.sheet.atlas.anims.contains_key(PROTOTYPE) {
             let cause = format!("cannot hold an animation called `{PROTOTYPE}`, a name that its loader reserves");
-            return Err(job.refuse(&cause, "rename the animation"));
+            return Err(cx.refuse(&cause, "rename the animation"));
         }
-        let (mut pages, mut aliases) = (Vec::new(), Aliases::new(job));
-        for (frames, anims) in packer_json::frames_by_page(job).into_iter().zip(packer_json::anims_by_page(job)?) {
-            pages.push(PageContents::new(job, frames, &anims, &mut aliases));
+        let (mut pages, mut aliases) = (Vec::new(), Aliases::new(cx));
+        for (frames, anims) in packer_json::frames_by_page(cx).into_iter().zip(packer_json::anims_by_page(cx)?) {
+            pages.push(PageContents::new(cx, frames, &anims, &mut aliases));
         }
         if self.prefix_variants {
-            refuse_prefix_clash(job, &pages)?;
+            refuse_prefix_clash(cx, &pages)?;
         }
-        let walls = self.forge_walls.as_ref().map(|name| forge_walls(job, name)).transpose()?.unwrap_or_default();
+        let walls = self.forge_walls.as_ref().map(|name| forge_walls(cx, name)).transpose()?.unwrap_or_default();
         let mut files = Vec::new();
-        for variant in job.sheet.atlas.base_and_variants() {
-            let names: Vec<String> = (0..pages.len()).map(|page| job.file_name(page, variant, ENDING)).collect();
+        for variant in cx.sheet.atlas.base_and_variants() {
+            let names: Vec<String> = (0..pages.len()).map(|page| cx.file_name(page, variant, ENDING)).collect();
             for (page, contents) in pages.iter().enumerate() {
                 let related_multi_packs = names[..page].iter().chain(&names[page + 1..]).collect();
-                let meta = Meta { image: PackerImage::new(job, page, variant), play_once: vec![], related_multi_packs };
+                let meta = Meta { image: PackerImage::new(cx, page, variant), play_once: vec![], related_multi_packs };
                 let document = contents.document(meta, variant.filter(|_| self.prefix_variants), &walls);
-                files.push(job.file(page, variant, ENDING, to_text(&document, spacing)));
+                files.push(cx.file(page, variant, ENDING, to_text(&document, spacing)));
             }
         }
         Ok(files)
     }
 }
 
-fn check_links(job: &Job<'_>) -> Result<(), Diagnostic> {
-    let (pages, variants) = (job.sheet.atlas.pages.len(), job.sheet.atlas.base_and_variants().count());
+fn check_links(cx: &ExportContext<'_>) -> Result<(), Diagnostic> {
+    let (pages, variants) = (cx.sheet.atlas.pages.len(), cx.sheet.atlas.base_and_variants().count());
     let links = pages.saturating_mul(pages.saturating_sub(1)).saturating_mul(variants);
     if links <= MOST_LINKS {
         return Ok(());
@@ -123,12 +123,12 @@ fn check_links(job: &Job<'_>) -> Result<(), Diagnostic> {
         "the pixi export links each of {pages} pages to all the others: {links} links in all, and the limit is {limit}"
     );
     let help = "raise `max_size` to get fewer pages, choose fewer `variants`, or split the sheet";
-    Err(Diagnostic::error(Code::Limit, message).at(&job.export.span).with_help(help))
+    Err(Diagnostic::error(Code::Limit, message).at(&cx.export.span).with_help(help))
 }
 
 impl<'a> PageContents<'a> {
     /// In PixiJS, a name has one duration. So a frame keeps its first duration, and gets an alias for each other one.
-    fn new(job: &Job<'a>, mut frames: Vec<NamedFrame<'a>>, anims: &[&'a Anim], aliases: &mut Aliases) -> Self {
+    fn new(cx: &ExportContext<'a>, mut frames: Vec<NamedFrame<'a>>, anims: &[&'a Anim], aliases: &mut Aliases) -> Self {
         let position: FxHashMap<_, _> = frames.iter().enumerate().map(|(at, named)| (named.frame.id, at)).collect();
         let (mut alias_positions, mut with_steps) = (FxHashMap::default(), Vec::new());
         for &anim in anims {
@@ -137,7 +137,7 @@ impl<'a> PageContents<'a> {
                 let (mut at, ms) = (position[&id], short_ms(ms));
                 if *frames[at].duration.get_or_insert(ms) != ms {
                     at = *alias_positions.entry((id, ms.to_bits())).or_insert_with(|| {
-                        frames.push(aliases.make(job.frame(id), &format!("{ms}ms"), Some(ms)));
+                        frames.push(aliases.make(cx.frame(id), &format!("{ms}ms"), Some(ms)));
                         frames.len() - 1
                     });
                 }
@@ -173,9 +173,9 @@ impl<'a> PageContents<'a> {
 }
 
 /// PixiJS keeps the frame names of all loaded sheets in one cache.
-fn refuse_prefix_clash(job: &Job<'_>, pages: &[PageContents<'_>]) -> Result<(), Diagnostic> {
+fn refuse_prefix_clash(cx: &ExportContext<'_>, pages: &[PageContents<'_>]) -> Result<(), Diagnostic> {
     let all = || pages.iter().flat_map(|page| &page.frames).map(|named| &*named.name);
-    let (names, variants): (FxHashSet<&str>, FxHashSet<&str>) = (all().collect(), job.sheet.atlas.variants().collect());
+    let (names, variants): (FxHashSet<&str>, FxHashSet<&str>) = (all().collect(), cx.sheet.atlas.variants().collect());
     for name in all() {
         if let Some((variant, rest)) = name.split_once('/')
             && variants.contains(variant)
@@ -183,35 +183,35 @@ fn refuse_prefix_clash(job: &Job<'_>, pages: &[PageContents<'_>]) -> Result<(), 
         {
             let [shown, rest, variant] = [name, rest, variant].map(words::quoted);
             let cause = format!("would give one name to the frame {shown} and to {rest} in the variant {variant}");
-            return Err(job.refuse(&cause, "rename one, or turn `prefix_variants` off").for_frame(name));
+            return Err(cx.refuse(&cause, "rename one, or turn `prefix_variants` off").for_frame(name));
         }
     }
     Ok(())
 }
 
 /// The tiles of a blob map, under the names that forge's autotiler asks for.
-fn forge_walls<'a>(job: &Job<'a>, name: &str) -> Result<Vec<NamedFrame<'a>>, Diagnostic> {
-    let atlas = &job.sheet.atlas;
-    let blobs = job.sheet.art.autotiles.iter().filter(|autotile| autotile.kind == Some(TileKind::Blob47));
+fn forge_walls<'a>(cx: &ExportContext<'a>, name: &str) -> Result<Vec<NamedFrame<'a>>, Diagnostic> {
+    let atlas = &cx.sheet.atlas;
+    let blobs = cx.sheet.art.autotiles.iter().filter(|autotile| autotile.kind == Some(TileKind::Blob47));
     let Some(autotile) = blobs.clone().find(|autotile| autotile.name == name) else {
         let cause = format!("needs a `blob47` map for `forge_walls`, and {} is not one", words::quoted(name));
-        return Err(job.refuse(&cause, &suggest::one_of(name, blobs.map(|autotile| autotile.name.as_str()))));
+        return Err(cx.refuse(&cause, &suggest::one_of(name, blobs.map(|autotile| autotile.name.as_str()))));
     };
     if atlas.pages.len() > 1 {
         let cause = format!("has `forge_walls`, but forge reads only one of the sheet's {} pages", atlas.pages.len());
-        return Err(job.refuse(&cause, "raise `max_size`, or split the sheet"));
+        return Err(cx.refuse(&cause, "raise `max_size`, or split the sheet"));
     }
     let mut walls = Vec::new();
     for (row, masks) in FORGE_WALLS.iter().enumerate() {
         for (column, &mask) in masks.iter().enumerate() {
             let Ok(mask) = usize::try_from(mask) else { continue };
             let (_, id) = autotile.tiles[mask];
-            let (wall, tile) = (format!("wat_{column}_{row}"), job.frame(id).name);
+            let (wall, tile) = (format!("wat_{column}_{row}"), cx.frame(id).name);
             if wall != tile && atlas.frames.contains_key(&wall) {
                 let cause = format!("needs the name `{wall}` for {}, but another frame has it", words::quoted(tile));
-                return Err(job.refuse(&cause, "rename that frame, or remove `forge_walls`").for_frame(&wall));
+                return Err(cx.refuse(&cause, "rename that frame, or remove `forge_walls`").for_frame(&wall));
             }
-            walls.push(NamedFrame { name: wall.into(), frame: job.frame(id), duration: None });
+            walls.push(NamedFrame { name: wall.into(), frame: cx.frame(id), duration: None });
         }
     }
     Ok(walls)

@@ -5,7 +5,7 @@
 use quick_xml::escape::escape;
 
 use super::packer_json;
-use super::{Exporter, File, Format, Job, PlacedFrame};
+use super::{ExportContext, Exporter, File, Format, FrameToExport};
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::Rect;
 
@@ -17,29 +17,29 @@ const LEAST_DIGITS: usize = 4;
 struct Sparrow;
 
 impl Exporter for Sparrow {
-    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-        for frame in job.frames() {
-            check_name(job, "frame", frame.name).map_err(|error| error.for_frame(frame.name))?;
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+        for frame in cx.frames() {
+            check_name(cx, "frame", frame.name).map_err(|error| error.for_frame(frame.name))?;
         }
-        let anims = packer_json::anims_by_page(job)?;
+        let anims = packer_json::anims_by_page(cx)?;
         let mut files = Vec::new();
-        for (page, frames) in packer_json::frames_by_page(job).iter().enumerate() {
+        for (page, frames) in packer_json::frames_by_page(cx).iter().enumerate() {
             let mut body: String = frames.iter().map(|named| sub_texture(&named.name, named.frame)).collect();
             for anim in &anims[page] {
-                check_name(job, "animation", &anim.name)?;
+                check_name(cx, "animation", &anim.name)?;
                 // Starling sorts the names as text, so all numbers have one length.
                 let digits = (anim.frames.len() - 1).to_string().len().max(LEAST_DIGITS);
-                for (step, frame) in job.steps(anim).into_iter().enumerate() {
+                for (step, frame) in cx.steps(anim).into_iter().enumerate() {
                     body += &sub_texture(&format!("{}@{step:0digits$}", anim.name), frame);
                 }
             }
-            for variant in job.sheet.atlas.base_and_variants() {
-                let image = escape(job.image(page, variant));
+            for variant in cx.sheet.atlas.base_and_variants() {
+                let image = escape(cx.image(page, variant));
                 let text = format!(
                     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
                      <TextureAtlas imagePath=\"{image}\">\n{body}</TextureAtlas>\n"
                 );
-                files.push(job.file(page, variant, "xml", text));
+                files.push(cx.file(page, variant, "xml", text));
             }
         }
         Ok(files)
@@ -47,14 +47,14 @@ impl Exporter for Sparrow {
 }
 
 /// Only an animation's steps may start with its name and `@`.
-fn check_name(job: &Job<'_>, kind: &str, name: &str) -> Result<(), Diagnostic> {
+fn check_name(cx: &ExportContext<'_>, kind: &str, name: &str) -> Result<(), Diagnostic> {
     let mut prefixes = name.match_indices('@').map(|(at, _)| &name[..at]);
-    let Some(anim) = prefixes.find(|&prefix| job.sheet.atlas.anims.contains_key(prefix)) else { return Ok(()) };
+    let Some(anim) = prefixes.find(|&prefix| cx.sheet.atlas.anims.contains_key(prefix)) else { return Ok(()) };
     let [name, anim] = [name, anim].map(words::quoted);
-    Err(job.refuse(&format!("cannot tell the {kind} {name} from a step of the animation {anim}"), "rename one"))
+    Err(cx.refuse(&format!("cannot tell the {kind} {name} from a step of the animation {anim}"), "rename one"))
 }
 
-fn sub_texture(name: &str, frame: PlacedFrame<'_>) -> String {
+fn sub_texture(name: &str, frame: FrameToExport<'_>) -> String {
     let (Rect { x, y, w, h }, whole) = (frame.place.rect, frame.place.whole());
     let mut text = format!(r#"  <SubTexture name="{}" x="{x}" y="{y}" width="{w}" height="{h}""#, escape(name));
     if frame.place.trim.is_some() {

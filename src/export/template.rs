@@ -10,7 +10,7 @@ use minijinja::{AutoEscape, Environment, Error, ErrorKind, State, UndefinedBehav
 use rustc_hash::FxHashMap;
 
 use super::code::{Case, Dialect, Scope, literal};
-use super::{Exporter, File, Format, Job, Options};
+use super::{ExportContext, Exporter, File, Format, OptionReader};
 use crate::atlas::Atlas;
 use crate::diagnostic::{Code, Diagnostic, SourceText, Span, suggest, words};
 use crate::limits;
@@ -47,7 +47,7 @@ fn options() -> Vec<KeyWithSchema> {
     vec![("template", "The path of a Jinja template.", text()), ("ext", "The extension of the file to write.", text())]
 }
 
-fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
+fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     let (files, folder) = (options.files, options.folder);
     let source = options.read("template", |node| {
         files.read_text(&name::path_from(folder, node.text()?)).map_err(|error| error.at(&node.span))
@@ -63,13 +63,13 @@ fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
 }
 
 impl Exporter for Template {
-    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
         let (source, path) = (&self.source, &self.source.path);
         if source.text.len() > TEMPLATE_BYTES {
             let message = format!("{} is past a template's limit of 64 KiB", words::path(path));
             return Err(Diagnostic::error(Code::Limit, message).in_file(path).with_help("split it in two exports"));
         }
-        let atlas = &Atlas { files: job.all_files.to_vec(), ..job.sheet.atlas.clone() };
+        let atlas = &Atlas { files: cx.all_files.to_vec(), ..cx.sheet.atlas.clone() };
         let rendered = thread::scope(|scope| {
             let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || render(source, atlas));
             worker.map(|worker| worker.join()).map_err(|error| Diagnostic::io("run", path, &error))
@@ -77,7 +77,7 @@ impl Exporter for Template {
         let rendered = rendered.unwrap_or_else(|_| Err(invalid("MiniJinja gave up")));
         let text = rendered.map_err(|error| explain(&error, source, atlas))?;
         // The template's line ends depend on how it was checked out.
-        Ok(vec![job.file(0, None, &self.ext, text.replace("\r\n", "\n"))])
+        Ok(vec![cx.file(0, None, &self.ext, text.replace("\r\n", "\n"))])
     }
 
     fn input(&self) -> Option<&Path> {

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::packer_json::{self, NamedFrame, PackerFrame, PackerImage};
-use super::{Exporter, File, Format, Job, Options, phaser};
+use super::{ExportContext, Exporter, File, Format, OptionReader, phaser};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Node;
 use crate::syntax::json_lines::{Spacing, Written, to_text};
@@ -20,7 +20,7 @@ struct TexturePacker {
     array: bool,
 }
 
-fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
+fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     Some(Box::new(TexturePacker { array: options.read("array", Node::boolean).unwrap_or(false) }))
 }
 
@@ -48,14 +48,14 @@ fn spacing(path: &[&str]) -> Spacing {
 }
 
 impl Exporter for TexturePacker {
-    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-        packer_json::refuse_reserved_frames(job, phaser::RESERVED_FRAMES)?;
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+        packer_json::refuse_reserved_frames(cx, phaser::RESERVED_FRAMES)?;
         let mut files = Vec::new();
-        for (page, frames) in packer_json::frames_by_page(job).iter().enumerate() {
+        for (page, frames) in packer_json::frames_by_page(cx).iter().enumerate() {
             let frames = &self.written(frames);
-            for variant in job.sheet.atlas.base_and_variants() {
-                let meta = Meta { app: "bakesheet", version: "1", image: PackerImage::new(job, page, variant) };
-                files.push(job.file(page, variant, "texturepacker.json", to_text(&Document { frames, meta }, spacing)));
+            for variant in cx.sheet.atlas.base_and_variants() {
+                let meta = Meta { app: "bakesheet", version: "1", image: PackerImage::new(cx, page, variant) };
+                files.push(cx.file(page, variant, "texturepacker.json", to_text(&Document { frames, meta }, spacing)));
             }
         }
         Ok(files)

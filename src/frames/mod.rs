@@ -32,7 +32,7 @@ use crate::spec::{DefaultSize, Spec};
 
 /// A sheet's finished frames, and all that refers to them.
 #[derive(Debug)]
-pub struct SheetContents {
+pub struct FramesAndAnims {
     pub default_size: DefaultSize,
     /// With `"columns": "source"`, the width in cells of the image that is sliced.
     pub source_columns: Option<u32>,
@@ -84,7 +84,7 @@ pub struct GroupStatus {
     pub wanted: Vec<String>,
 }
 
-impl SheetContents {
+impl FramesAndAnims {
     /// Stops after any error since [`Report::error_count`] gave `errors_before`, but only once it has looked for more.
     pub fn build(
         spec: &Spec,

@@ -16,7 +16,7 @@ pub fn drawing(w: u32, h: u32) -> Image {
 }
 
 /// The art of `spec`, or the codes of its errors. Each image is given by its path under `source`.
-pub fn art_of(spec: &str, images: &[(&str, Image)]) -> Result<(Spec, SheetContents), Vec<String>> {
+pub fn art_of(spec: &str, images: &[(&str, Image)]) -> Result<(Spec, FramesAndAnims), Vec<String>> {
     let mut files = MemoryFiles::default().with("bakesheet.json", spec);
     for (path, image) in images {
         files = files.with(&format!("source/{path}"), banded::encode(image));
@@ -25,7 +25,7 @@ pub fn art_of(spec: &str, images: &[(&str, Image)]) -> Result<(Spec, SheetConten
     let mut build = || {
         let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), &files, &mut report)?.remove(0);
         let sources = SourceIndex::scan(&spec, &NoOutputs, &files, &mut report)?.into();
-        let art = SheetContents::build(
+        let art = FramesAndAnims::build(
             &spec,
             sources,
             &files,
@@ -39,7 +39,7 @@ pub fn art_of(spec: &str, images: &[(&str, Image)]) -> Result<(Spec, SheetConten
     build().map_err(|Stopped| report.iter().map(|found| found.code().to_owned()).collect())
 }
 
-fn names(art: &SheetContents) -> Vec<&str> {
+fn names(art: &FramesAndAnims) -> Vec<&str> {
     art.frames.iter().map(|frame| frame.name.as_str()).collect()
 }
 

@@ -9,8 +9,8 @@ mod unused;
 pub use unused::unused_by_all;
 
 use crate::diagnostic::{Code, Diagnostic, Level, Lint, LintLevel, LintLevels, Report, words};
-use crate::export::Export;
-use crate::frames::{Frame, SheetContents};
+use crate::export::ExportEntry;
+use crate::frames::{Frame, FramesAndAnims};
 use crate::fs::Files;
 use crate::spec::Spec;
 
@@ -24,15 +24,15 @@ pub struct LintFlags {
 
 struct Linter<'a> {
     spec: &'a Spec,
-    art: &'a SheetContents,
+    art: &'a FramesAndAnims,
     flags: &'a LintFlags,
     report: &'a mut Report,
 }
 
 pub fn run(
     spec: &Spec,
-    exports: &[Export],
-    art: &SheetContents,
+    exports: &[ExportEntry],
+    art: &FramesAndAnims,
     flags: &LintFlags,
     files: &dyn Files,
     report: &mut Report,

@@ -9,7 +9,7 @@ use super::swap::WrittenColor;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::raster::Rgba;
 use crate::syntax::name::nfc;
-use crate::syntax::{Fields, NamePatternReader, Node, VarBindings};
+use crate::syntax::{Fields, NamePatternReader, Node, PatternVarValues};
 
 /// A colour whose channels are all this close to a neutral colour is probably a mistake.
 pub const NEAR_RAMP: u8 = 3;
@@ -123,7 +123,7 @@ impl Colors {
     pub fn read_color(
         &self,
         node: &Node,
-        bound: &VarBindings,
+        bound: &PatternVarValues,
         reader: &mut NamePatternReader,
     ) -> Result<WrittenColor, Diagnostic> {
         node.as_text().ok_or_else(|| node.must_be("a colour in double quotes"))?;

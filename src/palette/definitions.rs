@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::ramps::Ramps;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
-use crate::syntax::{Captures, NameMap, NamePattern, NamePatternReader, Node, Value, VarBindings, name};
+use crate::syntax::{Captures, NameMap, NamePattern, NamePatternReader, Node, PatternVarValues, Value, name};
 
 /// A team, swap or variant whose key has been expanded, and whose value has not been read yet.
 pub(super) struct Definition<'n> {
@@ -14,7 +14,7 @@ pub(super) struct Definition<'n> {
     /// What the key captured is written into it.
     pub node: Cow<'n, Node>,
     /// The vars that the key bound.
-    pub bound: VarBindings,
+    pub bound: PatternVarValues,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +39,7 @@ pub(super) fn read<'n>(
         Section::Variants => "a variant",
     });
     for member @ (_, value) in node.and_then(|node| report.take(node.members())).unwrap_or_default() {
-        let (key, unbound) = (Node::from_key(member), VarBindings::new());
+        let (key, unbound) = (Node::from_key(member), PatternVarValues::new());
         let Some((patterns, is_literal)) = report.take(reader.key(&key, &unbound)) else { continue };
         if !patterns.iter().any(|(pattern, _)| pattern.has_capture()) {
             for (name, bound) in report.take(reader.names(&key, &unbound)).unwrap_or_default() {
@@ -79,7 +79,7 @@ fn capture(
     key: &NamePattern,
     value: &Node,
     section: Section,
-    bound: &VarBindings,
+    bound: &PatternVarValues,
     ramps: &Ramps,
     reader: &mut NamePatternReader<'_>,
 ) -> Result<Vec<Captures>, Diagnostic> {

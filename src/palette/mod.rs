@@ -24,7 +24,7 @@ use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::fs::Files;
 use crate::raster::Rgba;
-use crate::syntax::{Fields, NameBudget, NamePatternReader, Node, VarBindings, Vars, json, name};
+use crate::syntax::{Fields, NameBudget, NamePatternReader, Node, PatternVarValues, Vars, json, name};
 use files::PaletteLoader;
 use swap_reader::SwapReader;
 
@@ -98,7 +98,7 @@ impl Palette {
     pub fn read_swap(
         &self,
         node: &Node,
-        bound: &VarBindings,
+        bound: &PatternVarValues,
         reader: &mut NamePatternReader,
         loader: &mut PaletteLoader,
         report: &mut Report,

@@ -8,7 +8,7 @@ use super::swap::WrittenColor;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
 use crate::raster::Rgba;
-use crate::syntax::{NamePatternReader, Node, Value, VarBindings, name};
+use crate::syntax::{NamePatternReader, Node, PatternVarValues, Value, name};
 
 /// In the order written. A ramp of a family is called `family/name`.
 #[derive(Debug, Default)]
@@ -36,7 +36,7 @@ impl Ramps {
         let Some(node) = node else { return Ok(Self::default()) };
         let before = report.error_count();
         let mut family = FamilyReader { ramps: Self::default(), colors, reader, loader, report };
-        family.read(node, "", &VarBindings::new())?;
+        family.read(node, "", &PatternVarValues::new())?;
         let ramps = family.ramps;
         report.stop_if_errors_since(before).map(|()| ramps)
     }
@@ -79,7 +79,7 @@ impl Ramp {
     /// A list of colours, a palette file, or the name of one of the ramps in `colors`.
     pub fn read(
         node: &Node,
-        bound: &VarBindings,
+        bound: &PatternVarValues,
         colors: &Colors,
         reader: &mut NamePatternReader<'_>,
         loader: &mut PaletteLoader<'_>,
@@ -128,7 +128,7 @@ struct FamilyReader<'a, 'r, 'l> {
 }
 
 impl FamilyReader<'_, '_, '_> {
-    fn read(&mut self, family: &Node, prefix: &str, bound: &VarBindings) -> Result<(), Stopped> {
+    fn read(&mut self, family: &Node, prefix: &str, bound: &PatternVarValues) -> Result<(), Stopped> {
         for (name, span, (node, bound)) in self.reader.map(family, bound, "a ramp", self.report).into_entries() {
             let name = format!("{prefix}{name}");
             if self.ramps.by_name.len() == limits::RAMPS {
@@ -147,7 +147,7 @@ impl FamilyReader<'_, '_, '_> {
         Ok(())
     }
 
-    fn add(&mut self, name: String, span: Span, node: &Node, bound: &VarBindings) -> Result<(), Diagnostic> {
+    fn add(&mut self, name: String, span: Span, node: &Node, bound: &PatternVarValues) -> Result<(), Diagnostic> {
         if name.contains(['*', '\\']) {
             return Err(name::invalid(&name, "a ramp", "it holds `*` or `\\`").at(&span).with_help("rename it"));
         }

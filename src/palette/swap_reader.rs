@@ -13,7 +13,7 @@ use super::{ColorMap, Colors, NamedSwaps, Swap, SwapFilter, VariantSpec};
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
-use crate::syntax::{Fields, NamePatternReader, Node, Value, VarBindings};
+use crate::syntax::{Fields, NamePatternReader, Node, PatternVarValues, Value};
 
 pub const KEYS: &[&str] = &["map", "match", "from", "to", "use", "only", "except"];
 /// The values of `match`, each with whether it takes the nearest colour.
@@ -88,11 +88,11 @@ impl<'a, 'l> SwapReader<'a, 'l> {
     }
 
     /// `None` if an error has been reported.
-    pub fn read(&mut self, node: &Node, bound: &VarBindings) -> Option<Swap> {
+    pub fn read(&mut self, node: &Node, bound: &PatternVarValues) -> Option<Swap> {
         self.read_filled(&self.reader.vars.fill(node, bound), bound)
     }
 
-    fn read_filled(&mut self, node: &Node, bound: &VarBindings) -> Option<Swap> {
+    fn read_filled(&mut self, node: &Node, bound: &PatternVarValues) -> Option<Swap> {
         match &node.value {
             Value::Text(_) => {
                 let name = self.report.take(self.reader.text(node, bound))?;
@@ -152,7 +152,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
         Err(Diagnostic::error(Code::UnknownName, message).with_help(help))
     }
 
-    fn read_object(&mut self, node: &Node, members: &[(Span, Node)], bound: &VarBindings) -> Option<Swap> {
+    fn read_object(&mut self, node: &Node, members: &[(Span, Node)], bound: &PatternVarValues) -> Option<Swap> {
         let help = "a swap looks like `{\"map\": {\"#6a6a6a\": \"#a83228\"}}`, `{\"from\": \"grey\", \"to\": \"navy\"}` \
              or `{\"use\": \"red\", \"only\": \"flag*\"}`";
         // Colours that were written with no `map` around them get one error, and not one for each colour.
@@ -184,7 +184,11 @@ impl<'a, 'l> SwapReader<'a, 'l> {
     }
 
     /// Each colour of `from`, with the colour at the same position in `to`.
-    fn pair_ramps(&mut self, fields: &Fields<'_>, bound: &VarBindings) -> Option<Vec<(WrittenColor, WrittenColor)>> {
+    fn pair_ramps(
+        &mut self,
+        fields: &Fields<'_>,
+        bound: &PatternVarValues,
+    ) -> Option<Vec<(WrittenColor, WrittenColor)>> {
         let [from, to] = ["from", "to"].map(|key| self.read_side(fields, key, bound));
         let ((from_name, from), (to_name, to)) = (from?, to?);
         if from.len() != to.len() {
@@ -213,7 +217,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
         &mut self,
         fields: &Fields<'_>,
         key: &str,
-        bound: &VarBindings,
+        bound: &PatternVarValues,
     ) -> Option<(String, Vec<WrittenColor>)> {
         let help = "this kind of swap needs two ramps, as in `{\"from\": \"grey\", \"to\": \"navy\"}`";
         let node = self.report.take(fields.require(key).map_err(|error| error.with_help(help)))?;
@@ -225,7 +229,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
         Some((name, ramp.colors))
     }
 
-    fn read_pairs(&mut self, map: &Node, bound: &VarBindings) -> Option<Vec<(WrittenColor, WrittenColor)>> {
+    fn read_pairs(&mut self, map: &Node, bound: &PatternVarValues) -> Option<Vec<(WrittenColor, WrittenColor)>> {
         let mut pairs = IndexMap::new();
         for member @ (key_span, value) in self.report.take(map.members())? {
             let from = self.report.take(self.colors.read_color(&Node::from_key(member), bound, &mut self.reader));

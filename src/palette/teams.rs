@@ -7,7 +7,7 @@ use super::{Colors, Team};
 use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::limits;
 use crate::raster::Rgba;
-use crate::syntax::{Fields, NamePatternReader, Node, Value, VarBindings};
+use crate::syntax::{Fields, NamePatternReader, Node, PatternVarValues, Value};
 
 pub(super) fn read(
     fields: &Fields<'_>,
@@ -19,7 +19,7 @@ pub(super) fn read(
     let neutral = colors.ramp();
     let anchor = fields.read("anchor", report, |node| match node.value {
         Value::Number(position) => colors.resolve(&position.to_string(), &node.span),
-        _ => colors.read_color(node, &VarBindings::new(), reader),
+        _ => colors.read_color(node, &PatternVarValues::new(), reader),
     });
     let anchor = anchor.map_or_else(|| median_brightness(&neutral), |(color, _)| brightness(color));
     let definitions =
@@ -38,7 +38,7 @@ struct RampReader<'a, 'r> {
     neutral: &'a [Rgba],
     /// A neutral colour of this brightness becomes a gradient's middle colour.
     anchor: i32,
-    bound: &'a VarBindings,
+    bound: &'a PatternVarValues,
     reader: &'a mut NamePatternReader<'r>,
 }
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::SpecReadContext;
 use super::effects::FLIPS;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::{Fields, NamePattern, Node, VarBindings};
+use crate::syntax::{Fields, NamePattern, Node, PatternVarValues};
 
 pub const KEYS: &[&str] = &["frames", "copy", "flip", "fps", "durations", "direction", "loop"];
 
@@ -62,7 +62,7 @@ impl Direction {
 pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<AnimSpec> {
     let mut anims = Vec::new();
     for member in cx.report.take(node.members()).unwrap_or_default() {
-        let key = cx.reader.key(&Node::from_key(member), &VarBindings::new());
+        let key = cx.reader.key(&Node::from_key(member), &PatternVarValues::new());
         let Some((names, literal)) = cx.report.take(key) else { continue };
         for (name, bound) in names {
             match read(name, literal, &cx.reader.vars.fill(&member.1, &bound), &bound, cx) {
@@ -81,7 +81,7 @@ fn read(
     name: NamePattern,
     literal: bool,
     node: &Node,
-    bound: &VarBindings,
+    bound: &PatternVarValues,
     cx: &mut SpecReadContext<'_>,
 ) -> Option<AnimSpec> {
     let help = "an animation looks like `{\"frames\": \"walk_{0..3}\", \"fps\": 8}`";

@@ -6,7 +6,7 @@ use super::origin::read_column_and_row;
 use super::{FileRef, NamedFrame, SpecReadContext, TileKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::raster::Size;
-use crate::syntax::{Fields, NamePattern, NamePatternReader, Node, VarBindings, name};
+use crate::syntax::{Fields, NamePattern, NamePatternReader, Node, PatternVarValues, name};
 
 pub const KEYS: &[&str] = &["kind", "frames", "template", "tiles"];
 pub const TEMPLATE_KEYS: &[&str] = &["from", "layout", "at"];
@@ -71,7 +71,7 @@ impl TemplateLayout {
 pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<AutotileSpec> {
     let mut maps = Vec::new();
     let before = cx.report.error_count();
-    let entries = cx.reader.map(node, &VarBindings::new(), "an autotile map", cx.report).into_entries();
+    let entries = cx.reader.map(node, &PatternVarValues::new(), "an autotile map", cx.report).into_entries();
     cx.are_frames_known &= cx.report.error_count() == before;
     for (name, span, (node, bound)) in entries {
         if ATLAS_KEYS.contains(&name.as_str()) {
@@ -89,7 +89,7 @@ pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<Autotil
     maps
 }
 
-fn read_tiles(node: &Node, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Option<Tiles> {
+fn read_tiles(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Tiles> {
     let fields = Fields::new(node, KEYS, cx.report)?;
     if let Some(tiles) = fields.get("tiles") {
         fields.forbid(&["kind", "frames", "template"], "with `tiles`", cx.report);
@@ -119,7 +119,7 @@ fn read_tiles(node: &Node, bound: &VarBindings, cx: &mut SpecReadContext<'_>) ->
     Some(Tiles::Masked { kind, label: pattern?.as_text()?.to_owned(), frames, template })
 }
 
-fn read_template(node: &Node, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Option<Template> {
+fn read_template(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Template> {
     let fields = Fields::new(node, TEMPLATE_KEYS, cx.report)?;
     let help =
         "a template looks like `{\"from\": \"grass.png\", \"layout\": \"minitiles\"}`; the other layout is `rpgmaker`";
@@ -133,7 +133,7 @@ fn read_template(node: &Node, bound: &VarBindings, cx: &mut SpecReadContext<'_>)
 fn name_tiles(
     kind: TileKind,
     pattern: &Node,
-    bound: &VarBindings,
+    bound: &PatternVarValues,
     reader: &mut NamePatternReader<'_>,
 ) -> Result<Vec<String>, Diagnostic> {
     if !pattern.text()?.contains("{mask}") {

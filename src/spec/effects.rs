@@ -9,28 +9,28 @@ use crate::effect::Effect;
 use crate::limits::IMAGE_SIDE;
 use crate::raster::{Orientation, Rgba};
 use crate::syntax::json_schema::{KeyWithSchema, boolean, either, list_of, object, pixels, requiring, text};
-use crate::syntax::{Fields, Node, VarBindings};
+use crate::syntax::{Fields, Node, PatternVarValues};
 
 /// Degrees clockwise, by quarter turns.
 pub const ROTATIONS: [u32; 4] = [0, 90, 180, 270];
 pub const FLIPS: [(&str, [bool; 2]); 3] = [("x", [true, false]), ("y", [false, true]), ("xy", [true, true])];
 
-/// An effect that is written as an object. The parser, its help and the schema all follow from [`FORMS`].
-struct EffectForm {
+/// An effect that is written as an object. The parser, its help and the schema all follow from [`EFFECTS`].
+struct EffectSyntax {
     /// The first key is the effect's name.
     keys: fn() -> Vec<KeyWithSchema>,
     example: &'static str,
     /// Gets the value of the first key, and all the keys. `None` means that a fault has been reported.
-    read: fn(&Node, &Fields<'_>, &VarBindings, &mut SpecReadContext<'_>) -> Option<Effect>,
+    read: fn(&Node, &Fields<'_>, &PatternVarValues, &mut SpecReadContext<'_>) -> Option<Effect>,
 }
 
-const FORMS: &[EffectForm] = &[
-    EffectForm {
+const EFFECTS: &[EffectSyntax] = &[
+    EffectSyntax {
         keys: || vec![("pad", "Adds clear pixels.", sides_schema())],
         example: r#"{"pad": 1}"#,
         read: |value, _, _, cx| cx.report.take(read_sides(value)).map(Effect::Pad),
     },
-    EffectForm {
+    EffectSyntax {
         keys: || {
             vec![
                 ("outline", "The colour for each clear pixel beside a visible one.", text()),
@@ -43,7 +43,7 @@ const FORMS: &[EffectForm] = &[
             Some(Effect::Outline { color: read_color(value, bound, cx)?, corners })
         },
     },
-    EffectForm {
+    EffectSyntax {
         keys: || {
             vec![
                 ("shadow", "The colour for each clear pixel that the moved art covers.", text()),
@@ -56,14 +56,14 @@ const FORMS: &[EffectForm] = &[
             Some(Effect::Shadow { color: read_color(value, bound, cx)?, offset: offset.unwrap_or([1, 1]) })
         },
     },
-    EffectForm {
+    EffectSyntax {
         keys: || vec![("scale", "Makes each pixel a block of this size.", pixels(1))],
         example: r#"{"scale": 2}"#,
         read: |value, _, _, cx| cx.report.take(value.whole_number(1..=IMAGE_SIDE)).map(Effect::Scale),
     },
 ];
 
-impl EffectForm {
+impl EffectSyntax {
     fn name(&self) -> &'static str {
         (self.keys)()[0].0
     }
@@ -72,7 +72,7 @@ impl EffectForm {
 const MOST_EFFECTS: usize = 64;
 
 /// In the order that they apply.
-pub(super) fn read_all(fields: &Fields<'_>, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Vec<Effect> {
+pub(super) fn read_all(fields: &Fields<'_>, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Vec<Effect> {
     let transparent = fields.get("transparent").and_then(|node| read_color(node, bound, cx));
     let swap = read_swap(fields, bound, cx);
     let orientation = Orientation {
@@ -97,25 +97,25 @@ pub(super) fn read_all(fields: &Fields<'_>, bound: &VarBindings, cx: &mut SpecRe
     effects
 }
 
-fn read_one(node: &Node, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
+fn read_one(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
     if node.as_text().is_some_and(|text| cx.reader.text(node, bound).as_deref().unwrap_or(text) == "crop") {
         return Some(Effect::Crop(None));
     }
-    let Some(form) = FORMS.iter().find(|form| node.get(form.name()).is_some()) else {
+    let Some(syntax) = EFFECTS.iter().find(|syntax| node.get(syntax.name()).is_some()) else {
         return cx.report.take(Err(unknown_effect(node)));
     };
-    let (before, keys) = (cx.report.error_count(), Vec::from_iter((form.keys)().into_iter().map(|(key, ..)| key)));
+    let (before, keys) = (cx.report.error_count(), Vec::from_iter((syntax.keys)().into_iter().map(|(key, ..)| key)));
     let fields = Fields::new(node, &keys, cx.report)?;
-    let effect = (form.read)(fields.get(form.name())?, &fields, bound, cx);
+    let effect = (syntax.read)(fields.get(syntax.name())?, &fields, bound, cx);
     effect.filter(|_| cx.report.error_count() == before)
 }
 
 fn unknown_effect(node: &Node) -> Diagnostic {
-    let examples: Vec<String> = FORMS.iter().map(|form| format!("`{}`", form.example)).collect();
+    let examples: Vec<String> = EFFECTS.iter().map(|syntax| format!("`{}`", syntax.example)).collect();
     let forms = format!("an effect is {}, or `\"crop\"`", examples.join(", "));
     let first_key = node.members().ok().and_then(|members| members.first()).map(|(_, value)| &*value.key);
     let Some(written) = node.as_text().or(first_key) else { return node.must_be("a list of effects").with_help(forms) };
-    let (message, guess) = match suggest::closest(written, FORMS.iter().map(EffectForm::name).chain(["crop"])) {
+    let (message, guess) = match suggest::closest(written, EFFECTS.iter().map(EffectSyntax::name).chain(["crop"])) {
         Some(known) if known == written => (format!("the effect `{known}` is not written like this"), None),
         guess => (format!("there is no effect called {}", words::quoted(written)), guess),
     };
@@ -125,8 +125,8 @@ fn unknown_effect(node: &Node) -> Diagnostic {
 
 /// The schema of one item of `effects`.
 pub fn effect_schema() -> Value {
-    let schema_of = |form: &EffectForm| requiring(&[form.name()], object((form.keys)()));
-    either(FORMS.iter().map(schema_of).chain([json!({"const": "crop"})]))
+    let schema_of = |syntax: &EffectSyntax| requiring(&[syntax.name()], object((syntax.keys)()));
+    either(EFFECTS.iter().map(schema_of).chain([json!({"const": "crop"})]))
 }
 
 pub fn sides_schema() -> Value {
@@ -143,14 +143,14 @@ pub(super) fn read_sides(node: &Node) -> Result<[u32; 4], Diagnostic> {
     }
 }
 
-pub(super) fn read_swap(fields: &Fields<'_>, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
+pub(super) fn read_swap(fields: &Fields<'_>, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
     cx.palette
         .read_swap(fields.get("swap")?, bound, &mut cx.reader, &mut cx.palette_loader, cx.report)
         .map(Effect::Swap)
 }
 
 /// A colour, which keeps the alpha that it is written with.
-pub(super) fn read_color(node: &Node, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Option<Rgba> {
+pub(super) fn read_color(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Rgba> {
     cx.report.take(cx.palette.colors.read_color(node, bound, &mut cx.reader)).map(|(color, _)| color)
 }
 

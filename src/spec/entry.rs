@@ -11,7 +11,7 @@ use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::geometry::guides;
 use crate::limits;
-use crate::syntax::{Fields, Globs, NamePattern, Node, Value, VarBindings, name};
+use crate::syntax::{Fields, Globs, NamePattern, Node, PatternVarValues, Value, name};
 
 #[derive(Debug)]
 pub struct Entry {
@@ -129,10 +129,13 @@ fn read(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Entry> {
     }
     let fields = Fields::new(node, options::KEYS, cx.report)?;
     if let Some(files) = fields.get("files") {
-        let globs =
-            cx.report.take(cx.reader.globs_with_bindings(files, &VarBindings::new(), fields.get("name").is_some()));
+        let globs = cx.report.take(cx.reader.globs_with_bindings(
+            files,
+            &PatternVarValues::new(),
+            fields.get("name").is_some(),
+        ));
         let exclude =
-            fields.get("exclude").map_or(Ok(Globs::default()), |node| cx.reader.globs(node, &VarBindings::new()));
+            fields.get("exclude").map_or(Ok(Globs::default()), |node| cx.reader.globs(node, &PatternVarValues::new()));
         let exclude = cx.report.take(exclude);
         let rules = match (&globs, fields.get("name")) {
             (Some((globs, bindings)), Some(_)) => {
@@ -140,7 +143,7 @@ fn read(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Entry> {
                 bindings.iter().enumerate().map(rule).collect()
             }
             (None, Some(_)) => None,
-            (_, None) => read_rule(&fields, &VarBindings::new(), &[], cx).map(|rule| vec![rule]),
+            (_, None) => read_rule(&fields, &PatternVarValues::new(), &[], cx).map(|rule| vec![rule]),
         };
         let ((globs, _), rules) = (globs?, rules?);
         // An empty list of globs matches no file, but there is always a rule.
@@ -163,7 +166,7 @@ fn read(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Entry> {
 /// `captures` are those of the glob that the rule is for.
 fn read_rule(
     fields: &Fields<'_>,
-    bound: &VarBindings,
+    bound: &PatternVarValues,
     captures: &[&str],
     cx: &mut SpecReadContext<'_>,
 ) -> Option<FileRule> {
@@ -204,7 +207,7 @@ fn unknown_capture(name: &NamePattern, captures: &[&str], part: Option<&str>) ->
     Some((format!("`name` has {}, which nothing captures", words::quoted(&star)), help))
 }
 
-fn read_nameless(entry: &Node, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Option<Arc<FrameOptions>> {
+fn read_nameless(entry: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Arc<FrameOptions>> {
     let options = FrameOptions::read(entry, bound, cx)?;
     let written = entry
         .members()
@@ -220,10 +223,10 @@ fn read_nameless(entry: &Node, bound: &VarBindings, cx: &mut SpecReadContext<'_>
     Some(Arc::new(FrameOptions { fingerprints: hashed.collect(), ..options }))
 }
 
-fn read_names(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Vec<(String, VarBindings)>> {
+fn read_names(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Vec<(String, PatternVarValues)>> {
     let mut all = Vec::new();
     for item in node.one_or_many() {
-        let names = cx.report.take(cx.reader.names(item, &VarBindings::new()))?;
+        let names = cx.report.take(cx.reader.names(item, &PatternVarValues::new()))?;
         cx.report.take(
             names.iter().try_for_each(|(name, _)| name::check_frame(name)).map_err(|error| error.at(&item.span)),
         )?;
@@ -234,7 +237,7 @@ fn read_names(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Vec<(String, 
 
 /// Reads the entry's options once for each value of the vars that they use.
 fn with_options(
-    names: Vec<(String, VarBindings)>,
+    names: Vec<(String, PatternVarValues)>,
     fields: &Fields<'_>,
     cx: &mut SpecReadContext<'_>,
 ) -> Option<Vec<NamedFrame>> {
@@ -245,8 +248,8 @@ fn with_options(
             cx.reader.vars.add_mentioned(option, &mut in_origin);
         }
     }
-    let mut by_binding: FxHashMap<VarBindings, Arc<FrameOptions>> = FxHashMap::default();
-    let mut counts: IndexMap<VarBindings, usize> = IndexMap::new();
+    let mut by_binding: FxHashMap<PatternVarValues, Arc<FrameOptions>> = FxHashMap::default();
+    let mut counts: IndexMap<PatternVarValues, usize> = IndexMap::new();
     let mut all = Vec::with_capacity(names.len());
     for (name, mut bound) in names {
         bound.retain(|(var, _)| in_options.contains(var));

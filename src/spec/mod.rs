@@ -38,7 +38,7 @@ use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, S
 use crate::fs::Files;
 use crate::palette::files::PaletteLoader;
 use crate::palette::{GivenTable, Palette, VariantSpec};
-use crate::syntax::{Fields, Globs, NameBudget, NamePattern, NamePatternReader, Node, VarBindings, Vars, json};
+use crate::syntax::{Fields, Globs, NameBudget, NamePattern, NamePatternReader, Node, PatternVarValues, Vars, json};
 
 pub const FILE_NAME: &str = "bakesheet.json";
 
@@ -181,7 +181,7 @@ impl Spec {
             report,
             are_frames_known,
         };
-        let unbound = VarBindings::new();
+        let unbound = PatternVarValues::new();
         let ignore = fields.get("ignore").map(|node| cx.reader.globs(node, &unbound));
         let ignore = ignore.and_then(|globs| cx.take_essential(globs)).unwrap_or_default();
         let variants = fields.read("variants", cx.report, |node| cx.reader.references(node, &unbound));

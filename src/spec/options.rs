@@ -7,7 +7,7 @@ use crate::effect::Effect;
 use crate::geometry::Borders;
 use crate::palette::Swap;
 use crate::raster::{Rgba, Size};
-use crate::syntax::{Fields, Node, VarBindings};
+use crate::syntax::{Fields, Node, PatternVarValues};
 
 #[rustfmt::skip]
 pub const KEYS: &[&str] = &[
@@ -101,7 +101,7 @@ impl FrameOptions {
     }
 
     /// `None` if it is unknown where the pixels come from or what size they are.
-    pub(super) fn read(node: &Node, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Option<Self> {
+    pub(super) fn read(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
         let node = cx.reader.vars.fill(node, bound);
         let fields = Fields::new(&node, KEYS, cx.report)?;
         let (origin, slice) = (Origin::read(&fields, bound, cx), Slice::read(&fields, bound, cx));

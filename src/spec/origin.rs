@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::effect::Effect;
 use crate::limits::IMAGE_SIDE;
 use crate::raster::{Rgba, Size};
-use crate::syntax::{Fields, Globs, NamePattern, Node, VarBindings};
+use crate::syntax::{Fields, Globs, NamePattern, Node, PatternVarValues};
 
 /// The keys that decide which pieces there are. Names count pieces anew for each value of the vars in them.
 pub const ORIGIN_KEYS: [&str; 6] = ["from", "layers", "copy", "slice", "only_layers", "except_layers"];
@@ -113,7 +113,7 @@ pub struct LayerChoice {
 }
 
 impl Origin {
-    pub(super) fn read(fields: &Fields<'_>, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Option<Self> {
+    pub(super) fn read(fields: &Fields<'_>, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
         let given: Vec<&str> =
             ["files", "from", "layers", "copy"].into_iter().filter(|key| fields.get(key).is_some()).collect();
         if let [first, rest @ ..] = given.as_slice() {
@@ -158,7 +158,7 @@ impl Origin {
 }
 
 impl FileRef {
-    pub(super) fn read(node: &Node, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Option<Self> {
+    pub(super) fn read(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
         let path = cx.report.take(cx.reader.path(node, bound))?;
         Some(Self { path: path.trim_start_matches("./").to_owned(), span: node.span.clone() })
     }
@@ -171,7 +171,7 @@ impl Layer {
         [centred(canvas.w, piece.w) + i64::from(self.offset[0]), centred(canvas.h, piece.h) + i64::from(self.offset[1])]
     }
 
-    fn read(node: &Node, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Option<Self> {
+    fn read(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
         if !node.is_object() {
             return Some(Self {
                 file: FileRef::read(node, bound, cx)?,
@@ -200,7 +200,11 @@ pub(super) fn read_offset(node: &Node) -> Result<i32, Diagnostic> {
 
 impl Slice {
     /// The `slice` among `fields`, if there is one. The outer `None` is a fault.
-    pub(super) fn read(fields: &Fields<'_>, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Option<Option<Self>> {
+    pub(super) fn read(
+        fields: &Fields<'_>,
+        bound: &PatternVarValues,
+        cx: &mut SpecReadContext<'_>,
+    ) -> Option<Option<Self>> {
         let Some(node) = fields.get("slice") else { return Some(None) };
         if node.as_text().is_some() {
             return cx.report.take(cx.reader.text(node, bound)).map(|name| Some(Self::Named(name, node.span.clone())));
@@ -233,7 +237,7 @@ impl LayerChoice {
         Self { just: Some(layer), fingerprint: key_of(&layer), ..Self::default() }
     }
 
-    pub(super) fn read(fields: &Fields<'_>, bound: &VarBindings, cx: &mut SpecReadContext<'_>) -> Self {
+    pub(super) fn read(fields: &Fields<'_>, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Self {
         let [only, except] = ["only_layers", "except_layers"]
             .map(|key| fields.read(key, cx.report, |node| cx.reader.globs(node, bound)));
         let texts = |globs: &Option<Globs>| {

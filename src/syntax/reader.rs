@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use indexmap::IndexMap;
 
 use super::pattern::{Dialect, Expansion, Pattern};
-use super::{Globs, NamePattern, Node, Value, VarBindings, Vars, name};
+use super::{Globs, NamePattern, Node, PatternVarValues, Value, Vars, name};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
 use crate::limits;
 
@@ -43,7 +43,7 @@ pub struct NamePatternReader<'a> {
 }
 
 impl NamePatternReader<'_> {
-    fn pattern(&self, node: &Node, dialect: Dialect, bound: &VarBindings) -> Result<Pattern, Diagnostic> {
+    fn pattern(&self, node: &Node, dialect: Dialect, bound: &PatternVarValues) -> Result<Pattern, Diagnostic> {
         let parsed = match node.value {
             Value::Number(number) => Pattern::parse(&number.to_string(), dialect, self.vars, bound),
             _ => Pattern::parse(node.text()?, dialect, self.vars, bound),
@@ -51,7 +51,12 @@ impl NamePatternReader<'_> {
         parsed.map_err(|error| error.at(&node.span))
     }
 
-    fn expand(&mut self, node: &Node, dialect: Dialect, bound: &VarBindings) -> Result<Vec<Expansion>, Diagnostic> {
+    fn expand(
+        &mut self,
+        node: &Node,
+        dialect: Dialect,
+        bound: &PatternVarValues,
+    ) -> Result<Vec<Expansion>, Diagnostic> {
         let pattern = self.pattern(node, dialect, bound)?;
         // Counted first, so that a mistyped, huge range is refused before it takes any memory.
         let (mut cost, left) = (0, limits::REFERENCES.saturating_sub(self.budget.spent));
@@ -69,7 +74,11 @@ impl NamePatternReader<'_> {
     }
 
     /// The names that a pattern declares, each with the vars that it binds.
-    pub fn names(&mut self, node: &Node, bound: &VarBindings) -> Result<Vec<(String, VarBindings)>, Diagnostic> {
+    pub fn names(
+        &mut self,
+        node: &Node,
+        bound: &PatternVarValues,
+    ) -> Result<Vec<(String, PatternVarValues)>, Diagnostic> {
         let all = self.expand(node, Dialect::Name, bound)?;
         let help = "`*` only matches what already exists; to take files by a glob, write `{\"files\": \"…\"}`";
         refuse_stars(&all, node, help)?;
@@ -88,19 +97,19 @@ impl NamePatternReader<'_> {
     }
 
     /// A pattern that must give one text. It may use bound vars.
-    pub fn text(&mut self, node: &Node, bound: &VarBindings) -> Result<String, Diagnostic> {
+    pub fn text(&mut self, node: &Node, bound: &PatternVarValues) -> Result<String, Diagnostic> {
         self.single(node, Dialect::Name, bound)
     }
 
     /// Like [`NamePatternReader::text`], for a path.
-    pub fn path(&mut self, node: &Node, bound: &VarBindings) -> Result<String, Diagnostic> {
+    pub fn path(&mut self, node: &Node, bound: &PatternVarValues) -> Result<String, Diagnostic> {
         self.single(node, Dialect::Path, bound)
     }
 
     /// The ways in which a path's vars can be bound.
-    pub fn bindings(&mut self, path: &Node) -> Result<Vec<VarBindings>, Diagnostic> {
-        let mut all: Vec<VarBindings> =
-            self.expand(path, Dialect::Path, &VarBindings::new())?.into_iter().map(|found| found.bound).collect();
+    pub fn bindings(&mut self, path: &Node) -> Result<Vec<PatternVarValues>, Diagnostic> {
+        let mut all: Vec<PatternVarValues> =
+            self.expand(path, Dialect::Path, &PatternVarValues::new())?.into_iter().map(|found| found.bound).collect();
         all.dedup();
         Ok(all)
     }
@@ -109,13 +118,13 @@ impl NamePatternReader<'_> {
     pub fn choice<T: Copy>(
         &mut self,
         node: &Node,
-        bound: &VarBindings,
+        bound: &PatternVarValues,
         choices: &[(&str, T)],
     ) -> Result<T, Diagnostic> {
         Node { value: Value::Text(self.text(node, bound)?), ..node.clone() }.choice(choices)
     }
 
-    fn single(&mut self, node: &Node, dialect: Dialect, bound: &VarBindings) -> Result<String, Diagnostic> {
+    fn single(&mut self, node: &Node, dialect: Dialect, bound: &PatternVarValues) -> Result<String, Diagnostic> {
         let mut all = self.expand(node, dialect, bound)?;
         refuse_stars(&all, node, "name just one; only `files` takes a glob")?;
         if all.len() > 1 {
@@ -128,7 +137,7 @@ impl NamePatternReader<'_> {
     }
 
     /// One pattern or a list of them, as references to names that exist.
-    pub fn references(&mut self, node: &Node, bound: &VarBindings) -> Result<Vec<NamePattern>, Diagnostic> {
+    pub fn references(&mut self, node: &Node, bound: &PatternVarValues) -> Result<Vec<NamePattern>, Diagnostic> {
         let mut all = Vec::new();
         for item in node.one_or_many() {
             let expanded = self.expand(item, Dialect::Name, bound)?;
@@ -138,7 +147,7 @@ impl NamePatternReader<'_> {
     }
 
     /// One glob or a list of them. Braces expand first.
-    pub fn globs(&mut self, node: &Node, bound: &VarBindings) -> Result<Globs, Diagnostic> {
+    pub fn globs(&mut self, node: &Node, bound: &PatternVarValues) -> Result<Globs, Diagnostic> {
         Ok(self.globs_with_bindings(node, bound, false)?.0)
     }
 
@@ -146,9 +155,9 @@ impl NamePatternReader<'_> {
     pub fn globs_with_bindings(
         &mut self,
         node: &Node,
-        bound: &VarBindings,
+        bound: &PatternVarValues,
         is_named: bool,
-    ) -> Result<(Globs, Vec<VarBindings>), Diagnostic> {
+    ) -> Result<(Globs, Vec<PatternVarValues>), Diagnostic> {
         let (mut all, mut bindings) = (Vec::new(), Vec::new());
         for item in node.one_or_many() {
             for Expansion { mut text, stars, bound } in self.expand(item, Dialect::Glob, bound)? {
@@ -168,8 +177,8 @@ impl NamePatternReader<'_> {
     pub fn key(
         &mut self,
         key: &Node,
-        bound: &VarBindings,
-    ) -> Result<(Vec<(NamePattern, VarBindings)>, bool), Diagnostic> {
+        bound: &PatternVarValues,
+    ) -> Result<(Vec<(NamePattern, PatternVarValues)>, bool), Diagnostic> {
         let all = self.expand(key, Dialect::Name, bound)?.into_iter();
         let keys = all.map(|mut found| {
             let bound = std::mem::take(&mut found.bound);
@@ -182,10 +191,10 @@ impl NamePatternReader<'_> {
     pub fn map<'n>(
         &mut self,
         node: &'n Node,
-        bound: &VarBindings,
+        bound: &PatternVarValues,
         what: &'static str,
         report: &mut Report,
-    ) -> NameMap<(&'n Node, VarBindings)> {
+    ) -> NameMap<(&'n Node, PatternVarValues)> {
         let mut names = NameMap::new(what);
         for member @ (_, value) in report.take(node.members()).unwrap_or_default() {
             let key = Node::from_key(member);

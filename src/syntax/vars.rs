@@ -7,10 +7,10 @@ use crate::diagnostic::{Code, Diagnostic, Report, words};
 
 /// The vars that are *bound*, which means that each stands for one of its values. For each: the var's index, and
 /// the value's index. For example, the name `ant_{dir}` binds `dir` for the rest of its entry.
-pub type VarBindings = Vec<(usize, usize)>;
+pub type PatternVarValues = Vec<(usize, usize)>;
 
 /// The index of the value that `var` is bound to.
-pub(super) fn bound_value(var: usize, bound: &VarBindings) -> Option<usize> {
+pub(super) fn bound_value(var: usize, bound: &PatternVarValues) -> Option<usize> {
     bound.iter().find(|(other, _)| *other == var).map(|(_, value)| *value)
 }
 
@@ -55,7 +55,7 @@ impl Vars {
     }
 
     /// The vars of a sheet whose key has bound some of them.
-    pub fn fixed(&self, bound: &VarBindings) -> Self {
+    pub fn fixed(&self, bound: &PatternVarValues) -> Self {
         let mut vars = Self::default();
         for (index, (name, values)) in self.by_name.iter().enumerate() {
             let value = bound_value(index, bound);
@@ -125,7 +125,7 @@ impl Vars {
 
     /// A copy of `node` in which text that is just `{var}` or `{var.field}` has become the number, list
     /// or object that it stands for, so that `"fps": "{role.fps}"` works.
-    pub fn fill(&self, node: &Node, bound: &VarBindings) -> Node {
+    pub fn fill(&self, node: &Node, bound: &PatternVarValues) -> Node {
         let value = match &node.value {
             Value::Text(text) => match self.non_text_value(text, bound) {
                 Some(stored) => return Node { key: node.key.clone(), ..stored.clone() },
@@ -140,7 +140,7 @@ impl Vars {
         Node { value, span: node.span.clone(), key: node.key.clone() }
     }
 
-    fn non_text_value(&self, text: &str, bound: &VarBindings) -> Option<&Node> {
+    fn non_text_value(&self, text: &str, bound: &PatternVarValues) -> Option<&Node> {
         let (var, field) = split_field(text.strip_prefix('{')?.strip_suffix('}')?);
         let (index, _, values) = self.by_name.get_full(var)?;
         let value = if self.fixed.contains(&index) { 0 } else { bound_value(index, bound)? };
@@ -167,7 +167,7 @@ fn read_values(node: &Node, budget: &mut NameBudget) -> Result<Vec<VarValue>, Di
     } else {
         let no_vars = Vars::default();
         for item in node.one_or_many() {
-            let names = NamePatternReader { vars: &no_vars, budget }.names(item, &VarBindings::new())?;
+            let names = NamePatternReader { vars: &no_vars, budget }.names(item, &PatternVarValues::new())?;
             let node = item.as_text().is_none().then(|| item.clone());
             values.extend(names.into_iter().map(|(text, _)| VarValue { text, node: node.clone() }));
         }

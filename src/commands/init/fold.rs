@@ -110,7 +110,7 @@ mod tests {
 
     use super::*;
     use crate::diagnostic::Span;
-    use crate::syntax::{NameBudget, NamePatternReader, Node, Value, VarBindings, Vars};
+    use crate::syntax::{NameBudget, NamePatternReader, Node, PatternVarValues, Value, Vars};
 
     fn patterns(names: &[String]) -> Vec<String> {
         fold(names.iter().map(String::as_str)).iter().map(Folded::pattern).collect()
@@ -119,7 +119,7 @@ mod tests {
     fn expand(pattern: &str) -> Vec<String> {
         let node = Node { value: Value::Text(pattern.to_owned()), span: Span::default(), key: "".into() };
         let mut reader = NamePatternReader { vars: &Vars::default(), budget: &mut NameBudget::default() };
-        reader.names(&node, &VarBindings::new()).unwrap().into_iter().map(|(name, _)| name).collect()
+        reader.names(&node, &PatternVarValues::new()).unwrap().into_iter().map(|(name, _)| name).collect()
     }
 
     #[test]

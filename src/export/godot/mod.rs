@@ -5,7 +5,7 @@ mod tileset;
 
 use super::cells::Cells;
 use super::nine_slice::NineSlice;
-use super::{Exporter, File, Format, Job, PlacedFrame};
+use super::{ExportContext, Exporter, File, Format, FrameToExport};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::frames::Anim;
@@ -21,26 +21,26 @@ const LEAST_LENGTH: f64 = 0.01;
 struct Godot;
 
 impl Exporter for Godot {
-    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-        let mut resources = vec![("SpriteFrames", "frames.tres", sprite_frames(job)?)];
-        if let Some(cells) = Cells::of(job) {
-            resources.push(("TileSet", "tileset.tres", tileset::body(job, &cells)?));
-        } else if let Some(autotile) = job.sheet.art.autotiles.iter().find(|autotile| autotile.kind.is_some()) {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+        let mut resources = vec![("SpriteFrames", "frames.tres", sprite_frames(cx)?)];
+        if let Some(cells) = Cells::of(cx) {
+            resources.push(("TileSet", "tileset.tres", tileset::body(cx, &cells)?));
+        } else if let Some(autotile) = cx.sheet.art.autotiles.iter().find(|autotile| autotile.kind.is_some()) {
             let cause = format!("needs a grid for the terrain of {}, but the layout is tight", quoted(&autotile.name));
             let help = "set `layout` to `stable` or `grid`, or move the map to a sheet of its own";
-            return Err(job.refuse(&cause, help));
+            return Err(cx.refuse(&cause, help));
         }
-        let styleboxes = stylebox::all(job);
+        let styleboxes = stylebox::all(cx);
         let mut files = Vec::new();
-        for variant in job.sheet.atlas.base_and_variants() {
+        for variant in cx.sheet.atlas.base_and_variants() {
             let textures: String =
-                (0..job.sheet.atlas.pages.len()).map(|page| page_texture(job, page, variant)).collect();
+                (0..cx.sheet.atlas.pages.len()).map(|page| page_texture(cx, page, variant)).collect();
             for (kind, ending, body) in &resources {
-                files.push(job.file(0, variant, ending, resource(kind, &textures, body)));
+                files.push(cx.file(0, variant, ending, resource(kind, &textures, body)));
             }
             for stylebox in &styleboxes {
-                let text = resource("StyleBoxTexture", &page_texture(job, stylebox.page, variant), &stylebox.body);
-                files.push(job.file(0, variant, &stylebox.ending, text));
+                let text = resource("StyleBoxTexture", &page_texture(cx, stylebox.page, variant), &stylebox.body);
+                files.push(cx.file(0, variant, &stylebox.ending, text));
             }
         }
         Ok(files)
@@ -51,29 +51,29 @@ fn resource(kind: &str, textures: &str, body: &str) -> String {
     format!("[gd_resource type=\"{kind}\" format=3]\n\n{textures}\n{body}")
 }
 
-fn page_texture(job: &Job<'_>, page: usize, variant: Option<&str>) -> String {
-    format!("[ext_resource type=\"Texture2D\" path={} id=\"page{page}\"]\n", string(job.image(page, variant)))
+fn page_texture(cx: &ExportContext<'_>, page: usize, variant: Option<&str>) -> String {
+    format!("[ext_resource type=\"Texture2D\" path={} id=\"page{page}\"]\n", string(cx.image(page, variant)))
 }
 
 /// What follows the list of textures: every animation, and a one-step animation for each frame that is in none.
-fn sprite_frames(job: &Job<'_>) -> Result<String, Diagnostic> {
-    let mut is_still = vec![true; job.sheet.art.frames.len()];
+fn sprite_frames(cx: &ExportContext<'_>) -> Result<String, Diagnostic> {
+    let mut is_still = vec![true; cx.sheet.art.frames.len()];
     let mut animations = Vec::new();
-    for anim in &job.sheet.art.anims {
+    for anim in &cx.sheet.art.anims {
         for &frame in &anim.frames {
             is_still[frame] = false;
         }
         let (speed, lengths) = timing(anim);
         animations.push(animation(&anim.name, speed, anim.looping, &anim.frames, &lengths));
     }
-    for PlacedFrame { id, name, .. } in job.frames().filter(|frame| is_still[frame.id]) {
-        if job.sheet.atlas.anims.contains_key(name) {
+    for FrameToExport { id, name, .. } in cx.frames().filter(|frame| is_still[frame.id]) {
+        if cx.sheet.atlas.anims.contains_key(name) {
             let cause = format!("makes a still frame an animation, but {} names one of each", quoted(name));
-            return Err(job.refuse(&cause, "rename the frame or the animation").for_frame(name));
+            return Err(cx.refuse(&cause, "rename the frame or the animation").for_frame(name));
         }
         animations.push(animation(name, 1.0, false, &[id], &[1.0]));
     }
-    let textures: String = job.frames().map(texture).collect();
+    let textures: String = cx.frames().map(texture).collect();
     Ok(format!("{textures}[resource]\nanimations = [\n{}\n]\n", animations.join(",\n")))
 }
 
@@ -88,7 +88,7 @@ fn timing(anim: &Anim) -> (f64, Vec<f64>) {
     (anim.fps, times().map(|ms| ms * anim.fps / 1000.0).collect())
 }
 
-fn texture(frame @ PlacedFrame { id, name, place }: PlacedFrame<'_>) -> String {
+fn texture(frame @ FrameToExport { id, name, place }: FrameToExport<'_>) -> String {
     let Rect { x, y, w, h } = place.rect;
     let mut text = format!("[sub_resource type=\"AtlasTexture\" id=\"frame{}\"]\n", id.index());
     text += &format!("resource_name = {}\natlas = ExtResource(\"page{}\")\n", string(name), place.page);

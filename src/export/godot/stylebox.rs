@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::string;
 use crate::export::nine_slice::NineSlice;
-use crate::export::{Job, PlacedFrame};
+use crate::export::{ExportContext, FrameToExport};
 use crate::raster::Rect;
 
 const SIDES: [&str; 4] = ["left", "top", "right", "bottom"];
@@ -21,8 +21,8 @@ pub(super) struct Stylebox {
     pub body: String,
 }
 
-pub(super) fn all(job: &Job<'_>) -> Vec<Stylebox> {
-    let frames: Vec<_> = job.frames().filter_map(|frame| Some((frame, NineSlice::of(frame)?))).collect();
+pub(super) fn all(cx: &ExportContext<'_>) -> Vec<Stylebox> {
+    let frames: Vec<_> = cx.frames().filter_map(|frame| Some((frame, NineSlice::of(frame)?))).collect();
     let mut uses: FxHashMap<String, usize> = FxHashMap::default();
     for (frame, _) in &frames {
         *uses.entry(file_word(frame.name)).or_default() += 1;
@@ -46,7 +46,7 @@ fn file_word(name: &str) -> String {
     name.chars().map(safe).take(WORD_BYTES).collect()
 }
 
-fn body(PlacedFrame { name, place, .. }: PlacedFrame<'_>, nine_slice: NineSlice) -> String {
+fn body(FrameToExport { name, place, .. }: FrameToExport<'_>, nine_slice: NineSlice) -> String {
     let mut text = format!("[resource]\nresource_name = {}\n", string(name));
     for (side, margin) in SIDES.iter().zip(nine_slice.content.into_iter().flatten()) {
         text += &format!("content_margin_{side} = {margin}.0\n");

@@ -6,7 +6,7 @@ use super::string;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::export::cells::{Cell, Cells, terrain_color, terrain_tiles};
-use crate::export::job::{Job, step_times};
+use crate::export::context::{ExportContext, step_times};
 use crate::frames::Anim;
 use crate::ids::FrameId;
 use crate::raster::Size;
@@ -30,12 +30,12 @@ struct AnimatedTiles<'a> {
 }
 
 /// What follows the list of textures. Godot needs a source's grid before its tiles, and a set before its terrain.
-pub(super) fn body(job: &Job<'_>, cells: &Cells<'_>) -> Result<String, Diagnostic> {
-    let (terrains, terrain_sets) = terrains(job, cells)?;
-    let animated = AnimatedTiles::find(job, cells);
-    let mut sources: Vec<String> = (0..job.sheet.layout.pages.len()).map(|page| source(page, cells)).collect();
+pub(super) fn body(cx: &ExportContext<'_>, cells: &Cells<'_>) -> Result<String, Diagnostic> {
+    let (terrains, terrain_sets) = terrains(cx, cells)?;
+    let animated = AnimatedTiles::find(cx, cells);
+    let mut sources: Vec<String> = (0..cx.sheet.layout.pages.len()).map(|page| source(page, cells)).collect();
     for (cell, frames) in cells.frames().into_iter().filter(|(cell, _)| !animated.later_steps.contains(cell)) {
-        let name = |frame: FrameId| string(job.frame(frame).name);
+        let name = |frame: FrameId| string(cx.frame(frame).name);
         if cells.shows_extrusion(frames[0]) {
             sources[cell.page] += &format!("; No tile for {}: it would show its extrusion.\n", name(frames[0]));
             continue;
@@ -87,15 +87,15 @@ fn source(page: usize, cells: &Cells<'_>) -> String {
 }
 
 /// The frames' terrains, and the lines that declare the sets.
-fn terrains(job: &Job<'_>, cells: &Cells<'_>) -> Result<(FrameTerrains, String), Diagnostic> {
+fn terrains(cx: &ExportContext<'_>, cells: &Cells<'_>) -> Result<(FrameTerrains, String), Diagnostic> {
     let (mut terrains, mut lines) = (FrameTerrains::default(), String::new());
-    let autotiles = job.sheet.art.autotiles.iter().filter_map(|autotile| Some((autotile, autotile.kind?)));
+    let autotiles = cx.sheet.art.autotiles.iter().filter_map(|autotile| Some((autotile, autotile.kind?)));
     for (set, (autotile, kind)) in autotiles.enumerate() {
         for tile in terrain_tiles(autotile) {
             if cells.block(tile.frame).area() > 1 || cells.shows_extrusion(tile.frame) {
-                let (name, size) = (job.frame(tile.frame).name, job.frame(tile.frame).place.rect.size());
+                let (name, size) = (cx.frame(tile.frame).name, cx.frame(tile.frame).place.rect.size());
                 let cause = format!("paints terrain in cells of {}, but {} is {size}", cells.size, quoted(name));
-                return Err(job.refuse(&cause, "set `cell` to the size of the tiles").for_frame(name));
+                return Err(cx.refuse(&cause, "set `cell` to the size of the tiles").for_frame(name));
             }
             terrains.entry(tile.frame).or_default().push((set, tile.joins));
         }
@@ -113,8 +113,8 @@ fn terrains(job: &Job<'_>, cells: &Cells<'_>) -> Result<(FrameTerrains, String),
 }
 
 impl<'a> AnimatedTiles<'a> {
-    fn find(job: &Job<'a>, cells: &Cells<'_>) -> Self {
-        let (art, frames) = (&job.sheet.art, cells.frames());
+    fn find(cx: &ExportContext<'a>, cells: &Cells<'_>) -> Self {
+        let (art, frames) = (&cx.sheet.art, cells.frames());
         let tiles = art.autotiles.iter().flat_map(|autotile| &autotile.tiles);
         let in_autotiles: FxHashSet<FrameId> = tiles.map(|&(_, frame)| frame).collect();
         let mut found = Self::default();

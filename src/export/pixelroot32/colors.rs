@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{number, quoted};
-use crate::export::Job;
+use crate::export::ExportContext;
 use crate::ids::FrameId;
 use crate::raster::Rgba;
 
@@ -23,12 +23,12 @@ pub(super) struct ColorTable {
 }
 
 impl ColorTable {
-    pub fn of(job: &Job<'_>) -> Result<Self, Diagnostic> {
-        let art = &job.sheet.art;
+    pub fn of(cx: &ExportContext<'_>) -> Result<Self, Diagnostic> {
+        let art = &cx.sheet.art;
         let mut table: IndexSet<TableEntry> = IndexSet::new();
         let mut found = Vec::new();
-        for frame in job.frames() {
-            let entries = entries_of(job, frame.id)?;
+        for frame in cx.frames() {
+            let entries = entries_of(cx, frame.id)?;
             table.extend(entries.iter().map(|(_, entry)| entry.clone()));
             found.push(entries);
             if table.len() > ENTRIES {
@@ -36,7 +36,7 @@ impl ColorTable {
                 let cause = format!("has a table of {ENTRIES} colours, but {name} brings the sheet to {}", table.len());
                 let help = "use fewer colours, or split the sheet; a colour counts twice if a team changes it in only \
                             some frames";
-                return Err(job.refuse(&cause, help).for_frame(frame.name));
+                return Err(cx.refuse(&cause, help).for_frame(frame.name));
             }
         }
         // Games clear the screen with entry 0, `Color::Black`, so it is black unless the art needs all the entries.
@@ -56,9 +56,9 @@ impl ColorTable {
     }
 }
 
-fn entries_of(job: &Job<'_>, id: FrameId) -> Result<Vec<(Rgba, TableEntry)>, Diagnostic> {
-    let frame = &job.sheet.art.frames[id];
-    let refuse = |cause: String, help: &str| job.refuse(&cause, help).for_frame(&frame.name);
+fn entries_of(cx: &ExportContext<'_>, id: FrameId) -> Result<Vec<(Rgba, TableEntry)>, Diagnostic> {
+    let frame = &cx.sheet.art.frames[id];
+    let refuse = |cause: String, help: &str| cx.refuse(&cause, help).for_frame(&frame.name);
     let (name, image) = (quoted(&frame.name), &frame.sprite.image);
     if image.size().w.max(image.size().h) > u8::MAX.into() {
         let cause = format!("holds sprites of up to 255x255, but {name} is {}", image.size());
@@ -71,7 +71,7 @@ fn entries_of(job: &Job<'_>, id: FrameId) -> Result<Vec<(Rgba, TableEntry)>, Dia
         return Err(refuse(cause, "make each pixel opaque or clear"));
     }
     let mut entries: Vec<(Rgba, TableEntry)> = colors.iter().map(|&color| (color, vec![rgb565(color)])).collect();
-    for variant in &job.sheet.art.variants {
+    for variant in &cx.sheet.art.variants {
         let changes: FxHashMap<Rgba, Rgba> = variant.changes(id, frame, &colors).into_iter().collect();
         for (color, entry) in &mut entries {
             let changed = *changes.get(color).unwrap_or(color);

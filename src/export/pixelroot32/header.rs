@@ -8,11 +8,11 @@ use super::rows::SpriteRow;
 use super::sprites::PackedSprite;
 use crate::diagnostic::Diagnostic;
 use crate::export::code::{Case, Scope};
-use crate::export::job::{Job, step_times};
+use crate::export::context::{ExportContext, step_times};
 use crate::ids::FrameId;
 
 struct Header<'a> {
-    job: &'a Job<'a>,
+    cx: &'a ExportContext<'a>,
     sprites: &'a [PackedSprite],
     /// Each frame's constant.
     frames: Vec<String>,
@@ -21,16 +21,16 @@ struct Header<'a> {
 }
 
 pub(super) fn write(
-    job: &Job<'_>,
+    cx: &ExportContext<'_>,
     namespace: &str,
     table: &ColorTable,
     sprites: &[PackedSprite],
     rows: &[SpriteRow<'_>],
 ) -> Result<String, Diagnostic> {
     let namespaces = ["palettes", "data", "frames", "tints", "pivots", "steps", "anims", "autotiles", "rows"];
-    let frames = constants(job, "frames", job.frames().map(|frame| frame.name))?;
-    let mut header = Header { job, sprites, frames, namespaces: namespaces.map(|inner| (inner, String::new())).into() };
-    for (variant, name) in constants(job, "variants", job.sheet.atlas.variants())?.iter().enumerate() {
+    let frames = constants(cx, "frames", cx.frames().map(|frame| frame.name))?;
+    let mut header = Header { cx, sprites, frames, namespaces: namespaces.map(|inner| (inner, String::new())).into() };
+    for (variant, name) in constants(cx, "variants", cx.sheet.atlas.variants())?.iter().enumerate() {
         header.define("palettes", &format!("uint16_t {name}[{ENTRIES}]"), &palette(table, variant + 1));
     }
     header.add_frames();
@@ -60,7 +60,7 @@ impl Header<'_> {
 
     fn add_frames(&mut self) {
         let (mut arrays, mut palettes) = (FxHashMap::default(), FxHashMap::default());
-        for (frame, sprite) in self.job.frames().zip(self.sprites) {
+        for (frame, sprite) in self.cx.frames().zip(self.sprites) {
             let (name, size) = (self.frames[frame.id].clone(), sprite.size);
             let array = arrays.entry((sprite.bpp, &sprite.rows)).or_insert_with(|| {
                 self.add_pixels(&name, sprite);
@@ -103,8 +103,8 @@ impl Header<'_> {
     }
 
     fn add_anims(&mut self) -> Result<(), Diagnostic> {
-        let anims = &self.job.sheet.art.anims;
-        for (anim, name) in anims.iter().zip(constants(self.job, "animations", anims.iter().map(|anim| &*anim.name))?) {
+        let anims = &self.cx.sheet.art.anims;
+        for (anim, name) in anims.iter().zip(constants(self.cx, "animations", anims.iter().map(|anim| &*anim.name))?) {
             let kind = self.sprites[anim.frames[0]].type_name();
             let times: Vec<u64> = step_times(anim).iter().map(|ms| ms.round() as u64).collect();
             let steps = anim.frames.iter().zip(&times).map(|(&frame, ms)| format!("{{{}, {ms}}}", self.pointer(frame)));
@@ -117,17 +117,17 @@ impl Header<'_> {
 
     /// An array by mask for an autotile map with a kind, and otherwise a reference for each key.
     fn add_autotiles(&mut self) -> Result<(), Diagnostic> {
-        let (job, mut scope) = (self.job, Scope::default());
-        for autotile in &job.sheet.art.autotiles {
+        let (cx, mut scope) = (self.cx, Scope::default());
+        for autotile in &cx.sheet.art.autotiles {
             let frames: Vec<FrameId> = autotile.tiles.iter().map(|&(_, frame)| frame).collect();
             if autotile.kind.is_some() {
-                let name = constant(job, "autotiles", &mut scope, &autotile.name)?;
+                let name = constant(cx, "autotiles", &mut scope, &autotile.name)?;
                 let what = format!("const {}* {name}[]", self.sprites[frames[0]].type_name());
                 self.define("autotiles", &what, &braces(frames.iter().map(|&frame| self.pointer(frame))));
                 continue;
             }
             for (key, frame) in &autotile.tiles {
-                let name = constant(job, "autotiles", &mut scope, &format!("{}[{key}]", autotile.name))?;
+                let name = constant(cx, "autotiles", &mut scope, &format!("{}[{key}]", autotile.name))?;
                 let what = format!("const {}& {name}", self.sprites[*frame].type_name());
                 self.define("autotiles", &what, &format!("frames::{}", self.frames[*frame]));
             }
@@ -136,7 +136,7 @@ impl Header<'_> {
     }
 
     fn add_rows(&mut self, rows: &[SpriteRow<'_>]) -> Result<(), Diagnostic> {
-        for (row, name) in rows.iter().zip(constants(self.job, "rows", rows.iter().map(|row| &*row.spec.name))?) {
+        for (row, name) in rows.iter().zip(constants(self.cx, "rows", rows.iter().map(|row| &*row.spec.name))?) {
             let first = &self.sprites[row.frames[0]];
             let states = braces(row.frames.iter().map(|&frame| self.pointer(frame)));
             let fields = format!("{{{states}, {}, {}}}", row.frames.len() - 1, tint(first));
@@ -146,14 +146,18 @@ impl Header<'_> {
     }
 }
 
-fn constants<'n>(job: &Job<'_>, what: &str, names: impl Iterator<Item = &'n str>) -> Result<Vec<String>, Diagnostic> {
+fn constants<'n>(
+    cx: &ExportContext<'_>,
+    what: &str,
+    names: impl Iterator<Item = &'n str>,
+) -> Result<Vec<String>, Diagnostic> {
     let mut scope = Scope::default();
-    names.map(|name| constant(job, what, &mut scope, name)).collect()
+    names.map(|name| constant(cx, what, &mut scope, name)).collect()
 }
 
-fn constant(job: &Job<'_>, what: &str, scope: &mut Scope, name: &str) -> Result<String, Diagnostic> {
+fn constant(cx: &ExportContext<'_>, what: &str, scope: &mut Scope, name: &str) -> Result<String, Diagnostic> {
     let made = scope.identifier(name, Case::Constant);
-    made.map_err(|clash| job.refuse(&format!("cannot tell two {what} apart: {clash}"), "rename one of them"))
+    made.map_err(|clash| cx.refuse(&format!("cannot tell two {what} apart: {clash}"), "rename one of them"))
 }
 
 /// The variant 0 is the art as drawn.

@@ -8,10 +8,10 @@ mod sprites;
 use serde_json::json;
 
 use super::code::{self, Case};
-use super::{Exporter, File, Format, Job, Options};
+use super::{ExportContext, Exporter, File, Format, OptionReader};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
-use crate::frames::SheetContents;
+use crate::frames::FramesAndAnims;
 use crate::ids::FrameId;
 use crate::syntax::json_schema::{KeyWithSchema, map, patterns, text};
 use colors::ColorTable;
@@ -35,7 +35,7 @@ fn options() -> Vec<KeyWithSchema> {
     ]
 }
 
-fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
+fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     let (rows, namespace) = (rows::read(options), options.text("namespace"));
     let bpp = options.read("bpp", |node| {
         node.whole_number(1..=4).ok().filter(|bpp| BIT_DEPTHS.contains(bpp)).ok_or_else(|| node.must_be("1, 2 or 4"))
@@ -44,26 +44,26 @@ fn read(options: &mut Options<'_>) -> Option<Box<dyn Exporter>> {
 }
 
 impl Exporter for PixelRoot32 {
-    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-        let namespace = namespace(job, self.namespace.as_deref())?;
-        let rows = self.rows.iter().map(|row| row.resolve(job)).collect::<Result<Vec<_>, _>>()?;
-        let table = ColorTable::of(job)?;
-        let sprites = sprites::pack(job, self.bpp, &table, &rows)?;
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+        let namespace = namespace(cx, self.namespace.as_deref())?;
+        let rows = self.rows.iter().map(|row| row.resolve(cx)).collect::<Result<Vec<_>, _>>()?;
+        let table = ColorTable::of(cx)?;
+        let sprites = sprites::pack(cx, self.bpp, &table, &rows)?;
         for row in &rows {
-            row.check_states_differ(job, &sprites)?;
+            row.check_states_differ(cx, &sprites)?;
         }
-        Ok(vec![job.file(0, None, "h", header::write(job, &namespace, &table, &sprites, &rows)?)])
+        Ok(vec![cx.file(0, None, "h", header::write(cx, &namespace, &table, &sprites, &rows)?)])
     }
 
-    fn lint(&self, art: &SheetContents) -> Vec<(FrameId, Diagnostic)> {
+    fn lint(&self, art: &FramesAndAnims) -> Vec<(FrameId, Diagnostic)> {
         self.rows.iter().filter_map(|row| row.similar_states(art)).collect()
     }
 }
 
-fn namespace(job: &Job<'_>, given: Option<&str>) -> Result<String, Diagnostic> {
+fn namespace(cx: &ExportContext<'_>, given: Option<&str>) -> Result<String, Diagnostic> {
     let is_taken = |word: &str| code::is_keyword(word) || matches!(word, "main" | "std");
     let Some(given) = given else {
-        let made = code::identifier(&job.sheet.name, Case::Snake);
+        let made = code::identifier(&cx.sheet.name, Case::Snake);
         return Ok(if is_taken(&made) { made + "_" } else { made });
     };
     let is_usable = |word: &str| {
@@ -75,5 +75,5 @@ fn namespace(job: &Job<'_>, given: Option<&str>) -> Result<String, Diagnostic> {
         return Ok(given.to_owned());
     }
     let cause = format!("cannot use {} as its `namespace`", quoted(given));
-    Err(job.refuse(&cause, "use identifiers that are no keywords, such as `game::art`"))
+    Err(cx.refuse(&cause, "use identifiers that are no keywords, such as `game::art`"))
 }

@@ -6,11 +6,11 @@ use super::colors::rgb332;
 use super::sprites::PackedSprite;
 use crate::diagnostic::words::{count, quoted};
 use crate::diagnostic::{Code, Diagnostic, Lint, Span, suggest};
-use crate::export::{Job, Options};
-use crate::frames::{SheetContents, Variant};
+use crate::export::{ExportContext, OptionReader};
+use crate::frames::{FramesAndAnims, Variant};
 use crate::ids::FrameId;
 use crate::raster::Rgba;
-use crate::syntax::{NamePattern, VarBindings};
+use crate::syntax::{NamePattern, PatternVarValues};
 
 /// How many states a row can have.
 const STATES: std::ops::RangeInclusive<usize> = 2..=5;
@@ -26,10 +26,10 @@ pub(super) struct SpriteRow<'a> {
     pub frames: Vec<FrameId>,
 }
 
-pub(super) fn read(options: &mut Options<'_>) -> Vec<RowSpec> {
+pub(super) fn read(options: &mut OptionReader<'_>) -> Vec<RowSpec> {
     let mut rows = Vec::new();
     let Some(node) = options.get("rows") else { return rows };
-    let named = options.reader.map(node, &VarBindings::new(), "a row", options.report);
+    let named = options.reader.map(node, &PatternVarValues::new(), "a row", options.report);
     for (name, span, (states, bound)) in named.into_entries() {
         if let Some(states) = options.report.take(options.reader.references(states, &bound)) {
             rows.push(RowSpec { name, span, states });
@@ -39,16 +39,16 @@ pub(super) fn read(options: &mut Options<'_>) -> Vec<RowSpec> {
 }
 
 impl RowSpec {
-    pub fn resolve(&self, job: &Job<'_>) -> Result<SpriteRow<'_>, Diagnostic> {
+    pub fn resolve(&self, cx: &ExportContext<'_>) -> Result<SpriteRow<'_>, Diagnostic> {
         let mut frames = Vec::new();
         for state in &self.states {
             let found: Vec<FrameId> = match state.exact() {
-                Some(name) => job.sheet.atlas.frames.get_index_of(name).map(FrameId::new).into_iter().collect(),
-                None => matching(&job.sheet.art, state).collect(),
+                Some(name) => cx.sheet.atlas.frames.get_index_of(name).map(FrameId::new).into_iter().collect(),
+                None => matching(&cx.sheet.art, state).collect(),
             };
             if found.is_empty() {
                 let written = state.to_string();
-                let help = suggest::one_of(&written, job.sheet.art.frames.iter().map(|frame| frame.name.as_str()));
+                let help = suggest::one_of(&written, cx.sheet.art.frames.iter().map(|frame| frame.name.as_str()));
                 let error = Diagnostic::error(Code::UnknownName, format!("no frame matches {}", quoted(&written)));
                 return Err(error.at(&state.span).with_help(help));
             }
@@ -60,13 +60,13 @@ impl RowSpec {
         if !STATES.contains(&frames.len()) {
             let found = if frames.len() > *STATES.end() { "more".to_owned() } else { count(frames.len(), "state") };
             let cause = format!("needs 2 to 5 states in a row, but {} has {found}", quoted(&self.name));
-            return Err(job.refuse(&cause, "list the icon's frames from empty to full").at(&self.span));
+            return Err(cx.refuse(&cause, "list the icon's frames from empty to full").at(&self.span));
         }
         Ok(SpriteRow { spec: self, frames })
     }
 
     /// The lint `similar-states`: two states that look the same on an ESP32's TFT display.
-    pub fn similar_states(&self, art: &SheetContents) -> Option<(FrameId, Diagnostic)> {
+    pub fn similar_states(&self, art: &FramesAndAnims) -> Option<(FrameId, Diagnostic)> {
         let states: Vec<FrameId> = self.states.iter().flat_map(|state| matching(art, state)).collect();
         let mut variants = [None].into_iter().chain(art.variants.iter().map(Some));
         let (variant, [first, second]) =
@@ -85,14 +85,14 @@ impl RowSpec {
 
 impl SpriteRow<'_> {
     /// Rounding to the display's colours may leave nothing to tell two states apart.
-    pub fn check_states_differ(&self, job: &Job<'_>, sprites: &[PackedSprite]) -> Result<(), Diagnostic> {
+    pub fn check_states_differ(&self, cx: &ExportContext<'_>, sprites: &[PackedSprite]) -> Result<(), Diagnostic> {
         for &a in &self.frames {
             for &b in &self.frames {
-                let (first, second) = (&job.sheet.art.frames[a], &job.sheet.art.frames[b]);
+                let (first, second) = (&cx.sheet.art.frames[a], &cx.sheet.art.frames[b]);
                 if sprites[a] == sprites[b] && first.sprite.fingerprint != second.sprite.fingerprint {
                     let both = format!("{} and {}", quoted(&first.name), quoted(&second.name));
                     let cause = format!("rounds colours to RGB565, which makes {both} identical");
-                    let error = job.refuse(&cause, "draw them in colours that are further apart");
+                    let error = cx.refuse(&cause, "draw them in colours that are further apart");
                     return Err(error.at(&self.spec.span).for_frame(&second.name));
                 }
             }
@@ -101,12 +101,12 @@ impl SpriteRow<'_> {
     }
 }
 
-fn matching(art: &SheetContents, state: &NamePattern) -> impl Iterator<Item = FrameId> {
+fn matching(art: &FramesAndAnims, state: &NamePattern) -> impl Iterator<Item = FrameId> {
     art.frame_ids().filter(|&frame| state.matches(&art.frames[frame].name))
 }
 
 /// Two states that differ in this variant, but not in RGB332.
-fn merged_pair(art: &SheetContents, states: &[FrameId], variant: Option<&Variant>) -> Option<[FrameId; 2]> {
+fn merged_pair(art: &FramesAndAnims, states: &[FrameId], variant: Option<&Variant>) -> Option<[FrameId; 2]> {
     let size = |state: usize| art.frames[states[state]].sprite.image.size();
     let shown = |color: &Rgba| color.is_visible().then(|| rgb332(*color));
     let pixels: Vec<Vec<Rgba>> = states.iter().map(|&frame| pixels_in(art, frame, variant)).collect();
@@ -121,7 +121,7 @@ fn merged_pair(art: &SheetContents, states: &[FrameId], variant: Option<&Variant
     None
 }
 
-fn pixels_in(art: &SheetContents, id: FrameId, variant: Option<&Variant>) -> Vec<Rgba> {
+fn pixels_in(art: &FramesAndAnims, id: FrameId, variant: Option<&Variant>) -> Vec<Rgba> {
     let frame = &art.frames[id];
     let changes = variant.map(|variant| variant.changes(id, frame, frame.sprite.colors())).unwrap_or_default();
     let changes: FxHashMap<Rgba, Rgba> = changes.into_iter().collect();

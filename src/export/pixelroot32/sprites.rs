@@ -8,7 +8,7 @@ use super::colors::ColorTable;
 use super::rows::SpriteRow;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
-use crate::export::Job;
+use crate::export::ExportContext;
 use crate::layout::UnionFind;
 use crate::raster::{Image, Rgba, Size};
 
@@ -27,15 +27,15 @@ pub(super) struct PackedSprite {
 
 /// `forced` is the `bpp` option.
 pub(super) fn pack(
-    job: &Job<'_>,
+    cx: &ExportContext<'_>,
     forced: Option<u32>,
     table: &ColorTable,
     rows: &[SpriteRow<'_>],
 ) -> Result<Vec<PackedSprite>, Diagnostic> {
-    let frames = &job.sheet.art.frames;
+    let frames = &cx.sheet.art.frames;
     let colors: Vec<EntrySet> = table.of_frame.iter().map(|entries| entries.values().copied().collect()).collect();
     let on_sheet: EntrySet = colors.iter().flatten().copied().collect();
-    let depth_groups = depth_groups(job, &colors, rows);
+    let depth_groups = depth_groups(cx, &colors, rows);
     let mut in_group = vec![EntrySet::new(); frames.len()];
     for (own, &group) in colors.iter().zip(&depth_groups) {
         in_group[group].extend(own);
@@ -51,7 +51,7 @@ pub(super) fn pack(
                 Some(obstacle) if forced.is_some() => {
                     let cause = format!("cannot hold {} at {bpp} bpp: {obstacle}", quoted(&frame.name));
                     let help = "raise `bpp`, or leave it out to get the least that loses nothing";
-                    return Err(job.refuse(&cause, help).for_frame(&frame.name));
+                    return Err(cx.refuse(&cause, help).for_frame(&frame.name));
                 }
                 Some(_) => depths[group] = bpp * 2,
                 None => {}
@@ -87,8 +87,8 @@ fn obstacle(bpp: u32, width: u32, own: &EntrySet, in_group: &EntrySet, table: &C
 
 /// For each frame, the first frame of its group. A group shares one depth, because an animation, a row or an autotile
 /// map is an array of one type. Frames of one colour and the same shape are a group too: at 1 bpp they would be equal.
-fn depth_groups(job: &Job<'_>, colors: &[EntrySet], rows: &[SpriteRow<'_>]) -> Vec<usize> {
-    let art = &job.sheet.art;
+fn depth_groups(cx: &ExportContext<'_>, colors: &[EntrySet], rows: &[SpriteRow<'_>]) -> Vec<usize> {
+    let art = &cx.sheet.art;
     let mut sets = UnionFind::new(art.frames.len());
     for frames in art.anims.iter().map(|anim| &anim.frames).chain(rows.iter().map(|row| &row.frames)) {
         for [a, b] in frames.array_windows() {

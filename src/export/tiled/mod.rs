@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::{Cell, Cells, terrain_color, terrain_tiles};
-use super::job::step_times;
-use super::{Exporter, File, Format, Job};
+use super::context::step_times;
+use super::{ExportContext, Exporter, File, Format};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::frames::{Anim, Autotile};
@@ -65,17 +65,17 @@ struct CellAnim {
 }
 
 struct Builder<'a> {
-    job: &'a Job<'a>,
+    cx: &'a ExportContext<'a>,
     cells: Cells<'a>,
     pages: Vec<Tileset>,
 }
 
 impl Exporter for Tiled {
-    fn files(&self, job: &Job<'_>) -> Result<Vec<File>, Diagnostic> {
-        let mut builder = Builder::new(job)?;
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+        let mut builder = Builder::new(cx)?;
         builder.add_frames()?;
         builder.add_anims()?;
-        for (index, autotile) in job.sheet.art.autotiles.iter().enumerate() {
+        for (index, autotile) in cx.sheet.art.autotiles.iter().enumerate() {
             match autotile.kind {
                 Some(kind) => builder.add_wang_set(autotile, kind, terrain_color(index))?,
                 None => builder.add_named_tiles(autotile),
@@ -83,13 +83,13 @@ impl Exporter for Tiled {
         }
         let mut files = Vec::new();
         for (page, tileset) in builder.pages.iter().enumerate() {
-            for variant in job.sheet.atlas.base_and_variants() {
-                let text = xml::write(tileset, &builder.cells, job.image(page, variant), job.sheet.layout.pages[page]);
+            for variant in cx.sheet.atlas.base_and_variants() {
+                let text = xml::write(tileset, &builder.cells, cx.image(page, variant), cx.sheet.layout.pages[page]);
                 if let Some(c) = text.chars().find(|c| matches!(c, '\u{fffe}' | '\u{ffff}')) {
                     let cause = format!("is XML, in which a name cannot hold {}", c.escape_unicode());
-                    return Err(job.refuse(&cause, "take that character out of the name"));
+                    return Err(cx.refuse(&cause, "take that character out of the name"));
                 }
-                files.push(job.file(page, variant, "tsx", text));
+                files.push(cx.file(page, variant, "tsx", text));
             }
         }
         Ok(files)
@@ -97,19 +97,19 @@ impl Exporter for Tiled {
 }
 
 impl<'a> Builder<'a> {
-    fn new(job: &'a Job<'a>) -> Result<Self, Diagnostic> {
-        let cells = Cells::of(job).ok_or_else(|| {
+    fn new(cx: &'a ExportContext<'a>) -> Result<Self, Diagnostic> {
+        let cells = Cells::of(cx).ok_or_else(|| {
             let help = "set `layout` to `stable` or `grid`, with a `cell` and no `trim`";
-            job.refuse("needs a grid, but the layout is tight", help)
+            cx.refuse("needs a grid, but the layout is tight", help)
         })?;
-        for (key, size) in [("margin", job.sheet.packing.margin), ("padding", job.sheet.packing.padding)] {
+        for (key, size) in [("margin", cx.sheet.packing.margin), ("padding", cx.sheet.packing.padding)] {
             if size.w != size.h {
                 let cause = format!("has one {key} for both directions, but `{key}` is {size}");
-                return Err(job.refuse(&cause, "make it one number"));
+                return Err(cx.refuse(&cause, "make it one number"));
             }
         }
         let empty = |page| Tileset { size_in_cells: cells.page_size(page), ..Tileset::default() };
-        Ok(Self { job, pages: (0..job.sheet.layout.pages.len()).map(empty).collect(), cells })
+        Ok(Self { cx, pages: (0..cx.sheet.layout.pages.len()).map(empty).collect(), cells })
     }
 
     /// Tiled counts the columns from the image's width, whatever the file says.
@@ -123,7 +123,7 @@ impl<'a> Builder<'a> {
     }
 
     fn name(&self, frame: FrameId) -> &'a str {
-        self.job.frame(frame).name
+        self.cx.frame(frame).name
     }
 
     fn add_frames(&mut self) -> Result<(), Diagnostic> {
@@ -134,7 +134,7 @@ impl<'a> Builder<'a> {
                 let mut properties = Vec::new();
                 for (nth, &frame) in frames.iter().enumerate() {
                     properties.push((numbered("frame", nth), Property::Text(self.name(frame).to_owned())));
-                    if let Some([x, y]) = self.job.frame(frame).place.geometry.pivot {
+                    if let Some([x, y]) = self.cx.frame(frame).place.geometry.pivot {
                         properties.push((numbered("pivot_x", nth), Property::Number(x)));
                         properties.push((numbered("pivot_y", nth), Property::Number(y)));
                     }
@@ -150,7 +150,7 @@ impl<'a> Builder<'a> {
     }
 
     fn check_size(&self, frame: FrameId) -> Result<(), Diagnostic> {
-        let (size, cell, gap) = (self.job.frame(frame).place.rect.size(), self.cells.size, self.cells.gap);
+        let (size, cell, gap) = (self.cx.frame(frame).place.rect.size(), self.cells.size, self.cells.gap);
         let fault = if !size.fits_in(cell) && gap.w > 0 {
             "would lose the pixels between its cells"
         } else if self.cells.shows_extrusion(frame) {
@@ -160,7 +160,7 @@ impl<'a> Builder<'a> {
         };
         let cause = format!("cuts tiles of {cell}, so the {size} frame {} {fault}", quoted(self.name(frame)));
         let help = "set `padding` and `extrude` to 0, or move the frame to a sheet of its own size";
-        Err(self.job.refuse(&cause, help).for_frame(self.name(frame)))
+        Err(self.cx.refuse(&cause, help).for_frame(self.name(frame)))
     }
 
     /// The frames of an animation or a terrain must be in one tileset.
@@ -170,11 +170,11 @@ impl<'a> Builder<'a> {
             return Ok(page);
         }
         let cause = format!("has a tileset for each page, but {what} is on several pages");
-        Err(self.job.refuse(&cause, "raise `max_size`; on a stable sheet, also run `pack --compact`"))
+        Err(self.cx.refuse(&cause, "raise `max_size`; on a stable sheet, also run `pack --compact`"))
     }
 
     fn add_anims(&mut self) -> Result<(), Diagnostic> {
-        let anims = &self.job.sheet.art.anims;
+        let anims = &self.cx.sheet.art.anims;
         let cell_anims = anims.iter().map(|anim| self.cell_anim(anim)).collect::<Result<Vec<_>, _>>()?;
         let tiles = self.choose_tiles(&cell_anims)?;
         for (anim, cell_anim) in anims.iter().zip(&cell_anims) {
@@ -204,7 +204,7 @@ impl<'a> Builder<'a> {
         let block = self.cells.block(anim.frames[0]);
         if let Some(&odd) = anim.frames.iter().find(|&&frame| self.cells.block(frame) != block) {
             let cause = format!("animates cell by cell, but the frames of {what} take different numbers of cells");
-            return Err(self.job.refuse(&cause, "give them one `size`, with `align`").for_frame(self.name(odd)));
+            return Err(self.cx.refuse(&cause, "give them one `size`, with `align`").for_frame(self.name(odd)));
         }
         let cells = anim.frames.iter().map(|&frame| self.cells.corner(frame)).collect();
         let milliseconds = step_times(anim).iter().map(|ms| ms.round() as u32).collect();
@@ -214,7 +214,7 @@ impl<'a> Builder<'a> {
     /// In Tiled, a tile holds at most one animation. Each gets its first cell if that is free, or else another of its
     /// cells. An animation that shows only one cell needs no tile.
     fn choose_tiles<'c>(&self, all: &'c [CellAnim]) -> Result<FxHashMap<&'c CellAnim, Cell>, Diagnostic> {
-        let art = &self.job.sheet.art;
+        let art = &self.cx.sheet.art;
         let (mut seen, mut taken) = (FxHashSet::default(), FxHashSet::default());
         let (mut tiles, mut waiting) = (FxHashMap::default(), Vec::new());
         for (anim, cell_anim) in art.anims.iter().zip(all) {
@@ -234,7 +234,7 @@ impl<'a> Builder<'a> {
         for (anim, cell_anim) in waiting {
             let Some(&free) = cell_anim.cells.iter().find(|cell| !taken.contains(cell)) else {
                 let cause = format!("hangs one animation on a tile, but every tile of {} is taken", quoted(&anim.name));
-                return Err(self.job.refuse(&cause, "give it a frame of its own, such as a `copy`, with `dedupe` off"));
+                return Err(self.cx.refuse(&cause, "give it a frame of its own, such as a `copy`, with `dedupe` off"));
             };
             taken.insert(free);
             tiles.insert(cell_anim, free);
@@ -251,12 +251,12 @@ impl<'a> Builder<'a> {
             let name = self.name(frame);
             if self.cells.block(frame).area() > 1 {
                 let cause = format!("paints terrain cell by cell, but {} of {what} takes several", quoted(name));
-                return Err(self.job.refuse(&cause, "set `cell` to the size of the tiles").for_frame(name));
+                return Err(self.cx.refuse(&cause, "set `cell` to the size of the tiles").for_frame(name));
             }
             if let Some(other) = owners.insert(self.cells.corner(frame), name) {
                 let cause =
                     format!("gives a tile one mask, but {} and {} of {what} share a tile", quoted(other), quoted(name));
-                return Err(self.job.refuse(&cause, "turn `dedupe` off").for_frame(name));
+                return Err(self.cx.refuse(&cause, "turn `dedupe` off").for_frame(name));
             }
         }
         let tiles = terrain.iter().map(|tile| (self.id(self.cells.corner(tile.frame)), tile.joins)).collect();

@@ -2,18 +2,18 @@
 
 use std::sync::OnceLock;
 
-use super::{Export, File};
+use super::{ExportEntry, File};
 use crate::atlas::{AtlasFrame, names};
-use crate::bake::Sheet;
+use crate::bake::ArrangedSheet;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::frames::Anim;
 use crate::ids::FrameId;
 use crate::limits;
 
 /// One export of one sheet.
-pub(super) struct Job<'a> {
-    pub sheet: &'a Sheet,
-    pub export: &'a Export,
+pub(super) struct ExportContext<'a> {
+    pub sheet: &'a ArrangedSheet,
+    pub export: &'a ExportEntry,
     /// The names of all the sheet's files. Only an export that runs last gets them.
     pub all_files: &'a [String],
     /// The ending of the main file, which is the first that the export names.
@@ -22,14 +22,14 @@ pub(super) struct Job<'a> {
 
 /// A frame, with its place on the sheet and its geometry.
 #[derive(Clone, Copy)]
-pub(super) struct PlacedFrame<'a> {
+pub(super) struct FrameToExport<'a> {
     pub id: FrameId,
     pub name: &'a str,
     pub place: &'a AtlasFrame,
 }
 
-impl<'a> Job<'a> {
-    pub fn new(sheet: &'a Sheet, export: &'a Export, all_files: &'a [String]) -> Self {
+impl<'a> ExportContext<'a> {
+    pub fn new(sheet: &'a ArrangedSheet, export: &'a ExportEntry, all_files: &'a [String]) -> Self {
         Self { sheet, export, all_files, main_ending: OnceLock::new() }
     }
 
@@ -46,16 +46,16 @@ impl<'a> Job<'a> {
         self.export.exporter.files(self)
     }
 
-    pub fn frame(&self, id: FrameId) -> PlacedFrame<'a> {
-        PlacedFrame { id, name: &self.sheet.art.frames[id].name, place: &self.sheet.atlas.frames[id.index()] }
+    pub fn frame(&self, id: FrameId) -> FrameToExport<'a> {
+        FrameToExport { id, name: &self.sheet.art.frames[id].name, place: &self.sheet.atlas.frames[id.index()] }
     }
 
-    pub fn frames(&self) -> impl Iterator<Item = PlacedFrame<'a>> {
+    pub fn frames(&self) -> impl Iterator<Item = FrameToExport<'a>> {
         self.sheet.art.frame_ids().map(|id| self.frame(id))
     }
 
     /// The frame of each step. There is at least one.
-    pub fn steps(&self, anim: &Anim) -> Vec<PlacedFrame<'a>> {
+    pub fn steps(&self, anim: &Anim) -> Vec<FrameToExport<'a>> {
         anim.frames.iter().map(|&id| self.frame(id)).collect()
     }
 
@@ -81,11 +81,11 @@ impl<'a> Job<'a> {
     /// The error for a sheet that the engine would misread. `cause` completes "the pixi export …".
     pub fn refuse(&self, cause: &str, help: &str) -> Diagnostic {
         let message = format!("the {} export {cause}", self.export.format.name);
-        Diagnostic::error(Code::Export, message).at(&self.export.span).with_help(help)
+        Diagnostic::error(Code::ExportEntry, message).at(&self.export.span).with_help(help)
     }
 }
 
-impl PlacedFrame<'_> {
+impl FrameToExport<'_> {
     /// The pivot in whole pixels from the top left of the whole frame.
     pub fn pivot_pixels(self) -> Option<[i64; 2]> {
         let ([x, y], whole) = (self.place.geometry.pivot?, self.place.whole());
