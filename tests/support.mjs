@@ -120,12 +120,16 @@ export function assertSamePicture(actual, expected, name) {
   assert.fail(`${name} differs: see ${folder}`);
 }
 
-/** The first code block in a section of docs/engines.md. @param {string} heading */
-export function snippet(heading, language = "\\w+") {
-  const sections = fs.readFileSync(path.join(REPO, "docs/engines.md"), "utf8").split(/^###? /m);
-  const block = new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "ms");
-  const found = sections.find((section) => section.startsWith(`${heading}\n`))?.match(block);
-  assert.ok(found, `docs/engines.md has no such code under ${heading}`);
+/**
+ * The first code block of a page in docs/engines, or of one of its sections.
+ * @param {string} place Such as `pixi` or `pixi#Nine-slices`.
+ */
+export function snippet(place, language = "\\w+") {
+  const [page, heading] = place.split("#");
+  const text = fs.readFileSync(path.join(REPO, `docs/engines/${page}.md`), "utf8");
+  const section = heading ? text.split(/^## /m).find((part) => part.startsWith(`${heading}\n`)) : text;
+  const found = section?.match(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "ms"));
+  assert.ok(found, `docs/engines has no such code in ${place}`);
   return found[1];
 }
 

@@ -93,7 +93,7 @@ test("the terrain brush picks each kind's tile for all 256 neighbourhoods", (t) 
 
 test("the manual's snippet plays and paints the example", (t) => {
   const project = example(t);
-  project.write("level.gd", snippet("Godot 4", "gdscript"));
+  project.write("level.gd", snippet("godot", "gdscript"));
   const script = `extends SceneTree
 func _initialize():
 \tvar level = load("res://level.gd").new()
@@ -109,7 +109,7 @@ func _initialize():
 
 test("the manual's panels get their borders, from a stylebox and from metadata", (t) => {
   const project = packPanels(t, "godot");
-  project.write("menu.gd", snippet("Panels in Godot", "gdscript"));
+  project.write("menu.gd", snippet("godot#Nine-slices", "gdscript"));
   const script = `extends SceneTree
 func describe(box):
 \tvar area = box.region_rect

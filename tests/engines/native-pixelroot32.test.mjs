@@ -122,7 +122,7 @@ test("the manual's snippet draws the example", (t) => {
   const sheet = image(project, "sheets/sheet.red.png");
   const names = ["heart_empty", "heart_half", "heart_full", "scout_1", "key"];
   assert.deepEqual(
-    run(project, snippet("PixelRoot32", "cpp") + main).map(({ rows }) => rows),
+    run(project, snippet("pixelroot32", "cpp") + main).map(({ rows }) => rows),
     names.map((name) => rgb565(pixels(sheet, project.atlas.frames[name]))),
   );
 });

@@ -88,13 +88,13 @@ test("both compile for a sheet with no animation, autotile or variant", (t) => {
 
 test("the manual's snippets work with the example", (t) => {
   const project = example(t);
-  project.write("main.ts", snippet("Templates", "ts"));
+  project.write("main.ts", snippet("templates", "ts"));
   tsc(project, "main.ts");
-  project.write("main.rs", snippet("Templates", "rust"));
+  project.write("main.rs", snippet("templates", "rust"));
   rustc(project, "--crate-type", "lib", path.join(REPO, "tests/engines/native/bevy.rs"));
   rustc(project, "--extern", "bevy=libbevy.rlib", "main.rs");
 
-  project.write("names.jinja", snippet("Templates", "jinja"));
+  project.write("names.jinja", snippet("templates", "jinja"));
   const exports = [{ format: "template", template: "names.jinja", ext: "h" }];
   project.json("bakesheet.json", { frames: ["a", "ui/b-1"], exports });
   project.run("pack");

@@ -113,7 +113,7 @@ test("each kind of autotile is a Wang set whose tiles join what their masks say"
 
 test("the manual's map draws the example", (t) => {
   const project = example(t);
-  const drawn = rasterise(project, snippet("Tiled", "xml"));
+  const drawn = rasterise(project, snippet("tiled", "xml"));
   const sheet = image(project, "sheets/sheet.red.png");
   ["scout_0", "water_0", "key"].forEach((name, at) => {
     assert.deepEqual(pixels(drawn, { x: at * 8, w: 8 }), pixels(sheet, project.atlas.frames[name]));

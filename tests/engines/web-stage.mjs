@@ -1,4 +1,4 @@
-// Serves a project with a snippet from docs/engines.md, and compares what an engine draws with the source art.
+// Serves a project with a snippet from docs/engines, and compares what an engine draws with the source art.
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
@@ -12,9 +12,9 @@ import { ANIMS, FRAMES, STAGE, expected } from "./web-art.mjs";
 /** @type {Record<string, string>} */
 const TYPES = { ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".png": "image/png" };
 
-/** A snippet, for a sheet that may have another name than the sample's. @param {string} heading */
-export function snippetFor(heading, sheet = "sheet") {
-  return snippet(heading).replaceAll(/\bsheet\b/g, sheet);
+/** A snippet, for a sheet that may have another name than the sample's. @param {string} place */
+export function snippetFor(place, sheet = "sheet") {
+  return snippet(place).replaceAll(/\bsheet\b/g, sheet);
 }
 
 /** @param {string} name @param {string} file */

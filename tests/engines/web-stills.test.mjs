@@ -30,9 +30,9 @@ function testPanels(engine, format, html) {
   }
 }
 
-testPanels("Chromium", "css", pageWith(snippet("Panels in CSS"), "", probes.css));
+testPanels("Chromium", "css", pageWith(snippet("css#Nine-slices"), "", probes.css));
 
-const pixi = pageWith(importMap("pixi.js", "pixi.js/dist/pixi.min.mjs"), snippet("Panels in PixiJS"), probes.pixi);
+const pixi = pageWith(importMap("pixi.js", "pixi.js/dist/pixi.min.mjs"), snippet("pixi#Nine-slices"), probes.pixi);
 const pixiGeneric = pixi.replace(".pixi.json", ".texturepacker.json");
 testPanels("PixiJS", "pixi", pixi);
 testPanels("PixiJS", "texturepacker", pixiGeneric);
@@ -45,7 +45,7 @@ test("PixiJS reads the texturepacker export", async (t) => {
 
 for (const phaser of ["phaser", "phaser3"]) {
   const page = (code) => pageWith(importMap("phaser", `${phaser}/dist/phaser.esm.min.js`), code, probes.phaser);
-  const [panels, generic] = [snippet("Panels in Phaser"), snippet("TexturePacker JSON")];
+  const [panels, generic] = [snippet("phaser#Nine-slices"), snippet("texturepacker")];
   const loading = /this\.load\..*/;
   testPanels(phaser, "phaser", page(panels));
   testPanels(phaser, "texturepacker", page(panels.replace(loading, generic.match(loading)[0])));
@@ -61,7 +61,7 @@ for (const phaser of ["phaser", "phaser3"]) {
   test(`${phaser} reads the sparrow export`, async (t) => {
     // Phaser 3 exchanges a trimmed frame's two sizes, as the manual warns.
     const project = pack(t, { ...TRIMMED, trim: phaser !== "phaser3", exports: ["sparrow"] });
-    const stage = await Stage.open(t, browser, project, page(snippet("Sparrow XML")), centre);
+    const stage = await Stage.open(t, browser, project, page(snippet("sparrow")), centre);
     await stage.checkFrames("red");
     for (const [name, { frames }] of Object.entries(ANIMS)) {
       for (const [step, frame] of frames.entries()) {

@@ -1,4 +1,4 @@
-// Real engines load the exports through the snippets of docs/engines.md, and must draw the source art.
+// Real engines load the exports through the snippets of docs/engines, and must draw the source art.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
@@ -14,8 +14,8 @@ const PAGED = { name: "8bité", layout: "tight", trim: true, dedupe: true, paddi
 
 const browser = await launchChromium(["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]);
 
-/** @param {string} heading @param {string} sheet */
-const code = (heading, sheet) => `${snippetFor(heading, sheet)}\nconst SHEET = "${sheet}";`;
+/** @param {string} place @param {string} sheet */
+const code = (place, sheet) => `${snippetFor(place, sheet)}\nconst SHEET = "${sheet}";`;
 
 /** @param {number[]} fallback @returns {(frame: import("./web-art.mjs").Frame) => number[]} */
 const pivotOr = (fallback) => (frame) => frame.pivot ?? fallback;
@@ -38,7 +38,7 @@ async function checkAll(stage) {
 const pixiHead = importMap("pixi.js", "pixi.js/dist/pixi.min.mjs");
 
 test("PixiJS draws one team under the plain names", async (t) => {
-  const html = pageWith(pixiHead, `${code("PixiJS", GRID.name)} const PREFIXED = false;`, probes.pixi);
+  const html = pageWith(pixiHead, `${code("pixi", GRID.name)} const PREFIXED = false;`, probes.pixi);
   const stage = await Stage.open(t, browser, packed(t, GRID, "pixi").project, html, pivotOr([0, 0]));
   await stage.checkSnippet();
   await stage.checkFrames("red");
@@ -47,7 +47,7 @@ test("PixiJS draws one team under the plain names", async (t) => {
 
 test("PixiJS draws all teams at once from trimmed pages, with prefixed names", async (t) => {
   const { project } = packed(t, PAGED, { format: "pixi", prefix_variants: true });
-  const prefixed = code("PixiJS", PAGED.name).replaceAll('(red, "', '(red, "red/');
+  const prefixed = code("pixi", PAGED.name).replaceAll('(red, "', '(red, "red/');
   const html = pageWith(pixiHead, `${prefixed} const PREFIXED = true;`, probes.pixi);
   await checkAll(await Stage.open(t, browser, project, html, pivotOr([0, 0])));
 });
@@ -56,7 +56,7 @@ for (const phaser of ["phaser", "phaser3"]) {
   const head = importMap("phaser", `${phaser}/dist/phaser.esm.min.js`);
   for (const [shape, layout] of Object.entries({ "a grid": GRID, "trimmed pages": PAGED })) {
     test(`${phaser} draws all teams from ${shape}`, async (t) => {
-      const html = pageWith(head, code("Phaser", layout.name), probes.phaser);
+      const html = pageWith(head, code("phaser", layout.name), probes.phaser);
       const stage = await Stage.open(t, browser, packed(t, layout, "phaser").project, html, pivotOr(centre()));
       await stage.checkSnippet();
       await checkAll(stage);
@@ -65,7 +65,7 @@ for (const phaser of ["phaser", "phaser3"]) {
 
   test(`${phaser} reads the Aseprite export`, async (t) => {
     const { project } = packed(t, { ...GRID, layout: "tight", trim: true }, "aseprite");
-    const html = pageWith(head, code("Aseprite JSON", GRID.name), probes.phaser);
+    const html = pageWith(head, code("aseprite", GRID.name), probes.phaser);
     const stage = await Stage.open(t, browser, project, html, centre);
     await stage.checkSnippet();
     await checkAll(stage);
@@ -75,7 +75,7 @@ for (const phaser of ["phaser", "phaser3"]) {
 const babylonHead = '<canvas></canvas><script src="/node_modules/babylonjs/babylon.js"></script>';
 
 test("Babylon.js draws all teams as packed sprites, and a sprite map", async (t) => {
-  const html = pageWith(babylonHead, snippetFor("Babylon.js"), probes.babylon);
+  const html = pageWith(babylonHead, snippetFor("babylon"), probes.babylon);
   const stage = await Stage.open(t, browser, packed(t, GRID, "babylon").project, html, centre);
   await stage.checkSnippet();
   await checkAll(stage);
@@ -92,7 +92,7 @@ test("Babylon.js draws a later page", async (t) => {
   const { page } = atlas.frames["10"];
   assert.ok(page > 0);
   const here = Object.keys(FRAMES).filter((frame) => atlas.frames[frame].page === page);
-  const moved = snippetFor("Babylon.js", `${PAGED.name}.page${page}`)
+  const moved = snippetFor("babylon", `${PAGED.name}.page${page}`)
     .replace(/"(nest|floor)"/g, '"10"')
     .replace('"soldier_walk_s"', '"7"');
   const stage = await Stage.open(t, browser, project, pageWith(babylonHead, moved, probes.babylon), centre);
@@ -102,7 +102,7 @@ test("Babylon.js draws a later page", async (t) => {
 
 for (const [shape, layout] of Object.entries({ "a grid": GRID, "trimmed pages": PAGED })) {
   test(`CSS draws all teams from ${shape}`, async (t) => {
-    const html = pageWith(snippetFor("CSS", layout.name), `const SHEET = "${layout.name}";`, probes.css);
+    const html = pageWith(snippetFor("css", layout.name), `const SHEET = "${layout.name}";`, probes.css);
     const stage = await Stage.open(t, browser, packed(t, layout, "css").project, html, pivotOr(centre()));
     await stage.checkSnippet(null);
     await checkAll(stage);
@@ -115,7 +115,12 @@ test("the docs name the engine versions that are installed", () => {
   const [pixi, phaser, phaser3, babylon] = ["pixi.js", "phaser", "phaser3", "babylonjs"].map(
     (name) => JSON.parse(read(`node_modules/${name}/package.json`)).version,
   );
-  for (const claim of [`PixiJS ${pixi}`, `Phaser ${phaser} and ${phaser3}`, `Babylon.js ${babylon}`]) {
-    assert.ok(read("docs/engines.md").includes(claim), claim);
+  const claims = {
+    pixi: `PixiJS ${pixi}`,
+    phaser: `Phaser ${phaser} and ${phaser3}`,
+    babylon: `Babylon.js ${babylon}`,
+  };
+  for (const [page, claim] of Object.entries(claims)) {
+    assert.ok(read(`docs/engines/${page}.md`).replaceAll("\n", " ").includes(claim), claim);
   }
 });
