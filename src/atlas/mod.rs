@@ -110,9 +110,12 @@ impl Atlas {
         }
         for anim in &art.anims {
             let described = AtlasAnim {
+                frames: anim.frames.iter().map(name_of).collect(),
+                fps: anim.fps,
                 durations: anim.durations.clone(),
                 looping: anim.looping,
-                ..AtlasAnim::new(anim.frames.iter().map(name_of).collect(), anim.fps)
+                events: anim.events.clone(),
+                data: anim.data.clone(),
             };
             atlas.anims.insert(anim.name.clone(), described);
         }

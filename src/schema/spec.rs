@@ -146,6 +146,7 @@ fn placeholder() -> Value {
 }
 
 fn anim() -> Value {
+    let positions = or_null(one_or_many(json!({"type": "integer", "minimum": 0})));
     let rows = [
         ("frames", "The steps: a pattern or a list, in which * matches any characters.", patterns()),
         ("copy", "In place of `frames`: the animation whose steps and timing to take.", patterns()),
@@ -154,6 +155,8 @@ fn anim() -> Value {
         ("durations", "Milliseconds, one for each frame.", list(json!({"type": "integer", "minimum": 1}))),
         ("direction", "The order of play. Default: forward.", choice(&Direction::NAMES)),
         ("loop", "false plays it once.", boolean()),
+        ("events", "For each event's name: its position in `frames`, from 0, or a list.", or_null(map(positions))),
+        ("data", "Any JSON, for the game. The atlas has it unchanged.", json!({})),
     ];
     requiring_any(&["frames", "copy"], record(ANIM_KEYS, rows))
 }

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use super::SpecReadContext;
 use super::effects::FLIPS;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::{Fields, NamePattern, Node, PatternVarValues};
+use crate::syntax::{Fields, NamePattern, Node, PatternVarValues, name};
 
-pub const KEYS: &[&str] = &["frames", "copy", "flip", "fps", "durations", "direction", "loop"];
+pub const KEYS: &[&str] = &["frames", "copy", "flip", "fps", "durations", "direction", "loop", "events", "data"];
 
 pub const FPS: RangeInclusive<f64> = 0.001..=1000.0;
 pub const DEFAULT_FPS: f64 = 8.0;
@@ -25,6 +25,17 @@ pub struct AnimSpec {
     pub durations: Option<(Vec<u32>, Span)>,
     pub direction: Direction,
     pub looping: Option<bool>,
+    /// In the order written. Even an empty list replaces the events of a copy's original.
+    pub events: Option<Vec<EventSpec>>,
+    pub data: Option<serde_json::Value>,
+}
+
+#[derive(Debug)]
+pub struct EventSpec {
+    pub name: String,
+    /// Among the animation's steps, before `direction` is applied.
+    pub position: usize,
+    pub span: Span,
 }
 
 #[derive(Debug)]
@@ -94,6 +105,8 @@ fn read(
     });
     let direction = fields.read("direction", cx.report, |node| cx.reader.choice(node, bound, &Direction::NAMES));
     let looping = fields.read("loop", cx.report, Node::boolean);
+    let events = fields.get("events").filter(|node| !node.is_null()).and_then(|node| read_events(node, cx));
+    let data = fields.get("data").filter(|node| !node.is_null()).map(Node::to_plain);
     let steps = match fields.get("copy") {
         Some(original) => {
             fields.forbid(&["frames"], "with `copy`", cx.report);
@@ -111,5 +124,28 @@ fn read(
             AnimSteps::Frames(cx.report.take(frames)?)
         }
     };
-    Some(AnimSpec { name, literal, steps, fps, durations, direction: direction.unwrap_or_default(), looping })
+    let direction = direction.unwrap_or_default();
+    Some(AnimSpec { name, literal, steps, fps, durations, direction, looping, events, data })
+}
+
+fn read_events(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Vec<EventSpec>> {
+    let mut help = "events look like `{\"hit\": 2, \"step\": [0, 3]}`, where 0 is the first of the frames";
+    if node.boolean().is_ok() {
+        help = "to read events from an Aseprite file, put `\"events\": true` on its entry in the spec's `frames`";
+    }
+    let members = cx.report.take(node.members().map_err(|error| error.with_help(help)))?;
+    let mut events = Vec::new();
+    for (key_span, positions) in members {
+        let name = name::nfc(positions.key.to_string());
+        cx.report.take(name::check_label(&name, "an event").map_err(|error| error.at(key_span)))?;
+        for node in positions.one_or_many().iter().filter(|node| !node.is_null()) {
+            let position = node
+                .whole_number(0..=u32::MAX)
+                .map_err(|_| node.must_be("a position in the animation's frames, or a list of them").with_help(help));
+            let position = cx.report.take(position)? as usize;
+            events.push(EventSpec { name: name.clone(), position, span: node.span.clone() });
+        }
+    }
+    cx.report.take(cx.reader.budget.spend(events.len(), &node.span))?;
+    Some(events)
 }

@@ -10,6 +10,7 @@ mod derived;
 mod diff;
 mod diff_picture;
 mod effects;
+mod events;
 mod exports_native;
 mod exports_nine_slices;
 mod exports_packers;

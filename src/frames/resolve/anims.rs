@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Span, Stopped, suggest, words};
 use crate::ids::FrameId;
 use crate::limits;
 use crate::source::Finder;
-use crate::spec::{AnimSpec, AnimSteps, DEFAULT_FPS, Spec};
+use crate::spec::{AnimSpec, AnimSteps, DEFAULT_FPS, Direction, EventSpec, Spec};
 use crate::syntax::{Captures, NameIndex, NameMap, NamePattern, name};
 
 /// `F` is how it refers to a frame.
@@ -21,6 +21,9 @@ pub struct Anim<F = FrameId> {
     /// Milliseconds for each of `frames`.
     pub durations: Option<Vec<u32>>,
     pub looping: bool,
+    /// Sorted by step. A step has each name at most once.
+    pub events: Vec<Event>,
+    pub data: Option<serde_json::Value>,
 }
 
 /// Something that happens when a step of an animation starts, such as a footstep.
@@ -46,24 +49,30 @@ enum AnimState<'a> {
 }
 
 impl<F> Anim<F> {
+    /// One that loops at the default speed.
+    fn new(name: String, frames: Vec<F>) -> Self {
+        Self { name, frames, fps: DEFAULT_FPS, durations: None, looping: true, events: Vec::new(), data: None }
+    }
+
     /// Equal durations become `fps`. Unequal ones keep their mean as `fps`, for readers that know no durations.
     pub fn timed(name: String, frames: Vec<F>, durations: Vec<u32>, looping: bool) -> Self {
         let fps = 1000.0 * durations.len() as f64 / durations.iter().map(|&step| f64::from(step)).sum::<f64>();
         if durations.windows(2).all(|pair| pair[0] == pair[1]) {
-            return Self { name, frames, fps, durations: None, looping };
+            return Self { fps, looping, ..Self::new(name, frames) };
         }
         let fps = ((fps * 1000.0).round() / 1000.0).max(0.001);
-        Self { name, frames, fps, durations: Some(durations), looping }
+        Self { fps, durations: Some(durations), looping, ..Self::new(name, frames) }
     }
 
     pub(super) fn with_frames<G>(self, frames: Vec<G>) -> Anim<G> {
-        Anim { name: self.name, frames, fps: self.fps, durations: self.durations, looping: self.looping }
+        let Self { name, fps, durations, looping, events, data, .. } = self;
+        Anim { name, frames, fps, durations, looping, events, data }
     }
 }
 
 impl Anim {
-    /// Applies what the spec says of timing and direction.
-    fn with_timing(self, spec: &AnimSpec) -> Result<Self, Diagnostic> {
+    /// Applies what the spec says of timing, direction, events and data.
+    fn with_options(self, spec: &AnimSpec) -> Result<Self, Diagnostic> {
         let durations = match &spec.durations {
             Some((durations, span)) if durations.len() != self.frames.len() => {
                 let (frames, given) =
@@ -75,14 +84,52 @@ impl Anim {
             Some((durations, _)) => Some(durations),
             None => self.durations.as_ref().filter(|_| spec.fps.is_none()),
         };
+        let events = match &spec.events {
+            Some(own) => own.iter().map(|event| self.checked_event(event, spec)).collect::<Result<_, _>>()?,
+            None => self.events,
+        };
         Ok(Self {
             frames: spec.direction.unroll(&self.frames),
             fps: spec.fps.unwrap_or(self.fps),
             durations: durations.map(|durations| spec.direction.unroll(durations)),
             looping: spec.looping.unwrap_or(self.looping),
+            events: unroll_events(&events, self.frames.len(), spec.direction),
+            data: spec.data.clone().or(self.data),
             name: self.name,
         })
     }
+
+    fn checked_event(&self, event: &EventSpec, spec: &AnimSpec) -> Result<Event, Diagnostic> {
+        let (position, count) = (event.position, self.frames.len());
+        if position < count {
+            return Ok(Event { step: position, name: event.name.clone() });
+        }
+        let (name, anim, steps) = (words::quoted(&event.name), words::quoted(&self.name), words::count(count, "step"));
+        let (message, counted) = match spec.steps {
+            AnimSteps::Frames(_) => (format!("{anim} has {steps}"), "`frames`"),
+            AnimSteps::Copy { .. } => (format!("{anim} copies {steps}"), "the original's steps"),
+        };
+        let message = format!("the event {name} is at position {position}, but {message}");
+        let when = if spec.direction == Direction::Forward { "" } else { " before `direction` applies" };
+        let help = format!("positions count {counted} from 0{when}, so the last is {}", count - 1);
+        Err(Diagnostic::error(Code::InvalidValue, message).at(&event.span).with_help(help))
+    }
+}
+
+/// Moves the events of `count` steps to wherever `direction` plays those steps.
+fn unroll_events(events: &[Event], count: usize, direction: Direction) -> Vec<Event> {
+    if events.is_empty() {
+        return Vec::new();
+    }
+    let mut names_at = vec![IndexSet::new(); count];
+    for event in events {
+        names_at[event.step].insert(&event.name);
+    }
+    let mut unrolled = Vec::new();
+    for (step, position) in direction.unroll(&Vec::from_iter(0..count)).into_iter().enumerate() {
+        unrolled.extend(names_at[position].iter().map(|&name| Event { step, name: name.clone() }));
+    }
+    unrolled
 }
 
 impl<'a> AnimTable<'a> {
@@ -176,13 +223,7 @@ impl<'a> AnimTable<'a> {
                 let untimed = match &spec.steps {
                     AnimSteps::Frames(steps) => {
                         let steps: Vec<NamePattern> = steps.iter().map(|step| step.bind(&captures)).collect();
-                        references.all(&steps).map(|frames| Anim {
-                            name,
-                            frames,
-                            fps: DEFAULT_FPS,
-                            durations: None,
-                            looping: true,
-                        })
+                        references.all(&steps).map(|frames| Anim::new(name, frames))
                     }
                     AnimSteps::Copy { anim, flip } => {
                         let original = self.original(&anim.bind(&captures), depth, finder, references)?;
@@ -194,8 +235,13 @@ impl<'a> AnimTable<'a> {
                         }
                     }
                 };
-                untimed
-                    .and_then(|anim| anim.with_timing(spec).map_err(|error| references.report.push_limited(error)).ok())
+                let anim = untimed.and_then(|anim| {
+                    anim.with_options(spec).map_err(|error| references.report.push_limited(error)).ok()
+                });
+                if let Some(anim) = anim.as_ref().filter(|anim| !anim.events.is_empty()) {
+                    references.report.require(references.budget.spend(anim.events.len(), &spec.name.span))?;
+                }
+                anim
             }
         };
         self.states[index] = AnimState::Resolved(anim.clone());
