@@ -65,6 +65,8 @@ pub struct Frame {
     pub group: GroupId,
     /// The file that its pixels come from. Of several layers, the lowest.
     pub file: Option<FileId>,
+    /// The files of the other layers, lowest first.
+    pub upper_layers: Vec<FileId>,
     /// As in [`crate::spec::FrameOptions::team`].
     pub team: Option<bool>,
     pub lints: LintLevels,

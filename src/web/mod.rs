@@ -8,8 +8,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
-use crate::atlas::Atlas;
+use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
 use crate::diagnostic::words;
+use crate::geometry::FrameGeometry;
 use crate::raster::Rect;
 use crate::syntax::text;
 
@@ -17,6 +18,8 @@ use crate::syntax::text;
 const COMMON_SCRIPTS: &[&str] = &[
     include_str!("common/dom.js"),
     include_str!("common/sheet.js"),
+    include_str!("common/shapes.js"),
+    include_str!("common/scroll-box.js"),
     include_str!("common/clock.js"),
     include_str!("common/controls.js"),
     include_str!("common/lazy.js"),
@@ -154,11 +157,12 @@ impl ImageTable {
 pub struct SheetData<'a> {
     atlas: &'a Atlas,
     variants: Vec<Value>,
+    companions: Vec<Value>,
 }
 
 impl<'a> SheetData<'a> {
     pub fn new(atlas: &'a Atlas) -> Self {
-        Self { atlas, variants: Vec::new() }
+        Self { atlas, variants: Vec::new(), companions: Vec::new() }
     }
 
     /// Adds a team or variant, or the base sheet for `None`. `pages` has the number or the address of each image.
@@ -166,18 +170,38 @@ impl<'a> SheetData<'a> {
         self.variants.push(json!([variant.unwrap_or_default(), pages]));
     }
 
+    /// Adds a companion sheet. `pages` is as for a variant.
+    pub fn add_companion(&mut self, name: &str, pages: Value) {
+        self.companions.push(json!([name, pages]));
+    }
+
     /// Names are in pairs, not keys: JavaScript reorders keys that look like numbers, and gives some a meaning.
     pub fn into_json(self) -> Value {
-        let sides = |Rect { x, y, w, h }| [x, y, w, h];
-        let (mut frames, mut anims) = (Vec::new(), Vec::new());
-        for (name, frame) in &self.atlas.frames {
-            frames.push(json!([name, [frame.page, sides(frame.rect), sides(frame.whole())]]));
-        }
-        for (name, anim) in &self.atlas.anims {
-            let anim =
-                json!({"frames": anim.frames, "fps": anim.fps, "durations": anim.durations, "loop": anim.looping});
-            anims.push(json!([name, anim]));
-        }
-        json!({"frames": frames, "anims": anims, "variants": self.variants})
+        let frames: Value = self.atlas.frames.iter().map(|(name, frame)| json!([name, frame_json(frame)])).collect();
+        let anims: Value = self.atlas.anims.iter().map(|(name, anim)| json!([name, anim_json(anim)])).collect();
+        json!({"frames": frames, "anims": anims, "variants": self.variants, "companions": self.companions})
     }
+}
+
+/// `data` is given as text, so that the page shows its keys in their order and its numbers in full.
+fn frame_json(frame: &AtlasFrame) -> Value {
+    let sides = |Rect { x, y, w, h }| json!([x, y, w, h]);
+    let mut parts = vec![json!(frame.page), sides(frame.rect), sides(frame.whole())];
+    let FrameGeometry { boxes, points, data, .. } = &frame.geometry;
+    if !boxes.is_empty() || !points.is_empty() || data.is_some() {
+        parts.push(boxes.iter().map(|named| json!(named)).chain(points.iter().map(|named| json!(named))).collect());
+        parts.extend(data.as_ref().map(|data| json!(data.to_string())));
+    }
+    Value::Array(parts)
+}
+
+fn anim_json(anim: &AtlasAnim) -> Value {
+    let mut json = json!({"frames": anim.frames, "fps": anim.fps, "durations": anim.durations, "loop": anim.looping});
+    if !anim.events.is_empty() {
+        json["events"] = json!(anim.events);
+    }
+    if let Some(data) = &anim.data {
+        json["data"] = json!(data.to_string());
+    }
+    json
 }

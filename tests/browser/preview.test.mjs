@@ -83,7 +83,7 @@ test("frames of mixed sizes meet at their pivots, and onion skin shows the neigh
     frames: [{ name: "{small,large}", size: "auto", pivot: [0.5, 1] }],
     anims: { grow: { frames: ["small", "large"], loop: false } },
   });
-  await page.getByLabel("Ground colour").fill("#ffffff");
+  await page.getByLabel("Background colour").fill("#ffffff");
   const probes = async () => {
     const seen = await screenshot(picture(page, "grow, Base"));
     return [[16, 32], [47, 63], [15, 63], [16, 31]].map(([x, y]) => colorAt(seen, x, y));

@@ -74,6 +74,14 @@ impl<'a> Inherited<'a> {
         self.frame.replacement.or(self.frame.files().first().copied()).or_else(|| self.original?.input.file)
     }
 
+    pub fn upper_layers(self) -> Vec<FileId> {
+        match (self.frame.replacement, self.frame.files(), self.original) {
+            (None, [_, upper @ ..], _) => upper.to_vec(),
+            (None, [], Some(original)) => original.upper_layers.clone(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn is_placeholder(self) -> bool {
         self.frame.replacement.is_none()
             && match self.frame.source {

@@ -88,6 +88,7 @@ pub(super) fn render(
         geometry: plan.shape.geometry,
         group: frame.group,
         file: plan.input.file,
+        upper_layers: plan.upper_layers,
         team: plan.team,
         lints: plan.lints,
         is_placeholder: plan.is_placeholder,

@@ -46,6 +46,7 @@ pub(super) struct FramePlan<'a> {
     pub is_size_set: bool,
     pub align: Option<[u32; 2]>,
     // The rest are as in `Frame`.
+    pub upper_layers: Vec<FileId>,
     pub team: Option<bool>,
     pub lints: LintLevels,
     pub is_placeholder: bool,
@@ -155,6 +156,7 @@ impl<'a> Planner<'a> {
             shape,
             is_size_set: rule.size.is_some() || inherited.has_set_size(),
             align: rule.align,
+            upper_layers: inherited.upper_layers(),
             team: inherited.team(),
             lints: inherited.lints(),
             is_placeholder: inherited.is_placeholder(),

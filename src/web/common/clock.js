@@ -8,9 +8,9 @@ const REST_MS = 1000;
 export class Clock {
   /** Milliseconds of play so far. */
   time = 0;
-  /** Steps taken with {@link Clock.step}, which every animation adds to its own. */
-  steps = 0;
   playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  /** @type {Map<number, number>} The steps taken with {@link Clock.step}, by the time at which they were taken. */
+  #stepsTaken = new Map();
   #onTick;
   #request = 0;
 
@@ -33,7 +33,7 @@ export class Clock {
    */
   step(count) {
     if (this.playing) this.toggle();
-    this.steps += count;
+    if (count !== 0) this.#stepsTaken.set(this.time, (this.#stepsTaken.get(this.time) ?? 0) + count);
     this.#onTick();
   }
 
@@ -53,10 +53,20 @@ export class Clock {
   stepOf(anim) {
     const count = anim.frames.length;
     if (count === 0) return 0;
-    const lengths = anim.frames.map((_, step) => anim.durations?.[step] ?? 1000 / anim.fps);
-    let remaining = this.time % lengths.reduce((sum, length) => sum + length, anim.loop ? 0 : REST_MS);
-    let step = 0;
-    while (step < count - 1 && remaining >= lengths[step]) remaining -= lengths[step++];
-    return (((step + this.steps) % count) + count) % count;
+    /** When each step starts, and then when the last one ends. */
+    const starts = [0];
+    for (let step = 0; step < count; step++) starts.push(starts[step] + (anim.durations?.[step] ?? 1000 / anim.fps));
+    const period = starts[count] + (anim.loop ? 0 : REST_MS);
+    // After a step by hand, the animation goes on from the start of that step.
+    let [from, since] = [0, 0];
+    const stepAt = (/** @type {number} */ time) => {
+      const position = (from + (time - since)) % period;
+      const next = starts.findIndex((start) => start > position);
+      return (next < 0 ? count : next) - 1;
+    };
+    for (const [time, steps] of this.#stepsTaken) {
+      [from, since] = [starts[(((stepAt(time) + steps) % count) + count) % count], time];
+    }
+    return stepAt(this.time);
   }
 }

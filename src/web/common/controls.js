@@ -75,11 +75,12 @@ export function button(text, onClick, attributes = {}) {
 
 /**
  * Single-key shortcuts, which do nothing while the reader types or holds Ctrl, Alt or Meta.
+ * A closed menu keeps the focus after it is used, so a shortcut comes before its choice by first letter.
  * @param {Record<string, () => void>} actions By `KeyboardEvent.key`.
  */
 export function bindKeys(actions) {
   document.addEventListener("keydown", (event) => {
-    const isTyping = event.target instanceof Element && event.target.matches("input[type=search], select");
+    const isTyping = event.target instanceof Element && event.target.matches("input[type=search]");
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
     event.preventDefault();
     actions[event.key]();
@@ -89,10 +90,10 @@ export function bindKeys(actions) {
 /** What is behind the art: a checkerboard, or a colour of the reader's own. */
 export function backgroundChoice() {
   const root = document.documentElement;
-  const background = choice("Ground", [["mid", "Mid"], ["dark", "Dark"], ["light", "Light"]], (name) => {
+  const background = choice("Background", [["mid", "Mid"], ["dark", "Dark"], ["light", "Light"]], (name) => {
     root.dataset.background = name;
   });
-  const own = element("input", { type: "color", value: "#4a7a3a", "aria-label": "Ground colour" });
+  const own = element("input", { type: "color", value: "#4a7a3a", "aria-label": "Background colour" });
   own.addEventListener("input", () => {
     setVariables(root, { "own-background": own.value });
     root.dataset.background = "own";

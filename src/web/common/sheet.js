@@ -3,13 +3,32 @@
 /**
  * @typedef {{ w: number, h: number }} Size
  * @typedef {{ x: number, y: number, w: number, h: number }} Rect
- * @typedef {{ page: number, rect: Rect, whole: Rect }} Frame `whole` has the trim's offset and the full size.
- * @typedef {{ frames: string[], fps: number, durations: number[] | null, loop: boolean }} Anim
+ * @typedef {{ name: string, isPoint: boolean } & Rect} Shape A box or a point. A point is one pixel wide and high.
+ * @typedef {{ step: number, name: string }} AnimEvent
+ *
+ * @typedef {object} Frame
+ * @property {number} page
+ * @property {Rect} rect
+ * @property {Rect} whole The trim's offset, and the full size.
+ * @property {Shape[]} shapes
+ * @property {string} [data] As JSON.
+ *
+ * @typedef {object} Anim
+ * @property {string[]} frames
+ * @property {number} fps
+ * @property {number[] | null} durations
+ * @property {boolean} loop
+ * @property {AnimEvent[]} [events]
+ * @property {string} [data] As JSON.
+ *
+ * @typedef {[name: string, numbers: number[]]} ShapeData A box has four numbers, and a point has two.
+ * @typedef {[page: number, rect: number[], whole: number[], shapes?: ShapeData[], data?: string]} FrameData
  *
  * @typedef {object} SheetData What `web/mod.rs` writes. Frames are lists there, to keep the page small.
- * @property {[name: string, [page: number, rect: number[], whole: number[]]][]} frames
+ * @property {[name: string, FrameData][]} frames
  * @property {[name: string, Anim][]} anims
  * @property {[name: string, images: (number | string)[]][]} variants
+ * @property {[name: string, images: (number | string)[]][]} companions
  */
 
 /** The scripts treat teams and the base sheet as variants too. This is the name of the base sheet. */
@@ -54,27 +73,34 @@ function imageAt(url) {
   });
 }
 
+/**
+ * @param {FrameData} data
+ * @returns {Frame}
+ */
+function readFrame([page, rect, whole, shapes = [], data]) {
+  const toRect = (/** @type {number[]} */ [x, y, w = 1, h = 1]) => ({ x, y, w, h });
+  const toShape = (/** @type {ShapeData} */ [name, at]) => ({ name, isPoint: at.length === 2, ...toRect(at) });
+  return { page, rect: toRect(rect), whole: toRect(whole), shapes: shapes.map(toShape), data };
+}
+
 export class Sheet {
   /** @type {Map<string, HTMLImageElement[]>} */
   #pages = new Map();
 
   /** @param {SheetData} data */
   constructor(data) {
-    const toRect = (/** @type {number[]} */ [x, y, w, h]) => ({ x, y, w, h });
-    /** @type {Map<string, Frame>} */
-    this.frames = new Map(
-      data.frames.map(([name, [page, rect, whole]]) => [name, { page, rect: toRect(rect), whole: toRect(whole) }]),
-    );
+    this.frames = new Map(data.frames.map(([name, frame]) => [name, readFrame(frame)]));
     this.anims = new Map(data.anims);
     this.variants = new Map(data.variants);
+    this.companions = new Map(data.companions);
   }
 
   /**
    * Must finish before a variant is drawn. If the sheet lacks the variant, the base sheet is used.
-   * @param {string} variant
+   * @param {string} variant Or the name of a companion, which is loaded and drawn in the same way.
    */
   async load(variant) {
-    const images = this.variants.get(variant) ?? this.variants.get(BASE_VARIANT) ?? [];
+    const images = this.variants.get(variant) ?? this.companions.get(variant) ?? this.variants.get(BASE_VARIANT) ?? [];
     this.#pages.set(variant, await Promise.all(images.map(loadImage)));
   }
 
@@ -84,6 +110,11 @@ export class Sheet {
    */
   imageOf(page, variant) {
     return this.#pages.get(variant)?.[page];
+  }
+
+  /** @param {string} variant */
+  pagesOf(variant) {
+    return this.#pages.get(variant) ?? [];
   }
 
   /**
@@ -123,8 +154,18 @@ export class Sheet {
    * @param {number} atY
    */
   drawAt(context, name, variant, atX, atY) {
+    this.drawFrom(this.pagesOf(variant), context, name, atX, atY);
+  }
+
+  /**
+   * The same, from any images that have the sheet's layout.
+   * @param {CanvasImageSource[]} pages
+   * @param {CanvasRenderingContext2D} context
+   * @param {string} name
+   */
+  drawFrom(pages, context, name, atX = 0, atY = 0) {
     const frame = this.frames.get(name);
-    const page = frame && this.imageOf(frame.page, variant);
+    const page = frame && pages[frame.page];
     if (!page) return;
     const { x, y, w, h } = frame.rect;
     context.drawImage(page, x, y, w, h, atX + frame.whole.x, atY + frame.whole.y, w, h);

@@ -84,7 +84,7 @@ function toolbar() {
 }
 
 const KEYS = {
-  "1 2 3": "view", f: "flip", t: "team", p: "play", ", .": "step", z: "zoom", g: "ground", "/": "filter",
+  "1 2 3": "view", f: "flip", t: "team", p: "play", ", .": "step", z: "zoom", g: "background", "/": "filter",
 };
 
 await Promise.all([

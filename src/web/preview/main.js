@@ -19,7 +19,7 @@ import { State } from "./state.js";
 /** @import { PreviewData, Problem } from "./data.js" */
 
 const KEYS = {
-  t: "team", g: "ground", "/": "search", Enter: "next match", "+ -": "zoom", p: "play", ", .": "step",
+  t: "team", g: "background", "/": "search", Enter: "next match", "+ -": "zoom", p: "play", ", .": "step",
   o: "onion skin", a: "all teams", v: "vision",
 };
 

@@ -1,19 +1,12 @@
 // The sheet: one page at a time, with marks for placeholders, search matches and the frame that is pointed at.
 
 import { choice } from "../common/controls.js";
-import { element, setText, setVariables } from "../common/dom.js";
+import { element, setText, setVariables, svgElement } from "../common/dom.js";
 import { markColor } from "./color-marks.js";
 import { ARROWS, Zoom, checkbox, counted, panel, quietText, whenChanged } from "./panel.js";
 
 /** @import { Frame, Rect } from "../common/sheet.js" */
 /** @import { State } from "./state.js" */
-
-/** @param {string} tag @param {string} className */
-function svgElement(tag, className) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  node.setAttribute("class", className);
-  return node;
-}
 
 /** @param {Rect} rect */
 function boxPath({ x, y, w, h }) {
@@ -27,9 +20,9 @@ export class SheetPanel {
   /** @type {[string, Frame][]} */
   #onPage = [];
   #image = element("img", { class: "pixels", alt: "", draggable: "false" });
-  #marks = svgElement("svg", "marks");
-  #corners = svgElement("path", "corners");
-  #dimming = svgElement("path", "dimming");
+  #marks = svgElement("svg", { class: "marks" });
+  #corners = svgElement("path", { class: "corners" });
+  #dimming = svgElement("path", { class: "dimming" });
   #colorMarks = element("canvas", { class: "marks pixels" });
   #cursor = element("div", { class: "cursor" });
   #surface = element(
