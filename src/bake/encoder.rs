@@ -7,13 +7,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::ArrangedSheet;
 use super::compose::{BandItems, RecoloredBand};
 use super::index::{ColorTable, colors_of};
+use super::{ArrangedSheet, ImageOfPage};
 use crate::cache::{Builds, Cache};
 use crate::codec::png::banded::{Band, Checksum, EncodedPng, PngFormat};
 use crate::diagnostic::Diagnostic;
-use crate::frames::Variant;
 use crate::ids::ItemId;
 use crate::progress::Progress;
 use crate::raster::Rgba;
@@ -34,51 +33,69 @@ pub struct PageImage<'a> {
     pub file: &'a str,
     encoder: &'a PageEncoder<'a>,
     page: usize,
-    variant: Option<&'a Variant>,
+    image: ImageOfPage<'a>,
     bands: &'a [BandItems],
     table: Option<ColorTable>,
     format: PngFormat,
 }
 
 impl PageEncoder<'_> {
-    /// Runs `work` on every PNG, a few at a time in parallel. The results are in the atlas's order.
+    /// Runs `work` on every PNG: those of [`PageEncoder::each_image`], and then each page's companions.
+    pub fn each_file<T: Send>(
+        &self,
+        stage: &'static str,
+        work: impl Fn(&PageImage<'_>) -> Result<T, Diagnostic> + Sync,
+    ) -> Result<Vec<T>, Diagnostic> {
+        let mut results = self.each_image(stage, &work)?;
+        if self.sheet.art.companions.is_empty() {
+            return Ok(results);
+        }
+        self.start(stage, self.sheet.art.companions.len());
+        for (page, items) in self.items_by_page().iter().enumerate() {
+            // A companion is never indexed: a normal map has too many colours.
+            let format = PngFormat::rgba(self.sheet.layout.pages[page]);
+            let bands = &self.bands(&format, items);
+            for (file, image) in self.sheet.companion_images(page) {
+                let format = format.clone();
+                results.push(work(&PageImage { file, encoder: self, page, image, bands, table: None, format })?);
+                self.cache.retain(|_| false);
+            }
+        }
+        Ok(results)
+    }
+
+    /// Runs `work` on each page in each variant, a few at a time in parallel. The results are in the atlas's order.
     pub fn each_image<T: Send>(
         &self,
         stage: &'static str,
         work: impl Fn(&PageImage<'_>) -> Result<T, Diagnostic> + Sync,
     ) -> Result<Vec<T>, Diagnostic> {
-        let ArrangedSheet { layout, art, atlas, packing, .. } = self.sheet;
-        let mut items = vec![Vec::new(); layout.pages.len()];
-        for item in ItemId::all(&layout.places) {
-            items[layout.places[item].page].push(item);
-        }
-        let rows: usize = layout.pages.iter().map(|page| page.h as usize).sum();
-        self.progress.start(stage, rows * (1 + art.variants.len()));
-
+        let ArrangedSheet { art, atlas, .. } = self.sheet;
+        self.start(stage, 1 + art.variants.len());
         let mut results = Vec::new();
-        for (page, (described, items)) in atlas.pages.iter().zip(&items).enumerate() {
+        for (page, (described, items)) in atlas.pages.iter().zip(&self.items_by_page()).enumerate() {
             let table = |variant, file| atlas.indexed.then(|| ColorTable::new(self.sheet, page, items, variant, file));
             let format = |table: &Option<ColorTable>| PngFormat {
                 size: described.size,
                 palette: table.as_ref().map(|table| table.colors.clone()),
             };
             let base_table = table(None, &described.image).transpose()?;
-            let rows = format(&base_table).bands(layout.grid.map_or(1, |grid| grid.pitch.h), packing.margin.h);
-            let bands = &BandItems::cut(self.sheet, items, rows);
-            let image = |file, variant, table| {
+            let bands = &self.bands(&format(&base_table), items);
+            let page_image = |file, image, table| {
                 let format = format(&table);
-                PageImage { file, encoder: self, page, variant, bands, table, format }
+                PageImage { file, encoder: self, page, image, bands, table, format }
             };
 
             // Variants share the bands that they do not change. Only those stay in the cache, which bounds the memory.
-            let base = image(&described.image, None, base_table.clone());
+            let base = page_image(&described.image, ImageOfPage::Art(None), base_table.clone());
             let shared: FxHashSet<u128> = bands.par_iter().map(|band| base.key(&base.recolored(band))).collect();
-            let mut files = vec![(&described.image, None)];
-            files.extend(described.variants.values().zip(art.variants.iter().map(Some)));
+            let files: Vec<_> = self.sheet.art_images(page).collect();
             for some in files.chunks(BANDS_AT_A_TIME.div_ceil(bands.len()).max(FEWEST_IMAGES_AT_A_TIME)) {
-                let done = some.par_iter().map(|&(file, variant)| match variant {
-                    Some(_) => work(&image(file, variant, table(variant.zip(base_table.as_ref()), file).transpose()?)),
-                    None => work(&base),
+                let done = some.par_iter().map(|&(file, image)| match image {
+                    ImageOfPage::Art(variant @ Some(_)) => {
+                        work(&page_image(file, image, table(variant.zip(base_table.as_ref()), file).transpose()?))
+                    }
+                    _ => work(&base),
                 });
                 // All are collected first, so that the error is the first in order and not the first in time.
                 for result in done.collect::<Vec<_>>() {
@@ -88,6 +105,26 @@ impl PageEncoder<'_> {
             }
         }
         Ok(results)
+    }
+
+    fn start(&self, stage: &'static str, images_of_a_page: usize) {
+        let rows: usize = self.sheet.layout.pages.iter().map(|page| page.h as usize).sum();
+        self.progress.start(stage, rows * images_of_a_page);
+    }
+
+    fn items_by_page(&self) -> Vec<Vec<ItemId>> {
+        let layout = &self.sheet.layout;
+        let mut items = vec![Vec::new(); layout.pages.len()];
+        for item in ItemId::all(&layout.places) {
+            items[layout.places[item].page].push(item);
+        }
+        items
+    }
+
+    fn bands(&self, format: &PngFormat, items: &[ItemId]) -> Vec<BandItems> {
+        let sheet = self.sheet;
+        let rows = format.bands(sheet.layout.grid.map_or(1, |grid| grid.pitch.h), sheet.packing.margin.h);
+        BandItems::cut(sheet, format.size, items, rows, sheet.bleeds())
     }
 }
 
@@ -119,9 +156,9 @@ impl PageImage<'_> {
     /// The slow comparison, for a file that another program has encoded anew.
     fn decodes_to(&self, old: &[u8]) -> bool {
         let sheet = self.encoder.sheet;
-        let is_equal = match &sheet.given_tables {
-            Some(tables) => tables.page_equals(sheet, self.page, self.variant, old),
-            None => sheet.page_equals(self.page, self.variant, old),
+        let is_equal = match (&sheet.given_tables, self.image) {
+            (Some(tables), ImageOfPage::Art(variant)) => tables.page_equals(sheet, self.page, variant, old),
+            _ => sheet.page_equals(self.page, self.image, old),
         };
         self.encoder.progress.advance(if is_equal { self.format.size.h as usize } else { 0 });
         is_equal
@@ -130,14 +167,14 @@ impl PageImage<'_> {
     /// On an indexed page, each colour is "recoloured" to its index in the first byte.
     fn recolored<'s>(&'s self, band: &'s BandItems) -> RecoloredBand<'s> {
         let sheet = self.encoder.sheet;
-        let changes = |item| match &self.table {
-            None => sheet.changes(item, self.variant),
-            Some(table) => {
-                let colors = colors_of(sheet, item, self.variant.filter(|_| !table.is_shared)).into_iter();
-                colors.map(|(from, to)| (from, Rgba::from_bits(table.indexes[&to].into()))).collect()
+        band.recolored(sheet, |item| match (&self.table, self.image) {
+            (Some(table), ImageOfPage::Art(variant)) => {
+                let colors = colors_of(sheet, item, variant.filter(|_| !table.is_shared)).into_iter();
+                let to_indexes = colors.map(|(from, to)| (from, Rgba::from_bits(table.indexes[&to].into())));
+                (sheet.sprite(item), to_indexes.collect())
             }
-        };
-        band.recolored(sheet, |item| (sheet.sprite(item), changes(item)))
+            _ => sheet.stored_pixels(item, self.image),
+        })
     }
 
     fn gap_index(&self) -> u8 {

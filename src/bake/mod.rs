@@ -1,5 +1,6 @@
 //! Composes, recolours and encodes pages. Nothing here touches the disk.
 
+mod bleed;
 mod compose;
 mod encoder;
 mod given;
@@ -9,6 +10,8 @@ mod tests;
 
 pub use encoder::{BandCache, PageEncoder};
 
+use rustc_hash::FxHashMap;
+
 use crate::atlas::Atlas;
 use crate::codec::png;
 use crate::diagnostic::Diagnostic;
@@ -16,9 +19,10 @@ use crate::frames::{FramesAndAnims, ItemsToPack, Variant};
 use crate::ids::ItemId;
 use crate::layout::Layout;
 use crate::palette::GivenTable;
-use crate::raster::recolor::Changes;
-use crate::raster::{Image, Rect, Size, Sprite};
+use crate::raster::recolor::{Changes, changes};
+use crate::raster::{AlphaMode, Image, Rect, Rgba, Size, Sprite};
 use crate::spec::{Packing, Settings};
+use compose::BandItems;
 use given::GivenTables;
 
 /// The art with its layout. Every output is made from this.
@@ -33,6 +37,15 @@ pub struct ArrangedSheet {
     pub atlas: Atlas,
     /// With `"indexed": FILE`.
     given_tables: Option<GivenTables>,
+}
+
+/// Which of a page's images is meant.
+#[derive(Clone, Copy)]
+enum ImageOfPage<'a> {
+    /// In a variant, or as drawn.
+    Art(Option<&'a Variant>),
+    /// By its index.
+    Companion(usize),
 }
 
 impl ArrangedSheet {
@@ -59,7 +72,7 @@ impl ArrangedSheet {
         self.art.variants.iter().find(|variant| variant.name == name)
     }
 
-    /// One whole page, in a variant or as drawn.
+    /// One whole page, in a variant or as drawn. Its alpha is straight, and it is not bled.
     pub fn page_image(&self, page: usize, variant: Option<&Variant>) -> Image {
         self.recolored_page(page, |item| self.changes(item, variant))
     }
@@ -75,26 +88,74 @@ impl ArrangedSheet {
     }
 
     fn painted_page<'a>(&'a self, page: usize, pixels_of: impl Fn(ItemId) -> (&'a Sprite, Changes)) -> Image {
-        let size = self.layout.pages[page];
-        let items = ItemId::all(&self.layout.places).filter(|&item| self.layout.places[item].page == page);
-        let band = compose::BandItems { rows: 0..size.h, items: items.collect() };
-        let mut image = Image::new(size);
-        let rows = image.pixels_mut().chunks_exact_mut(size.w as usize).collect();
-        band.recolored(self, pixels_of).paint(rows);
+        let mut image = Image::new(self.layout.pages[page]);
+        self.paint_page(page, false, pixels_of, image.pixels_mut());
         image
+    }
+
+    fn paint_page<'a>(
+        &'a self,
+        page: usize,
+        bleeds: bool,
+        pixels_of: impl Fn(ItemId) -> (&'a Sprite, Changes),
+        pixels: &mut [Rgba],
+    ) {
+        let (size, places) = (self.layout.pages[page], &self.layout.places);
+        let items: Vec<ItemId> = ItemId::all(places).filter(|&item| places[item].page == page).collect();
+        let all_rows = std::iter::once(0..size.h).collect();
+        let band = BandItems::cut(self, size, &items, all_rows, bleeds).remove(0);
+        band.recolored(self, pixels_of).paint(pixels.chunks_exact_mut(size.w as usize).collect());
     }
 
     /// Whether a PNG has the pixels of the image that is called `file`.
     pub fn has_pixels(&self, file: &str, png: &[u8]) -> bool {
-        self.atlas.pages.iter().enumerate().any(|(page, described)| {
-            let image = described.images().find(|&(_, name)| name == file);
-            image.is_some_and(|(variant, _)| self.page_equals(page, variant.and_then(|name| self.variant(name)), png))
-        })
+        let is_held = |page| {
+            let mut images = self.art_images(page).chain(self.companion_images(page));
+            images.any(|(name, image)| name == file && self.page_equals(page, image, png))
+        };
+        (0..self.atlas.pages.len()).any(is_held)
     }
 
-    fn page_equals(&self, page: usize, variant: Option<&Variant>, png: &[u8]) -> bool {
-        png::size(png).is_ok_and(|size| size == self.layout.pages[page])
-            && png::decode(png).is_ok_and(|image| image == self.page_image(page, variant))
+    /// A page's base image and its variants, each with its file's name.
+    fn art_images(&self, page: usize) -> impl Iterator<Item = (&str, ImageOfPage<'_>)> {
+        let variants = [None].into_iter().chain(self.art.variants.iter().map(Some));
+        self.atlas.pages[page].images().map(|(_, file)| file).zip(variants.map(ImageOfPage::Art))
+    }
+
+    fn companion_images(&self, page: usize) -> impl Iterator<Item = (&str, ImageOfPage<'_>)> {
+        self.atlas.pages[page].companions.values().map(String::as_str).zip((0..).map(ImageOfPage::Companion))
+    }
+
+    fn page_equals(&self, page: usize, image: ImageOfPage<'_>, png: &[u8]) -> bool {
+        let size = self.layout.pages[page];
+        if !png::size(png).is_ok_and(|found| found == size) {
+            return false;
+        }
+        let mut wanted = vec![Rgba::CLEAR; size.area() as usize];
+        self.paint_page(page, self.bleeds(), |item| self.stored_pixels(item, image), &mut wanted);
+        if self.bleeds() {
+            png::decode_keeping_clear_colors(png).is_ok_and(|found| found == bytemuck::cast_slice::<_, u8>(&wanted))
+        } else {
+            png::decode(png).is_ok_and(|found| found.pixels() == wanted)
+        }
+    }
+
+    fn bleeds(&self) -> bool {
+        self.atlas.alpha == AlphaMode::Bleed
+    }
+
+    /// An item's pixels in one image, and the changes that make them what an RGBA file stores.
+    fn stored_pixels(&self, item: ItemId, image: ImageOfPage<'_>) -> (&Sprite, Changes) {
+        let variant = match image {
+            ImageOfPage::Art(variant) => variant,
+            ImageOfPage::Companion(index) => return (&self.items.items[item].companions[index], Changes::new()),
+        };
+        let (sprite, swapped) = (self.sprite(item), self.changes(item, variant));
+        if self.atlas.alpha != AlphaMode::Premultiplied {
+            return (sprite, swapped);
+        }
+        let swapped: FxHashMap<Rgba, Rgba> = swapped.into_iter().collect();
+        (sprite, changes(sprite.colors(), |color| swapped.get(&color).unwrap_or(&color).premultiplied()))
     }
 
     fn changes(&self, item: ItemId, variant: Option<&Variant>) -> Changes {

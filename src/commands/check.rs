@@ -58,7 +58,7 @@ pub fn check(
 fn stale_files(built: &BuiltSheet, progress: &Progress, run: &Run<'_>) -> Result<Vec<StaleFile>, Diagnostic> {
     let BuiltSheet { sheet, folder, .. } = built;
     let encoder = PageEncoder { sheet, cache: &BandCache::default(), progress };
-    let mut files = encoder.each_image("comparing", |image| {
+    let mut files = encoder.each_file("comparing", |image| {
         let path = folder.path_of(image.file);
         Ok((path, folder.read_image(image.file, sheet.atlas.indexed).is_some_and(|old| image.is_held_by(&old))))
     })?;

@@ -174,7 +174,7 @@ impl SheetStager<'_> {
         // A cache that is not kept for a next build drops the bands of other sheets, so each needs its own.
         let (kept, own) = (&self.run.caches.bands, BandCache::default());
         let cache = if kept.is_persistent() { kept } else { &own };
-        PageEncoder { sheet, cache, progress: self.progress }.each_image("baking", |image| {
+        PageEncoder { sheet, cache, progress: self.progress }.each_file("baking", |image| {
             let path = folder.path_of(image.file);
             let old = if self.run.options.force { None } else { folder.read_image(image.file, sheet.atlas.indexed) };
             let Some(png) = image.encode(old.as_deref()) else { return Ok((path, StagedFile::Unchanged)) };

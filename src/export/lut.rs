@@ -10,7 +10,7 @@ use crate::bake::ArrangedSheet;
 use crate::diagnostic::{Diagnostic, words};
 use crate::ids::{FrameId, ItemId};
 use crate::raster::recolor::Changes;
-use crate::raster::{Image, Rgba, Size};
+use crate::raster::{AlphaMode, Image, Rgba, Size};
 use crate::syntax::json_schema::{KeyWithSchema, boolean};
 use crate::syntax::{NamePattern, Node};
 
@@ -59,6 +59,10 @@ impl Exporter for Lut {
     }
 
     fn images(&self, cx: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
+        if cx.sheet.atlas.alpha == AlphaMode::Premultiplied {
+            let help = "turn `premultiply` off, and multiply by alpha in the shader, after the swap";
+            return Err(cx.refuse("cannot be used with `premultiply`, which changes the colours to look up", help));
+        }
         let variants = self.variants.base_and_variants(cx)?;
         let (columns, to_positions) = self.columns(cx, &variants)?;
         if !self.index {

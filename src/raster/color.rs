@@ -56,6 +56,13 @@ impl Rgba {
         self.with_alpha(255)
     }
 
+    /// Red, green and blue multiplied by alpha, rounded to the nearest.
+    pub fn premultiplied(self) -> Self {
+        let [red, green, blue] =
+            self.rgb().map(|value| ((u32::from(value) * u32::from(self.alpha()) + 127) / 255) as u8);
+        Self([red, green, blue, self.alpha()])
+    }
+
     /// The straight colour of a pixel whose red, green and blue were multiplied by its alpha, rounded to the nearest.
     pub fn unpremultiplied(self) -> Self {
         let alpha = u32::from(self.alpha());

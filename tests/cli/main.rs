@@ -45,6 +45,7 @@ mod schemas;
 mod serve;
 mod sheets;
 mod slicing;
+mod smooth_filtering;
 mod stable;
 mod stored_projects;
 mod support;

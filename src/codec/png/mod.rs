@@ -48,6 +48,14 @@ pub fn decode(bytes: &[u8]) -> Result<Image> {
     Ok(image)
 }
 
+/// As [`decode`], but as RGBA bytes in which an invisible pixel keeps its red, green and blue.
+pub fn decode_keeping_clear_colors(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut reader = open(bytes)?;
+    let (_, rgba) = next_rgba(&mut reader)?;
+    reader.finish().map_err(explain)?;
+    Ok(rgba)
+}
+
 /// The entries of an indexed PNG's table. An invisible one keeps its red, green and blue.
 pub fn color_table(bytes: &[u8]) -> Result<Vec<Rgba>> {
     ensure!(is_indexed(bytes), "it is not indexed");
@@ -85,10 +93,15 @@ fn open(bytes: &[u8]) -> Result<Reader<Cursor<&[u8]>>> {
 }
 
 fn next_image(reader: &mut Reader<Cursor<&[u8]>>) -> Result<Image> {
+    let (size, rgba) = next_rgba(reader)?;
+    Image::from_bytes(size, rgba)
+}
+
+fn next_rgba(reader: &mut Reader<Cursor<&[u8]>>) -> Result<(Size, Vec<u8>)> {
     let mut samples = zeroed(reader.output_buffer_size().context("it is too large")? as u64)?;
     let info = reader.next_frame(&mut samples).map_err(explain)?;
     samples.truncate(info.buffer_size());
-    Image::from_bytes(Size::new(info.width, info.height), to_rgba(samples, &info, reader.info())?)
+    Ok((Size::new(info.width, info.height), to_rgba(samples, &info, reader.info())?))
 }
 
 /// A later frame of an interlaced animation. The decoder would give its rows the width of the canvas.
