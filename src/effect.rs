@@ -86,7 +86,7 @@ impl Effect {
     pub fn shape(&self, SizeAndGeometry { size: before, geometry }: SizeAndGeometry) -> SizeAndGeometry {
         let size = self.size(before);
         let geometry = match *self {
-            Self::Orient(orientation) => geometry.oriented(orientation),
+            Self::Orient(orientation) => geometry.oriented(orientation, before),
             Self::Crop(Some(part)) => geometry.placed(before, [-i64::from(part.x), -i64::from(part.y)], size),
             Self::Pad([left, top, ..]) => geometry.placed(before, [left.into(), top.into()], size),
             Self::Scale(factor) => geometry.scaled(factor),

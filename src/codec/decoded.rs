@@ -126,6 +126,12 @@ impl NamedSlice {
         Self { name, keys, count }
     }
 
+    /// Its shape in a frame of the file, if it has one there.
+    pub fn in_frame(&self, frame: usize) -> Option<SliceShape> {
+        let &(start, before, _) = self.keys[..self.keys.partition_point(|&(start, ..)| start <= frame)].last()?;
+        self.get(before + frame - start).filter(|&(found, _)| found == frame).map(|(_, shape)| shape)
+    }
+
     /// A frame's number in the file, and the slice's shape there. `index` counts only frames that have the slice.
     pub fn get(&self, index: usize) -> Option<(usize, SliceShape)> {
         let &(start, before, shape) =

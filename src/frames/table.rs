@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
 use crate::ids::{FileId, FrameId, GroupId};
 use crate::limits;
-use crate::raster::Orientation;
-use crate::spec::{FrameOptions, Origin, PieceIndex, Slice, TemplatePlace, TileKind, too_many_frames};
+use crate::raster::{Orientation, Size};
+use crate::spec::{FrameOptions, LayerChoice, Origin, PieceIndex, Slice, TemplatePlace, TileKind, too_many_frames};
 use crate::syntax::{NameIndex, NamePattern, name};
 
 /// A frame that has a name, but no pixels yet.
@@ -20,6 +20,8 @@ pub(super) struct Declaration {
     pub source: FrameSource,
     /// A file that is named for the frame, and so takes the place of what `source` gives.
     pub replacement: Option<FileId>,
+    /// As in [`FrameOptions::replacement_layers`]. A copy has its original's.
+    pub replacement_layers: Option<Arc<LayerChoice>>,
     pub mirror: Option<Mirror>,
     /// Its pieces have a ring of guides around the art.
     pub has_guides: bool,
@@ -106,6 +108,18 @@ impl Declaration {
         }
     }
 
+    /// Where the top left pixel of one of its pieces goes on its canvas.
+    pub fn corner(&self, layer: usize, piece: Size, canvas: Size) -> [i64; 2] {
+        match &self.options.origin {
+            Origin::Layers(layers) => layers[layer].corner(piece, canvas),
+            _ => [0; 2],
+        }
+    }
+
+    pub fn layers_of_replacement(&self) -> &LayerChoice {
+        self.replacement_layers.as_deref().unwrap_or(LayerChoice::visible())
+    }
+
     /// Whether it shows a file that is named for it.
     pub fn has_named_file(&self) -> bool {
         self.replacement.is_some() || matches!(self.source, FrameSource::OwnFile(_))
@@ -142,7 +156,17 @@ impl FrameTable {
         let (id, group) = (FrameId::new(self.frames.len()), GroupId::new(self.groups.len() - 1));
         let (name, options) = (name.to_owned(), Arc::clone(options));
         self.by_folded_name.insert(name::folded(&name), id);
-        self.frames.push(Declaration { name, options, group, source, replacement, mirror: None, has_guides: false });
+        let replacement_layers = options.replacement_layers.clone();
+        self.frames.push(Declaration {
+            name,
+            options,
+            group,
+            source,
+            replacement,
+            replacement_layers,
+            mirror: None,
+            has_guides: false,
+        });
         Ok(id)
     }
 

@@ -28,10 +28,11 @@ pub struct FrameGeometry {
 }
 
 impl FrameGeometry {
-    /// After a flip or a turn.
-    pub fn oriented(self, orientation: Orientation) -> Self {
+    /// After a frame of this `size` is flipped or turned.
+    pub fn oriented(self, orientation: Orientation, size: Size) -> Self {
         let pivot = self.pivot.map(|pivot| orientation.point(pivot));
-        Self { pivot, ..self.with_borders(|borders| borders.oriented(orientation)) }
+        let moved = self.with_boxes(|area| oriented_box(area, orientation, size));
+        Self { pivot, ..moved.with_borders(|borders| borders.oriented(orientation)) }
     }
 
     /// After art of the size `art` is put on a `canvas`, with its top left pixel at `corner`.
@@ -40,25 +41,88 @@ impl FrameGeometry {
             (corner as f64 + share * f64::from(art)) / f64::from(canvas)
         };
         let pivot = |[x, y]: [f64; 2]| [share(x, art.w, corner[0], canvas.w), share(y, art.h, corner[1], canvas.h)];
-        Self { pivot: self.pivot.map(pivot), ..self.with_borders(|borders| borders.placed(art, corner, canvas)) }
+        let moved = self.with_boxes(|[x, y, w, h]| [corner[0] + x, corner[1] + y, w, h]);
+        Self { pivot: moved.pivot.map(pivot), ..moved.with_borders(|borders| borders.placed(art, corner, canvas)) }
     }
 
     /// After each pixel becomes a block of `factor` by `factor`.
     pub fn scaled(self, factor: u32) -> Self {
-        self.with_borders(|borders| borders.scaled(factor))
+        self.with_boxes(|area| area.map(|part| part * i64::from(factor))).with_borders(|borders| borders.scaled(factor))
     }
 
     /// Takes from `other` each part that this one lacks.
-    pub fn or(self, other: Self) -> Self {
+    pub fn or(mut self, other: Self) -> Self {
+        for (name, area) in other.boxes {
+            self.boxes.entry(name).or_insert(area);
+        }
+        for (name, point) in other.points {
+            self.points.entry(name).or_insert(point);
+        }
         Self {
             pivot: self.pivot.or(other.pivot),
             nine_slice: self.nine_slice.or(other.nine_slice),
             content: self.content.or(other.content),
+            data: data_over(self.data, other.data),
             ..self
         }
+    }
+
+    /// `None` removes it.
+    pub fn set_box(&mut self, name: &str, area: Option<[i64; 4]>) {
+        match area {
+            Some(area) => self.boxes.insert(name.to_owned(), area),
+            None => self.boxes.shift_remove(name),
+        };
+    }
+
+    /// `None` removes it.
+    pub fn set_point(&mut self, name: &str, point: Option<[i64; 2]>) {
+        match point {
+            Some(point) => self.points.insert(name.to_owned(), point),
+            None => self.points.shift_remove(name),
+        };
+    }
+
+    /// A point moves as the box of its one pixel does.
+    fn with_boxes(mut self, change: impl Fn([i64; 4]) -> [i64; 4]) -> Self {
+        // A far box could otherwise grow without end, in a chain of copies that each crop and scale.
+        let change = |area| change(area).map(|part| part.clamp(i32::MIN.into(), i32::MAX.into()));
+        for area in self.boxes.values_mut() {
+            *area = change(*area);
+        }
+        for [x, y] in self.points.values_mut() {
+            [*x, *y, _, _] = change([*x, *y, 1, 1]);
+        }
+        self
     }
 
     fn with_borders(self, change: impl Fn(Borders) -> Borders) -> Self {
         Self { nine_slice: self.nine_slice.map(&change), content: self.content.map(&change), ..self }
     }
+}
+
+/// A frame's `own` data takes the place of what it `inherited`. If both are objects, it does so key by key.
+pub fn data_over(own: Option<Value>, inherited: Option<Value>) -> Option<Value> {
+    match (own, inherited) {
+        (Some(Value::Object(own)), Some(Value::Object(mut all))) => {
+            all.extend(own);
+            Some(Value::Object(all))
+        }
+        (own, inherited) => own.or(inherited),
+    }
+}
+
+fn oriented_box([mut x, mut y, mut w, mut h]: [i64; 4], orientation: Orientation, frame: Size) -> [i64; 4] {
+    let (mut frame_w, mut frame_h) = (i64::from(frame.w), i64::from(frame.h));
+    if orientation.flip[0] {
+        x = frame_w - x - w;
+    }
+    if orientation.flip[1] {
+        y = frame_h - y - h;
+    }
+    for _ in 0..orientation.quarter_turns {
+        (x, y, w, h) = (frame_h - y - h, x, h, w);
+        (frame_w, frame_h) = (frame_h, frame_w);
+    }
+    [x, y, w, h]
 }

@@ -104,6 +104,9 @@ fn entry() -> Value {
         ("nine_slice", "The borders that keep their size when the frame is stretched.", or_null(either([sides_schema(), choice(&NineSlice::NAMES)]))),
         ("team", "true: team art, in the neutral ramp. false: no team recolours it.", boolean()),
         ("pivot", "[x, y], each from 0 to 1. [0.5, 1] is the bottom centre.", list_of(2, number(0.0, 1.0))),
+        ("boxes", "Boxes by name: [x, y, w, h] on the art as drawn, art for its visible pixels, or an Aseprite slice or layer.", marks(4, Some("art"))),
+        ("points", "Points by name: [x, y] on the art as drawn, or an Aseprite slice or layer.", marks(2, None)),
+        ("data", "Any JSON, which the atlas passes on to the game.", json!({})),
         ("placeholder", "What to draw until there is art.", placeholder()),
         ("lints", "Lint levels for these frames only.", lints()),
     ];
@@ -112,6 +115,15 @@ fn entry() -> Value {
 
 fn or_null(shape: Value) -> Value {
     either([shape, json!({"type": "null"})])
+}
+
+/// Boxes or points by name. Each is a list of `count` numbers, a part of an Aseprite file, or the `word`.
+fn marks(count: usize, word: Option<&str>) -> Value {
+    let slice = requiring(&["slice"], object([("slice", "The name of an Aseprite slice.", pattern())]));
+    let about = "The name of an Aseprite layer, which is then left out of the picture.";
+    let layer = requiring(&["layer"], object([("layer", about, pattern())]));
+    let shapes = [list_of(count, pixels(-i64::from(IMAGE_SIDE))), slice, layer];
+    or_null(map(or_null(either(shapes.into_iter().chain(word.map(|word| json!({"const": word})))))))
 }
 
 fn layer() -> Value {

@@ -15,13 +15,18 @@ pub fn shown(layers: &[LayerInfo], choice: &LayerChoice, file: &Path, by_glob: b
     let is_shown = |layer: &LayerInfo| {
         // A layer named in `only_layers` is drawn even if it or its group is hidden. Hidden layers inside a named
         // group stay hidden.
-        let named = choice.only.as_ref().map_or(Some(usize::MAX), |only| level_matched(only, layer));
+        let named = match (&choice.named, &choice.only) {
+            (Some(wanted), _) => level_named(wanted, layer),
+            (None, Some(only)) => level_matched(only, layer),
+            (None, None) => Some(usize::MAX),
+        };
         let is_visible_below = |level: usize| {
             level == 0 || !layer.is_reference && layer.visible.iter().take(level).all(|&is_visible| is_visible)
         };
         named.is_some_and(is_visible_below) && level_matched(&choice.except, layer).is_none()
     };
-    let shown: Vec<bool> = layers.iter().map(is_shown).collect();
+    let is_left_out = |layer: &LayerInfo| choice.left_out.iter().any(|name| level_named(name, layer).is_some());
+    let shown: Vec<bool> = layers.iter().map(|layer| is_shown(layer) && !is_left_out(layer)).collect();
     if by_glob && (choice.only.is_none() || shown.contains(&true)) {
         return Ok(shown);
     }
@@ -42,9 +47,13 @@ pub fn shown(layers: &[LayerInfo], choice: &LayerChoice, file: &Path, by_glob: b
 }
 
 /// The path and the bare name of the layer, at level 0, and of each group around it.
-fn names(layer: &LayerInfo) -> impl Iterator<Item = (usize, &str)> {
+pub(super) fn names(layer: &LayerInfo) -> impl Iterator<Item = (usize, &str)> {
     let paths = std::iter::successors(Some(layer.path.as_str()), |path| path.rsplit_once('/').map(|(group, _)| group));
     paths.enumerate().flat_map(|(level, path)| [(level, path), (level, path.rsplit('/').next().unwrap_or(path))])
+}
+
+fn level_named(wanted: &str, layer: &LayerInfo) -> Option<usize> {
+    if layer.name == wanted { Some(0) } else { names(layer).find(|&(_, name)| name == wanted).map(|(level, _)| level) }
 }
 
 fn level_matched(globs: &Globs, layer: &LayerInfo) -> Option<usize> {

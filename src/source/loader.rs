@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 use super::grid::SliceCells;
 use super::{SourceFile, SourceIndex, layers};
 use crate::cache::{Builds, Cache, key_of};
-use crate::codec::decoded::{DecodedImage, Metadata};
+use crate::codec::decoded::{DecodedImage, Metadata, NamedSlice};
 use crate::codec::file::{AsepriteFile, Decoded, LayerInfo, damaged};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
@@ -19,7 +19,7 @@ use crate::ids::FileId;
 use crate::limits;
 use crate::progress::Progress;
 use crate::raster::{Size, Sprite};
-use crate::spec::LayerChoice;
+use crate::spec::{LayerChoice, PartKind};
 
 /// A file's pictures, with any layers merged.
 #[derive(Debug)]
@@ -67,7 +67,7 @@ pub struct Loader<'a> {
     caches: &'a SourceCaches,
     progress: &'a Progress,
     decoded: FxHashMap<FileId, Option<Arc<Content>>>,
-    /// By the fingerprint of the choice of layers.
+    /// By [`LayerChoice::key`].
     merged: FxHashMap<FileId, FxHashMap<u128, Option<Arc<SourceImage>>>>,
     pixels: u64,
     /// The grids that took a look at the pixels to lay out.
@@ -118,7 +118,7 @@ impl<'a> Loader<'a> {
     pub fn get(&self, file: FileId, layers: &LayerChoice) -> Option<&SourceImage> {
         match &**self.decoded.get(&file)?.as_ref()? {
             Content::Flat(image) => Some(image),
-            Content::Layered(_) => self.merged.get(&file)?.get(&layers.fingerprint)?.as_deref(),
+            Content::Layered(_) => self.merged.get(&file)?.get(&layers.key())?.as_deref(),
         }
     }
 
@@ -132,16 +132,45 @@ impl<'a> Loader<'a> {
         all.iter().enumerate().filter(|&(index, _)| shown.get(index) == Some(&true)).collect()
     }
 
+    /// The names of a file's slices, or of its layers and groups. `None` if it could not be read.
+    pub fn names_of_parts(&self, file: FileId, kind: PartKind) -> Option<Vec<&str>> {
+        let Content::Layered(layered) = &**self.decoded.get(&file)?.as_ref()? else { return Some(Vec::new()) };
+        let mut names = Vec::new();
+        match kind {
+            PartKind::Slice => names.extend(self.slices(file)?.iter().map(|slice| slice.name.as_str())),
+            PartKind::Layer => {
+                for layer in &layered.document.layers {
+                    names.push(layer.name.as_str());
+                    names.extend(layers::names(layer).map(|(_, name)| name));
+                }
+            }
+        }
+        Some(names)
+    }
+
+    pub fn has_layer(&self, file: FileId, name: &str) -> bool {
+        self.names_of_parts(file, PartKind::Layer).is_some_and(|names| names.contains(&name))
+    }
+
+    pub fn slice(&self, file: FileId, name: &str) -> Option<&NamedSlice> {
+        self.slices(file)?.iter().find(|slice| slice.name == name)
+    }
+
+    /// Every merge of a file has the same ones.
+    fn slices(&self, file: FileId) -> Option<&[NamedSlice]> {
+        self.merged.get(&file)?.values().flatten().next().map(|image| &image.metadata.slices[..])
+    }
+
     /// Loads what is not loaded yet, and reports every file that is damaged.
     pub fn load(&mut self, mut requests: Vec<ImageRequest<'_>>, report: &mut Report) -> Result<(), Stopped> {
-        requests.sort_by_key(|request| (request.file, request.layers.fingerprint));
-        requests.dedup_by_key(|request| (request.file, request.layers.fingerprint));
+        requests.sort_by_key(|request| (request.file, request.layers.key()));
+        requests.dedup_by_key(|request| (request.file, request.layers.key()));
         let mut unread = requests.clone();
         unread.retain(|request| !self.decoded.contains_key(&request.file));
         unread.dedup_by_key(|request| request.file);
         self.decode(&unread, report)?;
         requests.retain(|request| {
-            self.merged.get(&request.file).is_none_or(|merges| !merges.contains_key(&request.layers.fingerprint))
+            self.merged.get(&request.file).is_none_or(|merges| !merges.contains_key(&request.layers.key()))
         });
         self.merge(&requests, report)
     }
@@ -205,7 +234,7 @@ impl<'a> Loader<'a> {
         });
         for ((request, _), image) in jobs.iter().zip(merged.collect::<Vec<_>>()) {
             let merges = self.merged.entry(request.file).or_default();
-            merges.insert(request.layers.fingerprint, report.take(image).flatten());
+            merges.insert(request.layers.key(), report.take(image).flatten());
         }
         Ok(())
     }

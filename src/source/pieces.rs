@@ -51,7 +51,7 @@ impl<'a> Pieces<'a> {
             Some(Slice::Grid(grid)) => {
                 let size = grid.size.unwrap_or(cut.piece_size);
                 // Every frame asks for its file's grid, so the pixels are looked at only once.
-                let key = || key_of(&(file, cut.layers.fingerprint, grid, size, cut.transparent));
+                let key = || key_of(&(file, cut.layers.key(), grid, size, cut.transparent));
                 let by_pixels = || SliceCells::new(grid, size, image, cut.transparent, path).map(Arc::new);
                 let cells = match SliceCells::of_exact_fit(grid, size, image.size(), path) {
                     Some(cells) => cells.map(Arc::new),
@@ -71,9 +71,9 @@ impl<'a> Pieces<'a> {
         Some(kind.map(|kind| Self { file, image, kind }))
     }
 
-    /// The frames of a file, as Aseprite shows them.
-    pub fn uncut(file: FileId, loader: &'a Loader<'_>) -> Option<Self> {
-        Some(Self { file, image: loader.get(file, LayerChoice::visible())?, kind: PieceKind::Frames })
+    /// The whole frames of a file.
+    pub fn uncut(file: FileId, layers: &LayerChoice, loader: &'a Loader<'_>) -> Option<Self> {
+        Some(Self { file, image: loader.get(file, layers)?, kind: PieceKind::Frames })
     }
 
     pub fn count(&self) -> usize {
@@ -157,6 +157,24 @@ impl Piece<'_> {
         let share = |pixel: i32, corner: i64, length: u32| (corner + i64::from(pixel)) as f64 / f64::from(length);
         let pivot = self.pivot.map(|[x, y]| [share(x, corner[0], canvas.w), share(y, corner[1], canvas.h)]);
         FrameGeometry { pivot, ..borders.placed(self.size, corner, canvas) }
+    }
+
+    /// A place on the file's canvas, in pixels from the piece's corner.
+    pub fn relative(&self, place: [i32; 2]) -> [i64; 2] {
+        [0, 1].map(|axis| i64::from(place[axis]) - self.corner[axis])
+    }
+
+    /// The same part of the same frame of another image.
+    pub fn of_image<'b>(&self, image: &'b SourceImage) -> Option<Piece<'b>> {
+        let Self { file, frame, corner, size, grid_columns, pivot, nine_slice, content, .. } = *self;
+        let sprite = image.frames.get(frame)?;
+        Some(Piece { file, frame, sprite, corner, size, grid_columns, pivot, nine_slice, content })
+    }
+
+    /// The same part of one layer of its file, if that layer is loaded.
+    pub fn of_layer<'b>(&self, name: &str, loader: &'b Loader<'_>) -> Option<Piece<'b>> {
+        let is_there = loader.has_layer(self.file, name);
+        self.of_image(loader.get(self.file, &LayerChoice::named(name)).filter(|_| is_there)?)
     }
 
     pub fn is_whole(&self) -> bool {

@@ -6,6 +6,7 @@ mod defaults;
 mod effects;
 mod entry;
 mod glyph;
+mod marks;
 mod mask;
 mod options;
 mod origin;
@@ -24,6 +25,7 @@ pub use autotile::{
 pub use effects::{FLIPS, ROTATIONS, effect_schema, sides_schema};
 pub use entry::{Entry, FileRule, NamedFrame, PieceIndex, Selection, too_many_frames};
 pub use glyph::Glyph;
+pub use marks::{FilePart, Mark, Marks, PartKind};
 pub use mask::TileKind;
 pub use options::{ALIGNS, FrameOptions, KEYS as ENTRY_KEYS, NineSlice, PLACEHOLDER_KEYS, Sizing};
 pub use origin::{FileRef, LAYER_KEYS, Layer, LayerChoice, Origin, PieceRequest, SLICE_KEYS, Slice, SliceGrid, Split};

@@ -1,7 +1,9 @@
 //! What a frame entry says about how its frames are made.
 
+use std::sync::Arc;
+
 use super::settings::read_size;
-use super::{Glyph, LayerChoice, Origin, PieceRequest, Slice, SpecReadContext, Split, effects, read_lints};
+use super::{Glyph, LayerChoice, Marks, Origin, PieceRequest, Slice, SpecReadContext, Split, effects, read_lints};
 use crate::diagnostic::{Diagnostic, LintLevels};
 use crate::effect::Effect;
 use crate::geometry::Borders;
@@ -13,6 +15,7 @@ use crate::syntax::{Fields, Node, PatternVarValues};
 pub const KEYS: &[&str] = &[
     "name", "files", "exclude", "from", "layers", "copy", "slice", "only_layers", "except_layers", "size", "align",
     "transparent", "swap", "flip", "rotate", "effects", "team", "pivot", "nine_slice", "placeholder", "lints", "split",
+    "boxes", "points", "data",
 ];
 
 pub const PLACEHOLDER_KEYS: &[&str] = &["glyph", "color", "background"];
@@ -35,6 +38,8 @@ pub struct FrameOptions {
     pub origin: Origin,
     pub slice: Option<Slice>,
     pub layer_choice: LayerChoice,
+    /// For a file that replaces one of its frames, if some layers are to be left out of that.
+    pub replacement_layers: Option<Arc<LayerChoice>>,
     pub split: Option<Split>,
     pub size: Option<Sizing>,
     /// As in [`ALIGNS`].
@@ -45,6 +50,7 @@ pub struct FrameOptions {
     pub team: Option<bool>,
     pub pivot: Option<[f64; 2]>,
     pub nine_slice: Option<NineSlice>,
+    pub marks: Marks,
     pub glyph: Option<Glyph>,
     pub glyph_color: Option<Rgba>,
     pub glyph_background: Option<Rgba>,
@@ -101,8 +107,8 @@ impl FrameOptions {
     }
 
     /// `None` if it is unknown where the pixels come from or what size they are.
-    pub(super) fn read(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
-        let node = cx.reader.vars.fill(node, bound);
+    pub(super) fn read(written: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
+        let node = cx.reader.vars.fill(written, bound);
         let fields = Fields::new(&node, KEYS, cx.report)?;
         let (origin, slice) = (Origin::read(&fields, bound, cx), Slice::read(&fields, bound, cx));
         if origin.as_ref().is_some_and(Origin::is_flat) {
@@ -113,8 +119,12 @@ impl FrameOptions {
         if split == Some(Split::Slices) {
             fields.forbid(&["slice"], "with `\"split\": \"slices\"`, which takes every slice", cx.report);
         }
+        let marks = Marks::read(&fields, written, bound, cx);
+        let left_out: Vec<String> = marks.layers().map(str::to_owned).collect();
         let mut options = Self {
-            layer_choice: LayerChoice::read(&fields, bound, cx),
+            replacement_layers: (!left_out.is_empty()).then(|| Arc::new(LayerChoice::default().without(&left_out))),
+            layer_choice: LayerChoice::read(&fields, bound, cx).without(&left_out),
+            marks,
             align: fields.read("align", cx.report, |node| cx.reader.choice(node, bound, &ALIGNS)),
             effects: effects::read_all(&fields, bound, cx),
             split,

@@ -108,8 +108,12 @@ pub struct LayerChoice {
     pub except: Globs,
     /// In place of those two: one layer, by its index in the file.
     pub just: Option<usize>,
-    /// Equal for equal choices, and 0 for the default one.
+    /// In place of all those: the layer or group of this name, on which a box or a companion is painted.
+    pub named: Option<String>,
+    /// Equal for equal choices, and 0 for the default one. It does not cover `left_out`.
     pub fingerprint: u128,
+    /// The names of the layers and groups on which boxes and points are painted.
+    pub left_out: Vec<String>,
 }
 
 impl Origin {
@@ -237,6 +241,19 @@ impl LayerChoice {
         Self { just: Some(layer), fingerprint: key_of(&layer), ..Self::default() }
     }
 
+    pub fn named(layer: &str) -> Self {
+        Self { named: Some(layer.to_owned()), fingerprint: key_of(&("named", layer)), ..Self::default() }
+    }
+
+    pub fn without(self, layers: &[String]) -> Self {
+        Self { left_out: layers.to_vec(), ..self }
+    }
+
+    /// Equal for choices that give the same picture of every file.
+    pub fn key(&self) -> u128 {
+        if self.left_out.is_empty() { self.fingerprint } else { key_of(&(self.fingerprint, &self.left_out)) }
+    }
+
     pub(super) fn read(fields: &Fields<'_>, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Self {
         let [only, except] = ["only_layers", "except_layers"]
             .map(|key| fields.read(key, cx.report, |node| cx.reader.globs(node, bound)));
@@ -244,6 +261,6 @@ impl LayerChoice {
             globs.as_ref().map(|globs| globs.written.iter().map(|(glob, _)| glob.clone()).collect::<Vec<_>>())
         };
         let fingerprint = if only.is_none() && except.is_none() { 0 } else { key_of(&[texts(&only), texts(&except)]) };
-        Self { only, except: except.unwrap_or_default(), just: None, fingerprint }
+        Self { only, except: except.unwrap_or_default(), fingerprint, ..Self::default() }
     }
 }

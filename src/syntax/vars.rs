@@ -140,11 +140,42 @@ impl Vars {
         Node { value, span: node.span.clone(), key: node.key.clone() }
     }
 
-    fn non_text_value(&self, text: &str, bound: &PatternVarValues) -> Option<&Node> {
+    /// A `data` value as plain JSON. Text that is just a bound var or its field is replaced; other braces are text.
+    pub fn fill_data(&self, node: &Node, bound: &PatternVarValues) -> Result<serde_json::Value, Diagnostic> {
+        let (no_vars, unbound) = (Self::default(), PatternVarValues::new());
+        match &node.value {
+            Value::Text(text) => match self.bound_by(text, bound) {
+                Some((VarValue { node: Some(record), .. }, Some(field))) if let Some(stored) = record.get(field) => {
+                    no_vars.fill_data(stored, &unbound)
+                }
+                Some((VarValue { node: Some(stored), .. }, None)) if !stored.is_object() => {
+                    no_vars.fill_data(stored, &unbound)
+                }
+                Some((value, None)) => Ok(value.text.as_str().into()),
+                _ => Ok(text.as_str().into()),
+            },
+            Value::List(items) => items.iter().map(|item| self.fill_data(item, bound)).collect(),
+            Value::Object(members) => {
+                members.iter().map(|(_, value)| Ok((value.key.to_string(), self.fill_data(value, bound)?))).collect()
+            }
+            Value::Number(number) if !number.is_finite() => {
+                Err(node.must_be("a number that fits in 64 bits").with_help("put it in double quotes, as text"))
+            }
+            _ => Ok(node.to_plain()),
+        }
+    }
+
+    /// If `text` is just `{var}` or `{var.field}`, and the var is bound: its value, and the field.
+    fn bound_by<'t>(&self, text: &'t str, bound: &PatternVarValues) -> Option<(&VarValue, Option<&'t str>)> {
         let (var, field) = split_field(text.strip_prefix('{')?.strip_suffix('}')?);
         let (index, _, values) = self.by_name.get_full(var)?;
         let value = if self.fixed.contains(&index) { 0 } else { bound_value(index, bound)? };
-        let stored = values[value].node.as_ref()?;
+        Some((&values[value], field))
+    }
+
+    fn non_text_value(&self, text: &str, bound: &PatternVarValues) -> Option<&Node> {
+        let (value, field) = self.bound_by(text, bound)?;
+        let stored = value.node.as_ref()?;
         match field {
             Some(field) => stored.get(field).filter(|value| value.as_text().is_none()),
             None => Some(stored).filter(|value| !value.is_object()),

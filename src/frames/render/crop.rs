@@ -69,7 +69,7 @@ pub(super) fn measure<'d, 'a: 'd>(
 }
 
 /// A frame's finished pixels, and on the way those of its own originals.
-fn paint_early(
+pub(super) fn paint_early(
     frame: FrameId,
     plans: &[Option<FramePlan<'_>>],
     painted: &mut FxHashMap<FrameId, Arc<Sprite>>,

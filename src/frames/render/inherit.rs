@@ -5,6 +5,7 @@
 //! | size | the original's, as it comes out | must be the original's, if the spec sets that |
 //! | `align` | its own | the original's, mirrored |
 //! | geometry | the original's, moved by the copy's effects | the original's, mirrored |
+//! | `data` | the original's | the original's |
 //! | `team` | the original's | the original's |
 //! | `lints` | its own | the original's too |
 //!
@@ -49,10 +50,37 @@ impl<'a> Inherited<'a> {
         self.original.filter(|_| self.frame.mirror.is_none()).map(|original| original.shape.geometry.clone())
     }
 
-    pub fn finished_geometry(self, own: FrameGeometry) -> FrameGeometry {
+    pub fn finished_geometry(self, own: FrameGeometry, art_boxes: &[String]) -> FrameGeometry {
         let Some((mirror, original)) = self.mirrored() else { return own };
-        let mirrored = original.shape.geometry.clone().oriented(mirror.flip);
-        if mirror.has_own_entry { own.or(mirrored) } else { mirrored.or(own) }
+        let mut mirrored = original.shape.geometry.clone().oriented(mirror.flip, original.shape.size);
+        if !matches!(self.frame.source, FrameSource::Copy(_)) {
+            for name in art_boxes {
+                mirrored.set_box(name, own.boxes.get(name).copied());
+            }
+        }
+        if !mirror.has_own_entry {
+            return mirrored.or(own);
+        }
+        // What its entry leaves out is not inherited either.
+        let marks = &self.frame.options.marks;
+        mirrored.boxes.retain(|name, _| marks.boxes.iter().all(|(own, _)| own != name));
+        mirrored.points.retain(|name, _| marks.points.iter().all(|(own, _)| own != name));
+        mirrored.data.take_if(|_| marks.data.as_ref().is_some_and(serde_json::Value::is_null));
+        own.or(mirrored)
+    }
+
+    /// The names of the boxes that are `"art"`. A file that replaces the frame is measured for them anew.
+    pub fn art_boxes(self) -> Vec<String> {
+        let marks = &self.frame.options.marks;
+        let mut own: Vec<String> = marks.art_boxes().cloned().collect();
+        let Some(original) = self.original else { return own };
+        let mut inherited = original.input.art_boxes.clone();
+        if self.frame.mirror.is_none_or(|mirror| mirror.has_own_entry) {
+            inherited.retain(|name| marks.boxes.iter().all(|(own, _)| own != name));
+        } else {
+            own.retain(|name| !inherited.contains(name) && !original.shape.geometry.boxes.contains_key(name));
+        }
+        [inherited, own].concat()
     }
 
     pub fn team(self) -> Option<bool> {

@@ -2,6 +2,7 @@
 
 mod crop;
 mod inherit;
+mod marks;
 mod paint;
 mod placeholders;
 mod plan;
@@ -22,7 +23,7 @@ use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::ids::FrameId;
 use crate::raster::{Image, Size, Sprite};
 use crate::source::{FileUses, ImageRequest, Loader, SourceCaches, SourceIndex};
-use crate::spec::{LayerChoice, Spec};
+use crate::spec::Spec;
 use paint::{PaintedFrame, Painter};
 use plan::{FramePlan, Planner};
 
@@ -68,6 +69,8 @@ pub(super) fn render(
 ) -> Result<Rendered, Stopped> {
     let frames = &resolved.table.frames;
     loader.load(frames.iter().flat_map(image_requests).collect(), report)?;
+    report.require(marks::check_amount(resolved))?;
+    marks::load_parts(resolved, loader, report)?;
     let painter = Painter { sources: loader.sources, cache: &caches.derived, spec_fingerprint: spec.fingerprint };
     let plans = plan_all(spec, resolved, loader, &painter, report)?;
     report.stop_if_errors_since(errors_before)?;
@@ -99,7 +102,7 @@ pub(super) fn render(
 
 fn image_requests(frame: &Declaration) -> impl Iterator<Item = ImageRequest<'_>> {
     let request = |file, layers| ImageRequest { file, layers, frame: Some(&frame.name), by_glob: false };
-    let replacement = frame.replacement.map(|file| request(file, LayerChoice::visible()));
+    let replacement = frame.replacement.map(|file| request(file, frame.layers_of_replacement()));
     frame.files().iter().map(move |&file| request(file, &frame.options.layer_choice)).chain(replacement)
 }
 
@@ -132,6 +135,7 @@ fn plan_all<'a>(
         generation.retain(|&frame| frames[frame].original().is_none() || original_of(frame).is_some());
         let mut inputs: Vec<_> =
             generation.par_iter().map(|&frame| planner.input(&frames[frame], original_of(frame))).collect();
+        report.require(marks::measure_art(inputs.iter_mut().flatten(), &plans, &mut originals, painter))?;
         if let Err(faults) = crop::measure(inputs.iter_mut().flatten(), &plans, &mut originals, painter) {
             report.extend(faults);
             return Err(Stopped);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::inherit::Inherited;
-use super::template;
+use super::{marks, template};
 use crate::diagnostic::{Code, Diagnostic, LintLevels, words};
 use crate::effect::{Effect, SizeAndGeometry};
 use crate::frames::table::{Declaration, FrameGroup, FrameSource};
@@ -29,7 +29,9 @@ pub(super) struct FrameInput<'a> {
     /// The size of the art before its effects.
     pub canvas: Size,
     /// Before the effects.
-    geometry: FrameGeometry,
+    pub geometry: FrameGeometry,
+    /// The names of its boxes that are `"art"`, by its own entry or by its original's.
+    pub art_boxes: Vec<String>,
     pub effects: Cow<'a, [Effect]>,
     /// As in [`crate::frames::Frame::file`].
     pub file: Option<FileId>,
@@ -100,6 +102,7 @@ impl<'a> Planner<'a> {
                 self.check_borders(frame, borders, canvas)?;
             }
         }
+        marks::add_own(&mut geometry, frame, &pieces, canvas, self.loader);
         let mut effects = Cow::Borrowed(&options.effects[..]);
         // A placeholder is drawn at the frame's own size. Its copies are not cropped, since the art will differ.
         if matches!(frame.source, FrameSource::Placeholder) {
@@ -115,6 +118,7 @@ impl<'a> Planner<'a> {
             pieces,
             canvas,
             geometry,
+            art_boxes: inherited.art_boxes(),
             effects,
             file: inherited.file(),
         })
@@ -139,12 +143,19 @@ impl<'a> Planner<'a> {
         }
         // The spec's pivot refers to the finished frame.
         shape.geometry.pivot = frame.options.pivot.or(shape.geometry.pivot);
-        shape.geometry = inherited.finished_geometry(shape.geometry);
+        shape.geometry = inherited.finished_geometry(shape.geometry, &input.art_boxes);
         if let Some(piece) = replacement {
             // Its own guides come first.
             let padding = Effect::pad_for_align(found, size, rule.align.unwrap_or_default());
-            let own = padding.shape(SizeAndGeometry { size: found, geometry: piece.geometry([0; 2], found) });
-            shape.geometry = own.geometry.or(shape.geometry);
+            let mut geometry = piece.geometry([0; 2], found);
+            for name in &input.art_boxes {
+                geometry.set_box(name, piece.to_sprite().image.visible_bounds().map(marks::as_box));
+            }
+            let mut own = padding.shape(SizeAndGeometry { size: found, geometry }).geometry;
+            for name in &input.art_boxes {
+                shape.geometry.set_box(name, own.boxes.shift_remove(name));
+            }
+            shape.geometry = own.or(shape.geometry);
         }
         if let Some(borders) = shape.geometry.nine_slice.filter(|_| !inherited.is_placeholder()) {
             self.check_borders(frame, borders, size)?;
@@ -195,7 +206,9 @@ impl<'a> Planner<'a> {
     }
 
     fn replacement(&self, frame: &Declaration, file: FileId) -> Result<Piece<'a>, Faults> {
-        let piece = Pieces::uncut(file, self.loader).and_then(|pieces| pieces.get(0)).ok_or(Faults::new())?;
+        let piece = Pieces::uncut(file, frame.layers_of_replacement(), self.loader)
+            .and_then(|pieces| pieces.get(0))
+            .ok_or(Faults::new())?;
         if self.loader.sources.files[file].has_guides_for(&frame.name) {
             self.without_guides(frame, piece)
         } else {
@@ -315,11 +328,7 @@ impl<'a> Planner<'a> {
 fn geometry_of(frame: &Declaration, pieces: &[Piece<'_>], canvas: Size) -> FrameGeometry {
     let mut geometry = FrameGeometry::default();
     for (layer, piece) in pieces.iter().enumerate() {
-        let corner = match &frame.options.origin {
-            Origin::Layers(layers) => layers[layer].corner(piece.size, canvas),
-            _ => [0; 2],
-        };
-        geometry = geometry.or(piece.geometry(corner, canvas));
+        geometry = geometry.or(piece.geometry(frame.corner(layer, piece.size, canvas), canvas));
     }
     // An Aseprite slice's centre counts only on request.
     if !frame.has_guides && !matches!(frame.options.nine_slice, Some(NineSlice::FromSlice)) {

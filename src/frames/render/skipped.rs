@@ -59,7 +59,7 @@ pub(super) fn find(
                 Some(slice @ Slice::Named(name, _)) => (Some(slice), Some(name)),
                 _ => (None, None),
             };
-            let verdict = verdicts.entry((layers.fingerprint, slice_name));
+            let verdict = verdicts.entry((layers.key(), slice_name));
             if *verdict.or_insert_with(|| leaves_art(file, layers, slice, &taken.used, loader)) {
                 readers.push(id);
             }

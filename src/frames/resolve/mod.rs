@@ -14,7 +14,7 @@ pub use autotiles::Autotile;
 pub use variants::{UnmatchedFilter, Variant};
 
 use super::declare::Declared;
-use super::table::FrameTable;
+use super::table::{FrameSource, FrameTable};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::ids::FrameId;
 use crate::source::{Finder, SourceIndex};
@@ -55,6 +55,11 @@ pub(super) fn resolve(
     let (variants, unmatched_filters) = variants::resolve(spec, &mut references);
     let mut table = references.table;
     let copy_order = copies::order(&mut table, report);
+    for &copy in &copy_order {
+        if let FrameSource::Copy(original) = table.frames[copy].source {
+            table.frames[copy].replacement_layers = table.frames[original].replacement_layers.clone();
+        }
+    }
     Ok(Resolved { table, default_size, copy_order, anims, autotiles, variants, unmatched_filters })
 }
 
