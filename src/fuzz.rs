@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::atlas::{Atlas, AtlasRecord};
 use crate::codec::decoded::DecodedImage;
-use crate::codec::file::{Decoded, FileKind};
+use crate::codec::file::{AsepriteFile, Decoded, FileKind};
 use crate::codec::png::banded::{Band, PngFormat};
 use crate::commands::serve::request;
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span};
@@ -156,13 +156,24 @@ fn decode(kind: FileKind, bytes: &[u8]) {
     }
     let decoded = kind.decode(bytes).and_then(|decoded| match decoded {
         Decoded::Flat(decoded) => Ok(decoded),
-        Decoded::Layered(document) => document.render(&vec![true; document.layers.len()]),
+        Decoded::Layered(document) => {
+            check_user_data(&document, count);
+            document.render(&vec![true; document.layers.len()])
+        }
     });
     let Ok(DecodedImage { frames, metadata }) = decoded else { return };
     assert!(count > 0 && frames.len() == count && frames.iter().all(|frame| frame.size() == size));
     assert!([0, count].contains(&metadata.durations.len()) && !metadata.durations.contains(&0));
     assert!(metadata.tags.iter().all(|tag| !tag.steps.is_empty() && tag.steps.iter().all(|&step| step < count)));
     assert!(metadata.slices.iter().all(|slice| slice.keys.is_sorted_by_key(|&(first, ..)| first)));
+}
+
+/// Each cel's text is found under its frame, once, and is on a layer that exists.
+fn check_user_data(document: &AsepriteFile, frames: usize) {
+    let cels = &document.texts.of_cels;
+    assert!((0..frames).flat_map(|frame| document.texts.in_frame(frame)).eq(cels));
+    assert!(cels.is_sorted_by(|a, b| (a.frame, a.layer) < (b.frame, b.layer)));
+    assert!(cels.iter().all(|cel| cel.layer < document.layers.len()));
 }
 
 /// A width, and then runs of pixels, for our own compressor. zlib must get the same bytes back.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-pub use super::aseprite::{AsepriteFile, LayerInfo};
+pub use super::aseprite::{AsepriteFile, CelText, LayerInfo, UserText};
 use super::decoded::{DecodedImage, Flaw};
 use super::png::animated;
 pub use super::signature::FileKind;

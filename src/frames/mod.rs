@@ -17,7 +17,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use items::{Dedupe, ItemsToPack};
-pub use render::FrameCaches;
+pub use render::{FrameCaches, UnusedCause};
 pub use resolve::{Anim, Autotile, Event, Variant};
 pub use table::FrameGroup;
 
@@ -50,6 +50,7 @@ pub struct FramesAndAnims {
     pub usage: FileUses,
     pub hidden_files: Vec<HiddenFile>,
     pub skipped_frames: Vec<render::SkippedFrames>,
+    pub unused_events: Vec<render::UnusedEvent>,
     pub unmatched_filters: Vec<resolve::UnmatchedFilter>,
 }
 
@@ -100,9 +101,11 @@ impl FramesAndAnims {
         let mut finder = Finder::new(spec, &sources, files);
         let mut loader = Loader::new(&sources, files, &caches.sources, progress);
         let declared = declare::declare(spec, &mut finder, &mut loader, report)?;
-        let resolved = resolve::resolve(spec, declared, &mut finder, errors_before, report)?;
+        let mut resolved = resolve::resolve(spec, declared, &mut finder, errors_before, report)?;
         let usage = finder.usage;
         let mut rendered = render::render(spec, &resolved, &usage, &mut loader, caches, errors_before, report)?;
+        report.require(rendered.cel_events.add_to(&mut resolved.anims))?;
+        let unused_events = rendered.cel_events.unused(&resolved.anims, &loader);
         if let Some(table) = &spec.given_table {
             for frame in rendered.frames.iter_mut().filter(|frame| frame.is_placeholder) {
                 frame.sprite = table.in_nearest_entries(&frame.sprite);
@@ -124,6 +127,7 @@ impl FramesAndAnims {
             usage,
             hidden_files,
             skipped_frames: rendered.skipped_frames,
+            unused_events,
             unmatched_filters: resolved.unmatched_filters,
         })
     }

@@ -9,8 +9,7 @@ use crate::geometry::guides;
 use crate::ids::FileId;
 use crate::source::{Finder, ImageRequest, Loader, Pieces, Selector, stem_of};
 use crate::spec::{
-    DefaultSize, Entry, FileRule, FrameOptions, LayerChoice, NamedFrame, NineSlice, Origin, Selection, Slice, Spec,
-    Split, Tiles,
+    DefaultSize, Entry, FileRule, FrameOptions, NamedFrame, NineSlice, Origin, Selection, Slice, Spec, Split, Tiles,
 };
 use crate::syntax::{Captures, name};
 
@@ -192,7 +191,8 @@ impl Selected<'_> {
         match split {
             Split::Layers => {
                 for (index, layer) in loader.shown_layers(self.file, &options.layer_choice) {
-                    let options = FrameOptions { layer_choice: LayerChoice::just(index), ..(**options).clone() };
+                    let options =
+                        FrameOptions { layer_choice: options.layer_choice.just(index), ..(**options).clone() };
                     parts.push(self.whole(Some((&layer.path, &layer.name)), Arc::new(options), entry, loader)?);
                 }
             }

@@ -1,6 +1,7 @@
 //! Finds what builds, but is probably a mistake. Each cause is reported once.
 
 mod colors;
+mod events;
 mod files;
 mod geometry;
 mod seams;
@@ -47,6 +48,7 @@ pub fn run(
     linter.name_cases();
     linter.hidden_files();
     linter.skipped_frames();
+    linter.unused_events();
     linter.unmatched_filters();
     linter.clipped_effects();
     linter.nine_patches();

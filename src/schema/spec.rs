@@ -107,6 +107,7 @@ fn entry() -> Value {
         ("boxes", "Boxes by name: [x, y, w, h] on the art as drawn, art for its visible pixels, or an Aseprite slice or layer.", marks(4, Some("art"))),
         ("points", "Points by name: [x, y] on the art as drawn, or an Aseprite slice or layer.", marks(2, None)),
         ("data", "Any JSON, which the atlas passes on to the game.", json!({})),
+        ("events", "true: an Aseprite cel whose user data is event:Name fires that event.", boolean()),
         ("placeholder", "What to draw until there is art.", placeholder()),
         ("lints", "Lint levels for these frames only.", lints()),
     ];
@@ -202,6 +203,7 @@ fn describe_lint(lint: Lint) -> &'static str {
         Lint::NameCase => "A file that matches its frame only if case is ignored.",
         Lint::ShadowedSource => "A file that hides another of the same name with other pixels.",
         Lint::SkippedFrames => "An animated file with frames that no entry takes.",
+        Lint::UnusedEvent => "An event in an Aseprite file that reaches no animation.",
         Lint::UnmatchedFilter => "A pattern in a swap's `only` or `except` that matches no frame.",
         Lint::ClippedEffect => "An outline or a shadow that the frame's edge cuts off.",
         Lint::NinePatch => "A .9 file whose guides were packed as art.",

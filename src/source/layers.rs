@@ -46,6 +46,19 @@ pub fn shown(layers: &[LayerInfo], choice: &LayerChoice, file: &Path, by_glob: b
     Ok(shown)
 }
 
+/// Whether the events on each layer's cels count. Those of a hidden layer do: it is a good place to keep them.
+pub fn layers_with_events(layers: &[LayerInfo], choice: &LayerChoice) -> Vec<bool> {
+    // With `split`, a layer that is a part keeps its events to itself.
+    let all_parts = LayerChoice { just: None, ..choice.clone() };
+    let is_part = choice.just.and_then(|_| shown(layers, &all_parts, Path::new(""), true).ok()).unwrap_or_default();
+    let counts = |(index, layer): (usize, &LayerInfo)| {
+        let is_named = choice.only.as_ref().is_none_or(|only| level_matched(only, layer).is_some());
+        let is_chosen = is_named && level_matched(&choice.except, layer).is_none();
+        choice.just == Some(index) || is_chosen && is_part.get(index) != Some(&true)
+    };
+    layers.iter().enumerate().map(counts).collect()
+}
+
 /// The path and the bare name of the layer, at level 0, and of each group around it.
 pub(super) fn names(layer: &LayerInfo) -> impl Iterator<Item = (usize, &str)> {
     let paths = std::iter::successors(Some(layer.path.as_str()), |path| path.rsplit_once('/').map(|(group, _)| group));

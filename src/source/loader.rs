@@ -122,6 +122,14 @@ impl<'a> Loader<'a> {
         }
     }
 
+    /// `None` for a file of another kind.
+    pub fn aseprite(&self, file: FileId) -> Option<&AsepriteFile> {
+        match &**self.decoded.get(&file)?.as_ref()? {
+            Content::Layered(layered) => Some(&layered.document),
+            Content::Flat(_) => None,
+        }
+    }
+
     /// The layers with pixels that this choice shows, bottom first, each with its index. None for a flat file.
     pub fn shown_layers(&self, file: FileId, choice: &LayerChoice) -> Vec<(usize, &LayerInfo)> {
         let Some(Content::Layered(layered)) = self.decoded.get(&file).and_then(Option::as_deref) else {

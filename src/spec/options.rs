@@ -15,7 +15,7 @@ use crate::syntax::{Fields, Node, PatternVarValues};
 pub const KEYS: &[&str] = &[
     "name", "files", "exclude", "from", "layers", "copy", "slice", "only_layers", "except_layers", "size", "align",
     "transparent", "swap", "flip", "rotate", "effects", "team", "pivot", "nine_slice", "placeholder", "lints", "split",
-    "boxes", "points", "data",
+    "boxes", "points", "data", "events",
 ];
 
 pub const PLACEHOLDER_KEYS: &[&str] = &["glyph", "color", "background"];
@@ -51,6 +51,8 @@ pub struct FrameOptions {
     pub pivot: Option<[f64; 2]>,
     pub nine_slice: Option<NineSlice>,
     pub marks: Marks,
+    /// Whether the cels of its Aseprite files give events. Unset: as for its original.
+    pub events: Option<bool>,
     pub glyph: Option<Glyph>,
     pub glyph_color: Option<Rgba>,
     pub glyph_background: Option<Rgba>,
@@ -132,6 +134,10 @@ impl FrameOptions {
                 Some(_) => fields.read("nine_slice", cx.report, read_nine_slice).flatten(),
                 None => (split == Some(Split::Slices)).then_some(NineSlice::FromSlice),
             },
+            events: fields.read("events", cx.report, |node| {
+                let help = "`true` reads events from Aseprite's cels; to list them yourself, use `events` in `anims`";
+                node.boolean().map_err(|error| error.with_help(help))
+            }),
             team: fields.read("team", cx.report, Node::boolean),
             pivot: fields.read("pivot", cx.report, |node| {
                 let help = "a pivot is a share of the frame: `[0.5, 1]` is the bottom centre";

@@ -237,8 +237,9 @@ impl LayerChoice {
         &VISIBLE
     }
 
-    pub fn just(layer: usize) -> Self {
-        Self { just: Some(layer), fingerprint: key_of(&layer), ..Self::default() }
+    /// One of the layers that this choice shows.
+    pub fn just(&self, layer: usize) -> Self {
+        Self { just: Some(layer), fingerprint: key_of(&layer), ..self.clone() }
     }
 
     pub fn named(layer: &str) -> Self {

@@ -1,11 +1,17 @@
 //! Writes small RGBA Aseprite files.
 
+#[path = "../../src/codec/aseprite/test_bytes.rs"]
+mod test_bytes;
+
 use image::RgbaImage;
+use test_bytes::{chunk, text, u16s, u32s, user_text};
 
 #[derive(Default)]
 pub struct Aseprite {
     layers: Vec<(String, bool, Vec<RgbaImage>)>,
     slices: Vec<Vec<u8>>,
+    /// Each with the layer and the frame of its cel.
+    user_data: Vec<([usize; 2], Vec<u8>)>,
 }
 
 impl Aseprite {
@@ -19,6 +25,24 @@ impl Aseprite {
     pub fn slice(mut self, name: &str, bounds: [u32; 4], centre: Option<[u32; 4]>) -> Self {
         let key: Vec<u32> = [0].into_iter().chain(bounds).chain(centre.into_iter().flatten()).collect();
         self.slices.push(chunk(0x2022, &[&u32s(&[1, centre.is_some().into(), 0]), &text(name), &u32s(&key)]));
+        self
+    }
+
+    /// The user data of a cel on the newest layer.
+    pub fn cel_text(mut self, frame: usize, text: &str) -> Self {
+        self.user_data.push(([self.layers.len() - 1, frame], user_text(text)));
+        self
+    }
+
+    /// Likewise, but it ends before its text.
+    pub fn damaged_cel_text(mut self, frame: usize) -> Self {
+        self.user_data.push(([self.layers.len() - 1, frame], chunk(0x2020, &[&u32s(&[1])])));
+        self
+    }
+
+    /// The user data of the newest slice.
+    pub fn slice_text(mut self, text: &str) -> Self {
+        self.slices.push(user_text(text));
         self
     }
 
@@ -39,6 +63,8 @@ impl Aseprite {
             for (index, (_, _, images)) in self.layers.iter().enumerate() {
                 let place = u16s(&[index as u16, 0, 0]);
                 chunks.push(chunk(0x2005, &[&place, &[255], &[0; 9], &u16s(&size), images[frame].as_raw()]));
+                let own = self.user_data.iter().filter(|(cel, _)| *cel == [index, frame]);
+                chunks.extend(own.map(|(_, data)| data.clone()));
             }
             file.extend(chunk(0xf1fa, &[&u16s(&[chunks.len() as u16, 100, 0, 0, 0]), &chunks.concat()]));
         }
@@ -46,21 +72,4 @@ impl Aseprite {
         file[..4].copy_from_slice(&length);
         file
     }
-}
-
-fn u16s(values: &[u16]) -> Vec<u8> {
-    values.iter().flat_map(|value| value.to_le_bytes()).collect()
-}
-
-fn u32s(values: &[u32]) -> Vec<u8> {
-    values.iter().flat_map(|value| value.to_le_bytes()).collect()
-}
-
-fn text(text: &str) -> Vec<u8> {
-    [&u16s(&[text.len() as u16]), text.as_bytes()].concat()
-}
-
-fn chunk(kind: u16, parts: &[&[u8]]) -> Vec<u8> {
-    let body = parts.concat();
-    [u32s(&[body.len() as u32 + 6]), u16s(&[kind]), body].concat()
 }

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, items};
+use crate::aseprite_writer::Aseprite;
+use crate::compare::assert_contains;
+use crate::support::{Project, items, noise};
 
 /// An animation's events as `step:name`, with spaces between them.
 fn events(atlas: &Value, anim: &str) -> String {
@@ -70,4 +72,114 @@ fn a_wrong_event_is_refused_with_its_place_and_a_fix() {
     let anims =
         json!({"walk": {"frames": "a_*", "direction": "pingpong"}, "b": {"copy": "walk", "events": {"hit": 4}}});
     with_anims(anims).refuses("pack", &["`b` copies 4 steps", "the last is 3"]);
+}
+
+/// Three frames, with events on two visible layers and a hidden one.
+fn hero() -> Aseprite {
+    let frames = [0, 1, 2].map(|seed| noise(seed, 16, 16));
+    Aseprite::default()
+        .layer("body", true, &frames)
+        .cel_text(0, "event:step")
+        .cel_text(2, "redraw this event:later")
+        .layer("sword", true, &frames)
+        .cel_text(1, " Event: hit \r\nevent:sound,\"clang\"")
+        .layer("notes", false, &frames)
+        .cel_text(0, "event:step")
+        .cel_text(2, "event:end")
+}
+
+const HERO_EVENTS: &str = "0:step 1:hit 1:sound,\"clang\" 2:end";
+
+fn with_file(file: &Aseprite, spec: Value) -> Project {
+    let project = Project::with_spec(spec);
+    project.write("source/hero.aseprite", file.bytes());
+    project
+}
+
+#[test]
+fn cels_give_events_only_on_request() {
+    for (mut entry, wanted) in [
+        (json!({"from": "hero.aseprite"}), HERO_EVENTS),
+        (json!({"files": "*"}), HERO_EVENTS),
+        (json!({"from": "hero.aseprite", "except_layers": "sword"}), "0:step 2:end"),
+        (json!({"from": "hero.aseprite", "only_layers": "body"}), "0:step"),
+    ] {
+        let project = with_file(&hero(), json!({"frames": [entry]}));
+        assert_eq!(events(&project.pack(), "hero"), "");
+        entry["events"] = true.into();
+        project.spec(json!({"frames": [entry]}));
+        assert_eq!(project.codes("pack", 0), [""; 0]);
+        assert_eq!(events(&project.atlas(), "hero"), wanted);
+    }
+}
+
+#[test]
+fn a_cels_event_fires_wherever_its_frame_or_a_copy_plays() {
+    let frames = json!([
+        {"from": "hero.aseprite", "events": true},
+        {"name": "ghost", "copy": "hero_2"},
+        {"name": "mute", "copy": "ghost", "events": false},
+        {"name": "plain_{0..2}", "from": "hero.aseprite"},
+        {"name": "loud", "copy": "plain_0", "events": true},
+    ]);
+    let anims = json!({
+        "sway": {"frames": ["hero_2", "hero_0", "mute"], "direction": "pingpong", "events": {"dust": 1, "end": 0}},
+        "west": {"copy": "hero", "flip": "x"},
+        "back": {"copy": "sway", "direction": "reverse", "events": {}},
+        "copies": {"frames": ["ghost", "plain_0", "loud", "west_2"]},
+    });
+    let project = with_file(&hero(), json!({"frames": frames, "anims": anims}));
+    project.art_each(&["hero_2.png", "west_0.png"], &noise(9, 16, 16));
+    let atlas = project.pack();
+    assert_eq!(events(&atlas, "sway"), "0:end 1:step 1:dust 3:step 3:dust");
+    assert_eq!(events(&atlas, "west"), HERO_EVENTS);
+    assert_eq!(events(&atlas, "back"), "0:step 2:step 3:end");
+    assert_eq!(events(&atlas, "copies"), "0:end 2:step 3:end");
+}
+
+#[test]
+fn parts_and_stacks_keep_their_events() {
+    let frames = json!([
+        {"from": "hero.aseprite", "split": "layers", "events": true},
+        {"from": "hero.aseprite", "name": "bare_{layer}", "split": "layers", "except_layers": "notes", "events": true},
+        {"from": "hero.aseprite", "split": "slices", "size": "auto", "events": true},
+        {"name": "stack_{0..2}", "layers": ["cape.aseprite", "hat.png", "hero.aseprite"], "events": true},
+    ]);
+    let spec = json!({"layout": "tight", "frames": frames, "anims": {"stack": {"frames": "stack_*"}}});
+    let project = with_file(&hero().slice("head", [0, 0, 8, 8], None), spec);
+    let cape = Aseprite::default().layer("cape", true, &[3, 4, 5].map(|seed| noise(seed, 16, 16)));
+    project.write("source/cape.aseprite", cape.cel_text(0, "event:flap").bytes());
+    project.art("hat.png", &noise(6, 16, 16));
+    let atlas = project.pack();
+    let found = ["hero_body", "bare_body", "hero_sword", "hero_head"].map(|anim| events(&atlas, anim));
+    assert_eq!(found, ["0:step 2:end", "0:step", HERO_EVENTS, HERO_EVENTS]);
+    assert_eq!(events(&atlas, "stack"), format!("0:flap {HERO_EVENTS}"));
+}
+
+#[test]
+fn an_event_that_never_fires_is_a_warning() {
+    let mut entry = json!({"name": "a_{0..2}", "from": "hero.aseprite", "events": true});
+    let file = hero().slice("head", [0, 0, 8, 8], None).slice_text("event:nod");
+    let anims = json!({"a": {"frames": "a_{0,1}"}});
+    let project = with_file(&file, json!({"frames": [entry], "anims": anims}));
+    assert_eq!(project.codes("pack", 0), ["unused-event"; 2]);
+    let words = ["`end` in source/hero.aseprite", "plays its frame 3", "`a_2`", "`nod`", "it is on a slice"];
+    assert_contains(&project.run("pack", 0).stderr, &words);
+    entry["lints"] = json!({"unused-event": "allow"});
+    project.spec(json!({"frames": [entry], "anims": anims}));
+    assert_eq!(project.codes("pack", 0), [""; 0]);
+}
+
+#[test]
+fn bad_cel_text_is_an_error_only_if_it_is_needed() {
+    for (file, cause) in [(hero().damaged_cel_text(1), "is damaged"), (hero().cel_text(1, "event: "), "it is empty")] {
+        let project = with_file(&file, json!({"frames": [{"from": "hero.aseprite"}]}));
+        project.pack();
+        project.spec(json!({"frames": [{"from": "hero.aseprite", "events": true, "except_layers": "notes"}]}));
+        project.pack();
+        project.spec(json!({"frames": [{"from": "hero.aseprite", "events": true}]}));
+        project.refuses("pack", &[cause, "layer `notes`, frame 2 of source/hero.aseprite"]);
+    }
+    let project = with_file(&hero(), json!({"frames": [{"from": "hero.aseprite", "events": {"hit": 1}}]}));
+    project.refuses("pack", &["`true` or `false`", "`anims`"]);
 }

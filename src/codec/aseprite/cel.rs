@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use zlib_rs::{Inflate, InflateFlush, Status};
 
 use super::container::ColorMode;
+use super::user_data::UserText;
 use crate::codec::cursor::Cursor;
 use crate::codec::png::MOST_EXPANSION;
 use crate::diagnostic::words;
@@ -28,6 +29,8 @@ pub struct Cel {
     /// The size on the canvas of a reference layer's picture.
     pub stretched: Option<Size>,
     pub tile_bits: Option<TileBits>,
+    /// From its user data, which linked cels share.
+    pub text: Option<UserText>,
     row_bytes: usize,
     is_compressed: bool,
     data: Arc<[u8]>,
@@ -60,7 +63,18 @@ impl Cel {
         let tile_bits = (kind == TILEMAP).then(|| TileBits::read(&mut chunk)).transpose()?;
         let row_bytes = size.w as usize * if kind == TILEMAP { 4 } else { mode as usize };
         let (is_compressed, data) = (kind != RAW, chunk.rest.into());
-        let cel = Self { corner, opacity, z_index, size, stretched: None, tile_bits, row_bytes, is_compressed, data };
+        let cel = Self {
+            corner,
+            opacity,
+            z_index,
+            size,
+            stretched: None,
+            tile_bits,
+            text: None,
+            row_bytes,
+            is_compressed,
+            data,
+        };
         // Reading it once finds damage on hidden layers too, and before a canvas takes memory.
         cel.for_each_row(|_, _| {})?;
         Ok(cel)

@@ -11,9 +11,13 @@ mod metadata;
 mod palette;
 mod render;
 #[cfg(test)]
+mod test_bytes;
+#[cfg(test)]
 mod tests;
+mod user_data;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
@@ -23,6 +27,8 @@ use self::layer::AsepriteLayer;
 pub use self::layer::LayerInfo;
 use self::metadata::IndexedColors;
 pub use self::palette::read_palette;
+use self::user_data::Owner;
+pub use self::user_data::{CelText, UserText, UserTexts};
 use super::decoded::{DecodedImage, Metadata};
 use crate::limits;
 use crate::raster::Size;
@@ -35,6 +41,7 @@ const CEL: u16 = 0x2005;
 const CEL_BOUNDS: u16 = 0x2006;
 const TAGS: u16 = 0x2018;
 const PALETTE: u16 = 0x2019;
+const USER_DATA: u16 = 0x2020;
 const SLICE: u16 = 0x2022;
 const TILESET: u16 = 0x2023;
 
@@ -42,6 +49,7 @@ const TILESET: u16 = 0x2023;
 pub struct AsepriteFile {
     /// Bottom first. Groups are not listed.
     pub layers: Vec<LayerInfo>,
+    pub texts: UserTexts,
     timeline: Box<Timeline>,
 }
 
@@ -52,8 +60,10 @@ pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
 
 impl AsepriteFile {
     pub(super) fn decode(bytes: &[u8]) -> Result<Self> {
-        let timeline = Box::new(Timeline::read(bytes)?);
-        Ok(Self { layers: layer::list(&timeline.layers), timeline })
+        let mut timeline = Box::new(Timeline::read(bytes)?);
+        let of_others = std::mem::take(&mut timeline.other_texts);
+        let texts = UserTexts { of_cels: user_data::of_cels(&timeline), of_others };
+        Ok(Self { layers: layer::list(&timeline.layers), texts, timeline })
     }
 
     /// Merges the layers for which `shown` is true, whatever their own visibility.
@@ -73,6 +83,8 @@ struct Timeline {
     tilesets: BTreeMap<u32, AsepriteTileset>,
     frames: Vec<TimelineFrame>,
     metadata: Metadata,
+    /// As in [`UserTexts::of_others`].
+    other_texts: Vec<(&'static str, Arc<str>)>,
 }
 
 struct TimelineFrame {
@@ -94,7 +106,14 @@ impl Timeline {
         let mut palette = IndexedColors::black(header.palette_size);
         let metadata =
             Metadata { durations: frames.iter().map(|frame| frame.milliseconds).collect(), ..Metadata::default() };
-        let mut timeline = Self { header, layers: Vec::new(), tilesets: BTreeMap::new(), frames: Vec::new(), metadata };
+        let mut timeline = Self {
+            header,
+            layers: Vec::new(),
+            tilesets: BTreeMap::new(),
+            frames: Vec::new(),
+            metadata,
+            other_texts: Vec::new(),
+        };
         for frame in frames {
             let cels = timeline.read_frame(frame, &mut palette, &mut remaining)?;
             timeline.frames.push(TimelineFrame { cels, palette: palette.clone() });
@@ -109,9 +128,11 @@ impl Timeline {
         remaining: &mut RemainingLimits,
     ) -> Result<BTreeMap<usize, Cel>> {
         let color_mode = self.header.color_mode;
-        let mut cels = BTreeMap::new();
+        let mut cels: BTreeMap<usize, Cel> = BTreeMap::new();
         let mut last_reference = None;
+        let mut owner = Owner::SPRITE;
         while let Some((kind, mut chunk)) = frame.next_chunk()? {
+            owner = owner.after(kind);
             match kind {
                 OLD_PALETTE if color_mode == ColorMode::Indexed => palette.read_old(chunk, false)?,
                 OLD_SIX_BIT_PALETTE if color_mode == ColorMode::Indexed => palette.read_old(chunk, true)?,
@@ -124,12 +145,20 @@ impl Timeline {
                     ensure!(layer.can_hold(&cel), "it is damaged: a cel is on the wrong kind of layer");
                     ensure!(cels.insert(index, cel).is_none(), "it is damaged: a layer has two cels in one frame");
                     last_reference = layer.is_reference.then_some(index);
+                    owner = Owner::Cel(index);
                 }
                 CEL_BOUNDS => {
                     if let Some(cel) = last_reference.and_then(|index| cels.get_mut(&index)) {
                         cel.read_bounds(chunk)?;
                     }
                 }
+                USER_DATA => match (owner, UserText::read(chunk)) {
+                    (Owner::Cel(index), Some(text)) => {
+                        cels.entry(index).and_modify(|cel| cel.text = Some(text));
+                    }
+                    (Owner::Other(owner), Some(UserText::Text(text))) => self.other_texts.push((owner, text)),
+                    _ => {}
+                },
                 TAGS => {
                     let tags = metadata::read_tags(chunk, self.metadata.durations.len(), &mut remaining.tag_steps)?;
                     self.metadata.tags.extend(tags);

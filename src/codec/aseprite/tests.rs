@@ -1,6 +1,7 @@
 //! Small files, written out field by field.
 
-use super::AsepriteFile;
+use super::test_bytes::{chunk, text, u16s, u32s, user_text};
+use super::{AsepriteFile, UserText};
 use crate::codec::decoded::{DecodedImage, SliceShape};
 use crate::raster::{Rgba, Size};
 
@@ -22,26 +23,9 @@ const REFERENCE: [u16; 2] = [65, 0];
 const HIDDEN_GROUP: [u16; 2] = [0, 1];
 const TILEMAP: [u16; 2] = [1, 2];
 
-fn u16s(values: &[u16]) -> Vec<u8> {
-    values.iter().flat_map(|value| value.to_le_bytes()).collect()
-}
-
-fn u32s(values: &[u32]) -> Vec<u8> {
-    values.iter().flat_map(|value| value.to_le_bytes()).collect()
-}
-
-fn text(text: &str) -> Vec<u8> {
-    [&u16s(&[text.len() as u16]), text.as_bytes()].concat()
-}
-
 fn compressed(bytes: &[u8]) -> Vec<u8> {
     let mut buffer = vec![0; zlib_rs::compress_bound(bytes.len())];
     zlib_rs::compress_slice(&mut buffer, bytes, zlib_rs::DeflateConfig::default()).0.to_vec()
-}
-
-fn chunk(kind: u16, parts: &[&[u8]]) -> Vec<u8> {
-    let body = parts.concat();
-    [u32s(&[body.len() as u32 + 6]), u16s(&[kind]), body].concat()
 }
 
 /// A 2x2 sprite whose transparent index is 1, and whose frames last 10, 20, 30… ms.
@@ -266,5 +250,44 @@ fn impossible_files_are_refused() {
     for (chunks, cause) in cases {
         let error = read(RGBA, &[chunks]).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
+    }
+}
+
+/// Each cel's frame, layer and text.
+fn cel_texts(aseprite: &AsepriteFile) -> Vec<(usize, usize, &str)> {
+    let texts = aseprite.texts.of_cels.iter().map(|cel| match &cel.text {
+        UserText::Text(text) => (cel.frame, cel.layer, &**text),
+        UserText::Damaged => (cel.frame, cel.layer, "damaged"),
+    });
+    texts.collect()
+}
+
+#[test]
+fn user_data_belongs_to_what_comes_before_it() {
+    let (bounds, slice) = (chunk(0x2006, &[&[0; 20]]), chunk(0x2022, &[&u32s(&[0, 0, 0]), &text("s")]));
+    // With a colour, and with properties that make no sense.
+    let full = chunk(0x2020, &[&u32s(&[7]), &text("hit"), &RED.0, &u32s(&[u32::MAX, u32::MAX])]);
+    let colour = chunk(0x2020, &[&u32s(&[2]), &RED.0]);
+    let first = [
+        vec![palette(0, &[RED]), user_text("sprite"), layer("g", HIDDEN_GROUP, 0, 0, 0), normal("a", 1)],
+        vec![user_text("layer"), normal("b", 0), dot(2, 0, RED), bounds, full, dot(1, 0, RED)],
+        vec![tag(0, 0, 0, 0), colour.clone(), user_text("tag"), slice, user_text("slice")],
+    ];
+    let second = vec![any_cel(2, [0; 3], 1, &[&u16s(&[0])]), dot(1, 0, RED), user_text("step")];
+    let aseprite = AsepriteFile::decode(&file(RGBA, &[first.concat(), second, vec![dot(1, 0, RED), colour]])).unwrap();
+    assert_eq!(cel_texts(&aseprite), [(0, 1, "hit"), (1, 0, "step"), (1, 1, "hit")]);
+    assert_eq!([0, 1, 2].map(|frame| aseprite.texts.in_frame(frame).len()), [1, 2, 0]);
+    let others: Vec<_> = aseprite.texts.of_others.iter().map(|(owner, text)| (*owner, &**text)).collect();
+    assert_eq!(others, [("the sprite", "sprite"), ("a layer", "layer"), ("a tag", "tag"), ("a slice", "slice")]);
+}
+
+#[test]
+fn user_data_that_is_cut_short_leaves_the_picture_whole() {
+    let body = [u32s(&[1]), text("hit")].concat();
+    for length in 0..body.len() {
+        let cut = chunk(0x2020, &[&body[..length]]);
+        let chunks = [vec![normal("a", 0), cut.clone(), dot(0, 0, RED), cut]];
+        assert_eq!(pixels(RGBA, &chunks[0])[0], RED);
+        assert_eq!(cel_texts(&AsepriteFile::decode(&file(RGBA, &chunks)).unwrap()), [(0, 0, "damaged")]);
     }
 }

@@ -1,5 +1,6 @@
 //! The third stage: plans every frame and checks the plans, and only then paints.
 
+mod cel_events;
 mod crop;
 mod inherit;
 mod marks;
@@ -13,6 +14,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+pub use cel_events::{UnusedCause, UnusedEvent};
 pub use skipped::SkippedFrames;
 
 use super::Frame;
@@ -24,12 +26,14 @@ use crate::ids::FrameId;
 use crate::raster::{Image, Size, Sprite};
 use crate::source::{FileUses, ImageRequest, Loader, SourceCaches, SourceIndex};
 use crate::spec::Spec;
+use cel_events::CelEvents;
 use paint::{PaintedFrame, Painter};
 use plan::{FramePlan, Planner};
 
 pub(super) struct Rendered {
     pub frames: Vec<Frame>,
     pub skipped_frames: Vec<SkippedFrames>,
+    pub cel_events: CelEvents,
     pub source_columns: Option<u32>,
 }
 
@@ -80,6 +84,7 @@ pub(super) fn render(
         .then(|| source_columns(spec, &plans, resolved.default_size.cell, loader.sources));
     let source_columns = report.require(columns.transpose())?;
 
+    let cel_events = CelEvents::read(resolved, &plans, loader, report)?;
     let skipped_frames = skipped::find(frames, &plans, usage, loader);
     let placeholders = placeholders::draw(spec, resolved, &plans, &caches.placeholders);
     let painted = paint_all(resolved, &plans, placeholders, &painter, report)?;
@@ -97,7 +102,7 @@ pub(super) fn render(
         is_placeholder: plan.is_placeholder,
         is_wanted: matches!(frame.source, FrameSource::Placeholder),
     });
-    Ok(Rendered { frames: finished.collect(), skipped_frames, source_columns })
+    Ok(Rendered { frames: finished.collect(), skipped_frames, cel_events, source_columns })
 }
 
 fn image_requests(frame: &Declaration) -> impl Iterator<Item = ImageRequest<'_>> {

@@ -27,7 +27,7 @@ pub struct Anim<F = FrameId> {
 }
 
 /// Something that happens when a step of an animation starts, such as a footstep.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct Event {
     /// A position in the animation's frames.
     pub step: usize,
