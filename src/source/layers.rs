@@ -46,17 +46,11 @@ pub fn shown(layers: &[LayerInfo], choice: &LayerChoice, file: &Path, by_glob: b
     Ok(shown)
 }
 
-/// Whether the events on each layer's cels count. Those of a hidden layer do: it is a good place to keep them.
-pub fn layers_with_events(layers: &[LayerInfo], choice: &LayerChoice) -> Vec<bool> {
-    // With `split`, a layer that is a part keeps its events to itself.
-    let all_parts = LayerChoice { just: None, ..choice.clone() };
-    let is_part = choice.just.and_then(|_| shown(layers, &all_parts, Path::new(""), true).ok()).unwrap_or_default();
-    let counts = |(index, layer): (usize, &LayerInfo)| {
-        let is_named = choice.only.as_ref().is_none_or(|only| level_matched(only, layer).is_some());
-        let is_chosen = is_named && level_matched(&choice.except, layer).is_none();
-        choice.just == Some(index) || is_chosen && is_part.get(index) != Some(&true)
-    };
-    layers.iter().enumerate().map(counts).collect()
+/// Whether the events on a layer's cels count. Those of a hidden layer do: it is a good place to keep them.
+pub fn gives_events(layer: &LayerInfo, choice: &LayerChoice) -> bool {
+    let is_chosen = choice.only.as_ref().is_none_or(|only| level_matched(only, layer).is_some());
+    let has_box_or_point = choice.left_out.iter().any(|name| level_named(name, layer).is_some());
+    (is_chosen || has_box_or_point) && level_matched(&choice.except, layer).is_none()
 }
 
 /// The path and the bare name of the layer, at level 0, and of each group around it.

@@ -130,6 +130,19 @@ impl<'a> Loader<'a> {
         }
     }
 
+    /// Whether the events of each layer count for this choice.
+    pub fn layers_with_events(&self, file: FileId, choice: &LayerChoice) -> Vec<bool> {
+        let all = self.aseprite(file).into_iter().flat_map(|document| &document.layers);
+        let mut counts: Vec<bool> = all.map(|layer| layers::gives_events(layer, choice)).collect();
+        // With `split`, a layer that is a part keeps its events to itself.
+        if let Some(own) = choice.just {
+            for (part, _) in self.shown_layers(file, &LayerChoice { just: None, ..choice.clone() }) {
+                counts[part] = part == own;
+            }
+        }
+        counts
+    }
+
     /// The layers with pixels that this choice shows, bottom first, each with its index. None for a flat file.
     pub fn shown_layers(&self, file: FileId, choice: &LayerChoice) -> Vec<(usize, &LayerInfo)> {
         let Some(Content::Layered(layered)) = self.decoded.get(&file).and_then(Option::as_deref) else {

@@ -15,7 +15,6 @@ pub use hidden::{HiddenFile, find_hidden};
 #[cfg(test)]
 pub use index::NoOutputs;
 pub use index::{Outputs, SourceFile, SourceIndex};
-pub use layers::layers_with_events;
 pub use loader::{ImageRequest, Loader, SourceCaches};
 pub use pieces::{Piece, Pieces};
 pub use selector::Selector;

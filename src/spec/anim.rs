@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::SpecReadContext;
 use super::effects::FLIPS;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::limits;
 use crate::syntax::{Fields, NamePattern, Node, PatternVarValues, name};
 
 pub const KEYS: &[&str] = &["frames", "copy", "flip", "fps", "durations", "direction", "loop", "events", "data"];
@@ -27,6 +28,7 @@ pub struct AnimSpec {
     pub looping: Option<bool>,
     /// In the order written. Even an empty list replaces the events of a copy's original.
     pub events: Option<Vec<EventSpec>>,
+    /// `null` leaves out the data of a copy's original.
     pub data: Option<serde_json::Value>,
 }
 
@@ -70,16 +72,35 @@ impl Direction {
     }
 }
 
+/// Counts the bytes of all animations' data, since a pattern gives each of its animations a copy.
+#[derive(Default)]
+pub struct AnimDataBudget {
+    spent: u64,
+}
+
+impl AnimDataBudget {
+    pub fn spend(&mut self, data: Option<&serde_json::Value>, span: &Span) -> Result<(), Diagnostic> {
+        self.spent += data.map_or(0, |data| data.to_string().len() as u64);
+        if self.spent <= limits::TEXT_BYTES {
+            return Ok(());
+        }
+        let message = format!("the animations' data is more than the limit of {} MB in all", limits::TEXT_BYTES >> 20);
+        let help = "each animation gets its own copy: keep large data in a file of the game's own";
+        Err(Diagnostic::error(Code::Limit, message).at(span).with_help(help))
+    }
+}
+
 pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<AnimSpec> {
-    let mut anims = Vec::new();
+    let (mut anims, mut data_budget) = (Vec::new(), AnimDataBudget::default());
     for member in cx.report.take(node.members()).unwrap_or_default() {
         let key = cx.reader.key(&Node::from_key(member), &PatternVarValues::new());
         let Some((names, literal)) = cx.report.take(key) else { continue };
         for (name, bound) in names {
-            match read(name, literal, &cx.reader.vars.fill(&member.1, &bound), &bound, cx) {
-                Some(anim) => anims.push(anim),
-                None => break,
+            let Some(anim) = read(name, literal, &member.1, &bound, cx) else { break };
+            if cx.report.take(data_budget.spend(anim.data.as_ref(), &member.0)).is_none() {
+                return Vec::new();
             }
+            anims.push(anim);
         }
         if cx.reader.budget.is_spent() {
             break;
@@ -91,10 +112,11 @@ pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<AnimSpe
 fn read(
     name: NamePattern,
     literal: bool,
-    node: &Node,
+    written: &Node,
     bound: &PatternVarValues,
     cx: &mut SpecReadContext<'_>,
 ) -> Option<AnimSpec> {
+    let node = &cx.reader.vars.fill(written, bound);
     let help = "an animation looks like `{\"frames\": \"walk_{0..3}\", \"fps\": 8}`";
     cx.report.take(node.members().map_err(|error| error.with_help(help)))?;
     let fields = Fields::new(node, KEYS, cx.report)?;
@@ -106,7 +128,11 @@ fn read(
     let direction = fields.read("direction", cx.report, |node| cx.reader.choice(node, bound, &Direction::NAMES));
     let looping = fields.read("loop", cx.report, Node::boolean);
     let events = fields.get("events").filter(|node| !node.is_null()).and_then(|node| read_events(node, cx));
-    let data = fields.get("data").filter(|node| !node.is_null()).map(Node::to_plain);
+    let data = match written.get("data") {
+        Some(data) => cx.report.take(cx.reader.vars.fill_data(data, bound)),
+        // The whole animation may be a field of a record.
+        None => fields.read("data", cx.report, |data| cx.reader.vars.fill_data(data, bound)),
+    };
     let steps = match fields.get("copy") {
         Some(original) => {
             fields.forbid(&["frames"], "with `copy`", cx.report);

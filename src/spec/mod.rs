@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use anim::{AnimSpec, AnimSteps, DEFAULT_FPS, Direction, EventSpec, FPS, KEYS as ANIM_KEYS};
+pub use anim::{AnimDataBudget, AnimSpec, AnimSteps, DEFAULT_FPS, Direction, EventSpec, FPS, KEYS as ANIM_KEYS};
 pub use autotile::{
     ATLAS_KEYS, AutotileSpec, KEYS as AUTOTILE_KEYS, TEMPLATE_KEYS, TemplateLayout, TemplatePlace, Tiles,
 };

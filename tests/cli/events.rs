@@ -35,7 +35,7 @@ fn a_copy_takes_events_and_data_unless_it_has_its_own() {
         "west": {"copy": "east", "flip": "x"},
         "back": {"copy": "west", "direction": "reverse"},
         "late": {"copy": "east", "direction": "reverse", "events": {"end": 3}, "data": "{slow}"},
-        "quiet": {"copy": "east", "events": {}},
+        "quiet": {"copy": "east", "events": {}, "data": null},
         "plain": {"frames": ["a_1", "a_1"]},
     }))
     .pack();
@@ -43,16 +43,17 @@ fn a_copy_takes_events_and_data_unless_it_has_its_own() {
     assert_eq!(found, ["1:hit 3:hit", "0:hit 2:hit", "0:end", ""]);
     let data = ["east", "back", "late"].map(|anim| &atlas["anims"][anim]["data"]);
     assert_eq!(json!(data), json!([{"hp": [3, null]}, {"hp": [3, null]}, "{slow}"]));
+    assert_eq!(atlas["anims"]["quiet"].get("data"), None);
     assert_eq!(atlas["anims"]["plain"], json!({"frames": ["a_1", "a_1"], "fps": 8}));
 }
 
 #[test]
 fn positions_and_data_can_come_from_records() {
     let vars = json!({"arm": {"axe": {"hit": [0, 2], "cost": 3}, "shield": {"hit": null, "cost": 1}}});
-    let anim = json!({"frames": "a_*", "events": {"hit": "{arm.hit}"}, "data": ["{arm.cost}", "an {arm}"]});
+    let anim = json!({"frames": "a_*", "events": {"hit": "{arm.hit}"}, "data": ["{arm.cost}", "{arm}", "an {arm}"]});
     let atlas = Project::with_spec(json!({"vars": vars, "frames": ["a_{0..2}"], "anims": {"{arm}": anim}})).pack();
     assert_eq!(["axe", "shield"].map(|anim| events(&atlas, anim)), ["0:hit 2:hit", ""]);
-    assert_eq!(atlas["anims"]["axe"]["data"], json!([3, "an {arm}"]));
+    assert_eq!(atlas["anims"]["axe"]["data"], json!([3, "axe", "an {arm}"]));
 }
 
 #[test]
@@ -103,6 +104,7 @@ fn cels_give_events_only_on_request() {
         (json!({"files": "*"}), HERO_EVENTS),
         (json!({"from": "hero.aseprite", "except_layers": "sword"}), "0:step 2:end"),
         (json!({"from": "hero.aseprite", "only_layers": "body"}), "0:step"),
+        (json!({"from": "hero.aseprite", "only_layers": "body", "boxes": {"a": {"layer": "notes"}}}), "0:step 2:end"),
     ] {
         let project = with_file(&hero(), json!({"frames": [entry]}));
         assert_eq!(events(&project.pack(), "hero"), "");
@@ -182,4 +184,12 @@ fn bad_cel_text_is_an_error_only_if_it_is_needed() {
     }
     let project = with_file(&hero(), json!({"frames": [{"from": "hero.aseprite", "events": {"hit": 1}}]}));
     project.refuses("pack", &["`true` or `false`", "`anims`"]);
+}
+
+#[test]
+fn too_many_events_are_refused() {
+    let file = hero().cel_text(0, &"event:a\n".repeat(5000));
+    let anims = json!({"copy_{0..299}": {"copy": "hero"}});
+    let project = with_file(&file, json!({"frames": [{"from": "hero.aseprite", "events": true}], "anims": anims}));
+    project.refuses("pack", &["more than 1,000,000 events"]);
 }

@@ -13,7 +13,7 @@ use crate::frames::table::{Declaration, FrameSource};
 use crate::frames::{Anim, Event};
 use crate::ids::{FileId, FrameId};
 use crate::limits;
-use crate::source::{Loader, layers_with_events};
+use crate::source::Loader;
 use crate::spec::LayerChoice;
 use crate::syntax::name;
 
@@ -113,13 +113,13 @@ impl CelEvents {
     ) -> Result<(), Diagnostic> {
         let choice = &frame.options.layer_choice;
         let pieces = plan.input.pieces.iter().map(|piece| (piece, choice));
-        let replacement = plan.replacement.iter().map(|piece| (piece, LayerChoice::visible()));
+        let replacement = plan.replacement.iter().map(|piece| (piece, frame.layers_of_replacement()));
         for (piece, choice) in pieces.chain(replacement) {
             let Some(document) = loader.aseprite(piece.file) else { continue };
             self.readers.entry(piece.file).or_insert(id);
             let counts = counted
                 .entry((piece.file, std::ptr::from_ref(choice)))
-                .or_insert_with(|| layers_with_events(&document.layers, choice));
+                .or_insert_with(|| loader.layers_with_events(piece.file, choice));
             for cel in document.texts.in_frame(piece.frame).iter().filter(|cel| counts[cel.layer]) {
                 for name in names_on(cel, document, loader.sources.path(piece.file))? {
                     let (index, _) = self.all.insert_full(CelEvent { file: piece.file, frame: piece.frame, name });

@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Span, Stopped, suggest, words};
 use crate::ids::FrameId;
 use crate::limits;
 use crate::source::Finder;
-use crate::spec::{AnimSpec, AnimSteps, DEFAULT_FPS, Direction, EventSpec, Spec};
+use crate::spec::{AnimDataBudget, AnimSpec, AnimSteps, DEFAULT_FPS, Direction, EventSpec, Spec};
 use crate::syntax::{Captures, NameIndex, NameMap, NamePattern, name};
 
 /// `F` is how it refers to a frame.
@@ -37,6 +37,7 @@ pub struct Event {
 /// Every animation by name. Each is resolved when it is first asked for.
 pub(super) struct AnimTable<'a> {
     states: IndexMap<String, AnimState<'a>>,
+    data_budget: AnimDataBudget,
 }
 
 enum AnimState<'a> {
@@ -94,7 +95,7 @@ impl Anim {
             durations: durations.map(|durations| spec.direction.unroll(durations)),
             looping: spec.looping.unwrap_or(self.looping),
             events: unroll_events(&events, self.frames.len(), spec.direction),
-            data: spec.data.clone().or(self.data),
+            data: spec.data.clone().or(self.data).filter(|data| !data.is_null()),
             name: self.name,
         })
     }
@@ -164,7 +165,8 @@ impl<'a> AnimTable<'a> {
                 }
             }
         }
-        Ok(Self { states: all.into_entries().map(|(name, _, state)| (name, state)).collect() })
+        let states = all.into_entries().map(|(name, _, state)| (name, state)).collect();
+        Ok(Self { states, data_budget: AnimDataBudget::default() })
     }
 
     /// The positions of the animations that have a `flip`.
@@ -238,8 +240,11 @@ impl<'a> AnimTable<'a> {
                 let anim = untimed.and_then(|anim| {
                     anim.with_options(spec).map_err(|error| references.report.push_limited(error)).ok()
                 });
-                if let Some(anim) = anim.as_ref().filter(|anim| !anim.events.is_empty()) {
-                    references.report.require(references.budget.spend(anim.events.len(), &spec.name.span))?;
+                if let Some(anim) = &anim {
+                    references.report.require(self.data_budget.spend(anim.data.as_ref(), &spec.name.span))?;
+                    if !anim.events.is_empty() {
+                        references.report.require(references.budget.spend(anim.events.len(), &spec.name.span))?;
+                    }
                 }
                 anim
             }
