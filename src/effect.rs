@@ -70,6 +70,16 @@ impl Effect {
         }
     }
 
+    /// Whether it colours pixels that were clear.
+    pub fn adds_pixels(&self) -> bool {
+        match self {
+            Self::Outline { .. } | Self::Shadow { .. } => true,
+            Self::Transparent(_) | Self::Swap(_) | Self::Orient(_) | Self::Crop(_) | Self::Pad(_) | Self::Scale(_) => {
+                false
+            }
+        }
+    }
+
     /// `before` is within the limit for an image's sides, so nothing overflows.
     pub fn size(&self, before: Size) -> Size {
         match *self {
@@ -100,7 +110,6 @@ impl Effect {
     /// `colors` gives all the image's colours, and perhaps others. `frame` is the frame's name.
     /// A pixel with alpha 0 must stay [`Rgba::CLEAR`].
     fn paint<'c>(&self, image: &Image, colors: impl FnOnce() -> Cow<'c, [Rgba]>, frame: &str) -> PaintResult {
-        let size = self.size(image.size());
         let image = match *self {
             Self::Transparent(key) => {
                 recolored(image, &colors(), |color| if color.opaque() == key { Rgba::CLEAR } else { color })
@@ -109,6 +118,20 @@ impl Effect {
                 let maps = swap.maps_for(frame);
                 recolored(image, &colors(), |color| maps.iter().fold(color, |color, map| map.apply(color)))
             }
+            Self::Outline { color, corners: false } => return paint_around(image, color, &SIDES, "outline"),
+            Self::Outline { color, corners: true } => {
+                return paint_around(image, color, &[SIDES, CORNERS].concat(), "outline");
+            }
+            Self::Shadow { color, offset } => return paint_around(image, color, &[offset], "shadow"),
+            Self::Orient(_) | Self::Crop(_) | Self::Pad(_) | Self::Scale(_) => self.moved(image),
+        };
+        PaintResult { image, clipped: None }
+    }
+
+    /// `None` for an effect that moves no pixels. This is all that happens to a frame's companions.
+    pub fn moved(&self, image: &Image) -> Option<Image> {
+        let size = self.size(image.size());
+        match *self {
             Self::Orient(orientation) => Some(orientation.apply(image)),
             Self::Crop(part) => part.map(|part| image.cropped(part)),
             Self::Pad([left, top, ..]) => {
@@ -116,14 +139,9 @@ impl Effect {
                 canvas.paste(image, left.into(), top.into());
                 Some(canvas)
             }
-            Self::Outline { color, corners: false } => return paint_around(image, color, &SIDES, "outline"),
-            Self::Outline { color, corners: true } => {
-                return paint_around(image, color, &[SIDES, CORNERS].concat(), "outline");
-            }
-            Self::Shadow { color, offset } => return paint_around(image, color, &[offset], "shadow"),
             Self::Scale(factor) => Some(Image::from_fn(size, |x, y| image.get(x / factor, y / factor))),
-        };
-        PaintResult { image, clipped: None }
+            Self::Transparent(_) | Self::Swap(_) | Self::Outline { .. } | Self::Shadow { .. } => None,
+        }
     }
 }
 

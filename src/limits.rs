@@ -14,6 +14,8 @@ pub const PROJECT_REFERENCES: usize = 10_000_000;
 pub const PIXELS: u64 = 1 << 30;
 /// Teams and variants in one palette.
 pub const VARIANTS: usize = 1024;
+/// Companions of one sheet.
+pub const COMPANIONS: usize = 16;
 /// Ramps in one palette.
 pub const RAMPS: usize = 4096;
 /// Frames and animation steps in one export's files, over all variants: about 10 GB of text.

@@ -34,7 +34,8 @@ pub struct ProjectSheet {
 pub struct SheetPlace {
     pub settings: Settings,
     pub ignore: Globs,
-    pub variants: Vec<String>,
+    /// As in [`Spec::page_image_names`].
+    pub page_image_names: Vec<String>,
     /// What the paths of its exports' images start with, under `out`.
     pub image_path_starts: Vec<String>,
 }
@@ -171,10 +172,10 @@ impl ProjectSheet {
 
 impl SheetPlace {
     fn of(spec: &Spec, exports: &[ExportEntry]) -> Self {
-        let variants = spec.baked_variants().map(|variant| variant.name.clone()).collect();
+        let page_image_names = spec.page_image_names();
         let image_path_starts =
             exports.iter().filter_map(|export| export.image_path_start(&spec.settings.name)).collect();
-        Self { settings: spec.settings.clone(), ignore: spec.ignore.clone(), variants, image_path_starts }
+        Self { settings: spec.settings.clone(), ignore: spec.ignore.clone(), page_image_names, image_path_starts }
     }
 
     /// The sheet's files as they are now.

@@ -93,7 +93,7 @@ impl Outputs for ProjectOutputs<'_> {
         let is_page_image = |sheets: &FxHashMap<&str, &SheetPlace>| {
             let mut named = file.match_indices('.').filter_map(|(dot, _)| sheets.get(&file[..dot]));
             named.any(|sheet| {
-                names::is_page_image(file, &sheet.settings.name, sheet.variants.iter().map(String::as_str))
+                names::is_page_image(file, &sheet.settings.name, sheet.page_image_names.iter().map(String::as_str))
             })
         };
         self.sheets.get(real_folder).is_some_and(is_page_image) || self.listed.contains(&real_folder.join(file))

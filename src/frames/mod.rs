@@ -42,6 +42,8 @@ pub struct FramesAndAnims {
     pub autotiles: Vec<Autotile>,
     /// The names of the companion sheets.
     pub companions: Vec<String>,
+    /// The indexes of those that no frame has a file or a layer for.
+    pub empty_companions: Vec<usize>,
     /// The teams and variants to bake.
     pub variants: Vec<Variant>,
     /// Those, and any others that exports ask for, in the palette's order.
@@ -99,9 +101,10 @@ impl FramesAndAnims {
         report: &mut Report,
     ) -> Result<Self, Stopped> {
         let mut finder = Finder::new(spec, &sources, files);
-        let mut loader = Loader::new(&sources, files, &caches.sources, progress);
+        let mut loader = Loader::new(&sources, files, &caches.sources, progress).without_layers_of(&spec.companions);
         let declared = declare::declare(spec, &mut finder, &mut loader, report)?;
         let mut resolved = resolve::resolve(spec, declared, &mut finder, errors_before, report)?;
+        finder.find_companions(report);
         let usage = finder.usage;
         let mut rendered = render::render(spec, &resolved, &usage, &mut loader, caches, errors_before, report)?;
         report.require(rendered.cel_events.add_to(&mut resolved.anims))?;
@@ -120,7 +123,8 @@ impl FramesAndAnims {
             groups: resolved.table.groups,
             anims: resolved.anims,
             autotiles: resolved.autotiles,
-            companions: Vec::new(),
+            companions: spec.companions.iter().map(|companion| companion.name.clone()).collect(),
+            empty_companions: rendered.empty_companions,
             variants: resolved.variants.iter().filter(|variant| variant.is_baked).cloned().collect(),
             export_variants: resolved.variants.into_iter().map(Arc::new).collect(),
             sources,

@@ -122,6 +122,25 @@ impl Linter<'_> {
         }
     }
 
+    pub(super) fn empty_companions(&mut self) {
+        for companion in self.art.empty_companions.iter().map(|&index| &self.spec.companions[index]) {
+            let file = self.art.frames.iter().find_map(|frame| frame.file);
+            let stem = file.map_or(&*self.art.frames[0].name, |file| self.art.sources.files[file].stem());
+            let by_file = companion
+                .suffix
+                .iter()
+                .map(|suffix| format!("a file such as {}", quoted(&format!("{stem}{suffix}.png"))));
+            let by_layer =
+                companion.layer.iter().map(|layer| format!("an Aseprite layer called {}", quoted(&layer.name)));
+            let help = format!(
+                "it needs {}; add that, or correct the spec",
+                Vec::from_iter(by_file.chain(by_layer)).join(", or ")
+            );
+            let message = format!("no frame has art for the companion {}", quoted(&companion.name));
+            self.add(None, finding(Lint::EmptyCompanion, message, help).at(&companion.span));
+        }
+    }
+
     pub(super) fn name_cases(&mut self) {
         for (file, wanted) in &self.spec.settings.miscased {
             let message = format!("{} matches `{wanted}` only if case is ignored", path(file));
@@ -156,7 +175,17 @@ impl Linter<'_> {
         };
         let mut by_folder: IndexMap<&Path, Vec<&SourceFile>> = IndexMap::new();
         for (index, file) in unused.enumerate() {
-            if index * missing.len() < MOST_COMPARISONS
+            if let Some(art) = self.spec.art_stem_of_companion(file.stem()) {
+                // If its art is there, then that is reported, and this would say no more.
+                if sources.named_like(&art).is_empty() {
+                    let help = format!(
+                        "it has a companion's suffix, but there is no image {} for it to go with; \
+                         if it is a frame, name it in `frames`",
+                        quoted(&art)
+                    );
+                    self.add(None, for_one(file, help));
+                }
+            } else if index * missing.len() < MOST_COMPARISONS
                 && let Some(frame) = likely_frame(file.stem(), &missing)
             {
                 let help = format!("did you mean {}? That frame has no art yet", quoted(&format!("{frame}.png")));

@@ -52,6 +52,7 @@ pub fn run(
     linter.unmatched_filters();
     linter.clipped_effects();
     linter.nine_patches();
+    linter.empty_companions();
     linter.placeholders();
     linter.ramp_mistakes();
     linter.similar_teams();

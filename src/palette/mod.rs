@@ -125,11 +125,9 @@ fn check_variant_names(variants: &[VariantSpec], report: &mut Report) {
     let mut seen = FxHashMap::default();
     for VariantSpec { name, span, .. } in variants {
         let folded = name::folded(name);
-        let is_page =
-            folded.strip_prefix("page").is_some_and(|n| !n.is_empty() && n.bytes().all(|b| b.is_ascii_digit()));
         if let Err(error) = name::check_file_name_part(name, WHAT) {
             report.push(error.at(span));
-        } else if is_page {
+        } else if name::is_page_word(&folded) {
             report.push(
                 name::invalid(name, WHAT, "the files of a sheet's pages use that name").at(span).with_help("rename it"),
             );

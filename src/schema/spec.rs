@@ -7,9 +7,9 @@ use crate::diagnostic::{Lint, LintLevel};
 use crate::export;
 use crate::limits::IMAGE_SIDE;
 use crate::spec::{
-    ALIGNS, ANIM_KEYS, AUTOTILE_KEYS, Direction, ENTRY_KEYS, FLIPS, FPS, Glyph, KEYS, LAYER_KEYS, LayoutKind,
-    NineSlice, PLACEHOLDER_KEYS, ROTATIONS, SLICE_KEYS, Split, TEMPLATE_KEYS, TemplateLayout, TileKind, effect_schema,
-    sheet_keys, sides_schema,
+    ALIGNS, ANIM_KEYS, AUTOTILE_KEYS, COMPANION_KEYS, Direction, ENTRY_KEYS, FLIPS, FPS, Glyph, KEYS, LAYER_KEYS,
+    LayoutKind, NineSlice, PLACEHOLDER_KEYS, ROTATIONS, SLICE_KEYS, Split, TEMPLATE_KEYS, TemplateLayout, TileKind,
+    effect_schema, sheet_keys, sides_schema,
 };
 use crate::syntax::json_schema::{
     KeyWithSchema, boolean, choice, either, list, list_of, map, number, object, one_or_many, pattern, patterns,
@@ -78,6 +78,7 @@ fn described_sheet_keys() -> Vec<KeyWithSchema> {
         ("frames", "The frames, as patterns or objects. Default: every image under `source`.", one_or_many(entry())),
         ("anims", "Animations by name. A name may be a pattern.", with_vars(map(anim()))),
         ("autotiles", "Autotile maps by name. Each is a top-level key of the atlas.", with_vars(map(autotile()))),
+        ("companions", "Further sheets with the same layout, by name. The one called normal is a normal map.", map(companion())),
     ]
 }
 
@@ -190,6 +191,14 @@ fn autotile() -> Value {
     requiring_any(&["kind", "tiles"], record(AUTOTILE_KEYS, rows))
 }
 
+fn companion() -> Value {
+    let rows = [
+        ("suffix", "With _normal, hero_normal.png goes with hero.png, and is no frame itself.", text()),
+        ("layer", "The Aseprite layer that it is painted on, which is then left out of the picture.", pattern()),
+    ];
+    requiring_any(COMPANION_KEYS, record(COMPANION_KEYS, rows))
+}
+
 fn lints() -> Value {
     object(Lint::ALL.iter().map(|&(name, lint, _)| (name, describe_lint(lint), choice(&LintLevel::NAMES))))
 }
@@ -207,6 +216,7 @@ fn describe_lint(lint: Lint) -> &'static str {
         Lint::UnmatchedFilter => "A pattern in a swap's `only` or `except` that matches no frame.",
         Lint::ClippedEffect => "An outline or a shadow that the frame's edge cuts off.",
         Lint::NinePatch => "A .9 file whose guides were packed as art.",
+        Lint::EmptyCompanion => "A companion that no frame has a file or a layer for.",
         Lint::NearRamp => "A colour in team art that just misses a neutral.",
         Lint::RampInShared => "A neutral colour in a `team: false` frame.",
         Lint::NoRamp => "Team art with no neutral colour.",

@@ -10,7 +10,7 @@ use crate::diagnostic::suggest::{self, GuessBudget};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
 use crate::fs::Files;
 use crate::ids::FileId;
-use crate::spec::{FileRef, Spec};
+use crate::spec::{CompanionSpec, FileRef, Spec};
 use crate::syntax::name;
 
 /// How a sheet uses one file.
@@ -23,6 +23,8 @@ pub struct FileUse {
     pub is_found_by_stem: bool,
     /// The name by which it was found, if that differs in case.
     pub found_as: Option<String>,
+    /// For each of the sheet's companions, the file that goes with this one.
+    pub companions: Vec<Option<FileId>>,
 }
 
 /// How a sheet uses each file. It holds only those that were asked for, since many sheets may share a large folder.
@@ -42,8 +44,13 @@ impl Index<FileId> for FileUses {
     type Output = FileUse;
 
     fn index(&self, file: FileId) -> &FileUse {
-        static UNUSED: FileUse =
-            FileUse { is_used: false, is_taken_whole: false, is_found_by_stem: false, found_as: None };
+        static UNUSED: FileUse = FileUse {
+            is_used: false,
+            is_taken_whole: false,
+            is_found_by_stem: false,
+            found_as: None,
+            companions: Vec::new(),
+        };
         self.0.get(&file).unwrap_or(&UNUSED)
     }
 }
@@ -126,7 +133,8 @@ impl<'a> Finder<'a> {
         candidates.extend(renamed);
         let mut unfit = candidates.clone();
         unfit.retain(|&file| {
-            is_read(file) || Some(file) != renamed && self.renamed.contains(&file) || self.has_several_frames(file)
+            let gave_way = Some(file) != renamed && self.renamed.contains(&file);
+            is_read(file) || gave_way || self.goes_with_another(file) || self.has_several_frames(file)
         });
         if unfit.len() == candidates.len() { None } else { self.named_for(frame, |file| unfit.contains(&file), report) }
     }
@@ -141,6 +149,34 @@ impl<'a> Finder<'a> {
     ) -> Option<FileId> {
         let guided = if reads_guides { self.replacement_for(&format!("{frame}.9"), &is_read, report) } else { None };
         guided.or_else(|| self.replacement_for(frame, is_read, report))
+    }
+
+    /// Notes the companion files of each file that is used so far.
+    pub fn find_companions(&mut self, report: &mut Report) {
+        let (spec, index) = (self.spec, self.index);
+        if spec.companions.is_empty() {
+            return;
+        }
+        for file in self.usage.used() {
+            let art = &index.files[file];
+            let find = |companion: &CompanionSpec| {
+                companion.stems_for(art.stem()).iter().find_map(|stem| {
+                    // Of several with that name, one of the art's own kind comes first.
+                    let has_own_kind = index.named_like(stem).iter().any(|&other| index.files[other].rank == art.rank);
+                    let fits = |_, other: &SourceFile| {
+                        (art.is_output || !other.is_output) && (other.rank == art.rank || !has_own_kind)
+                    };
+                    report.take(self.find(stem, fits)).flatten()
+                })
+            };
+            self.usage[file].companions = spec.companions.iter().map(find).collect();
+        }
+    }
+
+    /// Whether it is a companion of an image that is there.
+    fn goes_with_another(&self, file: FileId) -> bool {
+        let art = self.spec.art_stem_of_companion(self.index.files[file].stem());
+        art.is_some_and(|art| !self.index.named_like(&art).is_empty())
     }
 
     /// From now on `file` is the one that is named for frames called `name`.

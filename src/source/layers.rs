@@ -8,7 +8,13 @@ use crate::spec::LayerChoice;
 use crate::syntax::Globs;
 
 /// Whether each layer is merged. With `by_glob`, only a choice that leaves nothing is a fault.
-pub fn shown(layers: &[LayerInfo], choice: &LayerChoice, file: &Path, by_glob: bool) -> Result<Vec<bool>, Diagnostic> {
+pub fn shown(
+    layers: &[LayerInfo],
+    choice: &LayerChoice,
+    companion_layers: &[String],
+    file: &Path,
+    by_glob: bool,
+) -> Result<Vec<bool>, Diagnostic> {
     if let Some(only) = choice.just {
         return Ok((0..layers.len()).map(|layer| layer == only).collect());
     }
@@ -25,7 +31,8 @@ pub fn shown(layers: &[LayerInfo], choice: &LayerChoice, file: &Path, by_glob: b
         };
         named.is_some_and(is_visible_below) && level_matched(&choice.except, layer).is_none()
     };
-    let is_left_out = |layer: &LayerInfo| choice.left_out.iter().any(|name| level_named(name, layer).is_some());
+    let left_out = choice.left_out.iter().chain(companion_layers).filter(|_| choice.named.is_none());
+    let is_left_out = |layer: &LayerInfo| left_out.clone().any(|name| level_named(name, layer).is_some());
     let shown: Vec<bool> = layers.iter().map(|layer| is_shown(layer) && !is_left_out(layer)).collect();
     if by_glob && (choice.only.is_none() || shown.contains(&true)) {
         return Ok(shown);

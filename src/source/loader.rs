@@ -19,7 +19,7 @@ use crate::ids::FileId;
 use crate::limits;
 use crate::progress::Progress;
 use crate::raster::{Size, Sprite};
-use crate::spec::{LayerChoice, PartKind};
+use crate::spec::{CompanionSpec, LayerChoice, PartKind};
 
 /// A file's pictures, with any layers merged.
 #[derive(Debug)]
@@ -70,6 +70,8 @@ pub struct Loader<'a> {
     /// By [`LayerChoice::key`].
     merged: FxHashMap<FileId, FxHashMap<u128, Option<Arc<SourceImage>>>>,
     pixels: u64,
+    /// The layers that the sheet's companions are painted on. No picture has them.
+    companion_layers: Vec<String>,
     /// The grids that took a look at the pixels to lay out.
     pub(super) grids: Cache<Result<Arc<SliceCells>, Diagnostic>>,
 }
@@ -110,8 +112,19 @@ impl<'a> Loader<'a> {
             decoded: FxHashMap::default(),
             merged: FxHashMap::default(),
             pixels: 0,
+            companion_layers: Vec::new(),
             grids: Cache::persistent(),
         }
+    }
+
+    pub fn without_layers_of(self, companions: &[CompanionSpec]) -> Self {
+        let layers = companions.iter().filter_map(|companion| companion.layer.as_ref());
+        Self { companion_layers: layers.map(|layer| layer.name.clone()).collect(), ..self }
+    }
+
+    /// Whether it was read, and is of a kind that has no layers.
+    pub fn is_flat(&self, file: FileId) -> bool {
+        matches!(self.decoded.get(&file).and_then(Option::as_deref), Some(Content::Flat(_)))
     }
 
     /// `None` if it was not loaded, or is damaged.
@@ -149,7 +162,8 @@ impl<'a> Loader<'a> {
             return Vec::new();
         };
         let all = &layered.document.layers;
-        let shown = layers::shown(all, choice, self.sources.path(file), true).unwrap_or_default();
+        let shown =
+            layers::shown(all, choice, &self.companion_layers, self.sources.path(file), true).unwrap_or_default();
         all.iter().enumerate().filter(|&(index, _)| shown.get(index) == Some(&true)).collect()
     }
 
@@ -248,7 +262,7 @@ impl<'a> Loader<'a> {
         let merged = jobs.par_iter().map(|(request, content)| {
             let Content::Layered(LayeredFile { document, fingerprint, .. }) = &**content else { return Ok(None) };
             let path = self.sources.path(request.file);
-            let shown = layers::shown(&document.layers, request.layers, path, request.by_glob)?;
+            let shown = layers::shown(&document.layers, request.layers, &self.companion_layers, path, request.by_glob)?;
             let render = || document.render(&shown).map(|image| Arc::new(SourceImage::new(image)));
             let image = self.caches.merges.get_or_try(|| key_of(&(fingerprint, &shown)), render);
             image.map(Some).map_err(|cause| damaged(path, &[], &cause))

@@ -52,8 +52,10 @@ impl<'a> Selector<'a> {
             (Some(globs), None) => require_matches(globs, FileId::all(all), finder, report),
             (None, _) => {}
         }
+        let spec = finder.spec;
         let fits = |file: &SourceFile| {
             !file.is_output
+                && spec.art_stem_of_companion(file.stem()).is_none()
                 && globs.map_or(!file.is_opt_in(), |globs| !matching(globs, file).is_empty())
                 && !exclude.covers(&file.relative)
         };

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::cache::key_of;
 use crate::codec::file::{any_rank_of, is_image};
 use crate::diagnostic::words;
-use crate::spec::{NamedFrame, Selection, Spec, Tiles};
+use crate::spec::{CompanionSpec, NamedFrame, Selection, Spec, Tiles};
 use crate::syntax::{Globs, name};
 
 /// Extensions of image files, and of editors' own files.
@@ -29,6 +29,8 @@ pub struct UnreadFile {
 pub(super) struct OptInFiles<'a> {
     folded_paths: FxHashSet<String>,
     globs: Vec<&'a Globs>,
+    /// Empty unless it asks for any.
+    companions: &'a [CompanionSpec],
 }
 
 impl<'a> OptInFiles<'a> {
@@ -53,7 +55,8 @@ impl<'a> OptInFiles<'a> {
         let is_opt_in = |text: &str| any_rank_of(text.as_ref()).is_some() && !is_image(text.as_ref());
         globs.retain(|globs| globs.written.iter().any(|(glob, _)| is_opt_in(glob)));
         paths.retain(|file| is_opt_in(&file.path));
-        Self { folded_paths: paths.into_iter().map(|file| name::folded(&file.path)).collect(), globs }
+        let companions = if paths.is_empty() && globs.is_empty() { &[] } else { &spec.companions[..] };
+        Self { folded_paths: paths.into_iter().map(|file| name::folded(&file.path)).collect(), globs, companions }
     }
 
     /// Equal for two specs that ask for the same files in the same words.
@@ -61,11 +64,18 @@ impl<'a> OptInFiles<'a> {
         let mut paths: Vec<&String> = self.folded_paths.iter().collect();
         paths.sort_unstable();
         let globs: Vec<&String> = self.globs.iter().flat_map(|globs| &globs.written).map(|(glob, _)| glob).collect();
-        key_of(&(paths, globs))
+        let suffixes: Vec<_> = self.companions.iter().map(|companion| &companion.suffix).collect();
+        key_of(&(paths, globs, suffixes))
     }
 
-    /// `file` is a path under `source`.
+    /// `file` is a path under `source`. A companion is asked for along with its art.
     pub fn includes(&self, file: &str) -> bool {
+        let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
+        let mut stems_of_art = self.companions.iter().filter_map(|companion| companion.art_stem(stem));
+        self.names(file) || stems_of_art.any(|art| self.names(&format!("{art}.{extension}")))
+    }
+
+    fn names(&self, file: &str) -> bool {
         self.folded_paths.contains(&name::folded(file))
             || self.globs.iter().any(|globs| !globs.matching_by_extension(file).is_empty())
     }

@@ -2,6 +2,7 @@
 
 mod anim;
 mod autotile;
+mod companion;
 mod defaults;
 mod effects;
 mod entry;
@@ -22,6 +23,7 @@ pub use anim::{AnimDataBudget, AnimSpec, AnimSteps, DEFAULT_FPS, Direction, Even
 pub use autotile::{
     ATLAS_KEYS, AutotileSpec, KEYS as AUTOTILE_KEYS, TEMPLATE_KEYS, TemplateLayout, TemplatePlace, Tiles,
 };
+pub use companion::{CompanionSpec, KEYS as COMPANION_KEYS};
 pub use effects::{FLIPS, ROTATIONS, effect_schema, sides_schema};
 pub use entry::{Entry, FileRule, NamedFrame, PieceIndex, Selection, too_many_frames};
 pub use glyph::Glyph;
@@ -48,7 +50,7 @@ pub const FILE_NAME: &str = "bakesheet.json";
 pub const KEYS: &[&str] = &[
     "$schema", "source", "out", "name", "ignore", "palette", "variants", "cell", "columns", "layout", "max_size",
     "padding", "margin", "extrude", "trim", "dedupe", "power_of_two", "indexed", "bleed", "premultiply", "lints",
-    "exports", "vars", "frames", "anims", "autotiles", "atlas", "sheets",
+    "exports", "vars", "frames", "anims", "autotiles", "atlas", "sheets", "companions",
 ];
 
 /// The spec of one sheet, with its patterns expanded and its defaults filled in. Only references to frames are left to
@@ -76,6 +78,7 @@ pub struct Spec {
     pub entries: Vec<Entry>,
     pub anims: Vec<AnimSpec>,
     pub autotiles: Vec<AutotileSpec>,
+    pub companions: Vec<CompanionSpec>,
     /// As written. The `export` module reads it, with `vars`.
     pub exports: Option<Node>,
     /// The formats that flags ask for in place of those.
@@ -194,6 +197,7 @@ impl Spec {
         };
         let anims = fields.get("anims").map(|node| anim::read_all(node, &mut cx)).unwrap_or_default();
         let autotiles = fields.get("autotiles").map(|node| autotile::read_all(node, &mut cx)).unwrap_or_default();
+        let companions = fields.get("companions").map(|node| companion::read_all(node, &mut cx)).unwrap_or_default();
         let (are_frames_known, loader) = (cx.are_frames_known, cx.palette_loader);
         let palette_files = loader.opened().chain(settings.table_file.clone()).collect();
         let swap_files = loader.fingerprint();
@@ -218,6 +222,7 @@ impl Spec {
             entries,
             anims,
             autotiles,
+            companions,
             exports: fields.get("exports").cloned(),
             exports_by_flag: overrides.exports.clone(),
             vars,
@@ -235,6 +240,17 @@ impl Spec {
     pub fn baked_variants(&self) -> impl Iterator<Item = &VariantSpec> {
         let is_wanted = |name: &str| self.variants.as_ref().is_none_or(|all| all.iter().any(|one| one.matches(name)));
         self.palette.variants.iter().filter(move |variant| is_wanted(&variant.name))
+    }
+
+    /// What stands between a page's name and `.png` in the names of its other images.
+    pub fn page_image_names(&self) -> Vec<String> {
+        let variants = self.baked_variants().map(|variant| variant.name.clone());
+        variants.chain(self.companions.iter().map(|companion| companion.name.clone())).collect()
+    }
+
+    /// If a file called `stem` has a companion's suffix: as in [`CompanionSpec::art_stem`].
+    pub fn art_stem_of_companion(&self, stem: &str) -> Option<String> {
+        self.companions.iter().find_map(|companion| companion.art_stem(stem))
     }
 
     /// The settings of each sheet of the spec at `path`, if there is one, however faulty the rest of it is.
@@ -277,6 +293,7 @@ impl Spec {
             entries: vec![Entry::every_image(Span::default())],
             anims: Vec::new(),
             autotiles: Vec::new(),
+            companions: Vec::new(),
             exports: None,
             exports_by_flag: overrides.exports.clone(),
             vars: Vars::default(),

@@ -56,6 +56,11 @@ pub fn check_label(name: &str, what: &str) -> Result<(), Diagnostic> {
     Err(invalid(name, what, cause).with_help("rename it"))
 }
 
+/// Whether it is the part that the files of further pages have in their names, such as `page1`.
+pub fn is_page_word(folded: &str) -> bool {
+    folded.strip_prefix("page").is_some_and(|n| !n.is_empty() && n.bytes().all(|b| b.is_ascii_digit()))
+}
+
 /// The name of a sheet or a variant, which becomes part of file names.
 pub fn check_file_name_part(name: &str, what: &str) -> Result<(), Diagnostic> {
     check_label(name, what)?;

@@ -3,7 +3,9 @@
 mod animated;
 mod architecture;
 mod aseprite_writer;
+mod boxes;
 mod cases;
+mod companions;
 mod compare;
 mod declaring;
 mod derived;
@@ -28,6 +30,7 @@ mod lints;
 mod loose_files;
 mod lut;
 mod migrating;
+mod moving_with_art;
 mod naming;
 mod nine_slices;
 mod odd_images;

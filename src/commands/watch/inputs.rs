@@ -42,7 +42,7 @@ struct SheetInputs {
     // These three also decide which images under `source` are inputs.
     atlas: PathBuf,
     ignored: Vec<String>,
-    variants: Vec<String>,
+    page_image_names: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -105,7 +105,7 @@ impl SheetInputs {
             source: spec.settings.source.clone(),
             atlas: sheet.atlas_path(),
             ignored: spec.ignore.written.iter().map(|(glob, _)| glob.clone()).collect(),
-            variants: spec.baked_variants().map(|variant| variant.name.clone()).collect(),
+            page_image_names: spec.page_image_names(),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The third stage: plans every frame and checks the plans, and only then paints.
 
 mod cel_events;
+mod companion_images;
+mod companions;
 mod crop;
 mod inherit;
 mod marks;
@@ -27,6 +29,8 @@ use crate::raster::{Image, Size, Sprite};
 use crate::source::{FileUses, ImageRequest, Loader, SourceCaches, SourceIndex};
 use crate::spec::Spec;
 use cel_events::CelEvents;
+use companion_images::CompanionImages;
+use companions::CompanionPainter;
 use paint::{PaintedFrame, Painter};
 use plan::{FramePlan, Planner};
 
@@ -35,6 +39,7 @@ pub(super) struct Rendered {
     pub skipped_frames: Vec<SkippedFrames>,
     pub cel_events: CelEvents,
     pub source_columns: Option<u32>,
+    pub empty_companions: Vec<usize>,
 }
 
 /// The work on frames that one build can spare the next. The default one keeps nothing.
@@ -75,6 +80,7 @@ pub(super) fn render(
     loader.load(frames.iter().flat_map(image_requests).collect(), report)?;
     report.require(marks::check_amount(resolved))?;
     marks::load_parts(resolved, loader, report)?;
+    let companion_images = CompanionImages::load(&spec.companions, frames, usage, loader, report)?;
     let painter = Painter { sources: loader.sources, cache: &caches.derived, spec_fingerprint: spec.fingerprint };
     let plans = plan_all(spec, resolved, loader, &painter, report)?;
     report.stop_if_errors_since(errors_before)?;
@@ -88,10 +94,17 @@ pub(super) fn render(
     let skipped_frames = skipped::find(frames, &plans, usage, loader);
     let placeholders = placeholders::draw(spec, resolved, &plans, &caches.placeholders);
     let painted = paint_all(resolved, &plans, placeholders, &painter, report)?;
+    let mut companions = Vec::new();
+    for (index, companion) in spec.companions.iter().enumerate() {
+        let (is_normal_map, images) = (companion.is_normal_map(), &companion_images);
+        let painter = CompanionPainter { index, is_normal_map, images, loader, painter: &painter };
+        companions.push(report.require(painter.paint_all(&generations(resolved), &plans, &painted))?.into_iter());
+    }
+    let empty_companions = (0..companions.len()).filter(|&index| !companion_images.has_any(index)).collect();
     let finished = frames.iter().zip(plans).zip(painted).map(|((frame, plan), painted)| Frame {
         name: frame.name.clone(),
         sprite: painted.sprite,
-        companions: Vec::new(),
+        companions: companions.iter_mut().filter_map(Iterator::next).collect(),
         clipped_effect: painted.clipped_effect,
         geometry: plan.shape.geometry,
         group: frame.group,
@@ -102,7 +115,7 @@ pub(super) fn render(
         is_placeholder: plan.is_placeholder,
         is_wanted: matches!(frame.source, FrameSource::Placeholder),
     });
-    Ok(Rendered { frames: finished.collect(), skipped_frames, cel_events, source_columns })
+    Ok(Rendered { frames: finished.collect(), skipped_frames, cel_events, source_columns, empty_companions })
 }
 
 fn image_requests(frame: &Declaration) -> impl Iterator<Item = ImageRequest<'_>> {
@@ -149,7 +162,7 @@ fn plan_all<'a>(
             (&generation, inputs).into_par_iter().map(|(&frame, input)| planner.plan(input?, original_of(frame)));
         for (&frame, plan) in generation.iter().zip(planned.collect::<Vec<_>>()) {
             plans[frame] = plan.map_err(|faults| report.extend(faults)).ok();
-            pixels += plans[frame].as_ref().map_or(0, |plan| plan.pixels);
+            pixels += plans[frame].as_ref().map_or(0, |plan| plan.pixels * (1 + spec.companions.len() as u64));
         }
         report.require(Diagnostic::check_pixels(pixels, || "the frames are".to_owned()).map_err(|error| {
             error
