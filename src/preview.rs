@@ -2,17 +2,20 @@
 
 use std::path::Path;
 
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use crate::atlas::Atlas;
 use crate::bake::{ArrangedSheet, PageEncoder};
+use crate::codec::png::banded::encode;
 use crate::diagnostic::{Diagnostic, Level, words};
 use crate::frames::FramesAndAnims;
 use crate::geometry::Borders;
 use crate::palette::Palette;
 use crate::project::ProjectSheet;
-use crate::raster::Rgba;
 use crate::raster::vision::{VISIONS, simulated};
+use crate::raster::{AlphaMode, Rgba};
 use crate::spec::{Spec, TileKind};
 use crate::web::{ImageTable, PageKind, SheetData};
 
@@ -23,27 +26,38 @@ const MOST_IMAGE_BYTES: usize = 128 << 20;
 pub struct SheetPreview<'a> {
     spec: &'a Spec,
     sheet: &'a ArrangedSheet,
-    /// Page by page: the base sheet, then each team and variant.
-    pngs: Vec<Vec<u8>>,
+    /// By file name: the images that the page shows just as `pack` writes them.
+    packed: FxHashMap<String, Vec<u8>>,
 }
 
 impl<'a> SheetPreview<'a> {
     pub fn bake(spec: &'a Spec, encoder: &PageEncoder<'a>) -> Result<Self, Diagnostic> {
-        let pngs =
-            encoder.each_image("baking", |image| Ok(image.encode(None).map(|png| png.to_vec()).unwrap_or_default()))?;
-        Ok(Self { spec, sheet: encoder.sheet, pngs })
+        // A browser would show premultiplied colours too dark.
+        let packed = match encoder.sheet.atlas.alpha {
+            AlphaMode::Premultiplied => Vec::new(),
+            AlphaMode::Straight | AlphaMode::Bleed => encoder.each_image("baking", |image| {
+                Ok((image.file.to_owned(), image.encode(None).map(|png| png.to_vec()).unwrap_or_default()))
+            })?,
+        };
+        Ok(Self { spec, sheet: encoder.sheet, packed: packed.into_iter().collect() })
     }
 
-    /// What the page shows. `store` takes a team or variant (`None` for the base sheet) and its PNGs. It lists where
-    /// the page finds them, or gives `None` to leave them out.
+    /// What the page shows. `store` takes a team or variant (`None` for the base sheet or a companion) and its PNGs.
+    /// It lists where the page finds them, or gives `None` to leave them out.
     pub fn data(mut self, mut store: impl FnMut(Option<&str>, Vec<Vec<u8>>) -> Option<Value>) -> Value {
         let ArrangedSheet { name, art, atlas, .. } = self.sheet;
         let (mut sheet, mut left_out) = (SheetData::new(atlas), Vec::new());
-        for (index, variant) in atlas.base_and_variants().enumerate() {
-            let pngs = self.pngs.iter_mut().skip(index).step_by(1 + art.variants.len()).map(std::mem::take);
+        for variant in atlas.base_and_variants() {
+            let pngs = (0..atlas.pages.len()).map(|page| self.take_page(page, variant));
             match store(variant, pngs.collect()) {
                 Some(pages) => sheet.add_variant(variant, pages),
                 None => left_out.extend(variant),
+            }
+        }
+        for (companion, name) in art.companions.iter().enumerate() {
+            let pngs = (0..atlas.pages.len()).map(|page| self.take_companion(page, companion));
+            if let Some(pages) = store(None, pngs.collect()) {
+                sheet.add_companion(name, pages);
             }
         }
         let tasks = art.status().into_iter().map(
@@ -54,12 +68,24 @@ impl<'a> SheetPreview<'a> {
             "sheet": sheet.into_json(),
             "leftOut": left_out,
             "pages": atlas.pages.iter().map(|page| json!({"w": page.size.w, "h": page.size.h})).collect::<Value>(),
+            "sourceFolder": source_folder(self.spec),
             "frameInfo": describe_frames(art),
             "autotiles": describe_autotiles(art),
             "nineSlices": describe_nine_slices(atlas),
             "palette": describe_palette(&self.spec.palette),
             "tasks": tasks.collect::<Value>(),
         })
+    }
+
+    fn take_page(&mut self, page: usize, variant: Option<&str>) -> Vec<u8> {
+        let sheet = self.sheet;
+        let packed = sheet.atlas.pages[page].image_of(variant).and_then(|file| self.packed.remove(file));
+        packed.unwrap_or_else(|| encode(&sheet.page_image(page, variant.and_then(|name| sheet.variant(name)))))
+    }
+
+    fn take_companion(&mut self, page: usize, companion: usize) -> Vec<u8> {
+        let packed = self.packed.remove(&self.sheet.atlas.pages[page].companions[companion]);
+        packed.unwrap_or_else(|| encode(&self.sheet.companion_image(page, companion)))
     }
 }
 
@@ -99,10 +125,22 @@ pub fn is_preview(file: &[u8]) -> bool {
     PageKind::Preview.matches(file)
 }
 
+/// What goes before a path under `source`, to make it start at the spec: `source/`, or nothing.
+fn source_folder(spec: &Spec) -> String {
+    let (source, Some(spec_folder)) = (&spec.settings.source, spec.path.as_deref().and_then(Path::parent)) else {
+        return String::new();
+    };
+    // As in a lint, a folder from elsewhere has only its name.
+    let from_spec = source.strip_prefix(spec_folder).ok().filter(|path| !path.has_root());
+    let folder = from_spec.unwrap_or(source.file_name().unwrap_or_default().as_ref());
+    if folder.as_os_str().is_empty() { String::new() } else { format!("{}/", words::path(folder)) }
+}
+
 fn describe_frames(art: &FramesAndAnims) -> Value {
     let frames = art.frames.iter().map(|frame| {
-        let file = frame.file.map(|file| &art.sources.files[file].relative);
-        json!([frame.name, [file, frame.is_placeholder, frame.is_wanted, frame.geometry.pivot]])
+        let layers = frame.file.iter().chain(&frame.upper_layers);
+        let files: IndexSet<_> = layers.map(|&file| &art.sources.files[file].relative).collect();
+        json!([frame.name, [files, frame.is_placeholder, frame.is_wanted, frame.geometry.pivot]])
     });
     frames.collect()
 }

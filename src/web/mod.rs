@@ -26,10 +26,14 @@ const COMMON_SCRIPTS: &[&str] = &[
 ];
 const PREVIEW_SCRIPTS: &[&str] = &[
     include_str!("preview/data.js"),
-    include_str!("preview/state.js"),
     include_str!("preview/panel.js"),
+    include_str!("preview/light.js"),
+    include_str!("preview/search.js"),
+    include_str!("preview/state.js"),
     include_str!("preview/color-marks.js"),
+    include_str!("preview/inspector.js"),
     include_str!("preview/sheet-panel.js"),
+    include_str!("preview/anim-card.js"),
     include_str!("preview/anims-panel.js"),
     include_str!("preview/nine-slice-panel.js"),
     include_str!("preview/board-cells.js"),
@@ -37,6 +41,7 @@ const PREVIEW_SCRIPTS: &[&str] = &[
     include_str!("preview/palette-panel.js"),
     include_str!("preview/status-panels.js"),
     include_str!("preview/sheet-switch.js"),
+    include_str!("preview/look-switch.js"),
     include_str!("preview/live.js"),
     include_str!("preview/main.js"),
 ];

@@ -64,7 +64,7 @@ test("a save shows up, and the zoom, the scroll, the team and the painted board 
   await shows(scroller, BLUE);
 });
 
-test("an error lies over the last good sheet until a save mends it", async (t) => {
+test("an error is shown with the last good sheet until a save mends it", async (t) => {
   const project = withHero(t);
   const page = await openPage(t, browser, (await serve(project)).url, REDUCED_MOTION);
   await shows(hero(page), RED);
@@ -74,6 +74,24 @@ test("an error lies over the last good sheet until a save mends it", async (t) =
   project.png("source/hero.png", solid(GREEN));
   await page.getByRole("alert").waitFor({ state: "hidden" });
   await shows(hero(page), GREEN);
+});
+
+test("the errors can be folded, and the last panel can be scrolled clear of them", async (t) => {
+  const project = withHero(t);
+  const small = { ...REDUCED_MOTION, viewport: { width: 800, height: 500 } };
+  const page = await openPage(t, browser, (await serve(project)).url, small);
+  await shows(hero(page), RED);
+  project.write("source/hero.png", "half a save");
+  const errors = page.getByRole("alert");
+  await errors.waitFor();
+  await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+  const lints = await page.getByRole("region", { name: "Lints" }).boundingBox();
+  assert.ok(lints.y + lints.height <= (await errors.boundingBox()).y, "the errors cover the last panel");
+
+  await errors.getByText("1 error").click();
+  project.json("bakesheet.json", { colums: 4, cel: 16 });
+  await errors.getByText(/\d errors/).waitFor();
+  assert.ok((await errors.boundingBox()).height < 60, "a later failure unfolds them");
 });
 
 test("if the first build fails, the page shows why", async (t) => {

@@ -3,29 +3,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
-  BLUE, CLEAR, GREEN, GREY, Project, RED, REDUCED_MOTION,
-  assertSamePicture, colorAt, launchChromium, openPage, paint, screenshot, shows, solid,
+  BLUE, CLEAR, GREEN, GREY, RED, REDUCED_MOTION,
+  assertSamePicture, colorAt, launchChromium, paint, screenshot, shows, solid,
 } from "../support.mjs";
+import { facts, middle, picture, previewOpener, section } from "./preview-support.mjs";
 
 const TEAMS = { teams: { red: { body_mid: RED }, blue: { body_mid: BLUE } } };
 
-const browser = await launchChromium();
-
-async function openPreview(t, { art = {}, palette, ...spec }, options = REDUCED_MOTION) {
-  const project = new Project(t);
-  project.json("bakesheet.json", { frames: Object.keys(art), ...spec });
-  if (palette) project.json("palette.json", palette);
-  for (const [name, picture] of Object.entries(art)) project.png(`source/${name}.png`, picture);
-  project.run("preview --html page.html");
-  const page = await openPage(t, browser, project.path("page.html"), options);
-  await page.locator(".inspector p").waitFor();
-  return page;
-}
-
-const section = (page, name) => page.getByRole("region", { name, exact: true });
-const picture = (page, name) => page.getByRole("img", { name, exact: true });
-const facts = (page) => page.getByRole("status", { name: "Frame" }).innerText();
-const middle = async (locator) => colorAt(await screenshot(locator), 30, 30);
+const openPreview = previewOpener(await launchChromium());
 
 test("the sheet has hard pixels at whole zooms, and describes the frame under the pointer or the keys", async (t) => {
   const dotted = (by) => paint(16 * by, 16 * by, (x, y) => (Math.floor(x / by) + Math.floor(y / by)) % 2 ? RED : BLUE);
@@ -39,9 +24,9 @@ test("the sheet has hard pixels at whole zooms, and describes the frame under th
   const corners = await screenshot(sheet);
   assert.deepEqual([colorAt(corners, 3, 3), colorAt(corners, 3, 35)], [BLUE, "#ff9d00"]);
   await sheet.hover({ position: { x: 31, y: 31 } });
-  assert.match(await facts(page), /^bugs\/ant\s+0,0 16×16\s+bugs\/ant.png$/);
+  assert.match(await facts(page), /^bugs\/ant\s+0,0 16×16\s+source\/bugs\/ant.png$/);
   await page.getByRole("application", { name: "Frames" }).press("ArrowDown");
-  assert.match(await facts(page), /^bee\s+0,16 16×16\s+Placeholder: draw bee.png$/);
+  assert.match(await facts(page), /^bee\s+0,16 16×16\s+Placeholder: draw source\/bee.png$/);
   const text = await page.locator("main").innerText();
   assert.match(text, /no animations[^]*no autotile maps[^]*no palette[^]*0 of 1 drawn/);
 });
@@ -54,10 +39,14 @@ test("search dims the rest, and Enter finds a trimmed, shared frame on another p
   const sheet = page.locator(".sheet-scroller .surface");
   assert.equal(await middle(sheet), RED);
   await page.keyboard.type("/GEM");
-  assert.notEqual(await middle(sheet), RED);
   await page.keyboard.press("Enter");
   assert.match(await facts(page), /0,0 4×6 · page 1 · trimmed from 16×16 at 4,2 · pivot 0.5, 1 · shared with twin/);
   assert.equal(colorAt(await screenshot(sheet), 16, 16), GREEN);
+  await page.getByRole("radio", { name: "0", exact: true }).check();
+  await page.getByRole("searchbox").fill("");
+  await shows(sheet, RED);
+  await page.getByRole("searchbox").fill("nothing");
+  assert.notEqual(await middle(sheet), RED);
 });
 
 test("animations advance at their own timing, pause and step", async (t) => {

@@ -3,7 +3,8 @@
 import { button } from "../common/controls.js";
 import { element, formatNumber, setText, setVariables } from "../common/dom.js";
 import { LazyBoxes, expandableList } from "../common/lazy.js";
-import { ARROWS, Zoom, nameMenu, panel, quietText, whenChanged } from "./panel.js";
+import { scrollBox } from "../common/scroll-box.js";
+import { Zoom, arrowOf, nameMenu, panel, quietText, whenChanged } from "./panel.js";
 import { BoardCells } from "./board-cells.js";
 
 /** @import { Autotile } from "./data.js" */
@@ -12,7 +13,9 @@ import { BoardCells } from "./board-cells.js";
 const FIRST_BOARDS = 24;
 const MOST_FLOORS = 200;
 const MOST_CANVAS_SIDE = 8192;
-const HOW_TO_PAINT = "Drag to paint or erase, or use the arrow keys and Space.";
+const HOW_TO_PAINT = matchMedia("(pointer: coarse)").matches
+  ? "Tap to paint or erase."
+  : "Drag to paint or erase, or use the arrow keys and Space.";
 const LIKELY_FLOOR = /^(floor|ground|grass|water)$/;
 
 class Board {
@@ -22,9 +25,12 @@ class Board {
   #frames = new Map();
   #tile = { w: 1, h: 1 };
   #at = [0, 0];
+  /** Until the reader points at a cell, the line below the board says how to paint. */
+  #isPointedAt = false;
   /** @type {string | null | undefined} What the pointer paints while it is down. */
   #dragValue;
-  #isStale = true;
+  /** The state's revision that the canvas shows, or null after an edit. @type {number | null} */
+  #drawn = null;
   #floorMenu = nameMenu("Floor");
   #tileMenu = nameMenu("Tile");
   #cursor = element("div", { class: "cursor" });
@@ -38,22 +44,23 @@ class Board {
     this.#state = state;
     this.#boxes = boxes;
     const cells = (this.#cells = new BoardCells(autotile));
-    const reset = button(autotile.kind ? "Maze" : "Reset", () => this.#edit(() => cells.reset()));
-    const clear = button("Clear", () => this.#edit(() => cells.clear()));
+    const reset = button(autotile.kind ? "Maze" : "Reset", () => this.#refill(() => cells.reset()));
+    const clear = button("Clear", () => this.#refill(() => cells.clear()));
     const kind = element("span", { class: "count" }, autotile.kind ?? "named");
     const title = element("h3", {}, element("span", { class: "name" }, autotile.name), " ", kind);
     const tileMenu = autotile.kind ? "" : this.#tileMenu.node;
-    const header = element("header", {}, title, tileMenu, this.#floorMenu.node, reset, clear);
+    const buttons = element("div", { class: "control" }, reset, clear);
+    const header = element("header", {}, title, tileMenu, this.#floorMenu.node, buttons);
     this.#surface.setAttribute("aria-label", autotile.name);
     this.#surface.append(this.#holder, this.#cursor);
-    const scroller = element("div", { class: "scroller" }, this.#surface);
+    const scroller = scrollBox(this.#surface, { class: "scroller" }).node;
     this.node = element("li", { class: "board" }, header, scroller, this.#status);
     this.#floorMenu.select.addEventListener("change", () => this.#edit(() => {}));
     this.#listen();
     boxes.add(this.#holder, () => {
       const canvas = this.#holder.appendChild(element("canvas", { class: "pixels sized" }));
-      this.#isStale = true;
-      return () => this.#isStale && this.#draw(canvas);
+      this.#drawn = null;
+      return () => this.#drawn !== state.revision && this.#draw(canvas);
     });
   }
 
@@ -77,7 +84,7 @@ class Board {
     if (!autotile.kind) this.#tileMenu.fill({ names: autotile.tiles.map(([key]) => key) });
     setVariables(this.#surface, { w: w * this.#cells.columns, h: h * this.#cells.rows });
     setVariables(this.#cursor, { w, h, x: this.#at[0] * w, y: this.#at[1] * h });
-    this.#isStale = true;
+    this.#describeCell();
     return w * this.#cells.columns;
   }
 
@@ -85,6 +92,8 @@ class Board {
     const surface = this.#surface;
     surface.addEventListener("contextmenu", (event) => event.preventDefault());
     surface.addEventListener("pointerdown", (event) => {
+      // A finger scrolls a board that does not fit, so it paints only when it lifts. Scrolling cancels that.
+      if (event.pointerType !== "mouse" && getComputedStyle(surface).touchAction !== "none") return;
       surface.setPointerCapture(event.pointerId);
       this.#moveTo(this.#cellUnder(event));
       this.#dragValue = event.button === 2 ? null : this.#valueToPaint();
@@ -94,12 +103,19 @@ class Board {
       if (this.#dragValue === undefined) this.#moveTo(this.#cellUnder(event));
       else this.#strokeTo(this.#cellUnder(event), this.#dragValue);
     });
+    surface.addEventListener("pointerup", (event) => {
+      if (event.pointerType === "mouse" || this.#dragValue !== undefined) return;
+      this.#moveTo(this.#cellUnder(event));
+      this.#strokeTo(this.#at, this.#valueToPaint());
+    });
     surface.addEventListener("lostpointercapture", () => (this.#dragValue = undefined));
     surface.addEventListener("keydown", (event) => {
-      const arrow = ARROWS[event.key];
-      if (event.altKey || event.metaKey || !(arrow || event.key === " " || event.key === "Enter")) return;
-      event.preventDefault();
-      if (!arrow) return this.#strokeTo(this.#at, this.#valueToPaint());
+      if (event.key === " " || event.key === "Enter") {
+        event.preventDefault();
+        this.#strokeTo(this.#at, this.#valueToPaint());
+      }
+      const arrow = arrowOf(event);
+      if (!arrow) return;
       const [x, y] = [this.#at[0] + arrow[0], this.#at[1] + arrow[1]];
       if (x >= 0 && y >= 0 && x < this.#cells.columns && y < this.#cells.rows) this.#moveTo([x, y]);
       this.#cursor.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -128,6 +144,13 @@ class Board {
   #moveTo([x, y]) {
     this.#at = [x, y];
     setVariables(this.#cursor, { x: x * this.#tile.w, y: y * this.#tile.h });
+    this.#isPointedAt = true;
+    this.#describeCell();
+  }
+
+  #describeCell() {
+    if (!this.#isPointedAt) return setText(this.#status, HOW_TO_PAINT);
+    const [x, y] = this.#at;
     const isCorner = this.#cells.autotile.kind === "corner16";
     const keys = (isCorner ? [[0, 0], [1, 0], [0, 1], [1, 1]] : [[0, 0]]).map(([across, down]) =>
       this.#cells.keyAt(x + across, y + down),
@@ -152,31 +175,38 @@ class Board {
     this.#moveTo([x, y]);
   }
 
+  /** @param {() => void} change It replaces every cell. */
+  #refill(change) {
+    this.#edit(change);
+    this.#isPointedAt = false;
+    this.#describeCell();
+  }
+
   /** @param {() => void} change */
   #edit(change) {
     change();
-    this.#isStale = true;
+    this.#drawn = null;
     this.#boxes.paint();
   }
 
   /** @param {HTMLCanvasElement} canvas */
   #draw(canvas) {
-    this.#isStale = false;
+    this.#drawn = this.#state.revision;
     const { columns, rows, autotile } = this.#cells;
     const { w, h } = this.#tile;
     const { build, variant } = this.#state;
     const shrink = 1 / Math.ceil(Math.max(columns * w, rows * h) / MOST_CANVAS_SIDE);
     Object.assign(canvas, { width: columns * w * shrink, height: rows * h * shrink });
-    const context = canvas.getContext("2d");
-    if (!context) return;
-    context.scale(shrink, shrink);
-    if (autotile.kind === "corner16") context.translate(-(w >> 1), -(h >> 1));
-    for (let y = 0; y <= rows; y++) {
-      for (let x = 0; x <= columns; x++) {
-        build.sheet.drawAt(context, this.#floorMenu.select.value, variant, x * w, y * h);
-        build.sheet.drawAt(context, this.#frames.get(this.#cells.keyAt(x, y)) ?? "", variant, x * w, y * h);
+    this.#state.paint(canvas, variant, (context, pages) => {
+      context.scale(shrink, shrink);
+      if (autotile.kind === "corner16") context.translate(-(w >> 1), -(h >> 1));
+      for (let y = 0; y <= rows; y++) {
+        for (let x = 0; x <= columns; x++) {
+          build.sheet.drawFrom(pages, context, this.#floorMenu.select.value, x * w, y * h);
+          build.sheet.drawFrom(pages, context, this.#frames.get(this.#cells.keyAt(x, y)) ?? "", x * w, y * h);
+        }
       }
-    }
+    });
   }
 }
 
@@ -208,7 +238,7 @@ export function autotilesPanel(state) {
     fill(autotiles.map(idOf));
     zoom.node.hidden = autotiles.length === 0;
     setText(own.count, formatNumber(autotiles.length));
-    boxes.paint();
   });
+  state.onRedraw(() => boxes.paint());
   return { panel: own, zoom };
 }

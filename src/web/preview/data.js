@@ -1,11 +1,12 @@
 // What `preview.rs` embeds or serves.
 
+import { shapeColors } from "../common/shapes.js";
 import { Sheet } from "../common/sheet.js";
 
 /** @import { SheetData, Size } from "../common/sheet.js" */
 
 /**
- * @typedef {[file: string | null, isPlaceholder: boolean, isWanted: boolean, pivot: number[] | null]} FrameInfoData
+ * @typedef {[files: string[], isPlaceholder: boolean, isWanted: boolean, pivot: number[] | null]} FrameInfoData
  * @typedef {"edge16" | "blob47" | "corner16"} TileKind
  * @typedef {{ name: string, kind: TileKind | null, tiles: [key: string, frame: string][] }} Autotile
  * @typedef {string[]} Color Its hex for each kind of vision, typical first.
@@ -20,6 +21,7 @@ import { Sheet } from "../common/sheet.js";
  * @property {SheetData} sheet
  * @property {string[]} leftOut Teams and variants whose images are not in the page.
  * @property {Size[]} pages
+ * @property {string} sourceFolder It ends in `/`, or is empty. The paths of files start in it.
  * @property {[string, FrameInfoData][]} frameInfo
  * @property {Autotile[]} autotiles
  * @property {NineSlice[]} nineSlices
@@ -32,10 +34,11 @@ import { Sheet } from "../common/sheet.js";
 /** @param {PreviewData} data @param {Problem[]} lints */
 export function readBuild(data, lints) {
   const frameInfo = new Map(
-    data.frameInfo.map(([name, [file, isPlaceholder, isWanted, pivot]]) => [
+    data.frameInfo.map(([name, [files, isPlaceholder, isWanted, pivot]]) => [
       name,
-      { file, isPlaceholder, isWanted, pivot },
+      { files, isPlaceholder, isWanted, pivot },
     ]),
   );
-  return { ...data, sheet: new Sheet(data.sheet), frameInfo, lints };
+  const sheet = new Sheet(data.sheet);
+  return { ...data, sheet, shapeColors: shapeColors([sheet]), frameInfo, lints };
 }

@@ -22,9 +22,9 @@ async function fetchJson(path) {
 
 export class Live {
   badge = element("span", { class: "badge", role: "status", "aria-label": "Connection" });
-  #errors = element("div", { class: "errors", role: "alert", tabindex: "0", hidden: "" });
+  #errors = element("details", { class: "errors", role: "alert", hidden: "" });
   #notice = element("p", { class: "notice", role: "status" });
-  /** Floats over the page, so that nothing under it moves. */
+  /** It sticks to the window's bottom and adds to the page's length, so each panel can be scrolled clear of it. */
   overlay = element("div", { class: "overlay" }, this.#errors, this.#notice);
   /** @type {Latest} */
   #shown = { project: null, errors: null };
@@ -68,7 +68,10 @@ export class Live {
   #showErrors(errors) {
     const note = this.#shown.project ? "This is the last good sheet." : "There is no sheet to show yet.";
     const title = element("h2", {}, counted(errors.length, "error"), " ", element("span", { class: "count" }, note));
-    this.#errors.replaceChildren(title, problemList(errors));
+    const list = element("div", { tabindex: "0" }, problemList(errors));
+    this.#errors.replaceChildren(element("summary", {}, title), list);
+    // Once folded, it stays so until a build succeeds.
+    if (this.#errors.hidden) this.#errors.open = true;
     this.#errors.hidden = errors.length === 0;
   }
 }

@@ -7,13 +7,15 @@ import { animsPanel } from "./anims-panel.js";
 import { autotilesPanel } from "./autotiles-panel.js";
 import { readBuild } from "./data.js";
 import { Live } from "./live.js";
+import { lookSwitch } from "./look-switch.js";
 import { lintsPanel, todoPanel } from "./status-panels.js";
 import { NineSlicePanel } from "./nine-slice-panel.js";
 import { quietText, variantName, whenChanged } from "./panel.js";
 import { palettePanel } from "./palette-panel.js";
+import { folded } from "./search.js";
 import { SheetPanel } from "./sheet-panel.js";
 import { SheetSwitch } from "./sheet-switch.js";
-import { State } from "./state.js";
+import { NORMAL, State } from "./state.js";
 
 /** @import { Choice } from "../common/controls.js" */
 /** @import { PreviewData, Problem } from "./data.js" */
@@ -70,10 +72,10 @@ function buildPage(state) {
     return link;
   });
 
-  const [team, background] = [teamControl(state), backgroundChoice()];
+  const [team, look, background] = [teamControl(state), lookSwitch(state, onLoadError), backgroundChoice()];
   const search = element("input", { type: "search", placeholder: "Search by name", "aria-label": "Search by name" });
   search.addEventListener("input", () => {
-    state.filter = search.value.trim().normalize().toLowerCase();
+    state.filter = folded(search.value.trim());
     state.changed();
   });
   search.addEventListener("keydown", (event) => event.key === "Enter" && sheet.revealNextMatch());
@@ -83,6 +85,7 @@ function buildPage(state) {
   bindKeys({
     ...anims.keys,
     ...palette.keys,
+    ...look.keys,
     s: () => sheetSwitch.cycle(1),
     S: () => sheetSwitch.cycle(-1),
     t: team.cycle,
@@ -95,11 +98,15 @@ function buildPage(state) {
 
   const [title, leftOut] = [element("h1", { class: "name" }), quietText("")];
   const footer = element("div");
-  const fillFooter = whenChanged((/** @type {boolean} */ hasOneSheet) =>
-    footer.replaceChildren(keyHelp(hasOneSheet ? KEYS : { "s S": "sheet", ...KEYS })),
-  );
+  const fillFooter = whenChanged((/** @type {Record<string, string>} */ keys) => footer.replaceChildren(keyHelp(keys)));
   state.onChange(() => {
-    fillFooter(Boolean(sheetSwitch.node.hidden));
+    fillFooter({
+      ...(sheetSwitch.node.hidden ? {} : { "s S": "sheet" }),
+      ...KEYS,
+      ...(anims.shapes.hidden ? {} : { b: "boxes" }),
+      ...(look.node.hidden ? {} : { c: "companion" }),
+      ...(state.build.sheet.companions.has(NORMAL) ? { l: "lamp, moved by the pointer or the arrows" } : {}),
+    });
     title.hidden = !sheetSwitch.node.hidden;
     setText(title, state.build.name);
     document.title = `Preview of ${state.build.name}`;
@@ -108,7 +115,7 @@ function buildPage(state) {
   });
   sheet.panel.body.append(leftOut);
   const brand = element("div", { class: "control" }, title, sheetSwitch.node, live?.badge ?? "");
-  const controls = [team.node, anims.motion, background.node, search];
+  const controls = [team.node, look.node, anims.motion, background.node, search];
   document.body.prepend(
     element("header", { class: "toolbar" }, brand, ...controls, element("nav", {}, ...links)),
     element("main", {}, ...columns.map((panels) => element("div", {}, ...panels.map(({ node }) => node)))),

@@ -1,7 +1,8 @@
 // A nine-slice frame, at the size that the reader drags it to.
 
 import { element, formatNumber, setText, setVariables } from "../common/dom.js";
-import { ARROWS, Zoom, checkbox, nameMenu, panel } from "./panel.js";
+import { scrollBox } from "../common/scroll-box.js";
+import { Zoom, arrowOf, checkbox, nameMenu, panel } from "./panel.js";
 
 /** @import { Size } from "../common/sheet.js" */
 /** @import { BorderPair, NineSlice } from "./data.js" */
@@ -62,7 +63,7 @@ export class NineSlicePanel {
   constructor(state) {
     this.#state = state;
     this.#surface.append(this.#contentMark, ...this.#borderMarks, this.#handle);
-    const stage = element("div", { class: "stage" }, element("div", {}, this.#surface));
+    const stage = scrollBox(element("div", {}, this.#surface), { class: "stage" }).node;
     this.panel.body.append(stage, this.#status, element("p", { class: "quiet cell-status" }, HOW_TO_STRETCH));
     this.#menu.select.addEventListener("change", () => this.#render());
     this.#listen();
@@ -71,8 +72,8 @@ export class NineSlicePanel {
       this.panel.node.hidden = names.length === 0;
       setText(this.panel.count, formatNumber(names.length));
       this.#menu.fill({ names });
-      this.#render();
     });
+    state.onRedraw(() => this.#render());
   }
 
   #listen() {
@@ -92,9 +93,8 @@ export class NineSlicePanel {
       this.#handle.focus({ preventScroll: true });
     });
     this.#handle.addEventListener("keydown", (event) => {
-      const arrow = ARROWS[event.key];
-      if (!arrow || event.altKey || event.metaKey) return;
-      event.preventDefault();
+      const arrow = arrowOf(event);
+      if (!arrow) return;
       const [{ w, h }, step] = [this.#size(), event.shiftKey ? SHIFT_STEP : 1];
       this.#resize(w + arrow[0] * step, h + arrow[1] * step);
       this.#handle.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -134,7 +134,7 @@ export class NineSlicePanel {
     const borders = [slice.across[0], slice.down[0], slice.across[1], slice.down[1]].join(", ");
     const content = `${w - across[0] - across[1]}×${h - down[0] - down[1]} at ${across[0]},${down[0]}`;
     setText(this.#status, `${w}×${h} from ${own.w}×${own.h} · borders ${borders} · content ${content}`);
-    const drawn = `${revision} ${w} ${h} ${slice.name}`;
+    const drawn = `${revision} ${w} ${h} ${this.zoom.scale} ${slice.name}`;
     if (drawn !== this.#drawn) this.#draw(slice, own, { w, h });
     this.#drawn = drawn;
   }
@@ -144,16 +144,19 @@ export class NineSlicePanel {
    * @param {NineSlice} slice @param {Size} own @param {Size} size
    */
   #draw({ name, across, down }, own, { w, h }) {
-    const frame = element("canvas", { width: `${own.w}`, height: `${own.h}` });
-    this.#state.build.sheet.draw(frame, name, this.#state.variant);
-    const widened = element("canvas", { width: `${w}`, height: `${own.h}` });
+    const { build, variant } = this.#state;
     Object.assign(this.#canvas, { width: w, height: h });
-    const [columns, rows] = [widened.getContext("2d"), this.#canvas.getContext("2d")];
-    for (const [x, from] of stretchedLines(across, own.w, w).entries()) {
-      if (from !== null) columns?.drawImage(frame, from, 0, 1, own.h, x, 0, 1, own.h);
-    }
-    for (const [y, from] of stretchedLines(down, own.h, h).entries()) {
-      if (from !== null) rows?.drawImage(widened, 0, from, w, 1, 0, y, w, 1);
-    }
+    this.#state.paint(this.#canvas, variant, (rows, pages) => {
+      const frame = element("canvas", { width: `${own.w}`, height: `${own.h}` }).getContext("2d");
+      const columns = element("canvas", { width: `${w}`, height: `${own.h}` }).getContext("2d");
+      if (!frame || !columns) return;
+      build.sheet.drawFrom(pages, frame, name);
+      for (const [x, from] of stretchedLines(across, own.w, w).entries()) {
+        if (from !== null) columns.drawImage(frame.canvas, from, 0, 1, own.h, x, 0, 1, own.h);
+      }
+      for (const [y, from] of stretchedLines(down, own.h, h).entries()) {
+        if (from !== null) rows.drawImage(columns.canvas, 0, from, w, 1, 0, y, w, 1);
+      }
+    });
   }
 }

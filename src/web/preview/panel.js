@@ -4,9 +4,17 @@ import { button, labelled } from "../common/controls.js";
 import { element, formatNumber, setText } from "../common/dom.js";
 
 const ZOOMS = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32];
+const LONGEST_OPEN_DATA = 120;
 
 /** @type {Record<string, [number, number] | undefined>} */
-export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** The direction of an arrow key, which then does not scroll the page. @param {KeyboardEvent} event */
+export function arrowOf(event) {
+  const arrow = event.altKey || event.metaKey ? undefined : ARROWS[event.key];
+  if (arrow) event.preventDefault();
+  return arrow;
+}
 
 /**
  * @param {string} title
@@ -22,6 +30,14 @@ export function panel(title, ...controls) {
 /** @param {string} text */
 export function quietText(text) {
   return element("p", { class: "quiet" }, text);
+}
+
+/** The `data` of a frame or an animation. If it is long, it starts folded. @param {string | undefined} json */
+export function dataText(json) {
+  if (json === undefined) return "";
+  const [label, text] = [element("span", { class: "quiet" }, "data "), element("span", { class: "name" }, json)];
+  if (json.length <= LONGEST_OPEN_DATA) return element("p", { class: "data" }, label, text);
+  return element("details", { class: "data" }, element("summary", {}, label), text);
 }
 
 /** @param {number} count @param {string} noun */
@@ -54,7 +70,8 @@ export function whenChanged(render) {
 export function checkbox(label, checked, onChange) {
   const input = Object.assign(element("input", { type: "checkbox" }), { checked });
   input.addEventListener("change", onChange);
-  return { node: element("label", { class: "check" }, input, label), input };
+  const node = element("label", { class: "check" }, input, label);
+  return { node, input, toggle: () => node.hidden || input.click() };
 }
 
 /** A menu of names, which keeps its choice when they change. @param {string} label */

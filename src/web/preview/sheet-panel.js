@@ -1,12 +1,17 @@
 // The sheet: one page at a time, with marks for placeholders, search matches and the frame that is pointed at.
 
-import { choice } from "../common/controls.js";
-import { element, setText, setVariables, svgElement } from "../common/dom.js";
+import { button, choice } from "../common/controls.js";
+import { element, formatNumber, setText, setVariables, svgElement } from "../common/dom.js";
+import { expandableList } from "../common/lazy.js";
+import { scrollBox } from "../common/scroll-box.js";
 import { markColor } from "./color-marks.js";
-import { ARROWS, Zoom, checkbox, counted, panel, quietText, whenChanged } from "./panel.js";
+import { Inspector } from "./inspector.js";
+import { Zoom, arrowOf, checkbox, counted, panel, quietText, whenChanged } from "./panel.js";
 
 /** @import { Frame, Rect } from "../common/sheet.js" */
 /** @import { State } from "./state.js" */
+
+const FIRST_HITS = 12;
 
 /** @param {Rect} rect */
 function boxPath({ x, y, w, h }) {
@@ -20,6 +25,7 @@ export class SheetPanel {
   /** @type {[string, Frame][]} */
   #onPage = [];
   #image = element("img", { class: "pixels", alt: "", draggable: "false" });
+  #litImage = element("canvas", { class: "marks pixels" });
   #marks = svgElement("svg", { class: "marks" });
   #corners = svgElement("path", { class: "corners" });
   #dimming = svgElement("path", { class: "dimming" });
@@ -29,12 +35,17 @@ export class SheetPanel {
     "div",
     { class: "surface sized checker" },
     this.#image,
+    this.#litImage,
     this.#colorMarks,
     this.#marks,
     this.#cursor,
   );
-  #scroller = element("div", { class: "sheet-scroller", tabindex: "0", role: "application", "aria-label": "Frames" });
-  #details = element("div", { class: "inspector", role: "status", "aria-label": "Frame" });
+  #box = scrollBox(this.#surface, {
+    class: "sheet-scroller", tabindex: "0", role: "application", "aria-label": "Frames",
+  });
+  #scroller = this.#box.scroller;
+  #hitList = element("div", { class: "hits", role: "group", "aria-label": "Matches" });
+  #inspector;
   #pager = element("div");
   /** @type {(page: number) => void} */
   #showPage = () => {};
@@ -46,16 +57,14 @@ export class SheetPanel {
   constructor(state) {
     this.#state = state;
     this.#marks.append(this.#corners, this.#dimming);
-    this.#scroller.append(this.#surface);
-    this.panel.body.append(this.#scroller, this.#details);
+    this.#inspector = new Inspector(state);
+    this.panel.body.append(this.#hitList, this.#box.node, this.#inspector.node);
     for (const type of /** @type {const} */ (["pointermove", "pointerdown"])) {
       this.#surface.addEventListener(type, (event) => this.#pointAt(event));
     }
     this.#scroller.addEventListener("keydown", (event) => {
-      const arrow = ARROWS[event.key];
-      if (!arrow || event.altKey || event.metaKey) return;
-      event.preventDefault();
-      this.reveal(this.#neighbour(...arrow));
+      const arrow = arrowOf(event);
+      if (arrow) this.reveal(this.#neighbour(...arrow));
     });
     const fillPager = whenChanged((/** @type {number} */ count) => {
       const pages = choice(
@@ -73,11 +82,20 @@ export class SheetPanel {
       [this.#page, this.#pointed] = [0, ""];
       this.#scroller.scrollTo(0, 0);
     });
-    state.onChange(() => {
-      startAnew(state.build.name);
-      fillPager(state.build.pages.length);
-      this.#showPage(Math.min(this.#page, state.build.pages.length - 1));
+    const listHits = whenChanged(() => this.#listHits());
+    const turnToHits = whenChanged(() => {
+      const pages = [...state.hits].map((name) => state.build.sheet.frames.get(name)?.page ?? 0);
+      if (pages.length > 0 && !pages.includes(this.#page)) this.#page = pages[0];
     });
+    state.onChange(() => {
+      const { build, filter, hits } = state;
+      startAnew(build.name);
+      fillPager(build.pages.length);
+      turnToHits([build.name, filter]);
+      listHits([filter, build.pages.length, [...hits].map((name) => [name, build.sheet.frames.get(name)?.page])]);
+      this.#showPage(Math.min(this.#page, build.pages.length - 1));
+    });
+    state.onRedraw(() => this.#light());
   }
 
   /** Points at a frame, and brings it into view. @param {string | undefined} name */
@@ -90,20 +108,27 @@ export class SheetPanel {
   }
 
   revealNextMatch() {
-    const matches = this.#matches();
+    const matches = [...this.#state.hits];
     this.reveal(matches[(matches.indexOf(this.#pointed) + 1) % matches.length]);
   }
 
-  #matches() {
-    return [...this.#state.build.sheet.frames.keys()].filter((name) => this.#state.matches(name));
+  #listHits() {
+    const { build, filter, hits } = this.#state;
+    const list = expandableList("tags", [...hits], FIRST_HITS, (name) => {
+      const page = build.pages.length > 1 ? ` page ${build.sheet.frames.get(name)?.page}` : "";
+      const link = button(name, () => this.reveal(name), { class: "link name" });
+      return element("li", {}, link, element("span", { class: "quiet" }, page));
+    });
+    this.#hitList.replaceChildren(hits.size > 0 ? list : quietText("No frame of this sheet has that name or file."));
+    this.#hitList.hidden = !filter;
   }
 
   #render() {
-    const { build, filter, pointedColor } = this.#state;
+    const { build, filter, hits, look, pointedColor } = this.#state;
     const { w, h } = build.pages[this.#page];
     this.zoom.startAt(Math.min(8, this.#scroller.clientWidth / w, Math.max(2, 480 / h)), build.name);
     setVariables(this.#surface, { w, h, scale: this.zoom.scale });
-    const image = build.sheet.imageOf(this.#page, pointedColor?.variant ?? this.#state.variant);
+    const image = build.sheet.imageOf(this.#page, pointedColor?.variant ?? look.companion ?? this.#state.variant);
     const url = image?.src ?? "";
     this.#colorMarks.hidden = !(image && pointedColor);
     if (image && pointedColor) markColor(this.#colorMarks, image, pointedColor.color);
@@ -111,36 +136,48 @@ export class SheetPanel {
     this.#onPage = [...build.sheet.frames].filter(([, frame]) => frame.page === this.#page);
 
     const placeholders = this.#onPage.filter(([name]) => build.frameInfo.get(name)?.isPlaceholder);
-    const corners = placeholders.map(
-      ([
-        ,
-        {
-          rect: { x, y, w, h },
-        },
-      ]) => {
-        const side = Math.min(w, h, 32) / 4;
-        // Inset, so that the outline stays off the neighbours.
-        return `M${x + 0.5} ${y + 0.5}h${side}l${-side} ${side}z`;
-      },
-    );
+    const corners = placeholders.map(([, { rect }]) => {
+      const side = Math.min(rect.w, rect.h, 32) / 4;
+      // Inset, so that the outline stays off the neighbours.
+      return `M${rect.x + 0.5} ${rect.y + 0.5}h${side}l${-side} ${side}z`;
+    });
     // A set, because the same hole twice in a path cancels itself, and frames may share a rectangle.
-    const matching = this.#onPage.filter(([name]) => this.#state.matches(name));
+    const matching = this.#onPage.filter(([name]) => hits.has(name));
     const holes = new Set(matching.map(([, frame]) => boxPath(frame.rect)));
     this.#marks.setAttribute("viewBox", `0 0 ${w} ${h}`);
     this.#corners.setAttribute("d", this.#marking.input.checked ? corners.join("") : "");
     this.#dimming.setAttribute("d", filter ? [boxPath({ x: 0, y: 0, w, h }), ...holes].join("") : "");
     this.#marking.node.hidden = placeholders.length === 0;
     const all = counted(build.sheet.frames.size, "frame");
-    setText(this.panel.count, filter ? `${this.#matches().length} of ${all}` : `${all} · ${w}×${h}`);
+    setText(this.panel.count, filter ? `${formatNumber(hits.size)} of ${all}` : `${all} · ${w}×${h}`);
     this.#point(this.#pointed);
+    this.#light();
   }
 
-  /** Keeps the middle of a scrolled sheet on the same pixel. */
+  /** Under the lamp, a canvas takes the image's place. */
+  #light() {
+    const { build, variant, look, pointedColor } = this.#state;
+    const [canvas, isLit] = [this.#litImage, look.isLit && !pointedColor];
+    [canvas.hidden, this.#image.hidden] = [!isLit, isLit];
+    const { w, h } = isLit ? build.pages[this.#page] : { w: 0, h: 0 };
+    if (canvas.width !== w || canvas.height !== h) Object.assign(canvas, { width: w, height: h });
+    if (isLit) this.#state.paint(canvas, variant, (context, pages) => context.drawImage(pages[this.#page], 0, 0));
+  }
+
+  /** Keeps the marked frame in view if it was, or else the middle of a scrolled sheet on the same pixel. */
   #rescale() {
     const { scrollLeft, scrollTop, clientWidth, clientHeight, scrollWidth, scrollHeight } = this.#scroller;
     const [x, y] = [(scrollLeft + clientWidth / 2) / scrollWidth, (scrollTop + clientHeight / 2) / scrollHeight];
+    const [marked, view] = [this.#cursor.getBoundingClientRect(), this.#scroller.getBoundingClientRect()];
+    const isAcross = marked.right > view.left && marked.left < view.right;
+    const wasInView = !this.#cursor.hidden && isAcross && marked.bottom > view.top && marked.top < view.bottom;
     this.#render();
-    const now = this.#scroller;
+    const [now, cursor] = [this.#scroller, this.#cursor];
+    if (wasInView) {
+      now.scrollLeft = cursor.offsetLeft + (cursor.offsetWidth - now.clientWidth) / 2;
+      now.scrollTop = cursor.offsetTop + (cursor.offsetHeight - now.clientHeight) / 2;
+      return;
+    }
     if (scrollLeft > 0) now.scrollLeft = x * now.scrollWidth - now.clientWidth / 2;
     if (scrollTop > 0) now.scrollTop = y * now.scrollHeight - now.clientHeight / 2;
   }
@@ -151,7 +188,7 @@ export class SheetPanel {
     const frame = this.#state.build.sheet.frames.get(name);
     this.#cursor.hidden = frame?.page !== this.#page;
     if (frame) setVariables(this.#cursor, frame.rect);
-    this.#details.replaceChildren(...describeFrame(this.#state, name));
+    this.#inspector.show(name);
   }
 
   /** @param {PointerEvent} event */
@@ -175,42 +212,4 @@ export class SheetPanel {
     const distance = (/** @type {typeof from} */ to) => Math.abs(to.y - from.y) + 2 * Math.abs(to.x - from.x);
     return frames.filter(({ y }) => (y - from.y) * down > 0).sort((a, b) => distance(a) - distance(b))[0]?.name;
   }
-}
-
-const THUMBNAIL_SIDE = 64;
-const MOST_SHARING_NAMES = 3;
-
-/**
- * @param {State} state
- * @param {string} name
- * @returns {HTMLElement[]}
- */
-function describeFrame({ build, variant }, name) {
-  const { sheet, frameInfo, pages } = build;
-  const [frame, info] = [sheet.frames.get(name), frameInfo.get(name)];
-  if (!frame || !info) return [quietText("Point at a frame, or tab to the sheet and use the arrow keys.")];
-  const { page, rect, whole } = frame;
-  const { file, isPlaceholder, isWanted, pivot } = info;
-
-  const canvas = element("canvas", { class: "pixels sized", width: `${whole.w}`, height: `${whole.h}` });
-  const fit = THUMBNAIL_SIDE / Math.max(whole.w, whole.h);
-  setVariables(canvas, { w: whole.w, h: whole.h, scale: Math.floor(fit) || fit });
-  sheet.draw(canvas, name, variant);
-
-  const isSamePlace = (/** @type {Frame} */ at) => at.page === page && at.rect.x === rect.x && at.rect.y === rect.y;
-  const sharing = [...sheet.frames].filter(([other, at]) => other !== name && isSamePlace(at)).map(([other]) => other);
-  const sharingText = sharing.length > MOST_SHARING_NAMES ? counted(sharing.length, "frame") : sharing.join(", ");
-  const place = [
-    `${rect.x},${rect.y} ${rect.w}×${rect.h}`,
-    pages.length > 1 && `page ${page}`,
-    (rect.w !== whole.w || rect.h !== whole.h) && `trimmed from ${whole.w}×${whole.h} at ${whole.x},${whole.y}`,
-    pivot && `pivot ${pivot.join(", ")}`,
-    sharing.length > 0 && `shared with ${sharingText}`,
-  ];
-  const source = isPlaceholder
-    ? element("p", { class: "wanted" }, isWanted ? `Placeholder: draw ${name}.png` : "A copy of a placeholder")
-    : element("p", { class: "name" }, file ?? "No source file");
-  const title = element("h3", { class: "name" }, name);
-  const details = element("div", {}, title, quietText(place.filter(Boolean).join(" · ")), source);
-  return [element("div", { class: "thumbnail checker" }, canvas), details];
 }

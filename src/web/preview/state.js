@@ -2,8 +2,19 @@
 
 import { Clock } from "../common/clock.js";
 import { BASE_VARIANT } from "../common/sheet.js";
+import { Lamp, maskedNormals } from "./light.js";
+import { findFrames } from "./search.js";
 
 /** @import { Build } from "./data.js" */
+/** @import { DrawPicture } from "./light.js" */
+/** @typedef {{ companion: string | null, isLit: boolean }} Look `companion` is shown in place of the art. */
+
+/** The name of the companion that is a normal map. */
+export const NORMAL = "normal";
+/** @type {Look} */
+export const PLAIN = { companion: null, isLit: false };
+/** @type {Look} */
+export const LIT = { companion: null, isLit: true };
 
 /** Limits on the variants that are shown side by side, because the browser keeps their pages decoded. */
 const MOST_SIDE_BY_SIDE = 32;
@@ -13,7 +24,12 @@ export class State {
   variant = BASE_VARIANT;
   /** The variants that are shown side by side. `variant` is one of them. */
   sideBySide = [BASE_VARIANT];
+  look = PLAIN;
+  showsShapes = true;
+  showsOnionSkin = false;
   filter = "";
+  /** @type {Set<string>} The frames that match `filter`, best first. It is empty if `filter` is. */
+  hits = new Set();
   /** @type {{ variant: string, color: string } | null} The colour that is pointed at, and the variant that has it. */
   pointedColor = null;
   /** Rises with each change, so that a canvas can tell whether it is stale. */
@@ -21,14 +37,17 @@ export class State {
   /** @type {(() => void)[]} */
   onTick = [];
   clock = new Clock(() => this.onTick.forEach((listener) => listener()));
+  lamp = new Lamp(() => this.#redraw());
   /** @type {(() => void)[]} */
   #listeners = [];
+  /** @type {HTMLCanvasElement[] | null} Made when the lamp first needs them. */
+  #normalPages = null;
   #wanted;
 
   /** @param {Build} build Nothing is drawn before {@link State.show}. */
   constructor(build) {
     this.build = build;
-    this.#wanted = { build, variant: this.variant };
+    this.#wanted = { build, variant: this.variant, look: this.look };
   }
 
   /** @param {() => void} listener Called after each change. */
@@ -36,14 +55,29 @@ export class State {
     this.#listeners.push(listener);
   }
 
+  /** @param {() => void} listener Called after each change, and each move of the lamp. */
+  onRedraw(listener) {
+    let drawn = -1;
+    this.onTick.push(() => {
+      if (drawn !== this.revision) listener();
+      drawn = this.revision;
+    });
+  }
+
   changed() {
+    this.hits = this.filter ? findFrames(this.build, this.filter) : new Set();
+    for (const listener of this.#listeners) listener();
+    this.#redraw();
+  }
+
+  #redraw() {
     this.revision += 1;
-    for (const listener of [...this.#listeners, ...this.onTick]) listener();
+    for (const listener of this.onTick) listener();
   }
 
   /**
-   * Changes the build or the variant once the images have loaded, so that nothing blinks.
-   * @param {{ build?: Build, variant?: string }} changes
+   * Changes the build, the variant or the look once the images have loaded, so that nothing blinks.
+   * @param {{ build?: Build, variant?: string, look?: Look }} changes
    */
   async show(changes) {
     const wanted = (this.#wanted = { ...this.#wanted, ...changes });
@@ -53,15 +87,35 @@ export class State {
     const pixels = pages.reduce((sum, { w, h }) => sum + w * h, 0);
     const count = Math.max(2, Math.min(MOST_SIDE_BY_SIDE, Math.floor(MOST_PIXELS_SIDE_BY_SIDE / pixels)));
     const sideBySide = variants.slice(index - (index % count)).slice(0, count);
-    await Promise.all(sideBySide.map((variant) => sheet.load(variant)));
+    const companion = wanted.look.isLit ? NORMAL : wanted.look.companion;
+    const hasLook = companion !== null && sheet.companions.has(companion);
+    const extras = hasLook ? [BASE_VARIANT, companion] : [];
+    await Promise.all([...sideBySide, ...extras].map((variant) => sheet.load(variant)));
     // A later choice may have loaded sooner.
     if (this.#wanted !== wanted) return;
-    Object.assign(this, { build: wanted.build, variant: variants[index], sideBySide });
+    if (this.build !== wanted.build) this.#normalPages = null;
+    const look = hasLook ? wanted.look : PLAIN;
+    Object.assign(this, { build: wanted.build, variant: variants[index], sideBySide, look });
+    this.lamp.node.hidden = !look.isLit;
     this.changed();
   }
 
-  /** @param {string} name */
-  matches(name) {
-    return name.toLowerCase().includes(this.filter);
+  /**
+   * Replaces what a canvas shows with a picture, in the chosen look.
+   * @param {HTMLCanvasElement} canvas
+   * @param {string} variant
+   * @param {DrawPicture} draw
+   */
+  paint(canvas, variant, draw) {
+    const [{ sheet }, context] = [this.build, canvas.getContext("2d")];
+    if (!context) return;
+    context.clearRect(0, 0, canvas.width, canvas.height);
+    context.save();
+    draw(context, sheet.pagesOf(this.look.companion ?? variant));
+    context.restore();
+    if (!this.look.isLit) return;
+    const art = sheet.pagesOf(BASE_VARIANT);
+    this.#normalPages ??= sheet.pagesOf(NORMAL).map((normals, page) => maskedNormals(normals, art[page]));
+    this.lamp.shade(context, draw, this.#normalPages);
   }
 }

@@ -29,13 +29,15 @@ export function todoPanel(state, reveal) {
     details.addEventListener("toggle", () => (details.open ? opened.add(label) : opened.delete(label)));
     return element("li", {}, details);
   };
-  const fill = whenChanged((/** @type {Task[]} */ tasks) => {
+  const fill = whenChanged((/** @type {[Task[], string]} */ [tasks, folder]) => {
     const left = tasks.filter((task) => task.drawn < task.frames);
     setText(own.count, counted(left.reduce((sum, task) => sum + task.wanted.length, 0), "file"));
     const list = expandableList("rows", left, FIRST_ROWS, row);
-    own.body.replaceChildren(left.length > 0 ? list : quietText("Every frame is drawn."));
+    const place = folder ? element("span", { class: "name" }, folder) : "the spec's folder";
+    const where = element("p", { class: "quiet lead" }, "These files go in ", place);
+    own.body.replaceChildren(...(left.length > 0 ? [where, list] : [quietText("Every frame is drawn.")]));
   });
-  state.onChange(() => fill(state.build.tasks));
+  state.onChange(() => fill([state.build.tasks, state.build.sourceFolder]));
   return own;
 }
 
