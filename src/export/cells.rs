@@ -61,11 +61,15 @@ impl<'a> Cells<'a> {
         Size::new((rect.w + self.gap.w).div_ceil(pitch.w), (rect.h + self.gap.h).div_ceil(pitch.h))
     }
 
+    /// The size of those cells together, with the gaps between them.
+    pub fn block_pixels(&self, frame: FrameId) -> Size {
+        let (block, pitch) = (self.block(frame), self.pitch);
+        Size::new(block.w * pitch.w - self.gap.w, block.h * pitch.h - self.gap.h)
+    }
+
     /// Whether a frame leaves part of its block free, and its extrusion shows there.
     pub fn shows_extrusion(&self, frame: FrameId) -> bool {
-        let (block, pitch) = (self.block(frame), self.pitch);
-        let filled = Size::new(block.w * pitch.w - self.gap.w, block.h * pitch.h - self.gap.h);
-        self.cx.sheet.packing.extrude > 0 && self.cx.frame(frame).place.rect.size() != filled
+        self.cx.sheet.packing.extrude > 0 && self.cx.frame(frame).place.rect.size() != self.block_pixels(frame)
     }
 
     /// How many whole cells a page can hold. Margins and `power_of_two` can make that more than were laid out.

@@ -9,6 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, words};
 use crate::frames::Anim;
 use crate::ids::FrameId;
 use crate::limits;
+use crate::raster::AlphaMode;
 
 /// One export of one sheet.
 pub(super) struct ExportContext<'a> {
@@ -63,6 +64,15 @@ impl<'a> ExportContext<'a> {
     pub fn image(&self, page: usize, variant: Option<&str>) -> &'a str {
         let page = &self.sheet.atlas.pages[page];
         page.image_of(variant).unwrap_or(&page.image)
+    }
+
+    /// The file name of a page's companion sheet, such as `normal`, if the sheet has one of that name.
+    pub fn companion(&self, page: usize, name: &str) -> Option<&'a str> {
+        self.sheet.atlas.pages[page].companions.get(name).map(String::as_str)
+    }
+
+    pub fn is_premultiplied(&self) -> bool {
+        self.sheet.atlas.alpha == AlphaMode::Premultiplied
     }
 
     /// An export must name its main file first. Files with that ending then follow the entry's `file`.

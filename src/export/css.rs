@@ -190,6 +190,7 @@ fn nine_slice_declarations(frame: FrameToExport<'_>, nine_slice: NineSlice, imag
     text + &format!(" border-image: {} {slices} fill / {widths} stretch;", data_url(image))
 }
 
+/// `check` compares the stylesheet as text, so these bytes must stay the same in every release. A test records them.
 fn data_url(image: &Image) -> String {
     format!("url(\"data:image/png;base64,{}\")", BASE64_STANDARD.encode(encode_art(image)))
 }

@@ -1,7 +1,10 @@
 //! A libGDX texture atlas for each variant, with all pages in it.
 
+use indexmap::IndexMap;
+
 use super::context::{step_times, whole_ms};
 use super::{ExportContext, Exporter, File, Format, FrameToExport, OptionReader};
+use crate::atlas::AtlasAnim;
 use crate::diagnostic::{Diagnostic, words};
 use crate::geometry::Borders;
 use crate::raster::{Rect, Size};
@@ -28,12 +31,13 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
 impl Exporter for Libgdx {
     fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
         let (regions, filter) = (regions_by_page(cx)?, self.filter);
+        let pma = if cx.is_premultiplied() { "pma: true\n" } else { "" };
         let mut files = Vec::new();
         for variant in cx.sheet.atlas.base_and_variants() {
             let pages = regions.iter().enumerate().map(|(page, regions)| {
                 let (image, Size { w, h }) = (cx.image(page, variant), cx.sheet.layout.pages[page]);
                 format!(
-                    "{image}\nsize: {w}, {h}\nformat: RGBA8888\nfilter: {filter}, {filter}\nrepeat: none\n{regions}"
+                    "{image}\nsize: {w}, {h}\nformat: RGBA8888\nfilter: {filter}, {filter}\nrepeat: none\n{pma}{regions}"
                 )
             });
             files.push(cx.file(0, variant, "atlas", pages.collect::<Vec<_>>().join("\n")));
@@ -46,7 +50,7 @@ impl Exporter for Libgdx {
 fn regions_by_page(cx: &ExportContext<'_>) -> Result<Vec<String>, Diagnostic> {
     let mut pages = vec![String::new(); cx.sheet.atlas.pages.len()];
     for frame @ FrameToExport { name, place, .. } in cx.frames() {
-        check_name(cx, "frame", name).map_err(|error| error.for_frame(name))?;
+        check_frame(cx, frame).map_err(|error| error.for_frame(name))?;
         match cx.sheet.atlas.anims.get(name) {
             None => pages[place.page] += &region(name, frame, None),
             // Looking the name up finds the first step, which is this frame.
@@ -60,12 +64,34 @@ fn regions_by_page(cx: &ExportContext<'_>) -> Result<Vec<String>, Diagnostic> {
     for anim in &cx.sheet.art.anims {
         check_name(cx, "animation", &anim.name)?;
         let once = if anim.looping { "" } else { "  loop: 0\n" };
+        let events = events_by_step(cx, &cx.sheet.atlas.anims[&anim.name])?;
         for (step, (frame, ms)) in cx.steps(anim).into_iter().zip(step_times(anim)).enumerate() {
             pages[frame.place.page] += &region(&anim.name, frame, Some(step));
             pages[frame.place.page] += &format!("  duration: {}\n{once}", whole_ms(ms));
+            pages[frame.place.page] += &events[step];
         }
     }
     Ok(pages)
+}
+
+/// Each step's lines. A value can only be numbers, so an event's name is in the key, with how often it fires.
+fn events_by_step(cx: &ExportContext<'_>, anim: &AtlasAnim) -> Result<Vec<String>, Diagnostic> {
+    let mut counts: IndexMap<(usize, &str), usize> = IndexMap::new();
+    for event in &anim.events {
+        check_name(cx, "event", &event.name)?;
+        *counts.entry((event.step, &event.name)).or_default() += 1;
+    }
+    let mut lines = vec![String::new(); anim.frames.len()];
+    for ((step, name), count) in counts {
+        lines[step] += &format!("  event_{name}: {count}\n");
+    }
+    Ok(lines)
+}
+
+fn check_frame(cx: &ExportContext<'_>, FrameToExport { name, place, .. }: FrameToExport<'_>) -> Result<(), Diagnostic> {
+    check_name(cx, "frame", name)?;
+    place.geometry.boxes.keys().try_for_each(|name| check_name(cx, "box", name))?;
+    place.geometry.points.keys().try_for_each(|name| check_name(cx, "point", name))
 }
 
 /// The format has no escapes.
@@ -80,7 +106,7 @@ fn check_name(cx: &ExportContext<'_>, kind: &str, name: &str) -> Result<(), Diag
     Err(cx.refuse(&format!("cannot hold the {kind} {}: {fault}", words::quoted(name)), &format!("rename the {kind}")))
 }
 
-/// libGDX's y points up, so the offset and the pivot count from the bottom.
+/// libGDX's y points up, so the offset, the pivot, boxes and points count from the bottom.
 fn region(name: &str, frame: FrameToExport<'_>, step: Option<usize>) -> String {
     let (Rect { x, y, w, h }, whole) = (frame.place.rect, frame.place.whole());
     let mut text = format!("{name}\n  rotate: false\n  xy: {x}, {y}\n  size: {w}, {h}\n");
@@ -95,6 +121,12 @@ fn region(name: &str, frame: FrameToExport<'_>, step: Option<usize>) -> String {
     text += &format!("  index: {}\n", step.map_or(-1, usize::cast_signed));
     if let Some([x, y]) = frame.pivot_pixels() {
         text += &format!("  pivot: {x}, {}\n", i64::from(whole.h) - y);
+    }
+    for (name, [x, y, w, h]) in &frame.place.geometry.boxes {
+        text += &format!("  box_{name}: {x}, {}, {w}, {h}\n", i64::from(whole.h) - y - h);
+    }
+    for (name, [x, y]) in &frame.place.geometry.points {
+        text += &format!("  point_{name}: {x}, {}\n", i64::from(whole.h) - y - 1);
     }
     text
 }

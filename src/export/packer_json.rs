@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
+use serde_json::Value;
 
 use super::nine_slice::NineSlice;
 use super::{ExportContext, FrameToExport};
-use crate::atlas::{RectJson, SizeJson};
+use crate::atlas::{AtlasAnim, RectJson, SizeJson};
 use crate::diagnostic::{Diagnostic, words};
-use crate::frames::Anim;
+use crate::frames::{Anim, Event};
 use crate::raster::{Rect, Size};
 use crate::syntax::name;
 
@@ -40,6 +42,41 @@ pub(super) struct PackerFrame<'a> {
     /// A nine-slice, for Phaser.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scale9_borders: Option<Centre>,
+    /// These three are as in the atlas. Loaders keep them for the game, though they do not know them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub boxes: Option<&'a IndexMap<String, [i64; 4]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<&'a IndexMap<String, [i64; 2]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data: Option<&'a Value>,
+}
+
+impl<'a> PackerFrame<'a> {
+    pub fn with_boxes_points_and_data(self, frame: FrameToExport<'a>) -> Self {
+        let geometry = &frame.place.geometry;
+        Self {
+            boxes: Some(&geometry.boxes).filter(|boxes| !boxes.is_empty()),
+            points: Some(&geometry.points).filter(|points| !points.is_empty()),
+            data: geometry.data.as_ref(),
+            ..self
+        }
+    }
+}
+
+/// An animation's events and data, as in the atlas. They need a table of their own, since one frame may play twice.
+#[derive(Serialize)]
+pub(super) struct EventsAndData<'a> {
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    events: &'a [Event],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data: Option<&'a Value>,
+}
+
+impl<'a> EventsAndData<'a> {
+    /// `None` if the animation has neither.
+    pub fn of(AtlasAnim { events, data, .. }: &'a AtlasAnim) -> Option<Self> {
+        (!events.is_empty() || data.is_some()).then_some(Self { events, data: data.as_ref() })
+    }
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -68,11 +105,19 @@ pub(super) struct PackerImage<'a> {
     #[serde(with = "SizeJson")]
     size: Size,
     scale: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    premultiplied: Option<bool>,
 }
 
 impl<'a> PackerImage<'a> {
     pub fn new(cx: &ExportContext<'a>, page: usize, variant: Option<&str>) -> Self {
-        Self { image: cx.image(page, variant), format: "RGBA8888", size: cx.sheet.layout.pages[page], scale: "1" }
+        Self {
+            image: cx.image(page, variant),
+            format: "RGBA8888",
+            size: cx.sheet.layout.pages[page],
+            scale: "1",
+            premultiplied: cx.is_premultiplied().then_some(true),
+        }
     }
 }
 

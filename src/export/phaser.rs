@@ -1,8 +1,9 @@
 //! A Phaser multiatlas and its animations, for each variant.
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::packer_json::{self, PackerFrame, PackerImage};
+use super::packer_json::{self, EventsAndData, NamedFrame, PackerFrame, PackerImage};
 use super::{ExportContext, Exporter, File, Format};
 use crate::diagnostic::{Diagnostic, words};
 use crate::syntax::json_lines::{Spacing, Written, to_text};
@@ -35,6 +36,11 @@ enum Document<'a> {
 struct Texture<'a> {
     #[serde(flatten)]
     image: PackerImage<'a>,
+    #[serde(rename = "normalMap", skip_serializing_if = "Option::is_none")]
+    normal_map: Option<&'a str>,
+    /// By animation key. Phaser drops unknown keys from an animation file, but keeps them here.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    anims: IndexMap<String, EventsAndData<'a>>,
     /// A list of [`PackerFrame`].
     frames: &'a Written,
 }
@@ -58,8 +64,8 @@ struct Step<'a> {
 
 fn spacing(path: &[&str]) -> Spacing {
     match path {
-        [] | [_] | ["textures", _] | ["textures", _, "frames"] => Spacing::Lines,
-        ["textures", _, "frames", _] | ["anims", _] | ["anims", _, "frames"] => Spacing::Spaced,
+        [] | [_] | ["textures", _] | ["textures", _, "frames" | "anims"] => Spacing::Lines,
+        ["textures", _, "frames" | "anims", _] | ["anims", _] | ["anims", _, "frames"] => Spacing::Spaced,
         _ => Spacing::Compact,
     }
 }
@@ -74,23 +80,40 @@ impl Exporter for Phaser {
         }
         let mut pages = Vec::new();
         for frames in packer_json::frames_by_page(cx) {
-            let frames: Vec<PackerFrame<'_>> =
-                frames.iter().map(|named| PackerFrame { scale9_borders: named.centre(), ..named.as_item() }).collect();
+            let frames: Vec<_> = frames.iter().map(item).collect();
             pages.push(Written::at(&["textures", "", "frames"], &frames, spacing));
         }
         let mut files = Vec::new();
         for variant in cx.sheet.atlas.base_and_variants() {
-            let texture = |(page, frames)| Texture { image: PackerImage::new(cx, page, variant), frames };
-            let textures = Document::Textures(pages.iter().enumerate().map(texture).collect());
-            files.push(cx.file(0, variant, "phaser.json", to_text(&textures, spacing)));
             let texture = variant.map_or_else(|| base.to_owned(), |variant| format!("{base}.{variant}"));
+            let mut textures = Vec::new();
+            for (page, frames) in pages.iter().enumerate() {
+                // Phaser merges the keys of all pages, so one page holds the whole table.
+                let anims = if page == 0 { events_and_data(cx, &texture) } else { IndexMap::new() };
+                let (image, normal_map) = (PackerImage::new(cx, page, variant), cx.companion(page, "normal"));
+                textures.push(Texture { image, normal_map, anims, frames });
+            }
+            files.push(cx.file(0, variant, "phaser.json", to_text(&Document::Textures(textures), spacing)));
             files.push(cx.file(0, variant, "phaser-anims.json", to_text(&animations(cx, &texture), spacing)));
         }
         Ok(files)
     }
 }
 
+fn item<'a>(named: &'a NamedFrame<'_>) -> PackerFrame<'a> {
+    PackerFrame { scale9_borders: named.centre(), ..named.as_item() }.with_boxes_points_and_data(named.frame)
+}
+
 /// Animation keys are global to a game, so each starts with its texture's key.
+fn anim_key(texture: &str, anim: &str) -> String {
+    format!("{texture}/{anim}")
+}
+
+fn events_and_data<'a>(cx: &ExportContext<'a>, texture: &str) -> IndexMap<String, EventsAndData<'a>> {
+    let anims = cx.sheet.atlas.anims.iter();
+    anims.filter_map(|(name, anim)| EventsAndData::of(anim).map(|found| (anim_key(texture, name), found))).collect()
+}
+
 fn animations<'a>(cx: &ExportContext<'a>, texture: &'a str) -> Document<'a> {
     let mut all = Vec::new();
     for anim in &cx.sheet.art.anims {
@@ -100,7 +123,7 @@ fn animations<'a>(cx: &ExportContext<'a>, texture: &'a str) -> Document<'a> {
             frames.push(Step { key: texture, frame: frame.name, duration });
         }
         let repeat = if anim.looping { -1 } else { 0 };
-        all.push(Animation { key: format!("{texture}/{}", anim.name), frame_rate: anim.fps, repeat, frames });
+        all.push(Animation { key: anim_key(texture, &anim.name), frame_rate: anim.fps, repeat, frames });
     }
     Document::Anims(all)
 }

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::context::{short_ms, step_times};
-use super::packer_json::{self, Aliases, NamedFrame, PackerFrame, PackerImage};
+use super::packer_json::{self, Aliases, EventsAndData, NamedFrame, PackerFrame, PackerImage};
 use super::{ExportContext, Exporter, File, Format, OptionReader};
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::frames::Anim;
@@ -62,15 +62,19 @@ struct Document<'a> {
 struct Meta<'a> {
     #[serde(flatten)]
     image: PackerImage<'a>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    companions: &'a IndexMap<String, String>,
     play_once: Vec<String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    anims: IndexMap<String, EventsAndData<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     related_multi_packs: Vec<&'a String>,
 }
 
 fn spacing(path: &[&str]) -> Spacing {
     match path {
-        [] | [_] | ["meta", "play_once"] => Spacing::Lines,
-        ["frames", _, _] | ["meta", "size"] => Spacing::Compact,
+        [] | [_] | ["meta", "play_once" | "anims"] => Spacing::Lines,
+        ["frames", _, _, ..] | ["meta", "size"] | ["meta", "anims", _, _, ..] => Spacing::Compact,
         _ => Spacing::Spaced,
     }
 }
@@ -103,8 +107,14 @@ impl Exporter for Pixi {
             let names: Vec<String> = (0..pages.len()).map(|page| cx.file_name(page, variant, ENDING)).collect();
             for (page, contents) in pages.iter().enumerate() {
                 let related_multi_packs = names[..page].iter().chain(&names[page + 1..]).collect();
-                let meta = Meta { image: PackerImage::new(cx, page, variant), play_once: vec![], related_multi_packs };
-                let document = contents.document(meta, variant.filter(|_| self.prefix_variants), &walls);
+                let meta = Meta {
+                    image: PackerImage::new(cx, page, variant),
+                    companions: &cx.sheet.atlas.pages[page].companions,
+                    play_once: Vec::new(),
+                    anims: IndexMap::new(),
+                    related_multi_packs,
+                };
+                let document = contents.document(cx, meta, variant.filter(|_| self.prefix_variants), &walls);
                 files.push(cx.file(page, variant, ENDING, to_text(&document, spacing)));
             }
         }
@@ -148,13 +158,14 @@ impl<'a> PageContents<'a> {
         Self { frames, anims: with_steps }
     }
 
-    fn document<'d>(&self, mut meta: Meta<'d>, prefix: Option<&str>, walls: &[NamedFrame<'_>]) -> Document<'d> {
+    fn document<'d>(
+        &'d self,
+        cx: &ExportContext<'d>,
+        mut meta: Meta<'d>,
+        prefix: Option<&str>,
+        walls: &[NamedFrame<'d>],
+    ) -> Document<'d> {
         let prefixed = |name: &str| prefix.map_or_else(|| name.to_owned(), |prefix| format!("{prefix}/{name}"));
-        let member = |named: &NamedFrame<'_>| PackerFrame {
-            anchor: named.pivot(),
-            borders: named.borders(),
-            ..named.as_member()
-        };
         let mut frames: IndexMap<_, _> =
             self.frames.iter().map(|named| (prefixed(&named.name), member(named))).collect();
         // forge's autotiler uses no prefix. A tile may already have the name that it wants.
@@ -167,9 +178,17 @@ impl<'a> PageContents<'a> {
             if !anim.looping {
                 meta.play_once.push(prefixed(&anim.name));
             }
+            if let Some(found) = EventsAndData::of(&cx.sheet.atlas.anims[&anim.name]) {
+                meta.anims.insert(prefixed(&anim.name), found);
+            }
         }
         Document { frames, animations, meta }
     }
+}
+
+fn member<'a>(named: &NamedFrame<'a>) -> PackerFrame<'a> {
+    let member = PackerFrame { anchor: named.pivot(), borders: named.borders(), ..named.as_member() };
+    member.with_boxes_points_and_data(named.frame)
 }
 
 /// PixiJS keeps the frame names of all loaded sheets in one cache.

@@ -13,6 +13,7 @@ mod diff;
 mod diff_picture;
 mod effects;
 mod events;
+mod exports_game_data;
 mod exports_native;
 mod exports_nine_slices;
 mod exports_packers;

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { CLEAR, Project, paint, snippet } from "../support.mjs";
+import { ATTACK, DATA, FIRED, ODD, packHero } from "./game-art.mjs";
 import { AWKWARD, BODY, TERRAINS, example, inTeam, packed, pixels, speckle, tool } from "./native/support.mjs";
 import { PANELS, packPanels } from "./panel-art.mjs";
 
@@ -158,4 +159,82 @@ func _init():
 \tquit()
 `;
   assert.deepEqual(godot(project, script).sort(), ["row", "table"]);
+});
+
+/** A script whose `body` sets `seen`. Godot's own JSON leaves most control characters unescaped. */
+const reporting = (body) => `extends SceneTree
+func _initialize():
+\tvar seen = []
+${body.trim().replace(/^ */gm, "\t")}
+\tvar text = JSON.stringify(seen, "", false, true).replace(char(1), "\\\\u0001")
+\tFileAccess.open("res://report.json", FileAccess.WRITE).store_string(text)
+\tquit()
+`;
+
+test("the manual's sprite fires each event with its boxes, and metadata keeps points and data", (t) => {
+  const project = packHero(t, { layout: "tight", trim: true, max_size: 32, exports: ["godot"] });
+  project.write("hero.gd", snippet("godot#Boxes, points, events and data"));
+  const script = reporting(`
+    var hero = load("res://hero.gd").new()
+    var fired = []
+    hero.happened.connect(func(event, boxes): fired.append([event, boxes.keys(), boxes.values().map(var_to_str)]))
+    root.add_child(hero)
+    await process_frame
+    for step in [1, 2, 3]: hero.frame = step
+    var frames = hero.sprite_frames
+    var hand = frames.get_frame_texture("attack", 0).get_meta("points").hand
+    seen = [fired, [hand.x, hand.y], frames.get_frame_texture("attack", 1).get_meta("data"), frames.get_meta("data")]`);
+  const fired = FIRED.map(({ name, frame: { boxes = {} } }) => [
+    name,
+    Object.keys(boxes),
+    Object.values(boxes).map((box) => `Rect2(${box.join(", ")})`),
+  ]);
+  assert.deepEqual(godot(project, script), [fired, [12, 5], DATA, { attack: ATTACK.data }]);
+});
+
+test("a tile collides where its boxes are, each on its own layer, also when it is flipped or large", (t) => {
+  const frames = [
+    { name: "ledge", boxes: { solid: [1, 0, 2, 3], [ODD]: [4, 3, 3, 2] }, points: { lamp: [1, 2] }, data: DATA },
+    { name: "big", size: [15, 5], boxes: { solid: [4, 1, 6, 2] }, data: 3 },
+  ];
+  const project = packed(t, { cell: [7, 5], padding: 1, frames, exports: ["godot"] }, {});
+  const script = reporting(`
+    var map = TileMapLayer.new()
+    map.tile_set = load("res://sheet.tileset.tres")
+    map.set_cell(Vector2i(0, 0), 0, Vector2i(0, 0))
+    map.set_cell(Vector2i(0, 1), 0, Vector2i(0, 0), TileSetAtlasSource.TRANSFORM_FLIP_H)
+    map.set_cell(Vector2i(0, 2), 0, Vector2i(1, 0))
+    root.add_child(map)
+    for tick in 3: await physics_frame
+    var query = PhysicsPointQueryParameters2D.new()
+    var space = map.get_world_2d().direct_space_state
+    var hits = func(at, mask): query.position = at; query.collision_mask = mask; return space.intersect_point(query)
+    var mark = func(at): return "#" if hits.call(at, 1) else "~" if hits.call(at, 2) else "."
+    var row = func(y): return "".join(range(7).map(func(x): return mark.call(Vector2(x + 0.5, y + 0.5))))
+    var tile = map.get_cell_tile_data(Vector2i(0, 0))
+    seen = [range(15).map(row), map.tile_set.get_meta("physics"), tile.get_custom_data("data")]
+    seen += [var_to_str(tile.get_custom_data("boxes").solid), var_to_str(tile.get_custom_data("points").lamp)]
+    seen += [map.get_cell_tile_data(Vector2i(0, 2)).get_custom_data("data")]`);
+  const ledge = [".##....", ".##....", ".##....", "....~~~", "....~~~"];
+  // Godot centres a large tile on its cell.
+  const big = [".......", "######.", "######.", ".......", "......."];
+  const rows = [...ledge, ...ledge.map((row) => [...row].reverse().join("")), ...big];
+  const customData = [DATA, "Rect2(1, 0, 2, 3)", "Vector2(1, 2)", { value: 3 }];
+  assert.deepEqual(godot(project, script), [rows, ["solid", ODD], ...customData]);
+});
+
+test("sprites, tiles and panels get a CanvasTexture with their page's normal and specular maps", (t) => {
+  const art = Object.fromEntries(["a", "a_n", "a_s", "b"].map((name) => [name, speckle(name, 8, 8)]));
+  const companions = { normal: { suffix: "_n" }, specular: { suffix: "_s" } };
+  const frames = ["a", { name: "b", nine_slice: 2 }];
+  const project = packed(t, { cell: 8, max_size: 8, frames, companions, exports: ["godot"] }, art);
+  const script = reporting(`
+    var frames = load("res://sheet.red.frames.tres")
+    var textures = [frames.get_frame_texture("a", 0).atlas, frames.get_frame_texture("b", 0).atlas]
+    textures += [load("res://sheet.red.tileset.tres").get_source(1).texture]
+    textures += [load("res://sheet.red.b.stylebox.tres").texture]
+    var file = func(texture): return texture.resource_path.get_file()
+    for lit in textures: seen.append([lit.diffuse_texture, lit.normal_texture, lit.specular_texture].map(file))`);
+  const page = (stem) => ["red", "normal", "specular"].map((name) => `${stem}.${name}.png`);
+  assert.deepEqual(godot(project, script), [page("sheet"), ...Array(3).fill(page("sheet.page1"))]);
 });

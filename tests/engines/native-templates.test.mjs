@@ -5,6 +5,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { CLEAR, REPO, paint, snippet } from "../support.mjs";
+import { ATTACK, FIRED, GEOMETRY, packHero } from "./game-art.mjs";
 import { AWKWARD, BODY, example, packed, speckle, tool } from "./native/support.mjs";
 
 const EXPORTS = Object.entries({ ts: "typescript", rs: "bevy" }).map(([ext, name]) => ({
@@ -99,4 +100,27 @@ test("the manual's snippets work with the example", (t) => {
   project.json("bakesheet.json", { frames: ["a", "ui/b-1"], exports });
   project.run("pack");
   assert.equal(project.read("sheet.h").toString(), '#define A 0, 0, 0 // "a"\n#define UI_B_1 16, 0, 0 // "ui/b-1"\n');
+});
+
+test("TypeScript holds boxes, points, events and data", async (t) => {
+  const project = packHero(t, { exports: [EXPORTS[0]] });
+  tsc(project, "sheets/sheet.ts");
+  const { frames, anims } = await import(pathToFileURL(project.path("sheets/sheet.js")).href);
+  for (const [name, geometry] of Object.entries(GEOMETRY)) {
+    const { x, y, w, h } = project.atlas.frames[name];
+    assert.deepEqual(frames[name], { page: 0, x, y, w, h, ...geometry });
+  }
+  assert.deepEqual(anims.attack.events, FIRED.map(({ step, name }) => ({ step, name })));
+  assert.deepEqual(anims.attack.data, ATTACK.data);
+});
+
+test("the manual's template lists boxes and events", (t) => {
+  const project = example(t);
+  project.write("game.jinja", snippet("templates#Boxes, points, events and data"));
+  const frames = ["a", { name: "b", boxes: { 'a "hit"': [1, 2, 3, 4] } }];
+  const anims = { idle: { frames: "a" }, go: { frames: ["a", "b"], events: { swing: 1 } } };
+  const exports = [{ format: "template", template: "game.jinja", ext: "h" }];
+  project.json("bakesheet.json", { frames, anims, exports });
+  project.run("pack");
+  assert.equal(project.read("sheet.h").toString(), 'BOX("b", "a \\"hit\\"", 1, 2, 3, 4)\nEVENT("go", 1, "swing")\n');
 });

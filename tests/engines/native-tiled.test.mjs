@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { snippet } from "../support.mjs";
+import { pathToFileURL } from "node:url";
+import { CLEAR, RED, paint, snippet } from "../support.mjs";
+import { ATTACK, DATA, FIRED, GEOMETRY, packHero } from "./game-art.mjs";
 import { AWKWARD, BITS, TERRAINS, example, image, inTeam, packed, pixels, speckle, tool } from "./native/support.mjs";
 
 const CELL = [6, 4];
@@ -117,5 +119,48 @@ test("the manual's map draws the example", (t) => {
   const sheet = image(project, "sheets/sheet.red.png");
   ["scout_0", "water_0", "key"].forEach((name, at) => {
     assert.deepEqual(pixels(drawn, { x: at * 8, w: 8 }), pixels(sheet, project.atlas.frames[name]));
+  });
+});
+
+test("boxes and points are a tile's objects, and events and data are JSON in properties", (t) => {
+  const tileset = load(packHero(t, { exports: ["tiled"] }), "sheets/sheet.red.tsx");
+  for (const [frame, { boxes = {}, points = {} }] of Object.entries(GEOMETRY)) {
+    const objects = tileset.tiles.find((tile) => tile.frame === frame).objectgroup?.objects ?? [];
+    const seen = objects.map(({ type, name, x, y, width, height, point }) =>
+      point ? [type, name, x, y] : [type, name, x, y, width, height],
+    );
+    const listed = (type, all) => Object.entries(all).map(([name, numbers]) => [type, name, ...numbers]);
+    assert.deepEqual(seen, [...listed("box", boxes), ...listed("point", points)]);
+  }
+  assert.deepEqual(JSON.parse(tileset.tiles.find((tile) => tile.frame === "hero_1").data), DATA);
+  const { "events:attack": events, "data:attack": data } = properties(tileset);
+  assert.deepEqual(JSON.parse(events), FIRED.map(({ step, name }) => ({ step, name })));
+  assert.deepEqual(JSON.parse(data), ATTACK.data);
+});
+
+test("the manual's code finds the objects where Tiled draws them, on mirrored copies and flipped tiles", async (t) => {
+  const isInBox = (x, y) => x >= 1 && x < 4 && y >= 2 && y < 4;
+  const art = { a: paint(8, 8, (x, y) => (isInBox(x, y) ? RED : x === 6 && y === 0 ? "#0000c8" : CLEAR)) };
+  const frames = [
+    { name: "a", boxes: { solid: [1, 2, 3, 2] }, points: { lamp: [6, 0] } },
+    { name: "mirrored", copy: "a", flip: "x" },
+    { name: "turned", copy: "a", rotate: 90 },
+  ];
+  const project = packed(t, { cell: 8, frames, exports: ["tiled"] }, art);
+  const gids = [1, 2, 3].flatMap((id) => [...Array(8).keys()].map((flags) => flags * 2 ** 29 + id));
+  const size = `width="${gids.length}" height="1"`;
+  const drawn = rasterise(project, `<map version="1.8" orientation="orthogonal" ${size} tilewidth="8" tileheight="8">
+    <tileset firstgid="1" source="sheet.tsx"/>
+    <layer name="a" ${size}><data encoding="csv">${gids}</data></layer></map>`);
+  qt(project, "tiled", ["--export-map", "json", "--embed-tilesets", "map.tmx", "map.json"]);
+  project.write("objects.mjs", snippet("tiled#Boxes and points"));
+  const { objectsOf } = await import(pathToFileURL(project.path("objects.mjs")).href);
+  const map = JSON.parse(project.read("map.json"));
+  assert.deepEqual(map.layers[0].data, gids);
+  gids.forEach((gid, at) => {
+    const objects = objectsOf(map, gid);
+    const nameAt = (px, py) => objects.find(({ x, y, w, h }) => px >= x && px < x + w && py >= y && py < y + h)?.name;
+    const expected = paint(8, 8, (x, y) => ({ solid: RED, lamp: "#0000c8" })[nameAt(x, y)] ?? CLEAR);
+    assert.deepEqual(pixels(drawn, { x: at * 8, w: 8 }), pixels(expected), gid.toString(16));
   });
 });

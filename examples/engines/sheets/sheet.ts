@@ -45,6 +45,10 @@ export interface Frame extends Rect {
   /** Where the stored pixels belong in the whole frame, and the whole frame's size. */
   readonly trim?: Rect;
   readonly pivot?: readonly [number, number];
+  /** x, y, width and height, in pixels of the whole frame. */
+  readonly boxes?: Readonly<Record<string, readonly [number, number, number, number]>>;
+  readonly points?: Readonly<Record<string, readonly [number, number]>>;
+  readonly data?: unknown;
 }
 
 export interface Anim {
@@ -52,11 +56,14 @@ export interface Anim {
   /** Milliseconds for each step. */
   readonly durations: readonly number[];
   readonly loop: boolean;
+  readonly events?: readonly { readonly step: number; readonly name: string }[];
+  readonly data?: unknown;
 }
 
 export interface Page {
   readonly image: string;
   readonly variants: Readonly<Record<VariantName, string>>;
+  readonly companions?: Readonly<Record<string, string>>;
 }
 
 export const pages: readonly Page[] = [

@@ -1,30 +1,50 @@
 //! Godot 4: `SpriteFrames`, a `TileSet` for a grid, and a `StyleBoxTexture` for each nine-slice, as text resources for each variant.
 
+mod pages;
+mod physics;
 mod stylebox;
 mod tileset;
+mod values;
+
+use values::string;
 
 use super::cells::Cells;
 use super::nine_slice::NineSlice;
-use super::{ExportContext, Exporter, File, Format, FrameToExport};
+use super::{ExportContext, Exporter, File, Format, FrameToExport, OptionReader};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::frames::Anim;
 use crate::ids::FrameId;
 use crate::raster::Rect;
+use crate::syntax::json_schema::{one_or_many, text};
 
-pub(super) const FORMAT: Format =
-    Format { repeats_for_variants: true, ..Format::new("godot", |_| Some(Box::new(Godot))) };
+pub(super) const FORMAT: Format = Format {
+    options: || {
+        vec![("physics", "The boxes that tiles collide with, each on a layer. Default: all.", one_or_many(text()))]
+    },
+    repeats_for_variants: true,
+    ..Format::new("godot", read)
+};
 
 /// Godot raises a smaller relative duration to this.
 const LEAST_LENGTH: f64 = 0.01;
 
-struct Godot;
+struct Godot {
+    /// Names of boxes.
+    physics: Option<Vec<String>>,
+}
+
+fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
+    let physics =
+        options.read("physics", |node| node.one_or_many().iter().map(|name| name.text().map(str::to_owned)).collect());
+    Some(Box::new(Godot { physics }))
+}
 
 impl Exporter for Godot {
     fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
         let mut resources = vec![("SpriteFrames", "frames.tres", sprite_frames(cx)?)];
         if let Some(cells) = Cells::of(cx) {
-            resources.push(("TileSet", "tileset.tres", tileset::body(cx, &cells)?));
+            resources.push(("TileSet", "tileset.tres", tileset::body(cx, &cells, self.physics.as_deref())?));
         } else if let Some(autotile) = cx.sheet.art.autotiles.iter().find(|autotile| autotile.kind.is_some()) {
             let cause = format!("needs a grid for the terrain of {}, but the layout is tight", quoted(&autotile.name));
             let help = "set `layout` to `stable` or `grid`, or move the map to a sheet of its own";
@@ -33,13 +53,13 @@ impl Exporter for Godot {
         let styleboxes = stylebox::all(cx);
         let mut files = Vec::new();
         for variant in cx.sheet.atlas.base_and_variants() {
-            let textures: String =
-                (0..cx.sheet.atlas.pages.len()).map(|page| page_texture(cx, page, variant)).collect();
+            let textures = pages::declarations(cx, 0..cx.sheet.atlas.pages.len(), variant);
             for (kind, ending, body) in &resources {
                 files.push(cx.file(0, variant, ending, resource(kind, &textures, body)));
             }
             for stylebox in &styleboxes {
-                let text = resource("StyleBoxTexture", &page_texture(cx, stylebox.page, variant), &stylebox.body);
+                let texture = pages::declarations(cx, stylebox.page..stylebox.page + 1, variant);
+                let text = resource("StyleBoxTexture", &texture, &stylebox.body);
                 files.push(cx.file(0, variant, &stylebox.ending, text));
             }
         }
@@ -49,10 +69,6 @@ impl Exporter for Godot {
 
 fn resource(kind: &str, textures: &str, body: &str) -> String {
     format!("[gd_resource type=\"{kind}\" format=3]\n\n{textures}\n{body}")
-}
-
-fn page_texture(cx: &ExportContext<'_>, page: usize, variant: Option<&str>) -> String {
-    format!("[ext_resource type=\"Texture2D\" path={} id=\"page{page}\"]\n", string(cx.image(page, variant)))
 }
 
 /// What follows the list of textures: every animation, and a one-step animation for each frame that is in none.
@@ -73,8 +89,21 @@ fn sprite_frames(cx: &ExportContext<'_>) -> Result<String, Diagnostic> {
         }
         animations.push(animation(name, 1.0, false, &[id], &[1.0]));
     }
-    let textures: String = cx.frames().map(texture).collect();
-    Ok(format!("{textures}[resource]\nanimations = [\n{}\n]\n", animations.join(",\n")))
+    let textures: String = cx.frames().map(|frame| texture(cx, frame)).collect();
+    Ok(format!("{textures}[resource]\nanimations = [\n{}\n]\n{}", animations.join(",\n"), anim_metadata(cx)))
+}
+
+/// An animation has no metadata of its own, so the `SpriteFrames` has dictionaries by the animation's name.
+fn anim_metadata(cx: &ExportContext<'_>) -> String {
+    let anims = || cx.sheet.atlas.anims.iter();
+    let events =
+        anims().filter(|(_, anim)| !anim.events.is_empty()).map(|(name, anim)| (name, values::events(&anim.events)));
+    let data = anims().filter_map(|(name, anim)| Some((name, values::json(anim.data.as_ref()?))));
+    metadata("events", values::dictionary(events)) + &metadata("data", values::dictionary(data))
+}
+
+fn metadata(key: &str, value: Option<String>) -> String {
+    value.map(|value| format!("metadata/{key} = {value}\n")).unwrap_or_default()
 }
 
 /// The animation's speed, and each step's duration as a multiple of one frame at that speed.
@@ -88,10 +117,10 @@ fn timing(anim: &Anim) -> (f64, Vec<f64>) {
     (anim.fps, times().map(|ms| ms * anim.fps / 1000.0).collect())
 }
 
-fn texture(frame @ FrameToExport { id, name, place }: FrameToExport<'_>) -> String {
+fn texture(cx: &ExportContext<'_>, frame @ FrameToExport { id, name, place }: FrameToExport<'_>) -> String {
     let Rect { x, y, w, h } = place.rect;
     let mut text = format!("[sub_resource type=\"AtlasTexture\" id=\"frame{}\"]\n", id.index());
-    text += &format!("resource_name = {}\natlas = ExtResource(\"page{}\")\n", string(name), place.page);
+    text += &format!("resource_name = {}\natlas = {}\n", string(name), pages::reference(cx, place.page));
     text += &format!("region = Rect2({x}, {y}, {w}, {h})\n");
     if let Some(whole) = place.trim {
         // A margin's size is all that was trimmed off, on both sides together.
@@ -107,6 +136,9 @@ fn texture(frame @ FrameToExport { id, name, place }: FrameToExport<'_>) -> Stri
             text += &format!("metadata/content = {}\n", vector(content));
         }
     }
+    for (key, value) in values::FRAME_KEYS.into_iter().zip(values::of_frame(&place.geometry)) {
+        text += &metadata(key, value);
+    }
     text + "\n"
 }
 
@@ -117,9 +149,4 @@ fn animation(name: &str, speed: f64, looping: bool, frames: &[FrameId], lengths:
     }
     let (name, steps) = (string(name), steps.join(", "));
     format!("{{\"name\": &{name}, \"speed\": {speed:?}, \"loop\": {looping}, \"frames\": [{steps}]}}")
-}
-
-/// Godot garbles `\u` escapes in a resource, and names hold no control characters, so all else is written as it is.
-fn string(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::string;
+use super::pages;
+use super::values::string;
 use crate::export::nine_slice::NineSlice;
 use crate::export::{ExportContext, FrameToExport};
 use crate::raster::Rect;
@@ -34,7 +35,7 @@ pub(super) fn all(cx: &ExportContext<'_>) -> Vec<Stylebox> {
         if uses[&word] > 1 && word != frame.name {
             word += &format!("+{:016x}", xxh3_64(frame.name.as_bytes()));
         }
-        let (ending, body) = (format!("{word}.stylebox.tres"), body(frame, nine_slice));
+        let (ending, body) = (format!("{word}.stylebox.tres"), body(cx, frame, nine_slice));
         styleboxes.push(Stylebox { ending, page: frame.place.page, body });
     }
     styleboxes
@@ -46,12 +47,12 @@ fn file_word(name: &str) -> String {
     name.chars().map(safe).take(WORD_BYTES).collect()
 }
 
-fn body(FrameToExport { name, place, .. }: FrameToExport<'_>, nine_slice: NineSlice) -> String {
+fn body(cx: &ExportContext<'_>, FrameToExport { name, place, .. }: FrameToExport<'_>, nine_slice: NineSlice) -> String {
     let mut text = format!("[resource]\nresource_name = {}\n", string(name));
     for (side, margin) in SIDES.iter().zip(nine_slice.content.into_iter().flatten()) {
         text += &format!("content_margin_{side} = {margin}.0\n");
     }
-    text += &format!("texture = ExtResource(\"page{}\")\n", place.page);
+    text += &format!("texture = {}\n", pages::reference(cx, place.page));
     for (side, margin) in SIDES.iter().zip(nine_slice.borders) {
         text += &format!("texture_margin_{side} = {margin}.0\n");
     }

@@ -2,7 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::string;
+use super::pages;
+use super::physics::PhysicsLayers;
+use super::values::{self, string};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::export::cells::{Cell, Cells, terrain_color, terrain_tiles};
@@ -18,6 +20,9 @@ const PEERING_BITS: [&str; 8] = [
     "bottom_side", "bottom_left_corner", "left_side", "top_left_corner",
 ];
 
+/// Godot's number for the type. A layer of custom data needs one: with the type "any", it loads as null.
+const DICTIONARY: u32 = 27;
+
 /// For each frame in a terrain: the index of every terrain set that it is in, with what it joins there.
 type FrameTerrains = FxHashMap<FrameId, Vec<(usize, [bool; 8])>>;
 
@@ -30,10 +35,16 @@ struct AnimatedTiles<'a> {
 }
 
 /// What follows the list of textures. Godot needs a source's grid before its tiles, and a set before its terrain.
-pub(super) fn body(cx: &ExportContext<'_>, cells: &Cells<'_>) -> Result<String, Diagnostic> {
+pub(super) fn body(
+    cx: &ExportContext<'_>,
+    cells: &Cells<'_>,
+    physics: Option<&[String]>,
+) -> Result<String, Diagnostic> {
+    let physics = PhysicsLayers::new(cx, physics)?;
+    let mut has_custom_data = false;
     let (terrains, terrain_sets) = terrains(cx, cells)?;
     let animated = AnimatedTiles::find(cx, cells);
-    let mut sources: Vec<String> = (0..cx.sheet.layout.pages.len()).map(|page| source(page, cells)).collect();
+    let mut sources: Vec<String> = (0..cx.sheet.layout.pages.len()).map(|page| source(cx, page, cells)).collect();
     for (cell, frames) in cells.frames().into_iter().filter(|(cell, _)| !animated.later_steps.contains(cell)) {
         let name = |frame: FrameId| string(cx.frame(frame).name);
         if cells.shows_extrusion(frames[0]) {
@@ -65,10 +76,27 @@ pub(super) fn body(cx: &ExportContext<'_>, cells: &Cells<'_>) -> Result<String, 
                 }
             }
             add(format!("{id}/custom_data_0 = {}", name(frame)));
+            let geometry = &cx.frame(frame).place.geometry;
+            for (layer, value) in (1..).zip(values::of_tile(geometry)) {
+                let Some(value) = value else { continue };
+                add(format!("{id}/custom_data_{layer} = {value}"));
+                has_custom_data = true;
+            }
+            for polygon in physics.polygons(geometry, cells.block_pixels(frame)) {
+                add(format!("{id}/{polygon}"));
+            }
         }
     }
     let mut resource = format!("[resource]\ntile_size = {}\n{terrain_sets}", pair(cells.size));
     resource += "custom_data_layer_0/name = \"frame\"\ncustom_data_layer_0/type = 4\n";
+    if has_custom_data {
+        for (layer, name) in (1..).zip(values::FRAME_KEYS) {
+            resource += &format!(
+                "custom_data_layer_{layer}/name = \"{name}\"\ncustom_data_layer_{layer}/type = {DICTIONARY}\n"
+            );
+        }
+    }
+    resource += &physics.declaration();
     resource.extend((0..sources.len()).map(|page| format!("sources/{page} = SubResource(\"source{page}\")\n")));
     sources.push(resource);
     Ok(sources.join("\n"))
@@ -78,10 +106,11 @@ fn pair(size: Size) -> String {
     format!("Vector2i({}, {})", size.w, size.h)
 }
 
-fn source(page: usize, cells: &Cells<'_>) -> String {
+fn source(cx: &ExportContext<'_>, page: usize, cells: &Cells<'_>) -> String {
     let [margin, gap, size] = [cells.margin, cells.gap, cells.size].map(pair);
+    let texture = pages::reference(cx, page);
     format!(
-        "[sub_resource type=\"TileSetAtlasSource\" id=\"source{page}\"]\ntexture = ExtResource(\"page{page}\")\n\
+        "[sub_resource type=\"TileSetAtlasSource\" id=\"source{page}\"]\ntexture = {texture}\n\
          margins = {margin}\nseparation = {gap}\ntexture_region_size = {size}\n"
     )
 }

@@ -5,10 +5,12 @@ mod xml;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
 
 use super::cells::{Cell, Cells, terrain_color, terrain_tiles};
 use super::context::step_times;
 use super::{ExportContext, Exporter, File, Format};
+use crate::atlas::AtlasAnim;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::frames::{Anim, Autotile};
@@ -33,10 +35,19 @@ struct Tileset {
 #[derive(Default)]
 struct Tile {
     properties: Properties,
+    objects: Vec<Object>,
     /// Tile ids, with milliseconds.
     animation: Vec<(u32, u32)>,
     /// How many keys of autotile maps lead to it.
     keys: usize,
+}
+
+/// A box or a point, in pixels from the tile's top left.
+struct Object {
+    name: String,
+    corner: [i64; 2],
+    /// A point has none.
+    size: Option<[i64; 2]>,
 }
 
 type Properties = Vec<(String, Property)>;
@@ -46,6 +57,14 @@ enum Property {
     Whole(u32),
     Number(f64),
     Flag(bool),
+}
+
+impl Property {
+    /// JSON escapes most of what XML cannot hold, but not these two.
+    fn json(value: &impl Serialize) -> Self {
+        let text = serde_json::to_string(value).expect("every key is text");
+        Self::Text(text.replace('\u{fffe}', "\\ufffe").replace('\u{ffff}', "\\uffff"))
+    }
 }
 
 struct WangSet {
@@ -138,6 +157,9 @@ impl<'a> Builder<'a> {
                         properties.push((numbered("pivot_x", nth), Property::Number(x)));
                         properties.push((numbered("pivot_y", nth), Property::Number(y)));
                     }
+                    if let Some(data) = &self.cx.frame(frame).place.geometry.data {
+                        properties.push((numbered("data", nth), Property::json(data)));
+                    }
                 }
                 if block.area() > 1 {
                     properties.push(("part_x".to_owned(), Property::Whole(across)));
@@ -145,8 +167,27 @@ impl<'a> Builder<'a> {
                 }
                 self.tile(corner.moved(across, down)).properties = properties;
             }
+            self.tile(corner).objects = self.objects(&frames)?;
         }
         Ok(())
+    }
+
+    /// The boxes and points of the frames that share a tile. A game collides with all of a tile's objects.
+    fn objects(&self, frames: &[FrameId]) -> Result<Vec<Object>, Diagnostic> {
+        let geometry = |frame: FrameId| &self.cx.frame(frame).place.geometry;
+        let (boxes, points) = (&geometry(frames[0]).boxes, &geometry(frames[0]).points);
+        let differs = |&&frame: &&FrameId| geometry(frame).boxes != *boxes || geometry(frame).points != *points;
+        if let Some(&odd) = frames[1..].iter().find(differs) {
+            let [first, other] = [frames[0], odd].map(|frame| quoted(self.name(frame)));
+            let cause = format!("gives a tile one set of boxes and points, but {first} and {other} share a tile");
+            return Err(self.cx.refuse(&cause, "turn `dedupe` off").for_frame(self.name(odd)));
+        }
+        let mut objects = Vec::new();
+        for (name, &[x, y, w, h]) in boxes {
+            objects.push(Object { name: name.clone(), corner: [x, y], size: Some([w, h]) });
+        }
+        objects.extend(points.iter().map(|(name, &corner)| Object { name: name.clone(), corner, size: None }));
+        Ok(objects)
     }
 
     fn check_size(&self, frame: FrameId) -> Result<(), Diagnostic> {
@@ -180,7 +221,15 @@ impl<'a> Builder<'a> {
         for (anim, cell_anim) in anims.iter().zip(&cell_anims) {
             let corner = *tiles.get(cell_anim).unwrap_or(&cell_anim.cells[0]);
             let id = Property::Whole(self.id(corner));
-            self.pages[corner.page].properties.push((format!("animation:{}", anim.name), id));
+            let properties = &mut self.pages[corner.page].properties;
+            properties.push((format!("animation:{}", anim.name), id));
+            let AtlasAnim { events, data, .. } = &self.cx.sheet.atlas.anims[&anim.name];
+            if !events.is_empty() {
+                properties.push((format!("events:{}", anim.name), Property::json(events)));
+            }
+            if let Some(data) = data {
+                properties.push((format!("data:{}", anim.name), Property::json(data)));
+            }
             if !tiles.contains_key(cell_anim) || !self.tile(corner).animation.is_empty() {
                 continue;
             }

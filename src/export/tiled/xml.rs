@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use quick_xml::escape::escape;
 
-use super::{Properties, Property, Tileset, WangSet};
+use super::{Object, Properties, Property, Tileset, WangSet};
 use crate::export::cells::Cells;
 use crate::raster::Size;
 use crate::spec::TileKind;
@@ -34,6 +34,7 @@ pub(super) fn write(tileset: &Tileset, cells: &Cells<'_>, image: &str, size: Siz
         for (id, tile) in &tileset.tiles {
             xml.parent("tile", &[("id", id)], |xml| {
                 xml.properties(&tile.properties);
+                xml.objects(&tile.objects);
                 xml.list("animation", &tile.animation, |xml, (id, ms)| {
                     xml.leaf("frame", &[("tileid", id), ("duration", ms)]);
                 });
@@ -54,6 +55,23 @@ impl Xml {
                 Property::Flag(flag) => ("bool", flag),
             };
             xml.leaf("property", &[("name", name), ("type", &kind), ("value", value)]);
+        });
+    }
+
+    /// Tiled 1.8 drops `class`, and every version reads `type`.
+    fn objects(&mut self, objects: &[Object]) {
+        if objects.is_empty() {
+            return;
+        }
+        self.parent("objectgroup", &[("draworder", &"index")], |xml| {
+            for (id, Object { name, corner: [x, y], size }) in (1..).zip(objects) {
+                let kind = if size.is_some() { "box" } else { "point" };
+                let common: Attributes<'_> = &[("id", &id), ("name", name), ("type", &kind), ("x", x), ("y", y)];
+                match size {
+                    Some([w, h]) => xml.leaf("object", &[common, &[("width", w), ("height", h)]].concat()),
+                    None => xml.parent("object", common, |xml| xml.leaf("point", &[])),
+                }
+            }
         });
     }
 
