@@ -101,7 +101,7 @@ for (const key of ["bleed", "premultiply"]) {
 }
 
 test("PixiJS needs neither, and must be told of premultiply", async (t) => {
-  const told = pageWith(importMap("pixi.js", "pixi.js/dist/pixi.min.mjs"), snippet("pixi#Smooth scaling"), pixi);
+  const told = pageWith(importMap("pixi.js", "pixi.js/dist/pixi.min.mjs"), snippet("pixi#Smooth filtering"), pixi);
   const untold = told.replace("data: { textureOptions }", "");
   const premultiplied = pack(t, { premultiply: true, exports: ["pixi"] }, SOFT);
   assert.ok((await halo(t, pack(t, { exports: ["pixi"] }, SOFT), untold)) <= 2);
