@@ -28,6 +28,12 @@ impl Aseprite {
         self
     }
 
+    /// A slice that changes. Each key is its first frame, x, y, w and h, and the x and y of its pivot.
+    pub fn moving_slice(mut self, name: &str, keys: &[[u32; 7]]) -> Self {
+        self.slices.push(chunk(0x2022, &[&u32s(&[keys.len() as u32, 2, 0]), &text(name), &u32s(keys.as_flattened())]));
+        self
+    }
+
     /// The user data of a cel on the newest layer.
     pub fn cel_text(mut self, frame: usize, text: &str) -> Self {
         self.user_data.push(([self.layers.len() - 1, frame], user_text(text)));

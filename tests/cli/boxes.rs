@@ -137,6 +137,20 @@ fn slices_and_layers_give_boxes_and_points_and_the_layers_leave_the_picture() {
 }
 
 #[test]
+fn a_slice_changes_from_frame_to_frame_and_its_pivot_is_the_point() {
+    let hit = json!({"hit": {"slice": "hit"}});
+    let project = Project::with_spec(json!({"frames": [{"from": "a.ase", "boxes": hit, "points": hit}]}));
+    let file = Aseprite::default().layer("art", true, &vec![noise(0, 16, 16); 6]);
+    let keys = [[1, 2, 3, 4, 5, 1, 2], [3, 0, 0, 0, 0, 0, 0], [5, 15, 0, 9, 1, 0, 0]];
+    project.write("source/a.ase", file.moving_slice("hit", &keys).bytes());
+    let atlas = project.pack();
+    let frames = atlas["frames"].as_object().unwrap().values();
+    let found: Value = frames.map(|frame| json!([frame["boxes"]["hit"], frame["points"]["hit"]])).collect();
+    let (none, first) = (json!([null, null]), json!([[2, 3, 4, 5], [3, 5]]));
+    assert_eq!(found, json!([none, first, first, none, none, [[15, 0, 9, 1], [15, 0]]]));
+}
+
+#[test]
 fn a_glob_needs_a_layer_in_only_one_of_its_files() {
     let project = Project::with_spec(json!({"frames": [{"files": "*", "boxes": {"hit": {"layer": "hitbox"}}}]}));
     project.write("source/f.ase", fighter());

@@ -55,6 +55,8 @@ impl CompanionImages {
         // With no Aseprite file at all, the art may still be to come. A lint then tells of the companion.
         let mut layered: Vec<FileId> = pictures.keys().map(|&(file, _)| file).collect();
         layered.retain(|&file| !loader.is_flat(file));
+        layered.sort_unstable();
+        layered.dedup();
         for companion in companions.iter().filter(|companion| companion.suffix.is_none()) {
             if let Some(layer) = &companion.layer {
                 report.take(super::marks::require_part(layer, &layered, loader));

@@ -60,6 +60,9 @@ pub(super) fn load_parts(resolved: &Resolved, loader: &mut Loader<'_>, report: &
         report.take(require_part(part, &Vec::from_iter(files), loader));
     }
     layers.retain(|&(file, name)| loader.has_layer(file, name));
+    if layers.is_empty() {
+        return Ok(());
+    }
     let choices: Vec<_> = layers.into_iter().map(|(file, name)| (file, LayerChoice::named(name))).collect();
     let requests =
         choices.iter().map(|(file, layers)| ImageRequest { file: *file, layers, frame: None, by_glob: true });
@@ -177,6 +180,11 @@ pub(super) fn measure_art<'d, 'a: 'd>(
             _ => None,
         };
         jobs.push((input, original));
+    }
+    if let Some((first, _)) = jobs.first() {
+        let pixels = jobs.iter().map(|(input, _)| input.canvas.area()).sum();
+        Diagnostic::check_pixels(pixels, || "the frames to measure are".to_owned())
+            .map_err(|error| error.at(&first.group.span).with_help("check the sizes, or split the sheet in two"))?;
     }
     let measured = jobs.into_par_iter().map(|(input, original)| {
         let bounds = visible_bounds(input, original.as_ref(), painter)?;
