@@ -94,6 +94,19 @@ impl Serialize for AtlasFrame {
 
 impl Atlas {
     pub fn to_json(&self) -> String {
+        json_lines::to_text(&self.as_written(), |path| match path {
+            ["cell"] => Spacing::Spaced,
+            [] | [_] | ["meta", _] => Spacing::Lines,
+            _ => Spacing::Spaced,
+        })
+    }
+
+    /// The same keys and values. Parsing the text instead could change a fraction's last digit.
+    pub fn to_value(&self) -> Value {
+        json!(self.as_written())
+    }
+
+    fn as_written(&self) -> AtlasJson<'_> {
         let Self { frames, anims, autotiles, .. } = self;
         let cell = self.cell.map(|Size { w, h }| if w == h { json!(w) } else { json!([w, h]) });
         let meta = Meta {
@@ -108,10 +121,6 @@ impl Atlas {
             atlas_file: self.atlas_file.as_deref(),
             export_files: &self.export_files,
         };
-        json_lines::to_text(&AtlasJson { cell, frames, anims, autotiles, meta }, |path| match path {
-            ["cell"] => Spacing::Spaced,
-            [] | [_] | ["meta", _] => Spacing::Lines,
-            _ => Spacing::Spaced,
-        })
+        AtlasJson { cell, frames, anims, autotiles, meta }
     }
 }

@@ -98,7 +98,7 @@ impl DecodedImage {
     }
 
     /// Refuses a file that is past the limits all by itself.
-    pub(super) fn check_size(canvas: Size, frames: usize) -> Result<()> {
+    pub fn check_size(canvas: Size, frames: usize) -> Result<()> {
         Image::check_size(canvas)?;
         ensure!(frames > 0, "it has no frames");
         let count = words::number(frames);

@@ -7,7 +7,7 @@ mod cursor;
 pub mod decoded;
 mod deflate;
 pub mod file;
-mod gif;
+pub mod gif;
 mod jpeg;
 pub mod png;
 mod signature;

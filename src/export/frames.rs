@@ -1,16 +1,13 @@
 //! Each frame as a PNG of its own, for engines and asset packs that load loose files.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::image_path::ImagePath;
-use super::images::{ImageFile, Png, VariantChoice};
+use super::image_path::{ImagePath, TakenPaths};
+use super::images::{ImageFile, Png, VariantChoice, draw_frame};
 use super::{ExportContext, Exporter, File, Format, OptionReader};
 use crate::bake::ArrangedSheet;
-use crate::diagnostic::{Diagnostic, words};
-use crate::frames::{Frame, Variant};
-use crate::ids::FrameId;
-use crate::raster::Image;
-use crate::raster::recolor::recolor;
+use crate::diagnostic::Diagnostic;
+use crate::frames::Frame;
 use crate::syntax::json_schema::{KeyWithSchema, text};
 use crate::syntax::{NamePattern, name};
 
@@ -48,26 +45,18 @@ impl Exporter for Frames {
     }
 
     fn image_count(&self, cx: &ExportContext<'_>) -> usize {
-        self.variants.base_and_variants(cx).map_or(0, |variants| variants.len()) * cx.sheet.art.frames.len()
+        self.variants.count(cx) * cx.sheet.art.frames.len()
     }
 
     fn images(&self, cx: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
-        let (frames, mut images, mut taken) = (&cx.sheet.art.frames, Vec::new(), FxHashMap::default());
+        let (frames, mut images, mut taken) = (&cx.sheet.art.frames, Vec::new(), TakenPaths::new("frame"));
         let stems = stems(frames);
         for (variant_name, variant) in self.variants.base_and_variants(cx)? {
             for (id, stem) in cx.sheet.art.frame_ids().zip(&stems) {
                 let (frame, path) = (&*frames[id].name, self.path.fill(&[&cx.sheet.name, variant_name, stem]));
-                if let Some(fault) = name::path_fault(&path) {
-                    let cause = format!("cannot write {} to {}: {fault}", words::quoted(frame), words::quoted(&path));
-                    return Err(cx
-                        .refuse(&cause, "rename the frame or the variant, or change `path`")
-                        .for_frame(frame));
-                }
-                if let Some(first) = taken.insert(name::folded(&path), (frame, variant_name)) {
-                    return Err(one_path(cx, &path, first, (frame, variant_name)));
-                }
+                taken.add(cx, &path, frame, variant_name).map_err(|error| error.for_frame(frame))?;
                 let variant = variant.cloned();
-                let content = Box::new(Png(move |sheet: &ArrangedSheet| draw(sheet, id, variant.as_deref())));
+                let content = Box::new(Png(move |sheet: &ArrangedSheet| draw_frame(sheet, id, variant.as_deref())));
                 images.push(ImageFile { name: path, content });
             }
         }
@@ -80,27 +69,4 @@ fn stems(frames: &[Frame]) -> Vec<&str> {
     let names: FxHashSet<String> = frames.iter().map(|frame| name::folded(&frame.name)).collect();
     let is_free = |stem: &&str| !stem.is_empty() && !stem.ends_with('/') && !names.contains(&name::folded(stem));
     frames.iter().map(|frame| frame.name.strip_suffix(".png").filter(is_free).unwrap_or(&frame.name)).collect()
-}
-
-fn draw(sheet: &ArrangedSheet, id: FrameId, variant: Option<&Variant>) -> Image {
-    let frame = &sheet.art.frames[id];
-    let mut image = frame.sprite.image.clone();
-    if let Some(variant) = variant {
-        recolor(frame.sprite.image.pixels(), &variant.changes(id, frame, frame.sprite.colors()), image.pixels_mut());
-    }
-    image
-}
-
-/// Each of the two images is a frame's name and a variant's.
-fn one_path(cx: &ExportContext<'_>, path: &str, one: (&str, &str), other: (&str, &str)) -> Diagnostic {
-    let shown = |(frame, variant)| format!("{} in {}", words::quoted(frame), words::quoted(variant));
-    let cause = format!("would write both {} and {} to {}", shown(one), shown(other), words::quoted(path));
-    let help = if one.0 == other.0 {
-        "put `{variant}` in `path`, or set the export's `variants` to `[]`"
-    } else if name::folded(one.0) == name::folded(other.0) {
-        "rename one: on Windows and macOS, names that differ only in case are one file"
-    } else {
-        "put `{name}` in `path`, with a `/` between it and `{variant}`"
-    };
-    cx.refuse(&cause, help).for_frame(other.0)
 }

@@ -7,7 +7,9 @@ use crate::bake::ArrangedSheet;
 use crate::codec::png::{self, banded};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Variant;
+use crate::ids::FrameId;
 use crate::raster::Image;
+use crate::raster::recolor::recolor;
 use crate::syntax::json_schema::{KeyWithSchema, patterns};
 use crate::syntax::{NamePattern, PatternVarValues, name};
 
@@ -42,6 +44,16 @@ impl<F: Fn(&ArrangedSheet) -> Image + Send + Sync> ImageContent for Png<F> {
     }
 }
 
+/// A whole frame, with straight alpha.
+pub(super) fn draw_frame(sheet: &ArrangedSheet, id: FrameId, variant: Option<&Variant>) -> Image {
+    let frame = &sheet.art.frames[id];
+    let mut image = frame.sprite.image.clone();
+    if let Some(variant) = variant {
+        recolor(frame.sprite.image.pixels(), &variant.changes(id, frame, frame.sprite.colors()), image.pixels_mut());
+    }
+    image
+}
+
 /// The option `variants`. Without it, an export has those that the sheet bakes.
 pub(super) struct VariantChoice(Option<Vec<NamePattern>>);
 
@@ -58,6 +70,11 @@ impl VariantChoice {
 
     pub fn patterns(&self) -> &[NamePattern] {
         self.0.as_deref().unwrap_or_default()
+    }
+
+    /// With the art as drawn.
+    pub fn count(&self, cx: &ExportContext<'_>) -> usize {
+        self.base_and_variants(cx).map_or(0, |variants| variants.len())
     }
 
     /// The art as drawn, as `None`, and then the chosen variants in the palette's order. Each comes with its name.

@@ -1,5 +1,6 @@
 //! From the baked sheet to files in the formats of engines and editors. Nothing here touches the disk.
 
+mod aligned_steps;
 mod aseprite;
 mod babylon;
 mod cells;
@@ -7,10 +8,12 @@ mod code;
 mod context;
 mod css;
 mod frames;
+mod gif;
 mod godot;
 mod image_path;
 mod images;
 mod libgdx;
+mod love;
 mod lut;
 mod nine_slice;
 mod options;
@@ -19,9 +22,11 @@ mod phaser;
 mod pixelroot32;
 mod pixi;
 mod sparrow;
+mod strips;
 mod template;
 mod texturepacker;
 mod tiled;
+mod tpsheet;
 
 use std::fmt;
 use std::path::Path;
@@ -51,9 +56,13 @@ const FORMATS: &[Format] = &[
     css::FORMAT,
     tiled::FORMAT,
     godot::FORMAT,
+    tpsheet::FORMAT,
+    love::FORMAT,
     pixelroot32::FORMAT,
     template::FORMAT,
     frames::FORMAT,
+    strips::FORMAT,
+    gif::FORMAT,
     lut::FORMAT,
 ];
 

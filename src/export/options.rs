@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{ExportEntry, FORMATS, Format};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped};
 use crate::fs::Files;
+use crate::palette::Palette;
 use crate::spec::{Spec, read_file_name};
 use crate::syntax::{Fields, NamePatternReader, Node, json_schema};
 
@@ -17,6 +18,7 @@ pub(super) struct OptionReader<'a> {
     /// The spec's folder.
     pub folder: &'a Path,
     pub files: &'a dyn Files,
+    pub palette: &'a Palette,
     pub reader: NamePatternReader<'a>,
     pub report: &'a mut Report,
 }
@@ -26,7 +28,7 @@ pub fn read(spec: &Spec, files: &dyn Files, report: &mut Report) -> Result<Vec<E
     let folder = spec.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
     let mut budget = spec.budget.clone();
     let reader = NamePatternReader { vars: &spec.vars, budget: &mut budget };
-    let mut options = OptionReader { fields: None, folder, files, reader, report };
+    let mut options = OptionReader { fields: None, folder, files, palette: &spec.palette, reader, report };
     let entries = spec.exports.iter().flat_map(Node::one_or_many);
     let mut exports = entries.filter_map(|entry| options.read_entry(entry)).collect();
     if !spec.exports_by_flag.is_empty() {

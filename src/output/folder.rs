@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{is_same_text, read, real_path};
 use crate::atlas::{AtlasRecord, names};
 use crate::cache::{Cache, key_of};
+use crate::codec::gif;
 use crate::codec::png::{self, banded};
 use crate::diagnostic::{Report, SourceText, words};
 use crate::fs::{DISK, Files};
@@ -83,7 +84,7 @@ impl SheetFolder {
         let page_images = page_images.map(FxHashSet::from_iter);
         let is_loose = |file: &String| {
             let is_page = || is_plain(file) && page_images.as_ref().is_none_or(|images| images.contains(file));
-            file.ends_with(".png") && !is_page() && name::path_fault(file).is_none()
+            (file.ends_with(".png") && !is_page() || file.ends_with(".gif")) && name::path_fault(file).is_none()
         };
         let loose: FxHashSet<String> = listed.iter().filter(|file| is_loose(file)).cloned().collect();
         listed.retain(|file| is_plain(file) || loose.contains(file));
@@ -170,8 +171,8 @@ impl SheetFolder {
 
     /// For a file of [`SheetFolder::left_over`].
     pub fn may_remove(&self, file: &str) -> bool {
-        let is_ours = || read(&self.path_of(file)).is_some_and(|old| banded::is_sheet(&old));
-        !self.loose.contains(file) || self.place_of(file).0.real.starts_with(&self.real) && is_ours()
+        !self.loose.contains(file)
+            || self.place_of(file).0.real.starts_with(&self.real) && is_our_image(&self.path_of(file))
     }
 
     /// The folders that clean-up may have emptied, each before its parent.
@@ -189,8 +190,7 @@ impl SheetFolder {
         let start = words::slashed(&folder.real.join(name_start));
         let paths = DISK.walk(&folder.real, &mut |path| !words::slashed(path).starts_with(&start));
         let paths = paths.into_iter().flatten().map(|found| found.path);
-        let is_png = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "png");
-        paths.filter(|path| is_png(path) && read(path).is_some_and(|old| banded::is_sheet(&old))).collect()
+        paths.filter(|path| has_image_ending(&path.to_string_lossy()) && is_our_image(path)).collect()
     }
 
     /// Where the last run wrote the atlas.
@@ -214,7 +214,7 @@ impl SheetFolder {
             Evidence::BaseImage => true,
         };
         // A merge or a killed run can leave an image of ours that no atlas lists.
-        is_known || read(&path).is_some_and(|old| banded::is_sheet(&old))
+        is_known || is_our_image(&path)
     }
 
     /// Whether a file must be written after the atlas that lists it. If it came first and the run were killed, the
@@ -288,11 +288,21 @@ fn find_former_atlas(folder: &Path, sheet: &str, base_image: &str) -> Option<(St
     let default = names::atlas(sheet);
     // A new sheet must not read every file in a folder that hundreds of others share.
     let files = if DISK.has(&folder.join(base_image)) { DISK.names_in(folder) } else { vec![default.clone()] };
-    files.into_iter().filter(|file| !file.ends_with(".png") && name::check_file(file).is_ok()).find_map(|file| {
+    files.into_iter().filter(|file| !has_image_ending(file) && name::check_file(file).is_ok()).find_map(|file| {
         let record = AtlasRecord::salvage(&DISK.read(&folder.join(&file), 4 * limits::TEXT_BYTES).ok()?);
         let has_own_name = *record.atlas_file.as_ref().unwrap_or(&default) == file;
         (has_own_name && record.base_image.as_deref() == Some(base_image)).then_some((file, record))
     })
+}
+
+/// Whether the name is that of a kind of image that bakesheet writes.
+fn has_image_ending(file: &str) -> bool {
+    file.ends_with(".png") || file.ends_with(".gif")
+}
+
+/// Whether bakesheet encoded the image, and no other program has saved it since.
+fn is_our_image(path: &Path) -> bool {
+    read(path).is_some_and(|old| banded::is_sheet(&old) || gif::is_ours(&old))
 }
 
 /// Comments and trailing commas are allowed.

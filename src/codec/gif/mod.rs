@@ -1,10 +1,14 @@
-//! Reads a GIF, still or animated.
+//! Reads a GIF, still or animated. `animation` writes one.
 //!
 //! The `gif` crate is given one picture at a time. Its own reader refuses files that browsers show, such as one with
 //! no end mark, and does not report disposal method 4.
 
+mod animation;
+
 use anyhow::{Result, anyhow, bail, ensure};
 use gif::{DecodeOptions, DecodingError};
+
+pub use animation::{Animation, MOST_COLORS, is_ours};
 
 use super::compositor::{Compositor, Disposal, FrameSettings};
 use super::cursor::Cursor;
@@ -25,6 +29,7 @@ const END: u8 = b';';
 
 // The kinds of extension.
 const CONTROL: u8 = 0xf9;
+const COMMENT: u8 = 0xfe;
 const APPLICATION: u8 = 0xff;
 
 const HAS_PALETTE: u8 = 0x80;
@@ -33,7 +38,8 @@ const IS_INTERLACED: u8 = 0x40;
 struct GifContents<'a> {
     canvas: Size,
     pictures: Vec<GifPicture<'a>>,
-    loops: bool,
+    /// How often it plays again, if it says so. 0 is for ever.
+    repeats: Option<u16>,
     has_end: bool,
 }
 
@@ -61,7 +67,7 @@ pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<DecodedImage> {
-    let GifContents { canvas, pictures, loops, has_end } = contents(bytes)?;
+    let GifContents { canvas, pictures, repeats, has_end } = contents(bytes)?;
     let mut compositor = Compositor::new(canvas);
     for (index, picture) in pictures.iter().enumerate() {
         let is_cut = !has_end && index + 1 == pictures.len();
@@ -69,7 +75,7 @@ pub fn decode(bytes: &[u8]) -> Result<DecodedImage> {
         let GraphicControl { disposal, milliseconds, .. } = picture.control;
         compositor.show(&patch, FrameSettings { area: picture.area, blends: true, disposal, milliseconds })?;
     }
-    Ok(compositor.finish(!loops).with_flaw((!has_end).then_some(Flaw::NoEnd)))
+    Ok(compositor.finish(repeats != Some(0)).with_flaw((!has_end).then_some(Flaw::NoEnd)))
 }
 
 fn contents(bytes: &[u8]) -> Result<GifContents<'_>> {
@@ -80,7 +86,7 @@ fn contents(bytes: &[u8]) -> Result<GifContents<'_>> {
     let [flags, _background, _aspect] = file.array()?;
     let palette = read_palette(&mut file, flags)?.unwrap_or_default();
 
-    let (mut pictures, mut control, mut loops) = (Vec::new(), None, false);
+    let (mut pictures, mut control, mut repeats) = (Vec::new(), None, None);
     let has_end = loop {
         match file.u8() {
             Ok(PICTURE) => {
@@ -95,7 +101,7 @@ fn contents(bytes: &[u8]) -> Result<GifContents<'_>> {
                 (Some(CONTROL), _) if file.rest.is_empty() => bail!("it ends too early"),
                 (Some(CONTROL), _) => bail!("it is damaged: the timing of a frame is incomplete"),
                 (Some(APPLICATION), [b"NETSCAPE2.0", [1, low, high], ..]) if pictures.is_empty() => {
-                    loops = [*low, *high] == [0, 0];
+                    repeats = Some(u16::from_le_bytes([*low, *high]));
                 }
                 _ => {}
             },
@@ -117,7 +123,7 @@ fn contents(bytes: &[u8]) -> Result<GifContents<'_>> {
     let stored: u64 = pictures.iter().map(|picture| picture.area.size().area()).sum();
     ensure!(stored <= limits::PIXELS, "it is damaged: its frames are far larger than its {canvas} canvas");
     ensure!(stored <= bytes.len() as u64 * MOST_EXPANSION, "it claims to be {canvas}, but is far too short for that");
-    Ok(GifContents { canvas, pictures, loops, has_end })
+    Ok(GifContents { canvas, pictures, repeats, has_end })
 }
 
 fn read_size(file: &mut Cursor) -> Result<Size> {

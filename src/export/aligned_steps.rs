@@ -1,0 +1,52 @@
+//! An animation's steps on cells of one size, for strips and GIFs.
+
+use super::ExportContext;
+use super::images::draw_frame;
+use crate::bake::ArrangedSheet;
+use crate::frames::{Anim, Variant};
+use crate::ids::FrameId;
+use crate::raster::{Image, Size};
+
+/// The frames meet at their pivots. A frame with no pivot has its centre there.
+pub(super) struct AlignedSteps {
+    /// The least size that holds every step's whole frame. It may be past the limit for an image.
+    pub cell: Size,
+    /// Each step's frame, and where its top left corner is in the cell.
+    steps: Vec<(FrameId, [u32; 2])>,
+}
+
+impl AlignedSteps {
+    pub fn new(cx: &ExportContext<'_>, anim: &Anim) -> Self {
+        let frames = cx.steps(anim);
+        let mut pivots = Vec::new();
+        for frame in &frames {
+            let ([x, y], whole) = (frame.place.geometry.pivot.unwrap_or([0.5, 0.5]), frame.place.whole());
+            pivots.push([x * f64::from(whole.w), y * f64::from(whole.h)]);
+        }
+        let meeting = [0, 1].map(|axis| pivots.iter().map(|pivot| pivot[axis]).fold(f64::MIN, f64::max));
+
+        let (mut cell, mut steps) = (Size::new(0, 0), Vec::new());
+        for (frame, pivot) in frames.iter().zip(pivots) {
+            let ([x, y], whole) = ([0, 1].map(|axis| nearest_pixel(meeting[axis] - pivot[axis])), frame.place.whole());
+            cell = cell.covering(Size::new(x.saturating_add(whole.w), y.saturating_add(whole.h)));
+            steps.push((frame.id, [x, y]));
+        }
+        Self { cell, steps }
+    }
+
+    pub fn count(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub fn draw(&self, sheet: &ArrangedSheet, step: usize, variant: Option<&Variant>) -> Image {
+        let (frame, [x, y]) = self.steps[step];
+        let mut cell = Image::new(self.cell);
+        cell.paste(&draw_frame(sheet, frame, variant), x.into(), y.into());
+        cell
+    }
+}
+
+/// A half rounds down, as it does for `align`, even if a pivot's fraction is not exact.
+fn nearest_pixel(offset: f64) -> u32 {
+    (offset + 0.499).floor() as u32
+}
