@@ -35,7 +35,7 @@ impl<'a> SheetPreview<'a> {
         // A browser would show premultiplied colours too dark.
         let packed = match encoder.sheet.atlas.alpha {
             AlphaMode::Premultiplied => Vec::new(),
-            AlphaMode::Straight | AlphaMode::Bleed => encoder.each_image("baking", |image| {
+            AlphaMode::Straight | AlphaMode::Bleed => encoder.each_file("baking", |image| {
                 Ok((image.file.to_owned(), image.encode(None).map(|png| png.to_vec()).unwrap_or_default()))
             })?,
         };

@@ -25,7 +25,7 @@ export class SheetPanel {
   /** @type {[string, Frame][]} */
   #onPage = [];
   #image = element("img", { class: "pixels", alt: "", draggable: "false" });
-  #litImage = element("canvas", { class: "marks pixels" });
+  #litImage = element("canvas", { class: "lit-part pixels sized" });
   #marks = svgElement("svg", { class: "marks" });
   #corners = svgElement("path", { class: "corners" });
   #dimming = svgElement("path", { class: "dimming" });
@@ -126,6 +126,8 @@ export class SheetPanel {
   #render() {
     const { build, filter, hits, look, pointedColor } = this.#state;
     const { w, h } = build.pages[this.#page];
+    // Left in its old place, it could keep a smaller sheet scrolled past its end.
+    this.#litImage.hidden = true;
     this.zoom.startAt(Math.min(8, this.#scroller.clientWidth / w, Math.max(2, 480 / h)), build.name);
     setVariables(this.#surface, { w, h, scale: this.zoom.scale });
     const image = build.sheet.imageOf(this.#page, pointedColor?.variant ?? look.companion ?? this.#state.variant);
@@ -154,14 +156,18 @@ export class SheetPanel {
     this.#light();
   }
 
-  /** Under the lamp, a canvas takes the image's place. */
+  /** Under the lamp, a canvas takes the image's place. It holds only the part in view, since a page may be huge. */
   #light() {
     const { build, variant, look, pointedColor } = this.#state;
     const [canvas, isLit] = [this.#litImage, look.isLit && !pointedColor];
     [canvas.hidden, this.#image.hidden] = [!isLit, isLit];
-    const { w, h } = isLit ? build.pages[this.#page] : { w: 0, h: 0 };
-    if (canvas.width !== w || canvas.height !== h) Object.assign(canvas, { width: w, height: h });
-    if (isLit) this.#state.paint(canvas, variant, (context, pages) => context.drawImage(pages[this.#page], 0, 0));
+    if (!isLit) return;
+    const [{ scrollLeft, scrollTop, clientWidth, clientHeight }, { scale }] = [this.#scroller, this.zoom];
+    const [page, x, y] = [build.pages[this.#page], Math.floor(scrollLeft / scale), Math.floor(scrollTop / scale)];
+    const w = Math.min(page.w - x, Math.ceil(clientWidth / scale) + 1);
+    const h = Math.min(page.h - y, Math.ceil(clientHeight / scale) + 1);
+    setVariables(Object.assign(canvas, { width: w, height: h }), { x, y, w, h });
+    this.#state.paint(canvas, variant, (context, pages) => context.drawImage(pages[this.#page], -x, -y));
   }
 
   /** Keeps the marked frame in view if it was, or else the middle of a scrolled sheet on the same pixel. */
