@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
+use super::PaletteReadContext;
 use super::files::PaletteLoader;
 use super::ramps::Ramps;
 use super::swap::WrittenColor;
@@ -47,22 +48,17 @@ impl Default for Colors {
 
 impl Colors {
     /// Stops if the ramp is unknown, because every team would then seem wrong.
-    pub(super) fn read(
-        fields: &Fields,
-        reader: &mut NamePatternReader,
-        loader: &mut PaletteLoader,
-        report: &mut Report,
-    ) -> Result<Self, Stopped> {
+    pub(super) fn read(fields: &Fields, cx: &mut PaletteReadContext) -> Result<Self, Stopped> {
         // The slots come last, because `neutral` may name a ramp.
         let mut colors = Self { slots: IndexMap::new(), ..Self::default() };
-        for (_, node) in fields.read("shared", report, Node::members).unwrap_or_default() {
-            if let Some(color) = report.take(read_hex(node)) {
+        for (_, node) in fields.read("shared", cx.report, Node::members).unwrap_or_default() {
+            if let Some(color) = cx.report.take(read_hex(node)) {
                 colors.shared.insert(nfc(node.key.to_string()), color);
             }
         }
-        colors.ramps = Ramps::read(fields.get("ramps"), &colors, reader, loader, report)?;
-        colors.read_slots(fields, loader, report)?;
-        colors.ramps.report_names_of_colors(&colors, report);
+        colors.ramps = Ramps::read(fields.get("ramps"), &colors, cx)?;
+        colors.read_slots(fields, cx.loader, cx.report)?;
+        colors.ramps.report_names_of_colors(&colors, cx.report);
         Ok(colors)
     }
 

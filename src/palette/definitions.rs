@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::ramps::Ramps;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
-use crate::syntax::{Captures, NameMap, NamePattern, NamePatternReader, Node, PatternVarValues, Value, name};
+use crate::syntax::{Captures, Fields, NameMap, NamePattern, NamePatternReader, Node, PatternVarValues, Value, name};
 
 /// A team, swap or variant whose key has been expanded, and whose value has not been read yet.
 pub(super) struct Definition<'n> {
@@ -26,19 +26,19 @@ pub(super) enum Section {
 
 /// Stops if the keys give more than `limit` names.
 pub(super) fn read<'n>(
-    node: Option<&'n Node>,
+    fields: &Fields<'n>,
     section: Section,
     limit: usize,
     ramps: &Ramps,
     reader: &mut NamePatternReader<'_>,
     report: &mut Report,
 ) -> Result<Vec<Definition<'n>>, Stopped> {
-    let mut names = NameMap::new(match section {
-        Section::Teams => "a team",
-        Section::Swaps => "a swap",
-        Section::Variants => "a variant",
-    });
-    for member @ (_, value) in node.and_then(|node| report.take(node.members())).unwrap_or_default() {
+    let (section_key, mut names) = match section {
+        Section::Teams => ("teams", NameMap::new("a team")),
+        Section::Swaps => ("swaps", NameMap::new("a swap")),
+        Section::Variants => ("variants", NameMap::new("a variant")),
+    };
+    for member @ (_, value) in fields.read(section_key, report, Node::members).unwrap_or_default() {
         let (key, unbound) = (Node::from_key(member), PatternVarValues::new());
         let Some((patterns, is_literal)) = report.take(reader.key(&key, &unbound)) else { continue };
         if !patterns.iter().any(|(pattern, _)| pattern.has_capture()) {

@@ -62,6 +62,13 @@ pub struct VariantSpec {
     pub swap: Swap,
 }
 
+/// What each part of a palette is read with.
+struct PaletteReadContext<'a, 'l> {
+    reader: NamePatternReader<'a>,
+    loader: &'a mut PaletteLoader<'l>,
+    report: &'a mut Report,
+}
+
 impl Palette {
     /// Reads as much as it can, so that the run can go on to find other problems.
     pub fn read(path: &Path, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
@@ -69,9 +76,10 @@ impl Palette {
         let fields = Fields::new(&root, KEYS, report).ok_or(Stopped)?;
         let (mut loader, mut budget) = (PaletteLoader::beside(path, files), NameBudget::default());
         let mut vars = Vars::read(fields.get("vars"), &mut budget, report);
-        let mut reader = NamePatternReader { vars: &vars, budget: &mut budget };
-        let colors = Colors::read(&fields, &mut reader, &mut loader, report)?;
-        let teams = teams::read(&fields, &colors, &mut reader, &mut loader, report)?;
+        let reader = NamePatternReader { vars: &vars, budget: &mut budget };
+        let mut cx = PaletteReadContext { reader, loader: &mut loader, report };
+        let colors = Colors::read(&fields, &mut cx)?;
+        let teams = teams::read(&fields, &colors, &mut cx)?;
         if let Some(var) = fields.get("vars").and_then(|vars| vars.get("team")) {
             let error = name::invalid("team", "a var", "it already stands for each team");
             report.push(error.at(&var.span).with_help("rename it"));
@@ -86,7 +94,8 @@ impl Palette {
         };
         let mut variants: Vec<VariantSpec> = teams.iter().map(as_variant).collect();
         let reader = NamePatternReader { vars: &vars, budget: &mut budget };
-        let swaps = swap_reader::read(&fields, &colors, &mut variants, reader, &mut loader, report)?;
+        let cx = PaletteReadContext { reader, loader: &mut loader, report };
+        let swaps = swap_reader::read(&fields, &colors, &mut variants, cx)?;
         check_variant_names(&variants, report);
         let fingerprint = key_of(&(root.span.whole_text(), loader.fingerprint()));
         let files = [path.to_owned()].into_iter().chain(loader.opened()).collect();
@@ -104,7 +113,7 @@ impl Palette {
         report: &mut Report,
     ) -> Option<Swap> {
         let reader = NamePatternReader { vars: reader.vars, budget: reader.budget };
-        SwapReader::new(&self.swaps, &self.colors, reader, loader, report).read(node, bound)
+        SwapReader::new(&self.swaps, &self.colors, PaletteReadContext { reader, loader, report }).read(node, bound)
     }
 }
 

@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::Colors;
 use super::files::{PaletteLoader, is_palette_file};
 use super::swap::WrittenColor;
+use super::{Colors, PaletteReadContext};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
 use crate::raster::Rgba;
@@ -26,19 +26,13 @@ pub(super) struct Ramp {
 
 impl Ramps {
     /// Stops if a ramp is wrong, because all that uses it would then seem wrong too.
-    pub(super) fn read(
-        node: Option<&Node>,
-        colors: &Colors,
-        reader: &mut NamePatternReader<'_>,
-        loader: &mut PaletteLoader<'_>,
-        report: &mut Report,
-    ) -> Result<Self, Stopped> {
+    pub(super) fn read(node: Option<&Node>, colors: &Colors, cx: &mut PaletteReadContext) -> Result<Self, Stopped> {
         let Some(node) = node else { return Ok(Self::default()) };
-        let before = report.error_count();
+        let before = cx.report.error_count();
+        let (reader, loader, report) = (&mut cx.reader, &mut *cx.loader, &mut *cx.report);
         let mut family = FamilyReader { ramps: Self::default(), colors, reader, loader, report };
         family.read(node, "", &PatternVarValues::new())?;
-        let ramps = family.ramps;
-        report.stop_if_errors_since(before).map(|()| ramps)
+        family.report.stop_if_errors_since(before).map(|()| family.ramps)
     }
 
     pub(super) fn get(&self, name: &str) -> Option<&Ramp> {

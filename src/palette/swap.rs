@@ -10,18 +10,21 @@ use crate::syntax::NamePattern;
 /// A colour, and whether it was written with an alpha. Without one, it matches any alpha and keeps a pixel's alpha.
 pub(super) type WrittenColor = (Rgba, bool);
 
+/// Each colour, with what it becomes.
+pub(super) type ColorPairs = Vec<(WrittenColor, WrittenColor)>;
+
 /// Replaces each colour once: with A to B and B to C, A becomes B and not C.
 #[derive(Debug, Default)]
 pub struct ColorMap {
     exact: FxHashMap<WrittenColor, WrittenColor>,
     /// With `"match": "nearest"`, every pair in the order written.
-    nearest: Vec<(WrittenColor, WrittenColor)>,
+    nearest: ColorPairs,
     /// Has the [`hash_bit`] of every colour that may change, so that most other colours need no look-up.
     may_change: u64,
 }
 
 impl ColorMap {
-    pub(super) fn new(pairs: Vec<(WrittenColor, WrittenColor)>, by_nearest: bool) -> Self {
+    pub(super) fn new(pairs: ColorPairs, by_nearest: bool) -> Self {
         let exact = pairs.iter().copied().collect();
         if by_nearest {
             return Self { exact, nearest: pairs, may_change: u64::MAX };

@@ -8,8 +8,8 @@ use indexmap::{IndexMap, IndexSet};
 use super::definitions::{self, Definition, Section};
 use super::files::PaletteLoader;
 use super::ramps::Ramp;
-use super::swap::WrittenColor;
-use super::{ColorMap, Colors, NamedSwaps, Swap, SwapFilter, VariantSpec};
+use super::swap::{ColorPairs, WrittenColor};
+use super::{ColorMap, Colors, NamedSwaps, PaletteReadContext, Swap, SwapFilter, VariantSpec};
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
@@ -39,22 +39,19 @@ pub(super) fn read(
     fields: &Fields<'_>,
     colors: &Colors,
     baked: &mut Vec<VariantSpec>,
-    mut reader: NamePatternReader<'_>,
-    loader: &mut PaletteLoader<'_>,
-    report: &mut Report,
+    mut cx: PaletteReadContext<'_, '_>,
 ) -> Result<NamedSwaps, Stopped> {
     let mut expand =
-        |key, section, limit| definitions::read(fields.get(key), section, limit, &colors.ramps, &mut reader, report);
-    let swaps = expand("swaps", Section::Swaps, limits::VARIANTS)?;
-    let variants = expand("variants", Section::Variants, limits::VARIANTS - baked.len())?;
+        |section, limit| definitions::read(fields, section, limit, &colors.ramps, &mut cx.reader, cx.report);
+    let swaps = expand(Section::Swaps, limits::VARIANTS)?;
+    let variants = expand(Section::Variants, limits::VARIANTS - baked.len())?;
     let teams: NamedSwaps = baked.iter().map(|team| (team.name.clone(), Some(team.swap.clone()))).collect();
     for swap in swaps.iter().filter(|swap| teams.contains_key(&swap.name)) {
         let message = format!("there is already a team called {}", words::quoted(&swap.name));
-        report.push(Diagnostic::error(Code::Duplicate, message).at(&swap.span).with_help("rename the swap"));
+        cx.report.push(Diagnostic::error(Code::Duplicate, message).at(&swap.span).with_help("rename the swap"));
     }
 
-    let mut reader =
-        SwapReader::new(&teams, colors, NamePatternReader { vars: reader.vars, budget: reader.budget }, loader, report);
+    let mut reader = SwapReader::new(&teams, colors, cx);
     // If a variant and a swap share a name, the name means the swap. So `"variants": {"night": "night"}` is no circle.
     reader.definitions.extend(variants.iter().chain(&swaps).map(|definition| (definition.name.as_str(), definition)));
     for swap in &swaps {
@@ -69,22 +66,10 @@ pub(super) fn read(
 }
 
 impl<'a, 'l> SwapReader<'a, 'l> {
-    pub fn new(
-        known: &'a NamedSwaps,
-        colors: &'a Colors,
-        reader: NamePatternReader<'a>,
-        loader: &'a mut PaletteLoader<'l>,
-        report: &'a mut Report,
-    ) -> Self {
-        Self {
-            known: Cow::Borrowed(known),
-            definitions: IndexMap::new(),
-            stack: Vec::new(),
-            colors,
-            reader,
-            loader,
-            report,
-        }
+    pub fn new(known: &'a NamedSwaps, colors: &'a Colors, cx: PaletteReadContext<'a, 'l>) -> Self {
+        let PaletteReadContext { reader, loader, report } = cx;
+        let known = Cow::Borrowed(known);
+        Self { known, definitions: IndexMap::new(), stack: Vec::new(), colors, reader, loader, report }
     }
 
     /// `None` if an error has been reported.
@@ -184,11 +169,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
     }
 
     /// Each colour of `from`, with the colour at the same position in `to`.
-    fn pair_ramps(
-        &mut self,
-        fields: &Fields<'_>,
-        bound: &PatternVarValues,
-    ) -> Option<Vec<(WrittenColor, WrittenColor)>> {
+    fn pair_ramps(&mut self, fields: &Fields<'_>, bound: &PatternVarValues) -> Option<ColorPairs> {
         let [from, to] = ["from", "to"].map(|key| self.read_side(fields, key, bound));
         let ((from_name, from), (to_name, to)) = (from?, to?);
         if from.len() != to.len() {
@@ -229,7 +210,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
         Some((name, ramp.colors))
     }
 
-    fn read_pairs(&mut self, map: &Node, bound: &PatternVarValues) -> Option<Vec<(WrittenColor, WrittenColor)>> {
+    fn read_pairs(&mut self, map: &Node, bound: &PatternVarValues) -> Option<ColorPairs> {
         let mut pairs = IndexMap::new();
         for member @ (key_span, value) in self.report.take(map.members())? {
             let from = self.report.take(self.colors.read_color(&Node::from_key(member), bound, &mut self.reader));

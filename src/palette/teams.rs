@@ -3,27 +3,21 @@
 use super::colors::{no_neutral, wrong_length};
 use super::definitions::{self, Definition, Section};
 use super::files::{PaletteLoader, is_palette_file, is_text_or_png};
-use super::{Colors, Team};
+use super::{Colors, PaletteReadContext, Team};
 use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::limits;
 use crate::raster::Rgba;
 use crate::syntax::{Fields, NamePatternReader, Node, PatternVarValues, Value};
 
-pub(super) fn read(
-    fields: &Fields<'_>,
-    colors: &Colors,
-    reader: &mut NamePatternReader<'_>,
-    loader: &mut PaletteLoader<'_>,
-    report: &mut Report,
-) -> Result<Vec<Team>, Stopped> {
+pub(super) fn read(fields: &Fields, colors: &Colors, cx: &mut PaletteReadContext) -> Result<Vec<Team>, Stopped> {
+    let PaletteReadContext { reader, loader, report } = cx;
     let neutral = colors.ramp();
     let anchor = fields.read("anchor", report, |node| match node.value {
         Value::Number(position) => colors.resolve(&position.to_string(), &node.span),
         _ => colors.read_color(node, &PatternVarValues::new(), reader),
     });
     let anchor = anchor.map_or_else(|| median_brightness(&neutral), |(color, _)| brightness(color));
-    let definitions =
-        definitions::read(fields.get("teams"), Section::Teams, limits::VARIANTS, &colors.ramps, reader, report)?;
+    let definitions = definitions::read(fields, Section::Teams, limits::VARIANTS, &colors.ramps, reader, report)?;
     let mut teams = Vec::new();
     for Definition { name, span, node, bound } in definitions {
         let node = reader.vars.fill(&node, &bound);
