@@ -16,6 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::words;
 use crate::raster::{Rgba, Sprite};
+use crate::syntax::name;
 
 /// A frame of any sheet.
 pub struct NamedFrame<'a> {
@@ -52,7 +53,7 @@ impl ArtColors {
         let (mut ramps, mut ramp_of) = (Vec::new(), FxHashMap::default());
         for colors in survey.ramps() {
             ramp_of.extend(colors.iter().map(|&color| (color, ramps.len())));
-            let name = names::new_name(&colors, &mut taken);
+            let name = name::first_free(names::word_for(&colors), "_", |name| taken.insert(name.to_owned()));
             ramps.push(Ramp { name, pixels: survey.pixels_of(&colors), colors, frames: Vec::new() });
         }
         for frame in frames {

@@ -1,7 +1,5 @@
 //! Names a ramp after its hue.
 
-use rustc_hash::FxHashSet;
-
 use super::ramps::{FAINT, Shade};
 use crate::raster::Rgba;
 
@@ -17,18 +15,8 @@ const HUES: [(&str, f64); 8] = [
     ("purple", 340.0),
 ];
 
-/// `blue`, or `blue_2` if that is `taken`. The name is then taken too.
-pub fn new_name(ramp: &[Rgba], taken: &mut FxHashSet<String>) -> String {
-    let word = word_for(ramp);
-    let (mut name, mut count) = (word.to_owned(), 1);
-    while !taken.insert(name.clone()) {
-        count += 1;
-        name = format!("{word}_{count}");
-    }
-    name
-}
-
-fn word_for(ramp: &[Rgba]) -> &'static str {
+/// A plain word such as `blue`.
+pub fn word_for(ramp: &[Rgba]) -> &'static str {
     let Shade { lightness, chroma, hue, .. } = Shade::of(ramp[ramp.len() / 2]);
     match HUES.iter().find(|&&(_, end)| hue < end).map_or("pink", |&(word, _)| word) {
         _ if chroma < FAINT => "grey",

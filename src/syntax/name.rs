@@ -114,6 +114,16 @@ pub fn is_windows_device(file_name: &str) -> bool {
     )
 }
 
+/// The first of `name`, `name2`, `name3` and so on that `is_free`. `joint` goes before the number.
+pub fn first_free(name: &str, joint: &str, mut is_free: impl FnMut(&str) -> bool) -> String {
+    let (mut tried, mut count) = (name.to_owned(), 1);
+    while !is_free(&tried) {
+        count += 1;
+        tried = format!("{name}{joint}{count}");
+    }
+    tried
+}
+
 pub fn invalid(name: &str, what: &str, cause: &str) -> Diagnostic {
     Diagnostic::error(Code::InvalidName, format!("{} cannot be the name of {what}: {cause}", words::quoted(name)))
 }

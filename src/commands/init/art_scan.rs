@@ -82,12 +82,7 @@ pub fn free_folder(dir: &Path, files: &dyn Files) -> String {
                 && (old.owns(&old.atlas_name) || !exists(&old.path_of(&old.atlas_name), files))
                 && images_in(path, &[], files).iter().all(|file| old.lists(&words::slashed(file)))
     };
-    let (mut folder, mut count) = ("sheets".to_owned(), 1);
-    while !is_free(&dir.join(&folder)) {
-        count += 1;
-        folder = format!("sheets{count}");
-    }
-    folder
+    name::first_free("sheets", "", |folder| is_free(&dir.join(folder)))
 }
 
 /// Paths under `root`, sorted. What cannot be listed is reported when the draft is built.

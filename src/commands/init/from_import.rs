@@ -168,12 +168,7 @@ fn free_name(atlas: &Path, files: &dyn Files) -> String {
     let neighbours = files.names_in(atlas.parent().unwrap_or(Path::new("")));
     let taken: FxHashSet<String> =
         neighbours.iter().map(|file| name::folded(file.split('.').next().unwrap_or_default())).collect();
-    let (mut name, mut count) = (format!("{stem}-new"), 1);
-    while taken.contains(&name::folded(&name)) {
-        count += 1;
-        name = format!("{stem}-new{count}");
-    }
-    name
+    name::first_free(&format!("{stem}-new"), "", |name| !taken.contains(&name::folded(name)))
 }
 
 /// Tells of the old files that the new sheet does not replace.

@@ -151,14 +151,14 @@ pub fn variant_names(inputs: &Inputs<'_>, report: &mut Report) -> Result<Vec<Str
 
 /// `knight_red` for `knight.red`, and `page_2` for `page2`, which is how further pages are named.
 fn usable_name(given: &str) -> String {
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    match given.split_at_checked("page".len()) {
-        Some((page, number)) if page.eq_ignore_ascii_case("page") && is_number(number) => format!("{page}_{number}"),
-        _ if name::check_file_name_part(given, "").is_ok() => given.to_owned(),
-        _ => {
-            let parts = given.split(|letter: char| !letter.is_alphanumeric() && letter != '-');
-            parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_")
-        }
+    if name::is_page_word(&name::folded(given)) {
+        let (page, number) = given.split_at("page".len());
+        format!("{page}_{number}")
+    } else if name::check_file_name_part(given, "").is_ok() {
+        given.to_owned()
+    } else {
+        let parts = given.split(|letter: char| !letter.is_alphanumeric() && letter != '-');
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_")
     }
 }
 
