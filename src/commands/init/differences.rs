@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, Report, SourceText, words};
 use crate::raster::Size;
 use crate::syntax::{Node, Value, json};
 
-fn warning(message: String, help: &str) -> Diagnostic {
+pub fn warning(message: String, help: &str) -> Diagnostic {
     Diagnostic::warning(Code::Differs, message).with_help(help)
 }
 

@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use super::fold::{Folded, escape, fold};
 use super::frame_sets::{anim_lines, autotile_lines};
 use super::grid::{FoundGrid, most_common, write_max_size};
-use super::import_entries::GUIDES;
+use super::import_entries::{GUIDES, kept_geometry, options_for};
 use super::spec_text::{self, SpecText, VarTable, quoted};
-use super::{differences, read_draft};
+use super::{TextAndWarnings, cannot_describe, differences, read_faultless_draft};
 use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
 use crate::codec::file::damaged;
 use crate::codec::png;
@@ -20,7 +20,6 @@ use crate::import::ImportedFrame;
 use crate::import::art_files::guides_of;
 use crate::layout::{self, ItemSet, LayoutItem, LayoutRequest};
 use crate::raster::Size;
-use crate::spec::DEFAULT_NAME;
 use crate::syntax::{Node, json, name};
 
 /// What is to be reproduced, and where.
@@ -42,8 +41,13 @@ struct Attempt {
     moved: usize,
 }
 
-/// The spec's text, and whether it is an exact reproduction. Warnings say how it is not.
-pub fn draft(path: &Path, spec_path: &Path, files: &dyn Files, report: &mut Report) -> Result<(String, bool), Stopped> {
+/// With no warnings, the draft reproduces the atlas exactly.
+pub fn draft(
+    path: &Path,
+    spec_path: &Path,
+    files: &dyn Files,
+    report: &mut Report,
+) -> Result<TextAndWarnings, Stopped> {
     let root = json::parse(&report.require(files.read_text(path))?, report)?;
     let atlas = keep_what_a_spec_can_say(report.require(read_flat(&root, path))?, &root, report);
     let name = name::nfc(path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
@@ -54,17 +58,12 @@ pub fn draft(path: &Path, spec_path: &Path, files: &dyn Files, report: &mut Repo
     let cell = atlas.cell.unwrap_or_else(|| most_common(atlas.frames.values().map(|frame| frame.whole().size())));
     let out = report.require(relative_folder(spec_path, path, files))?;
     let original = Original { grid: FoundGrid::of(&atlas, cell, image), atlas, cell, out, name, spec_path, files };
-    let best = report.require(original.best_attempt().map_err(|cause| {
-        let message = format!("no spec can describe {}: {}", words::path(path), cause.message());
-        Diagnostic::error(Code::InvalidValue, message).in_file(path).maybe_help(cause.help())
-    }))?;
+    let best = report.require(original.best_attempt().map_err(|cause| cannot_describe(path, &cause)))?;
     let packed = Atlas { cell: Some(cell), frames: best.frames, ..original.atlas.clone() };
     let mut found = differences::of_frames(&original.atlas, &packed, original.grid.is_some());
     found.extend(differences::of_files(path, image, &best.pages));
     found.extend(differences::of_data(&root, &packed));
-    let is_exact = found.is_empty();
-    report.extend(found.into_iter().map(|warning| warning.in_file(path)));
-    Ok((best.text, is_exact))
+    Ok((best.text, found))
 }
 
 fn read_flat(root: &Node, path: &Path) -> Result<Atlas, Diagnostic> {
@@ -104,10 +103,7 @@ fn keep_what_a_spec_can_say(mut atlas: Atlas, root: &Node, report: &mut Report) 
     atlas.anims.retain(|name, anim| can_be_label(name) && can_play(anim));
     atlas.autotiles.retain(|name, tiles| can_be_label(name) && tiles.keys().all(|key| can_be_label(key)));
     for frame in atlas.frames.values_mut() {
-        frame.geometry.pivot.take_if(|pivot| !pivot.iter().all(|part| (0.0..=1.0).contains(part)));
-        let size = frame.whole().size();
-        frame.geometry.nine_slice.take_if(|borders| !borders.fits_in(size));
-        frame.geometry.content = guides_of(&frame.geometry, size).and_then(|guides| guides.content);
+        frame.geometry = kept_geometry(frame.geometry.clone(), frame.whole().size());
     }
     atlas
 }
@@ -147,12 +143,7 @@ impl Original<'_> {
     fn attempt(&self, order: &[Option<usize>]) -> Result<Attempt, Diagnostic> {
         let mut frames = self.frames_in(order);
         let text = self.write(&frames);
-        let mut faults = Report::default();
-        let spec = read_draft(&text, self.spec_path, self.files, &mut faults);
-        if let Some(fault) = faults.into_diagnostics().into_iter().next() {
-            return Err(fault);
-        }
-        let spec = spec.map_err(|Stopped| Diagnostic::error(Code::Syntax, "the draft is not valid"))?;
+        let spec = read_faultless_draft(&text, self.spec_path, self.files)?;
         let set = |name, members: &mut dyn Iterator<Item = &String>| ItemSet {
             name,
             items: members.filter_map(|frame| frames.get_index_of(frame)).map(ItemId::new).collect(),
@@ -189,11 +180,7 @@ impl Original<'_> {
     fn write(&self, frames: &IndexMap<String, AtlasFrame>) -> String {
         let mut spec = SpecText::default();
         spec.comment("Art goes in source/, one PNG for each frame. A frame with no file gets a placeholder.");
-        for (key, value, default) in [("out", &self.out, "."), ("name", &self.name, DEFAULT_NAME)] {
-            if value != default {
-                spec.set(key, quoted(value));
-            }
-        }
+        spec.set_output(&self.out, &self.name);
         let far_corner = |frame: &AtlasFrame| Size::new(frame.rect.right(), frame.rect.bottom());
         let extent = self.atlas.frames.values().map(far_corner).fold(Size::default(), Size::covering);
         if let Some(grid) = &self.grid {
@@ -257,13 +244,9 @@ impl Original<'_> {
         if size != self.cell && self.grid.is_some() {
             options += &format!(", \"size\": {}", spec_text::size(size));
         }
-        if let Some([x, y]) = frame.geometry.pivot {
-            options += &format!(", \"pivot\": [{x}, {y}]");
-        }
+        options += &options_for(&frame.geometry, size);
         if guides_of(&frame.geometry, size).is_some() {
             options += GUIDES;
-        } else if let Some(borders) = frame.geometry.nine_slice {
-            options += &format!(", \"nine_slice\": {:?}", borders.sides(size));
         }
         options
     }

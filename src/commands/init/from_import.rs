@@ -5,19 +5,20 @@ use std::path::Path;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
+use super::differences::warning;
 use super::frame_sets::anim_lines;
 use super::from_atlas::{can_be_label, relative_folder};
-use super::import_entries::{DraftFrame, draft_frames, entry_lines};
-use super::read_draft;
+use super::import_entries::{DraftFrame, draft_frames, glob_lines, listed_lines};
 use super::spec_text::{SpecText, VarTable, quoted};
+use super::{TextAndWarnings, cannot_describe, read_faultless_draft};
 use crate::atlas::{AtlasAnim, names};
-use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
 use crate::import::{AtlasFormat, ImportedAtlas, ImportedFrame};
 use crate::layout::{self, LayoutItem, LayoutRequest};
 use crate::limits::IMAGE_SIDE;
 use crate::raster::{Rect, Size};
-use crate::spec::{DEFAULT_NAME, Packing};
+use crate::spec::Packing;
 use crate::syntax::name;
 
 /// What is to be taken over, and how.
@@ -35,8 +36,13 @@ struct Plan<'a> {
     file: Option<String>,
 }
 
-/// The spec's text, and whether the game runs unchanged with its sheet. Warnings say what differs.
-pub fn draft(path: &Path, spec_path: &Path, files: &dyn Files, report: &mut Report) -> Result<(String, bool), Stopped> {
+/// With no warnings, the game runs unchanged with the draft's sheet.
+pub fn draft(
+    path: &Path,
+    spec_path: &Path,
+    files: &dyn Files,
+    report: &mut Report,
+) -> Result<TextAndWarnings, Stopped> {
     let imported = ImportedAtlas::read(path, files, report)?;
     let mut changes: Vec<String> = imported.reworded.iter().cloned().collect();
     let pages = check_pages(&imported, &mut changes, files, report);
@@ -66,21 +72,16 @@ pub fn draft(path: &Path, spec_path: &Path, files: &dyn Files, report: &mut Repo
     } else {
         let message = format!("no export can keep {}", words::list(&unkept, 5));
         let help = format!("the old files are left alone, and the new sheet is called `{name}`: load that in the game");
-        warnings.push(Diagnostic::warning(Code::Differs, message).with_help(help));
+        warnings.push(warning(message, &help));
     }
     let help = "check that the game does not rely on this";
-    warnings.extend(changes.into_iter().map(|change| Diagnostic::warning(Code::Differs, change).with_help(help)));
+    warnings.extend(changes.into_iter().map(|change| warning(change, help)));
 
     // A libGDX skin has a `.json` of its own beside the atlas.
     let atlas = files.has(&path.with_file_name(names::atlas(&name))).then(|| format!("{name}.bakesheet.json"));
     let plan = Plan { imported: &imported, frames, anims, pages, out, name, atlas, file: replaces.then_some(file) };
-    let text = report.require(plan.fitting_text(spec_path, files).map_err(|cause| {
-        let message = format!("no spec can describe {}: {}", words::path(path), cause.message());
-        Diagnostic::error(Code::InvalidValue, message).in_file(path).maybe_help(cause.help())
-    }))?;
-    let is_exact = warnings.is_empty();
-    report.extend(warnings.into_iter().map(|warning| warning.in_file(path)));
-    Ok((text, is_exact))
+    let text = report.require(plan.fitting_text(spec_path, files).map_err(|cause| cannot_describe(path, &cause)))?;
+    Ok((text, warnings))
 }
 
 /// Reports whatever would stop `unpack`, and returns the sizes of the images.
@@ -192,12 +193,8 @@ impl Plan<'_> {
         let largest = largest.fold(Packing::default().max_size, Size::covering);
         let mut side = largest.w.max(largest.h).next_power_of_two().min(IMAGE_SIDE);
         loop {
-            let (text, mut faults) = (self.write(side), Report::default());
-            let spec = read_draft(&text, spec_path, files, &mut faults);
-            if let Some(fault) = faults.into_diagnostics().into_iter().next() {
-                return Err(fault);
-            }
-            let spec = spec.map_err(|Stopped| Diagnostic::error(Code::Syntax, "the draft is not valid"))?;
+            let text = self.write(side);
+            let spec = read_faultless_draft(&text, spec_path, files)?;
             let mut places = FxHashSet::default();
             let stored =
                 self.frames.iter().filter(|frame| !self.dedupes() || places.insert((frame.page, frame.old.stored)));
@@ -219,11 +216,7 @@ impl Plan<'_> {
     fn write(&self, max_size: u32) -> String {
         let mut spec = SpecText::default();
         spec.comment("Art goes in source/, one PNG for each frame.");
-        for (key, value, default) in [("out", &self.out, "."), ("name", &self.name, DEFAULT_NAME)] {
-            if !value.is_empty() && value != default {
-                spec.set(key, quoted(value));
-            }
-        }
+        spec.set_output(&self.out, &self.name);
         if let Some(atlas) = &self.atlas {
             spec.set("atlas", quoted(atlas));
         }
@@ -249,7 +242,9 @@ impl Plan<'_> {
         }
         let mut vars = VarTable::default();
         let anims = anim_lines(&self.anims, &mut vars);
-        let entries = entry_lines(&self.frames, self.keeps_order(), self.imported.repeats.is_empty(), &mut vars);
+        // A glob would also take the files that `unpack` writes for repeated frames.
+        let glob = self.imported.repeats.is_empty().then(|| glob_lines(&self.frames, self.keeps_order(), &mut vars));
+        let entries = glob.flatten().unwrap_or_else(|| listed_lines(&self.frames, &mut vars));
         vars.write(&mut spec);
         spec.block("frames", ['[', ']'], &entries);
         if self.anims.values().any(|anim| anim.durations.is_none())

@@ -6,9 +6,11 @@ use rustc_hash::FxHashSet;
 use super::fold::{Folded, escape, fold};
 use super::spec_text::{VarTable, quoted, wrapped};
 use crate::diagnostic::{Level, Report, words};
+use crate::geometry::FrameGeometry;
 use crate::geometry::guides::without_suffix;
 use crate::import::art_files::{ending, guides_of, name_files};
 use crate::import::{ImportedAtlas, ImportedFrame};
+use crate::raster::Size;
 use crate::syntax::name;
 
 pub const GUIDES: &str = r#", "nine_slice": "guides""#;
@@ -22,7 +24,7 @@ pub struct DraftFrame<'a> {
     /// The path of its file, without `.png` or `.9.png`.
     stem: String,
     has_guides: bool,
-    /// Its pivot, and borders that guides cannot mark, each after a comma.
+    /// From [`options_for`].
     options: String,
 }
 
@@ -76,7 +78,17 @@ pub fn draft_frames<'a>(
             report.push(error.at(&old.span).for_frame(&old.name).with_help("rename the frame in the atlas"));
         }
         taken.insert(name::folded(&name));
-        frames.push(DraftFrame { old, page, name, stem, has_guides, options: options_of(old, unkept) });
+        let kept = kept_geometry(old.geometry.clone(), old.size);
+        for (is_lost, what) in [
+            (kept.pivot != old.geometry.pivot, "the pivot outside"),
+            (kept.nine_slice != old.geometry.nine_slice, "the overlapping borders of"),
+            (kept.content != old.geometry.content, "the `pad` of"),
+        ] {
+            if is_lost {
+                unkept.push(format!("{what} {shown}"));
+            }
+        }
+        frames.push(DraftFrame { old, page, name, stem, has_guides, options: options_for(&kept, old.size) });
     }
     frames
 }
@@ -85,44 +97,28 @@ fn extension_of(name: &str) -> &str {
     &name[ImportedFrame::stem_of(name).len()..]
 }
 
-fn options_of(frame: &ImportedFrame, unkept: &mut Vec<String>) -> String {
-    let (mut options, shown) = (String::new(), words::quoted(&frame.name));
-    match frame.geometry.pivot {
-        Some([x, y]) if [x, y].iter().all(|part| (0.0..=1.0).contains(part)) => {
-            options += &format!(", \"pivot\": [{x}, {y}]")
-        }
-        Some(_) => unkept.push(format!("the pivot outside {shown}")),
-        None => {}
+/// Removes what no entry can say.
+pub fn kept_geometry(mut geometry: FrameGeometry, size: Size) -> FrameGeometry {
+    geometry.pivot.take_if(|pivot| !pivot.iter().all(|part| (0.0..=1.0).contains(part)));
+    geometry.nine_slice.take_if(|borders| !borders.fits_in(size));
+    geometry.content = guides_of(&geometry, size).and_then(|guides| guides.content);
+    geometry
+}
+
+/// An entry's keys for all that guides cannot mark, each after a comma.
+pub fn options_for(kept: &FrameGeometry, size: Size) -> String {
+    let mut options = String::new();
+    if let Some([x, y]) = kept.pivot {
+        options += &format!(", \"pivot\": [{x}, {y}]");
     }
-    let guides = guides_of(&frame.geometry, frame.size);
-    match frame.geometry.nine_slice.filter(|_| guides.is_none()) {
-        Some(borders) if borders.fits_in(frame.size) => {
-            options += &format!(", \"nine_slice\": {:?}", borders.sides(frame.size))
-        }
-        Some(_) => unkept.push(format!("the overlapping borders of {shown}")),
-        None => {}
-    }
-    if guides.and_then(|guides| guides.content) != frame.geometry.content {
-        unkept.push(format!("the `pad` of {shown}"));
+    if let Some(borders) = kept.nine_slice.filter(|_| guides_of(kept, size).is_none()) {
+        options += &format!(", \"nine_slice\": {:?}", borders.sides(size));
     }
     options
 }
 
-/// `uses_all_files` is false if `unpack` also writes files that are no frames of the draft.
-pub fn entry_lines(
-    frames: &[DraftFrame<'_>],
-    keeps_order: bool,
-    uses_all_files: bool,
-    vars: &mut VarTable,
-) -> Vec<String> {
-    uses_all_files
-        .then(|| glob_lines(frames, keeps_order, vars))
-        .flatten()
-        .unwrap_or_else(|| listed_lines(frames, vars))
-}
-
 /// One entry for every file, which takes new art too, and then the frames that have other options.
-fn glob_lines(frames: &[DraftFrame<'_>], keeps_order: bool, vars: &mut VarTable) -> Option<Vec<String>> {
+pub fn glob_lines(frames: &[DraftFrame<'_>], keeps_order: bool, vars: &mut VarTable) -> Option<Vec<String>> {
     let extension = extension_of(&frames.first()?.name);
     let has_guides = frames.iter().any(|frame| frame.has_guides);
     let fits = |frame: &DraftFrame<'_>| {
@@ -158,7 +154,7 @@ fn glob_lines(frames: &[DraftFrame<'_>], keeps_order: bool, vars: &mut VarTable)
 }
 
 /// Each frame by name, in order. Neighbours share an entry if they differ only in their stems.
-fn listed_lines<'a>(frames: impl IntoIterator<Item = &'a DraftFrame<'a>>, vars: &mut VarTable) -> Vec<String> {
+pub fn listed_lines<'a>(frames: impl IntoIterator<Item = &'a DraftFrame<'a>>, vars: &mut VarTable) -> Vec<String> {
     let frames: Vec<&DraftFrame<'_>> = frames.into_iter().collect();
     let kind = |frame: &'a DraftFrame<'a>| {
         (frame.name.strip_prefix(&frame.stem).filter(|_| !frame.would_lose_suffix()), frame.has_guides, &frame.options)

@@ -16,7 +16,7 @@ mod spec_text;
 use std::path::{Path, PathBuf};
 
 use super::Run;
-use crate::diagnostic::{Report, SourceText, Stopped};
+use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Stopped, words};
 use crate::fs::Files;
 use crate::import::is_flat;
 use crate::output::{FolderLock, Transaction, create_folder};
@@ -33,6 +33,9 @@ pub struct Draft {
     pub written: Vec<PathBuf>,
     pub from: DraftedFrom,
 }
+
+/// The spec's text for an atlas, and a warning for each way in which its sheet will differ.
+type TextAndWarnings = (String, Vec<Diagnostic>);
 
 pub enum DraftedFrom {
     Nothing,
@@ -57,7 +60,9 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft,
     let mut needs_palette = false;
     let (text, drafted_from) = if let Some(atlas) = from.map(name::tidy) {
         let draft = if is_flat(&atlas, &run.disk) { from_atlas::draft } else { from_import::draft };
-        let (text, is_exact) = draft(&atlas, &path, &run.disk, run.report)?;
+        let (text, differences) = draft(&atlas, &path, &run.disk, run.report)?;
+        let is_exact = differences.is_empty();
+        run.report.extend(differences.into_iter().map(|warning| warning.in_file(&atlas)));
         (text, DraftedFrom::Atlas { path: atlas, is_exact })
     } else if let Some(scan) = ArtScan::of(dir, &run.disk, run.report)? {
         let text = from_art::draft(&scan);
@@ -100,4 +105,19 @@ fn read_sheets(text: &str, path: &Path, files: &dyn Files, report: &mut Report) 
 /// Likewise, for a draft of one sheet.
 fn read_draft(text: &str, path: &Path, files: &dyn Files, report: &mut Report) -> Result<Spec, Stopped> {
     read_sheets(text, path, files, report)?.pop().filter(|spec| spec.are_frames_known).ok_or(Stopped)
+}
+
+/// Likewise, but even a warning is an error.
+fn read_faultless_draft(text: &str, path: &Path, files: &dyn Files) -> Result<Spec, Diagnostic> {
+    let mut faults = Report::default();
+    let spec = read_draft(text, path, files, &mut faults);
+    match faults.into_diagnostics().into_iter().next() {
+        Some(fault) => Err(fault),
+        None => spec.map_err(|Stopped| Diagnostic::error(Code::Syntax, "the draft is not valid")),
+    }
+}
+
+fn cannot_describe(atlas: &Path, cause: &Diagnostic) -> Diagnostic {
+    let message = format!("no spec can describe {}: {}", words::path(atlas), cause.message());
+    Diagnostic::error(Code::InvalidValue, message).in_file(atlas).maybe_help(cause.help())
 }

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use super::fold::{Folded, choice, is_number, options};
 use crate::diagnostic::words;
 use crate::raster::Size;
+use crate::spec::DEFAULT_NAME;
 use crate::syntax::json;
 use crate::syntax::json_lines::{per_axis, row};
 
@@ -23,6 +24,15 @@ impl SpecText {
     /// `value` is JSON.
     pub fn set(&mut self, key: &str, value: impl std::fmt::Display) {
         self.lines.push(format!("\"{key}\": {value},"));
+    }
+
+    /// Sets `out` and `name`, unless they have their defaults.
+    pub fn set_output(&mut self, out: &str, name: &str) {
+        for (key, value, default) in [("out", out, "."), ("name", name, DEFAULT_NAME)] {
+            if value != default {
+                self.set(key, quoted(value));
+            }
+        }
     }
 
     /// A list or an object over several lines; nothing if it is empty.
@@ -106,15 +116,13 @@ impl VarTable {
     }
 
     pub fn write(&self, spec: &mut SpecText) {
-        let var = |(values, name): (&Vec<String>, &String)| {
-            format!("\"{name}\": {}", row(values.iter().map(|value| quoted(value))))
-        };
         let mut lines = Vec::new();
         for (values, name) in &self.name_of_values {
-            let line = var((values, name));
+            let values: Vec<String> = values.iter().map(|value| quoted(value)).collect();
+            let line = format!("\"{name}\": {}", row(&values));
             if line.len() > LINE_WIDTH {
                 lines.push(format!("\"{name}\": ["));
-                lines.extend(wrapped(values.iter().map(|value| quoted(value))).iter().map(|row| format!("  {row}")));
+                lines.extend(wrapped(values).iter().map(|row| format!("  {row}")));
                 lines.push("],".to_owned());
             } else if self.name_of_values.len() == 1 {
                 return spec.set("vars", format!("{{ {line} }}"));
