@@ -90,14 +90,11 @@ fn read_ours(root: &Node, frames: &Node, path: &Path, importer: &mut Importer<'_
         importer.atlas.other_files.extend(page.variants.values().map(|file| path.with_file_name(file)));
     }
     for ((name, frame), (span, _)) in atlas.frames.into_iter().zip(importer.report.require(frames.members())?) {
-        let (whole, stored, to_upright) = (frame.whole(), frame.rect, Orientation::turned(0));
-        let (offset, size) = ([whole.x.cast_signed(), whole.y.cast_signed()], whole.size());
-        let imported = ImportedFrame {
-            offset,
-            size,
-            geometry: frame.geometry,
-            ..ImportedFrame::new(&name, span, stored, to_upright)
-        };
+        let mut imported = ImportedFrame::new(&name, span, frame.rect, Orientation::turned(0));
+        let whole = frame.whole();
+        imported.offset = [whole.x.cast_signed(), whole.y.cast_signed()];
+        imported.size = whole.size();
+        imported.geometry = frame.geometry;
         importer.add_frame(first + frame.page, Ok(imported))?;
     }
     importer.atlas.anims.extend(atlas.anims);
@@ -203,7 +200,7 @@ fn says_premultiplied(about: &Node) -> bool {
 // Engines read these files in JavaScript, where `null` counts as no key, `"8"` as 8, and 1 as `true`.
 
 pub(super) fn given<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
-    node.get(key).filter(|value| !matches!(value.value, Value::Null))
+    node.get(key).filter(|value| !value.is_null())
 }
 
 fn read_flag(node: &Node, key: &str) -> Result<Option<bool>, Diagnostic> {
@@ -238,10 +235,8 @@ fn parse_as_engines_do(source: &Arc<SourceText>, report: &mut Report) -> Result<
     let mut faults = Report::default();
     let root = json::parse(source, &mut faults);
     // The only fault that the parser goes past is a repeated key.
-    if root.is_err() {
+    if root.is_err() || faults.error_count() == 0 {
         report.extend(faults.into_diagnostics());
-        return root;
-    } else if faults.error_count() == 0 {
         return root;
     }
     let parsed = jsonc_parser::parse_to_ast(&source.text, &CollectOptions::default(), &ParseOptions::default());

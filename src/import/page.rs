@@ -33,23 +33,23 @@ impl ImportedPage {
             report.push(found.in_file(&self.image).with_help(SAME_EXPORT));
         }
         for frame in &self.frames {
-            let (level, fault, help) = if frame.stored.size().area() > 0 && !frame.stored.is_inside(size) {
-                (Level::Error, format!("reaches outside {shown}, which is {size}"), Some(SAME_EXPORT))
-            } else if frame.size.area() == 0 {
-                (Level::Warning, "has no size, so it becomes one clear pixel".to_owned(), None)
-            } else if frame.overhangs() {
-                (
-                    Level::Warning,
-                    format!("reaches outside its untrimmed size of {}, and is cut to that", frame.size),
-                    None,
-                )
-            } else if frame.is_rounded {
-                (Level::Warning, "is measured in fractions of a pixel, which are rounded".to_owned(), None)
-            } else {
-                continue;
+            let warning = |fault: &str| {
+                let message = format!("the frame {} {fault}", words::quoted(&frame.name));
+                Diagnostic::warning(Code::WrongSize, message).at(&frame.span).for_frame(&frame.name)
             };
-            let found = Diagnostic::error(Code::WrongSize, format!("the frame {} {fault}", words::quoted(&frame.name)));
-            report.push(found.with_level(level).at(&frame.span).for_frame(&frame.name).maybe_help(help));
+            if frame.stored.size().area() > 0 && !frame.stored.is_inside(size) {
+                let found = warning(&format!("reaches outside {shown}, which is {size}"));
+                report.push(found.with_level(Level::Error).with_help(SAME_EXPORT));
+            } else if frame.size.area() == 0 {
+                report.push(warning("has no size, so it becomes one clear pixel"));
+            } else if frame.overhangs() {
+                report.push(warning(&format!(
+                    "reaches outside its untrimmed size of {}, and is cut to that",
+                    frame.size
+                )));
+            } else if frame.is_rounded {
+                report.push(warning("is measured in fractions of a pixel, which are rounded"));
+            }
         }
     }
 }

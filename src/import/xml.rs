@@ -126,19 +126,17 @@ impl Element<'_> {
         let mut or_zero = |key: &str| self.pixels::<u32>(key, rounding).map(Option::unwrap_or_default);
         let stored = sides.at(or_zero("x")?, or_zero("y")?);
         let whole = Size::new(or_zero("frameWidth")?, or_zero("frameHeight")?);
-        let to_upright = upright_from_clockwise(self.flag("rotated")?);
+        let mut frame = ImportedFrame::new(&name, &self.span, stored, upright_from_clockwise(self.flag("rotated")?));
         // The whole frame's corner is given from that of the stored part, so it is usually negative.
         let corner: [i32; 2] =
             [self.pixels("frameX", rounding)?.unwrap_or(0), self.pixels("frameY", rounding)?.unwrap_or(0)];
-        let (offset, size) =
-            if whole.area() > 0 { (corner.map(|axis| -axis), whole) } else { ([0, 0], to_upright.size(stored.size())) };
-        let is_rounded = rounding.was_needed;
-        let mut frame =
-            ImportedFrame { offset, size, is_rounded, ..ImportedFrame::new(&name, &self.span, stored, to_upright) };
+        if whole.area() > 0 {
+            (frame.offset, frame.size) = (corner.map(|axis| -axis), whole);
+        }
         let pivot = [self.fraction("pivotX")?, self.fraction("pivotY")?];
         if pivot != [None, None] {
             frame.set_pivot_pixels(pivot.map(Option::unwrap_or_default));
         }
-        Ok(frame)
+        Ok(ImportedFrame { is_rounded: rounding.was_needed, ..frame })
     }
 }
