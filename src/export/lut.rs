@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::images::{ImageFile, NamedVariant, Png, VariantChoice};
 use super::{ExportContext, Exporter, File, Format, OptionReader};
@@ -65,9 +65,6 @@ impl Exporter for Lut {
         }
         let variants = self.variants.base_and_variants(cx)?;
         let (columns, to_positions) = self.columns(cx, &variants)?;
-        if !self.index {
-            refuse_two_results(cx, &variants, &columns)?;
-        }
         let table = self.draw_table(&columns, variants.len());
         let content = Box::new(Png(move |_: &ArrangedSheet| table.clone()));
         let mut images = vec![ImageFile { name: cx.file_name(0, None, "lut.png"), content }];
@@ -85,24 +82,31 @@ impl Exporter for Lut {
 }
 
 impl Lut {
-    /// The table's columns, in the order in which the frames first need them. Also, for each packed item, the changes
-    /// that turn its colours into positions.
+    /// The table's columns, in the order in which the frames first need them. With `index`, also the changes that turn
+    /// each packed item's colours into positions.
     fn columns(
         &self,
         cx: &ExportContext<'_>,
         variants: &[NamedVariant<'_>],
     ) -> Result<(IndexSet<Column>, Vec<Changes>), Diagnostic> {
         let (mut columns, mut to_positions) = (IndexSet::new(), Vec::new());
-        for item in &cx.sheet.items.items {
+        let mut first_frames = IndexMap::new();
+        let items = cx.sheet.items.items.iter().map(|item| item.frame);
+        let frames: Vec<FrameId> = if self.index { items.collect() } else { cx.sheet.art.frame_ids().collect() };
+        for frame in frames {
             let mut changes = Changes::new();
-            for (color, column) in columns_of(cx, item.frame, variants)? {
-                if color.is_visible() && (self.index || is_changed(&column)) {
+            for (color, column) in columns_of(cx, frame, variants)?.into_iter().filter(|(color, _)| color.is_visible())
+            {
+                if !self.index && !first_frames.contains_key(&column) {
+                    first_frames.insert(column.clone(), frame);
+                }
+                if self.index || is_changed(&column) {
                     let (position, _) = columns.insert_full(column);
                     changes.push((color, Rgba([position as u8, 0, 0, color.0[3]])));
                 }
             }
             if columns.len() > MOST_POSITIONS {
-                let frame = cx.frame(item.frame).name;
+                let frame = cx.frame(frame).name;
                 let cause = format!("has room for {MOST_POSITIONS} colours, and {} needs more", words::quoted(frame));
                 let help = if self.index {
                     "use fewer colours, or split the sheet in two; without `index`, only colours that change count"
@@ -113,6 +117,7 @@ impl Lut {
             }
             to_positions.push(changes);
         }
+        refuse_two_results(cx, variants, &columns, &first_frames)?;
         Ok((columns, to_positions))
     }
 
@@ -161,24 +166,25 @@ fn is_changed(column: &Column) -> bool {
     column.iter().any(|&result| result != column[0])
 }
 
-/// A shader that matches by colour gives a colour the same result wherever it is.
+/// A shader that matches by colour gives a colour the same result wherever it is. `first_frames` has each column
+/// that such a shader needs, changed or not, with the first frame that needs it.
 fn refuse_two_results(
     cx: &ExportContext<'_>,
     variants: &[NamedVariant<'_>],
     columns: &IndexSet<Column>,
+    first_frames: &IndexMap<Column, FrameId>,
 ) -> Result<(), Diagnostic> {
-    for frame in cx.frames() {
-        for (_, own) in columns_of(cx, frame.id, variants)?.iter().filter(|(color, _)| color.is_visible()) {
-            let Some(other) = columns.iter().find(|other| other[0] == own[0] && *other != own) else { continue };
-            let row = (0..own.len()).find(|&row| own[row] != other[row]).unwrap_or_default();
-            let (variant, shown) = (words::quoted(variants[row].0), words::quoted(frame.name));
-            let cause = format!(
-                "needs one result for {}, but {variant} makes it {} in {shown} and {} elsewhere",
-                own[0], own[row], other[row]
-            );
-            let help = "set the export's `index` to true: an index sheet can tell the two apart";
-            return Err(cx.refuse(&cause, help).for_frame(frame.name));
-        }
+    for (own, &frame) in first_frames {
+        let Some(other) = columns.iter().find(|other| other[0] == own[0] && *other != own) else { continue };
+        let row = (0..own.len()).find(|&row| own[row] != other[row]).unwrap_or_default();
+        let frame = cx.frame(frame);
+        let (variant, shown) = (words::quoted(variants[row].0), words::quoted(frame.name));
+        let cause = format!(
+            "needs one result for {}, but {variant} makes it {} in {shown} and {} elsewhere",
+            own[0], own[row], other[row]
+        );
+        let help = "set the export's `index` to true: an index sheet can tell the two apart";
+        return Err(cx.refuse(&cause, help).for_frame(frame.name));
     }
     Ok(())
 }

@@ -58,11 +58,7 @@ impl Globs {
     /// The indexes into `written` of the globs that match, sorted. An extension's case never matters.
     pub fn matching(&self, path: &str) -> Vec<usize> {
         let path = with_lowercase_extension(path);
-        let candidate = Candidate::new(&path);
-        let mut found = Vec::new();
-        for set in self.sets_to_try(&path) {
-            found.extend(self.sets[set].matches_candidate(&candidate).iter().map(|glob| set * GLOBS_PER_SET + glob));
-        }
+        let mut found = self.candidates(&path);
         found.retain(|&glob| self.captures(glob, &path).is_some());
         found
     }
@@ -77,15 +73,15 @@ impl Globs {
 
     /// The first glob that matches, and what it captures.
     pub fn first_match(&self, path: &str) -> Option<(usize, Captures)> {
-        let glob = *self.matching(path).first()?;
-        Some((glob, self.captures(glob, path)?))
+        let candidates = self.candidates(&with_lowercase_extension(path));
+        candidates.into_iter().find_map(|glob| Some((glob, self.captures(glob, path)?)))
     }
 
     pub fn capture_names(&self, glob: usize) -> Vec<&str> {
         self.capturers[glob].iter().flat_map(|capturer| &capturer.names).map(String::as_str).collect()
     }
 
-    /// For a path that the glob's set has matched.
+    /// For one of the path's candidates. `None` if it does not match after all.
     fn captures(&self, glob: usize, path: &str) -> Option<Captures> {
         self.capturers[glob].as_ref().map_or(Some(Captures::new()), |capturer| capturer.captures(path))
     }
@@ -96,11 +92,14 @@ impl Globs {
         !self.sets.is_empty() && with_folders.any(|path| !self.matching(path).is_empty())
     }
 
-    fn sets_to_try(&self, path: &str) -> Vec<usize> {
-        match &self.index {
-            Some(index) => index.candidates(path),
-            None => (0..self.sets.len()).collect(),
+    /// The globs that match if each capture is taken for a plain star, sorted.
+    fn candidates(&self, path: &str) -> Vec<usize> {
+        let sets = self.index.as_ref().map_or_else(|| (0..self.sets.len()).collect(), |index| index.candidates(path));
+        let (candidate, mut found) = (Candidate::new(path), Vec::new());
+        for set in sets {
+            found.extend(self.sets[set].matches_candidate(&candidate).iter().map(|glob| set * GLOBS_PER_SET + glob));
         }
+        found
     }
 }
 
