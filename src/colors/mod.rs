@@ -1,16 +1,16 @@
 //! What finished art tells about its colours: which it has, the ramps that they form, and how a copy changes them.
 
-mod fates;
+mod counts;
+mod learned_swap;
 mod names;
 mod pairs;
 mod picture;
 mod ramps;
-mod survey;
 
-pub use fates::{Fates, MapEntry};
+pub use counts::{ColorCounts, ColorUse};
+pub use learned_swap::{LearnedSwap, MapEntry};
 pub use pairs::PairCounts;
 pub use picture::{is_picture, picture};
-pub use survey::{ColorUse, Survey};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -49,12 +49,12 @@ pub struct Ramp {
 impl ArtColors {
     /// No ramp gets a name that is `taken`.
     pub fn of(frames: &[NamedFrame<'_>], mut taken: FxHashSet<String>) -> Self {
-        let survey = Survey::of_all(frames.iter().map(|frame| &frame.sprite.image).collect());
+        let counts = ColorCounts::of_all(frames.iter().map(|frame| &frame.sprite.image).collect());
         let (mut ramps, mut ramp_of) = (Vec::new(), FxHashMap::default());
-        for colors in survey.ramps() {
+        for colors in counts.ramps() {
             ramp_of.extend(colors.iter().map(|&color| (color, ramps.len())));
             let name = name::first_free(names::word_for(&colors), "_", |name| taken.insert(name.to_owned()));
-            ramps.push(Ramp { name, pixels: survey.pixels_of(&colors), colors, frames: Vec::new() });
+            ramps.push(Ramp { name, pixels: counts.pixels_of(&colors), colors, frames: Vec::new() });
         }
         for frame in frames {
             let visible = frame.sprite.colors().iter().filter(|color| color.is_visible());
@@ -63,7 +63,7 @@ impl ArtColors {
                 ramps[index].frames.push(frame.name.clone());
             }
         }
-        let colors = survey.colors();
+        let colors = counts.colors();
         let others = colors.iter().map(|used| used.color).filter(|color| !ramp_of.contains_key(color)).collect();
         Self { frames: frames.len(), colors, ramps, others }
     }

@@ -14,7 +14,7 @@ const REGION_KEYS: [&str; 13] = [
 ];
 
 /// The name of a page or a frame (a "region" in libGDX), and the `key: value` lines under it.
-struct Block<'a> {
+struct PageOrRegion<'a> {
     source: &'a Arc<SourceText>,
     name: &'a str,
     start: usize,
@@ -27,7 +27,7 @@ pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Res
         return Err(importer.report.stop(not_an_atlas(&source.path)));
     }
     let (mut page, mut next) = (None, 0);
-    let mut by_name: IndexMap<&str, Vec<Block<'_>>> = IndexMap::new();
+    let mut by_name: IndexMap<&str, Vec<PageOrRegion<'_>>> = IndexMap::new();
     while let Some(line) = text[next..].split_inclusive('\n').next() {
         let (start, name) = (next, line.trim());
         next += line.len();
@@ -37,7 +37,7 @@ pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Res
             continue;
         }
         let fields = text[next..].split_inclusive('\n').take_while(|line| field(line).is_some());
-        let block = Block { source, name, start, body: &text[next..next + fields.map(str::len).sum::<usize>()] };
+        let block = PageOrRegion { source, name, start, body: &text[next..next + fields.map(str::len).sum::<usize>()] };
         next += block.body.len();
         match page {
             Some(page) => {
@@ -68,7 +68,7 @@ pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Res
 }
 
 /// How a page is drawn. The first page's filter stands for all.
-fn read_sampling(page: &Block<'_>, is_first: bool, importer: &mut Importer<'_>) {
+fn read_sampling(page: &PageOrRegion<'_>, is_first: bool, importer: &mut Importer<'_>) {
     let (atlas, filter) = (&mut importer.atlas, page.get("filter").unwrap_or("Nearest"));
     // The last of the two filters is the one that enlarges.
     let is_linear = filter.ends_with("Linear");
@@ -85,15 +85,15 @@ fn read_sampling(page: &Block<'_>, is_first: bool, importer: &mut Importer<'_>) 
 }
 
 /// The regions that have one name and an index are the steps of an animation.
-fn read_anim(name: &str, mut regions: Vec<Block<'_>>, importer: &mut Importer<'_>) {
+fn read_anim(name: &str, mut regions: Vec<PageOrRegion<'_>>, importer: &mut Importer<'_>) {
     let count = regions.len();
     regions.retain(|region| region.index().is_some());
-    regions.sort_by_key(Block::index);
+    regions.sort_by_key(PageOrRegion::index);
     let Some(first) = regions.first() else { return };
-    if !regions.iter().map(Block::index).eq((0..count as i64).map(Some)) {
+    if !regions.iter().map(PageOrRegion::index).eq((0..count as i64).map(Some)) {
         importer.atlas.unkept.insert(format!("the indexes of {}, which do not count from 0", words::quoted(name)));
     }
-    let step = |region: &Block<'_>| (region.frame_name(), region.get("duration").and_then(|ms| ms.parse().ok()));
+    let step = |region: &PageOrRegion<'_>| (region.frame_name(), region.get("duration").and_then(|ms| ms.parse().ok()));
     let anim = timed_anim(regions.iter().map(step).collect(), first.get("loop") != Some("0"));
     importer.atlas.anims.insert(name.to_owned(), anim);
 }
@@ -102,7 +102,7 @@ fn field(line: &str) -> Option<(&str, &str)> {
     line.split_once(':').map(|(key, value)| (key.trim(), value.trim()))
 }
 
-impl Block<'_> {
+impl PageOrRegion<'_> {
     fn span(&self) -> Span {
         Span::new(self.source, self.start..self.start + self.name.len())
     }

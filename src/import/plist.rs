@@ -16,11 +16,11 @@ const MOST_LEVELS: usize = 16;
 
 /// A value. That of a `dict` or an `array` is its children, and any other is its text.
 #[derive(Default)]
-struct Item {
+struct PlistValue {
     key: String,
     span: Span,
     text: String,
-    children: Vec<Item>,
+    children: Vec<PlistValue>,
 }
 
 pub(super) fn is_plist(text: &str) -> bool {
@@ -54,10 +54,10 @@ pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Res
 }
 
 /// Gives the `plist` element.
-fn parse(source: &Arc<SourceText>) -> Result<Item, Diagnostic> {
+fn parse(source: &Arc<SourceText>) -> Result<PlistValue, Diagnostic> {
     let mut reader = Reader::from_str(&source.text);
     reader.config_mut().expand_empty_elements = true;
-    let (mut open, mut key): (Vec<Item>, Option<Item>) = (Vec::new(), None);
+    let (mut open, mut key): (Vec<PlistValue>, Option<PlistValue>) = (Vec::new(), None);
     let mut text_start = 0;
     loop {
         let start = reader.buffer_position() as usize;
@@ -68,7 +68,7 @@ fn parse(source: &Arc<SourceText>) -> Result<Item, Diagnostic> {
             Event::Start(_) => {
                 text_start = reader.buffer_position() as usize;
                 let (key, span) = key.take().map_or((String::new(), span), |key| (key.text, key.span));
-                open.push(Item { key, span, ..Item::default() });
+                open.push(PlistValue { key, span, ..PlistValue::default() });
             }
             Event::End(tag) => {
                 let mut item = open.pop().unwrap_or_default();
@@ -91,7 +91,7 @@ fn parse(source: &Arc<SourceText>) -> Result<Item, Diagnostic> {
     }
 }
 
-impl Item {
+impl PlistValue {
     fn get(&self, key: &str) -> Option<&Self> {
         self.children.iter().find(|child| child.key == key)
     }
@@ -121,13 +121,17 @@ impl Item {
     }
 }
 
-fn read_frame(name: &str, item: &Item) -> Result<ImportedFrame, Diagnostic> {
+fn read_frame(name: &str, item: &PlistValue) -> Result<ImportedFrame, Diagnostic> {
     let rounding = &mut Rounding::default();
     let either = |old: &str, new: &str| item.get(new).or(item.get(old));
     let single = |key: &str| item.get(key).map_or(Ok(0.0), |value| value.numbers().map(|[number]| number));
     let (rect, shift, whole) = if let Some(rect) = either("frame", "textureRect") {
-        let shift = either("offset", "spriteOffset").map_or(Ok([0.0; 2]), Item::numbers)?;
-        (rect.pixels(rounding)?, shift, either("sourceSize", "spriteSourceSize").map_or(Ok([0.0; 2]), Item::numbers)?)
+        let shift = either("offset", "spriteOffset").map_or(Ok([0.0; 2]), PlistValue::numbers)?;
+        (
+            rect.pixels(rounding)?,
+            shift,
+            either("sourceSize", "spriteSourceSize").map_or(Ok([0.0; 2]), PlistValue::numbers)?,
+        )
     } else {
         // Format 0 has a key for each number.
         let mut side = |key: &str| item.require(key)?.pixels(rounding).map(|[pixels]| pixels);
@@ -144,7 +148,7 @@ fn read_frame(name: &str, item: &Item) -> Result<ImportedFrame, Diagnostic> {
         // The shift is from the whole frame's centre to that of the stored part, and its y points up.
         let mut corner = [(whole_w - f64::from(w)) / 2.0 + shift[0], (whole_h - f64::from(h)) / 2.0 - shift[1]];
         // Some tools round the shift. Where they also give the corner, that is exact.
-        if let Some(Ok([left, top, _, _])) = item.get("sourceColorRect").map(Item::numbers)
+        if let Some(Ok([left, top, _, _])) = item.get("sourceColorRect").map(PlistValue::numbers)
             && (left - corner[0]).abs() < 1.0
             && (top - corner[1]).abs() < 1.0
         {
@@ -158,6 +162,6 @@ fn read_frame(name: &str, item: &Item) -> Result<ImportedFrame, Diagnostic> {
         frame.size = Size::new(w, h);
         frame.offset = rounding.pixels(corner[0]).zip(rounding.pixels(corner[1])).ok_or_else(too_far)?.into();
     }
-    frame.geometry.pivot = item.get("anchor").map(Item::numbers).transpose()?.map(|[x, y]| [x, 1.0 - y]);
+    frame.geometry.pivot = item.get("anchor").map(PlistValue::numbers).transpose()?.map(|[x, y]| [x, 1.0 - y]);
     Ok(ImportedFrame { is_rounded: rounding.was_needed, ..frame })
 }

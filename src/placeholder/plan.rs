@@ -29,7 +29,7 @@ pub struct GlyphPlan<'a> {
 /// What sets one family of frames apart from the others with its glyph.
 #[derive(Clone, Copy)]
 pub struct Style {
-    /// Below [`LOOKS`].
+    /// Below [`STYLES`].
     pub index: usize,
     /// How many earlier families have the same index.
     pub round: usize,

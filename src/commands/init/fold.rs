@@ -4,13 +4,13 @@
 const MOST_WORDS: usize = 12;
 
 /// Names that one pattern stands for.
-pub struct Folded<'a> {
+pub struct FoldedNames<'a> {
     /// The values of each part of the names: `a_{0,1}` has `[["a"], ["_"], ["0", "1"]]`. The leftmost changes slowest.
     pub parts: Vec<Vec<&'a str>>,
 }
 
 /// Reads the names from their ends, a token at a time. Neighbours that differ only in that token are joined.
-pub fn fold<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Folded<'a>> {
+pub fn fold<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<FoldedNames<'a>> {
     // The unread start of each name, and the parts that follow it, last first.
     let mut items: Vec<(&str, Vec<Vec<&str>>)> = names.into_iter().map(|name| (name, Vec::new())).collect();
     while items.iter().any(|(unread, _)| !unread.is_empty()) {
@@ -33,7 +33,7 @@ pub fn fold<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Folded<'a>> {
         }
         items = joined;
     }
-    items.into_iter().map(|(_, parts)| Folded { parts: parts.into_iter().rev().collect() }).collect()
+    items.into_iter().map(|(_, parts)| FoldedNames { parts: parts.into_iter().rev().collect() }).collect()
 }
 
 fn belongs(token: &str, values: &[&str]) -> bool {
@@ -59,7 +59,7 @@ pub fn escape(name: &str) -> String {
     name.chars().map(|c| if "\\{},*".contains(c) { format!("\\{c}") } else { c.to_string() }).collect()
 }
 
-impl Folded<'_> {
+impl FoldedNames<'_> {
     pub fn pattern(&self) -> String {
         self.parts.iter().map(|values| choice(values)).collect()
     }
@@ -113,7 +113,7 @@ mod tests {
     use crate::syntax::{NameBudget, NamePatternReader, Node, PatternVarValues, Value, Vars};
 
     fn patterns(names: &[String]) -> Vec<String> {
-        fold(names.iter().map(String::as_str)).iter().map(Folded::pattern).collect()
+        fold(names.iter().map(String::as_str)).iter().map(FoldedNames::pattern).collect()
     }
 
     fn expand(pattern: &str) -> Vec<String> {

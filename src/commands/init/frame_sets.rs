@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::fold::{Folded, escape, fold, split_last};
+use super::fold::{FoldedNames, escape, fold, split_last};
 use super::spec_text::{VarTable, quoted, wrapped};
 use crate::atlas::AtlasAnim;
 use crate::spec::TileKind;
@@ -58,7 +58,7 @@ fn template(name: &[&str], anim: &AtlasAnim, at: usize) -> Option<(String, Atlas
 fn anim_line(name: &str, anim: &AtlasAnim, var: &str) -> String {
     let filled = |pattern: String| quoted(&pattern.replace(HOLE, var));
     let mut patterns =
-        fold(anim.frames.iter().map(String::as_str)).iter().map(Folded::pattern).map(filled).collect::<Vec<_>>();
+        fold(anim.frames.iter().map(String::as_str)).iter().map(FoldedNames::pattern).map(filled).collect::<Vec<_>>();
     let frames = if patterns.len() == 1 { patterns.remove(0) } else { row(patterns) };
     let durations = anim.durations.as_ref().map(|steps| row(steps.iter().map(u32::to_string)));
     let durations = durations.map(|steps| format!(", \"durations\": {steps}")).unwrap_or_default();

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use super::fold::{Folded, escape, fold};
+use super::fold::{FoldedNames, escape, fold};
 use super::frame_sets::{anim_lines, autotile_lines};
 use super::grid::{FoundGrid, most_common, write_max_size};
 use super::import_entries::{GUIDES, kept_geometry, options_for};
@@ -23,7 +23,7 @@ use crate::raster::Size;
 use crate::syntax::{Node, json, name};
 
 /// What is to be reproduced, and where.
-struct Original<'a> {
+struct OldSheet<'a> {
     atlas: Atlas,
     cell: Size,
     grid: Option<FoundGrid>,
@@ -57,7 +57,7 @@ pub fn draft(
 
     let cell = atlas.cell.unwrap_or_else(|| most_common(atlas.frames.values().map(|frame| frame.whole().size())));
     let out = report.require(relative_folder(spec_path, path, files))?;
-    let original = Original { grid: FoundGrid::of(&atlas, cell, image), atlas, cell, out, name, spec_path, files };
+    let original = OldSheet { grid: FoundGrid::of(&atlas, cell, image), atlas, cell, out, name, spec_path, files };
     let best = report.require(original.best_attempt().map_err(|cause| cannot_describe(path, &cause)))?;
     let packed = Atlas { cell: Some(cell), frames: best.frames, ..original.atlas.clone() };
     let mut found = differences::of_frames(&original.atlas, &packed, original.grid.is_some());
@@ -126,7 +126,7 @@ pub fn can_be_label(text: &str) -> bool {
     name::check_label(text, "").is_ok() && name::nfc(text.to_owned()) == text
 }
 
-impl Original<'_> {
+impl OldSheet<'_> {
     /// Tries the atlas's own order, then the sheet's, then the sheet's with its empty cells filled.
     fn best_attempt(&self) -> Result<Attempt, Diagnostic> {
         let mut best = self.attempt(&(0..self.atlas.frames.len()).map(Some).collect::<Vec<_>>())?;
@@ -221,7 +221,7 @@ impl Original<'_> {
             let suffix = if options.contains(GUIDES) { ".9" } else { "" };
             if !extension.is_empty() {
                 // `unpack` writes the frame `a.png` as `a.png`, but `pack` would look for `a.png.png`.
-                let stem = vars.add(fold(stems).iter().map(Folded::pattern).collect(), "file");
+                let stem = vars.add(fold(stems).iter().map(FoldedNames::pattern).collect(), "file");
                 let name = quoted(&format!("{stem}{}", escape(extension)));
                 lines.push(format!("{{ \"name\": {name}, \"from\": \"{stem}{suffix}.png\"{options} }},"));
                 continue;

@@ -22,7 +22,7 @@ use crate::spec::Packing;
 use crate::syntax::name;
 
 /// What is to be taken over, and how.
-struct Plan<'a> {
+struct ImportDraft<'a> {
     imported: &'a ImportedAtlas,
     frames: Vec<DraftFrame<'a>>,
     anims: IndexMap<String, AtlasAnim>,
@@ -79,8 +79,9 @@ pub fn draft(
 
     // A libGDX skin has a `.json` of its own beside the atlas.
     let atlas = files.has(&path.with_file_name(names::atlas(&name))).then(|| format!("{name}.bakesheet.json"));
-    let plan = Plan { imported: &imported, frames, anims, pages, out, name, atlas, file: replaces.then_some(file) };
-    let text = report.require(plan.fitting_text(spec_path, files).map_err(|cause| cannot_describe(path, &cause)))?;
+    let draft =
+        ImportDraft { imported: &imported, frames, anims, pages, out, name, atlas, file: replaces.then_some(file) };
+    let text = report.require(draft.fitting_text(spec_path, files).map_err(|cause| cannot_describe(path, &cause)))?;
     Ok((text, warnings))
 }
 
@@ -182,7 +183,7 @@ fn left_over(imported: &ImportedAtlas, atlas: &Path, sheet: &str) -> Option<Stri
         .then(|| format!("the new atlas names its own pages, and will not use {}", words::list(&shown, 5)))
 }
 
-impl Plan<'_> {
+impl ImportDraft<'_> {
     /// Raises `max_size` until what was one page stays one. The draft is laid out for real, to find that.
     fn fitting_text(&self, spec_path: &Path, files: &dyn Files) -> Result<String, Diagnostic> {
         let item = |frame: &ImportedFrame| {

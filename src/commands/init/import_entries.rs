@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::fold::{Folded, escape, fold};
+use super::fold::{FoldedNames, escape, fold};
 use super::spec_text::{VarTable, quoted, wrapped};
 use crate::diagnostic::{Level, Report, words};
 use crate::geometry::FrameGeometry;
@@ -176,7 +176,7 @@ pub fn listed_lines<'a>(frames: impl IntoIterator<Item = &'a DraftFrame<'a>>, va
         }
         let stem = match run {
             [only] => escape(&only.stem),
-            _ => vars.add(stems.iter().map(Folded::pattern).collect(), "file"),
+            _ => vars.add(stems.iter().map(FoldedNames::pattern).collect(), "file"),
         };
         let name = extension.map_or_else(|| run[0].own_pattern(), |extension| format!("{stem}{}", escape(extension)));
         let (name, from) = (quoted(&name), quoted(&format!("{stem}{}", ending(has_guides))));

@@ -25,7 +25,7 @@ pub struct Recolors {
 }
 
 #[derive(Clone, Copy)]
-struct Hashes {
+struct ImageHashes {
     /// Equal for two images if each colour of one has a colour of its own in the other.
     drawing: u128,
     pixels: u128,
@@ -35,9 +35,9 @@ struct Hashes {
 
 /// Whole folders come first. `images` are the paths of the art, sorted.
 pub fn find(images: &[PathBuf], files: &dyn Files) -> Vec<Recolors> {
-    let hash = |path: &PathBuf| Some(Hashes::of(&read_frames(path, files).ok()?.0));
-    let hashes: Vec<Option<Hashes>> = images.par_iter().map(hash).collect();
-    let images: Vec<(&Path, Hashes)> =
+    let hash = |path: &PathBuf| Some(ImageHashes::of(&read_frames(path, files).ok()?.0));
+    let hashes: Vec<Option<ImageHashes>> = images.par_iter().map(hash).collect();
+    let images: Vec<(&Path, ImageHashes)> =
         images.iter().zip(hashes).filter_map(|(path, hashes)| Some((&**path, hashes?))).collect();
 
     let (mut found, mut covered) = (Vec::new(), FxHashSet::default());
@@ -55,8 +55,8 @@ pub fn find(images: &[PathBuf], files: &dyn Files) -> Vec<Recolors> {
 }
 
 /// Each folder that has several images under it, the outer ones first.
-fn folders<'a>(images: &[(&'a Path, Hashes)]) -> Vec<(&'a Path, Hashes)> {
-    let mut contents: BTreeMap<(usize, &Path), Vec<(&Path, Hashes)>> = BTreeMap::new();
+fn folders<'a>(images: &[(&'a Path, ImageHashes)]) -> Vec<(&'a Path, ImageHashes)> {
+    let mut contents: BTreeMap<(usize, &Path), Vec<(&Path, ImageHashes)>> = BTreeMap::new();
     for &(path, hashes) in images {
         for folder in path.ancestors().skip(1) {
             let inside = path.strip_prefix(folder).unwrap_or(path);
@@ -64,10 +64,10 @@ fn folders<'a>(images: &[(&'a Path, Hashes)]) -> Vec<(&'a Path, Hashes)> {
         }
     }
     contents.retain(|_, images| images.len() > 1);
-    contents.into_iter().map(|((_, folder), images)| (folder, Hashes::of_folder(&images))).collect()
+    contents.into_iter().map(|((_, folder), images)| (folder, ImageHashes::of_folder(&images))).collect()
 }
 
-fn same_drawings(all: Vec<(&Path, Hashes)>) -> impl Iterator<Item = Vec<(&Path, Hashes)>> {
+fn same_drawings(all: Vec<(&Path, ImageHashes)>) -> impl Iterator<Item = Vec<(&Path, ImageHashes)>> {
     let mut groups: IndexMap<u128, Vec<_>> = IndexMap::new();
     for (path, hashes) in all.into_iter().filter(|(_, hashes)| hashes.has_detail) {
         groups.entry(hashes.drawing).or_default().push((path, hashes));
@@ -77,7 +77,7 @@ fn same_drawings(all: Vec<(&Path, Hashes)>) -> impl Iterator<Item = Vec<(&Path, 
 
 impl Recolors {
     /// An image that equals an earlier one, as two steps of a walk may, is no recolour.
-    fn among(group: &[(&Path, Hashes)]) -> Option<Self> {
+    fn among(group: &[(&Path, ImageHashes)]) -> Option<Self> {
         let is_named_base = |path: &Path| {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
             stem.split(|letter: char| !letter.is_alphabetic()).any(|word| BASE_WORDS.contains(&word))
@@ -90,7 +90,7 @@ impl Recolors {
     }
 }
 
-impl Hashes {
+impl ImageHashes {
     fn of(frames: &[Image]) -> Self {
         // Each colour is replaced by its number in reading order. Clear stays clear.
         let mut numbers = FxHashMap::from_iter([(Rgba::CLEAR, 0)]);

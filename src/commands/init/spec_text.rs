@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::fold::{Folded, choice, is_number, options};
+use super::fold::{FoldedNames, choice, is_number, options};
 use crate::diagnostic::words;
 use crate::raster::Size;
 use crate::spec::DEFAULT_NAME;
@@ -96,7 +96,7 @@ impl VarTable {
     }
 
     /// The patterns, with a var for each list of words that already has one or that several of them share.
-    pub fn patterns(&mut self, all: &[Folded<'_>]) -> Vec<String> {
+    pub fn patterns(&mut self, all: &[FoldedNames<'_>]) -> Vec<String> {
         let mut uses: IndexMap<&[&str], usize> = IndexMap::new();
         for values in all.iter().flat_map(|folded| &folded.parts) {
             if values.len() > 1 && !is_number(values[0]) {

@@ -12,7 +12,7 @@ use crate::limits;
 use crate::raster::Image;
 use crate::syntax::name;
 
-pub struct Inputs<'a> {
+pub struct BaseAndCopies<'a> {
     pub base: &'a Path,
     pub copies: &'a [PathBuf],
     /// The paths under each folder, sorted. If the base is an image, there is one empty path.
@@ -21,7 +21,7 @@ pub struct Inputs<'a> {
     are_folders: bool,
 }
 
-impl<'a> Inputs<'a> {
+impl<'a> BaseAndCopies<'a> {
     pub fn find(
         base: &'a Path,
         copies: &'a [PathBuf],
@@ -122,13 +122,13 @@ fn check_none_missing<'a>(
     Err(Diagnostic::error(Code::MissingFile, message).in_file(&path).with_help(help))
 }
 
-/// The path of one of [`Inputs::images`], in the base or in a copy.
+/// The path of one of [`BaseAndCopies::images`], in the base or in a copy.
 pub fn path_in(root: &Path, image: &Path) -> PathBuf {
     name::tidy(&root.join(image))
 }
 
 /// A name for each copy, which a palette accepts.
-pub fn variant_names(inputs: &Inputs<'_>, report: &mut Report) -> Result<Vec<String>, Stopped> {
+pub fn variant_names(inputs: &BaseAndCopies<'_>, report: &mut Report) -> Result<Vec<String>, Stopped> {
     let (before, mut names, mut owners) = (report.error_count(), Vec::new(), FxHashMap::default());
     for copy in inputs.copies {
         let (given, shown) = (inputs.name_of(copy), words::path(copy));

@@ -10,13 +10,13 @@ use rayon::prelude::*;
 pub use strays::Stray;
 
 use super::Run;
-use crate::colors::{Fates, MapEntry, PairCounts, Survey};
+use crate::colors::{ColorCounts, LearnedSwap, MapEntry, PairCounts};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
 use crate::progress::Progress;
 use crate::raster::Image;
 pub(super) use inputs::read_frames;
-use inputs::{Inputs, variant_names};
+use inputs::{BaseAndCopies, variant_names};
 
 pub struct LearnedVariant {
     pub name: String,
@@ -37,18 +37,18 @@ pub(super) fn learn_from(
     progress: &Progress,
     report: &mut Report,
 ) -> Result<Vec<LearnedVariant>, Stopped> {
-    let inputs = Inputs::find(base, copies, files, report)?;
+    let inputs = BaseAndCopies::find(base, copies, files, report)?;
     let names = variant_names(&inputs, report)?;
-    let (survey, counts) = compare(&inputs, progress, report)?;
-    let ramps = survey.ramps();
+    let (counts, pairs) = compare(&inputs, progress, report)?;
+    let ramps = counts.ramps();
     let mut variants = Vec::new();
-    let all_fates: Vec<Fates> = counts.iter().map(Fates::new).collect();
+    let swaps: Vec<LearnedSwap> = pairs.iter().map(LearnedSwap::new).collect();
     let all_strays: Vec<_> =
-        copies.par_iter().zip(&all_fates).map(|(copy, fates)| strays::find(&inputs, copy, fates)).collect();
-    for ((name, fates), strays) in names.into_iter().zip(&all_fates).zip(all_strays) {
+        copies.par_iter().zip(&swaps).map(|(copy, swap)| strays::find(&inputs, copy, swap)).collect();
+    for ((name, swap), strays) in names.into_iter().zip(&swaps).zip(all_strays) {
         let strays = report.require(strays)?;
-        report.extend(strays::warning(&name, &strays, fates.strays));
-        variants.push(LearnedVariant { name, map: fates.map(&ramps), strays });
+        report.extend(strays::warning(&name, &strays, swap.strays));
+        variants.push(LearnedVariant { name, map: swap.map(&ramps), strays });
     }
     Ok(variants)
 }
@@ -56,36 +56,36 @@ pub(super) fn learn_from(
 /// The base's colours, and each copy's pairs. Only one image of the base, and one of a copy for each thread, are in
 /// memory at a time.
 fn compare(
-    inputs: &Inputs<'_>,
+    inputs: &BaseAndCopies<'_>,
     progress: &Progress,
     report: &mut Report,
-) -> Result<(Survey, Vec<PairCounts>), Stopped> {
+) -> Result<(ColorCounts, Vec<PairCounts>), Stopped> {
     let before = report.error_count();
-    let mut survey = Survey::default();
-    let mut counts: Vec<PairCounts> = inputs.copies.iter().map(|_| PairCounts::default()).collect();
+    let mut counts = ColorCounts::default();
+    let mut pairs: Vec<PairCounts> = inputs.copies.iter().map(|_| PairCounts::default()).collect();
     progress.start("comparing", inputs.images.len() * inputs.copies.len());
     for image in &inputs.images {
         let base_path = inputs::path_in(inputs.base, image);
         let Some((base, flaw)) = report.take(read_frames(&base_path, inputs.files)) else { continue };
-        let count_copy = |(copy, counts): (&PathBuf, &mut PairCounts)| {
+        let count_copy = |(copy, pairs): (&PathBuf, &mut PairCounts)| {
             progress.advance(1);
             let path = inputs::path_in(copy, image);
             let (frames, flaw) = read_frames(&path, inputs.files)?;
             check_sizes((&base_path, &base), (&path, &frames))?;
             for (base, copy) in base.iter().zip(&frames) {
-                counts.count(base.pixels(), copy.pixels());
+                pairs.count(base.pixels(), copy.pixels());
             }
             Ok(flaw)
         };
         let ((), results): ((), Vec<Result<_, Diagnostic>>) = rayon::join(
-            || survey.add(Survey::of_all(base.iter().collect())),
-            || inputs.copies.par_iter().zip(&mut counts).map(count_copy).collect(),
+            || counts.add(ColorCounts::of_all(base.iter().collect())),
+            || inputs.copies.par_iter().zip(&mut pairs).map(count_copy).collect(),
         );
         report.extend(flaw);
         report.extend(results.into_iter().filter_map(|result| result.unwrap_or_else(Some)));
     }
     report.stop_if_errors_since(before)?;
-    Ok((survey, counts))
+    Ok((counts, pairs))
 }
 
 fn check_sizes((base_path, base): (&Path, &[Image]), (path, copy): (&Path, &[Image])) -> Result<(), Diagnostic> {

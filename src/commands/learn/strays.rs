@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::inputs::{Inputs, path_in, read_frames};
-use crate::colors::Fates;
+use super::inputs::{BaseAndCopies, path_in, read_frames};
+use crate::colors::LearnedSwap;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::raster::Rgba;
 
@@ -23,8 +23,8 @@ pub struct Stray {
 }
 
 /// The first few, in reading order. It reads the images again, since they were not kept.
-pub fn find(inputs: &Inputs<'_>, copy: &Path, fates: &Fates) -> Result<Vec<Stray>, Diagnostic> {
-    let (wanted, mut strays) = (fates.strays.min(MOST_STRAYS) as usize, Vec::new());
+pub fn find(inputs: &BaseAndCopies<'_>, copy: &Path, swap: &LearnedSwap) -> Result<Vec<Stray>, Diagnostic> {
+    let (wanted, mut strays) = (swap.strays.min(MOST_STRAYS) as usize, Vec::new());
     for image in &inputs.images {
         if strays.len() == wanted {
             break;
@@ -34,7 +34,7 @@ pub fn find(inputs: &Inputs<'_>, copy: &Path, fates: &Fates) -> Result<Vec<Stray
         let (frames, _) = read_frames(&file, inputs.files)?;
         for (index, (base, copy)) in base.iter().zip(&frames).enumerate() {
             let (width, frame) = (base.size().w as usize, (frames.len() > 1).then_some(index));
-            let pixels = base.pixels().iter().map(|&color| fates.of(color)).zip(copy.pixels()).enumerate();
+            let pixels = base.pixels().iter().map(|&color| swap.of(color)).zip(copy.pixels()).enumerate();
             let wrong = pixels.filter(|(_, (expected, color))| expected != *color).take(wanted - strays.len());
             for (at, (expected, &color)) in wrong {
                 strays.push(Stray { file: file.clone(), frame, x: at % width, y: at / width, color, expected });

@@ -25,12 +25,12 @@ pub struct ColorUse {
 }
 
 #[derive(Default)]
-pub struct Survey {
+pub struct ColorCounts {
     colors: FxHashMap<Rgba, ColorUse>,
     touches: Touches,
 }
 
-impl Survey {
+impl ColorCounts {
     pub fn of_all(images: Vec<&Image>) -> Self {
         images.into_par_iter().map(Self::of).reduce(Self::default, |mut all, one| {
             all.add(one);
@@ -39,20 +39,20 @@ impl Survey {
     }
 
     fn of(image: &Image) -> Self {
-        let mut survey = Self::default();
+        let mut counts = Self::default();
         let mut visible = 0;
         for run in image.pixels().chunk_by(|a, b| a == b).filter(|run| run[0].is_visible()) {
             let color = run[0].opaque();
             let unused = ColorUse { color, pixels: 0, frames: 1, is_main: false };
-            survey.colors.entry(color).or_insert(unused).pixels += run.len() as u64;
+            counts.colors.entry(color).or_insert(unused).pixels += run.len() as u64;
             visible += run.len() as u64;
         }
-        let is_hand_picked = survey.colors.len() <= HAND_PICKED;
-        for used in survey.colors.values_mut() {
+        let is_hand_picked = counts.colors.len() <= HAND_PICKED;
+        for used in counts.colors.values_mut() {
             used.is_main = is_hand_picked || used.pixels * MAIN_SHARE >= visible;
         }
-        survey.count_touches(image);
-        survey
+        counts.count_touches(image);
+        counts
     }
 
     fn count_touches(&mut self, image: &Image) {

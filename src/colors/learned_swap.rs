@@ -9,7 +9,7 @@ use super::PairCounts;
 use super::ramps::Shade;
 use crate::raster::Rgba;
 
-pub struct Fates {
+pub struct LearnedSwap {
     /// Each colour, with the one that it most often becomes.
     usual: FxHashMap<Rgba, Rgba>,
     /// How many pixels become another one.
@@ -21,23 +21,23 @@ pub type MapEntry = (String, String);
 
 /// The value of a `map`.
 #[derive(Clone, Copy)]
-struct Target {
+struct MapValue {
     color: Rgba,
     sets_alpha: bool,
 }
 
-impl Fates {
+impl LearnedSwap {
     pub fn new(counts: &PairCounts) -> Self {
         let mut pairs: Vec<_> = counts.0.iter().collect();
         // In a tie, a colour stays as it is.
         pairs.sort_by_key(|&(&(from, to), &count)| (Reverse(count), from != to, to));
-        let mut fates = Self { usual: FxHashMap::default(), strays: 0 };
+        let mut swap = Self { usual: FxHashMap::default(), strays: 0 };
         for (&(from, to), count) in pairs {
-            if *fates.usual.entry(from).or_insert(to) != to {
-                fates.strays += count;
+            if *swap.usual.entry(from).or_insert(to) != to {
+                swap.strays += count;
             }
         }
-        fates
+        swap
     }
 
     pub fn of(&self, color: Rgba) -> Rgba {
@@ -65,11 +65,11 @@ impl Fates {
     /// For one colour at each of its `alphas`. The most opaque sets the rule, and the others are its exceptions.
     fn entries_for(&self, mut alphas: Vec<Rgba>) -> Vec<MapEntry> {
         alphas.sort_by_key(|color| Reverse(color.alpha()));
-        let (first, fate) = (alphas[0], self.of(alphas[0]));
-        let all_become_one = alphas.len() > 1 && alphas.iter().all(|&color| self.of(color) == fate);
-        let rule = Target { color: fate, sets_alpha: all_become_one || fate.alpha() != first.alpha() };
+        let (first, result) = (alphas[0], self.of(alphas[0]));
+        let all_become_one = alphas.len() > 1 && alphas.iter().all(|&color| self.of(color) == result);
+        let rule = MapValue { color: result, sets_alpha: all_become_one || result.alpha() != first.alpha() };
         let mut entries = Vec::new();
-        if rule.sets_alpha || fate != first {
+        if rule.sets_alpha || result != first {
             entries.push((first.opaque().to_string(), rule.text()));
         }
         let exceptions = alphas.into_iter().filter(|&color| rule.applied_to(color) != self.of(color));
@@ -78,12 +78,12 @@ impl Fates {
     }
 
     fn exact_entry(&self, color: Rgba) -> MapEntry {
-        let fate = self.of(color);
-        (text_with_alpha(color), Target { color: fate, sets_alpha: fate.alpha() != color.alpha() }.text())
+        let result = self.of(color);
+        (text_with_alpha(color), MapValue { color: result, sets_alpha: result.alpha() != color.alpha() }.text())
     }
 }
 
-impl Target {
+impl MapValue {
     fn applied_to(self, color: Rgba) -> Rgba {
         if self.sets_alpha { self.color } else { self.color.with_alpha(color.alpha()) }
     }
