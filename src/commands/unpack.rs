@@ -10,7 +10,7 @@ use crate::codec::png::banded;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, suggest, words};
 use crate::fs::Files;
 use crate::import::art_files::{guides_of, name_files};
-use crate::import::{ImportedAtlas, ImportedFrame};
+use crate::import::{ImportedAtlas, ImportedFrame, companions_left_out};
 use crate::output::{FolderLock, Transaction};
 use crate::syntax::name;
 
@@ -24,6 +24,7 @@ pub fn unpack(atlas: &Path, out: &Path, variant: Option<&str>, run: &mut Run<'_>
     for frame in imported.frames() {
         warn_of_lost_borders(frame, run.report);
     }
+    run.report.extend(companions_left_out(imported.companions.iter(), &name::tidy(atlas)));
     let mut folders = run.report.require(FolderLock::to_write([out.as_path()]))?;
     for input in imported.pages.iter().map(|page| &page.image).chain(&imported.other_files) {
         run.guard.protect(input);

@@ -87,7 +87,8 @@ fn read_ours(root: &Node, frames: &Node, path: &Path, importer: &mut Importer<'_
         let index = importer.add_page(path, Some(&page.image), size, is_premultiplied);
         let variants = page.variants.iter().map(|(name, file)| (name.clone(), path.with_file_name(file)));
         importer.atlas.pages[index].variants.extend(variants);
-        importer.atlas.other_files.extend(page.variants.values().map(|file| path.with_file_name(file)));
+        importer.atlas.other_files.extend(page.files().skip(1).map(|file| path.with_file_name(file)));
+        importer.atlas.companions.extend(page.companions.keys().cloned());
     }
     for ((name, frame), (span, _)) in atlas.frames.into_iter().zip(importer.report.require(frames.members())?) {
         let mut imported = ImportedFrame::new(&name, span, frame.rect, Orientation::turned(0));

@@ -66,6 +66,8 @@ pub struct ImportedAtlas {
     pub unkept: IndexSet<String>,
     /// What an export says in another way. Each is a sentence.
     pub reworded: IndexSet<String>,
+    /// The names of our atlas's companion sheets. No frame is cut from those.
+    pub companions: IndexSet<String>,
     /// The atlas files, and the images that they list but no frame is cut from.
     pub other_files: Vec<PathBuf>,
 }
@@ -199,6 +201,14 @@ impl ImportedAtlas {
 pub fn is_flat(path: &Path, files: &dyn Files) -> bool {
     let Some(source) = read_text(path, files, &mut Report::default()) else { return false };
     is_json(&source) && json::is_flat(&source)
+}
+
+/// The warning for an atlas that has companion sheets of these names.
+pub fn companions_left_out<'a>(names: impl Iterator<Item = &'a String>, atlas: &Path) -> Option<Diagnostic> {
+    let names: Vec<String> = names.map(|name| words::quoted(name)).collect();
+    let message = format!("companion sheets are neither unpacked nor put in a draft: {}", words::list(&names, 5));
+    let help = "copy their images before `pack` removes them; to keep them, add `companions` and their art by hand";
+    (!names.is_empty()).then(|| Diagnostic::warning(Code::Differs, message).in_file(atlas).with_help(help))
 }
 
 /// Mostly by content, since games keep every format as `.txt`.

@@ -160,6 +160,53 @@ fn gaps_larger_frames_pivots_and_extensions_are_reproduced() {
 }
 
 #[test]
+fn boxes_points_events_and_data_are_reproduced() {
+    let marked = json!({
+        "x": 0, "y": 0, "w": 8, "h": 8, "nine_slice": [1, 1, 1, 1],
+        "boxes": {"hit": [-1, 2, 3, 4], "{a,b}": [0, 0, 1, 1]}, "points": {"hand": [9, -2]},
+        "data": {"text": "{x}", "list": [1.5, null, {"nine_slice": "guides"}], "id": 9_007_199_254_740_993_u64},
+    });
+    let plain = json!({"x": 8, "y": 0, "w": 8, "h": 8, "data": {"a": 1, "nine_slice": "guides"}});
+    let events = json!([{"step": 0, "name": "step"}, {"step": 1, "name": "step"}, {"step": 1, "name": "hit"}]);
+    let anim = json!({"frames": ["a", "b"], "fps": 4, "events": events, "data": "loud"});
+    let anims = json!({"go_n": anim, "go_s": anim, "go_w": {"frames": ["a", "b"], "fps": 4}});
+    let old = json!({"cell": 8, "frames": {"a": marked, "b": plain}, "anims": anims});
+    assert_eq!(migrate(&with_game_sheet(&old, 16, 8)), (String::new(), old));
+}
+
+#[test]
+fn marks_that_a_spec_cannot_hold_are_named() {
+    let frame = json!({"x": 0, "y": 0, "w": 8, "h": 8, "boxes": {"flat": [0, 0, 0, 1]}, "points": {"far": [0, 99999]}});
+    let anim = json!({"frames": ["a"], "events": [{"step": 1, "name": "late"}], "data": ["{kind}"]});
+    let (warnings, new) = migrate(&with_game_sheet(&json!({"frames": {"a": frame}, "anims": {"go": anim}}), 8, 8));
+    assert_contains(&warnings, &["`frames.a.boxes`, `frames.a.points`, `anims.go.events` and `anims.go.data` will"]);
+    assert_eq!(new["frames"]["a"], at(0, 0));
+}
+
+#[test]
+fn bleed_and_premultiplied_alpha_are_kept() {
+    for (key, in_meta) in [("bleed", "bleed"), ("premultiply", "premultiplied")] {
+        let project = Project::with_spec(json!({"frames": ["a"], "columns": 1, key: true}));
+        project.pack();
+        project.remove("bakesheet.json");
+        assert_eq!(migrate(&project).0, "");
+        assert_eq!(project.atlas()["meta"][in_meta], true);
+    }
+}
+
+#[test]
+fn companion_sheets_are_not_left_out_in_silence() {
+    let page = json!({"image": "sheet.png", "w": 8, "h": 8, "companions": {"normal": "sheet.normal.png"}});
+    let old = json!({"frames": {"sheet.normal": at(0, 0)}, "meta": {"version": 1, "pages": [page]}});
+    let project = with_game_sheet(&old, 8, 8);
+    project.write("sheet.normal.png", png(&noise(2, 8, 8)));
+    for command in ["init --from sheet.json", "unpack sheet.json --out source"] {
+        assert_contains(&project.run(command, 0).stderr, &["differs", "companion", "`normal`"]);
+    }
+    project.refuses("unpack sheet.json --out . --force", &["sheet.normal.png"]);
+}
+
+#[test]
 fn an_atlas_off_any_grid_is_packed_anew() {
     let old = json!({"frames": {"a": at(0, 0), "b": at(3, 1), "c": at(5, 2), "d": at(6, 7)}});
     let (warnings, new) = migrate(&with_game_sheet(&old, 16, 16));

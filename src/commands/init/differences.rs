@@ -80,6 +80,7 @@ fn compare<'a>(old: &'a Node, new: Option<&Node>, path: &mut Vec<&'a str>, lost:
                 compare(item, Some(other), path, lost);
             }
         }
+        (Value::Null, Some(Value::Null), _) => {}
         (Value::Number(one), Some(Value::Number(other)), _) if one == other => {}
         (Value::Text(one), Some(Value::Text(other)), _) if one == other => {}
         (Value::Bool(one), Some(Value::Bool(other)), _) if one == other => {}

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::fold::{FoldedNames, escape, fold, split_last};
-use super::spec_text::{VarTable, quoted, wrapped};
+use super::spec_text::{VarTable, option, quoted, wrapped};
 use crate::atlas::AtlasAnim;
 use crate::spec::TileKind;
 use crate::syntax::json_lines::row;
@@ -60,10 +60,22 @@ fn anim_line(name: &str, anim: &AtlasAnim, var: &str) -> String {
     let mut patterns =
         fold(anim.frames.iter().map(String::as_str)).iter().map(FoldedNames::pattern).map(filled).collect::<Vec<_>>();
     let frames = if patterns.len() == 1 { patterns.remove(0) } else { row(patterns) };
-    let durations = anim.durations.as_ref().map(|steps| row(steps.iter().map(u32::to_string)));
-    let durations = durations.map(|steps| format!(", \"durations\": {steps}")).unwrap_or_default();
-    let once = if anim.looping { "" } else { ", \"loop\": false" };
-    format!("{}: {{ \"frames\": {frames}, \"fps\": {}{durations}{once} }},", filled(escape(name)), anim.fps)
+    let mut events: IndexMap<&str, Vec<usize>> = IndexMap::new();
+    for event in &anim.events {
+        events.entry(&event.name).or_default().push(event.step);
+    }
+    let options = [
+        Some(option("fps", anim.fps)),
+        anim.durations.as_ref().map(|steps| option("durations", steps)),
+        (!anim.looping).then(|| option("loop", false)),
+        (!events.is_empty()).then(|| option("events", events)),
+        anim.data.as_ref().map(|data| option("data", data)),
+    ];
+    format!(
+        "{}: {{ \"frames\": {frames}{} }},",
+        filled(escape(name)),
+        options.into_iter().flatten().collect::<String>()
+    )
 }
 
 type Tiles = IndexMap<String, String>;

@@ -2,13 +2,13 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::fold::{FoldedNames, escape, fold};
 use super::frame_sets::{anim_lines, autotile_lines};
 use super::grid::{FoundGrid, most_common, write_max_size};
 use super::import_entries::{GUIDES, kept_geometry, options_for};
-use super::spec_text::{self, SpecText, VarTable, quoted};
+use super::spec_text::{self, SpecText, VarTable, can_be_data, quoted};
 use super::{TextAndWarnings, cannot_describe, differences, read_faultless_draft};
 use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
 use crate::codec::file::damaged;
@@ -16,10 +16,10 @@ use crate::codec::png;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
 use crate::ids::ItemId;
-use crate::import::ImportedFrame;
 use crate::import::art_files::guides_of;
+use crate::import::{ImportedFrame, companions_left_out};
 use crate::layout::{self, ItemSet, LayoutItem, LayoutRequest};
-use crate::raster::Size;
+use crate::raster::{AlphaMode, Size};
 use crate::syntax::{Node, json, name};
 
 /// What is to be reproduced, and where.
@@ -63,6 +63,7 @@ pub fn draft(
     let mut found = differences::of_frames(&original.atlas, &packed, original.grid.is_some());
     found.extend(differences::of_files(path, image, &best.pages));
     found.extend(differences::of_data(&root, &packed));
+    found.extend(companions_left_out(packed.pages[0].companions.keys(), path));
     Ok((best.text, found))
 }
 
@@ -102,6 +103,15 @@ fn keep_what_a_spec_can_say(mut atlas: Atlas, root: &Node, report: &mut Report) 
     };
     atlas.anims.retain(|name, anim| can_be_label(name) && can_play(anim));
     atlas.autotiles.retain(|name, tiles| can_be_label(name) && tiles.keys().all(|key| can_be_label(key)));
+    for anim in atlas.anims.values_mut() {
+        anim.data.take_if(|data| !can_be_data(data));
+        anim.events.retain(|event| event.step < anim.frames.len() && can_be_label(&event.name));
+        // A spec lists each name once, so two names have the same order at every step.
+        anim.events.sort_by_key(|event| event.step);
+        let names: IndexSet<String> = anim.events.iter().map(|event| event.name.clone()).collect();
+        anim.events.sort_by_key(|event| (event.step, names.get_index_of(&event.name)));
+        anim.events.dedup();
+    }
     for frame in atlas.frames.values_mut() {
         frame.geometry = kept_geometry(frame.geometry.clone(), frame.whole().size());
     }
@@ -121,7 +131,7 @@ pub fn relative_folder(spec: &Path, atlas: &Path, files: &dyn Files) -> Result<S
     })
 }
 
-/// Whether a spec can give an animation or a tile exactly this name.
+/// Whether a spec can give an animation, a tile, a box or an event exactly this name.
 pub fn can_be_label(text: &str) -> bool {
     name::check_label(text, "").is_ok() && name::nfc(text.to_owned()) == text
 }
@@ -194,6 +204,11 @@ impl OldSheet<'_> {
             }
             write_max_size(extent, &mut spec);
         }
+        match self.atlas.alpha {
+            AlphaMode::Straight => {}
+            AlphaMode::Bleed => spec.set("bleed", true),
+            AlphaMode::Premultiplied => spec.set("premultiply", true),
+        }
         let mut vars = VarTable::default();
         let anims = anim_lines(&self.atlas.anims, &mut vars);
         let entries = self.entries(frames, &mut vars);
@@ -218,7 +233,7 @@ impl OldSheet<'_> {
         for run in described.chunk_by(|(_, one), (_, other)| one == other) {
             let (_, (extension, options, is_original)) = &run[0];
             let stems = run.iter().map(|&(stem, _)| stem);
-            let suffix = if options.contains(GUIDES) { ".9" } else { "" };
+            let suffix = if options.ends_with(GUIDES) { ".9" } else { "" };
             if !extension.is_empty() {
                 // `unpack` writes the frame `a.png` as `a.png`, but `pack` would look for `a.png.png`.
                 let stem = vars.add(fold(stems).iter().map(FoldedNames::pattern).collect(), "file");

@@ -4,12 +4,14 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::fold::{FoldedNames, escape, fold};
-use super::spec_text::{VarTable, quoted, wrapped};
+use super::from_atlas::can_be_label;
+use super::spec_text::{VarTable, can_be_data, option, quoted, wrapped};
 use crate::diagnostic::{Level, Report, words};
 use crate::geometry::FrameGeometry;
 use crate::geometry::guides::without_suffix;
 use crate::import::art_files::{ending, guides_of, name_files};
 use crate::import::{ImportedAtlas, ImportedFrame};
+use crate::limits::IMAGE_SIDE;
 use crate::raster::Size;
 use crate::syntax::name;
 
@@ -102,19 +104,26 @@ pub fn kept_geometry(mut geometry: FrameGeometry, size: Size) -> FrameGeometry {
     geometry.pivot.take_if(|pivot| !pivot.iter().all(|part| (0.0..=1.0).contains(part)));
     geometry.nine_slice.take_if(|borders| !borders.fits_in(size));
     geometry.content = guides_of(&geometry, size).and_then(|guides| guides.content);
+    let is_in_range = |numbers: &[i64]| numbers.iter().all(|number| number.abs() <= IMAGE_SIDE.into());
+    geometry.boxes.retain(|name, &mut [x, y, w, h]| can_be_label(name) && is_in_range(&[x, y, w, h]) && w > 0 && h > 0);
+    geometry.points.retain(|name, point| can_be_label(name) && is_in_range(point));
+    geometry.data.take_if(|data| !can_be_data(data));
     geometry
 }
 
 /// An entry's keys for all that guides cannot mark, each after a comma.
 pub fn options_for(kept: &FrameGeometry, size: Size) -> String {
-    let mut options = String::new();
-    if let Some([x, y]) = kept.pivot {
-        options += &format!(", \"pivot\": [{x}, {y}]");
-    }
-    if let Some(borders) = kept.nine_slice.filter(|_| guides_of(kept, size).is_none()) {
-        options += &format!(", \"nine_slice\": {:?}", borders.sides(size));
-    }
-    options
+    // With no `..` here, a new fact does not compile until a draft keeps it.
+    let FrameGeometry { pivot, nine_slice, content: _, boxes, points, data } = kept;
+    let borders = nine_slice.filter(|_| guides_of(kept, size).is_none());
+    let options = [
+        pivot.map(|pivot| option("pivot", pivot)),
+        borders.map(|borders| option("nine_slice", borders.sides(size))),
+        (!boxes.is_empty()).then(|| option("boxes", boxes)),
+        (!points.is_empty()).then(|| option("points", points)),
+        data.as_ref().map(|data| option("data", data)),
+    ];
+    options.into_iter().flatten().collect()
 }
 
 /// One entry for every file, which takes new art too, and then the frames that have other options.

@@ -1,13 +1,15 @@
 //! Lays a spec's text out as a person would.
 
 use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::Value;
 
 use super::fold::{FoldedNames, choice, is_number, options};
 use crate::diagnostic::words;
 use crate::raster::Size;
 use crate::spec::DEFAULT_NAME;
 use crate::syntax::json;
-use crate::syntax::json_lines::{per_axis, row};
+use crate::syntax::json_lines::{self, Spacing, per_axis, row};
 
 const LINE_WIDTH: usize = 100;
 
@@ -56,6 +58,19 @@ pub fn quoted(text: &str) -> String {
     json::string(text).chars().map(shown).collect()
 }
 
+/// A further key of an object that is on one line, with the comma before it.
+pub fn option(key: &str, value: impl Serialize) -> String {
+    // Only a list or an object can be a whole text.
+    let list = json_lines::to_text(&[value], |_| Spacing::Spaced);
+    format!(", \"{key}\": {}", &list["[".len()..list.len() - "]\n".len()])
+}
+
+/// Whether a draft can give exactly this `data`. In a spec, `null` is no data, and `"{kind}"` may be a var's value.
+pub fn can_be_data(data: &Value) -> bool {
+    let text = data.to_string();
+    !data.is_null() && !["facing", "kind", "file"].iter().any(|var| text.contains(&format!("\"{{{var}")))
+}
+
 pub fn size(size: Size) -> String {
     per_axis(size.w, size.h)
 }
@@ -89,6 +104,7 @@ impl VarTable {
     }
 
     /// The same, with the values as patterns. A new var is called `base`, with a number if that name is taken.
+    /// [`can_be_data`] lists every `base`.
     pub fn add(&mut self, patterns: Vec<String>, base: &str) -> String {
         let is_taken = self.name_of_values.values().any(|name| name == base);
         let name = if is_taken { format!("{base}{}", self.name_of_values.len() + 1) } else { base.to_owned() };
