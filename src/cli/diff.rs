@@ -64,6 +64,9 @@ struct DiffJson<'a> {
     anims: Vec<&'a String>,
     autotiles: Vec<&'a String>,
     variants: Vec<&'a String>,
+    companions: Vec<&'a String>,
+    pages: Vec<&'a String>,
+    settings: Vec<&'a String>,
     /// The same for each of the `sheets` of a spec.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     sheets: IndexMap<&'a str, Self>,
@@ -131,13 +134,17 @@ impl<'a> DiffJson<'a> {
         self.added.extend(&diff.added);
         self.removed.extend(&diff.removed);
         self.moved.extend(&diff.moved);
-        let changed = diff.repainted.iter().map(|frame| ChangedFrameJson { name: &frame.name, pixels: frame.pixels });
+        let changed =
+            diff.changed.iter().map(|frame| ChangedFrameJson { name: &frame.name, pixels: frame.pixels_by_corner });
         self.changed.extend(changed);
         self.pivots.extend(diff.pivots.iter().map(|change| &change.name));
         self.geometry.extend(diff.geometry.iter().map(|change| &change.name));
         self.anims.extend(diff.anims.iter().map(|change| &change.name));
         self.autotiles.extend(diff.autotiles.iter().map(|change| &change.name));
         self.variants.extend(diff.variants.iter().map(|variant| &variant.change.name));
+        self.companions.extend(diff.companions.iter().map(|companion| &companion.change.name));
+        self.pages.extend(diff.pages.iter().map(|change| &change.image));
+        self.settings.extend(diff.settings.iter().map(|change| &change.name));
     }
 }
 

@@ -1,20 +1,27 @@
 //! A diff as one self-contained page. `web/diff/data.js` has the types of the data.
 
+use indexmap::IndexSet;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
-use super::pixels::ChangedPixels;
-use super::{BothPages, Change, Comparison, Repaint};
-use crate::codec::png::banded;
+use super::cards::{Card, CardGroup, CardKind, Step, Topic};
+use super::excerpt::Excerpt;
+use super::metadata::Shape;
+use super::summary::SectionKind;
+use super::{BothPages, Comparison, ImageSet, SectionItem, Tone, load_both};
+use crate::atlas::AtlasFrame;
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::Rect;
 use crate::web::{ImageTable, PageKind, SheetData};
 
-/// Past either of these, a sheet's further teams and variants are named but not embedded.
-const MOST_VARIANTS: usize = 32;
+/// Past this, further teams and variants are named but not embedded.
 const MOST_IMAGE_BYTES: usize = 48 << 20;
 /// A larger frame is at first cropped to the area around its changes.
 const MOST_WHOLE_SIDE: u32 = 128;
+/// One line of the spec can give every frame a new pivot. Past this many, they are described but not drawn.
+const MOST_GEOMETRY_CARDS: usize = 300;
+const MOST_CARDS_OF_A_SET: usize = 24;
 
 pub fn html(sheets: &[Comparison<'_>]) -> Result<String, Diagnostic> {
     let mut images = ImageTable::default();
@@ -29,73 +36,192 @@ pub fn is_html(file: &[u8]) -> bool {
 }
 
 fn describe(sheet: &Comparison<'_>, images: &mut ImageTable) -> Result<Value, Diagnostic> {
-    let diff = &sheet.diff;
-    let (mut before, mut after) = (SheetData::new(&sheet.old.atlas), SheetData::new(&sheet.new.atlas));
-    // Embeds the pages of a variant, and describes its repainted frames while those pages are in memory.
-    let mut embed = |variant, frames: &[Repaint], images: &mut ImageTable| -> Result<Vec<Value>, Diagnostic> {
-        let pages = sheet.pages(variant)?;
-        for (side, pages) in [(&mut before, &pages.old), (&mut after, &pages.new)] {
-            if !pages.is_empty() {
-                side.add_variant(variant, pages.iter().map(|page| images.add(&banded::encode(page))).collect());
-            }
-        }
-        Ok(frames.par_iter().filter_map(|frame| describe_repaint(sheet, &pages, frame)).collect())
-    };
+    let mut groups = sheet.card_groups();
+    if let Some(anims) = playing_group(sheet) {
+        groups.insert(usize::from(sheet.diff.repainted().next().is_some()), anims);
+    }
+    let (of_sets, shared): (Vec<_>, Vec<_>) = groups.iter().partition(|group| group.set().is_some());
+    let shared_cards: Vec<&Card<'_>> = shared.iter().flat_map(|group| choose(group).0).collect();
+    let excerpts = excerpts(sheet, &shared_cards);
+    let mut sides = excerpts.each_ref().map(|excerpt| SheetData::new(&excerpt.atlas));
+    let (mut sections, mut drawn_sets, mut left_out) = (Vec::new(), Vec::new(), IndexSet::new());
 
-    let (mut repainted, mut recolored, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
-    if !diff.is_empty() {
-        repainted = embed(None, &diff.repainted, images)?;
-        // The changed variants come first, so that a limit leaves out the unchanged ones before them.
-        let changed = diff.variants.iter().map(|variant| variant.change.name.as_str());
-        let names: indexmap::IndexSet<&str> = changed.chain(sheet.new.atlas.variants()).collect();
-        for (index, name) in names.into_iter().enumerate() {
-            if index >= MOST_VARIANTS || images.bytes() > MOST_IMAGE_BYTES {
-                left_out.push(name);
-                continue;
-            }
-            let own = diff.variants.get(index).map_or(&[][..], |variant| &variant.frames);
-            let frames = embed(Some(name), own, images)?;
-            if !frames.is_empty() {
-                recolored.push(json!({"name": name, "frames": frames}));
-            }
+    if !shared.is_empty() {
+        let pages = load_both(sheet.sides(), ImageSet::Base)?;
+        embed(&mut sides, &excerpts, None, &pages, images);
+        sections.extend(shared.iter().map(|group| describe_group(group, &pages)));
+    }
+    // The sets that changed come before the teams, so that the limit leaves out what did not change.
+    for group in of_sets {
+        let set = group.set().unwrap_or(ImageSet::Base);
+        if set != ImageSet::Base && images.bytes() > MOST_IMAGE_BYTES {
+            left_out.insert(set.name());
+        } else {
+            sections.push(describe_set_group(sheet, group, &load_both(sheet.sides(), set)?, images));
+            drawn_sets.push(group);
         }
     }
+    for team in sheet.new.variants().into_iter().filter(|_| !shared.is_empty()) {
+        if images.bytes() > MOST_IMAGE_BYTES {
+            left_out.insert(team.name());
+        } else {
+            embed(&mut sides, &excerpts, Some(team.name()), &load_both(sheet.sides(), team)?, images);
+        }
+    }
+    sections.extend(text_sections(sheet, &drawn_sets));
     Ok(json!({
         "title": sheet.title,
-        "headline": diff.headline(),
-        "before": before.into_json(),
-        "after": after.into_json(),
-        "repainted": repainted,
-        "added": diff.added,
-        "removed": diff.removed,
-        "moved": diff.moved,
-        "pivots": changes(&diff.pivots),
-        "geometry": changes(&diff.geometry),
-        "anims": changes(&diff.anims),
-        "affectedAnims": diff.affected_anims,
-        "autotiles": changes(&diff.autotiles),
-        "variants": changes(diff.variants.iter().map(|variant| &variant.change)),
-        "recolored": recolored,
-        "leftOut": left_out,
+        "headline": sheet.diff.headline(),
+        "sheets": sides.map(SheetData::into_json),
+        "sections": sections,
+        "leftOut": Vec::from_iter(left_out),
     }))
 }
 
-fn changes<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Value {
-    changes.into_iter().map(|change| json!({"name": change.name, "detail": change.detail})).collect()
+/// Animations that changed themselves, then those that only play a repainted frame.
+fn playing_group<'a>(sheet: &'a Comparison<'_>) -> Option<CardGroup<'a>> {
+    let changed: FxHashSet<&String> = sheet.diff.anims.iter().map(|anim| &anim.name).collect();
+    let affected = sheet.diff.affected_anims.iter().filter(|name| !changed.contains(name));
+    let cards: Vec<_> = (sheet.diff.anims.iter().map(|anim| sheet.playing_card(&anim.name, &anim.detail)))
+        .chain(affected.map(|name| sheet.playing_card(name, "plays a repainted frame")))
+        .collect();
+    (!cards.is_empty()).then(|| CardGroup {
+        heading: "animations".to_owned(),
+        detail: None,
+        tone: Tone::Changed,
+        topic: Topic::Art,
+        cards,
+    })
 }
 
-/// The page is told which pixels changed, because a canvas rounds the colours of translucent ones.
-fn describe_repaint(sheet: &Comparison<'_>, pages: &BothPages, frame: &Repaint) -> Option<Value> {
-    let [before, after] = sheet.cut(&frame.name, pages);
-    let changed = ChangedPixels::between(&before?, &after?);
-    let runs: Vec<String> = changed.runs.iter().map(|run| format!("{} {} {}", run.x, run.y, run.w)).collect();
-    let crop = changed.crop(MOST_WHOLE_SIDE);
-    let rect = |Rect { x, y, w, h }| json!({"x": x, "y": y, "w": w, "h": h});
-    Some(json!({
-        "name": frame.name,
-        "detail": frame.detail(),
-        "runs": runs.join(" "),
-        "clusters": changed.clusters(crop.w.max(crop.h)).into_iter().map(rect).collect::<Value>(),
-        "crop": (crop.size() != changed.size).then(|| rect(crop)),
-    }))
+fn choose<'g, 'a>(group: &'g CardGroup<'a>) -> (Vec<&'g Card<'a>>, Vec<&'g Card<'a>>) {
+    group.choose(match group.topic {
+        Topic::Art => usize::MAX,
+        Topic::Geometry | Topic::Tiles => MOST_GEOMETRY_CARDS,
+        Topic::Set(_) | Topic::Stray(_) => MOST_CARDS_OF_A_SET,
+    })
+}
+
+fn excerpts(sheet: &Comparison<'_>, cards: &[&Card<'_>]) -> [Excerpt; 2] {
+    [0, 1].map(|side| Excerpt::new(&sheet.sides()[side].atlas, cards, side))
+}
+
+/// Adds a variant to each side that has it.
+fn embed(
+    sides: &mut [SheetData<'_>; 2],
+    excerpts: &[Excerpt; 2],
+    variant: Option<&str>,
+    pages: &BothPages,
+    images: &mut ImageTable,
+) {
+    for ((side, excerpt), pages) in sides.iter_mut().zip(excerpts).zip(pages).filter(|(_, pages)| !pages.is_empty()) {
+        side.add_variant(variant, excerpt.encode(pages).iter().map(|png| images.add(png)).collect());
+    }
+}
+
+/// Its frames are embedded apart from the others, and only in its own set.
+fn describe_set_group(
+    sheet: &Comparison<'_>,
+    group: &CardGroup<'_>,
+    pages: &BothPages,
+    images: &mut ImageTable,
+) -> Value {
+    let excerpts = excerpts(sheet, &choose(group).0);
+    let mut sides = excerpts.each_ref().map(|excerpt| SheetData::new(&excerpt.atlas));
+    embed(&mut sides, &excerpts, None, pages, images);
+    let mut section = describe_group(group, pages);
+    section["sheets"] = json!(sides.map(SheetData::into_json));
+    section
+}
+
+fn describe_group(group: &CardGroup<'_>, pages: &BothPages) -> Value {
+    let (chosen, rest) = choose(group);
+    let cards: Vec<Value> = chosen.par_iter().map(|card| describe_card(card, pages)).collect();
+    let mut section = section(&group.heading, group.tone, cards, Vec::new());
+    if group.set().is_none() {
+        let detail = |card: &Card<'_>| card.notes.iter().map(|note| note.text.as_str()).collect::<Vec<_>>().join("; ");
+        section["lines"] = rest.iter().map(|card| json!({"name": card.name, "detail": detail(card)})).collect();
+    } else {
+        section["notShown"] = rest.iter().map(|card| card.name).collect();
+    }
+    section["detail"] = json!(group.detail);
+    section["areExamples"] = json!(matches!(group.topic, Topic::Tiles | Topic::Set(_)));
+    section
+}
+
+/// The changes that have no cards.
+fn text_sections(sheet: &Comparison<'_>, drawn_sets: &[&CardGroup<'_>]) -> Vec<Value> {
+    let mut sections = Vec::new();
+    let mut undrawn = sheet.diff.undrawn_sections(drawn_sets);
+    undrawn.sort_by_key(|(_, section)| section.tone == Tone::Aside);
+    for (kind, found) in undrawn {
+        let line = |SectionItem { name, detail }: &SectionItem<'_>| json!({"name": name, "detail": detail.clone().unwrap_or_else(|| describe_move(sheet, name))});
+        if !matches!(kind, SectionKind::Anims | SectionKind::AffectedAnims) {
+            sections.push(section(found.label, found.tone, Vec::new(), found.items.iter().map(line).collect()));
+        }
+    }
+    sections
+}
+
+fn describe_move(sheet: &Comparison<'_>, name: &str) -> String {
+    let place = |AtlasFrame { page, rect, .. }: &AtlasFrame| match page {
+        0 => format!("{},{}", rect.x, rect.y),
+        _ => format!("{},{} on page {page}", rect.x, rect.y),
+    };
+    sheet.sides().map(|side| side.atlas.frames.get(name).map(place).unwrap_or_default()).join(" → ")
+}
+
+fn section(heading: &str, tone: Tone, cards: Vec<Value>, lines: Vec<Value>) -> Value {
+    let tone = match tone {
+        Tone::Added => "added",
+        Tone::Removed => "removed",
+        Tone::Changed => "changed",
+        Tone::Aside => "quiet",
+    };
+    json!({"heading": heading, "tone": tone, "cards": cards, "lines": lines})
+}
+
+fn describe_card(card: &Card<'_>, pages: &BothPages) -> Value {
+    let side = |side: usize| {
+        let frames: Value = card.sides[side].iter().map(|placed| json!([placed.name, placed.corner])).collect();
+        let mut described = json!({"area": rect(card.area(side)), "frames": frames});
+        if let CardKind::Steps(steps) = &card.kind {
+            let step = |Step { label, is_changed }: &Step| json!({"label": label, "isChanged": is_changed});
+            described["steps"] = steps[side].iter().map(step).collect();
+        }
+        (!card.sides[side].is_empty()).then_some(described)
+    };
+    let notes = card.colored_notes().map(|(note, color)| {
+        let Some(color) = color else { return json!({"text": note.text}) };
+        json!({"text": note.text, "color": color.to_string(), "shapes": note.shapes.map(|side| side.map(shape))})
+    });
+    let mut described = json!({
+        "name": card.name,
+        "notes": notes.collect::<Value>(),
+        "size": {"w": card.size.w, "h": card.size.h},
+        "sides": [side(0), side(1)],
+    });
+    if let CardKind::Playing = card.kind {
+        described["plays"] = json!(true);
+    }
+    // The page is told which pixels changed, because a canvas rounds the colours of translucent ones.
+    if let Some(changed) = card.changed_pixels(pages) {
+        let runs: Vec<String> = changed.runs.iter().map(|run| format!("{} {} {}", run.x, run.y, run.w)).collect();
+        let crop = changed.crop(if let CardKind::Stray(_) = card.kind { u32::MAX } else { MOST_WHOLE_SIDE });
+        let clusters: Value = changed.clusters(crop.w.max(crop.h)).into_iter().map(rect).collect();
+        described["changed"] = json!({"runs": runs.join(" "), "clusters": clusters, "crop": rect(crop)});
+    }
+    described
+}
+
+fn rect(Rect { x, y, w, h }: Rect) -> Value {
+    json!({"x": x, "y": y, "w": w, "h": h})
+}
+
+/// As `common/shapes.js` draws it: a cross is in the middle of a pixel.
+fn shape(shape: Shape) -> Value {
+    match shape {
+        Shape::Box([x, y, w, h]) => json!({"isPoint": false, "x": x, "y": y, "w": w, "h": h}),
+        Shape::Cross([x, y]) => json!({"isPoint": true, "x": x - 0.5, "y": y - 0.5, "w": 1, "h": 1}),
+    }
 }

@@ -1,12 +1,57 @@
-//! Compares what two atlases say, apart from pixels: pivots, nine-slices, animations and autotiles.
+//! Compares what two atlases say, apart from pixels: geometry, data, animations, autotiles and settings.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
+use serde_json::Value;
 
+use super::Change;
 use super::pixels::FramePair;
-use super::{Change, Repaint};
 use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
 use crate::diagnostic::words;
+use crate::raster::AlphaMode;
+
+/// Of a longer value in `data`, this many letters are shown.
+const MOST_VALUE_LETTERS: usize = 40;
+const MOST_DATA_CHANGES: usize = 4;
+
+/// One thing that differs in a frame.
+pub(super) struct Note {
+    /// It may hold users' text.
+    pub text: String,
+    /// Where it is, before and after.
+    pub shapes: [Option<Shape>; 2],
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Shape {
+    /// `[x, y, w, h]`.
+    Box([i64; 4]),
+    /// An exact place, which may be between pixels.
+    Cross([f64; 2]),
+}
+
+impl Note {
+    pub fn plain(text: String) -> Self {
+        Self { text, shapes: [None; 2] }
+    }
+}
+
+impl Shape {
+    /// Two opposite corners of the area that it needs, with room for its lines.
+    pub fn corners(self) -> [[i64; 2]; 2] {
+        match self {
+            Self::Box([x, y, w, h]) => [[x - 1, y - 1], [x + w + 1, y + h + 1]],
+            Self::Cross(place) => [place.map(|at| at.floor() as i64 - 2), place.map(|at| at.ceil() as i64 + 2)],
+        }
+    }
+
+    pub fn moved_by(self, [across, down]: [u32; 2]) -> Self {
+        match self {
+            Self::Box([x, y, w, h]) => Self::Box([x + i64::from(across), y + i64::from(down), w, h]),
+            Self::Cross([x, y]) => Self::Cross([x + f64::from(across), y + f64::from(down)]),
+        }
+    }
+}
 
 pub(super) fn pivots(pairs: &[FramePair<'_>]) -> Vec<Change> {
     let shown = |pivot: Option<[f64; 2]>| pivot.map_or_else(|| "none".to_owned(), |[x, y]| format!("[{x}, {y}]"));
@@ -20,24 +65,111 @@ pub(super) fn pivots(pairs: &[FramePair<'_>]) -> Vec<Change> {
 }
 
 pub(super) fn geometry(pairs: &[FramePair<'_>]) -> Vec<Change> {
-    let parts = |frame: &AtlasFrame| {
-        let content = frame.geometry.content.map(|borders| format!("{:?}", borders.content_sides()));
-        [("nine-slice", frame.nine_slice().map(|sides| format!("{sides:?}"))), ("content", content)]
+    let describe = |pair: &FramePair<'_>| {
+        let details: Vec<String> = geometry_notes(pair).into_iter().map(|note| note.text).collect();
+        (!details.is_empty()).then(|| Change { name: pair.name.to_owned(), detail: details.join("; ") })
     };
-    let mut changes = Vec::new();
-    for pair in pairs {
-        let mut details = Vec::new();
-        for ((label, old), (_, new)) in parts(pair.old).into_iter().zip(parts(pair.new)) {
-            if old != new {
-                let [old, new] = [&old, &new].map(|sides| sides.as_deref().unwrap_or("none"));
-                details.push(format!("{label} {old} → {new}"));
-            }
-        }
-        if !details.is_empty() {
-            changes.push(Change { name: pair.name.to_owned(), detail: details.join("; ") });
+    pairs.iter().filter_map(describe).collect()
+}
+
+pub(super) fn geometry_notes(pair: &FramePair<'_>) -> Vec<Note> {
+    let parts = [pair.old, pair.new].map(geometry_parts);
+    let mut notes = Vec::new();
+    for label in keys_of_both(parts[0].keys(), parts[1].keys()) {
+        let sides = parts.each_ref().map(|parts| parts.get(label));
+        let [old, new] = sides.map(|part| part.map_or("none", |(numbers, _)| numbers.as_str()));
+        if old != new {
+            let shapes = sides.map(|part| part.map(|&(_, shape)| shape));
+            notes.push(Note { text: format!("{label} {old} → {new}"), shapes });
         }
     }
+    notes.extend(
+        data_changes(pair.old.geometry.data.as_ref(), pair.new.geometry.data.as_ref()).into_iter().map(Note::plain),
+    );
+    notes
+}
+
+/// By a label such as `box hit`: the numbers as the atlas has them, and the shape that they describe.
+fn geometry_parts(frame: &AtlasFrame) -> IndexMap<String, (String, Shape)> {
+    let inside = |[left, top, right, bottom]: [i64; 4]| {
+        Shape::Box([left, top, i64::from(frame.whole().w) - left - right, i64::from(frame.whole().h) - top - bottom])
+    };
+    let mut parts = IndexMap::new();
+    if let Some(sides) = frame.nine_slice() {
+        parts.insert("nine-slice".to_owned(), (format!("{sides:?}"), inside(sides.map(i64::from))));
+    }
+    if let Some(sides) = frame.geometry.content.map(|borders| borders.content_sides()) {
+        parts.insert("content".to_owned(), (format!("{sides:?}"), inside(sides.map(|side| i64::from(side.max(0))))));
+    }
+    for (name, &numbers) in &frame.geometry.boxes {
+        parts.insert(format!("box {name}"), (format!("{numbers:?}"), Shape::Box(numbers)));
+    }
+    for (name, pixel) in &frame.geometry.points {
+        parts.insert(format!("point {name}"), (format!("{pixel:?}"), Shape::Cross(pixel.map(|at| at as f64 + 0.5))));
+    }
+    parts
+}
+
+/// Those of the new side, and then those that only the old side has.
+fn keys_of_both<'a>(
+    old: impl Iterator<Item = &'a String>,
+    new: impl Iterator<Item = &'a String>,
+) -> IndexSet<&'a String> {
+    new.chain(old).collect()
+}
+
+/// Such as `data.damage 3 → 5`.
+fn data_changes(old: Option<&Value>, new: Option<&Value>) -> Vec<String> {
+    let mut changes = Vec::new();
+    if old != new {
+        add_data_changes("data", [old, new], &mut changes);
+    }
+    if changes.len() > MOST_DATA_CHANGES {
+        let rest = changes.split_off(MOST_DATA_CHANGES).len();
+        changes.push(format!("{} of data", words::count(rest, "more change")));
+    }
     changes
+}
+
+fn add_data_changes(path: &str, values: [Option<&Value>; 2], changes: &mut Vec<String>) {
+    match values {
+        [old, new] if old == new => {}
+        [Some(Value::Object(old)), Some(Value::Object(new))] => {
+            for key in keys_of_both(old.keys(), new.keys()) {
+                add_data_changes(&format!("{path}.{key}"), [old.get(key), new.get(key)], changes);
+            }
+        }
+        [Some(Value::Array(old)), Some(Value::Array(new))] => {
+            for index in 0..old.len().max(new.len()) {
+                add_data_changes(&format!("{path}[{index}]"), [old.get(index), new.get(index)], changes);
+            }
+        }
+        _ => {
+            let [old, new] = shortened(values.map(|value| value.map_or_else(|| "none".to_owned(), Value::to_string)));
+            changes.push(format!("{path} {old} → {new}"));
+        }
+    }
+}
+
+/// Of long texts, the part from just before their first difference.
+fn shortened(texts: [String; 2]) -> [String; 2] {
+    let same = texts[0].chars().zip(texts[1].chars()).take_while(|(old, new)| old == new).count();
+    let skipped = if same < MOST_VALUE_LETTERS / 2 { 0 } else { same - MOST_VALUE_LETTERS / 4 };
+    texts.map(|text| {
+        let mut letters = text.chars().skip(skipped);
+        let shown: String = letters.by_ref().take(MOST_VALUE_LETTERS).collect();
+        let dots = |is_cut: bool| if is_cut { "..." } else { "" };
+        format!("{}{shown}{}", dots(skipped > 0), dots(letters.next().is_some()))
+    })
+}
+
+/// Only an atlas that lists its files was written by bakesheet, and says how they are stored.
+pub(super) fn settings(old: &Atlas, new: &Atlas) -> Vec<Change> {
+    let [was_on, is_on] = [old, new].map(|atlas| atlas.alpha == AlphaMode::Premultiplied);
+    if was_on == is_on || old.files.is_empty() || new.files.is_empty() {
+        return Vec::new();
+    }
+    vec![Change { name: "premultiply".to_owned(), detail: format!("{was_on} → {is_on}") }]
 }
 
 pub(super) fn anims(old: &Atlas, new: &Atlas) -> Vec<Change> {
@@ -51,8 +183,7 @@ pub(super) fn autotiles(old: &Atlas, new: &Atlas) -> Vec<Change> {
     })
 }
 
-pub(super) fn anims_that_play(atlas: &Atlas, frames: &[Repaint]) -> Vec<String> {
-    let names: FxHashSet<&str> = frames.iter().map(|frame| frame.name.as_str()).collect();
+pub(super) fn anims_that_play(atlas: &Atlas, names: &FxHashSet<&str>) -> Vec<String> {
     let affected =
         atlas.anims.iter().filter(|(_, anim)| anim.frames.iter().any(|frame| names.contains(frame.as_str())));
     affected.map(|(name, _)| name.clone()).collect()
@@ -78,7 +209,7 @@ fn describe_anim(old: &AtlasAnim, new: &AtlasAnim) -> String {
     } else if let Some((step, (from, to))) =
         old.frames.iter().zip(&new.frames).enumerate().find(|(_, (from, to))| from != to)
     {
-        parts.push(format!("other frames from step {}: {from} → {to}", step + 1));
+        parts.push(format!("other frames from step {step}: {from} → {to}"));
     }
     let timing = |anim: &AtlasAnim| match &anim.durations {
         Some(durations) if durations.len() <= 8 => format!("{durations:?} ms"),
@@ -95,5 +226,34 @@ fn describe_anim(old: &AtlasAnim, new: &AtlasAnim) -> String {
     if old.looping != new.looping {
         parts.push(if new.looping { "now loops" } else { "now plays once" }.to_owned());
     }
+    parts.extend(event_changes(old, new));
+    parts.extend(data_changes(old.data.as_ref(), new.data.as_ref()));
     parts.join("; ")
+}
+
+/// Such as `event hit step 2 → step 3`.
+fn event_changes(old: &AtlasAnim, new: &AtlasAnim) -> Vec<String> {
+    let steps_by_name = [old, new].map(|anim| {
+        let mut steps: IndexMap<&String, Vec<String>> = IndexMap::new();
+        for event in &anim.events {
+            steps.entry(&event.name).or_default().push(event.step.to_string());
+        }
+        steps
+    });
+    let shown = |steps: Option<&Vec<String>>| match steps.map(Vec::as_slice) {
+        None => "none".to_owned(),
+        Some([step]) => format!("step {step}"),
+        Some(steps) => format!("steps {}", words::list(steps, 8)),
+    };
+    let mut changes = Vec::new();
+    for name in keys_of_both(steps_by_name[0].keys().copied(), steps_by_name[1].keys().copied()) {
+        let [before, after] = steps_by_name.each_ref().map(|steps| steps.get(name));
+        if before != after {
+            changes.push(format!("event {name} {} → {}", shown(before), shown(after)));
+        }
+    }
+    if changes.is_empty() && old.events != new.events {
+        changes.push("events in another order".to_owned());
+    }
+    changes
 }

@@ -1,22 +1,33 @@
 //! Compares two sheets exactly, by frame name, and shows the result.
 
+mod card_groups;
+mod cards;
+mod excerpt;
 mod html;
+mod image_sets;
 mod metadata;
+mod pages;
 pub mod picture;
 mod pixels;
+mod scene;
 mod snapshot;
 mod summary;
+mod tiles;
 
-use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 pub use html::{html, is_html};
 pub use picture::{is_picture, picture};
-pub use pixels::Repaint;
 pub use snapshot::{ReadFile, Snapshot, atlas_of_cells};
 pub use summary::{Section, SectionItem, Tone, is_report, markdown, report};
 
-use crate::diagnostic::{Diagnostic, words};
-use crate::raster::{Image, Rgba};
+use crate::diagnostic::Diagnostic;
+use crate::raster::{AlphaMode, Image};
+use image_sets::{BaseSheets, ImageSetChange};
+use pages::PageChange;
+use pixels::Repaint;
+use snapshot::ImageSet;
+use tiles::TileChange;
 
 /// Two sheets, and what differs between them.
 pub struct Comparison<'a> {
@@ -36,18 +47,24 @@ pub struct Diff {
     pub removed: Vec<String>,
     /// The same pixels in a new place.
     pub moved: Vec<String>,
-    /// Frames whose pixels differ on the base sheet.
-    pub repainted: Vec<Repaint>,
+    /// Frames whose pixels or size differ on the base sheet.
+    pub changed: Vec<Repaint>,
     /// Frames whose pivot differs.
     pub pivots: Vec<Change>,
-    /// Frames whose nine-slice or content differs.
+    /// Frames whose nine-slice, content, boxes, points or data differ.
     pub geometry: Vec<Change>,
-    /// Animations whose frames or timing differ.
+    /// Animations whose frames, timing, events or data differ.
     pub anims: Vec<Change>,
     /// Animations that play a repainted frame.
     pub affected_anims: Vec<String>,
     pub autotiles: Vec<Change>,
-    pub variants: Vec<VariantChange>,
+    /// The tiles of autotile maps that are repainted, or are now another frame.
+    pub tiles: Vec<TileChange>,
+    pub variants: Vec<ImageSetChange>,
+    pub companions: Vec<ImageSetChange>,
+    pub pages: Vec<PageChange>,
+    /// Settings that change how a game must draw the sheet.
+    pub settings: Vec<Change>,
 }
 
 #[derive(Debug)]
@@ -57,100 +74,76 @@ pub struct Change {
     pub detail: String,
 }
 
-#[derive(Debug)]
-pub struct VariantChange {
-    pub change: Change,
-    /// Frames that are equal on the base sheets, but not on this variant's. Empty if only one side has it.
-    pub frames: Vec<Repaint>,
-}
-
-/// The decoded pages of both sheets, for one team or variant. A sheet that lacks the variant has no pages.
-struct BothPages {
-    old: Vec<Image>,
-    new: Vec<Image>,
-}
+/// The decoded pages of one [`ImageSet`], before and after. A sheet that lacks the set has no pages.
+type BothPages = [Vec<Image>; 2];
 
 impl<'a> Comparison<'a> {
-    pub fn new(title: String, old: Snapshot<'a>, new: Snapshot<'a>) -> Result<Self, Diagnostic> {
-        Ok(Self { title, sheet: None, diff: Diff::between(&old, &new)?, old, new })
+    pub fn new(title: String, mut old: Snapshot<'a>, mut new: Snapshot<'a>) -> Result<Self, Diagnostic> {
+        let is_premultiplied = [&old, &new].iter().any(|side| side.atlas.alpha == AlphaMode::Premultiplied);
+        (old.rounds_colors, new.rounds_colors) = (is_premultiplied, is_premultiplied);
+        Ok(Self { title, sheet: None, diff: Diff::between([&old, &new])?, old, new })
     }
 
-    fn pages(&self, variant: Option<&str>) -> Result<BothPages, Diagnostic> {
-        let load = |side: &Snapshot<'_>| {
-            if variant.is_none_or(|name| side.has_variant(name)) { side.pages(variant) } else { Ok(Vec::new()) }
-        };
-        Ok(BothPages { old: load(&self.old)?, new: load(&self.new)? })
+    fn sides(&self) -> [&Snapshot<'a>; 2] {
+        [&self.old, &self.new]
     }
+}
 
-    /// A frame at its full size, before and after, on each side that has it.
-    fn cut(&self, name: &str, pages: &BothPages) -> [Option<Image>; 2] {
-        [(&self.old, &pages.old), (&self.new, &pages.new)]
-            .map(|(side, pages)| side.atlas.frames.get(name).map(|frame| frame.cut_from(&pages[frame.page])))
-    }
+fn load_both([old, new]: [&Snapshot<'_>; 2], set: ImageSet<'_>) -> Result<BothPages, Diagnostic> {
+    let (old, new) = rayon::join(|| old.pages(set), || new.pages(set));
+    Ok([old?, new?])
 }
 
 impl Diff {
-    fn between(old: &Snapshot<'_>, new: &Snapshot<'_>) -> Result<Self, Diagnostic> {
-        let missing_from = |from: &Snapshot<'_>, other: &Snapshot<'_>| {
-            from.atlas.frames.keys().filter(|name| !other.atlas.frames.contains_key(*name)).cloned().collect()
-        };
-        let pairs = pixels::pairs(&old.atlas, &new.atlas);
-        let (repainted, same) = pixels::compare(&pairs, old, new, None)?;
+    fn between(sides: [&Snapshot<'_>; 2]) -> Result<Self, Diagnostic> {
+        let [old, new] = sides.map(|side| &*side.atlas);
+        let [removed, added] = [[old, new], [new, old]]
+            .map(|[own, other]| own.frames.keys().filter(|name| !other.frames.contains_key(*name)).cloned().collect());
+        let pairs = pixels::pairs(old, new);
+        let pages = load_both(sides, ImageSet::Base)?;
+        let changed = pixels::compare(&pairs, &pages);
+        let changed_names: FxHashSet<&str> = changed.iter().map(|frame| frame.name.as_str()).collect();
+        let repainted: FxHashSet<&str> =
+            changed.iter().filter(|frame| !frame.is_canvas_only()).map(|frame| frame.name.as_str()).collect();
+        let moved = pairs.iter().filter(|pair| pair.has_moved() && !changed_names.contains(pair.name));
+
+        let base = BaseSheets { sides, pairs: &pairs, pages: &pages, changed: &changed_names };
+        let mut page_changes = pages::compare(sides, ImageSet::Base, &pages);
+        let variants = base.compare_sets(Snapshot::variants, &mut page_changes)?;
+        let companions = base.compare_sets(Snapshot::companions, &mut page_changes)?;
         Ok(Self {
-            added: missing_from(new, old),
-            removed: missing_from(old, new),
-            moved: same.iter().filter(|pair| pair.has_moved()).map(|pair| pair.name.to_owned()).collect(),
+            added,
+            removed,
+            moved: moved.map(|pair| pair.name.to_owned()).collect(),
             pivots: metadata::pivots(&pairs),
             geometry: metadata::geometry(&pairs),
-            anims: metadata::anims(&old.atlas, &new.atlas),
-            affected_anims: metadata::anims_that_play(&new.atlas, &repainted),
-            autotiles: metadata::autotiles(&old.atlas, &new.atlas),
-            variants: compare_variants(&same, old, new)?,
-            repainted,
+            anims: metadata::anims(old, new),
+            affected_anims: metadata::anims_that_play(new, &repainted),
+            autotiles: metadata::autotiles(old, new),
+            tiles: tiles::compare([old, new], &changed_names, &pages[1]),
+            variants,
+            companions,
+            pages: page_changes,
+            settings: metadata::settings(old, new),
+            changed,
         })
     }
 
     pub fn is_empty(&self) -> bool {
+        let described = [&self.pivots, &self.geometry, &self.anims, &self.autotiles, &self.settings];
         [&self.added, &self.removed, &self.moved].iter().all(|names| names.is_empty())
-            && [&self.pivots, &self.geometry, &self.anims, &self.autotiles].iter().all(|changes| changes.is_empty())
-            && self.repainted.is_empty()
-            && self.variants.is_empty()
+            && described.iter().all(|changes| changes.is_empty())
+            && [&self.variants, &self.companions].iter().all(|sets| sets.is_empty())
+            && self.changed.is_empty()
+            && self.pages.is_empty()
     }
-}
 
-fn compare_variants(
-    same: &[pixels::FramePair<'_>],
-    old: &Snapshot<'_>,
-    new: &Snapshot<'_>,
-) -> Result<Vec<VariantChange>, Diagnostic> {
-    let change =
-        |name: &str, detail: String, frames| VariantChange { change: Change { name: name.to_owned(), detail }, frames };
-    let compare = |&name: &&str| {
-        if !old.has_variant(name) {
-            return Ok(Some(change(name, "added".to_owned(), Vec::new())));
-        }
-        let (frames, _) = pixels::compare(same, old, new, Some(name))?;
-        Ok((!frames.is_empty()).then(|| change(name, describe_recoloring(&frames), frames)))
-    };
-    let names: Vec<&str> = new.atlas.variants().collect();
-    let mut changes = Vec::new();
-    // Two at a time: each holds two whole sheets in memory.
-    for two in names.chunks(2) {
-        for found in two.par_iter().map(compare).collect::<Vec<Result<_, Diagnostic>>>() {
-            changes.extend(found?);
-        }
+    fn repainted(&self) -> impl Iterator<Item = &Repaint> {
+        self.changed.iter().filter(|frame| !frame.is_canvas_only())
     }
-    let gone = old.atlas.variants().filter(|name| !names.contains(name));
-    changes.extend(gone.map(|name| change(name, "removed".to_owned(), Vec::new())));
-    Ok(changes)
-}
 
-fn describe_recoloring(frames: &[Repaint]) -> String {
-    let pairs: indexmap::IndexSet<(Rgba, Rgba)> =
-        frames.iter().flat_map(|frame| frame.colors.iter().copied()).collect();
-    let mut colors: Vec<String> = pairs.iter().take(4).map(|(from, to)| format!("{from} → {to}")).collect();
-    if pairs.len() > 4 {
-        colors.push("others".to_owned());
+    /// The same art on a canvas of another size.
+    fn new_canvases(&self) -> impl Iterator<Item = &Repaint> {
+        self.changed.iter().filter(|frame| frame.is_canvas_only())
     }
-    format!("{} in {}", words::list(&colors, 5), words::count(frames.len(), "frame"))
 }

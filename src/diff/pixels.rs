@@ -1,12 +1,15 @@
-//! Compares the pixels of frames that both sheets have, and finds where in a frame the changes are.
+//! Compares the pixels of frames that both sheets have.
 
-use rayon::iter::Either;
 use rayon::prelude::*;
 
-use super::Snapshot;
+use super::BothPages;
+use super::scene::{Scene, aligned};
 use crate::atlas::{Atlas, AtlasFrame};
-use crate::diagnostic::{Diagnostic, words};
-use crate::raster::{Image, Rect, Rgba, Size};
+use crate::diagnostic::words;
+use crate::raster::{Image, Rgba, Size};
+
+/// Of a change of colours, only the first few are kept.
+const MOST_COLORS: usize = 5;
 
 /// A frame in the old atlas and in the new one.
 #[derive(Clone, Copy)]
@@ -16,39 +19,90 @@ pub(super) struct FramePair<'a> {
     pub new: &'a AtlasFrame,
 }
 
-/// A frame whose pixels differ.
+/// A frame whose pixels or size differ.
 #[derive(Debug)]
 pub struct Repaint {
     pub name: String,
-    /// How many differ. Where the size changed, a pixel that only one side has counts.
-    pub pixels: u64,
+    /// For `--json`: how many pixels differ, or are on only one side, if the top left corners meet.
+    pub pixels_by_corner: u64,
+    /// What differs if the frames are [`aligned`].
+    pub(super) colors: ColorChanges,
     /// Before and after.
-    pub sizes: [Size; 2],
-    /// The first few changes of colour, each from and to.
-    pub colors: Vec<(Rgba, Rgba)>,
+    sizes: [Size; 2],
+    /// If only the canvas changed: how far the art moves from the pivot.
+    canvas_shift: Option<[i64; 2]>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct ColorChanges {
+    pub pixels: u64,
+    /// The first few changes, each from and to.
+    pub first: Vec<(Rgba, Rgba)>,
+}
+
+impl FromIterator<(Rgba, Rgba)> for ColorChanges {
+    fn from_iter<Changes: IntoIterator<Item = (Rgba, Rgba)>>(changes: Changes) -> Self {
+        let mut found = Self::default();
+        for change in changes {
+            found.pixels += 1;
+            if found.first.len() < MOST_COLORS && !found.first.contains(&change) {
+                found.first.push(change);
+            }
+        }
+        found
+    }
 }
 
 impl Repaint {
-    const MOST_COLORS: usize = 5;
-
-    fn between(name: &str, before: &Image, after: &Image) -> Option<Self> {
-        let mut found =
-            Self { name: name.to_owned(), pixels: 0, sizes: [before.size(), after.size()], colors: Vec::new() };
-        for (x, y) in differing(before, after) {
-            found.pixels += 1;
-            let pair = (before.get(x, y), after.get(x, y));
-            if found.colors.len() < Self::MOST_COLORS && !found.colors.contains(&pair) {
-                found.colors.push(pair);
-            }
+    pub(super) fn between(pair: FramePair<'_>, pages: &BothPages) -> Option<Self> {
+        if pair.is_stored_alike(pages) {
+            return None;
         }
-        (found.pixels > 0).then_some(found)
+        let [before, after] = pair.cut(pages);
+        if before == after {
+            return None;
+        }
+        let (sizes, corners) = ([before.size(), after.size()], aligned([pair.old, pair.new]));
+        let pixels_by_corner = count_by_corner(&before, &after);
+        let canvas_shift = if sizes[0] == sizes[1] { None } else { shift_of_same_art([&before, &after], corners) };
+        let (before, after) = (Scene::new([(before, corners[0])]), Scene::new([(after, corners[1])]));
+        let colors = before.differences(&after).map(|(x, y)| (before.color(x, y), after.color(x, y))).collect();
+        Some(Self { name: pair.name.to_owned(), pixels_by_corner, colors, sizes, canvas_shift })
+    }
+
+    /// Whether the same art is on a canvas of another size.
+    pub fn is_canvas_only(&self) -> bool {
+        self.canvas_shift.is_some()
     }
 
     /// `3 px`, with the sizes if they differ.
     pub fn detail(&self) -> String {
-        let [before, after] = self.sizes;
-        let resized = if before == after { String::new() } else { format!(", {before} → {after}") };
-        format!("{} px{resized}", words::number(self.pixels))
+        let ([before, after], pixels) = (self.sizes, words::number(self.colors.pixels));
+        match self.canvas_shift {
+            Some([0, 0]) => format!("{before} → {after}, same art"),
+            Some([x, y]) => format!("{before} → {after}, same art, shifted by {x},{y}"),
+            None if before == after => format!("{pixels} px"),
+            None => format!("{pixels} px, {before} → {after}"),
+        }
+    }
+}
+
+fn count_by_corner(before: &Image, after: &Image) -> u64 {
+    let (old, new) = (before.size(), after.size());
+    let shared = Size::new(old.w.min(new.w), old.h.min(new.h));
+    let in_row = |y| before.row(y).iter().zip(after.row(y)).filter(|(old, new)| old != new).count() as u64;
+    (0..shared.h).map(in_row).sum::<u64>() + old.area() + new.area() - 2 * shared.area()
+}
+
+/// `None` if the visible pixels differ in more than their place.
+fn shift_of_same_art([before, after]: [&Image; 2], [old_corner, new_corner]: [[u32; 2]; 2]) -> Option<[i64; 2]> {
+    match (before.visible_bounds(), after.visible_bounds()) {
+        (None, None) => Some([0, 0]),
+        (Some(old), Some(new)) if before.cropped(old) == after.cropped(new) => Some([
+            i64::from(new_corner[0] + new.x) - i64::from(old_corner[0] + old.x),
+            i64::from(new_corner[1] + new.y) - i64::from(old_corner[1] + old.y),
+        ]),
+        _ => None,
     }
 }
 
@@ -56,33 +110,8 @@ pub(super) fn pairs<'a>(old: &'a Atlas, new: &'a Atlas) -> Vec<FramePair<'a>> {
     new.frames.iter().filter_map(|(name, new)| Some(FramePair { name, old: old.frames.get(name)?, new })).collect()
 }
 
-/// Splits `pairs` into those that differ in a variant, or on the base sheet for `None`, and the rest.
-pub(super) fn compare<'a>(
-    pairs: &[FramePair<'a>],
-    old: &Snapshot<'_>,
-    new: &Snapshot<'_>,
-    variant: Option<&str>,
-) -> Result<(Vec<Repaint>, Vec<FramePair<'a>>), Diagnostic> {
-    let (old_pages, new_pages) = rayon::join(|| old.pages(variant), || new.pages(variant));
-    let (old_pages, new_pages) = (old_pages?, new_pages?);
-    Ok(pairs.par_iter().partition_map(|&pair| {
-        let (old_page, new_page) = (&old_pages[pair.old.page], &new_pages[pair.new.page]);
-        if pair.is_stored_alike(old_page, new_page) {
-            return Either::Right(pair);
-        }
-        let (before, after) = (pair.old.cut_from(old_page), pair.new.cut_from(new_page));
-        Repaint::between(pair.name, &before, &after).map_or(Either::Right(pair), Either::Left)
-    }))
-}
-
-/// The place of each pixel that differs, or that only one image has.
-fn differing<'a>(before: &'a Image, after: &'a Image) -> impl Iterator<Item = (u32, u32)> + 'a {
-    let at = |image: &Image, x, y| (x < image.size().w && y < image.size().h).then(|| image.get(x, y));
-    let sizes = [before.size(), after.size()];
-    let width = move |y: u32| sizes.iter().filter(|size| y < size.h).map(|size| size.w).max().unwrap_or(0);
-    (0..sizes[0].h.max(sizes[1].h))
-        .flat_map(move |y| (0..width(y)).map(move |x| (x, y)))
-        .filter(move |&(x, y)| at(before, x, y) != at(after, x, y))
+pub(super) fn compare(pairs: &[FramePair<'_>], pages: &BothPages) -> Vec<Repaint> {
+    pairs.par_iter().filter_map(|&pair| Repaint::between(pair, pages)).collect()
 }
 
 impl FramePair<'_> {
@@ -90,82 +119,19 @@ impl FramePair<'_> {
         (self.old.page, self.old.rect) != (self.new.page, self.new.rect)
     }
 
+    /// The frame at its full size, before and after.
+    pub fn cut(&self, [old, new]: &BothPages) -> [Image; 2] {
+        [self.old.cut_from(&old[self.old.page]), self.new.cut_from(&new[self.new.page])]
+    }
+
     /// Compares the stored rows without copying them. This settles nearly every frame.
-    fn is_stored_alike(&self, old_page: &Image, new_page: &Image) -> bool {
-        fn row<'a>(page: &'a Image, frame: &AtlasFrame, y: u32) -> &'a [u8] {
+    fn is_stored_alike(&self, [old, new]: &BothPages) -> bool {
+        fn row<'a>(pages: &'a [Image], frame: &AtlasFrame, y: u32) -> &'a [u8] {
             bytemuck::cast_slice::<Rgba, u8>(
-                &page.row(frame.rect.y + y)[frame.rect.x as usize..frame.rect.right() as usize],
+                &pages[frame.page].row(frame.rect.y + y)[frame.rect.x as usize..frame.rect.right() as usize],
             )
         }
         (self.old.rect.size(), self.old.trim) == (self.new.rect.size(), self.new.trim)
-            && (0..self.new.rect.h).all(|y| row(old_page, self.old, y) == row(new_page, self.new, y))
+            && (0..self.new.rect.h).all(|y| row(old, self.old, y) == row(new, self.new, y))
     }
-}
-
-/// With more clusters than this, none gets a ring: the rings would hide the art.
-const MOST_CLUSTERS: usize = 12;
-/// Of a large frame with a small change, at least this many pixels across are shown.
-const LEAST_CROP: u32 = 32;
-
-pub(super) struct ChangedPixels {
-    /// Large enough for both images.
-    pub size: Size,
-    /// Changed pixels that follow each other in a row, in reading order.
-    pub runs: Vec<Rect>,
-}
-
-impl ChangedPixels {
-    pub fn between(before: &Image, after: &Image) -> Self {
-        let mut runs: Vec<Rect> = Vec::new();
-        for (x, y) in differing(before, after) {
-            match runs.last_mut() {
-                Some(run) if (run.right(), run.y) == (x, y) => run.w += 1,
-                _ => runs.push(Size::square(1).at(x, y)),
-            }
-        }
-        Self { size: before.size().covering(after.size()), runs }
-    }
-
-    pub fn bounds(&self) -> Rect {
-        self.runs.iter().copied().reduce(union).unwrap_or_default()
-    }
-
-    /// The part to show: the whole frame if no side is over `whole_up_to`, or else the area around its changes.
-    pub fn crop(&self, whole_up_to: u32) -> Rect {
-        if self.size.fits_in(Size::square(whole_up_to)) {
-            return self.size.at(0, 0);
-        }
-        let around = |start: u32, length: u32, whole: u32| {
-            let shown = (length + 16 + length / 16).max(LEAST_CROP).min(whole);
-            ((start + length / 2).saturating_sub(shown / 2).min(whole - shown), shown)
-        };
-        let bounds = self.bounds();
-        let ((x, w), (y, h)) = (around(bounds.x, bounds.w, self.size.w), around(bounds.y, bounds.h, self.size.h));
-        Rect { x, y, w, h }
-    }
-
-    /// Clusters of changes that are easy to miss in a view `side` pixels across.
-    pub fn clusters(&self, side: u32) -> Vec<Rect> {
-        let gap = (side / 24).max(2);
-        let is_near = |a: Rect, b: Rect| {
-            a.x < b.right() + gap && b.x < a.right() + gap && a.y < b.bottom() + gap && b.y < a.bottom() + gap
-        };
-        let mut clusters: Vec<Rect> = Vec::new();
-        for mut cluster in self.runs.iter().copied() {
-            while let Some(near) = clusters.iter().position(|&other| is_near(cluster, other)) {
-                cluster = union(cluster, clusters.remove(near));
-            }
-            clusters.push(cluster);
-            if clusters.len() > MOST_CLUSTERS {
-                return Vec::new();
-            }
-        }
-        clusters.retain(|cluster| cluster.w.max(cluster.h) * 6 <= side);
-        clusters
-    }
-}
-
-fn union(a: Rect, b: Rect) -> Rect {
-    let (x, y) = (a.x.min(b.x), a.y.min(b.y));
-    Size::new(a.right().max(b.right()) - x, a.bottom().max(b.bottom()) - y).at(x, y)
 }

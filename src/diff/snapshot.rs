@@ -11,14 +11,45 @@ use crate::bake::ArrangedSheet;
 use crate::codec::file::damaged;
 use crate::codec::png;
 use crate::diagnostic::{Code, Diagnostic, words};
-use crate::raster::{Image, Rect, Size};
+use crate::raster::{AlphaMode, Image, Rect, Size};
 
 /// Gives the bytes of a file beside the atlas.
 pub type ReadFile<'a> = Box<dyn Fn(&str) -> Result<Vec<u8>, Diagnostic> + Sync + 'a>;
 
 pub struct Snapshot<'a> {
     pub atlas: Cow<'a, Atlas>,
+    /// Whether some pages are turned copies of an image, and not images of their own.
+    pub has_turned_pages: bool,
+    /// Whether translucent colours are rounded as premultiplying rounds them. It is set if either side needs it.
+    pub(super) rounds_colors: bool,
     source: PageSource<'a>,
+}
+
+/// Images with the sheet's layout, one for each page.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum ImageSet<'a> {
+    Base,
+    /// A team or a variant.
+    Variant(&'a str),
+    Companion(&'a str),
+}
+
+impl<'a> ImageSet<'a> {
+    /// Empty for the base sheet.
+    pub fn name(self) -> &'a str {
+        match self {
+            Self::Base => "",
+            Self::Variant(name) | Self::Companion(name) => name,
+        }
+    }
+
+    pub fn image_of(self, page: &Page) -> Option<&str> {
+        match self {
+            Self::Base => page.image_of(None),
+            Self::Variant(name) => page.image_of(Some(name)),
+            Self::Companion(name) => page.companions.get(name).map(String::as_str),
+        }
+    }
 }
 
 enum PageSource<'a> {
@@ -29,37 +60,60 @@ enum PageSource<'a> {
 
 impl<'a> Snapshot<'a> {
     pub fn built(sheet: &'a ArrangedSheet) -> Self {
-        Self { atlas: Cow::Borrowed(&sheet.atlas), source: PageSource::Built(sheet) }
+        Self::new(Cow::Borrowed(&sheet.atlas), PageSource::Built(sheet))
     }
 
     pub fn stored(atlas: Atlas, atlas_path: &Path, read: ReadFile<'a>) -> Self {
-        Self { atlas: Cow::Owned(atlas), source: PageSource::Stored(atlas_path.to_owned(), read) }
+        Self::new(Cow::Owned(atlas), PageSource::Stored(atlas_path.to_owned(), read))
     }
 
-    pub(super) fn has_variant(&self, name: &str) -> bool {
-        self.atlas.variants().any(|other| other == name)
+    fn new(atlas: Cow<'a, Atlas>, source: PageSource<'a>) -> Self {
+        Self { atlas, has_turned_pages: false, rounds_colors: false, source }
     }
 
-    /// Every page of a team or variant, or of the base sheet for `None`.
-    pub fn pages(&self, variant: Option<&str>) -> Result<Vec<Image>, Diagnostic> {
-        let all = 0..self.atlas.pages.len();
-        let (atlas_path, read) = match &self.source {
-            PageSource::Built(sheet) => {
-                let variant = variant.and_then(|name| sheet.variant(name));
-                return Ok(all.into_par_iter().map(|page| sheet.page_image(page, variant)).collect());
+    pub(super) fn variants(&self) -> Vec<ImageSet<'_>> {
+        self.atlas.variants().map(ImageSet::Variant).collect()
+    }
+
+    pub(super) fn companions(&self) -> Vec<ImageSet<'_>> {
+        let names = self.atlas.pages.iter().take(1).flat_map(|page| page.companions.keys());
+        names.map(|name| ImageSet::Companion(name)).collect()
+    }
+
+    pub(super) fn has(&self, set: ImageSet<'_>) -> bool {
+        self.atlas.pages.first().is_some_and(|page| set.image_of(page).is_some())
+    }
+
+    /// Every page of a set, with straight alpha. There are none if the sheet lacks the set.
+    pub(super) fn pages(&self, set: ImageSet<'_>) -> Result<Vec<Image>, Diagnostic> {
+        if !self.has(set) {
+            return Ok(Vec::new());
+        }
+        let (mut pages, is_premultiplied) = match &self.source {
+            PageSource::Built(sheet) => (built_pages(sheet, set), false),
+            PageSource::Stored(path, read) => {
+                (self.read_pages(set, path, read)?, self.atlas.alpha == AlphaMode::Premultiplied)
             }
-            PageSource::Stored(path, read) => (path, read),
         };
+        if self.rounds_colors && !matches!(set, ImageSet::Companion(_)) {
+            for pixel in pages.iter_mut().flat_map(Image::pixels_mut).filter(|pixel| (1..255).contains(&pixel.alpha()))
+            {
+                *pixel = if is_premultiplied { *pixel } else { pixel.premultiplied() }.unpremultiplied();
+            }
+        }
+        Ok(pages)
+    }
+
+    fn read_pages(&self, set: ImageSet<'_>, atlas_path: &Path, read: &ReadFile<'_>) -> Result<Vec<Image>, Diagnostic> {
         let mismatch = |message: String| {
             Diagnostic::error(Code::Mismatch, message)
                 .in_file(atlas_path)
                 .with_help("the atlas and its images do not belong together: pack the sheet again")
         };
         let (mut files, mut pixels) = (Vec::new(), 0);
-        for page in all {
-            let file = self.atlas.pages[page].image_of(variant).ok_or_else(|| {
-                let variant = words::quoted(variant.unwrap_or_default());
-                mismatch(format!("page {page} of {} lacks {variant}", words::path(atlas_path)))
+        for (index, page) in self.atlas.pages.iter().enumerate() {
+            let file = set.image_of(page).ok_or_else(|| {
+                mismatch(format!("page {index} of {} lacks {}", words::path(atlas_path), words::quoted(set.name())))
             })?;
             let (path, bytes) = (atlas_path.with_file_name(file), read(file)?);
             // From the header alone, before any page takes memory.
@@ -83,6 +137,16 @@ impl<'a> Snapshot<'a> {
         }
         Ok(pages)
     }
+}
+
+fn built_pages(sheet: &ArrangedSheet, set: ImageSet<'_>) -> Vec<Image> {
+    let companion = sheet.art.companions.iter().position(|name| set == ImageSet::Companion(name));
+    let variant = if let ImageSet::Variant(name) = set { sheet.variant(name) } else { None };
+    let paint = |page| match companion {
+        Some(companion) => sheet.companion_image(page, companion),
+        None => sheet.page_image(page, variant),
+    };
+    (0..sheet.atlas.pages.len()).into_par_iter().map(paint).collect()
 }
 
 /// An atlas with a frame for each cell of a bare PNG. A cell takes the name of the first frame that `known` has

@@ -1,6 +1,11 @@
 //! A diff in words: labelled lists for the terminal and the picture, and Markdown for a pull request.
 
-use super::{Change, Comparison, Diff, Repaint};
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::cards::{CardGroup, Topic};
+use super::image_sets::ImageSetChange;
+use super::{Change, Comparison, Diff, ImageSet, Repaint};
 use crate::diagnostic::words;
 use crate::syntax::text;
 
@@ -12,8 +17,13 @@ pub struct Section<'a> {
 }
 
 pub(super) enum SectionKind {
-    /// Frames or colours, which the picture draws.
-    Pixels,
+    /// Every item has a card.
+    Cards,
+    /// Teams and variants, which have cards if they change a frame.
+    Variants,
+    /// The same for companions.
+    Companions,
+    Anims,
     /// The animations that play a repainted frame.
     AffectedAnims,
     Other,
@@ -36,16 +46,20 @@ pub struct SectionItem<'a> {
 }
 
 impl<'a> SectionItem<'a> {
-    pub(super) fn of_names(names: &'a [String]) -> Vec<Self> {
+    fn of_names(names: &'a [String]) -> Vec<Self> {
         names.iter().map(|name| Self { name, detail: None }).collect()
     }
 
-    pub(super) fn of_changes(changes: impl IntoIterator<Item = &'a Change>) -> Vec<Self> {
+    fn of_changes(changes: impl IntoIterator<Item = &'a Change>) -> Vec<Self> {
         changes.into_iter().map(|change| Self { name: &change.name, detail: Some(change.detail.clone()) }).collect()
     }
 
-    pub(super) fn of_repaints(frames: &'a [Repaint]) -> Vec<Self> {
-        frames.iter().map(|frame| Self { name: &frame.name, detail: Some(frame.detail()) }).collect()
+    fn of_repaints(frames: impl Iterator<Item = &'a Repaint>) -> Vec<Self> {
+        frames.map(|frame| Self { name: &frame.name, detail: Some(frame.detail()) }).collect()
+    }
+
+    fn of_sets(sets: &'a [ImageSetChange]) -> Vec<Self> {
+        Self::of_changes(sets.iter().map(|set| &set.change))
     }
 }
 
@@ -54,40 +68,80 @@ impl Diff {
         self.sections_with_kinds().into_iter().map(|(_, section)| section).collect()
     }
 
-    pub(super) fn sections_with_kinds(&self) -> Vec<(SectionKind, Section<'_>)> {
-        use SectionKind::{AffectedAnims, Other, Pixels};
+    /// What cards do not say, once these groups are drawn.
+    pub(super) fn undrawn_sections(&self, drawn: &[&CardGroup<'_>]) -> Vec<(SectionKind, Section<'_>)> {
+        let is_drawn = |set: ImageSet<'_>| drawn.iter().any(|group| group.topic == Topic::Set(set));
+        let mut sections = self.sections_with_kinds();
+        sections.retain_mut(|(kind, section)| {
+            section.items.retain(|item| match kind {
+                SectionKind::Cards => false,
+                SectionKind::Variants => !is_drawn(ImageSet::Variant(item.name)),
+                SectionKind::Companions => !is_drawn(ImageSet::Companion(item.name)),
+                _ => true,
+            });
+            !section.items.is_empty()
+        });
+        sections
+    }
+
+    fn sections_with_kinds(&self) -> Vec<(SectionKind, Section<'_>)> {
+        use SectionKind::{AffectedAnims, Anims, Cards, Companions, Other, Variants};
         let section = |kind, label, tone, items| (kind, Section { label, tone, items });
-        let variants = self.variants.iter().map(|variant| &variant.change);
         let mut sections = vec![
-            section(Pixels, "repainted", Tone::Changed, SectionItem::of_repaints(&self.repainted)),
+            section(Cards, "repainted", Tone::Changed, SectionItem::of_repaints(self.repainted())),
             section(AffectedAnims, "shown in", Tone::Aside, SectionItem::of_names(&self.affected_anims)),
-            section(Pixels, "added", Tone::Added, SectionItem::of_names(&self.added)),
-            section(Pixels, "removed", Tone::Removed, SectionItem::of_names(&self.removed)),
+            section(Cards, "canvas", Tone::Changed, SectionItem::of_repaints(self.new_canvases())),
+            section(Cards, "added", Tone::Added, SectionItem::of_names(&self.added)),
+            section(Cards, "removed", Tone::Removed, SectionItem::of_names(&self.removed)),
             section(Other, "moved", Tone::Aside, SectionItem::of_names(&self.moved)),
-            section(Other, "pivots", Tone::Changed, SectionItem::of_changes(&self.pivots)),
-            section(Other, "geometry", Tone::Changed, SectionItem::of_changes(&self.geometry)),
-            section(Other, "animations", Tone::Changed, SectionItem::of_changes(&self.anims)),
+            section(Cards, "pivots", Tone::Changed, SectionItem::of_changes(&self.pivots)),
+            section(Cards, "geometry", Tone::Changed, SectionItem::of_changes(&self.geometry)),
+            section(Anims, "animations", Tone::Changed, SectionItem::of_changes(&self.anims)),
             section(Other, "autotiles", Tone::Changed, SectionItem::of_changes(&self.autotiles)),
-            section(Pixels, "colours", Tone::Changed, SectionItem::of_changes(variants)),
+            section(Variants, "colours", Tone::Changed, SectionItem::of_sets(&self.variants)),
+            section(Companions, "companions", Tone::Changed, SectionItem::of_sets(&self.companions)),
+            section(Other, "pages", Tone::Changed, self.page_items()),
+            section(Other, "settings", Tone::Changed, SectionItem::of_changes(&self.settings)),
         ];
         sections.retain(|(_, section)| !section.items.is_empty());
         sections
     }
 
+    /// A page grows in every team at once, so images with the same change share one item.
+    fn page_items(&self) -> Vec<SectionItem<'_>> {
+        let mut alike: IndexMap<(usize, &str), Vec<&str>> = IndexMap::new();
+        for change in &self.pages {
+            alike.entry((change.page, &change.detail)).or_default().push(&change.image);
+        }
+        let item = |((_, detail), images): ((usize, &str), Vec<_>)| {
+            let others = format!(", as in {}", words::count(images.len() - 1, "other image"));
+            SectionItem {
+                name: images[0],
+                detail: Some(format!("{detail}{}", if images.len() > 1 { &others } else { "" })),
+            }
+        };
+        alike.into_iter().map(item).collect()
+    }
+
     /// `1 frame repainted, 2 added, 1 animation changed`, or `no difference`.
     pub fn headline(&self) -> String {
         let frames = [
-            (self.repainted.len(), "repainted"),
+            (self.repainted().count(), "repainted"),
             (self.added.len(), "added"),
             (self.removed.len(), "removed"),
             (self.moved.len(), "moved"),
+            (self.new_canvases().count(), "with a new canvas"),
+            (self.geometry.len(), "with new geometry"),
         ];
+        let pages: FxHashSet<usize> = self.pages.iter().map(|change| change.page).collect();
         let others = [
             (self.pivots.len(), "pivot"),
-            (self.geometry.len(), "nine-slice"),
             (self.anims.len(), "animation"),
             (self.autotiles.len(), "autotile map"),
             (self.variants.len(), "recolour"),
+            (self.companions.len(), "companion"),
+            (pages.len(), "page"),
+            (self.settings.len(), "setting"),
         ];
         let mut parts = Vec::new();
         for (count, state) in frames.into_iter().filter(|&(count, _)| count > 0) {

@@ -48,6 +48,7 @@ const PREVIEW_SCRIPTS: &[&str] = &[
 const DIFF_SCRIPTS: &[&str] = &[
     include_str!("diff/data.js"),
     include_str!("diff/view.js"),
+    include_str!("diff/panels.js"),
     include_str!("diff/card.js"),
     include_str!("diff/sections.js"),
     include_str!("diff/main.js"),

@@ -132,8 +132,8 @@ test("the team switch recolours every card, and a team-only change has its own",
   await shows(art(page, "gone, before"), RED);
   await page.keyboard.press("t");
   await shows(art(page, "gone, before"), GREY);
-  await shows(art(section(page, "Only in red"), "ant, before"), RED);
-  await shows(art(section(page, "Only in red"), "ant, after"), "#ff8000");
+  await shows(art(section(page, "Colours of red"), "ant, before"), RED);
+  await shows(art(section(page, "Colours of red"), "ant, after"), "#ff8000");
   assert.match(await section(page, "Moved").innerText(), /ant\s+0,0 → 16,0/);
 });
 

@@ -23,7 +23,7 @@ fn repaint_c(project: &Project) {
 }
 
 /// The keys of the answer that list something.
-fn changes(project: &Project, arguments: &str) -> Value {
+pub fn changes(project: &Project, arguments: &str) -> Value {
     let mut answer = project.json(arguments, 1);
     answer.as_object_mut().unwrap().retain(|_, list| *list != json!([]));
     answer

@@ -3,7 +3,7 @@
 use image::{Rgba, RgbaImage, imageops};
 use serde_json::{Value, json};
 
-use crate::support::{Project, color, noise, png, solid};
+use crate::support::{Project, color, noise, placed, png, solid};
 
 const CHANGED: u32 = 0xff2d95;
 const RING: u32 = 0xffe14d;
@@ -33,20 +33,20 @@ fn compared(before: &RgbaImage, after: &RgbaImage) -> RgbaImage {
     picture_of(&project, i32::from(before != after))
 }
 
-fn count(picture: &RgbaImage, rgb: u32) -> usize {
+pub fn count(picture: &RgbaImage, rgb: u32) -> usize {
     let wanted = color(rgb);
     picture.pixels().filter(|&&pixel| pixel == wanted).count()
 }
 
 /// The left, top, width and height of all that has a colour.
-fn extent(picture: &RgbaImage, rgb: u32) -> [u32; 4] {
+pub fn extent(picture: &RgbaImage, rgb: u32) -> [u32; 4] {
     let found: Vec<_> = picture.enumerate_pixels().filter(|&(_, _, pixel)| *pixel == color(rgb)).collect();
     let (xs, ys) = (found.iter().map(|&(x, _, _)| x), found.iter().map(|&(_, y, _)| y));
     let (x, y) = (xs.clone().min().expect("the colour is there"), ys.clone().min().unwrap());
     [x, y, xs.max().unwrap() + 1 - x, ys.max().unwrap() + 1 - y]
 }
 
-fn with_pixel(image: &RgbaImage, x: u32, y: u32, rgb: u32) -> RgbaImage {
+pub fn with_pixel(image: &RgbaImage, x: u32, y: u32, rgb: u32) -> RgbaImage {
     let mut image = image.clone();
     image.put_pixel(x, y, color(rgb));
     image
@@ -174,8 +174,11 @@ fn a_trimmed_frame_on_a_later_page_is_shown_whole() {
     project.write("first.png", png(&solid(BLUE)));
     for (name, rgb) in [("old", RED), ("new", GREEN)] {
         let gem = json!({"x": 0, "y": 0, "w": 2, "h": 2, "page": 1, "trim": {"x": 4, "y": 4, "w": 16, "h": 16}});
-        let pages = ["first", name].map(|stem| json!({"image": format!("{stem}.png"), "w": 16, "h": 16}));
-        side(&project, name, &solid(rgb), json!({"frames": {"gem": gem}, "meta": {"version": 1, "pages": pages}}));
+        let own = format!("{name}-gem.png");
+        let pages = ["first.png", &own].map(|image| json!({"image": image, "w": 16, "h": 16}));
+        let atlas = json!({"frames": {"gem": gem}, "meta": {"version": 1, "pages": pages}});
+        project.write(&own, png(&placed(&RgbaImage::from_pixel(2, 2, color(rgb)), [16, 16], [0, 0])));
+        project.write(&format!("{name}.json"), atlas.to_string());
     }
     let picture = picture_of(&project, 1);
     let [x, y, ..] = extent(&picture, 0xa9bcd0);

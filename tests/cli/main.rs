@@ -10,6 +10,7 @@ mod compare;
 mod declaring;
 mod derived;
 mod diff;
+mod diff_kinds;
 mod diff_picture;
 mod effects;
 mod events;

@@ -18,6 +18,7 @@ pub struct ImportedSheet {
     pub atlas: Atlas,
     /// The files that the pages were read from.
     pub images: Vec<PathBuf>,
+    pub has_turned_pages: bool,
     pub read: ReadFile<'static>,
 }
 
@@ -59,8 +60,10 @@ impl ImportedSheet {
             let missing = || Diagnostic::io("read", Path::new(file), &std::io::ErrorKind::NotFound.into());
             encoded.get(file).cloned().ok_or_else(missing)
         };
+        let mut frames = imported.pages.iter().flat_map(|page| &page.frames);
+        let has_turned_pages = frames.any(|frame| frame.to_upright.quarter_turns != 0);
         let images = imported.pages.into_iter().map(|page| page.image).chain(imported.other_files).collect();
-        Ok(Self { atlas, images, read: Box::new(read) })
+        Ok(Self { atlas, images, has_turned_pages, read: Box::new(read) })
     }
 }
 

@@ -202,20 +202,21 @@ pub fn check_and_explain(
     Ok(sheets)
 }
 
-/// The sheet as it was last written, without the variants whose images cannot be read.
+/// The sheet as it was last written, without the variants and companions whose images cannot be read.
 fn written_sheet<'a>(built: &BuiltSheet, stale: &[StaleFile], files: &'a dyn Files) -> Option<StoredSheet<'a>> {
     let mut old = StoredSheet::open(&built.atlas_path(), files, &mut Report::default()).ok()?;
     old.find_variants_of(&built.sheet.atlas);
     let mut lost = Vec::new();
-    for (variant, file) in old.atlas.pages.iter().flat_map(|page| &page.variants) {
+    for (name, file) in old.atlas.pages.iter().flat_map(|page| page.variants.iter().chain(&page.companions)) {
         let path = built.folder.path_of(file);
         let is_stale = stale.iter().any(|file| file.path == path);
         if is_stale && !files.read_bytes(&path).is_ok_and(|bytes| png::decode(&bytes).is_ok()) {
-            lost.push(variant.clone());
+            lost.push(name.clone());
         }
     }
     for page in &mut old.atlas.pages {
-        page.variants.retain(|variant, _| !lost.contains(variant));
+        page.variants.retain(|name, _| !lost.contains(name));
+        page.companions.retain(|name, _| !lost.contains(name));
     }
     Some(old)
 }

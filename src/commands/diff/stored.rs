@@ -24,6 +24,7 @@ pub struct StoredSheet<'a> {
     path: PathBuf,
     /// The images of another tool's atlas, which may be in any folder.
     imported_images: Vec<PathBuf>,
+    has_turned_pages: bool,
     read: ReadFile<'a>,
 }
 
@@ -43,7 +44,14 @@ fn file_name(path: &Path) -> String {
 
 impl<'a> StoredSheet<'a> {
     fn new(atlas: Atlas, path: &Path, read: ReadFile<'a>) -> Self {
-        Self { atlas, named_variant: None, path: path.to_owned(), imported_images: Vec::new(), read }
+        Self {
+            atlas,
+            named_variant: None,
+            path: path.to_owned(),
+            imported_images: Vec::new(),
+            has_turned_pages: false,
+            read,
+        }
     }
 
     /// The side of a diff on which the sheet does not exist.
@@ -60,8 +68,8 @@ impl<'a> StoredSheet<'a> {
             report.extend(faults.into_diagnostics());
             return ours;
         }
-        let ImportedSheet { atlas, images, read } = ImportedSheet::open(path, files, report)?;
-        Ok(Self { imported_images: images, ..Self::new(atlas, path, read) })
+        let ImportedSheet { atlas, images, has_turned_pages, read } = ImportedSheet::open(path, files, report)?;
+        Ok(Self { imported_images: images, has_turned_pages, ..Self::new(atlas, path, read) })
     }
 
     fn open_ours(path: &Path, files: &'a dyn Files, report: &mut Report) -> Result<Self, Stopped> {
@@ -135,10 +143,12 @@ impl<'a> StoredSheet<'a> {
         let renamed = |file: &String| file.strip_prefix(&listed).map_or(file.clone(), |rest| format!("{own}{rest}"));
         for page in &mut self.atlas.pages {
             page.image = renamed(&page.image);
-            page.variants.retain(|_, file| {
-                *file = renamed(file);
-                is_file(&self.path.with_file_name(file), files)
-            });
+            for images in [&mut page.variants, &mut page.companions] {
+                images.retain(|_, file| {
+                    *file = renamed(file);
+                    is_file(&self.path.with_file_name(file), files)
+                });
+            }
         }
     }
 
@@ -147,6 +157,7 @@ impl<'a> StoredSheet<'a> {
         for page in &mut self.atlas.pages {
             page.image = page.image_of(self.named_variant.as_deref()).unwrap_or(&page.image).to_owned();
             page.variants.clear();
+            page.companions.clear();
         }
     }
 
@@ -173,14 +184,16 @@ impl<'a> StoredSheet<'a> {
 
     /// The atlas and all that it lists.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        let images = self.atlas.pages.iter().flat_map(Page::images);
-        let files = images.map(|(_, file)| file).chain(self.atlas.files.iter().map(String::as_str));
+        let images = self.atlas.pages.iter().flat_map(Page::files);
+        let files = images.chain(self.atlas.files.iter().map(String::as_str));
         let beside = files.map(|file| self.path.with_file_name(file));
         self.imported_images.iter().cloned().chain(beside).chain([self.path.clone()])
     }
 
     pub fn into_snapshot(self) -> Snapshot<'a> {
-        Snapshot::stored(self.atlas, &self.path, self.read)
+        let mut snapshot = Snapshot::stored(self.atlas, &self.path, self.read);
+        snapshot.has_turned_pages = self.has_turned_pages;
+        snapshot
     }
 }
 

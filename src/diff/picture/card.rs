@@ -1,183 +1,153 @@
-//! One frame's card: its name above three panels (before, after, changed pixels), or above one panel if it was added
-//! or removed.
+//! Draws a card: its name and notes, above its panels.
 
 use super::style;
-use crate::diff::SectionItem;
-use crate::diff::pixels::ChangedPixels;
-use crate::raster::blend::over;
+use super::zoom::PanelSize;
+use crate::diagnostic::words;
+use crate::diff::BothPages;
+use crate::diff::cards::{Card, CardKind, Step};
+use crate::diff::scene::{ChangedPixels, Scene};
 use crate::raster::{Image, Rect, Rgba, Size};
 
 const PADDING: u32 = 10;
 const GAP: u32 = 10;
-const CHECKER_SIDE: u32 = 8;
-const RING_GAP: u32 = 4;
-const RING_WIDTH: u32 = 2;
-const MOST_ENLARGEMENT: u32 = 32;
+const SIDE_LABELS: [&str; 2] = ["before", "after"];
+const LEAST_PANEL: u32 = 64;
+/// The least width for a card's text, by how many panels it has.
+const LEAST_WIDTHS: [u32; 2] = [112, 266];
 /// When one pixel changed, its colours are written out. Above narrower panels they would need another line.
 const LEAST_PANEL_FOR_COLORS: u32 = 96;
+const MOST_NOTES: usize = 8;
+const STEPS_IN_A_ROW: usize = 8;
 
-/// How large panels are. The more cards there are, the smaller each is.
-#[derive(Clone, Copy)]
-pub struct PanelSize {
-    /// Art is enlarged up to this side.
-    enlarge_to: u32,
-    /// Art beyond this side is reduced.
-    reduce_to: u32,
+pub fn draw(card: &Card<'_>, pages: &BothPages, panel_size: PanelSize) -> Image {
+    if let CardKind::Steps(steps) = &card.kind {
+        return draw_steps(card, steps, pages, panel_size.for_steps());
+    }
+    match card.changed_pixels(pages) {
+        Some(changed) => draw_changes(card, &card.scenes(pages), &changed, panel_size),
+        None => draw_sides(card, &card.scenes(pages), panel_size),
+    }
 }
 
-impl PanelSize {
-    pub fn for_cards(cards: usize) -> Self {
-        match cards {
-            0..=3 => Self { enlarge_to: 256, reduce_to: 1344 },
-            4..=24 => Self { enlarge_to: 128, reduce_to: 672 },
-            25..=120 => Self { enlarge_to: 96, reduce_to: 336 },
-            _ => Self { enlarge_to: 64, reduce_to: 192 },
+fn draw_sides(card: &Card<'_>, scenes: &[Scene; 2], panel_size: PanelSize) -> Image {
+    let has_both = card.sides.iter().all(|frames| !frames.is_empty());
+    let zoom = if has_both { panel_size.for_details() } else { panel_size }.zoom(card.size.at(0, 0));
+    let mut panels = Vec::new();
+    for side in [0, 1].into_iter().filter(|&side| !card.sides[side].is_empty()) {
+        let mut panel = zoom.art(&scenes[side]);
+        for (shape, color) in card.colored_notes().filter_map(|(note, color)| note.shapes[side].zip(color)) {
+            zoom.outline(&mut panel, shape, color);
         }
+        panels.push((if has_both { SIDE_LABELS[side] } else { "" }, panel));
     }
-
-    fn zoom(self, crop: Rect) -> Zoom {
-        let side = crop.w.max(crop.h).max(1);
-        let least = if side <= self.small_side() { 2 } else { 1 };
-        Zoom {
-            crop,
-            enlarge: (self.enlarge_to / side).clamp(least, MOST_ENLARGEMENT),
-            reduce: side.div_ceil(self.reduce_to),
-        }
-    }
-
-    /// Art up to this side is at least doubled. Of larger art, only the area around its changes is shown.
-    fn small_side(self) -> u32 {
-        (self.enlarge_to * 2 / 3).min(128)
-    }
+    let least_width = LEAST_WIDTHS[usize::from(has_both)];
+    assemble(card, &zoom.reduction_note(), least_width, &[panel_row(&panels, None)])
 }
 
-pub fn draw(frame: &SectionItem<'_>, sides: [Option<Image>; 2], panel_size: PanelSize) -> Image {
-    if let [Some(before), Some(after)] = &sides {
-        return draw_repainted(frame, before, after, panel_size);
-    }
-    let art = sides.into_iter().flatten().next().unwrap_or_else(|| Image::new(Size::square(1)));
-    let zoom = panel_size.zoom(art.size().at(0, 0));
-    assemble(frame.name, &format!("{}{}", art.size(), reduction_note(zoom)), &[("", zoom.art(&art))], None)
-}
-
-fn draw_repainted(frame: &SectionItem<'_>, before: &Image, after: &Image, panel_size: PanelSize) -> Image {
-    let changed = ChangedPixels::between(before, after);
-    let (zoom, bounds) = (panel_size.zoom(changed.crop(panel_size.small_side())), changed.bounds());
-    let mut detail = frame.detail.clone().unwrap_or_default();
-    if bounds.size() == Size::square(1) {
-        detail += &format!(" at {},{}", bounds.x, bounds.y);
+fn draw_changes(
+    card: &Card<'_>,
+    [before, after]: &[Scene; 2],
+    changed: &ChangedPixels,
+    panel_size: PanelSize,
+) -> Image {
+    let is_frame = matches!(card.kind, CardKind::Repaint);
+    let zoom = panel_size.zoom(changed.crop(if is_frame { panel_size.small_side() } else { u32::MAX }));
+    let (bounds, mut more) = (changed.bounds(), String::new());
+    if is_frame && bounds.size() == Size::square(1) && card.area(0) == card.area(1) {
+        more += &format!(" at {},{}", bounds.x, bounds.y);
         let named = |color: Rgba| if color.is_visible() { color.to_string() } else { "clear".to_owned() };
-        let [from, to] = [before, after].map(|side| named(side.get(bounds.x, bounds.y)));
-        if from != to && zoom.size().w >= LEAST_PANEL_FOR_COLORS {
-            detail += &format!(": {from} → {to}");
+        let [from, to] = [before, after].map(|side| named(side.color(bounds.x, bounds.y)));
+        if zoom.size().w >= LEAST_PANEL_FOR_COLORS {
+            more += &format!(": {from} → {to}");
         }
     }
     if zoom.crop.size() != changed.size {
         let Rect { x, y, .. } = zoom.crop;
-        detail += &format!(" (the {} at {x},{y} of {})", zoom.crop.size(), changed.size);
+        more += &format!(" (the {} at {x},{y} of {})", zoom.crop.size(), changed.size);
     }
-    let panels = [("before", zoom.art(before)), ("after", zoom.art(after)), ("changed", zoom.changes(after, &changed))];
-    assemble(frame.name, &(detail + &reduction_note(zoom)), &panels, Some(zoom.project(bounds)))
+    let panels = [("before", zoom.art(before)), ("after", zoom.art(after)), ("changed", zoom.changes(after, changed))];
+    assemble(card, &(more + &zoom.reduction_note()), 0, &[panel_row(&panels, Some(zoom.project(bounds)))])
 }
 
-fn reduction_note(zoom: Zoom) -> String {
-    if zoom.reduce > 1 { format!(", at 1/{} size", zoom.reduce) } else { String::new() }
+/// A row of steps for each side, with a bar over each step that differs.
+fn draw_steps(card: &Card<'_>, steps: &[Vec<Step>; 2], pages: &BothPages, panel_size: PanelSize) -> Image {
+    let zoom = panel_size.zoom(card.size.at(0, 0));
+    let (panel, mut rows) = (zoom.size(), Vec::new());
+    let pitch = panel.w.max(LEAST_PANEL) + GAP;
+    for side in [0, 1] {
+        let mut caption = blank(Size::new(pitch + PADDING, style::LINE_HEIGHT));
+        style::write(&mut caption, SIDE_LABELS[side], PADDING, 0, style::TEXT);
+        rows.push(caption);
+        for (steps, frames) in steps[side].chunks(STEPS_IN_A_ROW).zip(card.sides[side].chunks(STEPS_IN_A_ROW)) {
+            let labels: Vec<_> = steps.iter().map(|step| style::wrap(&step.label, pitch - GAP, 3)).collect();
+            let label_height = labels.iter().map(Vec::len).max().unwrap_or(0) as u32 * style::LINE_HEIGHT;
+            let mut row = blank(Size::new(pitch * steps.len() as u32 + PADDING, panel.h + label_height + GAP));
+            for (column, ((step, frame), label)) in (0..).zip(steps.iter().zip(frames).zip(&labels)) {
+                let (left, color) =
+                    (PADDING + column * pitch, if step.is_changed { style::RING } else { style::QUIET });
+                row.paste(&zoom.art(&Scene::new([frame.cut_from(&pages[side])])), left.into(), 4);
+                if step.is_changed {
+                    row.fill(Size::new(panel.w, 3).at(left, 0), color);
+                }
+                for (line, text) in (0..).zip(label) {
+                    style::write(&mut row, text, left, panel.h + 11 + line * style::LINE_HEIGHT, color);
+                }
+            }
+            rows.push(row);
+        }
+    }
+    assemble(card, &zoom.reduction_note(), LEAST_WIDTHS[1], &rows)
 }
 
-/// Bars beside each panel give the rows and columns of `changed`, without covering the art.
-fn assemble(name: &str, detail: &str, panels: &[(&str, Image)], changed: Option<Rect>) -> Image {
-    let (_, first) = &panels[0];
-    let panel = first.size();
-    let pitch = panel.w.max(if changed.is_some() { 64 } else { 112 }) + GAP;
-    let inner_width = pitch * panels.len() as u32 - GAP;
-    let names = style::wrap(name, inner_width, 3).into_iter().map(|line| (line, style::TEXT));
-    let lines: Vec<_> =
-        names.chain(style::wrap(detail, inner_width, 3).into_iter().map(|line| (line, style::QUIET))).collect();
-    let top = PADDING + lines.len() as u32 * style::LINE_HEIGHT + 4;
-    let captions = if changed.is_some() { style::LINE_HEIGHT } else { 0 };
-
-    let size = Size::new(inner_width + 2 * PADDING, top + panel.h + captions + PADDING);
-    let mut card = Image::new(size);
-    card.fill(size.at(0, 0), style::CARD);
-    for (row, (line, color)) in (0..).zip(&lines) {
-        style::write(&mut card, line, PADDING, PADDING + row * style::LINE_HEIGHT, *color);
-    }
+/// Panels with their captions. Bars beside each give the rows and columns of `changed`, without covering the art.
+fn panel_row(panels: &[(&str, Image)], changed: Option<Rect>) -> Image {
+    let panel = panels.first().map_or(Size::square(1), |(_, first)| first.size());
+    let pitch = panel.w.max(LEAST_PANEL) + GAP;
+    let captions = if panels.len() > 1 { style::LINE_HEIGHT } else { 0 };
+    let mut row = blank(Size::new(pitch * panels.len() as u32 + PADDING, 4 + panel.h + captions));
     for (column, (caption, image)) in (0..).zip(panels) {
         let left = PADDING + column * pitch;
-        card.paste(image, left.into(), top.into());
-        style::write(&mut card, caption, left, top + panel.h + 7, style::QUIET);
+        row.paste(image, left.into(), 4);
+        style::write(&mut row, caption, left, panel.h + 11, style::QUIET);
         if let Some(changed) = changed {
-            card.fill(Size::new(changed.w, 3).at(left + changed.x, top - 4), style::RING);
-            card.fill(Size::new(3, changed.h).at(left - 4, top + changed.y), style::RING);
+            row.fill(Size::new(changed.w, 3).at(left + changed.x, 0), style::RING);
+            row.fill(Size::new(3, changed.h).at(left - 4, 4 + changed.y), style::RING);
         }
     }
-    card
+    row
 }
 
-/// The part of a frame that is shown, and how large. At most one of `enlarge` and `reduce` is above 1.
-#[derive(Clone, Copy)]
-struct Zoom {
-    crop: Rect,
-    enlarge: u32,
-    reduce: u32,
+/// Puts the card's text above `rows`, which have their own padding at the sides. `more` goes after the last note.
+fn assemble(card: &Card<'_>, more: &str, least_text_width: u32, rows: &[Image]) -> Image {
+    let width = rows.iter().map(|row| row.size().w).fold(least_text_width + 2 * PADDING, u32::max);
+    let mut texts = vec![(card.name.to_owned(), style::TEXT)];
+    let notes = card.colored_notes().take(MOST_NOTES);
+    texts.extend(notes.map(|(note, color)| (note.text.clone(), color.unwrap_or(style::QUIET))));
+    if card.notes.len() > MOST_NOTES {
+        texts.push((format!("and {} more", words::number(card.notes.len() - MOST_NOTES)), style::QUIET));
+    }
+    if let Some((last, _)) = texts.last_mut() {
+        *last += more;
+    }
+    let wrapped = |(text, color): (String, Rgba)| {
+        style::wrap(&text, width - 2 * PADDING, 3).into_iter().map(move |line| (line, color))
+    };
+    let lines: Vec<_> = texts.into_iter().flat_map(wrapped).collect();
+
+    let mut top = PADDING + lines.len() as u32 * style::LINE_HEIGHT;
+    let mut image = blank(Size::new(width, top + rows.iter().map(|row| row.size().h).sum::<u32>() + PADDING));
+    for (line, (text, color)) in (0..).zip(&lines) {
+        style::write(&mut image, text, PADDING, PADDING + line * style::LINE_HEIGHT, *color);
+    }
+    for row in rows {
+        image.paste(row, 0, top.into());
+        top += row.size().h;
+    }
+    image
 }
 
-impl Zoom {
-    fn size(self) -> Size {
-        self.project(self.crop).size()
-    }
-
-    /// Where a part of the frame is on the panel. It is at least one pixel, however much it is reduced.
-    fn project(self, area: Rect) -> Rect {
-        let start = |at: u32, origin: u32| (at - origin) * self.enlarge / self.reduce;
-        let end = |at: u32, origin: u32| ((at - origin) * self.enlarge).div_ceil(self.reduce);
-        let (x, y) = (start(area.x, self.crop.x), start(area.y, self.crop.y));
-        Size::new(end(area.right(), self.crop.x) - x, end(area.bottom(), self.crop.y) - y).at(x, y)
-    }
-
-    fn art(self, frame: &Image) -> Image {
-        self.render(frame, |pixel, x, y| {
-            over(pixel, style::CHECKER[((x / CHECKER_SIDE + y / CHECKER_SIDE) % 2) as usize])
-        })
-    }
-
-    /// The changed pixels, bright on a dim grey copy of the frame, with a ring around small clusters.
-    fn changes(self, frame: &Image, changed: &ChangedPixels) -> Image {
-        let mut panel = self.render(frame, |pixel, _, _| {
-            let grey = (56 + pixel.rgb().map(u32::from).iter().sum::<u32>() / 12) as u8;
-            over(Rgba([grey, grey, grey + 8, pixel.alpha()]), style::BACKGROUND)
-        });
-        for cluster in changed.clusters(self.crop.w.max(self.crop.h)) {
-            ring(&mut panel, self.project(cluster));
-        }
-        for &run in &changed.runs {
-            panel.fill(self.project(run), style::CHANGED);
-        }
-        panel
-    }
-
-    /// If the frame was resized, the smaller side does not fill the panel. The rest gets the card's colour.
-    fn render(self, frame: &Image, shade: impl Fn(Rgba, u32, u32) -> Rgba) -> Image {
-        let (mut panel, size) = (Image::new(self.size()), frame.size());
-        let source = |at: u32, origin: u32| origin + at * self.reduce / self.enlarge;
-        for y in 0..panel.size().h {
-            let from_y = source(y, self.crop.y);
-            let row = if from_y < size.h { frame.row(from_y) } else { &[] };
-            for (x, pixel) in (0..).zip(panel.row_mut(y)) {
-                *pixel = row.get(source(x, self.crop.x) as usize).map_or(style::CARD, |&art| shade(art, x, y));
-            }
-        }
-        panel
-    }
-}
-
-fn ring(panel: &mut Image, around: Rect) {
-    let reach = RING_GAP + RING_WIDTH;
-    let (x, y) = (around.x.saturating_sub(reach), around.y.saturating_sub(reach));
-    let (right, bottom) = ((around.right() + reach).min(panel.size().w), (around.bottom() + reach).min(panel.size().h));
-    let (across, down) = (Size::new(right - x, RING_WIDTH), Size::new(RING_WIDTH, bottom - y));
-    let (far_x, far_y) = (right.saturating_sub(RING_WIDTH), bottom.saturating_sub(RING_WIDTH));
-    for side in [across.at(x, y), across.at(x, far_y), down.at(x, y), down.at(far_x, y)] {
-        panel.fill(side, style::RING);
-    }
+fn blank(size: Size) -> Image {
+    let mut image = Image::new(size);
+    image.fill(size.at(0, 0), style::CARD);
+    image
 }

@@ -3,34 +3,29 @@
 mod card;
 pub mod layout;
 pub mod style;
+mod zoom;
 
 pub use layout::is_picture;
 
 use rayon::prelude::*;
 
-use self::card::PanelSize;
 use self::layout::{Block, Mark};
+use self::zoom::PanelSize;
+use super::cards::{Card, CardGroup, Topic};
 use super::summary::SectionKind;
-use super::{BothPages, Comparison, SectionItem, Tone};
+use super::{BothPages, Comparison, ImageSet, SectionItem, Tone, load_both};
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::Image;
 
 const MOST_CARDS: usize = 1200;
 const MOST_CARD_PIXELS: u64 = 24_000_000;
-/// A new team colour changes every frame in the same way, so a few examples are enough.
-const MOST_CARDS_OF_A_VARIANT: usize = 4;
-/// To show a variant, its old and new sheets must be decoded.
-const MOST_VARIANTS: usize = 12;
+/// One line of the spec can give every frame a new pivot.
+const MOST_GEOMETRY_CARDS: usize = 24;
+const MOST_EXAMPLES: usize = 4;
+/// To show a variant or a companion, its old and new sheets must be decoded.
+const MOST_SETS: usize = 12;
 const MOST_NAMES: usize = 24;
 const MOST_DETAILS: usize = 16;
-
-/// Frames that are shown under one heading.
-struct CardGroup<'a> {
-    heading: String,
-    tone: Tone,
-    variant: Option<&'a str>,
-    frames: Vec<SectionItem<'a>>,
-}
 
 /// What every group may use, so that a long one leaves space for the others.
 struct CardBudget {
@@ -41,50 +36,31 @@ struct CardBudget {
 
 pub fn picture(sheets: &[Comparison<'_>]) -> Result<Image, Diagnostic> {
     let groups: Vec<_> = sheets.iter().map(groups).collect();
-    let budget = CardBudget::shared_among(&groups.iter().flatten().map(CardGroup::cards_wanted).collect::<Vec<_>>());
+    let budget = CardBudget::shared_among(&groups.iter().flatten().map(cards_wanted).collect::<Vec<_>>());
     let mut blocks = Vec::new();
     for (sheet, groups) in sheets.iter().zip(&groups) {
         blocks.push(Block::Title(sheet.title.clone()));
         blocks.push(Block::Text(sheet.diff.headline(), style::TEXT));
-        for same_variant in groups.chunk_by(|a, b| a.variant == b.variant) {
-            let pages = sheet.pages(same_variant[0].variant)?;
-            blocks.extend(same_variant.iter().flat_map(|group| group.blocks(sheet, &pages, &budget)));
+        for same_set in groups.chunk_by(|a, b| a.set() == b.set()) {
+            let pages = load_both(sheet.sides(), same_set[0].set().unwrap_or(ImageSet::Base))?;
+            blocks.extend(same_set.iter().flat_map(|group| group_blocks(group, &pages, &budget)));
         }
-        for (kind, section) in sheet.diff.sections_with_kinds() {
+        for (kind, section) in sheet.diff.undrawn_sections(&Vec::from_iter(groups)) {
             let heading = match kind {
-                SectionKind::Pixels => continue,
                 // Its label, `shown in`, is clear only right after the repainted frames.
                 SectionKind::AffectedAnims => "animations that play a repainted frame",
-                SectionKind::Other => section.label,
+                SectionKind::Variants => "teams and variants",
+                _ => section.label,
             };
             blocks.extend(text_list(heading, section.tone, &section.items));
-        }
-        let has_cards = |name: &str| groups.iter().any(|group| group.variant == Some(name));
-        let variants = sheet.diff.variants.iter().map(|variant| &variant.change);
-        let without_cards = SectionItem::of_changes(variants.filter(|change| !has_cards(&change.name)));
-        if !without_cards.is_empty() {
-            blocks.extend(text_list("teams and variants", Tone::Changed, &without_cards));
         }
     }
     Ok(layout::compose(&blocks, Mark::Diff))
 }
 
 fn groups<'a>(sheet: &'a Comparison<'_>) -> Vec<CardGroup<'a>> {
-    let base = |heading: &str, tone, frames| CardGroup { heading: heading.to_owned(), tone, variant: None, frames };
-    let diff = &sheet.diff;
-    let mut groups = vec![
-        base("repainted", Tone::Changed, SectionItem::of_repaints(&diff.repainted)),
-        base("added", Tone::Added, SectionItem::of_names(&diff.added)),
-        base("removed", Tone::Removed, SectionItem::of_names(&diff.removed)),
-    ];
-    groups.retain(|group| !group.frames.is_empty());
-    let recolored = diff.variants.iter().filter(|variant| !variant.frames.is_empty());
-    groups.extend(recolored.take(MOST_VARIANTS).map(|variant| CardGroup {
-        heading: format!("colours of {}: {}", variant.change.name, variant.change.detail),
-        tone: Tone::Changed,
-        variant: Some(&variant.change.name),
-        frames: SectionItem::of_repaints(&variant.frames),
-    }));
+    let mut groups = sheet.card_groups();
+    groups.truncate(groups.partition_point(|group| group.set().is_none()) + MOST_SETS);
     groups
 }
 
@@ -97,37 +73,35 @@ impl CardBudget {
     }
 }
 
-impl CardGroup<'_> {
-    fn cards_wanted(&self) -> usize {
-        if self.variant.is_some() { self.frames.len().min(MOST_CARDS_OF_A_VARIANT) } else { self.frames.len() }
+fn cards_wanted(group: &CardGroup<'_>) -> usize {
+    group.cards.len().min(match group.topic {
+        Topic::Art => MOST_CARDS,
+        Topic::Geometry => MOST_GEOMETRY_CARDS,
+        Topic::Tiles | Topic::Set(_) | Topic::Stray(_) => MOST_EXAMPLES,
+    })
+}
+
+fn group_blocks(group: &CardGroup<'_>, pages: &BothPages, budget: &CardBudget) -> Vec<Block> {
+    let (chosen, rest) = group.choose(cards_wanted(group).min(budget.cards));
+    let draw = |card: &&Card<'_>| card::draw(card, pages, budget.panel_size);
+    let (mut cards, mut pixels) = (Vec::new(), 0);
+    // A few at a time, so that little is drawn past the budget.
+    for card in chosen.chunks(16).flat_map(|some| some.par_iter().map(draw).collect::<Vec<Image>>()) {
+        if pixels >= budget.pixels_per_card * chosen.len() as u64 {
+            break;
+        }
+        pixels += card.size().area();
+        cards.push(card);
     }
 
-    fn blocks(&self, sheet: &Comparison<'_>, pages: &BothPages, budget: &CardBudget) -> Vec<Block> {
-        let count = self.cards_wanted().min(budget.cards);
-        // Neighbours look alike, so a variant's samples are spread over its frames.
-        let stride = if self.variant.is_some() { self.frames.len() / count } else { 1 };
-        let chosen: Vec<&SectionItem<'_>> = self.frames.iter().step_by(stride).take(count).collect();
-        let draw = |frame: &&SectionItem<'_>| card::draw(frame, sheet.cut(frame.name, pages), budget.panel_size);
-        let (mut cards, mut pixels) = (Vec::new(), 0);
-        // A few at a time, so that little is drawn past the budget.
-        for card in chosen.chunks(16).flat_map(|some| some.par_iter().map(draw).collect::<Vec<Image>>()) {
-            if pixels >= budget.pixels_per_card * count as u64 {
-                break;
-            }
-            pixels += card.size().area();
-            cards.push(card);
-        }
-
-        let is_shown = |index: usize| index.is_multiple_of(stride) && index / stride < cards.len();
-        let left_out: Vec<&str> =
-            self.frames.iter().enumerate().filter(|&(index, _)| !is_shown(index)).map(|(_, item)| item.name).collect();
-        let mut blocks = vec![Block::Heading(self.heading.clone(), self.tone), Block::Cards(cards)];
-        if !left_out.is_empty() {
-            let note = format!("{} not shown: {}", words::count(left_out.len(), "frame"), words::list(&left_out, 4));
-            blocks.push(Block::Text(note, style::QUIET));
-        }
-        blocks
+    let left_out: Vec<&str> = chosen[cards.len()..].iter().chain(&rest).map(|card| card.name).collect();
+    let heading = group.detail.map_or_else(|| group.heading.clone(), |detail| format!("{}: {detail}", group.heading));
+    let mut blocks = vec![Block::Heading(heading, group.tone), Block::Cards(cards)];
+    if !left_out.is_empty() {
+        let note = format!("{} not shown: {}", words::number(left_out.len()), words::list(&left_out, 4));
+        blocks.push(Block::Text(note, style::QUIET));
     }
+    blocks
 }
 
 fn text_list(heading: &str, tone: Tone, items: &[SectionItem<'_>]) -> Vec<Block> {

@@ -1,167 +1,128 @@
-// A card: one frame or animation, before and after, in the chosen view.
+// A card: one frame, animation or tile, before and after, in the chosen view.
 
 import { element, setText, setVariables } from "../common/dom.js";
+import { shapeLabel } from "../common/shapes.js";
+import { SIDE_LABELS, changesPanel, layer, sideLayer, singlePanel, stackedPanel } from "./panels.js";
 
-/** @import { Sheet, Size } from "../common/sheet.js" */
-/** @import { ChangedPixels } from "./data.js" */
+/** @import { Rect } from "../common/sheet.js" */
+/** @import { Art, Card } from "./data.js" */
+/** @import { Panel } from "./panels.js" */
 /** @import { View } from "./view.js" */
 
-/**
- * @typedef {object} Side
- * @property {"before" | "after"} label
- * @property {Sheet} sheet
- * @property {Size} size
- * @property {() => { frame: string, note: string }} now
- *
- * @typedef {object} CardContent
- * @property {string} name
- * @property {string} detail
- * @property {Side[]} sides Only one, if it was added or removed.
- * @property {ChangedPixels} [changed]
- * @property {string} [variant] If set, this variant is shown whichever team is chosen.
- */
-
-const CHANGED_COLOR = "#ff2d95";
+/** @type {Record<string, number[] | undefined>} */
+const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /**
- * @param {CardContent} content
+ * @param {Card} card
+ * @param {Art} art
  * @param {View} view
  */
-export function card(content, view) {
-  const { name, detail, sides, changed } = content;
-  const size = {
-    w: Math.max(1, ...sides.map((side) => side.size.w)),
-    h: Math.max(1, ...sides.map((side) => side.size.h)),
-  };
-  const isStacked = sides.length === 2 && view.mode !== "side";
-  const row = element("div", { class: "panels" });
-  view.boxes.add(row, () => {
-    const layers = sides.map((side) => layer(content, side, view));
-    const panels = isStacked ? [stackedPanel(layers, view)] : layers.map(singlePanel);
-    if (changed) panels.push(changesPanel(content, changed, size, view));
-    row.append(...panels.map((panel) => panel.node));
-    return () => panels.forEach((panel) => panel.paint());
-  });
-  const crop = view.zoom === 0 ? changed?.crop : null;
-  const { x, y, w, h } = crop ?? { x: 0, y: 0, ...size };
-  const cropNote = crop ? ` (the ${w}x${h} at ${x},${y} of ${size.w}x${size.h})` : "";
-  const heading = [element("p", { class: "name" }, name), element("p", { class: "detail" }, detail + cropNote)];
-  const node = element("li", { class: "card" }, ...heading, row);
-  const panels = (isStacked ? 1 : sides.length) + (changed ? 1 : 0);
-  setVariables(node, { left: x, top: y, w, h, scale: view.scaleOf({ w, h }), panels });
+export function cardItem(card, art, view) {
+  const notes = card.notes.map(({ text, color }) =>
+    element("p", { class: "detail" }, color ? shapeLabel(text, new Map([[text, color]])) : text),
+  );
+  const header = element("header", {}, element("p", { class: "name" }, card.name), ...notes);
+  const node = element("li", { class: "card" }, header);
+  if (card.sides.some((side) => side?.steps)) addSteps(node, card, art, view);
+  else addSides(node, card, art, view);
   return node;
 }
 
 /**
- * @typedef {{ node: HTMLElement, paint(): void }} Panel
- * @typedef {{ canvas: HTMLCanvasElement, paint(): string }} Layer `paint` gives the caption.
- */
-
-/**
- * @param {Size} size
- * @param {string} className
- * @param {string} description
- */
-function pixelCanvas({ w, h }, className, description) {
-  const attributes = { width: String(w), height: String(h), role: "img", "aria-label": description };
-  const canvas = element("canvas", { class: `pixels ${className}`, ...attributes });
-  setVariables(canvas, { w, h });
-  return canvas;
-}
-
-/**
- * @param {CardContent} content
- * @param {Side} side
- * @param {View} view
- * @returns {Layer}
- */
-function layer(content, side, view) {
-  const canvas = pixelCanvas(side.size, `checker ${side.label}`, `${content.name}, ${side.label}`);
-  let drawn = { frame: "", variant: "?" };
-  const paint = () => {
-    const [{ frame, note }, variant] = [side.now(), content.variant ?? view.variant];
-    if (frame !== drawn.frame || variant !== drawn.variant) side.sheet.draw(canvas, frame, variant);
-    drawn = { frame, variant };
-    return [side.label, note, side.sheet.variants.has(variant) ? "" : "(base)"].filter(Boolean).join(" ");
-  };
-  return { canvas, paint };
-}
-
-/**
- * @param {Layer} shown
- * @returns {Panel}
- */
-function singlePanel(shown) {
-  const caption = element("figcaption");
-  const node = element("figure", {}, element("div", { class: "pane" }, shown.canvas), caption);
-  return { node, paint: () => setText(caption, shown.paint()) };
-}
-
-/**
- * Both sides in one place: one after the other in the blink view, or split by a line in the swipe view.
- * @param {Layer[]} layers
- * @param {View} view
- * @returns {Panel}
- */
-function stackedPanel(layers, view) {
-  const holders = layers.map((shown) => element("div", { class: "layer" }, shown.canvas));
-  const captions = layers.map(() => element("span"));
-  const pane = element("div", { class: `pane ${view.mode}` }, ...holders);
-  if (view.mode === "swipe") followPointer(pane, view);
-  const paint = () => {
-    layers.forEach((shown, index) => {
-      setText(captions[index], shown.paint());
-      const isHidden = view.mode === "blink" && view.blinkShowsAfter !== (index === 1);
-      for (const node of [holders[index], captions[index]]) node.toggleAttribute("hidden", isHidden);
-    });
-    setVariables(pane, { swipe: `${view.swipe}%` });
-  };
-  return { node: element("figure", {}, pane, element("figcaption", {}, ...captions)), paint };
-}
-
-/**
- * @param {HTMLElement} pane
+ * A box for panels. It is filled only while it is near the screen.
+ * @param {number} rows
+ * @param {() => Panel[]} makePanels
  * @param {View} view
  */
-function followPointer(pane, view) {
-  /** @param {PointerEvent} event */
-  const move = (event) => {
-    if (!pane.hasPointerCapture(event.pointerId)) return;
-    const { left, width } = pane.getBoundingClientRect();
-    view.swipe = Math.min(100, Math.max(0, ((event.clientX - left) / width) * 100));
-    view.paint();
-  };
-  pane.addEventListener("pointerdown", (event) => {
-    pane.setPointerCapture(event.pointerId);
-    move(event);
+function panelBox(rows, makePanels, view) {
+  const box = element("div", { class: "panels" });
+  setVariables(box, { rows });
+  view.boxes.add(box, () => {
+    const panels = makePanels();
+    box.append(...panels.map((panel) => panel.node));
+    return () => panels.forEach((panel) => panel.paint());
   });
-  pane.addEventListener("pointermove", move);
+  return box;
+}
+
+/** @type {(node: HTMLElement, card: Card, art: Art, view: View) => void} */
+function addSides(node, card, art, view) {
+  const { size, changed } = card;
+  const sides = [0, 1].filter((side) => card.sides[side]);
+  const isStacked = sides.length === 2 && view.mode !== "side";
+  const count = (isStacked ? 1 : sides.length) + (changed ? 1 : 0);
+  const makePanels = () => {
+    const layers = sides.map((side) => sideLayer(card, side, art, view));
+    const panels = isStacked ? [stackedPanel(layers, view)] : layers.map(singlePanel);
+    return changed ? [...panels, changesPanel(card, changed, sideLayer(card, 1, art, view))] : panels;
+  };
+  const { part, scale, slot, columns } = view.arrangeSides(card, Math.max(count, 1));
+  const box = panelBox(Math.ceil(count / columns), makePanels, view);
+  node.append(box);
+  setVariables(node, { w: part.w, h: part.h, scale, slot, columns });
+  if (part.w === size.w && part.h === size.h) return;
+
+  const note = element("p", { class: "detail" });
+  node.firstElementChild?.append(note);
+  /** @type {(x: number, y: number) => void} */
+  const moveTo = (x, y) => {
+    part.x = Math.max(0, Math.min(x, size.w - part.w));
+    part.y = Math.max(0, Math.min(y, size.h - part.h));
+    const [left, top] = [Math.round(part.x), Math.round(part.y)];
+    setVariables(node, { left, top });
+    const hint = view.zoom > 0 ? "; drag to see the rest" : "";
+    setText(note, `the ${part.w}x${part.h} at ${left},${top} of ${size.w}x${size.h}${hint}`);
+  };
+  moveTo(part.x, part.y);
+  if (view.zoom > 0) letPan(box, part, scale, moveTo);
 }
 
 /**
- * The changed pixels, bright on a dim copy of the new frame, with a ring around small clusters.
- * @param {CardContent} content
- * @param {ChangedPixels} changed
- * @param {Size} size
- * @param {View} view
- * @returns {Panel}
+ * A drag or an arrow key moves the part that all the panels show.
+ * @param {HTMLElement} box
+ * @param {Rect} part
+ * @param {number} scale
+ * @param {(x: number, y: number) => void} moveTo
  */
-function changesPanel(content, changed, size, view) {
-  const dimmed = layer(content, content.sides[1], view);
-  dimmed.canvas.className = "pixels dimmed";
-  dimmed.canvas.setAttribute("aria-hidden", "true");
-  const canvas = pixelCanvas(size, "changed-pixels", `${content.name}, changed pixels`);
-  const context = canvas.getContext("2d");
-  if (context) {
-    context.fillStyle = CHANGED_COLOR;
-    const runs = changed.runs.split(" ").map(Number);
-    for (let at = 0; at < runs.length; at += 3) context.fillRect(runs[at], runs[at + 1], runs[at + 2], 1);
-  }
-  const rings = changed.clusters.map((cluster) => {
-    const ring = element("span", { class: "ring" });
-    setVariables(ring, cluster);
-    return ring;
+function letPan(box, part, scale, moveTo) {
+  box.classList.add("pans");
+  box.tabIndex = 0;
+  let grabbed = { x: 0, y: 0 };
+  box.addEventListener("pointerdown", (event) => {
+    box.setPointerCapture(event.pointerId);
+    grabbed = { x: part.x + event.clientX / scale, y: part.y + event.clientY / scale };
   });
-  const pane = element("div", { class: "pane changes" }, dimmed.canvas, canvas, ...rings);
-  return { node: element("figure", {}, pane, element("figcaption", {}, "changed")), paint: dimmed.paint };
+  box.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
+    if (box.hasPointerCapture(pointerId)) moveTo(grabbed.x - clientX / scale, grabbed.y - clientY / scale);
+  });
+  box.addEventListener("keydown", (event) => {
+    const way = ARROW_KEYS[event.key];
+    if (!way) return;
+    event.preventDefault();
+    moveTo(part.x + (way[0] * part.w) / 4, part.y + (way[1] * part.h) / 4);
+  });
+}
+
+/**
+ * A row of steps for each side.
+ * @type {(node: HTMLElement, card: Card, art: Art, view: View) => void}
+ */
+function addSteps(node, card, art, view) {
+  const { scale, slot, columns } = view.arrangeSteps(card);
+  setVariables(node, { ...card.size, scale, slot, columns });
+  card.sides.forEach((shown, side) => {
+    if (!shown?.steps) return;
+    const { area, frames, steps } = shown;
+    const makePanels = () =>
+      steps.map(({ label, isChanged }, index) => {
+        const description = `${card.name}, ${SIDE_LABELS[side]}, step ${label}`;
+        const content = () => ({ frames: [frames[index]], caption: label });
+        const panel = singlePanel(layer(card, { side, area, description, content }, art, view));
+        panel.node.classList.toggle("differs", isChanged);
+        panel.node.title = `${label}: ${frames[index][0]}`;
+        return panel;
+      });
+    const box = panelBox(Math.ceil(steps.length / columns), makePanels, view);
+    node.append(element("p", { class: "side" }, SIDE_LABELS[side]), box);
+  });
 }

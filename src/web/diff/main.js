@@ -9,17 +9,26 @@ import { View } from "./view.js";
 
 /** @import { Mode } from "./view.js" */
 
-const comparisons = readComparisons();
-const allSheets = comparisons.flatMap(({ before, after }) => [after, before]);
-const view = new View();
-const main = element("main");
+/** A card's padding and border, as in `diff.css`. */
+const CARD_EDGES = 26;
 
-/** Lays the cards out again, and keeps the reader's place as far as their new sizes allow. */
+const comparisons = readComparisons();
+const allArt = [...new Set(comparisons.flatMap(({ sections }) => sections.map(({ art }) => art)))];
+const teamSheets = allArt.flatMap(({ sheets, followsTeam }) => (followsTeam ? sheets : []));
+const view = new View();
+const articles = element("div");
+
+/** Lays the cards out again. The first one that the reader sees stays where it is. */
 function render() {
-  const place = scrollY / document.body.scrollHeight;
+  const tops = [...view.nodes].map(([item, node]) => ({ item, top: node.getBoundingClientRect().top }));
+  const above = tops.filter(({ top }) => top < innerHeight);
+  const place = scrollY > 0 && (above.find(({ top }) => top >= 0) ?? above.at(-1));
   view.boxes.clear();
-  main.replaceChildren(...comparisons.map((comparison) => sheetArticle(comparison, view)));
-  if (place > 0) scrollTo(0, place * document.body.scrollHeight);
+  view.nodes.clear();
+  view.room = articles.clientWidth - CARD_EDGES;
+  articles.replaceChildren(...comparisons.map((comparison) => sheetArticle(comparison, view)));
+  const node = place && view.nodes.get(place.item);
+  if (place && node) scrollBy(0, node.getBoundingClientRect().top - Math.max(place.top, 0));
   view.paint();
 }
 
@@ -33,7 +42,7 @@ let wantedVariant = BASE_VARIANT;
 /** @param {string} variant */
 async function showVariant(variant) {
   wantedVariant = variant;
-  await Promise.all(allSheets.map((sheet) => sheet.load(variant)));
+  await Promise.all(teamSheets.map((sheet) => sheet.load(variant)));
   // A later choice may have loaded sooner.
   if (wantedVariant !== variant) return;
   view.variant = variant;
@@ -44,7 +53,7 @@ function toolbar() {
   /** @type {[Mode, string][]} */
   const modes = [["side", "Side by side"], ["blink", "Blink"], ["swipe", "Swipe"]];
   const mode = choice("View", modes, (mode) => change({ mode }));
-  const variants = [...new Set([BASE_VARIANT, ...allSheets.flatMap((sheet) => [...sheet.variants.keys()])])].sort();
+  const variants = [...new Set([BASE_VARIANT, ...teamSheets.flatMap((sheet) => [...sheet.variants.keys()])])].sort();
   const team = choice("Team", variants.map((variant) => [variant, variant || "Base"]), showVariant);
   team.node.hidden = variants.length === 1;
   const zooms = [0, 1, 2, 4, 8, 16, 32];
@@ -56,7 +65,7 @@ function toolbar() {
     view.swipe = slider.valueAsNumber;
     view.paint();
   });
-  const search = element("input", { type: "search", placeholder: "Filter by name", "aria-label": "Filter by name" });
+  const search = element("input", { type: "search", placeholder: "Filter", "aria-label": "Filter by name" });
   search.addEventListener("input", () => change({ filter: search.value.normalize().toLowerCase() }));
   const flip = button("Flip", () => view.flip());
   const motion = motionControl(view.clock);
@@ -87,12 +96,9 @@ const KEYS = {
   "1 2 3": "view", f: "flip", t: "team", p: "play", ", .": "step", z: "zoom", g: "background", "/": "filter",
 };
 
-await Promise.all([
-  showVariant(BASE_VARIANT),
-  ...comparisons.flatMap(({ before, after, recolored }) =>
-    recolored.flatMap(({ name }) => [before.load(name), after.load(name)]),
-  ),
-]);
-const hasPictures = allSheets.some((sheet) => sheet.variants.size > 0);
+await Promise.all(allArt.flatMap(({ sheets }) => sheets.map((sheet) => sheet.load(BASE_VARIANT))));
+const main = element("main", {}, articles);
+const hasPictures = comparisons.some(({ sections }) => sections.some(({ cards }) => cards.length > 0));
 document.body.append(...(hasPictures ? [toolbar(), main, keyHelp(KEYS)] : [main]));
 render();
+addEventListener("resize", () => articles.clientWidth - CARD_EDGES !== view.room && render());
