@@ -1,5 +1,7 @@
 //! Packs frames of any size closely, never rotated. The same sizes always give the same places.
 
+mod max_rects;
+mod room;
 mod search;
 mod skyline;
 

@@ -2,22 +2,14 @@
 //!
 //! How much is tried depends only on the number of items, never on the clock or the thread count.
 
-use binpack2d::Dimension;
-use binpack2d::maxrects::{Heuristic, MaxRectsBin};
 use rayon::prelude::*;
 
 use super::Arrangement;
+use super::max_rects::{MaxRects, RULES};
+use super::room::RoomNeeded;
 use super::skyline::{ItemQueue, ORDERS, Skyline, sorted};
 use crate::layout::LayoutRequest;
 use crate::raster::Size;
-
-const RULES: [Heuristic; 5] = [
-    Heuristic::ContactPointRule,
-    Heuristic::BestShortSideFit,
-    Heuristic::BestAreaFit,
-    Heuristic::BottomLeftRule,
-    Heuristic::BestLongSideFit,
-];
 
 /// Items times widths for the skyline, and squared items times widths for MaxRects.
 const SKYLINE_EFFORT: usize = 50_000;
@@ -53,7 +45,14 @@ impl PageSearch<'_> {
         if self.area(items) > usable.area() {
             return known;
         }
-        let queues = ORDERS.map(|order| ItemQueue::new(items, self.sizes, order));
+        let mut orders: Vec<Vec<usize>> = Vec::new();
+        for order in ORDERS.map(|order| sorted(items, self.sizes, order)) {
+            if !orders.contains(&order) {
+                orders.push(order);
+            }
+        }
+        let queues: Vec<ItemQueue> =
+            orders.iter().map(|order| ItemQueue::of_sorted(order.clone(), self.sizes)).collect();
         let widths = self.widths(items, (SKYLINE_EFFORT / pages / items.len()).clamp(2, MOST_WIDTHS));
         let tries: Vec<(u32, &ItemQueue)> =
             widths.iter().flat_map(|&width| queues.iter().map(move |queue| (width, queue))).collect();
@@ -63,14 +62,27 @@ impl PageSearch<'_> {
         });
         let mut best = self.better(known, found.reduce(|| None, |a, b| self.better(a, b)));
 
-        let orders = ORDERS.map(|order| sorted(items, self.sizes, order));
         let widths = self.widths(items, (MAXRECTS_EFFORT / pages / items.len().pow(2)).min(MOST_WIDTHS));
+        if widths.is_empty() {
+            return best;
+        }
+        let room = RoomNeeded::new(items.iter().map(|&item| self.sizes[item]));
+        // Orders often start alike, as when most frames are whole tiles. That part is placed once for all of them.
+        let shared = (0..items.len()).take_while(|&at| orders.iter().all(|order| order[at] == orders[0][at])).count();
         for round in widths.chunks(ROUND) {
             let bins = round.iter().map(|&width| Size::new(width, self.height_to_beat(best.as_ref(), width)));
-            let bins = bins.filter(|bin| bin.area() >= self.area(items));
-            let tries_in = |bin| orders.iter().flat_map(move |order| RULES.map(|rule| (bin, order, rule)));
-            let tries: Vec<_> = bins.flat_map(tries_in).collect();
-            let found = tries.par_iter().map(|&(bin, order, rule)| self.max_rects(order, bin, rule));
+            let bins: Vec<Size> = bins.filter(|&bin| room.may_be_in(bin)).collect();
+            let start = |&bin: &Size| -> Vec<Option<MaxRects>> {
+                RULES.par_iter().map(|&rule| MaxRects::new(bin, rule).with(&orders[0][..shared], self.sizes)).collect()
+            };
+            let mut tries = Vec::new();
+            let starts: Vec<_> = bins.par_iter().map(start).collect();
+            for of_bin in &starts {
+                for order in &orders {
+                    tries.extend(of_bin.iter().flatten().map(|start| (start, &order[shared..])));
+                }
+            }
+            let found = tries.par_iter().map(|&(start, rest)| Some(start.clone().with(rest, self.sizes)?.placed));
             best = self.better(best, found.reduce(|| None, |a, b| self.better(a, b)));
         }
         best
@@ -128,15 +140,5 @@ impl PageSearch<'_> {
         let most =
             if self.request.packing().power_of_two { most.checked_ilog2().map_or(0, |power| 1 << power) } else { most };
         (most + usable.h).saturating_sub(whole.h)
-    }
-
-    fn max_rects(&self, order: &[usize], usable: Size, rule: Heuristic) -> Option<Arrangement> {
-        let (mut bin, mut placed) = (MaxRectsBin::new(usable.w as i32, usable.h as i32), Arrangement::default());
-        for &item in order {
-            let size = self.sizes[item];
-            let found = bin.insert(&Dimension::with_id(item as isize, size.w as i32, size.h as i32, 0), rule)?;
-            placed.put(item, size, [found.x() as u32, found.y() as u32]);
-        }
-        Some(placed)
     }
 }

@@ -34,7 +34,11 @@ pub(super) struct ItemQueue {
 
 impl ItemQueue {
     pub fn new(items: &[usize], sizes: &[Size], order: SizeOrder) -> Self {
-        let (items, leaves) = (sorted(items, sizes, order), items.len().next_power_of_two());
+        Self::of_sorted(sorted(items, sizes, order), sizes)
+    }
+
+    pub fn of_sorted(items: Vec<usize>, sizes: &[Size]) -> Self {
+        let leaves = items.len().next_power_of_two();
         let mut queue = Self { least: vec![TAKEN; 2 * leaves], items };
         for (&item, leaf) in queue.items.iter().zip(&mut queue.least[leaves..]) {
             *leaf = sizes[item];
