@@ -7,7 +7,7 @@ use quick_xml::escape::escape;
 use super::packer_json;
 use super::{ExportContext, Exporter, File, Format, FrameToExport};
 use crate::diagnostic::{Diagnostic, words};
-use crate::raster::Rect;
+use crate::raster::{AlphaMode, Rect};
 
 pub(super) const FORMAT: Format =
     Format { repeats_for_variants: true, ..Format::new("sparrow", |_| Some(Box::new(Sparrow))) };
@@ -22,6 +22,7 @@ impl Exporter for Sparrow {
             check_name(cx, "frame", frame.name).map_err(|error| error.for_frame(frame.name))?;
         }
         let anims = packer_json::anims_by_page(cx)?;
+        let alpha = if cx.sheet.atlas.alpha == AlphaMode::Premultiplied { " premultiplied=\"true\"" } else { "" };
         let mut files = Vec::new();
         for (page, frames) in packer_json::frames_by_page(cx).iter().enumerate() {
             let mut body: String = frames.iter().map(|named| sub_texture(&named.name, named.frame)).collect();
@@ -37,7 +38,7 @@ impl Exporter for Sparrow {
                 let image = escape(cx.image(page, variant));
                 let text = format!(
                     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
-                     <TextureAtlas imagePath=\"{image}\">\n{body}</TextureAtlas>\n"
+                     <TextureAtlas imagePath=\"{image}\"{alpha}>\n{body}</TextureAtlas>\n"
                 );
                 files.push(cx.file(page, variant, "xml", text));
             }
