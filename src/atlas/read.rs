@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::{Atlas, AtlasAnim, AtlasFrame, Page, VERSION};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::frames::Event;
-use crate::geometry::{Borders, FrameGeometry};
+use crate::geometry::{Borders, ByName, FrameGeometry};
 use crate::limits::{self, IMAGE_SIDE};
 use crate::raster::{AlphaMode, Rect, Size};
 use crate::spec::{ATLAS_KEYS, DEFAULT_FPS};
@@ -129,7 +129,7 @@ fn read_frame(node: &Node) -> Result<AtlasFrame, Diagnostic> {
         content: read_sides(node, "content", -1).map(Borders::from_content_sides),
         boxes: read_named_numbers(node, "boxes"),
         points: read_named_numbers(node, "points"),
-        data: node.get("data").map(Node::to_plain),
+        data: node.get("data").map(|data| Box::new(data.to_plain())),
     };
     Ok(frame)
 }
@@ -142,7 +142,7 @@ fn read_sides(frame: &Node, key: &str, least: i32) -> Option<[i32; 4]> {
 }
 
 /// Leaves out what has another form, like [`read_sides`].
-fn read_named_numbers<const N: usize>(frame: &Node, key: &str) -> IndexMap<String, [i64; N]> {
+fn read_named_numbers<const N: usize>(frame: &Node, key: &str) -> ByName<[i64; N]> {
     let read = |node: &Node| {
         let numbers = node.list().ok()?.iter().map(|number| Some(number.number(-1e15..=1e15).ok()? as i64));
         Some((node.key.to_string(), numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?))

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Atlas, AtlasAnim, AtlasFrame, Page, VERSION};
-use crate::geometry::{Borders, FrameGeometry};
+use crate::geometry::{Borders, ByName, FrameGeometry};
 use crate::raster::{AlphaMode, Rect, Size};
 use crate::syntax::json_lines::{self, Spacing};
 
@@ -54,12 +54,12 @@ struct FrameJson<'a> {
     nine_slice: Option<[u32; 4]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     content: Option<[i32; 4]>,
-    #[serde(skip_serializing_if = "IndexMap::is_empty")]
-    boxes: &'a IndexMap<String, [i64; 4]>,
-    #[serde(skip_serializing_if = "IndexMap::is_empty")]
-    points: &'a IndexMap<String, [i64; 2]>,
+    #[serde(skip_serializing_if = "ByName::is_empty")]
+    boxes: &'a ByName<[i64; 4]>,
+    #[serde(skip_serializing_if = "ByName::is_empty")]
+    points: &'a ByName<[i64; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    data: &'a Option<Value>,
+    data: &'a Option<Box<Value>>,
 }
 
 #[derive(Serialize)]

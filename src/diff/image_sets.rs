@@ -8,10 +8,8 @@ use super::pages::{self, PageChange};
 use super::pixels::{ColorChanges, FramePair, Repaint};
 use super::{BothPages, Change, ImageSet, Snapshot, load_both};
 use crate::diagnostic::{Diagnostic, words};
+use crate::frames::FLAT_NORMAL;
 use crate::raster::Rgba;
-
-/// What a normal map has where nobody painted one.
-const FLAT_NORMAL: Rgba = Rgba::hex(0x8080ff);
 
 #[derive(Debug)]
 pub struct ImageSetChange {

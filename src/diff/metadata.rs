@@ -84,7 +84,7 @@ pub(super) fn geometry_notes(pair: &FramePair<'_>) -> Vec<Note> {
         }
     }
     notes.extend(
-        data_changes(pair.old.geometry.data.as_ref(), pair.new.geometry.data.as_ref()).into_iter().map(Note::plain),
+        data_changes(pair.old.geometry.data.as_deref(), pair.new.geometry.data.as_deref()).into_iter().map(Note::plain),
     );
     notes
 }
@@ -101,10 +101,10 @@ fn geometry_parts(frame: &AtlasFrame) -> IndexMap<String, (String, Shape)> {
     if let Some(sides) = frame.geometry.content.map(|borders| borders.content_sides()) {
         parts.insert("content".to_owned(), (format!("{sides:?}"), inside(sides.map(|side| i64::from(side.max(0))))));
     }
-    for (name, &numbers) in &frame.geometry.boxes {
+    for (name, &numbers) in frame.geometry.boxes.iter() {
         parts.insert(format!("box {name}"), (format!("{numbers:?}"), Shape::Box(numbers)));
     }
-    for (name, pixel) in &frame.geometry.points {
+    for (name, pixel) in frame.geometry.points.iter() {
         parts.insert(format!("point {name}"), (format!("{pixel:?}"), Shape::Cross(pixel.map(|at| at as f64 + 0.5))));
     }
     parts

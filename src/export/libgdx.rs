@@ -122,10 +122,10 @@ fn region(name: &str, frame: FrameToExport<'_>, step: Option<usize>) -> String {
     if let Some([x, y]) = frame.pivot_pixels() {
         text += &format!("  pivot: {x}, {}\n", i64::from(whole.h) - y);
     }
-    for (name, [x, y, w, h]) in &frame.place.geometry.boxes {
+    for (name, [x, y, w, h]) in frame.place.geometry.boxes.iter() {
         text += &format!("  box_{name}: {x}, {}, {w}, {h}\n", i64::from(whole.h) - y - h);
     }
-    for (name, [x, y]) in &frame.place.geometry.points {
+    for (name, [x, y]) in frame.place.geometry.points.iter() {
         text += &format!("  point_{name}: {x}, {}\n", i64::from(whole.h) - y - 1);
     }
     text

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde_json::Value;
@@ -12,6 +11,7 @@ use super::{ExportContext, FrameToExport};
 use crate::atlas::{AtlasAnim, RectJson, SizeJson};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{Anim, Event};
+use crate::geometry::ByName;
 use crate::raster::{Rect, Size};
 use crate::syntax::name;
 
@@ -44,9 +44,9 @@ pub(super) struct PackerFrame<'a> {
     pub scale9_borders: Option<Centre>,
     /// These three are as in the atlas. Loaders keep them for the game, though they do not know them.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub boxes: Option<&'a IndexMap<String, [i64; 4]>>,
+    pub boxes: Option<&'a ByName<[i64; 4]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub points: Option<&'a IndexMap<String, [i64; 2]>>,
+    pub points: Option<&'a ByName<[i64; 2]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data: Option<&'a Value>,
 }
@@ -57,7 +57,7 @@ impl<'a> PackerFrame<'a> {
         Self {
             boxes: Some(&geometry.boxes).filter(|boxes| !boxes.is_empty()),
             points: Some(&geometry.points).filter(|points| !points.is_empty()),
-            data: geometry.data.as_ref(),
+            data: geometry.data.as_deref(),
             ..self
         }
     }

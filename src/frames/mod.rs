@@ -17,7 +17,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use items::{Dedupe, ItemsToPack};
-pub use render::{FrameCaches, UnusedCause};
+pub use render::{FLAT_NORMAL, FrameCaches, UnusedCause};
 pub use resolve::{Anim, Autotile, Event, Variant};
 pub use table::FrameGroup;
 

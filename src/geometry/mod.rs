@@ -1,11 +1,12 @@
 //! What is known of places in a frame. It moves with the pixels, through every effect and copy.
 
 mod borders;
+mod by_name;
 pub mod guides;
 
 pub use borders::Borders;
+pub use by_name::ByName;
 
-use indexmap::IndexMap;
 use serde_json::Value;
 
 use crate::raster::{Orientation, Size};
@@ -20,11 +21,11 @@ pub struct FrameGeometry {
     /// The borders around what a nine-slice holds, such as a button's text.
     pub content: Option<Borders>,
     /// By name: `[x, y, w, h]` in pixels. A box may lie outside the frame.
-    pub boxes: IndexMap<String, [i64; 4]>,
+    pub boxes: ByName<[i64; 4]>,
     /// By name: the `[x, y]` of a pixel.
-    pub points: IndexMap<String, [i64; 2]>,
+    pub points: ByName<[i64; 2]>,
     /// Whatever the game wants to know of the frame.
-    pub data: Option<Value>,
+    pub data: Option<Box<Value>>,
 }
 
 impl FrameGeometry {
@@ -52,35 +53,15 @@ impl FrameGeometry {
 
     /// Takes from `other` each part that this one lacks.
     pub fn or(mut self, other: Self) -> Self {
-        for (name, area) in other.boxes {
-            self.boxes.entry(name).or_insert(area);
-        }
-        for (name, point) in other.points {
-            self.points.entry(name).or_insert(point);
-        }
+        self.boxes.add_missing(other.boxes);
+        self.points.add_missing(other.points);
         Self {
             pivot: self.pivot.or(other.pivot),
             nine_slice: self.nine_slice.or(other.nine_slice),
             content: self.content.or(other.content),
-            data: data_over(self.data, other.data),
+            data: data_over(self.data.map(|own| *own), other.data.map(|inherited| *inherited)).map(Box::new),
             ..self
         }
-    }
-
-    /// `None` removes it.
-    pub fn set_box(&mut self, name: &str, area: Option<[i64; 4]>) {
-        match area {
-            Some(area) => self.boxes.insert(name.to_owned(), area),
-            None => self.boxes.shift_remove(name),
-        };
-    }
-
-    /// `None` removes it.
-    pub fn set_point(&mut self, name: &str, point: Option<[i64; 2]>) {
-        match point {
-            Some(point) => self.points.insert(name.to_owned(), point),
-            None => self.points.shift_remove(name),
-        };
     }
 
     /// A point moves as the box of its one pixel does.

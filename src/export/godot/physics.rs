@@ -51,7 +51,7 @@ impl<'a> PhysicsLayers<'a> {
     /// A tile's properties. Godot measures from the centre of the tile, which is `size` pixels large.
     pub fn polygons(&self, geometry: &FrameGeometry, size: Size) -> Vec<String> {
         let mut properties = Vec::new();
-        for (name, &[x, y, w, h]) in &geometry.boxes {
+        for (name, &[x, y, w, h]) in geometry.boxes.iter() {
             let Some(layer) = self.names.get_index_of(name.as_str()).filter(|_| w > 0 && h > 0) else { continue };
             let [left, right] = [x, x + w].map(|at| at as f64 - f64::from(size.w) / 2.0);
             let [top, bottom] = [y, y + h].map(|at| at as f64 - f64::from(size.h) / 2.0);

@@ -13,14 +13,14 @@ pub(super) fn of_frame(FrameGeometry { boxes, points, data, .. }: &FrameGeometry
     [
         dictionary(boxes.iter().map(|(name, [x, y, w, h])| (name, format!("Rect2({x}, {y}, {w}, {h})")))),
         dictionary(points.iter().map(|(name, [x, y])| (name, format!("Vector2({x}, {y})")))),
-        data.as_ref().map(json),
+        data.as_deref().map(json),
     ]
 }
 
 /// The same, but all are dictionaries. Other data goes under the key `value`.
 pub(super) fn of_tile(geometry: &FrameGeometry) -> [Option<String>; 3] {
     let [boxes, points, data] = of_frame(geometry);
-    let is_object = geometry.data.as_ref().is_some_and(Value::is_object);
+    let is_object = geometry.data.as_deref().is_some_and(Value::is_object);
     [boxes, points, data.map(|data| if is_object { data } else { format!("{{\"value\": {data}}}") })]
 }
 

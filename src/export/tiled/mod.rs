@@ -183,7 +183,7 @@ impl<'a> Builder<'a> {
             return Err(self.cx.refuse(&cause, "turn `dedupe` off").for_frame(self.name(odd)));
         }
         let mut objects = Vec::new();
-        for (name, &[x, y, w, h]) in boxes {
+        for (name, &[x, y, w, h]) in boxes.iter() {
             objects.push(Object { name: name.clone(), corner: [x, y], size: Some([w, h]) });
         }
         objects.extend(points.iter().map(|(name, &corner)| Object { name: name.clone(), corner, size: None }));

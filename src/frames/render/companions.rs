@@ -17,7 +17,7 @@ use crate::source::{Loader, Piece};
 use crate::spec::{Layer, Origin};
 
 /// In a normal map, a surface that faces the viewer.
-const FLAT: Rgba = Rgba::hex(0x8080ff);
+pub const FLAT_NORMAL: Rgba = Rgba::hex(0x8080ff);
 
 /// Paints one companion of all the frames.
 pub(super) struct CompanionPainter<'a> {
@@ -34,7 +34,7 @@ pub(super) struct CompanionPainter<'a> {
 struct Painting {
     drawn: Arc<Sprite>,
     /// Where a normal map is flat because nothing was drawn for it. It lies under `drawn`, and is kept apart because
-    /// it must stay exactly [`FLAT`] when it is flipped.
+    /// it must stay exactly [`FLAT_NORMAL`] when it is flipped.
     flat: Option<Image>,
 }
 
@@ -154,7 +154,7 @@ impl CompanionPainter<'_> {
     }
 
     fn finish(&self, painting: Option<Painting>, art: &Image) -> Arc<Sprite> {
-        let flat_if = |is_flat: bool| if is_flat { FLAT } else { Rgba::CLEAR };
+        let flat_if = |is_flat: bool| if is_flat { FLAT_NORMAL } else { Rgba::CLEAR };
         match painting {
             None => Sprite::new(Image::from_fn(art.size(), |x, y| {
                 flat_if(self.is_normal_map && art.get(x, y).is_visible())
@@ -178,7 +178,7 @@ fn flatten(drawn: &mut Image, flat: &mut Option<Image>, is_covered: impl Iterato
     let flat = flat.get_or_insert_with(|| Image::new(drawn.size()));
     for ((drawn, flat), is_covered) in drawn.pixels_mut().iter_mut().zip(flat.pixels_mut()).zip(is_covered) {
         if is_covered {
-            (*drawn, *flat) = (Rgba::CLEAR, FLAT);
+            (*drawn, *flat) = (Rgba::CLEAR, FLAT_NORMAL);
         }
     }
 }

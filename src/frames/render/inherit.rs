@@ -55,7 +55,7 @@ impl<'a> Inherited<'a> {
         let mut mirrored = original.shape.geometry.clone().oriented(mirror.flip, original.shape.size);
         if !matches!(self.frame.source, FrameSource::Copy(_)) {
             for name in art_boxes {
-                mirrored.set_box(name, own.boxes.get(name).copied());
+                mirrored.boxes.set(name, own.boxes.get(name).copied());
             }
         }
         if !mirror.has_own_entry {

@@ -116,7 +116,7 @@ pub(super) fn add_own(
                 drawn_box(part, piece, loader).map(|[x, y, w, h]| [left + x, top + y, w, h])
             }),
         };
-        geometry.set_box(name, found);
+        geometry.boxes.set(name, found);
     }
     for (name, mark) in &marks.points {
         let found = match mark {
@@ -125,10 +125,11 @@ pub(super) fn add_own(
             Mark::Drawn(part) => placed()
                 .find_map(|(piece, [left, top])| drawn_point(part, piece, loader).map(|[x, y]| [left + x, top + y])),
         };
-        geometry.set_point(name, found);
+        geometry.points.set(name, found);
     }
     if marks.data.is_some() {
-        geometry.data = data_over(marks.data.clone(), geometry.data.take()).filter(|data| *data != Value::Null);
+        let data = data_over(marks.data.clone(), geometry.data.take().map(|inherited| *inherited));
+        geometry.data = data.filter(|data| *data != Value::Null).map(Box::new);
     }
 }
 
@@ -189,7 +190,7 @@ pub(super) fn measure_art<'d, 'a: 'd>(
     let measured = jobs.into_par_iter().map(|(input, original)| {
         let bounds = visible_bounds(input, original.as_ref(), painter)?;
         for name in boxes_to_measure(input) {
-            input.geometry.set_box(&name, bounds.map(as_box));
+            input.geometry.boxes.set(&name, bounds.map(as_box));
         }
         Ok(())
     });

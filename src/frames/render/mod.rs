@@ -17,6 +17,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use cel_events::{UnusedCause, UnusedEvent};
+pub use companions::FLAT_NORMAL;
 pub use skipped::SkippedFrames;
 
 use super::Frame;
@@ -146,7 +147,7 @@ fn plan_all<'a>(
 ) -> Result<Vec<FramePlan<'a>>, Stopped> {
     let frames = &resolved.table.frames;
     let planner = Planner { loader, groups: &resolved.table.groups, default_size: resolved.default_size };
-    let mut plans: Vec<Option<FramePlan<'a>>> = frames.iter().map(|_| None).collect();
+    let mut plans: Vec<Option<FramePlan<'a>>> = frames.par_iter().map(|_| None).collect();
     let (mut pixels, mut originals) = (0, FxHashMap::default());
     for mut generation in generations(resolved) {
         let original_of = |frame: FrameId| plans[frames[frame].original()?].as_ref();

@@ -149,11 +149,11 @@ impl<'a> Planner<'a> {
             let padding = Effect::pad_for_align(found, size, rule.align.unwrap_or_default());
             let mut geometry = piece.geometry([0; 2], found);
             for name in &input.art_boxes {
-                geometry.set_box(name, piece.to_sprite().image.visible_bounds().map(marks::as_box));
+                geometry.boxes.set(name, piece.to_sprite().image.visible_bounds().map(marks::as_box));
             }
-            let mut own = padding.shape(SizeAndGeometry { size: found, geometry }).geometry;
+            let own = padding.shape(SizeAndGeometry { size: found, geometry }).geometry;
             for name in &input.art_boxes {
-                shape.geometry.set_box(name, own.boxes.shift_remove(name));
+                shape.geometry.boxes.set(name, own.boxes.get(name).copied());
             }
             shape.geometry = own.or(shape.geometry);
         }
