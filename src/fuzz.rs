@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use crate::atlas::{Atlas, AtlasRecord};
+use crate::bake::splice_check;
 use crate::codec::decoded::DecodedImage;
 use crate::codec::file::{AsepriteFile, Decoded, FileKind};
-use crate::codec::png::banded::{Band, PngFormat};
+use crate::codec::png::banded::{Band, PngFormat, Purpose};
 use crate::commands::serve::request;
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span};
 use crate::fs::MemoryFiles;
@@ -189,7 +190,19 @@ pub fn deflate(bytes: &[u8]) {
             *to = from;
         }
     });
-    assert!(Band::adopt(&Band::by_pixel(&scanlines, scanlines.len() / rows).deflated, &scanlines).is_some());
+    assert!(
+        Band::adopt(
+            &Band::by_pixel(&scanlines, scanlines.len() / rows, [Purpose::Page, Purpose::SingleImage][rows % 2])
+                .deflated,
+            &scanlines
+        )
+        .is_some()
+    );
+}
+
+/// The choices that make a small project. Its teams are spliced, and compared with a plain swap.
+pub fn splice(bytes: &[u8]) {
+    splice_check::check(bytes);
 }
 
 /// The head of a request to the preview server.

@@ -114,6 +114,9 @@ pub fn variants(bench: &Bench) -> Result<()> {
         Contender::cold_pack("64 teams", many.path()),
     ])?;
     println!("  4,000 frames: 8 teams on a tenth take {:.2}x the time of none", costs[1].seconds / costs[0].seconds);
+    for (teams, cost) in [(8, costs[2]), (64, costs[3])] {
+        println!("  4,000 frames: {teams} teams take {:.2}x the time of none", cost.seconds / costs[0].seconds);
+    }
     println!("  4,000 frames: 64 teams peak at {:.2}x the memory of 8", costs[3].megabytes / costs[2].megabytes);
     Ok(())
 }

@@ -1,21 +1,26 @@
 //! Paints some rows of a page from the items that cross them.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use xxhash_rust::xxh3::Xxh3;
 
 use super::ArrangedSheet;
 use super::bleed::UnbledRows;
+use super::tags::BandTags;
 use crate::ids::ItemId;
-use crate::raster::recolor::{Changes, recolor};
-use crate::raster::{Rect, Rgba, Size, Sprite};
+use crate::raster::recolor::{Changes, recolor, recolor_and_clear_others};
+use crate::raster::{AlphaMode, Rect, Rgba, Size, Sprite};
 
 /// Some rows of a page, and the items that decide their pixels.
 pub(super) struct BandItems {
     pub rows: Range<u32>,
-    /// If the band is bled: its rows, and those beside them whose colours can bleed in.
-    bleed_area: Option<Rect>,
+    /// Its rows, and with bleed also those beside them, whose colours can bleed in.
+    painted: Rect,
+    alpha: AlphaMode,
     pub items: Vec<ItemId>,
+    /// Of all but the colour changes. So one of these serves a page's art, or one companion, but not both.
+    unchanged_hash: OnceLock<u128>,
 }
 
 /// A band in one variant, or of one companion.
@@ -28,16 +33,29 @@ pub(super) struct RecoloredBand<'a> {
 
 impl BandItems {
     /// Cuts a page into bands of the given rows.
-    pub fn cut(sheet: &ArrangedSheet, page: Size, items: &[ItemId], rows: Vec<Range<u32>>, bleeds: bool) -> Vec<Self> {
+    pub fn cut(
+        sheet: &ArrangedSheet,
+        page: Size,
+        items: &[ItemId],
+        rows: Vec<Range<u32>>,
+        alpha: AlphaMode,
+    ) -> Vec<Self> {
         let empty = |rows: Range<u32>| {
-            let (top, bottom) = (rows.start.saturating_sub(1), page.h.min(rows.end + 1));
-            Self { rows, bleed_area: bleeds.then(|| Size::new(page.w, bottom - top).at(0, top)), items: Vec::new() }
+            let reach = u32::from(alpha == AlphaMode::Bleed);
+            let (top, bottom) = (rows.start.saturating_sub(reach), page.h.min(rows.end + reach));
+            Self {
+                rows,
+                painted: Size::new(page.w, bottom - top).at(0, top),
+                alpha,
+                items: Vec::new(),
+                unchanged_hash: OnceLock::new(),
+            }
         };
         let mut bands: Vec<Self> = rows.into_iter().map(empty).collect();
         for &item in items {
             let rect = sheet.extruded_rect(item);
-            let first = bands.partition_point(|band| band.painted_rows().end <= rect.y);
-            for band in bands[first..].iter_mut().take_while(|band| band.painted_rows().start < rect.bottom()) {
+            let first = bands.partition_point(|band| band.painted.bottom() <= rect.y);
+            for band in bands[first..].iter_mut().take_while(|band| band.painted.y < rect.bottom()) {
                 band.items.push(item);
             }
         }
@@ -51,10 +69,6 @@ impl BandItems {
     ) -> RecoloredBand<'a> {
         RecoloredBand { sheet, band: self, sprites: self.items.iter().map(|&item| pixels_of(item)).collect() }
     }
-
-    fn painted_rows(&self) -> Range<u32> {
-        self.bleed_area.map_or(self.rows.clone(), |area| area.y..area.bottom())
-    }
 }
 
 impl RecoloredBand<'_> {
@@ -64,49 +78,119 @@ impl RecoloredBand<'_> {
 
     /// Hashes all that decides the pixels, so that equal bands are found without painting them.
     pub fn hash_into(&self, hasher: &mut Xxh3) {
-        let bleeds = self.band.bleed_area.is_some().into();
-        hasher.update(bytemuck::cast_slice(&[self.height() as u32, self.sheet.packing.extrude, bleeds]));
-        for (&item, (sprite, changes)) in self.band.items.iter().zip(&self.sprites) {
+        hasher.update(&self.band.unchanged_hash.get_or_init(|| self.unchanged_hash()).to_le_bytes());
+        let mut numbers = Vec::new();
+        for ((_, changes), index) in self.sprites.iter().zip(0..) {
+            numbers.extend(changes.iter().map(|(from, to)| [index, from.bits(), to.bits()]));
+        }
+        hasher.update(bytemuck::cast_slice(&numbers));
+    }
+
+    fn unchanged_hash(&self) -> u128 {
+        let mut hasher = Xxh3::new();
+        hasher.update(bytemuck::cast_slice(&[
+            self.height() as u32,
+            self.sheet.packing.extrude,
+            self.band.alpha as u32,
+        ]));
+        for (&item, (sprite, _)) in self.band.items.iter().zip(&self.sprites) {
             let rect = self.sheet.layout.places[item].rect;
             hasher.update(&sprite.fingerprint.to_le_bytes());
-            let y_in_band = rect.y.wrapping_sub(self.band.rows.start);
-            hasher.update(bytemuck::cast_slice(&[rect.x, y_in_band, changes.len() as u32]));
-            for &(from, to) in changes {
-                hasher.update(bytemuck::cast_slice(&[from, to]));
-            }
+            hasher.update(bytemuck::cast_slice(&[rect.x, rect.y.wrapping_sub(self.band.rows.start)]));
         }
+        hasher.digest128()
+    }
+
+    /// `None` if the band cannot be spliced from the one as drawn.
+    pub fn tags(&self) -> Option<BandTags> {
+        BandTags::new(self.sprites.iter().map(|(_, changes)| changes), self.band.alpha)
     }
 
     /// Paints onto clear rows.
     pub fn paint(&self, mut rows: Vec<&mut [Rgba]>) {
-        let Some(area) = self.band.bleed_area else { return self.paint_items(rows) };
-        let mut art = vec![Rgba::CLEAR; area.size().area() as usize];
-        self.paint_items(art.chunks_exact_mut(area.w as usize).collect());
-        let frames = self.band.items.iter().map(|&item| self.sheet.extruded_rect(item));
-        UnbledRows { area, art: &art, colors: &art }.bleed(frames, self.band.rows.start, &mut rows);
+        match self.band.alpha {
+            AlphaMode::Straight => self.paint_colors(&mut rows),
+            AlphaMode::Bleed => {
+                let art = self.unbled(|rows| self.paint_colors(rows));
+                self.bleed(&art, &art, &mut rows);
+            }
+            AlphaMode::Premultiplied => {
+                self.paint_colors(&mut rows);
+                for pixel in rows.into_iter().flatten() {
+                    *pixel = pixel.premultiplied();
+                }
+            }
+        }
     }
 
-    fn paint_items(&self, mut rows: Vec<&mut [Rgba]>) {
-        let (band, extrude) = (self.band.painted_rows(), self.sheet.packing.extrude as usize);
+    /// Paints each byte's tag onto clear rows, where [`RecoloredBand::paint`] puts the byte.
+    pub fn paint_tags(&self, tags: &BandTags, mut rows: Vec<&mut [Rgba]>) {
+        let paint = |rows: &mut [&mut [Rgba]]| {
+            let mut tagged = Vec::new();
+            for ((&item, (sprite, _)), tags) in self.band.items.iter().zip(&self.sprites).zip(&tags.of_items) {
+                if !tags.is_empty() {
+                    let pixels = self.part_in_band(item, sprite);
+                    tagged.resize(pixels.len(), Rgba::CLEAR);
+                    recolor_and_clear_others(pixels, tags, &mut tagged);
+                    self.place(item, &tagged, rows);
+                }
+            }
+        };
+        if self.band.alpha == AlphaMode::Bleed {
+            self.bleed(&self.unbled(|rows| self.paint_colors(rows)), &self.unbled(paint), &mut rows);
+        } else {
+            paint(&mut rows);
+        }
+    }
+
+    fn paint_colors(&self, rows: &mut [&mut [Rgba]]) {
         let mut recolored = Vec::new();
         for (&item, (sprite, changes)) in self.band.items.iter().zip(&self.sprites) {
-            let (rect, outer) = (self.sheet.layout.places[item].rect, self.sheet.extruded_rect(item));
-            let (top, bottom, width) = (outer.y.max(band.start), outer.bottom().min(band.end), rect.w as usize);
-            // Extruded rows repeat the nearest real one.
-            let start_of = |y: u32| (y.clamp(rect.y, rect.bottom() - 1) - rect.y) as usize * width;
-            let mut pixels = &sprite.image.pixels()[start_of(top)..start_of(bottom - 1) + width];
+            let mut pixels = self.part_in_band(item, sprite);
             if !changes.is_empty() {
                 recolored.resize(pixels.len(), Rgba::CLEAR);
                 recolor(pixels, changes, &mut recolored);
                 pixels = &recolored;
             }
-            for y in top..bottom {
-                let source = &pixels[start_of(y) - start_of(top)..][..width];
-                let row = &mut rows[(y - band.start) as usize][outer.x as usize..outer.right() as usize];
-                row[extrude..][..width].copy_from_slice(source);
-                row[..extrude].fill(source[0]);
-                row[extrude + width..].fill(source[width - 1]);
-            }
+            self.place(item, pixels, rows);
+        }
+    }
+
+    fn unbled(&self, paint: impl FnOnce(&mut [&mut [Rgba]])) -> Vec<Rgba> {
+        let size = self.band.painted.size();
+        let mut pixels = vec![Rgba::CLEAR; size.area() as usize];
+        paint(&mut pixels.chunks_exact_mut(size.w as usize).collect::<Vec<_>>());
+        pixels
+    }
+
+    fn bleed(&self, art: &[Rgba], colors: &[Rgba], rows: &mut [&mut [Rgba]]) {
+        let frames = self.band.items.iter().map(|&item| self.sheet.extruded_rect(item));
+        UnbledRows { area: self.band.painted, art, colors }.bleed(frames, self.band.rows.start, rows);
+    }
+
+    /// Each painted row of the page that an item covers, with the item's row there. Extruded rows repeat the nearest.
+    fn rows_of(&self, item: ItemId) -> (Range<u32>, impl Fn(u32) -> usize) {
+        let (rect, outer) = (self.sheet.layout.places[item].rect, self.sheet.extruded_rect(item));
+        let covered = outer.y.max(self.band.painted.y)..outer.bottom().min(self.band.painted.bottom());
+        (covered, move |y| (y.clamp(rect.y, rect.bottom() - 1) - rect.y) as usize)
+    }
+
+    fn part_in_band<'s>(&self, item: ItemId, sprite: &'s Sprite) -> &'s [Rgba] {
+        let ((covered, row_at), width) = (self.rows_of(item), sprite.image.size().w as usize);
+        &sprite.image.pixels()[row_at(covered.start) * width..(row_at(covered.end - 1) + 1) * width]
+    }
+
+    /// `pixels` is as long as [`RecoloredBand::part_in_band`].
+    fn place(&self, item: ItemId, pixels: &[Rgba], rows: &mut [&mut [Rgba]]) {
+        let (outer, extrude) = (self.sheet.extruded_rect(item), self.sheet.packing.extrude as usize);
+        let ((covered, row_at), width) = (self.rows_of(item), outer.w as usize - 2 * extrude);
+        let first_row = row_at(covered.start);
+        for y in covered {
+            let source = &pixels[(row_at(y) - first_row) * width..][..width];
+            let row = &mut rows[(y - self.band.painted.y) as usize][outer.x as usize..outer.right() as usize];
+            row[extrude..][..width].copy_from_slice(source);
+            row[..extrude].fill(source[0]);
+            row[extrude + width..].fill(source[width - 1]);
         }
     }
 }

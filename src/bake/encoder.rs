@@ -1,17 +1,17 @@
 //! Encodes each page in each variant, and tells whether an existing file already holds it.
 
 use std::cell::LazyCell;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+use xxhash_rust::xxh3::Xxh3;
 
 use super::compose::{BandItems, RecoloredBand};
 use super::index::{ColorTable, colors_of};
-use super::{ArrangedSheet, ImageOfPage};
-use crate::cache::{Builds, Cache};
-use crate::codec::png::banded::{Band, Checksum, EncodedPng, PngFormat};
+use super::splicer::Splicer;
+use super::{ArrangedSheet, BandCache, ImageOfPage};
+use crate::codec::png::banded::{Band, EncodedPng, PngFormat, Purpose};
 use crate::diagnostic::Diagnostic;
 use crate::ids::ItemId;
 use crate::progress::Progress;
@@ -35,6 +35,7 @@ pub struct PageImage<'a> {
     page: usize,
     image: ImageOfPage<'a>,
     bands: &'a [BandItems],
+    splicer: Option<&'a Splicer<'a>>,
     table: Option<ColorTable>,
     format: PngFormat,
 }
@@ -54,10 +55,18 @@ impl PageEncoder<'_> {
         for (page, items) in self.items_by_page().iter().enumerate() {
             // A companion is never indexed: a normal map has too many colours.
             let format = PngFormat::rgba(self.sheet.layout.pages[page]);
-            let bands = &self.bands(&format, items);
             for (file, image) in self.sheet.companion_images(page) {
-                let format = format.clone();
-                results.push(work(&PageImage { file, encoder: self, page, image, bands, table: None, format })?);
+                let (bands, format) = (&self.bands(&format, items, image), format.clone());
+                results.push(work(&PageImage {
+                    file,
+                    encoder: self,
+                    page,
+                    image,
+                    bands,
+                    splicer: None,
+                    table: None,
+                    format,
+                })?);
                 self.cache.retain(|_| false);
             }
         }
@@ -80,17 +89,22 @@ impl PageEncoder<'_> {
                 palette: table.as_ref().map(|table| table.colors.clone()),
             };
             let base_table = table(None, &described.image).transpose()?;
-            let bands = &self.bands(&format(&base_table), items);
+            let base_format = format(&base_table);
+            let bands = &self.bands(&base_format, items, ImageOfPage::Art(None));
+            let splicer = base_format.can_splice().then(|| Splicer::new(self.sheet, base_format, bands));
             let page_image = |file, image, table| {
                 let format = format(&table);
-                PageImage { file, encoder: self, page, image, bands, table, format }
+                PageImage { file, encoder: self, page, image, bands, splicer: splicer.as_ref(), table, format }
             };
 
             // Variants share the bands that they do not change. Only those stay in the cache, which bounds the memory.
             let base = page_image(&described.image, ImageOfPage::Art(None), base_table.clone());
             let shared: FxHashSet<u128> = bands.par_iter().map(|band| base.key(&base.recolored(band))).collect();
             let files: Vec<_> = self.sheet.art_images(page).collect();
-            for some in files.chunks(BANDS_AT_A_TIME.div_ceil(bands.len()).max(FEWEST_IMAGES_AT_A_TIME)) {
+            // The first two make what the others are spliced from. Beside them, another image would only wait.
+            let (alone, rest) = files.split_at(if splicer.is_some() { files.len().min(2) } else { 0 });
+            let at_a_time = BANDS_AT_A_TIME.div_ceil(bands.len()).max(FEWEST_IMAGES_AT_A_TIME);
+            for some in alone.chunks(1).chain(rest.chunks(at_a_time)) {
                 let done = some.par_iter().map(|&(file, image)| match image {
                     ImageOfPage::Art(variant @ Some(_)) => {
                         work(&page_image(file, image, table(variant.zip(base_table.as_ref()), file).transpose()?))
@@ -121,10 +135,10 @@ impl PageEncoder<'_> {
         items
     }
 
-    fn bands(&self, format: &PngFormat, items: &[ItemId]) -> Vec<BandItems> {
+    fn bands(&self, format: &PngFormat, items: &[ItemId], image: ImageOfPage<'_>) -> Vec<BandItems> {
         let sheet = self.sheet;
         let rows = format.bands(sheet.layout.grid.map_or(1, |grid| grid.pitch.h), sheet.packing.margin.h);
-        BandItems::cut(sheet, format.size, items, rows, sheet.bleeds())
+        BandItems::cut(sheet, format.size, items, rows, sheet.alpha_of(image))
     }
 }
 
@@ -136,8 +150,9 @@ impl PageImage<'_> {
             return None;
         }
         let old_band = |index: usize| old_bands.as_ref().map(|bands| bands[index]);
-        let band = |(index, items)| self.band(items, old_band(index), true);
-        let bands = self.bands.par_iter().enumerate().filter_map(band).collect();
+        let band = |index| self.band(index, old_band(index), true);
+        // One band at a time, because some take many times as long as others.
+        let bands = (0..self.bands.len()).into_par_iter().with_max_len(1).filter_map(band).collect();
         let png = EncodedPng { format: &self.format, bands };
         (!old.is_some_and(|old| png.equals(old))).then_some(png)
     }
@@ -145,7 +160,11 @@ impl PageImage<'_> {
     /// Whether `old` holds the PNG's pixels. Compresses nothing.
     pub fn is_held_by(&self, old: &[u8]) -> bool {
         let Some(old_bands) = self.split(old) else { return self.decodes_to(old) };
-        let bands = self.bands.par_iter().zip(old_bands).map(|(items, old)| self.band(items, Some(old), false));
+        let bands = old_bands
+            .into_par_iter()
+            .with_max_len(1)
+            .enumerate()
+            .map(|(index, old)| self.band(index, Some(old), false));
         bands.collect::<Option<_>>().is_some_and(|bands| EncodedPng { format: &self.format, bands }.equals(old))
     }
 
@@ -173,7 +192,7 @@ impl PageImage<'_> {
                 let to_indexes = colors.map(|(from, to)| (from, Rgba::from_bits(table.indexes[&to].into())));
                 (sheet.sprite(item), to_indexes.collect())
             }
-            _ => sheet.stored_pixels(item, self.image),
+            _ => sheet.pixels_of(item, self.image),
         })
     }
 
@@ -200,69 +219,32 @@ impl PageImage<'_> {
     }
 
     /// The old band if it is right, or else a new one if `may_compress`.
-    fn band<'o>(&self, items: &BandItems, old: Option<&'o [u8]>, may_compress: bool) -> Option<Arc<Band<'o>>> {
-        let recolored = self.recolored(items);
+    fn band<'o>(&self, index: usize, old: Option<&'o [u8]>, may_compress: bool) -> Option<Arc<Band<'o>>> {
+        let recolored = self.recolored(&self.bands[index]);
         let key = self.key(&recolored);
-        let cached = self.encoder.cache.bands.get_or(|| key, Arc::default);
+        let cached = self.encoder.cache.entry(key);
         let scanlines =
             LazyCell::new(|| self.format.scanlines(recolored.height(), |rows| self.paint(&recolored, rows)));
         let kept = old.and_then(|old| {
-            let hash = xxh3_128(old);
-            let compressed = cached.compressed.get().filter(|band| *band.deflated == *old).map(|band| band.checksum);
-            let checksum = match (compressed, cached.adopted.get()) {
-                (Some(checksum), _) => checksum,
-                (None, Some(&(known, checksum))) if known == hash => checksum,
-                _ => Band::adopt(old, &scanlines)?.checksum,
-            };
-            cached.adopted.get_or_init(|| (hash, checksum));
+            if cached.compressed.get().is_none()
+                && self.format.is_quick_to_splice(old, recolored.height())
+                && let Some(band) = self.splicer.and_then(|splicer| splicer.splice_to_compare(index, &recolored))
+            {
+                cached.compressed.get_or_init(|| Arc::new(band));
+            }
+            let checksum = cached.checksum_if_right(old, || Band::adopt(old, &scanlines))?;
             Some(Arc::new(Band { deflated: old.into(), checksum }))
         });
-        let compressed = || Arc::clone(cached.compressed.get_or_init(|| Arc::new(self.format.compress(&scanlines))));
+        let compress = || match (self.splicer, self.image) {
+            (Some(splicer), ImageOfPage::Art(None)) => splicer.compress_as_drawn(index, &scanlines),
+            (splicer, _) => {
+                let spliced = splicer.and_then(|splicer| splicer.splice(index, &recolored));
+                spliced.unwrap_or_else(|| self.format.compress(&scanlines, Purpose::Page))
+            }
+        };
+        let compressed = || Arc::clone(cached.compressed.get_or_init(|| Arc::new(compress())));
         let band = if kept.is_none() && may_compress { Some(compressed()) } else { kept };
         self.encoder.progress.advance(recolored.height());
         band
-    }
-}
-
-/// Remembers bands by what is in them, so that equal ones are compressed, or checked, once.
-#[derive(Debug)]
-pub struct BandCache {
-    bands: Cache<Arc<CachedBand>>,
-    /// Whether every band is kept for a next build. If not, memory does not grow with the number of variants.
-    is_persistent: bool,
-}
-
-/// A band of an old file is never stored as `compressed`, or its bytes could be copied into another file.
-#[derive(Debug, Default)]
-struct CachedBand {
-    compressed: OnceLock<Arc<Band<'static>>>,
-    /// The hash of a band of an existing file that was found to hold these pixels.
-    adopted: OnceLock<(u128, Checksum)>,
-}
-
-impl Default for BandCache {
-    fn default() -> Self {
-        Self { bands: Cache::persistent(), is_persistent: false }
-    }
-}
-
-impl BandCache {
-    pub fn persistent() -> Self {
-        Self { is_persistent: true, ..Self::default() }
-    }
-
-    pub fn sweep(&self, builds: &Builds) {
-        self.bands.sweep(builds);
-    }
-
-    pub fn is_persistent(&self) -> bool {
-        self.is_persistent
-    }
-
-    /// Says which bands this build may still ask for.
-    fn retain(&self, is_kept: impl Fn(u128) -> bool) {
-        if !self.is_persistent {
-            self.bands.retain(is_kept);
-        }
     }
 }

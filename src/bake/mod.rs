@@ -1,16 +1,22 @@
 //! Composes, recolours and encodes pages. Nothing here touches the disk.
 
+mod band_cache;
 mod bleed;
 mod compose;
 mod encoder;
 mod given;
 mod index;
+#[cfg(any(test, fuzzing))]
+pub mod splice_check;
+mod splicer;
+mod tags;
 #[cfg(test)]
 mod tests;
 
-pub use encoder::{BandCache, PageEncoder};
+pub use band_cache::BandCache;
+pub use encoder::PageEncoder;
 
-use rustc_hash::FxHashMap;
+use std::sync::OnceLock;
 
 use crate::atlas::Atlas;
 use crate::codec::png;
@@ -18,8 +24,8 @@ use crate::diagnostic::Diagnostic;
 use crate::frames::{FramesAndAnims, ItemsToPack, Variant};
 use crate::ids::ItemId;
 use crate::layout::Layout;
-use crate::palette::GivenTable;
-use crate::raster::recolor::{Changes, changes};
+use crate::palette::{ChangeableColors, GivenTable};
+use crate::raster::recolor::Changes;
 use crate::raster::{AlphaMode, Image, Rect, Rgba, Size, Sprite};
 use crate::spec::{Packing, Settings};
 use compose::BandItems;
@@ -37,6 +43,9 @@ pub struct ArrangedSheet {
     pub atlas: Atlas,
     /// With `"indexed": FILE`.
     given_tables: Option<GivenTables>,
+    /// For each item, the few colours that some variant may change. Each variant then looks at only those.
+    changeable_of_items: Vec<OnceLock<Vec<Rgba>>>,
+    changeable: ChangeableColors,
 }
 
 /// Which of a page's images is meant.
@@ -54,6 +63,8 @@ impl ArrangedSheet {
         Self {
             name: settings.name.clone(),
             packing: settings.packing.clone(),
+            changeable_of_items: vec![OnceLock::new(); items.items.len()],
+            changeable: Variant::changeable_colors(&art.variants),
             art,
             items,
             layout,
@@ -79,7 +90,7 @@ impl ArrangedSheet {
 
     /// One whole page of the companion with this index.
     pub fn companion_image(&self, page: usize, companion: usize) -> Image {
-        self.painted_page(page, |item| (&self.items.items[item].companions[companion], Changes::new()))
+        self.painted_page(page, |item| self.pixels_of(item, ImageOfPage::Companion(companion)))
     }
 
     /// One whole page, with some changes to each item's colours.
@@ -89,21 +100,21 @@ impl ArrangedSheet {
 
     fn painted_page<'a>(&'a self, page: usize, pixels_of: impl Fn(ItemId) -> (&'a Sprite, Changes)) -> Image {
         let mut image = Image::new(self.layout.pages[page]);
-        self.paint_page(page, false, pixels_of, image.pixels_mut());
+        self.paint_page(page, AlphaMode::Straight, pixels_of, image.pixels_mut());
         image
     }
 
     fn paint_page<'a>(
         &'a self,
         page: usize,
-        bleeds: bool,
+        alpha: AlphaMode,
         pixels_of: impl Fn(ItemId) -> (&'a Sprite, Changes),
         pixels: &mut [Rgba],
     ) {
         let (size, places) = (self.layout.pages[page], &self.layout.places);
         let items: Vec<ItemId> = ItemId::all(places).filter(|&item| places[item].page == page).collect();
         let all_rows = std::iter::once(0..size.h).collect();
-        let band = BandItems::cut(self, size, &items, all_rows, bleeds).remove(0);
+        let band = BandItems::cut(self, size, &items, all_rows, alpha).remove(0);
         band.recolored(self, pixels_of).paint(pixels.chunks_exact_mut(size.w as usize).collect());
     }
 
@@ -132,38 +143,45 @@ impl ArrangedSheet {
             return false;
         }
         let mut wanted = vec![Rgba::CLEAR; size.area() as usize];
-        self.paint_page(page, self.bleeds(), |item| self.stored_pixels(item, image), &mut wanted);
-        if self.bleeds() {
+        self.paint_page(page, self.alpha_of(image), |item| self.pixels_of(item, image), &mut wanted);
+        if self.atlas.alpha == AlphaMode::Bleed {
             png::decode_keeping_clear_colors(png).is_ok_and(|found| found == bytemuck::cast_slice::<_, u8>(&wanted))
         } else {
             png::decode(png).is_ok_and(|found| found.pixels() == wanted)
         }
     }
 
-    fn bleeds(&self) -> bool {
-        self.atlas.alpha == AlphaMode::Bleed
+    fn alpha_of(&self, image: ImageOfPage<'_>) -> AlphaMode {
+        match (image, self.atlas.alpha) {
+            (ImageOfPage::Companion(_), AlphaMode::Premultiplied) => AlphaMode::Straight,
+            (_, alpha) => alpha,
+        }
     }
 
-    /// An item's pixels in one image, and the changes that make them what an RGBA file stores.
-    fn stored_pixels(&self, item: ItemId, image: ImageOfPage<'_>) -> (&Sprite, Changes) {
-        let variant = match image {
-            ImageOfPage::Art(variant) => variant,
-            ImageOfPage::Companion(index) => return (&self.items.items[item].companions[index], Changes::new()),
-        };
-        let (sprite, swapped) = (self.sprite(item), self.changes(item, variant));
-        if self.atlas.alpha != AlphaMode::Premultiplied {
-            return (sprite, swapped);
+    /// An item's pixels in one of its page's images, and the changes to their colours.
+    fn pixels_of(&self, item: ItemId, image: ImageOfPage<'_>) -> (&Sprite, Changes) {
+        match image {
+            ImageOfPage::Art(variant) => (self.sprite(item), self.changes(item, variant)),
+            ImageOfPage::Companion(index) => (&self.items.items[item].companions[index], Changes::new()),
         }
-        let swapped: FxHashMap<Rgba, Rgba> = swapped.into_iter().collect();
-        (sprite, changes(sprite.colors(), |color| swapped.get(&color).unwrap_or(&color).premultiplied()))
     }
 
     fn changes(&self, item: ItemId, variant: Option<&Variant>) -> Changes {
         let Some(variant) = variant else { return Changes::new() };
         let stored = &self.items.items[item];
-        let by_table = self.given_tables.as_ref().and_then(|tables| tables.changes(variant, stored.sprite.colors()));
-        by_table
-            .unwrap_or_else(|| variant.changes(stored.frame, &self.art.frames[stored.frame], stored.sprite.colors()))
+        if let Some(tables) = &self.given_tables
+            && let Some(changes) = tables.changes(variant, stored.sprite.colors())
+        {
+            return changes;
+        }
+        let find = || stored.sprite.colors().iter().copied().filter(|&color| self.changeable.contains(color)).collect();
+        let colors =
+            if variant.is_baked { self.changeable_of_items[item].get_or_init(find) } else { stored.sprite.colors() };
+        if colors.is_empty() {
+            Changes::new()
+        } else {
+            variant.changes(stored.frame, &self.art.frames[stored.frame], colors)
+        }
     }
 
     fn sprite(&self, item: ItemId) -> &Sprite {

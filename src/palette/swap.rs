@@ -19,23 +19,39 @@ pub struct ColorMap {
     exact: FxHashMap<WrittenColor, WrittenColor>,
     /// With `"match": "nearest"`, every pair in the order written.
     nearest: ColorPairs,
-    /// Has the [`hash_bit`] of every colour that may change, so that most other colours need no look-up.
-    may_change: u64,
+    pub changeable: ChangeableColors,
+}
+
+/// Holds every colour that may change, and a few others. Most colours then need no look-up.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ChangeableColors {
+    hash_bits: u64,
+}
+
+impl ChangeableColors {
+    #[inline]
+    pub fn contains(self, color: Rgba) -> bool {
+        self.hash_bits & hash_bit(color) != 0
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { hash_bits: self.hash_bits | other.hash_bits }
+    }
 }
 
 impl ColorMap {
     pub(super) fn new(pairs: ColorPairs, by_nearest: bool) -> Self {
         let exact = pairs.iter().copied().collect();
         if by_nearest {
-            return Self { exact, nearest: pairs, may_change: u64::MAX };
+            return Self { exact, nearest: pairs, changeable: ChangeableColors { hash_bits: u64::MAX } };
         }
-        let may_change = pairs.iter().fold(0, |bits, ((from, _), _)| bits | hash_bit(*from));
-        Self { exact, nearest: Vec::new(), may_change }
+        let hash_bits = pairs.iter().fold(0, |bits, ((from, _), _)| bits | hash_bit(*from));
+        Self { exact, nearest: Vec::new(), changeable: ChangeableColors { hash_bits } }
     }
 
     #[inline]
     pub fn apply(&self, color: Rgba) -> Rgba {
-        if self.may_change & hash_bit(color) == 0 { color } else { self.look_up(color) }
+        if self.changeable.contains(color) { self.look_up(color) } else { color }
     }
 
     fn look_up(&self, color: Rgba) -> Rgba {

@@ -137,8 +137,9 @@ impl Image {
 
     /// Each colour once, in reading order, the clear one too.
     pub fn colors(&self) -> Vec<Rgba> {
-        let mut seen = FxHashSet::with_capacity_and_hasher(56, rustc_hash::FxBuildHasher);
-        let mut colors = Vec::new();
+        const USUAL_MOST: usize = 56;
+        let mut seen = FxHashSet::with_capacity_and_hasher(4 * USUAL_MOST, rustc_hash::FxBuildHasher);
+        let mut colors = Vec::with_capacity(USUAL_MOST);
         // Pixel art reuses a few colours, so a tiny table in front of the set answers nearly every pixel.
         // It starts full of a colour that no image holds: its alpha is 0, but its red is not.
         let mut recent = [1u32; 256];

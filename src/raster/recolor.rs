@@ -16,17 +16,28 @@ pub fn changes(colors: &[Rgba], change: impl Fn(Rgba) -> Rgba) -> Changes {
 
 /// Fills `result`, which is as long as `pixels`.
 pub fn recolor(pixels: &[Rgba], changes: &[(Rgba, Rgba)], result: &mut [Rgba]) {
+    replace(pixels, changes, |unchanged| unchanged, result);
+}
+
+/// As [`recolor`], but every pixel that does not change becomes clear.
+pub fn recolor_and_clear_others(pixels: &[Rgba], changes: &[(Rgba, Rgba)], result: &mut [Rgba]) {
+    replace(pixels, changes, |_| Rgba::CLEAR, result);
+}
+
+fn replace(pixels: &[Rgba], changes: &[(Rgba, Rgba)], otherwise: impl Fn(Rgba) -> Rgba, result: &mut [Rgba]) {
     if changes.len() > FEW_CHANGES {
         let table: FxHashMap<Rgba, Rgba> = changes.iter().copied().collect();
-        for (out, pixel) in result.iter_mut().zip(pixels) {
-            *out = *table.get(pixel).unwrap_or(pixel);
+        for (out, &pixel) in result.iter_mut().zip(pixels) {
+            *out = table.get(&pixel).copied().unwrap_or(otherwise(pixel));
         }
         return;
     }
-    result.copy_from_slice(pixels);
+    for (out, &pixel) in result.iter_mut().zip(pixels) {
+        *out = otherwise(pixel);
+    }
     for &(from, to) in changes {
         // No branch, so that the loop vectorises.
-        let flip = from.bits() ^ to.bits();
+        let flip = otherwise(from).bits() ^ to.bits();
         for (out, pixel) in result.iter_mut().zip(pixels) {
             *out = Rgba::from_bits(out.bits() ^ if pixel.bits() == from.bits() { flip } else { 0 });
         }

@@ -53,6 +53,7 @@ mod serve;
 mod sheets;
 mod slicing;
 mod smooth_filtering;
+mod splicing;
 mod stable;
 mod stored_projects;
 mod support;

@@ -2,7 +2,7 @@
 
 use super::huffman::{BitWriter, Bits, codes};
 
-const END_OF_BLOCK: usize = 256;
+pub(super) const END_OF_BLOCK: usize = 256;
 pub(super) const SHORTEST_MATCH: usize = 3;
 pub(super) const LONGEST_MATCH: usize = 258;
 /// A token's head is a byte, or this plus a match's length.
@@ -10,21 +10,44 @@ const MATCH: usize = 256;
 // The tables' sizes are powers of two, so that a cheap `%` replaces a bounds check.
 const HEADS: usize = 1024;
 const DISTANCES: usize = 32;
+const DISTANCE_SYMBOLS: usize = 30;
+/// In tokens. Much smaller blocks spend too much on their codes; larger ones gain nothing.
+const FULL_BLOCK: usize = 32 << 10;
 /// A symbol that deflate does not use. It has no bits, so literals and matches are written alike.
 const NO_DISTANCE: u8 = 31;
-const CODE_LENGTH_ORDER: [usize; 19] = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
+pub(super) const CODE_LENGTH_ORDER: [usize; 19] = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
 
 /// A literal or a match. `distance` is a symbol, and `extra` holds its extra bits.
 #[derive(Clone, Copy)]
-struct Token {
+pub(super) struct Token {
     head: u16,
     distance: u8,
     extra_count: u8,
     extra: u16,
 }
 
+impl Token {
+    #[inline]
+    pub fn of_literal(byte: u8) -> Self {
+        Self { head: byte.into(), distance: NO_DISTANCE, extra_count: 0, extra: 0 }
+    }
+
+    #[inline]
+    pub fn of_match(length: usize, distance: usize) -> Self {
+        debug_assert!((SHORTEST_MATCH..=LONGEST_MATCH).contains(&length));
+        let (symbol, extra) = symbol_and_extra_bits(distance - 1, 1);
+        let (head, distance) = ((MATCH + length) as u16, symbol as u8);
+        Self { head, distance, extra_count: extra.count as u8, extra: extra.value as u16 }
+    }
+}
+
+/// Something that gathers tokens.
+pub(super) trait Tokens {
+    fn push_match(&mut self, length: usize, distance: usize);
+}
+
 pub(super) struct DeflateBlock {
-    tokens: Vec<Token>,
+    pub tokens: Vec<Token>,
     head_uses: [u32; HEADS],
     distance_uses: [u32; DISTANCES],
 }
@@ -36,37 +59,39 @@ impl Default for DeflateBlock {
 }
 
 impl DeflateBlock {
-    /// Much smaller blocks spend too much on their codes; larger ones gain nothing.
     pub fn is_full(&self) -> bool {
-        self.tokens.len() >= 32 << 10
+        self.tokens.len() >= FULL_BLOCK
     }
 
     #[inline]
     pub fn push_literals(&mut self, bytes: &[u8]) {
         for &byte in bytes {
             self.head_uses[usize::from(byte)] += 1;
-            self.tokens.push(Token { head: byte.into(), distance: NO_DISTANCE, extra_count: 0, extra: 0 });
+            self.tokens.push(Token::of_literal(byte));
         }
     }
 
-    #[inline]
-    pub fn push_match(&mut self, length: usize, distance: usize) {
-        debug_assert!((SHORTEST_MATCH..=LONGEST_MATCH).contains(&length));
-        let (symbol, extra) = symbol_and_extra_bits(distance - 1, 1);
-        self.head_uses[(MATCH + length) % HEADS] += 1;
-        self.distance_uses[symbol % DISTANCES] += 1;
-        let (head, distance) = ((MATCH + length) as u16, symbol as u8);
-        self.tokens.push(Token { head, distance, extra_count: extra.count as u8, extra: extra.value as u16 });
-    }
-
-    /// Writes the block, and starts the next.
-    pub fn flush(&mut self, out: &mut BitWriter) {
+    /// Writes the block, and starts the next. With `codes_all`, every byte, length and distance gets a code, used or
+    /// not. `write_tokens` writes the tokens with the codes that it is given.
+    pub fn flush(
+        &mut self,
+        codes_all: bool,
+        out: &mut BitWriter,
+        write_tokens: impl FnOnce(&[Token], &BlockCodes, &mut BitWriter),
+    ) {
         let mut uses = [0; 286];
         uses[..MATCH].copy_from_slice(&self.head_uses[..MATCH]);
         uses[END_OF_BLOCK] = 1;
         for length in SHORTEST_MATCH..=LONGEST_MATCH {
             let (symbol, _) = length_symbol(length);
             uses[symbol] += self.head_uses[MATCH + length];
+        }
+        if codes_all {
+            // An unused symbol must be able to get a code of 15 bits, so that it takes next to no room from the others.
+            let weight = (FULL_BLOCK / (self.tokens.len() + 1)).max(1) as u32;
+            for count in uses.iter_mut().chain(&mut self.distance_uses[..DISTANCE_SYMBOLS]) {
+                *count = (*count * weight).max(1);
+            }
         }
         let (symbols, distances) = (codes(&uses, 15), codes(&self.distance_uses, 15));
         write_header(&symbols, &distances, out);
@@ -77,13 +102,40 @@ impl DeflateBlock {
             let (symbol, extra) = length_symbol(length);
             heads[MATCH + length] = symbols[symbol].then(extra);
         }
-        out.write_all(self.tokens.iter().map(|token| {
-            let extra = Bits::new(token.extra.into(), token.extra_count.into());
-            heads[usize::from(token.head) % HEADS].then(distances[usize::from(token.distance) % DISTANCES].then(extra))
-        }));
+        write_tokens(&self.tokens, &BlockCodes { heads, distances }, out);
         out.write(symbols[END_OF_BLOCK]);
         self.tokens.clear();
         (self.head_uses, self.distance_uses) = ([0; _], [0; _]);
+    }
+}
+
+impl Tokens for DeflateBlock {
+    #[inline]
+    fn push_match(&mut self, length: usize, distance: usize) {
+        let token = Token::of_match(length, distance);
+        self.head_uses[usize::from(token.head) % HEADS] += 1;
+        self.distance_uses[usize::from(token.distance) % DISTANCES] += 1;
+        self.tokens.push(token);
+    }
+}
+
+pub(super) struct BlockCodes {
+    heads: [Bits; HEADS],
+    distances: [Bits; DISTANCES],
+}
+
+impl BlockCodes {
+    pub fn write(&self, tokens: &[Token], out: &mut BitWriter) {
+        out.write_all(tokens.iter().map(|token| {
+            let extra = Bits::new(token.extra.into(), token.extra_count.into());
+            let distance = self.distances[usize::from(token.distance) % DISTANCES].then(extra);
+            self.heads[usize::from(token.head) % HEADS].then(distance)
+        }));
+    }
+
+    /// For each byte, its code and the code's length.
+    pub fn of_literals(&self) -> [(u16, u8); 256] {
+        std::array::from_fn(|byte| (self.heads[byte].value as u16, self.heads[byte].count as u8))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Huffman codes of limited length (RFC 1951, 3.2.2), and a writer that packs their bits into bytes.
 
+use std::ops::Range;
+
 /// Some bits, the first in the lowest place.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Bits {
@@ -27,13 +29,21 @@ pub(super) struct BitWriter {
 }
 
 impl BitWriter {
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self { buffer: vec![0; bytes], ..Self::default() }
+    }
+
+    pub fn bit_count(&self) -> usize {
+        8 * self.length + self.pending.count as usize
+    }
+
     pub fn write(&mut self, bits: Bits) {
         self.write_all([bits].into_iter());
     }
 
     /// Each may be up to 56 bits long.
     pub fn write_all(&mut self, all: impl ExactSizeIterator<Item = Bits>) {
-        self.buffer.resize(self.buffer.len().max(self.length + 8 * all.len()), 0);
+        self.make_room(8 * all.len());
         let (buffer, mut length, mut pending) = (&mut self.buffer[..], self.length, self.pending);
         for bits in all {
             let Bits { value, count } = pending.then(bits);
@@ -44,6 +54,41 @@ impl BitWriter {
         (self.length, self.pending) = (length, pending);
     }
 
+    /// Writes some bits of `source`, which has at least eight more bytes after them.
+    pub fn copy(&mut self, source: &[u8], bits: Range<usize>) {
+        let word = |bytes: &[u8]| bytes.first_chunk().map_or(0, |&eight| u64::from_le_bytes(eight));
+        let few = |from: usize, count: usize| Bits {
+            value: (word(&source[from / 8..]) >> (from % 8)) & ((1 << count) - 1),
+            count: count as u32,
+        };
+        // Once the output is at the start of a byte, it can take whole words.
+        let lead = bits.len().min((8 - self.pending.count as usize) % 8);
+        self.write(few(bits.start, lead));
+        let (from, words) = (bits.start + lead, (bits.len() - lead) / 64);
+        self.make_room(8 * words);
+        let (whole, shift) = (&source[from / 8..][..8 * words + 1], from % 8);
+        let (lows, highs) = (whole.as_chunks::<8>().0, whole[1..].as_chunks::<8>().0);
+        let targets = self.buffer[self.length..].as_chunks_mut::<8>().0;
+        for ((target, &low), &high) in targets.iter_mut().zip(lows).zip(highs) {
+            *target = (u64::from_le_bytes(low) >> shift | u64::from_le_bytes(high) << (8 - shift)).to_le_bytes();
+        }
+        self.length += 8 * words;
+        let rest = (from + 64 * words..bits.end).step_by(32);
+        self.write_all(rest.map(|from| few(from, 32.min(bits.end - from))));
+    }
+
+    /// What is written so far, with at least eight bytes after it.
+    pub fn padded_bytes(&mut self) -> &[u8] {
+        self.make_room(9);
+        &self.buffer
+    }
+
+    fn make_room(&mut self, bytes: usize) {
+        if self.buffer.len() < self.length + bytes {
+            self.buffer.resize(self.length + bytes, 0);
+        }
+    }
+
     pub fn pad_to_byte(&mut self) {
         self.write(Bits::new(0, (8 - self.pending.count) % 8));
     }
@@ -52,11 +97,19 @@ impl BitWriter {
     pub fn take(&mut self) -> Vec<u8> {
         self.buffer[..std::mem::take(&mut self.length)].to_vec()
     }
+
+    pub fn into_bytes(mut self) -> Vec<u8> {
+        self.buffer.truncate(self.length);
+        self.buffer
+    }
 }
 
 /// A code for each symbol that is used, of at most `longest` bits.
 pub(super) fn codes<const N: usize>(uses: &[u32; N], longest: u32) -> [Bits; N] {
-    let lengths = lengths(uses, longest);
+    codes_of_lengths(lengths(uses, longest))
+}
+
+pub(super) fn codes_of_lengths<const N: usize>(lengths: [u32; N]) -> [Bits; N] {
     let mut next = [0_u32; 17];
     for &length in lengths.iter().filter(|&&length| length > 0) {
         next[length as usize + 1] += 1;

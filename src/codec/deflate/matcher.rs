@@ -1,13 +1,18 @@
 //! Finds repeats in RGBA scanlines. It looks only where a pixel starts: a quarter of the places that zlib tries.
 
+use super::Purpose;
 use super::block::LONGEST_MATCH;
 
 /// How far back deflate can refer.
 const WINDOW: usize = 32 << 10;
 pub(super) const PIXEL: usize = 4;
 const HASH_BITS: u32 = 14;
-/// Trying twice as many earlier places saves about 0.3% in size, for a sixth more time.
-const MOST_TRIES: usize = 24;
+/// How many earlier places are tried at a pixel. In art of many colours, the thorough search takes half as long again
+/// and saves under 2% in size. In art of few colours it saves several times that.
+const QUICK_TRIES: usize = 4;
+const THOROUGH_TRIES: usize = 24;
+/// Art has many colours if it has fewer matches than this for each pixel whose colour is not in the window.
+const MATCHES_PER_MISS: usize = 8;
 /// Only the end of a long match is remembered; otherwise flat areas would crowd out everything else.
 const REMEMBERED_TAIL: usize = 16 * PIXEL;
 
@@ -37,19 +42,21 @@ struct Candidate {
 impl Candidate {
     #[inline(always)]
     fn new(bytes: &[u8], at: usize, distance: usize) -> Self {
-        let length = common_length(bytes, at, distance);
+        let length = common_length(bytes, at, bytes.len(), distance);
         // One more pixel is worth a distance that takes 8 more bits to write.
         Self { length, distance, score: length / PIXEL * 8 + (distance as u16).leading_zeros() as usize }
     }
 }
 
 /// The matches in rows of `stride` bytes, each a filter byte and then pixels. They are in order and do not overlap.
-pub(super) fn find_all(bytes: &[u8], stride: usize, matches: &mut Vec<Match>) {
+pub(super) fn find_all(bytes: &[u8], stride: usize, purpose: Purpose, matches: &mut Vec<Match>) {
     let mut seen = LastPlaces { pixel: [0; _], pair: [0; _], earlier: [0; _] };
     matches.clear();
-    let mut covered = 0;
+    let (mut covered, mut misses) = (0, 0);
     for row in (0..bytes.len()).step_by(stride) {
         let (mut at, row_end) = (row + 1, row + stride);
+        let has_many_colors = misses * MATCHES_PER_MISS > matches.len();
+        let tries = if purpose == Purpose::Page && has_many_colors { QUICK_TRIES } else { THOROUGH_TRIES };
         while at < row_end {
             let passed = covered.min(row_end);
             at += passed.saturating_sub(at + REMEMBERED_TAIL) / PIXEL * PIXEL;
@@ -58,9 +65,11 @@ pub(super) fn find_all(bytes: &[u8], stride: usize, matches: &mut Vec<Match>) {
                 at += PIXEL;
             }
             if at < row_end {
-                if let Some(Candidate { length, distance, .. }) = seen.best_match(bytes, at, stride) {
+                if let Some(Candidate { length, distance, .. }) = seen.best_match(bytes, at, stride, tries) {
                     covered = at + length;
                     push_grown(bytes, at, covered, distance, matches);
+                } else {
+                    misses += 1;
                 }
                 at += PIXEL;
             }
@@ -97,7 +106,7 @@ impl LastPlaces {
 
     /// Tries this pixel's last place, the pixel above it, and the last places of this pair of pixels.
     #[inline(always)]
-    fn best_match(&mut self, bytes: &[u8], at: usize, stride: usize) -> Option<Candidate> {
+    fn best_match(&mut self, bytes: &[u8], at: usize, stride: usize, tries: usize) -> Option<Candidate> {
         let pair = word(bytes, at);
         let back_to = |place: u16| usize::from((at as u16).wrapping_sub(place));
         let reach = at.min(WINDOW);
@@ -119,7 +128,7 @@ impl LastPlaces {
             consider(stride, &mut best);
         }
         distance = back_to(pair_place);
-        for _ in 0..MOST_TRIES {
+        for _ in 0..tries {
             if !is_in_reach(distance) || best.length >= LONGEST_MATCH {
                 break;
             }
@@ -148,18 +157,19 @@ fn word(bytes: &[u8], at: usize) -> u64 {
     }
 }
 
+/// How many of the bytes from `start` to `end` repeat those `distance` back, before the first that does not.
 #[inline(always)]
-fn common_length(bytes: &[u8], at: usize, distance: usize) -> usize {
-    let mut end = at;
-    while end < bytes.len() {
-        let difference = word(bytes, end) ^ word(bytes, end - distance);
+pub(super) fn common_length(bytes: &[u8], start: usize, end: usize, distance: usize) -> usize {
+    let mut at = start;
+    while at < end {
+        let difference = word(bytes, at) ^ word(bytes, at - distance);
         if difference != 0 {
-            end += difference.trailing_zeros() as usize / 8;
+            at += difference.trailing_zeros() as usize / 8;
             break;
         }
-        end += 8;
+        at += 8;
     }
-    end.min(bytes.len()) - at
+    at.min(end) - start
 }
 
 /// The earliest place, from `floor` up, from which the bytes before `start` repeat those `distance` back.

@@ -4,15 +4,31 @@
 //! takes two thirds of the time of zlib's level 5. Pixel art comes out a little smaller, and smooth gradients larger.
 
 mod block;
+mod holes;
 mod huffman;
 mod matcher;
+mod patches;
+mod reader;
 
-use block::{DeflateBlock, LONGEST_MATCH, SHORTEST_MATCH};
+use std::ops::Range;
+
+use block::{DeflateBlock, LONGEST_MATCH, SHORTEST_MATCH, Tokens};
 use huffman::{BitWriter, Bits};
 use matcher::{Match, PIXEL};
+use patches::{LiteralsAndMatch, Patcher};
+
+pub use holes::{StreamWithHoles, is_spliced};
 
 /// The lengths of the empty stored block with which a sync flush ends.
 pub const SYNC_MARKER: [u8; 4] = [0, 0, 0xff, 0xff];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// The search may be cut short. Every byte, length and distance gets a code, so that copies can be spliced.
+    Page,
+    /// As small as it can be. The `css` export holds such bytes as text, so they must never change.
+    SingleImage,
+}
 
 /// Holds only buffers: what it compressed before does not change its output.
 #[derive(Default)]
@@ -22,43 +38,102 @@ pub struct Deflater {
     out: BitWriter,
 }
 
-impl Deflater {
-    /// Raw deflate that ends in a sync flush. Each row of `stride` bytes is a filter byte and then pixels.
-    pub fn compress(&mut self, scanlines: &[u8], stride: usize) -> Vec<u8> {
-        let Self { matches, block, out } = self;
-        matcher::find_all(scanlines, stride, matches);
-        let mut written = 0;
-        for &Match { start, end, distance } in matches.iter() {
-            if block.is_full() {
-                block.flush(out);
-            }
-            block.push_literals(&scanlines[written..start as usize]);
-            written = end as usize;
-            match written - start as usize {
-                length @ ..=LONGEST_MATCH => block.push_match(length, distance as usize),
-                _ => push_in_pieces(&scanlines[..written], start as usize, distance as usize, block),
-            }
-        }
-        block.push_literals(&scanlines[written..]);
-        block.flush(out);
+/// Scanlines whose repeats are known.
+pub struct MatchedRows<'a> {
+    scanlines: &'a [u8],
+    purpose: Purpose,
+    deflater: &'a mut Deflater,
+}
 
-        let stored_and_not_last = Bits::new(0, 3);
-        out.write(stored_and_not_last);
-        out.pad_to_byte();
-        out.write_all(SYNC_MARKER.into_iter().map(|byte| Bits::new(byte.into(), 8)));
-        out.take()
+impl Deflater {
+    /// Each row of `stride` bytes is a filter byte and then pixels.
+    pub fn find_matches<'a>(&'a mut self, scanlines: &'a [u8], stride: usize, purpose: Purpose) -> MatchedRows<'a> {
+        matcher::find_all(scanlines, stride, purpose, &mut self.matches);
+        MatchedRows { scanlines, purpose, deflater: self }
+    }
+
+    /// Takes the matches from `deflated`, which zlib has just made of these scanlines.
+    pub fn reuse_matches<'a>(&'a mut self, scanlines: &'a [u8], deflated: &[u8]) -> MatchedRows<'a> {
+        reader::read_matches(deflated, &mut self.matches);
+        MatchedRows { scanlines, purpose: Purpose::Page, deflater: self }
     }
 }
 
-/// Splits a long match that runs to the end of `bytes`. A piece of one colour takes the cheapest distance, one pixel.
-fn push_in_pieces(bytes: &[u8], mut start: usize, distance: usize, block: &mut DeflateBlock) {
-    while start < bytes.len() {
-        let left = bytes.len() - start;
+impl MatchedRows<'_> {
+    /// Raw deflate that ends in a sync flush.
+    pub fn compress(mut self) -> Vec<u8> {
+        self.write_blocks(None);
+        self.finish()
+    }
+
+    /// `tags` has a byte for each byte of the scanlines. The stream with holes stays right if all the bytes with one
+    /// tag, other than 0, change alike.
+    pub fn compress_with_holes(mut self, tags: &[u8]) -> (Vec<u8>, StreamWithHoles) {
+        let mut patcher = Patcher::new(self.scanlines, tags);
+        self.write_blocks(Some(&mut patcher));
+        let with_holes = patcher.finish(&mut self.deflater.out);
+        (self.finish(), with_holes)
+    }
+
+    fn write_blocks(&mut self, mut patcher: Option<&mut Patcher<'_>>) {
+        let codes_all = self.purpose == Purpose::Page || patcher.is_some();
+        let (scanlines, Deflater { matches, block, out }) = (self.scanlines, &mut *self.deflater);
+        let mut flush = |block: &mut DeflateBlock, patcher: &mut Option<&mut Patcher<'_>>| {
+            block.flush(codes_all, out, |tokens, codes, out| match patcher {
+                Some(patcher) => patcher.write_tokens(tokens, codes, out),
+                None => codes.write(tokens, out),
+            });
+        };
+        let mut written = 0;
+        for &Match { start, end, distance } in matches.iter() {
+            if block.is_full() {
+                flush(block, &mut patcher);
+            }
+            let (match_start, end, distance) = (start as usize, end as usize, distance as usize);
+            let first_token = block.tokens.len();
+            block.push_literals(&scanlines[written..match_start]);
+            push_match(&[scanlines], match_start..end, distance, block);
+            if let Some(patcher) = &mut patcher {
+                let step = LiteralsAndMatch { literals_start: written, match_start, end, distance };
+                patcher.patch_if_needed(step, first_token..block.tokens.len());
+            }
+            written = end;
+        }
+        let (first_token, end) = (block.tokens.len(), scanlines.len());
+        block.push_literals(&scanlines[written..]);
+        if let Some(patcher) = &mut patcher {
+            let step = LiteralsAndMatch { literals_start: written, match_start: end, end, distance: 0 };
+            patcher.patch_if_needed(step, first_token..block.tokens.len());
+        }
+        flush(block, &mut patcher);
+    }
+
+    fn finish(self) -> Vec<u8> {
+        end_with_sync_flush(&mut self.deflater.out);
+        self.deflater.out.take()
+    }
+}
+
+/// Splits a long match. A piece that is of one colour in all of `layers` takes the cheapest distance, one pixel.
+#[inline(always)]
+fn push_match(layers: &[&[u8]], Range { mut start, end }: Range<usize>, distance: usize, block: &mut impl Tokens) {
+    if end - start <= LONGEST_MATCH {
+        return block.push_match(end - start, distance);
+    }
+    while start < end {
+        let left = end - start;
         let length = if left > LONGEST_MATCH { LONGEST_MATCH.min(left - SHORTEST_MATCH) } else { left };
-        let is_flat = start >= PIXEL && bytes[start..][..length] == bytes[start - PIXEL..][..length];
-        block.push_match(length, if is_flat { PIXEL } else { distance });
+        let is_flat = |bytes: &&[u8]| start >= PIXEL && bytes[start..][..length] == bytes[start - PIXEL..][..length];
+        block.push_match(length, if layers.iter().all(is_flat) { PIXEL } else { distance });
         start += length;
     }
+}
+
+fn end_with_sync_flush(out: &mut BitWriter) {
+    let stored_and_not_last = Bits::new(0, 3);
+    out.write(stored_and_not_last);
+    out.pad_to_byte();
+    out.write_all(SYNC_MARKER.into_iter().map(|byte| Bits::new(byte.into(), 8)));
 }
 
 #[cfg(test)]
@@ -77,7 +152,8 @@ mod tests {
     /// The compressed size, once zlib has inflated it to the same bytes.
     fn round_trip(pixels: &[u32], width: usize) -> usize {
         let scanlines = scanlines(pixels, width);
-        let deflated = Deflater::default().compress(&scanlines, 1 + 4 * width);
+        let purpose = [Purpose::SingleImage, Purpose::Page][pixels.len() % 2];
+        let deflated = Deflater::default().find_matches(&scanlines, 1 + 4 * width, purpose).compress();
         assert!(deflated.ends_with(&SYNC_MARKER) && Band::adopt(&deflated, &scanlines).is_some(), "{width} px wide");
         deflated.len()
     }

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use zlib_rs::adler32::{adler32, adler32_combine};
 use zlib_rs::{Deflate, DeflateFlush, Inflate, InflateFlush};
 
-use crate::codec::deflate::Deflater;
+use crate::codec::deflate::{Deflater, Purpose};
 
 const WINDOW_BITS: u8 = 15;
 /// Inflating in steps of this size stays in the cache, and seldom has to reach into the step before.
@@ -30,27 +30,30 @@ pub struct Band<'a> {
 }
 
 /// What a band adds to the checksum of a whole stream.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Checksum {
-    adler: u32,
-    length: u64,
+    pub(super) adler: u32,
+    pub(super) length: u64,
 }
 
 impl Checksum {
+    fn of(scanlines: &[u8]) -> Self {
+        Self { adler: adler32(1, scanlines), length: scanlines.len() as u64 }
+    }
+
     pub fn after(self, before: u32) -> u32 {
         adler32_combine(before, self.adler, self.length)
     }
 }
 
 impl<'a> Band<'a> {
-    fn new(deflated: impl Into<Cow<'a, [u8]>>, scanlines: &[u8]) -> Self {
-        let checksum = Checksum { adler: adler32(1, scanlines), length: scanlines.len() as u64 };
-        Self { deflated: deflated.into(), checksum }
+    pub(super) fn new(deflated: impl Into<Cow<'a, [u8]>>, scanlines: &[u8]) -> Self {
+        Self { deflated: deflated.into(), checksum: Checksum::of(scanlines) }
     }
 
     /// For RGBA rows of `stride` bytes.
-    pub fn by_pixel(scanlines: &[u8], stride: usize) -> Self {
-        Self::new(DEFLATER.with_borrow_mut(|deflater| deflater.compress(scanlines, stride)), scanlines)
+    pub fn by_pixel(scanlines: &[u8], stride: usize, purpose: Purpose) -> Self {
+        Self::new(with_deflater(|deflater| deflater.find_matches(scanlines, stride, purpose).compress()), scanlines)
     }
 
     pub fn by_zlib(scanlines: &[u8], level: i32) -> Self {
@@ -77,6 +80,16 @@ impl<'a> Band<'a> {
         });
         is_right.then(|| Self::new(deflated, scanlines))
     }
+}
+
+pub(super) fn with_deflater<T>(work: impl FnOnce(&mut Deflater) -> T) -> T {
+    DEFLATER.with_borrow_mut(work)
+}
+
+/// A band that the search by pixels shrinks so little is painted art, in which only parts of pixels repeat.
+/// zlib finds those.
+pub(super) fn is_painted(deflated_bytes: usize, scanline_bytes: usize) -> bool {
+    deflated_bytes >= scanline_bytes / 3
 }
 
 fn with_buffer<T>(bytes: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
@@ -132,7 +145,7 @@ mod tests {
         let methods: [fn(&[u8]) -> Band<'static>; 3] = [
             |rows| Band::by_zlib(rows, 5),
             |rows| Band::by_zlib(rows, 6),
-            |rows| Band::by_pixel(&rows[..rows.len() / 5 * 5], 5),
+            |rows| Band::by_pixel(&rows[..rows.len() / 5 * 5], 5, Purpose::Page),
         ];
         let lengths = [900, 40_000, 65_535, 65_536, 65_537, 65_540, 98_000, 140_000, 300_000];
         for compress in methods {

@@ -11,7 +11,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::SIGNATURE;
+use super::band::is_painted;
 pub use super::band::{Band, Checksum};
+pub use super::splice::BandWithHoles;
+pub use crate::codec::deflate::Purpose;
 use crate::codec::deflate::SYNC_MARKER;
 use crate::raster::{Image, Rgba, Size};
 
@@ -46,7 +49,7 @@ impl PngFormat {
     }
 
     /// The bytes in one row, with its leading filter byte.
-    fn stride(&self) -> usize {
+    pub(super) fn stride(&self) -> usize {
         1 + (self.size.w * self.bits_per_pixel()).div_ceil(8) as usize
     }
 
@@ -82,14 +85,18 @@ impl PngFormat {
         self.size.area() >= LARGE_IMAGE_PIXELS
     }
 
-    pub fn compress(&self, scanlines: &[u8]) -> Band<'static> {
-        if self.is_large() && self.palette.is_none() {
-            let band = Band::by_pixel(scanlines, self.stride());
-            // A band that shrinks less is painted art, in which only parts of pixels repeat. zlib finds those.
-            if band.deflated.len() < scanlines.len() / 3 {
-                return band;
-            }
-        }
+    pub(super) fn is_searched_by_pixel(&self) -> bool {
+        self.is_large() && self.palette.is_none()
+    }
+
+    pub fn compress(&self, scanlines: &[u8], purpose: Purpose) -> Band<'static> {
+        let by_pixel = self.is_searched_by_pixel().then(|| Band::by_pixel(scanlines, self.stride(), purpose));
+        by_pixel
+            .filter(|band| !is_painted(band.deflated.len(), scanlines.len()))
+            .unwrap_or_else(|| self.by_zlib(scanlines))
+    }
+
+    pub(super) fn by_zlib(&self, scanlines: &[u8]) -> Band<'static> {
         Band::by_zlib(scanlines, if self.is_large() { 5 } else { 6 })
     }
 
@@ -197,7 +204,7 @@ pub fn encode_loose(image: &Image) -> Vec<u8> {
         return encode(image);
     }
     let format = PngFormat::rgba(image.size());
-    let band = Band::by_pixel(&scanlines_of(image, &format, 0..image.size().h), format.stride());
+    let band = Band::by_pixel(&scanlines_of(image, &format, 0..image.size().h), format.stride(), Purpose::SingleImage);
     EncodedPng { format: &format, bands: vec![Arc::new(band)] }.to_vec()
 }
 
@@ -216,7 +223,7 @@ pub fn encode_art(image: &Image) -> Vec<u8> {
 }
 
 fn bands_of(image: &Image, format: &PngFormat) -> Vec<Arc<Band<'static>>> {
-    let compress = |rows| Arc::new(format.compress(&scanlines_of(image, format, rows)));
+    let compress = |rows| Arc::new(format.compress(&scanlines_of(image, format, rows), Purpose::SingleImage));
     format.bands(1, 0).into_par_iter().map(compress).collect()
 }
 
@@ -271,8 +278,8 @@ mod tests {
         let painted = Image::from_fn(Size::new(1024, 16), |x, y| Rgba([x as u8, y as u8, (x / 256) as u8, 255]));
         let format = PngFormat::rgba(Size::square(1024));
         let scanlines = scanlines_of(&painted, &format, 0..16);
-        let by_pixel = Band::by_pixel(&scanlines, format.stride());
-        assert!(format.compress(&scanlines).deflated.len() < by_pixel.deflated.len());
+        let by_pixel = Band::by_pixel(&scanlines, format.stride(), Purpose::Page);
+        assert!(format.compress(&scanlines, Purpose::Page).deflated.len() < by_pixel.deflated.len());
     }
 
     /// Runs on every release platform: if the bytes ever differ between them, the compressor must be replaced.

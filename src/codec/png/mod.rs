@@ -3,6 +3,7 @@
 pub(super) mod animated;
 mod band;
 pub mod banded;
+mod splice;
 
 use std::io::Cursor;
 

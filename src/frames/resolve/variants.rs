@@ -9,7 +9,7 @@ use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, suggest, words};
 use crate::frames::Frame;
 use crate::ids::FrameId;
-use crate::palette::{ColorMap, SwapFilter};
+use crate::palette::{ChangeableColors, ColorMap, SwapFilter};
 use crate::raster::Rgba;
 use crate::raster::recolor::{Changes, changes};
 use crate::spec::Spec;
@@ -53,6 +53,11 @@ impl Variant {
     pub fn in_other_frames(&self, color: Rgba) -> Rgba {
         let steps = self.steps.iter().filter(|step| step.filters.iter().all(|filter| !filter.is_only));
         steps.fold(color, |color, step| step.map.apply(color))
+    }
+
+    pub fn changeable_colors(variants: &[Self]) -> ChangeableColors {
+        let steps = variants.iter().flat_map(|variant| &variant.steps);
+        steps.fold(ChangeableColors::default(), |all, step| all.union(step.map.changeable))
     }
 
     /// What this variant does to `colors` in one frame.

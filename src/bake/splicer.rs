@@ -1,0 +1,103 @@
+//! Makes a variant's bands from those of the art as drawn, without painting or compressing them anew.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::compose::{BandItems, RecoloredBand};
+use super::tags::BandTags;
+use super::{ArrangedSheet, ImageOfPage};
+use crate::codec::png::banded::{Band, BandWithHoles, PngFormat, Purpose};
+use crate::frames::Variant;
+
+/// How many sets of changed colours each band remembers. Each takes as much memory as the compressed band.
+const MOST_KEPT: usize = 4;
+/// Compressing a band takes about as long as inflating it this many times.
+const INFLATES_PER_COMPRESS: usize = 4;
+/// How many variants are asked what they change in a band, to tell what work will be needed.
+const SAMPLED_VARIANTS: usize = 8;
+
+/// For the bands of one RGBA page.
+pub(super) struct Splicer<'a> {
+    sheet: &'a ArrangedSheet,
+    format: PngFormat,
+    bands: Vec<SplicedBand<'a>>,
+}
+
+struct SplicedBand<'a> {
+    items: &'a BandItems,
+    /// By the key of their tags, the newest last.
+    kept: Mutex<Vec<(u128, KeptBand)>>,
+    /// The key of tags that several variants have.
+    common_key: OnceLock<Option<u128>>,
+}
+
+/// `None` if the band is not compact.
+type KeptBand = Arc<OnceLock<Option<BandWithHoles>>>;
+
+impl<'a> Splicer<'a> {
+    pub fn new(sheet: &'a ArrangedSheet, format: PngFormat, bands: &'a [BandItems]) -> Self {
+        let unspliced = |items| SplicedBand { items, kept: Mutex::default(), common_key: OnceLock::new() };
+        Self { sheet, format, bands: bands.iter().map(unspliced).collect() }
+    }
+
+    /// Compresses a band as drawn. The first variant that changes it will need the same matches, so this serves both.
+    pub fn compress_as_drawn(&self, band: usize, scanlines: &[u8]) -> Band<'static> {
+        let Some(tags) = self.sampled_tags(band).next() else { return self.format.compress(scanlines, Purpose::Page) };
+        let (as_drawn, with_holes) = self.format.compress_with_holes(scanlines, &self.tag_scanlines(band, &tags));
+        self.kept(band, tags.key).get_or_init(|| Some(with_holes).filter(BandWithHoles::is_compact));
+        as_drawn
+    }
+
+    /// `None` if the band must be compressed by itself.
+    pub fn splice(&self, band: usize, recolored: &RecoloredBand<'_>) -> Option<Band<'static>> {
+        self.fill(band, &recolored.tags()?)
+    }
+
+    /// As [`Splicer::splice`], but only if that is a quicker way to check an old band than inflating it.
+    pub fn splice_to_compare(&self, band: usize, recolored: &RecoloredBand<'_>) -> Option<Band<'static>> {
+        let common_key = self.bands[band].common_key.get_or_init(|| {
+            let mut keys = self.sampled_tags(band).map(|tags| tags.key);
+            let first = keys.next()?;
+            keys.filter(|&key| key == first).nth(INFLATES_PER_COMPRESS - 2)
+        });
+        let common_key = (*common_key)?;
+        self.fill(band, &recolored.tags().filter(|tags| tags.key == common_key)?)
+    }
+
+    fn fill(&self, band: usize, tags: &BandTags) -> Option<Band<'static>> {
+        let kept = self.kept(band, tags.key);
+        let with_holes =
+            kept.get_or_init(|| Some(self.compress_with_holes(band, tags)).filter(BandWithHoles::is_compact));
+        Some(with_holes.as_ref()?.fill(&tags.byte_of_tag))
+    }
+
+    pub fn compress_with_holes(&self, band: usize, tags: &BandTags) -> BandWithHoles {
+        let as_drawn = self.recolored(band, None);
+        let scanlines = self.format.scanlines(as_drawn.height(), |rows| as_drawn.paint(rows));
+        self.format.compress_with_holes(&scanlines, &self.tag_scanlines(band, tags)).1
+    }
+
+    fn tag_scanlines(&self, band: usize, tags: &BandTags) -> Vec<u8> {
+        let as_drawn = self.recolored(band, None);
+        self.format.scanlines(as_drawn.height(), |rows| as_drawn.paint_tags(tags, rows))
+    }
+
+    fn sampled_tags(&self, band: usize) -> impl Iterator<Item = BandTags> {
+        let variants = self.sheet.art.variants.iter().take(SAMPLED_VARIANTS);
+        variants.filter_map(move |variant| self.recolored(band, Some(variant)).tags())
+    }
+
+    fn recolored(&self, band: usize, variant: Option<&Variant>) -> RecoloredBand<'a> {
+        self.bands[band].items.recolored(self.sheet, |item| self.sheet.pixels_of(item, ImageOfPage::Art(variant)))
+    }
+
+    fn kept(&self, band: usize, key: u128) -> KeptBand {
+        let mut kept = self.bands[band].kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = kept.iter().position(|&(other, _)| other == key);
+        let newest = found.map_or_else(KeptBand::default, |index| kept.remove(index).1);
+        if kept.len() == MOST_KEPT {
+            kept.remove(0);
+        }
+        kept.push((key, Arc::clone(&newest)));
+        newest
+    }
+}
