@@ -101,10 +101,10 @@ impl DecodedImage {
     pub fn check_size(canvas: Size, frames: usize) -> Result<()> {
         Image::check_size(canvas)?;
         ensure!(frames > 0, "it has no frames");
-        let count = words::number(frames);
-        ensure!(frames <= limits::FRAMES, "it has {count} frames, and the limit is {}", words::number(limits::FRAMES));
-        let (pixels, limit) = (canvas.area() * frames as u64, words::number(limits::PIXELS));
-        ensure!(pixels <= limits::PIXELS, "it has {count} frames of {canvas}, and the limit is {limit} pixels in all");
+        let has = || format!("it has {} frames", words::number(frames));
+        ensure!(frames <= limits::FRAMES, "{}, and the limit is {}", has(), words::number(limits::FRAMES));
+        let (pixels, limit) = (canvas.area() * frames as u64, limits::PIXELS);
+        ensure!(pixels <= limit, "{} of {canvas}, and the limit is {} pixels in all", has(), words::number(limit));
         Ok(())
     }
 }

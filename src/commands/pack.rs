@@ -43,6 +43,8 @@ pub fn pack(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<PackedSheet>, St
     let mut staged = StagedSheets::lock(&sheets, run)?;
     let built: Vec<BuiltSheet> = run.build_all(&sheets).into_iter().flatten().collect();
     staged.add_all(&built, run)?;
+    // Freeing thousands of frames takes a while, and nothing needs to wait for it.
+    rayon::spawn(move || drop(built));
     staged.commit(run)
 }
 
@@ -137,7 +139,8 @@ impl SheetStager<'_> {
         }
 
         let (mut written, mut unchanged, mut after_atlas) = (Vec::new(), Vec::new(), Vec::new());
-        let pages = self.pages()?;
+        // The atlas's text is made by one thread, so it is made while the others bake.
+        let pages = rayon::join(|| built.atlas_text(), || self.pages()).1?;
         let page_count = pages.len();
         for (index, (path, staged)) in pages.into_iter().chain(self.images()?).chain(self.texts()?).enumerate() {
             // A page is known as ours without a list, and the atlas must not refer to one that is missing.

@@ -41,7 +41,8 @@ impl Files for Disk {
         }
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(found.len() as usize + 1)?;
-        File::open(path)?.take(most).read_to_end(&mut bytes)?;
+        // Stopping at the known length spares the call that would find the end. Some files say 0, but have bytes.
+        File::open(path)?.take(if found.len() > 0 { found.len() } else { most }).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

@@ -21,6 +21,9 @@ use crate::progress::Progress;
 use crate::raster::{Size, Sprite};
 use crate::spec::{CompanionSpec, LayerChoice, PartKind};
 
+/// A thread takes no more than this at once, so that none is left alone with a long run of slow files.
+const FILES_AT_A_TIME: usize = 32;
+
 /// A file's pictures, with any layers merged.
 #[derive(Debug)]
 pub struct SourceImage {
@@ -215,7 +218,7 @@ impl<'a> Loader<'a> {
         progress.start("reading", requests.len() * 2);
         // All are measured first, so that too much art is refused before any of it is decoded.
         let pixels_so_far = AtomicU64::new(self.pixels);
-        let measured = requests.par_iter().map(|request| {
+        let measured = requests.par_iter().with_max_len(FILES_AT_A_TIME).map(|request| {
             let mut file = MeasuredFile::read(&sources.files[request.file], self.files)?;
             if pixels_so_far.fetch_add(file.pixels.min(limits::PIXELS), Ordering::Relaxed) > limits::PIXELS {
                 file.bytes = Vec::new();
@@ -229,7 +232,8 @@ impl<'a> Loader<'a> {
 
         // Held poses and blank frames are often one file under several names.
         let equal_files = Cache::persistent();
-        let decoded = measured.into_par_iter().map(|file| file?.decode(&equal_files, self.caches));
+        let decoded =
+            measured.into_par_iter().with_max_len(FILES_AT_A_TIME).map(|file| file?.decode(&equal_files, self.caches));
         let decoded: Vec<_> = decoded.inspect(|_| progress.advance(1)).collect();
         for (request, content) in requests.iter().zip(decoded) {
             // The flaw is kept with the pixels, so a file that was decoded for an earlier build warns again.
