@@ -60,7 +60,7 @@ struct GlobalFlags {
     /// Print one JSON object to stdout, on failure too
     #[arg(long, global = true)]
     json: bool,
-    /// Print only errors and negative answers
+    /// Print only errors, and results that give exit code 1
     #[arg(long, short, global = true)]
     quiet: bool,
     /// Threads to use [default: one for each core]

@@ -30,7 +30,7 @@ codes! {
     Differs = "differs",
     Duplicate = "duplicate",
     Encoding = "encoding",
-    ExportEntry = "export",
+    Export = "export",
     Git = "git",
     InvalidName = "invalid-name",
     InvalidValue = "invalid-value",

@@ -44,7 +44,15 @@ impl<'a> ExportContext<'a> {
             let help = "choose fewer with `variants`, or split the sheet in two";
             return Err(Diagnostic::error(Code::Limit, message).at(&self.export.span).with_help(help));
         }
-        self.export.exporter.files(self)
+        let files = self.export.exporter.files(self)?;
+        // Names hold no control characters, so these are the only others that XML has no way to write.
+        for xml in files.iter().filter(|file| file.text.starts_with("<?xml")) {
+            if let Some(c) = xml.text.chars().find(|c| matches!(c, '\u{fffe}' | '\u{ffff}')) {
+                let cause = format!("is XML, in which a name cannot hold {}", c.escape_unicode());
+                return Err(self.refuse(&cause, "take that character out of the name"));
+            }
+        }
+        Ok(files)
     }
 
     pub fn frame(&self, id: FrameId) -> FrameToExport<'a> {
@@ -91,7 +99,7 @@ impl<'a> ExportContext<'a> {
     /// The error for a sheet that the engine would misread. `cause` completes "the pixi export …".
     pub fn refuse(&self, cause: &str, help: &str) -> Diagnostic {
         let message = format!("the {} export {cause}", self.export.format.name);
-        Diagnostic::error(Code::ExportEntry, message).at(&self.export.span).with_help(help)
+        Diagnostic::error(Code::Export, message).at(&self.export.span).with_help(help)
     }
 }
 

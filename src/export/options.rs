@@ -66,7 +66,7 @@ impl<'a> OptionReader<'a> {
     fn read_entry(&mut self, entry: &'a Node) -> Option<ExportEntry> {
         let name = self.report.take(if entry.is_object() { entry.require("format") } else { Ok(entry) })?;
         let choices: Vec<_> = FORMATS.iter().map(|format| (format.name, format)).collect();
-        let format = self.report.take(name.choice(&choices))?;
+        let format = self.report.take(name.choice(&choices).map_err(|error| with_engine_help(error, name)))?;
         let mut keys = vec!["format"];
         keys.extend(keys_of(format).into_iter().map(|(key, ..)| key));
         self.fields = if entry.is_object() { Fields::new(entry, &keys, self.report) } else { None };
@@ -97,6 +97,19 @@ impl<'a> OptionReader<'a> {
         }
         Some(exports)
     }
+}
+
+/// People often write their engine's name for the format.
+fn with_engine_help(error: Diagnostic, name: &Node) -> Diagnostic {
+    let help = match name.as_text().unwrap_or_default().to_ascii_lowercase().as_str() {
+        "unity" => "for Unity, use `tpsheet`",
+        "gamemaker" => "for GameMaker, use `strips`",
+        "lua" | "love2d" | "löve" => "for LÖVE and Lua, use `love`",
+        "starling" | "haxeflixel" | "flixel" => "for Starling and HaxeFlixel, use `sparrow`",
+        "pygame" => "pygame needs no export: it reads the atlas",
+        _ => return error,
+    };
+    error.with_help(help)
 }
 
 fn keys_of(format: &Format) -> Vec<json_schema::KeyWithSchema> {

@@ -126,10 +126,10 @@ impl Linter<'_> {
         for companion in self.art.empty_companions.iter().map(|&index| &self.spec.companions[index]) {
             let file = self.art.frames.iter().find_map(|frame| frame.file);
             let stem = file.map_or(&*self.art.frames[0].name, |file| self.art.sources.files[file].stem());
-            let by_file = companion
-                .suffix
-                .iter()
-                .map(|suffix| format!("a file such as {}", quoted(&format!("{stem}{suffix}.png"))));
+            // If the only file is a companion, it is the art that is missing.
+            let example = |suffix: &String| stem.strip_suffix(suffix).map_or(format!("{stem}{suffix}"), str::to_owned);
+            let by_file =
+                companion.suffix.iter().map(|suffix| format!("a file such as {}", quoted(&(example(suffix) + ".png"))));
             let by_layer =
                 companion.layer.iter().map(|layer| format!("an Aseprite layer called {}", quoted(&layer.name)));
             let help = format!(

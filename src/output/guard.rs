@@ -157,7 +157,13 @@ impl Guard {
                 report.push(file_and_folder(&path));
             } else if let Some(first) = self.outputs.insert(key, file.clone()) {
                 let (one, other) = (words::quoted(&first), words::quoted(file));
-                let message = format!("the outputs {one} and {other} would be one file");
+                let message = if first != *file {
+                    format!("the outputs {one} and {other} would be one file")
+                } else if *file == folder.atlas_name {
+                    format!("the atlas and another output would both be {one}")
+                } else {
+                    format!("two outputs would both be {one}")
+                };
                 let help = if file.contains('/') {
                     "give each export a `path` of its own"
                 } else if atlas.export_files.is_empty() && atlas.atlas_file.is_none() {

@@ -1,5 +1,6 @@
 //! Runs the real program in scratch folders, and reads its outputs with another decoder.
 
+mod advice;
 mod animated;
 mod architecture;
 mod aseprite_writer;

@@ -104,10 +104,6 @@ impl Exporter for Tiled {
         for (page, tileset) in builder.pages.iter().enumerate() {
             for variant in cx.sheet.atlas.base_and_variants() {
                 let text = xml::write(tileset, &builder.cells, cx.image(page, variant), cx.sheet.layout.pages[page]);
-                if let Some(c) = text.chars().find(|c| matches!(c, '\u{fffe}' | '\u{ffff}')) {
-                    let cause = format!("is XML, in which a name cannot hold {}", c.escape_unicode());
-                    return Err(cx.refuse(&cause, "take that character out of the name"));
-                }
                 files.push(cx.file(page, variant, "tsx", text));
             }
         }

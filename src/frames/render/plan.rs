@@ -285,10 +285,14 @@ impl<'a> Planner<'a> {
     fn wrong_size(&self, frame: &Declaration, piece: Option<Piece<'_>>, found: Size, wanted: Size) -> Diagnostic {
         let (across, down) = (found.w / wanted.w, found.h / wanted.h);
         let is_multiple = found == Size::new(wanted.w * across, wanted.h * down);
-        let fix = if piece.is_some_and(|piece| !piece.is_whole()) {
+        let is_resized = frame.replacement.is_none() && frame.options.effects.iter().any(Effect::resizes);
+        let is_sliced = frame.options.slice.is_some() || !frame.has_guides;
+        let fix = if is_sliced && piece.is_some_and(|piece| !piece.is_whole()) {
             "check the slice's `size`".to_owned()
-        } else if frame.replacement.is_none() && frame.options.effects.iter().any(Effect::resizes) {
-            "that is its size after `effects`: change them, or pad it with `align`".to_owned()
+        } else if is_resized {
+            "change its `effects`, or pad it with `align`".to_owned()
+        } else if frame.has_guides {
+            format!("resize its canvas to {}, with the guides", Size::new(wanted.w + 2, wanted.h + 2))
         } else if is_multiple && across == down {
             format!("if it was exported at {across}00%, export it at 100%")
         } else if is_multiple {
@@ -305,6 +309,12 @@ impl<'a> Planner<'a> {
         let help = format!("{fix}; to keep its size, set `cell`, or `\"size\": \"auto\"` on {entry}");
         let error = |message| Diagnostic::error(Code::WrongSize, message).with_help(help);
 
+        let found = match (is_resized, frame.has_guides) {
+            (true, _) => format!("{found} after `effects`"),
+            (_, true) => format!("{found} inside the guides"),
+            _ => found.to_string(),
+        };
+
         let Some(piece) = piece else {
             let group = &self.groups[frame.group];
             let label = words::quoted(&group.label);
@@ -313,7 +323,7 @@ impl<'a> Planner<'a> {
         let path = self.loader.sources.path(piece.file);
         let (shown, name) = (words::path(path), words::quoted(&frame.name));
         let image = self.loader.get(piece.file, &frame.options.layer_choice);
-        if piece.is_whole() && image.is_none_or(|image| image.frames.len() == 1) {
+        if (piece.is_whole() || !is_sliced) && image.is_none_or(|image| image.frames.len() == 1) {
             error(format!("{shown} is {found}, but the frame {name} must be {wanted}"))
                 .in_file(path)
                 .for_frame(&frame.name)
