@@ -63,10 +63,10 @@ pub trait Outputs {
     fn includes(&self, real_folder: &Path, file: &str) -> bool;
 }
 
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 pub struct NoOutputs;
 
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 impl Outputs for NoOutputs {
     fn is_folder(&self, _: &Path) -> bool {
         false

@@ -12,7 +12,7 @@ mod unread;
 
 pub use finder::{FileUses, Finder, stem_of};
 pub use hidden::{HiddenFile, find_hidden};
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 pub use index::NoOutputs;
 pub use index::{Outputs, SourceFile, SourceIndex};
 pub use loader::{ImageRequest, Loader, SourceCaches};
