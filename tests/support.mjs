@@ -1,4 +1,4 @@
-// Scratch projects, images and Chromium, for tests that run the real program and look at what it wrote.
+// Scratch projects, images and browsers, for tests that run the real program and look at what it wrote.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
@@ -7,7 +7,7 @@ import os from "node:os";
 import path from "node:path";
 import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { PNG } from "pngjs";
 
 /**
@@ -20,10 +20,13 @@ import { PNG } from "pngjs";
 export const REPO = fileURLToPath(new URL("..", import.meta.url));
 const TARGET = path.resolve(REPO, process.env.CARGO_TARGET_DIR ?? "target");
 export const BINARY = process.env.BAKESHEET ? path.resolve(process.env.BAKESHEET) : build();
+const BROWSER_NAME = process.env.TEST_BROWSER ?? "chromium";
 
 export const [RED, GREEN, BLUE, GREY, CLEAR] = ["#c80000", "#00c800", "#0000c8", "#6a6a6a", "#00000000"];
 /** Options for {@link openPage}, with which a page starts paused. */
 export const REDUCED_MOTION = { reducedMotion: "reduce" };
+/** Options for a test that taps. */
+export const NEEDS_TOUCH = { skip: BROWSER_NAME === "firefox" && "Playwright cannot tap in Firefox" };
 
 function build() {
   execFileSync("cargo", ["build", "--locked", "--quiet"], { cwd: REPO, stdio: ["ignore", "ignore", "inherit"] });
@@ -153,17 +156,67 @@ export async function shows(locator, color, x = 30, y = 30) {
 }
 
 /**
- * Launches `$CHROMIUM`, or else the `chromium` on the PATH. It is closed after the last test.
+ * A browser's path: from its variable, such as `$FIREFOX`, or else from the PATH.
+ * @param {string} name
+ */
+function findBrowser(name) {
+  const variable = name.toUpperCase();
+  const onPath = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, name));
+  const found = process.env[variable] ?? onPath.find((file) => fs.existsSync(file));
+  assert.ok(found, `install ${name}, or set ${variable} to its path`);
+  return found;
+}
+
+/**
+ * Launches Chromium. It is closed after the last test.
  * @param {string[]} [args]
  */
 export async function launchChromium(args = []) {
-  const onPath = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
-  assert.ok(executablePath, "install chromium, or set CHROMIUM to its path");
-  const browser = await chromium.launch({ executablePath, args });
+  const browser = await chromium.launch({ executablePath: findBrowser("chromium"), args });
   after(() => browser.close());
   return browser;
 }
+
+/** Launches an ordinary Firefox with a new profile. It is closed after the last test. */
+async function launchFirefox() {
+  const browser = await firefox.launch({
+    // This channel speaks WebDriver BiDi. Without it, Playwright needs its own build of Firefox.
+    // Playwright 1.65 and 1.66 send `emulation.setMediaFeaturesOverride`, which Firefox ESR 153 does not know.
+    channel: "moz-firefox",
+    executablePath: findBrowser("firefox"),
+    // Without this variable, Firefox ignores `services.settings.server`.
+    env: { ...process.env, MOZ_REMOTE_SETTINGS_DEVTOOLS: "1" },
+    firefoxUserPrefs: {
+      // Playwright turns off updates and telemetry. These stop the other background connections.
+      "services.settings.server": "data:,#remote-settings-dummy/v1",
+      "browser.region.network.url": "",
+      "dom.push.connection.enabled": false,
+      "extensions.systemAddon.update.enabled": false,
+      "network.captive-portal-service.enabled": false,
+      "network.dns.disabled": true,
+      "network.proxy.type": 0,
+      // Playwright lets a local file read other files, which a user's Firefox does not.
+      "security.fileuri.strict_origin_policy": true,
+    },
+  });
+  after(() => browser.close());
+  return browser;
+}
+
+/** Launches the browser that `$TEST_BROWSER` names. */
+export function launchBrowser() {
+  assert.match(BROWSER_NAME, /^(chromium|firefox)$/, "set TEST_BROWSER to chromium or firefox");
+  return BROWSER_NAME === "firefox" ? launchFirefox() : launchChromium();
+}
+
+/** Playwright cannot ask Firefox for reduced motion, so the page's scripts get a query that is always true instead. */
+function pretendReducedMotion() {
+  const ask = window.matchMedia;
+  window.matchMedia = (query) => ask(query === "(prefers-reduced-motion: reduce)" ? "all" : query);
+}
+
+/** Playwright adds a style for each screenshot in Firefox, and the pages refuse it. Chromium's words are different. */
+const BLOCKED_STYLE = /^The page’s settings blocked an inline style \(style-src-elem\)/;
 
 /**
  * Opens a file or a served page. The test fails if the page logs anything, throws, opens a dialog, or asks for
@@ -180,7 +233,7 @@ export async function openPage(test, browser, file, { fakeClock = false, mayLog,
   /** @type {string[]} */
   const problems = [];
   page.on("console", (message) => mayLog?.test(message.text()) || problems.push(message.text()));
-  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("pageerror", (error) => BLOCKED_STYLE.test(error.message) || problems.push(error.message));
   page.on("dialog", (dialog) => dialog.dismiss().then(() => problems.push(`dialog: ${dialog.message()}`)));
   page.on("request", (request) => {
     const starts = [url, `blob:${url}`, "data:"];
@@ -190,6 +243,7 @@ export async function openPage(test, browser, file, { fakeClock = false, mayLog,
     await page.close();
     assert.deepEqual(problems, []);
   });
+  if (options.reducedMotion && browser.browserType() === firefox) await page.addInitScript(pretendReducedMotion);
   if (fakeClock) {
     await page.clock.install({ time: 0 });
     await page.clock.pauseAt(3_600_000);

@@ -4,13 +4,13 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   BLUE, GREEN, GREY, Project, RED, REDUCED_MOTION,
-  colorAt, launchChromium, openPage, paint, screenshot, shows, solid,
+  colorAt, launchBrowser, openPage, paint, screenshot, shows, solid,
 } from "../support.mjs";
 
 const [CHANGED, FIRST_SHAPE] = ["#ff2d95", "#00e5ff"];
 const PHONE = { ...REDUCED_MOTION, viewport: { width: 390, height: 800 } };
 
-const browser = await launchChromium();
+const browser = await launchBrowser();
 
 /** Packs two states of a project and opens their diff. Each has `art`, `teams` and keys of the spec. */
 function openPacked(t, states, options = REDUCED_MOTION) {

@@ -1,15 +1,15 @@
-// The page of `diff --html`, in Chromium.
+// The page of `diff --html`.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   BLUE, GREEN, GREY, Project, RED, REDUCED_MOTION,
-  assertSamePicture, colorAt, launchChromium, openPage, paint, screenshot, shows, solid,
+  assertSamePicture, colorAt, launchBrowser, openPage, paint, screenshot, shows, solid,
 } from "../support.mjs";
 
 const CHANGED = "#ff2d95";
 
-const browser = await launchChromium();
+const browser = await launchBrowser();
 
 /** Packs two states of a project, each `{ art, anims, teams }`, and opens their diff. */
 function openPacked(t, states, options = REDUCED_MOTION) {

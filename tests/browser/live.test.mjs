@@ -1,4 +1,4 @@
-// The page of `watch --serve`, in Chromium.
+// The page of `watch --serve`.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -7,10 +7,10 @@ import fs from "node:fs";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 import {
-  BINARY, BLUE, GREEN, GREY, Project, RED, REDUCED_MOTION, launchChromium, openPage, shows, solid,
+  BINARY, BLUE, GREEN, GREY, Project, RED, REDUCED_MOTION, launchBrowser, openPage, shows, solid,
 } from "../support.mjs";
 
-const browser = await launchChromium();
+const browser = await launchBrowser();
 
 /** Stopped last of all, since a page that outlives its server logs an error. */
 const servers = [];

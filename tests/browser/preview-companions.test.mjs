@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
-  CLEAR, GREEN, GREY, REDUCED_MOTION, colorAt, launchChromium, paint, screenshot, shows, solid,
+  CLEAR, GREEN, GREY, NEEDS_TOUCH, REDUCED_MOTION, colorAt, launchBrowser, paint, screenshot, shows, solid,
 } from "../support.mjs";
 import { picture, previewOpener } from "./preview-support.mjs";
 
-const openPreview = previewOpener(await launchChromium());
+const openPreview = previewOpener(await launchBrowser());
 
 const WHITE = "#ffffff";
 
@@ -71,7 +71,7 @@ test("a sheet stays lit when it is zoomed and scrolled", async (t) => {
   await isBrighter(sheet, [100, 32], [28, 32]);
 });
 
-test("a touch on a picture moves the lamp there", async (t) => {
+test("a touch on a picture moves the lamp there", NEEDS_TOUCH, async (t) => {
   const page = await openPreview(t, ROOFS, { ...REDUCED_MOTION, hasTouch: true });
   await page.getByRole("radio", { name: "Lit" }).tap();
   await page.getByRole("application", { name: "Lamp" }).waitFor();

@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { BLUE, CLEAR, GREY, RED, colorAt, launchChromium, paint, screenshot, shows, solid } from "../support.mjs";
+import { BLUE, CLEAR, GREY, RED, colorAt, launchBrowser, paint, screenshot, shows, solid } from "../support.mjs";
 import { facts, middle, picture, previewOpener } from "./preview-support.mjs";
 
-const openPreview = previewOpener(await launchChromium());
+const openPreview = previewOpener(await launchBrowser());
 
 const [FIRST_SHAPE, SECOND_SHAPE] = ["#00e5ff", "#ff4d4d"];
 

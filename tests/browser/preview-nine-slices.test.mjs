@@ -1,13 +1,13 @@
-// The preview's nine-slice panel, in Chromium.
+// The preview's nine-slice panel.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   BLUE, CLEAR, GREY, Project, REDUCED_MOTION,
-  assertSamePicture, colorAt, launchChromium, openPage, paint, screenshot, shows, solid,
+  assertSamePicture, colorAt, launchBrowser, openPage, paint, screenshot, shows, solid,
 } from "../support.mjs";
 
-const browser = await launchChromium();
+const browser = await launchBrowser();
 
 /** Each pixel has a colour of its own. */
 const colorOf = (x, y) => `#${[20 + 30 * x, 20 + 30 * y, 16].map((part) => part.toString(16)).join("")}`;

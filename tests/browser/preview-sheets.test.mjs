@@ -1,12 +1,12 @@
-// The preview's switch between sheets, in Chromium.
+// The preview's switch between sheets.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
-  BLUE, GREEN, GREY, Project, RED, REDUCED_MOTION, launchChromium, openPage, shows, solid,
+  BLUE, GREEN, GREY, Project, RED, REDUCED_MOTION, launchBrowser, openPage, shows, solid,
 } from "../support.mjs";
 
-const browser = await launchChromium();
+const browser = await launchBrowser();
 
 function openPreview(t, project) {
   project.run("preview --html page.html");
@@ -14,6 +14,8 @@ function openPreview(t, project) {
 }
 
 const surface = (page) => page.locator(".sheet-scroller .surface");
+/** A screenshot of a surface that does not fit would scroll it in Firefox. */
+const visiblePart = (page) => page.locator(".sheet-scroller");
 const section = (page, name) => page.getByRole("region", { name, exact: true });
 
 test("each sheet has its own picture, zoom, panels and lints, and the team stays chosen", async (t) => {
@@ -28,18 +30,18 @@ test("each sheet has its own picture, zoom, panels and lints, and the team stays
   project.png("source/box.png", solid(GREEN));
   const page = await openPreview(t, project);
   await page.getByRole("radio", { name: "blue" }).check();
-  await shows(surface(page), BLUE);
+  await shows(visiblePart(page), BLUE);
   assert.match(await section(page, "Lints").innerText(), /bee has no art/);
   const { width } = await surface(page).boundingBox();
 
   await page.getByRole("radio", { name: "ui" }).check();
-  await shows(surface(page), GREEN);
+  await shows(visiblePart(page), GREEN);
   assert.equal((await surface(page).boundingBox()).width, 16 * 8);
   assert.doesNotMatch(await section(page, "Lints").innerText(), /bee/);
   assert.ok(await section(page, "Nine-slices").isVisible());
 
   await page.keyboard.press("s");
-  await shows(surface(page), BLUE);
+  await shows(visiblePart(page), BLUE);
   assert.equal((await surface(page).boundingBox()).width, width);
   assert.ok(await page.getByRole("radio", { name: "blue" }).isChecked());
   assert.ok(await section(page, "Nine-slices").isHidden());
@@ -51,15 +53,15 @@ test("200 sheets are in a menu, and a reload keeps the choice", async (t) => {
   const colors = { 136: BLUE, 137: GREEN };
   for (let map = 1; map <= 200; map++) project.png(`art/map ${map}/a.png`, solid(colors[map] ?? RED));
   const page = await openPreview(t, project);
-  await shows(surface(page), RED);
+  await shows(visiblePart(page), RED);
   const menu = page.getByRole("combobox", { name: "Sheet" });
   assert.equal(await menu.locator("option").count(), 200);
   await menu.selectOption("map 137");
-  await shows(surface(page), GREEN);
+  await shows(visiblePart(page), GREEN);
   await page.reload();
-  await shows(surface(page), GREEN);
+  await shows(visiblePart(page), GREEN);
   assert.equal(await menu.inputValue(), "map 137");
   await page.keyboard.press("S");
-  await shows(surface(page), BLUE);
+  await shows(visiblePart(page), BLUE);
   assert.equal(await page.title(), "Preview of map 136");
 });

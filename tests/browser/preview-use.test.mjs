@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { BLUE, GREEN, GREY, RED, REDUCED_MOTION, launchChromium, shows, solid } from "../support.mjs";
+import { BLUE, GREEN, GREY, NEEDS_TOUCH, RED, REDUCED_MOTION, launchBrowser, shows, solid } from "../support.mjs";
 import { facts, middle, picture, previewOpener, section } from "./preview-support.mjs";
 
-const openPreview = previewOpener(await launchChromium());
+const openPreview = previewOpener(await launchBrowser());
 
 const PHONE = { ...REDUCED_MOTION, viewport: { width: 390, height: 800 }, hasTouch: true };
 const TEAM_NAMES = ["red", "blue", "green", "gold", "pink", "teal", "navy"];
@@ -85,6 +85,15 @@ test("zooming keeps the marked frame in view", async (t) => {
   }
 });
 
+test("the zoom buttons stay in place when the zoom gains a digit", async (t) => {
+  const page = await openPreview(t, { frames: ["a"], columns: 1 });
+  const [less, more] = ["out", "in"].map((way) => page.getByRole("button", { name: `Zoom the sheet ${way}` }));
+  const before = [await less.boundingBox(), await more.boundingBox()];
+  await section(page, "Sheet").getByText("8×", { exact: true }).waitFor();
+  await more.click();
+  assert.deepEqual([await less.boundingBox(), await more.boundingBox()], before);
+});
+
 test("the line below a board says nothing of a cell that was cleared", async (t) => {
   const page = await openPreview(t, { autotiles: WALLS });
   await page.getByRole("application", { name: "walls" }).hover({ position: { x: 4, y: 4 } });
@@ -108,17 +117,23 @@ test("a narrow window cuts off no team and no fact", async (t) => {
   }
 });
 
-test("a board that does not fit says so, and a finger scrolls it or taps a cell", async (t) => {
+test("a board that does not fit says so", async (t) => {
   const page = await openPreview(t, { cell: 32, autotiles: WALLS }, PHONE);
-  const [board, box] = [page.getByRole("application", { name: "walls" }), page.locator(".board .scroll-box")];
+  const box = page.locator(".board .scroll-box");
   const arrows = () => box.evaluate((node) => ["::before", "::after"].map((at) => getComputedStyle(node, at).content));
   await page.locator(".board .more-right").waitFor();
   assert.deepEqual(await arrows(), ["none", '"›"']);
+  await page.locator(".board .scroller").evaluate((node) => node.scrollTo(1000, 0));
+  await page.locator(".board .more-left").waitFor();
+  assert.deepEqual(await arrows(), ['"‹"', "none"]);
+});
+
+test("a finger scrolls a board that does not fit, or taps a cell", NEEDS_TOUCH, async (t) => {
+  const page = await openPreview(t, { cell: 32, autotiles: WALLS }, PHONE);
+  const board = page.getByRole("application", { name: "walls" });
+  await page.locator(".board .more-right").waitFor();
   // Playwright has no swipe that works in every browser.
   assert.equal(await board.evaluate((node) => getComputedStyle(node).touchAction), "auto");
   await board.tap({ position: { x: 48, y: 48 } });
   assert.match(await page.locator(".board").getByRole("status").innerText(), /^1,1: 9 → wall_9/);
-  await page.locator(".board .scroller").evaluate((node) => node.scrollTo(1000, 0));
-  await page.locator(".board .more-left").waitFor();
-  assert.deepEqual(await arrows(), ['"‹"', "none"]);
 });

@@ -1,16 +1,16 @@
-// The page of `preview --html`, in Chromium.
+// The page of `preview --html`.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   BLUE, CLEAR, GREEN, GREY, RED, REDUCED_MOTION,
-  assertSamePicture, colorAt, launchChromium, paint, screenshot, shows, solid,
+  assertSamePicture, colorAt, launchBrowser, paint, screenshot, shows, solid,
 } from "../support.mjs";
 import { facts, middle, picture, previewOpener, section } from "./preview-support.mjs";
 
 const TEAMS = { teams: { red: { body_mid: RED }, blue: { body_mid: BLUE } } };
 
-const openPreview = previewOpener(await launchChromium());
+const openPreview = previewOpener(await launchBrowser());
 
 test("the sheet has hard pixels at whole zooms, and describes the frame under the pointer or the keys", async (t) => {
   const dotted = (by) => paint(16 * by, 16 * by, (x, y) => (Math.floor(x / by) + Math.floor(y / by)) % 2 ? RED : BLUE);
