@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, value_parser};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, Command, value_parser};
 
+use super::console::argument;
 use crate::commands::Options;
 use crate::diagnostic::{Lint, LintLevel};
 use crate::export::format_names;
@@ -81,6 +83,26 @@ enum LintName {
 }
 
 impl BuildFlags {
+    /// The flags that `pack` needs to write the same files, in the order given and quoted for a shell.
+    /// `--deny` is not among them: it changes no file, and could only make `pack` refuse.
+    pub fn as_typed(given: &ArgMatches) -> Vec<String> {
+        let mut typed = Vec::new();
+        for flag in Self::augment_args(Command::new("")).get_arguments() {
+            let (id, long) = (flag.get_id().as_str(), flag.get_long().unwrap_or_default());
+            if id == "deny" || given.value_source(id) != Some(ValueSource::CommandLine) {
+                continue;
+            }
+            let values = given.get_raw(id).into_iter().flatten();
+            for (index, value) in given.indices_of(id).into_iter().flatten().zip(values) {
+                let gap = if value.as_encoded_bytes().starts_with(b"-") { '=' } else { ' ' };
+                let value = flag.get_action().takes_values().then(|| format!("{gap}{}", argument(value.as_ref())));
+                typed.push((index, format!("--{long}{}", value.unwrap_or_default())));
+            }
+        }
+        typed.sort();
+        typed.into_iter().map(|(_, flag)| flag).collect()
+    }
+
     pub fn into_options(self) -> Options {
         let mut lints = LintFlags::default();
         for (names, level) in [(self.allow, LintLevel::Allow), (self.deny, LintLevel::Deny)] {

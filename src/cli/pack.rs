@@ -1,20 +1,21 @@
 //! `bakesheet pack`, `check` and `status`, which build each sheet and print a summary of it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, CommandFactory};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::console::{Answer, BAD, Console, GOOD, NOTABLE, STRONG, argument, slashed};
+use super::console::{Answer, BAD, Console, GOOD, NOTABLE, QUIET, STRONG, argument, slashed};
 use super::flags::BuildFlags;
 use crate::build::Summary;
-use crate::commands::check::{StaleFile, Staleness};
-use crate::commands::diff::{ExplainedSheet, check_and_explain};
+use crate::commands::check::Staleness;
+use crate::commands::diff::{ExplainedSheet, advice, check_and_explain};
 use crate::commands::pack::{PackedSheet, Surprises, pack};
 use crate::commands::status::{SheetStatus, status};
 use crate::commands::{FEW_SHEETS, Options};
 use crate::diagnostic::{Code, Diagnostic, Report, words};
+use crate::syntax::text::LFS_HELP;
 
 /// Build the sheets and write those that have changed
 #[derive(Args)]
@@ -157,7 +158,7 @@ pub struct CheckArgs {
     /// A spec, a folder that holds bakesheet.json, or a plain folder of images
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Save a picture, a page and Markdown of what differs in each stale sheet
+    /// Save a picture, a page and Markdown of what differs in each stale sheet; remove those of the other sheets
     #[arg(long, value_name = "DIR")]
     report: Option<PathBuf>,
     /// Let the report replace files that are not an earlier report; never an input
@@ -174,47 +175,67 @@ struct CheckJson {
 
 impl CheckArgs {
     pub fn run(self, console: &Console, report: &mut Report) -> Answer {
+        let command = self.pack_command();
         let options = Options { force: self.force, ..self.flags.into_options() };
-        let sheets = console.run(&options, report, |run| check_and_explain(&self.paths, self.report.as_deref(), run));
+        let explained =
+            console.run(&options, report, |run| check_and_explain(&self.paths, &command, self.report.as_deref(), run));
+        let sheets = &explained.sheets;
+        let advice = advice(&command, &sheets.iter().map(|sheet| &sheet.checked).collect::<Vec<_>>());
         let stale = slashed(sheets.iter().flat_map(|sheet| &sheet.checked.stale).map(|file| &file.path));
         let mut answer = Answer { is_negative: !stale.is_empty(), ..Answer::new(CheckJson { stale }) };
         let mut brief = Brief::new(sheets.iter().map(|sheet| &sheet.checked.summary));
         for sheet in sheets.iter().filter(|sheet| brief.shows(&sheet.checked.summary, !sheet.checked.stale.is_empty()))
         {
-            describe_checked(sheet, &mut answer);
+            describe_checked(sheet, &advice.command, &mut answer);
         }
         let current = sheets.iter().filter(|sheet| sheet.checked.stale.is_empty()).count();
         brief.finish(&format!("{} up to date", words::count(current, "sheet")), &mut answer);
+        if !explained.removed.is_empty() {
+            answer.labelled(QUIET, "removed", &format!("old reports, {}", file_list(&explained.removed)));
+        }
         if answer.is_negative {
-            let paths: String = self.paths.iter().map(|path| format!(" {}", argument(path))).collect();
-            answer.line(format!("Run `bakesheet pack{paths}` to bring the files up to date."));
-            let foreign: Vec<String> =
-                sheets.iter().flat_map(|sheet| &sheet.checked.foreign).map(|path| words::path(path)).collect();
-            if !foreign.is_empty() {
-                let files = words::list(&foreign, usize::MAX);
-                answer.line(format!("It will need `--force` to replace {files}, which bakesheet did not write."));
+            answer.line(format!("Run `{}` to bring the files up to date.", advice.command));
+            for caution in advice.cautions(|text| format!("`{}`", words::printable(text)), usize::MAX) {
+                answer.line(caution);
             }
         }
         answer
     }
+
+    /// The `pack` that writes what this run compares with.
+    fn pack_command(&self) -> String {
+        let mut parts = vec!["bakesheet pack".to_owned()];
+        for path in &self.paths {
+            let looks_like_flag = path.as_os_str().as_encoded_bytes().starts_with(b"-");
+            parts.push(if looks_like_flag { argument(&Path::new(".").join(path)) } else { argument(path) });
+        }
+        // Parsed again, because `self` has lost the order and the spelling of the flags.
+        let given = super::Cli::command().get_matches();
+        parts.extend(given.subcommand().into_iter().flat_map(|(_, given)| BuildFlags::as_typed(given)));
+        parts.join(" ")
+    }
 }
 
-fn describe_checked(ExplainedSheet { name, checked: sheet, diff, saved }: &ExplainedSheet, answer: &mut Answer) {
-    answer.line(headline(&sheet.summary));
-    if sheet.stale.is_empty() {
+fn describe_checked(sheet: &ExplainedSheet, command: &str, answer: &mut Answer) {
+    let ExplainedSheet { name, checked, diff, saved } = sheet;
+    answer.line(headline(&checked.summary));
+    if checked.stale.is_empty() {
         answer.line(format!("  {GOOD}up to date{GOOD:#}"));
     }
-    for StaleFile { path, staleness } in &sheet.stale {
-        let state = match staleness {
-            Staleness::Missing => "missing",
-            Staleness::Differs => "stale",
-            Staleness::LeftOver => "left over",
+    for file in &checked.stale {
+        let path = words::path(&file.path);
+        let sentence = format!("{path} {}", file.reason());
+        match file.staleness {
+            Staleness::Missing => answer.labelled(BAD, "missing", &path),
+            Staleness::LeftOver => answer.labelled(BAD, "left over", &path),
+            _ => answer.labelled(BAD, "stale", &sentence),
+        }
+        let help = match file.staleness {
+            Staleness::LfsPointer => LFS_HELP.to_owned(),
+            _ => format!("run `{command}`, and commit the result"),
         };
-        answer.labelled(BAD, state, &words::path(path));
-        let annotation = Diagnostic::error(Code::Stale, format!("{} is {state}", words::path(path))).in_file(path);
-        let annotation = annotation.for_sheet(name.as_deref());
-        let force = if sheet.foreign.contains(path) { " --force" } else { "" };
-        answer.annotations.push(annotation.with_help(format!("run `bakesheet pack{force}`, and commit the result")));
+        let annotation = Diagnostic::error(Code::Stale, sentence).in_file(&file.path);
+        answer.annotations.push(annotation.for_sheet(name.as_deref()).with_help(help));
     }
     if let Some(diff) = diff {
         super::diff::describe(diff, answer);

@@ -9,7 +9,7 @@ use super::cards::{Card, CardGroup, CardKind, Step, Topic};
 use super::excerpt::Excerpt;
 use super::metadata::Shape;
 use super::summary::SectionKind;
-use super::{BothPages, Comparison, ImageSet, SectionItem, Tone, load_both};
+use super::{BothPages, Comparison, ImageSet, SectionItem, StaleSheet, Tone, load_both};
 use crate::atlas::AtlasFrame;
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::Rect;
@@ -71,11 +71,21 @@ fn describe(sheet: &Comparison<'_>, images: &mut ImageTable) -> Result<Value, Di
     sections.extend(text_sections(sheet, &drawn_sets));
     Ok(json!({
         "title": sheet.title,
-        "headline": sheet.diff.headline(),
+        "headline": sheet.headline(),
+        "stale": sheet.stale.as_ref().map(|stale| describe_stale(sheet, stale)),
         "sheets": sides.map(SheetData::into_json),
         "sections": sections,
         "leftOut": Vec::from_iter(left_out),
     }))
+}
+
+fn describe_stale(sheet: &Comparison<'_>, stale: &StaleSheet) -> Value {
+    json!({
+        "files": stale.files.iter().map(|file| json!({"name": file.name, "detail": file.detail})).collect::<Value>(),
+        "instruction": StaleSheet::INSTRUCTION,
+        "command": stale.advice.command,
+        "notes": sheet.stale_notes(str::to_owned),
+    })
 }
 
 /// Animations that changed themselves, then those that only play a repainted frame.

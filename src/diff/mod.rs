@@ -5,21 +5,25 @@ mod cards;
 mod excerpt;
 mod html;
 mod image_sets;
+mod markdown;
 mod metadata;
 mod pages;
 pub mod picture;
 mod pixels;
 mod scene;
 mod snapshot;
+mod stale;
 mod summary;
 mod tiles;
 
 use rustc_hash::FxHashSet;
 
 pub use html::{html, is_html};
+pub use markdown::{is_report, markdown, report, title_of_report};
 pub use picture::{is_picture, picture};
 pub use snapshot::{ReadFile, Snapshot, atlas_of_cells};
-pub use summary::{Section, SectionItem, Tone, is_report, markdown, report};
+pub use stale::{Advice, StaleSheet};
+pub use summary::{Section, SectionItem, Tone};
 
 use crate::diagnostic::Diagnostic;
 use crate::raster::{AlphaMode, Image};
@@ -38,6 +42,8 @@ pub struct Comparison<'a> {
     pub old: Snapshot<'a>,
     pub new: Snapshot<'a>,
     pub diff: Diff,
+    /// In a report of `check`.
+    pub stale: Option<StaleSheet>,
 }
 
 /// Each list is in the order of the new atlas. What was removed comes last, in the order of the old atlas.
@@ -81,7 +87,7 @@ impl<'a> Comparison<'a> {
     pub fn new(title: String, mut old: Snapshot<'a>, mut new: Snapshot<'a>) -> Result<Self, Diagnostic> {
         let is_premultiplied = [&old, &new].iter().any(|side| side.atlas.alpha == AlphaMode::Premultiplied);
         (old.rounds_colors, new.rounds_colors) = (is_premultiplied, is_premultiplied);
-        Ok(Self { title, sheet: None, diff: Diff::between([&old, &new])?, old, new })
+        Ok(Self { title, sheet: None, stale: None, diff: Diff::between([&old, &new])?, old, new })
     }
 
     fn sides(&self) -> [&Snapshot<'a>; 2] {

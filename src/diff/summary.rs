@@ -1,13 +1,12 @@
-//! A diff in words: labelled lists for the terminal and the picture, and Markdown for a pull request.
+//! A diff in words: labelled lists for the terminal, the picture, the page and the Markdown.
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::cards::{CardGroup, Topic};
 use super::image_sets::ImageSetChange;
-use super::{Change, Comparison, Diff, ImageSet, Repaint};
+use super::{Change, Diff, ImageSet, Repaint};
 use crate::diagnostic::words;
-use crate::syntax::text;
 
 pub struct Section<'a> {
     pub label: &'static str,
@@ -50,7 +49,7 @@ impl<'a> SectionItem<'a> {
         names.iter().map(|name| Self { name, detail: None }).collect()
     }
 
-    fn of_changes(changes: impl IntoIterator<Item = &'a Change>) -> Vec<Self> {
+    pub(super) fn of_changes(changes: impl IntoIterator<Item = &'a Change>) -> Vec<Self> {
         changes.into_iter().map(|change| Self { name: &change.name, detail: Some(change.detail.clone()) }).collect()
     }
 
@@ -152,87 +151,5 @@ impl Diff {
             parts.push(format!("{} changed", words::count(count, noun)));
         }
         if parts.is_empty() { "no difference".to_owned() } else { parts.join(", ") }
-    }
-}
-
-/// A comment on GitHub holds 65,536 characters, and a longer list is not read anyway.
-const MOST_ITEMS: usize = 40;
-const MOST_SECTION_BYTES: usize = 5000;
-const REPORT_MARK: &str = "<!-- bakesheet report -->";
-
-pub fn markdown(sheets: &[Comparison<'_>]) -> String {
-    sheets.iter().map(sheet_markdown).collect::<Vec<_>>().join("\n")
-}
-
-/// The diff of a stale sheet, with the files that `pack` would change, for `check --report`.
-pub fn report(sheet: &Comparison<'_>, stale: &[String]) -> String {
-    let files: Vec<String> = stale.iter().map(|file| code_span(file)).collect();
-    format!(
-        "{}\nOut of date: {}. Run `bakesheet pack`.\n\n{REPORT_MARK}\n\n",
-        sheet_markdown(sheet),
-        words::list(&files, 20)
-    )
-}
-
-pub fn is_report(file: &[u8]) -> bool {
-    let text = text::decode(file).unwrap_or_default();
-    let last_line = text.trim_end().lines().last().unwrap_or_default();
-    // Version 0.1 wrote no mark.
-    let is_unmarked = last_line.starts_with("Out of date: ") && last_line.ends_with(". Run `bakesheet pack`.");
-    text.starts_with("### `") && (last_line == REPORT_MARK || is_unmarked)
-}
-
-fn sheet_markdown(sheet: &Comparison<'_>) -> String {
-    let mut text = format!("### {}: {}\n", code_span(&sheet.title), sheet.diff.headline());
-    if !sheet.diff.is_empty() {
-        text.push('\n');
-    }
-    for section in sheet.diff.sections() {
-        let (mut shown, mut bytes) = (Vec::new(), 0);
-        for item in section.items.iter().take(MOST_ITEMS).map(item_markdown) {
-            bytes += item.len();
-            if bytes > MOST_SECTION_BYTES {
-                break;
-            }
-            shown.push(item);
-        }
-        if shown.len() < section.items.len() {
-            shown.push(format!("and {} more", words::number(section.items.len() - shown.len())));
-        }
-        text += &if section.items[0].detail.is_some() {
-            format!("- **{}**\n  - {}\n", section.label, shown.join("\n  - "))
-        } else {
-            format!("- **{}** {}\n", section.label, shown.join(", "))
-        };
-    }
-    text
-}
-
-fn item_markdown(item: &SectionItem<'_>) -> String {
-    let is_plain = |detail: &str| detail.chars().all(|c| c.is_ascii_alphanumeric() || " ,→".contains(c));
-    match &item.detail {
-        Some(detail) if is_plain(detail) => format!("{}: {detail}", code_span(item.name)),
-        Some(detail) => format!("{}: {}", code_span(item.name), code_span(detail)),
-        None => code_span(item.name),
-    }
-}
-
-/// A code span, in which markup, links and @mentions stay text. Its fence is longer than any run of backticks inside.
-fn code_span(text: &str) -> String {
-    let text = words::printable(text);
-    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
-    let pad =
-        if text.is_empty() || text.contains('`') || text.starts_with(' ') && text.ends_with(' ') { " " } else { "" };
-    format!("{fence}{pad}{text}{pad}{fence}")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::code_span;
-
-    #[test]
-    fn a_name_cannot_close_its_span() {
-        assert_eq!(code_span("<b>@all"), "`<b>@all`");
-        assert_eq!(code_span("`a``\n#"), "``` `a``\\n# ```");
     }
 }

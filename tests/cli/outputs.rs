@@ -197,7 +197,7 @@ fn what_one_project_ignores_is_free_for_anothers_outputs() {
 
 #[test]
 fn check_suggests_a_pack_of_the_same_paths() {
-    assert!(packed().run("check source --name other", 1).stdout.contains("`bakesheet pack source`"));
+    assert!(packed().run("check source --name other", 1).stdout.contains("`bakesheet pack source --name other`"));
 }
 
 #[cfg(unix)]

@@ -191,11 +191,13 @@ fn a_report_replaces_an_earlier_one_even_without_its_marks() {
         project.art("unit.png", &noise(seed, 16, 16));
         project.run("check --report report", 1);
         // As version 0.1 wrote them.
-        for file in ["report/sheet-diff.md", "report/sheet-diff.html"].into_iter().filter(|_| seed == 1) {
-            let text = project.read(file);
-            let is_mark = |line: &&str| line.starts_with("<!-- bakesheet") || line.contains(r#"name="generator""#);
-            assert_eq!(text.lines().filter(is_mark).count(), 1);
-            project.write(file, text.split_inclusive('\n').filter(|line| !is_mark(line)).collect::<String>());
+        if seed == 1 {
+            let markdown = "### `sheet.json`: no difference\n\nOut of date: `sheet.png`. Run `bakesheet pack`.\n";
+            project.write("report/sheet-diff.md", markdown);
+            let (page, mark) =
+                (project.read("report/sheet-diff.html"), r#"<meta name="generator" content="bakesheet diff">"#);
+            assert!(page.contains(mark));
+            project.write("report/sheet-diff.html", page.replace(mark, ""));
         }
     }
     project.write("report/sheet-diff.md", "### My notes");

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::stored::{Revision, StoredSheet};
+use super::revision::Revision;
+use super::stored::StoredSheet;
 use crate::cache::{Cache, key_of};
 use crate::commands::sheets::paths_or_nearest;
 use crate::commands::{Run, exists};
@@ -34,8 +35,8 @@ pub fn each_pair(
     }
 
     let _folders = FolderLock::to_read(sheets.iter().map(ProjectSheet::out));
-    let mut revisions = FxHashMap::default();
     for (sheets, former) in &projects {
+        let mut revisions = FxHashMap::default();
         for sheet in *sheets {
             sheet.protect_outputs(&mut run.guard);
             if !choice.includes(sheet.name()) {
@@ -61,7 +62,7 @@ pub fn each_pair(
     Ok(())
 }
 
-/// `revisions` has one for each output folder so far.
+/// `revisions` has one for each output folder of the project so far.
 fn against_commit<'a>(
     sheet: &'a ProjectSheet,
     base: &str,
@@ -74,7 +75,7 @@ fn against_commit<'a>(
         let error = Diagnostic::error(Code::Io, format!("{} has not been written yet", words::path(&path)));
         return Err(report.stop(error.in_file(&path).with_help("run `bakesheet pack` first")));
     }
-    let revision = revisions.entry(sheet.out()).or_insert_with(|| Revision::find(sheet.out(), base));
+    let revision = revisions.entry(sheet.out()).or_insert_with(|| Revision::find(sheet.out(), sheet.origin(), base));
     let revision = report.require(revision.clone())?;
     let moved = former.and_then(|former| {
         let was = former.sheets.iter().find(|was| was.name == settings.name)?;
@@ -106,7 +107,7 @@ impl FormerSpec {
     fn read(sheet: &ProjectSheet, base: &str) -> Option<Self> {
         let path = sheet.spec.path.as_deref()?;
         let folder = path.parent()?;
-        let files = CommitFiles { revision: Revision::find(folder, base).ok()?, listings: Cache::persistent() };
+        let files = CommitFiles { revision: Revision::find(folder, path, base).ok()?, listings: Cache::persistent() };
         let sheets = Spec::settings_of(path.file_name()?.as_ref(), &files);
         Some(Self { folder: folder.to_owned(), revision: files.revision, sheets })
     }

@@ -1,25 +1,25 @@
 //! Compares two named sheets, a written sheet with the one in a commit, or a stale sheet with the built one.
 
 mod commit;
+mod explain;
 mod imported;
+mod repository;
+mod revision;
 mod stored;
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
+pub use explain::{ExplainedSheet, advice, check_and_explain};
 
-use super::check::{CheckedSheet, StaleFile, check};
 use super::report_files::ReportFiles;
 use super::{FEW_SHEETS, Run};
-use crate::build::BuiltSheet;
-use crate::codec::png::{self, banded};
+use crate::codec::png::banded;
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
-use crate::diff::{Comparison, Diff, Snapshot, html, is_html, is_picture, is_report, picture, report};
+use crate::diff::{Comparison, html, is_html, is_picture, picture};
 use crate::fs::{DISK, Files};
 use crate::project::Project;
 use crate::raster::Size;
 use crate::spec::DEFAULT_CELL;
-use crate::syntax::name;
 use stored::StoredSheet;
 
 pub enum Sides<'a> {
@@ -148,85 +148,4 @@ fn open_both<'a>(
         report.require(StoredSheet::atlas_of_cells(&image, cell, atlas, files))
     });
     Ok([old?, new?])
-}
-
-pub struct ExplainedSheet {
-    /// If it is one of the `sheets` of its spec.
-    pub name: Option<String>,
-    pub checked: CheckedSheet,
-    /// From the written sheet to the built one, if a file is stale and the written sheet can be read.
-    pub diff: Option<Diff>,
-    /// The report's files.
-    pub saved: Vec<PathBuf>,
-}
-
-/// `check`, with how each stale sheet differs.
-/// With `report_folder`, also saves the picture, page and Markdown of each stale sheet there.
-pub fn check_and_explain(
-    paths: &[PathBuf],
-    report_folder: Option<&Path>,
-    run: &mut Run<'_>,
-) -> Result<Vec<ExplainedSheet>, Stopped> {
-    let (mut sheets, mut report_files, mut report_names) = (Vec::new(), ReportFiles::default(), FxHashSet::default());
-    check(paths, run, |checked, sheet, built, run| {
-        if report_folder.is_some() {
-            sheet.protect_outputs(&mut run.guard);
-        }
-        let name = sheet.spec.sheet_name().map(str::to_owned);
-        if checked.stale.is_empty() {
-            sheets.push(ExplainedSheet { name, checked, diff: None, saved: Vec::new() });
-            return Ok(());
-        }
-        let title = words::slashed(&built.atlas_path());
-        let compare =
-            |old| Comparison::new(title.clone(), StoredSheet::into_snapshot(old), Snapshot::built(&built.sheet));
-        let with_written = written_sheet(built, &checked.stale, &run.disk).and_then(|old| compare(old).ok());
-        let is_readable = with_written.is_some();
-        // If the written sheet cannot be read, the report shows every frame as new.
-        let comparison = run.report.require(with_written.map_or_else(|| compare(StoredSheet::empty()), Ok))?;
-
-        let mut saved = Vec::new();
-        if let Some(folder) = report_folder {
-            let [image, html, markdown] = report_paths(folder, &built.sheet.name, &mut report_names);
-            let stale: Vec<String> = checked.stale.iter().map(|file| words::slashed(&file.path)).collect();
-            report_files.add(&markdown, report(&comparison, &stale).into_bytes(), is_report);
-            let views = ViewPaths { image: Some(&image), html: Some(&html) };
-            run.report.require(add_views(std::slice::from_ref(&comparison), views, &mut report_files))?;
-            saved = vec![image, html, markdown];
-        }
-        sheets.push(ExplainedSheet { name, checked, diff: is_readable.then_some(comparison.diff), saved });
-        Ok(())
-    })?;
-    // Only now, because the report may go to a folder that `check` had locked.
-    report_files.save(run)?;
-    Ok(sheets)
-}
-
-/// The sheet as it was last written, without the variants and companions whose images cannot be read.
-fn written_sheet<'a>(built: &BuiltSheet, stale: &[StaleFile], files: &'a dyn Files) -> Option<StoredSheet<'a>> {
-    let mut old = StoredSheet::open(&built.atlas_path(), files, &mut Report::default()).ok()?;
-    old.find_variants_of(&built.sheet.atlas);
-    let mut lost = Vec::new();
-    for (name, file) in old.atlas.pages.iter().flat_map(|page| page.variants.iter().chain(&page.companions)) {
-        let path = built.folder.path_of(file);
-        let is_stale = stale.iter().any(|file| file.path == path);
-        if is_stale && !files.read_bytes(&path).is_ok_and(|bytes| png::decode(&bytes).is_ok()) {
-            lost.push(name.clone());
-        }
-    }
-    for page in &mut old.atlas.pages {
-        page.variants.retain(|name, _| !lost.contains(name));
-        page.companions.retain(|name, _| !lost.contains(name));
-    }
-    Some(old)
-}
-
-/// `sheet-diff.png` and so on, numbered if several sheets have one name.
-fn report_paths(folder: &Path, sheet: &str, taken: &mut FxHashSet<String>) -> [PathBuf; 3] {
-    let (mut stem, mut count) = (format!("{sheet}-diff"), 1);
-    while !taken.insert(name::folded(&stem)) {
-        count += 1;
-        stem = format!("{sheet}-{count}-diff");
-    }
-    ["png", "html", "md"].map(|extension| folder.join(format!("{stem}.{extension}")))
 }

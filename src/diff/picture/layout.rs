@@ -13,6 +13,7 @@ const TITLE_SCALE: u32 = 2 * style::TEXT_SCALE;
 const LEAST_WIDTH: u32 = 640;
 const MOST_WIDTH: u32 = 4096;
 const MOST_PIXELS: u32 = 32_000_000;
+const MOST_COMMAND_LINES: usize = 100;
 /// Kept free to say what was cut off.
 const FOOTER_HEIGHT: u32 = 2 * (MARGIN + style::LINE_HEIGHT);
 
@@ -27,6 +28,8 @@ pub enum Block {
     Title(String),
     Heading(String, Tone),
     Text(String, Rgba),
+    /// Text that is of no use if a part is left out.
+    Command(String),
     Cards(Vec<Image>),
 }
 
@@ -130,6 +133,10 @@ impl Block {
                 [Row::Space(14)].into_iter().chain(lines(text, style::color_of(*tone))).chain([Row::Space(2)]).collect()
             }
             Self::Text(text, color) => lines(text, *color).collect(),
+            Self::Command(text) => {
+                let lines = style::wrap(text, inner_width, MOST_COMMAND_LINES);
+                lines.into_iter().map(|line| Row::Text(line, style::TEXT)).collect()
+            }
             Self::Cards(cards) => {
                 let (mut rows, mut rest) = (Vec::new(), cards.as_slice());
                 while !rest.is_empty() {

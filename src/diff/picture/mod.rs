@@ -13,7 +13,7 @@ use self::layout::{Block, Mark};
 use self::zoom::PanelSize;
 use super::cards::{Card, CardGroup, Topic};
 use super::summary::SectionKind;
-use super::{BothPages, Comparison, ImageSet, SectionItem, Tone, load_both};
+use super::{BothPages, Comparison, ImageSet, SectionItem, StaleSheet, Tone, load_both};
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::Image;
 
@@ -40,7 +40,8 @@ pub fn picture(sheets: &[Comparison<'_>]) -> Result<Image, Diagnostic> {
     let mut blocks = Vec::new();
     for (sheet, groups) in sheets.iter().zip(&groups) {
         blocks.push(Block::Title(sheet.title.clone()));
-        blocks.push(Block::Text(sheet.diff.headline(), style::TEXT));
+        blocks.push(Block::Text(sheet.headline(), style::TEXT));
+        blocks.extend(stale_blocks(sheet));
         for same_set in groups.chunk_by(|a, b| a.set() == b.set()) {
             let pages = load_both(sheet.sides(), same_set[0].set().unwrap_or(ImageSet::Base))?;
             blocks.extend(same_set.iter().flat_map(|group| group_blocks(group, &pages, &budget)));
@@ -56,6 +57,15 @@ pub fn picture(sheets: &[Comparison<'_>]) -> Result<Image, Diagnostic> {
         }
     }
     Ok(layout::compose(&blocks, Mark::Diff))
+}
+
+fn stale_blocks(sheet: &Comparison<'_>) -> Vec<Block> {
+    let Some(stale) = &sheet.stale else { return Vec::new() };
+    let mut blocks = text_list("stale files", Tone::Removed, &SectionItem::of_changes(&stale.files));
+    blocks.push(Block::Heading(StaleSheet::INSTRUCTION.to_owned(), Tone::Aside));
+    blocks.push(Block::Command(stale.advice.command.clone()));
+    blocks.extend(sheet.stale_notes(str::to_owned).into_iter().map(|note| Block::Heading(note, Tone::Aside)));
+    blocks
 }
 
 fn groups<'a>(sheet: &'a Comparison<'_>) -> Vec<CardGroup<'a>> {

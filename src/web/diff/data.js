@@ -39,9 +39,16 @@ import { Sheet, pageData } from "../common/sheet.js";
  * @property {SheetData[]} [sheets] Its own frames, if it is about one team, variant or companion.
  * @property {string[]} [notShown] The further frames of such a section.
  *
+ * @typedef {object} Stale What a report of `check` adds.
+ * @property {Line[]} files
+ * @property {string} instruction
+ * @property {string} command
+ * @property {string[]} notes
+ *
  * @typedef {object} DiffData
  * @property {string} title
  * @property {string} headline
+ * @property {Stale | null} stale
  * @property {SheetData[]} sheets The frames of all other sections, in every team.
  * @property {SectionData[]} sections
  * @property {string[]} leftOut Teams and variants whose images are not in the page.

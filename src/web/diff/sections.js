@@ -4,26 +4,44 @@ import { element, formatNumber } from "../common/dom.js";
 import { expandableList } from "../common/lazy.js";
 import { cardItem } from "./card.js";
 
-/** @import { Card, Comparison, Line, Section } from "./data.js" */
+/** @import { Card, Comparison, Line, Section, Stale } from "./data.js" */
 /** @import { View } from "./view.js" */
 
 const FIRST_CARDS = 500;
 const FIRST_EXAMPLES = 6;
 const FIRST_LINES = 24;
+const FIRST_FILES = 8;
 const MOST_NAMES = 4;
 
 /**
  * @param {Comparison} comparison
  * @param {View} view
  */
-export function sheetArticle({ title, headline, sections, leftOut }, view) {
+export function sheetArticle({ title, headline, stale, sections, leftOut }, view) {
   const shown = sections.flatMap((section) => sectionOf(section, view) ?? []);
   const header = element("header", {}, element("h1", { class: "name" }, title), element("p", {}, headline));
   if (leftOut.length > 0) {
     header.append(element("p", { class: "quiet" }, `Left out to keep the page small: ${leftOut.join(", ")}.`));
   }
   if (shown.length === 0 && view.filter) header.append(element("p", { class: "quiet" }, "No change has that name."));
-  return element("article", {}, header, ...shown);
+  return element("article", {}, header, ...(stale ? [staleSection(stale, view)] : []), ...shown);
+}
+
+/**
+ * The filter leaves it alone.
+ * @param {Stale} stale
+ * @param {View} view
+ */
+function staleSection({ files, instruction, command, notes }, view) {
+  return element(
+    "section",
+    { class: "stale", "aria-label": "Stale files" },
+    element("h2", { class: "removed" }, "Stale files"),
+    lastingList("lines", files, files, FIRST_FILES, lineItem, view),
+    element("p", {}, instruction),
+    element("pre", { class: "name" }, command),
+    ...notes.map((note) => element("p", {}, note)),
+  );
 }
 
 /**

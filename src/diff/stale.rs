@@ -1,0 +1,74 @@
+//! What a report of `check` adds to a diff: the stale files, and how to bring them up to date.
+
+use super::{Change, Comparison};
+use crate::diagnostic::words;
+
+const MOST_FOREIGN_FILES: usize = 5;
+
+pub struct StaleSheet {
+    /// Each file's path, and why it is stale.
+    pub files: Vec<Change>,
+    pub advice: Advice,
+    /// False if the written sheet cannot be read. Both sides of the comparison are then empty.
+    pub is_compared: bool,
+}
+
+pub struct Advice {
+    /// As it is typed in a shell. It may hold users' text.
+    pub command: String,
+    /// The files for which the command has `--force`. They may belong to other sheets of the run.
+    pub foreign: Vec<String>,
+    pub has_lfs_pointers: bool,
+}
+
+/// Marks a path or a command inside a sentence.
+type AsCode = fn(&str) -> String;
+
+impl Advice {
+    /// What to know before running the command.
+    pub fn cautions(&self, code: AsCode, most_files: usize) -> Vec<String> {
+        let mut cautions = Vec::new();
+        if self.has_lfs_pointers {
+            let (pull, setting) = (code("git lfs pull"), code("lfs: true"));
+            cautions.push(format!(
+                "A Git LFS pointer may stand for a file that is up to date, so first run {pull} and check again. \
+                 In GitHub Actions, check out with {setting}."
+            ));
+        }
+        if !self.foreign.is_empty() {
+            let files: Vec<String> = self.foreign.iter().map(|file| code(file)).collect();
+            let (force, files) = (code("--force"), words::list(&files, most_files));
+            cautions.push(format!(
+                "The command needs {force} to replace {files}, which bakesheet did not write. \
+                 First move away what you want to keep."
+            ));
+        }
+        cautions
+    }
+}
+
+impl StaleSheet {
+    /// Goes before the command.
+    pub(super) const INSTRUCTION: &str = "To bring the files up to date, run this in the folder where the check ran:";
+}
+
+impl Comparison<'_> {
+    /// That of the diff. For a stale sheet it starts with the files, and is never `no difference`.
+    pub(super) fn headline(&self) -> String {
+        let Some(stale) = &self.stale else { return self.diff.headline() };
+        let files = words::count(stale.files.len(), "stale file");
+        if self.diff.is_empty() { files } else { format!("{files}; {}", self.diff.headline()) }
+    }
+
+    /// The sentences that follow the command.
+    pub(super) fn stale_notes(&self, code: AsCode) -> Vec<String> {
+        let Some(stale) = &self.stale else { return Vec::new() };
+        let mut notes = stale.advice.cautions(code, MOST_FOREIGN_FILES);
+        if !stale.is_compared {
+            notes.push("The frames cannot be compared without the written atlas and its own image.".to_owned());
+        } else if self.diff.is_empty() {
+            notes.push("No frame or animation has changed.".to_owned());
+        }
+        notes
+    }
+}
