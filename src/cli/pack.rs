@@ -67,14 +67,15 @@ pub fn answer(sheets: &[PackedSheet]) -> Answer {
             continue;
         }
         answer.line(headline(&sheet.summary));
+        let out = sheet.summary.atlas.parent();
         let unchanged = format!("{} unchanged", words::count(sheet.unchanged.len(), "file"));
         answer.line(match (sheet.written.len(), sheet.unchanged.len()) {
             (0, _) => format!("  {GOOD}up to date{GOOD:#}, {unchanged}"),
-            (_, 0) => format!("  {GOOD}wrote{GOOD:#} {}", file_list(&sheet.written)),
-            _ => format!("  {GOOD}wrote{GOOD:#} {}; {unchanged}", file_list(&sheet.written)),
+            (_, 0) => format!("  {GOOD}wrote{GOOD:#} {}", file_list(&sheet.written, out)),
+            _ => format!("  {GOOD}wrote{GOOD:#} {}; {unchanged}", file_list(&sheet.written, out)),
         });
         if !sheet.removed.is_empty() {
-            answer.line(format!("  {NOTABLE}removed{NOTABLE:#} {}", file_list(&sheet.removed)));
+            answer.line(format!("  {NOTABLE}removed{NOTABLE:#} {}", file_list(&sheet.removed, out)));
         }
         if !sheet.left.is_empty() {
             let files: Vec<String> = sheet.left.iter().map(|path| words::path(path)).collect();
@@ -142,9 +143,13 @@ pub fn headline(sheet: &Summary) -> String {
     text
 }
 
-fn file_list(paths: &[PathBuf]) -> String {
-    let names: Vec<String> =
-        paths.iter().filter_map(|path| path.file_name()).map(|name| words::path(name.as_ref())).collect();
+/// A file in a folder under `out` is named with that folder, because loose files often share a name.
+fn file_list(paths: &[PathBuf], out: Option<&Path>) -> String {
+    let mut names = Vec::new();
+    for path in paths {
+        let under_out = out.and_then(|out| path.strip_prefix(out).ok());
+        names.extend(under_out.or(path.file_name().map(Path::new)).map(words::path));
+    }
     format!("{}: {}", words::count(paths.len(), "file"), words::list(&names, 5))
 }
 
@@ -191,7 +196,7 @@ impl CheckArgs {
         let current = sheets.iter().filter(|sheet| sheet.checked.stale.is_empty()).count();
         brief.finish(&format!("{} up to date", words::count(current, "sheet")), &mut answer);
         if !explained.removed.is_empty() {
-            answer.labelled(QUIET, "removed", &format!("old reports, {}", file_list(&explained.removed)));
+            answer.labelled(QUIET, "removed", &format!("old reports, {}", file_list(&explained.removed, None)));
         }
         if answer.is_negative {
             answer.line(format!("Run `{}` to bring the files up to date.", advice.command));

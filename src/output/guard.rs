@@ -160,9 +160,9 @@ impl Guard {
                 let message = if first != *file {
                     format!("the outputs {one} and {other} would be one file")
                 } else if *file == folder.atlas_name {
-                    format!("the atlas and another output would both be {one}")
+                    format!("the atlas and another output are both called {one}, so they would be one file")
                 } else {
-                    format!("two outputs would both be {one}")
+                    format!("two outputs are called {one}, so they would be one file")
                 };
                 let help = if file.contains('/') {
                     "give each export a `path` of its own"

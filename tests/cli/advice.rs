@@ -27,7 +27,7 @@ fn an_engines_name_leads_to_its_export() {
 
 #[test]
 fn an_export_with_the_atlass_name_is_told_from_two_names_that_differ_in_case() {
-    for (file, cause) in [("sheet.json", "the atlas and another output"), ("Sheet.json", "would be one file")] {
+    for (file, cause) in [("sheet.json", "the atlas and another output"), ("Sheet.json", "the outputs `")] {
         Project::with_spec(json!({"frames": ["a"], "exports": [{"format": "pixi", "file": file}]}))
             .refuses("pack", &[cause]);
     }
@@ -47,4 +47,13 @@ fn a_companion_with_no_art_beside_it_asks_for_the_art() {
     project.art("a_n.png", &RgbaImage::new(16, 16));
     let warning = project.run("pack", 0).stderr;
     assert!(warning.contains("a file such as `a.png`"), "{warning}");
+}
+
+#[test]
+fn the_summary_tells_loose_files_of_one_name_apart() {
+    let project = Project::with_two_teams(
+        json!({"frames": ["a"], "variants": [], "exports": [{"format": "frames", "variants": "red"}]}),
+    );
+    let summary = project.run("pack", 0).stdout;
+    assert!(summary.contains("sheet/base/a.png, sheet/red/a.png"), "{summary}");
 }
