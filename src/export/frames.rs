@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::image_path::{ImagePath, TakenPaths};
 use super::images::{ImageFile, Png, VariantChoice, draw_frame};
-use super::{ExportContext, Exporter, File, Format, OptionReader};
+use super::{ExportContext, Exporter, Format, OptionReader};
 use crate::bake::ArrangedSheet;
 use crate::diagnostic::Diagnostic;
 use crate::frames::Frame;
@@ -32,10 +32,6 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
 }
 
 impl Exporter for Frames {
-    fn files(&self, _: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
-        Ok(Vec::new())
-    }
-
     fn variants(&self) -> &[NamePattern] {
         self.variants.patterns()
     }

@@ -10,7 +10,7 @@ use super::aligned_steps::AlignedSteps;
 use super::context::step_times;
 use super::image_path::{ImagePath, TakenPaths};
 use super::images::{ImageContent, ImageFile, NamedVariant, VariantChoice};
-use super::{ExportContext, Exporter, File, Format, OptionReader};
+use super::{ExportContext, Exporter, Format, OptionReader};
 use crate::bake::ArrangedSheet;
 use crate::codec::decoded::DecodedImage;
 use crate::codec::gif::{Animation, MOST_COLORS};
@@ -82,10 +82,6 @@ fn read_background(options: &mut OptionReader<'_>) -> Option<Rgba> {
 }
 
 impl Exporter for Gifs {
-    fn files(&self, _: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
-        Ok(Vec::new())
-    }
-
     fn variants(&self) -> &[NamePattern] {
         self.variants.patterns()
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::images::{ImageFile, NamedVariant, Png, VariantChoice};
-use super::{ExportContext, Exporter, File, Format, OptionReader};
+use super::{ExportContext, Exporter, Format, OptionReader};
 use crate::bake::ArrangedSheet;
 use crate::diagnostic::{Diagnostic, words};
 use crate::ids::{FrameId, ItemId};
@@ -46,10 +46,6 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
 }
 
 impl Exporter for Lut {
-    fn files(&self, _: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
-        Ok(Vec::new())
-    }
-
     fn variants(&self) -> &[NamePattern] {
         self.variants.patterns()
     }

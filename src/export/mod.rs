@@ -98,7 +98,10 @@ impl Format {
 
 /// One format's options, and what it writes with them.
 trait Exporter: Send + Sync {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic>;
+    /// Its text files. A format that writes only images has none.
+    fn files(&self, _: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+        Ok(Vec::new())
+    }
 
     /// Images beside the text. They are only named here, and drawn later.
     fn images(&self, _: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {

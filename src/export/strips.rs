@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::aligned_steps::AlignedSteps;
 use super::image_path::{ImagePath, TakenPaths};
 use super::images::{ImageFile, Png, VariantChoice};
-use super::{ExportContext, Exporter, File, Format, OptionReader};
+use super::{ExportContext, Exporter, Format, OptionReader};
 use crate::bake::ArrangedSheet;
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{Anim, Variant};
@@ -35,10 +35,6 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
 }
 
 impl Exporter for Strips {
-    fn files(&self, _: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
-        Ok(Vec::new())
-    }
-
     fn variants(&self) -> &[NamePattern] {
         self.variants.patterns()
     }
