@@ -107,7 +107,8 @@ fn swap(pick: &mut impl FnMut(usize) -> usize) -> Value {
     swap
 }
 
-fn sheet_of(files: &MemoryFiles) -> ArrangedSheet {
+/// For a project whose frames are all one cell in size.
+pub(super) fn sheet_of(files: &MemoryFiles) -> ArrangedSheet {
     let (report, progress) = (&mut Report::default(), &Progress::default());
     let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), files, report).unwrap().remove(0);
     let sources = SourceIndex::scan(&spec, &NoOutputs, files, report).unwrap().into();

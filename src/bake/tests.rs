@@ -1,18 +1,11 @@
 //! Encodes a page of two frames, with no disk.
 
-use std::path::Path;
-
 use super::*;
 use crate::codec::png::banded;
-use crate::diagnostic::Report;
 use crate::frames::tests::drawing;
-use crate::frames::{Dedupe, FrameCaches};
 use crate::fs::MemoryFiles;
-use crate::layout::{self, tests::request};
 use crate::progress::Progress;
 use crate::raster::Rgba;
-use crate::source::{NoOutputs, SourceIndex};
-use crate::spec::{Overrides, Spec};
 
 /// Two copies of a 2x2 drawing. The team `red` changes the top left pixel, but only in the first.
 fn sheet(indexed: bool) -> ArrangedSheet {
@@ -21,14 +14,7 @@ fn sheet(indexed: bool) -> ArrangedSheet {
         .with("bakesheet.json", format!(r#"{{"cell": 2, "columns": 2, "indexed": {indexed}, "frames": {frames}}}"#))
         .with("palette.json", r#"{"neutral": ["000009"], "teams": {"red": ["ff0000"]}}"#)
         .with("source/a.png", banded::encode(&drawing(2, 2)));
-    let report = &mut Report::default();
-    let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), files, report).unwrap().remove(0);
-    let sources = SourceIndex::scan(&spec, &NoOutputs, files, report).unwrap().into();
-    let art =
-        FramesAndAnims::build(&spec, sources, files, &FrameCaches::default(), &Progress::default(), 0, report).unwrap();
-    let items = ItemsToPack::new(&art, false, Dedupe::Never);
-    let layout = layout::arrange(&request(&spec.settings, 2, &[("a", 2, 2), ("b", 2, 2)]), None).unwrap();
-    ArrangedSheet::new(&spec.settings, art, items, layout)
+    splice_check::sheet_of(files)
 }
 
 /// The result for the base image, and then for `red`.
