@@ -92,6 +92,20 @@ pub(super) fn is_painted(deflated_bytes: usize, scanline_bytes: usize) -> bool {
     deflated_bytes >= scanline_bytes / 3
 }
 
+/// Calls `work` with the inflated bytes, if `stream` is exactly one sound zlib stream of `length` bytes.
+pub(super) fn with_inflated<T>(stream: &[u8], length: usize, work: impl FnOnce(&mut [u8]) -> Option<T>) -> Option<T> {
+    // zlib takes its quick loop only while there is room for a whole match.
+    const SPARE_BYTES: usize = 512;
+    INFLATE.with_borrow_mut(|inflate| {
+        inflate.reset(true);
+        with_buffer(length + SPARE_BYTES, |buffer| {
+            let status = inflate.decompress(stream, buffer, InflateFlush::Finish).ok()?;
+            let is_exact = (inflate.total_in(), inflate.total_out()) == (stream.len() as u64, length as u64);
+            if status == zlib_rs::Status::StreamEnd && is_exact { work(&mut buffer[..length]) } else { None }
+        })
+    })
+}
+
 fn with_buffer<T>(bytes: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
     BUFFER.with_borrow_mut(|buffer| {
         if buffer.len() < bytes {

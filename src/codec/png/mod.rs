@@ -3,6 +3,8 @@
 pub(super) mod animated;
 mod band;
 pub mod banded;
+mod chunks;
+mod small;
 mod splice;
 
 use std::io::Cursor;
@@ -142,7 +144,12 @@ fn to_rgba(mut samples: Vec<u8>, info: &OutputInfo, file: &Info<'_>) -> Result<V
 }
 
 fn palette(file: &Info<'_>) -> Result<[[u8; 4]; 256]> {
-    let (colors, rest) = file.palette.as_deref().context("it is damaged: it has no palette")?.as_chunks();
+    let colors = file.palette.as_deref().context("it is damaged: it has no palette")?;
+    palette_of(colors, file.trns.as_deref().unwrap_or_default())
+}
+
+fn palette_of(colors: &[u8], alphas: &[u8]) -> Result<[[u8; 4]; 256]> {
+    let (colors, rest) = colors.as_chunks();
     ensure!(rest.is_empty(), "it is damaged: its palette ends in the middle of a colour");
     // An index past the palette is black, as browsers and editors show it.
     let mut table = [[0, 0, 0, 255]; 256];
@@ -150,7 +157,7 @@ fn palette(file: &Info<'_>) -> Result<[[u8; 4]; 256]> {
         *entry = [red, green, blue, 255];
     }
     // Some encoders write more alphas than colours.
-    for (entry, &alpha) in table.iter_mut().zip(file.trns.as_deref().unwrap_or_default()) {
+    for (entry, &alpha) in table.iter_mut().zip(alphas) {
         entry[3] = alpha;
     }
     Ok(table)
@@ -159,7 +166,7 @@ fn palette(file: &Info<'_>) -> Result<[[u8; 4]; 256]> {
 fn indexes_to_rgba(indexes: &[u8], info: &OutputInfo, table: &[[u8; 4]; 256]) -> Result<Vec<u8>> {
     let (width, bits) = (info.width as usize, info.bit_depth as usize);
     let mut rgba = zeroed(u64::from(info.width) * u64::from(info.height) * 4)?;
-    for (row, packed) in rgba.as_chunks_mut().0.chunks_exact_mut(width).zip(indexes.chunks_exact(info.line_size)) {
+    for (row, packed) in rgba.as_chunks_mut().0.chunks_exact_mut(width).zip(indexes.chunks(info.line_size)) {
         if bits == 8 {
             for (pixel, &index) in row.iter_mut().zip(packed) {
                 *pixel = table[usize::from(index)];
