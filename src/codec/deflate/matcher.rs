@@ -1,18 +1,14 @@
 //! Finds repeats in RGBA scanlines. It looks only where a pixel starts: a quarter of the places that zlib tries.
 
-use super::Purpose;
+use std::hint::select_unpredictable;
+
 use super::block::LONGEST_MATCH;
 
 /// How far back deflate can refer.
 const WINDOW: usize = 32 << 10;
 pub(super) const PIXEL: usize = 4;
-const HASH_BITS: u32 = 14;
-/// How many earlier places are tried at a pixel. In art of many colours, the thorough search takes half as long again
-/// and saves under 2% in size. In art of few colours it saves several times that.
-const QUICK_TRIES: usize = 4;
-const THOROUGH_TRIES: usize = 24;
-/// Art has many colours if it has fewer matches than this for each pixel whose colour is not in the window.
-const MATCHES_PER_MISS: usize = 8;
+/// Multiplying by it mixes a key's bits into the highest ones.
+pub(super) const HASH_FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
 /// Only the end of a long match is remembered; otherwise flat areas would crowd out everything else.
 const REMEMBERED_TAIL: usize = 16 * PIXEL;
 
@@ -24,52 +20,127 @@ pub(super) struct Match {
     pub distance: u32,
 }
 
-/// Where pixels were last seen, as the low 16 bits of their place. These are hints: the bytes are always compared.
-struct LastPlaces {
-    pixel: [u16; 1 << HASH_BITS],
-    pair: [u16; 1 << HASH_BITS],
-    /// For each pixel in the window, where the pair that it starts was seen before.
-    earlier: [u16; WINDOW / PIXEL],
+/// Finds the match at one pixel, among the places that it has remembered.
+pub(super) trait Search {
+    /// Whether a match is cut to one pixel if the next match covers the rest. One pixel is found nearer, and a shorter
+    /// distance takes fewer bits.
+    const CUTS_TO_ONE_PIXEL: bool;
+
+    fn remember(&mut self, bytes: &[u8], at: usize);
+
+    /// Remembers the pixel too. `None` if its colour is not in the window.
+    fn best_match(&mut self, bytes: &[u8], at: usize, stride: usize) -> Option<Found>;
+}
+
+pub(super) struct Found {
+    pub best: Candidate,
+    /// The distance to the last pixel of the same colour.
+    pub nearest: usize,
 }
 
 /// A possible match at one pixel.
-struct Candidate {
-    length: usize,
-    distance: usize,
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub length: usize,
+    pub distance: usize,
     score: usize,
 }
 
 impl Candidate {
+    /// It is never chosen if it is shorter than `least`.
     #[inline(always)]
-    fn new(bytes: &[u8], at: usize, distance: usize) -> Self {
-        let length = common_length(bytes, at, bytes.len(), distance);
+    pub fn new(length: usize, distance: usize, least: usize) -> Self {
         // One more pixel is worth a distance that takes 8 more bits to write.
-        Self { length, distance, score: length / PIXEL * 8 + (distance as u16).leading_zeros() as usize }
+        let score = length / PIXEL * 8 + (distance as u16).leading_zeros() as usize;
+        Self { length, distance, score: select_unpredictable(length >= least, score, 0) }
+    }
+
+    #[inline(always)]
+    pub fn measure(bytes: &[u8], at: usize, distance: usize) -> Self {
+        Self::new(common_length(bytes, at, bytes.len(), distance), distance, PIXEL)
+    }
+
+    #[inline(always)]
+    pub fn or_better(self, other: Self) -> Self {
+        let is_better = other.score > self.score;
+        Self {
+            length: select_unpredictable(is_better, other.length, self.length),
+            distance: select_unpredictable(is_better, other.distance, self.distance),
+            score: self.score.max(other.score),
+        }
     }
 }
 
+/// For each pixel in the window, where the pixels that it starts were seen before.
+///
+/// Here and in each [`Search`], a place is only its low 16 bits. It is a hint: the bytes are always compared.
+pub(super) struct EarlierPlaces([u16; WINDOW / PIXEL]);
+
+impl EarlierPlaces {
+    pub const NONE: Self = Self([0; _]);
+
+    #[inline(always)]
+    pub fn set(&mut self, at: usize, before: u16) {
+        self.0[at % WINDOW / PIXEL] = before;
+    }
+
+    /// Tries the place that is `distance` back, and then ever earlier ones.
+    #[inline(always)]
+    pub fn improve(
+        &self,
+        mut best: Candidate,
+        bytes: &[u8],
+        at: usize,
+        mut distance: usize,
+        tries: usize,
+    ) -> Candidate {
+        for _ in 0..tries {
+            if !is_in_reach(at, distance) || best.length >= LONGEST_MATCH {
+                break;
+            }
+            // A longer match must agree in the best one's last pixel and the next.
+            let probe = at + best.length / PIXEL * PIXEL - PIXEL;
+            if word(bytes, probe - distance) == word(bytes, probe) {
+                best = best.or_better(Candidate::measure(bytes, at, distance));
+            }
+            let further = distance_to(at, self.0[(at - distance) % WINDOW / PIXEL]);
+            distance = if further > distance { further } else { break };
+        }
+        best
+    }
+}
+
+#[inline(always)]
+pub(super) fn distance_to(at: usize, place: u16) -> usize {
+    usize::from((at as u16).wrapping_sub(place))
+}
+
+#[inline(always)]
+pub(super) fn is_in_reach(at: usize, distance: usize) -> bool {
+    distance.wrapping_sub(1) < at.min(WINDOW)
+}
+
 /// The matches in rows of `stride` bytes, each a filter byte and then pixels. They are in order and do not overlap.
-pub(super) fn find_all(bytes: &[u8], stride: usize, purpose: Purpose, matches: &mut Vec<Match>) {
-    let mut seen = LastPlaces { pixel: [0; _], pair: [0; _], earlier: [0; _] };
+pub(super) fn find_all<S: Search>(bytes: &[u8], stride: usize, search: &mut S, matches: &mut Vec<Match>) {
     matches.clear();
-    let (mut covered, mut misses) = (0, 0);
+    let (mut covered, mut last_as_one_pixel) = (0, Match::default());
     for row in (0..bytes.len()).step_by(stride) {
         let (mut at, row_end) = (row + 1, row + stride);
-        let has_many_colors = misses * MATCHES_PER_MISS > matches.len();
-        let tries = if purpose == Purpose::Page && has_many_colors { QUICK_TRIES } else { THOROUGH_TRIES };
         while at < row_end {
             let passed = covered.min(row_end);
             at += passed.saturating_sub(at + REMEMBERED_TAIL) / PIXEL * PIXEL;
             while at + PIXEL <= passed {
-                seen.remember(word(bytes, at), at);
+                search.remember(bytes, at);
                 at += PIXEL;
             }
             if at < row_end {
-                if let Some(Candidate { length, distance, .. }) = seen.best_match(bytes, at, stride, tries) {
-                    covered = at + length;
-                    push_grown(bytes, at, covered, distance, matches);
-                } else {
-                    misses += 1;
+                if let Some(Found { best, nearest }) = search.best_match(bytes, at, stride) {
+                    covered = bytes.len().min(at + best.length);
+                    push_grown(bytes, at, covered, best.distance, last_as_one_pixel, matches);
+                    if S::CUTS_TO_ONE_PIXEL {
+                        last_as_one_pixel =
+                            Match { start: at as u32, end: (at + PIXEL) as u32, distance: nearest as u32 };
+                    }
                 }
                 at += PIXEL;
             }
@@ -78,82 +149,34 @@ pub(super) fn find_all(bytes: &[u8], stride: usize, purpose: Purpose, matches: &
 }
 
 /// Adds a match, grown backwards over unmatched bytes. If it can cover the whole previous match, it replaces that.
+/// If it can cover all of that but `one_pixel`, then `one_pixel` does.
 #[inline(always)]
-fn push_grown(bytes: &[u8], at: usize, end: usize, distance: usize, matches: &mut Vec<Match>) {
+fn push_grown(bytes: &[u8], at: usize, end: usize, distance: usize, one_pixel: Match, matches: &mut Vec<Match>) {
     let last_start = matches.last().map_or(0, |last| last.start as usize);
     let mut start = grown_back(bytes, at, distance, last_start);
     if start == last_start {
         matches.pop();
         start = grown_back(bytes, start, distance, matches.last().map_or(0, |last| last.end as usize));
     } else if let Some(last) = matches.last_mut() {
+        let is_cut = (last.start == one_pixel.start) & (start as u32 <= one_pixel.end);
+        last.distance = select_unpredictable(is_cut, one_pixel.distance, last.distance);
         // The last match may have run on into this pixel.
-        last.end = last.end.min(at as u32);
+        last.end = select_unpredictable(is_cut, one_pixel.end, last.end.min(at as u32));
         start = start.max(last.end as usize);
     }
     matches.push(Match { start: start as u32, end: end as u32, distance: distance as u32 });
 }
 
-impl LastPlaces {
-    /// Returns where the pixel and the pair were seen before.
-    #[inline(always)]
-    fn remember(&mut self, pair: u64, at: usize) -> (u16, u16) {
-        let hash = |key: u64| (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - HASH_BITS)) as usize;
-        let pixel = std::mem::replace(&mut self.pixel[hash(pair & 0xffff_ffff)], at as u16);
-        let pair = std::mem::replace(&mut self.pair[hash(pair)], at as u16);
-        self.earlier[at % WINDOW / PIXEL] = pair;
-        (pixel, pair)
-    }
-
-    /// Tries this pixel's last place, the pixel above it, and the last places of this pair of pixels.
-    #[inline(always)]
-    fn best_match(&mut self, bytes: &[u8], at: usize, stride: usize, tries: usize) -> Option<Candidate> {
-        let pair = word(bytes, at);
-        let back_to = |place: u16| usize::from((at as u16).wrapping_sub(place));
-        let reach = at.min(WINDOW);
-        let is_in_reach = |distance: usize| distance.wrapping_sub(1) < reach;
-
-        let (pixel_place, pair_place) = self.remember(pair, at);
-        let mut distance = back_to(pixel_place);
-        if !is_in_reach(distance) || word(bytes, at - distance) as u32 != pair as u32 {
-            return None;
-        }
-        let mut best = Candidate::new(bytes, at, distance);
-        let consider = |distance: usize, best: &mut Candidate| {
-            let other = Candidate::new(bytes, at, distance);
-            if other.length >= PIXEL && other.score > best.score {
-                *best = other;
-            }
-        };
-        if is_in_reach(stride) && word(bytes, at - stride) == pair {
-            consider(stride, &mut best);
-        }
-        distance = back_to(pair_place);
-        for _ in 0..tries {
-            if !is_in_reach(distance) || best.length >= LONGEST_MATCH {
-                break;
-            }
-            // A longer match must agree in the best one's last pixel and the next.
-            let probe = at + best.length / PIXEL * PIXEL - PIXEL;
-            if word(bytes, probe - distance) == word(bytes, probe) {
-                consider(distance, &mut best);
-            }
-            let further = back_to(self.earlier[(at - distance) % WINDOW / PIXEL]);
-            distance = if further > distance { further } else { break };
-        }
-        Some(best)
-    }
-}
-
 /// Eight bytes, with zeros past the end.
 #[inline(always)]
-fn word(bytes: &[u8], at: usize) -> u64 {
+pub(super) fn word(bytes: &[u8], at: usize) -> u64 {
     #[cold]
     fn last_word(rest: &[u8]) -> u64 {
         rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
     }
     match bytes.get(at..at + 8).and_then(<[u8]>::first_chunk) {
         Some(&eight) => u64::from_le_bytes(eight),
-        None => last_word(&bytes[at..]),
+        None => last_word(bytes.get(at..).unwrap_or_default()),
     }
 }
 

@@ -6,7 +6,9 @@
 mod block;
 mod holes;
 mod huffman;
+mod image_search;
 mod matcher;
+mod page_search;
 mod patches;
 mod reader;
 
@@ -14,7 +16,9 @@ use std::ops::Range;
 
 use block::{DeflateBlock, LONGEST_MATCH, SHORTEST_MATCH, Tokens};
 use huffman::{BitWriter, Bits};
+use image_search::ImageSearch;
 use matcher::{Match, PIXEL};
+use page_search::PageSearch;
 use patches::{LiteralsAndMatch, Patcher};
 
 pub use holes::{StreamWithHoles, is_spliced};
@@ -24,9 +28,9 @@ pub const SYNC_MARKER: [u8; 4] = [0, 0, 0xff, 0xff];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// The search may be cut short. Every byte, length and distance gets a code, so that copies can be spliced.
+    /// Every byte, length and distance gets a code, so that copies can be spliced.
     Page,
-    /// As small as it can be. The `css` export holds such bytes as text, so they must never change.
+    /// The `css` export holds such bytes as text, so they must never change.
     SingleImage,
 }
 
@@ -48,7 +52,10 @@ pub struct MatchedRows<'a> {
 impl Deflater {
     /// Each row of `stride` bytes is a filter byte and then pixels.
     pub fn find_matches<'a>(&'a mut self, scanlines: &'a [u8], stride: usize, purpose: Purpose) -> MatchedRows<'a> {
-        matcher::find_all(scanlines, stride, purpose, &mut self.matches);
+        match purpose {
+            Purpose::Page => matcher::find_all(scanlines, stride, &mut PageSearch::new(), &mut self.matches),
+            Purpose::SingleImage => matcher::find_all(scanlines, stride, &mut ImageSearch::new(), &mut self.matches),
+        }
         MatchedRows { scanlines, purpose, deflater: self }
     }
 
@@ -182,6 +189,21 @@ mod tests {
         let twice = |period| round_trip(&noise(period).repeat(2), 2 * period as usize);
         assert!(twice(8192) < 35_000);
         assert!(twice(8193) > 65_000);
+    }
+
+    /// Runs on every release platform. The second number must never change.
+    #[test]
+    fn each_search_gives_the_same_bytes_on_every_machine() {
+        let random = noise(40_000);
+        let colors = random.iter().flat_map(|&it| [random[it as usize % 9]].repeat(1 + (it >> 30) as usize % 3));
+        let scanlines = scanlines(&colors.collect::<Vec<_>>(), 300);
+        let [page, image] = [Purpose::Page, Purpose::SingleImage]
+            .map(|purpose| Deflater::default().find_matches(&scanlines, 1201, purpose).compress());
+        assert!(page.len() < image.len(), "a page is {} bytes, and an image {}", page.len(), image.len());
+        assert_eq!(
+            [page, image].map(|bytes| xxhash_rust::xxh3::xxh3_64(&bytes)),
+            [13_336_979_123_756_450_322, 5_947_477_634_835_123_833]
+        );
     }
 
     proptest! {

@@ -1,0 +1,96 @@
+//! The search for [`Purpose::Page`](super::Purpose::Page).
+//!
+//! Most matches in pixel art are shorter than a *quad*: four pixels. Those are chosen with no branches, because a
+//! processor cannot guess which way such a branch will go.
+
+use std::hint::select_unpredictable;
+
+use super::matcher::{Candidate, EarlierPlaces, Found, HASH_FACTOR, PIXEL, Search, distance_to, is_in_reach, word};
+
+const QUAD: usize = 4 * PIXEL;
+const HASH_BITS: u32 = 15;
+/// How many earlier places of a quad are tried. More tries pay only in art of few colours.
+const QUICK_TRIES: usize = 2;
+const THOROUGH_TRIES: usize = 8;
+/// Art has many colours if it has fewer matches than this for each pixel whose colour is not in the window.
+const MATCHES_PER_MISS: usize = 8;
+
+/// Where each pixel, pair of pixels and quad was last seen.
+pub(super) struct PageSearch {
+    /// In that order.
+    places: Box<[[u16; 1 << HASH_BITS]; 3]>,
+    earlier_quads: EarlierPlaces,
+    matches: usize,
+    misses: usize,
+}
+
+impl PageSearch {
+    pub fn new() -> Self {
+        Self { places: bytemuck::zeroed_box(), earlier_quads: EarlierPlaces::NONE, matches: 0, misses: 0 }
+    }
+
+    /// Returns where the pixel, the pair and the quad were seen before.
+    #[inline(always)]
+    fn replace(&mut self, quad: u128, at: usize) -> [u16; 3] {
+        let (pair, next_pair) = (quad as u64, (quad >> 64) as u64);
+        let keys = [pair & 0xffff_ffff, pair, pair.wrapping_mul(HASH_FACTOR).rotate_left(29) ^ next_pair];
+        let before = std::array::from_fn(|table| {
+            let hash = keys[table].wrapping_mul(HASH_FACTOR) >> (64 - HASH_BITS);
+            std::mem::replace(&mut self.places[table][hash as usize], at as u16)
+        });
+        self.earlier_quads.set(at, before[2]);
+        before
+    }
+}
+
+impl Search for PageSearch {
+    const CUTS_TO_ONE_PIXEL: bool = true;
+
+    #[inline(always)]
+    fn remember(&mut self, bytes: &[u8], at: usize) {
+        self.replace(quad(bytes, at), at);
+    }
+
+    /// Tries the pixel above, the last places of this pixel and this pair, and the last few of this quad.
+    #[inline(always)]
+    fn best_match(&mut self, bytes: &[u8], at: usize, stride: usize) -> Option<Found> {
+        let here = quad(bytes, at);
+        let [nearest, to_pair, to_quad] = self.replace(here, at).map(|place| distance_to(at, place));
+        if !is_in_reach(at, nearest) || word(bytes, at - nearest) as u32 != here as u32 {
+            self.misses += 1;
+            return None;
+        }
+        self.matches += 1;
+        let up_to_a_quad = |distance: usize, least: usize| {
+            let distance = select_unpredictable(is_in_reach(at, distance), distance, nearest);
+            Candidate::new((here ^ quad(bytes, at - distance)).trailing_zeros() as usize / 8, distance, least)
+        };
+        let above = up_to_a_quad(stride, 2 * PIXEL);
+        let mut best = up_to_a_quad(nearest, 0).or_better(above).or_better(up_to_a_quad(to_pair, PIXEL));
+        if best.length.max(above.length).max(up_to_a_quad(to_quad, 0).length) < QUAD {
+            return Some(Found { best, nearest });
+        }
+
+        if best.length == QUAD {
+            best = Candidate::measure(bytes, at, best.distance);
+        }
+        if above.length == QUAD && above.distance != best.distance {
+            best = best.or_better(Candidate::measure(bytes, at, above.distance));
+        }
+        let tries = if self.misses * MATCHES_PER_MISS > self.matches { QUICK_TRIES } else { THOROUGH_TRIES };
+        Some(Found { best: self.earlier_quads.improve(best, bytes, at, to_quad, tries), nearest })
+    }
+}
+
+/// With zeros past the end.
+#[inline(always)]
+fn quad(bytes: &[u8], at: usize) -> u128 {
+    #[cold]
+    fn last_quad(rest: &[u8]) -> u128 {
+        rest.iter().rfold(0, |quad, &byte| quad << 8 | u128::from(byte))
+    }
+    match bytes.get(at..at + QUAD).and_then(<[u8]>::first_chunk) {
+        Some(&all) => u128::from_le_bytes(all),
+        None => last_quad(&bytes[at..]),
+    }
+}
