@@ -76,6 +76,10 @@ impl RecoloredBand<'_> {
         self.band.rows.len()
     }
 
+    pub fn is_as_drawn(&self) -> bool {
+        self.sprites.iter().all(|(_, changes)| changes.is_empty())
+    }
+
     /// Hashes all that decides the pixels, so that equal bands are found without painting them.
     pub fn hash_into(&self, hasher: &mut Xxh3) {
         hasher.update(&self.band.unchanged_hash.get_or_init(|| self.unchanged_hash()).to_le_bytes());

@@ -100,23 +100,25 @@ impl PageEncoder<'_> {
             // Variants share the bands that they do not change. Only those stay in the cache, which bounds the memory.
             let base = page_image(&described.image, ImageOfPage::Art(None), base_table.clone());
             let shared: FxHashSet<u128> = bands.par_iter().map(|band| base.key(&base.recolored(band))).collect();
-            let files: Vec<_> = self.sheet.art_images(page).collect();
-            // The first two make what the others are spliced from. Beside them, another image would only wait.
-            let (alone, rest) = files.split_at(if splicer.is_some() { files.len().min(2) } else { 0 });
-            let at_a_time = BANDS_AT_A_TIME.div_ceil(bands.len()).max(FEWEST_IMAGES_AT_A_TIME);
-            for some in alone.chunks(1).chain(rest.chunks(at_a_time)) {
-                let done = some.par_iter().map(|&(file, image)| match image {
-                    ImageOfPage::Art(variant @ Some(_)) => {
-                        work(&page_image(file, image, table(variant.zip(base_table.as_ref()), file).transpose()?))
-                    }
-                    _ => work(&base),
-                });
-                // All are collected first, so that the error is the first in order and not the first in time.
-                for result in done.collect::<Vec<_>>() {
-                    results.push(result?);
+            let work_on = |&(file, image): &_| match image {
+                ImageOfPage::Art(variant @ Some(_)) => {
+                    work(&page_image(file, image, table(variant.zip(base_table.as_ref()), file).transpose()?))
                 }
+                _ => work(&base),
+            };
+            let mut files: Vec<_> = self.sheet.art_images(page).collect();
+            // The first variant makes what the others are spliced from, and the base image too. So it goes first, and
+            // alone: beside it, another image would only wait.
+            let mut first_variant = (splicer.is_some() && files.len() > 1).then(|| work_on(&files.remove(1)));
+            for some in files.chunks(BANDS_AT_A_TIME.div_ceil(bands.len()).max(FEWEST_IMAGES_AT_A_TIME)) {
                 self.cache.retain(|key| shared.contains(&key));
+                // All are collected first, so that the error is the first in order and not the first in time.
+                for result in some.par_iter().map(work_on).collect::<Vec<_>>() {
+                    results.push(result?);
+                    results.extend(first_variant.take().transpose()?);
+                }
             }
+            self.cache.retain(|key| shared.contains(&key));
         }
         Ok(results)
     }
@@ -227,22 +229,18 @@ impl PageImage<'_> {
             LazyCell::new(|| self.format.scanlines(recolored.height(), |rows| self.paint(&recolored, rows)));
         let kept = old.and_then(|old| {
             if cached.compressed.get().is_none()
-                && self.format.is_quick_to_splice(old, recolored.height())
-                && let Some(band) = self.splicer.and_then(|splicer| splicer.splice_to_compare(index, &recolored))
+                && let Some(band) = self.splicer.and_then(|splicer| splicer.splice_to_compare(index, &recolored, old))
             {
-                cached.compressed.get_or_init(|| Arc::new(band));
+                cached.compressed.get_or_init(|| band);
             }
             let checksum = cached.checksum_if_right(old, || Band::adopt(old, &scanlines))?;
             Some(Arc::new(Band { deflated: old.into(), checksum }))
         });
-        let compress = || match (self.splicer, self.image) {
-            (Some(splicer), ImageOfPage::Art(None)) => splicer.compress_as_drawn(index, &scanlines),
-            (splicer, _) => {
-                let spliced = splicer.and_then(|splicer| splicer.splice(index, &recolored));
-                spliced.unwrap_or_else(|| self.format.compress(&scanlines, Purpose::Page))
-            }
+        let compress = || {
+            let spliced = self.splicer.and_then(|splicer| splicer.splice(index, &recolored));
+            spliced.unwrap_or_else(|| Arc::new(self.format.compress(&scanlines, Purpose::Page)))
         };
-        let compressed = || Arc::clone(cached.compressed.get_or_init(|| Arc::new(compress())));
+        let compressed = || Arc::clone(cached.compressed.get_or_init(compress));
         let band = if kept.is_none() && may_compress { Some(compressed()) } else { kept };
         self.encoder.progress.advance(recolored.height());
         band

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::compose::{BandItems, RecoloredBand};
 use super::tags::BandTags;
 use super::{ArrangedSheet, ImageOfPage};
-use crate::codec::png::banded::{Band, BandWithHoles, PngFormat, Purpose};
+use crate::codec::png::banded::{Band, BandWithHoles, PngFormat};
 use crate::frames::Variant;
 
 /// How many sets of changed colours each band remembers. Each takes as much memory as the compressed band.
@@ -26,6 +26,8 @@ struct SplicedBand<'a> {
     items: &'a BandItems,
     /// By the key of their tags, the newest last.
     kept: Mutex<Vec<(u128, KeptBand)>>,
+    /// It comes with the first band with holes, from the same search.
+    as_drawn: OnceLock<Arc<Band<'static>>>,
     /// The key of tags that several variants have.
     common_key: OnceLock<Option<u128>>,
 }
@@ -35,25 +37,40 @@ type KeptBand = Arc<OnceLock<Option<BandWithHoles>>>;
 
 impl<'a> Splicer<'a> {
     pub fn new(sheet: &'a ArrangedSheet, format: PngFormat, bands: &'a [BandItems]) -> Self {
-        let unspliced = |items| SplicedBand { items, kept: Mutex::default(), common_key: OnceLock::new() };
+        let unspliced = |items| SplicedBand {
+            items,
+            kept: Mutex::default(),
+            as_drawn: OnceLock::new(),
+            common_key: OnceLock::new(),
+        };
         Self { sheet, format, bands: bands.iter().map(unspliced).collect() }
     }
 
-    /// Compresses a band as drawn. The first variant that changes it will need the same matches, so this serves both.
-    pub fn compress_as_drawn(&self, band: usize, scanlines: &[u8]) -> Band<'static> {
-        let Some(tags) = self.sampled_tags(band).next() else { return self.format.compress(scanlines, Purpose::Page) };
-        let (as_drawn, with_holes) = self.format.compress_with_holes(scanlines, &self.tag_scanlines(band, &tags));
-        self.kept(band, tags.key).get_or_init(|| Some(with_holes).filter(BandWithHoles::is_compact));
-        as_drawn
-    }
-
     /// `None` if the band must be compressed by itself.
-    pub fn splice(&self, band: usize, recolored: &RecoloredBand<'_>) -> Option<Band<'static>> {
-        self.fill(band, &recolored.tags()?)
+    pub fn splice(&self, band: usize, recolored: &RecoloredBand<'_>) -> Option<Arc<Band<'static>>> {
+        if !recolored.is_as_drawn() {
+            return self.fill(band, &recolored.tags()?);
+        }
+        // The first variant that changes the band will need the same matches, so one search serves both.
+        if self.bands[band].as_drawn.get().is_none() {
+            self.with_holes(band, &self.sampled_tags(band).next()?);
+        }
+        self.bands[band].as_drawn.get().cloned()
     }
 
-    /// As [`Splicer::splice`], but only if that is a quicker way to check an old band than inflating it.
-    pub fn splice_to_compare(&self, band: usize, recolored: &RecoloredBand<'_>) -> Option<Band<'static>> {
+    /// As [`Splicer::splice`], but only if that is a quicker way to check the `old` band than inflating it.
+    pub fn splice_to_compare(
+        &self,
+        band: usize,
+        recolored: &RecoloredBand<'_>,
+        old: &[u8],
+    ) -> Option<Arc<Band<'static>>> {
+        if recolored.is_as_drawn() {
+            return self.bands[band].as_drawn.get().cloned();
+        }
+        if !self.format.is_quick_to_splice(old, recolored.height()) {
+            return None;
+        }
         let common_key = self.bands[band].common_key.get_or_init(|| {
             let mut keys = self.sampled_tags(band).map(|tags| tags.key);
             let first = keys.next()?;
@@ -63,22 +80,23 @@ impl<'a> Splicer<'a> {
         self.fill(band, &recolored.tags().filter(|tags| tags.key == common_key)?)
     }
 
-    fn fill(&self, band: usize, tags: &BandTags) -> Option<Band<'static>> {
+    fn fill(&self, band: usize, tags: &BandTags) -> Option<Arc<Band<'static>>> {
+        Some(Arc::new(self.with_holes(band, tags).get()?.as_ref()?.fill(&tags.byte_of_tag)))
+    }
+
+    fn with_holes(&self, band: usize, tags: &BandTags) -> KeptBand {
         let kept = self.kept(band, tags.key);
-        let with_holes =
-            kept.get_or_init(|| Some(self.compress_with_holes(band, tags)).filter(BandWithHoles::is_compact));
-        Some(with_holes.as_ref()?.fill(&tags.byte_of_tag))
+        kept.get_or_init(|| Some(self.compress_with_holes(band, tags)).filter(BandWithHoles::is_compact));
+        kept
     }
 
     pub fn compress_with_holes(&self, band: usize, tags: &BandTags) -> BandWithHoles {
-        let as_drawn = self.recolored(band, None);
-        let scanlines = self.format.scanlines(as_drawn.height(), |rows| as_drawn.paint(rows));
-        self.format.compress_with_holes(&scanlines, &self.tag_scanlines(band, tags)).1
-    }
-
-    fn tag_scanlines(&self, band: usize, tags: &BandTags) -> Vec<u8> {
-        let as_drawn = self.recolored(band, None);
-        self.format.scanlines(as_drawn.height(), |rows| as_drawn.paint_tags(tags, rows))
+        let art = self.recolored(band, None);
+        let scanlines = self.format.scanlines(art.height(), |rows| art.paint(rows));
+        let tags = self.format.scanlines(art.height(), |rows| art.paint_tags(tags, rows));
+        let (as_drawn, with_holes) = self.format.compress_with_holes(&scanlines, &tags);
+        self.bands[band].as_drawn.get_or_init(|| Arc::new(as_drawn));
+        with_holes
     }
 
     fn sampled_tags(&self, band: usize) -> impl Iterator<Item = BandTags> {
