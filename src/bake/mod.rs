@@ -16,16 +16,14 @@ mod tests;
 pub use band_cache::BandCache;
 pub use encoder::PageEncoder;
 
-use std::sync::OnceLock;
-
 use crate::atlas::Atlas;
 use crate::codec::png;
 use crate::diagnostic::Diagnostic;
 use crate::frames::{FramesAndAnims, ItemsToPack, Variant};
 use crate::ids::ItemId;
 use crate::layout::Layout;
-use crate::palette::{ChangeableColors, GivenTable};
-use crate::raster::recolor::Changes;
+use crate::palette::GivenTable;
+use crate::raster::recolor::{ChangeableColors, Changes};
 use crate::raster::{AlphaMode, Image, Rect, Rgba, Size, Sprite};
 use crate::spec::{Packing, Settings};
 use compose::BandItems;
@@ -43,8 +41,7 @@ pub struct ArrangedSheet {
     pub atlas: Atlas,
     /// With `"indexed": FILE`.
     given_tables: Option<GivenTables>,
-    /// For each item, the few colours that some variant may change. Each variant then looks at only those.
-    changeable_of_items: Vec<OnceLock<Vec<Rgba>>>,
+    /// The few colours that some baked variant may change. Each then looks at only those.
     changeable: ChangeableColors,
 }
 
@@ -63,7 +60,6 @@ impl ArrangedSheet {
         Self {
             name: settings.name.clone(),
             packing: settings.packing.clone(),
-            changeable_of_items: vec![OnceLock::new(); items.items.len()],
             changeable: Variant::changeable_colors(&art.variants),
             art,
             items,
@@ -174,9 +170,8 @@ impl ArrangedSheet {
         {
             return changes;
         }
-        let find = || stored.sprite.colors().iter().copied().filter(|&color| self.changeable.contains(color)).collect();
         let colors =
-            if variant.is_baked { self.changeable_of_items[item].get_or_init(find) } else { stored.sprite.colors() };
+            if variant.is_baked { stored.sprite.colors_among(self.changeable) } else { stored.sprite.colors() };
         if colors.is_empty() {
             Changes::new()
         } else {

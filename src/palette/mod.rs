@@ -16,7 +16,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 pub use colors::{Colors, NEAR_RAMP};
-pub use swap::{ChangeableColors, ColorMap, Swap, SwapFilter};
+pub use swap::{ColorMap, Swap, SwapFilter};
 pub use swap_reader::{KEYS as SWAP_KEYS, MATCHES};
 pub use table::{GivenTable, MOST_ENTRIES};
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::raster::Rgba;
+use crate::raster::recolor::ChangeableColors;
 use crate::syntax::NamePattern;
 
 /// A colour, and whether it was written with an alpha. Without one, it matches any alpha and keeps a pixel's alpha.
@@ -22,31 +23,13 @@ pub struct ColorMap {
     pub changeable: ChangeableColors,
 }
 
-/// Holds every colour that may change, and a few others. Most colours then need no look-up.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ChangeableColors {
-    hash_bits: u64,
-}
-
-impl ChangeableColors {
-    #[inline]
-    pub fn contains(self, color: Rgba) -> bool {
-        self.hash_bits & hash_bit(color) != 0
-    }
-
-    pub fn union(self, other: Self) -> Self {
-        Self { hash_bits: self.hash_bits | other.hash_bits }
-    }
-}
-
 impl ColorMap {
     pub(super) fn new(pairs: ColorPairs, by_nearest: bool) -> Self {
         let exact = pairs.iter().copied().collect();
         if by_nearest {
-            return Self { exact, nearest: pairs, changeable: ChangeableColors { hash_bits: u64::MAX } };
+            return Self { exact, nearest: pairs, changeable: ChangeableColors::ALL };
         }
-        let hash_bits = pairs.iter().fold(0, |bits, ((from, _), _)| bits | hash_bit(*from));
-        Self { exact, nearest: Vec::new(), changeable: ChangeableColors { hash_bits } }
+        Self { exact, nearest: Vec::new(), changeable: ChangeableColors::of(pairs.iter().map(|((from, _), _)| *from)) }
     }
 
     #[inline]
@@ -66,11 +49,6 @@ impl ColorMap {
         let pairs = self.nearest.iter().filter(|((from, has_alpha), _)| !has_alpha || from.alpha() == color.alpha());
         pairs.min_by_key(|((from, _), _)| from.squared_distance(color)).map(|(_, to)| to)
     }
-}
-
-/// One of 64 bits, chosen by a colour's RGB.
-fn hash_bit(color: Rgba) -> u64 {
-    1 << (color.opaque().bits().wrapping_mul(0x9e37_79b1) >> 26)
 }
 
 /// Which frames a step is for.

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use image::RgbaImage;
 use rustc_hash::FxHashSet;
 
+use super::recolor::ChangeableColors;
 use super::{Rect, Rgba, Size};
 use crate::diagnostic::words;
 use crate::limits;
@@ -138,12 +139,17 @@ impl Image {
     /// Each colour once, in reading order, the clear one too.
     pub fn colors(&self) -> Vec<Rgba> {
         const USUAL_MOST: usize = 56;
-        let mut seen = FxHashSet::with_capacity_and_hasher(4 * USUAL_MOST, rustc_hash::FxBuildHasher);
-        let mut colors = Vec::with_capacity(USUAL_MOST);
+        self.colors_where(USUAL_MOST, |_| true)
+    }
+
+    /// As [`Image::colors`], but only those that are wanted. `expected` is a guess at their number.
+    fn colors_where(&self, expected: usize, is_wanted: impl Fn(Rgba) -> bool) -> Vec<Rgba> {
+        let mut seen = FxHashSet::with_capacity_and_hasher(4 * expected, rustc_hash::FxBuildHasher);
+        let mut colors = Vec::with_capacity(expected);
         // Pixel art reuses a few colours, so a tiny table in front of the set answers nearly every pixel.
         // It starts full of a colour that no image holds: its alpha is 0, but its red is not.
         let mut recent = [1u32; 256];
-        for &pixel in self.pixels() {
+        for &pixel in self.pixels().iter().filter(|&&pixel| is_wanted(pixel)) {
             let slot = &mut recent[(pixel.bits().wrapping_mul(0x9e37_79b1) >> 24) as usize];
             if std::mem::replace(slot, pixel.bits()) != pixel.bits() && seen.insert(pixel) {
                 colors.push(pixel);
@@ -166,16 +172,42 @@ pub struct Sprite {
     pub image: Image,
     pub fingerprint: u128,
     colors: OnceLock<Vec<Rgba>>,
+    /// For the first set that was asked about.
+    changeable: OnceLock<(ChangeableColors, Vec<Rgba>)>,
 }
 
 impl Sprite {
     pub fn new(image: Image) -> Arc<Self> {
         let fingerprint = image.fingerprint();
-        Arc::new(Self { image, fingerprint, colors: OnceLock::new() })
+        Arc::new(Self { image, fingerprint, colors: OnceLock::new(), changeable: OnceLock::new() })
     }
 
     /// Each colour once, in reading order, the clear one too.
     pub fn colors(&self) -> &[Rgba] {
         self.colors.get_or_init(|| self.image.colors())
+    }
+
+    /// Those of [`Sprite::colors`] that are in `wanted`, and perhaps others. A few are found far sooner than all.
+    pub fn colors_among(&self, wanted: ChangeableColors) -> &[Rgba] {
+        let find = || (wanted, self.image.colors_where(0, |color| wanted.contains(color)));
+        match self.changeable.get_or_init(find) {
+            (asked, colors) if *asked == wanted => colors,
+            _ => self.colors(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sprite_that_two_palettes_share_gives_each_its_colors() {
+        let [red, green, blue] = [0xff_0000, 0x00_ff00, 0x00_00ff].map(Rgba::hex);
+        let row = [red, green, green.with_alpha(9), blue, green];
+        let sprite = Sprite::new(Image::from_fn(Size::new(5, 1), |x, _| row[x as usize]));
+        let among = |color| sprite.colors_among(ChangeableColors::of([color].into_iter()));
+        assert_eq!(among(green), [green, green.with_alpha(9)]);
+        assert!(among(blue).contains(&blue));
     }
 }

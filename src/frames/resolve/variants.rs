@@ -9,9 +9,9 @@ use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, suggest, words};
 use crate::frames::Frame;
 use crate::ids::FrameId;
-use crate::palette::{ChangeableColors, ColorMap, SwapFilter};
+use crate::palette::{ColorMap, SwapFilter};
 use crate::raster::Rgba;
-use crate::raster::recolor::{Changes, changes};
+use crate::raster::recolor::{ChangeableColors, Changes};
 use crate::spec::Spec;
 use crate::syntax::NamePattern;
 
@@ -65,11 +65,17 @@ impl Variant {
         let passes = |filter: &FrameFilter| filter.frames.binary_search(&id).is_ok() == filter.is_only;
         let applies =
             |step: &&VariantStep| !(step.is_team && frame.team == Some(false)) && step.filters.iter().all(passes);
-        let steps: Vec<&VariantStep> = self.steps.iter().filter(applies).collect();
-        if steps.is_empty() {
-            return Changes::new();
+        let mut changes = Changes::new();
+        for step in self.steps.iter().filter(applies) {
+            if changes.is_empty() {
+                changes.extend(colors.iter().map(|&color| (color, color)));
+            }
+            for (_, color) in &mut changes {
+                *color = step.map.apply(*color);
+            }
         }
-        changes(colors, |color| steps.iter().fold(color, |color, step| step.map.apply(color)))
+        changes.retain(|(from, to)| from != to);
+        changes
     }
 }
 
