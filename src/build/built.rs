@@ -42,7 +42,7 @@ pub struct BuiltSheet {
     /// Its name, if it is one of a spec's `sheets`.
     pub name_in_sheets: Option<String>,
     pub folder: SheetFolder,
-    pub exports: Vec<export::File>,
+    pub exports: Vec<export::TextFile>,
     pub images: Vec<export::ImageFile>,
     /// Where a stable layout is recorded.
     pub lock_path: PathBuf,
@@ -56,7 +56,7 @@ impl BuiltSheet {
         input: &ProjectSheet,
         sheet: ArrangedSheet,
         folder: SheetFolder,
-        exports: Vec<export::File>,
+        exports: Vec<export::TextFile>,
         images: Vec<export::ImageFile>,
         old_lock: Option<Lock>,
     ) -> Self {

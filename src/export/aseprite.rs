@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::context::{step_times, whole_ms};
 use super::packer_json::{self, Centre, NamedFrame, PackerImage, Point, as_index};
-use super::{ExportContext, Exporter, File, Format, OptionReader, phaser};
+use super::{ExportContext, Exporter, Format, OptionReader, TextFile, phaser};
 use crate::atlas::RectJson;
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Anim;
@@ -95,7 +95,7 @@ fn spacing(path: &[&str]) -> Spacing {
 }
 
 impl Exporter for Aseprite {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         packer_json::refuse_reserved_frames(cx, phaser::RESERVED_FRAMES)?;
         let anims = packer_json::anims_by_page(cx)?;
         let mut files = Vec::new();

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::context::{short_ms, step_times};
 use super::packer_json::{self, Aliases, NamedFrame, PackerFrame, PackerImage};
-use super::{ExportContext, Exporter, File, Format};
+use super::{ExportContext, Exporter, Format, TextFile};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Anim;
 use crate::syntax::json_lines::{Spacing, to_text};
@@ -50,7 +50,7 @@ fn spacing(path: &[&str]) -> Spacing {
 }
 
 impl Exporter for Babylon {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         packer_json::refuse_reserved_frames(cx, &["__proto__"])?;
         refuse_stretching(cx)?;
         let (anims, mut aliases) = (packer_json::anims_by_page(cx)?, Aliases::new(cx));

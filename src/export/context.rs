@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::{ExportEntry, File};
+use super::{ExportEntry, TextFile};
 use crate::atlas::{AtlasFrame, names};
 use crate::bake::ArrangedSheet;
 use crate::diagnostic::{Code, Diagnostic, words};
@@ -34,7 +34,7 @@ impl<'a> ExportContext<'a> {
         Self { sheet, export, all_files, main_ending: OnceLock::new() }
     }
 
-    pub fn run(&self) -> Result<Vec<File>, Diagnostic> {
+    pub fn run(&self) -> Result<Vec<TextFile>, Diagnostic> {
         let (art, format) = (&self.sheet.art, self.export.format);
         let entries = art.frames.len() + art.anims.iter().map(|anim| anim.frames.len()).sum::<usize>();
         // All the files are in memory at once.
@@ -92,8 +92,8 @@ impl<'a> ExportContext<'a> {
         }
     }
 
-    pub fn file(&self, page: usize, variant: Option<&str>, ending: &str, text: String) -> File {
-        File { name: self.file_name(page, variant, ending), text }
+    pub fn file(&self, page: usize, variant: Option<&str>, ending: &str, text: String) -> TextFile {
+        TextFile { name: self.file_name(page, variant, ending), text }
     }
 
     /// The error for a sheet that the engine would misread. `cause` completes "the pixi export …".

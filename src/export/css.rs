@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::context::{short_ms, step_times};
 use super::nine_slice::NineSlice;
-use super::{ExportContext, Exporter, File, Format, FrameToExport};
+use super::{ExportContext, Exporter, Format, FrameToExport, TextFile};
 use crate::codec::png::banded::encode_art;
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{Anim, Variant};
@@ -32,7 +32,7 @@ struct Stylesheet<'a> {
 }
 
 impl Exporter for Css {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         let sheet_name = cx.sheet.name.replace(' ', "-");
         let prefix = self.prefix.as_deref().unwrap_or(&sheet_name);
         if prefix.is_empty() || prefix.contains(|c: char| c == ' ' || c.is_control()) {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::context::{step_times, whole_ms};
-use super::{ExportContext, Exporter, File, Format, FrameToExport, OptionReader};
+use super::{ExportContext, Exporter, Format, FrameToExport, OptionReader, TextFile};
 use crate::atlas::AtlasAnim;
 use crate::diagnostic::{Diagnostic, words};
 use crate::geometry::Borders;
@@ -29,7 +29,7 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
 }
 
 impl Exporter for Libgdx {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         let (regions, filter) = (regions_by_page(cx)?, self.filter);
         let pma = if cx.is_premultiplied() { "pma: true\n" } else { "" };
         let mut files = Vec::new();

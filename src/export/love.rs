@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{ExportContext, Exporter, File, Format};
+use super::{ExportContext, Exporter, Format, TextFile};
 use crate::diagnostic::{Diagnostic, words};
 
 pub(super) const FORMAT: Format = Format::new("love", |_| Some(Box::new(Love)));
@@ -38,7 +38,7 @@ const DEPTH_OF_ONE_LINE: usize = 2;
 struct Love;
 
 impl Exporter for Love {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         let mut atlas = cx.sheet.atlas.to_value();
         atlas["meta"]["files"] = cx.all_files.into();
         let mut text = "-- Written by bakesheet. As in the JSON atlas, `page` and `step` count from 0.\n".to_owned();

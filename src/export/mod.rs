@@ -99,7 +99,7 @@ impl Format {
 /// One format's options, and what it writes with them.
 trait Exporter: Send + Sync {
     /// Its text files. A format that writes only images has none.
-    fn files(&self, _: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, _: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         Ok(Vec::new())
     }
 
@@ -183,7 +183,7 @@ impl fmt::Debug for ExportEntry {
 }
 
 /// A text file that goes beside the atlas.
-pub struct File {
+pub struct TextFile {
     pub name: String,
     pub text: String,
 }
@@ -219,7 +219,7 @@ pub fn images(sheet: &ArrangedSheet, exports: &[ExportEntry], report: &mut Repor
 }
 
 /// Every export's text files.
-pub fn run(sheet: &ArrangedSheet, exports: &[ExportEntry], report: &mut Report) -> Vec<File> {
+pub fn run(sheet: &ArrangedSheet, exports: &[ExportEntry], report: &mut Report) -> Vec<TextFile> {
     let (mut files, mut last, mut last_names) = (Vec::new(), Vec::new(), Vec::new());
     for export in exports {
         let cx = ExportContext::new(sheet, export, &[]);

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::packer_json::{self, EventsAndData, NamedFrame, PackerFrame, PackerImage};
-use super::{ExportContext, Exporter, File, Format};
+use super::{ExportContext, Exporter, Format, TextFile};
 use crate::diagnostic::{Diagnostic, words};
 use crate::syntax::json_lines::{Spacing, Written, to_text};
 use crate::syntax::json_schema::text;
@@ -71,7 +71,7 @@ fn spacing(path: &[&str]) -> Spacing {
 }
 
 impl Exporter for Phaser {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         packer_json::refuse_reserved_frames(cx, RESERVED_FRAMES)?;
         let base = self.texture.as_deref().unwrap_or(&cx.sheet.name);
         if RESERVED_TEXTURES.contains(&base) {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::context::{short_ms, step_times};
 use super::packer_json::{self, Aliases, EventsAndData, NamedFrame, PackerFrame, PackerImage};
-use super::{ExportContext, Exporter, File, Format, OptionReader};
+use super::{ExportContext, Exporter, Format, OptionReader, TextFile};
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::frames::Anim;
 use crate::spec::TileKind;
@@ -87,7 +87,7 @@ struct PageContents<'a> {
 }
 
 impl Exporter for Pixi {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         check_links(cx)?;
         packer_json::refuse_reserved_frames(cx, &[PROTOTYPE])?;
         if cx.sheet.atlas.anims.contains_key(PROTOTYPE) {

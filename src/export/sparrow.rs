@@ -5,7 +5,7 @@
 use quick_xml::escape::escape;
 
 use super::packer_json;
-use super::{ExportContext, Exporter, File, Format, FrameToExport};
+use super::{ExportContext, Exporter, Format, FrameToExport, TextFile};
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::{AlphaMode, Rect};
 
@@ -17,7 +17,7 @@ const LEAST_DIGITS: usize = 4;
 struct Sparrow;
 
 impl Exporter for Sparrow {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         for frame in cx.frames() {
             check_name(cx, "frame", frame.name).map_err(|error| error.for_frame(frame.name))?;
         }

@@ -10,7 +10,7 @@ use minijinja::{AutoEscape, Environment, Error, ErrorKind, State, UndefinedBehav
 use rustc_hash::FxHashMap;
 
 use super::code::{Case, Dialect, Scope, literal};
-use super::{ExportContext, Exporter, File, Format, OptionReader};
+use super::{ExportContext, Exporter, Format, OptionReader, TextFile};
 use crate::atlas::Atlas;
 use crate::diagnostic::{Code, Diagnostic, SourceText, Span, suggest, words};
 use crate::limits;
@@ -63,7 +63,7 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
 }
 
 impl Exporter for Template {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         let (source, path) = (&self.source, &self.source.path);
         if source.text.len() > TEMPLATE_BYTES {
             let message = format!("{} is past a template's limit of 64 KiB", words::path(path));

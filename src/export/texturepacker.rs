@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::packer_json::{self, NamedFrame, PackerFrame, PackerImage};
-use super::{ExportContext, Exporter, File, Format, OptionReader, phaser};
+use super::{ExportContext, Exporter, Format, OptionReader, TextFile, phaser};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Node;
 use crate::syntax::json_lines::{Spacing, Written, to_text};
@@ -48,7 +48,7 @@ fn spacing(path: &[&str]) -> Spacing {
 }
 
 impl Exporter for TexturePacker {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         packer_json::refuse_reserved_frames(cx, phaser::RESERVED_FRAMES)?;
         let mut files = Vec::new();
         for (page, frames) in packer_json::frames_by_page(cx).iter().enumerate() {

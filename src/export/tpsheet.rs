@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::nine_slice::NineSlice;
-use super::{ExportContext, Exporter, File, Format, FrameToExport};
+use super::{ExportContext, Exporter, Format, FrameToExport, TextFile};
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::{AlphaMode, Rect, Size};
 
@@ -13,7 +13,7 @@ pub(super) const FORMAT: Format =
 struct Tpsheet;
 
 impl Exporter for Tpsheet {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         let atlas = &cx.sheet.atlas;
         // With borders disabled, the importer keeps those that were set in Unity's editor.
         let has_borders = cx.frames().any(|frame| frame.place.nine_slice().is_some());

@@ -10,7 +10,7 @@ use values::string;
 
 use super::cells::Cells;
 use super::nine_slice::NineSlice;
-use super::{ExportContext, Exporter, File, Format, FrameToExport, OptionReader};
+use super::{ExportContext, Exporter, Format, FrameToExport, OptionReader, TextFile};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::frames::Anim;
@@ -41,7 +41,7 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
 }
 
 impl Exporter for Godot {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         let mut resources = vec![("SpriteFrames", "frames.tres", sprite_frames(cx)?)];
         if let Some(cells) = Cells::of(cx) {
             resources.push(("TileSet", "tileset.tres", tileset::body(cx, &cells, self.physics.as_deref())?));

@@ -8,7 +8,7 @@ mod sprites;
 use serde_json::json;
 
 use super::code::{self, Case};
-use super::{ExportContext, Exporter, File, Format, OptionReader};
+use super::{ExportContext, Exporter, Format, OptionReader, TextFile};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::frames::FramesAndAnims;
@@ -44,7 +44,7 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
 }
 
 impl Exporter for PixelRoot32 {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         let namespace = namespace(cx, self.namespace.as_deref())?;
         let rows = self.rows.iter().map(|row| row.resolve(cx)).collect::<Result<Vec<_>, _>>()?;
         let table = ColorTable::of(cx)?;

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::cells::{Cell, Cells, terrain_color, terrain_tiles};
 use super::context::step_times;
-use super::{ExportContext, Exporter, File, Format};
+use super::{ExportContext, Exporter, Format, TextFile};
 use crate::atlas::AtlasAnim;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
@@ -90,7 +90,7 @@ struct Builder<'a> {
 }
 
 impl Exporter for Tiled {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<File>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         let mut builder = Builder::new(cx)?;
         builder.add_frames()?;
         builder.add_anims()?;
