@@ -67,7 +67,7 @@ impl<'a> SheetPreview<'a> {
             "name": name,
             "sheet": sheet.into_json(),
             "leftOut": left_out,
-            "pages": atlas.pages.iter().map(|page| json!({"w": page.size.w, "h": page.size.h})).collect::<Value>(),
+            "pages": atlas.pages.iter().map(|page| json!(page.size)).collect::<Value>(),
             "sourceFolder": source_folder(self.spec),
             "frameInfo": describe_frames(art),
             "autotiles": describe_autotiles(art),

@@ -9,7 +9,6 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 pub use record::AtlasRecord;
-pub use write::{RectJson, SizeJson};
 
 use crate::frames::{Event, FramesAndAnims, ItemsToPack};
 use crate::geometry::FrameGeometry;
@@ -83,7 +82,7 @@ fn is_true(flag: &bool) -> bool {
 pub struct Page {
     pub image: String,
     /// Zero in a flat atlas, which does not say.
-    #[serde(flatten, with = "SizeJson")]
+    #[serde(flatten)]
     pub size: Size,
     /// The image of each team and variant.
     pub variants: IndexMap<String, String>,

@@ -42,14 +42,14 @@ struct Meta<'a> {
 
 #[derive(Serialize)]
 struct FrameJson<'a> {
-    #[serde(flatten, with = "RectJson")]
+    #[serde(flatten)]
     rect: Rect,
     #[serde(skip_serializing_if = "Option::is_none")]
     page: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pivot: Option<[f64; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    trim: Option<Trim>,
+    trim: Option<Rect>,
     #[serde(skip_serializing_if = "Option::is_none")]
     nine_slice: Option<[u32; 4]>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,32 +62,12 @@ struct FrameJson<'a> {
     data: &'a Option<Box<Value>>,
 }
 
-#[derive(Serialize)]
-struct Trim(#[serde(with = "RectJson")] Rect);
-
-#[derive(Serialize)]
-#[serde(remote = "Rect")]
-pub struct RectJson {
-    x: u32,
-    y: u32,
-    w: u32,
-    h: u32,
-}
-
-#[derive(Serialize)]
-#[serde(remote = "Size")]
-pub struct SizeJson {
-    w: u32,
-    h: u32,
-}
-
 impl Serialize for AtlasFrame {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // With no `..` here, a new fact does not compile until it is written. Templates get it from this JSON.
         let FrameGeometry { pivot, nine_slice: _, content, ref boxes, ref points, ref data } = self.geometry;
-        let page = (self.page > 0).then_some(self.page);
+        let (page, trim) = ((self.page > 0).then_some(self.page), self.trim);
         let (nine_slice, content) = (self.nine_slice(), content.map(Borders::content_sides));
-        let trim = self.trim.map(Trim);
         FrameJson { rect: self.rect, page, pivot, trim, nine_slice, content, boxes, points, data }.serialize(serializer)
     }
 }

@@ -12,7 +12,6 @@ use super::summary::SectionKind;
 use super::{BothPages, Comparison, ImageSet, SectionItem, StaleSheet, Tone, load_both};
 use crate::atlas::AtlasFrame;
 use crate::diagnostic::{Diagnostic, words};
-use crate::raster::Rect;
 use crate::web::{ImageTable, PageKind, SheetData};
 
 /// Past this, further teams and variants are named but not embedded.
@@ -194,7 +193,7 @@ fn section(heading: &str, tone: Tone, cards: Vec<Value>, lines: Vec<Value>) -> V
 fn describe_card(card: &Card<'_>, pages: &BothPages) -> Value {
     let side = |side: usize| {
         let frames: Value = card.sides[side].iter().map(|placed| json!([placed.name, placed.corner])).collect();
-        let mut described = json!({"area": rect(card.area(side)), "frames": frames});
+        let mut described = json!({"area": card.area(side), "frames": frames});
         if let CardKind::Steps(steps) = &card.kind {
             let step = |Step { label, is_changed }: &Step| json!({"label": label, "isChanged": is_changed});
             described["steps"] = steps[side].iter().map(step).collect();
@@ -208,7 +207,7 @@ fn describe_card(card: &Card<'_>, pages: &BothPages) -> Value {
     let mut described = json!({
         "name": card.name,
         "notes": notes.collect::<Value>(),
-        "size": {"w": card.size.w, "h": card.size.h},
+        "size": card.size,
         "sides": [side(0), side(1)],
     });
     if let CardKind::Playing = card.kind {
@@ -218,14 +217,10 @@ fn describe_card(card: &Card<'_>, pages: &BothPages) -> Value {
     if let Some(changed) = card.changed_pixels(pages) {
         let runs: Vec<String> = changed.runs.iter().map(|run| format!("{} {} {}", run.x, run.y, run.w)).collect();
         let crop = changed.crop(if let CardKind::Stray(_) = card.kind { u32::MAX } else { MOST_WHOLE_SIDE });
-        let clusters: Value = changed.clusters(crop.w.max(crop.h)).into_iter().map(rect).collect();
-        described["changed"] = json!({"runs": runs.join(" "), "clusters": clusters, "crop": rect(crop)});
+        let clusters = changed.clusters(crop.w.max(crop.h));
+        described["changed"] = json!({"runs": runs.join(" "), "clusters": clusters, "crop": crop});
     }
     described
-}
-
-fn rect(Rect { x, y, w, h }: Rect) -> Value {
-    json!({"x": x, "y": y, "w": w, "h": h})
 }
 
 /// As `common/shapes.js` draws it: a cross is in the middle of a pixel.

@@ -8,9 +8,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::context::{step_times, whole_ms};
-use super::packer_json::{self, Centre, NamedFrame, PackerImage, Point, as_index};
+use super::packer_json::{self, NamedFrame, PackerImage, Point, as_index};
 use super::{ExportContext, Exporter, Format, OptionReader, TextFile, phaser};
-use crate::atlas::RectJson;
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Anim;
 use crate::limits;
@@ -78,10 +77,9 @@ struct Slice<'a> {
 #[derive(Serialize)]
 struct SliceKey {
     frame: usize,
-    #[serde(with = "RectJson")]
     bounds: Rect,
     #[serde(skip_serializing_if = "Option::is_none")]
-    center: Option<Centre>,
+    center: Option<Rect>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pivot: Option<Point<i64>>,
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::nine_slice::NineSlice;
 use super::{ExportContext, FrameToExport};
-use crate::atlas::{AtlasAnim, RectJson, SizeJson};
+use crate::atlas::AtlasAnim;
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{Anim, Event};
 use crate::geometry::ByName;
@@ -21,13 +21,10 @@ pub(super) struct PackerFrame<'a> {
     /// It comes first, because Babylon.js takes the first member for the name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filename: Option<&'a str>,
-    #[serde(with = "RectJson")]
     pub frame: Rect,
     pub rotated: bool,
     pub trimmed: bool,
-    #[serde(with = "RectJson")]
     pub sprite_source_size: Rect,
-    #[serde(with = "SizeJson")]
     pub source_size: Size,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duration: Option<f64>,
@@ -39,9 +36,9 @@ pub(super) struct PackerFrame<'a> {
     /// A nine-slice, for PixiJS.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub borders: Option<Sides>,
-    /// A nine-slice, for Phaser.
+    /// The middle part of a nine-slice, for Phaser.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub scale9_borders: Option<Centre>,
+    pub scale9_borders: Option<Rect>,
     /// These three are as in the atlas. Loaders keep them for the game, though they do not know them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub boxes: Option<&'a ByName<[i64; 4]>>,
@@ -87,10 +84,6 @@ pub(super) struct Sides {
     bottom: u32,
 }
 
-/// The middle part of a nine-slice.
-#[derive(Clone, Copy, Serialize)]
-pub(super) struct Centre(#[serde(with = "RectJson")] Rect);
-
 #[derive(Clone, Copy, Serialize)]
 pub(super) struct Point<T> {
     pub x: T,
@@ -102,7 +95,6 @@ pub(super) struct Point<T> {
 pub(super) struct PackerImage<'a> {
     image: &'a str,
     format: &'a str,
-    #[serde(with = "SizeJson")]
     size: Size,
     scale: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -157,8 +149,8 @@ impl NamedFrame<'_> {
         Some(Sides { left, top, right, bottom })
     }
 
-    pub fn centre(&self) -> Option<Centre> {
-        Some(Centre(NineSlice::of(self.frame)?.centre()))
+    pub fn centre(&self) -> Option<Rect> {
+        NineSlice::of(self.frame).map(NineSlice::centre)
     }
 }
 
