@@ -8,8 +8,9 @@ use serde_json::json;
 
 use super::aligned_steps::AlignedSteps;
 use super::context::step_times;
-use super::image_path::{ImagePath, TakenPaths};
+use super::image_path::ImagePath;
 use super::images::{ImageContent, ImageFile, NamedVariant, VariantChoice};
+use super::loose_images::{LooseImages, Subject};
 use super::{ExportContext, Exporter, Format, OptionReader};
 use crate::bake::ArrangedSheet;
 use crate::codec::decoded::DecodedImage;
@@ -20,8 +21,8 @@ use crate::ids::FrameId;
 use crate::limits;
 use crate::raster::recolor::recolor;
 use crate::raster::{Image, Rgba, Size, blend};
+use crate::syntax::PatternVarValues;
 use crate::syntax::json_schema::{KeyWithSchema, text};
-use crate::syntax::{NamePattern, PatternVarValues};
 
 pub(super) const FORMAT: Format = Format { options, has_main_file: false, ..Format::new("gif", read) };
 
@@ -32,8 +33,7 @@ const LEAST_DELAY: f64 = 2.0;
 type Colors = IndexSet<Rgba, FxBuildHasher>;
 
 struct Gifs {
-    path: ImagePath,
-    variants: VariantChoice,
+    images: LooseImages,
     scale: u32,
     /// Opaque, or clear if there is none.
     background: Rgba,
@@ -71,7 +71,7 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     let scale = options.read("scale", |node| node.whole_number(1..=limits::IMAGE_SIDE)).unwrap_or(1);
     let background = read_background(options).unwrap_or(Rgba::CLEAR);
     let path = ImagePath::read(options, DEFAULT_PATH, &["sheet", "variant", "name", "count"])?;
-    Some(Box::new(Gifs { path, variants, scale, background }))
+    Some(Box::new(Gifs { images: LooseImages { subject: Subject::Animation, path, variants }, scale, background }))
 }
 
 fn read_background(options: &mut OptionReader<'_>) -> Option<Rgba> {
@@ -82,32 +82,18 @@ fn read_background(options: &mut OptionReader<'_>) -> Option<Rgba> {
 }
 
 impl Exporter for Gifs {
-    fn variants(&self) -> &[NamePattern] {
-        self.variants.patterns()
-    }
-
-    fn image_path_start(&self, sheet: &str) -> Option<String> {
-        Some(self.path.start(sheet))
-    }
-
-    fn image_count(&self, cx: &ExportContext<'_>) -> usize {
-        self.variants.count(cx) * cx.sheet.art.anims.len()
+    fn loose_images(&self) -> Option<&LooseImages> {
+        Some(&self.images)
     }
 
     fn images(&self, cx: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
         let anims = &cx.sheet.art.anims;
         let plans = anims.iter().map(|anim| self.plan(cx, anim)).collect::<Result<Vec<_>, _>>()?;
-        let (mut images, mut taken) = (Vec::new(), TakenPaths::new("animation"));
-        for named @ (variant_name, variant) in self.variants.base_and_variants(cx)? {
-            for (anim, plan) in anims.iter().zip(&plans) {
-                let path = self.path.fill(&[&cx.sheet.name, variant_name, &anim.name, &anim.frames.len().to_string()]);
-                taken.add(cx, &path, &anim.name, variant_name)?;
-                let gif = Gif { plan: Arc::clone(plan), variant: variant.cloned() };
-                check_colors(cx, &gif, anim, named)?;
-                images.push(ImageFile { name: path, content: Box::new(gif) });
-            }
-        }
-        Ok(images)
+        self.images.list(cx, |index, named @ (_, variant)| {
+            let gif = Gif { plan: Arc::clone(&plans[index]), variant: variant.cloned() };
+            check_colors(cx, &gif, &anims[index], named)?;
+            Ok(Box::new(gif))
+        })
     }
 }
 

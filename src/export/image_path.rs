@@ -1,8 +1,6 @@
 //! The option `path`, which says where each image of an export goes.
 
-use rustc_hash::FxHashMap;
-
-use super::{ExportContext, OptionReader};
+use super::OptionReader;
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::syntax::name;
 
@@ -72,45 +70,5 @@ impl ImagePath {
     /// `values` has one for each known word.
     pub fn fill(&self, values: &[&str]) -> String {
         self.pieces.iter().flat_map(|(text, word)| [text.as_str(), values[*word]]).chain([&*self.end]).collect()
-    }
-}
-
-/// The paths of one export's images so far.
-pub(super) struct TakenPaths<'a> {
-    /// What each image shows: `frame` or `animation`.
-    kind: &'static str,
-    /// The name and the variant, by folded path.
-    owners: FxHashMap<String, (&'a str, &'a str)>,
-}
-
-impl<'a> TakenPaths<'a> {
-    pub fn new(kind: &'static str) -> Self {
-        Self { kind, owners: FxHashMap::default() }
-    }
-
-    /// Fails if the path is taken, or would not work on every system.
-    pub fn add(
-        &mut self,
-        cx: &ExportContext<'_>,
-        path: &str,
-        name: &'a str,
-        variant: &'a str,
-    ) -> Result<(), Diagnostic> {
-        if let Some(fault) = name::path_fault(path) {
-            let cause = format!("cannot write {} to {}: {fault}", words::quoted(name), words::quoted(path));
-            return Err(cx.refuse(&cause, &format!("rename the {} or the variant, or change `path`", self.kind)));
-        }
-        let Some(first) = self.owners.insert(name::folded(path), (name, variant)) else { return Ok(()) };
-        let shown = |(name, variant)| format!("{} in {}", words::quoted(name), words::quoted(variant));
-        let cause =
-            format!("would write both {} and {} to {}", shown(first), shown((name, variant)), words::quoted(path));
-        let help = if first.0 == name {
-            "put `{variant}` in `path`, or set the export's `variants` to `[]`"
-        } else if name::folded(first.0) == name::folded(name) {
-            "rename one: on Windows and macOS, names that differ only in case are one file"
-        } else {
-            "put `{name}` in `path`, with a `/` between it and `{variant}`"
-        };
-        Err(cx.refuse(&cause, help))
     }
 }

@@ -72,11 +72,6 @@ impl VariantChoice {
         self.0.as_deref().unwrap_or_default()
     }
 
-    /// With the art as drawn.
-    pub fn count(&self, cx: &ExportContext<'_>) -> usize {
-        self.base_and_variants(cx).map_or(0, |variants| variants.len())
-    }
-
     /// The art as drawn, as `None`, and then the chosen variants in the palette's order. Each comes with its name.
     pub fn base_and_variants<'a>(&self, cx: &ExportContext<'a>) -> Result<Vec<NamedVariant<'a>>, Diagnostic> {
         let mut chosen = vec![(BASE, None)];

@@ -13,6 +13,7 @@ mod godot;
 mod image_path;
 mod images;
 mod libgdx;
+mod loose_images;
 mod love;
 mod lut;
 mod nine_slice;
@@ -33,6 +34,7 @@ use std::path::Path;
 
 use context::{ExportContext, FrameToExport};
 pub use images::ImageFile;
+use loose_images::LooseImages;
 use options::OptionReader;
 pub use options::{read, schema};
 
@@ -108,19 +110,14 @@ trait Exporter: Send + Sync {
         Ok(Vec::new())
     }
 
-    /// What the path of each of those images starts with.
-    fn image_path_start(&self, _sheet: &str) -> Option<String> {
+    /// For a format with an image for each frame or animation: which those are, and where they go.
+    fn loose_images(&self) -> Option<&LooseImages> {
         None
-    }
-
-    /// How many images there would be, found without listing them.
-    fn image_count(&self, _: &ExportContext<'_>) -> usize {
-        0
     }
 
     /// The variants that it needs, even if the sheet does not bake them.
     fn variants(&self) -> &[NamePattern] {
-        &[]
+        self.loose_images().map_or(&[], |images| images.variants.patterns())
     }
 
     /// The names of a colour table's rows, for the atlas.
@@ -159,8 +156,9 @@ impl ExportEntry {
         self.file.as_deref()
     }
 
+    /// What the path of each of its loose images starts with.
     pub fn image_path_start(&self, sheet: &str) -> Option<String> {
-        self.exporter.image_path_start(sheet)
+        self.exporter.loose_images().map(|images| images.path.start(sheet))
     }
 
     pub fn variants(&self) -> &[NamePattern] {
@@ -206,7 +204,7 @@ pub fn images(sheet: &ArrangedSheet, exports: &[ExportEntry], report: &mut Repor
     let contexts = || exports.iter().map(|export| ExportContext::new(sheet, export, &[]));
     let mut count = 0;
     for cx in contexts() {
-        count += cx.export.exporter.image_count(&cx);
+        count += cx.export.exporter.loose_images().map_or(0, |images| images.count(&cx));
         if count > limits::EXPORT_IMAGES {
             let (count, limit) = (words::number(count), words::number(limits::EXPORT_IMAGES));
             let message = format!("the exports would write {count} images, past the limit of {limit} for one sheet");

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use super::aligned_steps::AlignedSteps;
-use super::image_path::{ImagePath, TakenPaths};
+use super::image_path::ImagePath;
 use super::images::{ImageFile, Png, VariantChoice};
+use super::loose_images::{LooseImages, Subject};
 use super::{ExportContext, Exporter, Format, OptionReader};
 use crate::bake::ArrangedSheet;
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{Anim, Variant};
 use crate::limits;
 use crate::raster::{Image, Size};
-use crate::syntax::NamePattern;
 use crate::syntax::json_schema::{KeyWithSchema, text};
 
 pub(super) const FORMAT: Format = Format { options, has_main_file: false, ..Format::new("strips", read) };
@@ -19,8 +19,7 @@ pub(super) const FORMAT: Format = Format { options, has_main_file: false, ..Form
 const DEFAULT_PATH: &str = "{sheet}/{variant}/{name}_strip{count}.png";
 
 struct Strips {
-    path: ImagePath,
-    variants: VariantChoice,
+    images: LooseImages,
 }
 
 fn options() -> Vec<KeyWithSchema> {
@@ -31,36 +30,20 @@ fn options() -> Vec<KeyWithSchema> {
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     let variants = VariantChoice::read(options);
     let path = ImagePath::read(options, DEFAULT_PATH, &["sheet", "variant", "name", "count"])?;
-    Some(Box::new(Strips { path, variants }))
+    Some(Box::new(Strips { images: LooseImages { subject: Subject::Animation, path, variants } }))
 }
 
 impl Exporter for Strips {
-    fn variants(&self) -> &[NamePattern] {
-        self.variants.patterns()
-    }
-
-    fn image_path_start(&self, sheet: &str) -> Option<String> {
-        Some(self.path.start(sheet))
-    }
-
-    fn image_count(&self, cx: &ExportContext<'_>) -> usize {
-        self.variants.count(cx) * cx.sheet.art.anims.len()
+    fn loose_images(&self) -> Option<&LooseImages> {
+        Some(&self.images)
     }
 
     fn images(&self, cx: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
-        let anims = &cx.sheet.art.anims;
-        let aligned = anims.iter().map(|anim| align(cx, anim)).collect::<Result<Vec<_>, _>>()?;
-        let (mut images, mut taken) = (Vec::new(), TakenPaths::new("animation"));
-        for (variant_name, variant) in self.variants.base_and_variants(cx)? {
-            for (anim, steps) in anims.iter().zip(&aligned) {
-                let path = self.path.fill(&[&cx.sheet.name, variant_name, &anim.name, &steps.count().to_string()]);
-                taken.add(cx, &path, &anim.name, variant_name)?;
-                let (steps, variant) = (Arc::clone(steps), variant.cloned());
-                let content = Box::new(Png(move |sheet: &ArrangedSheet| draw(sheet, &steps, variant.as_deref())));
-                images.push(ImageFile { name: path, content });
-            }
-        }
-        Ok(images)
+        let aligned = cx.sheet.art.anims.iter().map(|anim| align(cx, anim)).collect::<Result<Vec<_>, _>>()?;
+        self.images.list(cx, |index, (_, variant)| {
+            let (steps, variant) = (Arc::clone(&aligned[index]), variant.cloned());
+            Ok(Box::new(Png(move |sheet: &ArrangedSheet| draw(sheet, &steps, variant.as_deref()))))
+        })
     }
 }
 

@@ -1,0 +1,100 @@
+//! What `frames`, `strips` and `gif` share: an image for each frame or animation, in each variant, at a `path`.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::ExportContext;
+use super::image_path::ImagePath;
+use super::images::{ImageContent, ImageFile, NamedVariant, VariantChoice};
+use crate::diagnostic::{Diagnostic, words};
+use crate::frames::Frame;
+use crate::syntax::name;
+
+/// What each image shows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Subject {
+    Frame,
+    Animation,
+}
+
+/// Which images an export writes, and where.
+pub(super) struct LooseImages {
+    pub subject: Subject,
+    /// Its words are `sheet`, `variant`, `name` and, for an animation, `count`.
+    pub path: ImagePath,
+    pub variants: VariantChoice,
+}
+
+/// The name and the variant of each image so far, by folded path.
+type TakenPaths<'a> = FxHashMap<String, (&'a str, &'a str)>;
+
+impl LooseImages {
+    /// How many there would be, found without listing them.
+    pub fn count(&self, cx: &ExportContext<'_>) -> usize {
+        self.variants.base_and_variants(cx).map_or(0, |variants| variants.len() * self.names(cx).len())
+    }
+
+    /// `content` gets the index of each frame or animation, with each variant.
+    pub fn list(
+        &self,
+        cx: &ExportContext<'_>,
+        content: impl Fn(usize, NamedVariant<'_>) -> Result<Box<dyn ImageContent>, Diagnostic>,
+    ) -> Result<Vec<ImageFile>, Diagnostic> {
+        let (art, is_frame) = (&cx.sheet.art, self.subject == Subject::Frame);
+        let stems = if is_frame { stems(&art.frames) } else { Vec::new() };
+        let (names, mut images, mut taken) = (self.names(cx), Vec::new(), TakenPaths::default());
+        for variant @ (variant_name, _) in self.variants.base_and_variants(cx)? {
+            for (index, &name) in names.iter().enumerate() {
+                let path = if is_frame {
+                    self.path.fill(&[&cx.sheet.name, variant_name, stems[index]])
+                } else {
+                    self.path.fill(&[&cx.sheet.name, variant_name, name, &art.anims[index].frames.len().to_string()])
+                };
+                self.take_path(cx, &path, (name, variant_name), &mut taken)
+                    .map_err(|error| if is_frame { error.for_frame(name) } else { error })?;
+                images.push(ImageFile { name: path, content: content(index, variant)? });
+            }
+        }
+        Ok(images)
+    }
+
+    fn names<'a>(&self, cx: &ExportContext<'a>) -> Vec<&'a str> {
+        match self.subject {
+            Subject::Frame => cx.sheet.art.frames.iter().map(|frame| &*frame.name).collect(),
+            Subject::Animation => cx.sheet.art.anims.iter().map(|anim| &*anim.name).collect(),
+        }
+    }
+
+    /// Fails if the path is taken, or would not work on every system.
+    fn take_path<'a>(
+        &self,
+        cx: &ExportContext<'_>,
+        path: &str,
+        (name, variant): (&'a str, &'a str),
+        taken: &mut TakenPaths<'a>,
+    ) -> Result<(), Diagnostic> {
+        if let Some(fault) = name::path_fault(path) {
+            let cause = format!("cannot write {} to {}: {fault}", words::quoted(name), words::quoted(path));
+            let kind = if self.subject == Subject::Frame { "frame" } else { "animation" };
+            return Err(cx.refuse(&cause, &format!("rename the {kind} or the variant, or change `path`")));
+        }
+        let Some(first) = taken.insert(name::folded(path), (name, variant)) else { return Ok(()) };
+        let shown = |(name, variant)| format!("{} in {}", words::quoted(name), words::quoted(variant));
+        let cause =
+            format!("would write both {} and {} to {}", shown(first), shown((name, variant)), words::quoted(path));
+        let help = if first.0 == name {
+            "put `{variant}` in `path`, or set the export's `variants` to `[]`"
+        } else if name::folded(first.0) == name::folded(name) {
+            "rename one: on Windows and macOS, names that differ only in case are one file"
+        } else {
+            "put `{name}` in `path`, with a `/` between it and `{variant}`"
+        };
+        Err(cx.refuse(&cause, help))
+    }
+}
+
+/// What `{name}` stands for in the path of a frame. A frame `a.png` gives `a`, unless there is a frame `a` too.
+fn stems(frames: &[Frame]) -> Vec<&str> {
+    let names: FxHashSet<String> = frames.iter().map(|frame| name::folded(&frame.name)).collect();
+    let is_free = |stem: &&str| !stem.is_empty() && !stem.ends_with('/') && !names.contains(&name::folded(stem));
+    frames.iter().map(|frame| frame.name.strip_suffix(".png").filter(is_free).unwrap_or(&frame.name)).collect()
+}
