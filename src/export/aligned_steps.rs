@@ -41,7 +41,7 @@ impl AlignedSteps {
     pub fn draw(&self, sheet: &ArrangedSheet, step: usize, variant: Option<&Variant>) -> Image {
         let (frame, [x, y]) = self.steps[step];
         let mut cell = Image::new(self.cell);
-        cell.paste(&draw_frame(sheet, frame, variant), x.into(), y.into());
+        cell.paste(&draw_frame(&sheet.art, frame, variant), x.into(), y.into());
         cell
     }
 }

@@ -36,7 +36,7 @@ impl Exporter for Frames {
     fn images(&self, cx: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
         self.images.list(cx, |index, (_, variant)| {
             let (id, variant) = (FrameId::new(index), variant.cloned());
-            Ok(Box::new(Png(move |sheet: &ArrangedSheet| draw_frame(sheet, id, variant.as_deref()))))
+            Ok(Box::new(Png(move |sheet: &ArrangedSheet| draw_frame(&sheet.art, id, variant.as_deref()))))
         })
     }
 }

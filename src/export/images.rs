@@ -6,7 +6,7 @@ use super::{ExportContext, OptionReader};
 use crate::bake::ArrangedSheet;
 use crate::codec::png::{self, banded};
 use crate::diagnostic::{Diagnostic, words};
-use crate::frames::Variant;
+use crate::frames::{FramesAndAnims, Variant};
 use crate::ids::FrameId;
 use crate::raster::Image;
 use crate::raster::recolor::recolor;
@@ -45,8 +45,8 @@ impl<F: Fn(&ArrangedSheet) -> Image + Send + Sync> ImageContent for Png<F> {
 }
 
 /// A whole frame, with straight alpha.
-pub(super) fn draw_frame(sheet: &ArrangedSheet, id: FrameId, variant: Option<&Variant>) -> Image {
-    let frame = &sheet.art.frames[id];
+pub(super) fn draw_frame(art: &FramesAndAnims, id: FrameId, variant: Option<&Variant>) -> Image {
+    let frame = &art.frames[id];
     let mut image = frame.sprite.image.clone();
     if let Some(variant) = variant {
         recolor(frame.sprite.image.pixels(), &variant.changes(id, frame, frame.sprite.colors()), image.pixels_mut());

@@ -1,15 +1,14 @@
 //! The `rows` option: the states of an icon, from empty to full, for a `UISpriteRow`.
 
-use rustc_hash::FxHashMap;
-
 use super::colors::rgb332;
 use super::sprites::PackedSprite;
 use crate::diagnostic::words::{count, quoted};
 use crate::diagnostic::{Code, Diagnostic, Lint, Span, suggest};
+use crate::export::images::draw_frame;
 use crate::export::{ExportContext, OptionReader};
 use crate::frames::{FramesAndAnims, Variant};
 use crate::ids::FrameId;
-use crate::raster::Rgba;
+use crate::raster::{Image, Rgba};
 use crate::syntax::{NamePattern, PatternVarValues};
 
 /// How many states a row can have.
@@ -107,23 +106,16 @@ fn matching(art: &FramesAndAnims, state: &NamePattern) -> impl Iterator<Item = F
 
 /// Two states that differ in this variant, but not in RGB332.
 fn merged_pair(art: &FramesAndAnims, states: &[FrameId], variant: Option<&Variant>) -> Option<[FrameId; 2]> {
-    let size = |state: usize| art.frames[states[state]].sprite.image.size();
     let shown = |color: &Rgba| color.is_visible().then(|| rgb332(*color));
-    let pixels: Vec<Vec<Rgba>> = states.iter().map(|&frame| pixels_in(art, frame, variant)).collect();
-    for (second, later) in pixels.iter().enumerate() {
-        for (first, earlier) in pixels[..second].iter().enumerate() {
-            if size(first) == size(second) && earlier != later && earlier.iter().map(shown).eq(later.iter().map(shown))
-            {
+    let look_alike =
+        |a: &Image, b: &Image| a.size() == b.size() && a.pixels().iter().map(shown).eq(b.pixels().iter().map(shown));
+    let images: Vec<Image> = states.iter().map(|&frame| draw_frame(art, frame, variant)).collect();
+    for (second, later) in images.iter().enumerate() {
+        for (first, earlier) in images[..second].iter().enumerate() {
+            if earlier != later && look_alike(earlier, later) {
                 return Some([states[first], states[second]]);
             }
         }
     }
     None
-}
-
-fn pixels_in(art: &FramesAndAnims, id: FrameId, variant: Option<&Variant>) -> Vec<Rgba> {
-    let frame = &art.frames[id];
-    let changes = variant.map(|variant| variant.changes(id, frame, frame.sprite.colors())).unwrap_or_default();
-    let changes: FxHashMap<Rgba, Rgba> = changes.into_iter().collect();
-    frame.sprite.image.pixels().iter().map(|color| *changes.get(color).unwrap_or(color)).collect()
 }
