@@ -32,6 +32,9 @@ pub(super) enum Dialect {
     Rust,
     /// Also C++.
     C,
+    Lua,
+    /// A text resource.
+    Godot,
 }
 
 /// The identifiers of one scope, each with the name that it stands for.
@@ -102,7 +105,7 @@ fn split(name: &str) -> Vec<String> {
     spaced.split_whitespace().map(str::to_owned).collect()
 }
 
-/// A string in double quotes, on one line, with nothing in it that reorders the text around it.
+/// A string in double quotes, on one line. Except for Godot, nothing in it reorders the text around it.
 pub(super) fn literal(text: &str, dialect: Dialect) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
@@ -110,10 +113,16 @@ pub(super) fn literal(text: &str, dialect: Dialect) -> String {
             _ if matches!(c, '"' | '\\') => quoted.extend(['\\', c]),
             // Two of them may start a trigraph.
             Dialect::C if c == '?' => quoted += "\\?",
+            // A string of Godot's cannot hold it.
+            Dialect::Godot if c == '\0' => quoted.push(char::REPLACEMENT_CHARACTER),
+            // Godot garbles a `\u` escape in a resource unless it is ASCII.
+            Dialect::Godot if !c.is_ascii() => quoted.push(c),
             _ if !words::is_terminal_control(c) => quoted.push(c),
-            Dialect::Json => quoted += &format!("\\u{:04x}", u32::from(c)),
+            Dialect::Json | Dialect::Godot => quoted += &format!("\\u{:04x}", u32::from(c)),
             Dialect::Rust => quoted.extend(c.escape_unicode()),
             Dialect::C => quoted.extend(c.to_string().bytes().map(|byte| format!("\\{byte:03o}"))),
+            // Lua 5.1 has no `\u`.
+            Dialect::Lua => quoted.extend(c.to_string().bytes().map(|byte| format!("\\{byte:03}"))),
         }
     }
     quoted + "\""

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
+use super::code::{Dialect, literal};
 use super::{ExportContext, Exporter, Format, TextFile};
-use crate::diagnostic::{Diagnostic, words};
+use crate::diagnostic::Diagnostic;
 
 pub(super) const FORMAT: Format = Format::new("love", |_| Some(Box::new(Love)));
 
@@ -71,7 +72,7 @@ fn write_value(text: &mut String, value: &Value, depth: usize) {
     let items: Vec<Item<'_>> = match value {
         Value::Null => return *text += "nil",
         Value::Bool(_) | Value::Number(_) => return *text += &value.to_string(),
-        Value::String(string) => return *text += &quoted(string),
+        Value::String(string) => return *text += &literal(string, Dialect::Lua),
         Value::Array(items) if is_large => (1..).zip(items).map(|(at, item)| (format!("[{at}] = "), item)).collect(),
         Value::Array(items) => items.iter().map(|item| (String::new(), item)).collect(),
         Value::Object(members) => members.iter().map(|(name, member)| (key(name), member)).collect(),
@@ -116,20 +117,5 @@ fn key(name: &str) -> String {
     let is_word = name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !KEYWORDS.contains(&name);
-    if is_word { format!("{name} = ") } else { format!("[{}] = ", quoted(name)) }
-}
-
-/// Lua 5.1 has no `\u`, so a character that must not be written as it is becomes its bytes.
-fn quoted(string: &str) -> String {
-    let mut text = String::from('"');
-    for c in string.chars() {
-        if c == '"' || c == '\\' {
-            text.extend(['\\', c]);
-        } else if c.is_control() || words::is_terminal_control(c) {
-            text.extend(c.to_string().bytes().map(|byte| format!("\\{byte:03}")));
-        } else {
-            text.push(c);
-        }
-    }
-    text + "\""
+    if is_word { format!("{name} = ") } else { format!("[{}] = ", literal(name, Dialect::Lua)) }
 }

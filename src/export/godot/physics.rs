@@ -2,11 +2,12 @@
 
 use indexmap::IndexSet;
 
-use super::values::{array, string};
+use super::values::string;
 use crate::diagnostic::{Diagnostic, suggest, words};
 use crate::export::ExportContext;
 use crate::geometry::FrameGeometry;
 use crate::raster::Size;
+use crate::syntax::json_lines::row;
 
 /// Godot has this many collision layers.
 const MOST_LAYERS: usize = 32;
@@ -43,7 +44,7 @@ impl<'a> PhysicsLayers<'a> {
             lines += &format!("physics_layer_{layer}/collision_layer = {}\n", 1_u32 << layer);
         }
         if !self.names.is_empty() {
-            lines += &format!("metadata/physics = {}\n", array(self.names.iter().map(|name| string(name))));
+            lines += &format!("metadata/physics = {}\n", row(self.names.iter().map(|name| string(name))));
         }
         lines
     }

@@ -2,8 +2,10 @@
 
 use serde_json::Value;
 
+use crate::export::code::{Dialect, literal};
 use crate::frames::Event;
 use crate::geometry::FrameGeometry;
+use crate::syntax::json_lines::row;
 
 /// The names of a frame's metadata, and of a tile's custom data.
 pub(super) const FRAME_KEYS: [&str; 3] = ["boxes", "points", "data"];
@@ -25,13 +27,13 @@ pub(super) fn of_tile(geometry: &FrameGeometry) -> [Option<String>; 3] {
 }
 
 pub(super) fn events(events: &[Event]) -> String {
-    array(events.iter().map(|Event { step, name }| format!("{{\"step\": {step}, \"name\": {}}}", string(name))))
+    row(events.iter().map(|Event { step, name }| format!("{{\"step\": {step}, \"name\": {}}}", string(name))))
 }
 
 pub(super) fn json(value: &Value) -> String {
     match value {
         Value::String(text) => string(text),
-        Value::Array(items) => array(items.iter().map(json)),
+        Value::Array(items) => row(items.iter().map(json)),
         Value::Object(members) => {
             dictionary(members.iter().map(|(key, value)| (key, json(value)))).unwrap_or_else(|| "{}".to_owned())
         }
@@ -41,27 +43,12 @@ pub(super) fn json(value: &Value) -> String {
     }
 }
 
-pub(super) fn array(items: impl Iterator<Item = String>) -> String {
-    format!("[{}]", items.collect::<Vec<_>>().join(", "))
-}
-
 /// `None` if it would be empty.
 pub(super) fn dictionary<'a>(members: impl Iterator<Item = (&'a String, String)>) -> Option<String> {
     let members: Vec<String> = members.map(|(key, value)| format!("{}: {value}", string(key))).collect();
     (!members.is_empty()).then(|| format!("{{{}}}", members.join(", ")))
 }
 
-/// Godot garbles a `\u` escape in a resource unless it is ASCII, so all other characters are written as they are.
 pub(super) fn string(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for c in text.chars() {
-        match c {
-            '"' | '\\' => quoted.extend(['\\', c]),
-            // A string of Godot's cannot hold it.
-            '\0' => quoted.push(char::REPLACEMENT_CHARACTER),
-            _ if c.is_ascii_control() => quoted += &format!("\\u{:04x}", u32::from(c)),
-            _ => quoted.push(c),
-        }
-    }
-    quoted + "\""
+    literal(text, Dialect::Godot)
 }
