@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 
 use super::context::{step_times, whole_ms};
 use super::{ExportContext, Exporter, Format, FrameToExport, OptionReader, TextFile};
-use crate::atlas::AtlasAnim;
 use crate::diagnostic::{Diagnostic, words};
+use crate::frames::Anim;
 use crate::geometry::Borders;
 use crate::raster::{Rect, Size};
 use crate::syntax::json_schema::choice;
@@ -64,7 +64,7 @@ fn regions_by_page(cx: &ExportContext<'_>) -> Result<Vec<String>, Diagnostic> {
     for anim in &cx.sheet.art.anims {
         check_name(cx, "animation", &anim.name)?;
         let once = if anim.looping { "" } else { "  loop: 0\n" };
-        let events = events_by_step(cx, &cx.sheet.atlas.anims[&anim.name])?;
+        let events = events_by_step(cx, anim)?;
         for (step, (frame, ms)) in cx.steps(anim).into_iter().zip(step_times(anim)).enumerate() {
             pages[frame.place.page] += &region(&anim.name, frame, Some(step));
             pages[frame.place.page] += &format!("  duration: {}\n{once}", whole_ms(ms));
@@ -75,7 +75,7 @@ fn regions_by_page(cx: &ExportContext<'_>) -> Result<Vec<String>, Diagnostic> {
 }
 
 /// Each step's lines. A value can only be numbers, so an event's name is in the key, with how often it fires.
-fn events_by_step(cx: &ExportContext<'_>, anim: &AtlasAnim) -> Result<Vec<String>, Diagnostic> {
+fn events_by_step(cx: &ExportContext<'_>, anim: &Anim) -> Result<Vec<String>, Diagnostic> {
     let mut counts: IndexMap<(usize, &str), usize> = IndexMap::new();
     for event in &anim.events {
         check_name(cx, "event", &event.name)?;

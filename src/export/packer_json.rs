@@ -8,7 +8,6 @@ use serde_json::Value;
 
 use super::nine_slice::NineSlice;
 use super::{ExportContext, FrameToExport};
-use crate::atlas::AtlasAnim;
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{Anim, Event};
 use crate::geometry::ByName;
@@ -71,7 +70,7 @@ pub(super) struct EventsAndData<'a> {
 
 impl<'a> EventsAndData<'a> {
     /// `None` if the animation has neither.
-    pub fn of(AtlasAnim { events, data, .. }: &'a AtlasAnim) -> Option<Self> {
+    pub fn of(Anim { events, data, .. }: &'a Anim) -> Option<Self> {
         (!events.is_empty() || data.is_some()).then_some(Self { events, data: data.as_ref() })
     }
 }

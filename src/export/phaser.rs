@@ -110,8 +110,12 @@ fn anim_key(texture: &str, anim: &str) -> String {
 }
 
 fn events_and_data<'a>(cx: &ExportContext<'a>, texture: &str) -> IndexMap<String, EventsAndData<'a>> {
-    let anims = cx.sheet.atlas.anims.iter();
-    anims.filter_map(|(name, anim)| EventsAndData::of(anim).map(|found| (anim_key(texture, name), found))).collect()
+    cx.sheet
+        .art
+        .anims
+        .iter()
+        .filter_map(|anim| Some((anim_key(texture, &anim.name), EventsAndData::of(anim)?)))
+        .collect()
 }
 
 fn animations<'a>(cx: &ExportContext<'a>, texture: &'a str) -> Document<'a> {

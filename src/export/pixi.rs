@@ -114,7 +114,7 @@ impl Exporter for Pixi {
                     anims: IndexMap::new(),
                     related_multi_packs,
                 };
-                let document = contents.document(cx, meta, variant.filter(|_| self.prefix_variants), &walls);
+                let document = contents.document(meta, variant.filter(|_| self.prefix_variants), &walls);
                 files.push(cx.file(page, variant, ENDING, to_text(&document, spacing)));
             }
         }
@@ -158,13 +158,7 @@ impl<'a> PageContents<'a> {
         Self { frames, anims: with_steps }
     }
 
-    fn document<'d>(
-        &'d self,
-        cx: &ExportContext<'d>,
-        mut meta: Meta<'d>,
-        prefix: Option<&str>,
-        walls: &[NamedFrame<'d>],
-    ) -> Document<'d> {
+    fn document<'d>(&'d self, mut meta: Meta<'d>, prefix: Option<&str>, walls: &[NamedFrame<'d>]) -> Document<'d> {
         let prefixed = |name: &str| prefix.map_or_else(|| name.to_owned(), |prefix| format!("{prefix}/{name}"));
         let mut frames: IndexMap<_, _> =
             self.frames.iter().map(|named| (prefixed(&named.name), member(named))).collect();
@@ -178,7 +172,7 @@ impl<'a> PageContents<'a> {
             if !anim.looping {
                 meta.play_once.push(prefixed(&anim.name));
             }
-            if let Some(found) = EventsAndData::of(&cx.sheet.atlas.anims[&anim.name]) {
+            if let Some(found) = EventsAndData::of(anim) {
                 meta.anims.insert(prefixed(&anim.name), found);
             }
         }

@@ -95,10 +95,9 @@ fn sprite_frames(cx: &ExportContext<'_>) -> Result<String, Diagnostic> {
 
 /// An animation has no metadata of its own, so the `SpriteFrames` has dictionaries by the animation's name.
 fn anim_metadata(cx: &ExportContext<'_>) -> String {
-    let anims = || cx.sheet.atlas.anims.iter();
-    let events =
-        anims().filter(|(_, anim)| !anim.events.is_empty()).map(|(name, anim)| (name, values::events(&anim.events)));
-    let data = anims().filter_map(|(name, anim)| Some((name, values::json(anim.data.as_ref()?))));
+    let anims = || cx.sheet.art.anims.iter();
+    let events = anims().filter(|anim| !anim.events.is_empty()).map(|anim| (&anim.name, values::events(&anim.events)));
+    let data = anims().filter_map(|anim| Some((&anim.name, values::json(anim.data.as_ref()?))));
     metadata("events", values::dictionary(events)) + &metadata("data", values::dictionary(data))
 }
 

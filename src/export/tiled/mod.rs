@@ -10,7 +10,6 @@ use serde::Serialize;
 use super::cells::{Cell, Cells, terrain_color, terrain_tiles};
 use super::context::step_times;
 use super::{ExportContext, Exporter, Format, TextFile};
-use crate::atlas::AtlasAnim;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::frames::{Anim, Autotile};
@@ -219,11 +218,10 @@ impl<'a> Builder<'a> {
             let id = Property::Whole(self.id(corner));
             let properties = &mut self.pages[corner.page].properties;
             properties.push((format!("animation:{}", anim.name), id));
-            let AtlasAnim { events, data, .. } = &self.cx.sheet.atlas.anims[&anim.name];
-            if !events.is_empty() {
-                properties.push((format!("events:{}", anim.name), Property::json(events)));
+            if !anim.events.is_empty() {
+                properties.push((format!("events:{}", anim.name), Property::json(&anim.events)));
             }
-            if let Some(data) = data {
+            if let Some(data) = &anim.data {
                 properties.push((format!("data:{}", anim.name), Property::json(data)));
             }
             if !tiles.contains_key(cell_anim) || !self.tile(corner).animation.is_empty() {
