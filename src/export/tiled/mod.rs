@@ -13,6 +13,7 @@ use super::{ExportContext, Exporter, Format, TextFile};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::frames::{Anim, Autotile};
+use crate::geometry::ByName;
 use crate::ids::FrameId;
 use crate::raster::Size;
 use crate::spec::TileKind;
@@ -34,19 +35,13 @@ struct Tileset {
 #[derive(Default)]
 struct Tile {
     properties: Properties,
-    objects: Vec<Object>,
+    /// These two become its objects, in pixels from the tile's top left.
+    boxes: ByName<[i64; 4]>,
+    points: ByName<[i64; 2]>,
     /// Tile ids, with milliseconds.
     animation: Vec<(u32, u32)>,
     /// How many keys of autotile maps lead to it.
     keys: usize,
-}
-
-/// A box or a point, in pixels from the tile's top left.
-struct Object {
-    name: String,
-    corner: [i64; 2],
-    /// A point has none.
-    size: Option<[i64; 2]>,
 }
 
 type Properties = Vec<(String, Property)>;
@@ -162,13 +157,13 @@ impl<'a> Builder<'a> {
                 }
                 self.tile(corner.moved(across, down)).properties = properties;
             }
-            self.tile(corner).objects = self.objects(&frames)?;
+            self.add_boxes_and_points(corner, &frames)?;
         }
         Ok(())
     }
 
-    /// The boxes and points of the frames that share a tile. A game collides with all of a tile's objects.
-    fn objects(&self, frames: &[FrameId]) -> Result<Vec<Object>, Diagnostic> {
+    /// The frames that share a tile must agree on them, because a game collides with all of a tile's objects.
+    fn add_boxes_and_points(&mut self, corner: Cell, frames: &[FrameId]) -> Result<(), Diagnostic> {
         let geometry = |frame: FrameId| &self.cx.frame(frame).place.geometry;
         let (boxes, points) = (&geometry(frames[0]).boxes, &geometry(frames[0]).points);
         let differs = |&&frame: &&FrameId| geometry(frame).boxes != *boxes || geometry(frame).points != *points;
@@ -177,12 +172,9 @@ impl<'a> Builder<'a> {
             let cause = format!("gives a tile one set of boxes and points, but {first} and {other} share a tile");
             return Err(self.cx.refuse(&cause, "turn `dedupe` off").for_frame(self.name(odd)));
         }
-        let mut objects = Vec::new();
-        for (name, &[x, y, w, h]) in boxes.iter() {
-            objects.push(Object { name: name.clone(), corner: [x, y], size: Some([w, h]) });
-        }
-        objects.extend(points.iter().map(|(name, &corner)| Object { name: name.clone(), corner, size: None }));
-        Ok(objects)
+        let tile = self.tile(corner);
+        (tile.boxes, tile.points) = (boxes.clone(), points.clone());
+        Ok(())
     }
 
     fn check_size(&self, frame: FrameId) -> Result<(), Diagnostic> {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use quick_xml::escape::escape;
 
-use super::{Object, Properties, Property, Tileset, WangSet};
+use super::{Properties, Property, Tile, Tileset, WangSet};
 use crate::export::cells::Cells;
 use crate::raster::Size;
 use crate::spec::TileKind;
@@ -34,7 +34,7 @@ pub(super) fn write(tileset: &Tileset, cells: &Cells<'_>, image: &str, size: Siz
         for (id, tile) in &tileset.tiles {
             xml.parent("tile", &[("id", id)], |xml| {
                 xml.properties(&tile.properties);
-                xml.objects(&tile.objects);
+                xml.objects(tile);
                 xml.list("animation", &tile.animation, |xml, (id, ms)| {
                     xml.leaf("frame", &[("tileid", id), ("duration", ms)]);
                 });
@@ -59,18 +59,18 @@ impl Xml {
     }
 
     /// Tiled 1.8 drops `class`, and every version reads `type`.
-    fn objects(&mut self, objects: &[Object]) {
-        if objects.is_empty() {
+    fn objects(&mut self, Tile { boxes, points, .. }: &Tile) {
+        if boxes.is_empty() && points.is_empty() {
             return;
         }
         self.parent("objectgroup", &[("draworder", &"index")], |xml| {
-            for (id, Object { name, corner: [x, y], size }) in (1..).zip(objects) {
-                let kind = if size.is_some() { "box" } else { "point" };
-                let common: Attributes<'_> = &[("id", &id), ("name", name), ("type", &kind), ("x", x), ("y", y)];
-                match size {
-                    Some([w, h]) => xml.leaf("object", &[common, &[("width", w), ("height", h)]].concat()),
-                    None => xml.parent("object", common, |xml| xml.leaf("point", &[])),
-                }
+            for (id, (name, [x, y, w, h])) in (1..).zip(boxes.iter()) {
+                let place: Attributes<'_> = &[("id", &id), ("name", name), ("type", &"box"), ("x", x), ("y", y)];
+                xml.leaf("object", &[place, &[("width", w), ("height", h)]].concat());
+            }
+            for (id, (name, [x, y])) in (boxes.len() + 1..).zip(points.iter()) {
+                let place: Attributes<'_> = &[("id", &id), ("name", name), ("type", &"point"), ("x", x), ("y", y)];
+                xml.parent("object", place, |xml| xml.leaf("point", &[]));
             }
         });
     }
