@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::context::{step_times, whole_ms};
-use super::packer_json::{self, NamedFrame, PackerImage, Point, as_index};
+use super::packer_json::{self, NamedFrame, PackerFrame, PackerImage, PageDocument, Point, as_index};
 use super::{ExportContext, Exporter, Format, OptionReader, TextFile, phaser};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Anim;
@@ -16,7 +16,7 @@ use crate::limits;
 use crate::raster::Rect;
 use crate::spec::Direction;
 use crate::syntax::Node;
-use crate::syntax::json_lines::{Spacing, Written, to_text};
+use crate::syntax::json_lines::{Spacing, to_text};
 use crate::syntax::json_schema::boolean;
 
 pub(super) const FORMAT: Format = Format {
@@ -36,13 +36,6 @@ struct Aseprite {
 
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     Some(Box::new(Aseprite { array: options.read("array", Node::boolean).unwrap_or(false) }))
-}
-
-#[derive(Serialize)]
-struct Document<'a> {
-    /// A `PackerFrame` for each name.
-    frames: &'a Written,
-    meta: Meta<'a>,
 }
 
 #[derive(Serialize)]
@@ -100,17 +93,14 @@ impl Exporter for Aseprite {
         for (page, stills) in packer_json::frames_by_page(cx).into_iter().enumerate() {
             let (all, tags) =
                 if self.array { as_array(cx, stills, &anims[page]) } else { as_hash(cx, stills, &anims[page])? };
-            let frames = &if self.array {
-                Written::at(&["frames"], &all.iter().map(NamedFrame::as_item).collect::<Vec<_>>(), spacing)
-            } else {
-                let members: IndexMap<_, _> = all.iter().map(|named| (&named.name, named.as_member())).collect();
-                Written::at(&["frames"], &members, spacing)
-            };
+            let items =
+                all.iter().map(|named| PackerFrame { pivot: named.pivot().filter(|_| self.array), ..named.as_item() });
+            let frames = &packer_json::write_frames(items.collect(), self.array, spacing);
             let slices: Vec<_> = pivot_slice(&all).into_iter().chain(nine_slices(&all)).collect();
             for variant in cx.sheet.atlas.base_and_variants() {
                 let (image, slices) = (PackerImage::new(cx, page, variant), slices.as_slice());
                 let meta = Meta { app: "bakesheet", version: "1", image, frame_tags: &tags, layers: [], slices };
-                files.push(cx.file(page, variant, "aseprite.json", to_text(&Document { frames, meta }, spacing)));
+                files.push(cx.file(page, variant, "aseprite.json", to_text(&PageDocument { frames, meta }, spacing)));
             }
         }
         Ok(files)

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde_json::Value;
@@ -12,6 +13,7 @@ use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{Anim, Event};
 use crate::geometry::ByName;
 use crate::raster::{Rect, Size};
+use crate::syntax::json_lines::{Spacing, Written};
 use crate::syntax::name;
 
 #[derive(Clone, Default, Serialize)]
@@ -89,6 +91,14 @@ pub(super) struct Point<T> {
     pub y: T,
 }
 
+/// A page's file in TexturePacker's generic form. Aseprite's has more in its `meta`.
+#[derive(Serialize)]
+pub(super) struct PageDocument<'a, M> {
+    /// From [`write_frames`].
+    pub frames: &'a Written,
+    pub meta: M,
+}
+
 /// One page's image, in one variant.
 #[derive(Serialize)]
 pub(super) struct PackerImage<'a> {
@@ -151,6 +161,16 @@ impl NamedFrame<'_> {
     pub fn centre(&self) -> Option<Rect> {
         NineSlice::of(self.frame).map(NineSlice::centre)
     }
+}
+
+/// The value of a top-level `frames`: a list, or else an object in which each frame's `filename` is its key.
+pub(super) fn write_frames(frames: Vec<PackerFrame<'_>>, is_array: bool, spacing: fn(&[&str]) -> Spacing) -> Written {
+    if is_array {
+        return Written::at(&["frames"], &frames, spacing);
+    }
+    let members: IndexMap<_, _> =
+        frames.into_iter().map(|mut frame| (frame.filename.take().unwrap_or_default(), frame)).collect();
+    Written::at(&["frames"], &members, spacing)
 }
 
 /// Each page's frames, in the atlas's order.

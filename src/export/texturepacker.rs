@@ -1,13 +1,12 @@
 //! TexturePacker's generic JSON, as a hash or an array, for each page and variant.
 
-use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::packer_json::{self, NamedFrame, PackerFrame, PackerImage};
+use super::packer_json::{self, NamedFrame, PackerFrame, PackerImage, PageDocument};
 use super::{ExportContext, Exporter, Format, OptionReader, TextFile, phaser};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Node;
-use crate::syntax::json_lines::{Spacing, Written, to_text};
+use crate::syntax::json_lines::{Spacing, to_text};
 use crate::syntax::json_schema::boolean;
 
 pub(super) const FORMAT: Format = Format {
@@ -22,13 +21,6 @@ struct TexturePacker {
 
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     Some(Box::new(TexturePacker { array: options.read("array", Node::boolean).unwrap_or(false) }))
-}
-
-#[derive(Serialize)]
-struct Document<'a> {
-    /// A [`PackerFrame`] for each frame.
-    frames: &'a Written,
-    meta: Meta<'a>,
 }
 
 #[derive(Serialize)]
@@ -52,24 +44,14 @@ impl Exporter for TexturePacker {
         packer_json::refuse_reserved_frames(cx, phaser::RESERVED_FRAMES)?;
         let mut files = Vec::new();
         for (page, frames) in packer_json::frames_by_page(cx).iter().enumerate() {
-            let frames = &self.written(frames);
+            let frames = &packer_json::write_frames(frames.iter().map(item).collect(), self.array, spacing);
             for variant in cx.sheet.atlas.base_and_variants() {
                 let meta = Meta { app: "bakesheet", version: "1", image: PackerImage::new(cx, page, variant) };
-                files.push(cx.file(page, variant, "texturepacker.json", to_text(&Document { frames, meta }, spacing)));
+                let text = to_text(&PageDocument { frames, meta }, spacing);
+                files.push(cx.file(page, variant, "texturepacker.json", text));
             }
         }
         Ok(files)
-    }
-}
-
-impl TexturePacker {
-    fn written(&self, frames: &[NamedFrame<'_>]) -> Written {
-        if self.array {
-            return Written::at(&["frames"], &frames.iter().map(item).collect::<Vec<_>>(), spacing);
-        }
-        let members: IndexMap<_, _> =
-            frames.iter().map(|named| (&named.name, PackerFrame { filename: None, ..item(named) })).collect();
-        Written::at(&["frames"], &members, spacing)
     }
 }
 
