@@ -64,7 +64,7 @@ fn build(input: &ProjectSheet, scan: Scan, cx: &BuildContext<'_>, report: &mut R
         report.require(sheet.use_table(table))?;
     }
 
-    sheet.atlas.export_files = input.exports.iter().filter_map(|export| Some(export.file()?.to_owned())).collect();
+    sheet.atlas.export_files = input.exports.iter().filter_map(|export| export.file.clone()).collect();
     sheet.atlas.lut = export::lut_rows(&sheet, &input.exports);
     let images = export::images(&sheet, &input.exports, report);
     sheet.atlas.files.extend(images.iter().map(|image| image.name.clone()));

@@ -86,7 +86,7 @@ impl<'a> ExportContext<'a> {
     /// An export must name its main file first. Files with that ending then follow the entry's `file`.
     pub fn file_name(&self, page: usize, variant: Option<&str>, ending: &str) -> String {
         let is_main = self.main_ending.get_or_init(|| ending.to_owned()) == ending;
-        match self.export.file().filter(|_| is_main) {
+        match self.export.file.as_deref().filter(|_| is_main) {
             Some(chosen) => names::chosen_file(chosen, page, variant),
             None => names::file(&self.sheet.name, page, variant, ending),
         }

@@ -10,7 +10,7 @@ use crate::bake::ArrangedSheet;
 use crate::diagnostic::{Diagnostic, words};
 use crate::ids::{FrameId, ItemId};
 use crate::raster::recolor::Changes;
-use crate::raster::{AlphaMode, Image, Rgba, Size};
+use crate::raster::{Image, Rgba, Size};
 use crate::syntax::json_schema::{KeyWithSchema, boolean};
 use crate::syntax::{NamePattern, Node};
 
@@ -55,7 +55,7 @@ impl Exporter for Lut {
     }
 
     fn images(&self, cx: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
-        if cx.sheet.atlas.alpha == AlphaMode::Premultiplied {
+        if cx.is_premultiplied() {
             let help = "turn `premultiply` off, and multiply by alpha in the shader, after the swap";
             return Err(cx.refuse("cannot be used with `premultiply`, which changes the colours to look up", help));
         }

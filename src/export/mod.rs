@@ -147,15 +147,11 @@ pub struct ExportEntry {
     /// Empty, if a flag asked for it.
     span: Span,
     /// The name of its main file, if the entry chooses one.
-    file: Option<String>,
+    pub file: Option<String>,
     exporter: Box<dyn Exporter>,
 }
 
 impl ExportEntry {
-    pub fn file(&self) -> Option<&str> {
-        self.file.as_deref()
-    }
-
     /// What the path of each of its loose images starts with.
     pub fn image_path_start(&self, sheet: &str) -> Option<String> {
         self.exporter.loose_images().map(|images| images.path.start(sheet))

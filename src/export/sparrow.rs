@@ -7,7 +7,7 @@ use quick_xml::escape::escape;
 use super::packer_json;
 use super::{ExportContext, Exporter, Format, FrameToExport, TextFile};
 use crate::diagnostic::{Diagnostic, words};
-use crate::raster::{AlphaMode, Rect};
+use crate::raster::Rect;
 
 pub(super) const FORMAT: Format =
     Format { repeats_for_variants: true, ..Format::new("sparrow", |_| Some(Box::new(Sparrow))) };
@@ -22,7 +22,7 @@ impl Exporter for Sparrow {
             check_name(cx, "frame", frame.name).map_err(|error| error.for_frame(frame.name))?;
         }
         let anims = packer_json::anims_by_page(cx)?;
-        let alpha = if cx.sheet.atlas.alpha == AlphaMode::Premultiplied { " premultiplied=\"true\"" } else { "" };
+        let alpha = if cx.is_premultiplied() { " premultiplied=\"true\"" } else { "" };
         let mut files = Vec::new();
         for (page, frames) in packer_json::frames_by_page(cx).iter().enumerate() {
             let mut body: String = frames.iter().map(|named| sub_texture(&named.name, named.frame)).collect();

@@ -26,7 +26,7 @@ impl Exporter for Tpsheet {
         let mut files = Vec::new();
         for (index, (page, sprites)) in atlas.pages.iter().zip(sprites_by_page(cx)?).enumerate() {
             let Size { w, h } = page.size;
-            let normal_map = page.companions.get("normal").map(|file| format!(":normalmap={file}\n"));
+            let normal_map = cx.companion(index, "normal").map(|file| format!(":normalmap={file}\n"));
             let normal_map = normal_map.unwrap_or_default();
             for (variant, image) in page.images() {
                 let text = format!(
