@@ -150,7 +150,7 @@ impl<'a> DiffJson<'a> {
 
 pub fn describe(diff: &Diff, answer: &mut Answer) {
     const MOST_ITEMS: usize = 12;
-    for Section { label, tone, items } in diff.sections() {
+    for Section { label, tone, items, .. } in diff.sections() {
         let style = match tone {
             Tone::Added => GOOD,
             Tone::Removed => BAD,

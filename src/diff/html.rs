@@ -160,16 +160,17 @@ fn describe_group(group: &CardGroup<'_>, pages: &BothPages) -> Value {
 
 /// The changes that have no cards.
 fn text_sections(sheet: &Comparison<'_>, drawn_sets: &[&CardGroup<'_>]) -> Vec<Value> {
-    let mut sections = Vec::new();
+    let line = |item: &SectionItem<'_>| {
+        let detail = item.detail.clone().unwrap_or_else(|| describe_move(sheet, item.name));
+        json!({"name": item.name, "detail": detail})
+    };
     let mut undrawn = sheet.diff.undrawn_sections(drawn_sets);
-    undrawn.sort_by_key(|(_, section)| section.tone == Tone::Aside);
-    for (kind, found) in undrawn {
-        let line = |SectionItem { name, detail }: &SectionItem<'_>| json!({"name": name, "detail": detail.clone().unwrap_or_else(|| describe_move(sheet, name))});
-        if !matches!(kind, SectionKind::Anims | SectionKind::AffectedAnims) {
-            sections.push(section(found.label, found.tone, Vec::new(), found.items.iter().map(line).collect()));
-        }
-    }
-    sections
+    undrawn.retain(|found| !matches!(found.kind, SectionKind::Anims | SectionKind::AffectedAnims));
+    undrawn.sort_by_key(|found| found.tone == Tone::Aside);
+    undrawn
+        .iter()
+        .map(|found| section(found.label, found.tone, Vec::new(), found.items.iter().map(line).collect()))
+        .collect()
 }
 
 fn describe_move(sheet: &Comparison<'_>, name: &str) -> String {

@@ -136,12 +136,7 @@ impl Diff {
     }
 
     pub fn is_empty(&self) -> bool {
-        let described = [&self.pivots, &self.geometry, &self.anims, &self.autotiles, &self.settings];
-        [&self.added, &self.removed, &self.moved].iter().all(|names| names.is_empty())
-            && described.iter().all(|changes| changes.is_empty())
-            && [&self.variants, &self.companions].iter().all(|sets| sets.is_empty())
-            && self.changed.is_empty()
-            && self.pages.is_empty()
+        self.sections().is_empty()
     }
 
     fn repainted(&self) -> impl Iterator<Item = &Repaint> {

@@ -9,6 +9,7 @@ use super::{Change, Diff, ImageSet, Repaint};
 use crate::diagnostic::words;
 
 pub struct Section<'a> {
+    pub(super) kind: SectionKind,
     pub label: &'static str,
     pub tone: Tone,
     /// Never empty.
@@ -63,16 +64,12 @@ impl<'a> SectionItem<'a> {
 }
 
 impl Diff {
-    pub fn sections(&self) -> Vec<Section<'_>> {
-        self.sections_with_kinds().into_iter().map(|(_, section)| section).collect()
-    }
-
     /// What cards do not say, once these groups are drawn.
-    pub(super) fn undrawn_sections(&self, drawn: &[&CardGroup<'_>]) -> Vec<(SectionKind, Section<'_>)> {
+    pub(super) fn undrawn_sections(&self, drawn: &[&CardGroup<'_>]) -> Vec<Section<'_>> {
         let is_drawn = |set: ImageSet<'_>| drawn.iter().any(|group| group.topic == Topic::Set(set));
-        let mut sections = self.sections_with_kinds();
-        sections.retain_mut(|(kind, section)| {
-            section.items.retain(|item| match kind {
+        let mut sections = self.sections();
+        sections.retain_mut(|section| {
+            section.items.retain(|item| match section.kind {
                 SectionKind::Cards => false,
                 SectionKind::Variants => !is_drawn(ImageSet::Variant(item.name)),
                 SectionKind::Companions => !is_drawn(ImageSet::Companion(item.name)),
@@ -83,9 +80,9 @@ impl Diff {
         sections
     }
 
-    fn sections_with_kinds(&self) -> Vec<(SectionKind, Section<'_>)> {
+    pub fn sections(&self) -> Vec<Section<'_>> {
         use SectionKind::{AffectedAnims, Anims, Cards, Companions, Other, Variants};
-        let section = |kind, label, tone, items| (kind, Section { label, tone, items });
+        let section = |kind, label, tone, items| Section { kind, label, tone, items };
         let mut sections = vec![
             section(Cards, "repainted", Tone::Changed, SectionItem::of_repaints(self.repainted())),
             section(AffectedAnims, "shown in", Tone::Aside, SectionItem::of_names(&self.affected_anims)),
@@ -102,7 +99,7 @@ impl Diff {
             section(Other, "pages", Tone::Changed, self.page_items()),
             section(Other, "settings", Tone::Changed, SectionItem::of_changes(&self.settings)),
         ];
-        sections.retain(|(_, section)| !section.items.is_empty());
+        sections.retain(|section| !section.items.is_empty());
         sections
     }
 

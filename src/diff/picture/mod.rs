@@ -46,8 +46,8 @@ pub fn picture(sheets: &[Comparison<'_>]) -> Result<Image, Diagnostic> {
             let pages = load_both(sheet.sides(), same_set[0].set().unwrap_or(ImageSet::Base))?;
             blocks.extend(same_set.iter().flat_map(|group| group_blocks(group, &pages, &budget)));
         }
-        for (kind, section) in sheet.diff.undrawn_sections(&Vec::from_iter(groups)) {
-            let heading = match kind {
+        for section in sheet.diff.undrawn_sections(&Vec::from_iter(groups)) {
+            let heading = match section.kind {
                 // Its label, `shown in`, is clear only right after the repainted frames.
                 SectionKind::AffectedAnims => "animations that play a repainted frame",
                 SectionKind::Variants => "teams and variants",
