@@ -22,39 +22,20 @@ impl Comparison<'_> {
             Topic::{Art, Geometry, Tiles},
         };
         let diff = &self.diff;
-        let group = |heading: &str, tone, topic, cards| CardGroup {
-            heading: heading.to_owned(),
-            detail: None,
-            tone,
-            topic,
-            cards,
-        };
         let repainted = diff.repainted().map(|frame| self.frame_card(&frame.name, frame.detail(), Repaint, None));
         let canvases = diff.new_canvases().map(|frame| self.frame_card(&frame.name, frame.detail(), Still, None));
+        let geometry = diff.geometry.iter().map(|change| self.geometry_card(change));
+        let steps = diff.anims.iter().filter_map(|anim| self.steps_card(anim));
+        let tiles = diff.tiles.iter().map(|tile| self.tile_card(tile));
         let mut groups = vec![
-            group("repainted", Changed, Art, repainted.collect()),
-            group("added", Added, Art, diff.added.iter().map(|name| self.lone_card(name)).collect()),
-            group("removed", Removed, Art, diff.removed.iter().map(|name| self.lone_card(name)).collect()),
-            group("canvas", Changed, Geometry, canvases.collect()),
-            group("pivots", Changed, Geometry, diff.pivots.iter().map(|change| self.pivot_card(change)).collect()),
-            group(
-                "geometry",
-                Changed,
-                Geometry,
-                diff.geometry.iter().map(|change| self.geometry_card(change)).collect(),
-            ),
-            group(
-                "steps and events",
-                Changed,
-                Geometry,
-                diff.anims.iter().filter_map(|anim| self.steps_card(anim)).collect(),
-            ),
-            group(
-                "tiles among their neighbours",
-                Changed,
-                Tiles,
-                diff.tiles.iter().map(|tile| self.tile_card(tile)).collect(),
-            ),
+            CardGroup::new("repainted", Changed, Art, repainted),
+            CardGroup::new("added", Added, Art, diff.added.iter().map(|name| self.lone_card(name))),
+            CardGroup::new("removed", Removed, Art, diff.removed.iter().map(|name| self.lone_card(name))),
+            CardGroup::new("canvas", Changed, Geometry, canvases),
+            CardGroup::new("pivots", Changed, Geometry, diff.pivots.iter().map(|change| self.pivot_card(change))),
+            CardGroup::new("geometry", Changed, Geometry, geometry),
+            CardGroup::new("steps and events", Changed, Geometry, steps),
+            CardGroup::new("tiles among their neighbours", Changed, Tiles, tiles),
         ];
         groups.extend(diff.variants.iter().map(|found| self.set_group(ImageSet::Variant(&found.change.name), found)));
         groups
@@ -188,14 +169,8 @@ impl Comparison<'_> {
             _ => Tone::Changed,
         };
         let card = |frame: &'a Change| self.frame_card(&frame.name, frame.detail.clone(), CardKind::Repaint, Some(set));
-        let heading = format!("{kind} {}", set.name());
-        CardGroup {
-            heading,
-            detail: Some(&found.change.detail),
-            tone,
-            topic: Topic::Set(set),
-            cards: found.frames.iter().map(card).collect(),
-        }
+        let (heading, cards) = (format!("{kind} {}", set.name()), found.frames.iter().map(card));
+        CardGroup { detail: Some(&found.change.detail), ..CardGroup::new(&heading, tone, Topic::Set(set), cards) }
     }
 
     fn stray_group<'a>(&'a self, set: ImageSet<'a>) -> CardGroup<'a> {
@@ -209,13 +184,7 @@ impl Comparison<'_> {
             }
         }
         let of_set = if set == ImageSet::Base { String::new() } else { format!(" of {}", set.name()) };
-        CardGroup {
-            heading: format!("outside the frames{of_set}"),
-            detail: None,
-            tone: Tone::Changed,
-            topic: Topic::Stray(set),
-            cards,
-        }
+        CardGroup::new(&format!("outside the frames{of_set}"), Tone::Changed, Topic::Stray(set), cards)
     }
 }
 

@@ -75,6 +75,10 @@ pub(super) struct PlacedFrame<'a> {
 pub(super) type LooseFrame<'a> = (&'a str, &'a AtlasFrame, [i64; 2]);
 
 impl<'a> CardGroup<'a> {
+    pub fn new(heading: &str, tone: Tone, topic: Topic<'a>, cards: impl IntoIterator<Item = Card<'a>>) -> Self {
+        Self { heading: heading.to_owned(), detail: None, tone, topic, cards: cards.into_iter().collect() }
+    }
+
     /// The images that its cards are drawn from. With `None`, any team's will do.
     pub fn set(&self) -> Option<ImageSet<'a>> {
         if let Topic::Set(set) | Topic::Stray(set) = self.topic { Some(set) } else { None }

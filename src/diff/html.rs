@@ -91,16 +91,9 @@ fn describe_stale(sheet: &Comparison<'_>, stale: &StaleSheet) -> Value {
 fn playing_group<'a>(sheet: &'a Comparison<'_>) -> Option<CardGroup<'a>> {
     let changed: FxHashSet<&String> = sheet.diff.anims.iter().map(|anim| &anim.name).collect();
     let affected = sheet.diff.affected_anims.iter().filter(|name| !changed.contains(name));
-    let cards: Vec<_> = (sheet.diff.anims.iter().map(|anim| sheet.playing_card(&anim.name, &anim.detail)))
-        .chain(affected.map(|name| sheet.playing_card(name, "plays a repainted frame")))
-        .collect();
-    (!cards.is_empty()).then(|| CardGroup {
-        heading: "animations".to_owned(),
-        detail: None,
-        tone: Tone::Changed,
-        topic: Topic::Art,
-        cards,
-    })
+    let mut cards: Vec<_> = sheet.diff.anims.iter().map(|anim| sheet.playing_card(&anim.name, &anim.detail)).collect();
+    cards.extend(affected.map(|name| sheet.playing_card(name, "plays a repainted frame")));
+    (!cards.is_empty()).then(|| CardGroup::new("animations", Tone::Changed, Topic::Art, cards))
 }
 
 fn choose<'g, 'a>(group: &'g CardGroup<'a>) -> (Vec<&'g Card<'a>>, Vec<&'g Card<'a>>) {
