@@ -168,6 +168,17 @@ impl AtlasFrame {
         self.trim.unwrap_or(self.rect.size().at(0, 0))
     }
 
+    /// The pivot in pixels from the top left of the whole frame.
+    pub fn pivot_pixels(&self) -> Option<[f64; 2]> {
+        self.geometry.pivot.map(|_| self.pivot_or_centre())
+    }
+
+    /// The same, but a frame with no pivot gives its centre.
+    pub fn pivot_or_centre(&self) -> [f64; 2] {
+        let ([x, y], whole) = (self.geometry.pivot.unwrap_or([0.5, 0.5]), self.whole());
+        [x * f64::from(whole.w), y * f64::from(whole.h)]
+    }
+
     /// Its borders: left, top, right and bottom.
     pub fn nine_slice(&self) -> Option<[u32; 4]> {
         self.geometry.nine_slice.map(|borders| borders.sides(self.whole().size()))

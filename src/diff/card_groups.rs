@@ -83,10 +83,7 @@ impl Comparison<'_> {
 
     fn pivot_card<'a>(&'a self, Change { name, detail }: &'a Change) -> Card<'a> {
         let FramePair { name, old, new } = self.pair(name);
-        let shapes = [old, new].map(|frame| {
-            let ([x, y], size) = (frame.geometry.pivot?, frame.whole().size());
-            Some(Shape::Cross([x * f64::from(size.w), y * f64::from(size.h)]))
-        });
+        let shapes = [old, new].map(|frame| frame.pivot_pixels().map(Shape::Cross));
         let sides = [old, new].map(|frame| vec![(name, frame, corner_from_pivot(frame))]);
         Card::new(name, vec![Note { text: detail.clone(), shapes }], CardKind::Still, sides)
     }

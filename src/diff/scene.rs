@@ -12,10 +12,8 @@ const LEAST_CROP: u32 = 32;
 
 /// Where a frame's corner is, if its pivot, or else its centre, is at 0,0.
 pub(super) fn corner_from_pivot(frame: &AtlasFrame) -> [i64; 2] {
-    let (size, [x, y]) = (frame.whole().size(), frame.geometry.pivot.unwrap_or([0.5; 2]));
-    let pixels = |share: f64, length: u32| {
-        ((share * f64::from(length)).round() as i64).clamp(-MOST_REACH, i64::from(length) + MOST_REACH)
-    };
+    let (size, [x, y]) = (frame.whole().size(), frame.pivot_or_centre());
+    let pixels = |at: f64, length: u32| (at.round() as i64).clamp(-MOST_REACH, i64::from(length) + MOST_REACH);
     [-pixels(x, size.w), -pixels(y, size.h)]
 }
 

@@ -18,11 +18,7 @@ pub(super) struct AlignedSteps {
 impl AlignedSteps {
     pub fn new(cx: &ExportContext<'_>, anim: &Anim) -> Self {
         let frames = cx.steps(anim);
-        let mut pivots = Vec::new();
-        for frame in &frames {
-            let ([x, y], whole) = (frame.place.geometry.pivot.unwrap_or([0.5, 0.5]), frame.place.whole());
-            pivots.push([x * f64::from(whole.w), y * f64::from(whole.h)]);
-        }
+        let pivots: Vec<[f64; 2]> = frames.iter().map(|frame| frame.place.pivot_or_centre()).collect();
         let meeting = [0, 1].map(|axis| pivots.iter().map(|pivot| pivot[axis]).fold(f64::MIN, f64::max));
 
         let (mut cell, mut steps) = (Size::new(0, 0), Vec::new());

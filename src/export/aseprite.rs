@@ -204,7 +204,7 @@ fn timeline<'a>(
 fn pivot_slice(all: &[NamedFrame<'_>]) -> Option<Slice<'static>> {
     let (mut keys, mut current) = (Vec::new(), None);
     for (index, NamedFrame { frame, .. }) in all.iter().enumerate() {
-        let key = frame.pivot_pixels().map(|pivot| (frame.place.whole().size().at(0, 0), pivot));
+        let key = frame.rounded_pivot().map(|pivot| (frame.place.whole().size().at(0, 0), pivot));
         if key != current {
             let (bounds, [x, y]) = key.unwrap_or_default();
             keys.push(SliceKey { frame: index, bounds, center: None, pivot: Some(Point { x, y }) });

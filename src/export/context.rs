@@ -105,9 +105,8 @@ impl<'a> ExportContext<'a> {
 
 impl FrameToExport<'_> {
     /// The pivot in whole pixels from the top left of the whole frame.
-    pub fn pivot_pixels(self) -> Option<[i64; 2]> {
-        let ([x, y], whole) = (self.place.geometry.pivot?, self.place.whole());
-        Some([x * f64::from(whole.w), y * f64::from(whole.h)].map(|at| at.round() as i64))
+    pub fn rounded_pivot(self) -> Option<[i64; 2]> {
+        Some(self.place.pivot_pixels()?.map(|at| at.round() as i64))
     }
 }
 

@@ -119,7 +119,7 @@ fn region(name: &str, frame: FrameToExport<'_>, step: Option<usize>) -> String {
     }
     text += &format!("  orig: {}, {}\n  offset: {}, {}\n", whole.w, whole.h, whole.x, whole.h - whole.y - h);
     text += &format!("  index: {}\n", step.map_or(-1, usize::cast_signed));
-    if let Some([x, y]) = frame.pivot_pixels() {
+    if let Some([x, y]) = frame.rounded_pivot() {
         text += &format!("  pivot: {x}, {}\n", i64::from(whole.h) - y);
     }
     for (name, [x, y, w, h]) in frame.place.geometry.boxes.iter() {

@@ -62,8 +62,8 @@ fn sub_texture(name: &str, frame: FrameToExport<'_>) -> String {
         let [x, y] = [whole.x, whole.y].map(|offset| -i64::from(offset));
         text += &format!(r#" frameX="{x}" frameY="{y}" frameWidth="{}" frameHeight="{}""#, whole.w, whole.h);
     }
-    if let Some([x, y]) = frame.place.geometry.pivot {
-        let [x, y] = [x * f64::from(whole.w), y * f64::from(whole.h)].map(|pixels| (pixels * 1e4).round() / 1e4);
+    if let Some(pivot) = frame.place.pivot_pixels() {
+        let [x, y] = pivot.map(|pixels| (pixels * 1e4).round() / 1e4);
         text += &format!(r#" pivotX="{x}" pivotY="{y}""#);
     }
     text + "/>\n"

@@ -59,9 +59,8 @@ fn sprites_by_page(cx: &ExportContext<'_>) -> Result<Vec<String>, Diagnostic> {
 /// Unity's y points up. The format has no trim, so the pivot counts from the stored pixels, and may lie outside them.
 fn sprite(frame: FrameToExport<'_>, page: Size) -> String {
     let (Rect { x, y, w, h }, whole) = (frame.place.rect, frame.place.whole());
-    let [across, down] = frame.place.geometry.pivot.unwrap_or([0.5, 0.5]);
-    let from_left = across * f64::from(whole.w) - f64::from(whole.x);
-    let from_bottom = f64::from(whole.y + h) - down * f64::from(whole.h);
+    let [across, down] = frame.place.pivot_or_centre();
+    let (from_left, from_bottom) = (across - f64::from(whole.x), f64::from(whole.y + h) - down);
     // Adding zero turns -0 into 0.
     let [pivot_x, pivot_y] =
         [from_left / f64::from(w), from_bottom / f64::from(h)].map(|share| (share * 1e7).round() / 1e7 + 0.0);

@@ -80,9 +80,12 @@ impl Header<'_> {
                 format!("{{{array}, {palette}, {}, {}, {}}}", size.w, size.h, sprite.palette.len() + 1)
             };
             self.define("frames", &format!("{} {name}", sprite.type_name()), &fields);
-            if let Some([x, y]) = frame.place.geometry.pivot {
-                let pixels = [(x, size.w), (y, size.h)].map(|(share, side)| (share * f64::from(side)).round());
-                self.define("pivots", &format!("Pivot {name}"), &braces(pixels.map(|at| (at as u8).to_string())));
+            if let Some(pivot) = frame.place.pivot_pixels() {
+                self.define(
+                    "pivots",
+                    &format!("Pivot {name}"),
+                    &braces(pivot.map(|at| (at.round() as u8).to_string())),
+                );
             }
         }
     }
