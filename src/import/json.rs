@@ -1,13 +1,10 @@
 //! JSON atlases: ours, Adobe Animate's spritemaps, and TexturePacker's hash, array and multi-page forms.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions, ast};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{
     AtlasFormat, ImportedFrame, Importer, PREMULTIPLIED_KEYS, Rounding, aseprite, images, is_true, json_extras,
@@ -17,7 +14,8 @@ use crate::atlas::Atlas;
 use crate::atlas::read::read_size;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::raster::{Orientation, Size};
-use crate::syntax::{Node, Value, json};
+use crate::syntax::json::{self, RepeatedKey};
+use crate::syntax::{Node, Value};
 
 pub(super) fn read(first: &Arc<SourceText>, importer: &mut Importer<'_>) -> Result<(), Stopped> {
     let files = importer.files;
@@ -38,7 +36,7 @@ pub(super) fn read(first: &Arc<SourceText>, importer: &mut Importer<'_>) -> Resu
 
 /// Returns the files that this one links to.
 fn read_file(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Result<Vec<PathBuf>, Stopped> {
-    let (root, path) = (parse_as_engines_do(source, importer.report)?, source.path.as_path());
+    let (root, path) = (json::parse_with(source, RepeatedKey::LastCounts, importer.report)?, source.path.as_path());
     match (root.get("textures"), root.get("frames")) {
         (_, Some(frames)) if is_ours(frames) => read_ours(&root, frames, path, importer)?,
         (_, Some(frames)) => {
@@ -68,7 +66,7 @@ fn read_file(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Result<Ve
 }
 
 pub(super) fn is_flat(source: &Arc<SourceText>) -> bool {
-    let Ok(root) = parse_as_engines_do(source, &mut Report::default()) else { return true };
+    let Ok(root) = json::parse_with(source, RepeatedKey::LastCounts, &mut Report::default()) else { return true };
     match root.get("frames") {
         Some(frames) => is_ours(frames) || json_extras::entries(frames).all(|frame| frame.get("frame").is_none()),
         None => root.get("textures").or(root.get("ATLAS")).is_none(),
@@ -229,55 +227,4 @@ pub(super) fn read_pair<T: TryFrom<i32>>(
         pixels.ok_or_else(|| node.must_be("a number of pixels within an image"))
     };
     Ok([read(keys[0])?, read(keys[1])?])
-}
-
-/// Parses JSON as engines do: of a key that is given twice, the last counts. Warns of each value that is left out.
-fn parse_as_engines_do(source: &Arc<SourceText>, report: &mut Report) -> Result<Node, Stopped> {
-    let mut faults = Report::default();
-    let root = json::parse(source, &mut faults);
-    // The only fault that the parser goes past is a repeated key.
-    if root.is_err() || faults.error_count() == 0 {
-        report.extend(faults.into_diagnostics());
-        return root;
-    }
-    let parsed = jsonc_parser::parse_to_ast(&source.text, &CollectOptions::default(), &ParseOptions::default());
-    let mut hidden = Vec::new();
-    if let Some(value) = parsed.ok().and_then(|parsed| parsed.value) {
-        find_hidden(&value, source, &mut hidden, report);
-    }
-    // Spaces take their place, so that all else stays on its line.
-    let mut text = source.text.clone().into_bytes();
-    for range in hidden {
-        for byte in text[range].iter_mut().filter(|byte| **byte != b'\n') {
-            *byte = b' ';
-        }
-    }
-    json::parse(&SourceText::new(&source.path, String::from_utf8_lossy(&text).into_owned()), report)
-}
-
-/// Adds the text of each hidden member, up to the start of the next member.
-fn find_hidden(value: &ast::Value<'_>, source: &Arc<SourceText>, hidden: &mut Vec<Range<usize>>, report: &mut Report) {
-    let members = match value {
-        ast::Value::Object(object) => &object.properties,
-        ast::Value::Array(list) => {
-            for item in &list.elements {
-                find_hidden(item, source, hidden, report);
-            }
-            return;
-        }
-        _ => return,
-    };
-    let last: FxHashMap<&str, usize> = members.iter().map(|member| member.name.as_str()).zip(0..).collect();
-    for (index, member) in members.iter().enumerate() {
-        let key = member.name.as_str();
-        if last[key] == index {
-            find_hidden(&member.value, source, hidden, report);
-            continue;
-        }
-        hidden.push(member.start()..members[index + 1].start());
-        let message = format!("the key {} is given again below, so this one is left out", words::quoted(key));
-        let warning = Diagnostic::warning(Code::Duplicate, message);
-        let place = Span::new(source, member.name.start()..member.name.end());
-        report.push(warning.at(&place).with_help("engines also use only the last; to keep both, rename one"));
-    }
 }

@@ -58,10 +58,23 @@ const STRICT: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
+/// What a key that is given twice in one object means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RepeatedKey {
+    /// It is an error, and the first counts.
+    Refused,
+    /// The last counts, as in JavaScript. Each earlier one gets a warning.
+    LastCounts,
+}
+
 /// A repeated key is reported and left out; any other error stops the parse.
 pub fn parse(source: &Arc<SourceText>, report: &mut Report) -> Result<Node, Stopped> {
+    parse_with(source, RepeatedKey::Refused, report)
+}
+
+pub fn parse_with(source: &Arc<SourceText>, repeated: RepeatedKey, report: &mut Report) -> Result<Node, Stopped> {
     match jsonc_parser::parse_to_ast(&source.text, &CollectOptions::default(), &STRICT).map(|parsed| parsed.value) {
-        Ok(Some(value)) => convert(value, &Arc::from(""), 1, source, report),
+        Ok(Some(value)) => convert(value, &Arc::from(""), 1, source, repeated, report),
         Ok(None) => Err(report.stop(
             Diagnostic::error(Code::Syntax, "the file is empty")
                 .at(&Span::new(source, 0..0))
@@ -109,6 +122,7 @@ fn convert(
     key: &Arc<str>,
     depth: usize,
     source: &Arc<SourceText>,
+    repeated: RepeatedKey,
     report: &mut Report,
 ) -> Result<Node, Stopped> {
     let span = Span::new(source, value.start()..value.end());
@@ -121,23 +135,35 @@ fn convert(
         ast::Value::NumberLit(number) => Value::Number(number.value.parse().unwrap_or(f64::NAN)),
         ast::Value::StringLit(text) => Value::Text(text.value.into_owned()),
         ast::Value::Array(list) => {
-            let items = list.elements.into_iter().map(|item| convert(item, key, depth + 1, source, report));
+            let items = list.elements.into_iter().map(|item| convert(item, key, depth + 1, source, repeated, report));
             Value::List(items.collect::<Result<_, _>>()?)
         }
         ast::Value::Object(object) => {
             let mut seen: FxHashMap<Arc<str>, usize> = FxHashMap::default();
             let mut members: Vec<(Span, Node)> = Vec::with_capacity(object.properties.len());
-            for member in object.properties {
+            // Only one of the two maps is filled: `seen` finds an earlier use of a key, and `last` a later one.
+            let mut last: FxHashMap<Arc<str>, usize> = FxHashMap::default();
+            if repeated == RepeatedKey::LastCounts {
+                last.extend(object.properties.iter().map(|member| Arc::from(member.name.as_str())).zip(0..));
+            }
+            for (index, member) in object.properties.into_iter().enumerate() {
                 let key_span = Span::new(source, member.name.start()..member.name.end());
                 let key = Arc::from(member.name.as_str());
-                if let Some(&first) = seen.get(&key) {
+                if last.get(&key).is_some_and(|&last| last > index) {
+                    let message =
+                        format!("the key {} is given again below, so this one is left out", words::quoted(&key));
+                    let help = "engines also use only the last; to keep both, rename one";
+                    report.push(Diagnostic::warning(Code::Duplicate, message).at(&key_span).with_help(help));
+                } else if let Some(&first) = seen.get(&key) {
                     let (first_span, _) = &members[first];
                     let message = format!("the key {} is given twice", words::quoted(&key));
                     let help = format!("the first is on line {}; keep one", first_span.line());
                     report.push(Diagnostic::error(Code::Duplicate, message).at(&key_span).with_help(help));
                 } else {
-                    let node = convert(member.value, &key, depth + 1, source, report)?;
-                    seen.insert(key, members.len());
+                    let node = convert(member.value, &key, depth + 1, source, repeated, report)?;
+                    if repeated == RepeatedKey::Refused {
+                        seen.insert(key, members.len());
+                    }
                     members.push((key_span, node));
                 }
             }

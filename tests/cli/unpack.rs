@@ -310,6 +310,15 @@ fn frames_that_would_be_one_file_are_numbered() {
 }
 
 #[test]
+fn a_fault_after_a_repeated_key_has_its_true_column() {
+    let atlas = r#"{"frames": {"é": {}, "é": {"frame": {"x": 0, "y": 0, "w": "wide", "h": 1}}}}"#;
+    let project = with_names(&["a"]);
+    project.write("t.json", atlas);
+    let column = atlas.split(r#""wide""#).next().unwrap().chars().count() + 1;
+    project.refuses("unpack t.json --out out", &[&format!("t.json:1:{column}")]);
+}
+
+#[test]
 fn small_faults_that_engines_accept_are_unpacked() {
     let page = noise(1, 4, 4);
     let (wanted, other) = (rect(0, 1, 2, 3), rect(0, 0, 1, 1));
