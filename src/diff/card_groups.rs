@@ -1,6 +1,6 @@
 //! Makes the cards for each kind of change.
 
-use super::cards::{Card, CardGroup, CardKind, LooseFrame, Step, Topic};
+use super::cards::{Card, CardGroup, CardKind, Step, Topic, UnplacedFrame};
 use super::image_sets::ImageSetChange;
 use super::metadata::{self, Note, Shape};
 use super::pixels::FramePair;
@@ -51,7 +51,7 @@ impl Comparison<'_> {
         FramePair { name, old: &self.old.atlas.frames[name], new: &self.new.atlas.frames[name] }
     }
 
-    fn aligned_frames<'a>(&'a self, name: &'a str) -> [Vec<LooseFrame<'a>>; 2] {
+    fn aligned_frames<'a>(&'a self, name: &'a str) -> [Vec<UnplacedFrame<'a>>; 2] {
         let FramePair { old, new, .. } = self.pair(name);
         let [old_corner, new_corner] = aligned([old, new]).map(|corner| corner.map(i64::from));
         [vec![(name, old, old_corner)], vec![(name, new, new_corner)]]
@@ -93,7 +93,7 @@ impl Comparison<'_> {
     }
 
     /// Each step with its frame, which all meet at their pivots. A flat atlas may name a frame that it lacks.
-    fn steps_of(&self, anim: &str) -> [Vec<(usize, LooseFrame<'_>)>; 2] {
+    fn steps_of(&self, anim: &str) -> [Vec<(usize, UnplacedFrame<'_>)>; 2] {
         self.sides().map(|side| {
             let names = side.atlas.anims.get(anim).map_or(&[][..], |anim| &anim.frames).iter().enumerate();
             let frames = names.filter_map(|(step, name)| Some((step, name.as_str(), side.atlas.frames.get(name)?)));
@@ -150,7 +150,7 @@ impl Comparison<'_> {
         let sizes = tiles.iter().flatten().map(|(_, frame, _)| frame.whole().size());
         let cell = sizes.fold(Size::default(), Size::covering);
         let in_pixels =
-            |(name, frame, [x, y]): LooseFrame<'a>| (name, frame, [x * i64::from(cell.w), y * i64::from(cell.h)]);
+            |(name, frame, [x, y]): UnplacedFrame<'a>| (name, frame, [x * i64::from(cell.w), y * i64::from(cell.h)]);
         let [old, new] = self.sides().map(|side| &side.atlas.autotiles[map][key]);
         let detail =
             if old == new { format!("tile {key} of {map}") } else { format!("tile {key} of {map}, was {old}") };

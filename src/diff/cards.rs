@@ -72,7 +72,7 @@ pub(super) struct PlacedFrame<'a> {
 }
 
 /// A frame with its name and its corner, before the canvas is known.
-pub(super) type LooseFrame<'a> = (&'a str, &'a AtlasFrame, [i64; 2]);
+pub(super) type UnplacedFrame<'a> = (&'a str, &'a AtlasFrame, [i64; 2]);
 
 impl<'a> CardGroup<'a> {
     pub fn new(heading: &str, tone: Tone, topic: Topic<'a>, cards: impl IntoIterator<Item = Card<'a>>) -> Self {
@@ -107,7 +107,7 @@ impl PlacedFrame<'_> {
 
 impl<'a> Card<'a> {
     /// Fits a canvas around the frames and the shapes. Each shape is relative to the first frame of its side.
-    pub fn new(name: &'a str, mut notes: Vec<Note>, kind: CardKind<'a>, sides: [Vec<LooseFrame<'a>>; 2]) -> Self {
+    pub fn new(name: &'a str, mut notes: Vec<Note>, kind: CardKind<'a>, sides: [Vec<UnplacedFrame<'a>>; 2]) -> Self {
         let (mut least, mut most) = ([i64::MAX; 2], [i64::MIN; 2]);
         let mut reach = |place: [i64; 2]| {
             least = [0, 1].map(|axis| least[axis].min(place[axis]));
@@ -124,7 +124,7 @@ impl<'a> Card<'a> {
         }
         let size =
             Size::new(most[0].saturating_sub(least[0]).max(1) as u32, most[1].saturating_sub(least[1]).max(1) as u32);
-        let placed = |(name, frame, [x, y]): LooseFrame<'a>| PlacedFrame {
+        let placed = |(name, frame, [x, y]): UnplacedFrame<'a>| PlacedFrame {
             name,
             frame,
             corner: [(x - least[0]) as u32, (y - least[1]) as u32],

@@ -56,7 +56,7 @@ impl Exporter for Css {
             let class = css.class("frame", "-", frame.name).map_err(|error| error.for_frame(frame.name))?;
             match NineSlice::of(frame) {
                 Some(nine_slice) => css.add_nine_slice(&mut text, &class, frame, nine_slice, &variants)?,
-                None => text += &format!(".{class} {{ {} }}\n", css.declarations(frame, Needs::of(&[frame]))),
+                None => text += &format!(".{class} {{ {} }}\n", css.declarations(frame, ExtraProperties::of(&[frame]))),
             }
         }
         for anim in &cx.sheet.art.anims {
@@ -69,13 +69,13 @@ impl Exporter for Css {
 
 /// Which of the rarer properties a rule sets. An animation sets on every step whatever one of them needs.
 #[derive(Clone, Copy)]
-struct Needs {
+struct ExtraProperties {
     page: bool,
     trim: bool,
     pivot: bool,
 }
 
-impl Needs {
+impl ExtraProperties {
     fn of(frames: &[FrameToExport<'_>]) -> Self {
         Self {
             page: frames.iter().any(|frame| frame.place.page > 0),
@@ -107,7 +107,7 @@ impl<'a> Stylesheet<'a> {
         identifier(&format!("--{}-page{page}", self.prefix))
     }
 
-    fn declarations(&self, frame: FrameToExport<'_>, needs: Needs) -> String {
+    fn declarations(&self, frame: FrameToExport<'_>, needs: ExtraProperties) -> String {
         let (rect, whole) = (frame.place.rect, frame.place.whole());
         let [x, y] = [rect.x, rect.y].map(|at| -i64::from(at));
         let mut text = format!("width: {}px; height: {}px; background-position: {x}px {y}px;", rect.w, rect.h);
@@ -156,7 +156,7 @@ impl<'a> Stylesheet<'a> {
     /// A keyframe at each step's start, held by `step-end`. With the animation off, the class shows the first step.
     fn animation(&self, class: &str, anim: &Anim) -> String {
         let steps = self.cx.steps(anim);
-        let (needs, times) = (Needs::of(&steps), step_times(anim));
+        let (needs, times) = (ExtraProperties::of(&steps), step_times(anim));
         let total: f64 = times.iter().sum();
         let mut text = format!(
             ".{class} {{ {} animation: {class} {}ms step-end {}; }}\n@keyframes {class} {{\n",

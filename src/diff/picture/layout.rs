@@ -19,7 +19,7 @@ const FOOTER_HEIGHT: u32 = 2 * (MARGIN + style::LINE_HEIGHT);
 
 /// The kind of picture that a hidden mark stands for. Its number is in saved pictures, so it may not change.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mark {
+pub enum PictureKind {
     Diff = 0,
     Colors = 1,
 }
@@ -42,7 +42,7 @@ enum Row<'a> {
     Cards(&'a [Image]),
 }
 
-pub fn compose(blocks: &[Block], kind: Mark) -> Image {
+pub fn compose(blocks: &[Block], kind: PictureKind) -> Image {
     let inner_width = measure_width(blocks);
     let width = inner_width + 2 * MARGIN;
     let mut rows: Vec<Row<'_>> =
@@ -64,10 +64,10 @@ pub fn compose(blocks: &[Block], kind: Mark) -> Image {
 
 /// Whether a PNG is a diff's picture that nobody has drawn on.
 pub fn is_picture(file: &[u8]) -> bool {
-    has_mark(file, Mark::Diff)
+    has_mark(file, PictureKind::Diff)
 }
 
-pub fn has_mark(file: &[u8], kind: Mark) -> bool {
+pub fn has_mark(file: &[u8], kind: PictureKind) -> bool {
     if !png::size(file).is_ok_and(|size| size.w >= LEAST_WIDTH / 2 && size.h > 2 * MARGIN) {
         return false;
     }
@@ -75,12 +75,12 @@ pub fn has_mark(file: &[u8], kind: Mark) -> bool {
     // Version 0.1 wrote no mark.
     let has_margin = (0..MARGIN).all(|y| image.row(y).iter().all(|&pixel| pixel == style::BACKGROUND));
     image.row(image.size().h - 1).starts_with(&mark_of(&image, kind))
-        || kind == Mark::Diff && has_margin && banded::is_sheet(file)
+        || kind == PictureKind::Diff && has_margin && banded::is_sheet(file)
 }
 
 /// A hash of all the rows but the last, as 64 pixels that look like the background. It is not in a PNG chunk, because
 /// an optimiser would remove that.
-fn mark_of(picture: &Image, kind: Mark) -> [Rgba; 64] {
+fn mark_of(picture: &Image, kind: PictureKind) -> [Rgba; 64] {
     let above = picture.bytes().len() - 4 * picture.size().w as usize;
     let hash = xxhash_rust::xxh3::xxh3_64_with_seed(&picture.bytes()[..above], kind as u64);
     let Rgba([red, green, blue, alpha]) = style::BACKGROUND;
@@ -190,8 +190,10 @@ mod tests {
 
     #[test]
     fn a_full_picture_stops_and_says_so() {
-        let picture =
-            compose(&(0..2000).map(|_| Block::Text("a".to_owned(), style::TEXT)).collect::<Vec<_>>(), Mark::Diff);
+        let picture = compose(
+            &(0..2000).map(|_| Block::Text("a".to_owned(), style::TEXT)).collect::<Vec<_>>(),
+            PictureKind::Diff,
+        );
         let height = picture.size().h;
         assert!(height <= limits::IMAGE_SIDE);
         assert!(picture.row(height - MARGIN - style::LINE_HEIGHT).contains(&style::RING));

@@ -9,7 +9,7 @@ pub use layout::is_picture;
 
 use rayon::prelude::*;
 
-use self::layout::{Block, Mark};
+use self::layout::{Block, PictureKind};
 use self::zoom::PanelSize;
 use super::cards::{Card, CardGroup, Topic};
 use super::summary::SectionKind;
@@ -56,7 +56,7 @@ pub fn picture(sheets: &[Comparison<'_>]) -> Result<Image, Diagnostic> {
             blocks.extend(text_list(heading, section.tone, &section.items));
         }
     }
-    Ok(layout::compose(&blocks, Mark::Diff))
+    Ok(layout::compose(&blocks, PictureKind::Diff))
 }
 
 fn stale_blocks(sheet: &Comparison<'_>) -> Vec<Block> {

@@ -77,7 +77,7 @@ struct CellAnim {
     looping: bool,
 }
 
-struct Builder<'a> {
+struct TilesetBuilder<'a> {
     cx: &'a ExportContext<'a>,
     cells: Cells<'a>,
     pages: Vec<Tileset>,
@@ -85,7 +85,7 @@ struct Builder<'a> {
 
 impl Exporter for Tiled {
     fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
-        let mut builder = Builder::new(cx)?;
+        let mut builder = TilesetBuilder::new(cx)?;
         builder.add_frames()?;
         builder.add_anims()?;
         for (index, autotile) in cx.sheet.art.autotiles.iter().enumerate() {
@@ -105,7 +105,7 @@ impl Exporter for Tiled {
     }
 }
 
-impl<'a> Builder<'a> {
+impl<'a> TilesetBuilder<'a> {
     fn new(cx: &'a ExportContext<'a>) -> Result<Self, Diagnostic> {
         let cells = Cells::of(cx).ok_or_else(|| {
             let help = "set `layout` to `stable` or `grid`, with a `cell` and no `trim`";
