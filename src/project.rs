@@ -1,4 +1,4 @@
-//! Finds the project that a path stands for, and reads its sheets.
+//! Finds the project that a path stands for, and reads its sheets. A project is a spec, or a plain folder of images.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,13 +10,6 @@ use crate::fs::Files;
 use crate::output::{Guard, SheetFolder};
 use crate::spec::{FILE_NAME, LayoutKind, Overrides, PALETTE_FILE, Settings, Spec};
 use crate::syntax::{Globs, NamePattern, name};
-
-/// A spec file, or a plain folder of images.
-#[derive(Debug)]
-pub struct Project {
-    /// At least one.
-    pub sheets: Vec<ProjectSheet>,
-}
 
 /// What a project says of one sheet.
 #[derive(Debug)]
@@ -43,55 +36,53 @@ pub struct SheetPlace {
 /// The sheets that `--sheet` asks for.
 pub struct SheetChoice(Vec<NamePattern>);
 
-impl Project {
-    /// `path` is a spec file, a folder that holds one, or a plain folder of images. `None` looks for a spec
-    /// in the current folder and then above it.
-    pub fn open(
-        path: Option<&Path>,
-        overrides: &Overrides,
-        files: &dyn Files,
-        report: &mut Report,
-    ) -> Result<Self, Stopped> {
-        let path = report.require(Self::locate(path, files))?;
-        let spec_path = Self::spec_at(&path, files);
-        if files.has(&spec_path) {
-            let mut sheets = Vec::new();
-            for spec in Spec::read(&spec_path, overrides, files, report)? {
-                let (name, mut faults) = (spec.sheet_name().map(str::to_owned), Report::default());
-                sheets.push(ProjectSheet::new(spec, files, &mut faults));
-                report.extend_for_sheet(faults, name.as_deref());
-            }
-            let mut sheets: Vec<ProjectSheet> = sheets.into_iter().collect::<Result<_, _>>()?;
-            let all_places: Arc<[_]> = sheets.iter().map(|sheet| SheetPlace::of(&sheet.spec, &sheet.exports)).collect();
-            for (index, sheet) in sheets.iter_mut().enumerate() {
-                (sheet.all_places, sheet.index) = (Arc::clone(&all_places), index);
-            }
-            return Ok(Self { sheets });
+/// The project's sheets, of which there is at least one. `path` is a spec file, a folder that holds one, or a plain
+/// folder of images. `None` looks for a spec in the current folder and then above it.
+pub fn open(
+    path: Option<&Path>,
+    overrides: &Overrides,
+    files: &dyn Files,
+    report: &mut Report,
+) -> Result<Vec<ProjectSheet>, Stopped> {
+    let path = report.require(locate(path, files))?;
+    let spec_path = spec_at(&path, files);
+    if files.has(&spec_path) {
+        let mut sheets = Vec::new();
+        for spec in Spec::read(&spec_path, overrides, files, report)? {
+            let (name, mut faults) = (spec.sheet_name().map(str::to_owned), Report::default());
+            sheets.push(ProjectSheet::new(spec, files, &mut faults));
+            report.extend_for_sheet(faults, name.as_deref());
         }
-        let sheet = ProjectSheet::new(Spec::for_folder(&path, overrides, files, report)?, files, report)?;
-        for settings in Spec::settings_of(Path::new(FILE_NAME), files) {
-            let atlas_of_spec = settings.out.join(settings.atlas_name());
-            report.require(Guard::check_plain_folder(sheet.origin(), &sheet.atlas_path(), &atlas_of_spec))?;
+        let mut sheets: Vec<ProjectSheet> = sheets.into_iter().collect::<Result<_, _>>()?;
+        let all_places: Arc<[_]> = sheets.iter().map(|sheet| SheetPlace::of(&sheet.spec, &sheet.exports)).collect();
+        for (index, sheet) in sheets.iter_mut().enumerate() {
+            (sheet.all_places, sheet.index) = (Arc::clone(&all_places), index);
         }
-        Ok(Self { sheets: vec![sheet] })
+        return Ok(sheets);
     }
+    let sheet = ProjectSheet::new(Spec::for_folder(&path, overrides, files, report)?, files, report)?;
+    for settings in Spec::settings_of(Path::new(FILE_NAME), files) {
+        let atlas_of_spec = settings.out.join(settings.atlas_name());
+        report.require(Guard::check_plain_folder(sheet.origin(), &sheet.atlas_path(), &atlas_of_spec))?;
+    }
+    Ok(vec![sheet])
+}
 
-    /// Where the spec that `path` stands for is, or would be.
-    pub fn spec_at(path: &Path, files: &dyn Files) -> PathBuf {
-        if files.is_folder(path).unwrap_or(false) { path.join(FILE_NAME) } else { path.to_owned() }
-    }
+/// Where the spec that `path` stands for is, or would be.
+pub fn spec_at(path: &Path, files: &dyn Files) -> PathBuf {
+    if files.is_folder(path).unwrap_or(false) { path.join(FILE_NAME) } else { path.to_owned() }
+}
 
-    /// A path that exists, for [`Project::open`].
-    pub fn locate(path: Option<&Path>, files: &dyn Files) -> Result<PathBuf, Diagnostic> {
-        let path = path.map_or_else(|| nearest_spec(files), |path| Ok(name::tidy(path)))?;
-        let is_folder = files.is_folder(&path).map_err(|error| not_found(&path, &error, files))?;
-        if is_image(&path) && !is_folder {
-            let message = format!("{} is an image, not a spec or a folder", words::path(&path));
-            let help = "name the folder that holds the images";
-            return Err(Diagnostic::error(Code::NoSpec, message).in_file(&path).with_help(help));
-        }
-        Ok(path)
+/// A path that exists, for [`open`].
+pub fn locate(path: Option<&Path>, files: &dyn Files) -> Result<PathBuf, Diagnostic> {
+    let path = path.map_or_else(|| nearest_spec(files), |path| Ok(name::tidy(path)))?;
+    let is_folder = files.is_folder(&path).map_err(|error| not_found(&path, &error, files))?;
+    if is_image(&path) && !is_folder {
+        let message = format!("{} is an image, not a spec or a folder", words::path(&path));
+        let help = "name the folder that holds the images";
+        return Err(Diagnostic::error(Code::NoSpec, message).in_file(&path).with_help(help));
     }
+    Ok(path)
 }
 
 impl ProjectSheet {
@@ -164,8 +155,9 @@ impl ProjectSheet {
 
     /// Keeps previews and reports off the sheet as it was last written.
     pub fn protect_outputs(&self, guard: &mut Guard) {
-        for path in self.folder().listed().chain([self.atlas_path()]) {
-            guard.protect_output(&path);
+        let folder = self.folder();
+        for file in folder.listed.iter().chain([&folder.atlas_name]) {
+            guard.protect_output(&folder.path_of(file));
         }
     }
 }
@@ -206,7 +198,7 @@ impl SheetChoice {
     }
 }
 
-pub fn nearest_spec(files: &dyn Files) -> Result<PathBuf, Diagnostic> {
+fn nearest_spec(files: &dyn Files) -> Result<PathBuf, Diagnostic> {
     let here = std::env::current_dir().map_err(|error| Diagnostic::io("find", Path::new("."), &error))?;
     let mut ways_up = (0..here.ancestors().count()).map(|levels| PathBuf::from("../".repeat(levels)).join(FILE_NAME));
     ways_up.find(|path| files.has(path)).ok_or_else(|| {

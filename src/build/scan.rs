@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::atlas::names;
-use crate::diagnostic::{Diagnostic, Report, Stopped, words};
+use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::fs::Files;
 use crate::output::SheetFolder;
 use crate::project::{ProjectSheet, SheetPlace};
@@ -69,14 +69,12 @@ impl<'a> ProjectOutputs<'a> {
             outputs.sheets.entry(&folder.real).or_default().insert(&place.settings.name, place);
             outputs.listed.extend(place.image_path_starts.iter().flat_map(|start| folder.unlisted_images(start)));
             let own_start = format!("{}.", place.settings.name);
-            for path in folder.listed() {
-                let path = path.strip_prefix(&place.settings.out).unwrap_or(&path);
+            for file in &folder.listed {
                 // An edited atlas may list a drawing, which must stay art.
-                let file = words::slashed(path);
                 let is_named_as_ours =
                     place.image_path_starts.iter().chain([&own_start]).any(|start| file.starts_with(start));
-                if is_named_as_ours || folder.may_remove(&file) {
-                    outputs.listed.insert(folder.real.join(path));
+                if is_named_as_ours || folder.may_remove(file) {
+                    outputs.listed.insert(folder.real.join(file));
                 }
             }
         }

@@ -70,9 +70,7 @@ pub fn check(
 ) -> Result<(), Stopped> {
     let sheets = run.open_sheets(paths);
     let _folders = FolderLock::to_read(sheets.iter().map(ProjectSheet::out));
-    let built = run.build_all(&sheets.iter().collect::<Vec<_>>());
-    let (sheets, built): (Vec<_>, Vec<_>) =
-        sheets.iter().zip(built).filter_map(|(sheet, built)| Some((sheet, built?))).unzip();
+    let (sheets, built): (Vec<_>, Vec<_>) = run.build_all(&sheets).into_iter().unzip();
     let found = each_sheet(&built, "comparing", run.progress, |built, progress| stale_files(built, progress, run));
     let foreign = found.iter().flatten().flatten().filter(|file| file.is_foreign);
     let foreign: Arc<[PathBuf]> = foreign.map(|file| file.path.clone()).collect();

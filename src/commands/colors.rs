@@ -11,15 +11,14 @@ use crate::colors::{ArtColors, NamedFrame, is_picture, picture};
 use crate::diagnostic::Stopped;
 
 pub fn colors(path: Option<&Path>, image: Option<&Path>, run: &mut Run<'_>) -> Result<ArtColors, Stopped> {
-    let sheets = run.open(path)?.sheets;
-    let built = run.build_all(&sheets.iter().collect::<Vec<_>>());
+    let sheets = run.open(path)?;
+    let built = run.build_all(&sheets);
     run.report.stop_if_broken()?;
 
     let (mut frames, mut taken) = (Vec::new(), FxHashSet::default());
-    for (sheet, built) in sheets.iter().zip(&built) {
-        let art = &built.as_ref().ok_or(Stopped)?.sheet.art;
+    for (sheet, built) in &built {
         let prefix = if sheets.len() > 1 { format!("{}:", sheet.name()) } else { String::new() };
-        let drawn = art.frames.iter().filter(|frame| !frame.is_placeholder);
+        let drawn = built.sheet.art.frames.iter().filter(|frame| !frame.is_placeholder);
         frames.extend(drawn.map(|frame| NamedFrame { name: format!("{prefix}{}", frame.name), sprite: &frame.sprite }));
         // The palette would refuse a ramp of such a name.
         let named = &sheet.spec.palette.colors;

@@ -41,7 +41,7 @@ pub fn pack(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<PackedSheet>, St
     let sheets = run.open_sheets(paths);
     let sheets: Vec<&ProjectSheet> = sheets.iter().collect();
     let mut staged = StagedSheets::lock(&sheets, run)?;
-    let built: Vec<BuiltSheet> = run.build_all(&sheets).into_iter().flatten().collect();
+    let built: Vec<BuiltSheet> = run.build_all(sheets).into_iter().map(|(_, built)| built).collect();
     staged.add_all(&built, run)?;
     // Freeing thousands of frames takes a while, and nothing needs to wait for it.
     rayon::spawn(move || drop(built));

@@ -10,12 +10,11 @@ use crate::diagnostic::Stopped;
 use crate::preview::{SavedPage, SheetPreview, is_preview, lints_json};
 
 pub fn preview(path: Option<&Path>, html: &Path, run: &mut Run<'_>) -> Result<Vec<Summary>, Stopped> {
-    let sheets = run.open(path)?.sheets;
-    let built = run.build_all(&sheets.iter().collect::<Vec<_>>());
+    let sheets = run.open(path)?;
+    let built = run.build_all(&sheets);
     run.report.stop_if_errors_since(0)?;
     let (mut page, mut summaries) = (SavedPage::default(), Vec::new());
-    for (sheet, built) in sheets.iter().zip(built) {
-        let built = built.ok_or(Stopped)?;
+    for (sheet, built) in built {
         let encoder = PageEncoder { sheet: &built.sheet, cache: &BandCache::default(), progress: run.progress };
         page.add(run.report.require(SheetPreview::bake(&sheet.spec, &encoder))?);
         summaries.push(built.summary());

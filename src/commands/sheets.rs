@@ -10,8 +10,8 @@ use crate::atlas::names;
 use crate::build::{self, BuildContext, BuiltSheet};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::lint;
-use crate::output::SheetFolder;
-use crate::project::{Project, ProjectSheet, SheetChoice};
+use crate::output::{SheetFolder, real_path};
+use crate::project::{self, ProjectSheet, SheetChoice};
 use crate::syntax::name;
 
 /// The sheet that writes each file, by the file's real path with its name's case folded.
@@ -25,40 +25,42 @@ struct Writer {
 }
 
 impl Run<'_> {
-    /// Opens a project, and protects its inputs for the rest of the run. It has only the sheets that `--sheet` picks.
-    pub(super) fn open(&mut self, path: Option<&Path>) -> Result<Project, Stopped> {
-        let sheets = self.open_all(&[path]);
-        if sheets.is_empty() { Err(Stopped) } else { Ok(Project { sheets }) }
+    /// Like [`Run::open_sheets`], for a command that needs one project. `None` stands for the nearest spec.
+    pub(super) fn open(&mut self, path: Option<&Path>) -> Result<Vec<ProjectSheet>, Stopped> {
+        let sheets = self.open_sheets(path.map(Path::to_owned).as_slice());
+        if sheets.is_empty() { Err(Stopped) } else { Ok(sheets) }
     }
 
     /// The sheets of `paths` that `--sheet` picks, each once. A project with a fault is left out, so that the others
     /// can still show theirs.
     pub(super) fn open_sheets(&mut self, paths: &[PathBuf]) -> Vec<ProjectSheet> {
-        self.open_all(&paths_or_nearest(paths))
-    }
-
-    fn open_all(&mut self, paths: &[Option<&Path>]) -> Vec<ProjectSheet> {
         let (sheets, is_complete) = self.open_unpicked(paths);
         let choice = SheetChoice::new(&self.options.sheets);
         // A name may be that of a sheet which could not be read.
         if is_complete && choice.check(sheets.iter().map(ProjectSheet::name), self.report).is_err() {
             return Vec::new();
         }
-        self.pick(sheets, &choice)
+        let (picked, others): (Vec<_>, Vec<_>) = sheets.into_iter().partition(|sheet| choice.includes(sheet.name()));
+        for sheet in &others {
+            self.keep_outputs_of(sheet);
+        }
+        picked
     }
 
-    /// Every sheet of `paths`, and whether all the projects could be opened.
-    pub(super) fn open_unpicked(&mut self, paths: &[Option<&Path>]) -> (Vec<ProjectSheet>, bool) {
+    /// Every sheet of `paths`, or of the nearest spec if there are none, and whether all the projects could be opened.
+    /// Their inputs are protected for the rest of the run.
+    pub(super) fn open_unpicked(&mut self, paths: &[PathBuf]) -> (Vec<ProjectSheet>, bool) {
+        let paths = if paths.is_empty() { vec![None] } else { paths.iter().map(|path| Some(&**path)).collect() };
         let (mut sheets, mut origins, mut is_complete) = (Vec::new(), FxHashSet::default(), true);
-        for &path in paths {
-            let Ok(project) = Project::open(path, &self.options.overrides, &self.disk, self.report) else {
+        for path in paths {
+            let Ok(of_project) = project::open(path, &self.options.overrides, &self.disk, self.report) else {
                 is_complete = false;
                 continue;
             };
-            if !origins.insert(crate::output::real_path(project.sheets[0].origin())) {
+            if !origins.insert(real_path(of_project[0].origin())) {
                 continue;
             }
-            for sheet in project.sheets {
+            for sheet in of_project {
                 sheet.protect_inputs(&mut self.guard);
                 if self.report.take(self.guard.claim_sheet(&sheet.atlas_path(), sheet.origin())).is_some() {
                     sheets.push(sheet);
@@ -68,37 +70,28 @@ impl Run<'_> {
         (sheets, is_complete)
     }
 
-    pub(super) fn pick(&mut self, sheets: Vec<ProjectSheet>, choice: &SheetChoice) -> Vec<ProjectSheet> {
-        let (picked, others): (Vec<_>, Vec<_>) = sheets.into_iter().partition(|sheet| choice.includes(sheet.name()));
-        for sheet in &others {
-            self.keep_outputs_of(sheet);
-        }
-        picked
-    }
-
     /// For a sheet that this run does not build: nothing else may take the place of its files.
     pub(super) fn keep_outputs_of(&mut self, sheet: &ProjectSheet) {
         let folder = sheet.folder();
-        let mut files: Vec<String> =
-            folder.listed().filter_map(|path| Some(words::slashed(path.strip_prefix(sheet.out()).ok()?))).collect();
-        files.extend([folder.atlas_name.clone(), names::file(sheet.name(), 0, None, "png")]);
+        let base_image = names::file(sheet.name(), 0, None, "png");
         // A clash among sheets that are not built is no fault of this run.
-        let _ = self.writers.claim(sheet, &folder, files.iter());
+        let _ = self.writers.claim(sheet, &folder, folder.listed.iter().chain([&folder.atlas_name, &base_image]));
         sheet.protect_outputs(&mut self.guard);
     }
 
-    /// Builds sheets in parallel, and lints them together. `None` stands for one with a fault, which is reported.
-    pub(super) fn build_all(&mut self, sheets: &[&ProjectSheet]) -> Vec<Option<BuiltSheet>> {
-        let built = self.build_some(sheets);
-        let both: Vec<_> =
-            sheets.iter().zip(&built).filter_map(|(&sheet, built)| Some((sheet, built.as_ref()?))).collect();
-        self.lint_together(&both);
-        built
+    /// Builds sheets in parallel, and lints them together. One with a fault is reported, and left out.
+    pub(super) fn build_all<'s>(
+        &mut self,
+        sheets: impl IntoIterator<Item = &'s ProjectSheet>,
+    ) -> Vec<(&'s ProjectSheet, BuiltSheet)> {
+        let all = self.build_some(&Vec::from_iter(sheets));
+        self.lint_together(&all.iter().map(|(sheet, built)| (*sheet, built)).collect::<Vec<_>>());
+        all
     }
 
     /// The same without [`Run::lint_together`], for a caller that has other sheets from an earlier build.
     /// It makes sure that no output lands on an input, or on another output.
-    pub(super) fn build_some(&mut self, sheets: &[&ProjectSheet]) -> Vec<Option<BuiltSheet>> {
+    pub(super) fn build_some<'s>(&mut self, sheets: &[&'s ProjectSheet]) -> Vec<(&'s ProjectSheet, BuiltSheet)> {
         let Options { lints, compact, .. } = self.options;
         let cx =
             BuildContext { files: &self.disk, caches: self.caches, progress: self.progress, lints, compact: *compact };
@@ -108,31 +101,26 @@ impl Run<'_> {
         for project in sheets.chunk_by(|a, b| a.shares_project_with(b)) {
             let results: Vec<_> = results.by_ref().take(project.len()).collect();
             self.protect_art(&results.iter().filter_map(|(built, _)| built.as_ref()).collect::<Vec<_>>());
-            for (sheet, (built, mut report)) in project.iter().zip(results) {
-                all.push(built.and_then(|built| self.claim(sheet, built, &mut report).ok()));
+            for (&sheet, (built, mut report)) in project.iter().zip(results) {
+                if let Some(mut built) = built
+                    && self.claim(sheet, &mut built, &mut report).is_ok()
+                {
+                    all.push((sheet, built));
+                }
                 self.report.extend_for_sheet(report, sheet.spec.sheet_name());
             }
         }
         all
     }
 
-    fn claim(
-        &mut self,
-        sheet: &ProjectSheet,
-        mut built: BuiltSheet,
-        report: &mut Report,
-    ) -> Result<BuiltSheet, Stopped> {
+    fn claim(&mut self, sheet: &ProjectSheet, built: &mut BuiltSheet, report: &mut Report) -> Result<(), Stopped> {
         let before = report.error_count();
         let files = built.sheet.atlas.files.iter().chain([&built.folder.atlas_name]);
         report.require(self.writers.claim(sheet, &built.folder, files))?;
         self.guard.claim_outputs(&built.folder, &built.sheet.atlas, report);
         report.stop_if_errors_since(before)?;
         built.folder.note_miscased(&built.sheet.atlas.files, &self.disk);
-        Ok(built)
-    }
-
-    pub(super) fn build(&mut self, sheet: &ProjectSheet) -> Result<BuiltSheet, Stopped> {
-        self.build_all(&[sheet]).pop().flatten().ok_or(Stopped)
+        Ok(())
     }
 
     /// The lint that is judged over all the `sheets` of a spec. It keeps silent about files that a sheet which is not
@@ -177,11 +165,6 @@ impl Run<'_> {
             }
         }
     }
-}
-
-/// `None` stands for the nearest spec.
-pub(super) fn paths_or_nearest(paths: &[PathBuf]) -> Vec<Option<&Path>> {
-    if paths.is_empty() { vec![None] } else { paths.iter().map(|path| Some(&**path)).collect() }
 }
 
 impl Writers {

@@ -22,8 +22,7 @@ pub struct SheetStatus {
 pub fn status(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<SheetStatus>, Stopped> {
     let mut all = Vec::new();
     let sheets = run.open_sheets(paths);
-    for (sheet, built) in sheets.iter().zip(run.build_all(&sheets.iter().collect::<Vec<_>>())) {
-        let Some(built) = built else { continue };
+    for (sheet, built) in run.build_all(&sheets) {
         all.push(SheetStatus {
             name: sheet.spec.sheet_name().map(str::to_owned),
             summary: built.summary(),

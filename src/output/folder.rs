@@ -28,8 +28,8 @@ pub struct SheetFolder {
     was_indexed: Option<bool>,
     evidence: Evidence,
     /// The old atlas's `meta.files`. Only this sheet's file names and images under `out` are kept, so an edited atlas
-    /// cannot make us delete other files.
-    listed: Vec<String>,
+    /// cannot make us delete other files. Sorted.
+    pub listed: Vec<String>,
     /// Those of `listed` that are an export's images. Any name will do for these, so their bytes must prove them ours.
     loose: FxHashSet<String>,
     listed_by_folded: OnceLock<FxHashMap<String, String>>,
@@ -133,11 +133,6 @@ impl SheetFolder {
             }
         }
         folders
-    }
-
-    /// The same, with the folders of the last run.
-    pub(super) fn subfolders_with_old<'a>(&'a self, files: &'a [String]) -> BTreeSet<&'a str> {
-        &Self::subfolders_of(files) | &Self::subfolders_of(&self.listed)
     }
 
     pub(super) fn subfolder(&self, folder: &str) -> Arc<Subfolder> {
@@ -250,10 +245,6 @@ impl SheetFolder {
     /// Whether the old atlas says that an earlier run wrote `file`.
     pub fn lists(&self, file: &str) -> bool {
         self.listed.binary_search_by(|listed| listed.as_str().cmp(file)).is_ok()
-    }
-
-    pub fn listed(&self) -> impl Iterator<Item = PathBuf> {
-        self.listed.iter().map(|file| self.path_of(file))
     }
 
     pub fn note_miscased(&mut self, outputs: &[String], files: &dyn Files) {

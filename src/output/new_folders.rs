@@ -21,7 +21,8 @@ pub struct NewFolders {
 impl NewFolders {
     /// Clears what a killed run left in a sheet's folders. It must be done for every sheet before any file is staged.
     pub fn sweep(sheet: &SheetFolder, files: &[String], lock: &FolderLock) {
-        for folder in sheet.subfolders_with_old(files).into_iter().filter(|folder| sheet.is_inside(folder)) {
+        let new_and_old = &SheetFolder::subfolders_of(files) | &SheetFolder::subfolders_of(&sheet.listed);
+        for folder in new_and_old.into_iter().filter(|folder| sheet.is_inside(folder)) {
             lock.sweep(&sheet.subfolder(folder).real);
         }
     }

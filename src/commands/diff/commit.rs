@@ -8,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::revision::Revision;
 use super::stored::StoredSheet;
 use crate::cache::{Cache, key_of};
-use crate::commands::sheets::paths_or_nearest;
 use crate::commands::{Run, exists};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::fs::{DISK, Files, FoundFile, WalkFault};
@@ -24,7 +23,7 @@ pub fn each_pair(
     run: &mut Run<'_>,
     mut compare: impl FnMut(&Path, Option<&str>, [StoredSheet<'static>; 2], &mut Run<'_>),
 ) -> Result<(), Stopped> {
-    let (sheets, is_complete) = run.open_unpicked(&paths_or_nearest(projects));
+    let (sheets, is_complete) = run.open_unpicked(projects);
     let projects: Vec<_> = sheets.chunk_by(ProjectSheet::shares_project_with).collect();
     let projects: Vec<_> = projects.into_iter().map(|sheets| (sheets, FormerSpec::read(&sheets[0], base))).collect();
     let choice = SheetChoice::new(&run.options.sheets);

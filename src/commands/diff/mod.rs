@@ -17,7 +17,7 @@ use crate::codec::png::banded;
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::diff::{Comparison, html, is_html, is_picture, picture};
 use crate::fs::{DISK, Files};
-use crate::project::Project;
+use crate::project;
 use crate::raster::Size;
 use crate::spec::DEFAULT_CELL;
 use stored::StoredSheet;
@@ -79,8 +79,8 @@ pub fn worth_showing<'s, 'a>(sheets: &'s [Comparison<'a>]) -> &'s [Comparison<'a
 
 /// Two named sheets belong to no project. Still, a saved view must not replace a file of the nearest one.
 fn protect_nearest_project(run: &mut Run<'_>) {
-    let Ok(project) = Project::open(None, &run.options.overrides, &run.disk, &mut Report::default()) else { return };
-    for sheet in &project.sheets {
+    let Ok(sheets) = project::open(None, &run.options.overrides, &run.disk, &mut Report::default()) else { return };
+    for sheet in &sheets {
         sheet.protect_inputs(&mut run.guard);
         sheet.protect_outputs(&mut run.guard);
     }

@@ -70,7 +70,7 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft,
         for spec in read_sheets(&text, &path, &run.disk, run.report)? {
             let sheet = ProjectSheet::new(spec, &run.disk, run.report)?;
             sheet.protect_inputs(&mut run.guard);
-            run.build(&sheet)?;
+            run.build_all([&sheet]).pop().ok_or(Stopped)?;
         }
         (text, DraftedFrom::Art { images: scan.images.len(), recolors: recolors::find(&scan.paths, &run.disk) })
     } else {

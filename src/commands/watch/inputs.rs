@@ -15,7 +15,7 @@ use crate::cache::key_of;
 use crate::diagnostic::{Code, Report};
 use crate::fs::{DISK, Files};
 use crate::output::real_path;
-use crate::project::{Project, ProjectSheet};
+use crate::project::{self, ProjectSheet};
 use crate::spec::{PALETTE_FILE, Spec};
 use crate::syntax::name;
 
@@ -74,7 +74,7 @@ struct SheetStamps {
 
 impl NamedInputs {
     pub fn of_path(path: &Path) -> Self {
-        let spec = Project::spec_at(path, &DISK);
+        let spec = project::spec_at(path, &DISK);
         Self { files: [spec.with_file_name(PALETTE_FILE), spec].into(), ..Self::default() }
     }
 

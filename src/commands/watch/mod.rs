@@ -20,7 +20,7 @@ use crate::build::{BuiltSheet, Caches};
 use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::fs::{DISK, Files};
 use crate::progress::Progress;
-use crate::project::{Project, ProjectSheet};
+use crate::project::{self, ProjectSheet};
 use inputs::{InputSnapshot, NamedInputs, Stamps};
 use kept::KeptSheets;
 
@@ -51,8 +51,8 @@ pub fn watch(
     mut on_build: impl FnMut(BuildOutcome<'_>),
     mut on_wait: impl FnMut(Diagnostic),
 ) -> Result<(), Diagnostic> {
-    let path = Project::locate(path, &DISK)?;
-    let mut project = WatchedProject {
+    let path = project::locate(path, &DISK)?;
+    let mut watched = WatchedProject {
         inputs: NamedInputs::of_path(&path),
         path,
         options,
@@ -62,8 +62,8 @@ pub fn watch(
         built_from: None,
     };
     loop {
-        let goes_on = match project.pack_if_changed(watcher, &mut on_build) {
-            Ok(()) => watcher.wait(|| project.snapshot().stamps, project.built_from.as_ref()),
+        let goes_on = match watched.pack_if_changed(watcher, &mut on_build) {
+            Ok(()) => watcher.wait(|| watched.snapshot().stamps, watched.built_from.as_ref()),
             Err(Retry::Now) => true,
             Err(Retry::AfterGit(index)) => checkout::wait_for_git(&index, watcher, &mut on_wait),
         };
@@ -154,13 +154,13 @@ impl WatchedProject<'_> {
     /// Reads the spec again, and packs the sheets that have no kept build. If that fails, `report` says why.
     fn pack(&mut self, snapshot: &mut InputSnapshot, report: &mut Report) -> Result<Attempt, Retry> {
         // Keep the spec's own path. If the spec goes missing, as in a rebase, its folder must not become a plain one.
-        let spec = Project::spec_at(&self.path, &DISK);
+        let spec = project::spec_at(&self.path, &DISK);
         if DISK.has(&spec) {
             self.path = spec;
         }
         let progress = Progress::default();
         let run = &mut Run::new(self.options, &progress, &self.caches, report);
-        let opened = run.open(Some(&self.path)).ok().map(|project| project.sheets);
+        let opened = run.open(Some(&self.path)).ok();
         let (inputs, is_open) = (self.inputs.updated(opened.as_deref(), run.report), opened.is_some());
         if let Some(sheets) = opened {
             self.sheets = sheets;
@@ -213,14 +213,14 @@ fn stage(
     }
     let mut staged = StagedSheets::lock(due, run)?;
     let built = run.build_some(due);
-    for built in built.iter().flatten() {
+    for (_, built) in &built {
         kept.share_sources(&built.sheet.art.sources);
     }
     let mut all = kept.with_builds(sheets);
-    all.extend(due.iter().zip(&built).filter_map(|(&sheet, built)| Some((sheet, built.as_ref()?))));
+    all.extend(built.iter().map(|(sheet, built)| (*sheet, built)));
     all.sort_by_key(|(sheet, _)| sheet.index);
     run.lint_together(&all);
-    let built: Vec<BuiltSheet> = built.into_iter().flatten().collect();
+    let built: Vec<BuiltSheet> = built.into_iter().map(|(_, built)| built).collect();
     staged.add_all(&built, run)?;
     Ok((staged, built))
 }
