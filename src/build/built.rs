@@ -13,12 +13,13 @@ use crate::export;
 use crate::layout::Lock;
 use crate::output::{Guard, SheetFiles, SheetFolder};
 use crate::progress::Progress;
-use crate::project::ProjectSheet;
 use crate::raster::Size;
 
 /// A sheet in a few numbers.
 #[derive(Debug)]
 pub struct Summary {
+    /// Its name, if it is one of a spec's `sheets`.
+    pub name_in_sheets: Option<String>,
     pub atlas: PathBuf,
     pub frames: usize,
     pub placeholders: usize,
@@ -48,22 +49,10 @@ pub struct BuiltSheet {
     pub lock_path: PathBuf,
     /// The lock that the layout started from, or that `--compact` set aside.
     pub old_lock: Option<Lock>,
-    atlas_text: OnceLock<String>,
+    pub(super) atlas_text: OnceLock<String>,
 }
 
 impl BuiltSheet {
-    pub(super) fn new(
-        input: &ProjectSheet,
-        sheet: ArrangedSheet,
-        folder: SheetFolder,
-        exports: Vec<export::TextFile>,
-        images: Vec<export::ImageFile>,
-        old_lock: Option<Lock>,
-    ) -> Self {
-        let (name_in_sheets, lock_path) = (input.spec.sheet_name().map(str::to_owned), input.lock_path());
-        Self { sheet, name_in_sheets, folder, exports, images, lock_path, old_lock, atlas_text: OnceLock::new() }
-    }
-
     /// Marks a diagnostic as being about this sheet.
     pub fn about(&self, diagnostic: Diagnostic) -> Diagnostic {
         diagnostic.for_sheet(self.name_in_sheets.as_deref())
@@ -136,6 +125,7 @@ impl BuiltSheet {
     pub fn summary(&self) -> Summary {
         let ArrangedSheet { art, atlas, layout, .. } = &self.sheet;
         Summary {
+            name_in_sheets: self.name_in_sheets.clone(),
             atlas: self.atlas_path(),
             frames: art.frames.len(),
             placeholders: atlas.placeholders.len(),

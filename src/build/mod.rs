@@ -73,7 +73,9 @@ fn build(input: &ProjectSheet, scan: Scan, cx: &BuildContext<'_>, report: &mut R
     sheet.atlas.files.extend(exports.iter().map(|file| file.name.clone()));
 
     lint::run(spec, &input.exports, &sheet.art, cx.lints, cx.files, report);
-    Ok(BuiltSheet::new(input, sheet, folder, exports, images, arranged.old_lock))
+    let (name_in_sheets, lock_path) = (spec.sheet_name().map(str::to_owned), input.lock_path());
+    let (old_lock, atlas_text) = (arranged.old_lock, Default::default());
+    Ok(BuiltSheet { sheet, name_in_sheets, folder, exports, images, lock_path, old_lock, atlas_text })
 }
 
 /// The work that one build can spare the next. The default one keeps only what a single build reuses.

@@ -222,7 +222,7 @@ impl CheckArgs {
 }
 
 fn describe_checked(sheet: &ExplainedSheet, command: &str, answer: &mut Answer) {
-    let ExplainedSheet { name, checked, diff, saved } = sheet;
+    let ExplainedSheet { checked, diff, saved } = sheet;
     answer.line(headline(&checked.summary));
     if checked.stale.is_empty() {
         answer.line(format!("  {GOOD}up to date{GOOD:#}"));
@@ -240,7 +240,7 @@ fn describe_checked(sheet: &ExplainedSheet, command: &str, answer: &mut Answer) 
             _ => format!("run `{command}`, and commit the result"),
         };
         let annotation = Diagnostic::error(Code::Stale, sentence).in_file(&file.path);
-        answer.annotations.push(annotation.for_sheet(name.as_deref()).with_help(help));
+        answer.annotations.push(annotation.for_sheet(checked.summary.name_in_sheets.as_deref()).with_help(help));
     }
     if let Some(diff) = diff {
         super::diff::describe(diff, answer);
@@ -283,7 +283,7 @@ impl StatusArgs {
         let mut json = StatusJson::default();
         for sheet in &sheets {
             json.add(sheet);
-            if let Some(name) = &sheet.name {
+            if let Some(name) = &sheet.summary.name_in_sheets {
                 json.sheets.entry(name).or_default().add(sheet);
             }
         }

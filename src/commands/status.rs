@@ -9,8 +9,6 @@ use crate::frames::GroupStatus;
 
 #[derive(Debug)]
 pub struct SheetStatus {
-    /// If it is one of the `sheets` of its spec.
-    pub name: Option<String>,
     pub summary: Summary,
     /// The folder that the wanted files belong in.
     pub source: PathBuf,
@@ -24,7 +22,6 @@ pub fn status(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<SheetStatus>, 
     let sheets = run.open_sheets(paths);
     for (sheet, built) in run.build_all(&sheets) {
         all.push(SheetStatus {
-            name: sheet.spec.sheet_name().map(str::to_owned),
             summary: built.summary(),
             source: sheet.spec.settings.source.clone(),
             groups: built.sheet.art.status(),

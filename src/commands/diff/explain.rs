@@ -28,8 +28,6 @@ pub struct Explained {
 }
 
 pub struct ExplainedSheet {
-    /// If it is one of the `sheets` of its spec.
-    pub name: Option<String>,
     pub checked: CheckedSheet,
     /// From the written sheet to the built one, if a file is stale and the written sheet can be read.
     pub diff: Option<Diff>,
@@ -51,10 +49,9 @@ pub fn check_and_explain(
         if report_folder.is_some() {
             sheet.protect_outputs(&mut run.guard);
         }
-        let name = sheet.spec.sheet_name().map(str::to_owned);
         if checked.stale.is_empty() {
             up_to_date.push(built.sheet.name.clone());
-            sheets.push(ExplainedSheet { name, checked, diff: None, saved: Vec::new() });
+            sheets.push(ExplainedSheet { checked, diff: None, saved: Vec::new() });
             return Ok(());
         }
         let title = words::slashed(&built.atlas_path());
@@ -74,7 +71,7 @@ pub fn check_and_explain(
             run.report.require(add_views(std::slice::from_ref(&comparison), views, &mut report_files))?;
             saved = vec![image, html, markdown];
         }
-        sheets.push(ExplainedSheet { name, checked, diff: is_compared.then_some(comparison.diff), saved });
+        sheets.push(ExplainedSheet { checked, diff: is_compared.then_some(comparison.diff), saved });
         Ok(())
     })?;
 
