@@ -209,7 +209,7 @@ fn nearest_spec(files: &dyn Files) -> Result<PathBuf, Diagnostic> {
 
 fn not_found(path: &Path, error: &std::io::Error, files: &dyn Files) -> Diagnostic {
     let siblings = files.names_in(path.parent().unwrap_or(path));
-    let wrong = path.file_name().unwrap_or_default().to_string_lossy();
+    let wrong = name::of_file(path);
     let others = siblings.iter().map(String::as_str).filter(|name| *name != wrong);
     Diagnostic::io("open", path, error).maybe_help(suggest::did_you_mean(&wrong, others))
 }

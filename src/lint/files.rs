@@ -70,7 +70,7 @@ impl Linter<'_> {
             if self.level(Lint::PackedSheet, Some(frame)).is_none() {
                 continue;
             }
-            let image = sources.path(id).file_name().unwrap_or_default().to_string_lossy();
+            let image = name::of_file(sources.path(id));
             let usual = names::atlas(image.split('.').next().unwrap_or_default());
             let others = json_files.iter().take(if json_files.len() <= MOST_JSON_FILES { usize::MAX } else { 0 });
             let atlas = json_files.get(&usual).into_iter().chain(others).find(|&file| {

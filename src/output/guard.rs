@@ -340,7 +340,7 @@ impl Guard {
             let (Some(ignores), Ok(under)) = (self.art_folders.get(folder), real.strip_prefix(folder)) else {
                 continue;
             };
-            let is_hidden = under.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+            let is_hidden = under.iter().any(name::is_hidden);
             let relative = name::nfc(words::slashed(under));
             if !is_hidden && ignores.iter().any(|ignore| !ignore.covers(&relative)) {
                 return true;
@@ -363,7 +363,7 @@ impl SheetFiles<'_> {
 }
 
 fn key_of(path: &Path) -> FileKey {
-    let folded_name = name::folded(&path.file_name().unwrap_or_default().to_string_lossy());
+    let folded_name = name::folded(&name::of_file(path));
     FileKey { real_folder: real_path(path.parent().unwrap_or(path)), folded_name }
 }
 

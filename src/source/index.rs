@@ -119,7 +119,7 @@ impl SourceIndex {
                 let (folder, file) = (name::tidy(path.parent().unwrap_or(path)), path.file_name().unwrap_or_default());
                 sources.json_files.entry(folder).or_default().insert(file.to_string_lossy().into_owned());
             }
-            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+            path.file_name().is_some_and(name::is_hidden)
                 || !spec.ignore.written.is_empty() && spec.ignore.covers(&relative(path))
         };
 

@@ -1,6 +1,7 @@
 //! The rules for names, and for the paths that users type.
 
 use std::cmp::Ordering;
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
@@ -126,6 +127,21 @@ pub fn first_free(name: &str, joint: &str, mut is_free: impl FnMut(&str) -> bool
 
 pub fn invalid(name: &str, what: &str, cause: &str) -> Diagnostic {
     Diagnostic::error(Code::InvalidName, format!("{} cannot be the name of {what}: {cause}", words::quoted(name)))
+}
+
+/// Whether a file or a folder of this name is left out of the art.
+pub fn is_hidden(name: impl AsRef<OsStr>) -> bool {
+    name.as_ref().as_encoded_bytes().starts_with(b".")
+}
+
+/// The last part of a path, as text. Empty if it has none.
+pub fn of_file(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The same without its extension.
+pub fn stem_of_file(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// Joins `folder` and a path that a user wrote, with `/` or `\`, in a file in that folder.

@@ -163,12 +163,8 @@ fn mark_damaged(path: &Path, stale: &mut [StaleFile]) {
 
 /// `sheet-diff.png` and so on, numbered if several sheets have one name.
 fn report_paths(folder: &Path, sheet: &str, taken: &mut FxHashSet<String>) -> [PathBuf; 3] {
-    let (mut stem, mut count) = (format!("{sheet}-diff"), 1);
-    while !taken.insert(name::folded(&stem)) {
-        count += 1;
-        stem = format!("{sheet}-{count}-diff");
-    }
-    ["png", "html", "md"].map(|extension| folder.join(format!("{stem}.{extension}")))
+    let stem = name::first_free(sheet, "-", |stem| taken.insert(name::folded(stem)));
+    ["png", "html", "md"].map(|extension| folder.join(format!("{stem}-diff.{extension}")))
 }
 
 /// Gives the files that will go. `atlases` are the real paths of this run's sheets.

@@ -13,6 +13,7 @@ use crate::diff::ReadFile;
 use crate::fs::Files;
 use crate::import::{ImportedAtlas, ImportedFrame};
 use crate::raster::{Rect, Size};
+use crate::syntax::name;
 
 pub struct ImportedSheet {
     pub atlas: Atlas,
@@ -39,7 +40,7 @@ impl ImportedSheet {
             for frame in page.frames.iter().filter(|frame| !imported.repeats.contains(&frame.name)) {
                 let turn = frame.to_upright;
                 let index = *page_of_turn[usize::from(turn.quarter_turns)].get_or_insert_with(|| {
-                    let mut file = page.image.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                    let mut file = name::of_file(&page.image);
                     if encoded.contains_key(&file) {
                         file = format!("{file} ({})", encoded.len());
                     }

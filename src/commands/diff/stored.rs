@@ -14,7 +14,7 @@ use crate::fs::Files;
 use crate::import::is_flat;
 use crate::limits;
 use crate::raster::Size;
-use crate::syntax::json;
+use crate::syntax::{json, name};
 
 /// An atlas, and the files beside it.
 pub struct StoredSheet<'a> {
@@ -32,14 +32,6 @@ pub struct StoredSheet<'a> {
 fn is_another_tools(path: &Path, files: &dyn Files) -> bool {
     let root = files.read_text(path).ok().and_then(|source| json::parse(&source, &mut Report::default()).ok());
     root.is_some_and(|root| root.get("meta").is_none_or(|meta| meta.get("pages").is_none()))
-}
-
-fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 impl<'a> StoredSheet<'a> {
@@ -96,7 +88,7 @@ impl<'a> StoredSheet<'a> {
 
     /// The sheet that a PNG belongs to. For `sheet.red.png`, it tries `sheet.red.json` and then `sheet.json`.
     pub fn for_image(image: &Path, files: &'a dyn Files, report: &mut Report) -> Result<Option<Self>, Stopped> {
-        let (file, stem) = (file_name(image), stem(image));
+        let (file, stem) = (name::of_file(image), name::stem_of_file(image));
         let sheet = stem.split('.').next().unwrap_or_default();
         let atlases = [&stem, sheet].map(|sheet| image.with_file_name(names::atlas(sheet)));
         for path in atlases.iter().filter(|path| exists(path, files)) {
@@ -129,14 +121,16 @@ impl<'a> StoredSheet<'a> {
             let message = format!("{} has more than the limit of {limit} cells of {cell}", words::path(image));
             return Err(Diagnostic::error(Code::Limit, message).in_file(image).with_help("give a larger `--cell`"));
         }
-        let atlas = atlas_of_cells(&file_name(image), size, cell, known);
+        let atlas = atlas_of_cells(&name::of_file(image), size, cell, known);
         Ok(Self::new(atlas, image, Box::new(move |_| Ok(bytes.clone()))))
     }
 
     /// A copy kept as `old.json` and `old.png` still says `sheet.png`, which by now is the new image.
     fn follow_renaming(&mut self, files: &dyn Files) {
-        let own = stem(&self.path);
-        let Some(listed) = self.atlas.pages.first().map(|page| stem(Path::new(&page.image))) else { return };
+        let own = name::stem_of_file(&self.path);
+        let Some(listed) = self.atlas.pages.first().map(|page| name::stem_of_file(Path::new(&page.image))) else {
+            return;
+        };
         if own == listed || !is_file(&self.path.with_extension("png"), files) {
             return;
         }
@@ -165,7 +159,7 @@ impl<'a> StoredSheet<'a> {
     pub fn find_variants_of(&mut self, other: &Atlas) {
         let [page] = self.atlas.pages.as_mut_slice() else { return };
         if page.size == Size::default() {
-            let sheet = stem(Path::new(&page.image));
+            let sheet = name::stem_of_file(Path::new(&page.image));
             let files = other.variants().map(|name| (name.to_owned(), names::file(&sheet, 0, Some(name), "png")));
             page.variants.extend(files.filter(|(_, file)| (self.read)(file).is_ok()));
         }

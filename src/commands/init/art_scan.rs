@@ -88,8 +88,8 @@ pub fn free_folder(dir: &Path, files: &dyn Files) -> String {
 /// Paths under `root`, sorted. What cannot be listed is reported when the draft is built.
 fn images_in(root: &Path, ignored: &[String], files: &dyn Files) -> Vec<PathBuf> {
     let mut is_skipped = |path: &Path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        name.starts_with('.') || path.parent() == Some(root) && ignored.iter().any(|ignored| *ignored == name)
+        let file = name::of_file(path);
+        name::is_hidden(&file) || path.parent() == Some(root) && ignored.contains(&file)
     };
     let images = files.walk(root, &mut is_skipped).into_iter().flatten().filter(|file| is_image(&file.path));
     let mut paths: Vec<PathBuf> =

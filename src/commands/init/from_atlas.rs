@@ -50,7 +50,7 @@ pub fn draft(
 ) -> Result<TextAndWarnings, Stopped> {
     let root = json::parse(&report.require(files.read_text(path))?, report)?;
     let atlas = keep_what_a_spec_can_say(report.require(read_flat(&root, path))?, &root, report);
-    let name = name::nfc(path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
+    let name = name::nfc(name::stem_of_file(path));
     report.take(name::check_file_name_part(&name, "a sheet").map_err(|error| error.in_file(path)));
     let image = report.take(image_size(&path.with_file_name(&atlas.pages[0].image), files)).flatten();
     report.stop_if_errors_since(0)?;

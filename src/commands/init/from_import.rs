@@ -52,7 +52,7 @@ pub fn draft(
     let anims = playable_anims(&imported, &frames, &mut unkept);
     let out = report.require(relative_folder(spec_path, path, files))?;
 
-    let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let file = name::of_file(path);
     if name::check_file(&file).is_err() {
         unkept.push(format!("the file name {}", words::quoted(&file)));
     }
@@ -164,7 +164,7 @@ fn name_of_image(imported: &ImportedAtlas, atlas: &Path, files: &dyn Files) -> O
 /// A name like the atlas's, which no file beside it starts with.
 fn free_name(atlas: &Path, files: &dyn Files) -> String {
     const MOST_LETTERS: usize = 20;
-    let stem = name::nfc(atlas.file_stem().unwrap_or_default().to_string_lossy().into_owned());
+    let stem = name::nfc(name::stem_of_file(atlas));
     let stem: String =
         stem.chars().take(MOST_LETTERS).map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect();
     let neighbours = files.names_in(atlas.parent().unwrap_or(Path::new("")));

@@ -75,7 +75,7 @@ pub fn draft_frames<'a>(
             name = format!("{stem}{}", extension_of(&old.name));
             unkept.push(format!("the name {shown} ({fault}, so it becomes {})", words::quoted(&name)));
         }
-        if stem.split('/').any(|part| part.starts_with('.')) {
+        if stem.split('/').any(name::is_hidden) {
             let error = name::invalid(&old.name, "a frame", "`pack` ignores a file or folder that starts with a dot");
             report.push(error.at(&old.span).for_frame(&old.name).with_help("rename the frame in the atlas"));
         }

@@ -14,6 +14,7 @@ use crate::diagnostic::Report;
 use crate::fs::Files;
 use crate::progress::Progress;
 use crate::raster::{Image, Rgba};
+use crate::syntax::name;
 
 /// A file or folder with one of these in its name is likely to be the one that was drawn first.
 const BASE_WORDS: [&str; 5] = ["base", "default", "neutral", "original", "plain"];
@@ -79,7 +80,7 @@ impl Recolors {
     /// An image that equals an earlier one, as two steps of a walk may, is no recolour.
     fn among(group: &[(&Path, ImageHashes)]) -> Option<Self> {
         let is_named_base = |path: &Path| {
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+            let stem = name::stem_of_file(path).to_lowercase();
             stem.split(|letter: char| !letter.is_alphabetic()).any(|word| BASE_WORDS.contains(&word))
         };
         let (base, hashes) = group.iter().find(|(path, _)| is_named_base(path)).or(group.first())?;

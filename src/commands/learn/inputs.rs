@@ -63,7 +63,7 @@ impl<'a> BaseAndCopies<'a> {
         let mut is_skipped = |path: &Path| {
             let is_named =
                 |copy: &PathBuf| copy.file_name() == path.file_name() && name::tidy(copy) == name::tidy(path);
-            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+            path.file_name().is_some_and(name::is_hidden)
                 || file_kind(path).is_none() && self.copies.iter().any(is_named)
         };
         let mut images = BTreeSet::new();
@@ -92,13 +92,12 @@ impl<'a> BaseAndCopies<'a> {
         } else {
             copy.parent().filter(|_| copy.file_stem() == self.base.file_stem())
         };
-        let found = match named {
+        name::nfc(match named {
             // `.` and `..` have no name of their own.
-            Some(folder) if folder.file_name().is_none() => self.files.real_path(folder).file_name().map(Into::into),
-            Some(folder) => folder.file_name().map(ToOwned::to_owned),
-            None => copy.file_stem().map(ToOwned::to_owned),
-        };
-        name::nfc(found.unwrap_or_default().to_string_lossy().into_owned())
+            Some(folder) if folder.file_name().is_none() => name::of_file(&self.files.real_path(folder)),
+            Some(folder) => name::of_file(folder),
+            None => name::stem_of_file(copy),
+        })
     }
 }
 

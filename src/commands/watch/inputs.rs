@@ -202,7 +202,7 @@ fn folders_below(folder: &Path, levels: usize) -> impl Iterator<Item = (PathBuf,
     let shown = walk
         .sort_by_file_name()
         .into_iter()
-        .filter_entry(|entry| entry.file_type().is_dir() && !entry.file_name().as_encoded_bytes().starts_with(b"."));
+        .filter_entry(|entry| entry.file_type().is_dir() && !name::is_hidden(entry.file_name()));
     shown.flatten().map(|entry| (name::tidy(entry.path()), entry.depth()))
 }
 
