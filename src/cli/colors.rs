@@ -11,7 +11,7 @@ use super::diff::describe_saved;
 use crate::colors::{ArtColors, ColorUse, Ramp};
 use crate::commands::Options;
 use crate::commands::colors::colors;
-use crate::diagnostic::{Lint, LintLevel, Report, words};
+use crate::diagnostic::{Lint, LintLevel, words};
 use crate::lint::LintFlags;
 use crate::raster::Rgba;
 
@@ -60,13 +60,13 @@ struct RampJson<'a> {
 }
 
 impl ColorsArgs {
-    pub fn run(self, console: &Console, report: &mut Report) -> Answer {
+    pub fn run(self, console: &mut Console) -> Answer {
         // Lints are for the commands that judge a sheet.
         let levels = Lint::ALL.iter().map(|&(_, lint, _)| (lint, LintLevel::Allow)).collect();
         let lints = LintFlags { levels, ..LintFlags::default() };
         let options = Options { lints, sheets: self.sheet, force: self.force, ..Options::default() };
         let image = self.image.as_deref();
-        let found = console.run(&options, report, |run| colors(self.path.as_deref(), image, run).map(Some));
+        let found = console.run(&options, |run| colors(self.path.as_deref(), image, run).map(Some));
         let mut answer = Answer::new(json(found.as_ref().unwrap_or(&ArtColors::default())));
         if let Some(found) = &found {
             describe(found, &mut answer);

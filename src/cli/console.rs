@@ -66,30 +66,25 @@ pub fn slashed<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Vec<String> 
 
 pub struct Console {
     flags: GlobalFlags,
+    /// The problems that [`Console::finish`] shows.
+    pub report: Report,
 }
 
 impl Console {
     pub(super) fn new(flags: GlobalFlags) -> Self {
-        Self { flags }
+        Self { flags, report: Report::default() }
     }
 
     /// Does `work` under a progress bar. If it stops, the report says why and there are no results.
-    pub fn run<T: Default>(
-        &self,
-        options: &Options,
-        report: &mut Report,
-        work: impl FnOnce(&mut Run<'_>) -> Result<T, Stopped>,
-    ) -> T {
-        with_progress_bar(!self.flags.quiet, |progress| {
-            work(&mut Run::new(options, progress, &Caches::default(), report))
-        })
-        .unwrap_or_default()
+    pub fn run<T: Default>(&mut self, options: &Options, work: impl FnOnce(&mut Run<'_>) -> Result<T, Stopped>) -> T {
+        let run = |progress: &Progress| work(&mut Run::new(options, progress, &Caches::default(), &mut self.report));
+        with_progress_bar(!self.flags.quiet, run).unwrap_or_default()
     }
 
-    pub fn finish(&self, answer: Answer, report: Report) -> ExitCode {
-        let is_broken = report.stop_if_broken().is_err();
-        let is_negative = answer.is_negative || report.error_count() > 0;
-        let printed = self.print(answer, &report.into_diagnostics());
+    pub fn finish(self, answer: Answer) -> ExitCode {
+        let is_broken = self.report.stop_if_broken().is_err();
+        let is_negative = answer.is_negative || self.report.error_count() > 0;
+        let printed = self.print(answer, self.report.iter());
         // A reader that has gone, as after `| head`, changes nothing about the answer.
         if let Some(error) = printed.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
             let _ = writeln!(io::stderr(), "error: cannot write the result: {error}");
@@ -105,9 +100,14 @@ impl Console {
         }
     }
 
-    pub fn print(&self, mut answer: Answer, diagnostics: &[Diagnostic]) -> io::Result<()> {
+    pub fn print<'a>(
+        &self,
+        mut answer: Answer,
+        diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+    ) -> io::Result<()> {
+        let all = Vec::from_iter(diagnostics);
         let shown: Vec<&Diagnostic> =
-            diagnostics.iter().filter(|found| !self.flags.quiet || found.level() == Level::Error).collect();
+            all.iter().copied().filter(|found| !self.flags.quiet || found.level() == Level::Error).collect();
         let mut rendered = diagnostics::as_text(&shown);
         if diagnostics::is_github_actions() {
             rendered = diagnostics::without_runner_commands(&rendered);
@@ -117,7 +117,7 @@ impl Console {
         }
         let _ = anstream::stderr().write_all(rendered.as_bytes());
         if self.flags.json {
-            print_json(answer.json, diagnostics)
+            print_json(answer.json, &all)
         } else if !self.flags.quiet || answer.is_negative {
             let mut out = anstream::stdout();
             out.write_all(answer.text.as_bytes()).and_then(|()| out.flush())
@@ -127,7 +127,7 @@ impl Console {
     }
 }
 
-pub fn print_json(mut json: Value, diagnostics: &[Diagnostic]) -> io::Result<()> {
+pub fn print_json(mut json: Value, diagnostics: &[&Diagnostic]) -> io::Result<()> {
     json["diagnostics"] = diagnostics.iter().map(|found| json!(DiagnosticJson::new(found))).collect();
     // The escape keeps the value, and keeps GitHub's runner from finding a command in it.
     writeln!(io::stdout(), "{}", json.to_string().replace("##[", r"#\u0023["))

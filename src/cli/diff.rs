@@ -10,7 +10,7 @@ use super::console::{Answer, BAD, Console, GOOD, NOTABLE, QUIET, STRONG};
 use super::flags::parse_size;
 use crate::commands::Options;
 use crate::commands::diff::{Sides, ViewPaths, diff, worth_showing};
-use crate::diagnostic::{Report, words};
+use crate::diagnostic::words;
 use crate::diff::{Comparison, Diff, Section, SectionItem, Tone, markdown};
 use crate::raster::Size;
 
@@ -79,14 +79,14 @@ struct ChangedFrameJson<'a> {
 }
 
 impl DiffArgs {
-    pub fn run(self, console: &Console, report: &mut Report) -> Answer {
+    pub fn run(self, console: &mut Console) -> Answer {
         let sides = match (&self.old, &self.new) {
             (Some(old), Some(new)) => Sides::Files { old, new, cell: self.cell },
             _ => Sides::Git { projects: &self.project, base: &self.base },
         };
         let views = ViewPaths { image: self.image.as_deref(), html: self.html.as_deref() };
         let options = Options { force: self.force, sheets: self.sheet.clone(), ..Options::default() };
-        let sheets = console.run(&options, report, |run| diff(&sides, views, run));
+        let sheets = console.run(&options, |run| diff(&sides, views, run));
         let is_negative = sheets.iter().any(|sheet| !sheet.diff.is_empty());
         let mut answer = Answer { is_negative, ..Answer::new(json(&sheets)) };
         let shown = worth_showing(&sheets);
@@ -104,7 +104,7 @@ impl DiffArgs {
         if let Some(line) = the_rest {
             answer.line(line);
         }
-        if report.error_count() == 0 {
+        if console.report.error_count() == 0 {
             describe_saved(views.image.into_iter().chain(views.html), &mut answer);
         }
         answer

@@ -8,7 +8,7 @@ use super::console::{Answer, Console, GOOD, NOTABLE, STRONG, WrittenJson, argume
 use crate::commands::Options;
 use crate::commands::init::{Draft, DraftedFrom, Recolors, init};
 use crate::commands::unpack::unpack;
-use crate::diagnostic::{Report, words};
+use crate::diagnostic::words;
 use crate::syntax::name;
 
 /// Draft a bakesheet.json from a folder of art or from an atlas
@@ -29,10 +29,10 @@ pub struct InitArgs {
 }
 
 impl InitArgs {
-    pub fn run(self, console: &Console, report: &mut Report) -> Answer {
+    pub fn run(self, console: &mut Console) -> Answer {
         let (dir, from) = (name::tidy(&self.dir), self.from.as_deref());
         let options = Options { force: self.force, ..Options::default() };
-        let draft = console.run(&options, report, |run| init(&dir, from, run).map(Some));
+        let draft = console.run(&options, |run| init(&dir, from, run).map(Some));
         let Some(draft) = draft else { return Answer::new(WrittenJson { written: Vec::new() }) };
         let mut answer = Answer::new(WrittenJson { written: slashed(&draft.written) });
         describe(&draft, &dir, &mut answer);
@@ -110,9 +110,9 @@ pub struct UnpackArgs {
 }
 
 impl UnpackArgs {
-    pub fn run(self, console: &Console, report: &mut Report) -> Answer {
+    pub fn run(self, console: &mut Console) -> Answer {
         let options = Options { force: self.force, ..Options::default() };
-        let written = console.run(&options, report, |run| unpack(&self.atlas, &self.out, self.variant.as_deref(), run));
+        let written = console.run(&options, |run| unpack(&self.atlas, &self.out, self.variant.as_deref(), run));
         let mut answer = Answer::new(WrittenJson { written: slashed(&written) });
         if !written.is_empty() {
             let (frames, out) = (words::count(written.len(), "frame"), words::path(&self.out));

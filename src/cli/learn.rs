@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::console::{Answer, Console};
 use crate::commands::Options;
 use crate::commands::learn::{LearnedVariant, Stray, learn};
-use crate::diagnostic::{Report, words};
+use crate::diagnostic::words;
 
 /// Print the palette that turns a drawing into its recoloured copies
 #[derive(Args)]
@@ -37,8 +37,8 @@ struct StrayJson<'a> {
 }
 
 impl LearnArgs {
-    pub fn run(self, console: &Console, report: &mut Report) -> Answer {
-        let variants = console.run(&Options::default(), report, |run| learn(&self.base, &self.copies, run));
+    pub fn run(self, console: &mut Console) -> Answer {
+        let variants = console.run(&Options::default(), |run| learn(&self.base, &self.copies, run));
         let swaps: Value = variants.iter().map(|variant| (variant.name.clone(), swap(variant))).collect();
         let palette = json!({ "variants": swaps });
         let mut strays = Vec::new();

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::diagnostic::{Code, Diagnostic};
 use console::{Answer, Console};
 
 const EXAMPLES: &str = "\
@@ -75,28 +75,27 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return show_usage(&error),
     };
-    let console = Console::new(cli.global);
-    let mut report = Report::default();
+    let mut console = Console::new(cli.global);
     if let Err(error) = start_threads(cli.global.jobs) {
-        report.push(error);
-        return console.finish(Answer::default(), report);
+        console.report.push(error);
+        return console.finish(Answer::default());
     }
     let answer = match cli.command {
-        Command::Pack(args) => args.run(&console, &mut report),
-        Command::Check(args) => args.run(&console, &mut report),
-        Command::Status(args) => args.run(&console, &mut report),
-        Command::Diff(args) => args.run(&console, &mut report),
-        Command::Watch(args) => args.run(&console, &mut report),
-        Command::Preview(args) => args.run(&console, &mut report),
-        Command::Init(args) => args.run(&console, &mut report),
-        Command::Unpack(args) => args.run(&console, &mut report),
-        Command::Colors(args) => args.run(&console, &mut report),
-        Command::Learn(args) => args.run(&console, &mut report),
+        Command::Pack(args) => args.run(&mut console),
+        Command::Check(args) => args.run(&mut console),
+        Command::Status(args) => args.run(&mut console),
+        Command::Diff(args) => args.run(&mut console),
+        Command::Watch(args) => args.run(&mut console),
+        Command::Preview(args) => args.run(&mut console),
+        Command::Init(args) => args.run(&mut console),
+        Command::Unpack(args) => args.run(&mut console),
+        Command::Colors(args) => args.run(&mut console),
+        Command::Learn(args) => args.run(&mut console),
         Command::Schema(args) => args.run(),
         Command::Completions(args) => args.run(),
         Command::Man(args) => args.run(),
     };
-    console.finish(answer, report)
+    console.finish(answer)
 }
 
 /// Shows help, the version or a usage error.
@@ -109,7 +108,7 @@ fn show_usage(error: &clap::Error) -> ExitCode {
         let text = error.to_string();
         let first_paragraph: Vec<&str> = text.lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
         let message = first_paragraph.join(" ").replacen("error: ", "", 1);
-        let _ = console::print_json(Answer::default().json, &[Diagnostic::error(Code::Usage, message)]);
+        let _ = console::print_json(Answer::default().json, &[&Diagnostic::error(Code::Usage, message)]);
     }
     ExitCode::from(2)
 }

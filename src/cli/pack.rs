@@ -14,7 +14,7 @@ use crate::commands::diff::{ExplainedSheet, advice, check_and_explain};
 use crate::commands::pack::{PackedSheet, Surprises, pack};
 use crate::commands::status::{SheetStatus, status};
 use crate::commands::{FEW_SHEETS, Options};
-use crate::diagnostic::{Code, Diagnostic, Report, words};
+use crate::diagnostic::{Code, Diagnostic, words};
 use crate::syntax::text::LFS_HELP;
 
 /// Build the sheets and write those that have changed
@@ -45,9 +45,9 @@ struct PackJson {
 }
 
 impl PackArgs {
-    pub fn run(self, console: &Console, report: &mut Report) -> Answer {
+    pub fn run(self, console: &mut Console) -> Answer {
         let options = Options { compact: self.compact, force: self.force, ..self.flags.into_options() };
-        answer(&console.run(&options, report, |run| pack(&self.paths, run)))
+        answer(&console.run(&options, |run| pack(&self.paths, run)))
     }
 }
 
@@ -179,11 +179,11 @@ struct CheckJson {
 }
 
 impl CheckArgs {
-    pub fn run(self, console: &Console, report: &mut Report) -> Answer {
+    pub fn run(self, console: &mut Console) -> Answer {
         let command = self.pack_command();
         let options = Options { force: self.force, ..self.flags.into_options() };
         let explained =
-            console.run(&options, report, |run| check_and_explain(&self.paths, &command, self.report.as_deref(), run));
+            console.run(&options, |run| check_and_explain(&self.paths, &command, self.report.as_deref(), run));
         let sheets = &explained.sheets;
         let advice = advice(&command, &sheets.iter().map(|sheet| &sheet.checked).collect::<Vec<_>>());
         let stale = slashed(sheets.iter().flat_map(|sheet| &sheet.checked.stale).map(|file| &file.path));
@@ -278,8 +278,8 @@ impl<'a> StatusJson<'a> {
 }
 
 impl StatusArgs {
-    pub fn run(self, console: &Console, report: &mut Report) -> Answer {
-        let sheets = console.run(&self.flags.into_options(), report, |run| status(&self.paths, run));
+    pub fn run(self, console: &mut Console) -> Answer {
+        let sheets = console.run(&self.flags.into_options(), |run| status(&self.paths, run));
         let mut json = StatusJson::default();
         for sheet in &sheets {
             json.add(sheet);

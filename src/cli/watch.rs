@@ -12,7 +12,7 @@ use crate::commands::Options;
 use crate::commands::preview::preview;
 use crate::commands::serve::Server;
 use crate::commands::watch::{BuildOutcome, InputWatcher, watch};
-use crate::diagnostic::{Diagnostic, Report, words};
+use crate::diagnostic::{Diagnostic, words};
 
 /// Pack, and pack again whenever the art, the spec or the palette is saved
 #[derive(Args)]
@@ -43,8 +43,8 @@ struct ServerJson<'a> {
 }
 
 impl WatchArgs {
-    pub fn run(self, console: &Console, report: &mut Report) -> Answer {
-        let Ok(server) = report.require(self.serve.then(|| Server::start(self.port)).transpose()) else {
+    pub fn run(self, console: &mut Console) -> Answer {
+        let Ok(server) = console.report.require(self.serve.then(|| Server::start(self.port)).transpose()) else {
             return Answer::default();
         };
         if let Some(Server { url, .. }) = &server {
@@ -61,7 +61,8 @@ impl WatchArgs {
             }
         };
         let warn = |warning: Diagnostic| console.warn(&warning);
-        report.take(watch(self.path.as_deref(), &self.flags.into_options(), &mut watcher, show, warn));
+        let watched = watch(self.path.as_deref(), &self.flags.into_options(), &mut watcher, show, warn);
+        console.report.take(watched);
         super::pack::answer(&[])
     }
 }
@@ -110,9 +111,9 @@ pub struct PreviewArgs {
 }
 
 impl PreviewArgs {
-    pub fn run(self, console: &Console, report: &mut Report) -> Answer {
+    pub fn run(self, console: &mut Console) -> Answer {
         let options = Options { force: self.force, ..self.flags.into_options() };
-        let summaries = console.run(&options, report, |run| preview(self.path.as_deref(), &self.html, run).map(Some));
+        let summaries = console.run(&options, |run| preview(self.path.as_deref(), &self.html, run).map(Some));
         let Some(summaries) = summaries else { return Answer::new(WrittenJson { written: Vec::new() }) };
         let mut answer = Answer::new(WrittenJson { written: slashed([&self.html]) });
         for summary in &summaries {
