@@ -2,29 +2,21 @@
 //!
 //! Our atlas has no rotated frames. So those lie on a further page, which is their own page turned upright.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use indexmap::IndexMap;
 
+use super::stored::StoredSheet;
 use crate::atlas::{Atlas, AtlasFrame, Page};
 use crate::codec::png::banded;
-use crate::diagnostic::{Diagnostic, Report, Stopped};
-use crate::diff::ReadFile;
+use crate::diagnostic::{Report, Stopped};
 use crate::fs::Files;
 use crate::import::{ImportedAtlas, ImportedFrame};
 use crate::raster::{Rect, Size};
 use crate::syntax::name;
 
-pub struct ImportedSheet {
-    pub atlas: Atlas,
-    /// The files that the pages were read from.
-    pub images: Vec<PathBuf>,
-    pub has_turned_pages: bool,
-    pub read: ReadFile<'static>,
-}
-
-impl ImportedSheet {
-    pub fn open(path: &Path, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
+impl StoredSheet<'_> {
+    pub(super) fn open_imported(path: &Path, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
         let errors = report.error_count();
         let mut imported = ImportedAtlas::read(path, files, report)?;
         follow_renaming(&mut imported, path, files);
@@ -57,14 +49,12 @@ impl ImportedSheet {
                 atlas.frames.insert(name, upright(frame, index, image.size()));
             }
         }
-        let read = move |file: &str| {
-            let missing = || Diagnostic::io("read", Path::new(file), &std::io::ErrorKind::NotFound.into());
-            encoded.get(file).cloned().ok_or_else(missing)
-        };
+        let mut stored = Self::in_memory(atlas, path, encoded);
         let mut frames = imported.pages.iter().flat_map(|page| &page.frames);
-        let has_turned_pages = frames.any(|frame| frame.to_upright.quarter_turns != 0);
-        let images = imported.pages.into_iter().map(|page| page.image).chain(imported.other_files).collect();
-        Ok(Self { atlas, images, has_turned_pages, read: Box::new(read) })
+        stored.has_turned_pages = frames.any(|frame| frame.to_upright.quarter_turns != 0);
+        stored.imported_images =
+            imported.pages.into_iter().map(|page| page.image).chain(imported.other_files).collect();
+        Ok(stored)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::imported::ImportedSheet;
+use indexmap::IndexMap;
+
 use super::revision::Revision;
 use crate::atlas::{Atlas, Page, names};
 use crate::codec::file::damaged;
@@ -23,8 +24,8 @@ pub struct StoredSheet<'a> {
     pub named_variant: Option<String>,
     path: PathBuf,
     /// The images of another tool's atlas, which may be in any folder.
-    imported_images: Vec<PathBuf>,
-    has_turned_pages: bool,
+    pub(super) imported_images: Vec<PathBuf>,
+    pub(super) has_turned_pages: bool,
     read: ReadFile<'a>,
 }
 
@@ -46,10 +47,15 @@ impl<'a> StoredSheet<'a> {
         }
     }
 
+    /// `images` has the bytes of each file that `atlas` lists.
+    pub(super) fn in_memory(atlas: Atlas, path: &Path, images: IndexMap<String, Vec<u8>>) -> Self {
+        let missing = |file: &str| Diagnostic::io("read", Path::new(file), &std::io::ErrorKind::NotFound.into());
+        Self::new(atlas, path, Box::new(move |file| images.get(file).cloned().ok_or_else(|| missing(file))))
+    }
+
     /// The side of a diff on which the sheet does not exist.
     pub fn empty() -> Self {
-        let read = |file: &str| Err(Diagnostic::io("read", Path::new(file), &std::io::ErrorKind::NotFound.into()));
-        Self::new(Atlas::default(), Path::new(""), Box::new(read))
+        Self::in_memory(Atlas::default(), Path::new(""), IndexMap::new())
     }
 
     /// Opens any atlas that `unpack` reads.
@@ -60,8 +66,7 @@ impl<'a> StoredSheet<'a> {
             report.extend(faults.into_diagnostics());
             return ours;
         }
-        let ImportedSheet { atlas, images, has_turned_pages, read } = ImportedSheet::open(path, files, report)?;
-        Ok(Self { imported_images: images, has_turned_pages, ..Self::new(atlas, path, read) })
+        Self::open_imported(path, files, report)
     }
 
     fn open_ours(path: &Path, files: &'a dyn Files, report: &mut Report) -> Result<Self, Stopped> {
@@ -122,7 +127,7 @@ impl<'a> StoredSheet<'a> {
             return Err(Diagnostic::error(Code::Limit, message).in_file(image).with_help("give a larger `--cell`"));
         }
         let atlas = atlas_of_cells(&name::of_file(image), size, cell, known);
-        Ok(Self::new(atlas, image, Box::new(move |_| Ok(bytes.clone()))))
+        Ok(Self::in_memory(atlas, image, IndexMap::from([(name::of_file(image), bytes)])))
     }
 
     /// A copy kept as `old.json` and `old.png` still says `sheet.png`, which by now is the new image.
