@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Run;
 use crate::diagnostic::Stopped;
 use crate::fs::Files;
-use crate::output::{FolderLock, SavedFile, Transaction};
+use crate::output::{FolderLock, SavedFile, Transaction, real_path};
 
 #[derive(Default)]
 pub struct ReportFiles {
@@ -38,8 +38,8 @@ impl ReportFiles {
         let warnings = run.report.require(run.guard.check_saved(&self.files))?;
         run.report.extend(warnings);
         for file in &mut self.files {
-            if self.follows_links {
-                file.follow_link();
+            if self.follows_links && file.path.is_symlink() {
+                file.path = real_path(&file.path);
             }
         }
         let folders = self.files.iter().map(|file| &file.path).chain(&self.to_remove).filter_map(|path| path.parent());

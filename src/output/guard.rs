@@ -3,6 +3,7 @@
 //! An input is never replaced. Any other existing file is replaced only if it is known to be bakesheet's own, if
 //! nothing is lost with it, or with `--force`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -11,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::migration::{is_flat_atlas, old_sheet_files};
 use super::{SheetFolder, read, real_path};
 use crate::atlas::Atlas;
-use crate::codec::file::rank_of;
+use crate::codec::file::is_image;
 use crate::diagnostic::{Code, Diagnostic, Level, Report, words};
 use crate::spec::{FILE_NAME, PALETTE_FILE, Spec};
 use crate::syntax::{Globs, name};
@@ -60,14 +61,6 @@ pub struct SavedFile {
     pub is_same_kind: fn(&[u8]) -> bool,
 }
 
-impl SavedFile {
-    pub fn follow_link(&mut self) {
-        if self.path.is_symlink() {
-            self.path = real_path(&self.path);
-        }
-    }
-}
-
 impl Guard {
     pub fn new(force: bool) -> Self {
         Self { force, ..Self::default() }
@@ -108,15 +101,11 @@ impl Guard {
         self.outputs.get(&key_in(folder, file)).is_some_and(|output| last_part(output) == last_part(file))
     }
 
-    /// Notes that `origin`, a spec or a plain folder, writes `atlas`. False if it was already noted.
-    pub fn claim_sheet(&mut self, atlas: &Path, origin: &Path) -> Result<bool, Diagnostic> {
-        let key = key_of(atlas);
-        let Some(first) = self.sheets.get(&key) else {
-            self.sheets.insert(key, origin.to_owned());
-            return Ok(true);
-        };
-        if real_path(first) == real_path(origin) {
-            return Ok(false);
+    /// Notes that `origin`, a spec or a plain folder, writes `atlas`.
+    pub fn claim_sheet(&mut self, atlas: &Path, origin: &Path) -> Result<(), Diagnostic> {
+        let first = self.sheets.entry(key_of(atlas)).or_insert_with(|| origin.to_owned());
+        if first == origin || real_path(first) == real_path(origin) {
+            return Ok(());
         }
         let (one, other) = (words::path(first), words::path(origin));
         let message = format!("{one} and {other} would both write {}", words::path(atlas));
@@ -262,7 +251,7 @@ impl Guard {
             if !real.is_file() || read(&real).is_some_and(|old| old.is_empty() || old == *bytes || is_same_kind(&old)) {
                 continue;
             }
-            if rank_of(&real).is_some() && real.ancestors().any(|folder| self.art_folders.contains_key(folder)) {
+            if is_image(&real) && real.ancestors().any(|folder| self.art_folders.contains_key(folder)) {
                 return Err(refuse("would replace an image among the art", "choose another name"));
             }
             foreign.push(path.clone());
@@ -286,10 +275,7 @@ impl Guard {
     /// For `unpack`, which replaces nothing without `--force`. `frames` are pairs of a path under `out` and a name.
     pub fn check_unpacked(&self, out: &Path, frames: &[(&str, &str)], report: &mut Report) {
         let real_out = real_path(out);
-        let mut folders: Vec<&str> =
-            frames.iter().filter_map(|(file, _)| file.rsplit_once('/').map(|(folder, _)| folder)).collect();
-        folders.sort_unstable();
-        folders.dedup();
+        let folders: BTreeSet<&str> = frames.iter().filter_map(|(file, _)| Some(file.rsplit_once('/')?.0)).collect();
         for folder in folders.iter().map(|folder| out.join(folder)) {
             if !real_path(&folder).starts_with(&real_out) {
                 let message = format!("{} leads out of {} through a link", words::path(&folder), words::path(out));
@@ -333,7 +319,7 @@ impl Guard {
 
     /// Whether some project would take an image at this real path for its art.
     fn is_scanned_for_art(&self, real: &Path) -> bool {
-        if rank_of(real).is_none() {
+        if !is_image(real) {
             return false;
         }
         for folder in real.ancestors() {
