@@ -59,10 +59,9 @@ pub fn escape(name: &str) -> String {
     name.chars().map(|c| if "\\{},*".contains(c) { format!("\\{c}") } else { c.to_string() }).collect()
 }
 
-impl FoldedNames<'_> {
-    pub fn pattern(&self) -> String {
-        self.parts.iter().map(|values| choice(values)).collect()
-    }
+/// The text of each pattern that [`fold`] finds.
+pub fn patterns<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    fold(names).iter().map(|folded| folded.parts.iter().map(|values| choice(values)).collect()).collect()
 }
 
 /// The pattern for each of `values` in turn.
@@ -113,7 +112,7 @@ mod tests {
     use crate::syntax::{NameBudget, NamePatternReader, Node, PatternVarValues, Value, Vars};
 
     fn patterns(names: &[String]) -> Vec<String> {
-        fold(names.iter().map(String::as_str)).iter().map(FoldedNames::pattern).collect()
+        super::patterns(names.iter().map(String::as_str))
     }
 
     fn expand(pattern: &str) -> Vec<String> {

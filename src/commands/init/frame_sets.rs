@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::fold::{FoldedNames, escape, fold, split_last};
+use super::fold::{escape, patterns, split_last};
 use super::spec_text::{VarTable, option, quoted, wrapped};
 use crate::atlas::AtlasAnim;
 use crate::spec::TileKind;
@@ -57,9 +57,8 @@ fn template(name: &[&str], anim: &AtlasAnim, at: usize) -> Option<(String, Atlas
 /// One member of `anims`, with `var` in each hole.
 fn anim_line(name: &str, anim: &AtlasAnim, var: &str) -> String {
     let filled = |pattern: String| quoted(&pattern.replace(HOLE, var));
-    let mut patterns =
-        fold(anim.frames.iter().map(String::as_str)).iter().map(FoldedNames::pattern).map(filled).collect::<Vec<_>>();
-    let frames = if patterns.len() == 1 { patterns.remove(0) } else { row(patterns) };
+    let mut steps: Vec<String> = patterns(anim.frames.iter().map(String::as_str)).into_iter().map(filled).collect();
+    let frames = if steps.len() == 1 { steps.remove(0) } else { row(steps) };
     let mut events: IndexMap<&str, Vec<usize>> = IndexMap::new();
     for event in &anim.events {
         events.entry(&event.name).or_default().push(event.step);
@@ -71,11 +70,8 @@ fn anim_line(name: &str, anim: &AtlasAnim, var: &str) -> String {
         (!events.is_empty()).then(|| option("events", events)),
         anim.data.as_ref().map(|data| option("data", data)),
     ];
-    format!(
-        "{}: {{ \"frames\": {frames}{} }},",
-        filled(escape(name)),
-        options.into_iter().flatten().collect::<String>()
-    )
+    let options: String = options.into_iter().flatten().collect();
+    format!("{}: {{ \"frames\": {frames}{options} }},", filled(escape(name)))
 }
 
 type Tiles = IndexMap<String, String>;

@@ -4,11 +4,11 @@ use std::path::{Component, Path, PathBuf};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::fold::{FoldedNames, escape, fold};
+use super::fold::{escape, fold, patterns};
 use super::frame_sets::{anim_lines, autotile_lines};
 use super::grid::{FoundGrid, most_common, write_max_size};
 use super::import_entries::{GUIDES, kept_geometry, options_for};
-use super::spec_text::{self, SpecText, VarTable, can_be_data, quoted};
+use super::spec_text::{self, SpecText, VarTable, can_be_data, can_be_label, quoted};
 use super::{TextAndWarnings, cannot_describe, differences, read_faultless_draft};
 use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
 use crate::codec::file::damaged;
@@ -131,11 +131,6 @@ pub fn relative_folder(spec: &Path, atlas: &Path, files: &dyn Files) -> Result<S
     })
 }
 
-/// Whether a spec can give an animation, a tile, a box or an event exactly this name.
-pub fn can_be_label(text: &str) -> bool {
-    name::check_label(text, "").is_ok() && name::nfc(text.to_owned()) == text
-}
-
 impl OldSheet<'_> {
     /// Tries the atlas's own order, then the sheet's, then the sheet's with its empty cells filled.
     fn best_attempt(&self) -> Result<Attempt, Diagnostic> {
@@ -236,19 +231,17 @@ impl OldSheet<'_> {
             let suffix = if options.ends_with(GUIDES) { ".9" } else { "" };
             if !extension.is_empty() {
                 // `unpack` writes the frame `a.png` as `a.png`, but `pack` would look for `a.png.png`.
-                let stem = vars.add(fold(stems).iter().map(FoldedNames::pattern).collect(), "file");
+                let stem = vars.add(patterns(stems), "file");
                 let name = quoted(&format!("{stem}{}", escape(extension)));
                 lines.push(format!("{{ \"name\": {name}, \"from\": \"{stem}{suffix}.png\"{options} }},"));
                 continue;
             }
             let names = vars.patterns(&fold(stems)).into_iter().map(|pattern| quoted(&(pattern + suffix)));
-            if !is_original {
+            if *is_original {
+                lines.extend(spec_text::name_entries(names, options));
+            } else {
                 let note = "// Empty in the old sheet; keeps later frames in place.";
                 lines.extend(names.map(|name| format!("{name}, {note}")));
-            } else if options.is_empty() {
-                lines.extend(spec_text::wrapped(names));
-            } else {
-                lines.extend(names.map(|name| format!("{{ \"name\": {name}{options} }},")));
             }
         }
         lines

@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::differences::warning;
 use super::frame_sets::anim_lines;
-use super::from_atlas::{can_be_label, relative_folder};
+use super::from_atlas::relative_folder;
 use super::import_entries::{DraftFrame, draft_frames, glob_lines, listed_lines};
-use super::spec_text::{SpecText, VarTable, quoted};
+use super::spec_text::{SpecText, VarTable, can_be_label, quoted};
 use super::{TextAndWarnings, cannot_describe, read_faultless_draft};
 use crate::atlas::{AtlasAnim, names};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};

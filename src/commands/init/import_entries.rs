@@ -3,9 +3,8 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::fold::{FoldedNames, escape, fold};
-use super::from_atlas::can_be_label;
-use super::spec_text::{VarTable, can_be_data, option, quoted, wrapped};
+use super::fold::{escape, fold, patterns};
+use super::spec_text::{VarTable, can_be_data, can_be_label, name_entries, option, quoted};
 use crate::diagnostic::{Level, Report, words};
 use crate::geometry::FrameGeometry;
 use crate::geometry::guides::without_suffix;
@@ -172,20 +171,16 @@ pub fn listed_lines<'a>(frames: impl IntoIterator<Item = &'a DraftFrame<'a>>, va
     for run in frames.chunk_by(|one, next| kind(one).0.is_some() && kind(one) == kind(next)) {
         let (extension, has_guides, options) = kind(run[0]);
         let options = if has_guides { format!("{GUIDES}{options}") } else { options.clone() };
-        let stems = fold(run.iter().map(|frame| frame.stem.as_str()));
+        let stems = run.iter().map(|frame| frame.stem.as_str());
         if extension == Some("") {
             let suffix = if has_guides { ".9" } else { "" };
-            let names = vars.patterns(&stems).into_iter().map(|pattern| quoted(&format!("{pattern}{suffix}")));
-            if options.is_empty() {
-                lines.extend(wrapped(names));
-            } else {
-                lines.extend(names.map(|name| format!("{{ \"name\": {name}{options} }},")));
-            }
+            let names = vars.patterns(&fold(stems)).into_iter().map(|pattern| quoted(&format!("{pattern}{suffix}")));
+            lines.extend(name_entries(names, &options));
             continue;
         }
         let stem = match run {
             [only] => escape(&only.stem),
-            _ => vars.add(stems.iter().map(FoldedNames::pattern).collect(), "file"),
+            _ => vars.add(patterns(stems), "file"),
         };
         let name = extension.map_or_else(|| run[0].own_pattern(), |extension| format!("{stem}{}", escape(extension)));
         let (name, from) = (quoted(&name), quoted(&format!("{stem}{}", ending(has_guides))));

@@ -8,8 +8,8 @@ use super::fold::{FoldedNames, choice, is_number, options};
 use crate::diagnostic::words;
 use crate::raster::Size;
 use crate::spec::DEFAULT_NAME;
-use crate::syntax::json;
 use crate::syntax::json_lines::{self, Spacing, per_axis, row};
+use crate::syntax::{json, name};
 
 const LINE_WIDTH: usize = 100;
 
@@ -65,6 +65,11 @@ pub fn option(key: &str, value: impl Serialize) -> String {
     format!(", \"{key}\": {}", &list["[".len()..list.len() - "]\n".len()])
 }
 
+/// Whether a spec can give an animation, a tile, a box or an event exactly this name.
+pub fn can_be_label(text: &str) -> bool {
+    name::check_label(text, "").is_ok() && name::nfc(text.to_owned()) == text
+}
+
 /// Whether a draft can give exactly this `data`. In a spec, `null` is no data, and `"{kind}"` may be a var's value.
 pub fn can_be_data(data: &Value) -> bool {
     let text = data.to_string();
@@ -73,6 +78,15 @@ pub fn can_be_data(data: &Value) -> bool {
 
 pub fn size(size: Size) -> String {
     per_axis(size.w, size.h)
+}
+
+/// Entries for frames whose files have their names. `names` are JSON, and each of the `options` follows a comma.
+pub fn name_entries(names: impl Iterator<Item = String>, options: &str) -> Vec<String> {
+    if options.is_empty() {
+        wrapped(names)
+    } else {
+        names.map(|name| format!("{{ \"name\": {name}{options} }},")).collect()
+    }
 }
 
 /// Items with their commas, as many to a line as fit.
