@@ -190,14 +190,9 @@ pub fn deflate(bytes: &[u8]) {
             *to = from;
         }
     });
-    assert!(
-        Band::adopt(
-            &Band::by_pixel(&scanlines, scanlines.len() / rows, [Purpose::Page, Purpose::SingleImage][rows % 2])
-                .deflated,
-            &scanlines
-        )
-        .is_some()
-    );
+    let purpose = [Purpose::Page, Purpose::SingleImage][rows % 2];
+    let band = Band::by_pixel(&scanlines, scanlines.len() / rows, purpose);
+    assert!(Band::adopt(&band.deflated, &scanlines).is_some());
 }
 
 /// The choices that make a small project. Its teams are spliced, and compared with a plain swap.

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -33,21 +32,21 @@ fn scan_project(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<Scan> {
     let folders: Vec<SheetFolder> = places.par_iter().map(SheetPlace::folder).collect();
 
     let keys: Vec<u128> = sheets.iter().map(|sheet| SourceIndex::scan_key(&sheet.spec)).collect();
-    let mut readers: IndexMap<u128, Vec<&ProjectSheet>> = IndexMap::new();
+    let mut readers: FxHashMap<u128, Vec<&ProjectSheet>> = FxHashMap::default();
     for (&key, &sheet) in keys.iter().zip(sheets) {
         readers.entry(key).or_default().push(sheet);
     }
     let outputs = ProjectOutputs::new(places, &folders);
-    let scan = |readers: &Vec<&ProjectSheet>| {
+    let scan = |readers: &[&ProjectSheet]| {
         let mut report = Report::default();
         let sources = SourceIndex::scan(&readers[0].spec, &outputs, files, &mut report);
         (sources.map(|sources| Arc::new(sources.shared_by(readers.len()))), report.into_diagnostics())
     };
-    let scans: Vec<_> = readers.values().collect::<Vec<_>>().into_par_iter().map(scan).collect();
+    let scans: FxHashMap<u128, _> = readers.par_iter().map(|(&key, readers)| (key, scan(readers))).collect();
 
     let mut folders: Vec<Option<SheetFolder>> = folders.into_iter().map(Some).collect();
     let scan_of = |(key, sheet): (&u128, &&ProjectSheet)| {
-        let (sources, faults) = scans[readers.get_index_of(key).unwrap_or_default()].clone();
+        let (sources, faults) = scans[key].clone();
         Scan { folder: folders[sheet.index].take().unwrap_or_else(|| sheet.folder()), sources, faults }
     };
     keys.iter().zip(sheets).map(scan_of).collect()

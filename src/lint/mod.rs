@@ -7,7 +7,7 @@ mod geometry;
 mod seams;
 mod unused;
 
-pub use unused::unused_by_all;
+pub use unused::{unused_by_all, used_by};
 
 use crate::diagnostic::{Code, Diagnostic, Level, Lint, LintLevel, LintLevels, Report, words};
 use crate::export::ExportEntry;

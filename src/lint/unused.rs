@@ -85,7 +85,7 @@ impl<'a> ArtFolder<'a> {
 }
 
 /// A PNG that was exported beside its Aseprite file is common, so a hidden file counts as used.
-pub(super) fn used_by(art: &FramesAndAnims) -> impl Iterator<Item = FileId> {
+pub fn used_by(art: &FramesAndAnims) -> impl Iterator<Item = FileId> {
     art.usage.used().chain(art.hidden_files.iter().map(|hidden| hidden.file))
 }
 

@@ -11,6 +11,7 @@ use super::inputs::{InputSnapshot, Stamp};
 use crate::build::BuiltSheet;
 use crate::cache::{Builds, key_of};
 use crate::diagnostic::{Code, Diagnostic, Lint, Report};
+use crate::lint;
 use crate::project::ProjectSheet;
 use crate::source::{SourceFile, SourceIndex};
 
@@ -81,7 +82,7 @@ impl KeptSheets {
         report: &Report,
     ) {
         let (sheet, art) = (&sheets[index], &built.sheet.art);
-        let read = art.usage.used().chain(art.hidden_files.iter().map(|hidden| hidden.file));
+        let read = lint::used_by(art);
         let images = (sheets.len() > 1).then(|| read.map(|file| art.sources.path(file).to_owned()).collect());
         // Each build judges `unused-source` anew, over all the sheets.
         let is_own = |found: &&Diagnostic| {
