@@ -107,7 +107,6 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 
-    use super::*;
     use crate::diagnostic::Span;
     use crate::syntax::{NameBudget, NamePatternReader, Node, PatternVarValues, Value, Vars};
 
