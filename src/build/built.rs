@@ -11,7 +11,7 @@ use crate::bake::ArrangedSheet;
 use crate::diagnostic::Diagnostic;
 use crate::export;
 use crate::layout::Lock;
-use crate::output::{Guard, SheetFiles, SheetFolder};
+use crate::output::{Guard, SheetFolder};
 use crate::progress::Progress;
 use crate::raster::Size;
 
@@ -88,8 +88,7 @@ impl BuiltSheet {
             Some(image) => image.content.is_held_by(&self.sheet, bytes),
             None => self.sheet.has_pixels(file, bytes),
         };
-        let (folder, atlas) = (&self.folder, &self.sheet.atlas);
-        guard.foreign_files(&SheetFiles { folder, atlas, text_of: &text_of, has_pixels: &has_pixels })
+        guard.foreign_files(&self.folder, &self.sheet.atlas, text_of, has_pixels)
     }
 
     /// Runs `work` on the exports' images in parallel. The results are in order.

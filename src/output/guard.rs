@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::migration::{is_flat_atlas, old_sheet_files};
-use super::{SheetFolder, read, real_path};
+use super::{SheetFolder, is_same_text, read, real_path};
 use crate::atlas::Atlas;
 use crate::codec::file::is_image;
 use crate::diagnostic::{Code, Diagnostic, Level, Report, words};
@@ -41,16 +41,6 @@ pub struct Guard {
     outputs: FxHashMap<FileKey, String>,
     /// The same for the folders that those files need under `out`.
     output_folders: FxHashMap<FileKey, String>,
-}
-
-/// What `pack` would write in a sheet's folder.
-pub struct SheetFiles<'a> {
-    pub folder: &'a SheetFolder,
-    pub atlas: &'a Atlas,
-    /// The text of the atlas or an export, by its file name.
-    pub text_of: &'a (dyn Fn(&str) -> Option<String> + Sync),
-    /// Whether these bytes have the pixels of the image of this name.
-    pub has_pixels: &'a (dyn Fn(&str, &[u8]) -> bool + Sync),
 }
 
 /// A preview, a diff's page or picture, or a report.
@@ -196,16 +186,26 @@ impl Guard {
     }
 
     /// The files in a sheet's way that only `--force` replaces. An image among the art is an error instead.
-    pub fn foreign_files(&self, sheet: &SheetFiles<'_>) -> Result<Vec<PathBuf>, Diagnostic> {
-        let folder = sheet.folder;
-        let is_foreign = |file: &&String| {
-            !folder.lists(file) && folder.has_file(file) && !folder.owns(file) && !sheet.loses_nothing(file)
+    /// `text_of` gives the new text of the atlas or an export, by its file name. `has_pixels` tells whether some bytes
+    /// have the pixels of the new image of that name.
+    pub fn foreign_files(
+        &self,
+        folder: &SheetFolder,
+        atlas: &Atlas,
+        text_of: impl Fn(&str) -> Option<String> + Sync,
+        has_pixels: impl Fn(&str, &[u8]) -> bool + Sync,
+    ) -> Result<Vec<PathBuf>, Diagnostic> {
+        let loses_nothing = |file: &str| {
+            let Some(old) = read(&folder.path_of(file)) else { return false };
+            old.is_empty() || text_of(file).map_or_else(|| has_pixels(file, &old), |text| is_same_text(&old, &text))
         };
-        let mut foreign: Vec<_> = sheet.atlas.files.par_iter().chain([&folder.atlas_name]).filter(is_foreign).collect();
+        let is_foreign =
+            |file: &&String| !folder.lists(file) && folder.has_file(file) && !folder.owns(file) && !loses_nothing(file);
+        let mut foreign: Vec<_> = atlas.files.par_iter().chain([&folder.atlas_name]).filter(is_foreign).collect();
         let mut migrated = FxHashSet::default();
         for file in &foreign {
-            if let Some(text) = (sheet.text_of)(file) {
-                let old_files = old_sheet_files(&folder.path_of(file), &text, sheet.atlas);
+            if let Some(text) = text_of(file) {
+                let old_files = old_sheet_files(&folder.path_of(file), &text, atlas);
                 migrated.extend(old_files.iter().map(|path| key_of(path)));
             }
         }
@@ -333,18 +333,6 @@ impl Guard {
             }
         }
         false
-    }
-}
-
-impl SheetFiles<'_> {
-    /// Whether the existing file is empty, or is already what would be written.
-    fn loses_nothing(&self, file: &str) -> bool {
-        let Some(old) = read(&self.folder.path_of(file)) else { return false };
-        old.is_empty()
-            || match (self.text_of)(file) {
-                Some(text) => super::is_same_text(&old, &text),
-                None => (self.has_pixels)(file, &old),
-            }
     }
 }
 

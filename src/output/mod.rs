@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub use folder::SheetFolder;
 pub use folder_lock::FolderLock;
-pub use guard::{Guard, SavedFile, SheetFiles};
+pub use guard::{Guard, SavedFile};
 pub use new_folders::NewFolders;
 pub use transaction::{Change, Transaction};
 
