@@ -1,8 +1,9 @@
 //! bakesheet beside what people would use instead. A peer counts only if its pixels agree with ours.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use image::{RgbaImage, imageops};
@@ -166,37 +167,41 @@ fn check_tex_packer(folder: &Path, count: usize) -> Result<()> {
     Ok(())
 }
 
-/// How much each one-frame edit adds to a repository in which the sheets are committed.
+/// How much each one-frame edit adds to a repository in which the sheets are committed: the size of what `git push`
+/// sends. The size after `git gc` depends too much on which versions git happens to pair.
 pub fn git(bench: &Bench) -> Result<()> {
     const EDITS: usize = 10;
     let project = bench.project(1024, 32, 32, 2)?;
     let folder = project.path();
     let Some(pillow) = contender(PILLOW, folder) else { return Ok(()) };
     let packers = [("out", Contender::bakesheet("bakesheet", folder, "pack")), ("pillow", pillow)];
-    let git = |name: &str, arguments: &str| -> Result<f64> {
-        let store = folder.join(format!("{name}.git"));
+    let git = |name: &str, arguments: &str, input: &str| -> Result<usize> {
         let mut command = Command::new("git");
-        command.env("GIT_DIR", &store).env("GIT_WORK_TREE", folder.join(name)).current_dir(folder.join(name));
+        command.env("GIT_DIR", folder.join(format!("{name}.git"))).env("GIT_WORK_TREE", folder.join(name));
         command.args(["-c", "user.name=bench", "-c", "user.email=bench@example.com"]).args(arguments.split(' '));
-        ensure!(command.output()?.status.success(), "git {arguments} failed");
-        fs::read_dir(store.join("objects/pack"))?.map(|entry| Ok(entry?.metadata()?.len() as f64)).sum()
+        command.current_dir(folder.join(name)).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = command.spawn()?;
+        child.stdin.take().context("git has no stdin")?.write_all(input.as_bytes())?;
+        let output = child.wait_with_output()?;
+        ensure!(output.status.success(), "git {arguments} failed");
+        Ok(output.stdout.len())
     };
-    let mut sizes = [Vec::new(), Vec::new()];
+    let mut sent = [0; 2];
     for edit in 0..=EDITS {
         fs::write(folder.join(format!("source/f{:05}.png", edit * 389 % 1024)), bench.frame(1024 + edit, 32)?)?;
-        for ((name, packer), sizes) in packers.iter().zip(&mut sizes) {
+        for ((name, packer), sent) in packers.iter().zip(&mut sent) {
             packer.run(edit)?;
             for step in ["init", "add --all", "commit --message edit"] {
-                git(name, step)?;
+                git(name, step, "")?;
             }
-            if edit % EDITS == 0 {
-                sizes.push(git(name, "gc")?);
+            if edit > 0 {
+                *sent += git(name, "pack-objects --revs --thin --stdout", "HEAD\n^HEAD~\n")?;
             }
         }
     }
-    let [ours, theirs] = sizes.map(|sizes| (sizes[1] - sizes[0]) / EDITS as f64 / 1000.0);
+    let [ours, theirs] = sent.map(|bytes| bytes as f64 / EDITS as f64 / 1000.0);
     println!(
-        "  1,024 frames, 2 teams: an edit adds {ours:.0} kB to git's pack, and {theirs:.0} kB with Pillow: {:.1}x less",
+        "  1,024 frames, 2 teams: an edit adds {ours:.0} kB to git, and {theirs:.0} kB with Pillow: {:.1}x less",
         theirs / ours
     );
     Ok(())
