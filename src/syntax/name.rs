@@ -151,7 +151,9 @@ pub fn path_from(folder: &Path, written: &str) -> PathBuf {
 
 /// Drops `.` parts, so that messages say `sheet.png`. The current folder becomes the empty path.
 pub fn tidy(path: &Path) -> PathBuf {
-    path.components().filter(|part| *part != Component::CurDir).collect()
+    let mut tidy = PathBuf::with_capacity(path.as_os_str().len());
+    tidy.extend(path.components().filter(|part| *part != Component::CurDir));
+    tidy
 }
 
 /// Turns the empty path from [`tidy`] back into `.`, which the system can open.

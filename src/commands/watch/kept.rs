@@ -45,7 +45,9 @@ impl KeptSheets {
                 || kept.inputs_key != snapshot.key_of_sheet(index, images)
                 || kept.outputs_key != key_of_outputs(&kept.built)
             {
-                self.by_name.remove(sheet.name());
+                // Freeing thousands of frames takes a while, and the next build need not wait for it.
+                let outdated = self.by_name.remove(sheet.name());
+                rayon::spawn(move || drop(outdated));
             }
         }
     }
