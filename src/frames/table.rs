@@ -82,12 +82,14 @@ pub(super) struct FrameTable {
 }
 
 impl Declaration {
+    /// The frame whose pixels this one starts from.
+    pub fn copied(&self) -> Option<FrameId> {
+        if let FrameSource::Copy(original) = self.source { Some(original) } else { None }
+    }
+
     /// The frame that this one inherits from.
     pub fn original(&self) -> Option<FrameId> {
-        match self.source {
-            FrameSource::Copy(original) => Some(original),
-            _ => self.mirror.map(|mirror| mirror.original),
-        }
+        self.copied().or(self.mirror.map(|mirror| mirror.original))
     }
 
     /// The files that `source` reads, one for each layer.

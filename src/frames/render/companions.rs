@@ -49,11 +49,8 @@ impl CompanionPainter<'_> {
         let mut paintings: Vec<Option<Painting>> = vec![None; plans.len()];
         for generation in generations {
             let paint = |&frame: &FrameId| {
-                let original = match plans[frame].input.frame.source {
-                    FrameSource::Copy(original) => paintings[original].as_ref().zip(Some(&art[original].sprite)),
-                    _ => None,
-                };
-                self.paint(&plans[frame], original)
+                let copied = plans[frame].input.frame.copied();
+                self.paint(&plans[frame], copied.and_then(|id| Some((paintings[id].as_ref()?, &art[id].sprite))))
             };
             let painted: Vec<_> = generation.par_iter().map(paint).collect();
             for (&frame, painting) in generation.iter().zip(painted) {

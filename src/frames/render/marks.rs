@@ -1,23 +1,15 @@
-//! Finds a frame's boxes and points on the art as it was drawn: from numbers, slices, layers and visible pixels.
-
-use std::sync::Arc;
+//! Finds a frame's boxes and points on the art as it was drawn: from numbers, slices and layers.
 
 use indexmap::{IndexMap, IndexSet};
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::crop::paint_early;
-use super::paint::Painter;
-use super::plan::{FrameInput, FramePlan};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, suggest, words};
-use crate::effect::{self, Effect};
 use crate::frames::resolve::Resolved;
-use crate::frames::table::{Declaration, FrameSource};
+use crate::frames::table::Declaration;
 use crate::geometry::{FrameGeometry, data_over};
 use crate::ids::{FileId, FrameId};
 use crate::limits;
-use crate::raster::{Rect, Size, Sprite};
+use crate::raster::{Rect, Size};
 use crate::source::{ImageRequest, Loader, Piece};
 use crate::spec::{FilePart, LayerChoice, Mark, PartKind};
 
@@ -163,61 +155,4 @@ fn drawn_point(part: &FilePart, piece: &Piece<'_>, loader: &Loader<'_>) -> Optio
 
 pub(super) fn as_box(Rect { x, y, w, h }: Rect) -> [i64; 4] {
     [x, y, w, h].map(i64::from)
-}
-
-/// Gives the `"art"` boxes their bounds. The arguments are as for [`super::crop::measure`].
-pub(super) fn measure_art<'d, 'a: 'd>(
-    inputs: impl Iterator<Item = &'d mut FrameInput<'a>>,
-    plans: &[Option<FramePlan<'_>>],
-    painted: &mut FxHashMap<FrameId, Arc<Sprite>>,
-    painter: &Painter<'_>,
-) -> Result<(), Diagnostic> {
-    let mut jobs = Vec::new();
-    for input in inputs.filter(|input| !boxes_to_measure(input).is_empty()) {
-        let original = match input.frame.source {
-            FrameSource::Copy(original) if plans[original].as_ref().is_some_and(|plan| !plan.is_placeholder) => {
-                paint_early(original, plans, painted, painter)?
-            }
-            _ => None,
-        };
-        jobs.push((input, original));
-    }
-    if let Some((first, _)) = jobs.first() {
-        let pixels = jobs.iter().map(|(input, _)| input.canvas.area()).sum();
-        Diagnostic::check_pixels(pixels, || "the frames to measure are".to_owned())
-            .map_err(|error| error.at(&first.group.span).with_help("check the sizes, or split the sheet in two"))?;
-    }
-    let measured = jobs.into_par_iter().map(|(input, original)| {
-        let bounds = visible_bounds(input, original.as_ref(), painter)?;
-        for name in boxes_to_measure(input) {
-            input.geometry.boxes.set(&name, bounds.map(as_box));
-        }
-        Ok(())
-    });
-    // The first error in the frames' order, whichever thread was first.
-    measured.collect::<Vec<_>>().into_iter().collect()
-}
-
-/// A copy keeps the boxes that were measured on its original. Any other frame has art of its own.
-fn boxes_to_measure(input: &FrameInput<'_>) -> Vec<String> {
-    match input.frame.source {
-        FrameSource::Copy(_) => input.frame.options.marks.art_boxes().cloned().collect(),
-        _ => input.art_boxes.clone(),
-    }
-}
-
-/// After `transparent` and `swap`, which decide what is visible, and before all else. A placeholder has none.
-fn visible_bounds(
-    input: &FrameInput<'_>,
-    original: Option<&Arc<Sprite>>,
-    painter: &Painter<'_>,
-) -> Result<Option<Rect>, Diagnostic> {
-    if input.pieces.is_empty() && original.is_none() {
-        return Ok(None);
-    }
-    let canvas = painter.canvas(input, original)?;
-    let recolors = input.effects.iter().take_while(|effect| matches!(effect, Effect::Transparent(_) | Effect::Swap(_)));
-    let painted =
-        effect::paint(&input.effects[..recolors.count()], &canvas.image, || canvas.colors(), &input.frame.name);
-    Ok(painted.image.as_ref().unwrap_or(&canvas.image).visible_bounds())
 }

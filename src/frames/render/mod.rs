@@ -3,9 +3,9 @@
 mod cel_events;
 mod companion_images;
 mod companions;
-mod crop;
 mod inherit;
 mod marks;
+mod measure;
 mod paint;
 mod placeholders;
 mod plan;
@@ -32,6 +32,7 @@ use crate::spec::Spec;
 use cel_events::CelEvents;
 use companion_images::CompanionImages;
 use companions::CompanionPainter;
+use measure::Measurer;
 use paint::{PaintedFrame, Painter};
 use plan::{FramePlan, Planner};
 
@@ -85,11 +86,8 @@ pub(super) fn render(
     let painter = Painter { sources: loader.sources, cache: &caches.derived, spec_fingerprint: spec.fingerprint };
     let plans = plan_all(spec, resolved, loader, &painter, report)?;
     report.stop_if_errors_since(errors_before)?;
-    let columns = spec
-        .settings
-        .takes_columns_from_source()
-        .then(|| source_columns(spec, &plans, resolved.default_size.cell, loader.sources));
-    let source_columns = report.require(columns.transpose())?;
+    let columns = || source_columns(spec, &plans, resolved.default_size.cell, loader.sources);
+    let source_columns = report.require(spec.settings.takes_columns_from_source().then(columns).transpose())?;
 
     let cel_events = CelEvents::read(resolved, &plans, loader, report)?;
     let skipped_frames = skipped::find(frames, &plans, usage, loader);
@@ -154,22 +152,16 @@ fn plan_all<'a>(
         generation.retain(|&frame| frames[frame].original().is_none() || original_of(frame).is_some());
         let mut inputs: Vec<_> =
             generation.par_iter().map(|&frame| planner.input(&frames[frame], original_of(frame))).collect();
-        report.require(marks::measure_art(inputs.iter_mut().flatten(), &plans, &mut originals, painter))?;
-        if let Err(faults) = crop::measure(inputs.iter_mut().flatten(), &plans, &mut originals, painter) {
-            report.extend(faults);
-            return Err(Stopped);
-        }
+        let mut measurer = Measurer { plans: &plans, painted: &mut originals, painter };
+        report.require(measurer.art_boxes(&mut inputs))?;
+        report.require(measurer.crops(&mut inputs))?;
         let planned =
             (&generation, inputs).into_par_iter().map(|(&frame, input)| planner.plan(input?, original_of(frame)));
         for (&frame, plan) in generation.iter().zip(planned.collect::<Vec<_>>()) {
             plans[frame] = plan.map_err(|faults| report.extend(faults)).ok();
             pixels += plans[frame].as_ref().map_or(0, |plan| plan.pixels * (1 + spec.companions.len() as u64));
         }
-        report.require(Diagnostic::check_pixels(pixels, || "the frames are".to_owned()).map_err(|error| {
-            error
-                .at(&spec.settings.place_of(&["cell", "frames"]))
-                .with_help("check the sizes, or split the sheet in two")
-        }))?;
+        report.require(plan::check_pixels(pixels, "the frames are", &spec.settings.place_of(&["cell", "frames"])))?;
     }
     plans.into_iter().collect::<Option<_>>().ok_or(Stopped)
 }
@@ -188,9 +180,7 @@ fn paint_all(
     let painted: Vec<_> = (plans, placeholders).into_par_iter().map(paint).collect();
     let mut painted: Vec<Option<PaintedFrame>> = painted.into_iter().map(|frame| report.take(frame?)).collect();
     for &copy in &resolved.copy_order {
-        if let FrameSource::Copy(original) = resolved.table.frames[copy].source
-            && let Some(original) = &painted[original]
-        {
+        if let Some(original) = resolved.table.frames[copy].copied().and_then(|original| painted[original].as_ref()) {
             painted[copy] = report.take(painter.paint(&plans[copy], Some(&original.sprite)));
         }
     }

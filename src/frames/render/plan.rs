@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::inherit::Inherited;
 use super::{marks, template};
-use crate::diagnostic::{Code, Diagnostic, LintLevels, words};
+use crate::diagnostic::{Code, Diagnostic, LintLevels, Span, words};
 use crate::effect::{Effect, SizeAndGeometry};
 use crate::frames::table::{Declaration, FrameGroup, FrameSource};
 use crate::geometry::{Borders, FrameGeometry};
@@ -107,9 +107,7 @@ impl<'a> Planner<'a> {
         // A placeholder is drawn at the frame's own size. Its copies are not cropped, since the art will differ.
         if matches!(frame.source, FrameSource::Placeholder) {
             effects.to_mut().retain(|effect| matches!(effect, Effect::Orient(_)));
-        } else if matches!(frame.source, FrameSource::Copy(_))
-            && original.is_some_and(|original| original.is_placeholder)
-        {
+        } else if frame.copied().is_some() && original.is_some_and(|original| original.is_placeholder) {
             effects.to_mut().retain(|effect| !matches!(effect, Effect::Crop(_)));
         }
         Ok(FrameInput {
@@ -332,6 +330,12 @@ impl<'a> Planner<'a> {
             error(format!("the frames in {shown} are {found}, but must be {wanted}")).in_file(path)
         }
     }
+}
+
+/// As [`Diagnostic::check_pixels`], with the place in the spec and the help.
+pub(super) fn check_pixels(pixels: u64, subject: &str, span: &Span) -> Result<(), Diagnostic> {
+    Diagnostic::check_pixels(pixels, || subject.to_owned())
+        .map_err(|error| error.at(span).with_help("check the sizes, or split the sheet in two"))
 }
 
 /// What the pieces say of the frame's geometry. Where several layers say the same thing, the lowest counts.

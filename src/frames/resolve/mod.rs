@@ -14,7 +14,7 @@ pub use autotiles::Autotile;
 pub use variants::{UnmatchedFilter, Variant};
 
 use super::declare::Declared;
-use super::table::{FrameSource, FrameTable};
+use super::table::FrameTable;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::ids::FrameId;
 use crate::source::{Finder, SourceIndex};
@@ -56,7 +56,7 @@ pub(super) fn resolve(
     let mut table = references.table;
     let copy_order = copies::order(&mut table, report);
     for &copy in &copy_order {
-        if let FrameSource::Copy(original) = table.frames[copy].source {
+        if let Some(original) = table.frames[copy].copied() {
             table.frames[copy].replacement_layers = table.frames[original].replacement_layers.clone();
         }
     }
