@@ -4,6 +4,7 @@
 //! 2. [`resolve`] finds the frames that copies, animations, autotile maps and variants refer to.
 //! 3. [`render`] checks every frame's size, and then paints it.
 
+mod context;
 mod declare;
 mod items;
 mod render;
@@ -29,6 +30,7 @@ use crate::progress::Progress;
 use crate::raster::Sprite;
 use crate::source::{FileUses, Finder, HiddenFile, Loader, SourceIndex, find_hidden};
 use crate::spec::{DefaultSize, Spec};
+use context::FramesContext;
 
 /// A sheet's finished frames, and all that refers to them.
 #[derive(Debug)]
@@ -100,13 +102,11 @@ impl FramesAndAnims {
         errors_before: usize,
         report: &mut Report,
     ) -> Result<Self, Stopped> {
-        let mut finder = Finder::new(spec, &sources, files);
+        let mut cx = FramesContext::new(spec, Finder::new(spec, &sources, files), report);
         let mut loader = Loader::new(&sources, files, &caches.sources, progress).without_layers_of(&spec.companions);
-        let declared = declare::declare(spec, &mut finder, &mut loader, report)?;
-        let mut resolved = resolve::resolve(spec, declared, &mut finder, errors_before, report)?;
-        finder.find_companions(report);
-        let usage = finder.usage;
-        let mut rendered = render::render(spec, &resolved, &usage, &mut loader, caches, errors_before, report)?;
+        let declared = declare::declare(&mut loader, &mut cx)?;
+        let mut resolved = resolve::resolve(declared, cx, errors_before)?;
+        let mut rendered = render::render(spec, &resolved, &mut loader, caches, errors_before, report)?;
         report.require(rendered.cel_events.add_to(&mut resolved.anims))?;
         let unused_events = rendered.cel_events.unused(&resolved.anims, &loader);
         if let Some(table) = &spec.given_table {
@@ -115,6 +115,7 @@ impl FramesAndAnims {
             }
         }
 
+        let usage = resolved.usage;
         let hidden_files = find_hidden(&usage, Loader::new(&sources, files, &caches.sources, &Progress::default()));
         Ok(Self {
             default_size: resolved.default_size,

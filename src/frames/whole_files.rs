@@ -4,21 +4,15 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use super::context::FramesContext;
+use crate::diagnostic::{Code, Diagnostic, Stopped, words};
 use crate::geometry::guides;
 use crate::ids::FileId;
 use crate::source::{Finder, ImageRequest, Loader, Pieces, Selector, stem_of};
 use crate::spec::{
-    DefaultSize, Entry, FileRule, FrameOptions, NamedFrame, NineSlice, Origin, Selection, Slice, Spec, Split, Tiles,
+    DefaultSize, Entry, FileRule, FrameOptions, NamedFrame, NineSlice, Origin, Selection, Slice, Split, Tiles,
 };
 use crate::syntax::{Captures, name};
-
-pub(super) struct WholeFiles {
-    /// One list for each entry of the spec.
-    pub by_entry: Vec<Vec<WholeFile>>,
-    /// As in [`super::table::FrameTable::unreadable`].
-    pub unreadable: Vec<String>,
-}
 
 /// A file, or with `split` one part of it, of which an entry declares every frame.
 pub(super) struct WholeFile {
@@ -35,55 +29,50 @@ pub(super) struct WholeFile {
 /// A file that an entry asks for, before it is read.
 struct Selected<'a> {
     file: FileId,
+    entry: &'a Entry,
     rule: &'a FileRule,
     captures: Captures,
 }
 
-pub(super) fn load(
-    spec: &Spec,
-    finder: &mut Finder<'_>,
-    loader: &mut Loader<'_>,
-    report: &mut Report,
-) -> Result<WholeFiles, Stopped> {
+/// One list for each entry of the spec.
+pub(super) fn load(loader: &mut Loader<'_>, cx: &mut FramesContext<'_>) -> Result<Vec<Vec<WholeFile>>, Stopped> {
     // Only a file can tell how many frames, layers and slices it holds, so the files are read first.
-    let (sources, selected) = (finder.index, select(spec, finder, report));
-    let mut requests = Vec::new();
-    for (entry, files) in spec.entries.iter().zip(&selected) {
-        requests.extend(files.iter().map(|&Selected { file, rule, .. }| ImageRequest {
-            file,
-            layers: &rule.options.layer_choice,
-            frame: Some(sources.files[file].stem()),
-            by_glob: entry.is_glob(),
-        }));
-    }
-    loader.load(requests, report)?;
+    let (sources, selected) = (cx.finder.index, select(cx));
+    let requests = selected.iter().flatten().map(|&Selected { file, entry, rule, .. }| ImageRequest {
+        file,
+        layers: &rule.options.layer_choice,
+        frame: Some(sources.files[file].stem()),
+        by_glob: entry.is_glob(),
+    });
+    loader.load(requests.collect(), cx.report)?;
 
-    let mut all = WholeFiles { by_entry: Vec::new(), unreadable: Vec::new() };
-    for (entry, files) in spec.entries.iter().zip(&selected) {
+    let mut by_entry = Vec::new();
+    for files in &selected {
         let mut wholes = Vec::new();
         for file in files {
-            match report.take(file.parts(entry, loader)).flatten() {
+            match cx.report.take(file.parts(loader)).flatten() {
                 Some(parts) => wholes.extend(parts),
-                None => all.unreadable.push(file.start_of_names(sources.files[file.file].stem())),
+                None => cx.table.unreadable.push(file.start_of_names(sources.files[file.file].stem())),
             }
         }
-        all.by_entry.push(wholes);
+        by_entry.push(wholes);
     }
-    if all.by_entry.iter().flatten().any(|whole| whole.name != sources.files[whole.file].stem()) {
-        settle_names(spec, &mut all.by_entry, finder, report);
-        let layers = all.by_entry.iter().flatten().filter(|whole| whole.options.split == Some(Split::Layers));
+    if by_entry.iter().flatten().any(|whole| whole.name != sources.files[whole.file].stem()) {
+        settle_names(&mut by_entry, cx);
+        let layers = by_entry.iter().flatten().filter(|whole| whole.options.split == Some(Split::Layers));
         let requests = layers.map(|whole| ImageRequest {
             file: whole.file,
             layers: &whole.options.layer_choice,
             frame: None,
             by_glob: true,
         });
-        loader.load(requests.collect(), report)?;
+        loader.load(requests.collect(), cx.report)?;
     }
-    Ok(all)
+    Ok(by_entry)
 }
 
-fn select<'a>(spec: &'a Spec, finder: &mut Finder<'_>, report: &mut Report) -> Vec<Vec<Selected<'a>>> {
+fn select<'a>(cx: &mut FramesContext<'a>) -> Vec<Vec<Selected<'a>>> {
+    let FramesContext { spec, finder, report, .. } = cx;
     let sources = finder.index;
     let mut selector = Selector::new(&spec.entries, sources);
     let mut by_entry: Vec<Vec<Selected<'a>>> = spec.entries.iter().map(|_| Vec::new()).collect();
@@ -94,7 +83,7 @@ fn select<'a>(spec: &'a Spec, finder: &mut Finder<'_>, report: &mut Report) -> V
         for rule in rules {
             if let Some(file) = rule.options.origin.files().first().and_then(|path| finder.at_path(path, report)) {
                 selector.take(sources.files[file].stem());
-                files.push(Selected { file, rule, captures: Captures::new() });
+                files.push(Selected { file, entry, rule, captures: Captures::new() });
             }
         }
     }
@@ -111,8 +100,8 @@ fn select<'a>(spec: &'a Spec, finder: &mut Finder<'_>, report: &mut Report) -> V
         let selected = |file: FileId| {
             let named = globs.as_ref().filter(|_| rules[0].name.is_some());
             match named.and_then(|globs| globs.first_match(&sources.files[file].relative)) {
-                Some((glob, captures)) => Selected { file, rule: &rules[glob], captures },
-                None => Selected { file, rule: &rules[0], captures: Captures::new() },
+                Some((glob, captures)) => Selected { file, entry, rule: &rules[glob], captures },
+                None => Selected { file, entry, rule: &rules[0], captures: Captures::new() },
             }
         };
         // A file that another entry has taken is still free to be a frame of another name.
@@ -142,7 +131,8 @@ fn keep_from_globs(frames: &[NamedFrame], selector: &mut Selector<'_>, finder: &
 }
 
 /// Reports two files that get one name, and tells the finder of each file that now goes by another.
-fn settle_names(spec: &Spec, by_entry: &mut [Vec<WholeFile>], finder: &mut Finder<'_>, report: &mut Report) {
+fn settle_names(by_entry: &mut [Vec<WholeFile>], cx: &mut FramesContext<'_>) {
+    let FramesContext { spec, finder, report, .. } = cx;
     let sources = finder.index;
     let mut owners: FxHashMap<String, (FileId, Option<String>)> = FxHashMap::default();
     for (entry, wholes) in spec.entries.iter().zip(by_entry) {
@@ -165,9 +155,8 @@ fn settle_names(spec: &Spec, by_entry: &mut [Vec<WholeFile>], finder: &mut Finde
             let (one, other) = (describe(*file, part), describe(whole.file, &whole.part));
             let message = format!("{one} and {other} would both be called {}", words::quoted(&whole.name));
             let help = "rename one, leave one out, or put more of what tells them apart into `name`";
-            report.push(
-                Diagnostic::error(Code::Duplicate, message).at(&entry.span).for_frame(&whole.name).with_help(help),
-            );
+            let error = Diagnostic::error(Code::Duplicate, message).at(&entry.span).for_frame(&whole.name);
+            report.push(error.with_help(help));
             false
         });
     }
@@ -180,11 +169,11 @@ impl Selected<'_> {
     }
 
     /// The file itself, or with `split` each of its layers or slices. `None` if it could not be read.
-    fn parts(&self, entry: &Entry, loader: &Loader<'_>) -> Result<Option<Vec<WholeFile>>, Diagnostic> {
+    fn parts(&self, loader: &Loader<'_>) -> Result<Option<Vec<WholeFile>>, Diagnostic> {
         let (options, path) = (&self.rule.options, loader.sources.path(self.file));
         let Some(image) = loader.get(self.file, &options.layer_choice) else { return Ok(None) };
         let Some(split) = options.split else {
-            return Ok(Some(vec![self.whole(None, Arc::clone(options), entry, loader)?]));
+            return Ok(Some(vec![self.whole(None, Arc::clone(options), loader)?]));
         };
 
         let mut parts = Vec::new();
@@ -193,14 +182,14 @@ impl Selected<'_> {
                 for (index, layer) in loader.shown_layers(self.file, &options.layer_choice) {
                     let options =
                         FrameOptions { layer_choice: options.layer_choice.just(index), ..(**options).clone() };
-                    parts.push(self.whole(Some((&layer.path, &layer.name)), Arc::new(options), entry, loader)?);
+                    parts.push(self.whole(Some((&layer.path, &layer.name)), Arc::new(options), loader)?);
                 }
             }
             Split::Slices => {
                 for slice in image.metadata.slices.iter().filter(|slice| slice.count > 0) {
-                    let cut = Some(Slice::Named(slice.name.clone(), entry.span.clone()));
+                    let cut = Some(Slice::Named(slice.name.clone(), self.entry.span.clone()));
                     let options = FrameOptions { slice: cut, ..(**options).clone() };
-                    parts.push(self.whole(Some((&slice.name, &slice.name)), Arc::new(options), entry, loader)?);
+                    parts.push(self.whole(Some((&slice.name, &slice.name)), Arc::new(options), loader)?);
                 }
             }
         }
@@ -215,7 +204,7 @@ impl Selected<'_> {
         let help = "`split` takes an Aseprite file, whose visible layers or slices each have a name of their own";
         Err(Diagnostic::error(Code::InvalidValue, format!("{} {fault}", words::path(path)))
             .in_file(path)
-            .at(&entry.span)
+            .at(&self.entry.span)
             .with_help(help))
     }
 
@@ -224,7 +213,6 @@ impl Selected<'_> {
         &self,
         part: Option<(&str, &str)>,
         options: Arc<FrameOptions>,
-        entry: &Entry,
         loader: &Loader<'_>,
     ) -> Result<WholeFile, Diagnostic> {
         let source = &loader.sources.files[self.file];
@@ -247,7 +235,7 @@ impl Selected<'_> {
             (None, None) => error.in_file(&source.path).with_help("rename the file"),
             _ => error
                 .in_file(&source.path)
-                .at(&entry.span)
+                .at(&self.entry.span)
                 .with_help(format!("it is made from {}: rename that, or change `name`", words::path(&source.path))),
         })?;
         Ok(WholeFile { file: self.file, name, options, has_guides, part: part.map(|(label, _)| label.to_owned()) })
@@ -261,10 +249,7 @@ impl WholeFile {
         loader: &'a Loader<'_>,
         default_size: DefaultSize,
     ) -> Option<Result<Pieces<'a>, Diagnostic>> {
-        Pieces::new(
-            self.file,
-            self.options.cut(self.options.slice.as_ref(), default_size.cell, self.has_guides),
-            loader,
-        )
+        let request = self.options.cut(self.options.slice.as_ref(), default_size.cell, self.has_guides);
+        Pieces::new(self.file, request, loader)
     }
 }

@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
-use crate::frames::table::Declaration;
+use crate::frames::resolve::Resolved;
 use crate::ids::FileId;
-use crate::source::{FileUses, ImageRequest, Loader, Piece};
+use crate::source::{ImageRequest, Loader, Piece};
 use crate::spec::{CompanionSpec, LayerChoice};
 
 /// By a file and the [`LayerChoice::key`] of its picture: for each companion, where it is drawn.
@@ -21,14 +21,14 @@ impl CompanionImages {
     /// The frames' own files are loaded already.
     pub fn load(
         companions: &[CompanionSpec],
-        frames: &[Declaration],
-        usage: &FileUses,
+        resolved: &Resolved,
         loader: &mut Loader<'_>,
         report: &mut Report,
     ) -> Result<Self, Stopped> {
         if companions.is_empty() {
             return Ok(Self::default());
         }
+        let (frames, usage) = (&resolved.table.frames, &resolved.usage);
         let pictures: IndexMap<(FileId, u128), ImageRequest<'_>> =
             frames.iter().flat_map(super::image_requests).map(|art| ((art.file, art.layers.key()), art)).collect();
         // Which layers to take from a companion's file depends on those that it has.

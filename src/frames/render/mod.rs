@@ -27,7 +27,7 @@ use crate::cache::{Builds, Cache};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::ids::FrameId;
 use crate::raster::{Image, Size, Sprite};
-use crate::source::{FileUses, ImageRequest, Loader, SourceCaches, SourceIndex};
+use crate::source::{ImageRequest, Loader, SourceCaches, SourceIndex};
 use crate::spec::Spec;
 use cel_events::CelEvents;
 use companion_images::CompanionImages;
@@ -72,7 +72,6 @@ impl FrameCaches {
 pub(super) fn render(
     spec: &Spec,
     resolved: &Resolved,
-    usage: &FileUses,
     loader: &mut Loader<'_>,
     caches: &FrameCaches,
     errors_before: usize,
@@ -82,7 +81,7 @@ pub(super) fn render(
     loader.load(frames.iter().flat_map(image_requests).collect(), report)?;
     report.require(marks::check_amount(resolved))?;
     marks::load_parts(resolved, loader, report)?;
-    let companion_images = CompanionImages::load(&spec.companions, frames, usage, loader, report)?;
+    let companion_images = CompanionImages::load(&spec.companions, resolved, loader, report)?;
     let painter = Painter { sources: loader.sources, cache: &caches.derived, spec_fingerprint: spec.fingerprint };
     let plans = plan_all(spec, resolved, loader, &painter, report)?;
     report.stop_if_errors_since(errors_before)?;
@@ -90,7 +89,7 @@ pub(super) fn render(
     let source_columns = report.require(spec.settings.takes_columns_from_source().then(columns).transpose())?;
 
     let cel_events = CelEvents::read(resolved, &plans, loader, report)?;
-    let skipped_frames = skipped::find(frames, &plans, usage, loader);
+    let skipped_frames = skipped::find(resolved, &plans, loader);
     let placeholders = placeholders::draw(spec, resolved, &plans, &caches.placeholders);
     let painted = paint_all(resolved, &plans, placeholders, &painter, report)?;
     let mut companions = Vec::new();

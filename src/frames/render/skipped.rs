@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::FramePlan;
-use crate::frames::table::Declaration;
+use crate::frames::resolve::Resolved;
 use crate::ids::{FileId, FrameId};
 use crate::raster::Size;
-use crate::source::{FileUses, Loader, Pieces};
+use crate::source::{Loader, Pieces};
 use crate::spec::{LayerChoice, PieceRequest, Slice};
 
 /// An animated file with frames left over.
@@ -31,17 +31,13 @@ struct TakenFrames {
     readers: Vec<(FrameId, usize)>,
 }
 
-pub(super) fn find(
-    frames: &[Declaration],
-    plans: &[FramePlan<'_>],
-    usage: &FileUses,
-    loader: &Loader<'_>,
-) -> Vec<SkippedFrames> {
+pub(super) fn find(resolved: &Resolved, plans: &[FramePlan<'_>], loader: &Loader<'_>) -> Vec<SkippedFrames> {
+    let frames = &resolved.table.frames;
     let mut by_file: IndexMap<FileId, TakenFrames> = IndexMap::new();
     for id in FrameId::all(frames) {
         for (layer, piece) in plans[id].input.pieces.iter().enumerate() {
             let total = loader.get(piece.file, &frames[id].options.layer_choice).map_or(0, |image| image.frames.len());
-            if total > 1 && !usage[piece.file].is_taken_whole {
+            if total > 1 && !resolved.usage[piece.file].is_taken_whole {
                 let taken = by_file.entry(piece.file).or_default();
                 taken.total = total;
                 taken.used.insert(piece.frame);

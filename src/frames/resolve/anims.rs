@@ -3,12 +3,12 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
-use super::{References, mirrors};
+use super::mirrors;
 use crate::diagnostic::{Code, Diagnostic, Span, Stopped, suggest, words};
+use crate::frames::context::FramesContext;
 use crate::ids::FrameId;
 use crate::limits;
-use crate::source::Finder;
-use crate::spec::{AnimDataBudget, AnimSpec, AnimSteps, DEFAULT_FPS, Direction, EventSpec, Spec};
+use crate::spec::{AnimDataBudget, AnimSpec, AnimSteps, DEFAULT_FPS, Direction, EventSpec};
 use crate::syntax::{Captures, NameIndex, NameMap, NamePattern, name};
 
 /// `F` is how it refers to a frame.
@@ -135,32 +135,26 @@ fn unroll_events(events: &[Event], count: usize, direction: Direction) -> Vec<Ev
 
 impl<'a> AnimTable<'a> {
     /// Names every animation.
-    pub fn new(
-        spec: &'a Spec,
-        file_anims: Vec<(Anim<String>, Span)>,
-        references: &mut References<'_>,
-    ) -> Result<Self, Stopped> {
+    pub fn new(file_anims: Vec<(Anim<String>, Span)>, cx: &mut FramesContext<'a>) -> Result<Self, Stopped> {
         let mut all = NameMap::new("an animation");
         let (mut names, mut index) = (Vec::new(), NameIndex::default());
         for (anim, span) in file_anims {
             names.push(anim.name.clone());
-            references.report.take(all.insert(anim.name.clone(), false, &span, AnimState::FromFile(anim)));
+            cx.report.take(all.insert(anim.name.clone(), false, &span, AnimState::FromFile(anim)));
         }
         let from_files: FxHashSet<String> = names.iter().cloned().collect();
-        for anim in &spec.anims {
-            for captures in bind_captures(anim, &names, &mut index, references)? {
+        for anim in &cx.spec.anims {
+            for captures in bind_captures(anim, &names, &mut index, cx)? {
                 let key = anim.name.bind(&captures);
                 let Some(name) = key.exact() else {
                     let error = name::invalid(&key.to_string(), "an animation", "it holds a `*` that nothing binds");
-                    references
-                        .report
-                        .push(error.at(&key.span).with_help("use the same `{*x}` in the key and in `frames`"));
+                    cx.report.push(error.at(&key.span).with_help("use the same `{*x}` in the key and in `frames`"));
                     continue;
                 };
                 // A file knows its own steps and timing, which a capture could only guess.
                 if !(anim.name.has_capture() && from_files.contains(name)) {
                     let state = AnimState::FromSpec(anim, captures);
-                    references.report.take(all.insert(name.to_owned(), anim.literal, &key.span, state));
+                    cx.report.take(all.insert(name.to_owned(), anim.literal, &key.span, state));
                     names.push(name.to_owned());
                 }
             }
@@ -193,57 +187,44 @@ impl<'a> AnimTable<'a> {
         Vec::new()
     }
 
-    pub fn resolve_all(
-        mut self,
-        finder: &mut Finder<'_>,
-        references: &mut References<'_>,
-    ) -> Result<Vec<Anim>, Stopped> {
+    pub fn resolve_all(mut self, cx: &mut FramesContext<'_>) -> Result<Vec<Anim>, Stopped> {
         let mut all = Vec::new();
         for index in 0..self.states.len() {
-            all.extend(self.resolve(index, 0, finder, references)?);
+            all.extend(self.resolve(index, 0, cx)?);
         }
-        if references.budget.is_spent() { Err(Stopped) } else { Ok(all) }
+        if cx.budget.is_spent() { Err(Stopped) } else { Ok(all) }
     }
 
     /// `depth` counts the copies that led here. `None` for a fault that has been reported.
-    pub fn resolve(
-        &mut self,
-        index: usize,
-        depth: usize,
-        finder: &mut Finder<'_>,
-        references: &mut References<'_>,
-    ) -> Result<Option<Anim>, Stopped> {
+    pub fn resolve(&mut self, index: usize, depth: usize, cx: &mut FramesContext<'_>) -> Result<Option<Anim>, Stopped> {
         let name = self.states.keys()[index].clone();
         let anim = match std::mem::replace(&mut self.states[index], AnimState::Resolving) {
             AnimState::Resolved(anim) => anim,
             AnimState::Resolving => None,
             AnimState::FromFile(anim) => {
-                let frames: Option<_> = anim.frames.iter().map(|frame| references.table.named_like(frame)).collect();
+                let frames: Option<_> = anim.frames.iter().map(|frame| cx.table.named_like(frame)).collect();
                 frames.map(|frames| anim.with_frames(frames))
             }
             AnimState::FromSpec(spec, captures) => {
                 let untimed = match &spec.steps {
                     AnimSteps::Frames(steps) => {
                         let steps: Vec<NamePattern> = steps.iter().map(|step| step.bind(&captures)).collect();
-                        references.all(&steps).map(|frames| Anim::new(name, frames))
+                        cx.look_up_all(&steps).map(|frames| Anim::new(name, frames))
                     }
                     AnimSteps::Copy { anim, flip } => {
-                        let original = self.original(&anim.bind(&captures), depth, finder, references)?;
+                        let original = self.original(&anim.bind(&captures), depth, cx)?;
                         match (original.map(|original| Anim { name, ..original }), flip) {
-                            (Some(copy), Some(flip)) => {
-                                Some(mirrors::mirror(copy, *flip, &spec.name.span, finder, references)?)
-                            }
+                            (Some(copy), Some(flip)) => Some(mirrors::mirror(copy, *flip, &spec.name.span, cx)?),
                             (copy, _) => copy,
                         }
                     }
                 };
-                let anim = untimed.and_then(|anim| {
-                    anim.with_options(spec).map_err(|error| references.report.push_limited(error)).ok()
-                });
+                let anim = untimed
+                    .and_then(|anim| anim.with_options(spec).map_err(|error| cx.report.push_limited(error)).ok());
                 if let Some(anim) = &anim {
-                    references.report.require(self.data_budget.spend(anim.data.as_ref(), &spec.name.span))?;
+                    cx.report.require(self.data_budget.spend(anim.data.as_ref(), &spec.name.span))?;
                     if !anim.events.is_empty() {
-                        references.report.require(references.budget.spend(anim.events.len(), &spec.name.span))?;
+                        cx.spend(anim.events.len(), &spec.name.span)?;
                     }
                 }
                 anim
@@ -258,8 +239,7 @@ impl<'a> AnimTable<'a> {
         &mut self,
         wanted: &NamePattern,
         depth: usize,
-        finder: &mut Finder<'_>,
-        references: &mut References<'_>,
+        cx: &mut FramesContext<'_>,
     ) -> Result<Option<Anim>, Stopped> {
         let name = wanted.to_string();
         let shown = words::quoted(&name);
@@ -270,21 +250,21 @@ impl<'a> AnimTable<'a> {
                 Diagnostic::error(Code::Cycle, message).with_help("copy an animation that has `frames` of its own")
             }
             Some((index, ..)) => {
-                let anim = self.resolve(index, depth + 1, finder, references)?;
+                let anim = self.resolve(index, depth + 1, cx)?;
                 let steps = anim.as_ref().map_or(0, |anim| anim.frames.len());
-                references.report.require(references.budget.spend(2 * steps, &wanted.span))?;
+                cx.spend(2 * steps, &wanted.span)?;
                 return Ok(anim);
             }
-            None if references.table.may_be_unreadable(wanted) => return Ok(None),
-            None if references.report.has_enough(&wanted.span, Code::UnknownName) => return Ok(None),
+            None if cx.table.may_be_unreadable(wanted) => return Ok(None),
+            None if cx.report.has_enough(&wanted.span, Code::UnknownName) => return Ok(None),
             None => {
-                let count = if references.guesses.covers(self.states.len()) { self.states.len() } else { 0 };
+                let count = if cx.guesses.covers(self.states.len()) { self.states.len() } else { 0 };
                 let others = self.states.iter().take(count).filter(|(_, state)| !matches!(state, AnimState::Resolving));
                 let help = suggest::or_add(&name, others.map(|(name, _)| name.as_str()), "define it in `anims`");
                 Diagnostic::error(Code::UnknownName, format!("there is no animation called {shown}")).with_help(help)
             }
         };
-        references.report.push(error.at(&wanted.span));
+        cx.report.push(error.at(&wanted.span));
         Ok(None)
     }
 }
@@ -294,7 +274,7 @@ fn bind_captures(
     spec: &AnimSpec,
     anims: &[String],
     index: &mut NameIndex,
-    references: &mut References<'_>,
+    cx: &mut FramesContext<'_>,
 ) -> Result<IndexSet<Captures>, Stopped> {
     if spec.name.exact().is_some() {
         return Ok([Captures::new()].into());
@@ -307,8 +287,8 @@ fn bind_captures(
     let mut matches: Vec<(usize, Option<Captures>)> = Vec::new();
     for reference in &capturing {
         if matches!(spec.steps, AnimSteps::Frames(_)) {
-            for frame in references.table.matching(reference) {
-                matches.push((frame.index(), reference.captures(&references.table.frames[frame].name)));
+            for frame in cx.table.matching(reference) {
+                matches.push((frame.index(), reference.captures(&cx.table.frames[frame].name)));
             }
         } else {
             for anim in index.matching(anims, |name| name, reference) {
@@ -321,13 +301,13 @@ fn bind_captures(
         matches.into_iter().filter_map(|(_, captures)| Some(spec.name.keep_own_captures(captures?))).collect();
     match capturing.first() {
         None => found = [Captures::new()].into(),
-        Some(first) if found.is_empty() && references.table.unreadable.is_empty() => {
+        Some(first) if found.is_empty() && cx.table.unreadable.is_empty() => {
             let message = format!("nothing matches {}", words::quoted(&first.to_string()));
             let help = "`{*x}` stands for any run of characters in a name that exists";
-            references.report.push(Diagnostic::error(Code::UnknownFrame, message).at(&first.span).with_help(help));
+            cx.report.push(Diagnostic::error(Code::UnknownFrame, message).at(&first.span).with_help(help));
         }
         Some(_) => {}
     }
-    references.report.require(references.budget.spend(found.len(), &spec.name.span))?;
+    cx.spend(found.len(), &spec.name.span)?;
     Ok(found)
 }

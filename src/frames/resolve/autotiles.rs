@@ -1,11 +1,10 @@
 //! Declares the tiles of autotile maps, and resolves the maps to frames.
 
-use super::References;
-use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
-use crate::frames::table::{FrameSource, FrameTable};
+use crate::diagnostic::{Code, Diagnostic, Stopped, words};
+use crate::frames::context::FramesContext;
+use crate::frames::table::FrameSource;
 use crate::ids::FrameId;
-use crate::source::Finder;
-use crate::spec::{Spec, TileKind, Tiles};
+use crate::spec::{TileKind, Tiles};
 use crate::syntax::NamePattern;
 
 #[derive(Debug)]
@@ -18,12 +17,8 @@ pub struct Autotile {
 }
 
 /// Declares those frames of each map that no entry has. Any of them that has no art gets the map's template.
-pub(super) fn declare_tiles(
-    spec: &Spec,
-    table: &mut FrameTable,
-    finder: &mut Finder<'_>,
-    report: &mut Report,
-) -> Result<(), Stopped> {
+pub(super) fn declare_tiles(cx: &mut FramesContext<'_>) -> Result<(), Stopped> {
+    let FramesContext { spec, table, finder, report, .. } = cx;
     for autotile in &spec.autotiles {
         let Tiles::Masked { kind, label, frames, template } = &autotile.tiles else { continue };
         table.start_group(label, &autotile.span, false);
@@ -50,19 +45,19 @@ pub(super) fn declare_tiles(
     Ok(())
 }
 
-pub(super) fn resolve(spec: &Spec, references: &mut References<'_>) -> Vec<Autotile> {
+pub(super) fn resolve(cx: &mut FramesContext<'_>) -> Vec<Autotile> {
     let mut all = Vec::new();
-    for autotile in &spec.autotiles {
+    for autotile in &cx.spec.autotiles {
         let (kind, tiles) = match &autotile.tiles {
             Tiles::Named(tiles) => {
-                let tiles = tiles.iter().filter_map(|(key, frame)| Some((key.clone(), one_frame(frame, references)?)));
+                let tiles = tiles.iter().filter_map(|(key, frame)| Some((key.clone(), one_frame(frame, cx)?)));
                 (None, tiles.collect())
             }
             Tiles::Masked { kind, frames, .. } => {
                 let masks: Vec<u8> = kind.tiles().collect();
                 let tiles = kind.keys().filter_map(|key| {
                     let frame = &frames[masks.binary_search(&kind.tile_for(key)).ok()?];
-                    Some((key.to_string(), references.table.named_like(&frame.name)?))
+                    Some((key.to_string(), cx.table.named_like(&frame.name)?))
                 });
                 (Some(*kind), tiles.collect())
             }
@@ -72,13 +67,13 @@ pub(super) fn resolve(spec: &Spec, references: &mut References<'_>) -> Vec<Autot
     all
 }
 
-fn one_frame(reference: &NamePattern, references: &mut References<'_>) -> Option<FrameId> {
-    let frames = references.one(reference, None)?;
+fn one_frame(reference: &NamePattern, cx: &mut FramesContext<'_>) -> Option<FrameId> {
+    let frames = cx.look_up(reference, None)?;
     if frames.len() > 1 {
         let message =
             format!("a tile is one frame, but {} matches {}", words::quoted(&reference.to_string()), frames.len());
         let error = Diagnostic::error(Code::InvalidValue, message).at(&reference.span);
-        references.report.push(error.with_help("name the one that is meant"));
+        cx.report.push(error.with_help("name the one that is meant"));
     }
     frames.first().copied()
 }

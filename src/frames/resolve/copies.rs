@@ -4,51 +4,45 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::References;
 use crate::diagnostic::{Code, Diagnostic, Report, words};
+use crate::frames::context::FramesContext;
 use crate::frames::table::{Declaration, FrameSource, FrameTable};
 use crate::ids::{FrameId, GroupId};
 use crate::spec::Origin;
 use crate::syntax::NamePattern;
 
-pub(super) fn resolve(references: &mut References<'_>) {
+pub(super) fn resolve(cx: &mut FramesContext<'_>) {
     let mut by_series = FxHashMap::default();
-    for id in FrameId::all(&references.table.frames) {
-        let frame = &references.table.frames[id];
+    for id in FrameId::all(&cx.table.frames) {
+        let frame = &cx.table.frames[id];
         let FrameSource::UnresolvedCopy(piece) = frame.source else { continue };
         let (options, group) = (Arc::clone(&frame.options), frame.group);
         let Origin::Copy(wanted) = &options.origin else { continue };
         let found = by_series.entry((group, piece.series));
-        references.table.frames[id].source =
-            match found.or_insert_with(|| originals(wanted, group, piece.count, references)) {
-                Some(originals) => FrameSource::Copy(originals[piece.index]),
-                None => FrameSource::Broken,
-            };
+        cx.table.frames[id].source = match found.or_insert_with(|| originals(wanted, group, piece.count, cx)) {
+            Some(originals) => FrameSource::Copy(originals[piece.index]),
+            None => FrameSource::Broken,
+        };
     }
 }
 
 /// At least `count` frames. A `*` never matches the frames of the entry that it stands in.
-fn originals(
-    wanted: &[NamePattern],
-    group: GroupId,
-    count: usize,
-    references: &mut References<'_>,
-) -> Option<Vec<FrameId>> {
+fn originals(wanted: &[NamePattern], group: GroupId, count: usize, cx: &mut FramesContext<'_>) -> Option<Vec<FrameId>> {
     let mut all = Vec::new();
     for reference in wanted {
-        let mut found = references.one(reference, Some(group))?;
-        found.retain(|&frame| reference.exact().is_some() || references.table.frames[frame].group != group);
+        let mut found = cx.look_up(reference, Some(group))?;
+        found.retain(|&frame| reference.exact().is_some() || cx.table.frames[frame].group != group);
         all.extend(found);
     }
     if all.len() >= count {
         return Some(all);
     }
-    let entry = &references.table.groups[group];
+    let entry = &cx.table.groups[group];
     let (label, frames) = (words::quoted(&entry.label), words::count(count, "frame"));
     let error =
         Diagnostic::error(Code::TooFewPieces, format!("{label} names {frames}, but `copy` gives {}", all.len()));
     let help = "names and originals are paired in order, so give one original for each name";
-    references.report.push(error.at(wanted.first().map_or(&entry.span, |first| &first.span)).with_help(help));
+    cx.report.push(error.at(wanted.first().map_or(&entry.span, |first| &first.span)).with_help(help));
     None
 }
 

@@ -4,25 +4,21 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Anim, AnimTable, References, autotiles};
+use super::{Anim, AnimTable, autotiles};
 use crate::diagnostic::{Span, Stopped};
 use crate::effect::Effect;
+use crate::frames::context::FramesContext;
 use crate::frames::table::{FrameSource, FrameTable, Mirror};
 use crate::ids::FrameId;
 use crate::raster::Orientation;
-use crate::source::{Finder, SourceIndex};
-use crate::spec::{FrameOptions, Origin, Sizing, Spec, Tiles};
+use crate::source::SourceIndex;
+use crate::spec::{FrameOptions, Origin, Sizing, Tiles};
 use crate::syntax::{NameIndex, NamePattern, name};
 
 /// Tiles come last, or else just before the first mirrored animation that needs one of them.
-pub(super) fn declare_mirrors_and_tiles(
-    spec: &Spec,
-    anims: &mut AnimTable<'_>,
-    finder: &mut Finder<'_>,
-    references: &mut References<'_>,
-) -> Result<(), Stopped> {
+pub(super) fn declare_mirrors_and_tiles(anims: &mut AnimTable<'_>, cx: &mut FramesContext<'_>) -> Result<(), Stopped> {
     let mut tiles: Vec<&str> = Vec::new();
-    for autotile in &spec.autotiles {
+    for autotile in &cx.spec.autotiles {
         if let Tiles::Masked { frames, .. } = &autotile.tiles {
             tiles.extend(frames.iter().map(|frame| frame.name.as_str()));
         }
@@ -31,26 +27,20 @@ pub(super) fn declare_mirrors_and_tiles(
     for anim in anims.mirrored() {
         let needs_a_tile = |reference: &NamePattern| {
             let played = index.matching(&tiles, |name| name, reference);
-            played.into_iter().any(|tile| references.table.named_like(tiles[tile]).is_none())
+            played.into_iter().any(|tile| cx.table.named_like(tiles[tile]).is_none())
         };
         if !has_tiles && anims.unresolved_steps(anim).iter().any(needs_a_tile) {
-            autotiles::declare_tiles(spec, &mut references.table, finder, references.report)?;
+            autotiles::declare_tiles(cx)?;
             has_tiles = true;
         }
-        anims.resolve(anim, 0, finder, references)?;
+        anims.resolve(anim, 0, cx)?;
     }
-    if has_tiles { Ok(()) } else { autotiles::declare_tiles(spec, &mut references.table, finder, references.report) }
+    if has_tiles { Ok(()) } else { autotiles::declare_tiles(cx) }
 }
 
 /// Declares `<name>_0` and so on, one for each different frame of `anim`, and makes it play those.
-pub(super) fn mirror(
-    anim: Anim,
-    flip: [bool; 2],
-    span: &Span,
-    finder: &mut Finder<'_>,
-    references: &mut References<'_>,
-) -> Result<Anim, Stopped> {
-    let References { table, report, .. } = references;
+pub(super) fn mirror(anim: Anim, flip: [bool; 2], span: &Span, cx: &mut FramesContext<'_>) -> Result<Anim, Stopped> {
+    let FramesContext { table, finder, report, .. } = cx;
     report.require(name::check_frame(&format!("{}_0", anim.name)).map_err(|error| error.at(span)))?;
     table.start_group(&anim.name, span, false);
     let flip = Orientation { flip, quarter_turns: 0 };

@@ -6,24 +6,24 @@ mod anims;
 mod autotiles;
 mod copies;
 mod mirrors;
-mod references;
 mod variants;
 
 pub use anims::{Anim, Event};
 pub use autotiles::Autotile;
 pub use variants::{UnmatchedFilter, Variant};
 
+use super::context::FramesContext;
 use super::declare::Declared;
 use super::table::FrameTable;
-use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::diagnostic::{Code, Diagnostic, Stopped, words};
 use crate::ids::FrameId;
-use crate::source::{Finder, SourceIndex};
+use crate::source::{FileUses, SourceIndex};
 use crate::spec::{DefaultSize, Spec};
 use anims::AnimTable;
-use references::References;
 
 pub(super) struct Resolved {
     pub table: FrameTable,
+    pub usage: FileUses,
     pub default_size: DefaultSize,
     /// The frames that have an original, each after it. Those that copy each other in a circle are left out.
     pub copy_order: Vec<FrameId>,
@@ -34,33 +34,31 @@ pub(super) struct Resolved {
 }
 
 pub(super) fn resolve(
-    spec: &Spec,
     declared: Declared,
-    finder: &mut Finder<'_>,
+    mut cx: FramesContext<'_>,
     errors_before: usize,
-    report: &mut Report,
 ) -> Result<Resolved, Stopped> {
-    let Declared { table, default_size, file_anims, budget } = declared;
-    let mut references = References::new(table, budget, report);
-    let mut anims = AnimTable::new(spec, file_anims, &mut references)?;
-    mirrors::declare_mirrors_and_tiles(spec, &mut anims, finder, &mut references)?;
-    if references.table.frames.is_empty() {
-        report.stop_if_errors_since(errors_before)?;
-        return Err(report.stop(no_frames(spec, finder.index)));
+    let Declared { default_size, file_anims } = declared;
+    let mut anims = AnimTable::new(file_anims, &mut cx)?;
+    mirrors::declare_mirrors_and_tiles(&mut anims, &mut cx)?;
+    if cx.table.frames.is_empty() {
+        cx.report.stop_if_errors_since(errors_before)?;
+        return Err(cx.report.stop(no_frames(cx.spec, cx.finder.index)));
     }
 
-    copies::resolve(&mut references);
-    let anims = anims.resolve_all(finder, &mut references)?;
-    let autotiles = autotiles::resolve(spec, &mut references);
-    let (variants, unmatched_filters) = variants::resolve(spec, &mut references);
-    let mut table = references.table;
+    copies::resolve(&mut cx);
+    let anims = anims.resolve_all(&mut cx)?;
+    let autotiles = autotiles::resolve(&mut cx);
+    let (variants, unmatched_filters) = variants::resolve(&mut cx);
+    let FramesContext { mut table, mut finder, report, .. } = cx;
     let copy_order = copies::order(&mut table, report);
     for &copy in &copy_order {
         if let Some(original) = table.frames[copy].copied() {
             table.frames[copy].replacement_layers = table.frames[original].replacement_layers.clone();
         }
     }
-    Ok(Resolved { table, default_size, copy_order, anims, autotiles, variants, unmatched_filters })
+    finder.find_companions(report);
+    Ok(Resolved { table, usage: finder.usage, default_size, copy_order, anims, autotiles, variants, unmatched_filters })
 }
 
 fn no_frames(spec: &Spec, sources: &SourceIndex) -> Diagnostic {

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::references::{References, no_match};
-use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, suggest, words};
 use crate::frames::Frame;
+use crate::frames::context::{FramesContext, no_match};
 use crate::ids::FrameId;
 use crate::palette::{ColorMap, SwapFilter};
 use crate::raster::Rgba;
@@ -79,8 +78,9 @@ impl Variant {
     }
 }
 
-pub(super) fn resolve(spec: &Spec, references: &mut References<'_>) -> (Vec<Variant>, Vec<UnmatchedFilter>) {
-    check_chosen_variants(spec, references.report);
+pub(super) fn resolve(cx: &mut FramesContext<'_>) -> (Vec<Variant>, Vec<UnmatchedFilter>) {
+    let spec = cx.spec;
+    check_chosen_variants(spec, cx.report);
     let mut unmatched = Vec::new();
     // Many variants may share one filter.
     let mut resolved: FxHashMap<u128, FrameFilter> = FxHashMap::default();
@@ -95,14 +95,14 @@ pub(super) fn resolve(spec: &Spec, references: &mut References<'_>) -> (Vec<Vari
         for step in &variant.swap.steps {
             let filters = step.filters.iter().map(|filter| {
                 let known = resolved.entry(filter.fingerprint);
-                known.or_insert_with(|| resolve_filter(filter, references, &mut unmatched)).clone()
+                known.or_insert_with(|| resolve_filter(filter, cx, &mut unmatched)).clone()
             });
             steps.push(VariantStep { map: Arc::clone(&step.map), is_team: step.is_team, filters: filters.collect() });
         }
         variants.push(Variant { name: variant.name.clone(), is_baked, steps });
     }
-    unmatched.extend(unmatched_in_frame_swaps(spec, references));
-    (variants, describe(unmatched, references))
+    unmatched.extend(unmatched_in_frame_swaps(cx));
+    (variants, describe(unmatched, cx))
 }
 
 /// Reports each item of the spec's or an export's `variants` that the palette lacks.
@@ -120,17 +120,13 @@ fn check_chosen_variants(spec: &Spec, report: &mut Report) {
 }
 
 /// One palette may serve several sheets, so a `*` that matches nothing here is only a lint. A plain name must exist.
-fn resolve_filter(
-    filter: &SwapFilter,
-    references: &mut References<'_>,
-    unmatched: &mut Vec<NamePattern>,
-) -> FrameFilter {
+fn resolve_filter(filter: &SwapFilter, cx: &mut FramesContext<'_>, unmatched: &mut Vec<NamePattern>) -> FrameFilter {
     let mut frames = Vec::new();
     for reference in &filter.frames {
-        if reference.exact().is_none() && references.table.matching(reference).is_empty() {
+        if reference.exact().is_none() && cx.table.matching(reference).is_empty() {
             unmatched.push(reference.clone());
         } else {
-            frames.extend(references.one(reference, None).unwrap_or_default());
+            frames.extend(cx.look_up(reference, None).unwrap_or_default());
         }
     }
     frames.sort_unstable();
@@ -138,9 +134,9 @@ fn resolve_filter(
 }
 
 /// A frame's or a layer's `swap` is filtered by name as it is painted, so here even a plain name is only a lint.
-fn unmatched_in_frame_swaps(spec: &Spec, references: &mut References<'_>) -> Vec<NamePattern> {
+fn unmatched_in_frame_swaps(cx: &mut FramesContext<'_>) -> Vec<NamePattern> {
     let (mut seen, mut filters) = (FxHashSet::default(), Vec::new());
-    for alike in references.table.frames.chunk_by(|a, b| Arc::ptr_eq(&a.options, &b.options)) {
+    for alike in cx.table.frames.chunk_by(|a, b| Arc::ptr_eq(&a.options, &b.options)) {
         let all = alike[0].options.swaps().flat_map(|swap| &swap.steps).flat_map(|step| &step.filters);
         filters.extend(all.filter(|filter| seen.insert(filter.fingerprint)).cloned());
     }
@@ -148,8 +144,8 @@ fn unmatched_in_frame_swaps(spec: &Spec, references: &mut References<'_>) -> Vec
     let (mut tried, mut unmatched) = (FxHashSet::default(), Vec::new());
     for reference in filters.iter().flat_map(|filter| &filter.frames) {
         // A swap from the palette may serve other sheets, with other frames.
-        let is_in_spec = reference.span.path() == spec.path.as_deref();
-        if is_in_spec && tried.insert(reference.to_string()) && references.table.matching(reference).is_empty() {
+        let is_in_spec = reference.span.path() == cx.spec.path.as_deref();
+        if is_in_spec && tried.insert(reference.to_string()) && cx.table.matching(reference).is_empty() {
             unmatched.push(reference.clone());
         }
     }
@@ -157,14 +153,13 @@ fn unmatched_in_frame_swaps(spec: &Spec, references: &mut References<'_>) -> Vec
 }
 
 /// One pattern can repeat a mistake thousands of times, so only the first few at each place are kept.
-fn describe(unmatched: Vec<NamePattern>, references: &mut References<'_>) -> Vec<UnmatchedFilter> {
-    let mut by_place: FxHashMap<u128, FxHashSet<String>> = FxHashMap::default();
+fn describe(unmatched: Vec<NamePattern>, cx: &mut FramesContext<'_>) -> Vec<UnmatchedFilter> {
+    let mut by_place: FxHashMap<Span, FxHashSet<String>> = FxHashMap::default();
     let mut all = Vec::new();
     for reference in unmatched {
-        let (message, seen) =
-            (no_match(&reference), by_place.entry(key_of(&(reference.span.path(), &reference.span))).or_default());
+        let (message, seen) = (no_match(&reference), by_place.entry(reference.span.clone()).or_default());
         if seen.len() < Report::MOST_PER_PLACE && seen.insert(message.clone()) {
-            all.push(UnmatchedFilter { message, guess: references.guess(&reference, None), span: reference.span });
+            all.push(UnmatchedFilter { message, guess: cx.guess(&reference, None), span: reference.span });
         }
     }
     all

@@ -1,38 +1,49 @@
-//! Looks up references to frames, and reports those that match nothing.
+//! What the first two stages work on, and the look-up of references to frames.
 
+use super::table::FrameTable;
 use crate::diagnostic::suggest::{self, GuessBudget};
-use crate::diagnostic::{Code, Diagnostic, Report, words};
-use crate::frames::table::FrameTable;
+use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
 use crate::ids::{FrameId, GroupId};
+use crate::source::Finder;
+use crate::spec::Spec;
 use crate::syntax::{NameBudget, NamePattern};
 
-pub(super) struct References<'a> {
+pub(super) struct FramesContext<'a> {
+    pub spec: &'a Spec,
+    /// The frames that are declared so far.
     pub table: FrameTable,
+    pub finder: Finder<'a>,
     /// Every frame that a reference matches counts against the limit of names.
     pub budget: NameBudget,
     pub guesses: GuessBudget,
     pub report: &'a mut Report,
 }
 
-impl<'a> References<'a> {
-    pub fn new(table: FrameTable, budget: NameBudget, report: &'a mut Report) -> Self {
-        Self { table, budget, guesses: GuessBudget::default(), report }
+impl<'a> FramesContext<'a> {
+    pub fn new(spec: &'a Spec, finder: Finder<'a>, report: &'a mut Report) -> Self {
+        let (table, budget, guesses) = (FrameTable::default(), spec.budget.clone(), GuessBudget::default());
+        Self { spec, table, finder, budget, guesses, report }
+    }
+
+    /// Counts `names` against the limit.
+    pub fn spend(&mut self, names: usize, span: &Span) -> Result<(), Stopped> {
+        self.report.require(self.budget.spend(names, span))
     }
 
     /// The frames that `references` name, in order, or `None` once each fault is reported.
-    pub fn all(&mut self, references: &[NamePattern]) -> Option<Vec<FrameId>> {
-        let found: Vec<_> = references.iter().map(|reference| self.one(reference, None)).collect();
+    pub fn look_up_all(&mut self, references: &[NamePattern]) -> Option<Vec<FrameId>> {
+        let found: Vec<_> = references.iter().map(|reference| self.look_up(reference, None)).collect();
         found.into_iter().collect::<Option<Vec<_>>>().map(|found| found.concat())
     }
 
     /// At least one frame. `copier` is the group that wants to copy them, whose own frames would be a poor guess.
-    pub fn one(&mut self, reference: &NamePattern, copier: Option<GroupId>) -> Option<Vec<FrameId>> {
+    pub fn look_up(&mut self, reference: &NamePattern, copier: Option<GroupId>) -> Option<Vec<FrameId>> {
         if self.budget.is_spent() {
             return None;
         }
         let found = self.table.matching(reference);
         if !found.is_empty() {
-            return self.report.take(self.budget.spend(found.len() - 1, &reference.span)).map(|()| found);
+            return self.spend(found.len() - 1, &reference.span).ok().map(|()| found);
         }
         if !self.table.may_be_unreadable(reference) && !self.report.has_enough(&reference.span, Code::UnknownFrame) {
             let advice = "declare it in `frames`: a frame with no file gets a placeholder";
