@@ -32,9 +32,9 @@ pub struct Colors {
     pub ramps: Ramps,
 }
 
-/// One colour of `neutral`.
-struct Neutral {
-    slot: String,
+/// One colour of `shared`, or of `neutral` with the name of its slot.
+struct NamedColor {
+    name: String,
     color: Rgba,
     span: Span,
 }
@@ -51,11 +51,8 @@ impl Colors {
     pub(super) fn read(fields: &Fields, cx: &mut PaletteReadContext) -> Result<Self, Stopped> {
         // The slots come last, because `neutral` may name a ramp.
         let mut colors = Self { slots: IndexMap::new(), ..Self::default() };
-        for (_, node) in fields.read("shared", cx.report, Node::members).unwrap_or_default() {
-            if let Some(color) = cx.report.take(read_hex(node)) {
-                colors.shared.insert(nfc(node.key.to_string()), color);
-            }
-        }
+        let shared = read_named(fields.read("shared", cx.report, Node::members).unwrap_or_default(), cx.report);
+        colors.shared = shared.into_iter().map(|named| (named.name, named.color)).collect();
         colors.ramps = Ramps::read(fields.get("ramps"), &colors, cx)?;
         colors.read_slots(fields, cx.loader, cx.report)?;
         colors.ramps.report_names_of_colors(&colors, cx.report);
@@ -65,7 +62,7 @@ impl Colors {
     fn read_slots(&mut self, fields: &Fields, loader: &mut PaletteLoader, report: &mut Report) -> Result<(), Stopped> {
         let slots = report.require(fields.get("slots").map(read_slot_names).transpose())?;
         let neutrals = match fields.get("neutral") {
-            Some(node) if node.is_object() => read_neutrals_by_slot(node, report),
+            Some(node) if node.is_object() => read_named(node.members().unwrap_or_default(), report),
             Some(node) => report.require(read_neutrals_in_order(node, slots.as_deref(), &self.ramps, loader))?,
             None if slots.is_none() => {
                 self.slots = Self::default().slots;
@@ -73,10 +70,10 @@ impl Colors {
             }
             None => Vec::new(),
         };
-        let slots = slots.unwrap_or_else(|| neutrals.iter().map(|neutral| neutral.slot.clone()).collect());
+        let slots = slots.unwrap_or_else(|| neutrals.iter().map(|neutral| neutral.name.clone()).collect());
         self.slots = slots.into_iter().map(|slot| (slot.clone(), default_neutral(&slot))).collect();
-        for Neutral { slot, color, span } in &neutrals {
-            if let Some(index) = report.take(self.slot_index(slot, span)) {
+        for NamedColor { name, color, span } in &neutrals {
+            if let Some(index) = report.take(self.slot_index(name, span)) {
                 self.slots[index] = Some(color.opaque());
             }
         }
@@ -84,7 +81,7 @@ impl Colors {
         Ok(())
     }
 
-    fn report_repeats(&self, neutrals: &[Neutral], report: &mut Report) {
+    fn report_repeats(&self, neutrals: &[NamedColor], report: &mut Report) {
         let mut seen = FxHashMap::default();
         for (slot, &color) in &self.slots {
             let Some(color) = color else { continue };
@@ -175,14 +172,14 @@ fn default_neutral(slot: &str) -> Option<Rgba> {
     DEFAULT_SLOTS.iter().find(|(name, _)| *name == slot).map(|(_, color)| *color)
 }
 
-fn read_neutrals_by_slot(object: &Node, report: &mut Report) -> Vec<Neutral> {
-    let mut neutrals = Vec::new();
-    for (key_span, node) in object.members().unwrap_or_default() {
+fn read_named(members: &[(Span, Node)], report: &mut Report) -> Vec<NamedColor> {
+    let mut all = Vec::new();
+    for (key_span, node) in members {
         if let Some(color) = report.take(read_hex(node)) {
-            neutrals.push(Neutral { slot: nfc(node.key.to_string()), color, span: key_span.clone() });
+            all.push(NamedColor { name: nfc(node.key.to_string()), color, span: key_span.clone() });
         }
     }
-    neutrals
+    all
 }
 
 /// A list, a ramp's name or a palette file. Without `slots`, each slot is called by its position, from 0.
@@ -191,7 +188,7 @@ fn read_neutrals_in_order(
     slots: Option<&[String]>,
     ramps: &Ramps,
     loader: &mut PaletteLoader<'_>,
-) -> Result<Vec<Neutral>, Diagnostic> {
+) -> Result<Vec<NamedColor>, Diagnostic> {
     let mut colors = Vec::new();
     if let Some(text) = node.as_text() {
         let distinct = |colors: Vec<Rgba>| Vec::from_iter(IndexSet::<Rgba>::from_iter(colors));
@@ -218,7 +215,7 @@ fn read_neutrals_in_order(
     if names.len() != colors.len() {
         return Err(wrong_length(node, colors.len(), "`slots` has", listed));
     }
-    Ok(names.into_iter().zip(colors).map(|(slot, (color, span))| Neutral { slot, color, span }).collect())
+    Ok(names.into_iter().zip(colors).map(|(name, (color, span))| NamedColor { name, color, span }).collect())
 }
 
 pub(super) fn wrong_length(node: &Node, found: usize, other: &str, wanted: usize) -> Diagnostic {

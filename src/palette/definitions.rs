@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::PaletteReadContext;
 use super::ramps::Ramps;
-use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
+use crate::diagnostic::{Code, Diagnostic, Span, Stopped, suggest, words};
 use crate::limits;
 use crate::syntax::{Captures, Fields, NameMap, NamePattern, NamePatternReader, Node, PatternVarValues, Value, name};
 
@@ -30,9 +31,9 @@ pub(super) fn read<'n>(
     section: Section,
     limit: usize,
     ramps: &Ramps,
-    reader: &mut NamePatternReader<'_>,
-    report: &mut Report,
+    cx: &mut PaletteReadContext,
 ) -> Result<Vec<Definition<'n>>, Stopped> {
+    let PaletteReadContext { reader, report, .. } = cx;
     let (section_key, mut names) = match section {
         Section::Teams => ("teams", NameMap::new("a team")),
         Section::Swaps => ("swaps", NameMap::new("a swap")),

@@ -62,11 +62,11 @@ pub struct VariantSpec {
     pub swap: Swap,
 }
 
-/// What each part of a palette is read with.
-struct PaletteReadContext<'a, 'l> {
-    reader: NamePatternReader<'a>,
-    loader: &'a mut PaletteLoader<'l>,
-    report: &'a mut Report,
+/// What each part of a palette is read with, and a swap in a spec too.
+pub struct PaletteReadContext<'a, 'l> {
+    pub reader: NamePatternReader<'a>,
+    pub loader: &'a mut PaletteLoader<'l>,
+    pub report: &'a mut Report,
 }
 
 impl Palette {
@@ -104,16 +104,8 @@ impl Palette {
     }
 
     /// A swap that a spec gives, which may name this palette's swaps, teams, variants and ramps.
-    pub fn read_swap(
-        &self,
-        node: &Node,
-        bound: &PatternVarValues,
-        reader: &mut NamePatternReader,
-        loader: &mut PaletteLoader,
-        report: &mut Report,
-    ) -> Option<Swap> {
-        let reader = NamePatternReader { vars: reader.vars, budget: reader.budget };
-        SwapReader::new(&self.swaps, &self.colors, PaletteReadContext { reader, loader, report }).read(node, bound)
+    pub fn read_swap(&self, node: &Node, bound: &PatternVarValues, cx: PaletteReadContext) -> Option<Swap> {
+        SwapReader::new(&self.swaps, &self.colors, cx).read(node, bound)
     }
 }
 

@@ -2,13 +2,13 @@
 
 use indexmap::IndexMap;
 
-use super::files::{PaletteLoader, is_palette_file};
+use super::files::is_palette_file;
 use super::swap::WrittenColor;
 use super::{Colors, PaletteReadContext};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
 use crate::raster::Rgba;
-use crate::syntax::{NamePatternReader, Node, PatternVarValues, Value, name};
+use crate::syntax::{Node, PatternVarValues, Value, name};
 
 /// In the order written. A ramp of a family is called `family/name`.
 #[derive(Debug, Default)]
@@ -29,10 +29,9 @@ impl Ramps {
     pub(super) fn read(node: Option<&Node>, colors: &Colors, cx: &mut PaletteReadContext) -> Result<Self, Stopped> {
         let Some(node) = node else { return Ok(Self::default()) };
         let before = cx.report.error_count();
-        let (reader, loader, report) = (&mut cx.reader, &mut *cx.loader, &mut *cx.report);
-        let mut family = FamilyReader { ramps: Self::default(), colors, reader, loader, report };
+        let mut family = FamilyReader { ramps: Self::default(), colors, cx };
         family.read(node, "", &PatternVarValues::new())?;
-        family.report.stop_if_errors_since(before).map(|()| family.ramps)
+        family.cx.report.stop_if_errors_since(before).map(|()| family.ramps)
     }
 
     pub(super) fn get(&self, name: &str) -> Option<&Ramp> {
@@ -75,21 +74,20 @@ impl Ramp {
         node: &Node,
         bound: &PatternVarValues,
         colors: &Colors,
-        reader: &mut NamePatternReader<'_>,
-        loader: &mut PaletteLoader<'_>,
+        cx: &mut PaletteReadContext,
     ) -> Result<Self, Diagnostic> {
         let span = node.span.clone();
         match &node.value {
             Value::List(items) if !items.is_empty() => {
-                let listed = items.iter().map(|item| colors.read_color(item, bound, reader));
+                let listed = items.iter().map(|item| colors.read_color(item, bound, &mut cx.reader));
                 Ok(Self { colors: listed.collect::<Result<_, _>>()?, is_from_file: false, span })
             }
             Value::Text(_) => {
-                let text = reader.path(node, bound)?;
+                let text = cx.reader.path(node, bound)?;
                 match colors.ramps.get(&text) {
                     Some(ramp) => Ok(ramp.clone()),
                     None if is_palette_file(&text) => {
-                        let listed = loader.read(&text, &span)?.into_iter().map(|color| (color, false));
+                        let listed = cx.loader.read(&text, &span)?.into_iter().map(|color| (color, false));
                         Ok(Self { colors: listed.collect(), is_from_file: true, span })
                     }
                     None => Err(unknown(&text, &colors.ramps).at(&span)),
@@ -116,26 +114,24 @@ fn unknown(text: &str, ramps: &Ramps) -> Diagnostic {
 struct FamilyReader<'a, 'r, 'l> {
     ramps: Ramps,
     colors: &'a Colors,
-    reader: &'a mut NamePatternReader<'r>,
-    loader: &'a mut PaletteLoader<'l>,
-    report: &'a mut Report,
+    cx: &'a mut PaletteReadContext<'r, 'l>,
 }
 
 impl FamilyReader<'_, '_, '_> {
     fn read(&mut self, family: &Node, prefix: &str, bound: &PatternVarValues) -> Result<(), Stopped> {
-        for (name, span, (node, bound)) in self.reader.map(family, bound, "a ramp", self.report).into_entries() {
+        for (name, span, (node, bound)) in self.cx.reader.map(family, bound, "a ramp", self.cx.report).into_entries() {
             let name = format!("{prefix}{name}");
             if self.ramps.by_name.len() == limits::RAMPS {
                 let message = format!("there are more than the limit of {} ramps", words::number(limits::RAMPS));
                 let help = "split the palette, or shorten its vars";
-                return Err(self.report.stop(Diagnostic::error(Code::Limit, message).at(&span).with_help(help)));
+                return Err(self.cx.report.stop(Diagnostic::error(Code::Limit, message).at(&span).with_help(help)));
             }
             // A family is never taken from a var, which could then hold itself.
             if node.is_object() {
                 self.read(node, &format!("{name}/"), &bound)?;
             } else {
-                let added = self.add(name, span, &self.reader.vars.fill(node, &bound), &bound);
-                self.report.take(added);
+                let added = self.add(name, span, &self.cx.reader.vars.fill(node, &bound), &bound);
+                self.cx.report.take(added);
             }
         }
         Ok(())
@@ -149,11 +145,11 @@ impl FamilyReader<'_, '_, '_> {
             let message = format!("there is already a ramp called {}", words::quoted(&name));
             return Err(Diagnostic::error(Code::Duplicate, message).at(&span).with_help("rename one"));
         }
-        if node.as_text().is_some() && !is_palette_file(&self.reader.path(node, bound)?) {
+        if node.as_text().is_some() && !is_palette_file(&self.cx.reader.path(node, bound)?) {
             let help = "a ramp looks like `[\"#5a1410\", \"#a83228\"]` or `\"red.gpl\"`";
             return Err(node.must_be("a list of colours or a palette file").with_help(help));
         }
-        let ramp = Ramp::read(node, bound, self.colors, self.reader, self.loader)?;
+        let ramp = Ramp::read(node, bound, self.colors, self.cx)?;
         self.ramps.by_name.insert(name, Ramp { span, ..ramp });
         Ok(())
     }

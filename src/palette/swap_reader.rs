@@ -6,14 +6,13 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::definitions::{self, Definition, Section};
-use super::files::PaletteLoader;
 use super::ramps::Ramp;
 use super::swap::{ColorPairs, WrittenColor};
 use super::{ColorMap, Colors, NamedSwaps, PaletteReadContext, Swap, SwapFilter, VariantSpec};
 use crate::cache::key_of;
-use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
+use crate::diagnostic::{Code, Diagnostic, Span, Stopped, suggest, words};
 use crate::limits;
-use crate::syntax::{Fields, NamePatternReader, Node, PatternVarValues, Value};
+use crate::syntax::{Fields, Node, PatternVarValues, Value};
 
 pub const KEYS: &[&str] = &["map", "match", "from", "to", "use", "only", "except"];
 /// The values of `match`, each with whether it takes the nearest colour.
@@ -29,9 +28,7 @@ pub(super) struct SwapReader<'a, 'l> {
     /// The names that are being read, outermost first.
     stack: Vec<String>,
     colors: &'a Colors,
-    reader: NamePatternReader<'a>,
-    loader: &'a mut PaletteLoader<'l>,
-    report: &'a mut Report,
+    cx: PaletteReadContext<'a, 'l>,
 }
 
 /// `baked` starts with the teams, and gains the palette's `variants`.
@@ -41,8 +38,7 @@ pub(super) fn read(
     baked: &mut Vec<VariantSpec>,
     mut cx: PaletteReadContext<'_, '_>,
 ) -> Result<NamedSwaps, Stopped> {
-    let mut expand =
-        |section, limit| definitions::read(fields, section, limit, &colors.ramps, &mut cx.reader, cx.report);
+    let mut expand = |section, limit| definitions::read(fields, section, limit, &colors.ramps, &mut cx);
     let swaps = expand(Section::Swaps, limits::VARIANTS)?;
     let variants = expand(Section::Variants, limits::VARIANTS - baked.len())?;
     let teams: NamedSwaps = baked.iter().map(|team| (team.name.clone(), Some(team.swap.clone()))).collect();
@@ -67,20 +63,18 @@ pub(super) fn read(
 
 impl<'a, 'l> SwapReader<'a, 'l> {
     pub fn new(known: &'a NamedSwaps, colors: &'a Colors, cx: PaletteReadContext<'a, 'l>) -> Self {
-        let PaletteReadContext { reader, loader, report } = cx;
-        let known = Cow::Borrowed(known);
-        Self { known, definitions: IndexMap::new(), stack: Vec::new(), colors, reader, loader, report }
+        Self { known: Cow::Borrowed(known), definitions: IndexMap::new(), stack: Vec::new(), colors, cx }
     }
 
     /// `None` if an error has been reported.
     pub fn read(&mut self, node: &Node, bound: &PatternVarValues) -> Option<Swap> {
-        self.read_filled(&self.reader.vars.fill(node, bound), bound)
+        self.read_filled(&self.cx.reader.vars.fill(node, bound), bound)
     }
 
     fn read_filled(&mut self, node: &Node, bound: &PatternVarValues) -> Option<Swap> {
         match &node.value {
             Value::Text(_) => {
-                let name = self.report.take(self.reader.text(node, bound))?;
+                let name = self.cx.report.take(self.cx.reader.text(node, bound))?;
                 self.by_name(&name, &node.span)
             }
             Value::List(items) => {
@@ -94,13 +88,13 @@ impl<'a, 'l> SwapReader<'a, 'l> {
                     if steps.len() > MAX_STEPS {
                         let error =
                             Diagnostic::error(Code::Limit, format!("this swap has more than {MAX_STEPS} steps"));
-                        return self.report.take(Err(error.at(&node.span).with_help("merge some into one `map`")));
+                        return self.cx.report.take(Err(error.at(&node.span).with_help("merge some into one `map`")));
                     }
                 }
                 is_valid.then_some(Swap { steps })
             }
             Value::Object(members) => self.read_object(node, members, bound),
-            _ => self.report.take(Err(node.must_be("a name, a list, or an object with `map`, `from` or `use`"))),
+            _ => self.cx.report.take(Err(node.must_be("a name, a list, or an object with `map`, `from` or `use`"))),
         }
     }
 
@@ -108,7 +102,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
         if let Some(known) = self.known.get(name) {
             return known.clone();
         }
-        let definition = self.report.take(self.definition(name).map_err(|error| error.at(span)))?;
+        let definition = self.cx.report.take(self.definition(name).map_err(|error| error.at(span)))?;
         self.stack.push(name.to_owned());
         let swap = self.read(&definition.node, &definition.bound);
         self.stack.pop();
@@ -142,24 +136,24 @@ impl<'a, 'l> SwapReader<'a, 'l> {
              or `{\"use\": \"red\", \"only\": \"flag*\"}`";
         // Colours that were written with no `map` around them get one error, and not one for each colour.
         if members.iter().all(|(_, value)| suggest::closest(&value.key, KEYS.iter().copied()).is_none()) {
-            return self.report.take(Err(node.missing_key("map").with_help(help)));
+            return self.cx.report.take(Err(node.missing_key("map").with_help(help)));
         }
-        let fields = Fields::new(node, KEYS, self.report)?;
+        let fields = Fields::new(node, KEYS, self.cx.report)?;
         let mut filters = Vec::new();
         for (key, is_only) in [("only", true), ("except", false)] {
-            if let Some(frames) = fields.read(key, self.report, |node| self.reader.references(node, bound)) {
+            if let Some(frames) = fields.read(key, self.cx.report, |node| self.cx.reader.references(node, bound)) {
                 filters.push(Arc::new(SwapFilter { fingerprint: key_of(&(&frames, is_only)), frames, is_only }));
             }
         }
         let mut swap = if let Some(used) = fields.get("use") {
-            fields.forbid(&["map", "match", "from", "to"], "with `use`", self.report);
+            fields.forbid(&["map", "match", "from", "to"], "with `use`", self.cx.report);
             self.read_filled(used, bound)?
         } else if fields.get("from").or(fields.get("to")).is_some() {
-            fields.forbid(&["map", "match"], "with `from` and `to`", self.report);
+            fields.forbid(&["map", "match"], "with `from` and `to`", self.cx.report);
             Swap::from_map(ColorMap::new(self.pair_ramps(&fields, bound)?, false), false)
         } else {
-            let by_nearest = fields.read("match", self.report, |node| node.choice(&MATCHES)).unwrap_or(false);
-            let map = self.report.take(fields.require("map").map_err(|error| error.with_help(help)))?;
+            let by_nearest = fields.read("match", self.cx.report, |node| node.choice(&MATCHES)).unwrap_or(false);
+            let map = self.cx.report.take(fields.require("map").map_err(|error| error.with_help(help)))?;
             Swap::from_map(ColorMap::new(self.read_pairs(map, bound)?, by_nearest), false)
         };
         for step in &mut swap.steps {
@@ -177,7 +171,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
             let message = format!("{from_name} has {count}, but {to_name} has {}", to.len());
             let help = "give both ramps the same number of colours; in an image, a repeated colour counts once";
             let error = Diagnostic::error(Code::InvalidValue, message).at(&fields.node.span).with_help(help);
-            return self.report.take(Err(error));
+            return self.cx.report.take(Err(error));
         }
         let mut pairs = IndexMap::new();
         for ((color, has_alpha), target) in from.into_iter().zip(to) {
@@ -187,7 +181,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
                 let message = format!("{from_name} repeats {color}, and {to_name} makes it both {targets}");
                 let help = "give the repeated colour the same target each time, or remove the repeat from both ramps";
                 let error = Diagnostic::error(Code::Duplicate, message).at(&fields.node.span).with_help(help);
-                return self.report.take(Err(error));
+                return self.cx.report.take(Err(error));
             }
         }
         Some(pairs.into_iter().collect())
@@ -201,10 +195,11 @@ impl<'a, 'l> SwapReader<'a, 'l> {
         bound: &PatternVarValues,
     ) -> Option<(String, Vec<WrittenColor>)> {
         let help = "this kind of swap needs two ramps, as in `{\"from\": \"grey\", \"to\": \"navy\"}`";
-        let node = self.report.take(fields.require(key).map_err(|error| error.with_help(help)))?;
-        let ramp = self.report.take(Ramp::read(node, bound, self.colors, &mut self.reader, self.loader))?;
+        let node = self.cx.report.take(fields.require(key).map_err(|error| error.with_help(help)))?;
+        let ramp = Ramp::read(node, bound, self.colors, &mut self.cx);
+        let ramp = self.cx.report.take(ramp)?;
         let name = match node.as_text() {
-            Some(_) => words::quoted(&self.report.take(self.reader.path(node, bound))?),
+            Some(_) => words::quoted(&self.cx.report.take(self.cx.reader.path(node, bound))?),
             None => format!("the list in `{key}`"),
         };
         Some((name, ramp.colors))
@@ -212,14 +207,14 @@ impl<'a, 'l> SwapReader<'a, 'l> {
 
     fn read_pairs(&mut self, map: &Node, bound: &PatternVarValues) -> Option<ColorPairs> {
         let mut pairs = IndexMap::new();
-        for member @ (key_span, value) in self.report.take(map.members())? {
-            let from = self.report.take(self.colors.read_color(&Node::from_key(member), bound, &mut self.reader));
-            let to = self.report.take(self.colors.read_color(value, bound, &mut self.reader));
+        for member @ (key_span, value) in self.cx.report.take(map.members())? {
+            let from = self.cx.report.take(self.colors.read_color(&Node::from_key(member), bound, &mut self.cx.reader));
+            let to = self.cx.report.take(self.colors.read_color(value, bound, &mut self.cx.reader));
             let (Some((from, has_alpha)), Some(to)) = (from, to) else { continue };
             // `with_alpha` makes all invisible colours equal.
             if pairs.insert((from.with_alpha(from.alpha()), has_alpha), to).is_some_and(|earlier| earlier != to) {
                 let error = Diagnostic::error(Code::Duplicate, format!("this map has two values for {from}"));
-                self.report.push(error.at(key_span).with_help("keep one"));
+                self.cx.report.push(error.at(key_span).with_help("keep one"));
             }
         }
         Some(pairs.into_iter().collect())

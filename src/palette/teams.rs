@@ -2,50 +2,49 @@
 
 use super::colors::{no_neutral, wrong_length};
 use super::definitions::{self, Definition, Section};
-use super::files::{PaletteLoader, is_palette_file, is_text_or_png};
+use super::files::{is_palette_file, is_text_or_png};
 use super::{Colors, PaletteReadContext, Team};
-use crate::diagnostic::{Diagnostic, Report, Stopped};
+use crate::diagnostic::{Diagnostic, Stopped};
 use crate::limits;
 use crate::raster::Rgba;
-use crate::syntax::{Fields, NamePatternReader, Node, PatternVarValues, Value};
+use crate::syntax::{Fields, Node, PatternVarValues, Value};
 
 pub(super) fn read(fields: &Fields, colors: &Colors, cx: &mut PaletteReadContext) -> Result<Vec<Team>, Stopped> {
-    let PaletteReadContext { reader, loader, report } = cx;
     let neutral = colors.ramp();
-    let anchor = fields.read("anchor", report, |node| match node.value {
+    let anchor = fields.read("anchor", cx.report, |node| match node.value {
         Value::Number(position) => colors.resolve(&position.to_string(), &node.span),
-        _ => colors.read_color(node, &PatternVarValues::new(), reader),
+        _ => colors.read_color(node, &PatternVarValues::new(), &mut cx.reader),
     });
     let anchor = anchor.map_or_else(|| median_brightness(&neutral), |(color, _)| brightness(color));
-    let definitions = definitions::read(fields, Section::Teams, limits::VARIANTS, &colors.ramps, reader, report)?;
+    let definitions = definitions::read(fields, Section::Teams, limits::VARIANTS, &colors.ramps, cx)?;
     let mut teams = Vec::new();
     for Definition { name, span, node, bound } in definitions {
-        let node = reader.vars.fill(&node, &bound);
-        let ramp = RampReader { colors, neutral: &neutral, anchor, bound: &bound, reader }.read(&node, loader, report);
-        teams.push(Team { name, span, ramp: report.take(ramp).unwrap_or_else(|| neutral.clone()) });
+        let node = cx.reader.vars.fill(&node, &bound);
+        let ramp = RampReader { colors, neutral: &neutral, anchor, bound: &bound, cx }.read(&node);
+        teams.push(Team { name, span, ramp: cx.report.take(ramp).unwrap_or_else(|| neutral.clone()) });
     }
     Ok(teams)
 }
 
-struct RampReader<'a, 'r> {
+struct RampReader<'a, 'r, 'l> {
     colors: &'a Colors,
     neutral: &'a [Rgba],
     /// A neutral colour of this brightness becomes a gradient's middle colour.
     anchor: i32,
     bound: &'a PatternVarValues,
-    reader: &'a mut NamePatternReader<'r>,
+    cx: &'a mut PaletteReadContext<'r, 'l>,
 }
 
-impl RampReader<'_, '_> {
-    fn read(&mut self, node: &Node, loader: &mut PaletteLoader, report: &mut Report) -> Result<Vec<Rgba>, Diagnostic> {
+impl RampReader<'_, '_, '_> {
+    fn read(&mut self, node: &Node) -> Result<Vec<Rgba>, Diagnostic> {
         let listed = match &node.value {
             Value::List(items) => items.iter().map(|item| self.color(item)).collect::<Result<_, _>>()?,
             Value::Text(_) => {
-                let text = self.reader.path(node, self.bound)?;
+                let text = self.cx.reader.path(node, self.bound)?;
                 let is_file = is_text_or_png(&text) || is_palette_file(&text) && !self.colors.has_name(&text);
                 match self.colors.ramps.get(&text) {
                     Some(ramp) => ramp.opaque(),
-                    None if is_file => loader.read(&text, &node.span)?,
+                    None if is_file => self.cx.loader.read(&text, &node.span)?,
                     None => {
                         let mid = self.color(node).map_err(|error| error.maybe_help(self.colors.ramps.guess(&text)))?;
                         return Ok(self.gradient([Rgba::hex(0), mid, Rgba::hex(0xffffff)]));
@@ -63,7 +62,7 @@ impl RampReader<'_, '_> {
                     let stops = [self.color(dark)?, self.color(mid)?, self.color(light)?];
                     return Ok(self.gradient(stops));
                 }
-                None => return Ok(self.by_slot(node, report)),
+                None => return Ok(self.by_slot(node)),
             },
             _ => return Err(node.must_be("a colour, a ramp's name, a palette file, a list of colours or an object")),
         };
@@ -74,18 +73,19 @@ impl RampReader<'_, '_> {
     }
 
     fn color(&mut self, node: &Node) -> Result<Rgba, Diagnostic> {
-        self.colors.read_color(node, self.bound, self.reader).map(|(color, _)| color.opaque())
+        self.colors.read_color(node, self.bound, &mut self.cx.reader).map(|(color, _)| color.opaque())
     }
 
     /// A slot that the team leaves out keeps its colour.
-    fn by_slot(&mut self, node: &Node, report: &mut Report) -> Vec<Rgba> {
+    fn by_slot(&mut self, node: &Node) -> Vec<Rgba> {
         let mut ramp: Vec<Option<Rgba>> = self.colors.slots.values().copied().collect();
         for (key_span, value) in node.members().unwrap_or_default() {
             let slot = match self.colors.slot_index(&value.key, key_span) {
                 Ok(index) if ramp[index].is_none() => Err(no_neutral(&value.key, key_span)),
                 other => other,
             };
-            if let (Some(index), Some(color)) = (report.take(slot), report.take(self.color(value))) {
+            let color = self.color(value);
+            if let (Some(index), Some(color)) = (self.cx.report.take(slot), self.cx.report.take(color)) {
                 ramp[index] = Some(color);
             }
         }

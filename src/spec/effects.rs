@@ -7,9 +7,10 @@ use super::origin::read_offset;
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::effect::Effect;
 use crate::limits::IMAGE_SIDE;
+use crate::palette::PaletteReadContext;
 use crate::raster::{Orientation, Rgba};
 use crate::syntax::json_schema::{KeyWithSchema, boolean, either, list_of, object, pixels, requiring, text};
-use crate::syntax::{Fields, Node, PatternVarValues};
+use crate::syntax::{Fields, NamePatternReader, Node, PatternVarValues};
 
 /// Degrees clockwise, by quarter turns.
 pub const ROTATIONS: [u32; 4] = [0, 90, 180, 270];
@@ -144,9 +145,9 @@ pub(super) fn read_sides(node: &Node) -> Result<[u32; 4], Diagnostic> {
 }
 
 pub(super) fn read_swap(fields: &Fields<'_>, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
-    cx.palette
-        .read_swap(fields.get("swap")?, bound, &mut cx.reader, &mut cx.palette_loader, cx.report)
-        .map(Effect::Swap)
+    let reader = NamePatternReader { vars: cx.reader.vars, budget: cx.reader.budget };
+    let swap_cx = PaletteReadContext { reader, loader: &mut cx.palette_loader, report: cx.report };
+    cx.palette.read_swap(fields.get("swap")?, bound, swap_cx).map(Effect::Swap)
 }
 
 /// A colour, which keeps the alpha that it is written with.
