@@ -43,6 +43,7 @@ use crate::fs::Files;
 use crate::palette::files::PaletteLoader;
 use crate::palette::{GivenTable, Palette, VariantSpec};
 use crate::syntax::{Fields, Globs, NameBudget, NamePattern, NamePatternReader, Node, PatternVarValues, Vars, json};
+use sheets::SheetKey;
 
 pub const FILE_NAME: &str = "bakesheet.json";
 
@@ -55,7 +56,7 @@ pub const KEYS: &[&str] = &[
 
 /// The spec of one sheet, with its patterns expanded and its defaults filled in. Only references to frames are left to
 /// resolve, because the files on disk may declare some.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Spec {
     /// `None` for a plain folder.
     pub path: Option<PathBuf>,
@@ -93,13 +94,17 @@ pub struct Spec {
     pub are_frames_known: bool,
 }
 
-/// What one of the `sheets` has from its key.
-struct SheetScope {
-    name: String,
-    span: Span,
-    /// Those in its key have one value.
-    vars: Vars,
-    listed_folders: Vec<PathBuf>,
+/// What all the sheets of a spec are read with.
+struct SpecFile<'a> {
+    path: &'a Path,
+    overrides: &'a Overrides,
+    files: &'a dyn Files,
+}
+
+impl SpecFile<'_> {
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
 }
 
 /// The palettes that a file's sheets have read so far. `None` for one that is broken.
@@ -144,30 +149,26 @@ impl Spec {
         report: &mut Report,
     ) -> Result<Vec<Self>, Stopped> {
         let fields = Fields::new(root, KEYS, report).ok_or(Stopped)?;
+        let file = SpecFile { path, overrides, files };
         match fields.get("sheets") {
-            Some(sheets) => sheets::read_all(&fields, sheets, path, overrides, files, report),
-            None => {
-                Ok(vec![Self::read_sheet(root, None, path, overrides, files, &mut PaletteCache::default(), report)?])
-            }
+            Some(sheets) => sheets::read_all(&fields, sheets, &file, report),
+            None => Ok(vec![Self::read_sheet(root, None, &file, &mut PaletteCache::default(), report)?]),
         }
     }
 
     fn read_sheet(
         root: &Node,
-        scope: Option<SheetScope>,
-        path: &Path,
-        overrides: &Overrides,
-        files: &dyn Files,
+        key: Option<SheetKey>,
+        file: &SpecFile,
         palettes: &mut PaletteCache,
         report: &mut Report,
     ) -> Result<Self, Stopped> {
+        let SpecFile { path, overrides, files } = *file;
         let fields = Fields::new(root, KEYS, report).ok_or(Stopped)?;
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let key = scope.as_ref().map(|scope| (scope.name.as_str(), &scope.span));
-        let (settings, are_frames_known) = Settings::read(&fields, key, folder, overrides, files, report);
-        let (mut budget, before_vars, is_in_sheets) = (NameBudget::default(), report.error_count(), scope.is_some());
-        let (vars, captured_folders) = match scope {
-            Some(scope) => (scope.vars, scope.listed_folders),
+        let (settings, are_frames_known) = Settings::read(&fields, key.as_ref(), file, report);
+        let (mut budget, before_vars, is_in_sheets) = (NameBudget::default(), report.error_count(), key.is_some());
+        let (vars, captured_folders) = match key {
+            Some(key) => (key.vars, key.listed_folders),
             None => (Vars::read(fields.get("vars"), &mut budget, report), Vec::new()),
         };
         let vars_read = report.stop_if_errors_since(before_vars);
@@ -255,17 +256,17 @@ impl Spec {
 
     /// The settings of each sheet of the spec at `path`, if there is one, however faulty the rest of it is.
     pub fn settings_of(path: &Path, files: &dyn Files) -> Vec<Settings> {
-        let (ignored, flags) = (&mut Report::default(), &Overrides::default());
+        let (ignored, overrides) = (&mut Report::default(), &Overrides::default());
         let (Ok(text), Some(folder)) = (files.read_text(path), path.parent()) else { return Vec::new() };
         let root = json::parse(&text, ignored).ok();
         let Some(fields) = root.as_ref().and_then(|root| Fields::new(root, KEYS, ignored)) else {
             return vec![Settings::defaults(folder)];
         };
         if fields.get("sheets").is_some() {
-            let specs = Self::from_json(fields.node, path, flags, files, ignored).unwrap_or_default();
+            let specs = Self::from_json(fields.node, path, overrides, files, ignored).unwrap_or_default();
             return specs.into_iter().map(|spec| spec.settings).collect();
         }
-        let (settings, _) = Settings::read(&fields, None, folder, flags, files, ignored);
+        let (settings, _) = Settings::read(&fields, None, &SpecFile { path, overrides, files }, ignored);
         vec![settings]
     }
 
@@ -278,27 +279,12 @@ impl Spec {
     ) -> Result<Self, Stopped> {
         let settings = Settings::for_folder(folder, overrides, files, report)?;
         Ok(Self {
-            path: None,
-            is_in_sheets: false,
-            captured_folders: Vec::new(),
-            fingerprint: 0,
             palette: Arc::new(settings.read_palette(files, report)?),
             settings,
-            given_table: None,
-            palette_files: Vec::new(),
-            ignore: Globs::default(),
-            variants: None,
-            export_variants: Vec::new(),
-            lints: LintLevels::new(),
             entries: vec![Entry::every_image(Span::default())],
-            anims: Vec::new(),
-            autotiles: Vec::new(),
-            companions: Vec::new(),
-            exports: None,
             exports_by_flag: overrides.exports.clone(),
-            vars: Vars::default(),
             are_frames_known: true,
-            budget: NameBudget::default(),
+            ..Self::default()
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::defaults;
+use super::{SheetKey, SpecFile, defaults};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped};
 use crate::fs::Files;
 use crate::limits::IMAGE_SIDE;
@@ -117,11 +117,11 @@ pub struct Overrides {
     pub exports: Vec<String>,
 }
 
-impl Settings {
-    pub(super) fn defaults(folder: &Path) -> Self {
+impl Default for Settings {
+    fn default() -> Self {
         Self {
-            source: name::path_from(folder, SOURCE_FOLDER),
-            out: name::tidy(folder),
+            source: SOURCE_FOLDER.into(),
+            out: PathBuf::new(),
             name: DEFAULT_NAME.to_owned(),
             atlas: None,
             palette: None,
@@ -137,17 +137,16 @@ impl Settings {
             flagged: Vec::new(),
         }
     }
+}
+
+impl Settings {
+    pub(super) fn defaults(folder: &Path) -> Self {
+        Self { source: name::path_from(folder, SOURCE_FOLDER), out: name::tidy(folder), ..Self::default() }
+    }
 
     /// Also tells whether those that say which art there is, and what size, were understood.
-    /// `key` is the name and place of one of the `sheets`.
-    pub(super) fn read(
-        fields: &Fields<'_>,
-        key: Option<(&str, &Span)>,
-        folder: &Path,
-        flags: &Overrides,
-        files: &dyn Files,
-        report: &mut Report,
-    ) -> (Self, bool) {
+    pub(super) fn read(fields: &Fields, key: Option<&SheetKey>, file: &SpecFile, report: &mut Report) -> (Self, bool) {
+        let (folder, files) = (file.folder(), file.files);
         let default = Self::defaults(folder);
         let path = |node: &Node| node.text().map(|text| name::path_from(folder, text));
         let places = super::KEYS.iter().filter_map(|&key| Some((key, fields.get(key)?.span.clone())));
@@ -180,25 +179,18 @@ impl Settings {
             indexed,
             alpha: read_alpha_mode(fields, indexed, report),
             table_file: table_file.map(|file| name::path_from(folder, file)),
-            may_turn_tight: false,
             columns_from_source,
-            miscased: Vec::new(),
             places: places.chain([("", fields.node.span.clone())]).collect(),
-            flagged: Vec::new(),
+            ..default
         };
-        if let Some((name, span)) = key {
+        if let Some(SheetKey { name, span, .. }) = key {
             name.clone_into(&mut settings.name);
             settings.places.push(("name", span.clone()));
         }
-        settings.apply(flags, report);
+        settings.apply(file.overrides, report);
         if settings.source == name::path_from(folder, SOURCE_FOLDER) {
-            let found = settings.find_default(
-                files,
-                folder,
-                SOURCE_FOLDER,
-                |path| files.is_folder(path).unwrap_or(false),
-                report,
-            );
+            let is_folder = |path: &Path| files.is_folder(path).unwrap_or(false);
+            let found = settings.find_default(files, folder, SOURCE_FOLDER, is_folder, report);
             settings.source = found.unwrap_or(settings.source);
         }
         settings.find_palette(files, folder, report);
@@ -213,8 +205,7 @@ impl Settings {
         report: &mut Report,
     ) -> Result<Self, Stopped> {
         let before = report.error_count();
-        let here = Self::defaults(Path::new(""));
-        let mut settings = Self { source: name::tidy(folder), cell: None, ..here };
+        let mut settings = Self { source: name::tidy(folder), cell: None, ..Self::default() };
         settings.apply(flags, report);
         settings.find_palette(files, folder, report);
         settings.find_palette(files, Path::new(""), report);
@@ -254,35 +245,28 @@ impl Settings {
     }
 
     fn apply(&mut self, flags: &Overrides, report: &mut Report) {
-        let flags = flags.clone();
-        let given = [
-            ("name", flags.name.is_some()),
-            ("palette", flags.palette.is_some()),
-            ("cell", flags.cell.is_some()),
-            ("columns", flags.columns.is_some()),
-            ("max_size", flags.max_size.is_some()),
-            ("layout", flags.layout.is_some()),
-            ("padding", flags.padding.is_some()),
-            ("margin", flags.margin.is_some()),
-            ("extrude", flags.extrude.is_some()),
-            ("trim", flags.trim.is_some()),
-            ("dedupe", flags.dedupe.is_some()),
-        ];
-        self.flagged = given.into_iter().filter_map(|(key, is_given)| is_given.then_some(key)).collect();
-        self.places.retain(|(key, _)| !self.flagged.contains(key));
-        self.out = flags.out.map_or(self.out.clone(), |out| name::tidy(&out));
-        self.name = name::nfc(flags.name.unwrap_or(self.name.clone()));
-        self.palette = flags.palette.map(|palette| name::tidy(&palette)).or(self.palette.take());
-        self.cell = flags.cell.or(self.cell);
+        /// Tells whether the flag is given.
+        fn replace<T>(setting: &mut T, flag: Option<T>) -> bool {
+            flag.map(|flag| *setting = flag).is_some()
+        }
         let packing = &mut self.packing;
-        packing.kind = flags.layout.unwrap_or(packing.kind);
-        packing.columns = flags.columns.or(packing.columns);
-        packing.padding = flags.padding.unwrap_or(packing.padding);
-        packing.margin = flags.margin.unwrap_or(packing.margin);
-        packing.extrude = flags.extrude.unwrap_or(packing.extrude);
-        packing.trim = flags.trim.unwrap_or(packing.trim);
-        packing.dedupe = flags.dedupe.unwrap_or(packing.dedupe);
-        packing.max_size = flags.max_size.unwrap_or(packing.max_size);
+        let replaced = [
+            ("name", replace(&mut self.name, flags.name.clone())),
+            ("palette", replace(&mut self.palette, flags.palette.as_deref().map(name::tidy).map(Some))),
+            ("cell", replace(&mut self.cell, flags.cell.map(Some))),
+            ("columns", replace(&mut packing.columns, flags.columns.map(Some))),
+            ("max_size", replace(&mut packing.max_size, flags.max_size)),
+            ("layout", replace(&mut packing.kind, flags.layout)),
+            ("padding", replace(&mut packing.padding, flags.padding)),
+            ("margin", replace(&mut packing.margin, flags.margin)),
+            ("extrude", replace(&mut packing.extrude, flags.extrude)),
+            ("trim", replace(&mut packing.trim, flags.trim)),
+            ("dedupe", replace(&mut packing.dedupe, flags.dedupe)),
+        ];
+        self.flagged = replaced.into_iter().filter_map(|(key, is_replaced)| is_replaced.then_some(key)).collect();
+        self.places.retain(|(key, _)| !self.flagged.contains(key));
+        replace(&mut self.out, flags.out.as_deref().map(name::tidy));
+        self.name = name::nfc(self.name.clone());
 
         let place = self.given("name").cloned().unwrap_or_default();
         report.take(check_sheet_name(&self.name).map_err(|error| error.at(&place)));
@@ -330,10 +314,8 @@ impl Settings {
     /// These settings, with the layout that [`Settings::default_size`] chose.
     pub fn with_layout_for(&self, size: DefaultSize, source_columns: Option<u32>) -> Self {
         let kind = if size.is_free { LayoutKind::Tight } else { self.packing.kind };
-        Self {
-            packing: Packing { kind, columns: source_columns.or(self.packing.columns), ..self.packing.clone() },
-            ..self.clone()
-        }
+        let columns = source_columns.or(self.packing.columns);
+        Self { packing: Packing { kind, columns, ..self.packing }, ..self.clone() }
     }
 
     /// Where the spec gives `key`, if it does.

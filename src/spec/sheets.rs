@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{KEYS, Overrides, PaletteCache, SheetScope, Spec};
+use super::{KEYS, PaletteCache, Spec, SpecFile};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
-use crate::fs::Files;
 use crate::limits;
 use crate::syntax::{
     Captures, Fields, NameBudget, NameMap, NamePattern, NamePatternReader, Node, PatternVarValues, Value, Vars, name,
@@ -19,12 +18,14 @@ const PLAIN_KEYS: [&str; 7] = ["source", "out", "palette", "indexed", "atlas", "
 /// The keys of an export that are patterns.
 const EXPORT_PATTERN_KEYS: [&str; 2] = ["rows", "variants"];
 
-/// What one sheet is read from.
-struct SheetText<'a> {
-    own: &'a Node,
-    vars: Vars,
-    /// The folders in which its key's captures were looked for.
-    listed_folders: Vec<PathBuf>,
+/// What one of the `sheets` has from its key.
+pub(super) struct SheetKey {
+    pub name: String,
+    pub span: Span,
+    /// Those in the key have one value.
+    pub vars: Vars,
+    /// The folders in which the key's captures were looked for.
+    pub listed_folders: Vec<PathBuf>,
 }
 
 /// The keys that a sheet may have.
@@ -34,28 +35,27 @@ pub fn sheet_keys() -> Vec<&'static str> {
 
 /// `top` is the whole spec, and `sheets` its key of that name.
 pub(super) fn read_all(
-    top: &Fields<'_>,
+    top: &Fields,
     sheets: &Node,
-    path: &Path,
-    overrides: &Overrides,
-    files: &dyn Files,
+    file: &SpecFile,
     report: &mut Report,
 ) -> Result<Vec<Spec>, Stopped> {
     let before = report.error_count();
     top.forbid(&["name"], "with `sheets`, whose keys are the names", report);
-    if overrides.name.is_some() {
+    if file.overrides.name.is_some() {
         let error = Diagnostic::error(Code::Conflict, "`--name` cannot be used with a spec that has `sheets`");
-        report.push(error.in_file(path).with_help("each sheet is named by its key; `--sheet` picks some of them"));
+        report.push(error.in_file(file.path).with_help("each sheet is named by its key; `--sheet` picks some of them"));
     }
     let members = report.require(sheets.members())?;
     if members.is_empty() {
         return Err(report.stop(sheets.must_be("at least one sheet").with_help("add one, or remove `sheets`")));
     }
+    // Each with its value in `sheets`.
     let mut named = NameMap::new("a sheet");
     for member in members {
         let (key, (_, own)) = (Node::from_key(member), member);
         if Fields::new(own, &sheet_keys(), report).is_some() {
-            name_sheets(&key, own, top, path, files, &mut named, report)?;
+            name_sheets(&key, own, top, file, &mut named, report)?;
         }
     }
     report.stop_if_errors_since(before)?;
@@ -64,11 +64,9 @@ pub(super) fn read_all(
     let count = named.len();
     // The vars have been read, and copying a long list of them for each sheet would be slow.
     let keys: Vec<&str> = sheet_keys().into_iter().filter(|key| *key != "vars").collect();
-    for (name, span, sheet) in named.into_entries() {
-        let root = filled(&merged(top, sheet.own, &keys), &sheet.vars);
-        let scope = SheetScope { name: name.clone(), span, vars: sheet.vars, listed_folders: sheet.listed_folders };
-        let mut faults = Report::default();
-        let spec = Spec::read_sheet(&root, Some(scope), path, overrides, files, &mut palettes, &mut faults);
+    for (name, _, (own, key)) in named.into_entries() {
+        let (root, mut faults) = (filled(&merged(top, own, &keys), &key.vars), Report::default());
+        let spec = Spec::read_sheet(&root, Some(key), file, &mut palettes, &mut faults);
         report.extend_for_sheet(faults, Some(&name));
         names_spent += spec.as_ref().map_or(limits::REFERENCES, |spec| spec.budget.spent());
         specs.extend(spec);
@@ -88,9 +86,8 @@ fn name_sheets<'a>(
     key: &Node,
     own: &'a Node,
     top: &Fields<'_>,
-    path: &Path,
-    files: &dyn Files,
-    named: &mut NameMap<SheetText<'a>>,
+    file: &SpecFile,
+    named: &mut NameMap<(&'a Node, SheetKey)>,
     report: &mut Report,
 ) -> Result<(), Stopped> {
     let (root, mut budget) = (merged(top, own, &sheet_keys()), NameBudget::default());
@@ -102,7 +99,7 @@ fn name_sheets<'a>(
         let mut listed_folders = Vec::new();
         let found = match pattern.exact() {
             Some(_) => Ok(vec![Captures::new()]),
-            None => capture_folders(&pattern, &filled(&root, &vars), path, files, &mut listed_folders),
+            None => capture_folders(&pattern, &filled(&root, &vars), file, &mut listed_folders),
         };
         for captures in report.take(found).unwrap_or_default() {
             if named.len() == limits::SHEETS {
@@ -111,8 +108,9 @@ fn name_sheets<'a>(
                 return Err(report.stop(Diagnostic::error(Code::Limit, message).at(&key.span).with_help(help)));
             }
             let name = name::nfc(pattern.bind(&captures).to_string());
-            let sheet = SheetText { own, vars: vars.with_captures(&captures), listed_folders: listed_folders.clone() };
-            report.take(named.insert(name, is_literal, &key.span, sheet));
+            let (vars, listed_folders) = (vars.with_captures(&captures), listed_folders.clone());
+            let sheet = SheetKey { name: name.clone(), span: key.span.clone(), vars, listed_folders };
+            report.take(named.insert(name, is_literal, &key.span, (own, sheet)));
         }
     }
     Ok(())
@@ -122,8 +120,7 @@ fn name_sheets<'a>(
 fn capture_folders(
     key: &NamePattern,
     root: &Node,
-    spec_path: &Path,
-    files: &dyn Files,
+    file: &SpecFile,
     listed: &mut Vec<PathBuf>,
 ) -> Result<Vec<Captures>, Diagnostic> {
     let source = root.get("source").and_then(Node::as_text).unwrap_or_default().replace('\\', "/");
@@ -145,7 +142,7 @@ fn capture_folders(
         return Err(Diagnostic::error(Code::Pattern, message).at(&key.span).with_help(help));
     }
 
-    let folder = spec_path.parent().unwrap_or(Path::new(""));
+    let (folder, files) = (file.folder(), file.files);
     let start = if source.starts_with('/') { PathBuf::from("/") } else { folder.to_owned() };
     let mut found = vec![(start, Captures::new())];
     for part in &parts {
