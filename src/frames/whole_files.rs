@@ -10,7 +10,7 @@ use crate::geometry::guides;
 use crate::ids::FileId;
 use crate::source::{Finder, ImageRequest, Loader, Pieces, Selector, stem_of};
 use crate::spec::{
-    DefaultSize, Entry, FileRule, FrameOptions, NamedFrame, NineSlice, Origin, Selection, Slice, Split, Tiles,
+    DefaultSize, Entry, FileRule, FrameOptions, NamedFrame, NineSlice, Origin, PartKind, Selection, Slice, Tiles,
 };
 use crate::syntax::{Captures, name};
 
@@ -59,7 +59,7 @@ pub(super) fn load(loader: &mut Loader<'_>, cx: &mut FramesContext<'_>) -> Resul
     }
     if by_entry.iter().flatten().any(|whole| whole.name != sources.files[whole.file].stem()) {
         settle_names(&mut by_entry, cx);
-        let layers = by_entry.iter().flatten().filter(|whole| whole.options.split == Some(Split::Layers));
+        let layers = by_entry.iter().flatten().filter(|whole| whole.options.split == Some(PartKind::Layer));
         let requests = layers.map(|whole| ImageRequest {
             file: whole.file,
             layers: &whole.options.layer_choice,
@@ -178,14 +178,14 @@ impl Selected<'_> {
 
         let mut parts = Vec::new();
         match split {
-            Split::Layers => {
+            PartKind::Layer => {
                 for (index, layer) in loader.shown_layers(self.file, &options.layer_choice) {
                     let options =
                         FrameOptions { layer_choice: options.layer_choice.just(index), ..(**options).clone() };
                     parts.push(self.whole(Some((&layer.path, &layer.name)), Arc::new(options), loader)?);
                 }
             }
-            Split::Slices => {
+            PartKind::Slice => {
                 for slice in image.metadata.slices.iter().filter(|slice| slice.count > 0) {
                     let cut = Some(Slice::Named(slice.name.clone(), self.entry.span.clone()));
                     let options = FrameOptions { slice: cut, ..(**options).clone() };
@@ -195,10 +195,8 @@ impl Selected<'_> {
         }
         let mut seen = FxHashSet::default();
         let fault = match parts.iter().find(|part| !seen.insert(&part.part)) {
-            Some(WholeFile { part: Some(twice), .. }) => {
-                format!("has two {}s called {}", split.var(), words::quoted(twice))
-            }
-            _ if parts.is_empty() => format!("has no {}s to split it by", split.var()),
+            Some(WholeFile { part: Some(twice), .. }) => format!("has two {split}s called {}", words::quoted(twice)),
+            _ if parts.is_empty() => format!("has no {split}s to split it by"),
             _ => return Ok(Some(parts)),
         };
         let help = "`split` takes an Aseprite file, whose visible layers or slices each have a name of their own";

@@ -175,7 +175,7 @@ fn read_rule(
     let mut pattern = cx.report.take(node.text())?.to_owned();
     let part = options.split.map(|split| split.capture());
     if let (Some(split), Some(part)) = (options.split, &part) {
-        pattern = pattern.replace(&format!("{{{}}}", split.var()), &format!("{{*{part}}}"));
+        pattern = pattern.replace(&format!("{{{split}}}"), &format!("{{*{part}}}"));
     }
     let names = cx.report.take(cx.reader.references(&Node { value: Value::Text(pattern), ..node.clone() }, bound))?;
     let fault = match &names[..] {

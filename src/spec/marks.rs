@@ -47,6 +47,13 @@ pub enum PartKind {
 
 impl PartKind {
     const NAMES: [(&'static str, Self); 2] = [("slice", Self::Slice), ("layer", Self::Layer)];
+    /// The values of `split`.
+    pub const PLURALS: [(&'static str, Self); 2] = [("layers", Self::Layer), ("slices", Self::Slice)];
+
+    /// The capture that `{layer}` or `{slice}` in a `name` is read as. The space keeps it apart from a glob's.
+    pub fn capture(self) -> String {
+        format!("{self} name")
+    }
 }
 
 impl fmt::Display for PartKind {

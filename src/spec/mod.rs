@@ -30,7 +30,7 @@ pub use glyph::Glyph;
 pub use marks::{FilePart, Mark, Marks, PartKind};
 pub use mask::TileKind;
 pub use options::{ALIGNS, FrameOptions, KEYS as ENTRY_KEYS, NineSlice, PLACEHOLDER_KEYS, Sizing};
-pub use origin::{FileRef, LAYER_KEYS, Layer, LayerChoice, Origin, PieceRequest, SLICE_KEYS, Slice, SliceGrid, Split};
+pub use origin::{FileRef, LAYER_KEYS, Layer, LayerChoice, Origin, PieceRequest, SLICE_KEYS, Slice, SliceGrid};
 pub use settings::{
     DEFAULT_CELL, DEFAULT_NAME, DefaultSize, LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings,
     read_file_name,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::settings::read_size;
-use super::{Glyph, LayerChoice, Marks, Origin, PieceRequest, Slice, SpecReadContext, Split, effects, read_lints};
+use super::{Glyph, LayerChoice, Marks, Origin, PartKind, PieceRequest, Slice, SpecReadContext, effects, read_lints};
 use crate::diagnostic::{Diagnostic, LintLevels};
 use crate::effect::Effect;
 use crate::geometry::Borders;
@@ -40,7 +40,8 @@ pub struct FrameOptions {
     pub layer_choice: LayerChoice,
     /// For a file that replaces one of its frames, if some layers are to be left out of that.
     pub replacement_layers: Option<Arc<LayerChoice>>,
-    pub split: Option<Split>,
+    /// Treats each layer or slice of an Aseprite file as a file of its own.
+    pub split: Option<PartKind>,
     pub size: Option<Sizing>,
     /// As in [`ALIGNS`].
     pub align: Option<[u32; 2]>,
@@ -117,8 +118,8 @@ impl FrameOptions {
             fields.forbid(&["only_layers", "except_layers"], "here: only an Aseprite file has layers", cx.report);
         }
         let size = cx.report.take(fields.get("size").map(read_sizing).transpose());
-        let split = cx.report.take(fields.get("split").map(|node| node.choice(&Split::NAMES)).transpose())?;
-        if split == Some(Split::Slices) {
+        let split = cx.report.take(fields.get("split").map(|node| node.choice(&PartKind::PLURALS)).transpose())?;
+        if split == Some(PartKind::Slice) {
             fields.forbid(&["slice"], "with `\"split\": \"slices\"`, which takes every slice", cx.report);
         }
         let marks = Marks::read(&fields, written, bound, cx);
@@ -132,7 +133,7 @@ impl FrameOptions {
             split,
             nine_slice: match fields.get("nine_slice") {
                 Some(_) => fields.read("nine_slice", cx.report, read_nine_slice).flatten(),
-                None => (split == Some(Split::Slices)).then_some(NineSlice::FromSlice),
+                None => (split == Some(PartKind::Slice)).then_some(NineSlice::FromSlice),
             },
             events: fields.read("events", cx.report, |node| {
                 let help = "`true` reads events from Aseprite's cels; to list them yourself, use `events` in `anims`";

@@ -66,30 +66,6 @@ pub struct SliceGrid {
     pub span: Span,
 }
 
-/// Treats each layer or slice of an Aseprite file as a file of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Split {
-    Layers,
-    Slices,
-}
-
-impl Split {
-    pub const NAMES: [(&'static str, Self); 2] = [("layers", Self::Layers), ("slices", Self::Slices)];
-
-    /// What stands for a part's name in the entry's `name`.
-    pub fn var(self) -> &'static str {
-        match self {
-            Self::Layers => "layer",
-            Self::Slices => "slice",
-        }
-    }
-
-    /// The capture that [`Split::var`] is read as. The space keeps it apart from any that a glob has.
-    pub fn capture(self) -> String {
-        format!("{} name", self.var())
-    }
-}
-
 /// All that decides which pieces a file gives.
 #[derive(Clone, Copy)]
 pub struct PieceRequest<'a> {
