@@ -81,8 +81,7 @@ impl Palette {
         let colors = Colors::read(&fields, &mut cx)?;
         let teams = teams::read(&fields, &colors, &mut cx)?;
         if let Some(var) = fields.get("vars").and_then(|vars| vars.get("team")) {
-            let error = name::invalid("team", "a var", "it already stands for each team");
-            report.push(error.at(&var.span).with_help("rename it"));
+            report.push(name::invalid("team", "a var", "it already stands for each team").at(&var.span));
         }
         vars.provide("team", teams.iter().map(|team| team.name.clone()));
 
@@ -122,17 +121,11 @@ fn read_text(path: &Path, files: &dyn Files) -> Result<Arc<SourceText>, Diagnost
 
 /// A variant's name becomes part of file names, so it must work on systems that ignore case too.
 fn check_variant_names(variants: &[VariantSpec], report: &mut Report) {
-    const WHAT: &str = "a team or variant";
     let mut seen = FxHashMap::default();
     for VariantSpec { name, span, .. } in variants {
-        let folded = name::folded(name);
-        if let Err(error) = name::check_file_name_part(name, WHAT) {
+        if let Err(error) = name::check_page_image(name, "a team or variant") {
             report.push(error.at(span));
-        } else if name::is_page_word(&folded) {
-            report.push(
-                name::invalid(name, WHAT, "the files of a sheet's pages use that name").at(span).with_help("rename it"),
-            );
-        } else if let Some(first) = seen.insert(folded, name) {
+        } else if let Some(first) = seen.insert(name::folded(name), name) {
             let message =
                 format!("{} and {} would be written to the same file", words::quoted(first), words::quoted(name));
             let help = "rename one: names must differ in more than case, which Windows and macOS ignore";

@@ -139,7 +139,7 @@ impl FamilyReader<'_, '_, '_> {
 
     fn add(&mut self, name: String, span: Span, node: &Node, bound: &PatternVarValues) -> Result<(), Diagnostic> {
         if name.contains(['*', '\\']) {
-            return Err(name::invalid(&name, "a ramp", "it holds `*` or `\\`").at(&span).with_help("rename it"));
+            return Err(name::invalid(&name, "a ramp", "it holds `*` or `\\`").at(&span));
         }
         if self.ramps.by_name.contains_key(&name) {
             let message = format!("there is already a ramp called {}", words::quoted(&name));

@@ -71,15 +71,10 @@ pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<Compani
 
 /// `taken` says who has each name, with its case folded.
 fn check_name(companion: &str, taken: &mut FxHashMap<String, String>) -> Result<(), Diagnostic> {
-    name::check_file_name_part(companion, WHAT)?;
+    name::check_page_image(companion, WHAT)?;
     let folded = name::folded(companion);
-    if name::is_page_word(&folded) {
-        return Err(name::invalid(companion, WHAT, "the files of a sheet's pages use that name").with_help("rename it"));
-    }
     if ["lut", "index"].contains(&folded.as_str()) {
-        return Err(
-            name::invalid(companion, WHAT, "the files of the `lut` export use that name").with_help("rename it")
-        );
+        return Err(name::invalid(companion, WHAT, "the files of the `lut` export use that name"));
     }
     let own = format!("the companion {}", words::quoted(companion));
     match taken.insert(folded, own.clone()) {

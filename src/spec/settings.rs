@@ -358,7 +358,7 @@ impl Settings {
 fn check_sheet_name(sheet: &str) -> Result<(), Diagnostic> {
     name::check_file_name_part(sheet, "a sheet")?;
     if name::is_windows_device(sheet) {
-        return Err(name::invalid(sheet, "a sheet", "Windows keeps that name for a device").with_help("rename it"));
+        return Err(name::invalid(sheet, "a sheet", "Windows keeps that name for a device"));
     }
     Ok(())
 }

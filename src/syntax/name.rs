@@ -54,7 +54,7 @@ pub fn check_label(name: &str, what: &str) -> Result<(), Diagnostic> {
     } else {
         return Ok(());
     };
-    Err(invalid(name, what, cause).with_help("rename it"))
+    Err(invalid(name, what, cause))
 }
 
 /// Whether it is the part that the files of further pages have in their names, such as `page1`.
@@ -74,6 +74,15 @@ pub fn check_file_name_part(name: &str, what: &str) -> Result<(), Diagnostic> {
     Err(invalid(name, what, &cause).with_help(
         "it becomes part of file names, so use only letters, digits, `_`, `-`, and single spaces between words",
     ))
+}
+
+/// The name of a variant or a companion, which stands between a page's name and `.png`.
+pub fn check_page_image(name: &str, what: &str) -> Result<(), Diagnostic> {
+    check_file_name_part(name, what)?;
+    if is_page_word(&folded(name)) {
+        return Err(invalid(name, what, "the files of a sheet's pages use that name"));
+    }
+    Ok(())
 }
 
 /// The name of a file in `out`, which must work on every system.
@@ -125,8 +134,10 @@ pub fn first_free(name: &str, joint: &str, mut is_free: impl FnMut(&str) -> bool
     tried
 }
 
+/// A caller that knows a better fix replaces the help.
 pub fn invalid(name: &str, what: &str, cause: &str) -> Diagnostic {
     Diagnostic::error(Code::InvalidName, format!("{} cannot be the name of {what}: {cause}", words::quoted(name)))
+        .with_help("rename it")
 }
 
 /// Whether a file or a folder of this name is left out of the art.
