@@ -6,7 +6,9 @@ use super::PaletteReadContext;
 use super::ramps::Ramps;
 use crate::diagnostic::{Code, Diagnostic, Span, Stopped, suggest, words};
 use crate::limits;
-use crate::syntax::{Captures, Fields, NameMap, NamePattern, NamePatternReader, Node, PatternVarValues, Value, name};
+use crate::syntax::{
+    Captures, Fields, NameMap, NamePattern, NamePatternReader, Node, PatternVarValues, UNBOUND, Value, name,
+};
 
 /// A team, swap or variant whose key has been expanded, and whose value has not been read yet.
 pub(super) struct Definition<'n> {
@@ -40,10 +42,10 @@ pub(super) fn read<'n>(
         Section::Variants => ("variants", NameMap::new("a variant")),
     };
     for member @ (_, value) in fields.read(section_key, report, Node::members).unwrap_or_default() {
-        let (key, unbound) = (Node::from_key(member), PatternVarValues::new());
-        let Some((patterns, is_literal)) = report.take(reader.key(&key, &unbound)) else { continue };
+        let key = Node::from_key(member);
+        let Some((patterns, is_literal)) = report.take(reader.key(&key, UNBOUND)) else { continue };
         if !patterns.iter().any(|(pattern, _)| pattern.has_capture()) {
-            for (name, bound) in report.take(reader.names(&key, &unbound)).unwrap_or_default() {
+            for (name, bound) in report.take(reader.names(&key, UNBOUND)).unwrap_or_default() {
                 report.take(names.insert(name, is_literal, &key.span, (Cow::Borrowed(value), bound)));
             }
             continue;

@@ -8,7 +8,7 @@ use super::{Colors, PaletteReadContext};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
 use crate::raster::Rgba;
-use crate::syntax::{Node, PatternVarValues, Value, name};
+use crate::syntax::{Node, PatternVarValues, UNBOUND, Value, name};
 
 /// In the order written. A ramp of a family is called `family/name`.
 #[derive(Debug, Default)]
@@ -30,7 +30,7 @@ impl Ramps {
         let Some(node) = node else { return Ok(Self::default()) };
         let before = cx.report.error_count();
         let mut family = FamilyReader { ramps: Self::default(), colors, cx };
-        family.read(node, "", &PatternVarValues::new())?;
+        family.read(node, "", UNBOUND)?;
         family.cx.report.stop_if_errors_since(before).map(|()| family.ramps)
     }
 

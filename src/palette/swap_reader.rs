@@ -153,7 +153,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
             Swap::from_map(ColorMap::new(self.pair_ramps(&fields, bound)?, false), false)
         } else {
             let by_nearest = fields.read("match", self.cx.report, |node| node.choice(&MATCHES)).unwrap_or(false);
-            let map = self.cx.report.take(fields.require("map").map_err(|error| error.with_help(help)))?;
+            let map = fields.require("map", help, self.cx.report)?;
             Swap::from_map(ColorMap::new(self.read_pairs(map, bound)?, by_nearest), false)
         };
         for step in &mut swap.steps {
@@ -195,7 +195,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
         bound: &PatternVarValues,
     ) -> Option<(String, Vec<WrittenColor>)> {
         let help = "this kind of swap needs two ramps, as in `{\"from\": \"grey\", \"to\": \"navy\"}`";
-        let node = self.cx.report.take(fields.require(key).map_err(|error| error.with_help(help)))?;
+        let node = fields.require(key, help, self.cx.report)?;
         let ramp = Ramp::read(node, bound, self.colors, &mut self.cx);
         let ramp = self.cx.report.take(ramp)?;
         let name = match node.as_text() {

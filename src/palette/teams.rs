@@ -7,13 +7,13 @@ use super::{Colors, PaletteReadContext, Team};
 use crate::diagnostic::{Diagnostic, Stopped};
 use crate::limits;
 use crate::raster::Rgba;
-use crate::syntax::{Fields, Node, PatternVarValues, Value};
+use crate::syntax::{Fields, Node, PatternVarValues, UNBOUND, Value};
 
 pub(super) fn read(fields: &Fields, colors: &Colors, cx: &mut PaletteReadContext) -> Result<Vec<Team>, Stopped> {
     let neutral = colors.ramp();
     let anchor = fields.read("anchor", cx.report, |node| match node.value {
         Value::Number(position) => colors.resolve(&position.to_string(), &node.span),
-        _ => colors.read_color(node, &PatternVarValues::new(), &mut cx.reader),
+        _ => colors.read_color(node, UNBOUND, &mut cx.reader),
     });
     let anchor = anchor.map_or_else(|| median_brightness(&neutral), |(color, _)| brightness(color));
     let definitions = definitions::read(fields, Section::Teams, limits::VARIANTS, &colors.ramps, cx)?;

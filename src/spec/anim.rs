@@ -6,7 +6,7 @@ use super::SpecReadContext;
 use super::effects::FLIPS;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
-use crate::syntax::{Fields, NamePattern, Node, PatternVarValues, name};
+use crate::syntax::{Fields, NamePattern, Node, PatternVarValues, UNBOUND, name};
 
 pub const KEYS: &[&str] = &["frames", "copy", "flip", "fps", "durations", "direction", "loop", "events", "data"];
 
@@ -93,7 +93,7 @@ impl AnimDataBudget {
 pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<AnimSpec> {
     let (mut anims, mut data_budget) = (Vec::new(), AnimDataBudget::default());
     for member in cx.report.take(node.members()).unwrap_or_default() {
-        let key = cx.reader.key(&Node::from_key(member), &PatternVarValues::new());
+        let key = cx.reader.key(&Node::from_key(member), UNBOUND);
         let Some((names, literal)) = cx.report.take(key) else { continue };
         for (name, bound) in names {
             let Some(anim) = read(name, literal, &member.1, &bound, cx) else { break };
@@ -137,17 +137,16 @@ fn read(
         Some(original) => {
             fields.forbid(&["frames"], "with `copy`", cx.report);
             let flip = fields.read("flip", cx.report, |node| cx.reader.choice(node, bound, &FLIPS));
-            let mut anims = cx.report.take(cx.reader.references(original, bound))?;
-            let anim = anims.pop().filter(|_| anims.is_empty()).ok_or_else(|| original.must_be("one animation"));
-            AnimSteps::Copy { anim: cx.report.take(anim)?, flip }
+            AnimSteps::Copy { anim: cx.report.take(cx.reader.reference(original, bound, "one animation"))?, flip }
         }
         None => {
             fields.forbid(&["flip"], "without `copy`", cx.report);
-            let frames = fields.require("frames").map_err(|error| error.with_help(help)).and_then(|node| {
-                let frames = cx.reader.references(node, bound)?;
-                if frames.is_empty() { Err::<_, Diagnostic>(node.must_be("at least one frame")) } else { Ok(frames) }
-            });
-            AnimSteps::Frames(cx.report.take(frames)?)
+            let node = fields.require("frames", help, cx.report)?;
+            let frames = cx.report.take(cx.reader.references(node, bound))?;
+            if frames.is_empty() {
+                return cx.report.take(Err(node.must_be("at least one frame")));
+            }
+            AnimSteps::Frames(frames)
         }
     };
     let direction = direction.unwrap_or_default();

@@ -6,7 +6,7 @@ use super::origin::read_column_and_row;
 use super::{FileRef, NamedFrame, SpecReadContext, TileKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::raster::Size;
-use crate::syntax::{Fields, NamePattern, NamePatternReader, Node, PatternVarValues, name};
+use crate::syntax::{Fields, NamePattern, NamePatternReader, Node, PatternVarValues, UNBOUND, name};
 
 pub const KEYS: &[&str] = &["kind", "frames", "template", "tiles"];
 pub const TEMPLATE_KEYS: &[&str] = &["from", "layout", "at"];
@@ -71,7 +71,7 @@ impl TemplateLayout {
 pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<AutotileSpec> {
     let mut maps = Vec::new();
     let before = cx.report.error_count();
-    let entries = cx.reader.map(node, &PatternVarValues::new(), "an autotile map", cx.report).into_entries();
+    let entries = cx.reader.map(node, UNBOUND, "an autotile map", cx.report).into_entries();
     cx.are_frames_known &= cx.report.error_count() == before;
     for (name, span, (node, bound)) in entries {
         if ATLAS_KEYS.contains(&name.as_str()) {
@@ -95,16 +95,12 @@ fn read_tiles(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_
         fields.forbid(&["kind", "frames", "template"], "with `tiles`", cx.report);
         let entries = cx.reader.map(tiles, bound, "a tile", cx.report).into_entries();
         let tiles = entries.filter_map(|(key, _, (node, bound))| {
-            let mut frames = cx.report.take(cx.reader.references(node, &bound))?;
-            cx.report
-                .take(frames.pop().filter(|_| frames.is_empty()).ok_or_else(|| node.must_be("one frame")))
-                .map(|frame| (key, frame))
+            Some((key, cx.report.take(cx.reader.reference(node, &bound, "one frame"))?))
         });
         return Some(Tiles::Named(tiles.collect()));
     }
     let help = "a map is `{\"kind\": \"edge16\", \"frames\": \"wall_{mask}\"}` or `{\"tiles\": {\"key\": \"frame\"}}`";
-    let [kind, pattern] =
-        ["kind", "frames"].map(|key| cx.report.take(fields.require(key).map_err(|error| error.with_help(help))));
+    let [kind, pattern] = ["kind", "frames"].map(|key| fields.require(key, help, cx.report));
     let kind = cx.report.take(cx.reader.choice(kind?, bound, &TileKind::NAMES))?;
     let names = name_tiles(kind, pattern?, bound, &mut cx.reader);
     let frames = cx.report.take(names)?.into_iter().map(|name| NamedFrame::plain(name, &Arc::default())).collect();
@@ -123,8 +119,7 @@ fn read_template(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext
     let fields = Fields::new(node, TEMPLATE_KEYS, cx.report)?;
     let help =
         "a template looks like `{\"from\": \"grass.png\", \"layout\": \"minitiles\"}`; the other layout is `rpgmaker`";
-    let [from, layout] =
-        ["from", "layout"].map(|key| cx.report.take(fields.require(key).map_err(|error| error.with_help(help))));
+    let [from, layout] = ["from", "layout"].map(|key| fields.require(key, help, cx.report));
     let layout = cx.report.take(cx.reader.choice(layout?, bound, &TemplateLayout::NAMES));
     let at = cx.report.take(fields.get("at").map(read_column_and_row).transpose());
     Some(Template { file: FileRef::read(from?, bound, cx)?, place: TemplatePlace { layout: layout?, at: at? } })

@@ -7,7 +7,7 @@ use crate::codec::file::is_image;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::geometry::guides;
 use crate::limits;
-use crate::syntax::{Fields, Node, PatternVarValues, name};
+use crate::syntax::{Fields, Node, UNBOUND, name};
 
 pub const KEYS: &[&str] = &["suffix", "layer"];
 
@@ -91,9 +91,9 @@ fn read(node: &Node, key_span: &Span, help: &str, cx: &mut SpecReadContext<'_>) 
         let message = format!("the companion {} needs a `suffix` or a `layer`", words::quoted(&node.key));
         return cx.report.take(Err(Diagnostic::error(Code::MissingKey, message).at(&node.span).with_help(help)));
     }
-    let (fields, unbound) = (Fields::new(node, KEYS, cx.report)?, PatternVarValues::new());
+    let fields = Fields::new(node, KEYS, cx.report)?;
     let suffix = fields.read("suffix", cx.report, |node| {
-        let suffix = cx.reader.text(node, &unbound)?;
+        let suffix = cx.reader.text(node, UNBOUND)?;
         if suffix.is_empty() || suffix.contains(['/', '\\']) || is_image(format!("a{suffix}").as_ref()) {
             let help = "for `hero_normal.png` beside `hero.png`, it is `_normal`";
             return Err(node.must_be("the end of a file's name, without its extension").with_help(help));
@@ -101,7 +101,7 @@ fn read(node: &Node, key_span: &Span, help: &str, cx: &mut SpecReadContext<'_>) 
         Ok(suffix)
     });
     let layer = fields.read("layer", cx.report, |node| {
-        Ok(FilePart { kind: PartKind::Layer, name: cx.reader.text(node, &unbound)?, span: node.span.clone() })
+        Ok(FilePart { kind: PartKind::Layer, name: cx.reader.text(node, UNBOUND)?, span: node.span.clone() })
     });
     Some(CompanionSpec { name: node.key.to_string(), span: key_span.clone(), suffix, layer })
 }

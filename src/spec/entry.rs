@@ -11,7 +11,7 @@ use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::geometry::guides;
 use crate::limits;
-use crate::syntax::{Fields, Globs, NamePattern, Node, PatternVarValues, Value, name};
+use crate::syntax::{Fields, Globs, NamePattern, Node, PatternVarValues, UNBOUND, Value, name};
 
 #[derive(Debug)]
 pub struct Entry {
@@ -129,13 +129,8 @@ fn read(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Entry> {
     }
     let fields = Fields::new(node, options::KEYS, cx.report)?;
     if let Some(files) = fields.get("files") {
-        let globs = cx.report.take(cx.reader.globs_with_bindings(
-            files,
-            &PatternVarValues::new(),
-            fields.get("name").is_some(),
-        ));
-        let exclude =
-            fields.get("exclude").map_or(Ok(Globs::default()), |node| cx.reader.globs(node, &PatternVarValues::new()));
+        let globs = cx.report.take(cx.reader.globs_with_bindings(files, UNBOUND, fields.get("name").is_some()));
+        let exclude = fields.get("exclude").map_or(Ok(Globs::default()), |node| cx.reader.globs(node, UNBOUND));
         let exclude = cx.report.take(exclude);
         let rules = match (&globs, fields.get("name")) {
             (Some((globs, bindings)), Some(_)) => {
@@ -143,7 +138,7 @@ fn read(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Entry> {
                 bindings.iter().enumerate().map(rule).collect()
             }
             (None, Some(_)) => None,
-            (_, None) => read_rule(&fields, &PatternVarValues::new(), &[], cx).map(|rule| vec![rule]),
+            (_, None) => read_rule(&fields, UNBOUND, &[], cx).map(|rule| vec![rule]),
         };
         let ((globs, _), rules) = (globs?, rules?);
         // An empty list of globs matches no file, but there is always a rule.
@@ -158,7 +153,7 @@ fn read(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Entry> {
     }
     fields.forbid(&["split"], "without `from` or `files`", cx.report);
     let help = "give `name`, a pattern such as `hero_{0..3}`, or `files`, a glob such as `props/*.png`";
-    let pattern = cx.take_essential(fields.require("name").map_err(|error| error.with_help(help)))?;
+    let pattern = fields.require("name", help, cx.report)?;
     let names = read_names(pattern, cx)?;
     entry(pattern, Selection::Names(with_options(names, &fields, cx)?))
 }
@@ -209,11 +204,8 @@ fn unknown_capture(name: &NamePattern, captures: &[&str], part: Option<&str>) ->
 
 fn read_nameless(entry: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Arc<FrameOptions>> {
     let options = FrameOptions::read(entry, bound, cx)?;
-    let written = entry
-        .members()
-        .unwrap_or_default()
-        .iter()
-        .filter(|(_, option)| !["from", "files", "exclude", "name"].contains(&&*option.key));
+    let members = entry.members().unwrap_or_default();
+    let written = members.iter().filter(|(_, option)| !["from", "files", "exclude", "name"].contains(&&*option.key));
     let hashed = written.map(|(_, option)| {
         let mut used = Vec::new();
         cx.reader.vars.add_mentioned(option, &mut used);
@@ -226,10 +218,10 @@ fn read_nameless(entry: &Node, bound: &PatternVarValues, cx: &mut SpecReadContex
 fn read_names(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Vec<(String, PatternVarValues)>> {
     let mut all = Vec::new();
     for item in node.one_or_many() {
-        let names = cx.report.take(cx.reader.names(item, &PatternVarValues::new()))?;
-        cx.report.take(
-            names.iter().try_for_each(|(name, _)| name::check_frame(name)).map_err(|error| error.at(&item.span)),
-        )?;
+        let names = cx.report.take(cx.reader.names(item, UNBOUND))?;
+        for (name, _) in &names {
+            cx.report.take(name::check_frame(name).map_err(|error| error.at(&item.span)))?;
+        }
         all.extend(names);
     }
     Some(all)
@@ -261,13 +253,13 @@ fn with_options(
         bound.retain(|(var, _)| in_origin.contains(var));
         let origin = counts.entry(bound);
         let (series, count) = (origin.index(), origin.or_default());
-        all.push((name, options, series, *count));
+        let piece = PieceIndex { series, index: *count, count: 0 };
         *count += 1;
-    }
-    let named = all.into_iter().map(|(name, options, series, index)| {
         let bare = guides::without_suffix(&name).filter(|_| options.nine_slice == Some(NineSlice::Guides));
-        let piece = PieceIndex { series, index, count: counts[series] };
-        NamedFrame { has_guides: bare.is_some(), name: bare.unwrap_or(name), options, piece }
-    });
-    Some(named.collect())
+        all.push(NamedFrame { has_guides: bare.is_some(), name: bare.unwrap_or(name), options, piece });
+    }
+    for frame in &mut all {
+        frame.piece.count = counts[frame.piece.series];
+    }
+    Some(all)
 }

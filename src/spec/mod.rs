@@ -42,7 +42,7 @@ use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, S
 use crate::fs::Files;
 use crate::palette::files::PaletteLoader;
 use crate::palette::{GivenTable, Palette, VariantSpec};
-use crate::syntax::{Fields, Globs, NameBudget, NamePattern, NamePatternReader, Node, PatternVarValues, Vars, json};
+use crate::syntax::{Fields, Globs, NameBudget, NamePattern, NamePatternReader, Node, UNBOUND, Vars, json};
 use sheets::SheetKey;
 
 pub const FILE_NAME: &str = "bakesheet.json";
@@ -187,10 +187,9 @@ impl Spec {
             report,
             are_frames_known,
         };
-        let unbound = PatternVarValues::new();
-        let ignore = fields.get("ignore").map(|node| cx.reader.globs(node, &unbound));
+        let ignore = fields.get("ignore").map(|node| cx.reader.globs(node, UNBOUND));
         let ignore = ignore.and_then(|globs| cx.take_essential(globs)).unwrap_or_default();
-        let variants = fields.read("variants", cx.report, |node| cx.reader.references(node, &unbound));
+        let variants = fields.read("variants", cx.report, |node| cx.reader.references(node, UNBOUND));
         let lints = read_lints(fields.get("lints"), cx.report);
         let entries = match fields.get("frames") {
             Some(node) => entry::read_all(node, &mut cx),

@@ -153,9 +153,7 @@ impl FrameOptions {
                 .map_or([Some(node), None, None], |fields| ["glyph", "color", "background"].map(|key| fields.get(key)));
             options.glyph = glyph.and_then(|node| cx.report.take(cx.reader.choice(node, bound, Glyph::NAMES)));
             options.glyph_color = color.and_then(|node| effects::read_color(node, bound, cx)).map(Rgba::opaque);
-            let background =
-                background.and_then(|node| cx.report.take(cx.palette.colors.read_color(node, bound, &mut cx.reader)));
-            options.glyph_background = background.map(|(color, _)| color);
+            options.glyph_background = background.and_then(|node| effects::read_color(node, bound, cx));
         }
         let mut origin = origin?;
         // Each layer is cleared before it is blended, or its background would hide those below.

@@ -99,22 +99,19 @@ impl Origin {
         if let [first, rest @ ..] = given.as_slice() {
             fields.forbid(rest, &format!("with `{first}`: an entry has one origin"), cx.report);
         }
-        match given.first().map(|&key| (key, fields.get(key))) {
-            Some(("from", Some(node))) => FileRef::read(node, bound, cx).map(Self::From),
-            Some(("layers", Some(node))) => {
-                let items = node.list().and_then(|items| {
-                    if items.is_empty() { Err(node.must_be("at least one layer")) } else { Ok(items) }
-                });
-                let layers: Vec<Option<Layer>> =
-                    cx.report.take(items)?.iter().map(|item| Layer::read(item, bound, cx)).collect();
+        match given.first().and_then(|&key| Some((key, fields.get(key)?))) {
+            Some(("from", node)) => FileRef::read(node, bound, cx).map(Self::From),
+            Some(("layers", node)) => {
+                let items = cx.report.take(node.list())?;
+                if items.is_empty() {
+                    return cx.report.take(Err(node.must_be("at least one layer")));
+                }
+                let layers: Vec<Option<Layer>> = items.iter().map(|item| Layer::read(item, bound, cx)).collect();
                 layers.into_iter().collect::<Option<_>>().map(Self::Layers)
             }
-            Some(("copy", Some(node))) => {
-                fields.forbid(
-                    &["slice", "only_layers", "except_layers"],
-                    "with `copy`, which takes finished frames",
-                    cx.report,
-                );
+            Some(("copy", node)) => {
+                let keys = ["slice", "only_layers", "except_layers"];
+                fields.forbid(&keys, "with `copy`, which takes finished frames", cx.report);
                 cx.report.take(cx.reader.references(node, bound)).map(Self::Copy)
             }
             _ => Some(Self::Own),
@@ -153,19 +150,15 @@ impl Layer {
 
     fn read(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
         if !node.is_object() {
-            return Some(Self {
-                file: FileRef::read(node, bound, cx)?,
-                slice: None,
-                offset: [0; 2],
-                effects: Vec::new(),
-            });
+            let file = FileRef::read(node, bound, cx)?;
+            return Some(Self { file, slice: None, offset: [0; 2], effects: Vec::new() });
         }
         let fields = Fields::new(node, LAYER_KEYS, cx.report)?;
         let offset = fields.read("offset", cx.report, |node| node.pair("`[x, y]`", read_offset));
         let effects = Vec::from_iter(read_swap(&fields, bound, cx));
         let slice = Slice::read(&fields, bound, cx)?;
-        let file = FileRef::read(cx.report.take(fields.require("from"))?, bound, cx)?;
-        Some(Self { file, slice, offset: offset.unwrap_or_default(), effects })
+        let from = cx.report.take(fields.get("from").ok_or_else(|| node.missing_key("from")))?;
+        Some(Self { file: FileRef::read(from, bound, cx)?, slice, offset: offset.unwrap_or_default(), effects })
     }
 }
 

@@ -8,7 +8,7 @@ use super::{KEYS, PaletteCache, Spec, SpecFile};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
 use crate::limits;
 use crate::syntax::{
-    Captures, Fields, NameBudget, NameMap, NamePattern, NamePatternReader, Node, PatternVarValues, Value, Vars, name,
+    Captures, Fields, NameBudget, NameMap, NamePattern, NamePatternReader, Node, UNBOUND, Value, Vars, name,
 };
 
 /// The keys that a sheet adds to, and does not replace.
@@ -92,7 +92,7 @@ fn name_sheets<'a>(
 ) -> Result<(), Stopped> {
     let (root, mut budget) = (merged(top, own, &sheet_keys()), NameBudget::default());
     let all_vars = Vars::read(root.get("vars"), &mut budget, report);
-    let keys = NamePatternReader { vars: &all_vars, budget: &mut budget }.key(key, &PatternVarValues::new());
+    let keys = NamePatternReader { vars: &all_vars, budget: &mut budget }.key(key, UNBOUND);
     let Some((keys, is_literal)) = report.take(keys) else { return Ok(()) };
     for (pattern, bound) in keys {
         let vars = all_vars.fixed(&bound);
@@ -211,7 +211,7 @@ fn filled(root: &Node, vars: &Vars) -> Node {
         if ["vars", "frames", "anims", "autotiles"].contains(&&*node.key) {
             continue;
         }
-        *node = vars.fill(node, &PatternVarValues::new());
+        *node = vars.fill(node, UNBOUND);
         if PLAIN_KEYS.contains(&&*node.key) || &*node.key == "exports" {
             fill_text(node, vars);
         }

@@ -44,16 +44,16 @@ impl<'a> Fields<'a> {
         report.take(read(self.get(key)?))
     }
 
-    pub fn require(&self, key: &str) -> Result<&'a Node, Diagnostic> {
-        self.get(key).ok_or_else(|| self.node.missing_key(key))
+    /// The value under `key`. If it is absent, that is reported with `help`.
+    pub fn require(&self, key: &str, help: &str, report: &mut Report) -> Option<&'a Node> {
+        report.take(self.get(key).ok_or_else(|| self.node.missing_key(key).with_help(help)))
     }
 
     /// Reports each of `keys` that is present. For keys that would have no effect, so that none is ignored in silence.
     pub fn forbid(&self, keys: &[&str], reason: &str, report: &mut Report) {
         for (key, value) in self.found.iter().filter(|(key, _)| keys.contains(key)) {
-            let message = format!("`{key}` cannot be used {reason}");
-            report
-                .push(Diagnostic::error(Code::Conflict, message).at(&value.span).with_help(format!("remove `{key}`")));
+            let error = Diagnostic::error(Code::Conflict, format!("`{key}` cannot be used {reason}"));
+            report.push(error.at(&value.span).with_help(format!("remove `{key}`")));
         }
     }
 }

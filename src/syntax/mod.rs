@@ -19,4 +19,4 @@ pub use index::{NameIndex, PathIndex};
 pub use json::{Node, Value};
 pub use name_pattern::{Captures, NamePattern};
 pub use reader::{NameBudget, NameMap, NamePatternReader};
-pub use vars::{PatternVarValues, Vars};
+pub use vars::{PatternVarValues, UNBOUND, Vars};

@@ -395,19 +395,17 @@ fn looks_like_range(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::syntax::UNBOUND;
 
     fn expand(text: &str, dialect: Dialect) -> Result<Vec<String>, Diagnostic> {
         let mut vars = Vars::default();
         vars.provide("side", ["l".to_owned(), "r".to_owned()]);
         vars.provide("none", []);
         let mut all = Vec::new();
-        let _ = Pattern::parse(text, dialect, &vars, &PatternVarValues::new())?.expand(
-            &PatternVarValues::new(),
-            &mut |found| {
-                all.push(found.text.clone());
-                ControlFlow::Continue(())
-            },
-        );
+        let _ = Pattern::parse(text, dialect, &vars, UNBOUND)?.expand(UNBOUND, &mut |found| {
+            all.push(found.text.clone());
+            ControlFlow::Continue(())
+        });
         Ok(all)
     }
 

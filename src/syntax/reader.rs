@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use indexmap::IndexMap;
 
 use super::pattern::{Dialect, Expansion, Pattern};
-use super::{Globs, NamePattern, Node, PatternVarValues, Value, Vars, name};
+use super::{Globs, NamePattern, Node, PatternVarValues, UNBOUND, Value, Vars, name};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
 use crate::limits;
 
@@ -109,7 +109,7 @@ impl NamePatternReader<'_> {
     /// The ways in which a path's vars can be bound.
     pub fn bindings(&mut self, path: &Node) -> Result<Vec<PatternVarValues>, Diagnostic> {
         let mut all: Vec<PatternVarValues> =
-            self.expand(path, Dialect::Path, &PatternVarValues::new())?.into_iter().map(|found| found.bound).collect();
+            self.expand(path, Dialect::Path, UNBOUND)?.into_iter().map(|found| found.bound).collect();
         all.dedup();
         Ok(all)
     }
@@ -144,6 +144,17 @@ impl NamePatternReader<'_> {
             all.extend(expanded.into_iter().map(|found| NamePattern::new(found, &item.span)));
         }
         Ok(all)
+    }
+
+    /// A pattern that must give one reference. `wanted` is for the error, as in `one frame`.
+    pub fn reference(
+        &mut self,
+        node: &Node,
+        bound: &PatternVarValues,
+        wanted: &str,
+    ) -> Result<NamePattern, Diagnostic> {
+        let mut all = self.references(node, bound)?;
+        all.pop().filter(|_| all.is_empty()).ok_or_else(|| node.must_be(wanted))
     }
 
     /// One glob or a list of them. Braces expand first.

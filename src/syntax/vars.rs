@@ -9,6 +9,9 @@ use crate::diagnostic::{Code, Diagnostic, Report, words};
 /// the value's index. For example, the name `ant_{dir}` binds `dir` for the rest of its entry.
 pub type PatternVarValues = Vec<(usize, usize)>;
 
+/// No var is bound.
+pub const UNBOUND: &PatternVarValues = &Vec::new();
+
 /// The index of the value that `var` is bound to.
 pub(super) fn bound_value(var: usize, bound: &PatternVarValues) -> Option<usize> {
     bound.iter().find(|(other, _)| *other == var).map(|(_, value)| *value)
@@ -127,7 +130,7 @@ impl Vars {
     /// or object that it stands for, so that `"fps": "{role.fps}"` works.
     pub fn fill(&self, node: &Node, bound: &PatternVarValues) -> Node {
         let value = match &node.value {
-            Value::Text(text) => match self.non_text_value(text, bound) {
+            Value::Text(text) => match self.stored_value(text, bound).filter(|stored| stored.as_text().is_none()) {
                 Some(stored) => return Node { key: node.key.clone(), ..stored.clone() },
                 None => node.value.clone(),
             },
@@ -142,16 +145,10 @@ impl Vars {
 
     /// A `data` value as plain JSON. Text that is just a bound var or its field is replaced; other braces are text.
     pub fn fill_data(&self, node: &Node, bound: &PatternVarValues) -> Result<serde_json::Value, Diagnostic> {
-        let (no_vars, unbound) = (Self::default(), PatternVarValues::new());
         match &node.value {
-            Value::Text(text) => match self.bound_by(text, bound) {
-                Some((VarValue { node: Some(record), .. }, Some(field))) if let Some(stored) = record.get(field) => {
-                    no_vars.fill_data(stored, &unbound)
-                }
-                Some((VarValue { node: Some(stored), .. }, None)) if !stored.is_object() => {
-                    no_vars.fill_data(stored, &unbound)
-                }
-                Some((value, None)) => Ok(value.text.as_str().into()),
+            Value::Text(text) => match (self.stored_value(text, bound), self.bound_by(text, bound)) {
+                (Some(stored), _) => Self::default().fill_data(stored, UNBOUND),
+                (None, Some((value, None))) => Ok(value.text.as_str().into()),
                 _ => Ok(text.as_str().into()),
             },
             Value::List(items) => items.iter().map(|item| self.fill_data(item, bound)).collect(),
@@ -173,11 +170,12 @@ impl Vars {
         Some((&values[value], field))
     }
 
-    fn non_text_value(&self, text: &str, bound: &PatternVarValues) -> Option<&Node> {
+    /// The record's field, or the number, that `text` stands for.
+    fn stored_value(&self, text: &str, bound: &PatternVarValues) -> Option<&Node> {
         let (value, field) = self.bound_by(text, bound)?;
         let stored = value.node.as_ref()?;
         match field {
-            Some(field) => stored.get(field).filter(|value| value.as_text().is_none()),
+            Some(field) => stored.get(field),
             None => Some(stored).filter(|value| !value.is_object()),
         }
     }
@@ -198,7 +196,7 @@ fn read_values(node: &Node, budget: &mut NameBudget) -> Result<Vec<VarValue>, Di
     } else {
         let no_vars = Vars::default();
         for item in node.one_or_many() {
-            let names = NamePatternReader { vars: &no_vars, budget }.names(item, &PatternVarValues::new())?;
+            let names = NamePatternReader { vars: &no_vars, budget }.names(item, UNBOUND)?;
             let node = item.as_text().is_none().then(|| item.clone());
             values.extend(names.into_iter().map(|(text, _)| VarValue { text, node: node.clone() }));
         }
