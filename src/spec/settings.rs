@@ -247,7 +247,9 @@ impl Settings {
     fn apply(&mut self, flags: &Overrides, report: &mut Report) {
         /// Tells whether the flag is given.
         fn replace<T>(setting: &mut T, flag: Option<T>) -> bool {
-            flag.map(|flag| *setting = flag).is_some()
+            let Some(flag) = flag else { return false };
+            *setting = flag;
+            true
         }
         let packing = &mut self.packing;
         let replaced = [
