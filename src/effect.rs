@@ -235,12 +235,7 @@ mod tests {
 
     #[test]
     fn an_outline_has_corners_only_on_request_and_says_when_it_is_cut_off() {
-        let dot = |x| {
-            Image::from_fn(
-                Size::square(3),
-                move |across, down| if (across, down) == (x, 1) { MARK } else { Rgba::CLEAR },
-            )
-        };
+        let dot = |at| Image::from_fn(Size::square(3), move |x, y| if (x, y) == (at, 1) { MARK } else { Rgba::CLEAR });
         let outlined = |image: Image, corners| {
             let painted = paint(&[Effect::Outline { color: Rgba::hex(0), corners }], &image, || &[], "a");
             (painted.image.unwrap().pixels().iter().filter(|pixel| pixel.is_visible()).count(), painted.clipped)

@@ -15,25 +15,22 @@ pub fn drawing(w: u32, h: u32) -> Image {
     Image::from_fn(Size::new(w, h), |x, y| Rgba([x as u8, y as u8, 9, 255]))
 }
 
+/// The first sheet of the `bakesheet.json` among `files`.
+pub fn spec_in(files: &MemoryFiles, report: &mut Report) -> Result<Spec, Stopped> {
+    Ok(Spec::read(Path::new("bakesheet.json"), &Overrides::default(), files, report)?.remove(0))
+}
+
 /// The art of `spec`, or the codes of its errors. Each image is given by its path under `source`.
 pub fn art_of(spec: &str, images: &[(&str, Image)]) -> Result<(Spec, FramesAndAnims), Vec<String>> {
     let mut files = MemoryFiles::default().with("bakesheet.json", spec);
     for (path, image) in images {
         files = files.with(&format!("source/{path}"), banded::encode(image));
     }
-    let mut report = Report::default();
+    let (mut report, caches, progress) = (Report::default(), FrameCaches::default(), Progress::default());
     let mut build = || {
-        let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), &files, &mut report)?.remove(0);
+        let spec = spec_in(&files, &mut report)?;
         let sources = SourceIndex::scan(&spec, &NoOutputs, &files, &mut report)?.into();
-        let art = FramesAndAnims::build(
-            &spec,
-            sources,
-            &files,
-            &FrameCaches::default(),
-            &Progress::default(),
-            0,
-            &mut report,
-        )?;
+        let art = FramesAndAnims::build(&spec, sources, &files, &caches, &progress, 0, &mut report)?;
         Ok((spec, art))
     };
     build().map_err(|Stopped| report.iter().map(|found| found.code().to_owned()).collect())

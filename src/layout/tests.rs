@@ -6,17 +6,14 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 use crate::diagnostic::{Report, SourceText};
+use crate::frames::tests::spec_in;
 use crate::fs::MemoryFiles;
-use crate::spec::{Overrides, Spec};
 
 const NAMES: [&str; 12] = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l"];
 
 fn settings(spec: &str) -> Settings {
     let files = MemoryFiles::default().with("bakesheet.json", spec);
-    Spec::read(Path::new("bakesheet.json"), &Overrides::default(), &files, &mut Report::default())
-        .unwrap()
-        .remove(0)
-        .settings
+    spec_in(&files, &mut Report::default()).unwrap().settings
 }
 
 /// Each item is a name, a width and a height.
