@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, suggest, words};
 use crate::frames::Frame;
 use crate::frames::context::{FramesContext, no_match};
@@ -154,10 +155,11 @@ fn unmatched_in_frame_swaps(cx: &mut FramesContext<'_>) -> Vec<NamePattern> {
 
 /// One pattern can repeat a mistake thousands of times, so only the first few at each place are kept.
 fn describe(unmatched: Vec<NamePattern>, cx: &mut FramesContext<'_>) -> Vec<UnmatchedFilter> {
-    let mut by_place: FxHashMap<Span, FxHashSet<String>> = FxHashMap::default();
+    let mut by_place: FxHashMap<u128, FxHashSet<String>> = FxHashMap::default();
     let mut all = Vec::new();
     for reference in unmatched {
-        let (message, seen) = (no_match(&reference), by_place.entry(reference.span.clone()).or_default());
+        let (message, seen) =
+            (no_match(&reference), by_place.entry(key_of(&(reference.span.path(), &reference.span))).or_default());
         if seen.len() < Report::MOST_PER_PLACE && seen.insert(message.clone()) {
             all.push(UnmatchedFilter { message, guess: cx.guess(&reference, None), span: reference.span });
         }
