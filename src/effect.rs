@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::geometry::FrameGeometry;
 use crate::palette::Swap;
-use crate::raster::recolor::{changes, recolor};
+use crate::raster::recolor::changes;
 use crate::raster::{Image, Orientation, Rect, Rgba, Size};
 
 #[derive(Clone, Debug)]
@@ -166,12 +166,7 @@ pub fn paint<'c>(effects: &[Effect], image: &Image, known_colors: impl Fn() -> &
 
 fn recolored(image: &Image, colors: &[Rgba], change: impl Fn(Rgba) -> Rgba) -> Option<Image> {
     let changes = changes(colors, change);
-    if changes.is_empty() {
-        return None;
-    }
-    let mut result = Image::new(image.size());
-    recolor(image.pixels(), &changes, result.pixels_mut());
-    Some(result)
+    (!changes.is_empty()).then(|| image.recolored(&changes))
 }
 
 /// Colours each clear pixel that is one of `offsets` away from a visible one.

@@ -12,7 +12,7 @@ use crate::codec::png::banded::encode_art;
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{Anim, Variant};
 use crate::limits;
-use crate::raster::{Image, recolor};
+use crate::raster::Image;
 use crate::syntax::json_schema::text;
 
 pub(super) const FORMAT: Format = Format {
@@ -141,8 +141,7 @@ impl<'a> Stylesheet<'a> {
         for (variant_class, variant) in variants {
             let changes = variant.changes(frame.id, &sheet.art.frames[frame.id], sprite.colors());
             if !changes.is_empty() && text.len() as u64 <= limits::TEXT_BYTES {
-                let mut image = Image::new(sprite.image.size());
-                recolor::recolor(sprite.image.pixels(), &changes, image.pixels_mut());
+                let image = sprite.image.recolored(&changes);
                 *text += &format!(".{variant_class}.{class} {{ border-image-source: {}; }}\n", data_url(&image));
             }
         }

@@ -9,7 +9,6 @@ use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{FramesAndAnims, Variant};
 use crate::ids::FrameId;
 use crate::raster::Image;
-use crate::raster::recolor::recolor;
 use crate::syntax::json_schema::{KeyWithSchema, patterns};
 use crate::syntax::{NamePattern, PatternVarValues, name};
 
@@ -47,11 +46,8 @@ impl<F: Fn(&ArrangedSheet) -> Image + Send + Sync> ImageContent for Png<F> {
 /// A whole frame, with straight alpha.
 pub(super) fn draw_frame(art: &FramesAndAnims, id: FrameId, variant: Option<&Variant>) -> Image {
     let frame = &art.frames[id];
-    let mut image = frame.sprite.image.clone();
-    if let Some(variant) = variant {
-        recolor(frame.sprite.image.pixels(), &variant.changes(id, frame, frame.sprite.colors()), image.pixels_mut());
-    }
-    image
+    let changes = variant.map(|variant| variant.changes(id, frame, frame.sprite.colors()));
+    frame.sprite.image.recolored(&changes.unwrap_or_default())
 }
 
 /// The option `variants`. Without it, an export has those that the sheet bakes.

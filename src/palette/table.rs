@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::files;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::fs::Files;
-use crate::raster::recolor::{changes, recolor};
-use crate::raster::{Image, Rgba, Sprite};
+use crate::raster::recolor::changes;
+use crate::raster::{Rgba, Sprite};
 
 /// How many entries an indexed PNG holds.
 pub const MOST_ENTRIES: usize = 256;
@@ -47,8 +47,6 @@ impl GivenTable {
     }
 
     pub fn in_nearest_entries(&self, sprite: &Sprite) -> Arc<Sprite> {
-        let mut image = Image::new(sprite.image.size());
-        recolor(sprite.image.pixels(), &changes(sprite.colors(), |color| self.nearest(color)), image.pixels_mut());
-        Sprite::new(image)
+        Sprite::new(sprite.image.recolored(&changes(sprite.colors(), |color| self.nearest(color))))
     }
 }

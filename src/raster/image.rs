@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use image::RgbaImage;
 use rustc_hash::FxHashSet;
 
-use super::recolor::ChangeableColors;
+use super::recolor::{ChangeableColors, recolor};
 use super::{Rect, Rgba, Size};
 use crate::diagnostic::words;
 use crate::limits;
@@ -103,6 +103,12 @@ impl Image {
         let mut part = Self::new(area.size());
         part.paste(self, -i64::from(area.x), -i64::from(area.y));
         part
+    }
+
+    pub fn recolored(&self, changes: &[(Rgba, Rgba)]) -> Self {
+        let mut copy = Self::new(self.size());
+        recolor(self.pixels(), changes, copy.pixels_mut());
+        copy
     }
 
     /// Replaces the pixels under `top`, whose corner is put at `x`, `y`.
