@@ -21,7 +21,7 @@ struct CacheEntry<T> {
 }
 
 /// Builds by their numbers. A build may cover only some of a project's sheets, so earlier ones can still matter.
-pub struct Builds {
+pub struct BuildNumbers {
     pub just_ended: u64,
     /// The last build of each sheet.
     pub kept: FxHashSet<u64>,
@@ -66,7 +66,7 @@ impl<T: Clone> Cache<T> {
     }
 
     /// Forgets what none of the kept builds asked for.
-    pub fn sweep(&self, builds: &Builds) {
+    pub fn sweep(&self, builds: &BuildNumbers) {
         let Some(entries) = &self.entries else { return };
         lock(entries).retain(|_, entry| {
             if std::mem::take(&mut entry.is_used) {
@@ -90,10 +90,10 @@ pub fn key_of(value: &impl std::hash::Hash) -> u128 {
 
 #[cfg(test)]
 mod tests {
-    use super::{Builds, Cache};
+    use super::{BuildNumbers, Cache};
 
-    fn ended(just_ended: u64, kept: &[u64]) -> Builds {
-        Builds { just_ended, kept: kept.iter().copied().collect() }
+    fn ended(just_ended: u64, kept: &[u64]) -> BuildNumbers {
+        BuildNumbers { just_ended, kept: kept.iter().copied().collect() }
     }
 
     #[test]

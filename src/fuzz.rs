@@ -18,7 +18,7 @@ use crate::palette::{self, Palette};
 use crate::project::ProjectSheet;
 use crate::raster::{Image, Rgba, Size};
 use crate::spec::{Overrides, Spec};
-use crate::syntax::{NameBudget, NamePatternReader, Node, PatternVarValues, Value, Vars, json, text};
+use crate::syntax::{JsonNode, NameBudget, NamePatternReader, PatternVarValues, Value, Vars, json, text};
 
 /// Larger pictures are allowed, but are slow and reach no other code.
 const MOST_PIXELS: u64 = 1 << 16;
@@ -41,7 +41,7 @@ pub fn pattern(bytes: &[u8]) {
     let Ok(text) = str::from_utf8(bytes) else { return };
     let (pattern, names) = text.split_once('\n').unwrap_or((text, ""));
     let span = Span::new(&SourceText::new(Path::new("pattern"), text.to_owned()), 0..pattern.len());
-    let node = Node { value: Value::Text(pattern.to_owned()), span, key: "frames".into() };
+    let node = JsonNode { value: Value::Text(pattern.to_owned()), span, key: "frames".into() };
     reporting(|report| {
         let mut budget = NameBudget::default();
         let vars = Vars::read(json_of(VARS, report).as_ref(), &mut budget, report);
@@ -227,6 +227,6 @@ fn reporting<T>(read: impl FnOnce(&mut Report) -> Option<T>) -> Option<T> {
     result
 }
 
-fn json_of(bytes: &[u8], report: &mut Report) -> Option<Node> {
+fn json_of(bytes: &[u8], report: &mut Report) -> Option<JsonNode> {
     json::parse(&text::from_bytes(Path::new("input.json"), bytes).ok()?, report).ok()
 }

@@ -17,14 +17,14 @@ pub struct ProjectSheet {
     pub spec: Spec,
     pub exports: Vec<ExportEntry>,
     /// One for each sheet of its project, also those that a run leaves out.
-    pub all_places: Arc<[SheetPlace]>,
+    pub all_places: Arc<[SheetPaths]>,
     /// Its own index in `all_places`.
     pub index: usize,
 }
 
 /// Where a sheet reads and writes, which the other sheets of its project need to know.
 #[derive(Debug)]
-pub struct SheetPlace {
+pub struct SheetPaths {
     pub settings: Settings,
     pub ignore: Globs,
     /// As in [`Spec::page_image_names`].
@@ -54,7 +54,7 @@ pub fn open(
             report.extend_for_sheet(faults, name.as_deref());
         }
         let mut sheets: Vec<ProjectSheet> = sheets.into_iter().collect::<Result<_, _>>()?;
-        let all_places: Arc<[_]> = sheets.iter().map(|sheet| SheetPlace::of(&sheet.spec, &sheet.exports)).collect();
+        let all_places: Arc<[_]> = sheets.iter().map(|sheet| SheetPaths::of(&sheet.spec, &sheet.exports)).collect();
         for (index, sheet) in sheets.iter_mut().enumerate() {
             (sheet.all_places, sheet.index) = (Arc::clone(&all_places), index);
         }
@@ -89,7 +89,7 @@ impl ProjectSheet {
     pub fn new(mut spec: Spec, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
         let exports = export::read(&spec, files, report)?;
         spec.export_variants = exports.iter().flat_map(ExportEntry::variants).cloned().collect();
-        let all_places = Arc::new([SheetPlace::of(&spec, &exports)]);
+        let all_places = Arc::new([SheetPaths::of(&spec, &exports)]);
         if spec.are_frames_known { Ok(Self { spec, exports, all_places, index: 0 }) } else { Err(Stopped) }
     }
 
@@ -162,7 +162,7 @@ impl ProjectSheet {
     }
 }
 
-impl SheetPlace {
+impl SheetPaths {
     fn of(spec: &Spec, exports: &[ExportEntry]) -> Self {
         let page_image_names = spec.page_image_names();
         let image_path_starts =

@@ -11,7 +11,7 @@ use crate::geometry::{Borders, ByName, FrameGeometry};
 use crate::limits::{self, IMAGE_SIDE};
 use crate::raster::{AlphaMode, Rect, Size};
 use crate::spec::{ATLAS_KEYS, DEFAULT_FPS};
-use crate::syntax::{Node, json, text};
+use crate::syntax::{JsonNode, json, text};
 
 impl Atlas {
     /// `path` names the file in messages, and a flat atlas's image is the PNG of its stem.
@@ -20,7 +20,7 @@ impl Atlas {
         report.require(Self::from_json(&root, path))
     }
 
-    pub fn from_json(root: &Node, path: &Path) -> Result<Self, Diagnostic> {
+    pub fn from_json(root: &JsonNode, path: &Path) -> Result<Self, Diagnostic> {
         let frames = root.require("frames").map_err(|error| error.with_help("this does not look like an atlas"))?;
         let mut atlas = Self {
             cell: root.get("cell").map(|cell| cell.per_axis(1..=IMAGE_SIDE)).transpose()?.map(|[w, h]| Size::new(w, h)),
@@ -44,7 +44,7 @@ impl Atlas {
         Ok(atlas)
     }
 
-    fn read_meta(&mut self, meta: &Node) -> Result<(), Diagnostic> {
+    fn read_meta(&mut self, meta: &JsonNode) -> Result<(), Diagnostic> {
         let version = meta.require("version")?;
         if version.whole_number(1..=u32::MAX)? > VERSION {
             let error = Diagnostic::error(Code::Version, "this atlas was written by a newer bakesheet");
@@ -54,18 +54,18 @@ impl Atlas {
         self.placeholders = meta.get("placeholders").map(read_strings).transpose()?.unwrap_or_default();
         self.files = meta.get("files").map(read_strings).transpose()?.unwrap_or_default();
         self.lut = meta.get("lut").map(read_strings).transpose()?.unwrap_or_default();
-        self.indexed = meta.get("indexed").map_or(Ok(false), Node::boolean)?;
+        self.indexed = meta.get("indexed").map_or(Ok(false), JsonNode::boolean)?;
         for (key, mode) in [("bleed", AlphaMode::Bleed), ("premultiplied", AlphaMode::Premultiplied)] {
-            if meta.get(key).map_or(Ok(false), Node::boolean)? {
+            if meta.get(key).map_or(Ok(false), JsonNode::boolean)? {
                 self.alpha = mode;
             }
         }
-        self.atlas_file = meta.get("atlas_file").map(Node::text).transpose()?.map(str::to_owned);
+        self.atlas_file = meta.get("atlas_file").map(JsonNode::text).transpose()?.map(str::to_owned);
         self.export_files = meta.get("export_files").map(read_strings).transpose()?.unwrap_or_default();
         Ok(())
     }
 
-    fn check_frames(&self, frames: &Node) -> Result<(), Diagnostic> {
+    fn check_frames(&self, frames: &JsonNode) -> Result<(), Diagnostic> {
         let mut pixels = 0;
         for ((name, frame), (span, _)) in self.frames.iter().zip(frames.members()?) {
             pixels += frame.whole().size().area();
@@ -86,18 +86,18 @@ impl Atlas {
 }
 
 fn each_member<T>(
-    node: &Node,
-    read: impl Fn(&Node) -> Result<T, Diagnostic>,
+    node: &JsonNode,
+    read: impl Fn(&JsonNode) -> Result<T, Diagnostic>,
 ) -> Result<IndexMap<String, T>, Diagnostic> {
     node.members()?.iter().map(|(_, value)| Ok((value.key.to_string(), read(value)?))).collect()
 }
 
-fn read_strings(node: &Node) -> Result<Vec<String>, Diagnostic> {
+fn read_strings(node: &JsonNode) -> Result<Vec<String>, Diagnostic> {
     node.list()?.iter().map(|item| item.text().map(str::to_owned)).collect()
 }
 
 /// An autotile map is an object of frame names, or a list of them by mask.
-fn read_tiles(node: &Node) -> Option<IndexMap<String, String>> {
+fn read_tiles(node: &JsonNode) -> Option<IndexMap<String, String>> {
     if node.is_object() {
         return each_member(node, |frame| frame.text().map(str::to_owned)).ok();
     }
@@ -105,16 +105,16 @@ fn read_tiles(node: &Node) -> Option<IndexMap<String, String>> {
     Some(frames.into_iter().enumerate().map(|(mask, frame)| (mask.to_string(), frame)).collect())
 }
 
-pub fn read_size(node: &Node) -> Result<Size, Diagnostic> {
+pub fn read_size(node: &JsonNode) -> Result<Size, Diagnostic> {
     Ok(Size::new(node.require("w")?.whole_number(1..=IMAGE_SIDE)?, node.require("h")?.whole_number(1..=IMAGE_SIDE)?))
 }
 
-fn read_rect(node: &Node) -> Result<Rect, Diagnostic> {
+fn read_rect(node: &JsonNode) -> Result<Rect, Diagnostic> {
     let (x, y) = (node.require("x")?.whole_number(0..=IMAGE_SIDE)?, node.require("y")?.whole_number(0..=IMAGE_SIDE)?);
     Ok(read_size(node)?.at(x, y))
 }
 
-fn read_frame(node: &Node) -> Result<AtlasFrame, Diagnostic> {
+fn read_frame(node: &JsonNode) -> Result<AtlasFrame, Diagnostic> {
     let mut frame = AtlasFrame {
         page: node.get("page").map_or(Ok(0), |page| page.whole_number(0..=u32::MAX))? as usize,
         rect: read_rect(node)?,
@@ -135,15 +135,15 @@ fn read_frame(node: &Node) -> Result<AtlasFrame, Diagnostic> {
 }
 
 /// `None` for any other form, because a game's own flat atlas may use the key for something else.
-fn read_sides(frame: &Node, key: &str, least: i32) -> Option<[i32; 4]> {
-    let side = |side: &Node| Some(side.number(least.into()..=IMAGE_SIDE.into()).ok()? as i32);
+fn read_sides(frame: &JsonNode, key: &str, least: i32) -> Option<[i32; 4]> {
+    let side = |side: &JsonNode| Some(side.number(least.into()..=IMAGE_SIDE.into()).ok()? as i32);
     let [left, top, right, bottom] = frame.get(key)?.list().ok()? else { return None };
     Some([side(left)?, side(top)?, side(right)?, side(bottom)?])
 }
 
 /// Leaves out what has another form, like [`read_sides`].
-fn read_named_numbers<const N: usize>(frame: &Node, key: &str) -> ByName<[i64; N]> {
-    let read = |node: &Node| {
+fn read_named_numbers<const N: usize>(frame: &JsonNode, key: &str) -> ByName<[i64; N]> {
+    let read = |node: &JsonNode| {
         let numbers = node.list().ok()?.iter().map(|number| Some(number.number(-1e15..=1e15).ok()? as i64));
         Some((node.key.to_string(), numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?))
     };
@@ -152,29 +152,29 @@ fn read_named_numbers<const N: usize>(frame: &Node, key: &str) -> ByName<[i64; N
 }
 
 /// Leaves out what has another form, like [`read_sides`].
-fn read_events(anim: &Node) -> Vec<Event> {
-    let read = |node: &Node| {
+fn read_events(anim: &JsonNode) -> Vec<Event> {
+    let read = |node: &JsonNode| {
         let step = node.get("step")?.whole_number(0..=u32::MAX).ok()? as usize;
         Some(Event { step, name: node.get("name")?.as_text()?.to_owned() })
     };
     anim.get("events").and_then(|list| list.list().ok()).unwrap_or_default().iter().filter_map(read).collect()
 }
 
-fn read_anim(node: &Node) -> Result<AtlasAnim, Diagnostic> {
+fn read_anim(node: &JsonNode) -> Result<AtlasAnim, Diagnostic> {
     let durations =
         node.get("durations").map(|list| list.list()?.iter().map(|step| step.whole_number(1..=u32::MAX)).collect());
     Ok(AtlasAnim {
         frames: read_strings(if node.is_object() { node.require("frames")? } else { node })?,
         fps: node.get("fps").map_or(Ok(DEFAULT_FPS), |fps| fps.number(0.0..=1e6))?,
         durations: durations.transpose()?,
-        looping: node.get("loop").map_or(Ok(true), Node::boolean)?,
+        looping: node.get("loop").map_or(Ok(true), JsonNode::boolean)?,
         events: read_events(node),
-        data: node.get("data").map(Node::to_plain),
+        data: node.get("data").map(JsonNode::to_plain),
     })
 }
 
-fn read_page(node: &Node) -> Result<Page, Diagnostic> {
-    let file = |node: &Node| match node.text()? {
+fn read_page(node: &JsonNode) -> Result<Page, Diagnostic> {
+    let file = |node: &JsonNode| match node.text()? {
         name if name.is_empty() || name.contains(['/', '\\']) => {
             Err(node.must_be("the name of a file beside the atlas"))
         }

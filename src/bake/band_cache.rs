@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::cache::{Builds, Cache};
+use crate::cache::{BuildNumbers, Cache};
 use crate::codec::png::banded::{Band, Checksum};
 
 #[derive(Debug)]
@@ -49,7 +49,7 @@ impl BandCache {
         Self { is_persistent: true, ..Self::default() }
     }
 
-    pub fn sweep(&self, builds: &Builds) {
+    pub fn sweep(&self, builds: &BuildNumbers) {
         self.bands.sweep(builds);
     }
 

@@ -12,7 +12,7 @@ use crate::layout::{self, ItemSet, Layout, LayoutItem, LayoutRequest, Lock, Plac
 use crate::project::ProjectSheet;
 use crate::spec::Settings;
 
-pub(super) struct Arranged {
+pub(super) struct ItemsAndLayout {
     pub items: ItemsToPack,
     pub layout: Layout,
     /// What a stable layout's lock said before.
@@ -24,7 +24,7 @@ pub(super) fn arrange(
     art: &FramesAndAnims,
     settings: &Settings,
     cx: &BuildContext<'_>,
-) -> Result<Arranged, Diagnostic> {
+) -> Result<ItemsAndLayout, Diagnostic> {
     let old_lock = read_lock(input, cx)?;
     let attempt = |dedupe| {
         let items = ItemsToPack::new(art, settings.packing.trim, dedupe);
@@ -36,7 +36,7 @@ pub(super) fn arrange(
         let key =
             || key_of(&(&request.items, &request.anims, &request.autotiles, request.cell, &settings.packing, &lock));
         let layout = cx.caches.layouts.get_or_try(key, || layout::arrange(&request, lock.as_ref()))?;
-        Ok(Arranged { items, layout, old_lock: old_lock.clone() })
+        Ok(ItemsAndLayout { items, layout, old_lock: old_lock.clone() })
     };
     if !settings.packing.dedupe {
         return attempt(Dedupe::Never);

@@ -7,10 +7,10 @@ mod scan;
 use rayon::prelude::*;
 
 pub use built::{BuiltSheet, LeftOver, Summary};
-pub use scan::{Scan, scan_all};
+pub use scan::{SheetScan, scan_all};
 
 use crate::bake::{ArrangedSheet, BandCache};
-use crate::cache::{Builds, Cache};
+use crate::cache::{BuildNumbers, Cache};
 use crate::diagnostic::{Report, Stopped};
 use crate::export;
 use crate::frames::{FrameCaches, FramesAndAnims};
@@ -41,7 +41,7 @@ pub fn build_all(inputs: &[&ProjectSheet], cx: &BuildContext<'_>) -> Vec<(Option
         of_sheet.progress = &silent;
         of_sheet.caches = if cx.caches.is_persistent { cx.caches } else { &shared };
     }
-    let build_one = |(input, scan): (&&ProjectSheet, Scan)| {
+    let build_one = |(input, scan): (&&ProjectSheet, SheetScan)| {
         let mut report = Report::default();
         let built = build(input, scan, &of_sheet, &mut report).ok();
         cx.progress.advance(1);
@@ -51,7 +51,12 @@ pub fn build_all(inputs: &[&ProjectSheet], cx: &BuildContext<'_>) -> Vec<(Option
 }
 
 /// A denied lint is reported, but does not stop the build. The images are encoded later, as they are needed.
-fn build(input: &ProjectSheet, scan: Scan, cx: &BuildContext<'_>, report: &mut Report) -> Result<BuiltSheet, Stopped> {
+fn build(
+    input: &ProjectSheet,
+    scan: SheetScan,
+    cx: &BuildContext<'_>,
+    report: &mut Report,
+) -> Result<BuiltSheet, Stopped> {
     let (spec, folder, before) = (&input.spec, scan.folder, report.error_count());
     report.extend(scan.faults);
     let sources = scan.sources?;
@@ -98,7 +103,7 @@ impl Caches {
     }
 
     /// Forgets what no sheet used in its last build.
-    pub fn sweep(&self, builds: &Builds) {
+    pub fn sweep(&self, builds: &BuildNumbers) {
         self.frames.sweep(builds);
         self.layouts.sweep(builds);
         self.bands.sweep(builds);

@@ -10,11 +10,11 @@ use crate::atlas::names;
 use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::fs::Files;
 use crate::output::SheetFolder;
-use crate::project::{ProjectSheet, SheetPlace};
+use crate::project::{ProjectSheet, SheetPaths};
 use crate::source::{Outputs, SourceIndex};
 
 /// One sheet's files as they are now.
-pub struct Scan {
+pub struct SheetScan {
     pub folder: SheetFolder,
     /// Sheets that see the same files share one index.
     pub sources: Result<Arc<SourceIndex>, Stopped>,
@@ -22,14 +22,14 @@ pub struct Scan {
 }
 
 /// One scan for each of `sheets`, which may be of several projects.
-pub fn scan_all(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<Scan> {
+pub fn scan_all(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<SheetScan> {
     let projects: Vec<_> = sheets.chunk_by(|a, b| a.shares_project_with(b)).collect();
     projects.into_par_iter().flat_map_iter(|sheets| scan_project(sheets, files)).collect()
 }
 
-fn scan_project(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<Scan> {
+fn scan_project(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<SheetScan> {
     let places = &sheets[0].all_places;
-    let folders: Vec<SheetFolder> = places.par_iter().map(SheetPlace::folder).collect();
+    let folders: Vec<SheetFolder> = places.par_iter().map(SheetPaths::folder).collect();
 
     let keys: Vec<u128> = sheets.iter().map(|sheet| SourceIndex::scan_key(&sheet.spec)).collect();
     let mut readers: FxHashMap<u128, Vec<&ProjectSheet>> = FxHashMap::default();
@@ -47,7 +47,7 @@ fn scan_project(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<Scan> {
     let mut folders: Vec<Option<SheetFolder>> = folders.into_iter().map(Some).collect();
     let scan_of = |(key, sheet): (&u128, &&ProjectSheet)| {
         let (sources, faults) = scans[key].clone();
-        Scan { folder: folders[sheet.index].take().unwrap_or_else(|| sheet.folder()), sources, faults }
+        SheetScan { folder: folders[sheet.index].take().unwrap_or_else(|| sheet.folder()), sources, faults }
     };
     keys.iter().zip(sheets).map(scan_of).collect()
 }
@@ -56,13 +56,13 @@ fn scan_project(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<Scan> {
 #[derive(Default)]
 struct ProjectOutputs<'a> {
     /// The sheets that go to each folder, by name.
-    sheets: FxHashMap<&'a Path, FxHashMap<&'a str, &'a SheetPlace>>,
+    sheets: FxHashMap<&'a Path, FxHashMap<&'a str, &'a SheetPaths>>,
     /// What their atlases say that they wrote.
     listed: FxHashSet<PathBuf>,
 }
 
 impl<'a> ProjectOutputs<'a> {
-    fn new(places: &'a [SheetPlace], folders: &'a [SheetFolder]) -> Self {
+    fn new(places: &'a [SheetPaths], folders: &'a [SheetFolder]) -> Self {
         let mut outputs = Self::default();
         for (place, folder) in places.iter().zip(folders) {
             outputs.sheets.entry(&folder.real).or_default().insert(&place.settings.name, place);
@@ -87,7 +87,7 @@ impl Outputs for ProjectOutputs<'_> {
     }
 
     fn includes(&self, real_folder: &Path, file: &str) -> bool {
-        let is_page_image = |sheets: &FxHashMap<&str, &SheetPlace>| {
+        let is_page_image = |sheets: &FxHashMap<&str, &SheetPaths>| {
             let mut named = file.match_indices('.').filter_map(|(dot, _)| sheets.get(&file[..dot]));
             named.any(|sheet| {
                 names::is_page_image(file, &sheet.settings.name, sheet.page_image_names.iter().map(String::as_str))

@@ -6,7 +6,7 @@ use anstyle::{RgbColor, Style};
 use clap::Args;
 use serde::Serialize;
 
-use super::console::{Answer, Console, STRONG};
+use super::console::{CommandOutput, Console, STRONG};
 use super::diff::describe_saved;
 use crate::colors::{ArtColors, ColorUse, Ramp};
 use crate::commands::Options;
@@ -60,14 +60,14 @@ struct RampJson<'a> {
 }
 
 impl ColorsArgs {
-    pub fn run(self, console: &mut Console) -> Answer {
+    pub fn run(self, console: &mut Console) -> CommandOutput {
         // Lints are for the commands that judge a sheet.
         let levels = Lint::ALL.iter().map(|&(_, lint, _)| (lint, LintLevel::Allow)).collect();
         let lints = LintFlags { levels, ..LintFlags::default() };
         let options = Options { lints, sheets: self.sheet, force: self.force, ..Options::default() };
         let image = self.image.as_deref();
         let found = console.run(&options, |run| colors(self.path.as_deref(), image, run).map(Some));
-        let mut answer = Answer::new(json(found.as_ref().unwrap_or(&ArtColors::default())));
+        let mut answer = CommandOutput::new(json(found.as_ref().unwrap_or(&ArtColors::default())));
         if let Some(found) = &found {
             describe(found, &mut answer);
             describe_saved(image.into_iter(), &mut answer);
@@ -87,7 +87,7 @@ fn json(found: &ArtColors) -> ColorsJson<'_> {
     ColorsJson { colors: found.colors.iter().map(color).collect(), ramps: ramps.collect() }
 }
 
-fn describe(found: &ArtColors, answer: &mut Answer) {
+fn describe(found: &ArtColors, answer: &mut CommandOutput) {
     answer.line(found.headline());
     for ramp in &found.ramps {
         answer.line(format!("{STRONG}{}{STRONG:#}: {}", ramp.name, words::printable(&ramp.usage())));
@@ -106,7 +106,7 @@ fn describe(found: &ArtColors, answer: &mut Answer) {
     }
 }
 
-fn show_swatches(colors: &[Rgba], answer: &mut Answer) {
+fn show_swatches(colors: &[Rgba], answer: &mut CommandOutput) {
     let swatch = |color: &Rgba| {
         let [red, green, blue] = color.rgb();
         let style = Style::new().bg_color(Some(RgbColor(red, green, blue).into()));

@@ -27,7 +27,7 @@ pub const QUIET: Style = AnsiColor::Cyan.on_default();
 
 /// What a command has to say.
 #[derive(Default)]
-pub struct Answer {
+pub struct CommandOutput {
     /// For people, with styles.
     pub text: String,
     /// The keys that `--json` prints before `diagnostics`.
@@ -38,7 +38,7 @@ pub struct Answer {
     pub is_negative: bool,
 }
 
-impl Answer {
+impl CommandOutput {
     pub fn new(json: impl Serialize) -> Self {
         Self { json: json!(json), ..Self::default() }
     }
@@ -81,7 +81,7 @@ impl Console {
         with_progress_bar(!self.flags.quiet, run).unwrap_or_default()
     }
 
-    pub fn finish(self, answer: Answer) -> ExitCode {
+    pub fn finish(self, answer: CommandOutput) -> ExitCode {
         let is_broken = self.report.stop_if_broken().is_err();
         let is_negative = answer.is_negative || self.report.error_count() > 0;
         let printed = self.print(answer, self.report.iter());
@@ -102,7 +102,7 @@ impl Console {
 
     pub fn print<'a>(
         &self,
-        mut answer: Answer,
+        mut answer: CommandOutput,
         diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
     ) -> io::Result<()> {
         let all = Vec::from_iter(diagnostics);

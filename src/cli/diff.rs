@@ -6,10 +6,10 @@ use clap::Args;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::console::{Answer, BAD, Console, GOOD, NOTABLE, QUIET, STRONG};
+use super::console::{BAD, CommandOutput, Console, GOOD, NOTABLE, QUIET, STRONG};
 use super::flags::parse_size;
 use crate::commands::Options;
-use crate::commands::diff::{Sides, ViewPaths, diff, worth_showing};
+use crate::commands::diff::{SheetsToCompare, ViewPaths, diff, worth_showing};
 use crate::diagnostic::words;
 use crate::diff::{Comparison, Diff, Section, SectionItem, Tone, markdown};
 use crate::raster::Size;
@@ -79,16 +79,16 @@ struct ChangedFrameJson<'a> {
 }
 
 impl DiffArgs {
-    pub fn run(self, console: &mut Console) -> Answer {
+    pub fn run(self, console: &mut Console) -> CommandOutput {
         let sides = match (&self.old, &self.new) {
-            (Some(old), Some(new)) => Sides::Files { old, new, cell: self.cell },
-            _ => Sides::Git { projects: &self.project, base: &self.base },
+            (Some(old), Some(new)) => SheetsToCompare::Files { old, new, cell: self.cell },
+            _ => SheetsToCompare::Git { projects: &self.project, base: &self.base },
         };
         let views = ViewPaths { image: self.image.as_deref(), html: self.html.as_deref() };
         let options = Options { force: self.force, sheets: self.sheet.clone(), ..Options::default() };
         let sheets = console.run(&options, |run| diff(&sides, views, run));
         let is_negative = sheets.iter().any(|sheet| !sheet.diff.is_empty());
-        let mut answer = Answer { is_negative, ..Answer::new(json(&sheets)) };
+        let mut answer = CommandOutput { is_negative, ..CommandOutput::new(json(&sheets)) };
         let shown = worth_showing(&sheets);
         let left_out = sheets.len() - shown.len();
         let the_rest = (left_out > 0).then(|| format!("No difference in {}.", words::count(left_out, "sheet")));
@@ -111,7 +111,7 @@ impl DiffArgs {
     }
 }
 
-pub fn describe_saved<'a>(paths: impl Iterator<Item = &'a Path>, answer: &mut Answer) {
+pub fn describe_saved<'a>(paths: impl Iterator<Item = &'a Path>, answer: &mut CommandOutput) {
     let paths: Vec<String> = paths.map(words::path).collect();
     if !paths.is_empty() {
         answer.labelled(QUIET, "saved", &paths.join(", "));
@@ -148,7 +148,7 @@ impl<'a> DiffJson<'a> {
     }
 }
 
-pub fn describe(diff: &Diff, answer: &mut Answer) {
+pub fn describe(diff: &Diff, answer: &mut CommandOutput) {
     const MOST_ITEMS: usize = 12;
     for Section { label, tone, items, .. } in diff.sections() {
         let style = match tone {

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::console::{Answer, Console, GOOD, NOTABLE, STRONG, WrittenJson, argument, slashed};
+use super::console::{CommandOutput, Console, GOOD, NOTABLE, STRONG, WrittenJson, argument, slashed};
 use crate::commands::Options;
-use crate::commands::init::{Draft, DraftedFrom, Recolors, init};
+use crate::commands::init::{Draft, DraftedFrom, LearnArguments, init};
 use crate::commands::unpack::unpack;
 use crate::diagnostic::words;
 use crate::syntax::name;
@@ -29,18 +29,18 @@ pub struct InitArgs {
 }
 
 impl InitArgs {
-    pub fn run(self, console: &mut Console) -> Answer {
+    pub fn run(self, console: &mut Console) -> CommandOutput {
         let (dir, from) = (name::tidy(&self.dir), self.from.as_deref());
         let options = Options { force: self.force, ..Options::default() };
         let draft = console.run(&options, |run| init(&dir, from, run).map(Some));
-        let Some(draft) = draft else { return Answer::new(WrittenJson { written: Vec::new() }) };
-        let mut answer = Answer::new(WrittenJson { written: slashed(&draft.written) });
+        let Some(draft) = draft else { return CommandOutput::new(WrittenJson { written: Vec::new() }) };
+        let mut answer = CommandOutput::new(WrittenJson { written: slashed(&draft.written) });
         describe(&draft, &dir, &mut answer);
         answer
     }
 }
 
-fn describe(draft: &Draft, dir: &Path, answer: &mut Answer) {
+fn describe(draft: &Draft, dir: &Path, answer: &mut CommandOutput) {
     let files: Vec<String> = draft.written.iter().map(|path| words::path(path)).collect();
     let wrote = format!("{GOOD}wrote{GOOD:#} {}", words::list(&files, 2));
     let project = if dir.as_os_str().is_empty() { String::new() } else { format!(" {}", argument(dir)) };
@@ -71,12 +71,12 @@ fn describe(draft: &Draft, dir: &Path, answer: &mut Answer) {
     }
 }
 
-fn describe_recolors(all: &[Recolors], answer: &mut Answer) {
+fn describe_recolors(all: &[LearnArguments], answer: &mut CommandOutput) {
     const MOST_COMMANDS: usize = 12;
     if !all.is_empty() {
         answer.line("Some of the art differs only in its colours. To get a palette that replaces the copies:");
     }
-    for Recolors { base, copies } in all.iter().take(MOST_COMMANDS) {
+    for LearnArguments { base, copies } in all.iter().take(MOST_COMMANDS) {
         let paths: Vec<String> = [base].into_iter().chain(copies).map(|path| argument(path)).collect();
         let end_of_flags =
             if paths.iter().any(|path| path.trim_start_matches(['\'', '"']).starts_with('-')) { "-- " } else { "" };
@@ -110,10 +110,10 @@ pub struct UnpackArgs {
 }
 
 impl UnpackArgs {
-    pub fn run(self, console: &mut Console) -> Answer {
+    pub fn run(self, console: &mut Console) -> CommandOutput {
         let options = Options { force: self.force, ..Options::default() };
         let written = console.run(&options, |run| unpack(&self.atlas, &self.out, self.variant.as_deref(), run));
-        let mut answer = Answer::new(WrittenJson { written: slashed(&written) });
+        let mut answer = CommandOutput::new(WrittenJson { written: slashed(&written) });
         if !written.is_empty() {
             let (frames, out) = (words::count(written.len(), "frame"), words::path(&self.out));
             answer.line(format!("{GOOD}wrote{GOOD:#} {frames} to {out}"));

@@ -6,9 +6,9 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::console::{Answer, Console};
+use super::console::{CommandOutput, Console};
 use crate::commands::Options;
-use crate::commands::learn::{LearnedVariant, Stray, learn};
+use crate::commands::learn::{LearnedVariant, StrayPixel, learn};
 use crate::diagnostic::words;
 
 /// Print the palette that turns a drawing into its recoloured copies
@@ -37,7 +37,7 @@ struct StrayJson<'a> {
 }
 
 impl LearnArgs {
-    pub fn run(self, console: &mut Console) -> Answer {
+    pub fn run(self, console: &mut Console) -> CommandOutput {
         let variants = console.run(&Options::default(), |run| learn(&self.base, &self.copies, run));
         let swaps: Value = variants.iter().map(|variant| (variant.name.clone(), swap(variant))).collect();
         let palette = json!({ "variants": swaps });
@@ -45,10 +45,10 @@ impl LearnArgs {
         for variant in &variants {
             strays.extend(variant.strays.iter().map(|stray| StrayJson::new(&variant.name, stray)));
         }
-        Answer {
+        CommandOutput {
             text: if variants.is_empty() { String::new() } else { palette_text(&variants) },
             is_negative: !strays.is_empty(),
-            ..Answer::new(json!({ "palette": palette, "strays": strays }))
+            ..CommandOutput::new(json!({ "palette": palette, "strays": strays }))
         }
     }
 }
@@ -73,8 +73,8 @@ fn palette_text(variants: &[LearnedVariant]) -> String {
 }
 
 impl<'a> StrayJson<'a> {
-    fn new(variant: &'a str, stray: &Stray) -> Self {
-        let &Stray { frame, x, y, color, expected, .. } = stray;
+    fn new(variant: &'a str, stray: &StrayPixel) -> Self {
+        let &StrayPixel { frame, x, y, color, expected, .. } = stray;
         let file = words::slashed(&stray.file);
         Self { variant, file, frame, x, y, color: color.to_string(), expected: expected.to_string() }
     }

@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use crate::diagnostic::{Code, Diagnostic};
-use console::{Answer, Console};
+use console::{CommandOutput, Console};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -78,7 +78,7 @@ pub fn main() -> ExitCode {
     let mut console = Console::new(cli.global);
     if let Err(error) = start_threads(cli.global.jobs) {
         console.report.push(error);
-        return console.finish(Answer::default());
+        return console.finish(CommandOutput::default());
     }
     let answer = match cli.command {
         Command::Pack(args) => args.run(&mut console),
@@ -108,7 +108,7 @@ fn show_usage(error: &clap::Error) -> ExitCode {
         let text = error.to_string();
         let first_paragraph: Vec<&str> = text.lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
         let message = first_paragraph.join(" ").replacen("error: ", "", 1);
-        let _ = console::print_json(Answer::default().json, &[&Diagnostic::error(Code::Usage, message)]);
+        let _ = console::print_json(CommandOutput::default().json, &[&Diagnostic::error(Code::Usage, message)]);
     }
     ExitCode::from(2)
 }

@@ -6,12 +6,12 @@ use clap::{Args, CommandFactory};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::console::{Answer, BAD, Console, GOOD, NOTABLE, QUIET, STRONG, argument, slashed};
+use super::console::{BAD, CommandOutput, Console, GOOD, NOTABLE, QUIET, STRONG, argument, slashed};
 use super::flags::BuildFlags;
 use crate::build::Summary;
 use crate::commands::check::Staleness;
 use crate::commands::diff::{ExplainedSheet, advice, check_and_explain};
-use crate::commands::pack::{PackedSheet, Surprises, pack};
+use crate::commands::pack::{PackedSheet, UnexpectedChanges, pack};
 use crate::commands::status::{SheetStatus, status};
 use crate::commands::{FEW_SHEETS, Options};
 use crate::diagnostic::{Code, Diagnostic, words};
@@ -45,21 +45,21 @@ struct PackJson {
 }
 
 impl PackArgs {
-    pub fn run(self, console: &mut Console) -> Answer {
+    pub fn run(self, console: &mut Console) -> CommandOutput {
         let options = Options { compact: self.compact, force: self.force, ..self.flags.into_options() };
         answer(&console.run(&options, |run| pack(&self.paths, run)))
     }
 }
 
-pub fn answer(sheets: &[PackedSheet]) -> Answer {
-    let mut answer = Answer::new(PackJson {
+pub fn answer(sheets: &[PackedSheet]) -> CommandOutput {
+    let mut answer = CommandOutput::new(PackJson {
         written: slashed(sheets.iter().flat_map(|sheet| &sheet.written)),
         unchanged: slashed(sheets.iter().flat_map(|sheet| &sheet.unchanged)),
         removed: slashed(sheets.iter().flat_map(|sheet| &sheet.removed)),
     });
-    let (mut brief, mut written_so_far) = (Brief::new(sheets.iter().map(|sheet| &sheet.summary)), 0);
+    let (mut brief, mut written_so_far) = (ShortSummary::new(sheets.iter().map(|sheet| &sheet.summary)), 0);
     for sheet in sheets {
-        let Surprises { moved, lost_art, .. } = &sheet.surprises;
+        let UnexpectedChanges { moved, lost_art, .. } = &sheet.surprises;
         let is_surprising =
             !(moved.is_empty() && lost_art.is_empty() && sheet.removed.is_empty() && sheet.left.is_empty());
         written_so_far += usize::from(!sheet.written.is_empty());
@@ -97,13 +97,13 @@ pub fn answer(sheets: &[PackedSheet]) -> Answer {
 }
 
 /// Keeps the summary of many sheets short. It changes nothing for a few.
-struct Brief<'a> {
+struct ShortSummary<'a> {
     sheets: Vec<&'a Summary>,
     /// What the last sheet said of skipped files. Sheets that share a folder all say the same.
     skipped: &'a [(String, usize)],
 }
 
-impl<'a> Brief<'a> {
+impl<'a> ShortSummary<'a> {
     fn new(sheets: impl Iterator<Item = &'a Summary>) -> Self {
         Self { sheets: sheets.collect(), skipped: &[] }
     }
@@ -114,7 +114,7 @@ impl<'a> Brief<'a> {
         self.sheets.len() <= FEW_SHEETS || has_news || skips_more
     }
 
-    fn finish(self, outcome: &str, answer: &mut Answer) {
+    fn finish(self, outcome: &str, answer: &mut CommandOutput) {
         if self.sheets.len() > FEW_SHEETS {
             let sheets = words::count(self.sheets.len(), "sheet");
             let frames = words::count(self.sheets.iter().map(|sheet| sheet.frames).sum(), "frame");
@@ -179,7 +179,7 @@ struct CheckJson {
 }
 
 impl CheckArgs {
-    pub fn run(self, console: &mut Console) -> Answer {
+    pub fn run(self, console: &mut Console) -> CommandOutput {
         let command = self.pack_command();
         let options = Options { force: self.force, ..self.flags.into_options() };
         let explained =
@@ -187,8 +187,8 @@ impl CheckArgs {
         let sheets = &explained.sheets;
         let advice = advice(&command, &sheets.iter().map(|sheet| &sheet.checked).collect::<Vec<_>>());
         let stale = slashed(sheets.iter().flat_map(|sheet| &sheet.checked.stale).map(|file| &file.path));
-        let mut answer = Answer { is_negative: !stale.is_empty(), ..Answer::new(CheckJson { stale }) };
-        let mut brief = Brief::new(sheets.iter().map(|sheet| &sheet.checked.summary));
+        let mut answer = CommandOutput { is_negative: !stale.is_empty(), ..CommandOutput::new(CheckJson { stale }) };
+        let mut brief = ShortSummary::new(sheets.iter().map(|sheet| &sheet.checked.summary));
         for sheet in sheets.iter().filter(|sheet| brief.shows(&sheet.checked.summary, !sheet.checked.stale.is_empty()))
         {
             describe_checked(sheet, &advice.command, &mut answer);
@@ -221,7 +221,7 @@ impl CheckArgs {
     }
 }
 
-fn describe_checked(sheet: &ExplainedSheet, command: &str, answer: &mut Answer) {
+fn describe_checked(sheet: &ExplainedSheet, command: &str, answer: &mut CommandOutput) {
     let ExplainedSheet { checked, diff, saved } = sheet;
     answer.line(headline(&checked.summary));
     if checked.stale.is_empty() {
@@ -278,7 +278,7 @@ impl<'a> StatusJson<'a> {
 }
 
 impl StatusArgs {
-    pub fn run(self, console: &mut Console) -> Answer {
+    pub fn run(self, console: &mut Console) -> CommandOutput {
         let sheets = console.run(&self.flags.into_options(), |run| status(&self.paths, run));
         let mut json = StatusJson::default();
         for sheet in &sheets {
@@ -287,8 +287,8 @@ impl StatusArgs {
                 json.sheets.entry(name).or_default().add(sheet);
             }
         }
-        let mut answer = Answer::new(json);
-        let mut brief = Brief::new(sheets.iter().map(|sheet| &sheet.summary));
+        let mut answer = CommandOutput::new(json);
+        let mut brief = ShortSummary::new(sheets.iter().map(|sheet| &sheet.summary));
         for sheet in sheets.iter().filter(|sheet| brief.shows(&sheet.summary, !sheet.placeholders.is_empty())) {
             describe_status(sheet, &mut answer);
         }
@@ -298,7 +298,7 @@ impl StatusArgs {
     }
 }
 
-fn describe_status(sheet: &SheetStatus, answer: &mut Answer) {
+fn describe_status(sheet: &SheetStatus, answer: &mut CommandOutput) {
     const LINE_WIDTH: usize = 100;
     answer.line(headline(&sheet.summary));
     for group in &sheet.groups {

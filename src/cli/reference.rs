@@ -8,7 +8,7 @@ use clap_mangen::Man;
 use serde::Serialize;
 
 use super::Cli;
-use super::console::Answer;
+use super::console::CommandOutput;
 use crate::schema;
 
 /// The JSON has one key: the command's name.
@@ -37,13 +37,13 @@ enum SchemaFile {
 }
 
 impl SchemaArgs {
-    pub fn run(self) -> Answer {
+    pub fn run(self) -> CommandOutput {
         let schema = match self.file {
             SchemaFile::Spec => schema::spec(),
             SchemaFile::Palette => schema::palette(),
             SchemaFile::Atlas => schema::atlas(),
         };
-        Answer { text: format!("{schema:#}\n"), ..Answer::new(ReferenceJson::Schema(&schema)) }
+        CommandOutput { text: format!("{schema:#}\n"), ..CommandOutput::new(ReferenceJson::Schema(&schema)) }
     }
 }
 
@@ -58,11 +58,11 @@ pub struct CompletionsArgs {
 }
 
 impl CompletionsArgs {
-    pub fn run(self) -> Answer {
+    pub fn run(self) -> CommandOutput {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "bakesheet", &mut script);
         let text = String::from_utf8_lossy(&script);
-        Answer { text: text.to_string(), ..Answer::new(ReferenceJson::Completions(&text)) }
+        CommandOutput { text: text.to_string(), ..CommandOutput::new(ReferenceJson::Completions(&text)) }
     }
 }
 
@@ -73,9 +73,9 @@ impl CompletionsArgs {
 pub struct ManArgs {}
 
 impl ManArgs {
-    pub fn run(self) -> Answer {
+    pub fn run(self) -> CommandOutput {
         let text = man_page(Cli::command());
-        Answer { text: text.clone(), ..Answer::new(ReferenceJson::Man(&text)) }
+        CommandOutput { text: text.clone(), ..CommandOutput::new(ReferenceJson::Man(&text)) }
     }
 }
 

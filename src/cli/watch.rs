@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 
-use super::console::{Answer, BAD, Console, QUIET, WrittenJson, slashed};
+use super::console::{BAD, CommandOutput, Console, QUIET, WrittenJson, slashed};
 use super::flags::BuildFlags;
 use super::pack::headline;
 use crate::commands::Options;
@@ -43,13 +43,13 @@ struct ServerJson<'a> {
 }
 
 impl WatchArgs {
-    pub fn run(self, console: &mut Console) -> Answer {
+    pub fn run(self, console: &mut Console) -> CommandOutput {
         let Ok(server) = console.report.require(self.serve.then(|| Server::start(self.port)).transpose()) else {
-            return Answer::default();
+            return CommandOutput::default();
         };
         if let Some(Server { url, .. }) = &server {
             let text = format!("The live preview is at {url}\n");
-            let _ = console.print(Answer { text, ..Answer::new(ServerJson { url }) }, &[]);
+            let _ = console.print(CommandOutput { text, ..CommandOutput::new(ServerJson { url }) }, &[]);
         }
         let mut watcher = InputWatcher::new(self.poll);
         stop_on_interrupt(watcher.stopper());
@@ -77,7 +77,7 @@ fn stop_on_interrupt(stop: impl Fn() + Send + 'static) {
     });
 }
 
-fn answer(outcome: &BuildOutcome<'_>) -> Answer {
+fn answer(outcome: &BuildOutcome<'_>) -> CommandOutput {
     let mut answer = super::pack::answer(outcome.success.as_ref().map_or(&[], |success| success.packed));
     answer.line(match &outcome.success {
         Some(success) => {
@@ -111,11 +111,11 @@ pub struct PreviewArgs {
 }
 
 impl PreviewArgs {
-    pub fn run(self, console: &mut Console) -> Answer {
+    pub fn run(self, console: &mut Console) -> CommandOutput {
         let options = Options { force: self.force, ..self.flags.into_options() };
         let summaries = console.run(&options, |run| preview(self.path.as_deref(), &self.html, run).map(Some));
-        let Some(summaries) = summaries else { return Answer::new(WrittenJson { written: Vec::new() }) };
-        let mut answer = Answer::new(WrittenJson { written: slashed([&self.html]) });
+        let Some(summaries) = summaries else { return CommandOutput::new(WrittenJson { written: Vec::new() }) };
+        let mut answer = CommandOutput::new(WrittenJson { written: slashed([&self.html]) });
         for summary in &summaries {
             answer.line(headline(summary));
         }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ramps::{self, Touches};
+use super::ramps::{self, NeighbourCounts};
 use crate::raster::{Image, Rgba};
 
 /// Art with more colours than this has soft edges or gradients. Only its main colours are grouped.
@@ -27,7 +27,7 @@ pub struct ColorUse {
 #[derive(Default)]
 pub struct ColorCounts {
     colors: FxHashMap<Rgba, ColorUse>,
-    touches: Touches,
+    touches: NeighbourCounts,
 }
 
 impl ColorCounts {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::PairCounts;
-use super::ramps::Shade;
+use super::ramps::OklchColor;
 use crate::raster::Rgba;
 
 pub struct LearnedSwap {
@@ -51,7 +51,8 @@ impl LearnedSwap {
             by_rgb.entry(color.opaque()).or_default().push(color);
         }
         let mut groups: Vec<Vec<Rgba>> = ramps.iter().flatten().filter_map(|color| by_rgb.remove(color)).collect();
-        let mut rest: Vec<_> = by_rgb.into_iter().map(|(rgb, alphas)| (Shade::of(rgb).lightness, alphas)).collect();
+        let mut rest: Vec<_> =
+            by_rgb.into_iter().map(|(rgb, alphas)| (OklchColor::of(rgb).lightness, alphas)).collect();
         rest.sort_by(|(a, _), (b, _)| a.total_cmp(b));
         groups.extend(rest.into_iter().map(|(_, alphas)| alphas));
 

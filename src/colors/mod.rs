@@ -19,7 +19,7 @@ use crate::raster::{Rgba, Sprite};
 use crate::syntax::name;
 
 /// A frame of any sheet.
-pub struct NamedFrame<'a> {
+pub struct NamedSprite<'a> {
     pub name: String,
     pub sprite: &'a Sprite,
 }
@@ -48,7 +48,7 @@ pub struct Ramp {
 
 impl ArtColors {
     /// No ramp gets a name that is `taken`.
-    pub fn of(frames: &[NamedFrame<'_>], mut taken: FxHashSet<String>) -> Self {
+    pub fn of(frames: &[NamedSprite<'_>], mut taken: FxHashSet<String>) -> Self {
         let counts = ColorCounts::of_all(frames.iter().map(|frame| &frame.sprite.image).collect());
         let (mut ramps, mut ramp_of) = (Vec::new(), FxHashMap::default());
         for colors in counts.ramps() {

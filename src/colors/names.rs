@@ -1,6 +1,6 @@
 //! Names a ramp after its hue.
 
-use super::ramps::{FAINT, Shade};
+use super::ramps::{FAINT, OklchColor};
 use crate::raster::Rgba;
 
 /// Each name, with the OKLCH hue at which it ends.
@@ -17,7 +17,7 @@ const HUES: [(&str, f64); 8] = [
 
 /// A plain word such as `blue`.
 pub fn word_for(ramp: &[Rgba]) -> &'static str {
-    let Shade { lightness, chroma, hue, .. } = Shade::of(ramp[ramp.len() / 2]);
+    let OklchColor { lightness, chroma, hue, .. } = OklchColor::of(ramp[ramp.len() / 2]);
     match HUES.iter().find(|&&(_, end)| hue < end).map_or("pink", |&(word, _)| word) {
         _ if chroma < FAINT => "grey",
         "orange" | "yellow" if lightness < 0.65 => "brown",

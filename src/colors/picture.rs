@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ArtColors, NamedFrame, Ramp};
+use super::{ArtColors, NamedSprite, Ramp};
 use crate::diagnostic::words;
 use crate::diff::Tone;
 use crate::diff::picture::layout::{self, Block, PictureKind};
@@ -22,7 +22,7 @@ const PADDING: u32 = 4;
 /// The alpha of the pixels that are not in the ramp.
 const FADED: u8 = 48;
 
-pub fn picture(found: &ArtColors, frames: &[NamedFrame<'_>]) -> Image {
+pub fn picture(found: &ArtColors, frames: &[NamedSprite<'_>]) -> Image {
     let mut blocks = vec![Block::Title(found.headline())];
     for ramp in found.ramps.iter().take(MOST_RAMPS) {
         blocks.push(Block::Heading(format!("{}: {}", ramp.name, ramp.usage()), Tone::Changed));
@@ -52,11 +52,11 @@ fn swatches(colors: &[Rgba]) -> Block {
 }
 
 /// The frames that have the most of the ramp.
-fn examples(ramp: &Ramp, frames: &[NamedFrame<'_>]) -> Block {
+fn examples(ramp: &Ramp, frames: &[NamedSprite<'_>]) -> Block {
     let colors: FxHashSet<Rgba> = ramp.colors.iter().copied().collect();
     let is_in_ramp = |pixel: Rgba| pixel.is_visible() && colors.contains(&pixel.opaque());
     let mut seen = FxHashSet::default();
-    let mut users: Vec<&NamedFrame<'_>> = frames.iter().collect();
+    let mut users: Vec<&NamedSprite<'_>> = frames.iter().collect();
     users.retain(|frame| seen.insert(frame.sprite.fingerprint) && frame.sprite.colors().iter().any(|&c| is_in_ramp(c)));
     let mut parts: Vec<_> =
         users.into_par_iter().map(|frame| (frame, best_part(&frame.sprite.image, is_in_ramp))).collect();

@@ -10,7 +10,7 @@ use crate::raster::Rgba;
 use crate::raster::vision::{PerceivedColor, VISIONS};
 
 /// How often each [`pair`] of colours lies side by side.
-pub type Touches = FxHashMap<(Rgba, Rgba), u64>;
+pub type NeighbourCounts = FxHashMap<(Rgba, Rgba), u64>;
 
 const LONGEST_RAMP: usize = 64;
 /// Two colours join their ramps only if one of them has this share of its outline on the other.
@@ -23,7 +23,7 @@ pub const FAINT: f64 = 0.025;
 const COLORFUL: f64 = 0.035;
 /// From this lightness on, a grey can be the highlight of any hue.
 const WHITE: f64 = 0.93;
-/// The most [`Shade::roughness`] at which two shades that never touch still count as one tint.
+/// The most [`OklchColor::roughness`] at which two shades that never touch still count as one tint.
 const SAME_TINT: f64 = 0.6;
 const MOST_LIGHTNESS_STEP: f64 = 0.3;
 /// In degrees.
@@ -36,7 +36,7 @@ pub fn pair(a: Rgba, b: Rgba) -> (Rgba, Rgba) {
 
 /// A colour in OKLCH.
 #[derive(Clone, Copy)]
-pub struct Shade {
+pub struct OklchColor {
     color: Rgba,
     pub lightness: f64,
     pub chroma: f64,
@@ -44,7 +44,7 @@ pub struct Shade {
     pub hue: f64,
 }
 
-impl Shade {
+impl OklchColor {
     pub fn of(color: Rgba) -> Self {
         let [(_, typical), ..] = VISIONS;
         let [lightness, a, b] = PerceivedColor::new(color, &typical).lab();
@@ -78,12 +78,12 @@ impl Shade {
 }
 
 /// Ramps of two or more colours, each from dark to light.
-pub fn group(touches: &Touches) -> Vec<Vec<Rgba>> {
+pub fn group(touches: &NeighbourCounts) -> Vec<Vec<Rgba>> {
     let links = links(touches);
     let (mut ramps, mut ramp_of) = (Vec::new(), FxHashMap::default());
     for color in links.iter().flat_map(|&(a, b)| [a, b]) {
         ramp_of.entry(color).or_insert_with(|| {
-            ramps.push(vec![Shade::of(color)]);
+            ramps.push(vec![OklchColor::of(color)]);
             ramps.len() - 1
         });
     }
@@ -116,7 +116,7 @@ pub fn group(touches: &Touches) -> Vec<Vec<Rgba>> {
 }
 
 /// The pairs that may be in one ramp, the likeliest first.
-fn links(touches: &Touches) -> Vec<(Rgba, Rgba)> {
+fn links(touches: &NeighbourCounts) -> Vec<(Rgba, Rgba)> {
     let mut outlines: FxHashMap<Rgba, u64> = FxHashMap::default();
     for (&(a, b), count) in touches {
         *outlines.entry(a).or_default() += count;
@@ -126,20 +126,20 @@ fn links(touches: &Touches) -> Vec<(Rgba, Rgba)> {
     for (&(a, b), &count) in touches {
         let contact = count as f64 / outlines[&a].min(outlines[&b]) as f64;
         if contact >= LEAST_CONTACT {
-            links.push(((0.2 + Shade::of(a).roughness(Shade::of(b))) / contact.sqrt(), (a, b)));
+            links.push(((0.2 + OklchColor::of(a).roughness(OklchColor::of(b))) / contact.sqrt(), (a, b)));
         }
     }
     links.sort_by(|(cost, pair), (other_cost, other_pair)| cost.total_cmp(other_cost).then(pair.cmp(other_pair)));
     links.into_iter().map(|(_, pair)| pair).collect()
 }
 
-fn is_smooth(shades: &[Shade]) -> bool {
+fn is_smooth(shades: &[OklchColor]) -> bool {
     shades.windows(2).all(|step| step[0].can_lead_to(step[1]))
         && shades.iter().all(|a| shades.iter().all(|&b| a.hue_step(b) <= MOST_HUE_SPAN))
 }
 
 /// Skin and leather may share an outline and a hue. But sorted into one list, their neighbours would not touch.
-fn do_neighbours_touch(shades: &[Shade], touches: &Touches) -> bool {
+fn do_neighbours_touch(shades: &[OklchColor], touches: &NeighbourCounts) -> bool {
     let reach = 1 + shades.len() / 8;
     (1..shades.len()).all(|index| {
         let darker = &shades[index.saturating_sub(reach)..index];
@@ -148,13 +148,13 @@ fn do_neighbours_touch(shades: &[Shade], touches: &Touches) -> bool {
 }
 
 /// Whether the tint hardly changes wherever `shades` pass from one ramp to the other.
-fn is_one_tint(shades: &[Shade], ramp_of: &FxHashMap<Rgba, usize>) -> bool {
+fn is_one_tint(shades: &[OklchColor], ramp_of: &FxHashMap<Rgba, usize>) -> bool {
     let mut seams = shades.windows(2).filter(|step| ramp_of[&step[0].color] != ramp_of[&step[1].color]);
     seams.all(|step| step[0].roughness(step[1]) <= SAME_TINT)
 }
 
 /// Keeps a warm grey apart from a sand colour of the same hue.
-fn are_equally_vivid(one: &[Shade], other: &[Shade]) -> bool {
+fn are_equally_vivid(one: &[OklchColor], other: &[OklchColor]) -> bool {
     let [a, b] = [one, other].map(|ramp| ramp.iter().map(|shade| shade.chroma).sum::<f64>() / ramp.len() as f64);
     a.max(b) <= 1.5 * a.min(b) + GREY
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Run;
 use super::report_files::ReportFiles;
 use crate::codec::png::banded;
-use crate::colors::{ArtColors, NamedFrame, is_picture, picture};
+use crate::colors::{ArtColors, NamedSprite, is_picture, picture};
 use crate::diagnostic::Stopped;
 
 pub fn colors(path: Option<&Path>, image: Option<&Path>, run: &mut Run<'_>) -> Result<ArtColors, Stopped> {
@@ -19,7 +19,8 @@ pub fn colors(path: Option<&Path>, image: Option<&Path>, run: &mut Run<'_>) -> R
     for (sheet, built) in &built {
         let prefix = if sheets.len() > 1 { format!("{}:", sheet.name()) } else { String::new() };
         let drawn = built.sheet.art.frames.iter().filter(|frame| !frame.is_placeholder);
-        frames.extend(drawn.map(|frame| NamedFrame { name: format!("{prefix}{}", frame.name), sprite: &frame.sprite }));
+        frames
+            .extend(drawn.map(|frame| NamedSprite { name: format!("{prefix}{}", frame.name), sprite: &frame.sprite }));
         // The palette would refuse a ramp of such a name.
         let named = &sheet.spec.palette.colors;
         taken.extend(named.slots.keys().chain(named.shared.keys()).cloned());

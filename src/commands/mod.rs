@@ -58,13 +58,13 @@ pub struct Run<'a> {
     pub caches: &'a Caches,
     pub report: &'a mut Report,
     guard: Guard,
-    writers: sheets::Writers,
+    writers: sheets::SheetOfEachFile,
     disk: Disk,
 }
 
 impl<'a> Run<'a> {
     pub fn new(options: &'a Options, progress: &'a Progress, caches: &'a Caches, report: &'a mut Report) -> Self {
-        let (guard, writers) = (Guard::new(options.force), sheets::Writers::default());
+        let (guard, writers) = (Guard::new(options.force), sheets::SheetOfEachFile::default());
         Self { options, progress, caches, report, guard, writers, disk: Disk::for_one_run() }
     }
 }

@@ -23,7 +23,7 @@ pub struct PackedSheet {
     pub removed: Vec<PathBuf>,
     /// Images that the sheet no longer has, but that may hold someone's work.
     pub left: Vec<PathBuf>,
-    pub surprises: Surprises,
+    pub surprises: UnexpectedChanges,
 }
 
 /// The files of a run, ready to take their places. It holds their folders until it is dropped.
@@ -168,7 +168,7 @@ impl SheetStager<'_> {
 
         let has_new_atlas = written.last() == Some(&atlas_path);
         let old_atlas = if has_new_atlas { Atlas::read_sides(&old_atlas_path, &self.run.disk) } else { Vec::new() };
-        let surprises = Surprises::of(built, &old_atlas);
+        let surprises = UnexpectedChanges::of(built, &old_atlas);
         Ok((transaction, PackedSheet { summary: built.summary(), written, unchanged, removed, left, surprises }))
     }
 
@@ -217,13 +217,13 @@ impl SheetStager<'_> {
 
 /// Changes that the user may not have meant, as frame names in the new sheet's order.
 #[derive(Debug, Default)]
-pub struct Surprises {
+pub struct UnexpectedChanges {
     pub moved: Vec<String>,
     /// They had art, and are placeholders now.
     pub lost_art: Vec<String>,
 }
 
-impl Surprises {
+impl UnexpectedChanges {
     /// `old` is the stored atlas: none if it is lost or unchanged, or both sides of a merge conflict.
     fn of(built: &BuiltSheet, old: &[Atlas]) -> Self {
         let new = &built.sheet.atlas;

@@ -16,10 +16,10 @@ use crate::syntax::name;
 
 /// The sheet that writes each file, by the file's real path with its name's case folded.
 #[derive(Default)]
-pub(super) struct Writers(FxHashMap<PathBuf, Writer>);
+pub(super) struct SheetOfEachFile(FxHashMap<PathBuf, WritingSheet>);
 
 #[derive(Clone, PartialEq)]
-struct Writer {
+struct WritingSheet {
     origin: Arc<Path>,
     name: Arc<str>,
 }
@@ -167,7 +167,7 @@ impl Run<'_> {
     }
 }
 
-impl Writers {
+impl SheetOfEachFile {
     /// Fails at the first file that another sheet of the same spec writes too. The guard knows the other clashes.
     fn claim<'a>(
         &mut self,
@@ -176,7 +176,7 @@ impl Writers {
         files: impl Iterator<Item = &'a String>,
     ) -> Result<(), Diagnostic> {
         let Some(name) = sheet.spec.sheet_name() else { return Ok(()) };
-        let own = Writer { origin: sheet.origin().into(), name: name.into() };
+        let own = WritingSheet { origin: sheet.origin().into(), name: name.into() };
         for file in files {
             let first = self.0.entry(folder.real.join(name::folded(file))).or_insert_with(|| own.clone());
             if first.origin == own.origin && first.name != own.name {

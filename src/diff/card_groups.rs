@@ -1,8 +1,8 @@
 //! Makes the cards for each kind of change.
 
-use super::cards::{Card, CardGroup, CardKind, Step, Topic, UnplacedFrame};
+use super::cards::{Card, CardGroup, CardKind, CardTopic, Step, UnplacedFrame};
 use super::image_sets::ImageSetChange;
-use super::metadata::{self, Note, Shape};
+use super::metadata::{self, BoxOrPoint, FrameDifference};
 use super::pixels::FramePair;
 use super::scene::{aligned, corner_from_pivot};
 use super::tiles::TileChange;
@@ -18,8 +18,8 @@ impl Comparison<'_> {
     pub(super) fn card_groups(&self) -> Vec<CardGroup<'_>> {
         use {
             CardKind::{Repaint, Still},
+            CardTopic::{Art, Geometry, Tiles},
             Tone::{Added, Changed, Removed},
-            Topic::{Art, Geometry, Tiles},
         };
         let diff = &self.diff;
         let repainted = diff.repainted().map(|frame| self.frame_card(&frame.name, frame.detail(), Repaint, None));
@@ -67,25 +67,26 @@ impl Comparison<'_> {
     ) -> Card<'a> {
         let mut sides = self.aligned_frames(name);
         let Some(lacking) = self.sides().iter().position(|side| set.is_some_and(|set| !side.has(set))) else {
-            return Card::new(name, vec![Note::plain(detail)], kind, sides);
+            return Card::new(name, vec![FrameDifference::plain(detail)], kind, sides);
         };
         sides[lacking].clear();
-        Card::new(name, vec![Note::plain(detail)], CardKind::Still, sides)
+        Card::new(name, vec![FrameDifference::plain(detail)], CardKind::Still, sides)
     }
 
     /// For a frame that only one side has.
     fn lone_card<'a>(&'a self, name: &'a str) -> Card<'a> {
         let sides =
             self.sides().map(|side| Vec::from_iter(side.atlas.frames.get(name).map(|frame| (name, frame, [0; 2]))));
-        let notes = sides.iter().flatten().map(|(_, frame, _)| Note::plain(frame.whole().size().to_string()));
+        let notes =
+            sides.iter().flatten().map(|(_, frame, _)| FrameDifference::plain(frame.whole().size().to_string()));
         Card::new(name, notes.collect(), CardKind::Still, sides)
     }
 
     fn pivot_card<'a>(&'a self, Change { name, detail }: &'a Change) -> Card<'a> {
         let FramePair { name, old, new } = self.pair(name);
-        let shapes = [old, new].map(|frame| frame.pivot_pixels().map(Shape::Cross));
+        let shapes = [old, new].map(|frame| frame.pivot_pixels().map(BoxOrPoint::Cross));
         let sides = [old, new].map(|frame| vec![(name, frame, corner_from_pivot(frame))]);
-        Card::new(name, vec![Note { text: detail.clone(), shapes }], CardKind::Still, sides)
+        Card::new(name, vec![FrameDifference { text: detail.clone(), shapes }], CardKind::Still, sides)
     }
 
     fn geometry_card<'a>(&'a self, Change { name, .. }: &'a Change) -> Card<'a> {
@@ -103,7 +104,7 @@ impl Comparison<'_> {
 
     pub(super) fn playing_card<'a>(&'a self, name: &'a str, detail: &str) -> Card<'a> {
         let sides = self.steps_of(name).map(|steps| steps.into_iter().map(|(_, frame)| frame).collect());
-        Card::new(name, vec![Note::plain(detail.to_owned())], CardKind::Playing, sides)
+        Card::new(name, vec![FrameDifference::plain(detail.to_owned())], CardKind::Playing, sides)
     }
 
     /// `None` if the animation has the same frames and events, or is on only one side.
@@ -123,12 +124,12 @@ impl Comparison<'_> {
             is_between && (old.len() != new.len() || old[step] != new[step])
         };
 
-        let mut notes = vec![Note::plain(detail.clone())];
+        let mut notes = vec![FrameDifference::plain(detail.clone())];
         let (longest, mut shown) = (old.len().max(new.len()), self.steps_of(name));
         if longest > MOST_STEPS {
             let first = same_start.saturating_sub(2).min(longest - MOST_STEPS);
             shown.iter_mut().for_each(|steps| steps.retain(|(step, _)| (first..first + MOST_STEPS).contains(step)));
-            notes.push(Note::plain(format!("only steps {first} to {} are shown", first + MOST_STEPS - 1)));
+            notes.push(FrameDifference::plain(format!("only steps {first} to {} are shown", first + MOST_STEPS - 1)));
         }
         let describe = |side: usize, step: usize| {
             let label = format!("{step} {}", contents[side][step].1.join(", ")).trim_end().to_owned();
@@ -155,7 +156,7 @@ impl Comparison<'_> {
         let detail =
             if old == new { format!("tile {key} of {map}") } else { format!("tile {key} of {map}, was {old}") };
         let sides = tiles.map(|tiles| tiles.into_iter().map(in_pixels).collect());
-        Card::new(new, vec![Note::plain(detail)], CardKind::Still, sides)
+        Card::new(new, vec![FrameDifference::plain(detail)], CardKind::Still, sides)
     }
 
     fn set_group<'a>(&'a self, set: ImageSet<'a>, found: &'a ImageSetChange) -> CardGroup<'a> {
@@ -167,7 +168,7 @@ impl Comparison<'_> {
         };
         let card = |frame: &'a Change| self.frame_card(&frame.name, frame.detail.clone(), CardKind::Repaint, Some(set));
         let (heading, cards) = (format!("{kind} {}", set.name()), found.frames.iter().map(card));
-        CardGroup { detail: Some(&found.change.detail), ..CardGroup::new(&heading, tone, Topic::Set(set), cards) }
+        CardGroup { detail: Some(&found.change.detail), ..CardGroup::new(&heading, tone, CardTopic::Set(set), cards) }
     }
 
     fn stray_group<'a>(&'a self, set: ImageSet<'a>) -> CardGroup<'a> {
@@ -176,12 +177,12 @@ impl Comparison<'_> {
             let is_in_set = set.image_of(&self.new.atlas.pages[change.page]) == Some(change.image.as_str());
             if let Some(stray) = change.stray.as_ref().filter(|_| is_in_set) {
                 let sides = [(); 2].map(|()| vec![(change.image.as_str(), &stray.window, [0; 2])]);
-                let notes = vec![Note::plain(change.detail.clone())];
+                let notes = vec![FrameDifference::plain(change.detail.clone())];
                 cards.push(Card::new(&change.image, notes, CardKind::Stray(&stray.changed), sides));
             }
         }
         let of_set = if set == ImageSet::Base { String::new() } else { format!(" of {}", set.name()) };
-        CardGroup::new(&format!("outside the frames{of_set}"), Tone::Changed, Topic::Stray(set), cards)
+        CardGroup::new(&format!("outside the frames{of_set}"), Tone::Changed, CardTopic::Stray(set), cards)
     }
 }
 

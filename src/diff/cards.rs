@@ -1,7 +1,7 @@
 //! What there is to look at in a diff. The picture and the page both draw these cards.
 
-use super::metadata::{Note, Shape};
-use super::scene::{ChangedPixels, MOST_REACH, Scene, bounds_of};
+use super::metadata::{BoxOrPoint, FrameDifference};
+use super::scene::{ChangedPixels, MOST_REACH, PlacedImages, bounds_of};
 use super::{BothPages, ImageSet, Tone};
 use crate::atlas::AtlasFrame;
 use crate::raster::{Image, Rect, Rgba, Size};
@@ -15,13 +15,13 @@ pub(super) struct CardGroup<'a> {
     /// What all its cards have in common.
     pub detail: Option<&'a str>,
     pub tone: Tone,
-    pub topic: Topic<'a>,
+    pub topic: CardTopic<'a>,
     /// Never empty.
     pub cards: Vec<Card<'a>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Topic<'a> {
+pub(super) enum CardTopic<'a> {
     /// Frames that are repainted, added or removed.
     Art,
     /// Canvases, pivots, boxes, steps and the like.
@@ -36,7 +36,7 @@ pub(super) enum Topic<'a> {
 pub(super) struct Card<'a> {
     pub name: &'a str,
     /// Their shapes are on the card's canvas.
-    pub notes: Vec<Note>,
+    pub notes: Vec<FrameDifference>,
     pub kind: CardKind<'a>,
     /// Of the canvas that both sides share.
     pub size: Size,
@@ -75,18 +75,18 @@ pub(super) struct PlacedFrame<'a> {
 pub(super) type UnplacedFrame<'a> = (&'a str, &'a AtlasFrame, [i64; 2]);
 
 impl<'a> CardGroup<'a> {
-    pub fn new(heading: &str, tone: Tone, topic: Topic<'a>, cards: impl IntoIterator<Item = Card<'a>>) -> Self {
+    pub fn new(heading: &str, tone: Tone, topic: CardTopic<'a>, cards: impl IntoIterator<Item = Card<'a>>) -> Self {
         Self { heading: heading.to_owned(), detail: None, tone, topic, cards: cards.into_iter().collect() }
     }
 
     /// The images that its cards are drawn from. With `None`, any team's will do.
     pub fn set(&self) -> Option<ImageSet<'a>> {
-        if let Topic::Set(set) | Topic::Stray(set) = self.topic { Some(set) } else { None }
+        if let CardTopic::Set(set) | CardTopic::Stray(set) = self.topic { Some(set) } else { None }
     }
 
     /// At most `most` cards, and the rest. Neighbours look alike, so examples are spread over the group.
     pub fn choose(&self, most: usize) -> (Vec<&Card<'a>>, Vec<&Card<'a>>) {
-        let stride = if self.topic == Topic::Art { 1 } else { (self.cards.len() / most).max(1) };
+        let stride = if self.topic == CardTopic::Art { 1 } else { (self.cards.len() / most).max(1) };
         let (mut chosen, mut rest) = (Vec::new(), Vec::new());
         for (index, card) in self.cards.iter().enumerate() {
             if index.is_multiple_of(stride) && chosen.len() < most { chosen.push(card) } else { rest.push(card) }
@@ -107,7 +107,12 @@ impl PlacedFrame<'_> {
 
 impl<'a> Card<'a> {
     /// Fits a canvas around the frames and the shapes. Each shape is relative to the first frame of its side.
-    pub fn new(name: &'a str, mut notes: Vec<Note>, kind: CardKind<'a>, sides: [Vec<UnplacedFrame<'a>>; 2]) -> Self {
+    pub fn new(
+        name: &'a str,
+        mut notes: Vec<FrameDifference>,
+        kind: CardKind<'a>,
+        sides: [Vec<UnplacedFrame<'a>>; 2],
+    ) -> Self {
         let (mut least, mut most) = ([i64::MAX; 2], [i64::MIN; 2]);
         let mut reach = |place: [i64; 2]| {
             least = [0, 1].map(|axis| least[axis].min(place[axis]));
@@ -117,7 +122,7 @@ impl<'a> Card<'a> {
             for &(_, frame, [x, y]) in frames {
                 let (w, h) = (i64::from(frame.whole().w), i64::from(frame.whole().h));
                 let shapes = notes.iter().filter_map(|note| note.shapes[side]);
-                for [across, down] in shapes.flat_map(Shape::corners).chain([[0, 0], [w, h]]) {
+                for [across, down] in shapes.flat_map(BoxOrPoint::corners).chain([[0, 0], [w, h]]) {
                     reach([x + across.clamp(-MOST_REACH, w + MOST_REACH), y + down.clamp(-MOST_REACH, h + MOST_REACH)]);
                 }
             }
@@ -137,7 +142,7 @@ impl<'a> Card<'a> {
     }
 
     /// Each note, with the colour of its shapes if it has any.
-    pub fn colored_notes(&self) -> impl Iterator<Item = (&Note, Option<Rgba>)> {
+    pub fn colored_notes(&self) -> impl Iterator<Item = (&FrameDifference, Option<Rgba>)> {
         let mut colors = SHAPE_COLORS.into_iter().cycle();
         self.notes.iter().map(move |note| (note, note.shapes.iter().flatten().next().and_then(|_| colors.next())))
     }
@@ -147,8 +152,8 @@ impl<'a> Card<'a> {
         bounds_of(self.sides[side].iter().map(PlacedFrame::area))
     }
 
-    pub fn scenes(&self, pages: &BothPages) -> [Scene; 2] {
-        [0, 1].map(|side| Scene::new(self.sides[side].iter().map(|frame| frame.cut_from(&pages[side]))))
+    pub fn scenes(&self, pages: &BothPages) -> [PlacedImages; 2] {
+        [0, 1].map(|side| PlacedImages::new(self.sides[side].iter().map(|frame| frame.cut_from(&pages[side]))))
     }
 
     /// `None` if the card marks no pixels.

@@ -5,9 +5,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
-use super::cards::{Card, CardGroup, CardKind, Step, Topic};
+use super::cards::{Card, CardGroup, CardKind, CardTopic, Step};
 use super::excerpt::Excerpt;
-use super::metadata::Shape;
+use super::metadata::BoxOrPoint;
 use super::summary::SectionKind;
 use super::{BothPages, Comparison, ImageSet, SectionItem, StaleSheet, Tone, load_both};
 use crate::atlas::AtlasFrame;
@@ -93,14 +93,14 @@ fn playing_group<'a>(sheet: &'a Comparison<'_>) -> Option<CardGroup<'a>> {
     let affected = sheet.diff.affected_anims.iter().filter(|name| !changed.contains(name));
     let mut cards: Vec<_> = sheet.diff.anims.iter().map(|anim| sheet.playing_card(&anim.name, &anim.detail)).collect();
     cards.extend(affected.map(|name| sheet.playing_card(name, "plays a repainted frame")));
-    (!cards.is_empty()).then(|| CardGroup::new("animations", Tone::Changed, Topic::Art, cards))
+    (!cards.is_empty()).then(|| CardGroup::new("animations", Tone::Changed, CardTopic::Art, cards))
 }
 
 fn choose<'g, 'a>(group: &'g CardGroup<'a>) -> (Vec<&'g Card<'a>>, Vec<&'g Card<'a>>) {
     group.choose(match group.topic {
-        Topic::Art => usize::MAX,
-        Topic::Geometry | Topic::Tiles => MOST_GEOMETRY_CARDS,
-        Topic::Set(_) | Topic::Stray(_) => MOST_CARDS_OF_A_SET,
+        CardTopic::Art => usize::MAX,
+        CardTopic::Geometry | CardTopic::Tiles => MOST_GEOMETRY_CARDS,
+        CardTopic::Set(_) | CardTopic::Stray(_) => MOST_CARDS_OF_A_SET,
     })
 }
 
@@ -147,7 +147,7 @@ fn describe_group(group: &CardGroup<'_>, pages: &BothPages) -> Value {
         section["notShown"] = rest.iter().map(|card| card.name).collect();
     }
     section["detail"] = json!(group.detail);
-    section["areExamples"] = json!(matches!(group.topic, Topic::Tiles | Topic::Set(_)));
+    section["areExamples"] = json!(matches!(group.topic, CardTopic::Tiles | CardTopic::Set(_)));
     section
 }
 
@@ -218,9 +218,9 @@ fn describe_card(card: &Card<'_>, pages: &BothPages) -> Value {
 }
 
 /// As `common/shapes.js` draws it: a cross is in the middle of a pixel.
-fn shape(shape: Shape) -> Value {
+fn shape(shape: BoxOrPoint) -> Value {
     match shape {
-        Shape::Box([x, y, w, h]) => json!({"isPoint": false, "x": x, "y": y, "w": w, "h": h}),
-        Shape::Cross([x, y]) => json!({"isPoint": true, "x": x - 0.5, "y": y - 0.5, "w": 1, "h": 1}),
+        BoxOrPoint::Box([x, y, w, h]) => json!({"isPoint": false, "x": x, "y": y, "w": w, "h": h}),
+        BoxOrPoint::Cross([x, y]) => json!({"isPoint": true, "x": x - 0.5, "y": y - 0.5, "w": 1, "h": 1}),
     }
 }

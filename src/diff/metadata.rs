@@ -15,28 +15,28 @@ const MOST_VALUE_LETTERS: usize = 40;
 const MOST_DATA_CHANGES: usize = 4;
 
 /// One thing that differs in a frame.
-pub(super) struct Note {
+pub(super) struct FrameDifference {
     /// It may hold users' text.
     pub text: String,
     /// Where it is, before and after.
-    pub shapes: [Option<Shape>; 2],
+    pub shapes: [Option<BoxOrPoint>; 2],
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Shape {
+pub(super) enum BoxOrPoint {
     /// `[x, y, w, h]`.
     Box([i64; 4]),
     /// An exact place, which may be between pixels.
     Cross([f64; 2]),
 }
 
-impl Note {
+impl FrameDifference {
     pub fn plain(text: String) -> Self {
         Self { text, shapes: [None; 2] }
     }
 }
 
-impl Shape {
+impl BoxOrPoint {
     /// Two opposite corners of the area that it needs, with room for its lines.
     pub fn corners(self) -> [[i64; 2]; 2] {
         match self {
@@ -72,7 +72,7 @@ pub(super) fn geometry(pairs: &[FramePair<'_>]) -> Vec<Change> {
     pairs.iter().filter_map(describe).collect()
 }
 
-pub(super) fn geometry_notes(pair: &FramePair<'_>) -> Vec<Note> {
+pub(super) fn geometry_notes(pair: &FramePair<'_>) -> Vec<FrameDifference> {
     let parts = [pair.old, pair.new].map(geometry_parts);
     let mut notes = Vec::new();
     for label in keys_of_both(parts[0].keys(), parts[1].keys()) {
@@ -80,19 +80,26 @@ pub(super) fn geometry_notes(pair: &FramePair<'_>) -> Vec<Note> {
         let [old, new] = sides.map(|part| part.map_or("none", |(numbers, _)| numbers.as_str()));
         if old != new {
             let shapes = sides.map(|part| part.map(|&(_, shape)| shape));
-            notes.push(Note { text: format!("{label} {old} → {new}"), shapes });
+            notes.push(FrameDifference { text: format!("{label} {old} → {new}"), shapes });
         }
     }
     notes.extend(
-        data_changes(pair.old.geometry.data.as_deref(), pair.new.geometry.data.as_deref()).into_iter().map(Note::plain),
+        data_changes(pair.old.geometry.data.as_deref(), pair.new.geometry.data.as_deref())
+            .into_iter()
+            .map(FrameDifference::plain),
     );
     notes
 }
 
 /// By a label such as `box hit`: the numbers as the atlas has them, and the shape that they describe.
-fn geometry_parts(frame: &AtlasFrame) -> IndexMap<String, (String, Shape)> {
+fn geometry_parts(frame: &AtlasFrame) -> IndexMap<String, (String, BoxOrPoint)> {
     let inside = |[left, top, right, bottom]: [i64; 4]| {
-        Shape::Box([left, top, i64::from(frame.whole().w) - left - right, i64::from(frame.whole().h) - top - bottom])
+        BoxOrPoint::Box([
+            left,
+            top,
+            i64::from(frame.whole().w) - left - right,
+            i64::from(frame.whole().h) - top - bottom,
+        ])
     };
     let mut parts = IndexMap::new();
     if let Some(sides) = frame.nine_slice() {
@@ -102,10 +109,13 @@ fn geometry_parts(frame: &AtlasFrame) -> IndexMap<String, (String, Shape)> {
         parts.insert("content".to_owned(), (format!("{sides:?}"), inside(sides.map(|side| i64::from(side.max(0))))));
     }
     for (name, &numbers) in frame.geometry.boxes.iter() {
-        parts.insert(format!("box {name}"), (format!("{numbers:?}"), Shape::Box(numbers)));
+        parts.insert(format!("box {name}"), (format!("{numbers:?}"), BoxOrPoint::Box(numbers)));
     }
     for (name, pixel) in frame.geometry.points.iter() {
-        parts.insert(format!("point {name}"), (format!("{pixel:?}"), Shape::Cross(pixel.map(|at| at as f64 + 0.5))));
+        parts.insert(
+            format!("point {name}"),
+            (format!("{pixel:?}"), BoxOrPoint::Cross(pixel.map(|at| at as f64 + 0.5))),
+        );
     }
     parts
 }

@@ -22,7 +22,7 @@ pub use html::{html, is_html};
 pub use markdown::{is_report, markdown, report, title_of_report};
 pub use picture::{is_picture, picture};
 pub use snapshot::{ReadFile, Snapshot, atlas_of_cells};
-pub use stale::{Advice, StaleSheet};
+pub use stale::{RepackAdvice, StaleSheet};
 pub use summary::{Section, SectionItem, Tone};
 
 use crate::diagnostic::Diagnostic;

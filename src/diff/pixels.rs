@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::BothPages;
-use super::scene::{Scene, aligned};
+use super::scene::{PlacedImages, aligned};
 use crate::atlas::{Atlas, AtlasFrame};
 use crate::diagnostic::words;
 use crate::raster::{Image, Rgba, Size};
@@ -65,7 +65,7 @@ impl Repaint {
         let (sizes, corners) = ([before.size(), after.size()], aligned([pair.old, pair.new]));
         let pixels_by_corner = count_by_corner(&before, &after);
         let canvas_shift = if sizes[0] == sizes[1] { None } else { shift_of_same_art([&before, &after], corners) };
-        let (before, after) = (Scene::new([(before, corners[0])]), Scene::new([(after, corners[1])]));
+        let (before, after) = (PlacedImages::new([(before, corners[0])]), PlacedImages::new([(after, corners[1])]));
         let colors = before.differences(&after).map(|(x, y)| (before.color(x, y), after.color(x, y))).collect();
         Some(Self { name: pair.name.to_owned(), pixels_by_corner, colors, sizes, canvas_shift })
     }

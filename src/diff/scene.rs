@@ -27,12 +27,12 @@ pub(super) fn aligned(frames: [&AtlasFrame; 2]) -> [[u32; 2]; 2] {
 }
 
 /// Images with their places. The canvas is never built: a wide frame against a tall one would make it huge.
-pub(super) struct Scene {
+pub(super) struct PlacedImages {
     parts: Vec<(Rect, Image)>,
     bounds: Rect,
 }
 
-impl Scene {
+impl PlacedImages {
     /// Each image has its corner with it.
     pub fn new(parts: impl IntoIterator<Item = (Image, [u32; 2])>) -> Self {
         let parts: Vec<_> = parts.into_iter().map(|(image, [x, y])| (image.size().at(x, y), image)).collect();

@@ -8,12 +8,12 @@ const MOST_FOREIGN_FILES: usize = 5;
 pub struct StaleSheet {
     /// Each file's path, and why it is stale.
     pub files: Vec<Change>,
-    pub advice: Advice,
+    pub advice: RepackAdvice,
     /// False if the written sheet cannot be read. Both sides of the comparison are then empty.
     pub is_compared: bool,
 }
 
-pub struct Advice {
+pub struct RepackAdvice {
     /// As it is typed in a shell. It may hold users' text.
     pub command: String,
     /// The files for which the command has `--force`. They may belong to other sheets of the run.
@@ -24,7 +24,7 @@ pub struct Advice {
 /// Marks a path or a command inside a sentence.
 type AsCode = fn(&str) -> String;
 
-impl Advice {
+impl RepackAdvice {
     /// What to know before running the command.
     pub fn cautions(&self, code: AsCode, most_files: usize) -> Vec<String> {
         let mut cautions = Vec::new();

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::cards::{CardGroup, Topic};
+use super::cards::{CardGroup, CardTopic};
 use super::image_sets::ImageSetChange;
 use super::{Change, Diff, ImageSet, Repaint};
 use crate::diagnostic::words;
@@ -66,7 +66,7 @@ impl<'a> SectionItem<'a> {
 impl Diff {
     /// What cards do not say, once these groups are drawn.
     pub(super) fn undrawn_sections(&self, drawn: &[&CardGroup<'_>]) -> Vec<Section<'_>> {
-        let is_drawn = |set: ImageSet<'_>| drawn.iter().any(|group| group.topic == Topic::Set(set));
+        let is_drawn = |set: ImageSet<'_>| drawn.iter().any(|group| group.topic == CardTopic::Set(set));
         let mut sections = self.sections();
         sections.retain_mut(|section| {
             section.items.retain(|item| match section.kind {

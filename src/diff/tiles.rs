@@ -10,7 +10,7 @@ use crate::spec::TileKind;
 /// The way to each neighbour, in the order of [`TileKind::compass`].
 const COMPASS: [[i32; 2]; 8] = [[0, -1], [1, -1], [1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1]];
 
-type Tiles = IndexMap<String, String>;
+type FramesByTile = IndexMap<String, String>;
 
 #[derive(Debug)]
 pub struct TileChange {
@@ -42,7 +42,7 @@ pub(super) fn compare([old, new]: [&Atlas; 2], changed: &FxHashSet<&str>, pages:
 
 /// An atlas does not name the kind, and two kinds have the same keys. `edge16` is the usual one, so `corner16` is
 /// taken only if it gives clearly smoother seams.
-fn guess_kind(tiles: &Tiles, atlas: &Atlas, pages: &[Image]) -> Option<TileKind> {
+fn guess_kind(tiles: &FramesByTile, atlas: &Atlas, pages: &[Image]) -> Option<TileKind> {
     let has_keys_of = |kind: TileKind| kind.keys().all(|mask| tiles.contains_key(&mask.to_string()));
     if has_keys_of(TileKind::Blob47) {
         return Some(TileKind::Blob47);
@@ -102,7 +102,7 @@ fn patch_by_rule(kind: TileKind, mask: u8) -> Vec<(String, [i32; 2])> {
 }
 
 /// Only the game knows the rule for named tiles. So, as in the preview, they are in their order, across and down.
-fn patch_by_order(tiles: &Tiles, key: &str) -> Vec<(String, [i32; 2])> {
+fn patch_by_order(tiles: &FramesByTile, key: &str) -> Vec<(String, [i32; 2])> {
     let own = tiles.get_index_of(key).unwrap_or_default();
     let tile_at = |[x, y]: [i32; 2]| {
         let (key, _) = tiles.get_index(own.checked_add_signed((x + y) as isize)?)?;

@@ -9,20 +9,20 @@ use serde::Serialize;
 
 use super::context::{step_times, whole_ms};
 use super::packer_json::{self, NamedFrame, PackerFrame, PackerImage, PageDocument, Point, as_index};
-use super::{ExportContext, Exporter, Format, OptionReader, TextFile, phaser};
+use super::{ExportContext, ExportFormat, Exporter, OptionReader, TextFile, phaser};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Anim;
 use crate::limits;
 use crate::raster::Rect;
 use crate::spec::Direction;
-use crate::syntax::Node;
+use crate::syntax::JsonNode;
 use crate::syntax::json_lines::{Spacing, to_text};
 use crate::syntax::json_schema::boolean;
 
-pub(super) const FORMAT: Format = Format {
+pub(super) const FORMAT: ExportFormat = ExportFormat {
     options: || vec![("array", "Write `frames` as a list, in the sheet's order.", boolean())],
     repeats_for_variants: true,
-    ..Format::new("aseprite", read)
+    ..ExportFormat::new("aseprite", read)
 };
 
 /// Every frame needs a duration. This is the one that Aseprite gives a new frame.
@@ -35,7 +35,7 @@ struct Aseprite {
 }
 
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
-    Some(Box::new(Aseprite { array: options.read("array", Node::boolean).unwrap_or(false) }))
+    Some(Box::new(Aseprite { array: options.read("array", JsonNode::boolean).unwrap_or(false) }))
 }
 
 #[derive(Serialize)]

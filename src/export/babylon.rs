@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::context::{short_ms, step_times};
-use super::packer_json::{self, Aliases, NamedFrame, PackerFrame, PackerImage};
-use super::{ExportContext, Exporter, Format, TextFile};
+use super::packer_json::{self, FrameAliases, NamedFrame, PackerFrame, PackerImage};
+use super::{ExportContext, ExportFormat, Exporter, TextFile};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Anim;
 use crate::syntax::json_lines::{Spacing, to_text};
 
-pub(super) const FORMAT: Format = Format::new("babylon", |_| Some(Box::new(Babylon)));
+pub(super) const FORMAT: ExportFormat = ExportFormat::new("babylon", |_| Some(Box::new(Babylon)));
 
 struct Babylon;
 
@@ -53,7 +53,7 @@ impl Exporter for Babylon {
     fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         packer_json::refuse_reserved_frames(cx, &["__proto__"])?;
         refuse_stretching(cx)?;
-        let (anims, mut aliases) = (packer_json::anims_by_page(cx)?, Aliases::new(cx));
+        let (anims, mut aliases) = (packer_json::anims_by_page(cx)?, FrameAliases::new(cx));
         let mut files = Vec::new();
         for (page, mut frames) in packer_json::frames_by_page(cx).into_iter().enumerate() {
             // The packed manager turns the list into an object, and counts positions in that.

@@ -26,7 +26,7 @@ pub(super) enum Case {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub(super) enum Language {
     /// Also JavaScript and TypeScript.
     Json,
     Rust,
@@ -39,11 +39,11 @@ pub(super) enum Dialect {
 
 /// The identifiers of one scope, each with the name that it stands for.
 #[derive(Default)]
-pub(super) struct Scope {
+pub(super) struct IdentifierScope {
     names: FxHashMap<String, String>,
 }
 
-impl Scope {
+impl IdentifierScope {
     /// The error says which two names give one identifier.
     pub fn identifier(&mut self, name: &str, case: Case) -> Result<String, String> {
         let made = identifier(name, case);
@@ -106,23 +106,23 @@ fn split(name: &str) -> Vec<String> {
 }
 
 /// A string in double quotes, on one line. Except for Godot, nothing in it reorders the text around it.
-pub(super) fn literal(text: &str, dialect: Dialect) -> String {
+pub(super) fn literal(text: &str, dialect: Language) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
         match dialect {
             _ if matches!(c, '"' | '\\') => quoted.extend(['\\', c]),
             // Two of them may start a trigraph.
-            Dialect::C if c == '?' => quoted += "\\?",
+            Language::C if c == '?' => quoted += "\\?",
             // A string of Godot's cannot hold it.
-            Dialect::Godot if c == '\0' => quoted.push(char::REPLACEMENT_CHARACTER),
+            Language::Godot if c == '\0' => quoted.push(char::REPLACEMENT_CHARACTER),
             // Godot garbles a `\u` escape in a resource unless it is ASCII.
-            Dialect::Godot if !c.is_ascii() => quoted.push(c),
+            Language::Godot if !c.is_ascii() => quoted.push(c),
             _ if !words::is_terminal_control(c) => quoted.push(c),
-            Dialect::Json | Dialect::Godot => quoted += &format!("\\u{:04x}", u32::from(c)),
-            Dialect::Rust => quoted.extend(c.escape_unicode()),
-            Dialect::C => quoted.extend(c.to_string().bytes().map(|byte| format!("\\{byte:03o}"))),
+            Language::Json | Language::Godot => quoted += &format!("\\u{:04x}", u32::from(c)),
+            Language::Rust => quoted.extend(c.escape_unicode()),
+            Language::C => quoted.extend(c.to_string().bytes().map(|byte| format!("\\{byte:03o}"))),
             // Lua 5.1 has no `\u`.
-            Dialect::Lua => quoted.extend(c.to_string().bytes().map(|byte| format!("\\{byte:03}"))),
+            Language::Lua => quoted.extend(c.to_string().bytes().map(|byte| format!("\\{byte:03}"))),
         }
     }
     quoted + "\""
@@ -145,7 +145,7 @@ mod tests {
 
     #[test]
     fn each_dialect_has_its_own_escapes() {
-        let all = [Dialect::Json, Dialect::Rust, Dialect::C].map(|dialect| literal("\"\\?é\u{202e}1", dialect));
+        let all = [Language::Json, Language::Rust, Language::C].map(|dialect| literal("\"\\?é\u{202e}1", dialect));
         assert_eq!(all, [r#""\"\\?é\u202e1""#, r#""\"\\?é\u{202e}1""#, r#""\"\\\?é\342\200\2561""#]);
     }
 }

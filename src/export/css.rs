@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::context::{short_ms, step_times};
 use super::nine_slice::NineSlice;
-use super::{ExportContext, Exporter, Format, FrameToExport, TextFile};
+use super::{ExportContext, ExportFormat, Exporter, FrameToExport, TextFile};
 use crate::codec::png::banded::encode_art;
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{Anim, Variant};
@@ -15,9 +15,9 @@ use crate::limits;
 use crate::raster::Image;
 use crate::syntax::json_schema::text;
 
-pub(super) const FORMAT: Format = Format {
+pub(super) const FORMAT: ExportFormat = ExportFormat {
     options: || vec![("prefix", "What each class name starts with. Default: the sheet's name.", text())],
-    ..Format::new("css", |options| Some(Box::new(Css { prefix: options.text("prefix") })))
+    ..ExportFormat::new("css", |options| Some(Box::new(Css { prefix: options.text("prefix") })))
 };
 
 struct Css {

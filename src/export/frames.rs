@@ -2,14 +2,15 @@
 
 use super::image_path::ImagePath;
 use super::images::{ImageFile, Png, VariantChoice, draw_frame};
-use super::loose_images::{LooseImages, Subject};
-use super::{ExportContext, Exporter, Format, OptionReader};
+use super::loose_images::{FrameOrAnim, LooseImages};
+use super::{ExportContext, ExportFormat, Exporter, OptionReader};
 use crate::bake::ArrangedSheet;
 use crate::diagnostic::Diagnostic;
 use crate::ids::FrameId;
 use crate::syntax::json_schema::{KeyWithSchema, text};
 
-pub(super) const FORMAT: Format = Format { options, has_main_file: false, ..Format::new("frames", read) };
+pub(super) const FORMAT: ExportFormat =
+    ExportFormat { options, has_main_file: false, ..ExportFormat::new("frames", read) };
 
 const DEFAULT_PATH: &str = "{sheet}/{variant}/{name}.png";
 
@@ -25,7 +26,7 @@ fn options() -> Vec<KeyWithSchema> {
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     let variants = VariantChoice::read(options);
     let path = ImagePath::read(options, DEFAULT_PATH, &["sheet", "variant", "name"])?;
-    Some(Box::new(Frames { images: LooseImages { subject: Subject::Frame, path, variants } }))
+    Some(Box::new(Frames { images: LooseImages { subject: FrameOrAnim::Frame, path, variants } }))
 }
 
 impl Exporter for Frames {

@@ -10,8 +10,8 @@ use super::aligned_steps::AlignedSteps;
 use super::context::step_times;
 use super::image_path::ImagePath;
 use super::images::{ImageContent, ImageFile, NamedVariant, VariantChoice};
-use super::loose_images::{LooseImages, Subject};
-use super::{ExportContext, Exporter, Format, OptionReader};
+use super::loose_images::{FrameOrAnim, LooseImages};
+use super::{ExportContext, ExportFormat, Exporter, OptionReader};
 use crate::bake::ArrangedSheet;
 use crate::codec::decoded::DecodedImage;
 use crate::codec::gif::{Animation, MOST_COLORS};
@@ -24,13 +24,14 @@ use crate::raster::{Image, Rgba, Size, blend};
 use crate::syntax::PatternVarValues;
 use crate::syntax::json_schema::{KeyWithSchema, text};
 
-pub(super) const FORMAT: Format = Format { options, has_main_file: false, ..Format::new("gif", read) };
+pub(super) const FORMAT: ExportFormat =
+    ExportFormat { options, has_main_file: false, ..ExportFormat::new("gif", read) };
 
 const DEFAULT_PATH: &str = "{sheet}/{variant}/{name}.gif";
 /// In hundredths of a second. Browsers show a shorter step for a tenth of a second.
 const LEAST_DELAY: f64 = 2.0;
 
-type Colors = IndexSet<Rgba, FxBuildHasher>;
+type GifColors = IndexSet<Rgba, FxBuildHasher>;
 
 struct Gifs {
     images: LooseImages,
@@ -71,7 +72,7 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     let scale = options.read("scale", |node| node.whole_number(1..=limits::IMAGE_SIDE)).unwrap_or(1);
     let background = read_background(options).unwrap_or(Rgba::CLEAR);
     let path = ImagePath::read(options, DEFAULT_PATH, &["sheet", "variant", "name", "count"])?;
-    Some(Box::new(Gifs { images: LooseImages { subject: Subject::Animation, path, variants }, scale, background }))
+    Some(Box::new(Gifs { images: LooseImages { subject: FrameOrAnim::Animation, path, variants }, scale, background }))
 }
 
 fn read_background(options: &mut OptionReader<'_>) -> Option<Rgba> {
@@ -153,7 +154,7 @@ impl GifPlan {
 
 impl Gif {
     /// The colours of a step that shows this frame, found without drawing it.
-    fn colors_of(&self, sheet: &ArrangedSheet, id: FrameId) -> Colors {
+    fn colors_of(&self, sheet: &ArrangedSheet, id: FrameId) -> GifColors {
         let frame = &sheet.art.frames[id];
         let as_drawn = frame.sprite.colors();
         let mut colors = as_drawn.to_vec();
@@ -183,7 +184,7 @@ impl Gif {
 
 impl ImageContent for Gif {
     fn encode(&self, sheet: &ArrangedSheet) -> Vec<u8> {
-        let colors: Colors = self.plan.frames.iter().flat_map(|&id| self.colors_of(sheet, id)).collect();
+        let colors: GifColors = self.plan.frames.iter().flat_map(|&id| self.colors_of(sheet, id)).collect();
         self.animation(sheet).encode(&Vec::from_iter(colors))
     }
 

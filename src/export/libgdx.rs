@@ -3,17 +3,17 @@
 use indexmap::IndexMap;
 
 use super::context::{step_times, whole_ms};
-use super::{ExportContext, Exporter, Format, FrameToExport, OptionReader, TextFile};
+use super::{ExportContext, ExportFormat, Exporter, FrameToExport, OptionReader, TextFile};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Anim;
 use crate::geometry::Borders;
 use crate::raster::{Rect, Size};
 use crate::syntax::json_schema::choice;
 
-pub(super) const FORMAT: Format = Format {
+pub(super) const FORMAT: ExportFormat = ExportFormat {
     options: || vec![("filter", "How libGDX scales the pages. Default: nearest.", choice(&FILTERS))],
     repeats_for_variants: true,
-    ..Format::new("libgdx", read)
+    ..ExportFormat::new("libgdx", read)
 };
 
 /// The spec's word, and libGDX's.

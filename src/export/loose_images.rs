@@ -11,14 +11,14 @@ use crate::syntax::name;
 
 /// What each image shows.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Subject {
+pub(super) enum FrameOrAnim {
     Frame,
     Animation,
 }
 
 /// Which images an export writes, and where.
 pub(super) struct LooseImages {
-    pub subject: Subject,
+    pub subject: FrameOrAnim,
     /// Its words are `sheet`, `variant`, `name` and, for an animation, `count`.
     pub path: ImagePath,
     pub variants: VariantChoice,
@@ -39,7 +39,7 @@ impl LooseImages {
         cx: &ExportContext<'_>,
         content: impl Fn(usize, NamedVariant<'_>) -> Result<Box<dyn ImageContent>, Diagnostic>,
     ) -> Result<Vec<ImageFile>, Diagnostic> {
-        let (art, is_frame) = (&cx.sheet.art, self.subject == Subject::Frame);
+        let (art, is_frame) = (&cx.sheet.art, self.subject == FrameOrAnim::Frame);
         let stems = if is_frame { stems(&art.frames) } else { Vec::new() };
         let (names, mut images, mut taken) = (self.names(cx), Vec::new(), TakenPaths::default());
         for variant @ (variant_name, _) in self.variants.base_and_variants(cx)? {
@@ -59,8 +59,8 @@ impl LooseImages {
 
     fn names<'a>(&self, cx: &ExportContext<'a>) -> Vec<&'a str> {
         match self.subject {
-            Subject::Frame => cx.sheet.art.frames.iter().map(|frame| &*frame.name).collect(),
-            Subject::Animation => cx.sheet.art.anims.iter().map(|anim| &*anim.name).collect(),
+            FrameOrAnim::Frame => cx.sheet.art.frames.iter().map(|frame| &*frame.name).collect(),
+            FrameOrAnim::Animation => cx.sheet.art.anims.iter().map(|anim| &*anim.name).collect(),
         }
     }
 
@@ -74,7 +74,7 @@ impl LooseImages {
     ) -> Result<(), Diagnostic> {
         if let Some(fault) = name::path_fault(path) {
             let cause = format!("cannot write {} to {}: {fault}", words::quoted(name), words::quoted(path));
-            let kind = if self.subject == Subject::Frame { "frame" } else { "animation" };
+            let kind = if self.subject == FrameOrAnim::Frame { "frame" } else { "animation" };
             return Err(cx.refuse(&cause, &format!("rename the {kind} or the variant, or change `path`")));
         }
         let Some(first) = taken.insert(name::folded(path), (name, variant)) else { return Ok(()) };

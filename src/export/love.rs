@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::code::{Dialect, literal};
-use super::{ExportContext, Exporter, Format, TextFile};
+use super::code::{Language, literal};
+use super::{ExportContext, ExportFormat, Exporter, TextFile};
 use crate::diagnostic::Diagnostic;
 
-pub(super) const FORMAT: Format = Format::new("love", |_| Some(Box::new(Love)));
+pub(super) const FORMAT: ExportFormat = ExportFormat::new("love", |_| Some(Box::new(Love)));
 
 const ENDING: &str = "lua";
 
@@ -72,7 +72,7 @@ fn write_value(text: &mut String, value: &Value, depth: usize) {
     let items: Vec<Item<'_>> = match value {
         Value::Null => return *text += "nil",
         Value::Bool(_) | Value::Number(_) => return *text += &value.to_string(),
-        Value::String(string) => return *text += &literal(string, Dialect::Lua),
+        Value::String(string) => return *text += &literal(string, Language::Lua),
         Value::Array(items) if is_large => (1..).zip(items).map(|(at, item)| (format!("[{at}] = "), item)).collect(),
         Value::Array(items) => items.iter().map(|item| (String::new(), item)).collect(),
         Value::Object(members) => members.iter().map(|(name, member)| (key(name), member)).collect(),
@@ -117,5 +117,5 @@ fn key(name: &str) -> String {
     let is_word = name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !KEYWORDS.contains(&name);
-    if is_word { format!("{name} = ") } else { format!("[{}] = ", literal(name, Dialect::Lua)) }
+    if is_word { format!("{name} = ") } else { format!("[{}] = ", literal(name, Language::Lua)) }
 }

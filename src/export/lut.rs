@@ -5,16 +5,16 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::images::{ImageFile, NamedVariant, Png, VariantChoice};
-use super::{ExportContext, Exporter, Format, OptionReader};
+use super::{ExportContext, ExportFormat, Exporter, OptionReader};
 use crate::bake::ArrangedSheet;
 use crate::diagnostic::{Diagnostic, words};
 use crate::ids::{FrameId, ItemId};
 use crate::raster::recolor::Changes;
 use crate::raster::{Image, Rgba, Size};
 use crate::syntax::json_schema::{KeyWithSchema, boolean};
-use crate::syntax::{NamePattern, Node};
+use crate::syntax::{JsonNode, NamePattern};
 
-pub(super) const FORMAT: Format = Format { options, ..Format::new("lut", read) };
+pub(super) const FORMAT: ExportFormat = ExportFormat { options, ..ExportFormat::new("lut", read) };
 
 /// As many as the red channel of an index sheet can tell apart.
 const MOST_POSITIONS: usize = 256;
@@ -41,7 +41,7 @@ fn options() -> Vec<KeyWithSchema> {
 }
 
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
-    let [transpose, index] = ["transpose", "index"].map(|key| options.read(key, Node::boolean).unwrap_or(false));
+    let [transpose, index] = ["transpose", "index"].map(|key| options.read(key, JsonNode::boolean).unwrap_or(false));
     Some(Box::new(Lut { variants: VariantChoice::read(options), transpose, index }))
 }
 

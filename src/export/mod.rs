@@ -47,7 +47,7 @@ use crate::syntax::NamePattern;
 use crate::syntax::json_schema::KeyWithSchema;
 
 /// Every format. The parser, `--export` and the schema all follow from this list.
-const FORMATS: &[Format] = &[
+const FORMATS: &[ExportFormat] = &[
     pixi::FORMAT,
     phaser::FORMAT,
     babylon::FORMAT,
@@ -68,7 +68,7 @@ const FORMATS: &[Format] = &[
     lut::FORMAT,
 ];
 
-struct Format {
+struct ExportFormat {
     name: &'static str,
     /// Reads the options of one entry in `exports`. `None` means that one of them is wrong.
     read: fn(&mut OptionReader<'_>) -> Option<Box<dyn Exporter>>,
@@ -83,7 +83,7 @@ struct Format {
     has_main_file: bool,
 }
 
-impl Format {
+impl ExportFormat {
     /// A format with no options. Others start from it: `Format { options, ..Format::new("css", read) }`.
     const fn new(name: &'static str, read: fn(&mut OptionReader<'_>) -> Option<Box<dyn Exporter>>) -> Self {
         Self {
@@ -143,7 +143,7 @@ trait Exporter: Send + Sync {
 
 /// An entry of the spec's `exports`, or an `--export` flag.
 pub struct ExportEntry {
-    format: &'static Format,
+    format: &'static ExportFormat,
     /// Empty, if a flag asked for it.
     span: Span,
     /// The name of its main file, if the entry chooses one.

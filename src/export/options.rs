@@ -4,17 +4,17 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{ExportEntry, FORMATS, Format};
+use super::{ExportEntry, ExportFormat, FORMATS};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped};
 use crate::fs::Files;
 use crate::palette::Palette;
 use crate::spec::{Spec, read_file_name};
-use crate::syntax::{Fields, NamePatternReader, Node, json_schema};
+use crate::syntax::{JsonNode, JsonObject, NamePatternReader, json_schema};
 
 /// The options of one entry, and what a format needs to read them.
 pub(super) struct OptionReader<'a> {
     /// `None` if the entry is just the format's name.
-    pub fields: Option<Fields<'a>>,
+    pub fields: Option<JsonObject<'a>>,
     /// The spec's folder.
     pub folder: &'a Path,
     pub files: &'a dyn Files,
@@ -29,7 +29,7 @@ pub fn read(spec: &Spec, files: &dyn Files, report: &mut Report) -> Result<Vec<E
     let mut budget = spec.budget.clone();
     let reader = NamePatternReader { vars: &spec.vars, budget: &mut budget };
     let mut options = OptionReader { fields: None, folder, files, palette: &spec.palette, reader, report };
-    let entries = spec.exports.iter().flat_map(Node::one_or_many);
+    let entries = spec.exports.iter().flat_map(JsonNode::one_or_many);
     let mut exports = entries.filter_map(|entry| options.read_entry(entry)).collect();
     if !spec.exports_by_flag.is_empty() {
         exports = options.choose(exports, &spec.exports_by_flag).unwrap_or_default();
@@ -50,12 +50,12 @@ pub fn schema() -> Value {
 }
 
 impl<'a> OptionReader<'a> {
-    pub fn get(&self, key: &str) -> Option<&'a Node> {
+    pub fn get(&self, key: &str) -> Option<&'a JsonNode> {
         self.fields.as_ref()?.get(key)
     }
 
     /// The value under `key`, or `None` if it is absent or wrong.
-    pub fn read<T>(&mut self, key: &str, read: impl FnOnce(&Node) -> Result<T, Diagnostic>) -> Option<T> {
+    pub fn read<T>(&mut self, key: &str, read: impl FnOnce(&JsonNode) -> Result<T, Diagnostic>) -> Option<T> {
         self.report.take(read(self.get(key)?))
     }
 
@@ -63,13 +63,13 @@ impl<'a> OptionReader<'a> {
         self.read(key, |node| node.text().map(str::to_owned))
     }
 
-    fn read_entry(&mut self, entry: &'a Node) -> Option<ExportEntry> {
+    fn read_entry(&mut self, entry: &'a JsonNode) -> Option<ExportEntry> {
         let name = self.report.take(if entry.is_object() { entry.require("format") } else { Ok(entry) })?;
         let choices: Vec<_> = FORMATS.iter().map(|format| (format.name, format)).collect();
         let format = self.report.take(name.choice(&choices).map_err(|error| with_engine_help(error, name)))?;
         let mut keys = vec!["format"];
         keys.extend(keys_of(format).into_iter().map(|(key, ..)| key));
-        self.fields = if entry.is_object() { Fields::new(entry, &keys, self.report) } else { None };
+        self.fields = if entry.is_object() { JsonObject::new(entry, &keys, self.report) } else { None };
 
         let before = self.report.error_count();
         let file = self.read("file", read_file_name);
@@ -100,7 +100,7 @@ impl<'a> OptionReader<'a> {
 }
 
 /// People often write their engine's name for the format.
-fn with_engine_help(error: Diagnostic, name: &Node) -> Diagnostic {
+fn with_engine_help(error: Diagnostic, name: &JsonNode) -> Diagnostic {
     let help = match name.as_text().unwrap_or_default().to_ascii_lowercase().as_str() {
         "unity" => "for Unity, use `tpsheet`",
         "gamemaker" => "for GameMaker, use `strips`",
@@ -112,13 +112,13 @@ fn with_engine_help(error: Diagnostic, name: &Node) -> Diagnostic {
     error.with_help(help)
 }
 
-fn keys_of(format: &Format) -> Vec<json_schema::KeyWithSchema> {
+fn keys_of(format: &ExportFormat) -> Vec<json_schema::KeyWithSchema> {
     let about = "The name of the export's main file. A page and a variant go before its last extension.";
     let mut keys = (format.options)();
     keys.extend(format.has_main_file.then(|| ("file", about, json_schema::text())));
     keys
 }
 
-fn how_to_list(format: &Format) -> String {
+fn how_to_list(format: &ExportFormat) -> String {
     format!("list it in the spec's `exports`, as `{}`", format.example)
 }

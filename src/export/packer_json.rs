@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{Anim, Event};
 use crate::geometry::ByName;
 use crate::raster::{Rect, Size};
-use crate::syntax::json_lines::{Spacing, Written};
+use crate::syntax::json_lines::{PrewrittenJson, Spacing};
 use crate::syntax::name;
 
 #[derive(Clone, Default, Serialize)]
@@ -95,7 +95,7 @@ pub(super) struct Point<T> {
 #[derive(Serialize)]
 pub(super) struct PageDocument<'a, M> {
     /// From [`write_frames`].
-    pub frames: &'a Written,
+    pub frames: &'a PrewrittenJson,
     pub meta: M,
 }
 
@@ -164,13 +164,17 @@ impl NamedFrame<'_> {
 }
 
 /// The value of a top-level `frames`: a list, or else an object in which each frame's `filename` is its key.
-pub(super) fn write_frames(frames: Vec<PackerFrame<'_>>, is_array: bool, spacing: fn(&[&str]) -> Spacing) -> Written {
+pub(super) fn write_frames(
+    frames: Vec<PackerFrame<'_>>,
+    is_array: bool,
+    spacing: fn(&[&str]) -> Spacing,
+) -> PrewrittenJson {
     if is_array {
-        return Written::at(&["frames"], &frames, spacing);
+        return PrewrittenJson::at(&["frames"], &frames, spacing);
     }
     let members: IndexMap<_, _> =
         frames.into_iter().map(|mut frame| (frame.filename.take().unwrap_or_default(), frame)).collect();
-    Written::at(&["frames"], &members, spacing)
+    PrewrittenJson::at(&["frames"], &members, spacing)
 }
 
 /// Each page's frames, in the atlas's order.
@@ -204,11 +208,11 @@ pub(super) fn refuse_reserved_frames(cx: &ExportContext<'_>, reserved: &[&str]) 
 }
 
 /// Makes further names for frames, as `frame@note`. If that is taken, in upper or lower case, it gets more `@`.
-pub(super) struct Aliases {
+pub(super) struct FrameAliases {
     taken: FxHashSet<String>,
 }
 
-impl Aliases {
+impl FrameAliases {
     pub fn new(cx: &ExportContext<'_>) -> Self {
         Self {
             taken: cx.frames().map(|frame| frame.name).filter(|name| name.contains('@')).map(name::folded).collect(),

@@ -4,15 +4,15 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::packer_json::{self, EventsAndData, NamedFrame, PackerFrame, PackerImage};
-use super::{ExportContext, Exporter, Format, TextFile};
+use super::{ExportContext, ExportFormat, Exporter, TextFile};
 use crate::diagnostic::{Diagnostic, words};
-use crate::syntax::json_lines::{Spacing, Written, to_text};
+use crate::syntax::json_lines::{PrewrittenJson, Spacing, to_text};
 use crate::syntax::json_schema::text;
 
-pub(super) const FORMAT: Format = Format {
+pub(super) const FORMAT: ExportFormat = ExportFormat {
     options: || vec![("texture", "The key that the game loads the sheet under. Default: its name.", text())],
     repeats_for_variants: true,
-    ..Format::new("phaser", |options| Some(Box::new(Phaser { texture: options.text("texture") })))
+    ..ExportFormat::new("phaser", |options| Some(Box::new(Phaser { texture: options.text("texture") })))
 };
 
 /// A texture keeps its frames in a plain object, beside one for the whole image.
@@ -42,7 +42,7 @@ struct Texture<'a> {
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     anims: IndexMap<String, EventsAndData<'a>>,
     /// A list of [`PackerFrame`].
-    frames: &'a Written,
+    frames: &'a PrewrittenJson,
 }
 
 #[derive(Serialize)]
@@ -81,7 +81,7 @@ impl Exporter for Phaser {
         let mut pages = Vec::new();
         for frames in packer_json::frames_by_page(cx) {
             let frames: Vec<_> = frames.iter().map(item).collect();
-            pages.push(Written::at(&["textures", "", "frames"], &frames, spacing));
+            pages.push(PrewrittenJson::at(&["textures", "", "frames"], &frames, spacing));
         }
         let mut files = Vec::new();
         for variant in cx.sheet.atlas.base_and_variants() {

@@ -5,16 +5,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::context::{short_ms, step_times};
-use super::packer_json::{self, Aliases, EventsAndData, NamedFrame, PackerFrame, PackerImage};
-use super::{ExportContext, Exporter, Format, OptionReader, TextFile};
+use super::packer_json::{self, EventsAndData, FrameAliases, NamedFrame, PackerFrame, PackerImage};
+use super::{ExportContext, ExportFormat, Exporter, OptionReader, TextFile};
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::frames::Anim;
 use crate::spec::TileKind;
-use crate::syntax::Node;
+use crate::syntax::JsonNode;
 use crate::syntax::json_lines::{Spacing, to_text};
 use crate::syntax::json_schema::{KeyWithSchema, boolean, text};
 
-pub(super) const FORMAT: Format = Format { options, repeats_for_variants: true, ..Format::new("pixi", read) };
+pub(super) const FORMAT: ExportFormat =
+    ExportFormat { options, repeats_for_variants: true, ..ExportFormat::new("pixi", read) };
 
 const ENDING: &str = "pixi.json";
 
@@ -47,7 +48,7 @@ fn options() -> Vec<KeyWithSchema> {
 
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     let forge_walls = options.text("forge_walls");
-    let prefix_variants = options.read("prefix_variants", Node::boolean).unwrap_or(false);
+    let prefix_variants = options.read("prefix_variants", JsonNode::boolean).unwrap_or(false);
     Some(Box::new(Pixi { prefix_variants, forge_walls }))
 }
 
@@ -94,7 +95,7 @@ impl Exporter for Pixi {
             let cause = format!("cannot hold an animation called `{PROTOTYPE}`, a name that its loader reserves");
             return Err(cx.refuse(&cause, "rename the animation"));
         }
-        let (mut pages, mut aliases) = (Vec::new(), Aliases::new(cx));
+        let (mut pages, mut aliases) = (Vec::new(), FrameAliases::new(cx));
         for (frames, anims) in packer_json::frames_by_page(cx).into_iter().zip(packer_json::anims_by_page(cx)?) {
             pages.push(PageContents::new(cx, frames, &anims, &mut aliases));
         }
@@ -138,7 +139,12 @@ fn check_links(cx: &ExportContext<'_>) -> Result<(), Diagnostic> {
 
 impl<'a> PageContents<'a> {
     /// In PixiJS, a name has one duration. So a frame keeps its first duration, and gets an alias for each other one.
-    fn new(cx: &ExportContext<'a>, mut frames: Vec<NamedFrame<'a>>, anims: &[&'a Anim], aliases: &mut Aliases) -> Self {
+    fn new(
+        cx: &ExportContext<'a>,
+        mut frames: Vec<NamedFrame<'a>>,
+        anims: &[&'a Anim],
+        aliases: &mut FrameAliases,
+    ) -> Self {
         let position: FxHashMap<_, _> = frames.iter().enumerate().map(|(at, named)| (named.frame.id, at)).collect();
         let (mut alias_positions, mut with_steps) = (FxHashMap::default(), Vec::new());
         for &anim in anims {

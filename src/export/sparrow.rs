@@ -5,12 +5,12 @@
 use quick_xml::escape::escape;
 
 use super::packer_json;
-use super::{ExportContext, Exporter, Format, FrameToExport, TextFile};
+use super::{ExportContext, ExportFormat, Exporter, FrameToExport, TextFile};
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::Rect;
 
-pub(super) const FORMAT: Format =
-    Format { repeats_for_variants: true, ..Format::new("sparrow", |_| Some(Box::new(Sparrow))) };
+pub(super) const FORMAT: ExportFormat =
+    ExportFormat { repeats_for_variants: true, ..ExportFormat::new("sparrow", |_| Some(Box::new(Sparrow))) };
 
 const LEAST_DIGITS: usize = 4;
 

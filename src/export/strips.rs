@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::aligned_steps::AlignedSteps;
 use super::image_path::ImagePath;
 use super::images::{ImageFile, Png, VariantChoice};
-use super::loose_images::{LooseImages, Subject};
-use super::{ExportContext, Exporter, Format, OptionReader};
+use super::loose_images::{FrameOrAnim, LooseImages};
+use super::{ExportContext, ExportFormat, Exporter, OptionReader};
 use crate::bake::ArrangedSheet;
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{Anim, Variant};
@@ -14,7 +14,8 @@ use crate::limits;
 use crate::raster::{Image, Size};
 use crate::syntax::json_schema::{KeyWithSchema, text};
 
-pub(super) const FORMAT: Format = Format { options, has_main_file: false, ..Format::new("strips", read) };
+pub(super) const FORMAT: ExportFormat =
+    ExportFormat { options, has_main_file: false, ..ExportFormat::new("strips", read) };
 
 const DEFAULT_PATH: &str = "{sheet}/{variant}/{name}_strip{count}.png";
 
@@ -30,7 +31,7 @@ fn options() -> Vec<KeyWithSchema> {
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     let variants = VariantChoice::read(options);
     let path = ImagePath::read(options, DEFAULT_PATH, &["sheet", "variant", "name", "count"])?;
-    Some(Box::new(Strips { images: LooseImages { subject: Subject::Animation, path, variants } }))
+    Some(Box::new(Strips { images: LooseImages { subject: FrameOrAnim::Animation, path, variants } }))
 }
 
 impl Exporter for Strips {

@@ -9,8 +9,8 @@ use minijinja::value::{Kwargs, Serde, ValueKind};
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, State, UndefinedBehavior, Value, escape_formatter};
 use rustc_hash::FxHashMap;
 
-use super::code::{Case, Dialect, Scope, literal};
-use super::{ExportContext, Exporter, Format, OptionReader, TextFile};
+use super::code::{Case, IdentifierScope, Language, literal};
+use super::{ExportContext, ExportFormat, Exporter, OptionReader, TextFile};
 use crate::atlas::Atlas;
 use crate::diagnostic::{Code, Diagnostic, SourceText, Span, suggest, words};
 use crate::limits;
@@ -18,11 +18,11 @@ use crate::spec::ATLAS_KEYS;
 use crate::syntax::json_schema::{KeyWithSchema, text};
 use crate::syntax::name;
 
-pub(super) const FORMAT: Format = Format {
+pub(super) const FORMAT: ExportFormat = ExportFormat {
     options,
     required: &["template", "ext"],
     example: r#"{"format": "template", "template": "names.jinja", "ext": "ts"}"#,
-    ..Format::new("template", read)
+    ..ExportFormat::new("template", read)
 };
 
 /// A unit of fuel pays for one instruction or 64 bytes, so it bounds both time and memory.
@@ -34,7 +34,7 @@ const STACK_BYTES: usize = 256 << 20;
 
 const CASES: [(&str, Case); 4] =
     [("snake", Case::Snake), ("upper", Case::Upper), ("camel", Case::Camel), ("pascal", Case::Pascal)];
-const DIALECTS: [(&str, Dialect); 3] = [("json", Dialect::Json), ("rust", Dialect::Rust), ("c", Dialect::C)];
+const DIALECTS: [(&str, Language); 3] = [("json", Language::Json), ("rust", Language::Rust), ("c", Language::C)];
 const WIDEST_INDENT: u8 = 8;
 
 struct Template {
@@ -205,7 +205,7 @@ fn ident(state: &mut State<'_, '_>, name: &str, case: Option<&str>, scope: Optio
     if name.is_empty() {
         return Err(invalid("an empty name makes no identifier"));
     }
-    let scopes = state.get_or_insert_extension_with(FxHashMap::<String, Scope>::default);
+    let scopes = state.get_or_insert_extension_with(FxHashMap::<String, IdentifierScope>::default);
     let made = scopes.entry(scope.unwrap_or_default().to_owned()).or_default().identifier(name, case);
     made.map_err(|clash| invalid(format!("{clash}; rename one of them")))
 }

@@ -3,16 +3,16 @@
 use serde::Serialize;
 
 use super::packer_json::{self, NamedFrame, PackerFrame, PackerImage, PageDocument};
-use super::{ExportContext, Exporter, Format, OptionReader, TextFile, phaser};
+use super::{ExportContext, ExportFormat, Exporter, OptionReader, TextFile, phaser};
 use crate::diagnostic::Diagnostic;
-use crate::syntax::Node;
+use crate::syntax::JsonNode;
 use crate::syntax::json_lines::{Spacing, to_text};
 use crate::syntax::json_schema::boolean;
 
-pub(super) const FORMAT: Format = Format {
+pub(super) const FORMAT: ExportFormat = ExportFormat {
     options: || vec![("array", "Write `frames` as a list, in which each frame has a `filename`.", boolean())],
     repeats_for_variants: true,
-    ..Format::new("texturepacker", read)
+    ..ExportFormat::new("texturepacker", read)
 };
 
 struct TexturePacker {
@@ -20,7 +20,7 @@ struct TexturePacker {
 }
 
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
-    Some(Box::new(TexturePacker { array: options.read("array", Node::boolean).unwrap_or(false) }))
+    Some(Box::new(TexturePacker { array: options.read("array", JsonNode::boolean).unwrap_or(false) }))
 }
 
 #[derive(Serialize)]

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::nine_slice::NineSlice;
-use super::{ExportContext, Exporter, Format, FrameToExport, TextFile};
+use super::{ExportContext, ExportFormat, Exporter, FrameToExport, TextFile};
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::{AlphaMode, Rect, Size};
 
-pub(super) const FORMAT: Format =
-    Format { repeats_for_variants: true, ..Format::new("tpsheet", |_| Some(Box::new(Tpsheet))) };
+pub(super) const FORMAT: ExportFormat =
+    ExportFormat { repeats_for_variants: true, ..ExportFormat::new("tpsheet", |_| Some(Box::new(Tpsheet))) };
 
 struct Tpsheet;
 

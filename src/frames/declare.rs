@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Level, Span, Stopped};
 use crate::ids::{FileId, FrameId};
 use crate::limits;
 use crate::source::{Loader, Pieces};
-use crate::spec::{DefaultSize, Entry, FrameOptions, NamedFrame, NineSlice, Origin, PieceIndex, too_many_frames};
+use crate::spec::{ArtOrigin, DefaultSize, Entry, FrameOptions, NamedFrame, NineSlice, PieceIndex, too_many_frames};
 use crate::syntax::name;
 
 pub(super) struct Declared {
@@ -61,8 +61,8 @@ fn add_named(frames: &[NamedFrame], cx: &mut FramesContext<'_>) -> Result<(), St
         read.extend(files.iter().flatten().copied());
         let files: Option<Arc<[FileId]>> = files.into_iter().collect();
         sources.extend(alike.iter().map(|frame| match (origin, files.clone()) {
-            (Origin::Own, _) => FrameSource::Placeholder,
-            (Origin::Copy(_), _) => FrameSource::UnresolvedCopy(frame.piece),
+            (ArtOrigin::Own, _) => FrameSource::Placeholder,
+            (ArtOrigin::Copy(_), _) => FrameSource::UnresolvedCopy(frame.piece),
             (_, Some(files)) => FrameSource::Pieces { files, piece: frame.piece },
             (_, None) => FrameSource::Broken,
         }));
@@ -130,7 +130,7 @@ fn add_whole_file(
 /// A nameless `from` that repeats a frame declares nothing. That is worth a warning if it has an option of its own.
 fn unused_option(table: &FrameTable, first: FrameId, options: &FrameOptions) -> Option<Diagnostic> {
     // A glob that also matches a replacement leaves it to the frame that it replaces.
-    if matches!(options.origin, Origin::Own) {
+    if matches!(options.origin, ArtOrigin::Own) {
         return None;
     }
     let frame = &table.frames[first];

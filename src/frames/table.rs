@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
 use crate::ids::{FileId, FrameId, GroupId};
 use crate::limits;
 use crate::raster::{Orientation, Size};
-use crate::spec::{FrameOptions, LayerChoice, Origin, PieceIndex, Slice, TemplatePlace, TileKind, too_many_frames};
+use crate::spec::{ArtOrigin, FrameOptions, LayerChoice, PieceIndex, Slice, TemplatePlace, TileKind, too_many_frames};
 use crate::syntax::{NameIndex, NamePattern, name};
 
 /// A frame that has a name, but no pixels yet.
@@ -105,7 +105,7 @@ impl Declaration {
     pub fn slice(&self, layer: usize) -> Option<&Slice> {
         match (&self.source, &self.options.origin) {
             (FrameSource::Tile { .. }, _) => None,
-            (_, Origin::Layers(layers)) => layers[layer].slice.as_ref().or(self.options.slice.as_ref()),
+            (_, ArtOrigin::Layers(layers)) => layers[layer].slice.as_ref().or(self.options.slice.as_ref()),
             _ => self.options.slice.as_ref(),
         }
     }
@@ -113,7 +113,7 @@ impl Declaration {
     /// Where the top left pixel of one of its pieces goes on its canvas.
     pub fn corner(&self, layer: usize, piece: Size, canvas: Size) -> [i64; 2] {
         match &self.options.origin {
-            Origin::Layers(layers) => layers[layer].corner(piece, canvas),
+            ArtOrigin::Layers(layers) => layers[layer].corner(piece, canvas),
             _ => [0; 2],
         }
     }

@@ -10,7 +10,7 @@ use crate::geometry::guides;
 use crate::ids::FileId;
 use crate::source::{Finder, ImageRequest, Loader, Pieces, Selector, stem_of};
 use crate::spec::{
-    DefaultSize, Entry, FileRule, FrameOptions, NamedFrame, NineSlice, Origin, PartKind, Selection, Slice, Tiles,
+    ArtOrigin, DefaultSize, Entry, FileRule, FrameOptions, LayerOrSlice, NamedFrame, NineSlice, Selection, Slice, Tiles,
 };
 use crate::syntax::{Captures, name};
 
@@ -27,7 +27,7 @@ pub(super) struct WholeFile {
 }
 
 /// A file that an entry asks for, before it is read.
-struct Selected<'a> {
+struct SelectedFile<'a> {
     file: FileId,
     entry: &'a Entry,
     rule: &'a FileRule,
@@ -38,7 +38,7 @@ struct Selected<'a> {
 pub(super) fn load(loader: &mut Loader<'_>, cx: &mut FramesContext<'_>) -> Result<Vec<Vec<WholeFile>>, Stopped> {
     // Only a file can tell how many frames, layers and slices it holds, so the files are read first.
     let (sources, selected) = (cx.finder.index, select(cx));
-    let requests = selected.iter().flatten().map(|&Selected { file, entry, rule, .. }| ImageRequest {
+    let requests = selected.iter().flatten().map(|&SelectedFile { file, entry, rule, .. }| ImageRequest {
         file,
         layers: &rule.options.layer_choice,
         frame: Some(sources.files[file].stem()),
@@ -59,7 +59,7 @@ pub(super) fn load(loader: &mut Loader<'_>, cx: &mut FramesContext<'_>) -> Resul
     }
     if by_entry.iter().flatten().any(|whole| whole.name != sources.files[whole.file].stem()) {
         settle_names(&mut by_entry, cx);
-        let layers = by_entry.iter().flatten().filter(|whole| whole.options.split == Some(PartKind::Layer));
+        let layers = by_entry.iter().flatten().filter(|whole| whole.options.split == Some(LayerOrSlice::Layer));
         let requests = layers.map(|whole| ImageRequest {
             file: whole.file,
             layers: &whole.options.layer_choice,
@@ -71,11 +71,11 @@ pub(super) fn load(loader: &mut Loader<'_>, cx: &mut FramesContext<'_>) -> Resul
     Ok(by_entry)
 }
 
-fn select<'a>(cx: &mut FramesContext<'a>) -> Vec<Vec<Selected<'a>>> {
+fn select<'a>(cx: &mut FramesContext<'a>) -> Vec<Vec<SelectedFile<'a>>> {
     let FramesContext { spec, finder, report, .. } = cx;
     let sources = finder.index;
     let mut selector = Selector::new(&spec.entries, sources);
-    let mut by_entry: Vec<Vec<Selected<'a>>> = spec.entries.iter().map(|_| Vec::new()).collect();
+    let mut by_entry: Vec<Vec<SelectedFile<'a>>> = spec.entries.iter().map(|_| Vec::new()).collect();
     // A glob gets only the files that no other entry asks for, wherever that entry stands.
     for (entry, files) in spec.entries.iter().zip(&mut by_entry) {
         keep_from_globs(entry.named(), &mut selector, finder);
@@ -83,7 +83,7 @@ fn select<'a>(cx: &mut FramesContext<'a>) -> Vec<Vec<Selected<'a>>> {
         for rule in rules {
             if let Some(file) = rule.options.origin.files().first().and_then(|path| finder.at_path(path, report)) {
                 selector.take(sources.files[file].stem());
-                files.push(Selected { file, entry, rule, captures: Captures::new() });
+                files.push(SelectedFile { file, entry, rule, captures: Captures::new() });
             }
         }
     }
@@ -100,8 +100,8 @@ fn select<'a>(cx: &mut FramesContext<'a>) -> Vec<Vec<Selected<'a>>> {
         let selected = |file: FileId| {
             let named = globs.as_ref().filter(|_| rules[0].name.is_some());
             match named.and_then(|globs| globs.first_match(&sources.files[file].relative)) {
-                Some((glob, captures)) => Selected { file, entry, rule: &rules[glob], captures },
-                None => Selected { file, entry, rule: &rules[0], captures: Captures::new() },
+                Some((glob, captures)) => SelectedFile { file, entry, rule: &rules[glob], captures },
+                None => SelectedFile { file, entry, rule: &rules[0], captures: Captures::new() },
             }
         };
         // A file that another entry has taken is still free to be a frame of another name.
@@ -123,7 +123,7 @@ fn keep_from_globs(frames: &[NamedFrame], selector: &mut Selector<'_>, finder: &
     }
     for frame in frames {
         let Some(&file) = finder.index.named_like(&frame.name).first() else { continue };
-        let is_own = matches!(frame.options.origin, Origin::Own) || read.contains(&name::folded(&frame.name));
+        let is_own = matches!(frame.options.origin, ArtOrigin::Own) || read.contains(&name::folded(&frame.name));
         if is_own || !finder.has_several_frames(file) {
             selector.take(&frame.name);
         }
@@ -162,7 +162,7 @@ fn settle_names(by_entry: &mut [Vec<WholeFile>], cx: &mut FramesContext<'_>) {
     }
 }
 
-impl Selected<'_> {
+impl SelectedFile<'_> {
     /// What its frames are named after; with `split`, only as far as all the parts agree.
     fn start_of_names(&self, stem: &str) -> String {
         self.rule.name.as_ref().map_or(stem.to_owned(), |name| name.bind(&self.captures).prefix().to_owned())
@@ -178,14 +178,14 @@ impl Selected<'_> {
 
         let mut parts = Vec::new();
         match split {
-            PartKind::Layer => {
+            LayerOrSlice::Layer => {
                 for (index, layer) in loader.shown_layers(self.file, &options.layer_choice) {
                     let options =
                         FrameOptions { layer_choice: options.layer_choice.just(index), ..(**options).clone() };
                     parts.push(self.whole(Some((&layer.path, &layer.name)), Arc::new(options), loader)?);
                 }
             }
-            PartKind::Slice => {
+            LayerOrSlice::Slice => {
                 for slice in image.metadata.slices.iter().filter(|slice| slice.count > 0) {
                     let cut = Some(Slice::Named(slice.name.clone(), self.entry.span.clone()));
                     let options = FrameOptions { slice: cut, ..(**options).clone() };

@@ -8,16 +8,16 @@ use super::{ImportedAtlas, ImportedFrame, timed_anim};
 use crate::diagnostic::words;
 use crate::limits;
 use crate::spec::Direction;
-use crate::syntax::Node;
+use crate::syntax::JsonNode;
 
 /// The duration that the `aseprite` export gives a frame outside its tags.
 const STILL_MS: f64 = 100.0;
 
 /// The frames of `root` are the last page of `atlas`.
-pub(super) fn read_tags_and_slices(root: &Node, frames: &Node, atlas: &mut ImportedAtlas) {
+pub(super) fn read_tags_and_slices(root: &JsonNode, frames: &JsonNode, atlas: &mut ImportedAtlas) {
     let Some(mut page) = atlas.pages.pop() else { return };
     let meta = given(root, "meta").unwrap_or(root);
-    let is_ours = meta.get("app").and_then(Node::as_text) == Some("bakesheet");
+    let is_ours = meta.get("app").and_then(JsonNode::as_text) == Some("bakesheet");
     let times: Vec<Option<f64>> = entries(frames).map(|frame| number(frame, "duration")).collect();
     if times.len() == page.frames.len() {
         read_tags(meta, &page.frames, &times, is_ours, atlas);
@@ -28,10 +28,16 @@ pub(super) fn read_tags_and_slices(root: &Node, frames: &Node, atlas: &mut Impor
     atlas.pages.push(page);
 }
 
-fn read_tags(meta: &Node, frames: &[ImportedFrame], times: &[Option<f64>], is_ours: bool, atlas: &mut ImportedAtlas) {
+fn read_tags(
+    meta: &JsonNode,
+    frames: &[ImportedFrame],
+    times: &[Option<f64>],
+    is_ours: bool,
+    atlas: &mut ImportedAtlas,
+) {
     let (mut tagged, mut steps_in_all) = (FxHashSet::default(), 0);
     for tag in meta.get("frameTags").into_iter().flat_map(entries) {
-        let name = tag.get("name").and_then(Node::as_text).unwrap_or_default();
+        let name = tag.get("name").and_then(JsonNode::as_text).unwrap_or_default();
         let [from, to] = ["from", "to"].map(|key| number(tag, key).map_or(usize::MAX, |position| position as usize));
         if from > to || to >= frames.len() || atlas.anims.contains_key(name) || steps_in_all > limits::FRAMES {
             atlas.unkept.insert(format!("the tag {}, which is repeated or lacks frames", words::quoted(name)));
@@ -40,7 +46,7 @@ fn read_tags(meta: &Node, frames: &[ImportedFrame], times: &[Option<f64>], is_ou
         let mut positions: Vec<usize> = (from..=to).collect();
         steps_in_all += positions.len();
         tagged.extend(from..=to);
-        let direction = tag.get("direction").and_then(Node::as_text).unwrap_or_default();
+        let direction = tag.get("direction").and_then(JsonNode::as_text).unwrap_or_default();
         if direction.ends_with("reverse") {
             positions.reverse();
         }
@@ -81,9 +87,9 @@ fn name_steps_by_their_frames(frames: &[ImportedFrame], tagged: &FxHashSet<usize
 }
 
 /// A slice gives its frames their pivot. If it covers a whole frame, its centre makes that frame a nine-slice.
-fn read_slices(meta: &Node, frames: &mut [ImportedFrame], is_ours: bool, atlas: &mut ImportedAtlas) {
+fn read_slices(meta: &JsonNode, frames: &mut [ImportedFrame], is_ours: bool, atlas: &mut ImportedAtlas) {
     for slice in meta.get("slices").into_iter().flat_map(entries) {
-        let name = words::quoted(slice.get("name").and_then(Node::as_text).unwrap_or_default());
+        let name = words::quoted(slice.get("name").and_then(JsonNode::as_text).unwrap_or_default());
         let mut is_kept = given(slice, "data").is_none();
         // A key lasts until the next one.
         let mut end = frames.len();
@@ -103,7 +109,7 @@ fn read_slices(meta: &Node, frames: &mut [ImportedFrame], is_ours: bool, atlas: 
 }
 
 /// Returns whether the frame's geometry now holds all that the key says.
-fn apply_key(key: &Node, frame: &mut ImportedFrame) -> bool {
+fn apply_key(key: &JsonNode, frame: &mut ImportedFrame) -> bool {
     let Some(bounds) = rect(key, "bounds") else { return false };
     if bounds.size().area() == 0 {
         return true;

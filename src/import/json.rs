@@ -15,7 +15,7 @@ use crate::atlas::read::read_size;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::raster::{Orientation, Size};
 use crate::syntax::json::{self, RepeatedKey};
-use crate::syntax::{Node, Value};
+use crate::syntax::{JsonNode, Value};
 
 pub(super) fn read(first: &Arc<SourceText>, importer: &mut Importer<'_>) -> Result<(), Stopped> {
     let files = importer.files;
@@ -60,7 +60,8 @@ fn read_file(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Result<Ve
     if !matches!(importer.atlas.format, AtlasFormat::Flat | AtlasFormat::Spritemap) {
         json_extras::note_unkept(&root, &mut importer.atlas);
     }
-    let links = root.get("meta").and_then(|meta| given(meta, "related_multi_packs")).map_or(&[][..], Node::one_or_many);
+    let links =
+        root.get("meta").and_then(|meta| given(meta, "related_multi_packs")).map_or(&[][..], JsonNode::one_or_many);
     let links = links.iter().filter_map(|link| importer.report.take(link.text()));
     Ok(links.map(|link| images::find(path, link, importer.files)).collect())
 }
@@ -73,11 +74,11 @@ pub(super) fn is_flat(source: &Arc<SourceText>) -> bool {
     }
 }
 
-fn is_ours(frames: &Node) -> bool {
+fn is_ours(frames: &JsonNode) -> bool {
     frames.members().is_ok_and(|frames| frames.iter().any(|(_, frame)| frame.get("x").is_some()))
 }
 
-fn read_ours(root: &Node, frames: &Node, path: &Path, importer: &mut Importer<'_>) -> Result<(), Stopped> {
+fn read_ours(root: &JsonNode, frames: &JsonNode, path: &Path, importer: &mut Importer<'_>) -> Result<(), Stopped> {
     let atlas = importer.report.require(Atlas::from_json(root, path))?;
     let (first, is_premultiplied) = (importer.atlas.pages.len(), root.get("meta").is_some_and(says_premultiplied));
     for page in &atlas.pages {
@@ -101,15 +102,15 @@ fn read_ours(root: &Node, frames: &Node, path: &Path, importer: &mut Importer<'_
 }
 
 /// Adobe Animate's `spritemap1.json` holds the parts from which `Animation.json` builds each picture.
-fn read_spritemap(root: &Node, path: &Path, importer: &mut Importer<'_>) -> Result<(), Stopped> {
+fn read_spritemap(root: &JsonNode, path: &Path, importer: &mut Importer<'_>) -> Result<(), Stopped> {
     let Some(sprites) = root.get("ATLAS").and_then(|atlas| atlas.get("SPRITES")) else {
         return Err(importer.report.stop(not_an_atlas(path)));
     };
     importer.atlas.format = AtlasFormat::Spritemap;
     let meta = given(root, "meta").unwrap_or(root);
-    let image = importer.report.require(given(meta, "image").map(Node::text).transpose())?;
+    let image = importer.report.require(given(meta, "image").map(JsonNode::text).transpose())?;
     let page = importer.add_page(path, image, meta.get("size").and_then(|size| read_size(size).ok()), false);
-    let read = |item: &Node| {
+    let read = |item: &JsonNode| {
         let (sprite, rounding) = (item.require("SPRITE")?, &mut Rounding::default());
         let name = sprite.require("name")?;
         // These are the sides as they lie on the page.
@@ -122,14 +123,20 @@ fn read_spritemap(root: &Node, path: &Path, importer: &mut Importer<'_>) -> Resu
 }
 
 /// `about` holds the page's `image` and `size`.
-fn read_page(frames: &Node, about: &Node, root: &Node, path: &Path, importer: &mut Importer) -> Result<(), Stopped> {
-    let image = importer.report.require(given(about, "image").map(Node::text).transpose())?;
+fn read_page(
+    frames: &JsonNode,
+    about: &JsonNode,
+    root: &JsonNode,
+    path: &Path,
+    importer: &mut Importer,
+) -> Result<(), Stopped> {
+    let image = importer.report.require(given(about, "image").map(JsonNode::text).transpose())?;
     let size = about.get("size").and_then(|size| read_size(size).ok());
     let is_premultiplied = says_premultiplied(about) || root.get("meta").is_some_and(says_premultiplied);
     let page = importer.add_page(path, image, size, is_premultiplied);
     let app = root.get("meta").and_then(|meta| meta.get("app")?.as_text()).map(str::to_ascii_lowercase);
 
-    let add = |name: &str, span: &Span, node: &Node, importer: &mut Importer<'_>| {
+    let add = |name: &str, span: &Span, node: &JsonNode, importer: &mut Importer<'_>| {
         if given(node, "frame").is_none() {
             let message = format!("{} has no `frame`, so it is left out", words::quoted(name));
             let warning = Diagnostic::warning(Code::MissingKey, message).at(span).for_frame(name);
@@ -160,7 +167,7 @@ fn read_page(frames: &Node, about: &Node, root: &Node, path: &Path, importer: &m
     Ok(())
 }
 
-fn read_frame(name: &str, span: &Span, node: &Node, is_aseprite: bool) -> Result<ImportedFrame, Diagnostic> {
+fn read_frame(name: &str, span: &Span, node: &JsonNode, is_aseprite: bool) -> Result<ImportedFrame, Diagnostic> {
     let rounding = &mut Rounding::default();
     let frame = node.require("frame")?;
     // `w` and `h` are those of the stored part, once it is upright.
@@ -186,23 +193,23 @@ fn read_frame(name: &str, span: &Span, node: &Node, is_aseprite: bool) -> Result
 }
 
 /// Aseprite counts its inner padding in `frame`, but not in `spriteSourceSize`, and states it nowhere.
-fn inner_padding(frame: Size, art: &Node) -> Option<u32> {
+fn inner_padding(frame: Size, art: &JsonNode) -> Option<u32> {
     let art = read_size(art).ok()?;
     let (across, down) = (frame.w.checked_sub(art.w)?, frame.h.checked_sub(art.h)?);
     (across == down && across.is_multiple_of(2)).then_some(across / 2)
 }
 
-fn says_premultiplied(about: &Node) -> bool {
+fn says_premultiplied(about: &JsonNode) -> bool {
     PREMULTIPLIED_KEYS.iter().any(|key| read_flag(about, key) == Ok(Some(true)))
 }
 
 // Engines read these files in JavaScript, where `null` counts as no key, `"8"` as 8, and 1 as `true`.
 
-pub(super) fn given<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
+pub(super) fn given<'a>(node: &'a JsonNode, key: &str) -> Option<&'a JsonNode> {
     node.get(key).filter(|value| !value.is_null())
 }
 
-fn read_flag(node: &Node, key: &str) -> Result<Option<bool>, Diagnostic> {
+fn read_flag(node: &JsonNode, key: &str) -> Result<Option<bool>, Diagnostic> {
     let Some(flag) = given(node, key) else { return Ok(None) };
     match &flag.value {
         Value::Number(number) => Ok(Some(*number != 0.0)),
@@ -213,7 +220,7 @@ fn read_flag(node: &Node, key: &str) -> Result<Option<bool>, Diagnostic> {
 }
 
 pub(super) fn read_pair<T: TryFrom<i32>>(
-    node: &Node,
+    node: &JsonNode,
     keys: [&str; 2],
     rounding: &mut Rounding,
 ) -> Result<[T; 2], Diagnostic> {

@@ -9,7 +9,7 @@ use super::{AtlasFormat, ImportedAtlas, Rounding, timed_anim};
 use crate::diagnostic::words;
 use crate::geometry::{Borders, FrameGeometry};
 use crate::raster::{Rect, Size};
-use crate::syntax::{Node, Value};
+use crate::syntax::{JsonNode, Value};
 
 const ROOT_KEYS: [&str; 6] = ["frames", "textures", "animations", "meta", "image", "size"];
 #[rustfmt::skip]
@@ -19,11 +19,11 @@ const FRAME_KEYS: [&str; 12] = [
 ];
 
 /// The values of an object, or the items of a list.
-pub(super) fn entries(node: &Node) -> impl Iterator<Item = &Node> {
+pub(super) fn entries(node: &JsonNode) -> impl Iterator<Item = &JsonNode> {
     node.members().unwrap_or_default().iter().map(|(_, value)| value).chain(node.list().unwrap_or_default())
 }
 
-pub(super) fn number(node: &Node, key: &str) -> Option<f64> {
+pub(super) fn number(node: &JsonNode, key: &str) -> Option<f64> {
     match &node.get(key)?.value {
         Value::Number(number) => Some(*number),
         Value::Text(text) => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),
@@ -31,7 +31,7 @@ pub(super) fn number(node: &Node, key: &str) -> Option<f64> {
     }
 }
 
-pub(super) fn rect(node: &Node, key: &str) -> Option<Rect> {
+pub(super) fn rect(node: &JsonNode, key: &str) -> Option<Rect> {
     let pair = |keys| read_pair(node.get(key)?, keys, &mut Rounding::default()).ok();
     let ([x, y], [w, h]) = (pair(["x", "y"])?, pair(["w", "h"])?);
     Some(Size::new(w, h).at(x, y))
@@ -42,10 +42,10 @@ pub(super) fn borders_around(centre: Rect, frame: Size) -> Borders {
     Borders::new([centre.x, centre.y, frame.w.saturating_sub(centre.right()), frame.h.saturating_sub(centre.bottom())])
 }
 
-pub(super) fn format_of(root: &Node, frames: &Node) -> AtlasFormat {
+pub(super) fn format_of(root: &JsonNode, frames: &JsonNode) -> AtlasFormat {
     let meta = |key: &str| given(root.get("meta")?, key);
     let has = |key: &str| entries(frames).any(|frame| given(frame, key).is_some());
-    let app = meta("app").and_then(Node::as_text).unwrap_or_default().to_ascii_lowercase();
+    let app = meta("app").and_then(JsonNode::as_text).unwrap_or_default().to_ascii_lowercase();
     let is_array = !frames.is_object();
     let is_only_for_pixi = given(root, "animations").or(meta("related_multi_packs")).is_some();
     let is_for_pixi = is_only_for_pixi || (has("anchor") || has("borders")) && !has("scale9Borders");
@@ -58,7 +58,7 @@ pub(super) fn format_of(root: &Node, frames: &Node) -> AtlasFormat {
     }
 }
 
-pub(super) fn read_geometry(frame: &Node, size: Size) -> FrameGeometry {
+pub(super) fn read_geometry(frame: &JsonNode, size: Size) -> FrameGeometry {
     let point = |key: &str| Some([number(frame.get(key)?, "x")?, number(frame.get(key)?, "y")?]);
     let pixi_borders = || {
         let pair = |keys| read_pair(frame.get("borders")?, keys, &mut Rounding::default()).ok();
@@ -70,13 +70,13 @@ pub(super) fn read_geometry(frame: &Node, size: Size) -> FrameGeometry {
 }
 
 /// PixiJS lists the frames of each animation. Their timing is usually left to the game.
-pub(super) fn read_animations(root: &Node, frames: &Node, atlas: &mut ImportedAtlas) {
+pub(super) fn read_animations(root: &JsonNode, frames: &JsonNode, atlas: &mut ImportedAtlas) {
     let Some(animations) = given(root, "animations") else { return };
     let times: FxHashMap<&str, f64> =
         entries(frames).filter_map(|frame| Some((&*frame.key, number(frame, "duration")?))).collect();
     let play_once = root.get("meta").and_then(|meta| meta.get("play_once"));
     for anim in entries(animations) {
-        let step = |step: &Node| step.as_text().map(|name| (name.to_owned(), times.get(name).copied()));
+        let step = |step: &JsonNode| step.as_text().map(|name| (name.to_owned(), times.get(name).copied()));
         let steps = anim.list().ok().and_then(|steps| steps.iter().map(step).collect::<Option<Vec<_>>>());
         match steps.filter(|_| animations.is_object()) {
             Some(steps) => {
@@ -89,8 +89,8 @@ pub(super) fn read_animations(root: &Node, frames: &Node, atlas: &mut ImportedAt
     }
 }
 
-pub(super) fn note_unkept(root: &Node, atlas: &mut ImportedAtlas) {
-    let mut note_keys = |node: &Node, known: &[&str]| {
+pub(super) fn note_unkept(root: &JsonNode, atlas: &mut ImportedAtlas) {
+    let mut note_keys = |node: &JsonNode, known: &[&str]| {
         for (_, member) in
             node.members().unwrap_or_default().iter().filter(|(_, member)| !known.contains(&&*member.key))
         {
@@ -98,11 +98,11 @@ pub(super) fn note_unkept(root: &Node, atlas: &mut ImportedAtlas) {
         }
     };
     note_keys(root, &ROOT_KEYS);
-    let pages: Vec<&Node> = root.get("textures").into_iter().flat_map(entries).chain([root]).collect();
+    let pages: Vec<&JsonNode> = root.get("textures").into_iter().flat_map(entries).chain([root]).collect();
     for frame in pages.iter().filter_map(|page| page.get("frames")).flat_map(entries) {
         note_keys(frame, &FRAME_KEYS);
     }
-    let has_pivot = |frame: &Node| given(frame, "pivot").is_some() && given(frame, "anchor").is_none();
+    let has_pivot = |frame: &JsonNode| given(frame, "pivot").is_some() && given(frame, "anchor").is_none();
     if atlas.format == AtlasFormat::Pixi && root.get("frames").into_iter().flat_map(entries).any(has_pivot) {
         atlas.reworded.insert("each `pivot`, which PixiJS ignores, will be an `anchor`, which it uses".to_owned());
     }

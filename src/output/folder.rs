@@ -26,7 +26,7 @@ pub struct SheetFolder {
     /// The name of the old atlas, if `atlas` has changed since it was written.
     former_atlas: Option<String>,
     was_indexed: Option<bool>,
-    evidence: Evidence,
+    evidence: ProofOfOwnership,
     /// The old atlas's `meta.files`. Only this sheet's file names and images under `out` are kept, so an edited atlas
     /// cannot make us delete other files. Sorted.
     pub listed: Vec<String>,
@@ -49,7 +49,7 @@ pub(super) struct Subfolder {
 
 /// What shows that bakesheet wrote this sheet before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Evidence {
+enum ProofOfOwnership {
     None,
     /// The atlas is ours, and lists the other files.
     Atlas,
@@ -94,14 +94,14 @@ impl SheetFolder {
 
         let base_image = || read(&path.join(&base_name)).unwrap_or_default();
         let evidence = if is_ours {
-            Evidence::Atlas
+            ProofOfOwnership::Atlas
         } else if banded::is_sheet(&base_image()) && !is_json(&old_atlas) {
-            Evidence::BaseImage
+            ProofOfOwnership::BaseImage
         } else if holds_lfs_pointer(&old_atlas) && holds_lfs_pointer(&base_image()) {
             // Git still has what the pointers stand for.
-            Evidence::BaseImage
+            ProofOfOwnership::BaseImage
         } else {
-            Evidence::None
+            ProofOfOwnership::None
         };
         Self {
             path: path.to_owned(),
@@ -178,7 +178,7 @@ impl SheetFolder {
 
     /// With the atlas lost, the images whose paths have this `start` and that bakesheet encoded. By their real paths.
     pub fn unlisted_images(&self, start: &str) -> Vec<PathBuf> {
-        if self.evidence != Evidence::BaseImage {
+        if self.evidence != ProofOfOwnership::BaseImage {
             return Vec::new();
         }
         let (folder, name_start) = self.place_of(start);
@@ -202,11 +202,11 @@ impl SheetFolder {
             alike.is_some_and(|listed| same_file::is_same_file(self.path_of(listed), &path).unwrap_or(false))
         };
         let is_known = match self.evidence {
-            Evidence::None => false,
-            Evidence::Atlas => {
+            ProofOfOwnership::None => false,
+            ProofOfOwnership::Atlas => {
                 self.has_atlas && file == self.atlas_name || self.lists(file) || is_listed_in_other_case()
             }
-            Evidence::BaseImage => true,
+            ProofOfOwnership::BaseImage => true,
         };
         // A merge or a killed run can leave an image of ours that no atlas lists.
         is_known || is_our_image(&path)
@@ -218,7 +218,7 @@ impl SheetFolder {
         let file = path.strip_prefix(&self.path).unwrap_or(path).to_string_lossy().replace('\\', "/");
         // A former atlas is the only record of the files until the new one is there.
         let is_former_atlas = self.former_atlas.as_deref() == Some(&file);
-        self.evidence == Evidence::Atlas && file != self.atlas_name && (is_former_atlas || !self.lists(&file))
+        self.evidence == ProofOfOwnership::Atlas && file != self.atlas_name && (is_former_atlas || !self.lists(&file))
     }
 
     /// An output as it is now. One that cannot be read counts as missing.

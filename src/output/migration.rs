@@ -12,7 +12,7 @@ use crate::syntax::{json, name};
 
 /// A game that loads an atlas of one of these shapes cannot load another.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Shape {
+enum AtlasShape {
     /// bakesheet's, or the same with no `meta`.
     Flat,
     JsonHash,
@@ -27,12 +27,14 @@ pub(super) fn old_sheet_files(path: &Path, new_text: &str, new: &Atlas) -> Vec<P
     let mut faults = Report::default();
     let Ok(old) = ImportedAtlas::read(path, &DISK, &mut faults) else { return Vec::new() };
     let old_shape = match old.format {
-        AtlasFormat::Flat => Shape::Flat,
-        AtlasFormat::TexturePacker { is_array: true } | AtlasFormat::Aseprite { is_array: true } => Shape::JsonArray,
-        AtlasFormat::TexturePacker { .. } | AtlasFormat::Aseprite { .. } | AtlasFormat::Pixi => Shape::JsonHash,
-        AtlasFormat::Phaser => Shape::JsonPages,
-        AtlasFormat::Starling => Shape::Starling,
-        AtlasFormat::Libgdx { .. } => Shape::Libgdx,
+        AtlasFormat::Flat => AtlasShape::Flat,
+        AtlasFormat::TexturePacker { is_array: true } | AtlasFormat::Aseprite { is_array: true } => {
+            AtlasShape::JsonArray
+        }
+        AtlasFormat::TexturePacker { .. } | AtlasFormat::Aseprite { .. } | AtlasFormat::Pixi => AtlasShape::JsonHash,
+        AtlasFormat::Phaser => AtlasShape::JsonPages,
+        AtlasFormat::Starling => AtlasShape::Starling,
+        AtlasFormat::Libgdx { .. } => AtlasShape::Libgdx,
         AtlasFormat::GenericXml | AtlasFormat::Plist | AtlasFormat::Spritemap => return Vec::new(),
     };
     if shape_of(new_text) != Some(old_shape) {
@@ -51,20 +53,20 @@ pub(super) fn old_sheet_files(path: &Path, new_text: &str, new: &Atlas) -> Vec<P
 }
 
 pub(super) fn is_flat_atlas(path: &Path) -> bool {
-    DISK.read_text(path).is_ok_and(|old| shape_of(&old.text) == Some(Shape::Flat))
+    DISK.read_text(path).is_ok_and(|old| shape_of(&old.text) == Some(AtlasShape::Flat))
 }
 
-fn shape_of(atlas: &str) -> Option<Shape> {
+fn shape_of(atlas: &str) -> Option<AtlasShape> {
     match atlas.trim_start().chars().next()? {
         '{' => {}
-        '<' => return Some(Shape::Starling),
-        _ => return Some(Shape::Libgdx),
+        '<' => return Some(AtlasShape::Starling),
+        _ => return Some(AtlasShape::Libgdx),
     }
     let root = json::parse(&SourceText::new(Path::new(""), atlas.to_owned()), &mut Report::default()).ok()?;
-    let Some(frames) = root.get("frames") else { return root.get("textures").map(|_| Shape::JsonPages) };
+    let Some(frames) = root.get("frames") else { return root.get("textures").map(|_| AtlasShape::JsonPages) };
     Some(match frames.members() {
-        Ok(frames) if frames.iter().any(|(_, frame)| frame.get("x").is_some()) => Shape::Flat,
-        Ok(_) => Shape::JsonHash,
-        Err(_) => Shape::JsonArray,
+        Ok(frames) if frames.iter().any(|(_, frame)| frame.get("x").is_some()) => AtlasShape::Flat,
+        Ok(_) => AtlasShape::JsonHash,
+        Err(_) => AtlasShape::JsonArray,
     })
 }

@@ -10,7 +10,7 @@ use super::swap::WrittenColor;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::raster::Rgba;
 use crate::syntax::name::nfc;
-use crate::syntax::{Fields, NamePatternReader, Node, PatternVarValues};
+use crate::syntax::{JsonNode, JsonObject, NamePatternReader, PatternVarValues};
 
 /// A colour whose channels are all this close to a neutral colour is probably a mistake.
 pub const NEAR_RAMP: u8 = 3;
@@ -48,10 +48,10 @@ impl Default for Colors {
 
 impl Colors {
     /// Stops if the ramp is unknown, because every team would then seem wrong.
-    pub(super) fn read(fields: &Fields, cx: &mut PaletteReadContext) -> Result<Self, Stopped> {
+    pub(super) fn read(fields: &JsonObject, cx: &mut PaletteReadContext) -> Result<Self, Stopped> {
         // The slots come last, because `neutral` may name a ramp.
         let mut colors = Self { slots: IndexMap::new(), ..Self::default() };
-        let shared = read_named(fields.read("shared", cx.report, Node::members).unwrap_or_default(), cx.report);
+        let shared = read_named(fields.read("shared", cx.report, JsonNode::members).unwrap_or_default(), cx.report);
         colors.shared = shared.into_iter().map(|named| (named.name, named.color)).collect();
         colors.ramps = Ramps::read(fields.get("ramps"), &colors, cx)?;
         colors.read_slots(fields, cx.loader, cx.report)?;
@@ -59,7 +59,12 @@ impl Colors {
         Ok(colors)
     }
 
-    fn read_slots(&mut self, fields: &Fields, loader: &mut PaletteLoader, report: &mut Report) -> Result<(), Stopped> {
+    fn read_slots(
+        &mut self,
+        fields: &JsonObject,
+        loader: &mut PaletteLoader,
+        report: &mut Report,
+    ) -> Result<(), Stopped> {
         let slots = report.require(fields.get("slots").map(read_slot_names).transpose())?;
         let neutrals = match fields.get("neutral") {
             Some(node) if node.is_object() => read_named(node.members().unwrap_or_default(), report),
@@ -115,7 +120,7 @@ impl Colors {
     /// Like [`Colors::resolve`], for a value that may use vars.
     pub fn read_color(
         &self,
-        node: &Node,
+        node: &JsonNode,
         bound: &PatternVarValues,
         reader: &mut NamePatternReader,
     ) -> Result<WrittenColor, Diagnostic> {
@@ -145,7 +150,7 @@ pub(super) fn no_neutral(slot: &str, span: &Span) -> Diagnostic {
         .with_help("add the colour that the art is drawn in to `neutral`")
 }
 
-fn read_hex(node: &Node) -> Result<Rgba, Diagnostic> {
+fn read_hex(node: &JsonNode) -> Result<Rgba, Diagnostic> {
     parse_hex(node.text()?, &node.span).map(|(color, _)| color)
 }
 
@@ -157,7 +162,7 @@ fn parse_hex(text: &str, span: &Span) -> Result<WrittenColor, Diagnostic> {
     })
 }
 
-fn read_slot_names(node: &Node) -> Result<Vec<String>, Diagnostic> {
+fn read_slot_names(node: &JsonNode) -> Result<Vec<String>, Diagnostic> {
     let mut names = IndexSet::new();
     for item in node.list()? {
         if !names.insert(nfc(item.text()?.to_owned())) {
@@ -172,7 +177,7 @@ fn default_neutral(slot: &str) -> Option<Rgba> {
     DEFAULT_SLOTS.iter().find(|(name, _)| *name == slot).map(|(_, color)| *color)
 }
 
-fn read_named(members: &[(Span, Node)], report: &mut Report) -> Vec<NamedColor> {
+fn read_named(members: &[(Span, JsonNode)], report: &mut Report) -> Vec<NamedColor> {
     let mut all = Vec::new();
     for (key_span, node) in members {
         if let Some(color) = report.take(read_hex(node)) {
@@ -184,7 +189,7 @@ fn read_named(members: &[(Span, Node)], report: &mut Report) -> Vec<NamedColor> 
 
 /// A list, a ramp's name or a palette file. Without `slots`, each slot is called by its position, from 0.
 fn read_neutrals_in_order(
-    node: &Node,
+    node: &JsonNode,
     slots: Option<&[String]>,
     ramps: &Ramps,
     loader: &mut PaletteLoader<'_>,
@@ -218,7 +223,7 @@ fn read_neutrals_in_order(
     Ok(names.into_iter().zip(colors).map(|(name, (color, span))| NamedColor { name, color, span }).collect())
 }
 
-pub(super) fn wrong_length(node: &Node, found: usize, other: &str, wanted: usize) -> Diagnostic {
+pub(super) fn wrong_length(node: &JsonNode, found: usize, other: &str, wanted: usize) -> Diagnostic {
     let subject = words::quoted(node.as_text().unwrap_or(&node.key));
     let message = format!("{subject} has {}, but {other} {wanted}", words::count(found, "colour"));
     let help = "give one colour for each slot, in the slots' order; in an image, a repeated colour counts once";

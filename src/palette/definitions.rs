@@ -7,21 +7,21 @@ use super::ramps::Ramps;
 use crate::diagnostic::{Code, Diagnostic, Span, Stopped, suggest, words};
 use crate::limits;
 use crate::syntax::{
-    Captures, Fields, NameMap, NamePattern, NamePatternReader, Node, PatternVarValues, UNBOUND, Value, name,
+    Captures, JsonNode, JsonObject, NameMap, NamePattern, NamePatternReader, PatternVarValues, UNBOUND, Value, name,
 };
 
 /// A team, swap or variant whose key has been expanded, and whose value has not been read yet.
-pub(super) struct Definition<'n> {
+pub(super) struct UnreadDefinition<'n> {
     pub name: String,
     pub span: Span,
     /// What the key captured is written into it.
-    pub node: Cow<'n, Node>,
+    pub node: Cow<'n, JsonNode>,
     /// The vars that the key bound.
     pub bound: PatternVarValues,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Section {
+pub(super) enum PaletteSection {
     Teams,
     Swaps,
     Variants,
@@ -29,20 +29,20 @@ pub(super) enum Section {
 
 /// Stops if the keys give more than `limit` names.
 pub(super) fn read<'n>(
-    fields: &Fields<'n>,
-    section: Section,
+    fields: &JsonObject<'n>,
+    section: PaletteSection,
     limit: usize,
     ramps: &Ramps,
     cx: &mut PaletteReadContext,
-) -> Result<Vec<Definition<'n>>, Stopped> {
+) -> Result<Vec<UnreadDefinition<'n>>, Stopped> {
     let PaletteReadContext { reader, report, .. } = cx;
     let (section_key, mut names) = match section {
-        Section::Teams => ("teams", NameMap::new("a team")),
-        Section::Swaps => ("swaps", NameMap::new("a swap")),
-        Section::Variants => ("variants", NameMap::new("a variant")),
+        PaletteSection::Teams => ("teams", NameMap::new("a team")),
+        PaletteSection::Swaps => ("swaps", NameMap::new("a swap")),
+        PaletteSection::Variants => ("variants", NameMap::new("a variant")),
     };
-    for member @ (_, value) in fields.read(section_key, report, Node::members).unwrap_or_default() {
-        let key = Node::from_key(member);
+    for member @ (_, value) in fields.read(section_key, report, JsonNode::members).unwrap_or_default() {
+        let key = JsonNode::from_key(member);
         let Some((patterns, is_literal)) = report.take(reader.key(&key, UNBOUND)) else { continue };
         if !patterns.iter().any(|(pattern, _)| pattern.has_capture()) {
             for (name, bound) in report.take(reader.names(&key, UNBOUND)).unwrap_or_default() {
@@ -64,7 +64,7 @@ pub(super) fn read<'n>(
         }
     }
     let entries = names.into_entries();
-    let all: Vec<_> = entries.map(|(name, span, (node, bound))| Definition { name, span, node, bound }).collect();
+    let all: Vec<_> = entries.map(|(name, span, (node, bound))| UnreadDefinition { name, span, node, bound }).collect();
     match all.get(limit) {
         Some(extra) => Err(report.stop(too_many(&extra.span))),
         None => Ok(all),
@@ -80,14 +80,14 @@ fn too_many(span: &Span) -> Diagnostic {
 /// Each way to fill the key's captures. The first ramp's name that holds a capture decides its values.
 fn capture(
     key: &NamePattern,
-    value: &Node,
-    section: Section,
+    value: &JsonNode,
+    section: PaletteSection,
     bound: &PatternVarValues,
     ramps: &Ramps,
     reader: &mut NamePatternReader<'_>,
 ) -> Result<Vec<Captures>, Diagnostic> {
     let mut references = Vec::new();
-    for side in if section == Section::Teams { vec![value] } else { swap_sides(value) } {
+    for side in if section == PaletteSection::Teams { vec![value] } else { swap_sides(value) } {
         if side.as_text().is_some_and(|text| text.contains("{*")) {
             references.extend(reader.references(side, bound)?);
         }
@@ -116,11 +116,11 @@ fn capture(
 }
 
 /// Each `from` and `to` in a swap.
-fn swap_sides(swap: &Node) -> Vec<&Node> {
+fn swap_sides(swap: &JsonNode) -> Vec<&JsonNode> {
     if let Value::List(steps) = &swap.value {
         return steps.iter().flat_map(swap_sides).collect();
     }
-    let mut sides: Vec<&Node> = ["from", "to"].into_iter().filter_map(|key| swap.get(key)).collect();
+    let mut sides: Vec<&JsonNode> = ["from", "to"].into_iter().filter_map(|key| swap.get(key)).collect();
     sides.extend(swap.get("use").map(swap_sides).unwrap_or_default());
     sides
 }
@@ -139,17 +139,17 @@ fn matches(reference: &NamePattern, ramps: &Ramps) -> Result<Vec<Captures>, Diag
     Ok(found)
 }
 
-fn not_captured(key: &NamePattern, capture: Option<&str>, section: Section) -> Diagnostic {
+fn not_captured(key: &NamePattern, capture: Option<&str>, section: PaletteSection) -> Diagnostic {
     let star = capture.map_or("*".to_owned(), |name| format!("{{*{name}}}"));
     let help = match section {
-        Section::Teams => "write a capture in both, as in `\"{*x}\": \"cloth/{*x}\"`",
+        PaletteSection::Teams => "write a capture in both, as in `\"{*x}\": \"cloth/{*x}\"`",
         _ => "write a capture in both, as in `\"{*x}\": {\"from\": \"cloth/grey\", \"to\": \"cloth/{*x}\"}`",
     };
     let message = format!("this key has {}, but no ramp's name in its value captures it", words::quoted(&star));
     Diagnostic::error(Code::Pattern, message).at(&key.span).with_help(help)
 }
 
-fn with_captures(node: &Node, captures: &Captures) -> Node {
+fn with_captures(node: &JsonNode, captures: &Captures) -> JsonNode {
     let fill = |text: &str| {
         let mut text = text.to_owned();
         for (name, part) in captures {
@@ -167,5 +167,5 @@ fn with_captures(node: &Node, captures: &Captures) -> Node {
         }
         other => other.clone(),
     };
-    Node { value, span: node.span.clone(), key: fill(&node.key).into() }
+    JsonNode { value, span: node.span.clone(), key: fill(&node.key).into() }
 }

@@ -24,7 +24,7 @@ use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::fs::Files;
 use crate::raster::Rgba;
-use crate::syntax::{Fields, NameBudget, NamePatternReader, Node, PatternVarValues, Vars, json, name};
+use crate::syntax::{JsonNode, JsonObject, NameBudget, NamePatternReader, PatternVarValues, Vars, json, name};
 use files::PaletteLoader;
 use swap_reader::SwapReader;
 
@@ -73,7 +73,7 @@ impl Palette {
     /// Reads as much as it can, so that the run can go on to find other problems.
     pub fn read(path: &Path, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
         let root = json::parse(&report.require(read_text(path, files))?, report)?;
-        let fields = Fields::new(&root, KEYS, report).ok_or(Stopped)?;
+        let fields = JsonObject::new(&root, KEYS, report).ok_or(Stopped)?;
         let (mut loader, mut budget) = (PaletteLoader::beside(path, files), NameBudget::default());
         let mut vars = Vars::read(fields.get("vars"), &mut budget, report);
         let reader = NamePatternReader { vars: &vars, budget: &mut budget };
@@ -103,7 +103,7 @@ impl Palette {
     }
 
     /// A swap that a spec gives, which may name this palette's swaps, teams, variants and ramps.
-    pub fn read_swap(&self, node: &Node, bound: &PatternVarValues, cx: PaletteReadContext) -> Option<Swap> {
+    pub fn read_swap(&self, node: &JsonNode, bound: &PatternVarValues, cx: PaletteReadContext) -> Option<Swap> {
         SwapReader::new(&self.swaps, &self.colors, cx).read(node, bound)
     }
 }

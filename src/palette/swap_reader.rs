@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::definitions::{self, Definition, Section};
+use super::definitions::{self, PaletteSection, UnreadDefinition};
 use super::ramps::Ramp;
 use super::swap::{ColorPairs, WrittenColor};
 use super::{ColorMap, Colors, NamedSwaps, PaletteReadContext, Swap, SwapFilter, VariantSpec};
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Span, Stopped, suggest, words};
 use crate::limits;
-use crate::syntax::{Fields, Node, PatternVarValues, Value};
+use crate::syntax::{JsonNode, JsonObject, PatternVarValues, Value};
 
 pub const KEYS: &[&str] = &["map", "match", "from", "to", "use", "only", "except"];
 /// The values of `match`, each with whether it takes the nearest colour.
@@ -24,7 +24,7 @@ const MAX_STEPS: usize = 256;
 pub(super) struct SwapReader<'a, 'l> {
     known: Cow<'a, NamedSwaps>,
     /// Each is read when its name is first used, and then joins `known`.
-    definitions: IndexMap<&'a str, &'a Definition<'a>>,
+    definitions: IndexMap<&'a str, &'a UnreadDefinition<'a>>,
     /// The names that are being read, outermost first.
     stack: Vec<String>,
     colors: &'a Colors,
@@ -33,14 +33,14 @@ pub(super) struct SwapReader<'a, 'l> {
 
 /// `baked` starts with the teams, and gains the palette's `variants`.
 pub(super) fn read(
-    fields: &Fields<'_>,
+    fields: &JsonObject<'_>,
     colors: &Colors,
     baked: &mut Vec<VariantSpec>,
     mut cx: PaletteReadContext<'_, '_>,
 ) -> Result<NamedSwaps, Stopped> {
     let mut expand = |section, limit| definitions::read(fields, section, limit, &colors.ramps, &mut cx);
-    let swaps = expand(Section::Swaps, limits::VARIANTS)?;
-    let variants = expand(Section::Variants, limits::VARIANTS - baked.len())?;
+    let swaps = expand(PaletteSection::Swaps, limits::VARIANTS)?;
+    let variants = expand(PaletteSection::Variants, limits::VARIANTS - baked.len())?;
     let teams: NamedSwaps = baked.iter().map(|team| (team.name.clone(), Some(team.swap.clone()))).collect();
     for swap in swaps.iter().filter(|swap| teams.contains_key(&swap.name)) {
         let message = format!("there is already a team called {}", words::quoted(&swap.name));
@@ -53,7 +53,7 @@ pub(super) fn read(
     for swap in &swaps {
         reader.by_name(&swap.name, &swap.span);
     }
-    for Definition { name, span, node, bound } in &variants {
+    for UnreadDefinition { name, span, node, bound } in &variants {
         let is_also_a_swap = swaps.iter().any(|swap| swap.name == *name);
         let swap = if is_also_a_swap { reader.read(node, bound) } else { reader.by_name(name, span) };
         baked.push(VariantSpec { name: name.clone(), span: span.clone(), swap: swap.unwrap_or_default() });
@@ -67,11 +67,11 @@ impl<'a, 'l> SwapReader<'a, 'l> {
     }
 
     /// `None` if an error has been reported.
-    pub fn read(&mut self, node: &Node, bound: &PatternVarValues) -> Option<Swap> {
+    pub fn read(&mut self, node: &JsonNode, bound: &PatternVarValues) -> Option<Swap> {
         self.read_filled(&self.cx.reader.vars.fill(node, bound), bound)
     }
 
-    fn read_filled(&mut self, node: &Node, bound: &PatternVarValues) -> Option<Swap> {
+    fn read_filled(&mut self, node: &JsonNode, bound: &PatternVarValues) -> Option<Swap> {
         match &node.value {
             Value::Text(_) => {
                 let name = self.cx.report.take(self.cx.reader.text(node, bound))?;
@@ -110,7 +110,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
         swap
     }
 
-    fn definition(&self, name: &str) -> Result<&'a Definition<'a>, Diagnostic> {
+    fn definition(&self, name: &str) -> Result<&'a UnreadDefinition<'a>, Diagnostic> {
         if let Some(start) = self.stack.iter().position(|outer| outer == name) {
             let circle: Vec<String> =
                 self.stack[start..].iter().map(String::as_str).chain([name]).map(words::quoted).collect();
@@ -131,14 +131,14 @@ impl<'a, 'l> SwapReader<'a, 'l> {
         Err(Diagnostic::error(Code::UnknownName, message).with_help(help))
     }
 
-    fn read_object(&mut self, node: &Node, members: &[(Span, Node)], bound: &PatternVarValues) -> Option<Swap> {
+    fn read_object(&mut self, node: &JsonNode, members: &[(Span, JsonNode)], bound: &PatternVarValues) -> Option<Swap> {
         let help = "a swap looks like `{\"map\": {\"#6a6a6a\": \"#a83228\"}}`, `{\"from\": \"grey\", \"to\": \"navy\"}` \
              or `{\"use\": \"red\", \"only\": \"flag*\"}`";
         // Colours that were written with no `map` around them get one error, and not one for each colour.
         if members.iter().all(|(_, value)| suggest::closest(&value.key, KEYS.iter().copied()).is_none()) {
             return self.cx.report.take(Err(node.missing_key("map").with_help(help)));
         }
-        let fields = Fields::new(node, KEYS, self.cx.report)?;
+        let fields = JsonObject::new(node, KEYS, self.cx.report)?;
         let mut filters = Vec::new();
         for (key, is_only) in [("only", true), ("except", false)] {
             if let Some(frames) = fields.read(key, self.cx.report, |node| self.cx.reader.references(node, bound)) {
@@ -163,7 +163,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
     }
 
     /// Each colour of `from`, with the colour at the same position in `to`.
-    fn pair_ramps(&mut self, fields: &Fields<'_>, bound: &PatternVarValues) -> Option<ColorPairs> {
+    fn pair_ramps(&mut self, fields: &JsonObject<'_>, bound: &PatternVarValues) -> Option<ColorPairs> {
         let [from, to] = ["from", "to"].map(|key| self.read_side(fields, key, bound));
         let ((from_name, from), (to_name, to)) = (from?, to?);
         if from.len() != to.len() {
@@ -190,7 +190,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
     /// What errors call `from` or `to`, and its colours.
     fn read_side(
         &mut self,
-        fields: &Fields<'_>,
+        fields: &JsonObject<'_>,
         key: &str,
         bound: &PatternVarValues,
     ) -> Option<(String, Vec<WrittenColor>)> {
@@ -205,10 +205,11 @@ impl<'a, 'l> SwapReader<'a, 'l> {
         Some((name, ramp.colors))
     }
 
-    fn read_pairs(&mut self, map: &Node, bound: &PatternVarValues) -> Option<ColorPairs> {
+    fn read_pairs(&mut self, map: &JsonNode, bound: &PatternVarValues) -> Option<ColorPairs> {
         let mut pairs = IndexMap::new();
         for member @ (key_span, value) in self.cx.report.take(map.members())? {
-            let from = self.cx.report.take(self.colors.read_color(&Node::from_key(member), bound, &mut self.cx.reader));
+            let from =
+                self.cx.report.take(self.colors.read_color(&JsonNode::from_key(member), bound, &mut self.cx.reader));
             let to = self.cx.report.take(self.colors.read_color(value, bound, &mut self.cx.reader));
             let (Some((from, has_alpha)), Some(to)) = (from, to) else { continue };
             // `with_alpha` makes all invisible colours equal.

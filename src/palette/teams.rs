@@ -1,24 +1,24 @@
 //! Reads `teams`. A team is a ramp of colours that replace those of the neutral ramp.
 
 use super::colors::{no_neutral, wrong_length};
-use super::definitions::{self, Definition, Section};
+use super::definitions::{self, PaletteSection, UnreadDefinition};
 use super::files::{is_palette_file, is_text_or_png};
 use super::{Colors, PaletteReadContext, Team};
 use crate::diagnostic::{Diagnostic, Stopped};
 use crate::limits;
 use crate::raster::Rgba;
-use crate::syntax::{Fields, Node, PatternVarValues, UNBOUND, Value};
+use crate::syntax::{JsonNode, JsonObject, PatternVarValues, UNBOUND, Value};
 
-pub(super) fn read(fields: &Fields, colors: &Colors, cx: &mut PaletteReadContext) -> Result<Vec<Team>, Stopped> {
+pub(super) fn read(fields: &JsonObject, colors: &Colors, cx: &mut PaletteReadContext) -> Result<Vec<Team>, Stopped> {
     let neutral = colors.ramp();
     let anchor = fields.read("anchor", cx.report, |node| match node.value {
         Value::Number(position) => colors.resolve(&position.to_string(), &node.span),
         _ => colors.read_color(node, UNBOUND, &mut cx.reader),
     });
     let anchor = anchor.map_or_else(|| median_brightness(&neutral), |(color, _)| brightness(color));
-    let definitions = definitions::read(fields, Section::Teams, limits::VARIANTS, &colors.ramps, cx)?;
+    let definitions = definitions::read(fields, PaletteSection::Teams, limits::VARIANTS, &colors.ramps, cx)?;
     let mut teams = Vec::new();
-    for Definition { name, span, node, bound } in definitions {
+    for UnreadDefinition { name, span, node, bound } in definitions {
         let node = cx.reader.vars.fill(&node, &bound);
         let ramp = RampReader { colors, neutral: &neutral, anchor, bound: &bound, cx }.read(&node);
         teams.push(Team { name, span, ramp: cx.report.take(ramp).unwrap_or_else(|| neutral.clone()) });
@@ -36,7 +36,7 @@ struct RampReader<'a, 'r, 'l> {
 }
 
 impl RampReader<'_, '_, '_> {
-    fn read(&mut self, node: &Node) -> Result<Vec<Rgba>, Diagnostic> {
+    fn read(&mut self, node: &JsonNode) -> Result<Vec<Rgba>, Diagnostic> {
         let listed = match &node.value {
             Value::List(items) => items.iter().map(|item| self.color(item)).collect::<Result<_, _>>()?,
             Value::Text(_) => {
@@ -72,12 +72,12 @@ impl RampReader<'_, '_, '_> {
         Ok(listed)
     }
 
-    fn color(&mut self, node: &Node) -> Result<Rgba, Diagnostic> {
+    fn color(&mut self, node: &JsonNode) -> Result<Rgba, Diagnostic> {
         self.colors.read_color(node, self.bound, &mut self.cx.reader).map(|(color, _)| color.opaque())
     }
 
     /// A slot that the team leaves out keeps its colour.
-    fn by_slot(&mut self, node: &Node) -> Vec<Rgba> {
+    fn by_slot(&mut self, node: &JsonNode) -> Vec<Rgba> {
         let mut ramp: Vec<Option<Rgba>> = self.colors.slots.values().copied().collect();
         for (key_span, value) in node.members().unwrap_or_default() {
             let slot = match self.colors.slot_index(&value.key, key_span) {

@@ -85,7 +85,7 @@ fn facing(words: &[String]) -> Option<(i32, i32)> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hint {
     /// A kind of thing, and for some its form and default colour.
-    Thing(Glyph, Option<Form>, Option<u32>),
+    Thing(Glyph, Option<GlyphForm>, Option<u32>),
     Color(u32),
     /// A step east and a step south.
     Facing(i32, i32),
@@ -103,7 +103,7 @@ pub enum Hint {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum GlyphForm {
     Grass,
     Water,
     Coin,
@@ -120,7 +120,7 @@ pub enum Form {
     Dome,
 }
 
-const fn thing(glyph: Glyph, form: Form, color: u32) -> Hint {
+const fn thing(glyph: Glyph, form: GlyphForm, color: u32) -> Hint {
     Hint::Thing(glyph, Some(form), Some(color))
 }
 
@@ -133,22 +133,22 @@ const WORDS: &[(&str, Hint)] = &[
     ("dirt soil mud path road", Hint::Thing(Glyph::Ground, None, Some(0x6b4a32))),
     ("sand", Hint::Thing(Glyph::Ground, None, Some(0xcdb074))),
     ("snow ice", Hint::Thing(Glyph::Ground, None, Some(0xcfe2ee))),
-    ("grass", thing(Glyph::Ground, Form::Grass, 0x3d7040)),
-    ("water sea", thing(Glyph::Ground, Form::Water, 0x2c5c9a)),
-    ("lava", thing(Glyph::Ground, Form::Water, 0xb8401c)),
+    ("grass", thing(Glyph::Ground, GlyphForm::Grass, 0x3d7040)),
+    ("water sea", thing(Glyph::Ground, GlyphForm::Water, 0x2c5c9a)),
+    ("lava", thing(Glyph::Ground, GlyphForm::Water, 0xb8401c)),
     ("item pickup loot food power", Hint::Thing(Glyph::Item, None, None)),
-    ("coin", thing(Glyph::Item, Form::Coin, 0xe8b830)),
-    ("gem crystal", thing(Glyph::Item, Form::Gem, 0x38b8d8)),
-    ("egg", thing(Glyph::Item, Form::Egg, 0xe0d0a8)),
-    ("heart", thing(Glyph::Item, Form::Heart, 0xe04058)),
-    ("key", thing(Glyph::Item, Form::Key, 0xe8b830)),
-    ("potion flask", thing(Glyph::Item, Form::Flask, 0xb058d8)),
-    ("chest crate box", thing(Glyph::Item, Form::Chest, 0xb07438)),
-    ("star spark explosion", thing(Glyph::Item, Form::Star, 0xf0c838)),
-    ("fire flame torch", thing(Glyph::Item, Form::Drop, 0xf08028)),
-    ("house home shop building", Hint::Thing(Glyph::Building, Some(Form::House), None)),
-    ("tower castle fort", Hint::Thing(Glyph::Building, Some(Form::Tower), None)),
-    ("base hut tent", Hint::Thing(Glyph::Building, Some(Form::Dome), None)),
+    ("coin", thing(Glyph::Item, GlyphForm::Coin, 0xe8b830)),
+    ("gem crystal", thing(Glyph::Item, GlyphForm::Gem, 0x38b8d8)),
+    ("egg", thing(Glyph::Item, GlyphForm::Egg, 0xe0d0a8)),
+    ("heart", thing(Glyph::Item, GlyphForm::Heart, 0xe04058)),
+    ("key", thing(Glyph::Item, GlyphForm::Key, 0xe8b830)),
+    ("potion flask", thing(Glyph::Item, GlyphForm::Flask, 0xb058d8)),
+    ("chest crate box", thing(Glyph::Item, GlyphForm::Chest, 0xb07438)),
+    ("star spark explosion", thing(Glyph::Item, GlyphForm::Star, 0xf0c838)),
+    ("fire flame torch", thing(Glyph::Item, GlyphForm::Drop, 0xf08028)),
+    ("house home shop building", Hint::Thing(Glyph::Building, Some(GlyphForm::House), None)),
+    ("tower castle fort", Hint::Thing(Glyph::Building, Some(GlyphForm::Tower), None)),
+    ("base hut tent", Hint::Thing(Glyph::Building, Some(GlyphForm::Dome), None)),
     ("button icon cursor arrow", Hint::Thing(Glyph::Label, None, None)),
     ("red", Hint::Color(0xd84840)),
     ("orange", Hint::Color(0xe88030)),

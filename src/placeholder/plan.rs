@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::name::{Form, Hint, NameHints, split_words};
+use super::name::{GlyphForm, Hint, NameHints, split_words};
 use super::{PaletteColors, PlaceholderRequest, TileRole};
 use crate::raster::Rgba;
 use crate::spec::{Glyph, TileKind};
@@ -16,7 +16,7 @@ pub struct GlyphPlan<'a> {
     pub request: &'a PlaceholderRequest<'a>,
     pub name: NameHints,
     pub glyph: Glyph,
-    pub form: Option<Form>,
+    pub form: Option<GlyphForm>,
     /// The colour that the spec, the palette or the name suggests.
     pub color: Option<Rgba>,
     pub style: Style,
@@ -59,7 +59,7 @@ impl GlyphPlan<'_> {
 
 /// Facts about a family: the frames of one autotile, or those with one stem.
 #[derive(Default)]
-struct Family {
+struct FrameFamily {
     members: usize,
     has_piece: bool,
     across: bool,
@@ -72,7 +72,7 @@ pub fn plans<'a>(requests: &'a [PlaceholderRequest<'a>], palette: &PaletteColors
     let mut names: Vec<NameHints> = requests.par_iter().map(NameHints::read).collect();
     read_letters_as_letters(requests, &mut names);
     let keys: Vec<u64> = requests.iter().zip(&names).map(|(request, name)| family_key(request, name)).collect();
-    let mut families: FxHashMap<u64, Family> = FxHashMap::default();
+    let mut families: FxHashMap<u64, FrameFamily> = FxHashMap::default();
     for ((request, name), &key) in requests.iter().zip(&names).zip(&keys) {
         let family = families.entry(key).or_default();
         family.members += 1;
@@ -151,7 +151,7 @@ fn shared_color(name: &NameHints, shared: &[(Vec<String>, Rgba)]) -> Option<Rgba
     related.max_by_key(rank).map(|&(_, color)| color)
 }
 
-fn choose(request: &PlaceholderRequest<'_>, name: &NameHints, family: &Family, has_shared_color: bool) -> Glyph {
+fn choose(request: &PlaceholderRequest<'_>, name: &NameHints, family: &FrameFamily, has_shared_color: bool) -> Glyph {
     let hinted = name.hints.iter().find_map(|&hint| if let Hint::Thing(glyph, ..) = hint { Some(glyph) } else { None });
     let walker = if hinted == Some(Glyph::Bug) { Glyph::Bug } else { Glyph::Figure };
     let pieces = if family.across && family.down { Glyph::Wall } else { Glyph::Bar };
@@ -171,7 +171,7 @@ fn choose(request: &PlaceholderRequest<'_>, name: &NameHints, family: &Family, h
     }
 }
 
-fn joins(request: &PlaceholderRequest<'_>, name: &NameHints, family: &Family, glyph: Glyph) -> (TileKind, u8) {
+fn joins(request: &PlaceholderRequest<'_>, name: &NameHints, family: &FrameFamily, glyph: Glyph) -> (TileKind, u8) {
     if let Some(TileRole::Masked { kind, mask, .. }) = request.tile {
         return (kind, mask);
     }

@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::name::Form;
+use super::name::GlyphForm;
 use super::paint::GlyphColors;
 use super::plan::GlyphPlan;
 use crate::raster::{Image, Rgba, Size};
@@ -113,8 +113,8 @@ pub fn ground(plan: &GlyphPlan<'_>, paint: &GlyphColors) -> Image {
     let unit = (size.w.min(size.h) / 16).max(1);
     let coarse = Size::new(size.w.div_ceil(unit), size.h.div_ceil(unit));
     let mark: &[(u32, u32)] = match plan.form {
-        Some(Form::Grass) => &[(0, 0), (1, 1), (2, 0)],
-        Some(Form::Water) => &[(0, 1), (1, 0), (2, 0), (3, 1)],
+        Some(GlyphForm::Grass) => &[(0, 0), (1, 1), (2, 0)],
+        Some(GlyphForm::Water) => &[(0, 1), (1, 0), (2, 0), (3, 1)],
         _ => &[(0, 0), (1, 0)],
     };
     // The steps of a cycle share their marks, which drift once across the tile.

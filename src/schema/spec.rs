@@ -8,8 +8,8 @@ use crate::export;
 use crate::limits::IMAGE_SIDE;
 use crate::spec::{
     ALIGNS, ANIM_KEYS, AUTOTILE_KEYS, COMPANION_KEYS, Direction, ENTRY_KEYS, FLIPS, FPS, Glyph, KEYS, LAYER_KEYS,
-    LayoutKind, NineSlice, PLACEHOLDER_KEYS, PartKind, ROTATIONS, SLICE_KEYS, TEMPLATE_KEYS, TemplateLayout, TileKind,
-    effect_schema, sheet_keys, sides_schema,
+    LayerOrSlice, LayoutKind, NineSlice, PLACEHOLDER_KEYS, ROTATIONS, SLICE_KEYS, TEMPLATE_KEYS, TemplateLayout,
+    TileKind, effect_schema, sheet_keys, sides_schema,
 };
 use crate::syntax::json_schema::{
     KeyWithSchema, boolean, choice, either, list, list_of, map, number, object, one_or_many, pattern, patterns,
@@ -92,7 +92,7 @@ fn entry() -> Value {
         ("layers", "Files to stack, bottom first.", list(layer())),
         ("copy", "Frames whose finished pixels to take, paired with the names in order.", patterns()),
         ("slice", "Cuts the file into pieces, row by row. Text names an Aseprite slice.", slice()),
-        ("split", "Treats each layer or slice of an Aseprite file as a file of its own.", choice(&PartKind::PLURALS)),
+        ("split", "Treats each layer or slice of an Aseprite file as a file of its own.", choice(&LayerOrSlice::PLURALS)),
         ("only_layers", "Globs for the Aseprite layers and groups to use.", patterns()),
         ("except_layers", "Globs for the Aseprite layers and groups to leave out.", patterns()),
         ("size", "A number, [w, h], or auto for the art's own. Default: `cell`.", either([per_axis(1), json!({"const": "auto"})])),

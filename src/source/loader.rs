@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::grid::SliceCells;
 use super::{SourceFile, SourceIndex, layers};
-use crate::cache::{Builds, Cache, key_of};
+use crate::cache::{BuildNumbers, Cache, key_of};
 use crate::codec::decoded::{DecodedImage, Metadata, NamedSlice};
 use crate::codec::file::{AsepriteFile, Decoded, LayerInfo, damaged};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
@@ -19,7 +19,7 @@ use crate::ids::FileId;
 use crate::limits;
 use crate::progress::Progress;
 use crate::raster::{Size, Sprite};
-use crate::spec::{CompanionSpec, LayerChoice, PartKind};
+use crate::spec::{CompanionSpec, LayerChoice, LayerOrSlice};
 
 /// A thread takes no more than this at once, so that none is left alone with a long run of slow files.
 const FILES_AT_A_TIME: usize = 32;
@@ -32,7 +32,7 @@ pub struct SourceImage {
     pub metadata: Metadata,
 }
 
-enum Content {
+enum FileContent {
     Flat(SourceImage),
     Layered(LayeredFile),
 }
@@ -59,7 +59,7 @@ pub struct ImageRequest<'a> {
 /// Decoded files, by their bytes. Files are always read again. The default one keeps nothing.
 #[derive(Default)]
 pub struct SourceCaches {
-    files: Cache<Arc<Content>>,
+    files: Cache<Arc<FileContent>>,
     merges: Cache<Arc<SourceImage>>,
 }
 
@@ -69,7 +69,7 @@ pub struct Loader<'a> {
     files: &'a dyn Files,
     caches: &'a SourceCaches,
     progress: &'a Progress,
-    decoded: FxHashMap<FileId, Option<Arc<Content>>>,
+    decoded: FxHashMap<FileId, Option<Arc<FileContent>>>,
     /// By [`LayerChoice::key`].
     merged: FxHashMap<FileId, FxHashMap<u128, Option<Arc<SourceImage>>>>,
     pixels: u64,
@@ -94,7 +94,7 @@ impl SourceCaches {
         Self { files: Cache::persistent(), merges: Cache::persistent() }
     }
 
-    pub fn sweep(&self, builds: &Builds) {
+    pub fn sweep(&self, builds: &BuildNumbers) {
         self.files.sweep(builds);
         self.merges.sweep(builds);
     }
@@ -127,22 +127,22 @@ impl<'a> Loader<'a> {
 
     /// Whether it was read, and is of a kind that has no layers.
     pub fn is_flat(&self, file: FileId) -> bool {
-        matches!(self.decoded.get(&file).and_then(Option::as_deref), Some(Content::Flat(_)))
+        matches!(self.decoded.get(&file).and_then(Option::as_deref), Some(FileContent::Flat(_)))
     }
 
     /// `None` if it was not loaded, or is damaged.
     pub fn get(&self, file: FileId, layers: &LayerChoice) -> Option<&SourceImage> {
         match &**self.decoded.get(&file)?.as_ref()? {
-            Content::Flat(image) => Some(image),
-            Content::Layered(_) => self.merged.get(&file)?.get(&layers.key())?.as_deref(),
+            FileContent::Flat(image) => Some(image),
+            FileContent::Layered(_) => self.merged.get(&file)?.get(&layers.key())?.as_deref(),
         }
     }
 
     /// `None` for a file of another kind.
     pub fn aseprite(&self, file: FileId) -> Option<&AsepriteFile> {
         match &**self.decoded.get(&file)?.as_ref()? {
-            Content::Layered(layered) => Some(&layered.document),
-            Content::Flat(_) => None,
+            FileContent::Layered(layered) => Some(&layered.document),
+            FileContent::Flat(_) => None,
         }
     }
 
@@ -161,7 +161,7 @@ impl<'a> Loader<'a> {
 
     /// The layers with pixels that this choice shows, bottom first, each with its index. None for a flat file.
     pub fn shown_layers(&self, file: FileId, choice: &LayerChoice) -> Vec<(usize, &LayerInfo)> {
-        let Some(Content::Layered(layered)) = self.decoded.get(&file).and_then(Option::as_deref) else {
+        let Some(FileContent::Layered(layered)) = self.decoded.get(&file).and_then(Option::as_deref) else {
             return Vec::new();
         };
         let all = &layered.document.layers;
@@ -171,12 +171,12 @@ impl<'a> Loader<'a> {
     }
 
     /// The names of a file's slices, or of its layers and groups. `None` if it could not be read.
-    pub fn names_of_parts(&self, file: FileId, kind: PartKind) -> Option<Vec<&str>> {
-        let Content::Layered(layered) = &**self.decoded.get(&file)?.as_ref()? else { return Some(Vec::new()) };
+    pub fn names_of_parts(&self, file: FileId, kind: LayerOrSlice) -> Option<Vec<&str>> {
+        let FileContent::Layered(layered) = &**self.decoded.get(&file)?.as_ref()? else { return Some(Vec::new()) };
         let mut names = Vec::new();
         match kind {
-            PartKind::Slice => names.extend(self.slices(file)?.iter().map(|slice| slice.name.as_str())),
-            PartKind::Layer => {
+            LayerOrSlice::Slice => names.extend(self.slices(file)?.iter().map(|slice| slice.name.as_str())),
+            LayerOrSlice::Layer => {
                 for layer in &layered.document.layers {
                     names.push(layer.name.as_str());
                     names.extend(layers::names(layer).map(|(_, name)| name));
@@ -187,7 +187,7 @@ impl<'a> Loader<'a> {
     }
 
     pub fn has_layer(&self, file: FileId, name: &str) -> bool {
-        self.names_of_parts(file, PartKind::Layer).is_some_and(|names| names.contains(&name))
+        self.names_of_parts(file, LayerOrSlice::Layer).is_some_and(|names| names.contains(&name))
     }
 
     pub fn slice(&self, file: FileId, name: &str) -> Option<&NamedSlice> {
@@ -237,7 +237,7 @@ impl<'a> Loader<'a> {
         let decoded: Vec<_> = decoded.inspect(|_| progress.advance(1)).collect();
         for (request, content) in requests.iter().zip(decoded) {
             // The flaw is kept with the pixels, so a file that was decoded for an earlier build warns again.
-            if let Ok(Content::Flat(image)) = content.as_deref()
+            if let Ok(FileContent::Flat(image)) = content.as_deref()
                 && let Some(flaw) = image.metadata.flaw
             {
                 report.push(flaw.warning(sources.path(request.file)));
@@ -255,7 +255,7 @@ impl<'a> Loader<'a> {
         let (mut jobs, mut last_file) = (Vec::new(), None);
         for request in requests {
             let Some(content) = self.decoded[&request.file].clone() else { continue };
-            let Content::Layered(layered) = &*content else { continue };
+            let FileContent::Layered(layered) = &*content else { continue };
             // The first merge of a file was counted when it was measured.
             if self.merged.contains_key(&request.file) || last_file == Some(request.file) {
                 report.require(self.count_pixels(layered.pixels, self.sources.path(request.file)))?;
@@ -264,7 +264,7 @@ impl<'a> Loader<'a> {
             jobs.push((request, content));
         }
         let merged = jobs.par_iter().map(|(request, content)| {
-            let Content::Layered(LayeredFile { document, fingerprint, .. }) = &**content else { return Ok(None) };
+            let FileContent::Layered(LayeredFile { document, fingerprint, .. }) = &**content else { return Ok(None) };
             let path = self.sources.path(request.file);
             let shown = layers::shown(&document.layers, request.layers, &self.companion_layers, path, request.by_glob)?;
             let render = || document.render(&shown).map(|image| Arc::new(SourceImage::new(image)));
@@ -299,13 +299,17 @@ impl<'a> MeasuredFile<'a> {
         Ok(Self { source, bytes, pixels: size.area() * frames as u64 })
     }
 
-    fn decode(self, equal_files: &Cache<Arc<Content>>, caches: &SourceCaches) -> Result<Arc<Content>, Diagnostic> {
+    fn decode(
+        self,
+        equal_files: &Cache<Arc<FileContent>>,
+        caches: &SourceCaches,
+    ) -> Result<Arc<FileContent>, Diagnostic> {
         let (kind, pixels) = (self.source.kind(), self.pixels);
         let fingerprint = xxh3_128_with_seed(&self.bytes, kind as u64);
         let decode = || match kind.decode(&self.bytes) {
-            Ok(Decoded::Flat(image)) => Ok(Arc::new(Content::Flat(SourceImage::new(image)))),
+            Ok(Decoded::Flat(image)) => Ok(Arc::new(FileContent::Flat(SourceImage::new(image)))),
             Ok(Decoded::Layered(document)) => {
-                Ok(Arc::new(Content::Layered(LayeredFile { document, pixels, fingerprint })))
+                Ok(Arc::new(FileContent::Layered(LayeredFile { document, pixels, fingerprint })))
             }
             Err(cause) => Err(damaged(&self.source.path, &self.bytes, &cause)),
         };

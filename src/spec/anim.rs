@@ -6,7 +6,7 @@ use super::SpecReadContext;
 use super::effects::FLIPS;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
-use crate::syntax::{Fields, NamePattern, Node, PatternVarValues, UNBOUND, name};
+use crate::syntax::{JsonNode, JsonObject, NamePattern, PatternVarValues, UNBOUND, name};
 
 pub const KEYS: &[&str] = &["frames", "copy", "flip", "fps", "durations", "direction", "loop", "events", "data"];
 
@@ -90,10 +90,10 @@ impl AnimDataBudget {
     }
 }
 
-pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<AnimSpec> {
+pub(super) fn read_all(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Vec<AnimSpec> {
     let (mut anims, mut data_budget) = (Vec::new(), AnimDataBudget::default());
     for member in cx.report.take(node.members()).unwrap_or_default() {
-        let key = cx.reader.key(&Node::from_key(member), UNBOUND);
+        let key = cx.reader.key(&JsonNode::from_key(member), UNBOUND);
         let Some((names, literal)) = cx.report.take(key) else { continue };
         for (name, bound) in names {
             let Some(anim) = read(name, literal, &member.1, &bound, cx) else { break };
@@ -112,21 +112,21 @@ pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<AnimSpe
 fn read(
     name: NamePattern,
     literal: bool,
-    written: &Node,
+    written: &JsonNode,
     bound: &PatternVarValues,
     cx: &mut SpecReadContext<'_>,
 ) -> Option<AnimSpec> {
     let node = &cx.reader.vars.fill(written, bound);
     let help = "an animation looks like `{\"frames\": \"walk_{0..3}\", \"fps\": 8}`";
     cx.report.take(node.members().map_err(|error| error.with_help(help)))?;
-    let fields = Fields::new(node, KEYS, cx.report)?;
+    let fields = JsonObject::new(node, KEYS, cx.report)?;
     let fps = fields.read("fps", cx.report, |node| node.number(FPS));
     let durations = fields.read("durations", cx.report, |node| {
         let each = node.list()?.iter().map(|step| step.whole_number(1..=LONGEST_STEP));
         Ok((each.collect::<Result<_, _>>()?, node.span.clone()))
     });
     let direction = fields.read("direction", cx.report, |node| cx.reader.choice(node, bound, &Direction::NAMES));
-    let looping = fields.read("loop", cx.report, Node::boolean);
+    let looping = fields.read("loop", cx.report, JsonNode::boolean);
     let events = fields.get("events").filter(|node| !node.is_null()).and_then(|node| read_events(node, cx));
     let data = match written.get("data") {
         Some(data) => cx.report.take(cx.reader.vars.fill_data(data, bound)),
@@ -153,7 +153,7 @@ fn read(
     Some(AnimSpec { name, literal, steps, fps, durations, direction, looping, events, data })
 }
 
-fn read_events(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Vec<EventSpec>> {
+fn read_events(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Option<Vec<EventSpec>> {
     let mut help = "events look like `{\"hit\": 2, \"step\": [0, 3]}`, where 0 is the first of the frames";
     if node.boolean().is_ok() {
         help = "to read events from an Aseprite file, put `\"events\": true` on its entry in the spec's `frames`";

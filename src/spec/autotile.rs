@@ -6,7 +6,7 @@ use super::origin::read_column_and_row;
 use super::{FileRef, NamedFrame, SpecReadContext, TileKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::raster::Size;
-use crate::syntax::{Fields, NamePattern, NamePatternReader, Node, PatternVarValues, UNBOUND, name};
+use crate::syntax::{JsonNode, JsonObject, NamePattern, NamePatternReader, PatternVarValues, UNBOUND, name};
 
 pub const KEYS: &[&str] = &["kind", "frames", "template", "tiles"];
 pub const TEMPLATE_KEYS: &[&str] = &["from", "layout", "at"];
@@ -68,7 +68,7 @@ impl TemplateLayout {
     }
 }
 
-pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<AutotileSpec> {
+pub(super) fn read_all(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Vec<AutotileSpec> {
     let mut maps = Vec::new();
     let before = cx.report.error_count();
     let entries = cx.reader.map(node, UNBOUND, "an autotile map", cx.report).into_entries();
@@ -89,8 +89,8 @@ pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<Autotil
     maps
 }
 
-fn read_tiles(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Tiles> {
-    let fields = Fields::new(node, KEYS, cx.report)?;
+fn read_tiles(node: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Tiles> {
+    let fields = JsonObject::new(node, KEYS, cx.report)?;
     if let Some(tiles) = fields.get("tiles") {
         fields.forbid(&["kind", "frames", "template"], "with `tiles`", cx.report);
         let entries = cx.reader.map(tiles, bound, "a tile", cx.report).into_entries();
@@ -115,8 +115,8 @@ fn read_tiles(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_
     Some(Tiles::Masked { kind, label: pattern?.as_text()?.to_owned(), frames, template })
 }
 
-fn read_template(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Template> {
-    let fields = Fields::new(node, TEMPLATE_KEYS, cx.report)?;
+fn read_template(node: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Template> {
+    let fields = JsonObject::new(node, TEMPLATE_KEYS, cx.report)?;
     let help =
         "a template looks like `{\"from\": \"grass.png\", \"layout\": \"minitiles\"}`; the other layout is `rpgmaker`";
     let [from, layout] = ["from", "layout"].map(|key| fields.require(key, help, cx.report));
@@ -127,7 +127,7 @@ fn read_template(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext
 
 fn name_tiles(
     kind: TileKind,
-    pattern: &Node,
+    pattern: &JsonNode,
     bound: &PatternVarValues,
     reader: &mut NamePatternReader<'_>,
 ) -> Result<Vec<String>, Diagnostic> {

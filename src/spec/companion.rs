@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{FilePart, PartKind, SpecReadContext};
+use super::{FilePart, LayerOrSlice, SpecReadContext};
 use crate::codec::file::is_image;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::geometry::guides;
 use crate::limits;
-use crate::syntax::{Fields, Node, UNBOUND, name};
+use crate::syntax::{JsonNode, JsonObject, UNBOUND, name};
 
 pub const KEYS: &[&str] = &["suffix", "layer"];
 
@@ -47,7 +47,7 @@ impl CompanionSpec {
     }
 }
 
-pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<CompanionSpec> {
+pub(super) fn read_all(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Vec<CompanionSpec> {
     let help = r#"write `{"normal": {"suffix": "_normal"}}`, or `{"glow": {"layer": "glow"}}`"#;
     let members = cx.take_essential(node.members().map_err(|error| error.with_help(help))).unwrap_or_default();
     if members.len() > limits::COMPANIONS {
@@ -86,12 +86,12 @@ fn check_name(companion: &str, taken: &mut FxHashMap<String, String>) -> Result<
     }
 }
 
-fn read(node: &Node, key_span: &Span, help: &str, cx: &mut SpecReadContext<'_>) -> Option<CompanionSpec> {
+fn read(node: &JsonNode, key_span: &Span, help: &str, cx: &mut SpecReadContext<'_>) -> Option<CompanionSpec> {
     if cx.report.take(node.members().map_err(|error| error.with_help(help)))?.is_empty() {
         let message = format!("the companion {} needs a `suffix` or a `layer`", words::quoted(&node.key));
         return cx.report.take(Err(Diagnostic::error(Code::MissingKey, message).at(&node.span).with_help(help)));
     }
-    let fields = Fields::new(node, KEYS, cx.report)?;
+    let fields = JsonObject::new(node, KEYS, cx.report)?;
     let suffix = fields.read("suffix", cx.report, |node| {
         let suffix = cx.reader.text(node, UNBOUND)?;
         if suffix.is_empty() || suffix.contains(['/', '\\']) || is_image(format!("a{suffix}").as_ref()) {
@@ -101,7 +101,7 @@ fn read(node: &Node, key_span: &Span, help: &str, cx: &mut SpecReadContext<'_>) 
         Ok(suffix)
     });
     let layer = fields.read("layer", cx.report, |node| {
-        Ok(FilePart { kind: PartKind::Layer, name: cx.reader.text(node, UNBOUND)?, span: node.span.clone() })
+        Ok(FilePart { kind: LayerOrSlice::Layer, name: cx.reader.text(node, UNBOUND)?, span: node.span.clone() })
     });
     Some(CompanionSpec { name: node.key.to_string(), span: key_span.clone(), suffix, layer })
 }

@@ -10,7 +10,7 @@ use crate::limits::IMAGE_SIDE;
 use crate::palette::PaletteReadContext;
 use crate::raster::{Orientation, Rgba};
 use crate::syntax::json_schema::{KeyWithSchema, boolean, either, list_of, object, pixels, requiring, text};
-use crate::syntax::{Fields, NamePatternReader, Node, PatternVarValues};
+use crate::syntax::{JsonNode, JsonObject, NamePatternReader, PatternVarValues};
 
 /// Degrees clockwise, by quarter turns.
 pub const ROTATIONS: [u32; 4] = [0, 90, 180, 270];
@@ -22,7 +22,7 @@ struct EffectSyntax {
     keys: fn() -> Vec<KeyWithSchema>,
     example: &'static str,
     /// Gets the value of the first key, and all the keys. `None` means that a fault has been reported.
-    read: fn(&Node, &Fields<'_>, &PatternVarValues, &mut SpecReadContext<'_>) -> Option<Effect>,
+    read: fn(&JsonNode, &JsonObject<'_>, &PatternVarValues, &mut SpecReadContext<'_>) -> Option<Effect>,
 }
 
 const EFFECTS: &[EffectSyntax] = &[
@@ -40,7 +40,7 @@ const EFFECTS: &[EffectSyntax] = &[
         },
         example: r##"{"outline": "#000"}"##,
         read: |value, fields, bound, cx| {
-            let corners = fields.read("corners", cx.report, Node::boolean).unwrap_or(false);
+            let corners = fields.read("corners", cx.report, JsonNode::boolean).unwrap_or(false);
             Some(Effect::Outline { color: read_color(value, bound, cx)?, corners })
         },
     },
@@ -73,7 +73,7 @@ impl EffectSyntax {
 const MOST_EFFECTS: usize = 64;
 
 /// In the order that they apply.
-pub(super) fn read_all(fields: &Fields<'_>, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Vec<Effect> {
+pub(super) fn read_all(fields: &JsonObject<'_>, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Vec<Effect> {
     let transparent = fields.get("transparent").and_then(|node| read_color(node, bound, cx));
     let swap = read_swap(fields, bound, cx);
     let orientation = Orientation {
@@ -98,7 +98,7 @@ pub(super) fn read_all(fields: &Fields<'_>, bound: &PatternVarValues, cx: &mut S
     effects
 }
 
-fn read_one(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
+fn read_one(node: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
     if node.as_text().is_some_and(|text| cx.reader.text(node, bound).as_deref().unwrap_or(text) == "crop") {
         return Some(Effect::Crop(None));
     }
@@ -106,12 +106,12 @@ fn read_one(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>)
         return cx.report.take(Err(unknown_effect(node)));
     };
     let (before, keys) = (cx.report.error_count(), Vec::from_iter((syntax.keys)().into_iter().map(|(key, ..)| key)));
-    let fields = Fields::new(node, &keys, cx.report)?;
+    let fields = JsonObject::new(node, &keys, cx.report)?;
     let effect = (syntax.read)(fields.get(syntax.name())?, &fields, bound, cx);
     effect.filter(|_| cx.report.error_count() == before)
 }
 
-fn unknown_effect(node: &Node) -> Diagnostic {
+fn unknown_effect(node: &JsonNode) -> Diagnostic {
     let examples: Vec<String> = EFFECTS.iter().map(|syntax| format!("`{}`", syntax.example)).collect();
     let forms = format!("an effect is {}, or `\"crop\"`", examples.join(", "));
     let first_key = node.members().ok().and_then(|members| members.first()).map(|(_, value)| &*value.key);
@@ -135,8 +135,8 @@ pub fn sides_schema() -> Value {
 }
 
 /// One number for all four sides, or `[left, top, right, bottom]`.
-pub(super) fn read_sides(node: &Node) -> Result<[u32; 4], Diagnostic> {
-    let side = |node: &Node| node.whole_number(0..=IMAGE_SIDE);
+pub(super) fn read_sides(node: &JsonNode) -> Result<[u32; 4], Diagnostic> {
+    let side = |node: &JsonNode| node.whole_number(0..=IMAGE_SIDE);
     match node.list() {
         Ok([left, top, right, bottom]) => Ok([side(left)?, side(top)?, side(right)?, side(bottom)?]),
         Ok(_) => Err(node.must_be("a number, or `[left, top, right, bottom]`")),
@@ -144,18 +144,22 @@ pub(super) fn read_sides(node: &Node) -> Result<[u32; 4], Diagnostic> {
     }
 }
 
-pub(super) fn read_swap(fields: &Fields<'_>, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
+pub(super) fn read_swap(
+    fields: &JsonObject<'_>,
+    bound: &PatternVarValues,
+    cx: &mut SpecReadContext<'_>,
+) -> Option<Effect> {
     let reader = NamePatternReader { vars: cx.reader.vars, budget: cx.reader.budget };
     let swap_cx = PaletteReadContext { reader, loader: &mut cx.palette_loader, report: cx.report };
     cx.palette.read_swap(fields.get("swap")?, bound, swap_cx).map(Effect::Swap)
 }
 
 /// A colour, which keeps the alpha that it is written with.
-pub(super) fn read_color(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Rgba> {
+pub(super) fn read_color(node: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Rgba> {
     cx.report.take(cx.palette.colors.read_color(node, bound, &mut cx.reader)).map(|(color, _)| color)
 }
 
-fn read_turns(node: &Node) -> Result<u8, Diagnostic> {
+fn read_turns(node: &JsonNode) -> Result<u8, Diagnostic> {
     let turns =
         node.whole_number(0..=360).ok().and_then(|degrees| ROTATIONS.iter().position(|&known| known == degrees));
     turns.map(|turns| turns as u8).ok_or_else(|| node.must_be("90, 180 or 270, clockwise"))

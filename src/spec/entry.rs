@@ -11,7 +11,7 @@ use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::geometry::guides;
 use crate::limits;
-use crate::syntax::{Fields, Globs, NamePattern, Node, PatternVarValues, UNBOUND, Value, name};
+use crate::syntax::{Globs, JsonNode, JsonObject, NamePattern, PatternVarValues, UNBOUND, Value, name};
 
 #[derive(Debug)]
 pub struct Entry {
@@ -97,7 +97,7 @@ pub fn too_many_frames(span: &Span) -> Diagnostic {
     Diagnostic::error(Code::Limit, message).at(span).with_help("check the ranges, or split the sheet in two")
 }
 
-pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<Entry> {
+pub(super) fn read_all(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Vec<Entry> {
     let (mut entries, mut frames) = (Vec::new(), 0);
     for item in node.one_or_many() {
         let Some(entry) = read(item, cx) else {
@@ -114,9 +114,9 @@ pub(super) fn read_all(node: &Node, cx: &mut SpecReadContext<'_>) -> Vec<Entry> 
     entries
 }
 
-fn read(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Entry> {
-    let entry = |shown: &Node, selection| {
-        let parts: Vec<&str> = shown.one_or_many().iter().filter_map(Node::as_text).collect();
+fn read(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Option<Entry> {
+    let entry = |shown: &JsonNode, selection| {
+        let parts: Vec<&str> = shown.one_or_many().iter().filter_map(JsonNode::as_text).collect();
         Some(Entry { label: parts.join(", "), span: shown.span.clone(), selection })
     };
     if node.as_text().is_some() {
@@ -127,7 +127,7 @@ fn read(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Entry> {
     if !node.is_object() {
         return cx.take_essential(Err(node.must_be("a list of names and of objects such as `{\"name\": \"hero\"}`")));
     }
-    let fields = Fields::new(node, options::KEYS, cx.report)?;
+    let fields = JsonObject::new(node, options::KEYS, cx.report)?;
     if let Some(files) = fields.get("files") {
         let globs = cx.report.take(cx.reader.globs_with_bindings(files, UNBOUND, fields.get("name").is_some()));
         let exclude = fields.get("exclude").map_or(Ok(Globs::default()), |node| cx.reader.globs(node, UNBOUND));
@@ -160,7 +160,7 @@ fn read(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Entry> {
 
 /// `captures` are those of the glob that the rule is for.
 fn read_rule(
-    fields: &Fields<'_>,
+    fields: &JsonObject<'_>,
     bound: &PatternVarValues,
     captures: &[&str],
     cx: &mut SpecReadContext<'_>,
@@ -172,7 +172,8 @@ fn read_rule(
     if let (Some(split), Some(part)) = (options.split, &part) {
         pattern = pattern.replace(&format!("{{{split}}}"), &format!("{{*{part}}}"));
     }
-    let names = cx.report.take(cx.reader.references(&Node { value: Value::Text(pattern), ..node.clone() }, bound))?;
+    let names =
+        cx.report.take(cx.reader.references(&JsonNode { value: Value::Text(pattern), ..node.clone() }, bound))?;
     let fault = match &names[..] {
         [name] => unknown_capture(name, captures, part.as_deref()),
         _ => Some((
@@ -202,7 +203,11 @@ fn unknown_capture(name: &NamePattern, captures: &[&str], part: Option<&str>) ->
     Some((format!("`name` has {}, which nothing captures", words::quoted(&star)), help))
 }
 
-fn read_nameless(entry: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Arc<FrameOptions>> {
+fn read_nameless(
+    entry: &JsonNode,
+    bound: &PatternVarValues,
+    cx: &mut SpecReadContext<'_>,
+) -> Option<Arc<FrameOptions>> {
     let options = FrameOptions::read(entry, bound, cx)?;
     let members = entry.members().unwrap_or_default();
     let written = members.iter().filter(|(_, option)| !["from", "files", "exclude", "name"].contains(&&*option.key));
@@ -215,7 +220,7 @@ fn read_nameless(entry: &Node, bound: &PatternVarValues, cx: &mut SpecReadContex
     Some(Arc::new(FrameOptions { fingerprints: hashed.collect(), ..options }))
 }
 
-fn read_names(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Vec<(String, PatternVarValues)>> {
+fn read_names(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Option<Vec<(String, PatternVarValues)>> {
     let mut all = Vec::new();
     for item in node.one_or_many() {
         let names = cx.report.take(cx.reader.names(item, UNBOUND))?;
@@ -230,7 +235,7 @@ fn read_names(node: &Node, cx: &mut SpecReadContext<'_>) -> Option<Vec<(String, 
 /// Reads the entry's options once for each value of the vars that they use.
 fn with_options(
     names: Vec<(String, PatternVarValues)>,
-    fields: &Fields<'_>,
+    fields: &JsonObject<'_>,
     cx: &mut SpecReadContext<'_>,
 ) -> Option<Vec<NamedFrame>> {
     let (mut in_options, mut in_origin) = (Vec::new(), Vec::new());

@@ -8,7 +8,7 @@ use super::SpecReadContext;
 use super::origin::read_offset;
 use crate::diagnostic::{Code, Diagnostic, Span, suggest, words};
 use crate::limits::IMAGE_SIDE;
-use crate::syntax::{Fields, Node, PatternVarValues, name};
+use crate::syntax::{JsonNode, JsonObject, PatternVarValues, name};
 
 #[derive(Clone, Debug, Default)]
 pub struct Marks {
@@ -34,18 +34,18 @@ pub enum Mark<T> {
 /// A slice or a layer of an Aseprite file.
 #[derive(Clone, Debug)]
 pub struct FilePart {
-    pub kind: PartKind,
+    pub kind: LayerOrSlice,
     pub name: String,
     pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum PartKind {
+pub enum LayerOrSlice {
     Slice,
     Layer,
 }
 
-impl PartKind {
+impl LayerOrSlice {
     const NAMES: [(&'static str, Self); 2] = [("slice", Self::Slice), ("layer", Self::Layer)];
     /// The values of `split`.
     pub const PLURALS: [(&'static str, Self); 2] = [("layers", Self::Layer), ("slices", Self::Slice)];
@@ -56,7 +56,7 @@ impl PartKind {
     }
 }
 
-impl fmt::Display for PartKind {
+impl fmt::Display for LayerOrSlice {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(if *self == Self::Slice { "slice" } else { "layer" })
     }
@@ -65,8 +65,8 @@ impl fmt::Display for PartKind {
 impl Marks {
     /// `written` is the entry before its vars were filled in, since `data` has its own rule for them.
     pub(super) fn read(
-        fields: &Fields<'_>,
-        written: &Node,
+        fields: &JsonObject<'_>,
+        written: &JsonNode,
         bound: &PatternVarValues,
         cx: &mut SpecReadContext<'_>,
     ) -> Self {
@@ -93,7 +93,7 @@ impl Marks {
     }
 
     pub fn layers(&self) -> impl Iterator<Item = &str> {
-        self.parts().filter(|part| part.kind == PartKind::Layer).map(|part| part.name.as_str())
+        self.parts().filter(|part| part.kind == LayerOrSlice::Layer).map(|part| part.name.as_str())
     }
 
     /// The names of the boxes that are `"art"`.
@@ -109,10 +109,10 @@ impl<T> Mark<T> {
 }
 
 fn read_named<T>(
-    node: Option<&Node>,
+    node: Option<&JsonNode>,
     what: &str,
     cx: &mut SpecReadContext<'_>,
-    read: impl Fn(&Node, &mut SpecReadContext<'_>) -> Result<Mark<T>, Diagnostic>,
+    read: impl Fn(&JsonNode, &mut SpecReadContext<'_>) -> Result<Mark<T>, Diagnostic>,
 ) -> Vec<(String, Mark<T>)> {
     let Some(node) = node.filter(|node| !node.is_null()) else { return Vec::new() };
     let members = node.members().map_err(|error| error.with_help(r#"give each a name, as in `{"hit": …}`"#));
@@ -126,8 +126,12 @@ fn read_named<T>(
     all
 }
 
-fn read_box(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Result<Mark<[i64; 4]>, Diagnostic> {
-    let length = |node: &Node| {
+fn read_box(
+    node: &JsonNode,
+    bound: &PatternVarValues,
+    cx: &mut SpecReadContext<'_>,
+) -> Result<Mark<[i64; 4]>, Diagnostic> {
+    let length = |node: &JsonNode| {
         let help = "the last two numbers are the width and the height; `null` leaves a box out";
         node.whole_number(1..=IMAGE_SIDE).map(i64::from).map_err(|error| error.with_help(help))
     };
@@ -140,7 +144,7 @@ fn read_box(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>)
 }
 
 fn read_point(
-    node: &Node,
+    node: &JsonNode,
     bound: &PatternVarValues,
     cx: &mut SpecReadContext<'_>,
 ) -> Result<Mark<[i64; 2]>, Diagnostic> {
@@ -157,14 +161,14 @@ fn read_point(
 
 const PART_HELP: &str = r#"to take it from an Aseprite file, write `{"slice": "name"}` or `{"layer": "name"}`"#;
 
-fn read_part(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Result<FilePart, Diagnostic> {
+fn read_part(node: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Result<FilePart, Diagnostic> {
     let [(key_span, value)] = node.members()? else {
         let message = format!("{} must have one key, `slice` or `layer`", words::quoted(&node.key));
         let help = "to give it in pixels, write a list: `[x, y, w, h]` for a box, and `[x, y]` for a point";
         return Err(Diagnostic::error(Code::InvalidValue, message).at(&node.span).with_help(help));
     };
-    let Some(&(_, kind)) = PartKind::NAMES.iter().find(|(key, _)| *key == &*value.key) else {
-        let help = suggest::one_of(&value.key, PartKind::NAMES.iter().map(|&(key, _)| key));
+    let Some(&(_, kind)) = LayerOrSlice::NAMES.iter().find(|(key, _)| *key == &*value.key) else {
+        let help = suggest::one_of(&value.key, LayerOrSlice::NAMES.iter().map(|&(key, _)| key));
         let message = format!("unknown key {}", words::quoted(&value.key));
         return Err(Diagnostic::error(Code::UnknownKey, message).at(key_span).with_help(help));
     };

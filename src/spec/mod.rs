@@ -27,10 +27,10 @@ pub use companion::{CompanionSpec, KEYS as COMPANION_KEYS};
 pub use effects::{FLIPS, ROTATIONS, effect_schema, sides_schema};
 pub use entry::{Entry, FileRule, NamedFrame, PieceIndex, Selection, too_many_frames};
 pub use glyph::Glyph;
-pub use marks::{FilePart, Mark, Marks, PartKind};
+pub use marks::{FilePart, LayerOrSlice, Mark, Marks};
 pub use mask::TileKind;
 pub use options::{ALIGNS, FrameOptions, KEYS as ENTRY_KEYS, NineSlice, PLACEHOLDER_KEYS, Sizing};
-pub use origin::{FileRef, LAYER_KEYS, Layer, LayerChoice, Origin, PieceRequest, SLICE_KEYS, Slice, SliceGrid};
+pub use origin::{ArtOrigin, FileRef, LAYER_KEYS, Layer, LayerChoice, PieceRequest, SLICE_KEYS, Slice, SliceGrid};
 pub use settings::{
     DEFAULT_CELL, DEFAULT_NAME, DefaultSize, LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings,
     read_file_name,
@@ -42,7 +42,7 @@ use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, S
 use crate::fs::Files;
 use crate::palette::files::PaletteLoader;
 use crate::palette::{GivenTable, Palette, VariantSpec};
-use crate::syntax::{Fields, Globs, NameBudget, NamePattern, NamePatternReader, Node, UNBOUND, Vars, json};
+use crate::syntax::{Globs, JsonNode, JsonObject, NameBudget, NamePattern, NamePatternReader, UNBOUND, Vars, json};
 use sheets::SheetKey;
 
 pub const FILE_NAME: &str = "bakesheet.json";
@@ -81,7 +81,7 @@ pub struct Spec {
     pub autotiles: Vec<AutotileSpec>,
     pub companions: Vec<CompanionSpec>,
     /// As written. The `export` module reads it, with `vars`.
-    pub exports: Option<Node>,
+    pub exports: Option<JsonNode>,
     /// The formats that flags ask for in place of those.
     pub exports_by_flag: Vec<String>,
     pub vars: Vars,
@@ -142,13 +142,13 @@ impl Spec {
     }
 
     pub fn from_json(
-        root: &Node,
+        root: &JsonNode,
         path: &Path,
         overrides: &Overrides,
         files: &dyn Files,
         report: &mut Report,
     ) -> Result<Vec<Self>, Stopped> {
-        let fields = Fields::new(root, KEYS, report).ok_or(Stopped)?;
+        let fields = JsonObject::new(root, KEYS, report).ok_or(Stopped)?;
         let file = SpecFile { path, overrides, files };
         match fields.get("sheets") {
             Some(sheets) => sheets::read_all(&fields, sheets, &file, report),
@@ -157,14 +157,14 @@ impl Spec {
     }
 
     fn read_sheet(
-        root: &Node,
+        root: &JsonNode,
         key: Option<SheetKey>,
         file: &SpecFile,
         palettes: &mut PaletteCache,
         report: &mut Report,
     ) -> Result<Self, Stopped> {
         let SpecFile { path, overrides, files } = *file;
-        let fields = Fields::new(root, KEYS, report).ok_or(Stopped)?;
+        let fields = JsonObject::new(root, KEYS, report).ok_or(Stopped)?;
         let (settings, are_frames_known) = Settings::read(&fields, key.as_ref(), file, report);
         let (mut budget, before_vars, is_in_sheets) = (NameBudget::default(), report.error_count(), key.is_some());
         let (vars, captured_folders) = match key {
@@ -258,7 +258,7 @@ impl Spec {
         let (ignored, overrides) = (&mut Report::default(), &Overrides::default());
         let (Ok(text), Some(folder)) = (files.read_text(path), path.parent()) else { return Vec::new() };
         let root = json::parse(&text, ignored).ok();
-        let Some(fields) = root.as_ref().and_then(|root| Fields::new(root, KEYS, ignored)) else {
+        let Some(fields) = root.as_ref().and_then(|root| JsonObject::new(root, KEYS, ignored)) else {
             return vec![Settings::defaults(folder)];
         };
         if fields.get("sheets").is_some() {
@@ -288,7 +288,7 @@ impl Spec {
     }
 }
 
-fn read_lints(node: Option<&Node>, report: &mut Report) -> LintLevels {
+fn read_lints(node: Option<&JsonNode>, report: &mut Report) -> LintLevels {
     let members = node.and_then(|node| report.take(node.members())).unwrap_or_default();
     let levels = members.iter().filter_map(|(place, level)| {
         let lint = report.take(Lint::parse(&level.key).map_err(|error| error.at(place)));

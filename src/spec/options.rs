@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use super::settings::read_size;
-use super::{Glyph, LayerChoice, Marks, Origin, PartKind, PieceRequest, Slice, SpecReadContext, effects, read_lints};
+use super::{
+    ArtOrigin, Glyph, LayerChoice, LayerOrSlice, Marks, PieceRequest, Slice, SpecReadContext, effects, read_lints,
+};
 use crate::diagnostic::{Diagnostic, LintLevels};
 use crate::effect::Effect;
 use crate::geometry::Borders;
 use crate::palette::Swap;
 use crate::raster::{Rgba, Size};
-use crate::syntax::{Fields, Node, PatternVarValues};
+use crate::syntax::{JsonNode, JsonObject, PatternVarValues};
 
 #[rustfmt::skip]
 pub const KEYS: &[&str] = &[
@@ -35,13 +37,13 @@ pub const ALIGNS: [(&str, [u32; 2]); 9] = [
 
 #[derive(Clone, Debug, Default)]
 pub struct FrameOptions {
-    pub origin: Origin,
+    pub origin: ArtOrigin,
     pub slice: Option<Slice>,
     pub layer_choice: LayerChoice,
     /// For a file that replaces one of its frames, if some layers are to be left out of that.
     pub replacement_layers: Option<Arc<LayerChoice>>,
     /// Treats each layer or slice of an Aseprite file as a file of its own.
-    pub split: Option<PartKind>,
+    pub split: Option<LayerOrSlice>,
     pub size: Option<Sizing>,
     /// As in [`ALIGNS`].
     pub align: Option<[u32; 2]>,
@@ -86,14 +88,14 @@ pub enum Sizing {
 impl FrameOptions {
     /// Its layers' swaps, and its own.
     pub fn swaps(&self) -> impl Iterator<Item = &Swap> {
-        let layers = if let Origin::Layers(layers) = &self.origin { &layers[..] } else { &[] };
+        let layers = if let ArtOrigin::Layers(layers) = &self.origin { &layers[..] } else { &[] };
         let effects = layers.iter().flat_map(|layer| &layer.effects).chain(&self.effects);
         effects.filter_map(|effect| if let Effect::Swap(swap) = effect { Some(swap) } else { None })
     }
 
     pub fn cut<'a>(&'a self, slice: Option<&'a Slice>, cell: Size, has_guides: bool) -> PieceRequest<'a> {
         // Each layer has the entry's `transparent` as its own first effect.
-        let effects = if let Origin::Layers(layers) = &self.origin { &layers[0].effects } else { &self.effects };
+        let effects = if let ArtOrigin::Layers(layers) = &self.origin { &layers[0].effects } else { &self.effects };
         let transparent = if let Some(Effect::Transparent(color)) = effects.first() { Some(*color) } else { None };
         PieceRequest { layers: &self.layer_choice, slice, piece_size: self.piece_size(cell, has_guides), transparent }
     }
@@ -110,16 +112,16 @@ impl FrameOptions {
     }
 
     /// `None` if it is unknown where the pixels come from or what size they are.
-    pub(super) fn read(written: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
+    pub(super) fn read(written: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
         let node = cx.reader.vars.fill(written, bound);
-        let fields = Fields::new(&node, KEYS, cx.report)?;
-        let (origin, slice) = (Origin::read(&fields, bound, cx), Slice::read(&fields, bound, cx));
-        if origin.as_ref().is_some_and(Origin::is_flat) {
+        let fields = JsonObject::new(&node, KEYS, cx.report)?;
+        let (origin, slice) = (ArtOrigin::read(&fields, bound, cx), Slice::read(&fields, bound, cx));
+        if origin.as_ref().is_some_and(ArtOrigin::is_flat) {
             fields.forbid(&["only_layers", "except_layers"], "here: only an Aseprite file has layers", cx.report);
         }
         let size = cx.report.take(fields.get("size").map(read_sizing).transpose());
-        let split = cx.report.take(fields.get("split").map(|node| node.choice(&PartKind::PLURALS)).transpose())?;
-        if split == Some(PartKind::Slice) {
+        let split = cx.report.take(fields.get("split").map(|node| node.choice(&LayerOrSlice::PLURALS)).transpose())?;
+        if split == Some(LayerOrSlice::Slice) {
             fields.forbid(&["slice"], "with `\"split\": \"slices\"`, which takes every slice", cx.report);
         }
         let marks = Marks::read(&fields, written, bound, cx);
@@ -133,13 +135,13 @@ impl FrameOptions {
             split,
             nine_slice: match fields.get("nine_slice") {
                 Some(_) => fields.read("nine_slice", cx.report, read_nine_slice).flatten(),
-                None => (split == Some(PartKind::Slice)).then_some(NineSlice::FromSlice),
+                None => (split == Some(LayerOrSlice::Slice)).then_some(NineSlice::FromSlice),
             },
             events: fields.read("events", cx.report, |node| {
                 let help = "`true` reads events from Aseprite's cels; to list them yourself, use `events` in `anims`";
                 node.boolean().map_err(|error| error.with_help(help))
             }),
-            team: fields.read("team", cx.report, Node::boolean),
+            team: fields.read("team", cx.report, JsonNode::boolean),
             pivot: fields.read("pivot", cx.report, |node| {
                 let help = "a pivot is a share of the frame: `[0.5, 1]` is the bottom centre";
                 node.pair("`[x, y]`", |part| part.number(0.0..=1.0)).map_err(|error| error.with_help(help))
@@ -148,7 +150,7 @@ impl FrameOptions {
             ..Self::default()
         };
         if let Some(node) = fields.get("placeholder") {
-            let fields = node.is_object().then(|| Fields::new(node, PLACEHOLDER_KEYS, cx.report)).flatten();
+            let fields = node.is_object().then(|| JsonObject::new(node, PLACEHOLDER_KEYS, cx.report)).flatten();
             let [glyph, color, background] = fields
                 .map_or([Some(node), None, None], |fields| ["glyph", "color", "background"].map(|key| fields.get(key)));
             options.glyph = glyph.and_then(|node| cx.report.take(cx.reader.choice(node, bound, Glyph::NAMES)));
@@ -157,7 +159,7 @@ impl FrameOptions {
         }
         let mut origin = origin?;
         // Each layer is cleared before it is blended, or its background would hide those below.
-        if let (Origin::Layers(layers), Some(Effect::Transparent(_))) = (&mut origin, options.effects.first()) {
+        if let (ArtOrigin::Layers(layers), Some(Effect::Transparent(_))) = (&mut origin, options.effects.first()) {
             let transparent = options.effects.remove(0);
             for layer in layers {
                 layer.effects.insert(0, transparent.clone());
@@ -167,7 +169,7 @@ impl FrameOptions {
     }
 }
 
-fn read_nine_slice(node: &Node) -> Result<Option<NineSlice>, Diagnostic> {
+fn read_nine_slice(node: &JsonNode) -> Result<Option<NineSlice>, Diagnostic> {
     match node.as_text() {
         _ if node.is_null() => Ok(None),
         Some(_) => node.choice(&NineSlice::NAMES).map(Some),
@@ -175,7 +177,7 @@ fn read_nine_slice(node: &Node) -> Result<Option<NineSlice>, Diagnostic> {
     }
 }
 
-fn read_sizing(node: &Node) -> Result<Sizing, Diagnostic> {
+fn read_sizing(node: &JsonNode) -> Result<Sizing, Diagnostic> {
     match node.as_text() {
         Some("auto") => Ok(Sizing::Auto),
         Some(_) => Err(node.must_be("a number, a pair such as `[16, 24]`, or `\"auto\"`")),

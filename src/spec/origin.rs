@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::effect::Effect;
 use crate::limits::IMAGE_SIDE;
 use crate::raster::{Rgba, Size};
-use crate::syntax::{Fields, Globs, NamePattern, Node, PatternVarValues};
+use crate::syntax::{Globs, JsonNode, JsonObject, NamePattern, PatternVarValues};
 
 /// The keys that decide which pieces there are. Names count pieces anew for each value of the vars in them.
 pub const ORIGIN_KEYS: [&str; 6] = ["from", "layers", "copy", "slice", "only_layers", "except_layers"];
@@ -19,7 +19,7 @@ pub const LAYER_KEYS: &[&str] = &["from", "slice", "offset", "swap"];
 pub const SLICE_KEYS: &[&str] = &["size", "margin", "spacing", "at", "columns", "skip_blank"];
 
 #[derive(Clone, Debug, Default)]
-pub enum Origin {
+pub enum ArtOrigin {
     /// The file that is named for the frame, or that a glob matched.
     #[default]
     Own,
@@ -92,8 +92,12 @@ pub struct LayerChoice {
     pub left_out: Vec<String>,
 }
 
-impl Origin {
-    pub(super) fn read(fields: &Fields<'_>, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
+impl ArtOrigin {
+    pub(super) fn read(
+        fields: &JsonObject<'_>,
+        bound: &PatternVarValues,
+        cx: &mut SpecReadContext<'_>,
+    ) -> Option<Self> {
         let given: Vec<&str> =
             ["files", "from", "layers", "copy"].into_iter().filter(|key| fields.get(key).is_some()).collect();
         if let [first, rest @ ..] = given.as_slice() {
@@ -135,7 +139,7 @@ impl Origin {
 }
 
 impl FileRef {
-    pub(super) fn read(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
+    pub(super) fn read(node: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
         let path = cx.report.take(cx.reader.path(node, bound))?;
         Some(Self { path: path.trim_start_matches("./").to_owned(), span: node.span.clone() })
     }
@@ -148,12 +152,12 @@ impl Layer {
         [centred(canvas.w, piece.w) + i64::from(self.offset[0]), centred(canvas.h, piece.h) + i64::from(self.offset[1])]
     }
 
-    fn read(node: &Node, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
+    fn read(node: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
         if !node.is_object() {
             let file = FileRef::read(node, bound, cx)?;
             return Some(Self { file, slice: None, offset: [0; 2], effects: Vec::new() });
         }
-        let fields = Fields::new(node, LAYER_KEYS, cx.report)?;
+        let fields = JsonObject::new(node, LAYER_KEYS, cx.report)?;
         let offset = fields.read("offset", cx.report, |node| node.pair("`[x, y]`", read_offset));
         let effects = Vec::from_iter(read_swap(&fields, bound, cx));
         let slice = Slice::read(&fields, bound, cx)?;
@@ -162,11 +166,11 @@ impl Layer {
     }
 }
 
-pub(super) fn read_column_and_row(node: &Node) -> Result<[u32; 2], Diagnostic> {
+pub(super) fn read_column_and_row(node: &JsonNode) -> Result<[u32; 2], Diagnostic> {
     node.pair("`[column, row]`", |part| part.whole_number(0..=IMAGE_SIDE))
 }
 
-pub(super) fn read_offset(node: &Node) -> Result<i32, Diagnostic> {
+pub(super) fn read_offset(node: &JsonNode) -> Result<i32, Diagnostic> {
     let offset = node.number(-f64::from(IMAGE_SIDE)..=f64::from(IMAGE_SIDE))?;
     if offset.fract() == 0.0 { Ok(offset as i32) } else { Err(node.must_be("whole pixels")) }
 }
@@ -174,7 +178,7 @@ pub(super) fn read_offset(node: &Node) -> Result<i32, Diagnostic> {
 impl Slice {
     /// The `slice` among `fields`, if there is one. The outer `None` is a fault.
     pub(super) fn read(
-        fields: &Fields<'_>,
+        fields: &JsonObject<'_>,
         bound: &PatternVarValues,
         cx: &mut SpecReadContext<'_>,
     ) -> Option<Option<Self>> {
@@ -184,7 +188,7 @@ impl Slice {
         }
         let help = "write `{}` to cut pieces of the frame's size, or the name of an Aseprite slice";
         cx.report.take(node.members().map_err(|error| error.with_help(help)))?;
-        let fields = Fields::new(node, SLICE_KEYS, cx.report)?;
+        let fields = JsonObject::new(node, SLICE_KEYS, cx.report)?;
         let before = cx.report.error_count();
         let grid = SliceGrid {
             size: fields.read("size", cx.report, read_size),
@@ -192,7 +196,7 @@ impl Slice {
             spacing: fields.read("spacing", cx.report, read_gap).unwrap_or_default(),
             at: fields.read("at", cx.report, read_column_and_row).unwrap_or_default(),
             columns: fields.read("columns", cx.report, |node| node.whole_number(1..=IMAGE_SIDE)),
-            skip_blank: fields.read("skip_blank", cx.report, Node::boolean).unwrap_or(false),
+            skip_blank: fields.read("skip_blank", cx.report, JsonNode::boolean).unwrap_or(false),
             span: node.span.clone(),
         };
         (cx.report.error_count() == before).then_some(Some(Self::Grid(grid)))
@@ -224,7 +228,7 @@ impl LayerChoice {
         if self.left_out.is_empty() { self.fingerprint } else { key_of(&(self.fingerprint, &self.left_out)) }
     }
 
-    pub(super) fn read(fields: &Fields<'_>, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Self {
+    pub(super) fn read(fields: &JsonObject<'_>, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Self {
         let [only, except] = ["only_layers", "except_layers"]
             .map(|key| fields.read(key, cx.report, |node| cx.reader.globs(node, bound)));
         let texts = |globs: &Option<Globs>| {

@@ -8,7 +8,7 @@ use crate::fs::Files;
 use crate::limits::IMAGE_SIDE;
 use crate::palette::{GivenTable, Palette};
 use crate::raster::{AlphaMode, Size};
-use crate::syntax::{Fields, Node, Value, name};
+use crate::syntax::{JsonNode, JsonObject, Value, name};
 
 pub const DEFAULT_NAME: &str = "sheet";
 pub const DEFAULT_CELL: Size = Size::square(16);
@@ -145,23 +145,28 @@ impl Settings {
     }
 
     /// Also tells whether those that say which art there is, and what size, were understood.
-    pub(super) fn read(fields: &Fields, key: Option<&SheetKey>, file: &SpecFile, report: &mut Report) -> (Self, bool) {
+    pub(super) fn read(
+        fields: &JsonObject,
+        key: Option<&SheetKey>,
+        file: &SpecFile,
+        report: &mut Report,
+    ) -> (Self, bool) {
         let (folder, files) = (file.folder(), file.files);
         let default = Self::defaults(folder);
-        let path = |node: &Node| node.text().map(|text| name::path_from(folder, text));
+        let path = |node: &JsonNode| node.text().map(|text| name::path_from(folder, text));
         let places = super::KEYS.iter().filter_map(|&key| Some((key, fields.get(key)?.span.clone())));
         let before = report.error_count();
         let kind = fields.read("layout", report, |node| node.choice(LayoutKind::NAMES)).unwrap_or_default();
         let (source, cell) = (fields.read("source", report, path), fields.read("cell", report, read_size));
         let are_frames_known = report.error_count() == before;
         let [power_of_two, trim, dedupe] =
-            ["power_of_two", "trim", "dedupe"].map(|key| fields.read(key, report, Node::boolean).unwrap_or(false));
+            ["power_of_two", "trim", "dedupe"].map(|key| fields.read(key, report, JsonNode::boolean).unwrap_or(false));
         let (indexed, table_file) = fields.read("indexed", report, read_indexed).unwrap_or_default();
-        let columns_from_source = fields.get("columns").and_then(Node::as_text) == Some("source");
+        let columns_from_source = fields.get("columns").and_then(JsonNode::as_text) == Some("source");
         let mut settings = Self {
             source: source.unwrap_or(default.source),
             out: fields.read("out", report, path).unwrap_or(default.out),
-            name: fields.read("name", report, Node::text).map_or(default.name, str::to_owned),
+            name: fields.read("name", report, JsonNode::text).map_or(default.name, str::to_owned),
             atlas: fields.read("atlas", report, read_file_name),
             palette: fields.read("palette", report, path),
             cell: cell.or(default.cell),
@@ -366,7 +371,7 @@ fn check_sheet_name(sheet: &str) -> Result<(), Diagnostic> {
 }
 
 /// Whether the pages are indexed, and the file that has their table.
-fn read_indexed(node: &Node) -> Result<(bool, Option<&str>), Diagnostic> {
+fn read_indexed(node: &JsonNode) -> Result<(bool, Option<&str>), Diagnostic> {
     match &node.value {
         Value::Bool(indexed) => Ok((*indexed, None)),
         Value::Text(text) if text == "true" || text == "false" => node.boolean().map(|indexed| (indexed, None)),
@@ -375,9 +380,9 @@ fn read_indexed(node: &Node) -> Result<(bool, Option<&str>), Diagnostic> {
     }
 }
 
-fn read_alpha_mode(fields: &Fields<'_>, indexed: bool, report: &mut Report) -> AlphaMode {
+fn read_alpha_mode(fields: &JsonObject<'_>, indexed: bool, report: &mut Report) -> AlphaMode {
     let [bleed, premultiply] =
-        ["bleed", "premultiply"].map(|key| fields.read(key, report, Node::boolean).unwrap_or(false));
+        ["bleed", "premultiply"].map(|key| fields.read(key, report, JsonNode::boolean).unwrap_or(false));
     let (key, mode) = match (bleed, premultiply) {
         (false, false) => return AlphaMode::Straight,
         (_, true) => ("premultiply", AlphaMode::Premultiplied),
@@ -395,7 +400,7 @@ fn read_alpha_mode(fields: &Fields<'_>, indexed: bool, report: &mut Report) -> A
     AlphaMode::Straight
 }
 
-fn read_columns(node: &Node) -> Result<u32, Diagnostic> {
+fn read_columns(node: &JsonNode) -> Result<u32, Diagnostic> {
     node.whole_number(1..=IMAGE_SIDE).map_err(|error| match node.as_text() {
         Some(text) if text.parse::<u32>().is_err() => error.with_help("the one word that it takes is `\"source\"`"),
         _ => error,
@@ -403,17 +408,17 @@ fn read_columns(node: &Node) -> Result<u32, Diagnostic> {
 }
 
 /// The name of a file directly in `out`.
-pub fn read_file_name(node: &Node) -> Result<String, Diagnostic> {
+pub fn read_file_name(node: &JsonNode) -> Result<String, Diagnostic> {
     let file = name::nfc(node.text()?.to_owned());
     name::check_file(&file).map_err(|error| error.at(&node.span))?;
     Ok(file)
 }
 
-pub(super) fn read_size(node: &Node) -> Result<Size, Diagnostic> {
+pub(super) fn read_size(node: &JsonNode) -> Result<Size, Diagnostic> {
     node.per_axis(1..=IMAGE_SIDE).map(|[w, h]| Size::new(w, h))
 }
 
 /// A size that may be zero.
-pub(super) fn read_gap(node: &Node) -> Result<Size, Diagnostic> {
+pub(super) fn read_gap(node: &JsonNode) -> Result<Size, Diagnostic> {
     node.per_axis(0..=IMAGE_SIDE).map(|[w, h]| Size::new(w, h))
 }

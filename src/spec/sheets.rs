@@ -8,7 +8,7 @@ use super::{KEYS, PaletteCache, Spec, SpecFile};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
 use crate::limits;
 use crate::syntax::{
-    Captures, Fields, NameBudget, NameMap, NamePattern, NamePatternReader, Node, UNBOUND, Value, Vars, name,
+    Captures, JsonNode, JsonObject, NameBudget, NameMap, NamePattern, NamePatternReader, UNBOUND, Value, Vars, name,
 };
 
 /// The keys that a sheet adds to, and does not replace.
@@ -35,8 +35,8 @@ pub fn sheet_keys() -> Vec<&'static str> {
 
 /// `top` is the whole spec, and `sheets` its key of that name.
 pub(super) fn read_all(
-    top: &Fields,
-    sheets: &Node,
+    top: &JsonObject,
+    sheets: &JsonNode,
     file: &SpecFile,
     report: &mut Report,
 ) -> Result<Vec<Spec>, Stopped> {
@@ -53,8 +53,8 @@ pub(super) fn read_all(
     // Each with its value in `sheets`.
     let mut named = NameMap::new("a sheet");
     for member in members {
-        let (key, (_, own)) = (Node::from_key(member), member);
-        if Fields::new(own, &sheet_keys(), report).is_some() {
+        let (key, (_, own)) = (JsonNode::from_key(member), member);
+        if JsonObject::new(own, &sheet_keys(), report).is_some() {
             name_sheets(&key, own, top, file, &mut named, report)?;
         }
     }
@@ -83,11 +83,11 @@ pub(super) fn read_all(
 
 /// Adds the sheets that one key stands for.
 fn name_sheets<'a>(
-    key: &Node,
-    own: &'a Node,
-    top: &Fields<'_>,
+    key: &JsonNode,
+    own: &'a JsonNode,
+    top: &JsonObject<'_>,
     file: &SpecFile,
-    named: &mut NameMap<(&'a Node, SheetKey)>,
+    named: &mut NameMap<(&'a JsonNode, SheetKey)>,
     report: &mut Report,
 ) -> Result<(), Stopped> {
     let (root, mut budget) = (merged(top, own, &sheet_keys()), NameBudget::default());
@@ -119,11 +119,11 @@ fn name_sheets<'a>(
 /// What the key's `{*x}` captures from each folder that `source` matches, in natural order.
 fn capture_folders(
     key: &NamePattern,
-    root: &Node,
+    root: &JsonNode,
     file: &SpecFile,
     listed: &mut Vec<PathBuf>,
 ) -> Result<Vec<Captures>, Diagnostic> {
-    let source = root.get("source").and_then(Node::as_text).unwrap_or_default().replace('\\', "/");
+    let source = root.get("source").and_then(JsonNode::as_text).unwrap_or_default().replace('\\', "/");
     let span = root.get("source").map_or(&key.span, |source| &source.span);
     let parts: Vec<NamePattern> = source.split('/').map(|part| NamePattern::from_plain_text(part, span)).collect();
     let in_source: Vec<&str> = parts.iter().flat_map(NamePattern::capture_names).flatten().collect();
@@ -167,7 +167,7 @@ fn capture_folders(
         found.retain(|(path, _)| files.is_folder(path).unwrap_or(false));
     }
     // A folder that holds only outputs is no sheet, although it may match.
-    let out = NamePattern::from_plain_text(root.get("out").and_then(Node::as_text).unwrap_or("."), span);
+    let out = NamePattern::from_plain_text(root.get("out").and_then(JsonNode::as_text).unwrap_or("."), span);
     let mut outputs = FxHashSet::default();
     for (path, captures) in &found {
         let own = name::path_from(folder, &out.bind(captures).to_string());
@@ -185,14 +185,14 @@ fn capture_folders(
 }
 
 /// Those of `keys` that a sheet has, or else takes from the top level.
-fn merged(top: &Fields<'_>, own: &Node, keys: &[&str]) -> Node {
+fn merged(top: &JsonObject<'_>, own: &JsonNode, keys: &[&str]) -> JsonNode {
     let wanted = own.members().unwrap_or_default().iter().filter(|(_, node)| keys.contains(&&*node.key));
-    let mut members: Vec<(Span, Node)> = wanted.cloned().collect();
+    let mut members: Vec<(Span, JsonNode)> = wanted.cloned().collect();
     for &key in keys {
         let Some(default) = top.get(key) else { continue };
         match members.iter_mut().find(|(_, node)| &*node.key == key) {
-            None => members.push((Span::default(), Node { key: key.into(), ..default.clone() })),
-            Some((_, Node { value: Value::Object(given), .. })) if MERGED_KEYS.contains(&key) => {
+            None => members.push((Span::default(), JsonNode { key: key.into(), ..default.clone() })),
+            Some((_, JsonNode { value: Value::Object(given), .. })) if MERGED_KEYS.contains(&key) => {
                 let mut all = default.members().unwrap_or_default().to_vec();
                 all.retain(|(_, node)| given.iter().all(|(_, other)| other.key != node.key));
                 all.append(given);
@@ -201,11 +201,11 @@ fn merged(top: &Fields<'_>, own: &Node, keys: &[&str]) -> Node {
             Some(_) => {}
         }
     }
-    Node { value: Value::Object(members), span: own.span.clone(), key: own.key.clone() }
+    JsonNode { value: Value::Object(members), span: own.span.clone(), key: own.key.clone() }
 }
 
 /// Writes the values of the sheet's vars and captures into the settings and exports. Patterns read them themselves.
-fn filled(root: &Node, vars: &Vars) -> Node {
+fn filled(root: &JsonNode, vars: &Vars) -> JsonNode {
     let mut root = root.clone();
     for (_, node) in root.members_mut() {
         if ["vars", "frames", "anims", "autotiles"].contains(&&*node.key) {
@@ -219,7 +219,7 @@ fn filled(root: &Node, vars: &Vars) -> Node {
     root
 }
 
-fn fill_text(node: &mut Node, vars: &Vars) {
+fn fill_text(node: &mut JsonNode, vars: &Vars) {
     match &mut node.value {
         _ if EXPORT_PATTERN_KEYS.contains(&&*node.key) => {}
         Value::Text(text) => *text = vars.fill_text(text),

@@ -1,17 +1,18 @@
 //! An object whose keys are known in advance.
 
-use super::Node;
+use super::JsonNode;
 use crate::diagnostic::{Code, Diagnostic, Report, suggest, words};
 
-pub struct Fields<'a> {
-    pub node: &'a Node,
-    found: Vec<(&'static str, &'a Node)>,
+/// The members of an object whose keys must be among some known ones.
+pub struct JsonObject<'a> {
+    pub node: &'a JsonNode,
+    found: Vec<(&'static str, &'a JsonNode)>,
 }
 
-impl<'a> Fields<'a> {
+impl<'a> JsonObject<'a> {
     /// Reports each unknown key. A misspelt one is then read as the key that it was meant to be, so that
     /// one mistake gives one error.
-    pub fn new(node: &'a Node, known: &[&'static str], report: &mut Report) -> Option<Self> {
+    pub fn new(node: &'a JsonNode, known: &[&'static str], report: &mut Report) -> Option<Self> {
         let mut found = Vec::new();
         for (key_span, value) in report.take(node.members())? {
             if let Some(&key) = known.iter().find(|&&key| key == &*value.key) {
@@ -30,7 +31,7 @@ impl<'a> Fields<'a> {
         Some(Self { node, found })
     }
 
-    pub fn get(&self, key: &str) -> Option<&'a Node> {
+    pub fn get(&self, key: &str) -> Option<&'a JsonNode> {
         self.found.iter().find(|(name, _)| *name == key).map(|(_, value)| *value)
     }
 
@@ -39,13 +40,13 @@ impl<'a> Fields<'a> {
         &self,
         key: &str,
         report: &mut Report,
-        read: impl FnOnce(&'a Node) -> Result<T, Diagnostic>,
+        read: impl FnOnce(&'a JsonNode) -> Result<T, Diagnostic>,
     ) -> Option<T> {
         report.take(read(self.get(key)?))
     }
 
     /// The value under `key`. If it is absent, that is reported with `help`.
-    pub fn require(&self, key: &str, help: &str, report: &mut Report) -> Option<&'a Node> {
+    pub fn require(&self, key: &str, help: &str, report: &mut Report) -> Option<&'a JsonNode> {
         report.take(self.get(key).ok_or_else(|| self.node.missing_key(key).with_help(help)))
     }
 

@@ -19,7 +19,7 @@ pub struct Globs {
     /// Each glob's text, with the span of the pattern that it came from.
     pub written: Vec<(String, Span)>,
     /// One for each glob. `None` for a glob with no capture.
-    capturers: Vec<Option<Capturer>>,
+    capturers: Vec<Option<CapturingGlob>>,
     /// These match more than a glob with captures does. Its capturer decides.
     sets: Vec<GlobSet>,
     /// Tells which sets to try, if there are several.
@@ -28,7 +28,7 @@ pub struct Globs {
 
 /// Matches a glob that has captures.
 #[derive(Clone, Debug)]
-struct Capturer {
+struct CapturingGlob {
     /// `x` for `{*x}`, and `*x` for `{**x}`: one for each of the regex's groups.
     names: Vec<String>,
     regex: Regex,
@@ -47,7 +47,7 @@ impl Globs {
             let (plain, captures) = replace_captures(text, |_| "*");
             let crosses_folders = captures.iter().any(|(_, name)| name.starts_with('*'));
             globs.push(parse(&plain, crosses_folders).map_err(|error| invalid(text, span, &error))?);
-            capturers.push(if captures.is_empty() { None } else { Some(Capturer::new(text, span)?) });
+            capturers.push(if captures.is_empty() { None } else { Some(CapturingGlob::new(text, span)?) });
         }
         let sets: Result<Vec<GlobSet>, _> = globs.chunks(GLOBS_PER_SET).map(GlobSet::new).collect();
         let sets = sets.map_err(|_| limit("the globs here are too long".to_owned()))?;
@@ -107,7 +107,7 @@ pub(super) fn trimmed(glob: &str) -> &str {
     glob.trim_start_matches("./").trim_end_matches('/')
 }
 
-impl Capturer {
+impl CapturingGlob {
     /// Control characters hold the captures' places while the glob becomes a regex.
     fn new(text: &str, span: &Span) -> Result<Self, Diagnostic> {
         let (marked, captures) = replace_captures(text, |name| if name.starts_with('*') { "\u{2}" } else { "\u{1}" });

@@ -197,7 +197,7 @@ mod tests {
 
     use super::*;
     use crate::diagnostic::Span;
-    use crate::syntax::{NameBudget, NamePatternReader, Node, UNBOUND, Value, Vars};
+    use crate::syntax::{JsonNode, NameBudget, NamePatternReader, UNBOUND, Value, Vars};
 
     fn joined(pieces: &'static [&'static str]) -> impl Strategy<Value = String> {
         prop::collection::vec(select(pieces), 0..6).prop_map(|pieces| pieces.concat())
@@ -241,7 +241,7 @@ mod tests {
     }
 
     fn reference(text: &str) -> NamePattern {
-        let node = Node { value: Value::Text(text.to_owned()), span: Span::default(), key: "".into() };
+        let node = JsonNode { value: Value::Text(text.to_owned()), span: Span::default(), key: "".into() };
         let mut reader = NamePatternReader { vars: &Vars::default(), budget: &mut NameBudget::default() };
         reader.references(&node, UNBOUND).unwrap().remove(0)
     }

@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, sug
 use crate::limits;
 
 #[derive(Clone, Debug)]
-pub struct Node {
+pub struct JsonNode {
     pub value: Value,
     pub span: Span,
     /// This value's key, for messages. An item of a list has the list's key.
@@ -25,13 +25,13 @@ pub enum Value {
     Bool(bool),
     Number(f64),
     Text(String),
-    List(Vec<Node>),
+    List(Vec<JsonNode>),
     /// Each value with the span of its key. No key repeats.
-    Object(Vec<(Span, Node)>),
+    Object(Vec<(Span, JsonNode)>),
 }
 
 /// Covers keys and values only, so moving or reformatting the text does not change the hash.
-impl Hash for Node {
+impl Hash for JsonNode {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (&self.key, std::mem::discriminant(&self.value)).hash(state);
         match &self.value {
@@ -68,11 +68,11 @@ pub enum RepeatedKey {
 }
 
 /// A repeated key is reported and left out; any other error stops the parse.
-pub fn parse(source: &Arc<SourceText>, report: &mut Report) -> Result<Node, Stopped> {
+pub fn parse(source: &Arc<SourceText>, report: &mut Report) -> Result<JsonNode, Stopped> {
     parse_with(source, RepeatedKey::Refused, report)
 }
 
-pub fn parse_with(source: &Arc<SourceText>, repeated: RepeatedKey, report: &mut Report) -> Result<Node, Stopped> {
+pub fn parse_with(source: &Arc<SourceText>, repeated: RepeatedKey, report: &mut Report) -> Result<JsonNode, Stopped> {
     match jsonc_parser::parse_to_ast(&source.text, &CollectOptions::default(), &STRICT).map(|parsed| parsed.value) {
         Ok(Some(value)) => convert(value, &Arc::from(""), 1, source, repeated, report),
         Ok(None) => Err(report.stop(
@@ -124,7 +124,7 @@ fn convert(
     source: &Arc<SourceText>,
     repeated: RepeatedKey,
     report: &mut Report,
-) -> Result<Node, Stopped> {
+) -> Result<JsonNode, Stopped> {
     let span = Span::new(source, value.start()..value.end());
     let value = match value {
         ast::Value::Array(_) | ast::Value::Object(_) if depth > limits::NESTING => {
@@ -140,7 +140,7 @@ fn convert(
         }
         ast::Value::Object(object) => {
             let mut seen: FxHashMap<Arc<str>, usize> = FxHashMap::default();
-            let mut members: Vec<(Span, Node)> = Vec::with_capacity(object.properties.len());
+            let mut members: Vec<(Span, JsonNode)> = Vec::with_capacity(object.properties.len());
             // Only one of the two maps is filled: `seen` finds an earlier use of a key, and `last` a later one.
             let mut last: FxHashMap<Arc<str>, usize> = FxHashMap::default();
             if repeated == RepeatedKey::LastCounts {
@@ -170,7 +170,7 @@ fn convert(
             Value::Object(members)
         }
     };
-    Ok(Node { value, span, key: Arc::clone(key) })
+    Ok(JsonNode { value, span, key: Arc::clone(key) })
 }
 
 /// `text` as a JSON string.
@@ -178,7 +178,7 @@ pub fn string(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-impl Node {
+impl JsonNode {
     /// The error for a value that is not `wanted`.
     pub fn must_be(&self, wanted: &str) -> Diagnostic {
         let found = match &self.value {
@@ -193,7 +193,7 @@ impl Node {
         Diagnostic::error(Code::InvalidValue, format!("{subject} must be {wanted}, not {found}")).at(&self.span)
     }
 
-    /// Like [`Node::must_be`], with a hint if the value is text that `fits`, such as `"12"` for a number.
+    /// Like [`JsonNode::must_be`], with a hint if the value is text that `fits`, such as `"12"` for a number.
     fn must_be_unquoted(&self, wanted: &str, fits: impl Fn(&str) -> bool) -> Diagnostic {
         let quoted = matches!(&self.value, Value::Text(text) if fits(text));
         self.must_be(wanted).maybe_help(quoted.then_some("remove the quotes"))

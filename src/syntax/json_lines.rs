@@ -20,25 +20,26 @@ pub enum Spacing {
 /// A whole file. `spacing_at` gets the keys that lead to each list and object. An item of a list has the key `""`,
 /// so the first page of an atlas is at `["meta", "pages", ""]`.
 pub fn to_text(value: &impl Serialize, spacing_at: fn(&[&str]) -> Spacing) -> String {
-    let Written(mut bytes) = Written::at(&[], value, spacing_at);
+    let PrewrittenJson(mut bytes) = PrewrittenJson::at(&[], value, spacing_at);
     bytes.push(b'\n');
     String::from_utf8(bytes).expect("JSON is UTF-8")
 }
 
 /// A part that many files hold, such as the frames of every variant. It is written once, and then only copied.
-pub struct Written(Vec<u8>);
+pub struct PrewrittenJson(Vec<u8>);
 
-impl Written {
+impl PrewrittenJson {
     /// Every list and object around `path` must be [`Spacing::Lines`].
     pub fn at(path: &[&str], value: &impl Serialize, spacing_at: fn(&[&str]) -> Spacing) -> Self {
         let open = path.iter().map(|&key| Container { spacing: Spacing::Lines, has_items: true, key: key.into() });
-        let (mut bytes, spacer) = (Vec::new(), Spacer { spacing_at, open: open.collect(), indent: path.len() });
+        let (mut bytes, spacer) =
+            (Vec::new(), SpacingFormatter { spacing_at, open: open.collect(), indent: path.len() });
         value.serialize(&mut Serializer::with_formatter(&mut bytes, spacer)).expect("every key is text");
         Self(bytes)
     }
 }
 
-impl Serialize for Written {
+impl Serialize for PrewrittenJson {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_bytes(&self.0)
     }
@@ -54,7 +55,7 @@ pub fn per_axis(across: u32, down: u32) -> String {
     if across == down { across.to_string() } else { row([across, down]) }
 }
 
-struct Spacer {
+struct SpacingFormatter {
     spacing_at: fn(&[&str]) -> Spacing,
     /// The lists and objects that are not closed yet, outermost first.
     open: Vec<Container>,
@@ -68,7 +69,7 @@ struct Container {
     key: String,
 }
 
-impl Spacer {
+impl SpacingFormatter {
     fn begin<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
         let path: Vec<&str> = self.open.iter().map(|container| container.key.as_str()).collect();
         let spacing = (self.spacing_at)(&path);
@@ -107,7 +108,7 @@ impl Spacer {
     }
 }
 
-impl Formatter for Spacer {
+impl Formatter for SpacingFormatter {
     fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
         self.begin(out, b"[")
     }
@@ -147,7 +148,7 @@ impl Formatter for Spacer {
         CompactFormatter.write_char_escape(out, escape)
     }
 
-    /// Only [`Written`] gives bytes.
+    /// Only [`PrewrittenJson`] gives bytes.
     fn write_byte_array<W: Write + ?Sized>(&mut self, out: &mut W, json: &[u8]) -> io::Result<()> {
         out.write_all(json)
     }

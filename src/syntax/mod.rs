@@ -13,10 +13,10 @@ mod reader;
 pub mod text;
 mod vars;
 
-pub use fields::Fields;
+pub use fields::JsonObject;
 pub use glob::Globs;
 pub use index::{NameIndex, PathIndex};
-pub use json::{Node, Value};
+pub use json::{JsonNode, Value};
 pub use name_pattern::{Captures, NamePattern};
 pub use reader::{NameBudget, NameMap, NamePatternReader};
 pub use vars::{PatternVarValues, UNBOUND, Vars};

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use indexmap::IndexMap;
 
 use super::pattern::{Dialect, Expansion, Pattern};
-use super::{Globs, NamePattern, Node, PatternVarValues, UNBOUND, Value, Vars, name};
+use super::{Globs, JsonNode, NamePattern, PatternVarValues, UNBOUND, Value, Vars, name};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
 use crate::limits;
 
@@ -43,7 +43,7 @@ pub struct NamePatternReader<'a> {
 }
 
 impl NamePatternReader<'_> {
-    fn pattern(&self, node: &Node, dialect: Dialect, bound: &PatternVarValues) -> Result<Pattern, Diagnostic> {
+    fn pattern(&self, node: &JsonNode, dialect: Dialect, bound: &PatternVarValues) -> Result<Pattern, Diagnostic> {
         let parsed = match node.value {
             Value::Number(number) => Pattern::parse(&number.to_string(), dialect, self.vars, bound),
             _ => Pattern::parse(node.text()?, dialect, self.vars, bound),
@@ -53,7 +53,7 @@ impl NamePatternReader<'_> {
 
     fn expand(
         &mut self,
-        node: &Node,
+        node: &JsonNode,
         dialect: Dialect,
         bound: &PatternVarValues,
     ) -> Result<Vec<Expansion>, Diagnostic> {
@@ -76,7 +76,7 @@ impl NamePatternReader<'_> {
     /// The names that a pattern declares, each with the vars that it binds.
     pub fn names(
         &mut self,
-        node: &Node,
+        node: &JsonNode,
         bound: &PatternVarValues,
     ) -> Result<Vec<(String, PatternVarValues)>, Diagnostic> {
         let all = self.expand(node, Dialect::Name, bound)?;
@@ -97,17 +97,17 @@ impl NamePatternReader<'_> {
     }
 
     /// A pattern that must give one text. It may use bound vars.
-    pub fn text(&mut self, node: &Node, bound: &PatternVarValues) -> Result<String, Diagnostic> {
+    pub fn text(&mut self, node: &JsonNode, bound: &PatternVarValues) -> Result<String, Diagnostic> {
         self.single(node, Dialect::Name, bound)
     }
 
     /// Like [`NamePatternReader::text`], for a path.
-    pub fn path(&mut self, node: &Node, bound: &PatternVarValues) -> Result<String, Diagnostic> {
+    pub fn path(&mut self, node: &JsonNode, bound: &PatternVarValues) -> Result<String, Diagnostic> {
         self.single(node, Dialect::Path, bound)
     }
 
     /// The ways in which a path's vars can be bound.
-    pub fn bindings(&mut self, path: &Node) -> Result<Vec<PatternVarValues>, Diagnostic> {
+    pub fn bindings(&mut self, path: &JsonNode) -> Result<Vec<PatternVarValues>, Diagnostic> {
         let mut all: Vec<PatternVarValues> =
             self.expand(path, Dialect::Path, UNBOUND)?.into_iter().map(|found| found.bound).collect();
         all.dedup();
@@ -117,14 +117,14 @@ impl NamePatternReader<'_> {
     /// One of some fixed words, which may come from a var.
     pub fn choice<T: Copy>(
         &mut self,
-        node: &Node,
+        node: &JsonNode,
         bound: &PatternVarValues,
         choices: &[(&str, T)],
     ) -> Result<T, Diagnostic> {
-        Node { value: Value::Text(self.text(node, bound)?), ..node.clone() }.choice(choices)
+        JsonNode { value: Value::Text(self.text(node, bound)?), ..node.clone() }.choice(choices)
     }
 
-    fn single(&mut self, node: &Node, dialect: Dialect, bound: &PatternVarValues) -> Result<String, Diagnostic> {
+    fn single(&mut self, node: &JsonNode, dialect: Dialect, bound: &PatternVarValues) -> Result<String, Diagnostic> {
         let mut all = self.expand(node, dialect, bound)?;
         refuse_stars(&all, node, "name just one; only `files` takes a glob")?;
         if all.len() > 1 {
@@ -137,7 +137,7 @@ impl NamePatternReader<'_> {
     }
 
     /// One pattern or a list of them, as references to names that exist.
-    pub fn references(&mut self, node: &Node, bound: &PatternVarValues) -> Result<Vec<NamePattern>, Diagnostic> {
+    pub fn references(&mut self, node: &JsonNode, bound: &PatternVarValues) -> Result<Vec<NamePattern>, Diagnostic> {
         let mut all = Vec::new();
         for item in node.one_or_many() {
             let expanded = self.expand(item, Dialect::Name, bound)?;
@@ -149,7 +149,7 @@ impl NamePatternReader<'_> {
     /// A pattern that must give one reference. `wanted` is for the error, as in `one frame`.
     pub fn reference(
         &mut self,
-        node: &Node,
+        node: &JsonNode,
         bound: &PatternVarValues,
         wanted: &str,
     ) -> Result<NamePattern, Diagnostic> {
@@ -158,14 +158,14 @@ impl NamePatternReader<'_> {
     }
 
     /// One glob or a list of them. Braces expand first.
-    pub fn globs(&mut self, node: &Node, bound: &PatternVarValues) -> Result<Globs, Diagnostic> {
+    pub fn globs(&mut self, node: &JsonNode, bound: &PatternVarValues) -> Result<Globs, Diagnostic> {
         Ok(self.globs_with_bindings(node, bound, false)?.0)
     }
 
     /// Also gives the vars that each glob binds. Unless `is_named`, `{*x}` captures nothing, and is a plain `*`.
     pub fn globs_with_bindings(
         &mut self,
-        node: &Node,
+        node: &JsonNode,
         bound: &PatternVarValues,
         is_named: bool,
     ) -> Result<(Globs, Vec<PatternVarValues>), Diagnostic> {
@@ -187,7 +187,7 @@ impl NamePatternReader<'_> {
     /// An object's key, which may capture with `{*x}`. Returns its expansions, and whether it is a plain name.
     pub fn key(
         &mut self,
-        key: &Node,
+        key: &JsonNode,
         bound: &PatternVarValues,
     ) -> Result<(Vec<(NamePattern, PatternVarValues)>, bool), Diagnostic> {
         let all = self.expand(key, Dialect::Name, bound)?.into_iter();
@@ -201,14 +201,14 @@ impl NamePatternReader<'_> {
     /// An object whose keys are patterns: each name with its value and the vars that the key bound.
     pub fn map<'n>(
         &mut self,
-        node: &'n Node,
+        node: &'n JsonNode,
         bound: &PatternVarValues,
         what: &'static str,
         report: &mut Report,
-    ) -> NameMap<(&'n Node, PatternVarValues)> {
+    ) -> NameMap<(&'n JsonNode, PatternVarValues)> {
         let mut names = NameMap::new(what);
         for member @ (_, value) in report.take(node.members()).unwrap_or_default() {
-            let key = Node::from_key(member);
+            let key = JsonNode::from_key(member);
             let is_literal = self.pattern(&key, Dialect::Name, bound).is_ok_and(|pattern| pattern.is_literal());
             for (name, bound) in report.take(self.names(&key, bound)).unwrap_or_default() {
                 report.take(names.insert(name, is_literal, &key.span, (value, bound)));
@@ -218,7 +218,7 @@ impl NamePatternReader<'_> {
     }
 }
 
-fn refuse_stars(all: &[Expansion], node: &Node, help: &str) -> Result<(), Diagnostic> {
+fn refuse_stars(all: &[Expansion], node: &JsonNode, help: &str) -> Result<(), Diagnostic> {
     let Some(found) = all.iter().find(|found| !found.stars.is_empty()) else { return Ok(()) };
     let message = format!("{} cannot hold a `*` here", words::quoted(&found.text));
     Err(Diagnostic::error(Code::Pattern, message).at(&node.span).with_help(help))

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Captures, NameBudget, NamePatternReader, Node, Value, name};
+use super::{Captures, JsonNode, NameBudget, NamePatternReader, Value, name};
 use crate::diagnostic::{Code, Diagnostic, Report, words};
 
 /// The vars that are *bound*, which means that each stands for one of its values. For each: the var's index, and
@@ -33,11 +33,11 @@ pub struct Vars {
 pub(super) struct VarValue {
     pub text: String,
     /// The number or the record that was written, if it was not plain text.
-    pub node: Option<Node>,
+    pub node: Option<JsonNode>,
 }
 
 impl Vars {
-    pub fn read(node: Option<&Node>, budget: &mut NameBudget, report: &mut Report) -> Self {
+    pub fn read(node: Option<&JsonNode>, budget: &mut NameBudget, report: &mut Report) -> Self {
         let mut vars = Self::default();
         for (key_span, var) in node.and_then(|node| report.take(node.members())).unwrap_or_default() {
             if !is_var_name(&var.key) {
@@ -103,7 +103,7 @@ impl Vars {
     }
 
     /// Adds the index of each var that `node` mentions to `found`. No other var can change how `node` is read.
-    pub fn add_mentioned(&self, node: &Node, found: &mut Vec<usize>) {
+    pub fn add_mentioned(&self, node: &JsonNode, found: &mut Vec<usize>) {
         match &node.value {
             Value::Text(text) => found.extend(self.mentioned_in(text)),
             Value::List(items) => {
@@ -128,10 +128,10 @@ impl Vars {
 
     /// A copy of `node` in which text that is just `{var}` or `{var.field}` has become the number, list
     /// or object that it stands for, so that `"fps": "{role.fps}"` works.
-    pub fn fill(&self, node: &Node, bound: &PatternVarValues) -> Node {
+    pub fn fill(&self, node: &JsonNode, bound: &PatternVarValues) -> JsonNode {
         let value = match &node.value {
             Value::Text(text) => match self.stored_value(text, bound).filter(|stored| stored.as_text().is_none()) {
-                Some(stored) => return Node { key: node.key.clone(), ..stored.clone() },
+                Some(stored) => return JsonNode { key: node.key.clone(), ..stored.clone() },
                 None => node.value.clone(),
             },
             Value::List(items) => Value::List(items.iter().map(|item| self.fill(item, bound)).collect()),
@@ -140,11 +140,11 @@ impl Vars {
             }
             other => other.clone(),
         };
-        Node { value, span: node.span.clone(), key: node.key.clone() }
+        JsonNode { value, span: node.span.clone(), key: node.key.clone() }
     }
 
     /// A `data` value as plain JSON. Text that is just a bound var or its field is replaced; other braces are text.
-    pub fn fill_data(&self, node: &Node, bound: &PatternVarValues) -> Result<serde_json::Value, Diagnostic> {
+    pub fn fill_data(&self, node: &JsonNode, bound: &PatternVarValues) -> Result<serde_json::Value, Diagnostic> {
         match &node.value {
             Value::Text(text) => match (self.stored_value(text, bound), self.bound_by(text, bound)) {
                 (Some(stored), _) => Self::default().fill_data(stored, UNBOUND),
@@ -171,7 +171,7 @@ impl Vars {
     }
 
     /// The record's field, or the number, that `text` stands for.
-    fn stored_value(&self, text: &str, bound: &PatternVarValues) -> Option<&Node> {
+    fn stored_value(&self, text: &str, bound: &PatternVarValues) -> Option<&JsonNode> {
         let (value, field) = self.bound_by(text, bound)?;
         let stored = value.node.as_ref()?;
         match field {
@@ -185,7 +185,7 @@ fn is_var_name(text: &str) -> bool {
     text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
 }
 
-fn read_values(node: &Node, budget: &mut NameBudget) -> Result<Vec<VarValue>, Diagnostic> {
+fn read_values(node: &JsonNode, budget: &mut NameBudget) -> Result<Vec<VarValue>, Diagnostic> {
     let mut values = Vec::new();
     if let Value::Object(records) = &node.value {
         for (_, record) in records {

@@ -27,7 +27,7 @@ use self::layer::AsepriteLayer;
 pub use self::layer::LayerInfo;
 use self::metadata::IndexedColors;
 pub use self::palette::read_palette;
-use self::user_data::Owner;
+use self::user_data::UserDataOwner;
 pub use self::user_data::{CelText, UserText, UserTexts};
 use super::decoded::{DecodedImage, Metadata};
 use crate::limits;
@@ -130,7 +130,7 @@ impl Timeline {
         let color_mode = self.header.color_mode;
         let mut cels: BTreeMap<usize, Cel> = BTreeMap::new();
         let mut last_reference = None;
-        let mut owner = Owner::SPRITE;
+        let mut owner = UserDataOwner::SPRITE;
         while let Some((kind, mut chunk)) = frame.next_chunk()? {
             owner = owner.after(kind);
             match kind {
@@ -145,7 +145,7 @@ impl Timeline {
                     ensure!(layer.can_hold(&cel), "it is damaged: a cel is on the wrong kind of layer");
                     ensure!(cels.insert(index, cel).is_none(), "it is damaged: a layer has two cels in one frame");
                     last_reference = layer.is_reference.then_some(index);
-                    owner = Owner::Cel(index);
+                    owner = UserDataOwner::Cel(index);
                 }
                 CEL_BOUNDS => {
                     if let Some(cel) = last_reference.and_then(|index| cels.get_mut(&index)) {
@@ -153,10 +153,10 @@ impl Timeline {
                     }
                 }
                 USER_DATA => match (owner, UserText::read(chunk)) {
-                    (Owner::Cel(index), Some(text)) => {
+                    (UserDataOwner::Cel(index), Some(text)) => {
                         cels.entry(index).and_modify(|cel| cel.text = Some(text));
                     }
-                    (Owner::Other(owner), Some(UserText::Text(text))) => self.other_texts.push((owner, text)),
+                    (UserDataOwner::Other(owner), Some(UserText::Text(text))) => self.other_texts.push((owner, text)),
                     _ => {}
                 },
                 TAGS => {

@@ -35,13 +35,13 @@ pub struct CelText {
 
 /// What a chunk of user data belongs to: the thing that was read before it.
 #[derive(Clone, Copy)]
-pub(super) enum Owner {
+pub(super) enum UserDataOwner {
     /// This frame's cel on the layer with this index.
     Cel(usize),
     Other(&'static str),
 }
 
-impl Owner {
+impl UserDataOwner {
     pub const SPRITE: Self = Self::Other("the sprite");
 
     /// The owner after a chunk of this kind, unless that is a cel.

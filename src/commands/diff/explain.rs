@@ -14,14 +14,15 @@ use crate::commands::report_files::ReportFiles;
 use crate::commands::{Run, exists};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::diff::{
-    Advice, Change, Comparison, Diff, Snapshot, StaleSheet, is_html, is_picture, is_report, report, title_of_report,
+    Change, Comparison, Diff, RepackAdvice, Snapshot, StaleSheet, is_html, is_picture, is_report, report,
+    title_of_report,
 };
 use crate::fs::Files;
 use crate::output::real_path;
 use crate::syntax::name;
 
 #[derive(Default)]
-pub struct Explained {
+pub struct CheckReport {
     pub sheets: Vec<ExplainedSheet>,
     /// The old reports of sheets that are now up to date.
     pub removed: Vec<PathBuf>,
@@ -42,7 +43,7 @@ pub fn check_and_explain(
     pack_command: &str,
     report_folder: Option<&Path>,
     run: &mut Run<'_>,
-) -> Result<Explained, Stopped> {
+) -> Result<CheckReport, Stopped> {
     let (mut sheets, mut report_files, mut report_names) = (Vec::new(), ReportFiles::default(), FxHashSet::default());
     let mut up_to_date = Vec::new();
     check(paths, run, |mut checked, sheet, built, run| {
@@ -85,14 +86,14 @@ pub fn check_and_explain(
     }
     // Only now, because the report may go to a folder that `check` had locked.
     report_files.save(run)?;
-    Ok(Explained { sheets, removed })
+    Ok(CheckReport { sheets, removed })
 }
 
 /// What to do about some sheets of one run.
-pub fn advice(pack_command: &str, sheets: &[&CheckedSheet]) -> Advice {
+pub fn advice(pack_command: &str, sheets: &[&CheckedSheet]) -> RepackAdvice {
     let foreign = sheets.first().map_or(&[][..], |sheet| &sheet.foreign_in_run);
     let mut stale = sheets.iter().flat_map(|sheet| &sheet.stale);
-    Advice {
+    RepackAdvice {
         command: format!("{pack_command}{}", if foreign.is_empty() { "" } else { " --force" }),
         foreign: foreign.iter().map(|path| words::slashed(path)).collect(),
         has_lfs_pointers: stale.any(|file| file.staleness == Staleness::LfsPointer),

@@ -22,7 +22,7 @@ use crate::raster::Size;
 use crate::spec::DEFAULT_CELL;
 use stored::StoredSheet;
 
-pub enum Sides<'a> {
+pub enum SheetsToCompare<'a> {
     Files { old: &'a Path, new: &'a Path, cell: Option<Size> },
     Git { projects: &'a [PathBuf], base: &'a str },
 }
@@ -34,7 +34,11 @@ pub struct ViewPaths<'a> {
     pub html: Option<&'a Path>,
 }
 
-pub fn diff(sides: &Sides<'_>, views: ViewPaths<'_>, run: &mut Run<'_>) -> Result<Vec<Comparison<'static>>, Stopped> {
+pub fn diff(
+    sides: &SheetsToCompare<'_>,
+    views: ViewPaths<'_>,
+    run: &mut Run<'_>,
+) -> Result<Vec<Comparison<'static>>, Stopped> {
     // Not `run.disk`: the comparisons can read images after the run has ended.
     let files: &dyn Files = &DISK;
     let mut sheets = Vec::new();
@@ -50,7 +54,7 @@ pub fn diff(sides: &Sides<'_>, views: ViewPaths<'_>, run: &mut Run<'_>) -> Resul
             sheets.extend(compared.map(|compared| Comparison { sheet: name.map(str::to_owned), ..compared }));
         };
     match *sides {
-        Sides::Files { old, new, cell } => {
+        SheetsToCompare::Files { old, new, cell } => {
             if views.image.or(views.html).is_some() {
                 protect_nearest_project(run);
             }
@@ -58,7 +62,7 @@ pub fn diff(sides: &Sides<'_>, views: ViewPaths<'_>, run: &mut Run<'_>) -> Resul
             run.report.extend(both[0].warning_if_shared_with(&both[1], files));
             compare(if is_null_device(new) { old } else { new }, None, both, run);
         }
-        Sides::Git { projects, base } => commit::each_pair(projects, base, run, compare)?,
+        SheetsToCompare::Git { projects, base } => commit::each_pair(projects, base, run, compare)?,
     }
     run.report.stop_if_errors_since(0)?;
     if sheets.len() > FEW_SHEETS {

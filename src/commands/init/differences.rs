@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::atlas::Atlas;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, words};
 use crate::raster::Size;
-use crate::syntax::{Node, Value, json};
+use crate::syntax::{JsonNode, Value, json};
 
 pub fn warning(message: String, help: &str) -> Diagnostic {
     Diagnostic::warning(Code::Differs, message).with_help(help)
@@ -54,7 +54,7 @@ pub fn of_files(atlas: &Path, old: Option<Size>, new: &[Size]) -> Vec<Diagnostic
 }
 
 /// Whatever else the original's JSON says that the new one will not.
-pub fn of_data(old: &Node, new: &Atlas) -> Option<Diagnostic> {
+pub fn of_data(old: &JsonNode, new: &Atlas) -> Option<Diagnostic> {
     let new = json::parse(&SourceText::new(Path::new(""), new.to_json()), &mut Report::default());
     let mut lost = IndexSet::new();
     compare(old, new.as_ref().ok(), &mut Vec::new(), &mut lost);
@@ -62,13 +62,13 @@ pub fn of_data(old: &Node, new: &Atlas) -> Option<Diagnostic> {
     listed(lost.iter()).map(|keys| warning(format!("{keys} will be left out, or written in another form"), help))
 }
 
-fn compare<'a>(old: &'a Node, new: Option<&Node>, path: &mut Vec<&'a str>, lost: &mut IndexSet<String>) {
+fn compare<'a>(old: &'a JsonNode, new: Option<&JsonNode>, path: &mut Vec<&'a str>, lost: &mut IndexSet<String>) {
     match (&old.value, new.map(|new| &new.value), path.as_slice()) {
         // `of_frames` compares the places. `pack` writes its own `meta`, and leaves out default values.
         (_, _, ["frames", _, "x" | "y" | "page"]) | (Value::Bool(true), None, ["anims", _, "loop"]) => {}
         (_, _, ["meta"]) if old.get("pages").is_some() => {}
         (Value::Object(members), Some(Value::Object(others)), _) => {
-            let others: FxHashMap<&str, &Node> = others.iter().map(|(_, node)| (&*node.key, node)).collect();
+            let others: FxHashMap<&str, &JsonNode> = others.iter().map(|(_, node)| (&*node.key, node)).collect();
             for (_, member) in members {
                 path.push(&member.key);
                 compare(member, others.get(&*member.key).copied(), path, lost);

@@ -108,14 +108,14 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use crate::diagnostic::Span;
-    use crate::syntax::{NameBudget, NamePatternReader, Node, PatternVarValues, Value, Vars};
+    use crate::syntax::{JsonNode, NameBudget, NamePatternReader, PatternVarValues, Value, Vars};
 
     fn patterns(names: &[String]) -> Vec<String> {
         super::patterns(names.iter().map(String::as_str))
     }
 
     fn expand(pattern: &str) -> Vec<String> {
-        let node = Node { value: Value::Text(pattern.to_owned()), span: Span::default(), key: "".into() };
+        let node = JsonNode { value: Value::Text(pattern.to_owned()), span: Span::default(), key: "".into() };
         let mut reader = NamePatternReader { vars: &Vars::default(), budget: &mut NameBudget::default() };
         reader.names(&node, &PatternVarValues::new()).unwrap().into_iter().map(|(name, _)| name).collect()
     }

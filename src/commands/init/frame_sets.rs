@@ -74,10 +74,10 @@ fn anim_line(name: &str, anim: &AtlasAnim, var: &str) -> String {
     format!("{}: {{ \"frames\": {frames}{options} }},", filled(escape(name)))
 }
 
-type Tiles = IndexMap<String, String>;
+type FramesByTile = IndexMap<String, String>;
 
 /// Each autotile by its kind where one fits, and otherwise tile by tile.
-pub fn autotile_lines(autotiles: &IndexMap<String, Tiles>) -> Vec<String> {
+pub fn autotile_lines(autotiles: &IndexMap<String, FramesByTile>) -> Vec<String> {
     let mut lines = Vec::new();
     for (name, tiles) in autotiles {
         let key = quoted(&escape(name));
@@ -102,7 +102,7 @@ pub fn autotile_lines(autotiles: &IndexMap<String, Tiles>) -> Vec<String> {
 }
 
 /// The pattern with `{mask}` that gives exactly these tiles.
-fn mask_pattern(kind: TileKind, tiles: &Tiles) -> Option<String> {
+fn mask_pattern(kind: TileKind, tiles: &FramesByTile) -> Option<String> {
     let last = kind.keys().end().to_string();
     let full = tiles.get(&last).filter(|_| tiles.len() == kind.keys().count())?;
     let mut splits = full.match_indices(&last).map(|(at, _)| (&full[..at], &full[at + last.len()..]));

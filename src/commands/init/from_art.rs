@@ -22,7 +22,7 @@ const FEWEST_TYPICAL: usize = 3;
 const LARGEST_FRAME: Size = Size::square(256);
 
 /// The images of each folder, with stems that start there. The folder `""` has those that are in none.
-type Folders<'a> = IndexMap<&'a str, Vec<ArtImage>>;
+type ImagesByFolder<'a> = IndexMap<&'a str, Vec<ArtImage>>;
 
 pub fn draft(scan: &ArtScan) -> String {
     let mut spec = SpecText::default();
@@ -58,10 +58,10 @@ pub fn draft(scan: &ArtScan) -> String {
 }
 
 /// The deepest folder that holds all the images, and the folders in it.
-fn by_folder(images: &[ArtImage]) -> (&str, Folders<'_>) {
+fn by_folder(images: &[ArtImage]) -> (&str, ImagesByFolder<'_>) {
     let starts = images[0].stem.rmatch_indices('/').map(|(slash, _)| &images[0].stem[..=slash]);
     let start = starts.chain([""]).find(|start| images.iter().all(|image| image.stem.starts_with(start))).unwrap_or("");
-    let mut folders = Folders::new();
+    let mut folders = ImagesByFolder::new();
     for image in images {
         let path = &image.stem[start.len()..];
         let (folder, stem) = path.split_once('/').unwrap_or(("", path));
@@ -71,7 +71,7 @@ fn by_folder(images: &[ArtImage]) -> (&str, Folders<'_>) {
 }
 
 /// Whether some folders differ in the size of most of their images, or in having nine-slices, and each can be a sheet.
-fn differ_plainly(folders: &Folders<'_>) -> bool {
+fn differ_plainly(folders: &ImagesByFolder<'_>) -> bool {
     let mut kinds = IndexSet::new();
     for (_, images) in folders.iter().filter(|(folder, images)| !folder.is_empty() && images.len() >= FEWEST_TYPICAL) {
         let size = most_common(images.iter().map(|image| image.size));

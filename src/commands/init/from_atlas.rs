@@ -20,7 +20,7 @@ use crate::import::art_files::guides_of;
 use crate::import::{ImportedFrame, companions_left_out};
 use crate::layout::{self, ItemSet, LayoutItem, LayoutRequest};
 use crate::raster::{AlphaMode, Size};
-use crate::syntax::{Node, json, name};
+use crate::syntax::{JsonNode, json, name};
 
 /// What is to be reproduced, and where.
 struct OldSheet<'a> {
@@ -34,7 +34,7 @@ struct OldSheet<'a> {
 }
 
 /// A draft, and what packing it will give.
-struct Attempt {
+struct LaidOutDraft {
     text: String,
     frames: IndexMap<String, AtlasFrame>,
     pages: Vec<Size>,
@@ -67,7 +67,7 @@ pub fn draft(
     Ok((best.text, found))
 }
 
-fn read_flat(root: &Node, path: &Path) -> Result<Atlas, Diagnostic> {
+fn read_flat(root: &JsonNode, path: &Path) -> Result<Atlas, Diagnostic> {
     let help = "`--from` takes any atlas that `unpack` reads; in a flat one, each frame is `{x, y, w, h}`";
     let atlas = Atlas::from_json(root, path).map_err(|error| error.with_help(help))?;
     if atlas.frames.is_empty() {
@@ -85,7 +85,7 @@ fn image_size(path: &Path, files: &dyn Files) -> Result<Option<Size>, Diagnostic
 }
 
 /// Removes what no spec can say; the comparison later warns of it. A frame that no spec can name is an error.
-fn keep_what_a_spec_can_say(mut atlas: Atlas, root: &Node, report: &mut Report) -> Atlas {
+fn keep_what_a_spec_can_say(mut atlas: Atlas, root: &JsonNode, report: &mut Report) -> Atlas {
     let places = root.get("frames").and_then(|frames| frames.members().ok()).unwrap_or_default();
     let mut seen = IndexMap::new();
     for (frame, (place, _)) in atlas.frames.keys().zip(places) {
@@ -133,7 +133,7 @@ pub fn relative_folder(spec: &Path, atlas: &Path, files: &dyn Files) -> Result<S
 
 impl OldSheet<'_> {
     /// Tries the atlas's own order, then the sheet's, then the sheet's with its empty cells filled.
-    fn best_attempt(&self) -> Result<Attempt, Diagnostic> {
+    fn best_attempt(&self) -> Result<LaidOutDraft, Diagnostic> {
         let mut best = self.attempt(&(0..self.atlas.frames.len()).map(Some).collect::<Vec<_>>())?;
         if let Some(FoundGrid { order, .. }) = &self.grid {
             for order in [&order.iter().copied().filter(Option::is_some).collect(), order] {
@@ -145,7 +145,7 @@ impl OldSheet<'_> {
         Ok(best)
     }
 
-    fn attempt(&self, order: &[Option<usize>]) -> Result<Attempt, Diagnostic> {
+    fn attempt(&self, order: &[Option<usize>]) -> Result<LaidOutDraft, Diagnostic> {
         let mut frames = self.frames_in(order);
         let text = self.write(&frames);
         let spec = read_faultless_draft(&text, self.spec_path, self.files)?;
@@ -165,7 +165,7 @@ impl OldSheet<'_> {
             (frame.page, frame.rect) = (place.page, place.rect);
         }
         let moved = self.atlas.frames.iter().filter(|(name, frame)| frames[*name] != **frame).count();
-        Ok(Attempt { text, frames, pages: layout.pages, moved })
+        Ok(LaidOutDraft { text, frames, pages: layout.pages, moved })
     }
 
     /// The frames in this order, with a new one for each empty cell.

@@ -24,7 +24,7 @@ use crate::project::ProjectSheet;
 use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, SOURCE_FOLDER, Spec};
 use crate::syntax::{json, name};
 use art_scan::ArtScan;
-pub use recolors::Recolors;
+pub use recolors::LearnArguments;
 
 const STARTER_SPEC: &str = include_str!("starter/spec.jsonc");
 const STARTER_PALETTE: &str = include_str!("starter/palette.jsonc");
@@ -41,7 +41,7 @@ pub enum DraftedFrom {
     Nothing,
     Art {
         images: usize,
-        recolors: Vec<Recolors>,
+        recolors: Vec<LearnArguments>,
     },
     /// Unless it is exact, warnings say what will differ.
     Atlas {

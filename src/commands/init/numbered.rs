@@ -18,7 +18,7 @@ const SEPARATORS: [char; 5] = ['_', '-', ' ', '.', '/'];
 const FILLERS: [&str; 3] = ["f", "frame", "anim"];
 
 /// The frames of each animation, by its name.
-type Runs<'a> = IndexMap<&'a str, Vec<&'a str>>;
+type FramesByAnim<'a> = IndexMap<&'a str, Vec<&'a str>>;
 
 /// The animations `<before>{*x}<after>`, each with the frames that start with its name and `joint`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -30,7 +30,7 @@ struct CapturePattern<'a> {
 
 /// `files` has each file's frame name, and whether the file is a still image.
 pub fn anim_lines(files: &[(&str, bool)], vars: &mut VarTable) -> Vec<String> {
-    let mut all = Runs::new();
+    let mut all = FramesByAnim::new();
     let mut frames = Vec::new();
     for &(frame, is_still) in files {
         frames.push(frame.to_owned());
@@ -85,7 +85,7 @@ fn split(frame: &str) -> Option<(&str, &str)> {
 }
 
 /// The patterns that several runs fit, those with the most runs first.
-fn patterns<'a>(runs: &Runs<'a>) -> Vec<CapturePattern<'a>> {
+fn patterns<'a>(runs: &FramesByAnim<'a>) -> Vec<CapturePattern<'a>> {
     let mut counts: IndexMap<CapturePattern<'a>, usize> = IndexMap::new();
     for (name, run) in runs {
         let Some((_, joint)) = split(run[0]) else { continue };
@@ -109,7 +109,7 @@ fn patterns<'a>(runs: &Runs<'a>) -> Vec<CapturePattern<'a>> {
 
 impl CapturePattern<'_> {
     /// The animations that it gives. `None` unless each is one of `runs`, whole and in order. `frames` is sorted.
-    fn anims<'r>(&self, frames: &[String], runs: &Runs<'r>) -> Option<IndexSet<&'r str>> {
+    fn anims<'r>(&self, frames: &[String], runs: &FramesByAnim<'r>) -> Option<IndexSet<&'r str>> {
         let starting = |start: &str| {
             let later = &frames[frames.partition_point(|frame| frame.as_str() < start)..];
             &later[..later.partition_point(|frame| frame.starts_with(start))]

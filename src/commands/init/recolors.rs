@@ -20,7 +20,7 @@ use crate::syntax::name;
 const BASE_WORDS: [&str; 5] = ["base", "default", "neutral", "original", "plain"];
 
 /// The arguments of a `learn` command that succeeds.
-pub struct Recolors {
+pub struct LearnArguments {
     pub base: PathBuf,
     pub copies: Vec<PathBuf>,
 }
@@ -35,7 +35,7 @@ struct ImageHashes {
 }
 
 /// Whole folders come first. `images` are the paths of the art, sorted.
-pub fn find(images: &[PathBuf], files: &dyn Files) -> Vec<Recolors> {
+pub fn find(images: &[PathBuf], files: &dyn Files) -> Vec<LearnArguments> {
     let hash = |path: &PathBuf| Some(ImageHashes::of(&read_frames(path, files).ok()?.0));
     let hashes: Vec<Option<ImageHashes>> = images.par_iter().map(hash).collect();
     let images: Vec<(&Path, ImageHashes)> =
@@ -44,7 +44,7 @@ pub fn find(images: &[PathBuf], files: &dyn Files) -> Vec<Recolors> {
     let (mut found, mut covered) = (Vec::new(), FxHashSet::default());
     for mut group in same_drawings(folders(&images)).chain(same_drawings(images.clone())) {
         group.retain(|(path, _)| !path.ancestors().any(|above| covered.contains(above)));
-        let Some(recolors) = Recolors::among(&group) else { continue };
+        let Some(recolors) = LearnArguments::among(&group) else { continue };
         // A folder's images may each use another swap, and two copies may give one name.
         let learned = learn_from(&recolors.base, &recolors.copies, files, &Progress::default(), &mut Report::default());
         if learned.is_ok_and(|variants| variants.iter().all(|variant| variant.strays.is_empty())) {
@@ -76,7 +76,7 @@ fn same_drawings(all: Vec<(&Path, ImageHashes)>) -> impl Iterator<Item = Vec<(&P
     groups.into_values()
 }
 
-impl Recolors {
+impl LearnArguments {
     /// An image that equals an earlier one, as two steps of a walk may, is no recolour.
     fn among(group: &[(&Path, ImageHashes)]) -> Option<Self> {
         let is_named_base = |path: &Path| {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-pub use strays::Stray;
+pub use strays::StrayPixel;
 
 use super::Run;
 use crate::colors::{ColorCounts, LearnedSwap, MapEntry, PairCounts};
@@ -23,7 +23,7 @@ pub struct LearnedVariant {
     /// Empty for a copy that equals the base.
     pub map: Vec<MapEntry>,
     /// The first of the pixels that the map does not give.
-    pub strays: Vec<Stray>,
+    pub strays: Vec<StrayPixel>,
 }
 
 pub fn learn(base: &Path, copies: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<LearnedVariant>, Stopped> {

@@ -11,7 +11,7 @@ use crate::raster::Rgba;
 const MOST_STRAYS: u64 = 100;
 const MOST_IN_HELP: usize = 8;
 
-pub struct Stray {
+pub struct StrayPixel {
     pub file: PathBuf,
     /// From 0, if the file has several.
     pub frame: Option<usize>,
@@ -23,7 +23,7 @@ pub struct Stray {
 }
 
 /// The first few, in reading order. It reads the images again, since they were not kept.
-pub fn find(inputs: &BaseAndCopies<'_>, copy: &Path, swap: &LearnedSwap) -> Result<Vec<Stray>, Diagnostic> {
+pub fn find(inputs: &BaseAndCopies<'_>, copy: &Path, swap: &LearnedSwap) -> Result<Vec<StrayPixel>, Diagnostic> {
     let (wanted, mut strays) = (swap.strays.min(MOST_STRAYS) as usize, Vec::new());
     for image in &inputs.images {
         if strays.len() == wanted {
@@ -37,7 +37,7 @@ pub fn find(inputs: &BaseAndCopies<'_>, copy: &Path, swap: &LearnedSwap) -> Resu
             let pixels = base.pixels().iter().map(|&color| swap.of(color)).zip(copy.pixels()).enumerate();
             let wrong = pixels.filter(|(_, (expected, color))| expected != *color).take(wanted - strays.len());
             for (at, (expected, &color)) in wrong {
-                strays.push(Stray { file: file.clone(), frame, x: at % width, y: at / width, color, expected });
+                strays.push(StrayPixel { file: file.clone(), frame, x: at % width, y: at / width, color, expected });
             }
         }
     }
@@ -45,7 +45,7 @@ pub fn find(inputs: &BaseAndCopies<'_>, copy: &Path, swap: &LearnedSwap) -> Resu
 }
 
 /// `None` if there are no strays.
-pub fn warning(variant: &str, strays: &[Stray], count: u64) -> Option<Diagnostic> {
+pub fn warning(variant: &str, strays: &[StrayPixel], count: u64) -> Option<Diagnostic> {
     let (first, rest) = strays.split_first()?;
     let name = |color: Rgba| if color.is_visible() { color.to_string() } else { "clear".to_owned() };
     let message = format!(
@@ -59,7 +59,7 @@ pub fn warning(variant: &str, strays: &[Stray], count: u64) -> Option<Diagnostic
     );
     let mut help = "repaint the copy there, or keep it as a drawing of its own".to_owned();
     if !rest.is_empty() {
-        let place = |stray: &Stray| match &stray.file {
+        let place = |stray: &StrayPixel| match &stray.file {
             file if *file == first.file => stray.place(),
             file => format!("{} in {}", stray.place(), words::path(file)),
         };
@@ -72,7 +72,7 @@ pub fn warning(variant: &str, strays: &[Stray], count: u64) -> Option<Diagnostic
     Some(Diagnostic::warning(Code::NotASwap, message).in_file(&first.file).with_help(help))
 }
 
-impl Stray {
+impl StrayPixel {
     fn place(&self) -> String {
         let frame = self.frame.map(|frame| format!(" of frame {frame}")).unwrap_or_default();
         format!("({}, {}){frame}", self.x, self.y)

@@ -101,7 +101,7 @@ impl LiveJson {
 }
 
 #[derive(Default)]
-struct Latest {
+struct LatestBuild {
     project: LiveJson,
     /// By their names.
     sheets: FxHashMap<String, LiveJson>,
@@ -112,7 +112,7 @@ struct Latest {
 #[derive(Default)]
 struct Site {
     /// Never held while a client is read or written.
-    latest: Mutex<Latest>,
+    latest: Mutex<LatestBuild>,
 }
 
 impl Site {
@@ -128,7 +128,7 @@ impl Site {
         }
         let lints = lints_json(&success.lints, success.sheets);
 
-        let Latest { project, sheets, .. } = &mut *self.latest();
+        let LatestBuild { project, sheets, .. } = &mut *self.latest();
         for (name, data, images) in changed {
             sheets.entry(name.clone()).or_default().replace(&data, images);
         }
@@ -143,7 +143,7 @@ impl Site {
     }
 
     fn get(&self, path: &str) -> Option<Arc<ServedFile>> {
-        let Latest { project, sheets, errors } = &*self.latest();
+        let LatestBuild { project, sheets, errors } = &*self.latest();
         let (content_type, text) = match path {
             "/" => ("text/html; charset=utf-8", live_html()),
             "/latest" => (JSON, json!({"project": project.path, "errors": errors.path}).to_string()),
@@ -152,7 +152,7 @@ impl Site {
         Some(Arc::new(ServedFile { content_type, bytes: text.into_bytes(), is_permanent: false }))
     }
 
-    fn latest(&self) -> MutexGuard<'_, Latest> {
+    fn latest(&self) -> MutexGuard<'_, LatestBuild> {
         self.latest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

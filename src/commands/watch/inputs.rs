@@ -46,7 +46,7 @@ struct SheetInputs {
 }
 
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub struct Stamp {
+pub struct FileStamp {
     length: u64,
     modified: Option<SystemTime>,
     /// On Unix, the inode and its change time, which a program cannot set back.
@@ -54,15 +54,15 @@ pub struct Stamp {
 }
 
 /// A missing file has no stamp.
-pub type Stamps = Vec<(PathBuf, Option<Stamp>)>;
+pub type FileStamps = Vec<(PathBuf, Option<FileStamp>)>;
 /// Real paths, each with whether the folders in it count too.
-pub type Folders = BTreeMap<PathBuf, bool>;
+pub type WatchedFolders = BTreeMap<PathBuf, bool>;
 
 pub struct InputSnapshot {
-    pub stamps: Stamps,
+    pub stamps: FileStamps,
     sheets: Vec<SheetStamps>,
     /// Where events about those files come from.
-    pub folders: Folders,
+    pub folders: WatchedFolders,
 }
 
 /// A sheet's inputs, as positions in the snapshot's `stamps`.
@@ -142,7 +142,7 @@ impl InputSnapshot {
             }
         }
         let paths: Vec<PathBuf> = paths.into_iter().chain(inputs.obstacles.iter().cloned()).collect();
-        let (stamps, is_link): (Vec<_>, Vec<_>) = paths.par_iter().map(|path| Stamp::and_is_link(path)).unzip();
+        let (stamps, is_link): (Vec<_>, Vec<_>) = paths.par_iter().map(|path| FileStamp::and_is_link(path)).unzip();
 
         // Events come from each file's folder, and for a link also from its target's folder.
         let targets: Vec<PathBuf> =
@@ -176,18 +176,18 @@ impl InputSnapshot {
         self.stamps.truncate(self.stamps.len() - inputs.obstacles.len());
         let refusals = report.iter().filter(|found| found.kind() == Code::Overwrite);
         inputs.obstacles = refusals.filter_map(|found| found.file().map(Path::to_owned)).collect();
-        self.stamps.extend(inputs.obstacles.iter().map(|path| (path.clone(), Stamp::of(path))));
+        self.stamps.extend(inputs.obstacles.iter().map(|path| (path.clone(), FileStamp::of(path))));
     }
 
     /// Whether a file of this snapshot has changed since.
     pub fn has_changed(&self, path: &Path) -> bool {
-        self.stamps.iter().any(|(stamped, was)| stamped == path && *was != Stamp::of(path))
+        self.stamps.iter().any(|(stamped, was)| stamped == path && *was != FileStamp::of(path))
     }
 
     /// The lock is both an input and an output: our own writing of it is no reason to build again.
     pub fn restamp_lock(&mut self, built: &BuiltSheet) {
         let Some(lock) = &built.sheet.layout.lock else { return };
-        let now = Stamp::of(&built.lock_path);
+        let now = FileStamp::of(&built.lock_path);
         if built.folder.holds_text(&built.lock_path, &lock.to_string()) {
             for (_, stamp) in self.stamps.iter_mut().filter(|(path, _)| *path == built.lock_path) {
                 *stamp = now;
@@ -207,9 +207,10 @@ fn folders_below(folder: &Path, levels: usize) -> impl Iterator<Item = (PathBuf,
 }
 
 /// `trees` are real paths, and are watched with all that is in them. A missing one of `others` is watched from above.
-fn folders_to_watch(trees: BTreeSet<PathBuf>, others: &[&Path]) -> Folders {
-    let mut folders = Folders::new();
-    let is_covered = |folders: &Folders, path: &Path| path.ancestors().any(|above| folders.get(above) == Some(&true));
+fn folders_to_watch(trees: BTreeSet<PathBuf>, others: &[&Path]) -> WatchedFolders {
+    let mut folders = WatchedFolders::new();
+    let is_covered =
+        |folders: &WatchedFolders, path: &Path| path.ancestors().any(|above| folders.get(above) == Some(&true));
     // In this order, a tree comes before the trees in it.
     for tree in trees {
         if tree.is_dir() && !is_covered(&folders, &tree) {
@@ -230,7 +231,7 @@ fn link_target(link: &Path) -> PathBuf {
     link.canonicalize().unwrap_or_else(|_| link.with_file_name("").join(link.read_link().unwrap_or_default()))
 }
 
-impl Stamp {
+impl FileStamp {
     pub fn of(path: &Path) -> Option<Self> {
         let (stamp, _) = Self::and_is_link(path);
         stamp

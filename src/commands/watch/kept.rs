@@ -7,9 +7,9 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::inputs::{InputSnapshot, Stamp};
+use super::inputs::{FileStamp, InputSnapshot};
 use crate::build::BuiltSheet;
-use crate::cache::{Builds, key_of};
+use crate::cache::{BuildNumbers, key_of};
 use crate::diagnostic::{Code, Diagnostic, Lint, Report};
 use crate::lint;
 use crate::project::ProjectSheet;
@@ -128,12 +128,12 @@ impl KeptSheets {
         report.iter().chain(kept).collect::<IndexSet<_>>().into_iter().cloned().collect()
     }
 
-    pub fn builds(&self) -> Builds {
-        Builds { just_ended: self.builds, kept: self.by_name.values().map(|kept| kept.build).collect() }
+    pub fn builds(&self) -> BuildNumbers {
+        BuildNumbers { just_ended: self.builds, kept: self.by_name.values().map(|kept| kept.build).collect() }
     }
 }
 
 fn key_of_outputs(built: &BuiltSheet) -> u128 {
     let files = built.sheet.atlas.files.par_iter().chain([&built.folder.atlas_name]);
-    key_of(&files.map(|file| Stamp::of(&built.folder.path_of(file))).collect::<Vec<_>>())
+    key_of(&files.map(|file| FileStamp::of(&built.folder.path_of(file))).collect::<Vec<_>>())
 }

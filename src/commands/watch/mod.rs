@@ -21,7 +21,7 @@ use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::fs::{DISK, Files};
 use crate::progress::Progress;
 use crate::project::{self, ProjectSheet};
-use inputs::{InputSnapshot, NamedInputs, Stamps};
+use inputs::{FileStamps, InputSnapshot, NamedInputs};
 use kept::KeptSheets;
 
 pub struct BuildOutcome<'a> {
@@ -83,11 +83,11 @@ struct WatchedProject<'a> {
     sheets: Vec<ProjectSheet>,
     kept: KeptSheets,
     /// The inputs at the start of the last build. `None` if a build is due.
-    built_from: Option<Stamps>,
+    built_from: Option<FileStamps>,
 }
 
 /// How a look at the changed inputs ended.
-enum Attempt {
+enum PackOutcome {
     /// The sheets at these positions were packed. There may be none, if a sheet has only been removed.
     Packed(Vec<usize>, Vec<PackedSheet>),
     Failed,
@@ -130,12 +130,12 @@ impl WatchedProject<'_> {
         snapshot.note_obstacles(&mut self.inputs, &report);
         self.built_from = Some(snapshot.stamps);
         let success = match &attempt {
-            Attempt::Needless => return Ok(()),
-            Attempt::Failed => {
+            PackOutcome::Needless => return Ok(()),
+            PackOutcome::Failed => {
                 self.kept.note_failure();
                 None
             }
-            Attempt::Packed(due, packed) => Some(BuildSuccess {
+            PackOutcome::Packed(due, packed) => Some(BuildSuccess {
                 sheets: &self.sheets,
                 built: self.kept.with_builds(due.iter().map(|&index| &self.sheets[index])),
                 packed,
@@ -145,14 +145,14 @@ impl WatchedProject<'_> {
         };
         report.extend(watcher.take_warning());
         on_build(BuildOutcome { success, diagnostics: report.into_diagnostics(), took: started.elapsed() });
-        if matches!(attempt, Attempt::Packed(..)) {
+        if matches!(attempt, PackOutcome::Packed(..)) {
             self.caches.sweep(&self.kept.builds());
         }
         Ok(())
     }
 
     /// Reads the spec again, and packs the sheets that have no kept build. If that fails, `report` says why.
-    fn pack(&mut self, snapshot: &mut InputSnapshot, report: &mut Report) -> Result<Attempt, Retry> {
+    fn pack(&mut self, snapshot: &mut InputSnapshot, report: &mut Report) -> Result<PackOutcome, Retry> {
         // Keep the spec's own path. If the spec goes missing, as in a rebase, its folder must not become a plain one.
         let spec = project::spec_at(&self.path, &DISK);
         if DISK.has(&spec) {
@@ -174,16 +174,16 @@ impl WatchedProject<'_> {
             return Err(Retry::AfterGit(index));
         }
         if !is_open {
-            return Ok(Attempt::Failed);
+            return Ok(PackOutcome::Failed);
         }
         if self.kept.is_just(&self.sheets) {
-            return Ok(Attempt::Needless);
+            return Ok(PackOutcome::Needless);
         }
 
         let due: Vec<usize> = (0..self.sheets.len()).filter(|&index| !self.kept.has(&self.sheets[index])).collect();
         let due_sheets: Vec<&ProjectSheet> = due.iter().map(|&index| &self.sheets[index]).collect();
         let Ok((staged, built)) = stage(&due_sheets, &self.sheets, &mut self.kept, run) else {
-            return Ok(Attempt::Failed);
+            return Ok(PackOutcome::Failed);
         };
         // Another program may have written a lock, or git may have started, during the build.
         let is_disturbed =
@@ -191,13 +191,13 @@ impl WatchedProject<'_> {
         if due_sheets.iter().filter(|sheet| sheet.is_stable()).any(is_disturbed) {
             return Err(Retry::Now);
         }
-        let Ok(packed) = staged.commit(run) else { return Ok(Attempt::Failed) };
+        let Ok(packed) = staged.commit(run) else { return Ok(PackOutcome::Failed) };
         self.kept.start_build(&self.sheets);
         for (&index, built) in due.iter().zip(built) {
             snapshot.restamp_lock(&built);
             self.kept.add(&self.sheets, index, built, snapshot, run.report);
         }
-        Ok(Attempt::Packed(due, packed))
+        Ok(PackOutcome::Packed(due, packed))
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use notify::event::{ModifyKind, RemoveKind};
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::inputs::{Folders, Stamps};
+use super::inputs::{FileStamps, WatchedFolders};
 use crate::codec::file::is_image;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::output::real_path;
@@ -25,7 +25,7 @@ enum Signal {
 
 struct Listener {
     _watcher: RecommendedWatcher,
-    folders: Folders,
+    folders: WatchedFolders,
 }
 
 pub struct InputWatcher {
@@ -53,7 +53,7 @@ impl InputWatcher {
     }
 
     /// Listens to just these folders. Returns true if it had to start anew, in which case events may have been missed.
-    pub(super) fn listen_to(&mut self, folders: &Folders) -> bool {
+    pub(super) fn listen_to(&mut self, folders: &WatchedFolders) -> bool {
         if self.polls || self.listener.as_ref().is_some_and(|listener| listener.folders == *folders) {
             return false;
         }
@@ -74,7 +74,7 @@ impl InputWatcher {
         self.warning.take()
     }
 
-    fn start_listener(&self, folders: &Folders) -> notify::Result<Listener> {
+    fn start_listener(&self, folders: &WatchedFolders) -> notify::Result<Listener> {
         let sender = self.sender.clone();
         // Events for opening and reading are left out, or each build would start another.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
@@ -89,7 +89,7 @@ impl InputWatcher {
     }
 
     /// The positions in `stamps` of the images that were written during the last wait.
-    pub(super) fn written_inputs(&self, stamps: &Stamps) -> Vec<usize> {
+    pub(super) fn written_inputs(&self, stamps: &FileStamps) -> Vec<usize> {
         let mut inputs = Vec::new();
         for written in self.written.iter().take(16) {
             let is_written = |path: &PathBuf| path.file_name() == written.file_name() && real_path(path) == *written;
@@ -99,7 +99,7 @@ impl InputWatcher {
     }
 
     /// Returns false when it is time to stop. `look` is only for polling.
-    pub(super) fn wait(&mut self, look: impl Fn() -> Stamps, built_from: Option<&Stamps>) -> bool {
+    pub(super) fn wait(&mut self, look: impl Fn() -> FileStamps, built_from: Option<&FileStamps>) -> bool {
         self.written.clear();
         if self.polls { self.poll(look, built_from) } else { self.wait_for_events() }
     }
@@ -146,8 +146,8 @@ impl InputWatcher {
         }
     }
 
-    fn poll(&mut self, look: impl Fn() -> Stamps, built_from: Option<&Stamps>) -> bool {
-        let mut unsettled: Option<(Stamps, Instant)> = None;
+    fn poll(&mut self, look: impl Fn() -> FileStamps, built_from: Option<&FileStamps>) -> bool {
+        let mut unsettled: Option<(FileStamps, Instant)> = None;
         loop {
             match self.receiver.recv_timeout(if unsettled.is_some() { DEBOUNCE } else { POLL_INTERVAL }) {
                 Ok(Signal::Event(_)) | Err(RecvTimeoutError::Timeout) => {}

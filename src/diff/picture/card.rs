@@ -5,7 +5,7 @@ use super::zoom::PanelSize;
 use crate::diagnostic::words;
 use crate::diff::BothPages;
 use crate::diff::cards::{Card, CardKind, Step};
-use crate::diff::scene::{ChangedPixels, Scene};
+use crate::diff::scene::{ChangedPixels, PlacedImages};
 use crate::raster::{Image, Rect, Rgba, Size};
 
 const PADDING: u32 = 10;
@@ -29,7 +29,7 @@ pub fn draw(card: &Card<'_>, pages: &BothPages, panel_size: PanelSize) -> Image 
     }
 }
 
-fn draw_sides(card: &Card<'_>, scenes: &[Scene; 2], panel_size: PanelSize) -> Image {
+fn draw_sides(card: &Card<'_>, scenes: &[PlacedImages; 2], panel_size: PanelSize) -> Image {
     let has_both = card.sides.iter().all(|frames| !frames.is_empty());
     let zoom = if has_both { panel_size.for_details() } else { panel_size }.zoom(card.size.at(0, 0));
     let mut panels = Vec::new();
@@ -46,7 +46,7 @@ fn draw_sides(card: &Card<'_>, scenes: &[Scene; 2], panel_size: PanelSize) -> Im
 
 fn draw_changes(
     card: &Card<'_>,
-    [before, after]: &[Scene; 2],
+    [before, after]: &[PlacedImages; 2],
     changed: &ChangedPixels,
     panel_size: PanelSize,
 ) -> Image {
@@ -85,7 +85,7 @@ fn draw_steps(card: &Card<'_>, steps: &[Vec<Step>; 2], pages: &BothPages, panel_
             for (column, ((step, frame), label)) in (0..).zip(steps.iter().zip(frames).zip(&labels)) {
                 let (left, color) =
                     (PADDING + column * pitch, if step.is_changed { style::RING } else { style::QUIET });
-                row.paste(&zoom.art(&Scene::new([frame.cut_from(&pages[side])])), left.into(), 4);
+                row.paste(&zoom.art(&PlacedImages::new([frame.cut_from(&pages[side])])), left.into(), 4);
                 if step.is_changed {
                     row.fill(Size::new(panel.w, 3).at(left, 0), color);
                 }

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use self::layout::{Block, PictureKind};
 use self::zoom::PanelSize;
-use super::cards::{Card, CardGroup, Topic};
+use super::cards::{Card, CardGroup, CardTopic};
 use super::summary::SectionKind;
 use super::{BothPages, Comparison, ImageSet, SectionItem, StaleSheet, Tone, load_both};
 use crate::diagnostic::{Diagnostic, words};
@@ -85,9 +85,9 @@ impl CardBudget {
 
 fn cards_wanted(group: &CardGroup<'_>) -> usize {
     group.cards.len().min(match group.topic {
-        Topic::Art => MOST_CARDS,
-        Topic::Geometry => MOST_GEOMETRY_CARDS,
-        Topic::Tiles | Topic::Set(_) | Topic::Stray(_) => MOST_EXAMPLES,
+        CardTopic::Art => MOST_CARDS,
+        CardTopic::Geometry => MOST_GEOMETRY_CARDS,
+        CardTopic::Tiles | CardTopic::Set(_) | CardTopic::Stray(_) => MOST_EXAMPLES,
     })
 }
 

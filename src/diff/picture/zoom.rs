@@ -1,8 +1,8 @@
 //! Draws a card's panels: art, changed pixels and shapes, enlarged or reduced.
 
 use super::style;
-use crate::diff::metadata::Shape;
-use crate::diff::scene::{ChangedPixels, Scene};
+use crate::diff::metadata::BoxOrPoint;
+use crate::diff::scene::{ChangedPixels, PlacedImages};
 use crate::raster::blend::over;
 use crate::raster::{Image, Rect, Rgba, Size};
 
@@ -82,14 +82,14 @@ impl Zoom {
         Size::new(end(area.right(), self.crop.x) - x, end(area.bottom(), self.crop.y) - y).at(x, y)
     }
 
-    pub fn art(self, frame: &Scene) -> Image {
+    pub fn art(self, frame: &PlacedImages) -> Image {
         self.render(frame, |pixel, x, y| {
             over(pixel, style::CHECKER[((x / CHECKER_SIDE + y / CHECKER_SIDE) % 2) as usize])
         })
     }
 
     /// The changed pixels, bright on a dim grey copy of the frame, with a ring around small clusters.
-    pub fn changes(self, frame: &Scene, changed: &ChangedPixels) -> Image {
+    pub fn changes(self, frame: &PlacedImages, changed: &ChangedPixels) -> Image {
         let mut panel = self.render(frame, |pixel, _, _| {
             let grey = (56 + pixel.rgb().map(u32::from).iter().sum::<u32>() / 12) as u8;
             over(Rgba([grey, grey, grey + 8, pixel.alpha()]), style::BACKGROUND)
@@ -104,13 +104,13 @@ impl Zoom {
     }
 
     /// A line of `color` with a dark edge, which shows it on art of any colour.
-    pub fn outline(self, panel: &mut Image, shape: Shape, color: Rgba) {
+    pub fn outline(self, panel: &mut Image, shape: BoxOrPoint, color: Rgba) {
         let scale = f64::from(self.enlarge) / f64::from(self.reduce);
         let on_panel = |[x, y]: [f64; 2]| {
             [x - f64::from(self.crop.x), y - f64::from(self.crop.y)].map(|at| (at * scale).round() as i64)
         };
         let lines = match shape {
-            Shape::Box([x, y, w, h]) => {
+            BoxOrPoint::Box([x, y, w, h]) => {
                 let [[left, top], [right, bottom]] = [[x.min(x + w), y.min(y + h)], [x.max(x + w), y.max(y + h)]]
                     .map(|at| on_panel(at.map(|at| at as f64)));
                 vec![
@@ -120,7 +120,7 @@ impl Zoom {
                     [right, top, right, bottom],
                 ]
             }
-            Shape::Cross(place) => {
+            BoxOrPoint::Cross(place) => {
                 let [x, y] = on_panel(place);
                 vec![[x - CROSS_ARM, y, x + CROSS_ARM, y], [x, y - CROSS_ARM, x, y + CROSS_ARM]]
             }
@@ -135,7 +135,7 @@ impl Zoom {
     }
 
     /// What is outside the frame gets the card's colour.
-    fn render(self, frame: &Scene, shade: impl Fn(Rgba, u32, u32) -> Rgba) -> Image {
+    fn render(self, frame: &PlacedImages, shade: impl Fn(Rgba, u32, u32) -> Rgba) -> Image {
         let source = |at: u32, origin: u32| origin + at * self.reduce / self.enlarge;
         Image::from_fn(self.size(), |x, y| {
             frame.get(source(x, self.crop.x), source(y, self.crop.y)).map_or(style::CARD, |art| shade(art, x, y))

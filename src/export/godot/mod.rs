@@ -10,7 +10,7 @@ use values::string;
 
 use super::cells::Cells;
 use super::nine_slice::NineSlice;
-use super::{ExportContext, Exporter, Format, FrameToExport, OptionReader, TextFile};
+use super::{ExportContext, ExportFormat, Exporter, FrameToExport, OptionReader, TextFile};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::frames::Anim;
@@ -18,12 +18,12 @@ use crate::ids::FrameId;
 use crate::raster::Rect;
 use crate::syntax::json_schema::{one_or_many, text};
 
-pub(super) const FORMAT: Format = Format {
+pub(super) const FORMAT: ExportFormat = ExportFormat {
     options: || {
         vec![("physics", "The boxes that tiles collide with, each on a layer. Default: all.", one_or_many(text()))]
     },
     repeats_for_variants: true,
-    ..Format::new("godot", read)
+    ..ExportFormat::new("godot", read)
 };
 
 /// Godot raises a smaller relative duration to this.

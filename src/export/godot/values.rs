@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::export::code::{Dialect, literal};
+use crate::export::code::{Language, literal};
 use crate::frames::Event;
 use crate::geometry::FrameGeometry;
 use crate::syntax::json_lines::row;
@@ -50,5 +50,5 @@ pub(super) fn dictionary<'a>(members: impl Iterator<Item = (&'a String, String)>
 }
 
 pub(super) fn string(text: &str) -> String {
-    literal(text, Dialect::Godot)
+    literal(text, Language::Godot)
 }

@@ -7,7 +7,7 @@ use super::colors::{ColorTable, ENTRIES};
 use super::rows::SpriteRow;
 use super::sprites::PackedSprite;
 use crate::diagnostic::Diagnostic;
-use crate::export::code::{Case, Scope};
+use crate::export::code::{Case, IdentifierScope};
 use crate::export::context::{ExportContext, step_times};
 use crate::ids::FrameId;
 
@@ -120,7 +120,7 @@ impl Header<'_> {
 
     /// An array by mask for an autotile map with a kind, and otherwise a reference for each key.
     fn add_autotiles(&mut self) -> Result<(), Diagnostic> {
-        let (cx, mut scope) = (self.cx, Scope::default());
+        let (cx, mut scope) = (self.cx, IdentifierScope::default());
         for autotile in &cx.sheet.art.autotiles {
             let frames: Vec<FrameId> = autotile.tiles.iter().map(|&(_, frame)| frame).collect();
             if autotile.kind.is_some() {
@@ -154,11 +154,11 @@ fn constants<'n>(
     what: &str,
     names: impl Iterator<Item = &'n str>,
 ) -> Result<Vec<String>, Diagnostic> {
-    let mut scope = Scope::default();
+    let mut scope = IdentifierScope::default();
     names.map(|name| constant(cx, what, &mut scope, name)).collect()
 }
 
-fn constant(cx: &ExportContext<'_>, what: &str, scope: &mut Scope, name: &str) -> Result<String, Diagnostic> {
+fn constant(cx: &ExportContext<'_>, what: &str, scope: &mut IdentifierScope, name: &str) -> Result<String, Diagnostic> {
     let made = scope.identifier(name, Case::Constant);
     made.map_err(|clash| cx.refuse(&format!("cannot tell two {what} apart: {clash}"), "rename one of them"))
 }

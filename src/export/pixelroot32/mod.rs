@@ -8,7 +8,7 @@ mod sprites;
 use serde_json::json;
 
 use super::code::{self, Case};
-use super::{ExportContext, Exporter, Format, OptionReader, TextFile};
+use super::{ExportContext, ExportFormat, Exporter, OptionReader, TextFile};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::frames::FramesAndAnims;
@@ -17,7 +17,7 @@ use crate::syntax::json_schema::{KeyWithSchema, map, patterns, text};
 use colors::ColorTable;
 use rows::RowSpec;
 
-pub(super) const FORMAT: Format = Format { options, ..Format::new("pixelroot32", read) };
+pub(super) const FORMAT: ExportFormat = ExportFormat { options, ..ExportFormat::new("pixelroot32", read) };
 
 const BIT_DEPTHS: [u32; 3] = [1, 2, 4];
 

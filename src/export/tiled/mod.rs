@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::cells::{Cell, Cells, terrain_color, terrain_tiles};
 use super::context::step_times;
-use super::{ExportContext, Exporter, Format, TextFile};
+use super::{ExportContext, ExportFormat, Exporter, TextFile};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::frames::{Anim, Autotile};
@@ -18,8 +18,8 @@ use crate::ids::FrameId;
 use crate::raster::Size;
 use crate::spec::TileKind;
 
-pub(super) const FORMAT: Format =
-    Format { repeats_for_variants: true, ..Format::new("tiled", |_| Some(Box::new(Tiled))) };
+pub(super) const FORMAT: ExportFormat =
+    ExportFormat { repeats_for_variants: true, ..ExportFormat::new("tiled", |_| Some(Box::new(Tiled))) };
 
 struct Tiled;
 

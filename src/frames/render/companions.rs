@@ -14,7 +14,7 @@ use crate::frames::table::FrameSource;
 use crate::ids::FrameId;
 use crate::raster::{Image, Orientation, Rgba, Sprite, blend};
 use crate::source::{Loader, Piece};
-use crate::spec::{Layer, Origin};
+use crate::spec::{ArtOrigin, Layer};
 
 /// In a normal map, a surface that faces the viewer.
 pub const FLAT_NORMAL: Rgba = Rgba::hex(0x8080ff);
@@ -31,7 +31,7 @@ pub(super) struct CompanionPainter<'a> {
 
 /// A companion of which at least a part was drawn.
 #[derive(Clone)]
-struct Painting {
+struct DrawnCompanion {
     drawn: Arc<Sprite>,
     /// Where a normal map is flat because nothing was drawn for it. It lies under `drawn`, and is kept apart because
     /// it must stay exactly [`FLAT_NORMAL`] when it is flipped.
@@ -46,7 +46,7 @@ impl CompanionPainter<'_> {
         plans: &[FramePlan<'_>],
         art: &[PaintedFrame],
     ) -> Result<Vec<Arc<Sprite>>, Diagnostic> {
-        let mut paintings: Vec<Option<Painting>> = vec![None; plans.len()];
+        let mut paintings: Vec<Option<DrawnCompanion>> = vec![None; plans.len()];
         for generation in generations {
             let paint = |&frame: &FrameId| {
                 let copied = plans[frame].input.frame.copied();
@@ -64,12 +64,12 @@ impl CompanionPainter<'_> {
     fn paint(
         &self,
         plan: &FramePlan<'_>,
-        original: Option<(&Painting, &Arc<Sprite>)>,
-    ) -> Result<Option<Painting>, Diagnostic> {
+        original: Option<(&DrawnCompanion, &Arc<Sprite>)>,
+    ) -> Result<Option<DrawnCompanion>, Diagnostic> {
         let input = &plan.input;
         let painting = if let Some(piece) = &plan.replacement {
             let piece = self.images.piece(self.index, piece, input.frame.layers_of_replacement(), self.loader);
-            piece.map(|piece| Painting::new(piece.to_sprite()))
+            piece.map(|piece| DrawnCompanion::new(piece.to_sprite()))
         } else {
             let start = original.map(|(painting, _)| painting.clone()).or_else(|| self.before_effects(input));
             start.map(|start| self.with_effects(start, input, original.map(|(_, art)| art))).transpose()?
@@ -82,21 +82,21 @@ impl CompanionPainter<'_> {
         }))
     }
 
-    fn before_effects(&self, input: &FrameInput<'_>) -> Option<Painting> {
+    fn before_effects(&self, input: &FrameInput<'_>) -> Option<DrawnCompanion> {
         let options = &input.frame.options;
         let companion_of = |piece| self.images.piece(self.index, piece, &options.layer_choice, self.loader);
         let pieces: Vec<Option<Piece<'_>>> = input.pieces.iter().map(companion_of).collect();
         let first = pieces.iter().flatten().next()?;
         Some(match (&input.frame.source, &options.origin) {
-            (&FrameSource::Tile { template, kind, mask, .. }, _) => {
-                Painting::new(Sprite::new(template::assemble(&first.sprite.image, template, input.canvas, kind, mask)))
-            }
-            (_, Origin::Layers(layers)) => self.stack(layers, &pieces, input),
-            _ => Painting::new(first.to_sprite()),
+            (&FrameSource::Tile { template, kind, mask, .. }, _) => DrawnCompanion::new(Sprite::new(
+                template::assemble(&first.sprite.image, template, input.canvas, kind, mask),
+            )),
+            (_, ArtOrigin::Layers(layers)) => self.stack(layers, &pieces, input),
+            _ => DrawnCompanion::new(first.to_sprite()),
         })
     }
 
-    fn stack(&self, layers: &[Layer], pieces: &[Option<Piece<'_>>], input: &FrameInput<'_>) -> Painting {
+    fn stack(&self, layers: &[Layer], pieces: &[Option<Piece<'_>>], input: &FrameInput<'_>) -> DrawnCompanion {
         let (mut drawn, mut flat) = (Image::new(input.canvas), None);
         for ((layer, art), piece) in layers.iter().zip(&input.pieces).zip(pieces) {
             let [x, y] = layer.corner(art.size, input.canvas);
@@ -110,15 +110,15 @@ impl CompanionPainter<'_> {
                 flatten(&mut drawn, &mut flat, covered.pixels().iter().map(|pixel| pixel.is_visible()));
             }
         }
-        Painting { drawn: Sprite::new(drawn), flat }
+        DrawnCompanion { drawn: Sprite::new(drawn), flat }
     }
 
     fn with_effects(
         &self,
-        mut painting: Painting,
+        mut painting: DrawnCompanion,
         input: &FrameInput<'_>,
         original: Option<&Arc<Sprite>>,
-    ) -> Result<Painting, Diagnostic> {
+    ) -> Result<DrawnCompanion, Diagnostic> {
         // Only the art can tell which pixels an outline or a shadow adds, so it goes through the effects alongside.
         let needs_art = self.is_normal_map && input.effects.iter().any(Effect::adds_pixels);
         let mut art = if needs_art { Some(self.painter.canvas(input, original)?) } else { None };
@@ -140,31 +140,31 @@ impl CompanionPainter<'_> {
     }
 
     /// After an effect, as far as that moves pixels.
-    fn moved(&self, painting: Painting, effect: &Effect) -> Painting {
+    fn moved(&self, painting: DrawnCompanion, effect: &Effect) -> DrawnCompanion {
         let Some(mut drawn) = effect.moved(&painting.drawn.image) else { return painting };
         if let (&Effect::Orient(orientation), true) = (effect, self.is_normal_map) {
             for pixel in drawn.pixels_mut().iter_mut().filter(|pixel| pixel.is_visible()) {
                 *pixel = oriented_normal(*pixel, orientation);
             }
         }
-        Painting { drawn: Sprite::new(drawn), flat: painting.flat.and_then(|flat| effect.moved(&flat)) }
+        DrawnCompanion { drawn: Sprite::new(drawn), flat: painting.flat.and_then(|flat| effect.moved(&flat)) }
     }
 
-    fn finish(&self, painting: Option<Painting>, art: &Image) -> Arc<Sprite> {
+    fn finish(&self, painting: Option<DrawnCompanion>, art: &Image) -> Arc<Sprite> {
         let flat_if = |is_flat: bool| if is_flat { FLAT_NORMAL } else { Rgba::CLEAR };
         match painting {
             None => Sprite::new(Image::from_fn(art.size(), |x, y| {
                 flat_if(self.is_normal_map && art.get(x, y).is_visible())
             })),
-            Some(Painting { drawn, flat: None }) => drawn,
-            Some(Painting { drawn, flat: Some(flat) }) => Sprite::new(Image::from_fn(art.size(), |x, y| {
+            Some(DrawnCompanion { drawn, flat: None }) => drawn,
+            Some(DrawnCompanion { drawn, flat: Some(flat) }) => Sprite::new(Image::from_fn(art.size(), |x, y| {
                 blend::over(drawn.image.get(x, y), flat_if(flat.get(x, y).is_visible() && art.get(x, y).is_visible()))
             })),
         }
     }
 }
 
-impl Painting {
+impl DrawnCompanion {
     fn new(drawn: Arc<Sprite>) -> Self {
         Self { drawn, flat: None }
     }

@@ -11,7 +11,7 @@ use crate::ids::{FileId, FrameId};
 use crate::limits;
 use crate::raster::{Rect, Size};
 use crate::source::{ImageRequest, Loader, Piece};
-use crate::spec::{FilePart, LayerChoice, Mark, PartKind};
+use crate::spec::{FilePart, LayerChoice, LayerOrSlice, Mark};
 
 /// Refuses more than an atlas can hold, before each frame gets a copy of it.
 pub(super) fn check_amount(resolved: &Resolved) -> Result<(), Diagnostic> {
@@ -37,7 +37,7 @@ pub(super) fn load_parts(resolved: &Resolved, loader: &mut Loader<'_>, report: &
     let mut searches: IndexMap<_, (&FilePart, IndexSet<FileId>)> = IndexMap::new();
     for frame in resolved.table.frames.iter().filter(|frame| !frame.files().is_empty()) {
         for part in frame.options.marks.parts() {
-            if part.kind == PartKind::Layer {
+            if part.kind == LayerOrSlice::Layer {
                 layers.extend(frame.files().iter().map(|&file| (file, part.name.as_str())));
             }
             // A glob may match files that do not all have it, and a mirrored step has its original's.
@@ -128,24 +128,24 @@ pub(super) fn add_own(
 /// In pixels from the piece's corner.
 fn drawn_box(part: &FilePart, piece: &Piece<'_>, loader: &Loader<'_>) -> Option<[i64; 4]> {
     match part.kind {
-        PartKind::Slice => {
+        LayerOrSlice::Slice => {
             let shape = loader.slice(piece.file, &part.name)?.in_frame(piece.frame)?;
             let [x, y] = piece.relative(shape.corner);
             Some([x, y, shape.size.w.into(), shape.size.h.into()])
         }
-        PartKind::Layer => piece.of_layer(&part.name, loader)?.image().visible_bounds().map(as_box),
+        LayerOrSlice::Layer => piece.of_layer(&part.name, loader)?.image().visible_bounds().map(as_box),
     }
 }
 
 /// In pixels from the piece's corner.
 fn drawn_point(part: &FilePart, piece: &Piece<'_>, loader: &Loader<'_>) -> Option<[i64; 2]> {
     match part.kind {
-        PartKind::Slice => {
+        LayerOrSlice::Slice => {
             let shape = loader.slice(piece.file, &part.name)?.in_frame(piece.frame)?;
             let ([x, y], [across, down]) = (piece.relative(shape.corner), shape.pivot.unwrap_or_default());
             Some([x + i64::from(across), y + i64::from(down)])
         }
-        PartKind::Layer => {
+        LayerOrSlice::Layer => {
             let image = piece.of_layer(&part.name, loader)?.image();
             let first = image.pixels().iter().position(|pixel| pixel.is_visible())? as i64;
             Some([first % i64::from(piece.size.w), first / i64::from(piece.size.w)])

@@ -23,7 +23,7 @@ pub use skipped::SkippedFrames;
 use super::Frame;
 use super::resolve::Resolved;
 use super::table::{Declaration, FrameSource};
-use crate::cache::{Builds, Cache};
+use crate::cache::{BuildNumbers, Cache};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::ids::FrameId;
 use crate::raster::{Image, Size, Sprite};
@@ -62,7 +62,7 @@ impl FrameCaches {
         Self { sources: SourceCaches::persistent(), ..Self::default() }
     }
 
-    pub fn sweep(&self, builds: &Builds) {
+    pub fn sweep(&self, builds: &BuildNumbers) {
         self.sources.sweep(builds);
         self.derived.sweep(builds);
         self.placeholders.sweep(builds);

@@ -10,7 +10,7 @@ use crate::effect::{self, Effect};
 use crate::frames::table::{Declaration, FrameSource};
 use crate::raster::{Image, Size, Sprite, blend};
 use crate::source::{Piece, SourceIndex};
-use crate::spec::{Layer, Origin};
+use crate::spec::{ArtOrigin, Layer};
 
 pub(super) struct Painter<'a> {
     pub sources: &'a SourceIndex,
@@ -62,7 +62,7 @@ impl Painter<'_> {
             (&FrameSource::Tile { template, kind, mask, .. }, _) => {
                 Sprite::new(template::assemble(&piece.sprite.image, template, input.canvas, kind, mask))
             }
-            (_, Origin::Layers(layers)) => Sprite::new(self.stack(layers, input)?),
+            (_, ArtOrigin::Layers(layers)) => Sprite::new(self.stack(layers, input)?),
             _ => piece.to_sprite(),
         })
     }

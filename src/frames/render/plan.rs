@@ -12,7 +12,7 @@ use crate::ids::FileId;
 use crate::limits::IMAGE_SIDE;
 use crate::raster::Size;
 use crate::source::{Loader, Piece, Pieces};
-use crate::spec::{DefaultSize, NineSlice, Origin, PieceIndex, Sizing};
+use crate::spec::{ArtOrigin, DefaultSize, NineSlice, PieceIndex, Sizing};
 
 pub(super) struct Planner<'a> {
     pub loader: &'a Loader<'a>,
@@ -198,7 +198,7 @@ impl<'a> Planner<'a> {
                 let wanted = (is_final || template.at.is_some()).then_some(piece_size);
                 template::tile_size(pieces[0].size, *template, wanted, self.loader.sources.path(*file))
             }
-            (_, Origin::Layers(_)) if is_final && rule.align.is_none() => Ok(piece_size),
+            (_, ArtOrigin::Layers(_)) if is_final && rule.align.is_none() => Ok(piece_size),
             _ => Ok(largest.or(original.map(|original| original.shape.size)).unwrap_or(piece_size)),
         }
     }

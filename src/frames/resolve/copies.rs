@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Report, words};
 use crate::frames::context::FramesContext;
 use crate::frames::table::{Declaration, FrameSource, FrameTable};
 use crate::ids::{FrameId, GroupId};
-use crate::spec::Origin;
+use crate::spec::ArtOrigin;
 use crate::syntax::NamePattern;
 
 pub(super) fn resolve(cx: &mut FramesContext<'_>) {
@@ -17,7 +17,7 @@ pub(super) fn resolve(cx: &mut FramesContext<'_>) {
         let frame = &cx.table.frames[id];
         let FrameSource::UnresolvedCopy(piece) = frame.source else { continue };
         let (options, group) = (Arc::clone(&frame.options), frame.group);
-        let Origin::Copy(wanted) = &options.origin else { continue };
+        let ArtOrigin::Copy(wanted) = &options.origin else { continue };
         let found = by_series.entry((group, piece.series));
         cx.table.frames[id].source = match found.or_insert_with(|| originals(wanted, group, piece.count, cx)) {
             Some(originals) => FrameSource::Copy(originals[piece.index]),

@@ -12,7 +12,7 @@ use crate::frames::table::{FrameSource, FrameTable, Mirror};
 use crate::ids::FrameId;
 use crate::raster::Orientation;
 use crate::source::SourceIndex;
-use crate::spec::{FrameOptions, Origin, Sizing, Tiles};
+use crate::spec::{ArtOrigin, FrameOptions, Sizing, Tiles};
 use crate::syntax::{NameIndex, NamePattern, name};
 
 /// Tiles come last, or else just before the first mirrored animation that needs one of them.
@@ -70,7 +70,7 @@ pub(super) fn mirror(anim: Anim, flip: [bool; 2], span: &Span, cx: &mut FramesCo
             && !Arc::ptr_eq(&frame.options, &table.frames[original].options);
         let is_duplicate = declared.is_none() && !Arc::ptr_eq(&frame.options, &options);
         // A frame that an entry copies from another follows that one.
-        if !is_duplicate && !matches!(frame.options.origin, Origin::Copy(_)) {
+        if !is_duplicate && !matches!(frame.options.origin, ArtOrigin::Copy(_)) {
             table.frames[id].mirror.get_or_insert(Mirror { original, flip, has_own_entry });
         }
         mirrors.insert(original, id);

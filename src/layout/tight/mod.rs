@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use self::search::PageSearch;
+use self::search::PageSizeSearch;
 use self::skyline::{ItemQueue, ORDERS, Skyline};
 use super::{Layout, LayoutRequest, Place};
 use crate::diagnostic::Diagnostic;
@@ -32,7 +32,7 @@ impl Arrangement {
 pub(super) fn arrange(request: &LayoutRequest<'_>) -> Result<Layout, Diagnostic> {
     let sizes: Vec<Size> = request.items.iter().map(|item| request.padded(item.size)).collect();
     request.check_pixels(sizes.iter().map(|size| size.area()).sum::<u64>())?;
-    let search = PageSearch { request, sizes: &sizes };
+    let search = PageSizeSearch { request, sizes: &sizes };
     let all: Vec<usize> = (0..sizes.len()).collect();
     let pages = match search.best(&all, None, 1) {
         Some(only) => vec![only],
@@ -57,7 +57,7 @@ pub(super) fn arrange(request: &LayoutRequest<'_>) -> Result<Layout, Diagnostic>
 }
 
 /// For a sheet of several pages. Each takes as many whole animations as fit, and then single frames.
-fn fill_pages(search: &PageSearch<'_>) -> Result<Vec<Arrangement>, Diagnostic> {
+fn fill_pages(search: &PageSizeSearch<'_>) -> Result<Vec<Arrangement>, Diagnostic> {
     // The number of pages is not known yet, so each search gets the effort of one page in this many.
     const ASSUMED_PAGES: usize = 8;
     let thorough = |items: &[usize]| search.best(items, None, ASSUMED_PAGES);

@@ -19,7 +19,7 @@ const MOST_WIDTHS: usize = 160;
 const ROUND: usize = 8;
 const MOST_ASPECT_RATIO: u32 = 4;
 
-pub(super) struct PageSearch<'a> {
+pub(super) struct PageSizeSearch<'a> {
     pub request: &'a LayoutRequest<'a>,
     /// Padded.
     pub sizes: &'a [Size],
@@ -34,7 +34,7 @@ struct PageScore {
     height: u32,
 }
 
-impl PageSearch<'_> {
+impl PageSizeSearch<'_> {
     pub fn area(&self, items: &[usize]) -> u64 {
         items.iter().map(|&item| self.sizes[item].area()).sum()
     }
