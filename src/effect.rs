@@ -70,6 +70,19 @@ impl Effect {
         }
     }
 
+    /// Whether it only gives pixels other colours, or clears them.
+    pub fn only_recolors(&self) -> bool {
+        match self {
+            Self::Transparent(_) | Self::Swap(_) => true,
+            Self::Orient(_)
+            | Self::Crop(_)
+            | Self::Pad(_)
+            | Self::Outline { .. }
+            | Self::Shadow { .. }
+            | Self::Scale(_) => false,
+        }
+    }
+
     /// Whether it colours pixels that were clear.
     pub fn adds_pixels(&self) -> bool {
         match self {

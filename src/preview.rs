@@ -10,7 +10,7 @@ use crate::atlas::Atlas;
 use crate::bake::{ArrangedSheet, PageEncoder};
 use crate::codec::png::banded::encode;
 use crate::diagnostic::{Diagnostic, Level, words};
-use crate::frames::FramesAndAnims;
+use crate::frames::SheetArt;
 use crate::geometry::Borders;
 use crate::palette::Palette;
 use crate::project::ProjectSheet;
@@ -136,7 +136,7 @@ fn source_folder(spec: &Spec) -> String {
     if folder.as_os_str().is_empty() { String::new() } else { format!("{}/", words::path(folder)) }
 }
 
-fn describe_frames(art: &FramesAndAnims) -> Value {
+fn describe_frames(art: &SheetArt) -> Value {
     let frames = art.frames.iter().map(|frame| {
         let layers = frame.file.iter().chain(&frame.upper_layers);
         let files: IndexSet<_> = layers.map(|&file| &art.sources.files[file].relative).collect();
@@ -145,7 +145,7 @@ fn describe_frames(art: &FramesAndAnims) -> Value {
     frames.collect()
 }
 
-fn describe_autotiles(art: &FramesAndAnims) -> Value {
+fn describe_autotiles(art: &SheetArt) -> Value {
     let autotiles = art.autotiles.iter().map(|autotile| {
         let tiles: Value = autotile.tiles.iter().map(|(key, frame)| json!([key, art.frames[*frame].name])).collect();
         json!({"name": autotile.name, "kind": autotile.kind.map(TileKind::name), "tiles": tiles})

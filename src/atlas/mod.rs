@@ -10,7 +10,7 @@ use serde::Serialize;
 
 pub use record::AtlasRecord;
 
-use crate::frames::{Event, FramesAndAnims, ItemsToPack};
+use crate::frames::{Event, ItemsToPack, SheetArt};
 use crate::geometry::FrameGeometry;
 use crate::ids::FrameId;
 use crate::layout::{Layout, Place};
@@ -26,7 +26,7 @@ pub struct Atlas {
     pub anims: IndexMap<String, AtlasAnim>,
     /// Each autotile map, from key to frame name.
     pub autotiles: IndexMap<String, IndexMap<String, String>>,
-    pub pages: Vec<Page>,
+    pub pages: Vec<AtlasPage>,
     pub placeholders: Vec<String>,
     /// All that is written beside the atlas.
     pub files: Vec<String>,
@@ -79,7 +79,7 @@ fn is_true(flag: &bool) -> bool {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Page {
+pub struct AtlasPage {
     pub image: String,
     /// Zero in a flat atlas, which does not say.
     #[serde(flatten)]
@@ -93,7 +93,7 @@ pub struct Page {
 
 impl Atlas {
     /// The atlas of some art in some layout. Its frames are in the art's order.
-    pub fn describe(settings: &Settings, art: &FramesAndAnims, items: &ItemsToPack, layout: &Layout) -> Self {
+    pub fn describe(settings: &Settings, art: &SheetArt, items: &ItemsToPack, layout: &Layout) -> Self {
         let mut atlas = Self {
             cell: Some(art.default_size.cell),
             indexed: settings.indexed,
@@ -126,11 +126,11 @@ impl Atlas {
             let image = |variant: Option<&str>| names::file(&settings.name, page, variant, "png");
             let variants = art.variants.iter().map(|variant| (variant.name.clone(), image(Some(&variant.name))));
             let companions = art.companions.iter().map(|name| (name.clone(), image(Some(name)))).collect();
-            atlas.pages.push(Page { image: image(None), size, variants: variants.collect(), companions });
+            atlas.pages.push(AtlasPage { image: image(None), size, variants: variants.collect(), companions });
         }
         atlas.atlas_file = Some(settings.atlas_name()).filter(|file| *file != names::atlas(&settings.name));
         atlas.placeholders = art.placeholders().map(|frame| frame.name.clone()).collect();
-        atlas.files = atlas.pages.iter().flat_map(Page::files).map(str::to_owned).collect();
+        atlas.files = atlas.pages.iter().flat_map(AtlasPage::files).map(str::to_owned).collect();
         atlas
     }
 
@@ -144,7 +144,7 @@ impl Atlas {
     }
 }
 
-impl Page {
+impl AtlasPage {
     /// The base image, with `None`, and then each team and variant with its image.
     pub fn images(&self) -> impl Iterator<Item = (Option<&str>, &str)> {
         let variants = self.variants.iter().map(|(name, file)| (Some(name.as_str()), file.as_str()));

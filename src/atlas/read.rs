@@ -4,7 +4,7 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use super::{Atlas, AtlasAnim, AtlasFrame, Page, VERSION};
+use super::{Atlas, AtlasAnim, AtlasFrame, AtlasPage, VERSION};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::frames::Event;
 use crate::geometry::{Borders, ByName, FrameGeometry};
@@ -38,7 +38,7 @@ impl Atlas {
             atlas.read_meta(meta)?;
         } else {
             let image = format!("{}.png", path.file_stem().unwrap_or_default().to_string_lossy());
-            atlas.pages.push(Page { image, ..Page::default() });
+            atlas.pages.push(AtlasPage { image, ..AtlasPage::default() });
         }
         atlas.check_frames(frames)?;
         Ok(atlas)
@@ -173,7 +173,7 @@ fn read_anim(node: &JsonNode) -> Result<AtlasAnim, Diagnostic> {
     })
 }
 
-fn read_page(node: &JsonNode) -> Result<Page, Diagnostic> {
+fn read_page(node: &JsonNode) -> Result<AtlasPage, Diagnostic> {
     let file = |node: &JsonNode| match node.text()? {
         name if name.is_empty() || name.contains(['/', '\\']) => {
             Err(node.must_be("the name of a file beside the atlas"))
@@ -181,7 +181,7 @@ fn read_page(node: &JsonNode) -> Result<Page, Diagnostic> {
         name => Ok(name.to_owned()),
     };
     let files = |key| node.get(key).map(|files| each_member(files, file)).transpose();
-    Ok(Page {
+    Ok(AtlasPage {
         image: file(node.require("image")?)?,
         size: read_size(node)?,
         variants: files("variants")?.unwrap_or_default(),

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{Atlas, AtlasAnim, AtlasFrame, Page, VERSION};
+use super::{Atlas, AtlasAnim, AtlasFrame, AtlasPage, VERSION};
 use crate::geometry::{Borders, ByName, FrameGeometry};
 use crate::raster::{AlphaMode, Rect, Size};
 use crate::syntax::json_lines::{self, Spacing};
@@ -23,7 +23,7 @@ struct AtlasJson<'a> {
 #[derive(Serialize)]
 struct Meta<'a> {
     version: u32,
-    pages: &'a [Page],
+    pages: &'a [AtlasPage],
     placeholders: &'a [String],
     files: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -6,7 +6,7 @@ use super::ArrangedSheet;
 use super::index::ColorTable;
 use crate::codec::png;
 use crate::diagnostic::{Code, Diagnostic, words};
-use crate::frames::{Frame, FramesAndAnims, Variant};
+use crate::frames::{Frame, SheetArt, Variant};
 use crate::ids::ItemId;
 use crate::palette::{GivenTable, MOST_ENTRIES};
 use crate::raster::Rgba;
@@ -91,7 +91,7 @@ fn no_room_for_clear(given: &GivenTable) -> Diagnostic {
     Diagnostic::error(Code::TooManyColors, message).in_file(&given.path).with_help(help)
 }
 
-fn check_art(art: &FramesAndAnims, given: &GivenTable, indexes: &FxHashMap<Rgba, u8>) -> Result<(), Diagnostic> {
+fn check_art(art: &SheetArt, given: &GivenTable, indexes: &FxHashMap<Rgba, u8>) -> Result<(), Diagnostic> {
     let is_missing = |color: &Rgba| color.is_visible() && !indexes.contains_key(color);
     let wrong: Vec<&Frame> = art.frames.iter().filter(|frame| frame.sprite.colors().iter().any(is_missing)).collect();
     let Some((frame, others)) = wrong.split_first() else { return Ok(()) };
@@ -112,7 +112,7 @@ fn check_art(art: &FramesAndAnims, given: &GivenTable, indexes: &FxHashMap<Rgba,
 /// The drawn art decides what each entry becomes. Placeholders follow it, so that they never cause an error.
 fn recolor_entries(
     entries: &[Rgba],
-    art: &FramesAndAnims,
+    art: &SheetArt,
     variant: &Variant,
     has_gaps: bool,
     given: &GivenTable,

@@ -19,7 +19,7 @@ pub use encoder::PageEncoder;
 use crate::atlas::Atlas;
 use crate::codec::png;
 use crate::diagnostic::Diagnostic;
-use crate::frames::{FramesAndAnims, ItemsToPack, Variant};
+use crate::frames::{ItemsToPack, SheetArt, Variant};
 use crate::ids::ItemId;
 use crate::layout::Layout;
 use crate::palette::GivenTable;
@@ -33,7 +33,7 @@ use given::GivenTables;
 #[derive(Debug)]
 pub struct ArrangedSheet {
     pub name: String,
-    pub art: FramesAndAnims,
+    pub art: SheetArt,
     pub items: ItemsToPack,
     /// It has a place for each of `items`.
     pub layout: Layout,
@@ -55,7 +55,7 @@ enum ImageOfPage<'a> {
 }
 
 impl ArrangedSheet {
-    pub fn new(settings: &Settings, art: FramesAndAnims, items: ItemsToPack, layout: Layout) -> Self {
+    pub fn new(settings: &Settings, art: SheetArt, items: ItemsToPack, layout: Layout) -> Self {
         let atlas = Atlas::describe(settings, &art, &items, &layout);
         Self {
             name: settings.name.clone(),

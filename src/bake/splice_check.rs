@@ -10,7 +10,7 @@ use super::splicer::Splicer;
 use super::{ArrangedSheet, ImageOfPage};
 use crate::codec::png::banded::{self, Band, PngFormat};
 use crate::diagnostic::Report;
-use crate::frames::{Dedupe, FrameCaches, FramesAndAnims, ItemsToPack, Variant};
+use crate::frames::{Dedupe, FrameCaches, ItemsToPack, SheetArt, Variant};
 use crate::fs::MemoryFiles;
 use crate::ids::ItemId;
 use crate::layout::{self, LayoutItem, LayoutRequest};
@@ -112,7 +112,7 @@ pub(super) fn sheet_of(files: &MemoryFiles) -> ArrangedSheet {
     let (report, progress) = (&mut Report::default(), &Progress::default());
     let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), files, report).unwrap().remove(0);
     let sources = SourceIndex::scan(&spec, &NoOutputs, files, report).unwrap().into();
-    let art = FramesAndAnims::build(&spec, sources, files, &FrameCaches::default(), progress, 0, report).unwrap();
+    let art = SheetArt::build(&spec, sources, files, &FrameCaches::default(), progress, 0, report).unwrap();
     let (cell, settings) = (art.default_size.cell, &spec.settings);
     let items = art.frames.iter().map(|frame| LayoutItem { name: &frame.name, size: cell }).collect();
     let request = LayoutRequest { items, anims: Vec::new(), autotiles: Vec::new(), cell, settings };

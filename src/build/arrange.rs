@@ -5,7 +5,7 @@ use crate::atlas::Atlas;
 use crate::cache::key_of;
 use crate::codec::png;
 use crate::diagnostic::Diagnostic;
-use crate::frames::{Dedupe, FramesAndAnims, ItemsToPack};
+use crate::frames::{Dedupe, ItemsToPack, SheetArt};
 use crate::fs::Files;
 use crate::ids::FrameId;
 use crate::layout::{self, ItemSet, Layout, LayoutItem, LayoutRequest, Lock, Place};
@@ -21,7 +21,7 @@ pub(super) struct ItemsAndLayout {
 
 pub(super) fn arrange(
     input: &ProjectSheet,
-    art: &FramesAndAnims,
+    art: &SheetArt,
     settings: &Settings,
     cx: &BuildContext<'_>,
 ) -> Result<ItemsAndLayout, Diagnostic> {
@@ -45,7 +45,7 @@ pub(super) fn arrange(
     attempt(Dedupe::Always).or_else(|_| attempt(Dedupe::WithinAnims))
 }
 
-fn request<'a>(art: &'a FramesAndAnims, packed: &ItemsToPack, settings: &'a Settings) -> LayoutRequest<'a> {
+fn request<'a>(art: &'a SheetArt, packed: &ItemsToPack, settings: &'a Settings) -> LayoutRequest<'a> {
     let item_of = |frame: FrameId| packed.of_frame[frame].item;
     let items = packed
         .items

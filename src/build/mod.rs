@@ -13,7 +13,7 @@ use crate::bake::{ArrangedSheet, BandCache};
 use crate::cache::{BuildNumbers, Cache};
 use crate::diagnostic::{Report, Stopped};
 use crate::export;
-use crate::frames::{FrameCaches, FramesAndAnims};
+use crate::frames::{FrameCaches, SheetArt};
 use crate::fs::Files;
 use crate::layout::Layout;
 use crate::lint::{self, LintFlags};
@@ -60,7 +60,7 @@ fn build(
     let (spec, folder, before) = (&input.spec, scan.folder, report.error_count());
     report.extend(scan.faults);
     let sources = scan.sources?;
-    let art = FramesAndAnims::build(spec, sources, cx.files, &cx.caches.frames, cx.progress, before, report)?;
+    let art = SheetArt::build(spec, sources, cx.files, &cx.caches.frames, cx.progress, before, report)?;
 
     let settings = spec.settings.with_layout_for(art.default_size, art.source_columns);
     let arranged = report.require(arrange::arrange(input, &art, &settings, cx))?;

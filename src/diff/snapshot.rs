@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::atlas::{Atlas, AtlasFrame, Page};
+use crate::atlas::{Atlas, AtlasFrame, AtlasPage};
 use crate::bake::ArrangedSheet;
 use crate::codec::file::damaged;
 use crate::codec::png;
@@ -43,7 +43,7 @@ impl<'a> ImageSet<'a> {
         }
     }
 
-    pub fn image_of(self, page: &Page) -> Option<&str> {
+    pub fn image_of(self, page: &AtlasPage) -> Option<&str> {
         match self {
             Self::Base => page.image_of(None),
             Self::Variant(name) => page.image_of(Some(name)),
@@ -159,7 +159,7 @@ pub fn atlas_of_cells(image: &str, size: Size, cell: Size, known: Option<&Atlas>
         _ => FxHashMap::default(),
     };
     let mut atlas =
-        Atlas { pages: vec![Page { image: image.to_owned(), size, ..Page::default() }], ..Atlas::default() };
+        Atlas { pages: vec![AtlasPage { image: image.to_owned(), size, ..AtlasPage::default() }], ..Atlas::default() };
     for (row, y) in (0..size.h).step_by(cell.h as usize).enumerate() {
         for (column, x) in (0..size.w).step_by(cell.w as usize).enumerate() {
             let name =

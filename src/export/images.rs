@@ -6,11 +6,11 @@ use super::{ExportContext, OptionReader};
 use crate::bake::ArrangedSheet;
 use crate::codec::png::{self, banded};
 use crate::diagnostic::{Diagnostic, words};
-use crate::frames::{FramesAndAnims, Variant};
+use crate::frames::{SheetArt, Variant};
 use crate::ids::FrameId;
 use crate::raster::Image;
 use crate::syntax::json_schema::{KeyWithSchema, patterns};
-use crate::syntax::{NamePattern, PatternVarValues, name};
+use crate::syntax::{BoundVars, NamePattern, name};
 
 /// What a `path` calls the art as drawn.
 const BASE: &str = "base";
@@ -44,7 +44,7 @@ impl<F: Fn(&ArrangedSheet) -> Image + Send + Sync> ImageContent for Png<F> {
 }
 
 /// A whole frame, with straight alpha.
-pub(super) fn draw_frame(art: &FramesAndAnims, id: FrameId, variant: Option<&Variant>) -> Image {
+pub(super) fn draw_frame(art: &SheetArt, id: FrameId, variant: Option<&Variant>) -> Image {
     let frame = &art.frames[id];
     let changes = variant.map(|variant| variant.changes(id, frame, frame.sprite.colors()));
     frame.sprite.image.recolored(&changes.unwrap_or_default())
@@ -59,7 +59,7 @@ impl VariantChoice {
     }
 
     pub fn read(options: &mut OptionReader<'_>) -> Self {
-        let read = |node| options.report.take(options.reader.references(node, &PatternVarValues::new()));
+        let read = |node| options.report.take(options.reader.references(node, &BoundVars::new()));
         let node = options.fields.as_ref().and_then(|fields| fields.get("variants"));
         Self(node.and_then(read))
     }

@@ -40,7 +40,7 @@ pub use options::{read, schema};
 
 use crate::bake::ArrangedSheet;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
-use crate::frames::FramesAndAnims;
+use crate::frames::SheetArt;
 use crate::ids::FrameId;
 use crate::limits;
 use crate::syntax::NamePattern;
@@ -136,7 +136,7 @@ trait Exporter: Send + Sync {
     }
 
     /// The findings of lints that concern only this format, each with the frame whose lint levels apply.
-    fn lint(&self, _: &FramesAndAnims) -> Vec<(FrameId, Diagnostic)> {
+    fn lint(&self, _: &SheetArt) -> Vec<(FrameId, Diagnostic)> {
         Vec::new()
     }
 }
@@ -165,7 +165,7 @@ impl ExportEntry {
         self.exporter.input()
     }
 
-    pub fn lint(&self, art: &FramesAndAnims) -> Vec<(FrameId, Diagnostic)> {
+    pub fn lint(&self, art: &SheetArt) -> Vec<(FrameId, Diagnostic)> {
         self.exporter.lint(art)
     }
 }

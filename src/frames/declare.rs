@@ -13,7 +13,9 @@ use crate::diagnostic::{Diagnostic, Level, Span, Stopped};
 use crate::ids::{FileId, FrameId};
 use crate::limits;
 use crate::source::{Loader, Pieces};
-use crate::spec::{ArtOrigin, DefaultSize, Entry, FrameOptions, NamedFrame, NineSlice, PieceIndex, too_many_frames};
+use crate::spec::{
+    ArtOrigin, DefaultSize, Entry, FrameOptions, NamedFrame, NineSliceSource, PieceIndex, too_many_frames,
+};
 use crate::syntax::name;
 
 pub(super) struct Declared {
@@ -70,7 +72,7 @@ fn add_named(frames: &[NamedFrame], cx: &mut FramesContext<'_>) -> Result<(), St
     let is_read = |file| read.contains(&file);
     for (frame, mut source) in frames.iter().zip(sources) {
         let (name, mut replacement) = (&frame.name, None);
-        let guided_name = (frame.options.nine_slice == Some(NineSlice::Guides)).then(|| format!("{name}.9"));
+        let guided_name = (frame.options.nine_slice == Some(NineSliceSource::Guides)).then(|| format!("{name}.9"));
         let mut has_guides = frame.has_guides;
         if matches!(source, FrameSource::Placeholder) {
             let mut names = guided_name.iter().chain([name]);

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::FramesAndAnims;
+use super::SheetArt;
 use crate::ids::{FrameId, ItemId};
 use crate::raster::{Rect, Rgba, Size, Sprite};
 
@@ -42,7 +42,7 @@ pub enum Dedupe {
 }
 
 impl ItemsToPack {
-    pub fn new(art: &FramesAndAnims, trim: bool, dedupe: Dedupe) -> Self {
+    pub fn new(art: &SheetArt, trim: bool, dedupe: Dedupe) -> Self {
         let prepare = |frame: FrameId| {
             let (sprite, trim) = if trim { trimmed(art, frame) } else { (Arc::clone(&art.frames[frame].sprite), None) };
             let cut = |whole: &Arc<Sprite>| match trim {
@@ -77,7 +77,7 @@ impl ItemsToPack {
     }
 }
 
-fn trimmed(art: &FramesAndAnims, id: FrameId) -> (Arc<Sprite>, Option<Rect>) {
+fn trimmed(art: &SheetArt, id: FrameId) -> (Arc<Sprite>, Option<Rect>) {
     let frame = &art.frames[id];
     let image = &frame.sprite.image;
     let paints_clear_pixels = art.variants.iter().any(|variant| !variant.changes(id, frame, &[Rgba::CLEAR]).is_empty());
@@ -90,7 +90,7 @@ fn trimmed(art: &FramesAndAnims, id: FrameId) -> (Arc<Sprite>, Option<Rect>) {
 }
 
 /// Equal for frames whose stored pixels are equal in every variant and every companion.
-fn fingerprint(art: &FramesAndAnims, &ItemToPack { frame, ref sprite, ref companions }: &ItemToPack) -> u128 {
+fn fingerprint(art: &SheetArt, &ItemToPack { frame, ref sprite, ref companions }: &ItemToPack) -> u128 {
     let mut hasher = Xxh3::new();
     for image in [sprite].into_iter().chain(companions) {
         hasher.update(&image.fingerprint.to_le_bytes());

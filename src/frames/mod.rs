@@ -34,7 +34,7 @@ use context::FramesContext;
 
 /// A sheet's finished frames, and all that refers to them.
 #[derive(Debug)]
-pub struct FramesAndAnims {
+pub struct SheetArt {
     pub default_size: DefaultSize,
     /// With `"columns": "source"`, the width in cells of the image that is sliced.
     pub source_columns: Option<u32>,
@@ -91,7 +91,7 @@ pub struct GroupStatus {
     pub wanted: Vec<String>,
 }
 
-impl FramesAndAnims {
+impl SheetArt {
     /// Stops after any error since [`Report::error_count`] gave `errors_before`, but only once it has looked for more.
     pub fn build(
         spec: &Spec,

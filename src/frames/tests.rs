@@ -21,7 +21,7 @@ pub fn spec_in(files: &MemoryFiles, report: &mut Report) -> Result<Spec, Stopped
 }
 
 /// The art of `spec`, or the codes of its errors. Each image is given by its path under `source`.
-pub fn art_of(spec: &str, images: &[(&str, Image)]) -> Result<(Spec, FramesAndAnims), Vec<String>> {
+pub fn art_of(spec: &str, images: &[(&str, Image)]) -> Result<(Spec, SheetArt), Vec<String>> {
     let mut files = MemoryFiles::default().with("bakesheet.json", spec);
     for (path, image) in images {
         files = files.with(&format!("source/{path}"), banded::encode(image));
@@ -30,13 +30,13 @@ pub fn art_of(spec: &str, images: &[(&str, Image)]) -> Result<(Spec, FramesAndAn
     let mut build = || {
         let spec = spec_in(&files, &mut report)?;
         let sources = SourceIndex::scan(&spec, &NoOutputs, &files, &mut report)?.into();
-        let art = FramesAndAnims::build(&spec, sources, &files, &caches, &progress, 0, &mut report)?;
+        let art = SheetArt::build(&spec, sources, &files, &caches, &progress, 0, &mut report)?;
         Ok((spec, art))
     };
     build().map_err(|Stopped| report.iter().map(|found| found.code().to_owned()).collect())
 }
 
-fn names(art: &FramesAndAnims) -> Vec<&str> {
+fn names(art: &SheetArt) -> Vec<&str> {
     art.frames.iter().map(|frame| frame.name.as_str()).collect()
 }
 

@@ -10,7 +10,8 @@ use crate::geometry::guides;
 use crate::ids::FileId;
 use crate::source::{Finder, ImageRequest, Loader, Pieces, Selector, stem_of};
 use crate::spec::{
-    ArtOrigin, DefaultSize, Entry, FileRule, FrameOptions, LayerOrSlice, NamedFrame, NineSlice, Selection, Slice, Tiles,
+    ArtOrigin, DefaultSize, Entry, FileRule, FrameOptions, LayerOrSlice, NamedFrame, NineSliceSource, Selection, Slice,
+    Tiles,
 };
 use crate::syntax::{Captures, name};
 
@@ -224,7 +225,7 @@ impl SelectedFile<'_> {
             (None, None) => source.stem().to_owned(),
         };
         let mut has_guides = false;
-        if options.nine_slice == Some(NineSlice::Guides) {
+        if options.nine_slice == Some(NineSliceSource::Guides) {
             let bare = guides::without_suffix(&name);
             has_guides = bare.is_some() || part.is_none() && source.has_guides_for(&name);
             name = bare.unwrap_or(name);

@@ -10,7 +10,7 @@ use super::{Linter, finding, unused};
 use crate::atlas::{AtlasRecord, names};
 use crate::diagnostic::words::{self, path, quoted};
 use crate::diagnostic::{Lint, suggest};
-use crate::frames::{Frame, FramesAndAnims};
+use crate::frames::{Frame, SheetArt};
 use crate::fs::Files;
 use crate::ids::FileId;
 use crate::source::SourceFile;
@@ -216,7 +216,7 @@ impl Linter<'_> {
 }
 
 /// The first frame that shows each file.
-fn first_frames(art: &FramesAndAnims) -> FxHashMap<FileId, &Frame> {
+fn first_frames(art: &SheetArt) -> FxHashMap<FileId, &Frame> {
     art.frames.iter().rev().filter_map(|frame| Some((frame.file?, frame))).collect()
 }
 

@@ -11,7 +11,7 @@ pub use unused::{unused_by_all, used_by};
 
 use crate::diagnostic::{Code, Diagnostic, Level, Lint, LintLevel, LintLevels, Report, words};
 use crate::export::ExportEntry;
-use crate::frames::{Frame, FramesAndAnims};
+use crate::frames::{Frame, SheetArt};
 use crate::fs::Files;
 use crate::spec::Spec;
 
@@ -25,7 +25,7 @@ pub struct LintFlags {
 
 struct Linter<'a> {
     spec: &'a Spec,
-    art: &'a FramesAndAnims,
+    art: &'a SheetArt,
     flags: &'a LintFlags,
     report: &'a mut Report,
 }
@@ -33,7 +33,7 @@ struct Linter<'a> {
 pub fn run(
     spec: &Spec,
     exports: &[ExportEntry],
-    art: &FramesAndAnims,
+    art: &SheetArt,
     flags: &LintFlags,
     files: &dyn Files,
     report: &mut Report,

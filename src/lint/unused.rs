@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{LintFlags, Linter};
 use crate::diagnostic::{Level, Lint, Report, words};
-use crate::frames::FramesAndAnims;
+use crate::frames::SheetArt;
 use crate::fs::Files;
 use crate::ids::FileId;
 use crate::spec::Spec;
@@ -16,13 +16,13 @@ use crate::syntax::{Globs, name};
 
 /// Reports each file once. `unbuilt` has the `source` and `ignore` of the other sheets, which may use any file there.
 pub fn unused_by_all(
-    sheets: &[(&Spec, &FramesAndAnims)],
+    sheets: &[(&Spec, &SheetArt)],
     unbuilt: &[(&Path, &Globs)],
     flags: &LintFlags,
     files: &dyn Files,
     report: &mut Report,
 ) {
-    let mut by_index: IndexMap<_, Vec<(&Spec, &FramesAndAnims)>> = IndexMap::new();
+    let mut by_index: IndexMap<_, Vec<(&Spec, &SheetArt)>> = IndexMap::new();
     for &(spec, art) in sheets {
         by_index.entry(Arc::as_ptr(&art.sources)).or_default().push((spec, art));
     }
@@ -59,7 +59,7 @@ pub fn unused_by_all(
 /// The sheets that see the same files.
 struct ArtFolder<'a> {
     /// The one that is strictest about this lint comes first.
-    sheets: Vec<(&'a Spec, &'a FramesAndAnims)>,
+    sheets: Vec<(&'a Spec, &'a SheetArt)>,
     level: Option<Level>,
     real: PathBuf,
     used: FxHashSet<FileId>,
@@ -67,8 +67,8 @@ struct ArtFolder<'a> {
 }
 
 impl<'a> ArtFolder<'a> {
-    fn new(mut sheets: Vec<(&'a Spec, &'a FramesAndAnims)>, flags: &LintFlags, files: &dyn Files) -> Self {
-        let level_of = |&(spec, art): &(&Spec, &FramesAndAnims)| {
+    fn new(mut sheets: Vec<(&'a Spec, &'a SheetArt)>, flags: &LintFlags, files: &dyn Files) -> Self {
+        let level_of = |&(spec, art): &(&Spec, &SheetArt)| {
             Linter { spec, art, flags, report: &mut Report::default() }.level(Lint::UnusedSource, None)
         };
         sheets.sort_by_key(|sheet| (level_of(sheet).is_none(), level_of(sheet) != Some(Level::Error)));
@@ -85,11 +85,11 @@ impl<'a> ArtFolder<'a> {
 }
 
 /// A PNG that was exported beside its Aseprite file is common, so a hidden file counts as used.
-pub fn used_by(art: &FramesAndAnims) -> impl Iterator<Item = FileId> {
+pub fn used_by(art: &SheetArt) -> impl Iterator<Item = FileId> {
     art.usage.used().chain(art.hidden_files.iter().map(|hidden| hidden.file))
 }
 
-pub(super) fn all_but(used: &FxHashSet<FileId>, art: &FramesAndAnims) -> Vec<FileId> {
+pub(super) fn all_but(used: &FxHashSet<FileId>, art: &SheetArt) -> Vec<FileId> {
     let files = &art.sources.files;
     FileId::all(files).filter(|file| !used.contains(file) && !files[*file].is_output).collect()
 }

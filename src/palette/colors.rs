@@ -10,7 +10,7 @@ use super::swap::WrittenColor;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::raster::Rgba;
 use crate::syntax::name::nfc;
-use crate::syntax::{JsonNode, JsonObject, NamePatternReader, PatternVarValues};
+use crate::syntax::{BoundVars, JsonNode, JsonObject, NamePatternReader};
 
 /// A colour whose channels are all this close to a neutral colour is probably a mistake.
 pub const NEAR_RAMP: u8 = 3;
@@ -121,7 +121,7 @@ impl Colors {
     pub fn read_color(
         &self,
         node: &JsonNode,
-        bound: &PatternVarValues,
+        bound: &BoundVars,
         reader: &mut NamePatternReader,
     ) -> Result<WrittenColor, Diagnostic> {
         node.as_text().ok_or_else(|| node.must_be("a colour in double quotes"))?;

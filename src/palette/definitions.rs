@@ -7,7 +7,7 @@ use super::ramps::Ramps;
 use crate::diagnostic::{Code, Diagnostic, Span, Stopped, suggest, words};
 use crate::limits;
 use crate::syntax::{
-    Captures, JsonNode, JsonObject, NameMap, NamePattern, NamePatternReader, PatternVarValues, UNBOUND, Value, name,
+    BoundVars, Captures, JsonNode, JsonObject, NameMap, NamePattern, NamePatternReader, UNBOUND, Value, name,
 };
 
 /// A team, swap or variant whose key has been expanded, and whose value has not been read yet.
@@ -17,7 +17,7 @@ pub(super) struct UnreadDefinition<'n> {
     /// What the key captured is written into it.
     pub node: Cow<'n, JsonNode>,
     /// The vars that the key bound.
-    pub bound: PatternVarValues,
+    pub bound: BoundVars,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,7 +82,7 @@ fn capture(
     key: &NamePattern,
     value: &JsonNode,
     section: PaletteSection,
-    bound: &PatternVarValues,
+    bound: &BoundVars,
     ramps: &Ramps,
     reader: &mut NamePatternReader<'_>,
 ) -> Result<Vec<Captures>, Diagnostic> {

@@ -24,7 +24,7 @@ use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::fs::Files;
 use crate::raster::Rgba;
-use crate::syntax::{JsonNode, JsonObject, NameBudget, NamePatternReader, PatternVarValues, Vars, json, name};
+use crate::syntax::{BoundVars, JsonNode, JsonObject, NameBudget, NamePatternReader, Vars, json, name};
 use files::PaletteLoader;
 use swap_reader::SwapReader;
 
@@ -103,7 +103,7 @@ impl Palette {
     }
 
     /// A swap that a spec gives, which may name this palette's swaps, teams, variants and ramps.
-    pub fn read_swap(&self, node: &JsonNode, bound: &PatternVarValues, cx: PaletteReadContext) -> Option<Swap> {
+    pub fn read_swap(&self, node: &JsonNode, bound: &BoundVars, cx: PaletteReadContext) -> Option<Swap> {
         SwapReader::new(&self.swaps, &self.colors, cx).read(node, bound)
     }
 }

@@ -8,7 +8,7 @@ use super::{Colors, PaletteReadContext};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::limits;
 use crate::raster::Rgba;
-use crate::syntax::{JsonNode, PatternVarValues, UNBOUND, Value, name};
+use crate::syntax::{BoundVars, JsonNode, UNBOUND, Value, name};
 
 /// In the order written. A ramp of a family is called `family/name`.
 #[derive(Debug, Default)]
@@ -72,7 +72,7 @@ impl Ramp {
     /// A list of colours, a palette file, or the name of one of the ramps in `colors`.
     pub fn read(
         node: &JsonNode,
-        bound: &PatternVarValues,
+        bound: &BoundVars,
         colors: &Colors,
         cx: &mut PaletteReadContext,
     ) -> Result<Self, Diagnostic> {
@@ -118,7 +118,7 @@ struct FamilyReader<'a, 'r, 'l> {
 }
 
 impl FamilyReader<'_, '_, '_> {
-    fn read(&mut self, family: &JsonNode, prefix: &str, bound: &PatternVarValues) -> Result<(), Stopped> {
+    fn read(&mut self, family: &JsonNode, prefix: &str, bound: &BoundVars) -> Result<(), Stopped> {
         for (name, span, (node, bound)) in self.cx.reader.map(family, bound, "a ramp", self.cx.report).into_entries() {
             let name = format!("{prefix}{name}");
             if self.ramps.by_name.len() == limits::RAMPS {
@@ -137,7 +137,7 @@ impl FamilyReader<'_, '_, '_> {
         Ok(())
     }
 
-    fn add(&mut self, name: String, span: Span, node: &JsonNode, bound: &PatternVarValues) -> Result<(), Diagnostic> {
+    fn add(&mut self, name: String, span: Span, node: &JsonNode, bound: &BoundVars) -> Result<(), Diagnostic> {
         if name.contains(['*', '\\']) {
             return Err(name::invalid(&name, "a ramp", "it holds `*` or `\\`").at(&span));
         }

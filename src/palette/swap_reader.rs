@@ -12,7 +12,7 @@ use super::{ColorMap, Colors, NamedSwaps, PaletteReadContext, Swap, SwapFilter, 
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Span, Stopped, suggest, words};
 use crate::limits;
-use crate::syntax::{JsonNode, JsonObject, PatternVarValues, Value};
+use crate::syntax::{BoundVars, JsonNode, JsonObject, Value};
 
 pub const KEYS: &[&str] = &["map", "match", "from", "to", "use", "only", "except"];
 /// The values of `match`, each with whether it takes the nearest colour.
@@ -67,11 +67,11 @@ impl<'a, 'l> SwapReader<'a, 'l> {
     }
 
     /// `None` if an error has been reported.
-    pub fn read(&mut self, node: &JsonNode, bound: &PatternVarValues) -> Option<Swap> {
+    pub fn read(&mut self, node: &JsonNode, bound: &BoundVars) -> Option<Swap> {
         self.read_filled(&self.cx.reader.vars.fill(node, bound), bound)
     }
 
-    fn read_filled(&mut self, node: &JsonNode, bound: &PatternVarValues) -> Option<Swap> {
+    fn read_filled(&mut self, node: &JsonNode, bound: &BoundVars) -> Option<Swap> {
         match &node.value {
             Value::Text(_) => {
                 let name = self.cx.report.take(self.cx.reader.text(node, bound))?;
@@ -131,7 +131,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
         Err(Diagnostic::error(Code::UnknownName, message).with_help(help))
     }
 
-    fn read_object(&mut self, node: &JsonNode, members: &[(Span, JsonNode)], bound: &PatternVarValues) -> Option<Swap> {
+    fn read_object(&mut self, node: &JsonNode, members: &[(Span, JsonNode)], bound: &BoundVars) -> Option<Swap> {
         let help = "a swap looks like `{\"map\": {\"#6a6a6a\": \"#a83228\"}}`, `{\"from\": \"grey\", \"to\": \"navy\"}` \
              or `{\"use\": \"red\", \"only\": \"flag*\"}`";
         // Colours that were written with no `map` around them get one error, and not one for each colour.
@@ -163,7 +163,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
     }
 
     /// Each colour of `from`, with the colour at the same position in `to`.
-    fn pair_ramps(&mut self, fields: &JsonObject<'_>, bound: &PatternVarValues) -> Option<ColorPairs> {
+    fn pair_ramps(&mut self, fields: &JsonObject<'_>, bound: &BoundVars) -> Option<ColorPairs> {
         let [from, to] = ["from", "to"].map(|key| self.read_side(fields, key, bound));
         let ((from_name, from), (to_name, to)) = (from?, to?);
         if from.len() != to.len() {
@@ -192,7 +192,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
         &mut self,
         fields: &JsonObject<'_>,
         key: &str,
-        bound: &PatternVarValues,
+        bound: &BoundVars,
     ) -> Option<(String, Vec<WrittenColor>)> {
         let help = "this kind of swap needs two ramps, as in `{\"from\": \"grey\", \"to\": \"navy\"}`";
         let node = fields.require(key, help, self.cx.report)?;
@@ -205,7 +205,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
         Some((name, ramp.colors))
     }
 
-    fn read_pairs(&mut self, map: &JsonNode, bound: &PatternVarValues) -> Option<ColorPairs> {
+    fn read_pairs(&mut self, map: &JsonNode, bound: &BoundVars) -> Option<ColorPairs> {
         let mut pairs = IndexMap::new();
         for member @ (key_span, value) in self.cx.report.take(map.members())? {
             let from =

@@ -7,7 +7,7 @@ use super::{Colors, PaletteReadContext, Team};
 use crate::diagnostic::{Diagnostic, Stopped};
 use crate::limits;
 use crate::raster::Rgba;
-use crate::syntax::{JsonNode, JsonObject, PatternVarValues, UNBOUND, Value};
+use crate::syntax::{BoundVars, JsonNode, JsonObject, UNBOUND, Value};
 
 pub(super) fn read(fields: &JsonObject, colors: &Colors, cx: &mut PaletteReadContext) -> Result<Vec<Team>, Stopped> {
     let neutral = colors.ramp();
@@ -31,7 +31,7 @@ struct RampReader<'a, 'r, 'l> {
     neutral: &'a [Rgba],
     /// A neutral colour of this brightness becomes a gradient's middle colour.
     anchor: i32,
-    bound: &'a PatternVarValues,
+    bound: &'a BoundVars,
     cx: &'a mut PaletteReadContext<'r, 'l>,
 }
 

@@ -8,7 +8,7 @@ use crate::export;
 use crate::limits::IMAGE_SIDE;
 use crate::spec::{
     ALIGNS, ANIM_KEYS, AUTOTILE_KEYS, COMPANION_KEYS, Direction, ENTRY_KEYS, FLIPS, FPS, Glyph, KEYS, LAYER_KEYS,
-    LayerOrSlice, LayoutKind, NineSlice, PLACEHOLDER_KEYS, ROTATIONS, SLICE_KEYS, TEMPLATE_KEYS, TemplateLayout,
+    LayerOrSlice, LayoutKind, NineSliceSource, PLACEHOLDER_KEYS, ROTATIONS, SLICE_KEYS, TEMPLATE_KEYS, TemplateLayout,
     TileKind, effect_schema, sheet_keys, sides_schema,
 };
 use crate::syntax::json_schema::{
@@ -102,7 +102,7 @@ fn entry() -> Value {
         ("flip", "Mirrors the art.", choice(&FLIPS)),
         ("rotate", "Degrees clockwise.", json!({"enum": ROTATIONS})),
         ("effects", "Changes to the art, applied in order.", or_null(one_or_many(effect_schema()))),
-        ("nine_slice", "The borders that keep their size when the frame is stretched.", or_null(either([sides_schema(), choice(&NineSlice::NAMES)]))),
+        ("nine_slice", "The borders that keep their size when the frame is stretched.", or_null(either([sides_schema(), choice(&NineSliceSource::NAMES)]))),
         ("team", "true: team art, in the neutral ramp. false: no team recolours it.", boolean()),
         ("pivot", "[x, y], each from 0 to 1. [0.5, 1] is the bottom centre.", list_of(2, number(0.0, 1.0))),
         ("boxes", "Boxes by name: [x, y, w, h] on the art as drawn, art for its visible pixels, or an Aseprite slice or layer.", marks(4, Some("art"))),

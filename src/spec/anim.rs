@@ -6,7 +6,7 @@ use super::SpecReadContext;
 use super::effects::FLIPS;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
-use crate::syntax::{JsonNode, JsonObject, NamePattern, PatternVarValues, UNBOUND, name};
+use crate::syntax::{BoundVars, JsonNode, JsonObject, NamePattern, UNBOUND, name};
 
 pub const KEYS: &[&str] = &["frames", "copy", "flip", "fps", "durations", "direction", "loop", "events", "data"];
 
@@ -113,7 +113,7 @@ fn read(
     name: NamePattern,
     literal: bool,
     written: &JsonNode,
-    bound: &PatternVarValues,
+    bound: &BoundVars,
     cx: &mut SpecReadContext<'_>,
 ) -> Option<AnimSpec> {
     let node = &cx.reader.vars.fill(written, bound);

@@ -6,7 +6,7 @@ use super::origin::read_column_and_row;
 use super::{FileRef, NamedFrame, SpecReadContext, TileKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::raster::Size;
-use crate::syntax::{JsonNode, JsonObject, NamePattern, NamePatternReader, PatternVarValues, UNBOUND, name};
+use crate::syntax::{BoundVars, JsonNode, JsonObject, NamePattern, NamePatternReader, UNBOUND, name};
 
 pub const KEYS: &[&str] = &["kind", "frames", "template", "tiles"];
 pub const TEMPLATE_KEYS: &[&str] = &["from", "layout", "at"];
@@ -89,7 +89,7 @@ pub(super) fn read_all(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Vec<Aut
     maps
 }
 
-fn read_tiles(node: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Tiles> {
+fn read_tiles(node: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Tiles> {
     let fields = JsonObject::new(node, KEYS, cx.report)?;
     if let Some(tiles) = fields.get("tiles") {
         fields.forbid(&["kind", "frames", "template"], "with `tiles`", cx.report);
@@ -115,7 +115,7 @@ fn read_tiles(node: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContex
     Some(Tiles::Masked { kind, label: pattern?.as_text()?.to_owned(), frames, template })
 }
 
-fn read_template(node: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Template> {
+fn read_template(node: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Template> {
     let fields = JsonObject::new(node, TEMPLATE_KEYS, cx.report)?;
     let help =
         "a template looks like `{\"from\": \"grass.png\", \"layout\": \"minitiles\"}`; the other layout is `rpgmaker`";
@@ -128,7 +128,7 @@ fn read_template(node: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadCon
 fn name_tiles(
     kind: TileKind,
     pattern: &JsonNode,
-    bound: &PatternVarValues,
+    bound: &BoundVars,
     reader: &mut NamePatternReader<'_>,
 ) -> Result<Vec<String>, Diagnostic> {
     if !pattern.text()?.contains("{mask}") {

@@ -10,7 +10,7 @@ use crate::limits::IMAGE_SIDE;
 use crate::palette::PaletteReadContext;
 use crate::raster::{Orientation, Rgba};
 use crate::syntax::json_schema::{KeyWithSchema, boolean, either, list_of, object, pixels, requiring, text};
-use crate::syntax::{JsonNode, JsonObject, NamePatternReader, PatternVarValues};
+use crate::syntax::{BoundVars, JsonNode, JsonObject, NamePatternReader};
 
 /// Degrees clockwise, by quarter turns.
 pub const ROTATIONS: [u32; 4] = [0, 90, 180, 270];
@@ -22,7 +22,7 @@ struct EffectSyntax {
     keys: fn() -> Vec<KeyWithSchema>,
     example: &'static str,
     /// Gets the value of the first key, and all the keys. `None` means that a fault has been reported.
-    read: fn(&JsonNode, &JsonObject<'_>, &PatternVarValues, &mut SpecReadContext<'_>) -> Option<Effect>,
+    read: fn(&JsonNode, &JsonObject<'_>, &BoundVars, &mut SpecReadContext<'_>) -> Option<Effect>,
 }
 
 const EFFECTS: &[EffectSyntax] = &[
@@ -73,7 +73,7 @@ impl EffectSyntax {
 const MOST_EFFECTS: usize = 64;
 
 /// In the order that they apply.
-pub(super) fn read_all(fields: &JsonObject<'_>, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Vec<Effect> {
+pub(super) fn read_all(fields: &JsonObject<'_>, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Vec<Effect> {
     let transparent = fields.get("transparent").and_then(|node| read_color(node, bound, cx));
     let swap = read_swap(fields, bound, cx);
     let orientation = Orientation {
@@ -98,7 +98,7 @@ pub(super) fn read_all(fields: &JsonObject<'_>, bound: &PatternVarValues, cx: &m
     effects
 }
 
-fn read_one(node: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
+fn read_one(node: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
     if node.as_text().is_some_and(|text| cx.reader.text(node, bound).as_deref().unwrap_or(text) == "crop") {
         return Some(Effect::Crop(None));
     }
@@ -144,18 +144,14 @@ pub(super) fn read_sides(node: &JsonNode) -> Result<[u32; 4], Diagnostic> {
     }
 }
 
-pub(super) fn read_swap(
-    fields: &JsonObject<'_>,
-    bound: &PatternVarValues,
-    cx: &mut SpecReadContext<'_>,
-) -> Option<Effect> {
+pub(super) fn read_swap(fields: &JsonObject<'_>, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
     let reader = NamePatternReader { vars: cx.reader.vars, budget: cx.reader.budget };
     let swap_cx = PaletteReadContext { reader, loader: &mut cx.palette_loader, report: cx.report };
     cx.palette.read_swap(fields.get("swap")?, bound, swap_cx).map(Effect::Swap)
 }
 
 /// A colour, which keeps the alpha that it is written with.
-pub(super) fn read_color(node: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Rgba> {
+pub(super) fn read_color(node: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Rgba> {
     cx.report.take(cx.palette.colors.read_color(node, bound, &mut cx.reader)).map(|(color, _)| color)
 }
 

@@ -6,12 +6,12 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::origin::ORIGIN_KEYS;
-use super::{FrameOptions, NineSlice, SpecReadContext, options};
+use super::{FrameOptions, NineSliceSource, SpecReadContext, options};
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::geometry::guides;
 use crate::limits;
-use crate::syntax::{Globs, JsonNode, JsonObject, NamePattern, PatternVarValues, UNBOUND, Value, name};
+use crate::syntax::{BoundVars, Globs, JsonNode, JsonObject, NamePattern, UNBOUND, Value, name};
 
 #[derive(Debug)]
 pub struct Entry {
@@ -161,7 +161,7 @@ fn read(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Option<Entry> {
 /// `captures` are those of the glob that the rule is for.
 fn read_rule(
     fields: &JsonObject<'_>,
-    bound: &PatternVarValues,
+    bound: &BoundVars,
     captures: &[&str],
     cx: &mut SpecReadContext<'_>,
 ) -> Option<FileRule> {
@@ -203,11 +203,7 @@ fn unknown_capture(name: &NamePattern, captures: &[&str], part: Option<&str>) ->
     Some((format!("`name` has {}, which nothing captures", words::quoted(&star)), help))
 }
 
-fn read_nameless(
-    entry: &JsonNode,
-    bound: &PatternVarValues,
-    cx: &mut SpecReadContext<'_>,
-) -> Option<Arc<FrameOptions>> {
+fn read_nameless(entry: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Arc<FrameOptions>> {
     let options = FrameOptions::read(entry, bound, cx)?;
     let members = entry.members().unwrap_or_default();
     let written = members.iter().filter(|(_, option)| !["from", "files", "exclude", "name"].contains(&&*option.key));
@@ -220,7 +216,7 @@ fn read_nameless(
     Some(Arc::new(FrameOptions { fingerprints: hashed.collect(), ..options }))
 }
 
-fn read_names(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Option<Vec<(String, PatternVarValues)>> {
+fn read_names(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Option<Vec<(String, BoundVars)>> {
     let mut all = Vec::new();
     for item in node.one_or_many() {
         let names = cx.report.take(cx.reader.names(item, UNBOUND))?;
@@ -234,7 +230,7 @@ fn read_names(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Option<Vec<(Stri
 
 /// Reads the entry's options once for each value of the vars that they use.
 fn with_options(
-    names: Vec<(String, PatternVarValues)>,
+    names: Vec<(String, BoundVars)>,
     fields: &JsonObject<'_>,
     cx: &mut SpecReadContext<'_>,
 ) -> Option<Vec<NamedFrame>> {
@@ -245,8 +241,8 @@ fn with_options(
             cx.reader.vars.add_mentioned(option, &mut in_origin);
         }
     }
-    let mut by_binding: FxHashMap<PatternVarValues, Arc<FrameOptions>> = FxHashMap::default();
-    let mut counts: IndexMap<PatternVarValues, usize> = IndexMap::new();
+    let mut by_binding: FxHashMap<BoundVars, Arc<FrameOptions>> = FxHashMap::default();
+    let mut counts: IndexMap<BoundVars, usize> = IndexMap::new();
     let mut all = Vec::with_capacity(names.len());
     for (name, mut bound) in names {
         bound.retain(|(var, _)| in_options.contains(var));
@@ -260,7 +256,7 @@ fn with_options(
         let (series, count) = (origin.index(), origin.or_default());
         let piece = PieceIndex { series, index: *count, count: 0 };
         *count += 1;
-        let bare = guides::without_suffix(&name).filter(|_| options.nine_slice == Some(NineSlice::Guides));
+        let bare = guides::without_suffix(&name).filter(|_| options.nine_slice == Some(NineSliceSource::Guides));
         all.push(NamedFrame { has_guides: bare.is_some(), name: bare.unwrap_or(name), options, piece });
     }
     for frame in &mut all {

@@ -8,7 +8,7 @@ use super::SpecReadContext;
 use super::origin::read_offset;
 use crate::diagnostic::{Code, Diagnostic, Span, suggest, words};
 use crate::limits::IMAGE_SIDE;
-use crate::syntax::{JsonNode, JsonObject, PatternVarValues, name};
+use crate::syntax::{BoundVars, JsonNode, JsonObject, name};
 
 #[derive(Clone, Debug, Default)]
 pub struct Marks {
@@ -67,7 +67,7 @@ impl Marks {
     pub(super) fn read(
         fields: &JsonObject<'_>,
         written: &JsonNode,
-        bound: &PatternVarValues,
+        bound: &BoundVars,
         cx: &mut SpecReadContext<'_>,
     ) -> Self {
         let boxes = read_named(fields.get("boxes"), "a box", cx, |node, cx| read_box(node, bound, cx));
@@ -126,11 +126,7 @@ fn read_named<T>(
     all
 }
 
-fn read_box(
-    node: &JsonNode,
-    bound: &PatternVarValues,
-    cx: &mut SpecReadContext<'_>,
-) -> Result<Mark<[i64; 4]>, Diagnostic> {
+fn read_box(node: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Result<Mark<[i64; 4]>, Diagnostic> {
     let length = |node: &JsonNode| {
         let help = "the last two numbers are the width and the height; `null` leaves a box out";
         node.whole_number(1..=IMAGE_SIDE).map(i64::from).map_err(|error| error.with_help(help))
@@ -143,11 +139,7 @@ fn read_box(
     }
 }
 
-fn read_point(
-    node: &JsonNode,
-    bound: &PatternVarValues,
-    cx: &mut SpecReadContext<'_>,
-) -> Result<Mark<[i64; 2]>, Diagnostic> {
+fn read_point(node: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Result<Mark<[i64; 2]>, Diagnostic> {
     if node.as_text().is_some() {
         // A misspelt var has the better message.
         cx.reader.text(node, bound)?;
@@ -161,7 +153,7 @@ fn read_point(
 
 const PART_HELP: &str = r#"to take it from an Aseprite file, write `{"slice": "name"}` or `{"layer": "name"}`"#;
 
-fn read_part(node: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Result<FilePart, Diagnostic> {
+fn read_part(node: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Result<FilePart, Diagnostic> {
     let [(key_span, value)] = node.members()? else {
         let message = format!("{} must have one key, `slice` or `layer`", words::quoted(&node.key));
         let help = "to give it in pixels, write a list: `[x, y, w, h]` for a box, and `[x, y]` for a point";

@@ -29,7 +29,7 @@ pub use entry::{Entry, FileRule, NamedFrame, PieceIndex, Selection, too_many_fra
 pub use glyph::Glyph;
 pub use marks::{FilePart, LayerOrSlice, Mark, Marks};
 pub use mask::TileKind;
-pub use options::{ALIGNS, FrameOptions, KEYS as ENTRY_KEYS, NineSlice, PLACEHOLDER_KEYS, Sizing};
+pub use options::{ALIGNS, FrameOptions, KEYS as ENTRY_KEYS, NineSliceSource, PLACEHOLDER_KEYS, Sizing};
 pub use origin::{ArtOrigin, FileRef, LAYER_KEYS, Layer, LayerChoice, PieceRequest, SLICE_KEYS, Slice, SliceGrid};
 pub use settings::{
     DEFAULT_CELL, DEFAULT_NAME, DefaultSize, LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings,

@@ -11,7 +11,7 @@ use crate::effect::Effect;
 use crate::geometry::Borders;
 use crate::palette::Swap;
 use crate::raster::{Rgba, Size};
-use crate::syntax::{JsonNode, JsonObject, PatternVarValues};
+use crate::syntax::{BoundVars, JsonNode, JsonObject};
 
 #[rustfmt::skip]
 pub const KEYS: &[&str] = &[
@@ -52,7 +52,7 @@ pub struct FrameOptions {
     /// `true`: team art. `false`: no team recolours it. Unset: recoloured by value.
     pub team: Option<bool>,
     pub pivot: Option<[f64; 2]>,
-    pub nine_slice: Option<NineSlice>,
+    pub nine_slice: Option<NineSliceSource>,
     pub marks: Marks,
     /// Whether the cels of its Aseprite files give events. Unset: as for its original.
     pub events: Option<bool>,
@@ -66,7 +66,7 @@ pub struct FrameOptions {
 
 /// Where a frame's nine-slice borders come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NineSlice {
+pub enum NineSliceSource {
     Borders(Borders),
     /// The ring around each frame whose name ends in `.9`.
     Guides,
@@ -74,7 +74,7 @@ pub enum NineSlice {
     FromSlice,
 }
 
-impl NineSlice {
+impl NineSliceSource {
     pub const NAMES: [(&'static str, Self); 2] = [("guides", Self::Guides), ("slice", Self::FromSlice)];
 }
 
@@ -112,7 +112,7 @@ impl FrameOptions {
     }
 
     /// `None` if it is unknown where the pixels come from or what size they are.
-    pub(super) fn read(written: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
+    pub(super) fn read(written: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Self> {
         let node = cx.reader.vars.fill(written, bound);
         let fields = JsonObject::new(&node, KEYS, cx.report)?;
         let (origin, slice) = (ArtOrigin::read(&fields, bound, cx), Slice::read(&fields, bound, cx));
@@ -135,7 +135,7 @@ impl FrameOptions {
             split,
             nine_slice: match fields.get("nine_slice") {
                 Some(_) => fields.read("nine_slice", cx.report, read_nine_slice).flatten(),
-                None => (split == Some(LayerOrSlice::Slice)).then_some(NineSlice::FromSlice),
+                None => (split == Some(LayerOrSlice::Slice)).then_some(NineSliceSource::FromSlice),
             },
             events: fields.read("events", cx.report, |node| {
                 let help = "`true` reads events from Aseprite's cels; to list them yourself, use `events` in `anims`";
@@ -169,11 +169,11 @@ impl FrameOptions {
     }
 }
 
-fn read_nine_slice(node: &JsonNode) -> Result<Option<NineSlice>, Diagnostic> {
+fn read_nine_slice(node: &JsonNode) -> Result<Option<NineSliceSource>, Diagnostic> {
     match node.as_text() {
         _ if node.is_null() => Ok(None),
-        Some(_) => node.choice(&NineSlice::NAMES).map(Some),
-        None => effects::read_sides(node).map(|sides| Some(NineSlice::Borders(Borders::new(sides)))),
+        Some(_) => node.choice(&NineSliceSource::NAMES).map(Some),
+        None => effects::read_sides(node).map(|sides| Some(NineSliceSource::Borders(Borders::new(sides)))),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::effect::Effect;
 use crate::limits::IMAGE_SIDE;
 use crate::raster::{Rgba, Size};
-use crate::syntax::{Globs, JsonNode, JsonObject, NamePattern, PatternVarValues};
+use crate::syntax::{BoundVars, Globs, JsonNode, JsonObject, NamePattern};
 
 /// The keys that decide which pieces there are. Names count pieces anew for each value of the vars in them.
 pub const ORIGIN_KEYS: [&str; 6] = ["from", "layers", "copy", "slice", "only_layers", "except_layers"];
@@ -93,11 +93,7 @@ pub struct LayerChoice {
 }
 
 impl ArtOrigin {
-    pub(super) fn read(
-        fields: &JsonObject<'_>,
-        bound: &PatternVarValues,
-        cx: &mut SpecReadContext<'_>,
-    ) -> Option<Self> {
+    pub(super) fn read(fields: &JsonObject<'_>, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Self> {
         let given: Vec<&str> =
             ["files", "from", "layers", "copy"].into_iter().filter(|key| fields.get(key).is_some()).collect();
         if let [first, rest @ ..] = given.as_slice() {
@@ -139,7 +135,7 @@ impl ArtOrigin {
 }
 
 impl FileRef {
-    pub(super) fn read(node: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
+    pub(super) fn read(node: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Self> {
         let path = cx.report.take(cx.reader.path(node, bound))?;
         Some(Self { path: path.trim_start_matches("./").to_owned(), span: node.span.clone() })
     }
@@ -152,7 +148,7 @@ impl Layer {
         [centred(canvas.w, piece.w) + i64::from(self.offset[0]), centred(canvas.h, piece.h) + i64::from(self.offset[1])]
     }
 
-    fn read(node: &JsonNode, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Option<Self> {
+    fn read(node: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Self> {
         if !node.is_object() {
             let file = FileRef::read(node, bound, cx)?;
             return Some(Self { file, slice: None, offset: [0; 2], effects: Vec::new() });
@@ -179,7 +175,7 @@ impl Slice {
     /// The `slice` among `fields`, if there is one. The outer `None` is a fault.
     pub(super) fn read(
         fields: &JsonObject<'_>,
-        bound: &PatternVarValues,
+        bound: &BoundVars,
         cx: &mut SpecReadContext<'_>,
     ) -> Option<Option<Self>> {
         let Some(node) = fields.get("slice") else { return Some(None) };
@@ -228,7 +224,7 @@ impl LayerChoice {
         if self.left_out.is_empty() { self.fingerprint } else { key_of(&(self.fingerprint, &self.left_out)) }
     }
 
-    pub(super) fn read(fields: &JsonObject<'_>, bound: &PatternVarValues, cx: &mut SpecReadContext<'_>) -> Self {
+    pub(super) fn read(fields: &JsonObject<'_>, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Self {
         let [only, except] = ["only_layers", "except_layers"]
             .map(|key| fields.read(key, cx.report, |node| cx.reader.globs(node, bound)));
         let texts = |globs: &Option<Globs>| {

@@ -19,4 +19,4 @@ pub use index::{NameIndex, PathIndex};
 pub use json::{JsonNode, Value};
 pub use name_pattern::{Captures, NamePattern};
 pub use reader::{NameBudget, NameMap, NamePatternReader};
-pub use vars::{PatternVarValues, UNBOUND, Vars};
+pub use vars::{BoundVars, UNBOUND, Vars};

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::str::Chars;
 
 use super::vars::{VarValue, bound_value, split_field};
-use super::{PatternVarValues, Value, Vars};
+use super::{BoundVars, Value, Vars};
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::limits;
 
@@ -52,7 +52,7 @@ struct VarUse<T> {
 
 impl<T> VarUse<T> {
     /// `None` if the var is not bound yet.
-    fn current(&self, bound: &PatternVarValues) -> Option<&T> {
+    fn current(&self, bound: &BoundVars) -> Option<&T> {
         if self.bound_to.is_some() { self.items.first() } else { self.items.get(bound_value(self.index, bound)?) }
     }
 }
@@ -82,7 +82,7 @@ pub struct Expansion {
     pub text: String,
     /// The offset of each `*` in `text` that is a wildcard, with the name that it captures.
     pub stars: Vec<(usize, Option<String>)>,
-    pub bound: PatternVarValues,
+    pub bound: BoundVars,
 }
 
 /// What is left to expand.
@@ -96,7 +96,7 @@ type Visit<'a> = dyn FnMut(&Expansion) -> ControlFlow<()> + 'a;
 
 impl Pattern {
     /// A var that is `bound` stands for that one value.
-    pub fn parse(text: &str, dialect: Dialect, vars: &Vars, bound: &PatternVarValues) -> Result<Self, Diagnostic> {
+    pub fn parse(text: &str, dialect: Dialect, vars: &Vars, bound: &BoundVars) -> Result<Self, Diagnostic> {
         let mut parser = Parser { chars: text.chars().peekable(), dialect, vars, bound };
         let mut parts = parser.parts(0)?;
         if parser.chars.next().is_some() {
@@ -119,7 +119,7 @@ impl Pattern {
     }
 
     /// Visits each expansion, the leftmost part changing slowest.
-    pub fn expand(&self, bound: &PatternVarValues, visit: &mut Visit<'_>) -> ControlFlow<()> {
+    pub fn expand(&self, bound: &BoundVars, visit: &mut Visit<'_>) -> ControlFlow<()> {
         let mut state = Expansion { bound: bound.clone(), ..Expansion::default() };
         walk(&Rest { parts: &self.parts, outer: None }, &mut state, visit)
     }
@@ -216,7 +216,7 @@ struct Parser<'a> {
     chars: Peekable<Chars<'a>>,
     dialect: Dialect,
     vars: &'a Vars,
-    bound: &'a PatternVarValues,
+    bound: &'a BoundVars,
 }
 
 impl Parser<'_> {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use indexmap::IndexMap;
 
 use super::pattern::{Dialect, Expansion, Pattern};
-use super::{Globs, JsonNode, NamePattern, PatternVarValues, UNBOUND, Value, Vars, name};
+use super::{BoundVars, Globs, JsonNode, NamePattern, UNBOUND, Value, Vars, name};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
 use crate::limits;
 
@@ -43,7 +43,7 @@ pub struct NamePatternReader<'a> {
 }
 
 impl NamePatternReader<'_> {
-    fn pattern(&self, node: &JsonNode, dialect: Dialect, bound: &PatternVarValues) -> Result<Pattern, Diagnostic> {
+    fn pattern(&self, node: &JsonNode, dialect: Dialect, bound: &BoundVars) -> Result<Pattern, Diagnostic> {
         let parsed = match node.value {
             Value::Number(number) => Pattern::parse(&number.to_string(), dialect, self.vars, bound),
             _ => Pattern::parse(node.text()?, dialect, self.vars, bound),
@@ -51,12 +51,7 @@ impl NamePatternReader<'_> {
         parsed.map_err(|error| error.at(&node.span))
     }
 
-    fn expand(
-        &mut self,
-        node: &JsonNode,
-        dialect: Dialect,
-        bound: &PatternVarValues,
-    ) -> Result<Vec<Expansion>, Diagnostic> {
+    fn expand(&mut self, node: &JsonNode, dialect: Dialect, bound: &BoundVars) -> Result<Vec<Expansion>, Diagnostic> {
         let pattern = self.pattern(node, dialect, bound)?;
         // Counted first, so that a mistyped, huge range is refused before it takes any memory.
         let (mut cost, left) = (0, limits::REFERENCES.saturating_sub(self.budget.spent));
@@ -74,11 +69,7 @@ impl NamePatternReader<'_> {
     }
 
     /// The names that a pattern declares, each with the vars that it binds.
-    pub fn names(
-        &mut self,
-        node: &JsonNode,
-        bound: &PatternVarValues,
-    ) -> Result<Vec<(String, PatternVarValues)>, Diagnostic> {
+    pub fn names(&mut self, node: &JsonNode, bound: &BoundVars) -> Result<Vec<(String, BoundVars)>, Diagnostic> {
         let all = self.expand(node, Dialect::Name, bound)?;
         let help = "`*` only matches what already exists; to take files by a glob, write `{\"files\": \"…\"}`";
         refuse_stars(&all, node, help)?;
@@ -97,18 +88,18 @@ impl NamePatternReader<'_> {
     }
 
     /// A pattern that must give one text. It may use bound vars.
-    pub fn text(&mut self, node: &JsonNode, bound: &PatternVarValues) -> Result<String, Diagnostic> {
+    pub fn text(&mut self, node: &JsonNode, bound: &BoundVars) -> Result<String, Diagnostic> {
         self.single(node, Dialect::Name, bound)
     }
 
     /// Like [`NamePatternReader::text`], for a path.
-    pub fn path(&mut self, node: &JsonNode, bound: &PatternVarValues) -> Result<String, Diagnostic> {
+    pub fn path(&mut self, node: &JsonNode, bound: &BoundVars) -> Result<String, Diagnostic> {
         self.single(node, Dialect::Path, bound)
     }
 
     /// The ways in which a path's vars can be bound.
-    pub fn bindings(&mut self, path: &JsonNode) -> Result<Vec<PatternVarValues>, Diagnostic> {
-        let mut all: Vec<PatternVarValues> =
+    pub fn bindings(&mut self, path: &JsonNode) -> Result<Vec<BoundVars>, Diagnostic> {
+        let mut all: Vec<BoundVars> =
             self.expand(path, Dialect::Path, UNBOUND)?.into_iter().map(|found| found.bound).collect();
         all.dedup();
         Ok(all)
@@ -118,13 +109,13 @@ impl NamePatternReader<'_> {
     pub fn choice<T: Copy>(
         &mut self,
         node: &JsonNode,
-        bound: &PatternVarValues,
+        bound: &BoundVars,
         choices: &[(&str, T)],
     ) -> Result<T, Diagnostic> {
         JsonNode { value: Value::Text(self.text(node, bound)?), ..node.clone() }.choice(choices)
     }
 
-    fn single(&mut self, node: &JsonNode, dialect: Dialect, bound: &PatternVarValues) -> Result<String, Diagnostic> {
+    fn single(&mut self, node: &JsonNode, dialect: Dialect, bound: &BoundVars) -> Result<String, Diagnostic> {
         let mut all = self.expand(node, dialect, bound)?;
         refuse_stars(&all, node, "name just one; only `files` takes a glob")?;
         if all.len() > 1 {
@@ -137,7 +128,7 @@ impl NamePatternReader<'_> {
     }
 
     /// One pattern or a list of them, as references to names that exist.
-    pub fn references(&mut self, node: &JsonNode, bound: &PatternVarValues) -> Result<Vec<NamePattern>, Diagnostic> {
+    pub fn references(&mut self, node: &JsonNode, bound: &BoundVars) -> Result<Vec<NamePattern>, Diagnostic> {
         let mut all = Vec::new();
         for item in node.one_or_many() {
             let expanded = self.expand(item, Dialect::Name, bound)?;
@@ -147,18 +138,13 @@ impl NamePatternReader<'_> {
     }
 
     /// A pattern that must give one reference. `wanted` is for the error, as in `one frame`.
-    pub fn reference(
-        &mut self,
-        node: &JsonNode,
-        bound: &PatternVarValues,
-        wanted: &str,
-    ) -> Result<NamePattern, Diagnostic> {
+    pub fn reference(&mut self, node: &JsonNode, bound: &BoundVars, wanted: &str) -> Result<NamePattern, Diagnostic> {
         let mut all = self.references(node, bound)?;
         all.pop().filter(|_| all.is_empty()).ok_or_else(|| node.must_be(wanted))
     }
 
     /// One glob or a list of them. Braces expand first.
-    pub fn globs(&mut self, node: &JsonNode, bound: &PatternVarValues) -> Result<Globs, Diagnostic> {
+    pub fn globs(&mut self, node: &JsonNode, bound: &BoundVars) -> Result<Globs, Diagnostic> {
         Ok(self.globs_with_bindings(node, bound, false)?.0)
     }
 
@@ -166,9 +152,9 @@ impl NamePatternReader<'_> {
     pub fn globs_with_bindings(
         &mut self,
         node: &JsonNode,
-        bound: &PatternVarValues,
+        bound: &BoundVars,
         is_named: bool,
-    ) -> Result<(Globs, Vec<PatternVarValues>), Diagnostic> {
+    ) -> Result<(Globs, Vec<BoundVars>), Diagnostic> {
         let (mut all, mut bindings) = (Vec::new(), Vec::new());
         for item in node.one_or_many() {
             for Expansion { mut text, stars, bound } in self.expand(item, Dialect::Glob, bound)? {
@@ -188,8 +174,8 @@ impl NamePatternReader<'_> {
     pub fn key(
         &mut self,
         key: &JsonNode,
-        bound: &PatternVarValues,
-    ) -> Result<(Vec<(NamePattern, PatternVarValues)>, bool), Diagnostic> {
+        bound: &BoundVars,
+    ) -> Result<(Vec<(NamePattern, BoundVars)>, bool), Diagnostic> {
         let all = self.expand(key, Dialect::Name, bound)?.into_iter();
         let keys = all.map(|mut found| {
             let bound = std::mem::take(&mut found.bound);
@@ -202,10 +188,10 @@ impl NamePatternReader<'_> {
     pub fn map<'n>(
         &mut self,
         node: &'n JsonNode,
-        bound: &PatternVarValues,
+        bound: &BoundVars,
         what: &'static str,
         report: &mut Report,
-    ) -> NameMap<(&'n JsonNode, PatternVarValues)> {
+    ) -> NameMap<(&'n JsonNode, BoundVars)> {
         let mut names = NameMap::new(what);
         for member @ (_, value) in report.take(node.members()).unwrap_or_default() {
             let key = JsonNode::from_key(member);

@@ -7,13 +7,13 @@ use crate::diagnostic::{Code, Diagnostic, Report, words};
 
 /// The vars that are *bound*, which means that each stands for one of its values. For each: the var's index, and
 /// the value's index. For example, the name `ant_{dir}` binds `dir` for the rest of its entry.
-pub type PatternVarValues = Vec<(usize, usize)>;
+pub type BoundVars = Vec<(usize, usize)>;
 
 /// No var is bound.
-pub const UNBOUND: &PatternVarValues = &Vec::new();
+pub const UNBOUND: &BoundVars = &Vec::new();
 
 /// The index of the value that `var` is bound to.
-pub(super) fn bound_value(var: usize, bound: &PatternVarValues) -> Option<usize> {
+pub(super) fn bound_value(var: usize, bound: &BoundVars) -> Option<usize> {
     bound.iter().find(|(other, _)| *other == var).map(|(_, value)| *value)
 }
 
@@ -58,7 +58,7 @@ impl Vars {
     }
 
     /// The vars of a sheet whose key has bound some of them.
-    pub fn fixed(&self, bound: &PatternVarValues) -> Self {
+    pub fn fixed(&self, bound: &BoundVars) -> Self {
         let mut vars = Self::default();
         for (index, (name, values)) in self.by_name.iter().enumerate() {
             let value = bound_value(index, bound);
@@ -128,7 +128,7 @@ impl Vars {
 
     /// A copy of `node` in which text that is just `{var}` or `{var.field}` has become the number, list
     /// or object that it stands for, so that `"fps": "{role.fps}"` works.
-    pub fn fill(&self, node: &JsonNode, bound: &PatternVarValues) -> JsonNode {
+    pub fn fill(&self, node: &JsonNode, bound: &BoundVars) -> JsonNode {
         let value = match &node.value {
             Value::Text(text) => match self.stored_value(text, bound).filter(|stored| stored.as_text().is_none()) {
                 Some(stored) => return JsonNode { key: node.key.clone(), ..stored.clone() },
@@ -144,7 +144,7 @@ impl Vars {
     }
 
     /// A `data` value as plain JSON. Text that is just a bound var or its field is replaced; other braces are text.
-    pub fn fill_data(&self, node: &JsonNode, bound: &PatternVarValues) -> Result<serde_json::Value, Diagnostic> {
+    pub fn fill_data(&self, node: &JsonNode, bound: &BoundVars) -> Result<serde_json::Value, Diagnostic> {
         match &node.value {
             Value::Text(text) => match (self.stored_value(text, bound), self.bound_by(text, bound)) {
                 (Some(stored), _) => Self::default().fill_data(stored, UNBOUND),
@@ -163,7 +163,7 @@ impl Vars {
     }
 
     /// If `text` is just `{var}` or `{var.field}`, and the var is bound: its value, and the field.
-    fn bound_by<'t>(&self, text: &'t str, bound: &PatternVarValues) -> Option<(&VarValue, Option<&'t str>)> {
+    fn bound_by<'t>(&self, text: &'t str, bound: &BoundVars) -> Option<(&VarValue, Option<&'t str>)> {
         let (var, field) = split_field(text.strip_prefix('{')?.strip_suffix('}')?);
         let (index, _, values) = self.by_name.get_full(var)?;
         let value = if self.fixed.contains(&index) { 0 } else { bound_value(index, bound)? };
@@ -171,7 +171,7 @@ impl Vars {
     }
 
     /// The record's field, or the number, that `text` stands for.
-    fn stored_value(&self, text: &str, bound: &PatternVarValues) -> Option<&JsonNode> {
+    fn stored_value(&self, text: &str, bound: &BoundVars) -> Option<&JsonNode> {
         let (value, field) = self.bound_by(text, bound)?;
         let stored = value.node.as_ref()?;
         match field {

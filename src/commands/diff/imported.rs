@@ -7,7 +7,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use super::stored::StoredSheet;
-use crate::atlas::{Atlas, AtlasFrame, Page};
+use crate::atlas::{Atlas, AtlasFrame, AtlasPage};
 use crate::codec::png::banded;
 use crate::diagnostic::{Report, Stopped};
 use crate::fs::Files;
@@ -37,7 +37,7 @@ impl StoredSheet<'_> {
                         file = format!("{file} ({})", encoded.len());
                     }
                     encoded.insert(file.clone(), banded::encode(&turn.apply(&image)));
-                    atlas.pages.push(Page { image: file, size: turn.size(image.size()), ..Page::default() });
+                    atlas.pages.push(AtlasPage { image: file, size: turn.size(image.size()), ..AtlasPage::default() });
                     atlas.pages.len() - 1
                 });
                 // Two frames of one name are both compared.

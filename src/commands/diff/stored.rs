@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 
 use super::revision::Revision;
-use crate::atlas::{Atlas, Page, names};
+use crate::atlas::{Atlas, AtlasPage, names};
 use crate::codec::file::damaged;
 use crate::codec::png;
 use crate::commands::{exists, is_file};
@@ -104,7 +104,7 @@ impl<'a> StoredSheet<'a> {
             }
             report.extend(faults.into_diagnostics());
             let stored = opened?;
-            let listed = stored.atlas.pages.iter().flat_map(Page::images).find(|&(_, listed)| listed == file);
+            let listed = stored.atlas.pages.iter().flat_map(AtlasPage::images).find(|&(_, listed)| listed == file);
             if let Some((variant, _)) = listed {
                 return Ok(Some(Self { named_variant: variant.map(str::to_owned), ..stored }));
             }
@@ -183,7 +183,7 @@ impl<'a> StoredSheet<'a> {
 
     /// The atlas and all that it lists.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        let images = self.atlas.pages.iter().flat_map(Page::files);
+        let images = self.atlas.pages.iter().flat_map(AtlasPage::files);
         let files = images.chain(self.atlas.files.iter().map(String::as_str));
         let beside = files.map(|file| self.path.with_file_name(file));
         self.imported_images.iter().cloned().chain(beside).chain([self.path.clone()])

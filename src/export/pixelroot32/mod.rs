@@ -11,7 +11,7 @@ use super::code::{self, Case};
 use super::{ExportContext, ExportFormat, Exporter, OptionReader, TextFile};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
-use crate::frames::FramesAndAnims;
+use crate::frames::SheetArt;
 use crate::ids::FrameId;
 use crate::syntax::json_schema::{KeyWithSchema, map, patterns, text};
 use colors::ColorTable;
@@ -55,7 +55,7 @@ impl Exporter for PixelRoot32 {
         Ok(vec![cx.file(0, None, "h", header::write(cx, &namespace, &table, &sprites, &rows)?)])
     }
 
-    fn lint(&self, art: &FramesAndAnims) -> Vec<(FrameId, Diagnostic)> {
+    fn lint(&self, art: &SheetArt) -> Vec<(FrameId, Diagnostic)> {
         self.rows.iter().filter_map(|row| row.similar_states(art)).collect()
     }
 }

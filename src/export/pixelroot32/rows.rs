@@ -6,10 +6,10 @@ use crate::diagnostic::words::{count, quoted};
 use crate::diagnostic::{Code, Diagnostic, Lint, Span, suggest};
 use crate::export::images::draw_frame;
 use crate::export::{ExportContext, OptionReader};
-use crate::frames::{FramesAndAnims, Variant};
+use crate::frames::{SheetArt, Variant};
 use crate::ids::FrameId;
 use crate::raster::{Image, Rgba};
-use crate::syntax::{NamePattern, PatternVarValues};
+use crate::syntax::{BoundVars, NamePattern};
 
 /// How many states a row can have.
 const STATES: std::ops::RangeInclusive<usize> = 2..=5;
@@ -28,7 +28,7 @@ pub(super) struct SpriteRow<'a> {
 pub(super) fn read(options: &mut OptionReader<'_>) -> Vec<RowSpec> {
     let mut rows = Vec::new();
     let Some(node) = options.get("rows") else { return rows };
-    let named = options.reader.map(node, &PatternVarValues::new(), "a row", options.report);
+    let named = options.reader.map(node, &BoundVars::new(), "a row", options.report);
     for (name, span, (states, bound)) in named.into_entries() {
         if let Some(states) = options.report.take(options.reader.references(states, &bound)) {
             rows.push(RowSpec { name, span, states });
@@ -65,7 +65,7 @@ impl RowSpec {
     }
 
     /// The lint `similar-states`: two states that look the same on an ESP32's TFT display.
-    pub fn similar_states(&self, art: &FramesAndAnims) -> Option<(FrameId, Diagnostic)> {
+    pub fn similar_states(&self, art: &SheetArt) -> Option<(FrameId, Diagnostic)> {
         let states: Vec<FrameId> = self.states.iter().flat_map(|state| matching(art, state)).collect();
         let mut variants = [None].into_iter().chain(art.variants.iter().map(Some));
         let (variant, [first, second]) =
@@ -100,12 +100,12 @@ impl SpriteRow<'_> {
     }
 }
 
-fn matching(art: &FramesAndAnims, state: &NamePattern) -> impl Iterator<Item = FrameId> {
+fn matching(art: &SheetArt, state: &NamePattern) -> impl Iterator<Item = FrameId> {
     art.frame_ids().filter(|&frame| state.matches(&art.frames[frame].name))
 }
 
 /// Two states that differ in this variant, but not in RGB332.
-fn merged_pair(art: &FramesAndAnims, states: &[FrameId], variant: Option<&Variant>) -> Option<[FrameId; 2]> {
+fn merged_pair(art: &SheetArt, states: &[FrameId], variant: Option<&Variant>) -> Option<[FrameId; 2]> {
     let shown = |color: &Rgba| color.is_visible().then(|| rgb332(*color));
     let look_alike =
         |a: &Image, b: &Image| a.size() == b.size() && a.pixels().iter().map(shown).eq(b.pixels().iter().map(shown));

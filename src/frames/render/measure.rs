@@ -36,7 +36,7 @@ impl Measurer<'_> {
         check_pixels(pixels, "the frames to measure are", &first.group.span)?;
 
         // `transparent` and `swap` decide what is visible, so a box is measured after them, and before all else.
-        let recolors = |effect: &&Effect| matches!(effect, Effect::Transparent(_) | Effect::Swap(_));
+        let recolors = |effect: &&Effect| effect.only_recolors();
         let bounds = self.visible_bounds(&inputs, |input| Some(input.effects.iter().take_while(recolors).count()))?;
         for (input, bounds) in inputs.into_iter().zip(bounds) {
             for name in boxes_to_measure(input) {

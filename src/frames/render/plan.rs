@@ -12,7 +12,7 @@ use crate::ids::FileId;
 use crate::limits::IMAGE_SIDE;
 use crate::raster::Size;
 use crate::source::{Loader, Piece, Pieces};
-use crate::spec::{ArtOrigin, DefaultSize, NineSlice, PieceIndex, Sizing};
+use crate::spec::{ArtOrigin, DefaultSize, NineSliceSource, PieceIndex, Sizing};
 
 pub(super) struct Planner<'a> {
     pub loader: &'a Loader<'a>,
@@ -96,7 +96,7 @@ impl<'a> Planner<'a> {
         let pieces = self.pieces(frame)?;
         let canvas = self.canvas(frame, &pieces, original).map_err(|error| vec![error])?;
         let mut geometry = inherited.geometry_before_effects().unwrap_or_else(|| geometry_of(frame, &pieces, canvas));
-        if let Some(NineSlice::Borders(borders)) = options.nine_slice {
+        if let Some(NineSliceSource::Borders(borders)) = options.nine_slice {
             geometry.nine_slice = Some(borders);
             if !inherited.is_placeholder() {
                 self.check_borders(frame, borders, canvas)?;
@@ -345,7 +345,7 @@ fn geometry_of(frame: &Declaration, pieces: &[Piece<'_>], canvas: Size) -> Frame
         geometry = geometry.or(piece.geometry(frame.corner(layer, piece.size, canvas), canvas));
     }
     // An Aseprite slice's centre counts only on request.
-    if !frame.has_guides && !matches!(frame.options.nine_slice, Some(NineSlice::FromSlice)) {
+    if !frame.has_guides && !matches!(frame.options.nine_slice, Some(NineSliceSource::FromSlice)) {
         geometry.nine_slice = None;
     }
     geometry
