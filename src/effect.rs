@@ -70,7 +70,7 @@ impl Effect {
         }
     }
 
-    /// Whether it only gives pixels other colours, or clears them.
+    /// Whether it only gives pixels other colours, or clears them. An `"art"` box is measured after such effects.
     pub fn only_recolors(&self) -> bool {
         match self {
             Self::Transparent(_) | Self::Swap(_) => true,

@@ -84,7 +84,7 @@ struct ExportFormat {
 }
 
 impl ExportFormat {
-    /// A format with no options. Others start from it: `Format { options, ..Format::new("css", read) }`.
+    /// A format with no options. Others start from it: `ExportFormat { options, ..ExportFormat::new("css", read) }`.
     const fn new(name: &'static str, read: fn(&mut OptionReader<'_>) -> Option<Box<dyn Exporter>>) -> Self {
         Self {
             name,
