@@ -45,9 +45,12 @@ impl KeptSheets {
                 || kept.inputs_key != snapshot.key_of_sheet(index, images)
                 || kept.outputs_key != key_of_outputs(&kept.built)
             {
-                // Freeing thousands of frames takes a while, and the next build need not wait for it.
                 let outdated = self.by_name.remove(sheet.name());
-                rayon::spawn(move || drop(outdated));
+                // Freeing thousands of frames takes a while, so another thread does it. A lone thread would never
+                // come to such a job.
+                if rayon::current_num_threads() > 1 {
+                    rayon::spawn(move || drop(outdated));
+                }
             }
         }
     }
