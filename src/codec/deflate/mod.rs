@@ -18,7 +18,7 @@ use block::{DeflateBlock, LONGEST_MATCH, SHORTEST_MATCH, Tokens};
 use huffman::{BitWriter, Bits};
 use image_search::ImageSearch;
 use matcher::{Match, PIXEL};
-use page_search::PageSearch;
+use page_search::{LastPlaces, PageSearch};
 use patches::{LiteralsAndMatch, Patcher};
 
 pub use holes::{StreamWithHoles, is_spliced};
@@ -37,6 +37,7 @@ pub enum Purpose {
 /// Holds only buffers: what it compressed before does not change its output.
 #[derive(Default)]
 pub struct Deflater {
+    places: LastPlaces,
     matches: Vec<Match>,
     block: DeflateBlock,
     out: BitWriter,
@@ -53,7 +54,9 @@ impl Deflater {
     /// Each row of `stride` bytes is a filter byte and then pixels.
     pub fn find_matches<'a>(&'a mut self, scanlines: &'a [u8], stride: usize, purpose: Purpose) -> MatchedRows<'a> {
         match purpose {
-            Purpose::Page => matcher::find_all(scanlines, stride, &mut PageSearch::new(), &mut self.matches),
+            Purpose::Page => {
+                matcher::find_all(scanlines, stride, &mut PageSearch::new(&mut self.places), &mut self.matches)
+            }
             Purpose::SingleImage => matcher::find_all(scanlines, stride, &mut ImageSearch::new(), &mut self.matches),
         }
         MatchedRows { scanlines, purpose, deflater: self }
@@ -84,7 +87,7 @@ impl MatchedRows<'_> {
 
     fn write_blocks(&mut self, mut patcher: Option<&mut Patcher<'_>>) {
         let codes_all = self.purpose == Purpose::Page || patcher.is_some();
-        let (scanlines, Deflater { matches, block, out }) = (self.scanlines, &mut *self.deflater);
+        let (scanlines, Deflater { matches, block, out, .. }) = (self.scanlines, &mut *self.deflater);
         let mut flush = |block: &mut DeflateBlock, patcher: &mut Option<&mut Patcher<'_>>| {
             block.flush(codes_all, out, |tokens, codes, out| match patcher {
                 Some(patcher) => patcher.write_tokens(tokens, codes, out),

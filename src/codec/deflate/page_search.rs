@@ -15,18 +15,23 @@ const THOROUGH_TRIES: usize = 8;
 /// Art has many colours if it has fewer matches than this for each pixel whose colour is not in the window.
 const MATCHES_PER_MISS: usize = 8;
 
-/// Where each pixel, pair of pixels and quad was last seen.
-pub(super) struct PageSearch {
-    /// In that order.
-    places: Box<[[u16; 1 << HASH_BITS]; 3]>,
+/// Where each pixel, each pair of pixels and each quad was last seen. It is too large for the stack.
+pub(super) type LastPlaces = Vec<u16>;
+
+pub(super) struct PageSearch<'a> {
+    places: &'a mut [u16; 3 << HASH_BITS],
     earlier_quads: EarlierPlaces,
     matches: usize,
     misses: usize,
 }
 
-impl PageSearch {
-    pub fn new() -> Self {
-        Self { places: bytemuck::zeroed_box(), earlier_quads: EarlierPlaces::NONE, matches: 0, misses: 0 }
+impl<'a> PageSearch<'a> {
+    /// Clears `places`, and uses its memory.
+    pub fn new(places: &'a mut LastPlaces) -> Self {
+        places.clear();
+        places.resize(3 << HASH_BITS, 0);
+        let places = places.first_chunk_mut().expect("it has just been given that length");
+        Self { places, earlier_quads: EarlierPlaces::NONE, matches: 0, misses: 0 }
     }
 
     /// Returns where the pixel, the pair and the quad were seen before.
@@ -36,14 +41,14 @@ impl PageSearch {
         let keys = [pair & 0xffff_ffff, pair, pair.wrapping_mul(HASH_FACTOR).rotate_left(29) ^ next_pair];
         let before = std::array::from_fn(|table| {
             let hash = keys[table].wrapping_mul(HASH_FACTOR) >> (64 - HASH_BITS);
-            std::mem::replace(&mut self.places[table][hash as usize], at as u16)
+            std::mem::replace(&mut self.places[(table << HASH_BITS) + hash as usize], at as u16)
         });
         self.earlier_quads.set(at, before[2]);
         before
     }
 }
 
-impl Search for PageSearch {
+impl Search for PageSearch<'_> {
     const CUTS_TO_ONE_PIXEL: bool = true;
 
     #[inline(always)]
