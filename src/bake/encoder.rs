@@ -215,7 +215,7 @@ impl PageImage<'_> {
         let mut hasher = Xxh3::new();
         let format = &self.format;
         hasher.update(bytemuck::cast_slice(&[format.size.w, format.is_large().into(), format.bits_per_pixel()]));
-        hasher.update(&[self.gap_index()]);
+        hasher.update(&[self.gap_index(), format.is_searched_by_pixel(Purpose::Page).into()]);
         recolored.hash_into(&mut hasher);
         hasher.digest128()
     }

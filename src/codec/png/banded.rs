@@ -20,8 +20,10 @@ use crate::raster::{Image, Rgba, Size};
 
 /// Smaller bands compress worse, because each starts with no history.
 const LEAST_BAND_BYTES: usize = 128 << 10;
-/// Below this, zlib's level 6 takes no time worth saving, and a faster search can cost 15% in size.
+/// From here on, zlib is too slow for a single image too. Where it is still needed, it runs at a lower level.
 const LARGE_IMAGE_PIXELS: u64 = 1 << 20;
+/// A smaller page takes zlib no time worth saving, and zlib's codes take less room in it.
+const LEAST_PIXELS_SEARCHED_BY_PIXEL: u64 = 128 * 128;
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x9c];
 /// An empty deflate block that is marked as the last.
 const FINAL_BLOCK: [u8; 2] = [0x03, 0x00];
@@ -85,12 +87,13 @@ impl PngFormat {
         self.size.area() >= LARGE_IMAGE_PIXELS
     }
 
-    pub(super) fn is_searched_by_pixel(&self) -> bool {
-        self.is_large() && self.palette.is_none()
+    pub fn is_searched_by_pixel(&self, purpose: Purpose) -> bool {
+        let least = if purpose == Purpose::Page { LEAST_PIXELS_SEARCHED_BY_PIXEL } else { LARGE_IMAGE_PIXELS };
+        self.palette.is_none() && self.size.area() >= least
     }
 
     pub fn compress(&self, scanlines: &[u8], purpose: Purpose) -> Band<'static> {
-        let by_pixel = self.is_searched_by_pixel().then(|| Band::by_pixel(scanlines, self.stride(), purpose));
+        let by_pixel = self.is_searched_by_pixel(purpose).then(|| Band::by_pixel(scanlines, self.stride(), purpose));
         by_pixel
             .filter(|band| !is_painted(band.deflated.len(), scanlines.len()))
             .unwrap_or_else(|| self.by_zlib(scanlines))

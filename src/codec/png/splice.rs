@@ -34,7 +34,7 @@ impl PngFormat {
 
     /// Whether a band of an old file was spliced from the quick search by pixels, and not from zlib's.
     pub fn is_quick_to_splice(&self, old: &[u8], rows: usize) -> bool {
-        self.is_searched_by_pixel() && is_spliced(old) && !is_painted(old.len(), rows * self.stride())
+        is_spliced(old) && !is_painted(old.len(), rows * self.stride())
     }
 
     /// The band as [`PngFormat::compress`] gives it, and the same with holes.
@@ -43,7 +43,7 @@ impl PngFormat {
     /// are equal to each other, as drawn and in every copy.
     pub fn compress_with_holes(&self, scanlines: &[u8], tags: &[u8]) -> (Band<'static>, BandWithHoles) {
         let (as_drawn, stream) = with_deflater(|deflater| {
-            if self.is_searched_by_pixel() {
+            if self.is_searched_by_pixel(Purpose::Page) {
                 let (deflated, stream) =
                     deflater.find_matches(scanlines, self.stride(), Purpose::Page).compress_with_holes(tags);
                 if !is_painted(deflated.len(), scanlines.len()) {
@@ -121,7 +121,7 @@ mod tests {
     fn either_search_gives_the_plain_band_and_the_same_copy_on_every_machine() {
         let color = |stripe| Rgba::hex(stripe * 0x00_0b2c);
         let mut hashes = Vec::new();
-        for height in [64, 1024] {
+        for height in [8, 1024] {
             let format = PngFormat::rgba(Size::new(1024, height));
             let (scanlines, tags) =
                 (stripes(&format, color(4), color), stripes(&format, Rgba([1, 2, 3, 0]), |_| Rgba::CLEAR));
