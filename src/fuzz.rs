@@ -18,7 +18,7 @@ use crate::palette::{self, Palette};
 use crate::project::ProjectSheet;
 use crate::raster::{Image, Rgba, Size};
 use crate::spec::{Overrides, Spec};
-use crate::syntax::{BoundVars, JsonNode, NameBudget, NamePatternReader, Value, Vars, json, text};
+use crate::syntax::{JsonNode, NameBudget, NamePatternReader, UNBOUND, Value, Vars, json, text};
 
 /// Larger pictures are allowed, but are slow and reach no other code.
 const MOST_PIXELS: u64 = 1 << 16;
@@ -49,8 +49,7 @@ pub fn pattern(bytes: &[u8]) {
         // With little left to spend, the limit is soon reached.
         budget.spend(limits::REFERENCES - 500, &node.span).unwrap();
         let reader = &mut NamePatternReader { vars: &vars, budget: &mut budget };
-        let unbound = BoundVars::new();
-        let (patterns, _) = report.take(reader.key(&node, &unbound))?;
+        let (patterns, _) = report.take(reader.key(&node, UNBOUND))?;
         for (pattern, bound) in patterns.iter().take(4) {
             assert!(pattern.exact().is_none_or(|name| pattern.matches(name)));
             for (name, captures) in names.lines().filter_map(|name| Some((name, pattern.captures(name)?))) {
@@ -58,9 +57,9 @@ pub fn pattern(bytes: &[u8]) {
             }
             report.take(reader.path(&node, bound));
         }
-        report.take(reader.names(&node, &unbound));
+        report.take(reader.names(&node, UNBOUND));
         report.take(reader.bindings(&node));
-        let globs = report.take(reader.globs(&node, &unbound))?;
+        let globs = report.take(reader.globs(&node, UNBOUND))?;
         for name in names.lines() {
             assert!(globs.matching(name).is_empty() || globs.covers(name));
         }

@@ -21,7 +21,7 @@ use crate::ids::FrameId;
 use crate::limits;
 use crate::raster::recolor::recolor;
 use crate::raster::{Image, Rgba, Size, blend};
-use crate::syntax::BoundVars;
+use crate::syntax::UNBOUND;
 use crate::syntax::json_schema::{KeyWithSchema, text};
 
 pub(super) const FORMAT: ExportFormat =
@@ -77,7 +77,7 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
 
 fn read_background(options: &mut OptionReader<'_>) -> Option<Rgba> {
     let node = options.get("background")?;
-    let read = options.palette.colors.read_color(node, &BoundVars::new(), &mut options.reader);
+    let read = options.palette.colors.read_color(node, UNBOUND, &mut options.reader);
     let (color, _) = options.report.take(read)?;
     options.report.take(if color.alpha() == 255 { Ok(color) } else { Err(node.must_be("an opaque colour")) })
 }

@@ -10,7 +10,7 @@ use crate::frames::{SheetArt, Variant};
 use crate::ids::FrameId;
 use crate::raster::Image;
 use crate::syntax::json_schema::{KeyWithSchema, patterns};
-use crate::syntax::{BoundVars, NamePattern, name};
+use crate::syntax::{NamePattern, UNBOUND, name};
 
 /// What a `path` calls the art as drawn.
 const BASE: &str = "base";
@@ -59,7 +59,7 @@ impl VariantChoice {
     }
 
     pub fn read(options: &mut OptionReader<'_>) -> Self {
-        let read = |node| options.report.take(options.reader.references(node, &BoundVars::new()));
+        let read = |node| options.report.take(options.reader.references(node, UNBOUND));
         let node = options.fields.as_ref().and_then(|fields| fields.get("variants"));
         Self(node.and_then(read))
     }

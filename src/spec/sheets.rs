@@ -155,7 +155,7 @@ fn capture_folders(
             }
             let mut names = files.names_in(&above);
             names.sort_by(|a, b| name::natural_order(a, b));
-            for found in names.into_iter().filter(|found| !found.starts_with('.')) {
+            for found in names.into_iter().filter(|found| !name::is_hidden(found)) {
                 let path = above.join(&found);
                 if let Some(more) = part.captures(&name::nfc(found)) {
                     deeper.push((path, [captures.clone(), more].concat()));

@@ -1,6 +1,8 @@
 //! The search for [`Purpose::SingleImage`](super::Purpose::SingleImage). What it finds must never change.
 
-use super::matcher::{Candidate, EarlierPlaces, Found, HASH_FACTOR, Search, distance_to, is_in_reach, word};
+use super::matcher::{
+    Candidate, EarlierPlaces, Found, HASH_FACTOR, Search, distance_to, is_in_reach, is_same_pixel, word,
+};
 
 const HASH_BITS: u32 = 14;
 const TRIES: usize = 24;
@@ -41,7 +43,7 @@ impl Search for ImageSearch {
     fn best_match(&mut self, bytes: &[u8], at: usize, stride: usize) -> Option<Found> {
         let here = word(bytes, at);
         let [nearest, to_pair] = self.replace(here, at).map(|place| distance_to(at, place));
-        if !is_in_reach(at, nearest) || word(bytes, at - nearest) as u32 != here as u32 {
+        if !is_same_pixel(bytes, at, nearest) {
             return None;
         }
         let mut best = Candidate::measure(bytes, at, nearest);

@@ -120,6 +120,12 @@ pub(super) fn is_in_reach(at: usize, distance: usize) -> bool {
     distance.wrapping_sub(1) < at.min(WINDOW)
 }
 
+/// Whether the pixel at `at` is also `distance` back, within the window.
+#[inline(always)]
+pub(super) fn is_same_pixel(bytes: &[u8], at: usize, distance: usize) -> bool {
+    is_in_reach(at, distance) && word(bytes, at - distance) as u32 == word(bytes, at) as u32
+}
+
 /// The matches in rows of `stride` bytes, each a filter byte and then pixels. They are in order and do not overlap.
 pub(super) fn find_all<S: Search>(bytes: &[u8], stride: usize, search: &mut S, matches: &mut Vec<Match>) {
     matches.clear();

@@ -5,7 +5,9 @@
 
 use std::hint::select_unpredictable;
 
-use super::matcher::{Candidate, EarlierPlaces, Found, HASH_FACTOR, PIXEL, Search, distance_to, is_in_reach, word};
+use super::matcher::{
+    Candidate, EarlierPlaces, Found, HASH_FACTOR, PIXEL, Search, distance_to, is_in_reach, is_same_pixel,
+};
 
 const QUAD: usize = 4 * PIXEL;
 const HASH_BITS: u32 = 15;
@@ -61,7 +63,7 @@ impl Search for PageSearch<'_> {
     fn best_match(&mut self, bytes: &[u8], at: usize, stride: usize) -> Option<Found> {
         let here = quad(bytes, at);
         let [nearest, to_pair, to_quad] = self.replace(here, at).map(|place| distance_to(at, place));
-        if !is_in_reach(at, nearest) || word(bytes, at - nearest) as u32 != here as u32 {
+        if !is_same_pixel(bytes, at, nearest) {
             self.misses += 1;
             return None;
         }

@@ -108,7 +108,7 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use crate::diagnostic::Span;
-    use crate::syntax::{BoundVars, JsonNode, NameBudget, NamePatternReader, Value, Vars};
+    use crate::syntax::{JsonNode, NameBudget, NamePatternReader, UNBOUND, Value, Vars};
 
     fn patterns(names: &[String]) -> Vec<String> {
         super::patterns(names.iter().map(String::as_str))
@@ -117,7 +117,7 @@ mod tests {
     fn expand(pattern: &str) -> Vec<String> {
         let node = JsonNode { value: Value::Text(pattern.to_owned()), span: Span::default(), key: "".into() };
         let mut reader = NamePatternReader { vars: &Vars::default(), budget: &mut NameBudget::default() };
-        reader.names(&node, &BoundVars::new()).unwrap().into_iter().map(|(name, _)| name).collect()
+        reader.names(&node, UNBOUND).unwrap().into_iter().map(|(name, _)| name).collect()
     }
 
     #[test]

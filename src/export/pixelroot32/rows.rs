@@ -9,7 +9,7 @@ use crate::export::{ExportContext, OptionReader};
 use crate::frames::{SheetArt, Variant};
 use crate::ids::FrameId;
 use crate::raster::{Image, Rgba};
-use crate::syntax::{BoundVars, NamePattern};
+use crate::syntax::{NamePattern, UNBOUND};
 
 /// How many states a row can have.
 const STATES: std::ops::RangeInclusive<usize> = 2..=5;
@@ -28,7 +28,7 @@ pub(super) struct SpriteRow<'a> {
 pub(super) fn read(options: &mut OptionReader<'_>) -> Vec<RowSpec> {
     let mut rows = Vec::new();
     let Some(node) = options.get("rows") else { return rows };
-    let named = options.reader.map(node, &BoundVars::new(), "a row", options.report);
+    let named = options.reader.map(node, UNBOUND, "a row", options.report);
     for (name, span, (states, bound)) in named.into_entries() {
         if let Some(states) = options.report.take(options.reader.references(states, &bound)) {
             rows.push(RowSpec { name, span, states });

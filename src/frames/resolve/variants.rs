@@ -11,7 +11,7 @@ use crate::frames::context::{FramesContext, no_match};
 use crate::ids::FrameId;
 use crate::palette::{ColorMap, SwapFilter};
 use crate::raster::Rgba;
-use crate::raster::recolor::{ChangeableColors, Changes};
+use crate::raster::recolor::{ChangeableColors, Changes, changes};
 use crate::spec::Spec;
 use crate::syntax::NamePattern;
 
@@ -65,17 +65,7 @@ impl Variant {
         let passes = |filter: &FrameFilter| filter.frames.binary_search(&id).is_ok() == filter.is_only;
         let applies =
             |step: &&VariantStep| !(step.is_team && frame.team == Some(false)) && step.filters.iter().all(passes);
-        let mut changes = Changes::new();
-        for step in self.steps.iter().filter(applies) {
-            if changes.is_empty() {
-                changes.extend(colors.iter().map(|&color| (color, color)));
-            }
-            for (_, color) in &mut changes {
-                *color = step.map.apply(*color);
-            }
-        }
-        changes.retain(|(from, to)| from != to);
-        changes
+        changes(colors, |color| self.steps.iter().filter(applies).fold(color, |color, step| step.map.apply(color)))
     }
 }
 
