@@ -67,12 +67,12 @@ impl ColorsArgs {
         let options = Options { lints, sheets: self.sheet, force: self.force, ..Options::default() };
         let image = self.image.as_deref();
         let found = console.run(&options, |run| colors(self.path.as_deref(), image, run).map(Some));
-        let mut answer = CommandOutput::new(json(found.as_ref().unwrap_or(&ArtColors::default())));
+        let mut output = CommandOutput::new(json(found.as_ref().unwrap_or(&ArtColors::default())));
         if let Some(found) = &found {
-            describe(found, &mut answer);
-            describe_saved(image.into_iter(), &mut answer);
+            describe(found, &mut output);
+            describe_saved(image.into_iter(), &mut output);
         }
-        answer
+        output
     }
 }
 
@@ -87,33 +87,33 @@ fn json(found: &ArtColors) -> ColorsJson<'_> {
     ColorsJson { colors: found.colors.iter().map(color).collect(), ramps: ramps.collect() }
 }
 
-fn describe(found: &ArtColors, answer: &mut CommandOutput) {
-    answer.line(found.headline());
+fn describe(found: &ArtColors, output: &mut CommandOutput) {
+    output.line(found.headline());
     for ramp in &found.ramps {
-        answer.line(format!("{STRONG}{}{STRONG:#}: {}", ramp.name, words::printable(&ramp.usage())));
-        show_swatches(&ramp.colors, answer);
+        output.line(format!("{STRONG}{}{STRONG:#}: {}", ramp.name, words::printable(&ramp.usage())));
+        show_swatches(&ramp.colors, output);
     }
     if !found.others.is_empty() {
-        answer.line(format!("{STRONG}in no ramp{STRONG:#}: {}", words::count(found.others.len(), "colour")));
-        show_swatches(&found.others[..found.others.len().min(MOST_OTHERS)], answer);
+        output.line(format!("{STRONG}in no ramp{STRONG:#}: {}", words::count(found.others.len(), "colour")));
+        show_swatches(&found.others[..found.others.len().min(MOST_OTHERS)], output);
     }
     if found.others.len() > MOST_OTHERS {
-        answer.line(format!("  and {} more, which `--json` lists", words::number(found.others.len() - MOST_OTHERS)));
+        output.line(format!("  and {} more, which `--json` lists", words::number(found.others.len() - MOST_OTHERS)));
     }
     if !found.ramps.is_empty() {
         let lines: Vec<String> = found.ramps.iter().map(palette_line).collect();
-        answer.line(format!("\nFor palette.json:\n  \"ramps\": {{\n{}\n  }}", lines.join(",\n")));
+        output.line(format!("\nFor palette.json:\n  \"ramps\": {{\n{}\n  }}", lines.join(",\n")));
     }
 }
 
-fn show_swatches(colors: &[Rgba], answer: &mut CommandOutput) {
+fn show_swatches(colors: &[Rgba], output: &mut CommandOutput) {
     let swatch = |color: &Rgba| {
         let [red, green, blue] = color.rgb();
         let style = Style::new().bg_color(Some(RgbColor(red, green, blue).into()));
         format!(" {style}  {style:#} {color}")
     };
     for line in colors.chunks(SWATCHES_ON_A_LINE) {
-        answer.line(format!(" {}", line.iter().map(swatch).collect::<String>()));
+        output.line(format!(" {}", line.iter().map(swatch).collect::<String>()));
     }
 }
 

@@ -81,10 +81,10 @@ impl Console {
         with_progress_bar(!self.flags.quiet, run).unwrap_or_default()
     }
 
-    pub fn finish(self, answer: CommandOutput) -> ExitCode {
+    pub fn finish(self, output: CommandOutput) -> ExitCode {
         let is_broken = self.report.stop_if_broken().is_err();
-        let is_negative = answer.is_negative || self.report.error_count() > 0;
-        let printed = self.print(answer, self.report.iter());
+        let is_negative = output.is_negative || self.report.error_count() > 0;
+        let printed = self.print(output, self.report.iter());
         // A reader that has gone, as after `| head`, changes nothing about the answer.
         if let Some(error) = printed.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
             let _ = writeln!(io::stderr(), "error: cannot write the result: {error}");
@@ -102,7 +102,7 @@ impl Console {
 
     pub fn print<'a>(
         &self,
-        mut answer: CommandOutput,
+        mut output: CommandOutput,
         diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
     ) -> io::Result<()> {
         let all = Vec::from_iter(diagnostics);
@@ -111,16 +111,16 @@ impl Console {
         let mut rendered = diagnostics::as_text(&shown);
         if diagnostics::is_github_actions() {
             rendered = diagnostics::without_runner_commands(&rendered);
-            answer.text = diagnostics::without_runner_commands(&answer.text);
+            output.text = diagnostics::without_runner_commands(&output.text);
             // The runner reads both streams, and stdout may be JSON or Markdown.
-            rendered.extend(shown.into_iter().chain(&answer.annotations).map(diagnostics::as_annotation));
+            rendered.extend(shown.into_iter().chain(&output.annotations).map(diagnostics::as_annotation));
         }
         let _ = anstream::stderr().write_all(rendered.as_bytes());
         if self.flags.json {
-            print_json(answer.json, &all)
-        } else if !self.flags.quiet || answer.is_negative {
+            print_json(output.json, &all)
+        } else if !self.flags.quiet || output.is_negative {
             let mut out = anstream::stdout();
-            out.write_all(answer.text.as_bytes()).and_then(|()| out.flush())
+            out.write_all(output.text.as_bytes()).and_then(|()| out.flush())
         } else {
             Ok(())
         }

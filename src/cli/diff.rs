@@ -88,33 +88,33 @@ impl DiffArgs {
         let options = Options { force: self.force, sheets: self.sheet.clone(), ..Options::default() };
         let sheets = console.run(&options, |run| diff(&sides, views, run));
         let is_negative = sheets.iter().any(|sheet| !sheet.diff.is_empty());
-        let mut answer = CommandOutput { is_negative, ..CommandOutput::new(json(&sheets)) };
+        let mut output = CommandOutput { is_negative, ..CommandOutput::new(json(&sheets)) };
         let shown = worth_showing(&sheets);
         let left_out = sheets.len() - shown.len();
         let the_rest = (left_out > 0).then(|| format!("No difference in {}.", words::count(left_out, "sheet")));
         if self.markdown {
-            answer.text = markdown(shown);
-            answer.text.extend(the_rest.map(|line| format!("\n{line}\n")));
-            return answer;
+            output.text = markdown(shown);
+            output.text.extend(the_rest.map(|line| format!("\n{line}\n")));
+            return output;
         }
         for sheet in shown {
-            answer.line(format!("{STRONG}{}{STRONG:#}: {}", words::printable(&sheet.title), sheet.diff.headline()));
-            describe(&sheet.diff, &mut answer);
+            output.line(format!("{STRONG}{}{STRONG:#}: {}", words::printable(&sheet.title), sheet.diff.headline()));
+            describe(&sheet.diff, &mut output);
         }
         if let Some(line) = the_rest {
-            answer.line(line);
+            output.line(line);
         }
         if console.report.error_count() == 0 {
-            describe_saved(views.image.into_iter().chain(views.html), &mut answer);
+            describe_saved(views.image.into_iter().chain(views.html), &mut output);
         }
-        answer
+        output
     }
 }
 
-pub fn describe_saved<'a>(paths: impl Iterator<Item = &'a Path>, answer: &mut CommandOutput) {
+pub fn describe_saved<'a>(paths: impl Iterator<Item = &'a Path>, output: &mut CommandOutput) {
     let paths: Vec<String> = paths.map(words::path).collect();
     if !paths.is_empty() {
-        answer.labelled(QUIET, "saved", &paths.join(", "));
+        output.labelled(QUIET, "saved", &paths.join(", "));
     }
 }
 
@@ -148,7 +148,7 @@ impl<'a> DiffJson<'a> {
     }
 }
 
-pub fn describe(diff: &Diff, answer: &mut CommandOutput) {
+pub fn describe(diff: &Diff, output: &mut CommandOutput) {
     const MOST_ITEMS: usize = 12;
     for Section { label, tone, items, .. } in diff.sections() {
         let style = match tone {
@@ -166,6 +166,6 @@ pub fn describe(diff: &Diff, answer: &mut CommandOutput) {
             shown.push(format!("and {} more", words::number(items.len() - MOST_ITEMS)));
         }
         let separator = if items[0].detail.is_some() { "\n             " } else { ", " };
-        answer.labelled(style, label, &shown.join(separator));
+        output.labelled(style, label, &shown.join(separator));
     }
 }

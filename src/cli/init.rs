@@ -34,56 +34,56 @@ impl InitArgs {
         let options = Options { force: self.force, ..Options::default() };
         let draft = console.run(&options, |run| init(&dir, from, run).map(Some));
         let Some(draft) = draft else { return CommandOutput::new(WrittenJson { written: Vec::new() }) };
-        let mut answer = CommandOutput::new(WrittenJson { written: slashed(&draft.written) });
-        describe(&draft, &dir, &mut answer);
-        answer
+        let mut output = CommandOutput::new(WrittenJson { written: slashed(&draft.written) });
+        describe(&draft, &dir, &mut output);
+        output
     }
 }
 
-fn describe(draft: &Draft, dir: &Path, answer: &mut CommandOutput) {
+fn describe(draft: &Draft, dir: &Path, output: &mut CommandOutput) {
     let files: Vec<String> = draft.written.iter().map(|path| words::path(path)).collect();
     let wrote = format!("{GOOD}wrote{GOOD:#} {}", words::list(&files, 2));
     let project = if dir.as_os_str().is_empty() { String::new() } else { format!(" {}", argument(dir)) };
     let step = |command: &str| format!("  {STRONG}bakesheet {command}{STRONG:#}");
     match &draft.from {
         DraftedFrom::Nothing => {
-            answer.line(format!("{wrote}: a starter project, since there is no art yet"));
-            answer.line("Next, bake it with placeholders, and list the files to draw:");
-            answer.line(step(&format!("pack{project}")));
-            answer.line(step(&format!("status{project}")));
+            output.line(format!("{wrote}: a starter project, since there is no art yet"));
+            output.line("Next, bake it with placeholders, and list the files to draw:");
+            output.line(step(&format!("pack{project}")));
+            output.line(step(&format!("status{project}")));
         }
         DraftedFrom::Art { images, recolors } => {
-            answer.line(format!("{wrote} for {}", words::count(*images, "image")));
-            answer.line("Next, read it through, then:");
-            answer.line(step(&format!("pack{project}")));
-            describe_recolors(recolors, answer);
+            output.line(format!("{wrote} for {}", words::count(*images, "image")));
+            output.line("Next, read it through, then:");
+            output.line(step(&format!("pack{project}")));
+            describe_recolors(recolors, output);
         }
         DraftedFrom::Atlas { path, is_exact } => {
-            answer.line(if *is_exact {
+            output.line(if *is_exact {
                 format!("{wrote}, which reproduces {}", words::path(path))
             } else {
                 format!("{wrote}; its sheet {NOTABLE}will differ{NOTABLE:#} from {}", words::path(path))
             });
-            answer.line("Next, unpack the art, and pack it:");
-            answer.line(step(&format!("unpack {} --out {}", argument(path), argument(&dir.join("source")))));
-            answer.line(step(&format!("pack{project}")));
+            output.line("Next, unpack the art, and pack it:");
+            output.line(step(&format!("unpack {} --out {}", argument(path), argument(&dir.join("source")))));
+            output.line(step(&format!("pack{project}")));
         }
     }
 }
 
-fn describe_recolors(all: &[LearnArguments], answer: &mut CommandOutput) {
+fn describe_recolors(all: &[LearnArguments], output: &mut CommandOutput) {
     const MOST_COMMANDS: usize = 12;
     if !all.is_empty() {
-        answer.line("Some of the art differs only in its colours. To get a palette that replaces the copies:");
+        output.line("Some of the art differs only in its colours. To get a palette that replaces the copies:");
     }
     for LearnArguments { base, copies } in all.iter().take(MOST_COMMANDS) {
         let paths: Vec<String> = [base].into_iter().chain(copies).map(|path| argument(path)).collect();
         let end_of_flags =
             if paths.iter().any(|path| path.trim_start_matches(['\'', '"']).starts_with('-')) { "-- " } else { "" };
-        answer.line(format!("  {STRONG}bakesheet learn {end_of_flags}{}{STRONG:#}", paths.join(" ")));
+        output.line(format!("  {STRONG}bakesheet learn {end_of_flags}{}{STRONG:#}", paths.join(" ")));
     }
     if all.len() > MOST_COMMANDS {
-        answer.line(format!("  and {}", words::count(all.len() - MOST_COMMANDS, "more set")));
+        output.line(format!("  and {}", words::count(all.len() - MOST_COMMANDS, "more set")));
     }
 }
 
@@ -113,11 +113,11 @@ impl UnpackArgs {
     pub fn run(self, console: &mut Console) -> CommandOutput {
         let options = Options { force: self.force, ..Options::default() };
         let written = console.run(&options, |run| unpack(&self.atlas, &self.out, self.variant.as_deref(), run));
-        let mut answer = CommandOutput::new(WrittenJson { written: slashed(&written) });
+        let mut output = CommandOutput::new(WrittenJson { written: slashed(&written) });
         if !written.is_empty() {
             let (frames, out) = (words::count(written.len(), "frame"), words::path(&self.out));
-            answer.line(format!("{GOOD}wrote{GOOD:#} {frames} to {out}"));
+            output.line(format!("{GOOD}wrote{GOOD:#} {frames} to {out}"));
         }
-        answer
+        output
     }
 }

@@ -80,7 +80,7 @@ pub fn main() -> ExitCode {
         console.report.push(error);
         return console.finish(CommandOutput::default());
     }
-    let answer = match cli.command {
+    let output = match cli.command {
         Command::Pack(args) => args.run(&mut console),
         Command::Check(args) => args.run(&mut console),
         Command::Status(args) => args.run(&mut console),
@@ -95,7 +95,7 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => args.run(),
         Command::Man(args) => args.run(),
     };
-    console.finish(answer)
+    console.finish(output)
 }
 
 /// Shows help, the version or a usage error.

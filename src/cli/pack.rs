@@ -47,53 +47,55 @@ struct PackJson {
 impl PackArgs {
     pub fn run(self, console: &mut Console) -> CommandOutput {
         let options = Options { compact: self.compact, force: self.force, ..self.flags.into_options() };
-        answer(&console.run(&options, |run| pack(&self.paths, run)))
+        output(&console.run(&options, |run| pack(&self.paths, run)))
     }
 }
 
-pub fn answer(sheets: &[PackedSheet]) -> CommandOutput {
-    let mut answer = CommandOutput::new(PackJson {
+pub fn output(sheets: &[PackedSheet]) -> CommandOutput {
+    let mut output = CommandOutput::new(PackJson {
         written: slashed(sheets.iter().flat_map(|sheet| &sheet.written)),
         unchanged: slashed(sheets.iter().flat_map(|sheet| &sheet.unchanged)),
         removed: slashed(sheets.iter().flat_map(|sheet| &sheet.removed)),
     });
-    let (mut brief, mut written_so_far) = (ShortSummary::new(sheets.iter().map(|sheet| &sheet.summary)), 0);
+    let (mut short_summary, mut written_so_far) = (ShortSummary::new(sheets.iter().map(|sheet| &sheet.summary)), 0);
     for sheet in sheets {
-        let UnexpectedChanges { moved, lost_art, .. } = &sheet.surprises;
+        let UnexpectedChanges { moved, lost_art, .. } = &sheet.unexpected;
         let is_surprising =
             !(moved.is_empty() && lost_art.is_empty() && sheet.removed.is_empty() && sheet.left.is_empty());
         written_so_far += usize::from(!sheet.written.is_empty());
-        if !brief.shows(&sheet.summary, is_surprising || !sheet.written.is_empty() && written_so_far <= FEW_SHEETS) {
+        if !short_summary
+            .shows(&sheet.summary, is_surprising || !sheet.written.is_empty() && written_so_far <= FEW_SHEETS)
+        {
             continue;
         }
-        answer.line(headline(&sheet.summary));
+        output.line(headline(&sheet.summary));
         let out = sheet.summary.atlas.parent();
         let unchanged = format!("{} unchanged", words::count(sheet.unchanged.len(), "file"));
-        answer.line(match (sheet.written.len(), sheet.unchanged.len()) {
+        output.line(match (sheet.written.len(), sheet.unchanged.len()) {
             (0, _) => format!("  {GOOD}up to date{GOOD:#}, {unchanged}"),
             (_, 0) => format!("  {GOOD}wrote{GOOD:#} {}", file_list(&sheet.written, out)),
             _ => format!("  {GOOD}wrote{GOOD:#} {}; {unchanged}", file_list(&sheet.written, out)),
         });
         if !sheet.removed.is_empty() {
-            answer.line(format!("  {NOTABLE}removed{NOTABLE:#} {}", file_list(&sheet.removed, out)));
+            output.line(format!("  {NOTABLE}removed{NOTABLE:#} {}", file_list(&sheet.removed, out)));
         }
         if !sheet.left.is_empty() {
             let files: Vec<String> = sheet.left.iter().map(|path| words::path(path)).collect();
             let (count, files) = (words::count(files.len(), "old image"), words::list(&files, 20));
-            answer.line(format!("  {NOTABLE}left{NOTABLE:#} {count} that bakesheet may not have written: {files}"));
+            output.line(format!("  {NOTABLE}left{NOTABLE:#} {count} that bakesheet may not have written: {files}"));
         }
         for (label, frames) in [("moved", moved), ("placeholders replace the art of", lost_art)] {
             if !frames.is_empty() {
                 let names: Vec<_> = frames.iter().map(|name| words::printable(name)).collect();
                 let count = words::count(names.len(), "frame");
-                answer.line(format!("  {NOTABLE}{label}{NOTABLE:#} {count}: {}", words::list(&names, 5)));
+                output.line(format!("  {NOTABLE}{label}{NOTABLE:#} {count}: {}", words::list(&names, 5)));
             }
         }
     }
     let files = words::count(sheets.iter().map(|sheet| sheet.written.len()).sum(), "file");
     let written = format!("wrote {files} for {}", words::count(written_so_far, "sheet"));
-    brief.finish(if written_so_far == 0 { "all up to date" } else { &written }, &mut answer);
-    answer
+    short_summary.finish(if written_so_far == 0 { "all up to date" } else { &written }, &mut output);
+    output
 }
 
 /// Keeps the summary of many sheets short. It changes nothing for a few.
@@ -114,12 +116,12 @@ impl<'a> ShortSummary<'a> {
         self.sheets.len() <= FEW_SHEETS || has_news || skips_more
     }
 
-    fn finish(self, outcome: &str, answer: &mut CommandOutput) {
+    fn finish(self, outcome: &str, output: &mut CommandOutput) {
         if self.sheets.len() > FEW_SHEETS {
             let sheets = words::count(self.sheets.len(), "sheet");
             let frames = words::count(self.sheets.iter().map(|sheet| sheet.frames).sum(), "frame");
             let placeholders = words::count(self.sheets.iter().map(|sheet| sheet.placeholders).sum(), "placeholder");
-            answer.line(format!("{STRONG}{sheets}{STRONG:#}: {frames} ({placeholders}); {outcome}"));
+            output.line(format!("{STRONG}{sheets}{STRONG:#}: {frames} ({placeholders}); {outcome}"));
         }
     }
 }
@@ -187,24 +189,25 @@ impl CheckArgs {
         let sheets = &explained.sheets;
         let advice = advice(&command, &sheets.iter().map(|sheet| &sheet.checked).collect::<Vec<_>>());
         let stale = slashed(sheets.iter().flat_map(|sheet| &sheet.checked.stale).map(|file| &file.path));
-        let mut answer = CommandOutput { is_negative: !stale.is_empty(), ..CommandOutput::new(CheckJson { stale }) };
-        let mut brief = ShortSummary::new(sheets.iter().map(|sheet| &sheet.checked.summary));
-        for sheet in sheets.iter().filter(|sheet| brief.shows(&sheet.checked.summary, !sheet.checked.stale.is_empty()))
+        let mut output = CommandOutput { is_negative: !stale.is_empty(), ..CommandOutput::new(CheckJson { stale }) };
+        let mut short_summary = ShortSummary::new(sheets.iter().map(|sheet| &sheet.checked.summary));
+        for sheet in
+            sheets.iter().filter(|sheet| short_summary.shows(&sheet.checked.summary, !sheet.checked.stale.is_empty()))
         {
-            describe_checked(sheet, &advice.command, &mut answer);
+            describe_checked(sheet, &advice.command, &mut output);
         }
         let current = sheets.iter().filter(|sheet| sheet.checked.stale.is_empty()).count();
-        brief.finish(&format!("{} up to date", words::count(current, "sheet")), &mut answer);
+        short_summary.finish(&format!("{} up to date", words::count(current, "sheet")), &mut output);
         if !explained.removed.is_empty() {
-            answer.labelled(QUIET, "removed", &format!("old reports, {}", file_list(&explained.removed, None)));
+            output.labelled(QUIET, "removed", &format!("old reports, {}", file_list(&explained.removed, None)));
         }
-        if answer.is_negative {
-            answer.line(format!("Run `{}` to bring the files up to date.", advice.command));
+        if output.is_negative {
+            output.line(format!("Run `{}` to bring the files up to date.", advice.command));
             for caution in advice.cautions(|text| format!("`{}`", words::printable(text)), usize::MAX) {
-                answer.line(caution);
+                output.line(caution);
             }
         }
-        answer
+        output
     }
 
     /// The `pack` that writes what this run compares with.
@@ -221,31 +224,31 @@ impl CheckArgs {
     }
 }
 
-fn describe_checked(sheet: &ExplainedSheet, command: &str, answer: &mut CommandOutput) {
+fn describe_checked(sheet: &ExplainedSheet, command: &str, output: &mut CommandOutput) {
     let ExplainedSheet { checked, diff, saved } = sheet;
-    answer.line(headline(&checked.summary));
+    output.line(headline(&checked.summary));
     if checked.stale.is_empty() {
-        answer.line(format!("  {GOOD}up to date{GOOD:#}"));
+        output.line(format!("  {GOOD}up to date{GOOD:#}"));
     }
     for file in &checked.stale {
         let path = words::path(&file.path);
         let sentence = format!("{path} {}", file.reason());
         match file.staleness {
-            Staleness::Missing => answer.labelled(BAD, "missing", &path),
-            Staleness::LeftOver => answer.labelled(BAD, "left over", &path),
-            _ => answer.labelled(BAD, "stale", &sentence),
+            Staleness::Missing => output.labelled(BAD, "missing", &path),
+            Staleness::LeftOver => output.labelled(BAD, "left over", &path),
+            _ => output.labelled(BAD, "stale", &sentence),
         }
         let help = match file.staleness {
             Staleness::LfsPointer => LFS_HELP.to_owned(),
             _ => format!("run `{command}`, and commit the result"),
         };
         let annotation = Diagnostic::error(Code::Stale, sentence).in_file(&file.path);
-        answer.annotations.push(annotation.for_sheet(checked.summary.name_in_sheets.as_deref()).with_help(help));
+        output.annotations.push(annotation.for_sheet(checked.summary.name_in_sheets.as_deref()).with_help(help));
     }
     if let Some(diff) = diff {
-        super::diff::describe(diff, answer);
+        super::diff::describe(diff, output);
     }
-    super::diff::describe_saved(saved.iter().map(PathBuf::as_path), answer);
+    super::diff::describe_saved(saved.iter().map(PathBuf::as_path), output);
 }
 
 /// List what is drawn, the files that are still wanted, and all lints
@@ -287,31 +290,31 @@ impl StatusArgs {
                 json.sheets.entry(name).or_default().add(sheet);
             }
         }
-        let mut answer = CommandOutput::new(json);
-        let mut brief = ShortSummary::new(sheets.iter().map(|sheet| &sheet.summary));
-        for sheet in sheets.iter().filter(|sheet| brief.shows(&sheet.summary, !sheet.placeholders.is_empty())) {
-            describe_status(sheet, &mut answer);
+        let mut output = CommandOutput::new(json);
+        let mut short_summary = ShortSummary::new(sheets.iter().map(|sheet| &sheet.summary));
+        for sheet in sheets.iter().filter(|sheet| short_summary.shows(&sheet.summary, !sheet.placeholders.is_empty())) {
+            describe_status(sheet, &mut output);
         }
         let drawn = sheets.iter().filter(|sheet| sheet.placeholders.is_empty()).count();
-        brief.finish(&format!("{} fully drawn", words::count(drawn, "sheet")), &mut answer);
-        answer
+        short_summary.finish(&format!("{} fully drawn", words::count(drawn, "sheet")), &mut output);
+        output
     }
 }
 
-fn describe_status(sheet: &SheetStatus, answer: &mut CommandOutput) {
+fn describe_status(sheet: &SheetStatus, output: &mut CommandOutput) {
     const LINE_WIDTH: usize = 100;
-    answer.line(headline(&sheet.summary));
+    output.line(headline(&sheet.summary));
     for group in &sheet.groups {
         let style = if group.drawn == group.frames { GOOD } else { NOTABLE };
         let (drawn, all) = (words::number(group.drawn), words::number(group.frames));
-        answer.line(format!("  {}: {style}{drawn} of {all} drawn{style:#}", words::printable(&group.label)));
+        output.line(format!("  {}: {style}{drawn} of {all} drawn{style:#}", words::printable(&group.label)));
         let column = group.wanted.iter().map(|file| file.chars().count() + 2).max().unwrap_or(1);
         for row in group.wanted.chunks((LINE_WIDTH / column).max(1)) {
             let files: String = row.iter().map(|file| format!("{:column$}", words::printable(file))).collect();
-            answer.line(format!("      {}", files.trim_end()));
+            output.line(format!("      {}", files.trim_end()));
         }
     }
     if sheet.groups.iter().any(|group| !group.wanted.is_empty()) {
-        answer.line(format!("Those files go in {}/", words::path(&sheet.source)));
+        output.line(format!("Those files go in {}/", words::path(&sheet.source)));
     }
 }

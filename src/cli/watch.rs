@@ -55,7 +55,7 @@ impl WatchArgs {
         stop_on_interrupt(watcher.stopper());
         let show = |outcome: BuildOutcome<'_>| {
             // Packing goes on even if stdout has been closed.
-            let _ = console.print(answer(&outcome), &outcome.diagnostics);
+            let _ = console.print(output(&outcome), &outcome.diagnostics);
             if let Some(server) = &server {
                 server.show(&outcome);
             }
@@ -63,7 +63,7 @@ impl WatchArgs {
         let warn = |warning: Diagnostic| console.warn(&warning);
         let watched = watch(self.path.as_deref(), &self.flags.into_options(), &mut watcher, show, warn);
         console.report.take(watched);
-        super::pack::answer(&[])
+        super::pack::output(&[])
     }
 }
 
@@ -77,9 +77,9 @@ fn stop_on_interrupt(stop: impl Fn() + Send + 'static) {
     });
 }
 
-fn answer(outcome: &BuildOutcome<'_>) -> CommandOutput {
-    let mut answer = super::pack::answer(outcome.success.as_ref().map_or(&[], |success| success.packed));
-    answer.line(match &outcome.success {
+fn output(outcome: &BuildOutcome<'_>) -> CommandOutput {
+    let mut output = super::pack::output(outcome.success.as_ref().map_or(&[], |success| success.packed));
+    output.line(match &outcome.success {
         Some(success) => {
             let others = match success.sheets.len() - success.packed.len() {
                 0 => String::new(),
@@ -89,7 +89,7 @@ fn answer(outcome: &BuildOutcome<'_>) -> CommandOutput {
         }
         None => format!("{BAD}Nothing was written.{BAD:#} Watching for the next save."),
     });
-    answer
+    output
 }
 
 /// Save a page that shows the sheet, plays its animations and tiles its maps
@@ -115,11 +115,11 @@ impl PreviewArgs {
         let options = Options { force: self.force, ..self.flags.into_options() };
         let summaries = console.run(&options, |run| preview(self.path.as_deref(), &self.html, run).map(Some));
         let Some(summaries) = summaries else { return CommandOutput::new(WrittenJson { written: Vec::new() }) };
-        let mut answer = CommandOutput::new(WrittenJson { written: slashed([&self.html]) });
+        let mut output = CommandOutput::new(WrittenJson { written: slashed([&self.html]) });
         for summary in &summaries {
-            answer.line(headline(summary));
+            output.line(headline(summary));
         }
-        answer.line(format!("Saved the preview as {}", words::path(&self.html)));
-        answer
+        output.line(format!("Saved the preview as {}", words::path(&self.html)));
+        output
     }
 }

@@ -23,7 +23,7 @@ pub struct PackedSheet {
     pub removed: Vec<PathBuf>,
     /// Images that the sheet no longer has, but that may hold someone's work.
     pub left: Vec<PathBuf>,
-    pub surprises: UnexpectedChanges,
+    pub unexpected: UnexpectedChanges,
 }
 
 /// The files of a run, ready to take their places. It holds their folders until it is dropped.
@@ -79,7 +79,7 @@ impl StagedSheets {
                 continue;
             };
             self.transaction.append(transaction);
-            self.warnings.extend(packed.surprises.warning(built).map(|warning| built.about(warning)));
+            self.warnings.extend(packed.unexpected.warning(built).map(|warning| built.about(warning)));
             self.packed.push(packed);
         }
         for change in new_folders.into_changes() {
@@ -168,8 +168,8 @@ impl SheetStager<'_> {
 
         let has_new_atlas = written.last() == Some(&atlas_path);
         let old_atlas = if has_new_atlas { Atlas::read_sides(&old_atlas_path, &self.run.disk) } else { Vec::new() };
-        let surprises = UnexpectedChanges::of(built, &old_atlas);
-        Ok((transaction, PackedSheet { summary: built.summary(), written, unchanged, removed, left, surprises }))
+        let unexpected = UnexpectedChanges::of(built, &old_atlas);
+        Ok((transaction, PackedSheet { summary: built.summary(), written, unchanged, removed, left, unexpected }))
     }
 
     fn pages(&self) -> Result<Vec<(PathBuf, StagedFile)>, Diagnostic> {

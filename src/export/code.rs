@@ -106,10 +106,10 @@ fn split(name: &str) -> Vec<String> {
 }
 
 /// A string in double quotes, on one line. Except for Godot, nothing in it reorders the text around it.
-pub(super) fn literal(text: &str, dialect: Language) -> String {
+pub(super) fn literal(text: &str, language: Language) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
-        match dialect {
+        match language {
             _ if matches!(c, '"' | '\\') => quoted.extend(['\\', c]),
             // Two of them may start a trigraph.
             Language::C if c == '?' => quoted += "\\?",
@@ -145,7 +145,7 @@ mod tests {
 
     #[test]
     fn each_dialect_has_its_own_escapes() {
-        let all = [Language::Json, Language::Rust, Language::C].map(|dialect| literal("\"\\?é\u{202e}1", dialect));
+        let all = [Language::Json, Language::Rust, Language::C].map(|language| literal("\"\\?é\u{202e}1", language));
         assert_eq!(all, [r#""\"\\?é\u202e1""#, r#""\"\\?é\u{202e}1""#, r#""\"\\\?é\342\200\2561""#]);
     }
 }

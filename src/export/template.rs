@@ -34,7 +34,7 @@ const STACK_BYTES: usize = 256 << 20;
 
 const CASES: [(&str, Case); 4] =
     [("snake", Case::Snake), ("upper", Case::Upper), ("camel", Case::Camel), ("pascal", Case::Pascal)];
-const DIALECTS: [(&str, Language); 3] = [("json", Language::Json), ("rust", Language::Rust), ("c", Language::C)];
+const LANGUAGES: [(&str, Language); 3] = [("json", Language::Json), ("rust", Language::Rust), ("c", Language::C)];
 const WIDEST_INDENT: u8 = 8;
 
 struct Template {
@@ -196,8 +196,8 @@ fn check_writable(state: &State<'_, '_>, value: &Value, depth: usize) -> Result<
     }
 }
 
-fn quote(text: &str, dialect: Option<&str>) -> Result<String, Error> {
-    Ok(literal(text, choose(dialect, &DIALECTS)?))
+fn quote(text: &str, language: Option<&str>) -> Result<String, Error> {
+    Ok(literal(text, choose(language, &LANGUAGES)?))
 }
 
 fn ident(state: &mut State<'_, '_>, name: &str, case: Option<&str>, scope: Option<&str>) -> Result<String, Error> {

@@ -26,7 +26,7 @@ pub struct SheetFolder {
     /// The name of the old atlas, if `atlas` has changed since it was written.
     former_atlas: Option<String>,
     was_indexed: Option<bool>,
-    evidence: ProofOfOwnership,
+    proof: ProofOfOwnership,
     /// The old atlas's `meta.files`. Only this sheet's file names and images under `out` are kept, so an edited atlas
     /// cannot make us delete other files. Sorted.
     pub listed: Vec<String>,
@@ -93,7 +93,7 @@ impl SheetFolder {
         listed.dedup();
 
         let base_image = || read(&path.join(&base_name)).unwrap_or_default();
-        let evidence = if is_ours {
+        let proof = if is_ours {
             ProofOfOwnership::Atlas
         } else if banded::is_sheet(&base_image()) && !is_json(&old_atlas) {
             ProofOfOwnership::BaseImage
@@ -110,7 +110,7 @@ impl SheetFolder {
             has_atlas,
             former_atlas,
             was_indexed,
-            evidence,
+            proof,
             listed,
             loose,
             listed_by_folded: OnceLock::new(),
@@ -178,7 +178,7 @@ impl SheetFolder {
 
     /// With the atlas lost, the images whose paths have this `start` and that bakesheet encoded. By their real paths.
     pub fn unlisted_images(&self, start: &str) -> Vec<PathBuf> {
-        if self.evidence != ProofOfOwnership::BaseImage {
+        if self.proof != ProofOfOwnership::BaseImage {
             return Vec::new();
         }
         let (folder, name_start) = self.place_of(start);
@@ -201,7 +201,7 @@ impl SheetFolder {
             let alike = self.listed_by_folded.get_or_init(by_folded).get(&name::folded(file));
             alike.is_some_and(|listed| same_file::is_same_file(self.path_of(listed), &path).unwrap_or(false))
         };
-        let is_known = match self.evidence {
+        let is_known = match self.proof {
             ProofOfOwnership::None => false,
             ProofOfOwnership::Atlas => {
                 self.has_atlas && file == self.atlas_name || self.lists(file) || is_listed_in_other_case()
@@ -218,7 +218,7 @@ impl SheetFolder {
         let file = path.strip_prefix(&self.path).unwrap_or(path).to_string_lossy().replace('\\', "/");
         // A former atlas is the only record of the files until the new one is there.
         let is_former_atlas = self.former_atlas.as_deref() == Some(&file);
-        self.evidence == ProofOfOwnership::Atlas && file != self.atlas_name && (is_former_atlas || !self.lists(&file))
+        self.proof == ProofOfOwnership::Atlas && file != self.atlas_name && (is_former_atlas || !self.lists(&file))
     }
 
     /// An output as it is now. One that cannot be read counts as missing.

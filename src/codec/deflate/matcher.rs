@@ -71,7 +71,7 @@ impl Candidate {
     }
 }
 
-/// For each pixel in the window, where the pixels that it starts were seen before.
+/// For each place in the window, the last place before it that starts with the same pair or quad of pixels.
 ///
 /// Here and in each [`Search`], a place is only its low 16 bits. It is a hint: the bytes are always compared.
 pub(super) struct EarlierPlaces([u16; WINDOW / PIXEL]);
@@ -155,7 +155,7 @@ pub(super) fn find_all<S: Search>(bytes: &[u8], stride: usize, search: &mut S, m
 }
 
 /// Adds a match, grown backwards over unmatched bytes. If it can cover the whole previous match, it replaces that.
-/// If it can cover all of that but `one_pixel`, then `one_pixel` does.
+/// If it can cover all of that but the first pixel, the previous match is replaced by `one_pixel`.
 #[inline(always)]
 fn push_grown(bytes: &[u8], at: usize, end: usize, distance: usize, one_pixel: Match, matches: &mut Vec<Match>) {
     let last_start = matches.last().map_or(0, |last| last.start as usize);

@@ -20,7 +20,7 @@ use crate::raster::{Image, Rgba, Size};
 
 /// Smaller bands compress worse, because each starts with no history.
 const LEAST_BAND_BYTES: usize = 128 << 10;
-/// From here on, zlib is too slow for a single image too. Where it is still needed, it runs at a lower level.
+/// From this size on, a single image is searched by pixel, as a page is, and zlib runs at a quicker level.
 const LARGE_IMAGE_PIXELS: u64 = 1 << 20;
 /// A smaller page takes zlib no time worth saving, and zlib's codes take less room in it.
 const LEAST_PIXELS_SEARCHED_BY_PIXEL: u64 = 128 * 128;
