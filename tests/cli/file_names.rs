@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, noise};
+use crate::support::{Project, noise, png};
 
 fn names_in_out(project: &Project) -> Vec<String> {
     project.files().keys().filter_map(|file| file.strip_prefix("out/")).map(str::to_owned).collect()
@@ -67,4 +67,17 @@ fn a_name_is_plain_and_is_used_once() {
     for (file, word) in [("Cave.json", "one file"), ("cave.png", "one file"), ("../a.json", "plain name")] {
         Project::with_spec(spec("cave.json", json!([{"format": "pixi", "file": file}]))).refuses("pack", &[word]);
     }
+}
+
+#[test]
+fn diff_reads_the_sheets_own_image_and_not_one_named_like_its_atlas() {
+    let project = Project::with_spec(json!({"frames": ["a"], "atlas": "game.json"}));
+    project.write("game.png", png(&noise(1, 256, 16)));
+    project.run("pack", 0);
+    project.commit();
+    project.run("diff", 0);
+    project.art("a.png", &noise(2, 16, 16));
+    assert!(project.run("check", 1).stdout.contains("repainted"));
+    project.run("pack", 0);
+    assert_eq!(project.json("diff", 1)["changed"], json!([{"name": "a", "pixels": 256}]));
 }

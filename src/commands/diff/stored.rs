@@ -136,7 +136,9 @@ impl<'a> StoredSheet<'a> {
         let Some(listed) = self.atlas.pages.first().map(|page| name::stem_of_file(Path::new(&page.image))) else {
             return;
         };
-        if own == listed || !is_file(&self.path.with_extension("png"), files) {
+        let written_as = self.atlas.atlas_file.clone().unwrap_or_else(|| names::atlas(&listed));
+        let is_copy = name::folded(&name::of_file(&self.path)) != name::folded(&written_as);
+        if !is_copy || own == listed || !is_file(&self.path.with_extension("png"), files) {
             return;
         }
         let renamed = |file: &String| file.strip_prefix(&listed).map_or(file.clone(), |rest| format!("{own}{rest}"));
