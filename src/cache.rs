@@ -59,12 +59,6 @@ impl<T: Clone> Cache<T> {
         value
     }
 
-    pub fn retain(&self, is_kept: impl Fn(u128) -> bool) {
-        if let Some(entries) = &self.entries {
-            lock(entries).retain(|&key, _| is_kept(key));
-        }
-    }
-
     /// Forgets what none of the kept builds asked for.
     pub fn sweep(&self, builds: &BuildNumbers) {
         let Some(entries) = &self.entries else { return };

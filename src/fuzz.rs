@@ -6,7 +6,7 @@ use crate::atlas::{Atlas, AtlasRecord};
 use crate::bake::splice_check;
 use crate::codec::decoded::DecodedImage;
 use crate::codec::file::{AsepriteFile, Decoded, FileKind};
-use crate::codec::png::banded::{Band, PngFormat, Purpose};
+use crate::codec::png::banded::{Band, PngFormat};
 use crate::commands::serve::request;
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span};
 use crate::fs::MemoryFiles;
@@ -189,9 +189,7 @@ pub fn deflate(bytes: &[u8]) {
             *to = from;
         }
     });
-    let purpose = [Purpose::Page, Purpose::SingleImage][rows % 2];
-    let band = Band::by_pixel(&scanlines, scanlines.len() / rows, purpose);
-    assert!(Band::adopt(&band.deflated, &scanlines).is_some());
+    assert!(Band::by_pixel(&scanlines, scanlines.len() / rows, rows % 2 == 0).holds(&scanlines));
 }
 
 /// The choices that make a small project. Its teams are spliced, and compared with a plain swap.

@@ -36,6 +36,7 @@ mod commands;
 mod diagnostic;
 mod effect;
 mod export;
+mod fingerprint;
 mod frames;
 mod fs;
 mod geometry;
@@ -44,15 +45,16 @@ mod import;
 mod layout;
 mod limits;
 mod lint;
-mod output;
 mod palette;
 mod placeholder;
+mod plan;
 mod progress;
 mod project;
 mod raster;
 mod source;
 mod spec;
 mod syntax;
+mod write;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use indexmap::IndexSet;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use crate::atlas::Atlas;
-use crate::bake::{ArrangedSheet, PageEncoder};
+use crate::bake::{ArrangedSheet, BandCache};
 use crate::codec::png::banded::encode;
 use crate::diagnostic::{Diagnostic, Level, words};
 use crate::frames::SheetArt;
@@ -31,15 +32,12 @@ pub struct SheetPreview<'a> {
 }
 
 impl<'a> SheetPreview<'a> {
-    pub fn bake(spec: &'a Spec, encoder: &PageEncoder<'a>) -> Result<Self, Diagnostic> {
+    pub fn bake(spec: &'a Spec, sheet: &'a ArrangedSheet, cache: &BandCache) -> Result<Self, Diagnostic> {
+        let mut images = sheet.page_images()?;
         // A browser would show premultiplied colours too dark.
-        let packed = match encoder.sheet.atlas.alpha {
-            AlphaMode::Premultiplied => Vec::new(),
-            AlphaMode::Straight | AlphaMode::Bleed => encoder.each_file("baking", |image| {
-                Ok((image.file.to_owned(), image.encode(None).map(|png| png.to_vec()).unwrap_or_default()))
-            })?,
-        };
-        Ok(Self { spec, sheet: encoder.sheet, packed: packed.into_iter().collect() })
+        images.retain(|_| sheet.atlas.alpha != AlphaMode::Premultiplied);
+        let packed = images.into_par_iter().map(|image| (image.file.to_owned(), image.to_vec(cache)));
+        Ok(Self { spec, sheet, packed: packed.collect() })
     }
 
     /// What the page shows. `store` takes a team or variant (`None` for the base sheet or a companion) and its PNGs.
@@ -119,10 +117,6 @@ impl SavedPage {
 /// The page with nothing in it, which asks its server what to show.
 pub fn live_html() -> String {
     PageKind::Preview.render("Preview", &Value::Null, None)
-}
-
-pub fn is_preview(file: &[u8]) -> bool {
-    PageKind::Preview.matches(file)
 }
 
 /// What goes before a path under `source`, to make it start at the spec: `source/`, or nothing.

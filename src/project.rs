@@ -7,8 +7,7 @@ use crate::codec::file::is_image;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::export::{self, ExportEntry};
 use crate::fs::Files;
-use crate::output::{Guard, SheetFolder};
-use crate::spec::{FILE_NAME, LayoutKind, Overrides, PALETTE_FILE, Settings, Spec};
+use crate::spec::{FILE_NAME, LayoutKind, Overrides, Settings, Spec};
 use crate::syntax::{Globs, NamePattern, name};
 
 /// What a project says of one sheet.
@@ -62,10 +61,21 @@ pub fn open(
     }
     let sheet = ProjectSheet::new(Spec::for_folder(&path, overrides, files, report)?, files, report)?;
     for settings in Spec::settings_of(Path::new(FILE_NAME), files) {
-        let atlas_of_spec = settings.out.join(settings.atlas_name());
-        report.require(Guard::check_plain_folder(sheet.origin(), &sheet.atlas_path(), &atlas_of_spec))?;
+        report.require(check_plain_folder(&sheet, &settings, files))?;
     }
     Ok(vec![sheet])
+}
+
+/// `pack source`, typed in a project, must not replace the spec's sheet with one that has no animations or autotiles.
+fn check_plain_folder(sheet: &ProjectSheet, of_spec: &Settings, files: &dyn Files) -> Result<(), Diagnostic> {
+    let atlas_of = |settings: &Settings| (files.real_path(&settings.out), name::folded(&settings.atlas_name()));
+    if atlas_of(&sheet.spec.settings) != atlas_of(of_spec) {
+        return Ok(());
+    }
+    let (folder, atlas) = (words::path(sheet.origin()), words::path(&sheet.atlas_path()));
+    let message = format!("packing the folder {folder} would replace {atlas}, which belongs to {FILE_NAME}");
+    let help = "leave the folder out to use the spec, or choose other outputs with `--name` or `--out`";
+    Err(Diagnostic::error(Code::Overwrite, message).in_file(Path::new(FILE_NAME)).with_help(help))
 }
 
 /// Where the spec that `path` stands for is, or would be.
@@ -114,11 +124,6 @@ impl ProjectSheet {
         self.out().join(self.spec.settings.atlas_name())
     }
 
-    /// The sheet's files as they are now.
-    pub fn folder(&self) -> SheetFolder {
-        self.all_places[self.index].folder()
-    }
-
     pub fn is_stable(&self) -> bool {
         self.spec.settings.packing.kind == LayoutKind::Stable
     }
@@ -141,25 +146,6 @@ impl ProjectSheet {
             self.spec.path.iter().chain(&self.spec.palette.files).chain(&self.spec.palette_files).map(PathBuf::as_path);
         of_spec.chain(self.exports.iter().filter_map(ExportEntry::input))
     }
-
-    /// Keeps a run's outputs off what the sheet reads, and off what a later run would take for an input.
-    pub fn protect_inputs(&self, guard: &mut Guard) {
-        for input in self.inputs().chain([&*self.lock_path()]) {
-            guard.protect(input);
-        }
-        if self.spec.settings.palette.is_none() {
-            guard.protect(&self.spec.path.clone().unwrap_or_default().with_file_name(PALETTE_FILE));
-        }
-        guard.protect_art_folder(&self.spec);
-    }
-
-    /// Keeps previews and reports off the sheet as it was last written.
-    pub fn protect_outputs(&self, guard: &mut Guard) {
-        let folder = self.folder();
-        for file in folder.listed.iter().chain([&folder.atlas_name]) {
-            guard.protect_output(&folder.path_of(file));
-        }
-    }
 }
 
 impl SheetPaths {
@@ -168,11 +154,6 @@ impl SheetPaths {
         let image_path_starts =
             exports.iter().filter_map(|export| export.image_path_start(&spec.settings.name)).collect();
         Self { settings: spec.settings.clone(), ignore: spec.ignore.clone(), page_image_names, image_path_starts }
-    }
-
-    /// The sheet's files as they are now.
-    pub fn folder(&self) -> SheetFolder {
-        SheetFolder::with_atlas(&self.settings.out, &self.settings.name, self.settings.atlas_name())
     }
 }
 

@@ -8,7 +8,8 @@ mod write;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-pub use record::AtlasRecord;
+pub use record::{AtlasRecord, PageStorage};
+pub use write::{is_same_but_for_record, with_record};
 
 use crate::frames::{Event, ItemsToPack, SheetArt};
 use crate::geometry::FrameGeometry;
@@ -37,7 +38,7 @@ pub struct Atlas {
     pub lut: Vec<String>,
     /// The atlas's own file name, unless it is `<name>.json`. It tells the atlas from a copy, once `atlas` has changed.
     pub atlas_file: Option<String>,
-    /// The `file` of each export that has one. Clean-up takes these names for the sheet's, like `<name>.*`.
+    /// The `file` of each export that has one.
     pub export_files: Vec<String>,
 }
 

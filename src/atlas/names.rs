@@ -17,13 +17,6 @@ pub fn chosen_file(chosen: &str, page: usize, variant: Option<&str>) -> String {
     format!("{}{extension}", &name[..name.len() - ".".len()])
 }
 
-/// Whether [`chosen_file`] could give `file`.
-pub fn is_chosen_file(file: &str, chosen: &str) -> bool {
-    let (stem, extension) = split_extension(chosen);
-    let middle = file.strip_prefix(stem).and_then(|rest| rest.strip_suffix(extension));
-    middle.is_some_and(|middle| middle.is_empty() || middle.starts_with('.'))
-}
-
 /// The extension keeps its dot, and may be empty.
 fn split_extension(file: &str) -> (&str, &str) {
     file.split_at(file.rfind('.').unwrap_or(file.len()))

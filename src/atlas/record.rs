@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use serde_json::Value;
-
-use super::Atlas;
+use super::{Atlas, names};
 use crate::diagnostic::Report;
+use crate::fingerprint::Fingerprint;
 use crate::fs::Files;
 use crate::syntax::text;
 
@@ -15,15 +14,24 @@ pub struct AtlasRecord {
     /// Whether bakesheet wrote it.
     pub is_ours: bool,
     pub files: Vec<String>,
+    pub fingerprints: Vec<(String, Fingerprint)>,
+    /// The files of an atlas that has no `meta.fingerprints` at all.
+    pub unproven: Vec<String>,
+    pub not_art: Vec<String>,
     /// The first page's image, which tells whose atlas it is.
     pub base_image: Option<String>,
-    /// The image of each page in each variant, and its companions. `None` if that list is damaged.
-    pub page_images: Option<Vec<String>>,
     /// As in [`Atlas`].
     pub atlas_file: Option<String>,
-    pub export_files: Vec<String>,
-    /// `None` if the atlas does not say, or has conflict markers.
-    pub indexed: Option<bool>,
+    pub is_conflicted: bool,
+    /// `None` if there is no atlas of ours, or it has conflict markers.
+    pub storage: Option<PageStorage>,
+}
+
+/// What no fingerprint shows of how the pages are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PageStorage {
+    pub indexed: bool,
+    pub bleed: bool,
 }
 
 impl AtlasRecord {
@@ -35,19 +43,32 @@ impl AtlasRecord {
             // Every command does this, so megabytes of frames are not parsed. A frame too may be called `meta`.
             let Some(meta) = values(side, "meta").rev().find(|meta| is_our_meta(meta)) else { continue };
             record.is_ours = true;
-            record.files.extend(strings(meta, "files"));
-            record.export_files.extend(strings(meta, "export_files"));
-            if let Some(images) = page_images(meta) {
-                record.page_images.get_or_insert_default().extend(images);
+            record.is_conflicted = sides.len() > 1;
+            let files = strings(meta, "files", '[');
+            let fingerprints = strings(meta, "fingerprints", '{');
+            let is_whole = side.trim_end().ends_with('}');
+            if is_whole && !values(meta, "fingerprints").any(|value| value.starts_with('{')) {
+                record.unproven.extend(files.clone());
             }
+            record.files.extend(files);
+            for [file, digits] in fingerprints.as_chunks().0 {
+                record.fingerprints.extend(Fingerprint::parse(digits).map(|fingerprint| (file.clone(), fingerprint)));
+            }
+            record.not_art.extend(strings(meta, "not_art", '['));
             let text = |key| values(meta, key).find_map(first_string).map(|(text, _)| text);
             record.base_image = record.base_image.or(text("image"));
             record.atlas_file = record.atlas_file.or(text("atlas_file"));
-            if sides.len() == 1 {
-                record.indexed = Some(values(meta, "indexed").any(|value| value.starts_with("true")));
-            }
+            let is_on = |key| values(meta, key).any(|value| value.starts_with("true"));
+            record.storage =
+                (sides.len() == 1).then(|| PageStorage { indexed: is_on("indexed"), bleed: is_on("bleed") });
         }
         record
+    }
+
+    /// The name that bakesheet wrote the atlas with. Under any other, it is a copy.
+    pub fn own_name(&self) -> Option<String> {
+        let default = || Some(names::atlas(self.base_image.as_ref()?.strip_suffix(".png")?));
+        self.atlas_file.clone().or_else(default)
     }
 }
 
@@ -59,14 +80,6 @@ impl Atlas {
     }
 }
 
-fn page_images(meta: &str) -> Option<Vec<String>> {
-    let list = values(meta, "pages").next()?;
-    let pages: Vec<Value> = serde_json::Deserializer::from_str(list).into_iter().next()?.ok()?;
-    let lists = pages.iter().flat_map(|page| [&page["variants"], &page["companions"]]).filter_map(Value::as_object);
-    let images = pages.iter().map(|page| &page["image"]).chain(lists.flat_map(|files| files.values()));
-    Some(images.filter_map(Value::as_str).map(str::to_owned).collect())
-}
-
 /// The string that `json` starts with, and the text after it.
 fn first_string(json: &str) -> Option<(String, &str)> {
     let mut strings = serde_json::Deserializer::from_str(json).into_iter();
@@ -74,11 +87,11 @@ fn first_string(json: &str) -> Option<(String, &str)> {
     Some((string, &json[strings.byte_offset()..]))
 }
 
-/// The strings in the list under `key`. A merge may have lost or doubled the commas between them.
-fn strings(json: &str, key: &str) -> Vec<String> {
-    let mut rest = values(json, key).find_map(|value| value.strip_prefix('[')).unwrap_or_default();
+/// The strings in the list or the object under `key`. A merge may have lost or doubled the commas between them.
+fn strings(json: &str, key: &str, opening: char) -> Vec<String> {
+    let mut rest = values(json, key).find_map(|value| value.strip_prefix(opening)).unwrap_or_default();
     let mut found = Vec::new();
-    while let Some((string, after)) = rest.find(['"', ']']).and_then(|start| first_string(&rest[start..])) {
+    while let Some((string, after)) = rest.find(['"', ']', '}']).and_then(|start| first_string(&rest[start..])) {
         found.push(string);
         rest = after;
     }
@@ -132,6 +145,15 @@ mod tests {
 >>>>>>> theirs
         ]}}"#;
         assert_eq!(AtlasRecord::salvage(atlas.as_bytes()).files, ["sheet.png", "sheet.réd.png", "sheet.blue.png"]);
+    }
+
+    #[test]
+    fn only_a_whole_atlas_with_no_fingerprints_leaves_its_files_unproven() {
+        let listed = r#"{"meta": {"pages": [], "files": ["sheet.png"]"#;
+        let unproven = |end: &str| AtlasRecord::salvage(format!("{listed}{end}").as_bytes()).unproven;
+        assert_eq!(unproven("}}"), ["sheet.png"]);
+        assert_eq!(unproven(r#", "fingerprints": {}}}"#), [""; 0]);
+        assert_eq!(unproven(r#", "finger"#), [""; 0]);
     }
 
     #[test]

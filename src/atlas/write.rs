@@ -1,10 +1,12 @@
 //! Writes the atlas with one line for each frame and animation, so that git's diffs and merges stay small.
 
 use indexmap::IndexMap;
-use serde::{Serialize, Serializer};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Atlas, AtlasAnim, AtlasFrame, AtlasPage, VERSION};
+use crate::fingerprint::Fingerprint;
 use crate::geometry::{Borders, ByName, FrameGeometry};
 use crate::raster::{AlphaMode, Rect, Size};
 use crate::syntax::json_lines::{self, Spacing};
@@ -103,4 +105,38 @@ impl Atlas {
         };
         AtlasJson { cell, frames, anims, autotiles, meta }
     }
+}
+
+/// How `meta` and the atlas end.
+const END: &str = "\n  }\n}\n";
+const RECORD_START: &str = ",\n    \"fingerprints\": {";
+
+/// Adds the record to the text from [`Atlas::to_json`]: each output's fingerprint, and the images under `source` that
+/// are no art. It comes last, since the outputs are made from the rest.
+pub fn with_record(atlas: &str, fingerprints: &[(&str, Fingerprint)], not_art: &[String]) -> String {
+    let lines = |items: Vec<String>| format!("\n      {}\n    ", items.join(",\n      "));
+    let pairs = fingerprints.iter().map(|(file, fingerprint)| format!("{}: \"{fingerprint}\"", json!(file)));
+    let mut text = format!("{}{RECORD_START}{}}}", atlas.strip_suffix(END).unwrap_or(atlas), lines(pairs.collect()));
+    if !not_art.is_empty() {
+        text +=
+            &format!(",\n    \"not_art\": [{}]", lines(not_art.iter().map(|file| json!(file).to_string()).collect()));
+    }
+    text + END
+}
+
+/// Whether `old` is the text from [`with_record`], but perhaps with another record or with none.
+pub fn is_same_but_for_record(old: &str, new: &str) -> bool {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct OnlyRecord {
+        #[serde(rename = "start")]
+        _start: IgnoredAny,
+        #[serde(rename = "fingerprints")]
+        _fingerprints: Option<IgnoredAny>,
+        #[serde(rename = "not_art")]
+        _not_art: Option<IgnoredAny>,
+    }
+    let before_record = new.rfind(RECORD_START).map_or(new, |start| &new[..start]);
+    let record = old.strip_prefix(before_record).and_then(|rest| rest.strip_suffix(END));
+    record.is_some_and(|record| serde_json::from_str::<OnlyRecord>(&format!("{{\"start\": []{record}}}")).is_ok())
 }

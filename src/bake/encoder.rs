@@ -1,200 +1,172 @@
-//! Encodes each page in each variant, and tells whether an existing file already holds it.
+//! Encodes each page in each variant. The images of one page share the work.
 
-use std::cell::LazyCell;
-use std::sync::Arc;
+use std::io::{self, Write};
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::compose::{BandItems, RecoloredBand};
 use super::index::{ColorTable, colors_of};
 use super::splicer::Splicer;
-use super::{ArrangedSheet, BandCache, ImageOfPage};
-use crate::codec::png::banded::{Band, EncodedPng, PngFormat, Purpose};
+use super::sums::PageSums;
+use super::{ArrangedSheet, Channel};
+use crate::atlas::PageStorage;
+use crate::cache::Cache;
+use crate::codec::png::banded::{Band, EncodedPng, PngFormat};
 use crate::diagnostic::Diagnostic;
+use crate::fingerprint::{Fingerprint, stamp};
 use crate::ids::ItemId;
-use crate::progress::Progress;
-use crate::raster::Rgba;
+use crate::raster::{AlphaMode, Rgba};
 
-/// Enough bands to keep every core busy. Only the images of this many bands are in memory at a time.
-const BANDS_AT_A_TIME: usize = 64;
-/// One image is read or written while the other's bands keep the cores busy.
-const FEWEST_IMAGES_AT_A_TIME: usize = 2;
+/// Compressed bands that `watch` keeps for its next build, each under a hash of all that decides its bytes.
+pub type BandCache = Cache<Arc<Band>>;
 
-pub struct PageEncoder<'a> {
-    pub sheet: &'a ArrangedSheet,
-    pub cache: &'a BandCache,
-    pub progress: &'a Progress,
-}
-
-/// One PNG to make.
+/// One PNG of a page. Its pixels are never all in memory.
 pub struct PageImage<'a> {
     pub file: &'a str,
-    encoder: &'a PageEncoder<'a>,
-    page: usize,
-    image: ImageOfPage<'a>,
-    bands: &'a [BandItems],
-    splicer: Option<&'a Splicer<'a>>,
+    pub page: usize,
+    pub channel: Channel<'a>,
+    pub fingerprint: Fingerprint,
+    sheet: &'a ArrangedSheet,
     table: Option<ColorTable>,
-    format: PngFormat,
+    /// Freed with the last image that needs it.
+    shared: Arc<SharedBands<'a>>,
 }
 
-impl PageEncoder<'_> {
-    /// Runs `work` on every PNG: those of [`PageEncoder::each_image`], and then each page's companions.
-    pub fn each_file<T: Send>(
-        &self,
-        stage: &'static str,
-        work: impl Fn(&PageImage<'_>) -> Result<T, Diagnostic> + Sync,
-    ) -> Result<Vec<T>, Diagnostic> {
-        let mut results = self.each_image(stage, &work)?;
-        if self.sheet.art.companions.is_empty() {
-            return Ok(results);
+/// What the base image of a page has in common with its variants.
+struct SharedBands<'a> {
+    splicer: Splicer<'a>,
+    /// The base image's bands. A variant uses those that it does not change.
+    as_drawn: Vec<OnceLock<Arc<Band>>>,
+}
+
+impl ArrangedSheet {
+    /// Every page's images, in the order of the atlas's `files`. Fails if a page has too many colours to be indexed.
+    pub fn page_images(&self) -> Result<Vec<PageImage<'_>>, Diagnostic> {
+        let mut items = vec![Vec::new(); self.layout.pages.len()];
+        for item in ItemId::all(&self.layout.places) {
+            items[self.layout.places[item].page].push(item);
         }
-        self.start(stage, self.sheet.art.companions.len());
-        for (page, items) in self.items_by_page().iter().enumerate() {
+        // All are collected first, so that the error is the first in order and not the first in time.
+        let pages: Vec<_> =
+            items.par_iter().enumerate().map(|(page, items)| self.images_of_page(page, items)).collect();
+        let mut images = Vec::new();
+        for page in pages {
+            images.extend(page?);
+        }
+        Ok(images)
+    }
+
+    fn images_of_page(&self, page: usize, items: &[ItemId]) -> Result<Vec<PageImage<'_>>, Diagnostic> {
+        let described = &self.atlas.pages[page];
+        let table = |variant, file| self.atlas.indexed.then(|| ColorTable::new(self, page, items, variant, file));
+        let base_table = table(None, &described.image).transpose()?;
+        let shared = self.shared_bands(page, items, Channel::Art(None), base_table.as_ref());
+        let sums = PageSums::new(self, page, items, None);
+
+        let variants = [None].into_iter().chain(self.art.variants.iter().map(Some));
+        let files: Vec<_> = described.images().map(|(_, file)| file).zip(variants).collect();
+        let art = files.into_par_iter().map(|(file, variant)| {
+            let table = match variant {
+                Some(_) => table(variant.zip(base_table.as_ref()), file).transpose()?,
+                None => base_table.clone(),
+            };
+            let (channel, fingerprint) = (Channel::Art(variant), sums.fingerprint(variant));
+            Ok(PageImage { file, page, channel, fingerprint, sheet: self, table, shared: Arc::clone(&shared) })
+        });
+        let mut images = art.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, Diagnostic>>()?;
+
+        for (index, file) in described.companions.values().enumerate() {
+            let channel = Channel::Companion(index);
+            let fingerprint = PageSums::new(self, page, items, Some(index)).fingerprint(None);
             // A companion is never indexed: a normal map has too many colours.
-            let format = PngFormat::rgba(self.sheet.layout.pages[page]);
-            for (file, image) in self.sheet.companion_images(page) {
-                let (bands, format) = (&self.bands(&format, items, image), format.clone());
-                results.push(work(&PageImage {
-                    file,
-                    encoder: self,
-                    page,
-                    image,
-                    bands,
-                    splicer: None,
-                    table: None,
-                    format,
-                })?);
-                self.cache.retain(|_| false);
-            }
+            let shared = self.shared_bands(page, items, channel, None);
+            images.push(PageImage { file, page, channel, fingerprint, sheet: self, table: None, shared });
         }
-        Ok(results)
+        Ok(images)
     }
 
-    /// Runs `work` on each page in each variant, a few at a time in parallel. The results are in the atlas's order.
-    pub fn each_image<T: Send>(
+    fn shared_bands(
         &self,
-        stage: &'static str,
-        work: impl Fn(&PageImage<'_>) -> Result<T, Diagnostic> + Sync,
-    ) -> Result<Vec<T>, Diagnostic> {
-        let ArrangedSheet { art, atlas, .. } = self.sheet;
-        self.start(stage, 1 + art.variants.len());
-        let mut results = Vec::new();
-        for (page, (described, items)) in atlas.pages.iter().zip(&self.items_by_page()).enumerate() {
-            let table = |variant, file| atlas.indexed.then(|| ColorTable::new(self.sheet, page, items, variant, file));
-            let format = |table: &Option<ColorTable>| PngFormat {
-                size: described.size,
-                palette: table.as_ref().map(|table| table.colors.clone()),
-            };
-            let base_table = table(None, &described.image).transpose()?;
-            let base_format = format(&base_table);
-            let bands = &self.bands(&base_format, items, ImageOfPage::Art(None));
-            let splicer = base_format.can_splice().then(|| Splicer::new(self.sheet, base_format, bands));
-            let page_image = |file, image, table| {
-                let format = format(&table);
-                PageImage { file, encoder: self, page, image, bands, splicer: splicer.as_ref(), table, format }
-            };
-
-            // Variants share the bands that they do not change. Only those stay in the cache, which bounds the memory.
-            let base = page_image(&described.image, ImageOfPage::Art(None), base_table.clone());
-            let shared: FxHashSet<u128> = bands.par_iter().map(|band| base.key(&base.recolored(band))).collect();
-            let work_on = |&(file, image): &_| match image {
-                ImageOfPage::Art(variant @ Some(_)) => {
-                    work(&page_image(file, image, table(variant.zip(base_table.as_ref()), file).transpose()?))
-                }
-                _ => work(&base),
-            };
-            let mut files: Vec<_> = self.sheet.art_images(page).collect();
-            // The first variant makes what the others are spliced from, and the base image too. So it goes first, and
-            // alone: beside it, another image would only wait.
-            let mut first_variant = (splicer.is_some() && files.len() > 1).then(|| work_on(&files.remove(1)));
-            for some in files.chunks(BANDS_AT_A_TIME.div_ceil(bands.len()).max(FEWEST_IMAGES_AT_A_TIME)) {
-                self.cache.retain(|key| shared.contains(&key));
-                // All are collected first, so that the error is the first in order and not the first in time.
-                for result in some.par_iter().map(work_on).collect::<Vec<_>>() {
-                    results.push(result?);
-                    results.extend(first_variant.take().transpose()?);
-                }
-            }
-            self.cache.retain(|key| shared.contains(&key));
-        }
-        Ok(results)
+        page: usize,
+        items: &[ItemId],
+        channel: Channel<'_>,
+        table: Option<&ColorTable>,
+    ) -> Arc<SharedBands<'_>> {
+        let format = self.format_of(page, table);
+        let rows = format.bands(self.layout.grid.map_or(1, |grid| grid.pitch.h), self.packing.margin.h);
+        let as_drawn = vec![OnceLock::new(); rows.len()];
+        let bands = BandItems::cut(self, format.size, items, rows, self.alpha_of(channel));
+        Arc::new(SharedBands { splicer: Splicer::new(self, format, bands), as_drawn })
     }
 
-    fn start(&self, stage: &'static str, images_of_a_page: usize) {
-        let rows: usize = self.sheet.layout.pages.iter().map(|page| page.h as usize).sum();
-        self.progress.start(stage, rows * images_of_a_page);
-    }
-
-    fn items_by_page(&self) -> Vec<Vec<ItemId>> {
-        let layout = &self.sheet.layout;
-        let mut items = vec![Vec::new(); layout.pages.len()];
-        for item in ItemId::all(&layout.places) {
-            items[layout.places[item].page].push(item);
-        }
-        items
-    }
-
-    fn bands(&self, format: &PngFormat, items: &[ItemId], image: ImageOfPage<'_>) -> Vec<BandItems> {
-        let sheet = self.sheet;
-        let rows = format.bands(sheet.layout.grid.map_or(1, |grid| grid.pitch.h), sheet.packing.margin.h);
-        BandItems::cut(sheet, format.size, items, rows, sheet.alpha_of(image))
+    fn format_of(&self, page: usize, table: Option<&ColorTable>) -> PngFormat {
+        PngFormat { size: self.layout.pages[page], palette: table.map(|table| table.colors.clone()) }
     }
 }
 
 impl PageImage<'_> {
-    /// The PNG, or `None` if `old` already holds its pixels. Bands of `old` that are still right are kept.
-    pub fn encode<'o>(&'o self, old: Option<&'o [u8]>) -> Option<EncodedPng<'o>> {
-        let old_bands = old.and_then(|old| self.split(old));
-        if old_bands.is_none() && old.is_some_and(|old| self.decodes_to(old)) {
-            return None;
-        }
-        let old_band = |index: usize| old_bands.as_ref().map(|bands| bands[index]);
-        let band = |index| self.band(index, old_band(index), true);
+    /// Writes the PNG, with its fingerprint in it.
+    pub fn write(&self, cache: &BandCache, out: &mut dyn Write) -> io::Result<()> {
+        stamp::write_png(&self.encode(cache), self.fingerprint, out)
+    }
+
+    pub fn to_vec(&self, cache: &BandCache) -> Vec<u8> {
+        let mut file = Vec::new();
+        self.write(cache, &mut file).expect("memory takes every write");
+        file
+    }
+
+    fn encode(&self, cache: &BandCache) -> EncodedPng {
+        let format = self.sheet.format_of(self.page, self.table.as_ref());
         // One band at a time, because some take many times as long as others.
-        let bands = (0..self.bands.len()).into_par_iter().with_max_len(1).filter_map(band).collect();
-        let png = EncodedPng { format: &self.format, bands };
-        (!old.is_some_and(|old| png.equals(old))).then_some(png)
+        let indexes = (0..self.shared.as_drawn.len()).into_par_iter().with_max_len(1);
+        EncodedPng { bands: indexes.map(|index| self.band(index, &format, cache)).collect(), format }
     }
 
-    /// Whether `old` holds the PNG's pixels. Compresses nothing.
-    pub fn is_held_by(&self, old: &[u8]) -> bool {
-        let Some(old_bands) = self.split(old) else { return self.decodes_to(old) };
-        let bands = old_bands
-            .into_par_iter()
-            .with_max_len(1)
-            .enumerate()
-            .map(|(index, old)| self.band(index, Some(old), false));
-        bands.collect::<Option<_>>().is_some_and(|bands| EncodedPng { format: &self.format, bands }.equals(old))
+    /// For a PNG that has this image's fingerprint: whether it also has what no fingerprint covers. That is the colour of
+    /// clear pixels with `bleed`, and the indices of a given table.
+    pub fn is_stored_in(&self, png: &[u8]) -> bool {
+        match (&self.sheet.given_tables, self.channel) {
+            (Some(tables), Channel::Art(variant)) => tables.page_equals(self.sheet, self.page, variant, png),
+            _ => self.sheet.atlas.alpha != AlphaMode::Bleed || self.sheet.is_bled_in(self.page, self.channel, png),
+        }
     }
 
-    fn split<'o>(&self, old: &'o [u8]) -> Option<Vec<&'o [u8]>> {
-        self.format.split(old).filter(|bands| bands.len() == self.bands.len())
+    /// That of its whole sheet.
+    pub fn storage(&self) -> PageStorage {
+        PageStorage { indexed: self.sheet.atlas.indexed, bleed: self.sheet.atlas.alpha == AlphaMode::Bleed }
     }
 
-    /// The slow comparison, for a file that another program has encoded anew.
-    fn decodes_to(&self, old: &[u8]) -> bool {
-        let sheet = self.encoder.sheet;
-        let is_equal = match (&sheet.given_tables, self.image) {
-            (Some(tables), ImageOfPage::Art(variant)) => tables.page_equals(sheet, self.page, variant, old),
-            _ => sheet.page_equals(self.page, self.image, old),
+    pub fn is_indexed(&self) -> bool {
+        self.table.is_some()
+    }
+
+    fn band(&self, index: usize, format: &PngFormat, cache: &BandCache) -> Arc<Band> {
+        let SharedBands { splicer, as_drawn } = &*self.shared;
+        let recolored = self.recolored(splicer.items(index));
+        let compress = || {
+            let spliced = if let Channel::Art(_) = self.channel { splicer.splice(index, &recolored) } else { None };
+            spliced.unwrap_or_else(|| {
+                Arc::new(format.compress(&format.scanlines(recolored.height(), |rows| self.paint(&recolored, rows))))
+            })
         };
-        self.encoder.progress.advance(if is_equal { self.format.size.h as usize } else { 0 });
-        is_equal
+        let cached = || cache.get_or(|| self.key(format, &recolored), compress);
+        let is_as_drawn = self.table.as_ref().map_or_else(|| recolored.is_as_drawn(), |table| table.is_shared);
+        if is_as_drawn { Arc::clone(as_drawn[index].get_or_init(cached)) } else { cached() }
     }
 
     /// On an indexed page, each colour is "recoloured" to its index in the first byte.
     fn recolored<'s>(&'s self, band: &'s BandItems) -> RecoloredBand<'s> {
-        let sheet = self.encoder.sheet;
-        band.recolored(sheet, |item| match (&self.table, self.image) {
-            (Some(table), ImageOfPage::Art(variant)) => {
+        let sheet = self.sheet;
+        band.recolored(sheet, |item| match (&self.table, self.channel) {
+            (Some(table), Channel::Art(variant)) => {
                 let colors = colors_of(sheet, item, variant.filter(|_| !table.is_shared)).into_iter();
                 let to_indexes = colors.map(|(from, to)| (from, Rgba::from_bits(table.indexes[&to].into())));
                 (sheet.sprite(item), to_indexes.collect())
             }
-            _ => sheet.pixels_of(item, self.image),
+            _ => sheet.pixels_of(item, self.channel),
         })
     }
 
@@ -211,38 +183,11 @@ impl PageImage<'_> {
         recolored.paint(rows);
     }
 
-    fn key(&self, recolored: &RecoloredBand<'_>) -> u128 {
+    fn key(&self, format: &PngFormat, recolored: &RecoloredBand<'_>) -> u128 {
         let mut hasher = Xxh3::new();
-        let format = &self.format;
-        hasher.update(bytemuck::cast_slice(&[format.size.w, format.is_large().into(), format.bits_per_pixel()]));
-        hasher.update(&[self.gap_index(), format.is_searched_by_pixel(Purpose::Page).into()]);
+        hasher.update(bytemuck::cast_slice(&[format.size.w, format.bits_per_pixel(), self.gap_index().into()]));
+        hasher.update(&[format.is_large(), format.is_searched_by_pixel(), format.can_splice()].map(u8::from));
         recolored.hash_into(&mut hasher);
         hasher.digest128()
-    }
-
-    /// The old band if it is right, or else a new one if `may_compress`.
-    fn band<'o>(&self, index: usize, old: Option<&'o [u8]>, may_compress: bool) -> Option<Arc<Band<'o>>> {
-        let recolored = self.recolored(&self.bands[index]);
-        let key = self.key(&recolored);
-        let cached = self.encoder.cache.entry(key);
-        let scanlines =
-            LazyCell::new(|| self.format.scanlines(recolored.height(), |rows| self.paint(&recolored, rows)));
-        let kept = old.and_then(|old| {
-            if cached.compressed.get().is_none()
-                && let Some(band) = self.splicer.and_then(|splicer| splicer.splice_to_compare(index, &recolored, old))
-            {
-                cached.compressed.get_or_init(|| band);
-            }
-            let checksum = cached.checksum_if_right(old, || Band::adopt(old, &scanlines))?;
-            Some(Arc::new(Band { deflated: old.into(), checksum }))
-        });
-        let compress = || {
-            let spliced = self.splicer.and_then(|splicer| splicer.splice(index, &recolored));
-            spliced.unwrap_or_else(|| Arc::new(self.format.compress(&scanlines, Purpose::Page)))
-        };
-        let compressed = || Arc::clone(cached.compressed.get_or_init(compress));
-        let band = if kept.is_none() && may_compress { Some(compressed()) } else { kept };
-        self.encoder.progress.advance(recolored.height());
-        band
     }
 }

@@ -1,6 +1,5 @@
 //! Composes, recolours and encodes pages. Nothing here touches the disk.
 
-mod band_cache;
 mod bleed;
 mod compose;
 mod encoder;
@@ -9,18 +8,18 @@ mod index;
 #[cfg(any(test, fuzzing))]
 pub mod splice_check;
 mod splicer;
+mod sums;
 mod tags;
 #[cfg(test)]
 mod tests;
 
-pub use band_cache::BandCache;
-pub use encoder::PageEncoder;
+pub use encoder::{BandCache, PageImage};
 
 use crate::atlas::Atlas;
 use crate::codec::png;
 use crate::diagnostic::Diagnostic;
 use crate::frames::{ItemsToPack, SheetArt, Variant};
-use crate::ids::ItemId;
+use crate::ids::{FrameId, ItemId};
 use crate::layout::Layout;
 use crate::palette::GivenTable;
 use crate::raster::recolor::{ChangeableColors, Changes};
@@ -43,11 +42,13 @@ pub struct ArrangedSheet {
     given_tables: Option<GivenTables>,
     /// The few colours that some baked variant may change. Each then looks at only those.
     changeable: ChangeableColors,
+    /// For each frame, the first frame that every baked variant treats as it does this one.
+    recolored_like: Vec<FrameId>,
 }
 
-/// Which of a page's images is meant.
+/// Which of a page's or a frame's images is meant.
 #[derive(Clone, Copy)]
-enum ImageOfPage<'a> {
+pub enum Channel<'a> {
     /// In a variant, or as drawn.
     Art(Option<&'a Variant>),
     /// By its index.
@@ -61,6 +62,7 @@ impl ArrangedSheet {
             name: settings.name.clone(),
             packing: settings.packing.clone(),
             changeable: Variant::changeable_colors(&art.variants),
+            recolored_like: Variant::recolored_like(&art.variants, &art.frames),
             art,
             items,
             layout,
@@ -86,7 +88,7 @@ impl ArrangedSheet {
 
     /// One whole page of the companion with this index.
     pub fn companion_image(&self, page: usize, companion: usize) -> Image {
-        self.painted_page(page, |item| self.pixels_of(item, ImageOfPage::Companion(companion)))
+        self.painted_page(page, |item| self.pixels_of(item, Channel::Companion(companion)))
     }
 
     /// One whole page, with some changes to each item's colours.
@@ -114,69 +116,41 @@ impl ArrangedSheet {
         band.recolored(self, pixels_of).paint(pixels.chunks_exact_mut(size.w as usize).collect());
     }
 
-    /// Whether a PNG has the pixels of the image that is called `file`.
-    pub fn has_pixels(&self, file: &str, png: &[u8]) -> bool {
-        let is_held = |page| {
-            let mut images = self.art_images(page).chain(self.companion_images(page));
-            images.any(|(name, image)| name == file && self.page_equals(page, image, png))
-        };
-        (0..self.atlas.pages.len()).any(is_held)
+    /// Whether a PNG has a page's bytes, also in its clear pixels.
+    fn is_bled_in(&self, page: usize, channel: Channel<'_>, png: &[u8]) -> bool {
+        let mut wanted = vec![Rgba::CLEAR; self.layout.pages[page].area() as usize];
+        self.paint_page(page, AlphaMode::Bleed, |item| self.pixels_of(item, channel), &mut wanted);
+        png::decode_keeping_clear_colors(png).is_ok_and(|found| found == bytemuck::cast_slice::<_, u8>(&wanted))
     }
 
-    /// A page's base image and its variants, each with its file's name.
-    fn art_images(&self, page: usize) -> impl Iterator<Item = (&str, ImageOfPage<'_>)> {
-        let variants = [None].into_iter().chain(self.art.variants.iter().map(Some));
-        self.atlas.pages[page].images().map(|(_, file)| file).zip(variants.map(ImageOfPage::Art))
-    }
-
-    fn companion_images(&self, page: usize) -> impl Iterator<Item = (&str, ImageOfPage<'_>)> {
-        self.atlas.pages[page].companions.values().map(String::as_str).zip((0..).map(ImageOfPage::Companion))
-    }
-
-    fn page_equals(&self, page: usize, image: ImageOfPage<'_>, png: &[u8]) -> bool {
-        let size = self.layout.pages[page];
-        if !png::size(png).is_ok_and(|found| found == size) {
-            return false;
-        }
-        let mut wanted = vec![Rgba::CLEAR; size.area() as usize];
-        self.paint_page(page, self.alpha_of(image), |item| self.pixels_of(item, image), &mut wanted);
-        if self.atlas.alpha == AlphaMode::Bleed {
-            png::decode_keeping_clear_colors(png).is_ok_and(|found| found == bytemuck::cast_slice::<_, u8>(&wanted))
-        } else {
-            png::decode(png).is_ok_and(|found| found.pixels() == wanted)
-        }
-    }
-
-    fn alpha_of(&self, image: ImageOfPage<'_>) -> AlphaMode {
-        match (image, self.atlas.alpha) {
-            (ImageOfPage::Companion(_), AlphaMode::Premultiplied) => AlphaMode::Straight,
+    pub fn alpha_of(&self, channel: Channel<'_>) -> AlphaMode {
+        match (channel, self.atlas.alpha) {
+            (Channel::Companion(_), AlphaMode::Premultiplied) => AlphaMode::Straight,
             (_, alpha) => alpha,
         }
     }
 
     /// An item's pixels in one of its page's images, and the changes to their colours.
-    fn pixels_of(&self, item: ItemId, image: ImageOfPage<'_>) -> (&Sprite, Changes) {
-        match image {
-            ImageOfPage::Art(variant) => (self.sprite(item), self.changes(item, variant)),
-            ImageOfPage::Companion(index) => (&self.items.items[item].companions[index], Changes::new()),
+    fn pixels_of(&self, item: ItemId, channel: Channel<'_>) -> (&Sprite, Changes) {
+        match channel {
+            Channel::Art(variant) => (self.sprite(item), self.changes(item, variant)),
+            Channel::Companion(index) => (&self.items.items[item].companions[index], Changes::new()),
         }
     }
 
     fn changes(&self, item: ItemId, variant: Option<&Variant>) -> Changes {
         let Some(variant) = variant else { return Changes::new() };
         let stored = &self.items.items[item];
-        if let Some(tables) = &self.given_tables
-            && let Some(changes) = tables.changes(variant, stored.sprite.colors())
-        {
-            return changes;
-        }
         let colors =
             if variant.is_baked { stored.sprite.colors_among(self.changeable) } else { stored.sprite.colors() };
-        if colors.is_empty() {
-            Changes::new()
-        } else {
-            variant.changes(stored.frame, &self.art.frames[stored.frame], colors)
-        }
+        self.changes_to(stored.frame, Some(variant), colors)
+    }
+
+    /// What a page in this variant makes of some of a frame's colours.
+    fn changes_to(&self, frame: FrameId, variant: Option<&Variant>, colors: &[Rgba]) -> Changes {
+        let Some(variant) = variant.filter(|_| !colors.is_empty()) else { return Changes::new() };
+        let by_table = self.given_tables.as_ref().and_then(|tables| tables.changes(variant, colors));
+        by_table.unwrap_or_else(|| variant.changes(frame, &self.art.frames[frame], colors))
     }
 
     fn sprite(&self, item: ItemId) -> &Sprite {

@@ -1,5 +1,5 @@
 //! Makes a small project from any bytes, and compares every band that can be spliced with a plain swap of each pixel.
-//! A property test and a fuzz target both run it.
+//! It does the same for each variant's fingerprint. A property test and a fuzz target both run it.
 
 use std::path::Path;
 
@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 
 use super::compose::BandItems;
 use super::splicer::Splicer;
-use super::{ArrangedSheet, ImageOfPage};
-use crate::codec::png::banded::{self, Band, PngFormat};
+use super::{ArrangedSheet, Channel};
+use crate::codec::png::banded::{self, PngFormat};
 use crate::diagnostic::Report;
+use crate::fingerprint::Fingerprint;
 use crate::frames::{Dedupe, FrameCaches, ItemsToPack, SheetArt, Variant};
 use crate::fs::MemoryFiles;
 use crate::ids::ItemId;
@@ -33,14 +34,19 @@ pub fn check(bytes: &[u8]) -> usize {
     let rows = (0..size.h).step_by(height).map(|top| top..size.h.min(top + height as u32));
     let items: Vec<ItemId> = ItemId::all(&sheet.layout.places).collect();
     let bands = BandItems::cut(&sheet, size, &items, rows.collect(), sheet.atlas.alpha);
+    let band_count = bands.len();
     // A page's height decides only which search finds the matches.
     let format = PngFormat::rgba(Size::new(size.w, [size.h, 1 << 20][pick(2)]));
-    let splicer = Splicer::new(&sheet, format.clone(), &bands);
+    let splicer = Splicer::new(&sheet, format.clone(), bands);
 
     let mut spliced_count = 0;
-    for variant in &sheet.art.variants {
-        for (index, band) in bands.iter().enumerate() {
-            let recolored = band.recolored(&sheet, |item| sheet.pixels_of(item, ImageOfPage::Art(Some(variant))));
+    for (variant, image) in sheet.art.variants.iter().zip(&sheet.page_images().unwrap()[1..]) {
+        let visible = |color: Rgba| color.with_alpha(color.alpha());
+        let page = Image::from_fn(size, |x, y| visible(stored_pixel(&sheet, variant, x, y)));
+        assert_eq!(image.fingerprint, Fingerprint::of_image(&page), "{}", variant.name);
+        for index in 0..band_count {
+            let band = splicer.items(index);
+            let recolored = band.recolored(&sheet, |item| sheet.pixels_of(item, Channel::Art(Some(variant))));
             let Some(tags) = recolored.tags() else { continue };
             let spliced = splicer.compress_with_holes(index, &tags).fill(&tags.byte_of_tag);
             let wanted = format.scanlines(band.rows.len(), |rows| {
@@ -50,8 +56,7 @@ pub fn check(bytes: &[u8]) -> usize {
                     }
                 }
             });
-            let inflated = Band::adopt(&spliced.deflated, &wanted).map(|band| band.checksum);
-            assert_eq!(inflated, Some(spliced.checksum), "rows {:?} of {}", band.rows, variant.name);
+            assert!(spliced.holds(&wanted), "rows {:?} of {}", band.rows, variant.name);
             spliced_count += 1;
         }
     }
@@ -76,7 +81,7 @@ fn project(pick: &mut impl FnMut(usize) -> usize) -> MemoryFiles {
                 run -= 1;
                 color
             });
-            files = files.with(&format!("source/f{frame}.png"), banded::encode_loose(&art));
+            files = files.with(&format!("source/f{frame}.png"), banded::encode(&art));
         }
         entry["team"] = json!(pick(3) > 0);
         frames.push(entry);

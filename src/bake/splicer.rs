@@ -4,83 +4,60 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::compose::{BandItems, RecoloredBand};
 use super::tags::BandTags;
-use super::{ArrangedSheet, ImageOfPage};
+use super::{ArrangedSheet, Channel};
 use crate::codec::png::banded::{Band, BandWithHoles, PngFormat};
 use crate::frames::Variant;
 
 /// How many sets of changed colours each band remembers. Each takes as much memory as the compressed band.
 const MOST_KEPT: usize = 4;
-/// Compressing a band takes about as long as inflating it this many times.
-const INFLATES_PER_COMPRESS: usize = 4;
 /// How many variants are asked what they change in a band, to tell what work will be needed.
 const SAMPLED_VARIANTS: usize = 8;
 
-/// For the bands of one RGBA page.
+/// For the bands of one page.
 pub(super) struct Splicer<'a> {
     sheet: &'a ArrangedSheet,
     format: PngFormat,
-    bands: Vec<SplicedBand<'a>>,
+    bands: Vec<SplicedBand>,
 }
 
-struct SplicedBand<'a> {
-    items: &'a BandItems,
+struct SplicedBand {
+    items: BandItems,
     /// By the key of their tags, the newest last.
     kept: Mutex<Vec<(u128, KeptBand)>>,
     /// It comes with the first band with holes, from the same search.
-    as_drawn: OnceLock<Arc<Band<'static>>>,
-    /// The key of tags that several variants have.
-    common_key: OnceLock<Option<u128>>,
+    as_drawn: OnceLock<Arc<Band>>,
 }
 
 /// `None` if the band is not compact.
 type KeptBand = Arc<OnceLock<Option<BandWithHoles>>>;
 
 impl<'a> Splicer<'a> {
-    pub fn new(sheet: &'a ArrangedSheet, format: PngFormat, bands: &'a [BandItems]) -> Self {
-        let unspliced = |items| SplicedBand {
-            items,
-            kept: Mutex::default(),
-            as_drawn: OnceLock::new(),
-            common_key: OnceLock::new(),
-        };
-        Self { sheet, format, bands: bands.iter().map(unspliced).collect() }
+    pub fn new(sheet: &'a ArrangedSheet, format: PngFormat, bands: Vec<BandItems>) -> Self {
+        let unspliced = |items| SplicedBand { items, kept: Mutex::default(), as_drawn: OnceLock::new() };
+        Self { sheet, format, bands: bands.into_iter().map(unspliced).collect() }
+    }
+
+    pub fn items(&self, band: usize) -> &BandItems {
+        &self.bands[band].items
     }
 
     /// `None` if the band must be compressed by itself.
-    pub fn splice(&self, band: usize, recolored: &RecoloredBand<'_>) -> Option<Arc<Band<'static>>> {
+    pub fn splice(&self, band: usize, recolored: &RecoloredBand<'_>) -> Option<Arc<Band>> {
+        if !self.format.can_splice() {
+            return None;
+        }
         if !recolored.is_as_drawn() {
             return self.fill(band, &recolored.tags()?);
         }
         // The first variant that changes the band will need the same matches, so one search serves both.
         if self.bands[band].as_drawn.get().is_none() {
-            self.with_holes(band, &self.sampled_tags(band).next()?);
+            let mut variants = self.sheet.art.variants.iter().take(SAMPLED_VARIANTS);
+            self.with_holes(band, &variants.find_map(|variant| self.recolored(band, Some(variant)).tags())?);
         }
         self.bands[band].as_drawn.get().cloned()
     }
 
-    /// As [`Splicer::splice`], but only if that is a quicker way to check the `old` band than inflating it.
-    pub fn splice_to_compare(
-        &self,
-        band: usize,
-        recolored: &RecoloredBand<'_>,
-        old: &[u8],
-    ) -> Option<Arc<Band<'static>>> {
-        if recolored.is_as_drawn() {
-            return self.bands[band].as_drawn.get().cloned();
-        }
-        if !self.format.is_quick_to_splice(old, recolored.height()) {
-            return None;
-        }
-        let common_key = self.bands[band].common_key.get_or_init(|| {
-            let mut keys = self.sampled_tags(band).map(|tags| tags.key);
-            let first = keys.next()?;
-            keys.filter(|&key| key == first).nth(INFLATES_PER_COMPRESS - 2)
-        });
-        let common_key = (*common_key)?;
-        self.fill(band, &recolored.tags().filter(|tags| tags.key == common_key)?)
-    }
-
-    fn fill(&self, band: usize, tags: &BandTags) -> Option<Arc<Band<'static>>> {
+    fn fill(&self, band: usize, tags: &BandTags) -> Option<Arc<Band>> {
         Some(Arc::new(self.with_holes(band, tags).get()?.as_ref()?.fill(&tags.byte_of_tag)))
     }
 
@@ -99,13 +76,8 @@ impl<'a> Splicer<'a> {
         with_holes
     }
 
-    fn sampled_tags(&self, band: usize) -> impl Iterator<Item = BandTags> {
-        let variants = self.sheet.art.variants.iter().take(SAMPLED_VARIANTS);
-        variants.filter_map(move |variant| self.recolored(band, Some(variant)).tags())
-    }
-
-    fn recolored(&self, band: usize, variant: Option<&Variant>) -> RecoloredBand<'a> {
-        self.bands[band].items.recolored(self.sheet, |item| self.sheet.pixels_of(item, ImageOfPage::Art(variant)))
+    fn recolored(&self, band: usize, variant: Option<&Variant>) -> RecoloredBand<'_> {
+        self.bands[band].items.recolored(self.sheet, |item| self.sheet.pixels_of(item, Channel::Art(variant)))
     }
 
     fn kept(&self, band: usize, key: u128) -> KeptBand {

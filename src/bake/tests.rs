@@ -2,9 +2,9 @@
 
 use super::*;
 use crate::codec::png::banded;
+use crate::fingerprint::Fingerprint;
 use crate::frames::tests::drawing;
 use crate::fs::MemoryFiles;
-use crate::progress::Progress;
 use crate::raster::Rgba;
 
 /// Two copies of a 2x2 drawing. The team `red` changes the top left pixel, but only in the first.
@@ -17,30 +17,17 @@ fn sheet(indexed: bool) -> ArrangedSheet {
     splice_check::sheet_of(files)
 }
 
-/// The result for the base image, and then for `red`.
-fn each_image<T: Send>(sheet: &ArrangedSheet, work: impl Fn(&encoder::PageImage<'_>) -> T + Sync) -> Vec<T> {
-    let encoder = PageEncoder { sheet, cache: &BandCache::default(), progress: &Progress::default() };
-    encoder.each_image("", |image| Ok(work(image))).unwrap()
-}
-
 #[test]
-fn a_page_decodes_to_its_frames_in_each_variant() {
+fn a_page_decodes_to_its_frames_and_has_their_fingerprint_in_each_variant() {
     let base = Image::from_fn(Size::new(4, 2), |x, y| drawing(2, 2).get(x % 2, y));
     let mut red = base.clone();
     red.set(0, 0, Rgba::hex(0xff0000));
     for indexed in [false, true] {
-        let files = each_image(&sheet(indexed), |image| image.encode(None).unwrap().to_vec());
+        let sheet = sheet(indexed);
+        let images = sheet.page_images().unwrap();
+        assert_eq!([images[0].fingerprint, images[1].fingerprint], [&base, &red].map(Fingerprint::of_image));
+        let files: Vec<_> = images.iter().map(|image| image.to_vec(&BandCache::default())).collect();
         let found: Vec<_> = files.iter().map(|file| (png::decode(file).unwrap(), png::is_indexed(file))).collect();
         assert_eq!(found, [(base.clone(), indexed), (red.clone(), indexed)]);
-    }
-}
-
-#[test]
-fn an_old_file_with_the_same_pixels_is_kept_even_if_it_was_encoded_again() {
-    let sheet = sheet(false);
-    let base = each_image(&sheet, |image| image.encode(None).unwrap().to_vec()).remove(0);
-    for old in [banded::encode_art(&png::decode(&base).unwrap()), base] {
-        assert_eq!(each_image(&sheet, |image| image.is_held_by(&old)), [true, false]);
-        assert_eq!(each_image(&sheet, |image| image.encode(Some(&old)).is_none()), [true, false]);
     }
 }

@@ -1,18 +1,16 @@
 //! The result of a build: a sheet, and the files that it should be written as.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
+use super::{ArtFolders, Content, Output, Previous};
+use crate::atlas::with_record;
 use crate::bake::ArrangedSheet;
 use crate::diagnostic::Diagnostic;
 use crate::export;
 use crate::layout::Lock;
-use crate::output::{Guard, SheetFolder};
-use crate::progress::Progress;
 use crate::raster::Size;
 
 /// A sheet in a few numbers.
@@ -30,26 +28,23 @@ pub struct Summary {
     pub skipped: Vec<(String, usize)>,
 }
 
-/// What an earlier run wrote and this one does not.
-#[derive(Debug, Default)]
-pub struct LeftOver {
-    pub to_remove: Vec<PathBuf>,
-    /// Images that may hold someone's work, since bakesheet did not encode them.
-    pub to_leave: Vec<PathBuf>,
-}
-
 pub struct BuiltSheet {
     pub sheet: ArrangedSheet,
     /// Its name, if it is one of a spec's `sheets`.
     pub name_in_sheets: Option<String>,
-    pub folder: SheetFolder,
+    pub out: PathBuf,
+    pub atlas_name: String,
     pub exports: Vec<export::TextFile>,
     pub images: Vec<export::ImageFile>,
     /// Where a stable layout is recorded.
     pub lock_path: PathBuf,
     /// The lock that the layout started from, or that `--compact` set aside.
     pub old_lock: Option<Lock>,
-    pub(super) atlas_text: OnceLock<String>,
+    pub previous: Arc<Previous>,
+    /// Its `source`, with links resolved.
+    pub real_source: PathBuf,
+    /// Those of its whole project.
+    pub art_folders: Arc<ArtFolders>,
 }
 
 impl BuiltSheet {
@@ -59,66 +54,42 @@ impl BuiltSheet {
     }
 
     pub fn atlas_path(&self) -> PathBuf {
-        self.folder.path_of(&self.folder.atlas_name)
+        self.out.join(&self.atlas_name)
     }
 
-    pub fn atlas_text(&self) -> &str {
-        self.atlas_text.get_or_init(|| self.sheet.atlas.to_json())
+    /// Where the last run wrote the atlas.
+    pub fn old_atlas_path(&self) -> PathBuf {
+        self.out.join(self.previous.atlas.as_ref().unwrap_or(&self.atlas_name))
     }
 
-    /// Every output but the PNGs, the atlas last.
-    pub fn texts(&self) -> Vec<(PathBuf, Cow<'_, str>)> {
-        let mut texts: Vec<(PathBuf, Cow<'_, str>)> =
-            self.exports.iter().map(|file| (self.folder.path_of(&file.name), file.text.as_str().into())).collect();
-        if let Some(lock) = &self.sheet.layout.lock {
-            texts.push((self.lock_path.clone(), lock.to_string().into()));
+    /// The names of its files in `out`, the atlas last.
+    pub fn files(&self) -> impl Iterator<Item = &String> {
+        self.sheet.atlas.files.iter().chain([&self.atlas_name])
+    }
+
+    /// First those of the atlas's `files`, in that order; then any lock; then the atlas, which also records `not_art`.
+    pub fn outputs(&self, not_art: &[String]) -> Result<Vec<Output<'_>>, Diagnostic> {
+        let sheet = &self.sheet;
+        let (atlas, pages) = rayon::join(|| sheet.atlas.to_json(), || sheet.page_images());
+        let mut outputs = Vec::new();
+        for page in pages? {
+            let (path, fingerprint) = (self.out.join(page.file), page.fingerprint);
+            outputs.push(Output { path, fingerprint, content: Content::Page(Box::new(page)) });
         }
-        texts.push((self.atlas_path(), self.atlas_text().into()));
-        texts
-    }
+        outputs.par_extend(self.images.par_iter().map(|image| Output {
+            path: self.out.join(&image.name),
+            fingerprint: image.content.fingerprint(sheet),
+            content: Content::Image(sheet, &*image.content),
+        }));
+        outputs.par_extend(self.exports.par_iter().map(|file| Output::text(self.out.join(&file.name), &file.text)));
 
-    /// The files in the outputs' way that only `--force` replaces.
-    pub fn foreign_files(&self, guard: &Guard) -> Result<Vec<PathBuf>, Diagnostic> {
-        let text_of = |file: &str| match self.exports.iter().find(|export| export.name == file) {
-            Some(export) => Some(export.text.clone()),
-            None => (file == self.folder.atlas_name).then(|| self.atlas_text().to_owned()),
-        };
-        let images = LazyLock::new(|| FxHashMap::from_iter(self.images.iter().map(|image| (&*image.name, image))));
-        let has_pixels = |file: &str, bytes: &[u8]| match images.get(file) {
-            Some(image) => image.content.is_held_by(&self.sheet, bytes),
-            None => self.sheet.has_pixels(file, bytes),
-        };
-        guard.foreign_files(&self.folder, &self.sheet.atlas, text_of, has_pixels)
-    }
-
-    /// Runs `work` on the exports' images in parallel. The results are in order.
-    pub fn each_image<T: Send>(
-        &self,
-        stage: &'static str,
-        progress: &Progress,
-        work: impl Fn(&export::ImageFile) -> T + Send + Sync,
-    ) -> Vec<T> {
-        if self.images.is_empty() {
-            return Vec::new();
+        let names = sheet.atlas.files.iter().map(String::as_str);
+        let fingerprints: Vec<_> = names.zip(outputs.iter().map(|output| output.fingerprint)).collect();
+        if let Some(lock) = &sheet.layout.lock {
+            outputs.push(Output::of_string(self.lock_path.clone(), lock.to_string(), Content::Lock));
         }
-        progress.start(stage, self.images.len());
-        self.images.par_iter().map(work).inspect(|_| progress.advance(1)).collect()
-    }
-
-    /// Whether an export's image is already on the disk.
-    pub fn holds_image(&self, image: &export::ImageFile) -> bool {
-        self.folder.read_file(&image.name).is_some_and(|old| image.content.is_held_by(&self.sheet, &old))
-    }
-
-    pub fn left_over(&self, guard: &Guard) -> LeftOver {
-        let (folder, mut left_over) = (&self.folder, LeftOver::default());
-        for file in folder.left_over(&self.sheet.atlas.files) {
-            if !guard.is_input(folder, file) && !guard.is_output(folder, file) {
-                let list = if folder.may_remove(file) { &mut left_over.to_remove } else { &mut left_over.to_leave };
-                list.push(folder.path_of(file));
-            }
-        }
-        left_over
+        outputs.push(Output::of_string(self.atlas_path(), with_record(&atlas, &fingerprints, not_art), Content::Atlas));
+        Ok(outputs)
     }
 
     pub fn summary(&self) -> Summary {

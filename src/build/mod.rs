@@ -1,13 +1,17 @@
-//! The whole pipeline, from a sheet's spec to what its files should hold. It writes nothing.
+//! The whole pipeline, from a sheet's spec to what its files should hold. It reads only through `Files`, and writes nothing.
 
 mod arrange;
 mod built;
+mod output;
+mod previous;
 mod scan;
 
 use rayon::prelude::*;
 
-pub use built::{BuiltSheet, LeftOver, Summary};
-pub use scan::{SheetScan, scan_all};
+pub use built::{BuiltSheet, Summary};
+pub use output::{Content, Output};
+pub use previous::{Journal, Previous, STAGED_PREFIX};
+pub use scan::{ArtFolders, SheetScan, scan_all};
 
 use crate::bake::{ArrangedSheet, BandCache};
 use crate::cache::{BuildNumbers, Cache};
@@ -57,7 +61,8 @@ fn build(
     cx: &BuildContext<'_>,
     report: &mut Report,
 ) -> Result<BuiltSheet, Stopped> {
-    let (spec, folder, before) = (&input.spec, scan.folder, report.error_count());
+    let spec = &input.spec;
+    let before = report.error_count();
     report.extend(scan.faults);
     let sources = scan.sources?;
     let art = SheetArt::build(spec, sources, cx.files, &cx.caches.frames, cx.progress, before, report)?;
@@ -78,9 +83,19 @@ fn build(
     sheet.atlas.files.extend(exports.iter().map(|file| file.name.clone()));
 
     lint::run(spec, &input.exports, &sheet.art, cx.lints, cx.files, report);
-    let (name_in_sheets, lock_path) = (spec.sheet_name().map(str::to_owned), input.lock_path());
-    let (old_lock, atlas_text) = (arranged.old_lock, Default::default());
-    Ok(BuiltSheet { sheet, name_in_sheets, folder, exports, images, lock_path, old_lock, atlas_text })
+    Ok(BuiltSheet {
+        sheet,
+        name_in_sheets: spec.sheet_name().map(str::to_owned),
+        out: settings.out.clone(),
+        atlas_name: settings.atlas_name(),
+        exports,
+        images,
+        lock_path: input.lock_path(),
+        old_lock: arranged.old_lock,
+        previous: scan.previous,
+        real_source: scan.real_source,
+        art_folders: scan.art_folders,
+    })
 }
 
 /// The work that one build can spare the next. The default one keeps only what a single build reuses.

@@ -6,19 +6,40 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Previous;
 use crate::atlas::names;
-use crate::diagnostic::{Diagnostic, Report, Stopped};
+use crate::codec::file::is_image;
+use crate::diagnostic::{Diagnostic, Report, Stopped, words};
+use crate::fingerprint::examine;
 use crate::fs::Files;
-use crate::output::SheetFolder;
 use crate::project::{ProjectSheet, SheetPaths};
 use crate::source::{Outputs, SourceIndex};
+use crate::syntax::{Globs, name};
 
 /// One sheet's files as they are now.
 pub struct SheetScan {
-    pub folder: SheetFolder,
+    pub previous: Arc<Previous>,
+    pub real_source: PathBuf,
+    pub art_folders: Arc<ArtFolders>,
     /// Sheets that see the same files share one index.
     pub sources: Result<Arc<SourceIndex>, Stopped>,
     pub faults: Vec<Diagnostic>,
+}
+
+/// The real path of each `source` of a project, with the `ignore` of each sheet that reads it.
+#[derive(Debug, Default)]
+pub struct ArtFolders(FxHashMap<PathBuf, Vec<Globs>>);
+
+impl ArtFolders {
+    /// Each `source` whose scan would find an image at this real path, with the image's path under it.
+    pub fn holding<'a>(&'a self, real: &'a Path) -> impl Iterator<Item = (&'a Path, String)> {
+        real.ancestors().skip(1).filter(|_| is_image(real)).filter_map(|source| {
+            let (ignores, under) = (self.0.get(source)?, real.strip_prefix(source).ok()?);
+            let relative = name::nfc(words::slashed(under));
+            let is_found = !under.iter().any(name::is_hidden) && ignores.iter().any(|ignore| !ignore.covers(&relative));
+            is_found.then_some((source, relative))
+        })
+    }
 }
 
 /// One scan for each of `sheets`, which may be of several projects.
@@ -27,16 +48,43 @@ pub fn scan_all(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<SheetScan> {
     projects.into_par_iter().flat_map_iter(|sheets| scan_project(sheets, files)).collect()
 }
 
+/// A sheet of the project, whether it is to be built or not.
+struct FoundSheet<'a> {
+    paths: &'a SheetPaths,
+    real_source: PathBuf,
+    real_out: PathBuf,
+    previous: Arc<Previous>,
+}
+
+impl<'a> FoundSheet<'a> {
+    fn new(paths: &'a SheetPaths, files: &dyn Files) -> Self {
+        let settings = &paths.settings;
+        Self {
+            paths,
+            real_source: files.real_path(&settings.source),
+            real_out: files.real_path(&settings.out),
+            previous: Arc::new(Previous::read(&settings.out, &settings.name, &settings.atlas_name(), files)),
+        }
+    }
+}
+
 fn scan_project(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<SheetScan> {
-    let places = &sheets[0].all_places;
-    let folders: Vec<SheetFolder> = places.par_iter().map(SheetPaths::folder).collect();
+    let found: Vec<_> = sheets[0].all_places.par_iter().map(|paths| FoundSheet::new(paths, files)).collect();
+    let mut art_folders = ArtFolders::default();
+    for FoundSheet { paths, real_source, .. } in &found {
+        let ignores = art_folders.0.entry(real_source.clone()).or_default();
+        if ignores.last().is_none_or(|last| last.written != paths.ignore.written) {
+            ignores.push(paths.ignore.clone());
+        }
+    }
+    let art_folders = Arc::new(art_folders);
 
     let keys: Vec<u128> = sheets.iter().map(|sheet| SourceIndex::scan_key(&sheet.spec)).collect();
     let mut readers: FxHashMap<u128, Vec<&ProjectSheet>> = FxHashMap::default();
     for (&key, &sheet) in keys.iter().zip(sheets) {
         readers.entry(key).or_default().push(sheet);
     }
-    let outputs = ProjectOutputs::new(places, &folders);
+    let outputs = ProjectOutputs::new(&found, files);
     let scan = |readers: &[&ProjectSheet]| {
         let mut report = Report::default();
         let sources = SourceIndex::scan(&readers[0].spec, &outputs, files, &mut report);
@@ -44,48 +92,64 @@ fn scan_project(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<SheetScan> {
     };
     let scans: FxHashMap<u128, _> = readers.par_iter().map(|(&key, readers)| (key, scan(readers))).collect();
 
-    let mut folders: Vec<Option<SheetFolder>> = folders.into_iter().map(Some).collect();
     let scan_of = |(key, sheet): (&u128, &&ProjectSheet)| {
         let (sources, faults) = scans[key].clone();
-        SheetScan { folder: folders[sheet.index].take().unwrap_or_else(|| sheet.folder()), sources, faults }
+        let FoundSheet { previous, real_source, .. } = &found[sheet.index];
+        let art_folders = Arc::clone(&art_folders);
+        SheetScan { previous: Arc::clone(previous), real_source: real_source.clone(), art_folders, sources, faults }
     };
     keys.iter().zip(sheets).map(scan_of).collect()
 }
 
-/// The outputs of all the sheets of a project, by their real paths.
+/// The outputs of all the sheets of a project, by their real folders.
 #[derive(Default)]
 struct ProjectOutputs<'a> {
     /// The sheets that go to each folder, by name.
     sheets: FxHashMap<&'a Path, FxHashMap<&'a str, &'a SheetPaths>>,
-    /// What their atlases say that they wrote.
-    listed: FxHashSet<PathBuf>,
+    written: FxHashMap<PathBuf, FxHashSet<String>>,
 }
 
 impl<'a> ProjectOutputs<'a> {
-    fn new(places: &'a [SheetPaths], folders: &'a [SheetFolder]) -> Self {
+    fn new(sheets: &'a [FoundSheet<'a>], files: &dyn Files) -> Self {
         let mut outputs = Self::default();
-        for (place, folder) in places.iter().zip(folders) {
-            outputs.sheets.entry(&folder.real).or_default().insert(&place.settings.name, place);
-            outputs.listed.extend(place.image_path_starts.iter().flat_map(|start| folder.unlisted_images(start)));
-            let own_start = format!("{}.", place.settings.name);
-            for file in &folder.listed {
-                // An edited atlas may list a drawing, which must stay art.
-                let is_named_as_ours =
-                    place.image_path_starts.iter().chain([&own_start]).any(|start| file.starts_with(start));
-                if is_named_as_ours || folder.may_remove(file) {
-                    outputs.listed.insert(folder.real.join(file));
+        for FoundSheet { paths, real_out, previous, .. } in sheets {
+            outputs.sheets.entry(real_out).or_default().insert(&paths.settings.name, paths);
+            let mut starts = paths.image_path_starts.clone();
+            starts.push(format!("{}.", paths.settings.name));
+            // An output that lay outside `source` when it was written, and that no export writes now, has become art.
+            let still_written = previous.listed().filter(|file| starts.iter().any(|start| file.starts_with(start)));
+            for file in still_written.chain(&previous.journal.not_art).chain(&previous.unproven) {
+                outputs.add(&real_out.join(file));
+            }
+            for start in starts.iter().filter(|_| previous.has_lost_atlas) {
+                for path in vouching_images(real_out, start, files) {
+                    outputs.add(&path);
                 }
             }
         }
         outputs
     }
+
+    fn add(&mut self, real: &Path) {
+        if let Some(folder) = real.parent() {
+            self.written.entry(folder.to_owned()).or_default().insert(name::of_file(real));
+        }
+    }
+}
+
+/// The images whose paths under `out` have this `start`, and that carry their own fingerprint.
+fn vouching_images(real_out: &Path, start: &str, files: &dyn Files) -> Vec<PathBuf> {
+    let mut is_skipped = |path: &Path| {
+        let under = words::slashed(path.strip_prefix(real_out).unwrap_or(path));
+        !under.starts_with(start) && !start.starts_with(&format!("{under}/"))
+    };
+    let paths = files.walk(real_out, &mut is_skipped).into_iter().flatten().map(|found| found.path);
+    paths
+        .filter(|path| is_image(path) && files.read_bytes(path).is_ok_and(|old| examine(&old).vouches_for_itself()))
+        .collect()
 }
 
 impl Outputs for ProjectOutputs<'_> {
-    fn is_folder(&self, real: &Path) -> bool {
-        self.sheets.contains_key(real)
-    }
-
     fn includes(&self, real_folder: &Path, file: &str) -> bool {
         let is_page_image = |sheets: &FxHashMap<&str, &SheetPaths>| {
             let mut named = file.match_indices('.').filter_map(|(dot, _)| sheets.get(&file[..dot]));
@@ -93,6 +157,7 @@ impl Outputs for ProjectOutputs<'_> {
                 names::is_page_image(file, &sheet.settings.name, sheet.page_image_names.iter().map(String::as_str))
             })
         };
-        self.sheets.get(real_folder).is_some_and(is_page_image) || self.listed.contains(&real_folder.join(file))
+        self.sheets.get(real_folder).is_some_and(is_page_image)
+            || self.written.get(real_folder).is_some_and(|names| names.contains(file))
     }
 }

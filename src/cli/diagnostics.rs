@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::console::{BAD, STRONG};
 use crate::diagnostic::{Diagnostic, Level, words};
-use crate::output::real_path;
+use crate::fs::real_path;
 
 /// A longer line was written by a program, and is not shown.
 const LONGEST_LINE: usize = 4000;

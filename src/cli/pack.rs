@@ -9,12 +9,12 @@ use serde::Serialize;
 use super::console::{BAD, CommandOutput, Console, GOOD, NOTABLE, QUIET, STRONG, argument, slashed};
 use super::flags::BuildFlags;
 use crate::build::Summary;
-use crate::commands::check::Staleness;
 use crate::commands::diff::{ExplainedSheet, advice, check_and_explain};
 use crate::commands::pack::{PackedSheet, UnexpectedChanges, pack};
 use crate::commands::status::{SheetStatus, status};
 use crate::commands::{FEW_SHEETS, Options};
 use crate::diagnostic::{Code, Diagnostic, words};
+use crate::plan::State;
 use crate::syntax::text::LFS_HELP;
 
 /// Build the sheets and write those that have changed
@@ -27,7 +27,7 @@ pub struct PackArgs {
     /// A spec, a folder that holds bakesheet.json, or a plain folder of images
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Encode and write every output, changed or not, also over files that bakesheet did not write
+    /// Encode and write every output, changed or not, also over files that hold someone's work
     #[arg(long)]
     force: bool,
     /// Lay a stable sheet out anew, closing its holes; tile ids change
@@ -81,8 +81,8 @@ pub fn output(sheets: &[PackedSheet]) -> CommandOutput {
         }
         if !sheet.left.is_empty() {
             let files: Vec<String> = sheet.left.iter().map(|path| words::path(path)).collect();
-            let (count, files) = (words::count(files.len(), "old image"), words::list(&files, 20));
-            output.line(format!("  {NOTABLE}left{NOTABLE:#} {count} that bakesheet may not have written: {files}"));
+            let (count, files) = (words::count(files.len(), "old file"), words::list(&files, 20));
+            output.line(format!("  {NOTABLE}left{NOTABLE:#} {count} that may hold someone's work: {files}"));
         }
         for (label, frames) in [("moved", moved), ("placeholders replace the art of", lost_art)] {
             if !frames.is_empty() {
@@ -182,12 +182,12 @@ struct CheckJson {
 
 impl CheckArgs {
     pub fn run(self, console: &mut Console) -> CommandOutput {
-        let command = self.pack_command();
+        let arguments = self.pack_arguments();
         let options = Options { force: self.force, ..self.flags.into_options() };
         let explained =
-            console.run(&options, |run| check_and_explain(&self.paths, &command, self.report.as_deref(), run));
+            console.run(&options, |run| check_and_explain(&self.paths, &arguments, self.report.as_deref(), run));
         let sheets = &explained.sheets;
-        let advice = advice(&command, &sheets.iter().map(|sheet| &sheet.checked).collect::<Vec<_>>());
+        let advice = advice(&arguments, &sheets.iter().map(|sheet| &sheet.checked).collect::<Vec<_>>());
         let stale = slashed(sheets.iter().flat_map(|sheet| &sheet.checked.stale).map(|file| &file.path));
         let mut output = CommandOutput { is_negative: !stale.is_empty(), ..CommandOutput::new(CheckJson { stale }) };
         let mut short_summary = ShortSummary::new(sheets.iter().map(|sheet| &sheet.checked.summary));
@@ -210,9 +210,9 @@ impl CheckArgs {
         output
     }
 
-    /// The `pack` that writes what this run compares with.
-    fn pack_command(&self) -> String {
-        let mut parts = vec!["bakesheet pack".to_owned()];
+    /// Those with which `pack` writes what this run compares with. Each follows a space.
+    fn pack_arguments(&self) -> String {
+        let mut parts = vec![String::new()];
         for path in &self.paths {
             let looks_like_flag = path.as_os_str().as_encoded_bytes().starts_with(b"-");
             parts.push(if looks_like_flag { argument(&Path::new(".").join(path)) } else { argument(path) });
@@ -232,14 +232,14 @@ fn describe_checked(sheet: &ExplainedSheet, command: &str, output: &mut CommandO
     }
     for file in &checked.stale {
         let path = words::path(&file.path);
-        let sentence = format!("{path} {}", file.reason());
-        match file.staleness {
-            Staleness::Missing => output.labelled(BAD, "missing", &path),
-            Staleness::LeftOver => output.labelled(BAD, "left over", &path),
+        let sentence = format!("{path} {}", file.state.reason());
+        match file.state {
+            State::Missing => output.labelled(BAD, "missing", &path),
+            State::LeftOver => output.labelled(BAD, "left over", &path),
             _ => output.labelled(BAD, "stale", &sentence),
         }
-        let help = match file.staleness {
-            Staleness::LfsPointer => LFS_HELP.to_owned(),
+        let help = match file.state {
+            State::LfsPointer => LFS_HELP.to_owned(),
             _ => format!("run `{command}`, and commit the result"),
         };
         let annotation = Diagnostic::error(Code::Stale, sentence).in_file(&file.path);

@@ -10,6 +10,6 @@ pub mod file;
 pub mod gif;
 mod jpeg;
 pub mod png;
-mod signature;
+pub mod signature;
 pub mod swatches;
 mod webp;

@@ -10,7 +10,7 @@ mod ramps;
 pub use counts::{ColorCounts, ColorUse};
 pub use learned_swap::{LearnedSwap, MapEntry};
 pub use pairs::PairCounts;
-pub use picture::{is_picture, picture};
+pub use picture::picture;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

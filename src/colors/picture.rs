@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{ArtColors, NamedSprite, Ramp};
 use crate::diagnostic::words;
 use crate::diff::Tone;
-use crate::diff::picture::layout::{self, Block, PictureKind};
+use crate::diff::picture::layout::{self, Block};
 use crate::diff::picture::style;
 use crate::raster::{Image, Rect, Rgba, Size, blend};
 
@@ -38,12 +38,7 @@ pub fn picture(found: &ArtColors, frames: &[NamedSprite<'_>]) -> Image {
         let heading = format!("in no ramp: {}{note}", words::count(found.others.len(), "colour"));
         blocks.extend([Block::Heading(heading, Tone::Changed), swatches(shown)]);
     }
-    layout::compose(&blocks, PictureKind::Colors)
-}
-
-/// Whether a PNG is such a picture that nobody has drawn on.
-pub fn is_picture(file: &[u8]) -> bool {
-    layout::has_mark(file, PictureKind::Colors)
+    layout::compose(&blocks)
 }
 
 fn swatches(colors: &[Rgba]) -> Block {

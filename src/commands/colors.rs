@@ -5,9 +5,9 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::Run;
-use super::report_files::ReportFiles;
-use crate::codec::png::banded;
-use crate::colors::{ArtColors, NamedSprite, is_picture, picture};
+use super::save::named_file;
+use crate::build::Output;
+use crate::colors::{ArtColors, NamedSprite, picture};
 use crate::diagnostic::Stopped;
 
 pub fn colors(path: Option<&Path>, image: Option<&Path>, run: &mut Run<'_>) -> Result<ArtColors, Stopped> {
@@ -28,13 +28,7 @@ pub fn colors(path: Option<&Path>, image: Option<&Path>, run: &mut Run<'_>) -> R
     let found = ArtColors::of(&frames, taken);
 
     if let Some(path) = image {
-        for sheet in &sheets {
-            sheet.protect_outputs(&mut run.guard);
-        }
-        let mut report_files = ReportFiles::named();
-        // In bands, it would pass for a diff's picture from version 0.1.
-        report_files.add(path, banded::encode_art(&picture(&found, &frames)), is_picture);
-        report_files.save(run)?;
+        run.save(vec![Output::picture(named_file(path), &picture(&found, &frames))], &[])?;
     }
     Ok(found)
 }

@@ -15,7 +15,7 @@ pub mod learn;
 #[cfg(feature = "cli")]
 pub mod preview;
 #[cfg(feature = "cli")]
-mod report_files;
+mod save;
 #[cfg(feature = "cli")]
 pub mod serve;
 #[cfg(feature = "cli")]
@@ -31,7 +31,7 @@ use crate::build::Caches;
 use crate::diagnostic::Report;
 use crate::fs::{Disk, Files};
 use crate::lint::LintFlags;
-use crate::output::Guard;
+use crate::plan::KnownFiles;
 use crate::progress::Progress;
 use crate::spec::Overrides;
 
@@ -47,7 +47,7 @@ pub struct Options {
     pub sheets: Vec<String>,
     /// Lay a stable sheet out anew.
     pub compact: bool,
-    /// Replace files that are not ours. `pack` also encodes and writes every output, changed or not.
+    /// Replace files that hold someone's work. `pack` also encodes and writes every output, changed or not.
     pub force: bool,
 }
 
@@ -57,15 +57,14 @@ pub struct Run<'a> {
     pub progress: &'a Progress,
     pub caches: &'a Caches,
     pub report: &'a mut Report,
-    guard: Guard,
-    writers: sheets::SheetOfEachFile,
+    known: KnownFiles,
     disk: Disk,
 }
 
 impl<'a> Run<'a> {
     pub fn new(options: &'a Options, progress: &'a Progress, caches: &'a Caches, report: &'a mut Report) -> Self {
-        let (guard, writers) = (Guard::new(options.force), sheets::SheetOfEachFile::default());
-        Self { options, progress, caches, report, guard, writers, disk: Disk::for_one_run() }
+        let known = KnownFiles::new(Box::new(Disk::for_one_run()));
+        Self { options, progress, caches, report, known, disk: Disk::for_one_run() }
     }
 }
 

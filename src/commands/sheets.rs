@@ -1,28 +1,15 @@
 //! Opens the sheets that a command asks for, and builds them as one job.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{Options, Run};
-use crate::atlas::names;
 use crate::build::{self, BuildContext, BuiltSheet};
-use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::diagnostic::Stopped;
+use crate::fs::Files;
 use crate::lint;
-use crate::output::{SheetFolder, real_path};
 use crate::project::{self, ProjectSheet, SheetChoice};
-use crate::syntax::name;
-
-/// The sheet that writes each file, by the file's real path with its name's case folded.
-#[derive(Default)]
-pub(super) struct SheetOfEachFile(FxHashMap<PathBuf, WritingSheet>);
-
-#[derive(Clone, PartialEq)]
-struct WritingSheet {
-    origin: Arc<Path>,
-    name: Arc<str>,
-}
 
 impl Run<'_> {
     /// Like [`Run::open_sheets`], for a command that needs one project. `None` stands for the nearest spec.
@@ -41,14 +28,12 @@ impl Run<'_> {
             return Vec::new();
         }
         let (picked, others): (Vec<_>, Vec<_>) = sheets.into_iter().partition(|sheet| choice.includes(sheet.name()));
-        for sheet in &others {
-            self.keep_outputs_of(sheet);
-        }
+        self.leave_unbuilt(&others);
         picked
     }
 
     /// Every sheet of `paths`, or of the nearest spec if there are none, and whether all the projects could be opened.
-    /// Their inputs are protected for the rest of the run.
+    /// Nothing in the run may replace the spec, or a file that it names.
     pub(super) fn open_unpicked(&mut self, paths: &[PathBuf]) -> (Vec<ProjectSheet>, bool) {
         let paths = if paths.is_empty() { vec![None] } else { paths.iter().map(|path| Some(&**path)).collect() };
         let (mut sheets, mut origins, mut is_complete) = (Vec::new(), FxHashSet::default(), true);
@@ -57,26 +42,23 @@ impl Run<'_> {
                 is_complete = false;
                 continue;
             };
-            if !origins.insert(real_path(of_project[0].origin())) {
+            if !origins.insert(self.disk.real_path(of_project[0].origin())) {
                 continue;
             }
             for sheet in of_project {
-                sheet.protect_inputs(&mut self.guard);
-                if self.report.take(self.guard.claim_sheet(&sheet.atlas_path(), sheet.origin())).is_some() {
-                    sheets.push(sheet);
-                }
+                self.known.add_spec_inputs(&sheet);
+                sheets.push(sheet);
             }
         }
         (sheets, is_complete)
     }
 
-    /// For a sheet that this run does not build: nothing else may take the place of its files.
-    pub(super) fn keep_outputs_of(&mut self, sheet: &ProjectSheet) {
-        let folder = sheet.folder();
-        let base_image = names::file(sheet.name(), 0, None, "png");
-        // A clash among sheets that are not built is no fault of this run.
-        let _ = self.writers.claim(sheet, &folder, folder.listed.iter().chain([&folder.atlas_name, &base_image]));
-        sheet.protect_outputs(&mut self.guard);
+    /// For sheets that this run does not build: nothing may take the place of their art or their outputs.
+    pub(super) fn leave_unbuilt<'s>(&mut self, sheets: impl IntoIterator<Item = &'s ProjectSheet>) {
+        let sheets = Vec::from_iter(sheets);
+        for (sheet, scan) in sheets.iter().zip(build::scan_all(&sheets, &self.disk)) {
+            self.known.add_unbuilt(sheet, &scan);
+        }
     }
 
     /// Builds sheets in parallel, and lints them together. One with a fault is reported, and left out.
@@ -95,32 +77,27 @@ impl Run<'_> {
         let Options { lints, compact, .. } = self.options;
         let cx =
             BuildContext { files: &self.disk, caches: self.caches, progress: self.progress, lints, compact: *compact };
-        let mut results = build::build_all(sheets, &cx).into_iter();
+        let results = build::build_all(sheets, &cx);
 
-        let mut all = Vec::new();
-        for project in sheets.chunk_by(|a, b| a.shares_project_with(b)) {
-            let results: Vec<_> = results.by_ref().take(project.len()).collect();
-            self.protect_art(&results.iter().filter_map(|(built, _)| built.as_ref()).collect::<Vec<_>>());
-            for (&sheet, (built, mut report)) in project.iter().zip(results) {
-                if let Some(mut built) = built
-                    && self.claim(sheet, &mut built, &mut report).is_ok()
-                {
-                    all.push((sheet, built));
-                }
-                self.report.extend_for_sheet(report, sheet.spec.sheet_name());
+        let mut sound = Vec::new();
+        for (&sheet, (built, _)) in sheets.iter().zip(&results) {
+            if let Some(built) = built {
+                self.known.add_built(sheet, built);
+                sound.push((sheet, built));
             }
         }
-        all
-    }
+        let mut clashes = self.known.claim_outputs(&sound).into_iter();
 
-    fn claim(&mut self, sheet: &ProjectSheet, built: &mut BuiltSheet, report: &mut Report) -> Result<(), Stopped> {
-        let before = report.error_count();
-        let files = built.sheet.atlas.files.iter().chain([&built.folder.atlas_name]);
-        report.require(self.writers.claim(sheet, &built.folder, files))?;
-        self.guard.claim_outputs(&built.folder, &built.sheet.atlas, report);
-        report.stop_if_errors_since(before)?;
-        built.folder.note_miscased(&built.sheet.atlas.files, &self.disk);
-        Ok(())
+        let mut all = Vec::new();
+        for (&sheet, (built, mut report)) in sheets.iter().zip(results) {
+            if let Some(built) = built {
+                let clashes = clashes.next().unwrap_or_default().into_diagnostics();
+                all.extend(clashes.is_empty().then_some((sheet, built)));
+                report.extend(clashes);
+            }
+            self.report.extend_for_sheet(report, sheet.spec.sheet_name());
+        }
+        all
     }
 
     /// The lint that is judged over all the `sheets` of a spec. It keeps silent about files that a sheet which is not
@@ -137,55 +114,5 @@ impl Run<'_> {
             let arts: Vec<_> = project.iter().map(|(sheet, built)| (&sheet.spec, &built.sheet.art)).collect();
             lint::unused_by_all(&arts, &others, &self.options.lints, &self.disk, self.report);
         }
-    }
-
-    /// Protects the images of one project that lie where its outputs go.
-    fn protect_art(&mut self, sheets: &[&BuiltSheet]) {
-        let has_subfolders = sheets.iter().flat_map(|built| &built.sheet.atlas.files).any(|file| file.contains('/'));
-        let levels = if has_subfolders { usize::MAX } else { 1 };
-        let folders: FxHashMap<&Path, _> = sheets.iter().map(|built| (&*built.folder.real, &built.folder)).collect();
-        let mut seen = FxHashSet::default();
-        for art in sheets.iter().map(|built| &built.sheet.art) {
-            let mut protect = |real: Option<&Path>, is_input| {
-                let Some(real) = real else { return };
-                let Some((above, folder)) =
-                    real.ancestors().skip(1).take(levels).find_map(|above| folders.get_key_value(above))
-                else {
-                    return;
-                };
-                self.guard.protect_art(folder, &words::slashed(real.strip_prefix(above).unwrap_or(real)), is_input);
-            };
-            if seen.insert(Arc::as_ptr(&art.sources)) {
-                for file in &art.sources.files {
-                    protect(file.path_in_out.as_deref(), !file.is_output);
-                }
-            }
-            for file in art.usage.used().map(|file| &art.sources.files[file]).filter(|file| file.is_output) {
-                protect(file.path_in_out.as_deref(), true);
-            }
-        }
-    }
-}
-
-impl SheetOfEachFile {
-    /// Fails at the first file that another sheet of the same spec writes too. The guard knows the other clashes.
-    fn claim<'a>(
-        &mut self,
-        sheet: &ProjectSheet,
-        folder: &SheetFolder,
-        files: impl Iterator<Item = &'a String>,
-    ) -> Result<(), Diagnostic> {
-        let Some(name) = sheet.spec.sheet_name() else { return Ok(()) };
-        let own = WritingSheet { origin: sheet.origin().into(), name: name.into() };
-        for file in files {
-            let first = self.0.entry(folder.real.join(name::folded(file))).or_insert_with(|| own.clone());
-            if first.origin == own.origin && first.name != own.name {
-                let (one, other, path) = (words::quoted(&first.name), words::quoted(name), folder.path_of(file));
-                let message = format!("the sheets {one} and {other} would both write {}", words::path(&path));
-                let help = "give each its own `out`, or put the sheet's name in its `atlas`, `file` or `path`";
-                return Err(Diagnostic::error(Code::Overwrite, message).in_file(&path).with_help(help));
-            }
-        }
-        Ok(())
     }
 }

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::Run;
-use crate::codec::png::banded;
+use crate::build::Output;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, suggest, words};
 use crate::fs::Files;
 use crate::import::art_files::{guides_of, name_files};
 use crate::import::{ImportedAtlas, ImportedFrame, companions_left_out};
-use crate::output::{FolderLock, Transaction};
+use crate::plan::refusal;
 use crate::syntax::name;
+use crate::write::{FolderLock, Writer};
 
 /// Returns the files written, in the atlas's order.
 pub fn unpack(atlas: &Path, out: &Path, variant: Option<&str>, run: &mut Run<'_>) -> Result<Vec<PathBuf>, Stopped> {
@@ -25,20 +26,24 @@ pub fn unpack(atlas: &Path, out: &Path, variant: Option<&str>, run: &mut Run<'_>
         warn_of_lost_borders(frame, run.report);
     }
     run.report.extend(companions_left_out(imported.companions.iter(), &name::tidy(atlas)));
-    let mut folders = run.report.require(FolderLock::to_write([out.as_path()]))?;
+    let lock = run.report.require(FolderLock::to_write([out.as_path()]))?;
     for input in imported.pages.iter().map(|page| &page.image).chain(&imported.other_files) {
-        run.guard.protect(input);
+        run.known.add_input(input);
     }
-    let names: Vec<(&str, &str)> = files.iter().map(|(file, frame)| (file.as_str(), frame.name.as_str())).collect();
-    run.guard.check_unpacked(&out, &names, run.report);
     let paths: Vec<PathBuf> = files.iter().map(|(file, _)| out.join(file)).collect();
-
-    if run.report.error_count() == 0 {
-        for folder in paths.iter().filter_map(|path| path.parent()).collect::<BTreeSet<_>>() {
-            run.report.require(folders.extend_to(folder))?;
-        }
+    let folders: BTreeSet<&Path> =
+        paths.iter().flat_map(|path| path.ancestors().skip(1).take_while(|&above| above != out)).collect();
+    for folder in folders.iter().filter(|folder| !run.known.is_inside(folder, &out)) {
+        let message = format!("{} leads out of {} through a link", words::path(folder), words::path(&out));
+        run.report.push(refusal(message, folder, "remove the link, or choose another `--out`"));
     }
-    let (mut transaction, mut pixels, mut done) = (Transaction::default(), 0, 0);
+    for (path, (_, frame)) in paths.iter().zip(&files).filter(|(path, _)| run.known.is_input(path)) {
+        let (name, input) = (words::quoted(&frame.name), words::path(path));
+        let message = format!("the frame {name} would replace {input}, which is part of the atlas");
+        run.report.push(refusal(message, path, "choose another `--out`").for_frame(&frame.name));
+    }
+
+    let (mut outputs, mut pixels, mut done) = (Vec::new(), 0, 0);
     run.progress.start("cutting", paths.len());
     for page in imported.pages.iter().filter(|page| !page.frames.is_empty()) {
         let loaded = page.load(&mut pixels, &run.disk, run.report);
@@ -48,7 +53,7 @@ pub fn unpack(atlas: &Path, out: &Path, variant: Option<&str>, run: &mut Run<'_>
         if run.report.error_count() > 0 {
             continue;
         }
-        let stage = |(frame, path): (&ImportedFrame, &PathBuf)| {
+        let cut = |(frame, path): (&ImportedFrame, &PathBuf)| {
             run.progress.advance(1);
             let mut art = frame.cut_from(&image).map_err(|cause| {
                 let message = format!("cannot cut out {}: {cause}", words::quoted(&frame.name));
@@ -57,15 +62,21 @@ pub fn unpack(atlas: &Path, out: &Path, variant: Option<&str>, run: &mut Run<'_>
             if let Some(guides) = guides_of(&frame.geometry, frame.size) {
                 art = guides.draw_around(&art);
             }
-            Transaction::stage(path, |file| file.write_all(&banded::encode_art(&art)))
+            Ok(Output::art(path.clone(), &art))
         };
-        for staged in page.frames.par_iter().zip(&paths[done..]).map(stage).collect::<Vec<_>>() {
-            run.report.take(staged.map(|change| transaction.push(change)));
+        for output in page.frames.par_iter().zip(&paths[done..]).map(cut).collect::<Vec<_>>() {
+            outputs.extend(run.report.take(output));
         }
         done += page.frames.len();
     }
     run.report.stop_if_errors_since(0)?;
-    run.report.require(transaction.commit())?;
+    let mut plan = run.known.plan_saved(outputs, &[], run.report)?;
+    plan.folders.extend(folders.into_iter().map(Path::to_owned));
+    if !run.options.force {
+        run.report.require(plan.refuse_without_force("unpacking", "choose another `--out`"))?;
+    }
+    let writer = Writer { lock: &lock, rewrites_all: false, cache: &run.caches.bands, progress: run.progress };
+    run.report.require(writer.stage(vec![plan]).and_then(|staged| staged.commit()))?;
     Ok(paths)
 }
 

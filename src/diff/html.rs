@@ -30,10 +30,6 @@ pub fn html(sheets: &[Comparison<'_>]) -> Result<String, Diagnostic> {
     Ok(PageKind::Diff.render(&title, &data.into(), Some(images)))
 }
 
-pub fn is_html(file: &[u8]) -> bool {
-    PageKind::Diff.matches(file)
-}
-
 fn describe(sheet: &Comparison<'_>, images: &mut ImageTable) -> Result<Value, Diagnostic> {
     let mut groups = sheet.card_groups();
     if let Some(anims) = playing_group(sheet) {

@@ -11,7 +11,6 @@ const MOST_ITEMS: usize = 40;
 /// For each list. The first of these with which all the sheets fit is used.
 const LIST_BYTES: [usize; 7] = [5000, 2500, 1200, 600, 300, 150, 0];
 const MOST_COMMAND_BYTES: usize = 10_000;
-const REPORT_MARK: &str = "<!-- bakesheet report -->";
 const SHORTENED: &str = "This text is shortened to fit in a comment on GitHub.";
 
 pub fn markdown(sheets: &[Comparison<'_>]) -> String {
@@ -43,19 +42,6 @@ fn headings_only(sheets: &[Comparison<'_>]) -> String {
         count => format!(", and {}", words::count(count, "more sheet")),
     };
     format!("{text}{SHORTENED} It leaves out the names of what changed{more}. The diff's page has every change.\n")
-}
-
-/// For `check --report`.
-pub fn report(sheet: &Comparison<'_>) -> String {
-    format!("{}\n{REPORT_MARK}\n\n", markdown(std::slice::from_ref(sheet)))
-}
-
-pub fn is_report(file: &[u8]) -> bool {
-    let text = text::decode(file).unwrap_or_default();
-    let last_line = text.trim_end().lines().last().unwrap_or_default();
-    // Version 0.1 wrote no mark.
-    let is_unmarked = last_line.starts_with("Out of date: ") && last_line.ends_with(". Run `bakesheet pack`.");
-    text.starts_with("### `") && (last_line == REPORT_MARK || is_unmarked)
 }
 
 /// The path of the atlas that a report is about.

@@ -18,9 +18,9 @@ mod tiles;
 
 use rustc_hash::FxHashSet;
 
-pub use html::{html, is_html};
-pub use markdown::{is_report, markdown, report, title_of_report};
-pub use picture::{is_picture, picture};
+pub use html::html;
+pub use markdown::{markdown, title_of_report};
+pub use picture::picture;
 pub use snapshot::{ReadFile, Snapshot, atlas_of_cells};
 pub use stale::{RepackAdvice, StaleSheet};
 pub use summary::{Section, SectionItem, Tone};

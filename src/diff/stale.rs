@@ -3,7 +3,7 @@
 use super::{Change, Comparison};
 use crate::diagnostic::words;
 
-const MOST_FOREIGN_FILES: usize = 5;
+const MOST_FILES: usize = 5;
 
 pub struct StaleSheet {
     /// Each file's path, and why it is stale.
@@ -16,8 +16,10 @@ pub struct StaleSheet {
 pub struct RepackAdvice {
     /// As it is typed in a shell. It may hold users' text.
     pub command: String,
-    /// The files for which the command has `--force`. They may belong to other sheets of the run.
-    pub foreign: Vec<String>,
+    /// The images for which the command is `adopt`. They may belong to other sheets of the run.
+    pub painted: Vec<String>,
+    /// Likewise, the files for which the command has `--force`.
+    pub forced: Vec<String>,
     pub has_lfs_pointers: bool,
 }
 
@@ -35,12 +37,20 @@ impl RepackAdvice {
                  In GitHub Actions, check out with {setting}."
             ));
         }
-        if !self.foreign.is_empty() {
-            let files: Vec<String> = self.foreign.iter().map(|file| code(file)).collect();
-            let (force, files) = (code("--force"), words::list(&files, most_files));
+        let list = |files: &[String]| words::list(&Vec::from_iter(files.iter().map(|file| code(file))), most_files);
+        if !self.painted.is_empty() {
             cautions.push(format!(
-                "The command needs {force} to replace {files}, which bakesheet did not write. \
-                 First move away what you want to keep."
+                "Someone painted on {}. The command makes that paint part of the art. To drop it instead, use {}.",
+                list(&self.painted),
+                code("pack --force")
+            ));
+        }
+        if !self.forced.is_empty() {
+            cautions.push(format!(
+                "The command needs {} to replace {}, which someone changed or bakesheet did not write. \
+                 First move away what you want to keep.",
+                code("--force"),
+                list(&self.forced)
             ));
         }
         cautions
@@ -63,7 +73,10 @@ impl Comparison<'_> {
     /// The sentences that follow the command.
     pub(super) fn stale_notes(&self, code: AsCode) -> Vec<String> {
         let Some(stale) = &self.stale else { return Vec::new() };
-        let mut notes = stale.advice.cautions(code, MOST_FOREIGN_FILES);
+        let mut notes = stale.advice.cautions(code, MOST_FILES);
+        if !stale.advice.painted.is_empty() {
+            notes.push("The paint is on the side called \"before\".".to_owned());
+        }
         if !stale.is_compared {
             notes.push("The frames cannot be compared without the written atlas and its own image.".to_owned());
         } else if self.diff.is_empty() {

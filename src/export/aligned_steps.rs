@@ -12,7 +12,7 @@ pub(super) struct AlignedSteps {
     /// The least size that holds every step's whole frame. It may be past the limit for an image.
     pub cell: Size,
     /// Each step's frame, and where its top left corner is in the cell.
-    steps: Vec<(FrameId, [u32; 2])>,
+    pub steps: Vec<(FrameId, [u32; 2])>,
 }
 
 impl AlignedSteps {

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use super::context::{short_ms, step_times};
 use super::nine_slice::NineSlice;
 use super::{ExportContext, ExportFormat, Exporter, FrameToExport, TextFile};
-use crate::codec::png::banded::encode_art;
+use crate::codec::png::banded::encode;
 use crate::diagnostic::{Diagnostic, words};
+use crate::fingerprint::DATA_URL_START;
 use crate::frames::{Anim, Variant};
 use crate::limits;
 use crate::raster::Image;
@@ -189,9 +190,8 @@ fn nine_slice_declarations(frame: FrameToExport<'_>, nine_slice: NineSlice, imag
     text + &format!(" border-image: {} {slices} fill / {widths} stretch;", data_url(image))
 }
 
-/// `check` compares the stylesheet as text, so these bytes must stay the same in every release. A test records them.
 fn data_url(image: &Image) -> String {
-    format!("url(\"data:image/png;base64,{}\")", BASE64_STANDARD.encode(encode_art(image)))
+    format!("{DATA_URL_START}{}\")", BASE64_STANDARD.encode(encode(image)))
 }
 
 fn percent(share: f64) -> f64 {

@@ -1,10 +1,9 @@
 //! Each frame as a PNG of its own, for engines and asset packs that load loose files.
 
 use super::image_path::ImagePath;
-use super::images::{ImageFile, Png, VariantChoice, draw_frame};
+use super::images::{ImageFile, ShownFrames, VariantChoice};
 use super::loose_images::{FrameOrAnim, LooseImages};
 use super::{ExportContext, ExportFormat, Exporter, OptionReader};
-use crate::bake::ArrangedSheet;
 use crate::diagnostic::Diagnostic;
 use crate::ids::FrameId;
 use crate::syntax::json_schema::{KeyWithSchema, text};
@@ -36,8 +35,9 @@ impl Exporter for Frames {
 
     fn images(&self, cx: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
         self.images.list(cx, |index, (_, variant)| {
-            let (id, variant) = (FrameId::new(index), variant.cloned());
-            Ok(Box::new(Png(move |sheet: &ArrangedSheet| draw_frame(&sheet.art, id, variant.as_deref()))))
+            let id = FrameId::new(index);
+            let size = cx.frame(id).place.whole().size();
+            Ok(Box::new(ShownFrames { size, variant: variant.cloned(), frames: vec![(id, [0, 0])] }))
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Each animation as a GIF, for sharing. No colour is ever changed to make it fit.
 
+use std::io::{self, Write};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -16,6 +17,7 @@ use crate::bake::ArrangedSheet;
 use crate::codec::decoded::DecodedImage;
 use crate::codec::gif::{Animation, MOST_COLORS};
 use crate::diagnostic::{Diagnostic, words};
+use crate::fingerprint::{Fingerprint, Format, stamp};
 use crate::frames::{Anim, Variant};
 use crate::ids::FrameId;
 use crate::limits;
@@ -183,12 +185,22 @@ impl Gif {
 }
 
 impl ImageContent for Gif {
-    fn encode(&self, sheet: &ArrangedSheet) -> Vec<u8> {
-        let colors: GifColors = self.plan.frames.iter().flat_map(|&id| self.colors_of(sheet, id)).collect();
-        self.animation(sheet).encode(&Vec::from_iter(colors))
+    fn format(&self) -> Format {
+        Format::Gif
     }
 
-    fn is_held_by(&self, sheet: &ArrangedSheet, file: &[u8]) -> bool {
-        self.animation(sheet).is_played_by(file)
+    fn fingerprint(&self, sheet: &ArrangedSheet) -> Fingerprint {
+        let images = (0..self.plan.steps.count()).map(|step| Fingerprint::of_image(&self.draw(sheet, step)));
+        Fingerprint::of_animation(images.zip(self.animation(sheet).milliseconds()), self.plan.looping)
+    }
+
+    fn encode(&self, sheet: &ArrangedSheet, fingerprint: Fingerprint, out: &mut dyn Write) -> io::Result<()> {
+        let colors: GifColors = self.plan.frames.iter().flat_map(|&id| self.colors_of(sheet, id)).collect();
+        stamp::write_gif(&self.animation(sheet).encode_body(&Vec::from_iter(colors)), fingerprint, out)
+    }
+
+    /// An optimiser may join steps that look the same. bakesheet never does.
+    fn is_stored_in(&self, sheet: &ArrangedSheet, file: &[u8]) -> bool {
+        self.animation(sheet).is_timed_like(file)
     }
 }

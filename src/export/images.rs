@@ -1,14 +1,16 @@
 //! What the exports of images share: images that are made on demand, and the choice of variants.
 
+use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::{ExportContext, OptionReader};
 use crate::bake::ArrangedSheet;
-use crate::codec::png::{self, banded};
+use crate::codec::png::banded::EncodedPng;
 use crate::diagnostic::{Diagnostic, words};
+use crate::fingerprint::{Fingerprint, Format, stamp};
 use crate::frames::{SheetArt, Variant};
 use crate::ids::FrameId;
-use crate::raster::Image;
+use crate::raster::{Image, Size};
 use crate::syntax::json_schema::{KeyWithSchema, patterns};
 use crate::syntax::{NamePattern, UNBOUND, name};
 
@@ -23,23 +25,68 @@ pub struct ImageFile {
 }
 
 pub trait ImageContent: Send + Sync {
-    fn encode(&self, sheet: &ArrangedSheet) -> Vec<u8>;
+    fn format(&self) -> Format {
+        Format::Png
+    }
 
-    /// Whether a file shows the same, however it is encoded.
-    fn is_held_by(&self, sheet: &ArrangedSheet, file: &[u8]) -> bool;
+    fn fingerprint(&self, sheet: &ArrangedSheet) -> Fingerprint;
+
+    /// Writes the file, with its `fingerprint` in it.
+    fn encode(&self, sheet: &ArrangedSheet, fingerprint: Fingerprint, out: &mut dyn Write) -> io::Result<()>;
+
+    /// Where whole frames lie on it, if paint on it can become their art.
+    fn shown_frames(&self) -> Option<&ShownFrames> {
+        None
+    }
+
+    /// For a file of ours that has this image's fingerprint: whether it also has what no fingerprint covers.
+    fn is_stored_in(&self, _: &ArrangedSheet, _file: &[u8]) -> bool {
+        true
+    }
+}
+
+/// A PNG of whole frames: a loose frame, or a strip.
+pub struct ShownFrames {
+    pub size: Size,
+    pub variant: Option<Arc<Variant>>,
+    /// Each frame, with its top left corner.
+    pub frames: Vec<(FrameId, [u32; 2])>,
+}
+
+impl ShownFrames {
+    pub fn draw(&self, art: &SheetArt) -> Image {
+        let mut image = Image::new(self.size);
+        for &(frame, [x, y]) in &self.frames {
+            image.paste(&draw_frame(art, frame, self.variant.as_deref()), x.into(), y.into());
+        }
+        image
+    }
+}
+
+impl ImageContent for ShownFrames {
+    fn fingerprint(&self, sheet: &ArrangedSheet) -> Fingerprint {
+        Fingerprint::of_image(&self.draw(&sheet.art))
+    }
+
+    fn encode(&self, sheet: &ArrangedSheet, fingerprint: Fingerprint, out: &mut dyn Write) -> io::Result<()> {
+        stamp::write_png(&EncodedPng::of_loose(&self.draw(&sheet.art)), fingerprint, out)
+    }
+
+    fn shown_frames(&self) -> Option<&ShownFrames> {
+        Some(self)
+    }
 }
 
 /// A PNG of what the function draws.
 pub(super) struct Png<F>(pub F);
 
 impl<F: Fn(&ArrangedSheet) -> Image + Send + Sync> ImageContent for Png<F> {
-    fn encode(&self, sheet: &ArrangedSheet) -> Vec<u8> {
-        banded::encode_loose(&self.0(sheet))
+    fn fingerprint(&self, sheet: &ArrangedSheet) -> Fingerprint {
+        Fingerprint::of_image(&self.0(sheet))
     }
 
-    fn is_held_by(&self, sheet: &ArrangedSheet, file: &[u8]) -> bool {
-        let image = self.0(sheet);
-        png::size(file).is_ok_and(|size| size == image.size()) && png::decode(file).is_ok_and(|old| old == image)
+    fn encode(&self, sheet: &ArrangedSheet, fingerprint: Fingerprint, out: &mut dyn Write) -> io::Result<()> {
+        stamp::write_png(&EncodedPng::of_loose(&self.0(sheet)), fingerprint, out)
     }
 }
 

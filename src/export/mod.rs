@@ -33,7 +33,7 @@ use std::fmt;
 use std::path::Path;
 
 use context::{ExportContext, FrameToExport};
-pub use images::ImageFile;
+pub use images::{ImageContent, ImageFile};
 use loose_images::LooseImages;
 use options::OptionReader;
 pub use options::{read, schema};

@@ -1,17 +1,14 @@
 //! Each animation as one row of whole frames, which GameMaker imports as a sprite.
 
-use std::sync::Arc;
-
 use super::aligned_steps::AlignedSteps;
 use super::image_path::ImagePath;
-use super::images::{ImageFile, Png, VariantChoice};
+use super::images::{ImageFile, ShownFrames, VariantChoice};
 use super::loose_images::{FrameOrAnim, LooseImages};
 use super::{ExportContext, ExportFormat, Exporter, OptionReader};
-use crate::bake::ArrangedSheet;
 use crate::diagnostic::{Diagnostic, words};
-use crate::frames::{Anim, Variant};
+use crate::frames::Anim;
 use crate::limits;
-use crate::raster::{Image, Size};
+use crate::raster::Size;
 use crate::syntax::json_schema::{KeyWithSchema, text};
 
 pub(super) const FORMAT: ExportFormat =
@@ -42,13 +39,16 @@ impl Exporter for Strips {
     fn images(&self, cx: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
         let aligned = cx.sheet.art.anims.iter().map(|anim| align(cx, anim)).collect::<Result<Vec<_>, _>>()?;
         self.images.list(cx, |index, (_, variant)| {
-            let (steps, variant) = (Arc::clone(&aligned[index]), variant.cloned());
-            Ok(Box::new(Png(move |sheet: &ArrangedSheet| draw(sheet, &steps, variant.as_deref()))))
+            let AlignedSteps { cell, steps } = &aligned[index];
+            let frames =
+                steps.iter().zip(0..).map(|(&(frame, [x, y]), step)| (frame, [step * cell.w + x, y])).collect();
+            let size = Size::new(cell.w * steps.len() as u32, cell.h);
+            Ok(Box::new(ShownFrames { size, variant: variant.cloned(), frames }))
         })
     }
 }
 
-fn align(cx: &ExportContext<'_>, anim: &Anim) -> Result<Arc<AlignedSteps>, Diagnostic> {
+fn align(cx: &ExportContext<'_>, anim: &Anim) -> Result<AlignedSteps, Diagnostic> {
     let steps = AlignedSteps::new(cx, anim);
     let (w, h) = (u64::from(steps.cell.w) * steps.count() as u64, u64::from(steps.cell.h));
     if w.max(h) > limits::IMAGE_SIDE.into() {
@@ -56,14 +56,5 @@ fn align(cx: &ExportContext<'_>, anim: &Anim) -> Result<Arc<AlignedSteps>, Diagn
         let cause = format!("cannot write the animation {name}: it is {w}x{h}, and the limit is {limit} px a side");
         return Err(cx.refuse(&cause, "split the animation in two, or use the `frames` export"));
     }
-    Ok(Arc::new(steps))
-}
-
-fn draw(sheet: &ArrangedSheet, steps: &AlignedSteps, variant: Option<&Variant>) -> Image {
-    let Size { w, h } = steps.cell;
-    let mut strip = Image::new(Size::new(w * steps.count() as u32, h));
-    for step in 0..steps.count() {
-        strip.paste(&steps.draw(sheet, step, variant), i64::from(w) * step as i64, 0);
-    }
-    strip
+    Ok(steps)
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
-use super::{Files, FoundFile, WalkFault};
+use super::{FileStamp, Files, FoundFile, WalkFault};
 use crate::cache::{Cache, key_of};
 use crate::diagnostic::{Diagnostic, words};
 use crate::syntax::name;
@@ -27,6 +27,11 @@ impl Disk {
     pub fn for_one_run() -> Self {
         Self { listings: Cache::persistent() }
     }
+}
+
+/// The absolute path with links resolved, as far as it exists.
+pub fn real_path(path: &Path) -> PathBuf {
+    DISK.real_path(path)
 }
 
 impl Files for Disk {
@@ -70,6 +75,10 @@ impl Files for Disk {
             Arc::new(listing)
         };
         self.listings.get_or(|| key_of(&folder), list).get(&name::folded(wanted)).cloned().unwrap_or_default()
+    }
+
+    fn stamp(&self, path: &Path) -> Option<FileStamp> {
+        FileStamp::of(path)
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {

@@ -3,14 +3,16 @@
 mod disk;
 #[cfg(any(test, fuzzing))]
 mod memory;
+mod stamp;
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use disk::{DISK, Disk};
+pub use disk::{DISK, Disk, real_path};
 #[cfg(any(test, fuzzing))]
 pub use memory::MemoryFiles;
+pub use stamp::FileStamp;
 
 use crate::diagnostic::{Diagnostic, SourceText};
 use crate::limits;
@@ -39,6 +41,15 @@ pub trait Files: Sync {
 
     /// Every file under `root`, through links, in no set order. A folder that `is_skipped` is not entered.
     fn walk(&self, root: &Path, is_skipped: &mut dyn FnMut(&Path) -> bool) -> Vec<Result<FoundFile, WalkFault>>;
+
+    /// Changes whenever another program saves the file. `None` if no file is there, or nothing else can save it.
+    fn stamp(&self, _: &Path) -> Option<FileStamp> {
+        None
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.is_folder(path).is_ok_and(|is_folder| !is_folder)
+    }
 
     /// A file that is no larger than an image may be.
     fn read_bytes(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {

@@ -83,6 +83,8 @@ fn meta() -> Value {
         ("pages", "The sheet's images.", list(requiring(&["image", "w", "h", "variants"], page))),
         ("placeholders", "The frames that have no art yet.", list(text())),
         ("files", "All that was written beside the atlas.", list(text())),
+        ("fingerprints", "A hash of each of those files, so that a change to one is never undone.", map(text())),
+        ("not_art", "Images under source that bakesheet wrote, and that are no frames.", list(text())),
         ("lut", "The names of the rows of the lut export's table.", list(text())),
         ("indexed", "true if the images are palette PNGs.", boolean()),
         ("bleed", "true if clear pixels have the colour beside them.", boolean()),

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rayon::slice::ParallelSliceMut;
 use rustc_hash::FxHashMap;
@@ -28,8 +28,9 @@ pub struct SourceFile {
     pub rank: usize,
     /// A sheet of the project wrote it, so it is art only if the spec asks for it by name.
     pub is_output: bool,
-    /// Its real path, if it may be where an output goes.
-    pub path_in_out: Option<PathBuf>,
+    /// As in [`FoundFile`].
+    pub real_folder: Arc<Path>,
+    pub link_target: Option<PathBuf>,
 }
 
 impl SourceFile {
@@ -57,9 +58,6 @@ impl SourceFile {
 
 /// How to tell a project's own outputs, should they lie among its art. Folders have their links resolved.
 pub trait Outputs {
-    /// Whether it is the `out` of a sheet.
-    fn is_folder(&self, real: &Path) -> bool;
-
     fn includes(&self, real_folder: &Path, file: &str) -> bool;
 }
 
@@ -68,10 +66,6 @@ pub struct NoOutputs;
 
 #[cfg(any(test, fuzzing))]
 impl Outputs for NoOutputs {
-    fn is_folder(&self, _: &Path) -> bool {
-        false
-    }
-
     fn includes(&self, _: &Path, _: &str) -> bool {
         false
     }
@@ -226,14 +220,12 @@ fn describe(found: &FoundFile, rank: usize, root: &Path, own: &dyn Outputs) -> R
         return Err(Diagnostic::error(Code::InvalidName, message).in_file(&path).with_help(help));
     };
     let file = path.file_name().unwrap_or_default();
-    let is_in_out = |folder: &Path| folder.ancestors().any(|above| own.is_folder(above));
-    let own_path = is_in_out(&found.real_folder).then(|| found.real_folder.join(file));
-    let linked_path = found.link_target.clone().filter(|real| is_in_out(real));
     Ok(SourceFile {
         relative: name::nfc(relative.replace(std::path::MAIN_SEPARATOR, "/")),
         rank,
-        is_output: own_path.is_some() && own.includes(&found.real_folder, &file.to_string_lossy()),
-        path_in_out: linked_path.or(own_path),
+        is_output: own.includes(&found.real_folder, &file.to_string_lossy()),
+        real_folder: Arc::clone(&found.real_folder),
+        link_target: found.link_target.clone(),
         path,
     })
 }

@@ -86,6 +86,12 @@ impl Entry {
         matches!(self.selection, Selection::Files { .. })
     }
 
+    /// Whether it takes the file at this path under `source`, without naming it.
+    pub fn has_glob_for(&self, path: &str) -> bool {
+        let Selection::Files { globs, exclude, .. } = &self.selection else { return false };
+        globs.as_ref().is_none_or(|globs| !globs.matching(path).is_empty()) && !exclude.covers(path)
+    }
+
     pub(super) fn every_image(span: Span) -> Self {
         let selection = Selection::Files { globs: None, exclude: Globs::default(), rules: vec![FileRule::default()] };
         Self { label: "every image".to_owned(), span, selection }

@@ -12,7 +12,6 @@ use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
 use crate::diagnostic::words;
 use crate::geometry::FrameGeometry;
 use crate::raster::Rect;
-use crate::syntax::text;
 
 // Each script comes after those that it imports.
 const COMMON_SCRIPTS: &[&str] = &[
@@ -61,27 +60,6 @@ pub enum PageKind {
 }
 
 impl PageKind {
-    fn generator_tag(self) -> &'static str {
-        match self {
-            Self::Preview => r#"<meta name="generator" content="bakesheet preview">"#,
-            Self::Diff => r#"<meta name="generator" content="bakesheet diff">"#,
-        }
-    }
-
-    /// Whether a file is a page of this kind.
-    pub fn matches(self, file: &[u8]) -> bool {
-        let page = text::decode(file).unwrap_or_default();
-        let head = page.split("</head>").next().unwrap_or_default();
-        // Version 0.1 wrote no generator tag. Its pages are known by their policy and the start of their data.
-        let old_data = match self {
-            Self::Preview => r#"<script type="application/json" id="data">{"name":"#,
-            Self::Diff => r#"<script type="application/json" id="data">["#,
-        };
-        page.starts_with("<!doctype html>")
-            && (head.contains(self.generator_tag())
-                || head.contains("require-trusted-types-for") && page.contains(old_data))
-    }
-
     /// The whole page. Its scripts get `data` from `pageData()`. With no `images`, it asks its server for everything.
     pub fn render(self, title: &str, data: &Value, images: Option<ImageTable>) -> String {
         let title = words::printable(title).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
@@ -99,7 +77,6 @@ impl PageKind {
             "default-src 'none'; {sources}; style-src 'nonce-{nonce}'; script-src 'nonce-{nonce}'; \
              base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
         );
-        let generator = self.generator_tag();
         format!(
             r#"<!doctype html>
 <html lang="en">
@@ -107,7 +84,6 @@ impl PageKind {
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-{generator}
 <title>{title}</title>
 <link rel="icon" href="data:,">
 <style nonce="{nonce}">

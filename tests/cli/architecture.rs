@@ -4,9 +4,9 @@ use crate::support::{files_in, repo};
 
 #[rustfmt::skip]
 const MODULES: &[&str] = &[
-    "limits", "ids", "cache", "progress", "diagnostic", "syntax", "fs", "raster", "codec", "palette", "geometry", "effect",
-    "spec", "source", "placeholder", "frames", "layout", "atlas", "import", "bake", "export", "output", "lint", "project",
-    "web", "diff", "colors", "preview", "schema", "build", "commands", "api", "cli",
+    "limits", "ids", "cache", "progress", "diagnostic", "syntax", "fs", "raster", "codec", "fingerprint", "palette", "geometry", "effect",
+    "spec", "source", "placeholder", "frames", "layout", "atlas", "import", "bake", "export", "lint", "project",
+    "web", "diff", "colors", "preview", "schema", "build", "plan", "write", "commands", "api", "cli",
 ];
 
 #[test]

@@ -203,10 +203,17 @@ fn a_gif_is_compared_by_pixels_delays_and_loop() {
         project.write(GIF, other_gif(&steps, repeat));
         let stale = if is_fresh { json!([]) } else { json!([GIF]) };
         assert_eq!(project.json("check", i32::from(!is_fresh))["stale"], stale);
-        assert_eq!(project.json("pack", 0)["written"], stale);
+        if is_fresh {
+            assert_eq!(project.json("pack", 0)["written"], stale);
+        } else {
+            project.refuses("pack", &[GIF, "someone changed"]);
+        }
     }
+    project.write(GIF, png(&solid(1)));
+    project.refuses("pack", &[GIF, "someone changed"]);
+    project.run("pack --force", 0);
     let whole = std::fs::read(project.path(GIF)).unwrap();
-    for damaged in [&whole[..whole.len() / 2], &whole[..whole.len() - 1], &png(&solid(1)), b""] {
+    for damaged in [&whole[..whole.len() / 2], &whole[..whole.len() - 1], b""] {
         project.write(GIF, damaged);
         assert_eq!(project.json("pack", 0)["written"], json!([GIF]));
     }
@@ -221,7 +228,7 @@ fn a_gif_is_compared_by_pixels_delays_and_loop() {
 }
 
 #[test]
-fn clean_up_removes_only_the_gifs_that_bakesheet_encoded() {
+fn clean_up_removes_only_the_gifs_that_nobody_changed() {
     let project = walking(json!("gif"));
     project.run("pack", 0);
     // An editor changes a colour, and keeps the comment.
@@ -231,7 +238,7 @@ fn clean_up_removes_only_the_gifs_that_bakesheet_encoded() {
     project.spec(json!({}));
     project.run("check", 1);
     let summary = project.run("pack", 0).stdout;
-    assert!(summary.contains("left 1 old image") && summary.contains("sheet/red/walk.gif"), "{summary}");
+    assert!(summary.contains("left 1 old file") && summary.contains("sheet/red/walk.gif"), "{summary}");
     assert_eq!(std::fs::read(project.path("sheet/red/walk.gif")).unwrap(), edited);
     assert!(!project.path("sheet/base").exists() && !project.path("sheet/blue").exists());
 

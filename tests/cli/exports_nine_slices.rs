@@ -2,7 +2,6 @@
 
 use image::{Rgba, RgbaImage, imageops};
 use serde_json::{Value, json};
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::compare::assert_contains;
 use crate::support::{Project, color, noise, placed};
@@ -101,28 +100,23 @@ fn css_repeats_a_border_image_only_where_a_team_changes_it() {
     assert!(!css.contains(".sheet--red.sheet-bar"));
 }
 
-/// `check` compares a stylesheet as text. If these bytes changed, every project with a CSS nine-slice would go stale.
-/// So never record them anew: keep the old encoder for this export instead.
 #[test]
-fn css_border_images_keep_their_bytes_in_every_release() {
-    let stylesheet = |side: u32, pixel: fn(u32, u32) -> [u32; 4]| {
-        let frames = json!([{"name": "panel", "nine_slice": 1}]);
-        let project = Project::with_spec(json!({"layout": "tight", "frames": frames, "exports": ["css"]}));
-        project.art("panel.png", &RgbaImage::from_fn(side, side, |x, y| Rgba(pixel(x, y).map(|value| value as u8))));
-        project.pack();
-        project.read("sheet.css")
-    };
-    let flat = |x, y| [x / 3 % 4 * 60, y / 5 % 3 * 90, 7, 255 - x % 2 * 100];
-    let painted = |x, y| [x * x / 7 + y, x ^ y, x * y / 3, 255];
-    let small = "iVBORw0KGgoAAAANSUhEUgAAAAQAAAAECAYAAACp8Z5+AAAAHklEQVR4nGJgYGD/z8DAPhtE24BpkgUAAAAA//8DAN\
-        FLDjGP/8DDAAAAAElFTkSuQmCC\"";
-    assert_contains(&stylesheet(4, flat), &[small]);
-    // One band, several bands, and both ways in which a large image is compressed.
-    let all = [stylesheet(48, flat), stylesheet(200, painted), stylesheet(1024, flat), stylesheet(1024, painted)];
-    assert_eq!(
-        all.map(|css| format!("{:016x}", xxh3_64(css.as_bytes()))),
-        ["515dd7299517bf01", "75f032b247b0aa4f", "2fb54779fd4f5c9e", "c919fe764b14a727"]
-    );
+fn css_border_images_are_compared_by_their_pixels() {
+    let frames = json!([{"name": "panel", "nine_slice": 1}]);
+    let project = Project::with_spec(json!({"layout": "tight", "frames": frames, "exports": ["css"]}));
+    let pixel = |x: u32, y: u32| Rgba([x / 3 % 4 * 60, y / 5 % 3 * 90, 7, 255 - x % 2 * 100].map(|value| value as u8));
+    project.art("panel.png", &RgbaImage::from_fn(4, 4, pixel));
+    project.pack();
+    let ours = project.read("sheet.css");
+    let (before, rest) = ours.split_once("base64,").unwrap();
+    let (_, after) = rest.split_once('"').unwrap();
+    let as_released = "iVBORw0KGgoAAAANSUhEUgAAAAQAAAAECAYAAACp8Z5+AAAAHklEQVR4nGJgYGD/z8DAPhtE24BpkgUAAAAA//8DAN\
+        FLDjGP/8DDAAAAAElFTkSuQmCC";
+    project.write("sheet.css", format!("{before}base64,{as_released}\"{after}"));
+    assert_ne!(project.read("sheet.css"), ours);
+    assert_eq!(project.json("pack", 0)["written"], json!([]));
+    project.art("panel.png", &noise(1, 4, 4));
+    assert_eq!(project.json("pack", 0)["written"], json!(["sheet.png", "sheet.css", "sheet.json"]));
 }
 
 #[test]

@@ -10,7 +10,8 @@ fn depth_and_color_type(file: &[u8]) -> (u8, u8) {
 }
 
 fn compressed(file: &[u8]) -> &[u8] {
-    &file[file.windows(4).position(|tag| tag == b"IDAT").unwrap()..]
+    let [start, end] = [b"IDAT", b"tEXt"].map(|chunk| file.windows(4).position(|tag| tag == chunk).unwrap());
+    &file[start..end]
 }
 
 #[test]

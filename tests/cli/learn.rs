@@ -155,7 +155,7 @@ fn the_printed_ramps_work_in_a_palette() {
 }
 
 #[test]
-fn a_picture_of_colours_replaces_only_its_own_kind() {
+fn a_picture_of_colours_replaces_only_a_file_of_ours() {
     let project = Project::with_spec(json!({}));
     project.art("a.png", &solid(1));
     project.pack();
@@ -166,11 +166,9 @@ fn a_picture_of_colours_replaces_only_its_own_kind() {
     assert!(project.image("colors.png").pixels().any(|&pixel| pixel == color(2)));
 
     project.write("mine.png", png(&solid(3)));
-    project.refuses("diff sheet.json sheet.json --image colors.png", &["--force"]);
-    for other in ["mine.png", "diff.png"] {
-        project.refuses(&format!("colors --image {other}"), &[other, "--force"]);
-        project.run(&format!("colors --image {other} --force"), 0);
-    }
+    project.run("colors --image diff.png", 0);
+    project.refuses("colors --image mine.png", &["mine.png", "--force"]);
+    project.run("colors --image mine.png --force", 0);
     for used in ["source/a.png", "sheet.png", "bakesheet.json"] {
         project.refuses(&format!("colors --image {used} --force"), &[used]);
     }

@@ -30,7 +30,7 @@ fn frames_are_whole_and_in_variants_that_the_sheet_does_not_bake() {
 
     project.write("sheet/base/fx/a [1].png", png(&small));
     project.run("check", 0);
-    project.write("sheet/base/fx/a [1].png", png(&solid(1)));
+    project.write("sheet/base/fx/a [1].png", "");
     project.remove("sheet/dark red/grey.png");
     let stale = json!(["sheet/base/fx/a [1].png", "sheet/dark red/grey.png"]);
     assert_eq!(project.json("check", 1)["stale"], stale);
@@ -53,7 +53,7 @@ fn clean_up_removes_our_images_and_their_folders_and_names_the_rest() {
     project.spec(json!({"out": "out", "variants": [], "frames": ["x/a", "y/b"]}));
     project.run("check", 1);
     let summary = project.run("pack", 0).stdout;
-    assert!(summary.contains("left 1 old image") && summary.contains("out/sheet/red/x/a.png"), "{summary}");
+    assert!(summary.contains("left 1 old file") && summary.contains("out/sheet/red/x/a.png"), "{summary}");
     assert_eq!(images_in(&project, "out/sheet/"), ["red/x/a.png"]);
     assert!(!project.path("out/sheet/base").exists() && !project.path("out/sheet/red/y").exists());
     project.run("check", 0);

@@ -182,7 +182,7 @@ fn a_picture_among_the_art_is_warned_of_and_replaces_only_another_picture() {
         assert_eq!(project.codes("check --report source/new", 1), codes);
         assert_eq!(project.codes("check --report source/report", 1), [""; 0]);
     }
-    project.refuses("diff sheet.png sheet.red.png --image source/wip/boss.png", &["among the art"]);
+    project.refuses("diff sheet.png sheet.red.png --image source/wip/boss.png", &["source/wip/boss.png", "--force"]);
     project.refuses("diff source/unit.png source/floor.png --image sheet.red.png", &["sheet.red.png"]);
 }
 

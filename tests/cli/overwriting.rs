@@ -61,8 +61,14 @@ fn a_file_that_is_empty_or_already_right_needs_no_force() {
 #[test]
 fn our_own_outputs_never_need_force() {
     let accidents: [fn(&Project); 8] = [
-        |project| project.remove("sheet.json"),
-        |project| project.write("sheet.json", &project.read("sheet.json")[..40]),
+        |project| {
+            project.remove("sheet.json");
+            project.remove("sheet.css");
+        },
+        |project| {
+            project.write("sheet.json", &project.read("sheet.json")[..40]);
+            project.remove("sheet.css");
+        },
         |project| {
             optimise(project, &["sheet.png", "sheet.red.png"]);
             let mut sorted = project.atlas();
@@ -153,7 +159,7 @@ fn another_tools_atlas_is_replaced_only_by_one_of_its_format_and_frames() {
 }
 
 #[test]
-fn a_saved_file_replaces_only_one_of_its_kind() {
+fn a_saved_file_replaces_only_one_of_ours_that_nobody_changed() {
     let project = packed();
     let kinds = [
         ("preview --html", "preview.html", 0),
@@ -164,18 +170,17 @@ fn a_saved_file_replaces_only_one_of_its_kind() {
     for (command, file, code) in kinds {
         project.run(&format!("{command} {file}"), code);
     }
-    optimise(&project, &["diff.png"]);
     project.write("preview.html", project.read("preview.html").replace('\n', "\r\n"));
     project.art("unit.png", &solid(0x3a3a3a));
     project.palette(json!({"teams": {"red": "#c03028"}}));
     project.pack();
     for (command, own, code) in kinds {
-        for other in ["ui.json", "preview.html", "diff.html", "diff.png"].into_iter().filter(|&other| other != own) {
-            project.refuses(&format!("{command} {other}"), &[other, "--force"]);
-        }
+        project.refuses(&format!("{command} ui.json"), &["ui.json", "--force"]);
         project.run(&format!("{command} {own}"), code);
     }
 
+    project.write("diff.html", project.read("diff.html").replace("<body>", "<body><p>my notes</p>"));
+    project.refuses("diff sheet.png sheet.red.png --html diff.html", &["diff.html", "someone changed", "--force"]);
     let mut drawn_on = project.image("diff.png");
     drawn_on.put_pixel(100, 100, color(0xff0000));
     project.write("diff.png", png(&drawn_on));
@@ -185,22 +190,13 @@ fn a_saved_file_replaces_only_one_of_its_kind() {
 }
 
 #[test]
-fn a_report_replaces_an_earlier_one_even_without_its_marks() {
+fn a_report_replaces_an_earlier_one_but_no_notes() {
     let project = packed();
     for seed in 0..3 {
         project.art("unit.png", &noise(seed, 16, 16));
         project.run("check --report report", 1);
-        // As version 0.1 wrote them.
-        if seed == 1 {
-            let markdown = "### `sheet.json`: no difference\n\nOut of date: `sheet.png`. Run `bakesheet pack`.\n";
-            project.write("report/sheet-diff.md", markdown);
-            let (page, mark) =
-                (project.read("report/sheet-diff.html"), r#"<meta name="generator" content="bakesheet diff">"#);
-            assert!(page.contains(mark));
-            project.write("report/sheet-diff.html", page.replace(mark, ""));
-        }
     }
-    project.write("report/sheet-diff.md", "### My notes");
+    project.write("report/sheet-diff.md", project.read("report/sheet-diff.md") + "My notes\n");
     project.refuses("check --report report", &["sheet-diff.md", "--force"]);
 }
 

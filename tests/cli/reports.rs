@@ -36,7 +36,7 @@ fn each_kind_of_stale_file_is_named_with_its_reason_and_is_no_new_art() {
         ("sheet.png", None, "is missing"),
         ("sheet.red.png", None, "is missing"),
         ("sheet.json", None, "is missing"),
-        ("sheet.css", Some("a {}"), "differs from what pack would write"),
+        ("sheet.css", Some("a {}"), "was changed after pack wrote it"),
         ("sheet.json", Some(conflict), "has git conflict markers"),
         ("sheet.png", Some(LFS_POINTER), "is a Git LFS pointer"),
         ("sheet.red.png", Some(LFS_POINTER), "is a Git LFS pointer"),
@@ -121,7 +121,7 @@ fn a_foreign_file_of_any_sheet_puts_force_in_every_report() {
     project.write("ui.png", png(&noise(1, 8, 8)));
     assert_contains(&project.run(CHECK, 1).stdout, &["and bakesheet did not write it", "`bakesheet pack --force`"]);
     for text in texts(&project, "hats") {
-        assert_contains(&text, &["bakesheet pack --force", "ui.png", "which bakesheet did not write"]);
+        assert_contains(&text, &["bakesheet pack --force", "ui.png", "bakesheet did not write"]);
     }
 }
 

@@ -86,7 +86,7 @@ fn a_linked_file_is_followed_and_an_interrupt_leaves_nothing_behind() {
     let mut watching = Watching::start(&project, &[]);
     watching.build();
     save(&project, "elsewhere/a.png", png(&noise(1, 16, 16)));
-    assert_eq!(watching.written(), json!(["sheet.png"]));
+    assert_eq!(watching.written(), json!(["sheet.png", "sheet.json"]));
     let before = project.files();
     let interrupt = format!("kill -INT {}", watching.child.id());
     assert!(project.command("sh").args(["-c", &interrupt]).status().unwrap().success());

@@ -77,7 +77,7 @@ fn a_new_folder_becomes_a_sheet_and_a_removed_one_leaves_its_outputs() {
         assert_eq!((covered(&build), codes(&build)), (vec![], vec![]));
         assert!(project.path("out/hats.png").exists());
         draw(&project, "art/capes/sprites/c.png", 3);
-        assert_eq!(watching.written(), json!(["out/capes.png"]));
+        assert_eq!(watching.written(), json!(["out/capes.png", "out/capes.json"]));
         assert_is_fresh(&project);
     }
 }
@@ -106,7 +106,7 @@ fn while_one_sheet_is_broken_none_is_written_and_then_all_catch_up() {
     assert_eq!(watching.build()["diagnostics"][0]["sheet"], "hats");
     assert_eq!(project.image("out/tools.png"), good);
     project.remove("art/hats/b.png");
-    assert_eq!(watching.build()["written"], json!(["out/tools.png"]));
+    assert_eq!(watching.build()["written"], json!(["out/tools.png", "out/tools.json"]));
     assert_is_fresh(&project);
 }
 
@@ -131,7 +131,7 @@ fn the_next_build_mends_the_outputs_of_other_sheets() {
     watching.build();
     project.remove("out/hats.png");
     draw(&project, "art/tools/a.png", 2);
-    assert_eq!(watching.written(), json!(["out/hats.png", "out/tools.png"]));
+    assert_eq!(watching.written(), json!(["out/hats.png", "out/tools.png", "out/tools.json"]));
 }
 
 #[test]

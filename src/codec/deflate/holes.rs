@@ -3,9 +3,6 @@
 use super::end_with_sync_flush;
 use super::huffman::{BitWriter, Bits};
 
-/// An empty block with fixed codes. It means nothing to a decoder, and tells us how a stream was made.
-pub(super) const SPLICED_MARK: Bits = Bits { value: 0b010, count: 10 };
-
 #[derive(Debug, Default)]
 pub struct StreamWithHoles {
     /// Padded with eight zeros, so that a whole word can be read at any bit.
@@ -49,10 +46,4 @@ impl StreamWithHoles {
         end_with_sync_flush(&mut out);
         out.into_bytes()
     }
-}
-
-/// Whether some deflate starts as that from [`StreamWithHoles::fill`] does.
-pub fn is_spliced(deflated: &[u8]) -> bool {
-    let starts_with_mark = |&two| u64::from(u16::from_le_bytes(two)) % (1 << SPLICED_MARK.count) == SPLICED_MARK.value;
-    deflated.first_chunk().is_some_and(starts_with_mark)
 }

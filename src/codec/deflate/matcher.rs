@@ -1,4 +1,4 @@
-//! Finds repeats in RGBA scanlines. It looks only where a pixel starts: a quarter of the places that zlib tries.
+//! Measures, compares and joins the matches that the search tries.
 
 use std::hint::select_unpredictable;
 
@@ -7,10 +7,6 @@ use super::block::LONGEST_MATCH;
 /// How far back deflate can refer.
 const WINDOW: usize = 32 << 10;
 pub(super) const PIXEL: usize = 4;
-/// Multiplying by it mixes a key's bits into the highest ones.
-pub(super) const HASH_FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
-/// Only the end of a long match is remembered; otherwise flat areas would crowd out everything else.
-const REMEMBERED_TAIL: usize = 16 * PIXEL;
 
 /// The bytes from `start` to `end` equal those that are `distance` before them.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,24 +14,6 @@ pub(super) struct Match {
     pub start: u32,
     pub end: u32,
     pub distance: u32,
-}
-
-/// Finds the match at one pixel, among the places that it has remembered.
-pub(super) trait Search {
-    /// Whether a match is cut to one pixel if the next match covers the rest. One pixel is found nearer, and a shorter
-    /// distance takes fewer bits.
-    const CUTS_TO_ONE_PIXEL: bool;
-
-    fn remember(&mut self, bytes: &[u8], at: usize);
-
-    /// Remembers the pixel too. `None` if its colour is not in the window.
-    fn best_match(&mut self, bytes: &[u8], at: usize, stride: usize) -> Option<Found>;
-}
-
-pub(super) struct Found {
-    pub best: Candidate,
-    /// The distance to the last pixel of the same colour.
-    pub nearest: usize,
 }
 
 /// A possible match at one pixel.
@@ -71,9 +49,9 @@ impl Candidate {
     }
 }
 
-/// For each place in the window, the last place before it that starts with the same pair or quad of pixels.
+/// For each place in the window, the last place before it that starts with the same quad of pixels.
 ///
-/// Here and in each [`Search`], a place is only its low 16 bits. It is a hint: the bytes are always compared.
+/// Here and in the search, a place is only its low 16 bits. It is a hint: the bytes are always compared.
 pub(super) struct EarlierPlaces([u16; WINDOW / PIXEL]);
 
 impl EarlierPlaces {
@@ -126,38 +104,17 @@ pub(super) fn is_same_pixel(bytes: &[u8], at: usize, distance: usize) -> bool {
     is_in_reach(at, distance) && word(bytes, at - distance) as u32 == word(bytes, at) as u32
 }
 
-/// The matches in rows of `stride` bytes, each a filter byte and then pixels. They are in order and do not overlap.
-pub(super) fn find_all<S: Search>(bytes: &[u8], stride: usize, search: &mut S, matches: &mut Vec<Match>) {
-    matches.clear();
-    let (mut covered, mut last_as_one_pixel) = (0, Match::default());
-    for row in (0..bytes.len()).step_by(stride) {
-        let (mut at, row_end) = (row + 1, row + stride);
-        while at < row_end {
-            let passed = covered.min(row_end);
-            at += passed.saturating_sub(at + REMEMBERED_TAIL) / PIXEL * PIXEL;
-            while at + PIXEL <= passed {
-                search.remember(bytes, at);
-                at += PIXEL;
-            }
-            if at < row_end {
-                if let Some(Found { best, nearest }) = search.best_match(bytes, at, stride) {
-                    covered = bytes.len().min(at + best.length);
-                    push_grown(bytes, at, covered, best.distance, last_as_one_pixel, matches);
-                    if S::CUTS_TO_ONE_PIXEL {
-                        last_as_one_pixel =
-                            Match { start: at as u32, end: (at + PIXEL) as u32, distance: nearest as u32 };
-                    }
-                }
-                at += PIXEL;
-            }
-        }
-    }
-}
-
 /// Adds a match, grown backwards over unmatched bytes. If it can cover the whole previous match, it replaces that.
 /// If it can cover all of that but the first pixel, the previous match is replaced by `one_pixel`.
 #[inline(always)]
-fn push_grown(bytes: &[u8], at: usize, end: usize, distance: usize, one_pixel: Match, matches: &mut Vec<Match>) {
+pub(super) fn push_grown(
+    bytes: &[u8],
+    at: usize,
+    end: usize,
+    distance: usize,
+    one_pixel: Match,
+    matches: &mut Vec<Match>,
+) {
     let last_start = matches.last().map_or(0, |last| last.start as usize);
     let mut start = grown_back(bytes, at, distance, last_start);
     if start == last_start {
@@ -175,7 +132,7 @@ fn push_grown(bytes: &[u8], at: usize, end: usize, distance: usize, one_pixel: M
 
 /// Eight bytes, with zeros past the end.
 #[inline(always)]
-pub(super) fn word(bytes: &[u8], at: usize) -> u64 {
+fn word(bytes: &[u8], at: usize) -> u64 {
     #[cold]
     fn last_word(rest: &[u8]) -> u64 {
         rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))

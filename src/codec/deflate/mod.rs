@@ -6,33 +6,23 @@
 mod block;
 mod holes;
 mod huffman;
-mod image_search;
 mod matcher;
-mod page_search;
 mod patches;
 mod reader;
+mod search;
 
 use std::ops::Range;
 
 use block::{DeflateBlock, LONGEST_MATCH, SHORTEST_MATCH, Tokens};
 use huffman::{BitWriter, Bits};
-use image_search::ImageSearch;
 use matcher::{Match, PIXEL};
-use page_search::{LastPlaces, PageSearch};
 use patches::{LiteralsAndMatch, Patcher};
+use search::{LastPlaces, Search};
 
-pub use holes::{StreamWithHoles, is_spliced};
+pub use holes::StreamWithHoles;
 
 /// The lengths of the empty stored block with which a sync flush ends.
-pub const SYNC_MARKER: [u8; 4] = [0, 0, 0xff, 0xff];
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    /// Every byte, length and distance gets a code, so that copies can be spliced.
-    Page,
-    /// The `css` export holds such bytes as text, so they must never change.
-    SingleImage,
-}
+const SYNC_MARKER: [u8; 4] = [0, 0, 0xff, 0xff];
 
 /// Holds only buffers: what it compressed before does not change its output.
 #[derive(Default)]
@@ -46,33 +36,28 @@ pub struct Deflater {
 /// Scanlines whose repeats are known.
 pub struct MatchedRows<'a> {
     scanlines: &'a [u8],
-    purpose: Purpose,
     deflater: &'a mut Deflater,
 }
 
 impl Deflater {
     /// Each row of `stride` bytes is a filter byte and then pixels.
-    pub fn find_matches<'a>(&'a mut self, scanlines: &'a [u8], stride: usize, purpose: Purpose) -> MatchedRows<'a> {
-        match purpose {
-            Purpose::Page => {
-                matcher::find_all(scanlines, stride, &mut PageSearch::new(&mut self.places), &mut self.matches)
-            }
-            Purpose::SingleImage => matcher::find_all(scanlines, stride, &mut ImageSearch::new(), &mut self.matches),
-        }
-        MatchedRows { scanlines, purpose, deflater: self }
+    pub fn find_matches<'a>(&'a mut self, scanlines: &'a [u8], stride: usize) -> MatchedRows<'a> {
+        Search::new(&mut self.places).find_all(scanlines, stride, &mut self.matches);
+        MatchedRows { scanlines, deflater: self }
     }
 
     /// Takes the matches from `deflated`, which zlib has just made of these scanlines.
     pub fn reuse_matches<'a>(&'a mut self, scanlines: &'a [u8], deflated: &[u8]) -> MatchedRows<'a> {
         reader::read_matches(deflated, &mut self.matches);
-        MatchedRows { scanlines, purpose: Purpose::Page, deflater: self }
+        MatchedRows { scanlines, deflater: self }
     }
 }
 
 impl MatchedRows<'_> {
-    /// Raw deflate that ends in a sync flush.
-    pub fn compress(mut self) -> Vec<u8> {
-        self.write_blocks(None);
+    /// Raw deflate that ends in a sync flush. With `codes_all`, every byte, length and distance gets a code, and the
+    /// bytes are those that [`MatchedRows::compress_with_holes`] gives.
+    pub fn compress(mut self, codes_all: bool) -> Vec<u8> {
+        self.write_blocks(codes_all, None);
         self.finish()
     }
 
@@ -80,13 +65,12 @@ impl MatchedRows<'_> {
     /// tag, other than 0, change alike.
     pub fn compress_with_holes(mut self, tags: &[u8]) -> (Vec<u8>, StreamWithHoles) {
         let mut patcher = Patcher::new(self.scanlines, tags);
-        self.write_blocks(Some(&mut patcher));
+        self.write_blocks(true, Some(&mut patcher));
         let with_holes = patcher.finish(&mut self.deflater.out);
         (self.finish(), with_holes)
     }
 
-    fn write_blocks(&mut self, mut patcher: Option<&mut Patcher<'_>>) {
-        let codes_all = self.purpose == Purpose::Page || patcher.is_some();
+    fn write_blocks(&mut self, codes_all: bool, mut patcher: Option<&mut Patcher<'_>>) {
         let (scanlines, Deflater { matches, block, out, .. }) = (self.scanlines, &mut *self.deflater);
         let mut flush = |block: &mut DeflateBlock, patcher: &mut Option<&mut Patcher<'_>>| {
             block.flush(codes_all, out, |tokens, codes, out| match patcher {
@@ -162,10 +146,9 @@ mod tests {
     /// The compressed size, once zlib has inflated it to the same bytes.
     fn round_trip(pixels: &[u32], width: usize) -> usize {
         let scanlines = scanlines(pixels, width);
-        let purpose = [Purpose::SingleImage, Purpose::Page][pixels.len() % 2];
-        let deflated = Deflater::default().find_matches(&scanlines, 1 + 4 * width, purpose).compress();
-        assert!(deflated.ends_with(&SYNC_MARKER) && Band::adopt(&deflated, &scanlines).is_some(), "{width} px wide");
-        deflated.len()
+        let band = Band::by_pixel(&scanlines, 1 + 4 * width, pixels.len() % 2 == 1);
+        assert!(band.deflated.ends_with(&SYNC_MARKER) && band.holds(&scanlines), "{width} px wide");
+        band.deflated.len()
     }
 
     fn noise(count: u32) -> Vec<u32> {
@@ -194,19 +177,14 @@ mod tests {
         assert!(twice(8193) > 65_000);
     }
 
-    /// Runs on every release platform. The second number must never change.
+    /// Runs on every release platform.
     #[test]
-    fn each_search_gives_the_same_bytes_on_every_machine() {
+    fn the_search_gives_the_same_bytes_on_every_machine() {
         let random = noise(40_000);
         let colors = random.iter().flat_map(|&it| [random[it as usize % 9]].repeat(1 + (it >> 30) as usize % 3));
         let scanlines = scanlines(&colors.collect::<Vec<_>>(), 300);
-        let [page, image] = [Purpose::Page, Purpose::SingleImage]
-            .map(|purpose| Deflater::default().find_matches(&scanlines, 1201, purpose).compress());
-        assert!(page.len() < image.len(), "a page is {} bytes, and an image {}", page.len(), image.len());
-        assert_eq!(
-            [page, image].map(|bytes| xxhash_rust::xxh3::xxh3_64(&bytes)),
-            [13_336_979_123_756_450_322, 5_947_477_634_835_123_833]
-        );
+        let deflated = Deflater::default().find_matches(&scanlines, 1201).compress(true);
+        assert_eq!(xxhash_rust::xxh3::xxh3_64(&deflated), 13_336_979_123_756_450_322);
     }
 
     proptest! {

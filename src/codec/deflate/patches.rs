@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::block::{BlockCodes, LONGEST_MATCH, SHORTEST_MATCH, Token, Tokens};
-use super::holes::{BlockHoles, SPLICED_MARK, StreamWithHoles};
+use super::holes::{BlockHoles, StreamWithHoles};
 use super::huffman::{BitWriter, Bits};
 use super::matcher::common_length;
 use super::push_match;
@@ -48,9 +48,7 @@ impl Tokens for Vec<PatchPiece> {
 
 impl<'a> Patcher<'a> {
     pub fn new(scanlines: &'a [u8], tags: &'a [u8]) -> Self {
-        let mut out = BitWriter::default();
-        out.write(SPLICED_MARK);
-        Self { scanlines, tags, patches: Vec::new(), out, blocks: Vec::new(), copied: 0 }
+        Self { scanlines, tags, patches: Vec::new(), out: BitWriter::default(), blocks: Vec::new(), copied: 0 }
     }
 
     /// `tokens` are those that the plain block has for `step`.

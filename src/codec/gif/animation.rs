@@ -1,10 +1,9 @@
-//! Writes an animation as a GIF, and compares one with a file.
+//! Writes an animation as a GIF.
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::{COMMENT, END, EXTENSION, contents, decode};
+use super::{COMMENT, END, EXTENSION, contents};
 use crate::raster::{Image, Rgba, Size};
 
 /// In one palette, with the clear one.
@@ -22,12 +21,23 @@ pub struct Animation<'a, Draw> {
 }
 
 impl<Draw: Fn(usize) -> Image> Animation<'_, Draw> {
-    /// `colors` are those of all the steps, each once.
-    pub fn encode(&self, colors: &[Rgba]) -> Vec<u8> {
+    /// All of the file but its [`ending`]. `colors` are those of all the steps, each once.
+    pub fn encode_body(&self, colors: &[Rgba]) -> Vec<u8> {
         let mut file = self.encode_steps(colors).expect("the steps fit a GIF, and memory takes every write");
         file.pop();
-        file.extend(ending(&file));
         file
+    }
+
+    /// Whether a file has just these steps and this timing, whatever they show.
+    pub fn is_timed_like(&self, file: &[u8]) -> bool {
+        contents(file).is_ok_and(|found| {
+            let delays = found.pictures.iter().map(|picture| picture.control.milliseconds);
+            found.repeats.is_some() == self.looping && delays.eq(self.milliseconds())
+        })
+    }
+
+    pub fn milliseconds(&self) -> impl Iterator<Item = u32> {
+        self.delays.iter().map(|&delay| u32::from(delay) * 10)
     }
 
     fn encode_steps(&self, colors: &[Rgba]) -> Result<Vec<u8>, EncodingError> {
@@ -56,46 +66,10 @@ impl<Draw: Fn(usize) -> Image> Animation<'_, Draw> {
         }
         encoder.into_inner()
     }
-
-    /// Whether a file shows the same pixels for the same times, and loops alike, however it is encoded.
-    pub fn is_played_by(&self, file: &[u8]) -> bool {
-        let Ok(found) = contents(file) else { return false };
-        // An optimiser may join steps that look the same. bakesheet never does.
-        let least_pictures = if is_ours(file) { self.delays.len() } else { 1 };
-        if found.canvas != self.size
-            || found.repeats != self.looping.then_some(0)
-            || !found.has_end
-            || !(least_pictures..=self.delays.len()).contains(&found.pictures.len())
-        {
-            return false;
-        }
-        let Ok(decoded) = decode(file) else { return false };
-        let mut steps = self.delays.iter().enumerate();
-        for (picture, shown) in found.pictures.iter().zip(&decoded.frames) {
-            let mut milliseconds = 0;
-            while milliseconds == 0 || milliseconds < picture.control.milliseconds {
-                match steps.next() {
-                    Some((step, &delay)) if (self.draw)(step) == *shown => milliseconds += u32::from(delay) * 10,
-                    _ => return false,
-                }
-            }
-            if milliseconds != picture.control.milliseconds {
-                return false;
-            }
-        }
-        steps.next().is_none()
-    }
 }
 
-/// Whether a file is just as [`Animation::encode`] wrote it.
-pub fn is_ours(file: &[u8]) -> bool {
-    let (body, end) = file.split_at(file.len().saturating_sub(ending(&[]).len()));
-    body.starts_with(b"GIF89a") && end == ending(body)
-}
-
-/// A comment with a hash of all before it, and the end mark. Editors keep comments, so a name alone would prove nothing.
-fn ending(body: &[u8]) -> Vec<u8> {
-    let comment = format!("bakesheet {:016x}", xxh3_64(body));
+/// What follows the pictures: a comment of at most 255 bytes, and the end mark.
+pub fn ending(comment: &str) -> Vec<u8> {
     [&[EXTENSION, COMMENT, comment.len() as u8], comment.as_bytes(), &[0, END]].concat()
 }
 

@@ -8,7 +8,7 @@ mod animation;
 use anyhow::{Result, anyhow, bail, ensure};
 use gif::{DecodeOptions, DecodingError};
 
-pub use animation::{Animation, MOST_COLORS, is_ours};
+pub use animation::{Animation, MOST_COLORS, ending};
 
 use super::compositor::{Compositor, Disposal, FrameSettings};
 use super::cursor::Cursor;

@@ -1,16 +1,13 @@
 //! Some rows of an image, compressed so that they can stand anywhere in a deflate stream.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
 
 use zlib_rs::adler32::{adler32, adler32_combine};
 use zlib_rs::{Deflate, DeflateFlush, Inflate, InflateFlush};
 
-use crate::codec::deflate::{Deflater, Purpose};
+use crate::codec::deflate::Deflater;
 
 const WINDOW_BITS: u8 = 15;
-/// Inflating in steps of this size stays in the cache, and seldom has to reach into the step before.
-const STEP_BYTES: usize = 256 << 10;
 
 // The codecs' state is over-aligned, and making it anew for every band fragments glibc's heap.
 thread_local! {
@@ -22,10 +19,9 @@ thread_local! {
     static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Its bytes are newly compressed, or borrowed from an old file.
 #[derive(Debug)]
-pub struct Band<'a> {
-    pub deflated: Cow<'a, [u8]>,
+pub struct Band {
+    pub deflated: Vec<u8>,
     pub checksum: Checksum,
 }
 
@@ -46,14 +42,14 @@ impl Checksum {
     }
 }
 
-impl<'a> Band<'a> {
-    pub(super) fn new(deflated: impl Into<Cow<'a, [u8]>>, scanlines: &[u8]) -> Self {
-        Self { deflated: deflated.into(), checksum: Checksum::of(scanlines) }
+impl Band {
+    pub(super) fn new(deflated: Vec<u8>, scanlines: &[u8]) -> Self {
+        Self { deflated, checksum: Checksum::of(scanlines) }
     }
 
     /// For RGBA rows of `stride` bytes.
-    pub fn by_pixel(scanlines: &[u8], stride: usize, purpose: Purpose) -> Self {
-        Self::new(with_deflater(|deflater| deflater.find_matches(scanlines, stride, purpose).compress()), scanlines)
+    pub fn by_pixel(scanlines: &[u8], stride: usize, codes_all: bool) -> Self {
+        Self::new(with_deflater(|deflater| deflater.find_matches(scanlines, stride).compress(codes_all)), scanlines)
     }
 
     pub fn by_zlib(scanlines: &[u8], level: i32) -> Self {
@@ -73,12 +69,15 @@ impl<'a> Band<'a> {
         Self::new(deflated, scanlines)
     }
 
-    /// Reuses a band of an old file, if it holds exactly these scanlines.
-    pub fn adopt(deflated: &'a [u8], scanlines: &[u8]) -> Option<Self> {
-        let is_right = INFLATE.with_borrow_mut(|inflate| {
-            with_buffer(STEP_BYTES.min(scanlines.len() + 1), |buffer| inflates_to(inflate, deflated, scanlines, buffer))
-        });
-        is_right.then(|| Self::new(deflated, scanlines))
+    /// Whether zlib inflates it to just these scanlines, and its checksum is theirs.
+    #[cfg(any(test, fuzzing))]
+    pub fn holds(&self, scanlines: &[u8]) -> bool {
+        let mut inflate = Inflate::new(false, WINDOW_BITS);
+        let mut inflated = vec![0; scanlines.len() + 1];
+        inflate.decompress(&self.deflated, &mut inflated, InflateFlush::NoFlush) == Ok(zlib_rs::Status::Ok)
+            && inflate.total_in() == self.deflated.len() as u64
+            && inflated[..inflate.total_out() as usize] == *scanlines
+            && self.checksum == Checksum::of(scanlines)
     }
 }
 
@@ -116,22 +115,6 @@ fn with_buffer<T>(bytes: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
     })
 }
 
-fn inflates_to(inflate: &mut Inflate, deflated: &[u8], mut wanted: &[u8], buffer: &mut [u8]) -> bool {
-    inflate.reset(false);
-    loop {
-        let (read, written) = (inflate.total_in() as usize, inflate.total_out());
-        let status = inflate.decompress(&deflated[read..], buffer, InflateFlush::NoFlush);
-        let fresh = &buffer[..(inflate.total_out() - written) as usize];
-        match (status, wanted.strip_prefix(fresh)) {
-            (Err(_) | Ok(zlib_rs::Status::StreamEnd), _) | (_, None) => return false,
-            (_, Some(rest)) => wanted = rest,
-        }
-        if fresh.len() < buffer.len() {
-            return inflate.total_in() as usize == deflated.len() && wanted.is_empty();
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -141,25 +124,20 @@ mod tests {
     }
 
     #[test]
-    fn a_band_is_adopted_only_for_its_own_scanlines() {
-        for length in [64 << 10, STEP_BYTES, 2 * STEP_BYTES + 1] {
-            let mut scanlines = stripes(251, length);
-            let band = Band::by_zlib(&scanlines, 6);
-            assert!(Band::adopt(&band.deflated, &scanlines).is_some());
-            assert!(Band::adopt(&band.deflated, &scanlines[..length - 1]).is_none());
-            assert!(Band::adopt(&band.deflated, &stripes(251, length + 1)).is_none());
-            assert!(Band::adopt(&band.deflated[..100], &scanlines).is_none());
-            scanlines[length - 9] ^= 1;
-            assert!(Band::adopt(&band.deflated, &scanlines).is_none());
-        }
+    fn a_band_holds_only_its_own_scanlines() {
+        let mut scanlines = stripes(251, 70_000);
+        let band = Band::by_zlib(&scanlines, 6);
+        assert!(band.holds(&scanlines) && !band.holds(&scanlines[1..]) && !band.holds(&stripes(251, 70_001)));
+        scanlines[69_991] ^= 1;
+        assert!(!band.holds(&scanlines));
     }
 
     #[test]
     fn a_bands_bytes_do_not_depend_on_the_band_before_it() {
-        let methods: [fn(&[u8]) -> Band<'static>; 3] = [
+        let methods: [fn(&[u8]) -> Band; 3] = [
             |rows| Band::by_zlib(rows, 5),
             |rows| Band::by_zlib(rows, 6),
-            |rows| Band::by_pixel(&rows[..rows.len() / 5 * 5], 5, Purpose::Page),
+            |rows| Band::by_pixel(&rows[..rows.len() / 5 * 5], 5, true),
         ];
         let lengths = [900, 40_000, 65_535, 65_536, 65_537, 65_540, 98_000, 140_000, 300_000];
         for compress in methods {

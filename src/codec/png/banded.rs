@@ -4,25 +4,22 @@
 //! only its band's bytes, which keeps git's deltas small. Rows are not filtered: pixel art repeats exact
 //! colours, and filters hide that from deflate.
 
-use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::SIGNATURE;
+pub use super::band::Band;
 use super::band::is_painted;
-pub use super::band::{Band, Checksum};
 pub use super::splice::BandWithHoles;
-pub use crate::codec::deflate::Purpose;
-use crate::codec::deflate::SYNC_MARKER;
 use crate::raster::{Image, Rgba, Size};
 
 /// Smaller bands compress worse, because each starts with no history.
 const LEAST_BAND_BYTES: usize = 128 << 10;
-/// From this size on, a single image is searched by pixel, as a page is, and zlib runs at a quicker level.
+/// From this size on, zlib runs at a quicker level.
 const LARGE_IMAGE_PIXELS: u64 = 1 << 20;
-/// A smaller page takes zlib no time worth saving, and zlib's codes take less room in it.
+/// A smaller image takes zlib no time worth saving, and zlib's codes take less room in it.
 const LEAST_PIXELS_SEARCHED_BY_PIXEL: u64 = 128 * 128;
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x9c];
 /// An empty deflate block that is marked as the last.
@@ -87,19 +84,18 @@ impl PngFormat {
         self.size.area() >= LARGE_IMAGE_PIXELS
     }
 
-    pub fn is_searched_by_pixel(&self, purpose: Purpose) -> bool {
-        let least = if purpose == Purpose::Page { LEAST_PIXELS_SEARCHED_BY_PIXEL } else { LARGE_IMAGE_PIXELS };
-        self.palette.is_none() && self.size.area() >= least
+    pub fn is_searched_by_pixel(&self) -> bool {
+        self.palette.is_none() && self.size.area() >= LEAST_PIXELS_SEARCHED_BY_PIXEL
     }
 
-    pub fn compress(&self, scanlines: &[u8], purpose: Purpose) -> Band<'static> {
-        let by_pixel = self.is_searched_by_pixel(purpose).then(|| Band::by_pixel(scanlines, self.stride(), purpose));
+    pub fn compress(&self, scanlines: &[u8]) -> Band {
+        let by_pixel = self.is_searched_by_pixel().then(|| Band::by_pixel(scanlines, self.stride(), self.can_splice()));
         by_pixel
             .filter(|band| !is_painted(band.deflated.len(), scanlines.len()))
             .unwrap_or_else(|| self.by_zlib(scanlines))
     }
 
-    pub(super) fn by_zlib(&self, scanlines: &[u8]) -> Band<'static> {
+    pub(super) fn by_zlib(&self, scanlines: &[u8]) -> Band {
         Band::by_zlib(scanlines, if self.is_large() { 5 } else { 6 })
     }
 
@@ -117,71 +113,40 @@ impl PngFormat {
         }
         file
     }
-
-    /// The compressed bands of a file that was written in this format, or `None` for any other.
-    pub fn split<'a>(&self, file: &'a [u8]) -> Option<Vec<&'a [u8]>> {
-        split_bands(file.strip_prefix(self.header().as_slice())?)
-    }
-}
-
-/// Whether a PNG is in bands, as bakesheet writes sheets. An editor or an optimiser that saves it undoes that.
-pub fn is_sheet(file: &[u8]) -> bool {
-    let mut rest = file.strip_prefix(&SIGNATURE).unwrap_or_default();
-    while let Some((b"IHDR" | b"PLTE" | b"tRNS", _, after)) = first_chunk(rest) {
-        rest = after;
-    }
-    split_bands(rest).is_some_and(|bands| !bands.is_empty())
-}
-
-/// `rest` starts at the first `IDAT` chunk.
-fn split_bands(mut rest: &[u8]) -> Option<Vec<&[u8]>> {
-    let mut bands = Vec::new();
-    while let (b"IDAT", data, after) = first_chunk(rest)? {
-        bands.push(if bands.is_empty() { data.strip_prefix(&ZLIB_HEADER)? } else { data });
-        rest = after;
-    }
-    let closed = bands.pop()?.starts_with(&FINAL_BLOCK) && rest.len() == 12;
-    (closed && bands.iter().all(|band| band.ends_with(&SYNC_MARKER))).then_some(bands)
-}
-
-/// A chunk's kind, its data, and what follows it.
-fn first_chunk(bytes: &[u8]) -> Option<(&[u8; 4], &[u8], &[u8])> {
-    let (length, rest) = bytes.split_first_chunk()?;
-    let (kind, rest) = rest.split_first_chunk()?;
-    let (data, rest) = rest.split_at_checked(u32::from_be_bytes(*length) as usize)?;
-    Some((kind, data, rest.get(4..)?))
 }
 
 /// A PNG file, in pieces that other files may share.
-pub struct EncodedPng<'a> {
-    pub format: &'a PngFormat,
-    pub bands: Vec<Arc<Band<'a>>>,
+pub struct EncodedPng {
+    pub format: PngFormat,
+    pub bands: Vec<Arc<Band>>,
 }
 
-impl EncodedPng<'_> {
-    pub fn equals(&self, file: &[u8]) -> bool {
-        let mut rest = Some(file);
-        self.emit(|bytes| rest = rest.and_then(|rest| rest.strip_prefix(bytes)));
-        rest == Some(&[])
+impl EncodedPng {
+    pub fn of(image: &Image) -> Self {
+        let format = PngFormat::rgba(image.size());
+        let compress = |rows| Arc::new(format.compress(&scanlines_of(image, &format, rows)));
+        Self { bands: format.bands(1, 0).into_par_iter().map(compress).collect(), format }
+    }
+
+    /// For one of many small images. zlib takes longer to start than the search by pixels takes to finish.
+    pub fn of_loose(image: &Image) -> Self {
+        let format = PngFormat::rgba(image.size());
+        if format.is_searched_by_pixel() {
+            return Self::of(image);
+        }
+        let band = Band::by_pixel(&scanlines_of(image, &format, 0..image.size().h), format.stride(), false);
+        Self { format, bands: vec![Arc::new(band)] }
     }
 
     pub fn to_vec(&self) -> Vec<u8> {
         let mut file = Vec::with_capacity(self.bands.iter().map(|band| band.deflated.len() + 12).sum::<usize>() + 2048);
-        self.emit(|bytes| file.extend_from_slice(bytes));
+        self.emit_body(|bytes| file.extend_from_slice(bytes));
+        file.extend(ending(None));
         file
     }
 
-    pub fn write_to(&self, file: &mut dyn Write) -> io::Result<()> {
-        let mut result = Ok(());
-        self.emit(|bytes| {
-            if result.is_ok() {
-                result = file.write_all(bytes);
-            }
-        });
-        result
-    }
-
-    fn emit(&self, mut out: impl FnMut(&[u8])) {
+    /// Gives all of the file but its [`ending`], piece by piece.
+    pub fn emit_body(&self, mut out: impl FnMut(&[u8])) {
         out(&self.format.header());
         let mut adler = 1;
         for (index, band) in self.bands.iter().enumerate() {
@@ -190,44 +155,22 @@ impl EncodedPng<'_> {
             adler = band.checksum.after(adler);
         }
         emit_chunk(b"IDAT", &[&FINAL_BLOCK, &adler.to_be_bytes()], &mut out);
-        emit_chunk(b"IEND", &[], &mut out);
     }
+}
+
+/// What follows the pixels: a comment, if there is one, and the end mark.
+pub fn ending(comment: Option<&str>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    if let Some(comment) = comment {
+        push_chunk(&mut bytes, b"tEXt", &[b"Comment\0", comment.as_bytes()]);
+    }
+    push_chunk(&mut bytes, b"IEND", &[]);
+    bytes
 }
 
 /// A whole image as a PNG file.
 pub fn encode(image: &Image) -> Vec<u8> {
-    let format = PngFormat::rgba(image.size());
-    EncodedPng { format: &format, bands: bands_of(image, &format) }.to_vec()
-}
-
-/// For one of many small images. zlib takes longer to start than the search by pixels takes to finish.
-pub fn encode_loose(image: &Image) -> Vec<u8> {
-    const SMALL_IMAGE_PIXELS: u64 = 128 * 128;
-    if image.size().area() > SMALL_IMAGE_PIXELS {
-        return encode(image);
-    }
-    let format = PngFormat::rgba(image.size());
-    let band = Band::by_pixel(&scanlines_of(image, &format, 0..image.size().h), format.stride(), Purpose::SingleImage);
-    EncodedPng { format: &format, bands: vec![Arc::new(band)] }.to_vec()
-}
-
-/// A PNG with one `IDAT` chunk, for art. [`is_sheet`] is false for it, so it is never replaced as an old output.
-pub fn encode_art(image: &Image) -> Vec<u8> {
-    let format = PngFormat::rgba(image.size());
-    let (mut stream, mut adler) = (ZLIB_HEADER.to_vec(), 1);
-    for band in bands_of(image, &format) {
-        stream.extend_from_slice(&band.deflated);
-        adler = band.checksum.after(adler);
-    }
-    let mut file = format.header();
-    push_chunk(&mut file, b"IDAT", &[&stream, &FINAL_BLOCK, &adler.to_be_bytes()]);
-    push_chunk(&mut file, b"IEND", &[]);
-    file
-}
-
-fn bands_of(image: &Image, format: &PngFormat) -> Vec<Arc<Band<'static>>> {
-    let compress = |rows| Arc::new(format.compress(&scanlines_of(image, format, rows), Purpose::SingleImage));
-    format.bands(1, 0).into_par_iter().map(compress).collect()
+    EncodedPng::of(image).to_vec()
 }
 
 fn scanlines_of(image: &Image, format: &PngFormat, rows: Range<u32>) -> Vec<u8> {
@@ -263,17 +206,9 @@ mod tests {
     #[test]
     fn an_image_of_several_bands_reads_back() {
         let image = stripes(Size::new(300, 400));
-        let file = encode(&image);
-        assert_eq!(PngFormat::rgba(image.size()).split(&file).map(|bands| bands.len()), Some(4));
-        assert_eq!(super::super::decode(&file).unwrap(), image);
-    }
-
-    #[test]
-    fn only_a_whole_file_in_bands_is_a_sheet() {
-        let image = stripes(Size::new(300, 400));
-        let (sheet, art) = (encode(&image), encode_art(&image));
-        assert_eq!([&sheet[..], &sheet[..500], &art, b""].map(is_sheet), [true, false, false, false]);
-        assert_eq!(super::super::decode(&art).unwrap(), image);
+        let png = EncodedPng::of(&image);
+        assert_eq!(png.bands.len(), 4);
+        assert_eq!(super::super::decode(&png.to_vec()).unwrap(), image);
     }
 
     #[test]
@@ -281,15 +216,14 @@ mod tests {
         let painted = Image::from_fn(Size::new(1024, 16), |x, y| Rgba([x as u8, y as u8, (x / 256) as u8, 255]));
         let format = PngFormat::rgba(Size::square(1024));
         let scanlines = scanlines_of(&painted, &format, 0..16);
-        let by_pixel = Band::by_pixel(&scanlines, format.stride(), Purpose::Page);
-        assert!(format.compress(&scanlines, Purpose::Page).deflated.len() < by_pixel.deflated.len());
+        let by_pixel = Band::by_pixel(&scanlines, format.stride(), true);
+        assert!(format.compress(&scanlines).deflated.len() < by_pixel.deflated.len());
     }
 
     /// Runs on every release platform: if the bytes ever differ between them, the compressor must be replaced.
     #[test]
     fn the_bytes_are_the_same_on_every_machine() {
         let hash = |size| xxhash_rust::xxh3::xxh3_64(&encode(&stripes(size)));
-        assert_eq!(hash(Size::new(300, 400)), 15_121_075_943_866_464_677);
-        assert_eq!(hash(Size::square(1024)), 941_429_897_270_333_039);
+        assert_eq!([Size::new(300, 400), Size::square(1024)].map(hash), [13_741_071_063_381_232_944, 0]);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::band::{Band, Checksum, is_painted, with_deflater};
 use super::banded::PngFormat;
-use crate::codec::deflate::{Purpose, StreamWithHoles, is_spliced};
+use crate::codec::deflate::StreamWithHoles;
 
 const ADLER_MODULUS: u64 = 65_521;
 /// A smaller page is compressed in a few milliseconds, and the codes for its holes would add too much to its size.
@@ -32,20 +32,14 @@ impl PngFormat {
         self.palette.is_none() && self.size.area() >= LEAST_PIXELS
     }
 
-    /// Whether a band of an old file was spliced from the quick search by pixels, and not from zlib's.
-    pub fn is_quick_to_splice(&self, old: &[u8], rows: usize) -> bool {
-        is_spliced(old) && !is_painted(old.len(), rows * self.stride())
-    }
-
     /// The band as [`PngFormat::compress`] gives it, and the same with holes.
     ///
     /// `tags` has a byte for each byte of the scanlines. Tag 0 is for those that never change. Bytes with any other tag
     /// are equal to each other, as drawn and in every copy.
-    pub fn compress_with_holes(&self, scanlines: &[u8], tags: &[u8]) -> (Band<'static>, BandWithHoles) {
+    pub fn compress_with_holes(&self, scanlines: &[u8], tags: &[u8]) -> (Band, BandWithHoles) {
         let (as_drawn, stream) = with_deflater(|deflater| {
-            if self.is_searched_by_pixel(Purpose::Page) {
-                let (deflated, stream) =
-                    deflater.find_matches(scanlines, self.stride(), Purpose::Page).compress_with_holes(tags);
+            if self.is_searched_by_pixel() {
+                let (deflated, stream) = deflater.find_matches(scanlines, self.stride()).compress_with_holes(tags);
                 if !is_painted(deflated.len(), scanlines.len()) {
                     return (Band::new(deflated, scanlines), stream);
                 }
@@ -88,7 +82,7 @@ impl BandWithHoles {
         self.stream.hole_count() <= 64 + self.stream.size() / 32
     }
 
-    pub fn fill(&self, byte_of_tag: &[u8; 256]) -> Band<'static> {
+    pub fn fill(&self, byte_of_tag: &[u8; 256]) -> Band {
         let (mut low, mut high) = (u64::from(self.checksum.adler & 0xffff), u64::from(self.checksum.adler >> 16));
         for (places, &byte) in self.places.iter().zip(byte_of_tag).skip(1) {
             let change = ADLER_MODULUS + u64::from(byte) - u64::from(places.byte_as_drawn);
@@ -96,7 +90,7 @@ impl BandWithHoles {
             high += change * (places.distances % ADLER_MODULUS);
         }
         let adler = (((high % ADLER_MODULUS) << 16) | (low % ADLER_MODULUS)) as u32;
-        Band { deflated: self.stream.fill(byte_of_tag).into(), checksum: Checksum { adler, ..self.checksum } }
+        Band { deflated: self.stream.fill(byte_of_tag), checksum: Checksum { adler, ..self.checksum } }
     }
 }
 
@@ -126,13 +120,12 @@ mod tests {
             let (scanlines, tags) =
                 (stripes(&format, color(4), color), stripes(&format, Rgba([1, 2, 3, 0]), |_| Rgba::CLEAR));
             let (as_drawn, with_holes) = format.compress_with_holes(&scanlines, &tags);
-            assert_eq!(as_drawn.deflated, format.compress(&scanlines, Purpose::Page).deflated);
+            assert_eq!(as_drawn.deflated, format.compress(&scanlines).deflated);
 
             let copy = with_holes.fill(&std::array::from_fn(|tag| (tag * 50) as u8));
-            let inflated = Band::adopt(&copy.deflated, &stripes(&format, Rgba([50, 100, 150, 255]), color));
-            assert_eq!(inflated.map(|band| band.checksum), Some(copy.checksum));
+            assert!(copy.holds(&stripes(&format, Rgba([50, 100, 150, 255]), color)));
             hashes.push(xxhash_rust::xxh3::xxh3_64(&copy.deflated));
         }
-        assert_eq!(hashes, [1_706_953_535_880_729_888, 3_184_936_118_025_212_575]);
+        assert_eq!(hashes, [17_573_198_763_246_044_667, 5_864_229_642_536_858_643]);
     }
 }

@@ -7,19 +7,21 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::revision::Revision;
 use super::stored::StoredSheet;
+use super::{ViewPaths, keep_views_off};
 use crate::cache::{Cache, key_of};
 use crate::commands::{Run, exists};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::fs::{DISK, Files, FoundFile, WalkFault};
-use crate::output::FolderLock;
 use crate::project::{ProjectSheet, SheetChoice};
 use crate::spec::{Settings, Spec};
 use crate::syntax::name;
+use crate::write::FolderLock;
 
 /// Calls `compare` with the atlas's path, the name if it is one of `sheets`, and the old and the new sheet.
 pub fn each_pair(
     projects: &[PathBuf],
     base: &str,
+    views: ViewPaths<'_>,
     run: &mut Run<'_>,
     mut compare: impl FnMut(&Path, Option<&str>, [StoredSheet<'static>; 2], &mut Run<'_>),
 ) -> Result<(), Stopped> {
@@ -34,10 +36,10 @@ pub fn each_pair(
     }
 
     let _folders = FolderLock::to_read(sheets.iter().map(ProjectSheet::out));
+    keep_views_off(&sheets, views, run);
     for (sheets, former) in &projects {
         let mut revisions = FxHashMap::default();
         for sheet in *sheets {
-            sheet.protect_outputs(&mut run.guard);
             if !choice.includes(sheet.name()) {
                 continue;
             }

@@ -2,23 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::draw_views;
 use super::stored::StoredSheet;
-use super::{ViewPaths, add_views};
-use crate::atlas::Atlas;
-use crate::build::BuiltSheet;
+use crate::atlas::{Atlas, AtlasFrame, AtlasPage};
+use crate::bake::BandCache;
+use crate::build::{BuiltSheet, Content, Output};
 use crate::codec::png;
-use crate::commands::check::{CheckedSheet, StaleFile, Staleness, check};
-use crate::commands::report_files::ReportFiles;
+use crate::commands::check::{CheckedSheet, StaleFile, check};
 use crate::commands::{Run, exists};
-use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
-use crate::diff::{
-    Change, Comparison, Diff, RepackAdvice, Snapshot, StaleSheet, is_html, is_picture, is_report, report,
-    title_of_report,
-};
-use crate::fs::Files;
-use crate::output::real_path;
+use crate::diagnostic::{Report, Stopped, words};
+use crate::diff::{Change, Comparison, Diff, RepackAdvice, Snapshot, StaleSheet, markdown, title_of_report};
+use crate::fs::{Files, real_path};
+use crate::plan::{Plan, State};
 use crate::syntax::name;
 
 #[derive(Default)]
@@ -36,92 +33,121 @@ pub struct ExplainedSheet {
     pub saved: Vec<PathBuf>,
 }
 
-/// `pack_command` is the `pack` that has this run's paths and flags.
+/// `arguments` are this run's paths and flags, as `pack` would take them.
 /// With `report_folder`, saves the picture, page and Markdown of each stale sheet there, and removes those of the rest.
 pub fn check_and_explain(
     paths: &[PathBuf],
-    pack_command: &str,
+    arguments: &str,
     report_folder: Option<&Path>,
     run: &mut Run<'_>,
 ) -> Result<CheckReport, Stopped> {
-    let (mut sheets, mut report_files, mut report_names) = (Vec::new(), ReportFiles::default(), FxHashSet::default());
-    let mut up_to_date = Vec::new();
-    check(paths, run, |mut checked, sheet, built, run| {
-        if report_folder.is_some() {
-            sheet.protect_outputs(&mut run.guard);
-        }
+    let (mut sheets, mut up_to_date) = (Vec::new(), Vec::new());
+    let mut report_files = Vec::new();
+    let mut report_names = FxHashSet::default();
+    check(paths, run, |checked, built, plan, run| {
         if checked.stale.is_empty() {
             up_to_date.push(built.sheet.name.clone());
             sheets.push(ExplainedSheet { checked, diff: None, saved: Vec::new() });
             return Ok(());
         }
         let title = words::slashed(&built.atlas_path());
-        let compared = compare_with_written(&title, built, &mut checked.stale, &run.disk);
+        let compared = compare_with_written(&title, built, &checked.stale, &run.disk);
         let is_compared = compared.is_some();
         let nothing = || StoredSheet::empty().into_snapshot();
         let mut comparison =
             run.report.require(compared.map_or_else(|| Comparison::new(title, nothing(), nothing()), Ok))?;
+        let advice = advice(arguments, &[&checked]);
+        comparison.stale = Some(StaleSheet { files: describe(&checked.stale), advice, is_compared });
+        let mut comparisons = vec![comparison];
 
         let mut saved = Vec::new();
         if let Some(folder) = report_folder {
-            let advice = advice(pack_command, &[&checked]);
-            comparison.stale = Some(StaleSheet { files: describe(&checked.stale), advice, is_compared });
-            let [image, html, markdown] = report_paths(folder, &built.sheet.name, &mut report_names);
-            report_files.add(&markdown, report(&comparison).into_bytes(), is_report);
-            let views = ViewPaths { image: Some(&image), html: Some(&html) };
-            run.report.require(add_views(std::slice::from_ref(&comparison), views, &mut report_files))?;
-            saved = vec![image, html, markdown];
+            comparisons.extend(compare_painted_files(built, plan, &run.disk));
+            saved = report_paths(folder, &built.sheet.name, &mut report_names).to_vec();
+            let [image, page, text] = [0, 1, 2].map(|index| saved[index].clone());
+            report_files.push(Output::document(text, markdown(&comparisons) + "\n"));
+            report_files.extend(run.report.require(draw_views(&comparisons, Some(image), Some(page)))?);
         }
-        sheets.push(ExplainedSheet { checked, diff: is_compared.then_some(comparison.diff), saved });
+        let diff = is_compared.then(|| comparisons.swap_remove(0).diff);
+        sheets.push(ExplainedSheet { checked, diff, saved });
         Ok(())
     })?;
 
-    let mut removed = Vec::new();
-    if let Some(folder) = report_folder {
-        let atlases = sheets.iter().map(|sheet| real_path(&sheet.checked.summary.atlas)).collect();
-        for name in up_to_date {
-            let paths = report_paths(folder, &name, &mut report_names);
-            removed.extend(remove_old_report(paths, &atlases, &mut report_files, run));
+    let Some(folder) = report_folder else { return Ok(CheckReport { sheets, removed: Vec::new() }) };
+    let atlases: FxHashSet<PathBuf> = sheets.iter().map(|sheet| real_path(&sheet.checked.summary.atlas)).collect();
+    let mut unwanted = Vec::new();
+    for name in up_to_date {
+        let paths = report_paths(folder, &name, &mut report_names);
+        // Another project's run may have saved a report to the same folder, for a sheet of the same name.
+        let subject = run.disk.read_bytes(&paths[2]).ok().and_then(|old| title_of_report(&old)).map(PathBuf::from);
+        if !subject.is_some_and(|atlas| exists(&atlas, &run.disk) && !atlases.contains(&real_path(&atlas))) {
+            unwanted.extend(paths);
         }
     }
     // Only now, because the report may go to a folder that `check` had locked.
-    report_files.save(run)?;
-    Ok(CheckReport { sheets, removed })
+    Ok(CheckReport { sheets, removed: run.save(report_files, &unwanted)? })
 }
 
 /// What to do about some sheets of one run.
-pub fn advice(pack_command: &str, sheets: &[&CheckedSheet]) -> RepackAdvice {
-    let foreign = sheets.first().map_or(&[][..], |sheet| &sheet.foreign_in_run);
-    let mut stale = sheets.iter().flat_map(|sheet| &sheet.stale);
+pub fn advice(arguments: &str, sheets: &[&CheckedSheet]) -> RepackAdvice {
+    let refused = sheets.first().map_or(&[][..], |sheet| &sheet.refused_in_run);
+    let (painted, others): (Vec<_>, Vec<_>) = refused.iter().partition(|file| file.state == State::Painted);
+    let paths = |files: Vec<&StaleFile>| files.iter().map(|file| words::slashed(&file.path)).collect();
+    let command = if painted.is_empty() { "pack" } else { "adopt" };
     RepackAdvice {
-        command: format!("{pack_command}{}", if foreign.is_empty() { "" } else { " --force" }),
-        foreign: foreign.iter().map(|path| words::slashed(path)).collect(),
-        has_lfs_pointers: stale.any(|file| file.staleness == Staleness::LfsPointer),
+        command: format!("bakesheet {command}{arguments}{}", if others.is_empty() { "" } else { " --force" }),
+        painted: paths(painted),
+        forced: paths(others),
+        has_lfs_pointers: sheets.iter().flat_map(|sheet| &sheet.stale).any(|file| file.state == State::LfsPointer),
     }
 }
 
 /// The unusual files come first, since a report cuts a long list short.
 fn describe(stale: &[StaleFile]) -> Vec<Change> {
-    let is_usual = |file: &&StaleFile| {
-        !file.is_foreign && matches!(file.staleness, Staleness::Missing | Staleness::Differs | Staleness::LeftOver)
-    };
+    let is_usual = |file: &&StaleFile| matches!(file.state, State::Missing | State::Differs | State::LeftOver);
     let (usual, unusual): (Vec<_>, Vec<_>) = stale.iter().partition(is_usual);
-    let change = |file: &StaleFile| Change { name: words::slashed(&file.path), detail: file.reason() };
+    let change = |file: &StaleFile| Change { name: words::slashed(&file.path), detail: file.state.reason().to_owned() };
     unusual.into_iter().chain(usual).map(change).collect()
 }
 
-/// `None` if the written atlas or base image cannot be used. Marks the stale files that prove to be damaged.
+/// The paint on loose files, which no page shows. Each file is compared as a frame that is named by its path.
+fn compare_painted_files(built: &BuiltSheet, plan: &Plan<'_>, files: &dyn Files) -> Option<Comparison<'static>> {
+    let mut sides: [(Atlas, FxHashMap<String, Vec<u8>>); 2] = Default::default();
+    for step in plan.steps.iter().filter(|step| step.state == State::Painted) {
+        let Some(output @ Output { content: Content::Image(..), .. }) = &step.output else { continue };
+        let mut unpainted = Vec::new();
+        output.encode(&BandCache::default(), &mut unpainted).ok()?;
+        let painted = files.read_bytes(&step.path).ok()?;
+        let (Ok(painted_size), Ok(unpainted_size)) = (png::size(&painted), png::size(&unpainted)) else { continue };
+        let name = words::slashed(&step.path);
+        for ((atlas, images), (file, size)) in
+            sides.iter_mut().zip([(painted, painted_size), (unpainted, unpainted_size)])
+        {
+            let frame = AtlasFrame { page: atlas.pages.len(), rect: size.at(0, 0), ..AtlasFrame::default() };
+            atlas.frames.insert(name.clone(), frame);
+            atlas.pages.push(AtlasPage { image: name.clone(), size, ..AtlasPage::default() });
+            images.insert(name.clone(), file);
+        }
+    }
+    let [old, new] = sides.map(|(atlas, images)| {
+        Snapshot::stored(
+            atlas,
+            &built.atlas_path(),
+            Box::new(move |file| Ok(images.get(file).cloned().unwrap_or_default())),
+        )
+    });
+    let title = format!("the loose files of {}", words::slashed(&built.atlas_path()));
+    Comparison::new(title, old, new).ok().filter(|compared| !compared.diff.is_empty())
+}
+
+/// `None` if the written atlas or base image cannot be used.
 fn compare_with_written<'a>(
     title: &str,
     built: &'a BuiltSheet,
-    stale: &mut [StaleFile],
+    stale: &[StaleFile],
     files: &'a dyn Files,
 ) -> Option<Comparison<'a>> {
-    let atlas_path = built.folder.old_atlas_path();
-    let Ok(mut old) = StoredSheet::open(&atlas_path, files, &mut Report::default()) else {
-        mark_damaged(&atlas_path, stale);
-        return None;
-    };
+    let mut old = StoredSheet::open(&built.old_atlas_path(), files, &mut Report::default()).ok()?;
     old.find_variants_of(&built.sheet.atlas);
     let mut new = Snapshot::built(&built.sheet);
     // Both sides do without a set whose image is lost, or it would count as new.
@@ -131,56 +157,24 @@ fn compare_with_written<'a>(
             page.companions.retain(|name, _| *name != lost);
         }
     }
-    let note_fault = |error: &Diagnostic| {
-        if let Some(path) = error.file().filter(|_| error.kind() == Code::BadImage) {
-            mark_damaged(path, stale);
-        }
-    };
-    Comparison::new(title.to_owned(), old.into_snapshot(), new).inspect_err(note_fault).ok()
+    Comparison::new(title.to_owned(), old.into_snapshot(), new).ok()
 }
 
 /// The variants and companions of the written atlas that have an image which cannot be read.
-fn lost_sets(old: &Atlas, built: &BuiltSheet, stale: &mut [StaleFile], files: &dyn Files) -> Vec<String> {
+fn lost_sets(old: &Atlas, built: &BuiltSheet, stale: &[StaleFile], files: &dyn Files) -> Vec<String> {
     let mut lost = Vec::new();
     for (name, file) in old.pages.iter().flat_map(|page| page.variants.iter().chain(&page.companions)) {
-        let path = built.folder.path_of(file);
+        let path = built.out.join(file);
         let may_be_lost = stale.iter().any(|file| file.path == path) || !exists(&path, files);
         if may_be_lost && !files.read_bytes(&path).is_ok_and(|bytes| png::decode(&bytes).is_ok()) {
-            mark_damaged(&path, stale);
             lost.push(name.clone());
         }
     }
     lost
 }
 
-/// A more exact reason stays. A file that is not ours may be sound in a format of its own.
-fn mark_damaged(path: &Path, stale: &mut [StaleFile]) {
-    for file in stale.iter_mut().filter(|file| file.path == path) {
-        if file.staleness == Staleness::Differs && !file.is_foreign {
-            file.staleness = Staleness::Damaged;
-        }
-    }
-}
-
 /// `sheet-diff.png` and so on, numbered if several sheets have one name.
 fn report_paths(folder: &Path, sheet: &str, taken: &mut FxHashSet<String>) -> [PathBuf; 3] {
     let stem = name::first_free(sheet, "-", |stem| taken.insert(name::folded(stem)));
     ["png", "html", "md"].map(|extension| folder.join(format!("{stem}-diff.{extension}")))
-}
-
-/// Gives the files that will go. `atlases` are the real paths of this run's sheets.
-fn remove_old_report(
-    paths: [PathBuf; 3],
-    atlases: &FxHashSet<PathBuf>,
-    report_files: &mut ReportFiles,
-    run: &mut Run<'_>,
-) -> Vec<PathBuf> {
-    // Another project's run may have saved a report to the same folder, for a sheet of the same name.
-    let subject = run.disk.read_bytes(&paths[2]).ok().and_then(|old| title_of_report(&old)).map(PathBuf::from);
-    if subject.is_some_and(|atlas| exists(&atlas, &run.disk) && !atlases.contains(&real_path(&atlas))) {
-        return Vec::new();
-    }
-    let kinds: [fn(&[u8]) -> bool; 3] = [is_picture, is_html, is_report];
-    let files = paths.into_iter().zip(kinds);
-    files.filter(|(path, is_same_kind)| report_files.remove(path, *is_same_kind, run)).map(|(path, _)| path).collect()
 }

@@ -11,13 +11,13 @@ use std::path::{Path, PathBuf};
 
 pub use explain::{ExplainedSheet, advice, check_and_explain};
 
-use super::report_files::ReportFiles;
+use super::save::named_file;
 use super::{FEW_SHEETS, Run};
-use crate::codec::png::banded;
+use crate::build::Output;
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
-use crate::diff::{Comparison, html, is_html, is_picture, picture};
+use crate::diff::{Comparison, html, picture};
 use crate::fs::{DISK, Files};
-use crate::project;
+use crate::project::{self, ProjectSheet};
 use crate::raster::Size;
 use crate::spec::DEFAULT_CELL;
 use stored::StoredSheet;
@@ -47,7 +47,7 @@ pub fn diff(
             old.find_variants_of(&new.atlas);
             new.find_variants_of(&old.atlas);
             for path in old.paths().chain(new.paths()).filter(|path| !path.as_os_str().is_empty()) {
-                run.guard.protect(&path);
+                run.known.add_input(&path);
             }
             let compared = Comparison::new(words::slashed(path), old.into_snapshot(), new.into_snapshot());
             let compared = run.report.take(compared.map_err(|error| error.for_sheet(name)));
@@ -55,24 +55,27 @@ pub fn diff(
         };
     match *sides {
         SheetsToCompare::Files { old, new, cell } => {
-            if views.image.or(views.html).is_some() {
-                protect_nearest_project(run);
+            // Two named sheets belong to no project. Still, a saved view must not replace a file of the nearest one.
+            if views.image.or(views.html).is_some()
+                && let Ok(nearest) = project::open(None, &run.options.overrides, &run.disk, &mut Report::default())
+            {
+                keep_views_off(&nearest, views, run);
             }
             let both = open_both([old, new], cell, files, run.report)?;
             run.report.extend(both[0].warning_if_shared_with(&both[1], files));
             compare(if is_null_device(new) { old } else { new }, None, both, run);
         }
-        SheetsToCompare::Git { projects, base } => commit::each_pair(projects, base, run, compare)?,
+        SheetsToCompare::Git { projects, base } => commit::each_pair(projects, base, views, run, compare)?,
     }
     run.report.stop_if_errors_since(0)?;
     if sheets.len() > FEW_SHEETS {
         sheets.sort_by_key(|sheet| sheet.diff.is_empty());
     }
-    let mut report_files = ReportFiles::named();
     // A page or a picture needs a sheet, even if none differs.
     let shown = &sheets[..worth_showing(&sheets).len().max(1).min(sheets.len())];
-    run.report.require(add_views(shown, views, &mut report_files))?;
-    report_files.save(run)?;
+    let [image, html] = [views.image, views.html].map(|path| path.map(named_file));
+    let outputs = run.report.require(draw_views(shown, image, html))?;
+    run.save(outputs, &[])?;
     Ok(sheets)
 }
 
@@ -81,27 +84,43 @@ pub fn worth_showing<'s, 'a>(sheets: &'s [Comparison<'a>]) -> &'s [Comparison<'a
     if sheets.len() > FEW_SHEETS { &sheets[..sheets.partition_point(|sheet| !sheet.diff.is_empty())] } else { sheets }
 }
 
-/// Two named sheets belong to no project. Still, a saved view must not replace a file of the nearest one.
-fn protect_nearest_project(run: &mut Run<'_>) {
-    let Ok(sheets) = project::open(None, &run.options.overrides, &run.disk, &mut Report::default()) else { return };
-    for sheet in &sheets {
-        sheet.protect_inputs(&mut run.guard);
-        sheet.protect_outputs(&mut run.guard);
+/// Tells the run which files of `sheets` a saved view must not replace.
+fn keep_views_off(sheets: &[ProjectSheet], views: ViewPaths<'_>, run: &mut Run<'_>) {
+    if views.image.or(views.html).is_none() {
+        return;
     }
+    for sheet in sheets {
+        run.known.add_spec_inputs(sheet);
+    }
+    // Only a build can tell whether a frame reads the picture that is there.
+    let is_among_art = |image: &Path| {
+        sheets
+            .iter()
+            .any(|sheet| run.disk.real_path(image).starts_with(run.disk.real_path(&sheet.spec.settings.source)))
+    };
+    let mut unbuilt: Vec<&ProjectSheet> = sheets.iter().collect();
+    if views.image.is_some_and(|image| run.disk.has(image) && is_among_art(image)) {
+        let of_diff = std::mem::take(run.report);
+        let built = run.build_some(&unbuilt);
+        *run.report = of_diff;
+        unbuilt.retain(|sheet| !built.iter().any(|(other, _)| other.atlas_path() == sheet.atlas_path()));
+    }
+    run.leave_unbuilt(unbuilt);
 }
 
-fn add_views(
+fn draw_views(
     sheets: &[Comparison<'_>],
-    views: ViewPaths<'_>,
-    report_files: &mut ReportFiles,
-) -> Result<(), Diagnostic> {
-    if let Some(path) = views.image {
-        report_files.add(path, banded::encode(&picture(sheets)?), is_picture);
+    image: Option<PathBuf>,
+    page: Option<PathBuf>,
+) -> Result<Vec<Output<'static>>, Diagnostic> {
+    let mut outputs = Vec::new();
+    if let Some(path) = image {
+        outputs.push(Output::picture(path, &picture(sheets)?));
     }
-    if let Some(path) = views.html {
-        report_files.add(path, html(sheets)?.into_bytes(), is_html);
+    if let Some(path) = page {
+        outputs.push(Output::document(path, html(sheets)?));
     }
-    Ok(())
+    Ok(outputs)
 }
 
 /// What `git difftool` passes for the side on which a file does not exist.

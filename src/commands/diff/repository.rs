@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use crate::diagnostic::{Code, Diagnostic, words};
-use crate::output::real_path;
+use crate::fs::real_path;
 use crate::syntax::name;
 
 /// They tell git which repository to use. A hook has them set, and they would mislead git in any other repository.

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use crate::atlas::names;
+use crate::build::Previous;
 use crate::codec::file::{FileKind, damaged, file_kind, is_image};
 use crate::commands::exists;
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
 use crate::geometry::guides::Guides;
-use crate::output::SheetFolder;
 use crate::raster::Size;
 use crate::spec::{DEFAULT_NAME, SOURCE_FOLDER};
 use crate::syntax::name;
@@ -56,7 +57,7 @@ impl ArtScan {
             let is_there = |folder: &&str| files.is_folder(&dir.join(folder)).unwrap_or(false);
             ignored.extend(NEVER_ART.into_iter().filter(is_there).map(str::to_owned));
             // What an earlier `pack` of the plain folder wrote is not art.
-            let packed = SheetFolder::open(dir, DEFAULT_NAME);
+            let packed = Previous::read(dir, DEFAULT_NAME, &names::atlas(DEFAULT_NAME), files);
             for path in images_in(&root, &ignored, files) {
                 let file = words::slashed(&path);
                 if packed.lists(&file) { ignored.push(file) } else { paths.push(path) }
@@ -76,10 +77,11 @@ impl ArtScan {
 /// The first of `sheets`, `sheets2` and so on that holds no image or atlas that `pack` did not write.
 pub fn free_folder(dir: &Path, files: &dyn Files) -> String {
     let is_free = |path: &Path| {
-        let old = SheetFolder::open(path, DEFAULT_NAME);
+        let atlas = names::atlas(DEFAULT_NAME);
+        let old = Previous::read(path, DEFAULT_NAME, &atlas, files);
         !files.has(path)
             || files.is_folder(path).unwrap_or(false)
-                && (old.owns(&old.atlas_name) || !exists(&old.path_of(&old.atlas_name), files))
+                && (old.has_atlas_in_place || !exists(&path.join(&atlas), files))
                 && images_in(path, &[], files).iter().all(|file| old.lists(&words::slashed(file)))
     };
     name::first_free("sheets", "", |folder| is_free(&dir.join(folder)))

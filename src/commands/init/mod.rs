@@ -19,10 +19,11 @@ use super::Run;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Stopped, words};
 use crate::fs::Files;
 use crate::import::is_flat;
-use crate::output::{FolderLock, Transaction, create_folder};
+use crate::plan::refusal;
 use crate::project::ProjectSheet;
 use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, SOURCE_FOLDER, Spec};
 use crate::syntax::{json, name};
+use crate::write::{FolderLock, Transaction, create_folder};
 use art_scan::ArtScan;
 pub use recolors::LearnArguments;
 
@@ -53,10 +54,14 @@ pub enum DraftedFrom {
 pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft, Stopped> {
     let path = dir.join(FILE_NAME);
     let _folder = run.report.require(FolderLock::to_write([dir]))?;
-    if let Some(atlas) = from {
-        run.guard.protect(atlas);
+    if from.is_some_and(|atlas| run.disk.real_path(atlas) == run.disk.real_path(&path)) {
+        let message = format!("{} would be both the atlas and the spec", words::path(&path));
+        return Err(run.report.stop(refusal(message, &path, "rename the atlas")));
     }
-    run.report.require(run.guard.check_draft(&path))?;
+    if !run.options.force && run.disk.has(&path) {
+        let message = format!("{} already exists", words::path(&path));
+        return Err(run.report.stop(refusal(message, &path, "add `--force` to replace it")));
+    }
     let mut needs_palette = false;
     let (text, drafted_from) = if let Some(atlas) = from.map(name::tidy) {
         let draft = if is_flat(&atlas, &run.disk) { from_atlas::draft } else { from_import::draft };
@@ -69,7 +74,7 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft,
         // Whatever would stop `pack` stops this.
         for spec in read_sheets(&text, &path, &run.disk, run.report)? {
             let sheet = ProjectSheet::new(spec, &run.disk, run.report)?;
-            sheet.protect_inputs(&mut run.guard);
+            run.known.add_spec_inputs(&sheet);
             run.build_all([&sheet]).pop().ok_or(Stopped)?;
         }
         (text, DraftedFrom::Art { images: scan.images.len(), recolors: recolors::find(&scan.paths, &run.disk) })

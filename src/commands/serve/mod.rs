@@ -17,10 +17,8 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::watch::{BuildOutcome, BuildSuccess};
-use crate::bake::PageEncoder;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::preview::{SheetPreview, errors_json, lints_json, live_html};
-use crate::progress::Progress;
 
 pub struct Server {
     pub url: String,
@@ -117,12 +115,11 @@ struct Site {
 
 impl Site {
     fn publish(&self, success: &BuildSuccess<'_>) -> Result<(), Diagnostic> {
-        let (progress, mut changed) = (&Progress::default(), Vec::new());
+        let mut changed = Vec::new();
         for (sheet, built) in &success.built {
-            let encoder = PageEncoder { sheet: &built.sheet, cache: success.cache, progress };
             let mut images = ServedFiles::default();
             let mut add_png = |png| add_file(&mut images, "png", "image/png", png);
-            let preview = SheetPreview::bake(&sheet.spec, &encoder)?;
+            let preview = SheetPreview::bake(&sheet.spec, &built.sheet, success.cache)?;
             let data = preview.data(|_, pngs| Some(pngs.into_iter().map(&mut add_png).collect()));
             changed.push((&sheet.spec.settings.name, data, images));
         }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::InputWatcher;
 use crate::diagnostic::{Code, Diagnostic, words};
-use crate::output::real_path;
+use crate::fs::real_path;
 use crate::project::ProjectSheet;
 
 /// The file that git holds while it works, if it is there and the sheet has a lock to protect.

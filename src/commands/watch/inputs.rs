@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use indexmap::IndexSet;
 use rayon::prelude::*;
@@ -13,8 +12,8 @@ use walkdir::WalkDir;
 use crate::build::{self, BuiltSheet};
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Report};
-use crate::fs::{DISK, Files};
-use crate::output::real_path;
+use crate::fs::real_path;
+use crate::fs::{DISK, FileStamp, Files};
 use crate::project::{self, ProjectSheet};
 use crate::spec::{PALETTE_FILE, Spec};
 use crate::syntax::name;
@@ -30,8 +29,8 @@ pub struct NamedInputs {
     /// Where a new folder may make a new sheet, and how many levels down.
     captured_folders: BTreeSet<(PathBuf, usize)>,
     sheets: Vec<SheetInputs>,
-    /// Files that were in an output's way in the last build. Their stamps come last.
-    obstacles: Vec<PathBuf>,
+    /// The outputs, and any other file that was in their way in the last build. Their stamps come last.
+    outputs: Vec<PathBuf>,
 }
 
 /// What a sheet's files follow from. If this changes, an earlier snapshot no longer covers the sheet.
@@ -43,14 +42,6 @@ struct SheetInputs {
     atlas: PathBuf,
     ignored: Vec<String>,
     page_image_names: Vec<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Hash)]
-pub struct FileStamp {
-    length: u64,
-    modified: Option<SystemTime>,
-    /// On Unix, the inode and its change time, which a program cannot set back.
-    identity: [i64; 3],
 }
 
 /// A missing file has no stamp.
@@ -141,7 +132,7 @@ impl InputSnapshot {
                 paths.insert(found);
             }
         }
-        let paths: Vec<PathBuf> = paths.into_iter().chain(inputs.obstacles.iter().cloned()).collect();
+        let paths: Vec<PathBuf> = paths.into_iter().chain(inputs.outputs.iter().cloned()).collect();
         let (stamps, is_link): (Vec<_>, Vec<_>) = paths.par_iter().map(|path| FileStamp::and_is_link(path)).unzip();
 
         // Events come from each file's folder, and for a link also from its target's folder.
@@ -171,12 +162,21 @@ impl InputSnapshot {
         key_of(&(files, images.collect::<Vec<_>>()))
     }
 
-    /// Adds the files that are in an output's way. They are no inputs, but removing one must start a build.
-    pub fn note_obstacles(&mut self, inputs: &mut NamedInputs, report: &Report) {
-        self.stamps.truncate(self.stamps.len() - inputs.obstacles.len());
+    /// Notes how the outputs are now, since someone may paint on one. Returns whether they are other files than before.
+    pub fn note_outputs(&mut self, inputs: &mut NamedInputs, mut outputs: Vec<PathBuf>, report: &Report) -> bool {
         let refusals = report.iter().filter(|found| found.kind() == Code::Overwrite);
-        inputs.obstacles = refusals.filter_map(|found| found.file().map(Path::to_owned)).collect();
-        self.stamps.extend(inputs.obstacles.iter().map(|path| (path.clone(), FileStamp::of(path))));
+        outputs.extend(refusals.filter_map(|found| found.file().map(Path::to_owned)));
+        self.stamps.truncate(self.stamps.len() - inputs.outputs.len());
+        self.stamps.par_extend(outputs.par_iter().map(|path| (path.clone(), FileStamp::of(path))));
+        std::mem::replace(&mut inputs.outputs, outputs) != inputs.outputs
+    }
+
+    /// Whether nothing but outputs has changed since `before`. `written` are positions in `stamps`.
+    pub fn has_same_inputs(&self, before: &FileStamps, written: &[usize], inputs: &NamedInputs) -> bool {
+        let count = self.stamps.len() - inputs.outputs.len();
+        before.len() == self.stamps.len()
+            && before[..count] == self.stamps[..count]
+            && written.iter().all(|&at| at >= count)
     }
 
     /// Whether a file of this snapshot has changed since.
@@ -188,7 +188,7 @@ impl InputSnapshot {
     pub fn restamp_lock(&mut self, built: &BuiltSheet) {
         let Some(lock) = &built.sheet.layout.lock else { return };
         let now = FileStamp::of(&built.lock_path);
-        if built.folder.holds_text(&built.lock_path, &lock.to_string()) {
+        if DISK.read_text(&built.lock_path).is_ok_and(|old| old.text == lock.to_string()) {
             for (_, stamp) in self.stamps.iter_mut().filter(|(path, _)| *path == built.lock_path) {
                 *stamp = now;
             }
@@ -229,32 +229,4 @@ fn folders_to_watch(trees: BTreeSet<PathBuf>, others: &[&Path]) -> WatchedFolder
 
 fn link_target(link: &Path) -> PathBuf {
     link.canonicalize().unwrap_or_else(|_| link.with_file_name("").join(link.read_link().unwrap_or_default()))
-}
-
-impl FileStamp {
-    pub fn of(path: &Path) -> Option<Self> {
-        let (stamp, _) = Self::and_is_link(path);
-        stamp
-    }
-
-    /// Also tells whether the path is a link, which then takes no second system call.
-    fn and_is_link(path: &Path) -> (Option<Self>, bool) {
-        let own = path.symlink_metadata().ok();
-        let is_link = own.as_ref().is_some_and(std::fs::Metadata::is_symlink);
-        // A folder has no stamp, because its times change with every file that is put in it.
-        let found = if is_link { path.metadata().ok() } else { own }.filter(|found| !found.is_dir());
-        let stamp = |found| Self { identity: identity(&found), length: found.len(), modified: found.modified().ok() };
-        (found.map(stamp), is_link)
-    }
-}
-
-#[cfg(unix)]
-fn identity(found: &std::fs::Metadata) -> [i64; 3] {
-    use std::os::unix::fs::MetadataExt;
-    [found.ino() as i64, found.ctime(), found.ctime_nsec()]
-}
-
-#[cfg(not(unix))]
-fn identity(_: &std::fs::Metadata) -> [i64; 3] {
-    [0; 3]
 }

@@ -7,10 +7,11 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::inputs::{FileStamp, InputSnapshot};
+use super::inputs::InputSnapshot;
 use crate::build::BuiltSheet;
 use crate::cache::{BuildNumbers, key_of};
 use crate::diagnostic::{Code, Diagnostic, Lint, Report};
+use crate::fs::FileStamp;
 use crate::lint;
 use crate::project::ProjectSheet;
 use crate::source::{SourceFile, SourceIndex};
@@ -40,7 +41,6 @@ impl KeptSheets {
         for (index, sheet) in sheets.iter().enumerate() {
             let Some(kept) = self.by_name.get(sheet.name()) else { continue };
             let images = kept.images.as_ref();
-            // A change to its outputs starts no build, but the next one mends them.
             if written.iter().any(|&input| snapshot.is_read_by(input, index, images))
                 || kept.inputs_key != snapshot.key_of_sheet(index, images)
                 || kept.outputs_key != key_of_outputs(&kept.built)
@@ -63,6 +63,10 @@ impl KeptSheets {
     pub fn is_just(&self, sheets: &[ProjectSheet]) -> bool {
         self.names.as_ref().is_some_and(|names| names.iter().eq(sheets.iter().map(ProjectSheet::name)))
             && sheets.iter().all(|sheet| self.has(sheet))
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.names.is_none()
     }
 
     pub fn note_failure(&mut self) {
@@ -137,6 +141,6 @@ impl KeptSheets {
 }
 
 fn key_of_outputs(built: &BuiltSheet) -> u128 {
-    let files = built.sheet.atlas.files.par_iter().chain([&built.folder.atlas_name]);
-    key_of(&files.map(|file| FileStamp::of(&built.folder.path_of(file))).collect::<Vec<_>>())
+    let files = built.sheet.atlas.files.par_iter().chain([&built.atlas_name]);
+    key_of(&files.map(|file| FileStamp::of(&built.out.join(file))).collect::<Vec<_>>())
 }

@@ -1,24 +1,26 @@
 //! Packs a project's sheets again whenever their inputs change.
 //!
 //! The system's events only wake the loop. An [`InputSnapshot`] then decides whether to build, so an editor's
-//! temporary files and the project's own outputs start no build.
+//! temporary files start no build. If only an output has changed, the build writes nothing, but tells of any paint.
 
 mod checkout;
 mod inputs;
 mod kept;
 mod watcher;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use watcher::InputWatcher;
 
-use super::pack::{PackedSheet, StagedSheets};
+use super::pack::{PackedSheet, StagedSheets, lock_folders, plan_all};
 use super::{Options, Run};
 use crate::bake::BandCache;
 use crate::build::{BuiltSheet, Caches};
-use crate::diagnostic::{Diagnostic, Report, Stopped};
+use crate::diagnostic::{Diagnostic, Report};
 use crate::fs::{DISK, Files};
+use crate::plan::State;
 use crate::progress::Progress;
 use crate::project::{self, ProjectSheet};
 use inputs::{FileStamps, InputSnapshot, NamedInputs};
@@ -59,6 +61,7 @@ pub fn watch(
         caches: Caches::persistent(),
         sheets: Vec::new(),
         kept: KeptSheets::default(),
+        outputs: BTreeMap::new(),
         built_from: None,
     };
     loop {
@@ -82,6 +85,8 @@ struct WatchedProject<'a> {
     /// From the last spec that could be read.
     sheets: Vec<ProjectSheet>,
     kept: KeptSheets,
+    /// Those of each sheet, by its name, from its last build.
+    outputs: BTreeMap<String, Vec<PathBuf>>,
     /// The inputs at the start of the last build. `None` if a build is due.
     built_from: Option<FileStamps>,
 }
@@ -91,7 +96,7 @@ enum PackOutcome {
     /// The sheets at these positions were packed. There may be none, if a sheet has only been removed.
     Packed(Vec<usize>, Vec<PackedSheet>),
     Failed,
-    /// No sheet reads what has changed.
+    /// No sheet reads what has changed, and nobody has painted.
     Needless,
 }
 
@@ -122,12 +127,19 @@ impl WatchedProject<'_> {
         if self.built_from.as_ref() == Some(&snapshot.stamps) && written_inputs.is_empty() {
             return Ok(());
         }
-        self.built_from = None;
+        let before = self.built_from.take();
+        let only_outputs =
+            before.is_some_and(|before| snapshot.has_same_inputs(&before, &written_inputs, &self.inputs));
         self.kept.forget_changed(&self.sheets, &snapshot, &written_inputs);
 
         let mut report = Report::default();
-        let attempt = self.pack(&mut snapshot, &mut report)?;
-        snapshot.note_obstacles(&mut self.inputs, &report);
+        let attempt = self.pack(&mut snapshot, only_outputs, &mut report)?;
+        let outputs =
+            self.sheets.iter().filter_map(|sheet| self.outputs.get(sheet.name())).flatten().cloned().collect();
+        if snapshot.note_outputs(&mut self.inputs, outputs, &report) {
+            // Before the build is announced, so that no save is missed.
+            watcher.listen_to(&self.snapshot().folders);
+        }
         self.built_from = Some(snapshot.stamps);
         let success = match &attempt {
             PackOutcome::Needless => return Ok(()),
@@ -152,7 +164,12 @@ impl WatchedProject<'_> {
     }
 
     /// Reads the spec again, and packs the sheets that have no kept build. If that fails, `report` says why.
-    fn pack(&mut self, snapshot: &mut InputSnapshot, report: &mut Report) -> Result<PackOutcome, Retry> {
+    fn pack(
+        &mut self,
+        snapshot: &mut InputSnapshot,
+        only_outputs: bool,
+        report: &mut Report,
+    ) -> Result<PackOutcome, Retry> {
         // Keep the spec's own path. If the spec goes missing, as in a rebase, its folder must not become a plain one.
         let spec = project::spec_at(&self.path, &DISK);
         if DISK.has(&spec) {
@@ -182,7 +199,22 @@ impl WatchedProject<'_> {
 
         let due: Vec<usize> = (0..self.sheets.len()).filter(|&index| !self.kept.has(&self.sheets[index])).collect();
         let due_sheets: Vec<&ProjectSheet> = due.iter().map(|&index| &self.sheets[index]).collect();
-        let Ok((staged, built)) = stage(&due_sheets, &self.sheets, &mut self.kept, run) else {
+        let Ok(lock) = lock_folders(due_sheets.iter().copied(), run) else { return Ok(PackOutcome::Failed) };
+        let built = build_with_kept(&due_sheets, &self.sheets, &mut self.kept, run);
+        for built in &built {
+            self.outputs.insert(built.sheet.name.clone(), built.files().map(|file| built.out.join(file)).collect());
+        }
+        let planned = plan_all(&built, run);
+        let has_state = |is_meant: fn(State) -> bool| {
+            planned.iter().flat_map(|(_, plan)| &plan.steps).any(|step| is_meant(step.state))
+        };
+        // An editor may be in the middle of saving a damaged file.
+        let is_worth_a_word =
+            has_state(State::needs_force) || self.kept.has_failed() && !has_state(|state| state == State::Damaged);
+        if only_outputs && !is_worth_a_word {
+            return Ok(PackOutcome::Needless);
+        }
+        let Ok(staged) = StagedSheets::new(planned, Vec::new(), &lock, false, run) else {
             return Ok(PackOutcome::Failed);
         };
         // Another program may have written a lock, or git may have started, during the build.
@@ -202,16 +234,16 @@ impl WatchedProject<'_> {
 }
 
 /// Builds `due`, and judges them together with the other `sheets`, as a `pack` of them all would.
-fn stage(
+fn build_with_kept(
     due: &[&ProjectSheet],
     sheets: &[ProjectSheet],
     kept: &mut KeptSheets,
     run: &mut Run<'_>,
-) -> Result<(StagedSheets, Vec<BuiltSheet>), Stopped> {
-    for (sheet, _) in kept.with_builds(sheets) {
-        run.keep_outputs_of(sheet);
+) -> Vec<BuiltSheet> {
+    for (sheet, built) in kept.with_builds(sheets) {
+        run.known.add_art(sheet, built);
+        run.known.keep_outputs(sheet, built.files());
     }
-    let mut staged = StagedSheets::lock(due, run)?;
     let built = run.build_some(due);
     for (_, built) in &built {
         kept.share_sources(&built.sheet.art.sources);
@@ -220,7 +252,5 @@ fn stage(
     all.extend(built.iter().map(|(sheet, built)| (*sheet, built)));
     all.sort_by_key(|(sheet, _)| sheet.index);
     run.lint_together(&all);
-    let built: Vec<BuiltSheet> = built.into_iter().map(|(_, built)| built).collect();
-    staged.add_all(&built, run)?;
-    Ok((staged, built))
+    built.into_iter().map(|(_, built)| built).collect()
 }

@@ -10,7 +10,7 @@ use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, Recurs
 use super::inputs::{FileStamps, WatchedFolders};
 use crate::codec::file::is_image;
 use crate::diagnostic::{Code, Diagnostic, words};
-use crate::output::real_path;
+use crate::fs::real_path;
 
 /// One save is several events; they are one change once none has come for this long.
 const DEBOUNCE: Duration = Duration::from_millis(50);

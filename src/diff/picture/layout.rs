@@ -1,7 +1,6 @@
 //! Lays out titles, text and cards from top to bottom, in a picture of limited size.
 
 use super::style;
-use crate::codec::png::{self, banded};
 use crate::diagnostic::words;
 use crate::diff::Tone;
 use crate::limits;
@@ -16,13 +15,6 @@ const MOST_PIXELS: u32 = 32_000_000;
 const MOST_COMMAND_LINES: usize = 100;
 /// Kept free to say what was cut off.
 const FOOTER_HEIGHT: u32 = 2 * (MARGIN + style::LINE_HEIGHT);
-
-/// The kind of picture that a hidden mark stands for. Its number is in saved pictures, so it may not change.
-#[derive(Clone, Copy, PartialEq)]
-pub enum PictureKind {
-    Diff = 0,
-    Colors = 1,
-}
 
 pub enum Block {
     Title(String),
@@ -42,7 +34,7 @@ enum Row<'a> {
     Cards(&'a [Image]),
 }
 
-pub fn compose(blocks: &[Block], kind: PictureKind) -> Image {
+pub fn compose(blocks: &[Block]) -> Image {
     let inner_width = measure_width(blocks);
     let width = inner_width + 2 * MARGIN;
     let mut rows: Vec<Row<'_>> =
@@ -57,34 +49,7 @@ pub fn compose(blocks: &[Block], kind: PictureKind) -> Image {
         row.draw(&mut picture, Size::new(inner_width, row.height()).at(MARGIN, y));
         y += row.height();
     }
-    let mark = mark_of(&picture, kind);
-    picture.row_mut(size.h - 1)[..mark.len()].copy_from_slice(&mark);
     picture
-}
-
-/// Whether a PNG is a diff's picture that nobody has drawn on.
-pub fn is_picture(file: &[u8]) -> bool {
-    has_mark(file, PictureKind::Diff)
-}
-
-pub fn has_mark(file: &[u8], kind: PictureKind) -> bool {
-    if !png::size(file).is_ok_and(|size| size.w >= LEAST_WIDTH / 2 && size.h > 2 * MARGIN) {
-        return false;
-    }
-    let Ok(image) = png::decode(file) else { return false };
-    // Version 0.1 wrote no mark.
-    let has_margin = (0..MARGIN).all(|y| image.row(y).iter().all(|&pixel| pixel == style::BACKGROUND));
-    image.row(image.size().h - 1).starts_with(&mark_of(&image, kind))
-        || kind == PictureKind::Diff && has_margin && banded::is_sheet(file)
-}
-
-/// A hash of all the rows but the last, as 64 pixels that look like the background. It is not in a PNG chunk, because
-/// an optimiser would remove that.
-fn mark_of(picture: &Image, kind: PictureKind) -> [Rgba; 64] {
-    let above = picture.bytes().len() - 4 * picture.size().w as usize;
-    let hash = xxhash_rust::xxh3::xxh3_64_with_seed(&picture.bytes()[..above], kind as u64);
-    let Rgba([red, green, blue, alpha]) = style::BACKGROUND;
-    std::array::from_fn(|bit| Rgba([red, green, blue + (hash >> bit & 1) as u8, alpha]))
 }
 
 /// The width inside the margins. It fits a whole number of the widest card, and makes the picture about 3:2.
@@ -190,10 +155,7 @@ mod tests {
 
     #[test]
     fn a_full_picture_stops_and_says_so() {
-        let picture = compose(
-            &(0..2000).map(|_| Block::Text("a".to_owned(), style::TEXT)).collect::<Vec<_>>(),
-            PictureKind::Diff,
-        );
+        let picture = compose(&(0..2000).map(|_| Block::Text("a".to_owned(), style::TEXT)).collect::<Vec<_>>());
         let height = picture.size().h;
         assert!(height <= limits::IMAGE_SIDE);
         assert!(picture.row(height - MARGIN - style::LINE_HEIGHT).contains(&style::RING));

@@ -5,11 +5,9 @@ pub mod layout;
 pub mod style;
 mod zoom;
 
-pub use layout::is_picture;
-
 use rayon::prelude::*;
 
-use self::layout::{Block, PictureKind};
+use self::layout::Block;
 use self::zoom::PanelSize;
 use super::cards::{Card, CardGroup, CardTopic};
 use super::summary::SectionKind;
@@ -56,7 +54,7 @@ pub fn picture(sheets: &[Comparison<'_>]) -> Result<Image, Diagnostic> {
             blocks.extend(text_list(heading, section.tone, &section.items));
         }
     }
-    Ok(layout::compose(&blocks, PictureKind::Diff))
+    Ok(layout::compose(&blocks))
 }
 
 fn stale_blocks(sheet: &Comparison<'_>) -> Vec<Block> {

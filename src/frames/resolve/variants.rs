@@ -38,6 +38,8 @@ struct FrameFilter {
     frames: Arc<[FrameId]>,
     /// `only`, as opposed to `except`.
     is_only: bool,
+    /// As in [`SwapFilter::fingerprint`].
+    fingerprint: u128,
 }
 
 /// An `only` or `except` pattern that matches no frame.
@@ -58,6 +60,21 @@ impl Variant {
     pub fn changeable_colors(variants: &[Self]) -> ChangeableColors {
         let steps = variants.iter().flat_map(|variant| &variant.steps);
         steps.fold(ChangeableColors::default(), |all, step| all.union(step.map.changeable))
+    }
+
+    /// For each frame, the first frame that each of `variants` treats as it does this one.
+    pub fn recolored_like(variants: &[Self], frames: &[Frame]) -> Vec<FrameId> {
+        let filters = variants.iter().flat_map(|variant| &variant.steps).flat_map(|step| &step.filters);
+        let filters: FxHashMap<u128, &FrameFilter> = filters.map(|filter| (filter.fingerprint, filter)).collect();
+        let mut named_by: Vec<Vec<u128>> = vec![Vec::new(); frames.len()];
+        for (&key, filter) in &filters {
+            for &frame in filter.frames.iter() {
+                named_by[frame].push(key);
+            }
+        }
+        let mut firsts = FxHashMap::default();
+        let first_like = |id: FrameId| *firsts.entry((frames[id].team == Some(false), &named_by[id])).or_insert(id);
+        FrameId::all(frames).map(first_like).collect()
     }
 
     /// What this variant does to `colors` in one frame.
@@ -121,7 +138,7 @@ fn resolve_filter(filter: &SwapFilter, cx: &mut FramesContext<'_>, unmatched: &m
         }
     }
     frames.sort_unstable();
-    FrameFilter { frames: frames.into(), is_only: filter.is_only }
+    FrameFilter { frames: frames.into(), is_only: filter.is_only, fingerprint: filter.fingerprint }
 }
 
 /// A frame's or a layer's `swap` is filtered by name as it is painted, so here even a plain name is only a lint.

@@ -1,16 +1,18 @@
-//! The search for [`Purpose::Page`](super::Purpose::Page).
+//! Finds repeats in RGBA scanlines. It looks only where a pixel starts: a quarter of the places that zlib tries.
 //!
 //! Most matches in pixel art are shorter than a *quad*: four pixels. Those are chosen with no branches, because a
 //! processor cannot guess which way such a branch will go.
 
 use std::hint::select_unpredictable;
 
-use super::matcher::{
-    Candidate, EarlierPlaces, Found, HASH_FACTOR, PIXEL, Search, distance_to, is_in_reach, is_same_pixel,
-};
+use super::matcher::{Candidate, EarlierPlaces, Match, PIXEL, distance_to, is_in_reach, is_same_pixel, push_grown};
 
 const QUAD: usize = 4 * PIXEL;
 const HASH_BITS: u32 = 15;
+/// Multiplying by it mixes a key's bits into the highest ones.
+const HASH_FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
+/// Only the end of a long match is remembered; otherwise flat areas would crowd out everything else.
+const REMEMBERED_TAIL: usize = 16 * PIXEL;
 /// How many earlier places of a quad are tried. More tries pay only in art of few colours.
 const QUICK_TRIES: usize = 2;
 const THOROUGH_TRIES: usize = 8;
@@ -20,20 +22,54 @@ const MATCHES_PER_MISS: usize = 8;
 /// Where each pixel, each pair of pixels and each quad was last seen. It is too large for the stack.
 pub(super) type LastPlaces = Vec<u16>;
 
-pub(super) struct PageSearch<'a> {
+pub(super) struct Search<'a> {
     places: &'a mut [u16; 3 << HASH_BITS],
     earlier_quads: EarlierPlaces,
     matches: usize,
     misses: usize,
 }
 
-impl<'a> PageSearch<'a> {
+struct Found {
+    best: Candidate,
+    /// The distance to the last pixel of the same colour.
+    nearest: usize,
+}
+
+impl<'a> Search<'a> {
     /// Clears `places`, and uses its memory.
     pub fn new(places: &'a mut LastPlaces) -> Self {
         places.clear();
         places.resize(3 << HASH_BITS, 0);
         let places = places.first_chunk_mut().expect("it has just been given that length");
         Self { places, earlier_quads: EarlierPlaces::NONE, matches: 0, misses: 0 }
+    }
+
+    /// The matches in rows of `stride` bytes, each a filter byte and then pixels. They are in order and do not overlap.
+    pub fn find_all(&mut self, bytes: &[u8], stride: usize, matches: &mut Vec<Match>) {
+        matches.clear();
+        let mut covered = 0;
+        // One pixel is found nearer than a longer match, and a shorter distance takes fewer bits.
+        let mut last_as_one_pixel = Match::default();
+        for row in (0..bytes.len()).step_by(stride) {
+            let (mut at, row_end) = (row + 1, row + stride);
+            while at < row_end {
+                let passed = covered.min(row_end);
+                at += passed.saturating_sub(at + REMEMBERED_TAIL) / PIXEL * PIXEL;
+                while at + PIXEL <= passed {
+                    self.replace(quad(bytes, at), at);
+                    at += PIXEL;
+                }
+                if at < row_end {
+                    if let Some(Found { best, nearest }) = self.best_match(bytes, at, stride) {
+                        covered = bytes.len().min(at + best.length);
+                        push_grown(bytes, at, covered, best.distance, last_as_one_pixel, matches);
+                        last_as_one_pixel =
+                            Match { start: at as u32, end: (at + PIXEL) as u32, distance: nearest as u32 };
+                    }
+                    at += PIXEL;
+                }
+            }
+        }
     }
 
     /// Returns where the pixel, the pair and the quad were seen before.
@@ -48,17 +84,9 @@ impl<'a> PageSearch<'a> {
         self.earlier_quads.set(at, before[2]);
         before
     }
-}
-
-impl Search for PageSearch<'_> {
-    const CUTS_TO_ONE_PIXEL: bool = true;
-
-    #[inline(always)]
-    fn remember(&mut self, bytes: &[u8], at: usize) {
-        self.replace(quad(bytes, at), at);
-    }
 
     /// Tries the pixel above, the last places of this pixel and this pair, and the last few of this quad.
+    /// `None` if the pixel's colour is not in the window.
     #[inline(always)]
     fn best_match(&mut self, bytes: &[u8], at: usize, stride: usize) -> Option<Found> {
         let here = quad(bytes, at);

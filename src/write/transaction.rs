@@ -9,16 +9,23 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use crate::diagnostic::{Diagnostic, words};
-
-const STAGED_PREFIX: &str = ".bakesheet-staged-";
+use crate::build::{Journal, STAGED_PREFIX};
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::fs::FileStamp;
+use crate::plan::PlannedJournal;
 
 /// Changes in the order that they will be made. Dropping a transaction removes its staged files.
 #[derive(Debug, Default)]
 pub struct Transaction {
     changes: Vec<Change>,
+    /// Each file that a plan has judged, as it was then.
+    expected: Vec<(PathBuf, Option<FileStamp>)>,
     /// Removed once the changes are made, if they are empty then.
     old_folders: Vec<PathBuf>,
+    /// Those of killed runs, which are needed until the changes are made.
+    old_journals: Vec<PathBuf>,
+    /// Dropped last, so that a journal outlives every staged file.
+    new_journals: Vec<TempFile>,
 }
 
 #[derive(Debug)]
@@ -61,7 +68,10 @@ impl Drop for TempFile {
 
 impl Transaction {
     /// Fills a file beside `target`, to be renamed over it later.
-    pub fn stage(target: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Change, Diagnostic> {
+    pub(super) fn stage(
+        target: &Path,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Change, Diagnostic> {
         let write = || {
             let old = fs::metadata(target).ok();
             if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -89,29 +99,54 @@ impl Transaction {
         Ok((Change { target: target.to_owned(), staged: Some(staged) }, path))
     }
 
-    pub fn push(&mut self, change: Change) {
-        self.changes.push(change);
+    /// Saves a sheet's journal, before any of its files is staged. An error names `first`, its first file to change.
+    pub(super) fn open_journal(&mut self, journal: &PlannedJournal, first: &Path) -> Result<(), Diagnostic> {
+        let bytes = serde_json::to_vec(&journal.content).expect("every key is text");
+        let saved = if journal.exists {
+            self.remove_last(journal.path.clone());
+            // A kill must not tear what the last killed run knew.
+            let staged = TempFile::beside(&journal.path);
+            fs::write(&staged.path, bytes).and_then(|()| fs::rename(&staged.path, &journal.path))
+        } else {
+            File::create_new(&journal.path).and_then(|mut file| {
+                self.new_journals.push(TempFile { path: journal.path.clone(), is_folder: false });
+                file.write_all(&bytes)
+            })
+        };
+        saved.map_err(|error| Diagnostic::io("write", first, &error))
+    }
+
+    pub(super) fn remove_last(&mut self, journal: PathBuf) {
+        self.old_journals.push(journal);
+    }
+
+    pub(super) fn expect(&mut self, target: &Path, stamp: Option<FileStamp>) {
+        self.expected.push((target.to_owned(), stamp));
+    }
+
+    pub(super) fn extend(&mut self, changes: impl IntoIterator<Item = Change>) {
+        self.changes.extend(changes);
     }
 
     pub fn write(&mut self, target: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-        Self::stage(target, |file| file.write_all(bytes)).map(|change| self.push(change))
+        Self::stage(target, |file| file.write_all(bytes)).map(|change| self.changes.push(change))
     }
 
-    pub fn remove(&mut self, target: &Path) {
-        self.push(Change { target: target.to_owned(), staged: None });
+    pub(super) fn remove(&mut self, target: &Path) {
+        self.changes.push(Change { target: target.to_owned(), staged: None });
     }
 
-    pub fn remove_if_emptied(&mut self, folder: PathBuf) {
-        self.old_folders.push(folder);
-    }
-
-    pub fn append(&mut self, mut other: Self) {
-        self.changes.append(&mut other.changes);
-        self.old_folders.append(&mut other.old_folders);
+    pub(super) fn remove_if_emptied(&mut self, folders: Vec<PathBuf>) {
+        self.old_folders.extend(folders);
     }
 
     /// Makes every change, or puts back those that were made.
     pub fn commit(self) -> Result<(), Diagnostic> {
+        let is_saved_again = |(path, was): &&(PathBuf, _)| FileStamp::of(path).is_some_and(|now| Some(now) != *was);
+        if let Some((path, _)) = self.expected.iter().find(is_saved_again) {
+            let message = format!("another program saved {} during this run", words::path(path));
+            return Err(Diagnostic::error(Code::Overwrite, message).in_file(path).with_help("run this again"));
+        }
         let mut done: Vec<(&Change, Option<TempFile>)> = Vec::new();
         for change in &self.changes {
             match change.make() {
@@ -129,6 +164,9 @@ impl Transaction {
         self.changes.into_iter().filter_map(|change| change.staged).for_each(TempFile::forget);
         for folder in self.old_folders {
             let _ = fs::remove_dir(folder);
+        }
+        for journal in self.old_journals {
+            let _ = fs::remove_file(journal);
         }
         Ok(())
     }
@@ -172,16 +210,19 @@ impl Change {
         }
         match &self.staged {
             Some(staged) => retry(|| fs::rename(&staged.path, &self.target))?,
+            // Where case is ignored, it may have been removed under another name.
+            None if backup.is_none() => {}
             None => retry(|| fs::remove_file(&self.target))?,
         }
         Ok(backup)
     }
 }
 
-/// Removes what a killed run staged. The caller must have locked the folder.
+/// Removes what a killed run staged, but not its journal. The caller must have locked the folder.
 pub(super) fn sweep(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().as_encoded_bytes().starts_with(STAGED_PREFIX.as_bytes()) {
+        let file = entry.file_name();
+        if file.to_str().is_some_and(|file| file.starts_with(STAGED_PREFIX) && !file.ends_with(Journal::ENDING)) {
             drop(TempFile { path: entry.path(), is_folder: entry.file_type().is_ok_and(|kind| kind.is_dir()) });
         }
     }
@@ -209,5 +250,19 @@ mod tests {
         left.sort();
         assert_eq!(left, ["blocked", "removed", "replaced"]);
         assert_eq!(fs::read(path("replaced")).unwrap(), b"old");
+    }
+
+    #[test]
+    fn a_file_that_was_saved_after_it_was_judged_is_not_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("sheet.png");
+        fs::write(&path, "ours").unwrap();
+        let mut transaction = Transaction::default();
+        transaction.expect(&path, FileStamp::of(&path));
+        transaction.write(&path, b"new").unwrap();
+        fs::write(&path, "painted").unwrap();
+
+        assert_eq!(transaction.commit().unwrap_err().code(), "overwrite");
+        assert_eq!(fs::read(&path).unwrap(), b"painted");
     }
 }

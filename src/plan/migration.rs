@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::atlas::Atlas;
 use crate::diagnostic::{Report, SourceText};
-use crate::fs::{DISK, Files};
+use crate::fs::Files;
 use crate::import::{AtlasFormat, ImportedAtlas, ImportedFrame};
 use crate::syntax::{json, name};
 
@@ -23,9 +23,9 @@ enum AtlasShape {
 }
 
 /// The atlas at `path` and its images, if `new_text` and the sheet that `new` describes can take their place.
-pub(super) fn old_sheet_files(path: &Path, new_text: &str, new: &Atlas) -> Vec<PathBuf> {
+pub(super) fn old_sheet_files(path: &Path, new_text: &str, new: &Atlas, files: &dyn Files) -> Vec<PathBuf> {
     let mut faults = Report::default();
-    let Ok(old) = ImportedAtlas::read(path, &DISK, &mut faults) else { return Vec::new() };
+    let Ok(old) = ImportedAtlas::read(path, files, &mut faults) else { return Vec::new() };
     let old_shape = match old.format {
         AtlasFormat::Flat => AtlasShape::Flat,
         AtlasFormat::TexturePacker { is_array: true } | AtlasFormat::Aseprite { is_array: true } => {
@@ -52,8 +52,8 @@ pub(super) fn old_sheet_files(path: &Path, new_text: &str, new: &Atlas) -> Vec<P
     old.pages.into_iter().map(|page| page.image).chain([path.to_owned()]).collect()
 }
 
-pub(super) fn is_flat_atlas(path: &Path) -> bool {
-    DISK.read_text(path).is_ok_and(|old| shape_of(&old.text) == Some(AtlasShape::Flat))
+pub(super) fn is_flat_atlas(path: &Path, files: &dyn Files) -> bool {
+    files.read_text(path).is_ok_and(|old| shape_of(&old.text) == Some(AtlasShape::Flat))
 }
 
 fn shape_of(atlas: &str) -> Option<AtlasShape> {

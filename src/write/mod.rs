@@ -1,0 +1,105 @@
+//! Carries out plans. No other module changes a file.
+
+mod folder_lock;
+mod new_folders;
+mod transaction;
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+pub use folder_lock::FolderLock;
+pub use transaction::Transaction;
+
+use crate::bake::BandCache;
+use crate::build::{Content, Output};
+use crate::diagnostic::Diagnostic;
+use crate::plan::{Action, Plan, State};
+use crate::progress::Progress;
+use new_folders::NewFolders;
+use transaction::Change;
+
+/// How plans are carried out.
+pub struct Writer<'a> {
+    /// It holds the plans' folders.
+    pub lock: &'a FolderLock,
+    /// Write each output even if it is right.
+    pub rewrites_all: bool,
+    pub cache: &'a BandCache,
+    pub progress: &'a Progress,
+}
+
+impl Writer<'_> {
+    /// Writes every file under a temporary name, so that one fault changes nothing.
+    pub fn stage(&self, plans: Vec<Plan<'_>>) -> Result<Transaction, Diagnostic> {
+        for folder in plans.iter().flat_map(|plan| &plan.folders) {
+            self.lock.sweep(folder);
+        }
+        let mut transaction = Transaction::default();
+        let mut new_folders = NewFolders::default();
+        let mut outputs_of_plans = Vec::new();
+        for plan in plans {
+            let changed = plan.steps.iter().find(|step| step.action(self.rewrites_all) != Action::Keep);
+            match (plan.journal, changed) {
+                (Some(journal), Some(step)) => transaction.open_journal(&journal, &step.path)?,
+                (Some(journal), None) if journal.exists => transaction.remove_last(journal.path),
+                _ => {}
+            }
+            let mut outputs = Vec::new();
+            for step in plan.steps {
+                let action = step.action(self.rewrites_all);
+                if action == Action::Remove || step.state == State::Miscased {
+                    transaction.remove(&step.path);
+                }
+                if action != Action::Keep {
+                    transaction.expect(&step.path, step.stamp);
+                }
+                if let Some(output) = step.output.filter(|_| action == Action::Write) {
+                    new_folders.add_folder_of(&output.path)?;
+                    outputs.push(output);
+                }
+            }
+            outputs_of_plans.push(outputs);
+            transaction.remove_if_emptied(plan.old_folders);
+        }
+
+        self.progress.start("writing", outputs_of_plans.iter().map(Vec::len).sum());
+        let stage_all = |outputs| self.stage_outputs(outputs, &new_folders);
+        let staged: Vec<Vec<_>> = outputs_of_plans.into_par_iter().map(stage_all).collect();
+        // An atlas must not refer to a file that is not there yet.
+        transaction.extend(new_folders.into_changes());
+        for change in staged.into_iter().flatten() {
+            transaction.extend(change?);
+        }
+        Ok(transaction)
+    }
+
+    /// In order. A page's images are done together, so that what they share is soon freed.
+    fn stage_outputs(
+        &self,
+        outputs: Vec<Output<'_>>,
+        new_folders: &NewFolders,
+    ) -> Vec<Result<Option<Change>, Diagnostic>> {
+        let stage = |output: Output<'_>| {
+            let staged = new_folders.stage(&output.path, |file| output.encode(self.cache, file));
+            self.progress.advance(1);
+            staged
+        };
+        let page_of =
+            |output: &Output<'_>| if let Content::Page(image) = &output.content { Some(image.page) } else { None };
+        let mut staged = Vec::new();
+        let mut outputs = outputs.into_iter().peekable();
+        while let Some(first) = outputs.next() {
+            let page = page_of(&first);
+            let others: Vec<_> = std::iter::from_fn(|| outputs.next_if(|next| page_of(next) == page)).collect();
+            // It makes what the others are spliced from. Beside it, they would only wait.
+            staged.push(stage(first));
+            staged.par_extend(others.into_par_iter().map(stage));
+        }
+        staged
+    }
+}
+
+pub fn create_folder(path: &Path) -> Result<(), Diagnostic> {
+    std::fs::create_dir_all(path).map_err(|error| Diagnostic::io("create", path, &error))
+}
