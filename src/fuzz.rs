@@ -74,8 +74,9 @@ pub fn palette(bytes: &[u8]) {
     if FileKind::Png.measure(bytes).is_ok_and(|(size, _)| size.area() > MOST_PIXELS) {
         return;
     }
-    for path in ["colors.hex", "colors.txt", "colors.act"].map(Path::new) {
+    for path in ["colors.hex", "colors.txt", "colors.act", "colors.pal"].map(Path::new) {
         let colors = reporting(|report| report.take(palette::files::parse(path, bytes, &mut Vec::new())));
+        let colors = colors.map(|file| file.colors);
         assert!(colors.is_none_or(|colors| !colors.is_empty() && colors.iter().all(|&color| color == color.opaque())));
         let table = reporting(|report| report.take(palette::files::parse_table(path, bytes, &mut Vec::new())));
         assert!(table.is_none_or(|entries| entries.iter().any(|entry| entry.is_visible())));

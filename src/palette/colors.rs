@@ -4,6 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::PaletteReadContext;
+use super::file_colors::FileColors;
 use super::files::PaletteLoader;
 use super::ramps::Ramps;
 use super::swap::WrittenColor;
@@ -196,11 +197,13 @@ fn read_neutrals_in_order(
 ) -> Result<Vec<NamedColor>, Diagnostic> {
     let mut colors = Vec::new();
     if let Some(text) = node.as_text() {
-        let distinct = |colors: Vec<Rgba>| Vec::from_iter(IndexSet::<Rgba>::from_iter(colors));
+        let distinct = |file: &FileColors| {
+            let colors = file.fitted(slots.map_or(file.colors.len(), <[String]>::len));
+            Vec::from_iter(IndexSet::<Rgba>::from_iter(colors))
+        };
         let listed = match ramps.get(&nfc(text.to_owned())) {
-            Some(ramp) if ramp.is_from_file => distinct(ramp.opaque()),
-            Some(ramp) => ramp.opaque(),
-            None => distinct(loader.read(text, &node.span).map_err(|error| error.maybe_help(ramps.guess(text)))?),
+            Some(ramp) => ramp.file.as_deref().map_or_else(|| ramp.opaque(), distinct),
+            None => distinct(&*loader.read(text, &node.span).map_err(|error| error.maybe_help(ramps.guess(text)))?),
         };
         colors.extend(listed.into_iter().map(|color| (color, node.span.clone())));
     } else {
@@ -226,6 +229,6 @@ fn read_neutrals_in_order(
 pub(super) fn wrong_length(node: &JsonNode, found: usize, other: &str, wanted: usize) -> Diagnostic {
     let subject = words::quoted(node.as_text().unwrap_or(&node.key));
     let message = format!("{subject} has {}, but {other} {wanted}", words::count(found, "colour"));
-    let help = "give one colour for each slot, in the slots' order; in an image, a repeated colour counts once";
+    let help = "give one colour for each slot, in the slots' order; in an image, give all swatches one size";
     Diagnostic::error(Code::InvalidValue, message).at(&node.span).with_help(help)
 }

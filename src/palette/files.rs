@@ -6,19 +6,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
-use super::MOST_ENTRIES;
+use super::file_colors::{self, FileColors};
 use crate::cache::key_of;
 use crate::codec::swatches::{self, Swatches};
 use crate::codec::{file, png};
 use crate::diagnostic::{Code, Diagnostic, SourceText, Span, words};
 use crate::fs::Files;
-use crate::raster::{Image, Rgba, Size};
+use crate::raster::{Image, Rgba};
 use crate::syntax::{name, text};
 
-const FORMATS: &str = "save it as a GIMP .gpl, Lospec .hex, JASC or RIFF .pal, Paint.NET .txt, Adobe .act or .ase, \
-                       an Aseprite file or a PNG of swatches";
+const FORMATS: &str = "save it as a GIMP .gpl, Lospec .hex, JASC, RIFF or raw .pal, Paint.NET .txt, Adobe .act or \
+                       .ase, an Aseprite file or a PNG of swatches";
 /// No palette has more colours. A file with more is a picture.
 const MAX_COLORS: usize = 4096;
 
@@ -40,7 +40,7 @@ pub struct PaletteLoader<'a> {
     files: &'a dyn Files,
     folder: PathBuf,
     /// Empty for a file that could not be read.
-    opened: IndexMap<PathBuf, Vec<Rgba>>,
+    opened: IndexMap<PathBuf, Arc<FileColors>>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -50,14 +50,14 @@ impl<'a> PaletteLoader<'a> {
         Self { files, folder, opened: IndexMap::new(), warnings: Vec::new() }
     }
 
-    pub(super) fn read(&mut self, written: &str, span: &Span) -> Result<Vec<Rgba>, Diagnostic> {
+    pub(super) fn read(&mut self, written: &str, span: &Span) -> Result<Arc<FileColors>, Diagnostic> {
         let path = name::path_from(&self.folder, written);
-        let colors = self.opened.entry(path.clone()).or_default();
-        if colors.is_empty() {
+        let file = self.opened.entry(path.clone()).or_default();
+        if file.colors.is_empty() {
             let bytes = self.files.read_text_bytes(&path).map_err(|error| error.at(span))?;
-            *colors = parse(&path, &bytes, &mut self.warnings)?;
+            *file = Arc::new(parse(&path, &bytes, &mut self.warnings)?);
         }
-        Ok(colors.clone())
+        Ok(Arc::clone(file))
     }
 
     pub fn opened(&self) -> impl Iterator<Item = PathBuf> {
@@ -70,21 +70,19 @@ impl<'a> PaletteLoader<'a> {
     }
 }
 
-/// The colours in order, all opaque. Invisible ones are left out.
-pub fn parse(path: &Path, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<Vec<Rgba>, Diagnostic> {
-    let visible = |colors: Vec<Rgba>| colors.into_iter().filter(|color| color.is_visible()).map(Rgba::opaque);
-    let colors = if is_png(path, bytes) {
-        Vec::from_iter(visible(read_image(path, bytes, warnings)?.colors()).collect::<IndexSet<_>>())
+pub fn parse(path: &Path, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<FileColors, Diagnostic> {
+    let file = if is_png(path, bytes) {
+        FileColors::of_image(&read_image(path, bytes, warnings)?)
     } else {
-        visible(read_list(path, bytes)?.colors).collect()
+        FileColors::of_list(&read_list(path, bytes)?)
     };
-    check_count(path, bytes, colors)
+    check_count(path, bytes, &file.colors).map(|()| file)
 }
 
 /// Every entry in its place, with its alpha: also those that repeat, and those that are invisible.
 pub fn parse_table(path: &Path, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<Vec<Rgba>, Diagnostic> {
     let entries = if !is_png(path, bytes) {
-        let Swatches { mut colors, clear_index } = read_list(path, bytes)?;
+        let Swatches { mut colors, clear_index, .. } = read_list(path, bytes)?;
         if let Some(Rgba([.., alpha])) = clear_index.and_then(|index| colors.get_mut(index)) {
             *alpha = 0;
         }
@@ -92,9 +90,9 @@ pub fn parse_table(path: &Path, bytes: &[u8], warnings: &mut Vec<Diagnostic>) ->
     } else if bytes.starts_with(&png::SIGNATURE) && png::is_indexed(bytes) {
         png::color_table(bytes).map_err(|cause| unreadable(path, bytes, &cause))?
     } else {
-        entries_of(&read_image(path, bytes, warnings)?)
+        file_colors::table_of(&read_image(path, bytes, warnings)?)
     };
-    check_count(path, bytes, entries)
+    check_count(path, bytes, &entries).map(|()| entries)
 }
 
 fn unreadable(path: &Path, bytes: &[u8], cause: &dyn Display) -> Diagnostic {
@@ -103,7 +101,7 @@ fn unreadable(path: &Path, bytes: &[u8], cause: &dyn Display) -> Diagnostic {
     Diagnostic::error(Code::BadPalette, message).in_file(path).with_help(help)
 }
 
-fn check_count(path: &Path, bytes: &[u8], colors: Vec<Rgba>) -> Result<Vec<Rgba>, Diagnostic> {
+fn check_count(path: &Path, bytes: &[u8], colors: &[Rgba]) -> Result<(), Diagnostic> {
     let cause = if bytes.is_empty() {
         "the file is empty".to_owned()
     } else if !colors.iter().any(|color| color.is_visible()) {
@@ -111,7 +109,7 @@ fn check_count(path: &Path, bytes: &[u8], colors: Vec<Rgba>) -> Result<Vec<Rgba>
     } else if colors.len() > MAX_COLORS {
         format!("it has {} colours, and the limit is {}", words::number(colors.len()), words::number(MAX_COLORS))
     } else {
-        return Ok(colors);
+        return Ok(());
     };
     Err(unreadable(path, bytes, &cause))
 }
@@ -130,40 +128,21 @@ fn read_image(path: &Path, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> Resu
     Ok(image)
 }
 
-/// Each swatch of an even grid. If there are too many for a table, the image is a picture: then each of its colours.
-fn entries_of(image: &Image) -> Vec<Rgba> {
-    let Size { w, h } = image.size();
-    let mut swatch = image.size();
-    for y in 0..h {
-        let row = image.row(y);
-        if y > 0 && row != image.row(y - 1) {
-            swatch.h = common_divisor(swatch.h, y);
-        }
-        for x in (1..w).filter(|&x| row[x as usize] != row[x as usize - 1]) {
-            swatch.w = common_divisor(swatch.w, x);
-        }
-    }
-    let (columns, rows) = (w / swatch.w, h / swatch.h);
-    if (columns * rows) as usize > MOST_ENTRIES {
-        return image.colors();
-    }
-    (0..columns * rows).map(|index| image.get(index % columns * swatch.w, index / columns * swatch.h)).collect()
-}
-
-/// The greatest one.
-fn common_divisor(a: u32, b: u32) -> u32 {
-    if b == 0 { a } else { common_divisor(b, a % b) }
-}
-
 /// Text is tried first, because a comment may start like a binary format, and a list may have any extension.
 fn read_list(path: &Path, bytes: &[u8]) -> Result<Swatches, Diagnostic> {
     let decoded = decode(bytes).map_err(|cause| unreadable(path, bytes, &cause));
     let listed = decoded.and_then(|text| from_text(&SourceText::new(path, text), is_named(path, "txt")));
-    let is_text = bytes.is_empty() || listed.as_ref().is_ok_and(|colors| !colors.is_empty());
-    if !is_text && let Some(binary) = swatches::decode(bytes, is_named(path, "act")) {
+    // Text with a mistake in it may happen to be as long as a raw table.
+    let is_plain = bytes.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
+    let is_text = is_plain && is_named(path, "pal") || listed.as_ref().is_ok_and(|colors| !colors.is_empty());
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    if !is_text
+        && !bytes.is_empty()
+        && let Some(binary) = swatches::decode(bytes, &extension)
+    {
         return binary.map_err(|cause| unreadable(path, bytes, &cause));
     }
-    Ok(Swatches { colors: listed?, clear_index: None })
+    Ok(Swatches { colors: listed?, ..Swatches::default() })
 }
 
 fn decode(bytes: &[u8]) -> Result<String> {
@@ -295,7 +274,7 @@ mod tests {
     use super::*;
 
     fn parse(name: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<Rgba>, Diagnostic> {
-        super::parse(Path::new(name), bytes.as_ref(), &mut Vec::new())
+        super::parse(Path::new(name), bytes.as_ref(), &mut Vec::new()).map(|file| file.colors)
     }
 
     #[test]
@@ -333,6 +312,24 @@ mod tests {
         for (name, bytes) in files {
             assert_eq!(parse(name, bytes), Ok(vec![Rgba::hex(0x010203), Rgba::hex(0xff8000)]), "{name}");
         }
+    }
+
+    #[test]
+    fn a_raw_table_is_read_but_faulty_text_of_its_length_is_not() {
+        let bytes: Vec<u8> = (0..1536u32).map(|at| (at % 251) as u8).collect();
+        for (length, count) in [(192, 64), (768, 256), (1536, 64)] {
+            let colors = parse("a.pal", &bytes[..length]).unwrap();
+            assert_eq!((colors.len(), colors[2]), (count, Rgba::hex(0x060708)));
+        }
+        let text = format!("{:192}", "JASC-PAL\n0100\n1\n1 2 300\n");
+        assert!(parse("a.pal", text).unwrap_err().to_string().contains("0 to 255"));
+    }
+
+    #[test]
+    fn a_clear_index_of_0_in_a_colour_table_is_ignored() {
+        let table = |clear| [&[1, 2, 3, 4, 5, 6][..], &[0; 762], &[0, 2, 0, clear]].concat();
+        assert_eq!(parse("a.act", table(0)), Ok(vec![Rgba::hex(0x010203), Rgba::hex(0x040506)]));
+        assert_eq!(parse("a.act", table(1)), Ok(vec![Rgba::hex(0x010203)]));
     }
 
     #[test]

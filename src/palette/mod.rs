@@ -2,6 +2,7 @@
 
 mod colors;
 mod definitions;
+mod file_colors;
 pub mod files;
 mod ramps;
 mod swap;

@@ -1,7 +1,10 @@
 //! Reads `ramps`: lists of colours, each with a name.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
+use super::file_colors::FileColors;
 use super::files::is_palette_file;
 use super::swap::WrittenColor;
 use super::{Colors, PaletteReadContext};
@@ -20,7 +23,8 @@ pub struct Ramps {
 pub(super) struct Ramp {
     /// At least one.
     pub colors: Vec<WrittenColor>,
-    pub is_from_file: bool,
+    /// The file that it is from.
+    pub file: Option<Arc<FileColors>>,
     span: Span,
 }
 
@@ -80,15 +84,15 @@ impl Ramp {
         match &node.value {
             Value::List(items) if !items.is_empty() => {
                 let listed = items.iter().map(|item| colors.read_color(item, bound, &mut cx.reader));
-                Ok(Self { colors: listed.collect::<Result<_, _>>()?, is_from_file: false, span })
+                Ok(Self { colors: listed.collect::<Result<_, _>>()?, file: None, span })
             }
             Value::Text(_) => {
                 let text = cx.reader.path(node, bound)?;
                 match colors.ramps.get(&text) {
                     Some(ramp) => Ok(ramp.clone()),
                     None if is_palette_file(&text) => {
-                        let listed = cx.loader.read(&text, &span)?.into_iter().map(|color| (color, false));
-                        Ok(Self { colors: listed.collect(), is_from_file: true, span })
+                        let file = cx.loader.read(&text, &span)?;
+                        Ok(Self { colors: without_alpha(&file.colors), file: Some(file), span })
                     }
                     None => Err(unknown(&text, &colors.ramps).at(&span)),
                 }
@@ -100,6 +104,22 @@ impl Ramp {
     pub fn opaque(&self) -> Vec<Rgba> {
         self.colors.iter().map(|(color, _)| color.opaque()).collect()
     }
+
+    /// Its colours, and `length` of them if it is from a file that can be read so.
+    pub fn fitted(&self, length: usize) -> Vec<WrittenColor> {
+        self.file.as_ref().map_or_else(|| self.colors.clone(), |file| without_alpha(&file.fitted(length)))
+    }
+
+    /// A length to which both ramps can be fitted.
+    pub fn common_length(&self, other: &Self) -> Option<usize> {
+        let with_repeats = [self, other].into_iter().filter_map(|ramp| Some(ramp.file.as_ref()?.length_with_repeats()));
+        let mut lengths = [self.colors.len(), other.colors.len()].into_iter().chain(with_repeats);
+        lengths.find(|&length| self.fitted(length).len() == length && other.fitted(length).len() == length)
+    }
+}
+
+fn without_alpha(colors: &[Rgba]) -> Vec<WrittenColor> {
+    colors.iter().map(|&color| (color, false)).collect()
 }
 
 fn unknown(text: &str, ramps: &Ramps) -> Diagnostic {

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::definitions::{self, PaletteSection, UnreadDefinition};
 use super::ramps::Ramp;
-use super::swap::{ColorPairs, WrittenColor};
+use super::swap::ColorPairs;
 use super::{ColorMap, Colors, NamedSwaps, PaletteReadContext, Swap, SwapFilter, VariantSpec};
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Span, Stopped, suggest, words};
@@ -166,15 +166,15 @@ impl<'a, 'l> SwapReader<'a, 'l> {
     fn pair_ramps(&mut self, fields: &JsonObject<'_>, bound: &BoundVars) -> Option<ColorPairs> {
         let [from, to] = ["from", "to"].map(|key| self.read_side(fields, key, bound));
         let ((from_name, from), (to_name, to)) = (from?, to?);
-        if from.len() != to.len() {
-            let count = words::count(from.len(), "colour");
-            let message = format!("{from_name} has {count}, but {to_name} has {}", to.len());
-            let help = "give both ramps the same number of colours; in an image, a repeated colour counts once";
+        let Some(length) = from.common_length(&to) else {
+            let count = words::count(from.colors.len(), "colour");
+            let message = format!("{from_name} has {count}, but {to_name} has {}", to.colors.len());
+            let help = "give both ramps the same number of colours; in an image, give all swatches one size";
             let error = Diagnostic::error(Code::InvalidValue, message).at(&fields.node.span).with_help(help);
             return self.cx.report.take(Err(error));
-        }
+        };
         let mut pairs = IndexMap::new();
-        for ((color, has_alpha), target) in from.into_iter().zip(to) {
+        for ((color, has_alpha), target) in from.fitted(length).into_iter().zip(to.fitted(length)) {
             let earlier = *pairs.entry((color.with_alpha(color.alpha()), has_alpha)).or_insert(target);
             if earlier != target {
                 let targets = format!("{} and {}", earlier.0, target.0);
@@ -187,13 +187,8 @@ impl<'a, 'l> SwapReader<'a, 'l> {
         Some(pairs.into_iter().collect())
     }
 
-    /// What errors call `from` or `to`, and its colours.
-    fn read_side(
-        &mut self,
-        fields: &JsonObject<'_>,
-        key: &str,
-        bound: &BoundVars,
-    ) -> Option<(String, Vec<WrittenColor>)> {
+    /// What errors call `from` or `to`, and its ramp.
+    fn read_side(&mut self, fields: &JsonObject<'_>, key: &str, bound: &BoundVars) -> Option<(String, Ramp)> {
         let help = "this kind of swap needs two ramps, as in `{\"from\": \"grey\", \"to\": \"navy\"}`";
         let node = fields.require(key, help, self.cx.report)?;
         let ramp = Ramp::read(node, bound, self.colors, &mut self.cx);
@@ -202,7 +197,7 @@ impl<'a, 'l> SwapReader<'a, 'l> {
             Some(_) => words::quoted(&self.cx.report.take(self.cx.reader.path(node, bound))?),
             None => format!("the list in `{key}`"),
         };
-        Some((name, ramp.colors))
+        Some((name, ramp))
     }
 
     fn read_pairs(&mut self, map: &JsonNode, bound: &BoundVars) -> Option<ColorPairs> {

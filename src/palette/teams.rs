@@ -43,8 +43,8 @@ impl RampReader<'_, '_, '_> {
                 let text = self.cx.reader.path(node, self.bound)?;
                 let is_file = is_text_or_png(&text) || is_palette_file(&text) && !self.colors.has_name(&text);
                 match self.colors.ramps.get(&text) {
-                    Some(ramp) => ramp.opaque(),
-                    None if is_file => self.cx.loader.read(&text, &node.span)?,
+                    Some(ramp) => ramp.fitted(self.neutral.len()).iter().map(|(color, _)| color.opaque()).collect(),
+                    None if is_file => self.cx.loader.read(&text, &node.span)?.fitted(self.neutral.len()),
                     None => {
                         let mid = self.color(node).map_err(|error| error.maybe_help(self.colors.ramps.guess(&text)))?;
                         return Ok(self.gradient([Rgba::hex(0), mid, Rgba::hex(0xffffff)]));

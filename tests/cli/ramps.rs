@@ -1,9 +1,9 @@
 //! Named ramps, `from` and `to` swaps, and binary palette files.
 
-use image::Rgba;
+use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 
-use crate::support::{Project, color, keys, repo, solid};
+use crate::support::{Project, color, keys, png, repo, solid};
 
 fn ramps() -> Value {
     json!({
@@ -125,4 +125,27 @@ fn binary_palettes_are_read_whole_or_refused() {
         project.write(file, &bytes[..bytes.len() - 1]);
         project.refuses("pack", &["cannot read", file]);
     }
+}
+
+#[test]
+fn a_file_that_does_not_state_its_length_is_read_to_that_of_the_ramp() {
+    let padded = |colors: &[u8]| [colors, &[0; 768][colors.len()..]].concat();
+    let swatches = |colors: [u32; 3]| png(&RgbaImage::from_fn(6, 2, |x, _| color(colors[x as usize / 2])));
+    let project = Project::with_spec(json!({}));
+    project.art("a.png", &solid(0x9a9a9a));
+    project.art("b.png", &solid(0));
+    project.write("grey.act", padded(&[0x3a, 0x3a, 0x3a, 0x6a, 0x6a, 0x6a, 0x9a, 0x9a, 0x9a]));
+    project.write("red.pal", padded(&[1, 0, 0, 2, 0, 0, 3, 0, 0]));
+    project.write("dark.act", padded(&[0, 0, 1, 0, 0, 2]));
+    project.write("twice.png", swatches([0x000100, 0x000200, 0x000100]));
+    project.palette(json!({
+        "ramps": {"twice": "twice.png"},
+        "neutral": "grey.act",
+        "teams": {"red": "red.pal", "dark": "dark.act", "file": "twice.png", "ramp": "twice"},
+        "variants": {"swap": {"from": "grey.act", "to": "twice"}},
+    }));
+    project.pack();
+    let variants = ["red", "dark", "file", "ramp", "swap"];
+    assert_eq!(variants.map(|name| color_of(&project, "a", Some(name))), [0x030000, 0, 0x100, 0x100, 0x100].map(color));
+    assert_eq!(variants.map(|name| color_of(&project, "b", Some(name))), [color(0); 5]);
 }

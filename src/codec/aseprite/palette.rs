@@ -26,5 +26,6 @@ pub fn read_palette(bytes: &[u8]) -> Result<Swatches> {
         }
     }
     let has_clear_index = header.color_mode == ColorMode::Indexed && !has_background;
-    Ok(Swatches { colors: palette.entries(), clear_index: has_clear_index.then_some(header.transparent_index.into()) })
+    let clear_index = has_clear_index.then_some(header.transparent_index.into());
+    Ok(Swatches { colors: palette.entries(), clear_index, may_be_padded: false })
 }
