@@ -3,7 +3,6 @@
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
-use image::RgbaImage;
 use rustc_hash::FxHashSet;
 
 use super::recolor::{ChangeableColors, recolor};
@@ -13,18 +12,22 @@ use crate::limits;
 
 /// 8-bit RGBA pixels, in which every invisible pixel is [`Rgba::CLEAR`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Image(RgbaImage);
+pub struct Image {
+    size: Size,
+    /// Row by row.
+    bytes: Vec<u8>,
+}
 
 impl Image {
     /// A clear image, of a size that is already known to be within the limits.
     pub fn new(size: Size) -> Self {
-        Self(RgbaImage::new(size.w, size.h))
+        Self { size, bytes: vec![0; size.area() as usize * 4] }
     }
 
     /// A clear image of a size that a file asks for.
     pub fn try_new(size: Size) -> Result<Self> {
         Self::check_size(size)?;
-        Self::from_bytes(size, zeroed(size.area() * 4)?)
+        Ok(Self { size, bytes: zeroed(size.area() * 4)? })
     }
 
     pub fn check_size(size: Size) -> Result<()> {
@@ -35,8 +38,10 @@ impl Image {
     }
 
     /// Takes RGBA bytes, row by row, and clears the colour of invisible pixels.
-    pub fn from_bytes(size: Size, bytes: Vec<u8>) -> Result<Self> {
-        let mut image = Self(RgbaImage::from_raw(size.w, size.h, bytes).context("it has too few pixels")?);
+    pub fn from_bytes(size: Size, mut bytes: Vec<u8>) -> Result<Self> {
+        ensure!(bytes.len() as u64 >= size.area() * 4, "it has too few pixels");
+        bytes.truncate(size.area() as usize * 4);
+        let mut image = Self { size, bytes };
         for pixel in image.pixels_mut() {
             *pixel = Rgba::from_bits(if pixel.bits() >> 24 == 0 { 0 } else { pixel.bits() });
         }
@@ -44,15 +49,21 @@ impl Image {
     }
 
     pub fn from_fn(size: Size, mut color: impl FnMut(u32, u32) -> Rgba) -> Self {
-        Self(RgbaImage::from_fn(size.w, size.h, |x, y| image::Rgba(color(x, y).0)))
+        let mut image = Self::new(size);
+        for y in 0..size.h {
+            for (pixel, x) in image.row_mut(y).iter_mut().zip(0..) {
+                *pixel = color(x, y);
+            }
+        }
+        image
     }
 
     pub fn size(&self) -> Size {
-        Size::new(self.0.width(), self.0.height())
+        self.size
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.0
+        &self.bytes
     }
 
     /// Equal images, and in practice no others, have equal fingerprints.
@@ -61,32 +72,32 @@ impl Image {
     }
 
     pub fn pixels(&self) -> &[Rgba] {
-        bytemuck::cast_slice(&self.0)
+        bytemuck::cast_slice(&self.bytes)
     }
 
     pub fn pixels_mut(&mut self) -> &mut [Rgba] {
-        bytemuck::cast_slice_mut(&mut self.0)
+        bytemuck::cast_slice_mut(&mut self.bytes)
     }
 
     pub fn row(&self, y: u32) -> &[Rgba] {
-        let width = self.0.width() as usize;
+        let width = self.size.w as usize;
         &self.pixels()[y as usize * width..][..width]
     }
 
     pub fn row_mut(&mut self, y: u32) -> &mut [Rgba] {
-        let width = self.0.width() as usize;
+        let width = self.size.w as usize;
         &mut self.pixels_mut()[y as usize * width..][..width]
     }
 
     /// The pixel at `x`, `y`; clear outside the image.
     pub fn get(&self, x: u32, y: u32) -> Rgba {
-        self.0.get_pixel_checked(x, y).map_or(Rgba::CLEAR, |pixel| Rgba(pixel.0))
+        if x < self.size.w && y < self.size.h { self.row(y)[x as usize] } else { Rgba::CLEAR }
     }
 
     /// Sets a pixel; does nothing outside the image.
     pub fn set(&mut self, x: u32, y: u32, color: Rgba) {
-        if let Some(pixel) = self.0.get_pixel_mut_checked(x, y) {
-            pixel.0 = color.0;
+        if x < self.size.w && y < self.size.h {
+            self.row_mut(y)[x as usize] = color;
         }
     }
 
