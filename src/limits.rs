@@ -18,6 +18,8 @@ pub const VARIANTS: usize = 1024;
 pub const COMPANIONS: usize = 16;
 /// Ramps in one palette.
 pub const RAMPS: usize = 4096;
+/// Pairs of a colour in a base and one in its copy, for `learn`. No palette could hold a longer map.
+pub const COLOR_PAIRS: usize = REFERENCES / 2;
 /// Frames and animation steps in one export's files, over all variants: about 10 GB of text.
 pub const EXPORT_ENTRIES: usize = 50_000_000;
 /// Images that the exports of one sheet write.

@@ -12,7 +12,11 @@ const CHUNK: usize = 8;
 pub struct PairCounts(pub(super) FxHashMap<(Rgba, Rgba), u64>);
 
 impl PairCounts {
-    /// Adds the pixels of two images of one size.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Adds the pixels of two images of one size, or equal parts of them.
     pub fn count(&mut self, base: &[Rgba], copy: &[Rgba]) {
         let ((base_chunks, base_rest), (copy_chunks, copy_rest)) =
             (base.as_chunks::<CHUNK>(), copy.as_chunks::<CHUNK>());

@@ -193,3 +193,11 @@ fn init_prints_the_learn_commands() {
         project.run(&format!("learn {arguments}"), 0);
     }
 }
+
+#[test]
+fn a_photo_is_refused_at_the_limit_on_colours() {
+    let project = Project::new();
+    project.write("a.png", png(&noise(1, 740, 700)));
+    project.write("b.png", png(&noise(2, 740, 700)));
+    project.refuses("learn a.png b.png", &["b.png", "limit of 500,000"]);
+}

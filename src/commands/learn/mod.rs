@@ -13,10 +13,14 @@ use super::Run;
 use crate::colors::{ColorCounts, LearnedSwap, MapEntry, PairCounts};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
+use crate::limits;
 use crate::progress::Progress;
 use crate::raster::Image;
 pub(super) use inputs::read_frames;
 use inputs::{BaseAndCopies, variant_names};
+
+/// The limit on pairs of colours is checked this often.
+const PIXELS_AT_A_TIME: usize = 1 << 18;
 
 pub struct LearnedVariant {
     pub name: String,
@@ -73,19 +77,36 @@ fn compare(
             let (frames, flaw) = read_frames(&path, inputs.files)?;
             check_sizes((&base_path, &base), (&path, &frames))?;
             for (base, copy) in base.iter().zip(&frames) {
-                pairs.count(base.pixels(), copy.pixels());
+                for (base, copy) in base.pixels().chunks(PIXELS_AT_A_TIME).zip(copy.pixels().chunks(PIXELS_AT_A_TIME)) {
+                    pairs.count(base, copy);
+                    if pairs.len() > limits::COLOR_PAIRS {
+                        return Err(too_many_colors(&base_path, &path));
+                    }
+                }
             }
             Ok(flaw)
         };
-        let ((), results): ((), Vec<Result<_, Diagnostic>>) = rayon::join(
-            || counts.add(ColorCounts::of_all(base.iter().collect())),
-            || inputs.copies.par_iter().zip(&mut pairs).map(count_copy).collect(),
-        );
+        let results: Vec<Result<_, Diagnostic>> = inputs.copies.par_iter().zip(&mut pairs).map(count_copy).collect();
         report.extend(flaw);
         report.extend(results.into_iter().filter_map(|result| result.unwrap_or_else(Some)));
+        if pairs.iter().any(|pairs| pairs.len() > limits::COLOR_PAIRS) {
+            break;
+        }
+        // The base has no more colours than a copy has pairs, so this too stays within the limit.
+        if report.error_count() == before {
+            counts.add(ColorCounts::of_all(base.iter().collect()));
+        }
     }
     report.stop_if_errors_since(before)?;
     Ok((counts, pairs))
+}
+
+fn too_many_colors(base: &Path, copy: &Path) -> Diagnostic {
+    let limit = words::number(limits::COLOR_PAIRS);
+    let message =
+        format!("{} and {} have more than the limit of {limit} pairs of colours", words::path(base), words::path(copy));
+    let help = "a swap suits art with few colours, and not a photo: leave this image out";
+    Diagnostic::error(Code::Limit, message).in_file(copy).with_help(help)
 }
 
 fn check_sizes((base_path, base): (&Path, &[Image]), (path, copy): (&Path, &[Image])) -> Result<(), Diagnostic> {
