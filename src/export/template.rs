@@ -90,11 +90,11 @@ impl Exporter for Template {
 }
 
 fn render(source: &SourceText, atlas: &Atlas) -> Result<String, Error> {
-    let json = atlas.to_json();
-    let variables: serde_json::Value = serde_json::from_str(&json).map_err(|error| invalid(error.to_string()))?;
+    let mut variables = atlas.to_value();
+    drop_empty_fractions(&mut variables);
     let mut environment = Environment::new();
     environment.set_debug(true);
-    environment.set_fuel(Some(FUEL + FUEL_PER_ATLAS_BYTE * json.len() as u64));
+    environment.set_fuel(Some(FUEL + FUEL_PER_ATLAS_BYTE * atlas.to_json().len() as u64));
     environment.set_syntax(SyntaxConfig::builder().keep_trailing_newline(true).build()?);
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     environment.set_auto_escape_callback(|_| AutoEscape::None);
@@ -105,6 +105,20 @@ fn render(source: &SourceText, atlas: &Atlas) -> Result<String, Error> {
     let mut output = LimitedOutput { bytes: Vec::new() };
     environment.template_from_str(&source.text)?.render_captured_to(Value::from(Serde(&variables)), &mut output)?;
     Ok(String::from_utf8_lossy(&output.bytes).into_owned())
+}
+
+/// The atlas writes `1`, where MiniJinja would write `1.0`.
+fn drop_empty_fractions(value: &mut serde_json::Value) {
+    match value {
+        serde_json::Value::Array(items) => items.iter_mut().for_each(drop_empty_fractions),
+        serde_json::Value::Object(members) => members.values_mut().for_each(drop_empty_fractions),
+        serde_json::Value::Number(number) if number.is_f64() => {
+            if let Some(whole) = number.as_f64().and_then(|float| float.to_string().parse::<i64>().ok()) {
+                *number = whole.into();
+            }
+        }
+        _ => {}
+    }
 }
 
 struct LimitedOutput {

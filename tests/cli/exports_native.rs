@@ -184,3 +184,33 @@ fn row_states_that_are_equal_in_rgb332_are_reported() {
     let output = project.run("pack --deny warnings", 1).stderr;
     assert_contains(&output, &["`off` and `on` of the row `hp` look the same in `dusk`"]);
 }
+
+#[test]
+fn a_template_prints_a_pivot_as_the_atlas_does() {
+    let pivots =
+        (1..60).map(|index| json!({"name": format!("f{index}"), "pivot": [f64::from(index) / 61.0, 1], "flip": "x"}));
+    let project = template("{% for name, frame in frames | items %}{{ frame.pivot[0] }}\n{% endfor %}");
+    let mut spec = project.read_json("bakesheet.json");
+    spec["frames"] = pivots.collect();
+    project.spec(spec);
+    project.pack();
+    let atlas = project.read("sheet.json");
+    let written: Vec<&str> = atlas.split(r#""pivot": ["#).skip(1).map(|rest| rest.split(',').next().unwrap()).collect();
+    assert_eq!(written.len(), 59);
+    assert_eq!(project.read("sheet.html").lines().collect::<Vec<_>>(), written);
+}
+
+#[test]
+fn a_namespace_is_no_name_that_cpp_has() {
+    for (sheet, namespace) in
+        [("int8_t", "int8_t_"), ("uint_fast16_t", "uint_fast16_t_"), ("floor", "floor_"), ("tile_t", "tile_t")]
+    {
+        let project = Project::with_spec(json!({"name": sheet, "exports": ["pixelroot32"]}));
+        project.art("a.png", &solid(0xff0000));
+        project.run("pack", 0);
+        assert_contains(&project.read(&format!("{sheet}.h")), &[&format!("namespace {namespace} {{")]);
+    }
+    let art = [("a", solid(0xff0000))];
+    pixelroot32(json!({"namespace": "game::uint8_t"}), &art).refuses("pack", &["game::uint8_t"]);
+    pixelroot32(json!({"namespace": "game::floor"}), &art).run("pack", 0);
+}

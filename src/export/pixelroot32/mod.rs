@@ -21,6 +21,12 @@ pub(super) const FORMAT: ExportFormat = ExportFormat { options, ..ExportFormat::
 
 const BIT_DEPTHS: [u32; 3] = [1, 2, 4];
 
+/// Words that the C library or an Arduino sketch declares outside any namespace, and that a sheet may well be called.
+const GLOBAL_NAMES: &str = "abort abs acos asin atan atan2 basename ceil clock clock_t clone cos daylight div exit exp \
+    finite floor free gamma index j0 j1 key_t labs log log10 log2 malloc mode_t nan pow printf ptrdiff_t puts rand \
+    random remainder remove rename rewind round select setup sin size_t sqrt stderr stdin stdout system tan time \
+    time_t timezone tm trunc y0 y1";
+
 struct PixelRoot32 {
     namespace: Option<String>,
     bpp: Option<u32>,
@@ -61,19 +67,31 @@ impl Exporter for PixelRoot32 {
 }
 
 fn namespace(cx: &ExportContext<'_>, given: Option<&str>) -> Result<String, Diagnostic> {
-    let is_taken = |word: &str| code::is_keyword(word) || matches!(word, "main" | "std");
     let Some(given) = given else {
         let made = code::identifier(&cx.sheet.name, Case::Snake);
-        return Ok(if is_taken(&made) { made + "_" } else { made });
+        return Ok(if is_reserved(&made) || is_global(&made) { made + "_" } else { made });
     };
     let is_usable = |word: &str| {
         word.starts_with(|c: char| c.is_ascii_alphabetic())
             && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-            && !is_taken(word)
+            && !is_reserved(word)
     };
-    if given.split("::").all(is_usable) {
+    if given.split("::").all(is_usable) && !given.split("::").next().is_some_and(is_global) {
         return Ok(given.to_owned());
     }
     let cause = format!("cannot use {} as its `namespace`", quoted(given));
-    Err(cx.refuse(&cause, "use identifiers that are no keywords, such as `game::art`"))
+    Err(cx.refuse(&cause, "use identifiers that C++ and its library do not have, such as `game::art`"))
+}
+
+/// Whether no namespace can have this name: a keyword, a macro, or a type that the header uses.
+fn is_reserved(word: &str) -> bool {
+    let is_integer = word.strip_prefix('u').unwrap_or(word).strip_prefix("int").is_some_and(|rest| {
+        let bits = rest.trim_start_matches("_fast").trim_start_matches("_least");
+        matches!(bits, "8_t" | "16_t" | "32_t" | "64_t" | "max_t" | "ptr_t")
+    });
+    is_integer || code::is_keyword(word) || matches!(word, "main" | "std" | "errno" | "linux" | "unix")
+}
+
+fn is_global(word: &str) -> bool {
+    GLOBAL_NAMES.split(' ').any(|name| name == word)
 }
