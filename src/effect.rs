@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::geometry::FrameGeometry;
 use crate::palette::Swap;
 use crate::raster::recolor::changes;
-use crate::raster::{Image, Orientation, Rect, Rgba, Size};
+use crate::raster::{Image, Orientation, Rect, Rgba, Size, blend};
 
 #[derive(Clone, Debug)]
 pub enum Effect {
@@ -23,7 +23,7 @@ pub enum Effect {
         color: Rgba,
         corners: bool,
     },
-    /// Colours each clear pixel that the art covers once it is moved by `offset`.
+    /// Puts this colour under each pixel that the art covers once it is moved by `offset`.
     Shadow {
         color: Rgba,
         offset: [i32; 2],
@@ -131,11 +131,13 @@ impl Effect {
                 let maps = swap.maps_for(frame);
                 recolored(image, &colors(), |color| maps.iter().fold(color, |color, map| map.apply(color)))
             }
-            Self::Outline { color, corners: false } => return paint_around(image, color, &SIDES, "outline"),
+            Self::Outline { color, corners: false } => return paint_around(image, &SIDES, "outline", outlined(color)),
             Self::Outline { color, corners: true } => {
-                return paint_around(image, color, &[SIDES, CORNERS].concat(), "outline");
+                return paint_around(image, &[SIDES, CORNERS].concat(), "outline", outlined(color));
             }
-            Self::Shadow { color, offset } => return paint_around(image, color, &[offset], "shadow"),
+            Self::Shadow { color, offset } => {
+                return paint_around(image, &[offset], "shadow", |art| blend::over(art, color));
+            }
             Self::Orient(_) | Self::Crop(_) | Self::Pad(_) | Self::Scale(_) => self.moved(image),
         };
         PaintResult { image, clipped: None }
@@ -182,18 +184,23 @@ fn recolored(image: &Image, colors: &[Rgba], change: impl Fn(Rgba) -> Rgba) -> O
     (!changes.is_empty()).then(|| image.recolored(&changes))
 }
 
-/// Colours each clear pixel that is one of `offsets` away from a visible one.
-fn paint_around(image: &Image, color: Rgba, offsets: &[[i32; 2]], effect: &'static str) -> PaintResult {
+fn outlined(color: Rgba) -> impl Fn(Rgba) -> Rgba {
+    move |art| if art.is_visible() { art } else { color }
+}
+
+/// Changes each pixel that is one of `offsets` away from a visible one.
+fn paint_around(
+    image: &Image,
+    offsets: &[[i32; 2]],
+    effect: &'static str,
+    change: impl Fn(Rgba) -> Rgba,
+) -> PaintResult {
     let (size, mut result, mut clipped) = (image.size(), image.clone(), None);
     for y in 0..size.h {
         for x in (0..size.w).filter(|&x| image.get(x, y).is_visible()) {
             for &[across, down] in offsets {
                 match (x.checked_add_signed(across), y.checked_add_signed(down)) {
-                    (Some(x), Some(y)) if x < size.w && y < size.h => {
-                        if !image.get(x, y).is_visible() {
-                            result.set(x, y, color);
-                        }
-                    }
+                    (Some(x), Some(y)) if x < size.w && y < size.h => result.set(x, y, change(image.get(x, y))),
                     _ => clipped = Some(effect),
                 }
             }
@@ -244,11 +251,11 @@ mod tests {
     #[test]
     fn an_outline_has_corners_only_on_request_and_says_when_it_is_cut_off() {
         let dot = |at| Image::from_fn(Size::square(3), move |x, y| if (x, y) == (at, 1) { MARK } else { Rgba::CLEAR });
-        let outlined = |image: Image, corners| {
+        let outline = |image: Image, corners| {
             let painted = paint(&[Effect::Outline { color: Rgba::hex(0), corners }], &image, || &[], "a");
             (painted.image.unwrap().pixels().iter().filter(|pixel| pixel.is_visible()).count(), painted.clipped)
         };
-        assert_eq!([outlined(dot(1), false), outlined(dot(1), true)], [(5, None), (9, None)]);
-        assert_eq!(outlined(dot(0), false), (4, Some("outline")));
+        assert_eq!([outline(dot(1), false), outline(dot(1), true)], [(5, None), (9, None)]);
+        assert_eq!(outline(dot(0), false), (4, Some("outline")));
     }
 }

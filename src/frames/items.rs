@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::SheetArt;
 use crate::ids::{FrameId, ItemId};
 use crate::raster::{Rect, Rgba, Size, Sprite};
+use crate::spec::NORMAL_MAP;
 
 #[derive(Debug)]
 pub struct ItemsToPack {
@@ -81,7 +82,11 @@ fn trimmed(art: &SheetArt, id: FrameId) -> (Arc<Sprite>, Option<Rect>) {
     let frame = &art.frames[id];
     let image = &frame.sprite.image;
     let paints_clear_pixels = art.variants.iter().any(|variant| !variant.changes(id, frame, &[Rgba::CLEAR]).is_empty());
-    let bounds = image.visible_bounds().unwrap_or(Size::square(1).at(0, 0));
+    // A glow may reach past its art. A normal map means nothing there, and is often filled to its edges.
+    let companions = art.companions.iter().zip(&frame.companions).filter(|(name, _)| *name != NORMAL_MAP);
+    let shown = companions.map(|(_, companion)| &companion.image).chain([image]);
+    let bounds = shown.filter_map(|image| image.visible_bounds()).reduce(Rect::around);
+    let bounds = bounds.unwrap_or(Size::square(1).at(0, 0));
     // Engines misplace the borders of a nine-slice that is trimmed.
     if frame.geometry.nine_slice.is_some() || paints_clear_pixels || bounds.size() == image.size() {
         return (Arc::clone(&frame.sprite), None);

@@ -18,11 +18,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use items::{Dedupe, ItemsToPack};
-pub use render::{FLAT_NORMAL, FrameCaches, UnusedCause};
+pub use render::{Clipped, FLAT_NORMAL, FrameCaches, UnusedCause};
 pub use resolve::{Anim, Autotile, Event, Variant};
 pub use table::FrameGroup;
 
-use crate::diagnostic::{LintLevels, Report, Stopped};
+use crate::diagnostic::{Diagnostic, LintLevels, Report, Stopped};
 use crate::fs::Files;
 use crate::geometry::FrameGeometry;
 use crate::ids::{FileId, FrameId, GroupId};
@@ -54,6 +54,8 @@ pub struct SheetArt {
     pub usage: FileUses,
     pub hidden_files: Vec<HiddenFile>,
     pub skipped_frames: Vec<render::SkippedFrames>,
+    /// Findings of lints that need to know how a frame was made.
+    pub mistakes: Vec<(FrameId, Diagnostic)>,
     pub unused_events: Vec<render::UnusedEvent>,
     pub unmatched_filters: Vec<resolve::UnmatchedFilter>,
 }
@@ -65,8 +67,8 @@ pub struct Frame {
     /// One for each of the sheet's companions, of the same size as `sprite`.
     pub companions: Vec<Arc<Sprite>>,
     pub geometry: FrameGeometry,
-    /// `outline` or `shadow`, if one of them reached past the edge and was cut off.
-    pub clipped_effect: Option<&'static str>,
+    /// What reached past the edge, and was cut off.
+    pub clipped: Option<Clipped>,
     pub group: GroupId,
     /// The file that its pixels come from. Of several layers, the lowest.
     pub file: Option<FileId>,
@@ -132,6 +134,7 @@ impl SheetArt {
             usage,
             hidden_files,
             skipped_frames: rendered.skipped_frames,
+            mistakes: rendered.mistakes,
             unused_events,
             unmatched_filters: resolved.unmatched_filters,
         })

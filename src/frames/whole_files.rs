@@ -59,6 +59,7 @@ pub(super) fn load(loader: &mut Loader<'_>, cx: &mut FramesContext<'_>) -> Resul
         by_entry.push(wholes);
     }
     if by_entry.iter().flatten().any(|whole| whole.name != sources.files[whole.file].stem()) {
+        drop_twins_of_guided(&mut by_entry, cx);
         settle_names(&mut by_entry, cx);
         let layers = by_entry.iter().flatten().filter(|whole| whole.options.split == Some(LayerOrSlice::Layer));
         let requests = layers.map(|whole| ImageRequest {
@@ -127,6 +128,19 @@ fn keep_from_globs(frames: &[NamedFrame], selector: &mut Selector<'_>, finder: &
         let is_own = matches!(frame.options.origin, ArtOrigin::Own) || read.contains(&name::folded(&frame.name));
         if is_own || !finder.has_several_frames(file) {
             selector.take(&frame.name);
+        }
+    }
+}
+
+/// `panel.9.png` is used in place of a `panel.png` that a glob gives the same name.
+fn drop_twins_of_guided(by_entry: &mut [Vec<WholeFile>], cx: &FramesContext<'_>) {
+    let stem = |whole: &WholeFile| cx.finder.index.files[whole.file].stem();
+    let guided = by_entry.iter().flatten().filter(|whole| whole.has_guides);
+    let twins: FxHashSet<(String, String)> =
+        guided.filter_map(|whole| Some((guides::without_suffix(stem(whole))?, whole.name.clone()))).collect();
+    for (entry, wholes) in cx.spec.entries.iter().zip(by_entry) {
+        if entry.is_glob() && !twins.is_empty() {
+            wholes.retain(|whole| !twins.contains(&(stem(whole).to_owned(), whole.name.clone())));
         }
     }
 }

@@ -27,24 +27,25 @@ pub fn without_suffix(name: &str) -> Option<String> {
 }
 
 impl Guides {
-    /// The error says what is wrong with the ring.
+    /// The error says what is wrong with the ring, or that it has no marks.
     pub fn read(image: &Image) -> Result<Self, String> {
+        Self::read_if_marked(image)?.ok_or_else(|| "it has no black mark".to_owned())
+    }
+
+    /// As libGDX reads it: only the first opaque run on each side counts. `None` if no side has one.
+    pub fn read_if_marked(image: &Image) -> Result<Option<Self>, String> {
         let Size { w, h } = image.size();
         if w < 3 || h < 3 {
             return Err(format!("it is {}, which leaves nothing inside a ring", image.size()));
         }
-        if let Some((x, y)) =
-            [(0, 0), (w - 1, 0), (0, h - 1), (w - 1, h - 1)].into_iter().find(|&(x, y)| image.get(x, y).is_visible())
-        {
-            return Err(format!("its corner at ({x}, {y}) is not clear"));
-        }
-        let nine_slice = Borders { across: run(image, w, |x| (x, 0))?, down: run(image, h, |y| (0, y))? };
-        let content = Borders { across: run(image, w, |x| (x, h - 1))?, down: run(image, h, |y| (w - 1, y))? };
+        let stretch = Borders { across: run(image, w, 0, |x| (x, 0))?, down: run(image, h, 0, |y| (0, y))? };
+        let content = Borders { across: run(image, w, 1, |x| (x, h - 1))?, down: run(image, h, 1, |y| (w - 1, y))? };
         let unmarked = Borders { across: None, down: None };
-        if nine_slice == unmarked {
-            return Err("it has no black mark on its top or left side".to_owned());
+        if stretch == unmarked && content == unmarked {
+            return Ok(None);
         }
-        Ok(Self { nine_slice, content: (content != unmarked && content != nine_slice).then_some(content) })
+        let nine_slice = if stretch == unmarked { Borders::new([0; 4]) } else { stretch };
+        Ok(Some(Self { nine_slice, content: (content != unmarked && content != stretch).then_some(content) }))
     }
 
     /// `art` inside a ring. A mark needs a pixel, so an axis whose borders meet is left unmarked.
@@ -65,26 +66,27 @@ impl Guides {
     }
 }
 
-/// The borders before and after the black run on one side of the ring. `pixel` gives each place along that side.
-fn run(image: &Image, length: u32, pixel: impl Fn(u32) -> (u32, u32)) -> Result<Option<[u32; 2]>, String> {
-    let mut found: Option<[u32; 2]> = None;
-    for place in 1..length - 1 {
+/// The borders before and after the first opaque run on one side of the ring. `pixel` gives each place along that side.
+/// libGDX lets the first `unchecked` pixels of the run have any colour.
+fn run(
+    image: &Image,
+    length: u32,
+    unchecked: u32,
+    pixel: impl Fn(u32) -> (u32, u32),
+) -> Result<Option<[u32; 2]>, String> {
+    let color_at = |place: u32| {
         let (x, y) = pixel(place);
-        let color = image.get(x, y);
-        if !color.is_visible() {
-            continue;
-        }
-        if color != BLACK {
-            return Err(format!("its pixel at ({x}, {y}) is {color}, not clear or black"));
-        }
-        let after = length - 2 - place;
-        found = match found {
-            None => Some([place - 1, after]),
-            Some([before, last_after]) if last_after == after + 1 => Some([before, after]),
-            Some(_) => return Err(format!("a second run of black starts at ({x}, {y})")),
-        };
+        image.get(x, y)
+    };
+    let corner = length - 1;
+    let Some(start) = (1..corner).find(|&place| color_at(place).alpha() == 255) else { return Ok(None) };
+    let end = (start..corner).find(|&place| !color_at(place).is_visible()).unwrap_or(corner);
+    // A run of another colour is the edge of a drawing that has no ring.
+    if let Some(place) = (start + unchecked..end).find(|&place| color_at(place) != BLACK) {
+        let (x, y) = pixel(place);
+        return Err(format!("its pixel at ({x}, {y}) is {}, in a mark that must be black", color_at(place)));
     }
-    Ok(found)
+    Ok(Some([start - 1, corner - end]))
 }
 
 #[cfg(test)]
@@ -103,17 +105,28 @@ mod tests {
     }
 
     #[test]
-    fn a_faulty_ring_is_explained() {
-        let ring =
-            Guides { nine_slice: Borders::new([1, 1, 5, 1]), content: None }.draw_around(&Image::new(Size::square(8)));
-        for (x, y, color, words) in
-            [(7, 0, BLACK, "second run"), (9, 4, Rgba::hex(0xff0000), "#ff0000"), (0, 9, BLACK, "corner")]
-        {
-            let mut image = ring.clone();
+    fn only_the_first_opaque_run_of_a_side_counts() {
+        let guides = Guides { nine_slice: Borders::new([2, 1, 4, 1]), content: None };
+        let with = |x, y, color| {
+            let mut image = guides.draw_around(&Image::new(Size::square(8)));
             image.set(x, y, color);
-            assert!(Guides::read(&image).unwrap_err().contains(words), "{words}");
+            Guides::read(&image)
+        };
+        let red = Rgba::hex(0xff0000);
+        let faint = BLACK.with_alpha(9);
+        for (x, y, color) in [(7, 0, BLACK), (7, 0, red), (2, 0, faint), (9, 4, faint), (0, 9, BLACK), (0, 0, red)] {
+            assert_eq!(with(x, y, color), Ok(guides), "({x}, {y})");
         }
-        assert!(Guides::read(&Image::new(Size::square(8))).unwrap_err().contains("no black mark"));
+        assert!(with(5, 0, red).unwrap_err().contains("(5, 0) is #ff0000"));
+    }
+
+    #[test]
+    fn a_ring_may_mark_only_the_content_or_nothing() {
+        let mut image = Image::new(Size::square(8));
+        assert_eq!(Guides::read_if_marked(&image), Ok(None));
+        image.set(2, 7, BLACK);
+        let content = Some(Borders { across: Some([1, 4]), down: None });
+        assert_eq!(Guides::read(&image), Ok(Guides { nine_slice: Borders::new([0; 4]), content }));
     }
 
     #[test]

@@ -13,7 +13,7 @@ use crate::diagnostic::{Lint, suggest};
 use crate::frames::{Frame, SheetArt};
 use crate::fs::Files;
 use crate::ids::FileId;
-use crate::source::SourceFile;
+use crate::source::{Difference, SourceFile};
 use crate::syntax::name;
 
 /// With more unused files than this in a folder, one finding covers them all.
@@ -90,12 +90,27 @@ impl Linter<'_> {
 
     pub(super) fn hidden_files(&mut self) {
         let first_frames = LazyCell::new(|| first_frames(self.art));
-        for hidden in self.art.hidden_files.iter().filter(|hidden| hidden.is_mistake) {
-            let [used, unused] = [hidden.behind, hidden.file].map(|file| self.art.sources.path(file));
-            let message = format!("{} hides {}, which has other pixels", path(used), path(unused));
-            let help = "if it is an old export, delete it: bakesheet reads the other file directly";
+        for hidden in &self.art.hidden_files {
+            let [used, unused] = [hidden.behind, hidden.file].map(|file| &self.art.sources.files[file]);
             let frame = first_frames.get(&hidden.behind).copied();
-            self.add(frame, finding(Lint::ShadowedSource, message, help).in_file(used));
+            let is_cut_up = frame.is_some_and(|frame| !frame.name.eq_ignore_ascii_case(used.stem()));
+            let how = match hidden.difference {
+                None => continue,
+                Some(Difference::IsItsSheet) if is_cut_up => continue,
+                Some(Difference::IsItsSheet) => "and has all its frames side by side, packed as one frame".to_owned(),
+                Some(Difference::Shape(1, size)) => format!("which is one frame of {size}"),
+                Some(Difference::Shape(frames, size)) => format!("which has {frames} frames of {size}"),
+                Some(Difference::Pixels) => "which has other pixels".to_owned(),
+                Some(Difference::Unknown) => "which cannot be read".to_owned(),
+            };
+            let message = format!("{} hides {}, {how}", path(&used.path), path(&unused.path));
+            // A game may load the export, so deleting it is no advice.
+            let help = format!(
+                "add the one that you do not want packed to `ignore`: {} or {}",
+                quoted(&used.relative),
+                quoted(&unused.relative)
+            );
+            self.add(frame, finding(Lint::ShadowedSource, message, help).in_file(&used.path));
         }
     }
 
@@ -174,8 +189,11 @@ impl Linter<'_> {
             finding(Lint::UnusedSource, format!("no frame uses {}", path(&file.path)), help).in_file(&file.path)
         };
         let mut by_folder: IndexMap<&Path, Vec<&SourceFile>> = IndexMap::new();
+        let mut by_dotted_start: IndexMap<&str, Vec<&SourceFile>> = IndexMap::new();
         for (index, file) in unused.enumerate() {
-            if let Some(art) = self.spec.art_stem_of_companion(file.stem()) {
+            if let Some(start) = file.dotted_start() {
+                by_dotted_start.entry(start).or_default().push(file);
+            } else if let Some(art) = self.spec.art_stem_of_companion(file.stem()) {
                 // If its art is there, then that is reported, and this would say no more.
                 if sources.named_like(&art).is_empty() {
                     let help = format!(
@@ -193,6 +211,14 @@ impl Linter<'_> {
             } else {
                 by_folder.entry(file.path.parent().unwrap_or(&file.path)).or_default().push(file);
             }
+        }
+        for (start, files) in by_dotted_start {
+            let mut skipped = path(&self.spec.settings.source.join(start));
+            if start != files[0].relative {
+                skipped = format!("{} in {skipped}", words::count(files.len(), "image"));
+            }
+            let help = files[0].dotted_help().unwrap_or_default() + &format!(", or {} to `ignore`", quoted(start));
+            self.add(None, finding(Lint::UnusedSource, format!("skipped {skipped}"), help).in_file(&files[0].path));
         }
         for (folder, files) in by_folder {
             if files.len() > MOST_NAMED_PER_FOLDER {

@@ -56,7 +56,7 @@ pub fn run(
     linter.placeholders();
     linter.ramp_mistakes();
     linter.similar_teams();
-    for (frame, found) in exports.iter().flat_map(|export| export.lint(art)) {
+    for (frame, found) in art.mistakes.iter().cloned().chain(exports.iter().flat_map(|export| export.lint(art))) {
         linter.add(Some(&art.frames[frame]), found.for_frame(&art.frames[frame].name));
     }
     linter.off_palette();

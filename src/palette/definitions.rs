@@ -8,6 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Span, Stopped, suggest, words};
 use crate::limits;
 use crate::syntax::{
     BoundVars, Captures, JsonNode, JsonObject, NameMap, NamePattern, NamePatternReader, UNBOUND, Value, name,
+    repeated_list,
 };
 
 /// A team, swap or variant whose key has been expanded, and whose value has not been read yet.
@@ -44,6 +45,8 @@ pub(super) fn read<'n>(
     for member @ (_, value) in fields.read(section_key, report, JsonNode::members).unwrap_or_default() {
         let key = JsonNode::from_key(member);
         let Some((patterns, is_literal)) = report.take(reader.key(&key, UNBOUND)) else { continue };
+        // A team's value has no place for a list, and says so itself.
+        report.extend(repeated_list(&key, value, "swap").filter(|_| section != PaletteSection::Teams));
         if !patterns.iter().any(|(pattern, _)| pattern.has_capture()) {
             for (name, bound) in report.take(reader.names(&key, UNBOUND)).unwrap_or_default() {
                 report.take(names.insert(name, is_literal, &key.span, (Cow::Borrowed(value), bound)));

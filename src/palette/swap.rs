@@ -45,6 +45,11 @@ impl ColorMap {
         found.map_or(color, |&(to, has_alpha)| to.with_alpha(if has_alpha { to.alpha() } else { color.alpha() }))
     }
 
+    /// The colours that it gives, all opaque.
+    pub fn results(&self) -> impl Iterator<Item = Rgba> {
+        self.exact.values().map(|(to, _)| to.opaque())
+    }
+
     fn look_up_nearest(&self, color: Rgba) -> Option<&WrittenColor> {
         let pairs = self.nearest.iter().filter(|((from, has_alpha), _)| !has_alpha || from.alpha() == color.alpha());
         pairs.min_by_key(|((from, _), _)| from.squared_distance(color)).map(|(_, to)| to)
@@ -84,6 +89,10 @@ impl Swap {
 
     pub(super) fn from_map(map: ColorMap, is_team: bool) -> Self {
         Self { steps: vec![SwapStep { map: Arc::new(map), is_team, filters: Vec::new() }] }
+    }
+
+    pub fn apply(&self, frame: &str, color: Rgba) -> Rgba {
+        self.maps_for(frame).iter().fold(color, |color, map| map.apply(color))
     }
 
     /// The maps that apply to the frame of this name, in turn.

@@ -65,6 +65,12 @@ impl Rect {
         self.y.saturating_add(self.h)
     }
 
+    /// The least rectangle around both.
+    pub fn around(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        Size::new(self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y).at(x, y)
+    }
+
     pub const fn is_inside(self, size: Size) -> bool {
         self.right() <= size.w && self.bottom() <= size.h
     }

@@ -9,6 +9,7 @@ use crate::codec::file::{EXTENSIONS, any_rank_of};
 use crate::diagnostic::suggest::{self, GuessBudget};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
 use crate::fs::Files;
+use crate::geometry::guides;
 use crate::ids::FileId;
 use crate::spec::{CompanionSpec, FileRef, Spec};
 use crate::syntax::name;
@@ -108,7 +109,8 @@ impl<'a> Finder<'a> {
         let read = self.index.named_like(frame).iter().filter(|&&file| is_read(file));
         let first_read = read.map(|&file| self.index.files[file].rank).min().unwrap_or(usize::MAX);
         let mut gave_way = self.index.named_like(frame).to_vec();
-        gave_way.retain(|file| renamed.is_some() && self.renamed.contains(file));
+        let is_guided = renamed.is_some_and(|file| self.is_guided_twin(file, frame));
+        gave_way.retain(|file| is_guided || renamed.is_some() && self.renamed.contains(file));
         let found = self.find(frame, |id, file| file.rank < first_read && !gave_way.contains(&id));
         let Some(file) = report.take(found.map_err(|error| error.for_frame(frame)))? else { return renamed };
         if let Some(other) = renamed {
@@ -139,7 +141,7 @@ impl<'a> Finder<'a> {
         if unfit.len() == candidates.len() { None } else { self.named_for(frame, |file| unfit.contains(&file), report) }
     }
 
-    /// The same, but `<frame>.9` is tried first if the frame's entry reads guides.
+    /// The same, but if the frame's entry reads guides, `<frame>.9` comes before the file of the frame's own name.
     pub fn replacement_for_guided(
         &mut self,
         frame: &str,
@@ -147,8 +149,14 @@ impl<'a> Finder<'a> {
         is_read: impl Fn(FileId) -> bool,
         report: &mut Report,
     ) -> Option<FileId> {
-        let guided = if reads_guides { self.replacement_for(&format!("{frame}.9"), &is_read, report) } else { None };
-        guided.or_else(|| self.replacement_for(frame, is_read, report))
+        if reads_guides {
+            let guided = format!("{frame}.9");
+            let found = self.replacement_for(&guided, &is_read, report);
+            if found.is_some() || self.index.named_like(&guided).iter().any(|&file| is_read(file)) {
+                return found;
+            }
+        }
+        self.replacement_for(frame, is_read, report)
     }
 
     /// Notes the companion files of each file that is used so far.
@@ -171,6 +179,11 @@ impl<'a> Finder<'a> {
             };
             self.usage[file].companions = spec.companions.iter().map(find).collect();
         }
+    }
+
+    /// Whether it is `<frame>.9`.
+    fn is_guided_twin(&self, file: FileId, frame: &str) -> bool {
+        guides::without_suffix(self.index.files[file].stem()).is_some_and(|bare| bare == frame)
     }
 
     /// Whether it is a companion of an image that is there.

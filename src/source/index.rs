@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -16,6 +17,7 @@ use crate::fs::{Files, FoundFile, WalkFault};
 use crate::geometry::guides;
 use crate::ids::FileId;
 use crate::spec::{SOURCE_FOLDER, Spec};
+use crate::syntax::dotted::{belongs_to_a_tool, dotted_start};
 use crate::syntax::{PathIndex, name};
 
 #[derive(Debug)]
@@ -42,6 +44,19 @@ impl SourceFile {
     /// Whether it is of a kind that is read only where the spec spells out its extension.
     pub fn is_opt_in(&self) -> bool {
         self.kind().is_opt_in()
+    }
+
+    /// Its path as far as the first name that starts with a dot. A glob takes it only by spelling that dot.
+    pub fn dotted_start(&self) -> Option<&str> {
+        dotted_start(&self.relative)
+    }
+
+    /// How to take it, if a name in its path starts with a dot.
+    pub fn dotted_help(&self) -> Option<String> {
+        let start = self.dotted_start()?;
+        let glob = if start == self.relative { start.to_owned() } else { format!("{start}/**") };
+        let entry = words::quoted(&format!("{{\"files\": {}}}", serde_json::Value::from(glob)));
+        Some(format!("no `*` takes a name that starts with a dot: add {entry} to `frames`"))
     }
 
     /// Whether it is a `.9` image that is used for a frame whose name has lost that ending.
@@ -108,16 +123,23 @@ impl SourceIndex {
         }
         let root = name::openable(&spec.settings.source);
         let relative = |path: &Path| name::nfc(words::slashed(path.strip_prefix(root).unwrap_or(path)));
+        let asked_for = LazyCell::new(|| OptInFiles::of(spec));
+        // A folder with a dot that the spec does not name is looked into only to tell of its images.
+        let is_aside = |path: &Path| {
+            let path = name::tidy(path);
+            let mut names = path.strip_prefix(&spec.settings.source).into_iter().flatten().map(OsStr::to_string_lossy);
+            names.any(|part| name::is_hidden(&*part) && !asked_for.dotted_names.contains(&*part))
+        };
         let mut is_skipped = |path: &Path| {
             if path.extension().is_some_and(|extension| extension == "json") {
                 let (folder, file) = (name::tidy(path.parent().unwrap_or(path)), path.file_name().unwrap_or_default());
                 sources.json_files.entry(folder).or_default().insert(file.to_string_lossy().into_owned());
             }
-            path.file_name().is_some_and(name::is_hidden)
+            let own_name = path.file_name().unwrap_or_default().to_string_lossy();
+            belongs_to_a_tool(&own_name) && !asked_for.dotted_names.contains(&*own_name)
                 || !spec.ignore.written.is_empty() && spec.ignore.covers(&relative(path))
         };
 
-        let asked_for = LazyCell::new(|| OptInFiles::of(spec));
         let rank_if_read =
             |path: &Path| rank_of(path).or_else(|| any_rank_of(path).filter(|_| asked_for.includes(&relative(path))));
 
@@ -126,13 +148,15 @@ impl SourceIndex {
             match found {
                 Ok(found) if let Some(rank) = rank_if_read(&found.path) => match describe(&found, rank, root, own) {
                     Ok(file) => sources.files.push(file),
+                    Err(_) if is_aside(&found.path) => {}
                     Err(problem) => problems.push(problem),
                 },
+                Ok(found) if is_aside(&found.path) => {}
                 Ok(FoundFile { path, .. }) if let Some(extension) = unread::extension_of(&path) => {
                     sources.unread.push(UnreadFile { path: name::tidy(&path), relative: relative(&path), extension });
                 }
                 Ok(_) => {}
-                Err(fault) => problems.extend(explain(fault)),
+                Err(fault) => problems.extend(explain(fault).filter(|error| !error.file().is_some_and(is_aside))),
             }
         }
         problems.sort_by(|a, b| a.file().cmp(&b.file()));

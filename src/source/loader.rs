@@ -190,8 +190,9 @@ impl<'a> Loader<'a> {
         self.names_of_parts(file, LayerOrSlice::Layer).is_some_and(|names| names.contains(&name))
     }
 
-    pub fn slice(&self, file: FileId, name: &str) -> Option<&NamedSlice> {
-        self.slices(file)?.iter().find(|slice| slice.name == name)
+    /// In the file's order.
+    pub fn slices_named(&self, file: FileId, name: &str) -> impl Iterator<Item = &NamedSlice> {
+        self.slices(file).unwrap_or_default().iter().filter(move |slice| slice.name == name)
     }
 
     /// Every merge of a file has the same ones.

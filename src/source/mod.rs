@@ -11,7 +11,7 @@ mod selector;
 mod unread;
 
 pub use finder::{FileUses, Finder, stem_of};
-pub use hidden::{HiddenFile, find_hidden};
+pub use hidden::{Difference, HiddenFile, find_hidden};
 #[cfg(any(test, fuzzing))]
 pub use index::NoOutputs;
 pub use index::{Outputs, SourceFile, SourceIndex};

@@ -139,13 +139,13 @@ impl Piece<'_> {
 
     /// The art inside its ring of guides, with what they say. The error says what is wrong with the ring.
     pub fn without_guides(self) -> Result<Self, String> {
-        let Guides { nine_slice, content } = Guides::read(&self.image())?;
+        let guides = Guides::read_if_marked(&self.image())?;
         Ok(Self {
             corner: self.corner.map(|place| place + 1),
             size: Size::new(self.size.w - 2, self.size.h - 2),
             pivot: self.pivot.map(|pivot| pivot.map(|place| place.saturating_sub(1))),
-            nine_slice: Some(nine_slice),
-            content,
+            nine_slice: guides.map(|guides| guides.nine_slice),
+            content: guides.and_then(|guides| guides.content),
             ..self
         })
     }

@@ -56,7 +56,9 @@ impl<'a> Selector<'a> {
         let fits = |file: &SourceFile| {
             !file.is_output
                 && spec.art_stem_of_companion(file.stem()).is_none()
-                && globs.map_or(!file.is_opt_in(), |globs| !matching(globs, file).is_empty())
+                && globs.map_or(!file.is_opt_in() && file.dotted_start().is_none(), |globs| {
+                    !matching(globs, file).is_empty()
+                })
                 && !exclude.covers(&file.relative)
         };
 
@@ -102,7 +104,12 @@ impl<'a> Selector<'a> {
 
 /// The globs that take a file. A BMP, TGA or JPEG is taken only by one that spells out its extension.
 fn matching(globs: &Globs, file: &SourceFile) -> Vec<usize> {
-    if file.is_opt_in() { globs.matching_by_extension(&file.relative) } else { globs.matching(&file.relative) }
+    let path = &file.relative;
+    let mut found = if file.is_opt_in() { globs.matching_by_extension(path) } else { globs.matching(path) };
+    if file.dotted_start().is_some() {
+        found.retain(|&glob| globs.spells_dots(glob, path));
+    }
+    found
 }
 
 /// Reports each glob that matches none of `candidates`.
@@ -124,7 +131,10 @@ fn require_matches(
     }
     for index in unmatched {
         let (glob, span) = &globs.written[index];
-        let guess = likely_glob(glob, finder.files_to_guess_from());
+        let files = finder.files_to_guess_from();
+        let matched =
+            |file: &&SourceFile| file.dotted_start().is_some() && globs.matching(&file.relative).contains(&index);
+        let guess = files.iter().find(matched).and_then(SourceFile::dotted_help).or_else(|| likely_glob(glob, files));
         let rule = "a glob is a path under `source`; `*` stays within one folder, and `**/*.png` takes them all";
         let help = sources.apng_help(|apng| globs.matching(apng).contains(&index)).or(guess);
         let source = words::path(&finder.spec.settings.source);

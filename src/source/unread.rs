@@ -1,5 +1,6 @@
 //! Images of kinds that bakesheet does not read, which an artist should still hear of.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -7,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::cache::key_of;
 use crate::codec::file::{any_rank_of, is_image};
 use crate::diagnostic::words;
-use crate::spec::{CompanionSpec, NamedFrame, Selection, Spec, Tiles};
+use crate::spec::{CompanionSpec, FileRef, NamedFrame, Selection, Spec, Tiles};
 use crate::syntax::{Globs, name};
 
 /// Extensions of image files, and of editors' own files.
@@ -25,8 +26,10 @@ pub struct UnreadFile {
     pub extension: &'static str,
 }
 
-/// The BMP, TGA and JPEG files that a spec asks for, by a path or a glob that spells out the extension.
+/// The files that are read only if a path or a glob spells them out: BMP, TGA and JPEG files, and those of tools.
 pub(super) struct OptInFiles<'a> {
+    /// The names in those paths and globs that start with a dot.
+    pub dotted_names: BTreeSet<&'a str>,
     folded_paths: FxHashSet<String>,
     globs: Vec<&'a Globs>,
     /// Empty unless it asks for any.
@@ -35,7 +38,8 @@ pub(super) struct OptInFiles<'a> {
 
 impl<'a> OptInFiles<'a> {
     pub fn of(spec: &'a Spec) -> Self {
-        let (mut paths, mut globs) = (Vec::new(), Vec::new());
+        let mut paths: Vec<&FileRef> = Vec::new();
+        let mut globs: Vec<&Globs> = Vec::new();
         for entry in &spec.entries {
             match &entry.selection {
                 Selection::Names(frames) => {
@@ -52,11 +56,16 @@ impl<'a> OptInFiles<'a> {
                 paths.push(&template.file);
             }
         }
+        let written = globs.iter().flat_map(|globs| &globs.written).map(|(glob, _)| glob);
+        let names = paths.iter().map(|file| &file.path).chain(written).flat_map(|path| path.split('/'));
+        let dotted_names = names.filter(|part| name::is_hidden(part)).collect();
+
         let is_opt_in = |text: &str| any_rank_of(text.as_ref()).is_some() && !is_image(text.as_ref());
         globs.retain(|globs| globs.written.iter().any(|(glob, _)| is_opt_in(glob)));
         paths.retain(|file| is_opt_in(&file.path));
         let companions = if paths.is_empty() && globs.is_empty() { &[] } else { &spec.companions[..] };
-        Self { folded_paths: paths.into_iter().map(|file| name::folded(&file.path)).collect(), globs, companions }
+        let folded_paths = paths.into_iter().map(|file| name::folded(&file.path)).collect();
+        Self { dotted_names, folded_paths, globs, companions }
     }
 
     /// Equal for two specs that ask for the same files in the same words.
@@ -65,7 +74,7 @@ impl<'a> OptInFiles<'a> {
         paths.sort_unstable();
         let globs: Vec<&String> = self.globs.iter().flat_map(|globs| &globs.written).map(|(glob, _)| glob).collect();
         let suffixes: Vec<_> = self.companions.iter().map(|companion| &companion.suffix).collect();
-        key_of(&(paths, globs, suffixes))
+        key_of(&(paths, globs, suffixes, &self.dotted_names))
     }
 
     /// `file` is a path under `source`. A companion is asked for along with its art.

@@ -6,7 +6,7 @@ use super::SpecReadContext;
 use super::effects::FLIPS;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
-use crate::syntax::{BoundVars, JsonNode, JsonObject, NamePattern, UNBOUND, name};
+use crate::syntax::{BoundVars, JsonNode, JsonObject, NamePattern, UNBOUND, name, repeated_list};
 
 pub const KEYS: &[&str] = &["frames", "copy", "flip", "fps", "durations", "direction", "loop", "events", "data"];
 
@@ -95,6 +95,8 @@ pub(super) fn read_all(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Vec<Ani
     for member in cx.report.take(node.members()).unwrap_or_default() {
         let key = cx.reader.key(&JsonNode::from_key(member), UNBOUND);
         let Some((names, literal)) = cx.report.take(key) else { continue };
+        let steps = member.1.get("frames");
+        cx.report.extend(steps.and_then(|steps| repeated_list(&JsonNode::from_key(member), steps, "animation")));
         for (name, bound) in names {
             let Some(anim) = read(name, literal, &member.1, &bound, cx) else { break };
             if cx.report.take(data_budget.spend(anim.data.as_ref(), &member.0)).is_none() {

@@ -9,6 +9,9 @@ use crate::geometry::guides;
 use crate::limits;
 use crate::syntax::{JsonNode, JsonObject, UNBOUND, name};
 
+/// The name of the companion whose colours are directions.
+pub const NORMAL_MAP: &str = "normal";
+
 pub const KEYS: &[&str] = &["suffix", "layer"];
 
 const WHAT: &str = "a companion";
@@ -27,7 +30,7 @@ pub struct CompanionSpec {
 impl CompanionSpec {
     /// Whether its colours are directions, which change when the art is flipped or turned.
     pub fn is_normal_map(&self) -> bool {
-        self.name == "normal"
+        self.name == NORMAL_MAP
     }
 
     /// The stems that its file for the art called `stem` may have. For `a.9`, they are `a.9_n` and `a_n.9`.

@@ -23,7 +23,7 @@ pub use anim::{AnimDataBudget, AnimSpec, AnimSteps, DEFAULT_FPS, Direction, Even
 pub use autotile::{
     ATLAS_KEYS, AutotileSpec, KEYS as AUTOTILE_KEYS, TEMPLATE_KEYS, TemplateLayout, TemplatePlace, Tiles,
 };
-pub use companion::{CompanionSpec, KEYS as COMPANION_KEYS};
+pub use companion::{CompanionSpec, KEYS as COMPANION_KEYS, NORMAL_MAP};
 pub use effects::{FLIPS, ROTATIONS, effect_schema, sides_schema};
 pub use entry::{Entry, FileRule, NamedFrame, PieceIndex, Selection, too_many_frames};
 pub use glyph::Glyph;

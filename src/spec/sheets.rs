@@ -5,10 +5,14 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::{KEYS, PaletteCache, Spec, SpecFile};
+use crate::codec::file::is_image;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
+use crate::fs::Files;
 use crate::limits;
+use crate::syntax::dotted::belongs_to_a_tool;
 use crate::syntax::{
     Captures, JsonNode, JsonObject, NameBudget, NameMap, NamePattern, NamePatternReader, UNBOUND, Value, Vars, name,
+    repeated_list,
 };
 
 /// The keys that a sheet adds to, and does not replace.
@@ -55,6 +59,7 @@ pub(super) fn read_all(
     for member in members {
         let (key, (_, own)) = (JsonNode::from_key(member), member);
         if JsonObject::new(own, &sheet_keys(), report).is_some() {
+            report.extend(repeated_list(&key, own, "sheet"));
             name_sheets(&key, own, top, file, &mut named, report)?;
         }
     }
@@ -99,7 +104,7 @@ fn name_sheets<'a>(
         let mut listed_folders = Vec::new();
         let found = match pattern.exact() {
             Some(_) => Ok(vec![Captures::new()]),
-            None => capture_folders(&pattern, &filled(&root, &vars), file, &mut listed_folders),
+            None => capture_folders(&pattern, &filled(&root, &vars), file, &mut listed_folders, report),
         };
         for captures in report.take(found).unwrap_or_default() {
             if named.len() == limits::SHEETS {
@@ -122,6 +127,7 @@ fn capture_folders(
     root: &JsonNode,
     file: &SpecFile,
     listed: &mut Vec<PathBuf>,
+    report: &mut Report,
 ) -> Result<Vec<Captures>, Diagnostic> {
     let source = root.get("source").and_then(JsonNode::as_text).unwrap_or_default().replace('\\', "/");
     let span = root.get("source").map_or(&key.span, |source| &source.span);
@@ -155,10 +161,13 @@ fn capture_folders(
             }
             let mut names = files.names_in(&above);
             names.sort_by(|a, b| name::natural_order(a, b));
-            for found in names.into_iter().filter(|found| !name::is_hidden(found)) {
+            for found in names.into_iter().filter(|found| !belongs_to_a_tool(found)) {
                 let path = above.join(&found);
-                if let Some(more) = part.captures(&name::nfc(found)) {
-                    deeper.push((path, [captures.clone(), more].concat()));
+                let is_skipped = name::is_hidden(&found) && !name::is_hidden(part.prefix());
+                match part.captures(&name::nfc(found)) {
+                    Some(_) if is_skipped => report.extend(skipped_folder(&path, span, files)),
+                    Some(more) => deeper.push((path, [captures.clone(), more].concat())),
+                    None => {}
                 }
             }
             listed.push(above);
@@ -182,6 +191,18 @@ fn capture_folders(
         return Err(error.at(span).with_help("correct `source`, or create a folder of art there"));
     }
     Ok(found.into_iter().map(|(_, captures)| captures).collect())
+}
+
+/// A warning if the folder holds images, and the spec does not name it anywhere.
+fn skipped_folder(path: &Path, span: &Span, files: &dyn Files) -> Option<Diagnostic> {
+    let own_name = name::of_file(path);
+    if span.whole_text().contains(&own_name) {
+        return None;
+    }
+    files.walk(path, &mut |_| false).into_iter().flatten().find(|found| is_image(&found.path))?;
+    let message = format!("{} gets no sheet, since no capture takes a name that starts with a dot", words::path(path));
+    let help = format!("give it a sheet of its own, or add {} to `ignore`", words::quoted(&own_name));
+    Some(Diagnostic::warning(Code::Pattern, message).at(span).with_help(help))
 }
 
 /// Those of `keys` that a sheet has, or else takes from the top level.

@@ -1,13 +1,13 @@
 //! Globs over paths under `source`: `*` stays within a folder, and `**` crosses folders. So do the captures
 //! `{*x}` and `{**x}`.
 
-use globset::{Candidate, Glob, GlobBuilder, GlobSet};
+use globset::{Candidate, Glob, GlobBuilder, GlobMatcher, GlobSet};
 use regex_automata::meta::Regex;
 use regex_automata::util::syntax;
 
-use super::Captures;
 use super::index::GlobIndex;
 use super::name_pattern::{if_consistent, replace_captures};
+use super::{Captures, name};
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 
 const MAX_GLOBS: usize = 10_000;
@@ -18,12 +18,20 @@ const GLOBS_PER_SET: usize = 16;
 pub struct Globs {
     /// Each glob's text, with the span of the pattern that it came from.
     pub written: Vec<(String, Span)>,
-    /// One for each glob. `None` for a glob with no capture.
-    capturers: Vec<Option<CapturingGlob>>,
+    /// One for each glob.
+    details: Vec<GlobDetails>,
     /// These match more than a glob with captures does. Its capturer decides.
     sets: Vec<GlobSet>,
     /// Tells which sets to try, if there are several.
     index: Option<Box<GlobIndex>>,
+}
+
+#[derive(Clone, Debug)]
+struct GlobDetails {
+    /// `None` for a glob with no capture.
+    capturer: Option<CapturingGlob>,
+    /// Its parts between slashes that start with a dot.
+    dotted_parts: Vec<GlobMatcher>,
 }
 
 /// Matches a glob that has captures.
@@ -42,17 +50,22 @@ impl Globs {
             let (count, most) = (words::number(written.len()), words::number(MAX_GLOBS));
             return Err(limit(format!("there are {count} globs here, and the limit is {most}")));
         }
-        let (mut globs, mut capturers) = (Vec::new(), Vec::new());
+        let mut globs = Vec::new();
+        let mut details = Vec::new();
         for (text, span) in &written {
             let (plain, captures) = replace_captures(text, |_| "*");
             let crosses_folders = captures.iter().any(|(_, name)| name.starts_with('*'));
             globs.push(parse(&plain, crosses_folders).map_err(|error| invalid(text, span, &error))?);
-            capturers.push(if captures.is_empty() { None } else { Some(CapturingGlob::new(text, span)?) });
+            let dotted = trimmed(&plain).split('/').filter(|part| name::is_hidden(part));
+            details.push(GlobDetails {
+                capturer: if captures.is_empty() { None } else { Some(CapturingGlob::new(text, span)?) },
+                dotted_parts: dotted.filter_map(|part| Some(parse(part, false).ok()?.compile_matcher())).collect(),
+            });
         }
         let sets: Result<Vec<GlobSet>, _> = globs.chunks(GLOBS_PER_SET).map(GlobSet::new).collect();
         let sets = sets.map_err(|_| limit("the globs here are too long".to_owned()))?;
         let index = (sets.len() > 1).then(|| Box::new(GlobIndex::new(globs.iter().map(Glob::glob), GLOBS_PER_SET)));
-        Ok(Self { written, capturers, sets, index })
+        Ok(Self { written, details, sets, index })
     }
 
     /// The indexes into `written` of the globs that match, sorted. An extension's case never matters.
@@ -71,19 +84,27 @@ impl Globs {
         found
     }
 
-    /// The first glob that matches, and what it captures.
+    /// Whether the glob with this index spells the dot of each name in `path` that starts with one.
+    pub fn spells_dots(&self, glob: usize, path: &str) -> bool {
+        let path = with_lowercase_extension(path);
+        let mut dotted = path.split('/').filter(|part| name::is_hidden(part));
+        dotted.all(|part| self.details[glob].dotted_parts.iter().any(|own| own.is_match(part)))
+    }
+
+    /// The first glob that matches and spells the path's dots, and what it captures.
     pub fn first_match(&self, path: &str) -> Option<(usize, Captures)> {
-        let candidates = self.candidates(&with_lowercase_extension(path));
+        let mut candidates = self.candidates(&with_lowercase_extension(path));
+        candidates.retain(|&glob| self.spells_dots(glob, path));
         candidates.into_iter().find_map(|glob| Some((glob, self.captures(glob, path)?)))
     }
 
     pub fn capture_names(&self, glob: usize) -> Vec<&str> {
-        self.capturers[glob].iter().flat_map(|capturer| &capturer.names).map(String::as_str).collect()
+        self.details[glob].capturer.iter().flat_map(|capturer| &capturer.names).map(String::as_str).collect()
     }
 
     /// For one of the path's candidates. `None` if it does not match after all.
     fn captures(&self, glob: usize, path: &str) -> Option<Captures> {
-        self.capturers[glob].as_ref().map_or(Some(Captures::new()), |capturer| capturer.captures(path))
+        self.details[glob].capturer.as_ref().map_or(Some(Captures::new()), |capturer| capturer.captures(path))
     }
 
     /// Whether a glob matches `path` or a folder that it is in.

@@ -1,5 +1,6 @@
 //! The forms that users' text takes: encodings, JSON with spans, names and patterns.
 
+pub mod dotted;
 mod fields;
 mod glob;
 mod index;
@@ -10,6 +11,7 @@ pub mod name;
 mod name_pattern;
 mod pattern;
 mod reader;
+mod repeated_list;
 pub mod text;
 mod vars;
 
@@ -19,4 +21,5 @@ pub use index::{NameIndex, PathIndex};
 pub use json::{JsonNode, Value};
 pub use name_pattern::{Captures, NamePattern};
 pub use reader::{NameBudget, NameMap, NamePatternReader};
+pub use repeated_list::repeated_list;
 pub use vars::{BoundVars, UNBOUND, Vars};

@@ -186,3 +186,18 @@ fn each_fault_names_its_place_and_its_fix() {
         project.refuses("pack", words);
     }
 }
+
+#[test]
+fn slices_of_one_name_each_give_a_box_and_a_point() {
+    let wall = json!({"slice": "wall"});
+    let entry = json!({"from": "a.ase", "flip": "x", "boxes": {"solid": wall, "solid_2": [0, 0, 1, 1]}, "points": {"at": wall}});
+    let project = Project::with_spec(json!({"frames": [entry]}));
+    let file = Aseprite::default().layer("art", true, &[noise(1, 16, 16)]);
+    project.write("source/a.ase", file.slice("wall", [1, 1, 3, 3], None).slice("wall", [9, 9, 4, 4], None).bytes());
+    let frame = &project.pack()["frames"]["a"];
+    assert_eq!(frame["boxes"], json!({"solid": [12, 1, 3, 3], "solid_2": [15, 0, 1, 1], "solid_3": [3, 9, 4, 4]}));
+    assert_eq!(frame["points"], json!({"at": [14, 1], "at_2": [6, 9]}));
+
+    project.spec(json!({"cell": 3, "frames": [{"from": "a.ase", "slice": "wall"}]}));
+    assert_eq!(project.codes("pack", 0), ["shadowed-source"]);
+}

@@ -174,3 +174,24 @@ fn watch_follows_a_companion_as_it_comes_changes_and_goes() {
     watching.written();
     assert_eq!(companion(&project, "a", "normal"), solid(FLAT));
 }
+
+#[test]
+fn trim_and_crop_keep_a_glow_that_is_larger_than_its_art() {
+    let companions = json!({"glow": {"suffix": "_glow"}, "normal": {"suffix": "_normal"}});
+    let crop_copy = json!(["a", {"name": "b", "copy": "a", "flip": "x", "effects": ["crop"]}]);
+    let glow = noise(2, 10, 6);
+    for (mut spec, frame, expected) in [
+        (json!({"trim": true}), "a", glow.clone()),
+        (json!({"frames": [{"name": "a", "effects": ["crop"]}]}), "a", glow.clone()),
+        (json!({"frames": crop_copy}), "b", imageops::flip_horizontal(&glow)),
+    ] {
+        spec["layout"] = "tight".into();
+        spec["companions"] = companions.clone();
+        let project = Project::with_spec(spec);
+        project.art("a.png", &patch(0xff0000, [6, 6, 2, 2]));
+        project.art("a_glow.png", &placed(&glow, [16, 16], [1, 4]));
+        project.art("a_normal.png", &solid(0x8080ff));
+        let place = rect(&project.pack()["frames"][frame]);
+        assert_eq!(crop(&project.image("sheet.glow.png"), place), expected);
+    }
+}

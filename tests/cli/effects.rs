@@ -71,3 +71,14 @@ fn faulty_and_huge_effects_are_refused() {
         project.refuses("pack", &[words]);
     }
 }
+
+#[test]
+fn a_shadow_shows_through_translucent_art() {
+    let effects = json!([{"shadow": "#0000ff", "offset": [1, 0]}]);
+    let project = Project::with_spec(json!({"cell": [4, 1], "frames": [{"name": "a", "effects": effects}]}));
+    let (white, glass, clear) = (color(0xffffff), image::Rgba([255, 0, 0, 51]), image::Rgba([0; 4]));
+    let row = |pixels: [image::Rgba<u8>; 4]| RgbaImage::from_fn(4, 1, |x, _| pixels[x as usize]);
+    project.art("a.png", &row([glass, white, glass, clear]));
+    project.pack();
+    assert_eq!(project.frame("a", None), row([glass, white, color(0x3300cc), color(0x0000ff)]));
+}

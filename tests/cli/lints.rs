@@ -3,7 +3,9 @@
 use image::{Rgba, RgbaImage};
 use serde_json::json;
 
-use crate::support::{Project, color, items, noise, solid};
+use crate::aseprite_writer::Aseprite;
+use crate::compare::assert_contains;
+use crate::support::{Project, color, items, noise, placed, solid};
 
 #[test]
 fn an_entrys_level_wins_over_a_flag_and_a_flag_over_the_spec() {
@@ -121,4 +123,65 @@ fn a_sheet_is_not_reported_if_the_spec_names_it_or_another_tool_made_it() {
     project.run("pack --deny packed-sheet", 1);
     project.write("source/old/sheet.json", r#"{"frames": {}, "meta": {"image": "sheet.png", "files": ["sheet.png"]}}"#);
     project.run("pack --deny warnings", 0);
+}
+
+#[test]
+fn an_offset_that_cuts_pixels_off_names_the_layer() {
+    let spec =
+        |x: i32| json!({"frames": [{"name": "a", "layers": ["body.png", {"from": "hat.png", "offset": [x, 0]}]}]});
+    let project = Project::with_spec(spec(-4));
+    project.art("body.png", &solid(1));
+    project.art("hat.png", &placed(&noise(1, 4, 4), [16, 16], [4, 0]));
+    assert_eq!(project.codes("pack", 0), [""; 0]);
+    project.spec(spec(-5));
+    assert_contains(&project.run("pack", 0).stderr, &["clipped-effect", "source/hat.png past the edge of `a`"]);
+}
+
+#[test]
+fn a_replacement_in_the_colours_before_the_swap_is_reported() {
+    let swap = json!({"map": {"#111111": "#222222", "#222222": "#333333"}});
+    let layers = json!([{"from": "grey.png", "swap": swap}]);
+    for (mut entry, painted, expected) in [
+        (json!({"from": "grey.png", "swap": swap}), 0x111111, vec!["unswapped-file"]),
+        (json!({"from": "grey.png", "swap": swap}), 0x222222, vec![]),
+        (json!({"from": "grey.png", "transparent": "#f0f"}), 0xff00ff, vec!["unswapped-file"]),
+        (json!({"layers": layers}), 0x111111, vec!["unswapped-file"]),
+        (json!({"layers": [layers[0], "grey.png"]}), 0x111111, vec![]),
+    ] {
+        entry["name"] = "a".into();
+        let project = Project::with_spec(json!({"frames": [entry]}));
+        project.art("grey.png", &solid(0x111111));
+        project.art("a.png", &solid(painted));
+        assert_eq!(project.codes("pack", 0), expected, "{entry}");
+    }
+}
+
+#[test]
+fn an_option_for_aseprite_files_is_reported_if_the_entry_has_none() {
+    for (key, value) in [("events", json!(true)), ("except_layers", json!("x")), ("nine_slice", json!("slice"))] {
+        let project =
+            Project::with_spec(json!({"frames": [{"files": "*", key: value}, {"name": "later", key: value}]}));
+        project.art("a.png", &solid(1));
+        assert_eq!(project.codes("pack", 0), ["unused-option"], "{key}");
+        project.write("source/b.ase", Aseprite::default().layer("art", true, &[solid(2)]).bytes());
+        assert_eq!(project.codes("pack", 0), [""; 0], "{key}");
+    }
+}
+
+#[test]
+fn an_export_that_hides_its_aseprite_file_is_described_as_it_is() {
+    let frames = [noise(1, 16, 16), noise(2, 16, 16)];
+    let project = Project::with_spec(json!({"layout": "tight"}));
+    project.write("source/a.ase", Aseprite::default().layer("art", true, &frames).bytes());
+    let mut sheet = placed(&frames[0], [32, 32], [0, 0]);
+    project.art("a.png", &sheet);
+    assert_contains(&project.run("pack", 0).stderr, &["which has 2 frames of 16x16"]);
+
+    image::imageops::replace(&mut sheet, &frames[1], 0, 16);
+    project.art("a.png", &sheet);
+    let said = project.run("pack", 0).stderr;
+    assert_contains(&said, &["has all its frames side by side", "`ignore`"]);
+    assert!(!said.contains("delete"), "{said}");
+    project.spec(json!({"frames": [{"files": "*.png", "slice": {}}]}));
+    assert_eq!(project.codes("pack", 0), [""; 0]);
 }

@@ -53,7 +53,37 @@ fn guides_give_the_borders_and_the_content_and_are_dropped() {
     project.spec(json!({"frames": [{"name": "bar", "nine_slice": "guides", "rotate": 90}]}));
     assert_eq!(project.pack()["frames"]["bar"]["nine_slice"], json!([0, 2, 16, 10]));
     project.art("bar.9.png", &ringed(&art, &[[3, 0, 4, 1], [9, 0, 1, 1]]));
-    project.refuses("pack", &["bar.9.png", "(9, 0)"]);
+    assert_eq!(project.pack()["frames"]["bar"]["nine_slice"], json!([0, 2, 16, 10]));
+    project.art("bar.9.png", &noise(1, 18, 18));
+    project.refuses("pack", &["bar.9.png", "(1, 0)"]);
+}
+
+#[test]
+fn a_file_with_guides_comes_before_its_plain_twin() {
+    for frames in [
+        json!([{"files": "*", "nine_slice": "guides"}]),
+        json!([{"files": "bar.png"}, {"files": "*.9.png", "nine_slice": "guides"}]),
+        json!([{"name": "bar", "nine_slice": "guides"}]),
+        json!([{"name": "bar", "from": "bar.9.png", "nine_slice": "guides"}]),
+        json!([{"from": "bar.9.png", "nine_slice": "guides"}]),
+    ] {
+        let project = Project::with_spec(json!({"frames": frames}));
+        project.art("bar.9.png", &ringed(&noise(1, 16, 16), &[[3, 0, 4, 1]]));
+        project.art("bar.png", &noise(2, 16, 16));
+        let packed = &project.pack()["frames"];
+        assert_eq!(keys(packed), ["bar"], "{frames}");
+        assert_eq!(packed["bar"]["nine_slice"], json!([2, 0, 10, 16]), "{frames}");
+        assert!(project.frame("bar", None) == noise(1, 16, 16), "{frames}");
+    }
+}
+
+#[test]
+fn a_ring_with_no_marks_is_dropped_with_a_warning() {
+    let project = Project::with_spec(json!({"frames": [{"files": "*", "nine_slice": "guides"}]}));
+    project.art("bar.9.png", &ringed(&noise(1, 16, 16), &[]));
+    assert_eq!(project.codes("pack", 0), ["nine-patch"]);
+    assert_eq!(project.atlas()["frames"]["bar"].get("nine_slice"), None);
+    assert_eq!(project.frame("bar", None), noise(1, 16, 16));
 }
 
 #[test]

@@ -65,3 +65,20 @@ fn too_many_globs_are_refused_with_the_limit() {
     let project = Project::with_spec(json!({"ignore": "d{0..10000}/*", "frames": ["a"]}));
     project.refuses("pack", &["10,001 globs", "the limit is 10,000"]);
 }
+
+#[test]
+fn a_list_in_a_key_and_in_its_value_is_refused_with_the_var_to_write() {
+    let frames = json!(["{idle,walk}_{0..1}"]);
+    let project = Project::with_spec(json!({"frames": frames, "anims": {"{idle,walk}": {"frames": "{walk,idle}_*"}}}));
+    project.refuses("pack", &["each animation gets all", r#""vars": {"x": "{idle,walk}"}"#]);
+    project.spec(json!({"vars": {"x": "{idle,walk}"}, "frames": frames, "anims": {"{x}": {"frames": "{x}_*"}}}));
+    assert_eq!(project.pack()["anims"]["walk"]["frames"], json!(["walk_0", "walk_1"]));
+
+    project.spec(json!({"frames": frames, "anims": {"skin_{0..1}": {"frames": "idle_{0..1}"}}}));
+    assert_eq!(project.codes("pack", 0), ["pattern"]);
+    project.palette(json!({"variants": {"{idle,walk}": {"map": {"#000": "#fff"}, "only": "{idle,walk}_*"}}}));
+    project.refuses("pack", &["each swap gets all"]);
+    project.remove("palette.json");
+    project.spec(json!({"sheets": {"{idle,walk}": {"frames": frames}}}));
+    project.refuses("pack", &["each sheet gets all"]);
+}

@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::effect::{self, Effect};
 use crate::frames::table::FrameSource;
 use crate::ids::FrameId;
-use crate::raster::{Image, Orientation, Rgba, Sprite, blend};
+use crate::raster::{Image, Orientation, Rect, Rgba, Sprite, blend};
 use crate::source::{Loader, Piece};
 use crate::spec::{ArtOrigin, Layer};
 
@@ -31,7 +31,7 @@ pub(super) struct CompanionPainter<'a> {
 
 /// A companion of which at least a part was drawn.
 #[derive(Clone)]
-struct DrawnCompanion {
+pub(super) struct DrawnCompanion {
     drawn: Arc<Sprite>,
     /// Where a normal map is flat because nothing was drawn for it. It lies under `drawn`, and is kept apart because
     /// it must stay exactly [`FLAT_NORMAL`] when it is flipped.
@@ -61,7 +61,7 @@ impl CompanionPainter<'_> {
     }
 
     /// `None` if nothing was drawn for the frame. `original` is a copy's companion and art.
-    fn paint(
+    pub fn paint(
         &self,
         plan: &FramePlan<'_>,
         original: Option<(&DrawnCompanion, &Arc<Sprite>)>,
@@ -80,6 +80,18 @@ impl CompanionPainter<'_> {
                 self.moved(painting, &Effect::pad_for_align(found, wanted, plan.align.unwrap_or_default()))
             }
         }))
+    }
+
+    /// Of what is drawn for a frame, after the first `count` of its effects.
+    pub fn visible_bounds(
+        &self,
+        input: &FrameInput<'_>,
+        original: Option<&DrawnCompanion>,
+        count: usize,
+    ) -> Option<Rect> {
+        let start = original.cloned().or_else(|| self.before_effects(input))?;
+        let moved = input.effects[..count].iter().fold(start, |painting, effect| self.moved(painting, effect));
+        moved.drawn.image.visible_bounds()
     }
 
     fn before_effects(&self, input: &FrameInput<'_>) -> Option<DrawnCompanion> {
@@ -130,7 +142,8 @@ impl CompanionPainter<'_> {
             let Some(after) = after.image else { continue };
             if effect.adds_pixels() {
                 let mut drawn = painting.drawn.image.clone();
-                let is_added = before.image.pixels().iter().zip(after.pixels()).map(|(before, after)| before != after);
+                let pairs = before.image.pixels().iter().zip(after.pixels());
+                let is_added = pairs.map(|(before, after)| !before.is_visible() && after.is_visible());
                 flatten(&mut drawn, &mut painting.flat, is_added);
                 painting.drawn = Sprite::new(drawn);
             }

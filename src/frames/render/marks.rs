@@ -1,12 +1,14 @@
 //! Finds a frame's boxes and points on the art as it was drawn: from numbers, slices and layers.
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
+use crate::codec::decoded::SliceShape;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, suggest, words};
 use crate::frames::resolve::Resolved;
 use crate::frames::table::Declaration;
-use crate::geometry::{FrameGeometry, data_over};
+use crate::geometry::{ByName, FrameGeometry, data_over};
 use crate::ids::{FileId, FrameId};
 use crate::limits;
 use crate::raster::{Rect, Size};
@@ -14,11 +16,24 @@ use crate::source::{ImageRequest, Loader, Piece};
 use crate::spec::{FilePart, LayerChoice, LayerOrSlice, Mark};
 
 /// Refuses more than an atlas can hold, before each frame gets a copy of it.
-pub(super) fn check_amount(resolved: &Resolved) -> Result<(), Diagnostic> {
+pub(super) fn check_amount(resolved: &Resolved, loader: &Loader<'_>) -> Result<(), Diagnostic> {
     let frames = &resolved.table.frames;
-    let mut bytes: Vec<u64> = frames.iter().map(|frame| frame.options.marks.bytes).collect();
+    let mut counts = FxHashMap::default();
+    let mut bytes = Vec::new();
+    for frame in frames {
+        let marks = &frame.options.marks;
+        // Each slice of one name gives a box or a point.
+        let mut most_slices = 1;
+        for part in marks.parts().filter(|part| part.kind == LayerOrSlice::Slice) {
+            for &file in frame.files() {
+                let count = || loader.slices_named(file, &part.name).count() as u64;
+                most_slices = most_slices.max(*counts.entry((file, &part.name)).or_insert_with(count));
+            }
+        }
+        bytes.push(marks.bytes.saturating_mul(most_slices));
+    }
     for &copy in &resolved.copy_order {
-        bytes[copy] += frames[copy].original().map_or(0, |original| bytes[original]);
+        bytes[copy] = bytes[copy].saturating_add(frames[copy].original().map_or(0, |original| bytes[original]));
     }
     if bytes.iter().fold(0u64, |sum, &more| sum.saturating_add(more)) <= limits::TEXT_BYTES {
         return Ok(());
@@ -101,23 +116,20 @@ pub(super) fn add_own(
     let placed = || pieces.iter().enumerate().map(|(layer, piece)| (piece, frame.corner(layer, piece.size, canvas)));
     for (name, mark) in &marks.boxes {
         let found = match mark {
-            Mark::Absent => None,
-            Mark::Pixels(numbers) => Some(*numbers),
-            Mark::Art => Some([0; 4]),
-            Mark::Drawn(part) => placed().find_map(|(piece, [left, top])| {
-                drawn_box(part, piece, loader).map(|[x, y, w, h]| [left + x, top + y, w, h])
-            }),
+            Mark::Absent => Vec::new(),
+            Mark::Pixels(numbers) => vec![*numbers],
+            Mark::Art => vec![[0; 4]],
+            Mark::Drawn(part) => first_drawn(placed(), |piece| drawn_boxes(part, piece, loader)),
         };
-        geometry.boxes.set(name, found);
+        set_numbered(&mut geometry.boxes, name, found, &marks.boxes);
     }
     for (name, mark) in &marks.points {
         let found = match mark {
-            Mark::Absent | Mark::Art => None,
-            Mark::Pixels(numbers) => Some(*numbers),
-            Mark::Drawn(part) => placed()
-                .find_map(|(piece, [left, top])| drawn_point(part, piece, loader).map(|[x, y]| [left + x, top + y])),
+            Mark::Absent | Mark::Art => Vec::new(),
+            Mark::Pixels(numbers) => vec![*numbers],
+            Mark::Drawn(part) => first_drawn(placed(), |piece| drawn_points(part, piece, loader)),
         };
-        geometry.points.set(name, found);
+        set_numbered(&mut geometry.points, name, found, &marks.points);
     }
     if marks.data.is_some() {
         let data = data_over(marks.data.clone(), geometry.data.take().map(|inherited| *inherited));
@@ -125,31 +137,67 @@ pub(super) fn add_own(
     }
 }
 
-/// In pixels from the piece's corner.
-fn drawn_box(part: &FilePart, piece: &Piece<'_>, loader: &Loader<'_>) -> Option<[i64; 4]> {
-    match part.kind {
-        LayerOrSlice::Slice => {
-            let shape = loader.slice(piece.file, &part.name)?.in_frame(piece.frame)?;
-            let [x, y] = piece.relative(shape.corner);
-            Some([x, y, shape.size.w.into(), shape.size.h.into()])
+/// What is `drawn` on the first piece that has anything, moved to that piece's corner. Each starts with its x and y.
+fn first_drawn<'a, const N: usize>(
+    placed: impl Iterator<Item = (&'a Piece<'a>, [i64; 2])>,
+    drawn: impl Fn(&Piece<'_>) -> Vec<[i64; N]>,
+) -> Vec<[i64; N]> {
+    for (piece, [left, top]) in placed {
+        let mut all = drawn(piece);
+        for numbers in &mut all {
+            numbers[0] += left;
+            numbers[1] += top;
         }
-        LayerOrSlice::Layer => piece.of_layer(&part.name, loader)?.image().visible_bounds().map(as_box),
+        if !all.is_empty() {
+            return all;
+        }
+    }
+    Vec::new()
+}
+
+/// Calls them `hit`, `hit_2` and so on, passing over any name that the entry gives to something else.
+fn set_numbered<T>(all: &mut ByName<T>, name: &str, found: Vec<T>, written: &[(String, Mark<T>)]) {
+    let mut found = found.into_iter();
+    all.set(name, found.next());
+    let numbered = (2..).map(|number| format!("{name}_{number}"));
+    let free = numbered.filter(|numbered| written.iter().all(|(other, _)| other != numbered));
+    for (value, name) in found.zip(free) {
+        all.set(&name, Some(value));
+    }
+}
+
+/// The shapes that the slices of this name have in the piece's frame.
+fn slice_shapes(part: &FilePart, piece: &Piece<'_>, loader: &Loader<'_>) -> Vec<SliceShape> {
+    loader.slices_named(piece.file, &part.name).filter_map(|slice| slice.in_frame(piece.frame)).collect()
+}
+
+/// In pixels from the piece's corner.
+fn drawn_boxes(part: &FilePart, piece: &Piece<'_>, loader: &Loader<'_>) -> Vec<[i64; 4]> {
+    let of_slice = |shape: SliceShape| {
+        let [x, y] = piece.relative(shape.corner);
+        [x, y, shape.size.w.into(), shape.size.h.into()]
+    };
+    let of_layer = |layer: Piece<'_>| layer.image().visible_bounds().map(as_box);
+    match part.kind {
+        LayerOrSlice::Slice => slice_shapes(part, piece, loader).into_iter().map(of_slice).collect(),
+        LayerOrSlice::Layer => Vec::from_iter(piece.of_layer(&part.name, loader).and_then(of_layer)),
     }
 }
 
 /// In pixels from the piece's corner.
-fn drawn_point(part: &FilePart, piece: &Piece<'_>, loader: &Loader<'_>) -> Option<[i64; 2]> {
+fn drawn_points(part: &FilePart, piece: &Piece<'_>, loader: &Loader<'_>) -> Vec<[i64; 2]> {
+    let of_slice = |shape: SliceShape| {
+        let [x, y] = piece.relative(shape.corner);
+        let [across, down] = shape.pivot.unwrap_or_default();
+        [x + i64::from(across), y + i64::from(down)]
+    };
+    let of_layer = |layer: Piece<'_>| {
+        let first = layer.image().pixels().iter().position(|pixel| pixel.is_visible())? as i64;
+        Some([first % i64::from(piece.size.w), first / i64::from(piece.size.w)])
+    };
     match part.kind {
-        LayerOrSlice::Slice => {
-            let shape = loader.slice(piece.file, &part.name)?.in_frame(piece.frame)?;
-            let ([x, y], [across, down]) = (piece.relative(shape.corner), shape.pivot.unwrap_or_default());
-            Some([x + i64::from(across), y + i64::from(down)])
-        }
-        LayerOrSlice::Layer => {
-            let image = piece.of_layer(&part.name, loader)?.image();
-            let first = image.pixels().iter().position(|pixel| pixel.is_visible())? as i64;
-            Some([first % i64::from(piece.size.w), first / i64::from(piece.size.w)])
-        }
+        LayerOrSlice::Slice => slice_shapes(part, piece, loader).into_iter().map(of_slice).collect(),
+        LayerOrSlice::Layer => Vec::from_iter(piece.of_layer(&part.name, loader).and_then(of_layer)),
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::companions::{CompanionPainter, DrawnCompanion};
 use super::marks::as_box;
 use super::paint::Painter;
 use super::plan::{Faults, FrameInput, FramePlan, check_pixels};
@@ -20,8 +21,16 @@ pub(super) struct Measurer<'a> {
     /// It has the originals of any copies that are measured.
     pub plans: &'a [Option<FramePlan<'a>>],
     /// The originals that had to be painted early.
-    pub painted: &'a mut FxHashMap<FrameId, Arc<Sprite>>,
+    pub painted: &'a mut FxHashMap<FrameId, PaintedOriginal>,
     pub painter: &'a Painter<'a>,
+    /// The companions that `crop` must not cut into.
+    pub companions: &'a [&'a CompanionPainter<'a>],
+}
+
+pub(super) struct PaintedOriginal {
+    art: Arc<Sprite>,
+    /// One for each of [`Measurer::companions`].
+    companions: Vec<Option<DrawnCompanion>>,
 }
 
 impl Measurer<'_> {
@@ -62,9 +71,12 @@ impl Measurer<'_> {
             check_pixels(pixels, "the frames to crop are", &inputs[0].group.span)?;
 
             let mut parts: FxHashMap<u128, Rect> = FxHashMap::default();
-            for (input, bounds) in inputs.iter().zip(self.visible_bounds(&inputs, |input| input.open_crop())?) {
-                let Some(bounds) = bounds else { continue };
-                parts.entry(sharing_key(input)).and_modify(|part| *part = around(*part, bounds)).or_insert(bounds);
+            let of_art = self.visible_bounds(&inputs, |input| input.open_crop())?;
+            let of_companions: Vec<_> = inputs.par_iter().map(|input| self.companion_bounds(input)).collect();
+            for ((input, art), companions) in inputs.iter().zip(of_art).zip(of_companions) {
+                for bounds in art.into_iter().chain(companions) {
+                    parts.entry(sharing_key(input)).and_modify(|part| *part = part.around(bounds)).or_insert(bounds);
+                }
             }
             for input in &mut inputs {
                 let Some(index) = input.open_crop() else { continue };
@@ -91,9 +103,26 @@ impl Measurer<'_> {
         }
         for (id, plan) in chain.into_iter().rev() {
             let original = plan.input.frame.copied().and_then(|original| self.painted.get(&original));
-            self.painted.insert(id, self.painter.paint(plan, original)?.sprite);
+            let art = self.painter.paint(plan, original.map(|original| &original.art))?.sprite;
+            let mut companions = Vec::new();
+            for (index, painter) in self.companions.iter().enumerate() {
+                let original =
+                    original.and_then(|original| Some((original.companions[index].as_ref()?, &original.art)));
+                companions.push(painter.paint(plan, original)?);
+            }
+            self.painted.insert(id, PaintedOriginal { art, companions });
         }
         Ok(())
+    }
+
+    /// Of a frame's companions, as they reach its first `crop` that is still open.
+    fn companion_bounds(&self, input: &FrameInput<'_>) -> Option<Rect> {
+        let count = input.open_crop()?;
+        let original = self.original(input).and_then(|original| self.painted.get(&original));
+        let bounds = self.companions.iter().enumerate().filter_map(|(index, painter)| {
+            painter.visible_bounds(input, original.and_then(|original| original.companions[index].as_ref()), count)
+        });
+        bounds.reduce(Rect::around)
     }
 
     /// Of each frame's art, after as many of its effects as `effect_count` gives. A frame that gets `None` is skipped.
@@ -106,7 +135,7 @@ impl Measurer<'_> {
             let original = self.original(input).and_then(|original| self.painted.get(&original));
             let has_art = !input.pieces.is_empty() || original.is_some();
             let Some(count) = effect_count(input).filter(|_| has_art) else { return Ok(None) };
-            let canvas = self.painter.canvas(input, original)?;
+            let canvas = self.painter.canvas(input, original.map(|original| &original.art))?;
             let painted = effect::paint(&input.effects[..count], &canvas.image, || canvas.colors(), &input.frame.name);
             Ok(painted.image.as_ref().unwrap_or(&canvas.image).visible_bounds())
         });
@@ -134,9 +163,4 @@ fn sharing_key(input: &FrameInput<'_>) -> u128 {
     // A named slice may change its size from frame to frame.
     let (turn, size) = (input.effects.iter().find_map(turn), slice_name.is_none().then_some(input.canvas));
     key_of(&(frame.group, frame.files(), frame.options.layer_choice.fingerprint, slice_name, copied, turn, size))
-}
-
-fn around(one: Rect, other: Rect) -> Rect {
-    let (x, y) = (one.x.min(other.x), one.y.min(other.y));
-    Size::new(one.right().max(other.right()) - x, one.bottom().max(other.bottom()) - y).at(x, y)
 }

@@ -6,6 +6,7 @@ mod companions;
 mod inherit;
 mod marks;
 mod measure;
+mod mistakes;
 mod paint;
 mod placeholders;
 mod plan;
@@ -18,6 +19,7 @@ use rustc_hash::FxHashMap;
 
 pub use cel_events::{UnusedCause, UnusedEvent};
 pub use companions::FLAT_NORMAL;
+pub use paint::Clipped;
 pub use skipped::SkippedFrames;
 
 use super::Frame;
@@ -39,6 +41,7 @@ use plan::{FramePlan, Planner};
 pub(super) struct Rendered {
     pub frames: Vec<Frame>,
     pub skipped_frames: Vec<SkippedFrames>,
+    pub mistakes: Vec<(FrameId, Diagnostic)>,
     pub cel_events: CelEvents,
     pub source_columns: Option<u32>,
     pub empty_companions: Vec<usize>,
@@ -79,23 +82,28 @@ pub(super) fn render(
 ) -> Result<Rendered, Stopped> {
     let frames = &resolved.table.frames;
     loader.load(frames.iter().flat_map(image_requests).collect(), report)?;
-    report.require(marks::check_amount(resolved))?;
+    report.require(marks::check_amount(resolved, loader))?;
     marks::load_parts(resolved, loader, report)?;
     let companion_images = CompanionImages::load(&spec.companions, resolved, loader, report)?;
     let painter = Painter { sources: loader.sources, cache: &caches.derived, spec_fingerprint: spec.fingerprint };
-    let plans = plan_all(spec, resolved, loader, &painter, report)?;
+    let mut companion_painters = Vec::new();
+    for (index, companion) in spec.companions.iter().enumerate() {
+        let is_normal_map = companion.is_normal_map();
+        let images = &companion_images;
+        companion_painters.push(CompanionPainter { index, is_normal_map, images, loader, painter: &painter });
+    }
+    let plans = plan_all(spec, resolved, loader, &painter, &companion_painters, report)?;
     report.stop_if_errors_since(errors_before)?;
     let columns = || source_columns(spec, &plans, resolved.default_size.cell, loader.sources);
     let source_columns = report.require(spec.settings.takes_columns_from_source().then(columns).transpose())?;
 
     let cel_events = CelEvents::read(resolved, &plans, loader, report)?;
     let skipped_frames = skipped::find(resolved, &plans, loader);
+    let mistakes = mistakes::find(resolved, &plans, loader);
     let placeholders = placeholders::draw(spec, resolved, &plans, &caches.placeholders);
     let painted = paint_all(resolved, &plans, placeholders, &painter, report)?;
     let mut companions = Vec::new();
-    for (index, companion) in spec.companions.iter().enumerate() {
-        let (is_normal_map, images) = (companion.is_normal_map(), &companion_images);
-        let painter = CompanionPainter { index, is_normal_map, images, loader, painter: &painter };
+    for painter in &companion_painters {
         companions.push(report.require(painter.paint_all(&generations(resolved), &plans, &painted))?.into_iter());
     }
     let empty_companions = (0..companions.len()).filter(|&index| !companion_images.has_any(index)).collect();
@@ -103,7 +111,7 @@ pub(super) fn render(
         name: frame.name.clone(),
         sprite: painted.sprite,
         companions: companions.iter_mut().filter_map(Iterator::next).collect(),
-        clipped_effect: painted.clipped_effect,
+        clipped: painted.clipped,
         geometry: plan.shape.geometry,
         group: frame.group,
         file: plan.input.file,
@@ -113,7 +121,7 @@ pub(super) fn render(
         is_placeholder: plan.is_placeholder,
         is_wanted: matches!(frame.source, FrameSource::Placeholder),
     });
-    Ok(Rendered { frames: finished.collect(), skipped_frames, cel_events, source_columns, empty_companions })
+    Ok(Rendered { frames: finished.collect(), skipped_frames, mistakes, cel_events, source_columns, empty_companions })
 }
 
 fn image_requests(frame: &Declaration) -> impl Iterator<Item = ImageRequest<'_>> {
@@ -140,8 +148,11 @@ fn plan_all<'a>(
     resolved: &'a Resolved,
     loader: &'a Loader<'_>,
     painter: &Painter<'_>,
+    companions: &[CompanionPainter<'_>],
     report: &mut Report,
 ) -> Result<Vec<FramePlan<'a>>, Stopped> {
+    // A normal map means nothing beside its art, and is often filled to its edges.
+    let companions: Vec<_> = companions.iter().filter(|companion| !companion.is_normal_map).collect();
     let frames = &resolved.table.frames;
     let planner = Planner { loader, groups: &resolved.table.groups, default_size: resolved.default_size };
     let mut plans: Vec<Option<FramePlan<'a>>> = frames.par_iter().map(|_| None).collect();
@@ -151,7 +162,7 @@ fn plan_all<'a>(
         generation.retain(|&frame| frames[frame].original().is_none() || original_of(frame).is_some());
         let mut inputs: Vec<_> =
             generation.par_iter().map(|&frame| planner.input(&frames[frame], original_of(frame))).collect();
-        let mut measurer = Measurer { plans: &plans, painted: &mut originals, painter };
+        let mut measurer = Measurer { plans: &plans, painted: &mut originals, painter, companions: &companions };
         report.require(measurer.art_boxes(&mut inputs))?;
         report.require(measurer.crops(&mut inputs))?;
         let planned =

@@ -22,8 +22,16 @@ pub(super) struct Painter<'a> {
 #[derive(Clone)]
 pub(super) struct PaintedFrame {
     pub sprite: Arc<Sprite>,
-    /// As in [`crate::frames::Frame::clipped_effect`].
-    pub clipped_effect: Option<&'static str>,
+    pub clipped: Option<Clipped>,
+}
+
+/// What a frame's edge cuts off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Clipped {
+    /// `outline` or `shadow`.
+    Effect(&'static str),
+    /// Pixels of the layer with this index, which its `offset` moves there.
+    Layer(usize),
 }
 
 impl Painter<'_> {
@@ -42,7 +50,11 @@ impl Painter<'_> {
                     let original = original.map(|original| original.fingerprint);
                     key_of(&(self.spec_fingerprint, &frame.name, frame.group, pieces, input.canvas, parts, original))
                 };
-                self.cache.get_or_try(key, || Ok(with_effects(self.canvas(input, original)?, &input.effects, frame)))?
+                self.cache.get_or_try(key, || {
+                    let art = self.before_effects(input, original)?;
+                    let painted = with_effects(art.sprite, &input.effects, frame);
+                    Ok(PaintedFrame { clipped: art.clipped.or(painted.clipped), ..painted })
+                })?
             }
         };
         let (found, wanted) = (painted.sprite.image.size(), plan.shape.size);
@@ -55,32 +67,44 @@ impl Painter<'_> {
 
     /// The art before its effects.
     pub fn canvas(&self, input: &FrameInput<'_>, original: Option<&Arc<Sprite>>) -> Result<Arc<Sprite>, Diagnostic> {
-        let Some(piece) = input.pieces.first() else {
-            return Ok(original.map_or_else(|| Sprite::new(Image::new(input.canvas)), Arc::clone));
-        };
-        Ok(match (&input.frame.source, &input.frame.options.origin) {
-            (&FrameSource::Tile { template, kind, mask, .. }, _) => {
-                Sprite::new(template::assemble(&piece.sprite.image, template, input.canvas, kind, mask))
-            }
-            (_, ArtOrigin::Layers(layers)) => Sprite::new(self.stack(layers, input)?),
-            _ => piece.to_sprite(),
-        })
+        Ok(self.before_effects(input, original)?.sprite)
     }
 
-    fn stack(&self, layers: &[Layer], input: &FrameInput<'_>) -> Result<Image, Diagnostic> {
+    fn before_effects(
+        &self,
+        input: &FrameInput<'_>,
+        original: Option<&Arc<Sprite>>,
+    ) -> Result<PaintedFrame, Diagnostic> {
+        let sprite = match (input.pieces.first(), &input.frame.source, &input.frame.options.origin) {
+            (None, ..) => original.map_or_else(|| Sprite::new(Image::new(input.canvas)), Arc::clone),
+            (Some(piece), &FrameSource::Tile { template, kind, mask, .. }, _) => {
+                Sprite::new(template::assemble(&piece.sprite.image, template, input.canvas, kind, mask))
+            }
+            (Some(_), _, ArtOrigin::Layers(layers)) => return self.stack(layers, input),
+            (Some(piece), ..) => piece.to_sprite(),
+        };
+        Ok(PaintedFrame { sprite, clipped: None })
+    }
+
+    fn stack(&self, layers: &[Layer], input: &FrameInput<'_>) -> Result<PaintedFrame, Diagnostic> {
         let mut canvas = Image::new(input.canvas);
-        for (layer, piece) in layers.iter().zip(&input.pieces) {
+        let mut clipped = None;
+        for (index, (layer, piece)) in layers.iter().zip(&input.pieces).enumerate() {
             let image = piece.image();
             let image = effect::paint(&layer.effects, &image, || piece.sprite.colors(), &input.frame.name)
                 .image
                 .unwrap_or(image);
             let [x, y] = layer.corner(piece.size, input.canvas);
-            if !piece.size.fits_in(input.canvas) && loses_pixels(&image, input.canvas, x, y) {
-                return Err(self.overhangs(piece, input.canvas));
+            let fits = piece.size.fits_in(input.canvas);
+            if (!fits || layer.offset != [0; 2]) && loses_pixels(&image, input.canvas, x, y) {
+                if !fits {
+                    return Err(self.overhangs(piece, input.canvas));
+                }
+                clipped.get_or_insert(Clipped::Layer(index));
             }
             canvas.combine(&image, x, y, blend::row_over);
         }
-        Ok(canvas)
+        Ok(PaintedFrame { sprite: Sprite::new(canvas), clipped })
     }
 
     fn overhangs(&self, piece: &Piece<'_>, canvas: Size) -> Diagnostic {
@@ -94,12 +118,14 @@ impl Painter<'_> {
 
 fn with_effects(sprite: Arc<Sprite>, effects: &[Effect], frame: &Declaration) -> PaintedFrame {
     let painted = effect::paint(effects, &sprite.image, || sprite.colors(), &frame.name);
-    PaintedFrame { sprite: painted.image.map_or(sprite, Sprite::new), clipped_effect: painted.clipped }
+    PaintedFrame { sprite: painted.image.map_or(sprite, Sprite::new), clipped: painted.clipped.map(Clipped::Effect) }
 }
 
 fn loses_pixels(image: &Image, canvas: Size, x: i64, y: i64) -> bool {
-    let visible = |image: &Image| image.pixels().iter().filter(|pixel| pixel.is_visible()).count();
-    let mut kept = Image::new(canvas);
-    kept.paste(image, x, y);
-    visible(&kept) < visible(image)
+    image.visible_bounds().is_some_and(|art| {
+        let fits = |corner: i64, start: u32, end: u32, room: u32| {
+            corner + i64::from(start) >= 0 && corner + i64::from(end) <= i64::from(room)
+        };
+        !(fits(x, art.x, art.right(), canvas.w) && fits(y, art.y, art.bottom(), canvas.h))
+    })
 }

@@ -218,7 +218,7 @@ impl<'a> Planner<'a> {
         piece.without_guides().map_err(|fault| {
             let (name, path) = (words::quoted(&frame.name), self.loader.sources.path(piece.file));
             let message = format!("the frame {name} in {} has no valid ring of guides: {fault}", words::path(path));
-            let help = "the outer pixels must be clear, except for one run of opaque black on each side; \
+            let help = "make the outer pixels clear, except for one run of opaque black on each side; \
                         if it is no nine-patch, take the `.9` out of its name";
             vec![Diagnostic::error(Code::InvalidValue, message).in_file(path).for_frame(&frame.name).with_help(help)]
         })

@@ -17,7 +17,7 @@ use super::declare::Declared;
 use super::table::FrameTable;
 use crate::diagnostic::{Code, Diagnostic, Stopped, words};
 use crate::ids::FrameId;
-use crate::source::{FileUses, SourceIndex};
+use crate::source::{FileUses, SourceFile, SourceIndex};
 use crate::spec::{DefaultSize, Spec};
 use anims::AnimTable;
 
@@ -68,6 +68,7 @@ fn no_frames(spec: &Spec, sources: &SourceIndex) -> Diagnostic {
         None => format!("there are no images in {}", words::path(&settings.source)),
     };
     let help = "add PNG files, or name frames in the spec's `frames` to get placeholders for them";
-    let help = sources.apng_help(|_| true).unwrap_or_else(|| help.to_owned());
+    let dotted = || sources.files.iter().filter(|file| !file.is_output).find_map(SourceFile::dotted_help);
+    let help = sources.apng_help(|_| true).or_else(dotted).unwrap_or_else(|| help.to_owned());
     Diagnostic::error(Code::NoFrames, message).at(&settings.place_of(&["frames", "source"])).with_help(help)
 }
