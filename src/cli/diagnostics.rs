@@ -4,10 +4,11 @@ use std::env;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::console::{BAD, STRONG};
-use crate::diagnostic::{Diagnostic, Level, words};
+use crate::diagnostic::{Diagnostic, Level, Report, words};
 use crate::fs::real_path;
 
 /// A longer line was written by a program, and is not shown.
@@ -15,9 +16,26 @@ const LONGEST_LINE: usize = 4000;
 
 pub fn as_text(diagnostics: &[&Diagnostic]) -> String {
     let mut text: String = diagnostics.iter().map(|found| with_snippet(found) + "\n\n").collect();
-    let errors = diagnostics.iter().filter(|found| found.level() == Level::Error).count();
-    if errors > 1 {
-        text += &format!("{BAD}error{BAD:#}{STRONG}: stopped by {}{STRONG:#}\n", words::count(errors, "error"));
+    let errors: Vec<&Diagnostic> = diagnostics.iter().copied().filter(|found| found.level() == Level::Error).collect();
+    if errors.len() > 1 {
+        text += &format!("{BAD}error{BAD:#}{STRONG}: stopped by {}{STRONG:#}\n", count_errors(&errors));
+    }
+    text
+}
+
+fn count_errors(errors: &[&Diagnostic]) -> String {
+    let mut per_place: FxHashMap<_, usize> = FxHashMap::default();
+    for error in errors.iter().filter(|error| error.kind().is_limited_per_place()) {
+        let Some(span) = error.span() else { continue };
+        *per_place.entry((span.path(), span.position(), error.kind(), error.sheet())).or_default() += 1;
+    }
+    let mut text = words::count(errors.len(), "error");
+    if per_place.values().any(|&count| count >= Report::MOST_PER_PLACE) {
+        text.insert_str(0, "at least ");
+    }
+    let sheets: FxHashSet<&String> = errors.iter().flat_map(|error| error.sheets()).collect();
+    if sheets.len() > 1 {
+        text += &format!(" in {}", words::count(sheets.len(), "sheet"));
     }
     text
 }
@@ -56,8 +74,8 @@ fn with_snippet(found: &Diagnostic) -> String {
 }
 
 fn message_with_sheet(found: &Diagnostic) -> String {
-    match found.sheet() {
-        Some(sheet) => format!("in the sheet {}: {}", words::quoted(sheet), found.message()),
+    match found.describe_sheets() {
+        Some(sheets) => format!("in {sheets}: {}", found.message()),
         None => found.message().to_owned(),
     }
 }
@@ -86,6 +104,9 @@ pub struct DiagnosticJson<'a> {
     frame: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sheet: Option<&'a str>,
+    /// Only if several have this fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sheets: Option<&'a [String]>,
 }
 
 impl<'a> DiagnosticJson<'a> {
@@ -105,6 +126,7 @@ impl<'a> DiagnosticJson<'a> {
             column,
             frame: found.frame(),
             sheet: found.sheet(),
+            sheets: Some(found.sheets()).filter(|sheets| sheets.len() > 1),
         }
     }
 }

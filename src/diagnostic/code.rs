@@ -59,6 +59,14 @@ codes! {
     WrongSize = "wrong-size",
 }
 
+impl Code {
+    /// Whether only the first few at one place are reported. Other kinds are about files: each faulty file is named,
+    /// even if one pattern asks for them all.
+    pub fn is_limited_per_place(self) -> bool {
+        matches!(self, Self::UnknownFrame | Self::Duplicate | Self::InvalidName | Self::Limit | Self::Cycle)
+    }
+}
+
 /// Something that builds, but is probably a mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Lint {

@@ -52,7 +52,8 @@ struct Details {
     /// Another file, which the text at `span` names.
     subject: Option<PathBuf>,
     frame: Option<String>,
-    sheet: Option<String>,
+    /// Several, if they share the fault.
+    sheets: Vec<String>,
 }
 
 impl Diagnostic {
@@ -66,7 +67,7 @@ impl Diagnostic {
             span: None,
             subject: None,
             frame: None,
-            sheet: None,
+            sheets: Vec::new(),
         }))
     }
 
@@ -128,8 +129,26 @@ impl Diagnostic {
     }
 
     pub(crate) fn for_sheet(mut self, name: Option<&str>) -> Self {
-        self.0.sheet = name.map(str::to_owned);
+        self.0.sheets = Vec::from_iter(name.map(str::to_owned));
         self
+    }
+
+    fn add_sheet(&mut self, name: &str) {
+        if !self.0.sheets.iter().any(|known| known == name) {
+            self.0.sheets.push(name.to_owned());
+        }
+    }
+
+    pub(crate) fn sheets(&self) -> &[String] {
+        &self.0.sheets
+    }
+
+    /// ``the sheet `a` `` or ``the sheets `a` and `b` ``.
+    pub(crate) fn describe_sheets(&self) -> Option<String> {
+        const MOST_NAMED: usize = 12;
+        let names: Vec<String> = self.0.sheets.iter().map(|name| words::quoted(name)).collect();
+        let noun = if names.len() == 1 { "sheet" } else { "sheets" };
+        (!names.is_empty()).then(|| format!("the {noun} {}", words::list(&names, MOST_NAMED)))
     }
 
     pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
@@ -203,10 +222,10 @@ impl Diagnostic {
         self.0.frame.as_deref()
     }
 
-    /// The sheet that it is about, if the spec has `sheets`.
+    /// The sheet that it is about, if the spec has `sheets`. Of several with the same fault, it is the first.
     #[must_use]
     pub fn sheet(&self) -> Option<&str> {
-        self.0.sheet.as_deref()
+        self.0.sheets.first().map(String::as_str)
     }
 }
 
@@ -216,8 +235,8 @@ impl fmt::Display for Diagnostic {
             write!(out, "{}:{line}:{column}: ", words::path(file))?;
         }
         write!(out, "{}: {}", self.level().name(), self.message())?;
-        if let Some(sheet) = self.sheet() {
-            write!(out, ", in the sheet {}", words::quoted(sheet))?;
+        if let Some(sheets) = self.describe_sheets() {
+            write!(out, ", in {sheets}")?;
         }
         self.help().map_or(Ok(()), |help| write!(out, " ({help})"))
     }

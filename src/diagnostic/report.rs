@@ -1,6 +1,5 @@
 //! Gathers every problem of a run, so that one run names them all.
 
-use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Code, Diagnostic, Level, Span};
@@ -12,10 +11,11 @@ pub struct Stopped;
 /// Diagnostics in the order that they were found, each one once.
 #[derive(Debug, Default)]
 pub struct Report {
-    found: IndexSet<Diagnostic>,
+    found: Vec<Diagnostic>,
+    seen: FxHashSet<Diagnostic>,
     per_place: FxHashMap<(Span, Code), usize>,
-    /// What the sheets have reported, without their names.
-    of_sheets: FxHashSet<Diagnostic>,
+    /// What the sheets have reported, without their names, and its index in `found`.
+    of_sheets: FxHashMap<Diagnostic, usize>,
     errors: usize,
 }
 
@@ -25,15 +25,13 @@ impl Report {
 
     pub fn push(&mut self, diagnostic: Diagnostic) {
         self.errors += usize::from(diagnostic.level() == Level::Error);
-        if self.is_full(&diagnostic) {
+        if self.is_full(&diagnostic) || !self.seen.insert(diagnostic.clone()) {
             return;
         }
-        if let Some(span) = diagnostic.span()
-            && !self.found.contains(&diagnostic)
-        {
+        if let Some(span) = diagnostic.span() {
             *self.per_place.entry((span.clone(), diagnostic.kind())).or_default() += 1;
         }
-        self.found.insert(diagnostic);
+        self.found.push(diagnostic);
     }
 
     /// Like [`Report::push`], but keeps only the first few errors at one place, whatever their kind.
@@ -45,22 +43,26 @@ impl Report {
         }
     }
 
-    /// Adds a sheet's own report. A fault that several sheets share, as in their defaults, is kept for the first.
+    /// Adds all of a sheet's own report. A fault that several sheets share, as in their defaults, is kept once, and
+    /// names them all.
     pub fn extend_for_sheet(&mut self, of_sheet: Self, sheet: Option<&str>) {
-        let errors = self.errors + of_sheet.errors;
+        self.errors += of_sheet.errors;
         for diagnostic in of_sheet.found {
-            if sheet.is_none() || self.of_sheets.insert(diagnostic.clone()) {
-                self.push(diagnostic.for_sheet(sheet));
+            if let (Some(sheet), Some(&first)) = (sheet, self.of_sheets.get(&diagnostic)) {
+                self.found[first].add_sheet(sheet);
+                continue;
+            }
+            let named = diagnostic.clone().for_sheet(sheet);
+            if self.seen.insert(named.clone()) {
+                self.of_sheets.extend(sheet.map(|_| (diagnostic, self.found.len())));
+                self.found.push(named);
             }
         }
-        self.errors = errors;
     }
 
     fn is_full(&self, diagnostic: &Diagnostic) -> bool {
-        // Other kinds are about files. Each faulty file is named, even if one pattern asks for them all.
         let code = diagnostic.kind();
-        matches!(code, Code::UnknownFrame | Code::Duplicate | Code::InvalidName | Code::Limit | Code::Cycle)
-            && diagnostic.span().is_some_and(|span| self.has_enough(span, code))
+        code.is_limited_per_place() && diagnostic.span().is_some_and(|span| self.has_enough(span, code))
     }
 
     /// Whether a further diagnostic of this kind at this place would be left out.
@@ -105,7 +107,7 @@ impl Report {
     }
 
     pub fn into_diagnostics(self) -> Vec<Diagnostic> {
-        self.found.into_iter().collect()
+        self.found
     }
 }
 

@@ -202,3 +202,15 @@ fn a_folder_of_outputs_is_no_sheet() {
         assert_eq!(keys(&project.json("status", 0)["sheets"]), ["hats"], "{out}");
     }
 }
+
+#[test]
+fn every_sheet_that_fails_is_named() {
+    let spec = |step: &str| json!({"vars": {"s": "s{0..6}"}, "sheets": {"{s}": {"frames": ["a"], "anims": {"x": {"frames": step}}}}});
+    let project = Project::with_spec(spec("{s}_0"));
+    project.refuses("pack", &["stopped by 7 errors in 7 sheets", "in the sheet `s6`"]);
+    project.spec(spec("b"));
+    project.refuses("pack", &["in the sheets `s0`, `s1`, `s2`, `s3`, `s4`, `s5` and `s6`"]);
+    assert_eq!(items(&project.json("pack", 2)["diagnostics"][0]["sheets"]).len(), 7);
+    project.spec(json!({"frames": ["a"], "anims": {"x": {"frames": "b{0..6}"}}}));
+    project.refuses("pack", &["stopped by at least 3 errors"]);
+}

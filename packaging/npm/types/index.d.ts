@@ -22,6 +22,8 @@ export interface Diagnostic {
   frame?: string;
   /** Only in a spec with several sheets. */
   sheet?: string;
+  /** All the sheets that have this fault, if several do. */
+  sheets?: string[];
 }
 
 export interface PackResult {
