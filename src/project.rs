@@ -180,7 +180,7 @@ impl SheetChoice {
 }
 
 fn nearest_spec(files: &dyn Files) -> Result<PathBuf, Diagnostic> {
-    let here = std::env::current_dir().map_err(|error| Diagnostic::io("find", Path::new("."), &error))?;
+    let here = files.real_path(Path::new("."));
     let mut ways_up = (0..here.ancestors().count()).map(|levels| PathBuf::from("../".repeat(levels)).join(FILE_NAME));
     ways_up.find(|path| files.has(path)).ok_or_else(|| {
         Diagnostic::error(Code::NoSpec, format!("there is no {FILE_NAME} in this folder or any above it"))

@@ -17,6 +17,11 @@ impl FileStamp {
         stamp
     }
 
+    /// Leaves out the change time, which also moves when another link to the file comes or goes.
+    pub fn is_same_save(self, other: Self) -> bool {
+        (self.length, self.modified, self.identity[0]) == (other.length, other.modified, other.identity[0])
+    }
+
     /// Also tells whether the path is a link, which then takes no second system call.
     pub fn and_is_link(path: &Path) -> (Option<Self>, bool) {
         let own = path.symlink_metadata().ok();

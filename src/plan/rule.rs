@@ -125,6 +125,7 @@ pub(super) fn state_of(
     }
     match found {
         _ if has_markers => State::Conflicted,
+        _ if matches!(output.content, Content::Atlas(_)) && previous.has_lost_atlas => State::Damaged,
         Some(ReadableFile { is_flawed: false, .. }) if !is_torn => State::Differs,
         _ => State::Damaged,
     }

@@ -142,7 +142,9 @@ impl Transaction {
 
     /// Makes every change, or puts back those that were made.
     pub fn commit(self) -> Result<(), Diagnostic> {
-        let is_saved_again = |(path, was): &&(PathBuf, _)| FileStamp::of(path).is_some_and(|now| Some(now) != *was);
+        let is_saved_again = |(path, was): &&(PathBuf, Option<FileStamp>)| {
+            FileStamp::of(path).is_some_and(|now| !was.is_some_and(|was| was.is_same_save(now)))
+        };
         if let Some((path, _)) = self.expected.iter().find(is_saved_again) {
             let message = format!("another program saved {} during this run", words::path(path));
             return Err(Diagnostic::error(Code::Overwrite, message).in_file(path).with_help("run this again"));
