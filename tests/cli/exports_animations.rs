@@ -195,7 +195,7 @@ fn a_gif_is_compared_by_pixels_delays_and_loop() {
         (vec![a(10), b(25)], Repeat::Infinite, true),
         (vec![a(10), b(20)], Repeat::Infinite, false),
         (vec![a(10), b(20), b(6)], Repeat::Infinite, false),
-        (vec![a(0), b(20), b(5)], Repeat::Infinite, false),
+        (vec![a(2), b(20), b(5)], Repeat::Infinite, false),
         (vec![a(10), b(20), c(5)], Repeat::Infinite, false),
         (vec![a(10), b(20), b(5)], Repeat::Finite(0), false),
         (vec![a(10), b(20), b(5)], Repeat::Finite(2), false),

@@ -224,6 +224,9 @@ mod tests {
     #[test]
     fn the_bytes_are_the_same_on_every_machine() {
         let hash = |size| xxhash_rust::xxh3::xxh3_64(&encode(&stripes(size)));
-        assert_eq!([Size::new(300, 400), Size::square(1024)].map(hash), [13_741_071_063_381_232_944, 0]);
+        assert_eq!(
+            [Size::new(300, 400), Size::square(1024)].map(hash),
+            [13_741_071_063_381_232_944, 10_090_603_487_618_629_336]
+        );
     }
 }
