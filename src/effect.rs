@@ -106,6 +106,26 @@ impl Effect {
         }
     }
 
+    /// The least size that comes out as `after`.
+    pub fn size_before(&self, after: Size) -> Size {
+        let size = match *self {
+            Self::Orient(orientation) => orientation.size(after),
+            Self::Crop(Some(part)) => Size::new(part.right(), part.bottom()),
+            Self::Pad([left, top, right, bottom]) => {
+                Size::new(after.w.saturating_sub(left + right), after.h.saturating_sub(top + bottom))
+            }
+            Self::Scale(factor) => Size::new(after.w / factor, after.h / factor),
+            _ => after,
+        };
+        size.covering(Size::square(1))
+    }
+
+    /// A colour that it makes `color` of in this frame, if there is one.
+    pub fn source_of(&self, color: Rgba, frame: &str) -> Rgba {
+        let Self::Swap(swap) = self else { return color };
+        swap.maps_for(frame).iter().rfold(color, |color, map| map.source_of(color))
+    }
+
     pub fn shape(&self, SizeAndGeometry { size: before, geometry }: SizeAndGeometry) -> SizeAndGeometry {
         let size = self.size(before);
         let geometry = match *self {

@@ -57,6 +57,8 @@ mod syntax;
 mod write;
 
 #[cfg(feature = "cli")]
+mod adopt;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]

@@ -1,5 +1,6 @@
 //! The command line: arguments in, text and JSON out. Only this module prints or chooses an exit code.
 
+mod adopt;
 mod colors;
 mod console;
 mod diagnostics;
@@ -41,6 +42,7 @@ struct Cli {
 enum Command {
     Pack(pack::PackArgs),
     Check(pack::CheckArgs),
+    Adopt(adopt::AdoptArgs),
     Status(pack::StatusArgs),
     Diff(diff::DiffArgs),
     Watch(watch::WatchArgs),
@@ -83,6 +85,7 @@ pub fn main() -> ExitCode {
     let output = match cli.command {
         Command::Pack(args) => args.run(&mut console),
         Command::Check(args) => args.run(&mut console),
+        Command::Adopt(args) => args.run(&mut console),
         Command::Status(args) => args.run(&mut console),
         Command::Diff(args) => args.run(&mut console),
         Command::Watch(args) => args.run(&mut console),

@@ -5,6 +5,8 @@ pub mod pack;
 mod sheets;
 
 #[cfg(feature = "cli")]
+pub mod adopt;
+#[cfg(feature = "cli")]
 pub mod colors;
 #[cfg(feature = "cli")]
 pub mod diff;

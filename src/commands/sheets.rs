@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Options, Run};
 use crate::build::{self, BuildContext, BuiltSheet};
-use crate::diagnostic::Stopped;
+use crate::diagnostic::{Report, Stopped};
 use crate::fs::Files;
 use crate::lint;
 use crate::project::{self, ProjectSheet, SheetChoice};
@@ -71,14 +71,32 @@ impl Run<'_> {
         all
     }
 
-    /// The same without [`Run::lint_together`], for a caller that has other sheets from an earlier build.
-    /// It makes sure that no output lands on an input, or on another output.
-    pub(super) fn build_some<'s>(&mut self, sheets: &[&'s ProjectSheet]) -> Vec<(&'s ProjectSheet, BuiltSheet)> {
-        let Options { lints, compact, .. } = self.options;
-        let cx =
-            BuildContext { files: &self.disk, caches: self.caches, progress: self.progress, lints, compact: *compact };
-        let results = build::build_all(sheets, &cx);
+    /// The same from files that may not be written yet.
+    pub(super) fn build_all_from(&mut self, sheets: &[ProjectSheet], files: &dyn Files) -> Vec<BuiltSheet> {
+        let sheets = Vec::from_iter(sheets);
+        let results = build::build_all(&sheets, &self.build_context(files));
+        let all = self.accept_builds(&sheets, results);
+        self.lint_together(&all.iter().map(|(sheet, built)| (*sheet, built)).collect::<Vec<_>>());
+        all.into_iter().map(|(_, built)| built).collect()
+    }
 
+    /// The same without [`Run::lint_together`], for a caller that has other sheets from an earlier build.
+    pub(super) fn build_some<'s>(&mut self, sheets: &[&'s ProjectSheet]) -> Vec<(&'s ProjectSheet, BuiltSheet)> {
+        let results = build::build_all(sheets, &self.build_context(&self.disk));
+        self.accept_builds(sheets, results)
+    }
+
+    fn build_context<'c>(&'c self, files: &'c dyn Files) -> BuildContext<'c> {
+        let Options { lints, compact, .. } = self.options;
+        BuildContext { files, caches: self.caches, progress: self.progress, lints, compact: *compact }
+    }
+
+    /// Makes sure that no output lands on an input, or on another output.
+    fn accept_builds<'s>(
+        &mut self,
+        sheets: &[&'s ProjectSheet],
+        results: Vec<(Option<BuiltSheet>, Report)>,
+    ) -> Vec<(&'s ProjectSheet, BuiltSheet)> {
         let mut sound = Vec::new();
         for (&sheet, (built, _)) in sheets.iter().zip(&results) {
             if let Some(built) = built {

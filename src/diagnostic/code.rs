@@ -23,6 +23,7 @@ macro_rules! codes {
 }
 
 codes! {
+    Adopt = "adopt",
     BadImage = "bad-image",
     BadPalette = "bad-palette",
     Conflict = "conflict",

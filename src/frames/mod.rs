@@ -23,6 +23,7 @@ pub use resolve::{Anim, Autotile, Event, Variant};
 pub use table::FrameGroup;
 
 use crate::diagnostic::{Diagnostic, LintLevels, Report, Stopped};
+use crate::effect::Effect;
 use crate::fs::Files;
 use crate::geometry::FrameGeometry;
 use crate::ids::{FileId, FrameId, GroupId};
@@ -81,6 +82,19 @@ pub struct Frame {
     pub is_placeholder: bool,
     /// It waits for a file of its own.
     pub is_wanted: bool,
+    pub named_art: NamedArt,
+}
+
+/// How a PNG that is named for a frame becomes that frame.
+#[derive(Debug, Default)]
+pub struct NamedArt {
+    /// The file of any kind that has this role now.
+    pub file: Option<FileId>,
+    pub effects: Vec<Effect>,
+    /// As in [`crate::spec::ALIGNS`].
+    pub align: [u32; 2],
+    /// The frame that it repeats unchanged, while it has no such file.
+    pub plain_copy_of: Option<FrameId>,
 }
 
 /// How much of one group's art is drawn.

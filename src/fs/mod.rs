@@ -3,6 +3,7 @@
 mod disk;
 #[cfg(any(test, fuzzing))]
 mod memory;
+mod overlay;
 mod stamp;
 
 use std::io;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 pub use disk::{DISK, Disk, real_path};
 #[cfg(any(test, fuzzing))]
 pub use memory::MemoryFiles;
+pub use overlay::Overlay;
 pub use stamp::FileStamp;
 
 use crate::diagnostic::{Diagnostic, SourceText};

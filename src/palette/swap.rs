@@ -37,6 +37,13 @@ impl ColorMap {
         if self.changeable.contains(color) { self.look_up(color) } else { color }
     }
 
+    /// A listed colour that becomes `color`, or else `color` itself.
+    pub fn source_of(&self, color: Rgba) -> Rgba {
+        let listed =
+            self.exact.keys().map(|&(from, has_alpha)| if has_alpha { from } else { from.with_alpha(color.alpha()) });
+        listed.filter(|&from| self.apply(from) == color).min_by_key(|from| from.bits()).unwrap_or(color)
+    }
+
     fn look_up(&self, color: Rgba) -> Rgba {
         let mut found = self.exact.get(&(color, true));
         if found.is_none() && color.is_visible() {

@@ -36,7 +36,7 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
-    pub(super) fn kind(&self) -> FileKind {
+    pub fn kind(&self) -> FileKind {
         let (_, kind) = EXTENSIONS[self.rank];
         kind
     }

@@ -6,7 +6,7 @@ use crate::support::{files_in, repo};
 const MODULES: &[&str] = &[
     "limits", "ids", "cache", "progress", "diagnostic", "syntax", "fs", "raster", "codec", "fingerprint", "palette", "geometry", "effect",
     "spec", "source", "placeholder", "frames", "layout", "atlas", "import", "bake", "export", "lint", "project",
-    "web", "diff", "colors", "preview", "schema", "build", "plan", "write", "commands", "api", "cli",
+    "web", "diff", "colors", "preview", "schema", "build", "plan", "adopt", "write", "commands", "api", "cli",
 ];
 
 #[test]
@@ -26,4 +26,22 @@ fn a_module_imports_only_modules_above_it() {
         }
     }
     assert!(imports > 0);
+}
+
+#[test]
+fn only_the_edge_touches_the_disk() {
+    let edge = ["fs/", "write/", "commands/", "cli/", "main.rs"];
+    let mut core_files = 0;
+    for (file, bytes) in files_in(&repo("src")) {
+        let text = String::from_utf8_lossy(&bytes);
+        let code = text.split("#[cfg(test)]\nmod ").next().unwrap().lines().filter(|line| !line.starts_with("//!"));
+        if file.ends_with(".rs") && !file.ends_with("tests.rs") && !edge.iter().any(|start| file.starts_with(start)) {
+            for line in code {
+                let words = ["std::fs", "std::env", "std::process", "DISK", "Disk", ".exists()", ".is_dir()"];
+                assert!(!words.iter().any(|word| line.contains(word)), "{file}: {line}");
+            }
+            core_files += 1;
+        }
+    }
+    assert!(core_files > 100);
 }

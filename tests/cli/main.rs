@@ -1,5 +1,6 @@
 //! Runs the real program in scratch folders, and reads its outputs with another decoder.
 
+mod adopting;
 mod advice;
 mod animated;
 mod architecture;
@@ -42,6 +43,8 @@ mod nine_slices;
 mod odd_images;
 mod outputs;
 mod overwriting;
+mod ownership;
+mod ownership_property;
 mod patterns;
 mod placeholders;
 mod preview;

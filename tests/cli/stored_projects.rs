@@ -4,7 +4,7 @@
 use serde_json::json;
 
 use crate::compare::file_differences;
-use crate::support::{Project, files_in, items, keys, output_of, repo};
+use crate::support::{Project, color, files_in, items, keys, output_of, png, repo, solid};
 
 /// Gives the bytes that some editor would save for a text.
 type Encoder<'a> = &'a dyn Fn(&str) -> Vec<u8>;
@@ -21,6 +21,26 @@ fn a_version_1_project_is_current_and_its_atlas_reads_whole() {
     let unpacked = project.json("unpack out/sheet.json --out frames", 0);
     assert_eq!(items(&unpacked["written"]).len(), keys(&atlas["frames"]).len());
     assert_eq!(atlas["meta"]["version"], json!(1));
+}
+
+#[test]
+fn stored_fingerprints_still_tell_outputs_from_paint() {
+    let stored = repo("fixtures/formats/1-fingerprints");
+    let project = Project::copy_of(&stored);
+    assert_eq!(project.json("pack --deny warnings", 0)["written"], json!([]));
+    project.run("pack --force", 0);
+    assert_eq!(project.read("out/sheet.json"), Project::copy_of(&stored).read("out/sheet.json"));
+
+    // Each image vouches for itself, and the atlas for every file.
+    for lost in [&["out/sheet.json", "out/sheet.css"][..], &[]] {
+        let project = Project::copy_of(&stored);
+        lost.iter().for_each(|file| project.remove(file));
+        project.write("art/coin.png", png(&solid(0x6a6a6a)));
+        project.run("pack", 0);
+    }
+    let project = Project::copy_of(&stored);
+    project.paint("out/sheet.red.png", [0, 0, 1, 1], color(0xff00ff));
+    project.refuses("pack", &["out/sheet.red.png", "painted on"]);
 }
 
 #[test]

@@ -187,6 +187,13 @@ impl Project {
         whole
     }
 
+    /// Fills a rectangle of an image, and saves it as an editor does.
+    pub fn paint(&self, file: &str, [x, y, w, h]: [u32; 4], with: Rgba<u8>) {
+        let mut image = self.image(file);
+        imageops::replace(&mut image, &RgbaImage::from_pixel(w, h, with), x.into(), y.into());
+        self.write(file, png(&image));
+    }
+
     /// Runs git with no settings of the user's, and tells whether it succeeded.
     pub fn git(&self, arguments: &str) -> bool {
         output_of(self.command("git").args(arguments.split_whitespace())).code == 0

@@ -90,4 +90,8 @@ export interface AtlasMeta {
   atlas_file?: string;
   /** The names that exports chose with `file`. */
   export_files?: string[];
+  /** A hash of each of `files`, by which bakesheet knows that nobody has changed it. */
+  fingerprints?: Record<string, string>;
+  /** Outputs that lie among the art, and are no frames. */
+  not_art?: string[];
 }

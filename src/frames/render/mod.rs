@@ -109,6 +109,7 @@ pub(super) fn render(
     let empty_companions = (0..companions.len()).filter(|&index| !companion_images.has_any(index)).collect();
     let finished = frames.iter().zip(plans).zip(painted).map(|((frame, plan), painted)| Frame {
         name: frame.name.clone(),
+        named_art: plan.named_art(loader.sources),
         sprite: painted.sprite,
         companions: companions.iter_mut().filter_map(Iterator::next).collect(),
         clipped: painted.clipped,

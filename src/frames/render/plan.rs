@@ -4,14 +4,16 @@ use std::borrow::Cow;
 
 use super::inherit::Inherited;
 use super::{marks, template};
+use crate::codec::file::FileKind;
 use crate::diagnostic::{Code, Diagnostic, LintLevels, Span, words};
 use crate::effect::{Effect, SizeAndGeometry};
+use crate::frames::NamedArt;
 use crate::frames::table::{Declaration, FrameGroup, FrameSource};
 use crate::geometry::{Borders, FrameGeometry};
 use crate::ids::FileId;
 use crate::limits::IMAGE_SIDE;
 use crate::raster::Size;
-use crate::source::{Loader, Piece, Pieces};
+use crate::source::{Loader, Piece, Pieces, SourceIndex};
 use crate::spec::{ArtOrigin, DefaultSize, NineSliceSource, PieceIndex, Sizing};
 
 pub(super) struct Planner<'a> {
@@ -87,6 +89,36 @@ impl FrameInput<'_> {
             }
         }
         Ok((shape, pixels))
+    }
+}
+
+impl FramePlan<'_> {
+    pub fn named_art(&self, sources: &SourceIndex) -> NamedArt {
+        let FrameInput { frame, canvas, effects, .. } = &self.input;
+        let mut named = NamedArt { align: self.align.unwrap_or_default(), ..NamedArt::default() };
+        let inside_guides = |size: Size| Effect::Crop(Some(size.at(1, 1)));
+        let is_own = |file: FileId| {
+            let is_whole = matches!(frame.options.origin, ArtOrigin::From(_)) && frame.options.slice.is_none();
+            matches!(frame.source, FrameSource::OwnFile(_)) || is_whole && sources.files[file].stem() == frame.name
+        };
+        match (self.replacement, frame.files()) {
+            (Some(piece), _) => {
+                named.file = Some(piece.file);
+                let has_guides = sources.files[piece.file].has_guides_for(&frame.name);
+                named.effects.extend(has_guides.then(|| inside_guides(piece.size)));
+            }
+            (None, &[file]) if is_own(file) => {
+                named.file = Some(file);
+                // A PNG beside the file that a `from` names replaces the frame, and so gets no effects.
+                if matches!(frame.options.origin, ArtOrigin::Own) || sources.files[file].kind() == FileKind::Png {
+                    named.effects.extend(frame.has_guides.then(|| inside_guides(*canvas)));
+                    named.effects.extend_from_slice(effects);
+                }
+            }
+            _ if matches!(frame.source, FrameSource::Placeholder) => named.effects.clone_from(&frame.options.effects),
+            _ => named.plain_copy_of = frame.copied().filter(|_| effects.is_empty()),
+        }
+        named
     }
 }
 

@@ -79,10 +79,19 @@ impl Variant {
 
     /// What this variant does to `colors` in one frame.
     pub fn changes(&self, id: FrameId, frame: &Frame, colors: &[Rgba]) -> Changes {
-        let passes = |filter: &FrameFilter| filter.frames.binary_search(&id).is_ok() == filter.is_only;
+        changes(colors, |color| self.maps_for(id, frame).fold(color, |color, map| map.apply(color)))
+    }
+
+    /// A colour of which this variant makes `color` in one frame, if there is one.
+    pub fn source_of(&self, id: FrameId, frame: &Frame, color: Rgba) -> Rgba {
+        self.maps_for(id, frame).rfold(color, |color, map| map.source_of(color))
+    }
+
+    fn maps_for(&self, id: FrameId, frame: &Frame) -> impl DoubleEndedIterator<Item = &ColorMap> {
+        let passes = move |filter: &FrameFilter| filter.frames.binary_search(&id).is_ok() == filter.is_only;
         let applies =
-            |step: &&VariantStep| !(step.is_team && frame.team == Some(false)) && step.filters.iter().all(passes);
-        changes(colors, |color| self.steps.iter().filter(applies).fold(color, |color, step| step.map.apply(color)))
+            move |step: &&VariantStep| !(step.is_team && frame.team == Some(false)) && step.filters.iter().all(passes);
+        self.steps.iter().filter(applies).map(|step| &*step.map)
     }
 }
 
