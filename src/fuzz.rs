@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::atlas::{Atlas, AtlasRecord};
 use crate::bake::splice_check;
-use crate::codec::decoded::DecodedImage;
+use crate::codec::decoded::SparseFrames;
 use crate::codec::file::{AsepriteFile, Decoded, FileKind};
 use crate::codec::png::banded::{Band, PngFormat};
 use crate::commands::serve::request;
@@ -162,7 +162,7 @@ fn decode(kind: FileKind, bytes: &[u8]) {
             document.render(&vec![true; document.layers.len()])
         }
     });
-    let Ok(DecodedImage { frames, metadata }) = decoded else { return };
+    let Ok(SparseFrames { frames, metadata }) = decoded else { return };
     assert!(count > 0 && frames.len() == count && frames.iter().all(|frame| frame.size() == size));
     assert!([0, count].contains(&metadata.durations.len()) && !metadata.durations.contains(&0));
     assert!(metadata.tags.iter().all(|tag| !tag.steps.is_empty() && tag.steps.iter().all(|&step| step < count)));

@@ -1,5 +1,6 @@
 //! Paints some rows of a page from the items that cross them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -135,7 +136,7 @@ impl RecoloredBand<'_> {
                 if !tags.is_empty() {
                     let pixels = self.part_in_band(item, sprite);
                     tagged.resize(pixels.len(), Rgba::CLEAR);
-                    recolor_and_clear_others(pixels, tags, &mut tagged);
+                    recolor_and_clear_others(&pixels, tags, &mut tagged);
                     self.place(item, &tagged, rows);
                 }
             }
@@ -150,7 +151,8 @@ impl RecoloredBand<'_> {
     fn paint_colors(&self, rows: &mut [&mut [Rgba]]) {
         let mut recolored = Vec::new();
         for (&item, (sprite, changes)) in self.band.items.iter().zip(&self.sprites) {
-            let mut pixels = self.part_in_band(item, sprite);
+            let part = self.part_in_band(item, sprite);
+            let mut pixels = &*part;
             if !changes.is_empty() {
                 recolored.resize(pixels.len(), Rgba::CLEAR);
                 recolor(pixels, changes, &mut recolored);
@@ -179,9 +181,9 @@ impl RecoloredBand<'_> {
         (covered, move |y| (y.clamp(rect.y, rect.bottom() - 1) - rect.y) as usize)
     }
 
-    fn part_in_band<'s>(&self, item: ItemId, sprite: &'s Sprite) -> &'s [Rgba] {
-        let ((covered, row_at), width) = (self.rows_of(item), sprite.image.size().w as usize);
-        &sprite.image.pixels()[row_at(covered.start) * width..(row_at(covered.end - 1) + 1) * width]
+    fn part_in_band<'s>(&self, item: ItemId, sprite: &'s Sprite) -> Cow<'s, [Rgba]> {
+        let (covered, row_at) = self.rows_of(item);
+        sprite.image.rows(row_at(covered.start) as u32..row_at(covered.end - 1) as u32 + 1)
     }
 
     /// `pixels` is as long as [`RecoloredBand::part_in_band`].

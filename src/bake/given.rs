@@ -95,7 +95,7 @@ fn check_art(art: &SheetArt, given: &GivenTable, indexes: &FxHashMap<Rgba, u8>) 
     let is_missing = |color: &Rgba| color.is_visible() && !indexes.contains_key(color);
     let wrong: Vec<&Frame> = art.frames.iter().filter(|frame| frame.sprite.colors().iter().any(is_missing)).collect();
     let Some((frame, others)) = wrong.split_first() else { return Ok(()) };
-    let image = &frame.sprite.image;
+    let image = frame.sprite.image.whole();
     let at = image.pixels().iter().position(is_missing).unwrap_or(0);
     let (color, x, y) = (image.pixels()[at], at as u32 % image.size().w, at as u32 / image.size().w);
     let (name, file) = (words::quoted(&frame.name), words::path(&given.path));

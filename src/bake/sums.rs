@@ -41,7 +41,8 @@ impl<'a> PageSums<'a> {
             let rect = sheet.layout.places[item].rect;
             let columns = with_extrusion(&columns, rect.x, rect.w, sheet.packing.extrude);
             let rows = with_extrusion(&rows, rect.y, rect.h, sheet.packing.extrude);
-            for (row, row_weight) in sprite.image.pixels().chunks_exact(columns.len()).zip(&rows) {
+            for (y, row_weight) in (0..).zip(&rows) {
+                let row = &*sprite.image.rows(y..y + 1);
                 let sum = if is_premultiplied {
                     row_sum(&Vec::from_iter(row.iter().map(|pixel| pixel.premultiplied())), &columns)
                 } else {
@@ -53,7 +54,8 @@ impl<'a> PageSums<'a> {
                 return sums;
             }
             let weights = sums.weights.entry(sheet.recolored_like[sheet.items.items[item].frame]).or_default();
-            for (row, row_weight) in sprite.image.pixels().chunks_exact(columns.len()).zip(&rows) {
+            for (y, row_weight) in (0..).zip(&rows) {
+                let row = &*sprite.image.rows(y..y + 1);
                 for (&pixel, column_weight) in row.iter().zip(&columns) {
                     if changeable.contains(pixel) {
                         add(weights.entry(pixel).or_default(), column_weight.wrapping_mul(*row_weight));

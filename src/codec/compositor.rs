@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::decoded::{DecodedImage, Metadata};
-use crate::raster::{Image, Rect, Size, blend};
+use super::decoded::{Metadata, SparseFrames};
+use crate::raster::{Image, Rect, Size, SparseImage, blend};
 
 /// Browsers show a frame that asks for this long, or less, for [`DEFAULT_DELAY_MS`].
 const TOO_SHORT_MS: u32 = 10;
@@ -31,7 +31,7 @@ pub struct FrameSettings {
 
 pub struct Compositor {
     canvas: Size,
-    frames: Vec<Image>,
+    frames: Vec<SparseImage>,
     durations: Vec<u32>,
     /// What the last frame's disposal pastes, and where.
     undo: Option<(Image, Rect)>,
@@ -45,7 +45,7 @@ impl Compositor {
     pub fn show(&mut self, patch: &Image, settings: FrameSettings) -> Result<()> {
         let mut frame = Image::try_new(self.canvas)?;
         if let Some(last) = self.frames.last() {
-            frame.paste(last, 0, 0);
+            last.paste_onto(&mut frame, 0, 0);
         }
         if let Some((pixels, area)) = self.undo.take() {
             frame.paste(&pixels, area.x.into(), area.y.into());
@@ -63,15 +63,15 @@ impl Compositor {
                 *below = if settings.blends { blend::over(above, *below) } else { above };
             }
         });
-        self.frames.push(frame);
+        self.frames.push(SparseImage::new(frame));
         let is_too_short = settings.milliseconds <= TOO_SHORT_MS;
         self.durations.push(if is_too_short { DEFAULT_DELAY_MS } else { settings.milliseconds });
         Ok(())
     }
 
-    pub fn finish(self, plays_once: bool) -> DecodedImage {
+    pub fn finish(self, plays_once: bool) -> SparseFrames {
         let timing = Metadata { durations: self.durations, plays_once, ..Metadata::default() };
-        DecodedImage { metadata: if self.frames.len() > 1 { timing } else { Metadata::default() }, frames: self.frames }
+        SparseFrames { metadata: if self.frames.len() > 1 { timing } else { Metadata::default() }, frames: self.frames }
     }
 }
 
@@ -84,7 +84,7 @@ mod tests {
     const BLUE: Rgba = Rgba::hex(0x0000ff);
 
     /// A red pair of pixels, then `color` on the right one, then a frame that changes nothing.
-    fn play(color: Rgba, blends: bool, disposal: Disposal) -> DecodedImage {
+    fn play(color: Rgba, blends: bool, disposal: Disposal) -> SparseFrames {
         let mut compositor = Compositor::new(Size::new(2, 1));
         let mut show = |color, area: Rect, blends, disposal, milliseconds| {
             let patch = Image::from_fn(area.size(), |_, _| color);
@@ -100,7 +100,7 @@ mod tests {
     fn disposal_touches_only_the_patch() {
         for (disposal, left) in [(Disposal::Keep, BLUE), (Disposal::Clear, Rgba::CLEAR), (Disposal::Restore, RED)] {
             let frames = play(BLUE, true, disposal).frames;
-            assert_eq!([frames[1].pixels(), frames[2].pixels()], [[RED, BLUE], [RED, left]]);
+            assert_eq!([&*frames[1].rows(0..1), &*frames[2].rows(0..1)], [[RED, BLUE], [RED, left]]);
         }
     }
 

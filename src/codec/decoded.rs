@@ -6,14 +6,17 @@ use anyhow::{Result, ensure};
 
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::limits;
-use crate::raster::{Image, Size};
+use crate::raster::{Image, Size, SparseImage};
 
 #[derive(Clone, Debug)]
-pub struct DecodedImage {
+pub struct DecodedImage<Frame = Image> {
     /// At least one, all of one size, each as a viewer would show it.
-    pub frames: Vec<Image>,
+    pub frames: Vec<Frame>,
     pub metadata: Metadata,
 }
+
+/// What a reader gives. It cuts each frame to its art before it draws the next.
+pub type SparseFrames = DecodedImage<SparseImage>;
 
 /// All that a file says apart from its pixels.
 #[derive(Clone, Debug, Default)]
@@ -87,9 +90,9 @@ pub struct SliceShape {
     pub borders: Option<[u32; 4]>,
 }
 
-impl DecodedImage {
+impl SparseFrames {
     pub fn still(image: Image) -> Self {
-        Self { frames: vec![image], metadata: Metadata::default() }
+        Self { frames: vec![SparseImage::new(image)], metadata: Metadata::default() }
     }
 
     pub(super) fn with_flaw(mut self, flaw: Option<Flaw>) -> Self {
@@ -97,6 +100,12 @@ impl DecodedImage {
         self
     }
 
+    pub(super) fn into_whole(self) -> DecodedImage {
+        DecodedImage { frames: self.frames.into_iter().map(SparseImage::into_whole).collect(), metadata: self.metadata }
+    }
+}
+
+impl DecodedImage {
     /// Refuses a file that is past the limits all by itself.
     pub fn check_size(canvas: Size, frames: usize) -> Result<()> {
         Image::check_size(canvas)?;

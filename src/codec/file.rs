@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 pub use super::aseprite::{AsepriteFile, CelText, LayerInfo, UserText};
-use super::decoded::{DecodedImage, Flaw};
+use super::decoded::{DecodedImage, Flaw, SparseFrames};
 use super::png::animated;
 pub use super::signature::FileKind;
 use super::{aseprite, bitmap, gif, jpeg, signature, webp};
@@ -58,7 +58,7 @@ pub fn damaged(path: &Path, bytes: &[u8], cause: &anyhow::Error) -> Diagnostic {
 }
 
 pub enum Decoded {
-    Flat(DecodedImage),
+    Flat(SparseFrames),
     Layered(AsepriteFile),
 }
 
@@ -91,15 +91,16 @@ impl FileKind {
         }
     }
 
-    /// Like [`FileKind::decode`], with the visible layers merged.
+    /// Like [`FileKind::decode`], with the visible layers merged, and each frame whole.
     pub fn decode_visible(self, bytes: &[u8]) -> Result<DecodedImage> {
-        match self.decode(bytes)? {
-            Decoded::Flat(image) => Ok(image),
+        let frames = match self.decode(bytes)? {
+            Decoded::Flat(frames) => frames,
             Decoded::Layered(file) => {
                 let shown = file.layers.iter().map(|layer| !layer.is_reference && !layer.visible.contains(&false));
-                file.render(&shown.collect::<Vec<_>>())
+                file.render(&shown.collect::<Vec<_>>())?
             }
-        }
+        };
+        Ok(frames.into_whole())
     }
 
     /// Browsers show a PNG, a GIF or a WebP under any image's extension.
@@ -113,14 +114,14 @@ impl FileKind {
 
 /// A flat file as one image, such as an atlas's page. An animation gives its still image or first frame.
 pub fn decode_still(bytes: &[u8]) -> Result<(Image, Option<Flaw>)> {
-    let DecodedImage { mut frames, metadata } = match signature::kind_of(bytes) {
+    let SparseFrames { mut frames, metadata } = match signature::kind_of(bytes) {
         Some(FileKind::Gif) => gif::decode(bytes)?,
         Some(FileKind::WebP) => webp::decode(bytes)?,
         Some(FileKind::Bmp) => bitmap::decode(bytes, FileKind::Bmp)?,
         Some(FileKind::Jpeg) => jpeg::decode(bytes)?,
         _ => animated::decode_still(bytes)?,
     };
-    Ok((frames.swap_remove(0), metadata.flaw))
+    Ok((frames.swap_remove(0).into_whole(), metadata.flaw))
 }
 
 #[cfg(test)]
@@ -133,7 +134,7 @@ mod tests {
     const SLIME: &[u8] = include_bytes!("../../examples/aseprite/source/slime.aseprite");
     const BLINKS: [(FileKind, &[u8]); 3] = [(FileKind::Gif, GIF), (FileKind::Png, PNG), (FileKind::WebP, WEBP)];
 
-    fn read(kind: FileKind, bytes: &[u8]) -> Result<DecodedImage> {
+    fn read(kind: FileKind, bytes: &[u8]) -> Result<SparseFrames> {
         match kind.decode(bytes)? {
             Decoded::Flat(decoded) => Ok(decoded),
             Decoded::Layered(document) => document.render(&vec![true; document.layers.len()]),
@@ -144,8 +145,8 @@ mod tests {
     fn one_animation_reads_alike_in_three_formats() {
         let still = crate::codec::png::decode(PNG).unwrap();
         let frames = read(FileKind::Gif, GIF).unwrap().frames;
-        assert_eq!(frames[0], still);
-        assert!(frames[1] != still && frames[2] != frames[1]);
+        assert_eq!(*frames[0].whole(), still);
+        assert!(frames[1] != frames[0] && frames[2] != frames[1]);
         for (kind, bytes) in BLINKS {
             assert_eq!(kind.measure(bytes).unwrap(), (Size::square(8), 3));
             let decoded = read(kind, bytes).unwrap();

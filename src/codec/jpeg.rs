@@ -10,7 +10,7 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::decoded::DecodedImage;
+use super::decoded::SparseFrames;
 use super::signature::{self, FileKind};
 use crate::raster::{Image, Size};
 
@@ -21,12 +21,12 @@ pub fn measure(bytes: &[u8]) -> Result<Size> {
     Ok(open(bytes)?.1)
 }
 
-pub fn decode(bytes: &[u8]) -> Result<DecodedImage> {
+pub fn decode(bytes: &[u8]) -> Result<SparseFrames> {
     let (mut decoder, size) = open(bytes)?;
     let rgb = decoder.decode().map_err(explain)?;
     ensure!(rgb.len() as u64 == size.area() * 3, "its colours are of a rare kind");
     let rgba: Vec<u8> = rgb.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, u8::MAX]).collect();
-    Image::from_bytes(size, rgba).map(DecodedImage::still)
+    Image::from_bytes(size, rgba).map(SparseFrames::still)
 }
 
 fn open(bytes: &[u8]) -> Result<(JpegDecoder<ZCursor<&[u8]>>, Size)> {

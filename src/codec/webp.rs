@@ -10,7 +10,7 @@ use image_webp::WebPDecoder;
 
 use super::compositor::{Compositor, Disposal, FrameSettings};
 use super::cursor::Cursor;
-use super::decoded::DecodedImage;
+use super::decoded::{DecodedImage, SparseFrames};
 use super::signature::{self, FileKind};
 use crate::raster::image::zeroed;
 use crate::raster::{Image, Rgba, Size};
@@ -41,9 +41,9 @@ pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
     })
 }
 
-pub fn decode(bytes: &[u8]) -> Result<DecodedImage> {
+pub fn decode(bytes: &[u8]) -> Result<SparseFrames> {
     match contents(bytes)? {
-        WebPContents::Still(picture) => picture.decode().map(DecodedImage::still),
+        WebPContents::Still(picture) => picture.decode().map(SparseFrames::still),
         WebPContents::Animation { canvas, frames, plays_once } => {
             let mut compositor = Compositor::new(canvas);
             for (picture, settings) in frames {
@@ -188,7 +188,7 @@ mod tests {
     #[test]
     fn a_still_without_alpha_is_opaque_and_has_no_timing() {
         let decoded = decode(&still(2, &[1, 2, 3, 4, 5, 6], ColorType::Rgb8)).unwrap();
-        assert_eq!(decoded.frames[0].pixels(), [0x010203, 0x040506].map(Rgba::hex));
+        assert_eq!(decoded.frames[0].whole().pixels(), [0x010203, 0x040506].map(Rgba::hex));
         assert!(decoded.metadata.durations.is_empty());
     }
 
@@ -205,7 +205,7 @@ mod tests {
         let mut file = Vec::new();
         push_chunk(&mut file, *b"RIFF", &body);
         let decoded = decode(&file).unwrap();
-        assert_eq!(decoded.frames[2].pixels(), [Rgba::CLEAR, Rgba::hex(0xffffff)]);
+        assert_eq!(decoded.frames[2].whole().pixels(), [Rgba::CLEAR, Rgba::hex(0xffffff)]);
         assert!(decoded.metadata.plays_once);
     }
 }

@@ -1,6 +1,7 @@
 //! Counts the colours of images, and how often two of them touch. Alpha is ignored, as it is in a swap.
 
 use std::cmp::Reverse;
+use std::ops::Deref;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,8 +32,8 @@ pub struct ColorCounts {
 }
 
 impl ColorCounts {
-    pub fn of_all(images: Vec<&Image>) -> Self {
-        images.into_par_iter().map(Self::of).reduce(Self::default, |mut all, one| {
+    pub fn of_all(images: impl IntoParallelIterator<Item: Deref<Target = Image>>) -> Self {
+        images.into_par_iter().map(|image| Self::of(&image)).reduce(Self::default, |mut all, one| {
             all.add(one);
             all
         })

@@ -54,7 +54,7 @@ fn examples(ramp: &Ramp, frames: &[NamedSprite<'_>]) -> Block {
     let mut users: Vec<&NamedSprite<'_>> = frames.iter().collect();
     users.retain(|frame| seen.insert(frame.sprite.fingerprint) && frame.sprite.colors().iter().any(|&c| is_in_ramp(c)));
     let mut parts: Vec<_> =
-        users.into_par_iter().map(|frame| (frame, best_part(&frame.sprite.image, is_in_ramp))).collect();
+        users.into_par_iter().map(|frame| (frame, best_part(&frame.sprite.image.whole(), is_in_ramp))).collect();
     parts.sort_by_key(|&(_, (_, pixels))| Reverse(pixels));
     let cards = parts
         .iter()

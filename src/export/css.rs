@@ -138,7 +138,7 @@ impl<'a> Stylesheet<'a> {
     ) -> Result<(), Diagnostic> {
         let sheet = self.cx.sheet;
         let sprite = &sheet.items.items[sheet.items.of_frame[frame.id.index()].item].sprite;
-        *text += &format!(".{class} {{ {} }}\n", nine_slice_declarations(frame, nine_slice, &sprite.image));
+        *text += &format!(".{class} {{ {} }}\n", nine_slice_declarations(frame, nine_slice, &sprite.image.whole()));
         for (variant_class, variant) in variants {
             let changes = variant.changes(frame.id, &sheet.art.frames[frame.id], sprite.colors());
             if !changes.is_empty() && text.len() as u64 <= limits::TEXT_BYTES {

@@ -108,12 +108,13 @@ impl<'a> Linter<'a> {
 
     /// The first of `colors` is in the first of `frames`.
     fn describe_colors(&self, colors: &[Rgba], frames: &[&Frame], what: &str) -> String {
-        let (color, image) = (colors[0], &frames[0].sprite.image);
+        let (color, image) = (colors[0], frames[0].sprite.image.whole());
         let at = image.pixels().iter().position(|pixel| pixel.is_visible() && pixel.opaque() == color).unwrap_or(0);
         let (x, y) = (at as u32 % image.size().w, at as u32 / image.size().w);
         let wrong: FxHashSet<&Rgba> = colors.iter().collect();
-        let pixels = frames.iter().flat_map(|frame| frame.sprite.image.pixels());
-        let count = pixels.filter(|pixel| pixel.is_visible() && wrong.contains(&pixel.opaque())).count();
+        let is_wrong = |pixel: &&Rgba| pixel.is_visible() && wrong.contains(&pixel.opaque());
+        let count_in = |frame: &&Frame| frame.sprite.image.whole().pixels().iter().filter(is_wrong).count();
+        let count: usize = frames.iter().map(count_in).sum();
         let mut message = format!("{} has {color} at ({x}, {y}), which is {what}: ", self.subject(frames[0]));
         message += &format!("{} of it", words::count(count, "pixel"));
         if colors.len() > 1 {

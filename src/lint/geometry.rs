@@ -41,7 +41,7 @@ impl Linter<'_> {
         for frame in art.frames.iter().filter(|frame| frame.geometry.nine_slice.is_none()) {
             let Some(file) = frame.file.map(|file| &art.sources.files[file]) else { continue };
             let is_named_so = [&frame.name, file.stem()].into_iter().any(|name| guides::without_suffix(name).is_some());
-            if is_named_so && Guides::read(&frame.sprite.image).is_ok() {
+            if is_named_so && Guides::read(&frame.sprite.image.whole()).is_ok() {
                 let message =
                     format!("{} has a ring of nine-slice guides, which is packed as art", self.subject(frame));
                 let help = r#"add `"nine_slice": "guides"` to its entry, to read the ring and drop it"#;

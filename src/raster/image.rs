@@ -1,14 +1,14 @@
 //! An image in memory.
 
-use std::sync::{Arc, OnceLock};
-
 use anyhow::{Context, Result, ensure};
 use rustc_hash::FxHashSet;
 
-use super::recolor::{ChangeableColors, recolor};
+use super::recolor::recolor;
 use super::{Rect, Rgba, Size};
 use crate::diagnostic::words;
 use crate::limits;
+
+pub(super) const USUAL_MOST_COLORS: usize = 56;
 
 /// 8-bit RGBA pixels, in which every invisible pixel is [`Rgba::CLEAR`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -155,25 +155,24 @@ impl Image {
 
     /// Each colour once, in reading order, the clear one too.
     pub fn colors(&self) -> Vec<Rgba> {
-        const USUAL_MOST: usize = 56;
-        self.colors_where(USUAL_MOST, |_| true)
+        colors_where(self.pixels(), USUAL_MOST_COLORS, |_| true)
     }
+}
 
-    /// As [`Image::colors`], but only those that are wanted. `expected` is a guess at their number.
-    fn colors_where(&self, expected: usize, is_wanted: impl Fn(Rgba) -> bool) -> Vec<Rgba> {
-        let mut seen = FxHashSet::with_capacity_and_hasher(4 * expected, rustc_hash::FxBuildHasher);
-        let mut colors = Vec::with_capacity(expected);
-        // Pixel art reuses a few colours, so a tiny table in front of the set answers nearly every pixel.
-        // It starts full of a colour that no image holds: its alpha is 0, but its red is not.
-        let mut recent = [1u32; 256];
-        for &pixel in self.pixels().iter().filter(|&&pixel| is_wanted(pixel)) {
-            let slot = &mut recent[(pixel.bits().wrapping_mul(0x9e37_79b1) >> 24) as usize];
-            if std::mem::replace(slot, pixel.bits()) != pixel.bits() && seen.insert(pixel) {
-                colors.push(pixel);
-            }
+/// Each wanted colour once, in the order of `pixels`. `expected` is a guess at their number.
+pub fn colors_where(pixels: &[Rgba], expected: usize, is_wanted: impl Fn(Rgba) -> bool) -> Vec<Rgba> {
+    let mut seen = FxHashSet::with_capacity_and_hasher(4 * expected, rustc_hash::FxBuildHasher);
+    let mut colors = Vec::with_capacity(expected);
+    // Pixel art reuses a few colours, so a tiny table in front of the set answers nearly every pixel.
+    // It starts full of a colour that no image holds: its alpha is 0, but its red is not.
+    let mut recent = [1u32; 256];
+    for &pixel in pixels.iter().filter(|&&pixel| is_wanted(pixel)) {
+        let slot = &mut recent[(pixel.bits().wrapping_mul(0x9e37_79b1) >> 24) as usize];
+        if std::mem::replace(slot, pixel.bits()) != pixel.bits() && seen.insert(pixel) {
+            colors.push(pixel);
         }
-        colors
     }
+    colors
 }
 
 /// A buffer of a length that a file asks for. Too little memory is an error here, and does not abort the program.
@@ -181,50 +180,4 @@ pub fn zeroed(length: u64) -> Result<Vec<u8>> {
     let failed = || format!("it needs {} MB of memory, which is not free", words::number(length >> 20));
     let length = usize::try_from(length).with_context(failed)?;
     bytemuck::allocation::try_zeroed_vec(length).ok().with_context(failed)
-}
-
-/// A frame's pixels, with the facts about them that later stages often need.
-#[derive(Debug)]
-pub struct Sprite {
-    pub image: Image,
-    pub fingerprint: u128,
-    colors: OnceLock<Vec<Rgba>>,
-    /// For the first set that was asked about.
-    changeable: OnceLock<(ChangeableColors, Vec<Rgba>)>,
-}
-
-impl Sprite {
-    pub fn new(image: Image) -> Arc<Self> {
-        let fingerprint = image.fingerprint();
-        Arc::new(Self { image, fingerprint, colors: OnceLock::new(), changeable: OnceLock::new() })
-    }
-
-    /// Each colour once, in reading order, the clear one too.
-    pub fn colors(&self) -> &[Rgba] {
-        self.colors.get_or_init(|| self.image.colors())
-    }
-
-    /// Those of [`Sprite::colors`] that are in `wanted`, and perhaps others. A few are found far sooner than all.
-    pub fn colors_among(&self, wanted: ChangeableColors) -> &[Rgba] {
-        let find = || (wanted, self.image.colors_where(0, |color| wanted.contains(color)));
-        match self.changeable.get_or_init(find) {
-            (asked, colors) if *asked == wanted => colors,
-            _ => self.colors(),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_sprite_that_two_palettes_share_gives_each_its_colors() {
-        let [red, green, blue] = [0xff_0000, 0x00_ff00, 0x00_00ff].map(Rgba::hex);
-        let row = [red, green, green.with_alpha(9), blue, green];
-        let sprite = Sprite::new(Image::from_fn(Size::new(5, 1), |x, _| row[x as usize]));
-        let among = |color| sprite.colors_among(ChangeableColors::of([color].into_iter()));
-        assert_eq!(among(green), [green, green.with_alpha(9)]);
-        assert!(among(blue).contains(&blue));
-    }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::loader::SourceImage;
 use crate::diagnostic::{Code, Diagnostic, words};
-use crate::raster::{Image, Rect, Rgba, Size};
+use crate::raster::{Rect, Rgba, Size, SparseImage};
 use crate::spec::SliceGrid;
 
 /// The pieces that a grid cuts from each frame of an image.
@@ -73,9 +73,9 @@ impl SliceCells {
     }
 }
 
-fn is_blank(image: &Image, area: Rect, transparent: Option<Rgba>) -> bool {
-    let is_clear = |pixel: &Rgba| !pixel.is_visible() || Some(pixel.opaque()) == transparent;
-    (area.y..area.bottom()).all(|y| image.row(y)[area.x as usize..area.right() as usize].iter().all(is_clear))
+fn is_blank(image: &SparseImage, area: Rect, transparent: Option<Rgba>) -> bool {
+    let is_clear = |pixel: Rgba| !pixel.is_visible() || Some(pixel.opaque()) == transparent;
+    (area.y..area.bottom()).all(|y| (area.x..area.right()).all(|x| is_clear(image.get(x, y))))
 }
 
 fn axes(grid: &SliceGrid, piece: Size, image: Size) -> [Axis; 2] {

@@ -6,7 +6,7 @@ use super::loader::SourceImage;
 use super::{FileUses, ImageRequest, Loader};
 use crate::diagnostic::Report;
 use crate::ids::FileId;
-use crate::raster::{Image, Size};
+use crate::raster::{Image, Size, SparseImage};
 use crate::spec::LayerChoice;
 
 #[derive(Debug)]
@@ -74,12 +74,12 @@ fn is_sheet_of(sheet: &SourceImage, animation: &SourceImage) -> bool {
     if sheet.frames.len() > 1 || !w.is_multiple_of(cell.w) || !h.is_multiple_of(cell.h) {
         return false;
     }
-    let blank = Image::new(cell).fingerprint();
+    let blank = SparseImage::new(Image::new(cell)).fingerprint();
     let frames: FxHashSet<u128> = animation.frames.iter().map(|frame| frame.fingerprint).chain([blank]).collect();
     let mut cells = FxHashSet::from_iter([blank]);
     for y in (0..h).step_by(cell.h as usize) {
         for x in (0..w).step_by(cell.w as usize) {
-            let found = sheet.frames[0].image.cropped(cell.at(x, y)).fingerprint();
+            let found = SparseImage::new(sheet.frames[0].image.cropped(cell.at(x, y))).fingerprint();
             if !frames.contains(&found) {
                 return false;
             }

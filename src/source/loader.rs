@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 use super::grid::SliceCells;
 use super::{SourceFile, SourceIndex, layers};
 use crate::cache::{BuildNumbers, Cache, key_of};
-use crate::codec::decoded::{DecodedImage, Metadata, NamedSlice};
+use crate::codec::decoded::{Metadata, NamedSlice, SparseFrames};
 use crate::codec::file::{AsepriteFile, Decoded, LayerInfo, damaged};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
@@ -80,8 +80,8 @@ pub struct Loader<'a> {
 }
 
 impl SourceImage {
-    fn new(image: DecodedImage) -> Self {
-        Self { frames: image.frames.into_iter().map(Sprite::new).collect(), metadata: image.metadata }
+    fn new(image: SparseFrames) -> Self {
+        Self { frames: image.frames.into_iter().map(Sprite::of_sparse).collect(), metadata: image.metadata }
     }
 
     pub fn size(&self) -> Size {

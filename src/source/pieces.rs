@@ -182,9 +182,7 @@ impl Piece<'_> {
     }
 
     pub fn image(&self) -> Image {
-        let mut image = Image::new(self.size);
-        image.paste(&self.sprite.image, -self.corner[0], -self.corner[1]);
-        image
+        self.sprite.image.cut(self.corner, self.size)
     }
 
     pub fn to_sprite(self) -> Arc<Sprite> {

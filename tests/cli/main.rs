@@ -31,6 +31,7 @@ mod indexed;
 mod indexed_tables;
 mod init;
 mod init_art;
+mod large_canvases;
 mod layouts;
 mod learn;
 mod lints;

@@ -29,7 +29,7 @@ use self::metadata::IndexedColors;
 pub use self::palette::read_palette;
 use self::user_data::UserDataOwner;
 pub use self::user_data::{CelText, UserText, UserTexts};
-use super::decoded::{DecodedImage, Metadata};
+use super::decoded::{Metadata, SparseFrames};
 use crate::limits;
 use crate::raster::Size;
 
@@ -67,11 +67,11 @@ impl AsepriteFile {
     }
 
     /// Merges the layers for which `shown` is true, whatever their own visibility.
-    pub fn render(&self, shown: &[bool]) -> Result<DecodedImage> {
+    pub fn render(&self, shown: &[bool]) -> Result<SparseFrames> {
         let mut choices = shown.iter();
         let layers = self.timeline.layers.iter();
         let shown: Vec<_> = layers.map(|layer| !layer.is_group() && choices.next() == Some(&true)).collect();
-        Ok(DecodedImage { frames: render::frames(&self.timeline, &shown)?, metadata: self.timeline.metadata.clone() })
+        Ok(SparseFrames { frames: render::frames(&self.timeline, &shown)?, metadata: self.timeline.metadata.clone() })
     }
 }
 

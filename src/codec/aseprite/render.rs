@@ -10,16 +10,16 @@ use super::metadata::IndexedColors;
 use super::{Timeline, TimelineFrame};
 use crate::diagnostic::words;
 use crate::limits;
-use crate::raster::{Image, Rgba};
+use crate::raster::{Image, Rgba, SparseImage};
 
 /// The pixels drawn for one file. With links, a small file can draw one large cel any number of times.
 const MOST_PIXELS: u64 = 4 * limits::PIXELS;
 
 /// `shown` has an entry for each layer and group.
-pub(super) fn frames(timeline: &Timeline, shown: &[bool]) -> Result<Vec<Image>> {
+pub(super) fn frames(timeline: &Timeline, shown: &[bool]) -> Result<Vec<SparseImage>> {
     check_pixels(timeline, shown)?;
     let has_background = timeline.layers.iter().zip(shown).any(|(layer, &shown)| shown && layer.is_background);
-    timeline.frames.iter().map(|frame| merge(timeline, frame, shown, has_background)).collect()
+    timeline.frames.iter().map(|frame| merge(timeline, frame, shown, has_background).map(SparseImage::new)).collect()
 }
 
 fn check_pixels(timeline: &Timeline, shown: &[bool]) -> Result<()> {

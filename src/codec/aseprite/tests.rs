@@ -2,7 +2,7 @@
 
 use super::test_bytes::{chunk, text, u16s, u32s, user_text};
 use super::{AsepriteFile, UserText};
-use crate::codec::decoded::{DecodedImage, SliceShape};
+use crate::codec::decoded::{SliceShape, SparseFrames};
 use crate::raster::{Rgba, Size};
 
 const RED: Rgba = Rgba::hex(0xff0000);
@@ -80,13 +80,13 @@ fn tilemap_cel(cell: u32) -> Vec<u8> {
     any_cel(0, [0; 3], 3, &[&u16s(&[1, 1, 32]), &bits, &[0; 10], &compressed(&u32s(&[cell]))])
 }
 
-fn read(format: [u16; 2], frames: &[Vec<Vec<u8>>]) -> anyhow::Result<DecodedImage> {
+fn read(format: [u16; 2], frames: &[Vec<Vec<u8>>]) -> anyhow::Result<SparseFrames> {
     let aseprite = AsepriteFile::decode(&file(format, frames))?;
     aseprite.render(&vec![true; aseprite.layers.len()])
 }
 
 fn pixels(format: [u16; 2], chunks: &[Vec<u8>]) -> Vec<Rgba> {
-    read(format, &[chunks.to_vec()]).unwrap().frames[0].pixels().to_vec()
+    read(format, &[chunks.to_vec()]).unwrap().frames[0].whole().pixels().to_vec()
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn a_z_index_counts_groups_and_stays_over_the_background() {
 fn a_linked_cel_has_its_own_place_and_is_clipped() {
     let first = vec![normal("a", 0), cel(0, [2, 1], &[RED.0, BLUE.0].concat())];
     let decoded = read(RGBA, &[first, vec![any_cel(0, [-1, 1, 0], 1, &[&u16s(&[0])])]]).unwrap();
-    assert_eq!(decoded.frames[1].pixels(), [CLEAR, CLEAR, BLUE, CLEAR]);
+    assert_eq!(decoded.frames[1].whole().pixels(), [CLEAR, CLEAR, BLUE, CLEAR]);
     assert_eq!(decoded.metadata.durations, [10, 20]);
 }
 

@@ -10,7 +10,7 @@ mod tga;
 
 use anyhow::Result;
 
-use super::decoded::DecodedImage;
+use super::decoded::SparseFrames;
 use super::signature::{self, FileKind};
 use crate::raster::image::zeroed;
 use crate::raster::{Image, Rgba, Size};
@@ -20,10 +20,10 @@ pub fn measure(bytes: &[u8], kind: FileKind) -> Result<Size> {
     if kind == FileKind::Bmp { bmp::measure(bytes) } else { tga::measure(bytes) }
 }
 
-pub fn decode(bytes: &[u8], kind: FileKind) -> Result<DecodedImage> {
+pub fn decode(bytes: &[u8], kind: FileKind) -> Result<SparseFrames> {
     signature::expect(bytes, kind)?;
     let image = if kind == FileKind::Bmp { bmp::decode(bytes) } else { tga::decode(bytes) };
-    image.map(DecodedImage::still)
+    image.map(SparseFrames::still)
 }
 
 /// Pixels whose alpha is as the file stores it. An invisible one still has its colour.

@@ -92,7 +92,7 @@ fn every_kind_of_file_has_the_pixels_that_another_reader_finds() {
     for (kind, format, file) in every_file() {
         let theirs = image::load_from_memory_with_format(&file, format).unwrap().into_rgba8();
         let theirs = Image::from_bytes(Size::new(W.into(), H.into()), theirs.into_raw()).unwrap();
-        assert_eq!(decode(&file, kind).unwrap().frames, [theirs], "{kind:?} {:?}", &file[..34]);
+        assert_eq!(*decode(&file, kind).unwrap().frames[0].whole(), theirs, "{kind:?} {:?}", &file[..34]);
     }
 }
 

@@ -12,7 +12,7 @@ pub use animation::{Animation, MOST_COLORS, ending};
 
 use super::compositor::{Compositor, Disposal, FrameSettings};
 use super::cursor::Cursor;
-use super::decoded::{DecodedImage, Flaw};
+use super::decoded::{DecodedImage, Flaw, SparseFrames};
 use super::signature::{self, FileKind};
 use crate::diagnostic::words;
 use crate::limits;
@@ -66,7 +66,7 @@ pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
     contents(bytes).map(|contents| (contents.canvas, contents.pictures.len()))
 }
 
-pub fn decode(bytes: &[u8]) -> Result<DecodedImage> {
+pub fn decode(bytes: &[u8]) -> Result<SparseFrames> {
     let GifContents { canvas, pictures, repeats, has_end } = contents(bytes)?;
     let mut compositor = Compositor::new(canvas);
     for (index, picture) in pictures.iter().enumerate() {

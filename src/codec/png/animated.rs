@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use super::chunks::UsedChunks;
 use super::small;
 use crate::codec::compositor::{Compositor, Disposal, FrameSettings};
-use crate::codec::decoded::DecodedImage;
+use crate::codec::decoded::{DecodedImage, SparseFrames};
 use crate::codec::png;
 use crate::raster::{Image, Size};
 
@@ -17,28 +17,28 @@ pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
     Ok((canvas, frames))
 }
 
-pub fn decode(bytes: &[u8]) -> Result<DecodedImage> {
+pub fn decode(bytes: &[u8]) -> Result<SparseFrames> {
     let canvas = png::size(bytes)?;
     let chunks = UsedChunks::read(bytes)?;
     let decoded = match chunks.frames {
         Some(length) => decode_frames(&chunks.to_file(), canvas, length)?,
-        None => DecodedImage::still(still(&chunks)?),
+        None => SparseFrames::still(still(&chunks)?),
     };
     Ok(decoded.with_flaw(chunks.flaw))
 }
 
 /// Only the image that a viewer shows if it cannot animate.
-pub fn decode_still(bytes: &[u8]) -> Result<DecodedImage> {
+pub fn decode_still(bytes: &[u8]) -> Result<SparseFrames> {
     png::size(bytes)?;
     let chunks = UsedChunks::read(bytes)?;
-    Ok(DecodedImage::still(still(&chunks)?).with_flaw(chunks.flaw))
+    Ok(SparseFrames::still(still(&chunks)?).with_flaw(chunks.flaw))
 }
 
 fn still(chunks: &UsedChunks<'_>) -> Result<Image> {
     small::decode(&chunks.chunks).map_or_else(|| png::decode(&chunks.to_file()), Ok)
 }
 
-fn decode_frames(bytes: &[u8], canvas: Size, length: usize) -> Result<DecodedImage> {
+fn decode_frames(bytes: &[u8], canvas: Size, length: usize) -> Result<SparseFrames> {
     DecodedImage::check_size(canvas, length)?;
     let mut reader = png::open(bytes)?;
     let has_still = reader.info().frame_control.is_none();

@@ -94,7 +94,7 @@ fn compare(
         }
         // The base has no more colours than a copy has pairs, so this too stays within the limit.
         if report.error_count() == before {
-            counts.add(ColorCounts::of_all(base.iter().collect()));
+            counts.add(ColorCounts::of_all(&base));
         }
     }
     report.stop_if_errors_since(before)?;

@@ -59,7 +59,7 @@ impl ColorTable {
 fn entries_of(cx: &ExportContext<'_>, id: FrameId) -> Result<Vec<(Rgba, TableEntry)>, Diagnostic> {
     let frame = &cx.sheet.art.frames[id];
     let refuse = |cause: String, help: &str| cx.refuse(&cause, help).for_frame(&frame.name);
-    let (name, image) = (quoted(&frame.name), &frame.sprite.image);
+    let (name, image) = (quoted(&frame.name), frame.sprite.image.whole());
     if image.size().w.max(image.size().h) > u8::MAX.into() {
         let cause = format!("holds sprites of up to 255x255, but {name} is {}", image.size());
         return Err(refuse(cause, "cut it into pieces with `slice`"));

@@ -62,7 +62,7 @@ pub(super) fn pack(
         let bpp = depths[depth_groups[index]];
         // The widest palette that fits, so that sprites share it.
         let shared = [&on_sheet, &in_group[depth_groups[index]]].into_iter().find(|colors| colors.len() < 1 << bpp);
-        PackedSprite::new(&frame.sprite.image, bpp, shared.unwrap_or(&colors[index]), &table.of_frame[index])
+        PackedSprite::new(&frame.sprite.image.whole(), bpp, shared.unwrap_or(&colors[index]), &table.of_frame[index])
     });
     Ok(sprites.collect())
 }
@@ -102,7 +102,7 @@ fn depth_groups(cx: &ExportContext<'_>, colors: &[EntrySet], rows: &[SpriteRow<'
     }
     let mut shapes = FxHashMap::default();
     for (index, frame) in art.frames.iter().enumerate().filter(|&(index, _)| colors[index].len() == 1) {
-        let image = &frame.sprite.image;
+        let image = frame.sprite.image.whole();
         let shape: Vec<bool> = image.pixels().iter().map(|color| color.is_visible()).collect();
         sets.join(index, *shapes.entry((image.size().w, shape)).or_insert(index));
     }

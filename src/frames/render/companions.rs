@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::effect::{self, Effect};
 use crate::frames::table::FrameSource;
 use crate::ids::FrameId;
-use crate::raster::{Image, Orientation, Rect, Rgba, Sprite, blend};
+use crate::raster::{Image, Orientation, Rect, Rgba, SparseImage, Sprite, blend};
 use crate::source::{Loader, Piece};
 use crate::spec::{ArtOrigin, Layer};
 
@@ -137,12 +137,17 @@ impl CompanionPainter<'_> {
         for effect in input.effects.iter() {
             painting = self.moved(painting, effect);
             let Some(before) = &art else { continue };
-            let after =
-                effect::paint(std::slice::from_ref(effect), &before.image, || before.colors(), &input.frame.name);
+            let after = effect::paint(
+                std::slice::from_ref(effect),
+                &before.image.whole(),
+                || before.colors(),
+                &input.frame.name,
+            );
             let Some(after) = after.image else { continue };
             if effect.adds_pixels() {
-                let mut drawn = painting.drawn.image.clone();
-                let pairs = before.image.pixels().iter().zip(after.pixels());
+                let mut drawn = painting.drawn.image.whole().into_owned();
+                let before = before.image.whole();
+                let pairs = before.pixels().iter().zip(after.pixels());
                 let is_added = pairs.map(|(before, after)| !before.is_visible() && after.is_visible());
                 flatten(&mut drawn, &mut painting.flat, is_added);
                 painting.drawn = Sprite::new(drawn);
@@ -154,7 +159,7 @@ impl CompanionPainter<'_> {
 
     /// After an effect, as far as that moves pixels.
     fn moved(&self, painting: DrawnCompanion, effect: &Effect) -> DrawnCompanion {
-        let Some(mut drawn) = effect.moved(&painting.drawn.image) else { return painting };
+        let Some(mut drawn) = effect.moved(&painting.drawn.image.whole()) else { return painting };
         if let (&Effect::Orient(orientation), true) = (effect, self.is_normal_map) {
             for pixel in drawn.pixels_mut().iter_mut().filter(|pixel| pixel.is_visible()) {
                 *pixel = oriented_normal(*pixel, orientation);
@@ -163,7 +168,7 @@ impl CompanionPainter<'_> {
         DrawnCompanion { drawn: Sprite::new(drawn), flat: painting.flat.and_then(|flat| effect.moved(&flat)) }
     }
 
-    fn finish(&self, painting: Option<DrawnCompanion>, art: &Image) -> Arc<Sprite> {
+    fn finish(&self, painting: Option<DrawnCompanion>, art: &SparseImage) -> Arc<Sprite> {
         let flat_if = |is_flat: bool| if is_flat { FLAT_NORMAL } else { Rgba::CLEAR };
         match painting {
             None => Sprite::new(Image::from_fn(art.size(), |x, y| {

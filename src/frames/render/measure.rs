@@ -136,8 +136,9 @@ impl Measurer<'_> {
             let has_art = !input.pieces.is_empty() || original.is_some();
             let Some(count) = effect_count(input).filter(|_| has_art) else { return Ok(None) };
             let canvas = self.painter.canvas(input, original.map(|original| &original.art))?;
-            let painted = effect::paint(&input.effects[..count], &canvas.image, || canvas.colors(), &input.frame.name);
-            Ok(painted.image.as_ref().unwrap_or(&canvas.image).visible_bounds())
+            let painted =
+                effect::paint(&input.effects[..count], &canvas.image.whole(), || canvas.colors(), &input.frame.name);
+            Ok(painted.image.map_or_else(|| canvas.image.visible_bounds(), |image| image.visible_bounds()))
         });
         // The first error in the frames' order, whichever thread was first.
         measured.collect::<Vec<_>>().into_iter().collect()

@@ -117,7 +117,10 @@ impl Painter<'_> {
 }
 
 fn with_effects(sprite: Arc<Sprite>, effects: &[Effect], frame: &Declaration) -> PaintedFrame {
-    let painted = effect::paint(effects, &sprite.image, || sprite.colors(), &frame.name);
+    if effects.is_empty() {
+        return PaintedFrame { sprite, clipped: None };
+    }
+    let painted = effect::paint(effects, &sprite.image.whole(), || sprite.colors(), &frame.name);
     PaintedFrame { sprite: painted.image.map_or(sprite, Sprite::new), clipped: painted.clipped.map(Clipped::Effect) }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::diagnostic::{Code, Diagnostic, words};
-use crate::raster::{Image, Size};
+use crate::raster::{Image, Size, SparseImage};
 use crate::spec::{TemplateLayout, TemplatePlace, TileKind};
 
 /// The size of one tile of the template. `wanted` is the size that the frames must have, if any.
@@ -36,7 +36,7 @@ pub(super) fn tile_size(
     Err(Diagnostic::error(Code::WrongSize, message).in_file(path).with_help(help))
 }
 
-pub(super) fn assemble(image: &Image, template: TemplatePlace, tile: Size, kind: TileKind, mask: u8) -> Image {
+pub(super) fn assemble(image: &SparseImage, template: TemplatePlace, tile: Size, kind: TileKind, mask: u8) -> Image {
     let (TemplatePlace { layout, at }, compass) = (template, kind.compass(mask));
     let [left, top] = at.map_or([0; 2], |[column, row]| [column * layout.tiles().w, row * layout.tiles().h]);
     Image::from_fn(tile, |x, y| {
