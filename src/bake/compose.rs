@@ -6,12 +6,15 @@ use std::sync::OnceLock;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::ArrangedSheet;
 use super::bleed::UnbledRows;
 use super::tags::BandTags;
+use super::{ArrangedSheet, Channel};
 use crate::ids::ItemId;
+use crate::raster::image::colors_where;
 use crate::raster::recolor::{Changes, recolor, recolor_and_clear_others};
 use crate::raster::{AlphaMode, Rect, Rgba, Size, Sprite};
+
+const MOST_COLORS_FOR_EACH_BAND: usize = 256;
 
 /// Some rows of a page, and the items that decide their pixels.
 pub(super) struct BandItems {
@@ -69,6 +72,32 @@ impl BandItems {
         pixels_of: impl Fn(ItemId) -> (&'s Sprite, Changes),
     ) -> RecoloredBand<'a> {
         RecoloredBand { sheet, band: self, sprites: self.items.iter().map(|&item| pixels_of(item)).collect() }
+    }
+
+    pub fn in_channel<'a>(&'a self, sheet: &'a ArrangedSheet, channel: Channel<'_>) -> RecoloredBand<'a> {
+        self.recolored(sheet, |item| {
+            let sprite = sheet.sprite_in(item, channel);
+            let Channel::Art(Some(variant)) = channel else { return (sprite, Changes::new()) };
+            let mut colors = Cow::Borrowed(sheet.changeable_colors(item, variant));
+            // A painting crosses many bands, and to recolour all its colours for each would grow by the square.
+            if colors.len() > MOST_COLORS_FOR_EACH_BAND {
+                colors = Cow::Owned(colors_where(&self.part_of(sheet, item, sprite), 0, |_| true));
+            }
+            (sprite, sheet.changes_to(sheet.items.items[item].frame, Some(variant), &colors))
+        })
+    }
+
+    /// Each painted row of the page that an item covers, with the item's row there. Extruded rows repeat the nearest.
+    fn rows_of(&self, sheet: &ArrangedSheet, item: ItemId) -> (Range<u32>, impl Fn(u32) -> usize + use<>) {
+        let (rect, outer) = (sheet.layout.places[item].rect, sheet.extruded_rect(item));
+        let covered = outer.y.max(self.painted.y)..outer.bottom().min(self.painted.bottom());
+        (covered, move |y| (y.clamp(rect.y, rect.bottom() - 1) - rect.y) as usize)
+    }
+
+    /// Those rows of an item's sprite that are painted here.
+    fn part_of<'s>(&self, sheet: &ArrangedSheet, item: ItemId, sprite: &'s Sprite) -> Cow<'s, [Rgba]> {
+        let (covered, row_at) = self.rows_of(sheet, item);
+        sprite.image.rows(row_at(covered.start) as u32..row_at(covered.end - 1) as u32 + 1)
     }
 }
 
@@ -134,7 +163,7 @@ impl RecoloredBand<'_> {
             let mut tagged = Vec::new();
             for ((&item, (sprite, _)), tags) in self.band.items.iter().zip(&self.sprites).zip(&tags.of_items) {
                 if !tags.is_empty() {
-                    let pixels = self.part_in_band(item, sprite);
+                    let pixels = self.band.part_of(self.sheet, item, sprite);
                     tagged.resize(pixels.len(), Rgba::CLEAR);
                     recolor_and_clear_others(&pixels, tags, &mut tagged);
                     self.place(item, &tagged, rows);
@@ -151,7 +180,7 @@ impl RecoloredBand<'_> {
     fn paint_colors(&self, rows: &mut [&mut [Rgba]]) {
         let mut recolored = Vec::new();
         for (&item, (sprite, changes)) in self.band.items.iter().zip(&self.sprites) {
-            let part = self.part_in_band(item, sprite);
+            let part = self.band.part_of(self.sheet, item, sprite);
             let mut pixels = &*part;
             if !changes.is_empty() {
                 recolored.resize(pixels.len(), Rgba::CLEAR);
@@ -174,22 +203,10 @@ impl RecoloredBand<'_> {
         UnbledRows { area: self.band.painted, art, colors }.bleed(frames, self.band.rows.start, rows);
     }
 
-    /// Each painted row of the page that an item covers, with the item's row there. Extruded rows repeat the nearest.
-    fn rows_of(&self, item: ItemId) -> (Range<u32>, impl Fn(u32) -> usize) {
-        let (rect, outer) = (self.sheet.layout.places[item].rect, self.sheet.extruded_rect(item));
-        let covered = outer.y.max(self.band.painted.y)..outer.bottom().min(self.band.painted.bottom());
-        (covered, move |y| (y.clamp(rect.y, rect.bottom() - 1) - rect.y) as usize)
-    }
-
-    fn part_in_band<'s>(&self, item: ItemId, sprite: &'s Sprite) -> Cow<'s, [Rgba]> {
-        let (covered, row_at) = self.rows_of(item);
-        sprite.image.rows(row_at(covered.start) as u32..row_at(covered.end - 1) as u32 + 1)
-    }
-
-    /// `pixels` is as long as [`RecoloredBand::part_in_band`].
+    /// `pixels` is as long as [`BandItems::part_of`].
     fn place(&self, item: ItemId, pixels: &[Rgba], rows: &mut [&mut [Rgba]]) {
         let (outer, extrude) = (self.sheet.extruded_rect(item), self.sheet.packing.extrude as usize);
-        let ((covered, row_at), width) = (self.rows_of(item), outer.w as usize - 2 * extrude);
+        let ((covered, row_at), width) = (self.band.rows_of(self.sheet, item), outer.w as usize - 2 * extrude);
         let first_row = row_at(covered.start);
         for y in covered {
             let source = &pixels[(row_at(y) - first_row) * width..][..width];

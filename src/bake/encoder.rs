@@ -160,13 +160,13 @@ impl PageImage<'_> {
     /// On an indexed page, each colour is "recoloured" to its index in the first byte.
     fn recolored<'s>(&'s self, band: &'s BandItems) -> RecoloredBand<'s> {
         let sheet = self.sheet;
-        band.recolored(sheet, |item| match (&self.table, self.channel) {
-            (Some(table), Channel::Art(variant)) => {
-                let colors = colors_of(sheet, item, variant.filter(|_| !table.is_shared)).into_iter();
-                let to_indexes = colors.map(|(from, to)| (from, Rgba::from_bits(table.indexes[&to].into())));
-                (sheet.sprite(item), to_indexes.collect())
-            }
-            _ => sheet.pixels_of(item, self.channel),
+        let (Some(table), Channel::Art(variant)) = (&self.table, self.channel) else {
+            return band.in_channel(sheet, self.channel);
+        };
+        band.recolored(sheet, |item| {
+            let colors = colors_of(sheet, item, variant.filter(|_| !table.is_shared)).into_iter();
+            let to_indexes = colors.map(|(from, to)| (from, Rgba::from_bits(table.indexes[&to].into())));
+            (sheet.sprite(item), to_indexes.collect())
         })
     }
 

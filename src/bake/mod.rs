@@ -132,18 +132,26 @@ impl ArrangedSheet {
 
     /// An item's pixels in one of its page's images, and the changes to their colours.
     fn pixels_of(&self, item: ItemId, channel: Channel<'_>) -> (&Sprite, Changes) {
+        let variant = if let Channel::Art(variant) = channel { variant } else { None };
+        (self.sprite_in(item, channel), self.changes(item, variant))
+    }
+
+    fn sprite_in(&self, item: ItemId, channel: Channel<'_>) -> &Sprite {
         match channel {
-            Channel::Art(variant) => (self.sprite(item), self.changes(item, variant)),
-            Channel::Companion(index) => (&self.items.items[item].companions[index], Changes::new()),
+            Channel::Art(_) => self.sprite(item),
+            Channel::Companion(index) => &self.items.items[item].companions[index],
         }
     }
 
     fn changes(&self, item: ItemId, variant: Option<&Variant>) -> Changes {
         let Some(variant) = variant else { return Changes::new() };
-        let stored = &self.items.items[item];
-        let colors =
-            if variant.is_baked { stored.sprite.colors_among(self.changeable) } else { stored.sprite.colors() };
-        self.changes_to(stored.frame, Some(variant), colors)
+        self.changes_to(self.items.items[item].frame, Some(variant), self.changeable_colors(item, variant))
+    }
+
+    /// Those of an item's colours that a variant may change, and perhaps others.
+    fn changeable_colors(&self, item: ItemId, variant: &Variant) -> &[Rgba] {
+        let sprite = self.sprite(item);
+        if variant.is_baked { sprite.colors_among(self.changeable) } else { sprite.colors() }
     }
 
     /// What a page in this variant makes of some of a frame's colours.

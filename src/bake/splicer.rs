@@ -77,7 +77,7 @@ impl<'a> Splicer<'a> {
     }
 
     fn recolored(&self, band: usize, variant: Option<&Variant>) -> RecoloredBand<'_> {
-        self.bands[band].items.recolored(self.sheet, |item| self.sheet.pixels_of(item, Channel::Art(variant)))
+        self.bands[band].items.in_channel(self.sheet, Channel::Art(variant))
     }
 
     fn kept(&self, band: usize, key: u128) -> KeptBand {

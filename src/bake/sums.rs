@@ -37,7 +37,7 @@ impl<'a> PageSums<'a> {
         let rows: Vec<u64> = (0..size.h).map(row_weight).collect();
 
         let add_item = |mut sums: Sums, &item: &ItemId| {
-            let (sprite, _) = sheet.pixels_of(item, channel);
+            let sprite = sheet.sprite_in(item, channel);
             let rect = sheet.layout.places[item].rect;
             let columns = with_extrusion(&columns, rect.x, rect.w, sheet.packing.extrude);
             let rows = with_extrusion(&rows, rect.y, rect.h, sheet.packing.extrude);

@@ -4,6 +4,7 @@ mod colors;
 mod definitions;
 mod file_colors;
 pub mod files;
+mod nearest;
 mod ramps;
 mod swap;
 mod swap_reader;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::nearest::NearestColors;
 use crate::raster::Rgba;
 use crate::raster::recolor::ChangeableColors;
 use crate::syntax::NamePattern;
@@ -18,18 +19,26 @@ pub(super) type ColorPairs = Vec<(WrittenColor, WrittenColor)>;
 #[derive(Debug, Default)]
 pub struct ColorMap {
     exact: FxHashMap<WrittenColor, WrittenColor>,
-    /// With `"match": "nearest"`, every pair in the order written.
-    nearest: ColorPairs,
+    /// With `"match": "nearest"`, the keys by their alpha. `None` is for those that match any alpha.
+    keys: FxHashMap<Option<u8>, NearestColors>,
+    /// What those keys become, in the order written.
+    values: Vec<WrittenColor>,
     pub changeable: ChangeableColors,
 }
 
 impl ColorMap {
     pub(super) fn new(pairs: ColorPairs, by_nearest: bool) -> Self {
         let exact = pairs.iter().copied().collect();
-        if by_nearest {
-            return Self { exact, nearest: pairs, changeable: ChangeableColors::ALL };
+        if !by_nearest {
+            let changeable = ChangeableColors::of(pairs.iter().map(|((from, _), _)| *from));
+            return Self { exact, changeable, ..Self::default() };
         }
-        Self { exact, nearest: Vec::new(), changeable: ChangeableColors::of(pairs.iter().map(|((from, _), _)| *from)) }
+        let mut by_alpha: FxHashMap<Option<u8>, Vec<_>> = FxHashMap::default();
+        for (position, &((from, has_alpha), _)) in pairs.iter().enumerate() {
+            by_alpha.entry(has_alpha.then_some(from.alpha())).or_default().push((from, position));
+        }
+        let keys = by_alpha.into_iter().map(|(alpha, keys)| (alpha, NearestColors::new(keys))).collect();
+        Self { exact, keys, values: pairs.iter().map(|&(_, to)| to).collect(), changeable: ChangeableColors::ALL }
     }
 
     #[inline]
@@ -58,8 +67,8 @@ impl ColorMap {
     }
 
     fn look_up_nearest(&self, color: Rgba) -> Option<&WrittenColor> {
-        let pairs = self.nearest.iter().filter(|((from, has_alpha), _)| !has_alpha || from.alpha() == color.alpha());
-        pairs.min_by_key(|((from, _), _)| from.squared_distance(color)).map(|(_, to)| to)
+        let found = [None, Some(color.alpha())].into_iter().filter_map(|alpha| self.keys.get(&alpha)?.find(color));
+        found.min().map(|(_, position)| &self.values[position])
     }
 }
 

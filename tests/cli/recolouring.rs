@@ -167,3 +167,17 @@ fn a_colour_name_is_found_in_either_unicode_form() {
         assert_eq!(["team", "variant"].map(|name| project.frame("a", Some(name))), [solid(0xff0000), solid(0xff0000)]);
     }
 }
+
+#[test]
+fn a_painting_takes_the_nearest_colours_in_all_its_rows() {
+    let painting = RgbaImage::from_fn(256, 300, |x, y| image::Rgba([x as u8, y as u8, 0, 255]));
+    let project = Project::with_spec(json!({"layout": "tight", "extrude": 2}));
+    let map = json!({"#fe0000": "#ffffff", "#000000": "#0000ff", "#7f000080": "#00ff00"});
+    project.palette(json!({"variants": {"two": {"map": map, "match": "nearest"}}}));
+    project.art("a.png", &painting);
+    project.pack();
+    // Column 127 is as close to both, and takes the first.
+    let expected = RgbaImage::from_fn(256, 300, |x, _| color(if x < 127 { 0x0000ff } else { 0xffffff }));
+    assert!(project.frame("a", Some("two")) == expected);
+    project.run("check", 0);
+}
