@@ -163,6 +163,9 @@ impl PageImage<'_> {
         let (Some(table), Channel::Art(variant)) = (&self.table, self.channel) else {
             return band.in_channel(sheet, self.channel);
         };
+        if let Some(given) = &sheet.given_tables {
+            return band.recolored(sheet, |item| given.indexes_of(sheet, item));
+        }
         band.recolored(sheet, |item| {
             let colors = colors_of(sheet, item, variant.filter(|_| !table.is_shared)).into_iter();
             let to_indexes = colors.map(|(from, to)| (from, Rgba::from_bits(table.indexes[&to].into())));

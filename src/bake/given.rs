@@ -1,5 +1,7 @@
 //! Fits a sheet to the colour table that its spec gives. All pages and variants then have the same indices.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::ArrangedSheet;
@@ -9,14 +11,16 @@ use crate::diagnostic::{Code, Diagnostic, words};
 use crate::frames::{Frame, SheetArt, Variant};
 use crate::ids::ItemId;
 use crate::palette::{GivenTable, MOST_ENTRIES};
-use crate::raster::Rgba;
 use crate::raster::recolor::{Changes, changes};
+use crate::raster::{AlphaMode, Image, Rgba, Sprite};
 
 #[derive(Debug)]
 pub(super) struct GivenTables {
     entries: Vec<Rgba>,
     /// The first entry that shows each colour.
     indexes: FxHashMap<Rgba, u8>,
+    /// The index of every pixel, for the items in which some pixel keeps a later entry.
+    own_indexes: FxHashMap<ItemId, Arc<Sprite>>,
     /// The entries in each variant, by its name.
     recolored: FxHashMap<String, Vec<Rgba>>,
 }
@@ -41,7 +45,26 @@ impl GivenTables {
         for variant in &sheet.art.variants {
             recolored.insert(variant.name.clone(), recolor_entries(&entries, &sheet.art, variant, has_gaps, given)?);
         }
-        Ok(Self { entries, indexes, recolored })
+        let mut own_indexes = FxHashMap::default();
+        for item in ItemId::all(&sheet.items.items) {
+            let Sprite { image, indexes: Some(own), .. } = sheet.sprite(item) else { continue };
+            let index_at = |x, y| own.get(x, y).as_index().unwrap_or_else(|| indexes[&image.get(x, y)]);
+            own_indexes.insert(item, Sprite::new(Image::from_fn(image.size(), |x, y| Rgba::of_index(index_at(x, y)))));
+        }
+        Ok(Self { entries, indexes, own_indexes, recolored })
+    }
+
+    /// A sprite, and the changes after which the first byte of each of its pixels is the item's index there.
+    pub fn indexes_of<'a>(&'a self, sheet: &'a ArrangedSheet, item: ItemId) -> (&'a Sprite, Changes) {
+        let sprite = sheet.sprite(item);
+        match self.own_indexes.get(&item) {
+            Some(own) => (own, Changes::new()),
+            None => (sprite, changes(sprite.colors(), |color| Rgba::of_index(self.indexes[&color]))),
+        }
+    }
+
+    fn gap_index(&self) -> u8 {
+        self.indexes.get(&Rgba::CLEAR).copied().unwrap_or(0)
     }
 
     fn entries_in(&self, variant: Option<&Variant>) -> &[Rgba] {
@@ -53,7 +76,7 @@ impl GivenTables {
             colors: self.entries_in(variant).to_vec(),
             is_shared: true,
             indexes: self.indexes.clone(),
-            gap_index: self.indexes.get(&Rgba::CLEAR).copied().unwrap_or(0),
+            gap_index: self.gap_index(),
         }
     }
 
@@ -65,8 +88,11 @@ impl GivenTables {
 
     /// Whether a PNG has a page's table and indices, however they are compressed.
     pub fn page_equals(&self, sheet: &ArrangedSheet, page: usize, variant: Option<&Variant>, file: &[u8]) -> bool {
-        let has_indexes =
-            |found: Vec<u8>| sheet.page_image(page, None).pixels().iter().map(|pixel| self.indexes[pixel]).eq(found);
+        let has_indexes = |found: Vec<u8>| {
+            let mut wanted = vec![Rgba::of_index(self.gap_index()); found.len()];
+            sheet.paint_page(page, AlphaMode::Straight, |item| self.indexes_of(sheet, item), &mut wanted);
+            wanted.into_iter().eq(found.into_iter().map(Rgba::of_index))
+        };
         png::size(file).is_ok_and(|size| size == sheet.layout.pages[page])
             && png::color_table(file).is_ok_and(|entries| entries == self.entries_in(variant))
             && png::decode_indexes(file).is_ok_and(has_indexes)

@@ -6,7 +6,10 @@ use anyhow::{Result, ensure};
 
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::limits;
-use crate::raster::{Image, Size, SparseImage};
+use crate::raster::{Image, Rgba, Size, SparseImage};
+
+/// A colour for each index that a pixel can have.
+pub type FullPalette = [Rgba; 256];
 
 #[derive(Clone, Debug)]
 pub struct DecodedImage<Frame = Image> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 pub use super::aseprite::{AsepriteFile, CelText, LayerInfo, UserText};
-use super::decoded::{DecodedImage, Flaw, SparseFrames};
+use super::decoded::{DecodedImage, Flaw, FullPalette, SparseFrames};
 use super::png::animated;
 pub use super::signature::FileKind;
 use super::{aseprite, bitmap, gif, jpeg, signature, webp};
@@ -88,6 +88,16 @@ impl FileKind {
             Self::WebP => webp::decode(bytes).map(Decoded::Flat),
             kind @ (Self::Bmp | Self::Tga) => bitmap::decode(bytes, kind).map(Decoded::Flat),
             Self::Jpeg => jpeg::decode(bytes).map(Decoded::Flat),
+        }
+    }
+
+    /// A flat file's frames, with `palette` in place of its own. `None` if it is not indexed.
+    pub fn decode_with_palette(self, bytes: &[u8], palette: &FullPalette) -> Result<Option<SparseFrames>> {
+        match self.by_content(bytes) {
+            Self::Png => animated::decode_with_palette(bytes, palette),
+            Self::Gif => gif::decode_with_palette(bytes, palette).map(Some),
+            kind @ (Self::Bmp | Self::Tga) => bitmap::decode_with_palette(bytes, kind, palette),
+            Self::Aseprite | Self::WebP | Self::Jpeg => Ok(None),
         }
     }
 

@@ -91,7 +91,7 @@ fn trimmed(art: &SheetArt, id: FrameId) -> (Arc<Sprite>, Option<Rect>) {
     if frame.geometry.nine_slice.is_some() || paints_clear_pixels || bounds.size() == image.size() {
         return (Arc::clone(&frame.sprite), None);
     }
-    (Sprite::new(image.cropped(bounds)), Some(image.size().at(bounds.x, bounds.y)))
+    (frame.sprite.moved(|image| image.cropped(bounds)), Some(image.size().at(bounds.x, bounds.y)))
 }
 
 /// Equal for frames whose stored pixels are equal in every variant and every companion.

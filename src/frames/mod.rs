@@ -17,6 +17,8 @@ mod whole_files;
 use std::path::Path;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 pub use items::{Dedupe, ItemsToPack};
 pub use render::{Clipped, FLAT_NORMAL, FrameCaches, UnusedCause};
 pub use resolve::{Anim, Autotile, Event, Variant};
@@ -27,6 +29,7 @@ use crate::effect::Effect;
 use crate::fs::Files;
 use crate::geometry::FrameGeometry;
 use crate::ids::{FileId, FrameId, GroupId};
+use crate::palette::GivenTable;
 use crate::progress::Progress;
 use crate::raster::Sprite;
 use crate::source::{FileUses, Finder, HiddenFile, Loader, SourceIndex, find_hidden};
@@ -120,15 +123,20 @@ impl SheetArt {
     ) -> Result<Self, Stopped> {
         let mut cx = FramesContext::new(spec, Finder::new(spec, &sources, files), report);
         let mut loader = Loader::new(&sources, files, &caches.sources, progress).without_layers_of(&spec.companions);
+        loader.palette_of_indexes = spec.given_table.as_ref().and_then(GivenTable::palette_of_indexes);
         let declared = declare::declare(&mut loader, &mut cx)?;
         let mut resolved = resolve::resolve(declared, cx, errors_before)?;
         let mut rendered = render::render(spec, &resolved, &mut loader, caches, errors_before, report)?;
         report.require(rendered.cel_events.add_to(&mut resolved.anims))?;
         let unused_events = rendered.cel_events.unused(&resolved.anims, &loader);
         if let Some(table) = &spec.given_table {
-            for frame in rendered.frames.iter_mut().filter(|frame| frame.is_placeholder) {
-                frame.sprite = table.in_nearest_entries(&frame.sprite);
-            }
+            rendered.frames.par_iter_mut().for_each(|frame| {
+                frame.sprite = if frame.is_placeholder {
+                    table.in_nearest_entries(&frame.sprite)
+                } else {
+                    table.with_repeated_indexes(&frame.sprite)
+                };
+            });
         }
 
         let usage = resolved.usage;

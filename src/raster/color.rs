@@ -35,6 +35,16 @@ impl Rgba {
         }
     }
 
+    /// What stands for a table's entry in an image of indexes.
+    pub const fn of_index(index: u8) -> Self {
+        Self([index, 0, 0, 255])
+    }
+
+    /// Undoes [`Rgba::of_index`].
+    pub fn as_index(self) -> Option<u8> {
+        self.is_visible().then_some(self.0[0])
+    }
+
     pub const fn rgb(self) -> [u8; 3] {
         [self.0[0], self.0[1], self.0[2]]
     }

@@ -9,6 +9,10 @@ use super::{Image, Rgba, SparseImage};
 #[derive(Debug)]
 pub struct Sprite {
     pub image: SparseImage,
+    /// For indexed art on a sheet whose table repeats a colour: each pixel's index, as [`Rgba::of_index`] gives it.
+    /// It is clear where a pixel has none of its own.
+    pub indexes: Option<SparseImage>,
+    /// Of the image and the indexes.
     pub fingerprint: u128,
     colors: OnceLock<Vec<Rgba>>,
     /// For the first set that was asked about.
@@ -17,12 +21,18 @@ pub struct Sprite {
 
 impl Sprite {
     pub fn new(image: Image) -> Arc<Self> {
-        Self::of_sparse(SparseImage::new(image))
+        Self::with_indexes(SparseImage::new(image), None)
     }
 
-    pub fn of_sparse(image: SparseImage) -> Arc<Self> {
-        let fingerprint = image.fingerprint();
-        Arc::new(Self { image, fingerprint, colors: OnceLock::new(), changeable: OnceLock::new() })
+    pub fn with_indexes(image: SparseImage, indexes: Option<SparseImage>) -> Arc<Self> {
+        let fingerprint = image.fingerprint() ^ indexes.as_ref().map_or(0, |found| found.fingerprint().rotate_left(1));
+        Arc::new(Self { image, indexes, fingerprint, colors: OnceLock::new(), changeable: OnceLock::new() })
+    }
+
+    /// Moves the pixels, and their indexes with them.
+    pub fn moved(&self, change: impl Fn(&SparseImage) -> Image) -> Arc<Self> {
+        let change = |image| SparseImage::new(change(image));
+        Self::with_indexes(change(&self.image), self.indexes.as_ref().map(change))
     }
 
     /// Each colour once, the clear one too. The visible ones are in reading order.

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 use super::grid::SliceCells;
 use super::{SourceFile, SourceIndex, layers};
 use crate::cache::{BuildNumbers, Cache, key_of};
-use crate::codec::decoded::{Metadata, NamedSlice, SparseFrames};
+use crate::codec::decoded::{FullPalette, Metadata, NamedSlice, SparseFrames};
 use crate::codec::file::{AsepriteFile, Decoded, LayerInfo, damaged};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
@@ -75,13 +75,17 @@ pub struct Loader<'a> {
     pixels: u64,
     /// The layers that the sheet's companions are painted on. No picture has them.
     companion_layers: Vec<String>,
+    /// If set, indexed art is also drawn in it, for [`Sprite::indexes`].
+    pub palette_of_indexes: Option<FullPalette>,
     /// The grids that took a look at the pixels to lay out.
     pub(super) grids: Cache<Result<Arc<SliceCells>, Diagnostic>>,
 }
 
 impl SourceImage {
-    fn new(image: SparseFrames) -> Self {
-        Self { frames: image.frames.into_iter().map(Sprite::of_sparse).collect(), metadata: image.metadata }
+    fn new(image: SparseFrames, indexes: Option<SparseFrames>) -> Self {
+        let mut indexes = indexes.into_iter().flat_map(|indexes| indexes.frames);
+        let frames = image.frames.into_iter().map(|frame| Sprite::with_indexes(frame, indexes.next()));
+        Self { frames: frames.collect(), metadata: image.metadata }
     }
 
     pub fn size(&self) -> Size {
@@ -116,6 +120,7 @@ impl<'a> Loader<'a> {
             merged: FxHashMap::default(),
             pixels: 0,
             companion_layers: Vec::new(),
+            palette_of_indexes: None,
             grids: Cache::persistent(),
         }
     }
@@ -233,8 +238,11 @@ impl<'a> Loader<'a> {
 
         // Held poses and blank frames are often one file under several names.
         let equal_files = Cache::persistent();
-        let decoded =
-            measured.into_par_iter().with_max_len(FILES_AT_A_TIME).map(|file| file?.decode(&equal_files, self.caches));
+        let palette = self.palette_of_indexes.as_ref();
+        let decoded = measured
+            .into_par_iter()
+            .with_max_len(FILES_AT_A_TIME)
+            .map(|file| file?.decode(palette, &equal_files, self.caches));
         let decoded: Vec<_> = decoded.inspect(|_| progress.advance(1)).collect();
         for (request, content) in requests.iter().zip(decoded) {
             // The flaw is kept with the pixels, so a file that was decoded for an earlier build warns again.
@@ -268,8 +276,12 @@ impl<'a> Loader<'a> {
             let FileContent::Layered(LayeredFile { document, fingerprint, .. }) = &**content else { return Ok(None) };
             let path = self.sources.path(request.file);
             let shown = layers::shown(&document.layers, request.layers, &self.companion_layers, path, request.by_glob)?;
-            let render = || document.render(&shown).map(|image| Arc::new(SourceImage::new(image)));
-            let image = self.caches.merges.get_or_try(|| key_of(&(fingerprint, &shown)), render);
+            let palette = self.palette_of_indexes.as_ref();
+            let render = || {
+                let indexes = palette.map(|palette| document.render_with_palette(&shown, palette)).transpose()?;
+                anyhow::Ok(Arc::new(SourceImage::new(document.render(&shown)?, indexes.flatten())))
+            };
+            let image = self.caches.merges.get_or_try(|| key_of(&(fingerprint, &shown, palette)), render);
             image.map(Some).map_err(|cause| damaged(path, &[], &cause))
         });
         for ((request, _), image) in jobs.iter().zip(merged.collect::<Vec<_>>()) {
@@ -302,18 +314,23 @@ impl<'a> MeasuredFile<'a> {
 
     fn decode(
         self,
+        palette_of_indexes: Option<&FullPalette>,
         equal_files: &Cache<Arc<FileContent>>,
         caches: &SourceCaches,
     ) -> Result<Arc<FileContent>, Diagnostic> {
         let (kind, pixels) = (self.source.kind(), self.pixels);
         let fingerprint = xxh3_128_with_seed(&self.bytes, kind as u64);
-        let decode = || match kind.decode(&self.bytes) {
-            Ok(Decoded::Flat(image)) => Ok(Arc::new(FileContent::Flat(SourceImage::new(image)))),
-            Ok(Decoded::Layered(document)) => {
+        let decode = || match kind.decode(&self.bytes)? {
+            Decoded::Flat(image) => {
+                let indexes = palette_of_indexes.map(|palette| kind.decode_with_palette(&self.bytes, palette));
+                Ok(Arc::new(FileContent::Flat(SourceImage::new(image, indexes.transpose()?.flatten()))))
+            }
+            Decoded::Layered(document) => {
                 Ok(Arc::new(FileContent::Layered(LayeredFile { document, pixels, fingerprint })))
             }
-            Err(cause) => Err(damaged(&self.source.path, &self.bytes, &cause)),
         };
-        equal_files.get_or_try(|| fingerprint, || caches.files.get_or_try(|| fingerprint, decode))
+        let key = || key_of(&(fingerprint, palette_of_indexes));
+        let content = equal_files.get_or_try(|| fingerprint, || caches.files.get_or_try(key, decode));
+        content.map_err(|cause| damaged(&self.source.path, &self.bytes, &cause))
     }
 }

@@ -185,7 +185,16 @@ impl Piece<'_> {
         self.sprite.image.cut(self.corner, self.size)
     }
 
+    /// As in [`Sprite::indexes`].
+    pub fn indexes(&self) -> Option<Image> {
+        self.sprite.indexes.as_ref().map(|indexes| indexes.cut(self.corner, self.size))
+    }
+
     pub fn to_sprite(self) -> Arc<Sprite> {
-        if self.is_whole() { Arc::clone(self.sprite) } else { Sprite::new(self.image()) }
+        if self.is_whole() {
+            Arc::clone(self.sprite)
+        } else {
+            self.sprite.moved(|image| image.cut(self.corner, self.size))
+        }
     }
 }

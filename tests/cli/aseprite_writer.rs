@@ -1,4 +1,4 @@
-//! Writes small RGBA Aseprite files.
+//! Writes small Aseprite files.
 
 #[path = "../../src/codec/aseprite/test_bytes.rs"]
 mod test_bytes;
@@ -78,4 +78,21 @@ impl Aseprite {
         file[..4].copy_from_slice(&length);
         file
     }
+}
+
+/// An indexed file that is one row of pixels.
+pub fn indexed_row(colors: &[[u8; 3]], transparent_index: u16, indexes: &[u8]) -> Vec<u8> {
+    let (width, count) = (indexes.len() as u16, colors.len() as u32);
+    let entries: Vec<u8> = colors.iter().flat_map(|&[red, green, blue]| [0, 0, red, green, blue, 255]).collect();
+    let chunks = [
+        chunk(0x2019, &[&u32s(&[count, 0, count - 1, 0, 0]), &entries]),
+        chunk(0x2004, &[&u16s(&[1, 0, 0, 0, 0, 0, 255, 0]), &text("art")]),
+        chunk(0x2005, &[&[0; 6], &[255], &[0; 9], &u16s(&[width, 1]), indexes]),
+    ];
+    let mut file = u16s(&[0, 0, 0xa5e0, 1, width, 1, 8, 1, 0, 100, 0, 0, 0, 0, transparent_index]);
+    file.resize(128, 0);
+    file.extend(chunk(0xf1fa, &[&u16s(&[chunks.len() as u16, 100, 0, 0, 0]), &chunks.concat()]));
+    let length = u32s(&[file.len() as u32]);
+    file[..4].copy_from_slice(&length);
+    file
 }

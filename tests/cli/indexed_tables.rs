@@ -5,6 +5,7 @@ use std::io::Cursor;
 use image::RgbaImage;
 use serde_json::{Value, json};
 
+use crate::aseprite_writer::indexed_row;
 use crate::ramps::aseprite_palette;
 use crate::support::{Project, Watching, color, png, solid};
 
@@ -153,4 +154,95 @@ fn watch_follows_the_table_and_a_swaps_file() {
         watching.written();
         assert_eq!(stored(&project, "sheet.png").2, [index; 256]);
     }
+}
+
+/// Four pixels in a row, with the table's first four entries and one more grey.
+fn row_of_indexes(kind: &str, indexes: [u8; 4]) -> Vec<u8> {
+    let colors: [[u8; 3]; 5] = [[0, 0, 255], [255, 0, 255], [106; 3], [106; 3], [106; 3]];
+    let mut file = Vec::new();
+    match kind {
+        "png" => {
+            let mut encoder = png::Encoder::new(&mut file, 4, 1);
+            encoder.set_color(png::ColorType::Indexed);
+            encoder.set_palette(colors.as_flattened());
+            encoder.set_trns(&[255, 0][..]);
+            encoder.write_header().unwrap().write_image_data(&indexes).unwrap();
+        }
+        "gif" => {
+            let mut encoder = gif::Encoder::new(&mut file, 4, 1, colors.as_flattened()).unwrap();
+            encoder.write_frame(&gif::Frame::from_indexed_pixels(4, 1, indexes, Some(1))).unwrap();
+        }
+        "bmp" => {
+            let mut encoder = image::codecs::bmp::BmpEncoder::new(&mut file);
+            encoder.encode_with_palette(&indexes, 4, 1, image::ExtendedColorType::L8, Some(&colors)).unwrap();
+        }
+        "tga" => {
+            file.extend([0, 1, 1, 0, 0, 5, 0, 24, 0, 0, 0, 0, 4, 0, 1, 0, 8, 0]);
+            file.extend(colors.iter().flat_map(|&[red, green, blue]| [blue, green, red]).chain(indexes));
+        }
+        _ => file = indexed_row(&colors, 1, &indexes),
+    }
+    file
+}
+
+#[test]
+fn indexed_art_keeps_an_index_at_which_the_table_has_its_colour() {
+    for kind in ["png", "gif", "bmp", "tga", "ase"] {
+        let project = project_with(json!({"cell": [4, 1], "columns": 1, "frames": [{"from": format!("b.{kind}")}]}));
+        project.write(&format!("source/b.{kind}"), row_of_indexes(kind, [3, 2, 4, 0]));
+        project.pack();
+        // Entry 4 of the table is green.
+        assert_eq!(stored(&project, "sheet.png").2, [3, 2, 2, 0], "{kind}");
+        project.run("check", 0);
+
+        project.write(&format!("source/b.{kind}"), row_of_indexes(kind, [2, 3, 4, 0]));
+        project.run("check", 1);
+        project.pack();
+        assert_eq!(stored(&project, "sheet.png").2, [2, 3, 2, 0], "{kind}");
+    }
+}
+
+#[test]
+fn an_index_follows_its_pixel() {
+    let to_green = json!({"map": {"#6a6a6a": "#00ff00"}});
+    for (mut entry, expected) in [
+        (json!({"from": "b.png", "flip": "x"}), vec![3, 0, 2, 3]),
+        (json!({"from": "b.png", "slice": {"size": [2, 1], "at": [1, 0]}}), vec![0, 3]),
+        (json!({"from": "b.png", "swap": to_green}), vec![4, 4, 0, 4]),
+        (json!({"layers": ["b.png", "c.png"]}), vec![3, 3, 0, 2]),
+        (json!({"layers": ["b.png", "grey.png"]}), vec![2; 4]),
+        (json!({"from": "c.png"}), vec![3, 1, 2]),
+    ] {
+        entry["name"] = "x".into();
+        let project = project_with(json!({"layout": "tight", "trim": true, "padding": 0, "frames": [entry]}));
+        project.write("source/b.png", row_of_indexes("png", [3, 2, 0, 3]));
+        project.write("source/c.png", row_of_indexes("png", [1, 3, 1, 2]));
+        project.art("grey.png", &RgbaImage::from_pixel(4, 1, color(0x6a6a6a)));
+        project.pack();
+        assert_eq!(stored(&project, "sheet.png").2, expected, "{entry}");
+    }
+}
+
+#[test]
+fn frames_share_a_place_only_if_their_indices_are_equal_and_variants_keep_them() {
+    let project = project_with(json!({"layout": "tight", "dedupe": true, "frames": ["b", "c", "d"]}));
+    project.palette(json!({"variants": {"red": {"map": {"#6a6a6a": "#ff0000"}}}}));
+    for (name, index) in [("b", 2), ("c", 3), ("d", 4)] {
+        project.write(&format!("source/{name}.png"), row_of_indexes("png", [index; 4]));
+    }
+    let frames = &project.pack()["frames"];
+    assert_eq!(frames["b"], frames["d"]);
+    assert_ne!(frames["b"], frames["c"]);
+    let indexes = stored(&project, "sheet.png").2;
+    assert_eq!([2, 3].map(|wanted| indexes.iter().filter(|&&index| index == wanted).count()), [4, 4]);
+    assert_eq!(stored(&project, "sheet.red.png").2, indexes);
+}
+
+#[test]
+fn a_second_invisible_entry_is_kept() {
+    let project = project_with(json!({"cell": [4, 1], "columns": 1, "frames": ["b"]}));
+    project.write("table.hex", format!("00000000\n{}", &table()[7..]));
+    project.write("source/b.png", row_of_indexes("png", [1, 2, 1, 2]));
+    project.pack();
+    assert_eq!(stored(&project, "sheet.png").2, [1, 2, 1, 2]);
 }

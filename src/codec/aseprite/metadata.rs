@@ -102,6 +102,10 @@ impl IndexedColors {
         Self { colors: Arc::new(vec![BLACK; size]), has_new_chunk: false, most: MOST_COLORS }
     }
 
+    pub fn of(colors: &[Rgba]) -> Self {
+        Self { colors: Arc::new(colors.to_vec()), ..Self::black(0) }
+    }
+
     /// An empty one that also keeps the entries that no pixel can use.
     pub fn of_any_length() -> Self {
         Self { most: u16::MAX.into(), ..Self::black(0) }

@@ -29,7 +29,7 @@ use self::metadata::IndexedColors;
 pub use self::palette::read_palette;
 use self::user_data::UserDataOwner;
 pub use self::user_data::{CelText, UserText, UserTexts};
-use super::decoded::{Metadata, SparseFrames};
+use super::decoded::{FullPalette, Metadata, SparseFrames};
 use crate::limits;
 use crate::raster::Size;
 
@@ -68,10 +68,21 @@ impl AsepriteFile {
 
     /// Merges the layers for which `shown` is true, whatever their own visibility.
     pub fn render(&self, shown: &[bool]) -> Result<SparseFrames> {
+        self.render_in(shown, None)
+    }
+
+    /// As [`AsepriteFile::render`], with `palette` in place of its own. `None` if it is not indexed.
+    pub fn render_with_palette(&self, shown: &[bool], palette: &FullPalette) -> Result<Option<SparseFrames>> {
+        let is_indexed = self.timeline.header.color_mode == ColorMode::Indexed;
+        is_indexed.then(|| self.render_in(shown, Some(&IndexedColors::of(palette)))).transpose()
+    }
+
+    fn render_in(&self, shown: &[bool], palette: Option<&IndexedColors>) -> Result<SparseFrames> {
         let mut choices = shown.iter();
         let layers = self.timeline.layers.iter();
         let shown: Vec<_> = layers.map(|layer| !layer.is_group() && choices.next() == Some(&true)).collect();
-        Ok(SparseFrames { frames: render::frames(&self.timeline, &shown)?, metadata: self.timeline.metadata.clone() })
+        let frames = render::frames(&self.timeline, &shown, palette)?;
+        Ok(SparseFrames { frames, metadata: self.timeline.metadata.clone() })
     }
 }
 

@@ -15,11 +15,13 @@ use crate::raster::{Image, Rgba, SparseImage};
 /// The pixels drawn for one file. With links, a small file can draw one large cel any number of times.
 const MOST_PIXELS: u64 = 4 * limits::PIXELS;
 
-/// `shown` has an entry for each layer and group.
-pub(super) fn frames(timeline: &Timeline, shown: &[bool]) -> Result<Vec<SparseImage>> {
+/// `shown` has an entry for each layer and group. `palette` takes the place of the file's own, also for its transparent index.
+pub(super) fn frames(timeline: &Timeline, shown: &[bool], palette: Option<&IndexedColors>) -> Result<Vec<SparseImage>> {
     check_pixels(timeline, shown)?;
     let has_background = timeline.layers.iter().zip(shown).any(|(layer, &shown)| shown && layer.is_background);
-    timeline.frames.iter().map(|frame| merge(timeline, frame, shown, has_background).map(SparseImage::new)).collect()
+    let is_filled = has_background || palette.is_some();
+    let merge = |frame: &TimelineFrame| merge(timeline, frame, shown, palette.unwrap_or(&frame.palette), is_filled);
+    timeline.frames.iter().map(|frame| merge(frame).map(SparseImage::new)).collect()
 }
 
 fn check_pixels(timeline: &Timeline, shown: &[bool]) -> Result<()> {
@@ -36,12 +38,18 @@ fn check_pixels(timeline: &Timeline, shown: &[bool]) -> Result<()> {
     Ok(())
 }
 
-fn merge(timeline: &Timeline, frame: &TimelineFrame, shown: &[bool], has_background: bool) -> Result<Image> {
+fn merge(
+    timeline: &Timeline,
+    frame: &TimelineFrame,
+    shown: &[bool],
+    palette: &IndexedColors,
+    is_filled: bool,
+) -> Result<Image> {
     let header = &timeline.header;
     let mut canvas = Image::try_new(header.canvas)?;
-    if has_background && header.color_mode == ColorMode::Indexed {
+    if is_filled && header.color_mode == ColorMode::Indexed {
         // On a background, the transparent index is a colour like any other.
-        canvas.pixels_mut().fill(frame.palette.get(header.transparent_index).unwrap_or_default());
+        canvas.pixels_mut().fill(palette.get(header.transparent_index).unwrap_or_default());
     }
     let mut cels: Vec<_> = frame.cels.iter().filter(|(index, _)| shown[**index]).collect();
     cels.sort_by_cached_key(|&(&index, cel)| (!timeline.layers[index].is_background, draw_order(timeline, index, cel)));
@@ -51,7 +59,7 @@ fn merge(timeline: &Timeline, frame: &TimelineFrame, shown: &[bool], has_backgro
         let layer = &timeline.layers[index];
         let target = stack.enter(groups_with_a_canvas(timeline, layer))?;
         let opacity = blend::scale(cel.opacity, layer.opacity);
-        let painter = CelPainter { header, palette: &frame.palette, mode: mode(timeline, layer), opacity };
+        let painter = CelPainter { header, palette, mode: mode(timeline, layer), opacity };
         if let (LayerKind::Tilemap { tileset }, Some(bits)) = (layer.kind, cel.tile_bits) {
             let tileset = timeline.tilesets.get(&tileset).filter(|tileset| tileset.is_embedded).with_context(|| {
                 format!("the tiles of its layer {} are not in the file", words::quoted(&layer.path))

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Masks, StoredPixels};
 use crate::codec::cursor::Cursor;
+use crate::codec::decoded::FullPalette;
 use crate::raster::{Image, Rgba, Size};
 
 const FILE_HEADER_BYTES: usize = 14;
@@ -58,7 +59,7 @@ impl Header {
     }
 
     /// A pixel whose index is past the end is black.
-    fn palette(&self, bytes: &[u8]) -> Result<[Rgba; 256]> {
+    fn palette(&self, bytes: &[u8]) -> Result<FullPalette> {
         let most = 1 << self.bits;
         ensure!(self.colors <= most, "its palette is damaged");
         let mut file = Cursor::new(bytes);
@@ -91,20 +92,26 @@ pub fn measure(bytes: &[u8]) -> Result<Size> {
     Ok(Header::read(&mut Cursor::new(bytes))?.size)
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Image> {
+pub fn is_indexed(bytes: &[u8]) -> Result<bool> {
+    Ok(Header::read(&mut Cursor::new(bytes))?.bits <= 8)
+}
+
+/// `palette` takes the place of the file's own.
+pub fn decode(bytes: &[u8], palette: Option<&FullPalette>) -> Result<Image> {
     let mut file = Cursor::new(bytes);
     let header = Header::read(&mut file)?;
     let stored = bytes.get(header.offset..).context("it ends too early")?;
+    let palette = || palette.copied().map_or_else(|| header.palette(bytes), Ok);
     let with_masks = |masks: Masks| {
         let length = usize::from(header.bits / 8);
         read_rows(stored, &header, |row, x| masks.color(&row[x * length..][..length]))
     };
     let image = match (header.compression, header.bits) {
         (PLAIN, 1 | 2 | 4 | 8) => {
-            let palette = header.palette(bytes)?;
+            let palette = palette()?;
             read_rows(stored, &header, |row, x| palette[index_at(row, x, header.bits)])?
         }
-        (RUNS_OF_8_BITS, 8) | (RUNS_OF_4_BITS, 4) => read_runs(Cursor::new(stored), &header, &header.palette(bytes)?)?,
+        (RUNS_OF_8_BITS, 8) | (RUNS_OF_4_BITS, 4) => read_runs(Cursor::new(stored), &header, &palette()?)?,
         (PLAIN, 16) => with_masks(Masks::FIVE_BITS)?,
         (PLAIN, 24 | 32) => with_masks(Masks::BYTES)?,
         (MASKED, 16 | 32) => with_masks(header.masks(&mut file)?)?,
@@ -134,7 +141,7 @@ fn read_rows(stored: &[u8], header: &Header, color: impl Fn(&[u8], usize) -> Rgb
 }
 
 /// Pixels that the runs leave out are black, as Windows shows them.
-fn read_runs(mut file: Cursor<'_>, header: &Header, palette: &[Rgba; 256]) -> Result<StoredPixels> {
+fn read_runs(mut file: Cursor<'_>, header: &Header, palette: &FullPalette) -> Result<StoredPixels> {
     let mut image = StoredPixels::new(header.size)?;
     image.pixels().fill(BLACK);
     let per_byte = usize::from(8 / header.bits);

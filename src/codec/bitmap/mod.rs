@@ -10,7 +10,7 @@ mod tga;
 
 use anyhow::Result;
 
-use super::decoded::SparseFrames;
+use super::decoded::{FullPalette, SparseFrames};
 use super::signature::{self, FileKind};
 use crate::raster::image::zeroed;
 use crate::raster::{Image, Rgba, Size};
@@ -22,8 +22,17 @@ pub fn measure(bytes: &[u8], kind: FileKind) -> Result<Size> {
 
 pub fn decode(bytes: &[u8], kind: FileKind) -> Result<SparseFrames> {
     signature::expect(bytes, kind)?;
-    let image = if kind == FileKind::Bmp { bmp::decode(bytes) } else { tga::decode(bytes) };
+    let image = if kind == FileKind::Bmp { bmp::decode(bytes, None) } else { tga::decode(bytes, None) };
     image.map(SparseFrames::still)
+}
+
+pub fn decode_with_palette(bytes: &[u8], kind: FileKind, palette: &FullPalette) -> Result<Option<SparseFrames>> {
+    let image = match kind {
+        FileKind::Bmp if bmp::is_indexed(bytes)? => bmp::decode(bytes, Some(palette))?,
+        FileKind::Tga if tga::is_indexed(bytes)? => tga::decode(bytes, Some(palette))?,
+        _ => return Ok(None),
+    };
+    Ok(Some(SparseFrames::still(image)))
 }
 
 /// Pixels whose alpha is as the file stores it. An invisible one still has its colour.

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Masks, StoredPixels};
 use crate::codec::cursor::Cursor;
+use crate::codec::decoded::FullPalette;
 use crate::raster::{Image, Rgba, Size};
 
 // The kinds of image.
@@ -59,7 +60,12 @@ pub fn measure(bytes: &[u8]) -> Result<Size> {
     Ok(Header::read(&mut Cursor::new(bytes))?.size)
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Image> {
+pub fn is_indexed(bytes: &[u8]) -> Result<bool> {
+    Ok(Header::read(&mut Cursor::new(bytes))?.kind & !HAS_RUNS == INDEXED)
+}
+
+/// `palette` takes the place of the file's own.
+pub fn decode(bytes: &[u8], palette: Option<&FullPalette>) -> Result<Image> {
     let mut file = Cursor::new(bytes);
     let header = Header::read(&mut file)?;
     file.take(header.id_length.into())?;
@@ -80,6 +86,9 @@ pub fn decode(bytes: &[u8]) -> Result<Image> {
             return Ok(masks.color(stored));
         }
         let index = u16::from_le_bytes([stored[0], stored.get(1).copied().unwrap_or(0)]);
+        if let Some(palette) = palette {
+            return Ok(palette.get(usize::from(index)).copied().unwrap_or_default());
+        }
         let entry = index.checked_sub(first_index).and_then(|at| entries.chunks(entry_bytes).nth(at.into()));
         entry.map(|entry| masks.color(entry)).context("it is damaged: a pixel's index is not in its palette")
     };

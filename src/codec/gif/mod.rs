@@ -12,7 +12,7 @@ pub use animation::{Animation, MOST_COLORS, ending};
 
 use super::compositor::{Compositor, Disposal, FrameSettings};
 use super::cursor::Cursor;
-use super::decoded::{DecodedImage, Flaw, SparseFrames};
+use super::decoded::{DecodedImage, Flaw, FullPalette, SparseFrames};
 use super::signature::{self, FileKind};
 use crate::diagnostic::words;
 use crate::limits;
@@ -67,7 +67,22 @@ pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<SparseFrames> {
-    let GifContents { canvas, pictures, repeats, has_end } = contents(bytes)?;
+    play(contents(bytes)?)
+}
+
+pub fn decode_with_palette(bytes: &[u8], palette: &FullPalette) -> Result<SparseFrames> {
+    let colors = palette.map(Rgba::rgb);
+    let mut contents = contents(bytes)?;
+    let is_still = contents.pictures.len() == 1;
+    for picture in &mut contents.pictures {
+        picture.palette = &colors;
+        // In an animation, the transparent index says where the last frame shows through.
+        picture.control.transparent.take_if(|&mut index| is_still && palette[usize::from(index)].is_visible());
+    }
+    play(contents)
+}
+
+fn play(GifContents { canvas, pictures, repeats, has_end }: GifContents<'_>) -> Result<SparseFrames> {
     let mut compositor = Compositor::new(canvas);
     for (index, picture) in pictures.iter().enumerate() {
         let is_cut = !has_end && index + 1 == pictures.len();

@@ -3,10 +3,10 @@
 use ::png::{BlendOp, DisposeOp, FrameControl};
 use anyhow::{Context, Result};
 
-use super::chunks::UsedChunks;
+use super::chunks::{Chunk, UsedChunks};
 use super::small;
 use crate::codec::compositor::{Compositor, Disposal, FrameSettings};
-use crate::codec::decoded::{DecodedImage, SparseFrames};
+use crate::codec::decoded::{DecodedImage, FullPalette, SparseFrames};
 use crate::codec::png;
 use crate::raster::{Image, Size};
 
@@ -19,10 +19,33 @@ pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
 
 pub fn decode(bytes: &[u8]) -> Result<SparseFrames> {
     let canvas = png::size(bytes)?;
-    let chunks = UsedChunks::read(bytes)?;
+    decode_chunks(&UsedChunks::read(bytes)?, canvas)
+}
+
+pub fn decode_with_palette(bytes: &[u8], palette: &FullPalette) -> Result<Option<SparseFrames>> {
+    if !png::is_indexed(bytes) {
+        return Ok(None);
+    }
+    let canvas = png::size(bytes)?;
+    let colors = palette.map(|color| color.rgb());
+    let alphas = palette.map(|color| color.alpha());
+    let mut used = UsedChunks::read(bytes)?;
+    for chunk in &mut used.chunks {
+        let body = match &chunk.name {
+            b"PLTE" => colors.as_flattened(),
+            // In an animation, the file's own alphas say where the last frame shows through.
+            b"tRNS" if used.frames.is_none() => &alphas,
+            _ => continue,
+        };
+        *chunk = Chunk { name: chunk.name, body, checksum: None };
+    }
+    decode_chunks(&used, canvas).map(Some)
+}
+
+fn decode_chunks(chunks: &UsedChunks<'_>, canvas: Size) -> Result<SparseFrames> {
     let decoded = match chunks.frames {
         Some(length) => decode_frames(&chunks.to_file(), canvas, length)?,
-        None => SparseFrames::still(still(&chunks)?),
+        None => SparseFrames::still(still(chunks)?),
     };
     Ok(decoded.with_flaw(chunks.flaw))
 }

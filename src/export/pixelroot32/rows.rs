@@ -88,7 +88,7 @@ impl SpriteRow<'_> {
         for &a in &self.frames {
             for &b in &self.frames {
                 let (first, second) = (&cx.sheet.art.frames[a], &cx.sheet.art.frames[b]);
-                if sprites[a] == sprites[b] && first.sprite.fingerprint != second.sprite.fingerprint {
+                if sprites[a] == sprites[b] && first.sprite.image != second.sprite.image {
                     let both = format!("{} and {}", quoted(&first.name), quoted(&second.name));
                     let cause = format!("rounds colours to RGB565, which makes {both} identical");
                     let error = cx.refuse(&cause, "draw them in colours that are further apart");

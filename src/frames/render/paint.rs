@@ -8,7 +8,7 @@ use crate::cache::{Cache, key_of};
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::effect::{self, Effect};
 use crate::frames::table::{Declaration, FrameSource};
-use crate::raster::{Image, Size, Sprite, blend};
+use crate::raster::{Image, Rgba, Size, SparseImage, Sprite, blend};
 use crate::source::{Piece, SourceIndex};
 use crate::spec::{ArtOrigin, Layer};
 
@@ -78,7 +78,7 @@ impl Painter<'_> {
         let sprite = match (input.pieces.first(), &input.frame.source, &input.frame.options.origin) {
             (None, ..) => original.map_or_else(|| Sprite::new(Image::new(input.canvas)), Arc::clone),
             (Some(piece), &FrameSource::Tile { template, kind, mask, .. }, _) => {
-                Sprite::new(template::assemble(&piece.sprite.image, template, input.canvas, kind, mask))
+                piece.sprite.moved(|image| template::assemble(image, template, input.canvas, kind, mask))
             }
             (Some(_), _, ArtOrigin::Layers(layers)) => return self.stack(layers, input),
             (Some(piece), ..) => piece.to_sprite(),
@@ -88,6 +88,8 @@ impl Painter<'_> {
 
     fn stack(&self, layers: &[Layer], input: &FrameInput<'_>) -> Result<PaintedFrame, Diagnostic> {
         let mut canvas = Image::new(input.canvas);
+        let is_indexed = input.pieces.iter().any(|piece| piece.sprite.indexes.is_some());
+        let mut indexes = is_indexed.then(|| Image::new(input.canvas));
         let mut clipped = None;
         for (index, (layer, piece)) in layers.iter().zip(&input.pieces).enumerate() {
             let image = piece.image();
@@ -103,8 +105,14 @@ impl Painter<'_> {
                 clipped.get_or_insert(Clipped::Layer(index));
             }
             canvas.combine(&image, x, y, blend::row_over);
+            if let Some(indexes) = &mut indexes {
+                indexes.combine(&indexes_of_layer(piece, &image), x, y, blend::row_over);
+            }
         }
-        Ok(PaintedFrame { sprite: Sprite::new(canvas), clipped })
+        Ok(PaintedFrame {
+            sprite: Sprite::with_indexes(SparseImage::new(canvas), indexes.map(SparseImage::new)),
+            clipped,
+        })
     }
 
     fn overhangs(&self, piece: &Piece<'_>, canvas: Size) -> Diagnostic {
@@ -121,7 +129,23 @@ fn with_effects(sprite: Arc<Sprite>, effects: &[Effect], frame: &Declaration) ->
         return PaintedFrame { sprite, clipped: None };
     }
     let painted = effect::paint(effects, &sprite.image.whole(), || sprite.colors(), &frame.name);
-    PaintedFrame { sprite: painted.image.map_or(sprite, Sprite::new), clipped: painted.clipped.map(Clipped::Effect) }
+    let clipped = painted.clipped.map(Clipped::Effect);
+    let Some(image) = painted.image else { return PaintedFrame { sprite, clipped } };
+    let moved = |indexes: &SparseImage| {
+        let start = indexes.whole().into_owned();
+        SparseImage::new(effects.iter().fold(start, |indexes, effect| effect.moved(&indexes).unwrap_or(indexes)))
+    };
+    PaintedFrame { sprite: Sprite::with_indexes(SparseImage::new(image), sprite.indexes.as_ref().map(moved)), clipped }
+}
+
+/// It is visible just where the layer's `image` is, so it hides the indexes below it.
+fn indexes_of_layer(piece: &Piece<'_>, image: &Image) -> Image {
+    let own = piece.indexes();
+    Image::from_fn(image.size(), |x, y| {
+        // Entry 0 repeats no earlier one, so it is as good as none.
+        let index = own.as_ref().and_then(|own| own.get(x, y).as_index()).unwrap_or(0);
+        if image.get(x, y).is_visible() { Rgba::of_index(index) } else { Rgba::CLEAR }
+    })
 }
 
 fn loses_pixels(image: &Image, canvas: Size, x: i64, y: i64) -> bool {
