@@ -20,8 +20,8 @@ pub const COMPANIONS: usize = 16;
 pub const RAMPS: usize = 4096;
 /// Pairs of a colour in a base and one in its copy, for `learn`. No palette could hold a longer map.
 pub const COLOR_PAIRS: usize = REFERENCES / 2;
-/// Frames and animation steps in one export's files, over all variants: about 10 GB of text.
-pub const EXPORT_ENTRIES: usize = 50_000_000;
+/// Bytes of text that one sheet's exports repeat for its variants. All of it is in memory at once.
+pub const EXPORT_BYTES: u64 = 1 << 30;
 /// Images that the exports of one sheet write.
 pub const EXPORT_IMAGES: usize = 1_000_000;
 /// Bytes in a JSON or other text file.

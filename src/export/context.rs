@@ -5,10 +5,9 @@ use std::sync::OnceLock;
 use super::{ExportEntry, TextFile};
 use crate::atlas::{AtlasFrame, names};
 use crate::bake::ArrangedSheet;
-use crate::diagnostic::{Code, Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::frames::Anim;
 use crate::ids::FrameId;
-use crate::limits;
 use crate::raster::AlphaMode;
 
 /// One export of one sheet.
@@ -35,15 +34,6 @@ impl<'a> ExportContext<'a> {
     }
 
     pub fn run(&self) -> Result<Vec<TextFile>, Diagnostic> {
-        let (art, format) = (&self.sheet.art, self.export.format);
-        let entries = art.frames.len() + art.anims.iter().map(|anim| anim.frames.len()).sum::<usize>();
-        // All the files are in memory at once.
-        if format.repeats_for_variants && entries.saturating_mul(art.variants.len() + 1) > limits::EXPORT_ENTRIES {
-            let (name, limit) = (format.name, words::number(limits::EXPORT_ENTRIES));
-            let message = format!("over all variants, the {name} export is past the limit of {limit} frames and steps");
-            let help = "choose fewer with `variants`, or split the sheet in two";
-            return Err(Diagnostic::error(Code::Limit, message).at(&self.export.span).with_help(help));
-        }
         let files = self.export.exporter.files(self)?;
         // Names hold no control characters, so these are the only others that XML has no way to write.
         for xml in files.iter().filter(|file| file.text.starts_with("<?xml")) {
@@ -92,7 +82,8 @@ impl<'a> ExportContext<'a> {
         }
     }
 
-    pub fn file(&self, page: usize, variant: Option<&str>, ending: &str, text: String) -> TextFile {
+    pub fn file(&self, page: usize, variant: Option<&str>, ending: &str, mut text: String) -> TextFile {
+        text.shrink_to_fit();
         TextFile { name: self.file_name(page, variant, ending), text }
     }
 

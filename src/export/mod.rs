@@ -214,6 +214,9 @@ pub fn images(sheet: &ArrangedSheet, exports: &[ExportEntry], report: &mut Repor
 
 /// Every export's text files.
 pub fn run(sheet: &ArrangedSheet, exports: &[ExportEntry], report: &mut Report) -> Vec<TextFile> {
+    if report.take(check_text_size(sheet, exports)).is_none() {
+        return Vec::new();
+    }
     let (mut files, mut last, mut last_names) = (Vec::new(), Vec::new(), Vec::new());
     for export in exports {
         let cx = ExportContext::new(sheet, export, &[]);
@@ -230,4 +233,29 @@ pub fn run(sheet: &ArrangedSheet, exports: &[ExportEntry], report: &mut Report) 
         files.extend(report.take(ExportContext::new(sheet, export, &all_files).run()).unwrap_or_default());
     }
     files
+}
+
+/// Refuses by an estimate, before any of the text is made.
+fn check_text_size(sheet: &ArrangedSheet, exports: &[ExportEntry]) -> Result<(), Diagnostic> {
+    /// What a format writes for a frame or a step, beyond what the atlas has for it.
+    const BYTES_FOR_AN_ENTRY: usize = 160;
+    let art = &sheet.art;
+    let repeating: Vec<&ExportEntry> = exports.iter().filter(|export| export.format.repeats_for_variants).collect();
+    let Some(last) = repeating.last().filter(|_| !art.variants.is_empty()) else { return Ok(()) };
+    let entries = art.frames.len() + art.anims.iter().map(|anim| anim.frames.len()).sum::<usize>();
+    let described = serde_json::to_vec(&sheet.atlas.frames).map_or(0, |text| text.len());
+    let copies = repeating.len() * (art.variants.len() + 1);
+    let bytes = (described + entries * BYTES_FOR_AN_ENTRY) as u64 * copies as u64;
+    if bytes <= limits::EXPORT_BYTES {
+        return Ok(());
+    }
+    let message = format!(
+        "the exports list {} for each of {}: about {} MiB of text, and the limit is {} MiB",
+        words::count(art.frames.len(), "frame"),
+        words::count(art.variants.len(), "variant"),
+        words::number(bytes >> 20),
+        words::number(limits::EXPORT_BYTES >> 20)
+    );
+    let help = "choose fewer with `variants`, use the `lut` export to colour teams in a shader, or split the sheet";
+    Err(Diagnostic::error(Code::Limit, message).at(&last.span).with_help(help))
 }

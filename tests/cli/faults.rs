@@ -28,8 +28,11 @@ fn every_limit_is_refused_with_its_place() {
     project.palette(json!({"variants": {"v{0..1024}": []}}));
     project.refuses("pack", &["palette.json:", "1,024"]);
     project.palette(json!({"variants": {"v{1..1024}": []}}));
-    project.spec(json!({"frames": ["f{0..49999}"], "cell": 1, "exports": "pixi"}));
-    project.refuses("pack", &["bakesheet.json:", "50,000,000"]);
+    project.spec(json!({"frames": ["f{0..9999}"], "cell": 1, "exports": "pixi"}));
+    project.refuses("pack", &["bakesheet.json:", "10,000 frames for each of 1,024 variants", "1,024 MiB"]);
+    let long = json!({"name": "f{0..99}", "data": {"text": "x".repeat(20_000)}});
+    project.spec(json!({"frames": [long], "cell": 1, "exports": "pixi"}));
+    project.refuses("pack", &["100 frames", "1,024 MiB"]);
     project.write("palette.json", format!("{}{}", "[".repeat(65), "]".repeat(65)));
     project.refuses("pack", &["palette.json:", "64"]);
     std::fs::File::create(project.path("palette.json")).unwrap().set_len((64 << 20) + 1).unwrap();
