@@ -34,12 +34,12 @@ use std::path::Path;
 
 use context::{ExportContext, FrameToExport};
 pub use images::{ImageContent, ImageFile};
-use loose_images::LooseImages;
+use loose_images::{FrameOrAnim, LooseImages};
 use options::OptionReader;
 pub use options::{read, schema};
 
 use crate::bake::ArrangedSheet;
-use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
+use crate::diagnostic::{Code, Diagnostic, Lint, Report, Span, words};
 use crate::frames::SheetArt;
 use crate::ids::FrameId;
 use crate::limits;
@@ -167,6 +167,16 @@ impl ExportEntry {
 
     pub fn lint(&self, art: &SheetArt) -> Vec<(FrameId, Diagnostic)> {
         self.exporter.lint(art)
+    }
+
+    /// The finding for an export of animations on a sheet that has none.
+    pub fn unused(&self, art: &SheetArt) -> Option<Diagnostic> {
+        self.exporter
+            .loose_images()
+            .filter(|images| images.subject == FrameOrAnim::Animation && art.anims.is_empty())?;
+        let message = format!("the {} export writes nothing, since the sheet has no animations", self.format.name);
+        let help = "list them in `anims`, or use the `frames` export for single frames";
+        Some(Diagnostic::warning(Code::Lint(Lint::UnusedOption), message).at(&self.span).with_help(help))
     }
 }
 

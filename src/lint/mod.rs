@@ -59,6 +59,9 @@ pub fn run(
     for (frame, found) in art.mistakes.iter().cloned().chain(exports.iter().flat_map(|export| export.lint(art))) {
         linter.add(Some(&art.frames[frame]), found.for_frame(&art.frames[frame].name));
     }
+    for found in exports.iter().filter_map(|export| export.unused(art)) {
+        linter.add(None, found);
+    }
     linter.off_palette();
     linter.seams();
 }

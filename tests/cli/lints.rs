@@ -185,3 +185,16 @@ fn an_export_that_hides_its_aseprite_file_is_described_as_it_is() {
     project.spec(json!({"frames": [{"files": "*.png", "slice": {}}]}));
     assert_eq!(project.codes("pack", 0), [""; 0]);
 }
+
+#[test]
+fn an_export_of_animations_is_reported_if_the_sheet_has_none() {
+    for format in ["gif", "strips"] {
+        let project = Project::with_spec(json!({"exports": [format, "frames"]}));
+        project.art("a.png", &solid(1));
+        assert_eq!(project.codes("pack", 0), ["unused-option"]);
+        project.spec(json!({}));
+        assert_contains(&project.run(&format!("pack --export {format}"), 0).stderr, &[format, "has no animations"]);
+        project.spec(json!({"exports": [format], "anims": {"idle": {"frames": "a"}}}));
+        assert_eq!(project.codes("pack", 0), [""; 0]);
+    }
+}
