@@ -46,6 +46,7 @@ mod layout;
 mod limits;
 mod lint;
 mod palette;
+mod parallel;
 mod placeholder;
 mod plan;
 mod progress;

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use indexmap::IndexSet;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
@@ -14,6 +13,7 @@ use crate::diagnostic::{Diagnostic, Level, words};
 use crate::frames::SheetArt;
 use crate::geometry::Borders;
 use crate::palette::Palette;
+use crate::parallel;
 use crate::project::ProjectSheet;
 use crate::raster::vision::{VISIONS, simulated};
 use crate::raster::{AlphaMode, Rgba};
@@ -36,8 +36,8 @@ impl<'a> SheetPreview<'a> {
         let mut images = sheet.page_images()?;
         // A browser would show premultiplied colours too dark.
         images.retain(|_| sheet.atlas.alpha != AlphaMode::Premultiplied);
-        let packed = images.into_par_iter().map(|image| (image.file.to_owned(), image.to_vec(cache)));
-        Ok(Self { spec, sheet, packed: packed.collect() })
+        let packed = parallel::map(images, |image| (image.file.to_owned(), image.to_vec(cache)));
+        Ok(Self { spec, sheet, packed: packed.into_iter().collect() })
     }
 
     /// What the page shows. `store` takes a team or variant (`None` for the base sheet or a companion) and its PNGs.

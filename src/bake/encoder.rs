@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::compose::{BandItems, RecoloredBand};
@@ -17,6 +16,7 @@ use crate::codec::png::banded::{Band, EncodedPng, PngFormat};
 use crate::diagnostic::Diagnostic;
 use crate::fingerprint::{Fingerprint, stamp};
 use crate::ids::ItemId;
+use crate::parallel;
 use crate::raster::{AlphaMode, Rgba};
 
 /// Compressed bands that `watch` keeps for its next build, each under a hash of all that decides its bytes.
@@ -48,9 +48,7 @@ impl ArrangedSheet {
         for item in ItemId::all(&self.layout.places) {
             items[self.layout.places[item].page].push(item);
         }
-        // All are collected first, so that the error is the first in order and not the first in time.
-        let pages: Vec<_> =
-            items.par_iter().enumerate().map(|(page, items)| self.images_of_page(page, items)).collect();
+        let pages = parallel::map(items.iter().enumerate(), |(page, items)| self.images_of_page(page, items));
         let mut images = Vec::new();
         for page in pages {
             images.extend(page?);
@@ -66,8 +64,8 @@ impl ArrangedSheet {
         let sums = PageSums::new(self, page, items, None);
 
         let variants = [None].into_iter().chain(self.art.variants.iter().map(Some));
-        let files: Vec<_> = described.images().map(|(_, file)| file).zip(variants).collect();
-        let art = files.into_par_iter().map(|(file, variant)| {
+        let files = described.images().map(|(_, file)| file);
+        let art = parallel::map(files.zip(variants), |(file, variant)| {
             let table = match variant {
                 Some(_) => table(variant.zip(base_table.as_ref()), file).transpose()?,
                 None => base_table.clone(),
@@ -75,7 +73,7 @@ impl ArrangedSheet {
             let (channel, fingerprint) = (Channel::Art(variant), sums.fingerprint(variant));
             Ok(PageImage { file, page, channel, fingerprint, sheet: self, table, shared: Arc::clone(&shared) })
         });
-        let mut images = art.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, Diagnostic>>()?;
+        let mut images = art.into_iter().collect::<Result<Vec<_>, Diagnostic>>()?;
 
         for (index, file) in described.companions.values().enumerate() {
             let channel = Channel::Companion(index);
@@ -120,9 +118,8 @@ impl PageImage<'_> {
 
     fn encode(&self, cache: &BandCache) -> EncodedPng {
         let format = self.sheet.format_of(self.page, self.table.as_ref());
-        // One band at a time, because some take many times as long as others.
-        let indexes = (0..self.shared.as_drawn.len()).into_par_iter().with_max_len(1);
-        EncodedPng { bands: indexes.map(|index| self.band(index, &format, cache)).collect(), format }
+        let bands = parallel::map(0..self.shared.as_drawn.len(), |index| self.band(index, &format, cache));
+        EncodedPng { bands, format }
     }
 
     /// For a PNG that has this image's fingerprint: whether it also has what no fingerprint covers. That is the colour of

@@ -1,12 +1,12 @@
 //! The fingerprints of a page's images. One pass over the art serves all the variants, so none is ever painted.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{ArrangedSheet, Channel};
 use crate::fingerprint::{Fingerprint, color_value, column_weights, row_sum, row_weight};
 use crate::frames::Variant;
 use crate::ids::{FrameId, ItemId};
+use crate::parallel;
 use crate::raster::recolor::ChangeableColors;
 use crate::raster::{AlphaMode, Rgba, Size};
 
@@ -64,7 +64,8 @@ impl<'a> PageSums<'a> {
             }
             sums
         };
-        let sums = items.par_iter().fold(Sums::default, add_item).reduce(Sums::default, Sums::joined);
+        let parts = parallel::map(items.chunks(256), |some| some.iter().fold(Sums::default(), add_item));
+        let sums = parts.into_iter().fold(Sums::default(), Sums::joined);
         Self { sheet, size, is_premultiplied, sums }
     }
 

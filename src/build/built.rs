@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::{ArtFolders, Content, Output, Previous};
 use crate::atlas::with_record;
 use crate::bake::ArrangedSheet;
 use crate::diagnostic::Diagnostic;
 use crate::export;
 use crate::layout::Lock;
+use crate::parallel;
 use crate::raster::Size;
 
 /// A sheet in a few numbers.
@@ -70,18 +69,18 @@ impl BuiltSheet {
     /// First those of the atlas's `files`, in that order; then any lock; then the atlas, which also records `not_art`.
     pub fn outputs(&self, not_art: &[String]) -> Result<Vec<Output<'_>>, Diagnostic> {
         let sheet = &self.sheet;
-        let (atlas, pages) = rayon::join(|| sheet.atlas.to_json(), || sheet.page_images());
+        let (atlas, pages) = parallel::join(|| sheet.atlas.to_json(), || sheet.page_images());
         let mut outputs = Vec::new();
         for page in pages? {
             let (path, fingerprint) = (self.out.join(page.file), page.fingerprint);
             outputs.push(Output { path, fingerprint, content: Content::Page(Box::new(page)) });
         }
-        outputs.par_extend(self.images.par_iter().map(|image| Output {
+        outputs.extend(parallel::map(&self.images, |image| Output {
             path: self.out.join(&image.name),
             fingerprint: image.content.fingerprint(sheet),
             content: Content::Image(sheet, &*image.content),
         }));
-        outputs.par_extend(self.exports.par_iter().map(|file| Output::text(self.out.join(&file.name), &file.text)));
+        outputs.extend(parallel::map(&self.exports, |file| Output::text(self.out.join(&file.name), &file.text)));
 
         let names = sheet.atlas.files.iter().map(String::as_str);
         let fingerprints: Vec<_> = names.zip(outputs.iter().map(|output| output.fingerprint)).collect();

@@ -6,8 +6,6 @@ mod output;
 mod previous;
 mod scan;
 
-use rayon::prelude::*;
-
 pub use built::{BuiltSheet, Summary};
 pub use output::{Content, Output};
 pub use previous::{Journal, Previous, STAGED_PREFIX};
@@ -21,6 +19,7 @@ use crate::frames::{FrameCaches, SheetArt};
 use crate::fs::Files;
 use crate::layout::Layout;
 use crate::lint::{self, LintFlags};
+use crate::parallel;
 use crate::progress::Progress;
 use crate::project::ProjectSheet;
 
@@ -51,7 +50,7 @@ pub fn build_all(inputs: &[&ProjectSheet], cx: &BuildContext<'_>) -> Vec<(Option
         cx.progress.advance(1);
         (built, report)
     };
-    inputs.par_iter().zip(scan_all(inputs, cx.files)).map(build_one).collect()
+    parallel::map(inputs.iter().zip(scan_all(inputs, cx.files)), build_one)
 }
 
 /// A denied lint is reported, but does not stop the build. The images are encoded later, as they are needed.

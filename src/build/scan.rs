@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Previous;
@@ -12,6 +11,7 @@ use crate::codec::file::is_image;
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::fingerprint::examine;
 use crate::fs::Files;
+use crate::parallel;
 use crate::project::{ProjectSheet, SheetPaths};
 use crate::source::{Outputs, SourceIndex};
 use crate::syntax::{Globs, name};
@@ -44,8 +44,8 @@ impl ArtFolders {
 
 /// One scan for each of `sheets`, which may be of several projects.
 pub fn scan_all(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<SheetScan> {
-    let projects: Vec<_> = sheets.chunk_by(|a, b| a.shares_project_with(b)).collect();
-    projects.into_par_iter().flat_map_iter(|sheets| scan_project(sheets, files)).collect()
+    let projects = sheets.chunk_by(|a, b| a.shares_project_with(b));
+    parallel::map(projects, |sheets| scan_project(sheets, files)).into_iter().flatten().collect()
 }
 
 /// A sheet of the project, whether it is to be built or not.
@@ -69,7 +69,7 @@ impl<'a> FoundSheet<'a> {
 }
 
 fn scan_project(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<SheetScan> {
-    let found: Vec<_> = sheets[0].all_places.par_iter().map(|paths| FoundSheet::new(paths, files)).collect();
+    let found = parallel::map(sheets[0].all_places.iter(), |paths| FoundSheet::new(paths, files));
     let mut art_folders = ArtFolders::default();
     for FoundSheet { paths, real_source, .. } in &found {
         let ignores = art_folders.0.entry(real_source.clone()).or_default();
@@ -90,7 +90,7 @@ fn scan_project(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<SheetScan> {
         let sources = SourceIndex::scan(&readers[0].spec, &outputs, files, &mut report);
         (sources.map(|sources| Arc::new(sources.shared_by(readers.len()))), report.into_diagnostics())
     };
-    let scans: FxHashMap<u128, _> = readers.par_iter().map(|(&key, readers)| (key, scan(readers))).collect();
+    let scans = FxHashMap::from_iter(parallel::map(&readers, |(&key, readers)| (key, scan(readers))));
 
     let scan_of = |(key, sheet): (&u128, &&ProjectSheet)| {
         let (sources, faults) = scans[key].clone();

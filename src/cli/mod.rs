@@ -18,6 +18,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::parallel;
 use console::{CommandOutput, Console};
 
 const EXAMPLES: &str = "\
@@ -119,24 +120,7 @@ fn show_usage(error: &clap::Error) -> ExitCode {
 fn start_threads(jobs: Option<NonZero<u16>>) -> Result<(), Diagnostic> {
     const MOST_THREADS: usize = 256;
     let threads = jobs.map_or(0, |jobs| usize::from(jobs.get()).min(MOST_THREADS));
-    rayon::ThreadPoolBuilder::new()
-        .start_handler(|_| widen_heap())
-        .num_threads(threads)
-        .use_current_thread()
-        .build_global()
-        .map_err(|error| {
-            Diagnostic::error(Code::Io, format!("cannot start threads: {error}"))
-                .with_help("ask for fewer with `--jobs`")
-        })
-}
-
-/// glibc grows a thread's heap a few pages at a time, with a system call for each step, which costs a large pack a
-/// twentieth of its time. Freeing a large block makes glibc take the next from the heap, and that grows it in one step.
-/// Neither block is touched, so this uses no memory.
-fn widen_heap() {
-    for _ in 0..2 {
-        let mut block: Vec<u8> = Vec::new();
-        let _ = block.try_reserve_exact(24 << 20);
-        std::hint::black_box(block);
-    }
+    parallel::start_threads(threads).map_err(|error| {
+        Diagnostic::error(Code::Io, format!("cannot start threads: {error}")).with_help("ask for fewer with `--jobs`")
+    })
 }

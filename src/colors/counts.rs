@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::ops::Deref;
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ramps::{self, NeighbourCounts};
+use crate::parallel;
 use crate::raster::{Image, Rgba};
 
 /// Art with more colours than this has soft edges or gradients. Only its main colours are grouped.
@@ -32,11 +32,15 @@ pub struct ColorCounts {
 }
 
 impl ColorCounts {
-    pub fn of_all(images: impl IntoParallelIterator<Item: Deref<Target = Image>>) -> Self {
-        images.into_par_iter().map(|image| Self::of(&image)).reduce(Self::default, |mut all, one| {
-            all.add(one);
-            all
-        })
+    pub fn of_all(images: Vec<&SparseImage>) -> Self {
+        let mut all = Self::default();
+        // A few at a time, since each may have many colours.
+        for some in images.chunks(64) {
+            for one in parallel::map(some, |image| Self::of(&image.whole())) {
+                all.add(one);
+            }
+        }
+        all
     }
 
     fn of(image: &Image) -> Self {

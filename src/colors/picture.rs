@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ArtColors, NamedSprite, Ramp};
@@ -10,6 +9,7 @@ use crate::diagnostic::words;
 use crate::diff::Tone;
 use crate::diff::picture::layout::{self, Block};
 use crate::diff::picture::style;
+use crate::parallel;
 use crate::raster::{Image, Rect, Rgba, Size, blend};
 
 const MOST_RAMPS: usize = 48;
@@ -53,8 +53,7 @@ fn examples(ramp: &Ramp, frames: &[NamedSprite<'_>]) -> Block {
     let mut seen = FxHashSet::default();
     let mut users: Vec<&NamedSprite<'_>> = frames.iter().collect();
     users.retain(|frame| seen.insert(frame.sprite.fingerprint) && frame.sprite.colors().iter().any(|&c| is_in_ramp(c)));
-    let mut parts: Vec<_> =
-        users.into_par_iter().map(|frame| (frame, best_part(&frame.sprite.image.whole(), is_in_ramp))).collect();
+    let mut parts = parallel::map(users, |frame| (frame, best_part(&frame.sprite.image.whole(), is_in_ramp)));
     parts.sort_by_key(|&(_, (_, pixels))| Reverse(pixels));
     let cards = parts
         .iter()

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Run;
 use crate::atlas::Atlas;
 use crate::build::{BuiltSheet, Summary};
 use crate::diagnostic::{Code, Diagnostic, Stopped, words};
+use crate::parallel;
 use crate::plan::{Action, Plan, State};
 use crate::project::ProjectSheet;
 use crate::write::{FolderLock, Transaction, Writer};
@@ -39,8 +39,7 @@ pub fn pack(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<PackedSheet>, St
     let built: Vec<BuiltSheet> = run.build_all(&sheets).into_iter().map(|(_, built)| built).collect();
     let planned = plan_all(&built, run);
     let staged = StagedSheets::new(planned, Vec::new(), &lock, run.options.force, run)?;
-    // Freeing thousands of frames takes a while, and nothing needs to wait for it.
-    rayon::spawn(move || drop(built));
+    parallel::drop_later(Box::new(built));
     staged.commit(run)
 }
 
@@ -88,7 +87,7 @@ impl StagedSheets {
                 unexpected: UnexpectedChanges::of(built, &old_atlas),
             }
         };
-        let packed: Vec<PackedSheet> = planned.par_iter().map(describe).collect();
+        let packed: Vec<PackedSheet> = parallel::map(&planned, describe);
         let mut warnings = Vec::new();
         for ((built, plan), packed) in planned.into_iter().zip(&packed) {
             warnings.extend(packed.unexpected.warning(built).map(|warning| built.about(warning)));

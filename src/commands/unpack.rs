@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::Run;
 use crate::build::Output;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, suggest, words};
 use crate::fs::Files;
 use crate::import::art_files::{guides_of, name_files};
 use crate::import::{ImportedAtlas, ImportedFrame, companions_left_out};
+use crate::parallel;
 use crate::plan::refusal;
 use crate::syntax::name;
 use crate::write::{FolderLock, Writer};
@@ -64,7 +63,7 @@ pub fn unpack(atlas: &Path, out: &Path, variant: Option<&str>, run: &mut Run<'_>
             }
             Ok(Output::art(path.clone(), &art))
         };
-        for output in page.frames.par_iter().zip(&paths[done..]).map(cut).collect::<Vec<_>>() {
+        for output in parallel::map(page.frames.iter().zip(&paths[done..]), cut) {
             outputs.extend(run.report.take(output));
         }
         done += page.frames.len();

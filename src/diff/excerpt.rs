@@ -1,12 +1,12 @@
 //! The frames that a page shows, as a small sheet of their own.
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::cards::{Card, CardKind};
 use crate::atlas::{Atlas, AtlasFrame};
 use crate::codec::png::banded;
+use crate::parallel;
 use crate::raster::{Image, Rect, Size};
 
 /// Frames are stacked in strips of about this many pixels. A page stores equal images once, so a small strip costs
@@ -69,6 +69,6 @@ impl Excerpt {
             }
             banded::encode(&image)
         };
-        self.strips.par_iter().map(encode).collect()
+        parallel::map(&self.strips, encode)
     }
 }

@@ -1,7 +1,6 @@
 //! A diff as one self-contained page. `web/diff/data.js` has the types of the data.
 
 use indexmap::IndexSet;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
@@ -12,6 +11,7 @@ use super::summary::SectionKind;
 use super::{BothPages, Comparison, ImageSet, SectionItem, StaleSheet, Tone, load_both};
 use crate::atlas::AtlasFrame;
 use crate::diagnostic::{Diagnostic, words};
+use crate::parallel;
 use crate::web::{ImageTable, PageKind, SheetData};
 
 /// Past this, further teams and variants are named but not embedded.
@@ -134,7 +134,7 @@ fn describe_set_group(
 
 fn describe_group(group: &CardGroup<'_>, pages: &BothPages) -> Value {
     let (chosen, rest) = choose(group);
-    let cards: Vec<Value> = chosen.par_iter().map(|card| describe_card(card, pages)).collect();
+    let cards: Vec<Value> = parallel::map(&chosen, |card| describe_card(card, pages));
     let mut section = section(&group.heading, group.tone, cards, Vec::new());
     if group.set().is_none() {
         let detail = |card: &Card<'_>| card.notes.iter().map(|note| note.text.as_str()).collect::<Vec<_>>().join("; ");

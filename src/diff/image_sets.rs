@@ -1,7 +1,6 @@
 //! Compares teams, variants and companions: the images that have the layout of the base sheet.
 
 use indexmap::IndexSet;
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pages::{self, PageChange};
@@ -9,6 +8,7 @@ use super::pixels::{ColorChanges, FramePair, Repaint};
 use super::{BothPages, Change, ImageSet, Snapshot, load_both};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::FLAT_NORMAL;
+use crate::parallel;
 use crate::raster::Rgba;
 
 #[derive(Debug)]
@@ -38,7 +38,7 @@ impl<'a, 'sheet> BaseSheets<'a, 'sheet> {
         let mut changes = Vec::new();
         // Two at a time: each holds two whole sheets in memory.
         for two in Vec::from_iter(sets).chunks(2) {
-            for found in two.par_iter().map(|&set| self.compare(set)).collect::<Vec<_>>() {
+            for found in parallel::map(two, |&set| self.compare(set)) {
                 let (change, of_pages) = found?;
                 changes.extend(change);
                 page_changes.extend(of_pages);
@@ -56,11 +56,8 @@ impl<'a, 'sheet> BaseSheets<'a, 'sheet> {
             return Ok((change(detail, self.frames_with_own_pixels(set, 1 - lacking)), Vec::new()));
         }
         let pages = load_both(self.sides, set)?;
-        let found: Vec<(&str, ColorChanges)> = self
-            .pairs
-            .par_iter()
-            .filter_map(|&pair| Some((pair.name, self.compare_frame(pair, set, &pages)?)))
-            .collect();
+        let found = parallel::map(self.pairs, |&pair| Some((pair.name, self.compare_frame(pair, set, &pages)?)));
+        let found: Vec<(&str, ColorChanges)> = found.into_iter().flatten().collect();
         let page_changes = pages::compare(self.sides, set, &pages);
         if found.is_empty() {
             return Ok((None, page_changes));
@@ -111,7 +108,7 @@ impl<'a, 'sheet> BaseSheets<'a, 'sheet> {
             };
             has_own.then(|| Change { name: pair.name.to_owned(), detail: frame.whole().size().to_string() })
         };
-        self.pairs.par_iter().filter_map(describe).collect()
+        parallel::map(self.pairs, describe).into_iter().flatten().collect()
     }
 }
 

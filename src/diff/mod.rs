@@ -26,6 +26,7 @@ pub use stale::{RepackAdvice, StaleSheet};
 pub use summary::{Section, SectionItem, Tone};
 
 use crate::diagnostic::Diagnostic;
+use crate::parallel;
 use crate::raster::{AlphaMode, Image};
 use image_sets::{BaseSheets, ImageSetChange};
 use pages::PageChange;
@@ -96,7 +97,7 @@ impl<'a> Comparison<'a> {
 }
 
 fn load_both([old, new]: [&Snapshot<'_>; 2], set: ImageSet<'_>) -> Result<BothPages, Diagnostic> {
-    let (old, new) = rayon::join(|| old.pages(set), || new.pages(set));
+    let (old, new) = parallel::join(|| old.pages(set), || new.pages(set));
     Ok([old?, new?])
 }
 

@@ -1,11 +1,10 @@
 //! Compares the pixels of frames that both sheets have.
 
-use rayon::prelude::*;
-
 use super::BothPages;
 use super::scene::{PlacedImages, aligned};
 use crate::atlas::{Atlas, AtlasFrame};
 use crate::diagnostic::words;
+use crate::parallel;
 use crate::raster::{Image, Rgba, Size};
 
 /// Of a change of colours, only the first few are kept.
@@ -111,7 +110,7 @@ pub(super) fn pairs<'a>(old: &'a Atlas, new: &'a Atlas) -> Vec<FramePair<'a>> {
 }
 
 pub(super) fn compare(pairs: &[FramePair<'_>], pages: &BothPages) -> Vec<Repaint> {
-    pairs.par_iter().filter_map(|&pair| Repaint::between(pair, pages)).collect()
+    parallel::map(pairs, |&pair| Repaint::between(pair, pages)).into_iter().flatten().collect()
 }
 
 impl FramePair<'_> {

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::atlas::{Atlas, AtlasFrame, AtlasPage};
@@ -11,6 +10,7 @@ use crate::bake::ArrangedSheet;
 use crate::codec::file::damaged;
 use crate::codec::png;
 use crate::diagnostic::{Code, Diagnostic, words};
+use crate::parallel;
 use crate::raster::{AlphaMode, Image, Rect, Size};
 
 /// Gives the bytes of a file beside the atlas.
@@ -124,8 +124,7 @@ impl<'a> Snapshot<'a> {
         }
         let decode =
             |(path, bytes): &(PathBuf, Vec<u8>)| png::decode(bytes).map_err(|cause| damaged(path, bytes, &cause));
-        let pages: Vec<Image> =
-            files.par_iter().map(decode).collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
+        let pages: Vec<Image> = parallel::map(&files, decode).into_iter().collect::<Result<_, _>>()?;
         for (name, frame) in &self.atlas.frames {
             let size = pages[frame.page].size();
             if !frame.rect.is_inside(size) {
@@ -146,7 +145,7 @@ fn built_pages(sheet: &ArrangedSheet, set: ImageSet<'_>) -> Vec<Image> {
         Some(companion) => sheet.companion_image(page, companion),
         None => sheet.page_image(page, variant),
     };
-    (0..sheet.atlas.pages.len()).into_par_iter().map(paint).collect()
+    parallel::map(0..sheet.atlas.pages.len(), paint)
 }
 
 /// An atlas with a frame for each cell of a bare PNG. A cell takes the name of the first frame that `known` has

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::SheetArt;
 use crate::ids::{FrameId, ItemId};
+use crate::parallel;
 use crate::raster::{Rect, Rgba, Size, Sprite};
 use crate::spec::NORMAL_MAP;
 
@@ -55,7 +55,7 @@ impl ItemsToPack {
             let fingerprint = (dedupe != Dedupe::Never).then(|| fingerprint(art, &stored));
             (stored, trim, fingerprint)
         };
-        let prepared: Vec<_> = (0..art.frames.len()).into_par_iter().map(FrameId::new).map(prepare).collect();
+        let prepared = parallel::map(art.frame_ids(), prepare);
         let mut anim_of = vec![None; prepared.len()];
         if dedupe == Dedupe::WithinAnims {
             for (index, anim) in art.anims.iter().enumerate() {

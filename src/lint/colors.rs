@@ -1,7 +1,6 @@
 //! Lints about the colours of the art and of the teams. A wrong colour is reported once, however many frames hold it.
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Linter, finding, others};
@@ -9,6 +8,7 @@ use crate::diagnostic::words::{self, quoted};
 use crate::diagnostic::{Level, Lint};
 use crate::frames::Frame;
 use crate::palette::{NEAR_RAMP, Team};
+use crate::parallel;
 use crate::raster::Rgba;
 use crate::raster::vision::{PerceivedColor, VISIONS};
 
@@ -84,7 +84,7 @@ impl<'a> Linter<'a> {
     ) {
         let frames = self.drawn_frames(lint, team);
         let wrong: Vec<Vec<Rgba>> =
-            frames.par_iter().map(|frame| visible(frame).filter(|&color| is_wrong(color)).collect()).collect();
+            parallel::map(&frames, |frame| visible(frame).filter(|&color| is_wrong(color)).collect());
         for level in [Level::Error, Level::Warning] {
             let mut frames_with: IndexMap<Rgba, Vec<&Frame>> = IndexMap::new();
             for (frame, colors) in frames.iter().zip(&wrong) {

@@ -12,13 +12,13 @@ mod plan;
 mod tests;
 mod tile;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use self::canvas::Canvas;
 use self::paint::{HIGHLIGHT, SHADOW, away_from_ramp, lightness};
 use self::plan::GlyphPlan;
+use crate::parallel;
 use crate::raster::{Image, Rgba, Size};
 use crate::spec::{Glyph, TileKind};
 
@@ -81,7 +81,7 @@ pub fn draw(requests: &[PlaceholderRequest<'_>], palette: &PaletteColors<'_>) ->
         let image = render(plan, &palette.ramp);
         (image.fingerprint(), plan.request.wanted.then_some(image))
     };
-    let drawings: Vec<_> = plans.par_iter().map(first_drawing).collect();
+    let drawings = parallel::map(&plans, first_drawing);
     let mut seen = SeenImages { ramp: &palette.ramp, serials: FxHashMap::default() };
     let mut images = Vec::new();
     for (plan, (fingerprint, mut image)) in plans.iter().zip(drawings) {

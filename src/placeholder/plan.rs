@@ -1,11 +1,11 @@
 //! Decides what to draw for each frame. Nothing here depends on which frames have art.
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::name::{GlyphForm, Hint, NameHints, split_words};
 use super::{PaletteColors, PlaceholderRequest, TileRole};
+use crate::parallel;
 use crate::raster::Rgba;
 use crate::spec::{Glyph, TileKind};
 
@@ -69,7 +69,7 @@ struct FrameFamily {
 }
 
 pub fn plans<'a>(requests: &'a [PlaceholderRequest<'a>], palette: &PaletteColors<'_>) -> Vec<GlyphPlan<'a>> {
-    let mut names: Vec<NameHints> = requests.par_iter().map(NameHints::read).collect();
+    let mut names: Vec<NameHints> = parallel::map(requests, NameHints::read);
     read_letters_as_letters(requests, &mut names);
     let keys: Vec<u64> = requests.iter().zip(&names).map(|(request, name)| family_key(request, name)).collect();
     let mut families: FxHashMap<u64, FrameFamily> = FxHashMap::default();

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::rule::{Listing, State, state_of_unwanted};
 use super::{KnownFiles, Plan, Step, refusal};
 use crate::build::{Content, Output, Previous};
 use crate::diagnostic::{Diagnostic, Level, Report, Stopped, words};
+use crate::parallel;
 
 impl KnownFiles {
     /// `unwanted` are removed if they vouch for themselves. An output in the place of an input, or of a sheet's file, is
@@ -32,7 +32,7 @@ impl KnownFiles {
             }
         }
         let no_sheet = Previous::default();
-        let mut steps: Vec<Step<'s>> = outputs.into_par_iter().map(|output| self.step_of(output, &no_sheet)).collect();
+        let mut steps: Vec<Step<'s>> = parallel::map(outputs, |output| self.step_of(output, &no_sheet));
         for path in unwanted.iter().filter(|path| !self.is_taken(path)) {
             let stamp = self.files.stamp(path);
             if state_of_unwanted(path, &Listing::default(), &*self.files) == State::LeftOver {

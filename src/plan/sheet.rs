@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::claims::{folders_of, last_part};
@@ -14,6 +13,7 @@ use super::rule::{State, state_of, state_of_unwanted};
 use super::{KnownFiles, Plan, PlannedJournal, Step, refusal};
 use crate::build::{BuiltSheet, Output, Previous};
 use crate::diagnostic::{Diagnostic, words};
+use crate::parallel;
 use crate::progress::Progress;
 use crate::syntax::name;
 
@@ -25,17 +25,17 @@ impl KnownFiles {
     pub fn plan_sheets<'s>(&self, sheets: &'s [BuiltSheet], progress: &Progress) -> Vec<Result<Plan<'s>, Diagnostic>> {
         progress.start("comparing", sheets.len());
         let art = ArtKeys::new();
-        let plan = |built: &'s BuiltSheet| self.plan_sheet(built, &art).map_err(|error| built.about(error));
-        sheets.par_iter().map(plan).inspect(|_| progress.advance(1)).collect()
+        parallel::map(sheets, |built| {
+            progress.advance(1);
+            self.plan_sheet(built, &art).map_err(|error| built.about(error))
+        })
     }
 
     fn plan_sheet<'s>(&self, built: &'s BuiltSheet, art: &ArtKeys) -> Result<Plan<'s>, Diagnostic> {
         let previous = &*built.previous;
         let old_files: BTreeSet<&String> = previous.listed().chain(&previous.journal.not_art).collect();
-        let unwanted: Vec<(&String, Step<'s>)> = old_files
-            .into_par_iter()
-            .filter_map(|file| Some((file, self.step_of_unwanted(built, file, art)?)))
-            .collect();
+        let unwanted = parallel::map(old_files, |file| Some((file, self.step_of_unwanted(built, file, art)?)));
+        let unwanted: Vec<(&String, Step<'s>)> = unwanted.into_iter().flatten().collect();
 
         let pages = built.sheet.atlas.files.len() - built.images.len() - built.exports.len();
         let left = unwanted.iter().filter(|(_, step)| step.state == State::Left).map(|&(file, _)| file);
@@ -51,7 +51,7 @@ impl KnownFiles {
             journal.add(file, Some(output.fingerprint));
         }
         journal.not_art.extend(not_art);
-        let mut steps: Vec<Step<'s>> = outputs.into_par_iter().map(|output| self.step_of(output, previous)).collect();
+        let mut steps: Vec<Step<'s>> = parallel::map(outputs, |output| self.step_of(output, previous));
         self.allow_migration(built, &mut steps);
         let is_drawing =
             |step: &&Step<'_>| step.state == State::Foreign && self.named_like_pages.contains(&self.key(&step.path));

@@ -6,7 +6,6 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use rayon::slice::ParallelSliceMut;
 use rustc_hash::FxHashMap;
 
 use super::unread::{self, OptInFiles, UnreadFile};
@@ -163,7 +162,7 @@ impl SourceIndex {
         report.extend(problems);
         sources.unread.sort_by(|a, b| a.path.cmp(&b.path));
 
-        sources.files.par_sort_unstable_by(|a, b| {
+        sources.files.sort_unstable_by(|a, b| {
             name::natural_order(a.stem(), b.stem()).then_with(|| (a.rank, &a.path).cmp(&(b.rank, &b.path)))
         });
         for id in FileId::all(&sources.files) {

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
@@ -17,12 +16,10 @@ use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
 use crate::ids::FileId;
 use crate::limits;
+use crate::parallel;
 use crate::progress::Progress;
 use crate::raster::{Size, Sprite};
 use crate::spec::{CompanionSpec, LayerChoice, LayerOrSlice};
-
-/// A thread takes no more than this at once, so that none is left alone with a long run of slow files.
-const FILES_AT_A_TIME: usize = 32;
 
 /// A file's pictures, with any layers merged.
 #[derive(Debug)]
@@ -224,26 +221,25 @@ impl<'a> Loader<'a> {
         progress.start("reading", requests.len() * 2);
         // All are measured first, so that too much art is refused before any of it is decoded.
         let pixels_so_far = AtomicU64::new(self.pixels);
-        let measured = requests.par_iter().with_max_len(FILES_AT_A_TIME).map(|request| {
+        let measured = parallel::map(requests, |request| {
+            progress.advance(1);
             let mut file = MeasuredFile::read(&sources.files[request.file], self.files)?;
             if pixels_so_far.fetch_add(file.pixels.min(limits::PIXELS), Ordering::Relaxed) > limits::PIXELS {
                 file.bytes = Vec::new();
             }
             Ok::<_, Diagnostic>(file)
         });
-        let measured: Vec<_> = measured.inspect(|_| progress.advance(1)).collect();
+
         for file in measured.iter().flatten() {
             report.require(self.count_pixels(file.pixels, &file.source.path))?;
         }
 
         // Held poses and blank frames are often one file under several names.
         let equal_files = Cache::persistent();
-        let palette = self.palette_of_indexes.as_ref();
-        let decoded = measured
-            .into_par_iter()
-            .with_max_len(FILES_AT_A_TIME)
-            .map(|file| file?.decode(palette, &equal_files, self.caches));
-        let decoded: Vec<_> = decoded.inspect(|_| progress.advance(1)).collect();
+        let decoded = parallel::map(measured, |file| {
+            progress.advance(1);
+            file?.decode(self.palette_of_indexes.as_ref(), &equal_files, self.caches)
+        });
         for (request, content) in requests.iter().zip(decoded) {
             // The flaw is kept with the pixels, so a file that was decoded for an earlier build warns again.
             if let Ok(FileContent::Flat(image)) = content.as_deref()
@@ -272,7 +268,7 @@ impl<'a> Loader<'a> {
             last_file = Some(request.file);
             jobs.push((request, content));
         }
-        let merged = jobs.par_iter().map(|(request, content)| {
+        let merged = parallel::map(&jobs, |(request, content)| {
             let FileContent::Layered(LayeredFile { document, fingerprint, .. }) = &**content else { return Ok(None) };
             let path = self.sources.path(request.file);
             let shown = layers::shown(&document.layers, request.layers, &self.companion_layers, path, request.by_glob)?;
@@ -284,7 +280,7 @@ impl<'a> Loader<'a> {
             let image = self.caches.merges.get_or_try(|| key_of(&(fingerprint, &shown, palette)), render);
             image.map(Some).map_err(|cause| damaged(path, &[], &cause))
         });
-        for ((request, _), image) in jobs.iter().zip(merged.collect::<Vec<_>>()) {
+        for ((request, _), image) in jobs.iter().zip(merged) {
             let merges = self.merged.entry(request.file).or_default();
             merges.insert(request.layers.key(), report.take(image).flatten());
         }

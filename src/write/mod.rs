@@ -6,14 +6,13 @@ mod transaction;
 
 use std::path::Path;
 
-use rayon::prelude::*;
-
 pub use folder_lock::FolderLock;
 pub use transaction::Transaction;
 
 use crate::bake::BandCache;
 use crate::build::{Content, Output};
 use crate::diagnostic::Diagnostic;
+use crate::parallel;
 use crate::plan::{Action, Plan, State};
 use crate::progress::Progress;
 use new_folders::NewFolders;
@@ -65,7 +64,7 @@ impl Writer<'_> {
 
         self.progress.start("writing", outputs_of_plans.iter().map(Vec::len).sum());
         let stage_all = |outputs| self.stage_outputs(outputs, &new_folders);
-        let staged: Vec<Vec<_>> = outputs_of_plans.into_par_iter().map(stage_all).collect();
+        let staged: Vec<Vec<_>> = parallel::map(outputs_of_plans, stage_all);
         // An atlas must not refer to a file that is not there yet.
         transaction.extend(new_folders.into_changes());
         for change in staged.into_iter().flatten() {
@@ -94,7 +93,7 @@ impl Writer<'_> {
             let others: Vec<_> = std::iter::from_fn(|| outputs.next_if(|next| page_of(next) == page)).collect();
             // It makes what the others are spliced from. Beside it, they would only wait.
             staged.push(stage(first));
-            staged.par_extend(others.into_par_iter().map(stage));
+            staged.extend(parallel::map(others, stage));
         }
         staged
     }

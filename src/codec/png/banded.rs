@@ -7,12 +7,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::SIGNATURE;
 pub use super::band::Band;
 use super::band::is_painted;
 pub use super::splice::BandWithHoles;
+use crate::parallel;
 use crate::raster::{Image, Rgba, Size};
 
 /// Smaller bands compress worse, because each starts with no history.
@@ -125,7 +124,7 @@ impl EncodedPng {
     pub fn of(image: &Image) -> Self {
         let format = PngFormat::rgba(image.size());
         let compress = |rows| Arc::new(format.compress(&scanlines_of(image, &format, rows)));
-        Self { bands: format.bands(1, 0).into_par_iter().map(compress).collect(), format }
+        Self { bands: parallel::map(format.bands(1, 0), compress), format }
     }
 
     /// For one of many small images. zlib takes longer to start than the search by pixels takes to finish.

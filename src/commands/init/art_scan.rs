@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use crate::atlas::names;
 use crate::build::Previous;
 use crate::codec::file::{FileKind, damaged, file_kind, is_image};
@@ -11,6 +9,7 @@ use crate::commands::exists;
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
 use crate::geometry::guides::Guides;
+use crate::parallel;
 use crate::raster::Size;
 use crate::spec::{DEFAULT_NAME, SOURCE_FOLDER};
 use crate::syntax::name;
@@ -63,7 +62,7 @@ impl ArtScan {
                 if packed.lists(&file) { ignored.push(file) } else { paths.push(path) }
             }
         }
-        let measured: Vec<_> = paths.par_iter().map(|path| measure(&root, path, files)).collect();
+        let measured = parallel::map(&paths, |path| measure(&root, path, files));
         let mut images: Vec<ArtImage> = measured.into_iter().filter_map(|found| report.take(found)).collect();
         images.sort_by(|a, b| name::natural_order(&a.stem, &b.stem));
         if images.is_empty() {

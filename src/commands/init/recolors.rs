@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -12,6 +11,7 @@ use crate::cache::key_of;
 use crate::commands::learn::{learn_from, read_frames};
 use crate::diagnostic::Report;
 use crate::fs::Files;
+use crate::parallel;
 use crate::progress::Progress;
 use crate::raster::{Image, Rgba};
 use crate::syntax::name;
@@ -37,7 +37,7 @@ struct ImageHashes {
 /// Whole folders come first. `images` are the paths of the art, sorted.
 pub fn find(images: &[PathBuf], files: &dyn Files) -> Vec<LearnArguments> {
     let hash = |path: &PathBuf| Some(ImageHashes::of(&read_frames(path, files).ok()?.0));
-    let hashes: Vec<Option<ImageHashes>> = images.par_iter().map(hash).collect();
+    let hashes: Vec<Option<ImageHashes>> = parallel::map(images, hash);
     let images: Vec<(&Path, ImageHashes)> =
         images.iter().zip(hashes).filter_map(|(path, hashes)| Some((&**path, hashes?))).collect();
 

@@ -5,8 +5,6 @@ mod strays;
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 pub use strays::StrayPixel;
 
 use super::Run;
@@ -14,6 +12,7 @@ use crate::colors::{ColorCounts, LearnedSwap, MapEntry, PairCounts};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
 use crate::limits;
+use crate::parallel;
 use crate::progress::Progress;
 use crate::raster::Image;
 pub(super) use inputs::read_frames;
@@ -47,8 +46,7 @@ pub(super) fn learn_from(
     let ramps = counts.ramps();
     let mut variants = Vec::new();
     let swaps: Vec<LearnedSwap> = pairs.iter().map(LearnedSwap::new).collect();
-    let all_strays: Vec<_> =
-        copies.par_iter().zip(&swaps).map(|(copy, swap)| strays::find(&inputs, copy, swap)).collect();
+    let all_strays = parallel::map(copies.iter().zip(&swaps), |(copy, swap)| strays::find(&inputs, copy, swap));
     for ((name, swap), strays) in names.into_iter().zip(&swaps).zip(all_strays) {
         let strays = report.require(strays)?;
         report.extend(strays::warning(&name, &strays, swap.strays));
@@ -86,7 +84,7 @@ fn compare(
             }
             Ok(flaw)
         };
-        let results: Vec<Result<_, Diagnostic>> = inputs.copies.par_iter().zip(&mut pairs).map(count_copy).collect();
+        let results: Vec<Result<_, Diagnostic>> = parallel::map(inputs.copies.iter().zip(&mut pairs), count_copy);
         report.extend(flaw);
         report.extend(results.into_iter().filter_map(|result| result.unwrap_or_else(Some)));
         if pairs.iter().any(|pairs| pairs.len() > limits::COLOR_PAIRS) {

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use walkdir::WalkDir;
 
@@ -14,6 +13,7 @@ use crate::cache::key_of;
 use crate::diagnostic::{Code, Report};
 use crate::fs::real_path;
 use crate::fs::{DISK, FileStamp, Files};
+use crate::parallel;
 use crate::project::{self, ProjectSheet};
 use crate::spec::{PALETTE_FILE, Spec};
 use crate::syntax::name;
@@ -133,7 +133,8 @@ impl InputSnapshot {
             }
         }
         let paths: Vec<PathBuf> = paths.into_iter().chain(inputs.outputs.iter().cloned()).collect();
-        let (stamps, is_link): (Vec<_>, Vec<_>) = paths.par_iter().map(|path| FileStamp::and_is_link(path)).unzip();
+        let (stamps, is_link): (Vec<_>, Vec<_>) =
+            parallel::map(&paths, |path| FileStamp::and_is_link(path)).into_iter().unzip();
 
         // Events come from each file's folder, and for a link also from its target's folder.
         let targets: Vec<PathBuf> =
@@ -167,7 +168,7 @@ impl InputSnapshot {
         let refusals = report.iter().filter(|found| found.kind() == Code::Overwrite);
         outputs.extend(refusals.filter_map(|found| found.file().map(Path::to_owned)));
         self.stamps.truncate(self.stamps.len() - inputs.outputs.len());
-        self.stamps.par_extend(outputs.par_iter().map(|path| (path.clone(), FileStamp::of(path))));
+        self.stamps.extend(parallel::map(&outputs, |path| (path.clone(), FileStamp::of(path))));
         std::mem::replace(&mut inputs.outputs, outputs) != inputs.outputs
     }
 

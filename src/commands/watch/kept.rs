@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inputs::InputSnapshot;
@@ -13,6 +12,7 @@ use crate::cache::{BuildNumbers, key_of};
 use crate::diagnostic::{Code, Diagnostic, Lint, Report};
 use crate::fs::FileStamp;
 use crate::lint;
+use crate::parallel;
 use crate::project::ProjectSheet;
 use crate::source::{SourceFile, SourceIndex};
 
@@ -45,12 +45,7 @@ impl KeptSheets {
                 || kept.inputs_key != snapshot.key_of_sheet(index, images)
                 || kept.outputs_key != key_of_outputs(&kept.built)
             {
-                let outdated = self.by_name.remove(sheet.name());
-                // Freeing thousands of frames takes a while, so another thread does it. A lone thread would never
-                // come to such a job.
-                if rayon::current_num_threads() > 1 {
-                    rayon::spawn(move || drop(outdated));
-                }
+                parallel::drop_later(Box::new(self.by_name.remove(sheet.name())));
             }
         }
     }
@@ -141,6 +136,5 @@ impl KeptSheets {
 }
 
 fn key_of_outputs(built: &BuiltSheet) -> u128 {
-    let files = built.sheet.atlas.files.par_iter().chain([&built.atlas_name]);
-    key_of(&files.map(|file| FileStamp::of(&built.out.join(file))).collect::<Vec<_>>())
+    key_of(&parallel::map(built.files(), |file| FileStamp::of(&built.out.join(file))))
 }

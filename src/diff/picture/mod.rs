@@ -5,14 +5,13 @@ pub mod layout;
 pub mod style;
 mod zoom;
 
-use rayon::prelude::*;
-
 use self::layout::Block;
 use self::zoom::PanelSize;
 use super::cards::{Card, CardGroup, CardTopic};
 use super::summary::SectionKind;
 use super::{BothPages, Comparison, ImageSet, SectionItem, StaleSheet, Tone, load_both};
 use crate::diagnostic::{Diagnostic, words};
+use crate::parallel;
 use crate::raster::Image;
 
 const MOST_CARDS: usize = 1200;
@@ -94,7 +93,7 @@ fn group_blocks(group: &CardGroup<'_>, pages: &BothPages, budget: &CardBudget) -
     let draw = |card: &&Card<'_>| card::draw(card, pages, budget.panel_size);
     let (mut cards, mut pixels) = (Vec::new(), 0);
     // A few at a time, so that little is drawn past the budget.
-    for card in chosen.chunks(16).flat_map(|some| some.par_iter().map(draw).collect::<Vec<Image>>()) {
+    for card in chosen.chunks(16).flat_map(|some| parallel::map(some, draw)) {
         if pixels >= budget.pixels_per_card * chosen.len() as u64 {
             break;
         }

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::companion_images::CompanionImages;
 use super::paint::{PaintedFrame, Painter};
 use super::plan::{FrameInput, FramePlan};
@@ -12,6 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::effect::{self, Effect};
 use crate::frames::table::FrameSource;
 use crate::ids::FrameId;
+use crate::parallel;
 use crate::raster::{Image, Orientation, Rect, Rgba, SparseImage, Sprite, blend};
 use crate::source::{Loader, Piece};
 use crate::spec::{ArtOrigin, Layer};
@@ -52,12 +51,12 @@ impl CompanionPainter<'_> {
                 let copied = plans[frame].input.frame.copied();
                 self.paint(&plans[frame], copied.and_then(|id| Some((paintings[id].as_ref()?, &art[id].sprite))))
             };
-            let painted: Vec<_> = generation.par_iter().map(paint).collect();
+            let painted = parallel::map(generation, paint);
             for (&frame, painting) in generation.iter().zip(painted) {
                 paintings[frame] = painting?;
             }
         }
-        Ok((paintings, art).into_par_iter().map(|(painting, art)| self.finish(painting, &art.sprite.image)).collect())
+        Ok(parallel::map(paintings.into_iter().zip(art), |(painting, art)| self.finish(painting, &art.sprite.image)))
     }
 
     /// `None` if nothing was drawn for the frame. `original` is a copy's companion and art.

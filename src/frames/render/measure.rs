@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::companions::{CompanionPainter, DrawnCompanion};
@@ -14,6 +13,7 @@ use crate::diagnostic::Diagnostic;
 use crate::effect::{self, Effect};
 use crate::frames::table::FrameSource;
 use crate::ids::FrameId;
+use crate::parallel;
 use crate::raster::{Rect, Size, Sprite};
 use crate::spec::Slice;
 
@@ -72,7 +72,7 @@ impl Measurer<'_> {
 
             let mut parts: FxHashMap<u128, Rect> = FxHashMap::default();
             let of_art = self.visible_bounds(&inputs, |input| input.open_crop())?;
-            let of_companions: Vec<_> = inputs.par_iter().map(|input| self.companion_bounds(input)).collect();
+            let of_companions = parallel::map(&inputs, |input| self.companion_bounds(input));
             for ((input, art), companions) in inputs.iter().zip(of_art).zip(of_companions) {
                 for bounds in art.into_iter().chain(companions) {
                     parts.entry(sharing_key(input)).and_modify(|part| *part = part.around(bounds)).or_insert(bounds);
@@ -131,7 +131,7 @@ impl Measurer<'_> {
         inputs: &[&mut FrameInput<'_>],
         effect_count: impl Fn(&FrameInput<'_>) -> Option<usize> + Sync,
     ) -> Result<Vec<Option<Rect>>, Diagnostic> {
-        let measured = inputs.par_iter().map(|input| {
+        let measured = parallel::map(inputs, |input| {
             let original = self.original(input).and_then(|original| self.painted.get(&original));
             let has_art = !input.pieces.is_empty() || original.is_some();
             let Some(count) = effect_count(input).filter(|_| has_art) else { return Ok(None) };
@@ -141,7 +141,7 @@ impl Measurer<'_> {
             Ok(painted.image.map_or_else(|| canvas.image.visible_bounds(), |image| image.visible_bounds()))
         });
         // The first error in the frames' order, whichever thread was first.
-        measured.collect::<Vec<_>>().into_iter().collect()
+        measured.into_iter().collect()
     }
 }
 

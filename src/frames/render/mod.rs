@@ -14,7 +14,6 @@ mod skipped;
 mod template;
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use cel_events::{UnusedCause, UnusedEvent};
@@ -28,6 +27,7 @@ use super::table::{Declaration, FrameSource};
 use crate::cache::{BuildNumbers, Cache};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::ids::FrameId;
+use crate::parallel;
 use crate::raster::{Image, Size, Sprite};
 use crate::source::{ImageRequest, Loader, SourceCaches, SourceIndex};
 use crate::spec::Spec;
@@ -156,19 +156,18 @@ fn plan_all<'a>(
     let companions: Vec<_> = companions.iter().filter(|companion| !companion.is_normal_map).collect();
     let frames = &resolved.table.frames;
     let planner = Planner { loader, groups: &resolved.table.groups, default_size: resolved.default_size };
-    let mut plans: Vec<Option<FramePlan<'a>>> = frames.par_iter().map(|_| None).collect();
+    let mut plans: Vec<Option<FramePlan<'a>>> = frames.iter().map(|_| None).collect();
     let (mut pixels, mut originals) = (0, FxHashMap::default());
     for mut generation in generations(resolved) {
         let original_of = |frame: FrameId| plans[frames[frame].original()?].as_ref();
         generation.retain(|&frame| frames[frame].original().is_none() || original_of(frame).is_some());
-        let mut inputs: Vec<_> =
-            generation.par_iter().map(|&frame| planner.input(&frames[frame], original_of(frame))).collect();
+        let mut inputs = parallel::map(&generation, |&frame| planner.input(&frames[frame], original_of(frame)));
         let mut measurer = Measurer { plans: &plans, painted: &mut originals, painter, companions: &companions };
         report.require(measurer.art_boxes(&mut inputs))?;
         report.require(measurer.crops(&mut inputs))?;
         let planned =
-            (&generation, inputs).into_par_iter().map(|(&frame, input)| planner.plan(input?, original_of(frame)));
-        for (&frame, plan) in generation.iter().zip(planned.collect::<Vec<_>>()) {
+            parallel::map(generation.iter().zip(inputs), |(&frame, input)| planner.plan(input?, original_of(frame)));
+        for (&frame, plan) in generation.iter().zip(planned) {
             plans[frame] = plan.map_err(|faults| report.extend(faults)).ok();
             pixels += plans[frame].as_ref().map_or(0, |plan| plan.pixels * (1 + spec.companions.len() as u64));
         }
@@ -188,7 +187,7 @@ fn paint_all(
         FrameSource::Copy(_) => None,
         _ => Some(painter.paint(plan, placeholder.map(Sprite::new).as_ref())),
     };
-    let painted: Vec<_> = (plans, placeholders).into_par_iter().map(paint).collect();
+    let painted = parallel::map(plans.iter().zip(placeholders), paint);
     let mut painted: Vec<Option<PaintedFrame>> = painted.into_iter().map(|frame| report.take(frame?)).collect();
     for &copy in &resolved.copy_order {
         if let Some(original) = resolved.table.frames[copy].copied().and_then(|original| painted[original].as_ref()) {

@@ -7,12 +7,11 @@ mod skyline;
 
 use std::cmp::Reverse;
 
-use rayon::prelude::*;
-
 use self::search::PageSizeSearch;
 use self::skyline::{ItemQueue, ORDERS, Skyline};
 use super::{Layout, LayoutRequest, Place};
 use crate::diagnostic::Diagnostic;
+use crate::parallel;
 use crate::raster::Size;
 
 /// Padded items, each with its corner in the usable part of one page.
@@ -43,7 +42,7 @@ pub(super) fn arrange(request: &LayoutRequest<'_>) -> Result<Layout, Diagnostic>
                 items.sort_unstable();
                 search.best(&items, Some(page.clone()), filled.len())
             };
-            filled.par_iter().filter_map(tighten).collect()
+            parallel::map(&filled, tighten).into_iter().flatten().collect()
         }
     };
     let mut places = vec![Place::default(); sizes.len()];

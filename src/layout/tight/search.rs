@@ -2,13 +2,12 @@
 //!
 //! How much is tried depends only on the number of items, never on the clock or the thread count.
 
-use rayon::prelude::*;
-
 use super::Arrangement;
 use super::max_rects::{MaxRects, RULES};
 use super::room::RoomNeeded;
 use super::skyline::{ItemQueue, ORDERS, Skyline, sorted};
 use crate::layout::LayoutRequest;
+use crate::parallel;
 use crate::raster::Size;
 
 /// Items times widths for the skyline, and squared items times widths for MaxRects.
@@ -56,11 +55,11 @@ impl PageSizeSearch<'_> {
         let widths = self.widths(items, (SKYLINE_EFFORT / pages / items.len()).clamp(2, MOST_WIDTHS));
         let tries: Vec<(u32, &ItemQueue)> =
             widths.iter().flat_map(|&width| queues.iter().map(move |queue| (width, queue))).collect();
-        let found = tries.par_iter().map(|&(width, queue)| {
+        let found = parallel::map(&tries, |&(width, queue)| {
             let mut skyline = Skyline::new(Size::new(width, usable.h));
             skyline.fill(&mut queue.clone()).then_some(skyline.placed)
         });
-        let mut best = self.better(known, found.reduce(|| None, |a, b| self.better(a, b)));
+        let mut best = found.into_iter().fold(known, |a, b| self.better(a, b));
 
         let widths = self.widths(items, (MAXRECTS_EFFORT / pages / items.len().pow(2)).min(MOST_WIDTHS));
         if widths.is_empty() {
@@ -73,17 +72,17 @@ impl PageSizeSearch<'_> {
             let bins = round.iter().map(|&width| Size::new(width, self.height_to_beat(best.as_ref(), width)));
             let bins: Vec<Size> = bins.filter(|&bin| room.may_be_in(bin)).collect();
             let start = |&bin: &Size| -> Vec<Option<MaxRects>> {
-                RULES.par_iter().map(|&rule| MaxRects::new(bin, rule).with(&orders[0][..shared], self.sizes)).collect()
+                parallel::map(&RULES, |&rule| MaxRects::new(bin, rule).with(&orders[0][..shared], self.sizes))
             };
             let mut tries = Vec::new();
-            let starts: Vec<_> = bins.par_iter().map(start).collect();
+            let starts = parallel::map(&bins, start);
             for of_bin in &starts {
                 for order in &orders {
                     tries.extend(of_bin.iter().flatten().map(|start| (start, &order[shared..])));
                 }
             }
-            let found = tries.par_iter().map(|&(start, rest)| Some(start.clone().with(rest, self.sizes)?.placed));
-            best = self.better(best, found.reduce(|| None, |a, b| self.better(a, b)));
+            let found = parallel::map(&tries, |&(start, rest)| Some(start.clone().with(rest, self.sizes)?.placed));
+            best = found.into_iter().fold(best, |a, b| self.better(a, b));
         }
         best
     }
