@@ -31,7 +31,6 @@ mod atlas;
 mod bake;
 mod build;
 mod cache;
-mod codec;
 mod commands;
 mod diagnostic;
 mod effect;
@@ -43,15 +42,12 @@ mod geometry;
 mod ids;
 mod import;
 mod layout;
-mod limits;
 mod lint;
 mod palette;
-mod parallel;
 mod placeholder;
 mod plan;
 mod progress;
 mod project;
-mod raster;
 mod source;
 mod spec;
 mod syntax;
@@ -75,6 +71,8 @@ mod preview;
 mod schema;
 #[cfg(feature = "cli")]
 mod web;
+
+use bakesheet_pixels::{codec, limits, parallel, raster};
 
 pub use api::{Checked, Error, Packed, check, pack};
 pub use diagnostic::{Diagnostic, Level};

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 
 use super::{Drawing, layer_of, places};
-use crate::codec::file::{FileKind, damaged, decode_still, file_kind};
-use crate::diagnostic::{Diagnostic, words};
+use crate::codec::file::{FileKind, decode_still, file_kind};
+use crate::diagnostic::{Diagnostic, damaged, words};
 use crate::effect::Effect;
 use crate::frames::{FLAT_NORMAL, SheetArt};
 use crate::fs::{FileStamp, Files};

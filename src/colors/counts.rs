@@ -1,7 +1,7 @@
 //! Counts the colours of images, and how often two of them touch. Alpha is ignored, as it is in a swap.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::ops::Deref;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -32,11 +32,11 @@ pub struct ColorCounts {
 }
 
 impl ColorCounts {
-    pub fn of_all(images: Vec<&SparseImage>) -> Self {
+    pub fn of_all<T: Sync>(images: &[T], whole: fn(&T) -> Cow<'_, Image>) -> Self {
         let mut all = Self::default();
         // A few at a time, since each may have many colours.
         for some in images.chunks(64) {
-            for one in parallel::map(some, |image| Self::of(&image.whole())) {
+            for one in parallel::map(some, |image| Self::of(&whole(image))) {
                 all.add(one);
             }
         }

@@ -12,7 +12,6 @@ pub use learned_swap::{LearnedSwap, MapEntry};
 pub use pairs::PairCounts;
 pub use picture::picture;
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::words;
@@ -50,7 +49,7 @@ pub struct Ramp {
 impl ArtColors {
     /// No ramp gets a name that is `taken`.
     pub fn of(frames: &[NamedSprite<'_>], mut taken: FxHashSet<String>) -> Self {
-        let counts = ColorCounts::of_all(frames.par_iter().map(|frame| frame.sprite.image.whole()));
+        let counts = ColorCounts::of_all(frames, |frame| frame.sprite.image.whole());
         let (mut ramps, mut ramp_of) = (Vec::new(), FxHashMap::default());
         for colors in counts.ramps() {
             ramp_of.extend(colors.iter().map(|&color| (color, ramps.len())));

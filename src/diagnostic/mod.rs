@@ -1,15 +1,17 @@
 //! What went wrong, where, and the likely fix. Nothing here prints.
 
 mod code;
+mod images;
 mod location;
 mod report;
 pub mod suggest;
-pub mod words;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+pub use bakesheet_pixels::words;
 pub use code::{Code, Lint, LintLevel, LintLevels};
+pub use images::{LFS_HELP, damaged, flawed};
 pub use location::{SourceText, Span};
 pub use report::{Report, Stopped};
 

@@ -7,9 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::atlas::{Atlas, AtlasFrame, AtlasPage};
 use crate::bake::ArrangedSheet;
-use crate::codec::file::damaged;
 use crate::codec::png;
-use crate::diagnostic::{Code, Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic, damaged, words};
 use crate::parallel;
 use crate::raster::{AlphaMode, Image, Rect, Size};
 

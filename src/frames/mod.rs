@@ -17,7 +17,6 @@ mod whole_files;
 use std::path::Path;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 
 pub use items::{Dedupe, ItemsToPack};
 pub use render::{Clipped, FLAT_NORMAL, FrameCaches, UnusedCause};

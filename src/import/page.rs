@@ -1,8 +1,8 @@
 //! Loads a page's image, and checks the page's frames against it.
 
 use super::ImportedPage;
-use crate::codec::file::{self, FileKind, damaged};
-use crate::diagnostic::{Code, Diagnostic, Level, Report, words};
+use crate::codec::file::{self, FileKind};
+use crate::diagnostic::{Code, Diagnostic, Level, Report, damaged, flawed, words};
 use crate::fs::Files;
 use crate::raster::Image;
 
@@ -16,7 +16,7 @@ impl ImportedPage {
         Diagnostic::check_pixels(*pixels, || format!("with {}, the images are", words::path(path)))
             .map_err(|error| error.in_file(path).with_help("export the atlas in several parts"))?;
         let (mut image, flaw) = file::decode_still(&bytes).map_err(unreadable)?;
-        report.extend(flaw.map(|flaw| flaw.warning(path)));
+        report.extend(flaw.map(|flaw| flawed(path, flaw)));
         if self.is_premultiplied {
             for pixel in image.pixels_mut() {
                 *pixel = pixel.unpremultiplied();

@@ -12,7 +12,7 @@ use super::file_colors::{self, FileColors};
 use crate::cache::key_of;
 use crate::codec::swatches::{self, Swatches};
 use crate::codec::{file, png};
-use crate::diagnostic::{Code, Diagnostic, SourceText, Span, words};
+use crate::diagnostic::{Code, Diagnostic, SourceText, Span, flawed, words};
 use crate::fs::Files;
 use crate::raster::{Image, Rgba};
 use crate::syntax::{name, text};
@@ -124,7 +124,7 @@ fn is_png(path: &Path, bytes: &[u8]) -> bool {
 
 fn read_image(path: &Path, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<Image, Diagnostic> {
     let (image, flaw) = file::decode_still(bytes).map_err(|cause| unreadable(path, bytes, &cause))?;
-    warnings.extend(flaw.map(|flaw| flaw.warning(path)));
+    warnings.extend(flaw.map(|flaw| flawed(path, flaw)));
     Ok(image)
 }
 

@@ -11,8 +11,8 @@ use super::grid::SliceCells;
 use super::{SourceFile, SourceIndex, layers};
 use crate::cache::{BuildNumbers, Cache, key_of};
 use crate::codec::decoded::{FullPalette, Metadata, NamedSlice, SparseFrames};
-use crate::codec::file::{AsepriteFile, Decoded, LayerInfo, damaged};
-use crate::diagnostic::{Diagnostic, Report, Stopped, words};
+use crate::codec::file::{AsepriteFile, Decoded, LayerInfo};
+use crate::diagnostic::{damaged, flawed, Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
 use crate::ids::FileId;
 use crate::limits;
@@ -245,7 +245,7 @@ impl<'a> Loader<'a> {
             if let Ok(FileContent::Flat(image)) = content.as_deref()
                 && let Some(flaw) = image.metadata.flaw
             {
-                report.push(flaw.warning(sources.path(request.file)));
+                report.push(flawed(sources.path(request.file), flaw));
             }
             let content = content.map_err(|error| match request.frame {
                 Some(frame) => error.for_frame(frame),

@@ -6,16 +6,12 @@ use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+pub use crate::diagnostic::words::nfc;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::limits;
 
 /// A sheet's and a variant's name must fit in one file name together.
 const WORD_BYTES: usize = 100;
-
-/// The composed Unicode form, in which `é` is one character however it was typed.
-pub fn nfc(text: String) -> String {
-    if text.is_ascii() { text } else { text.nfc().collect() }
-}
 
 /// Equal for two names that are one file on a system that ignores case and Unicode form.
 pub fn folded(text: &str) -> String {

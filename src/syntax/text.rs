@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
+pub use crate::codec::signature::is_lfs_pointer;
+pub use crate::diagnostic::LFS_HELP;
 use crate::diagnostic::{Code, Diagnostic, SourceText, words};
 
 pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Arc<SourceText>, Diagnostic> {
@@ -14,12 +16,6 @@ pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Arc<SourceText>, Diagnost
             .in_file(path)
             .with_help(help)
     })
-}
-
-pub const LFS_HELP: &str = "run `git lfs pull`; in GitHub Actions, check out with `lfs: true`";
-
-pub fn is_lfs_pointer(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"version https://git-lfs")
 }
 
 /// The text, with every line ending in `\n`.

@@ -14,7 +14,7 @@ fn with_slime(frames: serde_json::Value) -> Project {
 fn every_format_gives_the_same_frames_and_timing() {
     let project = Project::with_spec(json!({"cell": 8}));
     for kind in ["gif", "png", "webp"] {
-        let blink = std::fs::read(repo(&format!("fixtures/images/blink.{kind}"))).unwrap();
+        let blink = std::fs::read(repo(&format!("pixels/fixtures/blink.{kind}"))).unwrap();
         project.write(&format!("source/{kind}/blink.{kind}"), blink);
     }
     let atlas = project.pack();
@@ -91,7 +91,7 @@ fn a_damaged_file_causes_no_errors_about_its_frames() {
 #[test]
 fn a_libgdx_step_that_is_also_a_frame_is_unpacked_once() {
     let project = Project::with_spec(json!({"cell": 8, "exports": "libgdx"}));
-    project.write("source/blink.gif", std::fs::read(repo("fixtures/images/blink.gif")).unwrap());
+    project.write("source/blink.gif", std::fs::read(repo("pixels/fixtures/blink.gif")).unwrap());
     project.pack();
     assert_eq!(items(&project.json("unpack sheet.atlas --out back", 0)["written"]).len(), 3);
     assert_eq!(project.image("back/blink_2.png"), project.frame("blink_2", None));

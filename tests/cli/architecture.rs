@@ -4,7 +4,7 @@ use crate::support::{files_in, repo};
 
 #[rustfmt::skip]
 const MODULES: &[&str] = &[
-    "limits", "parallel", "ids", "cache", "progress", "diagnostic", "syntax", "fs", "raster", "codec", "fingerprint", "palette", "geometry", "effect",
+    "limits", "parallel", "raster", "codec", "ids", "cache", "progress", "diagnostic", "syntax", "fs", "fingerprint", "palette", "geometry", "effect",
     "spec", "source", "placeholder", "frames", "layout", "atlas", "import", "bake", "export", "lint", "project",
     "web", "diff", "colors", "preview", "schema", "build", "plan", "adopt", "write", "commands", "api", "cli",
 ];

@@ -1,6 +1,6 @@
 //! Writes small Aseprite files.
 
-#[path = "../../src/codec/aseprite/test_bytes.rs"]
+#[path = "../../pixels/src/codec/aseprite/test_bytes.rs"]
 mod test_bytes;
 
 use image::RgbaImage;

@@ -86,7 +86,7 @@ fn an_animated_file_of_any_kind_replaces_no_derived_frame() {
         project.art("e.png", &noise(1, 8, 8));
         project.art("tiles.png", &noise(2, 40, 8));
         project.pack();
-        let blink = std::fs::read(repo(&format!("fixtures/images/blink.{kind}"))).unwrap();
+        let blink = std::fs::read(repo(&format!("pixels/fixtures/blink.{kind}"))).unwrap();
         for frame in ["copy", "cut", "w_0", "wall_5"] {
             project.write(&format!("source/{frame}.{kind}"), &blink);
         }

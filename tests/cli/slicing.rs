@@ -72,7 +72,7 @@ fn bmp_and_tga_are_read_only_where_they_are_spelt_out() {
 #[test]
 fn a_jpeg_is_read_and_a_cut_one_is_refused() {
     for (file, expected) in [("ramp.jpg", [200, 120, 40]), ("ramp-grey.jpg", [135; 3])] {
-        let bytes = std::fs::read(repo(&format!("fixtures/images/{file}"))).unwrap();
+        let bytes = std::fs::read(repo(&format!("pixels/fixtures/{file}"))).unwrap();
         let project = Project::with_spec(json!({"cell": 64, "frames": [{"files": "*.jpg"}]}));
         project.write("source/a.jpg", &bytes);
         project.pack();

@@ -293,9 +293,9 @@ fn an_atlas_image_may_have_any_format_that_art_may_have() {
     assert_eq!(project.image("out/a.png"), noise(1, 2, 2));
 
     project.write("t.json", json!({"frames": {"b": {"frame": rect(0, 0, 8, 8)}}, "image": "t.webp"}).to_string());
-    project.write("t.webp", std::fs::read(repo("fixtures/images/blink.webp")).unwrap());
+    project.write("t.webp", std::fs::read(repo("pixels/fixtures/blink.webp")).unwrap());
     assert_eq!(project.codes("unpack t.json --out out", 0), [""; 0]);
-    assert_eq!(project.image("out/b.png"), image::open(repo("fixtures/images/blink.png")).unwrap().into_rgba8());
+    assert_eq!(project.image("out/b.png"), image::open(repo("pixels/fixtures/blink.png")).unwrap().into_rgba8());
 }
 
 #[test]

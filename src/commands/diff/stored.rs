@@ -6,10 +6,9 @@ use indexmap::IndexMap;
 
 use super::revision::Revision;
 use crate::atlas::{Atlas, AtlasPage, names};
-use crate::codec::file::damaged;
 use crate::codec::png;
 use crate::commands::{exists, is_file};
-use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::diagnostic::{Code, Diagnostic, Report, Stopped, damaged, words};
 use crate::diff::{ReadFile, Snapshot, atlas_of_cells};
 use crate::fs::Files;
 use crate::import::is_flat;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::atlas::names;
 use crate::build::Previous;
-use crate::codec::file::{FileKind, damaged, file_kind, is_image};
+use crate::codec::file::{FileKind, file_kind, is_image};
 use crate::commands::exists;
-use crate::diagnostic::{Diagnostic, Report, Stopped, words};
+use crate::diagnostic::{Diagnostic, Report, Stopped, damaged, words};
 use crate::fs::Files;
 use crate::geometry::guides::Guides;
 use crate::parallel;

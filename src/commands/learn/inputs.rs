@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use crate::codec::file::{FileKind, damaged, file_kind};
-use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::codec::file::{FileKind, file_kind};
+use crate::diagnostic::{Code, Diagnostic, Report, Stopped, damaged, flawed, words};
 use crate::fs::{Files, WalkFault};
 use crate::limits;
 use crate::raster::Image;
@@ -166,5 +166,5 @@ pub fn read_frames(path: &Path, files: &dyn Files) -> Result<(Vec<Image>, Option
     let bytes = files.read_bytes(path)?;
     let decoded = file_kind(path).unwrap_or(FileKind::Png).decode_visible(&bytes);
     let image = decoded.map_err(|cause| damaged(path, &bytes, &cause))?;
-    Ok((image.frames, image.metadata.flaw.map(|flaw| flaw.warning(path))))
+    Ok((image.frames, image.metadata.flaw.map(|flaw| flawed(path, flaw))))
 }

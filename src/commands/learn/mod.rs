@@ -3,6 +3,7 @@
 mod inputs;
 mod strays;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 pub use strays::StrayPixel;
@@ -92,7 +93,7 @@ fn compare(
         }
         // The base has no more colours than a copy has pairs, so this too stays within the limit.
         if report.error_count() == before {
-            counts.add(ColorCounts::of_all(&base));
+            counts.add(ColorCounts::of_all(&base, |image| Cow::Borrowed(image)));
         }
     }
     report.stop_if_errors_since(before)?;

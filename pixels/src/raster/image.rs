@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::recolor::recolor;
 use super::{Rect, Rgba, Size};
-use crate::diagnostic::words;
 use crate::limits;
+use crate::words;
 
 pub(super) const USUAL_MOST_COLORS: usize = 56;
 

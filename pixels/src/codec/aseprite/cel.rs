@@ -9,9 +9,9 @@ use super::container::ColorMode;
 use super::user_data::UserText;
 use crate::codec::cursor::Cursor;
 use crate::codec::png::MOST_EXPANSION;
-use crate::diagnostic::words;
 use crate::raster::Size;
 use crate::raster::image::zeroed;
+use crate::words;
 
 const RAW: u16 = 0;
 const LINKED: u16 = 1;

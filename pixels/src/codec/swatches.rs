@@ -5,8 +5,8 @@ use anyhow::{Result, bail, ensure};
 use super::aseprite;
 use super::cursor::Cursor;
 use super::signature::{self, FileKind};
-use crate::diagnostic::words;
 use crate::raster::Rgba;
+use crate::words;
 
 /// 256 colours of three bytes each.
 const ACT_BYTES: usize = 768;

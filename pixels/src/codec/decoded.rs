@@ -1,11 +1,9 @@
 //! What an image file holds: one frame or several, with their timing.
 
-use std::path::Path;
-
 use anyhow::{Result, ensure};
 
-use crate::diagnostic::{Code, Diagnostic, words};
 use crate::limits;
+use crate::words;
 use crate::raster::{Image, Rgba, Size, SparseImage};
 
 /// A colour for each index that a pixel can have.
@@ -40,25 +38,6 @@ pub enum Flaw {
     NoEnd,
     /// The file states one number of frames and holds another. The smaller number is read, as in a browser.
     FrameCount { stated: usize, found: usize },
-}
-
-impl Flaw {
-    pub fn warning(self, path: &Path) -> Diagnostic {
-        let shown = words::path(path);
-        let message = match self {
-            Self::NoEnd => format!("{shown} may have been cut short: its end mark is missing"),
-            Self::FrameCount { stated, found } if found < stated => {
-                let stated = words::count(stated, "frame");
-                format!("{shown} may have been cut short: it states {stated}, but holds {found}")
-            }
-            Self::FrameCount { stated, found } => {
-                format!("{shown} holds {}, but states {stated}, so the rest are left out", words::count(found, "frame"))
-            }
-        };
-        Diagnostic::warning(Code::BadImage, message)
-            .in_file(path)
-            .with_help("check that nothing is missing; export it again from the editor, or restore it from git")
-    }
 }
 
 /// An Aseprite tag.

@@ -104,8 +104,8 @@ mod tests {
 
     #[test]
     fn an_interlaced_patch_lands_as_a_plain_one_does() {
-        let plain = decode(include_bytes!("../../../fixtures/images/patch.png")).unwrap();
-        let interlaced = decode(include_bytes!("../../../fixtures/images/patch-interlaced.png")).unwrap();
+        let plain = decode(include_bytes!("../../../fixtures/patch.png")).unwrap();
+        let interlaced = decode(include_bytes!("../../../fixtures/patch-interlaced.png")).unwrap();
         assert_ne!(plain.frames[0], plain.frames[1]);
         assert_eq!(interlaced.frames, plain.frames);
     }

@@ -3,6 +3,13 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
+/// The composed Unicode form, in which `é` is one character however it was typed.
+pub fn nfc(text: String) -> String {
+    if text.is_ascii() { text } else { text.nfc().collect() }
+}
+
 /// Whether a terminal would act on the character instead of showing it: controls and direction overrides.
 pub fn is_terminal_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

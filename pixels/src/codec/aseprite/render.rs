@@ -8,8 +8,8 @@ use super::container::{AsepriteHeader, ColorMode};
 use super::layer::{AsepriteLayer, LayerKind};
 use super::metadata::IndexedColors;
 use super::{Timeline, TimelineFrame};
-use crate::diagnostic::words;
 use crate::limits;
+use crate::words;
 use crate::raster::{Image, Rgba, SparseImage};
 
 /// The pixels drawn for one file. With links, a small file can draw one large cel any number of times.

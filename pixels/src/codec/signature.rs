@@ -2,8 +2,6 @@
 
 use anyhow::{Result, bail};
 
-use crate::syntax::text::is_lfs_pointer;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
     Png,
@@ -13,6 +11,10 @@ pub enum FileKind {
     Bmp,
     Tga,
     Jpeg,
+}
+
+pub fn is_lfs_pointer(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"version https://git-lfs")
 }
 
 pub fn kind_of(bytes: &[u8]) -> Option<FileKind> {

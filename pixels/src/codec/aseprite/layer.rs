@@ -8,9 +8,9 @@ use super::blend::BlendMode;
 use super::cel::Cel;
 use super::container::AsepriteHeader;
 use crate::codec::cursor::Cursor;
-use crate::diagnostic::words;
 use crate::limits;
-use crate::syntax::name::nfc;
+use crate::words;
+use crate::words::nfc;
 
 const VISIBLE: u16 = 1;
 const BACKGROUND: u16 = 8;

@@ -70,7 +70,6 @@ impl Band {
     }
 
     /// Whether zlib inflates it to just these scanlines, and its checksum is theirs.
-    #[cfg(any(test, fuzzing))]
     pub fn holds(&self, scanlines: &[u8]) -> bool {
         let mut inflate = Inflate::new(false, WINDOW_BITS);
         let mut inflated = vec![0; scanlines.len() + 1];

@@ -9,9 +9,7 @@ use super::decoded::{DecodedImage, Flaw, FullPalette, SparseFrames};
 use super::png::animated;
 pub use super::signature::FileKind;
 use super::{aseprite, bitmap, gif, jpeg, signature, webp};
-use crate::diagnostic::{Code, Diagnostic, words};
 use crate::raster::{Image, Size};
-use crate::syntax::text;
 
 /// Of files that differ only in extension, the first kind here is used.
 pub const EXTENSIONS: [(&str, FileKind); 9] = [
@@ -44,17 +42,6 @@ pub fn is_image(path: &Path) -> bool {
 pub fn file_kind(path: &Path) -> Option<FileKind> {
     let (_, kind) = EXTENSIONS[any_rank_of(path)?];
     Some(kind)
-}
-
-/// The error for a file that does not decode.
-pub fn damaged(path: &Path, bytes: &[u8], cause: &anyhow::Error) -> Diagnostic {
-    let help = if text::is_lfs_pointer(bytes) {
-        text::LFS_HELP
-    } else {
-        "export it again from the editor, or restore it from git"
-    };
-    let message = format!("cannot read {}: {}", words::path(path), words::printable(&cause.to_string()));
-    Diagnostic::error(Code::BadImage, message).in_file(path).with_help(help)
 }
 
 pub enum Decoded {
@@ -138,10 +125,10 @@ pub fn decode_still(bytes: &[u8]) -> Result<(Image, Option<Flaw>)> {
 mod tests {
     use super::*;
 
-    const GIF: &[u8] = include_bytes!("../../fixtures/images/blink.gif");
-    const PNG: &[u8] = include_bytes!("../../fixtures/images/blink.png");
-    const WEBP: &[u8] = include_bytes!("../../fixtures/images/blink.webp");
-    const SLIME: &[u8] = include_bytes!("../../examples/aseprite/source/slime.aseprite");
+    const GIF: &[u8] = include_bytes!("../../fixtures/blink.gif");
+    const PNG: &[u8] = include_bytes!("../../fixtures/blink.png");
+    const WEBP: &[u8] = include_bytes!("../../fixtures/blink.webp");
+    const SLIME: &[u8] = include_bytes!("../../fixtures/slime.aseprite");
     const BLINKS: [(FileKind, &[u8]); 3] = [(FileKind::Gif, GIF), (FileKind::Png, PNG), (FileKind::WebP, WEBP)];
 
     fn read(kind: FileKind, bytes: &[u8]) -> Result<SparseFrames> {

@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 
 use crate::codec::cursor::Cursor;
 use crate::codec::decoded::{NamedSlice, SliceShape, Tag};
-use crate::diagnostic::words;
 use crate::limits;
 use crate::raster::{Rgba, Size};
-use crate::syntax::name::nfc;
+use crate::words;
+use crate::words::nfc;
 
 /// The two bits of a tag's direction.
 const REVERSE: u8 = 1;

@@ -14,10 +14,10 @@ use super::compositor::{Compositor, Disposal, FrameSettings};
 use super::cursor::Cursor;
 use super::decoded::{DecodedImage, Flaw, FullPalette, SparseFrames};
 use super::signature::{self, FileKind};
-use crate::diagnostic::words;
 use crate::limits;
 use crate::raster::image::zeroed;
 use crate::raster::{Image, Rect, Rgba, Size};
+use crate::words;
 
 /// LZW gives at most 4,096 pixels for a code of 12 bits.
 const MOST_EXPANSION: u64 = 4096 * 8 / 12 + 1;
