@@ -1,19 +1,54 @@
 //! A sprite-sheet packer for pixel art.
 //!
-//! The library does what the commands of the same names do, for build scripts and tools. All that can be
-//! set is set in the project's `bakesheet.json`.
+//! [`pack`] and [`check`] do what the commands of the same names do. [`Options`] has the flags of the command line, and
+//! can also [build](Options::build) each [`Sheet`] as data, from the disk or from [`MemoryFiles`].
+//!
+//! # In a build script
+//!
+//! This `build.rs` bakes the game's art into `OUT_DIR`, from where `include_bytes!` takes it:
 //!
 //! ```
 //! # let folder = tempfile::tempdir()?;
-//! # let project = folder.path();
-//! std::fs::write(project.join("bakesheet.json"), r#"{ "frames": ["hero_{n,s}_{0..3}"] }"#)?;
-//! assert!(!bakesheet::check(project)?.stale.is_empty());
+//! # std::env::set_current_dir(folder.path())?;
+//! # std::fs::create_dir("art")?;
+//! # std::fs::write("art/bakesheet.json", r#"{ "frames": ["hero_{n,s}_{0..3}"] }"#)?;
+//! # unsafe { std::env::set_var("OUT_DIR", folder.path()) };
+//! let mut options = bakesheet::Options::default();
+//! options.out = Some(std::env::var("OUT_DIR")?.into());
 //!
-//! let packed = bakesheet::pack(project)?;
-//! assert_eq!(packed.written, [project.join("sheet.png"), project.join("sheet.json")]);
-//! assert!(bakesheet::check(project)?.stale.is_empty());
+//! let built = options.build("art")?;
+//! for output in built.sheets.iter().flat_map(|sheet| sheet.outputs()) {
+//!     std::fs::write(output.path, output.bytes)?;
+//! }
+//! for input in &built.inputs {
+//!     println!("cargo::rerun-if-changed={}", input.display());
+//! }
+//! # assert!(options.check("art")?.stale.is_empty());
+//! # assert!(options.pack("art")?.written.is_empty());
+//! # std::env::set_current_dir(std::env::temp_dir())?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # From memory
+//!
+//! ```
+//! # let coin_png = include_bytes!("../source/seed.png");
+//! let spec = r#"{ "frames": ["coin", "hero_{0..3}"], "anims": { "walk": { "frames": "hero_*" } } }"#;
+//! let files = bakesheet::MemoryFiles::default()
+//!     .with("bakesheet.json", spec)
+//!     .with("palette.json", r##"{ "teams": { "red": "#a83228" } }"##)
+//!     .with("source/coin.png", coin_png);
+//!
+//! let built = bakesheet::Options::default().build_from(&files, "bakesheet.json")?;
+//! let sheet = &built.sheets[0];
+//! assert_eq!(sheet.frames()[1].rect, [16, 0, 16, 16]);
+//! assert_eq!(sheet.anims()[0].frames.len(), 4);
+//! assert_eq!(sheet.frame_pixels("hero_0", Some("red")).unwrap().rgba.len(), 16 * 16 * 4);
+//! assert!(sheet.outputs()[1].path.ends_with("sheet.red.png"));
+//! # Ok::<(), bakesheet::Error>(())
+//! ```
+//!
+//! # Features
 //!
 //! The default feature, `cli`, is the command line. A build script can leave it out, and then compiles fewer crates:
 //!
@@ -74,5 +109,8 @@ mod web;
 
 use bakesheet_pixels::{codec, limits, parallel, raster};
 
-pub use api::{Checked, Error, Packed, check, pack};
+pub use api::{
+    Anim, Built, Checked, Error, Event, Frame, Layout, Options, Output, Packed, Page, Pixels, Sheet, check, pack,
+};
 pub use diagnostic::{Diagnostic, Level};
+pub use fs::MemoryFiles;

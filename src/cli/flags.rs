@@ -8,7 +8,7 @@ use clap::{ArgMatches, Args, Command, value_parser};
 
 use super::console::argument;
 use crate::commands::Options;
-use crate::diagnostic::{Lint, LintLevel};
+use crate::diagnostic::LintLevel;
 use crate::export::format_names;
 use crate::limits::IMAGE_SIDE;
 use crate::lint::LintFlags;
@@ -70,16 +70,10 @@ pub struct BuildFlags {
 
     /// Make a lint an error; `warnings` stands for all that would warn
     #[arg(long, value_name = "LINT", value_parser = parse_lint, help_heading = "Lints")]
-    deny: Vec<LintName>,
+    deny: Vec<String>,
     /// Silence a lint
     #[arg(long, value_name = "LINT", value_parser = parse_lint, help_heading = "Lints")]
-    allow: Vec<LintName>,
-}
-
-#[derive(Clone, Copy)]
-enum LintName {
-    Warnings,
-    One(Lint),
+    allow: Vec<String>,
 }
 
 impl BuildFlags {
@@ -107,10 +101,7 @@ impl BuildFlags {
         let mut lints = LintFlags::default();
         for (names, level) in [(self.allow, LintLevel::Allow), (self.deny, LintLevel::Deny)] {
             for name in names {
-                match name {
-                    LintName::Warnings => lints.warnings = Some(level),
-                    LintName::One(lint) => lints.levels.push((lint, level)),
-                }
+                lints.set(&name, level).expect("`parse_lint` has checked it");
             }
         }
         let overrides = Overrides {
@@ -153,9 +144,7 @@ fn parse_pair(text: &str, least: u32) -> Result<Size, String> {
     size.ok_or_else(|| format!("write a number from {least} to {IMAGE_SIDE}, or two as in 16x24"))
 }
 
-fn parse_lint(name: &str) -> Result<LintName, String> {
-    match name {
-        "warnings" => Ok(LintName::Warnings),
-        _ => Lint::parse(name).map(LintName::One).map_err(|error| error.help().unwrap_or_default().to_owned()),
-    }
+fn parse_lint(name: &str) -> Result<String, String> {
+    let known = LintFlags::default().set(name, LintLevel::Deny);
+    known.map(|()| name.to_owned()).map_err(|error| error.help().unwrap_or_default().to_owned())
 }

@@ -1,6 +1,7 @@
 //! Saves the paint on sheets as art, and packs.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -12,7 +13,7 @@ use crate::adopt::{Adoption, ArtFile, Request};
 use crate::build::{BuiltSheet, Output};
 use crate::codec::png::banded::encode;
 use crate::diagnostic::{Code, Diagnostic, Level, Report, Stopped, words};
-use crate::fs::{Disk, Overlay, real_path};
+use crate::fs::{Overlay, real_path};
 use crate::plan::{Plan, State, Step};
 use crate::project::{ProjectSheet, SheetChoice};
 
@@ -41,9 +42,9 @@ pub fn adopt(paths: &[PathBuf], frames: &[String], run: &mut Run<'_>) -> Result<
     let art_files = run.report.require(each_once(&adoptions))?;
 
     let encoded: Vec<Vec<u8>> = art_files.iter().map(|file| encode(&file.image)).collect();
-    let disk = Disk::for_one_run();
+    let files = Arc::clone(&run.files);
     let added = art_files.iter().zip(&encoded).map(|(file, bytes)| (file.path.clone(), &bytes[..]));
-    let built: Vec<BuiltSheet> = run.build_all_from(&sheets, &Overlay::new(&disk, added));
+    let built: Vec<BuiltSheet> = run.build_all_from(&sheets, &Overlay::new(&*files, added));
     run.report.stop_if_errors_since(0)?;
     for (adoption, built) in adoptions.iter().zip(&built) {
         run.report.require(adoption.verify(&built.sheet.art).map_err(|error| built.about(error)))?;
@@ -87,7 +88,7 @@ fn find_paint(sheets: &[ProjectSheet], request: &Request<'_>, run: &mut Run<'_>)
 
     let mut adoptions = Vec::new();
     for (sheet, (built, plan)) in sheets.iter().zip(&planned) {
-        let adoption = Adoption::new(sheet, built, plan, request, &run.disk);
+        let adoption = Adoption::new(sheet, built, plan, request, &*run.files);
         adoptions.extend(run.report.take(adoption.map_err(|error| built.about(error))));
     }
     run.report.stop_if_errors_since(0).map(|()| adoptions)

@@ -28,6 +28,7 @@ pub mod unpack;
 pub mod watch;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::build::Caches;
 use crate::diagnostic::Report;
@@ -59,14 +60,24 @@ pub struct Run<'a> {
     pub progress: &'a Progress,
     pub caches: &'a Caches,
     pub report: &'a mut Report,
+    pub files: Arc<dyn Files>,
     known: KnownFiles,
-    disk: Disk,
 }
 
 impl<'a> Run<'a> {
     pub fn new(options: &'a Options, progress: &'a Progress, caches: &'a Caches, report: &'a mut Report) -> Self {
-        let known = KnownFiles::new(Box::new(Disk::for_one_run()));
-        Self { options, progress, caches, report, known, disk: Disk::for_one_run() }
+        Self::on_files(Arc::new(Disk::for_one_run()), options, progress, caches, report)
+    }
+
+    /// It reads `files` in place of the disk, so it must write nothing.
+    pub fn on_files(
+        files: Arc<dyn Files>,
+        options: &'a Options,
+        progress: &'a Progress,
+        caches: &'a Caches,
+        report: &'a mut Report,
+    ) -> Self {
+        Self { options, progress, caches, report, known: KnownFiles::new(Arc::clone(&files)), files }
     }
 }
 

@@ -52,7 +52,7 @@ pub(super) fn lock_folders<'s>(
 }
 
 /// A sheet with a fault is reported, and left out.
-pub(super) fn plan_all<'s>(sheets: &'s [BuiltSheet], run: &mut Run<'_>) -> Vec<(&'s BuiltSheet, Plan<'s>)> {
+pub fn plan_all<'s>(sheets: &'s [BuiltSheet], run: &mut Run<'_>) -> Vec<(&'s BuiltSheet, Plan<'s>)> {
     let plans = sheets.iter().zip(run.known.plan_sheets(sheets, run.progress));
     plans.filter_map(|(built, plan)| Some((built, run.report.take(plan)?))).collect()
 }
@@ -77,7 +77,7 @@ impl StagedSheets {
             let atlas = plan.steps.iter().rfind(|step| step.output.is_some());
             let has_new_atlas = atlas.is_some_and(|step| step.state.is_stale());
             let old_atlas =
-                if has_new_atlas { Atlas::read_sides(&built.old_atlas_path(), &run.disk) } else { Vec::new() };
+                if has_new_atlas { Atlas::read_sides(&built.old_atlas_path(), &*run.files) } else { Vec::new() };
             PackedSheet {
                 summary: built.summary(),
                 written: with_action(Action::Write),

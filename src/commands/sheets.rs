@@ -13,7 +13,7 @@ use crate::project::{self, ProjectSheet, SheetChoice};
 
 impl Run<'_> {
     /// Like [`Run::open_sheets`], for a command that needs one project. `None` stands for the nearest spec.
-    pub(super) fn open(&mut self, path: Option<&Path>) -> Result<Vec<ProjectSheet>, Stopped> {
+    pub fn open(&mut self, path: Option<&Path>) -> Result<Vec<ProjectSheet>, Stopped> {
         let sheets = self.open_sheets(path.map(Path::to_owned).as_slice());
         if sheets.is_empty() { Err(Stopped) } else { Ok(sheets) }
     }
@@ -38,11 +38,11 @@ impl Run<'_> {
         let paths = if paths.is_empty() { vec![None] } else { paths.iter().map(|path| Some(&**path)).collect() };
         let (mut sheets, mut origins, mut is_complete) = (Vec::new(), FxHashSet::default(), true);
         for path in paths {
-            let Ok(of_project) = project::open(path, &self.options.overrides, &self.disk, self.report) else {
+            let Ok(of_project) = project::open(path, &self.options.overrides, &*self.files, self.report) else {
                 is_complete = false;
                 continue;
             };
-            if !origins.insert(self.disk.real_path(of_project[0].origin())) {
+            if !origins.insert(self.files.real_path(of_project[0].origin())) {
                 continue;
             }
             for sheet in of_project {
@@ -56,13 +56,13 @@ impl Run<'_> {
     /// For sheets that this run does not build: nothing may take the place of their art or their outputs.
     pub(super) fn leave_unbuilt<'s>(&mut self, sheets: impl IntoIterator<Item = &'s ProjectSheet>) {
         let sheets = Vec::from_iter(sheets);
-        for (sheet, scan) in sheets.iter().zip(build::scan_all(&sheets, &self.disk)) {
+        for (sheet, scan) in sheets.iter().zip(build::scan_all(&sheets, &*self.files)) {
             self.known.add_unbuilt(sheet, &scan);
         }
     }
 
     /// Builds sheets in parallel, and lints them together. One with a fault is reported, and left out.
-    pub(super) fn build_all<'s>(
+    pub fn build_all<'s>(
         &mut self,
         sheets: impl IntoIterator<Item = &'s ProjectSheet>,
     ) -> Vec<(&'s ProjectSheet, BuiltSheet)> {
@@ -82,7 +82,7 @@ impl Run<'_> {
 
     /// The same without [`Run::lint_together`], for a caller that has other sheets from an earlier build.
     pub(super) fn build_some<'s>(&mut self, sheets: &[&'s ProjectSheet]) -> Vec<(&'s ProjectSheet, BuiltSheet)> {
-        let results = build::build_all(sheets, &self.build_context(&self.disk));
+        let results = build::build_all(sheets, &self.build_context(&*self.files));
         self.accept_builds(sheets, results)
     }
 
@@ -130,7 +130,7 @@ impl Run<'_> {
             let others = first.all_places.iter().enumerate().filter(|(index, _)| !built.contains(index));
             let others: Vec<_> = others.map(|(_, place)| (&*place.settings.source, &place.ignore)).collect();
             let arts: Vec<_> = project.iter().map(|(sheet, built)| (&sheet.spec, &built.sheet.art)).collect();
-            lint::unused_by_all(&arts, &others, &self.options.lints, &self.disk, self.report);
+            lint::unused_by_all(&arts, &others, &self.options.lints, &*self.files, self.report);
         }
     }
 }

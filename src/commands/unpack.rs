@@ -16,9 +16,9 @@ use crate::write::{FolderLock, Writer};
 
 /// Returns the files written, in the atlas's order.
 pub fn unpack(atlas: &Path, out: &Path, variant: Option<&str>, run: &mut Run<'_>) -> Result<Vec<PathBuf>, Stopped> {
-    let (mut imported, out) = (ImportedAtlas::read(&name::tidy(atlas), &run.disk, run.report)?, name::tidy(out));
+    let (mut imported, out) = (ImportedAtlas::read(&name::tidy(atlas), &*run.files, run.report)?, name::tidy(out));
     if let Some(variant) = variant {
-        run.report.require(choose_variant(&mut imported, variant, &run.disk))?;
+        run.report.require(choose_variant(&mut imported, variant, &*run.files))?;
     }
     let files = name_files(&imported, run.report);
     for frame in imported.frames() {
@@ -45,7 +45,7 @@ pub fn unpack(atlas: &Path, out: &Path, variant: Option<&str>, run: &mut Run<'_>
     let (mut outputs, mut pixels, mut done) = (Vec::new(), 0, 0);
     run.progress.start("cutting", paths.len());
     for page in imported.pages.iter().filter(|page| !page.frames.is_empty()) {
-        let loaded = page.load(&mut pixels, &run.disk, run.report);
+        let loaded = page.load(&mut pixels, &*run.files, run.report);
         let Some(image) = run.report.take(loaded) else { continue };
         page.check_frames(&image, run.report);
         // After a fault the other images are still read, to report their faults too.

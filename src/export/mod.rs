@@ -193,7 +193,7 @@ pub struct TextFile {
 }
 
 /// The names that `--export` takes.
-pub fn format_names() -> impl Iterator<Item = &'static str> {
+pub fn format_names() -> impl Iterator<Item = &'static str> + Clone {
     FORMATS.iter().map(|format| format.name)
 }
 

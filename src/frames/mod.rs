@@ -17,7 +17,6 @@ mod whole_files;
 use std::path::Path;
 use std::sync::Arc;
 
-
 pub use items::{Dedupe, ItemsToPack};
 pub use render::{Clipped, FLAT_NORMAL, FrameCaches, UnusedCause};
 pub use resolve::{Anim, Autotile, Event, Variant};
@@ -29,6 +28,7 @@ use crate::fs::Files;
 use crate::geometry::FrameGeometry;
 use crate::ids::{FileId, FrameId, GroupId};
 use crate::palette::GivenTable;
+use crate::parallel;
 use crate::progress::Progress;
 use crate::raster::Sprite;
 use crate::source::{FileUses, Finder, HiddenFile, Loader, SourceIndex, find_hidden};
@@ -129,7 +129,7 @@ impl SheetArt {
         report.require(rendered.cel_events.add_to(&mut resolved.anims))?;
         let unused_events = rendered.cel_events.unused(&resolved.anims, &loader);
         if let Some(table) = &spec.given_table {
-            rendered.frames.par_iter_mut().for_each(|frame| {
+            parallel::map(&mut rendered.frames, |frame| {
                 frame.sprite = if frame.is_placeholder {
                     table.in_nearest_entries(&frame.sprite)
                 } else {

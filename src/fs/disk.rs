@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::{FileStamp, Files, FoundFile, WalkFault};
 use crate::cache::{Cache, key_of};
-use crate::diagnostic::{Diagnostic, words};
+use crate::diagnostic::Diagnostic;
 use crate::syntax::name;
 
 /// The disk as it is at each call.
@@ -41,9 +41,7 @@ impl Files for Disk {
         if !found.is_file() {
             return Err(io::Error::other(if found.is_dir() { "it is a folder" } else { "it is not a regular file" }));
         }
-        if found.len() > most {
-            return Err(io::Error::other(format!("it is larger than the limit of {} MiB", words::number(most >> 20))));
-        }
+        super::check_length(found.len(), most)?;
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(found.len() as usize + 1)?;
         // Stopping at the known length spares the call that would find the end. Some files say 0, but have bytes.

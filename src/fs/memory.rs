@@ -1,37 +1,42 @@
-//! Files that exist only in memory, for tests.
+//! Files that exist only in memory.
 
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Files, FoundFile, WalkFault};
 use crate::syntax::name;
 
-/// Paths are relative. There are no links, and a folder exists while it holds a file.
-#[derive(Debug, Default)]
+/// A project that exists only in memory. Paths are relative, and a folder exists while it holds a file.
+#[derive(Clone, Debug, Default)]
 pub struct MemoryFiles {
-    files: BTreeMap<PathBuf, Vec<u8>>,
+    files: BTreeMap<PathBuf, Arc<[u8]>>,
 }
 
 impl MemoryFiles {
-    pub fn with(mut self, path: &str, bytes: impl Into<Vec<u8>>) -> Self {
-        self.files.insert(path.into(), bytes.into());
+    /// Adds a file, or replaces it.
+    #[must_use]
+    pub fn with(mut self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Self {
+        self.files.insert(name::tidy(path.as_ref()), bytes.as_ref().into());
         self
     }
 
-    fn under(&self, folder: &Path) -> impl Iterator<Item = &Path> {
-        let folder = name::tidy(folder);
-        self.files.keys().filter_map(move |path| path.strip_prefix(&folder).ok())
+    /// The rest of each path that starts with `start`.
+    fn under(&self, start: &Path) -> impl Iterator<Item = &Path> {
+        let start = name::tidy(start);
+        self.files.range(start.clone()..).map_while(move |(path, _)| path.strip_prefix(&start).ok())
     }
 }
 
 impl Files for MemoryFiles {
-    fn read(&self, path: &Path, _most: u64) -> io::Result<Vec<u8>> {
-        self.files.get(&name::tidy(path)).cloned().ok_or(io::ErrorKind::NotFound.into())
+    fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+        let bytes = self.files.get(&name::tidy(path)).ok_or(io::ErrorKind::NotFound)?;
+        super::check_length(bytes.len() as u64, most).map(|()| bytes.to_vec())
     }
 
     fn is_folder(&self, path: &Path) -> io::Result<bool> {
-        if self.has(path) { Ok(!self.files.contains_key(path)) } else { Err(io::ErrorKind::NotFound.into()) }
+        Ok(!self.under(path).next().ok_or(io::ErrorKind::NotFound)?.as_os_str().is_empty())
     }
 
     fn has(&self, path: &Path) -> bool {

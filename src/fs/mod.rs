@@ -1,7 +1,6 @@
 //! The one way to read files, so that every stage can also run on files in memory.
 
 mod disk;
-#[cfg(any(test, fuzzing))]
 mod memory;
 mod overlay;
 mod stamp;
@@ -11,16 +10,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use disk::{DISK, Disk, real_path};
-#[cfg(any(test, fuzzing))]
 pub use memory::MemoryFiles;
 pub use overlay::Overlay;
 pub use stamp::FileStamp;
 
-use crate::diagnostic::{Diagnostic, SourceText};
+use crate::diagnostic::{Diagnostic, SourceText, words};
 use crate::limits;
 use crate::syntax::{name, text};
 
-pub trait Files: Sync {
+pub trait Files: Send + Sync {
     /// The bytes of a regular file of at most `most` bytes.
     fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>>;
 
@@ -66,6 +64,13 @@ pub trait Files: Sync {
     fn read_text(&self, path: &Path) -> Result<Arc<SourceText>, Diagnostic> {
         text::from_bytes(path, &self.read_text_bytes(path)?)
     }
+}
+
+fn check_length(length: u64, most: u64) -> io::Result<()> {
+    if length <= most {
+        return Ok(());
+    }
+    Err(io::Error::other(format!("it is larger than the limit of {} MiB", words::number(most >> 20))))
 }
 
 #[derive(Debug)]

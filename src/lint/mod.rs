@@ -23,6 +23,17 @@ pub struct LintFlags {
     pub warnings: Option<LintLevel>,
 }
 
+impl LintFlags {
+    /// `name` is a lint's, or `warnings`.
+    pub fn set(&mut self, name: &str, level: LintLevel) -> Result<(), Diagnostic> {
+        match name {
+            "warnings" => self.warnings = Some(level),
+            _ => self.levels.push((Lint::parse(name)?, level)),
+        }
+        Ok(())
+    }
+}
+
 struct Linter<'a> {
     spec: &'a Spec,
     art: &'a SheetArt,

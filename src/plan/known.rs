@@ -33,7 +33,7 @@ pub(super) struct Claim {
 }
 
 pub struct KnownFiles {
-    pub(super) files: Box<dyn Files>,
+    pub(super) files: Arc<dyn Files>,
     /// Each is looked up once, since thousands of files may share it.
     real_folders: Cache<Arc<Path>>,
     /// They are never replaced or removed.
@@ -53,7 +53,7 @@ pub struct KnownFiles {
 }
 
 impl KnownFiles {
-    pub fn new(files: Box<dyn Files>) -> Self {
+    pub fn new(files: Arc<dyn Files>) -> Self {
         Self {
             files,
             real_folders: Cache::persistent(),

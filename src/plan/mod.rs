@@ -28,6 +28,8 @@ pub struct Plan<'a> {
     /// The folders that are no longer needed, each before its parent. They are removed if they are empty.
     pub old_folders: Vec<PathBuf>,
     pub journal: Option<PlannedJournal>,
+    /// What the new atlas records as `not_art`.
+    pub not_art: Vec<String>,
 }
 
 pub struct PlannedJournal {

@@ -50,7 +50,7 @@ impl KnownFiles {
         for (file, output) in built.sheet.atlas.files.iter().zip(&outputs) {
             journal.add(file, Some(output.fingerprint));
         }
-        journal.not_art.extend(not_art);
+        journal.not_art.extend(not_art.iter().cloned());
         let mut steps: Vec<Step<'s>> = parallel::map(outputs, |output| self.step_of(output, previous));
         self.allow_migration(built, &mut steps);
         let is_drawing =
@@ -65,7 +65,7 @@ impl KnownFiles {
         steps.extend(unwanted.into_iter().map(|(_, step)| step));
 
         let needed = folders_of(built.files());
-        let mut plan = Plan { steps, ..Plan::default() };
+        let mut plan = Plan { steps, not_art, ..Plan::default() };
         for folder in folders_of(journal.files.keys()).into_iter().rev() {
             let path = built.out.join(folder);
             if self.is_inside(&path, &built.out) {

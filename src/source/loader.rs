@@ -12,7 +12,7 @@ use super::{SourceFile, SourceIndex, layers};
 use crate::cache::{BuildNumbers, Cache, key_of};
 use crate::codec::decoded::{FullPalette, Metadata, NamedSlice, SparseFrames};
 use crate::codec::file::{AsepriteFile, Decoded, LayerInfo};
-use crate::diagnostic::{damaged, flawed, Diagnostic, Report, Stopped, words};
+use crate::diagnostic::{Diagnostic, Report, Stopped, damaged, flawed, words};
 use crate::fs::Files;
 use crate::ids::FileId;
 use crate::limits;

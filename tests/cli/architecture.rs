@@ -30,7 +30,7 @@ fn a_module_imports_only_modules_above_it() {
 
 #[test]
 fn only_the_edge_touches_the_disk() {
-    let edge = ["fs/", "write/", "commands/", "cli/", "main.rs"];
+    let edge = ["fs/", "write/", "commands/", "cli/", "api/mod.rs", "main.rs"];
     let mut core_files = 0;
     for (file, bytes) in files_in(&repo("src")) {
         let text = String::from_utf8_lossy(&bytes);

@@ -34,6 +34,7 @@ mod init_art;
 mod large_canvases;
 mod layouts;
 mod learn;
+mod library;
 mod lints;
 mod loose_files;
 mod lut;

@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 
 use crate::limits;
-use crate::words;
 use crate::raster::{Image, Rgba, Size, SparseImage};
+use crate::words;
 
 /// A colour for each index that a pixel can have.
 pub type FullPalette = [Rgba; 256];

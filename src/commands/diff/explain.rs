@@ -51,7 +51,7 @@ pub fn check_and_explain(
             return Ok(());
         }
         let title = words::slashed(&built.atlas_path());
-        let compared = compare_with_written(&title, built, &checked.stale, &run.disk);
+        let compared = compare_with_written(&title, built, &checked.stale, &*run.files);
         let is_compared = compared.is_some();
         let nothing = || StoredSheet::empty().into_snapshot();
         let mut comparison =
@@ -62,7 +62,7 @@ pub fn check_and_explain(
 
         let mut saved = Vec::new();
         if let Some(folder) = report_folder {
-            comparisons.extend(compare_painted_files(built, plan, &run.disk));
+            comparisons.extend(compare_painted_files(built, plan, &*run.files));
             saved = report_paths(folder, &built.sheet.name, &mut report_names).to_vec();
             let [image, page, text] = [0, 1, 2].map(|index| saved[index].clone());
             report_files.push(Output::document(text, markdown(&comparisons) + "\n"));
@@ -79,8 +79,8 @@ pub fn check_and_explain(
     for name in up_to_date {
         let paths = report_paths(folder, &name, &mut report_names);
         // Another project's run may have saved a report to the same folder, for a sheet of the same name.
-        let subject = run.disk.read_bytes(&paths[2]).ok().and_then(|old| title_of_report(&old)).map(PathBuf::from);
-        if !subject.is_some_and(|atlas| exists(&atlas, &run.disk) && !atlases.contains(&real_path(&atlas))) {
+        let subject = run.files.read_bytes(&paths[2]).ok().and_then(|old| title_of_report(&old)).map(PathBuf::from);
+        if !subject.is_some_and(|atlas| exists(&atlas, &*run.files) && !atlases.contains(&real_path(&atlas))) {
             unwanted.extend(paths);
         }
     }

@@ -39,7 +39,7 @@ pub fn diff(
     views: ViewPaths<'_>,
     run: &mut Run<'_>,
 ) -> Result<Vec<Comparison<'static>>, Stopped> {
-    // Not `run.disk`: the comparisons can read images after the run has ended.
+    // Not `run.files`: the comparisons can read images after the run has ended.
     let files: &dyn Files = &DISK;
     let mut sheets = Vec::new();
     let mut compare =
@@ -57,7 +57,7 @@ pub fn diff(
         SheetsToCompare::Files { old, new, cell } => {
             // Two named sheets belong to no project. Still, a saved view must not replace a file of the nearest one.
             if views.image.or(views.html).is_some()
-                && let Ok(nearest) = project::open(None, &run.options.overrides, &run.disk, &mut Report::default())
+                && let Ok(nearest) = project::open(None, &run.options.overrides, &*run.files, &mut Report::default())
             {
                 keep_views_off(&nearest, views, run);
             }
@@ -96,10 +96,10 @@ fn keep_views_off(sheets: &[ProjectSheet], views: ViewPaths<'_>, run: &mut Run<'
     let is_among_art = |image: &Path| {
         sheets
             .iter()
-            .any(|sheet| run.disk.real_path(image).starts_with(run.disk.real_path(&sheet.spec.settings.source)))
+            .any(|sheet| run.files.real_path(image).starts_with(run.files.real_path(&sheet.spec.settings.source)))
     };
     let mut unbuilt: Vec<&ProjectSheet> = sheets.iter().collect();
-    if views.image.is_some_and(|image| run.disk.has(image) && is_among_art(image)) {
+    if views.image.is_some_and(|image| run.files.has(image) && is_among_art(image)) {
         let of_diff = std::mem::take(run.report);
         let built = run.build_some(&unbuilt);
         *run.report = of_diff;

@@ -54,34 +54,34 @@ pub enum DraftedFrom {
 pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft, Stopped> {
     let path = dir.join(FILE_NAME);
     let _folder = run.report.require(FolderLock::to_write([dir]))?;
-    if from.is_some_and(|atlas| run.disk.real_path(atlas) == run.disk.real_path(&path)) {
+    if from.is_some_and(|atlas| run.files.real_path(atlas) == run.files.real_path(&path)) {
         let message = format!("{} would be both the atlas and the spec", words::path(&path));
         return Err(run.report.stop(refusal(message, &path, "rename the atlas")));
     }
-    if !run.options.force && run.disk.has(&path) {
+    if !run.options.force && run.files.has(&path) {
         let message = format!("{} already exists", words::path(&path));
         return Err(run.report.stop(refusal(message, &path, "add `--force` to replace it")));
     }
     let mut needs_palette = false;
     let (text, drafted_from) = if let Some(atlas) = from.map(name::tidy) {
-        let draft = if is_flat(&atlas, &run.disk) { from_atlas::draft } else { from_import::draft };
-        let (text, differences) = draft(&atlas, &path, &run.disk, run.report)?;
+        let draft = if is_flat(&atlas, &*run.files) { from_atlas::draft } else { from_import::draft };
+        let (text, differences) = draft(&atlas, &path, &*run.files, run.report)?;
         let is_exact = differences.is_empty();
         run.report.extend(differences.into_iter().map(|warning| warning.in_file(&atlas)));
         (text, DraftedFrom::Atlas { path: atlas, is_exact })
-    } else if let Some(scan) = ArtScan::of(dir, &run.disk, run.report)? {
+    } else if let Some(scan) = ArtScan::of(dir, &*run.files, run.report)? {
         let text = from_art::draft(&scan);
         // Whatever would stop `pack` stops this.
-        for spec in read_sheets(&text, &path, &run.disk, run.report)? {
-            let sheet = ProjectSheet::new(spec, &run.disk, run.report)?;
+        for spec in read_sheets(&text, &path, &*run.files, run.report)? {
+            let sheet = ProjectSheet::new(spec, &*run.files, run.report)?;
             run.known.add_spec_inputs(&sheet);
             run.build_all([&sheet]).pop().ok_or(Stopped)?;
         }
-        (text, DraftedFrom::Art { images: scan.images.len(), recolors: recolors::find(&scan.paths, &run.disk) })
+        (text, DraftedFrom::Art { images: scan.images.len(), recolors: recolors::find(&scan.paths, &*run.files) })
     } else {
-        let starter = read_draft(STARTER_SPEC, &path, &run.disk, &mut Report::default());
+        let starter = read_draft(STARTER_SPEC, &path, &*run.files, &mut Report::default());
         needs_palette = starter.is_ok_and(|spec| spec.settings.palette.is_none());
-        let out = spec_text::quoted(&art_scan::free_folder(dir, &run.disk));
+        let out = spec_text::quoted(&art_scan::free_folder(dir, &*run.files));
         (STARTER_SPEC.replacen("\"sheets\"", &out, 1), DraftedFrom::Nothing)
     };
     run.report.stop_if_errors_since(0)?;
@@ -90,7 +90,7 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft,
         files.push((dir.join(PALETTE_FILE), STARTER_PALETTE));
     }
     let source = dir.join(SOURCE_FOLDER);
-    if matches!(drafted_from, DraftedFrom::Nothing) && !run.disk.has(&source) {
+    if matches!(drafted_from, DraftedFrom::Nothing) && !run.files.has(&source) {
         run.report.require(create_folder(&source))?;
     }
     let mut transaction = Transaction::default();

@@ -31,7 +31,7 @@ pub struct LearnedVariant {
 }
 
 pub fn learn(base: &Path, copies: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<LearnedVariant>, Stopped> {
-    learn_from(base, copies, &run.disk, run.progress, run.report)
+    learn_from(base, copies, &*run.files, run.progress, run.report)
 }
 
 pub(super) fn learn_from(

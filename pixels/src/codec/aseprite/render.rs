@@ -9,8 +9,8 @@ use super::layer::{AsepriteLayer, LayerKind};
 use super::metadata::IndexedColors;
 use super::{Timeline, TimelineFrame};
 use crate::limits;
-use crate::words;
 use crate::raster::{Image, Rgba, SparseImage};
+use crate::words;
 
 /// The pixels drawn for one file. With links, a small file can draw one large cel any number of times.
 const MOST_PIXELS: u64 = 4 * limits::PIXELS;
