@@ -125,13 +125,11 @@ pub fn atlas(bytes: &[u8]) {
     }
     reporting(|report| {
         let files = MemoryFiles::default().with("sheet.txt", bytes);
-        for frame in ImportedAtlas::read(Path::new("sheet.txt"), &files, report).ok()?.frames() {
-            frame.overhangs();
-            if frame.size.area() <= MOST_PIXELS && frame.stored.is_inside(page.size()) {
-                let art = frame.cut_from(&page).unwrap();
-                if let Some(guides) = art_files::guides_of(&frame.geometry, frame.size) {
-                    guides.draw_around(&art);
-                }
+        let imported = ImportedAtlas::read(Path::new("sheet.txt"), &files, report).ok()?;
+        let pages = vec![page.clone(); imported.pages.len()];
+        for file in art_files::name_files(&imported, report) {
+            if file.frame.whole().size().area() <= MOST_PIXELS && file.frame.rect.is_inside(page.size()) {
+                file.cut_from(&pages);
             }
         }
         Some(())

@@ -50,6 +50,7 @@ mod placeholder;
 mod plan;
 mod progress;
 mod project;
+mod proof;
 mod raster;
 mod source;
 mod spec;

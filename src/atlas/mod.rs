@@ -1,6 +1,7 @@
 //! The atlas: the model behind `sheet.json`, and its JSON.
 
 pub mod names;
+mod polygon;
 pub mod read;
 mod record;
 mod write;
@@ -8,6 +9,7 @@ mod write;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+pub use polygon::Polygon;
 pub use record::{AtlasRecord, PageStorage};
 pub use write::{is_same_but_for_record, with_record};
 
@@ -15,7 +17,7 @@ use crate::frames::{Event, ItemsToPack, SheetArt};
 use crate::geometry::FrameGeometry;
 use crate::ids::FrameId;
 use crate::layout::{Layout, Place};
-use crate::raster::{AlphaMode, Image, Rect, Size};
+use crate::raster::{AlphaMode, Image, Orientation, Rect, Rgba, Size};
 use crate::spec::Settings;
 
 pub const VERSION: u32 = 1;
@@ -50,6 +52,9 @@ pub struct AtlasFrame {
     /// For a trimmed frame: the offset of `rect` in the whole frame, and the whole frame's size.
     pub trim: Option<Rect>,
     pub geometry: FrameGeometry,
+    /// Turns the pixels of `rect` into those that the game shows. Only other tools turn or flip a frame.
+    pub orientation: Orientation,
+    pub polygon: Option<Box<Polygon>>,
 }
 
 /// An animation, by frame name.
@@ -106,7 +111,8 @@ impl Atlas {
         for (frame, stored) in art.frames.iter().zip(&items.of_frame) {
             let Place { page, rect } = layout.places[stored.item];
             let geometry = frame.geometry.clone();
-            atlas.frames.insert(frame.name.clone(), AtlasFrame { page, rect, trim: stored.trim, geometry });
+            let described = AtlasFrame { page, rect, trim: stored.trim, geometry, ..AtlasFrame::default() };
+            atlas.frames.insert(frame.name.clone(), described);
         }
         for anim in &art.anims {
             let described = AtlasAnim {
@@ -166,7 +172,12 @@ impl AtlasPage {
 impl AtlasFrame {
     /// The offset of the stored pixels in the whole frame, and the whole frame's size.
     pub fn whole(&self) -> Rect {
-        self.trim.unwrap_or(self.rect.size().at(0, 0))
+        self.trim.unwrap_or(self.stored_size().at(0, 0))
+    }
+
+    /// Of the stored pixels, once they are upright.
+    pub fn stored_size(&self) -> Size {
+        self.orientation.size(self.rect.size())
     }
 
     /// The pivot in pixels from the top left of the whole frame.
@@ -185,9 +196,25 @@ impl AtlasFrame {
         self.geometry.nine_slice.map(|borders| borders.sides(self.whole().size()))
     }
 
+    /// The stored pixels, upright, and with nothing that is outside the polygon.
+    pub fn stored_on(&self, page: &Image) -> Image {
+        let mut stored = page.cropped(self.rect);
+        if let Some(polygon) = &self.polygon {
+            for (pixel, is_inside) in stored.pixels_mut().iter_mut().zip(polygon.mask(self.rect)) {
+                *pixel = if is_inside { *pixel } else { Rgba::CLEAR };
+            }
+        }
+        if self.orientation == Orientation::default() { stored } else { self.orientation.apply(&stored) }
+    }
+
+    /// Whether the other frame shows the same pixels of the same page in the same way.
+    pub fn has_place_of(&self, other: &Self) -> bool {
+        (self.page, self.rect, self.orientation) == (other.page, other.rect, other.orientation)
+    }
+
     /// The frame at its full size, as an engine would show it.
     pub fn cut_from(&self, page: &Image) -> Image {
-        let stored = page.cropped(self.rect);
+        let stored = self.stored_on(page);
         let Some(trim) = self.trim else { return stored };
         let mut whole = Image::new(trim.size());
         whole.paste(&stored, trim.x.into(), trim.y.into());

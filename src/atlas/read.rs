@@ -119,7 +119,7 @@ fn read_frame(node: &JsonNode) -> Result<AtlasFrame, Diagnostic> {
         page: node.get("page").map_or(Ok(0), |page| page.whole_number(0..=u32::MAX))? as usize,
         rect: read_rect(node)?,
         trim: node.get("trim").map(read_rect).transpose()?,
-        geometry: FrameGeometry::default(),
+        ..AtlasFrame::default()
     };
     let size = frame.whole().size();
     frame.geometry = FrameGeometry {

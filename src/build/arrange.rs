@@ -79,9 +79,9 @@ fn lock_from_atlas(input: &ProjectSheet, request: &LayoutRequest<'_>, files: &dy
     let sides = Atlas::read_sides(&input.atlas_path(), files);
     let page = sides.first()?.pages.first()?;
     let width = match page.size.w {
-        // A flat atlas does not say.
-        0 => png::size(&files.read_bytes(&input.out().join(&page.image)).ok()?).ok()?.w,
-        width => width,
+        // A flat atlas does not say, and its image may not be drawn yet.
+        0 => files.read_bytes(&input.out().join(&page.image)).ok().and_then(|file| Some(png::size(&file).ok()?.w)),
+        width => Some(width),
     };
     let frames = sides.iter().flat_map(|atlas| &atlas.frames);
     let places: Vec<_> = frames.map(|(name, at)| (name.as_str(), Place { page: at.page, rect: at.rect })).collect();

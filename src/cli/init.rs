@@ -6,9 +6,10 @@ use clap::Args;
 
 use super::console::{CommandOutput, Console, GOOD, NOTABLE, STRONG, WrittenJson, argument, slashed};
 use crate::commands::Options;
-use crate::commands::init::{Draft, DraftedFrom, LearnArguments, init};
+use crate::commands::init::{Draft, DraftedFrom, LearnArguments, OldAtlas, init};
 use crate::commands::unpack::unpack;
 use crate::diagnostic::words;
+use crate::spec::SOURCE_FOLDER;
 use crate::syntax::name;
 
 /// Draft a bakesheet.json from a folder of art or from an atlas
@@ -23,6 +24,9 @@ pub struct InitArgs {
     /// Take over this atlas, in any format that `unpack` reads
     #[arg(long, value_name = "ATLAS")]
     from: Option<PathBuf>,
+    /// With --from: use the art in this folder, and cut none from the atlas
+    #[arg(long, value_name = "ART", requires = "from")]
+    source: Option<PathBuf>,
     /// Replace an existing bakesheet.json
     #[arg(long)]
     force: bool,
@@ -30,7 +34,9 @@ pub struct InitArgs {
 
 impl InitArgs {
     pub fn run(self, console: &mut Console) -> CommandOutput {
-        let (dir, from) = (name::tidy(&self.dir), self.from.as_deref());
+        let dir = name::tidy(&self.dir);
+        let source = self.source.as_deref().map(name::tidy);
+        let from = self.from.as_deref().map(|atlas| OldAtlas { path: name::tidy(atlas), source });
         let options = Options { force: self.force, ..Options::default() };
         let draft = console.run(&options, |run| init(&dir, from, run).map(Some));
         let Some(draft) = draft else { return CommandOutput::new(WrittenJson { written: Vec::new() }) };
@@ -41,13 +47,17 @@ impl InitArgs {
 }
 
 fn describe(draft: &Draft, dir: &Path, output: &mut CommandOutput) {
-    let files: Vec<String> = draft.written.iter().map(|path| words::path(path)).collect();
-    let wrote = format!("{GOOD}wrote{GOOD:#} {}", words::list(&files, 2));
+    let (texts, art) = draft.written.split_at(draft.written.len() - draft.new_images);
+    let mut files: Vec<String> = texts.iter().map(|path| words::path(path)).collect();
+    if !art.is_empty() {
+        files.push(format!("{} in {}", words::count(art.len(), "image"), words::path(&dir.join(SOURCE_FOLDER))));
+    }
+    let wrote = format!("{GOOD}wrote{GOOD:#} {}", words::list(&files, 3));
     let project = if dir.as_os_str().is_empty() { String::new() } else { format!(" {}", argument(dir)) };
     let step = |command: &str| format!("  {STRONG}bakesheet {command}{STRONG:#}");
     match &draft.from {
         DraftedFrom::Nothing => {
-            output.line(format!("{wrote}: a starter project, since there is no art yet"));
+            output.line(format!("{wrote}: a starter project, since it found no image that it can read"));
             output.line("Next, bake it with placeholders, and list the files to draw:");
             output.line(step(&format!("pack{project}")));
             output.line(step(&format!("status{project}")));
@@ -58,14 +68,15 @@ fn describe(draft: &Draft, dir: &Path, output: &mut CommandOutput) {
             output.line(step(&format!("pack{project}")));
             describe_recolors(recolors, output);
         }
-        DraftedFrom::Atlas { path, is_exact } => {
-            output.line(if *is_exact {
-                format!("{wrote}, which reproduces {}", words::path(path))
-            } else {
-                format!("{wrote}; its sheet {NOTABLE}will differ{NOTABLE:#} from {}", words::path(path))
+        DraftedFrom::Atlas { path, other_name } => {
+            let atlas = words::path(path);
+            output.line(wrote);
+            output.line(match other_name {
+                None => format!("Its sheet reproduces {atlas}. Next, let it take that file's place:"),
+                Some(name) => {
+                    format!("Its sheet {NOTABLE}will differ{NOTABLE:#} from {atlas}. Next, pack it as {name}:")
+                }
             });
-            output.line("Next, unpack the art, and pack it:");
-            output.line(step(&format!("unpack {} --out {}", argument(path), argument(&dir.join("source")))));
             output.line(step(&format!("pack{project}")));
         }
     }
@@ -89,14 +100,14 @@ fn describe_recolors(all: &[LearnArguments], output: &mut CommandOutput) {
 
 /// Write each frame of an atlas as a PNG, untrimmed and upright
 ///
-/// Besides bakesheet's own atlases, it reads those of TexturePacker, Aseprite, Starling, libGDX, Cocos and Adobe
-/// Animate. A nine-slice is written as NAME.9.png, with its guides.
+/// Besides bakesheet's own atlases, it reads those of TexturePacker, Aseprite, Starling, libGDX, Unity, Cocos and
+/// Adobe Animate. A nine-slice is written as NAME.9.png, with its guides.
 #[derive(Args)]
 #[command(after_help = "Examples:
   bakesheet unpack sheet.json --out source   Turn a sheet back into art
   bakesheet unpack game.atlas --out frames   The same for another packer's")]
 pub struct UnpackArgs {
-    /// Our atlas, or another tool's JSON, XML, .atlas or .plist
+    /// Our atlas, or another tool's JSON, XML, .atlas, .tpsheet or .plist
     atlas: PathBuf,
     /// The folder for the frames
     #[arg(long, value_name = "DIR")]

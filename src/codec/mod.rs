@@ -1,6 +1,6 @@
 //! Reads and writes image files.
 
-mod aseprite;
+pub mod aseprite;
 mod bitmap;
 mod compositor;
 mod cursor;

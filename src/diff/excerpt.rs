@@ -22,8 +22,8 @@ pub(super) struct Excerpt {
 #[derive(Default)]
 struct Strip {
     size: Size,
-    /// From top to bottom: a page of the whole sheet, and a rectangle on it.
-    parts: Vec<(usize, Rect)>,
+    /// From top to bottom: frames of the whole sheet.
+    parts: Vec<AtlasFrame>,
 }
 
 impl Excerpt {
@@ -34,8 +34,11 @@ impl Excerpt {
         let mut excerpt = Self { atlas: Atlas::default(), strips: Vec::new() };
         let mut places = FxHashMap::default();
         for (name, frame) in frames {
-            let source = (frame.page, frame.rect);
-            let (page, rect) = *places.entry(source).or_insert_with(|| excerpt.append(source));
+            let source = (frame.page, frame.rect, frame.orientation.flip, frame.orientation.quarter_turns);
+            let (page, rect) = match frame.polygon {
+                Some(_) => excerpt.append(frame),
+                None => *places.entry(source).or_insert_with(|| excerpt.append(frame)),
+            };
             let frame = AtlasFrame { page, rect, trim: frame.trim, ..AtlasFrame::default() };
             excerpt.atlas.frames.insert(name.to_owned(), frame);
         }
@@ -46,16 +49,17 @@ impl Excerpt {
     }
 
     /// Gives the strip, and the place in it.
-    fn append(&mut self, (page, rect): (usize, Rect)) -> (usize, Rect) {
-        let grown = |strip: &Strip| Size::new(strip.size.w.max(rect.w), strip.size.h + rect.h);
+    fn append(&mut self, frame: &AtlasFrame) -> (usize, Rect) {
+        let size = frame.stored_size();
+        let grown = |strip: &Strip| Size::new(strip.size.w.max(size.w), strip.size.h + size.h);
         if self.strips.last().is_none_or(|strip| grown(strip).area() > STRIP_PIXELS) {
             self.strips.push(Strip::default());
         }
         let index = self.strips.len() - 1;
         let strip = &mut self.strips[index];
-        let place = rect.size().at(0, strip.size.h);
+        let place = size.at(0, strip.size.h);
         strip.size = grown(strip);
-        strip.parts.push((page, rect));
+        strip.parts.push(frame.clone());
         (index, place)
     }
 
@@ -63,9 +67,9 @@ impl Excerpt {
     pub fn encode(&self, pages: &[Image]) -> Vec<Vec<u8>> {
         let encode = |strip: &Strip| {
             let (mut image, mut y) = (Image::new(strip.size.covering(Size::square(1))), 0);
-            for &(page, rect) in &strip.parts {
-                image.paste(&pages[page].cropped(rect), 0, y);
-                y += i64::from(rect.h);
+            for frame in &strip.parts {
+                image.paste(&frame.stored_on(&pages[frame.page]), 0, y);
+                y += i64::from(frame.stored_size().h);
             }
             banded::encode(&image)
         };

@@ -1,13 +1,15 @@
 //! Compares what two atlases say, apart from pixels: geometry, data, animations, autotiles and settings.
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
-use super::Change;
 use super::pixels::FramePair;
+use super::{Change, Snapshot};
 use crate::atlas::{Atlas, AtlasAnim, AtlasFrame};
 use crate::diagnostic::words;
+use crate::import::AtlasFormat;
+use crate::import::plain::{self, Keys, PlainAtlas};
 use crate::raster::AlphaMode;
 
 /// Of a longer value in `data`, this many letters are shown.
@@ -173,8 +175,68 @@ fn shortened(texts: [String; 2]) -> [String; 2] {
     })
 }
 
+pub(super) fn settings([old, new]: [&Snapshot<'_>; 2]) -> Vec<Change> {
+    match (&old.plain, &new.plain) {
+        (Some((format, old)), Some((new_format, new))) if format.has_keys_of(*new_format) => other_keys(old, new),
+        (Some((AtlasFormat::Libgdx { .. }, old)), Some((AtlasFormat::Libgdx { .. }, new))) => {
+            other_keys(&libgdx_pages(old), &libgdx_pages(new))
+        }
+        _ => premultiply(&old.atlas, &new.atlas),
+    }
+}
+
+/// What libGDX's two forms have in common. The compact one leaves default values out.
+fn libgdx_pages(atlas: &PlainAtlas) -> PlainAtlas {
+    let mut pages = atlas.pages.clone();
+    for page in &mut pages {
+        for (key, default) in [("format", "RGBA8888"), ("filter", "Nearest, Nearest"), ("repeat", "none")] {
+            page.entry(key).or_insert(default.into());
+        }
+    }
+    PlainAtlas { pages, ..PlainAtlas::default() }
+}
+
+/// What two atlases of another tool say beside the frames and animations that an [`Atlas`] holds.
+fn other_keys(old: &PlainAtlas, new: &PlainAtlas) -> Vec<Change> {
+    #[rustfmt::skip]
+    const COMPARED_ELSEWHERE: [&str; 28] = [
+        "image", "imagePath", "texture", "width", "height", "animations", "play_once", "related_multi_packs", "frameTags",
+        "filename", "name", "index", "from", "to", "pivot", "anchor", "pivotX", "pivotY", "borders", "scale9Borders",
+        "split", "pad", "flipX", "flipY", "vertices", "verticesUV", "triangles", "size",
+    ];
+    let mut changes: IndexSet<(String, String)> = IndexSet::new();
+    let mut compare = |owner: &str, old: &Keys, new: &Keys| {
+        for change in plain::changes(old, new) {
+            if !COMPARED_ELSEWHERE.contains(&change.key.split('.').next().unwrap_or_default()) {
+                changes.insert((format!("{owner}{}", change.key), change.detail()));
+            }
+        }
+    };
+    compare("", &old.file, &new.file);
+    for (old, new) in old.pages.iter().zip(&new.pages) {
+        compare("", old, new);
+    }
+    for (old, new) in old.tags.iter().zip(&new.tags).filter(|(old, new)| old.get("name") == new.get("name")) {
+        compare(&format!("{}: ", new.get("name").and_then(Value::as_str).unwrap_or_default()), old, new);
+    }
+    // libGDX's regions of one name differ in their index.
+    let id = |(name, keys): &(String, Keys)| (name.clone(), keys.get("index").and_then(Value::as_i64).unwrap_or(-1));
+    let old_frames: FxHashMap<_, _> = old.frames.iter().enumerate().map(|(at, frame)| (id(frame), at)).collect();
+    let mut positions = Vec::new();
+    for frame @ (name, keys) in &new.frames {
+        if let Some(&at) = old_frames.get(&id(frame)) {
+            compare(&format!("{name}: "), &old.frames[at].1, keys);
+            positions.push(at);
+        }
+    }
+    if !positions.is_sorted() && old_frames.len() == old.frames.len() {
+        changes.insert(("frames".to_owned(), "listed in another order".to_owned()));
+    }
+    changes.into_iter().map(|(name, detail)| Change { name, detail }).collect()
+}
+
 /// Only an atlas that lists its files was written by bakesheet, and says how they are stored.
-pub(super) fn settings(old: &Atlas, new: &Atlas) -> Vec<Change> {
+fn premultiply(old: &Atlas, new: &Atlas) -> Vec<Change> {
     let [was_on, is_on] = [old, new].map(|atlas| atlas.alpha == AlphaMode::Premultiplied);
     if was_on == is_on || old.files.is_empty() || new.files.is_empty() {
         return Vec::new();

@@ -130,7 +130,7 @@ impl Diff {
             variants,
             companions,
             pages: page_changes,
-            settings: metadata::settings(old, new),
+            settings: metadata::settings(sides),
             changed,
         })
     }

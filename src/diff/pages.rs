@@ -29,9 +29,6 @@ pub(super) struct StrayPixels {
 
 /// For the pages that both sides have.
 pub(super) fn compare(sides: [&Snapshot<'_>; 2], set: ImageSet<'_>, [old, new]: &BothPages) -> Vec<PageChange> {
-    if sides.iter().any(|side| side.has_turned_pages) {
-        return Vec::new();
-    }
     let mut changes = Vec::new();
     for (page, (before, after)) in old.iter().zip(new).enumerate().filter(|(_, (before, after))| before != after) {
         let rects = sides.map(|side| {

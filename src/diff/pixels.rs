@@ -116,7 +116,7 @@ pub(super) fn compare(pairs: &[FramePair<'_>], pages: &BothPages) -> Vec<Repaint
 
 impl FramePair<'_> {
     pub fn has_moved(&self) -> bool {
-        (self.old.page, self.old.rect) != (self.new.page, self.new.rect)
+        !self.old.has_place_of(self.new)
     }
 
     /// The frame at its full size, before and after.
@@ -131,7 +131,10 @@ impl FramePair<'_> {
                 &pages[frame.page].row(frame.rect.y + y)[frame.rect.x as usize..frame.rect.right() as usize],
             )
         }
-        (self.old.rect.size(), self.old.trim) == (self.new.rect.size(), self.new.trim)
+        let shape = |frame: &AtlasFrame| (frame.rect.size(), frame.trim, frame.orientation);
+        shape(self.old) == shape(self.new)
+            && self.old.polygon.is_none()
+            && self.new.polygon.is_none()
             && (0..self.new.rect.h).all(|y| row(old, self.old, y) == row(new, self.new, y))
     }
 }

@@ -11,6 +11,8 @@ use crate::bake::ArrangedSheet;
 use crate::codec::file::damaged;
 use crate::codec::png;
 use crate::diagnostic::{Code, Diagnostic, words};
+use crate::import::plain::PlainAtlas;
+use crate::import::{AtlasFormat, ImportedAtlas};
 use crate::raster::{AlphaMode, Image, Rect, Size};
 
 /// Gives the bytes of a file beside the atlas.
@@ -18,8 +20,8 @@ pub type ReadFile<'a> = Box<dyn Fn(&str) -> Result<Vec<u8>, Diagnostic> + Sync +
 
 pub struct Snapshot<'a> {
     pub atlas: Cow<'a, Atlas>,
-    /// Whether some pages are turned copies of an image, and not images of their own.
-    pub has_turned_pages: bool,
+    /// All that another tool's atlas says.
+    pub(super) plain: Option<(AtlasFormat, PlainAtlas)>,
     /// Whether translucent colours are rounded as premultiplying rounds them. It is set if either side needs it.
     pub(super) rounds_colors: bool,
     source: PageSource<'a>,
@@ -56,6 +58,8 @@ enum PageSource<'a> {
     Built(&'a ArrangedSheet),
     /// The path of the atlas is only for messages.
     Stored(PathBuf, ReadFile<'a>),
+    /// With straight alpha.
+    Loaded(Vec<Image>),
 }
 
 impl<'a> Snapshot<'a> {
@@ -67,8 +71,15 @@ impl<'a> Snapshot<'a> {
         Self::new(Cow::Owned(atlas), PageSource::Stored(atlas_path.to_owned(), read))
     }
 
+    /// `pages` are from [`ImportedAtlas::load_pages`].
+    pub fn imported(imported: ImportedAtlas, pages: Vec<Image>) -> Self {
+        let ImportedAtlas { mut atlas, format, plain, repeats, .. } = imported;
+        atlas.frames.retain(|name, _| !repeats.contains(name));
+        Self { plain: Some((format, plain)), ..Self::new(Cow::Owned(atlas), PageSource::Loaded(pages)) }
+    }
+
     fn new(atlas: Cow<'a, Atlas>, source: PageSource<'a>) -> Self {
-        Self { atlas, has_turned_pages: false, rounds_colors: false, source }
+        Self { atlas, plain: None, rounds_colors: false, source }
     }
 
     pub(super) fn variants(&self) -> Vec<ImageSet<'_>> {
@@ -91,6 +102,7 @@ impl<'a> Snapshot<'a> {
         }
         let (mut pages, is_premultiplied) = match &self.source {
             PageSource::Built(sheet) => (built_pages(sheet, set), false),
+            PageSource::Loaded(pages) => (pages.clone(), false),
             PageSource::Stored(path, read) => {
                 (self.read_pages(set, path, read)?, self.atlas.alpha == AlphaMode::Premultiplied)
             }

@@ -8,19 +8,26 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::context::{step_times, whole_ms};
+use super::keys::{self, Changed, ChosenKeys};
 use super::packer_json::{self, NamedFrame, PackerFrame, PackerImage, PageDocument, Point, as_index};
 use super::{ExportContext, ExportFormat, Exporter, OptionReader, TextFile, phaser};
+use crate::codec::aseprite::{TAG_DIRECTIONS, tag_steps};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Anim;
 use crate::limits;
 use crate::raster::Rect;
-use crate::spec::Direction;
 use crate::syntax::JsonNode;
 use crate::syntax::json_lines::{Spacing, to_text};
 use crate::syntax::json_schema::boolean;
 
 pub(super) const FORMAT: ExportFormat = ExportFormat {
-    options: || vec![("array", "Write `frames` as a list, in the sheet's order.", boolean())],
+    options: || {
+        vec![
+            ("array", "Write `frames` as a list, in the sheet's order.", boolean()),
+            ("steps", "false: list each frame only once, in the sheet's order, and no step again.", boolean()),
+            keys::option(PARTS),
+        ]
+    },
     repeats_for_variants: true,
     ..ExportFormat::new("aseprite", read)
 };
@@ -30,12 +37,20 @@ const STILL_MS: f64 = 100.0;
 
 const SLICE_COLOR: &str = "#0000ffff";
 
+const PARTS: &[&str] = &["file", "page", "frames", "tags"];
+
 struct Aseprite {
     array: bool,
+    lists_steps: bool,
+    keys: ChosenKeys,
 }
 
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
-    Some(Box::new(Aseprite { array: options.read("array", JsonNode::boolean).unwrap_or(false) }))
+    Some(Box::new(Aseprite {
+        array: options.read("array", JsonNode::boolean).unwrap_or(false),
+        lists_steps: options.read("steps", JsonNode::boolean).unwrap_or(true),
+        keys: ChosenKeys::read(options, PARTS),
+    }))
 }
 
 #[derive(Serialize)]
@@ -45,7 +60,7 @@ struct Meta<'a> {
     version: &'a str,
     #[serde(flatten)]
     image: PackerImage<'a>,
-    frame_tags: &'a [Tag<'a>],
+    frame_tags: &'a [Changed<'a, Tag<'a>>],
     layers: [(); 0],
     slices: &'a [Slice<'a>],
 }
@@ -57,7 +72,7 @@ struct Tag<'a> {
     to: usize,
     direction: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    repeat: Option<&'a str>,
+    repeat: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -88,19 +103,29 @@ fn spacing(path: &[&str]) -> Spacing {
 impl Exporter for Aseprite {
     fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         packer_json::refuse_reserved_frames(cx, phaser::RESERVED_FRAMES)?;
+        self.keys.check(cx, &["frames", "meta"])?;
         let anims = packer_json::anims_by_page(cx)?;
         let mut files = Vec::new();
         for (page, stills) in packer_json::frames_by_page(cx).into_iter().enumerate() {
-            let (all, tags) =
-                if self.array { as_array(cx, stills, &anims[page]) } else { as_hash(cx, stills, &anims[page])? };
-            let items =
-                all.iter().map(|named| PackerFrame { pivot: named.pivot().filter(|_| self.array), ..named.as_item() });
+            let (all, tags) = if self.array || !self.lists_steps {
+                self.in_sheet_order(cx, stills, &anims[page])?
+            } else {
+                with_timeline(cx, stills, &anims[page])?
+            };
+            let tags: Vec<_> =
+                tags.into_iter().map(|tag @ Tag { name, .. }| Changed(tag, self.keys.of_tag(name))).collect();
+            let items = all.iter().map(|named| {
+                let item = PackerFrame { pivot: named.pivot().filter(|_| self.array), ..named.as_item() };
+                Changed(item, self.keys.of_frame(named.frame.name))
+            });
             let frames = &packer_json::write_frames(items.collect(), self.array, spacing);
             let slices: Vec<_> = pivot_slice(&all).into_iter().chain(nine_slices(&all)).collect();
             for variant in cx.sheet.atlas.base_and_variants() {
-                let (image, slices) = (PackerImage::new(cx, page, variant), slices.as_slice());
-                let meta = Meta { app: "bakesheet", version: "1", image, frame_tags: &tags, layers: [], slices };
-                files.push(cx.file(page, variant, "aseprite.json", to_text(&PageDocument { frames, meta }, spacing)));
+                let image = PackerImage::new(cx, page, variant);
+                let meta =
+                    Meta { app: "bakesheet", version: "1", image, frame_tags: &tags, layers: [], slices: &slices };
+                let document = PageDocument::new(frames, Changed(meta, self.keys.of_page(page, variant)), &self.keys);
+                files.push(cx.file(page, variant, "aseprite.json", to_text(&document, spacing)));
             }
         }
         Ok(files)
@@ -109,7 +134,7 @@ impl Exporter for Aseprite {
 
 type FramesAndTags<'a> = (Vec<NamedFrame<'a>>, Vec<Tag<'a>>);
 
-fn as_hash<'a>(
+fn with_timeline<'a>(
     cx: &ExportContext<'a>,
     mut stills: Vec<NamedFrame<'a>>,
     anims: &[&'a Anim],
@@ -121,53 +146,71 @@ fn as_hash<'a>(
     Ok((all, tags))
 }
 
-/// Each frame keeps its position. An animation that no tag can play from there has its steps listed again at the end.
-fn as_array<'a>(cx: &ExportContext<'a>, mut all: Vec<NamedFrame<'a>>, anims: &[&'a Anim]) -> FramesAndTags<'a> {
-    let positions: FxHashMap<_, _> = all.iter().enumerate().map(|(at, named)| (named.frame.id, at)).collect();
-    let mut tags = Vec::new();
-    for anim in anims {
-        let played: Vec<usize> = anim.frames.iter().map(|frame| positions[frame]).collect();
-        let times: Vec<f64> = step_times(anim).into_iter().map(whole_ms).collect();
-        let mut from = played.iter().copied().min().unwrap_or_default();
-        let mut to = played.iter().copied().max().unwrap_or_default();
-        // A position has one duration, for all the steps that play it.
-        let mut durations = FxHashMap::default();
-        let has_times = played
-            .iter()
-            .zip(&times)
-            .all(|(&at, &ms)| *durations.entry(at).or_insert(all[at].duration.unwrap_or(ms)) == ms);
-        let direction = direction_of(&played, from, to).filter(|_| has_times);
-        if direction.is_some() {
-            for (at, ms) in durations {
-                all[at].duration = Some(ms);
+impl Aseprite {
+    /// Each frame keeps its position. An animation that no tag can play from there has its steps listed again at the end.
+    fn in_sheet_order<'a>(
+        &self,
+        cx: &ExportContext<'a>,
+        mut all: Vec<NamedFrame<'a>>,
+        anims: &[&'a Anim],
+    ) -> Result<FramesAndTags<'a>, Diagnostic> {
+        let positions: FxHashMap<_, _> = all.iter().enumerate().map(|(at, named)| (named.frame.id, at)).collect();
+        let mut tags = Vec::new();
+        for anim in anims {
+            let played: Vec<usize> = anim.frames.iter().map(|frame| positions[frame]).collect();
+            let times: Vec<f64> = step_times(anim).into_iter().map(whole_ms).collect();
+            let mut from = played.iter().copied().min().unwrap_or_default();
+            let mut to = played.iter().copied().max().unwrap_or_default();
+            // A position has one duration, for all the steps that play it.
+            let mut durations = FxHashMap::default();
+            let has_times = played
+                .iter()
+                .zip(&times)
+                .all(|(&at, &ms)| *durations.entry(at).or_insert(all[at].duration.unwrap_or(ms)) == ms);
+            // Many readers ignore `repeat`, so steps that play several times are listed again, if they may be.
+            let is_allowed = |&(_, repeat): &(&str, usize)| has_times && (repeat <= 1 || !self.lists_steps);
+            let way = ways_to_play(&played, from, to, anim.looping).find(is_allowed);
+            if way.is_some() {
+                for (at, ms) in durations {
+                    all[at].duration = Some(ms);
+                }
+            } else if !self.lists_steps {
+                let cause = format!("has `\"steps\": false`, but no tag can play {}", words::quoted(&anim.name));
+                let help = "a tag plays frames that follow each other on the sheet, and a frame has one duration";
+                return Err(cx.refuse(&cause, help));
+            } else {
+                from = all.len();
+                to = from + played.len() - 1;
+                for (step, (frame, ms)) in cx.steps(anim).into_iter().zip(times).enumerate() {
+                    all.push(NamedFrame { name: format!("{}@{step}", anim.name).into(), frame, duration: Some(ms) });
+                }
             }
-        } else {
-            (from, to) = (all.len(), all.len() + played.len() - 1);
-            for (step, (frame, ms)) in cx.steps(anim).into_iter().zip(times).enumerate() {
-                all.push(NamedFrame { name: format!("{}@{step}", anim.name).into(), frame, duration: Some(ms) });
-            }
+            let (direction, repeat) = way.unwrap_or(("forward", usize::from(!anim.looping)));
+            tags.push(Tag { name: &anim.name, from, to, direction, repeat: (repeat > 0).then(|| repeat.to_string()) });
         }
-        let (direction, repeat) = (direction.unwrap_or("forward"), (!anim.looping).then_some("1"));
-        tags.push(Tag { name: &anim.name, from, to, direction, repeat });
+        for named in &mut all {
+            named.duration.get_or_insert(STILL_MS);
+        }
+        Ok((all, tags))
     }
-    for named in &mut all {
-        named.duration.get_or_insert(STILL_MS);
-    }
-    (all, tags)
 }
 
-/// The direction in which a tag from `from` to `to` plays exactly these positions.
-fn direction_of(played: &[usize], from: usize, to: usize) -> Option<&'static str> {
-    let forward: Vec<usize> = (from..=to).take(played.len() + 1).collect();
-    let reverse = Direction::Reverse.unroll(&forward);
-    let (there_and_back, back_and_there) = (Direction::PingPong.unroll(&forward), Direction::PingPong.unroll(&reverse));
-    let all = [
-        ("forward", forward),
-        ("reverse", reverse),
-        ("pingpong", there_and_back),
-        ("pingpong_reverse", back_and_there),
-    ];
-    all.into_iter().find(|(_, positions)| positions == played).map(|(name, _)| name)
+/// Each direction and `repeat` with which a tag from `from` to `to` plays exactly these positions. 0 is for ever.
+fn ways_to_play(
+    played: &[usize],
+    from: usize,
+    to: usize,
+    is_looping: bool,
+) -> impl Iterator<Item = (&'static str, usize)> {
+    (0..).zip(TAG_DIRECTIONS).filter_map(move |(number, direction)| {
+        // Each way of a ping-pong counts as a repeat, and starts on the frame where the last one ended.
+        let repeat = match direction.starts_with("pingpong") && from < to {
+            _ if is_looping => 0,
+            true => ((played.len() - 1) / (to - from)).max(1),
+            false => (played.len() / (to - from + 1)).max(1),
+        };
+        tag_steps(from, to, number, repeat).eq(played.iter().copied()).then_some((direction, repeat))
+    })
 }
 
 /// The numbered frames, and the tags. A frame whose own name is a number keeps it, and the tags go around it.
@@ -194,7 +237,7 @@ fn timeline<'a>(
         for (frame, ms) in before.chain(steps.iter().copied().zip(step_times(anim))) {
             timeline.push(NamedFrame { name: timeline.len().to_string().into(), frame, duration: Some(whole_ms(ms)) });
         }
-        let repeat = (!anim.looping).then_some("1");
+        let repeat = (!anim.looping).then(|| "1".to_owned());
         tags.push(Tag { name, from, to: timeline.len() - 1, direction: "forward", repeat });
     }
     Ok((timeline, tags))

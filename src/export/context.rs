@@ -73,6 +73,15 @@ impl<'a> ExportContext<'a> {
         self.sheet.atlas.alpha == AlphaMode::Premultiplied
     }
 
+    /// For a format whose `readers` take every image to have straight alpha, whatever the game tells them.
+    pub fn refuse_premultiplied(&self, readers: &str) -> Result<(), Diagnostic> {
+        if !self.is_premultiplied() {
+            return Ok(());
+        }
+        let cause = format!("cannot have `premultiply`: {readers} would draw soft edges too dark");
+        Err(self.refuse(&cause, "remove `premultiply`; if edges get dark under smooth filtering, use `bleed`"))
+    }
+
     /// An export must name its main file first. Files with that ending then follow the entry's `file`.
     pub fn file_name(&self, page: usize, variant: Option<&str>, ending: &str) -> String {
         let is_main = self.main_ending.get_or_init(|| ending.to_owned()) == ending;

@@ -34,6 +34,7 @@ struct Stylesheet<'a> {
 
 impl Exporter for Css {
     fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
+        cx.refuse_premultiplied("a browser")?;
         let sheet_name = cx.sheet.name.replace(' ', "-");
         let prefix = self.prefix.as_deref().unwrap_or(&sheet_name);
         if prefix.is_empty() || prefix.contains(|c: char| c == ' ' || c.is_control()) {

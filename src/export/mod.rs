@@ -12,6 +12,7 @@ mod gif;
 mod godot;
 mod image_path;
 mod images;
+mod keys;
 mod libgdx;
 mod loose_images;
 mod love;

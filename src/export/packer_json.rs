@@ -7,11 +7,13 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::keys::{Changed, ChosenKeys};
 use super::nine_slice::NineSlice;
 use super::{ExportContext, FrameToExport};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{Anim, Event};
 use crate::geometry::ByName;
+use crate::import::plain::Keys;
 use crate::raster::{Rect, Size};
 use crate::syntax::json_lines::{PrewrittenJson, Spacing};
 use crate::syntax::name;
@@ -95,8 +97,16 @@ pub(super) struct Point<T> {
 #[derive(Serialize)]
 pub(super) struct PageDocument<'a, M> {
     /// From [`write_frames`].
-    pub frames: &'a PrewrittenJson,
-    pub meta: M,
+    frames: &'a PrewrittenJson,
+    meta: Changed<'a, M>,
+    #[serde(flatten)]
+    more: Changed<'a, Keys>,
+}
+
+impl<'a, M> PageDocument<'a, M> {
+    pub fn new(frames: &'a PrewrittenJson, meta: Changed<'a, M>, keys: &'a ChosenKeys) -> Self {
+        Self { frames, meta, more: Changed(Keys::new(), keys.of_file()) }
+    }
 }
 
 /// One page's image, in one variant.
@@ -165,7 +175,7 @@ impl NamedFrame<'_> {
 
 /// The value of a top-level `frames`: a list, or else an object in which each frame's `filename` is its key.
 pub(super) fn write_frames(
-    frames: Vec<PackerFrame<'_>>,
+    frames: Vec<Changed<'_, PackerFrame<'_>>>,
     is_array: bool,
     spacing: fn(&[&str]) -> Spacing,
 ) -> PrewrittenJson {
@@ -173,7 +183,7 @@ pub(super) fn write_frames(
         return PrewrittenJson::at(&["frames"], &frames, spacing);
     }
     let members: IndexMap<_, _> =
-        frames.into_iter().map(|mut frame| (frame.filename.take().unwrap_or_default(), frame)).collect();
+        frames.into_iter().map(|mut frame| (frame.0.filename.take().unwrap_or_default(), frame)).collect();
     PrewrittenJson::at(&["frames"], &members, spacing)
 }
 

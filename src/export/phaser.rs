@@ -3,16 +3,23 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use super::keys::{self, Changed, ChosenKeys};
 use super::packer_json::{self, EventsAndData, NamedFrame, PackerFrame, PackerImage};
-use super::{ExportContext, ExportFormat, Exporter, TextFile};
+use super::{ExportContext, ExportFormat, Exporter, OptionReader, TextFile};
 use crate::diagnostic::{Diagnostic, words};
+use crate::import::plain::Keys;
 use crate::syntax::json_lines::{PrewrittenJson, Spacing, to_text};
 use crate::syntax::json_schema::text;
 
 pub(super) const FORMAT: ExportFormat = ExportFormat {
-    options: || vec![("texture", "The key that the game loads the sheet under. Default: its name.", text())],
+    options: || {
+        vec![
+            ("texture", "The key that the game loads the sheet under. Default: its name.", text()),
+            keys::option(PARTS),
+        ]
+    },
     repeats_for_variants: true,
-    ..ExportFormat::new("phaser", |options| Some(Box::new(Phaser { texture: options.text("texture") })))
+    ..ExportFormat::new("phaser", read)
 };
 
 /// A texture keeps its frames in a plain object, beside one for the whole image.
@@ -21,19 +28,39 @@ pub(super) const RESERVED_FRAMES: &[&str] = &["__BASE", "__proto__", "hasOwnProp
 const RESERVED_TEXTURES: &[&str] =
     &["", "__DEFAULT", "__MISSING", "__NORMAL", "__WHITE", "__proto__", "hasOwnProperty"];
 
+const PARTS: &[&str] = &["file", "page", "frames"];
+
 struct Phaser {
     texture: Option<String>,
+    keys: ChosenKeys,
+}
+
+fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
+    Some(Box::new(Phaser { texture: options.text("texture"), keys: ChosenKeys::read(options, PARTS) }))
 }
 
 #[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Document<'a> {
-    Textures(Vec<Texture<'a>>),
-    Anims(Vec<Animation<'a>>),
+struct Multiatlas<'a> {
+    textures: Vec<Texture<'a>>,
+    #[serde(flatten)]
+    more: Changed<'a, Keys>,
+}
+
+#[derive(Serialize)]
+struct Animations<'a> {
+    anims: Vec<Animation<'a>>,
 }
 
 #[derive(Serialize)]
 struct Texture<'a> {
+    #[serde(flatten)]
+    about: Changed<'a, AboutTexture<'a>>,
+    /// A list of [`PackerFrame`].
+    frames: &'a PrewrittenJson,
+}
+
+#[derive(Serialize)]
+struct AboutTexture<'a> {
     #[serde(flatten)]
     image: PackerImage<'a>,
     #[serde(rename = "normalMap", skip_serializing_if = "Option::is_none")]
@@ -41,8 +68,6 @@ struct Texture<'a> {
     /// By animation key. Phaser drops unknown keys from an animation file, but keeps them here.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     anims: IndexMap<String, EventsAndData<'a>>,
-    /// A list of [`PackerFrame`].
-    frames: &'a PrewrittenJson,
 }
 
 #[derive(Serialize)]
@@ -73,6 +98,8 @@ fn spacing(path: &[&str]) -> Spacing {
 impl Exporter for Phaser {
     fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         packer_json::refuse_reserved_frames(cx, RESERVED_FRAMES)?;
+        cx.refuse_premultiplied("Phaser")?;
+        self.keys.check(cx, &["textures", "frames"])?;
         let base = self.texture.as_deref().unwrap_or(&cx.sheet.name);
         if RESERVED_TEXTURES.contains(&base) {
             let cause = format!("cannot use the texture key {}, which is empty or reserved", words::quoted(base));
@@ -80,7 +107,8 @@ impl Exporter for Phaser {
         }
         let mut pages = Vec::new();
         for frames in packer_json::frames_by_page(cx) {
-            let frames: Vec<_> = frames.iter().map(item).collect();
+            let frames: Vec<_> =
+                frames.iter().map(|named| Changed(item(named), self.keys.of_frame(named.frame.name))).collect();
             pages.push(PrewrittenJson::at(&["textures", "", "frames"], &frames, spacing));
         }
         let mut files = Vec::new();
@@ -90,10 +118,12 @@ impl Exporter for Phaser {
             for (page, frames) in pages.iter().enumerate() {
                 // Phaser merges the keys of all pages, so one page holds the whole table.
                 let anims = if page == 0 { events_and_data(cx, &texture) } else { IndexMap::new() };
-                let (image, normal_map) = (PackerImage::new(cx, page, variant), cx.companion(page, "normal"));
-                textures.push(Texture { image, normal_map, anims, frames });
+                let image = PackerImage::new(cx, page, variant);
+                let about = AboutTexture { image, normal_map: cx.companion(page, "normal"), anims };
+                textures.push(Texture { about: Changed(about, self.keys.of_page(page, variant)), frames });
             }
-            files.push(cx.file(0, variant, "phaser.json", to_text(&Document::Textures(textures), spacing)));
+            let atlas = Multiatlas { textures, more: Changed(Keys::new(), self.keys.of_file()) };
+            files.push(cx.file(0, variant, "phaser.json", to_text(&atlas, spacing)));
             files.push(cx.file(0, variant, "phaser-anims.json", to_text(&animations(cx, &texture), spacing)));
         }
         Ok(files)
@@ -118,7 +148,7 @@ fn events_and_data<'a>(cx: &ExportContext<'a>, texture: &str) -> IndexMap<String
         .collect()
 }
 
-fn animations<'a>(cx: &ExportContext<'a>, texture: &'a str) -> Document<'a> {
+fn animations<'a>(cx: &ExportContext<'a>, texture: &'a str) -> Animations<'a> {
     let mut all = Vec::new();
     for anim in &cx.sheet.art.anims {
         let mut frames = Vec::new();
@@ -129,5 +159,5 @@ fn animations<'a>(cx: &ExportContext<'a>, texture: &'a str) -> Document<'a> {
         let repeat = if anim.looping { -1 } else { 0 };
         all.push(Animation { key: anim_key(texture, &anim.name), frame_rate: anim.fps, repeat, frames });
     }
-    Document::Anims(all)
+    Animations { anims: all }
 }

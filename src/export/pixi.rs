@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::context::{short_ms, step_times};
+use super::keys::{self, Changed, ChosenKeys};
 use super::packer_json::{self, EventsAndData, FrameAliases, NamedFrame, PackerFrame, PackerImage};
 use super::{ExportContext, ExportFormat, Exporter, OptionReader, TextFile};
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
@@ -34,7 +35,10 @@ const FORGE_WALLS: [[i16; 12]; 4] = [
     [ 0,  4, 68, 64, 117,  71, 197,  93,  7, 199, 215, 193],
 ];
 
+const PARTS: &[&str] = &["file", "page", "frames"];
+
 struct Pixi {
+    keys: ChosenKeys,
     prefix_variants: bool,
     forge_walls: Option<String>,
 }
@@ -43,20 +47,21 @@ fn options() -> Vec<KeyWithSchema> {
     vec![
         ("prefix_variants", "In a variant's file, names look like red/walk_0.", boolean()),
         ("forge_walls", "A blob47 map whose tiles also get the names that forge's autotiler wants.", text()),
+        keys::option(PARTS),
     ]
 }
 
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     let forge_walls = options.text("forge_walls");
     let prefix_variants = options.read("prefix_variants", JsonNode::boolean).unwrap_or(false);
-    Some(Box::new(Pixi { prefix_variants, forge_walls }))
+    Some(Box::new(Pixi { keys: ChosenKeys::read(options, PARTS), prefix_variants, forge_walls }))
 }
 
 #[derive(Serialize)]
 struct Document<'a> {
-    frames: IndexMap<String, PackerFrame<'a>>,
+    frames: IndexMap<String, Changed<'a, PackerFrame<'a>>>,
     animations: IndexMap<String, Vec<String>>,
-    meta: Meta<'a>,
+    meta: Changed<'a, Meta<'a>>,
 }
 
 #[derive(Serialize)]
@@ -90,6 +95,7 @@ struct PageContents<'a> {
 impl Exporter for Pixi {
     fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
         check_links(cx)?;
+        self.keys.check(cx, &["frames", "meta"])?;
         packer_json::refuse_reserved_frames(cx, &[PROTOTYPE])?;
         if cx.sheet.atlas.anims.contains_key(PROTOTYPE) {
             let cause = format!("cannot hold an animation called `{PROTOTYPE}`, a name that its loader reserves");
@@ -115,7 +121,9 @@ impl Exporter for Pixi {
                     anims: IndexMap::new(),
                     related_multi_packs,
                 };
-                let document = contents.document(meta, variant.filter(|_| self.prefix_variants), &walls);
+                let meta = Changed(meta, self.keys.of_page(page, variant));
+                let document = contents.document(meta, variant.filter(|_| self.prefix_variants), &walls, &self.keys);
+                let document = Changed(document, self.keys.of_file());
                 files.push(cx.file(page, variant, ENDING, to_text(&document, spacing)));
             }
         }
@@ -164,31 +172,37 @@ impl<'a> PageContents<'a> {
         Self { frames, anims: with_steps }
     }
 
-    fn document<'d>(&'d self, mut meta: Meta<'d>, prefix: Option<&str>, walls: &[NamedFrame<'d>]) -> Document<'d> {
+    fn document<'d>(
+        &'d self,
+        mut meta: Changed<'d, Meta<'d>>,
+        prefix: Option<&str>,
+        walls: &[NamedFrame<'d>],
+        keys: &'d ChosenKeys,
+    ) -> Document<'d> {
         let prefixed = |name: &str| prefix.map_or_else(|| name.to_owned(), |prefix| format!("{prefix}/{name}"));
         let mut frames: IndexMap<_, _> =
-            self.frames.iter().map(|named| (prefixed(&named.name), member(named))).collect();
+            self.frames.iter().map(|named| (prefixed(&named.name), member(named, keys))).collect();
         // forge's autotiler uses no prefix. A tile may already have the name that it wants.
         for wall in walls {
-            frames.entry(wall.name.to_string()).or_insert_with(|| member(wall));
+            frames.entry(wall.name.to_string()).or_insert_with(|| member(wall, keys));
         }
         let mut animations = IndexMap::new();
         for (anim, steps) in &self.anims {
             animations.insert(prefixed(&anim.name), steps.iter().map(|&at| prefixed(&self.frames[at].name)).collect());
             if !anim.looping {
-                meta.play_once.push(prefixed(&anim.name));
+                meta.0.play_once.push(prefixed(&anim.name));
             }
             if let Some(found) = EventsAndData::of(anim) {
-                meta.anims.insert(prefixed(&anim.name), found);
+                meta.0.anims.insert(prefixed(&anim.name), found);
             }
         }
         Document { frames, animations, meta }
     }
 }
 
-fn member<'a>(named: &NamedFrame<'a>) -> PackerFrame<'a> {
+fn member<'a>(named: &NamedFrame<'a>, keys: &'a ChosenKeys) -> Changed<'a, PackerFrame<'a>> {
     let member = PackerFrame { anchor: named.pivot(), borders: named.borders(), ..named.as_member() };
-    member.with_boxes_points_and_data(named.frame)
+    Changed(member.with_boxes_points_and_data(named.frame), keys.of_frame(named.frame.name))
 }
 
 /// PixiJS keeps the frame names of all loaded sheets in one cache.

@@ -4,41 +4,63 @@
 
 use quick_xml::escape::escape;
 
+use super::keys::{self, Changes, ChosenKeys, TextKeys};
 use super::packer_json;
-use super::{ExportContext, ExportFormat, Exporter, FrameToExport, TextFile};
+use super::{ExportContext, ExportFormat, Exporter, FrameToExport, OptionReader, TextFile};
 use crate::diagnostic::{Diagnostic, words};
-use crate::raster::Rect;
+use crate::syntax::JsonNode;
+use crate::syntax::json_schema::boolean;
 
-pub(super) const FORMAT: ExportFormat =
-    ExportFormat { repeats_for_variants: true, ..ExportFormat::new("sparrow", |_| Some(Box::new(Sparrow))) };
+pub(super) const FORMAT: ExportFormat = ExportFormat {
+    options: || vec![("size", "Write the page's width and height.", boolean()), keys::option(PARTS)],
+    repeats_for_variants: true,
+    ..ExportFormat::new("sparrow", read)
+};
+
+const PARTS: &[&str] = &["page", "frames"];
 
 const LEAST_DIGITS: usize = 4;
 
-struct Sparrow;
+struct Sparrow {
+    has_size: bool,
+    keys: ChosenKeys,
+}
+
+fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
+    let has_size = options.read("size", JsonNode::boolean).unwrap_or(false);
+    Some(Box::new(Sparrow { has_size, keys: ChosenKeys::read(options, PARTS) }))
+}
 
 impl Exporter for Sparrow {
     fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
+        cx.refuse_premultiplied("Starling and HaxeFlixel")?;
+        self.keys.check_text(cx, can_be_attribute)?;
         for frame in cx.frames() {
             check_name(cx, "frame", frame.name).map_err(|error| error.for_frame(frame.name))?;
         }
         let anims = packer_json::anims_by_page(cx)?;
-        let alpha = if cx.is_premultiplied() { " premultiplied=\"true\"" } else { "" };
         let mut files = Vec::new();
         for (page, frames) in packer_json::frames_by_page(cx).iter().enumerate() {
-            let mut body: String = frames.iter().map(|named| sub_texture(&named.name, named.frame)).collect();
+            let mut body: String = frames.iter().map(|named| self.sub_texture(&named.name, named.frame)).collect();
             for anim in &anims[page] {
                 check_name(cx, "animation", &anim.name)?;
                 // Starling sorts the names as text, so all numbers have one length.
                 let digits = (anim.frames.len() - 1).to_string().len().max(LEAST_DIGITS);
                 for (step, frame) in cx.steps(anim).into_iter().enumerate() {
-                    body += &sub_texture(&format!("{}@{step:0digits$}", anim.name), frame);
+                    body += &self.sub_texture(&format!("{}@{step:0digits$}", anim.name), frame);
                 }
             }
             for variant in cx.sheet.atlas.base_and_variants() {
-                let image = escape(cx.image(page, variant));
+                let mut keys = TextKeys::default();
+                keys.set("imagePath", cx.image(page, variant));
+                if self.has_size {
+                    keys.set("width", cx.sheet.layout.pages[page].w);
+                    keys.set("height", cx.sheet.layout.pages[page].h);
+                }
+                let about = attributes(keys, self.keys.of_page(page, variant));
                 let text = format!(
                     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
-                     <TextureAtlas imagePath=\"{image}\"{alpha}>\n{body}</TextureAtlas>\n"
+                     <TextureAtlas{about}>\n{body}</TextureAtlas>\n"
                 );
                 files.push(cx.file(page, variant, "xml", text));
             }
@@ -55,16 +77,35 @@ fn check_name(cx: &ExportContext<'_>, kind: &str, name: &str) -> Result<(), Diag
     Err(cx.refuse(&format!("cannot tell the {kind} {name} from a step of the animation {anim}"), "rename one"))
 }
 
-fn sub_texture(name: &str, frame: FrameToExport<'_>) -> String {
-    let (Rect { x, y, w, h }, whole) = (frame.place.rect, frame.place.whole());
-    let mut text = format!(r#"  <SubTexture name="{}" x="{x}" y="{y}" width="{w}" height="{h}""#, escape(name));
-    if frame.place.trim.is_some() {
-        let [x, y] = [whole.x, whole.y].map(|offset| -i64::from(offset));
-        text += &format!(r#" frameX="{x}" frameY="{y}" frameWidth="{}" frameHeight="{}""#, whole.w, whole.h);
+impl Sparrow {
+    fn sub_texture(&self, name: &str, frame: FrameToExport<'_>) -> String {
+        let rect = frame.place.rect;
+        let mut keys = TextKeys::default();
+        keys.set("name", name);
+        for (key, pixels) in [("x", rect.x), ("y", rect.y), ("width", rect.w), ("height", rect.h)] {
+            keys.set(key, pixels);
+        }
+        if let Some(whole) = frame.place.trim {
+            keys.set("frameX", -i64::from(whole.x));
+            keys.set("frameY", -i64::from(whole.y));
+            keys.set("frameWidth", whole.w);
+            keys.set("frameHeight", whole.h);
+        }
+        if let Some(pivot) = frame.place.pivot_pixels() {
+            let [x, y] = pivot.map(|pixels| (pixels * 1e4).round() / 1e4);
+            keys.set("pivotX", x);
+            keys.set("pivotY", y);
+        }
+        format!("  <SubTexture{}/>\n", attributes(keys, self.keys.of_frame(frame.name)))
     }
-    if let Some(pivot) = frame.place.pivot_pixels() {
-        let [x, y] = pivot.map(|pixels| (pixels * 1e4).round() / 1e4);
-        text += &format!(r#" pivotX="{x}" pivotY="{y}""#);
-    }
-    text + "/>\n"
+}
+
+fn attributes(keys: TextKeys, changes: Changes<'_>) -> String {
+    keys.write(changes, |key, value| format!(r#" {key}="{}""#, escape(value)))
+}
+
+fn can_be_attribute(key: &str, value: &str) -> bool {
+    key.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && key.chars().all(|c| c.is_alphanumeric() || "_-.:".contains(c))
+        && !value.contains(char::is_control)
 }

@@ -1,16 +1,48 @@
-//! Chooses the file that each frame is unpacked to.
+//! The file that each frame is unpacked to.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ImportedAtlas, ImportedFrame};
+use super::{Entry, ImportedAtlas, stem_of};
+use crate::atlas::AtlasFrame;
 use crate::diagnostic::{Code, Diagnostic, Report, words};
 use crate::geometry::guides::Guides;
 use crate::geometry::{Borders, FrameGeometry};
-use crate::raster::Size;
+use crate::raster::{Image, Size};
 use crate::syntax::name;
 
 /// The longest file name that common file systems take.
 const FILE_NAME_BYTES: usize = 255;
+
+pub struct ArtFile<'a> {
+    /// The frame's name in the atlas.
+    pub name: &'a String,
+    pub entry: &'a Entry,
+    pub frame: &'a AtlasFrame,
+    /// Its path under the output folder, without its ending.
+    pub stem: String,
+    pub guides: Option<Guides>,
+}
+
+impl ArtFile<'_> {
+    pub fn ending(&self) -> &'static str {
+        if self.guides.is_some() { ".9.png" } else { ".png" }
+    }
+
+    pub fn path(&self) -> String {
+        format!("{}{}", self.stem, self.ending())
+    }
+
+    /// What the file holds, given the image of each page.
+    pub fn cut_from(&self, pages: &[Image]) -> Image {
+        let art = self.frame.cut_from(&pages[self.frame.page]);
+        self.guides.map(|guides| guides.draw_around(&art)).unwrap_or(art)
+    }
+
+    /// The names that no other file may have. `pack` takes `a.9.png` for the frame `a`, so that claims `a.png` too.
+    fn claims(&self) -> [String; 2] {
+        [name::folded(&self.path()), name::folded(&format!("{}.png", self.stem))]
+    }
+}
 
 /// The ring that a frame's file gets. `None` unless the frame is a nine-slice that a ring can describe.
 pub fn guides_of(geometry: &FrameGeometry, size: Size) -> Option<Guides> {
@@ -23,24 +55,26 @@ pub fn guides_of(geometry: &FrameGeometry, size: Size) -> Option<Guides> {
     Some(Guides { nine_slice, content: geometry.content.filter(can_draw) })
 }
 
-/// Each frame's path under the output folder. A frame whose name cannot be used is reported and left out.
-pub fn name_files<'a>(imported: &'a ImportedAtlas, report: &mut Report) -> Vec<(String, &'a ImportedFrame)> {
+/// A frame whose name cannot be used is reported and left out.
+pub fn name_files<'a>(imported: &'a ImportedAtlas, report: &mut Report) -> Vec<ArtFile<'a>> {
     let mut files = Vec::new();
-    for frame in imported.frames() {
-        match file_of(&frame.name, guides_of(&frame.geometry, frame.size).is_some()) {
-            Ok(file) => files.push((file, frame)),
-            Err(error) => report.push(error.at(&frame.span).for_frame(&frame.name)),
+    for (name, entry, frame) in imported.frames() {
+        let slashed = name::nfc(entry.name.replace('\\', "/"));
+        let stem = stem_of(slashed.trim_start_matches("./")).to_owned();
+        let file = ArtFile { name, entry, frame, stem, guides: guides_of(&frame.geometry, frame.whole().size()) };
+        match check_path(&file) {
+            Ok(()) => files.push(file),
+            Err(error) => report.push(error.at(&entry.span).for_frame(&entry.name)),
         }
     }
     number_repeats(&mut files, report);
-    let owners: FxHashMap<String, &ImportedFrame> =
-        files.iter().map(|(file, frame)| (name::folded(file), *frame)).collect();
-    for (file, frame) in &files {
-        let file = name::folded(file);
-        if let Some(other) = file.match_indices('/').find_map(|(end, _)| owners.get(&file[..end])) {
-            let (first, second) = (words::quoted(&other.name), words::quoted(&frame.name));
+    let owners: FxHashMap<String, &Entry> = files.iter().map(|file| (name::folded(&file.path()), file.entry)).collect();
+    for file @ ArtFile { entry, .. } in &files {
+        let path = name::folded(&file.path());
+        if let Some(other) = path.match_indices('/').find_map(|(end, _)| owners.get(&path[..end])) {
+            let [first, second] = [&other.name, &entry.name].map(|name| words::quoted(name));
             let message = format!("the frames {first} and {second} need a file and a folder of one name");
-            let error = Diagnostic::error(Code::Duplicate, message).at(&frame.span).for_frame(&frame.name);
+            let error = Diagnostic::error(Code::Duplicate, message).at(&entry.span).for_frame(&entry.name);
             report.push(error.with_help("rename one in the atlas; case does not tell files apart on every system"));
         }
     }
@@ -48,42 +82,33 @@ pub fn name_files<'a>(imported: &'a ImportedAtlas, report: &mut Report) -> Vec<(
 }
 
 /// Of frames that would be one file on some system, the first keeps the name. The others get `_2`, `_3` and so on.
-fn number_repeats(files: &mut [(String, &ImportedFrame)], report: &mut Report) {
-    let ending_of = |frame: &ImportedFrame| ending(guides_of(&frame.geometry, frame.size).is_some());
-    // `pack` takes `a.9.png` for the frame `a`, so that file claims `a.png` too.
-    let claims = |file: &str, ending: &str| {
-        [name::folded(file), name::folded(&format!("{}.png", &file[..file.len() - ending.len()]))]
-    };
-    let mut taken: FxHashSet<String> = files.iter().flat_map(|(file, frame)| claims(file, ending_of(frame))).collect();
+fn number_repeats(files: &mut [ArtFile<'_>], report: &mut Report) {
+    let mut taken: FxHashSet<String> = files.iter().flat_map(ArtFile::claims).collect();
     // For each name, the frame that keeps it and the last number that was tried.
-    let mut firsts: FxHashMap<String, (&ImportedFrame, usize)> = FxHashMap::default();
-    for (file, frame) in files {
-        let ending = ending_of(frame);
-        let wanted = claims(file, ending);
+    let mut firsts: FxHashMap<String, (&Entry, usize)> = FxHashMap::default();
+    for file in files {
+        let wanted = file.claims();
         let clash = wanted.iter().find(|&claim| firsts.contains_key(claim));
         let Some((first, number)) = clash.and_then(|claim| firsts.get_mut(claim)) else {
-            firsts.extend(wanted.map(|claim| (claim, (*frame, 1))));
+            firsts.extend(wanted.map(|claim| (claim, (file.entry, 1))));
             continue;
         };
-        let stem = file[..file.len() - ending.len()].to_owned();
-        while claims(file, ending).iter().any(|claim| taken.contains(claim)) {
+        let stem = file.stem.clone();
+        while file.claims().iter().any(|claim| taken.contains(claim)) {
             *number += 1;
-            *file = format!("{stem}_{number}{ending}");
+            file.stem = format!("{stem}_{number}");
         }
-        taken.extend(claims(file, ending));
-        let (first, second) = (words::quoted(&first.name), words::quoted(&frame.name));
-        let message =
-            format!("the frames {first} and {second} would be one file, so the second is {}", words::quoted(file));
-        let warning = Diagnostic::warning(Code::Duplicate, message).at(&frame.span);
-        report.push(warning.for_frame(&frame.name).with_help("rename that file, or one of the frames in the atlas"));
+        taken.extend(file.claims());
+        let [first, second, path] = [&first.name, &file.entry.name, &file.path()].map(|name| words::quoted(name));
+        let message = format!("the frames {first} and {second} would be one file, so the second is {path}");
+        let warning = Diagnostic::warning(Code::Duplicate, message).at(&file.entry.span).for_frame(&file.entry.name);
+        report.push(warning.with_help("rename that file, or one of the frames in the atlas"));
     }
 }
 
-fn file_of(frame: &str, has_guides: bool) -> Result<String, Diagnostic> {
-    name::check_label(frame, "a file")?;
-    let slashed = name::nfc(frame.replace('\\', "/"));
-    let stem = ImportedFrame::stem_of(slashed.trim_start_matches("./"));
-    let file = format!("{stem}{}", ending(has_guides));
+fn check_path(art @ ArtFile { entry, stem, .. }: &ArtFile<'_>) -> Result<(), Diagnostic> {
+    name::check_label(&entry.name, "a file")?;
+    let file = art.path();
     let has_drive = matches!(stem.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
     let fault = if has_drive || stem.starts_with('/') || stem.split('/').any(|part| part == "..") {
         "it leads out of the folder"
@@ -98,11 +123,7 @@ fn file_of(frame: &str, has_guides: bool) -> Result<String, Diagnostic> {
     } else if file.split('/').any(|part| part.len() > FILE_NAME_BYTES) {
         "a part of it is longer than 255 bytes"
     } else {
-        return Ok(file);
+        return Ok(());
     };
-    Err(name::invalid(frame, "a file", fault).with_help("rename the frame in the atlas"))
-}
-
-pub fn ending(has_guides: bool) -> &'static str {
-    if has_guides { ".9.png" } else { ".png" }
+    Err(name::invalid(&entry.name, "a file", fault).with_help("rename the frame in the atlas"))
 }

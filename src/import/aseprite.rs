@@ -2,131 +2,89 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::json::given;
-use super::json_extras::{borders_around, entries, number, rect};
-use super::{ImportedAtlas, ImportedFrame, timed_anim};
-use crate::diagnostic::words;
+use super::json_values::{borders_around, entries, given, number, rect};
+use super::{Entry, ImportedAtlas, timed_anim};
+use crate::atlas::AtlasFrame;
+use crate::codec::aseprite::{TAG_DIRECTIONS, tag_steps};
 use crate::limits;
-use crate::spec::Direction;
-use crate::syntax::JsonNode;
+use crate::syntax::{JsonNode, name};
 
-/// The duration that the `aseprite` export gives a frame outside its tags.
-const STILL_MS: f64 = 100.0;
-
-/// The frames of `root` are the last page of `atlas`.
-pub(super) fn read_tags_and_slices(root: &JsonNode, frames: &JsonNode, atlas: &mut ImportedAtlas) {
-    let Some(mut page) = atlas.pages.pop() else { return };
+pub(super) fn read_tags_and_slices(root: &JsonNode, frames: &JsonNode, imported: &mut ImportedAtlas) {
     let meta = given(root, "meta").unwrap_or(root);
-    let is_ours = meta.get("app").and_then(JsonNode::as_text) == Some("bakesheet");
     let times: Vec<Option<f64>> = entries(frames).map(|frame| number(frame, "duration")).collect();
-    if times.len() == page.frames.len() {
-        read_tags(meta, &page.frames, &times, is_ours, atlas);
-        read_slices(meta, &mut page.frames, is_ours, atlas);
-    } else {
-        atlas.unkept.insert("the positions of frames that are repeated or left out".to_owned());
+    // Positions mean nothing once an entry is left out.
+    if times.len() != imported.entries.len() {
+        return;
     }
-    atlas.pages.push(page);
+    let tagged = read_tags(meta, &times, imported);
+    if meta.get("app").and_then(JsonNode::as_text) == Some("bakesheet") {
+        name_steps_by_their_frames(&tagged, imported);
+    }
+    for slice in meta.get("slices").into_iter().flat_map(entries) {
+        // A key lasts until the next one.
+        let mut end = times.len();
+        for key in slice.get("keys").and_then(|keys| keys.list().ok()).unwrap_or_default().iter().rev() {
+            let start = (number(key, "frame").unwrap_or(0.0) as usize).min(end);
+            for at in start..end {
+                apply_key(key, &imported.entries[at], &mut imported.atlas.frames[at]);
+            }
+            end = start;
+        }
+    }
 }
 
-fn read_tags(
-    meta: &JsonNode,
-    frames: &[ImportedFrame],
-    times: &[Option<f64>],
-    is_ours: bool,
-    atlas: &mut ImportedAtlas,
-) {
-    let (mut tagged, mut steps_in_all) = (FxHashSet::default(), 0);
+/// Returns the positions that some tag covers.
+fn read_tags(meta: &JsonNode, times: &[Option<f64>], imported: &mut ImportedAtlas) -> FxHashSet<usize> {
+    let names: Vec<&String> = imported.atlas.frames.keys().collect();
+    let anims = &mut imported.atlas.anims;
+    let mut tagged = FxHashSet::default();
+    let mut steps_left = limits::FRAMES;
     for tag in meta.get("frameTags").into_iter().flat_map(entries) {
-        let name = tag.get("name").and_then(JsonNode::as_text).unwrap_or_default();
+        let text = |key: &str| tag.get(key).and_then(JsonNode::as_text).unwrap_or_default();
         let [from, to] = ["from", "to"].map(|key| number(tag, key).map_or(usize::MAX, |position| position as usize));
-        if from > to || to >= frames.len() || atlas.anims.contains_key(name) || steps_in_all > limits::FRAMES {
-            atlas.unkept.insert(format!("the tag {}, which is repeated or lacks frames", words::quoted(name)));
+        if from > to || to >= names.len() {
             continue;
         }
-        let mut positions: Vec<usize> = (from..=to).collect();
-        steps_in_all += positions.len();
+        let direction = TAG_DIRECTIONS.iter().position(|&known| known == text("direction")).unwrap_or(0);
+        let repeat = number(tag, "repeat").unwrap_or(0.0) as u16;
+        let steps = tag_steps(from, to, direction as u8, repeat.into()).take(steps_left + 1);
+        let steps: Vec<_> = steps.map(|at| (names[at].clone(), times[at])).collect();
+        let Some(left) = steps_left.checked_sub(steps.len()) else { break };
+        steps_left = left;
         tagged.extend(from..=to);
-        let direction = tag.get("direction").and_then(JsonNode::as_text).unwrap_or_default();
-        if direction.ends_with("reverse") {
-            positions.reverse();
-        }
-        if direction.starts_with("pingpong") {
-            positions = Direction::PingPong.unroll(&positions);
-        }
-        let plays = number(tag, "repeat").unwrap_or(0.0);
-        if plays > 1.0 || given(tag, "data").is_some() {
-            atlas.unkept.insert(format!("the `repeat` or `data` of the tag {}", words::quoted(name)));
-        }
-        let steps = positions.into_iter().map(|at| (frames[at].name.clone(), times[at]));
-        atlas.anims.insert(name.to_owned(), timed_anim(steps.collect(), plays < 1.0));
+        let name = name::first_free(text("name"), "_", |name| !anims.contains_key(name));
+        anims.insert(name, timed_anim(steps, repeat == 0));
     }
-    if is_ours {
-        name_steps_by_their_frames(frames, &tagged, atlas);
-    } else if times.iter().enumerate().any(|(at, ms)| !tagged.contains(&at) && ms.is_some_and(|ms| ms != STILL_MS)) {
-        if tagged.is_empty() {
-            atlas.unkept.insert("the `duration` of frames that are in no tag".to_owned());
-        } else {
-            atlas.reworded.insert(format!("frames that are in no tag will have a `duration` of {STILL_MS}"));
-        }
-    }
+    tagged
 }
 
-/// Our export lists each step of a tag again, under a number.
-fn name_steps_by_their_frames(frames: &[ImportedFrame], tagged: &FxHashSet<usize>, atlas: &mut ImportedAtlas) {
-    let place = |frame: &ImportedFrame| (frame.stored, frame.offset, frame.size);
-    let untagged = frames.iter().enumerate().rev().filter(|(at, _)| !tagged.contains(at));
-    let originals: FxHashMap<_, &String> = untagged.map(|(_, frame)| (place(frame), &frame.name)).collect();
-    let original_of: FxHashMap<&String, &String> =
-        tagged.iter().filter_map(|&at| Some((&frames[at].name, *originals.get(&place(&frames[at]))?))).collect();
-    for step in atlas.anims.values_mut().flat_map(|anim| &mut anim.frames) {
+/// Our export may list each step of a tag again, under its position or as `walk@0`.
+fn name_steps_by_their_frames(tagged: &FxHashSet<usize>, imported: &mut ImportedAtlas) {
+    let frames = || imported.atlas.frames.iter().enumerate();
+    let is_step = |at: usize, name: &str| tagged.contains(&at) && (name == at.to_string() || name.contains('@'));
+    let others = frames().rev().filter(|(at, (name, _))| !is_step(*at, name));
+    let originals: FxHashMap<_, &String> = others.map(|(_, (name, frame))| ((frame.rect, frame.trim), name)).collect();
+    let mut original_of = FxHashMap::default();
+    for (_, (name, frame)) in frames().filter(|(at, (name, _))| is_step(*at, name)) {
+        original_of.extend(originals.get(&(frame.rect, frame.trim)).map(|&original| (name, original)));
+    }
+    for step in imported.atlas.anims.values_mut().flat_map(|anim| &mut anim.frames) {
         if let Some(original) = original_of.get(step) {
             step.clone_from(original);
         }
     }
-    atlas.repeats.extend(original_of.into_keys().cloned());
+    imported.lists_steps |= !original_of.is_empty();
+    imported.repeats.extend(original_of.into_keys().cloned());
 }
 
-/// A slice gives its frames their pivot. If it covers a whole frame, its centre makes that frame a nine-slice.
-fn read_slices(meta: &JsonNode, frames: &mut [ImportedFrame], is_ours: bool, atlas: &mut ImportedAtlas) {
-    for slice in meta.get("slices").into_iter().flat_map(entries) {
-        let name = words::quoted(slice.get("name").and_then(JsonNode::as_text).unwrap_or_default());
-        let mut is_kept = given(slice, "data").is_none();
-        // A key lasts until the next one.
-        let mut end = frames.len();
-        for key in slice.get("keys").and_then(|keys| keys.list().ok()).unwrap_or_default().iter().rev() {
-            let start = (number(key, "frame").unwrap_or(0.0) as usize).min(end);
-            for frame in &mut frames[start..end] {
-                is_kept &= apply_key(key, frame);
-            }
-            end = start;
-        }
-        if !is_kept {
-            atlas.unkept.insert(format!("the slice {name}"));
-        } else if !is_ours && name != "`pivot`" {
-            atlas.reworded.insert(format!("the slice {name} will have another name"));
-        }
+/// The first slice with a pivot gives that. If one covers the whole frame, its centre makes the frame a nine-slice.
+fn apply_key(key: &JsonNode, entry: &Entry, frame: &mut AtlasFrame) {
+    let Some(bounds) = rect(key, "bounds").filter(|bounds| bounds.size().area() > 0) else { return };
+    let geometry = &mut frame.geometry;
+    if let Some((x, y)) = key.get("pivot").and_then(|pivot| number(pivot, "x").zip(number(pivot, "y"))) {
+        geometry.pivot = geometry.pivot.or(entry.pivot_at([f64::from(bounds.x) + x, f64::from(bounds.y) + y]));
     }
-}
-
-/// Returns whether the frame's geometry now holds all that the key says.
-fn apply_key(key: &JsonNode, frame: &mut ImportedFrame) -> bool {
-    let Some(bounds) = rect(key, "bounds") else { return false };
-    if bounds.size().area() == 0 {
-        return true;
+    if let Some(centre) = rect(key, "center").filter(|_| bounds == entry.size.at(0, 0)) {
+        geometry.nine_slice.get_or_insert(borders_around(centre, entry.size));
     }
-    let pivot = key.get("pivot").and_then(|pivot| number(pivot, "x").zip(number(pivot, "y")));
-    let centre = rect(key, "center");
-    let is_whole = bounds == frame.size.at(0, 0);
-    let is_second =
-        pivot.is_some() && frame.geometry.pivot.is_some() || centre.is_some() && frame.geometry.nine_slice.is_some();
-    if is_second {
-        return false;
-    }
-    if let Some((x, y)) = pivot {
-        frame.set_pivot_pixels([f64::from(bounds.x) + x, f64::from(bounds.y) + y]);
-    }
-    if let Some(centre) = centre.filter(|_| is_whole) {
-        frame.geometry.nine_slice = Some(borders_around(centre, frame.size));
-    }
-    is_whole && (pivot.is_some() || centre.is_some())
 }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{AtlasFormat, ImportedFrame, Importer, Rounding, is_true, not_an_atlas, timed_anim};
+use super::entry::{Entry, FoundFrame};
+use super::plain::{self, ANY_PLACE, Keys};
+use super::{AtlasFormat, Importer, Rounding, is_true, not_an_atlas, stem_of, timed_anim};
 use crate::diagnostic::{Code, Diagnostic, SourceText, Span, Stopped, words};
 use crate::geometry::Borders;
 use crate::raster::{Orientation, Size};
 
-const REGION_KEYS: [&str; 13] = [
-    "rotate", "xy", "size", "orig", "offset", "bounds", "offsets", "index", "split", "pad", "pivot", "duration", "loop",
-];
+const PLACE_KEYS: [&str; 7] = ["rotate", "xy", "size", "orig", "offset", "bounds", "offsets"];
 
 /// The name of a page or a frame (a "region" in libGDX), and the `key: value` lines under it.
 struct PageOrRegion<'a> {
@@ -26,13 +26,17 @@ pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Res
     if !text.lines().filter_map(field).any(|(key, _)| key == "xy" || key == "bounds") {
         return Err(importer.report.stop(not_an_atlas(&source.path)));
     }
-    let (mut page, mut next) = (None, 0);
+    let is_compact = text.lines().filter_map(field).any(|(key, _)| key == "bounds");
+    importer.imported.format = AtlasFormat::Libgdx { is_compact };
+    let mut page = None;
+    let mut next = 0;
     let mut by_name: IndexMap<&str, Vec<PageOrRegion<'_>>> = IndexMap::new();
     while let Some(line) = text[next..].split_inclusive('\n').next() {
         let (start, name) = (next, line.trim());
         next += line.len();
         // A blank line ends a page, and fields above the first page belong to none.
         if name.is_empty() || field(line).is_some() {
+            importer.imported.plain.file.extend(field(line).map(|(key, value)| (key.to_owned(), value.into())));
             page = None;
             continue;
         }
@@ -42,9 +46,7 @@ pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Res
         match page {
             Some(page) => {
                 importer.add_frame(page, block.frame().map_err(|error| error.for_frame(name)))?;
-                for (key, _) in block.body.lines().filter_map(field).filter(|(key, _)| !REGION_KEYS.contains(key)) {
-                    importer.atlas.unkept.insert(format!("the value {} of a region", words::quoted(key)));
-                }
+                importer.imported.plain.frames.push((name.to_owned(), block.plain(is_compact)));
                 by_name.entry(name).or_default().push(block);
             }
             None if block.get("xy").or(block.get("bounds")).is_some() => {
@@ -57,7 +59,9 @@ pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Res
                 let size = block.numbers("size", &mut Rounding::default()).ok().flatten();
                 let size = size.map(|[w, h]| Size::new(w, h)).filter(|size| size.area() > 0);
                 page = Some(importer.add_page(&source.path, Some(name), size, block.get("pma").is_some_and(is_true)));
-                read_sampling(&block, page == Some(0), importer);
+                let mut keys = Keys::from_iter([("image".to_owned(), name.into())]);
+                keys.extend(block.plain(is_compact));
+                importer.imported.plain.pages.push(keys);
             }
         }
     }
@@ -67,35 +71,14 @@ pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Res
     Ok(())
 }
 
-/// How a page is drawn. The first page's filter stands for all.
-fn read_sampling(page: &PageOrRegion<'_>, is_first: bool, importer: &mut Importer<'_>) {
-    let (atlas, filter) = (&mut importer.atlas, page.get("filter").unwrap_or("Nearest"));
-    // The last of the two filters is the one that enlarges.
-    let is_linear = filter.ends_with("Linear");
-    if is_first {
-        atlas.format = AtlasFormat::Libgdx { is_linear };
-    }
-    let kept = if atlas.format == (AtlasFormat::Libgdx { is_linear: true }) { "Linear" } else { "Nearest" };
-    if filter.split(',').any(|part| part.trim() != kept) {
-        atlas.reworded.insert(format!("the filter {} will be `{kept}, {kept}`", words::quoted(filter)));
-    }
-    if page.get("repeat").is_some_and(|repeat| repeat != "none") {
-        atlas.unkept.insert("a page's `repeat`".to_owned());
-    }
-}
-
 /// The regions that have one name and an index are the steps of an animation.
 fn read_anim(name: &str, mut regions: Vec<PageOrRegion<'_>>, importer: &mut Importer<'_>) {
-    let count = regions.len();
     regions.retain(|region| region.index().is_some());
     regions.sort_by_key(PageOrRegion::index);
     let Some(first) = regions.first() else { return };
-    if !regions.iter().map(PageOrRegion::index).eq((0..count as i64).map(Some)) {
-        importer.atlas.unkept.insert(format!("the indexes of {}, which do not count from 0", words::quoted(name)));
-    }
     let step = |region: &PageOrRegion<'_>| (region.frame_name(), region.get("duration").and_then(|ms| ms.parse().ok()));
     let anim = timed_anim(regions.iter().map(step).collect(), first.get("loop") != Some("0"));
-    importer.atlas.anims.insert(name.to_owned(), anim);
+    importer.imported.atlas.anims.insert(name.to_owned(), anim);
 }
 
 fn field(line: &str) -> Option<(&str, &str)> {
@@ -109,6 +92,20 @@ impl PageOrRegion<'_> {
 
     fn get(&self, key: &str) -> Option<&str> {
         self.body.lines().filter_map(field).find_map(|(name, value)| (name == key).then_some(value))
+    }
+
+    /// In a compact file, a place's line is there only if it is needed.
+    fn plain(&self, is_compact: bool) -> Keys {
+        let mut keys = Keys::new();
+        for (key, value) in self.body.lines().filter_map(field) {
+            if !PLACE_KEYS.contains(&key) {
+                let parts: Vec<&str> = value.split(',').map(str::trim).collect();
+                keys.insert(key.to_owned(), plain::from_text(&parts.join(", ")));
+            } else if !is_compact {
+                keys.insert(key.to_owned(), ANY_PLACE);
+            }
+        }
+        keys
     }
 
     fn wrong(&self, key: &str, wanted: &str) -> Diagnostic {
@@ -135,11 +132,10 @@ impl PageOrRegion<'_> {
     }
 
     fn frame_name(&self) -> String {
-        self.index()
-            .map_or_else(|| self.name.to_owned(), |index| format!("{}_{index}", ImportedFrame::stem_of(self.name)))
+        self.index().map_or_else(|| self.name.to_owned(), |index| format!("{}_{index}", stem_of(self.name)))
     }
 
-    fn frame(&self) -> Result<ImportedFrame, Diagnostic> {
+    fn frame(&self) -> Result<FoundFrame, Diagnostic> {
         let rounding = &mut Rounding::default();
         let bounds = self.numbers("bounds", rounding)?;
         let [x, y, w, h] = match (bounds, self.numbers("xy", rounding)?, self.numbers("size", rounding)?) {
@@ -171,8 +167,8 @@ impl PageOrRegion<'_> {
         }
         let offset = [left, size.h.cast_signed() - bottom - h.cast_signed()];
         let stored = to_upright.size(trimmed).at(x, y);
-        let whole = ImportedFrame::new(&self.frame_name(), &self.span(), stored, to_upright);
-        let mut frame = ImportedFrame { offset, size, is_rounded: rounding.was_needed, ..whole };
+        let (entry, mut frame) = Entry::whole(&self.frame_name(), &self.span(), stored, to_upright);
+        let entry = Entry { offset, size, is_rounded: rounding.was_needed, ..entry };
         if let Some([left, right, top, bottom]) = self.numbers::<i32, 4>("split", rounding)? {
             let sides = [left, top, right, bottom].map(|side| side.max(0).cast_unsigned());
             frame.geometry.nine_slice = Some(Borders::from_sides(sides, size));
@@ -186,8 +182,8 @@ impl PageOrRegion<'_> {
         }
         // A game may use this name for a value of its own.
         if let Ok(Some([x, y])) = self.numbers::<i32, 2>("pivot", rounding) {
-            frame.set_pivot_pixels([x.into(), f64::from(size.h) - f64::from(y)]);
+            frame.geometry.pivot = entry.pivot_at([x.into(), f64::from(size.h) - f64::from(y)]);
         }
-        Ok(frame)
+        Ok((entry, frame))
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::ImportedPage;
+use super::PageFiles;
 use crate::diagnostic::{Code, Diagnostic, Report, words};
 use crate::fs::Files;
 use crate::limits;
@@ -31,8 +31,8 @@ pub(super) fn find(atlas: &Path, written: &str, files: &dyn Files) -> PathBuf {
 /// Puts a file beside the atlas in the place of each missing image, with a warning. `pages` are from one atlas file.
 ///
 /// Most engines are told the image's name by the game, so nobody notices when the name in the atlas is out of date.
-pub(super) fn replace_missing(pages: &mut [ImportedPage], files: &dyn Files, report: &mut Report) {
-    let is_missing = |page: &ImportedPage| !page.frames.is_empty() && !files.has(&page.image);
+pub(super) fn replace_missing(pages: &mut [&mut PageFiles], files: &dyn Files, report: &mut Report) {
+    let is_missing = |page: &PageFiles| !files.has(&page.image);
     let Some(atlas) = pages.iter().find(|page| is_missing(page)).map(|page| page.atlas.clone()) else { return };
     let neighbours = names_beside(&atlas, files);
     let has_one_image = pages.len() == 1;

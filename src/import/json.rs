@@ -6,14 +6,16 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::entry::{Entry, FoundFrame};
+use super::json_values::{entries, given, read_flag, read_pair};
 use super::{
-    AtlasFormat, ImportedFrame, Importer, PREMULTIPLIED_KEYS, Rounding, aseprite, images, is_true, json_extras,
-    not_an_atlas, read_text, upright_from_clockwise,
+    AtlasFormat, Importer, PREMULTIPLIED_KEYS, Rounding, aseprite, images, json_extras, json_plain, not_an_atlas,
+    read_text, upright_from_clockwise,
 };
 use crate::atlas::Atlas;
 use crate::atlas::read::read_size;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
-use crate::raster::{Orientation, Size};
+use crate::raster::Size;
 use crate::syntax::json::{self, RepeatedKey};
 use crate::syntax::{JsonNode, Value};
 
@@ -27,7 +29,7 @@ pub(super) fn read(first: &Arc<SourceText>, importer: &mut Importer<'_>) -> Resu
         if seen.insert(identity(&path))
             && let Some(source) = read_text(&path, files, importer.report)
         {
-            importer.atlas.other_files.push(path);
+            importer.imported.atlas_files.push(path);
             waiting.extend(read_file(&source, importer)?);
         }
     }
@@ -40,25 +42,25 @@ fn read_file(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Result<Ve
     match (root.get("textures"), root.get("frames")) {
         (_, Some(frames)) if is_ours(frames) => read_ours(&root, frames, path, importer)?,
         (_, Some(frames)) => {
-            if importer.atlas.pages.is_empty() {
-                importer.atlas.format = json_extras::format_of(&root, frames);
+            if importer.imported.pages.is_empty() {
+                importer.imported.format = json_extras::format_of(&root, frames);
             }
             read_page(frames, given(&root, "meta").unwrap_or(&root), &root, path, importer)?;
-            match importer.atlas.format {
-                AtlasFormat::Aseprite { .. } => aseprite::read_tags_and_slices(&root, frames, &mut importer.atlas),
-                _ => json_extras::read_animations(&root, frames, &mut importer.atlas),
+            match importer.imported.format {
+                AtlasFormat::Aseprite { .. } => aseprite::read_tags_and_slices(&root, frames, &mut importer.imported),
+                _ => json_extras::read_animations(&root, frames, &mut importer.imported.atlas.anims),
             }
         }
         (Some(pages), None) => {
-            importer.atlas.format = AtlasFormat::Phaser;
+            importer.imported.format = AtlasFormat::Phaser;
             for page in importer.report.require(pages.list())? {
                 read_page(importer.report.require(page.require("frames"))?, page, &root, path, importer)?;
             }
         }
         (None, None) => read_spritemap(&root, path, importer)?,
     }
-    if !matches!(importer.atlas.format, AtlasFormat::Flat | AtlasFormat::Spritemap) {
-        json_extras::note_unkept(&root, &mut importer.atlas);
+    if !matches!(importer.imported.format, AtlasFormat::Flat | AtlasFormat::Spritemap) {
+        json_plain::add_packed(&root, &mut importer.imported.plain);
     }
     let links =
         root.get("meta").and_then(|meta| given(meta, "related_multi_packs")).map_or(&[][..], JsonNode::one_or_many);
@@ -69,7 +71,7 @@ fn read_file(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Result<Ve
 pub(super) fn is_flat(source: &Arc<SourceText>) -> bool {
     let Ok(root) = json::parse_with(source, RepeatedKey::LastCounts, &mut Report::default()) else { return true };
     match root.get("frames") {
-        Some(frames) => is_ours(frames) || json_extras::entries(frames).all(|frame| frame.get("frame").is_none()),
+        Some(frames) => is_ours(frames) || entries(frames).all(|frame| frame.get("frame").is_none()),
         None => root.get("textures").or(root.get("ATLAS")).is_none(),
     }
 }
@@ -79,25 +81,26 @@ fn is_ours(frames: &JsonNode) -> bool {
 }
 
 fn read_ours(root: &JsonNode, frames: &JsonNode, path: &Path, importer: &mut Importer<'_>) -> Result<(), Stopped> {
-    let atlas = importer.report.require(Atlas::from_json(root, path))?;
-    let (first, is_premultiplied) = (importer.atlas.pages.len(), root.get("meta").is_some_and(says_premultiplied));
-    for page in &atlas.pages {
-        let size = Some(page.size).filter(|size| size.area() > 0);
-        let index = importer.add_page(path, Some(&page.image), size, is_premultiplied);
-        let variants = page.variants.iter().map(|(name, file)| (name.clone(), path.with_file_name(file)));
-        importer.atlas.pages[index].variants.extend(variants);
-        importer.atlas.other_files.extend(page.files().skip(1).map(|file| path.with_file_name(file)));
-        importer.atlas.companions.extend(page.companions.keys().cloned());
+    let mut atlas = importer.report.require(Atlas::from_json(root, path))?;
+    let first = importer.imported.pages.len();
+    let is_premultiplied = root.get("meta").is_some_and(says_premultiplied);
+    for page in std::mem::take(&mut atlas.pages) {
+        let index = importer.add_page(path, Some(&page.image), Some(page.size), is_premultiplied);
+        let beside = |(name, file): (String, String)| (name, path.with_file_name(file));
+        let files = &mut importer.imported.pages[index];
+        files.variants.extend(page.variants.into_iter().map(beside));
+        files.companions.extend(page.companions.into_iter().map(beside));
     }
-    for ((name, frame), (span, _)) in atlas.frames.into_iter().zip(importer.report.require(frames.members())?) {
-        let mut imported = ImportedFrame::new(&name, span, frame.rect, Orientation::turned(0));
+    let spans = importer.report.require(frames.members())?.iter().map(|(span, _)| span.clone());
+    for ((name, frame), span) in std::mem::take(&mut atlas.frames).into_iter().zip(spans) {
         let whole = frame.whole();
-        imported.offset = [whole.x.cast_signed(), whole.y.cast_signed()];
-        imported.size = whole.size();
-        imported.geometry = frame.geometry;
-        importer.add_frame(first + frame.page, Ok(imported))?;
+        let offset = [whole.x.cast_signed(), whole.y.cast_signed()];
+        let entry = Entry { name, span, offset, size: whole.size(), is_rounded: false };
+        importer.add_frame(first + frame.page, Ok((entry, frame)))?;
     }
-    importer.atlas.anims.extend(atlas.anims);
+    let Atlas { frames, pages, .. } = std::mem::take(&mut importer.imported.atlas);
+    importer.imported.atlas = Atlas { frames, pages, ..atlas };
+    json_plain::add_flat(root, &mut importer.imported.plain);
     Ok(())
 }
 
@@ -106,7 +109,7 @@ fn read_spritemap(root: &JsonNode, path: &Path, importer: &mut Importer<'_>) -> 
     let Some(sprites) = root.get("ATLAS").and_then(|atlas| atlas.get("SPRITES")) else {
         return Err(importer.report.stop(not_an_atlas(path)));
     };
-    importer.atlas.format = AtlasFormat::Spritemap;
+    importer.imported.format = AtlasFormat::Spritemap;
     let meta = given(root, "meta").unwrap_or(root);
     let image = importer.report.require(given(meta, "image").map(JsonNode::text).transpose())?;
     let page = importer.add_page(path, image, meta.get("size").and_then(|size| read_size(size).ok()), false);
@@ -116,8 +119,8 @@ fn read_spritemap(root: &JsonNode, path: &Path, importer: &mut Importer<'_>) -> 
         // These are the sides as they lie on the page.
         let ([x, y], [w, h]) = (read_pair(sprite, ["x", "y"], rounding)?, read_pair(sprite, ["w", "h"], rounding)?);
         let to_upright = upright_from_clockwise(read_flag(sprite, "rotated")? == Some(true));
-        let frame = ImportedFrame::new(name.text()?, &name.span, Size::new(w, h).at(x, y), to_upright);
-        Ok(ImportedFrame { is_rounded: rounding.was_needed, ..frame })
+        let (entry, frame) = Entry::whole(name.text()?, &name.span, Size::new(w, h).at(x, y), to_upright);
+        Ok((Entry { is_rounded: rounding.was_needed, ..entry }, frame))
     };
     importer.report.require(sprites.list())?.iter().try_for_each(|item| importer.add_frame(page, read(item)))
 }
@@ -134,6 +137,9 @@ fn read_page(
     let size = about.get("size").and_then(|size| read_size(size).ok());
     let is_premultiplied = says_premultiplied(about) || root.get("meta").is_some_and(says_premultiplied);
     let page = importer.add_page(path, image, size, is_premultiplied);
+    if let Some(file) = about.get("normalMap").and_then(JsonNode::as_text) {
+        importer.imported.pages[page].companions.insert("normal".to_owned(), images::find(path, file, importer.files));
+    }
     let app = root.get("meta").and_then(|meta| meta.get("app")?.as_text()).map(str::to_ascii_lowercase);
 
     let add = |name: &str, span: &Span, node: &JsonNode, importer: &mut Importer<'_>| {
@@ -167,7 +173,7 @@ fn read_page(
     Ok(())
 }
 
-fn read_frame(name: &str, span: &Span, node: &JsonNode, is_aseprite: bool) -> Result<ImportedFrame, Diagnostic> {
+fn read_frame(name: &str, span: &Span, node: &JsonNode, is_aseprite: bool) -> Result<FoundFrame, Diagnostic> {
     let rounding = &mut Rounding::default();
     let frame = node.require("frame")?;
     // `w` and `h` are those of the stored part, once it is upright.
@@ -188,8 +194,10 @@ fn read_frame(name: &str, span: &Span, node: &JsonNode, is_aseprite: bool) -> Re
         }
         None => ([0, 0], trimmed),
     };
-    let (is_rounded, geometry) = (rounding.was_needed, json_extras::read_geometry(node, size));
-    Ok(ImportedFrame { offset, size, is_rounded, geometry, ..ImportedFrame::new(name, span, stored, to_upright) })
+    let (entry, mut frame) = Entry::whole(name, span, stored, to_upright);
+    frame.geometry = json_extras::read_geometry(node, size);
+    frame.polygon = json_extras::read_polygon(node).map(Box::new);
+    Ok((Entry { offset, size, is_rounded: rounding.was_needed, ..entry }, frame))
 }
 
 /// Aseprite counts its inner padding in `frame`, but not in `spriteSourceSize`, and states it nowhere.
@@ -201,37 +209,4 @@ fn inner_padding(frame: Size, art: &JsonNode) -> Option<u32> {
 
 fn says_premultiplied(about: &JsonNode) -> bool {
     PREMULTIPLIED_KEYS.iter().any(|key| read_flag(about, key) == Ok(Some(true)))
-}
-
-// Engines read these files in JavaScript, where `null` counts as no key, `"8"` as 8, and 1 as `true`.
-
-pub(super) fn given<'a>(node: &'a JsonNode, key: &str) -> Option<&'a JsonNode> {
-    node.get(key).filter(|value| !value.is_null())
-}
-
-fn read_flag(node: &JsonNode, key: &str) -> Result<Option<bool>, Diagnostic> {
-    let Some(flag) = given(node, key) else { return Ok(None) };
-    match &flag.value {
-        Value::Number(number) => Ok(Some(*number != 0.0)),
-        Value::Text(text) if is_true(text) => Ok(Some(true)),
-        Value::Text(text) if text == "0" || text.eq_ignore_ascii_case("false") => Ok(Some(false)),
-        _ => flag.boolean().map(Some),
-    }
-}
-
-pub(super) fn read_pair<T: TryFrom<i32>>(
-    node: &JsonNode,
-    keys: [&str; 2],
-    rounding: &mut Rounding,
-) -> Result<[T; 2], Diagnostic> {
-    let mut read = |key: &str| {
-        let node = node.require(key)?;
-        let pixels = match &node.value {
-            Value::Number(number) => rounding.pixels(*number),
-            Value::Text(text) => rounding.parse(text),
-            _ => None,
-        };
-        pixels.ok_or_else(|| node.must_be("a number of pixels within an image"))
-    };
-    Ok([read(keys[0])?, read(keys[1])?])
 }

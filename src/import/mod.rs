@@ -1,35 +1,43 @@
-//! Reads any tool's atlas, ours too, as a list of frames to cut from its images.
+//! Reads any tool's atlas, ours too, both as an [`Atlas`] and as plain data.
 
 pub mod art_files;
 mod aseprite;
+mod entry;
 mod gdx;
 mod images;
 mod json;
 mod json_extras;
+mod json_plain;
+mod json_values;
 mod page;
+pub mod plain;
 mod plist;
+mod tpsheet;
 mod xml;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::atlas::AtlasAnim;
-use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
+pub use entry::{Entry, stem_of};
+pub use page::{ImageLoader, PageFiles};
+
+use crate::atlas::{Atlas, AtlasAnim, AtlasFrame, AtlasPage};
+use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Stopped, words};
 use crate::fs::Files;
-use crate::geometry::FrameGeometry;
 use crate::limits;
 use crate::raster::{Image, Orientation, Rect, Size};
 use crate::spec::DEFAULT_FPS;
-use crate::syntax::text;
+use crate::syntax::{name, text};
+use entry::FoundFrame;
+use plain::PlainAtlas;
 
 const KNOWN_FORMATS: &str = "the formats that can be read are bakesheet's, TexturePacker JSON and XML, Aseprite JSON, \
-                             Starling XML, libGDX `.atlas`, Cocos plists and Adobe Animate spritemaps";
+                             Starling XML, libGDX `.atlas`, Unity `.tpsheet`, Cocos plists and Adobe Animate spritemaps";
 
 /// The keys by which a JSON or XML atlas says that its colours are multiplied by alpha. The first is ours.
-const PREMULTIPLIED_KEYS: [&str; 4] = ["premultiplied", "premultipliedAlpha", "premultiplyAlpha", "pma"];
+pub const PREMULTIPLIED_KEYS: [&str; 4] = ["premultiplied", "premultipliedAlpha", "premultiplyAlpha", "pma"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum AtlasFormat {
@@ -47,120 +55,44 @@ pub enum AtlasFormat {
     /// A multiatlas, with its pages in `textures`.
     Phaser,
     Starling,
+    /// A compact one has `bounds`. In the other, old readers take each line by its position.
     Libgdx {
-        is_linear: bool,
+        is_compact: bool,
     },
+    Tpsheet,
     GenericXml,
     Plist,
     Spritemap,
 }
 
+impl AtlasFormat {
+    /// Whether a game that reads one of the two formats finds its frames in the other.
+    pub fn has_keys_of(self, other: Self) -> bool {
+        let family = |format| match format {
+            Self::Aseprite { is_array } => Self::TexturePacker { is_array },
+            Self::Pixi => Self::TexturePacker { is_array: false },
+            other => other,
+        };
+        family(self) == family(other)
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct ImportedAtlas {
     pub format: AtlasFormat,
-    pub pages: Vec<ImportedPage>,
-    pub anims: IndexMap<String, AtlasAnim>,
-    /// The frames that only repeat another frame, as a step of an animation.
+    /// The second frame of a name is called `name (2)`.
+    pub atlas: Atlas,
+    /// One for each of the atlas's frames.
+    pub entries: Vec<Entry>,
+    /// One for each of the atlas's pages.
+    pub pages: Vec<PageFiles>,
+    pub plain: PlainAtlas,
+    /// The file that was read, and those that it links to.
+    pub atlas_files: Vec<PathBuf>,
+    /// Whether it lists a frame again for each step that plays it, as our exports do.
+    pub lists_steps: bool,
+    /// The frames that are only such a step, under a name of its own.
     pub repeats: FxHashSet<String>,
-    /// What the atlas says that no export can say. Each completes "no export can keep …".
-    pub unkept: IndexSet<String>,
-    /// What an export says in another way. Each is a sentence.
-    pub reworded: IndexSet<String>,
-    /// The names of our atlas's companion sheets. No frame is cut from those.
-    pub companions: IndexSet<String>,
-    /// The atlas files, and the images that they list but no frame is cut from.
-    pub other_files: Vec<PathBuf>,
-}
-
-/// One image, and what is on it.
-#[derive(Debug)]
-pub struct ImportedPage {
-    pub image: PathBuf,
-    /// The atlas file that lists it.
-    atlas: PathBuf,
-    /// The image of each team and variant that the atlas lists.
-    pub variants: IndexMap<String, PathBuf>,
-    /// Whether its colours are multiplied by alpha.
-    pub is_premultiplied: bool,
-    /// What the atlas takes the image's size to be.
-    pub stated_size: Option<Size>,
-    pub frames: Vec<ImportedFrame>,
-}
-
-#[derive(Debug)]
-pub struct ImportedFrame {
-    pub name: String,
-    pub span: Span,
-    /// What it covers on its page. Empty if it was trimmed away.
-    pub stored: Rect,
-    /// Turns the stored pixels upright.
-    pub to_upright: Orientation,
-    /// From the whole frame's top left corner to that of the stored part, once it is upright.
-    pub offset: [i32; 2],
-    /// Of the whole frame.
-    pub size: Size,
-    /// Whether the atlas gave any of these numbers with a fraction.
-    pub is_rounded: bool,
-    pub geometry: FrameGeometry,
-}
-
-impl ImportedFrame {
-    /// A frame that is not trimmed.
-    fn new(name: &str, span: &Span, stored: Rect, to_upright: Orientation) -> Self {
-        Self {
-            name: name.to_owned(),
-            span: span.clone(),
-            stored,
-            to_upright,
-            offset: [0, 0],
-            size: to_upright.size(stored.size()),
-            is_rounded: false,
-            geometry: FrameGeometry::default(),
-        }
-    }
-
-    /// Takes the pivot in pixels from the whole frame's top left corner.
-    fn set_pivot_pixels(&mut self, [x, y]: [f64; 2]) {
-        let pivot = [x / f64::from(self.size.w), y / f64::from(self.size.h)];
-        self.geometry.pivot = Some(pivot).filter(|pivot| pivot.iter().all(|part| part.is_finite()));
-    }
-
-    pub fn is_trimmed(&self) -> bool {
-        self.to_upright.size(self.stored.size()) != self.size
-    }
-
-    /// The name without the extension of the image file that the frame was packed from.
-    pub fn stem_of(name: &str) -> &str {
-        const EXTENSIONS: [&str; 12] =
-            ["png", "ase", "aseprite", "gif", "webp", "jpg", "jpeg", "bmp", "tga", "tif", "tiff", "psd"];
-        let is_image = |extension: &str| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-        name.rsplit_once('.').filter(|(_, extension)| is_image(extension)).map_or(name, |(stem, _)| stem)
-    }
-
-    /// Whether some of the stored part lies outside the whole frame.
-    pub fn overhangs(&self) -> bool {
-        let (trimmed, [x, y]) = (self.to_upright.size(self.stored.size()), self.offset);
-        trimmed.area() > 0 && (x < 0 || y < 0 || !trimmed.at(x.unsigned_abs(), y.unsigned_abs()).is_inside(self.size))
-    }
-
-    /// A frame of no size is one clear pixel, the least that a PNG can be.
-    pub fn cut_from(&self, page: &Image) -> anyhow::Result<Image> {
-        if self.size.area() == 0 {
-            return Ok(Image::new(Size::square(1)));
-        }
-        let mut whole = Image::try_new(self.size)?;
-        let (stored, [left, top]) = (self.stored, self.offset);
-        let trimmed = self.to_upright.size(stored.size());
-        for row in 0..trimmed.h {
-            for column in 0..trimmed.w {
-                let [across, down] = self.to_upright.origin(stored.size(), column, row);
-                if let (Some(x), Some(y)) = (column.checked_add_signed(left), row.checked_add_signed(top)) {
-                    whole.set(x, y, page.get(stored.x + across, stored.y + down));
-                }
-            }
-        }
-        Ok(whole)
-    }
 }
 
 impl ImportedAtlas {
@@ -168,8 +100,9 @@ impl ImportedAtlas {
     pub fn read(path: &Path, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
         let source = read_text(path, files, report).ok_or(Stopped)?;
         let before = report.error_count();
-        let atlas = Self { other_files: vec![path.to_owned()], ..Self::default() };
-        let mut importer = Importer { atlas, files, report, seen: FxHashSet::default(), frames: 0, pixels: 0 };
+        let imported = Self { atlas_files: vec![path.to_owned()], ..Self::default() };
+        let (seen, uses) = Default::default();
+        let mut importer = Importer { imported, files, report, seen, uses, frames: 0, pixels: 0 };
         let text = source.text.trim_start();
         if is_json(&source) {
             json::read(&source, &mut importer)?;
@@ -177,23 +110,59 @@ impl ImportedAtlas {
             plist::read(&source, &mut importer)?;
         } else if text.starts_with('<') {
             xml::read(&source, &mut importer)?;
+        } else if tpsheet::is_tpsheet(text) {
+            tpsheet::read(&source, &mut importer)?;
         } else {
             gdx::read(&source, &mut importer)?;
         }
-        let Importer { mut atlas, frames, .. } = importer;
+        let Importer { mut imported, frames, .. } = importer;
         if frames == 0 {
             report.stop_if_errors_since(before)?;
             let error = Diagnostic::error(Code::NoFrames, format!("{} lists no frames", words::path(path)));
             return Err(report.stop(error.in_file(path).with_help(KNOWN_FORMATS)));
         }
-        for pages in atlas.pages.chunk_by_mut(|a, b| a.atlas == b.atlas) {
+        let used: FxHashSet<usize> = imported.atlas.frames.values().map(|frame| frame.page).collect();
+        let mut pages: Vec<_> = imported
+            .pages
+            .iter_mut()
+            .zip(0..)
+            .filter(|(_, index)| used.contains(index))
+            .map(|(page, _)| page)
+            .collect();
+        for pages in pages.chunk_by_mut(|a, b| a.atlas == b.atlas) {
             images::replace_missing(pages, files, report);
         }
-        Ok(atlas)
+        Ok(imported)
     }
 
-    pub fn frames(&self) -> impl Iterator<Item = &ImportedFrame> {
-        self.pages.iter().flat_map(|page| &page.frames)
+    pub fn path(&self) -> &Path {
+        &self.atlas_files[0]
+    }
+
+    /// Each frame's name in [`Self::atlas`], its entry, and the frame.
+    pub fn frames(&self) -> impl Iterator<Item = (&String, &Entry, &AtlasFrame)> {
+        self.atlas.frames.iter().zip(&self.entries).map(|((name, frame), entry)| (name, entry, frame))
+    }
+
+    /// The atlas files, and every image that they list.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        let images = self
+            .pages
+            .iter()
+            .flat_map(|page| [&page.image].into_iter().chain(page.variants.values()).chain(page.companions.values()));
+        self.atlas_files.iter().chain(images)
+    }
+
+    /// A copy kept as `old.xml` and `old.png` beside `game.xml` still says `game.png`, which may by now be new.
+    pub fn follow_renaming(&mut self, files: &dyn Files) {
+        let own = self.path().with_extension("png");
+        let extension = self.path().extension().unwrap_or_default().to_owned();
+        if let [page] = self.pages.as_mut_slice()
+            && files.has(&own)
+            && files.has(&page.image.with_extension(extension))
+        {
+            page.image = own;
+        }
     }
 }
 
@@ -201,14 +170,6 @@ impl ImportedAtlas {
 pub fn is_flat(path: &Path, files: &dyn Files) -> bool {
     let Some(source) = read_text(path, files, &mut Report::default()) else { return false };
     is_json(&source) && json::is_flat(&source)
-}
-
-/// The warning for an atlas that has companion sheets of these names.
-pub fn companions_left_out<'a>(names: impl Iterator<Item = &'a String>, atlas: &Path) -> Option<Diagnostic> {
-    let names: Vec<String> = names.map(|name| words::quoted(name)).collect();
-    let message = format!("companion sheets are neither unpacked nor put in a draft: {}", words::list(&names, 5));
-    let help = "copy their images before `pack` removes them; to keep them, add `companions` and their art by hand";
-    (!names.is_empty()).then(|| Diagnostic::warning(Code::Differs, message).in_file(atlas).with_help(help))
 }
 
 /// Mostly by content, since games keep every format as `.txt`.
@@ -219,11 +180,13 @@ fn is_json(source: &SourceText) -> bool {
 
 /// Gathers what the reader of each format finds, and holds it to the limits.
 struct Importer<'a> {
-    atlas: ImportedAtlas,
+    imported: ImportedAtlas,
     files: &'a dyn Files,
     report: &'a mut Report,
     /// The page, name, place, offset and size of each frame. libGDX lists a frame again for each step that plays it.
     seen: FxHashSet<(usize, String, Rect, [i32; 2], Size)>,
+    /// How many frames have each name.
+    uses: FxHashMap<String, usize>,
     frames: usize,
     pixels: u64,
 }
@@ -235,16 +198,29 @@ impl Importer<'_> {
             None | Some("") => atlas.with_extension("png"),
             Some(written) => images::find(atlas, written, self.files),
         };
-        let (atlas, pages) = (atlas.to_owned(), &mut self.atlas.pages);
-        let (variants, frames) = (IndexMap::new(), Vec::new());
-        pages.push(ImportedPage { image, atlas, variants, is_premultiplied, stated_size: size, frames });
+        let ImportedAtlas { pages, atlas: Atlas { pages: described, .. }, .. } = &mut self.imported;
+        described.push(AtlasPage {
+            image: name::of_file(&image),
+            size: size.unwrap_or_default(),
+            ..AtlasPage::default()
+        });
+        pages.push(PageFiles { image, atlas: atlas.to_owned(), is_premultiplied, ..PageFiles::default() });
         pages.len() - 1
     }
 
-    fn add_frame(&mut self, page: usize, frame: Result<ImportedFrame, Diagnostic>) -> Result<(), Stopped> {
+    fn add_frame(&mut self, page: usize, found: Result<FoundFrame, Diagnostic>) -> Result<(), Stopped> {
         self.frames += 1;
-        self.pixels += frame.as_ref().map_or(0, |frame| frame.size.area().max(frame.stored.size().area()));
-        let path = &self.atlas.other_files[0];
+        let found = found.and_then(|(entry, mut frame)| {
+            frame.page = page;
+            entry.set_trim(&mut frame);
+            Image::check_size(frame.whole().size()).map_err(|cause| {
+                let message = format!("cannot cut out {}: {cause}", words::quoted(&entry.name));
+                Diagnostic::error(Code::Limit, message).at(&entry.span).for_frame(&entry.name)
+            })?;
+            Ok((entry, frame))
+        });
+        self.pixels += found.as_ref().map_or(0, |(_, frame)| frame.whole().size().area());
+        let path = self.imported.path();
         let subject = || format!("the frames of {} are", words::path(path));
         let within_limits = if self.frames > limits::FRAMES {
             let message = format!("{} past the limit of {} frames", subject(), words::number(limits::FRAMES));
@@ -254,11 +230,19 @@ impl Importer<'_> {
         };
         self.report
             .require(within_limits.map_err(|error| error.in_file(path).with_help("export it in several parts")))?;
-        if let Some(frame) = self.report.take(frame)
-            && self.seen.insert((page, frame.name.clone(), frame.stored, frame.offset, frame.size))
-        {
-            self.atlas.pages[page].frames.push(frame);
+        let Some((entry, frame)) = self.report.take(found) else { return Ok(()) };
+        if !self.seen.insert((page, entry.name.clone(), frame.rect, entry.offset, entry.size)) {
+            self.imported.lists_steps = true;
+            return Ok(());
         }
+        let uses = self.uses.entry(entry.name.clone()).or_insert(1);
+        let mut name = entry.name.clone();
+        while self.imported.atlas.frames.contains_key(&name) {
+            *uses += 1;
+            name = format!("{} ({uses})", entry.name);
+        }
+        self.imported.atlas.frames.insert(name, frame);
+        self.imported.entries.push(entry);
         Ok(())
     }
 }
@@ -304,6 +288,11 @@ fn not_an_atlas(path: &Path) -> Diagnostic {
 
 fn is_true(text: &str) -> bool {
     text == "1" || text.eq_ignore_ascii_case("true")
+}
+
+/// The numbers of a list such as `1 2 3`.
+fn spaced_numbers(text: &str) -> Option<Vec<f64>> {
+    text.split_whitespace().map(|number| number.parse().ok().filter(|number: &f64| number.is_finite())).collect()
 }
 
 /// Makes whole pixels of one frame's numbers. Tools that scale or animate vector art write fractions.

@@ -6,8 +6,10 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::Event;
 
+use super::entry::{Entry, FoundFrame};
 use super::xml::malformed;
-use super::{AtlasFormat, ImportedFrame, Importer, Rounding, is_true, not_an_atlas, upright_from_clockwise};
+use super::{AtlasFormat, Importer, Rounding, is_true, not_an_atlas, spaced_numbers, upright_from_clockwise};
+use crate::atlas::Polygon;
 use crate::diagnostic::{Code, Diagnostic, SourceText, Span, Stopped, words};
 use crate::raster::Size;
 
@@ -38,7 +40,7 @@ pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Res
     let root = importer.report.require(parse(source))?;
     let top = root.children.first().unwrap_or(&root);
     let frames = importer.report.require(top.get("frames").ok_or_else(|| not_an_atlas(&source.path)))?;
-    importer.atlas.format = AtlasFormat::Plist;
+    importer.imported.format = AtlasFormat::Plist;
     let about = |key: &str| top.get("metadata")?.get(key);
     let image = about("textureFileName").or(about("realTextureFileName")).map(|name| name.text.as_str());
     let size = about("size").and_then(|size| size.pixels(&mut Rounding::default()).ok()).map(|[w, h]| Size::new(w, h));
@@ -121,7 +123,7 @@ impl PlistValue {
     }
 }
 
-fn read_frame(name: &str, item: &PlistValue) -> Result<ImportedFrame, Diagnostic> {
+fn read_frame(name: &str, item: &PlistValue) -> Result<FoundFrame, Diagnostic> {
     let rounding = &mut Rounding::default();
     let either = |old: &str, new: &str| item.get(new).or(item.get(old));
     let single = |key: &str| item.get(key).map_or(Ok(0.0), |value| value.numbers().map(|[number]| number));
@@ -139,10 +141,14 @@ fn read_frame(name: &str, item: &PlistValue) -> Result<ImportedFrame, Diagnostic
         (rect, [single("offsetX")?, single("offsetY")?], [single("originalWidth")?, single("originalHeight")?])
     };
     // `w` and `h` are those of the stored part, once it is upright.
-    let [x, y, w, h] = rect;
+    let [x, y, mut w, mut h] = rect;
+    // Zwoptex gives the rectangle as it lies on the page, so Cocos takes only its corner.
+    if let Some(size) = item.get("spriteSize") {
+        [w, h] = size.pixels(rounding)?;
+    }
     let to_upright =
         upright_from_clockwise(either("rotated", "textureRotated").is_some_and(|flag| is_true(&flag.text)));
-    let mut frame = ImportedFrame::new(name, &item.span, to_upright.size(Size::new(w, h)).at(x, y), to_upright);
+    let (mut entry, mut frame) = Entry::whole(name, &item.span, to_upright.size(Size::new(w, h)).at(x, y), to_upright);
     let [whole_w, whole_h] = whole.map(f64::abs);
     if whole_w * whole_h > 0.0 {
         // The shift is from the whole frame's centre to that of the stored part, and its y points up.
@@ -159,9 +165,12 @@ fn read_frame(name: &str, item: &PlistValue) -> Result<ImportedFrame, Diagnostic
             Diagnostic::error(Code::InvalidValue, message).at(&item.span)
         };
         let (w, h) = rounding.pixels(whole_w).zip(rounding.pixels(whole_h)).ok_or_else(too_far)?;
-        frame.size = Size::new(w, h);
-        frame.offset = rounding.pixels(corner[0]).zip(rounding.pixels(corner[1])).ok_or_else(too_far)?.into();
+        entry.size = Size::new(w, h);
+        entry.offset = rounding.pixels(corner[0]).zip(rounding.pixels(corner[1])).ok_or_else(too_far)?.into();
     }
     frame.geometry.pivot = item.get("anchor").map(PlistValue::numbers).transpose()?.map(|[x, y]| [x, 1.0 - y]);
-    Ok(ImportedFrame { is_rounded: rounding.was_needed, ..frame })
+    let numbers = |key: &str| spaced_numbers(&item.get(key)?.text);
+    let outline = numbers("verticesUV").zip(numbers("triangles"));
+    frame.polygon = outline.and_then(|(corners, triangles)| Polygon::new(&corners, &triangles)).map(Box::new);
+    Ok((Entry { is_rounded: rounding.was_needed, ..entry }, frame))
 }

@@ -35,7 +35,11 @@ pub(super) fn arrange(request: &LayoutRequest<'_>, lock: Option<&Lock>) -> Resul
 }
 
 /// The lock that gives frames these places, for a sheet whose own lock is lost. `None` if they are not on this grid.
-pub fn lock_from_places(request: &LayoutRequest<'_>, page_width: u32, places: &[(&str, Place)]) -> Option<Lock> {
+pub fn lock_from_places(
+    request: &LayoutRequest<'_>,
+    page_width: Option<u32>,
+    places: &[(&str, Place)],
+) -> Option<Lock> {
     let (packing, pitch) = (request.packing(), request.padded(request.cell));
     let cell = |pixel: u32, margin: u32, pitch: u32| {
         let from_first = pixel.checked_sub(margin + packing.extrude)?;
@@ -56,7 +60,8 @@ pub fn lock_from_places(request: &LayoutRequest<'_>, page_width: u32, places: &[
         None => (4..15).map(|power| 1 << power).chain((least..=most).rev()).collect(),
     };
     let width_of = |columns: u32| request.rounded(request.page_around(Size::new(columns * pitch.w, pitch.h))).w;
-    let columns = choices.into_iter().find(|&n| (least..=most).contains(&n) && width_of(n) == page_width)?;
+    let has_width = |columns: u32| page_width.is_none_or(|width| width_of(columns) == width);
+    let columns = choices.into_iter().find(|&n| (least..=most).contains(&n) && has_width(n))?;
     let rows = request.usable().h / pitch.h;
     entries.iter().all(|entry| entry.block.bottom() <= rows).then(|| Lock::new(columns, entries))
 }

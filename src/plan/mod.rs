@@ -4,7 +4,6 @@
 
 mod claims;
 mod known;
-mod migration;
 mod rule;
 mod saved;
 mod sheet;

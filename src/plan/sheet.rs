@@ -9,12 +9,12 @@ use rustc_hash::FxHashSet;
 
 use super::claims::{folders_of, last_part};
 use super::known::FileKey;
-use super::migration::{is_flat_atlas, old_sheet_files};
 use super::rule::{State, state_of, state_of_unwanted};
 use super::{KnownFiles, Plan, PlannedJournal, Step, refusal};
 use crate::build::{BuiltSheet, Output, Previous};
 use crate::diagnostic::{Diagnostic, words};
 use crate::progress::Progress;
+use crate::proof;
 use crate::syntax::name;
 
 /// The result of [`KnownFiles::art_keys`]. Most runs remove no file, and never need it.
@@ -123,11 +123,8 @@ impl KnownFiles {
     /// A game's old atlas and its images may go, if the new sheet is proved to take their place.
     fn allow_migration(&self, built: &BuiltSheet, steps: &mut [Step<'_>]) {
         let mut proved = FxHashSet::default();
-        for step in steps.iter().filter(|step| step.state == State::Foreign) {
-            if let Some(text) = step.output.as_ref().and_then(Output::as_text) {
-                let old_files = old_sheet_files(&step.path, text, &built.sheet.atlas, &*self.files);
-                proved.extend(old_files.iter().map(|path| self.key(path)));
-            }
+        for old_files in self.proofs(built, steps).flatten() {
+            proved.extend(old_files.iter().map(|path| self.key(path)));
         }
         for step in steps.iter_mut().filter(|step| step.state == State::Foreign) {
             if proved.contains(&self.key(&step.path)) {
@@ -136,13 +133,25 @@ impl KnownFiles {
         }
     }
 
+    /// The proof for each text in the way that is not ours.
+    fn proofs(
+        &self,
+        built: &BuiltSheet,
+        steps: &[Step<'_>],
+    ) -> impl Iterator<Item = Result<Vec<PathBuf>, Vec<String>>> {
+        let is_text = |step: &&Step<'_>| step.output.as_ref().and_then(Output::as_text).is_some();
+        let foreign = steps.iter().filter(|step| step.state == State::Foreign).filter(is_text);
+        foreign.map(move |step| proof::replaceable_files(&step.path, built, &*self.files))
+    }
+
     /// Fails if a sheet's plan would replace someone's work.
     pub fn refuse_without_force(&self, built: &BuiltSheet, plan: &Plan<'_>) -> Result<(), Diagnostic> {
-        let atlas = built.atlas_path();
         let mut other_way = "change `name` or `out`, or move away what you want to keep".to_owned();
-        if plan.paths(|step| step.state == State::Foreign).contains(&atlas) && is_flat_atlas(&atlas, &*self.files) {
-            other_way =
-                format!("to keep its art, run `bakesheet unpack` on {} first; or {other_way}", words::path(&atlas));
+        if let Some(found) = self.proofs(built, &plan.steps).filter_map(Result::err).find(|found| !found.is_empty()) {
+            let found = proof::first_few(&found);
+            other_way = format!(
+                "the new sheet is not the old one: {found}. `bakesheet unpack` saves the old art; or {other_way}"
+            );
         }
         plan.refuse_without_force("packing", &other_way).map_err(|error| built.about(error))
     }

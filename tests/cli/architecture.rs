@@ -6,7 +6,7 @@ use crate::support::{files_in, repo};
 const MODULES: &[&str] = &[
     "limits", "ids", "cache", "progress", "diagnostic", "syntax", "fs", "raster", "codec", "fingerprint", "palette", "geometry", "effect",
     "spec", "source", "placeholder", "frames", "layout", "atlas", "import", "bake", "export", "lint", "project",
-    "web", "diff", "colors", "preview", "schema", "build", "plan", "adopt", "write", "commands", "api", "cli",
+    "web", "diff", "colors", "preview", "schema", "build", "proof", "plan", "adopt", "write", "commands", "api", "cli",
 ];
 
 #[test]

@@ -122,7 +122,7 @@ fn every_team_s_files_name_the_one_normal_map() {
 
 #[test]
 fn an_export_says_that_its_image_is_premultiplied() {
-    let exports = ["pixi", "phaser", "babylon", "aseprite", "texturepacker", "libgdx"];
+    let exports = ["pixi", "babylon", "aseprite", "texturepacker", "libgdx"];
     let project = Project::with_spec(json!({"premultiply": true, "exports": exports}));
     // These channels lose nothing when they are multiplied by a fifth.
     let art = RgbaImage::from_pixel(16, 16, Rgba([200, 100, 50, 51]));
@@ -137,6 +137,14 @@ fn an_export_says_that_its_image_is_premultiplied() {
 }
 
 #[test]
+fn premultiply_is_refused_where_the_game_cannot_undo_it() {
+    for export in ["phaser", "sparrow", "css", "tiled"] {
+        let project = Project::with_spec(json!({"frames": ["a"], "premultiply": true, "exports": [export]}));
+        project.refuses("pack", &[export, "`premultiply`", "too dark", "`bleed`"]);
+    }
+}
+
+#[test]
 fn exports_with_pixels_of_their_own_keep_straight_alpha() {
     for (export, file, alpha) in [("css", "sheet.css", 51), ("pixelroot32", "sheet.h", 255)] {
         let written = |key: &str| {
@@ -147,6 +155,7 @@ fn exports_with_pixels_of_their_own_keep_straight_alpha() {
             project.read(file)
         };
         let plain = written("dedupe");
-        assert_eq!([written("bleed"), written("premultiply")], [plain.clone(), plain]);
+        assert_eq!(written("bleed"), plain);
+        assert!(export == "css" || written("premultiply") == plain);
     }
 }

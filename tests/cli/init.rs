@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::compare::{assert_contains, assert_same_image};
-use crate::support::{Output, Project, keys, noise, png, repo, seeded};
+use crate::support::{Output, Project, crop, keys, noise, png, rect, repo, seeded};
 
 /// Runs `init` and `pack`, which must report nothing, and gives the atlas.
 #[track_caller]
@@ -18,7 +18,11 @@ fn adopt_art(project: &Project, out: &str) -> Value {
 fn with_game_sheet(atlas: &Value, width: u32, height: u32) -> Project {
     let project = Project::new();
     project.write("sheet.json", format!("{atlas:#}"));
-    project.write("sheet.png", png(&noise(1, width, height)));
+    let mut image = image::RgbaImage::new(width, height);
+    for [x, y, w, h] in atlas["frames"].as_object().into_iter().flatten().map(|(_, frame)| rect(frame)) {
+        image::imageops::replace(&mut image, &crop(&noise(1, width, height), [x, y, w, h]), x.into(), y.into());
+    }
+    project.write("sheet.png", png(&image));
     project
 }
 
@@ -26,13 +30,23 @@ fn with_game_sheet(atlas: &Value, width: u32, height: u32) -> Project {
 #[track_caller]
 fn migrate(project: &Project) -> (String, Value) {
     let Output { stdout, stderr, .. } = project.run("init --from sheet.json", 0);
-    assert_eq!(stdout.contains("which reproduces"), stderr.is_empty(), "{stdout}{stderr}");
+    assert!(stdout.contains("reproduces") && !stderr.contains("differs"), "{stdout}{stderr}");
     for step in stdout.lines().filter_map(|line| line.strip_prefix("  bakesheet ")) {
         project.run(step, 0);
     }
     let mut atlas = project.atlas();
     atlas.as_object_mut().unwrap().shift_remove("meta");
     (stderr, atlas)
+}
+
+/// Runs `init --from` and `pack`, which must not touch the old files, and returns the warnings.
+#[track_caller]
+fn left_alone(project: &Project) -> String {
+    let old = (project.read("sheet.json"), project.image("sheet.png"));
+    let warnings = project.run("init --from sheet.json", 0).stderr;
+    project.run("pack", 0);
+    assert_eq!((project.read("sheet.json"), project.image("sheet.png")), old);
+    warnings
 }
 
 fn at(x: u32, y: u32) -> Value {
@@ -88,6 +102,19 @@ fn odd_names_stay_names_in_patterns_globs_and_animations() {
 }
 
 #[test]
+fn art_that_is_read_only_on_request_is_drafted_unless_it_has_an_export() {
+    let project = Project::new();
+    project.art("hero.png", &noise(1, 8, 8));
+    for (file, seed) in [("hero.bmp", 2), ("coin_0.bmp", 3), ("coin_1.bmp", 4), ("wall.tga", 5)] {
+        noise(seed, 8, 8).save(project.path(&format!("source/{file}"))).unwrap();
+    }
+    let atlas = adopt_art(&project, "sheets");
+    assert_eq!(keys(&atlas["frames"]), ["hero", "coin_0", "coin_1", "wall"]);
+    assert_eq!(atlas["anims"]["coin"]["frames"], json!(["coin_0", "coin_1"]));
+    assert_eq!(crop(&project.image("sheets/sheet.png"), rect(&atlas["frames"]["hero"])), noise(1, 8, 8));
+}
+
+#[test]
 fn damaged_art_is_named_and_nothing_is_written() {
     let project = Project::new();
     project.write("source/a.png", "version https://git-lfs");
@@ -132,21 +159,17 @@ fn a_blob_autotile_is_recognised() {
 
 #[test]
 fn places_survive_another_order_and_empty_cells() {
-    let old = json!({"frames": {"c": at(8, 8), "a": at(0, 0), "twin": at(0, 0), "unused_0": at(16, 0)}});
+    let old = json!({"cell": 8, "frames": {"c": at(8, 8), "a": at(0, 0), "b": at(16, 0)}, "anims": {}});
     let (warnings, new) = migrate(&with_game_sheet(&old, 24, 32));
-    for name in ["a", "c", "unused_0"] {
-        assert_eq!(new["frames"][name], old["frames"][name], "{name}");
-    }
-    let changes = ["`twin` will move", "`unused__0` and `unused__1`", "their order", "24x32, and will be 24x16"];
-    assert_contains(&warnings, &changes);
+    assert_eq!(new.to_string(), old.to_string());
+    assert_contains(&warnings, &["warning[moved]", "24x32, and will be 24x16"]);
 }
 
 #[test]
 fn data_that_a_spec_cannot_hold_is_named() {
-    let anims = json!({"lost": {"frames": ["b"]}, "kept": {"frames": ["a"], "fps": 2, "loop": true, "sound": "tap"}});
-    let (warnings, _) =
-        migrate(&with_game_sheet(&json!({"frames": {"a": at(0, 0)}, "anims": anims, "build": 7}), 8, 8));
-    assert_contains(&warnings, &["`anims.lost`, `anims.kept.sound` and `build` will be left out"]);
+    let anims = json!({"lost": {"frames": ["b"]}, "kept": {"frames": ["a"], "fps": 2, "sound": "tap"}});
+    let project = with_game_sheet(&json!({"frames": {"a": at(0, 0)}, "anims": anims, "build": 7}), 8, 8);
+    assert_contains(&left_alone(&project), &["lose `anims.lost`", "lose `anims.kept.sound`", "lose `build`"]);
 }
 
 #[test]
@@ -176,11 +199,13 @@ fn boxes_points_events_and_data_are_reproduced() {
 
 #[test]
 fn marks_that_a_spec_cannot_hold_are_named() {
-    let frame = json!({"x": 0, "y": 0, "w": 8, "h": 8, "boxes": {"flat": [0, 0, 0, 1]}, "points": {"far": [0, 99999]}});
+    let frame = json!({
+        "x": 0, "y": 0, "w": 8, "h": 8, "boxes": {"flat": [0, 0, 0, 1]}, "points": {"far": [0, 99999]}, "uv": [0, 0],
+    });
     let anim = json!({"frames": ["a"], "events": [{"step": 1, "name": "late"}], "data": ["{kind}"]});
-    let (warnings, new) = migrate(&with_game_sheet(&json!({"frames": {"a": frame}, "anims": {"go": anim}}), 8, 8));
-    assert_contains(&warnings, &["`frames.a.boxes`, `frames.a.points`, `anims.go.events` and `anims.go.data` will"]);
-    assert_eq!(new["frames"]["a"], at(0, 0));
+    let project = with_game_sheet(&json!({"frames": {"a": frame}, "anims": {"go": anim}}), 8, 8);
+    assert_contains(&left_alone(&project), &["`boxes`", "`anims.go.events`", "`anims.go.data`", "1 more difference"]);
+    assert_eq!(project.read_json("sheet-new.json")["frames"]["a"], at(0, 0));
 }
 
 #[test]
@@ -195,14 +220,12 @@ fn bleed_and_premultiplied_alpha_are_kept() {
 }
 
 #[test]
-fn companion_sheets_are_not_left_out_in_silence() {
+fn unpack_says_that_it_leaves_companion_sheets_out() {
     let page = json!({"image": "sheet.png", "w": 8, "h": 8, "companions": {"normal": "sheet.normal.png"}});
     let old = json!({"frames": {"sheet.normal": at(0, 0)}, "meta": {"version": 1, "pages": [page]}});
     let project = with_game_sheet(&old, 8, 8);
     project.write("sheet.normal.png", png(&noise(2, 8, 8)));
-    for command in ["init --from sheet.json", "unpack sheet.json --out source"] {
-        assert_contains(&project.run(command, 0).stderr, &["differs", "companion", "`normal`"]);
-    }
+    assert_contains(&project.run("unpack sheet.json --out source", 0).stderr, &["differs", "companion", "`normal`"]);
     project.refuses("unpack sheet.json --out . --force", &["sheet.normal.png"]);
 }
 
@@ -210,15 +233,16 @@ fn companion_sheets_are_not_left_out_in_silence() {
 fn an_atlas_off_any_grid_is_packed_anew() {
     let old = json!({"frames": {"a": at(0, 0), "b": at(3, 1), "c": at(5, 2), "d": at(6, 7)}});
     let (warnings, new) = migrate(&with_game_sheet(&old, 16, 16));
-    assert_contains(&warnings, &["not on one grid"]);
+    assert_contains(&warnings, &["warning[moved]", "will move"]);
     assert_eq!(keys(&new["frames"]), keys(&old["frames"]));
 }
 
 #[test]
 fn what_cannot_be_adopted_is_refused() {
     let names = json!({"frames": {"../a": at(0, 0), "b": at(8, 0), "B": at(16, 0)}});
-    with_game_sheet(&names, 24, 8).refuses("init --from sheet.json", &["sheet.json:", "../a", "only in case"]);
-    with_game_sheet(&json!({"tiles": []}), 8, 8).refuses("init --from sheet.json", &["sheet.json", "unpack"]);
+    with_game_sheet(&names, 24, 8).refuses("init --from sheet.json", &["sheet.json:", "../a"]);
+    with_game_sheet(&json!({"tiles": []}), 8, 8)
+        .refuses("init --from sheet.json", &["sheet.json", "not look like an atlas"]);
     Project::with_spec(json!({"frames": {"a": at(0, 0)}})).refuses("init --force --from bakesheet.json", &["both"]);
 }
 

@@ -38,6 +38,7 @@ mod lints;
 mod loose_files;
 mod lut;
 mod migrating;
+mod migration_property;
 mod moving_with_art;
 mod naming;
 mod nine_slices;

@@ -123,14 +123,15 @@ fn migrating() -> Project {
 }
 
 #[test]
-fn a_games_sheet_is_replaced_only_once_every_frame_is_drawn() {
+fn a_games_sheet_is_replaced_only_while_every_frame_is_the_same() {
     let project = migrating();
-    let words = ["public/units.png", "public/units.json", "bakesheet unpack", "--force"];
+    let words = ["public/units.png", "public/units.json", "`a` would have other pixels", "bakesheet unpack", "--force"];
+    project.remove("source/a.png");
     project.refuses("pack", &words);
     project.art("a.png", &noise(2, 16, 16));
     project.refuses("pack", &words);
     project.refuses("pack source --name units --out public", &["bakesheet.json"]);
-    project.art("b.png", &noise(3, 16, 16));
+    project.run("unpack public/units.json --out source --force", 0);
     project.run("pack", 0);
 }
 
@@ -143,8 +144,9 @@ fn an_unpacked_frame_is_not_taken_for_a_sheet() {
 
 #[test]
 fn another_tools_atlas_is_replaced_only_by_one_of_its_format_and_frames() {
-    let project = Project::with_spec(json!({"exports": "libgdx"}));
-    project.art("walk_0.png", &noise(1, 16, 16));
+    let export = json!({"format": "libgdx", "compact": true, "steps": false});
+    let project = Project::with_spec(json!({"exports": [export], "anims": {"walk": {"frames": "walk_0"}}}));
+    project.art("walk_0.png", &noise(2, 16, 16));
     project.write("sheet.png", png(&noise(2, 16, 16)));
     let frame = json!({"frame": {"x": 0, "y": 0, "w": 16, "h": 16}});
     project.write("sheet.json", json!({"frames": {"walk_0": frame}, "meta": {"image": "sheet.png"}}).to_string());

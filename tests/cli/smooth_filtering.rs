@@ -71,7 +71,7 @@ fn only_with_bleed_does_a_clear_pixels_colour_make_a_page_stale() {
 
 #[test]
 fn colours_are_premultiplied_after_the_swap_and_loose_frames_stay_straight() {
-    let project = Project::with_two_teams(json!({"cell": 1, "premultiply": true, "exports": ["frames", "sparrow"]}));
+    let project = Project::with_two_teams(json!({"cell": 1, "premultiply": true, "exports": ["frames", "libgdx"]}));
     let art = RgbaImage::from_pixel(1, 1, Rgba([0x6a, 0x6a, 0x6a, 128]));
     project.art("a.png", &art);
     assert_eq!(project.pack()["meta"]["premultiplied"], true);
@@ -80,7 +80,7 @@ fn colours_are_premultiplied_after_the_swap_and_loose_frames_stay_straight() {
     assert_eq!(project.image("sheet/base/a.png"), art);
     project.write("sheet.red.png", png(&project.image("sheet.red.png")));
     project.run("check", 0);
-    for atlas in ["json", "xml"] {
+    for atlas in ["json", "atlas"] {
         project.run(&format!("unpack sheet.{atlas} --out {atlas}"), 0);
         assert_eq!(project.image(&format!("{atlas}/a.png")), art);
     }

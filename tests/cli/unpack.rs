@@ -229,6 +229,100 @@ fn premultiplied_alpha_is_undone_where_the_atlas_states_it() {
 }
 
 #[test]
+fn flips_are_applied_to_the_whole_frame() {
+    let art = noise(1, 3, 2);
+    let whole = placed(&art, [1, 0], [6, 5]);
+    for (turn, page) in [("", art.clone()), (r#"rotated="true""#, imageops::rotate90(&art))] {
+        for (flip, expected) in [
+            (r#"flipX="true""#, imageops::flip_horizontal(&whole)),
+            (r#"flipY="true""#, imageops::flip_vertical(&whole)),
+            (r#"flipX="true" flipY="true""#, imageops::rotate180(&whole)),
+        ] {
+            let (w, h) = page.dimensions();
+            let place = format!(r#"width="{w}" height="{h}" frameX="-1" frameY="0" frameWidth="6" frameHeight="5""#);
+            let (project, _) = unpacked(
+                format!(r#"<TextureAtlas><SubTexture name="a" {place} {turn} {flip}/></TextureAtlas>"#),
+                &page,
+            );
+            assert_eq!(project.image("out/a.png"), expected, "{turn} {flip}");
+        }
+    }
+}
+
+#[test]
+fn a_frame_grows_only_for_art_that_overhangs_it() {
+    let xml = r#"<TextureAtlas><SubTexture name="a" width="4" height="4" frameX="2" frameY="-1" frameWidth="4" frameHeight="4"/></TextureAtlas>"#;
+    let art = noise(1, 4, 4);
+    let (project, codes) = unpacked(xml, &art);
+    assert_eq!(project.image("out/a.png"), placed(&art, [0, 1], [6, 5]));
+    assert_eq!(codes, ["wrong-size"]);
+
+    let art = noise(1, 2, 3);
+    let (project, codes) = unpacked(xml, &placed(&art, [2, 0], [4, 4]));
+    assert_eq!(project.image("out/a.png"), placed(&art, [0, 1], [4, 4]));
+    assert_eq!(codes, [""; 0]);
+}
+
+fn plist(keys: &str) -> String {
+    format!("<plist><dict><key>frames</key><dict><key>a</key><dict>{keys}</dict></dict></dict></plist>")
+}
+
+#[test]
+fn nothing_outside_a_polygon_is_unpacked() {
+    let page = noise(1, 5, 4);
+    let inside = RgbaImage::from_fn(4, 4, |x, y| if x + y < 4 { page[(x + 1, y)] } else { image::Rgba([0; 4]) });
+    let frame = json!({"frame": rect(1, 0, 4, 4), "verticesUV": [[1, 0], [5, 0], [1, 4]], "triangles": [[0, 1, 2]]});
+    for atlas in [
+        json!({"frames": {"a": frame}}).to_string(),
+        plist(
+            "<key>textureRect</key><string>{{1,0},{4,4}}</string><key>verticesUV</key><string>1 0 5 0 1 4</string>\
+             <key>triangles</key><string>2 1 0</string>",
+        ),
+        r#"<TextureAtlas><sprite n="a" x="1" y="0" w="4" h="4"><verticesUV>1 0 5 0 1 4</verticesUV>
+           <triangles>0 1 2</triangles></sprite></TextureAtlas>"#
+            .to_owned(),
+        ":format=40300\n:size=5x4\na;1;0;4;4; 0.5;0.5; 0;0;0;0; 3;0;4;4;4;0;0; 1;0;1;2\n".to_owned(),
+    ] {
+        assert_eq!(unpacked(&atlas, &page).0.image("out/a.png"), inside, "{atlas}");
+    }
+}
+
+#[test]
+fn a_plists_sprite_size_wins_over_its_rectangle() {
+    let art = noise(1, 6, 4);
+    let atlas = plist(
+        "<key>textureRect</key><string>{{0,0},{4,6}}</string><key>textureRotated</key><true/>\
+         <key>spriteSize</key><string>{6,4}</string>",
+    );
+    assert_eq!(unpacked(atlas, &imageops::rotate90(&art)).0.image("out/a.png"), art);
+}
+
+#[test]
+fn a_page_may_be_a_bmp_or_a_tga() {
+    let art = noise(1, 4, 4);
+    for image in ["t.bmp", "t.tga"] {
+        let project = Project::new();
+        art.save(project.path(image)).unwrap();
+        project.write(
+            "t.json",
+            json!({"frames": {"a": {"frame": rect(0, 0, 4, 4)}}, "meta": {"image": image}}).to_string(),
+        );
+        project.run("unpack t.json --out out", 0);
+        assert_eq!(project.image("out/a.png"), art, "{image}");
+    }
+}
+
+#[test]
+fn our_own_tpsheet_is_unpacked() {
+    let frames = json!(["a;#%", {"name": "b", "nine_slice": [1, 2, 3, 4]}]);
+    let project = Project::with_spec(json!({"columns": 1, "frames": frames, "exports": ["tpsheet"]}));
+    project.pack();
+    project.run("unpack sheet.tpsheet --out theirs", 0);
+    project.run("unpack sheet.json --out ours", 0);
+    assert_same_files(&files_in(&project.path("theirs")), &files_in(&project.path("ours")));
+}
+
+#[test]
 fn aseprites_inner_padding_is_dropped() {
     let art = noise(1, 6, 4);
     let page = placed(&art, [3, 2], [11, 8]);

@@ -15,6 +15,9 @@ use crate::syntax::name::nfc;
 const REVERSE: u8 = 1;
 const PING_PONG: u8 = 2;
 
+/// Each direction's name in Aseprite's JSON, by its number.
+pub const TAG_DIRECTIONS: [&str; 4] = ["forward", "reverse", "pingpong", "pingpong_reverse"];
+
 const NINE_PATCH: u32 = 1;
 const HAS_PIVOT: u32 = 2;
 
@@ -30,7 +33,8 @@ pub fn read_tags(mut chunk: Cursor, frames: usize, steps_left: &mut usize) -> Re
         let quoted = words::quoted(&name);
         ensure!(first <= last && usize::from(last) < frames, "its tag {quoted} covers frames that it does not have");
         ensure!(direction <= PING_PONG | REVERSE, "its tag {quoted} has an unknown direction");
-        let steps: Vec<_> = steps(first.into(), last.into(), direction, repeat.into()).take(*steps_left + 1).collect();
+        let steps: Vec<_> =
+            tag_steps(first.into(), last.into(), direction, repeat.into()).take(*steps_left + 1).collect();
         let (fits, limit) = (steps.len() <= *steps_left, words::number(limits::REFERENCES));
         ensure!(fits, "with {quoted}, its tags play more than {limit} frames; lower their repeats");
         *steps_left -= steps.len();
@@ -41,7 +45,7 @@ pub fn read_tags(mut chunk: Cursor, frames: usize, steps_left: &mut usize) -> Re
 
 /// The frames that a tag plays: all its repeats, or one cycle if it loops.
 /// In a ping-pong each direction counts as a repeat, so frames 1 to 3 with 2 repeats play 1 2 3 2 1.
-fn steps(first: usize, last: usize, direction: u8, repeat: usize) -> impl Iterator<Item = usize> {
+pub fn tag_steps(first: usize, last: usize, direction: u8, repeat: usize) -> impl Iterator<Item = usize> {
     let span = last - first;
     let bounces = direction & PING_PONG != 0 && span > 0;
     let period = if bounces { 2 * span } else { span + 1 };

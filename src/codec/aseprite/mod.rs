@@ -26,6 +26,7 @@ use self::container::{AsepriteHeader, ColorMode, FrameChunks};
 use self::layer::AsepriteLayer;
 pub use self::layer::LayerInfo;
 use self::metadata::IndexedColors;
+pub use self::metadata::{TAG_DIRECTIONS, tag_steps};
 pub use self::palette::read_palette;
 use self::user_data::UserDataOwner;
 pub use self::user_data::{CelText, UserText, UserTexts};

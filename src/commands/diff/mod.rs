@@ -2,7 +2,6 @@
 
 mod commit;
 mod explain;
-mod imported;
 mod repository;
 mod revision;
 mod stored;

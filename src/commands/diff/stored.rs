@@ -12,9 +12,9 @@ use crate::commands::{exists, is_file};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::diff::{ReadFile, Snapshot, atlas_of_cells};
 use crate::fs::Files;
-use crate::import::is_flat;
+use crate::import::{ImportedAtlas, is_flat};
 use crate::limits;
-use crate::raster::Size;
+use crate::raster::{Image, Size};
 use crate::syntax::{json, name};
 
 /// An atlas, and the files beside it.
@@ -23,9 +23,8 @@ pub struct StoredSheet<'a> {
     /// If the user named the sheet by a variant's PNG, that variant.
     pub named_variant: Option<String>,
     path: PathBuf,
-    /// The images of another tool's atlas, which may be in any folder.
-    pub(super) imported_images: Vec<PathBuf>,
-    pub(super) has_turned_pages: bool,
+    /// Another tool's atlas, and its images.
+    imported: Option<(ImportedAtlas, Vec<Image>)>,
     read: ReadFile<'a>,
 }
 
@@ -37,18 +36,11 @@ fn is_another_tools(path: &Path, files: &dyn Files) -> bool {
 
 impl<'a> StoredSheet<'a> {
     fn new(atlas: Atlas, path: &Path, read: ReadFile<'a>) -> Self {
-        Self {
-            atlas,
-            named_variant: None,
-            path: path.to_owned(),
-            imported_images: Vec::new(),
-            has_turned_pages: false,
-            read,
-        }
+        Self { atlas, named_variant: None, path: path.to_owned(), imported: None, read }
     }
 
     /// `images` has the bytes of each file that `atlas` lists.
-    pub(super) fn in_memory(atlas: Atlas, path: &Path, images: IndexMap<String, Vec<u8>>) -> Self {
+    fn in_memory(atlas: Atlas, path: &Path, images: IndexMap<String, Vec<u8>>) -> Self {
         let missing = |file: &str| Diagnostic::io("read", Path::new(file), &std::io::ErrorKind::NotFound.into());
         Self::new(atlas, path, Box::new(move |file| images.get(file).cloned().ok_or_else(|| missing(file))))
     }
@@ -66,7 +58,13 @@ impl<'a> StoredSheet<'a> {
             report.extend(faults.into_diagnostics());
             return ours;
         }
-        Self::open_imported(path, files, report)
+        let before = report.error_count();
+        let mut imported = ImportedAtlas::read(path, files, report)?;
+        imported.follow_renaming(files);
+        let pages = imported.load_pages(files, report)?;
+        report.stop_if_errors_since(before)?;
+        let stored = Self::in_memory(imported.atlas.clone(), path, IndexMap::new());
+        Ok(Self { imported: Some((imported, pages)), ..stored })
     }
 
     fn open_ours(path: &Path, files: &'a dyn Files, report: &mut Report) -> Result<Self, Stopped> {
@@ -188,12 +186,17 @@ impl<'a> StoredSheet<'a> {
         let images = self.atlas.pages.iter().flat_map(AtlasPage::files);
         let files = images.chain(self.atlas.files.iter().map(String::as_str));
         let beside = files.map(|file| self.path.with_file_name(file));
-        self.imported_images.iter().cloned().chain(beside).chain([self.path.clone()])
+        let imported = self
+            .imported
+            .iter()
+            .flat_map(|(imported, _)| imported.pages.iter().map(|page| &page.image).chain(&imported.atlas_files));
+        imported.cloned().chain(beside).chain([self.path.clone()])
     }
 
     pub fn into_snapshot(self) -> Snapshot<'a> {
-        let mut snapshot = Snapshot::stored(self.atlas, &self.path, self.read);
-        snapshot.has_turned_pages = self.has_turned_pages;
-        snapshot
+        match self.imported {
+            Some((imported, pages)) => Snapshot::imported(imported, pages),
+            None => Snapshot::stored(self.atlas, &self.path, self.read),
+        }
     }
 }

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::atlas::names;
 use crate::build::Previous;
-use crate::codec::file::{FileKind, damaged, file_kind, is_image};
+use crate::codec::file::{FileKind, any_rank_of, damaged, file_kind};
 use crate::commands::exists;
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
@@ -42,6 +43,10 @@ pub struct ArtImage {
     pub has_guides: bool,
     /// Whether it is sure to be one frame, named by its stem.
     pub is_still: bool,
+    /// Whether it is read only where a spec spells out its extension, as a BMP file is.
+    pub is_opt_in: bool,
+    /// The extensions of such files beside it that have its stem. They are its sketches or working copies.
+    pub passed_over: Vec<String>,
 }
 
 impl ArtScan {
@@ -63,7 +68,12 @@ impl ArtScan {
                 if packed.lists(&file) { ignored.push(file) } else { paths.push(path) }
             }
         }
-        let measured: Vec<_> = paths.par_iter().map(|path| measure(&root, path, files)).collect();
+        let passed_over = pass_over_copies(&mut paths);
+        let measure = |path: &PathBuf| {
+            let passed_over = passed_over.get(&path.with_extension("")).cloned().unwrap_or_default();
+            Ok(ArtImage { passed_over, ..measure(&root, path, files)? })
+        };
+        let measured: Vec<_> = paths.par_iter().map(measure).collect();
         let mut images: Vec<ArtImage> = measured.into_iter().filter_map(|found| report.take(found)).collect();
         images.sort_by(|a, b| name::natural_order(&a.stem, &b.stem));
         if images.is_empty() {
@@ -72,6 +82,23 @@ impl ArtScan {
         let paths = paths.iter().map(|path| name::tidy(&root.join(path))).collect();
         Ok(Some(Self { is_in_source, out, ignored, images, paths }))
     }
+}
+
+/// Removes each BMP, TGA or JPEG file that has a better file of its stem. Gives their extensions, by that stem.
+fn pass_over_copies(paths: &mut Vec<PathBuf>) -> FxHashMap<PathBuf, Vec<String>> {
+    let mut best: FxHashMap<PathBuf, Option<usize>> = FxHashMap::default();
+    for path in paths.iter() {
+        let rank = any_rank_of(path);
+        best.entry(path.with_extension("")).and_modify(|best| *best = rank.min(*best)).or_insert(rank);
+    }
+    let is_copy = |path: &mut PathBuf| {
+        file_kind(path).is_some_and(FileKind::is_opt_in) && best[&path.with_extension("")] != any_rank_of(path)
+    };
+    let mut passed_over: FxHashMap<PathBuf, Vec<String>> = FxHashMap::default();
+    for path in paths.extract_if(.., is_copy) {
+        passed_over.entry(path.with_extension("")).or_default().push(extension_of(&path));
+    }
+    passed_over
 }
 
 /// The first of `sheets`, `sheets2` and so on that holds no image or atlas that `pack` did not write.
@@ -88,12 +115,12 @@ pub fn free_folder(dir: &Path, files: &dyn Files) -> String {
 }
 
 /// Paths under `root`, sorted. What cannot be listed is reported when the draft is built.
-fn images_in(root: &Path, ignored: &[String], files: &dyn Files) -> Vec<PathBuf> {
+pub fn images_in(root: &Path, ignored: &[String], files: &dyn Files) -> Vec<PathBuf> {
     let mut is_skipped = |path: &Path| {
         let file = name::of_file(path);
         name::is_hidden(&file) || path.parent() == Some(root) && ignored.contains(&file)
     };
-    let images = files.walk(root, &mut is_skipped).into_iter().flatten().filter(|file| is_image(&file.path));
+    let images = files.walk(root, &mut is_skipped).into_iter().flatten().filter(|file| file_kind(&file.path).is_some());
     let mut paths: Vec<PathBuf> =
         images.filter_map(|file| file.path.strip_prefix(root).ok().map(Path::to_owned)).collect();
     paths.sort();
@@ -110,11 +137,18 @@ fn measure(root: &Path, file: &Path, files: &dyn Files) -> Result<ArtImage, Diag
     let has_guides = split_at_nine(&stem).is_some() && has_ring(kind, &bytes).unwrap_or(false);
     Ok(ArtImage {
         stem,
-        extension: format!(".{}", file.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()),
+        extension: extension_of(file),
         size: if has_guides { Size::new(size.w - 2, size.h - 2) } else { size },
         has_guides,
-        is_still: kind == FileKind::Png && frames == 1,
+        is_still: kind == FileKind::Png && frames == 1 || kind.is_opt_in(),
+        is_opt_in: kind.is_opt_in(),
+        passed_over: Vec::new(),
     })
+}
+
+/// With the dot.
+fn extension_of(file: &Path) -> String {
+    format!(".{}", file.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase())
 }
 
 /// `ui/panel` and `.still` for the stem `ui/panel.9.still`. The second is empty for `ui/panel.9`.

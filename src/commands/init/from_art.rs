@@ -4,9 +4,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::art_scan::{ArtImage, ArtScan, split_at_nine};
 use super::fold::fold;
-use super::grid::{most_common, write_max_size};
 use super::numbered;
-use super::spec_text::{self, SpecText, VarTable, quoted};
+use super::spec_text::{self, SpecText, VarTable, escape_glob, most_common, quoted};
 use crate::raster::Size;
 use crate::spec::{DEFAULT_NAME, SOURCE_FOLDER};
 use crate::syntax::json_lines::row;
@@ -33,7 +32,7 @@ pub fn draft(scan: &ArtScan) -> String {
             spec.set("source", quoted("."));
         }
         spec.set("out", quoted(&scan.out));
-        write_ignore(scan.ignored.iter().map(String::as_str), &mut spec);
+        write_ignore(scan.ignored.iter().map(String::as_str), &scan.images, &mut spec);
         write_sheet(&scan.images, &mut spec);
         return spec.finish();
     }
@@ -45,10 +44,9 @@ pub fn draft(scan: &ArtScan) -> String {
         let root = if scan.is_in_source { SOURCE_FOLDER } else { "" };
         let path: Vec<&str> = [root, parent, folder].into_iter().filter(|part| !part.is_empty()).collect();
         sheet.set("source", quoted(&if path.is_empty() { ".".to_owned() } else { path.join("/") }));
-        if folder.is_empty() {
-            let not_art = scan.ignored.iter().map(String::as_str).filter(|_| path.is_empty());
-            write_ignore(folders.keys().copied().filter(|other| !other.is_empty()).chain(not_art), &mut sheet);
-        }
+        let others = folders.keys().copied().filter(|other| folder.is_empty() && !other.is_empty());
+        let not_art = scan.ignored.iter().map(String::as_str).filter(|_| path.is_empty());
+        write_ignore(others.chain(not_art), images, &mut sheet);
         write_sheet(images, &mut sheet);
         let text = format!("{}: {},", quoted(sheet_name(folder)), sheet.finish().trim_end());
         lines.extend(text.lines().map(str::to_owned));
@@ -96,8 +94,14 @@ fn sheet_name(folder: &str) -> &str {
     if folder.is_empty() { DEFAULT_NAME } else { folder }
 }
 
-fn write_ignore<'a>(paths: impl Iterator<Item = &'a str>, spec: &mut SpecText) {
-    let globs: Vec<String> = paths.map(|path| quoted(&escape_glob(path))).collect();
+/// Also ignores each working copy that a glob for its extension would take.
+fn write_ignore<'a>(paths: impl Iterator<Item = &'a str>, images: &[ArtImage], spec: &mut SpecText) {
+    let mut globs: Vec<String> = paths.map(|path| quoted(&escape_glob(path))).collect();
+    let extensions: IndexSet<&String> = images.iter().map(|image| &image.extension).collect();
+    for image in images {
+        let taken = image.passed_over.iter().filter(|extension| extensions.contains(extension));
+        globs.extend(taken.map(|extension| quoted(&escape_glob(&format!("{}{extension}", image.stem)))));
+    }
     if !globs.is_empty() {
         spec.set("ignore", row(globs));
     }
@@ -113,11 +117,13 @@ fn write_sheet(images: &[ArtImage], spec: &mut SpecText) {
 
     let mut vars = VarTable::default();
     let mut frames = guide_entries(&guided, &plain, options);
-    if !plain.is_empty() {
-        frames.extend(named_entries(&plain, options, &mut vars).unwrap_or_else(|| glob_entries(&plain, options)));
+    let (opt_in, usual): (Vec<&ArtImage>, Vec<&ArtImage>) = plain.iter().partition(|image| image.is_opt_in);
+    if !usual.is_empty() {
+        frames.extend(named_entries(&usual, options, &mut vars).unwrap_or_else(|| glob_entries(&usual, options)));
     }
+    frames.extend(opt_in_entries(&opt_in, options));
     if let Some(sheet) = plain.iter().find(|image| image.is_still && !image.size.fits_in(LARGEST_FRAME)) {
-        let from = quoted(&escape_glob(&format!("{}.png", sheet.stem)));
+        let from = quoted(&escape_glob(&format!("{}{}", sheet.stem, sheet.extension)));
         let hint = "// If an image is itself a sheet, set `cell` to its frames' size and cut it up instead:";
         frames.push(hint.to_owned());
         frames.push(format!("// {{ \"name\": \"piece_{{0..3}}\", \"from\": {from}, \"slice\": {{}} }},"));
@@ -148,7 +154,7 @@ fn write_layout(images: &[ArtImage], spec: &mut SpecText) -> bool {
     if is_grid && largest.w / cell.w > 16 {
         spec.set("columns", largest.w / cell.w);
     }
-    write_max_size(largest, spec);
+    spec.set_max_size(largest);
     is_grid && others > 0
 }
 
@@ -183,6 +189,12 @@ fn guide_entries(guided: &[&ArtImage], plain: &[&ArtImage], options: &str) -> Ve
     lines
 }
 
+/// A glob for each kind of file that is read only where a spec spells out its extension.
+fn opt_in_entries(images: &[&ArtImage], options: &str) -> Vec<String> {
+    let extensions: IndexSet<&String> = images.iter().map(|image| &image.extension).collect();
+    extensions.iter().map(|extension| format!("{{ \"files\": \"**/*{extension}\"{options} }},")).collect()
+}
+
 /// The frames by name, if few patterns name them all.
 fn named_entries(images: &[&ArtImage], options: &str, vars: &mut VarTable) -> Option<Vec<String>> {
     let stems: IndexSet<&str> =
@@ -208,14 +220,4 @@ fn glob_entries(images: &[&ArtImage], options: &str) -> Vec<String> {
     }
     lines.extend(globs.iter().map(|glob| format!("{{ \"files\": {}{options} }},", quoted(glob))));
     lines
-}
-
-/// In a glob a backslash before `*` would separate folders, so a class stands for it.
-fn escape_glob(path: &str) -> String {
-    let escaped = |c: char| match c {
-        '{' | '}' | ',' | '[' | ']' | '?' => format!("\\{c}"),
-        '*' => "[*]".to_owned(),
-        _ => c.to_string(),
-    };
-    path.chars().map(escaped).collect()
 }

@@ -1,28 +1,27 @@
 //! Drafts a spec: from a folder of art, from an atlas, or from nothing.
 
 mod art_scan;
-mod differences;
 mod fold;
 mod frame_sets;
 mod from_art;
 mod from_atlas;
-mod from_import;
-mod grid;
-mod import_entries;
 mod numbered;
 mod recolors;
 mod spec_text;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Run;
-use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Stopped, words};
+use crate::build::{self, BuildContext, BuiltSheet, Caches};
+use crate::diagnostic::{Code, Diagnostic, Level, Report, SourceText, Stopped, words};
 use crate::fs::Files;
-use crate::import::is_flat;
+use crate::lint::LintFlags;
 use crate::plan::refusal;
+use crate::progress::Progress;
 use crate::project::ProjectSheet;
 use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, SOURCE_FOLDER, Spec};
-use crate::syntax::{json, name};
+use crate::syntax::json;
 use crate::write::{FolderLock, Transaction, create_folder};
 use art_scan::ArtScan;
 pub use recolors::LearnArguments;
@@ -31,12 +30,20 @@ const STARTER_SPEC: &str = include_str!("starter/spec.jsonc");
 const STARTER_PALETTE: &str = include_str!("starter/palette.jsonc");
 
 pub struct Draft {
+    /// Images come last.
     pub written: Vec<PathBuf>,
+    pub new_images: usize,
     pub from: DraftedFrom,
 }
 
-/// The spec's text for an atlas, and a warning for each way in which its sheet will differ.
-type TextAndWarnings = (String, Vec<Diagnostic>);
+/// The atlas to take over.
+pub struct OldAtlas {
+    pub path: PathBuf,
+    /// A folder that has its art already.
+    pub source: Option<PathBuf>,
+}
+
+type NewFile = (PathBuf, Vec<u8>);
 
 pub enum DraftedFrom {
     Nothing,
@@ -44,17 +51,17 @@ pub enum DraftedFrom {
         images: usize,
         recolors: Vec<LearnArguments>,
     },
-    /// Unless it is exact, warnings say what will differ.
     Atlas {
         path: PathBuf,
-        is_exact: bool,
+        /// If the sheet cannot take the place of the atlas, its name. A warning says what differs.
+        other_name: Option<String>,
     },
 }
 
-pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft, Stopped> {
+pub fn init(dir: &Path, from: Option<OldAtlas>, run: &mut Run<'_>) -> Result<Draft, Stopped> {
     let path = dir.join(FILE_NAME);
     let _folder = run.report.require(FolderLock::to_write([dir]))?;
-    if from.is_some_and(|atlas| run.disk.real_path(atlas) == run.disk.real_path(&path)) {
+    if from.as_ref().is_some_and(|atlas| run.disk.real_path(&atlas.path) == run.disk.real_path(&path)) {
         let message = format!("{} would be both the atlas and the spec", words::path(&path));
         return Err(run.report.stop(refusal(message, &path, "rename the atlas")));
     }
@@ -62,13 +69,16 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft,
         let message = format!("{} already exists", words::path(&path));
         return Err(run.report.stop(refusal(message, &path, "add `--force` to replace it")));
     }
-    let mut needs_palette = false;
-    let (text, drafted_from) = if let Some(atlas) = from.map(name::tidy) {
-        let draft = if is_flat(&atlas, &run.disk) { from_atlas::draft } else { from_import::draft };
-        let (text, differences) = draft(&atlas, &path, &run.disk, run.report)?;
-        let is_exact = differences.is_empty();
-        run.report.extend(differences.into_iter().map(|warning| warning.in_file(&atlas)));
-        (text, DraftedFrom::Atlas { path: atlas, is_exact })
+    let source = dir.join(SOURCE_FOLDER);
+    let mut files: Vec<NewFile> = Vec::new();
+    let mut folders = BTreeSet::new();
+    let mut new_images = 0;
+    let drafted_from = if let Some(atlas) = from {
+        let migration = from_atlas::migrate(&atlas.path, dir, atlas.source.as_deref(), &run.disk, run.report)?;
+        folders.extend(migration.art.iter().filter_map(|(path, _)| path.parent().map(Path::to_owned)));
+        new_images = migration.art.len();
+        files.extend(migration.texts.into_iter().chain(migration.art));
+        DraftedFrom::Atlas { path: atlas.path, other_name: migration.other_name }
     } else if let Some(scan) = ArtScan::of(dir, &run.disk, run.report)? {
         let text = from_art::draft(&scan);
         // Whatever would stop `pack` stops this.
@@ -77,28 +87,32 @@ pub fn init(dir: &Path, from: Option<&Path>, run: &mut Run<'_>) -> Result<Draft,
             run.known.add_spec_inputs(&sheet);
             run.build_all([&sheet]).pop().ok_or(Stopped)?;
         }
-        (text, DraftedFrom::Art { images: scan.images.len(), recolors: recolors::find(&scan.paths, &run.disk) })
+        files.push((path, text.into_bytes()));
+        DraftedFrom::Art { images: scan.images.len(), recolors: recolors::find(&scan.paths, &run.disk) }
     } else {
-        let starter = read_draft(STARTER_SPEC, &path, &run.disk, &mut Report::default());
-        needs_palette = starter.is_ok_and(|spec| spec.settings.palette.is_none());
+        let starter = read_sheets(STARTER_SPEC, &path, &run.disk, &mut Report::default());
         let out = spec_text::quoted(&art_scan::free_folder(dir, &run.disk));
-        (STARTER_SPEC.replacen("\"sheets\"", &out, 1), DraftedFrom::Nothing)
+        files.push((path, STARTER_SPEC.replacen("\"sheets\"", &out, 1).into_bytes()));
+        if starter.is_ok_and(|sheets| sheets.iter().all(|spec| spec.settings.palette.is_none())) {
+            files.push((dir.join(PALETTE_FILE), STARTER_PALETTE.into()));
+        }
+        folders.insert(source.clone());
+        DraftedFrom::Nothing
     };
-    run.report.stop_if_errors_since(0)?;
-    let mut files = vec![(path, text.as_str())];
-    if needs_palette {
-        files.push((dir.join(PALETTE_FILE), STARTER_PALETTE));
+    for folder in folders.iter().filter(|folder| !run.known.is_inside(folder, &source)) {
+        let message = format!("{} leads out of {} through a link", words::path(folder), words::path(&source));
+        run.report.push(refusal(message, folder, "remove the link, or use the art that is there with `--source`"));
     }
-    let source = dir.join(SOURCE_FOLDER);
-    if matches!(drafted_from, DraftedFrom::Nothing) && !run.disk.has(&source) {
-        run.report.require(create_folder(&source))?;
+    run.report.stop_if_errors_since(0)?;
+    for folder in folders.iter().filter(|folder| !run.disk.has(folder)) {
+        run.report.require(create_folder(folder))?;
     }
     let mut transaction = Transaction::default();
-    for (path, text) in &files {
-        run.report.require(transaction.write(path, text.as_bytes()))?;
+    for (path, bytes) in &files {
+        run.report.require(transaction.write(path, bytes))?;
     }
     run.report.require(transaction.commit())?;
-    Ok(Draft { written: files.into_iter().map(|(path, _)| path).collect(), from: drafted_from })
+    Ok(Draft { written: files.into_iter().map(|(path, _)| path).collect(), new_images, from: drafted_from })
 }
 
 /// Reads a draft as if it were already at `path`.
@@ -107,22 +121,21 @@ fn read_sheets(text: &str, path: &Path, files: &dyn Files, report: &mut Report) 
     Spec::from_json(&root, path, &Overrides::default(), files, report)
 }
 
-/// Likewise, for a draft of one sheet.
-fn read_draft(text: &str, path: &Path, files: &dyn Files, report: &mut Report) -> Result<Spec, Stopped> {
-    read_sheets(text, path, files, report)?.pop().filter(|spec| spec.are_frames_known).ok_or(Stopped)
-}
-
-/// Likewise, but even a warning is an error.
-fn read_faultless_draft(text: &str, path: &Path, files: &dyn Files) -> Result<Spec, Diagnostic> {
-    let mut faults = Report::default();
-    let spec = read_draft(text, path, files, &mut faults);
-    match faults.into_diagnostics().into_iter().next() {
-        Some(fault) => Err(fault),
-        None => spec.map_err(|Stopped| Diagnostic::error(Code::Syntax, "the draft is not valid")),
+/// Builds the one sheet of the spec at `path`, or gives its first error.
+fn build_draft(path: &Path, files: &dyn Files) -> Result<BuiltSheet, Diagnostic> {
+    let mut report = Report::default();
+    let spec = Spec::read(path, &Overrides::default(), files, &mut report).ok().and_then(|mut sheets| sheets.pop());
+    let sheet = spec.and_then(|spec| ProjectSheet::new(spec, files, &mut report).ok());
+    let cx = BuildContext {
+        files,
+        caches: &Caches::default(),
+        progress: &Progress::default(),
+        lints: &LintFlags::default(),
+        compact: false,
+    };
+    let (built, of_build) = sheet.and_then(|sheet| build::build_all(&[&sheet], &cx).pop()).unwrap_or_default();
+    match report.iter().chain(of_build.iter()).find(|found| found.level() == Level::Error) {
+        Some(error) => Err(error.clone()),
+        None => built.ok_or_else(|| Diagnostic::error(Code::Syntax, "the draft is not valid")),
     }
-}
-
-fn cannot_describe(atlas: &Path, cause: &Diagnostic) -> Diagnostic {
-    let message = format!("no spec can describe {}: {}", words::path(atlas), cause.message());
-    Diagnostic::error(Code::InvalidValue, message).in_file(atlas).maybe_help(cause.help())
 }

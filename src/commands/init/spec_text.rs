@@ -6,8 +6,9 @@ use serde_json::Value;
 
 use super::fold::{FoldedNames, choice, is_number, options};
 use crate::diagnostic::words;
+use crate::limits::IMAGE_SIDE;
 use crate::raster::Size;
-use crate::spec::DEFAULT_NAME;
+use crate::spec::{DEFAULT_NAME, Packing};
 use crate::syntax::json_lines::{self, Spacing, per_axis, row};
 use crate::syntax::{json, name};
 
@@ -37,6 +38,13 @@ impl SpecText {
         }
     }
 
+    /// Raises `max_size` if a page must be at least `needed`.
+    pub fn set_max_size(&mut self, needed: Size) {
+        if !needed.fits_in(Packing::default().max_size) {
+            self.set("max_size", needed.w.max(needed.h).next_power_of_two().min(IMAGE_SIDE));
+        }
+    }
+
     /// A list or an object over several lines; nothing if it is empty.
     pub fn block(&mut self, key: &str, [open, close]: [char; 2], lines: &[String]) {
         if !lines.is_empty() {
@@ -53,16 +61,26 @@ impl SpecText {
 
 /// A JSON string that stays on one line in any editor, so that it is safe in a comment too.
 pub fn quoted(text: &str) -> String {
+    on_one_line(&json::string(text))
+}
+
+/// Escapes the characters in a piece of JSON that an editor may take for the end of a line.
+pub fn on_one_line(json: &str) -> String {
     let shown =
         |c: char| if words::is_terminal_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-    json::string(text).chars().map(shown).collect()
+    json.chars().map(shown).collect()
+}
+
+/// Any value, on one line.
+pub fn json(value: impl Serialize) -> String {
+    // Only a list or an object can be a whole text.
+    let list = json_lines::to_text(&[value], |_| Spacing::Spaced);
+    on_one_line(&list["[".len()..list.len() - "]\n".len()])
 }
 
 /// A further key of an object that is on one line, with the comma before it.
 pub fn option(key: &str, value: impl Serialize) -> String {
-    // Only a list or an object can be a whole text.
-    let list = json_lines::to_text(&[value], |_| Spacing::Spaced);
-    format!(", \"{key}\": {}", &list["[".len()..list.len() - "]\n".len()])
+    format!(", \"{key}\": {}", json(value))
 }
 
 /// Whether a spec can give an animation, a tile, a box or an event exactly this name.
@@ -80,13 +98,21 @@ pub fn size(size: Size) -> String {
     per_axis(size.w, size.h)
 }
 
-/// Entries for frames whose files have their names. `names` are JSON, and each of the `options` follows a comma.
-pub fn name_entries(names: impl Iterator<Item = String>, options: &str) -> Vec<String> {
-    if options.is_empty() {
-        wrapped(names)
-    } else {
-        names.map(|name| format!("{{ \"name\": {name}{options} }},")).collect()
-    }
+pub fn most_common(sizes: impl Iterator<Item = Size>) -> Size {
+    let mut sizes: Vec<Size> = sizes.collect();
+    sizes.sort_unstable();
+    // The smaller size wins a tie.
+    sizes.chunk_by(Size::eq).rev().max_by_key(|run| run.len()).map_or(Size::square(1), |run| run[0])
+}
+
+/// In a glob a backslash before `*` would separate folders, so a class stands for it.
+pub fn escape_glob(path: &str) -> String {
+    let escaped = |c: char| match c {
+        '{' | '}' | ',' | '[' | ']' | '?' => format!("\\{c}"),
+        '*' => "[*]".to_owned(),
+        _ => c.to_string(),
+    };
+    path.chars().map(escaped).collect()
 }
 
 /// Items with their commas, as many to a line as fit.

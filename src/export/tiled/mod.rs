@@ -85,6 +85,7 @@ struct TilesetBuilder<'a> {
 
 impl Exporter for Tiled {
     fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
+        cx.refuse_premultiplied("Tiled")?;
         let mut builder = TilesetBuilder::new(cx)?;
         builder.add_frames()?;
         builder.add_anims()?;
