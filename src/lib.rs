@@ -83,6 +83,7 @@ mod placeholder;
 mod plan;
 mod progress;
 mod project;
+mod proof;
 mod source;
 mod spec;
 mod syntax;

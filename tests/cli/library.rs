@@ -33,7 +33,7 @@ fn a_sheet_has_the_atlas_and_the_pixels_that_pack_writes_with_the_same_flags() {
     let project = Project::with_two_teams(json!({
         "frames": [hero, "gem"],
         "anims": {"walk": {"frames": "hero_*", "loop": false, "events": [{"step": 1, "name": "step"}]}},
-        "autotiles": {"road": {"across": "gem"}},
+        "autotiles": {"road": {"tiles": {"across": "gem"}}},
         "companions": {"glow": {"suffix": "_glow"}},
     }));
     project.art("gem.png", &placed(&noise(1, 5, 6), [16, 16], [2, 3]));

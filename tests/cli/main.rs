@@ -39,6 +39,7 @@ mod lints;
 mod loose_files;
 mod lut;
 mod migrating;
+mod migration_property;
 mod moving_with_art;
 mod naming;
 mod nine_slices;
