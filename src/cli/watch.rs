@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
+use serde_json::json;
 
-use super::console::{BAD, CommandOutput, Console, QUIET, WrittenJson, slashed};
+use super::console::{BAD, CommandOutput, Console, QUIET, WrittenJson, print_json, slashed};
 use super::flags::BuildFlags;
 use super::pack::headline;
 use crate::commands::Options;
@@ -32,6 +33,9 @@ pub struct WatchArgs {
     /// The preview's port; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = 7316, requires = "serve")]
     port: u16,
+    /// Print a time once every change from before it has been dealt with, so that a test can tell that no build is due
+    #[arg(long, hide = true)]
+    tell_caught_up: bool,
     #[command(flatten)]
     flags: BuildFlags,
 }
@@ -52,6 +56,9 @@ impl WatchArgs {
             let _ = console.print(CommandOutput { text, ..CommandOutput::new(ServerJson { url }) }, &[]);
         }
         let mut watcher = InputWatcher::new(self.poll);
+        if self.tell_caught_up {
+            watcher.on_caught_up = |time| drop(print_json(json!({ "caught_up": time }), &[]));
+        }
         stop_on_interrupt(watcher.stopper());
         let show = |outcome: BuildOutcome<'_>| {
             // Packing goes on even if stdout has been closed.

@@ -32,7 +32,7 @@ fn a_sheet_has_the_atlas_and_the_pixels_that_pack_writes_with_the_same_flags() {
     let hero = json!({"name": "hero_{0..1}", "team": true, "pivot": [0.5, 1], "boxes": {"hit": [1, 2, 3, 4]}, "data": {"hp": 3}});
     let project = Project::with_two_teams(json!({
         "frames": [hero, "gem"],
-        "anims": {"walk": {"frames": "hero_*", "loop": false, "events": [{"step": 1, "name": "step"}]}},
+        "anims": {"walk": {"frames": "hero_*", "loop": false, "events": {"step": 1}}},
         "autotiles": {"road": {"tiles": {"across": "gem"}}},
         "companions": {"glow": {"suffix": "_glow"}},
     }));

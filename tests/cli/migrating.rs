@@ -233,7 +233,7 @@ fn frames_in_a_folder_that_starts_with_a_dot_are_kept() {
 #[test]
 fn an_animated_image_is_left_alone() {
     let project = Project::new();
-    project.write("game/ui.png", std::fs::read(repo("fixtures/images/blink.png")).unwrap());
+    project.write("game/ui.png", std::fs::read(repo("pixels/fixtures/blink.png")).unwrap());
     let (w, h) = project.image("game/ui.png").dimensions();
     project.write("game/ui.json", json!({"frames": {"a": {"frame": {"x": 0, "y": 0, "w": w, "h": h}}}}).to_string());
     assert_left_alone(&project, "ui.json", "game/ui.png would no longer be animated");

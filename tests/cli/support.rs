@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use image::{Rgba, RgbaImage, imageops};
 use proptest::test_runner::{Config, RngSeed};
@@ -221,17 +221,45 @@ impl Project {
 pub struct Watching {
     pub child: Child,
     builds: Receiver<Value>,
+    caught_up: Receiver<SystemTime>,
 }
 
 impl Watching {
     pub fn start(project: &Project, flags: &[&str]) -> Self {
-        let mut command = project.bakesheet("watch --json");
+        let mut command = project.bakesheet("watch --json --tell-caught-up");
         let mut child = command.args(flags).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let (lines, (sender, builds)) = (BufReader::new(child.stdout.take().unwrap()).lines(), channel());
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let (send_build, builds) = channel();
+        let (send_time, caught_up) = channel();
         std::thread::spawn(move || {
-            lines.map_while(Result::ok).try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
+            for line in lines.map_while(Result::ok) {
+                let mut said: Value = serde_json::from_str(&line).unwrap();
+                match said.get_mut("caught_up") {
+                    Some(time) => _ = send_time.send(serde_json::from_value(time.take()).unwrap()),
+                    None => _ = send_build.send(said),
+                }
+            }
         });
-        Self { child, builds }
+        Self { child, builds, caught_up }
+    }
+
+    /// Waits until `watch` has dealt with all changes so far.
+    #[track_caller]
+    pub fn catch_up(&self, project: &Project) {
+        let now = SystemTime::now();
+        let has_caught_up = (0..600).any(|_| {
+            // It looks only when something wakes it.
+            project.write("wake", "");
+            project.remove("wake");
+            std::iter::from_fn(|| self.caught_up.recv_timeout(Duration::from_millis(100)).ok()).any(|time| time > now)
+        });
+        assert!(has_caught_up);
+    }
+
+    #[track_caller]
+    pub fn assert_no_build(&self, project: &Project) {
+        self.catch_up(project);
+        assert_eq!(self.builds.try_recv().ok(), None);
     }
 
     /// The next build. The time-out only keeps a failure from hanging.

@@ -1,7 +1,5 @@
 //! `watch`: one build for each save, and the bytes of a fresh `pack`.
 
-use std::time::Duration;
-
 use serde_json::json;
 
 use crate::compare::assert_same_files;
@@ -22,8 +20,7 @@ fn each_save_starts_one_build_and_outputs_start_none() {
         watching.build();
         for seed in 1..4 {
             project.write("source/notes.txt", seed.to_string());
-            // If that file wrongly starts a build, it comes in this time, and fails the assertion by writing nothing.
-            std::thread::sleep(Duration::from_millis(450));
+            watching.assert_no_build(&project);
             save(&project, &format!("source/new{seed}/deep/f.png"), png(&noise(seed, 16, 16)));
             let expected = json!(["source/built/sheet.png", "bakesheet.lock", "source/built/sheet.json"]);
             assert_eq!(watching.build()["written"], expected, "{flags:?}");

@@ -1,7 +1,5 @@
 //! `watch` on a spec with `sheets`: only what changed is built, and the files are those of a fresh `pack`.
 
-use std::time::Duration;
-
 use serde_json::{Value, json};
 
 use crate::compare::assert_same_files;
@@ -30,11 +28,6 @@ fn assert_is_fresh(project: &Project) {
     assert_same_files(&project.files(), &watched);
 }
 
-/// Gives a wrong build the time to start. It is then the next one, and fails the next assertion.
-fn pause() {
-    std::thread::sleep(Duration::from_millis(450));
-}
-
 fn hats_and_tools(source: &str) -> Project {
     let project = Project::with_spec(json!({"out": "out", "layout": "stable", "sheets": {"{*x}": {"source": source}}}));
     for (seed, sheet) in [(0, "hats"), (1, "tools")] {
@@ -50,7 +43,7 @@ fn a_save_builds_only_its_own_sheet_and_the_spec_builds_all() {
         let watching = Watching::start(&project, flags);
         assert_eq!(covered(&watching.build()), ["out/hats.json", "out/tools.json"]);
         for (seed, sheet) in [(2, "tools"), (3, "hats"), (4, "tools")] {
-            pause();
+            watching.assert_no_build(&project);
             draw(&project, &format!("art/{sheet}/f{seed}.png"), seed);
             assert_eq!(covered(&watching.build()), [format!("out/{sheet}.json")], "{flags:?}");
         }
@@ -67,7 +60,7 @@ fn a_new_folder_becomes_a_sheet_and_a_removed_one_leaves_its_outputs() {
         let watching = Watching::start(&project, flags);
         watching.build();
         std::fs::create_dir(project.path("art/capes")).unwrap();
-        pause();
+        watching.assert_no_build(&project);
         draw(&project, "new/c.png", 2);
         std::fs::rename(project.path("new"), project.path("art/capes/sprites")).unwrap();
         assert_eq!(covered(&watching.build()), ["out/capes.json"], "{flags:?}");
@@ -88,7 +81,7 @@ fn the_first_folder_ends_the_error_that_there_is_none() {
     let watching = Watching::start(&project, &[]);
     assert_eq!(codes(&watching.build()), ["missing-file"]);
     std::fs::create_dir(project.path("art")).unwrap();
-    pause();
+    watching.catch_up(&project);
     draw(&project, "new/hats/a.png", 0);
     std::fs::rename(project.path("new"), project.path("art/items")).unwrap();
     assert_eq!(watching.written(), json!(["hats.png", "hats.json"]));
@@ -140,7 +133,7 @@ fn only_the_chosen_sheets_are_watched() {
     let watching = Watching::start(&project, &["--sheet", "t*"]);
     assert_eq!(covered(&watching.build()), ["out/tools.json"]);
     save(&project, "art/hats/a.png", "half a save");
-    pause();
+    watching.assert_no_build(&project);
     draw(&project, "new/a.png", 2);
     std::fs::rename(project.path("new"), project.path("art/toys")).unwrap();
     assert_eq!(covered(&watching.build()), ["out/toys.json"]);
@@ -155,7 +148,7 @@ fn outputs_and_loose_files_among_the_art_start_no_build() {
     let watching = Watching::start(&project, &[]);
     watching.build();
     for seed in 1..3 {
-        pause();
+        watching.assert_no_build(&project);
         draw(&project, "source/a.png", seed);
         let loose = ["source/built/one/base/a.png", "source/built/two/base/a.png"].map(Value::from);
         let build = watching.build();

@@ -10,7 +10,7 @@ mod watcher;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 pub use watcher::InputWatcher;
 
@@ -65,8 +65,12 @@ pub fn watch(
         built_from: None,
     };
     loop {
+        let started = SystemTime::now();
         let goes_on = match watched.pack_if_changed(watcher, &mut on_build) {
-            Ok(()) => watcher.wait(|| watched.snapshot().stamps, watched.built_from.as_ref()),
+            Ok(()) => {
+                (watcher.on_caught_up)(started);
+                watcher.wait(|| watched.snapshot().stamps, watched.built_from.as_ref())
+            }
             Err(Retry::Now) => true,
             Err(Retry::AfterGit(index)) => checkout::wait_for_git(&index, watcher, &mut on_wait),
         };

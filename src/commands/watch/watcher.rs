@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use notify::event::{ModifyKind, RemoveKind};
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
@@ -29,6 +29,8 @@ struct Listener {
 }
 
 pub struct InputWatcher {
+    /// Is told a time, once every change from before that time has been dealt with.
+    pub on_caught_up: fn(SystemTime),
     sender: Sender<Signal>,
     receiver: Receiver<Signal>,
     polls: bool,
@@ -43,7 +45,7 @@ impl InputWatcher {
     /// With `polls`, it looks at the inputs again and again instead of trusting the system's events.
     pub fn new(polls: bool) -> Self {
         let (sender, receiver) = mpsc::channel();
-        Self { sender, receiver, polls, listener: None, written: Vec::new(), warning: None }
+        Self { on_caught_up: |_| {}, sender, receiver, polls, listener: None, written: Vec::new(), warning: None }
     }
 
     /// A function that ends the watch once the current build is done.
@@ -153,7 +155,11 @@ impl InputWatcher {
                 Ok(Signal::Event(_)) | Err(RecvTimeoutError::Timeout) => {}
                 _ => return false,
             }
+            let started = SystemTime::now();
             let now = look();
+            if Some(&now) == built_from {
+                (self.on_caught_up)(started);
+            }
             unsettled = match unsettled {
                 Some((before, since)) if before == now || since.elapsed() > LONGEST_DEBOUNCE => return true,
                 Some((_, since)) => Some((now, since)),
