@@ -7,7 +7,6 @@ use crate::bake::splice_check;
 use crate::codec::decoded::SparseFrames;
 use crate::codec::file::{AsepriteFile, Decoded, FileKind};
 use crate::codec::png::banded::{Band, PngFormat};
-use crate::commands::serve::request;
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span};
 use crate::fs::MemoryFiles;
 use crate::ids::ItemId;
@@ -19,6 +18,7 @@ use crate::project::ProjectSheet;
 use crate::raster::{Image, Rgba, Size};
 use crate::spec::{Overrides, Spec};
 use crate::syntax::{JsonNode, NameBudget, NamePatternReader, UNBOUND, Value, Vars, json, text};
+use crate::watch::server::request;
 
 /// Larger pictures are allowed, but are slow and reach no other code.
 const MOST_PIXELS: u64 = 1 << 16;

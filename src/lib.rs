@@ -98,13 +98,19 @@ pub mod cli;
 mod colors;
 #[cfg(feature = "cli")]
 mod diff;
+#[cfg(feature = "cli")]
+mod draft;
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
 pub mod fuzz;
 #[cfg(feature = "cli")]
+mod git;
+#[cfg(feature = "cli")]
 mod preview;
 #[cfg(feature = "cli")]
 mod schema;
+#[cfg(feature = "cli")]
+mod watch;
 #[cfg(feature = "cli")]
 mod web;
 

@@ -6,9 +6,10 @@ use clap::Args;
 
 use super::console::{CommandOutput, Console, GOOD, NOTABLE, STRONG, WrittenJson, argument, slashed};
 use crate::commands::Options;
-use crate::commands::init::{Draft, DraftedFrom, LearnArguments, OldAtlas, init};
+use crate::commands::init::{Draft, DraftedFrom, OldAtlas, init};
 use crate::commands::unpack::unpack;
 use crate::diagnostic::words;
+use crate::draft::recolors::LearnArguments;
 use crate::spec::SOURCE_FOLDER;
 use crate::syntax::name;
 

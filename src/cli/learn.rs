@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::console::{CommandOutput, Console};
+use crate::colors::learn::{LearnedVariant, StrayPixel, learn};
 use crate::commands::Options;
-use crate::commands::learn::{LearnedVariant, StrayPixel, learn};
 use crate::diagnostic::words;
 
 /// Print the palette that turns a drawing into its recoloured copies
@@ -38,7 +38,8 @@ struct StrayJson<'a> {
 
 impl LearnArgs {
     pub fn run(self, console: &mut Console) -> CommandOutput {
-        let variants = console.run(&Options::default(), |run| learn(&self.base, &self.copies, run));
+        let variants = console
+            .run(&Options::default(), |run| learn(&self.base, &self.copies, &*run.files, run.progress, run.report));
         let swaps: Value = variants.iter().map(|variant| (variant.name.clone(), swap(variant))).collect();
         let palette = json!({ "variants": swaps });
         let mut strays = Vec::new();

@@ -11,9 +11,9 @@ use super::flags::BuildFlags;
 use super::pack::headline;
 use crate::commands::Options;
 use crate::commands::preview::preview;
-use crate::commands::serve::Server;
-use crate::commands::watch::{BuildOutcome, InputWatcher, watch};
 use crate::diagnostic::{Diagnostic, words};
+use crate::watch::server::Server;
+use crate::watch::{BuildOutcome, InputWatcher, watch};
 
 /// Pack, and pack again whenever the art, the spec or the palette is saved
 #[derive(Args)]

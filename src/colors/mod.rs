@@ -1,6 +1,7 @@
 //! What finished art tells about its colours: which it has, the ramps that they form, and how a copy changes them.
 
 mod counts;
+pub mod learn;
 mod learned_swap;
 mod names;
 mod pairs;

@@ -13,21 +13,14 @@ pub mod diff;
 #[cfg(feature = "cli")]
 pub mod init;
 #[cfg(feature = "cli")]
-pub mod learn;
-#[cfg(feature = "cli")]
 pub mod preview;
 #[cfg(feature = "cli")]
 mod save;
 #[cfg(feature = "cli")]
-pub mod serve;
-#[cfg(feature = "cli")]
 pub mod status;
 #[cfg(feature = "cli")]
 pub mod unpack;
-#[cfg(feature = "cli")]
-pub mod watch;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use crate::build::Caches;
@@ -61,7 +54,7 @@ pub struct Run<'a> {
     pub caches: &'a Caches,
     pub report: &'a mut Report,
     pub files: Arc<dyn Files>,
-    known: KnownFiles,
+    pub known: KnownFiles,
 }
 
 impl<'a> Run<'a> {
@@ -79,13 +72,4 @@ impl<'a> Run<'a> {
     ) -> Self {
         Self { options, progress, caches, report, known: KnownFiles::new(Arc::clone(&files)), files }
     }
-}
-
-/// Whether there is a file or a folder at `path`. Follows links.
-fn exists(path: &Path, files: &dyn Files) -> bool {
-    files.is_folder(path).is_ok()
-}
-
-fn is_file(path: &Path, files: &dyn Files) -> bool {
-    files.is_folder(path).is_ok_and(|is_folder| !is_folder)
 }

@@ -26,7 +26,7 @@ pub struct PackedSheet {
 }
 
 /// The files of a run, ready to take their places.
-pub(super) struct StagedSheets {
+pub struct StagedSheets {
     transaction: Transaction,
     packed: Vec<PackedSheet>,
     /// Warnings of moved frames. They are reported only after the commit, since until then nothing has moved.
@@ -44,7 +44,7 @@ pub fn pack(paths: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<PackedSheet>, St
 }
 
 /// Comes before the sheets are built, since a build reads their old files.
-pub(super) fn lock_folders<'s>(
+pub fn lock_folders<'s>(
     sheets: impl IntoIterator<Item = &'s ProjectSheet>,
     run: &mut Run<'_>,
 ) -> Result<FolderLock, Stopped> {
@@ -59,7 +59,7 @@ pub fn plan_all<'s>(sheets: &'s [BuiltSheet], run: &mut Run<'_>) -> Vec<(&'s Bui
 
 impl StagedSheets {
     /// Stages `first`, and then the files of every sheet. Fails if the run has had any error, or would lose work.
-    pub(super) fn new<'s>(
+    pub fn new<'s>(
         planned: Vec<(&'s BuiltSheet, Plan<'s>)>,
         mut first: Vec<Plan<'s>>,
         lock: &FolderLock,
@@ -97,7 +97,7 @@ impl StagedSheets {
         Ok(Self { transaction: run.report.require(writer.stage(first))?, packed, warnings })
     }
 
-    pub(super) fn commit(self, run: &mut Run<'_>) -> Result<Vec<PackedSheet>, Stopped> {
+    pub fn commit(self, run: &mut Run<'_>) -> Result<Vec<PackedSheet>, Stopped> {
         run.report.require(self.transaction.commit())?;
         run.report.extend(self.warnings);
         Ok(self.packed)

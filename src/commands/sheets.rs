@@ -81,7 +81,7 @@ impl Run<'_> {
     }
 
     /// The same without [`Run::lint_together`], for a caller that has other sheets from an earlier build.
-    pub(super) fn build_some<'s>(&mut self, sheets: &[&'s ProjectSheet]) -> Vec<(&'s ProjectSheet, BuiltSheet)> {
+    pub fn build_some<'s>(&mut self, sheets: &[&'s ProjectSheet]) -> Vec<(&'s ProjectSheet, BuiltSheet)> {
         let results = build::build_all(sheets, &self.build_context(&*self.files));
         self.accept_builds(sheets, results)
     }
@@ -120,7 +120,7 @@ impl Run<'_> {
 
     /// The lint that is judged over all the `sheets` of a spec. It keeps silent about files that a sheet which is not
     /// among these might use.
-    pub(super) fn lint_together(&mut self, sheets: &[(&ProjectSheet, &BuiltSheet)]) {
+    pub fn lint_together(&mut self, sheets: &[(&ProjectSheet, &BuiltSheet)]) {
         for project in sheets.chunk_by(|(a, _), (b, _)| a.shares_project_with(b)) {
             let (first, _) = project[0];
             if first.spec.sheet_name().is_none() {

@@ -13,6 +13,7 @@ mod pixels;
 mod scene;
 mod snapshot;
 mod stale;
+mod stored;
 mod summary;
 mod tiles;
 
@@ -23,6 +24,7 @@ pub use markdown::{markdown, title_of_report};
 pub use picture::picture;
 pub use snapshot::{ReadFile, Snapshot, atlas_of_cells};
 pub use stale::{RepackAdvice, StaleSheet};
+pub use stored::StoredSheet;
 pub use summary::{Section, SectionItem, Tone};
 
 use crate::diagnostic::Diagnostic;

@@ -47,6 +47,11 @@ pub trait Files: Send + Sync {
         None
     }
 
+    /// Whether a file or a folder is there. Follows links.
+    fn exists(&self, path: &Path) -> bool {
+        self.is_folder(path).is_ok()
+    }
+
     fn is_file(&self, path: &Path) -> bool {
         self.is_folder(path).is_ok_and(|is_folder| !is_folder)
     }

@@ -6,7 +6,8 @@ use crate::support::{files_in, repo};
 const MODULES: &[&str] = &[
     "limits", "parallel", "raster", "codec", "ids", "cache", "progress", "diagnostic", "syntax", "fs", "fingerprint", "palette", "geometry", "effect",
     "spec", "source", "placeholder", "frames", "layout", "atlas", "import", "bake", "export", "lint", "project",
-    "web", "diff", "colors", "preview", "schema", "build", "proof", "plan", "adopt", "write", "commands", "api", "cli",
+    "git", "web", "diff", "colors", "preview", "schema", "build", "proof", "plan", "adopt", "draft", "write",
+    "commands", "watch", "api", "cli",
 ];
 
 #[test]
@@ -30,7 +31,7 @@ fn a_module_imports_only_modules_above_it() {
 
 #[test]
 fn only_the_edge_touches_the_disk() {
-    let edge = ["fs/", "write/", "commands/", "cli/", "api/mod.rs", "main.rs"];
+    let edge = ["fs/", "git/", "write/", "commands/", "watch/", "cli/", "api/mod.rs", "main.rs"];
     let mut core_files = 0;
     for (file, bytes) in files_in(&repo("src")) {
         let text = String::from_utf8_lossy(&bytes);

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::revision::Revision;
-use super::stored::StoredSheet;
 use super::{ViewPaths, keep_views_off};
 use crate::cache::{Cache, key_of};
-use crate::commands::{Run, exists};
+use crate::commands::Run;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::diff::StoredSheet;
 use crate::fs::{DISK, Files, FoundFile, WalkFault};
+use crate::git::Revision;
 use crate::project::{ProjectSheet, SheetChoice};
 use crate::spec::{Settings, Spec};
 use crate::syntax::name;
@@ -72,7 +72,7 @@ fn against_commit<'a>(
     report: &mut Report,
 ) -> Result<[StoredSheet<'static>; 2], Stopped> {
     let (path, settings) = (sheet.atlas_path(), &sheet.spec.settings);
-    if !exists(&path, &DISK) {
+    if !DISK.exists(&path) {
         let error = Diagnostic::error(Code::Io, format!("{} has not been written yet", words::path(&path)));
         return Err(report.stop(error.in_file(&path).with_help("run `bakesheet pack` first")));
     }

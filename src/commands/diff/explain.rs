@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draw_views;
-use super::stored::StoredSheet;
 use crate::atlas::{Atlas, AtlasFrame, AtlasPage};
 use crate::bake::BandCache;
 use crate::build::{BuiltSheet, Content, Output};
 use crate::codec::png;
+use crate::commands::Run;
 use crate::commands::check::{CheckedSheet, StaleFile, check};
-use crate::commands::{Run, exists};
 use crate::diagnostic::{Report, Stopped, words};
-use crate::diff::{Change, Comparison, Diff, RepackAdvice, Snapshot, StaleSheet, markdown, title_of_report};
+use crate::diff::{
+    Change, Comparison, Diff, RepackAdvice, Snapshot, StaleSheet, StoredSheet, markdown, title_of_report,
+};
 use crate::fs::{Files, real_path};
 use crate::plan::{Plan, State};
 use crate::syntax::name;
@@ -80,7 +81,7 @@ pub fn check_and_explain(
         let paths = report_paths(folder, &name, &mut report_names);
         // Another project's run may have saved a report to the same folder, for a sheet of the same name.
         let subject = run.files.read_bytes(&paths[2]).ok().and_then(|old| title_of_report(&old)).map(PathBuf::from);
-        if !subject.is_some_and(|atlas| exists(&atlas, &*run.files) && !atlases.contains(&real_path(&atlas))) {
+        if !subject.is_some_and(|atlas| run.files.exists(&atlas) && !atlases.contains(&real_path(&atlas))) {
             unwanted.extend(paths);
         }
     }
@@ -165,7 +166,7 @@ fn lost_sets(old: &Atlas, built: &BuiltSheet, stale: &[StaleFile], files: &dyn F
     let mut lost = Vec::new();
     for (name, file) in old.pages.iter().flat_map(|page| page.variants.iter().chain(&page.companions)) {
         let path = built.out.join(file);
-        let may_be_lost = stale.iter().any(|file| file.path == path) || !exists(&path, files);
+        let may_be_lost = stale.iter().any(|file| file.path == path) || !files.exists(&path);
         if may_be_lost && !files.read_bytes(&path).is_ok_and(|bytes| png::decode(&bytes).is_ok()) {
             lost.push(name.clone());
         }

@@ -2,9 +2,6 @@
 
 mod commit;
 mod explain;
-mod repository;
-mod revision;
-mod stored;
 
 use std::path::{Path, PathBuf};
 
@@ -14,12 +11,11 @@ use super::save::named_file;
 use super::{FEW_SHEETS, Run};
 use crate::build::Output;
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
-use crate::diff::{Comparison, html, picture};
+use crate::diff::{Comparison, StoredSheet, html, picture};
 use crate::fs::{DISK, Files};
 use crate::project::{self, ProjectSheet};
 use crate::raster::Size;
 use crate::spec::DEFAULT_CELL;
-use stored::StoredSheet;
 
 pub enum SheetsToCompare<'a> {
     Files { old: &'a Path, new: &'a Path, cell: Option<Size> },

@@ -6,6 +6,7 @@
 mod checkout;
 mod inputs;
 mod kept;
+pub mod server;
 mod watcher;
 
 use std::collections::BTreeMap;
@@ -14,10 +15,10 @@ use std::time::{Duration, Instant, SystemTime};
 
 pub use watcher::InputWatcher;
 
-use super::pack::{PackedSheet, StagedSheets, lock_folders, plan_all};
-use super::{Options, Run};
 use crate::bake::BandCache;
 use crate::build::{BuiltSheet, Caches};
+use crate::commands::pack::{PackedSheet, StagedSheets, lock_folders, plan_all};
+use crate::commands::{Options, Run};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::fs::{DISK, Files};
 use crate::plan::State;

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use crate::atlas::names;
 use crate::build::Previous;
 use crate::codec::file::{FileKind, any_rank_of, file_kind};
-use crate::commands::exists;
 use crate::diagnostic::{Diagnostic, Report, Stopped, damaged, words};
 use crate::fs::Files;
 use crate::geometry::guides::Guides;
@@ -108,7 +107,7 @@ pub fn free_folder(dir: &Path, files: &dyn Files) -> String {
         let old = Previous::read(path, DEFAULT_NAME, &atlas, files);
         !files.has(path)
             || files.is_folder(path).unwrap_or(false)
-                && (old.has_atlas_in_place || !exists(&path.join(&atlas), files))
+                && (old.has_atlas_in_place || !files.exists(&path.join(&atlas)))
                 && images_in(path, &[], files).iter().all(|file| old.lists(&words::slashed(file)))
     };
     name::first_free("sheets", "", |folder| is_free(&dir.join(folder)))

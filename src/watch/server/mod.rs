@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::watch::{BuildOutcome, BuildSuccess};
+use super::{BuildOutcome, BuildSuccess};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::preview::{SheetPreview, errors_json, lints_json, live_html};
 

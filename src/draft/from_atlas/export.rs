@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::draft::Facts;
-use crate::commands::init::spec_text::{self, SpecText};
+use crate::draft::spec_text::{self, SpecText};
 use crate::import::plain::{self, Keys};
 use crate::import::{AtlasFormat, ImportedAtlas, stem_of};
 use crate::proof::OldSheet;

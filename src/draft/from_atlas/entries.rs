@@ -4,8 +4,8 @@ use serde_json::json;
 
 use super::art::DraftFrame;
 use super::draft::Facts;
-use crate::commands::init::fold::{escape, fold, patterns};
-use crate::commands::init::spec_text::{self, VarTable, can_be_data, can_be_label, escape_glob, quoted, wrapped};
+use crate::draft::fold::{escape, fold, patterns};
+use crate::draft::spec_text::{self, VarTable, can_be_data, can_be_label, escape_glob, quoted, wrapped};
 use crate::geometry::FrameGeometry;
 use crate::geometry::guides::without_suffix;
 use crate::import::plain::Keys;

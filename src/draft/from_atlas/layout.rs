@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::export::can_premultiply;
 use crate::atlas::AtlasFrame;
 use crate::codec::png;
-use crate::commands::init::spec_text::{self, SpecText, most_common, quoted};
+use crate::draft::spec_text::{self, SpecText, most_common, quoted};
 use crate::fs::Files;
 use crate::import::AtlasFormat;
 use crate::limits::IMAGE_SIDE;

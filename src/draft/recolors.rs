@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::cache::key_of;
-use crate::commands::learn::{learn_from, read_frames};
+use crate::colors::learn::{learn, read_frames};
 use crate::diagnostic::Report;
 use crate::fs::Files;
 use crate::parallel;
@@ -46,7 +46,7 @@ pub fn find(images: &[PathBuf], files: &dyn Files) -> Vec<LearnArguments> {
         group.retain(|(path, _)| !path.ancestors().any(|above| covered.contains(above)));
         let Some(recolors) = LearnArguments::among(&group) else { continue };
         // A folder's images may each use another swap, and two copies may give one name.
-        let learned = learn_from(&recolors.base, &recolors.copies, files, &Progress::default(), &mut Report::default());
+        let learned = learn(&recolors.base, &recolors.copies, files, &Progress::default(), &mut Report::default());
         if learned.is_ok_and(|variants| variants.iter().all(|variant| variant.strays.is_empty())) {
             covered.extend(recolors.copies.iter().cloned());
             found.push(recolors);

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 
 pub use strays::StrayPixel;
 
-use super::Run;
 use crate::colors::{ColorCounts, LearnedSwap, MapEntry, PairCounts};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::fs::Files;
@@ -16,7 +15,7 @@ use crate::limits;
 use crate::parallel;
 use crate::progress::Progress;
 use crate::raster::Image;
-pub(super) use inputs::read_frames;
+pub use inputs::read_frames;
 use inputs::{BaseAndCopies, variant_names};
 
 /// The limit on pairs of colours is checked this often.
@@ -30,11 +29,7 @@ pub struct LearnedVariant {
     pub strays: Vec<StrayPixel>,
 }
 
-pub fn learn(base: &Path, copies: &[PathBuf], run: &mut Run<'_>) -> Result<Vec<LearnedVariant>, Stopped> {
-    learn_from(base, copies, &*run.files, run.progress, run.report)
-}
-
-pub(super) fn learn_from(
+pub fn learn(
     base: &Path,
     copies: &[PathBuf],
     files: &dyn Files,

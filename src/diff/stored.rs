@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use super::revision::Revision;
 use crate::atlas::{Atlas, AtlasPage, names};
 use crate::codec::png;
-use crate::commands::{exists, is_file};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, damaged, words};
 use crate::diff::{ReadFile, Snapshot, atlas_of_cells};
 use crate::fs::Files;
+use crate::git::Revision;
 use crate::import::{ImportedAtlas, is_flat};
 use crate::limits;
 use crate::raster::{Image, Size};
@@ -93,7 +92,7 @@ impl<'a> StoredSheet<'a> {
         let (file, stem) = (name::of_file(image), name::stem_of_file(image));
         let sheet = stem.split('.').next().unwrap_or_default();
         let atlases = [&stem, sheet].map(|sheet| image.with_file_name(names::atlas(sheet)));
-        for path in atlases.iter().filter(|path| exists(path, files)) {
+        for path in atlases.iter().filter(|path| files.exists(path)) {
             let mut faults = Report::default();
             let opened = Self::open_ours(path, files, &mut faults);
             if opened.is_err() && is_another_tools(path, files) {
@@ -135,7 +134,7 @@ impl<'a> StoredSheet<'a> {
         };
         let written_as = self.atlas.atlas_file.clone().unwrap_or_else(|| names::atlas(&listed));
         let is_copy = name::folded(&name::of_file(&self.path)) != name::folded(&written_as);
-        if !is_copy || own == listed || !is_file(&self.path.with_extension("png"), files) {
+        if !is_copy || own == listed || !files.is_file(&self.path.with_extension("png")) {
             return;
         }
         let renamed = |file: &String| file.strip_prefix(&listed).map_or(file.clone(), |rest| format!("{own}{rest}"));
@@ -144,7 +143,7 @@ impl<'a> StoredSheet<'a> {
             for images in [&mut page.variants, &mut page.companions] {
                 images.retain(|_, file| {
                     *file = renamed(file);
-                    is_file(&self.path.with_file_name(file), files)
+                    files.is_file(&self.path.with_file_name(file))
                 });
             }
         }

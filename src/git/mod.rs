@@ -1,12 +1,14 @@
 //! Reads the files of a commit, also those in its submodules and in Git LFS, without touching the work tree.
 
+mod repository;
+
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 use std::process::Output;
 
-use super::repository::{Repository, SUBMODULE_MODE, cause_of, path_from};
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::syntax::text;
+use repository::{Repository, SUBMODULE_MODE, cause_of, path_from};
 
 /// A folder or a file of one commit. It may exist only there, or not at all.
 #[derive(Clone)]

@@ -1,33 +1,19 @@
 //! Drafts a spec: from a folder of art, from an atlas, or from nothing.
 
-mod art_scan;
-mod fold;
-mod frame_sets;
-mod from_art;
-mod from_atlas;
-mod numbered;
-mod recolors;
-mod spec_text;
-
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Run;
-use crate::build::{self, BuildContext, BuiltSheet, Caches};
-use crate::diagnostic::{Code, Diagnostic, Level, Report, SourceText, Stopped, words};
+use crate::diagnostic::{Report, SourceText, Stopped, words};
+use crate::draft::art_scan::{self, ArtScan};
+use crate::draft::recolors::{self, LearnArguments};
+use crate::draft::{NewFile, STARTER_PALETTE, STARTER_SPEC, from_art, from_atlas, spec_text};
 use crate::fs::Files;
-use crate::lint::LintFlags;
 use crate::plan::refusal;
-use crate::progress::Progress;
 use crate::project::ProjectSheet;
 use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, SOURCE_FOLDER, Spec};
 use crate::syntax::json;
 use crate::write::{FolderLock, Transaction, create_folder};
-use art_scan::ArtScan;
-pub use recolors::LearnArguments;
-
-const STARTER_SPEC: &str = include_str!("starter/spec.jsonc");
-const STARTER_PALETTE: &str = include_str!("starter/palette.jsonc");
 
 pub struct Draft {
     /// Images come last.
@@ -42,8 +28,6 @@ pub struct OldAtlas {
     /// A folder that has its art already.
     pub source: Option<PathBuf>,
 }
-
-type NewFile = (PathBuf, Vec<u8>);
 
 pub enum DraftedFrom {
     Nothing,
@@ -119,23 +103,4 @@ pub fn init(dir: &Path, from: Option<OldAtlas>, run: &mut Run<'_>) -> Result<Dra
 fn read_sheets(text: &str, path: &Path, files: &dyn Files, report: &mut Report) -> Result<Vec<Spec>, Stopped> {
     let root = json::parse(&SourceText::new(path, text.to_owned()), report)?;
     Spec::from_json(&root, path, &Overrides::default(), files, report)
-}
-
-/// Builds the one sheet of the spec at `path`, or gives its first error.
-fn build_draft(path: &Path, files: &dyn Files) -> Result<BuiltSheet, Diagnostic> {
-    let mut report = Report::default();
-    let spec = Spec::read(path, &Overrides::default(), files, &mut report).ok().and_then(|mut sheets| sheets.pop());
-    let sheet = spec.and_then(|spec| ProjectSheet::new(spec, files, &mut report).ok());
-    let cx = BuildContext {
-        files,
-        caches: &Caches::default(),
-        progress: &Progress::default(),
-        lints: &LintFlags::default(),
-        compact: false,
-    };
-    let (built, of_build) = sheet.and_then(|sheet| build::build_all(&[&sheet], &cx).pop()).unwrap_or_default();
-    match report.iter().chain(of_build.iter()).find(|found| found.level() == Level::Error) {
-        Some(error) => Err(error.clone()),
-        None => built.ok_or_else(|| Diagnostic::error(Code::Syntax, "the draft is not valid")),
-    }
 }

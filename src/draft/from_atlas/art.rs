@@ -7,10 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MOST_SHOWN;
 use crate::codec::png::banded;
-use crate::commands::init::NewFile;
-use crate::commands::init::art_scan::images_in;
-use crate::commands::learn::read_frames;
+use crate::colors::learn::read_frames;
 use crate::diagnostic::{Code, Diagnostic, Level, Report, Stopped, words};
+use crate::draft::NewFile;
+use crate::draft::art_scan::images_in;
 use crate::fs::Files;
 use crate::geometry::guides::{Guides, without_suffix};
 use crate::import::art_files::{ArtFile, name_files};
