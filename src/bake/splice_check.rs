@@ -81,7 +81,7 @@ fn project(pick: &mut impl FnMut(usize) -> usize) -> MemoryFiles {
                 run -= 1;
                 color
             });
-            files = files.with(&format!("source/f{frame}.png"), banded::encode(&art));
+            files = files.with(format!("source/f{frame}.png"), banded::encode(&art));
         }
         entry["team"] = json!(pick(3) > 0);
         frames.push(entry);

@@ -24,7 +24,7 @@ pub fn spec_in(files: &MemoryFiles, report: &mut Report) -> Result<Spec, Stopped
 pub fn art_of(spec: &str, images: &[(&str, Image)]) -> Result<(Spec, SheetArt), Vec<String>> {
     let mut files = MemoryFiles::default().with("bakesheet.json", spec);
     for (path, image) in images {
-        files = files.with(&format!("source/{path}"), banded::encode(image));
+        files = files.with(format!("source/{path}"), banded::encode(image));
     }
     let (mut report, caches, progress) = (Report::default(), FrameCaches::default(), Progress::default());
     let mut build = || {
