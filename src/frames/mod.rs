@@ -10,6 +10,7 @@ mod items;
 mod render;
 mod resolve;
 mod table;
+mod template;
 #[cfg(test)]
 pub mod tests;
 mod whole_files;

@@ -11,7 +11,6 @@ mod paint;
 mod placeholders;
 mod plan;
 mod skipped;
-mod template;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -21,9 +20,9 @@ pub use companions::FLAT_NORMAL;
 pub use paint::Clipped;
 pub use skipped::SkippedFrames;
 
-use super::Frame;
 use super::resolve::Resolved;
 use super::table::{Declaration, FrameSource};
+use super::{Frame, template};
 use crate::cache::{BuildNumbers, Cache};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::ids::FrameId;
