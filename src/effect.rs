@@ -56,7 +56,8 @@ impl Effect {
     /// go to the left, and above.
     pub fn pad_for_align(art: Size, frame: Size, halves: [u32; 2]) -> Self {
         let spare = Size::new(frame.w - art.w, frame.h - art.h);
-        let (left, top) = (spare.w * halves[0] / 2, spare.h * halves[1] / 2);
+        let left = spare.w * halves[0] / 2;
+        let top = spare.h * halves[1] / 2;
         Self::Pad([left, top, spare.w - left, spare.h - top])
     }
 
@@ -197,6 +198,11 @@ pub fn paint<'c>(effects: &[Effect], image: &Image, known_colors: impl Fn() -> &
         so_far = PaintResult { image: next.image.or(so_far.image), clipped: so_far.clipped.or(next.clipped) };
     }
     so_far
+}
+
+/// Applies effects in turn, as far as they move pixels.
+pub fn moved(effects: &[Effect], image: Image) -> Image {
+    effects.iter().fold(image, |image, effect| effect.moved(&image).unwrap_or(image))
 }
 
 fn recolored(image: &Image, colors: &[Rgba], change: impl Fn(Rgba) -> Rgba) -> Option<Image> {

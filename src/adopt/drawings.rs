@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::{Drawing, layer_of, places};
 use crate::codec::file::{FileKind, decode_still, file_kind};
 use crate::diagnostic::{Diagnostic, damaged, words};
-use crate::effect::Effect;
+use crate::effect::{self, Effect};
 use crate::frames::{FLAT_NORMAL, SheetArt};
 use crate::fs::{FileStamp, Files};
 use crate::geometry::FrameGeometry;
@@ -149,5 +149,5 @@ impl FrameFiles<'_> {
 /// For each pixel that `effects` make of a canvas: 1 more than its index on that canvas, or 0 if it has none.
 fn origins(canvas: Size, effects: &[Effect]) -> Image {
     let numbered = Image::from_fn(canvas, |x, y| Rgba::from_bits(1 + y * canvas.w + x));
-    effects.iter().fold(numbered, |image, effect| effect.moved(&image).unwrap_or(image))
+    effect::moved(effects, numbered)
 }

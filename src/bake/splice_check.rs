@@ -117,7 +117,7 @@ pub(super) fn sheet_of(files: &MemoryFiles) -> ArrangedSheet {
     let (report, progress) = (&mut Report::default(), &Progress::default());
     let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), files, report).unwrap().remove(0);
     let sources = SourceIndex::scan(&spec, &NoOutputs, files, report).unwrap().into();
-    let art = SheetArt::build(&spec, sources, files, &FrameCaches::default(), progress, 0, report).unwrap();
+    let art = SheetArt::build(&spec, sources, files, &FrameCaches::default(), progress, report).unwrap().0;
     let (cell, settings) = (art.default_size.cell, &spec.settings);
     let items = art.frames.iter().map(|frame| LayoutItem { name: &frame.name, size: cell }).collect();
     let request = LayoutRequest { items, anims: Vec::new(), autotiles: Vec::new(), cell, settings };

@@ -64,7 +64,7 @@ fn build(
     let before = report.error_count();
     report.extend(scan.faults);
     let sources = scan.sources?;
-    let art = SheetArt::build(spec, sources, cx.files, &cx.caches.frames, cx.progress, before, report)?;
+    let (art, findings) = SheetArt::build(spec, sources, cx.files, &cx.caches.frames, cx.progress, report)?;
 
     let settings = spec.settings.with_layout_for(art.default_size, art.source_columns);
     let arranged = report.require(arrange::arrange(input, &art, &settings, cx))?;
@@ -81,7 +81,7 @@ fn build(
     report.stop_if_errors_since(before)?;
     sheet.atlas.files.extend(exports.iter().map(|file| file.name.clone()));
 
-    lint::run(spec, &input.exports, &sheet.art, cx.lints, cx.files, report);
+    lint::run(spec, &input.exports, &sheet.art, findings, cx.lints, cx.files, report);
     Ok(BuiltSheet {
         sheet,
         name_in_sheets: spec.sheet_name().map(str::to_owned),

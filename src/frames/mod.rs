@@ -2,7 +2,7 @@
 //!
 //! 1. [`declare`] lists the frames that the entries name, and where each one's pixels come from.
 //! 2. [`resolve`] finds the frames that copies, animations, autotile maps and variants refer to.
-//! 3. [`render`] checks every frame's size, and then paints it.
+//! 3. [`render`] resolves every frame to a recipe, checks its size, and then paints it.
 
 mod context;
 mod declare;
@@ -19,8 +19,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use items::{Dedupe, ItemsToPack};
-pub use render::{Clipped, FLAT_NORMAL, FrameCaches, UnusedCause};
-pub use resolve::{Anim, Autotile, Event, Variant};
+pub use render::{Clipped, FLAT_NORMAL, FrameCaches, SkippedFrames, UnusedCause, UnusedEvent};
+pub use resolve::{Anim, Autotile, Event, UnmatchedFilter, Variant};
 pub use table::FrameGroup;
 
 use crate::diagnostic::{Diagnostic, LintLevels, Report, Stopped};
@@ -48,20 +48,25 @@ pub struct SheetArt {
     pub autotiles: Vec<Autotile>,
     /// The names of the companion sheets.
     pub companions: Vec<String>,
-    /// The indexes of those that no frame has a file or a layer for.
-    pub empty_companions: Vec<usize>,
     /// The teams and variants to bake.
     pub variants: Vec<Variant>,
     /// Those, and any others that exports ask for, in the palette's order.
     pub export_variants: Vec<Arc<Variant>>,
     pub sources: Arc<SourceIndex>,
     pub usage: FileUses,
+}
+
+/// What the build came across that only lints need.
+#[derive(Debug)]
+pub struct Findings {
     pub hidden_files: Vec<HiddenFile>,
-    pub skipped_frames: Vec<render::SkippedFrames>,
-    /// Findings of lints that need to know how a frame was made.
+    pub skipped_frames: Vec<SkippedFrames>,
+    /// Of lints that need to know how a frame was made.
     pub mistakes: Vec<(FrameId, Diagnostic)>,
-    pub unused_events: Vec<render::UnusedEvent>,
-    pub unmatched_filters: Vec<resolve::UnmatchedFilter>,
+    pub unused_events: Vec<UnusedEvent>,
+    pub unmatched_filters: Vec<UnmatchedFilter>,
+    /// The indexes of the companions that no frame has a file or a layer for.
+    pub empty_companions: Vec<usize>,
 }
 
 #[derive(Debug)]
@@ -111,24 +116,22 @@ pub struct GroupStatus {
 }
 
 impl SheetArt {
-    /// Stops after any error since [`Report::error_count`] gave `errors_before`, but only once it has looked for more.
+    /// `report` is this sheet's own. Any error in it stops the build, but only once that has looked for more.
     pub fn build(
         spec: &Spec,
         sources: Arc<SourceIndex>,
         files: &dyn Files,
         caches: &FrameCaches,
         progress: &Progress,
-        errors_before: usize,
         report: &mut Report,
-    ) -> Result<Self, Stopped> {
+    ) -> Result<(Self, Findings), Stopped> {
         let mut cx = FramesContext::new(spec, Finder::new(spec, &sources, files), report);
         let mut loader = Loader::new(&sources, files, &caches.sources, progress).without_layers_of(&spec.companions);
         loader.palette_of_indexes = spec.given_table.as_ref().and_then(GivenTable::palette_of_indexes);
         let declared = declare::declare(&mut loader, &mut cx)?;
-        let mut resolved = resolve::resolve(declared, cx, errors_before)?;
-        let mut rendered = render::render(spec, &resolved, &mut loader, caches, errors_before, report)?;
+        let mut resolved = resolve::resolve(declared, cx)?;
+        let mut rendered = render::render(spec, &resolved, &mut loader, caches, report)?;
         report.require(rendered.cel_events.add_to(&mut resolved.anims))?;
-        let unused_events = rendered.cel_events.unused(&resolved.anims, &loader);
         if let Some(table) = &spec.given_table {
             parallel::map(&mut rendered.frames, |frame| {
                 frame.sprite = if frame.is_placeholder {
@@ -139,9 +142,18 @@ impl SheetArt {
             });
         }
 
-        let usage = resolved.usage;
-        let hidden_files = find_hidden(&usage, Loader::new(&sources, files, &caches.sources, &Progress::default()));
-        Ok(Self {
+        let findings = Findings {
+            hidden_files: find_hidden(
+                &mut resolved.usage,
+                Loader::new(&sources, files, &caches.sources, &Progress::default()),
+            ),
+            skipped_frames: rendered.skipped_frames,
+            mistakes: rendered.mistakes,
+            unused_events: rendered.cel_events.unused(&resolved.anims, &loader),
+            unmatched_filters: resolved.unmatched_filters,
+            empty_companions: rendered.empty_companions,
+        };
+        let art = Self {
             default_size: resolved.default_size,
             source_columns: rendered.source_columns,
             frames: rendered.frames,
@@ -149,17 +161,12 @@ impl SheetArt {
             anims: resolved.anims,
             autotiles: resolved.autotiles,
             companions: spec.companions.iter().map(|companion| companion.name.clone()).collect(),
-            empty_companions: rendered.empty_companions,
             variants: resolved.variants.iter().filter(|variant| variant.is_baked).cloned().collect(),
             export_variants: resolved.variants.into_iter().map(Arc::new).collect(),
             sources,
-            usage,
-            hidden_files,
-            skipped_frames: rendered.skipped_frames,
-            mistakes: rendered.mistakes,
-            unused_events,
-            unmatched_filters: resolved.unmatched_filters,
-        })
+            usage: resolved.usage,
+        };
+        Ok((art, findings))
     }
 
     pub fn frame_ids(&self) -> impl DoubleEndedIterator<Item = FrameId> + Clone + use<> {

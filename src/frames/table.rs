@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::template::Tile;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
 use crate::ids::{FileId, FrameId, GroupId};
 use crate::limits;
-use crate::raster::{Orientation, Size};
-use crate::spec::{ArtOrigin, FrameOptions, LayerChoice, PieceIndex, Slice, TemplatePlace, TileKind, too_many_frames};
+use crate::raster::Orientation;
+use crate::source::ImageRequest;
+use crate::spec::{ArtOrigin, FrameOptions, Layer, LayerChoice, PieceIndex, Slice, too_many_frames};
 use crate::syntax::{NameIndex, NamePattern, name};
 
 /// A frame that has a name, but no pixels yet.
@@ -41,9 +43,7 @@ pub(super) enum FrameSource {
     /// A tile that is assembled from an autotile template.
     Tile {
         file: FileId,
-        template: TemplatePlace,
-        kind: TileKind,
-        mask: u8,
+        tile: Tile,
     },
     /// Its original may not be declared yet.
     UnresolvedCopy(PieceIndex),
@@ -101,21 +101,22 @@ impl Declaration {
         }
     }
 
-    /// What cuts the file of one of its layers, or its only file.
-    pub fn slice(&self, layer: usize) -> Option<&Slice> {
-        match (&self.source, &self.options.origin) {
-            (FrameSource::Tile { .. }, _) => None,
-            (_, ArtOrigin::Layers(layers)) => layers[layer].slice.as_ref().or(self.options.slice.as_ref()),
-            _ => self.options.slice.as_ref(),
-        }
+    /// Empty unless its entry stacks several files.
+    pub fn layers(&self) -> &[Layer] {
+        if let ArtOrigin::Layers(layers) = &self.options.origin { layers } else { &[] }
     }
 
-    /// Where the top left pixel of one of its pieces goes on its canvas.
-    pub fn corner(&self, layer: usize, piece: Size, canvas: Size) -> [i64; 2] {
-        match &self.options.origin {
-            ArtOrigin::Layers(layers) => layers[layer].corner(piece, canvas),
-            _ => [0; 2],
-        }
+    /// What cuts the file of one of its layers, or its only file. Nothing cuts a template.
+    pub fn slice(&self, layer: usize) -> Option<&Slice> {
+        let of_layer = self.layers().get(layer).and_then(|layer| layer.slice.as_ref());
+        of_layer.or(self.options.slice.as_ref()).filter(|_| !matches!(self.source, FrameSource::Tile { .. }))
+    }
+
+    /// All the images that it reads.
+    pub fn image_requests(&self) -> impl Iterator<Item = ImageRequest<'_>> {
+        let request = |file, layers| ImageRequest { file, layers, frame: Some(&self.name), by_glob: false };
+        let replacement = self.replacement.map(|file| request(file, self.layers_of_replacement()));
+        self.files().iter().map(move |&file| request(file, &self.options.layer_choice)).chain(replacement)
     }
 
     pub fn layers_of_replacement(&self) -> &LayerChoice {

@@ -30,7 +30,7 @@ pub fn art_of(spec: &str, images: &[(&str, Image)]) -> Result<(Spec, SheetArt), 
     let mut build = || {
         let spec = spec_in(&files, &mut report)?;
         let sources = SourceIndex::scan(&spec, &NoOutputs, &files, &mut report)?.into();
-        let art = SheetArt::build(&spec, sources, &files, &caches, &progress, 0, &mut report)?;
+        let (art, _) = SheetArt::build(&spec, sources, &files, &caches, &progress, &mut report)?;
         Ok((spec, art))
     };
     build().map_err(|Stopped| report.iter().map(|found| found.code().to_owned()).collect())

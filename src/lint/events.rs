@@ -2,11 +2,11 @@
 
 use super::{Linter, finding};
 use crate::diagnostic::{Lint, words};
-use crate::frames::UnusedCause;
+use crate::frames::{UnusedCause, UnusedEvent};
 
 impl Linter<'_> {
-    pub(super) fn unused_events(&mut self) {
-        for event in &self.art.unused_events {
+    pub(super) fn unused_events(&mut self, all: &[UnusedEvent]) {
+        for event in all {
             let (frame, file) = (&self.art.frames[event.reader], self.art.sources.path(event.file));
             let (cause, help) = match event.cause {
                 UnusedCause::NotPlayed(index) => (

@@ -10,10 +10,10 @@ use super::{Linter, finding, unused};
 use crate::atlas::{AtlasRecord, names};
 use crate::diagnostic::words::{self, path, quoted};
 use crate::diagnostic::{Lint, suggest};
-use crate::frames::{Frame, SheetArt};
+use crate::frames::{Frame, SheetArt, SkippedFrames, UnmatchedFilter};
 use crate::fs::Files;
 use crate::ids::FileId;
-use crate::source::{Difference, SourceFile};
+use crate::source::{Difference, HiddenFile, SourceFile};
 use crate::syntax::name;
 
 /// With more unused files than this in a folder, one finding covers them all.
@@ -88,9 +88,9 @@ impl Linter<'_> {
         }
     }
 
-    pub(super) fn hidden_files(&mut self) {
+    pub(super) fn hidden_files(&mut self, all: &[HiddenFile]) {
         let first_frames = LazyCell::new(|| first_frames(self.art));
-        for hidden in &self.art.hidden_files {
+        for hidden in all {
             let [used, unused] = [hidden.behind, hidden.file].map(|file| &self.art.sources.files[file]);
             let frame = first_frames.get(&hidden.behind).copied();
             let is_cut_up = frame.is_some_and(|frame| !frame.name.eq_ignore_ascii_case(used.stem()));
@@ -114,8 +114,8 @@ impl Linter<'_> {
         }
     }
 
-    pub(super) fn skipped_frames(&mut self) {
-        for skipped in &self.art.skipped_frames {
+    pub(super) fn skipped_frames(&mut self, all: &[SkippedFrames]) {
+        for skipped in all {
             let mut frames = skipped.readers.iter().map(|&frame| &self.art.frames[frame]);
             let Some(frame) = frames.find(|frame| self.level(Lint::SkippedFrames, Some(frame)).is_some()) else {
                 continue;
@@ -129,16 +129,16 @@ impl Linter<'_> {
         }
     }
 
-    pub(super) fn unmatched_filters(&mut self) {
-        for filter in &self.art.unmatched_filters {
+    pub(super) fn unmatched_filters(&mut self, all: &[UnmatchedFilter]) {
+        for filter in all {
             let advice = "correct it, or allow this lint if it is meant for another sheet";
             let help = filter.guess.as_deref().unwrap_or(advice);
             self.add(None, finding(Lint::UnmatchedFilter, filter.message.clone(), help).at(&filter.span));
         }
     }
 
-    pub(super) fn empty_companions(&mut self) {
-        for companion in self.art.empty_companions.iter().map(|&index| &self.spec.companions[index]) {
+    pub(super) fn empty_companions(&mut self, all: &[usize]) {
+        for companion in all.iter().map(|&index| &self.spec.companions[index]) {
             let file = self.art.frames.iter().find_map(|frame| frame.file);
             let stem = file.map_or(&*self.art.frames[0].name, |file| self.art.sources.files[file].stem());
             // If the only file is a companion, it is the art that is missing.

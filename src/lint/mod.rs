@@ -11,7 +11,7 @@ pub use unused::{unused_by_all, used_by};
 
 use crate::diagnostic::{Code, Diagnostic, Level, Lint, LintLevel, LintLevels, Report, words};
 use crate::export::ExportEntry;
-use crate::frames::{Frame, SheetArt};
+use crate::frames::{Findings, Frame, SheetArt};
 use crate::fs::Files;
 use crate::spec::Spec;
 
@@ -45,6 +45,7 @@ pub fn run(
     spec: &Spec,
     exports: &[ExportEntry],
     art: &SheetArt,
+    findings: Findings,
     flags: &LintFlags,
     files: &dyn Files,
     report: &mut Report,
@@ -57,17 +58,17 @@ pub fn run(
     linter.unread_sources();
     linter.packed_sheets(files);
     linter.name_cases();
-    linter.hidden_files();
-    linter.skipped_frames();
-    linter.unused_events();
-    linter.unmatched_filters();
+    linter.hidden_files(&findings.hidden_files);
+    linter.skipped_frames(&findings.skipped_frames);
+    linter.unused_events(&findings.unused_events);
+    linter.unmatched_filters(&findings.unmatched_filters);
     linter.clipped_effects();
     linter.nine_patches();
-    linter.empty_companions();
+    linter.empty_companions(&findings.empty_companions);
     linter.placeholders();
     linter.ramp_mistakes();
     linter.similar_teams();
-    for (frame, found) in art.mistakes.iter().cloned().chain(exports.iter().flat_map(|export| export.lint(art))) {
+    for (frame, found) in findings.mistakes.into_iter().chain(exports.iter().flat_map(|export| export.lint(art))) {
         linter.add(Some(&art.frames[frame]), found.for_frame(&art.frames[frame].name));
     }
     for found in exports.iter().filter_map(|export| export.unused(art)) {

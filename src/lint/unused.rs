@@ -86,7 +86,7 @@ impl<'a> ArtFolder<'a> {
 
 /// A PNG that was exported beside its Aseprite file is common, so a hidden file counts as used.
 pub fn used_by(art: &SheetArt) -> impl Iterator<Item = FileId> {
-    art.usage.used().chain(art.hidden_files.iter().map(|hidden| hidden.file))
+    art.usage.used_or_hidden()
 }
 
 pub(super) fn all_but(used: &FxHashSet<FileId>, art: &SheetArt) -> Vec<FileId> {

@@ -18,6 +18,8 @@ use crate::syntax::name;
 #[derive(Clone, Debug, Default)]
 pub struct FileUse {
     pub is_used: bool,
+    /// A file that is used hides it.
+    pub is_hidden: bool,
     /// An entry declares every frame that it holds.
     pub is_taken_whole: bool,
     /// It was asked for without an extension, so it may hide a file of another kind.
@@ -39,6 +41,11 @@ impl FileUses {
         used.sort_unstable();
         used.into_iter()
     }
+
+    /// In no set order.
+    pub fn used_or_hidden(&self) -> impl Iterator<Item = FileId> {
+        self.0.iter().filter(|(_, usage)| usage.is_used || usage.is_hidden).map(|(&file, _)| file)
+    }
 }
 
 impl Index<FileId> for FileUses {
@@ -47,6 +54,7 @@ impl Index<FileId> for FileUses {
     fn index(&self, file: FileId) -> &FileUse {
         static UNUSED: FileUse = FileUse {
             is_used: false,
+            is_hidden: false,
             is_taken_whole: false,
             is_found_by_stem: false,
             found_as: None,

@@ -15,6 +15,7 @@ use crate::spec::{LayerChoice, PieceRequest, Slice, SliceGrid};
 
 pub struct Pieces<'a> {
     pub file: FileId,
+    layers: &'a LayerChoice,
     pub image: &'a SourceImage,
     kind: PieceKind<'a>,
 }
@@ -28,6 +29,8 @@ enum PieceKind<'a> {
 #[derive(Clone, Copy)]
 pub struct Piece<'a> {
     pub file: FileId,
+    /// Those of its file that it shows.
+    pub layers: &'a LayerChoice,
     /// Its index among the file's frames.
     pub frame: usize,
     /// All of that frame.
@@ -36,6 +39,8 @@ pub struct Piece<'a> {
     pub size: Size,
     /// If a grid cut it: how many pieces there are in a row.
     pub grid_columns: Option<u32>,
+    /// It lies inside a ring of guides.
+    pub has_guides: bool,
     /// In pixels from the piece's corner.
     pivot: Option<[i32; 2]>,
     nine_slice: Option<Borders>,
@@ -68,12 +73,12 @@ impl<'a> Pieces<'a> {
                 })
             }
         };
-        Some(kind.map(|kind| Self { file, image, kind }))
+        Some(kind.map(|kind| Self { file, layers: cut.layers, image, kind }))
     }
 
     /// The whole frames of a file.
-    pub fn uncut(file: FileId, layers: &LayerChoice, loader: &'a Loader<'_>) -> Option<Self> {
-        Some(Self { file, image: loader.get(file, layers)?, kind: PieceKind::Frames })
+    pub fn uncut(file: FileId, layers: &'a LayerChoice, loader: &'a Loader<'_>) -> Option<Self> {
+        Some(Self { file, layers, image: loader.get(file, layers)?, kind: PieceKind::Frames })
     }
 
     pub fn count(&self) -> usize {
@@ -101,14 +106,15 @@ impl<'a> Pieces<'a> {
 
     pub fn get(&self, index: usize) -> Option<Piece<'a>> {
         let piece = |frame: usize, corner: [i64; 2], size: Size| {
-            let (file, sprite) = (self.file, self.image.frames.get(frame)?);
             Some(Piece {
-                file,
+                file: self.file,
+                layers: self.layers,
                 frame,
-                sprite,
+                sprite: self.image.frames.get(frame)?,
                 corner,
                 size,
                 grid_columns: None,
+                has_guides: false,
                 pivot: None,
                 nine_slice: None,
                 content: None,
@@ -131,7 +137,7 @@ impl<'a> Pieces<'a> {
     }
 }
 
-impl Piece<'_> {
+impl<'a> Piece<'a> {
     /// Equal for pieces with equal pixels from equal files.
     pub fn identity(&self) -> (u128, [i64; 2], Size) {
         (self.sprite.fingerprint, self.corner, self.size)
@@ -143,6 +149,7 @@ impl Piece<'_> {
         Ok(Self {
             corner: self.corner.map(|place| place + 1),
             size: Size::new(self.size.w - 2, self.size.h - 2),
+            has_guides: true,
             pivot: self.pivot.map(|pivot| pivot.map(|place| place.saturating_sub(1))),
             nine_slice: guides.map(|guides| guides.nine_slice),
             content: guides.and_then(|guides| guides.content),
@@ -165,14 +172,12 @@ impl Piece<'_> {
     }
 
     /// The same part of the same frame of another image.
-    pub fn of_image<'b>(&self, image: &'b SourceImage) -> Option<Piece<'b>> {
-        let Self { file, frame, corner, size, grid_columns, pivot, nine_slice, content, .. } = *self;
-        let sprite = image.frames.get(frame)?;
-        Some(Piece { file, frame, sprite, corner, size, grid_columns, pivot, nine_slice, content })
+    pub fn of_image(self, image: &'a SourceImage) -> Option<Self> {
+        Some(Self { sprite: image.frames.get(self.frame)?, ..self })
     }
 
     /// The same part of one layer of its file, if that layer is loaded.
-    pub fn of_layer<'b>(&self, name: &str, loader: &'b Loader<'_>) -> Option<Piece<'b>> {
+    pub fn of_layer(self, name: &str, loader: &'a Loader<'_>) -> Option<Self> {
         let is_there = loader.has_layer(self.file, name);
         self.of_image(loader.get(self.file, &LayerChoice::named(name)).filter(|_| is_there)?)
     }

@@ -5,16 +5,14 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::plan::FramePlan;
+use super::recipe::FramePlan;
 use crate::codec::file::{AsepriteFile, CelText, UserText};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::frames::resolve::Resolved;
-use crate::frames::table::{Declaration, FrameSource};
 use crate::frames::{Anim, Event};
-use crate::ids::{FileId, FrameId};
+use crate::ids::{FileId, FrameId, GroupId};
 use crate::limits;
 use crate::source::Loader;
-use crate::spec::LayerChoice;
 use crate::syntax::name;
 
 const PREFIX: &str = "event:";
@@ -57,8 +55,8 @@ struct CelEvent {
     name: String,
 }
 
-/// Whether the events of each layer count, by file and by the address of the choice of layers.
-type CountedLayers = FxHashMap<(FileId, *const LayerChoice), Vec<bool>>;
+/// Whether the events of each layer count, by entry, file and [`crate::spec::LayerChoice::key`].
+type CountedLayers = FxHashMap<(GroupId, FileId, u128), Vec<bool>>;
 
 impl CelEvents {
     pub(super) fn read(
@@ -67,37 +65,34 @@ impl CelEvents {
         loader: &Loader<'_>,
         report: &mut Report,
     ) -> Result<Self, Stopped> {
-        let (frames, mut events) = (&resolved.table.frames, Self::default());
-        if frames.iter().all(|frame| frame.options.events != Some(true)) {
+        let mut events = Self::default();
+        let has_events = |frame: FrameId| plans[frame].traits.has_events;
+        if !FrameId::all(plans).any(has_events) {
             return Ok(events);
         }
-        let copies = resolved.copy_order.iter().filter_map(|&copy| Some((copy, frames[copy].original()?)));
-        let mut has_events: Vec<bool> = frames.iter().map(|frame| frame.options.events == Some(true)).collect();
-        for (copy, original) in copies.clone() {
-            has_events[copy] = frames[copy].options.events.unwrap_or(has_events[original]);
-        }
+        let is_copy = |frame: FrameId| plans[frame].entry_art().copied().is_some();
+        let copies = resolved.copy_order.iter().filter_map(|&copy| Some((copy, plans[copy].frame.original()?)));
         // A copy may ask for the events of an original that does not.
-        let mut is_read = has_events.clone();
+        let mut is_read: Vec<bool> = FrameId::all(plans).map(has_events).collect();
         for (copy, original) in copies.clone().rev() {
-            is_read[original] |= is_read[copy] && matches!(frames[copy].source, FrameSource::Copy(_));
+            is_read[original] |= is_read[copy] && is_copy(copy);
         }
 
-        let (errors_before, mut counted) = (report.error_count(), CountedLayers::default());
-        events.by_frame = vec![Vec::new(); frames.len()];
-        for id in FrameId::all(frames).filter(|&id| is_read[id]) {
-            let own = events.read_frame(id, &frames[id], &plans[id], &mut counted, loader);
-            report.take(own);
+        let mut counted = CountedLayers::default();
+        events.by_frame = vec![Vec::new(); plans.len()];
+        for id in FrameId::all(plans).filter(|&id| is_read[id]) {
+            report.take(events.read_frame(id, &plans[id], &mut counted, loader));
             report.require(events.spend(events.by_frame[id].len()))?;
         }
-        report.stop_if_errors_since(errors_before)?;
+        report.stop_if_broken()?;
         for (copy, original) in copies {
-            if has_events[original] || matches!(frames[copy].source, FrameSource::Copy(_)) {
+            if has_events(original) || is_copy(copy) {
                 let taken = events.by_frame[original].clone();
                 report.require(events.spend(taken.len()))?;
                 events.by_frame[copy].extend(taken);
             }
         }
-        for id in FrameId::all(frames).filter(|&id| !has_events[id]) {
+        for id in FrameId::all(plans).filter(|&id| !has_events(id)) {
             events.by_frame[id].clear();
         }
         Ok(events)
@@ -106,20 +101,16 @@ impl CelEvents {
     fn read_frame(
         &mut self,
         id: FrameId,
-        frame: &Declaration,
         plan: &FramePlan<'_>,
         counted: &mut CountedLayers,
         loader: &Loader<'_>,
     ) -> Result<(), Diagnostic> {
-        let choice = &frame.options.layer_choice;
-        let pieces = plan.input.pieces.iter().map(|piece| (piece, choice));
-        let replacement = plan.replacement.iter().map(|piece| (piece, frame.layers_of_replacement()));
-        for (piece, choice) in pieces.chain(replacement) {
+        for piece in plan.replaced.iter().flat_map(|art| art.pieces()).chain(plan.recipe.art.pieces()) {
             let Some(document) = loader.aseprite(piece.file) else { continue };
             self.readers.entry(piece.file).or_insert(id);
             let counts = counted
-                .entry((piece.file, std::ptr::from_ref(choice)))
-                .or_insert_with(|| loader.layers_with_events(piece.file, choice));
+                .entry((plan.recipe.group, piece.file, piece.layers.key()))
+                .or_insert_with(|| loader.layers_with_events(piece.file, piece.layers));
             for cel in document.texts.in_frame(piece.frame).iter().filter(|cel| counts[cel.layer]) {
                 for name in names_on(cel, document, loader.sources.path(piece.file))? {
                     let (index, _) = self.all.insert_full(CelEvent { file: piece.file, frame: piece.frame, name });

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::frames::resolve::Resolved;
+use crate::frames::table::Declaration;
 use crate::ids::FileId;
 use crate::source::{ImageRequest, Loader, Piece};
 use crate::spec::{CompanionSpec, LayerChoice};
@@ -29,8 +30,11 @@ impl CompanionImages {
             return Ok(Self::default());
         }
         let (frames, usage) = (&resolved.table.frames, &resolved.usage);
-        let pictures: IndexMap<(FileId, u128), ImageRequest<'_>> =
-            frames.iter().flat_map(super::image_requests).map(|art| ((art.file, art.layers.key()), art)).collect();
+        let pictures: IndexMap<(FileId, u128), ImageRequest<'_>> = frames
+            .iter()
+            .flat_map(Declaration::image_requests)
+            .map(|art| ((art.file, art.layers.key()), art))
+            .collect();
         // Which layers to take from a companion's file depends on those that it has.
         let with_files = |art: &ImageRequest<'_>| usage[art.file].companions.iter().flatten().copied();
         let request = |file, layers| ImageRequest { file, layers, frame: None, by_glob: true };
@@ -70,15 +74,9 @@ impl CompanionImages {
         self.0.values().any(|images| images[companion].is_some())
     }
 
-    /// What goes with a piece of the art, which was cut from these `layers` of its file.
-    pub fn piece<'a>(
-        &self,
-        companion: usize,
-        art: &Piece<'_>,
-        layers: &LayerChoice,
-        loader: &'a Loader<'_>,
-    ) -> Option<Piece<'a>> {
-        let image = self.0.get(&(art.file, layers.key()))?[companion].as_ref()?;
+    /// What goes with a piece of the art.
+    pub fn piece<'a>(&self, companion: usize, art: &Piece<'a>, loader: &'a Loader<'_>) -> Option<Piece<'a>> {
+        let image = self.0.get(&(art.file, art.layers.key()))?[companion].as_ref()?;
         let piece = art.of_image(loader.get(image.file, &image.layers)?)?;
         // A frame in which the layer is empty is one that has no companion.
         (image.file != art.file || piece.image().visible_bounds().is_some()).then_some(piece)

@@ -4,16 +4,16 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
+use super::recipe::Art;
 use crate::codec::decoded::SliceShape;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, suggest, words};
 use crate::frames::resolve::Resolved;
-use crate::frames::table::Declaration;
 use crate::geometry::{ByName, FrameGeometry, data_over};
 use crate::ids::{FileId, FrameId};
 use crate::limits;
-use crate::raster::{Rect, Size};
+use crate::raster::Rect;
 use crate::source::{ImageRequest, Loader, Piece};
-use crate::spec::{FilePart, LayerChoice, LayerOrSlice, Mark};
+use crate::spec::{FilePart, LayerChoice, LayerOrSlice, Mark, Marks};
 
 /// Refuses more than an atlas can hold, before each frame gets a copy of it.
 pub(super) fn check_amount(resolved: &Resolved, loader: &Loader<'_>) -> Result<(), Diagnostic> {
@@ -104,22 +104,13 @@ pub(super) fn require_part(part: &FilePart, files: &[FileId], loader: &Loader<'_
 
 /// Puts what the frame's entry says over `geometry`. An `"art"` box only gets its place in the order, until it is
 /// measured.
-pub(super) fn add_own(
-    geometry: &mut FrameGeometry,
-    frame: &Declaration,
-    pieces: &[Piece<'_>],
-    canvas: Size,
-    loader: &Loader<'_>,
-) {
-    let marks = &frame.options.marks;
-    // Where several layers have it, the lowest counts.
-    let placed = || pieces.iter().enumerate().map(|(layer, piece)| (piece, frame.corner(layer, piece.size, canvas)));
+pub(super) fn add_own(geometry: &mut FrameGeometry, marks: &Marks, art: &Art<'_>, loader: &Loader<'_>) {
     for (name, mark) in &marks.boxes {
         let found = match mark {
             Mark::Absent => Vec::new(),
             Mark::Pixels(numbers) => vec![*numbers],
             Mark::Art => vec![[0; 4]],
-            Mark::Drawn(part) => first_drawn(placed(), |piece| drawn_boxes(part, piece, loader)),
+            Mark::Drawn(part) => first_drawn(art, |piece| drawn_boxes(part, piece, loader)),
         };
         set_numbered(&mut geometry.boxes, name, found, &marks.boxes);
     }
@@ -127,7 +118,7 @@ pub(super) fn add_own(
         let found = match mark {
             Mark::Absent | Mark::Art => Vec::new(),
             Mark::Pixels(numbers) => vec![*numbers],
-            Mark::Drawn(part) => first_drawn(placed(), |piece| drawn_points(part, piece, loader)),
+            Mark::Drawn(part) => first_drawn(art, |piece| drawn_points(part, piece, loader)),
         };
         set_numbered(&mut geometry.points, name, found, &marks.points);
     }
@@ -138,11 +129,8 @@ pub(super) fn add_own(
 }
 
 /// What is `drawn` on the first piece that has anything, moved to that piece's corner. Each starts with its x and y.
-fn first_drawn<'a, const N: usize>(
-    placed: impl Iterator<Item = (&'a Piece<'a>, [i64; 2])>,
-    drawn: impl Fn(&Piece<'_>) -> Vec<[i64; N]>,
-) -> Vec<[i64; N]> {
-    for (piece, [left, top]) in placed {
+fn first_drawn<const N: usize>(art: &Art<'_>, drawn: impl Fn(&Piece<'_>) -> Vec<[i64; N]>) -> Vec<[i64; N]> {
+    for (piece, [left, top]) in art.placed_pieces() {
         let mut all = drawn(piece);
         for numbers in &mut all {
             numbers[0] += left;

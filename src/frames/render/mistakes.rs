@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use super::plan::FramePlan;
+use super::recipe::{Art, FramePlan};
 use crate::diagnostic::{Code, Diagnostic, Lint, words};
 use crate::effect::Effect;
 use crate::frames::resolve::Resolved;
@@ -11,12 +11,12 @@ use crate::frames::table::FrameSource;
 use crate::ids::FrameId;
 use crate::raster::Rgba;
 use crate::source::Loader;
-use crate::spec::{ArtOrigin, NineSliceSource, Slice};
+use crate::spec::{NineSliceSource, Slice};
 
 pub(super) fn find(resolved: &Resolved, plans: &[FramePlan<'_>], loader: &Loader<'_>) -> Vec<(FrameId, Diagnostic)> {
     let mut all = Vec::new();
     let ids: Vec<FrameId> = FrameId::all(plans).collect();
-    for entry in ids.chunk_by(|&a, &b| plans[a].input.frame.group == plans[b].input.frame.group) {
+    for entry in ids.chunk_by(|&a, &b| plans[a].frame.group == plans[b].frame.group) {
         let span = &resolved.table.group_of(entry[0]).span;
         all.extend(option_for_aseprite(entry, plans, loader).map(|(frame, found)| (frame, found.at(span))));
         let mut seen = IndexSet::new();
@@ -36,7 +36,7 @@ fn option_for_aseprite(
     loader: &Loader<'_>,
 ) -> Option<(FrameId, Diagnostic)> {
     let (frame, option) = entry.iter().find_map(|&id| {
-        let frame = plans[id].input.frame;
+        let frame = plans[id].frame;
         let options = &frame.options;
         let option = if frame.mirror.is_some() {
             return None;
@@ -55,10 +55,10 @@ fn option_for_aseprite(
     })?;
     let is_flat = |&id: &FrameId| {
         let plan = &plans[id];
-        let mut files = plan.input.frame.files().iter().chain(&plan.input.file).chain(&plan.upper_layers);
-        !plan.is_placeholder && files.all(|&file| loader.is_flat(file))
+        let mut files = plan.frame.files().iter().chain(&plan.traits.file).chain(&plan.traits.upper_layers);
+        !plan.traits.is_placeholder && files.all(|&file| loader.is_flat(file))
     };
-    let file = plans[frame].input.file.filter(|_| entry.iter().all(is_flat))?;
+    let file = plans[frame].traits.file.filter(|_| entry.iter().all(is_flat))?;
     let message =
         format!("{option} does nothing, since {} is no Aseprite file", words::path(loader.sources.path(file)));
     let help = "take it out, or use the Aseprite file itself";
@@ -67,9 +67,8 @@ fn option_for_aseprite(
 
 /// A file that replaces a frame is used as it is. A copy of the art before its swap is an easy mistake.
 fn unswapped_file(plan: &FramePlan<'_>, loader: &Loader<'_>) -> Option<Diagnostic> {
-    let file = plan.replacement?;
-    let frame = plan.input.frame;
-    let layers = if let ArtOrigin::Layers(layers) = &frame.options.origin { &layers[..] } else { &[] };
+    let (Some(replaced), Art::Piece(file)) = (&plan.replaced, &plan.recipe.art) else { return None };
+    let frame = plan.frame;
     // The option among `effects` that changes a colour, if one does.
     let changer = |effects: &[Effect], color: Rgba| {
         effects.iter().find_map(|effect| match effect {
@@ -81,7 +80,7 @@ fn unswapped_file(plan: &FramePlan<'_>, loader: &Loader<'_>) -> Option<Diagnosti
     let maps = frame.options.swaps().flat_map(|swap| swap.maps_for(&frame.name));
     let results: FxHashSet<Rgba> = maps.flat_map(|map| map.results()).collect();
     let of_layers = |color: Rgba| {
-        let mut drawn = layers.iter().zip(&plan.input.pieces);
+        let mut drawn = frame.layers().iter().zip(replaced.pieces());
         let option = drawn.clone().find_map(|(layer, _)| changer(&layer.effects, color))?;
         // Another layer may show that colour.
         let is_shown = drawn
@@ -105,8 +104,8 @@ fn unswapped_file(plan: &FramePlan<'_>, loader: &Loader<'_>) -> Option<Diagnosti
 
 /// It loses its outer pixels as in libGDX, but it may be a frame that only happens to have the number 9.
 fn unmarked_ring(plan: &FramePlan<'_>, loader: &Loader<'_>) -> Option<Diagnostic> {
-    let frame = plan.input.frame;
-    let file = plan.input.file.filter(|_| frame.has_guides && plan.shape.geometry.nine_slice.is_none())?;
+    let frame = plan.frame;
+    let file = plan.traits.file.filter(|_| frame.has_guides && plan.recipe.geometry.nine_slice.is_none())?;
     let path = loader.sources.path(file);
     let message = format!("{} loses its ring of guides, but the ring has no black mark", words::path(path));
     let help = "mark what stretches; if it is no nine-patch, take the `.9` out of its name";
@@ -115,7 +114,7 @@ fn unmarked_ring(plan: &FramePlan<'_>, loader: &Loader<'_>) -> Option<Diagnostic
 
 /// A slice's name cuts only the first of several slices that have it.
 fn second_slice(plan: &FramePlan<'_>, loader: &Loader<'_>) -> Option<Diagnostic> {
-    let frame = plan.input.frame;
+    let frame = plan.frame;
     let FrameSource::Pieces { files, .. } = &frame.source else { return None };
     files.iter().enumerate().find_map(|(layer, &file)| {
         let Slice::Named(name, _) = frame.slice(layer)? else { return None };

@@ -1,41 +1,45 @@
-//! The third stage: plans every frame and checks the plans, and only then paints.
+//! The third stage: resolves every frame to a recipe and checks the recipes, and only then paints.
 
 mod cel_events;
 mod companion_images;
-mod companions;
 mod inherit;
 mod marks;
 mod measure;
 mod mistakes;
 mod paint;
+mod painting;
 mod placeholders;
 mod plan;
+mod recipe;
 mod skipped;
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
 
 pub use cel_events::{UnusedCause, UnusedEvent};
-pub use companions::FLAT_NORMAL;
-pub use paint::Clipped;
+pub use painting::{Clipped, FLAT_NORMAL};
 pub use skipped::SkippedFrames;
 
 use super::resolve::Resolved;
-use super::table::{Declaration, FrameSource};
-use super::{Frame, template};
+use super::table::Declaration;
+use super::{Frame, NamedArt};
 use crate::cache::{BuildNumbers, Cache};
+use crate::codec::file::FileKind;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
+use crate::effect::Effect;
 use crate::ids::FrameId;
 use crate::parallel;
-use crate::raster::{Image, Size, Sprite};
-use crate::source::{ImageRequest, Loader, SourceCaches, SourceIndex};
-use crate::spec::Spec;
+use crate::raster::{Size, Sprite};
+use crate::source::{Loader, SourceCaches, SourceIndex};
+use crate::spec::{ArtOrigin, Spec};
 use cel_events::CelEvents;
 use companion_images::CompanionImages;
-use companions::CompanionPainter;
 use measure::Measurer;
 use paint::{PaintedFrame, Painter};
-use plan::{FramePlan, Planner};
+use painting::Painting;
+use plan::Planner;
+use recipe::{Art, FramePlan};
 
 pub(super) struct Rendered {
     pub frames: Vec<Frame>,
@@ -50,8 +54,8 @@ pub(super) struct Rendered {
 #[derive(Default)]
 pub struct FrameCaches {
     pub(super) sources: SourceCaches,
-    derived: Cache<PaintedFrame>,
-    placeholders: Cache<Vec<Image>>,
+    derived: Cache<Option<Painting>>,
+    placeholders: Cache<Vec<Arc<Sprite>>>,
 }
 
 impl FrameCaches {
@@ -76,58 +80,41 @@ pub(super) fn render(
     resolved: &Resolved,
     loader: &mut Loader<'_>,
     caches: &FrameCaches,
-    errors_before: usize,
     report: &mut Report,
 ) -> Result<Rendered, Stopped> {
     let frames = &resolved.table.frames;
-    loader.load(frames.iter().flat_map(image_requests).collect(), report)?;
+    loader.load(frames.iter().flat_map(Declaration::image_requests).collect(), report)?;
     report.require(marks::check_amount(resolved, loader))?;
     marks::load_parts(resolved, loader, report)?;
     let companion_images = CompanionImages::load(&spec.companions, resolved, loader, report)?;
-    let painter = Painter { sources: loader.sources, cache: &caches.derived, spec_fingerprint: spec.fingerprint };
-    let mut companion_painters = Vec::new();
-    for (index, companion) in spec.companions.iter().enumerate() {
-        let is_normal_map = companion.is_normal_map();
-        let images = &companion_images;
-        companion_painters.push(CompanionPainter { index, is_normal_map, images, loader, painter: &painter });
-    }
-    let plans = plan_all(spec, resolved, loader, &painter, &companion_painters, report)?;
-    report.stop_if_errors_since(errors_before)?;
+    let mut painter = Painter::new(spec, loader, &companion_images, &caches.derived, frames.len());
+    let generations = generations(resolved);
+    let plans = plan_all(spec, resolved, &generations, loader, &mut painter, report)?;
+    report.stop_if_broken()?;
     let columns = || source_columns(spec, &plans, resolved.default_size.cell, loader.sources);
     let source_columns = report.require(spec.settings.takes_columns_from_source().then(columns).transpose())?;
-
     let cel_events = CelEvents::read(resolved, &plans, loader, report)?;
-    let skipped_frames = skipped::find(resolved, &plans, loader);
-    let mistakes = mistakes::find(resolved, &plans, loader);
-    let placeholders = placeholders::draw(spec, resolved, &plans, &caches.placeholders);
-    let painted = paint_all(resolved, &plans, placeholders, &painter, report)?;
-    let mut companions = Vec::new();
-    for painter in &companion_painters {
-        companions.push(report.require(painter.paint_all(&generations(resolved), &plans, &painted))?.into_iter());
-    }
-    let empty_companions = (0..companions.len()).filter(|&index| !companion_images.has_any(index)).collect();
-    let finished = frames.iter().zip(plans).zip(painted).map(|((frame, plan), painted)| Frame {
-        name: frame.name.clone(),
-        named_art: plan.named_art(loader.sources),
-        sprite: painted.sprite,
-        companions: companions.iter_mut().filter_map(Iterator::next).collect(),
-        clipped: painted.clipped,
-        geometry: plan.shape.geometry,
-        group: frame.group,
-        file: plan.input.file,
-        upper_layers: plan.upper_layers,
-        team: plan.team,
-        lints: plan.lints,
-        is_placeholder: plan.is_placeholder,
-        is_wanted: matches!(frame.source, FrameSource::Placeholder),
-    });
-    Ok(Rendered { frames: finished.collect(), skipped_frames, mistakes, cel_events, source_columns, empty_companions })
-}
 
-fn image_requests(frame: &Declaration) -> impl Iterator<Item = ImageRequest<'_>> {
-    let request = |file, layers| ImageRequest { file, layers, frame: Some(&frame.name), by_glob: false };
-    let replacement = frame.replacement.map(|file| request(file, frame.layers_of_replacement()));
-    frame.files().iter().map(move |&file| request(file, &frame.options.layer_choice)).chain(replacement)
+    for (frame, sprite) in placeholders::draw(spec, resolved, &plans, &caches.placeholders) {
+        painter.add_placeholder(frame, sprite);
+    }
+    for generation in generations {
+        let unpainted = generation.into_iter().filter(|&frame| !painter.is_painted(frame));
+        let recipes: Vec<_> = unpainted.map(|frame| (frame, &plans[frame].recipe)).collect();
+        if let Err(faults) = painter.paint_all(&recipes) {
+            report.extend(faults);
+            return Err(Stopped);
+        }
+    }
+    let finish = |(plan, painted)| finished(plan, painted, loader.sources);
+    Ok(Rendered {
+        skipped_frames: skipped::find(&plans, &resolved.usage, loader),
+        mistakes: mistakes::find(resolved, &plans, loader),
+        empty_companions: (0..spec.companions.len()).filter(|&index| !companion_images.has_any(index)).collect(),
+        frames: plans.into_iter().zip(painter.finish()).map(finish).collect(),
+        cel_events,
+        source_columns,
+    })
 }
 
 /// The frames that have no original, then their copies, then the copies of those, and so on.
@@ -146,26 +133,24 @@ fn generations(resolved: &Resolved) -> Vec<Vec<FrameId>> {
 fn plan_all<'a>(
     spec: &Spec,
     resolved: &'a Resolved,
+    generations: &[Vec<FrameId>],
     loader: &'a Loader<'_>,
-    painter: &Painter<'_>,
-    companions: &[CompanionPainter<'_>],
+    painter: &mut Painter<'_>,
     report: &mut Report,
 ) -> Result<Vec<FramePlan<'a>>, Stopped> {
-    // A normal map means nothing beside its art, and is often filled to its edges.
-    let companions: Vec<_> = companions.iter().filter(|companion| !companion.is_normal_map).collect();
     let frames = &resolved.table.frames;
     let planner = Planner { loader, groups: &resolved.table.groups, default_size: resolved.default_size };
     let mut plans: Vec<Option<FramePlan<'a>>> = frames.iter().map(|_| None).collect();
-    let (mut pixels, mut originals) = (0, FxHashMap::default());
-    for mut generation in generations(resolved) {
+    let mut pixels = 0;
+    for mut generation in generations.iter().cloned() {
         let original_of = |frame: FrameId| plans[frames[frame].original()?].as_ref();
         generation.retain(|&frame| frames[frame].original().is_none() || original_of(frame).is_some());
-        let mut inputs = parallel::map(&generation, |&frame| planner.input(&frames[frame], original_of(frame)));
-        let mut measurer = Measurer { plans: &plans, painted: &mut originals, painter, companions: &companions };
-        report.require(measurer.art_boxes(&mut inputs))?;
-        report.require(measurer.crops(&mut inputs))?;
+        let mut drafts = parallel::map(&generation, |&frame| planner.draft(&frames[frame], original_of(frame)));
+        let mut measurer = Measurer { plans: &plans, painter };
+        report.require(measurer.art_boxes(&mut drafts))?;
+        report.require(measurer.crops(&mut drafts))?;
         let planned =
-            parallel::map(generation.iter().zip(inputs), |(&frame, input)| planner.plan(input?, original_of(frame)));
+            parallel::map(generation.iter().zip(drafts), |(&frame, draft)| planner.plan(draft?, original_of(frame)));
         for (&frame, plan) in generation.iter().zip(planned) {
             plans[frame] = plan.map_err(|faults| report.extend(faults)).ok();
             pixels += plans[frame].as_ref().map_or(0, |plan| plan.pixels * (1 + spec.companions.len() as u64));
@@ -175,31 +160,53 @@ fn plan_all<'a>(
     plans.into_iter().collect::<Option<_>>().ok_or(Stopped)
 }
 
-fn paint_all(
-    resolved: &Resolved,
-    plans: &[FramePlan<'_>],
-    placeholders: Vec<Option<Image>>,
-    painter: &Painter<'_>,
-    report: &mut Report,
-) -> Result<Vec<PaintedFrame>, Stopped> {
-    let paint = |(plan, placeholder): (&FramePlan<'_>, Option<Image>)| match plan.input.frame.source {
-        FrameSource::Copy(_) => None,
-        _ => Some(painter.paint(plan, placeholder.map(Sprite::new).as_ref())),
-    };
-    let painted = parallel::map(plans.iter().zip(placeholders), paint);
-    let mut painted: Vec<Option<PaintedFrame>> = painted.into_iter().map(|frame| report.take(frame?)).collect();
-    for &copy in &resolved.copy_order {
-        if let Some(original) = resolved.table.frames[copy].copied().and_then(|original| painted[original].as_ref()) {
-            painted[copy] = report.take(painter.paint(&plans[copy], Some(&original.sprite)));
-        }
+fn finished(plan: FramePlan<'_>, painted: PaintedFrame, sources: &SourceIndex) -> Frame {
+    let named_art = named_art(&plan, sources);
+    let FramePlan { recipe, traits, .. } = plan;
+    Frame {
+        name: recipe.name.to_owned(),
+        sprite: painted.art.sprite,
+        companions: painted.companions,
+        geometry: recipe.geometry,
+        clipped: painted.art.clipped,
+        group: recipe.group,
+        file: traits.file,
+        upper_layers: traits.upper_layers,
+        team: traits.team,
+        lints: traits.lints,
+        is_placeholder: traits.is_placeholder,
+        is_wanted: matches!(recipe.art, Art::Placeholder),
+        named_art,
     }
-    painted.into_iter().collect::<Option<_>>().ok_or(Stopped)
+}
+
+fn named_art(plan: &FramePlan<'_>, sources: &SourceIndex) -> NamedArt {
+    let FramePlan { frame, recipe, .. } = plan;
+    let mut named = NamedArt { align: recipe.fit.align.unwrap_or_default(), ..NamedArt::default() };
+    match recipe.art {
+        Art::Placeholder => named.effects.clone_from(&frame.options.effects),
+        Art::Copy(original) if recipe.effects.is_empty() => named.plain_copy_of = Some(original),
+        Art::Piece(piece) => {
+            let file = &sources.files[piece.file];
+            let is_from = plan.replaced.is_none() && matches!(frame.options.origin, ArtOrigin::From(_));
+            if frame.has_named_file() || is_from && frame.options.slice.is_none() && file.stem() == frame.name {
+                named.file = Some(piece.file);
+            }
+            // A PNG beside the file that a `from` names replaces the frame, and so gets no effects.
+            if named.file.is_some() && (!is_from || file.kind() == FileKind::Png) {
+                named.effects.extend(piece.has_guides.then(|| Effect::Crop(Some(piece.size.at(1, 1)))));
+                named.effects.extend_from_slice(&recipe.effects);
+            }
+        }
+        _ => {}
+    }
+    named
 }
 
 /// For `"columns": "source"`: how many cells wide the one image is that the sheet slices.
 fn source_columns(spec: &Spec, plans: &[FramePlan<'_>], cell: Size, sources: &SourceIndex) -> Result<u32, Diagnostic> {
     let mut widths = IndexMap::new();
-    for piece in plans.iter().filter_map(|plan| plan.input.pieces.first()) {
+    for piece in plans.iter().filter_map(|plan| plan.entry_art().pieces().first()) {
         if let Some(columns) = piece.grid_columns {
             let width: &mut u32 = widths.entry(piece.file).or_default();
             *width = (*width).max(columns * piece.size.w.div_ceil(cell.w));

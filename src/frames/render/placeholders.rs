@@ -1,33 +1,34 @@
 //! Tells the `placeholder` module what the spec says of each frame.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 
-use super::plan::FramePlan;
+use super::recipe::{Art, FramePlan, FrameRecipe};
 use crate::cache::{Cache, key_of};
 use crate::frames::resolve::Resolved;
-use crate::frames::table::{Declaration, FrameSource};
 use crate::ids::FrameId;
 use crate::palette::Colors;
+use crate::parallel;
 use crate::placeholder::{self, AnimStep, PaletteColors, PlaceholderRequest, TileRole};
-use crate::raster::Image;
+use crate::raster::Sprite;
 use crate::spec::Spec;
 
-/// An image for each frame that has no art, and `None` for the others.
+/// A drawing for each frame that has no art.
 pub(super) fn draw(
     spec: &Spec,
     resolved: &Resolved,
     plans: &[FramePlan<'_>],
-    cache: &Cache<Vec<Image>>,
-) -> Vec<Option<Image>> {
-    let frames = &resolved.table.frames;
-    let is_wanted = |frame: &Declaration| matches!(frame.source, FrameSource::Placeholder);
-    if !frames.iter().any(is_wanted) {
-        return vec![None; frames.len()];
+    cache: &Cache<Vec<Arc<Sprite>>>,
+) -> Vec<(FrameId, Arc<Sprite>)> {
+    let is_wanted = |recipe: &FrameRecipe<'_>| matches!(recipe.art, Art::Placeholder);
+    if !plans.iter().any(|plan| is_wanted(&plan.recipe)) {
+        return Vec::new();
     }
-    let requests = frames.iter().zip(plans).map(|(frame, plan)| PlaceholderRequest {
+    let requests = plans.iter().map(|FramePlan { frame, recipe, .. }| PlaceholderRequest {
         name: &frame.name,
-        wanted: is_wanted(frame),
-        size: plan.shape.size,
+        wanted: is_wanted(recipe),
+        size: recipe.fit.size,
         team: frame.options.team == Some(true),
         glyph: frame.options.glyph,
         color: frame.options.glyph_color,
@@ -38,9 +39,9 @@ pub(super) fn draw(
     let mut requests: Vec<PlaceholderRequest<'_>> = requests.collect();
     add_roles(&mut requests, resolved);
     let colors = palette_colors(&spec.palette.colors);
-    let mut drawn =
-        cache.get_or(|| key_of(&(&requests, &colors)), || placeholder::draw(&requests, &colors)).into_iter();
-    requests.iter().map(|request| if request.wanted { drawn.next() } else { None }).collect()
+    let draw = || parallel::map(placeholder::draw(&requests, &colors), Sprite::new);
+    let drawn = cache.get_or(|| key_of(&(&requests, &colors)), draw);
+    FrameId::all(&requests).filter(|&frame| requests[frame].wanted).zip(drawn).collect()
 }
 
 /// Gives each frame its place in the first animation that plays it, and in the first autotile map that holds it.

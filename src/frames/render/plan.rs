@@ -1,20 +1,18 @@
-//! Works out all that there is to know of a frame except its pixels, and checks its size.
+//! Resolves each declared frame to its recipe, and checks its size.
 
 use std::borrow::Cow;
 
-use super::inherit::Inherited;
-use super::{marks, template};
-use crate::codec::file::FileKind;
-use crate::diagnostic::{Code, Diagnostic, LintLevels, Span, words};
+use super::inherit::{Inherited, SizeRule};
+use super::marks;
+use super::recipe::{Art, Draft, Fit, FramePlan, FrameRecipe};
+use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::effect::{Effect, SizeAndGeometry};
-use crate::frames::NamedArt;
 use crate::frames::table::{Declaration, FrameGroup, FrameSource};
 use crate::geometry::{Borders, FrameGeometry};
 use crate::ids::FileId;
-use crate::limits::IMAGE_SIDE;
 use crate::raster::Size;
-use crate::source::{Loader, Piece, Pieces, SourceIndex};
-use crate::spec::{ArtOrigin, DefaultSize, NineSliceSource, PieceIndex, Sizing};
+use crate::source::{Loader, Piece, Pieces};
+use crate::spec::{DefaultSize, NineSliceSource, PieceIndex, Sizing};
 
 pub(super) struct Planner<'a> {
     pub loader: &'a Loader<'a>,
@@ -22,190 +20,59 @@ pub(super) struct Planner<'a> {
     pub default_size: DefaultSize,
 }
 
-/// The art that a frame starts from, and what is to be done to it.
-pub(super) struct FrameInput<'a> {
-    pub frame: &'a Declaration,
-    pub group: &'a FrameGroup,
-    /// One for each of the frame's files.
-    pub pieces: Vec<Piece<'a>>,
-    /// The size of the art before its effects.
-    pub canvas: Size,
-    /// Before the effects.
-    pub geometry: FrameGeometry,
-    /// The names of its boxes that are `"art"`, by its own entry or by its original's.
-    pub art_boxes: Vec<String>,
-    pub effects: Cow<'a, [Effect]>,
-    /// As in [`crate::frames::Frame::file`].
-    pub file: Option<FileId>,
-}
-
-pub(super) struct FramePlan<'a> {
-    pub input: FrameInput<'a>,
-    pub replacement: Option<Piece<'a>>,
-    /// The area of the largest image that painting it needs.
-    pub pixels: u64,
-    /// Of the finished frame.
-    pub shape: SizeAndGeometry,
-    /// Whether the spec decides the size, and not the art.
-    pub is_size_set: bool,
-    pub align: Option<[u32; 2]>,
-    // The rest are as in `Frame`.
-    pub upper_layers: Vec<FileId>,
-    pub team: Option<bool>,
-    pub lints: LintLevels,
-    pub is_placeholder: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct SizeRule {
-    /// The size that the frame must have; `None` for its art's own.
-    pub size: Option<Size>,
-    /// How smaller art is padded to that size, as in [`crate::spec::ALIGNS`].
-    pub align: Option<[u32; 2]>,
-}
-
 /// Empty for a fault that was reported before.
 pub(super) type Faults = Vec<Diagnostic>;
 
-impl FrameInput<'_> {
-    /// The position of the first `crop` that is not measured yet.
-    pub fn open_crop(&self) -> Option<usize> {
-        self.effects.iter().position(|effect| matches!(effect, Effect::Crop(None)))
-    }
-
-    /// The shape after the first `count` effects, and the most pixels that the art has on the way.
-    pub fn shape_after(&self, count: usize) -> Result<(SizeAndGeometry, u64), Diagnostic> {
-        let mut shape = SizeAndGeometry { size: self.canvas, geometry: self.geometry.clone() };
-        let mut pixels = shape.size.area();
-        for effect in &self.effects[..count] {
-            shape = effect.shape(shape);
-            pixels = pixels.max(shape.size.area());
-            if !shape.size.fits_in(Size::square(IMAGE_SIDE)) {
-                let (name, most) = (words::quoted(&self.frame.name), words::number(IMAGE_SIDE));
-                let message =
-                    format!("its effects make the frame {name} {}, and the limit is {most} px a side", shape.size);
-                let error = Diagnostic::error(Code::Limit, message).at(&self.group.span).for_frame(&self.frame.name);
-                return Err(error.with_help("lower its `scale` or `pad`"));
-            }
-        }
-        Ok((shape, pixels))
-    }
-}
-
-impl FramePlan<'_> {
-    pub fn named_art(&self, sources: &SourceIndex) -> NamedArt {
-        let FrameInput { frame, canvas, effects, .. } = &self.input;
-        let mut named = NamedArt { align: self.align.unwrap_or_default(), ..NamedArt::default() };
-        let inside_guides = |size: Size| Effect::Crop(Some(size.at(1, 1)));
-        let is_own = |file: FileId| {
-            let is_whole = matches!(frame.options.origin, ArtOrigin::From(_)) && frame.options.slice.is_none();
-            matches!(frame.source, FrameSource::OwnFile(_)) || is_whole && sources.files[file].stem() == frame.name
-        };
-        match (self.replacement, frame.files()) {
-            (Some(piece), _) => {
-                named.file = Some(piece.file);
-                let has_guides = sources.files[piece.file].has_guides_for(&frame.name);
-                named.effects.extend(has_guides.then(|| inside_guides(piece.size)));
-            }
-            (None, &[file]) if is_own(file) => {
-                named.file = Some(file);
-                // A PNG beside the file that a `from` names replaces the frame, and so gets no effects.
-                if matches!(frame.options.origin, ArtOrigin::Own) || sources.files[file].kind() == FileKind::Png {
-                    named.effects.extend(frame.has_guides.then(|| inside_guides(*canvas)));
-                    named.effects.extend_from_slice(effects);
-                }
-            }
-            _ if matches!(frame.source, FrameSource::Placeholder) => named.effects.clone_from(&frame.options.effects),
-            _ => named.plain_copy_of = frame.copied().filter(|_| effects.is_empty()),
-        }
-        named
-    }
-}
-
 impl<'a> Planner<'a> {
-    pub fn input(&self, frame: &'a Declaration, original: Option<&FramePlan<'_>>) -> Result<FrameInput<'a>, Faults> {
-        let (options, inherited) = (&frame.options, Inherited { frame, original });
-        let pieces = self.pieces(frame)?;
-        let canvas = self.canvas(frame, &pieces, original).map_err(|error| vec![error])?;
-        let mut geometry = inherited.geometry_before_effects().unwrap_or_else(|| geometry_of(frame, &pieces, canvas));
-        if let Some(NineSliceSource::Borders(borders)) = options.nine_slice {
+    pub fn draft(&self, frame: &'a Declaration, original: Option<&FramePlan<'_>>) -> Result<Draft<'a>, Faults> {
+        let inherited = Inherited { frame, original };
+        let traits = inherited.traits();
+        let (art, size) = self.art(frame, original)?;
+        let mut geometry = inherited.geometry_before_effects().unwrap_or_else(|| geometry_of(frame, &art, size));
+        if let Some(NineSliceSource::Borders(borders)) = frame.options.nine_slice {
             geometry.nine_slice = Some(borders);
-            if !inherited.is_placeholder() {
-                self.check_borders(frame, borders, canvas)?;
+            if !traits.is_placeholder {
+                self.check_borders(frame, borders, size)?;
             }
         }
-        marks::add_own(&mut geometry, frame, &pieces, canvas, self.loader);
-        let mut effects = Cow::Borrowed(&options.effects[..]);
-        // A placeholder is drawn at the frame's own size. Its copies are not cropped, since the art will differ.
-        if matches!(frame.source, FrameSource::Placeholder) {
-            effects.to_mut().retain(|effect| matches!(effect, Effect::Orient(_)));
-        } else if frame.copied().is_some() && original.is_some_and(|original| original.is_placeholder) {
-            effects.to_mut().retain(|effect| !matches!(effect, Effect::Crop(_)));
-        }
-        Ok(FrameInput {
-            frame,
-            group: &self.groups[frame.group],
-            pieces,
-            canvas,
-            geometry,
-            art_boxes: inherited.art_boxes(),
-            effects,
-            file: inherited.file(),
-        })
+        marks::add_own(&mut geometry, &frame.options.marks, &art, self.loader);
+        let span = &self.groups[frame.group].span;
+        Ok(Draft { frame, span, art, shape: SizeAndGeometry { size, geometry }, effects: inherited.effects(), traits })
     }
 
-    pub fn plan(&self, input: FrameInput<'a>, original: Option<&FramePlan<'_>>) -> Result<FramePlan<'a>, Faults> {
-        let (frame, inherited) = (input.frame, Inherited { frame: input.frame, original });
-        let (mut shape, pixels) = input.shape_after(input.effects.len()).map_err(|error| vec![error])?;
+    pub fn plan(&self, draft: Draft<'a>, original: Option<&FramePlan<'_>>) -> Result<FramePlan<'a>, Faults> {
+        let (mut shape, pixels) = draft.shape_after(draft.effects.len()).map_err(|error| vec![error])?;
+        let Draft { frame, art, effects, traits, .. } = draft;
+        let inherited = Inherited { frame, original };
         let replacement = frame.replacement.map(|file| self.replacement(frame, file)).transpose()?;
         let found = replacement.map_or(shape.size, |piece| piece.size);
-        let rule = inherited.size_rule(self.size_rule(frame));
-        let size = rule.size.unwrap_or(found);
-        if found != size && !(rule.align.is_some() && found.fits_in(size)) {
-            return Err(vec![self.wrong_size(frame, replacement.or(input.pieces.first().copied()), found, size)]);
+        let SizeRule { size, align } = inherited.size_rule(self.size_rule(frame));
+        let fit = Fit { size: size.unwrap_or(found), align, is_set: size.is_some() || inherited.has_set_size() };
+        let can_pad = |art: Size| align.is_some() && art.fits_in(fit.size);
+        if found != fit.size && !can_pad(found) {
+            return Err(vec![self.wrong_size(frame, replacement.or(art.pieces().first().copied()), found, fit.size)]);
         }
+
         // A file that replaces a frame keeps the geometry that the frame would have had.
-        if rule.align.is_none() || !shape.size.fits_in(size) {
+        if !can_pad(shape.size) {
             shape.size = found;
         }
-        if shape.size != size {
-            shape = Effect::pad_for_align(shape.size, size, rule.align.unwrap_or_default()).shape(shape);
+        if shape.size != fit.size {
+            shape = fit.padding(shape.size).shape(shape);
         }
         // The spec's pivot refers to the finished frame.
         shape.geometry.pivot = frame.options.pivot.or(shape.geometry.pivot);
-        shape.geometry = inherited.finished_geometry(shape.geometry, &input.art_boxes);
-        if let Some(piece) = replacement {
-            // Its own guides come first.
-            let padding = Effect::pad_for_align(found, size, rule.align.unwrap_or_default());
-            let mut geometry = piece.geometry([0; 2], found);
-            for name in &input.art_boxes {
-                geometry.boxes.set(name, piece.to_sprite().image.visible_bounds().map(marks::as_box));
-            }
-            let own = padding.shape(SizeAndGeometry { size: found, geometry }).geometry;
-            for name in &input.art_boxes {
-                shape.geometry.boxes.set(name, own.boxes.get(name).copied());
-            }
-            shape.geometry = own.or(shape.geometry);
+        let geometry = inherited.finished_geometry(shape.geometry, &traits.art_boxes);
+        let mut recipe = FrameRecipe { name: &frame.name, group: frame.group, art, effects, fit, geometry };
+        let replaced = replacement.map(|piece| Box::new(replace(&mut recipe, piece, &traits.art_boxes)));
+        if let Some(borders) = recipe.geometry.nine_slice.filter(|_| !traits.is_placeholder) {
+            self.check_borders(frame, borders, fit.size)?;
         }
-        if let Some(borders) = shape.geometry.nine_slice.filter(|_| !inherited.is_placeholder()) {
-            self.check_borders(frame, borders, size)?;
-        }
-        Ok(FramePlan {
-            input,
-            replacement,
-            pixels: pixels.max(size.area()),
-            shape,
-            is_size_set: rule.size.is_some() || inherited.has_set_size(),
-            align: rule.align,
-            upper_layers: inherited.upper_layers(),
-            team: inherited.team(),
-            lints: inherited.lints(),
-            is_placeholder: inherited.is_placeholder(),
-        })
+        Ok(FramePlan { frame, recipe, replaced, traits, pixels: pixels.max(fit.size.area()) })
     }
 
     fn size_rule(&self, frame: &Declaration) -> SizeRule {
-        let is_free = self.default_size.is_free || matches!(frame.source, FrameSource::Copy(_));
+        let is_free = self.default_size.is_free || frame.copied().is_some();
         let size = match frame.options.size {
             Some(Sizing::Fixed(size)) => Some(size),
             None if !is_free || frame.options.align.is_some() => Some(self.default_size.cell),
@@ -214,28 +81,35 @@ impl<'a> Planner<'a> {
         SizeRule { size, align: frame.options.align }
     }
 
-    /// The size of the art before its effects.
-    fn canvas(
-        &self,
-        frame: &Declaration,
-        pieces: &[Piece<'_>],
-        original: Option<&FramePlan<'_>>,
-    ) -> Result<Size, Diagnostic> {
-        let (options, rule) = (&frame.options, self.size_rule(frame));
-        let piece_size = options.piece_size(self.default_size.cell, false);
-        let largest = pieces.iter().map(|piece| piece.size).reduce(Size::covering);
-        let is_final = rule.size.is_some() && !options.effects.iter().any(Effect::resizes);
-        match (&frame.source, &options.origin) {
-            (FrameSource::Tile { file, template, .. }, _) => {
-                let wanted = (is_final || template.at.is_some()).then_some(piece_size);
-                template::tile_size(pieces[0].size, *template, wanted, self.loader.sources.path(*file))
+    /// The art that the frame's entry gives, and its size before the effects.
+    fn art(&self, frame: &'a Declaration, original: Option<&FramePlan<'_>>) -> Result<(Art<'a>, Size), Faults> {
+        let rule = self.size_rule(frame);
+        let piece_size = frame.options.piece_size(self.default_size.cell, false);
+        let is_final = rule.size.is_some() && !frame.options.effects.iter().any(Effect::resizes);
+        let pieces = match frame.source {
+            FrameSource::UnresolvedCopy(_) | FrameSource::Broken => return Err(Faults::new()),
+            FrameSource::Placeholder => return Ok((Art::Placeholder, piece_size)),
+            FrameSource::Copy(id) => return Ok((Art::Copy(id), original.ok_or(Faults::new())?.recipe.fit.size)),
+            FrameSource::Tile { file, tile } => {
+                let template = self.pieces(frame, PieceIndex::ONLY)?[0];
+                let wanted = (is_final || tile.template.at.is_some()).then_some(piece_size);
+                let size =
+                    tile.size(template.size, wanted, self.loader.sources.path(file)).map_err(|error| vec![error])?;
+                return Ok((Art::Tile { template, tile, size }, size));
             }
-            (_, ArtOrigin::Layers(_)) if is_final && rule.align.is_none() => Ok(piece_size),
-            _ => Ok(largest.or(original.map(|original| original.shape.size)).unwrap_or(piece_size)),
+            FrameSource::OwnFile(_) => self.pieces(frame, PieceIndex::ONLY)?,
+            FrameSource::Pieces { piece, .. } => self.pieces(frame, piece)?,
+        };
+        let layers = frame.layers();
+        if layers.is_empty() {
+            return Ok((Art::Piece(pieces[0]), pieces[0].size));
         }
+        let largest = pieces.iter().map(|piece| piece.size).fold(Size::default(), Size::covering);
+        let canvas = if is_final && rule.align.is_none() { piece_size } else { largest };
+        Ok((Art::Layers { pieces, layers, canvas }, canvas))
     }
 
-    fn replacement(&self, frame: &Declaration, file: FileId) -> Result<Piece<'a>, Faults> {
+    fn replacement(&self, frame: &'a Declaration, file: FileId) -> Result<Piece<'a>, Faults> {
         let piece = Pieces::uncut(file, frame.layers_of_replacement(), self.loader)
             .and_then(|pieces| pieces.get(0))
             .ok_or(Faults::new())?;
@@ -268,12 +142,7 @@ impl<'a> Planner<'a> {
     }
 
     /// The frame's piece of each of its files.
-    fn pieces(&self, frame: &'a Declaration) -> Result<Vec<Piece<'a>>, Faults> {
-        let wanted = match frame.source {
-            FrameSource::UnresolvedCopy(_) | FrameSource::Broken => return Err(Faults::new()),
-            FrameSource::Pieces { piece, .. } => piece,
-            _ => PieceIndex::ONLY,
-        };
+    fn pieces(&self, frame: &'a Declaration, wanted: PieceIndex) -> Result<Vec<Piece<'a>>, Faults> {
         let (files, options) = (frame.files(), &frame.options);
         let (mut layers, mut faults) = (Vec::new(), Faults::new());
         for (layer, &file) in files.iter().enumerate() {
@@ -352,7 +221,7 @@ impl<'a> Planner<'a> {
         };
         let path = self.loader.sources.path(piece.file);
         let (shown, name) = (words::path(path), words::quoted(&frame.name));
-        let image = self.loader.get(piece.file, &frame.options.layer_choice);
+        let image = self.loader.get(piece.file, piece.layers);
         if (piece.is_whole() || !is_sliced) && image.is_none_or(|image| image.frames.len() == 1) {
             error(format!("{shown} is {found}, but the frame {name} must be {wanted}"))
                 .in_file(path)
@@ -370,11 +239,27 @@ pub(super) fn check_pixels(pixels: u64, subject: &str, span: &Span) -> Result<()
         .map_err(|error| error.at(span).with_help("check the sizes, or split the sheet in two"))
 }
 
+/// Makes a recipe show `piece` as it is, and returns the art that it had. The piece's own guides come first, and it is
+/// measured anew for the `art_boxes`.
+fn replace<'a>(recipe: &mut FrameRecipe<'a>, piece: Piece<'a>, art_boxes: &[String]) -> Art<'a> {
+    let mut geometry = piece.geometry([0; 2], piece.size);
+    for name in art_boxes {
+        geometry.boxes.set(name, piece.to_sprite().image.visible_bounds().map(marks::as_box));
+    }
+    let own = recipe.fit.padding(piece.size).shape(SizeAndGeometry { size: piece.size, geometry }).geometry;
+    for name in art_boxes {
+        recipe.geometry.boxes.set(name, own.boxes.get(name).copied());
+    }
+    recipe.geometry = own.or(std::mem::take(&mut recipe.geometry));
+    recipe.effects = Cow::Borrowed(&[]);
+    std::mem::replace(&mut recipe.art, Art::Piece(piece))
+}
+
 /// What the pieces say of the frame's geometry. Where several layers say the same thing, the lowest counts.
-fn geometry_of(frame: &Declaration, pieces: &[Piece<'_>], canvas: Size) -> FrameGeometry {
+fn geometry_of(frame: &Declaration, art: &Art<'_>, canvas: Size) -> FrameGeometry {
     let mut geometry = FrameGeometry::default();
-    for (layer, piece) in pieces.iter().enumerate() {
-        geometry = geometry.or(piece.geometry(frame.corner(layer, piece.size, canvas), canvas));
+    for (piece, corner) in art.placed_pieces() {
+        geometry = geometry.or(piece.geometry(corner, canvas));
     }
     // An Aseprite slice's centre counts only on request.
     if !frame.has_guides && !matches!(frame.options.nine_slice, Some(NineSliceSource::FromSlice)) {

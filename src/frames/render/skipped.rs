@@ -3,11 +3,10 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::plan::FramePlan;
-use crate::frames::resolve::Resolved;
+use super::recipe::FramePlan;
 use crate::ids::{FileId, FrameId};
 use crate::raster::Size;
-use crate::source::{Loader, Pieces};
+use crate::source::{FileUses, Loader, Pieces};
 use crate::spec::{LayerChoice, PieceRequest, Slice};
 
 /// An animated file with frames left over.
@@ -31,13 +30,12 @@ struct TakenFrames {
     readers: Vec<(FrameId, usize)>,
 }
 
-pub(super) fn find(resolved: &Resolved, plans: &[FramePlan<'_>], loader: &Loader<'_>) -> Vec<SkippedFrames> {
-    let frames = &resolved.table.frames;
+pub(super) fn find(plans: &[FramePlan<'_>], usage: &FileUses, loader: &Loader<'_>) -> Vec<SkippedFrames> {
     let mut by_file: IndexMap<FileId, TakenFrames> = IndexMap::new();
-    for id in FrameId::all(frames) {
-        for (layer, piece) in plans[id].input.pieces.iter().enumerate() {
-            let total = loader.get(piece.file, &frames[id].options.layer_choice).map_or(0, |image| image.frames.len());
-            if total > 1 && !resolved.usage[piece.file].is_taken_whole {
+    for id in FrameId::all(plans) {
+        for (layer, piece) in plans[id].entry_art().pieces().iter().enumerate() {
+            let total = loader.get(piece.file, piece.layers).map_or(0, |image| image.frames.len());
+            if total > 1 && !usage[piece.file].is_taken_whole {
                 let taken = by_file.entry(piece.file).or_default();
                 taken.total = total;
                 taken.used.insert(piece.frame);
@@ -50,8 +48,8 @@ pub(super) fn find(resolved: &Resolved, plans: &[FramePlan<'_>], loader: &Loader
     for (file, taken) in by_file.into_iter().filter(|(_, taken)| taken.used.len() < taken.total) {
         let (mut readers, mut verdicts) = (Vec::new(), FxHashMap::default());
         for &(id, layer) in &taken.readers {
-            let layers = &frames[id].options.layer_choice;
-            let (slice, slice_name) = match frames[id].slice(layer) {
+            let layers = &plans[id].frame.options.layer_choice;
+            let (slice, slice_name) = match plans[id].frame.slice(layer) {
                 Some(slice @ Slice::Named(name, _)) => (Some(slice), Some(name)),
                 _ => (None, None),
             };

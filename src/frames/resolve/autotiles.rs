@@ -3,6 +3,7 @@
 use crate::diagnostic::{Code, Diagnostic, Stopped, words};
 use crate::frames::context::FramesContext;
 use crate::frames::table::FrameSource;
+use crate::frames::template::Tile;
 use crate::ids::FrameId;
 use crate::spec::{TileKind, Tiles};
 use crate::syntax::NamePattern;
@@ -37,8 +38,8 @@ pub(super) fn declare_tiles(cx: &mut FramesContext<'_>) -> Result<(), Stopped> {
             };
             let source = &mut table.frames[id].source;
             if let (Some((file, template)), FrameSource::Placeholder) = (template, &source) {
-                *source =
-                    file.map_or(FrameSource::Broken, |file| FrameSource::Tile { file, template, kind: *kind, mask });
+                let tile = Tile { template, kind: *kind, mask };
+                *source = file.map_or(FrameSource::Broken, |file| FrameSource::Tile { file, tile });
             }
         }
     }

@@ -33,16 +33,12 @@ pub(super) struct Resolved {
     pub unmatched_filters: Vec<UnmatchedFilter>,
 }
 
-pub(super) fn resolve(
-    declared: Declared,
-    mut cx: FramesContext<'_>,
-    errors_before: usize,
-) -> Result<Resolved, Stopped> {
+pub(super) fn resolve(declared: Declared, mut cx: FramesContext<'_>) -> Result<Resolved, Stopped> {
     let Declared { default_size, file_anims } = declared;
     let mut anims = AnimTable::new(file_anims, &mut cx)?;
     mirrors::declare_mirrors_and_tiles(&mut anims, &mut cx)?;
     if cx.table.frames.is_empty() {
-        cx.report.stop_if_errors_since(errors_before)?;
+        cx.report.stop_if_broken()?;
         return Err(cx.report.stop(no_frames(cx.spec, cx.finder.index)));
     }
 
