@@ -221,7 +221,9 @@ fn paint_around(
     effect: &'static str,
     change: impl Fn(Rgba) -> Rgba,
 ) -> PaintResult {
-    let (size, mut result, mut clipped) = (image.size(), image.clone(), None);
+    let size = image.size();
+    let mut result = image.clone();
+    let mut clipped = None;
     for y in 0..size.h {
         for x in (0..size.w).filter(|&x| image.get(x, y).is_visible()) {
             for &[across, down] in offsets {
@@ -257,14 +259,16 @@ mod tests {
         ];
 
         // The pivot is in the middle of the marked pixel, and that pixel is all that stretches.
-        let (pivot, nine_slice) = (Some([1.5 / 4.0, 0.5 / 2.0]), Some(Borders::new([1, 0, 2, 1])));
+        let pivot = Some([1.5 / 4.0, 0.5 / 2.0]);
+        let nine_slice = Some(Borders::new([1, 0, 2, 1]));
         let mut shape =
             SizeAndGeometry { size, geometry: FrameGeometry { pivot, nine_slice, ..FrameGeometry::default() } };
         for effect in &effects {
             shape = effect.shape(shape);
         }
         let painted = paint(&effects, &image, || &[], "a").image.unwrap();
-        let (Size { w, h }, mark) = (painted.size(), painted.visible_bounds().unwrap());
+        let Size { w, h } = painted.size();
+        let mark = painted.visible_bounds().unwrap();
         let [x, y] = shape.geometry.pivot.unwrap();
         assert_eq!(shape.size, painted.size());
         assert_eq!([(x * f64::from(w)) as u32, (y * f64::from(h)) as u32], [mark.x + 1, mark.y + 1]);

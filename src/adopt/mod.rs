@@ -133,7 +133,8 @@ impl Drawing {
     }
 
     fn fault(&self, cause: &str, help: &str) -> Diagnostic {
-        let (name, path) = (words::quoted(&self.name), words::path(&self.painted_on));
+        let name = words::quoted(&self.name);
+        let path = words::path(&self.painted_on);
         fault(format!("cannot take the frame {name} from {path}: {cause}"), &self.painted_on, help)
             .for_frame(&self.name)
     }

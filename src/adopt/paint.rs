@@ -167,7 +167,8 @@ impl<'a> PaintedImage<'a> {
         for [x, y] in places(before).filter(|&[x, y]| painted.get(x, y) != shown_before.get(x, y)) {
             let at = || {
                 let on_image = |at: u32, start: u32, offset: u32| (at + start).saturating_sub(offset);
-                let (x, y) = (on_image(x, slot.rect.x, slot.whole.x), on_image(y, slot.rect.y, slot.whole.y));
+                let x = on_image(x, slot.rect.x, slot.whole.x);
+                let y = on_image(y, slot.rect.y, slot.whole.y);
                 format!("({x}, {y}) of {}", words::path(self.path))
             };
             if shown_after.get(x, y) != painted.get(x, y) {

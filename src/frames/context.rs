@@ -21,7 +21,9 @@ pub(super) struct FramesContext<'a> {
 
 impl<'a> FramesContext<'a> {
     pub fn new(spec: &'a Spec, finder: Finder<'a>, report: &'a mut Report) -> Self {
-        let (table, budget, guesses) = (FrameTable::default(), spec.budget.clone(), GuessBudget::default());
+        let table = FrameTable::default();
+        let budget = spec.budget.clone();
+        let guesses = GuessBudget::default();
         Self { spec, table, finder, budget, guesses, report }
     }
 

@@ -25,7 +25,8 @@ pub(super) struct Declared {
 }
 
 pub(super) fn declare(loader: &mut Loader<'_>, cx: &mut FramesContext<'_>) -> Result<Declared, Stopped> {
-    let (spec, whole_files) = (cx.spec, whole_files::load(loader, cx)?);
+    let spec = cx.spec;
+    let whole_files = whole_files::load(loader, cx)?;
     let images = whole_files.iter().flatten().filter_map(|whole| loader.get(whole.file, &whole.options.layer_choice));
     let default_size = spec.settings.default_size(images.map(|image| image.size()));
     for whole in whole_files.iter().flatten() {
@@ -71,7 +72,8 @@ fn add_named(frames: &[NamedFrame], cx: &mut FramesContext<'_>) -> Result<(), St
     }
     let is_read = |file| read.contains(&file);
     for (frame, mut source) in frames.iter().zip(sources) {
-        let (name, mut replacement) = (&frame.name, None);
+        let name = &frame.name;
+        let mut replacement = None;
         let guided_name = (frame.options.nine_slice == Some(NineSliceSource::Guides)).then(|| format!("{name}.9"));
         let mut has_guides = frame.has_guides;
         if matches!(source, FrameSource::Placeholder) {
@@ -99,7 +101,8 @@ fn add_whole_file(
     cx: &mut FramesContext<'_>,
 ) -> Result<Vec<String>, Stopped> {
     let FramesContext { table, finder, report, .. } = cx;
-    let (WholeFile { file, name: stem, options, .. }, count) = (whole, pieces.count());
+    let WholeFile { file, name: stem, options, .. } = whole;
+    let count = pieces.count();
     if count > limits::FRAMES {
         return Err(report.stop(too_many_frames(table.span())));
     }
@@ -144,7 +147,8 @@ fn unused_option(table: &FrameTable, first: FrameId, options: &FrameOptions) -> 
 
 /// An animation for each tag, or one for the whole file. Numbered pieces of a still image make none.
 fn anims_of(stem: &str, pieces: &Pieces<'_>, names: &[String]) -> Vec<Anim<String>> {
-    let (frames, Metadata { durations, plays_once, tags, .. }) = (pieces.image.frames.len(), &pieces.image.metadata);
+    let frames = pieces.image.frames.len();
+    let Metadata { durations, plays_once, tags, .. } = &pieces.image.metadata;
     if pieces.cuts_frames_apart() || frames == 1 && tags.is_empty() {
         return Vec::new();
     }

@@ -65,7 +65,9 @@ impl ItemsToPack {
             }
         }
 
-        let (mut items, mut of_frame, mut seen) = (Vec::new(), Vec::new(), FxHashMap::default());
+        let mut items = Vec::new();
+        let mut of_frame = Vec::new();
+        let mut seen = FxHashMap::default();
         for (frame, (stored, trim, fingerprint)) in art.frame_ids().zip(prepared) {
             let next = ItemId::new(items.len());
             let item = fingerprint.map_or(next, |pixels| *seen.entry((pixels, anim_of[frame])).or_insert(next));

@@ -156,8 +156,10 @@ impl FrameTable {
             report.push(self.declared_twice(first, name));
             return Ok(first);
         }
-        let (id, group) = (FrameId::new(self.frames.len()), GroupId::new(self.groups.len() - 1));
-        let (name, options) = (name.to_owned(), Arc::clone(options));
+        let id = FrameId::new(self.frames.len());
+        let group = GroupId::new(self.groups.len() - 1);
+        let name = name.to_owned();
+        let options = Arc::clone(options);
         self.by_folded_name.insert(name::folded(&name), id);
         let replacement_layers = options.replacement_layers.clone();
         self.frames.push(Declaration {

@@ -25,7 +25,8 @@ impl Tile {
             TemplateLayout::MiniTiles => "five tiles in a row",
             TemplateLayout::RpgMaker => "two tiles across and three down",
         };
-        let (shown, room) = (words::path(path), Size::new(image.w / whole.w, image.h / whole.h));
+        let shown = words::path(path);
+        let room = Size::new(image.w / whole.w, image.h / whole.h);
         let (message, help) = match template.at {
             None if whole == image => return Ok(tile),
             Some([column, row]) if column < room.w && row < room.h => return Ok(tile),
@@ -46,8 +47,10 @@ impl Tile {
         let compass = kind.compass(mask);
         let [left, top] = at.map_or([0; 2], |[column, row]| [column * layout.tiles().w, row * layout.tiles().h]);
         Image::from_fn(tile, |x, y| {
-            let (right, low) = (x >= tile.w / 2, y >= tile.h / 2);
-            let (vertical, horizontal) = (compass[if low { 4 } else { 0 }], compass[if right { 2 } else { 6 }]);
+            let right = x >= tile.w / 2;
+            let low = y >= tile.h / 2;
+            let vertical = compass[if low { 4 } else { 0 }];
+            let horizontal = compass[if right { 2 } else { 6 }];
             let corner = kind == TileKind::Edge16 || compass[[[7, 1], [5, 3]][usize::from(low)][usize::from(right)]];
             let is_inner_corner = vertical && horizontal && !corner;
             let (column, row) = match layout {

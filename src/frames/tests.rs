@@ -26,7 +26,9 @@ pub fn art_of(spec: &str, images: &[(&str, Image)]) -> Result<(Spec, SheetArt), 
     for (path, image) in images {
         files = files.with(format!("source/{path}"), banded::encode(image));
     }
-    let (mut report, caches, progress) = (Report::default(), FrameCaches::default(), Progress::default());
+    let mut report = Report::default();
+    let caches = FrameCaches::default();
+    let progress = Progress::default();
     let mut build = || {
         let spec = spec_in(&files, &mut report)?;
         let sources = SourceIndex::scan(&spec, &NoOutputs, &files, &mut report)?.into();

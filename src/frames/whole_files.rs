@@ -38,7 +38,8 @@ struct SelectedFile<'a> {
 /// One list for each entry of the spec.
 pub(super) fn load(loader: &mut Loader<'_>, cx: &mut FramesContext<'_>) -> Result<Vec<Vec<WholeFile>>, Stopped> {
     // Only a file can tell how many frames, layers and slices it holds, so the files are read first.
-    let (sources, selected) = (cx.finder.index, select(cx));
+    let sources = cx.finder.index;
+    let selected = select(cx);
     let requests = selected.iter().flatten().map(|&SelectedFile { file, entry, rule, .. }| ImageRequest {
         file,
         layers: &rule.options.layer_choice,
@@ -108,7 +109,8 @@ fn select<'a>(cx: &mut FramesContext<'a>) -> Vec<Vec<SelectedFile<'a>>> {
         };
         // A file that another entry has taken is still free to be a frame of another name.
         let gets_new_name = |file: FileId| {
-            let (selected, stem) = (selected(file), sources.files[file].stem());
+            let selected = selected(file);
+            let stem = sources.files[file].stem();
             selected.rule.name.is_some() && selected.start_of_names(stem) != stem
         };
         let renames = rules[0].name.is_some().then_some(&gets_new_name as &dyn Fn(FileId) -> bool);
@@ -167,7 +169,8 @@ fn settle_names(by_entry: &mut [Vec<WholeFile>], cx: &mut FramesContext<'_>) {
                 Some(part) => format!("{} in {}", words::quoted(part), words::path(sources.path(file))),
                 None => words::path(sources.path(file)),
             };
-            let (one, other) = (describe(*file, part), describe(whole.file, &whole.part));
+            let one = describe(*file, part);
+            let other = describe(whole.file, &whole.part);
             let message = format!("{one} and {other} would both be called {}", words::quoted(&whole.name));
             let help = "rename one, leave one out, or put more of what tells them apart into `name`";
             let error = Diagnostic::error(Code::Duplicate, message).at(&entry.span).for_frame(&whole.name);
@@ -185,7 +188,8 @@ impl SelectedFile<'_> {
 
     /// The file itself, or with `split` each of its layers or slices. `None` if it could not be read.
     fn parts(&self, loader: &Loader<'_>) -> Result<Option<Vec<WholeFile>>, Diagnostic> {
-        let (options, path) = (&self.rule.options, loader.sources.path(self.file));
+        let options = &self.rule.options;
+        let path = loader.sources.path(self.file);
         let Some(image) = loader.get(self.file, &options.layer_choice) else { return Ok(None) };
         let Some(split) = options.split else {
             return Ok(Some(vec![self.whole(None, Arc::clone(options), loader)?]));

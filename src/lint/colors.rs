@@ -108,9 +108,11 @@ impl<'a> Linter<'a> {
 
     /// The first of `colors` is in the first of `frames`.
     fn describe_colors(&self, colors: &[Rgba], frames: &[&Frame], what: &str) -> String {
-        let (color, image) = (colors[0], frames[0].sprite.image.whole());
+        let color = colors[0];
+        let image = frames[0].sprite.image.whole();
         let at = image.pixels().iter().position(|pixel| pixel.is_visible() && pixel.opaque() == color).unwrap_or(0);
-        let (x, y) = (at as u32 % image.size().w, at as u32 / image.size().w);
+        let x = at as u32 % image.size().w;
+        let y = at as u32 / image.size().w;
         let wrong: FxHashSet<&Rgba> = colors.iter().collect();
         let is_wrong = |pixel: &&Rgba| pixel.is_visible() && wrong.contains(&pixel.opaque());
         let count_in = |frame: &&Frame| frame.sprite.image.whole().pixels().iter().filter(is_wrong).count();

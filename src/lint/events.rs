@@ -7,7 +7,8 @@ use crate::frames::{UnusedCause, UnusedEvent};
 impl Linter<'_> {
     pub(super) fn unused_events(&mut self, all: &[UnusedEvent]) {
         for event in all {
-            let (frame, file) = (&self.art.frames[event.reader], self.art.sources.path(event.file));
+            let frame = &self.art.frames[event.reader];
+            let file = self.art.sources.path(event.file);
             let (cause, help) = match event.cause {
                 UnusedCause::NotPlayed(index) => (
                     format!("no animation plays its frame {}", index + 1),

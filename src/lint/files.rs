@@ -80,7 +80,8 @@ impl Linter<'_> {
                 listed.contains(&name::folded(&image))
             });
             if let Some(atlas) = atlas.map(|file| folder.join(file)).filter(|_| reported.insert(id)) {
-                let (image, atlas) = (path(sources.path(id)), path(&atlas));
+                let image = path(sources.path(id));
+                let atlas = path(&atlas);
                 let message = format!("{image} is packed as art, but {atlas} lists it as a sheet that bakesheet wrote");
                 let help = "delete the old sheet, or add it to `ignore`; to pack it on purpose, name it in a `from`";
                 self.add_about(frame, finding(Lint::PackedSheet, message, help));
@@ -164,7 +165,8 @@ impl Linter<'_> {
         let first_frames = LazyCell::new(|| first_frames(self.art));
         for id in self.art.usage.used() {
             let Some(wanted) = &self.art.usage[id].found_as else { continue };
-            let (file, frame) = (&self.art.sources.files[id], first_frames.get(&id).copied());
+            let file = &self.art.sources.files[id];
+            let frame = first_frames.get(&id).copied();
             let message = format!("{} matches {} only if case is ignored", path(&file.path), quoted(wanted));
             let help = format!("rename it to {}", quoted(&format!("{wanted}{}", &file.relative[file.stem().len()..])));
             let found = finding(Lint::NameCase, message, help).in_file(&file.path);
@@ -223,7 +225,8 @@ impl Linter<'_> {
         for (folder, files) in by_folder {
             if files.len() > MOST_NAMED_PER_FOLDER {
                 let names: Vec<String> = files.iter().map(|file| quoted(&file.relative)).collect();
-                let (images, names) = (words::count(files.len(), "image"), words::list(&names, 6));
+                let images = words::count(files.len(), "image");
+                let names = words::list(&names, 6);
                 let message = format!("no frame uses {images} in {}: {names}", path(folder));
                 let help = "declare them in `frames`, or add a glob for them to `ignore`";
                 self.add(None, finding(Lint::UnusedSource, message, help).in_file(&files[0].path));

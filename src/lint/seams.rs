@@ -61,7 +61,8 @@ impl Linter<'_> {
     fn matching_edges(&self, autotile: &Autotile, kind: TileKind) -> Vec<Vec<Edge>> {
         let mut groups: BTreeMap<_, Vec<Edge>> = BTreeMap::new();
         for mask in kind.tiles() {
-            let (&(_, frame), compass) = (&autotile.tiles[usize::from(mask)], kind.compass(mask));
+            let &(_, frame) = &autotile.tiles[usize::from(mask)];
+            let compass = kind.compass(mask);
             for (side, (_, point, around)) in SIDES.into_iter().enumerate() {
                 let around = around.map(|point| compass[point]);
                 let joins = if kind == TileKind::Corner16 { around[1] || around[2] } else { compass[point] };

@@ -74,7 +74,8 @@ impl<'a> ArtFolder<'a> {
         sheets.sort_by_key(|sheet| (level_of(sheet).is_none(), level_of(sheet) != Some(Level::Error)));
         let (spec, art) = sheets[0];
         let used: FxHashSet<FileId> = sheets.iter().flat_map(|(_, art)| used_by(art)).collect();
-        let (level, real) = (level_of(&sheets[0]), files.real_path(&spec.settings.source));
+        let level = level_of(&sheets[0]);
+        let real = files.real_path(&spec.settings.source);
         Self { level, real, unused: all_but(&used, art), used, sheets }
     }
 

@@ -102,7 +102,8 @@ impl<'a> Finder<'a> {
 
     /// The file at a path under `source`.
     pub fn at_path(&mut self, wanted: &FileRef, report: &mut Report) -> Option<FileId> {
-        let (rank, stem) = (any_rank_of(wanted.path.as_ref()), stem_of(&wanted.path));
+        let rank = any_rank_of(wanted.path.as_ref());
+        let stem = stem_of(&wanted.path);
         let found = report.take(self.find(stem, |_, file| rank.is_none_or(|rank| rank == file.rank)))?;
         if found.is_none() && self.missing.insert((wanted.path.clone(), wanted.span.clone())) {
             report.push(self.missing_file(wanted, stem));
@@ -122,7 +123,8 @@ impl<'a> Finder<'a> {
         let found = self.find(frame, |id, file| file.rank < first_read && !gave_way.contains(&id));
         let Some(file) = report.take(found.map_err(|error| error.for_frame(frame)))? else { return renamed };
         if let Some(other) = renamed {
-            let (one, other) = (words::path(self.index.path(file)), words::path(self.index.path(other)));
+            let one = words::path(self.index.path(file));
+            let other = words::path(self.index.path(other));
             let message = format!("{one} and {other} would both be called {}", words::quoted(frame));
             let error = Diagnostic::error(Code::Duplicate, message).in_file(self.index.path(file)).for_frame(frame);
             report.push(error.with_help("rename one, or leave one out"));
@@ -169,7 +171,8 @@ impl<'a> Finder<'a> {
 
     /// Notes the companion files of each file that is used so far.
     pub fn find_companions(&mut self, report: &mut Report) {
-        let (spec, index) = (self.spec, self.index);
+        let spec = self.spec;
+        let index = self.index;
         if spec.companions.is_empty() {
             return;
         }

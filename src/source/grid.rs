@@ -33,7 +33,8 @@ impl SliceCells {
         transparent: Option<Rgba>,
         path: &Path,
     ) -> Result<Self, Diagnostic> {
-        let ([across, down], size) = (axes(grid, piece, image.size()), image.size());
+        let [across, down] = axes(grid, piece, image.size());
+        let size = image.size();
         let room =
             Size::new(across.count().unwrap_or(across.whole_pieces()), down.count().unwrap_or(down.whole_pieces()));
         if room.area() == 0 {
@@ -65,7 +66,8 @@ impl SliceCells {
 
     /// The top left pixel of a piece, counted row by row in the block.
     pub fn corner(&self, grid: &SliceGrid, index: usize) -> [u32; 2] {
-        let (column, row) = (grid.at[0] + index as u32 % self.block.w, grid.at[1] + index as u32 / self.block.w);
+        let column = grid.at[0] + index as u32 % self.block.w;
+        let row = grid.at[1] + index as u32 / self.block.w;
         [
             grid.margin.w + column * (self.piece.w + grid.spacing.w),
             grid.margin.h + row * (self.piece.h + grid.spacing.h),

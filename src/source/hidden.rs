@@ -32,8 +32,10 @@ pub enum Difference {
 
 /// `loader` is not the sheet's own, because a hidden file that is damaged does not stop the build.
 pub fn find_hidden(usage: &mut FileUses, mut loader: Loader<'_>) -> Vec<HiddenFile> {
-    let (sources, layers) = (loader.sources, LayerChoice::visible());
-    let (mut hidden, mut requests) = (Vec::new(), Vec::new());
+    let sources = loader.sources;
+    let layers = LayerChoice::visible();
+    let mut hidden = Vec::new();
+    let mut requests = Vec::new();
     for behind in usage.used() {
         for &file in sources.named_like(sources.files[behind].stem()) {
             if sources.files[file].rank > sources.files[behind].rank && !sources.files[file].is_opt_in() {

@@ -131,7 +131,8 @@ impl SourceIndex {
         };
         let mut is_skipped = |path: &Path| {
             if path.extension().is_some_and(|extension| extension == "json") {
-                let (folder, file) = (name::tidy(path.parent().unwrap_or(path)), path.file_name().unwrap_or_default());
+                let folder = name::tidy(path.parent().unwrap_or(path));
+                let file = path.file_name().unwrap_or_default();
                 sources.json_files.entry(folder).or_default().insert(file.to_string_lossy().into_owned());
             }
             let own_name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -209,7 +210,8 @@ impl SourceIndex {
         let file = &self.files[first];
         let mut others = others.iter().map(|&id| &self.files[id]);
         if let Some(rival) = others.find(|other| other.rank == file.rank || other.stem() != file.stem()) {
-            let (one, other) = (words::path(&file.path), words::path(&rival.path));
+            let one = words::path(&file.path);
+            let other = words::path(&rival.path);
             let message = format!("{one} and {other} could both be {}", words::quoted(stem));
             let help = "their names differ only in case or in how an accent is stored: remove or rename one";
             return Err(Diagnostic::error(Code::Duplicate, message).in_file(&rival.path).with_help(help));

@@ -217,7 +217,8 @@ impl<'a> Loader<'a> {
     }
 
     fn decode(&mut self, requests: &[ImageRequest<'_>], report: &mut Report) -> Result<(), Stopped> {
-        let (sources, progress) = (self.sources, self.progress);
+        let sources = self.sources;
+        let progress = self.progress;
         progress.start("reading", requests.len() * 2);
         // All are measured first, so that too much art is refused before any of it is decoded.
         let pixels_so_far = AtomicU64::new(self.pixels);
@@ -257,7 +258,8 @@ impl<'a> Loader<'a> {
     }
 
     fn merge(&mut self, requests: &[ImageRequest<'_>], report: &mut Report) -> Result<(), Stopped> {
-        let (mut jobs, mut last_file) = (Vec::new(), None);
+        let mut jobs = Vec::new();
+        let mut last_file = None;
         for request in requests {
             let Some(content) = self.decoded[&request.file].clone() else { continue };
             let FileContent::Layered(layered) = &*content else { continue };
@@ -314,7 +316,8 @@ impl<'a> MeasuredFile<'a> {
         equal_files: &Cache<Arc<FileContent>>,
         caches: &SourceCaches,
     ) -> Result<Arc<FileContent>, Diagnostic> {
-        let (kind, pixels) = (self.source.kind(), self.pixels);
+        let kind = self.source.kind();
+        let pixels = self.pixels;
         let fingerprint = xxh3_128_with_seed(&self.bytes, kind as u64);
         let decode = || match kind.decode(&self.bytes)? {
             Decoded::Flat(image) => {

@@ -50,7 +50,8 @@ pub struct Piece<'a> {
 impl<'a> Pieces<'a> {
     /// `None` if the file could not be read.
     pub fn new(file: FileId, cut: PieceRequest<'a>, loader: &'a Loader<'_>) -> Option<Result<Self, Diagnostic>> {
-        let (image, path) = (loader.get(file, cut.layers)?, loader.sources.path(file));
+        let image = loader.get(file, cut.layers)?;
+        let path = loader.sources.path(file);
         let kind = match cut.slice {
             None => Ok(PieceKind::Frames),
             Some(Slice::Grid(grid)) => {

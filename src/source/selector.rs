@@ -76,7 +76,8 @@ impl<'a> Selector<'a> {
             let mut rivals = self.sources.named_like(file.stem()).to_vec();
             rivals.retain(|&other| other == id || fits(&all[other]));
             if let Some(other) = rivals.iter().map(|&other| &all[other]).find(|other| other.stem() != file.stem()) {
-                let (one, other) = (words::path(&file.path), words::path(&other.path));
+                let one = words::path(&file.path);
+                let other = words::path(&other.path);
                 let message = format!("the names of {one} and {other} differ only in case");
                 let help = "Windows and macOS take them for one file: rename one";
                 report.push(Diagnostic::error(Code::Duplicate, message).in_file(&file.path).with_help(help));

@@ -103,7 +103,8 @@ impl UnreadFile {
 
     /// How to make a file of it that is read.
     pub fn help(&self) -> String {
-        let (file, png) = (words::quoted(&self.relative), words::quoted(&format!("{}.png", self.stem())));
+        let file = words::quoted(&self.relative);
+        let png = words::quoted(&format!("{}.png", self.stem()));
         if self.extension == "apng" {
             format!("rename {file} to {png}: an animated PNG is read only under that extension")
         } else if any_rank_of(&self.path).is_some() {

@@ -29,7 +29,8 @@ impl CompanionImages {
         if companions.is_empty() {
             return Ok(Self::default());
         }
-        let (frames, usage) = (&resolved.table.frames, &resolved.usage);
+        let frames = &resolved.table.frames;
+        let usage = &resolved.usage;
         let pictures: IndexMap<(FileId, u128), ImageRequest<'_>> = frames
             .iter()
             .flat_map(Declaration::image_requests)
@@ -111,7 +112,8 @@ impl CompanionImage {
             return Ok(());
         };
         let path = loader.sources.path(self.file);
-        let (own, other) = (words::path(path), words::path(loader.sources.path(art.file)));
+        let own = words::path(path);
+        let other = words::path(loader.sources.path(art.file));
         let (message, help) = if found.size() != wanted.size() {
             (
                 format!("{own} is {}, but it goes with {other}, which is {}", found.size(), wanted.size()),

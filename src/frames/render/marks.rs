@@ -91,7 +91,9 @@ pub(super) fn require_part(part: &FilePart, files: &[FileId], loader: &Loader<'_
     }
     let likely = suggest::closest(&part.name, known.keys().copied()).and_then(|name| known.get(name));
     let Some(&file) = likely.or(known.values().next()).or(files.first()) else { return Ok(()) };
-    let (path, kind, name) = (loader.sources.path(file), part.kind, words::quoted(&part.name));
+    let path = loader.sources.path(file);
+    let kind = part.kind;
+    let name = words::quoted(&part.name);
     let others = if files.len() > 1 { ", and neither has any other of these files" } else { "" };
     let help = if known.is_empty() {
         format!("it has no {kind}s at all: they are made in Aseprite, and saved only in its own files")

@@ -122,7 +122,8 @@ impl<'a> Planner<'a> {
 
     fn without_guides(&self, frame: &Declaration, piece: Piece<'a>) -> Result<Piece<'a>, Faults> {
         piece.without_guides().map_err(|fault| {
-            let (name, path) = (words::quoted(&frame.name), self.loader.sources.path(piece.file));
+            let name = words::quoted(&frame.name);
+            let path = self.loader.sources.path(piece.file);
             let message = format!("the frame {name} in {} has no valid ring of guides: {fault}", words::path(path));
             let help = "make the outer pixels clear, except for one run of opaque black on each side; \
                         if it is no nine-patch, take the `.9` out of its name";
@@ -134,7 +135,8 @@ impl<'a> Planner<'a> {
         if borders.fits_in(size) {
             return Ok(());
         }
-        let (name, sides) = (words::quoted(&frame.name), borders.sides(size));
+        let name = words::quoted(&frame.name);
+        let sides = borders.sides(size);
         let message = format!("the frame {name} is {size}, which is too small for nine-slice borders of {sides:?}");
         let error =
             Diagnostic::error(Code::WrongSize, message).at(&self.groups[frame.group].span).for_frame(&frame.name);
@@ -143,8 +145,10 @@ impl<'a> Planner<'a> {
 
     /// The frame's piece of each of its files.
     fn pieces(&self, frame: &'a Declaration, wanted: PieceIndex) -> Result<Vec<Piece<'a>>, Faults> {
-        let (files, options) = (frame.files(), &frame.options);
-        let (mut layers, mut faults) = (Vec::new(), Faults::new());
+        let files = frame.files();
+        let options = &frame.options;
+        let mut layers = Vec::new();
+        let mut faults = Faults::new();
         for (layer, &file) in files.iter().enumerate() {
             let cut = options.cut(frame.slice(layer), self.default_size.cell, frame.has_guides);
             match Pieces::new(file, cut, self.loader) {
@@ -170,7 +174,8 @@ impl<'a> Planner<'a> {
     fn too_few(&self, frame: &Declaration, pieces: &Pieces<'_>, wanted: usize) -> Diagnostic {
         let entry = &self.groups[frame.group];
         let size = pieces.get(0).map(|piece| format!(" of {}", piece.size)).unwrap_or_default();
-        let (path, has) = (words::path(self.loader.sources.path(pieces.file)), words::count(pieces.count(), "piece"));
+        let path = words::path(self.loader.sources.path(pieces.file));
+        let has = words::count(pieces.count(), "piece");
         let help = if pieces.is_uncut_still() {
             "add `\"slice\": {}` to cut it into pieces of the frame's size"
         } else {
@@ -182,7 +187,8 @@ impl<'a> Planner<'a> {
 
     /// `piece` is the one that the frame shows, unless it is a copy.
     fn wrong_size(&self, frame: &Declaration, piece: Option<Piece<'_>>, found: Size, wanted: Size) -> Diagnostic {
-        let (across, down) = (found.w / wanted.w, found.h / wanted.h);
+        let across = found.w / wanted.w;
+        let down = found.h / wanted.h;
         let is_multiple = found == Size::new(wanted.w * across, wanted.h * down);
         let is_resized = frame.replacement.is_none() && frame.options.effects.iter().any(Effect::resizes);
         let is_sliced = frame.options.slice.is_some() || !frame.has_guides;
@@ -220,7 +226,8 @@ impl<'a> Planner<'a> {
             return error(format!("the copies in {label} are {found}, but must be {wanted}")).at(&group.span);
         };
         let path = self.loader.sources.path(piece.file);
-        let (shown, name) = (words::path(path), words::quoted(&frame.name));
+        let shown = words::path(path);
+        let name = words::quoted(&frame.name);
         let image = self.loader.get(piece.file, piece.layers);
         if (piece.is_whole() || !is_sliced) && image.is_none_or(|image| image.frames.len() == 1) {
             error(format!("{shown} is {found}, but the frame {name} must be {wanted}"))

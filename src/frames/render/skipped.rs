@@ -46,7 +46,8 @@ pub(super) fn find(plans: &[FramePlan<'_>], usage: &FileUses, loader: &Loader<'_
 
     let mut all = Vec::new();
     for (file, taken) in by_file.into_iter().filter(|(_, taken)| taken.used.len() < taken.total) {
-        let (mut readers, mut verdicts) = (Vec::new(), FxHashMap::default());
+        let mut readers = Vec::new();
+        let mut verdicts = FxHashMap::default();
         for &(id, layer) in &taken.readers {
             let layers = &plans[id].frame.options.layer_choice;
             let (slice, slice_name) = match plans[id].frame.slice(layer) {

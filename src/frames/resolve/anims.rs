@@ -76,8 +76,8 @@ impl Anim {
     fn with_options(self, spec: &AnimSpec) -> Result<Self, Diagnostic> {
         let durations = match &spec.durations {
             Some((durations, span)) if durations.len() != self.frames.len() => {
-                let (frames, given) =
-                    (words::count(self.frames.len(), "frame"), words::count(durations.len(), "duration"));
+                let frames = words::count(self.frames.len(), "frame");
+                let given = words::count(durations.len(), "duration");
                 let message = format!("{} has {frames}, but {given}", words::quoted(&self.name));
                 let help = "give one duration, in milliseconds, for each frame";
                 return Err(Diagnostic::error(Code::InvalidValue, message).at(span).with_help(help));
@@ -101,11 +101,14 @@ impl Anim {
     }
 
     fn checked_event(&self, event: &EventSpec, spec: &AnimSpec) -> Result<Event, Diagnostic> {
-        let (position, count) = (event.position, self.frames.len());
+        let position = event.position;
+        let count = self.frames.len();
         if position < count {
             return Ok(Event { step: position, name: event.name.clone() });
         }
-        let (name, anim, steps) = (words::quoted(&event.name), words::quoted(&self.name), words::count(count, "step"));
+        let name = words::quoted(&event.name);
+        let anim = words::quoted(&self.name);
+        let steps = words::count(count, "step");
         let (message, counted) = match spec.steps {
             AnimSteps::Frames(_) => (format!("{anim} has {steps}"), "`frames`"),
             AnimSteps::Copy { .. } => (format!("{anim} copies {steps}"), "the original's steps"),
@@ -137,7 +140,8 @@ impl<'a> AnimTable<'a> {
     /// Names every animation.
     pub fn new(file_anims: Vec<(Anim<String>, Span)>, cx: &mut FramesContext<'a>) -> Result<Self, Stopped> {
         let mut all = NameMap::new("an animation");
-        let (mut names, mut index) = (Vec::new(), NameIndex::default());
+        let mut names = Vec::new();
+        let mut index = NameIndex::default();
         for (anim, span) in file_anims {
             names.push(anim.name.clone());
             cx.report.take(all.insert(anim.name.clone(), false, &span, AnimState::FromFile(anim)));

@@ -16,7 +16,8 @@ pub(super) fn resolve(cx: &mut FramesContext<'_>) {
     for id in FrameId::all(&cx.table.frames) {
         let frame = &cx.table.frames[id];
         let FrameSource::UnresolvedCopy(piece) = frame.source else { continue };
-        let (options, group) = (Arc::clone(&frame.options), frame.group);
+        let options = Arc::clone(&frame.options);
+        let group = frame.group;
         let ArtOrigin::Copy(wanted) = &options.origin else { continue };
         let found = by_series.entry((group, piece.series));
         cx.table.frames[id].source = match found.or_insert_with(|| originals(wanted, group, piece.count, cx)) {
@@ -38,7 +39,8 @@ fn originals(wanted: &[NamePattern], group: GroupId, count: usize, cx: &mut Fram
         return Some(all);
     }
     let entry = &cx.table.groups[group];
-    let (label, frames) = (words::quoted(&entry.label), words::count(count, "frame"));
+    let label = words::quoted(&entry.label);
+    let frames = words::count(count, "frame");
     let error =
         Diagnostic::error(Code::TooFewPieces, format!("{label} names {frames}, but `copy` gives {}", all.len()));
     let help = "names and originals are paired in order, so give one original for each name";
@@ -49,7 +51,8 @@ fn originals(wanted: &[NamePattern], group: GroupId, count: usize, cx: &mut Fram
 /// The copies and mirrored frames, each after its original. Those in a circle are reported and left out.
 pub(super) fn order(table: &mut FrameTable, report: &mut Report) -> Vec<FrameId> {
     break_mirror_circles(&mut table.frames);
-    let (mut order, mut is_seen) = (Vec::new(), vec![false; table.frames.len()]);
+    let mut order = Vec::new();
+    let mut is_seen = vec![false; table.frames.len()];
     for start in FrameId::all(&table.frames) {
         let (chain, end) = follow_originals(&table.frames, start, &mut is_seen);
         let Some(first) = chain.iter().position(|&frame| frame == end) else {
@@ -81,7 +84,8 @@ fn break_mirror_circles(frames: &mut [Declaration]) {
 /// Goes from `start` to its original, and so on, up to a frame that was seen before or has no original.
 /// Returns the frames that were passed, and the one where it stopped.
 fn follow_originals(frames: &[Declaration], start: FrameId, is_seen: &mut [bool]) -> (Vec<FrameId>, FrameId) {
-    let (mut chain, mut at) = (Vec::new(), start);
+    let mut chain = Vec::new();
+    let mut at = start;
     while !is_seen[at]
         && let Some(original) = frames[at].original()
     {

@@ -23,7 +23,8 @@ pub(super) fn declare_mirrors_and_tiles(anims: &mut AnimTable<'_>, cx: &mut Fram
             tiles.extend(frames.iter().map(|frame| frame.name.as_str()));
         }
     }
-    let (mut index, mut has_tiles) = (NameIndex::default(), false);
+    let mut index = NameIndex::default();
+    let mut has_tiles = false;
     for anim in anims.mirrored() {
         let needs_a_tile = |reference: &NamePattern| {
             let played = index.matching(&tiles, |name| name, reference);

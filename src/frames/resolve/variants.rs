@@ -152,13 +152,15 @@ fn resolve_filter(filter: &SwapFilter, cx: &mut FramesContext<'_>, unmatched: &m
 
 /// A frame's or a layer's `swap` is filtered by name as it is painted, so here even a plain name is only a lint.
 fn unmatched_in_frame_swaps(cx: &mut FramesContext<'_>) -> Vec<NamePattern> {
-    let (mut seen, mut filters) = (FxHashSet::default(), Vec::new());
+    let mut seen = FxHashSet::default();
+    let mut filters = Vec::new();
     for alike in cx.table.frames.chunk_by(|a, b| Arc::ptr_eq(&a.options, &b.options)) {
         let all = alike[0].options.swaps().flat_map(|swap| &swap.steps).flat_map(|step| &step.filters);
         filters.extend(all.filter(|filter| seen.insert(filter.fingerprint)).cloned());
     }
     // Each value of a var has filters of its own, which mostly say the same.
-    let (mut tried, mut unmatched) = (FxHashSet::default(), Vec::new());
+    let mut tried = FxHashSet::default();
+    let mut unmatched = Vec::new();
     for reference in filters.iter().flat_map(|filter| &filter.frames) {
         // A swap from the palette may serve other sheets, with other frames.
         let is_in_spec = reference.span.path() == cx.spec.path.as_deref();
@@ -174,8 +176,8 @@ fn describe(unmatched: Vec<NamePattern>, cx: &mut FramesContext<'_>) -> Vec<Unma
     let mut by_place: FxHashMap<u128, FxHashSet<String>> = FxHashMap::default();
     let mut all = Vec::new();
     for reference in unmatched {
-        let (message, seen) =
-            (no_match(&reference), by_place.entry(key_of(&(reference.span.path(), &reference.span))).or_default());
+        let message = no_match(&reference);
+        let seen = by_place.entry(key_of(&(reference.span.path(), &reference.span))).or_default();
         if seen.len() < Report::MOST_PER_PLACE && seen.insert(message.clone()) {
             all.push(UnmatchedFilter { message, guess: cx.guess(&reference, None), span: reference.span });
         }
