@@ -1,25 +1,20 @@
-//! Lints about which files there are: missing, unused, spelt in another case, or written by bakesheet.
+//! Lints about which files there are: missing, partly read, spelt in another case, or written by bakesheet.
 
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
-use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Linter, finding, unused};
+use super::{Linter, finding};
 use crate::atlas::{AtlasRecord, names};
+use crate::diagnostic::Lint;
 use crate::diagnostic::words::{self, path, quoted};
-use crate::diagnostic::{Lint, suggest};
-use crate::frames::{Frame, SheetArt, SkippedFrames, UnmatchedFilter};
+use crate::frames::{Frame, SheetArt, SkippedFrames, UnmatchedFilter, UnusedCause, UnusedEvent};
 use crate::fs::Files;
 use crate::ids::FileId;
-use crate::source::{Difference, HiddenFile, SourceFile};
+use crate::source::{Difference, HiddenFile};
 use crate::syntax::name;
 
-/// With more unused files than this in a folder, one finding covers them all.
-const MOST_NAMED_PER_FOLDER: usize = 8;
-/// Comparing every unused file with every name would be slow on a large sheet.
-const MOST_COMPARISONS: usize = 200_000;
 /// With more JSON files than this in a folder, an atlas is looked for only under the usual name.
 const MOST_JSON_FILES: usize = 32;
 
@@ -174,72 +169,22 @@ impl Linter<'_> {
         }
     }
 
-    pub(super) fn unused_sources(&mut self) {
-        if self.level(Lint::UnusedSource, None).is_none() {
-            return;
-        }
-        let unused = unused::all_but(&unused::used_by(self.art).collect(), self.art);
-        self.report_unused(&unused, &self.art.frames.iter().collect::<Vec<_>>());
-    }
-
-    /// `frames` are those that the files may have been meant for.
-    pub(super) fn report_unused(&mut self, unused: &[FileId], frames: &[&Frame]) {
-        let sources = &self.art.sources;
-        let unused = unused.iter().map(|&file| &sources.files[file]);
-        let missing: Vec<&str> = frames.iter().filter(|frame| frame.is_placeholder).map(|frame| &*frame.name).collect();
-        let for_one = |file: &SourceFile, help: String| {
-            finding(Lint::UnusedSource, format!("no frame uses {}", path(&file.path)), help).in_file(&file.path)
-        };
-        let mut by_folder: IndexMap<&Path, Vec<&SourceFile>> = IndexMap::new();
-        let mut by_dotted_start: IndexMap<&str, Vec<&SourceFile>> = IndexMap::new();
-        for (index, file) in unused.enumerate() {
-            if let Some(start) = file.dotted_start() {
-                by_dotted_start.entry(start).or_default().push(file);
-            } else if let Some(art) = self.spec.art_stem_of_companion(file.stem()) {
-                // If its art is there, then that is reported, and this would say no more.
-                if sources.named_like(&art).is_empty() {
-                    let help = format!(
-                        "it has a companion's suffix, but there is no image {} for it to go with; \
-                         if it is a frame, name it in `frames`",
-                        quoted(&art)
-                    );
-                    self.add(None, for_one(file, help));
+    pub(super) fn unused_events(&mut self, all: &[UnusedEvent]) {
+        for event in all {
+            let frame = &self.art.frames[event.reader];
+            let file = self.art.sources.path(event.file);
+            let (cause, help) = match event.cause {
+                UnusedCause::NotPlayed(index) => (
+                    format!("no animation plays its frame {}", index + 1),
+                    format!("put that frame in a tag, or play {} in `anims`", words::quoted(&frame.name)),
+                ),
+                UnusedCause::NotOnACel(owner) => {
+                    (format!("it is on {owner}"), "move the text to the user data of a cel".to_owned())
                 }
-            } else if index * missing.len() < MOST_COMPARISONS
-                && let Some(frame) = likely_frame(file.stem(), &missing)
-            {
-                let help = format!("did you mean {}? That frame has no art yet", quoted(&format!("{frame}.png")));
-                self.add(None, for_one(file, help).for_frame(frame));
-            } else {
-                by_folder.entry(file.path.parent().unwrap_or(&file.path)).or_default().push(file);
-            }
-        }
-        for (start, files) in by_dotted_start {
-            let mut skipped = path(&self.spec.settings.source.join(start));
-            if start != files[0].relative {
-                skipped = format!("{} in {skipped}", words::count(files.len(), "image"));
-            }
-            let help = files[0].dotted_help().unwrap_or_default() + &format!(", or {} to `ignore`", quoted(start));
-            self.add(None, finding(Lint::UnusedSource, format!("skipped {skipped}"), help).in_file(&files[0].path));
-        }
-        for (folder, files) in by_folder {
-            if files.len() > MOST_NAMED_PER_FOLDER {
-                let names: Vec<String> = files.iter().map(|file| quoted(&file.relative)).collect();
-                let images = words::count(files.len(), "image");
-                let names = words::list(&names, 6);
-                let message = format!("no frame uses {images} in {}: {names}", path(folder));
-                let help = "declare them in `frames`, or add a glob for them to `ignore`";
-                self.add(None, finding(Lint::UnusedSource, message, help).in_file(&files[0].path));
-                continue;
-            }
-            for file in files {
-                let mut help = "declare it in `frames`, or add it to `ignore`".to_owned();
-                let names = frames.iter().map(|frame| frame.name.as_str()).take(MOST_COMPARISONS / 100);
-                if let Some(nearest) = suggest::closest(file.stem(), names) {
-                    help += &format!("; the nearest frame is {}", quoted(nearest));
-                }
-                self.add(None, for_one(file, help));
-            }
+            };
+            let message =
+                format!("the event {} in {} never fires: {cause}", words::quoted(&event.name), words::path(file));
+            self.add(Some(frame), finding(Lint::UnusedEvent, message, help).in_file(file).for_frame(&frame.name));
         }
     }
 }
@@ -258,14 +203,4 @@ fn outputs_of(atlas: &Path, has_usual_name: bool, files: &dyn Files) -> FxHashSe
         return FxHashSet::default();
     }
     record.files.iter().map(|file| name::folded(file)).collect()
-}
-
-/// The frame that a file was meant for: it may be misspelt, in the wrong folder, `a.png.png` or `a (1).png`.
-fn likely_frame<'a>(stem: &str, missing: &[&'a str]) -> Option<&'a str> {
-    let last_part = |name: &str| name.rsplit('/').next().unwrap_or_default().to_lowercase();
-    let own = last_part(stem);
-    let is_meant = |name: &&str| {
-        own.strip_prefix(&last_part(name)).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', ' ', '@']))
-    };
-    missing.iter().copied().find(is_meant).or_else(|| suggest::closest(stem, missing.iter().copied()))
 }

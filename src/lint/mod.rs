@@ -1,7 +1,6 @@
 //! Finds what builds, but is probably a mistake. Each cause is reported once.
 
 mod colors;
-mod events;
 mod files;
 mod geometry;
 mod seams;

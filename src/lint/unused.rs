@@ -1,4 +1,4 @@
-//! Finds the images that none of a spec's `sheets` uses.
+//! Finds the images that a sheet does not use, or that none of a spec's `sheets` does.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,13 +6,20 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{LintFlags, Linter};
-use crate::diagnostic::{Level, Lint, Report, words};
-use crate::frames::SheetArt;
+use super::{LintFlags, Linter, finding};
+use crate::diagnostic::words::{self, path, quoted};
+use crate::diagnostic::{Level, Lint, Report, suggest};
+use crate::frames::{Frame, SheetArt};
 use crate::fs::Files;
 use crate::ids::FileId;
+use crate::source::SourceFile;
 use crate::spec::Spec;
 use crate::syntax::{Globs, name};
+
+/// With more unused files than this in a folder, one finding covers them all.
+const MOST_NAMED_PER_FOLDER: usize = 8;
+/// Comparing every unused file with every name would be slow on a large sheet.
+const MOST_COMPARISONS: usize = 200_000;
 
 /// Reports each file once. `unbuilt` has the `source` and `ignore` of the other sheets, which may use any file there.
 pub fn unused_by_all(
@@ -90,7 +97,88 @@ pub fn used_by(art: &SheetArt) -> impl Iterator<Item = FileId> {
     art.usage.used_or_hidden()
 }
 
-pub(super) fn all_but(used: &FxHashSet<FileId>, art: &SheetArt) -> Vec<FileId> {
+fn all_but(used: &FxHashSet<FileId>, art: &SheetArt) -> Vec<FileId> {
     let files = &art.sources.files;
     FileId::all(files).filter(|file| !used.contains(file) && !files[*file].is_output).collect()
+}
+
+impl Linter<'_> {
+    pub(super) fn unused_sources(&mut self) {
+        if self.level(Lint::UnusedSource, None).is_none() {
+            return;
+        }
+        let unused = all_but(&used_by(self.art).collect(), self.art);
+        self.report_unused(&unused, &self.art.frames.iter().collect::<Vec<_>>());
+    }
+
+    /// `frames` are those that the files may have been meant for.
+    fn report_unused(&mut self, unused: &[FileId], frames: &[&Frame]) {
+        let sources = &self.art.sources;
+        let unused = unused.iter().map(|&file| &sources.files[file]);
+        let missing: Vec<&str> = frames.iter().filter(|frame| frame.is_placeholder).map(|frame| &*frame.name).collect();
+        let for_one = |file: &SourceFile, help: String| {
+            finding(Lint::UnusedSource, format!("no frame uses {}", path(&file.path)), help).in_file(&file.path)
+        };
+        let mut by_folder: IndexMap<&Path, Vec<&SourceFile>> = IndexMap::new();
+        let mut by_dotted_start: IndexMap<&str, Vec<&SourceFile>> = IndexMap::new();
+        for (index, file) in unused.enumerate() {
+            if let Some(start) = file.dotted_start() {
+                by_dotted_start.entry(start).or_default().push(file);
+            } else if let Some(art) = self.spec.art_stem_of_companion(file.stem()) {
+                // If its art is there, then that is reported, and this would say no more.
+                if sources.named_like(&art).is_empty() {
+                    let help = format!(
+                        "it has a companion's suffix, but there is no image {} for it to go with; \
+                         if it is a frame, name it in `frames`",
+                        quoted(&art)
+                    );
+                    self.add(None, for_one(file, help));
+                }
+            } else if index * missing.len() < MOST_COMPARISONS
+                && let Some(frame) = likely_frame(file.stem(), &missing)
+            {
+                let help = format!("did you mean {}? That frame has no art yet", quoted(&format!("{frame}.png")));
+                self.add(None, for_one(file, help).for_frame(frame));
+            } else {
+                by_folder.entry(file.path.parent().unwrap_or(&file.path)).or_default().push(file);
+            }
+        }
+        for (start, files) in by_dotted_start {
+            let mut skipped = path(&self.spec.settings.source.join(start));
+            if start != files[0].relative {
+                skipped = format!("{} in {skipped}", words::count(files.len(), "image"));
+            }
+            let help = files[0].dotted_help().unwrap_or_default() + &format!(", or {} to `ignore`", quoted(start));
+            self.add(None, finding(Lint::UnusedSource, format!("skipped {skipped}"), help).in_file(&files[0].path));
+        }
+        for (folder, files) in by_folder {
+            if files.len() > MOST_NAMED_PER_FOLDER {
+                let names: Vec<String> = files.iter().map(|file| quoted(&file.relative)).collect();
+                let images = words::count(files.len(), "image");
+                let names = words::list(&names, 6);
+                let message = format!("no frame uses {images} in {}: {names}", path(folder));
+                let help = "declare them in `frames`, or add a glob for them to `ignore`";
+                self.add(None, finding(Lint::UnusedSource, message, help).in_file(&files[0].path));
+                continue;
+            }
+            for file in files {
+                let mut help = "declare it in `frames`, or add it to `ignore`".to_owned();
+                let names = frames.iter().map(|frame| frame.name.as_str()).take(MOST_COMPARISONS / 100);
+                if let Some(nearest) = suggest::closest(file.stem(), names) {
+                    help += &format!("; the nearest frame is {}", quoted(nearest));
+                }
+                self.add(None, for_one(file, help));
+            }
+        }
+    }
+}
+
+/// The frame that a file was meant for: it may be misspelt, in the wrong folder, `a.png.png` or `a (1).png`.
+fn likely_frame<'a>(stem: &str, missing: &[&'a str]) -> Option<&'a str> {
+    let last_part = |name: &str| name.rsplit('/').next().unwrap_or_default().to_lowercase();
+    let own = last_part(stem);
+    let is_meant = |name: &&str| {
+        own.strip_prefix(&last_part(name)).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', ' ', '@']))
+    };
+    missing.iter().copied().find(is_meant).or_else(|| suggest::closest(stem, missing.iter().copied()))
 }
