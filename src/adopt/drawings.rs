@@ -56,7 +56,7 @@ impl FrameFiles<'_> {
         let named = &frame.named_art;
         let own = self.png(named.file);
         let stem = named.file.filter(|_| own.is_some()).map_or(&*frame.name, |file| art.sources.files[file].stem());
-        let is_painted = |layer: usize| drawing.layers[layer] != *layer_of(art, drawing.frame, layer);
+        let is_painted = |layer: usize| drawing.layers[layer] != *layer_of(art, drawing.frame, layer).whole();
         if frame.is_placeholder && !is_painted(0) {
             return Err(drawing.fault("it is still a placeholder", "draw the frame before its companions"));
         }

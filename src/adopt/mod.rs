@@ -18,7 +18,7 @@ use crate::fs::{FileStamp, Files};
 use crate::ids::FrameId;
 use crate::plan::Plan;
 use crate::project::{ProjectSheet, SheetChoice};
-use crate::raster::Image;
+use crate::raster::{Image, SparseImage};
 use paint::{PaintedImage, Slot};
 
 /// What the user asks for.
@@ -111,7 +111,7 @@ impl Adoption {
         }
         for drawing in &self.drawings {
             for (layer, wanted) in drawing.layers.iter().enumerate() {
-                let found = layer_of(art, drawing.frame, layer);
+                let found = &*layer_of(art, drawing.frame, layer).whole();
                 if found != wanted {
                     return Err(drawing.inexact(first_difference(found, wanted).unwrap_or_default()));
                 }
@@ -123,7 +123,7 @@ impl Adoption {
 
 impl Drawing {
     fn unpainted(art: &SheetArt, frame: FrameId, painted_on: &Path) -> Self {
-        let layers = (0..=art.companions.len()).map(|layer| layer_of(art, frame, layer).clone()).collect();
+        let layers = (0..=art.companions.len()).map(|layer| layer_of(art, frame, layer).whole().into_owned()).collect();
         Self { name: art.frames[frame].name.clone(), frame, layers, painted_on: painted_on.to_owned() }
     }
 
@@ -146,7 +146,7 @@ fn names(slots: &[&Slot]) -> String {
 }
 
 /// As in [`Drawing::layers`].
-fn layer_of(art: &SheetArt, frame: FrameId, layer: usize) -> &Image {
+fn layer_of(art: &SheetArt, frame: FrameId, layer: usize) -> &SparseImage {
     let frame = &art.frames[frame];
     &layer.checked_sub(1).map_or(&frame.sprite, |companion| &frame.companions[companion]).image
 }

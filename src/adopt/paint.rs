@@ -149,7 +149,7 @@ impl<'a> PaintedImage<'a> {
     /// Changes `drawing` where the slot shows other pixels than the art would give.
     pub fn add_paint(&self, slot: &Slot, art: &SheetArt, drawing: &mut Drawing) -> Result<(), Diagnostic> {
         let frame = drawing.frame;
-        let before = layer_of(art, frame, self.layer);
+        let before = &*layer_of(art, frame, self.layer).whole();
         if before.size() != slot.whole.size() {
             let cause = format!("it is {} there, but {} now", slot.whole.size(), before.size());
             return Err(drawing.fault(&cause, "give it its old size again, adopt the paint, and resize it then"));

@@ -199,7 +199,7 @@ impl Sheet {
         let id = FrameId::new(sheet.atlas.frames.get_index_of(frame)?);
         let frame = &sheet.art.frames[id];
         if let Some(companion) = self.companion(variant) {
-            return Some(Pixels::of(&frame.companions[companion].image));
+            return Some(Pixels::of(&frame.companions[companion].image.whole()));
         }
         let changes = self.variant(variant)?.map(|variant| variant.changes(id, frame, frame.sprite.colors()));
         Some(Pixels::of(&frame.sprite.image.recolored(&changes.unwrap_or_default())))

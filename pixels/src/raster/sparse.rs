@@ -1,8 +1,7 @@
 //! A frame whose clear surroundings take no memory.
 
 use std::borrow::Cow;
-use std::ops::{Deref, Range};
-use std::sync::OnceLock;
+use std::ops::Range;
 
 use super::{Image, Rect, Rgba, Size};
 
@@ -10,29 +9,12 @@ use super::{Image, Rect, Rgba, Size};
 const LEAST_CUT_PIXELS: u64 = 128 * 128;
 
 /// An image that may store only the part around its art. Effects are often a few sparks on a canvas as large as the screen.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct SparseImage {
     size: Size,
     /// Where `part` lies. All else is clear.
     area: Rect,
     part: Image,
-    /// Made only by [`Deref`].
-    kept_whole: OnceLock<Image>,
-}
-
-impl PartialEq for SparseImage {
-    fn eq(&self, other: &Self) -> bool {
-        self.size == other.size && self.area == other.area && self.part == other.part
-    }
-}
-
-/// This keeps a copy of the whole image. Work that visits every frame should use [`SparseImage::whole`].
-impl Deref for SparseImage {
-    type Target = Image;
-
-    fn deref(&self) -> &Image {
-        if self.is_cut() { self.kept_whole.get_or_init(|| self.whole().into_owned()) } else { &self.part }
-    }
 }
 
 impl SparseImage {
@@ -41,10 +23,10 @@ impl SparseImage {
         if size.area() >= LEAST_CUT_PIXELS {
             let area = image.visible_bounds().unwrap_or(Size::square(1).at(0, 0));
             if area.size().area() <= size.area() / 2 {
-                return Self { size, area, part: image.cropped(area), kept_whole: OnceLock::new() };
+                return Self { size, area, part: image.cropped(area) };
             }
         }
-        Self { size, area: size.at(0, 0), part: image, kept_whole: OnceLock::new() }
+        Self { size, area: size.at(0, 0), part: image }
     }
 
     pub fn size(&self) -> Size {
@@ -138,7 +120,7 @@ mod tests {
         image.fill(art, red);
         let sparse = SparseImage::new(image.clone());
         assert_eq!(sparse.part.size(), art.size());
-        assert_eq!([&*sparse.whole(), &*sparse], [&image; 2]);
+        assert_eq!(*sparse.whole(), image);
         assert_eq!(*sparse.rows(8..20), image.pixels()[8 * 200..20 * 200]);
         assert_eq!(*sparse.rows(0..3), image.pixels()[..3 * 200]);
         assert_eq!([sparse.get(190, 7), sparse.get(189, 7), sparse.get(190, 9)], [red, Rgba::CLEAR, Rgba::CLEAR]);
