@@ -22,17 +22,20 @@ pub fn spec_in(files: &MemoryFiles, report: &mut Report) -> Result<Spec, Stopped
 
 /// The art of `spec`, or the codes of its errors. Each image is given by its path under `source`.
 pub fn art_of(spec: &str, images: &[(&str, Image)]) -> Result<(Spec, SheetArt), Vec<String>> {
+    art_with(&FrameCaches::default(), spec, images)
+}
+
+fn art_with(caches: &FrameCaches, spec: &str, images: &[(&str, Image)]) -> Result<(Spec, SheetArt), Vec<String>> {
     let mut files = MemoryFiles::default().with("bakesheet.json", spec);
     for (path, image) in images {
         files = files.with(format!("source/{path}"), banded::encode(image));
     }
     let mut report = Report::default();
-    let caches = FrameCaches::default();
     let progress = Progress::default();
     let mut build = || {
         let spec = spec_in(&files, &mut report)?;
         let sources = SourceIndex::scan(&spec, &NoOutputs, &files, &mut report)?.into();
-        let (art, _) = SheetArt::build(&spec, sources, &files, &caches, &progress, &mut report)?;
+        let (art, _) = SheetArt::build(&spec, sources, &files, caches, &progress, &mut report)?;
         Ok((spec, art))
     };
     build().map_err(|Stopped| report.iter().map(|found| found.code().to_owned()).collect())
@@ -72,4 +75,13 @@ fn faults_of_all_three_stages_come_in_one_run() {
     let spec = r#"{"frames": [{"name": "a", "from": "gone.png"}, "small"], "anims": {"walk": {"frames": "nobody"}}}"#;
     let codes = art_of(spec, &[("small.png", drawing(2, 2))]).unwrap_err();
     assert_eq!(codes, ["missing-file", "unknown-frame", "wrong-size"]);
+}
+
+#[test]
+fn a_replacing_file_gets_no_effects_though_its_pixels_were_painted_with_them_before() {
+    let spec = r#"{"cell": 2, "frames": [{"name": "a", "from": "base.png", "flip": "x"}]}"#;
+    let images = ["base.png", "a.png"].map(|path| (path, drawing(2, 2)));
+    let caches = FrameCaches::persistent();
+    let corner = |images| art_with(&caches, spec, images).unwrap().1.frames[0].sprite.image.get(0, 0);
+    assert_eq!([corner(&images[..1]), corner(&images)], [Rgba([1, 0, 9, 255]), Rgba([0, 0, 9, 255])]);
 }
