@@ -131,8 +131,9 @@ impl Declaration {
 
 impl FrameTable {
     /// Starts the group that the next frames belong to.
-    pub fn start_group(&mut self, label: &str, span: &Span, is_glob: bool) {
+    pub fn start_group(&mut self, label: &str, span: &Span, is_glob: bool) -> GroupId {
         self.groups.push(FrameGroup { label: label.to_owned(), span: span.clone(), is_glob });
+        GroupId::new(self.groups.len() - 1)
     }
 
     /// The place in the spec of the newest group.

@@ -29,6 +29,7 @@ pub fn unused_by_all(
     files: &dyn Files,
     report: &mut Report,
 ) {
+    // A file's id holds only in one index. Under `watch`, one folder may have an older index and a newer one.
     let mut by_index: IndexMap<_, Vec<(&Spec, &SheetArt)>> = IndexMap::new();
     for &(spec, art) in sheets {
         by_index.entry(Arc::as_ptr(&art.sources)).or_default().push((spec, art));

@@ -1,10 +1,10 @@
 //! Lays a `slice` grid over an image.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::loader::SourceImage;
 use crate::diagnostic::{Code, Diagnostic, words};
-use crate::raster::{Rect, Rgba, Size, SparseImage};
+use crate::raster::{Rect, Rgba, Size, SparseImage, Sprite};
 use crate::spec::SliceGrid;
 
 /// The pieces that a grid cuts from each frame of an image.
@@ -29,12 +29,12 @@ impl SliceCells {
     pub fn new(
         grid: &SliceGrid,
         piece: Size,
-        image: &SourceImage,
+        frames: &[Arc<Sprite>],
         transparent: Option<Rgba>,
         path: &Path,
     ) -> Result<Self, Diagnostic> {
-        let [across, down] = axes(grid, piece, image.size());
-        let size = image.size();
+        let size = frames[0].image.size();
+        let [across, down] = axes(grid, piece, size);
         let room =
             Size::new(across.count().unwrap_or(across.whole_pieces()), down.count().unwrap_or(down.whole_pieces()));
         if room.area() == 0 {
@@ -48,7 +48,7 @@ impl SliceCells {
         let beside = Size::new(right.saturating_sub(across.end(room.w)), size.h - top).at(across.end(room.w), top);
         let below = Size::new(right - left, size.h - down.end(room.h)).at(left, down.end(room.h));
         for (axis, strip) in [(across, beside), (down, below)] {
-            if axis.count().is_none() && !image.frames.iter().all(|frame| is_blank(&frame.image, strip, transparent)) {
+            if axis.count().is_none() && !frames.iter().all(|frame| is_blank(&frame.image, strip, transparent)) {
                 return Err(does_not_divide(grid, piece, size, path));
             }
         }
@@ -57,9 +57,9 @@ impl SliceCells {
             let each = cells.block.area() as usize;
             let has_art = |&position: &usize| {
                 let [x, y] = cells.corner(grid, position % each);
-                !is_blank(&image.frames[position / each].image, piece.at(x, y), transparent)
+                !is_blank(&frames[position / each].image, piece.at(x, y), transparent)
             };
-            cells.kept = Some((0..each * image.frames.len()).filter(has_art).collect());
+            cells.kept = Some((0..each * frames.len()).filter(has_art).collect());
         }
         Ok(cells)
     }

@@ -58,7 +58,7 @@ impl<'a> Pieces<'a> {
                 let size = grid.size.unwrap_or(cut.piece_size);
                 // Every frame asks for its file's grid, so the pixels are looked at only once.
                 let key = || key_of(&(file, cut.layers.key(), grid, size, cut.transparent));
-                let by_pixels = || SliceCells::new(grid, size, image, cut.transparent, path).map(Arc::new);
+                let by_pixels = || SliceCells::new(grid, size, &image.frames, cut.transparent, path).map(Arc::new);
                 let cells = match SliceCells::of_exact_fit(grid, size, image.size(), path) {
                     Some(cells) => cells.map(Arc::new),
                     None => loader.grids.get_or(key, by_pixels),

@@ -65,7 +65,7 @@ impl<F> Anim<F> {
         Self { fps, durations: Some(durations), looping, ..Self::new(name, frames) }
     }
 
-    pub(super) fn with_frames<G>(self, frames: Vec<G>) -> Anim<G> {
+    fn with_frames<G>(self, frames: Vec<G>) -> Anim<G> {
         let Self { name, fps, durations, looping, events, data, .. } = self;
         Anim { name, frames, fps, durations, looping, events, data }
     }
@@ -218,7 +218,10 @@ impl<'a> AnimTable<'a> {
                     AnimSteps::Copy { anim, flip } => {
                         let original = self.original(&anim.bind(&captures), depth, cx)?;
                         match (original.map(|original| Anim { name, ..original }), flip) {
-                            (Some(copy), Some(flip)) => Some(mirrors::mirror(copy, *flip, &spec.name.span, cx)?),
+                            (Some(copy), Some(flip)) => {
+                                let frames = mirrors::mirror(&copy.name, &copy.frames, *flip, &spec.name.span, cx)?;
+                                Some(Anim { frames, ..copy })
+                            }
                             (copy, _) => copy,
                         }
                     }

@@ -18,7 +18,8 @@ use super::table::FrameTable;
 use crate::diagnostic::{Code, Diagnostic, Stopped, words};
 use crate::ids::FrameId;
 use crate::source::{FileUses, SourceFile, SourceIndex};
-use crate::spec::{DefaultSize, Spec};
+use crate::spec::{DefaultSize, Spec, Tiles};
+use crate::syntax::{NameIndex, NamePattern};
 use anims::AnimTable;
 
 pub(super) struct Resolved {
@@ -36,7 +37,7 @@ pub(super) struct Resolved {
 pub(super) fn resolve(declared: Declared, mut cx: FramesContext<'_>) -> Result<Resolved, Stopped> {
     let Declared { default_size, file_anims } = declared;
     let mut anims = AnimTable::new(file_anims, &mut cx)?;
-    mirrors::declare_mirrors_and_tiles(&mut anims, &mut cx)?;
+    declare_mirrors_and_tiles(&mut anims, &mut cx)?;
     if cx.table.frames.is_empty() {
         cx.report.stop_if_broken()?;
         return Err(cx.report.stop(no_frames(cx.spec, cx.finder.index)));
@@ -55,6 +56,30 @@ pub(super) fn resolve(declared: Declared, mut cx: FramesContext<'_>) -> Result<R
     }
     finder.find_companions(report);
     Ok(Resolved { table, usage: finder.usage, default_size, copy_order, anims, autotiles, variants, unmatched_filters })
+}
+
+/// Tiles come last, or else just before the first mirrored animation that needs one of them.
+fn declare_mirrors_and_tiles(anims: &mut AnimTable<'_>, cx: &mut FramesContext<'_>) -> Result<(), Stopped> {
+    let mut tiles: Vec<&str> = Vec::new();
+    for autotile in &cx.spec.autotiles {
+        if let Tiles::Masked { frames, .. } = &autotile.tiles {
+            tiles.extend(frames.iter().map(|frame| frame.name.as_str()));
+        }
+    }
+    let mut index = NameIndex::default();
+    let mut has_tiles = false;
+    for anim in anims.mirrored() {
+        let needs_a_tile = |reference: &NamePattern| {
+            let played = index.matching(&tiles, |name| name, reference);
+            played.into_iter().any(|tile| cx.table.named_like(tiles[tile]).is_none())
+        };
+        if !has_tiles && anims.unresolved_steps(anim).iter().any(needs_a_tile) {
+            autotiles::declare_tiles(cx)?;
+            has_tiles = true;
+        }
+        anims.resolve(anim, 0, cx)?;
+    }
+    if has_tiles { Ok(()) } else { autotiles::declare_tiles(cx) }
 }
 
 fn no_frames(spec: &Spec, sources: &SourceIndex) -> Diagnostic {

@@ -154,8 +154,8 @@ fn resolve_filter(filter: &SwapFilter, cx: &mut FramesContext<'_>, unmatched: &m
 fn unmatched_in_frame_swaps(cx: &mut FramesContext<'_>) -> Vec<NamePattern> {
     let mut seen = FxHashSet::default();
     let mut filters = Vec::new();
-    for alike in cx.table.frames.chunk_by(|a, b| Arc::ptr_eq(&a.options, &b.options)) {
-        let all = alike[0].options.swaps().flat_map(|swap| &swap.steps).flat_map(|step| &step.filters);
+    for frame in &cx.table.frames {
+        let all = frame.options.swaps().flat_map(|swap| &swap.steps).flat_map(|step| &step.filters);
         filters.extend(all.filter(|filter| seen.insert(filter.fingerprint)).cloned());
     }
     // Each value of a var has filters of its own, which mostly say the same.
