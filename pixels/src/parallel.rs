@@ -8,7 +8,8 @@ use rayon::prelude::*;
 
 /// What `work` makes of each item.
 pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
-    let mut slots: Vec<Mutex<(Option<T>, Option<R>)>> = Vec::new();
+    let items = items.into_iter();
+    let mut slots: Vec<Mutex<(Option<T>, Option<R>)>> = Vec::with_capacity(items.size_hint().0);
     for item in items {
         slots.push(Mutex::new((Some(item), None)));
     }
