@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::SpecReadContext;
 use super::effects::FLIPS;
+use super::values::SpecReadContext;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
 use crate::syntax::{BoundVars, JsonNode, JsonObject, NamePattern, UNBOUND, name, repeated_list};

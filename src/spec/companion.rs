@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{FilePart, LayerOrSlice, SpecReadContext};
+use super::values::SpecReadContext;
+use super::{FilePart, LayerOrSlice};
 use crate::codec::file::is_image;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::geometry::guides;

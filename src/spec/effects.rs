@@ -2,15 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::SpecReadContext;
-use super::origin::read_offset;
+use super::values::{SpecReadContext, read_color, read_offset, read_sides, read_swap};
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::effect::Effect;
 use crate::limits::IMAGE_SIDE;
-use crate::palette::PaletteReadContext;
-use crate::raster::{Orientation, Rgba};
+use crate::raster::Orientation;
 use crate::syntax::json_schema::{KeyWithSchema, boolean, either, list_of, object, pixels, requiring, text};
-use crate::syntax::{BoundVars, JsonNode, JsonObject, NamePatternReader};
+use crate::syntax::{BoundVars, JsonNode, JsonObject};
 
 /// Degrees clockwise, by quarter turns.
 pub const ROTATIONS: [u32; 4] = [0, 90, 180, 270];
@@ -132,27 +130,6 @@ pub fn effect_schema() -> Value {
 
 pub fn sides_schema() -> Value {
     either([pixels(0), list_of(4, pixels(0))])
-}
-
-/// One number for all four sides, or `[left, top, right, bottom]`.
-pub(super) fn read_sides(node: &JsonNode) -> Result<[u32; 4], Diagnostic> {
-    let side = |node: &JsonNode| node.whole_number(0..=IMAGE_SIDE);
-    match node.list() {
-        Ok([left, top, right, bottom]) => Ok([side(left)?, side(top)?, side(right)?, side(bottom)?]),
-        Ok(_) => Err(node.must_be("a number, or `[left, top, right, bottom]`")),
-        Err(_) => Ok([side(node)?; 4]),
-    }
-}
-
-pub(super) fn read_swap(fields: &JsonObject<'_>, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Effect> {
-    let reader = NamePatternReader { vars: cx.reader.vars, budget: cx.reader.budget };
-    let swap_cx = PaletteReadContext { reader, loader: &mut cx.palette_loader, report: cx.report };
-    cx.palette.read_swap(fields.get("swap")?, bound, swap_cx).map(Effect::Swap)
-}
-
-/// A colour, which keeps the alpha that it is written with.
-pub(super) fn read_color(node: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Rgba> {
-    cx.report.take(cx.palette.colors.read_color(node, bound, &mut cx.reader)).map(|(color, _)| color)
 }
 
 fn read_turns(node: &JsonNode) -> Result<u8, Diagnostic> {

@@ -6,7 +6,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::origin::ORIGIN_KEYS;
-use super::{FrameOptions, NineSliceSource, SpecReadContext, options};
+use super::values::SpecReadContext;
+use super::{FrameOptions, NineSliceSource, options};
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::geometry::guides;

@@ -4,8 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::SpecReadContext;
-use super::origin::read_offset;
+use super::values::{SpecReadContext, read_offset};
 use crate::diagnostic::{Code, Diagnostic, Span, suggest, words};
 use crate::limits::IMAGE_SIDE;
 use crate::syntax::{BoundVars, JsonNode, JsonObject, name};

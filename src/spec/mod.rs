@@ -3,16 +3,15 @@
 mod anim;
 mod autotile;
 mod companion;
-mod defaults;
 mod effects;
 mod entry;
-mod glyph;
+mod lints;
 mod marks;
-mod mask;
 mod options;
 mod origin;
 mod settings;
 mod sheets;
+mod values;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -21,29 +20,29 @@ use rustc_hash::FxHashMap;
 
 pub use anim::{AnimDataBudget, AnimSpec, AnimSteps, DEFAULT_FPS, Direction, EventSpec, FPS, KEYS as ANIM_KEYS};
 pub use autotile::{
-    ATLAS_KEYS, AutotileSpec, KEYS as AUTOTILE_KEYS, TEMPLATE_KEYS, TemplateLayout, TemplatePlace, Tiles,
+    ATLAS_KEYS, AutotileSpec, KEYS as AUTOTILE_KEYS, TEMPLATE_KEYS, TemplateLayout, TemplatePlace, TileKind, Tiles,
 };
 pub use companion::{CompanionSpec, KEYS as COMPANION_KEYS, NORMAL_MAP};
 pub use effects::{FLIPS, ROTATIONS, effect_schema, sides_schema};
 pub use entry::{Entry, FileRule, NamedFrame, PieceIndex, Selection, too_many_frames};
-pub use glyph::Glyph;
 pub use marks::{FilePart, LayerOrSlice, Mark, Marks};
-pub use mask::TileKind;
-pub use options::{ALIGNS, FrameOptions, KEYS as ENTRY_KEYS, NineSliceSource, PLACEHOLDER_KEYS, Sizing};
+pub use options::{ALIGNS, FrameOptions, Glyph, KEYS as ENTRY_KEYS, NineSliceSource, PLACEHOLDER_KEYS, Sizing};
 pub use origin::{ArtOrigin, FileRef, LAYER_KEYS, Layer, LayerChoice, PieceRequest, SLICE_KEYS, Slice, SliceGrid};
 pub use settings::{
     DEFAULT_CELL, DEFAULT_NAME, DefaultSize, LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings,
-    read_file_name,
 };
 pub use sheets::sheet_keys;
+pub use values::read_file_name;
 
 use crate::cache::key_of;
-use crate::diagnostic::{Diagnostic, Lint, LintLevel, LintLevels, Report, Span, Stopped};
+use crate::diagnostic::{LintLevels, Report, Span, Stopped};
 use crate::fs::Files;
 use crate::palette::files::PaletteLoader;
 use crate::palette::{GivenTable, Palette, VariantSpec};
 use crate::syntax::{Globs, JsonNode, JsonObject, NameBudget, NamePattern, NamePatternReader, UNBOUND, Vars, json};
+use lints::read_lints;
 use sheets::SheetKey;
+use values::SpecReadContext;
 
 pub const FILE_NAME: &str = "bakesheet.json";
 
@@ -109,24 +108,6 @@ impl SpecFile<'_> {
 
 /// The palettes that a file's sheets have read so far. `None` for one that is broken.
 type PaletteCache = FxHashMap<Option<PathBuf>, Option<Arc<Palette>>>;
-
-/// What every part of a spec is read with.
-struct SpecReadContext<'a> {
-    reader: NamePatternReader<'a>,
-    palette: &'a Palette,
-    palette_loader: PaletteLoader<'a>,
-    report: &'a mut Report,
-    /// As in [`Spec::are_frames_known`].
-    are_frames_known: bool,
-}
-
-impl SpecReadContext<'_> {
-    /// Like [`Report::take`], for a value that decides which frames there are.
-    fn take_essential<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
-        self.are_frames_known &= result.is_ok();
-        self.report.take(result)
-    }
-}
 
 impl Spec {
     /// The spec of each sheet in a file. Errors that leave the frames known are reported without stopping, so that
@@ -286,13 +267,4 @@ impl Spec {
             ..Self::default()
         })
     }
-}
-
-fn read_lints(node: Option<&JsonNode>, report: &mut Report) -> LintLevels {
-    let members = node.and_then(|node| report.take(node.members())).unwrap_or_default();
-    let levels = members.iter().filter_map(|(place, level)| {
-        let lint = report.take(Lint::parse(&level.key).map_err(|error| error.at(place)));
-        lint.zip(report.take(level.choice(&LintLevel::NAMES)))
-    });
-    levels.collect()
 }

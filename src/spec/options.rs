@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::settings::read_size;
-use super::{
-    ArtOrigin, Glyph, LayerChoice, LayerOrSlice, Marks, PieceRequest, Slice, SpecReadContext, effects, read_lints,
-};
+use super::lints::read_lints;
+use super::values::{SpecReadContext, read_color, read_sides, read_size};
+use super::{ArtOrigin, LayerChoice, LayerOrSlice, Marks, PieceRequest, Slice, effects};
 use crate::diagnostic::{Diagnostic, LintLevels};
 use crate::effect::Effect;
 use crate::geometry::Borders;
@@ -85,6 +84,32 @@ pub enum Sizing {
     Auto,
 }
 
+/// The placeholder drawings that a spec can ask for by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Glyph {
+    Figure,
+    Bug,
+    Wall,
+    Bar,
+    Ground,
+    Item,
+    Building,
+    Label,
+}
+
+impl Glyph {
+    pub const NAMES: &'static [(&'static str, Self)] = &[
+        ("figure", Self::Figure),
+        ("bug", Self::Bug),
+        ("wall", Self::Wall),
+        ("bar", Self::Bar),
+        ("ground", Self::Ground),
+        ("item", Self::Item),
+        ("building", Self::Building),
+        ("label", Self::Label),
+    ];
+}
+
 impl FrameOptions {
     /// Its layers' swaps, and its own.
     pub fn swaps(&self) -> impl Iterator<Item = &Swap> {
@@ -154,8 +179,8 @@ impl FrameOptions {
             let [glyph, color, background] = fields
                 .map_or([Some(node), None, None], |fields| ["glyph", "color", "background"].map(|key| fields.get(key)));
             options.glyph = glyph.and_then(|node| cx.report.take(cx.reader.choice(node, bound, Glyph::NAMES)));
-            options.glyph_color = color.and_then(|node| effects::read_color(node, bound, cx)).map(Rgba::opaque);
-            options.glyph_background = background.and_then(|node| effects::read_color(node, bound, cx));
+            options.glyph_color = color.and_then(|node| read_color(node, bound, cx)).map(Rgba::opaque);
+            options.glyph_background = background.and_then(|node| read_color(node, bound, cx));
         }
         let mut origin = origin?;
         // Each layer is cleared before it is blended, or its background would hide those below.
@@ -173,7 +198,7 @@ fn read_nine_slice(node: &JsonNode) -> Result<Option<NineSliceSource>, Diagnosti
     match node.as_text() {
         _ if node.is_null() => Ok(None),
         Some(_) => node.choice(&NineSliceSource::NAMES).map(Some),
-        None => effects::read_sides(node).map(|sides| Some(NineSliceSource::Borders(Borders::new(sides)))),
+        None => read_sides(node).map(|sides| Some(NineSliceSource::Borders(Borders::new(sides)))),
     }
 }
 

@@ -2,12 +2,10 @@
 
 use std::sync::LazyLock;
 
-use super::SpecReadContext;
-use super::effects::read_swap;
-use super::settings::{read_gap, read_size};
+use super::values::{SpecReadContext, read_column_and_row, read_gap, read_offset, read_size, read_swap};
 use crate::cache::key_of;
 use crate::codec::file::{FileKind, file_kind};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Span;
 use crate::effect::Effect;
 use crate::limits::IMAGE_SIDE;
 use crate::raster::{Rgba, Size};
@@ -160,15 +158,6 @@ impl Layer {
         let from = cx.report.take(fields.get("from").ok_or_else(|| node.missing_key("from")))?;
         Some(Self { file: FileRef::read(from, bound, cx)?, slice, offset: offset.unwrap_or_default(), effects })
     }
-}
-
-pub(super) fn read_column_and_row(node: &JsonNode) -> Result<[u32; 2], Diagnostic> {
-    node.pair("`[column, row]`", |part| part.whole_number(0..=IMAGE_SIDE))
-}
-
-pub(super) fn read_offset(node: &JsonNode) -> Result<i32, Diagnostic> {
-    let offset = node.number(-f64::from(IMAGE_SIDE)..=f64::from(IMAGE_SIDE))?;
-    if offset.fract() == 0.0 { Ok(offset as i32) } else { Err(node.must_be("whole pixels")) }
 }
 
 impl Slice {

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{SheetKey, SpecFile, defaults};
-use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped};
+use super::values::{read_file_name, read_gap, read_size};
+use super::{SheetKey, SpecFile};
+use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
 use crate::fs::Files;
 use crate::limits::IMAGE_SIDE;
 use crate::palette::{GivenTable, Palette};
@@ -231,7 +232,7 @@ impl Settings {
         fits: impl Fn(&Path) -> bool,
         report: &mut Report,
     ) -> Option<PathBuf> {
-        let found = report.take(defaults::find(files, folder, wanted, fits))??;
+        let found = report.take(find_in_any_case(files, folder, wanted, fits))??;
         if !found.ends_with(wanted) {
             self.miscased.push((found.clone(), wanted));
         }
@@ -362,6 +363,32 @@ impl Settings {
     }
 }
 
+/// What `folder` holds under the lower-case name `wanted`: exactly, or else what `fits` in one way only ignoring case.
+fn find_in_any_case(
+    files: &dyn Files,
+    folder: &Path,
+    wanted: &str,
+    fits: impl Fn(&Path) -> bool,
+) -> Result<Option<PathBuf>, Diagnostic> {
+    let names = files.names_like(folder, wanted).into_iter();
+    let mut alike: Vec<PathBuf> = names.map(|found| name::tidy(&folder.join(found))).collect();
+    let exact = name::path_from(folder, wanted);
+    if !alike.contains(&exact) {
+        alike.retain(|path| fits(path));
+        match &alike[..] {
+            [] => {}
+            [only] => return Ok(Some(only.clone())),
+            [one, other, ..] => {
+                let message = format!("{} and {} could both be `{wanted}`", words::path(one), words::path(other));
+                let help = format!("their names differ only in case: rename the one that is meant to `{wanted}`");
+                return Err(Diagnostic::error(Code::Duplicate, message).in_file(other).with_help(help));
+            }
+        }
+    }
+    // A dangling link counts as there, so that it is reported.
+    Ok(files.has(&exact).then_some(exact))
+}
+
 fn check_sheet_name(sheet: &str) -> Result<(), Diagnostic> {
     name::check_file_name_part(sheet, "a sheet")?;
     if name::is_windows_device(sheet) {
@@ -405,20 +432,4 @@ fn read_columns(node: &JsonNode) -> Result<u32, Diagnostic> {
         Some(text) if text.parse::<u32>().is_err() => error.with_help("the one word that it takes is `\"source\"`"),
         _ => error,
     })
-}
-
-/// The name of a file directly in `out`.
-pub fn read_file_name(node: &JsonNode) -> Result<String, Diagnostic> {
-    let file = name::nfc(node.text()?.to_owned());
-    name::check_file(&file).map_err(|error| error.at(&node.span))?;
-    Ok(file)
-}
-
-pub(super) fn read_size(node: &JsonNode) -> Result<Size, Diagnostic> {
-    node.per_axis(1..=IMAGE_SIDE).map(|[w, h]| Size::new(w, h))
-}
-
-/// A size that may be zero.
-pub(super) fn read_gap(node: &JsonNode) -> Result<Size, Diagnostic> {
-    node.per_axis(0..=IMAGE_SIDE).map(|[w, h]| Size::new(w, h))
 }
