@@ -11,8 +11,7 @@ use crate::draft::{NewFile, STARTER_PALETTE, STARTER_SPEC, from_art, from_atlas,
 use crate::fs::Files;
 use crate::plan::refusal;
 use crate::project::ProjectSheet;
-use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, SOURCE_FOLDER, Spec};
-use crate::syntax::json;
+use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, SOURCE_FOLDER, Spec, SpecDocument};
 use crate::write::{FolderLock, Transaction, create_folder};
 
 pub struct Draft {
@@ -101,6 +100,5 @@ pub fn init(dir: &Path, from: Option<OldAtlas>, run: &mut Run<'_>) -> Result<Dra
 
 /// Reads a draft as if it were already at `path`.
 fn read_sheets(text: &str, path: &Path, files: &dyn Files, report: &mut Report) -> Result<Vec<Spec>, Stopped> {
-    let root = json::parse(&SourceText::new(path, text.to_owned()), report)?;
-    Spec::from_json(&root, path, &Overrides::default(), files, report)
+    SpecDocument::parse(&SourceText::new(path, text.to_owned()), report)?.resolve(&Overrides::default(), files, report)
 }

@@ -16,22 +16,49 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
 
 pub use colors::{Colors, NEAR_RAMP};
 pub use swap::{ColorMap, Swap, SwapFilter};
-pub use swap_reader::{KEYS as SWAP_KEYS, MATCHES};
+pub use swap_reader::{swap_definition, swap_schema};
 pub use table::{GivenTable, MOST_ENTRIES};
 
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};
 use crate::fs::Files;
 use crate::raster::Rgba;
+use crate::syntax::json_schema::{Key, either, list, list_of, map, object, pattern, requiring, text, with_vars};
 use crate::syntax::{BoundVars, JsonNode, JsonObject, NameBudget, NamePatternReader, Vars, json, name};
 use files::PaletteLoader;
-use swap_reader::SwapReader;
+use swap_reader::{SwapReader, ramp_schema};
 
-pub const KEYS: &[&str] =
-    &["$schema", "slots", "neutral", "shared", "ramps", "anchor", "vars", "teams", "swaps", "variants"];
+#[rustfmt::skip]
+pub const KEYS: &[Key] = &[
+    Key::SCHEMA,
+    Key::new("slots", "The names of the ramp's shades. Default: the keys of `neutral`.", || list(text())),
+    Key::new("neutral", "The colour that the art uses for each slot: an object, a list, a ramp or a file.", || either([map(hex_schema()), list(hex_schema()), text()])),
+    Key::new("shared", "Named colours that are the same for every team.", || map(hex_schema())),
+    Key::new("ramps", "Named lists of colours, or palette files. An object is a family: family/name.", ramps_schema),
+    Key::new("anchor", "The slot or colour that takes a gradient's middle.", pattern),
+    Key::VARS,
+    Key::new("teams", "Each team's colours: by slot, a list, a ramp, a file, a gradient or a colour.", || with_vars(map(team_schema()))),
+    Key::new("swaps", "Named recolourings for variants, frames and layers to use. They are not baked.", || map(swap_schema())),
+    Key::new("variants", "Recolourings of the whole sheet, each baked to sheet.<variant>.png.", || map(swap_schema())),
+];
+
+fn hex_schema() -> Value {
+    json!({"type": "string", "pattern": r"^\s*#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})\s*$"})
+}
+
+/// A family holds what `ramps` itself holds.
+fn ramps_schema() -> Value {
+    map(either([ramp_schema(), json!({"$ref": "#/properties/ramps"})]))
+}
+
+fn team_schema() -> Value {
+    let gradient = object([("gradient", "Three colours: dark, mid and light.", list_of(3, text()))]);
+    either([text(), list(text()), map(text()), requiring(&["gradient"], gradient)])
+}
 
 #[derive(Debug, Default)]
 pub struct Palette {
@@ -75,7 +102,7 @@ impl Palette {
     /// Reads as much as it can, so that the run can go on to find other problems.
     pub fn read(path: &Path, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
         let root = json::parse(&report.require(read_text(path, files))?, report)?;
-        let fields = JsonObject::new(&root, KEYS, report).ok_or(Stopped)?;
+        let fields = JsonObject::with_keys(&root, KEYS, report).ok_or(Stopped)?;
         let (mut loader, mut budget) = (PaletteLoader::beside(path, files), NameBudget::default());
         let mut vars = Vars::read(fields.get("vars"), &mut budget, report);
         let reader = NamePatternReader { vars: &vars, budget: &mut budget };

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
+use serde_json::json;
 
 use super::definitions::{self, PaletteSection, UnreadDefinition};
 use super::ramps::Ramp;
@@ -12,14 +13,40 @@ use super::{ColorMap, Colors, NamedSwaps, PaletteReadContext, Swap, SwapFilter, 
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Span, Stopped, suggest, words};
 use crate::limits;
+use crate::syntax::json_schema::{Key, either, list, map, merged, patterns, record, requiring_any, text, with_vars};
 use crate::syntax::{BoundVars, JsonNode, JsonObject, Value};
 
-pub const KEYS: &[&str] = &["map", "match", "from", "to", "use", "only", "except"];
+#[rustfmt::skip]
+const KEYS: &[Key] = &[
+    Key::new("map", "Colours to replace, in one pass: hex digits, shared names or slots.", || map(text())),
+    Key::new("match", "nearest gives every pixel the value of its closest key. Default: exact.", || json!({"enum": MATCHES.map(|(name, _)| name)})),
+    Key::new("from", "In place of `map`: the colours to replace, as a ramp's name, a list or a palette file.", ramp_schema),
+    Key::new("to", "What each colour of `from` becomes, by position: a ramp of the same length.", ramp_schema),
+    Key::new("use", "In place of `map`: another swap, to narrow with `only` or `except`.", swap_schema),
+    Key::new("only", "The frames to recolour; * matches any characters.", patterns),
+    Key::new("except", "The frames to spare; * matches any characters.", patterns),
+];
+
 /// The values of `match`, each with whether it takes the nearest colour.
-pub const MATCHES: [(&str, bool); 2] = [("exact", false), ("nearest", true)];
+const MATCHES: [(&str, bool); 2] = [("exact", false), ("nearest", true)];
 
 /// A swap that lists another swap twice doubles its steps, so a short palette could fill the memory.
 const MAX_STEPS: usize = 256;
+
+/// Refers to [`swap_definition`], which the schema's document holds.
+pub fn swap_schema() -> serde_json::Value {
+    json!({"allOf": [{"$ref": "#/definitions/swap"}]})
+}
+
+pub fn swap_definition() -> serde_json::Value {
+    let both_ramps = json!({"dependencies": {"from": ["to"], "to": ["from"]}});
+    let step = merged(requiring_any(&["map", "from", "use"], record(KEYS)), both_ramps);
+    with_vars(either([text(), list(swap_schema()), step]))
+}
+
+pub(super) fn ramp_schema() -> serde_json::Value {
+    either([text(), list(text())])
+}
 
 pub(super) struct SwapReader<'a, 'l> {
     known: Cow<'a, NamedSwaps>,
@@ -135,10 +162,10 @@ impl<'a, 'l> SwapReader<'a, 'l> {
         let help = "a swap looks like `{\"map\": {\"#6a6a6a\": \"#a83228\"}}`, `{\"from\": \"grey\", \"to\": \"navy\"}` \
              or `{\"use\": \"red\", \"only\": \"flag*\"}`";
         // Colours that were written with no `map` around them get one error, and not one for each colour.
-        if members.iter().all(|(_, value)| suggest::closest(&value.key, KEYS.iter().copied()).is_none()) {
+        if members.iter().all(|(_, value)| suggest::closest(&value.key, KEYS.iter().map(|key| key.name)).is_none()) {
             return self.cx.report.take(Err(node.missing_key("map").with_help(help)));
         }
-        let fields = JsonObject::new(node, KEYS, self.cx.report)?;
+        let fields = JsonObject::with_keys(node, KEYS, self.cx.report)?;
         let mut filters = Vec::new();
         for (key, is_only) in [("only", true), ("except", false)] {
             if let Some(frames) = fields.read(key, self.cx.report, |node| self.cx.reader.references(node, bound)) {

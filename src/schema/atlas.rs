@@ -2,13 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::document;
 use crate::atlas::VERSION;
 use crate::syntax::json_schema::{boolean, list, list_of, map, merged, open_object, per_axis, pixels, requiring, text};
 
 const SIDES: &[&str] = &["x", "y", "w", "h"];
 
-pub fn atlas() -> Value {
+pub fn shape() -> Value {
     let keys = open_object([
         ("cell", "The grid's cell: a number or [w, h].", per_axis(1)),
         ("frames", "Where each frame is.", map(frame())),
@@ -16,7 +15,7 @@ pub fn atlas() -> Value {
         ("meta", "The images, and what else was written.", meta()),
     ]);
     let autotile = merged(json!({"description": "An autotile map: a frame for each mask or key."}), map(text()));
-    document("bakesheet atlas", requiring(&["frames", "anims", "meta"], merged(keys, map(autotile))))
+    requiring(&["frames", "anims", "meta"], merged(keys, map(autotile)))
 }
 
 fn frame() -> Value {

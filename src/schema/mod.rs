@@ -1,18 +1,51 @@
-//! JSON Schemas for editors, made from the parser's own lists of keys and names.
+//! JSON Schemas for editors, made from the parsers' own tables of keys.
 //!
 //! They hold the shape of a file. Whether its names exist and its options agree is for the parser to say.
 
 mod atlas;
-mod palette;
-mod spec;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-pub use atlas::atlas;
-pub use palette::palette;
-pub use spec::spec;
+use crate::export;
+use crate::palette;
+use crate::spec::{self, InSheets};
+use crate::syntax::json_schema::{map, merged, one_or_many, record, with_vars};
 
-use crate::syntax::json_schema::{KeyWithSchema, either, map, merged, pattern, patterns, text};
+pub fn atlas() -> Value {
+    document("bakesheet atlas", atlas::shape())
+}
+
+pub fn palette() -> Value {
+    commented_document("bakesheet palette", record(palette::KEYS))
+}
+
+pub fn spec() -> Value {
+    let mut shape = record(&spec::file_keys());
+    let mut sheet = record(&spec::sheet_keys());
+    // The table of keys cannot give the shapes of `exports` and `sheets`, since it does not know the formats.
+    for object in [&mut shape, &mut sheet] {
+        add_shape(object, "exports", one_or_many(export::schema()));
+    }
+    add_shape(&mut shape, "sheets", map(with_vars(sheet)));
+
+    // Only with `sheets` may a setting be a var, as in `"cell": "{map.cell}"`.
+    let loose = with_vars(shape.clone());
+    let mut strict = json!({});
+    for (_, key) in spec::KEYS.iter().filter(|(rule, _)| matches!(rule, InSheets::Setting | InSheets::TextSetting)) {
+        let with_var = &loose["properties"][key.name];
+        if *with_var != shape["properties"][key.name] {
+            strict[key.name] = std::mem::replace(&mut shape["properties"][key.name], with_var.clone());
+        }
+    }
+    shape["if"] = json!({"required": ["sheets"]});
+    shape["else"] = json!({"properties": strict});
+    commented_document("bakesheet spec", shape)
+}
+
+fn add_shape(object: &mut Value, key: &str, shape: Value) {
+    let described = &mut object["properties"][key];
+    *described = merged(described.take(), shape);
+}
 
 /// Draft 7 is the newest that editors widely understand.
 fn document(title: &str, shape: Value) -> Value {
@@ -24,48 +57,4 @@ fn commented_document(title: &str, shape: Value) -> Value {
     let swap = palette::swap_definition();
     let extras = json!({"allowComments": true, "allowTrailingCommas": true, "definitions": {"swap": swap}});
     merged(document(title, shape), extras)
-}
-
-/// The definition that [`commented_document`] holds.
-fn swap() -> Value {
-    json!({"allOf": [{"$ref": "#/definitions/swap"}]})
-}
-
-fn schema_key() -> KeyWithSchema {
-    ("$schema", "This schema's path, for editors. bakesheet ignores it.", text())
-}
-
-fn vars_key() -> KeyWithSchema {
-    let about = "Values for patterns: a list, used as {var}, or named records, used as {var} and {var.field}.";
-    ("vars", about, map(either([patterns(), map(json!({"type": "object"}))])))
-}
-
-/// Lets text such as `{role.fps}` stand for any value inside `shape`.
-fn with_vars(mut shape: Value) -> Value {
-    let Some(members) = shape.as_object_mut() else { return shape };
-    for (keyword, inner) in members {
-        match (keyword.as_str(), inner) {
-            ("properties", Value::Object(values)) => {
-                for value in values.values_mut() {
-                    allow_var(value);
-                }
-            }
-            ("items" | "additionalProperties", value) => allow_var(value),
-            ("anyOf", Value::Array(shapes)) => *shapes = shapes.drain(..).map(with_vars).collect(),
-            _ => {}
-        }
-    }
-    shape
-}
-
-fn allow_var(shape: &mut Value) {
-    let Some(members) = shape.as_object_mut() else { return };
-    let about: Map<_, _> = members.shift_remove_entry("description").into_iter().collect();
-    let mut inner = with_vars(shape.take());
-    if ![text(), pattern()].contains(&inner) {
-        // A fixed word may be only partly a var, as in `top-{side}`.
-        let var = if inner["type"] == "string" { r"\{.+\}" } else { r"^\{[^{}]+\}$" };
-        inner = either([inner, json!({"type": "string", "pattern": var})]);
-    }
-    *shape = merged(about.into(), inner);
 }

@@ -2,15 +2,31 @@
 
 use std::ops::RangeInclusive;
 
+use serde_json::json;
+
 use super::effects::FLIPS;
 use super::values::SpecReadContext;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
+use crate::syntax::json_schema::{
+    Key, anything, boolean, choice, list, map, number, one_or_many, or_null, patterns, record, requiring_any,
+};
 use crate::syntax::{BoundVars, JsonNode, JsonObject, NamePattern, UNBOUND, name, repeated_list};
 
-pub const KEYS: &[&str] = &["frames", "copy", "flip", "fps", "durations", "direction", "loop", "events", "data"];
+#[rustfmt::skip]
+pub(super) const KEYS: &[Key] = &[
+    Key::new("frames", "The steps: a pattern or a list, in which * matches any characters.", patterns),
+    Key::new("copy", "In place of `frames`: the animation whose steps and timing to take.", patterns),
+    Key::new("flip", "With `copy`: declares mirrored frames.", || choice(&FLIPS)),
+    Key::new("fps", "Steps a second. Default: 8.", || number(*FPS.start(), *FPS.end())),
+    Key::new("durations", "Milliseconds, one for each frame.", || list(json!({"type": "integer", "minimum": 1}))),
+    Key::new("direction", "The order of play. Default: forward.", || choice(&Direction::NAMES)),
+    Key::new("loop", "false plays it once.", boolean),
+    Key::new("events", "For each event's name: its position in `frames`, from 0, or a list.", || or_null(map(or_null(one_or_many(json!({"type": "integer", "minimum": 0})))))),
+    Key::new("data", "Any JSON, for the game. The atlas has it unchanged.", anything),
+];
 
-pub const FPS: RangeInclusive<f64> = 0.001..=1000.0;
+const FPS: RangeInclusive<f64> = 0.001..=1000.0;
 pub const DEFAULT_FPS: f64 = 8.0;
 /// An hour, in milliseconds.
 const LONGEST_STEP: u32 = 3_600_000;
@@ -90,6 +106,10 @@ impl AnimDataBudget {
     }
 }
 
+pub(super) fn schema() -> serde_json::Value {
+    requiring_any(&["frames", "copy"], record(KEYS))
+}
+
 pub(super) fn read_all(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Vec<AnimSpec> {
     let (mut anims, mut data_budget) = (Vec::new(), AnimDataBudget::default());
     for member in cx.report.take(node.members()).unwrap_or_default() {
@@ -121,7 +141,7 @@ fn read(
     let node = &cx.reader.vars.fill(written, bound);
     let help = "an animation looks like `{\"frames\": \"walk_{0..3}\", \"fps\": 8}`";
     cx.report.take(node.members().map_err(|error| error.with_help(help)))?;
-    let fields = JsonObject::new(node, KEYS, cx.report)?;
+    let fields = JsonObject::with_keys(node, KEYS, cx.report)?;
     let fps = fields.read("fps", cx.report, |node| node.number(FPS));
     let durations = fields.read("durations", cx.report, |node| {
         let each = node.list()?.iter().map(|step| step.whole_number(1..=LONGEST_STEP));

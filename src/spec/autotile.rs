@@ -6,10 +6,25 @@ use super::values::{SpecReadContext, read_column_and_row};
 use super::{FileRef, NamedFrame};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::raster::Size;
+use crate::syntax::json_schema::{
+    Key, choice, list_of, map, pattern, patterns, pixels, record, requiring, requiring_any, text,
+};
 use crate::syntax::{BoundVars, JsonNode, JsonObject, NamePattern, NamePatternReader, UNBOUND, name};
 
-pub const KEYS: &[&str] = &["kind", "frames", "template", "tiles"];
-pub const TEMPLATE_KEYS: &[&str] = &["from", "layout", "at"];
+#[rustfmt::skip]
+pub(super) const KEYS: &[Key] = &[
+    Key::new("kind", "Which neighbours make up the mask.", || choice(&TileKind::NAMES)),
+    Key::new("frames", "The tiles' names, with {mask} in them.", pattern),
+    Key::new("template", "A drawing to assemble the tiles from.", || requiring(&["from", "layout"], record(TEMPLATE_KEYS))),
+    Key::new("tiles", "In place of `kind`: a frame for each key.", || map(patterns())),
+];
+
+#[rustfmt::skip]
+pub(super) const TEMPLATE_KEYS: &[Key] = &[
+    Key::new("from", "The template's file under `source`.", text),
+    Key::new("layout", "minitiles: a row of five. rpgmaker: a 2x3 A2 block.", || choice(&TemplateLayout::NAMES)),
+    Key::new("at", "[column, row] of the template in a larger image, counted in templates from 0.", || list_of(2, pixels(0))),
+];
 
 /// Each map is a top-level key of the atlas, beside these.
 pub const ATLAS_KEYS: [&str; 4] = ["cell", "frames", "anims", "meta"];
@@ -114,6 +129,10 @@ impl TemplateLayout {
     }
 }
 
+pub(super) fn schema() -> serde_json::Value {
+    requiring_any(&["kind", "tiles"], record(KEYS))
+}
+
 pub(super) fn read_all(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Vec<AutotileSpec> {
     let mut maps = Vec::new();
     let before = cx.report.error_count();
@@ -136,7 +155,7 @@ pub(super) fn read_all(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Vec<Aut
 }
 
 fn read_tiles(node: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Tiles> {
-    let fields = JsonObject::new(node, KEYS, cx.report)?;
+    let fields = JsonObject::with_keys(node, KEYS, cx.report)?;
     if let Some(tiles) = fields.get("tiles") {
         fields.forbid(&["kind", "frames", "template"], "with `tiles`", cx.report);
         let entries = cx.reader.map(tiles, bound, "a tile", cx.report).into_entries();
@@ -162,7 +181,7 @@ fn read_tiles(node: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) 
 }
 
 fn read_template(node: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Template> {
-    let fields = JsonObject::new(node, TEMPLATE_KEYS, cx.report)?;
+    let fields = JsonObject::with_keys(node, TEMPLATE_KEYS, cx.report)?;
     let help =
         "a template looks like `{\"from\": \"grass.png\", \"layout\": \"minitiles\"}`; the other layout is `rpgmaker`";
     let [from, layout] = ["from", "layout"].map(|key| fields.require(key, help, cx.report));

@@ -8,12 +8,17 @@ use crate::codec::file::is_image;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::geometry::guides;
 use crate::limits;
+use crate::syntax::json_schema::{Key, pattern, record, requiring_any, text};
 use crate::syntax::{JsonNode, JsonObject, UNBOUND, name};
 
 /// The name of the companion whose colours are directions.
 pub const NORMAL_MAP: &str = "normal";
 
-pub const KEYS: &[&str] = &["suffix", "layer"];
+#[rustfmt::skip]
+pub(super) const KEYS: &[Key] = &[
+    Key::new("suffix", "With _normal, hero_normal.png goes with hero.png, and is no frame itself.", text),
+    Key::new("layer", "The Aseprite layer that it is painted on, which is then left out of the picture.", pattern),
+];
 
 const WHAT: &str = "a companion";
 
@@ -49,6 +54,10 @@ impl CompanionSpec {
         };
         bare(&stem).or_else(|| Some(bare(stem.strip_suffix(".9")?)? + ".9"))
     }
+}
+
+pub(super) fn schema() -> serde_json::Value {
+    requiring_any(&["suffix", "layer"], record(KEYS))
 }
 
 pub(super) fn read_all(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Vec<CompanionSpec> {
@@ -95,7 +104,7 @@ fn read(node: &JsonNode, key_span: &Span, help: &str, cx: &mut SpecReadContext<'
         let message = format!("the companion {} needs a `suffix` or a `layer`", words::quoted(&node.key));
         return cx.report.take(Err(Diagnostic::error(Code::MissingKey, message).at(&node.span).with_help(help)));
     }
-    let fields = JsonObject::new(node, KEYS, cx.report)?;
+    let fields = JsonObject::with_keys(node, KEYS, cx.report)?;
     let suffix = fields.read("suffix", cx.report, |node| {
         let suffix = cx.reader.text(node, UNBOUND)?;
         if suffix.is_empty() || suffix.contains(['/', '\\']) || is_image(format!("a{suffix}").as_ref()) {

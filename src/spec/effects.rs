@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::values::{SpecReadContext, read_color, read_offset, read_sides, read_swap};
+use super::values::{SpecReadContext, offset_schema, read_color, read_offset, read_sides, read_swap, sides_schema};
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::effect::Effect;
 use crate::limits::IMAGE_SIDE;
 use crate::raster::Orientation;
-use crate::syntax::json_schema::{KeyWithSchema, boolean, either, list_of, object, pixels, requiring, text};
+use crate::syntax::json_schema::{Key, boolean, either, pixels, record, requiring, text};
 use crate::syntax::{BoundVars, JsonNode, JsonObject};
 
 /// Degrees clockwise, by quarter turns.
@@ -17,7 +17,7 @@ pub const FLIPS: [(&str, [bool; 2]); 3] = [("x", [true, false]), ("y", [false, t
 /// An effect that is written as an object. The parser, its help and the schema all follow from [`EFFECTS`].
 struct EffectSyntax {
     /// The first key is the effect's name.
-    keys: fn() -> Vec<KeyWithSchema>,
+    keys: &'static [Key],
     example: &'static str,
     /// Gets the value of the first key, and all the keys. `None` means that a fault has been reported.
     read: fn(&JsonNode, &JsonObject<'_>, &BoundVars, &mut SpecReadContext<'_>) -> Option<Effect>,
@@ -25,17 +25,15 @@ struct EffectSyntax {
 
 const EFFECTS: &[EffectSyntax] = &[
     EffectSyntax {
-        keys: || vec![("pad", "Adds clear pixels.", sides_schema())],
+        keys: &[Key::new("pad", "Adds clear pixels.", sides_schema)],
         example: r#"{"pad": 1}"#,
         read: |value, _, _, cx| cx.report.take(read_sides(value)).map(Effect::Pad),
     },
     EffectSyntax {
-        keys: || {
-            vec![
-                ("outline", "The colour for each clear pixel beside a visible one.", text()),
-                ("corners", "Whether diagonal neighbours count. Default: false.", boolean()),
-            ]
-        },
+        keys: &[
+            Key::new("outline", "The colour for each clear pixel beside a visible one.", text),
+            Key::new("corners", "Whether diagonal neighbours count. Default: false.", boolean),
+        ],
         example: r##"{"outline": "#000"}"##,
         read: |value, fields, bound, cx| {
             let corners = fields.read("corners", cx.report, JsonNode::boolean).unwrap_or(false);
@@ -43,12 +41,10 @@ const EFFECTS: &[EffectSyntax] = &[
         },
     },
     EffectSyntax {
-        keys: || {
-            vec![
-                ("shadow", "The colour for each clear pixel that the moved art covers.", text()),
-                ("offset", "[x, y] in pixels. Default: [1, 1].", list_of(2, pixels(-i64::from(IMAGE_SIDE)))),
-            ]
-        },
+        keys: &[
+            Key::new("shadow", "The colour for each clear pixel that the moved art covers.", text),
+            Key::new("offset", "[x, y] in pixels. Default: [1, 1].", offset_schema),
+        ],
         example: r##"{"shadow": "#000", "offset": [1, 1]}"##,
         read: |value, fields, bound, cx| {
             let offset = fields.read("offset", cx.report, |node| node.pair("`[x, y]`", read_offset));
@@ -56,7 +52,7 @@ const EFFECTS: &[EffectSyntax] = &[
         },
     },
     EffectSyntax {
-        keys: || vec![("scale", "Makes each pixel a block of this size.", pixels(1))],
+        keys: &[Key::new("scale", "Makes each pixel a block of this size.", || pixels(1))],
         example: r#"{"scale": 2}"#,
         read: |value, _, _, cx| cx.report.take(value.whole_number(1..=IMAGE_SIDE)).map(Effect::Scale),
     },
@@ -64,7 +60,7 @@ const EFFECTS: &[EffectSyntax] = &[
 
 impl EffectSyntax {
     fn name(&self) -> &'static str {
-        (self.keys)()[0].0
+        self.keys[0].name
     }
 }
 
@@ -103,8 +99,8 @@ fn read_one(node: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) ->
     let Some(syntax) = EFFECTS.iter().find(|syntax| node.get(syntax.name()).is_some()) else {
         return cx.report.take(Err(unknown_effect(node)));
     };
-    let (before, keys) = (cx.report.error_count(), Vec::from_iter((syntax.keys)().into_iter().map(|(key, ..)| key)));
-    let fields = JsonObject::new(node, &keys, cx.report)?;
+    let before = cx.report.error_count();
+    let fields = JsonObject::with_keys(node, syntax.keys, cx.report)?;
     let effect = (syntax.read)(fields.get(syntax.name())?, &fields, bound, cx);
     effect.filter(|_| cx.report.error_count() == before)
 }
@@ -123,13 +119,9 @@ fn unknown_effect(node: &JsonNode) -> Diagnostic {
 }
 
 /// The schema of one item of `effects`.
-pub fn effect_schema() -> Value {
-    let schema_of = |syntax: &EffectSyntax| requiring(&[syntax.name()], object((syntax.keys)()));
+pub(super) fn schema() -> Value {
+    let schema_of = |syntax: &EffectSyntax| requiring(&[syntax.name()], record(syntax.keys));
     either(EFFECTS.iter().map(schema_of).chain([json!({"const": "crop"})]))
-}
-
-pub fn sides_schema() -> Value {
-    either([pixels(0), list_of(4, pixels(0))])
 }
 
 fn read_turns(node: &JsonNode) -> Result<u8, Diagnostic> {

@@ -12,6 +12,7 @@ use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::geometry::guides;
 use crate::limits;
+use crate::syntax::json_schema::{either, record, requiring_any, text, with_vars};
 use crate::syntax::{BoundVars, Globs, JsonNode, JsonObject, NamePattern, UNBOUND, Value, name};
 
 #[derive(Debug)]
@@ -104,6 +105,10 @@ pub fn too_many_frames(span: &Span) -> Diagnostic {
     Diagnostic::error(Code::Limit, message).at(span).with_help("check the ranges, or split the sheet in two")
 }
 
+pub(super) fn schema() -> serde_json::Value {
+    either([text(), with_vars(requiring_any(&["name", "files", "from"], record(options::KEYS)))])
+}
+
 pub(super) fn read_all(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Vec<Entry> {
     let (mut entries, mut frames) = (Vec::new(), 0);
     for item in node.one_or_many() {
@@ -134,7 +139,7 @@ fn read(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Option<Entry> {
     if !node.is_object() {
         return cx.take_essential(Err(node.must_be("a list of names and of objects such as `{\"name\": \"hero\"}`")));
     }
-    let fields = JsonObject::new(node, options::KEYS, cx.report)?;
+    let fields = JsonObject::with_keys(node, options::KEYS, cx.report)?;
     if let Some(files) = fields.get("files") {
         let globs = cx.report.take(cx.reader.globs_with_bindings(files, UNBOUND, fields.get("name").is_some()));
         let exclude = fields.get("exclude").map_or(Ok(Globs::default()), |node| cx.reader.globs(node, UNBOUND));

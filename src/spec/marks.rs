@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::values::{SpecReadContext, read_offset};
 use crate::diagnostic::{Code, Diagnostic, Span, suggest, words};
 use crate::limits::IMAGE_SIDE;
+use crate::syntax::json_schema::{either, list_of, map, object, or_null, pattern, pixels, requiring};
 use crate::syntax::{BoundVars, JsonNode, JsonObject, name};
 
 #[derive(Clone, Debug, Default)]
@@ -105,6 +106,15 @@ impl<T> Mark<T> {
     fn part(&self) -> Option<&FilePart> {
         if let Self::Drawn(part) = self { Some(part) } else { None }
     }
+}
+
+/// Boxes or points by name. Each is a list of `count` numbers, a part of an Aseprite file, or the `word`.
+pub(super) fn schema(count: usize, word: Option<&str>) -> Value {
+    let slice = requiring(&["slice"], object([("slice", "The name of an Aseprite slice.", pattern())]));
+    let about = "The name of an Aseprite layer, which is then left out of the picture.";
+    let layer = requiring(&["layer"], object([("layer", about, pattern())]));
+    let shapes = [list_of(count, pixels(-i64::from(IMAGE_SIDE))), slice, layer];
+    or_null(map(or_null(either(shapes.into_iter().chain(word.map(|word| json!({"const": word})))))))
 }
 
 fn read_named<T>(

@@ -2,27 +2,65 @@
 
 use std::sync::Arc;
 
-use super::lints::read_lints;
-use super::values::{SpecReadContext, read_color, read_sides, read_size};
-use super::{ArtOrigin, LayerChoice, LayerOrSlice, Marks, PieceRequest, Slice, effects};
+use serde_json::{Value, json};
+
+use super::effects::{FLIPS, ROTATIONS};
+use super::values::{SpecReadContext, read_color, read_sides, read_size, sides_schema};
+use super::{ArtOrigin, Layer, LayerChoice, LayerOrSlice, Marks, PieceRequest, Slice, effects, lints, marks};
 use crate::diagnostic::{Diagnostic, LintLevels};
 use crate::effect::Effect;
 use crate::geometry::Borders;
-use crate::palette::Swap;
+use crate::palette::{Swap, swap_schema};
 use crate::raster::{Rgba, Size};
+use crate::syntax::json_schema::{
+    Key, anything, boolean, choice, either, list, list_of, number, one_or_many, or_null, patterns, per_axis, record,
+    text,
+};
 use crate::syntax::{BoundVars, JsonNode, JsonObject};
 
 #[rustfmt::skip]
-pub const KEYS: &[&str] = &[
-    "name", "files", "exclude", "from", "layers", "copy", "slice", "only_layers", "except_layers", "size", "align",
-    "transparent", "swap", "flip", "rotate", "effects", "team", "pivot", "nine_slice", "placeholder", "lints", "split",
-    "boxes", "points", "data", "events",
+pub(super) const KEYS: &[Key] = &[
+    Key::new("name", "The frames' names: a pattern such as hero_{n,s}_{0..3}, or a list. With `files` or `split`: each file's new name.", patterns),
+    Key::new("files", "Globs under `source`. Each match is a frame, named by its path. {*x} and {**x} capture for `name`.", patterns),
+    Key::new("exclude", "With `files`: globs to leave out.", patterns),
+    Key::new("from", "The file under `source` that holds these frames.", text),
+    Key::new("layers", "Files to stack, bottom first.", || list(Layer::schema())),
+    Key::new("copy", "Frames whose finished pixels to take, paired with the names in order.", patterns),
+    Key::new("slice", "Cuts the file into pieces, row by row. Text names an Aseprite slice.", Slice::schema),
+    Key::new("only_layers", "Globs for the Aseprite layers and groups to use.", patterns),
+    Key::new("except_layers", "Globs for the Aseprite layers and groups to leave out.", patterns),
+    Key::new("size", "A number, [w, h], or auto for the art's own. Default: `cell`.", || either([per_axis(1), json!({"const": "auto"})])),
+    Key::new("align", "Where smaller art sits in the frame.", || choice(&ALIGNS)),
+    Key::new("transparent", "A colour to clear.", text),
+    Key::new("swap", "Recolours these frames.", swap_schema),
+    Key::new("flip", "Mirrors the art.", || choice(&FLIPS)),
+    Key::new("rotate", "Degrees clockwise.", || json!({"enum": ROTATIONS})),
+    Key::new("effects", "Changes to the art, applied in order.", || or_null(one_or_many(effects::schema()))),
+    Key::new("team", "true: team art, in the neutral ramp. false: no team recolours it.", boolean),
+    Key::new("pivot", "[x, y], each from 0 to 1. [0.5, 1] is the bottom centre.", || list_of(2, number(0.0, 1.0))),
+    Key::new("nine_slice", "The borders that keep their size when the frame is stretched.", || or_null(either([sides_schema(), choice(&NineSliceSource::NAMES)]))),
+    Key::new("placeholder", "What to draw until there is art.", placeholder_schema),
+    Key::new("lints", "Lint levels for these frames only.", lints::schema),
+    Key::new("split", "Treats each layer or slice of an Aseprite file as a file of its own.", || choice(&LayerOrSlice::PLURALS)),
+    Key::new("boxes", "Boxes by name: [x, y, w, h] on the art as drawn, art for its visible pixels, or an Aseprite slice or layer.", || marks::schema(4, Some("art"))),
+    Key::new("points", "Points by name: [x, y] on the art as drawn, or an Aseprite slice or layer.", || marks::schema(2, None)),
+    Key::new("data", "Any JSON, which the atlas passes on to the game.", anything),
+    Key::new("events", "true: an Aseprite cel whose user data is event:Name fires that event.", boolean),
 ];
 
-pub const PLACEHOLDER_KEYS: &[&str] = &["glyph", "color", "background"];
+#[rustfmt::skip]
+pub(super) const PLACEHOLDER_KEYS: &[Key] = &[
+    Key::new("glyph", "The drawing. Default: one that the frame's name suggests.", || choice(Glyph::NAMES)),
+    Key::new("color", "Its colour: hex digits or a shared name.", text),
+    Key::new("background", "A colour that fills the drawing's clear pixels. Default: none.", text),
+];
+
+fn placeholder_schema() -> Value {
+    either([choice(Glyph::NAMES), json!({"type": "string", "pattern": r"\{.+\}"}), record(PLACEHOLDER_KEYS)])
+}
 
 /// How many halves of the spare room lie to the left of the art, and above it.
-pub const ALIGNS: [(&str, [u32; 2]); 9] = [
+const ALIGNS: [(&str, [u32; 2]); 9] = [
     ("top-left", [0, 0]),
     ("top", [1, 0]),
     ("top-right", [2, 0]),
@@ -44,7 +82,7 @@ pub struct FrameOptions {
     /// Treats each layer or slice of an Aseprite file as a file of its own.
     pub split: Option<LayerOrSlice>,
     pub size: Option<Sizing>,
-    /// As in [`ALIGNS`].
+    /// As in `ALIGNS`.
     pub align: Option<[u32; 2]>,
     /// `transparent`, `swap`, `flip`, `rotate` and `effects`, in the order that they apply.
     pub effects: Vec<Effect>,
@@ -139,8 +177,9 @@ impl FrameOptions {
     /// `None` if it is unknown where the pixels come from or what size they are.
     pub(super) fn read(written: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Self> {
         let node = cx.reader.vars.fill(written, bound);
-        let fields = JsonObject::new(&node, KEYS, cx.report)?;
-        let (origin, slice) = (ArtOrigin::read(&fields, bound, cx), Slice::read(&fields, bound, cx));
+        let fields = JsonObject::with_keys(&node, KEYS, cx.report)?;
+        let origin = ArtOrigin::read(&fields, bound, cx);
+        let slice = Slice::read(&fields, bound, cx);
         if origin.as_ref().is_some_and(ArtOrigin::is_flat) {
             fields.forbid(&["only_layers", "except_layers"], "here: only an Aseprite file has layers", cx.report);
         }
@@ -171,11 +210,11 @@ impl FrameOptions {
                 let help = "a pivot is a share of the frame: `[0.5, 1]` is the bottom centre";
                 node.pair("`[x, y]`", |part| part.number(0.0..=1.0)).map_err(|error| error.with_help(help))
             }),
-            lints: read_lints(fields.get("lints"), cx.report),
+            lints: lints::read(fields.get("lints"), cx.report),
             ..Self::default()
         };
         if let Some(node) = fields.get("placeholder") {
-            let fields = node.is_object().then(|| JsonObject::new(node, PLACEHOLDER_KEYS, cx.report)).flatten();
+            let fields = node.is_object().then(|| JsonObject::with_keys(node, PLACEHOLDER_KEYS, cx.report)).flatten();
             let [glyph, color, background] = fields
                 .map_or([Some(node), None, None], |fields| ["glyph", "color", "background"].map(|key| fields.get(key)));
             options.glyph = glyph.and_then(|node| cx.report.take(cx.reader.choice(node, bound, Glyph::NAMES)));

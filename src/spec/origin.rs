@@ -2,19 +2,37 @@
 
 use std::sync::LazyLock;
 
-use super::values::{SpecReadContext, read_column_and_row, read_gap, read_offset, read_size, read_swap};
+use super::values::{SpecReadContext, offset_schema, read_column_and_row, read_gap, read_offset, read_size, read_swap};
 use crate::cache::key_of;
 use crate::codec::file::{FileKind, file_kind};
 use crate::diagnostic::Span;
 use crate::effect::Effect;
 use crate::limits::IMAGE_SIDE;
+use crate::palette::swap_schema;
 use crate::raster::{Rgba, Size};
+use crate::syntax::json_schema::{Key, boolean, either, list_of, per_axis, pixels, record, requiring, text};
 use crate::syntax::{BoundVars, Globs, JsonNode, JsonObject, NamePattern};
 
 /// The keys that decide which pieces there are. Names count pieces anew for each value of the vars in them.
 pub const ORIGIN_KEYS: [&str; 6] = ["from", "layers", "copy", "slice", "only_layers", "except_layers"];
-pub const LAYER_KEYS: &[&str] = &["from", "slice", "offset", "swap"];
-pub const SLICE_KEYS: &[&str] = &["size", "margin", "spacing", "at", "columns", "skip_blank"];
+
+#[rustfmt::skip]
+pub(super) const LAYER_KEYS: &[Key] = &[
+    Key::new("from", "The layer's file under `source`.", text),
+    Key::new("slice", "How to cut this layer. Default: the entry's `slice`.", Slice::schema),
+    Key::new("offset", "[x, y] in pixels from the centred position.", offset_schema),
+    Key::new("swap", "Recolours this layer.", swap_schema),
+];
+
+#[rustfmt::skip]
+pub(super) const SLICE_KEYS: &[Key] = &[
+    Key::new("size", "A piece's size. Default: the frame's.", || per_axis(1)),
+    Key::new("margin", "Pixels before the first piece.", || per_axis(0)),
+    Key::new("spacing", "Pixels between pieces.", || per_axis(0)),
+    Key::new("at", "[column, row] of the first piece, from 0.", || list_of(2, pixels(0))),
+    Key::new("columns", "The width of the block to cut, in pieces.", || pixels(1)),
+    Key::new("skip_blank", "Leaves out the pieces that are wholly clear.", boolean),
+];
 
 #[derive(Clone, Debug, Default)]
 pub enum ArtOrigin {
@@ -140,6 +158,10 @@ impl FileRef {
 }
 
 impl Layer {
+    pub(super) fn schema() -> serde_json::Value {
+        either([text(), requiring(&["from"], record(LAYER_KEYS))])
+    }
+
     /// Where the top left pixel of its piece goes: the piece is centred, and then moved by `offset`.
     pub fn corner(&self, piece: Size, canvas: Size) -> [i64; 2] {
         let centred = |room: u32, length: u32| (i64::from(room) - i64::from(length)).div_euclid(2);
@@ -151,7 +173,7 @@ impl Layer {
             let file = FileRef::read(node, bound, cx)?;
             return Some(Self { file, slice: None, offset: [0; 2], effects: Vec::new() });
         }
-        let fields = JsonObject::new(node, LAYER_KEYS, cx.report)?;
+        let fields = JsonObject::with_keys(node, LAYER_KEYS, cx.report)?;
         let offset = fields.read("offset", cx.report, |node| node.pair("`[x, y]`", read_offset));
         let effects = Vec::from_iter(read_swap(&fields, bound, cx));
         let slice = Slice::read(&fields, bound, cx)?;
@@ -161,6 +183,10 @@ impl Layer {
 }
 
 impl Slice {
+    pub(super) fn schema() -> serde_json::Value {
+        either([text(), record(SLICE_KEYS)])
+    }
+
     /// The `slice` among `fields`, if there is one. The outer `None` is a fault.
     pub(super) fn read(
         fields: &JsonObject<'_>,
@@ -173,7 +199,7 @@ impl Slice {
         }
         let help = "write `{}` to cut pieces of the frame's size, or the name of an Aseprite slice";
         cx.report.take(node.members().map_err(|error| error.with_help(help)))?;
-        let fields = JsonObject::new(node, SLICE_KEYS, cx.report)?;
+        let fields = JsonObject::with_keys(node, SLICE_KEYS, cx.report)?;
         let before = cx.report.error_count();
         let grid = SliceGrid {
             size: fields.read("size", cx.report, read_size),

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::values::{read_file_name, read_gap, read_size};
-use super::{SheetKey, SpecFile};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
 use crate::fs::Files;
 use crate::limits::IMAGE_SIDE;
@@ -17,7 +16,7 @@ pub const PALETTE_FILE: &str = "palette.json";
 pub const SOURCE_FOLDER: &str = "source";
 
 /// Paths are as seen from the current folder.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub source: PathBuf,
     pub out: PathBuf,
@@ -118,90 +117,102 @@ pub struct Overrides {
     pub exports: Vec<String>,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            source: SOURCE_FOLDER.into(),
-            out: PathBuf::new(),
-            name: DEFAULT_NAME.to_owned(),
-            atlas: None,
-            palette: None,
-            cell: Some(DEFAULT_CELL),
-            packing: Packing::default(),
-            indexed: false,
-            alpha: AlphaMode::Straight,
-            table_file: None,
-            may_turn_tight: false,
-            columns_from_source: false,
-            miscased: Vec::new(),
-            places: Vec::new(),
-            flagged: Vec::new(),
-        }
+/// Reads each setting from its flag, or else from the spec.
+struct SettingsReader<'a, 'r> {
+    fields: &'a JsonObject<'a>,
+    report: &'r mut Report,
+    flagged: Vec<&'static str>,
+}
+
+impl<'a> SettingsReader<'a, '_> {
+    /// The spec's value is checked even if the flag replaces it.
+    fn read<T>(
+        &mut self,
+        key: &'static str,
+        flag: Option<T>,
+        read: impl FnOnce(&'a JsonNode) -> Result<T, Diagnostic>,
+    ) -> Option<T> {
+        let written = self.fields.read(key, self.report, read);
+        self.flagged.extend(flag.is_some().then_some(key));
+        flag.or(written)
+    }
+
+    fn is_on(&mut self, key: &'static str, flag: Option<bool>) -> bool {
+        self.read(key, flag, JsonNode::boolean).unwrap_or(false)
     }
 }
 
 impl Settings {
-    pub(super) fn defaults(folder: &Path) -> Self {
-        Self { source: name::path_from(folder, SOURCE_FOLDER), out: name::tidy(folder), ..Self::default() }
-    }
-
-    /// Also tells whether those that say which art there is, and what size, were understood.
+    /// `sheet` is its name and its key, if it is one of a spec's `sheets`. `folder` is the spec's.
+    ///
+    /// Also tells whether the settings that say which art there is, and what size, were understood.
     pub(super) fn read(
         fields: &JsonObject,
-        key: Option<&SheetKey>,
-        file: &SpecFile,
+        sheet: Option<(&str, &Span)>,
+        folder: &Path,
+        flags: &Overrides,
         report: &mut Report,
     ) -> (Self, bool) {
-        let (folder, files) = (file.folder(), file.files);
-        let default = Self::defaults(folder);
         let path = |node: &JsonNode| node.text().map(|text| name::path_from(folder, text));
-        let places = super::KEYS.iter().filter_map(|&key| Some((key, fields.get(key)?.span.clone())));
         let before = report.error_count();
-        let kind = fields.read("layout", report, |node| node.choice(LayoutKind::NAMES)).unwrap_or_default();
-        let (source, cell) = (fields.read("source", report, path), fields.read("cell", report, read_size));
-        let are_frames_known = report.error_count() == before;
-        let [power_of_two, trim, dedupe] =
-            ["power_of_two", "trim", "dedupe"].map(|key| fields.read(key, report, JsonNode::boolean).unwrap_or(false));
-        let (indexed, table_file) = fields.read("indexed", report, read_indexed).unwrap_or_default();
-        let columns_from_source = fields.get("columns").and_then(JsonNode::as_text) == Some("source");
-        let mut settings = Self {
-            source: source.unwrap_or(default.source),
-            out: fields.read("out", report, path).unwrap_or(default.out),
-            name: fields.read("name", report, JsonNode::text).map_or(default.name, str::to_owned),
-            atlas: fields.read("atlas", report, read_file_name),
-            palette: fields.read("palette", report, path),
-            cell: cell.or(default.cell),
-            packing: Packing {
-                kind,
-                columns: if columns_from_source { None } else { fields.read("columns", report, read_columns) },
-                max_size: fields.read("max_size", report, read_size).unwrap_or(default.packing.max_size),
-                padding: fields.read("padding", report, read_gap).unwrap_or_default(),
-                margin: fields.read("margin", report, read_gap).unwrap_or_default(),
-                extrude: fields.read("extrude", report, |node| node.whole_number(0..=IMAGE_SIDE)).unwrap_or(0),
-                power_of_two,
-                trim,
-                dedupe,
-            },
+        let mut reader = SettingsReader { fields, report, flagged: Vec::new() };
+        let kind = reader.read("layout", flags.layout, |node| node.choice(LayoutKind::NAMES)).unwrap_or_default();
+        let source = reader.read("source", None, path).unwrap_or_else(|| name::path_from(folder, SOURCE_FOLDER));
+        let cell = reader.read("cell", flags.cell, read_size).or(Some(DEFAULT_CELL));
+        let are_frames_known = reader.report.error_count() == before;
+
+        let power_of_two = reader.is_on("power_of_two", None);
+        let trim = reader.is_on("trim", flags.trim);
+        let dedupe = reader.is_on("dedupe", flags.dedupe);
+        let (indexed, table_file) = reader.read("indexed", None, read_indexed).unwrap_or_default();
+        let out = reader.read("out", flags.out.as_deref().map(name::tidy), path).unwrap_or_else(|| name::tidy(folder));
+        let name = reader.read("name", flags.name.as_deref(), JsonNode::text).unwrap_or(DEFAULT_NAME);
+        let name = name::nfc(sheet.map_or(name, |(name, _)| name).to_owned());
+        let atlas = reader.read("atlas", None, read_file_name);
+        let palette = reader.read("palette", flags.palette.as_deref().map(name::tidy), path);
+        let packing = Packing {
+            kind,
+            columns: reader.read("columns", flags.columns.map(Some), read_columns).flatten(),
+            max_size: reader.read("max_size", flags.max_size, read_size).unwrap_or(Packing::default().max_size),
+            padding: reader.read("padding", flags.padding, read_gap).unwrap_or_default(),
+            margin: reader.read("margin", flags.margin, read_gap).unwrap_or_default(),
+            extrude: reader.read("extrude", flags.extrude, |node| node.whole_number(0..=IMAGE_SIDE)).unwrap_or(0),
+            power_of_two,
+            trim,
+            dedupe,
+        };
+        let flagged = reader.flagged;
+
+        let given = fields.iter().filter(|(key, _)| !flagged.contains(key)).map(|(key, node)| (key, &node.span));
+        let places = given.chain([("", &fields.node.span)]).chain(sheet.map(|(_, span)| ("name", span)));
+        let settings = Self {
+            source,
+            out,
+            name,
+            atlas,
+            palette,
+            cell,
+            packing,
             indexed,
             alpha: read_alpha_mode(fields, indexed, report),
             table_file: table_file.map(|file| name::path_from(folder, file)),
-            columns_from_source,
-            places: places.chain([("", fields.node.span.clone())]).collect(),
-            ..default
+            may_turn_tight: false,
+            columns_from_source: fields.get("columns").and_then(JsonNode::as_text) == Some("source"),
+            miscased: Vec::new(),
+            places: places.map(|(key, span)| (key, span.clone())).collect(),
+            flagged,
         };
-        if let Some(SheetKey { name, span, .. }) = key {
-            name.clone_into(&mut settings.name);
-            settings.places.push(("name", span.clone()));
-        }
-        settings.apply(file.overrides, report);
-        if settings.source == name::path_from(folder, SOURCE_FOLDER) {
-            let is_folder = |path: &Path| files.is_folder(path).unwrap_or(false);
-            let found = settings.find_default(files, folder, SOURCE_FOLDER, is_folder, report);
-            settings.source = found.unwrap_or(settings.source);
-        }
-        settings.find_palette(files, folder, report);
-        report.extend(settings.conflict().filter(|_| are_frames_known));
+        let place = settings.given("name").cloned().unwrap_or_default();
+        report.take(check_sheet_name(&settings.name).map_err(|error| error.at(&place)));
         (settings, are_frames_known)
+    }
+
+    /// Those of an empty spec in `folder`.
+    pub(super) fn from_flags(folder: &Path, flags: &Overrides, report: &mut Report) -> Self {
+        let empty = JsonNode { value: Value::Object(Vec::new()), span: Span::default(), key: "".into() };
+        let fields = JsonObject::new(&empty, &[], report).expect("it is an object");
+        let (settings, _) = Self::read(&fields, None, folder, flags, report);
+        settings
     }
 
     pub(super) fn for_folder(
@@ -211,8 +222,9 @@ impl Settings {
         report: &mut Report,
     ) -> Result<Self, Stopped> {
         let before = report.error_count();
-        let mut settings = Self { source: name::tidy(folder), cell: None, ..Self::default() };
-        settings.apply(flags, report);
+        let mut settings = Self::from_flags(Path::new(""), flags, report);
+        settings.source = name::tidy(folder);
+        settings.cell = flags.cell;
         settings.find_palette(files, folder, report);
         settings.find_palette(files, Path::new(""), report);
         // Only `tight` can trim, so asking for that is asking for both.
@@ -222,6 +234,17 @@ impl Settings {
         settings.may_turn_tight = flags.layout.is_none() && flags.cell.is_none() && flags.columns.is_none();
         report.extend(settings.conflict());
         report.stop_if_errors_since(before).map(|()| settings)
+    }
+
+    /// Finds the folder and the palette that a spec need not name, alike on systems that mind case and those that do not.
+    pub(super) fn find_defaults(&mut self, folder: &Path, files: &dyn Files, report: &mut Report) {
+        let is_folder = |path: &Path| files.is_folder(path).unwrap_or(false);
+        if self.source == name::path_from(folder, SOURCE_FOLDER)
+            && let Some(found) = self.find_default(files, folder, SOURCE_FOLDER, is_folder, report)
+        {
+            self.source = found;
+        }
+        self.find_palette(files, folder, report);
     }
 
     fn find_default(
@@ -250,37 +273,7 @@ impl Settings {
         }
     }
 
-    fn apply(&mut self, flags: &Overrides, report: &mut Report) {
-        /// Tells whether the flag is given.
-        fn replace<T>(setting: &mut T, flag: Option<T>) -> bool {
-            let Some(flag) = flag else { return false };
-            *setting = flag;
-            true
-        }
-        let packing = &mut self.packing;
-        let replaced = [
-            ("name", replace(&mut self.name, flags.name.clone())),
-            ("palette", replace(&mut self.palette, flags.palette.as_deref().map(name::tidy).map(Some))),
-            ("cell", replace(&mut self.cell, flags.cell.map(Some))),
-            ("columns", replace(&mut packing.columns, flags.columns.map(Some))),
-            ("max_size", replace(&mut packing.max_size, flags.max_size)),
-            ("layout", replace(&mut packing.kind, flags.layout)),
-            ("padding", replace(&mut packing.padding, flags.padding)),
-            ("margin", replace(&mut packing.margin, flags.margin)),
-            ("extrude", replace(&mut packing.extrude, flags.extrude)),
-            ("trim", replace(&mut packing.trim, flags.trim)),
-            ("dedupe", replace(&mut packing.dedupe, flags.dedupe)),
-        ];
-        self.flagged = replaced.into_iter().filter_map(|(key, is_replaced)| is_replaced.then_some(key)).collect();
-        self.places.retain(|(key, _)| !self.flagged.contains(key));
-        replace(&mut self.out, flags.out.as_deref().map(name::tidy));
-        self.name = name::nfc(self.name.clone());
-
-        let place = self.given("name").cloned().unwrap_or_default();
-        report.take(check_sheet_name(&self.name).map_err(|error| error.at(&place)));
-    }
-
-    fn conflict(&self) -> Option<Diagnostic> {
+    pub(super) fn conflict(&self) -> Option<Diagnostic> {
         let (key, message, help) = match self.packing {
             Packing { trim: true, kind: LayoutKind::Grid | LayoutKind::Stable, .. } => (
                 "trim",
@@ -427,9 +420,14 @@ fn read_alpha_mode(fields: &JsonObject<'_>, indexed: bool, report: &mut Report) 
     AlphaMode::Straight
 }
 
-fn read_columns(node: &JsonNode) -> Result<u32, Diagnostic> {
-    node.whole_number(1..=IMAGE_SIDE).map_err(|error| match node.as_text() {
-        Some(text) if text.parse::<u32>().is_err() => error.with_help("the one word that it takes is `\"source\"`"),
-        _ => error,
-    })
+/// `None` for `"source"`.
+fn read_columns(node: &JsonNode) -> Result<Option<u32>, Diagnostic> {
+    let columns = node.whole_number(1..=IMAGE_SIDE).map(Some);
+    match node.as_text() {
+        Some("source") => Ok(None),
+        Some(text) if text.parse::<u32>().is_err() => {
+            columns.map_err(|error| error.with_help("the one word that it takes is `\"source\"`"))
+        }
+        _ => columns,
+    }
 }

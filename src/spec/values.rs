@@ -6,6 +6,7 @@ use crate::limits::IMAGE_SIDE;
 use crate::palette::files::PaletteLoader;
 use crate::palette::{Palette, PaletteReadContext};
 use crate::raster::{Rgba, Size};
+use crate::syntax::json_schema::{either, list_of, pixels};
 use crate::syntax::{BoundVars, JsonNode, JsonObject, NamePatternReader, name};
 
 /// What every part of a spec is read with.
@@ -49,6 +50,15 @@ pub(super) fn read_column_and_row(node: &JsonNode) -> Result<[u32; 2], Diagnosti
 pub(super) fn read_offset(node: &JsonNode) -> Result<i32, Diagnostic> {
     let offset = node.number(-f64::from(IMAGE_SIDE)..=f64::from(IMAGE_SIDE))?;
     if offset.fract() == 0.0 { Ok(offset as i32) } else { Err(node.must_be("whole pixels")) }
+}
+
+/// `[x, y]`, each as [`read_offset`] reads it.
+pub(super) fn offset_schema() -> serde_json::Value {
+    list_of(2, pixels(-i64::from(IMAGE_SIDE)))
+}
+
+pub(super) fn sides_schema() -> serde_json::Value {
+    either([pixels(0), list_of(4, pixels(0))])
 }
 
 /// One number for all four sides, or `[left, top, right, bottom]`.

@@ -1,6 +1,7 @@
 //! An object whose keys are known in advance.
 
 use super::JsonNode;
+use super::json_schema::Key;
 use crate::diagnostic::{Code, Diagnostic, Report, suggest, words};
 
 /// The members of an object whose keys must be among some known ones.
@@ -29,6 +30,15 @@ impl<'a> JsonObject<'a> {
             found.extend(meant.map(|key| (key, value)));
         }
         Some(Self { node, found })
+    }
+
+    pub fn with_keys(node: &'a JsonNode, known: &[Key], report: &mut Report) -> Option<Self> {
+        Self::new(node, &Vec::from_iter(known.iter().map(|key| key.name)), report)
+    }
+
+    /// Each key that is given, with its value.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, &'a JsonNode)> {
+        self.found.iter().copied()
     }
 
     pub fn get(&self, key: &str) -> Option<&'a JsonNode> {

@@ -72,12 +72,11 @@ fn the_sample_the_examples_the_cases_and_the_starter_are_valid() {
     }
 }
 
-/// A key that only the parser or only the schema knows is left with no description.
 #[test]
 fn every_key_is_described() {
     fn count_described(shape: &Value) -> usize {
         let keys = shape["properties"].as_object().into_iter().flatten();
-        let own = keys.inspect(|(key, value)| assert!(value["description"].is_string(), "`{key}` is on one side only"));
+        let own = keys.inspect(|(key, value)| assert!(value["description"].is_string(), "`{key}` has no description"));
         let members = shape.as_object().into_iter().flat_map(|members| members.values());
         own.count() + members.chain(shape.as_array().into_iter().flatten()).map(count_described).sum::<usize>()
     }
