@@ -48,7 +48,8 @@ pub fn open(
     if files.has(&spec_path) {
         let mut sheets = Vec::new();
         for spec in Spec::read(&spec_path, overrides, files, report)? {
-            let (name, mut faults) = (spec.sheet_name().map(str::to_owned), Report::default());
+            let name = spec.sheet_name().map(str::to_owned);
+            let mut faults = Report::default();
             sheets.push(ProjectSheet::new(spec, files, &mut faults));
             report.extend_for_sheet(faults, name.as_deref());
         }
@@ -72,7 +73,8 @@ fn check_plain_folder(sheet: &ProjectSheet, of_spec: &Settings, files: &dyn File
     if atlas_of(&sheet.spec.settings) != atlas_of(of_spec) {
         return Ok(());
     }
-    let (folder, atlas) = (words::path(sheet.origin()), words::path(&sheet.atlas_path()));
+    let folder = words::path(sheet.origin());
+    let atlas = words::path(&sheet.atlas_path());
     let message = format!("packing the folder {folder} would replace {atlas}, which belongs to {FILE_NAME}");
     let help = "leave the folder out to use the spec, or choose other outputs with `--name` or `--out`";
     Err(Diagnostic::error(Code::Overwrite, message).in_file(Path::new(FILE_NAME)).with_help(help))

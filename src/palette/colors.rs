@@ -93,7 +93,8 @@ impl Colors {
             let Some(color) = color else { continue };
             let Some(first) = seen.insert(color, slot) else { continue };
             let span = neutrals.iter().rfind(|other| other.color.opaque() == color).map(|last| last.span.clone());
-            let (first, slot) = (words::quoted(first), words::quoted(slot));
+            let first = words::quoted(first);
+            let slot = words::quoted(slot);
             let message = format!("the slots {first} and {slot} have the same neutral, {color}");
             let help = "a team could not tell them apart: give each its own colour";
             report.push(Diagnostic::error(Code::Duplicate, message).at(&span.unwrap_or_default()).with_help(help));

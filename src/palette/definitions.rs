@@ -58,7 +58,8 @@ pub(super) fn read<'n>(
             let found = capture(&pattern, &value, section, &bound, ramps, reader);
             let Some(found) = report.take(found) else { break };
             for captures in found {
-                let (name, node) = (name::nfc(pattern.bind(&captures).to_string()), with_captures(&value, &captures));
+                let name = name::nfc(pattern.bind(&captures).to_string());
+                let node = with_captures(&value, &captures);
                 report.take(names.insert(name, false, &key.span, (Cow::Owned(node), bound.clone())));
             }
             if names.len() > limit {

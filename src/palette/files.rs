@@ -170,7 +170,8 @@ impl Line<'_> {
 }
 
 fn from_text(source: &Arc<SourceText>, alpha_first: bool) -> Result<Vec<Rgba>, Diagnostic> {
-    let (mut lines, mut start) = (Vec::new(), 0);
+    let mut lines = Vec::new();
+    let mut start = 0;
     for whole in source.text.split_inclusive('\n') {
         let text = whole.trim();
         if !(text.is_empty() || text.starts_with(';') || text.starts_with("//")) {

@@ -103,7 +103,8 @@ impl Palette {
     pub fn read(path: &Path, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
         let root = json::parse(&report.require(read_text(path, files))?, report)?;
         let fields = JsonObject::with_keys(&root, KEYS, report).ok_or(Stopped)?;
-        let (mut loader, mut budget) = (PaletteLoader::beside(path, files), NameBudget::default());
+        let mut loader = PaletteLoader::beside(path, files);
+        let mut budget = NameBudget::default();
         let mut vars = Vars::read(fields.get("vars"), &mut budget, report);
         let reader = NamePatternReader { vars: &vars, budget: &mut budget };
         let mut cx = PaletteReadContext { reader, loader: &mut loader, report };

@@ -106,7 +106,8 @@ impl<'a, 'l> SwapReader<'a, 'l> {
             }
             Value::List(items) => {
                 // Goes on after a wrong item, to report the other wrong items too.
-                let (mut steps, mut is_valid) = (Vec::new(), true);
+                let mut steps = Vec::new();
+                let mut is_valid = true;
                 for item in items {
                     match self.read_filled(item, bound) {
                         Some(swap) if is_valid => steps.extend(swap.steps),

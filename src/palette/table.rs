@@ -33,7 +33,8 @@ impl GivenTable {
         let bytes = files.read_text_bytes(path).map_err(|error| error.at(span))?;
         let entries = files::parse_table(path, &bytes, warnings)?;
         if entries.len() > MOST_ENTRIES {
-            let (file, count) = (words::path(path), words::number(entries.len()));
+            let file = words::path(path);
+            let count = words::number(entries.len());
             let message = format!("{file} has {count} colours, but an indexed PNG holds {MOST_ENTRIES}");
             let help = "remove some colours from it, or name another palette file in `indexed`";
             return Err(Diagnostic::error(Code::TooManyColors, message).in_file(path).with_help(help));

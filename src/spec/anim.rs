@@ -111,7 +111,8 @@ pub(super) fn schema() -> serde_json::Value {
 }
 
 pub(super) fn read_all(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Vec<AnimSpec> {
-    let (mut anims, mut data_budget) = (Vec::new(), AnimDataBudget::default());
+    let mut anims = Vec::new();
+    let mut data_budget = AnimDataBudget::default();
     for member in cx.report.take(node.members()).unwrap_or_default() {
         let key = cx.reader.key(&JsonNode::from_key(member), UNBOUND);
         let Some((names, literal)) = cx.report.take(key) else { continue };

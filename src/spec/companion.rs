@@ -48,7 +48,8 @@ impl CompanionSpec {
 
     /// If a file called `stem` is one of its own: the stem of the art that it goes with, with its case folded.
     pub fn art_stem(&self, stem: &str) -> Option<String> {
-        let (suffix, stem) = (name::folded(self.suffix.as_ref()?), name::folded(stem));
+        let suffix = name::folded(self.suffix.as_ref()?);
+        let stem = name::folded(stem);
         let bare = |stem: &str| {
             stem.strip_suffix(&suffix).filter(|bare| !bare.is_empty() && !bare.ends_with('/')).map(str::to_owned)
         };

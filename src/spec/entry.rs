@@ -110,7 +110,8 @@ pub(super) fn schema() -> serde_json::Value {
 }
 
 pub(super) fn read_all(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Vec<Entry> {
-    let (mut entries, mut frames) = (Vec::new(), 0);
+    let mut entries = Vec::new();
+    let mut frames = 0;
     for item in node.one_or_many() {
         let Some(entry) = read(item, cx) else {
             cx.are_frames_known = false;
@@ -246,7 +247,8 @@ fn with_options(
     fields: &JsonObject<'_>,
     cx: &mut SpecReadContext<'_>,
 ) -> Option<Vec<NamedFrame>> {
-    let (mut in_options, mut in_origin) = (Vec::new(), Vec::new());
+    let mut in_options = Vec::new();
+    let mut in_origin = Vec::new();
     for (_, option) in fields.node.members().unwrap_or_default().iter().filter(|(_, option)| &*option.key != "name") {
         cx.reader.vars.add_mentioned(option, &mut in_options);
         if ORIGIN_KEYS.contains(&&*option.key) {
@@ -265,7 +267,8 @@ fn with_options(
         let options = Arc::clone(&by_binding[&bound]);
         bound.retain(|(var, _)| in_origin.contains(var));
         let origin = counts.entry(bound);
-        let (series, count) = (origin.index(), origin.or_default());
+        let series = origin.index();
+        let count = origin.or_default();
         let piece = PieceIndex { series, index: *count, count: 0 };
         *count += 1;
         let bare = guides::without_suffix(&name).filter(|_| options.nine_slice == Some(NineSliceSource::Guides));

@@ -47,7 +47,8 @@ impl Globs {
         let limit =
             |message: String| Diagnostic::error(Code::Limit, message).at(list_span).with_help("use `*` for a range");
         if written.len() > MAX_GLOBS {
-            let (count, most) = (words::number(written.len()), words::number(MAX_GLOBS));
+            let count = words::number(written.len());
+            let most = words::number(MAX_GLOBS);
             return Err(limit(format!("there are {count} globs here, and the limit is {most}")));
         }
         let mut globs = Vec::new();
@@ -116,7 +117,8 @@ impl Globs {
     /// The globs that match if each capture is taken for a plain star, sorted.
     fn candidates(&self, path: &str) -> Vec<usize> {
         let sets = self.index.as_ref().map_or_else(|| (0..self.sets.len()).collect(), |index| index.candidates(path));
-        let (candidate, mut found) = (Candidate::new(path), Vec::new());
+        let candidate = Candidate::new(path);
+        let mut found = Vec::new();
         for set in sets {
             found.extend(self.sets[set].matches_candidate(&candidate).iter().map(|glob| set * GLOBS_PER_SET + glob));
         }

@@ -134,7 +134,8 @@ impl GlobIndex {
             // Every path contains a slash, so that part is the last choice.
             let rarest = parts.iter().map(String::as_str).min_by_key(|&part| (part == "/", uses[part])).unwrap_or("/");
             index.lengths.insert(rarest.len());
-            let (set, sets) = (glob / per_set, index.sets_by_part.entry(rarest.into()).or_default());
+            let set = glob / per_set;
+            let sets = index.sets_by_part.entry(rarest.into()).or_default();
             if sets.last() != Some(&set) {
                 sets.push(set);
             }

@@ -32,8 +32,8 @@ impl PrewrittenJson {
     /// Every list and object around `path` must be [`Spacing::Lines`].
     pub fn at(path: &[&str], value: &impl Serialize, spacing_at: fn(&[&str]) -> Spacing) -> Self {
         let open = path.iter().map(|&key| Container { spacing: Spacing::Lines, has_items: true, key: key.into() });
-        let (mut bytes, spacer) =
-            (Vec::new(), SpacingFormatter { spacing_at, open: open.collect(), indent: path.len() });
+        let mut bytes = Vec::new();
+        let spacer = SpacingFormatter { spacing_at, open: open.collect(), indent: path.len() };
         value.serialize(&mut Serializer::with_formatter(&mut bytes, spacer)).expect("every key is text");
         Self(bytes)
     }

@@ -122,7 +122,8 @@ pub fn is_windows_device(file_name: &str) -> bool {
 
 /// The first of `name`, `name2`, `name3` and so on that `is_free`. `joint` goes before the number.
 pub fn first_free(name: &str, joint: &str, mut is_free: impl FnMut(&str) -> bool) -> String {
-    let (mut tried, mut count) = (name.to_owned(), 1);
+    let mut tried = name.to_owned();
+    let mut count = 1;
     while !is_free(&tried) {
         count += 1;
         tried = format!("{name}{joint}{count}");

@@ -123,7 +123,8 @@ pub(super) fn replace_captures(
     replacement: impl Fn(&str) -> &'static str,
 ) -> (String, Vec<(usize, String)>) {
     let mut pieces = text.split("{*");
-    let (mut replaced, mut captures) = (pieces.next().unwrap_or_default().to_owned(), Vec::new());
+    let mut replaced = pieces.next().unwrap_or_default().to_owned();
+    let mut captures = Vec::new();
     for piece in pieces {
         match piece.split_once('}') {
             Some((name, rest)) => {

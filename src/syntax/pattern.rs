@@ -329,7 +329,8 @@ impl Parser<'_> {
         for (text, value) in var.items.iter().zip(&values[var.bound_to.unwrap_or(0)..]) {
             let Some(number) = Number::parse(text) else {
                 let record = if value.text == *text { String::new() } else { words::quoted(&value.text) + " in " };
-                let (name, text) = (words::quoted(name), words::quoted(text));
+                let name = words::quoted(name);
+                let text = words::quoted(text);
                 let message = format!("a range needs a whole number, but {record}the var {name} gives {text}");
                 return Err(error(message, "make it a whole number, 0 or more"));
             };

@@ -54,7 +54,8 @@ impl NamePatternReader<'_> {
     fn expand(&mut self, node: &JsonNode, dialect: Dialect, bound: &BoundVars) -> Result<Vec<Expansion>, Diagnostic> {
         let pattern = self.pattern(node, dialect, bound)?;
         // Counted first, so that a mistyped, huge range is refused before it takes any memory.
-        let (mut cost, left) = (0, limits::REFERENCES.saturating_sub(self.budget.spent));
+        let mut cost = 0;
+        let left = limits::REFERENCES.saturating_sub(self.budget.spent);
         let _ = pattern.expand(bound, &mut |found| {
             cost += 1 + found.text.len() / 256;
             if cost > left { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -155,7 +156,8 @@ impl NamePatternReader<'_> {
         bound: &BoundVars,
         is_named: bool,
     ) -> Result<(Globs, Vec<BoundVars>), Diagnostic> {
-        let (mut all, mut bindings) = (Vec::new(), Vec::new());
+        let mut all = Vec::new();
+        let mut bindings = Vec::new();
         for item in node.one_or_many() {
             for Expansion { mut text, stars, bound } in self.expand(item, Dialect::Glob, bound)? {
                 for (offset, capture) in stars.into_iter().rev() {
