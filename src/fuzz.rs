@@ -224,5 +224,5 @@ fn reporting<T>(read: impl FnOnce(&mut Report) -> Option<T>) -> Option<T> {
 }
 
 fn json_of(bytes: &[u8], report: &mut Report) -> Option<JsonNode> {
-    json::parse(&text::from_bytes(Path::new("input.json"), bytes).ok()?, report).ok()
+    json::parse(&json::decode(Path::new("input.json"), bytes).ok()?, report).ok()
 }

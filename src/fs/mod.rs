@@ -16,7 +16,7 @@ pub use stamp::FileStamp;
 
 use crate::diagnostic::{Diagnostic, SourceText, words};
 use crate::limits;
-use crate::syntax::{name, text};
+use crate::syntax::{json, name, text};
 
 pub trait Files: Send + Sync {
     /// The bytes of a regular file of at most `most` bytes.
@@ -68,6 +68,10 @@ pub trait Files: Send + Sync {
 
     fn read_text(&self, path: &Path) -> Result<Arc<SourceText>, Diagnostic> {
         text::from_bytes(path, &self.read_text_bytes(path)?)
+    }
+
+    fn read_json_text(&self, path: &Path) -> Result<Arc<SourceText>, Diagnostic> {
+        json::decode(path, &self.read_text_bytes(path)?)
     }
 }
 

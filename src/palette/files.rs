@@ -5,7 +5,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
 use indexmap::IndexMap;
 
 use super::file_colors::{self, FileColors};
@@ -130,7 +129,8 @@ fn read_image(path: &Path, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> Resu
 
 /// Text is tried first, because a comment may start like a binary format, and a list may have any extension.
 fn read_list(path: &Path, bytes: &[u8]) -> Result<Swatches, Diagnostic> {
-    let decoded = decode(bytes).map_err(|cause| unreadable(path, bytes, &cause));
+    // Only comments and colours' names can have accents. A loss anywhere else makes its line wrong.
+    let decoded = text::decode_with(bytes, |_| None).map_err(|cause| unreadable(path, bytes, &cause));
     let listed = decoded.and_then(|text| from_text(&SourceText::new(path, text), is_named(path, "txt")));
     // Text with a mistake in it may happen to be as long as a raw table.
     let is_plain = bytes.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
@@ -145,15 +145,6 @@ fn read_list(path: &Path, bytes: &[u8]) -> Result<Swatches, Diagnostic> {
     Ok(Swatches { colors: listed?, ..Swatches::default() })
 }
 
-fn decode(bytes: &[u8]) -> Result<String> {
-    let is_text = bytes.iter().all(|&byte| byte >= b'\t') && !text::is_lfs_pointer(bytes);
-    match text::decode(bytes) {
-        // An old encoding such as Latin-1 does no harm, because only comments and colour names can have accents.
-        Err(_) if is_text => Ok(text::with_plain_line_ends(&String::from_utf8_lossy(bytes))),
-        decoded => decoded,
-    }
-}
-
 /// A line of a palette file, without the spaces around it.
 struct Line<'a> {
     text: &'a str,
@@ -163,9 +154,14 @@ struct Line<'a> {
 
 impl Line<'_> {
     fn is_not(&self, wanted: &str) -> Diagnostic {
+        let help = if self.text.contains(text::LOST) {
+            format!("it has bytes that are not UTF-8: fix it, or {}", text::SAVE_AS_UTF8)
+        } else {
+            format!("fix it, or {FORMATS}")
+        };
         Diagnostic::error(Code::BadPalette, format!("this line is not {wanted}"))
             .at(&Span::new(self.source, self.range.clone()))
-            .with_help(format!("fix it, or {FORMATS}"))
+            .with_help(help)
     }
 }
 
@@ -244,6 +240,13 @@ fn from_hex_list(lines: &[Line], alpha_first: bool) -> Result<Vec<Rgba>, Diagnos
 fn is_comment(line: &str, is_among_colors: bool) -> bool {
     let Some((word, rest)) = line.strip_prefix('#').map(split_word) else { return false };
     match Rgba::parse(&line[..=word.len()]) {
+        // What is lost after a whole colour may have been a space.
+        None if word
+            .split_once(text::LOST)
+            .is_some_and(|(start, _)| start.len() >= 6 && Rgba::parse(start).is_some()) =>
+        {
+            false
+        }
         None => !(is_among_colors && rest.is_empty() && is_mistyped_color(word)),
         Some(_) if word.len() > 3 => false,
         Some((Rgba([red, green, blue, _]), _)) if rest.len() < 3 => !(is_among_colors || red == green && green == blue),
@@ -354,7 +357,9 @@ mod tests {
 
     #[test]
     fn a_wrong_file_gets_an_error_that_names_the_cause() {
-        let files: [(&[u8], &str); 6] = [
+        let files: [(&[u8], &str); 8] = [
+            (b"GIMP Palette\n1\xa02 3\n", "not UTF-8"),
+            (b"#010203\n#ff0000\xa0red\n", "not UTF-8"),
             (b"", "empty"),
             (b"JASC-PAL\n0100\n0\n", "empty of colours"),
             (b"RIFF\x10\0\0\0PAL ", "ends too early"),

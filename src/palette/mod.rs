@@ -146,7 +146,7 @@ fn read_text(path: &Path, files: &dyn Files) -> Result<Arc<SourceText>, Diagnost
         let help = "name it inside a palette.json, as in `{\"neutral\": \"ramp.gpl\"}`";
         return Err(Diagnostic::error(Code::InvalidValue, message).in_file(path).with_help(help));
     }
-    files.read_text(path)
+    files.read_json_text(path)
 }
 
 /// A variant's name becomes part of file names, so it must work on systems that ignore case too.

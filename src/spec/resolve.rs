@@ -37,14 +37,14 @@ impl Spec {
         files: &dyn Files,
         report: &mut Report,
     ) -> Result<Vec<Self>, Stopped> {
-        SpecDocument::parse(&report.require(files.read_text(path))?, report)?.resolve(overrides, files, report)
+        SpecDocument::parse(&report.require(files.read_json_text(path))?, report)?.resolve(overrides, files, report)
     }
 
     /// The settings of each sheet of the spec at `path`, if there is one, however faulty the rest of it is.
     pub fn settings_of(path: &Path, files: &dyn Files) -> Vec<Settings> {
         let ignored = &mut Report::default();
         let no_flags = &Overrides::default();
-        let (Ok(text), Some(folder)) = (files.read_text(path), path.parent()) else { return Vec::new() };
+        let (Ok(text), Some(folder)) = (files.read_json_text(path), path.parent()) else { return Vec::new() };
         let Ok(document) = SpecDocument::parse(&text, ignored) else {
             return vec![Settings::from_flags(folder, no_flags, ignored)];
         };

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use super::{Overrides, SpecDocument, anim, autotile, companion, file_keys, options, origin};
+use super::{Overrides, Spec, SpecDocument, anim, autotile, companion, file_keys, options, origin};
 use crate::diagnostic::{Report, SourceText};
 use crate::fs::MemoryFiles;
 
@@ -52,4 +52,20 @@ fn every_key_refuses_a_wrong_value() {
             assert!(report.iter().any(|error| error.span().is_some_and(|span| span.line() == 2)), "{text}");
         }
     }
+}
+
+#[test]
+fn bytes_that_are_not_utf8_are_an_error_only_outside_comments() {
+    let errors = |spec: &[u8], palette: &[u8]| {
+        let files = MemoryFiles::default().with("bakesheet.json", spec).with("palette.json", palette);
+        let mut report = Report::default();
+        let _ = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), &files, &mut report);
+        report.iter().map(ToString::to_string).collect::<String>()
+    };
+    assert_eq!(errors(b"// gr\xfcn\n{/* \xe9 */}", b"{} // \xe9t\xe9"), "");
+    for spec in [&b"// \xe9\n{\"name\": \"//\xe9\"}"[..], b"// \xe9\n{\x93name\x94: 1}"] {
+        assert!(errors(spec, b"{}").contains("bakesheet.json: line 2 is not UTF-8"));
+    }
+    assert!(errors(b"{}", b"{\"shared\": {\"gr\xfcn\": \"0f0\"}}").contains("palette.json: line 1 is not UTF-8"));
+    assert!(errors(b"// \xe9\n{'a'; 1} \n// \xe9", b"{}").contains("not valid JSON"));
 }

@@ -2,12 +2,17 @@
 
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::sync::Arc;
 
 use jsonc_parser::errors::{ParseError, ParseErrorKind as Kind};
-use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind as StringKind, ast, common::Ranged};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{
+    CollectOptions, ParseOptions, ParseStringErrorKind as StringKind, Scanner, ScannerOptions, ast, common::Ranged,
+};
 use rustc_hash::FxHashMap;
 
+use super::text::{self, LOST};
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, suggest, words};
 use crate::limits;
 
@@ -65,6 +70,31 @@ pub enum RepeatedKey {
     Refused,
     /// The last counts, as in JavaScript. Each earlier one gets a warning.
     LastCounts,
+}
+
+/// The text of a JSON file that people write. Its comments may be in any encoding.
+pub fn decode(path: &Path, bytes: &[u8]) -> Result<Arc<SourceText>, Diagnostic> {
+    text::from_bytes_with(path, bytes, loss_outside_comments)
+}
+
+/// A [`text::FindLoss`].
+pub fn loss_outside_comments(text: &str) -> Option<usize> {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    loop {
+        let range = match scanner.scan() {
+            Ok(None) => return None,
+            Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => continue,
+            Ok(Some(_)) => scanner.token_start()..scanner.token_end(),
+            // The parser will report this line. A loss in it, such as a curly quote, is the better cause to name.
+            Err(_) => {
+                let line = text[scanner.token_start()..].lines().next()?;
+                return Some(scanner.token_start() + line.find(LOST)?);
+            }
+        };
+        if let Some(loss) = text[range.clone()].find(LOST) {
+            return Some(range.start + loss);
+        }
+    }
 }
 
 /// A repeated key is reported and left out; any other error stops the parse.

@@ -3,53 +3,52 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 pub use crate::codec::signature::is_lfs_pointer;
 pub use crate::diagnostic::LFS_HELP;
 use crate::diagnostic::{Code, Diagnostic, SourceText, words};
 
+/// Takes the place of bytes that cannot be decoded.
+pub const LOST: char = char::REPLACEMENT_CHARACTER;
+
+pub const SAVE_AS_UTF8: &str = "save it as UTF-8 text, not as ANSI or Latin-1";
+
+/// Gives the offset of the first [`LOST`] that changes what a text says. One in a comment does not.
+pub type FindLoss = fn(&str) -> Option<usize>;
+
 pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Arc<SourceText>, Diagnostic> {
-    decode(bytes).map(|text| SourceText::new(path, text)).map_err(|cause| {
-        let help = if is_lfs_pointer(bytes) { LFS_HELP } else { "save it as UTF-8 text" };
+    from_bytes_with(path, bytes, |text| text.find(LOST))
+}
+
+pub fn from_bytes_with(path: &Path, bytes: &[u8], find_loss: FindLoss) -> Result<Arc<SourceText>, Diagnostic> {
+    decode_with(bytes, find_loss).map(|text| SourceText::new(path, text)).map_err(|cause| {
+        let help = if is_lfs_pointer(bytes) { LFS_HELP } else { SAVE_AS_UTF8 };
         Diagnostic::error(Code::Encoding, format!("cannot read {}: {cause}", words::path(path)))
             .in_file(path)
             .with_help(help)
     })
 }
 
-/// The text, with every line ending in `\n`.
+/// The text, with every line ending in `\n`. Binary data is an error.
 pub fn decode(bytes: &[u8]) -> Result<String> {
+    decode_with(bytes, |text| text.find(LOST))
+}
+
+pub fn decode_with(bytes: &[u8], find_loss: FindLoss) -> Result<String> {
     ensure!(!is_lfs_pointer(bytes), "it is a Git LFS pointer, not the file itself");
-    let text = match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => bail!("it is UTF-32"),
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes)?,
-        [1..=0x7f, 0, 1..=0x7f, 0, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => {
-            bail!("it is UTF-16 with no byte-order mark")
-        }
-        _ if bytes.contains(&0) => bail!("it is a binary file, not text"),
-        _ => from_utf8(bytes)?,
-    };
-    Ok(with_plain_line_ends(text.trim_start_matches('\u{feff}')))
+    let (text, encoding, has_losses) = encoding_rs::UTF_8.decode(bytes);
+    ensure!(!text.contains('\0'), "it is a binary file, or UTF-32, or UTF-16 with no byte-order mark");
+    // A tool may have put its mark in front of the one that the file had.
+    let text = with_plain_line_ends(text.trim_start_matches('\u{feff}'));
+    if has_losses && let Some(loss) = find_loss(&text) {
+        bail!("line {} is not {}", text[..loss].split('\n').count(), encoding.name());
+    }
+    Ok(text)
 }
 
 pub fn with_plain_line_ends(text: &str) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() }
-}
-
-fn from_utf8(bytes: &[u8]) -> Result<String> {
-    str::from_utf8(bytes).map(str::to_owned).or_else(|error| {
-        let (before, wrong) = bytes.split_at(error.valid_up_to());
-        let line = before.split(|&byte| byte == b'\n').count();
-        bail!("line {line} is not UTF-8 (byte 0x{:02x}), so it was probably saved as ANSI or Latin-1", wrong[0])
-    })
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let (pairs, rest) = bytes.as_chunks();
-    let text = char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect::<Result<String, _>>();
-    text.ok().filter(|_| rest.is_empty()).context("it is marked as UTF-16, but is not valid UTF-16")
 }
 
 #[cfg(test)]
@@ -71,5 +70,8 @@ mod tests {
         assert!(cause(b"{\n\xe9").contains("line 2 is not UTF-8"));
         assert!(cause(b"{\0}\0").contains("UTF-16"));
         assert!(cause(b"RIFF\0\0").contains("binary"));
+        assert!(cause(b"\xff\xfe\0\0{\0\0\0").contains("UTF-32"));
+        assert_eq!(cause(b"\xff\xfea\0\r\0b"), "line 2 is not UTF-16LE");
+        assert_eq!(decode("\u{fffd}".as_bytes()).unwrap(), "\u{fffd}");
     }
 }
