@@ -262,7 +262,6 @@ fn upright_from_clockwise(is_rotated: bool) -> Orientation {
     Orientation::turned(if is_rotated { 3 } else { 0 })
 }
 
-/// Older tools write names in the code page of their system, which no atlas states reliably.
 fn read_text(path: &Path, files: &dyn Files, report: &mut Report) -> Option<Arc<SourceText>> {
     let bytes = report.take(files.read_text_bytes(path))?;
     if bytes.starts_with(b"bplist") {
@@ -270,15 +269,15 @@ fn read_text(path: &Path, files: &dyn Files, report: &mut Report) -> Option<Arc<
         report.push(error.in_file(path).with_help("save it as XML, for example with `plutil -convert xml1`"));
         return None;
     }
-    let is_unmarked_text = !bytes.starts_with("\u{feff}".as_bytes()) && bytes.iter().all(|&byte| byte >= b'\t');
-    if !is_unmarked_text || str::from_utf8(&bytes).is_ok() {
-        return report.take(text::from_bytes(path, &bytes));
+    report.take(text::from_bytes_with(path, &bytes, loss_outside_comments))
+}
+
+fn loss_outside_comments(atlas: &str) -> Option<usize> {
+    match atlas.trim_start().chars().next() {
+        Some('{') => crate::syntax::json::loss_outside_comments(atlas),
+        Some('<') => xml::loss_outside_comments(atlas),
+        _ => atlas.find(text::LOST),
     }
-    let message = format!("{} is not UTF-8, so it is read as Latin-1", words::path(path));
-    let warning = Diagnostic::warning(Code::Encoding, message).in_file(path);
-    report.push(warning.with_help("if the frames' names come out wrong, save it as UTF-8 text"));
-    let latin: String = bytes.into_iter().map(char::from).collect();
-    Some(SourceText::new(path, text::with_plain_line_ends(&latin)))
 }
 
 fn not_an_atlas(path: &Path) -> Diagnostic {

@@ -13,6 +13,7 @@ use super::{
 use crate::atlas::Polygon;
 use crate::diagnostic::{Code, Diagnostic, SourceText, Span, Stopped, words};
 use crate::raster::Size;
+use crate::syntax::text::LOST;
 
 const PLACE_KEYS: [&str; 9] = ["x", "y", "width", "height", "rotated", "frameX", "frameY", "frameWidth", "frameHeight"];
 
@@ -186,5 +187,22 @@ impl Element<'_> {
             frame.geometry.pivot = entry.pivot_at(pivot.map(Option::unwrap_or_default));
         }
         Ok((Entry { is_rounded: rounding.was_needed, ..entry }, frame))
+    }
+}
+
+/// The first bytes that could not be decoded, apart from those in comments.
+pub(super) fn loss_outside_comments(text: &str) -> Option<usize> {
+    let mut reader = Reader::from_str(text);
+    loop {
+        let start = reader.buffer_position() as usize;
+        let end = match reader.read_event() {
+            Ok(Event::Comment(_)) => continue,
+            Ok(Event::Eof) | Err(_) => text.len(),
+            Ok(_) => reader.buffer_position() as usize,
+        };
+        let loss = text.get(start..end)?.find(LOST);
+        if loss.is_some() || end == text.len() {
+            return Some(start + loss?);
+        }
     }
 }

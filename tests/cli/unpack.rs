@@ -433,13 +433,20 @@ fn small_faults_that_engines_accept_are_unpacked() {
         ),
         (format!("<game>{}</game>", xml(r#"name="a" y="1" frameX="""#)).into(), "a", &[]),
         (xml(r#"name="a" x="0.25" y="0.75""#).into(), "a", &["wrong-size"]),
-        (latin(xml(r#"name="épée" y="1""#)), "épée", &["encoding"]),
-        (latin("t.png\r\nsize: 4,4\r\népée\r\nbounds: 0,1,2,3".into()), "épée", &["encoding"]),
+        (latin(format!("<!-- été -->{}", xml(r#"name="a" y="1""#))), "a", &[]),
+        (latin(format!("{} // été", json!({"frames": {"a": {"frame": wanted}}}))), "a", &[]),
     ];
     for (atlas, name, expected) in atlases {
         let (project, codes) = unpacked(&atlas, &page);
         assert_eq!(codes, expected, "{}", String::from_utf8_lossy(&atlas));
         assert_eq!(files_in(&project.path("out")).len(), 1);
         assert_eq!(project.image(&format!("out/{name}.png")), crop(&page, [0, 1, 2, 3]));
+    }
+    let in_json = json!({"frames": {"épée": {"frame": wanted}}}).to_string();
+    for atlas in [xml(r#"name="épée" y="1""#), "t.png\r\nsize: 4,4\r\népée\r\nbounds: 0,1,2,3".into(), in_json] {
+        let project = Project::new();
+        project.write("t.png", png(&page));
+        project.write("t.txt", latin(atlas));
+        project.refuses("unpack t.txt --out out", &["t.txt", "is not UTF-8", "save it as UTF-8"]);
     }
 }
