@@ -5,7 +5,7 @@ use globset::{Candidate, Glob, GlobBuilder, GlobMatcher, GlobSet};
 use regex_automata::meta::Regex;
 use regex_automata::util::syntax;
 
-use super::index::GlobIndex;
+use super::index::{GlobIndex, trimmed};
 use super::name_pattern::{if_consistent, replace_captures};
 use super::{Captures, name};
 use crate::diagnostic::{Code, Diagnostic, Span, words};
@@ -124,10 +124,6 @@ impl Globs {
         }
         found
     }
-}
-
-pub(super) fn trimmed(glob: &str) -> &str {
-    glob.trim_start_matches("./").trim_end_matches('/')
 }
 
 impl CapturingGlob {

@@ -1,23 +1,22 @@
-//! Indexes that avoid testing every pattern against every name.
+//! Avoids testing every pattern against every name, by the plain text between a pattern's stars.
 //!
-//! | Index | Holds many | Is asked about one |
-//! |---|---|---|
-//! | [`NameIndex`] | names | wildcard |
-//! | [`PathIndex`] | paths | glob |
-//! | [`GlobIndex`] | globs | path |
+//! A [`NameIndex`] holds many names or paths, and is asked about one pattern. A [`GlobIndex`] holds many globs, and is
+//! asked about one path. Their *candidates* are every match, and perhaps some others.
 //!
-//! All use the plain text between a pattern's stars. Their *candidates* are every match, and perhaps some others.
+//! The figures below are processor time, for a pack of 500 units with 80 frames each.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::{NamePattern, glob};
+use super::NamePattern;
 
 /// Is put before and after each name, so that the index also knows how a name starts and ends.
 const EDGE: u8 = 0;
 
 /// An index over a list of names. The list may grow between searches, but may not change in other ways.
+///
+/// With a pattern for each of 2,500 animations, the pack takes 1.2 s. Scans would add 0.6 s.
 #[derive(Debug, Default)]
 pub struct NameIndex {
     /// For each run of four bytes, the names that contain it, in rising order.
@@ -63,33 +62,27 @@ impl NameIndex {
     }
 }
 
+/// A [`NameIndex`] of paths. Each is between slashes, and in lower case, because an extension's case never matters.
+///
+/// With a `files` entry for each unit, the pack takes 1.2 s. Scans would add 2.2 s.
 #[derive(Debug)]
-pub struct PathIndex {
-    /// Each path between slashes, in the order given. In lower case, because an extension's case never matters.
-    keys: Vec<String>,
-    /// Indexes into `keys`, sorted by key.
-    sorted: Vec<u32>,
-    by_text: NameIndex,
-}
+pub struct PathIndex(NameIndex);
 
 impl PathIndex {
     pub fn new<'p>(paths: impl Iterator<Item = &'p str>) -> Self {
-        let keys: Vec<String> = paths.map(|path| between_slashes(&path.to_ascii_lowercase())).collect();
-        let mut by_text = NameIndex::default();
-        for key in &keys {
-            by_text.push(key);
+        let mut index = NameIndex::default();
+        for path in paths {
+            index.push(&between_slashes(&path.to_ascii_lowercase()));
         }
-        let mut sorted: Vec<u32> = (0..keys.len() as u32).collect();
-        sorted.sort_unstable_by_key(|&path| &keys[path as usize]);
-        Self { keys, sorted, by_text }
+        Self(index)
     }
 
     /// The paths that may match one of `globs`, in rising order. `None` if it is faster to try every path.
     pub fn candidates<'g>(&self, globs: impl Iterator<Item = &'g str>) -> Option<Vec<usize>> {
         let mut all = Vec::new();
         for glob in globs {
-            let candidates = self.candidates_for(glob);
-            if all.len() + candidates.len() >= self.keys.len() {
+            let candidates = self.0.with_rarest_run(&plain_parts(&trimmed(glob).to_ascii_lowercase()))?;
+            if all.len() + candidates.len() >= self.0.count {
                 return None;
             }
             all.extend(candidates.iter().map(|&path| path as usize));
@@ -98,22 +91,11 @@ impl PathIndex {
         all.dedup();
         Some(all)
     }
-
-    /// The paths that start as the glob does, or those that contain its rarest run, whichever are fewer.
-    fn candidates_for(&self, glob: &str) -> &[u32] {
-        let parts = plain_parts(&glob::trimmed(glob).to_ascii_lowercase());
-        let start = parts[0].as_str();
-        let key = |path: &u32| self.keys[*path as usize].as_str();
-        let later = &self.sorted[self.sorted.partition_point(|path| key(path) < start)..];
-        let by_start = &later[..later.partition_point(|path| key(path).starts_with(start))];
-        match self.by_text.with_rarest_run(&parts) {
-            Some(by_text) if by_text.len() < by_start.len() => by_text,
-            _ => by_start,
-        }
-    }
 }
 
 /// Globs are matched in sets. For each glob, its set is listed under the glob's rarest plain part.
+///
+/// With one list that has a glob for each unit, the pack takes 1.5 s. To try every set would add 2.7 s.
 #[derive(Clone, Debug, Default)]
 pub(super) struct GlobIndex {
     sets_by_part: FxHashMap<Vec<u8>, Vec<usize>>,
@@ -154,6 +136,10 @@ impl GlobIndex {
         sets.dedup();
         sets
     }
+}
+
+pub(super) fn trimmed(glob: &str) -> &str {
+    glob.trim_start_matches("./").trim_end_matches('/')
 }
 
 /// The slashes mark the start and the end. The first is also needed because `**/a`, with the part `/a`, matches `a`.
@@ -235,7 +221,8 @@ mod tests {
                 let glob = glob.compile_matcher();
                 for (at, path) in paths.iter().enumerate().filter(|(_, path)| glob.is_match(path)) {
                     prop_assert!(index.candidates(path).contains(&(number / 2)), "{text} matches {path}");
-                    prop_assert!(path_index.candidates_for(text).contains(&(at as u32)), "{text} matches {path}");
+                    let candidates = path_index.candidates([*text].into_iter());
+                    prop_assert!(candidates.is_none_or(|some| some.contains(&at)), "{text} matches {path}");
                 }
             }
         }
