@@ -1,10 +1,11 @@
-//! Reads JSON values as patterns: names, paths, globs and references.
+//! Reads JSON values as patterns: names, paths, globs, references and the values of vars.
 
 use std::ops::ControlFlow;
 
 use indexmap::IndexMap;
 
 use super::pattern::{Dialect, Expansion, Pattern};
+use super::vars::VarValue;
 use super::{BoundVars, Globs, JsonNode, NamePattern, UNBOUND, Value, Vars, name};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
 use crate::limits;
@@ -210,6 +211,49 @@ fn refuse_stars(all: &[Expansion], node: &JsonNode, help: &str) -> Result<(), Di
     let Some(found) = all.iter().find(|found| !found.stars.is_empty()) else { return Ok(()) };
     let message = format!("{} cannot hold a `*` here", words::quoted(&found.text));
     Err(Diagnostic::error(Code::Pattern, message).at(&node.span).with_help(help))
+}
+
+impl Vars {
+    pub fn read(node: Option<&JsonNode>, budget: &mut NameBudget, report: &mut Report) -> Self {
+        let mut vars = Self::default();
+        for (key_span, var) in node.and_then(|node| report.take(node.members())).unwrap_or_default() {
+            if !is_var_name(&var.key) {
+                let error = name::invalid(&var.key, "a var", "patterns could not refer to it").at(key_span);
+                report.push(error.with_help("start with a letter, and use only letters, digits, `_` and `-`"));
+            } else if let Some(values) = report.take(read_values(var, budget)) {
+                vars.by_name.insert(var.key.to_string(), values);
+            }
+        }
+        vars
+    }
+}
+
+fn is_var_name(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
+}
+
+fn read_values(node: &JsonNode, budget: &mut NameBudget) -> Result<Vec<VarValue>, Diagnostic> {
+    let mut values = Vec::new();
+    if let Value::Object(records) = &node.value {
+        for (_, record) in records {
+            let help = "a record looks like `\"ann\": {\"hair\": \"blonde\"}`";
+            record.members().map_err(|error| error.with_help(help))?;
+            values.push(VarValue { text: record.key.to_string(), node: Some(record.clone()) });
+        }
+    } else {
+        let no_vars = Vars::default();
+        for item in node.one_or_many() {
+            let names = NamePatternReader { vars: &no_vars, budget }.names(item, UNBOUND)?;
+            let node = item.as_text().is_none().then(|| item.clone());
+            values.extend(names.into_iter().map(|(text, _)| VarValue { text, node: node.clone() }));
+        }
+    }
+    if values.is_empty() {
+        let message = format!("the var {} has no values", words::quoted(&node.key));
+        let help = "give it one, or remove it";
+        return Err(Diagnostic::error(Code::InvalidValue, message).at(&node.span).with_help(help));
+    }
+    Ok(values)
 }
 
 /// The names from an object whose keys are patterns. A plain key such as `walk_n` replaces the `walk_n` that

@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::{Captures, JsonNode, NameBudget, NamePatternReader, Value, name};
-use crate::diagnostic::{Code, Diagnostic, Report, words};
+use super::{Captures, JsonNode, Value};
+use crate::diagnostic::Diagnostic;
 
 /// The vars that are *bound*, which means that each stands for one of its values. For each: the var's index, and
 /// the value's index. For example, the name `ant_{dir}` binds `dir` for the rest of its entry.
@@ -37,19 +37,6 @@ pub(super) struct VarValue {
 }
 
 impl Vars {
-    pub fn read(node: Option<&JsonNode>, budget: &mut NameBudget, report: &mut Report) -> Self {
-        let mut vars = Self::default();
-        for (key_span, var) in node.and_then(|node| report.take(node.members())).unwrap_or_default() {
-            if !is_var_name(&var.key) {
-                let error = name::invalid(&var.key, "a var", "patterns could not refer to it").at(key_span);
-                report.push(error.with_help("start with a letter, and use only letters, digits, `_` and `-`"));
-            } else if let Some(values) = report.take(read_values(var, budget)) {
-                vars.by_name.insert(var.key.to_string(), values);
-            }
-        }
-        vars
-    }
-
     /// Adds a var that bakesheet itself provides, such as `mask`. Returns its index.
     pub fn provide(&mut self, name: &str, values: impl IntoIterator<Item = String>) -> usize {
         let values = values.into_iter().map(|text| VarValue { text, node: None }).collect();
@@ -179,32 +166,4 @@ impl Vars {
             None => Some(stored).filter(|value| !value.is_object()),
         }
     }
-}
-
-fn is_var_name(text: &str) -> bool {
-    text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
-}
-
-fn read_values(node: &JsonNode, budget: &mut NameBudget) -> Result<Vec<VarValue>, Diagnostic> {
-    let mut values = Vec::new();
-    if let Value::Object(records) = &node.value {
-        for (_, record) in records {
-            let help = "a record looks like `\"ann\": {\"hair\": \"blonde\"}`";
-            record.members().map_err(|error| error.with_help(help))?;
-            values.push(VarValue { text: record.key.to_string(), node: Some(record.clone()) });
-        }
-    } else {
-        let no_vars = Vars::default();
-        for item in node.one_or_many() {
-            let names = NamePatternReader { vars: &no_vars, budget }.names(item, UNBOUND)?;
-            let node = item.as_text().is_none().then(|| item.clone());
-            values.extend(names.into_iter().map(|(text, _)| VarValue { text, node: node.clone() }));
-        }
-    }
-    if values.is_empty() {
-        let message = format!("the var {} has no values", words::quoted(&node.key));
-        let help = "give it one, or remove it";
-        return Err(Diagnostic::error(Code::InvalidValue, message).at(&node.span).with_help(help));
-    }
-    Ok(values)
 }
