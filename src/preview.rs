@@ -7,10 +7,9 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use crate::atlas::Atlas;
-use crate::bake::{ArrangedSheet, BandCache};
+use crate::bake::{BandCache, Channel, Sheet, SheetFrame};
 use crate::codec::png::banded::encode;
 use crate::diagnostic::{Diagnostic, Level, words};
-use crate::frames::SheetArt;
 use crate::geometry::Borders;
 use crate::palette::Palette;
 use crate::parallel;
@@ -26,13 +25,13 @@ const MOST_IMAGE_BYTES: usize = 128 << 20;
 /// One sheet's part of the page.
 pub struct SheetPreview<'a> {
     spec: &'a Spec,
-    sheet: &'a ArrangedSheet,
+    sheet: Sheet<'a>,
     /// By file name: the images that the page shows just as `pack` writes them.
     packed: FxHashMap<String, Vec<u8>>,
 }
 
 impl<'a> SheetPreview<'a> {
-    pub fn bake(spec: &'a Spec, sheet: &'a ArrangedSheet, cache: &BandCache) -> Result<Self, Diagnostic> {
+    pub fn bake(spec: &'a Spec, sheet: Sheet<'a>, cache: &BandCache) -> Result<Self, Diagnostic> {
         let mut images = sheet.page_images()?;
         // A browser would show premultiplied colours too dark.
         images.retain(|_| sheet.atlas.alpha != AlphaMode::Premultiplied);
@@ -43,22 +42,24 @@ impl<'a> SheetPreview<'a> {
     /// What the page shows. `store` takes a team or variant (`None` for the base sheet or a companion) and its PNGs.
     /// It lists where the page finds them, or gives `None` to leave them out.
     pub fn data(mut self, mut store: impl FnMut(Option<&str>, Vec<Vec<u8>>) -> Option<Value>) -> Value {
-        let ArrangedSheet { name, art, atlas, .. } = self.sheet;
-        let (mut sheet, mut left_out) = (SheetData::new(atlas), Vec::new());
-        for variant in atlas.base_and_variants() {
-            let pngs = (0..atlas.pages.len()).map(|page| self.take_page(page, variant));
-            match store(variant, pngs.collect()) {
-                Some(pages) => sheet.add_variant(variant, pages),
-                None => left_out.extend(variant),
+        let Sheet { name, atlas, .. } = self.sheet;
+        let mut sheet = SheetData::new(atlas);
+        let mut left_out = Vec::new();
+        for variant in [None].into_iter().chain(self.sheet.variants().iter().map(Some)) {
+            let name = variant.map(|variant| variant.name.as_str());
+            let files = atlas.pages.iter().filter_map(|page| page.image_of(name));
+            match store(name, self.take_pages(files.collect(), Channel::Art(variant))) {
+                Some(pages) => sheet.add_variant(name, pages),
+                None => left_out.extend(name),
             }
         }
-        for (companion, name) in art.companions.iter().enumerate() {
-            let pngs = (0..atlas.pages.len()).map(|page| self.take_companion(page, companion));
-            if let Some(pages) = store(None, pngs.collect()) {
+        for (index, name) in self.sheet.companions().iter().enumerate() {
+            let files = atlas.pages.iter().map(|page| page.companions[index].as_str());
+            if let Some(pages) = store(None, self.take_pages(files.collect(), Channel::Companion(index))) {
                 sheet.add_companion(name, pages);
             }
         }
-        let tasks = art.status().into_iter().map(
+        let tasks = self.sheet.status().into_iter().map(
             |task| json!({"label": task.label, "frames": task.frames, "drawn": task.drawn, "wanted": task.wanted}),
         );
         json!({
@@ -67,23 +68,19 @@ impl<'a> SheetPreview<'a> {
             "leftOut": left_out,
             "pages": atlas.pages.iter().map(|page| json!(page.size)).collect::<Value>(),
             "sourceFolder": source_folder(self.spec),
-            "frameInfo": describe_frames(art),
-            "autotiles": describe_autotiles(art),
+            "frameInfo": describe_frames(self.sheet),
+            "autotiles": describe_autotiles(self.sheet),
             "nineSlices": describe_nine_slices(atlas),
             "palette": describe_palette(&self.spec.palette),
             "tasks": tasks.collect::<Value>(),
         })
     }
 
-    fn take_page(&mut self, page: usize, variant: Option<&str>) -> Vec<u8> {
-        let sheet = self.sheet;
-        let packed = sheet.atlas.pages[page].image_of(variant).and_then(|file| self.packed.remove(file));
-        packed.unwrap_or_else(|| encode(&sheet.page_image(page, variant.and_then(|name| sheet.variant(name)))))
-    }
-
-    fn take_companion(&mut self, page: usize, companion: usize) -> Vec<u8> {
-        let packed = self.packed.remove(&self.sheet.atlas.pages[page].companions[companion]);
-        packed.unwrap_or_else(|| encode(&self.sheet.companion_image(page, companion)))
+    /// The PNG of each page, whose names are `files`.
+    fn take_pages(&mut self, files: Vec<&str>, channel: Channel<'_>) -> Vec<Vec<u8>> {
+        let take =
+            |(page, file)| self.packed.remove(file).unwrap_or_else(|| encode(&self.sheet.page_pixels(page, channel)));
+        files.into_iter().enumerate().map(take).collect()
     }
 }
 
@@ -130,18 +127,17 @@ fn source_folder(spec: &Spec) -> String {
     if folder.as_os_str().is_empty() { String::new() } else { format!("{}/", words::path(folder)) }
 }
 
-fn describe_frames(art: &SheetArt) -> Value {
-    let frames = art.frames.iter().map(|frame| {
-        let layers = frame.file.iter().chain(&frame.upper_layers);
-        let files: IndexSet<_> = layers.map(|&file| &art.sources.files[file].relative).collect();
-        json!([frame.name, [files, frame.is_placeholder, frame.is_wanted, frame.geometry.pivot]])
+fn describe_frames(sheet: Sheet<'_>) -> Value {
+    let frames = sheet.frames().map(|SheetFrame { id, name, place }| {
+        let files: IndexSet<_> = sheet.files_of(id).map(|file| &file.relative).collect();
+        json!([name, [files, sheet.is_placeholder(id), sheet.is_wanted(id), place.geometry.pivot]])
     });
     frames.collect()
 }
 
-fn describe_autotiles(art: &SheetArt) -> Value {
-    let autotiles = art.autotiles.iter().map(|autotile| {
-        let tiles: Value = autotile.tiles.iter().map(|(key, frame)| json!([key, art.frames[*frame].name])).collect();
+fn describe_autotiles(sheet: Sheet<'_>) -> Value {
+    let autotiles = sheet.autotiles().iter().map(|autotile| {
+        let tiles: Value = autotile.tiles.iter().map(|(key, frame)| json!([key, sheet.frame(*frame).name])).collect();
         json!({"name": autotile.name, "kind": autotile.kind.map(TileKind::name), "tiles": tiles})
     });
     autotiles.collect()

@@ -72,12 +72,12 @@ impl<'a> PaintedImage<'a> {
                         Channel::Companion(index) => image.layer = 1 + index,
                     }
                     image.is_premultiplied = image.layer == 0 && atlas.alpha == AlphaMode::Premultiplied;
-                    image.extrude = sheet.packing.extrude;
+                    image.extrude = sheet.view().extrude;
                     for (name, place) in atlas.frames.iter().filter(|(_, place)| place.page == page.page) {
                         let frame = sheet.atlas.frames.get_index_of(name).map(FrameId::new);
                         image.slots.push(Slot { name: name.clone(), frame, rect: place.rect, whole: place.whole() });
                     }
-                    atlas.pages.get(page.page).map_or(sheet.layout.pages[page.page], |page| page.size)
+                    atlas.pages.get(page.page).map_or(sheet.atlas.pages[page.page].size, |page| page.size)
                 }
                 Content::Image(_, content) if let Some(shown) = content.shown_frames() => {
                     image.variant = shown.variant.as_deref();

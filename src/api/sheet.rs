@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::bake::BandCache;
+use crate::bake::{BandCache, SheetFrame};
 use crate::build::BuiltSheet;
-use crate::frames::Variant;
-use crate::ids::FrameId;
 use crate::parallel;
 use crate::raster::{Image, Rect};
 
@@ -119,13 +117,13 @@ impl Sheet {
     /// In the spec's order.
     #[must_use]
     pub fn frames(&self) -> Vec<Frame> {
-        let sheet = &self.built.sheet;
+        let sheet = self.built.sheet.view();
         let mut frames = Vec::new();
-        for ((name, place), art) in sheet.atlas.frames.iter().zip(&sheet.art.frames) {
+        for SheetFrame { id, name, place } in sheet.frames() {
             let numbers = |Rect { x, y, w, h }| [x, y, w, h];
             let geometry = &place.geometry;
             frames.push(Frame {
-                name: name.clone(),
+                name: name.to_owned(),
                 page: place.page,
                 rect: numbers(place.rect),
                 trim: place.trim.map(numbers),
@@ -135,7 +133,7 @@ impl Sheet {
                 boxes: geometry.boxes.iter().map(|(name, &area)| (name.clone(), area)).collect(),
                 points: geometry.points.iter().map(|(name, &point)| (name.clone(), point)).collect(),
                 data: geometry.data.as_ref().map(ToString::to_string),
-                is_placeholder: art.is_placeholder,
+                is_placeholder: sheet.is_placeholder(id),
             });
         }
         frames
@@ -176,33 +174,24 @@ impl Sheet {
     /// The names of its teams and variants, and then of its companions.
     #[must_use]
     pub fn variants(&self) -> Vec<&str> {
-        let art = &self.built.sheet.art;
-        let variants = art.export_variants.iter().map(|variant| &variant.name);
-        variants.chain(&art.companions).map(String::as_str).collect()
+        let sheet = self.built.sheet.view();
+        let variants = sheet.all_variants().iter().map(|variant| &variant.name);
+        variants.chain(sheet.companions()).map(String::as_str).collect()
     }
 
     /// A whole page in one of [`Sheet::variants`], or as drawn. `None` if there is no such page or variant.
     #[must_use]
     pub fn page_pixels(&self, page: usize, variant: Option<&str>) -> Option<Pixels> {
-        let sheet = &self.built.sheet;
+        let sheet = self.built.sheet.view();
         sheet.atlas.pages.get(page)?;
-        Some(Pixels::of(&match self.companion(variant) {
-            Some(companion) => sheet.companion_image(page, companion),
-            None => sheet.page_image(page, self.variant(variant)?),
-        }))
+        Some(Pixels::of(&sheet.page_pixels(page, sheet.channel(variant)?)))
     }
 
     /// Likewise a frame, at its full size.
     #[must_use]
     pub fn frame_pixels(&self, frame: &str, variant: Option<&str>) -> Option<Pixels> {
-        let sheet = &self.built.sheet;
-        let id = FrameId::new(sheet.atlas.frames.get_index_of(frame)?);
-        let frame = &sheet.art.frames[id];
-        if let Some(companion) = self.companion(variant) {
-            return Some(Pixels::of(&frame.companions[companion].image.whole()));
-        }
-        let changes = self.variant(variant)?.map(|variant| variant.changes(id, frame, frame.sprite.colors()));
-        Some(Pixels::of(&frame.sprite.image.recolored(&changes.unwrap_or_default())))
+        let sheet = self.built.sheet.view();
+        Some(Pixels::of(&sheet.frame_pixels(sheet.frame_named(frame)?, sheet.channel(variant)?)))
     }
 
     /// Encodes every file that `pack` would write, with the very same bytes. The atlas is last.
@@ -214,16 +203,6 @@ impl Sheet {
             output.encode(&BandCache::default(), &mut bytes).expect("memory takes every write");
             Output { path: output.path, bytes }
         })
-    }
-
-    fn companion(&self, name: Option<&str>) -> Option<usize> {
-        self.built.sheet.art.companions.iter().position(|companion| Some(&**companion) == name)
-    }
-
-    /// `Some(None)` is the art as drawn.
-    fn variant(&self, name: Option<&str>) -> Option<Option<&Variant>> {
-        let Some(name) = name else { return Some(None) };
-        self.built.sheet.art.export_variants.iter().find(|variant| variant.name == name).map(|found| Some(&**found))
     }
 }
 

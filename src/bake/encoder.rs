@@ -43,7 +43,7 @@ struct SharedBands<'a> {
 
 impl ArrangedSheet {
     /// Every page's images, in the order of the atlas's `files`. Fails if a page has too many colours to be indexed.
-    pub fn page_images(&self) -> Result<Vec<PageImage<'_>>, Diagnostic> {
+    pub(super) fn page_images(&self) -> Result<Vec<PageImage<'_>>, Diagnostic> {
         let mut items = vec![Vec::new(); self.layout.pages.len()];
         for item in ItemId::all(&self.layout.places) {
             items[self.layout.places[item].page].push(item);

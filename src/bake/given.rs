@@ -90,7 +90,7 @@ impl GivenTables {
     pub fn page_equals(&self, sheet: &ArrangedSheet, page: usize, variant: Option<&Variant>, file: &[u8]) -> bool {
         let has_indexes = |found: Vec<u8>| {
             let mut wanted = vec![Rgba::of_index(self.gap_index()); found.len()];
-            sheet.paint_page(page, AlphaMode::Straight, |item| self.indexes_of(sheet, item), &mut wanted);
+            sheet.paint_page(page, AlphaMode::Straight, &|item| self.indexes_of(sheet, item), &mut wanted);
             wanted.into_iter().eq(found.into_iter().map(Rgba::of_index))
         };
         png::size(file).is_ok_and(|size| size == sheet.layout.pages[page])

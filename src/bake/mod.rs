@@ -5,6 +5,7 @@ mod compose;
 mod encoder;
 mod given;
 mod index;
+mod sheet;
 #[cfg(any(test, fuzzing))]
 pub mod splice_check;
 mod splicer;
@@ -14,13 +15,14 @@ mod tags;
 mod tests;
 
 pub use encoder::{BandCache, PageImage};
+pub use sheet::{Sheet, SheetFrame};
 
 use crate::atlas::Atlas;
 use crate::codec::png;
 use crate::diagnostic::Diagnostic;
 use crate::frames::{ItemsToPack, SheetArt, Variant};
 use crate::ids::{FrameId, ItemId};
-use crate::layout::Layout;
+use crate::layout::{Layout, Lock};
 use crate::palette::GivenTable;
 use crate::raster::recolor::{ChangeableColors, Changes};
 use crate::raster::{AlphaMode, Image, Rect, Rgba, Size, Sprite};
@@ -28,15 +30,15 @@ use crate::spec::{Packing, Settings};
 use compose::BandItems;
 use given::GivenTables;
 
-/// The art with its layout. Every output is made from this.
+/// The art with its layout. Outputs are made from its [`Sheet`], which does not show how it was built.
 #[derive(Debug)]
 pub struct ArrangedSheet {
     pub name: String,
     pub art: SheetArt,
-    pub items: ItemsToPack,
+    items: ItemsToPack,
     /// It has a place for each of `items`.
-    pub layout: Layout,
-    pub packing: Packing,
+    layout: Layout,
+    packing: Packing,
     pub atlas: Atlas,
     /// With `"indexed": FILE`.
     given_tables: Option<GivenTables>,
@@ -77,26 +79,12 @@ impl ArrangedSheet {
         Ok(())
     }
 
-    pub fn variant(&self, name: &str) -> Option<&Variant> {
-        self.art.variants.iter().find(|variant| variant.name == name)
+    /// What a stable layout must remember.
+    pub fn lock(&self) -> Option<&Lock> {
+        self.layout.lock.as_ref()
     }
 
-    /// One whole page, in a variant or as drawn. Its alpha is straight, and it is not bled.
-    pub fn page_image(&self, page: usize, variant: Option<&Variant>) -> Image {
-        self.recolored_page(page, |item| self.changes(item, variant))
-    }
-
-    /// One whole page of the companion with this index.
-    pub fn companion_image(&self, page: usize, companion: usize) -> Image {
-        self.painted_page(page, |item| self.pixels_of(item, Channel::Companion(companion)))
-    }
-
-    /// One whole page, with some changes to each item's colours.
-    pub fn recolored_page(&self, page: usize, changes: impl Fn(ItemId) -> Changes) -> Image {
-        self.painted_page(page, |item| (self.sprite(item), changes(item)))
-    }
-
-    fn painted_page<'a>(&'a self, page: usize, pixels_of: impl Fn(ItemId) -> (&'a Sprite, Changes)) -> Image {
+    fn painted_page<'a>(&'a self, page: usize, pixels_of: &dyn Fn(ItemId) -> (&'a Sprite, Changes)) -> Image {
         let mut image = Image::new(self.layout.pages[page]);
         self.paint_page(page, AlphaMode::Straight, pixels_of, image.pixels_mut());
         image
@@ -106,7 +94,7 @@ impl ArrangedSheet {
         &'a self,
         page: usize,
         alpha: AlphaMode,
-        pixels_of: impl Fn(ItemId) -> (&'a Sprite, Changes),
+        pixels_of: &dyn Fn(ItemId) -> (&'a Sprite, Changes),
         pixels: &mut [Rgba],
     ) {
         let (size, places) = (self.layout.pages[page], &self.layout.places);
@@ -119,11 +107,11 @@ impl ArrangedSheet {
     /// Whether a PNG has a page's bytes, also in its clear pixels.
     fn is_bled_in(&self, page: usize, channel: Channel<'_>, png: &[u8]) -> bool {
         let mut wanted = vec![Rgba::CLEAR; self.layout.pages[page].area() as usize];
-        self.paint_page(page, AlphaMode::Bleed, |item| self.pixels_of(item, channel), &mut wanted);
+        self.paint_page(page, AlphaMode::Bleed, &|item| self.pixels_of(item, channel), &mut wanted);
         png::decode_keeping_clear_colors(png).is_ok_and(|found| found == bytemuck::cast_slice::<_, u8>(&wanted))
     }
 
-    pub fn alpha_of(&self, channel: Channel<'_>) -> AlphaMode {
+    fn alpha_of(&self, channel: Channel<'_>) -> AlphaMode {
         match (channel, self.atlas.alpha) {
             (Channel::Companion(_), AlphaMode::Premultiplied) => AlphaMode::Straight,
             (_, alpha) => alpha,

@@ -68,7 +68,7 @@ impl BuiltSheet {
 
     /// First those of the atlas's `files`, in that order; then any lock; then the atlas, which also records `not_art`.
     pub fn outputs(&self, not_art: &[String]) -> Result<Vec<Output<'_>>, Diagnostic> {
-        let sheet = &self.sheet;
+        let sheet = self.sheet.view();
         let (atlas, pages) = parallel::join(|| sheet.atlas.to_json(), || sheet.page_images());
         let mut outputs = Vec::new();
         for page in pages? {
@@ -84,7 +84,7 @@ impl BuiltSheet {
 
         let names = sheet.atlas.files.iter().map(String::as_str);
         let fingerprints: Vec<_> = names.zip(outputs.iter().map(|output| output.fingerprint)).collect();
-        if let Some(lock) = &sheet.layout.lock {
+        if let Some(lock) = self.sheet.lock() {
             outputs.push(Output::of_string(self.lock_path.clone(), lock.to_string(), Content::Lock));
         }
         outputs.push(Output::of_string(self.atlas_path(), with_record(&atlas, &fingerprints, not_art), Content::Atlas));
@@ -92,7 +92,7 @@ impl BuiltSheet {
     }
 
     pub fn summary(&self) -> Summary {
-        let ArrangedSheet { art, atlas, layout, .. } = &self.sheet;
+        let ArrangedSheet { art, atlas, .. } = &self.sheet;
         Summary {
             name_in_sheets: self.name_in_sheets.clone(),
             atlas: self.atlas_path(),
@@ -100,7 +100,7 @@ impl BuiltSheet {
             placeholders: atlas.placeholders.len(),
             anims: art.anims.len(),
             variants: art.variants.len(),
-            pages: layout.pages.clone(),
+            pages: atlas.pages.iter().map(|page| page.size).collect(),
             skipped: art.sources.skipped_kinds(),
         }
     }

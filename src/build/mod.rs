@@ -73,22 +73,17 @@ fn build(
         report.require(sheet.use_table(table))?;
     }
 
-    sheet.atlas.export_files = input.exports.iter().filter_map(|export| export.file.clone()).collect();
-    sheet.atlas.lut = export::lut_rows(&sheet, &input.exports);
-    let images = export::images(&sheet, &input.exports, report);
-    sheet.atlas.files.extend(images.iter().map(|image| image.name.clone()));
-    let exports = export::run(&sheet, &input.exports, report);
+    let exported = export::run(&mut sheet, &input.exports, report);
     report.stop_if_errors_since(before)?;
-    sheet.atlas.files.extend(exports.iter().map(|file| file.name.clone()));
 
-    lint::run(spec, &input.exports, &sheet.art, findings, cx.lints, cx.files, report);
+    lint::run(spec, &input.exports, &sheet, findings, cx.lints, cx.files, report);
     Ok(BuiltSheet {
         sheet,
         name_in_sheets: spec.sheet_name().map(str::to_owned),
         out: settings.out.clone(),
         atlas_name: settings.atlas_name(),
-        exports,
-        images,
+        exports: exported.texts,
+        images: exported.images,
         lock_path: input.lock_path(),
         old_lock: arranged.old_lock,
         previous: scan.previous,

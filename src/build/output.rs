@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::bake::{ArrangedSheet, BandCache, PageImage};
+use crate::bake::{BandCache, PageImage, Sheet};
 use crate::codec::png::banded::EncodedPng;
 use crate::export::ImageContent;
 use crate::fingerprint::{Fingerprint, Format, ReadableFile, stamp};
@@ -19,7 +19,7 @@ pub struct Output<'a> {
 pub enum Content<'a> {
     Page(Box<PageImage<'a>>),
     /// An export's image.
-    Image(&'a ArrangedSheet, &'a dyn ImageContent),
+    Image(Sheet<'a>, &'a dyn ImageContent),
     Text(Cow<'a, str>),
     Atlas(String),
     Lock(String),
@@ -71,7 +71,7 @@ impl<'a> Output<'a> {
     pub fn encode(&self, cache: &BandCache, out: &mut dyn Write) -> io::Result<()> {
         match &self.content {
             Content::Page(page) => page.write(cache, out),
-            Content::Image(sheet, image) => image.encode(sheet, self.fingerprint, out),
+            Content::Image(sheet, image) => image.encode(*sheet, self.fingerprint, out),
             Content::Text(text) => out.write_all(text.as_bytes()),
             Content::Atlas(text) | Content::Lock(text) => out.write_all(text.as_bytes()),
             Content::Picture(png) => stamp::write_png(png, self.fingerprint, out),
@@ -86,7 +86,7 @@ impl<'a> Output<'a> {
         }
         match &self.content {
             Content::Page(page) => page.is_stored_in(bytes),
-            Content::Image(sheet, image) => !found.is_sealed || image.is_stored_in(sheet, bytes),
+            Content::Image(sheet, image) => !found.is_sealed || image.is_stored_in(*sheet, bytes),
             _ => true,
         }
     }

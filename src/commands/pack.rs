@@ -117,7 +117,7 @@ impl UnexpectedChanges {
     fn of(built: &BuiltSheet, old: &[Atlas]) -> Self {
         let new = &built.sheet.atlas;
         let mut moved: FxHashSet<&str> = FxHashSet::default();
-        if let (Some(lock), Some(old_lock)) = (&built.sheet.layout.lock, &built.old_lock) {
+        if let (Some(lock), Some(old_lock)) = (built.sheet.lock(), &built.old_lock) {
             moved.extend(lock.moved_since(old_lock));
         }
         let mut had_art = FxHashSet::default();
@@ -141,7 +141,7 @@ impl UnexpectedChanges {
 
     /// Only a stable layout promises that frames stay, so only there is a move worth a warning.
     fn warning(&self, built: &BuiltSheet) -> Option<Diagnostic> {
-        let first = self.moved.first().filter(|_| built.sheet.layout.lock.is_some())?;
+        let first = self.moved.first().filter(|_| built.sheet.lock().is_some())?;
         let names: Vec<String> = self.moved.iter().map(|name| words::quoted(name)).collect();
         let message = format!("{} moved: {}", words::count(names.len(), "frame"), words::list(&names, 5));
         let help = "maps that were saved with the old tile ids now show other tiles; update them, or undo the change";

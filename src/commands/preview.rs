@@ -14,7 +14,7 @@ pub fn preview(path: Option<&Path>, html: &Path, run: &mut Run<'_>) -> Result<Ve
     run.report.stop_if_errors_since(0)?;
     let (mut page, mut summaries) = (SavedPage::default(), Vec::new());
     for (sheet, built) in built {
-        page.add(run.report.require(SheetPreview::bake(&sheet.spec, &built.sheet, &run.caches.bands))?);
+        page.add(run.report.require(SheetPreview::bake(&sheet.spec, built.sheet.view(), &run.caches.bands))?);
         summaries.push(built.summary());
     }
     let lints: Vec<_> = run.report.iter().cloned().collect();

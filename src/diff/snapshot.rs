@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use crate::atlas::{Atlas, AtlasFrame, AtlasPage};
-use crate::bake::ArrangedSheet;
+use crate::bake::Sheet;
 use crate::codec::png;
 use crate::diagnostic::{Code, Diagnostic, damaged, words};
 use crate::import::plain::PlainAtlas;
@@ -54,7 +54,7 @@ impl<'a> ImageSet<'a> {
 }
 
 enum PageSource<'a> {
-    Built(&'a ArrangedSheet),
+    Built(Sheet<'a>),
     /// The path of the atlas is only for messages.
     Stored(PathBuf, ReadFile<'a>),
     /// With straight alpha.
@@ -62,8 +62,8 @@ enum PageSource<'a> {
 }
 
 impl<'a> Snapshot<'a> {
-    pub fn built(sheet: &'a ArrangedSheet) -> Self {
-        Self::new(Cow::Borrowed(&sheet.atlas), PageSource::Built(sheet))
+    pub fn built(sheet: Sheet<'a>) -> Self {
+        Self::new(Cow::Borrowed(sheet.atlas), PageSource::Built(sheet))
     }
 
     pub fn stored(atlas: Atlas, atlas_path: &Path, read: ReadFile<'a>) -> Self {
@@ -100,7 +100,7 @@ impl<'a> Snapshot<'a> {
             return Ok(Vec::new());
         }
         let (mut pages, is_premultiplied) = match &self.source {
-            PageSource::Built(sheet) => (built_pages(sheet, set), false),
+            PageSource::Built(sheet) => (built_pages(*sheet, set), false),
             PageSource::Loaded(pages) => (pages.clone(), false),
             PageSource::Stored(path, read) => {
                 (self.read_pages(set, path, read)?, self.atlas.alpha == AlphaMode::Premultiplied)
@@ -149,14 +149,9 @@ impl<'a> Snapshot<'a> {
     }
 }
 
-fn built_pages(sheet: &ArrangedSheet, set: ImageSet<'_>) -> Vec<Image> {
-    let companion = sheet.art.companions.iter().position(|name| set == ImageSet::Companion(name));
-    let variant = if let ImageSet::Variant(name) = set { sheet.variant(name) } else { None };
-    let paint = |page| match companion {
-        Some(companion) => sheet.companion_image(page, companion),
-        None => sheet.page_image(page, variant),
-    };
-    parallel::map(0..sheet.atlas.pages.len(), paint)
+fn built_pages(sheet: Sheet<'_>, set: ImageSet<'_>) -> Vec<Image> {
+    let Some(channel) = sheet.channel((set != ImageSet::Base).then(|| set.name())) else { return Vec::new() };
+    parallel::map(0..sheet.atlas.pages.len(), |page| sheet.page_pixels(page, channel))
 }
 
 /// An atlas with a frame for each cell of a bare PNG. A cell takes the name of the first frame that `known` has

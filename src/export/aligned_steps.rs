@@ -1,8 +1,7 @@
 //! An animation's steps on cells of one size, for strips and GIFs.
 
 use super::ExportContext;
-use super::images::draw_frame;
-use crate::bake::ArrangedSheet;
+use crate::bake::{Channel, Sheet};
 use crate::frames::{Anim, Variant};
 use crate::ids::FrameId;
 use crate::raster::{Image, Size};
@@ -17,7 +16,7 @@ pub(super) struct AlignedSteps {
 
 impl AlignedSteps {
     pub fn new(cx: &ExportContext<'_>, anim: &Anim) -> Self {
-        let frames = cx.steps(anim);
+        let frames = cx.sheet.steps(anim);
         let pivots: Vec<[f64; 2]> = frames.iter().map(|frame| frame.place.pivot_or_centre()).collect();
         let meeting = [0, 1].map(|axis| pivots.iter().map(|pivot| pivot[axis]).fold(f64::MIN, f64::max));
 
@@ -34,10 +33,10 @@ impl AlignedSteps {
         self.steps.len()
     }
 
-    pub fn draw(&self, sheet: &ArrangedSheet, step: usize, variant: Option<&Variant>) -> Image {
+    pub fn draw(&self, sheet: Sheet<'_>, step: usize, variant: Option<&Variant>) -> Image {
         let (frame, [x, y]) = self.steps[step];
         let mut cell = Image::new(self.cell);
-        cell.paste(&draw_frame(&sheet.art, frame, variant), x.into(), y.into());
+        cell.paste(&sheet.frame_pixels(frame, Channel::Art(variant)), x.into(), y.into());
         cell
     }
 }

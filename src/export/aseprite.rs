@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::context::{step_times, whole_ms};
 use super::keys::{self, Changed, ChosenKeys};
 use super::packer_json::{self, NamedFrame, PackerFrame, PackerImage, PageDocument, Point, as_index};
-use super::{ExportContext, ExportFormat, Exporter, OptionReader, TextFile, phaser};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter, OptionReader, phaser};
 use crate::codec::aseprite::{TAG_DIRECTIONS, tag_steps};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Anim;
@@ -101,7 +101,7 @@ fn spacing(path: &[&str]) -> Spacing {
 }
 
 impl Exporter for Aseprite {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
         packer_json::refuse_reserved_frames(cx, phaser::RESERVED_FRAMES)?;
         self.keys.check(cx, &["frames", "meta"])?;
         let anims = packer_json::anims_by_page(cx)?;
@@ -181,7 +181,7 @@ impl Aseprite {
             } else {
                 from = all.len();
                 to = from + played.len() - 1;
-                for (step, (frame, ms)) in cx.steps(anim).into_iter().zip(times).enumerate() {
+                for (step, (frame, ms)) in cx.sheet.steps(anim).into_iter().zip(times).enumerate() {
                     all.push(NamedFrame { name: format!("{}@{step}", anim.name).into(), frame, duration: Some(ms) });
                 }
             }
@@ -223,7 +223,7 @@ fn timeline<'a>(
         stills.iter().filter_map(|still| Some((as_index(&still.name)?, still.frame))).collect();
     let (mut timeline, mut tags, mut skipped) = (Vec::new(), Vec::new(), 0);
     for anim in anims {
-        let (name, steps, mut from) = (&anim.name, cx.steps(anim), timeline.len());
+        let (name, steps, mut from) = (&anim.name, cx.sheet.steps(anim), timeline.len());
         while let Some(taken) = (from..from + steps.len()).find(|at| numbered.contains_key(at)) {
             skipped += taken - from;
             from = taken + 1;

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::context::{short_ms, step_times};
 use super::packer_json::{self, FrameAliases, NamedFrame, PackerFrame, PackerImage};
-use super::{ExportContext, ExportFormat, Exporter, TextFile};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Anim;
 use crate::syntax::json_lines::{Spacing, to_text};
@@ -50,7 +50,7 @@ fn spacing(path: &[&str]) -> Spacing {
 }
 
 impl Exporter for Babylon {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
         packer_json::refuse_reserved_frames(cx, &["__proto__"])?;
         refuse_stretching(cx)?;
         let (anims, mut aliases) = (packer_json::anims_by_page(cx)?, FrameAliases::new(cx));
@@ -65,7 +65,7 @@ impl Exporter for Babylon {
                 // Steps must follow each other in the list. If they do not, they are added again under aliases.
                 if !anim.frames.iter().zip(from..).all(|(frame, at)| position[frame] == at) {
                     from = frames.len();
-                    for (step, frame) in cx.steps(anim).into_iter().enumerate() {
+                    for (step, frame) in cx.sheet.steps(anim).into_iter().enumerate() {
                         frames.push(aliases.make(frame, &format!("{}#{step}", anim.name), None));
                     }
                 }
@@ -88,12 +88,12 @@ fn animation(anim: &Anim, from: usize) -> Animation<'_> {
 
 /// Babylon.js stretches a frame's stored pixels over the whole sprite.
 fn refuse_stretching(cx: &ExportContext<'_>) -> Result<(), Diagnostic> {
-    if let Some(name) = cx.frames().find(|frame| frame.place.trim.is_some()).map(|frame| frame.name) {
+    if let Some(name) = cx.sheet.frames().find(|frame| frame.place.trim.is_some()).map(|frame| frame.name) {
         let cause = format!("cannot hold the trimmed frame {}: Babylon.js would stretch it", words::quoted(name));
         return Err(cx.refuse(&cause, "turn `trim` off").for_frame(name));
     }
-    for anim in &cx.sheet.art.anims {
-        let steps = cx.steps(anim);
+    for anim in cx.sheet.anims() {
+        let steps = cx.sheet.steps(anim);
         let first = steps[0].place.rect.size();
         if let Some(odd) = steps.iter().find(|step| step.place.rect.size() != first) {
             let (name, other) = (words::quoted(&anim.name), odd.place.rect.size());

@@ -44,20 +44,21 @@ impl<'a> Cells<'a> {
     /// A tight sheet has none.
     pub fn of(cx: &'a ExportContext<'a>) -> Option<Self> {
         let sheet = cx.sheet;
-        let (pitch, size, packing) = (sheet.layout.grid?.pitch, sheet.art.default_size.cell, &sheet.packing);
-        let margin = Size::new(packing.margin.w + packing.extrude, packing.margin.h + packing.extrude);
+        let pitch = sheet.pitch()?;
+        let size = sheet.atlas.cell?;
+        let margin = Size::new(sheet.margin.w + sheet.extrude, sheet.margin.h + sheet.extrude);
         Some(Self { cx, pitch, size, margin, gap: Size::new(pitch.w - size.w, pitch.h - size.h) })
     }
 
     /// The cell of a frame's top left corner.
     pub fn corner(&self, frame: FrameId) -> Cell {
-        let AtlasFrame { page, rect, .. } = *self.cx.frame(frame).place;
+        let AtlasFrame { page, rect, .. } = *self.cx.sheet.frame(frame).place;
         Cell { page, row: (rect.y - self.margin.h) / self.pitch.h, column: (rect.x - self.margin.w) / self.pitch.w }
     }
 
     /// How many cells a frame takes across and down.
     pub fn block(&self, frame: FrameId) -> Size {
-        let (rect, pitch) = (self.cx.frame(frame).place.rect, self.pitch);
+        let (rect, pitch) = (self.cx.sheet.frame(frame).place.rect, self.pitch);
         Size::new((rect.w + self.gap.w).div_ceil(pitch.w), (rect.h + self.gap.h).div_ceil(pitch.h))
     }
 
@@ -69,20 +70,20 @@ impl<'a> Cells<'a> {
 
     /// Whether a frame leaves part of its block free, and its extrusion shows there.
     pub fn shows_extrusion(&self, frame: FrameId) -> bool {
-        self.cx.sheet.packing.extrude > 0 && self.cx.frame(frame).place.rect.size() != self.block_pixels(frame)
+        self.cx.sheet.extrude > 0 && self.cx.sheet.frame(frame).place.rect.size() != self.block_pixels(frame)
     }
 
     /// How many whole cells a page can hold. Margins and `power_of_two` can make that more than were laid out.
     pub fn page_size(&self, page: usize) -> Size {
-        let (image, pitch) = (self.cx.sheet.layout.pages[page], self.pitch);
+        let (image, pitch) = (self.cx.sheet.atlas.pages[page].size, self.pitch);
         Size::new((image.w - self.margin.w + self.gap.w) / pitch.w, (image.h - self.margin.h + self.gap.h) / pitch.h)
     }
 
     /// The frames that start in each cell. Only `dedupe` puts several in one.
     pub fn frames(&self) -> BTreeMap<Cell, Vec<FrameId>> {
         let mut frames: BTreeMap<Cell, Vec<FrameId>> = BTreeMap::new();
-        for frame in self.cx.sheet.art.frame_ids() {
-            frames.entry(self.corner(frame)).or_default().push(frame);
+        for frame in self.cx.sheet.frames() {
+            frames.entry(self.corner(frame.id)).or_default().push(frame.id);
         }
         frames
     }

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::context::{short_ms, step_times};
 use super::nine_slice::NineSlice;
-use super::{ExportContext, ExportFormat, Exporter, FrameToExport, TextFile};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter, SheetFrame};
+use crate::bake::Channel;
 use crate::codec::png::banded::encode;
 use crate::diagnostic::{Diagnostic, words};
 use crate::fingerprint::DATA_URL_START;
@@ -33,7 +34,7 @@ struct Stylesheet<'a> {
 }
 
 impl Exporter for Css {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
         cx.refuse_premultiplied("a browser")?;
         let sheet_name = cx.sheet.name.replace(' ', "-");
         let prefix = self.prefix.as_deref().unwrap_or(&sheet_name);
@@ -49,19 +50,19 @@ impl Exporter for Css {
              background: var({first_page}) no-repeat content-box;\n  image-rendering: pixelated;\n}}\n"
         );
         let mut variants = Vec::new();
-        for variant in &cx.sheet.art.variants {
+        for variant in cx.sheet.variants() {
             let class = css.class("variant", "--", &variant.name)?;
             text += &format!(".{class} {{ {} }}\n", css.images(Some(&variant.name)));
             variants.push((class, variant));
         }
-        for frame in cx.frames() {
+        for frame in cx.sheet.frames() {
             let class = css.class("frame", "-", frame.name).map_err(|error| error.for_frame(frame.name))?;
             match NineSlice::of(frame) {
                 Some(nine_slice) => css.add_nine_slice(&mut text, &class, frame, nine_slice, &variants)?,
                 None => text += &format!(".{class} {{ {} }}\n", css.declarations(frame, ExtraProperties::of(&[frame]))),
             }
         }
-        for anim in &cx.sheet.art.anims {
+        for anim in cx.sheet.anims() {
             let class = css.class("animation", "-anim-", &anim.name)?;
             text += &css.animation(&class, anim);
         }
@@ -78,7 +79,7 @@ struct ExtraProperties {
 }
 
 impl ExtraProperties {
-    fn of(frames: &[FrameToExport<'_>]) -> Self {
+    fn of(frames: &[SheetFrame<'_>]) -> Self {
         Self {
             page: frames.iter().any(|frame| frame.place.page > 0),
             trim: frames.iter().any(|frame| frame.place.trim.is_some()),
@@ -109,7 +110,7 @@ impl<'a> Stylesheet<'a> {
         identifier(&format!("--{}-page{page}", self.prefix))
     }
 
-    fn declarations(&self, frame: FrameToExport<'_>, needs: ExtraProperties) -> String {
+    fn declarations(&self, frame: SheetFrame<'_>, needs: ExtraProperties) -> String {
         let (rect, whole) = (frame.place.rect, frame.place.whole());
         let [x, y] = [rect.x, rect.y].map(|at| -i64::from(at));
         let mut text = format!("width: {}px; height: {}px; background-position: {x}px {y}px;", rect.w, rect.h);
@@ -133,17 +134,16 @@ impl<'a> Stylesheet<'a> {
         &self,
         text: &mut String,
         class: &str,
-        frame: FrameToExport<'_>,
+        frame: SheetFrame<'_>,
         nine_slice: NineSlice,
         variants: &[(String, &Variant)],
     ) -> Result<(), Diagnostic> {
         let sheet = self.cx.sheet;
-        let sprite = &sheet.items.items[sheet.items.of_frame[frame.id.index()].item].sprite;
-        *text += &format!(".{class} {{ {} }}\n", nine_slice_declarations(frame, nine_slice, &sprite.image.whole()));
+        let as_drawn = sheet.frame_pixels(frame.id, Channel::Art(None));
+        *text += &format!(".{class} {{ {} }}\n", nine_slice_declarations(frame, nine_slice, &as_drawn));
         for (variant_class, variant) in variants {
-            let changes = variant.changes(frame.id, &sheet.art.frames[frame.id], sprite.colors());
-            if !changes.is_empty() && text.len() as u64 <= limits::TEXT_BYTES {
-                let image = sprite.image.recolored(&changes);
+            if !sheet.changes(frame.id, Some(variant)).is_empty() && text.len() as u64 <= limits::TEXT_BYTES {
+                let image = sheet.frame_pixels(frame.id, Channel::Art(Some(variant)));
                 *text += &format!(".{variant_class}.{class} {{ border-image-source: {}; }}\n", data_url(&image));
             }
         }
@@ -156,7 +156,7 @@ impl<'a> Stylesheet<'a> {
 
     /// A keyframe at each step's start, held by `step-end`. With the animation off, the class shows the first step.
     fn animation(&self, class: &str, anim: &Anim) -> String {
-        let steps = self.cx.steps(anim);
+        let steps = self.cx.sheet.steps(anim);
         let (needs, times) = (ExtraProperties::of(&steps), step_times(anim));
         let total: f64 = times.iter().sum();
         let mut text = format!(
@@ -176,7 +176,7 @@ impl<'a> Stylesheet<'a> {
 }
 
 /// The element's own border only keeps its contents in place. The image's borders have their own widths.
-fn nine_slice_declarations(frame: FrameToExport<'_>, nine_slice: NineSlice, image: &Image) -> String {
+fn nine_slice_declarations(frame: SheetFrame<'_>, nine_slice: NineSlice, image: &Image) -> String {
     let clockwise = |[left, top, right, bottom]: [u32; 4], unit: &str| {
         [top, right, bottom, left].map(|side| format!("{side}{unit}")).join(" ")
     };

@@ -1,9 +1,9 @@
 //! Each frame as a PNG of its own, for engines and asset packs that load loose files.
 
 use super::image_path::ImagePath;
-use super::images::{ImageFile, ShownFrames, VariantChoice};
+use super::images::{ShownFrames, VariantChoice};
 use super::loose_images::{FrameOrAnim, LooseImages};
-use super::{ExportContext, ExportFormat, Exporter, OptionReader};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter, OptionReader};
 use crate::diagnostic::Diagnostic;
 use crate::ids::FrameId;
 use crate::syntax::json_schema::{KeyWithSchema, text};
@@ -33,10 +33,10 @@ impl Exporter for Frames {
         Some(&self.images)
     }
 
-    fn images(&self, cx: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
         self.images.list(cx, |index, (_, variant)| {
             let id = FrameId::new(index);
-            let size = cx.frame(id).place.whole().size();
+            let size = cx.sheet.frame(id).place.whole().size();
             Ok(Box::new(ShownFrames { size, variant: variant.cloned(), frames: vec![(id, [0, 0])] }))
         })
     }

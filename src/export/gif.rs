@@ -10,10 +10,10 @@ use serde_json::json;
 use super::aligned_steps::AlignedSteps;
 use super::context::step_times;
 use super::image_path::ImagePath;
-use super::images::{ImageContent, ImageFile, NamedVariant, VariantChoice};
+use super::images::{ImageContent, NamedVariant, VariantChoice};
 use super::loose_images::{FrameOrAnim, LooseImages};
-use super::{ExportContext, ExportFormat, Exporter, OptionReader};
-use crate::bake::ArrangedSheet;
+use super::{ExportContext, ExportFile, ExportFormat, Exporter, OptionReader};
+use crate::bake::Sheet;
 use crate::codec::decoded::DecodedImage;
 use crate::codec::gif::{Animation, MOST_COLORS};
 use crate::diagnostic::{Diagnostic, words};
@@ -89,8 +89,8 @@ impl Exporter for Gifs {
         Some(&self.images)
     }
 
-    fn images(&self, cx: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
-        let anims = &cx.sheet.art.anims;
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
+        let anims = cx.sheet.anims();
         let plans = anims.iter().map(|anim| self.plan(cx, anim)).collect::<Result<Vec<_>, _>>()?;
         self.images.list(cx, |index, named @ (_, variant)| {
             let gif = Gif { plan: Arc::clone(&plans[index]), variant: variant.cloned() };
@@ -138,12 +138,12 @@ fn check_colors(
         } else {
             continue;
         };
-        let (art, frame) = (&cx.sheet.art, &cx.sheet.art.frames[id]);
-        let mut shown = words::quoted(&frame.name);
-        shown.extend(frame.file.map(|file| format!(" (from {})", words::path(&art.sources.files[file].path))));
+        let frame = cx.sheet.frame(id);
+        let mut shown = words::quoted(frame.name);
+        shown.extend(cx.sheet.files_of(id).next().map(|file| format!(" (from {})", words::path(&file.path))));
         shown.extend(variant.map(|_| format!(" in {}", words::quoted(variant_name))));
         let cause = format!("cannot write the animation {}: the frame {shown} {fault}", words::quoted(&anim.name));
-        return Err(cx.refuse(&cause, help).for_frame(&frame.name));
+        return Err(cx.refuse(&cause, help).for_frame(frame.name));
     }
     Ok(())
 }
@@ -156,20 +156,19 @@ impl GifPlan {
 
 impl Gif {
     /// The colours of a step that shows this frame, found without drawing it.
-    fn colors_of(&self, sheet: &ArrangedSheet, id: FrameId) -> GifColors {
-        let frame = &sheet.art.frames[id];
-        let as_drawn = frame.sprite.colors();
+    fn colors_of(&self, sheet: Sheet<'_>, id: FrameId) -> GifColors {
+        let as_drawn = sheet.colors(id);
         let mut colors = as_drawn.to_vec();
         if let Some(variant) = &self.variant {
-            recolor(as_drawn, &variant.changes(id, frame, as_drawn), &mut colors);
+            recolor(as_drawn, &sheet.changes(id, Some(variant)), &mut colors);
         }
-        if frame.sprite.image.size() != self.plan.steps.cell {
+        if sheet.frame(id).place.whole().size() != self.plan.steps.cell {
             colors.push(Rgba::CLEAR);
         }
         colors.into_iter().map(|color| blend::over(color, self.plan.background)).collect()
     }
 
-    fn draw(&self, sheet: &ArrangedSheet, step: usize) -> Image {
+    fn draw(&self, sheet: Sheet<'_>, step: usize) -> Image {
         let GifPlan { steps, scale, background, .. } = &*self.plan;
         let mut cell = steps.draw(sheet, step, self.variant.as_deref());
         for pixel in cell.pixels_mut() {
@@ -178,7 +177,7 @@ impl Gif {
         if *scale == 1 { cell } else { Image::from_fn(self.plan.size(), |x, y| cell.get(x / scale, y / scale)) }
     }
 
-    fn animation<'a>(&'a self, sheet: &'a ArrangedSheet) -> Animation<'a, impl Fn(usize) -> Image> {
+    fn animation<'a>(&'a self, sheet: Sheet<'a>) -> Animation<'a, impl Fn(usize) -> Image> {
         let (size, delays, looping) = (self.plan.size(), &self.plan.delays[..], self.plan.looping);
         Animation { size, delays, looping, draw: move |step| self.draw(sheet, step) }
     }
@@ -189,18 +188,18 @@ impl ImageContent for Gif {
         Format::Gif
     }
 
-    fn fingerprint(&self, sheet: &ArrangedSheet) -> Fingerprint {
+    fn fingerprint(&self, sheet: Sheet<'_>) -> Fingerprint {
         let images = (0..self.plan.steps.count()).map(|step| Fingerprint::of_image(&self.draw(sheet, step)));
         Fingerprint::of_animation(images.zip(self.animation(sheet).milliseconds()), self.plan.looping)
     }
 
-    fn encode(&self, sheet: &ArrangedSheet, fingerprint: Fingerprint, out: &mut dyn Write) -> io::Result<()> {
+    fn encode(&self, sheet: Sheet<'_>, fingerprint: Fingerprint, out: &mut dyn Write) -> io::Result<()> {
         let colors: GifColors = self.plan.frames.iter().flat_map(|&id| self.colors_of(sheet, id)).collect();
         stamp::write_gif(&self.animation(sheet).encode_body(&Vec::from_iter(colors)), fingerprint, out)
     }
 
     /// An optimiser may join steps that look the same. bakesheet never does.
-    fn is_stored_in(&self, sheet: &ArrangedSheet, file: &[u8]) -> bool {
+    fn is_stored_in(&self, sheet: Sheet<'_>, file: &[u8]) -> bool {
         self.animation(sheet).is_timed_like(file)
     }
 }

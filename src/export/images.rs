@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::{ExportContext, OptionReader};
-use crate::bake::ArrangedSheet;
+use crate::bake::{Channel, Sheet};
 use crate::codec::png::banded::EncodedPng;
 use crate::diagnostic::{Diagnostic, words};
 use crate::fingerprint::{Fingerprint, Format, stamp};
-use crate::frames::{SheetArt, Variant};
+use crate::frames::Variant;
 use crate::ids::FrameId;
 use crate::raster::{Image, Size};
 use crate::syntax::json_schema::{KeyWithSchema, patterns};
@@ -17,22 +17,16 @@ use crate::syntax::{NamePattern, UNBOUND, name};
 /// What a `path` calls the art as drawn.
 const BASE: &str = "base";
 
-/// An image that an export writes. Its pixels exist only while it is written or compared.
-pub struct ImageFile {
-    /// Its path under `out`, with forward slashes.
-    pub name: String,
-    pub content: Box<dyn ImageContent>,
-}
-
+/// An image that an export writes.
 pub trait ImageContent: Send + Sync {
     fn format(&self) -> Format {
         Format::Png
     }
 
-    fn fingerprint(&self, sheet: &ArrangedSheet) -> Fingerprint;
+    fn fingerprint(&self, sheet: Sheet<'_>) -> Fingerprint;
 
     /// Writes the file, with its `fingerprint` in it.
-    fn encode(&self, sheet: &ArrangedSheet, fingerprint: Fingerprint, out: &mut dyn Write) -> io::Result<()>;
+    fn encode(&self, sheet: Sheet<'_>, fingerprint: Fingerprint, out: &mut dyn Write) -> io::Result<()>;
 
     /// Where whole frames lie on it, if paint on it can become their art.
     fn shown_frames(&self) -> Option<&ShownFrames> {
@@ -40,7 +34,7 @@ pub trait ImageContent: Send + Sync {
     }
 
     /// For a file of ours that has this image's fingerprint: whether it also has what no fingerprint covers.
-    fn is_stored_in(&self, _: &ArrangedSheet, _file: &[u8]) -> bool {
+    fn is_stored_in(&self, _: Sheet<'_>, _file: &[u8]) -> bool {
         true
     }
 }
@@ -54,22 +48,22 @@ pub struct ShownFrames {
 }
 
 impl ShownFrames {
-    pub fn draw(&self, art: &SheetArt) -> Image {
+    fn draw(&self, sheet: Sheet<'_>) -> Image {
         let mut image = Image::new(self.size);
         for &(frame, [x, y]) in &self.frames {
-            image.paste(&draw_frame(art, frame, self.variant.as_deref()), x.into(), y.into());
+            image.paste(&sheet.frame_pixels(frame, Channel::Art(self.variant.as_deref())), x.into(), y.into());
         }
         image
     }
 }
 
 impl ImageContent for ShownFrames {
-    fn fingerprint(&self, sheet: &ArrangedSheet) -> Fingerprint {
-        Fingerprint::of_image(&self.draw(&sheet.art))
+    fn fingerprint(&self, sheet: Sheet<'_>) -> Fingerprint {
+        Fingerprint::of_image(&self.draw(sheet))
     }
 
-    fn encode(&self, sheet: &ArrangedSheet, fingerprint: Fingerprint, out: &mut dyn Write) -> io::Result<()> {
-        stamp::write_png(&EncodedPng::of_loose(&self.draw(&sheet.art)), fingerprint, out)
+    fn encode(&self, sheet: Sheet<'_>, fingerprint: Fingerprint, out: &mut dyn Write) -> io::Result<()> {
+        stamp::write_png(&EncodedPng::of_loose(&self.draw(sheet)), fingerprint, out)
     }
 
     fn shown_frames(&self) -> Option<&ShownFrames> {
@@ -78,23 +72,16 @@ impl ImageContent for ShownFrames {
 }
 
 /// A PNG of what the function draws.
-pub(super) struct Png<F>(pub F);
+pub(super) struct Png(pub Box<dyn Fn(Sheet<'_>) -> Image + Send + Sync>);
 
-impl<F: Fn(&ArrangedSheet) -> Image + Send + Sync> ImageContent for Png<F> {
-    fn fingerprint(&self, sheet: &ArrangedSheet) -> Fingerprint {
+impl ImageContent for Png {
+    fn fingerprint(&self, sheet: Sheet<'_>) -> Fingerprint {
         Fingerprint::of_image(&self.0(sheet))
     }
 
-    fn encode(&self, sheet: &ArrangedSheet, fingerprint: Fingerprint, out: &mut dyn Write) -> io::Result<()> {
+    fn encode(&self, sheet: Sheet<'_>, fingerprint: Fingerprint, out: &mut dyn Write) -> io::Result<()> {
         stamp::write_png(&EncodedPng::of_loose(&self.0(sheet)), fingerprint, out)
     }
-}
-
-/// A whole frame, with straight alpha.
-pub(super) fn draw_frame(art: &SheetArt, id: FrameId, variant: Option<&Variant>) -> Image {
-    let frame = &art.frames[id];
-    let changes = variant.map(|variant| variant.changes(id, frame, frame.sprite.colors()));
-    frame.sprite.image.recolored(&changes.unwrap_or_default())
 }
 
 /// The option `variants`. Without it, an export has those that the sheet bakes.
@@ -108,17 +95,15 @@ impl VariantChoice {
     pub fn read(options: &mut OptionReader<'_>) -> Self {
         let read = |node| options.report.take(options.reader.references(node, UNBOUND));
         let node = options.fields.as_ref().and_then(|fields| fields.get("variants"));
-        Self(node.and_then(read))
-    }
-
-    pub fn patterns(&self) -> &[NamePattern] {
-        self.0.as_deref().unwrap_or_default()
+        let chosen: Option<Vec<NamePattern>> = node.and_then(read);
+        options.needs.variants.extend(chosen.iter().flatten().cloned());
+        Self(chosen)
     }
 
     /// The art as drawn, as `None`, and then the chosen variants in the palette's order. Each comes with its name.
     pub fn base_and_variants<'a>(&self, cx: &ExportContext<'a>) -> Result<Vec<NamedVariant<'a>>, Diagnostic> {
         let mut chosen = vec![(BASE, None)];
-        for variant in &cx.sheet.art.export_variants {
+        for variant in cx.sheet.all_variants() {
             let is_chosen = |patterns: &Vec<NamePattern>| patterns.iter().any(|pattern| pattern.matches(&variant.name));
             if !self.0.as_ref().map_or(variant.is_baked, is_chosen) {
                 continue;

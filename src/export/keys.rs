@@ -53,7 +53,7 @@ impl ChosenKeys {
 
     /// Refuses a name that the sheet does not have, and a key of the file that is one of the format's `own`.
     pub fn check(&self, cx: &ExportContext<'_>, own: &[&str]) -> Result<(), Diagnostic> {
-        let atlas = &cx.sheet.atlas;
+        let atlas = cx.sheet.atlas;
         let unknown = |kind: &str, name: &str, known: &mut dyn Iterator<Item = &String>| {
             let cause = format!("has `keys` for the {kind} {}, which the sheet does not have", words::quoted(name));
             let help = suggest::did_you_mean(name, known.map(String::as_str));

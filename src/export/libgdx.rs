@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::context::{step_times, whole_ms};
 use super::keys::{self, ChosenKeys, TextKeys};
-use super::{ExportContext, ExportFormat, Exporter, FrameToExport, OptionReader, TextFile};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter, OptionReader, SheetFrame};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Anim;
 use crate::geometry::Borders;
@@ -53,10 +53,10 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
 }
 
 impl Exporter for Libgdx {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
         self.keys
             .check_text(cx, |key, value| !key.contains(':') && !format!("{key}{value}").contains(char::is_control))?;
-        for frame in cx.frames() {
+        for frame in cx.sheet.frames() {
             check_frame(cx, frame).map_err(|error| error.for_frame(frame.name))?;
         }
         let regions = if self.lists_steps { self.frames_and_steps(cx)? } else { self.frames_only(cx)? };
@@ -71,7 +71,7 @@ impl Exporter for Libgdx {
 
 impl Libgdx {
     fn page(&self, cx: &ExportContext<'_>, page: usize, variant: Option<&str>) -> String {
-        let Size { w, h } = cx.sheet.layout.pages[page];
+        let Size { w, h } = cx.sheet.atlas.pages[page].size;
         let mut keys = TextKeys::default();
         keys.set("image", cx.image(page, variant));
         keys.set("size", format!("{w}, {h}"));
@@ -92,7 +92,7 @@ impl Libgdx {
     /// Each page's regions. A region is libGDX's word for a frame, or for a step of an animation.
     fn frames_and_steps(&self, cx: &ExportContext<'_>) -> Result<Vec<String>, Diagnostic> {
         let mut pages = vec![String::new(); cx.sheet.atlas.pages.len()];
-        for frame @ FrameToExport { name, place, .. } in cx.frames() {
+        for frame @ SheetFrame { name, place, .. } in cx.sheet.frames() {
             match cx.sheet.atlas.anims.get(name) {
                 None => pages[place.page] += &self.region(name, frame, self.lines(frame, None)),
                 // Looking the name up finds the first step, which is this frame.
@@ -106,10 +106,10 @@ impl Libgdx {
                 }
             }
         }
-        for anim in &cx.sheet.art.anims {
+        for anim in cx.sheet.anims() {
             check_name(cx, "animation", &anim.name)?;
             let events = events_by_step(cx, anim)?;
-            for (step, (frame, ms)) in cx.steps(anim).into_iter().zip(step_times(anim)).enumerate() {
+            for (step, (frame, ms)) in cx.sheet.steps(anim).into_iter().zip(step_times(anim)).enumerate() {
                 let mut lines = self.lines(frame, Some(step));
                 lines.set("duration", whole_ms(ms));
                 if !anim.looping {
@@ -127,11 +127,11 @@ impl Libgdx {
     /// As libGDX's own packer does it: the number in a step's name is its index.
     fn frames_only(&self, cx: &ExportContext<'_>) -> Result<Vec<String>, Diagnostic> {
         let mut steps = FxHashMap::default();
-        for anim in &cx.sheet.art.anims {
+        for anim in cx.sheet.anims() {
             check_name(cx, "animation", &anim.name)?;
             let start = format!("{}_", stem_of(&anim.name));
             let mut last = None;
-            for frame in cx.steps(anim) {
+            for frame in cx.sheet.steps(anim) {
                 let index: Option<usize> = frame.name.strip_prefix(&start).and_then(|number| number.parse().ok());
                 if index <= last {
                     let [anim, frame] = [&anim.name, frame.name].map(words::quoted);
@@ -145,20 +145,20 @@ impl Libgdx {
             }
         }
         let mut pages = vec![String::new(); cx.sheet.atlas.pages.len()];
-        for frame in cx.frames() {
+        for frame in cx.sheet.frames() {
             let (name, index) = steps.get(&frame.id).copied().unwrap_or((frame.name, None));
             pages[frame.place.page] += &self.region(name, frame, self.lines(frame, index));
         }
         Ok(pages)
     }
 
-    fn region(&self, name: &str, frame: FrameToExport<'_>, lines: TextKeys) -> String {
+    fn region(&self, name: &str, frame: SheetFrame<'_>, lines: TextKeys) -> String {
         let lines = lines.write(self.keys.of_frame(frame.name), |key, value| format!("  {key}: {value}\n"));
         format!("{name}\n{lines}")
     }
 
     /// libGDX's y points up, so the offset, the pivot, boxes and points count from the bottom.
-    fn lines(&self, frame: FrameToExport<'_>, index: Option<usize>) -> TextKeys {
+    fn lines(&self, frame: SheetFrame<'_>, index: Option<usize>) -> TextKeys {
         let Rect { x, y, w, h } = frame.place.rect;
         let whole = frame.place.whole();
         let offset = format!("{}, {}", whole.x, whole.h - whole.y - h);
@@ -213,7 +213,7 @@ fn events_by_step<'a>(cx: &ExportContext<'_>, anim: &'a Anim) -> Result<Vec<Inde
     Ok(counts)
 }
 
-fn check_frame(cx: &ExportContext<'_>, FrameToExport { name, place, .. }: FrameToExport<'_>) -> Result<(), Diagnostic> {
+fn check_frame(cx: &ExportContext<'_>, SheetFrame { name, place, .. }: SheetFrame<'_>) -> Result<(), Diagnostic> {
     check_name(cx, "frame", name)?;
     place.geometry.boxes.keys().try_for_each(|name| check_name(cx, "box", name))?;
     place.geometry.points.keys().try_for_each(|name| check_name(cx, "point", name))

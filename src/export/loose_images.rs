@@ -2,11 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ExportContext;
 use super::image_path::ImagePath;
-use super::images::{ImageContent, ImageFile, NamedVariant, VariantChoice};
+use super::images::{ImageContent, NamedVariant, VariantChoice};
+use super::{ExportContext, ExportFile, FileContent};
 use crate::diagnostic::{Diagnostic, words};
-use crate::frames::Frame;
 use crate::syntax::name;
 
 /// What each image shows.
@@ -38,20 +37,27 @@ impl LooseImages {
         &self,
         cx: &ExportContext<'_>,
         content: impl Fn(usize, NamedVariant<'_>) -> Result<Box<dyn ImageContent>, Diagnostic>,
-    ) -> Result<Vec<ImageFile>, Diagnostic> {
-        let (art, is_frame) = (&cx.sheet.art, self.subject == FrameOrAnim::Frame);
-        let stems = if is_frame { stems(&art.frames) } else { Vec::new() };
-        let (names, mut images, mut taken) = (self.names(cx), Vec::new(), TakenPaths::default());
+    ) -> Result<Vec<ExportFile>, Diagnostic> {
+        let is_frame = self.subject == FrameOrAnim::Frame;
+        let names = self.names(cx);
+        let stems = if is_frame { stems(&names) } else { Vec::new() };
+        let mut images = Vec::new();
+        let mut taken = TakenPaths::default();
         for variant @ (variant_name, _) in self.variants.base_and_variants(cx)? {
             for (index, &name) in names.iter().enumerate() {
                 let path = if is_frame {
-                    self.path.fill(&[&cx.sheet.name, variant_name, stems[index]])
+                    self.path.fill(&[cx.sheet.name, variant_name, stems[index]])
                 } else {
-                    self.path.fill(&[&cx.sheet.name, variant_name, name, &art.anims[index].frames.len().to_string()])
+                    self.path.fill(&[
+                        cx.sheet.name,
+                        variant_name,
+                        name,
+                        &cx.sheet.anims()[index].frames.len().to_string(),
+                    ])
                 };
                 self.take_path(cx, &path, (name, variant_name), &mut taken)
                     .map_err(|error| if is_frame { error.for_frame(name) } else { error })?;
-                images.push(ImageFile { name: path, content: content(index, variant)? });
+                images.push(ExportFile { name: path, content: FileContent::Image(content(index, variant)?) });
             }
         }
         Ok(images)
@@ -59,8 +65,8 @@ impl LooseImages {
 
     fn names<'a>(&self, cx: &ExportContext<'a>) -> Vec<&'a str> {
         match self.subject {
-            FrameOrAnim::Frame => cx.sheet.art.frames.iter().map(|frame| &*frame.name).collect(),
-            FrameOrAnim::Animation => cx.sheet.art.anims.iter().map(|anim| &*anim.name).collect(),
+            FrameOrAnim::Frame => cx.sheet.frames().map(|frame| frame.name).collect(),
+            FrameOrAnim::Animation => cx.sheet.anims().iter().map(|anim| &*anim.name).collect(),
         }
     }
 
@@ -93,8 +99,8 @@ impl LooseImages {
 }
 
 /// What `{name}` stands for in the path of a frame. A frame `a.png` gives `a`, unless there is a frame `a` too.
-fn stems(frames: &[Frame]) -> Vec<&str> {
-    let names: FxHashSet<String> = frames.iter().map(|frame| name::folded(&frame.name)).collect();
+fn stems<'a>(frames: &[&'a str]) -> Vec<&'a str> {
+    let names: FxHashSet<String> = frames.iter().map(|frame| name::folded(frame)).collect();
     let is_free = |stem: &&str| !stem.is_empty() && !stem.ends_with('/') && !names.contains(&name::folded(stem));
-    frames.iter().map(|frame| frame.name.strip_suffix(".png").filter(is_free).unwrap_or(&frame.name)).collect()
+    frames.iter().map(|frame| frame.strip_suffix(".png").filter(is_free).unwrap_or(frame)).collect()
 }

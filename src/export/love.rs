@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::code::{Language, literal};
-use super::{ExportContext, ExportFormat, Exporter, TextFile};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter, FileContent};
 use crate::diagnostic::Diagnostic;
 
 pub(super) const FORMAT: ExportFormat = ExportFormat::new("love", |_| Some(Box::new(Love)));
@@ -39,21 +39,20 @@ const DEPTH_OF_ONE_LINE: usize = 2;
 struct Love;
 
 impl Exporter for Love {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
-        let mut atlas = cx.sheet.atlas.to_value();
-        atlas["meta"]["files"] = cx.all_files.into();
-        let mut text = "-- Written by bakesheet. As in the JSON atlas, `page` and `step` count from 0.\n".to_owned();
-        if count_values(&atlas) > MOST_VALUES {
-            text += JOIN;
-        }
-        text += "return ";
-        write_value(&mut text, &atlas, 0);
-        Ok(vec![cx.file(0, None, ENDING, text + "\n")])
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
+        let content = FileContent::OfAtlas(Box::new(|atlas| Ok(write(&atlas.to_value()))));
+        Ok(vec![ExportFile { name: cx.file_name(0, None, ENDING), content }])
     }
+}
 
-    fn ending_in_advance(&self) -> Option<&str> {
-        Some(ENDING)
+fn write(atlas: &Value) -> String {
+    let mut text = "-- Written by bakesheet. As in the JSON atlas, `page` and `step` count from 0.\n".to_owned();
+    if count_values(atlas) > MOST_VALUES {
+        text += JOIN;
     }
+    text += "return ";
+    write_value(&mut text, atlas, 0);
+    text + "\n"
 }
 
 /// A value in a table, and what is written before it, such as `x = `.

@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::images::{ImageFile, NamedVariant, Png, VariantChoice};
-use super::{ExportContext, ExportFormat, Exporter, OptionReader};
-use crate::bake::ArrangedSheet;
+use super::images::{NamedVariant, Png, VariantChoice};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter, FileContent, OptionReader};
 use crate::diagnostic::{Diagnostic, words};
-use crate::ids::{FrameId, ItemId};
+use crate::ids::FrameId;
 use crate::raster::recolor::Changes;
 use crate::raster::{Image, Rgba, Size};
+use crate::syntax::JsonNode;
 use crate::syntax::json_schema::{KeyWithSchema, boolean};
-use crate::syntax::{JsonNode, NamePattern};
 
 pub(super) const FORMAT: ExportFormat = ExportFormat { options, ..ExportFormat::new("lut", read) };
 
@@ -46,15 +45,7 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
 }
 
 impl Exporter for Lut {
-    fn variants(&self) -> &[NamePattern] {
-        self.variants.patterns()
-    }
-
-    fn lut_rows(&self, cx: &ExportContext<'_>) -> Option<Vec<String>> {
-        Some(self.variants.base_and_variants(cx).ok()?.into_iter().map(|(name, _)| name.to_owned()).collect())
-    }
-
-    fn images(&self, cx: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
         if cx.is_premultiplied() {
             let help = "turn `premultiply` off, and multiply by alpha in the shader, after the swap";
             return Err(cx.refuse("cannot be used with `premultiply`, which changes the colours to look up", help));
@@ -62,16 +53,16 @@ impl Exporter for Lut {
         let variants = self.variants.base_and_variants(cx)?;
         let (columns, to_positions) = self.columns(cx, &variants)?;
         let table = self.draw_table(&columns, variants.len());
-        let content = Box::new(Png(move |_: &ArrangedSheet| table.clone()));
-        let mut images = vec![ImageFile { name: cx.file_name(0, None, "lut.png"), content }];
+        let rows = variants.iter().map(|&(name, _)| name.to_owned()).collect();
+        let content = FileContent::Lut(table, rows);
+        let mut images = vec![ExportFile { name: cx.file_name(0, None, "lut.png"), content }];
 
         let to_positions = Arc::new(to_positions);
-        for page in (0..cx.sheet.layout.pages.len()).filter(|_| self.index) {
+        for page in (0..cx.sheet.atlas.pages.len()).filter(|_| self.index) {
             let to_positions = Arc::clone(&to_positions);
-            let draw = move |sheet: &ArrangedSheet| {
-                sheet.recolored_page(page, |item: ItemId| to_positions[item.index()].clone())
-            };
-            images.push(ImageFile { name: cx.file_name(page, None, "index.png"), content: Box::new(Png(draw)) });
+            let index = Png(Box::new(move |sheet| sheet.recolored_page(page, &|frame| to_positions[frame].clone())));
+            let content = FileContent::Image(Box::new(index));
+            images.push(ExportFile { name: cx.file_name(page, None, "index.png"), content });
         }
         Ok(images)
     }
@@ -79,16 +70,17 @@ impl Exporter for Lut {
 
 impl Lut {
     /// The table's columns, in the order in which the frames first need them. With `index`, also the changes that turn
-    /// each packed item's colours into positions.
+    /// each stored frame's colours into positions.
     fn columns(
         &self,
         cx: &ExportContext<'_>,
         variants: &[NamedVariant<'_>],
     ) -> Result<(IndexSet<Column>, Vec<Changes>), Diagnostic> {
-        let (mut columns, mut to_positions) = (IndexSet::new(), Vec::new());
+        let mut columns = IndexSet::new();
+        let mut to_positions = vec![Changes::new(); cx.sheet.atlas.frames.len()];
         let mut first_frames = IndexMap::new();
-        let items = cx.sheet.items.items.iter().map(|item| item.frame);
-        let frames: Vec<FrameId> = if self.index { items.collect() } else { cx.sheet.art.frame_ids().collect() };
+        let all = cx.sheet.frames().map(|frame| frame.id);
+        let frames: Vec<FrameId> = if self.index { cx.sheet.stored_frames().collect() } else { all.collect() };
         for frame in frames {
             let mut changes = Changes::new();
             for (color, column) in columns_of(cx, frame, variants)?.into_iter().filter(|(color, _)| color.is_visible())
@@ -102,7 +94,7 @@ impl Lut {
                 }
             }
             if columns.len() > MOST_POSITIONS {
-                let frame = cx.frame(frame).name;
+                let frame = cx.sheet.frame(frame).name;
                 let cause = format!("has room for {MOST_POSITIONS} colours, and {} needs more", words::quoted(frame));
                 let help = if self.index {
                     "use fewer colours, or split the sheet in two; without `index`, only colours that change count"
@@ -111,7 +103,7 @@ impl Lut {
                 };
                 return Err(cx.refuse(&cause, help).for_frame(frame));
             }
-            to_positions.push(changes);
+            to_positions[frame] = changes;
         }
         refuse_two_results(cx, variants, &columns, &first_frames)?;
         Ok((columns, to_positions))
@@ -136,21 +128,21 @@ fn columns_of(
     id: FrameId,
     variants: &[NamedVariant<'_>],
 ) -> Result<Vec<(Rgba, Column)>, Diagnostic> {
-    let frame = &cx.sheet.art.frames[id];
-    let colors = frame.sprite.colors();
+    let frame = cx.sheet.frame(id);
+    let colors = cx.sheet.colors(id);
     let mut columns: Vec<(Rgba, Column)> = colors.iter().map(|&color| (color, Column::new())).collect();
     for (name, variant) in variants {
-        let changes = variant.map(|variant| variant.changes(id, frame, colors)).unwrap_or_default();
+        let changes = cx.sheet.changes(id, variant.map(Arc::as_ref));
         // The changes are in the order of the colours.
         let mut changes = changes.into_iter().peekable();
         for (color, column) in &mut columns {
             let result = changes.next_if(|(from, _)| from == color).map_or(*color, |(_, to)| to);
             if result.0[3] != color.0[3] {
-                let (variant, shown) = (words::quoted(name), words::quoted(&frame.name));
+                let (variant, shown) = (words::quoted(name), words::quoted(frame.name));
                 let cause = format!("cannot change alpha, but {variant} turns {color} into {result} in {shown}");
                 return Err(cx
                     .refuse(&cause, "leave that variant out of the export's `variants`")
-                    .for_frame(&frame.name));
+                    .for_frame(frame.name));
             }
             column.push(result.opaque());
         }
@@ -173,7 +165,7 @@ fn refuse_two_results(
     for (own, &frame) in first_frames {
         let Some(other) = columns.iter().find(|other| other[0] == own[0] && *other != own) else { continue };
         let row = (0..own.len()).find(|&row| own[row] != other[row]).unwrap_or_default();
-        let frame = cx.frame(frame);
+        let frame = cx.sheet.frame(frame);
         let (variant, shown) = (words::quoted(variants[row].0), words::quoted(frame.name));
         let cause = format!(
             "needs one result for {}, but {variant} makes it {} in {shown} and {} elsewhere",

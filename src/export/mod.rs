@@ -33,17 +33,19 @@ mod tpsheet;
 use std::fmt;
 use std::path::Path;
 
-use context::{ExportContext, FrameToExport};
-pub use images::{ImageContent, ImageFile};
+use context::ExportContext;
+pub use images::ImageContent;
+use images::Png;
 use loose_images::{FrameOrAnim, LooseImages};
-use options::OptionReader;
+use options::{Needs, OptionReader};
 pub use options::{read, schema};
 
-use crate::bake::ArrangedSheet;
+use crate::atlas::Atlas;
+use crate::bake::{ArrangedSheet, Sheet, SheetFrame};
 use crate::diagnostic::{Code, Diagnostic, Lint, Report, Span, words};
-use crate::frames::SheetArt;
 use crate::ids::FrameId;
 use crate::limits;
+use crate::raster::Image;
 use crate::syntax::NamePattern;
 use crate::syntax::json_schema::KeyWithSchema;
 
@@ -101,46 +103,36 @@ impl ExportFormat {
 
 /// One format's options, and what it writes with them.
 trait Exporter: Send + Sync {
-    /// Its text files. A format that writes only images has none.
-    fn files(&self, _: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
-        Ok(Vec::new())
-    }
-
-    /// Images beside the text. They are only named here, and drawn later.
-    fn images(&self, _: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
-        Ok(Vec::new())
-    }
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic>;
 
     /// For a format with an image for each frame or animation: which those are, and where they go.
     fn loose_images(&self) -> Option<&LooseImages> {
         None
     }
 
-    /// The variants that it needs, even if the sheet does not bake them.
-    fn variants(&self) -> &[NamePattern] {
-        self.loose_images().map_or(&[], |images| images.variants.patterns())
-    }
-
-    /// The names of a colour table's rows, for the atlas.
-    fn lut_rows(&self, _: &ExportContext<'_>) -> Option<Vec<String>> {
-        None
-    }
-
-    /// A file that it reads.
-    fn input(&self) -> Option<&Path> {
-        None
-    }
-
-    /// An export that needs [`ExportContext::all_files`] gives the ending of its one file here. It then runs last.
-    fn ending_in_advance(&self) -> Option<&str> {
-        None
-    }
-
     /// The findings of lints that concern only this format, each with the frame whose lint levels apply.
-    fn lint(&self, _: &SheetArt) -> Vec<(FrameId, Diagnostic)> {
+    fn lint(&self, _: Sheet<'_>) -> Vec<(FrameId, Diagnostic)> {
         Vec::new()
     }
 }
+
+/// A file of an export.
+struct ExportFile {
+    /// Its path under `out`, with forward slashes.
+    name: String,
+    content: FileContent,
+}
+
+enum FileContent {
+    Text(String),
+    /// Text that repeats the atlas. It is made last, since the atlas lists every file.
+    OfAtlas(TextOfAtlas),
+    Image(Box<dyn ImageContent>),
+    /// A table of colours, and the names of its rows. The atlas lists those of the first table.
+    Lut(Image, Vec<String>),
+}
+
+type TextOfAtlas = Box<dyn FnOnce(&Atlas) -> Result<String, Diagnostic>>;
 
 /// An entry of the spec's `exports`, or an `--export` flag.
 pub struct ExportEntry {
@@ -149,6 +141,7 @@ pub struct ExportEntry {
     span: Span,
     /// The name of its main file, if the entry chooses one.
     pub file: Option<String>,
+    needs: Needs,
     exporter: Box<dyn Exporter>,
 }
 
@@ -158,26 +151,45 @@ impl ExportEntry {
         self.exporter.loose_images().map(|images| images.path.start(sheet))
     }
 
+    /// The variants that it needs, even if the sheet does not bake them.
     pub fn variants(&self) -> &[NamePattern] {
-        self.exporter.variants()
+        &self.needs.variants
     }
 
+    /// A file that it reads.
     pub fn input(&self) -> Option<&Path> {
-        self.exporter.input()
+        self.needs.input.as_deref()
     }
 
-    pub fn lint(&self, art: &SheetArt) -> Vec<(FrameId, Diagnostic)> {
-        self.exporter.lint(art)
+    /// Each finding comes with the frame whose lint levels apply.
+    pub fn lint(&self, sheet: Sheet<'_>) -> Vec<(FrameId, Diagnostic)> {
+        self.exporter.lint(sheet)
     }
 
     /// The finding for an export of animations on a sheet that has none.
-    pub fn unused(&self, art: &SheetArt) -> Option<Diagnostic> {
+    pub fn unused(&self, sheet: Sheet<'_>) -> Option<Diagnostic> {
         self.exporter
             .loose_images()
-            .filter(|images| images.subject == FrameOrAnim::Animation && art.anims.is_empty())?;
+            .filter(|images| images.subject == FrameOrAnim::Animation && sheet.anims().is_empty())?;
         let message = format!("the {} export writes nothing, since the sheet has no animations", self.format.name);
         let help = "list them in `anims`, or use the `frames` export for single frames";
         Some(Diagnostic::warning(Code::Lint(Lint::UnusedOption), message).at(&self.span).with_help(help))
+    }
+
+    fn refuse(&self, cause: &str, help: &str) -> Diagnostic {
+        let message = format!("the {} export {cause}", self.format.name);
+        Diagnostic::error(Code::Export, message).at(&self.span).with_help(help)
+    }
+
+    fn text_file(&self, name: String, text: String) -> Result<TextFile, Diagnostic> {
+        // Names hold no control characters, so these are the only others that XML has no way to write.
+        if text.starts_with("<?xml")
+            && let Some(c) = text.chars().find(|c| matches!(c, '\u{fffe}' | '\u{ffff}'))
+        {
+            let cause = format!("is XML, in which a name cannot hold {}", c.escape_unicode());
+            return Err(self.refuse(&cause, "take that character out of the name"));
+        }
+        Ok(TextFile { name, text })
     }
 }
 
@@ -187,7 +199,19 @@ impl fmt::Debug for ExportEntry {
     }
 }
 
-/// A text file that goes beside the atlas.
+/// The files of all a sheet's exports. The atlas lists them after the pages: first the images, and then the texts.
+#[derive(Default)]
+pub struct Exported {
+    pub images: Vec<ImageFile>,
+    pub texts: Vec<TextFile>,
+}
+
+/// Its pixels exist only while it is written or compared.
+pub struct ImageFile {
+    pub name: String,
+    pub content: Box<dyn ImageContent>,
+}
+
 pub struct TextFile {
     pub name: String,
     pub text: String,
@@ -198,72 +222,78 @@ pub fn format_names() -> impl Iterator<Item = &'static str> + Clone {
     FORMATS.iter().map(|format| format.name)
 }
 
-/// The rows of the first colour table among the exports.
-pub fn lut_rows(sheet: &ArrangedSheet, exports: &[ExportEntry]) -> Vec<String> {
-    exports
-        .iter()
-        .find_map(|export| export.exporter.lut_rows(&ExportContext::new(sheet, export, &[])))
-        .unwrap_or_default()
+/// Runs every export, and completes the atlas with what they write.
+pub fn run(arranged: &mut ArrangedSheet, exports: &[ExportEntry], report: &mut Report) -> Exported {
+    let sheet = arranged.view();
+    let mut exported = Exported::default();
+    if report.take(check_image_count(sheet, exports).and_then(|()| check_text_size(sheet, exports))).is_none() {
+        return exported;
+    }
+    let mut of_atlas = Vec::new();
+    let mut lut = None;
+    for export in exports {
+        let files = report.take(export.exporter.files(&ExportContext::new(sheet, export)));
+        for ExportFile { name, content } in files.unwrap_or_default() {
+            match content {
+                FileContent::Text(text) => {
+                    // One fault would repeat in the file of each page and variant.
+                    let Some(file) = report.take(export.text_file(name, text)) else { break };
+                    exported.texts.push(file);
+                }
+                FileContent::OfAtlas(write) => of_atlas.push((export, name, write)),
+                FileContent::Image(content) => exported.images.push(ImageFile { name, content }),
+                FileContent::Lut(table, rows) => {
+                    lut.get_or_insert(rows);
+                    exported.images.push(ImageFile { name, content: Box::new(Png(Box::new(move |_| table.clone()))) });
+                }
+            }
+        }
+    }
+
+    let atlas = &mut arranged.atlas;
+    atlas.lut = lut.unwrap_or_default();
+    atlas.export_files = exports.iter().filter_map(|export| export.file.clone()).collect();
+    atlas.files.extend(exported.images.iter().map(|image| image.name.clone()));
+    atlas.files.extend(exported.texts.iter().map(|text| text.name.clone()));
+    atlas.files.extend(of_atlas.iter().map(|(_, name, _)| name.clone()));
+    for (export, name, write) in of_atlas {
+        exported.texts.extend(report.take(write(atlas).and_then(|text| export.text_file(name, text))));
+    }
+    exported
 }
 
-/// Every export's images.
-pub fn images(sheet: &ArrangedSheet, exports: &[ExportEntry], report: &mut Report) -> Vec<ImageFile> {
-    let contexts = || exports.iter().map(|export| ExportContext::new(sheet, export, &[]));
+/// Refuses before any of the images is listed.
+fn check_image_count(sheet: Sheet<'_>, exports: &[ExportEntry]) -> Result<(), Diagnostic> {
     let mut count = 0;
-    for cx in contexts() {
-        count += cx.export.exporter.loose_images().map_or(0, |images| images.count(&cx));
+    for export in exports {
+        count += export.exporter.loose_images().map_or(0, |images| images.count(&ExportContext::new(sheet, export)));
         if count > limits::EXPORT_IMAGES {
-            let (count, limit) = (words::number(count), words::number(limits::EXPORT_IMAGES));
+            let [count, limit] = [count, limits::EXPORT_IMAGES].map(words::number);
             let message = format!("the exports would write {count} images, past the limit of {limit} for one sheet");
             let help = "choose fewer with the export's `variants`, or split the sheet in two";
-            report.push(Diagnostic::error(Code::Limit, message).at(&cx.export.span).with_help(help));
-            return Vec::new();
+            return Err(Diagnostic::error(Code::Limit, message).at(&export.span).with_help(help));
         }
     }
-    contexts().filter_map(|cx| report.take(cx.export.exporter.images(&cx))).flatten().collect()
-}
-
-/// Every export's text files.
-pub fn run(sheet: &ArrangedSheet, exports: &[ExportEntry], report: &mut Report) -> Vec<TextFile> {
-    if report.take(check_text_size(sheet, exports)).is_none() {
-        return Vec::new();
-    }
-    let (mut files, mut last, mut last_names) = (Vec::new(), Vec::new(), Vec::new());
-    for export in exports {
-        let cx = ExportContext::new(sheet, export, &[]);
-        if let Some(ending) = export.exporter.ending_in_advance() {
-            last_names.push(cx.file_name(0, None, ending));
-            last.push(export);
-        } else {
-            files.extend(report.take(cx.run()).unwrap_or_default());
-        }
-    }
-    let all_files =
-        [sheet.atlas.files.clone(), files.iter().map(|file| file.name.clone()).collect(), last_names].concat();
-    for export in last {
-        files.extend(report.take(ExportContext::new(sheet, export, &all_files).run()).unwrap_or_default());
-    }
-    files
+    Ok(())
 }
 
 /// Refuses by an estimate, before any of the text is made.
-fn check_text_size(sheet: &ArrangedSheet, exports: &[ExportEntry]) -> Result<(), Diagnostic> {
+fn check_text_size(sheet: Sheet<'_>, exports: &[ExportEntry]) -> Result<(), Diagnostic> {
     /// What a format writes for a frame or a step, beyond what the atlas has for it.
     const BYTES_FOR_AN_ENTRY: usize = 160;
-    let art = &sheet.art;
     let repeating: Vec<&ExportEntry> = exports.iter().filter(|export| export.format.repeats_for_variants).collect();
-    let Some(last) = repeating.last().filter(|_| !art.variants.is_empty()) else { return Ok(()) };
-    let entries = art.frames.len() + art.anims.iter().map(|anim| anim.frames.len()).sum::<usize>();
+    let Some(last) = repeating.last().filter(|_| !sheet.variants().is_empty()) else { return Ok(()) };
+    let entries = sheet.atlas.frames.len() + sheet.anims().iter().map(|anim| anim.frames.len()).sum::<usize>();
     let described = serde_json::to_vec(&sheet.atlas.frames).map_or(0, |text| text.len());
-    let copies = repeating.len() * (art.variants.len() + 1);
+    let copies = repeating.len() * (sheet.variants().len() + 1);
     let bytes = (described + entries * BYTES_FOR_AN_ENTRY) as u64 * copies as u64;
     if bytes <= limits::EXPORT_BYTES {
         return Ok(());
     }
     let message = format!(
         "the exports list {} for each of {}: about {} MiB of text, and the limit is {} MiB",
-        words::count(art.frames.len(), "frame"),
-        words::count(art.variants.len(), "variant"),
+        words::count(sheet.atlas.frames.len(), "frame"),
+        words::count(sheet.variants().len(), "variant"),
         words::number(bytes >> 20),
         words::number(limits::EXPORT_BYTES >> 20)
     );

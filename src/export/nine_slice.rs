@@ -1,6 +1,6 @@
 //! A frame's nine-slice, as engines other than libGDX take it.
 
-use super::FrameToExport;
+use super::SheetFrame;
 use crate::geometry::Borders;
 use crate::raster::{Rect, Size};
 
@@ -15,7 +15,7 @@ pub(super) struct NineSlice {
 }
 
 impl NineSlice {
-    pub fn of(frame: FrameToExport<'_>) -> Option<Self> {
+    pub fn of(frame: SheetFrame<'_>) -> Option<Self> {
         let size = frame.place.whole().size();
         let marked = Borders::from_sides(frame.place.nine_slice()?, size);
         let (across, down) = (marked.across.unwrap_or_default(), marked.down.unwrap_or_default());

@@ -1,6 +1,6 @@
 //! Reads the entries of `exports`, and gives their schema.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped};
 use crate::fs::Files;
 use crate::palette::Palette;
 use crate::spec::{Spec, read_file_name};
-use crate::syntax::{JsonNode, JsonObject, NamePatternReader, json_schema};
+use crate::syntax::{JsonNode, JsonObject, NamePattern, NamePatternReader, json_schema};
 
 /// The options of one entry, and what a format needs to read them.
 pub(super) struct OptionReader<'a> {
@@ -21,6 +21,14 @@ pub(super) struct OptionReader<'a> {
     pub palette: &'a Palette,
     pub reader: NamePatternReader<'a>,
     pub report: &'a mut Report,
+    pub needs: Needs,
+}
+
+/// What an entry's options ask of the build. They are noted as they are read.
+#[derive(Default)]
+pub(super) struct Needs {
+    pub variants: Vec<NamePattern>,
+    pub input: Option<PathBuf>,
 }
 
 /// The spec's exports, or those that flags choose.
@@ -28,7 +36,8 @@ pub fn read(spec: &Spec, files: &dyn Files, report: &mut Report) -> Result<Vec<E
     let folder = spec.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
     let mut budget = spec.budget.clone();
     let reader = NamePatternReader { vars: &spec.vars, budget: &mut budget };
-    let mut options = OptionReader { fields: None, folder, files, palette: &spec.palette, reader, report };
+    let needs = Needs::default();
+    let mut options = OptionReader { fields: None, folder, files, palette: &spec.palette, reader, report, needs };
     let entries = spec.exports.iter().flat_map(JsonNode::one_or_many);
     let mut exports = entries.filter_map(|entry| options.read_entry(entry)).collect();
     if !spec.exports_by_flag.is_empty() {
@@ -74,11 +83,12 @@ impl<'a> OptionReader<'a> {
         let before = self.report.error_count();
         let file = self.read("file", read_file_name);
         let exporter = (format.read)(self);
+        let needs = std::mem::take(&mut self.needs);
         self.report.stop_if_errors_since(before).ok()?;
         if let Some(key) = format.required.iter().find(|key| self.get(key).is_none()) {
             self.report.push(entry.missing_key(key).with_help(how_to_list(format)));
         }
-        Some(ExportEntry { format, span: name.span.clone(), file, exporter: exporter? })
+        Some(ExportEntry { format, span: name.span.clone(), file, needs, exporter: exporter? })
     }
 
     /// The flags replace the spec's list. A format that is in both keeps the spec's options.
@@ -93,7 +103,8 @@ impl<'a> OptionReader<'a> {
                 let error = Diagnostic::error(Code::MissingKey, format!("the {} export has no {key}", format.name));
                 self.report.push(error.with_help(how_to_list(format)));
             }
-            exports.push(ExportEntry { format, span: Span::default(), file: None, exporter: (format.read)(self)? });
+            let exporter = (format.read)(self)?;
+            exports.push(ExportEntry { format, span: Span::default(), file: None, needs: Needs::default(), exporter });
         }
         Some(exports)
     }

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::keys::{Changed, ChosenKeys};
 use super::nine_slice::NineSlice;
-use super::{ExportContext, FrameToExport};
+use super::{ExportContext, SheetFrame};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::{Anim, Event};
 use crate::geometry::ByName;
@@ -52,7 +52,7 @@ pub(super) struct PackerFrame<'a> {
 }
 
 impl<'a> PackerFrame<'a> {
-    pub fn with_boxes_points_and_data(self, frame: FrameToExport<'a>) -> Self {
+    pub fn with_boxes_points_and_data(self, frame: SheetFrame<'a>) -> Self {
         let geometry = &frame.place.geometry;
         Self {
             boxes: Some(&geometry.boxes).filter(|boxes| !boxes.is_empty()),
@@ -125,7 +125,7 @@ impl<'a> PackerImage<'a> {
         Self {
             image: cx.image(page, variant),
             format: "RGBA8888",
-            size: cx.sheet.layout.pages[page],
+            size: cx.sheet.atlas.pages[page].size,
             scale: "1",
             premultiplied: cx.is_premultiplied().then_some(true),
         }
@@ -135,7 +135,7 @@ impl<'a> PackerImage<'a> {
 /// A frame under one name. A format may need several names for a frame.
 pub(super) struct NamedFrame<'a> {
     pub name: Cow<'a, str>,
-    pub frame: FrameToExport<'a>,
+    pub frame: SheetFrame<'a>,
     /// In milliseconds.
     pub duration: Option<f64>,
 }
@@ -190,7 +190,7 @@ pub(super) fn write_frames(
 /// Each page's frames, in the atlas's order.
 pub(super) fn frames_by_page<'a>(cx: &ExportContext<'a>) -> Vec<Vec<NamedFrame<'a>>> {
     let mut pages: Vec<Vec<_>> = cx.sheet.atlas.pages.iter().map(|_| Vec::new()).collect();
-    for frame in cx.frames() {
+    for frame in cx.sheet.frames() {
         pages[frame.place.page].push(NamedFrame { name: frame.name.into(), frame, duration: None });
     }
     pages
@@ -199,8 +199,8 @@ pub(super) fn frames_by_page<'a>(cx: &ExportContext<'a>) -> Vec<Vec<NamedFrame<'
 /// Each page's animations, for an engine that cannot play one across pages.
 pub(super) fn anims_by_page<'a>(cx: &ExportContext<'a>) -> Result<Vec<Vec<&'a Anim>>, Diagnostic> {
     let mut pages = vec![Vec::new(); cx.sheet.atlas.pages.len()];
-    for anim in &cx.sheet.art.anims {
-        let steps = cx.steps(anim);
+    for anim in cx.sheet.anims() {
+        let steps = cx.sheet.steps(anim);
         let page = steps[0].place.page;
         if let Some(odd) = steps.iter().find(|step| step.place.page != page) {
             let cause = format!("cannot play {}, whose frames are on several pages", words::quoted(&anim.name));
@@ -225,11 +225,17 @@ pub(super) struct FrameAliases {
 impl FrameAliases {
     pub fn new(cx: &ExportContext<'_>) -> Self {
         Self {
-            taken: cx.frames().map(|frame| frame.name).filter(|name| name.contains('@')).map(name::folded).collect(),
+            taken: cx
+                .sheet
+                .frames()
+                .map(|frame| frame.name)
+                .filter(|name| name.contains('@'))
+                .map(name::folded)
+                .collect(),
         }
     }
 
-    pub fn make<'a>(&mut self, frame: FrameToExport<'a>, note: &str, duration: Option<f64>) -> NamedFrame<'a> {
+    pub fn make<'a>(&mut self, frame: SheetFrame<'a>, note: &str, duration: Option<f64>) -> NamedFrame<'a> {
         let mut alias = format!("{}@{note}", frame.name);
         while !self.taken.insert(name::folded(&alias)) {
             alias.insert(frame.name.len(), '@');

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::keys::{self, Changed, ChosenKeys};
 use super::packer_json::{self, EventsAndData, NamedFrame, PackerFrame, PackerImage};
-use super::{ExportContext, ExportFormat, Exporter, OptionReader, TextFile};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter, OptionReader};
 use crate::diagnostic::{Diagnostic, words};
 use crate::import::plain::Keys;
 use crate::syntax::json_lines::{PrewrittenJson, Spacing, to_text};
@@ -96,11 +96,11 @@ fn spacing(path: &[&str]) -> Spacing {
 }
 
 impl Exporter for Phaser {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
         packer_json::refuse_reserved_frames(cx, RESERVED_FRAMES)?;
         cx.refuse_premultiplied("Phaser")?;
         self.keys.check(cx, &["textures", "frames"])?;
-        let base = self.texture.as_deref().unwrap_or(&cx.sheet.name);
+        let base = self.texture.as_deref().unwrap_or(cx.sheet.name);
         if RESERVED_TEXTURES.contains(&base) {
             let cause = format!("cannot use the texture key {}, which is empty or reserved", words::quoted(base));
             return Err(cx.refuse(&cause, "set `texture` to the key that the game loads the sheet under"));
@@ -140,19 +140,14 @@ fn anim_key(texture: &str, anim: &str) -> String {
 }
 
 fn events_and_data<'a>(cx: &ExportContext<'a>, texture: &str) -> IndexMap<String, EventsAndData<'a>> {
-    cx.sheet
-        .art
-        .anims
-        .iter()
-        .filter_map(|anim| Some((anim_key(texture, &anim.name), EventsAndData::of(anim)?)))
-        .collect()
+    cx.sheet.anims().iter().filter_map(|anim| Some((anim_key(texture, &anim.name), EventsAndData::of(anim)?))).collect()
 }
 
 fn animations<'a>(cx: &ExportContext<'a>, texture: &'a str) -> Animations<'a> {
     let mut all = Vec::new();
-    for anim in &cx.sheet.art.anims {
+    for anim in cx.sheet.anims() {
         let mut frames = Vec::new();
-        for (step, frame) in cx.steps(anim).iter().enumerate() {
+        for (step, frame) in cx.sheet.steps(anim).iter().enumerate() {
             let duration = anim.durations.as_ref().map(|durations| durations[step]);
             frames.push(Step { key: texture, frame: frame.name, duration });
         }

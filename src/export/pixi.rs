@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::context::{short_ms, step_times};
 use super::keys::{self, Changed, ChosenKeys};
 use super::packer_json::{self, EventsAndData, FrameAliases, NamedFrame, PackerFrame, PackerImage};
-use super::{ExportContext, ExportFormat, Exporter, OptionReader, TextFile};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter, OptionReader};
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::frames::Anim;
 use crate::spec::TileKind;
@@ -93,7 +93,7 @@ struct PageContents<'a> {
 }
 
 impl Exporter for Pixi {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
         check_links(cx)?;
         self.keys.check(cx, &["frames", "meta"])?;
         packer_json::refuse_reserved_frames(cx, &[PROTOTYPE])?;
@@ -161,7 +161,7 @@ impl<'a> PageContents<'a> {
                 let (mut at, ms) = (position[&id], short_ms(ms));
                 if *frames[at].duration.get_or_insert(ms) != ms {
                     at = *alias_positions.entry((id, ms.to_bits())).or_insert_with(|| {
-                        frames.push(aliases.make(cx.frame(id), &format!("{ms}ms"), Some(ms)));
+                        frames.push(aliases.make(cx.sheet.frame(id), &format!("{ms}ms"), Some(ms)));
                         frames.len() - 1
                     });
                 }
@@ -224,8 +224,8 @@ fn refuse_prefix_clash(cx: &ExportContext<'_>, pages: &[PageContents<'_>]) -> Re
 
 /// The tiles of a blob map, under the names that forge's autotiler asks for.
 fn forge_walls<'a>(cx: &ExportContext<'a>, name: &str) -> Result<Vec<NamedFrame<'a>>, Diagnostic> {
-    let atlas = &cx.sheet.atlas;
-    let blobs = cx.sheet.art.autotiles.iter().filter(|autotile| autotile.kind == Some(TileKind::Blob47));
+    let atlas = cx.sheet.atlas;
+    let blobs = cx.sheet.autotiles().iter().filter(|autotile| autotile.kind == Some(TileKind::Blob47));
     let Some(autotile) = blobs.clone().find(|autotile| autotile.name == name) else {
         let cause = format!("needs a `blob47` map for `forge_walls`, and {} is not one", words::quoted(name));
         return Err(cx.refuse(&cause, &suggest::one_of(name, blobs.map(|autotile| autotile.name.as_str()))));
@@ -239,12 +239,12 @@ fn forge_walls<'a>(cx: &ExportContext<'a>, name: &str) -> Result<Vec<NamedFrame<
         for (column, &mask) in masks.iter().enumerate() {
             let Ok(mask) = usize::try_from(mask) else { continue };
             let (_, id) = autotile.tiles[mask];
-            let (wall, tile) = (format!("wat_{column}_{row}"), cx.frame(id).name);
+            let (wall, tile) = (format!("wat_{column}_{row}"), cx.sheet.frame(id).name);
             if wall != tile && atlas.frames.contains_key(&wall) {
                 let cause = format!("needs the name `{wall}` for {}, but another frame has it", words::quoted(tile));
                 return Err(cx.refuse(&cause, "rename that frame, or remove `forge_walls`").for_frame(&wall));
             }
-            walls.push(NamedFrame { name: wall.into(), frame: cx.frame(id), duration: None });
+            walls.push(NamedFrame { name: wall.into(), frame: cx.sheet.frame(id), duration: None });
         }
     }
     Ok(walls)

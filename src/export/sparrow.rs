@@ -6,7 +6,7 @@ use quick_xml::escape::escape;
 
 use super::keys::{self, Changes, ChosenKeys, TextKeys};
 use super::packer_json;
-use super::{ExportContext, ExportFormat, Exporter, FrameToExport, OptionReader, TextFile};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter, OptionReader, SheetFrame};
 use crate::diagnostic::{Diagnostic, words};
 use crate::syntax::JsonNode;
 use crate::syntax::json_schema::boolean;
@@ -32,10 +32,10 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
 }
 
 impl Exporter for Sparrow {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
         cx.refuse_premultiplied("Starling and HaxeFlixel")?;
         self.keys.check_text(cx, can_be_attribute)?;
-        for frame in cx.frames() {
+        for frame in cx.sheet.frames() {
             check_name(cx, "frame", frame.name).map_err(|error| error.for_frame(frame.name))?;
         }
         let anims = packer_json::anims_by_page(cx)?;
@@ -46,7 +46,7 @@ impl Exporter for Sparrow {
                 check_name(cx, "animation", &anim.name)?;
                 // Starling sorts the names as text, so all numbers have one length.
                 let digits = (anim.frames.len() - 1).to_string().len().max(LEAST_DIGITS);
-                for (step, frame) in cx.steps(anim).into_iter().enumerate() {
+                for (step, frame) in cx.sheet.steps(anim).into_iter().enumerate() {
                     body += &self.sub_texture(&format!("{}@{step:0digits$}", anim.name), frame);
                 }
             }
@@ -54,8 +54,8 @@ impl Exporter for Sparrow {
                 let mut keys = TextKeys::default();
                 keys.set("imagePath", cx.image(page, variant));
                 if self.has_size {
-                    keys.set("width", cx.sheet.layout.pages[page].w);
-                    keys.set("height", cx.sheet.layout.pages[page].h);
+                    keys.set("width", cx.sheet.atlas.pages[page].size.w);
+                    keys.set("height", cx.sheet.atlas.pages[page].size.h);
                 }
                 let about = attributes(keys, self.keys.of_page(page, variant));
                 let text = format!(
@@ -78,7 +78,7 @@ fn check_name(cx: &ExportContext<'_>, kind: &str, name: &str) -> Result<(), Diag
 }
 
 impl Sparrow {
-    fn sub_texture(&self, name: &str, frame: FrameToExport<'_>) -> String {
+    fn sub_texture(&self, name: &str, frame: SheetFrame<'_>) -> String {
         let rect = frame.place.rect;
         let mut keys = TextKeys::default();
         keys.set("name", name);

@@ -2,9 +2,9 @@
 
 use super::aligned_steps::AlignedSteps;
 use super::image_path::ImagePath;
-use super::images::{ImageFile, ShownFrames, VariantChoice};
+use super::images::{ShownFrames, VariantChoice};
 use super::loose_images::{FrameOrAnim, LooseImages};
-use super::{ExportContext, ExportFormat, Exporter, OptionReader};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter, OptionReader};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::Anim;
 use crate::limits;
@@ -36,8 +36,8 @@ impl Exporter for Strips {
         Some(&self.images)
     }
 
-    fn images(&self, cx: &ExportContext<'_>) -> Result<Vec<ImageFile>, Diagnostic> {
-        let aligned = cx.sheet.art.anims.iter().map(|anim| align(cx, anim)).collect::<Result<Vec<_>, _>>()?;
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
+        let aligned = cx.sheet.anims().iter().map(|anim| align(cx, anim)).collect::<Result<Vec<_>, _>>()?;
         self.images.list(cx, |index, (_, variant)| {
             let AlignedSteps { cell, steps } = &aligned[index];
             let frames =

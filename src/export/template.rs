@@ -1,6 +1,5 @@
 //! A user's own format: a MiniJinja template over the atlas. It can reach nothing else, and its work is bounded.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::{io, thread};
 
@@ -10,7 +9,7 @@ use minijinja::{AutoEscape, Environment, Error, ErrorKind, State, UndefinedBehav
 use rustc_hash::FxHashMap;
 
 use super::code::{Case, IdentifierScope, Language, literal};
-use super::{ExportContext, ExportFormat, Exporter, OptionReader, TextFile};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter, FileContent, OptionReader};
 use crate::atlas::Atlas;
 use crate::diagnostic::{Code, Diagnostic, SourceText, Span, suggest, words};
 use crate::limits;
@@ -48,7 +47,7 @@ fn options() -> Vec<KeyWithSchema> {
 }
 
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
-    let (files, folder) = (options.files, options.folder);
+    let OptionReader { files, folder, .. } = *options;
     let source = options.read("template", |node| {
         files.read_text(&name::path_from(folder, node.text()?)).map_err(|error| error.at(&node.span))
     });
@@ -59,34 +58,32 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
         }
         Ok(ext.to_owned())
     });
+    options.needs.input = source.as_ref().map(|source| source.path.clone());
     Some(Box::new(Template { source: source?, ext: ext? }))
 }
 
 impl Exporter for Template {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
-        let (source, path) = (&self.source, &self.source.path);
-        if source.text.len() > TEMPLATE_BYTES {
-            let message = format!("{} is past a template's limit of 64 KiB", words::path(path));
-            return Err(Diagnostic::error(Code::Limit, message).in_file(path).with_help("split it in two exports"));
-        }
-        let atlas = &Atlas { files: cx.all_files.to_vec(), ..cx.sheet.atlas.clone() };
-        let rendered = thread::scope(|scope| {
-            let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || render(source, atlas));
-            worker.map(|worker| worker.join()).map_err(|error| Diagnostic::io("run", path, &error))
-        })?;
-        let rendered = rendered.unwrap_or_else(|_| Err(invalid("MiniJinja gave up")));
-        let text = rendered.map_err(|error| explain(&error, source, atlas))?;
-        // The template's line ends depend on how it was checked out.
-        Ok(vec![cx.file(0, None, &self.ext, text.replace("\r\n", "\n"))])
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
+        let source = Arc::clone(&self.source);
+        let content = FileContent::OfAtlas(Box::new(move |atlas| write(&source, atlas)));
+        Ok(vec![ExportFile { name: cx.file_name(0, None, &self.ext), content }])
     }
+}
 
-    fn input(&self) -> Option<&Path> {
-        Some(&self.source.path)
+fn write(source: &Arc<SourceText>, atlas: &Atlas) -> Result<String, Diagnostic> {
+    let path = &source.path;
+    if source.text.len() > TEMPLATE_BYTES {
+        let message = format!("{} is past a template's limit of 64 KiB", words::path(path));
+        return Err(Diagnostic::error(Code::Limit, message).in_file(path).with_help("split it in two exports"));
     }
-
-    fn ending_in_advance(&self) -> Option<&str> {
-        Some(&self.ext)
-    }
+    let rendered = thread::scope(|scope| {
+        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || render(source, atlas));
+        worker.map(|worker| worker.join()).map_err(|error| Diagnostic::io("run", path, &error))
+    })?;
+    let rendered = rendered.unwrap_or_else(|_| Err(invalid("MiniJinja gave up")));
+    let text = rendered.map_err(|error| explain(&error, source, atlas))?;
+    // The template's line ends depend on how it was checked out.
+    Ok(text.replace("\r\n", "\n"))
 }
 
 fn render(source: &SourceText, atlas: &Atlas) -> Result<String, Error> {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::keys::{self, Changed, ChosenKeys};
 use super::packer_json::{self, NamedFrame, PackerFrame, PackerImage, PageDocument};
-use super::{ExportContext, ExportFormat, Exporter, OptionReader, TextFile, phaser};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter, OptionReader, phaser};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::JsonNode;
 use crate::syntax::json_lines::{Spacing, to_text};
@@ -50,7 +50,7 @@ fn spacing(path: &[&str]) -> Spacing {
 }
 
 impl Exporter for TexturePacker {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
         packer_json::refuse_reserved_frames(cx, phaser::RESERVED_FRAMES)?;
         self.keys.check(cx, &["frames", "meta"])?;
         let mut files = Vec::new();

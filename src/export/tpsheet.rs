@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::nine_slice::NineSlice;
-use super::{ExportContext, ExportFormat, Exporter, FrameToExport, TextFile};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter, SheetFrame};
 use crate::diagnostic::{Diagnostic, words};
 use crate::raster::{AlphaMode, Rect, Size};
 
@@ -13,10 +13,10 @@ pub(super) const FORMAT: ExportFormat =
 struct Tpsheet;
 
 impl Exporter for Tpsheet {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
-        let atlas = &cx.sheet.atlas;
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
+        let atlas = cx.sheet.atlas;
         // With borders disabled, the importer keeps those that were set in Unity's editor.
-        let has_borders = cx.frames().any(|frame| frame.place.nine_slice().is_some());
+        let has_borders = cx.sheet.frames().any(|frame| frame.place.nine_slice().is_some());
         let borders = if has_borders { "enabled" } else { "disabled" };
         let alpha = match atlas.alpha {
             AlphaMode::Straight => "ClearTransparentPixels",
@@ -45,7 +45,7 @@ impl Exporter for Tpsheet {
 fn sprites_by_page(cx: &ExportContext<'_>) -> Result<Vec<String>, Diagnostic> {
     let mut pages = vec![String::new(); cx.sheet.atlas.pages.len()];
     let mut names_in_unity = FxHashMap::default();
-    for frame @ FrameToExport { name, place, .. } in cx.frames() {
+    for frame @ SheetFrame { name, place, .. } in cx.sheet.frames() {
         if let Some(first) = names_in_unity.insert((place.page, name.replace('/', "-")), name) {
             let [one, other] = [first, name].map(words::quoted);
             let cause = format!("cannot tell the frames {one} and {other} apart: Unity's importer reads `/` as `-`");
@@ -57,7 +57,7 @@ fn sprites_by_page(cx: &ExportContext<'_>) -> Result<Vec<String>, Diagnostic> {
 }
 
 /// Unity's y points up. The format has no trim, so the pivot counts from the stored pixels, and may lie outside them.
-fn sprite(frame: FrameToExport<'_>, page: Size) -> String {
+fn sprite(frame: SheetFrame<'_>, page: Size) -> String {
     let (Rect { x, y, w, h }, whole) = (frame.place.rect, frame.place.whole());
     let [across, down] = frame.place.pivot_or_centre();
     let (from_left, from_bottom) = (across - f64::from(whole.x), f64::from(whole.y + h) - down);

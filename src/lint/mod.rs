@@ -8,6 +8,7 @@ mod unused;
 
 pub use unused::{unused_by_all, used_by};
 
+use crate::bake::ArrangedSheet;
 use crate::diagnostic::{Code, Diagnostic, Level, Lint, LintLevel, LintLevels, Report, words};
 use crate::export::ExportEntry;
 use crate::frames::{Findings, Frame, SheetArt};
@@ -43,12 +44,13 @@ struct Linter<'a> {
 pub fn run(
     spec: &Spec,
     exports: &[ExportEntry],
-    art: &SheetArt,
+    sheet: &ArrangedSheet,
     findings: Findings,
     flags: &LintFlags,
     files: &dyn Files,
     report: &mut Report,
 ) {
+    let art = &sheet.art;
     let mut linter = Linter { spec, art, flags, report };
     // One of several sheets cannot tell alone: see `unused_by_all`.
     if spec.sheet_name().is_none() {
@@ -67,10 +69,12 @@ pub fn run(
     linter.placeholders();
     linter.ramp_mistakes();
     linter.similar_teams();
-    for (frame, found) in findings.mistakes.into_iter().chain(exports.iter().flat_map(|export| export.lint(art))) {
+    for (frame, found) in
+        findings.mistakes.into_iter().chain(exports.iter().flat_map(|export| export.lint(sheet.view())))
+    {
         linter.add(Some(&art.frames[frame]), found.for_frame(&art.frames[frame].name));
     }
-    for found in exports.iter().filter_map(|export| export.unused(art)) {
+    for found in exports.iter().filter_map(|export| export.unused(sheet.view())) {
         linter.add(None, found);
     }
     linter.off_palette();

@@ -12,6 +12,7 @@ pub use old_sheet::OldSheet;
 pub use outside::extrusion;
 
 use crate::atlas::AtlasPage;
+use crate::bake::Channel;
 use crate::build::BuiltSheet;
 use crate::codec::file::FileKind;
 use crate::diagnostic::{Report, words};
@@ -177,13 +178,13 @@ impl Proof<'_> {
     /// The new sheet's image at `path`, as a game shows it that takes it to be premultiplied, or not.
     fn new_image(&self, path: &Path, is_premultiplied: bool) -> Option<Image> {
         let file = self.output_name(path)?;
-        let sheet = &self.new.sheet;
+        let sheet = self.new.sheet.view();
         for (index, page) in sheet.atlas.pages.iter().enumerate() {
             if let Some(companion) = page.companions.values().position(|image| image == file) {
-                return Some(sheet.companion_image(index, companion));
+                return Some(sheet.page_pixels(index, Channel::Companion(companion)));
             }
             let Some((variant, _)) = page.images().find(|&(_, image)| image == file) else { continue };
-            let mut image = sheet.page_image(index, variant.and_then(|name| sheet.variant(name)));
+            let mut image = sheet.page_pixels(index, sheet.channel(variant)?);
             for pixel in image.pixels_mut() {
                 let stored = if sheet.atlas.alpha == AlphaMode::Premultiplied { pixel.premultiplied() } else { *pixel };
                 *pixel = if is_premultiplied { stored.unpremultiplied() } else { stored };

@@ -187,7 +187,7 @@ impl InputSnapshot {
 
     /// The lock is both an input and an output: our own writing of it is no reason to build again.
     pub fn restamp_lock(&mut self, built: &BuiltSheet) {
-        let Some(lock) = &built.sheet.layout.lock else { return };
+        let Some(lock) = built.sheet.lock() else { return };
         let now = FileStamp::of(&built.lock_path);
         if DISK.read_text(&built.lock_path).is_ok_and(|old| old.text == lock.to_string()) {
             for (_, stamp) in self.stamps.iter_mut().filter(|(path, _)| *path == built.lock_path) {

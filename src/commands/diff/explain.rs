@@ -150,7 +150,7 @@ fn compare_with_written<'a>(
 ) -> Option<Comparison<'a>> {
     let mut old = StoredSheet::open(&built.old_atlas_path(), files, &mut Report::default()).ok()?;
     old.find_variants_of(&built.sheet.atlas);
-    let mut new = Snapshot::built(&built.sheet);
+    let mut new = Snapshot::built(built.sheet.view());
     // Both sides do without a set whose image is lost, or it would count as new.
     for lost in lost_sets(&old.atlas, built, stale, files) {
         for page in old.atlas.pages.iter_mut().chain(&mut new.atlas.to_mut().pages) {

@@ -12,6 +12,7 @@ use std::path::{Component, Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::{NewFile, build_draft};
+use crate::atlas::AtlasPage;
 use crate::build::BuiltSheet;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::fs::{Files, Overlay};
@@ -183,7 +184,8 @@ fn moves(old: &OldSheet, new: &BuiltSheet) -> Vec<Diagnostic> {
         let message = format!("{} will move", words::list(&moved, MOST_SHOWN));
         warn(message, "this matters only to code that does not look frames up by name");
     }
-    if let (AtlasFormat::Flat, [image], [size]) = (old.imported.format, &old.pages[..], &new.sheet.layout.pages[..])
+    if let (AtlasFormat::Flat, [image], [AtlasPage { size, .. }]) =
+        (old.imported.format, &old.pages[..], &new.sheet.atlas.pages[..])
         && image.size() != *size
     {
         warn(

@@ -10,7 +10,7 @@ use values::string;
 
 use super::cells::Cells;
 use super::nine_slice::NineSlice;
-use super::{ExportContext, ExportFormat, Exporter, FrameToExport, OptionReader, TextFile};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter, OptionReader, SheetFrame};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::frames::Anim;
@@ -41,11 +41,11 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
 }
 
 impl Exporter for Godot {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
         let mut resources = vec![("SpriteFrames", "frames.tres", sprite_frames(cx)?)];
         if let Some(cells) = Cells::of(cx) {
             resources.push(("TileSet", "tileset.tres", tileset::body(cx, &cells, self.physics.as_deref())?));
-        } else if let Some(autotile) = cx.sheet.art.autotiles.iter().find(|autotile| autotile.kind.is_some()) {
+        } else if let Some(autotile) = cx.sheet.autotiles().iter().find(|autotile| autotile.kind.is_some()) {
             let cause = format!("needs a grid for the terrain of {}, but the layout is tight", quoted(&autotile.name));
             let help = "set `layout` to `stable` or `grid`, or move the map to a sheet of its own";
             return Err(cx.refuse(&cause, help));
@@ -73,29 +73,29 @@ fn resource(kind: &str, textures: &str, body: &str) -> String {
 
 /// What follows the list of textures: every animation, and a one-step animation for each frame that is in none.
 fn sprite_frames(cx: &ExportContext<'_>) -> Result<String, Diagnostic> {
-    let mut is_still = vec![true; cx.sheet.art.frames.len()];
+    let mut is_still = vec![true; cx.sheet.atlas.frames.len()];
     let mut animations = Vec::new();
-    for anim in &cx.sheet.art.anims {
+    for anim in cx.sheet.anims() {
         for &frame in &anim.frames {
             is_still[frame] = false;
         }
         let (speed, lengths) = timing(anim);
         animations.push(animation(&anim.name, speed, anim.looping, &anim.frames, &lengths));
     }
-    for FrameToExport { id, name, .. } in cx.frames().filter(|frame| is_still[frame.id]) {
+    for SheetFrame { id, name, .. } in cx.sheet.frames().filter(|frame| is_still[frame.id]) {
         if cx.sheet.atlas.anims.contains_key(name) {
             let cause = format!("makes a still frame an animation, but {} names one of each", quoted(name));
             return Err(cx.refuse(&cause, "rename the frame or the animation").for_frame(name));
         }
         animations.push(animation(name, 1.0, false, &[id], &[1.0]));
     }
-    let textures: String = cx.frames().map(|frame| texture(cx, frame)).collect();
+    let textures: String = cx.sheet.frames().map(|frame| texture(cx, frame)).collect();
     Ok(format!("{textures}[resource]\nanimations = [\n{}\n]\n{}", animations.join(",\n"), anim_metadata(cx)))
 }
 
 /// An animation has no metadata of its own, so the `SpriteFrames` has dictionaries by the animation's name.
 fn anim_metadata(cx: &ExportContext<'_>) -> String {
-    let anims = || cx.sheet.art.anims.iter();
+    let anims = || cx.sheet.anims().iter();
     let events = anims().filter(|anim| !anim.events.is_empty()).map(|anim| (&anim.name, values::events(&anim.events)));
     let data = anims().filter_map(|anim| Some((&anim.name, values::json(anim.data.as_ref()?))));
     metadata("events", values::dictionary(events)) + &metadata("data", values::dictionary(data))
@@ -116,7 +116,7 @@ fn timing(anim: &Anim) -> (f64, Vec<f64>) {
     (anim.fps, times().map(|ms| ms * anim.fps / 1000.0).collect())
 }
 
-fn texture(cx: &ExportContext<'_>, frame @ FrameToExport { id, name, place }: FrameToExport<'_>) -> String {
+fn texture(cx: &ExportContext<'_>, frame @ SheetFrame { id, name, place }: SheetFrame<'_>) -> String {
     let Rect { x, y, w, h } = place.rect;
     let mut text = format!("[sub_resource type=\"AtlasTexture\" id=\"frame{}\"]\n", id.index());
     text += &format!("resource_name = {}\natlas = {}\n", string(name), pages::reference(cx, place.page));

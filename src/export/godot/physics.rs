@@ -19,7 +19,7 @@ pub(super) struct PhysicsLayers<'a> {
 impl<'a> PhysicsLayers<'a> {
     /// The `chosen` names, or else those of all boxes, as they first appear in the atlas.
     pub fn new(cx: &ExportContext<'a>, chosen: Option<&'a [String]>) -> Result<Self, Diagnostic> {
-        let boxes = cx.frames().flat_map(|frame| frame.place.geometry.boxes.keys());
+        let boxes = cx.sheet.frames().flat_map(|frame| frame.place.geometry.boxes.keys());
         let mut names: IndexSet<&str> = boxes.map(String::as_str).collect();
         if let Some(chosen) = chosen {
             if let Some(unknown) = chosen.iter().find(|name| !names.contains(name.as_str())) {

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::pages;
 use super::values::string;
 use crate::export::nine_slice::NineSlice;
-use crate::export::{ExportContext, FrameToExport};
+use crate::export::{ExportContext, SheetFrame};
 use crate::raster::Rect;
 
 const SIDES: [&str; 4] = ["left", "top", "right", "bottom"];
@@ -23,7 +23,7 @@ pub(super) struct Stylebox {
 }
 
 pub(super) fn all(cx: &ExportContext<'_>) -> Vec<Stylebox> {
-    let frames: Vec<_> = cx.frames().filter_map(|frame| Some((frame, NineSlice::of(frame)?))).collect();
+    let frames: Vec<_> = cx.sheet.frames().filter_map(|frame| Some((frame, NineSlice::of(frame)?))).collect();
     let mut uses: FxHashMap<String, usize> = FxHashMap::default();
     for (frame, _) in &frames {
         *uses.entry(file_word(frame.name)).or_default() += 1;
@@ -47,7 +47,7 @@ fn file_word(name: &str) -> String {
     name.chars().map(safe).take(WORD_BYTES).collect()
 }
 
-fn body(cx: &ExportContext<'_>, FrameToExport { name, place, .. }: FrameToExport<'_>, nine_slice: NineSlice) -> String {
+fn body(cx: &ExportContext<'_>, SheetFrame { name, place, .. }: SheetFrame<'_>, nine_slice: NineSlice) -> String {
     let mut text = format!("[resource]\nresource_name = {}\n", string(name));
     for (side, margin) in SIDES.iter().zip(nine_slice.content.into_iter().flatten()) {
         text += &format!("content_margin_{side} = {margin}.0\n");

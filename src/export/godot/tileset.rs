@@ -44,9 +44,9 @@ pub(super) fn body(
     let mut has_custom_data = false;
     let (terrains, terrain_sets) = terrains(cx, cells)?;
     let animated = AnimatedTiles::find(cx, cells);
-    let mut sources: Vec<String> = (0..cx.sheet.layout.pages.len()).map(|page| source(cx, page, cells)).collect();
+    let mut sources: Vec<String> = (0..cx.sheet.atlas.pages.len()).map(|page| source(cx, page, cells)).collect();
     for (cell, frames) in cells.frames().into_iter().filter(|(cell, _)| !animated.later_steps.contains(cell)) {
-        let name = |frame: FrameId| string(cx.frame(frame).name);
+        let name = |frame: FrameId| string(cx.sheet.frame(frame).name);
         if cells.shows_extrusion(frames[0]) {
             sources[cell.page] += &format!("; No tile for {}: it would show its extrusion.\n", name(frames[0]));
             continue;
@@ -76,7 +76,7 @@ pub(super) fn body(
                 }
             }
             add(format!("{id}/custom_data_0 = {}", name(frame)));
-            let geometry = &cx.frame(frame).place.geometry;
+            let geometry = &cx.sheet.frame(frame).place.geometry;
             for (layer, value) in (1..).zip(values::of_tile(geometry)) {
                 let Some(value) = value else { continue };
                 add(format!("{id}/custom_data_{layer} = {value}"));
@@ -118,11 +118,11 @@ fn source(cx: &ExportContext<'_>, page: usize, cells: &Cells<'_>) -> String {
 /// The frames' terrains, and the lines that declare the sets.
 fn terrains(cx: &ExportContext<'_>, cells: &Cells<'_>) -> Result<(FrameTerrains, String), Diagnostic> {
     let (mut terrains, mut lines) = (FrameTerrains::default(), String::new());
-    let autotiles = cx.sheet.art.autotiles.iter().filter_map(|autotile| Some((autotile, autotile.kind?)));
+    let autotiles = cx.sheet.autotiles().iter().filter_map(|autotile| Some((autotile, autotile.kind?)));
     for (set, (autotile, kind)) in autotiles.enumerate() {
         for tile in terrain_tiles(autotile) {
             if cells.block(tile.frame).area() > 1 || cells.shows_extrusion(tile.frame) {
-                let (name, size) = (cx.frame(tile.frame).name, cx.frame(tile.frame).place.rect.size());
+                let (name, size) = (cx.sheet.frame(tile.frame).name, cx.sheet.frame(tile.frame).place.rect.size());
                 let cause = format!("paints terrain in cells of {}, but {} is {size}", cells.size, quoted(name));
                 return Err(cx.refuse(&cause, "set `cell` to the size of the tiles").for_frame(name));
             }
@@ -143,11 +143,11 @@ fn terrains(cx: &ExportContext<'_>, cells: &Cells<'_>) -> Result<(FrameTerrains,
 
 impl<'a> AnimatedTiles<'a> {
     fn find(cx: &ExportContext<'a>, cells: &Cells<'_>) -> Self {
-        let (art, frames) = (&cx.sheet.art, cells.frames());
-        let tiles = art.autotiles.iter().flat_map(|autotile| &autotile.tiles);
+        let frames = cells.frames();
+        let tiles = cx.sheet.autotiles().iter().flat_map(|autotile| &autotile.tiles);
         let in_autotiles: FxHashSet<FrameId> = tiles.map(|&(_, frame)| frame).collect();
         let mut found = Self::default();
-        for anim in &art.anims {
+        for anim in cx.sheet.anims() {
             let Some(columns) = animation_columns(anim, cells) else { continue };
             let steps: Vec<Cell> = anim.frames.iter().map(|&frame| cells.corner(frame)).collect();
             let is_free = |cell| !found.starts.contains_key(cell) && !found.later_steps.contains(cell);

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
+use crate::bake::Channel;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{number, quoted};
 use crate::export::ExportContext;
@@ -24,10 +25,9 @@ pub(super) struct ColorTable {
 
 impl ColorTable {
     pub fn of(cx: &ExportContext<'_>) -> Result<Self, Diagnostic> {
-        let art = &cx.sheet.art;
         let mut table: IndexSet<TableEntry> = IndexSet::new();
         let mut found = Vec::new();
-        for frame in cx.frames() {
+        for frame in cx.sheet.frames() {
             let entries = entries_of(cx, frame.id)?;
             table.extend(entries.iter().map(|(_, entry)| entry.clone()));
             found.push(entries);
@@ -40,7 +40,7 @@ impl ColorTable {
             }
         }
         // Games clear the screen with entry 0, `Color::Black`, so it is black unless the art needs all the entries.
-        let black = vec![0; art.variants.len() + 1];
+        let black = vec![0; cx.sheet.variants().len() + 1];
         if table.len() < ENTRIES || table.contains(&black) {
             table.shift_insert(0, black);
         }
@@ -57,22 +57,23 @@ impl ColorTable {
 }
 
 fn entries_of(cx: &ExportContext<'_>, id: FrameId) -> Result<Vec<(Rgba, TableEntry)>, Diagnostic> {
-    let frame = &cx.sheet.art.frames[id];
-    let refuse = |cause: String, help: &str| cx.refuse(&cause, help).for_frame(&frame.name);
-    let (name, image) = (quoted(&frame.name), frame.sprite.image.whole());
+    let frame = cx.sheet.frame(id);
+    let refuse = |cause: String, help: &str| cx.refuse(&cause, help).for_frame(frame.name);
+    let name = quoted(frame.name);
+    let image = cx.sheet.frame_pixels(id, Channel::Art(None));
     if image.size().w.max(image.size().h) > u8::MAX.into() {
         let cause = format!("holds sprites of up to 255x255, but {name} is {}", image.size());
         return Err(refuse(cause, "cut it into pieces with `slice`"));
     }
-    let colors: Vec<Rgba> = frame.sprite.colors().iter().copied().filter(|color| color.is_visible()).collect();
+    let colors: Vec<Rgba> = cx.sheet.colors(id).iter().copied().filter(|color| color.is_visible()).collect();
     if let Some(at) = image.pixels().iter().position(|color| !matches!(color.alpha(), 0 | 255)) {
         let (x, y) = (at as u32 % image.size().w, at as u32 / image.size().w);
         let cause = format!("has no partial alpha, but {name} has {} at {x},{y}", image.get(x, y));
         return Err(refuse(cause, "make each pixel opaque or clear"));
     }
     let mut entries: Vec<(Rgba, TableEntry)> = colors.iter().map(|&color| (color, vec![rgb565(color)])).collect();
-    for variant in &cx.sheet.art.variants {
-        let changes: FxHashMap<Rgba, Rgba> = variant.changes(id, frame, &colors).into_iter().collect();
+    for variant in cx.sheet.variants() {
+        let changes: FxHashMap<Rgba, Rgba> = cx.sheet.changes(id, Some(variant)).into_iter().collect();
         for (color, entry) in &mut entries {
             let changed = *changes.get(color).unwrap_or(color);
             if changed.alpha() != 255 {

@@ -28,7 +28,7 @@ pub(super) fn write(
     rows: &[SpriteRow<'_>],
 ) -> Result<String, Diagnostic> {
     let namespaces = ["palettes", "data", "frames", "tints", "pivots", "steps", "anims", "autotiles", "rows"];
-    let frames = constants(cx, "frames", cx.frames().map(|frame| frame.name))?;
+    let frames = constants(cx, "frames", cx.sheet.frames().map(|frame| frame.name))?;
     let mut header = Header { cx, sprites, frames, namespaces: namespaces.map(|inner| (inner, String::new())).into() };
     for (variant, name) in constants(cx, "variants", cx.sheet.atlas.variants())?.iter().enumerate() {
         header.define("palettes", &format!("uint16_t {name}[{ENTRIES}]"), &palette(table, variant + 1));
@@ -60,7 +60,7 @@ impl Header<'_> {
 
     fn add_frames(&mut self) {
         let (mut arrays, mut palettes) = (FxHashMap::default(), FxHashMap::default());
-        for (frame, sprite) in self.cx.frames().zip(self.sprites) {
+        for (frame, sprite) in self.cx.sheet.frames().zip(self.sprites) {
             let (name, size) = (self.frames[frame.id].clone(), sprite.size);
             let array = arrays.entry((sprite.bpp, &sprite.rows)).or_insert_with(|| {
                 self.add_pixels(&name, sprite);
@@ -106,7 +106,7 @@ impl Header<'_> {
     }
 
     fn add_anims(&mut self) -> Result<(), Diagnostic> {
-        let anims = &self.cx.sheet.art.anims;
+        let anims = self.cx.sheet.anims();
         for (anim, name) in anims.iter().zip(constants(self.cx, "animations", anims.iter().map(|anim| &*anim.name))?) {
             let kind = self.sprites[anim.frames[0]].type_name();
             let times: Vec<u64> = step_times(anim).iter().map(|ms| ms.round() as u64).collect();
@@ -121,7 +121,7 @@ impl Header<'_> {
     /// An array by mask for an autotile map with a kind, and otherwise a reference for each key.
     fn add_autotiles(&mut self) -> Result<(), Diagnostic> {
         let (cx, mut scope) = (self.cx, IdentifierScope::default());
-        for autotile in &cx.sheet.art.autotiles {
+        for autotile in cx.sheet.autotiles() {
             let frames: Vec<FrameId> = autotile.tiles.iter().map(|&(_, frame)| frame).collect();
             if autotile.kind.is_some() {
                 let name = constant(cx, "autotiles", &mut scope, &autotile.name)?;

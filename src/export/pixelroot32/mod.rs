@@ -8,10 +8,10 @@ mod sprites;
 use serde_json::json;
 
 use super::code::{self, Case};
-use super::{ExportContext, ExportFormat, Exporter, OptionReader, TextFile};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter, OptionReader};
+use crate::bake::Sheet;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
-use crate::frames::SheetArt;
 use crate::ids::FrameId;
 use crate::syntax::json_schema::{KeyWithSchema, map, patterns, text};
 use colors::ColorTable;
@@ -50,7 +50,7 @@ fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
 }
 
 impl Exporter for PixelRoot32 {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
         let namespace = namespace(cx, self.namespace.as_deref())?;
         let rows = self.rows.iter().map(|row| row.resolve(cx)).collect::<Result<Vec<_>, _>>()?;
         let table = ColorTable::of(cx)?;
@@ -61,14 +61,14 @@ impl Exporter for PixelRoot32 {
         Ok(vec![cx.file(0, None, "h", header::write(cx, &namespace, &table, &sprites, &rows)?)])
     }
 
-    fn lint(&self, art: &SheetArt) -> Vec<(FrameId, Diagnostic)> {
-        self.rows.iter().filter_map(|row| row.similar_states(art)).collect()
+    fn lint(&self, sheet: Sheet<'_>) -> Vec<(FrameId, Diagnostic)> {
+        self.rows.iter().filter_map(|row| row.similar_states(sheet)).collect()
     }
 }
 
 fn namespace(cx: &ExportContext<'_>, given: Option<&str>) -> Result<String, Diagnostic> {
     let Some(given) = given else {
-        let made = code::identifier(&cx.sheet.name, Case::Snake);
+        let made = code::identifier(cx.sheet.name, Case::Snake);
         return Ok(if is_reserved(&made) || is_global(&made) { made + "_" } else { made });
     };
     let is_usable = |word: &str| {

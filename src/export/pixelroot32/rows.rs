@@ -2,11 +2,11 @@
 
 use super::colors::rgb332;
 use super::sprites::PackedSprite;
+use crate::bake::{Channel, Sheet};
 use crate::diagnostic::words::{count, quoted};
 use crate::diagnostic::{Code, Diagnostic, Lint, Span, suggest};
-use crate::export::images::draw_frame;
 use crate::export::{ExportContext, OptionReader};
-use crate::frames::{SheetArt, Variant};
+use crate::frames::Variant;
 use crate::ids::FrameId;
 use crate::raster::{Image, Rgba};
 use crate::syntax::{NamePattern, UNBOUND};
@@ -42,12 +42,12 @@ impl RowSpec {
         let mut frames = Vec::new();
         for state in &self.states {
             let found: Vec<FrameId> = match state.exact() {
-                Some(name) => cx.sheet.atlas.frames.get_index_of(name).map(FrameId::new).into_iter().collect(),
-                None => matching(&cx.sheet.art, state).collect(),
+                Some(name) => cx.sheet.frame_named(name).into_iter().collect(),
+                None => matching(cx.sheet, state).collect(),
             };
             if found.is_empty() {
                 let written = state.to_string();
-                let help = suggest::one_of(&written, cx.sheet.art.frames.iter().map(|frame| frame.name.as_str()));
+                let help = suggest::one_of(&written, cx.sheet.frames().map(|frame| frame.name));
                 let error = Diagnostic::error(Code::UnknownName, format!("no frame matches {}", quoted(&written)));
                 return Err(error.at(&state.span).with_help(help));
             }
@@ -65,15 +65,15 @@ impl RowSpec {
     }
 
     /// The lint `similar-states`: two states that look the same on an ESP32's TFT display.
-    pub fn similar_states(&self, art: &SheetArt) -> Option<(FrameId, Diagnostic)> {
-        let states: Vec<FrameId> = self.states.iter().flat_map(|state| matching(art, state)).collect();
-        let mut variants = [None].into_iter().chain(art.variants.iter().map(Some));
+    pub fn similar_states(&self, sheet: Sheet<'_>) -> Option<(FrameId, Diagnostic)> {
+        let states: Vec<FrameId> = self.states.iter().flat_map(|state| matching(sheet, state)).collect();
+        let mut variants = [None].into_iter().chain(sheet.variants().iter().map(Some));
         let (variant, [first, second]) =
-            variants.find_map(|variant| Some((variant, merged_pair(art, &states, variant)?)))?;
+            variants.find_map(|variant| Some((variant, merged_pair(sheet, &states, variant)?)))?;
         let message = format!(
             "the states {} and {} of the row {} look the same{} on an ESP32's TFT display, which keeps only RGB332",
-            quoted(&art.frames[first].name),
-            quoted(&art.frames[second].name),
+            quoted(sheet.frame(first).name),
+            quoted(sheet.frame(second).name),
             quoted(&self.name),
             variant.map(|variant| format!(" in {}", quoted(&variant.name))).unwrap_or_default(),
         );
@@ -85,14 +85,15 @@ impl RowSpec {
 impl SpriteRow<'_> {
     /// Rounding to the display's colours may leave nothing to tell two states apart.
     pub fn check_states_differ(&self, cx: &ExportContext<'_>, sprites: &[PackedSprite]) -> Result<(), Diagnostic> {
+        let as_drawn = |frame| cx.sheet.frame_pixels(frame, Channel::Art(None));
         for &a in &self.frames {
             for &b in &self.frames {
-                let (first, second) = (&cx.sheet.art.frames[a], &cx.sheet.art.frames[b]);
-                if sprites[a] == sprites[b] && first.sprite.image != second.sprite.image {
-                    let both = format!("{} and {}", quoted(&first.name), quoted(&second.name));
+                let [first, second] = [a, b].map(|frame| cx.sheet.frame(frame).name);
+                if sprites[a] == sprites[b] && as_drawn(a) != as_drawn(b) {
+                    let both = format!("{} and {}", quoted(first), quoted(second));
                     let cause = format!("rounds colours to RGB565, which makes {both} identical");
                     let error = cx.refuse(&cause, "draw them in colours that are further apart");
-                    return Err(error.at(&self.spec.span).for_frame(&second.name));
+                    return Err(error.at(&self.spec.span).for_frame(second));
                 }
             }
         }
@@ -100,16 +101,16 @@ impl SpriteRow<'_> {
     }
 }
 
-fn matching(art: &SheetArt, state: &NamePattern) -> impl Iterator<Item = FrameId> {
-    art.frame_ids().filter(|&frame| state.matches(&art.frames[frame].name))
+fn matching(sheet: Sheet<'_>, state: &NamePattern) -> impl Iterator<Item = FrameId> {
+    sheet.frames().filter(|frame| state.matches(frame.name)).map(|frame| frame.id)
 }
 
 /// Two states that differ in this variant, but not in RGB332.
-fn merged_pair(art: &SheetArt, states: &[FrameId], variant: Option<&Variant>) -> Option<[FrameId; 2]> {
+fn merged_pair(sheet: Sheet<'_>, states: &[FrameId], variant: Option<&Variant>) -> Option<[FrameId; 2]> {
     let shown = |color: &Rgba| color.is_visible().then(|| rgb332(*color));
     let look_alike =
         |a: &Image, b: &Image| a.size() == b.size() && a.pixels().iter().map(shown).eq(b.pixels().iter().map(shown));
-    let images: Vec<Image> = states.iter().map(|&frame| draw_frame(art, frame, variant)).collect();
+    let images: Vec<Image> = states.iter().map(|&frame| sheet.frame_pixels(frame, Channel::Art(variant))).collect();
     for (second, later) in images.iter().enumerate() {
         for (first, earlier) in images[..second].iter().enumerate() {
             if earlier != later && look_alike(earlier, later) {

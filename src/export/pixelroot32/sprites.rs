@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::colors::ColorTable;
 use super::rows::SpriteRow;
+use crate::bake::Channel;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::export::ExportContext;
@@ -32,37 +33,37 @@ pub(super) fn pack(
     table: &ColorTable,
     rows: &[SpriteRow<'_>],
 ) -> Result<Vec<PackedSprite>, Diagnostic> {
-    let frames = &cx.sheet.art.frames;
     let colors: Vec<EntrySet> = table.of_frame.iter().map(|entries| entries.values().copied().collect()).collect();
     let on_sheet: EntrySet = colors.iter().flatten().copied().collect();
     let depth_groups = depth_groups(cx, &colors, rows);
-    let mut in_group = vec![EntrySet::new(); frames.len()];
+    let mut in_group = vec![EntrySet::new(); colors.len()];
     for (own, &group) in colors.iter().zip(&depth_groups) {
         in_group[group].extend(own);
     }
 
-    let mut depths = vec![forced.unwrap_or(1); frames.len()];
+    let mut depths = vec![forced.unwrap_or(1); colors.len()];
     // Each depth is tried on every frame of a group, because a frame that fits 1 bpp may not fit 2.
     for bpp in [1, 2].into_iter().filter(|&bpp| forced.is_none_or(|forced| forced == bpp)) {
-        for (index, frame) in frames.iter().enumerate() {
+        for (index, frame) in cx.sheet.frames().enumerate() {
             let group = depth_groups[index];
-            let obstacle = obstacle(bpp, frame.sprite.image.size().w, &colors[index], &in_group[group], table);
+            let obstacle = obstacle(bpp, frame.place.whole().w, &colors[index], &in_group[group], table);
             match obstacle.filter(|_| depths[group] == bpp) {
                 Some(obstacle) if forced.is_some() => {
-                    let cause = format!("cannot hold {} at {bpp} bpp: {obstacle}", quoted(&frame.name));
+                    let cause = format!("cannot hold {} at {bpp} bpp: {obstacle}", quoted(frame.name));
                     let help = "raise `bpp`, or leave it out to get the least that loses nothing";
-                    return Err(cx.refuse(&cause, help).for_frame(&frame.name));
+                    return Err(cx.refuse(&cause, help).for_frame(frame.name));
                 }
                 Some(_) => depths[group] = bpp * 2,
                 None => {}
             }
         }
     }
-    let sprites = frames.iter().enumerate().map(|(index, frame)| {
+    let sprites = cx.sheet.frames().enumerate().map(|(index, frame)| {
         let bpp = depths[depth_groups[index]];
         // The widest palette that fits, so that sprites share it.
         let shared = [&on_sheet, &in_group[depth_groups[index]]].into_iter().find(|colors| colors.len() < 1 << bpp);
-        PackedSprite::new(&frame.sprite.image.whole(), bpp, shared.unwrap_or(&colors[index]), &table.of_frame[index])
+        let image = cx.sheet.frame_pixels(frame.id, Channel::Art(None));
+        PackedSprite::new(&image, bpp, shared.unwrap_or(&colors[index]), &table.of_frame[index])
     });
     Ok(sprites.collect())
 }
@@ -88,25 +89,24 @@ fn obstacle(bpp: u32, width: u32, own: &EntrySet, in_group: &EntrySet, table: &C
 /// For each frame, the first frame of its group. A group shares one depth, because an animation, a row or an autotile
 /// map is an array of one type. Frames of one colour and the same shape are a group too: at 1 bpp they would be equal.
 fn depth_groups(cx: &ExportContext<'_>, colors: &[EntrySet], rows: &[SpriteRow<'_>]) -> Vec<usize> {
-    let art = &cx.sheet.art;
-    let mut sets = UnionFind::new(art.frames.len());
-    for frames in art.anims.iter().map(|anim| &anim.frames).chain(rows.iter().map(|row| &row.frames)) {
+    let mut sets = UnionFind::new(colors.len());
+    for frames in cx.sheet.anims().iter().map(|anim| &anim.frames).chain(rows.iter().map(|row| &row.frames)) {
         for [a, b] in frames.array_windows() {
             sets.join(a.index(), b.index());
         }
     }
-    for autotile in art.autotiles.iter().filter(|autotile| autotile.kind.is_some()) {
+    for autotile in cx.sheet.autotiles().iter().filter(|autotile| autotile.kind.is_some()) {
         for [(_, a), (_, b)] in autotile.tiles.array_windows() {
             sets.join(a.index(), b.index());
         }
     }
     let mut shapes = FxHashMap::default();
-    for (index, frame) in art.frames.iter().enumerate().filter(|&(index, _)| colors[index].len() == 1) {
-        let image = frame.sprite.image.whole();
+    for (index, frame) in cx.sheet.frames().enumerate().filter(|&(index, _)| colors[index].len() == 1) {
+        let image = cx.sheet.frame_pixels(frame.id, Channel::Art(None));
         let shape: Vec<bool> = image.pixels().iter().map(|color| color.is_visible()).collect();
         sets.join(index, *shapes.entry((image.size().w, shape)).or_insert(index));
     }
-    (0..art.frames.len()).map(|frame| sets.first(frame)).collect()
+    (0..colors.len()).map(|frame| sets.first(frame)).collect()
 }
 
 impl PackedSprite {

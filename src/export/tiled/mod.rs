@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::cells::{Cell, Cells, terrain_color, terrain_tiles};
 use super::context::step_times;
-use super::{ExportContext, ExportFormat, Exporter, TextFile};
+use super::{ExportContext, ExportFile, ExportFormat, Exporter};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::frames::{Anim, Autotile};
@@ -84,12 +84,12 @@ struct TilesetBuilder<'a> {
 }
 
 impl Exporter for Tiled {
-    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<TextFile>, Diagnostic> {
+    fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
         cx.refuse_premultiplied("Tiled")?;
         let mut builder = TilesetBuilder::new(cx)?;
         builder.add_frames()?;
         builder.add_anims()?;
-        for (index, autotile) in cx.sheet.art.autotiles.iter().enumerate() {
+        for (index, autotile) in cx.sheet.autotiles().iter().enumerate() {
             match autotile.kind {
                 Some(kind) => builder.add_wang_set(autotile, kind, terrain_color(index))?,
                 None => builder.add_named_tiles(autotile),
@@ -98,7 +98,8 @@ impl Exporter for Tiled {
         let mut files = Vec::new();
         for (page, tileset) in builder.pages.iter().enumerate() {
             for variant in cx.sheet.atlas.base_and_variants() {
-                let text = xml::write(tileset, &builder.cells, cx.image(page, variant), cx.sheet.layout.pages[page]);
+                let text =
+                    xml::write(tileset, &builder.cells, cx.image(page, variant), cx.sheet.atlas.pages[page].size);
                 files.push(cx.file(page, variant, "tsx", text));
             }
         }
@@ -112,14 +113,14 @@ impl<'a> TilesetBuilder<'a> {
             let help = "set `layout` to `stable` or `grid`, with a `cell` and no `trim`";
             cx.refuse("needs a grid, but the layout is tight", help)
         })?;
-        for (key, size) in [("margin", cx.sheet.packing.margin), ("padding", cx.sheet.packing.padding)] {
+        for (key, size) in [("margin", cx.sheet.margin), ("padding", cx.sheet.padding)] {
             if size.w != size.h {
                 let cause = format!("has one {key} for both directions, but `{key}` is {size}");
                 return Err(cx.refuse(&cause, "make it one number"));
             }
         }
         let empty = |page| Tileset { size_in_cells: cells.page_size(page), ..Tileset::default() };
-        Ok(Self { cx, pages: (0..cx.sheet.layout.pages.len()).map(empty).collect(), cells })
+        Ok(Self { cx, pages: (0..cx.sheet.atlas.pages.len()).map(empty).collect(), cells })
     }
 
     /// Tiled counts the columns from the image's width, whatever the file says.
@@ -133,7 +134,7 @@ impl<'a> TilesetBuilder<'a> {
     }
 
     fn name(&self, frame: FrameId) -> &'a str {
-        self.cx.frame(frame).name
+        self.cx.sheet.frame(frame).name
     }
 
     fn add_frames(&mut self) -> Result<(), Diagnostic> {
@@ -144,11 +145,11 @@ impl<'a> TilesetBuilder<'a> {
                 let mut properties = Vec::new();
                 for (nth, &frame) in frames.iter().enumerate() {
                     properties.push((numbered("frame", nth), Property::Text(self.name(frame).to_owned())));
-                    if let Some([x, y]) = self.cx.frame(frame).place.geometry.pivot {
+                    if let Some([x, y]) = self.cx.sheet.frame(frame).place.geometry.pivot {
                         properties.push((numbered("pivot_x", nth), Property::Number(x)));
                         properties.push((numbered("pivot_y", nth), Property::Number(y)));
                     }
-                    if let Some(data) = &self.cx.frame(frame).place.geometry.data {
+                    if let Some(data) = &self.cx.sheet.frame(frame).place.geometry.data {
                         properties.push((numbered("data", nth), Property::json(data)));
                     }
                 }
@@ -165,7 +166,7 @@ impl<'a> TilesetBuilder<'a> {
 
     /// The frames that share a tile must agree on them, because a game collides with all of a tile's objects.
     fn add_boxes_and_points(&mut self, corner: Cell, frames: &[FrameId]) -> Result<(), Diagnostic> {
-        let geometry = |frame: FrameId| &self.cx.frame(frame).place.geometry;
+        let geometry = |frame: FrameId| &self.cx.sheet.frame(frame).place.geometry;
         let (boxes, points) = (&geometry(frames[0]).boxes, &geometry(frames[0]).points);
         let differs = |&&frame: &&FrameId| geometry(frame).boxes != *boxes || geometry(frame).points != *points;
         if let Some(&odd) = frames[1..].iter().find(differs) {
@@ -179,7 +180,7 @@ impl<'a> TilesetBuilder<'a> {
     }
 
     fn check_size(&self, frame: FrameId) -> Result<(), Diagnostic> {
-        let (size, cell, gap) = (self.cx.frame(frame).place.rect.size(), self.cells.size, self.cells.gap);
+        let (size, cell, gap) = (self.cx.sheet.frame(frame).place.rect.size(), self.cells.size, self.cells.gap);
         let fault = if !size.fits_in(cell) && gap.w > 0 {
             "would lose the pixels between its cells"
         } else if self.cells.shows_extrusion(frame) {
@@ -203,7 +204,7 @@ impl<'a> TilesetBuilder<'a> {
     }
 
     fn add_anims(&mut self) -> Result<(), Diagnostic> {
-        let anims = &self.cx.sheet.art.anims;
+        let anims = self.cx.sheet.anims();
         let cell_anims = anims.iter().map(|anim| self.cell_anim(anim)).collect::<Result<Vec<_>, _>>()?;
         let tiles = self.choose_tiles(&cell_anims)?;
         for (anim, cell_anim) in anims.iter().zip(&cell_anims) {
@@ -250,10 +251,10 @@ impl<'a> TilesetBuilder<'a> {
     /// In Tiled, a tile holds at most one animation. Each gets its first cell if that is free, or else another of its
     /// cells. An animation that shows only one cell needs no tile.
     fn choose_tiles<'c>(&self, all: &'c [CellAnim]) -> Result<FxHashMap<&'c CellAnim, Cell>, Diagnostic> {
-        let art = &self.cx.sheet.art;
+        let sheet = self.cx.sheet;
         let (mut seen, mut taken) = (FxHashSet::default(), FxHashSet::default());
         let (mut tiles, mut waiting) = (FxHashMap::default(), Vec::new());
-        for (anim, cell_anim) in art.anims.iter().zip(all) {
+        for (anim, cell_anim) in sheet.anims().iter().zip(all) {
             let first = cell_anim.cells[0];
             if cell_anim.cells.iter().all(|&cell| cell == first) || !seen.insert(cell_anim) {
                 continue;
@@ -265,7 +266,7 @@ impl<'a> TilesetBuilder<'a> {
             }
         }
         // A terrain tile must not turn into another when it is painted.
-        taken.extend(art.autotiles.iter().flat_map(terrain_tiles).map(|tile| self.cells.corner(tile.frame)));
+        taken.extend(sheet.autotiles().iter().flat_map(terrain_tiles).map(|tile| self.cells.corner(tile.frame)));
         waiting.sort_by_key(|(anim, _)| anim.frames.len());
         for (anim, cell_anim) in waiting {
             let Some(&free) = cell_anim.cells.iter().find(|cell| !taken.contains(cell)) else {

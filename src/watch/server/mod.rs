@@ -119,7 +119,7 @@ impl Site {
         for (sheet, built) in &success.built {
             let mut images = ServedFiles::default();
             let mut add_png = |png| add_file(&mut images, "png", "image/png", png);
-            let preview = SheetPreview::bake(&sheet.spec, &built.sheet, success.cache)?;
+            let preview = SheetPreview::bake(&sheet.spec, built.sheet.view(), success.cache)?;
             let data = preview.data(|_, pngs| Some(pngs.into_iter().map(&mut add_png).collect()));
             changed.push((&sheet.spec.settings.name, data, images));
         }
