@@ -82,8 +82,19 @@ pub fn init(dir: &Path, from: Option<OldAtlas>, run: &mut Run<'_>) -> Result<Dra
         folders.insert(source.clone());
         DraftedFrom::Nothing
     };
-    for folder in folders.iter().filter(|folder| !run.known.is_inside(folder, &source)) {
-        let message = format!("{} leads out of {} through a link", words::path(folder), words::path(&source));
+    write_new_files(&files, &folders, &source, run)?;
+    Ok(Draft { written: files.into_iter().map(|(path, _)| path).collect(), new_images, from: drafted_from })
+}
+
+/// `folders` are those under `source` that the files need.
+fn write_new_files(
+    files: &[NewFile],
+    folders: &BTreeSet<PathBuf>,
+    source: &Path,
+    run: &mut Run<'_>,
+) -> Result<(), Stopped> {
+    for folder in folders.iter().filter(|folder| !run.known.is_inside(folder, source)) {
+        let message = format!("{} leads out of {} through a link", words::path(folder), words::path(source));
         run.report.push(refusal(message, folder, "remove the link, or use the art that is there with `--source`"));
     }
     run.report.stop_if_errors_since(0)?;
@@ -91,11 +102,10 @@ pub fn init(dir: &Path, from: Option<OldAtlas>, run: &mut Run<'_>) -> Result<Dra
         run.report.require(create_folder(folder))?;
     }
     let mut transaction = Transaction::default();
-    for (path, bytes) in &files {
+    for (path, bytes) in files {
         run.report.require(transaction.write(path, bytes))?;
     }
-    run.report.require(transaction.commit())?;
-    Ok(Draft { written: files.into_iter().map(|(path, _)| path).collect(), new_images, from: drafted_from })
+    run.report.require(transaction.commit())
 }
 
 /// Reads a draft as if it were already at `path`.

@@ -22,9 +22,9 @@ use rustc_hash::FxHashSet;
 pub use html::html;
 pub use markdown::{markdown, title_of_report};
 pub use picture::picture;
-pub use snapshot::{ReadFile, Snapshot, atlas_of_cells};
+pub use snapshot::Snapshot;
 pub use stale::{RepackAdvice, StaleSheet};
-pub use stored::StoredSheet;
+pub use stored::{StoredSheet, is_null_device, open_both};
 pub use summary::{Section, SectionItem, Tone};
 
 use crate::diagnostic::Diagnostic;

@@ -1,25 +1,25 @@
-//! Sheets that are already written: found from an atlas, from a PNG, or in a commit.
+//! Sheets that are already written: found from an atlas, or from a PNG.
 
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
+use super::snapshot::{ReadFile, Snapshot, atlas_of_cells};
 use crate::atlas::{Atlas, AtlasPage, names};
 use crate::codec::png;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, damaged, words};
-use crate::diff::{ReadFile, Snapshot, atlas_of_cells};
 use crate::fs::Files;
-use crate::git::Revision;
 use crate::import::{ImportedAtlas, is_flat};
 use crate::limits;
 use crate::raster::{Image, Size};
+use crate::spec::DEFAULT_CELL;
 use crate::syntax::{json, name};
 
 /// An atlas, and the files beside it.
 pub struct StoredSheet<'a> {
     pub atlas: Atlas,
     /// If the user named the sheet by a variant's PNG, that variant.
-    pub named_variant: Option<String>,
+    named_variant: Option<String>,
     path: PathBuf,
     /// Another tool's atlas, and its images.
     imported: Option<(ImportedAtlas, Vec<Image>)>,
@@ -33,7 +33,7 @@ fn is_another_tools(path: &Path, files: &dyn Files) -> bool {
 }
 
 impl<'a> StoredSheet<'a> {
-    fn new(atlas: Atlas, path: &Path, read: ReadFile<'a>) -> Self {
+    pub fn new(atlas: Atlas, path: &Path, read: ReadFile<'a>) -> Self {
         Self { atlas, named_variant: None, path: path.to_owned(), imported: None, read }
     }
 
@@ -74,21 +74,8 @@ impl<'a> StoredSheet<'a> {
         Ok(stored)
     }
 
-    /// `shown` is how messages name the atlas.
-    pub fn in_commit(revision: Revision, shown: &Path, file: &str, report: &mut Report) -> Result<Self, Stopped> {
-        let Some(bytes) = report.require(revision.read(file))? else { return Ok(Self::empty()) };
-        let atlas_name = words::path(shown);
-        let read = move |file: &str| {
-            revision.read(file)?.ok_or_else(|| {
-                Diagnostic::error(Code::Git, format!("{atlas_name} was committed without {}", words::quoted(file)))
-                    .with_help("choose another `--base`, and commit the images with the atlas from now on")
-            })
-        };
-        Ok(Self::new(Atlas::read(shown, &bytes, report)?, shown, Box::new(read)))
-    }
-
     /// The sheet that a PNG belongs to. For `sheet.red.png`, it tries `sheet.red.json` and then `sheet.json`.
-    pub fn for_image(image: &Path, files: &'a dyn Files, report: &mut Report) -> Result<Option<Self>, Stopped> {
+    fn for_image(image: &Path, files: &'a dyn Files, report: &mut Report) -> Result<Option<Self>, Stopped> {
         let (file, stem) = (name::of_file(image), name::stem_of_file(image));
         let sheet = stem.split('.').next().unwrap_or_default();
         let atlases = [&stem, sheet].map(|sheet| image.with_file_name(names::atlas(sheet)));
@@ -109,12 +96,7 @@ impl<'a> StoredSheet<'a> {
     }
 
     /// A PNG with each cell as a frame. `known` is the other side's atlas, if it has one.
-    pub fn atlas_of_cells(
-        image: &Path,
-        cell: Size,
-        known: Option<&Atlas>,
-        files: &dyn Files,
-    ) -> Result<Self, Diagnostic> {
+    fn atlas_of_cells(image: &Path, cell: Size, known: Option<&Atlas>, files: &dyn Files) -> Result<Self, Diagnostic> {
         let bytes = files.read_bytes(image)?;
         let size = png::size(&bytes).map_err(|cause| damaged(image, &bytes, &cause))?;
         if u64::from(size.w.div_ceil(cell.w)) * u64::from(size.h.div_ceil(cell.h)) > limits::FRAMES as u64 {
@@ -150,7 +132,7 @@ impl<'a> StoredSheet<'a> {
     }
 
     /// Makes the named variant's images the base sheet, and forgets the others.
-    pub fn keep_only_named_image(&mut self) {
+    fn keep_only_named_image(&mut self) {
         for page in &mut self.atlas.pages {
             page.image = page.image_of(self.named_variant.as_deref()).unwrap_or(&page.image).to_owned();
             page.variants.clear();
@@ -197,4 +179,55 @@ impl<'a> StoredSheet<'a> {
             None => Snapshot::stored(self.atlas, &self.path, self.read),
         }
     }
+}
+
+/// What `git difftool` passes for the side on which a file does not exist.
+pub fn is_null_device(path: &Path) -> bool {
+    path == Path::new("/dev/null") || cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul")
+}
+
+fn is_png(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
+}
+
+/// Two sheets that the user names, each by its atlas or by a PNG.
+pub fn open_both<'a>(
+    paths: [&Path; 2],
+    cell: Option<Size>,
+    files: &'a dyn Files,
+    report: &mut Report,
+) -> Result<[StoredSheet<'a>; 2], Stopped> {
+    let [old, new] = paths.map(|path| {
+        if is_null_device(path) {
+            Ok(Some(StoredSheet::empty()))
+        } else if is_png(path) {
+            StoredSheet::for_image(path, files, report)
+        } else {
+            StoredSheet::open(path, files, report).map(Some)
+        }
+    });
+    let atlas = match (old?, new?) {
+        (Some(mut old), Some(mut new)) => {
+            // `sheet.png` against `sheet.red.png` asks about those two images.
+            if old.named_variant != new.named_variant {
+                old.keep_only_named_image();
+                new.keep_only_named_image();
+            }
+            return Ok([old, new]);
+        }
+        (old, new) => new.or(old).map(|side| side.atlas),
+    };
+
+    // A PNG has no atlas, so both sides are compared cell by cell.
+    let atlas = atlas.as_ref();
+    let cell = cell.or(atlas.and_then(|atlas| atlas.cell)).unwrap_or(DEFAULT_CELL);
+    let [old, new] = paths.map(|path| {
+        let image = match atlas.and_then(|atlas| atlas.pages.first()) {
+            _ if is_null_device(path) => return Ok(StoredSheet::empty()),
+            Some(page) if !is_png(path) => path.with_file_name(&page.image),
+            _ => path.to_owned(),
+        };
+        report.require(StoredSheet::atlas_of_cells(&image, cell, atlas, files))
+    });
+    Ok([old?, new?])
 }

@@ -3,11 +3,14 @@
 mod repository;
 
 use std::ffi::{OsStr, OsString};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::process::Output;
 
+use crate::cache::{Cache, key_of};
 use crate::diagnostic::{Code, Diagnostic, words};
-use crate::syntax::text;
+use crate::fs::{Files, FoundFile, WalkFault};
+use crate::syntax::{name, text};
 use repository::{Repository, SUBMODULE_MODE, cause_of, path_from};
 
 /// A folder or a file of one commit. It may exist only there, or not at all.
@@ -56,7 +59,7 @@ impl Revision {
     }
 
     /// The folders in this one, sorted.
-    pub fn folder_names(&self) -> Vec<String> {
+    fn folder_names(&self) -> Vec<String> {
         let Some(commit) = &self.commit else { return Vec::new() };
         let listed = self.git(&["ls-tree", "-d", "-z", "--name-only"], commit).ok();
         let Some(listed) = listed.filter(|listed| listed.status.success()) else {
@@ -157,4 +160,44 @@ fn short(commit: &str) -> &str {
 /// Git wants forward slashes on every system.
 fn with_slashes(path: &Path) -> OsString {
     path.iter().collect::<Vec<_>>().join(OsStr::new("/"))
+}
+
+/// As much of a commit as it takes to list a spec's sheets: it reads files, but lists only folders.
+pub struct CommitFiles {
+    pub revision: Revision,
+    listings: Cache<Vec<String>>,
+}
+
+impl CommitFiles {
+    pub fn new(revision: Revision) -> Self {
+        Self { revision, listings: Cache::persistent() }
+    }
+}
+
+impl Files for CommitFiles {
+    fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+        let bytes = self.revision.read(&words::slashed(path)).ok().flatten();
+        bytes.filter(|bytes| bytes.len() as u64 <= most).ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    fn is_folder(&self, path: &Path) -> io::Result<bool> {
+        if self.has(path) { Ok(true) } else { Err(io::ErrorKind::NotFound.into()) }
+    }
+
+    fn has(&self, path: &Path) -> bool {
+        let (Some(above), Some(own)) = (path.parent(), path.file_name()) else { return true };
+        self.names_in(above).iter().any(|found| own == found.as_str())
+    }
+
+    fn names_in(&self, folder: &Path) -> Vec<String> {
+        self.listings.get_or(|| key_of(&folder), || self.revision.under(folder).folder_names())
+    }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        name::tidy(path)
+    }
+
+    fn walk(&self, _: &Path, _: &mut dyn FnMut(&Path) -> bool) -> Vec<Result<FoundFile, WalkFault>> {
+        Vec::new()
+    }
 }

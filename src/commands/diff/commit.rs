@@ -1,17 +1,16 @@
 //! Pairs the written sheets of a project with those that it had in a commit.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ViewPaths, keep_views_off};
-use crate::cache::{Cache, key_of};
+use crate::atlas::Atlas;
 use crate::commands::Run;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::diff::StoredSheet;
-use crate::fs::{DISK, Files, FoundFile, WalkFault};
-use crate::git::Revision;
+use crate::fs::{DISK, Files};
+use crate::git::{CommitFiles, Revision};
 use crate::project::{ProjectSheet, SheetChoice};
 use crate::spec::{Settings, Spec};
 use crate::syntax::name;
@@ -85,10 +84,28 @@ fn against_commit<'a>(
     });
     let old = match moved {
         Some((former, was)) => former.open(was, base, report),
-        None => StoredSheet::in_commit(revision, &shown(base, &path), &settings.atlas_name(), report),
+        None => open_in_commit(revision, &shown(base, &path), &settings.atlas_name(), report),
     };
     let new = StoredSheet::open(&path, &DISK, report);
     Ok([old?, new?])
+}
+
+/// `shown` is how messages name the atlas.
+fn open_in_commit(
+    revision: Revision,
+    shown: &Path,
+    file: &str,
+    report: &mut Report,
+) -> Result<StoredSheet<'static>, Stopped> {
+    let Some(bytes) = report.require(revision.read(file))? else { return Ok(StoredSheet::empty()) };
+    let atlas_name = words::path(shown);
+    let read = move |file: &str| {
+        revision.read(file)?.ok_or_else(|| {
+            Diagnostic::error(Code::Git, format!("{atlas_name} was committed without {}", words::quoted(file)))
+                .with_help("choose another `--base`, and commit the images with the atlas from now on")
+        })
+    };
+    Ok(StoredSheet::new(Atlas::read(shown, &bytes, report)?, shown, Box::new(read)))
 }
 
 /// A file of a commit, as git names it.
@@ -108,7 +125,7 @@ impl FormerSpec {
     fn read(sheet: &ProjectSheet, base: &str) -> Option<Self> {
         let path = sheet.spec.path.as_deref()?;
         let folder = path.parent()?;
-        let files = CommitFiles { revision: Revision::find(folder, path, base).ok()?, listings: Cache::persistent() };
+        let files = CommitFiles::new(Revision::find(folder, path, base).ok()?);
         let sheets = Spec::settings_of(path.file_name()?.as_ref(), &files);
         Some(Self { folder: folder.to_owned(), revision: files.revision, sheets })
     }
@@ -119,7 +136,7 @@ impl FormerSpec {
 
     fn open(&self, sheet: &Settings, base: &str, report: &mut Report) -> Result<StoredSheet<'static>, Stopped> {
         let shown = shown(base, &self.atlas_path(sheet));
-        StoredSheet::in_commit(self.revision.under(&sheet.out), &shown, &sheet.atlas_name(), report)
+        open_in_commit(self.revision.under(&sheet.out), &shown, &sheet.atlas_name(), report)
     }
 
     /// The sheets that the spec has lost. A spec with no `sheets` loses none by changing its `name`.
@@ -129,39 +146,5 @@ impl FormerSpec {
         let atlases: FxHashSet<PathBuf> = now.iter().map(ProjectSheet::atlas_path).collect();
         let is_kept = move |was: &Settings| names.contains(&*was.name) || atlases.contains(&self.atlas_path(was));
         self.sheets.iter().filter(move |was| has_sheets && !is_kept(was))
-    }
-}
-
-/// As much of a commit as it takes to list a spec's sheets: it reads files, but lists only folders.
-struct CommitFiles {
-    revision: Revision,
-    listings: Cache<Vec<String>>,
-}
-
-impl Files for CommitFiles {
-    fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
-        let bytes = self.revision.read(&words::slashed(path)).ok().flatten();
-        bytes.filter(|bytes| bytes.len() as u64 <= most).ok_or(io::ErrorKind::NotFound.into())
-    }
-
-    fn is_folder(&self, path: &Path) -> io::Result<bool> {
-        if self.has(path) { Ok(true) } else { Err(io::ErrorKind::NotFound.into()) }
-    }
-
-    fn has(&self, path: &Path) -> bool {
-        let (Some(above), Some(own)) = (path.parent(), path.file_name()) else { return true };
-        self.names_in(above).iter().any(|found| own == found.as_str())
-    }
-
-    fn names_in(&self, folder: &Path) -> Vec<String> {
-        self.listings.get_or(|| key_of(&folder), || self.revision.under(folder).folder_names())
-    }
-
-    fn real_path(&self, path: &Path) -> PathBuf {
-        name::tidy(path)
-    }
-
-    fn walk(&self, _: &Path, _: &mut dyn FnMut(&Path) -> bool) -> Vec<Result<FoundFile, WalkFault>> {
-        Vec::new()
     }
 }

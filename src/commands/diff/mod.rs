@@ -11,11 +11,10 @@ use super::save::named_file;
 use super::{FEW_SHEETS, Run};
 use crate::build::Output;
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
-use crate::diff::{Comparison, StoredSheet, html, picture};
+use crate::diff::{Comparison, StoredSheet, html, is_null_device, open_both, picture};
 use crate::fs::{DISK, Files};
 use crate::project::{self, ProjectSheet};
 use crate::raster::Size;
-use crate::spec::DEFAULT_CELL;
 
 pub enum SheetsToCompare<'a> {
     Files { old: &'a Path, new: &'a Path, cell: Option<Size> },
@@ -116,54 +115,4 @@ fn draw_views(
         outputs.push(Output::document(path, html(sheets)?));
     }
     Ok(outputs)
-}
-
-/// What `git difftool` passes for the side on which a file does not exist.
-fn is_null_device(path: &Path) -> bool {
-    path == Path::new("/dev/null") || cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul")
-}
-
-fn is_png(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
-}
-
-fn open_both<'a>(
-    paths: [&Path; 2],
-    cell: Option<Size>,
-    files: &'a dyn Files,
-    report: &mut Report,
-) -> Result<[StoredSheet<'a>; 2], Stopped> {
-    let [old, new] = paths.map(|path| {
-        if is_null_device(path) {
-            Ok(Some(StoredSheet::empty()))
-        } else if is_png(path) {
-            StoredSheet::for_image(path, files, report)
-        } else {
-            StoredSheet::open(path, files, report).map(Some)
-        }
-    });
-    let atlas = match (old?, new?) {
-        (Some(mut old), Some(mut new)) => {
-            // `sheet.png` against `sheet.red.png` asks about those two images.
-            if old.named_variant != new.named_variant {
-                old.keep_only_named_image();
-                new.keep_only_named_image();
-            }
-            return Ok([old, new]);
-        }
-        (old, new) => new.or(old).map(|side| side.atlas),
-    };
-
-    // A PNG has no atlas, so both sides are compared cell by cell.
-    let atlas = atlas.as_ref();
-    let cell = cell.or(atlas.and_then(|atlas| atlas.cell)).unwrap_or(DEFAULT_CELL);
-    let [old, new] = paths.map(|path| {
-        let image = match atlas.and_then(|atlas| atlas.pages.first()) {
-            _ if is_null_device(path) => return Ok(StoredSheet::empty()),
-            Some(page) if !is_png(path) => path.with_file_name(&page.image),
-            _ => path.to_owned(),
-        };
-        report.require(StoredSheet::atlas_of_cells(&image, cell, atlas, files))
-    });
-    Ok([old?, new?])
 }

@@ -6,33 +6,14 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
 
-use super::art::DraftArt;
-use super::layout::OldLayout;
-use super::teams::Teams;
-use super::{entries, export};
+use super::{Facts, entries, export};
 use crate::atlas::{AtlasAnim, names};
 use crate::draft::frame_sets::{anim_lines, autotile_lines};
 use crate::draft::spec_text::{self, SpecText, VarTable, can_be_data, can_be_label, quoted};
-use crate::fs::Files;
 use crate::import::plain::Keys;
 use crate::import::{AtlasFormat, PREMULTIPLIED_KEYS};
-use crate::proof::OldSheet;
 use crate::spec::{LayoutKind, PALETTE_FILE};
 use crate::syntax::name;
-
-/// What every draft for one atlas starts from.
-pub struct Facts<'a> {
-    pub old: &'a OldSheet,
-    pub art: DraftArt,
-    pub teams: Teams,
-    pub layout: OldLayout,
-    /// From the spec's folder, as is `out`.
-    pub source: Option<String>,
-    pub out: String,
-    /// The spec's folder.
-    pub dir: &'a Path,
-    pub files: &'a dyn Files,
-}
 
 #[derive(Clone)]
 pub struct AtlasDraft<'a> {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
+use super::Facts;
 use super::art::DraftFrame;
-use super::draft::Facts;
 use crate::draft::fold::{escape, fold, patterns};
 use crate::draft::spec_text::{self, VarTable, can_be_data, can_be_label, escape_glob, quoted, wrapped};
 use crate::geometry::FrameGeometry;

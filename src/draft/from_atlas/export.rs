@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
-use super::draft::Facts;
+use super::Facts;
 use crate::draft::spec_text::{self, SpecText};
 use crate::import::plain::{self, Keys};
 use crate::import::{AtlasFormat, ImportedAtlas, stem_of};

@@ -22,12 +22,26 @@ use crate::proof::{self, OldSheet};
 use crate::spec::{FILE_NAME, SOURCE_FOLDER};
 use crate::syntax::name;
 use art::DraftArt;
-use draft::{AtlasDraft, Facts};
+use draft::AtlasDraft;
 use layout::OldLayout;
 use teams::Teams;
 
 /// A warning names this many frames or files.
 const MOST_SHOWN: usize = 5;
+
+/// What every draft for one atlas starts from.
+pub struct Facts<'a> {
+    pub old: &'a OldSheet,
+    pub art: DraftArt,
+    pub teams: Teams,
+    pub layout: OldLayout,
+    /// From the spec's folder, as is `out`.
+    pub source: Option<String>,
+    pub out: String,
+    /// The spec's folder.
+    pub dir: &'a Path,
+    pub files: &'a dyn Files,
+}
 
 pub struct Migration {
     /// The spec, and a palette if it needs one.

@@ -54,7 +54,8 @@ impl Exporter for PixelRoot32 {
         let namespace = namespace(cx, self.namespace.as_deref())?;
         let rows = self.rows.iter().map(|row| row.resolve(cx)).collect::<Result<Vec<_>, _>>()?;
         let table = ColorTable::of(cx)?;
-        let sprites = sprites::pack(cx, self.bpp, &table, &rows)?;
+        let row_frames: Vec<&[FrameId]> = rows.iter().map(|row| &row.frames[..]).collect();
+        let sprites = sprites::pack(cx, self.bpp, &table, &row_frames)?;
         for row in &rows {
             row.check_states_differ(cx, &sprites)?;
         }

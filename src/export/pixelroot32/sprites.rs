@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::colors::ColorTable;
-use super::rows::SpriteRow;
 use crate::bake::Channel;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::quoted;
 use crate::export::ExportContext;
+use crate::ids::FrameId;
 use crate::layout::UnionFind;
 use crate::raster::{Image, Rgba, Size};
 
@@ -26,12 +26,12 @@ pub(super) struct PackedSprite {
     pub rows: Vec<Vec<u16>>,
 }
 
-/// `forced` is the `bpp` option.
+/// `forced` is the `bpp` option, and `rows` has the frames of each row.
 pub(super) fn pack(
     cx: &ExportContext<'_>,
     forced: Option<u32>,
     table: &ColorTable,
-    rows: &[SpriteRow<'_>],
+    rows: &[&[FrameId]],
 ) -> Result<Vec<PackedSprite>, Diagnostic> {
     let colors: Vec<EntrySet> = table.of_frame.iter().map(|entries| entries.values().copied().collect()).collect();
     let on_sheet: EntrySet = colors.iter().flatten().copied().collect();
@@ -88,9 +88,9 @@ fn obstacle(bpp: u32, width: u32, own: &EntrySet, in_group: &EntrySet, table: &C
 
 /// For each frame, the first frame of its group. A group shares one depth, because an animation, a row or an autotile
 /// map is an array of one type. Frames of one colour and the same shape are a group too: at 1 bpp they would be equal.
-fn depth_groups(cx: &ExportContext<'_>, colors: &[EntrySet], rows: &[SpriteRow<'_>]) -> Vec<usize> {
+fn depth_groups(cx: &ExportContext<'_>, colors: &[EntrySet], rows: &[&[FrameId]]) -> Vec<usize> {
     let mut sets = UnionFind::new(colors.len());
-    for frames in cx.sheet.anims().iter().map(|anim| &anim.frames).chain(rows.iter().map(|row| &row.frames)) {
+    for frames in cx.sheet.anims().iter().map(|anim| &anim.frames[..]).chain(rows.iter().copied()) {
         for [a, b] in frames.array_windows() {
             sets.join(a.index(), b.index());
         }
