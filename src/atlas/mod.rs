@@ -187,7 +187,8 @@ impl AtlasFrame {
 
     /// The same, but a frame with no pivot gives its centre.
     pub fn pivot_or_centre(&self) -> [f64; 2] {
-        let ([x, y], whole) = (self.geometry.pivot.unwrap_or([0.5, 0.5]), self.whole());
+        let [x, y] = self.geometry.pivot.unwrap_or([0.5, 0.5]);
+        let whole = self.whole();
         [x * f64::from(whole.w), y * f64::from(whole.h)]
     }
 

@@ -114,8 +114,10 @@ fn conflict_sides(text: String) -> Vec<String> {
     if !text.contains("<<<<<<<") {
         return vec![text];
     }
-    let (mut ours, mut theirs) = (String::new(), String::new());
-    let (mut is_ours, mut is_theirs) = (true, true);
+    let mut ours = String::new();
+    let mut theirs = String::new();
+    let mut is_ours = true;
+    let mut is_theirs = true;
     for line in text.split_inclusive('\n') {
         match line.get(..7) {
             Some("<<<<<<<") => (is_ours, is_theirs) = (true, false),

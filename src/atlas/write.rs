@@ -68,8 +68,10 @@ impl Serialize for AtlasFrame {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // With no `..` here, a new fact does not compile until it is written. Templates get it from this JSON.
         let FrameGeometry { pivot, nine_slice: _, content, ref boxes, ref points, ref data } = self.geometry;
-        let (page, trim) = ((self.page > 0).then_some(self.page), self.trim);
-        let (nine_slice, content) = (self.nine_slice(), content.map(Borders::content_sides));
+        let page = (self.page > 0).then_some(self.page);
+        let trim = self.trim;
+        let nine_slice = self.nine_slice();
+        let content = content.map(Borders::content_sides);
         FrameJson { rect: self.rect, page, pivot, trim, nine_slice, content, boxes, points, data }.serialize(serializer)
     }
 }

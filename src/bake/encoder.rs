@@ -70,7 +70,8 @@ impl ArrangedSheet {
                 Some(_) => table(variant.zip(base_table.as_ref()), file).transpose()?,
                 None => base_table.clone(),
             };
-            let (channel, fingerprint) = (Channel::Art(variant), sums.fingerprint(variant));
+            let channel = Channel::Art(variant);
+            let fingerprint = sums.fingerprint(variant);
             Ok(PageImage { file, page, channel, fingerprint, sheet: self, table, shared: Arc::clone(&shared) })
         });
         let mut images = art.into_iter().collect::<Result<Vec<_>, Diagnostic>>()?;

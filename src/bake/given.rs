@@ -123,8 +123,11 @@ fn check_art(art: &SheetArt, given: &GivenTable, indexes: &FxHashMap<Rgba, u8>) 
     let Some((frame, others)) = wrong.split_first() else { return Ok(()) };
     let image = frame.sprite.image.whole();
     let at = image.pixels().iter().position(is_missing).unwrap_or(0);
-    let (color, x, y) = (image.pixels()[at], at as u32 % image.size().w, at as u32 / image.size().w);
-    let (name, file) = (words::quoted(&frame.name), words::path(&given.path));
+    let color = image.pixels()[at];
+    let x = at as u32 % image.size().w;
+    let y = at as u32 / image.size().w;
+    let name = words::quoted(&frame.name);
+    let file = words::path(&given.path);
     let mut message = format!("{name} has {color} at ({x}, {y}), which is not in {file}");
     if !others.is_empty() {
         let names: Vec<String> = others.iter().map(|other| words::quoted(&other.name)).collect();
@@ -172,7 +175,8 @@ fn two_results(variant: &Variant, color: Rgba, results: [(Rgba, Option<&Frame>);
         Some(frame) => format!("{result} in {}", words::quoted(&frame.name)),
         None => format!("{result} between the frames"),
     });
-    let (name, file) = (words::quoted(&variant.name), words::path(&given.path));
+    let name = words::quoted(&variant.name);
+    let file = words::path(&given.path);
     let message = format!("{name} cannot keep the indices of {file}: it makes {color} {first}, but {second}");
     let help = "give one of them a colour of its own, recolour both alike, or use `\"indexed\": true`";
     Diagnostic::error(Code::Conflict, message).in_file(&given.path).with_help(help)

@@ -97,7 +97,8 @@ impl ArrangedSheet {
         pixels_of: &dyn Fn(ItemId) -> (&'a Sprite, Changes),
         pixels: &mut [Rgba],
     ) {
-        let (size, places) = (self.layout.pages[page], &self.layout.places);
+        let size = self.layout.pages[page];
+        let places = &self.layout.places;
         let items: Vec<ItemId> = ItemId::all(places).filter(|&item| places[item].page == page).collect();
         let all_rows = std::iter::once(0..size.h).collect();
         let band = BandItems::cut(self, size, &items, all_rows, alpha).remove(0);
@@ -154,7 +155,8 @@ impl ArrangedSheet {
     }
 
     fn extruded_rect(&self, item: ItemId) -> Rect {
-        let (rect, extrude) = (self.layout.places[item].rect, self.packing.extrude);
+        let rect = self.layout.places[item].rect;
+        let extrude = self.packing.extrude;
         Size::new(rect.w + 2 * extrude, rect.h + 2 * extrude).at(rect.x - extrude, rect.y - extrude)
     }
 }

@@ -30,7 +30,8 @@ pub fn check(bytes: &[u8]) -> usize {
     let mut bytes = bytes.iter().copied().cycle();
     let mut pick = |count: usize| usize::from(bytes.next().unwrap_or(0)) % count;
     let sheet = sheet_of(&project(&mut pick));
-    let (size, height) = (sheet.layout.pages[0], 1 + pick(24));
+    let size = sheet.layout.pages[0];
+    let height = 1 + pick(24);
     let rows = (0..size.h).step_by(height).map(|top| top..size.h.min(top + height as u32));
     let items: Vec<ItemId> = ItemId::all(&sheet.layout.places).collect();
     let bands = BandItems::cut(&sheet, size, &items, rows.collect(), sheet.atlas.alpha);
@@ -66,14 +67,16 @@ pub fn check(bytes: &[u8]) -> usize {
 /// `pick(n)` gives a number below `n`.
 fn project(pick: &mut impl FnMut(usize) -> usize) -> MemoryFiles {
     let cell = Size::new([1, 3, 8, 70][pick(4)], 1 + pick(6) as u32);
-    let (mut files, mut frames) = (MemoryFiles::default(), Vec::new());
+    let mut files = MemoryFiles::default();
+    let mut frames = Vec::new();
     for frame in 0..FRAMES {
         let mut entry = json!({"name": format!("f{frame}")});
         if frame > 0 && pick(2) == 0 {
             // An equal frame is one long match, which a filter can break.
             entry["copy"] = json!(format!("f{}", frame - 1));
         } else {
-            let (mut color, mut run) = (Rgba::CLEAR, 0);
+            let mut color = Rgba::CLEAR;
+            let mut run = 0;
             let art = Image::from_fn(cell, |_, _| {
                 if run == 0 {
                     (color, run) = (Rgba::parse(COLORS[pick(8)]).unwrap_or_default().0, [1, 1, 2, 90][pick(4)]);
@@ -114,11 +117,13 @@ fn swap(pick: &mut impl FnMut(usize) -> usize) -> Value {
 
 /// For a project whose frames are all one cell in size.
 pub(super) fn sheet_of(files: &MemoryFiles) -> ArrangedSheet {
-    let (report, progress) = (&mut Report::default(), &Progress::default());
+    let report = &mut Report::default();
+    let progress = &Progress::default();
     let spec = Spec::read(Path::new("bakesheet.json"), &Overrides::default(), files, report).unwrap().remove(0);
     let sources = SourceIndex::scan(&spec, &NoOutputs, files, report).unwrap().into();
     let art = SheetArt::build(&spec, sources, files, &FrameCaches::default(), progress, report).unwrap().0;
-    let (cell, settings) = (art.default_size.cell, &spec.settings);
+    let cell = art.default_size.cell;
+    let settings = &spec.settings;
     let items = art.frames.iter().map(|frame| LayoutItem { name: &frame.name, size: cell }).collect();
     let request = LayoutRequest { items, anims: Vec::new(), autotiles: Vec::new(), cell, settings };
     let layout = layout::arrange(&request, None).unwrap();
@@ -151,7 +156,8 @@ fn swapped_pixel(sheet: &ArrangedSheet, variant: &Variant, x: u32, y: u32) -> (O
     let Some(item) = ItemId::all(&sheet.layout.places).find(|&item| covers(sheet.extruded_rect(item))) else {
         return (None, Rgba::CLEAR);
     };
-    let (rect, id) = (sheet.layout.places[item].rect, sheet.items.items[item].frame);
+    let rect = sheet.layout.places[item].rect;
+    let id = sheet.items.items[item].frame;
     let frame = &sheet.art.frames[id];
     let drawn =
         frame.sprite.image.get(x.clamp(rect.x, rect.right() - 1) - rect.x, y.clamp(rect.y, rect.bottom() - 1) - rect.y);

@@ -21,7 +21,10 @@ impl BandTags {
     pub fn new<'a>(changes_of_items: impl Iterator<Item = &'a Changes>, alpha: AlphaMode) -> Option<Self> {
         // A colour has several entries if `team`, `only` or `except` gives it several results.
         let mut tags_of: FxHashMap<(Rgba, Rgba), Rgba> = FxHashMap::default();
-        let (mut of_items, mut byte_of_tag, mut last_tag, mut hashed) = (Vec::new(), [0; 256], 0_u8, Vec::new());
+        let mut of_items = Vec::new();
+        let mut byte_of_tag = [0; 256];
+        let mut last_tag = 0_u8;
+        let mut hashed = Vec::new();
         for changes in changes_of_items {
             let mut tagged = Changes::with_capacity(changes.len());
             for &(from, to) in changes {

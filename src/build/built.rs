@@ -72,7 +72,8 @@ impl BuiltSheet {
         let (atlas, pages) = parallel::join(|| sheet.atlas.to_json(), || sheet.page_images());
         let mut outputs = Vec::new();
         for page in pages? {
-            let (path, fingerprint) = (self.out.join(page.file), page.fingerprint);
+            let path = self.out.join(page.file);
+            let fingerprint = page.fingerprint;
             outputs.push(Output { path, fingerprint, content: Content::Page(Box::new(page)) });
         }
         outputs.extend(parallel::map(&self.images, |image| Output {

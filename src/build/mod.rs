@@ -36,8 +36,8 @@ pub struct BuildContext<'a> {
 
 /// Builds sheets in parallel. Each has a report of its own, so that the order of the work shows in no result.
 pub fn build_all(inputs: &[&ProjectSheet], cx: &BuildContext<'_>) -> Vec<(Option<BuiltSheet>, Report)> {
-    let (silent, shared) =
-        (Progress::default(), Caches { frames: FrameCaches::sharing_sources(), ..Caches::default() });
+    let silent = Progress::default();
+    let shared = Caches { frames: FrameCaches::sharing_sources(), ..Caches::default() };
     let mut of_sheet = *cx;
     if inputs.len() > 1 {
         cx.progress.start("building", inputs.len());

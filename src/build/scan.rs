@@ -34,7 +34,8 @@ impl ArtFolders {
     /// Each `source` whose scan would find an image at this real path, with the image's path under it.
     pub fn holding<'a>(&'a self, real: &'a Path) -> impl Iterator<Item = (&'a Path, String)> {
         real.ancestors().skip(1).filter(|_| is_image(real)).filter_map(|source| {
-            let (ignores, under) = (self.0.get(source)?, real.strip_prefix(source).ok()?);
+            let ignores = self.0.get(source)?;
+            let under = real.strip_prefix(source).ok()?;
             let relative = name::nfc(words::slashed(under));
             let is_found = !under.iter().any(name::is_hidden) && ignores.iter().any(|ignore| !ignore.covers(&relative));
             is_found.then_some((source, relative))

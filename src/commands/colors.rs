@@ -15,7 +15,8 @@ pub fn colors(path: Option<&Path>, image: Option<&Path>, run: &mut Run<'_>) -> R
     let built = run.build_all(&sheets);
     run.report.stop_if_broken()?;
 
-    let (mut frames, mut taken) = (Vec::new(), FxHashSet::default());
+    let mut frames = Vec::new();
+    let mut taken = FxHashSet::default();
     for (sheet, built) in &built {
         let prefix = if sheets.len() > 1 { format!("{}:", sheet.name()) } else { String::new() };
         let drawn = built.sheet.art.frames.iter().filter(|frame| !frame.is_placeholder);

@@ -12,7 +12,8 @@ pub fn preview(path: Option<&Path>, html: &Path, run: &mut Run<'_>) -> Result<Ve
     let sheets = run.open(path)?;
     let built = run.build_all(&sheets);
     run.report.stop_if_errors_since(0)?;
-    let (mut page, mut summaries) = (SavedPage::default(), Vec::new());
+    let mut page = SavedPage::default();
+    let mut summaries = Vec::new();
     for (sheet, built) in built {
         page.add(run.report.require(SheetPreview::bake(&sheet.spec, built.sheet.view(), &run.caches.bands))?);
         summaries.push(built.summary());

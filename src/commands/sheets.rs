@@ -36,7 +36,9 @@ impl Run<'_> {
     /// Nothing in the run may replace the spec, or a file that it names.
     pub(super) fn open_unpicked(&mut self, paths: &[PathBuf]) -> (Vec<ProjectSheet>, bool) {
         let paths = if paths.is_empty() { vec![None] } else { paths.iter().map(|path| Some(&**path)).collect() };
-        let (mut sheets, mut origins, mut is_complete) = (Vec::new(), FxHashSet::default(), true);
+        let mut sheets = Vec::new();
+        let mut origins = FxHashSet::default();
+        let mut is_complete = true;
         for path in paths {
             let Ok(of_project) = project::open(path, &self.options.overrides, &*self.files, self.report) else {
                 is_complete = false;

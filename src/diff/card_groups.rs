@@ -125,7 +125,8 @@ impl Comparison<'_> {
         };
 
         let mut notes = vec![FrameDifference::plain(detail.clone())];
-        let (longest, mut shown) = (old.len().max(new.len()), self.steps_of(name));
+        let longest = old.len().max(new.len());
+        let mut shown = self.steps_of(name);
         if longest > MOST_STEPS {
             let first = same_start.saturating_sub(2).min(longest - MOST_STEPS);
             shown.iter_mut().for_each(|steps| steps.retain(|(step, _)| (first..first + MOST_STEPS).contains(step)));
@@ -167,7 +168,8 @@ impl Comparison<'_> {
             _ => Tone::Changed,
         };
         let card = |frame: &'a Change| self.frame_card(&frame.name, frame.detail.clone(), CardKind::Repaint, Some(set));
-        let (heading, cards) = (format!("{kind} {}", set.name()), found.frames.iter().map(card));
+        let heading = format!("{kind} {}", set.name());
+        let cards = found.frames.iter().map(card);
         CardGroup { detail: Some(&found.change.detail), ..CardGroup::new(&heading, tone, CardTopic::Set(set), cards) }
     }
 

@@ -87,7 +87,8 @@ impl<'a> CardGroup<'a> {
     /// At most `most` cards, and the rest. Neighbours look alike, so examples are spread over the group.
     pub fn choose(&self, most: usize) -> (Vec<&Card<'a>>, Vec<&Card<'a>>) {
         let stride = if self.topic == CardTopic::Art { 1 } else { (self.cards.len() / most).max(1) };
-        let (mut chosen, mut rest) = (Vec::new(), Vec::new());
+        let mut chosen = Vec::new();
+        let mut rest = Vec::new();
         for (index, card) in self.cards.iter().enumerate() {
             if index.is_multiple_of(stride) && chosen.len() < most { chosen.push(card) } else { rest.push(card) }
         }
@@ -113,7 +114,8 @@ impl<'a> Card<'a> {
         kind: CardKind<'a>,
         sides: [Vec<UnplacedFrame<'a>>; 2],
     ) -> Self {
-        let (mut least, mut most) = ([i64::MAX; 2], [i64::MIN; 2]);
+        let mut least = [i64::MAX; 2];
+        let mut most = [i64::MIN; 2];
         let mut reach = |place: [i64; 2]| {
             least = [0, 1].map(|axis| least[axis].min(place[axis]));
             most = [0, 1].map(|axis| most[axis].max(place[axis]));

@@ -66,7 +66,8 @@ impl Excerpt {
     /// Each strip as a PNG, cut from these pages of the whole sheet.
     pub fn encode(&self, pages: &[Image]) -> Vec<Vec<u8>> {
         let encode = |strip: &Strip| {
-            let (mut image, mut y) = (Image::new(strip.size.covering(Size::square(1))), 0);
+            let mut image = Image::new(strip.size.covering(Size::square(1)));
+            let mut y = 0;
             for frame in &strip.parts {
                 image.paste(&frame.stored_on(&pages[frame.page]), 0, y);
                 y += i64::from(frame.stored_size().h);

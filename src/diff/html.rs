@@ -39,7 +39,9 @@ fn describe(sheet: &Comparison<'_>, images: &mut ImageTable) -> Result<Value, Di
     let shared_cards: Vec<&Card<'_>> = shared.iter().flat_map(|group| choose(group).0).collect();
     let excerpts = excerpts(sheet, &shared_cards);
     let mut sides = excerpts.each_ref().map(|excerpt| SheetData::new(&excerpt.atlas));
-    let (mut sections, mut drawn_sets, mut left_out) = (Vec::new(), Vec::new(), IndexSet::new());
+    let mut sections = Vec::new();
+    let mut drawn_sets = Vec::new();
+    let mut left_out = IndexSet::new();
 
     if !shared.is_empty() {
         let pages = load_both(sheet.sides(), ImageSet::Base)?;

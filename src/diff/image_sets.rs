@@ -85,7 +85,8 @@ impl<'a, 'sheet> BaseSheets<'a, 'sheet> {
 
     /// A repainted frame differs in every variant. So this asks what became of the colours that it has on both sides.
     fn recolored_differently(&self, pair: FramePair<'_>, pages: &BothPages) -> ColorChanges {
-        let ([old_base, new_base], [old, new]) = (pair.cut(self.pages), pair.cut(pages));
+        let [old_base, new_base] = pair.cut(self.pages);
+        let [old, new] = pair.cut(pages);
         // A copy that was painted by hand can turn one colour into several.
         let old_swaps: FxHashSet<(&Rgba, &Rgba)> = old_base.pixels().iter().zip(old.pixels()).collect();
         let old_color_of: FxHashMap<&Rgba, &Rgba> = old_base.pixels().iter().zip(old.pixels()).rev().collect();

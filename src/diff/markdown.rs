@@ -29,7 +29,8 @@ pub fn markdown(sheets: &[Comparison<'_>]) -> String {
 }
 
 fn headings_only(sheets: &[Comparison<'_>]) -> String {
-    let (mut text, mut shown) = (String::new(), 0);
+    let mut text = String::new();
+    let mut shown = 0;
     for heading in sheets.iter().map(heading) {
         if text.len() + heading.len() >= MOST_BYTES {
             break;
@@ -76,7 +77,8 @@ fn instruction(command: &str) -> String {
 }
 
 fn list(label: &str, items: &[SectionItem<'_>], most_bytes: usize) -> String {
-    let (mut shown, mut bytes) = (Vec::new(), 0);
+    let mut shown = Vec::new();
+    let mut bytes = 0;
     for item in items.iter().take(MOST_ITEMS).map(item_markdown) {
         bytes += item.len();
         if bytes > most_bytes {

@@ -59,7 +59,8 @@ pub(super) fn compare(sides: [&Snapshot<'_>; 2], set: ImageSet<'_>, [old, new]: 
 /// The pixels that differ, and that no frame or extrusion covers on either side.
 fn changed_outside(pages: [&Image; 2], rects: &[Vec<Rect>; 2]) -> ChangedPixels {
     let [old, new] = [0, 1].map(|side| {
-        let (mut rest, extrusion) = (pages[side].clone(), extrusion(pages[side], &rects[side]));
+        let mut rest = pages[side].clone();
+        let extrusion = extrusion(pages[side], &rects[side]);
         let own = rects[side].iter().filter_map(|&rect| grown(rect, extrusion));
         for rect in own.chain(rects[1 - side].iter().copied()) {
             rest.fill(rect, Rgba::CLEAR);

@@ -61,7 +61,8 @@ impl Repaint {
         if before == after {
             return None;
         }
-        let (sizes, corners) = ([before.size(), after.size()], aligned([pair.old, pair.new]));
+        let sizes = [before.size(), after.size()];
+        let corners = aligned([pair.old, pair.new]);
         let pixels_by_corner = count_by_corner(&before, &after);
         let canvas_shift = if sizes[0] == sizes[1] { None } else { shift_of_same_art([&before, &after], corners) };
         let (before, after) = (PlacedImages::new([(before, corners[0])]), PlacedImages::new([(after, corners[1])]));
@@ -76,7 +77,8 @@ impl Repaint {
 
     /// `3 px`, with the sizes if they differ.
     pub fn detail(&self) -> String {
-        let ([before, after], pixels) = (self.sizes, words::number(self.colors.pixels));
+        let [before, after] = self.sizes;
+        let pixels = words::number(self.colors.pixels);
         match self.canvas_shift {
             Some([0, 0]) => format!("{before} → {after}, same art"),
             Some([x, y]) => format!("{before} → {after}, same art, shifted by {x},{y}"),

@@ -12,7 +12,8 @@ const LEAST_CROP: u32 = 32;
 
 /// Where a frame's corner is, if its pivot, or else its centre, is at 0,0.
 pub(super) fn corner_from_pivot(frame: &AtlasFrame) -> [i64; 2] {
-    let (size, [x, y]) = (frame.whole().size(), frame.pivot_or_centre());
+    let size = frame.whole().size();
+    let [x, y] = frame.pivot_or_centre();
     let pixels = |at: f64, length: u32| (at.round() as i64).clamp(-MOST_REACH, i64::from(length) + MOST_REACH);
     [-pixels(x, size.w), -pixels(y, size.h)]
 }
@@ -103,7 +104,8 @@ impl ChangedPixels {
             let shown = (length + 16 + length / 16).max(LEAST_CROP).min(whole);
             ((start + length / 2).saturating_sub(shown / 2).min(whole - shown), shown)
         };
-        let ((x, w), (y, h)) = (widened(area.x, area.w, self.size.w), widened(area.y, area.h, self.size.h));
+        let (x, w) = widened(area.x, area.w, self.size.w);
+        let (y, h) = widened(area.y, area.h, self.size.h);
         Rect { x, y, w, h }
     }
 

@@ -121,12 +121,14 @@ impl<'a> Snapshot<'a> {
                 .in_file(atlas_path)
                 .with_help("the atlas and its images do not belong together: pack the sheet again")
         };
-        let (mut files, mut pixels) = (Vec::new(), 0);
+        let mut files = Vec::new();
+        let mut pixels = 0;
         for (index, page) in self.atlas.pages.iter().enumerate() {
             let file = set.image_of(page).ok_or_else(|| {
                 mismatch(format!("page {index} of {} lacks {}", words::path(atlas_path), words::quoted(set.name())))
             })?;
-            let (path, bytes) = (atlas_path.with_file_name(file), read(file)?);
+            let path = atlas_path.with_file_name(file);
+            let bytes = read(file)?;
             // From the header alone, before any page takes memory.
             pixels += png::size(&bytes).map_err(|cause| damaged(&path, &bytes, &cause))?.area();
             Diagnostic::check_pixels(pixels, || format!("with {}, the images are", words::path(&path)))

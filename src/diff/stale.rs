@@ -31,7 +31,8 @@ impl RepackAdvice {
     pub fn cautions(&self, code: AsCode, most_files: usize) -> Vec<String> {
         let mut cautions = Vec::new();
         if self.has_lfs_pointers {
-            let (pull, setting) = (code("git lfs pull"), code("lfs: true"));
+            let pull = code("git lfs pull");
+            let setting = code("lfs: true");
             cautions.push(format!(
                 "A Git LFS pointer may stand for a file that is up to date, so first run {pull} and check again. \
                  In GitHub Actions, check out with {setting}."

@@ -76,7 +76,8 @@ impl<'a> StoredSheet<'a> {
 
     /// The sheet that a PNG belongs to. For `sheet.red.png`, it tries `sheet.red.json` and then `sheet.json`.
     fn for_image(image: &Path, files: &'a dyn Files, report: &mut Report) -> Result<Option<Self>, Stopped> {
-        let (file, stem) = (name::of_file(image), name::stem_of_file(image));
+        let file = name::of_file(image);
+        let stem = name::stem_of_file(image);
         let sheet = stem.split('.').next().unwrap_or_default();
         let atlases = [&stem, sheet].map(|sheet| image.with_file_name(names::atlas(sheet)));
         for path in atlases.iter().filter(|path| files.exists(path)) {
@@ -153,7 +154,8 @@ impl<'a> StoredSheet<'a> {
     /// A copy of an atlas without its images shows the new pixels on both sides, and so hides every repaint.
     pub fn warning_if_shared_with(&self, other: &Self, files: &dyn Files) -> Option<Diagnostic> {
         let image = |side: &Self| side.atlas.pages.first().and(side.paths().next());
-        let (own, others) = (image(self)?, image(other)?);
+        let own = image(self)?;
+        let others = image(other)?;
         let is_same = |one: &Path, other: &Path| files.real_path(one) == files.real_path(other);
         let is_shared = is_same(&own, &others) && !is_same(&self.path, &other.path);
         let message = format!("both atlases use {}, so no repainted frame can show", words::path(&own));

@@ -25,7 +25,8 @@ pub(super) fn compare([old, new]: [&Atlas; 2], changed: &FxHashSet<&str>, pages:
     let mut changes = Vec::new();
     for (map, tiles) in &new.autotiles {
         let Some(old_tiles) = old.autotiles.get(map) else { continue };
-        let (mut seen, mut kind) = (FxHashSet::default(), None);
+        let mut seen = FxHashSet::default();
+        let mut kind = None;
         for (key, frame) in tiles {
             let Some(old_frame) = old_tiles.get(key) else { continue };
             if (old_frame != frame || changed.contains(frame.as_str())) && seen.insert((old_frame, frame)) {
@@ -59,10 +60,12 @@ fn guess_kind(tiles: &FramesByTile, atlas: &Atlas, pages: &[Image]) -> Option<Ti
 /// The mean difference of colour across the seams of all tiles that may touch. `images` has one for each mask.
 fn roughness(kind: TileKind, images: &[Image]) -> u64 {
     let distance = |a: Rgba, b: Rgba| a.0.into_iter().zip(b.0).map(|(a, b)| u64::from(a.abs_diff(b))).sum::<u64>();
-    let (mut sum, mut seams) = (0, 0);
+    let mut sum = 0;
+    let mut seams = 0;
     for (first, a) in (0..).zip(images) {
         for (second, b) in (0..).zip(images) {
-            let ([_, ne, e, se, s, sw, ..], other) = (kind.compass(first), kind.compass(second));
+            let [_, ne, e, se, s, sw, ..] = kind.compass(first);
+            let other = kind.compass(second);
             let [other_n, other_ne, .., other_sw, other_w, other_nw] = other;
             let (is_beside, is_above) = match kind {
                 TileKind::Corner16 => ((ne, se) == (other_nw, other_sw), (sw, se) == (other_nw, other_ne)),

@@ -53,7 +53,8 @@ impl ArtScan {
     pub fn of(dir: &Path, files: &dyn Files, report: &mut Report) -> Result<Option<Self>, Stopped> {
         let out = free_folder(dir, files);
         let mut root = dir.join(SOURCE_FOLDER);
-        let (mut ignored, mut paths) = (Vec::new(), images_in(&root, &[], files));
+        let mut ignored = Vec::new();
+        let mut paths = images_in(&root, &[], files);
         let is_in_source = !paths.is_empty();
         if !is_in_source {
             root = name::openable(dir).to_owned();

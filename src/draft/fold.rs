@@ -74,7 +74,8 @@ pub fn choice(values: &[&str]) -> String {
 
 /// `values` as patterns, with each run of numbers as a range.
 pub fn options(mut values: &[&str]) -> Vec<String> {
-    let (mut all, count) = (Vec::new(), values.len());
+    let mut all = Vec::new();
+    let count = values.len();
     while let [first, ..] = values {
         let run = run_length(values, 1).max(run_length(values, -1));
         let (option, used) = if run > 2 || run == 2 && run == count {

@@ -14,9 +14,11 @@ const HOLE: &str = "\u{1}";
 /// Neighbours that differ in one word, such as `walk_n` and `walk_s`, share one entry.
 pub fn anim_lines(anims: &IndexMap<String, AtlasAnim>, vars: &mut VarTable) -> Vec<String> {
     let anims: Vec<(Vec<&str>, &AtlasAnim)> = anims.iter().map(|(name, anim)| (tokens(name), anim)).collect();
-    let (mut lines, mut rest) = (Vec::new(), anims.as_slice());
+    let mut lines = Vec::new();
+    let mut rest = anims.as_slice();
     while let [(name, anim), others @ ..] = rest {
-        let (mut text, mut count) = (None, 1);
+        let mut text = None;
+        let mut count = 1;
         if let Some((next_name, _)) = others.first()
             && let Some(at) = name.iter().zip(next_name).position(|(own, next)| own != next)
             && let Some(shared @ (shared_name, shared_anim)) = &template(name, anim, at)

@@ -114,7 +114,8 @@ impl CapturePattern<'_> {
             let later = &frames[frames.partition_point(|frame| frame.as_str() < start)..];
             &later[..later.partition_point(|frame| frame.starts_with(start))]
         };
-        let (mut names, end) = (IndexSet::new(), format!("{}{}", self.after, self.joint));
+        let mut names = IndexSet::new();
+        let end = format!("{}{}", self.after, self.joint);
         for frame in starting(self.before) {
             let Some(length) = frame[self.before.len()..].rfind(&end) else { continue };
             let (&name, run) = runs.get_key_value(&frame[..self.before.len() + length + self.after.len()])?;

@@ -41,7 +41,8 @@ pub fn find(images: &[PathBuf], files: &dyn Files) -> Vec<LearnArguments> {
     let images: Vec<(&Path, ImageHashes)> =
         images.iter().zip(hashes).filter_map(|(path, hashes)| Some((&**path, hashes?))).collect();
 
-    let (mut found, mut covered) = (Vec::new(), FxHashSet::default());
+    let mut found = Vec::new();
+    let mut covered = FxHashSet::default();
     for mut group in same_drawings(folders(&images)).chain(same_drawings(images.clone())) {
         group.retain(|(path, _)| !path.ancestors().any(|above| covered.contains(above)));
         let Some(recolors) = LearnArguments::among(&group) else { continue };
@@ -95,7 +96,8 @@ impl ImageHashes {
     fn of(frames: &[Image]) -> Self {
         // Each colour is replaced by its number in reading order. Clear stays clear.
         let mut numbers = FxHashMap::from_iter([(Rgba::CLEAR, 0)]);
-        let (mut drawing, mut runs) = (Xxh3::new(), 0);
+        let mut drawing = Xxh3::new();
+        let mut runs = 0;
         for frame in frames {
             drawing.update(&frame.size().w.to_le_bytes());
             for run in frame.pixels().chunk_by(|a, b| a == b) {

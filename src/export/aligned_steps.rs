@@ -20,9 +20,11 @@ impl AlignedSteps {
         let pivots: Vec<[f64; 2]> = frames.iter().map(|frame| frame.place.pivot_or_centre()).collect();
         let meeting = [0, 1].map(|axis| pivots.iter().map(|pivot| pivot[axis]).fold(f64::MIN, f64::max));
 
-        let (mut cell, mut steps) = (Size::new(0, 0), Vec::new());
+        let mut cell = Size::new(0, 0);
+        let mut steps = Vec::new();
         for (frame, pivot) in frames.iter().zip(pivots) {
-            let ([x, y], whole) = ([0, 1].map(|axis| nearest_pixel(meeting[axis] - pivot[axis])), frame.place.whole());
+            let [x, y] = [0, 1].map(|axis| nearest_pixel(meeting[axis] - pivot[axis]));
+            let whole = frame.place.whole();
             cell = cell.covering(Size::new(x.saturating_add(whole.w), y.saturating_add(whole.h)));
             steps.push((frame.id, [x, y]));
         }

@@ -221,9 +221,13 @@ fn timeline<'a>(
 ) -> Result<FramesAndTags<'a>, Diagnostic> {
     let numbered: FxHashMap<_, _> =
         stills.iter().filter_map(|still| Some((as_index(&still.name)?, still.frame))).collect();
-    let (mut timeline, mut tags, mut skipped) = (Vec::new(), Vec::new(), 0);
+    let mut timeline = Vec::new();
+    let mut tags = Vec::new();
+    let mut skipped = 0;
     for anim in anims {
-        let (name, steps, mut from) = (&anim.name, cx.sheet.steps(anim), timeline.len());
+        let name = &anim.name;
+        let steps = cx.sheet.steps(anim);
+        let mut from = timeline.len();
         while let Some(taken) = (from..from + steps.len()).find(|at| numbered.contains_key(at)) {
             skipped += taken - from;
             from = taken + 1;
@@ -245,7 +249,8 @@ fn timeline<'a>(
 
 /// One slice holds all pivots. A key lasts until the next, and an empty one ends the slice.
 fn pivot_slice(all: &[NamedFrame<'_>]) -> Option<Slice<'static>> {
-    let (mut keys, mut current) = (Vec::new(), None);
+    let mut keys = Vec::new();
+    let mut current = None;
     for (index, NamedFrame { frame, .. }) in all.iter().enumerate() {
         let key = frame.rounded_pivot().map(|pivot| (frame.place.whole().size().at(0, 0), pivot));
         if key != current {

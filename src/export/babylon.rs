@@ -53,7 +53,8 @@ impl Exporter for Babylon {
     fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
         packer_json::refuse_reserved_frames(cx, &["__proto__"])?;
         refuse_stretching(cx)?;
-        let (anims, mut aliases) = (packer_json::anims_by_page(cx)?, FrameAliases::new(cx));
+        let anims = packer_json::anims_by_page(cx)?;
+        let mut aliases = FrameAliases::new(cx);
         let mut files = Vec::new();
         for (page, mut frames) in packer_json::frames_by_page(cx).into_iter().enumerate() {
             // The packed manager turns the list into an object, and counts positions in that.
@@ -96,7 +97,8 @@ fn refuse_stretching(cx: &ExportContext<'_>) -> Result<(), Diagnostic> {
         let steps = cx.sheet.steps(anim);
         let first = steps[0].place.rect.size();
         if let Some(odd) = steps.iter().find(|step| step.place.rect.size() != first) {
-            let (name, other) = (words::quoted(&anim.name), odd.place.rect.size());
+            let name = words::quoted(&anim.name);
+            let other = odd.place.rect.size();
             let cause = format!("cannot play {name}: Babylon.js would stretch its {other} frame to {first}");
             return Err(cx.refuse(&cause, "pad its frames to one `size` with `align`").for_frame(odd.name));
         }

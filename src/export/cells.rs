@@ -58,13 +58,15 @@ impl<'a> Cells<'a> {
 
     /// How many cells a frame takes across and down.
     pub fn block(&self, frame: FrameId) -> Size {
-        let (rect, pitch) = (self.cx.sheet.frame(frame).place.rect, self.pitch);
+        let rect = self.cx.sheet.frame(frame).place.rect;
+        let pitch = self.pitch;
         Size::new((rect.w + self.gap.w).div_ceil(pitch.w), (rect.h + self.gap.h).div_ceil(pitch.h))
     }
 
     /// The size of those cells together, with the gaps between them.
     pub fn block_pixels(&self, frame: FrameId) -> Size {
-        let (block, pitch) = (self.block(frame), self.pitch);
+        let block = self.block(frame);
+        let pitch = self.pitch;
         Size::new(block.w * pitch.w - self.gap.w, block.h * pitch.h - self.gap.h)
     }
 
@@ -75,7 +77,8 @@ impl<'a> Cells<'a> {
 
     /// How many whole cells a page can hold. Margins and `power_of_two` can make that more than were laid out.
     pub fn page_size(&self, page: usize) -> Size {
-        let (image, pitch) = (self.cx.sheet.atlas.pages[page].size, self.pitch);
+        let image = self.cx.sheet.atlas.pages[page].size;
+        let pitch = self.pitch;
         Size::new((image.w - self.margin.w + self.gap.w) / pitch.w, (image.h - self.margin.h + self.gap.h) / pitch.h)
     }
 

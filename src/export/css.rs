@@ -43,7 +43,9 @@ impl Exporter for Css {
             return Err(cx.refuse(&cause, "set `prefix` to a word, such as `icon`"));
         }
         let mut css = Stylesheet { cx, prefix, owners: FxHashMap::default() };
-        let (class, images, first_page) = (identifier(prefix), css.images(None), css.property(0));
+        let class = identifier(prefix);
+        let images = css.images(None);
+        let first_page = css.property(0);
         // Padding takes the place of what was trimmed, so the image is kept to the content box.
         let mut text = format!(
             ".{class} {{\n  {images}\n  display: inline-block;\n  box-sizing: content-box;\n  \
@@ -111,7 +113,8 @@ impl<'a> Stylesheet<'a> {
     }
 
     fn declarations(&self, frame: SheetFrame<'_>, needs: ExtraProperties) -> String {
-        let (rect, whole) = (frame.place.rect, frame.place.whole());
+        let rect = frame.place.rect;
+        let whole = frame.place.whole();
         let [x, y] = [rect.x, rect.y].map(|at| -i64::from(at));
         let mut text = format!("width: {}px; height: {}px; background-position: {x}px {y}px;", rect.w, rect.h);
         if needs.page {
@@ -157,7 +160,8 @@ impl<'a> Stylesheet<'a> {
     /// A keyframe at each step's start, held by `step-end`. With the animation off, the class shows the first step.
     fn animation(&self, class: &str, anim: &Anim) -> String {
         let steps = self.cx.sheet.steps(anim);
-        let (needs, times) = (ExtraProperties::of(&steps), step_times(anim));
+        let needs = ExtraProperties::of(&steps);
+        let times = step_times(anim);
         let total: f64 = times.iter().sum();
         let mut text = format!(
             ".{class} {{ {} animation: {class} {}ms step-end {}; }}\n@keyframes {class} {{\n",
@@ -180,14 +184,16 @@ fn nine_slice_declarations(frame: SheetFrame<'_>, nine_slice: NineSlice, image: 
     let clockwise = |[left, top, right, bottom]: [u32; 4], unit: &str| {
         [top, right, bottom, left].map(|side| format!("{side}{unit}")).join(" ")
     };
-    let (size, borders) = (image.size(), nine_slice.borders_around_a_centre());
+    let size = image.size();
+    let borders = nine_slice.borders_around_a_centre();
     let mut text = format!("width: {}px; height: {}px; box-sizing: border-box; background: none;", size.w, size.h);
     let content = clockwise(nine_slice.content.unwrap_or(nine_slice.borders), "px");
     text += &format!(" border-style: solid; border-width: {content};");
     if let Some([x, y]) = frame.place.geometry.pivot.map(|pivot| pivot.map(percent)) {
         text += &format!(" transform-origin: {x}% {y}%;");
     }
-    let (slices, widths) = (clockwise(borders, ""), clockwise(borders, "px"));
+    let slices = clockwise(borders, "");
+    let widths = clockwise(borders, "px");
     text + &format!(" border-image: {} {slices} fill / {widths} stretch;", data_url(image))
 }
 

@@ -105,7 +105,8 @@ impl Gifs {
         let refuse = |cause: String, help| {
             cx.refuse(&format!("cannot write the animation {}: {cause}", words::quoted(&anim.name)), help)
         };
-        let (steps, frames) = (AlignedSteps::new(cx, anim), anim.frames.iter().copied().collect());
+        let steps = AlignedSteps::new(cx, anim);
+        let frames = anim.frames.iter().copied().collect();
         let delays = step_times(anim).into_iter().map(|ms| u16::try_from((ms / 10.0).round().max(LEAST_DELAY) as u64));
         let delays = delays.collect::<Result<_, _>>().map_err(|_| {
             refuse("a step of a GIF lasts at most 655 seconds".into(), "shorten the step, or list its frame twice")
@@ -178,7 +179,9 @@ impl Gif {
     }
 
     fn animation<'a>(&'a self, sheet: Sheet<'a>) -> Animation<'a, impl Fn(usize) -> Image> {
-        let (size, delays, looping) = (self.plan.size(), &self.plan.delays[..], self.plan.looping);
+        let size = self.plan.size();
+        let delays = &self.plan.delays[..];
+        let looping = self.plan.looping;
         Animation { size, delays, looping, draw: move |step| self.draw(sheet, step) }
     }
 }

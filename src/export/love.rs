@@ -81,7 +81,8 @@ fn write_value(text: &mut String, value: &Value, depth: usize) {
 
 fn write_in_parts(text: &mut String, items: &[Item<'_>], depth: usize) {
     *text += "join({ function() return ";
-    let (mut start, mut values) = (0, 0);
+    let mut start = 0;
+    let mut values = 0;
     for (at, (_, value)) in items.iter().enumerate() {
         let more = count_values(value);
         if values + more > MOST_VALUES && at > start {

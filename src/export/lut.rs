@@ -138,7 +138,8 @@ fn columns_of(
         for (color, column) in &mut columns {
             let result = changes.next_if(|(from, _)| from == color).map_or(*color, |(_, to)| to);
             if result.0[3] != color.0[3] {
-                let (variant, shown) = (words::quoted(name), words::quoted(frame.name));
+                let variant = words::quoted(name);
+                let shown = words::quoted(frame.name);
                 let cause = format!("cannot change alpha, but {variant} turns {color} into {result} in {shown}");
                 return Err(cx
                     .refuse(&cause, "leave that variant out of the export's `variants`")
@@ -166,7 +167,8 @@ fn refuse_two_results(
         let Some(other) = columns.iter().find(|other| other[0] == own[0] && *other != own) else { continue };
         let row = (0..own.len()).find(|&row| own[row] != other[row]).unwrap_or_default();
         let frame = cx.sheet.frame(frame);
-        let (variant, shown) = (words::quoted(variants[row].0), words::quoted(frame.name));
+        let variant = words::quoted(variants[row].0);
+        let shown = words::quoted(frame.name);
         let cause = format!(
             "needs one result for {}, but {variant} makes it {} in {shown} and {} elsewhere",
             own[0], own[row], other[row]

@@ -27,7 +27,8 @@ impl NineSlice {
 
     /// Where two borders meet, CSS would leave a hole. The first pixel after the near border then stretches.
     pub fn borders_around_a_centre(self) -> [u32; 4] {
-        let ([left, top, right, bottom], Size { w, h }) = (self.borders, self.size);
+        let [left, top, right, bottom] = self.borders;
+        let Size { w, h } = self.size;
         let (left, top) = (left.min(w - 1), top.min(h - 1));
         [left, top, right.min(w - 1 - left), bottom.min(h - 1 - top)]
     }

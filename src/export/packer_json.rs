@@ -143,7 +143,8 @@ pub(super) struct NamedFrame<'a> {
 impl NamedFrame<'_> {
     /// As a member of a `frames` object, with no name and no pivot.
     pub fn as_member(&self) -> PackerFrame<'static> {
-        let (place, whole) = (self.frame.place, self.frame.place.whole());
+        let place = self.frame.place;
+        let whole = self.frame.place.whole();
         PackerFrame {
             frame: place.rect,
             trimmed: place.trim.is_some(),

@@ -101,7 +101,8 @@ impl Exporter for Pixi {
             let cause = format!("cannot hold an animation called `{PROTOTYPE}`, a name that its loader reserves");
             return Err(cx.refuse(&cause, "rename the animation"));
         }
-        let (mut pages, mut aliases) = (Vec::new(), FrameAliases::new(cx));
+        let mut pages = Vec::new();
+        let mut aliases = FrameAliases::new(cx);
         for (frames, anims) in packer_json::frames_by_page(cx).into_iter().zip(packer_json::anims_by_page(cx)?) {
             pages.push(PageContents::new(cx, frames, &anims, &mut aliases));
         }
@@ -132,7 +133,8 @@ impl Exporter for Pixi {
 }
 
 fn check_links(cx: &ExportContext<'_>) -> Result<(), Diagnostic> {
-    let (pages, variants) = (cx.sheet.atlas.pages.len(), cx.sheet.atlas.base_and_variants().count());
+    let pages = cx.sheet.atlas.pages.len();
+    let variants = cx.sheet.atlas.base_and_variants().count();
     let links = pages.saturating_mul(pages.saturating_sub(1)).saturating_mul(variants);
     if links <= MOST_LINKS {
         return Ok(());
@@ -154,11 +156,13 @@ impl<'a> PageContents<'a> {
         aliases: &mut FrameAliases,
     ) -> Self {
         let position: FxHashMap<_, _> = frames.iter().enumerate().map(|(at, named)| (named.frame.id, at)).collect();
-        let (mut alias_positions, mut with_steps) = (FxHashMap::default(), Vec::new());
+        let mut alias_positions = FxHashMap::default();
+        let mut with_steps = Vec::new();
         for &anim in anims {
             let mut steps = Vec::new();
             for (&id, ms) in anim.frames.iter().zip(step_times(anim)) {
-                let (mut at, ms) = (position[&id], short_ms(ms));
+                let mut at = position[&id];
+                let ms = short_ms(ms);
                 if *frames[at].duration.get_or_insert(ms) != ms {
                     at = *alias_positions.entry((id, ms.to_bits())).or_insert_with(|| {
                         frames.push(aliases.make(cx.sheet.frame(id), &format!("{ms}ms"), Some(ms)));
@@ -239,7 +243,8 @@ fn forge_walls<'a>(cx: &ExportContext<'a>, name: &str) -> Result<Vec<NamedFrame<
         for (column, &mask) in masks.iter().enumerate() {
             let Ok(mask) = usize::try_from(mask) else { continue };
             let (_, id) = autotile.tiles[mask];
-            let (wall, tile) = (format!("wat_{column}_{row}"), cx.sheet.frame(id).name);
+            let wall = format!("wat_{column}_{row}");
+            let tile = cx.sheet.frame(id).name;
             if wall != tile && atlas.frames.contains_key(&wall) {
                 let cause = format!("needs the name `{wall}` for {}, but another frame has it", words::quoted(tile));
                 return Err(cx.refuse(&cause, "rename that frame, or remove `forge_walls`").for_frame(&wall));

@@ -52,7 +52,8 @@ fn align(cx: &ExportContext<'_>, anim: &Anim) -> Result<AlignedSteps, Diagnostic
     let steps = AlignedSteps::new(cx, anim);
     let (w, h) = (u64::from(steps.cell.w) * steps.count() as u64, u64::from(steps.cell.h));
     if w.max(h) > limits::IMAGE_SIDE.into() {
-        let (name, limit) = (words::quoted(&anim.name), words::number(limits::IMAGE_SIDE));
+        let name = words::quoted(&anim.name);
+        let limit = words::number(limits::IMAGE_SIDE);
         let cause = format!("cannot write the animation {name}: it is {w}x{h}, and the limit is {limit} px a side");
         return Err(cx.refuse(&cause, "split the animation in two, or use the `frames` export"));
     }

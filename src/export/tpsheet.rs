@@ -58,14 +58,16 @@ fn sprites_by_page(cx: &ExportContext<'_>) -> Result<Vec<String>, Diagnostic> {
 
 /// Unity's y points up. The format has no trim, so the pivot counts from the stored pixels, and may lie outside them.
 fn sprite(frame: SheetFrame<'_>, page: Size) -> String {
-    let (Rect { x, y, w, h }, whole) = (frame.place.rect, frame.place.whole());
+    let Rect { x, y, w, h } = frame.place.rect;
+    let whole = frame.place.whole();
     let [across, down] = frame.place.pivot_or_centre();
     let (from_left, from_bottom) = (across - f64::from(whole.x), f64::from(whole.y + h) - down);
     // Adding zero turns -0 into 0.
     let [pivot_x, pivot_y] =
         [from_left / f64::from(w), from_bottom / f64::from(h)].map(|share| (share * 1e7).round() / 1e7 + 0.0);
     let [left, top, right, bottom] = NineSlice::of(frame).map(|nine_slice| nine_slice.borders).unwrap_or_default();
-    let (name, y) = (escaped(frame.name), page.h - y - h);
+    let name = escaped(frame.name);
+    let y = page.h - y - h;
     format!("{name};{x};{y};{w};{h}; {pivot_x};{pivot_y}; {left};{right};{top};{bottom}\n")
 }
 

@@ -95,8 +95,8 @@ impl Revision {
         if shown.status.success() && !text::is_lfs_pointer(&shown.stdout) {
             return Ok(shown.stdout);
         }
-        let (mut cause, mut first_step) =
-            (cause_of(&shown), "check that Git LFS is installed and can reach its server");
+        let mut cause = cause_of(&shown);
+        let mut first_step = "check that Git LFS is installed and can reach its server";
         if cause.is_empty() {
             cause = "git gave only its pointer".to_owned();
             first_step = "install Git LFS, run `git lfs install`, and unset `GIT_LFS_SKIP_SMUDGE`";

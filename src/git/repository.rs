@@ -31,7 +31,8 @@ impl Repository {
     /// submodule, that is the repository which the current folder is in, or else the one which the project is in.
     pub fn for_base(folder: &Path, project: &Path) -> Result<Self, Diagnostic> {
         let named = Self::named()?;
-        let (mut repository, mut of_project) = (Self::around(folder, named.as_ref())?, None);
+        let mut repository = Self::around(folder, named.as_ref())?;
+        let mut of_project = None;
         while !repository.contains(Path::new(".")) {
             if of_project.is_none() && repository.contains(project) {
                 of_project = Some(repository.clone());

@@ -32,7 +32,8 @@ pub(super) fn read(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Res
     let mut next = 0;
     let mut by_name: IndexMap<&str, Vec<PageOrRegion<'_>>> = IndexMap::new();
     while let Some(line) = text[next..].split_inclusive('\n').next() {
-        let (start, name) = (next, line.trim());
+        let start = next;
+        let name = line.trim();
         next += line.len();
         // A blank line ends a page, and fields above the first page belong to none.
         if name.is_empty() || field(line).is_some() {
@@ -109,7 +110,8 @@ impl PageOrRegion<'_> {
     }
 
     fn wrong(&self, key: &str, wanted: &str) -> Diagnostic {
-        let (name, found) = (words::quoted(self.name), words::quoted(self.get(key).unwrap_or_default()));
+        let name = words::quoted(self.name);
+        let found = words::quoted(self.get(key).unwrap_or_default());
         Diagnostic::error(Code::InvalidValue, format!("the `{key}` of {name} must be {wanted}, not {found}"))
             .at(&self.span())
     }

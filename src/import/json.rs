@@ -38,7 +38,8 @@ pub(super) fn read(first: &Arc<SourceText>, importer: &mut Importer<'_>) -> Resu
 
 /// Returns the files that this one links to.
 fn read_file(source: &Arc<SourceText>, importer: &mut Importer<'_>) -> Result<Vec<PathBuf>, Stopped> {
-    let (root, path) = (json::parse_with(source, RepeatedKey::LastCounts, importer.report)?, source.path.as_path());
+    let root = json::parse_with(source, RepeatedKey::LastCounts, importer.report)?;
+    let path = source.path.as_path();
     match (root.get("textures"), root.get("frames")) {
         (_, Some(frames)) if is_ours(frames) => read_ours(&root, frames, path, importer)?,
         (_, Some(frames)) => {
@@ -114,10 +115,12 @@ fn read_spritemap(root: &JsonNode, path: &Path, importer: &mut Importer<'_>) -> 
     let image = importer.report.require(given(meta, "image").map(JsonNode::text).transpose())?;
     let page = importer.add_page(path, image, meta.get("size").and_then(|size| read_size(size).ok()), false);
     let read = |item: &JsonNode| {
-        let (sprite, rounding) = (item.require("SPRITE")?, &mut Rounding::default());
+        let sprite = item.require("SPRITE")?;
+        let rounding = &mut Rounding::default();
         let name = sprite.require("name")?;
         // These are the sides as they lie on the page.
-        let ([x, y], [w, h]) = (read_pair(sprite, ["x", "y"], rounding)?, read_pair(sprite, ["w", "h"], rounding)?);
+        let [x, y] = read_pair(sprite, ["x", "y"], rounding)?;
+        let [w, h] = read_pair(sprite, ["w", "h"], rounding)?;
         let to_upright = upright_from_clockwise(read_flag(sprite, "rotated")? == Some(true));
         let (entry, frame) = Entry::whole(name.text()?, &name.span, Size::new(w, h).at(x, y), to_upright);
         Ok((Entry { is_rounded: rounding.was_needed, ..entry }, frame))

@@ -32,7 +32,8 @@ pub(super) fn read_geometry(frame: &JsonNode, size: Size) -> FrameGeometry {
     let point = |key: &str| Some([number(frame.get(key)?, "x")?, number(frame.get(key)?, "y")?]);
     let pixi_borders = || {
         let pair = |keys| read_pair(frame.get("borders")?, keys, &mut Rounding::default()).ok();
-        let ([left, top], [right, bottom]) = (pair(["left", "top"])?, pair(["right", "bottom"])?);
+        let [left, top] = pair(["left", "top"])?;
+        let [right, bottom] = pair(["right", "bottom"])?;
         Some(Borders::from_sides([left, top, right, bottom], size))
     };
     let nine_slice = pixi_borders().or_else(|| Some(borders_around(rect(frame, "scale9Borders")?, size)));

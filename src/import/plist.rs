@@ -104,7 +104,9 @@ impl PlistValue {
     }
 
     fn wrong(&self, count: usize) -> Diagnostic {
-        let (key, found, wanted) = (words::quoted(&self.key), words::quoted(&self.text), words::count(count, "number"));
+        let key = words::quoted(&self.key);
+        let found = words::quoted(&self.text);
+        let wanted = words::count(count, "number");
         Diagnostic::error(Code::InvalidValue, format!("{key} must be {wanted} within an image, not {found}"))
             .at(&self.span)
     }

@@ -25,7 +25,8 @@ pub(super) fn busy_index(sheet: &ProjectSheet) -> Option<PathBuf> {
 pub(super) fn wait_for_git(index: &Path, watcher: &mut InputWatcher, mut on_wait: impl FnMut(Diagnostic)) -> bool {
     /// Most git commands end sooner, and need no warning.
     const QUIET_WAIT: Duration = Duration::from_secs(2);
-    let (started, mut has_warned) = (Instant::now(), false);
+    let started = Instant::now();
+    let mut has_warned = false;
     while index.exists() {
         if !has_warned && started.elapsed() > QUIET_WAIT {
             let path = words::path(index);

@@ -113,7 +113,8 @@ impl InputSnapshot {
         let mut paths: IndexSet<PathBuf, FxBuildHasher> = inputs.files.iter().cloned().collect();
         let mut position = |path: &Path| paths.insert_full(path.to_owned()).0;
         let scans = build::scan_all(&sheets.iter().collect::<Vec<_>>(), &DISK);
-        let (mut of_sheets, mut by_scan) = (Vec::new(), FxHashMap::default());
+        let mut of_sheets = Vec::new();
+        let mut by_scan = FxHashMap::default();
         for (sheet, scan) in inputs.sheets.iter().zip(&scans) {
             let faulty = scan.faults.iter().filter_map(|fault| fault.subject().or(fault.file()));
             let files = sheet.files.iter().map(PathBuf::as_path).chain(faulty).map(&mut position).collect();
@@ -150,7 +151,8 @@ impl InputSnapshot {
 
     /// Whether a sheet reads the image at this position in `stamps`. With no `read`, it reads all its images.
     pub fn is_read_by(&self, image: usize, sheet: usize, read: Option<&FxHashSet<PathBuf>>) -> bool {
-        let (SheetStamps { files, images }, (path, _)) = (&self.sheets[sheet], &self.stamps[image]);
+        let SheetStamps { files, images } = &self.sheets[sheet];
+        let (path, _) = &self.stamps[image];
         files.contains(&image) || images.contains(&image) && read.is_none_or(|read| read.contains(path))
     }
 

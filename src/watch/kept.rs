@@ -85,7 +85,8 @@ impl KeptSheets {
         snapshot: &InputSnapshot,
         report: &Report,
     ) {
-        let (sheet, art) = (&sheets[index], &built.sheet.art);
+        let sheet = &sheets[index];
+        let art = &built.sheet.art;
         let read = lint::used_by(art);
         let images = (sheets.len() > 1).then(|| read.map(|file| art.sources.path(file).to_owned()).collect());
         // Each build judges `unused-source` anew, over all the sheets.

@@ -183,7 +183,8 @@ impl WatchedProject<'_> {
         let progress = Progress::default();
         let run = &mut Run::new(self.options, &progress, &self.caches, report);
         let opened = run.open(Some(&self.path)).ok();
-        let (inputs, is_open) = (self.inputs.updated(opened.as_deref(), run.report), opened.is_some());
+        let inputs = self.inputs.updated(opened.as_deref(), run.report);
+        let is_open = opened.is_some();
         if let Some(sheets) = opened {
             self.sheets = sheets;
         }

@@ -64,7 +64,8 @@ impl PageKind {
     pub fn render(self, title: &str, data: &Value, images: Option<ImageTable>) -> String {
         let title = words::printable(title).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         let sources = if images.is_some() { "img-src data:" } else { "img-src 'self' data:; connect-src 'self'" };
-        let (data, images) = (embeddable(data), embeddable(&json!(images.unwrap_or_default().urls)));
+        let data = embeddable(data);
+        let images = embeddable(&json!(images.unwrap_or_default().urls));
         let (own_styles, own_scripts) = match self {
             Self::Preview => (include_str!("preview/preview.css"), PREVIEW_SCRIPTS),
             Self::Diff => (include_str!("diff/diff.css"), DIFF_SCRIPTS),

@@ -111,7 +111,8 @@ fn check_none_missing<'a>(
     other: &Path,
 ) -> Result<(), Diagnostic> {
     let Some(first) = missing.next() else { return Ok(()) };
-    let (path, other) = (path_in(folder, first), path_in(other, first));
+    let path = path_in(folder, first);
+    let other = path_in(other, first);
     let more = match missing.count() {
         0 => String::new(),
         count => format!("; {} lacks {} too", words::path(folder), words::count(count, "more image")),
@@ -128,18 +129,23 @@ pub fn path_in(root: &Path, image: &Path) -> PathBuf {
 
 /// A name for each copy, which a palette accepts.
 pub fn variant_names(inputs: &BaseAndCopies<'_>, report: &mut Report) -> Result<Vec<String>, Stopped> {
-    let (before, mut names, mut owners) = (report.error_count(), Vec::new(), FxHashMap::default());
+    let before = report.error_count();
+    let mut names = Vec::new();
+    let mut owners = FxHashMap::default();
     for copy in inputs.copies {
-        let (given, shown) = (inputs.name_of(copy), words::path(copy));
+        let given = inputs.name_of(copy);
+        let shown = words::path(copy);
         let name = usable_name(&given);
         if let Err(error) = name::check_file_name_part(&name, "a variant") {
             report.push(error.in_file(copy).with_help("rename the copy"));
         } else if let Some(first) = owners.insert(name::folded(&name), copy) {
-            let (first, name) = (words::path(first), words::quoted(&name));
+            let first = words::path(first);
+            let name = words::quoted(&name);
             let message = format!("{first} and {shown} would both give the variant {name}");
             report.push(Diagnostic::error(Code::Duplicate, message).in_file(copy).with_help("rename one of them"));
         } else if name != given {
-            let (name, given) = (words::quoted(&name), words::quoted(&given));
+            let name = words::quoted(&name);
+            let given = words::quoted(&given);
             let message = format!("the variant for {shown} is called {name}, since no variant can be called {given}");
             report.push(Diagnostic::warning(Code::InvalidName, message).in_file(copy));
         }

@@ -111,7 +111,8 @@ fn check_sizes((base_path, base): (&Path, &[Image]), (path, copy): (&Path, &[Ima
     if base.len() == copy.len() && base[0].size() == copy[0].size() {
         return Ok(());
     }
-    let (shown, base_shown) = (words::path(path), words::path(base_path));
+    let shown = words::path(path);
+    let base_shown = words::path(base_path);
     let message = format!("{shown} is {}, but {base_shown} is {}", describe(copy), describe(base));
     let help = "a copy must match its base pixel for pixel: export it again at the base's size, or leave it out";
     Err(Diagnostic::error(Code::WrongSize, message).in_file(path).with_help(help))

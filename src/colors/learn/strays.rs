@@ -24,7 +24,8 @@ pub struct StrayPixel {
 
 /// The first few, in reading order. It reads the images again, since they were not kept.
 pub fn find(inputs: &BaseAndCopies<'_>, copy: &Path, swap: &LearnedSwap) -> Result<Vec<StrayPixel>, Diagnostic> {
-    let (wanted, mut strays) = (swap.strays.min(MOST_STRAYS) as usize, Vec::new());
+    let wanted = swap.strays.min(MOST_STRAYS) as usize;
+    let mut strays = Vec::new();
     for image in &inputs.images {
         if strays.len() == wanted {
             break;
@@ -33,7 +34,8 @@ pub fn find(inputs: &BaseAndCopies<'_>, copy: &Path, swap: &LearnedSwap) -> Resu
         let (base, _) = read_frames(&path_in(inputs.base, image), inputs.files)?;
         let (frames, _) = read_frames(&file, inputs.files)?;
         for (index, (base, copy)) in base.iter().zip(&frames).enumerate() {
-            let (width, frame) = (base.size().w as usize, (frames.len() > 1).then_some(index));
+            let width = base.size().w as usize;
+            let frame = (frames.len() > 1).then_some(index);
             let pixels = base.pixels().iter().map(|&color| swap.of(color)).zip(copy.pixels()).enumerate();
             let wrong = pixels.filter(|(_, (expected, color))| expected != *color).take(wanted - strays.len());
             for (at, (expected, &color)) in wrong {

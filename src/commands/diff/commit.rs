@@ -70,7 +70,8 @@ fn against_commit<'a>(
     revisions: &mut FxHashMap<&'a Path, Result<Revision, Diagnostic>>,
     report: &mut Report,
 ) -> Result<[StoredSheet<'static>; 2], Stopped> {
-    let (path, settings) = (sheet.atlas_path(), &sheet.spec.settings);
+    let path = sheet.atlas_path();
+    let settings = &sheet.spec.settings;
     if !DISK.exists(&path) {
         let error = Diagnostic::error(Code::Io, format!("{} has not been written yet", words::path(&path)));
         return Err(report.stop(error.in_file(&path).with_help("run `bakesheet pack` first")));

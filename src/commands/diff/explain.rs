@@ -42,7 +42,8 @@ pub fn check_and_explain(
     report_folder: Option<&Path>,
     run: &mut Run<'_>,
 ) -> Result<CheckReport, Stopped> {
-    let (mut sheets, mut up_to_date) = (Vec::new(), Vec::new());
+    let mut sheets = Vec::new();
+    let mut up_to_date = Vec::new();
     let mut report_files = Vec::new();
     let mut report_names = FxHashSet::default();
     check(paths, run, |checked, built, plan, run| {

@@ -52,7 +52,8 @@ fn draw_changes(
 ) -> Image {
     let is_frame = matches!(card.kind, CardKind::Repaint);
     let zoom = panel_size.zoom(changed.crop(if is_frame { panel_size.small_side() } else { u32::MAX }));
-    let (bounds, mut more) = (changed.bounds(), String::new());
+    let bounds = changed.bounds();
+    let mut more = String::new();
     if is_frame && bounds.size() == Size::square(1) && card.area(0) == card.area(1) {
         more += &format!(" at {},{}", bounds.x, bounds.y);
         let named = |color: Rgba| if color.is_visible() { color.to_string() } else { "clear".to_owned() };
@@ -72,7 +73,8 @@ fn draw_changes(
 /// A row of steps for each side, with a bar over each step that differs.
 fn draw_steps(card: &Card<'_>, steps: &[Vec<Step>; 2], pages: &BothPages, panel_size: PanelSize) -> Image {
     let zoom = panel_size.zoom(card.size.at(0, 0));
-    let (panel, mut rows) = (zoom.size(), Vec::new());
+    let panel = zoom.size();
+    let mut rows = Vec::new();
     let pitch = panel.w.max(LEAST_PANEL) + GAP;
     for side in [0, 1] {
         let mut caption = blank(Size::new(pitch + PADDING, style::LINE_HEIGHT));
@@ -83,8 +85,8 @@ fn draw_steps(card: &Card<'_>, steps: &[Vec<Step>; 2], pages: &BothPages, panel_
             let label_height = labels.iter().map(Vec::len).max().unwrap_or(0) as u32 * style::LINE_HEIGHT;
             let mut row = blank(Size::new(pitch * steps.len() as u32 + PADDING, panel.h + label_height + GAP));
             for (column, ((step, frame), label)) in (0..).zip(steps.iter().zip(frames).zip(&labels)) {
-                let (left, color) =
-                    (PADDING + column * pitch, if step.is_changed { style::RING } else { style::QUIET });
+                let left = PADDING + column * pitch;
+                let color = if step.is_changed { style::RING } else { style::QUIET };
                 row.paste(&zoom.art(&PlacedImages::new([frame.cut_from(&pages[side])])), left.into(), 4);
                 if step.is_changed {
                     row.fill(Size::new(panel.w, 3).at(left, 0), color);

@@ -69,7 +69,8 @@ fn cut_off(rows: &mut Vec<Row<'_>>, most_height: u32) {
     }) else {
         return;
     };
-    let (mut frames, mut lines) = (0, 0);
+    let mut frames = 0;
+    let mut lines = 0;
     for row in rows.drain(end..) {
         match row {
             Row::Cards(cards) => frames += cards.len(),
@@ -103,7 +104,8 @@ impl Block {
                 lines.into_iter().map(|line| Row::Text(line, style::TEXT)).collect()
             }
             Self::Cards(cards) => {
-                let (mut rows, mut rest) = (Vec::new(), cards.as_slice());
+                let mut rows = Vec::new();
+                let mut rest = cards.as_slice();
                 while !rest.is_empty() {
                     let mut used = 0;
                     let fitting = rest.iter().take_while(|card| {

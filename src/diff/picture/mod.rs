@@ -91,7 +91,8 @@ fn cards_wanted(group: &CardGroup<'_>) -> usize {
 fn group_blocks(group: &CardGroup<'_>, pages: &BothPages, budget: &CardBudget) -> Vec<Block> {
     let (chosen, rest) = group.choose(cards_wanted(group).min(budget.cards));
     let draw = |card: &&Card<'_>| card::draw(card, pages, budget.panel_size);
-    let (mut cards, mut pixels) = (Vec::new(), 0);
+    let mut cards = Vec::new();
+    let mut pixels = 0;
     // A few at a time, so that little is drawn past the budget.
     for card in chosen.chunks(16).flat_map(|some| parallel::map(some, draw)) {
         if pixels >= budget.pixels_per_card * chosen.len() as u64 {

@@ -42,7 +42,8 @@ pub fn wrap(text: &str, most_width: u32, most_lines: usize) -> Vec<String> {
         let fits = fitting_bytes(rest.chars(), most_width).max(rest.ceil_char_boundary(1));
         if fits < rest.len() && lines.len() + 1 >= most_lines {
             let half = most_width.saturating_sub(width("....")) / 2;
-            let (head, tail) = (fitting_bytes(rest.chars(), half), fitting_bytes(rest.chars().rev(), half));
+            let head = fitting_bytes(rest.chars(), half);
+            let tail = fitting_bytes(rest.chars().rev(), half);
             lines.push(format!("{}...{}", &rest[..head], &rest[rest.len() - tail..]));
             break;
         }

@@ -148,7 +148,8 @@ fn ring(panel: &mut Image, around: Rect) {
     let (x, y) = (around.x.saturating_sub(reach), around.y.saturating_sub(reach));
     let (right, bottom) = ((around.right() + reach).min(panel.size().w), (around.bottom() + reach).min(panel.size().h));
     let (across, down) = (Size::new(right - x, RING_WIDTH), Size::new(RING_WIDTH, bottom - y));
-    let (far_x, far_y) = (right.saturating_sub(RING_WIDTH), bottom.saturating_sub(RING_WIDTH));
+    let far_x = right.saturating_sub(RING_WIDTH);
+    let far_y = bottom.saturating_sub(RING_WIDTH);
     for side in [across.at(x, y), across.at(x, far_y), down.at(x, y), down.at(far_x, y)] {
         panel.fill(side, style::RING);
     }

@@ -146,6 +146,7 @@ fn animation(name: &str, speed: f64, looping: bool, frames: &[FrameId], lengths:
     for (frame, length) in frames.iter().zip(lengths) {
         steps.push(format!("{{\"texture\": SubResource(\"frame{}\"), \"duration\": {length:?}}}", frame.index()));
     }
-    let (name, steps) = (string(name), steps.join(", "));
+    let name = string(name);
+    let steps = steps.join(", ");
     format!("{{\"name\": &{name}, \"speed\": {speed:?}, \"loop\": {looping}, \"frames\": [{steps}]}}")
 }

@@ -11,7 +11,8 @@ const COMPANIONS: [&str; 2] = ["normal", "specular"];
 /// What declares some pages' textures, at the top of a resource. Godot wants all files before any sub-resource.
 pub(super) fn declarations(cx: &ExportContext<'_>, pages: Range<usize>, variant: Option<&str>) -> String {
     let file = |path: &str, id: &str| format!("[ext_resource type=\"Texture2D\" path={} id=\"{id}\"]\n", string(path));
-    let (mut files, mut canvas_textures) = (String::new(), String::new());
+    let mut files = String::new();
+    let mut canvas_textures = String::new();
     for page in pages {
         files += &file(cx.image(page, variant), &format!("page{page}"));
         if is_lit(cx, page) {

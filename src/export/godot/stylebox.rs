@@ -35,7 +35,8 @@ pub(super) fn all(cx: &ExportContext<'_>) -> Vec<Stylebox> {
         if uses[&word] > 1 && word != frame.name {
             word += &format!("+{:016x}", xxh3_64(frame.name.as_bytes()));
         }
-        let (ending, body) = (format!("{word}.stylebox.tres"), body(cx, frame, nine_slice));
+        let ending = format!("{word}.stylebox.tres");
+        let body = body(cx, frame, nine_slice);
         styleboxes.push(Stylebox { ending, page: frame.place.page, body });
     }
     styleboxes

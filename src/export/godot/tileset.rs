@@ -117,12 +117,14 @@ fn source(cx: &ExportContext<'_>, page: usize, cells: &Cells<'_>) -> String {
 
 /// The frames' terrains, and the lines that declare the sets.
 fn terrains(cx: &ExportContext<'_>, cells: &Cells<'_>) -> Result<(FrameTerrains, String), Diagnostic> {
-    let (mut terrains, mut lines) = (FrameTerrains::default(), String::new());
+    let mut terrains = FrameTerrains::default();
+    let mut lines = String::new();
     let autotiles = cx.sheet.autotiles().iter().filter_map(|autotile| Some((autotile, autotile.kind?)));
     for (set, (autotile, kind)) in autotiles.enumerate() {
         for tile in terrain_tiles(autotile) {
             if cells.block(tile.frame).area() > 1 || cells.shows_extrusion(tile.frame) {
-                let (name, size) = (cx.sheet.frame(tile.frame).name, cx.sheet.frame(tile.frame).place.rect.size());
+                let name = cx.sheet.frame(tile.frame).name;
+                let size = cx.sheet.frame(tile.frame).place.rect.size();
                 let cause = format!("paints terrain in cells of {}, but {} is {size}", cells.size, quoted(name));
                 return Err(cx.refuse(&cause, "set `cell` to the size of the tiles").for_frame(name));
             }
@@ -163,7 +165,8 @@ impl<'a> AnimatedTiles<'a> {
 
 /// How many steps are in each row, if the animation loops and its steps are in the cells that Godot would play.
 fn animation_columns(anim: &Anim, cells: &Cells<'_>) -> Option<usize> {
-    let (first, block) = (cells.corner(anim.frames[0]), cells.block(anim.frames[0]));
+    let first = cells.corner(anim.frames[0]);
+    let block = cells.block(anim.frames[0]);
     let columns = anim.frames.iter().take_while(|&&frame| cells.corner(frame).row == first.row).count();
     let is_in_place = |(step, &frame): (usize, &FrameId)| {
         cells.corner(frame) == first.moved((step % columns) as u32 * block.w, (step / columns) as u32 * block.h)

@@ -102,6 +102,8 @@ fn rgb565(color: Rgba) -> u16 {
 /// What the engine keeps of a colour in an ESP32's TFT buffer: the top 3, 3 and 2 bits of its RGB565 channels.
 pub(super) fn rgb332(color: Rgba) -> u16 {
     let wide = rgb565(color);
-    let (red, green, blue) = (wide >> 11, wide >> 5 & 63, wide & 31);
+    let red = wide >> 11;
+    let green = wide >> 5 & 63;
+    let blue = wide & 31;
     (red >> 2) << 5 | (green >> 3) << 2 | blue >> 3
 }

@@ -59,9 +59,11 @@ impl Header<'_> {
     }
 
     fn add_frames(&mut self) {
-        let (mut arrays, mut palettes) = (FxHashMap::default(), FxHashMap::default());
+        let mut arrays = FxHashMap::default();
+        let mut palettes = FxHashMap::default();
         for (frame, sprite) in self.cx.sheet.frames().zip(self.sprites) {
-            let (name, size) = (self.frames[frame.id].clone(), sprite.size);
+            let name = self.frames[frame.id].clone();
+            let size = sprite.size;
             let array = arrays.entry((sprite.bpp, &sprite.rows)).or_insert_with(|| {
                 self.add_pixels(&name, sprite);
                 format!("data::{name}")
@@ -120,7 +122,8 @@ impl Header<'_> {
 
     /// An array by mask for an autotile map with a kind, and otherwise a reference for each key.
     fn add_autotiles(&mut self) -> Result<(), Diagnostic> {
-        let (cx, mut scope) = (self.cx, IdentifierScope::default());
+        let cx = self.cx;
+        let mut scope = IdentifierScope::default();
         for autotile in cx.sheet.autotiles() {
             let frames: Vec<FrameId> = autotile.tiles.iter().map(|&(_, frame)| frame).collect();
             if autotile.kind.is_some() {

@@ -42,7 +42,8 @@ fn options() -> Vec<KeyWithSchema> {
 }
 
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
-    let (rows, namespace) = (rows::read(options), options.text("namespace"));
+    let rows = rows::read(options);
+    let namespace = options.text("namespace");
     let bpp = options.read("bpp", |node| {
         node.whole_number(1..=4).ok().filter(|bpp| BIT_DEPTHS.contains(bpp)).ok_or_else(|| node.must_be("1, 2 or 4"))
     });

@@ -167,7 +167,8 @@ impl<'a> TilesetBuilder<'a> {
     /// The frames that share a tile must agree on them, because a game collides with all of a tile's objects.
     fn add_boxes_and_points(&mut self, corner: Cell, frames: &[FrameId]) -> Result<(), Diagnostic> {
         let geometry = |frame: FrameId| &self.cx.sheet.frame(frame).place.geometry;
-        let (boxes, points) = (&geometry(frames[0]).boxes, &geometry(frames[0]).points);
+        let boxes = &geometry(frames[0]).boxes;
+        let points = &geometry(frames[0]).points;
         let differs = |&&frame: &&FrameId| geometry(frame).boxes != *boxes || geometry(frame).points != *points;
         if let Some(&odd) = frames[1..].iter().find(differs) {
             let [first, other] = [frames[0], odd].map(|frame| quoted(self.name(frame)));
@@ -180,7 +181,9 @@ impl<'a> TilesetBuilder<'a> {
     }
 
     fn check_size(&self, frame: FrameId) -> Result<(), Diagnostic> {
-        let (size, cell, gap) = (self.cx.sheet.frame(frame).place.rect.size(), self.cells.size, self.cells.gap);
+        let size = self.cx.sheet.frame(frame).place.rect.size();
+        let cell = self.cells.size;
+        let gap = self.cells.gap;
         let fault = if !size.fits_in(cell) && gap.w > 0 {
             "would lose the pixels between its cells"
         } else if self.cells.shows_extrusion(frame) {
@@ -252,8 +255,10 @@ impl<'a> TilesetBuilder<'a> {
     /// cells. An animation that shows only one cell needs no tile.
     fn choose_tiles<'c>(&self, all: &'c [CellAnim]) -> Result<FxHashMap<&'c CellAnim, Cell>, Diagnostic> {
         let sheet = self.cx.sheet;
-        let (mut seen, mut taken) = (FxHashSet::default(), FxHashSet::default());
-        let (mut tiles, mut waiting) = (FxHashMap::default(), Vec::new());
+        let mut seen = FxHashSet::default();
+        let mut taken = FxHashSet::default();
+        let mut tiles = FxHashMap::default();
+        let mut waiting = Vec::new();
         for (anim, cell_anim) in sheet.anims().iter().zip(all) {
             let first = cell_anim.cells[0];
             if cell_anim.cells.iter().all(|&cell| cell == first) || !seen.insert(cell_anim) {
@@ -280,7 +285,8 @@ impl<'a> TilesetBuilder<'a> {
     }
 
     fn add_wang_set(&mut self, autotile: &Autotile, kind: TileKind, color: [u8; 3]) -> Result<(), Diagnostic> {
-        let (terrain, what) = (terrain_tiles(autotile), format!("the autotile map {}", quoted(&autotile.name)));
+        let terrain = terrain_tiles(autotile);
+        let what = format!("the autotile map {}", quoted(&autotile.name));
         let frames: Vec<FrameId> = terrain.iter().map(|tile| tile.frame).collect();
         let page = self.page_of(&frames, &what)?;
         let mut owners = FxHashMap::default();

@@ -81,7 +81,8 @@ impl Xml {
             TileKind::Corner16 => "corner",
             TileKind::Blob47 => "mixed",
         };
-        let (icon, [r, g, b]) = (set.tiles.last().map_or(-1, |&(id, _)| i64::from(id)), set.color);
+        let icon = set.tiles.last().map_or(-1, |&(id, _)| i64::from(id));
+        let [r, g, b] = set.color;
         self.parent("wangset", &[("name", &set.name), ("type", &kind), ("tile", &icon)], |xml| {
             let color = format!("#{r:02x}{g:02x}{b:02x}");
             xml.leaf("wangcolor", &[("name", &set.name), ("color", &color), ("tile", &icon), ("probability", &1)]);

@@ -35,7 +35,8 @@ pub(super) fn answer_all(listener: &TcpListener, site: &Arc<Site>) {
         if clients.len() >= MOST_CLIENTS {
             drop_one_client(&mut clients);
         }
-        let (client, site) = (Arc::new(Client { stream, is_being_answered: false.into() }), Arc::clone(site));
+        let client = Arc::new(Client { stream, is_being_answered: false.into() });
+        let site = Arc::clone(site);
         clients.push_back(Arc::downgrade(&client));
         // If no thread can start, the connection closes, and the page asks again.
         let _ = thread::Builder::new().spawn(move || client.answer(&site));
@@ -53,7 +54,8 @@ fn drop_one_client(clients: &mut VecDeque<Weak<Client>>) {
 
 impl Client {
     fn answer(&self, site: &Site) -> io::Result<()> {
-        let (deadline, mut bytes) = (Instant::now() + TIMEOUT, Vec::new());
+        let deadline = Instant::now() + TIMEOUT;
+        let mut bytes = Vec::new();
         let (found, wants_body) = loop {
             match request::parse(&bytes) {
                 Ok(None) => self.read_more(&mut bytes, deadline)?,

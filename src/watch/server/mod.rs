@@ -130,7 +130,8 @@ impl Site {
             sheets.entry(name.clone()).or_default().replace(&data, images);
         }
         // What is left in `old` has been removed from the project.
-        let (mut old, mut paths) = (std::mem::take(sheets), Vec::new());
+        let mut old = std::mem::take(sheets);
+        let mut paths = Vec::new();
         for (name, sheet) in success.sheets.iter().filter_map(|sheet| old.remove_entry(&sheet.spec.settings.name)) {
             paths.push(json!([name, sheet.path]));
             sheets.insert(name, sheet);
