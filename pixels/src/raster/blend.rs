@@ -3,6 +3,7 @@
 use super::Rgba;
 
 /// Ordinary alpha blending of straight colours, rounded to the nearest.
+#[inline]
 pub fn over(top: Rgba, bottom: Rgba) -> Rgba {
     if top.alpha() == 255 || !bottom.is_visible() {
         return top;

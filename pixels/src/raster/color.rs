@@ -67,6 +67,7 @@ impl Rgba {
     }
 
     /// Red, green and blue multiplied by alpha, rounded to the nearest.
+    #[inline]
     pub fn premultiplied(self) -> Self {
         let [red, green, blue] =
             self.rgb().map(|value| ((u32::from(value) * u32::from(self.alpha()) + 127) / 255) as u8);
@@ -84,6 +85,7 @@ impl Rgba {
     }
 
     /// The squared distance between two colours' red, green and blue.
+    #[inline]
     pub fn squared_distance(self, other: Self) -> u32 {
         self.rgb().into_iter().zip(other.rgb()).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
     }

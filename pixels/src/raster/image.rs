@@ -62,6 +62,7 @@ impl Image {
         self.size
     }
 
+    #[inline]
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -71,30 +72,36 @@ impl Image {
         xxhash_rust::xxh3::xxh3_128_with_seed(self.bytes(), self.size().w.into())
     }
 
+    #[inline]
     pub fn pixels(&self) -> &[Rgba] {
         bytemuck::cast_slice(&self.bytes)
     }
 
+    #[inline]
     pub fn pixels_mut(&mut self) -> &mut [Rgba] {
         bytemuck::cast_slice_mut(&mut self.bytes)
     }
 
+    #[inline]
     pub fn row(&self, y: u32) -> &[Rgba] {
         let width = self.size.w as usize;
         &self.pixels()[y as usize * width..][..width]
     }
 
+    #[inline]
     pub fn row_mut(&mut self, y: u32) -> &mut [Rgba] {
         let width = self.size.w as usize;
         &mut self.pixels_mut()[y as usize * width..][..width]
     }
 
     /// The pixel at `x`, `y`; clear outside the image.
+    #[inline]
     pub fn get(&self, x: u32, y: u32) -> Rgba {
         if x < self.size.w && y < self.size.h { self.row(y)[x as usize] } else { Rgba::CLEAR }
     }
 
     /// Sets a pixel; does nothing outside the image.
+    #[inline]
     pub fn set(&mut self, x: u32, y: u32, color: Rgba) {
         if x < self.size.w && y < self.size.h {
             self.row_mut(y)[x as usize] = color;

@@ -28,6 +28,7 @@ impl Orientation {
     }
 
     /// Where the pixel at `x`, `y` comes from, in an image of this size before it was turned.
+    #[inline]
     pub fn origin(self, Size { w, h }: Size, x: u32, y: u32) -> [u32; 2] {
         let (x, y) = match self.quarter_turns % 4 {
             0 => (x, y),

@@ -13,30 +13,37 @@ pub type Changes = Vec<(Rgba, Rgba)>;
 /// Holds every colour that may change, and a few others. Most colours then need no look-up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ChangeableColors {
-    hash_bits: u64,
+    hash_bits: [u64; 8],
 }
 
 impl ChangeableColors {
-    pub const ALL: Self = Self { hash_bits: u64::MAX };
+    pub const ALL: Self = Self { hash_bits: [u64::MAX; 8] };
 
     /// Holds them at any alpha.
     pub fn of(colors: impl Iterator<Item = Rgba>) -> Self {
-        Self { hash_bits: colors.fold(0, |bits, color| bits | hash_bit(color)) }
+        let mut all = Self::default();
+        for (word, bit) in colors.map(hash_bit) {
+            all.hash_bits[word] |= bit;
+        }
+        all
     }
 
     #[inline]
-    pub fn contains(self, color: Rgba) -> bool {
-        self.hash_bits & hash_bit(color) != 0
+    pub fn contains(&self, color: Rgba) -> bool {
+        let (word, bit) = hash_bit(color);
+        self.hash_bits[word] & bit != 0
     }
 
     pub fn union(self, other: Self) -> Self {
-        Self { hash_bits: self.hash_bits | other.hash_bits }
+        Self { hash_bits: std::array::from_fn(|word| self.hash_bits[word] | other.hash_bits[word]) }
     }
 }
 
-/// One of 64 bits, chosen by a colour's RGB.
-fn hash_bit(color: Rgba) -> u64 {
-    1 << (color.opaque().bits().wrapping_mul(0x9e37_79b1) >> 26)
+/// One of 512 bits, chosen by a colour's RGB: the index of its word, and the bit in that word.
+#[inline]
+fn hash_bit(color: Rgba) -> (usize, u64) {
+    let hash = color.opaque().bits().wrapping_mul(0x9e37_79b1) >> 23;
+    (hash as usize / 64, 1 << (hash % 64))
 }
 
 pub fn changes(colors: &[Rgba], change: impl Fn(Rgba) -> Rgba) -> Changes {

@@ -38,6 +38,7 @@ impl SparseImage {
     }
 
     /// This may make a copy. To read a part of the image, use another method.
+    #[inline]
     pub fn whole(&self) -> Cow<'_, Image> {
         if self.is_cut() { Cow::Owned(self.cropped(self.size.at(0, 0))) } else { Cow::Borrowed(&self.part) }
     }
@@ -62,6 +63,7 @@ impl SparseImage {
     }
 
     /// The pixel at `x`, `y`; clear outside the image.
+    #[inline]
     pub fn get(&self, x: u32, y: u32) -> Rgba {
         self.part.get(x.wrapping_sub(self.area.x), y.wrapping_sub(self.area.y))
     }
