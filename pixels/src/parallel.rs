@@ -6,24 +6,24 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
+enum Slot<T, R> {
+    Waiting(T),
+    Taken,
+    Done(R),
+}
+
 /// What `work` makes of each item.
 pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
-    let items = items.into_iter();
-    let mut slots: Vec<Mutex<(Option<T>, Option<R>)>> = Vec::with_capacity(items.size_hint().0);
-    for item in items {
-        slots.push(Mutex::new((Some(item), None)));
-    }
+    let slots: Vec<Mutex<Slot<T, R>>> = items.into_iter().map(|item| Mutex::new(Slot::Waiting(item))).collect();
     for_each_index(slots.len(), &|index| {
-        let (item, result) = &mut *slots[index].lock().expect("one thread takes each slot");
-        *result = item.take().map(&work);
-    });
-    let mut results = Vec::with_capacity(slots.len());
-    for slot in slots {
-        if let Ok((_, Some(result))) = slot.into_inner() {
-            results.push(result);
+        let mut slot = slots[index].lock().expect("one thread takes each slot");
+        if let Slot::Waiting(item) = std::mem::replace(&mut *slot, Slot::Taken) {
+            *slot = Slot::Done(work(item));
         }
-    }
-    results
+    });
+    // The results take over the slots' memory.
+    let result = |slot: Mutex<_>| if let Ok(Slot::Done(result)) = slot.into_inner() { Some(result) } else { None };
+    slots.into_iter().filter_map(result).collect()
 }
 
 fn for_each_index(count: usize, work: &(dyn Fn(usize) + Sync)) {

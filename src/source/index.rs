@@ -15,6 +15,7 @@ use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::fs::{Files, FoundFile, WalkFault};
 use crate::geometry::guides;
 use crate::ids::FileId;
+use crate::parallel;
 use crate::spec::{SOURCE_FOLDER, Spec};
 use crate::syntax::dotted::{belongs_to_a_tool, dotted_start};
 use crate::syntax::{PathIndex, name};
@@ -163,9 +164,13 @@ impl SourceIndex {
         report.extend(problems);
         sources.unread.sort_by(|a, b| a.path.cmp(&b.path));
 
-        sources.files.sort_unstable_by(|a, b| {
+        let order = |a: &SourceFile, b: &SourceFile| {
             name::natural_order(a.stem(), b.stem()).then_with(|| (a.rank, &a.path).cmp(&(b.rank, &b.path)))
-        });
+        };
+        // The second sort only has to merge the parts.
+        parallel::map(sources.files.chunks_mut(1024), |part| part.sort_by(order));
+        sources.files.sort_by(order);
+        sources.by_folded_stem.reserve(sources.files.len());
         for id in FileId::all(&sources.files) {
             sources.by_folded_stem.entry(name::folded(sources.files[id].stem())).or_default().push(id);
         }
