@@ -96,7 +96,9 @@ fn build(
 #[derive(Default)]
 pub struct Caches {
     frames: FrameCaches,
+    /// Without it, a rebuild of 20,000 frames in the tight layout takes 1.3x the processor time.
     layouts: Cache<Layout>,
+    /// Without it, a rebuild of 20,000 frames with 8 teams takes 2x.
     pub bands: BandCache,
     is_persistent: bool,
 }

@@ -56,7 +56,9 @@ pub struct ImageRequest<'a> {
 /// Decoded files, by their bytes. Files are always read again. The default one keeps nothing.
 #[derive(Default)]
 pub struct SourceCaches {
+    /// Without it, a rebuild of 20,000 frames takes 1.2x the processor time.
     files: Cache<Arc<FileContent>>,
+    /// Without it, a rebuild of 4,000 Aseprite files takes 2x.
     merges: Cache<Arc<SourceImage>>,
 }
 

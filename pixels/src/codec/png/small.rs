@@ -2,6 +2,8 @@
 //!
 //! The `png` crate takes as long to set up its tables and buffers for such a file as it takes to decode it. Anything
 //! that is unusual or faulty is still left to that crate, so all errors come from there.
+//!
+//! Without this, a pack of 21,000 frames of 16 px takes 1.12x the processor time.
 
 use png::{BitDepth, ColorType, OutputInfo};
 
