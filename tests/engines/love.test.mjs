@@ -38,7 +38,10 @@ function checkTable(t, spec, art) {
   project.run("pack");
   project.write("shots.txt", "");
   runLove(project, "function love.update() end function love.draw() end");
-  assert.deepEqual(JSON.parse(project.read("atlas.json")), asTable(JSON.parse(project.read("sheets/sheet.json"))));
+  const atlas = JSON.parse(project.read("sheets/sheet.json"));
+  // No file can hold its own fingerprint.
+  delete atlas.meta.fingerprints;
+  assert.deepEqual(JSON.parse(project.read("atlas.json")), asTable(atlas));
   return project;
 }
 
