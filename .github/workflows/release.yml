@@ -29,7 +29,7 @@ jobs:
       TARGET: ${{ matrix.target }}
       # So that the program needs no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
-      BINARY: target/${{ matrix.target }}/release/bakesheet${{ contains(matrix.target, 'windows') && '.exe' || '' }}
+      BINARY: target/${{ matrix.target }}/dist/bakesheet${{ contains(matrix.target, 'windows') && '.exe' || '' }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
