@@ -29,14 +29,14 @@ jobs:
   everything:
     name: linters, browser, engines and install
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    # The browsers and Godot come from Debian.
+    container: rust:1.95-bookworm
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/setup-node@v4
         with:
           node-version: 20
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt --no-self-update
       - run: .ci/run
-        env:
-          # Ubuntu's own Chromium is a snap, which cannot read the tests' scratch folders.
-          CHROMIUM: /usr/bin/google-chrome

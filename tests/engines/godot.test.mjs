@@ -1,4 +1,4 @@
-// Godot 4 itself loads the export. Run: GODOT=/path/to/godot node --test tests/engines/godot.optin.mjs
+// Godot 4 itself loads the export. GODOT is its path, and .ci/godot can install it.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
