@@ -13,7 +13,7 @@ use crate::fs::{FileStamp, Files};
 use crate::geometry::FrameGeometry;
 use crate::ids::{FileId, FrameId};
 use crate::raster::{Image, Rgba, Size};
-use crate::spec::Spec;
+use crate::spec::{CompanionSpec, Spec};
 use crate::syntax::name;
 
 /// A PNG under `source`.
@@ -22,6 +22,29 @@ pub struct ArtFile {
     pub image: Image,
     /// From before the old file was read.
     pub stamp: Option<FileStamp>,
+}
+
+/// A normal map that nobody has drawn is flat wherever the art is. So it takes the shape of the painted art.
+pub(super) fn reshape_undrawn_companions(drawing: &mut Drawing, spec: &Spec, art: &SheetArt) {
+    let old_art = layer_of(art, drawing.frame, 0).whole();
+    for (companion, layer) in spec.companions.iter().zip(1..) {
+        let before = layer_of(art, drawing.frame, layer).whole();
+        if *before == undrawn(companion, &old_art) {
+            let after = undrawn(companion, &drawing.layers[0]);
+            let image = &mut drawing.layers[layer];
+            for [x, y] in places(&before) {
+                if image.get(x, y) == before.get(x, y) {
+                    image.set(x, y, after.get(x, y));
+                }
+            }
+        }
+    }
+}
+
+/// What a frame gets that has no file for a companion.
+fn undrawn(companion: &CompanionSpec, art: &Image) -> Image {
+    let flat = if companion.is_normal_map() { FLAT_NORMAL } else { Rgba::CLEAR };
+    Image::from_fn(art.size(), |x, y| if art.get(x, y).is_visible() { flat } else { Rgba::CLEAR })
 }
 
 pub(super) fn files_for(
@@ -87,7 +110,7 @@ impl FrameFiles<'_> {
                 let of_own = named.file.and_then(|file| art.usage[file].companions.get(index).copied().flatten());
                 old = self.png(of_own).filter(|_| own.is_some());
                 new_stem = spec.companions[index].stems_for(stem).into_iter().next();
-                if old.is_none() && self.is_undrawn(index) {
+                if old.is_none() && drawing.layers[layer] == undrawn(&spec.companions[index], &drawing.layers[0]) {
                     continue;
                 }
             }
@@ -108,14 +131,6 @@ impl FrameFiles<'_> {
             all.push(ArtFile { path, image, stamp });
         }
         Ok(all)
-    }
-
-    /// Whether the companion is what a frame gets that has no file for it.
-    fn is_undrawn(&self, companion: usize) -> bool {
-        let is_normal_map = self.spec.companions[companion].is_normal_map();
-        let undrawn = |art: &Rgba| if is_normal_map && art.is_visible() { FLAT_NORMAL } else { Rgba::CLEAR };
-        let layers = &self.drawing.layers;
-        layers[0].pixels().iter().map(undrawn).eq(layers[1 + companion].pixels().iter().copied())
     }
 
     /// A file that is there already is never one to write to: it is the source of something else.

@@ -96,6 +96,9 @@ impl Adoption {
             images.push((image.path.to_owned(), image.stamp));
         }
         drawings.sort_keys();
+        for drawing in drawings.values_mut() {
+            drawings::reshape_undrawn_companions(drawing, &sheet.spec, art);
+        }
         let files = drawings::files_for(&drawings, &sheet.spec, art, files)?;
         let frame_names = art.frames.iter().map(|frame| frame.name.clone()).collect();
         Ok(Self { drawings: drawings.into_values().collect(), files, images, frame_names })

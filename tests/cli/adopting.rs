@@ -147,6 +147,18 @@ fn paint_on_a_companion_goes_to_its_file_and_a_new_file_keeps_its_companions() {
 }
 
 #[test]
+fn a_normal_map_that_nobody_drew_follows_the_painted_shape() {
+    let project = Project::with_spec(json!({"companions": {"normal": {"suffix": "_n"}}, "frames": ["a", "wanted"]}));
+    project.art("a.png", &placed(&noise(1, 4, 4), [16, 16], [6, 6]));
+    project.pack();
+    project.paint("sheet.png", [0, 0, 32, 16], PAINT);
+    adopts(&project, "", &["a", "wanted"]);
+    let art: Vec<String> = project.files().into_keys().filter(|file| file.starts_with("source/")).collect();
+    assert_eq!(art, ["source/a.png", "source/wanted.png"]);
+    assert_same_image(&crop(&project.image("sheet.normal.png"), [16, 0, 16, 16]), &solid(0x8080ff), "normal");
+}
+
+#[test]
 fn paint_in_a_loose_frame_or_a_strip_is_taken() {
     let project = game(json!({"anims": {"walk": {"frames": ["b", "a"]}}, "exports": ["frames", "strips"]}));
     project.paint("sheet/red/b.png", [0, 0, 16, 16], PAINT);
