@@ -21,8 +21,9 @@ pub(super) struct Measurer<'a, 'p> {
 
 impl Measurer<'_, '_> {
     /// Gives the `"art"` boxes their bounds.
-    pub fn art_boxes(&mut self, drafts: &mut [Result<Draft<'_>, Faults>]) -> Result<(), Diagnostic> {
-        let drafts: Vec<_> = drafts.iter_mut().flatten().filter(|draft| !boxes_to_measure(draft).is_empty()).collect();
+    pub fn art_boxes(&mut self, drafts: &mut [Result<Box<Draft<'_>>, Faults>]) -> Result<(), Diagnostic> {
+        let drafts: Vec<_> =
+            drafts.iter_mut().flatten().map(Box::as_mut).filter(|draft| !boxes_to_measure(draft).is_empty()).collect();
         let Some(first) = drafts.first() else { return Ok(()) };
         self.paint_originals(&drafts)?;
         let pixels = drafts.iter().map(|draft| draft.shape.size.area()).sum();
@@ -43,8 +44,9 @@ impl Measurer<'_, '_> {
     }
 
     /// Gives each `crop` the part that it keeps. The pieces of one file share a part, so an animation does not jitter.
-    pub fn crops(&mut self, drafts: &mut [Result<Draft<'_>, Faults>]) -> Result<(), Diagnostic> {
-        let mut drafts: Vec<_> = drafts.iter_mut().flatten().filter(|draft| draft.open_crop().is_some()).collect();
+    pub fn crops(&mut self, drafts: &mut [Result<Box<Draft<'_>>, Faults>]) -> Result<(), Diagnostic> {
+        let mut drafts: Vec<_> =
+            drafts.iter_mut().flatten().map(Box::as_mut).filter(|draft| draft.open_crop().is_some()).collect();
         self.paint_originals(&drafts)?;
         // An entry may crop more than once. Each round settles every frame's first crop that is still open.
         while drafts.iter().any(|draft| draft.open_crop().is_some()) {

@@ -151,10 +151,11 @@ fn plan_all<'a>(
         let mut measurer = Measurer { plans: &plans, painter };
         report.require(measurer.art_boxes(&mut drafts))?;
         report.require(measurer.crops(&mut drafts))?;
-        let planned =
-            parallel::map(generation.iter().zip(drafts), |(&frame, draft)| planner.plan(draft?, original_of(frame)));
+        let planned = parallel::map(generation.iter().zip(drafts), |(&frame, draft)| {
+            planner.plan(*draft?, original_of(frame)).map(Box::new)
+        });
         for (&frame, plan) in generation.iter().zip(planned) {
-            plans[frame] = plan.map_err(|faults| report.extend(faults)).ok();
+            plans[frame] = plan.map_err(|faults| report.extend(faults)).ok().map(|plan| *plan);
             pixels += plans[frame].as_ref().map_or(0, |plan| plan.pixels * (1 + spec.companions.len() as u64));
         }
         report.require(plan::check_pixels(pixels, "the frames are", &spec.settings.place_of(&["cell", "frames"])))?;

@@ -24,7 +24,7 @@ pub(super) struct Planner<'a> {
 pub(super) type Faults = Vec<Diagnostic>;
 
 impl<'a> Planner<'a> {
-    pub fn draft(&self, frame: &'a Declaration, original: Option<&FramePlan<'_>>) -> Result<Draft<'a>, Faults> {
+    pub fn draft(&self, frame: &'a Declaration, original: Option<&FramePlan<'_>>) -> Result<Box<Draft<'a>>, Faults> {
         let inherited = Inherited { frame, original };
         let traits = inherited.traits();
         let (art, size) = self.art(frame, original)?;
@@ -37,7 +37,9 @@ impl<'a> Planner<'a> {
         }
         marks::add_own(&mut geometry, &frame.options.marks, &art, self.loader);
         let span = &self.groups[frame.group].span;
-        Ok(Draft { frame, span, art, shape: SizeAndGeometry { size, geometry }, effects: inherited.effects(), traits })
+        let shape = SizeAndGeometry { size, geometry };
+        // Boxed, since thousands of them are moved between the threads' lists.
+        Ok(Box::new(Draft { frame, span, art, shape, effects: inherited.effects(), traits }))
     }
 
     pub fn plan(&self, draft: Draft<'a>, original: Option<&FramePlan<'_>>) -> Result<FramePlan<'a>, Faults> {
