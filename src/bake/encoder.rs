@@ -106,6 +106,13 @@ impl ArrangedSheet {
 }
 
 impl PageImage<'_> {
+    /// A base image compresses what its variants are spliced from. Beside that work, they would only wait.
+    pub fn prepare_shared(&self, cache: &BandCache) {
+        if let Channel::Art(None) = self.channel {
+            self.encode(cache);
+        }
+    }
+
     /// Writes the PNG, with its fingerprint in it.
     pub fn write(&self, cache: &BandCache, out: &mut dyn Write) -> io::Result<()> {
         stamp::write_png(&self.encode(cache), self.fingerprint, out)

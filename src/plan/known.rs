@@ -10,6 +10,7 @@ use crate::atlas::names;
 use crate::build::{ArtFolders, BuiltSheet, Previous, SheetScan};
 use crate::cache::{Cache, key_of};
 use crate::fs::Files;
+use crate::parallel;
 use crate::project::ProjectSheet;
 use crate::source::{SourceFile, SourceIndex};
 use crate::spec::PALETTE_FILE;
@@ -95,9 +96,9 @@ impl KnownFiles {
 
     pub fn add_art(&mut self, sheet: &ProjectSheet, built: &BuiltSheet) {
         let art = &built.sheet.art;
-        for file in art.usage.used() {
-            self.inputs.extend(keys_of(&art.sources.files[file]));
-        }
+        let keys = parallel::map(art.usage.used(), |file| keys_of(&art.sources.files[file]));
+        self.inputs.reserve(keys.len());
+        self.inputs.extend(keys.into_iter().flatten());
         self.add_scan(sheet, &art.sources, &built.art_folders);
     }
 

@@ -90,10 +90,11 @@ impl Writer<'_> {
         let mut outputs = outputs.into_iter().peekable();
         while let Some(first) = outputs.next() {
             let page = page_of(&first);
-            let others: Vec<_> = std::iter::from_fn(|| outputs.next_if(|next| page_of(next) == page)).collect();
-            // It makes what the others are spliced from. Beside it, they would only wait.
-            staged.push(stage(first));
-            staged.extend(parallel::map(others, stage));
+            if let Content::Page(image) = &first.content {
+                image.prepare_shared(self.cache);
+            }
+            let others = std::iter::from_fn(|| outputs.next_if(|next| page_of(next) == page));
+            staged.extend(parallel::map([first].into_iter().chain(others), stage));
         }
         staged
     }
