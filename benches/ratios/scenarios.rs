@@ -173,7 +173,7 @@ pub fn watch(bench: &Bench) -> Result<()> {
         fs::write(project.path().join(format!("source/f{:05}.png", 400 * index)), frame)?;
         let build: Value = serde_json::from_str(&builds.next().transpose()?.unwrap_or_default())?;
         let written = build["written"].as_array().map(Vec::len);
-        ensure!(written == Some(9), "a save did not rewrite the nine images");
+        ensure!(written == Some(10), "a save did not rewrite the nine images and the atlas");
         Ok(start.elapsed().as_secs_f64() - DEBOUNCE)
     };
     let times: Result<Vec<f64>> = (0..9).map(save).collect();

@@ -99,7 +99,7 @@ pub(super) fn state_of(
     }
 
     let is_text = output.format() == Format::Text;
-    let old_text = text::decode(&bytes).ok();
+    let old_text = found.filter(|found| found.format == Format::Text).and_then(|_| text::decode(&bytes).ok());
     let has_markers = old_text.as_ref().is_some_and(|text| text.lines().any(|line| line.starts_with("<<<<<<<")));
     let is_torn = !is_text && (examined == Examined::Torn || old_text.is_some());
     let is_ours = match &output.content {
