@@ -43,9 +43,6 @@ pub fn differences(old: &OldSheet, new: &BuiltSheet, files: &dyn Files) -> Vec<S
         return vec![format!("the new sheet has no {} in its format", words::path(old.imported.path()))];
     };
     let mut found = keys::differences(&old.imported, &new_atlas);
-    if old.is_in_unknown_encoding {
-        found.push("the names would be written in another encoding, UTF-8".to_owned());
-    }
     let proof = Proof { old, new, new_atlas, files };
     found.extend(proof.of_images());
     found.extend(proof.of_exports());

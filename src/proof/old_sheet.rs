@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::codec::png;
-use crate::diagnostic::{Code, Report, Stopped};
+use crate::diagnostic::{Report, Stopped};
 use crate::fs::Files;
 use crate::import::{AtlasFormat, ImageLoader, ImportedAtlas, PageFiles};
 use crate::raster::Image;
@@ -21,7 +21,6 @@ pub struct OldSheet {
     /// None for a flat atlas whose image is not drawn yet.
     pub pages: Vec<Image>,
     pub further_images: Vec<FurtherImages>,
-    pub(super) is_in_unknown_encoding: bool,
 }
 
 /// A team's, a variant's or a companion's images, one for each page.
@@ -39,8 +38,7 @@ impl OldSheet {
             imported.format == AtlasFormat::Flat && !imported.pages.iter().any(|page| files.has(&page.image));
         let pages = if is_undrawn { Vec::new() } else { imported.load_pages(files, report)? };
         report.stop_if_errors_since(before)?;
-        let is_in_unknown_encoding = report.iter().any(|found| found.kind() == Code::Encoding);
-        let mut old = Self { imported, pages, further_images: Vec::new(), is_in_unknown_encoding };
+        let mut old = Self { imported, pages, further_images: Vec::new() };
         old.further_images = old.find_further_images(files);
         Ok(old)
     }
