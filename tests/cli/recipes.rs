@@ -1,4 +1,4 @@
-//! Runs the commands that docs/review.md tells people to copy.
+//! Runs the commands that docs/ci.md and docs/review.md tell people to copy.
 #![cfg(unix)]
 
 use std::path::Path;
@@ -9,7 +9,7 @@ use crate::compare::assert_contains;
 use crate::support::{BINARY, Output, Project, noise, output_of, repo};
 
 fn manual() -> String {
-    std::fs::read_to_string(repo("docs/review.md")).unwrap()
+    ["docs/ci.md", "docs/review.md"].map(|page| std::fs::read_to_string(repo(page)).unwrap()).concat()
 }
 
 /// The text after `key` on each line where that is a bakesheet command.
