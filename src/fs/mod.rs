@@ -75,7 +75,7 @@ pub trait Files: Send + Sync {
     }
 }
 
-fn check_length(length: u64, most: u64) -> io::Result<()> {
+pub fn check_length(length: u64, most: u64) -> io::Result<()> {
     if length <= most {
         return Ok(());
     }

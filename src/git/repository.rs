@@ -13,7 +13,7 @@ use crate::syntax::name;
 const REPOSITORY_VARIABLES: [&str; 5] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES"];
 /// How git's listings start the line of a submodule.
-pub const SUBMODULE_MODE: &[u8] = b"160000 ";
+const SUBMODULE_MODE: &[u8] = b"160000 ";
 const WITHOUT_GIT: &str = "without git, name two sheets: `bakesheet diff old/sheet.json sheet.json`";
 
 #[derive(Clone)]
@@ -59,7 +59,7 @@ impl Repository {
         if let Some(top) = printed_path(&found) {
             return Ok(Self { top, ..start });
         }
-        let message = match cause_of(&found) {
+        let message = match cause_in(&found.stderr) {
             cause if cause.contains("not a git repository") => {
                 format!("{} is not in a git repository", words::path(folder))
             }
@@ -76,7 +76,8 @@ impl Repository {
         let here = Self { top: PathBuf::from("."), git_folder: None, is_named: true };
         let found = here.git(["rev-parse", "--absolute-git-dir"])?;
         let Some(git_folder) = printed_path(&found) else {
-            let message = format!("git cannot use `GIT_DIR` and `GIT_WORK_TREE` as they are set: {}", cause_of(&found));
+            let message =
+                format!("git cannot use `GIT_DIR` and `GIT_WORK_TREE` as they are set: {}", cause_in(&found.stderr));
             return Err(Diagnostic::error(Code::Git, message).with_help("correct them, or unset them"));
         };
         // A bare repository has no work tree of its own.
@@ -108,14 +109,29 @@ impl Repository {
         real_path(path).strip_prefix(real_path(&self.top)).ok().map(Path::to_owned)
     }
 
-    fn contains(&self, path: &Path) -> bool {
+    pub fn contains(&self, path: &Path) -> bool {
         self.path_to(path).is_some()
+    }
+
+    pub fn top(&self) -> &Path {
+        &self.top
+    }
+
+    /// The id of the commit or the tree that `wanted` names.
+    pub fn find(&self, wanted: &str) -> Result<Option<String>, Diagnostic> {
+        let found = self.git(["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{wanted}^{{}}")])?;
+        Ok(found.status.success().then(|| String::from_utf8_lossy(&found.stdout).trim().to_owned()))
     }
 
     /// Runs git at the top of the work tree. It is no error if git fails.
     pub fn git(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<Output, Diagnostic> {
+        self.command().args(arguments).output().map_err(|error| cannot_run(&error))
+    }
+
+    /// Git for this repository, with no subcommand yet.
+    pub fn command(&self) -> Command {
         let mut command = Command::new("git");
-        command.arg("-C").arg(&self.top).arg("--literal-pathspecs").args(arguments);
+        command.arg("-C").arg(&self.top).arg("--literal-pathspecs");
         // In a hook, it is the way to the index from another folder.
         command.stdin(Stdio::null()).env("LC_ALL", "C").env_remove("GIT_INDEX_FILE");
         for variable in REPOSITORY_VARIABLES.iter().filter(|_| !self.is_named) {
@@ -124,14 +140,16 @@ impl Repository {
         if let Some(git_folder) = &self.git_folder {
             command.env("GIT_DIR", git_folder).env("GIT_WORK_TREE", ".");
         }
-        command.output().map_err(|error| {
-            let cause = match error.kind() {
-                std::io::ErrorKind::NotFound => "it is not installed".to_owned(),
-                _ => error.to_string(),
-            };
-            Diagnostic::error(Code::Git, format!("cannot run git: {cause}")).with_help(WITHOUT_GIT)
-        })
+        command
     }
+}
+
+pub fn cannot_run(error: &std::io::Error) -> Diagnostic {
+    let cause = match error.kind() {
+        std::io::ErrorKind::NotFound => "it is not installed".to_owned(),
+        _ => error.to_string(),
+    };
+    Diagnostic::error(Code::Git, format!("cannot run git: {cause}")).with_help(WITHOUT_GIT)
 }
 
 /// Whether `GIT_DIR` only names a repository that the current folder is in, as it does in a hook. Git would then take
@@ -159,8 +177,8 @@ pub fn path_from(bytes: &[u8]) -> PathBuf {
 }
 
 /// The first thing that git or its filter said, other than progress and warnings. It may be empty.
-pub fn cause_of(output: &Output) -> String {
-    let text = String::from_utf8_lossy(&output.stderr);
+pub fn cause_in(stderr: &[u8]) -> String {
+    let text = String::from_utf8_lossy(stderr);
     let is_aside = |line: &str| ["Downloading", "warning: ", "hint: "].iter().any(|start| line.starts_with(start));
     let line = text.split(['\r', '\n']).map(str::trim).find(|line| !line.is_empty() && !is_aside(line));
     words::printable(line.unwrap_or_default().trim_start_matches("fatal: ").trim_start_matches("error: ")).into_owned()

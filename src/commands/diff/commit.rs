@@ -1,6 +1,7 @@
 //! Pairs the written sheets of a project with those that it had in a commit.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,8 +10,8 @@ use crate::atlas::Atlas;
 use crate::commands::Run;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::diff::StoredSheet;
-use crate::fs::{DISK, Files};
-use crate::git::{CommitFiles, Revision};
+use crate::fs::{DISK, Files, real_path};
+use crate::git::CommitFiles;
 use crate::project::{ProjectSheet, SheetChoice};
 use crate::spec::{Settings, Spec};
 use crate::syntax::name;
@@ -37,6 +38,7 @@ pub fn each_pair(
     let _folders = FolderLock::to_read(sheets.iter().map(ProjectSheet::out));
     keep_views_off(&sheets, views, run);
     for (sheets, former) in &projects {
+        run.report.require(former.as_ref().map_or(Ok(()), |former| former.files.check()))?;
         let mut revisions = FxHashMap::default();
         for sheet in *sheets {
             if !choice.includes(sheet.name()) {
@@ -67,7 +69,7 @@ fn against_commit<'a>(
     sheet: &'a ProjectSheet,
     base: &str,
     former: Option<&FormerSpec>,
-    revisions: &mut FxHashMap<&'a Path, Result<Revision, Diagnostic>>,
+    revisions: &mut FxHashMap<&'a Path, Result<Arc<CommitFiles>, Diagnostic>>,
     report: &mut Report,
 ) -> Result<[StoredSheet<'static>; 2], Stopped> {
     let path = sheet.atlas_path();
@@ -76,7 +78,9 @@ fn against_commit<'a>(
         let error = Diagnostic::error(Code::Io, format!("{} has not been written yet", words::path(&path)));
         return Err(report.stop(error.in_file(&path).with_help("run `bakesheet pack` first")));
     }
-    let revision = revisions.entry(sheet.out()).or_insert_with(|| Revision::find(sheet.out(), sheet.origin(), base));
+    let revision = revisions
+        .entry(sheet.out())
+        .or_insert_with(|| CommitFiles::find(sheet.out(), sheet.origin(), base).map(Arc::new));
     let revision = report.require(revision.clone())?;
     let moved = former.and_then(|former| {
         let was = former.sheets.iter().find(|was| was.name == settings.name)?;
@@ -85,7 +89,9 @@ fn against_commit<'a>(
     });
     let old = match moved {
         Some((former, was)) => former.open(was, base, report),
-        None => open_in_commit(revision, &shown(base, &path), &settings.atlas_name(), report),
+        None => {
+            open_in_commit(revision, real_path(sheet.out()).join(settings.atlas_name()), &shown(base, &path), report)
+        }
     };
     let new = StoredSheet::open(&path, &DISK, report);
     Ok([old?, new?])
@@ -93,15 +99,19 @@ fn against_commit<'a>(
 
 /// `shown` is how messages name the atlas.
 fn open_in_commit(
-    revision: Revision,
+    files: Arc<CommitFiles>,
+    path: PathBuf,
     shown: &Path,
-    file: &str,
     report: &mut Report,
 ) -> Result<StoredSheet<'static>, Stopped> {
-    let Some(bytes) = report.require(revision.read(file))? else { return Ok(StoredSheet::empty()) };
+    let read_if_there = move |path: &Path| {
+        let bytes = files.exists(path).then(|| files.read_bytes(path));
+        files.check().and(bytes.transpose())
+    };
+    let Some(bytes) = report.require(read_if_there(&path))? else { return Ok(StoredSheet::empty()) };
     let atlas_name = words::path(shown);
     let read = move |file: &str| {
-        revision.read(file)?.ok_or_else(|| {
+        read_if_there(&path.with_file_name(file))?.ok_or_else(|| {
             Diagnostic::error(Code::Git, format!("{atlas_name} was committed without {}", words::quoted(file)))
                 .with_help("choose another `--base`, and commit the images with the atlas from now on")
         })
@@ -116,9 +126,7 @@ fn shown(base: &str, path: &Path) -> PathBuf {
 
 /// A project's spec as it was in a commit.
 struct FormerSpec {
-    folder: PathBuf,
-    revision: Revision,
-    /// Their paths are as seen from `folder`.
+    files: Arc<CommitFiles>,
     sheets: Vec<Settings>,
 }
 
@@ -126,18 +134,17 @@ impl FormerSpec {
     fn read(sheet: &ProjectSheet, base: &str) -> Option<Self> {
         let path = sheet.spec.path.as_deref()?;
         let folder = path.parent()?;
-        let files = CommitFiles::new(Revision::find(folder, path, base).ok()?);
-        let sheets = Spec::settings_of(path.file_name()?.as_ref(), &files);
-        Some(Self { folder: folder.to_owned(), revision: files.revision, sheets })
+        let files = Arc::new(CommitFiles::find(folder, path, base).ok()?);
+        Some(Self { sheets: Spec::settings_of(path, &*files), files })
     }
 
     fn atlas_path(&self, sheet: &Settings) -> PathBuf {
-        name::tidy(&self.folder.join(&sheet.out).join(sheet.atlas_name()))
+        name::tidy(&sheet.out.join(sheet.atlas_name()))
     }
 
     fn open(&self, sheet: &Settings, base: &str, report: &mut Report) -> Result<StoredSheet<'static>, Stopped> {
-        let shown = shown(base, &self.atlas_path(sheet));
-        open_in_commit(self.revision.under(&sheet.out), &shown, &sheet.atlas_name(), report)
+        let path = self.atlas_path(sheet);
+        open_in_commit(Arc::clone(&self.files), path.clone(), &shown(base, &path), report)
     }
 
     /// The sheets that the spec has lost. A spec with no `sheets` loses none by changing its `name`.
