@@ -35,6 +35,8 @@ pub(super) enum Language {
     Lua,
     /// A text resource.
     Godot,
+    /// Its text format.
+    Protobuf,
 }
 
 /// The identifiers of one scope, each with the name that it stands for.
@@ -120,7 +122,9 @@ pub(super) fn literal(text: &str, language: Language) -> String {
             _ if !words::is_terminal_control(c) => quoted.push(c),
             Language::Json | Language::Godot => quoted += &format!("\\u{:04x}", u32::from(c)),
             Language::Rust => quoted.extend(c.escape_unicode()),
-            Language::C => quoted.extend(c.to_string().bytes().map(|byte| format!("\\{byte:03o}"))),
+            Language::C | Language::Protobuf => {
+                quoted.extend(c.to_string().bytes().map(|byte| format!("\\{byte:03o}")))
+            }
             // Lua 5.1 has no `\u`.
             Language::Lua => quoted.extend(c.to_string().bytes().map(|byte| format!("\\{byte:03}"))),
         }

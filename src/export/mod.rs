@@ -3,10 +3,12 @@
 mod aligned_steps;
 mod aseprite;
 mod babylon;
+mod bevy;
 mod cells;
 mod code;
 mod context;
 mod css;
+mod defold;
 mod frames;
 mod gif;
 mod godot;
@@ -29,6 +31,7 @@ mod template;
 mod texturepacker;
 mod tiled;
 mod tpsheet;
+mod typescript;
 
 use std::fmt;
 use std::path::Path;
@@ -63,6 +66,9 @@ const FORMATS: &[ExportFormat] = &[
     godot::FORMAT,
     tpsheet::FORMAT,
     love::FORMAT,
+    defold::FORMAT,
+    bevy::FORMAT,
+    typescript::FORMAT,
     pixelroot32::FORMAT,
     template::FORMAT,
     frames::FORMAT,

@@ -17,6 +17,7 @@ pub(super) struct OptionReader<'a> {
     pub fields: Option<JsonObject<'a>>,
     /// The spec's folder.
     pub folder: &'a Path,
+    pub out: &'a Path,
     pub files: &'a dyn Files,
     pub palette: &'a Palette,
     pub reader: NamePatternReader<'a>,
@@ -37,7 +38,8 @@ pub fn read(spec: &Spec, files: &dyn Files, report: &mut Report) -> Result<Vec<E
     let mut budget = spec.budget.clone();
     let reader = NamePatternReader { vars: &spec.vars, budget: &mut budget };
     let needs = Needs::default();
-    let mut options = OptionReader { fields: None, folder, files, palette: &spec.palette, reader, report, needs };
+    let out = &spec.settings.out;
+    let mut options = OptionReader { fields: None, folder, out, files, palette: &spec.palette, reader, report, needs };
     let entries = spec.exports.iter().flat_map(JsonNode::one_or_many);
     let mut exports = entries.filter_map(|entry| options.read_entry(entry)).collect();
     if !spec.exports_by_flag.is_empty() {
@@ -117,6 +119,8 @@ fn with_engine_help(error: Diagnostic, name: &JsonNode) -> Diagnostic {
         "gamemaker" => "for GameMaker, use `strips`",
         "lua" | "love2d" | "löve" => "for LÖVE and Lua, use `love`",
         "starling" | "haxeflixel" | "flixel" => "for Starling and HaxeFlixel, use `sparrow`",
+        "rust" => "for Rust, use `bevy`: its constants need no crate",
+        "ts" => "for TypeScript, use `typescript`",
         "pygame" => "pygame needs no export: it reads the atlas",
         _ => return error,
     };

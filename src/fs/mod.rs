@@ -75,6 +75,11 @@ pub trait Files: Send + Sync {
     }
 }
 
+/// The nearest of `real_path` and the folders above it that holds a file called `file`.
+pub fn nearest_with(file: &str, real_path: &Path, files: &dyn Files) -> Option<PathBuf> {
+    real_path.ancestors().find(|folder| files.is_file(&folder.join(file))).map(Path::to_owned)
+}
+
 pub fn check_length(length: u64, most: u64) -> io::Result<()> {
     if length <= most {
         return Ok(());

@@ -164,6 +164,19 @@ pub fn tidy(path: &Path) -> PathBuf {
     tidy
 }
 
+/// Also takes each `..` back. For an absolute path with no links in it.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(part);
+        }
+    }
+    plain
+}
+
 /// Turns the empty path from [`tidy`] back into `.`, which the system can open.
 pub fn openable(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }

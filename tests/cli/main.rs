@@ -18,6 +18,7 @@ mod diff_picture;
 mod effects;
 mod events;
 mod exports_animations;
+mod exports_defold_bevy;
 mod exports_game_data;
 mod exports_native;
 mod exports_nine_slices;

@@ -1,4 +1,4 @@
-// What the tests of Tiled, Godot, PixelRoot32 and the templates share.
+// What the tests of Tiled, Godot, PixelRoot32 and the exported code share.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";

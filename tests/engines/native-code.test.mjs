@@ -1,4 +1,4 @@
-// tsc and rustc compile what the example templates write, and the results are run.
+// tsc and rustc compile the `typescript` and `bevy` exports, and the results are run.
 
 import assert from "node:assert/strict";
 import path from "node:path";
@@ -8,11 +8,7 @@ import { CLEAR, REPO, paint, snippet } from "../support.mjs";
 import { ATTACK, FIRED, GEOMETRY, packHero } from "./game-art.mjs";
 import { AWKWARD, BODY, example, packed, speckle, tool } from "./native/support.mjs";
 
-const EXPORTS = Object.entries({ ts: "typescript", rs: "bevy" }).map(([ext, name]) => ({
-  format: "template",
-  template: path.join(REPO, `examples/engines/${name}.jinja`),
-  ext,
-}));
+const EXPORTS = ["typescript", "bevy"];
 
 function tsc(project, file) {
   project.json("package.json", { type: "module" });
@@ -74,11 +70,40 @@ test("Rust holds the rectangles, anchors and timing", (t) => {
         assert_eq!(ANCHORS[Class as usize], [0.25, -1.5]);
         assert_eq!((autotiles::MY_CAPS, variants::BLUE), ([("\\"top\\"", Proto)], "sheet.blue.png"));
         print!("{RECTS:?}");
+        eprint!("{:?}", INFO.map(|info| info.name.as_bytes()));
     }`,
   );
   rustc(project, "main.rs");
+  tool(project, "rustfmt", ["--check", "sheet.rs"]);
   const rects = Object.values(project.atlas.frames).map(({ x, y, w, h }) => [x, y, x + w, y + h]);
-  assert.deepEqual(JSON.parse(tool(project, project.path("main"), []).stdout), rects);
+  const { stdout, stderr } = tool(project, project.path("main"), []);
+  assert.deepEqual(JSON.parse(stdout), rects);
+  const names = JSON.parse(stderr).map((bytes) => Buffer.from(bytes).toString());
+  assert.deepEqual(names, Object.keys(project.atlas.frames));
+});
+
+test("both hold nine-slices and odd boxes, events and data", async (t) => {
+  const data = JSON.parse('{"__proto__": {"a": "*/\\u2028\\""}, "": [1.5, null, {}], "1.0": "1.0"}');
+  const marks = { boxes: { 'a "hit"': [-1, 2, 3, 4] }, points: { p: [5, 6] } };
+  const frames = [{ name: "a", nine_slice: [1, 2, 3, 4], ...marks, data }];
+  const anims = { go: { frames: "a", events: { "\\": 0 }, data: 7 } };
+  const project = packed(t, { frames, anims, exports: EXPORTS }, {});
+  tsc(project, "sheet.ts");
+  const sheet = await import(pathToFileURL(project.path("sheet.js")).href);
+  assert.deepEqual(sheet.frames.a, { ...project.atlas.frames.a, page: 0, data });
+  project.write(
+    "main.rs",
+    `mod sheet;
+    fn main() {
+        let (a, go) = (sheet::Frame::A.info(), sheet::anims::GO);
+        assert_eq!((a.size, a.nine_slice), ([16, 16], Some([1, 2, 3, 4])));
+        assert_eq!((a.boxes, a.points), (&[("a \\"hit\\"", [-1, 2, 3, 4])][..], &[("p", [5, 6])][..]));
+        assert_eq!((go.events, go.data), (&[(0, "\\\\")][..], Some("7")));
+        print!("{}", a.data.unwrap());
+    }`,
+  );
+  rustc(project, "main.rs");
+  assert.deepEqual(JSON.parse(tool(project, project.path("main"), []).stdout), data);
 });
 
 test("both compile for a sheet with no animation, autotile or variant", (t) => {
@@ -89,9 +114,9 @@ test("both compile for a sheet with no animation, autotile or variant", (t) => {
 
 test("the manual's snippets work with the example", (t) => {
   const project = example(t);
-  project.write("main.ts", snippet("templates", "ts"));
+  project.write("main.ts", snippet("typescript"));
   tsc(project, "main.ts");
-  project.write("main.rs", snippet("templates", "rust"));
+  project.write("main.rs", snippet("bevy"));
   rustc(project, "--crate-type", "lib", path.join(REPO, "tests/engines/native/bevy.rs"));
   rustc(project, "--extern", "bevy=libbevy.rlib", "main.rs");
 
