@@ -10,7 +10,6 @@ use crate::diagnostic::{Diagnostic, damaged, words};
 use crate::effect::{self, Effect};
 use crate::frames::{FLAT_NORMAL, SheetArt};
 use crate::fs::{FileStamp, Files};
-use crate::geometry::FrameGeometry;
 use crate::ids::{FileId, FrameId};
 use crate::raster::{Image, Rgba, Size};
 use crate::spec::{CompanionSpec, Spec};
@@ -92,8 +91,7 @@ impl FrameFiles<'_> {
             let own_size = self.read(path)?.size();
             let unpadded = effects.iter().fold(own_size, |size, effect| effect.size(size));
             // A drawing that is smaller than its frame grows to take the paint, if no geometry depends on its size.
-            let is_plain = effects.is_empty()
-                && frame.geometry == FrameGeometry { pivot: frame.geometry.pivot, ..FrameGeometry::default() };
+            let is_plain = effects.is_empty() && !named.is_marked;
             if unpadded == size || !is_plain {
                 effects.push(Effect::pad_for_align(unpadded, size, named.align));
                 canvas = own_size;

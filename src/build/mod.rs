@@ -15,7 +15,7 @@ use crate::bake::{ArrangedSheet, BandCache};
 use crate::cache::{BuildNumbers, Cache};
 use crate::diagnostic::{Report, Stopped};
 use crate::export;
-use crate::frames::{FrameCaches, SheetArt};
+use crate::frames::{FrameCaches, SheetArt, UnmatchedChange};
 use crate::fs::Files;
 use crate::layout::Layout;
 use crate::lint::{self, LintFlags};
@@ -50,7 +50,14 @@ pub fn build_all(inputs: &[&ProjectSheet], cx: &BuildContext<'_>) -> Vec<(Option
         cx.progress.advance(1);
         (built, report)
     };
-    parallel::map(inputs.iter().zip(scan_all(inputs, cx.files)), build_one)
+    let mut results = parallel::map(inputs.iter().zip(scan_all(inputs, cx.files)), build_one);
+    let unmatched =
+        results.iter().map(|(built, _)| built.as_ref().map_or(&[][..], |built| &built.sheet.art.unmatched_changes));
+    for (sheet, error) in UnmatchedChange::everywhere(unmatched) {
+        results[sheet].0 = None;
+        results[sheet].1.push_limited(error);
+    }
+    results
 }
 
 /// A denied lint is reported, but does not stop the build. The images are encoded later, as they are needed.

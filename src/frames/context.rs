@@ -1,11 +1,12 @@
 //! What the first two stages work on, and the look-up of references to frames.
 
+use super::UnmatchedChange;
 use super::table::FrameTable;
 use crate::diagnostic::suggest::{self, GuessBudget};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
 use crate::ids::{FrameId, GroupId};
 use crate::source::Finder;
-use crate::spec::Spec;
+use crate::spec::{Change, Spec};
 use crate::syntax::{NameBudget, NamePattern};
 
 pub(super) struct FramesContext<'a> {
@@ -16,6 +17,7 @@ pub(super) struct FramesContext<'a> {
     /// Every frame that a reference matches counts against the limit of names.
     pub budget: NameBudget,
     pub guesses: GuessBudget,
+    pub unmatched_changes: Vec<UnmatchedChange>,
     pub report: &'a mut Report,
 }
 
@@ -24,12 +26,21 @@ impl<'a> FramesContext<'a> {
         let table = FrameTable::default();
         let budget = spec.budget.clone();
         let guesses = GuessBudget::default();
-        Self { spec, table, finder, budget, guesses, report }
+        Self { spec, table, finder, budget, guesses, unmatched_changes: Vec::new(), report }
     }
 
     /// Counts `names` against the limit.
     pub fn spend(&mut self, names: usize, span: &Span) -> Result<(), Stopped> {
         self.report.require(self.budget.spend(names, span))
+    }
+
+    /// A change that matches nothing is this `error`, unless another sheet has it too, and it matches there.
+    pub fn note_unmatched<T>(&mut self, change: &Change<T>, error: Diagnostic) {
+        let error = error.at(&change.names.span);
+        match change.sheets {
+            1 => self.report.push_limited(error),
+            sheets => self.unmatched_changes.push(UnmatchedChange { id: change.id, sheets, error }),
+        }
     }
 
     /// The frames that `references` name, in order, or `None` once each fault is reported.

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::Anim;
 use super::context::FramesContext;
+use super::file_anims::{self, FileAnim};
 use super::table::{FrameSource, FrameTable};
 use super::whole_files::{self, WholeFile};
-use crate::codec::decoded::{Metadata, Tag};
-use crate::diagnostic::{Diagnostic, Level, Span, Stopped};
+use crate::diagnostic::{Diagnostic, Level, Stopped};
 use crate::ids::{FileId, FrameId};
 use crate::limits;
 use crate::source::{Loader, Pieces};
@@ -20,8 +19,7 @@ use crate::syntax::name;
 
 pub(super) struct Declared {
     pub default_size: DefaultSize,
-    /// The animations that files hold, each with the place of its entry.
-    pub file_anims: Vec<(Anim<String>, Span)>,
+    pub file_anims: Vec<FileAnim>,
 }
 
 pub(super) fn declare(loader: &mut Loader<'_>, cx: &mut FramesContext<'_>) -> Result<Declared, Stopped> {
@@ -45,9 +43,9 @@ pub(super) fn declare(loader: &mut Loader<'_>, cx: &mut FramesContext<'_>) -> Re
                 continue;
             };
             let names = add_whole_file(whole, &pieces, &named, cx)?;
-            for anim in anims_of(&whole.name, &pieces, &names) {
-                cx.spend(anim.frames.len(), &entry.span)?;
-                file_anims.push((anim, entry.span.clone()));
+            for found in file_anims::of(whole, &pieces, &names, &entry.span) {
+                cx.spend(found.anim.frames.len(), &entry.span)?;
+                file_anims.push(found);
             }
         }
     }
@@ -143,46 +141,4 @@ fn unused_option(table: &FrameTable, first: FrameId, options: &FrameOptions) -> 
     let line = table.group_of(first).span.line();
     let help = format!("the first is on line {line}, so this `{key}` is not used: give this entry a `name`");
     Some(table.declared_twice(first, &frame.name).with_level(Level::Warning).with_help(help))
-}
-
-/// An animation for each tag, or one for the whole file. Numbered pieces of a still image make none.
-fn anims_of(stem: &str, pieces: &Pieces<'_>, names: &[String]) -> Vec<Anim<String>> {
-    let frames = pieces.image.frames.len();
-    let Metadata { durations, plays_once, tags, .. } = &pieces.image.metadata;
-    if pieces.cuts_frames_apart() || frames == 1 && tags.is_empty() {
-        return Vec::new();
-    }
-    // A named slice may be absent from some frames.
-    let mut name_of_frame = vec![None; frames];
-    for (piece, name) in pieces.iter().zip(names) {
-        name_of_frame[piece.frame] = Some(name);
-    }
-    let anim = |name: String, tag: &Tag| {
-        let step = |&frame: &usize| Some((name_of_frame.get(frame).copied()??.clone(), *durations.get(frame)?));
-        let (frames, durations): (Vec<String>, Vec<u32>) = tag.steps.iter().filter_map(step).unzip();
-        (!frames.is_empty()).then(|| Anim::timed(name, frames, durations, tag.looping))
-    };
-    if tags.is_empty() {
-        let all = Tag { name: String::new(), steps: (0..frames).collect(), looping: !plays_once };
-        return Vec::from_iter(anim(stem.to_owned(), &all));
-    }
-    tag_names(stem, tags).into_iter().zip(tags).filter_map(|(name, tag)| anim(name, tag)).collect()
-}
-
-/// `<stem>_<tag>` for each tag. A repeat is numbered from 2, passing over any name that another tag has.
-fn tag_names(stem: &str, tags: &[Tag]) -> Vec<String> {
-    let mut names: Vec<String> = tags.iter().map(|tag| name::nfc(format!("{stem}_{}", tag.name))).collect();
-    let written: FxHashSet<String> = names.iter().cloned().collect();
-    let mut last_numbers: FxHashMap<String, usize> = FxHashMap::default();
-    for name in &mut names {
-        let number = last_numbers.entry(name.clone()).or_default();
-        *number += 1;
-        if *number > 1 {
-            while written.contains(&format!("{name}_{number}")) {
-                *number += 1;
-            }
-            *name = format!("{name}_{number}");
-        }
-    }
-    names
 }

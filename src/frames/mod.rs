@@ -1,14 +1,16 @@
 //! From a spec and its files to finished frames, in three stages. Nothing here knows where a frame goes.
 //!
 //! 1. [`declare`] lists the frames that the entries name, and where each one's pixels come from.
-//! 2. [`resolve`] finds the frames that copies, animations, autotile maps and variants refer to.
+//! 2. [`resolve`] finds the frames that copies, animations, overrides, autotile maps and variants refer to.
 //! 3. [`render`] resolves every frame to a recipe, checks its size, and then paints it.
 
 mod context;
 mod declare;
+mod file_anims;
 mod items;
 mod render;
 mod resolve;
+mod split;
 mod table;
 mod template;
 #[cfg(test)]
@@ -20,7 +22,7 @@ use std::sync::Arc;
 
 pub use items::{Dedupe, ItemsToPack};
 pub use render::{Clipped, FLAT_NORMAL, FrameCaches, SkippedFrames, UnusedCause, UnusedEvent};
-pub use resolve::{Anim, Autotile, Event, UnmatchedFilter, Variant};
+pub use resolve::{Anim, Autotile, Event, UnmatchedChange, UnmatchedFilter, Variant};
 pub use table::FrameGroup;
 
 use crate::diagnostic::{Diagnostic, LintLevels, Report, Stopped};
@@ -54,6 +56,7 @@ pub struct SheetArt {
     pub export_variants: Vec<Arc<Variant>>,
     pub sources: Arc<SourceIndex>,
     pub usage: FileUses,
+    pub unmatched_changes: Vec<UnmatchedChange>,
 }
 
 /// What the build came across that only lints need.
@@ -101,6 +104,8 @@ pub struct NamedArt {
     pub effects: Vec<Effect>,
     /// As in [`crate::spec::ALIGNS`].
     pub align: [u32; 2],
+    /// Its entry places something on the art, which would move if the file's canvas grew.
+    pub is_marked: bool,
     /// The frame that it repeats unchanged, while it has no such file.
     pub plain_copy_of: Option<FrameId>,
 }
@@ -165,6 +170,7 @@ impl SheetArt {
             export_variants: resolved.variants.into_iter().map(Arc::new).collect(),
             sources,
             usage: resolved.usage,
+            unmatched_changes: resolved.unmatched_changes,
         };
         Ok((art, findings))
     }

@@ -10,7 +10,7 @@ use crate::ids::{FileId, FrameId, GroupId};
 use crate::limits;
 use crate::raster::Orientation;
 use crate::source::ImageRequest;
-use crate::spec::{ArtOrigin, FrameOptions, Layer, LayerChoice, PieceIndex, Slice, too_many_frames};
+use crate::spec::{ArtOrigin, FrameOptions, FrameOverride, Layer, LayerChoice, PieceIndex, Slice, too_many_frames};
 use crate::syntax::{NameIndex, NamePattern, name};
 
 /// A frame that has a name, but no pixels yet.
@@ -27,6 +27,15 @@ pub(super) struct Declaration {
     pub mirror: Option<Mirror>,
     /// Its pieces have a ring of guides around the art.
     pub has_guides: bool,
+    /// In the spec's order.
+    pub overrides: Vec<AppliedOverride>,
+}
+
+#[derive(Debug)]
+pub(super) struct AppliedOverride {
+    pub value: Arc<FrameOverride>,
+    /// Its `*` matches the frame's original too.
+    pub names_original: bool,
 }
 
 /// Where a frame's pixels come from.
@@ -90,6 +99,11 @@ impl Declaration {
     /// The frame that this one inherits from.
     pub fn original(&self) -> Option<FrameId> {
         self.copied().or(self.mirror.map(|mirror| mirror.original))
+    }
+
+    /// As in [`FrameOptions::team`], after its overrides. `inherited` is its original's.
+    pub fn team(&self, inherited: Option<bool>) -> Option<bool> {
+        self.overrides.iter().rev().find_map(|applied| applied.value.team).unwrap_or(self.options.team.or(inherited))
     }
 
     /// The files that `source` reads, one for each layer.
@@ -172,6 +186,7 @@ impl FrameTable {
             replacement_layers,
             mirror: None,
             has_guides: false,
+            overrides: Vec::new(),
         });
         Ok(id)
     }

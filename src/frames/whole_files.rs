@@ -5,13 +5,14 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::FramesContext;
+use super::split::{self, Part};
 use crate::diagnostic::{Code, Diagnostic, Stopped, words};
 use crate::geometry::guides;
 use crate::ids::FileId;
 use crate::source::{Finder, ImageRequest, Loader, Pieces, Selector, stem_of};
 use crate::spec::{
-    ArtOrigin, DefaultSize, Entry, FileRule, FrameOptions, LayerOrSlice, NamedFrame, NineSliceSource, Selection, Slice,
-    Tiles,
+    ArtOrigin, DefaultSize, Entry, FileRule, FrameOptions, NamedFrame, NineSliceSource, Selection, Slice, TagRule,
+    Tiles, capture_of,
 };
 use crate::syntax::{Captures, name};
 
@@ -23,7 +24,10 @@ pub(super) struct WholeFile {
     /// Those of a part choose its layer or its slice.
     pub options: Arc<FrameOptions>,
     pub has_guides: bool,
-    /// With `split`: the layer's path, or the slice's name.
+    pub tags: Arc<TagRule>,
+    /// What its glob captured, and the names of its part.
+    pub captures: Captures,
+    /// With `split`: as in [`Part::label`].
     part: Option<String>,
 }
 
@@ -59,10 +63,10 @@ pub(super) fn load(loader: &mut Loader<'_>, cx: &mut FramesContext<'_>) -> Resul
         }
         by_entry.push(wholes);
     }
-    if by_entry.iter().flatten().any(|whole| whole.name != sources.files[whole.file].stem()) {
+    if by_entry.iter().flatten().any(|whole| whole.part.is_some() || whole.name != sources.files[whole.file].stem()) {
         drop_twins_of_guided(&mut by_entry, cx);
         settle_names(&mut by_entry, cx);
-        let layers = by_entry.iter().flatten().filter(|whole| whole.options.split == Some(LayerOrSlice::Layer));
+        let layers = by_entry.iter().flatten().filter(|whole| whole.options.layer_choice.part.is_some());
         let requests = layers.map(|whole| ImageRequest {
             file: whole.file,
             layers: &whole.options.layer_choice,
@@ -101,7 +105,7 @@ fn select<'a>(cx: &mut FramesContext<'a>) -> Vec<Vec<SelectedFile<'a>>> {
             }
         }
         let selected = |file: FileId| {
-            let named = globs.as_ref().filter(|_| rules[0].name.is_some());
+            let named = globs.as_ref().filter(|_| rules[0].takes_captures);
             match named.and_then(|globs| globs.first_match(&sources.files[file].relative)) {
                 Some((glob, captures)) => SelectedFile { file, entry, rule: &rules[glob], captures },
                 None => SelectedFile { file, entry, rule: &rules[0], captures: Captures::new() },
@@ -186,60 +190,52 @@ impl SelectedFile<'_> {
         self.rule.name.as_ref().map_or(stem.to_owned(), |name| name.bind(&self.captures).prefix().to_owned())
     }
 
-    /// The file itself, or with `split` each of its layers or slices. `None` if it could not be read.
+    /// The file itself, or with `split` each of its parts. `None` if it could not be read.
     fn parts(&self, loader: &Loader<'_>) -> Result<Option<Vec<WholeFile>>, Diagnostic> {
-        let options = &self.rule.options;
+        let mut options = Arc::clone(&self.rule.options);
+        if let Some(Slice::Grid(grid)) = &options.slice
+            && let Some(grid) = grid.with_captures(&self.captures)
+        {
+            Arc::make_mut(&mut options).slice = Some(Slice::Grid(grid));
+        }
         let path = loader.sources.path(self.file);
-        let Some(image) = loader.get(self.file, &options.layer_choice) else { return Ok(None) };
-        let Some(split) = options.split else {
-            return Ok(Some(vec![self.whole(None, Arc::clone(options), loader)?]));
-        };
+        if loader.get(self.file, &options.layer_choice).is_none() {
+            return Ok(None);
+        }
+        let Some(split) = options.split else { return Ok(Some(vec![self.whole(None, options, loader)?])) };
 
         let mut parts = Vec::new();
-        match split {
-            LayerOrSlice::Layer => {
-                for (index, layer) in loader.shown_layers(self.file, &options.layer_choice) {
-                    let options =
-                        FrameOptions { layer_choice: options.layer_choice.just(index), ..(**options).clone() };
-                    parts.push(self.whole(Some((&layer.path, &layer.name)), Arc::new(options), loader)?);
-                }
-            }
-            LayerOrSlice::Slice => {
-                for slice in image.metadata.slices.iter().filter(|slice| slice.count > 0) {
-                    let cut = Some(Slice::Named(slice.name.clone(), self.entry.span.clone()));
-                    let options = FrameOptions { slice: cut, ..(**options).clone() };
-                    parts.push(self.whole(Some((&slice.name, &slice.name)), Arc::new(options), loader)?);
-                }
-            }
+        for (part, options) in split::parts(self.file, split, &options, self.rule, &self.entry.span, loader) {
+            parts.push(self.whole(Some(&part), Arc::new(options), loader)?);
         }
+        let split = split.word();
         let mut seen = FxHashSet::default();
         let fault = match parts.iter().find(|part| !seen.insert(&part.part)) {
             Some(WholeFile { part: Some(twice), .. }) => format!("has two {split}s called {}", words::quoted(twice)),
             _ if parts.is_empty() => format!("has no {split}s to split it by"),
             _ => return Ok(Some(parts)),
         };
-        let help = "`split` takes an Aseprite file, whose visible layers or slices each have a name of their own";
+        let help =
+            "`split` takes an Aseprite file, whose visible layers, groups or slices each have a name of their own";
         Err(Diagnostic::error(Code::InvalidValue, format!("{} {fault}", words::path(path)))
             .in_file(path)
             .at(&self.entry.span)
             .with_help(help))
     }
 
-    /// `part` is how messages call a layer or a slice, and what `{layer}` or `{slice}` stands for.
     fn whole(
         &self,
-        part: Option<(&str, &str)>,
+        part: Option<&Part>,
         options: Arc<FrameOptions>,
         loader: &Loader<'_>,
     ) -> Result<WholeFile, Diagnostic> {
         let source = &loader.sources.files[self.file];
         let mut captures = self.captures.clone();
-        if let (Some(split), Some((_, part))) = (options.split, part) {
-            captures.push((split.capture(), part.to_owned()));
-        }
+        captures.extend(part.into_iter().flat_map(|part| part.captures.clone()));
         let mut name = match (&self.rule.name, part) {
-            (Some(name), _) => name::nfc(name.bind(&captures).to_string()),
-            (None, Some((_, part))) => format!("{}_{part}", source.stem()),
+            // A layer may be in no group.
+            (Some(name), _) => name.new_name(&captures, &capture_of("group")),
+            (None, Some(part)) => format!("{}_{}", source.stem(), part.name),
             (None, None) => source.stem().to_owned(),
         };
         let mut has_guides = false;
@@ -255,7 +251,8 @@ impl SelectedFile<'_> {
                 .at(&self.entry.span)
                 .with_help(format!("it is made from {}: rename that, or change `name`", words::path(&source.path))),
         })?;
-        Ok(WholeFile { file: self.file, name, options, has_guides, part: part.map(|(label, _)| label.to_owned()) })
+        let part = part.map(|part| part.label.clone());
+        Ok(WholeFile { file: self.file, name, options, has_guides, tags: Arc::clone(&self.rule.tags), captures, part })
     }
 }
 

@@ -3,9 +3,11 @@
 mod borders;
 mod by_name;
 pub mod guides;
+mod patches;
 
 pub use borders::Borders;
 pub use by_name::ByName;
+pub use patches::Patch;
 
 use serde_json::Value;
 

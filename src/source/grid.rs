@@ -17,6 +17,19 @@ pub(super) struct SliceCells {
     pub kept: Option<Vec<usize>>,
 }
 
+/// The size of the grid's pieces in an `image`. `default` is for a grid with no `size` and no `count`.
+pub(super) fn piece_size(grid: &SliceGrid, default: Size, image: Size, path: &Path) -> Result<Size, Diagnostic> {
+    let Some(count) = grid.count(path)? else { return Ok(grid.size.unwrap_or(default)) };
+    let [across, down] = axes(grid, default, image);
+    across.piece_for(count.w).zip(down.piece_for(count.h)).map(|(w, h)| Size::new(w, h)).ok_or_else(|| {
+        let columns = words::count(count.w as usize, "equal column");
+        let rows = words::count(count.h as usize, "row");
+        let message = format!("{} is {image}, which does not divide into {columns} and {rows}", words::path(path));
+        let help = "resize its canvas, or correct the slice's `count`, `margin` or `spacing`; `[1, n]` cuts a column";
+        Diagnostic::error(Code::WrongSize, message).in_file(path).with_help(help)
+    })
+}
+
 impl SliceCells {
     /// The grid, if the image divides into it and so no pixel need be looked at.
     pub fn of_exact_fit(grid: &SliceGrid, piece: Size, image: Size, path: &Path) -> Option<Result<Self, Diagnostic>> {
@@ -46,7 +59,7 @@ impl SliceCells {
         let [left, top] = cells.corner(grid, 0);
         let right = if grid.columns.is_some() { across.end(grid.at[0] + cells.block.w) } else { size.w };
         let beside = Size::new(right.saturating_sub(across.end(room.w)), size.h - top).at(across.end(room.w), top);
-        let below = Size::new(right - left, size.h - down.end(room.h)).at(left, down.end(room.h));
+        let below = Size::new(right - left, size.h.saturating_sub(down.end(room.h))).at(left, down.end(room.h));
         for (axis, strip) in [(across, beside), (down, below)] {
             if axis.count().is_none() && !frames.iter().all(|frame| is_blank(&frame.image, strip, transparent)) {
                 return Err(does_not_divide(grid, piece, size, path));
@@ -82,8 +95,20 @@ fn is_blank(image: &SparseImage, area: Rect, transparent: Option<Rgba>) -> bool 
 
 fn axes(grid: &SliceGrid, piece: Size, image: Size) -> [Axis; 2] {
     [
-        Axis { length: image.w, piece: piece.w, margin: grid.margin.w, spacing: grid.spacing.w },
-        Axis { length: image.h, piece: piece.h, margin: grid.margin.h, spacing: grid.spacing.h },
+        Axis {
+            length: image.w,
+            piece: piece.w,
+            margin: grid.margin.w,
+            spacing: grid.spacing.w,
+            is_padded: grid.pads_edges,
+        },
+        Axis {
+            length: image.h,
+            piece: piece.h,
+            margin: grid.margin.h,
+            spacing: grid.spacing.h,
+            is_padded: grid.pads_edges,
+        },
     ]
 }
 
@@ -104,7 +129,8 @@ fn does_not_divide(grid: &SliceGrid, piece: Size, image: Size, path: &Path) -> D
     sizes.dedup();
     let message = format!("{} is {image}, which does not divide into pieces of {piece}", words::path(path));
     let help = format!(
-        "the nearest that would fit: {}. Resize its canvas, or correct the slice's `size`, `margin` or `spacing`",
+        "the nearest that would fit: {}. Resize its canvas, correct the slice's `size`, `margin` or `spacing`, \
+         or give it `pad_edges`",
         sizes.join(" or ")
     );
     Diagnostic::error(Code::WrongSize, message).in_file(path).with_help(help)
@@ -115,6 +141,7 @@ struct Axis {
     piece: u32,
     margin: u32,
     spacing: u32,
+    is_padded: bool,
 }
 
 impl Axis {
@@ -127,13 +154,26 @@ impl Axis {
         self.margin + count * (self.piece + self.spacing) - self.spacing
     }
 
-    /// Tools differ on whether the margin, and one more spacing, follow the last piece.
+    /// The lengths that the pieces may fill, each with its spacing. Tools differ on whether the margin, and one more
+    /// spacing, follow the last piece.
+    fn rooms(&self) -> impl Iterator<Item = u32> {
+        let trailing = [self.margin, self.margin + self.spacing, self.spacing, 0].into_iter();
+        trailing.filter_map(|trailing| (self.length + self.spacing).checked_sub(self.margin + trailing))
+    }
+
+    /// `None` if a strip is left over.
     fn count(&self) -> Option<u32> {
         let stride = self.piece + self.spacing;
-        [self.margin, self.margin + self.spacing, self.spacing, 0].into_iter().find_map(|trailing| {
-            let room = (self.length + self.spacing).checked_sub(self.margin + trailing)?;
-            (room > 0 && room.is_multiple_of(stride)).then_some(room / stride)
-        })
+        let exact = self.rooms().find(|&room| room > 0 && room.is_multiple_of(stride)).map(|room| room / stride);
+        exact.or((self.is_padded && self.length > self.margin).then(|| (self.length - self.margin).div_ceil(stride)))
+    }
+
+    /// The length of a piece, if there are to be `count`.
+    fn piece_for(&self, count: u32) -> Option<u32> {
+        let exact = self.rooms().filter(|room| room.is_multiple_of(count));
+        let rooms = exact.chain(self.rooms().filter(|_| self.is_padded));
+        let mut pieces = rooms.filter_map(|room| room.div_ceil(count).checked_sub(self.spacing));
+        pieces.find(|&piece| piece > 0 && Self { piece, ..*self }.count() == Some(count))
     }
 
     /// The lengths that would fit, just below and just above this one.

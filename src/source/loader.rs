@@ -19,7 +19,7 @@ use crate::limits;
 use crate::parallel;
 use crate::progress::Progress;
 use crate::raster::{Size, Sprite};
-use crate::spec::{CompanionSpec, LayerChoice, LayerOrSlice};
+use crate::spec::{CompanionSpec, LayerChoice, LayerOrSlice, LayerPart};
 
 /// A file's pictures, with any layers merged.
 #[derive(Debug)]
@@ -153,25 +153,14 @@ impl<'a> Loader<'a> {
     /// Whether the events of each layer count for this choice.
     pub fn layers_with_events(&self, file: FileId, choice: &LayerChoice) -> Vec<bool> {
         let all = self.aseprite(file).into_iter().flat_map(|document| &document.layers);
-        let mut counts: Vec<bool> = all.map(|layer| layers::gives_events(layer, choice)).collect();
-        // With `split`, a layer that is a part keeps its events to itself.
-        if let Some(own) = choice.just {
-            for (part, _) in self.shown_layers(file, &LayerChoice { just: None, ..choice.clone() }) {
-                counts[part] = part == own;
-            }
-        }
-        counts
+        all.enumerate().map(|(index, layer)| layers::gives_events(index, layer, choice)).collect()
     }
 
-    /// The layers with pixels that this choice shows, bottom first, each with its index. None for a flat file.
-    pub fn shown_layers(&self, file: FileId, choice: &LayerChoice) -> Vec<(usize, &LayerInfo)> {
-        let Some(FileContent::Layered(layered)) = self.decoded.get(&file).and_then(Option::as_deref) else {
-            return Vec::new();
-        };
-        let all = &layered.document.layers;
-        let shown =
-            layers::shown(all, choice, &self.companion_layers, self.sources.path(file), true).unwrap_or_default();
-        all.iter().enumerate().filter(|&(index, _)| shown.get(index) == Some(&true)).collect()
+    /// As in [`layers::parts`], of the layers that this choice shows. None for a flat file.
+    pub fn layer_parts(&self, file: FileId, choice: &LayerChoice, by_groups: bool) -> Vec<(LayerPart, &LayerInfo)> {
+        let Some(document) = self.aseprite(file) else { return Vec::new() };
+        let shown = layers::shown(&document.layers, choice, &self.companion_layers, self.sources.path(file), true);
+        shown.map_or(Vec::new(), |shown| layers::parts(&document.layers, &shown, by_groups))
     }
 
     /// The names of a file's slices, or of its layers and groups. `None` if it could not be read.

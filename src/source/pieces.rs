@@ -1,8 +1,8 @@
-//! Cuts a file into pieces: its animation frames, a grid, or an Aseprite slice.
+//! Cuts a file into pieces: its animation frames, a grid, rectangles, or an Aseprite slice.
 
 use std::sync::Arc;
 
-use super::grid::SliceCells;
+use super::grid::{SliceCells, piece_size};
 use super::loader::{Loader, SourceImage};
 use crate::cache::key_of;
 use crate::codec::decoded::NamedSlice;
@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::geometry::guides::Guides;
 use crate::geometry::{Borders, FrameGeometry};
 use crate::ids::FileId;
-use crate::raster::{Image, Size, Sprite};
+use crate::raster::{Image, Rect, Size, Sprite};
 use crate::spec::{LayerChoice, PieceRequest, Slice, SliceGrid};
 
 pub struct Pieces<'a> {
@@ -23,6 +23,7 @@ pub struct Pieces<'a> {
 enum PieceKind<'a> {
     Frames,
     Grid(&'a SliceGrid, Arc<SliceCells>),
+    Rects(&'a [Rect]),
     Named(&'a NamedSlice),
 }
 
@@ -54,8 +55,7 @@ impl<'a> Pieces<'a> {
         let path = loader.sources.path(file);
         let kind = match cut.slice {
             None => Ok(PieceKind::Frames),
-            Some(Slice::Grid(grid)) => {
-                let size = grid.size.unwrap_or(cut.piece_size);
+            Some(Slice::Grid(grid)) => piece_size(grid, cut.piece_size, image.size(), path).and_then(|size| {
                 // Every frame asks for its file's grid, so the pixels are looked at only once.
                 let key = || key_of(&(file, cut.layers.key(), grid, size, cut.transparent));
                 let by_pixels = || SliceCells::new(grid, size, &image.frames, cut.transparent, path).map(Arc::new);
@@ -64,6 +64,13 @@ impl<'a> Pieces<'a> {
                     None => loader.grids.get_or(key, by_pixels),
                 };
                 cells.map(|cells| PieceKind::Grid(grid, cells))
+            }),
+            Some(Slice::Rects(rects)) if rects.reach.fits_in(image.size()) => Ok(PieceKind::Rects(&rects.all)),
+            Some(Slice::Rects(rects)) => {
+                let needed = rects.reach.covering(image.size());
+                let message = format!("{} is {}, but these `rects` need {needed}", words::path(path), image.size());
+                let help = "each is `[x, y, w, h]`, in pixels from the top left; `pad_edges` lets one end outside";
+                Err(Diagnostic::error(Code::WrongSize, message).at(&rects.span).with_help(help))
             }
             Some(Slice::Named(name, span)) => {
                 let slices = &image.metadata.slices;
@@ -87,6 +94,7 @@ impl<'a> Pieces<'a> {
         match &self.kind {
             PieceKind::Frames => frames,
             PieceKind::Grid(_, cells) => cells.kept.as_ref().map_or(frames * cells.block.area() as usize, Vec::len),
+            PieceKind::Rects(rects) => frames * rects.len(),
             PieceKind::Named(slice) => slice.count,
         }
     }
@@ -98,7 +106,11 @@ impl<'a> Pieces<'a> {
 
     /// Whether one frame of the file may give several pieces.
     pub fn cuts_frames_apart(&self) -> bool {
-        matches!(&self.kind, PieceKind::Grid(_, cells) if cells.block.area() > 1)
+        match &self.kind {
+            PieceKind::Grid(_, cells) => cells.block.area() > 1,
+            PieceKind::Rects(rects) => rects.len() > 1,
+            PieceKind::Frames | PieceKind::Named(_) => false,
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Piece<'a>> {
@@ -128,6 +140,10 @@ impl<'a> Pieces<'a> {
                 let each = cells.block.area() as usize;
                 let corner = cells.corner(grid, position % each).map(i64::from);
                 Some(Piece { grid_columns: Some(cells.block.w), ..piece(position / each, corner, cells.piece)? })
+            }
+            PieceKind::Rects(rects) => {
+                let rect = rects[index % rects.len()];
+                piece(index / rects.len(), [rect.x.into(), rect.y.into()], rect.size())
             }
             PieceKind::Named(slice) => {
                 let (frame, shape) = slice.get(index)?;
@@ -180,7 +196,7 @@ impl<'a> Piece<'a> {
     /// The same part of one layer of its file, if that layer is loaded.
     pub fn of_layer(self, name: &str, loader: &'a Loader<'_>) -> Option<Self> {
         let is_there = loader.has_layer(self.file, name);
-        self.of_image(loader.get(self.file, &LayerChoice::named(name)).filter(|_| is_there)?)
+        self.of_image(loader.get(self.file, &self.layers.beside(name)).filter(|_| is_there)?)
     }
 
     pub fn is_whole(&self) -> bool {

@@ -1,21 +1,23 @@
 //! The entries of `anims`.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use serde_json::json;
 
 use super::effects::FLIPS;
+use super::overrides::Change;
 use super::values::SpecReadContext;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
 use crate::syntax::json_schema::{
-    Key, anything, boolean, choice, list, map, number, one_or_many, or_null, patterns, record, requiring_any,
+    Key, anything, boolean, choice, list, map, number, one_or_many, or_null, patterns, record,
 };
 use crate::syntax::{BoundVars, JsonNode, JsonObject, NamePattern, UNBOUND, name, repeated_list};
 
 #[rustfmt::skip]
 pub(super) const KEYS: &[Key] = &[
-    Key::new("frames", "The steps: a pattern or a list, in which * matches any characters.", patterns),
+    Key::new("frames", "The steps: a pattern or a list, in which * matches any characters. With no `frames` or `copy`, the other keys change an animation that exists.", patterns),
     Key::new("copy", "In place of `frames`: the animation whose steps and timing to take.", patterns),
     Key::new("flip", "With `copy`: declares mirrored frames.", || choice(&FLIPS)),
     Key::new("fps", "Steps a second. Default: 8.", || number(*FPS.start(), *FPS.end())),
@@ -37,10 +39,15 @@ pub struct AnimSpec {
     /// Whether the key was a plain name, which replaces a generated one.
     pub literal: bool,
     pub steps: AnimSteps,
+    pub options: AnimOptions,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct AnimOptions {
     pub fps: Option<f64>,
     /// Milliseconds for each frame, before `direction` is applied.
     pub durations: Option<(Vec<u32>, Span)>,
-    pub direction: Direction,
+    pub direction: Option<Direction>,
     pub looping: Option<bool>,
     /// In the order written. Even an empty list replaces the events of a copy's original.
     pub events: Option<Vec<EventSpec>>,
@@ -48,7 +55,7 @@ pub struct AnimSpec {
     pub data: Option<serde_json::Value>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct EventSpec {
     pub name: String,
     /// Among the animation's steps, before `direction` is applied.
@@ -72,6 +79,21 @@ pub enum Direction {
     Forward,
     Reverse,
     PingPong,
+}
+
+impl AnimOptions {
+    /// Puts what `later` says in the place of these.
+    pub fn change(&mut self, later: Self) {
+        let Self { fps, durations, direction, looping, events, data } = std::mem::take(self);
+        *self = Self {
+            fps: later.fps.or(fps),
+            durations: later.durations.or(durations.filter(|_| later.fps.is_none())),
+            direction: later.direction.or(direction),
+            looping: later.looping.or(looping),
+            events: later.events.or(events),
+            data: later.data.or(data),
+        };
+    }
 }
 
 impl Direction {
@@ -107,38 +129,41 @@ impl AnimDataBudget {
 }
 
 pub(super) fn schema() -> serde_json::Value {
-    requiring_any(&["frames", "copy"], record(KEYS))
+    record(KEYS)
 }
 
-pub(super) fn read_all(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Vec<AnimSpec> {
+/// The animations that it defines, and its changes to animations that exist.
+pub(super) fn read_all(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> (Vec<AnimSpec>, Vec<Change<AnimOptions>>) {
     let mut anims = Vec::new();
+    let mut changes = Vec::new();
     let mut data_budget = AnimDataBudget::default();
     for member in cx.report.take(node.members()).unwrap_or_default() {
         let key = cx.reader.key(&JsonNode::from_key(member), UNBOUND);
         let Some((names, literal)) = cx.report.take(key) else { continue };
         let steps = member.1.get("frames");
         cx.report.extend(steps.and_then(|steps| repeated_list(&JsonNode::from_key(member), steps, "animation")));
-        for (name, bound) in names {
-            let Some(anim) = read(name, literal, &member.1, &bound, cx) else { break };
-            if cx.report.take(data_budget.spend(anim.data.as_ref(), &member.0)).is_none() {
-                return Vec::new();
+        for (index, (name, bound)) in names.into_iter().enumerate() {
+            let Some((steps, options)) = read(&member.1, &bound, cx) else { break };
+            if cx.report.take(data_budget.spend(options.data.as_ref(), &member.0)).is_none() {
+                return Default::default();
             }
-            anims.push(anim);
+            match steps {
+                Some(steps) => anims.push(AnimSpec { name, literal, steps, options }),
+                None => changes.push(Change::new(name, index, Arc::new(options))),
+            }
         }
         if cx.reader.budget.is_spent() {
             break;
         }
     }
-    anims
+    (anims, changes)
 }
 
 fn read(
-    name: NamePattern,
-    literal: bool,
     written: &JsonNode,
     bound: &BoundVars,
     cx: &mut SpecReadContext<'_>,
-) -> Option<AnimSpec> {
+) -> Option<(Option<AnimSteps>, AnimOptions)> {
     let node = &cx.reader.vars.fill(written, bound);
     let help = "an animation looks like `{\"frames\": \"walk_{0..3}\", \"fps\": 8}`";
     cx.report.take(node.members().map_err(|error| error.with_help(help)))?;
@@ -156,6 +181,7 @@ fn read(
         // The whole animation may be a field of a record.
         None => fields.read("data", cx.report, |data| cx.reader.vars.fill_data(data, bound)),
     };
+    let options = AnimOptions { fps, durations, direction, looping, events, data };
     let steps = match fields.get("copy") {
         Some(original) => {
             fields.forbid(&["frames"], "with `copy`", cx.report);
@@ -164,7 +190,7 @@ fn read(
         }
         None => {
             fields.forbid(&["flip"], "without `copy`", cx.report);
-            let node = fields.require("frames", help, cx.report)?;
+            let Some(node) = fields.get("frames") else { return Some((None, options)) };
             let frames = cx.report.take(cx.reader.references(node, bound))?;
             if frames.is_empty() {
                 return cx.report.take(Err(node.must_be("at least one frame")));
@@ -172,8 +198,7 @@ fn read(
             AnimSteps::Frames(frames)
         }
     };
-    let direction = direction.unwrap_or_default();
-    Some(AnimSpec { name, literal, steps, fps, durations, direction, looping, events, data })
+    Some((Some(steps), options))
 }
 
 fn read_events(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Option<Vec<EventSpec>> {

@@ -115,7 +115,12 @@ fn read(node: &JsonNode, key_span: &Span, help: &str, cx: &mut SpecReadContext<'
         Ok(suffix)
     });
     let layer = fields.read("layer", cx.report, |node| {
-        Ok(FilePart { kind: LayerOrSlice::Layer, name: cx.reader.text(node, UNBOUND)?, span: node.span.clone() })
+        Ok(FilePart {
+            kind: LayerOrSlice::Layer,
+            name: cx.reader.text(node, UNBOUND)?,
+            is_separate: false,
+            span: node.span.clone(),
+        })
     });
     Some(CompanionSpec { name: node.key.to_string(), span: key_span.clone(), suffix, layer })
 }

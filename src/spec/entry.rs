@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 
 use super::origin::ORIGIN_KEYS;
 use super::values::SpecReadContext;
-use super::{FrameOptions, NineSliceSource, options};
+use super::{FrameOptions, NineSliceSource, Split, TagRule, options};
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::geometry::guides;
 use crate::limits;
 use crate::syntax::json_schema::{either, record, requiring_any, text, with_vars};
-use crate::syntax::{BoundVars, Globs, JsonNode, JsonObject, NamePattern, UNBOUND, Value, name};
+use crate::syntax::{BoundVars, Globs, JsonNode, JsonObject, NamePattern, NamePatternReader, UNBOUND, Value, name};
 
 #[derive(Debug)]
 pub struct Entry {
@@ -30,7 +30,7 @@ pub enum Selection {
     Files {
         globs: Option<Globs>,
         exclude: Globs,
-        /// One for each glob if the entry has a `name`, and otherwise one for all.
+        /// One for each glob if the entry can use captures, and otherwise one for all.
         rules: Vec<FileRule>,
     },
     /// `from` with no `name`, or with `split`: all that the file holds, for each value of the vars in its path.
@@ -43,6 +43,9 @@ pub struct FileRule {
     pub options: Arc<FrameOptions>,
     /// What takes the place of the file's stem. Its stars are the glob's captures, and that of a `split`.
     pub name: Option<NamePattern>,
+    pub tags: Arc<TagRule>,
+    /// Whether it is the rule of just one glob, and can use what that captures.
+    pub takes_captures: bool,
 }
 
 #[derive(Debug)]
@@ -142,16 +145,20 @@ fn read(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Option<Entry> {
     }
     let fields = JsonObject::with_keys(node, options::KEYS, cx.report)?;
     if let Some(files) = fields.get("files") {
-        let globs = cx.report.take(cx.reader.globs_with_bindings(files, UNBOUND, fields.get("name").is_some()));
+        let count = fields.get("slice").and_then(|slice| slice.get("count"));
+        let takes_captures = fields.get("name").or(fields.get("tags")).or(count).is_some();
+        let globs = cx.report.take(cx.reader.globs_with_bindings(files, UNBOUND, takes_captures));
         let exclude = fields.get("exclude").map_or(Ok(Globs::default()), |node| cx.reader.globs(node, UNBOUND));
         let exclude = cx.report.take(exclude);
-        let rules = match (&globs, fields.get("name")) {
-            (Some((globs, bindings)), Some(_)) => {
-                let rule = |(glob, bound)| read_rule(&fields, bound, &globs.capture_names(glob), cx);
+        let rules = match &globs {
+            _ if !takes_captures => read_rule(&fields, UNBOUND, &[], cx).map(|rule| vec![rule]),
+            Some((globs, bindings)) => {
+                let rule = |(glob, bound)| {
+                    Some(FileRule { takes_captures, ..read_rule(&fields, bound, &globs.capture_names(glob), cx)? })
+                };
                 bindings.iter().enumerate().map(rule).collect()
             }
-            (None, Some(_)) => None,
-            (_, None) => read_rule(&fields, UNBOUND, &[], cx).map(|rule| vec![rule]),
+            None => None,
         };
         let ((globs, _), rules) = (globs?, rules?);
         // An empty list of globs matches no file, but there is always a rule.
@@ -165,6 +172,11 @@ fn read(node: &JsonNode, cx: &mut SpecReadContext<'_>) -> Option<Entry> {
         return entry(from, Selection::Whole(rules.collect::<Option<_>>()?));
     }
     fields.forbid(&["split"], "without `from` or `files`", cx.report);
+    fields.forbid(
+        &["tags"],
+        "here: a file gives animations only with `files`, or with `from` and no `name`",
+        cx.report,
+    );
     let help = "give `name`, a pattern such as `hero_{0..3}`, or `files`, a glob such as `props/*.png`";
     let pattern = fields.require("name", help, cx.report)?;
     let names = read_names(pattern, cx)?;
@@ -179,33 +191,52 @@ fn read_rule(
     cx: &mut SpecReadContext<'_>,
 ) -> Option<FileRule> {
     let options = read_nameless(fields.node, bound, cx)?;
-    let Some(node) = fields.get("name") else { return Some(FileRule { options, name: None }) };
-    let mut pattern = cx.report.take(node.text())?.to_owned();
-    let part = options.split.map(|split| split.capture());
-    if let (Some(split), Some(part)) = (options.split, &part) {
-        pattern = pattern.replace(&format!("{{{split}}}"), &format!("{{*{part}}}"));
+    let mut words = Vec::from_iter(options.split.map(Split::word));
+    if options.split == Some(Split::Layers) && !cx.reader.vars.has("group") {
+        words.push("group");
     }
-    let names =
-        cx.report.take(cx.reader.references(&JsonNode { value: Value::Text(pattern), ..node.clone() }, bound))?;
+    let name = fields.get("name").map(|node| read_new_name(node, bound, captures, &words, &mut cx.reader));
+    let name = cx.report.take(name.transpose());
+    let tags =
+        fields.get("tags").map_or(Some(TagRule::default()), |node| TagRule::read(node, bound, captures, &words, cx));
+    Some(FileRule { options, name: name?, tags: Arc::new(tags?), takes_captures: false })
+}
+
+/// The capture that a word such as `{layer}` is read as. The space keeps it apart from a glob's.
+pub fn capture_of(word: &str) -> String {
+    format!("{word} name")
+}
+
+/// A pattern that gives one name for each file, from the glob's `captures` and from `words` such as `layer`.
+pub(super) fn read_new_name(
+    node: &JsonNode,
+    bound: &BoundVars,
+    captures: &[&str],
+    words: &[&str],
+    reader: &mut NamePatternReader<'_>,
+) -> Result<NamePattern, Diagnostic> {
+    let mut pattern = node.text()?.to_owned();
+    for word in words {
+        pattern = pattern.replace(&format!("{{{word}}}"), &format!("{{*{}}}", capture_of(word)));
+    }
+    let mut names = reader.references(&JsonNode { value: Value::Text(pattern), ..node.clone() }, bound)?;
     let fault = match &names[..] {
-        [name] => unknown_capture(name, captures, part.as_deref()),
+        [name] => unknown_capture(name, &node.key, captures, words),
         _ => Some((
-            format!("`name` must give one name for each file, but this pattern gives {}", names.len()),
+            format!("`{}` must give one name for each file, but this pattern gives {}", node.key, names.len()),
             "use a capture, or a var that the file's path also uses".to_owned(),
         )),
     };
     match fault {
-        Some((message, help)) => {
-            cx.report.take(Err(Diagnostic::error(Code::Pattern, message).at(&node.span).with_help(help)))
-        }
-        None => Some(FileRule { options, name: names.into_iter().next() }),
+        Some((message, help)) => Err(Diagnostic::error(Code::Pattern, message).at(&node.span).with_help(help)),
+        None => Ok(names.remove(0)),
     }
 }
 
 /// The message and the help for a star in `name` that nothing gives a value.
-fn unknown_capture(name: &NamePattern, captures: &[&str], part: Option<&str>) -> Option<(String, String)> {
-    let unknown =
-        name.capture_names().find(|used| !used.is_some_and(|used| captures.contains(&used) || Some(used) == part))?;
+fn unknown_capture(name: &NamePattern, key: &str, captures: &[&str], words: &[&str]) -> Option<(String, String)> {
+    let is_known = |used: &str| captures.contains(&used) || words.iter().any(|word| capture_of(word) == used);
+    let unknown = name.capture_names().find(|used| !used.is_some_and(is_known))?;
     let star = unknown.map_or("*".to_owned(), |unknown| format!("{{*{unknown}}}"));
     let known: Vec<String> = captures.iter().map(|known| words::quoted(&format!("{{*{known}}}"))).collect();
     let help = if known.is_empty() {
@@ -213,7 +244,7 @@ fn unknown_capture(name: &NamePattern, captures: &[&str], part: Option<&str>) ->
     } else {
         format!("the glob captures {}", words::list(&known, 6))
     };
-    Some((format!("`name` has {}, which nothing captures", words::quoted(&star)), help))
+    Some((format!("`{key}` has {}, which nothing captures", words::quoted(&star)), help))
 }
 
 fn read_nameless(entry: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Option<Arc<FrameOptions>> {

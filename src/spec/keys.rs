@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use super::{LayoutKind, anim, autotile, companion, entry, lints};
+use super::{LayoutKind, anim, autotile, companion, entry, lints, overrides};
 use crate::syntax::json_schema::{
-    Key, anything, boolean, choice, either, map, one_or_many, patterns, per_axis, pixels, text, with_vars,
+    Key, anything, boolean, choice, either, map, one_or_many, patterns, per_axis, pixels, record, text, with_vars,
 };
 use InSheets::{Absent, Entries, Exports, Merged, Patterns, Setting, TextSetting};
 
@@ -53,6 +53,7 @@ pub const KEYS: &[(InSheets, Key)] = &[
     (Exports, Key::new("exports", "Further files, in the formats of engines and editors.", anything)),
     (Merged, Key::VARS),
     (Entries, Key::new("frames", "The frames, as patterns or objects. Default: every image under `source`.", || one_or_many(entry::schema()))),
+    (Entries, Key::new("overrides", "Changes to frames that exist, by name or pattern. Later keys win.", || with_vars(map(record(overrides::KEYS))))),
     (Entries, Key::new("anims", "Animations by name. A name may be a pattern.", || with_vars(map(anim::schema())))),
     (Entries, Key::new("autotiles", "Autotile maps by name. Each is a top-level key of the atlas.", || with_vars(map(autotile::schema())))),
     (TextSetting, Key::new("atlas", "The atlas's file name. Default: <name>.json.", text)),

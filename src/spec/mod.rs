@@ -14,9 +14,11 @@ mod lints;
 mod marks;
 mod options;
 mod origin;
+mod overrides;
 mod resolve;
 mod settings;
 mod sheets;
+mod tags;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -24,18 +26,20 @@ mod values;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use anim::{AnimDataBudget, AnimSpec, AnimSteps, DEFAULT_FPS, Direction, EventSpec};
+pub use anim::{AnimDataBudget, AnimOptions, AnimSpec, AnimSteps, DEFAULT_FPS, Direction, EventSpec};
 pub use autotile::{ATLAS_KEYS, AutotileSpec, TemplateLayout, TemplatePlace, TileKind, Tiles};
 pub use companion::{CompanionSpec, NORMAL_MAP};
 pub use document::SpecDocument;
-pub use entry::{Entry, FileRule, NamedFrame, PieceIndex, Selection, too_many_frames};
+pub use entry::{Entry, FileRule, NamedFrame, PieceIndex, Selection, capture_of, too_many_frames};
 pub use keys::{InSheets, KEYS, file_keys, sheet_keys};
-pub use marks::{FilePart, LayerOrSlice, Mark, Marks};
-pub use options::{FrameOptions, Glyph, NineSliceSource, Sizing};
-pub use origin::{ArtOrigin, FileRef, Layer, LayerChoice, PieceRequest, Slice, SliceGrid};
+pub use marks::{FilePart, LayerOrSlice, Mark, Marks, Pivot};
+pub use options::{FrameOptions, Glyph, NineSliceSource, Sizing, Split};
+pub use origin::{ArtOrigin, FileRef, Layer, LayerChoice, LayerPart, PieceRequest, Slice, SliceGrid};
+pub use overrides::{Change, FrameOverride};
 pub use settings::{
     DEFAULT_CELL, DEFAULT_NAME, DefaultSize, LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings,
 };
+pub use tags::TagRule;
 pub use values::read_file_name;
 
 use crate::diagnostic::LintLevels;
@@ -67,7 +71,10 @@ pub struct Spec {
     pub export_variants: Vec<NamePattern>,
     pub lints: LintLevels,
     pub entries: Vec<Entry>,
+    pub frame_overrides: Vec<Change<FrameOverride>>,
     pub anims: Vec<AnimSpec>,
+    /// The keys of `anims` that have no `frames` and no `copy`.
+    pub anim_changes: Vec<Change<AnimOptions>>,
     pub autotiles: Vec<AutotileSpec>,
     pub companions: Vec<CompanionSpec>,
     /// As written. The `export` module reads it, with `vars`.

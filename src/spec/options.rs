@@ -6,15 +6,14 @@ use serde_json::{Value, json};
 
 use super::effects::{FLIPS, ROTATIONS};
 use super::values::{SpecReadContext, read_color, read_sides, read_size, sides_schema};
-use super::{ArtOrigin, Layer, LayerChoice, LayerOrSlice, Marks, PieceRequest, Slice, effects, lints, marks};
+use super::{ArtOrigin, Layer, LayerChoice, Marks, PieceRequest, Slice, effects, lints, marks, tags};
 use crate::diagnostic::{Diagnostic, LintLevels};
 use crate::effect::Effect;
 use crate::geometry::Borders;
 use crate::palette::{Swap, swap_schema};
 use crate::raster::{Rgba, Size};
 use crate::syntax::json_schema::{
-    Key, anything, boolean, choice, either, list, list_of, number, one_or_many, or_null, patterns, per_axis, record,
-    text,
+    Key, anything, boolean, choice, either, list, one_or_many, or_null, patterns, per_axis, record, text,
 };
 use crate::syntax::{BoundVars, JsonNode, JsonObject};
 
@@ -37,11 +36,12 @@ pub(super) const KEYS: &[Key] = &[
     Key::new("rotate", "Degrees clockwise.", || json!({"enum": ROTATIONS})),
     Key::new("effects", "Changes to the art, applied in order.", || or_null(one_or_many(effects::schema()))),
     Key::new("team", "true: team art, in the neutral ramp. false: no team recolours it.", boolean),
-    Key::new("pivot", "[x, y], each from 0 to 1. [0.5, 1] is the bottom centre.", || list_of(2, number(0.0, 1.0))),
+    Key::new("pivot", "[x, y], each from 0 to 1: [0.5, 1] is the bottom centre. Or a pixel of the art as drawn, or an Aseprite slice or layer.", || marks::pivot_schema(true)),
     Key::new("nine_slice", "The borders that keep their size when the frame is stretched.", || or_null(either([sides_schema(), choice(&NineSliceSource::NAMES)]))),
     Key::new("placeholder", "What to draw until there is art.", placeholder_schema),
     Key::new("lints", "Lint levels for these frames only.", lints::schema),
-    Key::new("split", "Treats each layer or slice of an Aseprite file as a file of its own.", || choice(&LayerOrSlice::PLURALS)),
+    Key::new("split", "Treats each layer, top-level group or slice of an Aseprite file as a file of its own.", || choice(&Split::NAMES)),
+    Key::new("tags", "Chooses and names the animations of the files that the entry takes whole.", || record(tags::KEYS)),
     Key::new("boxes", "Boxes by name: [x, y, w, h] on the art as drawn, art for its visible pixels, or an Aseprite slice or layer.", || marks::schema(4, Some("art"))),
     Key::new("points", "Points by name: [x, y] on the art as drawn, or an Aseprite slice or layer.", || marks::schema(2, None)),
     Key::new("data", "Any JSON, which the atlas passes on to the game.", anything),
@@ -79,8 +79,7 @@ pub struct FrameOptions {
     pub layer_choice: LayerChoice,
     /// For a file that replaces one of its frames, if some layers are to be left out of that.
     pub replacement_layers: Option<Arc<LayerChoice>>,
-    /// Treats each layer or slice of an Aseprite file as a file of its own.
-    pub split: Option<LayerOrSlice>,
+    pub split: Option<Split>,
     pub size: Option<Sizing>,
     /// As in `ALIGNS`.
     pub align: Option<[u32; 2]>,
@@ -88,7 +87,6 @@ pub struct FrameOptions {
     pub effects: Vec<Effect>,
     /// `true`: team art. `false`: no team recolours it. Unset: recoloured by value.
     pub team: Option<bool>,
-    pub pivot: Option<[f64; 2]>,
     pub nine_slice: Option<NineSliceSource>,
     pub marks: Marks,
     /// Whether the cels of its Aseprite files give events. Unset: as for its original.
@@ -99,6 +97,28 @@ pub struct FrameOptions {
     pub lints: LintLevels,
     /// For an entry with no `name`: each option's key, and a hash of what it says.
     pub fingerprints: Vec<(String, u128)>,
+}
+
+/// The parts of a file that are each treated as a file of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Split {
+    Layers,
+    Groups,
+    Slices,
+}
+
+impl Split {
+    const NAMES: [(&'static str, Self); 3] =
+        [("layers", Self::Layers), ("groups", Self::Groups), ("slices", Self::Slices)];
+
+    /// What a part is called in messages, and in braces in the entry's `name`.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Layers => "layer",
+            Self::Groups => "group",
+            Self::Slices => "slice",
+        }
+    }
 }
 
 /// Where a frame's nine-slice borders come from.
@@ -184,8 +204,8 @@ impl FrameOptions {
             fields.forbid(&["only_layers", "except_layers"], "here: only an Aseprite file has layers", cx.report);
         }
         let size = cx.report.take(fields.get("size").map(read_sizing).transpose());
-        let split = cx.report.take(fields.get("split").map(|node| node.choice(&LayerOrSlice::PLURALS)).transpose())?;
-        if split == Some(LayerOrSlice::Slice) {
+        let split = cx.report.take(fields.get("split").map(|node| node.choice(&Split::NAMES)).transpose())?;
+        if split == Some(Split::Slices) {
             fields.forbid(&["slice"], "with `\"split\": \"slices\"`, which takes every slice", cx.report);
         }
         let marks = Marks::read(&fields, written, bound, cx);
@@ -199,17 +219,13 @@ impl FrameOptions {
             split,
             nine_slice: match fields.get("nine_slice") {
                 Some(_) => fields.read("nine_slice", cx.report, read_nine_slice).flatten(),
-                None => (split == Some(LayerOrSlice::Slice)).then_some(NineSliceSource::FromSlice),
+                None => (split == Some(Split::Slices)).then_some(NineSliceSource::FromSlice),
             },
             events: fields.read("events", cx.report, |node| {
                 let help = "`true` reads events from Aseprite's cels; to list them yourself, use `events` in `anims`";
                 node.boolean().map_err(|error| error.with_help(help))
             }),
             team: fields.read("team", cx.report, JsonNode::boolean),
-            pivot: fields.read("pivot", cx.report, |node| {
-                let help = "a pivot is a share of the frame: `[0.5, 1]` is the bottom centre";
-                node.pair("`[x, y]`", |part| part.number(0.0..=1.0)).map_err(|error| error.with_help(help))
-            }),
             lints: lints::read(fields.get("lints"), cx.report),
             ..Self::default()
         };
@@ -229,7 +245,9 @@ impl FrameOptions {
                 layer.effects.insert(0, transparent.clone());
             }
         }
-        Some(Self { origin, slice: slice?, size: size?, ..options })
+        // Each rectangle has its own size, unless the entry pads them all to one.
+        let is_auto = matches!(slice, Some(Some(Slice::Rects(_)))) && options.align.is_none();
+        Some(Self { origin, slice: slice?, size: size?.or(is_auto.then_some(Sizing::Auto)), ..options })
     }
 }
 

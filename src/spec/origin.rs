@@ -1,17 +1,18 @@
 //! Where a frame entry's pixels come from, and how files are cut into pieces.
 
-use std::sync::LazyLock;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
 use super::values::{SpecReadContext, offset_schema, read_column_and_row, read_gap, read_offset, read_size, read_swap};
 use crate::cache::key_of;
 use crate::codec::file::{FileKind, file_kind};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::effect::Effect;
 use crate::limits::IMAGE_SIDE;
 use crate::palette::swap_schema;
-use crate::raster::{Rgba, Size};
-use crate::syntax::json_schema::{Key, boolean, either, list_of, per_axis, pixels, record, requiring, text};
-use crate::syntax::{BoundVars, Globs, JsonNode, JsonObject, NamePattern};
+use crate::raster::{Rect, Rgba, Size};
+use crate::syntax::json_schema::{Key, boolean, either, list, list_of, per_axis, pixels, record, requiring, text};
+use crate::syntax::{BoundVars, Captures, Globs, JsonNode, JsonObject, NamePattern, NamePatternReader};
 
 /// The keys that decide which pieces there are. Names count pieces anew for each value of the vars in them.
 pub const ORIGIN_KEYS: [&str; 6] = ["from", "layers", "copy", "slice", "only_layers", "except_layers"];
@@ -32,7 +33,15 @@ pub(super) const SLICE_KEYS: &[Key] = &[
     Key::new("at", "[column, row] of the first piece, from 0.", || list_of(2, pixels(0))),
     Key::new("columns", "The width of the block to cut, in pieces.", || pixels(1)),
     Key::new("skip_blank", "Leaves out the pieces that are wholly clear.", boolean),
+    Key::new("count", "In place of `size`: how many pieces there are in a row, or [columns, rows]. It may be a capture.", count_schema),
+    Key::new("rects", "In place of a grid: each piece's [x, y, w, h].", || list(list_of(4, pixels(0)))),
+    Key::new("pad_edges", "Fills up a short last row or column with clear pixels.", boolean),
 ];
+
+fn count_schema() -> serde_json::Value {
+    let one = either([pixels(1), serde_json::json!({"type": "string", "pattern": r"\{.+\}"})]);
+    either([one.clone(), list_of(2, one)])
+}
 
 #[derive(Clone, Debug, Default)]
 pub enum ArtOrigin {
@@ -64,6 +73,7 @@ pub struct Layer {
 #[derive(Clone, Debug)]
 pub enum Slice {
     Grid(SliceGrid),
+    Rects(SliceRects),
     /// One of an Aseprite file's slices.
     Named(String, Span),
 }
@@ -72,6 +82,8 @@ pub enum Slice {
 pub struct SliceGrid {
     /// The frame's, if not given.
     pub size: Option<Size>,
+    /// In place of `size`: the number of columns and, if given, of rows. Each may still hold a capture.
+    count: Vec<NamePattern>,
     pub margin: Size,
     pub spacing: Size,
     /// The column and row of the block's first piece.
@@ -79,6 +91,16 @@ pub struct SliceGrid {
     pub columns: Option<u32>,
     /// Leaves out the pieces that are wholly clear.
     pub skip_blank: bool,
+    pub pads_edges: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct SliceRects {
+    /// At least one.
+    pub all: Arc<[Rect]>,
+    /// The least size of an image that they can be cut from.
+    pub reach: Size,
     pub span: Span,
 }
 
@@ -98,14 +120,25 @@ pub struct PieceRequest<'a> {
 pub struct LayerChoice {
     pub only: Option<Globs>,
     pub except: Globs,
-    /// In place of those two: one layer, by its index in the file.
-    pub just: Option<usize>,
-    /// In place of all those: the layer or group of this name, on which a box or a companion is painted.
+    /// With `split`: which part of those layers it is.
+    pub part: Option<LayerPart>,
+    /// In place of `only` and `except`: the layer or group of this name, on which a box or a companion is painted.
     pub named: Option<String>,
     /// Equal for equal choices, and 0 for the default one. It does not cover `left_out`.
     pub fingerprint: u128,
     /// The names of the layers and groups on which boxes and points are painted.
     pub left_out: Vec<String>,
+}
+
+/// One of the layers or groups that `split` makes a file of.
+#[derive(Clone, Debug)]
+pub struct LayerPart {
+    pub index: usize,
+    /// For each of the file's layers, the part that it belongs to.
+    pub owners: Arc<[Option<usize>]>,
+    /// That of the layer or the group.
+    pub path: String,
+    pub is_group: bool,
 }
 
 impl ArtOrigin {
@@ -201,8 +234,20 @@ impl Slice {
         cx.report.take(node.members().map_err(|error| error.with_help(help)))?;
         let fields = JsonObject::with_keys(node, SLICE_KEYS, cx.report)?;
         let before = cx.report.error_count();
+        let pads_edges = fields.read("pad_edges", cx.report, JsonNode::boolean).unwrap_or(false);
+        if let Some(node) = fields.get("rects") {
+            let of_grid = ["size", "count", "margin", "spacing", "at", "columns", "skip_blank"];
+            fields.forbid(&of_grid, "with `rects`, which gives each piece itself", cx.report);
+            let rects = cx.report.take(SliceRects::read(node, pads_edges))?;
+            return (cx.report.error_count() == before).then_some(Some(Self::Rects(rects)));
+        }
+        if fields.get("count").is_some() {
+            fields.forbid(&["size"], "with `count`, from which the size follows", cx.report);
+        }
         let grid = SliceGrid {
             size: fields.read("size", cx.report, read_size),
+            count: fields.read("count", cx.report, |node| read_count(node, bound, &mut cx.reader)).unwrap_or_default(),
+            pads_edges,
             margin: fields.read("margin", cx.report, read_gap).unwrap_or_default(),
             spacing: fields.read("spacing", cx.report, read_gap).unwrap_or_default(),
             at: fields.read("at", cx.report, read_column_and_row).unwrap_or_default(),
@@ -214,6 +259,69 @@ impl Slice {
     }
 }
 
+fn read_count(
+    node: &JsonNode,
+    bound: &BoundVars,
+    reader: &mut NamePatternReader<'_>,
+) -> Result<Vec<NamePattern>, Diagnostic> {
+    if node.list().is_ok_and(|sides| sides.len() != 2) {
+        return Err(node.must_be("a number, or `[columns, rows]`"));
+    }
+    let read = |side: &JsonNode| {
+        if !side.as_text().is_some_and(|text| text.contains('{')) {
+            side.whole_number(1..=IMAGE_SIDE)?;
+        }
+        reader.reference(side, bound, "one number")
+    };
+    node.one_or_many().iter().map(read).collect()
+}
+
+impl SliceGrid {
+    /// This grid for a file whose glob has captured these. `None` if they change nothing.
+    pub fn with_captures(&self, captures: &Captures) -> Option<Self> {
+        let count = || self.count.iter().map(|side| side.bind(captures)).collect();
+        self.count.iter().any(NamePattern::has_capture).then(|| Self { count: count(), ..self.clone() })
+    }
+
+    /// The columns and rows that `count` gives for the image at `path`.
+    pub fn count(&self, path: &Path) -> Result<Option<Size>, Diagnostic> {
+        let mut sides = [1; 2];
+        for (side, written) in sides.iter_mut().zip(&self.count) {
+            let number = written.exact().and_then(|text| text.parse().ok());
+            *side = number.filter(|number| (1..=IMAGE_SIDE).contains(number)).ok_or_else(|| {
+                let found = words::quoted(&written.to_string());
+                let message = format!("the `count` for {} is {found}, which is no number of pieces", words::path(path));
+                let help = match written.exact() {
+                    Some(_) => "it must be a whole number, 1 or more: rename the file, or leave it out of the glob",
+                    None => r#"capture it in the entry's glob, as in `"files": "{*x}_strip{*n}.png"`"#,
+                };
+                Diagnostic::error(Code::InvalidValue, message).at(&written.span).with_help(help)
+            })?;
+        }
+        Ok((!self.count.is_empty()).then_some(Size::new(sides[0], sides[1])))
+    }
+}
+
+impl SliceRects {
+    fn read(node: &JsonNode, pads_edges: bool) -> Result<Self, Diagnostic> {
+        let mut all = Vec::new();
+        let mut reach = Size::default();
+        for item in node.list()? {
+            let [x, y, w, h] = item.one_or_many() else { return Err(item.must_be("a list of `[x, y, w, h]`")) };
+            let size = Size::new(w.whole_number(1..=IMAGE_SIDE)?, h.whole_number(1..=IMAGE_SIDE)?);
+            let rect = size.at(x.whole_number(0..=IMAGE_SIDE)?, y.whole_number(0..=IMAGE_SIDE)?);
+            let needed =
+                if pads_edges { Size::new(rect.x + 1, rect.y + 1) } else { Size::new(rect.right(), rect.bottom()) };
+            reach = reach.covering(needed);
+            all.push(rect);
+        }
+        if all.is_empty() {
+            return Err(node.must_be("at least one `[x, y, w, h]`"));
+        }
+        Ok(Self { all: all.into(), reach, span: node.span.clone() })
+    }
+}
+
 impl LayerChoice {
     /// The layers that Aseprite itself shows.
     pub fn visible() -> &'static Self {
@@ -221,9 +329,19 @@ impl LayerChoice {
         &VISIBLE
     }
 
-    /// One of the layers that this choice shows.
-    pub fn just(&self, layer: usize) -> Self {
-        Self { just: Some(layer), fingerprint: key_of(&layer), ..self.clone() }
+    /// One part of the layers that this choice shows.
+    pub fn just(&self, part: LayerPart) -> Self {
+        Self { fingerprint: key_of(&(self.key(), part.is_group, part.index)), part: Some(part), ..self.clone() }
+    }
+
+    /// The layer of this name that goes with this choice's picture. Each group of a `split` may have its own.
+    pub fn beside(&self, layer: &str) -> Self {
+        match self.part.as_ref().filter(|part| part.is_group) {
+            Some(part) => {
+                Self { part: Some(part.clone()), fingerprint: key_of(&(self.key(), layer)), ..Self::named(layer) }
+            }
+            None => Self::named(layer),
+        }
     }
 
     pub fn named(layer: &str) -> Self {

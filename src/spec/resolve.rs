@@ -116,6 +116,7 @@ impl Resolver<'_> {
                 return Err(report.stop(Diagnostic::error(Code::Limit, message).at(&written.span).with_help(help)));
             }
         }
+        super::overrides::count_sheets(specs.iter_mut().flatten());
         specs.into_iter().collect()
     }
 
@@ -160,7 +161,9 @@ impl Resolver<'_> {
             Some(node) => entry::read_all(node, &mut cx),
             None => vec![Entry::every_image(root.span.clone())],
         };
-        let anims = fields.get("anims").map(|node| anim::read_all(node, &mut cx)).unwrap_or_default();
+        let frame_overrides =
+            fields.get("overrides").map(|node| super::overrides::read_all(node, &mut cx)).unwrap_or_default();
+        let (anims, anim_changes) = fields.get("anims").map(|node| anim::read_all(node, &mut cx)).unwrap_or_default();
         let autotiles = fields.get("autotiles").map(|node| autotile::read_all(node, &mut cx)).unwrap_or_default();
         let companions = fields.get("companions").map(|node| companion::read_all(node, &mut cx)).unwrap_or_default();
         let SpecReadContext { are_frames_known, palette_loader: loader, report, .. } = cx;
@@ -185,7 +188,9 @@ impl Resolver<'_> {
             export_variants: Vec::new(),
             lints,
             entries,
+            frame_overrides,
             anims,
+            anim_changes,
             autotiles,
             companions,
             exports: fields.get("exports").cloned(),

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use super::{Overrides, Spec, SpecDocument, anim, autotile, companion, file_keys, options, origin};
+use super::{Overrides, Spec, SpecDocument, anim, autotile, companion, file_keys, options, origin, overrides, tags};
 use crate::diagnostic::{Report, SourceText};
 use crate::fs::MemoryFiles;
 
@@ -24,12 +24,14 @@ fn one_document_gives_the_sheets_of_the_files_that_it_is_resolved_against() {
 #[test]
 fn every_key_refuses_a_wrong_value() {
     // For each table: a spec with `@` in place of the object's keys, and the keys that make the object whole.
-    let tables: [(&[_], &str, &[&str]); 10] = [
+    let tables: [(&[_], &str, &[&str]); _] = [
         (&file_keys(), "{@}", &[]),
         (options::KEYS, r#"{"frames": [{@}]}"#, &[r#""name": "a""#]),
         (options::PLACEHOLDER_KEYS, r#"{"frames": [{"name": "a", "placeholder": {@}}]}"#, &[]),
         (origin::LAYER_KEYS, r#"{"frames": [{"name": "a", "layers": [{@}]}]}"#, &[r#""from": "a.png""#]),
         (origin::SLICE_KEYS, r#"{"frames": [{"name": "a", "slice": {@}}]}"#, &[]),
+        (overrides::KEYS, r#"{"overrides": {"a": {@}}}"#, &[]),
+        (tags::KEYS, r#"{"frames": [{"from": "a", "tags": {@}}]}"#, &[]),
         (anim::KEYS, r#"{"anims": {"a": {@}}}"#, &[r#""frames": "a""#]),
         (anim::KEYS, r#"{"anims": {"a": {@}}}"#, &[r#""copy": "b""#]),
         (autotile::KEYS, r#"{"autotiles": {"a": {@}}}"#, &[r#""kind": "edge16""#, r#""frames": "a{mask}""#]),

@@ -93,6 +93,26 @@ impl NamePattern {
         bound
     }
 
+    /// The name that `captures` give. If the `optional` one is empty, a `_`, `-` or `/` beside it is left out too.
+    pub fn new_name(&self, captures: &Captures, optional: &str) -> String {
+        const SEPARATORS: [char; 3] = ['_', '-', '/'];
+        let mut name = self.prefix.clone();
+        for star in &self.stars {
+            let found = captures.iter().find(|(name, _)| star.capture.as_ref() == Some(name));
+            let mut after = star.text_after.as_str();
+            match found {
+                Some((capture, text)) if capture == optional && text.is_empty() => match after.strip_prefix(SEPARATORS)
+                {
+                    Some(rest) => after = rest,
+                    None => name.truncate(name.strip_suffix(SEPARATORS).unwrap_or(&name).len()),
+                },
+                _ => name.extend(found.map(|(_, text)| text.as_str())),
+            }
+            name += after;
+        }
+        name::nfc(name)
+    }
+
     pub fn matches(&self, name: &str) -> bool {
         self.captures(name).is_some()
     }

@@ -44,6 +44,10 @@ impl Vars {
         index
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
     /// The vars of a sheet whose key has bound some of them.
     pub fn fixed(&self, bound: &BoundVars) -> Self {
         let mut vars = Self::default();

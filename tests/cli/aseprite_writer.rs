@@ -15,9 +15,19 @@ pub struct Aseprite {
 }
 
 impl Aseprite {
-    /// A layer with an image for each frame, each as large as the canvas.
+    /// A layer with an image for each frame, each as large as the canvas. Its name may be a path, such as `left/arm`.
     pub fn layer(mut self, name: &str, is_visible: bool, frames: &[RgbaImage]) -> Self {
         self.layers.push((name.to_owned(), is_visible, frames.to_vec()));
+        self
+    }
+
+    /// Each tag is its name, its first and last frame, and its direction: 0 is forward, 1 reverse and 2 ping-pong.
+    pub fn tags(mut self, tags: &[(&str, u16, u16, u8)]) -> Self {
+        let row = |&(name, first, last, direction): &(&str, u16, u16, u8)| {
+            [u16s(&[first, last]), vec![direction], vec![0; 12], text(name)].concat()
+        };
+        let rows: Vec<u8> = tags.iter().flat_map(row).collect();
+        self.slices.push(chunk(0x2018, &[&u16s(&[tags.len() as u16, 0, 0, 0, 0]), &rows]));
         self
     }
 
@@ -58,16 +68,28 @@ impl Aseprite {
         let size = [frames[0].width() as u16, frames[0].height() as u16];
         let mut file = u16s(&[0, 0, 0xa5e0, frames.len() as u16, size[0], size[1], 32, 1, 0, 100]);
         file.resize(128, 0);
+        let mut heads = Vec::new();
+        let mut positions = Vec::new();
+        let mut previous = Vec::new();
+        for (path, is_visible, _) in &self.layers {
+            let names: Vec<&str> = path.split('/').collect();
+            let open = names[..names.len() - 1].iter().zip(&previous).take_while(|(a, b)| a == b).count();
+            for (level, name) in names.iter().enumerate().skip(open) {
+                let is_group = level + 1 < names.len();
+                let head = u16s(&[(*is_visible || is_group).into(), is_group.into(), level as u16, 0, 0, 0, 255, 0]);
+                heads.push(chunk(0x2004, &[&head, &text(name)]));
+            }
+            positions.push(heads.len() as u16 - 1);
+            previous = names;
+        }
         for frame in 0..frames.len() {
             let mut chunks = Vec::new();
             if frame == 0 {
-                for (name, is_visible, _) in &self.layers {
-                    chunks.push(chunk(0x2004, &[&u16s(&[(*is_visible).into(), 0, 0, 0, 0, 0, 255, 0]), &text(name)]));
-                }
+                chunks.append(&mut heads);
                 chunks.extend(self.slices.clone());
             }
             for (index, (_, _, images)) in self.layers.iter().enumerate() {
-                let place = u16s(&[index as u16, 0, 0]);
+                let place = u16s(&[positions[index], 0, 0]);
                 chunks.push(chunk(0x2005, &[&place, &[255], &[0; 9], &u16s(&size), images[frame].as_raw()]));
                 let own = self.user_data.iter().filter(|(cel, _)| *cel == [index, frame]);
                 chunks.extend(own.map(|(_, data)| data.clone()));

@@ -201,3 +201,23 @@ fn slices_of_one_name_each_give_a_box_and_a_point() {
     project.spec(json!({"cell": 3, "frames": [{"from": "a.ase", "slice": "wall"}]}));
     assert_eq!(project.codes("pack", 0), ["shadowed-source"]);
 }
+
+#[test]
+fn each_painted_patch_gives_a_box_row_by_row() {
+    let mut marks = patch(0xff0000, [12, 1, 3, 9]);
+    for [x, y] in [[2, 3], [1, 4], [0, 5], [15, 15]] {
+        marks.put_pixel(x, y, color(0x00ff00));
+    }
+    let file = Aseprite::default().layer("art", true, &[blank(), blank()]).layer("hit", true, &[marks, blank()]);
+    let separate = json!({"layer": "hit", "separate": true});
+    let project = Project::with_spec(json!({"frames": [
+        {"from": "a.aseprite", "boxes": {"hit": separate, "all": {"layer": "hit"}}, "points": {"at": separate}}]}));
+    project.write("source/a.aseprite", file.bytes());
+    let frames = &project.pack()["frames"];
+    assert_eq!(
+        frames["a_0"]["boxes"],
+        json!({"hit": [12, 1, 3, 9], "hit_2": [0, 3, 3, 3], "hit_3": [15, 15, 1, 1], "all": [0, 1, 16, 15]})
+    );
+    assert_eq!(frames["a_0"]["points"], json!({"at": [12, 1], "at_2": [2, 3], "at_3": [15, 15]}));
+    assert_eq!(keys(&frames["a_1"]), ["x", "y", "w", "h"]);
+}

@@ -96,9 +96,14 @@ fn vars_and_rare_options_suit_both_the_parser_and_the_schemas() {
             {"name": "{role}_{0..1}", "from": "ant.png", "slice": "{role.slice}", "size": "{role.size}",
              "pivot": ["{role.x}", 1], "align": "top-{role.side}"},
             {"name": "{role}_{turn}", "rotate": "{turn}", "size": 32, "placeholder": "{role.glyph}"},
+            {"files": "{*x}_strip{*n}.png", "slice": {"count": ["{*n}", 1], "pad_edges": true}, "pivot": {"px": [-1, 9]},
+             "tags": {"name": "{tag}", "only": "*", "except": ["a"], "once": "_", "untagged": "{*x}"}},
+            {"name": "bar", "from": "ant.png", "slice": {"rects": [[0, 0, 3, 2]]}},
             {"name": "egg", "size": 32, "placeholder": {"glyph": "item", "color": "#fff"}},
         ],
-        "anims": {"{role}": {"frames": "{role}_{0..1}", "fps": "{role.fps}", "durations": "{role.ms}", "loop": false}},
+        "anims": {"{role}": {"frames": "{role}_{0..1}", "fps": "{role.fps}", "durations": "{role.ms}", "loop": false},
+                  "b": {"fps": 2}},
+        "overrides": {"{role}_*": {"pivot": ["{role.x}", 0], "boxes": {"hit": null}, "points": null, "nine_slice": 1, "team": null}},
     });
     let palette = json!({
         "$schema": "./palette.schema.json", "neutral": ["333", "#999999"], "anchor": 1,
@@ -108,7 +113,7 @@ fn vars_and_rare_options_suit_both_the_parser_and_the_schemas() {
     });
     let project = Project::with_spec(spec.clone());
     project.palette(palette.clone());
-    project.art("ant.png", &noise(1, 16, 8));
+    project.art_each(&["ant.png", "b_strip2.png"], &noise(1, 16, 8));
     for (kind, file) in [("atlas", project.pack()), ("spec", spec), ("palette", palette)] {
         assert_eq!(Schema::of(kind).fault(&file), None, "{kind}");
     }

@@ -83,3 +83,63 @@ fn a_jpeg_is_read_and_a_cut_one_is_refused() {
         project.refuses("pack", &["a.jpg", "cut short"]);
     }
 }
+
+#[test]
+fn a_count_gives_the_size_of_the_pieces() {
+    let project =
+        Project::with_spec(json!({"layout": "tight", "companions": {"glow": {"suffix": "_glow"}}, "frames": [
+        {"files": "{*x}_strip{*n}.png", "name": "{*x}", "slice": {"count": "{*n}"}},
+        {"files": "grid{*c}x{*r}.png", "slice": {"count": ["{*c}", "{*r}"], "margin": 1, "spacing": 2}}]}));
+    project.art("run_strip3.png", &noise(1, 30, 7));
+    project.art("run_strip3_glow.png", &noise(4, 30, 7));
+    project.art("hit_strip02.png", &noise(2, 8, 9));
+    project.art("grid3x2.png", &noise(3, 21, 12));
+    let atlas = project.pack();
+    assert_eq!(keys(&atlas["frames"]).len(), 2 + 3 + 6);
+    assert_eq!(project.frame("hit_1", None), crop(&noise(2, 8, 9), [4, 0, 4, 9]));
+    assert_eq!(project.frame("grid3x2_5", None), crop(&noise(3, 21, 12), [15, 7, 5, 4]));
+    assert_eq!(
+        crop(&project.image("sheet.glow.png"), rect(&atlas["frames"]["run_2"])),
+        crop(&noise(4, 30, 7), [20, 0, 10, 7])
+    );
+
+    for (file, word) in [("a_strip7.png", "7 equal columns"), ("a_strip0.png", "`0`"), ("a_stripes.png", "`es`")] {
+        project.art(file, &noise(1, 30, 7));
+        project.refuses("pack", &[file, word]);
+        project.remove(&format!("source/{file}"));
+    }
+}
+
+#[test]
+fn rectangles_have_their_own_sizes_and_short_edges_are_padded() {
+    let art = noise(1, 32, 31);
+    let with = |slice: serde_json::Value| {
+        let project = Project::with_spec(json!({"frames": [{"from": "a.png", "slice": slice}]}));
+        project.art("a.png", &art);
+        project
+    };
+    let corner = placed(&crop(&art, [16, 16, 16, 15]), [16, 16], [0, 0]);
+    for (slice, last, wanted) in [
+        (json!({"rects": [[0, 0, 20, 3], [5, 9, 4, 6]]}), "a_1", &crop(&art, [5, 9, 4, 6])),
+        (json!({"rects": [[16, 16, 16, 16]], "pad_edges": true}), "a", &corner),
+        (json!({"pad_edges": true}), "a_3", &corner),
+        (json!({"pad_edges": true, "skip_blank": true}), "a_3", &corner),
+        (json!({"count": [2, 2], "pad_edges": true}), "a_3", &corner),
+    ] {
+        let project = with(slice);
+        assert_eq!(keys(&project.pack()["frames"]).last(), Some(&last));
+        assert_eq!(&project.frame(last, None), wanted);
+    }
+    for (slice, word) in [
+        (json!({}), "pad_edges"),
+        (json!({"rects": [[16, 16, 16, 16]]}), "need 32x32"),
+        (json!({"rects": [[40, 0, 1, 1]], "pad_edges": true}), "need 41x31"),
+        (json!({"rects": [0, 0, 4, 4]}), "a list of `[x, y, w, h]`"),
+        (json!({"rects": []}), "at least one"),
+        (json!({"rects": [[0, 0, 4, 4]], "margin": 1}), "`margin` cannot"),
+        (json!({"count": 2, "size": 16}), "`size` cannot"),
+        (json!({"count": "{*n}"}), "capture it"),
+    ] {
+        with(slice).refuses("pack", &[word]);
+    }
+}

@@ -7,6 +7,7 @@ use super::colors::{ColorTable, ENTRIES};
 use super::rows::SpriteRow;
 use super::sprites::PackedSprite;
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::words::quoted;
 use crate::export::code::{Case, IdentifierScope};
 use crate::export::context::{ExportContext, step_times};
 use crate::ids::FrameId;
@@ -33,7 +34,7 @@ pub(super) fn write(
     for (variant, name) in constants(cx, "variants", cx.sheet.atlas.variants())?.iter().enumerate() {
         header.define("palettes", &format!("uint16_t {name}[{ENTRIES}]"), &palette(table, variant + 1));
     }
-    header.add_frames();
+    header.add_frames()?;
     header.add_anims()?;
     header.add_autotiles()?;
     header.add_rows(rows)?;
@@ -58,7 +59,7 @@ impl Header<'_> {
         self.namespaces[inner] += &format!("inline constexpr {what} = {value};\n");
     }
 
-    fn add_frames(&mut self) {
+    fn add_frames(&mut self) -> Result<(), Diagnostic> {
         let mut arrays = FxHashMap::default();
         let mut palettes = FxHashMap::default();
         for (frame, sprite) in self.cx.sheet.frames().zip(self.sprites) {
@@ -82,14 +83,15 @@ impl Header<'_> {
                 format!("{{{array}, {palette}, {}, {}, {}}}", size.w, size.h, sprite.palette.len() + 1)
             };
             self.define("frames", &format!("{} {name}", sprite.type_name()), &fields);
-            if let Some(pivot) = frame.place.pivot_pixels() {
-                self.define(
-                    "pivots",
-                    &format!("Pivot {name}"),
-                    &braces(pivot.map(|at| (at.round() as u8).to_string())),
-                );
+            if let Some(pivot) = frame.rounded_pivot() {
+                if pivot.iter().any(|&at| i16::try_from(at).is_err()) {
+                    let cause = format!("cannot hold the pivot of {}, at {pivot:?}", quoted(frame.name));
+                    return Err(self.cx.refuse(&cause, "keep it within 32,767 pixels of the frame"));
+                }
+                self.define("pivots", &format!("Pivot {name}"), &braces(pivot.map(|at| at.to_string())));
             }
         }
+        Ok(())
     }
 
     fn add_pixels(&mut self, name: &str, sprite: &PackedSprite) {

@@ -93,16 +93,18 @@ impl CompanionImage {
         loader: &Loader<'_>,
     ) -> Option<Self> {
         let layer_in = |file: FileId, name: &str| {
-            loader.has_layer(file, name).then(|| Self { file, layers: LayerChoice::named(name) })
+            loader.has_layer(file, name).then(|| Self {
+                file,
+                layers: if file == art.file { art.layers.beside(name) } else { LayerChoice::named(name) },
+            })
         };
         let own_layer_in = |file: FileId| layer_in(file, &companion.layer.as_ref()?.name);
         let Some(file) = file else { return own_layer_in(art.file) };
-        if art.layers.just.is_none() {
+        let Some(part) = &art.layers.part else {
             return own_layer_in(file).or_else(|| Some(Self { file, layers: art.layers.clone() }));
-        }
+        };
         // The two files need not have their layers in the same order.
-        let shown = loader.shown_layers(art.file, art.layers);
-        let same_layer = shown.first().and_then(|(_, layer)| layer_in(file, &layer.path));
+        let same_layer = layer_in(file, &part.path);
         same_layer.or_else(|| own_layer_in(file)).or_else(|| Some(Self { file, layers: LayerChoice::default() }))
     }
 

@@ -9,10 +9,12 @@
 //! | `team`, `events` | the original's | the original's |
 //! | `lints` | its own | the original's too |
 //!
-//! What the frame's own entry says comes first. A `files` glob that happens to match a mirrored step does not.
+//! What the frame's own entry says comes first. A `files` glob that happens to match a mirrored step does not. Its
+//! overrides come before all that.
 
 use std::borrow::Cow;
 
+use super::overrides;
 use super::recipe::{FramePlan, Traits};
 use crate::diagnostic::LintLevels;
 use crate::effect::Effect;
@@ -44,10 +46,13 @@ impl<'a, 'o> Inherited<'a, 'o> {
         let copied = original.filter(|_| files.is_empty());
         Traits {
             art_boxes: self.art_boxes(),
+            data_bytes: original.map_or(0, |original| original.data_bytes)
+                + options.marks.data_bytes
+                + self.frame.overrides.iter().map(|applied| applied.value.marks.data_bytes).sum::<usize>(),
             has_events: options.events.unwrap_or(original.is_some_and(|original| original.has_events)),
             file: files.first().copied().or_else(|| copied?.file),
             upper_layers: copied.map_or(files.get(1..).unwrap_or_default(), |copied| &copied.upper_layers).to_vec(),
-            team: options.team.or_else(|| original?.team),
+            team: self.frame.team(original.and_then(|original| original.team)),
             lints: self.lints(),
             is_placeholder: copied.map_or(matches!(source, FrameSource::Placeholder), |copied| copied.is_placeholder),
         }
@@ -90,7 +95,7 @@ impl<'a, 'o> Inherited<'a, 'o> {
         self.original.filter(|_| self.frame.mirror.is_none()).map(|original| original.recipe.geometry.clone())
     }
 
-    pub fn finished_geometry(self, own: FrameGeometry, art_boxes: &[String]) -> FrameGeometry {
+    pub fn finished_geometry(self, mut own: FrameGeometry, art_boxes: &[String]) -> FrameGeometry {
         let Some((mirror, original)) = self.mirrored() else { return own };
         let mut mirrored = original.recipe.geometry.clone().oriented(mirror.flip, original.recipe.fit.size);
         if self.frame.copied().is_none() {
@@ -99,12 +104,17 @@ impl<'a, 'o> Inherited<'a, 'o> {
             }
         }
         if !mirror.has_own_entry {
+            // What an override took from the original must not come back through a glob.
+            for applied in &original.frame.overrides {
+                overrides::remove(&mut own, &applied.value);
+            }
             return mirrored.or(own);
         }
         // What its entry leaves out is not inherited either.
         let marks = &self.frame.options.marks;
         mirrored.boxes.retain(|name, _| marks.boxes.iter().all(|(own, _)| own != name));
         mirrored.points.retain(|name, _| marks.points.iter().all(|(own, _)| own != name));
+        mirrored.pivot.take_if(|_| marks.pivot.is_some());
         mirrored.data.take_if(|_| marks.data.as_ref().is_some_and(serde_json::Value::is_null));
         own.or(mirrored)
     }
@@ -118,7 +128,11 @@ impl<'a, 'o> Inherited<'a, 'o> {
         if self.frame.mirror.is_none_or(|mirror| mirror.has_own_entry) {
             inherited.retain(|name| marks.boxes.iter().all(|(own, _)| own != name));
         } else {
-            own.retain(|name| !inherited.contains(name) && !original.recipe.geometry.boxes.contains_key(name));
+            own.retain(|name| {
+                let is_settled =
+                    original.recipe.geometry.boxes.contains_key(name) || overrides::has_box(original.frame, name);
+                !inherited.contains(name) && !is_settled
+            });
         }
         [inherited, own].concat()
     }

@@ -105,7 +105,9 @@ fn unswapped_file(plan: &FramePlan<'_>, loader: &Loader<'_>) -> Option<Diagnosti
 /// It loses its outer pixels as in libGDX, but it may be a frame that only happens to have the number 9.
 fn unmarked_ring(plan: &FramePlan<'_>, loader: &Loader<'_>) -> Option<Diagnostic> {
     let frame = plan.frame;
-    let file = plan.traits.file.filter(|_| frame.has_guides && plan.recipe.geometry.nine_slice.is_none())?;
+    let is_overridden = frame.overrides.iter().any(|applied| applied.value.nine_slice.is_some());
+    let file =
+        plan.traits.file.filter(|_| frame.has_guides && plan.recipe.geometry.nine_slice.is_none() && !is_overridden)?;
     let path = loader.sources.path(file);
     let message = format!("{} loses its ring of guides, but the ring has no black mark", words::path(path));
     let help = "mark what stretches; if it is no nine-patch, take the `.9` out of its name";

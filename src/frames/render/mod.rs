@@ -6,6 +6,7 @@ mod inherit;
 mod marks;
 mod measure;
 mod mistakes;
+mod overrides;
 mod paint;
 mod painting;
 mod placeholders;
@@ -35,6 +36,7 @@ use crate::source::{Loader, SourceCaches, SourceIndex};
 use crate::spec::{ArtOrigin, Spec};
 use cel_events::CelEvents;
 use companion_images::CompanionImages;
+use marks::MarkBudget;
 use measure::Measurer;
 use paint::{PaintedFrame, Painter};
 use painting::Painting;
@@ -86,7 +88,6 @@ pub(super) fn render(
 ) -> Result<Rendered, Stopped> {
     let frames = &resolved.table.frames;
     loader.load(frames.iter().flat_map(Declaration::image_requests).collect(), report)?;
-    report.require(marks::check_amount(resolved, loader))?;
     marks::load_parts(resolved, loader, report)?;
     let companion_images = CompanionImages::load(&spec.companions, resolved, loader, report)?;
     let mut painter = Painter::new(spec, loader, &companion_images, &caches.derived, frames.len());
@@ -141,7 +142,9 @@ fn plan_all<'a>(
     report: &mut Report,
 ) -> Result<Vec<FramePlan<'a>>, Stopped> {
     let frames = &resolved.table.frames;
-    let planner = Planner { loader, groups: &resolved.table.groups, default_size: resolved.default_size };
+    let marks = MarkBudget::default();
+    let planner =
+        Planner { loader, marks: &marks, groups: &resolved.table.groups, default_size: resolved.default_size };
     let mut plans: Vec<Option<FramePlan<'a>>> = frames.iter().map(|_| None).collect();
     let mut pixels = 0;
     for mut generation in generations.iter().cloned() {
@@ -158,6 +161,7 @@ fn plan_all<'a>(
             plans[frame] = plan.map_err(|faults| report.extend(faults)).ok().map(|plan| *plan);
             pixels += plans[frame].as_ref().map_or(0, |plan| plan.pixels * (1 + spec.companions.len() as u64));
         }
+        report.require(marks.check(&spec.settings.place_of(&["frames"])))?;
         report.require(plan::check_pixels(pixels, "the frames are", &spec.settings.place_of(&["cell", "frames"])))?;
     }
     plans.into_iter().collect::<Option<_>>().ok_or(Stopped)
@@ -185,7 +189,8 @@ fn finished(plan: FramePlan<'_>, painted: PaintedFrame, sources: &SourceIndex) -
 
 fn named_art(plan: &FramePlan<'_>, sources: &SourceIndex) -> NamedArt {
     let FramePlan { frame, recipe, .. } = plan;
-    let mut named = NamedArt { align: recipe.fit.align.unwrap_or_default(), ..NamedArt::default() };
+    let mut named =
+        NamedArt { align: recipe.fit.align.unwrap_or_default(), is_marked: plan.is_marked, ..NamedArt::default() };
     match recipe.art {
         Art::Placeholder => named.effects.clone_from(&frame.options.effects),
         Art::Copy(original) if recipe.effects.is_empty() => named.plain_copy_of = Some(original),

@@ -29,7 +29,7 @@ pub(super) fn draw(
         name: &frame.name,
         wanted: is_wanted(recipe),
         size: recipe.fit.size,
-        team: frame.options.team == Some(true),
+        team: frame.team(None) == Some(true),
         glyph: frame.options.glyph,
         color: frame.options.glyph_color,
         background: frame.options.glyph_background,

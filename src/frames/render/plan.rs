@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::inherit::{Inherited, SizeRule};
-use super::marks;
+use super::marks::{self, MarkBudget};
+use super::overrides;
 use super::recipe::{Art, Draft, Fit, FramePlan, FrameRecipe};
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::effect::{Effect, SizeAndGeometry};
@@ -14,8 +15,9 @@ use crate::raster::Size;
 use crate::source::{Loader, Piece, Pieces};
 use crate::spec::{DefaultSize, NineSliceSource, PieceIndex, Sizing};
 
-pub(super) struct Planner<'a> {
+pub(super) struct Planner<'a, 'm> {
     pub loader: &'a Loader<'a>,
+    pub marks: &'m MarkBudget,
     pub groups: &'a [FrameGroup],
     pub default_size: DefaultSize,
 }
@@ -23,11 +25,14 @@ pub(super) struct Planner<'a> {
 /// Empty for a fault that was reported before.
 pub(super) type Faults = Vec<Diagnostic>;
 
-impl<'a> Planner<'a> {
+impl<'a> Planner<'a, '_> {
     pub fn draft(&self, frame: &'a Declaration, original: Option<&FramePlan<'_>>) -> Result<Box<Draft<'a>>, Faults> {
         let inherited = Inherited { frame, original };
         let traits = inherited.traits();
         let (art, size) = self.art(frame, original)?;
+        if !self.marks.covers_frame(frame, traits.data_bytes, original.map(|original| &original.recipe.geometry)) {
+            return Err(Faults::new());
+        }
         let mut geometry = inherited.geometry_before_effects().unwrap_or_else(|| geometry_of(frame, &art, size));
         if let Some(NineSliceSource::Borders(borders)) = frame.options.nine_slice {
             geometry.nine_slice = Some(borders);
@@ -35,7 +40,7 @@ impl<'a> Planner<'a> {
                 self.check_borders(frame, borders, size)?;
             }
         }
-        marks::add_own(&mut geometry, &frame.options.marks, &art, self.loader);
+        marks::add_own(&mut geometry, &frame.options.marks, &art, self.loader, self.marks);
         let span = &self.groups[frame.group].span;
         let shape = SizeAndGeometry { size, geometry };
         // Boxed, since thousands of them are moved between the threads' lists.
@@ -44,7 +49,7 @@ impl<'a> Planner<'a> {
 
     pub fn plan(&self, draft: Draft<'a>, original: Option<&FramePlan<'_>>) -> Result<FramePlan<'a>, Faults> {
         let (mut shape, pixels) = draft.shape_after(draft.effects.len()).map_err(|error| vec![error])?;
-        let Draft { frame, art, effects, traits, .. } = draft;
+        let Draft { frame, art, effects, mut traits, .. } = draft;
         let inherited = Inherited { frame, original };
         let replacement = frame.replacement.map(|file| self.replacement(frame, file)).transpose()?;
         let found = replacement.map_or(shape.size, |piece| piece.size);
@@ -62,15 +67,18 @@ impl<'a> Planner<'a> {
         if shape.size != fit.size {
             shape = fit.padding(shape.size).shape(shape);
         }
-        // The spec's pivot refers to the finished frame.
-        shape.geometry.pivot = frame.options.pivot.or(shape.geometry.pivot);
+        marks::finish_pivot(&mut shape.geometry, &frame.options.marks, fit.size);
         let geometry = inherited.finished_geometry(shape.geometry, &traits.art_boxes);
         let mut recipe = FrameRecipe { name: &frame.name, group: frame.group, art, effects, fit, geometry };
         let replaced = replacement.map(|piece| Box::new(replace(&mut recipe, piece, &traits.art_boxes)));
+        let only_pivot = FrameGeometry { pivot: recipe.geometry.pivot, ..FrameGeometry::default() };
+        let is_marked = recipe.geometry != only_pivot || frame.options.marks.pivot_pixel().is_some();
+        overrides::apply(frame, &mut recipe.geometry, fit.size);
+        traits.art_boxes.retain(|name| !overrides::has_box(frame, name));
         if let Some(borders) = recipe.geometry.nine_slice.filter(|_| !traits.is_placeholder) {
             self.check_borders(frame, borders, fit.size)?;
         }
-        Ok(FramePlan { frame, recipe, replaced, traits, pixels: pixels.max(fit.size.area()) })
+        Ok(FramePlan { frame, recipe, replaced, traits, is_marked, pixels: pixels.max(fit.size.area()) })
     }
 
     fn size_rule(&self, frame: &Declaration) -> SizeRule {
@@ -140,8 +148,9 @@ impl<'a> Planner<'a> {
         let name = words::quoted(&frame.name);
         let sides = borders.sides(size);
         let message = format!("the frame {name} is {size}, which is too small for nine-slice borders of {sides:?}");
-        let error =
-            Diagnostic::error(Code::WrongSize, message).at(&self.groups[frame.group].span).for_frame(&frame.name);
+        let given = frame.overrides.iter().rev().find(|applied| applied.value.nine_slice == Some(Some(borders)));
+        let span = given.map_or(&self.groups[frame.group].span, |applied| &applied.value.span);
+        let error = Diagnostic::error(Code::WrongSize, message).at(span).for_frame(&frame.name);
         Err(vec![error.with_help("the borders are `[left, top, right, bottom]`, and opposite ones must not overlap")])
     }
 
@@ -195,7 +204,7 @@ impl<'a> Planner<'a> {
         let is_resized = frame.replacement.is_none() && frame.options.effects.iter().any(Effect::resizes);
         let is_sliced = frame.options.slice.is_some() || !frame.has_guides;
         let fix = if is_sliced && piece.is_some_and(|piece| !piece.is_whole()) {
-            "check the slice's `size`".to_owned()
+            "check the slice's `size` or `count`".to_owned()
         } else if is_resized {
             "change its `effects`, or pad it with `align`".to_owned()
         } else if frame.has_guides {

@@ -74,6 +74,8 @@ pub(super) struct FramePlan<'a> {
     /// The art that its entry gives, if a file takes the place of that.
     pub replaced: Option<Box<Art<'a>>>,
     pub traits: Traits,
+    /// As in [`crate::frames::NamedArt::is_marked`].
+    pub is_marked: bool,
     /// The area of the largest image that painting it needs.
     pub pixels: u64,
 }
@@ -82,6 +84,8 @@ pub(super) struct FramePlan<'a> {
 pub(super) struct Traits {
     /// The names of its boxes that are `"art"`.
     pub art_boxes: Vec<String>,
+    /// At least the length of its `data` as JSON.
+    pub data_bytes: usize,
     /// Whether the cels of its files give events.
     pub has_events: bool,
     // The rest are as in `Frame`.

@@ -1,14 +1,15 @@
 //! Resolves animations to frames and timing: the spec's, and those that files hold.
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::mirrors;
 use crate::diagnostic::{Code, Diagnostic, Span, Stopped, suggest, words};
 use crate::frames::context::FramesContext;
-use crate::ids::FrameId;
+use crate::frames::file_anims::FileAnim;
+use crate::ids::{FileId, FrameId};
 use crate::limits;
-use crate::spec::{AnimDataBudget, AnimSpec, AnimSteps, DEFAULT_FPS, Direction, EventSpec};
+use crate::spec::{AnimDataBudget, AnimOptions, AnimSpec, AnimSteps, Change, DEFAULT_FPS, Direction, EventSpec};
 use crate::syntax::{Captures, NameIndex, NameMap, NamePattern, name};
 
 /// `F` is how it refers to a frame.
@@ -37,11 +38,13 @@ pub struct Event {
 /// Every animation by name. Each is resolved when it is first asked for.
 pub(super) struct AnimTable<'a> {
     states: IndexMap<String, AnimState<'a>>,
+    /// For each of `states`, the changes that name it, in the spec's order.
+    changes: Vec<Vec<&'a Change<AnimOptions>>>,
     data_budget: AnimDataBudget,
 }
 
 enum AnimState<'a> {
-    FromFile(Anim<String>),
+    FromFile(FileAnim),
     /// With what its key captured.
     FromSpec(&'a AnimSpec, Captures),
     Resolving,
@@ -51,7 +54,7 @@ enum AnimState<'a> {
 
 impl<F> Anim<F> {
     /// One that loops at the default speed.
-    fn new(name: String, frames: Vec<F>) -> Self {
+    pub fn new(name: String, frames: Vec<F>) -> Self {
         Self { name, frames, fps: DEFAULT_FPS, durations: None, looping: true, events: Vec::new(), data: None }
     }
 
@@ -72,8 +75,9 @@ impl<F> Anim<F> {
 }
 
 impl Anim {
-    /// Applies what the spec says of timing, direction, events and data.
-    fn with_options(self, spec: &AnimSpec) -> Result<Self, Diagnostic> {
+    /// Applies what the spec says of timing, direction, events and data. `steps` is `None` for a file's animation.
+    fn with_options(self, spec: &AnimOptions, steps: Option<&AnimSteps>) -> Result<Self, Diagnostic> {
+        let direction = spec.direction.unwrap_or_default();
         let durations = match &spec.durations {
             Some((durations, span)) if durations.len() != self.frames.len() => {
                 let frames = words::count(self.frames.len(), "frame");
@@ -86,21 +90,28 @@ impl Anim {
             None => self.durations.as_ref().filter(|_| spec.fps.is_none()),
         };
         let events = match &spec.events {
-            Some(own) => own.iter().map(|event| self.checked_event(event, spec)).collect::<Result<_, _>>()?,
+            Some(own) => {
+                own.iter().map(|event| self.checked_event(event, steps, direction)).collect::<Result<_, _>>()?
+            }
             None => self.events,
         };
         Ok(Self {
-            frames: spec.direction.unroll(&self.frames),
+            frames: direction.unroll(&self.frames),
             fps: spec.fps.unwrap_or(self.fps),
-            durations: durations.map(|durations| spec.direction.unroll(durations)),
+            durations: durations.map(|durations| direction.unroll(durations)),
             looping: spec.looping.unwrap_or(self.looping),
-            events: unroll_events(&events, self.frames.len(), spec.direction),
+            events: unroll_events(&events, self.frames.len(), direction),
             data: spec.data.clone().or(self.data).filter(|data| !data.is_null()),
             name: self.name,
         })
     }
 
-    fn checked_event(&self, event: &EventSpec, spec: &AnimSpec) -> Result<Event, Diagnostic> {
+    fn checked_event(
+        &self,
+        event: &EventSpec,
+        source: Option<&AnimSteps>,
+        direction: Direction,
+    ) -> Result<Event, Diagnostic> {
         let position = event.position;
         let count = self.frames.len();
         if position < count {
@@ -109,12 +120,13 @@ impl Anim {
         let name = words::quoted(&event.name);
         let anim = words::quoted(&self.name);
         let steps = words::count(count, "step");
-        let (message, counted) = match spec.steps {
-            AnimSteps::Frames(_) => (format!("{anim} has {steps}"), "`frames`"),
-            AnimSteps::Copy { .. } => (format!("{anim} copies {steps}"), "the original's steps"),
+        let (message, counted) = match source {
+            None => (format!("{anim} has {steps}"), "its steps"),
+            Some(AnimSteps::Frames(_)) => (format!("{anim} has {steps}"), "`frames`"),
+            Some(AnimSteps::Copy { .. }) => (format!("{anim} copies {steps}"), "the original's steps"),
         };
         let message = format!("the event {name} is at position {position}, but {message}");
-        let when = if spec.direction == Direction::Forward { "" } else { " before `direction` applies" };
+        let when = if direction == Direction::Forward { "" } else { " before `direction` applies" };
         let help = format!("positions count {counted} from 0{when}, so the last is {}", count - 1);
         Err(Diagnostic::error(Code::InvalidValue, message).at(&event.span).with_help(help))
     }
@@ -138,15 +150,24 @@ fn unroll_events(events: &[Event], count: usize, direction: Direction) -> Vec<Ev
 
 impl<'a> AnimTable<'a> {
     /// Names every animation.
-    pub fn new(file_anims: Vec<(Anim<String>, Span)>, cx: &mut FramesContext<'a>) -> Result<Self, Stopped> {
+    pub fn new(file_anims: Vec<FileAnim>, cx: &mut FramesContext<'a>) -> Result<Self, Stopped> {
         let mut all = NameMap::new("an animation");
         let mut names = Vec::new();
         let mut index = NameIndex::default();
-        for (anim, span) in file_anims {
-            names.push(anim.name.clone());
-            cx.report.take(all.insert(anim.name.clone(), false, &span, AnimState::FromFile(anim)));
+        let mut from_files = FxHashMap::default();
+        for found in file_anims {
+            let name = found.anim.name.clone();
+            let span = found.span.clone();
+            match from_files.insert(name.clone(), found.file) {
+                Some(first) => cx.report.push_limited(named_twice(&name, [first, found.file], cx).at(&span)),
+                None => {
+                    let path = cx.finder.index.path(found.file);
+                    let added = all.insert(name.clone(), false, &span, AnimState::FromFile(found));
+                    cx.report.take(added.map_err(|error| error.in_file(path)));
+                    names.push(name);
+                }
+            }
         }
-        let from_files: FxHashSet<String> = names.iter().cloned().collect();
         for anim in &cx.spec.anims {
             for captures in bind_captures(anim, &names, &mut index, cx)? {
                 let key = anim.name.bind(&captures);
@@ -156,15 +177,33 @@ impl<'a> AnimTable<'a> {
                     continue;
                 };
                 // A file knows its own steps and timing, which a capture could only guess.
-                if !(anim.name.has_capture() && from_files.contains(name)) {
+                if !(anim.name.has_capture() && from_files.contains_key(name)) {
                     let state = AnimState::FromSpec(anim, captures);
                     cx.report.take(all.insert(name.to_owned(), anim.literal, &key.span, state));
                     names.push(name.to_owned());
                 }
             }
         }
-        let states = all.into_entries().map(|(name, _, state)| (name, state)).collect();
-        Ok(Self { states, data_budget: AnimDataBudget::default() })
+        let states: IndexMap<_, _> = all.into_entries().map(|(name, _, state)| (name, state)).collect();
+        let changes = find_changes(&Vec::from_iter(states.keys().map(String::as_str)), cx)?;
+        Ok(Self { states, changes, data_budget: AnimDataBudget::default() })
+    }
+
+    /// An animation's own options, after the changes that name it. `original` is the animation that it copies.
+    fn options(&self, index: usize, own: &AnimOptions, original: Option<&str>) -> AnimOptions {
+        let of_original =
+            original.and_then(|name| self.states.get_index_of(name)).map_or(&[][..], |at| &self.changes[at]);
+        let mut options = own.clone();
+        for change in &self.changes[index] {
+            let later = AnimOptions::clone(&change.value);
+            // What one key does to the steps of both, the copy has already.
+            if of_original.iter().any(|other| other.names.span == change.names.span) {
+                options.change(AnimOptions { durations: None, direction: None, events: None, ..later });
+            } else {
+                options.change(later);
+            }
+        }
+        options
     }
 
     /// The positions of the animations that have a `flip`.
@@ -205,11 +244,14 @@ impl<'a> AnimTable<'a> {
         let anim = match std::mem::replace(&mut self.states[index], AnimState::Resolving) {
             AnimState::Resolved(anim) => anim,
             AnimState::Resolving => None,
-            AnimState::FromFile(anim) => {
+            AnimState::FromFile(FileAnim { anim, forward, span, .. }) => {
+                let options = self.options(index, &AnimOptions::default(), None);
+                let anim = forward.filter(|_| options.direction.is_some()).map_or(anim, |forward| *forward);
                 let frames: Option<_> = anim.frames.iter().map(|frame| cx.table.named_like(frame)).collect();
-                frames.map(|frames| anim.with_frames(frames))
+                self.finish(frames.map(|frames| anim.with_frames(frames)), &options, None, &span, cx)?
             }
             AnimState::FromSpec(spec, captures) => {
+                let mut copied = None;
                 let untimed = match &spec.steps {
                     AnimSteps::Frames(steps) => {
                         let steps: Vec<NamePattern> = steps.iter().map(|step| step.bind(&captures)).collect();
@@ -217,6 +259,7 @@ impl<'a> AnimTable<'a> {
                     }
                     AnimSteps::Copy { anim, flip } => {
                         let original = self.original(&anim.bind(&captures), depth, cx)?;
+                        copied = original.as_ref().map(|original| original.name.clone());
                         match (original.map(|original| Anim { name, ..original }), flip) {
                             (Some(copy), Some(flip)) => {
                                 let frames = mirrors::mirror(&copy.name, &copy.frames, *flip, &spec.name.span, cx)?;
@@ -226,18 +269,31 @@ impl<'a> AnimTable<'a> {
                         }
                     }
                 };
-                let anim = untimed
-                    .and_then(|anim| anim.with_options(spec).map_err(|error| cx.report.push_limited(error)).ok());
-                if let Some(anim) = &anim {
-                    cx.report.require(self.data_budget.spend(anim.data.as_ref(), &spec.name.span))?;
-                    if !anim.events.is_empty() {
-                        cx.spend(anim.events.len(), &spec.name.span)?;
-                    }
-                }
-                anim
+                let options = self.options(index, &spec.options, copied.as_deref());
+                self.finish(untimed, &options, Some(&spec.steps), &spec.name.span, cx)?
             }
         };
         self.states[index] = AnimState::Resolved(anim.clone());
+        Ok(anim)
+    }
+
+    /// Applies the options, and counts what they add against the limits.
+    fn finish(
+        &mut self,
+        untimed: Option<Anim>,
+        options: &AnimOptions,
+        steps: Option<&AnimSteps>,
+        span: &Span,
+        cx: &mut FramesContext<'_>,
+    ) -> Result<Option<Anim>, Stopped> {
+        let anim = untimed
+            .and_then(|anim| anim.with_options(options, steps).map_err(|error| cx.report.push_limited(error)).ok());
+        if let Some(anim) = &anim {
+            cx.report.require(self.data_budget.spend(anim.data.as_ref(), span))?;
+            if !anim.events.is_empty() {
+                cx.spend(anim.events.len(), span)?;
+            }
+        }
         Ok(anim)
     }
 
@@ -274,6 +330,38 @@ impl<'a> AnimTable<'a> {
         cx.report.push(error.at(&wanted.span));
         Ok(None)
     }
+}
+
+fn named_twice(name: &str, files: [FileId; 2], cx: &FramesContext<'_>) -> Diagnostic {
+    let [first, second] = files.map(|file| words::path(cx.finder.index.path(file)));
+    let givers = if first == second {
+        format!("{first} gives two animations")
+    } else {
+        format!("{first} and {second} each give an animation")
+    };
+    let help = "rename a tag, put `{file}` into the names in `tags`, or give each file a sheet of its own";
+    Diagnostic::error(Code::Duplicate, format!("{givers} called {}", words::quoted(name))).with_help(help)
+}
+
+/// For each of `anims`, the changes that name it.
+fn find_changes<'a>(anims: &[&str], cx: &mut FramesContext<'a>) -> Result<Vec<Vec<&'a Change<AnimOptions>>>, Stopped> {
+    let mut all = vec![Vec::new(); anims.len()];
+    let mut index = NameIndex::default();
+    for change in &cx.spec.anim_changes {
+        let found = index.matching(anims, |name| name, &change.names);
+        cx.spend(found.len(), &change.names.span)?;
+        if found.is_empty() && cx.table.unreadable.is_empty() {
+            let wanted = change.names.to_string();
+            let known = if cx.guesses.covers(anims.len()) { anims } else { &[] };
+            let help = suggest::or_add(&wanted, known.iter().copied(), "to make a new one, give it `frames` or `copy`");
+            let message = format!("there is no animation {} to change", words::quoted(&wanted));
+            cx.note_unmatched(change, Diagnostic::error(Code::UnknownName, message).with_help(help));
+        }
+        for anim in found {
+            all[anim].push(change);
+        }
+    }
+    Ok(all)
 }
 
 /// Each way in which a key's `{*x}` can be bound: from the names of frames, or with `copy` those of earlier `anims`.

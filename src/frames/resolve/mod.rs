@@ -6,10 +6,12 @@ mod anims;
 mod autotiles;
 mod copies;
 mod mirrors;
+mod overrides;
 mod variants;
 
 pub use anims::{Anim, Event};
 pub use autotiles::Autotile;
+pub use overrides::UnmatchedChange;
 pub use variants::{UnmatchedFilter, Variant};
 
 use super::context::FramesContext;
@@ -32,6 +34,7 @@ pub(super) struct Resolved {
     pub autotiles: Vec<Autotile>,
     pub variants: Vec<Variant>,
     pub unmatched_filters: Vec<UnmatchedFilter>,
+    pub unmatched_changes: Vec<UnmatchedChange>,
 }
 
 pub(super) fn resolve(declared: Declared, mut cx: FramesContext<'_>) -> Result<Resolved, Stopped> {
@@ -45,9 +48,10 @@ pub(super) fn resolve(declared: Declared, mut cx: FramesContext<'_>) -> Result<R
 
     copies::resolve(&mut cx);
     let anims = anims.resolve_all(&mut cx)?;
+    overrides::resolve(&mut cx)?;
     let autotiles = autotiles::resolve(&mut cx);
     let (variants, unmatched_filters) = variants::resolve(&mut cx);
-    let FramesContext { mut table, mut finder, report, .. } = cx;
+    let FramesContext { mut table, mut finder, unmatched_changes, report, .. } = cx;
     let copy_order = copies::order(&mut table, report);
     for &copy in &copy_order {
         if let Some(original) = table.frames[copy].copied() {
@@ -55,7 +59,17 @@ pub(super) fn resolve(declared: Declared, mut cx: FramesContext<'_>) -> Result<R
         }
     }
     finder.find_companions(report);
-    Ok(Resolved { table, usage: finder.usage, default_size, copy_order, anims, autotiles, variants, unmatched_filters })
+    Ok(Resolved {
+        table,
+        usage: finder.usage,
+        default_size,
+        copy_order,
+        anims,
+        autotiles,
+        variants,
+        unmatched_filters,
+        unmatched_changes,
+    })
 }
 
 /// Tiles come last, or else just before the first mirrored animation that needs one of them.

@@ -24,6 +24,15 @@ pub struct LayerInfo {
     /// Whether the layer is set to be visible, and then the same for each group around it, innermost first.
     pub visible: Vec<bool>,
     pub is_reference: bool,
+    /// The groups around it, outermost first.
+    pub groups: Vec<LayerGroup>,
+}
+
+pub struct LayerGroup {
+    /// Tells it from the file's other groups, which may have the same name.
+    pub id: usize,
+    /// In NFC.
+    pub name: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,12 +109,19 @@ impl AsepriteLayer {
 
 /// The layers that a spec can choose from: all but the groups.
 pub fn list(layers: &[AsepriteLayer]) -> Vec<LayerInfo> {
-    let describe = |layer: &AsepriteLayer| {
-        let groups = layer.groups.iter().rev().map(|&group| layers[group].is_visible);
-        let visible = iter::once(layer.is_visible).chain(groups).collect();
+    let own_name = |layer: &AsepriteLayer| {
         let start = layer.groups.last().map_or(0, |&group| layers[group].path.len() + "/".len());
-        let name = nfc(layer.path.get(start..).unwrap_or_default().to_owned());
-        LayerInfo { path: nfc(layer.path.clone()), name, visible, is_reference: layer.is_reference }
+        nfc(layer.path.get(start..).unwrap_or_default().to_owned())
+    };
+    let describe = |layer: &AsepriteLayer| {
+        let around = layer.groups.iter().rev().map(|&group| layers[group].is_visible);
+        LayerInfo {
+            path: nfc(layer.path.clone()),
+            name: own_name(layer),
+            visible: iter::once(layer.is_visible).chain(around).collect(),
+            is_reference: layer.is_reference,
+            groups: layer.groups.iter().map(|&id| LayerGroup { id, name: own_name(&layers[id]) }).collect(),
+        }
     };
     layers.iter().filter(|layer| !layer.is_group()).map(describe).collect()
 }
