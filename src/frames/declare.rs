@@ -24,9 +24,10 @@ pub(super) struct Declared {
 
 pub(super) fn declare(loader: &mut Loader<'_>, cx: &mut FramesContext<'_>) -> Result<Declared, Stopped> {
     let spec = cx.spec;
-    let whole_files = whole_files::load(loader, cx)?;
+    let mut whole_files = whole_files::load(loader, cx)?;
     let images = whole_files.iter().flatten().filter_map(|whole| loader.get(whole.file, &whole.options.layer_choice));
     let default_size = spec.settings.default_size(images.map(|image| image.size()));
+    whole_files::drop_replacements(&mut whole_files, default_size, loader, cx);
     for whole in whole_files.iter().flatten() {
         let pieces = whole.pieces(loader, default_size).and_then(Result::ok);
         cx.finder.note_taken_whole(whole.file, pieces.map_or(0, |pieces| pieces.count()));

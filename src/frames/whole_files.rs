@@ -9,10 +9,12 @@ use super::split::{self, Part};
 use crate::diagnostic::{Code, Diagnostic, Stopped, words};
 use crate::geometry::guides;
 use crate::ids::FileId;
+use crate::limits::IMAGE_SIDE;
+use crate::raster::Size;
 use crate::source::{Finder, ImageRequest, Loader, Pieces, Selector, stem_of};
 use crate::spec::{
-    ArtOrigin, DefaultSize, Entry, FileRule, FrameOptions, NamedFrame, NineSliceSource, Selection, Slice, TagRule,
-    Tiles, capture_of,
+    ArtOrigin, DefaultSize, Entry, FileRule, FrameOptions, NamedFrame, NineSliceSource, Selection, Sizing, Slice,
+    TagRule, Tiles, capture_of,
 };
 use crate::syntax::{Captures, name};
 
@@ -181,6 +183,38 @@ fn settle_names(by_entry: &mut [Vec<WholeFile>], cx: &mut FramesContext<'_>) {
             report.push(error.with_help(help));
             false
         });
+    }
+}
+
+/// `count` and `rects` would also cut up a file that is meant to replace one piece. Such a file has that frame's name
+/// and size, and the glob leaves it to the frame.
+pub(super) fn drop_replacements(
+    by_entry: &mut [Vec<WholeFile>],
+    default_size: DefaultSize,
+    loader: &Loader<'_>,
+    cx: &FramesContext<'_>,
+) {
+    let is_cut_up = |whole: &&WholeFile| whole.options.slice.as_ref().is_some_and(Slice::has_fixed_count);
+    let by_name: FxHashMap<&str, &WholeFile> =
+        by_entry.iter().flatten().filter(is_cut_up).map(|whole| (whole.name.as_str(), whole)).collect();
+    let replaced_by = |whole: &WholeFile| {
+        let (stem, number) = whole.name.rsplit_once('_')?;
+        let index = number.parse().ok().filter(|index: &usize| index.to_string() == number)?;
+        let cut = by_name.get(stem)?;
+        let piece = cut.pieces(loader, default_size)?.ok()?.get(index)?;
+        let size = match cut.options.size {
+            Some(Sizing::Fixed(size)) => size,
+            None if cut.options.align.is_some() => default_size.cell,
+            _ => cut.options.effects.iter().fold(piece.size, |size, effect| {
+                if size.fits_in(Size::square(IMAGE_SIDE)) { effect.size(size) } else { size }
+            }),
+        };
+        let image = loader.get(whole.file, &whole.options.layer_choice)?;
+        (image.frames.len() == 1 && image.size() == size).then_some(whole.file)
+    };
+    let replacements: FxHashSet<FileId> = by_name.values().filter_map(|whole| replaced_by(whole)).collect();
+    for (entry, wholes) in cx.spec.entries.iter().zip(by_entry) {
+        wholes.retain(|whole| !(entry.is_glob() && replacements.contains(&whole.file)));
     }
 }
 

@@ -220,6 +220,15 @@ impl Slice {
         either([text(), record(SLICE_KEYS)])
     }
 
+    /// Whether it gives as many pieces whatever the image's size is.
+    pub fn has_fixed_count(&self) -> bool {
+        match self {
+            Self::Grid(grid) => !grid.count.is_empty(),
+            Self::Rects(_) => true,
+            Self::Named(..) => false,
+        }
+    }
+
     /// The `slice` among `fields`, if there is one. The outer `None` is a fault.
     pub(super) fn read(
         fields: &JsonObject<'_>,

@@ -3,7 +3,7 @@
 use image::{DynamicImage, ImageFormat, RgbaImage, imageops};
 use serde_json::json;
 
-use crate::support::{Project, crop, keys, noise, placed, rect, repo};
+use crate::support::{Project, color, crop, keys, noise, placed, rect, repo};
 
 fn saved(image: &RgbaImage, format: ImageFormat) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
@@ -141,5 +141,19 @@ fn rectangles_have_their_own_sizes_and_short_edges_are_padded() {
         (json!({"count": "{*n}"}), "capture it"),
     ] {
         with(slice).refuses("pack", &[word]);
+    }
+}
+
+#[test]
+fn a_glob_does_not_cut_up_the_file_that_replaces_a_piece() {
+    for slice in [json!({"count": 2}), json!({"rects": [[0, 0, 8, 8], [8, 0, 8, 8]]})] {
+        let project = Project::with_spec(json!({"layout": "tight", "frames": [{"files": "*", "slice": slice}]}));
+        project.art_each(&["a.png", "a_0.png"], &noise(1, 16, 8));
+        let [x, y, ..] = rect(&project.pack()["frames"]["a_1"]);
+        project.paint("sheet.png", [x, y, 1, 1], color(0x123456));
+        project.run("adopt", 0);
+        project.run("check --deny warnings", 0);
+        assert_eq!(keys(&project.atlas()["frames"]), ["a_0", "a_1", "a_0_0", "a_0_1"]);
+        assert_eq!(*project.frame("a_1", None).get_pixel(0, 0), color(0x123456));
     }
 }
