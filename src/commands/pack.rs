@@ -57,6 +57,40 @@ pub fn plan_all<'s>(sheets: &'s [BuiltSheet], run: &mut Run<'_>) -> Vec<(&'s Bui
     plans.filter_map(|(built, plan)| Some((built, run.report.take(plan)?))).collect()
 }
 
+/// What the plans would do, with the warnings of moved frames. Fails if the run has had any error, or would lose work.
+pub fn describe_all(
+    planned: &[(&BuiltSheet, Plan<'_>)],
+    rewrites_all: bool,
+    run: &mut Run<'_>,
+) -> Result<(Vec<PackedSheet>, Vec<Diagnostic>), Stopped> {
+    for (built, plan) in planned.iter().filter(|_| !run.options.force) {
+        run.report.take(run.known.refuse_without_force(built, plan));
+    }
+    run.report.stop_if_errors_since(0)?;
+
+    let describe = |(built, plan): &(&BuiltSheet, Plan<'_>)| {
+        let with_action = |action| plan.paths(|step| step.action(rewrites_all) == action && step.state != State::Left);
+        let atlas = plan.steps.iter().rfind(|step| step.output.is_some());
+        let has_new_atlas = atlas.is_some_and(|step| step.state.is_stale());
+        let old_atlas =
+            if has_new_atlas { Atlas::read_sides(&built.old_atlas_path(), &*run.files) } else { Vec::new() };
+        PackedSheet {
+            summary: built.summary(),
+            written: with_action(Action::Write),
+            unchanged: with_action(Action::Keep),
+            removed: with_action(Action::Remove),
+            left: plan.paths(|step| step.state == State::Left),
+            unexpected: UnexpectedChanges::of(built, &old_atlas),
+        }
+    };
+    let packed: Vec<PackedSheet> = parallel::map(planned, describe);
+    let mut warnings = Vec::new();
+    for ((built, _), packed) in planned.iter().zip(&packed) {
+        warnings.extend(packed.unexpected.warning(built).map(|warning| built.about(warning)));
+    }
+    Ok((packed, warnings))
+}
+
 impl StagedSheets {
     /// Stages `first`, and then the files of every sheet. Fails if the run has had any error, or would lose work.
     pub fn new<'s>(
@@ -66,33 +100,8 @@ impl StagedSheets {
         rewrites_all: bool,
         run: &mut Run<'_>,
     ) -> Result<Self, Stopped> {
-        for (built, plan) in planned.iter().filter(|_| !run.options.force) {
-            run.report.take(run.known.refuse_without_force(built, plan));
-        }
-        run.report.stop_if_errors_since(0)?;
-
-        let describe = |(built, plan): &(&BuiltSheet, Plan<'_>)| {
-            let with_action =
-                |action| plan.paths(|step| step.action(rewrites_all) == action && step.state != State::Left);
-            let atlas = plan.steps.iter().rfind(|step| step.output.is_some());
-            let has_new_atlas = atlas.is_some_and(|step| step.state.is_stale());
-            let old_atlas =
-                if has_new_atlas { Atlas::read_sides(&built.old_atlas_path(), &*run.files) } else { Vec::new() };
-            PackedSheet {
-                summary: built.summary(),
-                written: with_action(Action::Write),
-                unchanged: with_action(Action::Keep),
-                removed: with_action(Action::Remove),
-                left: plan.paths(|step| step.state == State::Left),
-                unexpected: UnexpectedChanges::of(built, &old_atlas),
-            }
-        };
-        let packed: Vec<PackedSheet> = parallel::map(&planned, describe);
-        let mut warnings = Vec::new();
-        for ((built, plan), packed) in planned.into_iter().zip(&packed) {
-            warnings.extend(packed.unexpected.warning(built).map(|warning| built.about(warning)));
-            first.push(plan);
-        }
+        let (packed, warnings) = describe_all(&planned, rewrites_all, run)?;
+        first.extend(planned.into_iter().map(|(_, plan)| plan));
         let writer = Writer { lock, rewrites_all, cache: &run.caches.bands, progress: run.progress };
         Ok(Self { transaction: run.report.require(writer.stage(first))?, packed, warnings })
     }
