@@ -33,7 +33,7 @@ use crate::ids::{FileId, FrameId, GroupId};
 use crate::palette::GivenTable;
 use crate::parallel;
 use crate::progress::Progress;
-use crate::raster::Sprite;
+use crate::raster::{Rect, Sprite};
 use crate::source::{FileUses, Finder, HiddenFile, Loader, SourceIndex, find_hidden};
 use crate::spec::{DefaultSize, Spec};
 use context::FramesContext;
@@ -86,6 +86,8 @@ pub struct Frame {
     pub file: Option<FileId>,
     /// The files of the other layers, lowest first.
     pub upper_layers: Vec<FileId>,
+    /// The part that it takes of each file that is sliced for it.
+    pub pieces: Vec<(FileId, Rect)>,
     /// As in [`crate::spec::FrameOptions::team`].
     pub team: Option<bool>,
     pub lints: LintLevels,

@@ -203,6 +203,12 @@ impl<'a> Piece<'a> {
         self.corner == [0; 2] && self.size == self.sprite.image.size()
     }
 
+    /// Where it is in its file, unless it is all of that, or starts outside.
+    pub fn part(&self) -> Option<Rect> {
+        let [x, y] = self.corner.map(|place| u32::try_from(place).ok());
+        Some(self.size.at(x?, y?)).filter(|_| !self.is_whole())
+    }
+
     pub fn image(&self) -> Image {
         self.sprite.image.cut(self.corner, self.size)
     }

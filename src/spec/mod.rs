@@ -109,6 +109,18 @@ impl Spec {
         variants.chain(self.companions.iter().map(|companion| companion.name.clone())).collect()
     }
 
+    /// Whether any entry cuts an image into pieces.
+    pub fn slices_any(&self) -> bool {
+        let slices = |options: &FrameOptions| match &options.origin {
+            ArtOrigin::Layers(layers) => options.slice.is_some() || layers.iter().any(|layer| layer.slice.is_some()),
+            _ => options.slice.is_some(),
+        };
+        self.entries.iter().any(|entry| match &entry.selection {
+            Selection::Names(frames) => frames.iter().any(|frame| slices(&frame.options)),
+            Selection::Files { rules, .. } | Selection::Whole(rules) => rules.iter().any(|rule| slices(&rule.options)),
+        })
+    }
+
     /// If a file called `stem` has a companion's suffix: as in [`CompanionSpec::art_stem`].
     pub fn art_stem_of_companion(&self, stem: &str) -> Option<String> {
         self.companions.iter().find_map(|companion| companion.art_stem(stem))

@@ -169,6 +169,7 @@ fn plan_all<'a>(
 
 fn finished(plan: FramePlan<'_>, painted: PaintedFrame, sources: &SourceIndex) -> Frame {
     let named_art = named_art(&plan, sources);
+    let pieces = plan.entry_art().pieces().iter().filter_map(|piece| Some((piece.file, piece.part()?))).collect();
     let FramePlan { recipe, traits, .. } = plan;
     Frame {
         name: recipe.name.to_owned(),
@@ -179,6 +180,7 @@ fn finished(plan: FramePlan<'_>, painted: PaintedFrame, sources: &SourceIndex) -
         group: recipe.group,
         file: traits.file,
         upper_layers: traits.upper_layers,
+        pieces,
         team: traits.team,
         lints: traits.lints,
         is_placeholder: traits.is_placeholder,
