@@ -106,6 +106,8 @@ pub mod fuzz;
 #[cfg(feature = "cli")]
 mod git;
 #[cfg(feature = "cli")]
+mod merge;
+#[cfg(feature = "cli")]
 mod preview;
 #[cfg(feature = "cli")]
 mod schema;

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 pub use polygon::Polygon;
 pub use record::{AtlasRecord, PageStorage};
-pub use write::{is_same_but_for_record, with_record};
+pub use write::{is_same_but_for_record, with_merged_record, with_record};
 
 use crate::frames::{Event, ItemsToPack, SheetArt};
 use crate::geometry::FrameGeometry;

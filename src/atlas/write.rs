@@ -1,11 +1,12 @@
 //! Writes the atlas with one line for each frame and animation, so that git's diffs and merges stay small.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{Atlas, AtlasAnim, AtlasFrame, AtlasPage, VERSION};
+use super::{Atlas, AtlasAnim, AtlasFrame, AtlasPage, AtlasRecord, VERSION};
 use crate::fingerprint::Fingerprint;
 use crate::geometry::{Borders, ByName, FrameGeometry};
 use crate::raster::{AlphaMode, Rect, Size};
@@ -124,6 +125,30 @@ pub fn with_record(atlas: &str, fingerprints: &[(&str, Fingerprint)], not_art: &
             &format!(",\n    \"not_art\": [{}]", lines(not_art.iter().map(|file| json!(file).to_string()).collect()));
     }
     text + END
+}
+
+/// Their atlas, with a record of the files that a git merge keeps: ours where theirs is as in the base, and otherwise
+/// theirs. So `pack` knows every file for its own, whenever it runs. `None` unless bakesheet wrote both atlases.
+pub fn with_merged_record(base: &str, ours: &str, theirs: &str) -> Option<String> {
+    let [base, ours, mut merged] = [base, ours, theirs].map(|text| AtlasRecord::salvage(text.as_bytes()));
+    if [&ours, &merged].iter().any(|record| !record.is_ours || record.is_conflicted) {
+        return None;
+    }
+    let Some(record_start) = theirs.rfind(RECORD_START) else { return Some(theirs.to_owned()) };
+    let atlas = format!("{}{END}", &theirs[..record_start]);
+    if !ours.unproven.is_empty() {
+        return Some(atlas);
+    }
+    let base = FxHashMap::from_iter(base.fingerprints);
+    let mut fingerprints: IndexMap<&str, Fingerprint> =
+        merged.fingerprints.iter().map(|(file, fingerprint)| (file.as_str(), *fingerprint)).collect();
+    for (file, fingerprint) in &ours.fingerprints {
+        if fingerprints.get(file.as_str()).is_none_or(|theirs| base.get(file) == Some(theirs)) {
+            fingerprints.insert(file, *fingerprint);
+        }
+    }
+    merged.not_art.extend(ours.not_art);
+    Some(with_record(&atlas, &Vec::from_iter(fingerprints), &Vec::from_iter(IndexSet::<_>::from_iter(merged.not_art))))
 }
 
 /// Whether `old` is the text from [`with_record`], but perhaps with another record or with none.

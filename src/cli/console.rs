@@ -100,6 +100,11 @@ impl Console {
         }
     }
 
+    /// Shows a line that belongs to no answer.
+    pub fn tell(&self, line: &str) {
+        let _ = writeln!(anstream::stderr(), "{}", diagnostics::without_runner_commands(line));
+    }
+
     pub fn print<'a>(
         &self,
         mut output: CommandOutput,

@@ -6,6 +6,7 @@ mod console;
 mod diagnostics;
 mod diff;
 mod flags;
+mod git;
 mod init;
 mod learn;
 mod pack;
@@ -52,6 +53,9 @@ enum Command {
     Unpack(init::UnpackArgs),
     Colors(colors::ColorsArgs),
     Learn(learn::LearnArgs),
+    GitSetup(git::GitSetupArgs),
+    #[command(subcommand, hide = true)]
+    GitCall(git::GitCall),
     Schema(reference::SchemaArgs),
     Completions(reference::CompletionsArgs),
     Man(reference::ManArgs),
@@ -95,6 +99,8 @@ pub fn main() -> ExitCode {
         Command::Unpack(args) => args.run(&mut console),
         Command::Colors(args) => args.run(&mut console),
         Command::Learn(args) => args.run(&mut console),
+        Command::GitSetup(args) => args.run(&mut console),
+        Command::GitCall(call) => call.run(&mut console),
         Command::Schema(args) => args.run(),
         Command::Completions(args) => args.run(),
         Command::Man(args) => args.run(),

@@ -11,6 +11,8 @@ pub mod colors;
 #[cfg(feature = "cli")]
 pub mod diff;
 #[cfg(feature = "cli")]
+pub mod git;
+#[cfg(feature = "cli")]
 pub mod init;
 #[cfg(feature = "cli")]
 pub mod preview;

@@ -1,8 +1,15 @@
 //! Reads the files of a commit, also those in its submodules and in Git LFS, without touching the work tree.
 
+mod amend;
+mod ask;
 mod commit;
 mod files;
+mod merging;
 mod objects;
 mod repository;
+mod setup;
 
+pub use amend::FileChange;
 pub use files::CommitFiles;
+pub use repository::Repository;
+pub use setup::{Rule, Setup, write};

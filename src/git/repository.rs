@@ -45,7 +45,11 @@ impl Repository {
         Ok(repository)
     }
 
-    /// The innermost one.
+    /// The innermost one that `folder` is in.
+    pub fn of_folder(folder: &Path) -> Result<Self, Diagnostic> {
+        Self::around(folder, Self::named()?.as_ref())
+    }
+
     fn around(folder: &Path, named: Option<&Self>) -> Result<Self, Diagnostic> {
         let found = Self::search_from(folder);
         let Some(named) = named.filter(|named| named.contains(folder)) else { return found };

@@ -27,6 +27,9 @@ mod exports_unity_love;
 mod exports_web;
 mod faults;
 mod file_names;
+mod git_merge;
+#[cfg(unix)]
+mod git_setup;
 mod help;
 mod indexed;
 mod indexed_tables;

@@ -4,6 +4,7 @@ pub(super) mod animated;
 mod band;
 pub mod banded;
 mod chunks;
+pub mod edited;
 mod small;
 mod splice;
 
