@@ -6,6 +6,7 @@ import { element, setText, setVariables } from "./dom.js";
 
 /** More choices than this go in a menu. */
 const MOST_SEGMENTS = 6;
+const TYPED_IN = "input[type=search], input[type=text], input[type=number]";
 
 /**
  * @template Value
@@ -80,7 +81,7 @@ export function button(text, onClick, attributes = {}) {
  */
 export function bindKeys(actions) {
   document.addEventListener("keydown", (event) => {
-    const isTyping = event.target instanceof Element && event.target.matches("input[type=search]");
+    const isTyping = event.target instanceof Element && event.target.matches(TYPED_IN);
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
     event.preventDefault();
     actions[event.key]();

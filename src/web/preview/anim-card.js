@@ -103,6 +103,7 @@ export function animCard(state, boxes, placed, variants) {
   const details = element("p", { class: "quiet timing" }, element("span", {}, timing(anim)), counter);
   const title = element("h3", { class: "name" }, name);
   const node = element("li", { class: "anim" }, title, details, scrollBox(row).node, events.node, dataText(anim.data));
+  node.dataset.anim = name;
   setVariables(node, { w, h, captions: variants.length > 1 ? 1 : 0 });
   boxes.add(row, () => {
     const figures = variants.map((variant) => variantFigure(state, placed, variant, variants.length > 1));

@@ -11,7 +11,6 @@ import { counted } from "./panel.js";
 const POLL_MS = 150;
 const RETRY_MS = 1000;
 const TIMEOUT_MS = 10_000;
-const OFFLINE_NOTICE = "Cannot reach bakesheet watch. This page reconnects when it is back.";
 
 /** @param {string} path */
 async function fetchJson(path) {
@@ -28,19 +27,37 @@ export class Live {
   overlay = element("div", { class: "overlay" }, this.#errors, this.#notice);
   /** @type {Latest} */
   #shown = { project: null, errors: null };
+  offlineNotice = "Cannot reach bakesheet watch. This page reconnects when it is back.";
+  /** @type {(latest: unknown) => Promise<void>} Gets each answer of the server, once the page shows it. */
+  onLatest = async () => {};
+  /** @type {((value: void) => void)[]} */
+  #waitingForPoll = [];
+  #endPause = () => {};
 
   /** @param {(project: Project) => Promise<void>} show */
   async follow(show) {
     for (;;) {
+      const answered = this.#waitingForPoll.splice(0);
       const isConnected = await this.#update(show).then(() => true, () => false);
+      for (const resolve of answered) resolve();
       const { project, errors } = this.#shown;
       const state = !isConnected ? "Offline" : this.#errors.hidden ? "Live" : "Failed";
       setText(this.badge, state);
       if (this.badge.dataset.state !== state) this.badge.dataset.state = state;
       const waiting = project || errors ? "" : "Waiting for the first build…";
-      setText(this.#notice, isConnected ? waiting : OFFLINE_NOTICE);
-      await new Promise((resolve) => setTimeout(resolve, isConnected ? POLL_MS : RETRY_MS));
+      setText(this.#notice, isConnected ? waiting : this.offlineNotice);
+      if (this.#waitingForPoll.length > 0) continue;
+      await new Promise((resolve) => {
+        this.#endPause = () => resolve(null);
+        setTimeout(resolve, isConnected ? POLL_MS : RETRY_MS);
+      });
     }
+  }
+
+  /** Polls at once, and ends when the page shows the answer. @returns {Promise<void>} */
+  catchUp() {
+    this.#endPause();
+    return new Promise((resolve) => this.#waitingForPoll.push(resolve));
   }
 
   /** Fetches the sheet again, after it or an image failed to load. */
@@ -51,7 +68,8 @@ export class Live {
   /** @param {(project: Project) => Promise<void>} show */
   async #update(show) {
     /** @type {Latest} */
-    const { project, errors } = await fetchJson("/latest");
+    const latest = await fetchJson("latest");
+    const { project, errors } = latest;
     if (project && project !== this.#shown.project) {
       /** @type {{ sheets: [name: string, path: string][], lints: Problem[] }} */
       const { sheets, lints } = await fetchJson(project);
@@ -62,6 +80,7 @@ export class Live {
       this.#showErrors(await fetchJson(errors));
       this.#shown.errors = errors;
     }
+    await this.onLatest(latest);
   }
 
   /** @param {Problem[]} errors */

@@ -26,7 +26,9 @@ const KEYS = {
 };
 
 const embeddedData = /** @type {{ sheets: PreviewData[], lints: Problem[] } | null} */ (pageData());
-const live = embeddedData ? null : new Live();
+export const live = embeddedData ? null : new Live();
+/** @type {((state: State, sheet: SheetPanel) => void)[]} For scripts that add to the page, once it is built. */
+export const pageAdditions = [];
 const sheetSwitch = new SheetSwitch(showSheet, onLoadError);
 
 /** @param {unknown} error */
@@ -121,6 +123,7 @@ function buildPage(state) {
     element("main", {}, ...columns.map((panels) => element("div", {}, ...panels.map(({ node }) => node)))),
     footer,
   );
+  for (const add of pageAdditions) add(state, sheet);
 }
 
 /** @type {State | undefined} */
@@ -138,5 +141,5 @@ if (embeddedData) {
 }
 if (live) {
   document.body.append(live.overlay);
-  await live.follow((project) => sheetSwitch.update(project));
+  live.follow((project) => sheetSwitch.update(project));
 }

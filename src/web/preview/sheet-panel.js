@@ -98,6 +98,11 @@ export class SheetPanel {
     state.onRedraw(() => this.#light());
   }
 
+  /** The element that shows the page, that page's number, and the name of the marked frame. */
+  get shown() {
+    return { surface: this.#surface, page: this.#page, marked: this.#pointed };
+  }
+
   /** Points at a frame, and brings it into view. @param {string | undefined} name */
   reveal(name = "") {
     const frame = this.#state.build.sheet.frames.get(name);
