@@ -1,13 +1,18 @@
 //! Finds the project that a path stands for, and reads its sheets. A project is a spec, or a plain folder of images.
 
+mod old_sheets;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use old_sheets::OldSheets;
+
+use crate::atlas::FoundAtlas;
 use crate::codec::file::is_image;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, suggest, words};
 use crate::export::{self, ExportEntry};
 use crate::fs::Files;
-use crate::spec::{FILE_NAME, LayoutKind, Overrides, Settings, Spec};
+use crate::spec::{FILE_NAME, LayoutKind, OutputPaths, Overrides, Settings, Spec, SpecDocument};
 use crate::syntax::{Globs, NamePattern, name};
 
 /// What a project says of one sheet.
@@ -19,6 +24,8 @@ pub struct ProjectSheet {
     pub all_places: Arc<[SheetPaths]>,
     /// Its own index in `all_places`.
     pub index: usize,
+    /// The atlases of sheets whose files are gone from its `source`. It is this sheet's job to clear their outputs away.
+    pub gone: Arc<[FoundAtlas]>,
 }
 
 /// Where a sheet reads and writes, which the other sheets of its project need to know.
@@ -30,6 +37,8 @@ pub struct SheetPaths {
     pub page_image_names: Vec<String>,
     /// What the paths of its exports' images start with, under `out`.
     pub image_path_starts: Vec<String>,
+    /// As in [`ProjectSheet::gone`], even in a run that leaves them where they are.
+    pub gone: Arc<[FoundAtlas]>,
 }
 
 /// The sheets that `--sheet` asks for.
@@ -47,14 +56,17 @@ pub fn open(
     let spec_path = spec_at(&path, files);
     if files.has(&spec_path) {
         let mut sheets = Vec::new();
-        for spec in Spec::read(&spec_path, overrides, files, report)? {
+        let document = SpecDocument::parse(&report.require(files.read_json_text(&spec_path))?, report)?;
+        let old = OldSheets::find(&document.atlas_patterns(overrides, files), files);
+        for spec in document.resolve_among(&old.images(files), overrides, files, report)? {
             let name = spec.sheet_name().map(str::to_owned);
             let mut faults = Report::default();
             sheets.push(ProjectSheet::new(spec, files, &mut faults));
             report.extend_for_sheet(faults, name.as_deref());
         }
         let mut sheets: Vec<ProjectSheet> = sheets.into_iter().collect::<Result<_, _>>()?;
-        let all_places: Arc<[_]> = sheets.iter().map(|sheet| SheetPaths::of(&sheet.spec, &sheet.exports)).collect();
+        old.hand_out_gone(&mut sheets, files);
+        let all_places: Arc<[_]> = sheets.iter().map(SheetPaths::of).collect();
         for (index, sheet) in sheets.iter_mut().enumerate() {
             (sheet.all_places, sheet.index) = (Arc::clone(&all_places), index);
         }
@@ -69,7 +81,7 @@ pub fn open(
 
 /// `pack source`, typed in a project, must not replace the spec's sheet with one that has no animations or autotiles.
 fn check_plain_folder(sheet: &ProjectSheet, of_spec: &Settings, files: &dyn Files) -> Result<(), Diagnostic> {
-    let atlas_of = |settings: &Settings| (files.real_path(&settings.out), name::folded(&settings.atlas_name()));
+    let atlas_of = |settings: &Settings| name::folded(&files.real_path(&settings.paths.atlas_path()).to_string_lossy());
     if atlas_of(&sheet.spec.settings) != atlas_of(of_spec) {
         return Ok(());
     }
@@ -101,8 +113,9 @@ impl ProjectSheet {
     pub fn new(mut spec: Spec, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
         let exports = export::read(&spec, files, report)?;
         spec.export_variants = exports.iter().flat_map(ExportEntry::variants).cloned().collect();
-        let all_places = Arc::new([SheetPaths::of(&spec, &exports)]);
-        if spec.are_frames_known { Ok(Self { spec, exports, all_places, index: 0 }) } else { Err(Stopped) }
+        let mut sheet = Self { spec, exports, all_places: Arc::default(), index: 0, gone: Arc::default() };
+        sheet.all_places = Arc::new([SheetPaths::of(&sheet)]);
+        if sheet.spec.are_frames_known { Ok(sheet) } else { Err(Stopped) }
     }
 
     pub fn name(&self) -> &str {
@@ -122,22 +135,29 @@ impl ProjectSheet {
         &self.spec.settings.out
     }
 
+    pub fn paths(&self) -> &OutputPaths {
+        &self.spec.settings.paths
+    }
+
     pub fn atlas_path(&self) -> PathBuf {
-        self.out().join(self.spec.settings.atlas_name())
+        self.paths().atlas_path()
     }
 
     pub fn is_stable(&self) -> bool {
         self.spec.settings.packing.kind == LayoutKind::Stable
     }
 
-    /// The output folder, and that of the lock if there is one.
+    /// The output folder, and the spec's if a lock or another file goes there.
     pub fn written_folders(&self) -> impl Iterator<Item = &Path> {
-        [self.out()].into_iter().chain(self.spec.path.as_deref().and_then(Path::parent).filter(|_| self.is_stable()))
+        let paths = self.paths();
+        let mut chosen = self.exports.iter().filter_map(|export| export.file.as_ref()).chain([&paths.atlas]);
+        let leaves_out = self.is_stable() || chosen.any(|file| paths.seen_from_out(file).starts_with("../"));
+        [self.out()].into_iter().chain(self.spec.path.as_deref().and_then(Path::parent).filter(|_| leaves_out))
     }
 
     /// Where a stable layout is recorded.
     pub fn lock_path(&self) -> PathBuf {
-        let extension = self.spec.sheet_name().map_or("lock".to_owned(), |sheet| format!("{sheet}.lock"));
+        let extension = self.spec.sheet_name().map_or("lock".to_owned(), |sheet| sheet.replace('/', "~") + ".lock");
         let default_atlas = || self.out().join(format!("{}.json", self.spec.settings.name));
         self.spec.path.clone().unwrap_or_else(default_atlas).with_extension(extension)
     }
@@ -151,11 +171,12 @@ impl ProjectSheet {
 }
 
 impl SheetPaths {
-    fn of(spec: &Spec, exports: &[ExportEntry]) -> Self {
+    fn of(ProjectSheet { spec, exports, gone, .. }: &ProjectSheet) -> Self {
         let page_image_names = spec.page_image_names();
         let image_path_starts =
             exports.iter().filter_map(|export| export.image_path_start(&spec.settings.name)).collect();
-        Self { settings: spec.settings.clone(), ignore: spec.ignore.clone(), page_image_names, image_path_starts }
+        let gone = Arc::clone(gone);
+        Self { settings: spec.settings.clone(), ignore: spec.ignore.clone(), page_image_names, image_path_starts, gone }
     }
 }
 

@@ -140,7 +140,9 @@ impl FrameFiles<'_> {
         let path = name::tidy(&self.spec.settings.source.join(&file));
         let taken =
             || self.files.has(&path).then(|| "that file is there already, and is not this frame's own".to_owned());
-        match name::path_fault(&file).or_else(taken) {
+        let is_sheet = self.spec.each.as_ref().is_some_and(|each| each.also_takes(&file));
+        let own_sheet = is_sheet.then(|| "`each` would give that file a sheet of its own".to_owned());
+        match name::path_fault(&file).or_else(taken).or(own_sheet) {
             Some(cause) => {
                 let cause = format!("it cannot be saved as {}: {cause}", words::path(&path));
                 Err(self.drawing.fault(&cause, "rename the frame or that file"))

@@ -64,6 +64,8 @@ pub enum Layout {
     Stable,
     /// As closely as they fit.
     Tight,
+    /// In cells, with a row for each animation.
+    Rows,
 }
 
 impl Options {
@@ -86,6 +88,7 @@ impl Options {
                 Layout::Grid => LayoutKind::Grid,
                 Layout::Stable => LayoutKind::Stable,
                 Layout::Tight => LayoutKind::Tight,
+                Layout::Rows => LayoutKind::Rows,
             }),
             padding: size("padding", self.padding, 0).transpose()?,
             margin: size("margin", self.margin, 0).transpose()?,

@@ -167,8 +167,8 @@ impl Sheet {
     /// There is at least one.
     #[must_use]
     pub fn pages(&self) -> Vec<Page> {
-        let pages = self.built.sheet.atlas.pages.iter();
-        pages.map(|page| Page { image: page.image.clone(), size: [page.size.w, page.size.h] }).collect()
+        let pages = self.built.sheet.atlas.written_pages();
+        pages.iter().map(|page| Page { image: page.image.clone(), size: [page.size.w, page.size.h] }).collect()
     }
 
     /// The names of its teams and variants, and then of its companions.

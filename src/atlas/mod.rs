@@ -4,13 +4,17 @@ pub mod names;
 mod polygon;
 pub mod read;
 mod record;
+mod search;
 mod write;
+
+use std::borrow::Cow;
 
 use indexmap::IndexMap;
 use serde::Serialize;
 
 pub use polygon::Polygon;
-pub use record::{AtlasRecord, PageStorage};
+pub use record::{AtlasRecord, EachRecord, PageStorage};
+pub use search::FoundAtlas;
 pub use write::{is_same_but_for_record, with_merged_record, with_record};
 
 use crate::frames::{Event, ItemsToPack, SheetArt};
@@ -18,7 +22,8 @@ use crate::geometry::FrameGeometry;
 use crate::ids::FrameId;
 use crate::layout::{Layout, Place};
 use crate::raster::{AlphaMode, Image, Orientation, Rect, Rgba, Size};
-use crate::spec::Settings;
+use crate::spec::{OutputPaths, Settings, SheetImage};
+use crate::syntax::name;
 
 pub const VERSION: u32 = 1;
 
@@ -31,8 +36,11 @@ pub struct Atlas {
     pub autotiles: IndexMap<String, IndexMap<String, String>>,
     pub pages: Vec<AtlasPage>,
     pub placeholders: Vec<String>,
-    /// All that is written beside the atlas.
+    /// All else that is written. Like the pages' images, they are paths from the atlas's folder.
     pub files: Vec<String>,
+    pub image: SheetImage,
+    /// If no base image is written: the name that it would have, without `.png`. That tells whose atlas this is.
+    pub sheet: Option<String>,
     /// Whether the images are palette PNGs.
     pub indexed: bool,
     pub alpha: AlphaMode,
@@ -86,6 +94,8 @@ fn is_true(flag: &bool) -> bool {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct AtlasPage {
+    /// Empty in a stored atlas whose sheet has no images.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub image: String,
     /// Zero in a flat atlas, which does not say.
     #[serde(flatten)]
@@ -100,7 +110,10 @@ pub struct AtlasPage {
 impl Atlas {
     /// The atlas of some art in some layout. Its frames are in the art's order.
     pub fn describe(settings: &Settings, art: &SheetArt, items: &ItemsToPack, layout: &Layout) -> Self {
+        let paths = &settings.paths;
         let mut atlas = Self {
+            image: settings.image,
+            sheet: (settings.image != SheetImage::Written).then(|| paths.sheet.clone()),
             cell: Some(art.default_size.cell),
             indexed: settings.indexed,
             alpha: settings.alpha,
@@ -130,15 +143,47 @@ impl Atlas {
             atlas.autotiles.insert(autotile.name.clone(), tiles.collect());
         }
         for (page, &size) in layout.pages.iter().enumerate() {
-            let image = |variant: Option<&str>| names::file(&settings.name, page, variant, "png");
+            let image = |variant: Option<&str>| names::file(&paths.sheet, page, variant, "png");
             let variants = art.variants.iter().map(|variant| (variant.name.clone(), image(Some(&variant.name))));
             let companions = art.companions.iter().map(|name| (name.clone(), image(Some(name)))).collect();
             atlas.pages.push(AtlasPage { image: image(None), size, variants: variants.collect(), companions });
         }
-        atlas.atlas_file = Some(settings.atlas_name()).filter(|file| *file != names::atlas(&settings.name));
+        if let Some(drawn) = &art.drawn_image {
+            atlas.pages[0].image = paths.name_of_path(art.sources.path(drawn.file));
+        }
+        atlas.atlas_file = Some(paths.atlas.clone()).filter(|file| *file != names::atlas(&paths.sheet));
         atlas.placeholders = art.placeholders().map(|frame| frame.name.clone()).collect();
-        atlas.files = atlas.pages.iter().flat_map(AtlasPage::files).map(str::to_owned).collect();
+        let unwritten = match settings.image {
+            SheetImage::Written => 0,
+            SheetImage::Source => 1,
+            SheetImage::Absent => usize::MAX,
+        };
+        atlas.files = atlas.pages.iter().flat_map(AtlasPage::files).skip(unwritten).map(str::to_owned).collect();
         atlas
+    }
+
+    /// With every file's path as the output called `output` has to give it.
+    pub fn seen_from(&self, output: &str, paths: &OutputPaths) -> Cow<'_, Self> {
+        if let ("", _) = name::split_folder(output) {
+            return Cow::Borrowed(self);
+        }
+        let mut atlas = self.clone();
+        let images = atlas.pages.iter_mut().flat_map(|page| {
+            [&mut page.image].into_iter().chain(page.variants.values_mut()).chain(page.companions.values_mut())
+        });
+        for file in images.chain(&mut atlas.files).chain(&mut atlas.export_files).chain(&mut atlas.sheet) {
+            *file = paths.seen_from(output, file);
+        }
+        Cow::Owned(atlas)
+    }
+
+    /// The pages as the atlas's file has them.
+    pub fn written_pages(&self) -> Cow<'_, [AtlasPage]> {
+        let without_images = |page: &AtlasPage| AtlasPage { size: page.size, ..AtlasPage::default() };
+        match self.image {
+            SheetImage::Absent => self.pages.iter().map(without_images).collect(),
+            _ => Cow::Borrowed(&self.pages),
+        }
     }
 
     /// The base sheet, as `None`, and then each team and variant.

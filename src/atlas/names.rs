@@ -19,7 +19,7 @@ pub fn chosen_file(chosen: &str, page: usize, variant: Option<&str>) -> String {
 
 /// The extension keeps its dot, and may be empty.
 fn split_extension(file: &str) -> (&str, &str) {
-    file.split_at(file.rfind('.').unwrap_or(file.len()))
+    file.split_at(file.rfind(['.', '/']).filter(|&dot| file[dot..].starts_with('.')).unwrap_or(file.len()))
 }
 
 /// Whether `file` is what some page of this sheet would be called, in one of these variants or in none.

@@ -10,7 +10,7 @@ use crate::frames::Event;
 use crate::geometry::{Borders, ByName, FrameGeometry};
 use crate::limits::{self, IMAGE_SIDE};
 use crate::raster::{AlphaMode, Rect, Size};
-use crate::spec::{ATLAS_KEYS, DEFAULT_FPS};
+use crate::spec::{ATLAS_KEYS, DEFAULT_FPS, SheetImage};
 use crate::syntax::{JsonNode, json, text};
 
 impl Atlas {
@@ -50,7 +50,15 @@ impl Atlas {
             let error = Diagnostic::error(Code::Version, "this atlas was written by a newer bakesheet");
             return Err(error.at(&version.span).with_help("upgrade bakesheet"));
         }
-        self.pages = meta.require("pages")?.list()?.iter().map(read_page).collect::<Result<_, _>>()?;
+        let pages = meta.require("pages")?.list()?;
+        self.sheet = meta.get("sheet").map(JsonNode::text).transpose()?.map(str::to_owned);
+        self.image = match self.sheet {
+            None => SheetImage::Written,
+            Some(_) if pages.iter().any(|page| page.get("image").is_some()) => SheetImage::Source,
+            Some(_) => SheetImage::Absent,
+        };
+        let has_images = self.image != SheetImage::Absent;
+        self.pages = pages.iter().map(|page| read_page(page, has_images)).collect::<Result<_, _>>()?;
         self.placeholders = meta.get("placeholders").map(read_strings).transpose()?.unwrap_or_default();
         self.files = meta.get("files").map(read_strings).transpose()?.unwrap_or_default();
         self.lut = meta.get("lut").map(read_strings).transpose()?.unwrap_or_default();
@@ -173,16 +181,16 @@ fn read_anim(node: &JsonNode) -> Result<AtlasAnim, Diagnostic> {
     })
 }
 
-fn read_page(node: &JsonNode) -> Result<AtlasPage, Diagnostic> {
+fn read_page(node: &JsonNode, is_written: bool) -> Result<AtlasPage, Diagnostic> {
     let file = |node: &JsonNode| match node.text()? {
-        name if name.is_empty() || name.contains(['/', '\\']) => {
-            Err(node.must_be("the name of a file beside the atlas"))
+        name if name.is_empty() || name.starts_with('/') || name.contains(['\\', ':']) => {
+            Err(node.must_be("the path of a file from the atlas's folder"))
         }
         name => Ok(name.to_owned()),
     };
     let files = |key| node.get(key).map(|files| each_member(files, file)).transpose();
     Ok(AtlasPage {
-        image: file(node.require("image")?)?,
+        image: if is_written { file(node.require("image")?)? } else { String::new() },
         size: read_size(node)?,
         variants: files("variants")?.unwrap_or_default(),
         companions: files("companions")?.unwrap_or_default(),

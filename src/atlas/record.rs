@@ -9,7 +9,7 @@ use crate::fs::Files;
 use crate::syntax::text;
 
 /// What an old atlas says of the run that wrote it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct AtlasRecord {
     /// Whether bakesheet wrote it.
     pub is_ours: bool,
@@ -18,13 +18,23 @@ pub struct AtlasRecord {
     /// The files of an atlas that has no `meta.fingerprints` at all.
     pub unproven: Vec<String>,
     pub not_art: Vec<String>,
-    /// The first page's image, which tells whose atlas it is.
+    pub each: Option<EachRecord>,
+    /// The name of the first page's image, written or not, which tells whose atlas it is.
     pub base_image: Option<String>,
     /// As in [`Atlas`].
     pub atlas_file: Option<String>,
     pub is_conflicted: bool,
     /// `None` if there is no atlas of ours, or it has conflict markers.
     pub storage: Option<PageStorage>,
+}
+
+/// The file that a sheet with `each` is for. When that is gone, so is the sheet.
+#[derive(Clone, Debug)]
+pub struct EachRecord {
+    /// From the atlas's folder.
+    pub source: String,
+    /// Under `source`.
+    pub file: String,
 }
 
 /// What no fingerprint shows of how the pages are stored.
@@ -56,11 +66,29 @@ impl AtlasRecord {
             }
             record.not_art.extend(strings(meta, "not_art", '['));
             let text = |key| values(meta, key).find_map(first_string).map(|(text, _)| text);
-            record.base_image = record.base_image.or(text("image"));
+            // A team or a file may be called `sheet` too.
+            let after_files = values(meta, "files").rfind(|value| value.starts_with('[')).unwrap_or_default();
+            let own_keys = after_files.split("\"fingerprints\":").next().unwrap_or_default();
+            let sheet = values(own_keys, "sheet").find_map(first_string);
+            let unwritten = sheet.map(|(sheet, _)| names::file(&sheet, 0, None, "png"));
+            record.base_image = record.base_image.or(unwritten).or(text("image"));
+            if let Ok([_, source, _, file]) = <[String; 4]>::try_from(strings(meta, "each", '{')) {
+                record.each = Some(EachRecord { source, file });
+            }
             record.atlas_file = record.atlas_file.or(text("atlas_file"));
             let is_on = |key| values(meta, key).any(|value| value.starts_with("true"));
             record.storage =
                 (sides.len() == 1).then(|| PageStorage { indexed: is_on("indexed"), bleed: is_on("bleed") });
+        }
+        record
+    }
+
+    /// With other names for the files that it lists.
+    pub fn renamed(&self, rename: impl Fn(&str) -> String) -> Self {
+        let mut record = self.clone();
+        let recorded = record.fingerprints.iter_mut().map(|(file, _)| file);
+        for file in recorded.chain(&mut record.files).chain(&mut record.unproven).chain(&mut record.not_art) {
+            *file = rename(file);
         }
         record
     }

@@ -1,12 +1,14 @@
 //! Writes the atlas with one line for each frame and animation, so that git's diffs and merges stay small.
 
+use std::borrow::Cow;
+
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{Atlas, AtlasAnim, AtlasFrame, AtlasPage, AtlasRecord, VERSION};
+use super::{Atlas, AtlasAnim, AtlasFrame, AtlasPage, AtlasRecord, EachRecord, VERSION};
 use crate::fingerprint::Fingerprint;
 use crate::geometry::{Borders, ByName, FrameGeometry};
 use crate::raster::{AlphaMode, Rect, Size};
@@ -26,7 +28,7 @@ struct AtlasJson<'a> {
 #[derive(Serialize)]
 struct Meta<'a> {
     version: u32,
-    pages: &'a [AtlasPage],
+    pages: Cow<'a, [AtlasPage]>,
     placeholders: &'a [String],
     files: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,6 +39,8 @@ struct Meta<'a> {
     premultiplied: Option<bool>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     lut: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sheet: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     atlas_file: Option<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
@@ -96,13 +100,14 @@ impl Atlas {
         let cell = self.cell.map(|Size { w, h }| if w == h { json!(w) } else { json!([w, h]) });
         let meta = Meta {
             version: VERSION,
-            pages: &self.pages,
+            pages: self.written_pages(),
             placeholders: &self.placeholders,
             files: &self.files,
             indexed: self.indexed.then_some(true),
             bleed: (self.alpha == AlphaMode::Bleed).then_some(true),
             premultiplied: (self.alpha == AlphaMode::Premultiplied).then_some(true),
             lut: &self.lut,
+            sheet: self.sheet.as_deref(),
             atlas_file: self.atlas_file.as_deref(),
             export_files: &self.export_files,
         };
@@ -114,15 +119,26 @@ impl Atlas {
 const END: &str = "\n  }\n}\n";
 const RECORD_START: &str = ",\n    \"fingerprints\": {";
 
-/// Adds the record to the text from [`Atlas::to_json`]: each output's fingerprint, and the images under `source` that
-/// are no art. It comes last, since the outputs are made from the rest.
-pub fn with_record(atlas: &str, fingerprints: &[(&str, Fingerprint)], not_art: &[String]) -> String {
-    let lines = |items: Vec<String>| format!("\n      {}\n    ", items.join(",\n      "));
+/// Adds the record to the text from [`Atlas::to_json`]: each output's fingerprint, the images under `source` that are
+/// no art, and the file that the sheet is for. It comes last, since the outputs are made from the rest.
+pub fn with_record(
+    atlas: &str,
+    fingerprints: &[(&str, Fingerprint)],
+    not_art: &[String],
+    each: Option<&EachRecord>,
+) -> String {
+    let lines = |items: Vec<String>| match items.is_empty() {
+        true => String::new(),
+        false => format!("\n      {}\n    ", items.join(",\n      ")),
+    };
     let pairs = fingerprints.iter().map(|(file, fingerprint)| format!("{}: \"{fingerprint}\"", json!(file)));
     let mut text = format!("{}{RECORD_START}{}}}", atlas.strip_suffix(END).unwrap_or(atlas), lines(pairs.collect()));
     if !not_art.is_empty() {
         text +=
             &format!(",\n    \"not_art\": [{}]", lines(not_art.iter().map(|file| json!(file).to_string()).collect()));
+    }
+    if let Some(EachRecord { source, file }) = each {
+        text += &format!(",\n    \"each\": {{\"source\": {}, \"file\": {}}}", json!(source), json!(file));
     }
     text + END
 }
@@ -148,7 +164,12 @@ pub fn with_merged_record(base: &str, ours: &str, theirs: &str) -> Option<String
         }
     }
     merged.not_art.extend(ours.not_art);
-    Some(with_record(&atlas, &Vec::from_iter(fingerprints), &Vec::from_iter(IndexSet::<_>::from_iter(merged.not_art))))
+    Some(with_record(
+        &atlas,
+        &Vec::from_iter(fingerprints),
+        &Vec::from_iter(IndexSet::<_>::from_iter(merged.not_art)),
+        merged.each.as_ref(),
+    ))
 }
 
 /// Whether `old` is the text from [`with_record`], but perhaps with another record or with none.
@@ -162,6 +183,8 @@ pub fn is_same_but_for_record(old: &str, new: &str) -> bool {
         _fingerprints: Option<IgnoredAny>,
         #[serde(rename = "not_art")]
         _not_art: Option<IgnoredAny>,
+        #[serde(rename = "each")]
+        _each: Option<IgnoredAny>,
     }
     let before_record = new.rfind(RECORD_START).map_or(new, |start| &new[..start]);
     let record = old.strip_prefix(before_record).and_then(|rest| rest.strip_suffix(END));

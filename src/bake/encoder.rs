@@ -18,6 +18,7 @@ use crate::fingerprint::{Fingerprint, stamp};
 use crate::ids::ItemId;
 use crate::parallel;
 use crate::raster::{AlphaMode, Rgba};
+use crate::spec::SheetImage;
 
 /// Compressed bands that `watch` keeps for its next build, each under a hash of all that decides its bytes.
 pub type BandCache = Cache<Arc<Band>>;
@@ -44,6 +45,9 @@ struct SharedBands<'a> {
 impl ArrangedSheet {
     /// Every page's images, in the order of the atlas's `files`. Fails if a page has too many colours to be indexed.
     pub(super) fn page_images(&self) -> Result<Vec<PageImage<'_>>, Diagnostic> {
+        if self.atlas.image == SheetImage::Absent {
+            return Ok(Vec::new());
+        }
         let mut items = vec![Vec::new(); self.layout.pages.len()];
         for item in ItemId::all(&self.layout.places) {
             items[self.layout.places[item].page].push(item);
@@ -65,7 +69,8 @@ impl ArrangedSheet {
 
         let variants = [None].into_iter().chain(self.art.variants.iter().map(Some));
         let files = described.images().map(|(_, file)| file);
-        let art = parallel::map(files.zip(variants), |(file, variant)| {
+        let written = files.zip(variants).skip(usize::from(self.atlas.image == SheetImage::Source));
+        let art = parallel::map(written, |(file, variant)| {
             let table = match variant {
                 Some(_) => table(variant.zip(base_table.as_ref()), file).transpose()?,
                 None => base_table.clone(),

@@ -26,7 +26,7 @@ use crate::layout::{Layout, Lock};
 use crate::palette::GivenTable;
 use crate::raster::recolor::{ChangeableColors, Changes};
 use crate::raster::{AlphaMode, Image, Rect, Rgba, Size, Sprite};
-use crate::spec::{Packing, Settings};
+use crate::spec::{OutputPaths, Packing, Settings};
 use compose::BandItems;
 use given::GivenTables;
 
@@ -34,6 +34,7 @@ use given::GivenTables;
 #[derive(Debug)]
 pub struct ArrangedSheet {
     pub name: String,
+    pub paths: OutputPaths,
     pub art: SheetArt,
     items: ItemsToPack,
     /// It has a place for each of `items`.
@@ -62,6 +63,7 @@ impl ArrangedSheet {
         let atlas = Atlas::describe(settings, &art, &items, &layout);
         Self {
             name: settings.name.clone(),
+            paths: settings.paths.clone(),
             packing: settings.packing.clone(),
             changeable: Variant::changeable_colors(&art.variants),
             recolored_like: Variant::recolored_like(&art.variants, &art.frames),

@@ -10,11 +10,13 @@ use crate::ids::FrameId;
 use crate::raster::recolor::Changes;
 use crate::raster::{Image, Rgba, Size};
 use crate::source::SourceFile;
+use crate::spec::OutputPaths;
 
 /// A read-only view of a built sheet. Its images have straight alpha, and are not bled.
 #[derive(Clone, Copy)]
 pub struct Sheet<'a> {
     pub name: &'a str,
+    pub paths: &'a OutputPaths,
     pub atlas: &'a Atlas,
     /// Each of these is from the spec.
     pub margin: Size,
@@ -33,9 +35,10 @@ pub struct SheetFrame<'a> {
 
 impl ArrangedSheet {
     pub fn view(&self) -> Sheet<'_> {
-        let Self { name, atlas, packing, .. } = self;
+        let Self { name, paths, atlas, packing, .. } = self;
         Sheet {
             name,
+            paths,
             atlas,
             margin: packing.margin,
             padding: packing.padding,
@@ -46,6 +49,11 @@ impl ArrangedSheet {
 }
 
 impl<'a> Sheet<'a> {
+    /// The same sheet with an atlas from [`Atlas::seen_from`].
+    pub fn with_atlas(self, atlas: &'a Atlas) -> Self {
+        Self { atlas, ..self }
+    }
+
     pub fn frame(self, id: FrameId) -> SheetFrame<'a> {
         SheetFrame { id, name: &self.arranged.art.frames[id].name, place: &self.atlas.frames[id.index()] }
     }

@@ -11,6 +11,9 @@ pub use output::{Content, Output};
 pub use previous::{Journal, Previous, STAGED_PREFIX};
 pub use scan::{ArtFolders, SheetScan, scan_all};
 
+use std::sync::Arc;
+
+use crate::atlas::EachRecord;
 use crate::bake::{ArrangedSheet, BandCache};
 use crate::cache::{BuildNumbers, Cache};
 use crate::diagnostic::{Report, Stopped};
@@ -73,8 +76,12 @@ fn build(
     let sources = scan.sources?;
     let (art, findings) = SheetArt::build(spec, sources, cx.files, &cx.caches.frames, cx.progress, report)?;
 
-    let settings = spec.settings.with_layout_for(art.default_size, art.source_columns);
-    let arranged = report.require(arrange::arrange(input, &art, &settings, cx))?;
+    let source_columns = art.source_columns.filter(|_| art.drawn_image.is_none());
+    let mut settings = spec.settings.with_layout_for(art.default_size, source_columns);
+    let arranged = report.require(match &art.drawn_image {
+        Some(image) => arrange::as_drawn(&art, image, &mut settings),
+        None => arrange::arrange(input, &art, &settings, cx),
+    })?;
     let mut sheet = ArrangedSheet::new(&settings, art, arranged.items, arranged.layout);
     if let Some(table) = &spec.given_table {
         report.require(sheet.use_table(table))?;
@@ -87,8 +94,12 @@ fn build(
     Ok(BuiltSheet {
         sheet,
         name_in_sheets: spec.sheet_name().map(str::to_owned),
-        out: settings.out.clone(),
-        atlas_name: settings.atlas_name(),
+        each: spec
+            .each
+            .as_ref()
+            .filter(|_| settings.has_fixed_way_to_source())
+            .map(|each| EachRecord { source: settings.paths.name_of_path(&settings.source), file: each.path.clone() }),
+        gone: Arc::clone(&input.gone),
         exports: exported.texts,
         images: exported.images,
         lock_path: input.lock_path(),

@@ -1,17 +1,21 @@
 //! What earlier runs wrote for a sheet, as its old atlas tells, and the journal of a run that was killed.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::atlas::{AtlasRecord, PageStorage, names};
-use crate::codec::file::is_image;
+use crate::atlas::{AtlasRecord, FoundAtlas, PageStorage, names};
+use crate::cache::{Cache, key_of};
+use crate::codec::file::any_rank_of;
 use crate::diagnostic::{Report, SourceText};
-use crate::fingerprint::{Fingerprint, examine};
+use crate::fingerprint::{Examined, Fingerprint, examine};
 use crate::fs::Files;
-use crate::limits;
+use crate::spec::{OutputPaths, Settings, SheetImage, SpecFolder};
 use crate::syntax::{json, name, text};
 
 /// Starts the name of every file that exists only while a run writes.
@@ -39,7 +43,7 @@ pub struct Previous {
 /// each file is known by its fingerprint, whether it is old or new.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Journal {
-    /// By their paths under `out`, each with the fingerprints that it is known to have had.
+    /// By their names in the atlas, each with the fingerprints that it is known to have had.
     pub files: BTreeMap<String, Vec<Fingerprint>>,
     /// Images under `source` that are no frames.
     pub not_art: BTreeSet<String>,
@@ -57,22 +61,39 @@ impl Journal {
 }
 
 impl Previous {
+    /// For a sheet with its atlas right in `out`.
     pub fn read(out: &Path, sheet: &str, atlas_name: &str, files: &dyn Files) -> Self {
-        let journal_path = out.join(format!("{STAGED_PREFIX}{:016x}{}", xxh3_64(sheet.as_bytes()), Journal::ENDING));
+        let paths = OutputPaths::new(out, sheet, &SpecFolder::new(out, files)).with_atlas(atlas_name, sheet);
+        Self::of(&paths, SheetImage::Written, &FormerAtlases::new(files))
+    }
+
+    pub fn of_sheet(settings: &Settings, files: &dyn Files) -> Self {
+        Self::of(&settings.paths, settings.image, &FormerAtlases::new(files))
+    }
+
+    pub(super) fn of(paths: &OutputPaths, image: SheetImage, former: &FormerAtlases<'_>) -> Self {
+        let files = former.files;
+        let id = xxh3_64(paths.seen_from_out(&paths.sheet).as_bytes());
+        let journal_path = paths.out().join(format!("{STAGED_PREFIX}{id:016x}{}", Journal::ENDING));
         let left = files.read_bytes(&journal_path).ok();
         let was_killed = left.is_some();
         let mut journal: Journal = left.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
 
-        let base_image = names::file(sheet, 0, None, "png");
-        let in_place = files.read_bytes(&out.join(atlas_name)).unwrap_or_default();
+        let base_image = names::file(&paths.sheet, 0, None, "png");
+        let base = LazyCell::new(|| files.read_bytes(&paths.path(&base_image)).ok().map(|old| examine(&old)));
+        let base_vouches = || base.is_some_and(Examined::vouches_for_itself);
+        let in_place = files.read_bytes(&paths.atlas_path()).unwrap_or_default();
         let mut record = AtlasRecord::salvage(&in_place);
         let is_ours_in_place = record.is_ours;
-        let mut atlas = is_ours_in_place.then(|| atlas_name.to_owned());
+        let mut atlas = is_ours_in_place.then(|| paths.atlas.clone());
         if record.base_image.as_ref() != Some(&base_image) {
-            if let Some((file, fingerprint, former)) = find_former_atlas(out, sheet, &base_image, files) {
-                journal.add(&file, Some(fingerprint));
-                (atlas, record) = (Some(file), former);
-            } else if record.own_name().is_some_and(|own| name::folded(&own) != name::folded(atlas_name)) {
+            let may_be_renamed = image != SheetImage::Written || base.is_some();
+            if let Some(found) = former.of_sheet(paths, may_be_renamed, base_vouches()) {
+                let file = paths.name_of_path(&found.path);
+                journal.add(&file, Some(found.fingerprint));
+                atlas = Some(file);
+                record = found.record.renamed(|file| paths.name_of_path(&found.path_of(file)));
+            } else if record.own_name().is_some_and(|own| name::folded(&own) != name::folded(&paths.atlas)) {
                 // A copy of another sheet's atlas says nothing of this sheet's files.
                 record = AtlasRecord::default();
             }
@@ -84,12 +105,10 @@ impl Previous {
             journal.add(file, Some(*fingerprint));
         }
         journal.not_art.extend(record.not_art);
-        // An edited atlas must not lead out of `out`.
-        journal.files.retain(|file, _| name::path_fault(file).is_none());
+        // An edited atlas must not lead out of the project.
+        journal.files.retain(|file, _| paths.allows(file));
 
-        let base_vouches =
-            || files.read_bytes(&out.join(&base_image)).is_ok_and(|old| examine(&old).vouches_for_itself());
-        let has_lost_atlas = atlas.is_none() && !is_json(&in_place) && base_vouches();
+        let has_lost_atlas = atlas.is_none() && base_vouches() && !is_json(&in_place);
         Self {
             atlas,
             has_atlas_in_place: is_ours_in_place || has_lost_atlas,
@@ -103,7 +122,7 @@ impl Previous {
         }
     }
 
-    /// The paths under `out` that earlier runs wrote, apart from the atlas. Sorted.
+    /// The names of the files that earlier runs wrote, apart from the atlas. Sorted.
     pub fn listed(&self) -> impl Iterator<Item = &String> {
         self.journal.files.keys()
     }
@@ -113,23 +132,45 @@ impl Previous {
     }
 }
 
-/// The sheet's atlas under the name that it had before `atlas` changed. A copy of an atlas does not count.
-fn find_former_atlas(
-    out: &Path,
-    sheet: &str,
-    base_image: &str,
-    files: &dyn Files,
-) -> Option<(String, Fingerprint, AtlasRecord)> {
-    // A new sheet must not read every file in a folder that hundreds of others share.
-    let candidates = if files.has(&out.join(base_image)) { files.names_in(out) } else { vec![names::atlas(sheet)] };
-    for file in candidates.into_iter().filter(|file| !is_image(file.as_ref()) && name::check_file(file).is_ok()) {
-        let bytes = files.read(&out.join(&file), 4 * limits::TEXT_BYTES).unwrap_or_default();
-        let record = AtlasRecord::salvage(&bytes);
-        if record.base_image.as_deref() == Some(base_image) && record.own_name().as_ref() == Some(&file) {
-            return Some((file, Fingerprint::of_text(&text::decode(&bytes).ok()?), record));
-        }
+/// Finds a sheet's atlas where it was before `atlas` changed. Each folder is read once, since many sheets may share it.
+pub(super) struct FormerAtlases<'a> {
+    files: &'a dyn Files,
+    /// For a folder and a depth: the atlases there, by the real paths of their base images.
+    searched: Cache<Arc<FxHashMap<PathBuf, Arc<FoundAtlas>>>>,
+}
+
+impl<'a> FormerAtlases<'a> {
+    pub fn new(files: &'a dyn Files) -> Self {
+        Self { files, searched: Cache::persistent() }
     }
-    None
+
+    /// A new sheet must not cause a search, and only one that was surely written has the whole project searched.
+    fn of_sheet(&self, paths: &OutputPaths, may_be_renamed: bool, was_written: bool) -> Option<Arc<FoundAtlas>> {
+        let base_image = paths.path(&names::file(&paths.sheet, 0, None, "png"));
+        let real = LazyCell::new(|| self.files.real_path(&base_image));
+        let usual = names::atlas(&paths.sheet);
+        let usual = (usual != paths.atlas).then(|| FoundAtlas::read(&paths.path(&usual), self.files)).flatten();
+        if let Some(usual) = usual.filter(|usual| self.base_image_of(usual).as_ref() == Some(&real)) {
+            return Some(Arc::new(usual));
+        }
+        let atlas = paths.atlas_path();
+        let near = [base_image.parent(), atlas.parent(), Some(paths.out())].into_iter().flatten();
+        let near = near.filter(|_| may_be_renamed).map(|folder| (folder, 1));
+        let far = [paths.out(), paths.spec_folder()].into_iter().filter(|_| was_written);
+        let mut places = near.chain(far.map(|folder| (folder, usize::MAX)));
+        places.find_map(|(folder, depth)| self.search(folder, depth).get(&*real).cloned())
+    }
+
+    fn search(&self, folder: &Path, depth: usize) -> Arc<FxHashMap<PathBuf, Arc<FoundAtlas>>> {
+        let is_meant = |file: &str| file.ends_with(".json") || depth == 1 && any_rank_of(file.as_ref()).is_none();
+        let by_base_image = |found: FoundAtlas| Some((self.base_image_of(&found)?, Arc::new(found)));
+        let search = || FoundAtlas::search(folder, depth, &is_meant, self.files).into_iter().rev();
+        self.searched.get_or(|| key_of(&(folder, depth)), || Arc::new(search().filter_map(by_base_image).collect()))
+    }
+
+    fn base_image_of(&self, atlas: &FoundAtlas) -> Option<PathBuf> {
+        Some(self.files.real_path(&atlas.path_of(atlas.record.base_image.as_ref()?)))
+    }
 }
 
 /// Comments and trailing commas are allowed.

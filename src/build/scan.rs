@@ -5,15 +5,17 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Previous;
+use super::previous::{FormerAtlases, Previous};
 use crate::atlas::names;
-use crate::codec::file::is_image;
+use crate::cache::{Cache, key_of};
+use crate::codec::file::{FileKind, file_kind, is_image};
 use crate::diagnostic::{Diagnostic, Report, Stopped, words};
 use crate::fingerprint::examine;
 use crate::fs::Files;
 use crate::parallel;
 use crate::project::{ProjectSheet, SheetPaths};
 use crate::source::{Outputs, SourceIndex};
+use crate::spec::{Settings, SheetImage};
 use crate::syntax::{Globs, name};
 
 /// One sheet's files as they are now.
@@ -53,24 +55,34 @@ pub fn scan_all(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<SheetScan> {
 struct FoundSheet<'a> {
     paths: &'a SheetPaths,
     real_source: PathBuf,
-    real_out: PathBuf,
     previous: Arc<Previous>,
 }
 
-impl<'a> FoundSheet<'a> {
-    fn new(paths: &'a SheetPaths, files: &dyn Files) -> Self {
-        let settings = &paths.settings;
-        Self {
-            paths,
-            real_source: files.real_path(&settings.source),
-            real_out: files.real_path(&settings.out),
-            previous: Arc::new(Previous::read(&settings.out, &settings.name, &settings.atlas_name(), files)),
-        }
+/// Each is looked up once, since thousands of sheets and files may share it.
+struct RealFolders<'a> {
+    files: &'a dyn Files,
+    known: Cache<PathBuf>,
+}
+
+impl RealFolders<'_> {
+    fn of(&self, folder: &Path) -> PathBuf {
+        self.known.get_or(|| key_of(&folder.as_os_str()), || self.files.real_path(folder))
+    }
+
+    /// The real folder that a file is in, and its name.
+    fn split(&self, file: &Path) -> (PathBuf, String) {
+        (self.of(file.parent().unwrap_or(file)), name::of_file(file))
     }
 }
 
 fn scan_project(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<SheetScan> {
-    let found = parallel::map(sheets[0].all_places.iter(), |paths| FoundSheet::new(paths, files));
+    let real = RealFolders { files, known: Cache::persistent() };
+    let former = FormerAtlases::new(files);
+    let found = parallel::map(sheets[0].all_places.iter(), |paths @ SheetPaths { settings, .. }| FoundSheet {
+        paths,
+        real_source: real.of(&settings.source),
+        previous: Arc::new(Previous::of(&settings.paths, settings.image, &former)),
+    });
     let mut art_folders = ArtFolders::default();
     for FoundSheet { paths, real_source, .. } in &found {
         let ignores = art_folders.0.entry(real_source.clone()).or_default();
@@ -85,7 +97,7 @@ fn scan_project(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<SheetScan> {
     for (&key, &sheet) in keys.iter().zip(sheets) {
         readers.entry(key).or_default().push(sheet);
     }
-    let outputs = ProjectOutputs::new(&found, files);
+    let outputs = ProjectOutputs::new(&found, &real);
     let scan = |readers: &[&ProjectSheet]| {
         let mut report = Report::default();
         let sources = SourceIndex::scan(&readers[0].spec, &outputs, files, &mut report);
@@ -103,62 +115,73 @@ fn scan_project(sheets: &[&ProjectSheet], files: &dyn Files) -> Vec<SheetScan> {
 }
 
 /// The outputs of all the sheets of a project, by their real folders.
-#[derive(Default)]
 struct ProjectOutputs<'a> {
-    /// The sheets that go to each folder, by name.
-    sheets: FxHashMap<&'a Path, FxHashMap<&'a str, &'a SheetPaths>>,
+    files: &'a dyn Files,
+    /// The sheets whose pages go to each folder, by the last parts of their names.
+    sheets: FxHashMap<PathBuf, FxHashMap<String, &'a SheetPaths>>,
     written: FxHashMap<PathBuf, FxHashSet<String>>,
+    /// For sheets that may have lost their atlas: what the paths of their images start with, in a folder or under it.
+    unlisted: FxHashMap<PathBuf, FxHashSet<String>>,
 }
 
 impl<'a> ProjectOutputs<'a> {
-    fn new(sheets: &'a [FoundSheet<'a>], files: &dyn Files) -> Self {
-        let mut outputs = Self::default();
-        for FoundSheet { paths, real_out, previous, .. } in sheets {
-            outputs.sheets.entry(real_out).or_default().insert(&paths.settings.name, paths);
-            let mut starts = paths.image_path_starts.clone();
-            starts.push(format!("{}.", paths.settings.name));
-            // An output that lay outside `source` when it was written, and that no export writes now, has become art.
-            let still_written = previous.listed().filter(|file| starts.iter().any(|start| file.starts_with(start)));
-            for file in still_written.chain(&previous.journal.not_art).chain(&previous.unproven) {
-                outputs.add(&real_out.join(file));
+    fn new(sheets: &'a [FoundSheet<'a>], real: &RealFolders<'a>) -> Self {
+        let (written, unlisted) = Default::default();
+        let mut outputs = Self { files: real.files, sheets: FxHashMap::default(), written, unlisted };
+        for FoundSheet { paths: sheet, previous, .. } in sheets {
+            let Settings { name, paths, image, .. } = &sheet.settings;
+            let (folder, own_name) = real.split(&paths.path(&paths.sheet));
+            if *image != SheetImage::Absent {
+                outputs.sheets.entry(folder).or_default().insert(own_name, sheet);
             }
-            for start in starts.iter().filter(|_| previous.has_lost_atlas) {
-                for path in vouching_images(real_out, start, files) {
-                    outputs.add(&path);
-                }
+            let mut starts = sheet.image_path_starts.clone();
+            starts.push(format!("{name}."));
+            // An output that lay outside `source` when it was written, and that no export writes now, has become art.
+            let is_still_written =
+                |file: &&String| starts.iter().any(|start| paths.seen_from_out(file).starts_with(start));
+            let own =
+                previous.listed().filter(is_still_written).chain(&previous.journal.not_art).chain(&previous.unproven);
+            let gone = sheet.gone.iter().flat_map(|atlas| {
+                atlas.record.files.iter().chain(&atlas.record.not_art).map(|file| atlas.path_of(file))
+            });
+            for path in own.map(|file| paths.path(file)).chain(gone) {
+                let (folder, file) = real.split(&path);
+                outputs.written.entry(folder).or_default().insert(file);
+            }
+            // Without a base image, nothing tells a lost atlas from one that is still to be written.
+            if previous.has_lost_atlas || *image != SheetImage::Written && previous.atlas.is_none() {
+                outputs.unlisted.entry(real.of(paths.out())).or_default().extend(starts);
             }
         }
         outputs
     }
 
-    fn add(&mut self, real: &Path) {
-        if let Some(folder) = real.parent() {
-            self.written.entry(folder.to_owned()).or_default().insert(name::of_file(real));
-        }
+    fn is_page_image(&self, real_folder: &Path, file: &str) -> bool {
+        let Some(sheets) = self.sheets.get(real_folder) else { return false };
+        file.match_indices('.').filter_map(|(dot, _)| sheets.get_key_value(&file[..dot])).any(|(name, sheet)| {
+            let is_drawn = sheet.settings.image == SheetImage::Source && file == names::file(name, 0, None, "png");
+            !is_drawn && names::is_page_image(file, name, sheet.page_image_names.iter().map(String::as_str))
+        })
     }
-}
 
-/// The images whose paths under `out` have this `start`, and that carry their own fingerprint.
-fn vouching_images(real_out: &Path, start: &str, files: &dyn Files) -> Vec<PathBuf> {
-    let mut is_skipped = |path: &Path| {
-        let under = words::slashed(path.strip_prefix(real_out).unwrap_or(path));
-        !under.starts_with(start) && !start.starts_with(&format!("{under}/"))
-    };
-    let paths = files.walk(real_out, &mut is_skipped).into_iter().flatten().map(|found| found.path);
-    paths
-        .filter(|path| is_image(path) && files.read_bytes(path).is_ok_and(|old| examine(&old).vouches_for_itself()))
-        .collect()
+    /// Whether it lies where such a sheet writes, and carries its own fingerprint.
+    fn is_unlisted_output(&self, real_folder: &Path, file: &str) -> bool {
+        let is_meant = |out: &Path| {
+            let Some(starts) = self.unlisted.get(out) else { return false };
+            let under = name::relative(out, &real_folder.join(file));
+            (0..=under.len()).any(|end| under.get(..end).is_some_and(|start| starts.contains(start)))
+        };
+        !self.unlisted.is_empty()
+            && matches!(file_kind(file.as_ref()), Some(FileKind::Png | FileKind::Gif))
+            && real_folder.ancestors().any(is_meant)
+            && self.files.read_bytes(&real_folder.join(file)).is_ok_and(|old| examine(&old).vouches_for_itself())
+    }
 }
 
 impl Outputs for ProjectOutputs<'_> {
     fn includes(&self, real_folder: &Path, file: &str) -> bool {
-        let is_page_image = |sheets: &FxHashMap<&str, &SheetPaths>| {
-            let mut named = file.match_indices('.').filter_map(|(dot, _)| sheets.get(&file[..dot]));
-            named.any(|sheet| {
-                names::is_page_image(file, &sheet.settings.name, sheet.page_image_names.iter().map(String::as_str))
-            })
-        };
-        self.sheets.get(real_folder).is_some_and(is_page_image)
+        self.is_page_image(real_folder, file)
             || self.written.get(real_folder).is_some_and(|names| names.contains(file))
+            || self.is_unlisted_output(real_folder, file)
     }
 }

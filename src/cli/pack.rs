@@ -132,9 +132,10 @@ pub fn headline(sheet: &Summary) -> String {
     let mut parts = vec![format!("{} ({drawn} drawn, {placeholders})", words::count(sheet.frames, "frame"))];
     parts.extend((sheet.anims > 0).then(|| words::count(sheet.anims, "animation")));
     parts.extend((sheet.variants > 0).then(|| words::count(sheet.variants, "recolour")));
-    parts.push(match sheet.pages.as_slice() {
-        [only] => format!("{only} px"),
-        pages => words::count(pages.len(), "page"),
+    parts.extend(match sheet.pages.as_slice() {
+        [] => None,
+        [only] => Some(format!("{only} px")),
+        pages => Some(words::count(pages.len(), "page")),
     });
     let mut text = format!("{STRONG}{}{STRONG:#}: {}", words::path(&sheet.atlas), parts.join(", "));
     if !sheet.skipped.is_empty() {
@@ -149,8 +150,8 @@ pub fn headline(sheet: &Summary) -> String {
 fn file_list(paths: &[PathBuf], out: Option<&Path>) -> String {
     let mut names = Vec::new();
     for path in paths {
-        let under_out = out.and_then(|out| path.strip_prefix(out).ok());
-        names.extend(under_out.or(path.file_name().map(Path::new)).map(words::path));
+        let shown = out.map_or(path.file_name().map(Path::new), |out| Some(path.strip_prefix(out).unwrap_or(path)));
+        names.extend(shown.map(words::path));
     }
     format!("{}: {}", words::count(paths.len(), "file"), words::list(&names, 5))
 }

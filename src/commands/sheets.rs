@@ -27,7 +27,11 @@ impl Run<'_> {
         if is_complete && choice.check(sheets.iter().map(ProjectSheet::name), self.report).is_err() {
             return Vec::new();
         }
-        let (picked, others): (Vec<_>, Vec<_>) = sheets.into_iter().partition(|sheet| choice.includes(sheet.name()));
+        let (mut picked, others): (Vec<_>, Vec<_>) =
+            sheets.into_iter().partition(|sheet| choice.includes(sheet.name()));
+        for sheet in picked.iter_mut().filter(|_| !self.options.sheets.is_empty()) {
+            sheet.gone = Default::default();
+        }
         self.leave_unbuilt(&others);
         picked
     }

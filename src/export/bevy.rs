@@ -75,16 +75,16 @@ impl Anim {
 ";
 
 struct Bevy {
-    /// Both with links resolved.
-    out: PathBuf,
+    /// That of the module. Both have their links resolved.
+    folder: PathBuf,
     assets: Option<PathBuf>,
 }
 
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     let files = options.files;
-    let out = files.real_path(options.out);
-    let assets = nearest_with("Cargo.toml", &out, files).map(|root| files.real_path(&root.join("assets")));
-    Some(Box::new(Bevy { out, assets }))
+    let folder = options.real_folder_of_file();
+    let assets = nearest_with("Cargo.toml", &folder, files).map(|root| files.real_path(&root.join("assets")));
+    Some(Box::new(Bevy { folder, assets }))
 }
 
 impl Exporter for Bevy {
@@ -121,7 +121,7 @@ impl Exporter for Bevy {
 impl Bevy {
     /// The asset server's paths start in `assets`, wherever the module is.
     fn asset(&self, image: &str) -> String {
-        let path = name::without_dots(&self.out.join(image));
+        let path = name::followed(&self.folder, image);
         let under = self.assets.as_ref().and_then(|assets| path.strip_prefix(assets).ok());
         string(&under.map_or_else(|| image.to_owned(), words::slashed))
     }

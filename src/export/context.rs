@@ -11,7 +11,10 @@ use crate::raster::AlphaMode;
 
 /// One export of one sheet.
 pub(super) struct ExportContext<'a> {
+    /// Its atlas has the images' paths as the export's main file has to give them.
     pub sheet: Sheet<'a>,
+    /// The same for its other files, which lie beside the pages.
+    beside_pages: Sheet<'a>,
     pub export: &'a ExportEntry,
     /// The ending of the main file, which is the first that the export names.
     main_ending: OnceLock<String>,
@@ -19,16 +22,31 @@ pub(super) struct ExportContext<'a> {
 
 impl<'a> ExportContext<'a> {
     pub fn new(sheet: Sheet<'a>, export: &'a ExportEntry) -> Self {
-        Self { sheet, export, main_ending: OnceLock::new() }
+        Self { sheet, beside_pages: sheet, export, main_ending: OnceLock::new() }
     }
 
-    /// The file name of a page's image. The variant `None` is the art as drawn.
+    /// The files of one export, which give each other's paths from wherever they lie.
+    pub fn files_of(sheet: Sheet<'_>, export: &ExportEntry) -> Result<Vec<ExportFile>, Diagnostic> {
+        let beside_pages = sheet.atlas.seen_from(&sheet.paths.sheet, sheet.paths);
+        let chosen = export.file.as_ref().map(|file| sheet.atlas.seen_from(file, sheet.paths));
+        let main = sheet.with_atlas(chosen.as_ref().unwrap_or(&beside_pages));
+        export
+            .exporter
+            .files(&ExportContext { beside_pages: sheet.with_atlas(&beside_pages), ..ExportContext::new(main, export) })
+    }
+
+    /// For the paths in a file that is not the main one.
+    pub fn of_other_files(&self) -> Self {
+        Self::new(self.beside_pages, self.export)
+    }
+
+    /// The path of a page's image. The variant `None` is the art as drawn.
     pub fn image(&self, page: usize, variant: Option<&str>) -> &'a str {
         let page = &self.sheet.atlas.pages[page];
         page.image_of(variant).unwrap_or(&page.image)
     }
 
-    /// The file name of a page's companion sheet, such as `normal`, if the sheet has one of that name.
+    /// The path of a page's companion sheet, such as `normal`, if the sheet has one of that name.
     pub fn companion(&self, page: usize, name: &str) -> Option<&'a str> {
         self.sheet.atlas.pages[page].companions.get(name).map(String::as_str)
     }
@@ -51,7 +69,7 @@ impl<'a> ExportContext<'a> {
         let is_main = self.main_ending.get_or_init(|| ending.to_owned()) == ending;
         match self.export.file.as_deref().filter(|_| is_main) {
             Some(chosen) => names::chosen_file(chosen, page, variant),
-            None => names::file(self.sheet.name, page, variant, ending),
+            None => names::file(&self.sheet.paths.sheet, page, variant, ending),
         }
     }
 

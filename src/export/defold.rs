@@ -16,17 +16,17 @@ pub(super) const FORMAT: ExportFormat =
 
 /// Both have their links resolved.
 struct Defold {
-    out: PathBuf,
+    /// That of the tile sources.
+    folder: PathBuf,
     /// The folder where Defold's paths start.
     root: PathBuf,
 }
 
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {
     let files = options.files;
-    let out = files.real_path(options.out);
-    let file = options.get("file").and_then(|node| node.as_text()).unwrap_or_default();
-    let root = nearest_with("game.project", &name::without_dots(&name::path_from(&out, file)), files);
-    Some(Box::new(Defold { root: root.unwrap_or_else(|| files.real_path(options.folder)), out }))
+    let folder = options.real_folder_of_file();
+    let root = nearest_with("game.project", &folder, files);
+    Some(Box::new(Defold { root: root.unwrap_or_else(|| files.real_path(options.folder)), folder }))
 }
 
 impl Exporter for Defold {
@@ -53,7 +53,7 @@ impl Exporter for Defold {
 
 impl Defold {
     fn resource(&self, cx: &ExportContext<'_>, image: &str) -> Result<String, Diagnostic> {
-        let path = name::without_dots(&self.out.join(image));
+        let path = name::followed(&self.folder, image);
         let under = path.strip_prefix(&self.root).map_err(|_| {
             let cause = format!("cannot name {}, which is outside the game's folder", words::path(Path::new(image)));
             cx.refuse(&cause, "put the image under the folder that has `game.project`")

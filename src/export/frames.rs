@@ -19,7 +19,7 @@ struct Frames {
 
 fn options() -> Vec<KeyWithSchema> {
     let about = "Where each image goes, inside `out`. Default: {sheet}/{variant}/{name}.png.";
-    vec![("path", about, text()), VariantChoice::key()]
+    vec![("path", about, text()), VariantChoice::key(), VariantChoice::base_key()]
 }
 
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {

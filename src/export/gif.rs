@@ -64,6 +64,7 @@ fn options() -> Vec<KeyWithSchema> {
     vec![
         ("path", "Where each GIF goes, inside `out`. Default: {sheet}/{variant}/{name}.gif.", text()),
         VariantChoice::key(),
+        VariantChoice::base_key(),
         ("scale", "Makes each pixel a block of this size. Default: 1.", scale),
         ("background", "An opaque colour behind the art. Partly transparent art needs one. Default: none.", text()),
     ]

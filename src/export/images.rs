@@ -11,8 +11,8 @@ use crate::fingerprint::{Fingerprint, Format, stamp};
 use crate::frames::Variant;
 use crate::ids::FrameId;
 use crate::raster::{Image, Size};
-use crate::syntax::json_schema::{KeyWithSchema, patterns};
-use crate::syntax::{NamePattern, UNBOUND, name};
+use crate::syntax::json_schema::{KeyWithSchema, boolean, patterns};
+use crate::syntax::{JsonNode, NamePattern, UNBOUND, name};
 
 /// What a `path` calls the art as drawn.
 const BASE: &str = "base";
@@ -84,12 +84,20 @@ impl ImageContent for Png {
     }
 }
 
-/// The option `variants`. Without it, an export has those that the sheet bakes.
-pub(super) struct VariantChoice(Option<Vec<NamePattern>>);
+/// The options `variants` and `base`.
+pub(super) struct VariantChoice {
+    /// Without it, an export has those that the sheet bakes.
+    variants: Option<Vec<NamePattern>>,
+    has_base: bool,
+}
 
 impl VariantChoice {
     pub fn key() -> KeyWithSchema {
         ("variants", "Which teams and variants to write. Default: those that the sheet bakes.", patterns())
+    }
+
+    pub fn base_key() -> KeyWithSchema {
+        ("base", "false leaves out the art as drawn.", boolean())
     }
 
     pub fn read(options: &mut OptionReader<'_>) -> Self {
@@ -97,18 +105,18 @@ impl VariantChoice {
         let node = options.fields.as_ref().and_then(|fields| fields.get("variants"));
         let chosen: Option<Vec<NamePattern>> = node.and_then(read);
         options.needs.variants.extend(chosen.iter().flatten().cloned());
-        Self(chosen)
+        Self { variants: chosen, has_base: options.read("base", JsonNode::boolean).unwrap_or(true) }
     }
 
     /// The art as drawn, as `None`, and then the chosen variants in the palette's order. Each comes with its name.
     pub fn base_and_variants<'a>(&self, cx: &ExportContext<'a>) -> Result<Vec<NamedVariant<'a>>, Diagnostic> {
-        let mut chosen = vec![(BASE, None)];
+        let mut chosen = Vec::from_iter(self.has_base.then_some((BASE, None)));
         for variant in cx.sheet.all_variants() {
             let is_chosen = |patterns: &Vec<NamePattern>| patterns.iter().any(|pattern| pattern.matches(&variant.name));
-            if !self.0.as_ref().map_or(variant.is_baked, is_chosen) {
+            if !self.variants.as_ref().map_or(variant.is_baked, is_chosen) {
                 continue;
             }
-            if name::folded(&variant.name) == BASE {
+            if self.has_base && name::folded(&variant.name) == BASE {
                 let name = words::quoted(&variant.name);
                 let cause = format!("calls the art as drawn `{BASE}`, but the palette has a variant {name} too");
                 return Err(
@@ -116,6 +124,10 @@ impl VariantChoice {
                 );
             }
             chosen.push((&variant.name, Some(variant)));
+        }
+        if chosen.is_empty() {
+            let help = "add a team or a variant to the palette or to `variants`, or remove `base`";
+            return Err(cx.refuse("writes nothing: it leaves out the art as drawn, and has no variant", help));
         }
         Ok(chosen)
     }

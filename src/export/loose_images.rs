@@ -57,7 +57,10 @@ impl LooseImages {
                 };
                 self.take_path(cx, &path, (name, variant_name), &mut taken)
                     .map_err(|error| if is_frame { error.for_frame(name) } else { error })?;
-                images.push(ExportFile { name: path, content: FileContent::Image(content(index, variant)?) });
+                images.push(ExportFile {
+                    name: cx.sheet.paths.name_of(&path),
+                    content: FileContent::Image(content(index, variant)?),
+                });
             }
         }
         Ok(images)

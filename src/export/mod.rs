@@ -124,7 +124,7 @@ trait Exporter: Send + Sync {
 
 /// A file of an export.
 struct ExportFile {
-    /// Its path under `out`, with forward slashes.
+    /// Its path from the atlas's folder.
     name: String,
     content: FileContent,
 }
@@ -238,7 +238,7 @@ pub fn run(arranged: &mut ArrangedSheet, exports: &[ExportEntry], report: &mut R
     let mut of_atlas = Vec::new();
     let mut lut = None;
     for export in exports {
-        let files = report.take(export.exporter.files(&ExportContext::new(sheet, export)));
+        let files = report.take(ExportContext::files_of(sheet, export));
         for ExportFile { name, content } in files.unwrap_or_default() {
             match content {
                 FileContent::Text(text) => {
@@ -263,7 +263,8 @@ pub fn run(arranged: &mut ArrangedSheet, exports: &[ExportEntry], report: &mut R
     atlas.files.extend(exported.texts.iter().map(|text| text.name.clone()));
     atlas.files.extend(of_atlas.iter().map(|(_, name, _)| name.clone()));
     for (export, name, write) in of_atlas {
-        exported.texts.extend(report.take(write(atlas).and_then(|text| export.text_file(name, text))));
+        let text = write(&atlas.seen_from(&name, &arranged.paths));
+        exported.texts.extend(report.take(text.and_then(|text| export.text_file(name, text))));
     }
     exported
 }

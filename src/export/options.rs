@@ -8,8 +8,8 @@ use super::{ExportEntry, ExportFormat, FORMATS};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped};
 use crate::fs::Files;
 use crate::palette::Palette;
-use crate::spec::{Spec, read_file_name};
-use crate::syntax::{JsonNode, JsonObject, NamePattern, NamePatternReader, json_schema};
+use crate::spec::{Settings, SheetImage, Spec};
+use crate::syntax::{JsonNode, JsonObject, NamePattern, NamePatternReader, json_schema, name};
 
 /// The options of one entry, and what a format needs to read them.
 pub(super) struct OptionReader<'a> {
@@ -17,8 +17,8 @@ pub(super) struct OptionReader<'a> {
     pub fields: Option<JsonObject<'a>>,
     /// The spec's folder.
     pub folder: &'a Path,
-    pub out: &'a Path,
     pub files: &'a dyn Files,
+    settings: &'a Settings,
     pub palette: &'a Palette,
     pub reader: NamePatternReader<'a>,
     pub report: &'a mut Report,
@@ -38,12 +38,17 @@ pub fn read(spec: &Spec, files: &dyn Files, report: &mut Report) -> Result<Vec<E
     let mut budget = spec.budget.clone();
     let reader = NamePatternReader { vars: &spec.vars, budget: &mut budget };
     let needs = Needs::default();
-    let out = &spec.settings.out;
-    let mut options = OptionReader { fields: None, folder, out, files, palette: &spec.palette, reader, report, needs };
+    let (settings, palette) = (&spec.settings, &spec.palette);
+    let mut options = OptionReader { fields: None, folder, files, settings, palette, reader, report, needs };
     let entries = spec.exports.iter().flat_map(JsonNode::one_or_many);
-    let mut exports = entries.filter_map(|entry| options.read_entry(entry)).collect();
+    let mut exports: Vec<_> = entries.filter_map(|entry| options.read_entry(entry)).collect();
     if !spec.exports_by_flag.is_empty() {
         exports = options.choose(exports, &spec.exports_by_flag).unwrap_or_default();
+    }
+    let needs_pages = |export: &&ExportEntry| export.exporter.loose_images().is_none();
+    for export in exports.iter().filter(needs_pages).filter(|_| settings.image == SheetImage::Absent) {
+        let help = "without pages, the exports are `frames`, `strips` and `gif`: remove this one, or `image`";
+        report.push(export.refuse("cannot be used with `\"image\": false`", help));
     }
     if budget.is_spent() { Err(Stopped) } else { Ok(exports) }
 }
@@ -70,6 +75,14 @@ impl<'a> OptionReader<'a> {
         self.report.take(read(self.get(key)?))
     }
 
+    /// The folder of the export's main file, with links resolved. The images' paths start there.
+    pub fn real_folder_of_file(&self) -> PathBuf {
+        let Settings { out, name, paths, .. } = self.settings;
+        let chosen = self.get("file").and_then(|node| paths.read(node).ok());
+        let (folder, _) = name::split_folder(chosen.as_ref().unwrap_or(name));
+        self.files.real_path(&name::followed(out, folder))
+    }
+
     pub fn text(&mut self, key: &str) -> Option<String> {
         self.read(key, |node| node.text().map(str::to_owned))
     }
@@ -83,7 +96,8 @@ impl<'a> OptionReader<'a> {
         self.fields = if entry.is_object() { JsonObject::new(entry, &keys, self.report) } else { None };
 
         let before = self.report.error_count();
-        let file = self.read("file", read_file_name);
+        let paths = &self.settings.paths;
+        let file = self.read("file", |node| paths.read(node).map(|from_out| paths.name_of(&from_out)));
         let exporter = (format.read)(self);
         let needs = std::mem::take(&mut self.needs);
         self.report.stop_if_errors_since(before).ok()?;
@@ -128,7 +142,7 @@ fn with_engine_help(error: Diagnostic, name: &JsonNode) -> Diagnostic {
 }
 
 fn keys_of(format: &ExportFormat) -> Vec<json_schema::KeyWithSchema> {
-    let about = "The name of the export's main file. A page and a variant go before its last extension.";
+    let about = "The path of the export's main file, from `out`. A page and a variant go before its last extension.";
     let mut keys = (format.options)();
     keys.extend(format.has_main_file.then(|| ("file", about, json_schema::text())));
     keys

@@ -14,6 +14,7 @@ use crate::spec::TileKind;
 use crate::syntax::JsonNode;
 use crate::syntax::json_lines::{Spacing, to_text};
 use crate::syntax::json_schema::{KeyWithSchema, boolean, text};
+use crate::syntax::name;
 
 pub(super) const FORMAT: ExportFormat =
     ExportFormat { options, repeats_for_variants: true, ..ExportFormat::new("pixi", read) };
@@ -112,7 +113,8 @@ impl Exporter for Pixi {
         let walls = self.forge_walls.as_ref().map(|name| forge_walls(cx, name)).transpose()?.unwrap_or_default();
         let mut files = Vec::new();
         for variant in cx.sheet.atlas.base_and_variants() {
-            let names: Vec<String> = (0..pages.len()).map(|page| cx.file_name(page, variant, ENDING)).collect();
+            let beside = |page| name::of_file(cx.file_name(page, variant, ENDING).as_ref());
+            let names: Vec<String> = (0..pages.len()).map(beside).collect();
             for (page, contents) in pages.iter().enumerate() {
                 let related_multi_packs = names[..page].iter().chain(&names[page + 1..]).collect();
                 let meta = Meta {

@@ -22,7 +22,7 @@ struct Strips {
 
 fn options() -> Vec<KeyWithSchema> {
     let about = "Where each strip goes, inside `out`. Default: {sheet}/{variant}/{name}_strip{count}.png.";
-    vec![("path", about, text()), VariantChoice::key()]
+    vec![("path", about, text()), VariantChoice::key(), VariantChoice::base_key()]
 }
 
 fn read(options: &mut OptionReader<'_>) -> Option<Box<dyn Exporter>> {

@@ -70,7 +70,9 @@ impl ItemsToPack {
         let mut seen = FxHashMap::default();
         for (frame, (stored, trim, fingerprint)) in art.frame_ids().zip(prepared) {
             let next = ItemId::new(items.len());
-            let item = fingerprint.map_or(next, |pixels| *seen.entry((pixels, anim_of[frame])).or_insert(next));
+            // Frames that have their places already share only a place that is the same.
+            let place = art.drawn_image.as_ref().map(|image| [image.rects[frame].x, image.rects[frame].y]);
+            let item = fingerprint.map_or(next, |pixels| *seen.entry((pixels, anim_of[frame], place)).or_insert(next));
             if item == next {
                 items.push(stored);
             }

@@ -21,7 +21,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use items::{Dedupe, ItemsToPack};
-pub use render::{Clipped, FLAT_NORMAL, FrameCaches, SkippedFrames, UnusedCause, UnusedEvent};
+pub use render::{Clipped, DrawnImage, FLAT_NORMAL, FrameCaches, SkippedFrames, UnusedCause, UnusedEvent};
 pub use resolve::{Anim, Autotile, Event, UnmatchedChange, UnmatchedFilter, Variant};
 pub use table::FrameGroup;
 
@@ -33,7 +33,7 @@ use crate::ids::{FileId, FrameId, GroupId};
 use crate::palette::GivenTable;
 use crate::parallel;
 use crate::progress::Progress;
-use crate::raster::{Rect, Sprite};
+use crate::raster::{Rect, Size, Sprite};
 use crate::source::{FileUses, Finder, HiddenFile, Loader, SourceIndex, find_hidden};
 use crate::spec::{DefaultSize, Spec};
 use context::FramesContext;
@@ -44,6 +44,8 @@ pub struct SheetArt {
     pub default_size: DefaultSize,
     /// With `"columns": "source"`, the width in cells of the image that is sliced.
     pub source_columns: Option<u32>,
+    /// With `"image": "source"`.
+    pub drawn_image: Option<DrawnImage>,
     pub frames: Vec<Frame>,
     pub groups: Vec<FrameGroup>,
     pub anims: Vec<Anim>,
@@ -160,8 +162,13 @@ impl SheetArt {
             unmatched_filters: resolved.unmatched_filters,
             empty_companions: rendered.empty_companions,
         };
+        if spec.settings.cell_follows_frames {
+            let sizes = rendered.frames.iter().map(|frame| frame.sprite.image.size());
+            resolved.default_size.cell = sizes.fold(Size::square(1), Size::covering);
+        }
         let art = Self {
             default_size: resolved.default_size,
+            drawn_image: rendered.drawn_image,
             source_columns: rendered.source_columns,
             frames: rendered.frames,
             groups: resolved.table.groups,

@@ -8,7 +8,8 @@ use crate::syntax::JsonNode;
 /// What a tool says of itself.
 const TOOL_KEYS: [&str; 3] = ["app", "version", "smartupdate"];
 /// What bakesheet notes in its own `meta`, for its next run.
-const RECORD_KEYS: [&str; 6] = ["placeholders", "files", "fingerprints", "not_art", "atlas_file", "export_files"];
+const RECORD_KEYS: [&str; 8] =
+    ["each", "sheet", "placeholders", "files", "fingerprints", "not_art", "atlas_file", "export_files"];
 const RECT_KEYS: [&str; 4] = ["x", "y", "w", "h"];
 
 /// Our atlas, or a flat one. Its `meta` stands for its pages.

@@ -43,11 +43,7 @@ pub(super) fn arrange(request: &LayoutRequest<'_>) -> Result<Layout, Diagnostic>
 
 impl Grid {
     pub(super) fn new(request: &LayoutRequest<'_>, columns: Option<u32>) -> Result<Self, Diagnostic> {
-        let (pitch, usable) = (request.padded(request.cell), request.usable());
-        let mut grid = Self { cells: Size::new(usable.w / pitch.w, usable.h / pitch.h), pitch };
-        if grid.cells.area() == 0 {
-            return Err(request.too_large(&format!("a cell of {} does not fit on a page", request.cell)));
-        }
+        let mut grid = Self::of_page(request)?;
         grid.cells.w = match columns {
             Some(columns) if columns > grid.cells.w => {
                 return Err(request.too_large(&format!("{columns} columns do not fit on a page; {} do", grid.cells.w)));
@@ -55,13 +51,31 @@ impl Grid {
             Some(columns) => columns,
             None => grid.squarish_columns(request),
         };
-        if let Some(item) = (0..request.items.len()).find(|&item| !grid.block(request, item).fits_in(grid.cells)) {
-            let (name, block) = (request.items[item].name, grid.block(request, item));
-            let message =
-                format!("the frame {} takes {block} cells, but a page has {}", words::quoted(name), grid.cells);
-            return Err(request.too_large(&message).for_frame(name).with_help("raise `columns` or `max_size`"));
+        grid.checked(request)
+    }
+
+    /// With as many columns as fit.
+    pub(super) fn widest(request: &LayoutRequest<'_>) -> Result<Self, Diagnostic> {
+        Self::of_page(request)?.checked(request)
+    }
+
+    fn of_page(request: &LayoutRequest<'_>) -> Result<Self, Diagnostic> {
+        let (pitch, usable) = (request.padded(request.cell), request.usable());
+        let grid = Self { cells: Size::new(usable.w / pitch.w, usable.h / pitch.h), pitch };
+        if grid.cells.area() == 0 {
+            return Err(request.too_large(&format!("a cell of {} does not fit on a page", request.cell)));
         }
         Ok(grid)
+    }
+
+    fn checked(self, request: &LayoutRequest<'_>) -> Result<Self, Diagnostic> {
+        if let Some(item) = (0..request.items.len()).find(|&item| !self.block(request, item).fits_in(self.cells)) {
+            let (name, block) = (request.items[item].name, self.block(request, item));
+            let message =
+                format!("the frame {} takes {block} cells, but a page has {}", words::quoted(name), self.cells);
+            return Err(request.too_large(&message).for_frame(name).with_help("raise `columns` or `max_size`"));
+        }
+        Ok(self)
     }
 
     /// The least of 16, 32, 64… that gives no more rows than columns, or else as many as fit.

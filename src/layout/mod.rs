@@ -1,13 +1,16 @@
 //! Sizes in, places out. Nothing here sees a pixel.
 
+mod as_drawn;
 mod grid;
 mod lock;
 mod page_groups;
+mod rows;
 mod stable;
 #[cfg(test)]
 pub mod tests;
 mod tight;
 
+pub use as_drawn::as_drawn;
 pub use grid::Grid;
 pub use lock::Lock;
 pub use page_groups::UnionFind;
@@ -68,8 +71,17 @@ pub fn arrange(request: &LayoutRequest<'_>, lock: Option<&Lock>) -> Result<Layou
         LayoutKind::Grid => grid::arrange(request)?,
         LayoutKind::Stable => stable::arrange(request, lock)?,
         LayoutKind::Tight => tight::arrange(request)?,
+        LayoutKind::Rows => rows::arrange(request)?,
     };
     for page in &mut layout.pages {
+        if layout.lock.is_some() && request.packing().square && page.h > page.w {
+            let message =
+                format!("`square` would make a page of {page} wider, which changes a stable layout's tile ids");
+            let help = "raise `columns`, and run `pack --compact`; or turn `square` off";
+            return Err(request
+                .settings
+                .blame(Diagnostic::error(Code::Conflict, message).with_help(help), &["square"]));
+        }
         *page = request.rounded(*page);
     }
     request.check_pixels(layout.pages.iter().map(|page| page.area()).sum())?;
@@ -89,7 +101,8 @@ impl LayoutRequest<'_> {
 
     /// The part of a page that padded items can use. The last gap may hang over the edge.
     fn usable(&self) -> Size {
-        let Packing { max_size, margin, padding, power_of_two, .. } = *self.packing();
+        let Packing { max_size, margin, padding, power_of_two, square, .. } = *self.packing();
+        let max_size = if square { Size::square(max_size.w.min(max_size.h)) } else { max_size };
         let side = |most: u32| if power_of_two { 1 << most.ilog2() } else { most };
         Size::new(
             (side(max_size.w) + padding.w).saturating_sub(2 * margin.w),
@@ -105,7 +118,11 @@ impl LayoutRequest<'_> {
 
     fn rounded(&self, page: Size) -> Size {
         let side = |length: u32| if self.packing().power_of_two { length.next_power_of_two() } else { length };
-        Size::new(side(page.w), side(page.h))
+        if self.packing().square {
+            Size::square(side(page.w.max(page.h)))
+        } else {
+            Size::new(side(page.w), side(page.h))
+        }
     }
 
     /// The place of an item whose padded corner is at `x`, `y` in the usable part.

@@ -36,7 +36,7 @@ impl Linter<'_> {
 
     pub(super) fn unread_sources(&mut self) {
         let unread = &self.art.sources.unread;
-        if unread.is_empty() {
+        if unread.is_empty() || self.art.placeholders().next().is_none() {
             return;
         }
         // Reversed, so that the first of several files with one name is kept.

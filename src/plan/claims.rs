@@ -11,17 +11,18 @@ use super::{KnownFiles, refusal};
 use crate::build::BuiltSheet;
 use crate::diagnostic::{Diagnostic, Report, words};
 use crate::project::ProjectSheet;
-use crate::spec::{FILE_NAME, PALETTE_FILE};
+use crate::spec::{ArtOrigin, Entry, FILE_NAME, OutputPaths, PALETTE_FILE};
 use crate::syntax::name;
 
 impl KnownFiles {
     /// Notes the files of `sheets`, once the inputs of them all are known. Gives each sheet's faults.
     pub fn claim_outputs(&mut self, sheets: &[(&ProjectSheet, &BuiltSheet)]) -> Vec<Report> {
-        // The files that a frame would take by their names: a `source`, and a folded path under it.
+        // The files that a frame would take by their names, even if they are outputs: a `source`, and a folded path.
         let wanted_art = LazyLock::new(|| {
             let mut wanted = FxHashSet::default();
-            for (_, built) in sheets {
-                for frame in &built.sheet.art.frames {
+            for (sheet, built) in sheets {
+                let named = sheet.spec.entries.iter().flat_map(Entry::named);
+                for frame in named.filter(|frame| matches!(frame.options.origin, ArtOrigin::Own)) {
                     wanted.insert((&*built.real_source, format!("{}.png", name::folded(&frame.name))));
                 }
             }
@@ -38,41 +39,48 @@ impl KnownFiles {
                 if file.contains('/') && report.error_count() > 0 {
                     continue;
                 }
-                let real = self.real_path(&built.out.join(file));
+                let real = self.real_path(&built.path(file));
                 let mut in_sources = built.art_folders.holding(&real);
                 let would_be_read =
                     in_sources.any(|(source, path)| wanted_art.contains(&(source, name::folded(&path))));
-                report.take(self.claim_file(built, Claim { file: file.clone(), ..owner.clone() }, would_be_read));
+                report.take(self.claim_file(built, file, &owner, would_be_read));
             }
             report
         };
         sheets.iter().map(claim_sheet).collect()
     }
 
-    fn claim_file(&mut self, built: &BuiltSheet, claim: Claim, would_be_read: bool) -> Result<(), Diagnostic> {
-        let path = built.out.join(&claim.file);
+    fn claim_file(
+        &mut self,
+        built: &BuiltSheet,
+        file: &str,
+        owner: &Claim,
+        would_be_read: bool,
+    ) -> Result<(), Diagnostic> {
+        let claim = Claim { file: built.sheet.paths.seen_from_out(file), ..owner.clone() };
+        let path = built.path(file);
         let key = self.key(&path);
-        let help = if claim.file.contains('/') { "change `path` or `out`" } else { "change `name` or `out`" };
+        let help = || if is_loose(built, file) { "change `path` or `out`" } else { "change `name` or `out`" };
         // A later run would read a spec or a palette here, even if this run does not.
         let is_project_file = [FILE_NAME, PALETTE_FILE].contains(&key.folded_name.as_str())
             && self.files.has(&path)
-            && !built.previous.lists(&claim.file)
-            && built.previous.atlas.as_ref() != Some(&claim.file);
+            && !built.previous.lists(file)
+            && built.previous.atlas.as_deref() != Some(file);
         if self.is_input(&path) || is_project_file {
             let among_art = if self.is_among_art(&path) { ", an image among the art" } else { "" };
             let message =
                 format!("the output {} would replace one of the project's inputs{among_art}", words::path(&path));
-            return Err(refusal(message, &path, help));
+            return Err(refusal(message, &path, help()));
         }
         if would_be_read {
             let message = format!("the next run would take the output {} for a frame's art", words::path(&path));
-            return Err(refusal(message, &path, &format!("{help}, so that it is not in `source`")));
+            return Err(refusal(message, &path, &format!("{}, so that it is not in `source`", help())));
         }
         if self.output_folders.contains_key(&key) {
             return Err(file_and_folder(&path));
         }
         match self.outputs.get(&key) {
-            Some(first) => Err(clash(built, first, &claim)),
+            Some(first) => Err(clash(built, file, first, &claim)),
             None => {
                 self.outputs.insert(key, claim);
                 Ok(())
@@ -81,10 +89,11 @@ impl KnownFiles {
     }
 
     fn claim_folders(&mut self, built: &BuiltSheet) -> Result<(), Diagnostic> {
-        for folder in folders_of(built.files()) {
-            let path = built.out.join(folder);
+        let paths = &built.sheet.paths;
+        for folder in &folders_of(built.files(), paths) {
+            let path = name::followed(paths.out(), folder);
             let (key, shown) = (self.key(&path), words::path(&path));
-            if !self.is_inside(&path, &built.out) {
+            if !self.stays_inside(folder, paths) {
                 let message = format!("{shown} leads out of the output folder through a link");
                 return Err(refusal(message, &path, "remove the link, or change `path` or `out`"));
             }
@@ -92,12 +101,12 @@ impl KnownFiles {
                 return Err(file_and_folder(&path));
             }
             let is_blocked = self.files.has(&path) && !self.files.is_folder(&path).unwrap_or(false);
-            if is_blocked && !self.may_remove(built, folder) {
+            if is_blocked && !self.may_remove(built, &paths.name_of(folder)) {
                 let message =
-                    format!("the images need the folder {shown}, but a file or a broken link is in its place");
+                    format!("the outputs need the folder {shown}, but a file or a broken link is in its place");
                 return Err(refusal(message, &path, "move it away, or change `path`"));
             }
-            let first = self.output_folders.entry(key).or_insert_with(|| folder.to_owned());
+            let first = self.output_folders.entry(key).or_insert_with(|| folder.clone());
             if last_part(first) != last_part(folder) {
                 let (one, other) = (words::quoted(first), words::quoted(folder));
                 let message = format!("the output folders {one} and {other} would be one folder on Windows and macOS");
@@ -107,30 +116,46 @@ impl KnownFiles {
         Ok(())
     }
 
-    /// False if a link leads out of `out`.
-    pub fn is_inside(&self, folder: &Path, out: &Path) -> bool {
-        self.real_folder(folder).starts_with(self.real_folder(out))
+    /// False if a link leads a folder, which is a path from `out`, out of `out` or else out of the spec's folder.
+    pub(super) fn stays_inside(&self, folder: &str, paths: &OutputPaths) -> bool {
+        let bound = paths.bound_of(&format!("{folder}/"));
+        bound.is_some_and(|bound| self.is_inside(&name::followed(paths.out(), folder), bound))
+    }
+
+    /// False if a link leads out of `bound`.
+    pub fn is_inside(&self, folder: &Path, bound: &Path) -> bool {
+        self.real_folder(folder).starts_with(self.real_folder(bound))
     }
 }
 
-/// The folders that hold these files, and those between. Each comes after its parent.
-pub(super) fn folders_of<'a>(files: impl Iterator<Item = &'a String>) -> BTreeSet<&'a str> {
+/// The folders that hold these files, and those between, as paths from `out`. Each comes after its parent.
+pub(super) fn folders_of<'a>(files: impl Iterator<Item = &'a String>, paths: &OutputPaths) -> BTreeSet<String> {
     let mut folders = BTreeSet::new();
-    for file in files {
+    for file in files.map(|file| paths.seen_from_out(file)) {
         let mut rest = file.as_str();
-        while let Some((folder, _)) = rest.rsplit_once('/').filter(|(folder, _)| folders.insert(*folder)) {
+        while let Some((folder, _)) = rest.rsplit_once('/')
+            && !folders.contains(folder)
+            && last_part(folder) != ".."
+            && paths.bound_of(folder).is_some()
+        {
+            folders.insert(folder.to_owned());
             rest = folder;
         }
     }
     folders
 }
 
+/// Whether an export's `path` names the file.
+fn is_loose(built: &BuiltSheet, file: &str) -> bool {
+    file.contains('/') && built.images.iter().any(|image| image.name == file)
+}
+
 pub(super) fn last_part(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn clash(built: &BuiltSheet, first: &Claim, second: &Claim) -> Diagnostic {
-    let path = built.out.join(&second.file);
+fn clash(built: &BuiltSheet, file: &str, first: &Claim, second: &Claim) -> Diagnostic {
+    let path = built.path(file);
     let shown = words::path(&path);
     if first.origin != second.origin {
         let (one, other) = (words::path(&first.origin), words::path(&second.origin));
@@ -145,13 +170,13 @@ fn clash(built: &BuiltSheet, first: &Claim, second: &Claim) -> Diagnostic {
     let (one, other) = (words::quoted(&first.file), words::quoted(&second.file));
     let message = if first.file != second.file {
         format!("the outputs {one} and {other} would be one file")
-    } else if second.file == built.atlas_name {
+    } else if file == built.sheet.paths.atlas {
         format!("the atlas and another output are both called {one}, so they would be one file")
     } else {
         format!("two outputs are called {one}, so they would be one file")
     };
     let atlas = &built.sheet.atlas;
-    let help = if second.file.contains('/') {
+    let help = if is_loose(built, file) {
         "give each export a `path` of its own"
     } else if atlas.export_files.is_empty() && atlas.atlas_file.is_none() {
         "rename the team or variant, or drop one of the exports"

@@ -7,13 +7,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rule::Listing;
 use crate::atlas::names;
-use crate::build::{ArtFolders, BuiltSheet, Previous, SheetScan};
+use crate::build::{ArtFolders, BuiltSheet, SheetScan};
 use crate::cache::{Cache, key_of};
 use crate::fs::Files;
 use crate::parallel;
 use crate::project::ProjectSheet;
 use crate::source::{SourceFile, SourceIndex};
-use crate::spec::PALETTE_FILE;
+use crate::spec::{PALETTE_FILE, SheetImage};
 use crate::syntax::name;
 
 /// Two paths have the same key if they are one file on a system that ignores case.
@@ -26,7 +26,7 @@ pub(super) struct FileKey {
 /// Who writes a file.
 #[derive(Clone)]
 pub(super) struct Claim {
-    /// Its path under `out`.
+    /// Its path from `out`.
     pub file: String,
     /// The spec or the plain folder.
     pub origin: Arc<Path>,
@@ -91,7 +91,7 @@ impl KnownFiles {
     /// The art that a sheet has read, and what its old atlas lists.
     pub fn add_built(&mut self, sheet: &ProjectSheet, built: &BuiltSheet) {
         self.add_art(sheet, built);
-        self.add_listings(&built.out, &built.previous);
+        self.add_listings(built);
     }
 
     pub fn add_art(&mut self, sheet: &ProjectSheet, built: &BuiltSheet) {
@@ -112,21 +112,23 @@ impl KnownFiles {
             }
             self.add_scan(sheet, sources, &scan.art_folders);
         }
-        let always = [sheet.spec.settings.atlas_name(), names::file(sheet.name(), 0, None, "png")];
-        self.keep_outputs(sheet, scan.previous.listed().chain(&always));
+        let paths = sheet.paths();
+        let base_image =
+            (sheet.spec.settings.image == SheetImage::Written).then(|| names::file(&paths.sheet, 0, None, "png"));
+        self.keep_outputs(sheet, scan.previous.listed().chain([&paths.atlas]).chain(&base_image));
     }
 
     /// Nothing else may take the place of these files of a sheet. A clash among them is no fault of this run.
     pub fn keep_outputs<'f>(&mut self, sheet: &ProjectSheet, files: impl Iterator<Item = &'f String>) {
         let mut claim = Claim::of(sheet);
         for file in files {
-            claim.file.clone_from(file);
-            self.outputs.entry(self.key(&sheet.out().join(file))).or_insert_with(|| claim.clone());
+            claim.file = sheet.paths().seen_from_out(file);
+            self.outputs.entry(self.key(&sheet.paths().path(file))).or_insert_with(|| claim.clone());
         }
     }
 
     fn add_scan(&mut self, sheet: &ProjectSheet, sources: &Arc<SourceIndex>, folders: &Arc<ArtFolders>) {
-        for file in sources.files.iter().filter(|file| file.is_output) {
+        for file in sources.candidates_of(&sheet.spec.entries).into_iter().filter(|file| file.is_output) {
             // Beside a file of the same stem, it is only an old export of that file.
             let is_alone = sources.named_like(file.stem()).len() == 1;
             if is_alone && sheet.spec.entries.iter().any(|entry| entry.has_glob_for(&file.relative)) {
@@ -139,9 +141,15 @@ impl KnownFiles {
         }
     }
 
-    fn add_listings(&mut self, out: &Path, previous: &Previous) {
+    fn add_listings(&mut self, built: &BuiltSheet) {
+        for atlas in built.gone.iter() {
+            for (file, fingerprint) in &atlas.record.fingerprints {
+                self.listings.entry(self.key(&atlas.path_of(file))).or_default().fingerprints.push(*fingerprint);
+            }
+        }
+        let previous = &built.previous;
         for (file, fingerprints) in &previous.journal.files {
-            let listing = self.listings.entry(self.key(&out.join(file))).or_default();
+            let listing = self.listings.entry(self.key(&built.path(file))).or_default();
             listing.fingerprints.extend(fingerprints);
             listing.is_unproven |= previous.unproven.contains(file);
             listing.is_in_conflict |= previous.is_conflicted;

@@ -8,8 +8,9 @@ use rustc_hash::FxHashSet;
 
 use super::claims::{folders_of, last_part};
 use super::known::FileKey;
-use super::rule::{State, state_of, state_of_unwanted};
+use super::rule::{Listing, State, state_of, state_of_unwanted};
 use super::{KnownFiles, Plan, PlannedJournal, Step, refusal};
+use crate::atlas::FoundAtlas;
 use crate::build::{BuiltSheet, Output, Previous};
 use crate::diagnostic::{Diagnostic, words};
 use crate::parallel;
@@ -40,7 +41,7 @@ impl KnownFiles {
         let pages = built.sheet.atlas.files.len() - built.images.len() - built.exports.len();
         let left = unwanted.iter().filter(|(_, step)| step.state == State::Left).map(|&(file, _)| file);
         let is_in_source =
-            |file: &&String| built.art_folders.holding(&self.real_path(&built.out.join(file))).next().is_some();
+            |file: &&String| built.art_folders.holding(&self.real_path(&built.path(file))).next().is_some();
         // A page is known by its name.
         let not_art: Vec<String> =
             built.sheet.atlas.files[pages..].iter().chain(left).filter(is_in_source).cloned().collect();
@@ -64,14 +65,18 @@ impl KnownFiles {
         }
         steps.extend(unwanted.into_iter().map(|(_, step)| step));
 
-        let needed = folders_of(built.files());
+        let paths = &built.sheet.paths;
+        let needed = folders_of(built.files(), paths);
         let mut plan = Plan { steps, not_art, ..Plan::default() };
-        for folder in folders_of(journal.files.keys()).into_iter().rev() {
-            let path = built.out.join(folder);
-            if self.is_inside(&path, &built.out) {
-                plan.old_folders.extend((!needed.contains(folder)).then(|| path.clone()));
+        for folder in folders_of(journal.files.keys().chain([&paths.atlas]), paths).into_iter().rev() {
+            let path = name::followed(paths.out(), &folder);
+            if self.stays_inside(&folder, paths) {
+                plan.old_folders.extend((!needed.contains(&folder)).then(|| path.clone()));
                 plan.folders.push(path);
             }
+        }
+        for atlas in built.gone.iter() {
+            self.plan_gone(atlas, built, art, &mut plan);
         }
         plan.folders.extend(journal.folders.iter().map(PathBuf::from));
         let path = previous.journal_path.clone();
@@ -91,14 +96,8 @@ impl KnownFiles {
 
     /// `None` if the old file is still wanted, is gone, or has become art.
     fn step_of_unwanted(&self, built: &BuiltSheet, file: &str, art: &ArtKeys) -> Option<Step<'static>> {
-        let path = built.out.join(file);
-        let key = self.key(&path);
-        // Another sheet may have taken it over.
-        let is_wanted = self.outputs.get(&key).is_some_and(|claim| last_part(&claim.file) == last_part(file));
-        if is_wanted || name::path_fault(file).is_some() || !self.files.is_file(&path) || self.is_miscased(&path) {
-            return None;
-        }
-        if self.is_input(&path) || art.get_or_init(|| self.art_keys()).contains(&key) {
+        let path = built.path(file);
+        if !built.sheet.paths.allows(file) || !self.is_unwanted(&path, art) {
             return None;
         }
         let stamp = self.files.stamp(&path);
@@ -106,11 +105,54 @@ impl KnownFiles {
         Some(Step { path, output: None, state, stamp })
     }
 
+    fn is_unwanted(&self, path: &Path, art: &ArtKeys) -> bool {
+        let key = self.key(path);
+        // Another sheet may have taken it over.
+        let is_wanted = self.outputs.get(&key).is_some_and(|claim| last_part(&claim.file) == name::of_file(path));
+        !is_wanted
+            && self.files.is_file(path)
+            && !self.is_miscased(path)
+            && !self.is_input(path)
+            && !art.get_or_init(|| self.art_keys()).contains(&key)
+    }
+
     pub(super) fn may_remove(&self, built: &BuiltSheet, file: &str) -> bool {
-        let path = built.out.join(file);
+        let (path, paths) = (built.path(file), &built.sheet.paths);
         let listing = self.listings.get(&self.key(&path)).filter(|_| built.previous.lists(file));
-        self.is_inside(path.parent().unwrap_or(&path), &built.out)
+        let bound = paths.bound_of(&paths.seen_from_out(file));
+        bound.is_some_and(|bound| self.is_inside(path.parent().unwrap_or(&path), bound))
             && listing.is_some_and(|listing| state_of_unwanted(&path, listing, &*self.files) == State::LeftOver)
+    }
+
+    /// Clears away a sheet whose file is gone. Its atlas stays as long as any output does, so that none becomes art.
+    fn plan_gone(&self, atlas: &FoundAtlas, built: &BuiltSheet, art: &ArtKeys, plan: &mut Plan<'_>) {
+        let paths = &built.sheet.paths;
+        let bounds = [&*atlas.searched, paths.out(), paths.spec_folder()];
+        let bound_of =
+            |path: &Path| bounds.into_iter().find(|bound| self.is_inside(path.parent().unwrap_or(path), bound));
+        let names: BTreeSet<&String> = atlas.record.files.iter().chain(&atlas.record.not_art).collect();
+        let names = names.into_iter().filter(|file| name::path_fault(file.trim_start_matches("../")).is_none());
+        let listed = names.map(|file| atlas.path_of(file)).filter(|path| *path != atlas.path);
+        let mut is_any_left = false;
+        let mut folders = BTreeSet::new();
+        for path in listed.chain([atlas.path.clone()]).filter(|path| self.is_unwanted(path, art)) {
+            let stamp = self.files.stamp(&path);
+            let holds_no_work = || match self.listings.get(&self.key(&path)) {
+                _ if path == atlas.path => !is_any_left,
+                listing => {
+                    state_of_unwanted(&path, listing.unwrap_or(&Listing::default()), &*self.files) == State::LeftOver
+                }
+            };
+            let bound = bound_of(&path).filter(|_| holds_no_work());
+            is_any_left |= bound.is_none();
+            if let Some(bound) = bound {
+                let is_below = |folder: &&Path| *folder != bound && folder.starts_with(bound);
+                folders.extend(path.ancestors().skip(1).take_while(is_below).map(Path::to_owned));
+            }
+            let state = if bound.is_some() { State::LeftOver } else { State::Left };
+            plan.steps.push(Step { path, output: None, state, stamp });
+        }
+        plan.old_folders.extend(folders.into_iter().rev());
     }
 
     /// For a file that exists: whether its folder spells its name in another case.

@@ -71,7 +71,7 @@ fn anim() -> Value {
 
 fn meta() -> Value {
     let page = open_object([
-        ("image", "The page's file, beside the atlas.", text()),
+        ("image", "The page's file, as a path from the atlas's folder. Absent if no page is written.", text()),
         ("w", "Its width.", pixels(1)),
         ("h", "Its height.", pixels(1)),
         ("variants", "Its file for each team and variant.", map(text())),
@@ -79,11 +79,13 @@ fn meta() -> Value {
     ]);
     let keys = open_object([
         ("version", "The version of this format.", json!({"const": VERSION})),
-        ("pages", "The sheet's images.", list(requiring(&["image", "w", "h", "variants"], page))),
+        ("pages", "The sheet's images.", list(requiring(&["w", "h", "variants"], page))),
         ("placeholders", "The frames that have no art yet.", list(text())),
-        ("files", "All that was written beside the atlas.", list(text())),
+        ("files", "All else that was written, as paths from the atlas's folder.", list(text())),
         ("fingerprints", "A hash of each of those files, so that a change to one is never undone.", map(text())),
         ("not_art", "Images under source that bakesheet wrote, and that are no frames.", list(text())),
+        ("each", "The file that the sheet is for, so that its outputs go when that file does.", map(text())),
+        ("sheet", "The sheet's name, if no base image is written.", text()),
         ("lut", "The names of the rows of the lut export's table.", list(text())),
         ("indexed", "true if the images are palette PNGs.", boolean()),
         ("bleed", "true if clear pixels have the colour beside them.", boolean()),

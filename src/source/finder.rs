@@ -133,7 +133,8 @@ impl<'a> Finder<'a> {
         Some(file)
     }
 
-    /// The file that takes the place of a derived frame. One with several frames never does: it is art of its own.
+    /// The file that takes the place of a derived frame. One with several frames never does, nor one that has a sheet of
+    /// its own or is a sheet: the frames of `fire` are not to be mixed up with the sheet `fire_2`.
     pub fn replacement_for(
         &mut self,
         frame: &str,
@@ -146,7 +147,10 @@ impl<'a> Finder<'a> {
         let mut unfit = candidates.clone();
         unfit.retain(|&file| {
             let gave_way = Some(file) != renamed && self.renamed.contains(&file);
-            is_read(file) || gave_way || self.goes_with_another(file) || self.has_several_frames(file)
+            let source = &self.index.files[file];
+            let is_sheet =
+                source.is_output || self.spec.each.as_ref().is_some_and(|each| each.also_takes(&source.relative));
+            is_read(file) || gave_way || is_sheet || self.goes_with_another(file) || self.has_several_frames(file)
         });
         if unfit.len() == candidates.len() { None } else { self.named_for(frame, |file| unfit.contains(&file), report) }
     }

@@ -16,7 +16,7 @@ use crate::fs::{Files, FoundFile, WalkFault};
 use crate::geometry::guides;
 use crate::ids::FileId;
 use crate::parallel;
-use crate::spec::{SOURCE_FOLDER, Spec};
+use crate::spec::{Entry, SOURCE_FOLDER, Selection, Spec};
 use crate::syntax::dotted::{belongs_to_a_tool, dotted_start};
 use crate::syntax::{PathIndex, name};
 
@@ -92,7 +92,9 @@ pub struct SourceIndex {
     pub files: Vec<SourceFile>,
     /// Sorted by path.
     pub unread: Vec<UnreadFile>,
-    /// Their names in each folder, and ignored ones too: one may be the atlas of a sheet among the art.
+    /// How many of those there are for each extension, sorted.
+    pub skipped_kinds: Vec<(String, usize)>,
+    /// The JSON files in each folder, and ignored ones too: one may be the atlas of a sheet among the art.
     pub json_files: FxHashMap<PathBuf, BTreeSet<String>>,
     by_folded_stem: FxHashMap<String, Vec<FileId>>,
     /// Whether several sheets use this index.
@@ -114,6 +116,20 @@ impl SourceIndex {
     /// Finds the files that a glob may match.
     pub(super) fn paths(&self) -> &PathIndex {
         self.paths.get_or_init(|| PathIndex::new(self.files.iter().map(|file| &*file.relative)))
+    }
+
+    /// At least the files that the globs of these entries match.
+    pub fn candidates_of(&self, entries: &[Entry]) -> Vec<&SourceFile> {
+        let mut found = BTreeSet::new();
+        for entry in entries {
+            let Selection::Files { globs, .. } = &entry.selection else { continue };
+            let globs = globs.as_ref().filter(|_| self.is_shared);
+            match globs.and_then(|globs| self.paths().candidates(globs.written.iter().map(|(glob, _)| glob.as_str()))) {
+                Some(some) => found.extend(some),
+                None => return self.files.iter().collect(),
+            }
+        }
+        found.into_iter().map(|index| &self.files[index]).collect()
     }
 
     pub fn scan(spec: &Spec, own: &dyn Outputs, files: &dyn Files, report: &mut Report) -> Result<Self, Stopped> {
@@ -163,6 +179,11 @@ impl SourceIndex {
         problems.sort_by(|a, b| a.file().cmp(&b.file()));
         report.extend(problems);
         sources.unread.sort_by(|a, b| a.path.cmp(&b.path));
+        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+        for file in &sources.unread {
+            *counts.entry(file.extension.to_owned()).or_default() += 1;
+        }
+        sources.skipped_kinds = counts.into_iter().collect();
 
         let order = |a: &SourceFile, b: &SourceFile| {
             name::natural_order(a.stem(), b.stem()).then_with(|| (a.rank, &a.path).cmp(&(b.rank, &b.path)))
@@ -179,15 +200,6 @@ impl SourceIndex {
 
     pub fn path(&self, file: FileId) -> &Path {
         &self.files[file].path
-    }
-
-    /// How many images were skipped because of their kind, for each extension in lower case. Sorted by extension.
-    pub fn skipped_kinds(&self) -> Vec<(String, usize)> {
-        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        for file in &self.unread {
-            *counts.entry(file.extension).or_default() += 1;
-        }
-        counts.into_iter().map(|(extension, count)| (extension.to_owned(), count)).collect()
     }
 
     /// Advice on the first `.apng` file whose path `is_meant`.

@@ -56,6 +56,11 @@ impl<'a> OptInFiles<'a> {
                 paths.push(&template.file);
             }
         }
+        // So that the sheets of one `each` all ask for the same files, and share one scan.
+        if let Some(each) = &spec.each {
+            globs.push(&each.globs);
+            paths.retain(|file| file.path != each.path || file.path.split('/').any(name::is_hidden));
+        }
         let written = globs.iter().flat_map(|globs| &globs.written).map(|(glob, _)| glob);
         let names = paths.iter().map(|file| &file.path).chain(written).flat_map(|path| path.split('/'));
         let dotted_names = names.filter(|part| name::is_hidden(part)).collect();

@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::geometry::guides;
 use crate::limits;
 use crate::syntax::json_schema::{Key, pattern, record, requiring_any, text};
-use crate::syntax::{JsonNode, JsonObject, UNBOUND, name};
+use crate::syntax::{JsonNode, JsonObject, NamePatternReader, UNBOUND, name};
 
 /// The name of the companion whose colours are directions.
 pub const NORMAL_MAP: &str = "normal";
@@ -48,13 +48,25 @@ impl CompanionSpec {
 
     /// If a file called `stem` is one of its own: the stem of the art that it goes with, with its case folded.
     pub fn art_stem(&self, stem: &str) -> Option<String> {
-        let suffix = name::folded(self.suffix.as_ref()?);
-        let stem = name::folded(stem);
-        let bare = |stem: &str| {
-            stem.strip_suffix(&suffix).filter(|bare| !bare.is_empty() && !bare.ends_with('/')).map(str::to_owned)
-        };
-        bare(&stem).or_else(|| Some(bare(stem.strip_suffix(".9")?)? + ".9"))
+        without_suffix(stem, self.suffix.as_ref()?)
     }
+}
+
+/// As in [`CompanionSpec::art_stem`].
+pub(super) fn without_suffix(stem: &str, suffix: &str) -> Option<String> {
+    let suffix = name::folded(suffix);
+    let stem = name::folded(stem);
+    let bare = |stem: &str| {
+        stem.strip_suffix(&suffix).filter(|bare| !bare.is_empty() && !bare.ends_with('/')).map(str::to_owned)
+    };
+    bare(&stem).or_else(|| Some(bare(stem.strip_suffix(".9")?)? + ".9"))
+}
+
+/// The suffixes of `companions`. What is wrong with them is reported by [`read_all`].
+pub(super) fn suffixes_in(node: Option<&JsonNode>, reader: &mut NamePatternReader<'_>) -> Vec<String> {
+    let members = node.and_then(|node| node.members().ok()).unwrap_or_default();
+    let suffixes = members.iter().filter_map(|(_, companion)| reader.text(companion.get("suffix")?, UNBOUND).ok());
+    suffixes.filter(|suffix| !suffix.is_empty()).collect()
 }
 
 pub(super) fn schema() -> serde_json::Value {

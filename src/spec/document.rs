@@ -50,6 +50,9 @@ impl SpecDocument {
         let root = json::parse(text, report)?;
         let top = JsonObject::with_keys(&root, &file_keys(), report).ok_or(Stopped)?;
         let sheets = top.get("sheets").map(|sheets| WrittenSheets::read(sheets, &top, report));
+        if sheets.is_none() {
+            top.forbid(&["each"], "without `sheets`, whose keys name the sheet of each file", report);
+        }
         Ok(Self { path: text.path.clone(), root, sheets })
     }
 
@@ -87,6 +90,10 @@ impl SheetGroup {
         let (names, is_literal) = report.take(names)?;
         let root = JsonNode { value: Value::Object(members), span: own.span.clone(), key: own.key.clone() };
         Some(Self { key_span: key.span, is_literal, names, vars, root })
+    }
+
+    pub fn has_each(&self) -> bool {
+        self.root.get("each").is_some()
     }
 
     /// The keys of one sheet, with the values of its vars and captures written in. Patterns read them themselves.

@@ -38,7 +38,7 @@ pub const KEYS: &[(InSheets, Key)] = &[
     (Patterns, Key::new("variants", "Which teams and variants to bake. Default: all; [] for none.", patterns)),
     (Setting, Key::new("cell", "A frame's size: a number or [w, h]. Default: 16.", || per_axis(1))),
     (TextSetting, Key::new("columns", "The grid's width in cells. source: that of the one image that is sliced.", || either([pixels(1), json!({"const": "source"})]))),
-    (TextSetting, Key::new("layout", "grid (the default): in order. stable: frames keep their cells. tight: closely.", || choice(LayoutKind::NAMES))),
+    (TextSetting, Key::new("layout", "grid (the default): in order. stable: frames keep their cells. tight: closely. rows: a row for each animation.", || choice(LayoutKind::NAMES))),
     (Setting, Key::new("max_size", "The largest page; a larger sheet continues on further ones. Default: 4096.", || per_axis(1))),
     (Setting, Key::new("padding", "Clear pixels between frames.", || per_axis(0))),
     (Setting, Key::new("margin", "Clear pixels around the page.", || per_axis(0))),
@@ -46,6 +46,8 @@ pub const KEYS: &[(InSheets, Key)] = &[
     (Setting, Key::new("trim", "Cuts off each frame's clear border. Needs the tight layout.", boolean)),
     (Setting, Key::new("dedupe", "Equal frames share a rectangle. Not with the stable layout.", boolean)),
     (Setting, Key::new("power_of_two", "Pads each page's sides to a power of two.", boolean)),
+    (Setting, Key::new("square", "Pads each page to a square.", boolean)),
+    (TextSetting, Key::new("image", "source: the one PNG that is sliced is the base image. false: no page is written.", || either([boolean(), json!({"const": "source"})]))),
     (TextSetting, Key::new("indexed", "Writes palette PNGs, of at most 256 colours. A palette file gives their table, in its order.", || either([boolean(), text()]))),
     (Setting, Key::new("bleed", "Gives clear pixels the colour beside them, so that smooth filtering shows no dark edge.", boolean)),
     (Setting, Key::new("premultiply", "Multiplies colours by their alpha, for an engine that blends that way.", boolean)),
@@ -56,8 +58,9 @@ pub const KEYS: &[(InSheets, Key)] = &[
     (Entries, Key::new("overrides", "Changes to frames that exist, by name or pattern. Later keys win.", || with_vars(map(record(overrides::KEYS))))),
     (Entries, Key::new("anims", "Animations by name. A name may be a pattern.", || with_vars(map(anim::schema())))),
     (Entries, Key::new("autotiles", "Autotile maps by name. Each is a top-level key of the atlas.", || with_vars(map(autotile::schema())))),
-    (TextSetting, Key::new("atlas", "The atlas's file name. Default: <name>.json.", text)),
+    (TextSetting, Key::new("atlas", "The atlas's path from `out`. Default: <name>.json.", text)),
     (Absent, Key::new("sheets", "Several sheets by name. A name may be a pattern. The other keys are their defaults.", anything)),
+    (Patterns, Key::new("each", "In `sheets`: a glob under `source`. Each file that matches gets a sheet.", patterns)),
     (Patterns, Key::new("companions", "Further sheets with the same layout, by name. The one called normal is a normal map.", || map(companion::schema()))),
 ];
 

@@ -7,6 +7,7 @@ mod anim;
 mod autotile;
 mod companion;
 mod document;
+mod each;
 mod effects;
 mod entry;
 mod keys;
@@ -15,6 +16,7 @@ mod marks;
 mod options;
 mod origin;
 mod overrides;
+mod paths;
 mod resolve;
 mod settings;
 mod sheets;
@@ -30,17 +32,20 @@ pub use anim::{AnimDataBudget, AnimOptions, AnimSpec, AnimSteps, DEFAULT_FPS, Di
 pub use autotile::{ATLAS_KEYS, AutotileSpec, TemplateLayout, TemplatePlace, TileKind, Tiles};
 pub use companion::{CompanionSpec, NORMAL_MAP};
 pub use document::SpecDocument;
+pub use each::EachFile;
 pub use entry::{Entry, FileRule, NamedFrame, PieceIndex, Selection, capture_of, too_many_frames};
 pub use keys::{InSheets, KEYS, file_keys, sheet_keys};
 pub use marks::{FilePart, LayerOrSlice, Mark, Marks, Pivot};
 pub use options::{FrameOptions, Glyph, NineSliceSource, Sizing, Split};
 pub use origin::{ArtOrigin, FileRef, Layer, LayerChoice, LayerPart, PieceRequest, Slice, SliceGrid};
 pub use overrides::{Change, FrameOverride};
+pub use paths::{OutputPaths, SpecFolder};
 pub use settings::{
     DEFAULT_CELL, DEFAULT_NAME, DefaultSize, LayoutKind, Overrides, PALETTE_FILE, Packing, SOURCE_FOLDER, Settings,
+    SheetImage,
 };
+pub use sheets::{AtlasPattern, CapturedFolders};
 pub use tags::TagRule;
-pub use values::read_file_name;
 
 use crate::diagnostic::LintLevels;
 use crate::palette::{GivenTable, Palette, VariantSpec};
@@ -56,8 +61,9 @@ pub struct Spec {
     pub path: Option<PathBuf>,
     /// Whether it is one of the `sheets` of its file.
     is_in_sheets: bool,
-    /// The folders in which a capture in its key looked for sheets. A new folder there is a new sheet.
-    pub captured_folders: Vec<PathBuf>,
+    pub captured_folders: Arc<CapturedFolders>,
+    /// The file that the sheet is for.
+    pub each: Option<EachFile>,
     pub settings: Settings,
     pub palette: Arc<Palette>,
     /// From the file that `indexed` names.

@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::document::WrittenSheets;
-use super::sheets::{self, FoundSheet};
+use super::document::{SheetGroup, WrittenSheets};
+use super::sheets::{FoundSheet, SheetFinder};
 use super::values::SpecReadContext;
-use super::{Entry, Overrides, Settings, Spec, SpecDocument, anim, autotile, companion, entry, file_keys, lints};
+use super::{
+    AtlasPattern, Entry, Overrides, Settings, Spec, SpecDocument, SpecFolder, anim, autotile, companion, entry,
+    file_keys, lints,
+};
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
 use crate::fs::Files;
@@ -21,11 +24,31 @@ impl SpecDocument {
     /// The spec of each sheet. Errors that leave the frames known are reported without stopping, so that the art is
     /// checked too.
     pub fn resolve(&self, overrides: &Overrides, files: &dyn Files, report: &mut Report) -> Result<Vec<Spec>, Stopped> {
-        let mut resolver = Resolver { document: self, overrides, files, palettes: FxHashMap::default() };
+        self.resolve_among(&FxHashSet::default(), overrides, files, report)
+    }
+
+    /// The same, but `each` takes none of the real paths in `outputs`.
+    pub fn resolve_among(
+        &self,
+        outputs: &FxHashSet<PathBuf>,
+        overrides: &Overrides,
+        files: &dyn Files,
+        report: &mut Report,
+    ) -> Result<Vec<Spec>, Stopped> {
+        let folder = SpecFolder::new(self.folder(), files);
+        let mut resolver = Resolver { document: self, folder, overrides, files, palettes: FxHashMap::default() };
         match &self.sheets {
-            Some(sheets) => resolver.sheets(sheets, report),
+            Some(sheets) => resolver.sheets(sheets, outputs, report),
             None => Ok(vec![resolver.sheet(&self.root, None, report)?]),
         }
+    }
+
+    /// Where earlier runs have put the atlases, if the spec has an `each`, whose sheets come and go with their files.
+    pub fn atlas_patterns(&self, flags: &Overrides, files: &dyn Files) -> Vec<AtlasPattern> {
+        let groups = self.sheets.iter().map(|sheets| &sheets.groups);
+        let finder = SheetFinder { folder: self.folder(), flags, files, outputs: &FxHashSet::default() };
+        let groups = groups.filter(|groups| groups.iter().any(SheetGroup::has_each)).flatten();
+        groups.flat_map(|group| finder.atlas_patterns(group)).collect()
     }
 }
 
@@ -45,15 +68,16 @@ impl Spec {
         let ignored = &mut Report::default();
         let no_flags = &Overrides::default();
         let (Ok(text), Some(folder)) = (files.read_json_text(path), path.parent()) else { return Vec::new() };
+        let spec_folder = SpecFolder::new(folder, files);
         let Ok(document) = SpecDocument::parse(&text, ignored) else {
-            return vec![Settings::from_flags(folder, no_flags, ignored)];
+            return vec![Settings::from_flags(&spec_folder, no_flags, ignored)];
         };
         if document.sheets.is_some() {
             let specs = document.resolve(no_flags, files, ignored).unwrap_or_default();
             return specs.into_iter().map(|spec| spec.settings).collect();
         }
         let Some(fields) = JsonObject::with_keys(&document.root, &file_keys(), ignored) else { return Vec::new() };
-        let (mut settings, _) = Settings::read(&fields, None, folder, no_flags, ignored);
+        let (mut settings, _) = Settings::read(&fields, None, &spec_folder, no_flags, ignored);
         settings.find_defaults(folder, files, ignored);
         vec![settings]
     }
@@ -80,6 +104,7 @@ impl Spec {
 /// What all the sheets of a document are read with.
 struct Resolver<'a> {
     document: &'a SpecDocument,
+    folder: Arc<SpecFolder>,
     overrides: &'a Overrides,
     files: &'a dyn Files,
     /// The palettes that the sheets have read so far. `None` for one that is broken.
@@ -87,14 +112,20 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    fn sheets(&mut self, written: &WrittenSheets, report: &mut Report) -> Result<Vec<Spec>, Stopped> {
+    fn sheets(
+        &mut self,
+        written: &WrittenSheets,
+        outputs: &FxHashSet<PathBuf>,
+        report: &mut Report,
+    ) -> Result<Vec<Spec>, Stopped> {
         let before = report.error_count();
         if self.overrides.name.is_some() {
             let error = Diagnostic::error(Code::Conflict, "`--name` cannot be used with a spec that has `sheets`");
             let help = "each sheet is named by its key; `--sheet` picks some of them";
             report.push(error.in_file(&self.document.path).with_help(help));
         }
-        let found = sheets::find(&written.groups, self.document.folder(), self.files, report)?;
+        let finder = SheetFinder { folder: self.document.folder(), flags: self.overrides, files: self.files, outputs };
+        let found = finder.find(&written.groups, report)?;
         if !written.are_known || report.error_count() > before {
             return Err(Stopped);
         }
@@ -125,16 +156,16 @@ impl Resolver<'_> {
         let Self { document, overrides, files, .. } = *self;
         let fields = JsonObject::with_keys(root, &file_keys(), report).ok_or(Stopped)?;
         let key = sheet.as_ref().map(|sheet| (sheet.name.as_str(), &sheet.group.key_span));
-        let (mut settings, are_frames_known) = Settings::read(&fields, key, document.folder(), overrides, report);
+        let (mut settings, are_frames_known) = Settings::read(&fields, key, &self.folder, overrides, report);
         settings.find_defaults(document.folder(), files, report);
         report.extend(settings.conflict().filter(|_| are_frames_known));
 
         let is_in_sheets = sheet.is_some();
         let mut budget = NameBudget::default();
         let before_vars = report.error_count();
-        let (vars, captured_folders) = match sheet {
-            Some(sheet) => (sheet.vars, sheet.listed_folders),
-            None => (Vars::read(fields.get("vars"), &mut budget, report), Vec::new()),
+        let (vars, each, captured_folders) = match sheet {
+            Some(sheet) => (sheet.vars, sheet.each, sheet.captured_folders),
+            None => (Vars::read(fields.get("vars"), &mut budget, report), None, Arc::default()),
         };
         let vars_read = report.stop_if_errors_since(before_vars);
 
@@ -157,7 +188,8 @@ impl Resolver<'_> {
         let ignore = ignore.and_then(|globs| cx.take_essential(globs)).unwrap_or_default();
         let variants = fields.read("variants", cx.report, |node| cx.reader.references(node, UNBOUND));
         let lints = lints::read(fields.get("lints"), cx.report);
-        let entries = match fields.get("frames") {
+        let own_file = each.as_ref().map(|each| each.default_frames(&settings.place_of(&["each"])));
+        let entries = match fields.get("frames").or(own_file.as_ref()) {
             Some(node) => entry::read_all(node, &mut cx),
             None => vec![Entry::every_image(root.span.clone())],
         };
@@ -173,11 +205,13 @@ impl Resolver<'_> {
         if budget.is_spent() {
             return Err(Stopped);
         }
-        let fingerprint = key_of(&(root.span.whole_text(), &settings.name, palette.fingerprint, swap_files));
+        let sheet = (&settings.name, each.as_ref().map(|each| &each.path));
+        let fingerprint = key_of(&(root.span.whole_text(), sheet, palette.fingerprint, swap_files));
         Ok(Spec {
             path: Some(document.path.clone()),
             is_in_sheets,
             captured_folders,
+            each,
             fingerprint,
             settings,
             palette,

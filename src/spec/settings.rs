@@ -1,8 +1,10 @@
 //! The spec's plain settings, most of which flags can replace.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::values::{read_file_name, read_gap, read_size};
+use super::values::{read_gap, read_size};
+use super::{OutputPaths, SpecFolder};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
 use crate::fs::Files;
 use crate::limits::IMAGE_SIDE;
@@ -21,11 +23,13 @@ pub struct Settings {
     pub source: PathBuf,
     pub out: PathBuf,
     pub name: String,
-    /// The atlas's file name, if it is not `<name>.json`.
-    atlas: Option<String>,
+    pub paths: OutputPaths,
+    pub image: SheetImage,
     pub palette: Option<PathBuf>,
-    /// `None` in a plain folder, whose images decide it.
+    /// `None` if the images decide it, as in a plain folder.
     pub cell: Option<Size>,
+    /// With `each` and no `cell`: the frames keep their sizes, and the cell is the least that holds each of them.
+    pub cell_follows_frames: bool,
     pub packing: Packing,
     pub indexed: bool,
     /// From `bleed` and `premultiply`.
@@ -48,8 +52,19 @@ pub struct Settings {
 #[derive(Clone, Copy, Debug)]
 pub struct DefaultSize {
     pub cell: Size,
-    /// A frame has its art's own size instead, and the layout is `tight`.
+    /// A frame has its art's own size instead.
     pub is_free: bool,
+}
+
+/// What the key `image` says of the base image.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SheetImage {
+    #[default]
+    Written,
+    /// It is the PNG that the frames are sliced from.
+    Source,
+    /// No page is written, in any variant.
+    Absent,
 }
 
 /// How frames are arranged on pages.
@@ -65,6 +80,7 @@ pub struct Packing {
     /// Edge pixels repeated around each frame.
     pub extrude: u32,
     pub power_of_two: bool,
+    pub square: bool,
     pub trim: bool,
     pub dedupe: bool,
 }
@@ -75,11 +91,12 @@ pub enum LayoutKind {
     Grid,
     Stable,
     Tight,
+    Rows,
 }
 
 impl LayoutKind {
     pub const NAMES: &'static [(&'static str, Self)] =
-        &[("grid", Self::Grid), ("stable", Self::Stable), ("tight", Self::Tight)];
+        &[("grid", Self::Grid), ("stable", Self::Stable), ("tight", Self::Tight), ("rows", Self::Rows)];
 }
 
 impl Default for Packing {
@@ -92,6 +109,7 @@ impl Default for Packing {
             margin: Size::default(),
             extrude: 0,
             power_of_two: false,
+            square: false,
             trim: false,
             dedupe: false,
         }
@@ -143,22 +161,25 @@ impl<'a> SettingsReader<'a, '_> {
 }
 
 impl Settings {
-    /// `sheet` is its name and its key, if it is one of a spec's `sheets`. `folder` is the spec's.
+    /// `sheet` is its name and its key, if it is one of a spec's `sheets`.
     ///
     /// Also tells whether the settings that say which art there is, and what size, were understood.
     pub(super) fn read(
         fields: &JsonObject,
         sheet: Option<(&str, &Span)>,
-        folder: &Path,
+        spec_folder: &Arc<SpecFolder>,
         flags: &Overrides,
         report: &mut Report,
     ) -> (Self, bool) {
+        let folder = &*spec_folder.path;
         let path = |node: &JsonNode| node.text().map(|text| name::path_from(folder, text));
         let before = report.error_count();
         let mut reader = SettingsReader { fields, report, flagged: Vec::new() };
         let kind = reader.read("layout", flags.layout, |node| node.choice(LayoutKind::NAMES)).unwrap_or_default();
         let source = reader.read("source", None, path).unwrap_or_else(|| name::path_from(folder, SOURCE_FOLDER));
-        let cell = reader.read("cell", flags.cell, read_size).or(Some(DEFAULT_CELL));
+        let cell = reader.read("cell", flags.cell, read_size);
+        let cell_follows_frames = cell.is_none() && fields.get("each").is_some();
+        let cell = cell.or((!cell_follows_frames).then_some(DEFAULT_CELL));
         let are_frames_known = reader.report.error_count() == before;
 
         let power_of_two = reader.is_on("power_of_two", None);
@@ -168,16 +189,24 @@ impl Settings {
         let out = reader.read("out", flags.out.as_deref().map(name::tidy), path).unwrap_or_else(|| name::tidy(folder));
         let name = reader.read("name", flags.name.as_deref(), JsonNode::text).unwrap_or(DEFAULT_NAME);
         let name = name::nfc(sheet.map_or(name, |(name, _)| name).to_owned());
-        let atlas = reader.read("atlas", None, read_file_name);
+        let mut paths = OutputPaths::new(&out, &name, spec_folder);
+        if let Some(atlas) = reader.read("atlas", None, |node| paths.read(node)) {
+            paths = paths.with_atlas(&atlas, &name);
+        }
+        let image = reader.read("image", None, read_image).unwrap_or_default();
+        // No engine has to load a page that is not written.
+        let max_size =
+            if image == SheetImage::Written { Packing::default().max_size } else { Size::square(IMAGE_SIDE) };
         let palette = reader.read("palette", flags.palette.as_deref().map(name::tidy), path);
         let packing = Packing {
             kind,
             columns: reader.read("columns", flags.columns.map(Some), read_columns).flatten(),
-            max_size: reader.read("max_size", flags.max_size, read_size).unwrap_or(Packing::default().max_size),
+            max_size: reader.read("max_size", flags.max_size, read_size).unwrap_or(max_size),
             padding: reader.read("padding", flags.padding, read_gap).unwrap_or_default(),
             margin: reader.read("margin", flags.margin, read_gap).unwrap_or_default(),
             extrude: reader.read("extrude", flags.extrude, |node| node.whole_number(0..=IMAGE_SIDE)).unwrap_or(0),
             power_of_two,
+            square: reader.is_on("square", None),
             trim,
             dedupe,
         };
@@ -189,9 +218,11 @@ impl Settings {
             source,
             out,
             name,
-            atlas,
+            paths,
+            image,
             palette,
             cell,
+            cell_follows_frames,
             packing,
             indexed,
             alpha: read_alpha_mode(fields, indexed, report),
@@ -203,12 +234,12 @@ impl Settings {
             flagged,
         };
         let place = settings.given("name").cloned().unwrap_or_default();
-        report.take(check_sheet_name(&settings.name).map_err(|error| error.at(&place)));
+        report.take(name::check_sheet(&settings.name).map_err(|error| error.at(&place)));
         (settings, are_frames_known)
     }
 
     /// Those of an empty spec in `folder`.
-    pub(super) fn from_flags(folder: &Path, flags: &Overrides, report: &mut Report) -> Self {
+    pub(super) fn from_flags(folder: &Arc<SpecFolder>, flags: &Overrides, report: &mut Report) -> Self {
         let empty = JsonNode { value: Value::Object(Vec::new()), span: Span::default(), key: "".into() };
         let fields = JsonObject::new(&empty, &[], report).expect("it is an object");
         let (settings, _) = Self::read(&fields, None, folder, flags, report);
@@ -222,7 +253,7 @@ impl Settings {
         report: &mut Report,
     ) -> Result<Self, Stopped> {
         let before = report.error_count();
-        let mut settings = Self::from_flags(Path::new(""), flags, report);
+        let mut settings = Self::from_flags(&SpecFolder::new(Path::new(""), files), flags, report);
         settings.source = name::tidy(folder);
         settings.cell = flags.cell;
         settings.find_palette(files, folder, report);
@@ -275,7 +306,17 @@ impl Settings {
 
     pub(super) fn conflict(&self) -> Option<Diagnostic> {
         let (key, message, help) = match self.packing {
-            Packing { trim: true, kind: LayoutKind::Grid | LayoutKind::Stable, .. } => (
+            _ if let Some(key) = self.rearranging_key().filter(|_| self.image == SheetImage::Source) => (
+                key,
+                "cannot be used with `\"image\": \"source\"`",
+                "that image is used as it is drawn: remove one of the two",
+            ),
+            Packing { kind: LayoutKind::Rows, columns, .. } if columns.is_some() || self.columns_from_source => (
+                "columns",
+                "cannot be used with the rows layout",
+                "remove it: the sheet is as wide as its longest animation",
+            ),
+            Packing { trim: true, kind: LayoutKind::Grid | LayoutKind::Stable | LayoutKind::Rows, .. } => (
                 "trim",
                 "needs the tight layout",
                 "set `layout` to `tight`, or turn `trim` off: a grid's cells do not shrink",
@@ -292,8 +333,30 @@ impl Settings {
         Some(self.blame(error, &[key, "layout"]))
     }
 
+    /// The first setting that would give the base image other pixels than the frames have in their file.
+    fn rearranging_key(&self) -> Option<&'static str> {
+        let keys = [
+            ("layout", matches!(self.packing.kind, LayoutKind::Stable | LayoutKind::Rows)),
+            ("trim", self.packing.trim),
+            ("extrude", self.packing.extrude > 0),
+            ("indexed", self.indexed),
+            ("bleed", self.alpha == AlphaMode::Bleed),
+            ("premultiply", self.alpha == AlphaMode::Premultiplied),
+        ];
+        keys.into_iter().find_map(|(key, is_on)| is_on.then_some(key))
+    }
+
+    /// The atlas's path from `out`.
     pub fn atlas_name(&self) -> String {
-        self.atlas.clone().unwrap_or_else(|| format!("{}.json", self.name))
+        self.paths.seen_from_out(&self.paths.atlas)
+    }
+
+    /// Whether the way from `out` to `source` is the same in every checkout.
+    pub fn has_fixed_way_to_source(&self) -> bool {
+        let spec_folder = self.paths.spec_folder();
+        let is_beside_spec = |path: &Path| path.strip_prefix(spec_folder).is_ok_and(Path::is_relative);
+        is_beside_spec(&self.source)
+            && (self.paths.is_in_spec_folder() || is_beside_spec(&self.out) && !self.flagged.contains(&"out"))
     }
 
     pub fn takes_columns_from_source(&self) -> bool {
@@ -309,12 +372,13 @@ impl Settings {
         let mut sizes: Vec<Size> = images.collect();
         sizes.sort_unstable();
         let cell = sizes.chunk_by(Size::eq).max_by_key(|run| run.len()).map_or(DEFAULT_CELL, |run| run[0]);
-        DefaultSize { cell, is_free: is_tight || self.may_turn_tight && sizes.first() != sizes.last() }
+        let turns_tight = self.may_turn_tight && sizes.first() != sizes.last();
+        DefaultSize { cell, is_free: is_tight || turns_tight || self.cell_follows_frames }
     }
 
     /// These settings, with the layout that [`Settings::default_size`] chose.
     pub fn with_layout_for(&self, size: DefaultSize, source_columns: Option<u32>) -> Self {
-        let kind = if size.is_free { LayoutKind::Tight } else { self.packing.kind };
+        let kind = if size.is_free && self.may_turn_tight { LayoutKind::Tight } else { self.packing.kind };
         let columns = source_columns.or(self.packing.columns);
         Self { packing: Packing { kind, columns, ..self.packing }, ..self.clone() }
     }
@@ -356,6 +420,12 @@ impl Settings {
     }
 }
 
+/// The `source` of a spec in `folder` that names none.
+pub(super) fn default_source(folder: &Path, files: &dyn Files) -> PathBuf {
+    let found = find_in_any_case(files, folder, SOURCE_FOLDER, |path| files.is_folder(path).unwrap_or(false));
+    found.ok().flatten().unwrap_or_else(|| name::path_from(folder, SOURCE_FOLDER))
+}
+
 /// What `folder` holds under the lower-case name `wanted`: exactly, or else what `fits` in one way only ignoring case.
 fn find_in_any_case(
     files: &dyn Files,
@@ -382,12 +452,13 @@ fn find_in_any_case(
     Ok(files.has(&exact).then_some(exact))
 }
 
-fn check_sheet_name(sheet: &str) -> Result<(), Diagnostic> {
-    name::check_file_name_part(sheet, "a sheet")?;
-    if name::is_windows_device(sheet) {
-        return Err(name::invalid(sheet, "a sheet", "Windows keeps that name for a device"));
+fn read_image(node: &JsonNode) -> Result<SheetImage, Diagnostic> {
+    match &node.value {
+        Value::Bool(true) => Ok(SheetImage::Written),
+        Value::Bool(false) => Ok(SheetImage::Absent),
+        Value::Text(text) if text == "source" => Ok(SheetImage::Source),
+        _ => Err(node.must_be("`true`, `false` or `\"source\"`")),
     }
-    Ok(())
 }
 
 /// Whether the pages are indexed, and the file that has their table.

@@ -7,7 +7,7 @@ use crate::palette::files::PaletteLoader;
 use crate::palette::{Palette, PaletteReadContext};
 use crate::raster::{Rgba, Size};
 use crate::syntax::json_schema::{either, list_of, pixels};
-use crate::syntax::{BoundVars, JsonNode, JsonObject, NamePatternReader, name};
+use crate::syntax::{BoundVars, JsonNode, JsonObject, NamePatternReader};
 
 /// What every part of a spec is read with.
 pub(super) struct SpecReadContext<'a> {
@@ -25,13 +25,6 @@ impl SpecReadContext<'_> {
         self.are_frames_known &= result.is_ok();
         self.report.take(result)
     }
-}
-
-/// The name of a file directly in `out`.
-pub fn read_file_name(node: &JsonNode) -> Result<String, Diagnostic> {
-    let file = name::nfc(node.text()?.to_owned());
-    name::check_file(&file).map_err(|error| error.at(&node.span))?;
-    Ok(file)
 }
 
 pub(super) fn read_size(node: &JsonNode) -> Result<Size, Diagnostic> {

@@ -58,7 +58,23 @@ pub fn is_page_word(folded: &str) -> bool {
     folded.strip_prefix("page").is_some_and(|n| !n.is_empty() && n.bytes().all(|b| b.is_ascii_digit()))
 }
 
-/// The name of a sheet or a variant, which becomes part of file names.
+/// A sheet's name is the path of its files in `out`, up to their endings.
+pub fn check_sheet(name: &str) -> Result<(), Diagnostic> {
+    check_label(name, "a sheet")?;
+    let fault = |part: &str| match part.chars().find(|&c| !c.is_alphanumeric() && !"_- @.()'+".contains(c)) {
+        Some(wrong) => Some(format!("it holds {}", words::quoted(&wrong.to_string()))),
+        None if part.is_empty() => Some("it has a `/` at one end, or two in a row".to_owned()),
+        None if part.split(' ').any(str::is_empty) => Some("it has a space at one end, or two in a row".to_owned()),
+        None if part.starts_with('.') || part.ends_with('.') => Some("it has a dot at one end".to_owned()),
+        None if part.len() > WORD_BYTES => Some(format!("it is longer than {WORD_BYTES} bytes")),
+        None => is_windows_device(part).then(|| "Windows keeps that name for a device".to_owned()),
+    };
+    let Some(cause) = name.split('/').find_map(fault) else { return Ok(()) };
+    let help = "it becomes part of file names, so use only letters, digits, `_ - @ . ( ) ' +`, and single spaces";
+    Err(invalid(name, "a sheet", &cause).with_help(help))
+}
+
+/// A name, such as a variant's, that becomes part of file names.
 pub fn check_file_name_part(name: &str, what: &str) -> Result<(), Diagnostic> {
     check_label(name, what)?;
     let cause = match name.chars().find(|&c| !c.is_alphanumeric() && !"_- ".contains(c)) {
@@ -81,7 +97,7 @@ pub fn check_page_image(name: &str, what: &str) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// The name of a file in `out`, which must work on every system.
+/// The name of an output or of its folder, which must work on every system.
 pub fn check_file(name: &str) -> Result<(), Diagnostic> {
     check_label(name, "a file")?;
     let cause = match name.chars().find(|&c| r#"/\:*?"<>|"#.contains(c)) {
@@ -93,7 +109,7 @@ pub fn check_file(name: &str) -> Result<(), Diagnostic> {
         None if is_windows_device(name) => "Windows keeps that name for a device".to_owned(),
         None => return Ok(()),
     };
-    Err(invalid(name, "a file", &cause).with_help("give a plain name such as `units.json`; `out` chooses the folder"))
+    Err(invalid(name, "a file", &cause).with_help("give a path from `out`, such as `data/units.json`"))
 }
 
 /// Why a path under `out`, with forward slashes, would lead out of it or would not work on every system.
@@ -157,24 +173,36 @@ pub fn path_from(folder: &Path, written: &str) -> PathBuf {
     tidy(&folder.join(written.replace('\\', "/")))
 }
 
+/// Where a path with forward slashes leads from `folder`. A `..` takes back a name, even if that is a link or missing.
+pub fn followed(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
+    let mut end = folder.to_owned();
+    for part in path.as_ref().components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if end.file_name().is_some() => _ = end.pop(),
+            _ => end.push(part),
+        }
+    }
+    end
+}
+
+/// The path from `folder` to `file`, with forward slashes. Both start at one place.
+pub fn relative(folder: &Path, file: &Path) -> String {
+    let shared = folder.iter().zip(file.parent().unwrap_or(file)).take_while(|(one, other)| one == other).count();
+    let up = folder.iter().skip(shared).map(|_| OsStr::new(".."));
+    Vec::from_iter(up.chain(file.iter().skip(shared)).map(OsStr::to_string_lossy)).join("/")
+}
+
+/// The folder of a path with forward slashes, which may be empty, and its last part.
+pub fn split_folder(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
 /// Drops `.` parts, so that messages say `sheet.png`. The current folder becomes the empty path.
 pub fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::with_capacity(path.as_os_str().len());
     tidy.extend(path.components().filter(|part| *part != Component::CurDir));
     tidy
-}
-
-/// Also takes each `..` back. For an absolute path with no links in it.
-pub fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        if part == Component::ParentDir {
-            plain.pop();
-        } else {
-            plain.push(part);
-        }
-    }
-    plain
 }
 
 /// Turns the empty path from [`tidy`] back into `.`, which the system can open.

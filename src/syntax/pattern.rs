@@ -282,7 +282,7 @@ impl Parser<'_> {
                     self.range(parts)
                 }
                 [Part::Star(None), Part::Text(name)] => self.capture(name),
-                [Part::Star(None), Part::Star(None), Part::Text(name)] => Ok(Part::Star(Some(format!("*{name}")))),
+                [Part::Star(None), Part::Star(None), Part::Text(name)] => self.capture(&format!("*{name}")),
                 [Part::Text(word)] => self.var(word),
                 [Part::Var(var)] if var.items.iter().any(|text| looks_like_range(text)) => {
                     let help = "keep only a number in the var, and write `{0..{last}}`";

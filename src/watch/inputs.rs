@@ -4,22 +4,23 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use walkdir::WalkDir;
 
 use crate::build::{self, BuiltSheet};
 use crate::cache::key_of;
+use crate::codec::file::any_rank_of;
 use crate::diagnostic::{Code, Report};
 use crate::fs::real_path;
 use crate::fs::{DISK, FileStamp, Files};
 use crate::parallel;
 use crate::project::{self, ProjectSheet};
-use crate::spec::{PALETTE_FILE, Spec};
+use crate::spec::{CapturedFolders, PALETTE_FILE, Spec};
 use crate::syntax::name;
 
-/// When no folder matches a sheet's `source`, a new one is looked for this far below the place that the error names.
-const LEVELS_BELOW_AN_ERROR: usize = 5;
+/// In a folder that gives no sheet so far, new folders and images are looked for this far down.
+const LEVELS_WITHOUT_A_SHEET: usize = 8;
 
 /// The inputs that are known by name, whether they exist or not.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,7 +61,14 @@ pub struct InputSnapshot {
 struct SheetStamps {
     files: Vec<usize>,
     /// Sheets with one `source` share the list.
-    images: Arc<[usize]>,
+    images: Arc<ImageList>,
+}
+
+/// The images of one `source`.
+struct ImageList {
+    positions: IndexMap<PathBuf, usize, FxBuildHasher>,
+    /// A hash of their names.
+    key: u128,
 }
 
 impl NamedInputs {
@@ -74,12 +82,13 @@ impl NamedInputs {
         let mut next = self.clone();
         if let Some(sheets) = sheets {
             next.sheets = sheets.iter().map(SheetInputs::of).collect();
-            next.captured_folders = sheets.iter().flat_map(|sheet| captured_folders(&sheet.spec)).collect();
+            let keys = sheets.chunk_by(|a, b| Arc::ptr_eq(&a.spec.captured_folders, &b.spec.captured_folders));
+            next.captured_folders = keys.flat_map(|sheets| captured_folders(&sheets[0].spec)).collect();
         }
         for found in report.iter() {
             for path in [found.file(), found.subject()].into_iter().flatten() {
                 if found.kind() == Code::MissingFile && DISK.is_folder(path).unwrap_or(false) {
-                    next.captured_folders.insert((path.to_owned(), LEVELS_BELOW_AN_ERROR));
+                    next.captured_folders.insert((path.to_owned(), LEVELS_WITHOUT_A_SHEET));
                 }
                 next.files.insert(path.to_owned());
             }
@@ -104,7 +113,9 @@ impl SheetInputs {
 /// With `art/{*x}/sprites`, a new sheet needs two new folders, and they may be made one after the other.
 fn captured_folders(spec: &Spec) -> impl Iterator<Item = (PathBuf, usize)> {
     let levels_to_source = |folder: &Path| spec.settings.source.iter().count().saturating_sub(folder.iter().count());
-    spec.captured_folders.iter().map(move |folder| (folder.clone(), levels_to_source(folder).max(1)))
+    let CapturedFolders { listed, empty } = &*spec.captured_folders;
+    let listed = listed.iter().map(move |folder| (folder.clone(), levels_to_source(folder).max(1)));
+    listed.chain(empty.iter().map(|folder| (folder.clone(), LEVELS_WITHOUT_A_SHEET)))
 }
 
 impl InputSnapshot {
@@ -119,9 +130,11 @@ impl InputSnapshot {
             let faulty = scan.faults.iter().filter_map(|fault| fault.subject().or(fault.file()));
             let files = sheet.files.iter().map(PathBuf::as_path).chain(faulty).map(&mut position).collect();
             let sources = scan.sources.as_ref().ok();
-            let images: &Arc<[usize]> = by_scan.entry(sources.map(Arc::as_ptr)).or_insert_with(|| {
+            let images: &Arc<ImageList> = by_scan.entry(sources.map(Arc::as_ptr)).or_insert_with(|| {
                 let images = sources.iter().flat_map(|sources| &sources.files).filter(|file| !file.is_output);
-                images.map(|file| position(&file.path)).collect()
+                let positions: IndexMap<_, _, _> =
+                    images.map(|file| (file.path.clone(), position(&file.path))).collect();
+                Arc::new(ImageList { key: key_of(&Vec::from_iter(positions.keys())), positions })
             });
             of_sheets.push(SheetStamps { files, images: Arc::clone(images) });
         }
@@ -129,7 +142,7 @@ impl InputSnapshot {
         for (folder, levels) in &inputs.captured_folders {
             listed_folders.push(folder.clone());
             for (found, level) in folders_below(folder, *levels) {
-                listed_folders.extend((level < *levels).then(|| found.clone()));
+                listed_folders.extend((level < *levels && any_rank_of(&found).is_none()).then(|| found.clone()));
                 paths.insert(found);
             }
         }
@@ -153,16 +166,19 @@ impl InputSnapshot {
     pub fn is_read_by(&self, image: usize, sheet: usize, read: Option<&FxHashSet<PathBuf>>) -> bool {
         let SheetStamps { files, images } = &self.sheets[sheet];
         let (path, _) = &self.stamps[image];
-        files.contains(&image) || images.contains(&image) && read.is_none_or(|read| read.contains(path))
+        files.contains(&image) || images.positions.contains_key(path) && read.is_none_or(|read| read.contains(path))
     }
 
     /// A hash of a sheet's inputs. Of an image that is not in `read`, only the name counts.
     pub fn key_of_sheet(&self, sheet: usize, read: Option<&FxHashSet<PathBuf>>) -> u128 {
         let SheetStamps { files, images } = &self.sheets[sheet];
         let files: Vec<_> = files.iter().map(|&file| &self.stamps[file]).collect();
-        let images = images.iter().map(|&image| &self.stamps[image]);
-        let images = images.map(|(path, stamp)| (path, stamp.filter(|_| read.is_none_or(|read| read.contains(path)))));
-        key_of(&(files, images.collect::<Vec<_>>()))
+        let mut read: Vec<usize> = match read {
+            Some(read) => read.iter().filter_map(|path| images.positions.get(path)).copied().collect(),
+            None => images.positions.values().copied().collect(),
+        };
+        read.sort_unstable();
+        key_of(&(files, images.key, Vec::from_iter(read.iter().map(|&image| &self.stamps[image]))))
     }
 
     /// Notes how the outputs are now, since someone may paint on one. Returns whether they are other files than before.
@@ -202,10 +218,10 @@ impl InputSnapshot {
 /// Each comes with its level, which is 1 for those right in `folder`.
 fn folders_below(folder: &Path, levels: usize) -> impl Iterator<Item = (PathBuf, usize)> {
     let walk = WalkDir::new(name::openable(folder)).follow_links(true).min_depth(1).max_depth(levels);
-    let shown = walk
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| entry.file_type().is_dir() && !name::is_hidden(entry.file_name()));
+    let shown = walk.sort_by_file_name().into_iter().filter_entry(move |entry| {
+        let is_first_art = levels == LEVELS_WITHOUT_A_SHEET && any_rank_of(entry.path()).is_some();
+        (entry.file_type().is_dir() || is_first_art) && !name::is_hidden(entry.file_name())
+    });
     shown.flatten().map(|entry| (name::tidy(entry.path()), entry.depth()))
 }
 

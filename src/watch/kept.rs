@@ -137,5 +137,5 @@ impl KeptSheets {
 }
 
 fn key_of_outputs(built: &BuiltSheet) -> u128 {
-    key_of(&parallel::map(built.files(), |file| FileStamp::of(&built.out.join(file))))
+    key_of(&parallel::map(built.files(), |file| FileStamp::of(&built.path(file))))
 }

@@ -208,7 +208,7 @@ impl WatchedProject<'_> {
         let Ok(lock) = lock_folders(due_sheets.iter().copied(), run) else { return Ok(PackOutcome::Failed) };
         let built = build_with_kept(&due_sheets, &self.sheets, &mut self.kept, run);
         for built in &built {
-            self.outputs.insert(built.sheet.name.clone(), built.files().map(|file| built.out.join(file)).collect());
+            self.outputs.insert(built.sheet.name.clone(), built.files().map(|file| built.path(file)).collect());
         }
         let planned = plan_all(&built, run);
         let has_state = |is_meant: fn(State) -> bool| {

@@ -4,6 +4,7 @@ mod folder_lock;
 mod new_folders;
 mod transaction;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 pub use folder_lock::FolderLock;
@@ -31,7 +32,7 @@ pub struct Writer<'a> {
 impl Writer<'_> {
     /// Writes every file under a temporary name, so that one fault changes nothing.
     pub fn stage(&self, plans: Vec<Plan<'_>>) -> Result<Transaction, Diagnostic> {
-        for folder in plans.iter().flat_map(|plan| &plan.folders) {
+        for folder in BTreeSet::from_iter(plans.iter().flat_map(|plan| &plan.folders)) {
             self.lock.sweep(folder);
         }
         let mut transaction = Transaction::default();

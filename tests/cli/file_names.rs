@@ -64,8 +64,8 @@ fn other_files_are_neither_replaced_nor_removed() {
 }
 
 #[test]
-fn a_name_is_plain_and_is_used_once() {
-    for (file, word) in [("Cave.json", "one file"), ("cave.png", "one file"), ("../a.json", "plain name")] {
+fn a_name_stays_in_the_project_and_is_used_once() {
+    for (file, word) in [("Cave.json", "one file"), ("cave.png", "one file"), ("../../a.json", "leads out")] {
         Project::with_spec(spec("cave.json", json!([{"format": "pixi", "file": file}]))).refuses("pack", &[word]);
     }
 }

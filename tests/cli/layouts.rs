@@ -135,3 +135,37 @@ fn a_plain_folder_of_mixed_sizes_is_packed_tight() {
     assert_eq!(project.image("sheet.png").dimensions(), (16, 20));
     project.refuses("pack source --layout grid", &["6x20"]);
 }
+
+#[test]
+fn rows_has_a_row_for_each_animation_and_the_rest_last() {
+    let anims =
+        json!({"b": {"frames": ["f3", "f2", "f3"]}, "again": {"frames": "f2"}, "a": {"frames": ["f2", "f{4..6}"]}});
+    let mut spec = json!({"layout": "rows", "frames": ["f{0..8}"], "anims": anims});
+    let project = Project::with_spec(spec.clone());
+    project.pack();
+    let cells = [[0, 2], [1, 2], [1, 0], [0, 0], [0, 1], [1, 1], [2, 1], [2, 2], [0, 3]];
+    let expected: serde_json::Value =
+        (0..).zip(cells).map(|(n, [x, y])| (format!("f{n}"), json!([x * 16, y * 16]))).collect();
+    assert_eq!(project.places(), expected);
+    assert_eq!(project.image("sheet.png").dimensions(), (48, 64));
+
+    spec["max_size"] = json!([48, 32]);
+    project.spec(spec.clone());
+    let pages = ["f3", "f6", "f0", "f8"].map(|name| project.pack()["frames"][name]["page"].as_u64());
+    assert_eq!(pages, [None, None, Some(1), Some(1)]);
+    for (max_size, word) in [(json!([32, 64]), "needs a row of 3 cells"), (json!([48, 16]), "must share a page")] {
+        spec["max_size"] = max_size;
+        project.spec(spec.clone());
+        project.refuses("pack", &[word]);
+    }
+    project.refuses("pack --columns 2", &["`--columns`", "rows"]);
+}
+
+#[test]
+fn square_pages_stay_within_max_size_and_keep_tile_ids() {
+    let project = Project::with_spec(json!({"frames": ["f{0..9}"], "square": true, "max_size": [50, 200]}));
+    let sizes =
+        |atlas: serde_json::Value| [0, 1].map(|page| ["w", "h"].map(|side| atlas["meta"]["pages"][page][side].clone()));
+    assert_eq!(json!(sizes(project.pack())), json!([[48, 48], [48, 48]]));
+    project.refuses("pack --layout stable --columns 1 --compact", &["`square`", "tile ids"]);
+}

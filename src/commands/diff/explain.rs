@@ -166,7 +166,7 @@ fn compare_with_written<'a>(
 fn lost_sets(old: &Atlas, built: &BuiltSheet, stale: &[StaleFile], files: &dyn Files) -> Vec<String> {
     let mut lost = Vec::new();
     for (name, file) in old.pages.iter().flat_map(|page| page.variants.iter().chain(&page.companions)) {
-        let path = built.out.join(file);
+        let path = built.path(file);
         let may_be_lost = stale.iter().any(|file| file.path == path) || !files.exists(&path);
         if may_be_lost && !files.read_bytes(&path).is_ok_and(|bytes| png::decode(&bytes).is_ok()) {
             lost.push(name.clone());
@@ -177,6 +177,6 @@ fn lost_sets(old: &Atlas, built: &BuiltSheet, stale: &[StaleFile], files: &dyn F
 
 /// `sheet-diff.png` and so on, numbered if several sheets have one name.
 fn report_paths(folder: &Path, sheet: &str, taken: &mut FxHashSet<String>) -> [PathBuf; 3] {
-    let stem = name::first_free(sheet, "-", |stem| taken.insert(name::folded(stem)));
+    let stem = name::first_free(&sheet.replace('/', "-"), "-", |stem| taken.insert(name::folded(stem)));
     ["png", "html", "md"].map(|extension| folder.join(format!("{stem}-diff.{extension}")))
 }

@@ -194,7 +194,7 @@ fn recorded(sheets: &[ProjectSheet], real: &Path, files: &dyn Files) -> Option<R
     sheets.iter().find_map(|sheet| {
         let previous = record_of(sheet, files);
         let is_the_file = |file: &&String| {
-            Path::new(file).file_name() == real.file_name() && files.real_path(&sheet.out().join(file)) == real
+            Path::new(file).file_name() == real.file_name() && files.real_path(&sheet.paths().path(file)) == real
         };
         let file = previous.listed().find(is_the_file)?;
         Some(Record {

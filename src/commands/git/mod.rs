@@ -103,7 +103,7 @@ fn sheets_in(setup: &Setup, files: &dyn Files) -> Vec<ProjectSheet> {
 
 /// What a sheet's atlas says of the files that were written with it.
 fn record_of(sheet: &ProjectSheet, files: &dyn Files) -> Previous {
-    Previous::read(sheet.out(), sheet.name(), &sheet.spec.settings.atlas_name(), files)
+    Previous::of_sheet(&sheet.spec.settings, files)
 }
 
 fn rules(setup: &Setup, sheets: &[ProjectSheet], files: &dyn Files) -> Vec<Rule> {
@@ -126,7 +126,7 @@ fn rules(setup: &Setup, sheets: &[ProjectSheet], files: &dyn Files) -> Vec<Rule>
     for sheet in sheets {
         rules.extend(path_in(setup, &sheet.lock_path()).filter(|_| sheet.is_stable()).map(Rule::Lock));
         rules.extend(path_in(setup, &sheet.atlas_path()).map(Rule::Text));
-        for path in record_of(sheet, files).listed().map(|file| sheet.out().join(file)) {
+        for path in record_of(sheet, files).listed().map(|file| sheet.paths().path(file)) {
             if file_kind(&path).is_none() {
                 rules.extend(path_in(setup, &path).map(Rule::Text));
             } else if !is_covered(&real_path(&path)) {

@@ -51,14 +51,15 @@ impl Exporter for Godot {
             return Err(cx.refuse(&cause, help));
         }
         let styleboxes = stylebox::all(cx);
+        let others = &cx.of_other_files();
         let mut files = Vec::new();
         for variant in cx.sheet.atlas.base_and_variants() {
-            let textures = pages::declarations(cx, 0..cx.sheet.atlas.pages.len(), variant);
-            for (kind, ending, body) in &resources {
+            for ((kind, ending, body), place) in resources.iter().zip([cx, others]) {
+                let textures = pages::declarations(place, 0..cx.sheet.atlas.pages.len(), variant);
                 files.push(cx.file(0, variant, ending, resource(kind, &textures, body)));
             }
             for stylebox in &styleboxes {
-                let texture = pages::declarations(cx, stylebox.page..stylebox.page + 1, variant);
+                let texture = pages::declarations(others, stylebox.page..stylebox.page + 1, variant);
                 let text = resource("StyleBoxTexture", &texture, &stylebox.body);
                 files.push(cx.file(0, variant, &stylebox.ending, text));
             }

@@ -1,5 +1,6 @@
 //! The third stage: resolves every frame to a recipe and checks the recipes, and only then paints.
 
+mod as_drawn;
 mod cel_events;
 mod companion_images;
 mod inherit;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+pub use as_drawn::DrawnImage;
 pub use cel_events::{UnusedCause, UnusedEvent};
 pub use painting::{Clipped, FLAT_NORMAL};
 pub use skipped::SkippedFrames;
@@ -33,7 +35,7 @@ use crate::ids::FrameId;
 use crate::parallel;
 use crate::raster::{Size, Sprite};
 use crate::source::{Loader, SourceCaches, SourceIndex};
-use crate::spec::{ArtOrigin, Spec};
+use crate::spec::{ArtOrigin, SheetImage, Spec};
 use cel_events::CelEvents;
 use companion_images::CompanionImages;
 use marks::MarkBudget;
@@ -49,6 +51,7 @@ pub(super) struct Rendered {
     pub mistakes: Vec<(FrameId, Diagnostic)>,
     pub cel_events: CelEvents,
     pub source_columns: Option<u32>,
+    pub drawn_image: Option<DrawnImage>,
     pub empty_companions: Vec<usize>,
 }
 
@@ -110,14 +113,20 @@ pub(super) fn render(
         }
     }
     let finish = |(plan, painted)| finished(plan, painted, loader.sources);
-    Ok(Rendered {
+    let drawn_pieces = (spec.settings.image == SheetImage::Source).then(|| as_drawn::pieces(&plans));
+    let mut rendered = Rendered {
         skipped_frames: skipped::find(&plans, &resolved.usage, loader),
         mistakes: mistakes::find(resolved, &plans, loader),
         empty_companions: (0..spec.companions.len()).filter(|&index| !companion_images.has_any(index)).collect(),
         frames: plans.into_iter().zip(painter.finish()).map(finish).collect(),
         cel_events,
         source_columns,
-    })
+        drawn_image: None,
+    };
+    if let Some(pieces) = drawn_pieces {
+        rendered.drawn_image = Some(report.require(DrawnImage::find(spec, &rendered.frames, &pieces, loader))?);
+    }
+    Ok(rendered)
 }
 
 /// The frames that have no original, then their copies, then the copies of those, and so on.
