@@ -5,7 +5,8 @@ use std::path::Path;
 use crate::atlas::{Atlas, AtlasRecord};
 use crate::bake::splice_check;
 use crate::codec::decoded::SparseFrames;
-use crate::codec::file::{AsepriteFile, Decoded, FileKind};
+use crate::codec::file::{Decoded, FileKind};
+use crate::codec::layered::Document;
 use crate::codec::png::banded::{Band, PngFormat};
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span};
 use crate::fs::MemoryFiles;
@@ -168,7 +169,7 @@ fn decode(kind: FileKind, bytes: &[u8]) {
 }
 
 /// Each cel's text is found under its frame, once, and is on a layer that exists.
-fn check_user_data(document: &AsepriteFile, frames: usize) {
+fn check_user_data(document: &Document, frames: usize) {
     let cels = &document.texts.of_cels;
     assert!((0..frames).flat_map(|frame| document.texts.in_frame(frame)).eq(cels));
     assert!(cels.is_sorted_by(|a, b| (a.frame, a.layer) < (b.frame, b.layer)));

@@ -12,6 +12,8 @@ pub const SHEETS: usize = 4096;
 pub const PROJECT_REFERENCES: usize = 10_000_000;
 /// Pixels in all source images together, and in the pages of one variant.
 pub const PIXELS: u64 = 1 << 30;
+/// Layers and groups in one file.
+pub const LAYERS: usize = 1 << 16;
 /// Teams and variants in one palette.
 pub const VARIANTS: usize = 1024;
 /// Companions of one sheet.

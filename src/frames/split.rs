@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::codec::file::LayerInfo;
+use crate::codec::layered::LayerInfo;
 use crate::diagnostic::Span;
 use crate::ids::FileId;
 use crate::source::Loader;

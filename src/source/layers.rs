@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::codec::file::LayerInfo;
+use crate::codec::layered::LayerInfo;
 use crate::diagnostic::{Code, Diagnostic, suggest, words};
 use crate::spec::{LayerChoice, LayerPart};
 use crate::syntax::Globs;

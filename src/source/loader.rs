@@ -11,7 +11,8 @@ use super::grid::SliceCells;
 use super::{SourceFile, SourceIndex, layers};
 use crate::cache::{BuildNumbers, Cache, key_of};
 use crate::codec::decoded::{FullPalette, Metadata, NamedSlice, SparseFrames};
-use crate::codec::file::{AsepriteFile, Decoded, LayerInfo};
+use crate::codec::file::Decoded;
+use crate::codec::layered::{Document, LayerInfo};
 use crate::diagnostic::{Diagnostic, Report, Stopped, damaged, flawed, words};
 use crate::fs::Files;
 use crate::ids::FileId;
@@ -35,7 +36,7 @@ enum FileContent {
 }
 
 struct LayeredFile {
-    document: AsepriteFile,
+    document: Box<Document>,
     /// What each merge of its layers takes.
     pixels: u64,
     /// Of its bytes.
@@ -142,8 +143,8 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// `None` for a file of another kind.
-    pub fn aseprite(&self, file: FileId) -> Option<&AsepriteFile> {
+    /// `None` for a file with no layers.
+    pub fn document(&self, file: FileId) -> Option<&Document> {
         match &**self.decoded.get(&file)?.as_ref()? {
             FileContent::Layered(layered) => Some(&layered.document),
             FileContent::Flat(_) => None,
@@ -152,13 +153,13 @@ impl<'a> Loader<'a> {
 
     /// Whether the events of each layer count for this choice.
     pub fn layers_with_events(&self, file: FileId, choice: &LayerChoice) -> Vec<bool> {
-        let all = self.aseprite(file).into_iter().flat_map(|document| &document.layers);
+        let all = self.document(file).into_iter().flat_map(|document| &document.layers);
         all.enumerate().map(|(index, layer)| layers::gives_events(index, layer, choice)).collect()
     }
 
     /// As in [`layers::parts`], of the layers that this choice shows. None for a flat file.
     pub fn layer_parts(&self, file: FileId, choice: &LayerChoice, by_groups: bool) -> Vec<(LayerPart, &LayerInfo)> {
-        let Some(document) = self.aseprite(file) else { return Vec::new() };
+        let Some(document) = self.document(file) else { return Vec::new() };
         let shown = layers::shown(&document.layers, choice, &self.companion_layers, self.sources.path(file), true);
         shown.map_or(Vec::new(), |shown| layers::parts(&document.layers, &shown, by_groups))
     }

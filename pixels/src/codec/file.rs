@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-pub use super::aseprite::{AsepriteFile, CelText, LayerInfo, UserText};
 use super::decoded::{DecodedImage, Flaw, FullPalette, SparseFrames};
+use super::layered::Document;
 use super::png::animated;
 pub use super::signature::FileKind;
 use super::{aseprite, bitmap, gif, jpeg, signature, webp};
@@ -46,7 +46,7 @@ pub fn file_kind(path: &Path) -> Option<FileKind> {
 
 pub enum Decoded {
     Flat(SparseFrames),
-    Layered(AsepriteFile),
+    Layered(Box<Document>),
 }
 
 impl FileKind {
@@ -70,7 +70,7 @@ impl FileKind {
     pub fn decode(self, bytes: &[u8]) -> Result<Decoded> {
         match self.by_content(bytes) {
             Self::Png => animated::decode(bytes).map(Decoded::Flat),
-            Self::Aseprite => AsepriteFile::decode(bytes).map(Decoded::Layered),
+            Self::Aseprite => aseprite::read(bytes).map(Box::new).map(Decoded::Layered),
             Self::Gif => gif::decode(bytes).map(Decoded::Flat),
             Self::WebP => webp::decode(bytes).map(Decoded::Flat),
             kind @ (Self::Bmp | Self::Tga) => bitmap::decode(bytes, kind).map(Decoded::Flat),
@@ -92,10 +92,7 @@ impl FileKind {
     pub fn decode_visible(self, bytes: &[u8]) -> Result<DecodedImage> {
         let frames = match self.decode(bytes)? {
             Decoded::Flat(frames) => frames,
-            Decoded::Layered(file) => {
-                let shown = file.layers.iter().map(|layer| !layer.is_reference && !layer.visible.contains(&false));
-                file.render(&shown.collect::<Vec<_>>())?
-            }
+            Decoded::Layered(document) => document.render_visible()?,
         };
         Ok(frames.into_whole())
     }

@@ -9,6 +9,7 @@ mod deflate;
 pub mod file;
 pub mod gif;
 mod jpeg;
+pub mod layered;
 pub mod png;
 pub mod signature;
 pub mod swatches;

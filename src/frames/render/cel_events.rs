@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::recipe::FramePlan;
-use crate::codec::file::{AsepriteFile, CelText, UserText};
+use crate::codec::layered::{CelText, Document, UserText};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::frames::resolve::Resolved;
 use crate::frames::{Anim, Event};
@@ -106,7 +106,7 @@ impl CelEvents {
         loader: &Loader<'_>,
     ) -> Result<(), Diagnostic> {
         for piece in plan.replaced.iter().flat_map(|art| art.pieces()).chain(plan.recipe.art.pieces()) {
-            let Some(document) = loader.aseprite(piece.file) else { continue };
+            let Some(document) = loader.document(piece.file) else { continue };
             self.readers.entry(piece.file).or_insert(id);
             let counts = counted
                 .entry((plan.recipe.group, piece.file, piece.layers.key()))
@@ -154,7 +154,7 @@ impl CelEvents {
             }
         }
         for (&file, &reader) in &self.readers {
-            for (owner, text) in loader.aseprite(file).into_iter().flat_map(|document| &document.texts.of_others) {
+            for (owner, text) in loader.document(file).into_iter().flat_map(|document| &document.texts.of_others) {
                 let first = names_in(text).next();
                 unused.extend(first.map(|name| UnusedEvent {
                     name,
@@ -178,7 +178,7 @@ impl CelEvents {
     }
 }
 
-fn names_on(cel: &CelText, document: &AsepriteFile, path: &Path) -> Result<Vec<String>, Diagnostic> {
+fn names_on(cel: &CelText, document: &Document, path: &Path) -> Result<Vec<String>, Diagnostic> {
     let place = || {
         let layer = words::quoted(&document.layers[cel.layer].path);
         format!("the cel on layer {layer}, frame {} of {}", cel.frame + 1, words::path(path))

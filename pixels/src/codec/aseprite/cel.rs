@@ -6,8 +6,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use zlib_rs::{Inflate, InflateFlush, Status};
 
 use super::container::ColorMode;
-use super::user_data::UserText;
 use crate::codec::cursor::Cursor;
+use crate::codec::layered::UserText;
 use crate::codec::png::MOST_EXPANSION;
 use crate::raster::Size;
 use crate::raster::image::zeroed;

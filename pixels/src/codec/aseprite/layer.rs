@@ -1,39 +1,18 @@
 //! Layers and the groups around them.
 
-use std::iter;
-
 use anyhow::{Context, Result, bail, ensure};
 
 use super::blend::BlendMode;
 use super::cel::Cel;
 use super::container::AsepriteHeader;
 use crate::codec::cursor::Cursor;
+use crate::codec::layered::Node;
 use crate::limits;
 use crate::words;
-use crate::words::nfc;
 
 const VISIBLE: u16 = 1;
 const BACKGROUND: u16 = 8;
 const REFERENCE: u16 = 64;
-
-pub struct LayerInfo {
-    /// The names of its groups and its own, joined by `/`, in NFC.
-    pub path: String,
-    /// Its own name alone, in NFC.
-    pub name: String,
-    /// Whether the layer is set to be visible, and then the same for each group around it, innermost first.
-    pub visible: Vec<bool>,
-    pub is_reference: bool,
-    /// The groups around it, outermost first.
-    pub groups: Vec<LayerGroup>,
-}
-
-pub struct LayerGroup {
-    /// Tells it from the file's other groups, which may have the same name.
-    pub id: usize,
-    /// In NFC.
-    pub name: String,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LayerKind {
@@ -69,7 +48,7 @@ impl AsepriteLayer {
             _ => bail!("its layer {} is of an unknown kind", words::quoted(&name)),
         };
 
-        ensure!(earlier.len() <= u16::MAX.into(), "it is damaged: it has more layers than Aseprite can save");
+        ensure!(earlier.len() < limits::LAYERS, "it is damaged: it has more layers than Aseprite can save");
         ensure!(level <= limits::NESTING, "its groups are more than {} deep", limits::NESTING);
         // The previous layer and its groups, outermost first. This layer is in the first `level` of them, and lies
         // just above the next.
@@ -107,21 +86,17 @@ impl AsepriteLayer {
     }
 }
 
-/// The layers that a spec can choose from: all but the groups.
-pub fn list(layers: &[AsepriteLayer]) -> Vec<LayerInfo> {
-    let own_name = |layer: &AsepriteLayer| {
-        let start = layer.groups.last().map_or(0, |&group| layers[group].path.len() + "/".len());
-        nfc(layer.path.get(start..).unwrap_or_default().to_owned())
-    };
-    let describe = |layer: &AsepriteLayer| {
-        let around = layer.groups.iter().rev().map(|&group| layers[group].is_visible);
-        LayerInfo {
-            path: nfc(layer.path.clone()),
-            name: own_name(layer),
-            visible: iter::once(layer.is_visible).chain(around).collect(),
+pub fn nodes(layers: &[AsepriteLayer]) -> Vec<Node> {
+    let node = |layer: &AsepriteLayer| {
+        let parent = layer.groups.last().copied();
+        let start = parent.map_or(0, |group| layers[group].path.len() + "/".len());
+        Node {
+            name: layer.path[start..].to_owned(),
+            parent,
+            is_group: layer.is_group(),
+            is_visible: layer.is_visible,
             is_reference: layer.is_reference,
-            groups: layer.groups.iter().map(|&id| LayerGroup { id, name: own_name(&layers[id]) }).collect(),
         }
     };
-    layers.iter().filter(|layer| !layer.is_group()).map(describe).collect()
+    layers.iter().map(node).collect()
 }

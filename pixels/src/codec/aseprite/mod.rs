@@ -24,15 +24,14 @@ use anyhow::{Context, Result, ensure};
 use self::cel::{AsepriteTileset, Cel};
 use self::container::{AsepriteHeader, ColorMode, FrameChunks};
 use self::layer::AsepriteLayer;
-pub use self::layer::LayerInfo;
 use self::metadata::IndexedColors;
 pub use self::metadata::{TAG_DIRECTIONS, tag_steps};
 pub use self::palette::read_palette;
 use self::user_data::UserDataOwner;
-pub use self::user_data::{CelText, UserText, UserTexts};
-use super::decoded::{FullPalette, Metadata, SparseFrames};
+use super::decoded::{FullPalette, Metadata};
+use super::layered::{Document, Merger, Tree, UserText, UserTexts};
 use crate::limits;
-use crate::raster::Size;
+use crate::raster::{Size, SparseImage};
 
 // The kinds of chunk.
 const OLD_PALETTE: u16 = 0x0004;
@@ -46,44 +45,28 @@ const USER_DATA: u16 = 0x2020;
 const SLICE: u16 = 0x2022;
 const TILESET: u16 = 0x2023;
 
-/// An Aseprite file whose layers are not yet merged.
-pub struct AsepriteFile {
-    /// Bottom first. Groups are not listed.
-    pub layers: Vec<LayerInfo>,
-    pub texts: UserTexts,
-    timeline: Box<Timeline>,
-}
-
 pub fn measure(bytes: &[u8]) -> Result<(Size, usize)> {
     let (header, frames) = container::split(bytes)?;
     Ok((header.canvas, frames.len()))
 }
 
-impl AsepriteFile {
-    pub(super) fn decode(bytes: &[u8]) -> Result<Self> {
-        let mut timeline = Box::new(Timeline::read(bytes)?);
-        let of_others = std::mem::take(&mut timeline.other_texts);
-        let texts = UserTexts { of_cels: user_data::of_cels(&timeline), of_others };
-        Ok(Self { layers: layer::list(&timeline.layers), texts, timeline })
+pub(super) fn read(bytes: &[u8]) -> Result<Document> {
+    let mut timeline = Box::new(Timeline::read(bytes)?);
+    let of_others = std::mem::take(&mut timeline.other_texts);
+    let texts = UserTexts { of_cels: user_data::of_cels(&timeline), of_others };
+    let metadata = std::mem::take(&mut timeline.metadata);
+    let mut document = Document::new(layer::nodes(&timeline.layers), metadata, timeline)?;
+    document.texts = texts;
+    Ok(document)
+}
+
+impl Merger for Timeline {
+    fn frames(&self, _: &Tree, shown: &[bool], palette: Option<&FullPalette>) -> Result<Vec<SparseImage>> {
+        render::frames(self, shown, palette.map(|palette| IndexedColors::of(palette)).as_ref())
     }
 
-    /// Merges the layers for which `shown` is true, whatever their own visibility.
-    pub fn render(&self, shown: &[bool]) -> Result<SparseFrames> {
-        self.render_in(shown, None)
-    }
-
-    /// As [`AsepriteFile::render`], with `palette` in place of its own. `None` if it is not indexed.
-    pub fn render_with_palette(&self, shown: &[bool], palette: &FullPalette) -> Result<Option<SparseFrames>> {
-        let is_indexed = self.timeline.header.color_mode == ColorMode::Indexed;
-        is_indexed.then(|| self.render_in(shown, Some(&IndexedColors::of(palette)))).transpose()
-    }
-
-    fn render_in(&self, shown: &[bool], palette: Option<&IndexedColors>) -> Result<SparseFrames> {
-        let mut choices = shown.iter();
-        let layers = self.timeline.layers.iter();
-        let shown: Vec<_> = layers.map(|layer| !layer.is_group() && choices.next() == Some(&true)).collect();
-        let frames = render::frames(&self.timeline, &shown, palette)?;
-        Ok(SparseFrames { frames, metadata: self.timeline.metadata.clone() })
+    fn is_indexed(&self) -> bool {
+        self.header.color_mode == ColorMode::Indexed
     }
 }
 
@@ -164,7 +147,7 @@ impl Timeline {
                         cel.read_bounds(chunk)?;
                     }
                 }
-                USER_DATA => match (owner, UserText::read(chunk)) {
+                USER_DATA => match (owner, user_data::read_text(chunk)) {
                     (UserDataOwner::Cel(index), Some(text)) => {
                         cels.entry(index).and_modify(|cel| cel.text = Some(text));
                     }

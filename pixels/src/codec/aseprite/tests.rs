@@ -1,8 +1,8 @@
 //! Small files, written out field by field.
 
 use super::test_bytes::{chunk, text, u16s, u32s, user_text};
-use super::{AsepriteFile, UserText};
 use crate::codec::decoded::{SliceShape, SparseFrames};
+use crate::codec::layered::{Document, UserText};
 use crate::raster::{Rgba, Size};
 
 const RED: Rgba = Rgba::hex(0xff0000);
@@ -81,7 +81,7 @@ fn tilemap_cel(cell: u32) -> Vec<u8> {
 }
 
 fn read(format: [u16; 2], frames: &[Vec<Vec<u8>>]) -> anyhow::Result<SparseFrames> {
-    let aseprite = AsepriteFile::decode(&file(format, frames))?;
+    let aseprite = super::read(&file(format, frames))?;
     aseprite.render(&vec![true; aseprite.layers.len()])
 }
 
@@ -93,7 +93,7 @@ fn pixels(format: [u16; 2], chunks: &[Vec<u8>]) -> Vec<Rgba> {
 fn layers_are_listed_with_their_groups_and_can_be_chosen() {
     let layers = [normal("a", 0), layer("g", HIDDEN_GROUP, 0, 0, 0), normal("b", 1), layer("c", REFERENCE, 0, 0, 255)];
     let cels = [dot(0, 0, RED), dot(2, 0, GREEN), dot(3, 0, BLUE)];
-    let aseprite = AsepriteFile::decode(&file(RGBA, &[[&layers[..], &cels].concat()])).unwrap();
+    let aseprite = super::read(&file(RGBA, &[[&layers[..], &cels].concat()])).unwrap();
     let listed: Vec<_> =
         aseprite.layers.iter().map(|item| (&item.path[..], &item.visible[..], item.is_reference)).collect();
     assert_eq!(listed, [("a", &[true][..], false), ("g/b", &[true, false], false), ("c", &[true], true)]);
@@ -224,7 +224,7 @@ fn a_slice_has_a_pivot_and_borders_and_can_vanish() {
 fn layer_and_slice_names_are_composed() {
     let slice = chunk(0x2022, &[&u32s(&[0, 0, 0]), &text("e\u{301}")]);
     let chunks = [vec![normal("e\u{301}", 0), slice]];
-    assert_eq!(AsepriteFile::decode(&file(RGBA, &chunks)).unwrap().layers[0].path, "\u{e9}");
+    assert_eq!(super::read(&file(RGBA, &chunks)).unwrap().layers[0].path, "\u{e9}");
     assert_eq!(read(RGBA, &chunks).unwrap().metadata.slices[0].name, "\u{e9}");
 }
 
@@ -254,7 +254,7 @@ fn impossible_files_are_refused() {
 }
 
 /// Each cel's frame, layer and text.
-fn cel_texts(aseprite: &AsepriteFile) -> Vec<(usize, usize, &str)> {
+fn cel_texts(aseprite: &Document) -> Vec<(usize, usize, &str)> {
     let texts = aseprite.texts.of_cels.iter().map(|cel| match &cel.text {
         UserText::Text(text) => (cel.frame, cel.layer, &**text),
         UserText::Damaged => (cel.frame, cel.layer, "damaged"),
@@ -274,7 +274,7 @@ fn user_data_belongs_to_what_comes_before_it() {
         vec![tag(0, 0, 0, 0), colour.clone(), user_text("tag"), slice, user_text("slice")],
     ];
     let second = vec![any_cel(2, [0; 3], 1, &[&u16s(&[0])]), dot(1, 0, RED), user_text("step")];
-    let aseprite = AsepriteFile::decode(&file(RGBA, &[first.concat(), second, vec![dot(1, 0, RED), colour]])).unwrap();
+    let aseprite = super::read(&file(RGBA, &[first.concat(), second, vec![dot(1, 0, RED), colour]])).unwrap();
     assert_eq!(cel_texts(&aseprite), [(0, 1, "hit"), (1, 0, "step"), (1, 1, "hit")]);
     assert_eq!([0, 1, 2].map(|frame| aseprite.texts.in_frame(frame).len()), [1, 2, 0]);
     let others: Vec<_> = aseprite.texts.of_others.iter().map(|(owner, text)| (*owner, &**text)).collect();
@@ -288,6 +288,6 @@ fn user_data_that_is_cut_short_leaves_the_picture_whole() {
         let cut = chunk(0x2020, &[&body[..length]]);
         let chunks = [vec![normal("a", 0), cut.clone(), dot(0, 0, RED), cut]];
         assert_eq!(pixels(RGBA, &chunks[0])[0], RED);
-        assert_eq!(cel_texts(&AsepriteFile::decode(&file(RGBA, &chunks)).unwrap()), [(0, 0, "damaged")]);
+        assert_eq!(cel_texts(&super::read(&file(RGBA, &chunks)).unwrap()), [(0, 0, "damaged")]);
     }
 }

@@ -1,37 +1,12 @@
 //! User data: the text that an artist types into the properties of a cel, a layer, a tag or a slice.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 
 use super::{CEL_BOUNDS, LAYER, OLD_PALETTE, OLD_SIX_BIT_PALETTE, PALETTE, SLICE, TAGS, TILESET, Timeline, USER_DATA};
 use crate::codec::cursor::Cursor;
+use crate::codec::layered::{CelText, UserText};
 
 const HAS_TEXT: u32 = 1;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum UserText {
-    Text(Arc<str>),
-    /// Its chunk is shorter than it claims. The picture is whole, so this is a fault only if the text is needed.
-    Damaged,
-}
-
-/// The texts of one file.
-#[derive(Default)]
-pub struct UserTexts {
-    /// By frame, and then bottom first. Linked cels each have the text that they share.
-    pub of_cels: Vec<CelText>,
-    /// Those of other things, each with words for its owner: `a tag`.
-    pub of_others: Vec<(&'static str, Arc<str>)>,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub struct CelText {
-    pub frame: usize,
-    /// An index in [`super::AsepriteFile::layers`].
-    pub layer: usize,
-    pub text: UserText,
-}
 
 /// What a chunk of user data belongs to: the thing that was read before it.
 #[derive(Clone, Copy)]
@@ -59,21 +34,12 @@ impl UserDataOwner {
     }
 }
 
-impl UserText {
-    /// The text comes first, so the colour and the properties after it are never read.
-    pub(super) fn read(mut chunk: Cursor) -> Option<Self> {
-        let mut read = || -> Result<_> { (chunk.u32()? & HAS_TEXT != 0).then(|| chunk.text()).transpose() };
-        match read() {
-            Ok(text) => text.map(|text| Self::Text(text.into())),
-            Err(_) => Some(Self::Damaged),
-        }
-    }
-}
-
-impl UserTexts {
-    pub fn in_frame(&self, frame: usize) -> &[CelText] {
-        let from = &self.of_cels[self.of_cels.partition_point(|cel| cel.frame < frame)..];
-        &from[..from.partition_point(|cel| cel.frame == frame)]
+/// The text comes first, so the colour and the properties after it are never read.
+pub(super) fn read_text(mut chunk: Cursor) -> Option<UserText> {
+    let mut read = || -> Result<_> { (chunk.u32()? & HAS_TEXT != 0).then(|| chunk.text()).transpose() };
+    match read() {
+        Ok(text) => text.map(|text| UserText::Text(text.into())),
+        Err(_) => Some(UserText::Damaged),
     }
 }
 
