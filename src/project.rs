@@ -52,6 +52,22 @@ pub fn open(
     files: &dyn Files,
     report: &mut Report,
 ) -> Result<Vec<ProjectSheet>, Stopped> {
+    let sheets = read(path, overrides, files, report)?;
+    if sheets[0].spec.path.is_none() {
+        for settings in Spec::settings_of(Path::new(FILE_NAME), files) {
+            report.require(check_plain_folder(&sheets[0], &settings, files))?;
+        }
+    }
+    Ok(sheets)
+}
+
+/// The same, for sheets that will not be written.
+pub fn read(
+    path: Option<&Path>,
+    overrides: &Overrides,
+    files: &dyn Files,
+    report: &mut Report,
+) -> Result<Vec<ProjectSheet>, Stopped> {
     let path = report.require(locate(path, files))?;
     let spec_path = spec_at(&path, files);
     if files.has(&spec_path) {
@@ -72,11 +88,7 @@ pub fn open(
         }
         return Ok(sheets);
     }
-    let sheet = ProjectSheet::new(Spec::for_folder(&path, overrides, files, report)?, files, report)?;
-    for settings in Spec::settings_of(Path::new(FILE_NAME), files) {
-        report.require(check_plain_folder(&sheet, &settings, files))?;
-    }
-    Ok(vec![sheet])
+    Ok(vec![ProjectSheet::new(Spec::for_folder(&path, overrides, files, report)?, files, report)?])
 }
 
 /// `pack source`, typed in a project, must not replace the spec's sheet with one that has no animations or autotiles.

@@ -39,6 +39,7 @@ const SCENARIOS: &[(&str, Scenario)] = &[
     ("entries", growth::entries),
     ("paths", growth::paths),
     ("diff", scenarios::diff),
+    ("from-source", scenarios::from_source),
     ("learn", learn::learn),
     ("layers", scenarios::layers),
     ("variants", scenarios::variants),

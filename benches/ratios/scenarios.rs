@@ -49,16 +49,48 @@ pub fn diff(bench: &Bench) -> Result<()> {
     for teams in [0, 8] {
         let project = bench.project(4000, 32, 64, teams)?;
         let folder = project.path();
-        Contender::bakesheet("pack", folder, "pack --out old").run(0)?;
-        // One frame fewer near the start moves all the rest.
-        fs::remove_file(folder.join("source/f00003.png"))?;
+        Contender::bakesheet("pack", folder, "pack").run(0)?;
+        commit(folder)?;
         fs::write(folder.join("source/f02000.png"), bench.frame(4001, 32)?)?;
-        let diff =
-            Contender { exit_code: 1, ..Contender::bakesheet("diff", folder, "diff old/sheet.json out/sheet.json") };
-        let costs = bench.race(&[Contender::bakesheet("pack --force", folder, "pack --force"), diff])?;
-        let ratio = costs[1].seconds / costs[0].seconds;
-        println!("  4,000 frames, {teams} teams: diff takes {ratio:.2}x the time of pack --force");
+        for change in ["one repainted", "all moved"] {
+            let diff = Contender { exit_code: 1, ..Contender::bakesheet("diff", folder, "diff") };
+            let costs = bench.race(&[Contender::bakesheet("pack --force", folder, "pack --force"), diff])?;
+            let (ratio, megabytes) = (costs[1].seconds / costs[0].seconds, costs[1].megabytes);
+            println!(
+                "  4,000 frames, {teams} teams, {change}: {ratio:.2}x the time of pack --force, in {megabytes:.0} MB"
+            );
+            // One frame fewer near the start moves all the rest.
+            let _ = fs::remove_file(folder.join("source/f00003.png"));
+        }
     }
+    Ok(())
+}
+
+pub fn from_source(bench: &Bench) -> Result<()> {
+    let project = bench.project(4000, 32, 64, 8)?;
+    let folder = project.path();
+    commit(folder)?;
+    fs::write(folder.join("source/f02000.png"), bench.frame(4001, 32)?)?;
+    // Git keeps new files one by one, and a clone's in a pack.
+    for objects in ["loose", "packed"] {
+        let diff =
+            Contender { exit_code: 1, ..Contender::bakesheet("diff --from-source", folder, "diff --from-source") };
+        let costs = bench.race(&[Contender::cold_pack("cold pack", folder), diff])?;
+        let ratio = costs[1].seconds / costs[0].seconds;
+        println!("  4,000 frames, 8 teams, {objects} in git: {ratio:.2}x the time of a cold pack");
+        git(folder, "gc")?;
+    }
+    Ok(())
+}
+
+fn commit(folder: &Path) -> Result<()> {
+    ["init", "add --all", "commit --message art"].into_iter().try_for_each(|step| git(folder, step))
+}
+
+fn git(folder: &Path, arguments: &str) -> Result<()> {
+    let settings = ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"];
+    let output = Command::new("git").args(settings).args(arguments.split(' ')).current_dir(folder).output()?;
+    ensure!(output.status.success(), "git {arguments} failed");
     Ok(())
 }
 

@@ -5,6 +5,7 @@ mod compose;
 mod encoder;
 mod given;
 mod index;
+mod painter;
 mod sheet;
 #[cfg(any(test, fuzzing))]
 pub mod splice_check;
@@ -15,6 +16,7 @@ mod tags;
 mod tests;
 
 pub use encoder::{BandCache, PageImage};
+pub use painter::BandPainter;
 pub use sheet::{Sheet, SheetFrame};
 
 use crate::atlas::Atlas;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ArrangedSheet, Channel, PageImage};
+use super::{ArrangedSheet, BandPainter, Channel, PageImage};
 use crate::atlas::{Atlas, AtlasFrame};
 use crate::diagnostic::Diagnostic;
 use crate::frames::{Anim, Autotile, GroupStatus, Variant};
@@ -136,6 +136,11 @@ impl<'a> Sheet<'a> {
 
     pub fn page_pixels(self, page: usize, channel: Channel<'_>) -> Image {
         self.arranged.painted_page(page, &|item| self.arranged.pixels_of(item, channel))
+    }
+
+    /// The same, a band at a time.
+    pub fn page_bands(self, page: usize, channel: Channel<'a>) -> BandPainter<'a> {
+        BandPainter::new(self.arranged, page, channel)
     }
 
     /// A page with some changes to the colours of each of [`Sheet::stored_frames`].

@@ -19,21 +19,27 @@ use crate::raster::Size;
 #[command(after_help = "Examples:
   bakesheet diff                                    The written sheet against git's HEAD
   bakesheet diff --base origin/main --html d.html   A page to review a branch with
-  bakesheet diff old/sheet.json sheet.json --image d.png")]
+  bakesheet diff --from-source                      The art against HEAD's, with no pack
+  bakesheet diff old/sheet.json sheet.json --image d.png
+  bakesheet diff shipped/sprites.atlas .            A game's atlas against its sources
+  bakesheet diff old.aseprite hero.aseprite")]
 pub struct DiffArgs {
-    /// An atlas, or a PNG that stands for the atlas beside it
+    /// An atlas, a PNG that stands for the atlas beside it, an art file, or a spec or a folder to build
     #[arg(requires = "new")]
     old: Option<PathBuf>,
     /// The same, after the change
     new: Option<PathBuf>,
-    /// The git revision to compare the written sheet with
+    /// The git revision to compare with
     #[arg(long, value_name = "REV", default_value = "HEAD", conflicts_with = "old")]
     base: String,
+    /// Build both sides from their sources, so that no sheet need be packed or committed
+    #[arg(long, conflicts_with = "old")]
+    from_source: bool,
     /// The project whose sheet to compare; repeatable [default: the nearest]
     #[arg(long, value_name = "PATH", conflicts_with = "old")]
     project: Vec<PathBuf>,
     /// Compare only this sheet of the spec; repeatable, and `*` is any text
-    #[arg(long, value_name = "NAME", conflicts_with = "old")]
+    #[arg(long, value_name = "NAME")]
     sheet: Vec<String>,
     /// The cell size for PNGs that have no atlas [default: 16]
     #[arg(long, value_name = "SIZE", value_parser = parse_size, requires = "old")]
@@ -82,6 +88,7 @@ impl DiffArgs {
     pub fn run(self, console: &mut Console) -> CommandOutput {
         let sides = match (&self.old, &self.new) {
             (Some(old), Some(new)) => SheetsToCompare::Files { old, new, cell: self.cell },
+            _ if self.from_source => SheetsToCompare::Sources { projects: &self.project, base: &self.base },
             _ => SheetsToCompare::Git { projects: &self.project, base: &self.base },
         };
         let views = ViewPaths { image: self.image.as_deref(), html: self.html.as_deref() };

@@ -153,6 +153,12 @@ impl Diagnostic {
         (!names.is_empty()).then(|| format!("the {noun} {}", words::list(&names, MOST_NAMED)))
     }
 
+    /// For a fault in files that come from git. Its place is in those, and not in the files on the disk.
+    pub(crate) fn in_revision(mut self, revision: &str) -> Self {
+        self.0.message = format!("in the revision {}, {}", words::quoted(revision), self.0.message);
+        self
+    }
+
     pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self

@@ -3,9 +3,10 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pages::{self, PageChange};
+use super::bands::PagesToCompare;
+use super::pages::{PageChange, PageComparer};
 use super::pixels::{ColorChanges, FramePair, Repaint};
-use super::{BothPages, Change, ImageSet, Snapshot, load_both};
+use super::{BothPages, Change, ImageSet, Snapshot};
 use crate::diagnostic::{Diagnostic, words};
 use crate::frames::FLAT_NORMAL;
 use crate::parallel;
@@ -22,7 +23,9 @@ pub struct ImageSetChange {
 pub(super) struct BaseSheets<'a, 'sheet> {
     pub sides: [&'a Snapshot<'sheet>; 2],
     pub pairs: &'a [FramePair<'a>],
+    /// They have at least the frames that changed, and all if only one side has some set.
     pub pages: &'a BothPages,
+    pub page_comparer: &'a PageComparer<'a, 'sheet>,
     /// The frames that differ on them.
     pub changed: &'a FxHashSet<&'a str>,
 }
@@ -36,13 +39,11 @@ impl<'a, 'sheet> BaseSheets<'a, 'sheet> {
     ) -> Result<Vec<ImageSetChange>, Diagnostic> {
         let sets: IndexSet<ImageSet<'a>> = self.sides.into_iter().rev().flat_map(list).collect();
         let mut changes = Vec::new();
-        // Two at a time: each holds two whole sheets in memory.
-        for two in Vec::from_iter(sets).chunks(2) {
-            for found in parallel::map(two, |&set| self.compare(set)) {
-                let (change, of_pages) = found?;
-                changes.extend(change);
-                page_changes.extend(of_pages);
-            }
+        // One at a time: each may hold two whole sheets in memory.
+        for set in sets {
+            let (change, of_pages) = self.compare(set)?;
+            changes.extend(change);
+            page_changes.extend(of_pages);
         }
         Ok(changes)
     }
@@ -55,10 +56,11 @@ impl<'a, 'sheet> BaseSheets<'a, 'sheet> {
             let detail = ["added", "removed"][lacking].to_owned();
             return Ok((change(detail, self.frames_with_own_pixels(set, 1 - lacking)), Vec::new()));
         }
-        let pages = load_both(self.sides, set)?;
-        let found = parallel::map(self.pairs, |&pair| Some((pair.name, self.compare_frame(pair, set, &pages)?)));
+        let loaded = PagesToCompare::load(self.sides, set, self.pairs, |name| self.changed.contains(name))?;
+        let found =
+            parallel::map(&loaded.pairs, |&pair| Some((pair.name, self.compare_frame(pair, set, &loaded.pages)?)));
         let found: Vec<(&str, ColorChanges)> = found.into_iter().flatten().collect();
-        let page_changes = pages::compare(self.sides, set, &pages);
+        let page_changes = self.page_comparer.compare(set, &loaded);
         if found.is_empty() {
             return Ok((None, page_changes));
         }

@@ -1,5 +1,6 @@
 //! Compares two sheets exactly, by frame name, and shows the result.
 
+mod bands;
 mod card_groups;
 mod cards;
 mod excerpt;
@@ -24,14 +25,15 @@ pub use markdown::{markdown, title_of_report};
 pub use picture::picture;
 pub use snapshot::Snapshot;
 pub use stale::{RepackAdvice, StaleSheet};
-pub use stored::{StoredSheet, is_null_device, open_both};
+pub use stored::{StoredSheet, is_null_device, pair_stored};
 pub use summary::{Section, SectionItem, Tone};
 
 use crate::diagnostic::Diagnostic;
 use crate::parallel;
 use crate::raster::{AlphaMode, Image};
+use bands::PagesToCompare;
 use image_sets::{BaseSheets, ImageSetChange};
-use pages::PageChange;
+use pages::{PageChange, PageComparer};
 use pixels::Repaint;
 use snapshot::ImageSet;
 use tiles::TileChange;
@@ -109,15 +111,23 @@ impl Diff {
         let [removed, added] = [[old, new], [new, old]]
             .map(|[own, other]| own.frames.keys().filter(|name| !other.frames.contains_key(*name)).cloned().collect());
         let pairs = pixels::pairs(old, new);
-        let pages = load_both(sides, ImageSet::Base)?;
-        let changed = pixels::compare(&pairs, &pages);
+        // A set that only one side has is compared with the base sheet, and a map's kind is told from all its tiles.
+        let [old_sets, new_sets] =
+            sides.map(|side| FxHashSet::from_iter([side.variants(), side.companions()].concat()));
+        let needs_all = old_sets != new_sets;
+        let tiles: FxHashSet<&str> = new.autotiles.values().flat_map(|map| map.values()).map(String::as_str).collect();
+        let loaded = PagesToCompare::load(sides, ImageSet::Base, &pairs, |name| needs_all || tiles.contains(name))?;
+        let pages = &loaded.pages;
+        let changed = pixels::compare(&loaded.pairs, pages);
         let changed_names: FxHashSet<&str> = changed.iter().map(|frame| frame.name.as_str()).collect();
         let repainted: FxHashSet<&str> =
             changed.iter().filter(|frame| !frame.is_canvas_only()).map(|frame| frame.name.as_str()).collect();
-        let moved = pairs.iter().filter(|pair| pair.has_moved() && !changed_names.contains(pair.name));
+        let has_places = sides.iter().all(|side| side.has_places);
+        let moved = pairs.iter().filter(|pair| has_places && pair.has_moved() && !changed_names.contains(pair.name));
 
-        let base = BaseSheets { sides, pairs: &pairs, pages: &pages, changed: &changed_names };
-        let mut page_changes = pages::compare(sides, ImageSet::Base, &pages);
+        let page_comparer = &PageComparer::new(sides);
+        let base = BaseSheets { sides, pairs: &pairs, pages, page_comparer, changed: &changed_names };
+        let mut page_changes = page_comparer.compare(ImageSet::Base, &loaded);
         let variants = base.compare_sets(Snapshot::variants, &mut page_changes)?;
         let companions = base.compare_sets(Snapshot::companions, &mut page_changes)?;
         Ok(Self {

@@ -120,6 +120,12 @@ impl FramePair<'_> {
         !self.old.has_place_of(self.new)
     }
 
+    /// Whether equal stored pixels would give an equal frame.
+    pub fn has_one_shape(&self) -> bool {
+        let shape = |frame: &AtlasFrame| (frame.rect.size(), frame.trim, frame.orientation);
+        shape(self.old) == shape(self.new) && self.old.polygon.is_none() && self.new.polygon.is_none()
+    }
+
     /// The frame at its full size, before and after.
     pub fn cut(&self, [old, new]: &BothPages) -> [Image; 2] {
         [self.old.cut_from(&old[self.old.page]), self.new.cut_from(&new[self.new.page])]
@@ -132,10 +138,6 @@ impl FramePair<'_> {
                 &pages[frame.page].row(frame.rect.y + y)[frame.rect.x as usize..frame.rect.right() as usize],
             )
         }
-        let shape = |frame: &AtlasFrame| (frame.rect.size(), frame.trim, frame.orientation);
-        shape(self.old) == shape(self.new)
-            && self.old.polygon.is_none()
-            && self.new.polygon.is_none()
-            && (0..self.new.rect.h).all(|y| row(old, self.old, y) == row(new, self.new, y))
+        self.has_one_shape() && (0..self.new.rect.h).all(|y| row(old, self.old, y) == row(new, self.new, y))
     }
 }

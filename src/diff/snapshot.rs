@@ -5,17 +5,19 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
+use super::bands::{Bands, OpenPage};
 use crate::atlas::{Atlas, AtlasFrame, AtlasPage};
-use crate::bake::Sheet;
-use crate::codec::png;
+use crate::bake::{ArrangedSheet, Sheet};
+use crate::codec::png::{self, band_reader::BandReader};
 use crate::diagnostic::{Code, Diagnostic, damaged, words};
+use crate::fingerprint::stamp::is_sealed_png;
 use crate::import::plain::PlainAtlas;
 use crate::import::{AtlasFormat, ImportedAtlas};
 use crate::parallel;
-use crate::raster::{AlphaMode, Image, Rect, Size};
+use crate::raster::{AlphaMode, Image, Rect, Rgba, Size};
 
 /// Gives the bytes of a file beside the atlas.
-pub type ReadFile<'a> = Box<dyn Fn(&str) -> Result<Vec<u8>, Diagnostic> + Sync + 'a>;
+pub type ReadFile<'a> = Box<dyn Fn(&str) -> Result<Vec<u8>, Diagnostic> + Send + Sync + 'a>;
 
 pub struct Snapshot<'a> {
     pub atlas: Cow<'a, Atlas>,
@@ -23,6 +25,8 @@ pub struct Snapshot<'a> {
     pub(super) plain: Option<(AtlasFormat, PlainAtlas)>,
     /// Whether translucent colours are rounded as premultiplying rounds them. It is set if either side needs it.
     pub(super) rounds_colors: bool,
+    /// Whether a game would use its layout. If not, only its frames are compared, and not their places or its pages.
+    pub has_places: bool,
     source: PageSource<'a>,
 }
 
@@ -55,6 +59,8 @@ impl<'a> ImageSet<'a> {
 
 enum PageSource<'a> {
     Built(Sheet<'a>),
+    /// The same, for a sheet that nothing else keeps.
+    Owned(Box<ArrangedSheet>),
     /// The path of the atlas is only for messages.
     Stored(PathBuf, ReadFile<'a>),
     /// With straight alpha.
@@ -64,6 +70,15 @@ enum PageSource<'a> {
 impl<'a> Snapshot<'a> {
     pub fn built(sheet: Sheet<'a>) -> Self {
         Self::new(Cow::Borrowed(sheet.atlas), PageSource::Built(sheet))
+    }
+
+    pub fn owned(sheet: ArrangedSheet) -> Self {
+        Self::new(Cow::Owned(sheet.atlas.clone()), PageSource::Owned(Box::new(sheet)))
+    }
+
+    /// The side of a diff on which the sheet does not exist.
+    pub fn empty() -> Self {
+        Self::new(Cow::Owned(Atlas::default()), PageSource::Loaded(Vec::new()))
     }
 
     pub fn stored(atlas: Atlas, atlas_path: &Path, read: ReadFile<'a>) -> Self {
@@ -78,7 +93,7 @@ impl<'a> Snapshot<'a> {
     }
 
     fn new(atlas: Cow<'a, Atlas>, source: PageSource<'a>) -> Self {
-        Self { atlas, plain: None, rounds_colors: false, source }
+        Self { atlas, plain: None, rounds_colors: false, has_places: true, source }
     }
 
     pub(super) fn variants(&self) -> Vec<ImageSet<'_>> {
@@ -96,26 +111,34 @@ impl<'a> Snapshot<'a> {
 
     /// Every page of a set, with straight alpha. There are none if the sheet lacks the set.
     pub(super) fn pages(&self, set: ImageSet<'_>) -> Result<Vec<Image>, Diagnostic> {
+        parallel::map(self.open(set)?, |page| page.load(None)).into_iter().collect()
+    }
+
+    /// The same, but with as little as possible decoded or painted yet.
+    pub(super) fn open(&self, set: ImageSet<'_>) -> Result<Vec<OpenPage<'_>>, Diagnostic> {
         if !self.has(set) {
             return Ok(Vec::new());
         }
-        let (mut pages, is_premultiplied) = match &self.source {
+        let (pages, is_premultiplied) = match &self.source {
             PageSource::Built(sheet) => (built_pages(*sheet, set), false),
-            PageSource::Loaded(pages) => (pages.clone(), false),
+            PageSource::Owned(sheet) => (built_pages(sheet.view(), set), false),
+            PageSource::Loaded(pages) => (pages.iter().map(|page| Bands::Whole(Cow::Borrowed(page))).collect(), false),
             PageSource::Stored(path, read) => {
                 (self.read_pages(set, path, read)?, self.atlas.alpha == AlphaMode::Premultiplied)
             }
         };
-        if self.rounds_colors && !matches!(set, ImageSet::Companion(_)) {
-            for pixel in pages.iter_mut().flat_map(Image::pixels_mut).filter(|pixel| (1..255).contains(&pixel.alpha()))
-            {
-                *pixel = if is_premultiplied { *pixel } else { pixel.premultiplied() }.unpremultiplied();
-            }
-        }
-        Ok(pages)
+        let round: fn(Rgba) -> Rgba =
+            if is_premultiplied { Rgba::unpremultiplied } else { |pixel| pixel.premultiplied().unpremultiplied() };
+        let round = (self.rounds_colors && !matches!(set, ImageSet::Companion(_))).then_some(round);
+        Ok(pages.into_iter().map(|bands| OpenPage { bands, round, is_premultiplied }).collect())
     }
 
-    fn read_pages(&self, set: ImageSet<'_>, atlas_path: &Path, read: &ReadFile<'_>) -> Result<Vec<Image>, Diagnostic> {
+    fn read_pages(
+        &self,
+        set: ImageSet<'_>,
+        atlas_path: &Path,
+        read: &ReadFile<'_>,
+    ) -> Result<Vec<Bands<'_>>, Diagnostic> {
         let mismatch = |message: String| {
             Diagnostic::error(Code::Mismatch, message)
                 .in_file(atlas_path)
@@ -130,18 +153,26 @@ impl<'a> Snapshot<'a> {
             let path = atlas_path.with_file_name(file);
             let bytes = read(file)?;
             // From the header alone, before any page takes memory.
-            pixels += png::size(&bytes).map_err(|cause| damaged(&path, &bytes, &cause))?.area();
+            let size = png::size(&bytes).map_err(|cause| damaged(&path, &bytes, &cause))?;
+            pixels += size.area();
             Diagnostic::check_pixels(pixels, || format!("with {}, the images are", words::path(&path)))
                 .map_err(|error| error.in_file(&path).with_help("export the atlas in several parts"))?;
-            files.push((path, bytes));
+            files.push((path, size, bytes));
         }
-        let decode =
-            |(path, bytes): &(PathBuf, Vec<u8>)| png::decode(bytes).map_err(|cause| damaged(path, bytes, &cause));
-        let pages: Vec<Image> = parallel::map(&files, decode).into_iter().collect::<Result<_, _>>()?;
+        let open = |(path, _, bytes): &(PathBuf, Size, Vec<u8>)| {
+            if is_sealed_png(bytes)
+                && let Some(reader) = BandReader::new(bytes.clone())
+            {
+                return Ok(Bands::Stored(reader, path.clone()));
+            }
+            png::decode(bytes)
+                .map(|image| Bands::Whole(Cow::Owned(image)))
+                .map_err(|cause| damaged(path, bytes, &cause))
+        };
+        let pages = parallel::map(&files, open).into_iter().collect::<Result<_, _>>()?;
         for (name, frame) in &self.atlas.frames {
-            let size = pages[frame.page].size();
+            let &(ref path, size, _) = &files[frame.page];
             if !frame.rect.is_inside(size) {
-                let (path, _) = &files[frame.page];
                 let message =
                     format!("the frame {} lies outside {}, which is {size}", words::quoted(name), words::path(path));
                 return Err(mismatch(message).for_frame(name));
@@ -151,9 +182,9 @@ impl<'a> Snapshot<'a> {
     }
 }
 
-fn built_pages(sheet: Sheet<'_>, set: ImageSet<'_>) -> Vec<Image> {
+fn built_pages<'a>(sheet: Sheet<'a>, set: ImageSet<'_>) -> Vec<Bands<'a>> {
     let Some(channel) = sheet.channel((set != ImageSet::Base).then(|| set.name())) else { return Vec::new() };
-    parallel::map(0..sheet.atlas.pages.len(), |page| sheet.page_pixels(page, channel))
+    parallel::map(0..sheet.atlas.pages.len(), |page| Bands::Built(sheet.page_bands(page, channel)))
 }
 
 /// An atlas with a frame for each cell of a bare PNG. A cell takes the name of the first frame that `known` has

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use super::snapshot::{ReadFile, Snapshot, atlas_of_cells};
 use crate::atlas::{Atlas, AtlasPage, names};
 use crate::codec::png;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, damaged, words};
 use crate::fs::Files;
-use crate::import::{ImportedAtlas, is_flat};
+use crate::import::{ImportedAtlas, art_files, is_flat};
 use crate::limits;
 use crate::raster::{Image, Size};
 use crate::spec::DEFAULT_CELL;
@@ -75,7 +76,7 @@ impl<'a> StoredSheet<'a> {
     }
 
     /// The sheet that a PNG belongs to. For `sheet.red.png`, it tries `sheet.red.json` and then `sheet.json`.
-    fn for_image(image: &Path, files: &'a dyn Files, report: &mut Report) -> Result<Option<Self>, Stopped> {
+    pub fn for_image(image: &Path, files: &'a dyn Files, report: &mut Report) -> Result<Option<Self>, Stopped> {
         let file = name::of_file(image);
         let stem = name::stem_of_file(image);
         let sheet = stem.split('.').next().unwrap_or_default();
@@ -151,6 +152,36 @@ impl<'a> StoredSheet<'a> {
         }
     }
 
+    /// Whether another tool made it, or a game's own script.
+    pub fn is_a_games_own(&self) -> bool {
+        self.imported.is_some() || self.atlas.pages.iter().any(|page| page.size == Size::default())
+    }
+
+    /// For another tool's atlas, and the sheet that is `built` from its art. That tool may call a frame `hero.png`, and
+    /// may write down the pivot that a frame has anyway.
+    pub fn name_frames_like(&mut self, built: &Atlas) {
+        let Some((imported, _)) = &mut self.imported else { return };
+        let is_free = |name: &str, of: &Atlas| !of.frames.contains_key(name);
+        let files = art_files::name_files(imported, &mut Report::default()).into_iter();
+        let renamed = files.filter(|file| {
+            is_free(file.name, built) && !is_free(&file.stem, built) && is_free(&file.stem, &imported.atlas)
+        });
+        let new_names: FxHashMap<String, String> = renamed.map(|file| (file.name.clone(), file.stem)).collect();
+        let new_name = |name: &String| new_names.get(name).unwrap_or(name).clone();
+
+        imported.repeats = imported.repeats.iter().map(new_name).collect();
+        for step in imported.atlas.anims.values_mut().flat_map(|anim| &mut anim.frames) {
+            *step = new_name(step);
+        }
+        for (name, mut frame) in std::mem::take(&mut imported.atlas.frames) {
+            let name = new_name(&name);
+            if built.frames.get(&name).is_some_and(|built| built.geometry.pivot.is_none()) {
+                frame.geometry.pivot.take_if(|pivot| *pivot == [0.5, 0.5]);
+            }
+            imported.atlas.frames.insert(name, frame);
+        }
+    }
+
     /// A copy of an atlas without its images shows the new pixels on both sides, and so hides every repaint.
     pub fn warning_if_shared_with(&self, other: &Self, files: &dyn Files) -> Option<Diagnostic> {
         let image = |side: &Self| side.atlas.pages.first().and(side.paths().next());
@@ -192,23 +223,15 @@ fn is_png(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
 }
 
-/// Two sheets that the user names, each by its atlas or by a PNG.
-pub fn open_both<'a>(
+/// Two sheets that the user names, each by its atlas or by a PNG. A side is `None` if its PNG has no atlas.
+pub fn pair_stored<'a>(
     paths: [&Path; 2],
+    [old, new]: [Option<StoredSheet<'a>>; 2],
     cell: Option<Size>,
     files: &'a dyn Files,
     report: &mut Report,
 ) -> Result<[StoredSheet<'a>; 2], Stopped> {
-    let [old, new] = paths.map(|path| {
-        if is_null_device(path) {
-            Ok(Some(StoredSheet::empty()))
-        } else if is_png(path) {
-            StoredSheet::for_image(path, files, report)
-        } else {
-            StoredSheet::open(path, files, report).map(Some)
-        }
-    });
-    let atlas = match (old?, new?) {
+    let atlas = match (old, new) {
         (Some(mut old), Some(mut new)) => {
             // `sheet.png` against `sheet.red.png` asks about those two images.
             if old.named_variant != new.named_variant {

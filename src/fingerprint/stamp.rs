@@ -55,3 +55,8 @@ pub(super) fn is_sealed(file: &[u8], stamp: Fingerprint, ending: fn(&str) -> Vec
     let (body, end) = file.split_at(file.len().saturating_sub(ending(&comment(stamp, 0)).len()));
     end == ending(&comment(stamp, xxh3_64(body)))
 }
+
+/// Whether a PNG is just as bakesheet wrote it.
+pub fn is_sealed_png(file: &[u8]) -> bool {
+    find(file).is_some_and(|stamp| is_sealed(file, stamp, png_ending))
+}

@@ -6,11 +6,15 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::objects::ObjectReader;
+use super::objects::{ATTRIBUTE_SOURCE, ObjectReader};
 use super::repository::{Repository, path_from};
+use crate::codec::file::{FileKind, file_kind};
+use crate::codec::signature;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::limits;
 use crate::syntax::text;
+
+const FILTER_HELP: &str = "install or unlock the filter that `.gitattributes` names for this file";
 
 pub struct Commit {
     repository: Repository,
@@ -65,6 +69,16 @@ impl Commit {
         };
         match reader.read(&entry.id, with_slashes(path), most) {
             Ok(bytes) if text::is_lfs_pointer(&bytes) => Err(self.cannot_download(path, None)),
+            Ok(bytes)
+                if !is_link
+                    && is_unreadable_image(path, &bytes)
+                    && let Some(filter) = self.filter_of(path) =>
+            {
+                let filter = words::quoted(&filter);
+                let message =
+                    format!("{} is stored with git's filter {filter}, which gave no image", self.describe(path));
+                Err(Diagnostic::error(Code::Git, message).with_help(FILTER_HELP))
+            }
             Ok(bytes) => {
                 *idle = (bytes.len() as u64 <= most).then_some(reader);
                 Ok(bytes)
@@ -87,13 +101,21 @@ impl Commit {
         Err(Diagnostic::error(Code::Git, message).with_help(help))
     }
 
+    /// Git passes over a filter that is not installed, and says nothing.
+    fn filter_of(&self, path: &Path) -> Option<String> {
+        let mut command = self.repository.command();
+        command.env(ATTRIBUTE_SOURCE, &self.id).args(["check-attr", "-z", "filter", "--"]).arg(with_slashes(path));
+        let said = String::from_utf8_lossy(&command.output().ok()?.stdout).into_owned();
+        said.split('\0').nth(2).filter(|value| !["unspecified", "unset"].contains(value)).map(str::to_owned)
+    }
+
     /// Why git gave no answer. If it has the stored bytes, then a filter failed on them.
     fn explain(&self, entry: &Entry, path: &Path, cause: &str) -> Diagnostic {
         let stored = (entry.kind == EntryKind::File).then(|| self.repository.git(["cat-file", "blob", &entry.id]));
         match stored.and_then(Result::ok).filter(|stored| stored.status.success()) {
             Some(stored) if text::is_lfs_pointer(&stored.stdout) => self.cannot_download(path, Some(cause)),
             Some(_) => Diagnostic::error(Code::Git, format!("git's filter fails on {}: {cause}", self.describe(path)))
-                .with_help("install or unlock the filter that `.gitattributes` names for this file"),
+                .with_help(FILTER_HELP),
             None => self.cannot_read(path, if cause.is_empty() { "this clone does not have it" } else { cause }),
         }
     }
@@ -119,6 +141,11 @@ impl Commit {
         let what = if path.as_os_str().is_empty() { "the files".to_owned() } else { words::path(path) };
         format!("{what} of the commit {}", short(&self.id))
     }
+}
+
+fn is_unreadable_image(path: &Path, bytes: &[u8]) -> bool {
+    matches!(file_kind(path), Some(FileKind::Png | FileKind::Aseprite | FileKind::Gif | FileKind::WebP))
+        && signature::kind_of(bytes).is_none()
 }
 
 /// Each entry of a tree is its mode, a space, its name, a zero, and the bytes of its id.

@@ -7,9 +7,11 @@ mod files;
 mod merging;
 mod objects;
 mod repository;
+mod revisions;
 mod setup;
 
 pub use amend::FileChange;
 pub use files::CommitFiles;
 pub use repository::Repository;
+pub use revisions::Revisions;
 pub use setup::{Rule, Setup, write};

@@ -2,11 +2,14 @@
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::thread::{self, JoinHandle};
 
 use super::repository::{Repository, cannot_run, cause_in};
 use crate::diagnostic::Diagnostic;
+
+/// Names the revision whose `.gitattributes` count. Before 2.41, git knows only those of the work tree.
+pub const ATTRIBUTE_SOURCE: &str = "GIT_ATTR_SOURCE";
 
 pub struct ObjectReader {
     git: Child,
@@ -18,7 +21,8 @@ pub struct ObjectReader {
 impl ObjectReader {
     /// Gives files as they are stored.
     pub fn plain(repository: &Repository) -> Result<Self, Diagnostic> {
-        Self::start(repository.command().args(["cat-file", "--batch"]))
+        // `%(rest)` lets a request have a path, as it must with filters.
+        Self::start(repository.command().args(["cat-file", "--batch=%(rest)."]))
     }
 
     /// Gives files as a checkout of `revision` would write them, such as those in Git LFS.
@@ -29,11 +33,10 @@ impl ObjectReader {
         for (filter, _) in String::from_utf8_lossy(&keys.stdout).lines().filter_map(|key| key.rsplit_once('.')) {
             command.arg("-c").arg(format!("{filter}.required=true"));
         }
-        // Before 2.41, git knows only the attributes of the work tree.
-        Self::start(command.args(["cat-file", "--batch", "--filters"]).env("GIT_ATTR_SOURCE", revision))
+        Self::start(command.args(["cat-file", "--batch", "--filters"]).env(ATTRIBUTE_SOURCE, revision))
     }
 
-    fn start(command: &mut std::process::Command) -> Result<Self, Diagnostic> {
+    fn start(command: &mut Command) -> Result<Self, Diagnostic> {
         let command = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut git = command.spawn().map_err(|error| cannot_run(&error))?;
         let answers = BufReader::with_capacity(1 << 16, git.stdout.take().expect("it is piped"));

@@ -1,4 +1,4 @@
-//! `diff --base` with submodules, Git LFS, `GIT_DIR` and hooks. A shell script stands in for Git LFS.
+//! `diff --base` with submodules, partial clones, filters, `GIT_DIR` and hooks. A shell script stands in for Git LFS.
 
 use std::fs;
 
@@ -50,6 +50,10 @@ fn a_sheet_in_a_submodule_is_compared_with_the_commit_that_the_base_records() {
     project.run("diff --project game", 0);
 
     let project = with_moved_submodule("game/art", &json!({}));
+    assert_contains(
+        &diff_in(&project, "game", "diff --from-source --project art --base before").stdout,
+        &["a: 256 px"],
+    );
     assert_contains(&diff_in(&project, "game", "diff --project art --base before").stdout, &["a: 256 px"]);
     assert_eq!(diff_in(&project, "game/art", "diff --base before").code, 0);
 }
@@ -143,5 +147,67 @@ fn a_sheet_in_lfs_is_downloaded_or_the_cause_is_told() {
     for is_required in [false, true] {
         git(&project, &[&format!("config filter.lfs.required {is_required}")]);
         project.refuses("diff", &["cannot download sheet.png", "over quota", "git lfs fetch origin"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn any_filter_is_run_and_one_that_fails_or_is_missing_is_named() {
+    let project = Project::with_spec(json!({}));
+    project.write(".gitattributes", "*.png filter=wrap\n");
+    git(&project, &["init"]);
+    project
+        .write(".git/config", project.read(".git/config") + "[filter \"wrap\"]\nclean = base64\nsmudge = base64 -d\n");
+    paint(&project, ".", 0x111111);
+    project.commit();
+    paint(&project, ".", 0x222222);
+    for arguments in ["diff", "diff --from-source"] {
+        git(&project, &["config filter.wrap.smudge ./none"]);
+        project.refuses(arguments, &["filter fails on", ".png", "none"]);
+        git(&project, &["config --unset filter.wrap.smudge"]);
+        project.refuses(arguments, &["filter `wrap`", "install or unlock"]);
+        project.write(".git/config", project.read(".git/config") + "[filter \"wrap\"]\nsmudge = base64 -d\n");
+        assert_eq!(changes(&project, arguments), repainted());
+    }
+}
+
+#[test]
+fn a_partial_clone_fetches_what_it_lacks_or_says_that_it_cannot() {
+    let project = Project::new();
+    project.write("origin/bakesheet.json", "{}");
+    git(&project, &["init origin", "-C origin config uploadpack.allowFilter true"]);
+    for rgb in [0x111111, 0x222222] {
+        paint(&project, "origin", rgb);
+        git(&project, &["-C origin add --all", "-C origin commit -m art"]);
+    }
+    for (clone, filter) in [("treeless", "tree:0"), ("blobless", "blob:none")] {
+        git(&project, &[&format!("clone --no-local --filter={filter} origin {clone}")]);
+        let commands = ["", " --from-source"].map(|flag| format!("diff --project {clone} --base HEAD~1{flag}"));
+        fs::rename(project.path("origin"), project.path("away")).unwrap();
+        for command in &commands {
+            project.refuses(command, &["git cannot read", "--filter"]);
+        }
+        fs::rename(project.path("away"), project.path("origin")).unwrap();
+        for command in &commands {
+            assert_eq!(changes(&project, command), repainted());
+        }
+    }
+}
+
+#[test]
+fn one_git_process_reads_all_files_of_all_sheets() {
+    let project = Project::with_spec(json!({"sheets": {"{*x}": {"source": "source/{*x}", "out": "out/{*x}"}}}));
+    project.art_each(&["a/1.png", "a/2.png", "b/3.png", "c/4.png"], &solid(1));
+    project.run("pack", 0);
+    project.commit();
+    for arguments in ["diff", "diff --from-source"] {
+        project.write("trace", "");
+        assert_eq!(output_of(project.bakesheet(arguments).env("GIT_TRACE", project.path("trace"))).code, 0);
+        let trace = project.read("trace");
+        assert_eq!(
+            [trace.matches("git cat-file").count(), trace.matches("--show-toplevel").count()],
+            [1, 1],
+            "{trace}"
+        );
     }
 }

@@ -3,31 +3,34 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::{ViewPaths, keep_views_off};
+use super::{Pair, Side, ViewPaths, keep_views_off};
 use crate::atlas::Atlas;
 use crate::commands::Run;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::diff::StoredSheet;
 use crate::fs::{DISK, Files, real_path};
-use crate::git::CommitFiles;
+use crate::git::{CommitFiles, Revisions};
+use crate::parallel;
 use crate::project::{ProjectSheet, SheetChoice};
 use crate::spec::{Settings, Spec};
 use crate::syntax::name;
 use crate::write::FolderLock;
 
-/// Calls `compare` with the atlas's path, the name if it is one of `sheets`, and the old and the new sheet.
+/// Calls `compare` while no other run can write to the sheets' folders.
 pub fn each_pair(
     projects: &[PathBuf],
     base: &str,
     views: ViewPaths<'_>,
     run: &mut Run<'_>,
-    mut compare: impl FnMut(&Path, Option<&str>, [StoredSheet<'static>; 2], &mut Run<'_>),
+    mut compare: impl FnMut(Pair, &mut Run<'_>),
 ) -> Result<(), Stopped> {
     let (sheets, is_complete) = run.open_unpicked(projects);
+    let mut revisions = Revisions::new(base);
     let projects: Vec<_> = sheets.chunk_by(ProjectSheet::shares_project_with).collect();
-    let projects: Vec<_> = projects.into_iter().map(|sheets| (sheets, FormerSpec::read(&sheets[0], base))).collect();
+    let projects: Vec<_> =
+        projects.into_iter().map(|sheets| (sheets, FormerSpec::read(&sheets[0], &mut revisions))).collect();
     let choice = SheetChoice::new(&run.options.sheets);
     if is_complete {
         let former = projects.iter().flat_map(|(_, former)| former).flat_map(|former| &former.sheets);
@@ -39,7 +42,6 @@ pub fn each_pair(
     keep_views_off(&sheets, views, run);
     for (sheets, former) in &projects {
         run.report.require(former.as_ref().map_or(Ok(()), |former| former.files.check()))?;
-        let mut revisions = FxHashMap::default();
         for sheet in *sheets {
             if !choice.includes(sheet.name()) {
                 continue;
@@ -48,7 +50,8 @@ pub fn each_pair(
             let both = against_commit(sheet, base, former.as_ref(), &mut revisions, &mut faults);
             run.report.extend_for_sheet(faults, sheet.spec.sheet_name());
             if let Ok(both) = both {
-                compare(&sheet.atlas_path(), sheet.spec.sheet_name(), both, run);
+                let name = sheet.spec.sheet_name().map(str::to_owned);
+                compare(Pair { path: sheet.atlas_path(), sheet: name, sides: both.map(Side::stored) }, run);
             }
         }
         let Some(former) = former else { continue };
@@ -57,43 +60,50 @@ pub fn each_pair(
             let old = former.open(gone, base, &mut faults);
             run.report.extend_for_sheet(faults, Some(&gone.name));
             if let Some(old) = old.ok().filter(|old| !old.atlas.frames.is_empty()) {
-                compare(&former.atlas_path(gone), Some(&gone.name), [old, StoredSheet::empty()], run);
+                let sides = [old, StoredSheet::empty()].map(Side::stored);
+                compare(Pair { path: former.atlas_path(gone), sheet: Some(gone.name.clone()), sides }, run);
             }
         }
     }
     Ok(())
 }
 
-/// `revisions` has one for each output folder of the project so far.
-fn against_commit<'a>(
-    sheet: &'a ProjectSheet,
+fn against_commit(
+    sheet: &ProjectSheet,
     base: &str,
     former: Option<&FormerSpec>,
-    revisions: &mut FxHashMap<&'a Path, Result<Arc<CommitFiles>, Diagnostic>>,
+    revisions: &mut Revisions<'_>,
     report: &mut Report,
 ) -> Result<[StoredSheet<'static>; 2], Stopped> {
     let path = sheet.atlas_path();
     let settings = &sheet.spec.settings;
     if !DISK.exists(&path) {
         let error = Diagnostic::error(Code::Io, format!("{} has not been written yet", words::path(&path)));
-        return Err(report.stop(error.in_file(&path).with_help("run `bakesheet pack` first")));
+        return Err(report.stop(error.in_file(&path).with_help("run `bakesheet pack` first, or add `--from-source`")));
     }
-    let revision = revisions
-        .entry(sheet.out())
-        .or_insert_with(|| CommitFiles::find(sheet.out(), sheet.origin(), base).map(Arc::new));
-    let revision = report.require(revision.clone())?;
+    let files = report.require(revisions.around(sheet.out(), sheet.origin()))?;
     let moved = former.and_then(|former| {
         let was = former.sheets.iter().find(|was| was.name == settings.name)?;
         let may_move = sheet.spec.sheet_name().is_some() || was.atlas_name() != settings.atlas_name();
         (may_move && former.atlas_path(was) != path).then_some((former, was))
     });
-    let old = match moved {
-        Some((former, was)) => former.open(was, base, report),
-        None => {
-            open_in_commit(revision, real_path(sheet.out()).join(settings.atlas_name()), &shown(base, &path), report)
-        }
+    let open_old = || {
+        let mut faults = Report::default();
+        let old = match moved {
+            Some((former, was)) => former.open(was, base, &mut faults),
+            None => {
+                let real = real_path(sheet.out()).join(settings.atlas_name());
+                open_in_commit(Arc::clone(&files), real, &shown(base, &path), &mut faults)
+            }
+        };
+        (old, faults)
     };
-    let new = StoredSheet::open(&path, &DISK, report);
+    let open_new = || {
+        let mut faults = Report::default();
+        (StoredSheet::open(&path, &DISK, &mut faults), faults)
+    };
+    let ((old, old_faults), (new, new_faults)) = parallel::join(open_old, open_new);
+    report.extend([old_faults, new_faults].into_iter().flat_map(Report::into_diagnostics));
     Ok([old?, new?])
 }
 
@@ -131,10 +141,10 @@ struct FormerSpec {
 }
 
 impl FormerSpec {
-    fn read(sheet: &ProjectSheet, base: &str) -> Option<Self> {
+    fn read(sheet: &ProjectSheet, revisions: &mut Revisions<'_>) -> Option<Self> {
         let path = sheet.spec.path.as_deref()?;
         let folder = path.parent()?;
-        let files = Arc::new(CommitFiles::find(folder, path, base).ok()?);
+        let files = revisions.around(folder, path).ok()?;
         Some(Self { sheets: Spec::settings_of(path, &*files), files })
     }
 

@@ -55,7 +55,7 @@ pub fn check_and_explain(
         let title = words::slashed(&built.atlas_path());
         let compared = compare_with_written(&title, built, &checked.stale, &*run.files);
         let is_compared = compared.is_some();
-        let nothing = || StoredSheet::empty().into_snapshot();
+        let nothing = Snapshot::empty;
         let mut comparison =
             run.report.require(compared.map_or_else(|| Comparison::new(title, nothing(), nothing()), Ok))?;
         let advice = advice(arguments, &[&checked]);

@@ -1,7 +1,11 @@
-//! Compares two named sheets, a written sheet with the one in a commit, or a stale sheet with the built one.
+//! Compares two things that the user names, a project with what it was in a commit, or a stale sheet with the built one.
 
+mod art;
+mod built;
 mod commit;
 mod explain;
+mod named;
+mod source;
 
 use std::path::{Path, PathBuf};
 
@@ -9,16 +13,71 @@ pub use explain::{ExplainedSheet, advice, check_and_explain};
 
 use super::save::named_file;
 use super::{FEW_SHEETS, Run};
+use crate::atlas::Atlas;
 use crate::build::Output;
-use crate::diagnostic::{Diagnostic, Report, Stopped, words};
-use crate::diff::{Comparison, StoredSheet, html, is_null_device, open_both, picture};
-use crate::fs::{DISK, Files};
-use crate::project::{self, ProjectSheet};
+use crate::diagnostic::{Diagnostic, Stopped, words};
+use crate::diff::{Comparison, Snapshot, StoredSheet, html, picture};
+use crate::project::ProjectSheet;
 use crate::raster::Size;
 
 pub enum SheetsToCompare<'a> {
-    Files { old: &'a Path, new: &'a Path, cell: Option<Size> },
-    Git { projects: &'a [PathBuf], base: &'a str },
+    Files {
+        old: &'a Path,
+        new: &'a Path,
+        cell: Option<Size>,
+    },
+    /// The written sheets, against those that were committed.
+    Git {
+        projects: &'a [PathBuf],
+        base: &'a str,
+    },
+    /// What the sources give, against what the committed sources give.
+    Sources {
+        projects: &'a [PathBuf],
+        base: &'a str,
+    },
+}
+
+/// The old and the new side of one sheet.
+struct Pair {
+    /// Names it.
+    path: PathBuf,
+    /// Its name, if it is one of the `sheets` of a spec.
+    sheet: Option<String>,
+    sides: [Side; 2],
+}
+
+#[expect(clippy::large_enum_variant, reason = "there are two for each sheet")]
+enum Side {
+    Stored(Box<StoredSheet<'static>>),
+    Built(Snapshot<'static>),
+}
+
+impl Side {
+    fn stored(sheet: StoredSheet<'static>) -> Self {
+        Self::Stored(Box::new(sheet))
+    }
+
+    fn atlas(&self) -> &Atlas {
+        match self {
+            Self::Stored(stored) => &stored.atlas,
+            Self::Built(snapshot) => &snapshot.atlas,
+        }
+    }
+
+    /// Also tells the run which files it must not replace.
+    fn into_snapshot(self, other: &Atlas, run: &mut Run<'_>) -> Snapshot<'static> {
+        match self {
+            Self::Built(snapshot) => snapshot,
+            Self::Stored(mut stored) => {
+                stored.find_variants_of(other);
+                for path in stored.paths().filter(|path| !path.as_os_str().is_empty()) {
+                    run.known.add_input(&path);
+                }
+                stored.into_snapshot()
+            }
+        }
+    }
 }
 
 /// Where to save the picture and the page of a diff.
@@ -33,33 +92,22 @@ pub fn diff(
     views: ViewPaths<'_>,
     run: &mut Run<'_>,
 ) -> Result<Vec<Comparison<'static>>, Stopped> {
-    // Not `run.files`: the comparisons can read images after the run has ended.
-    let files: &dyn Files = &DISK;
     let mut sheets = Vec::new();
-    let mut compare =
-        |path: &Path, name: Option<&str>, [mut old, mut new]: [StoredSheet<'static>; 2], run: &mut Run<'_>| {
-            old.find_variants_of(&new.atlas);
-            new.find_variants_of(&old.atlas);
-            for path in old.paths().chain(new.paths()).filter(|path| !path.as_os_str().is_empty()) {
-                run.known.add_input(&path);
-            }
-            let compared = Comparison::new(words::slashed(path), old.into_snapshot(), new.into_snapshot());
-            let compared = run.report.take(compared.map_err(|error| error.for_sheet(name)));
-            sheets.extend(compared.map(|compared| Comparison { sheet: name.map(str::to_owned), ..compared }));
-        };
+    let mut compare = |Pair { path, sheet, sides: [old, new] }, run: &mut Run<'_>| {
+        let old = old.into_snapshot(new.atlas(), run);
+        let new = new.into_snapshot(&old.atlas, run);
+        let compared = Comparison::new(words::slashed(&path), old, new);
+        let compared = run.report.take(compared.map_err(|error| error.for_sheet(sheet.as_deref())));
+        sheets.extend(compared.map(|compared| Comparison { sheet, ..compared }));
+    };
     match *sides {
         SheetsToCompare::Files { old, new, cell } => {
-            // Two named sheets belong to no project. Still, a saved view must not replace a file of the nearest one.
-            if views.image.or(views.html).is_some()
-                && let Ok(nearest) = project::open(None, &run.options.overrides, &*run.files, &mut Report::default())
-            {
-                keep_views_off(&nearest, views, run);
-            }
-            let both = open_both([old, new], cell, files, run.report)?;
-            run.report.extend(both[0].warning_if_shared_with(&both[1], files));
-            compare(if is_null_device(new) { old } else { new }, None, both, run);
+            named::pairs([old, new], cell, views, run)?.into_iter().for_each(|pair| compare(pair, run));
         }
         SheetsToCompare::Git { projects, base } => commit::each_pair(projects, base, views, run, compare)?,
+        SheetsToCompare::Sources { projects, base } => {
+            source::pairs(projects, base, views, run)?.into_iter().for_each(|pair| compare(pair, run));
+        }
     }
     run.report.stop_if_errors_since(0)?;
     if sheets.len() > FEW_SHEETS {

@@ -8,6 +8,8 @@ use zlib_rs::{Deflate, DeflateFlush, Inflate, InflateFlush};
 use crate::codec::deflate::Deflater;
 
 const WINDOW_BITS: u8 = 15;
+/// zlib takes its quick loop only while there is room for a whole match.
+const SPARE_BYTES: usize = 512;
 
 // The codecs' state is over-aligned, and making it anew for every band fragments glibc's heap.
 thread_local! {
@@ -92,14 +94,24 @@ pub(super) fn is_painted(deflated_bytes: usize, scanline_bytes: usize) -> bool {
 
 /// Calls `work` with the inflated bytes, if `stream` is exactly one sound zlib stream of `length` bytes.
 pub(super) fn with_inflated<T>(stream: &[u8], length: usize, work: impl FnOnce(&mut [u8]) -> Option<T>) -> Option<T> {
-    // zlib takes its quick loop only while there is room for a whole match.
-    const SPARE_BYTES: usize = 512;
     INFLATE.with_borrow_mut(|inflate| {
         inflate.reset(true);
         with_buffer(length + SPARE_BYTES, |buffer| {
             let status = inflate.decompress(stream, buffer, InflateFlush::Finish).ok()?;
             let is_exact = (inflate.total_in(), inflate.total_out()) == (stream.len() as u64, length as u64);
             if status == zlib_rs::Status::StreamEnd && is_exact { work(&mut buffer[..length]) } else { None }
+        })
+    })
+}
+
+/// Calls `work` with the scanlines of a band, if they are no more than about `most` bytes.
+pub(super) fn with_inflated_band<T>(deflated: &[u8], most: usize, work: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
+    INFLATE.with_borrow_mut(|inflate| {
+        inflate.reset(false);
+        with_buffer(most + SPARE_BYTES, |buffer| {
+            inflate.decompress(deflated, buffer, InflateFlush::NoFlush).ok()?;
+            let is_whole = inflate.total_in() == deflated.len() as u64;
+            if is_whole { work(&buffer[..inflate.total_out() as usize]) } else { None }
         })
     })
 }

@@ -20,9 +20,9 @@ const LEAST_BAND_BYTES: usize = 128 << 10;
 const LARGE_IMAGE_PIXELS: u64 = 1 << 20;
 /// A smaller image takes zlib no time worth saving, and zlib's codes take less room in it.
 const LEAST_PIXELS_SEARCHED_BY_PIXEL: u64 = 128 * 128;
-const ZLIB_HEADER: [u8; 2] = [0x78, 0x9c];
+pub(super) const ZLIB_HEADER: [u8; 2] = [0x78, 0x9c];
 /// An empty deflate block that is marked as the last.
-const FINAL_BLOCK: [u8; 2] = [0x03, 0x00];
+pub(super) const FINAL_BLOCK: [u8; 2] = [0x03, 0x00];
 
 /// How an image's pixels are stored.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -98,7 +98,7 @@ impl<'a> UsedChunks<'a> {
 }
 
 impl<'a> Chunk<'a> {
-    fn read(file: &mut Cursor<'a>) -> Result<Self> {
+    pub fn read(file: &mut Cursor<'a>) -> Result<Self> {
         let (length, name) = (u32::from_be_bytes(file.array()?), file.array()?);
         let body = file.take(length as usize)?;
         let checksum = file.array().ok().map(u32::from_be_bytes);

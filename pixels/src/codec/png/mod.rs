@@ -2,6 +2,7 @@
 
 pub(super) mod animated;
 mod band;
+pub mod band_reader;
 pub mod banded;
 mod chunks;
 pub mod edited;
