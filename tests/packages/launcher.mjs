@@ -71,6 +71,15 @@ test("one Ctrl-C reaches the program once", async (t) => {
   assert.equal(await child.ended, 11);
 });
 
+test("git can ask for a password on the terminal", (t) => {
+  const project = new NpmProject(t);
+  project.write("asker", "#!/bin/sh\necho Password: > /dev/tty");
+  fs.chmodSync(project.path("asker"), 0o755);
+  // `script` gives its command a terminal.
+  const command = ["script", "--quiet", "--return", "--command", `'${LAUNCHER}' diff`, "/dev/null"];
+  assert.match(project.exec(command, 0, { BAKESHEET_BINARY: "asker" }).stdout, /^Password:/);
+});
+
 test("the launcher ends by the signal that killed the program", async (t) => {
   const { project, child } = await startWatch(t, [LAUNCHER]);
   process.kill(project.watchers()[0], "SIGKILL");

@@ -50,9 +50,12 @@ if (!IS_WINDOWS) {
 if (process.env.npm_lifecycle_event) {
   whenNpmStops(() => lastStop === -Infinity && stop("SIGTERM"), process.argv.includes("watch"));
 }
+const args = process.argv.slice(2);
+// Detached, the program gets the terminal's Ctrl-C only from here, and so only once. But it then has no terminal, and
+// git may need one to ask for a password. The commands that run git end at the first Ctrl-C anyway.
+const runsGit = args.some((arg) => arg === "diff" || arg.startsWith("git-")) && !args.includes("watch");
 try {
-  // Detached, it gets the terminal's Ctrl-C only from here, and so only once.
-  child = startBinary(process.argv.slice(2), { stdio: "inherit", detached: !IS_WINDOWS });
+  child = startBinary(args, { stdio: "inherit", detached: !IS_WINDOWS && !runsGit });
 } catch (error) {
   fail(/** @type {Error} */ (error).message);
 }
