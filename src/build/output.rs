@@ -25,6 +25,8 @@ pub enum Content<'a> {
     Lock(String),
     /// Of a diff, or of the art's colours.
     Picture(EncodedPng),
+    /// Of a diff: a GIF without its ending.
+    Animation(Vec<u8>),
     /// It may be the only copy of a drawing, so it carries no fingerprint, and is never taken for an old output.
     Art(EncodedPng),
 }
@@ -56,7 +58,9 @@ impl<'a> Output<'a> {
         match &self.content {
             Content::Text(text) => Some(text),
             Content::Atlas(text) | Content::Lock(text) => Some(text),
-            Content::Page(_) | Content::Image(..) | Content::Picture(_) | Content::Art(_) => None,
+            Content::Page(_) | Content::Image(..) | Content::Picture(_) | Content::Animation(_) | Content::Art(_) => {
+                None
+            }
         }
     }
 
@@ -64,6 +68,7 @@ impl<'a> Output<'a> {
         match &self.content {
             Content::Page(_) | Content::Picture(_) | Content::Art(_) => Format::Png,
             Content::Image(_, image) => image.format(),
+            Content::Animation(_) => Format::Gif,
             Content::Text(_) | Content::Atlas(_) | Content::Lock(_) => Format::Text,
         }
     }
@@ -75,6 +80,7 @@ impl<'a> Output<'a> {
             Content::Text(text) => out.write_all(text.as_bytes()),
             Content::Atlas(text) | Content::Lock(text) => out.write_all(text.as_bytes()),
             Content::Picture(png) => stamp::write_png(png, self.fingerprint, out),
+            Content::Animation(body) => stamp::write_gif(body, self.fingerprint, out),
             Content::Art(png) => out.write_all(&png.to_vec()),
         }
     }

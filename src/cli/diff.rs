@@ -50,6 +50,9 @@ pub struct DiffArgs {
     /// Save a self-contained page with blink and swipe views
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Save pictures that fit in a comment: one of the frames, and a GIF of each changed animation
+    #[arg(long, value_name = "DIR")]
+    pictures: Option<PathBuf>,
     /// Print Markdown, for a pull-request comment or a job summary
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
@@ -91,7 +94,8 @@ impl DiffArgs {
             _ if self.from_source => SheetsToCompare::Sources { projects: &self.project, base: &self.base },
             _ => SheetsToCompare::Git { projects: &self.project, base: &self.base },
         };
-        let views = ViewPaths { image: self.image.as_deref(), html: self.html.as_deref() };
+        let views =
+            ViewPaths { image: self.image.as_deref(), html: self.html.as_deref(), pictures: self.pictures.as_deref() };
         let options = Options { force: self.force, sheets: self.sheet.clone(), ..Options::default() };
         let sheets = console.run(&options, |run| diff(&sides, views, run));
         let is_negative = sheets.iter().any(|sheet| !sheet.diff.is_empty());
@@ -112,7 +116,7 @@ impl DiffArgs {
             output.line(line);
         }
         if console.report.error_count() == 0 {
-            describe_saved(views.image.into_iter().chain(views.html), &mut output);
+            describe_saved(views.image.into_iter().chain(views.html).chain(views.pictures), &mut output);
         }
         output
     }

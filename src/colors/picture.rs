@@ -38,7 +38,7 @@ pub fn picture(found: &ArtColors, frames: &[NamedSprite<'_>]) -> Image {
         let heading = format!("in no ramp: {}{note}", words::count(found.others.len(), "colour"));
         blocks.extend([Block::Heading(heading, Tone::Changed), swatches(shown)]);
     }
-    layout::compose(&blocks)
+    layout::compose(&blocks, layout::MOST_WIDTH)
 }
 
 fn swatches(colors: &[Rgba]) -> Block {

@@ -86,7 +86,7 @@ fn describe_stale(sheet: &Comparison<'_>, stale: &StaleSheet) -> Value {
 }
 
 /// Animations that changed themselves, then those that only play a repainted frame.
-fn playing_group<'a>(sheet: &'a Comparison<'_>) -> Option<CardGroup<'a>> {
+pub(super) fn playing_group<'a>(sheet: &'a Comparison<'_>) -> Option<CardGroup<'a>> {
     let changed: FxHashSet<&String> = sheet.diff.anims.iter().map(|anim| &anim.name).collect();
     let affected = sheet.diff.affected_anims.iter().filter(|name| !changed.contains(name));
     let mut cards: Vec<_> = sheet.diff.anims.iter().map(|anim| sheet.playing_card(&anim.name, &anim.detail)).collect();

@@ -13,6 +13,7 @@ mod declaring;
 mod derived;
 mod diff;
 mod diff_bands;
+mod diff_comment;
 mod diff_git;
 mod diff_kinds;
 mod diff_picture;

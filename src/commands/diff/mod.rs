@@ -5,6 +5,7 @@ mod built;
 mod commit;
 mod explain;
 mod named;
+mod pictures;
 mod source;
 
 use std::path::{Path, PathBuf};
@@ -85,6 +86,8 @@ impl Side {
 pub struct ViewPaths<'a> {
     pub image: Option<&'a Path>,
     pub html: Option<&'a Path>,
+    /// A folder.
+    pub pictures: Option<&'a Path>,
 }
 
 pub fn diff(
@@ -117,7 +120,10 @@ pub fn diff(
     let shown = &sheets[..worth_showing(&sheets).len().max(1).min(sheets.len())];
     let [image, html] = [views.image, views.html].map(|path| path.map(named_file));
     let outputs = run.report.require(draw_views(shown, image, html))?;
-    run.save(outputs, &[])?;
+    match views.pictures {
+        Some(folder) => pictures::save(shown, folder, outputs, run)?,
+        None => _ = run.save(outputs, &[])?,
+    }
     Ok(sheets)
 }
 
@@ -128,7 +134,7 @@ pub fn worth_showing<'s, 'a>(sheets: &'s [Comparison<'a>]) -> &'s [Comparison<'a
 
 /// Tells the run which files of `sheets` a saved view must not replace.
 fn keep_views_off(sheets: &[ProjectSheet], views: ViewPaths<'_>, run: &mut Run<'_>) {
-    if views.image.or(views.html).is_none() {
+    if views.image.or(views.html).or(views.pictures).is_none() {
         return;
     }
     for sheet in sheets {
@@ -141,7 +147,7 @@ fn keep_views_off(sheets: &[ProjectSheet], views: ViewPaths<'_>, run: &mut Run<'
             .any(|sheet| run.files.real_path(image).starts_with(run.files.real_path(&sheet.spec.settings.source)))
     };
     let mut unbuilt: Vec<&ProjectSheet> = sheets.iter().collect();
-    if views.image.is_some_and(|image| run.files.has(image) && is_among_art(image)) {
+    if views.image.into_iter().chain(views.pictures).any(|image| run.files.has(image) && is_among_art(image)) {
         let of_diff = std::mem::take(run.report);
         let built = run.build_some(&unbuilt);
         *run.report = of_diff;

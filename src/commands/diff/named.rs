@@ -32,7 +32,7 @@ pub fn pairs(
     run: &mut Run<'_>,
 ) -> Result<Vec<Pair>, Stopped> {
     // A saved view must not replace a file of the nearest project either.
-    if views.image.or(views.html).is_some()
+    if views.image.or(views.html).or(views.pictures).is_some()
         && let Ok(nearest) = project::open(None, &run.options.overrides, &*run.files, &mut Report::default())
     {
         keep_views_off(&nearest, views, run);

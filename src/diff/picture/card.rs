@@ -25,11 +25,12 @@ pub fn draw(card: &Card<'_>, pages: &BothPages, panel_size: PanelSize) -> Image 
     }
     match card.changed_pixels(pages) {
         Some(changed) => draw_changes(card, &card.scenes(pages), &changed, panel_size),
-        None => draw_sides(card, &card.scenes(pages), panel_size),
+        None => draw_sides(card, &card.scenes(pages), panel_size, ""),
     }
 }
 
-fn draw_sides(card: &Card<'_>, scenes: &[PlacedImages; 2], panel_size: PanelSize) -> Image {
+/// `more` goes after the card's last note.
+pub fn draw_sides(card: &Card<'_>, scenes: &[PlacedImages; 2], panel_size: PanelSize, more: &str) -> Image {
     let has_both = card.sides.iter().all(|frames| !frames.is_empty());
     let zoom = if has_both { panel_size.for_details() } else { panel_size }.zoom(card.size.at(0, 0));
     let mut panels = Vec::new();
@@ -41,7 +42,7 @@ fn draw_sides(card: &Card<'_>, scenes: &[PlacedImages; 2], panel_size: PanelSize
         panels.push((if has_both { SIDE_LABELS[side] } else { "" }, panel));
     }
     let least_width = LEAST_WIDTHS[usize::from(has_both)];
-    assemble(card, &zoom.reduction_note(), least_width, &[panel_row(&panels, None)])
+    assemble(card, &(zoom.reduction_note() + more), least_width, &[panel_row(&panels, None)])
 }
 
 fn draw_changes(

@@ -10,7 +10,7 @@ const MARGIN: u32 = 20;
 const GAP: u32 = 10;
 const TITLE_SCALE: u32 = 2 * style::TEXT_SCALE;
 const LEAST_WIDTH: u32 = 640;
-const MOST_WIDTH: u32 = 4096;
+pub const MOST_WIDTH: u32 = 4096;
 const MOST_PIXELS: u32 = 32_000_000;
 const MOST_COMMAND_LINES: usize = 100;
 /// Kept free to say what was cut off.
@@ -34,8 +34,9 @@ enum Row<'a> {
     Cards(&'a [Image]),
 }
 
-pub fn compose(blocks: &[Block]) -> Image {
-    let inner_width = measure_width(blocks);
+/// It is wider than `most_width` only if one card is.
+pub fn compose(blocks: &[Block], most_width: u32) -> Image {
+    let inner_width = measure_width(blocks, most_width);
     let width = inner_width + 2 * MARGIN;
     let mut rows: Vec<Row<'_>> =
         blocks.iter().enumerate().flat_map(|(index, block)| block.rows(inner_width, index == 0)).collect();
@@ -53,11 +54,11 @@ pub fn compose(blocks: &[Block]) -> Image {
 }
 
 /// The width inside the margins. It fits a whole number of the widest card, and makes the picture about 3:2.
-fn measure_width(blocks: &[Block]) -> u32 {
+fn measure_width(blocks: &[Block], most_width: u32) -> u32 {
     let cards = blocks.iter().flat_map(|block| if let Block::Cards(cards) = block { cards.as_slice() } else { &[] });
     let Some(pitch) = cards.clone().map(|card| card.size().w + GAP).max() else { return LEAST_WIDTH };
     let ideal = (cards.map(|card| card.size().area()).sum::<u64>() * 3 / 2).isqrt() as u32;
-    let columns = ((ideal + pitch / 2) / pitch).max(LEAST_WIDTH.div_ceil(pitch)).min(MOST_WIDTH / pitch).max(1);
+    let columns = ((ideal + pitch / 2) / pitch).max(LEAST_WIDTH.div_ceil(pitch)).min(most_width / pitch).max(1);
     columns * pitch - GAP
 }
 
@@ -157,7 +158,8 @@ mod tests {
 
     #[test]
     fn a_full_picture_stops_and_says_so() {
-        let picture = compose(&(0..2000).map(|_| Block::Text("a".to_owned(), style::TEXT)).collect::<Vec<_>>());
+        let lines: Vec<_> = (0..2000).map(|_| Block::Text("a".to_owned(), style::TEXT)).collect();
+        let picture = compose(&lines, MOST_WIDTH);
         let height = picture.size().h;
         assert!(height <= limits::IMAGE_SIDE);
         assert!(picture.row(height - MARGIN - style::LINE_HEIGHT).contains(&style::RING));

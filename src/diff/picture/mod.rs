@@ -1,5 +1,6 @@
 //! A diff as a labelled contact sheet.
 
+pub mod animation;
 mod card;
 pub mod layout;
 pub mod style;
@@ -15,6 +16,9 @@ use crate::parallel;
 use crate::raster::Image;
 
 const MOST_CARDS: usize = 1200;
+const MOST_CARDS_IN_A_COMMENT: usize = 48;
+/// A browser would shrink a wider picture, and blur its pixels.
+const COMMENT_WIDTH: u32 = 880;
 const MOST_CARD_PIXELS: u64 = 24_000_000;
 /// One line of the spec can give every frame a new pivot.
 const MOST_GEOMETRY_CARDS: usize = 24;
@@ -32,8 +36,17 @@ struct CardBudget {
 }
 
 pub fn picture(sheets: &[Comparison<'_>]) -> Result<Image, Diagnostic> {
+    draw(sheets, MOST_CARDS, layout::MOST_WIDTH)
+}
+
+/// Narrow and short enough for a comment on a pull request.
+pub fn for_comment(sheets: &[Comparison<'_>]) -> Result<Image, Diagnostic> {
+    draw(sheets, MOST_CARDS_IN_A_COMMENT, COMMENT_WIDTH)
+}
+
+fn draw(sheets: &[Comparison<'_>], most_cards: usize, most_width: u32) -> Result<Image, Diagnostic> {
     let groups: Vec<_> = sheets.iter().map(groups).collect();
-    let budget = CardBudget::shared_among(&groups.iter().flatten().map(cards_wanted).collect::<Vec<_>>());
+    let budget = CardBudget::shared_among(&groups.iter().flatten().map(cards_wanted).collect::<Vec<_>>(), most_cards);
     let mut blocks = Vec::new();
     for (sheet, groups) in sheets.iter().zip(&groups) {
         blocks.push(Block::Title(sheet.title.clone()));
@@ -53,7 +66,7 @@ pub fn picture(sheets: &[Comparison<'_>]) -> Result<Image, Diagnostic> {
             blocks.extend(text_list(heading, section.tone, &section.items));
         }
     }
-    Ok(layout::compose(&blocks))
+    Ok(layout::compose(&blocks, most_width))
 }
 
 fn stale_blocks(sheet: &Comparison<'_>) -> Vec<Block> {
@@ -72,9 +85,9 @@ fn groups<'a>(sheet: &'a Comparison<'_>) -> Vec<CardGroup<'a>> {
 }
 
 impl CardBudget {
-    fn shared_among(wanted: &[usize]) -> Self {
+    fn shared_among(wanted: &[usize], most_cards: usize) -> Self {
         let total = |each: usize| wanted.iter().map(|&count| count.min(each)).sum::<usize>();
-        let cards = (1..=MOST_CARDS).rev().find(|&each| total(each) <= MOST_CARDS).unwrap_or(1);
+        let cards = (1..=most_cards).rev().find(|&each| total(each) <= most_cards).unwrap_or(1);
         let count = total(cards).max(1);
         Self { cards, pixels_per_card: MOST_CARD_PIXELS / count as u64, panel_size: PanelSize::for_cards(count) }
     }

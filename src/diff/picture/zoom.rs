@@ -22,6 +22,9 @@ pub struct PanelSize {
 }
 
 impl PanelSize {
+    /// For a GIF, whose two panels must fit in a comment.
+    pub const PLAYING: Self = Self { enlarge_to: 192, reduce_to: 384 };
+
     pub fn for_cards(cards: usize) -> Self {
         match cards {
             0..=3 => Self { enlarge_to: 256, reduce_to: 1344 },
