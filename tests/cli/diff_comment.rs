@@ -56,6 +56,7 @@ fn each_side_plays_at_its_own_speed() {
     let cases = [
         (walk(5, true), walk(10, true), &["aa 10", "ab 10", "ba 10", "bb 10"][..]),
         (walk(5, false), walk(10, false), &["aa 10", "ab 10", "bb 20", "bb 100"]),
+        (walk(6, true), walk(4, true), &["aa 17", "ba 8", "bb 8", "ab 17", "ba 16", "aa 9", "ab 8", "bb 16", "ab 2"]),
         (json!({}), walk(12, true), &["aa 8", "bb 9"]),
         (walk(500, true), json!({}), &["aa 2", "bb 2"]),
     ];

@@ -17,7 +17,7 @@ use crate::parallel;
 use crate::raster::{Image, Rgba};
 
 pub const MOST_GIFS: usize = 12;
-const MOST_STEPS: usize = 400;
+const MOST_STEPS: usize = 200;
 
 // Times are in hundredths of a second, as in a GIF.
 /// Browsers show a shorter step for a tenth of a second.
@@ -112,7 +112,9 @@ fn timeline(sides: &[Option<Timing>; 2]) -> Vec<([usize; 2], u16)> {
     let present = || sides.iter().flatten();
     let longest = present().map(Timing::length).max().unwrap_or(LEAST_DELAY);
     let mut multiples = (longest..=MOST_COMMON_LENGTH).step_by(longest as usize);
-    let ends_all_loops = |length: &u64| present().all(|side| !side.looping || length.is_multiple_of(side.length()));
+    // Nearly, because the lengths are rounded.
+    let ends_loop = |length: u64, side: &Timing| (length + LEAST_DELAY) % side.length() <= 2 * LEAST_DELAY;
+    let ends_all_loops = |&length: &u64| present().all(|side| !side.looping || ends_loop(length, side));
     let length = multiples.find(ends_all_loops).unwrap_or(longest);
 
     let mut steps = Vec::new();
