@@ -1,20 +1,29 @@
-name: bakesheet check
-description: Fails if the committed sprite sheets are stale, and shows what a pull request changes in them.
+name: bakesheet
+description: Checks or packs the committed sprite sheets, and shows in pictures what a pull request changes.
 branding:
   icon: grid
   color: orange
 inputs:
+  mode:
+    description: "`check` fails on a stale sheet, `pack` commits and pushes the sheets, and `diff` only shows the changes to the art."
+    default: check
+  comment:
+    description: Whether to keep a comment with pictures on the pull request.
+    default: "false"
+  token:
+    description: The token for fetching, pushing and commenting.
+    default: ${{ github.token }}
   path:
     description: The specs or their folders, one on each line. By default, the bakesheet.json in the working folder.
     default: ""
   args:
-    description: More flags for `bakesheet check`, such as `--deny warnings`. They are split at spaces.
+    description: More flags for `bakesheet check` or `pack`, such as `--deny warnings`. They are split at spaces.
     default: ""
   base:
-    description: The revision to compare the sheets with. By default, the branch that a pull request goes into.
+    description: The revision to compare the sheets with. By default, the commit that a pull request is merged into.
     default: ""
   report:
-    description: The folder for the pictures and pages. By default, a new one outside the repository.
+    description: The folder for the pictures, the pages and the patch. By default, a new one outside the repository.
     default: ""
   binary:
     description: The path of a bakesheet program to use. Nothing is then downloaded.
@@ -30,21 +39,7 @@ inputs:
     default: ""
 outputs:
   report:
-    description: The folder with the pictures and pages, for actions/upload-artifact.
-    value: ${{ steps.check.outputs.report }}
+    description: The folder with the pictures, the pages and the patch, for actions/upload-artifact.
 runs:
-  using: composite
-  steps:
-    - id: check
-      shell: bash
-      run: bash "$GITHUB_ACTION_PATH/packaging/action/run"
-      env:
-        INPUT_PATH: ${{ inputs.path }}
-        INPUT_ARGS: ${{ inputs.args }}
-        INPUT_BASE: ${{ inputs.base }}
-        INPUT_REPORT: ${{ inputs.report }}
-        INPUT_BINARY: ${{ inputs.binary }}
-        INPUT_VERSION: ${{ inputs.version }}
-        INPUT_SHA256: ${{ inputs.sha256 }}
-        INPUT_RELEASES_URL: ${{ inputs.releases-url }}
-        ACTION_REPOSITORY: ${{ github.action_repository }}
+  using: node24
+  main: packaging/action/main.js

@@ -8,5 +8,5 @@ export default [
   { languageOptions: { globals: globals.browser } },
   // Tests run in Node, and hand functions to the browser.
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
-  { files: ["packaging/npm/**"], languageOptions: { globals: globals.node } },
+  { files: ["packaging/**"], languageOptions: { globals: globals.node } },
 ];

@@ -20,12 +20,7 @@ fn commands(text: &str, key: &str) -> Vec<String> {
 
 fn shell(project: &Project, script: &str) -> Output {
     let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
-    let env = [
-        ("PATH", &*path),
-        ("GITHUB_ACTIONS", "true"),
-        ("GITHUB_BASE_REF", "main"),
-        ("GITHUB_STEP_SUMMARY", "summary.md"),
-    ];
+    let env = [("PATH", &*path), ("GITHUB_ACTIONS", "true"), ("GITHUB_STEP_SUMMARY", "summary.md")];
     output_of(project.command("sh").args(["-ec", script]).envs(env))
 }
 
@@ -35,7 +30,6 @@ fn edited() -> Project {
     project.art("hero.png", &noise(1, 16, 16));
     project.pack();
     project.commit();
-    assert!(project.git("update-ref refs/remotes/origin/main HEAD"));
     project.art("hero.png", &noise(2, 16, 16));
     project
 }
@@ -44,6 +38,7 @@ fn edited() -> Project {
 fn the_workflow_fails_on_a_stale_sheet_and_summarises_a_fresh_one() {
     let (project, steps) = (edited(), commands(&manual(), "run: "));
     assert_eq!(steps.len(), 2);
+    project.commit();
     let stale = shell(&project, &steps.join("\n"));
     assert_eq!(stale.code, 1);
     assert!(stale.stderr.contains("::error file=sheet.png,title=bakesheet stale::"), "{}", stale.stderr);
@@ -53,6 +48,26 @@ fn the_workflow_fails_on_a_stale_sheet_and_summarises_a_fresh_one() {
     project.pack();
     assert_eq!(shell(&project, &steps.join("\n")).code, 0);
     assert!(project.read("summary.md").contains("`hero`: 256 px"));
+}
+
+#[test]
+fn the_gitlab_jobs_show_unpacked_art_and_push_its_sheet_once() {
+    let manual = manual();
+    let script = |job: &str| job.lines().take_while(|line| line.starts_with("    ")).collect::<Vec<_>>().join("\n");
+    let jobs: Vec<String> = manual.split("  script: |\n").skip(1).map(script).collect();
+    let (project, remote) = (edited(), Project::new());
+    project.commit();
+    assert!(remote.git("init --bare") && project.git(&format!("remote add origin {}", remote.path("").display())));
+    let variables = "CI_MERGE_REQUEST_DIFF_BASE_SHA=HEAD^ CI_COMMIT_BRANCH=main GITLAB_USER_EMAIL=a@example.com";
+    let run = |job: &str| {
+        let output = shell(&project, &format!("{variables}\n{job}"));
+        assert_eq!(output.code, 0, "{}", output.stderr);
+        output.stdout
+    };
+    assert_contains(&run(&jobs[0]), &["hero: 256 px", "changes.html"]);
+    project.remove("changes.html");
+    assert_contains(&run(&jobs[1]), &["Pack the sprite sheets", "2 files changed"]);
+    assert!(remote.git("cat-file -e main:sheet.png") && !run(&jobs[1]).contains("Pack the sprite sheets"));
 }
 
 #[test]

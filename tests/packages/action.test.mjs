@@ -1,42 +1,19 @@
-// Runs the GitHub Action's step as a runner would, with a release served on loopback.
+// The GitHub Action's download, its check, and what it compares with.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { once } from "node:events";
 import fs from "node:fs";
-import http from "node:http";
 import path from "node:path";
 import { test } from "node:test";
-import { BINARY, BLUE, Project, RED, REPO, solid } from "../support.mjs";
+import { BINARY, BLUE, GREY, Project } from "../support.mjs";
+import { TOKEN } from "./action-github.mjs";
+import { Game, ends, git } from "./action-runner.mjs";
 
-const ACTION = fs.readFileSync(path.join(REPO, "action.yml"), "utf8");
 const VERSION = execFileSync(BINARY, ["--version"], { encoding: "utf8" }).trim().split(" ")[1];
 const FOLDER = "bakesheet-x86_64-unknown-linux-musl";
 
-function git(project, line) {
-  const who = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
-  execFileSync("git", [...who, ...line.split(" ")], { cwd: project.folder, stdio: "pipe" });
-}
-
-/** A shallow checkout of a pull request that repaints `hero`. */
-function pullRequest(t, { isPacked }) {
-  const [origin, checkout] = [new Project(t), new Project(t)];
-  origin.json("my art/bakesheet.json", {});
-  git(origin, "init -b main");
-  for (const color of [RED, BLUE]) {
-    origin.png("my art/source/hero.png", solid(color));
-    if (color === RED || isPacked) execFileSync(BINARY, ["pack", origin.path("my art")]);
-    if (color === BLUE) git(origin, "switch -c repaint");
-    git(origin, "add -A");
-    git(origin, "commit -m art");
-  }
-  git(checkout, `clone --depth=1 file://${origin.folder} .`);
-  return checkout;
-}
-
-/** Serves this version's release, and gives the server's address. */
-async function serveRelease(t, checksumOf) {
+function serveRelease({ t, github }, checksumOf) {
   const release = new Project(t);
   release.write(`${FOLDER}/bakesheet`, `#!/bin/sh\nexec '${BINARY}' "$@"\n`);
   fs.chmodSync(release.path(`${FOLDER}/bakesheet`), 0o755);
@@ -44,85 +21,85 @@ async function serveRelease(t, checksumOf) {
   const checksum = createHash("sha256")
     .update(checksumOf ?? archive)
     .digest("hex");
-  const files = {
-    [`${FOLDER}.tar.gz`]: archive,
-    SHA256SUMS: `${"0".repeat(64)}  other.zip\n${checksum}  ${FOLDER}.tar.gz\n`,
-  };
-  const server = http.createServer(({ url }, response) => {
-    const file = files[url.replace(`/studio/bakesheet/releases/download/v${VERSION}/`, "")];
-    response.writeHead(file ? 200 : 404).end(file);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close());
-  return `http://127.0.0.1:${server.address().port}`;
-}
-
-/** Runs the step of action.yml, with the variables that it sets from `inputs`. */
-async function runAction(t, checkout, inputs, variables = {}) {
-  const runner = new Project(t);
-  runner.write("summary", "");
-  runner.write("output", "");
-  const env = {
-    PATH: process.env.PATH,
-    GITHUB_ACTIONS: "true",
-    GITHUB_ACTION_PATH: REPO,
-    GITHUB_BASE_REF: "main",
-    GITHUB_OUTPUT: runner.path("output"),
-    GITHUB_STEP_SUMMARY: runner.path("summary"),
-    GITHUB_WORKSPACE: checkout.folder,
-    RUNNER_OS: "Linux",
-    RUNNER_ARCH: "X64",
-    RUNNER_TEMP: runner.folder,
-    ...variables,
-  };
-  const context = { "github.action_repository": "studio/bakesheet", "inputs.path": "my art" };
-  for (const [name, value] of Object.entries(inputs)) context[`inputs.${name}`] = value;
-  for (const [, variable, key] of ACTION.matchAll(/^ +([A-Z_0-9]+): \$\{\{ (\S+) \}\}$/gm))
-    env[variable] = context[key] ?? "";
-  const step = spawn("bash", ["-ec", ACTION.match(/^ +run: (.+)$/m)[1]], { cwd: checkout.folder, env });
-  let log = "";
-  for (const stream of [step.stdout, step.stderr]) stream.on("data", (text) => (log += text));
-  const [code] = await once(step, "close");
-  const report = String(runner.read("output")).match(/^report=(.+)$/m)?.[1];
-  return { code, log, summary: String(runner.read("summary")), files: report && fs.readdirSync(report).sort() };
+  const folder = `/studio/bakesheet/releases/download/v${VERSION}`;
+  github.files[`${folder}/${FOLDER}.tar.gz`] = archive;
+  github.files[`${folder}/SHA256SUMS`] = `${"0".repeat(64)}  other.zip\n${checksum}  ${FOLDER}.tar.gz\n`;
 }
 
 test("it downloads its own release, passes on current sheets, and shows what changed", async (t) => {
-  const server = { GITHUB_SERVER_URL: await serveRelease(t) };
-  const { code, log, summary, files } = await runAction(t, pullRequest(t, { isPacked: true }), {}, server);
-  assert.equal(code, 0, log);
+  const game = await Game.start(t);
+  serveRelease(game);
+  const { summary, files } = await ends(0, game.repaint({ packs: true }).run({ binary: "" }));
   assert.match(summary, /up to date[^]*`hero`: 256 px/);
-  assert.deepEqual(files, ["changes.html", "changes.png"]);
+  assert.deepEqual([files, game.github.writes()], [["changes.html", "changes.png"], []]);
 });
 
 test("it fails on a stale sheet, and leaves the report", async (t) => {
-  const checkout = pullRequest(t, { isPacked: false });
-  const { code, log, summary, files } = await runAction(t, checkout, { binary: BINARY }, { GITHUB_BASE_REF: "" });
-  assert.equal(code, 1, log);
+  const game = await Game.start(t);
+  game.push("main", { hero: BLUE });
+  const { log, summary, files } = await ends(1, game.pushed().run({ comment: "true" }));
   assert.match(log, /^::error file=my art\/sheet\.png/m);
   assert.match(summary, /bakesheet pack[^]*`hero`: 256 px/);
-  assert.deepEqual(files, ["sheet-diff.html", "sheet-diff.md", "sheet-diff.png"]);
+  assert.deepEqual([files, game.github.requests], [["sheet-diff.html", "sheet-diff.md", "sheet-diff.png"], []]);
 });
 
 test("it passes flags on, and says when it has nothing to compare with", async (t) => {
-  const checkout = pullRequest(t, { isPacked: true });
-  assert.equal((await runAction(t, checkout, { binary: BINARY, args: "--padding 2" })).code, 1);
-  const { code, log, summary } = await runAction(t, checkout, { binary: BINARY, base: "gone" });
-  assert.deepEqual([code, /^::warning .*gone/m.test(log), /could not be compared/.test(summary)], [0, true, true]);
+  const job = (await Game.start(t)).repaint({ packs: true });
+  await ends(1, job.run({ args: "--padding 2" }));
+  const { log, summary } = await ends(0, job.run({ base: "gone" }));
+  assert.match(log, /^::warning .*gone/m);
+  assert.match(summary, /could not be compared/);
 });
 
-test("it runs nothing that has the wrong checksum, and explains a missing release", async (t) => {
-  const checkout = pullRequest(t, { isPacked: true });
-  const [good, bad] = [await serveRelease(t), await serveRelease(t, "something else")];
+test("a pull request is not blamed for what main repaints later", async (t) => {
+  const game = await Game.start(t);
+  game.push("art", {}, { files: { "README.md": "words" } });
+  game.push("main", { ogre: GREY }, { packs: true });
+  const [merge, branch] = [game.pullRequest(), game.pullRequest()];
+  git(branch.checkout.folder, "fetch --depth=1", `file://${game.github.bare}`, "art");
+  git(branch.checkout.folder, "checkout FETCH_HEAD");
+  game.push("main", { hero: BLUE }, { packs: true });
+  for (const job of [merge, branch]) assert.match((await ends(0, job.run())).summary, /no difference/);
+});
+
+test("it works where another user owns the checkout, as in a container", async (t) => {
+  const job = (await Game.start(t)).repaint();
+  const container = { GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" };
+  const env = { PATH: process.env.PATH, ...container };
+  assert.throws(() => execFileSync("git", ["status"], { cwd: job.checkout.folder, env, stdio: "pipe" }), /dubious/);
+  const { log, summary } = await ends(0, job.run({ mode: "pack", comment: "true" }, container));
+  assert.doesNotMatch(log, /::warning/);
+  assert.match(summary, /were pushed[^]*`hero`: 256 px[^]*raw=true/);
+});
+
+test("it still checks in a container that has no git, and says what to install", async (t) => {
+  const job = (await Game.start(t)).repaint({ packs: true });
+  const { log } = await ends(0, job.run({}, { PATH: new Project(t).folder }));
+  assert.match(log, /^::warning .*git is not installed.*before actions\/checkout/m);
+});
+
+test("a file in the checkout does not replace an installed program", async (t) => {
+  const job = (await Game.start(t)).repaint({ packs: true });
+  fs.writeFileSync(job.checkout.path(path.basename(BINARY)), "#!/bin/sh\necho impostor\n", { mode: 0o755 });
+  const PATH = `${path.dirname(BINARY)}:${process.env.PATH}`;
+  assert.match((await ends(0, job.run({ binary: path.basename(BINARY) }, { PATH }))).summary, /`hero`: 256 px/);
+});
+
+test("it runs nothing that has the wrong checksum, and explains each wrong input", async (t) => {
+  const game = await Game.start(t);
+  const job = game.pushed();
+  serveRelease(game, "something else");
   const cases = [
-    [bad, {}, /has the checksum/],
-    [good, { sha256: "f".repeat(64) }, /should have f{64}/],
-    [good, { version: "v9.9.9" }, /cannot download .*\/v9\.9\.9\//],
-    [good, { binary: "gone\n::warning::x" }, /gone%0A::warning::x is not a program/],
+    [{ binary: "" }, /has the checksum/],
+    [{ binary: "", sha256: "f".repeat(64) }, /should have f{64}/],
+    [{ binary: "", version: "v9.9.9" }, /cannot download .*\/v9\.9\.9\//],
+    [{ binary: "gone\n::warning::x" }, /gone%0A::warning::x is not a program/],
+    [{ mode: TOKEN }, /must be check, pack or diff, not '\*\*\*'/],
+    [{ comment: "yes" }, /must be true or false/],
   ];
-  for (const [GITHUB_SERVER_URL, inputs, words] of cases) {
-    const { code, log, summary } = await runAction(t, checkout, inputs, { GITHUB_SERVER_URL });
-    assert.deepEqual([code, summary], [2, ""], log);
+  for (const [inputs, words] of cases) {
+    const { log, summary } = await ends(2, job.run(inputs));
     assert.match(log, words);
+    assert.equal(summary, "");
   }
 });
