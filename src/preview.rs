@@ -10,6 +10,7 @@ use crate::atlas::Atlas;
 use crate::bake::{BandCache, Channel, Sheet, SheetFrame};
 use crate::codec::png::banded::encode;
 use crate::diagnostic::{Diagnostic, Level, words};
+use crate::fs::real_path;
 use crate::geometry::Borders;
 use crate::palette::Palette;
 use crate::parallel;
@@ -17,6 +18,7 @@ use crate::project::ProjectSheet;
 use crate::raster::vision::{VISIONS, simulated};
 use crate::raster::{AlphaMode, Rgba};
 use crate::spec::{Spec, TileKind};
+use crate::syntax::name;
 use crate::web::{ImageTable, PageKind, SheetData};
 
 /// Past this size, further teams and variants are named but not embedded, because browsers limit a string's length.
@@ -116,21 +118,38 @@ pub fn live_html() -> String {
     PageKind::Preview.render("Preview", &Value::Null, None)
 }
 
-/// What goes before a path under `source`, to make it start at the spec: `source/`, or nothing.
-fn source_folder(spec: &Spec) -> String {
-    let (source, Some(spec_folder)) = (&spec.settings.source, spec.path.as_deref().and_then(Path::parent)) else {
-        return String::new();
+/// The way from the spec's folder to `path`, so that the page holds no absolute path. With no spec, it is the name.
+fn from_spec(spec: &Spec, path: &Path) -> String {
+    let Some(folder) = spec.path.as_deref().and_then(Path::parent) else {
+        return words::path(path.file_name().unwrap_or_default().as_ref());
     };
-    // As in a lint, a folder from elsewhere has only its name.
-    let from_spec = source.strip_prefix(spec_folder).ok().filter(|path| !path.has_root());
-    let folder = from_spec.unwrap_or(source.file_name().unwrap_or_default().as_ref());
-    if folder.as_os_str().is_empty() { String::new() } else { format!("{}/", words::path(folder)) }
+    if let Some(written) = path.strip_prefix(folder).ok().filter(|rest| !rest.has_root()) {
+        return words::path(written);
+    }
+    // By way of a file in it, since `path` may be a folder above the spec.
+    let inside = name::relative(&real_path(folder), &real_path(path).join("file"));
+    words::path(name::split_folder(&inside).0.as_ref())
 }
 
+/// What goes before a path under `source`, to make it start at the spec: `source/`, or nothing.
+fn source_folder(spec: &Spec) -> String {
+    let folder = from_spec(spec, &spec.settings.source);
+    if spec.path.is_none() || folder == "." { String::new() } else { format!("{folder}/") }
+}
+
+/// What is false is left out, to keep the page small.
 fn describe_frames(sheet: Sheet<'_>) -> Value {
     let frames = sheet.frames().map(|SheetFrame { id, name, place }| {
         let files: IndexSet<_> = sheet.files_of(id).map(|file| &file.relative).collect();
-        json!([name, [files, sheet.is_placeholder(id), sheet.is_wanted(id), place.geometry.pivot]])
+        let fields = [
+            ("name", json!(name)),
+            ("files", json!(files)),
+            ("pivot", json!(place.geometry.pivot)),
+            ("isPlaceholder", json!(sheet.is_placeholder(id))),
+            ("isWanted", json!(sheet.is_wanted(id))),
+            ("ignoresTeams", json!(sheet.ignores_teams(id))),
+        ];
+        Value::from_iter(fields.into_iter().filter(|(_, value)| !matches!(value, Value::Null | Value::Bool(false))))
     });
     frames.collect()
 }
@@ -166,13 +185,14 @@ fn describe_palette(palette: &Palette) -> Value {
         return Value::Null;
     }
     let colors = &palette.colors;
-    let ramp = |name: &str, ramp: &[Rgba]| json!([name, ramp.iter().copied().map(in_each_vision).collect::<Value>()]);
+    let ramp = |name: &str, ramp: &[Rgba]| json!({"name": name, "colors": ramp.iter().copied().map(in_each_vision).collect::<Value>()});
+    let shared = colors.shared.iter().map(|(name, &color)| json!({"name": name, "color": in_each_vision(color)}));
     let teams = palette.teams.iter().map(|team| ramp(&team.name, &team.ramp));
     json!({
         "visions": VISIONS.map(|(name, _)| name),
         "slots": colors.slots.iter().filter_map(|(slot, color)| color.map(|_| slot.as_str())).collect::<Value>(),
         "ramps": std::iter::once(ramp("neutral", &colors.ramp())).chain(teams).collect::<Value>(),
-        "shared": colors.shared.iter().map(|(name, &color)| json!([name, in_each_vision(color)])).collect::<Value>(),
+        "shared": shared.collect::<Value>(),
     })
 }
 
@@ -193,14 +213,14 @@ pub fn lints_json(lints: &[Diagnostic], sheets: &[ProjectSheet]) -> Value {
 fn describe_lint(lint: &Diagnostic, spec: &Spec) -> Value {
     // Each starts with a space, so that it matches only at the start of a word.
     let mut replacements = Vec::new();
-    if let Some(folder) = spec.path.as_deref().and_then(Path::parent) {
+    let folder = spec.path.as_deref().and_then(Path::parent);
+    if let Some(folder) = folder {
         replacements.push((format!(" {}/", words::path(folder)), " ".to_owned()));
     }
     for path in [&spec.settings.source].into_iter().chain(&spec.palette.files) {
-        // A path from a flag, or of a plain folder, does not start at the spec.
-        if path.has_root() || spec.path.is_none() {
-            let name = words::path(path.file_name().unwrap_or_default().as_ref());
-            replacements.push((format!(" {}", words::path(path)), format!(" {name}")));
+        // A path that is absolute, from a flag, or of a plain folder does not start at the spec.
+        if path.has_root() || !folder.is_some_and(|folder| path.starts_with(folder)) {
+            replacements.push((format!(" {}", words::path(path)), format!(" {}", from_spec(spec, path))));
         }
     }
     let shorten = |text: &str| {

@@ -177,8 +177,11 @@ export async function launchChromium(args = []) {
   return browser;
 }
 
-/** Launches an ordinary Firefox with a new profile. It is closed after the last test. */
-async function launchFirefox() {
+/**
+ * Launches an ordinary Firefox with a new profile. It is closed after the last test.
+ * @param {Record<string, number>} preferences
+ */
+async function launchFirefox(preferences) {
   const browser = await firefox.launch({
     // This channel speaks WebDriver BiDi. Without it, Playwright needs its own build of Firefox.
     // Playwright 1.65 and 1.66 send `emulation.setMediaFeaturesOverride`, which Firefox ESR 153 does not know.
@@ -197,16 +200,18 @@ async function launchFirefox() {
       "network.proxy.type": 0,
       // Playwright lets a local file read other files, which a user's Firefox does not.
       "security.fileuri.strict_origin_policy": true,
+      ...preferences,
     },
   });
   after(() => browser.close());
   return browser;
 }
 
-/** Launches the browser that `$TEST_BROWSER` names. */
-export function launchBrowser() {
+/** Launches the browser that `$TEST_BROWSER` names. With `coarsePointer`, pages take its mouse for a finger. */
+export function launchBrowser({ coarsePointer = false } = {}) {
   assert.match(BROWSER_NAME, /^(chromium|firefox)$/, "set TEST_BROWSER to chromium or firefox");
-  return BROWSER_NAME === "firefox" ? launchFirefox() : launchChromium();
+  if (BROWSER_NAME === "firefox") return launchFirefox(coarsePointer ? { "ui.primaryPointerCapabilities": 1 } : {});
+  return launchChromium(coarsePointer ? ["--blink-settings=primaryPointerType=2,availablePointerTypes=2"] : []);
 }
 
 /** Playwright cannot ask Firefox for reduced motion, so the page's scripts get a query that is always true instead. */

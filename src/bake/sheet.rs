@@ -170,6 +170,11 @@ impl<'a> Sheet<'a> {
         self.arranged.art.frames[frame].is_wanted
     }
 
+    /// Whether it has `"team": false`.
+    pub fn ignores_teams(self, frame: FrameId) -> bool {
+        self.arranged.art.frames[frame].team == Some(false)
+    }
+
     /// The artist's to-do list.
     pub fn status(self) -> Vec<GroupStatus> {
         self.arranged.art.status()

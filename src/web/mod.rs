@@ -16,6 +16,7 @@ use crate::raster::Rect;
 // Each script comes after those that it imports.
 const COMMON_SCRIPTS: &[&str] = &[
     include_str!("common/dom.js"),
+    include_str!("common/captions.js"),
     include_str!("common/sheet.js"),
     include_str!("common/shapes.js"),
     include_str!("common/scroll-box.js"),
@@ -28,8 +29,8 @@ const PREVIEW_SCRIPTS: &[&str] = &[
     include_str!("preview/panel.js"),
     include_str!("preview/light.js"),
     include_str!("preview/search.js"),
-    include_str!("preview/state.js"),
     include_str!("preview/color-marks.js"),
+    include_str!("preview/state.js"),
     include_str!("preview/inspector.js"),
     include_str!("preview/sheet-panel.js"),
     include_str!("preview/anim-card.js"),

@@ -7,7 +7,7 @@ import fs from "node:fs";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 import {
-  BINARY, BLUE, GREEN, GREY, Project, RED, REDUCED_MOTION, launchBrowser, openPage, shows, solid,
+  BINARY, BLUE, GREEN, GREY, Project, RED, REDUCED_MOTION, launchBrowser, openPage, paint, shows, solid,
 } from "../support.mjs";
 
 const browser = await launchBrowser();
@@ -144,4 +144,38 @@ test("the chosen sheet and a stretched size stay while sheets change, come and g
   assert.ok(await page.getByRole("radio", { name: "capes" }).isChecked());
   project.write("art/tools/a.png", "half a save");
   assert.match(await page.getByRole("alert").innerText(), /in tools/);
+});
+
+test("a new sheet that sorts first does not take the place of the one that is shown", async (t) => {
+  const project = new Project(t);
+  project.json("bakesheet.json", { out: "out", sheets: { "{*x}": { source: "art/{*x}" } } });
+  project.png("art/tools/a.png", solid(GREEN));
+  const page = await openPage(t, browser, (await serve(project)).url, REDUCED_MOTION);
+  const sheet = page.locator(".sheet-scroller");
+  await shows(sheet, GREEN);
+  for (const name of ["hats", "capes"]) {
+    project.png(`art/${name}/a.png`, solid(RED));
+    await page.getByRole("radio", { name }).waitFor();
+    assert.ok(await page.getByRole("radio", { name: "tools" }).isChecked());
+  }
+  await page.reload();
+  await shows(sheet, GREEN);
+});
+
+test("a colour that is pointed at is counted and shown again after each save", async (t) => {
+  const project = withHero(t, { columns: 1 });
+  project.png("source/hero.png", solid(GREY));
+  project.json("palette.json", { teams: { blue: { body_mid: BLUE } } });
+  const page = await openPage(t, browser, (await serve(project)).url, REDUCED_MOTION);
+  const [sheet, note] = [page.locator(".sheet-scroller .surface"), page.getByRole("status", { name: "Colour" })];
+  await page.getByRole("img", { name: `blue body_mid ${BLUE}` }).focus();
+  await note.getByText("256 pixels").waitFor();
+  project.png("source/hero.png", paint(16, 16, (x) => (x < 8 ? GREY : RED)));
+  await note.getByText("128 pixels").waitFor();
+  await shows(sheet, BLUE);
+  project.json("palette.json", { teams: { blue: { body_mid: GREEN } } });
+  await shows(sheet, GREEN);
+  project.json("bakesheet.json", { frames: ["hero"], columns: 1, variants: [] });
+  await shows(sheet, GREY);
+  assert.match(await note.innerText(), /128 pixels/);
 });

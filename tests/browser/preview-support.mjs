@@ -1,5 +1,6 @@
 // Opens the page of `preview --html` for a small project, and finds its parts.
 
+import assert from "node:assert/strict";
 import { Project, REDUCED_MOTION, colorAt, openPage, screenshot } from "../support.mjs";
 
 /**
@@ -23,3 +24,8 @@ export const section = (page, name) => page.getByRole("region", { name, exact: t
 export const picture = (page, name) => page.getByRole("img", { name, exact: true });
 export const facts = (page) => page.getByRole("status", { name: "Frame" }).innerText();
 export const middle = async (locator) => colorAt(await screenshot(locator), 30, 30);
+
+export async function assertInWindow(locator) {
+  const [{ y, height }, window] = [await locator.boundingBox(), locator.page().viewportSize()];
+  assert.ok(y >= 0 && y + height <= window.height, `it is at ${y} to ${y + height}`);
+}

@@ -128,12 +128,25 @@ test("a board that does not fit says so", async (t) => {
   assert.deepEqual(await arrows(), ['"‹"', "none"]);
 });
 
-test("a finger scrolls a board that does not fit, or taps a cell", NEEDS_TOUCH, async (t) => {
+test("a swipe over a board or a nine-slice is left to the browser, and changes nothing", async (t) => {
+  const page = await openPreview(t, { frames: [{ name: "box", nine_slice: 4 }], autotiles: WALLS }, PHONE);
+  await page.getByRole("button", { name: "Clear" }).click();
+  const size = page.getByRole("status", { name: "Stretched size" });
+  const before = await size.innerText();
+  for (const surface of [page.getByRole("application", { name: "walls" }), page.locator(".stage .surface")]) {
+    assert.equal(await surface.evaluate((node) => getComputedStyle(node).touchAction), "auto");
+    // Playwright has no swipe that works in every browser.
+    const { x, y } = await surface.boundingBox();
+    for (const [type, down] of [["pointerdown", 8], ["pointermove", 24], ["pointerup", 24]]) {
+      await surface.dispatchEvent(type, { pointerType: "touch", clientX: x + 8, clientY: y + down });
+    }
+  }
+  assert.equal(await page.locator(".board").getByRole("status").innerText(), "0,1: empty");
+  assert.equal(await size.innerText(), before);
+});
+
+test("a finger taps a cell", NEEDS_TOUCH, async (t) => {
   const page = await openPreview(t, { cell: 32, autotiles: WALLS }, PHONE);
-  const board = page.getByRole("application", { name: "walls" });
-  await page.locator(".board .more-right").waitFor();
-  // Playwright has no swipe that works in every browser.
-  assert.equal(await board.evaluate((node) => getComputedStyle(node).touchAction), "auto");
-  await board.tap({ position: { x: 48, y: 48 } });
+  await page.getByRole("application", { name: "walls" }).tap({ position: { x: 48, y: 48 } });
   assert.match(await page.locator(".board").getByRole("status").innerText(), /^1,1: 9 → wall_9/);
 });

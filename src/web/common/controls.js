@@ -18,6 +18,21 @@ const TYPED_IN = "input[type=search], input[type=text], input[type=number]";
  */
 
 /**
+ * The browser's menu cuts off a long choice. So it lies unseen over a copy of that text, which may take several lines.
+ * @param {string} label
+ */
+export function wrappingMenu(label) {
+  const [select, text] = [element("select", { "aria-label": label }), element("span", { "aria-hidden": "true" })];
+  /** @param {number} index */
+  const mark = (index) => {
+    select.selectedIndex = index;
+    setText(text, select.options[index]?.text ?? "");
+  };
+  select.addEventListener("change", () => mark(select.selectedIndex));
+  return { node: element("span", { class: "wrapping-menu" }, select, text), select, mark };
+}
+
+/**
  * A segmented control, on which the first option starts chosen.
  * @template Value
  * @param {string} label
@@ -28,10 +43,12 @@ const TYPED_IN = "input[type=search], input[type=text], input[type=number]";
 export function choice(label, options, onChange) {
   let chosen = 0;
   const radios = options.map(() => element("input", { type: "radio", name: label }));
-  const menu = element("select", { "aria-label": label }, ...options.map(([, text]) => element("option", {}, text)));
+  const menu = wrappingMenu(label);
+  menu.select.append(...options.map(([, text]) => new Option(text)));
   /** @param {number} index */
   const mark = (index) => {
-    chosen = menu.selectedIndex = index;
+    chosen = index;
+    menu.mark(index);
     radios[index].checked = true;
   };
   /** @param {number} index */
@@ -39,16 +56,16 @@ export function choice(label, options, onChange) {
     mark(index);
     onChange(options[index][0]);
   };
-  radios[0].checked = true;
+  mark(0);
   radios.forEach((radio, index) => radio.addEventListener("change", () => pick(index)));
-  menu.addEventListener("change", () => pick(menu.selectedIndex));
+  menu.select.addEventListener("change", () => pick(menu.select.selectedIndex));
   const segments = element(
     "span",
     { class: "segments", role: "radiogroup", "aria-label": label },
     ...options.map(([, text], index) => element("label", {}, radios[index], element("span", {}, text))),
   );
   return {
-    node: labelled(label, options.length > MOST_SEGMENTS ? menu : segments),
+    node: labelled(label, options.length > MOST_SEGMENTS ? menu.node : segments),
     choose: (value) => pick(options.findIndex((option) => option[0] === value)),
     mark: (value) => mark(options.findIndex((option) => option[0] === value)),
     cycle: (by) => pick((chosen + by + options.length) % options.length),
@@ -118,4 +135,16 @@ export function motionControl(clock) {
 export function keyHelp(keys) {
   const hints = Object.entries(keys).map(([key, does]) => element("span", {}, element("kbd", {}, key), ` ${does}`));
   return element("footer", {}, ...hints);
+}
+
+/**
+ * The bar at the top of a page. What is scrolled into view stays clear of it, however many rows it has.
+ * @param {Record<string, string>} attributes
+ * @param {HTMLElement[]} controls
+ */
+export function topBar(attributes, ...controls) {
+  const node = element("header", { class: "toolbar", ...attributes }, ...controls);
+  const measure = () => setVariables(document.documentElement, { toolbar: `${node.offsetHeight}px` });
+  new ResizeObserver(measure).observe(node);
+  return node;
 }

@@ -1,5 +1,20 @@
 // Builds elements. Strings always become text nodes, so users' names are never read as markup.
 
+/** A word of this length may not fit in a line. */
+const LONG_WORD = /\S{12}/;
+/** Between the parts of `hero_walk`, `units/hero` or `heroWalk`. Lines break after a hyphen anyway. */
+export const NAME_JOINT = /(?<=[_/\\])(?=[^_/\\])|(?<=\p{Ll})(?=\p{Lu})/u;
+
+/**
+ * Lets the long names in a text go on to the next line between their parts. Copied text stays the same.
+ * @param {Node | string} child
+ * @returns {(Node | string)[]}
+ */
+function breakable(child) {
+  if (typeof child !== "string" || !LONG_WORD.test(child)) return [child];
+  return child.split(NAME_JOINT).flatMap((part, index) => (index > 0 ? [document.createElement("wbr"), part] : part));
+}
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -10,7 +25,7 @@
 export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
+  for (const child of children.flatMap(breakable)) node.append(child);
   return node;
 }
 
@@ -39,7 +54,7 @@ export function setVariables(node, variables) {
  * @param {string} text
  */
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent !== text) node.replaceChildren(...breakable(text));
 }
 
 /** @param {number} value */

@@ -16,7 +16,7 @@ export class LazyBoxes {
   });
 
   /**
-   * @param {Element} box
+   * @param {Element} box It must have its full size while it is empty, or a box that scrolls could hide it.
    * @param {() => () => void} fill Fills the box, and gives a function that brings it up to date.
    */
   add(box, fill) {

@@ -11,10 +11,9 @@ export function scrollBox(content, attributes = {}) {
   const scroller = element("div", attributes, content);
   const node = element("div", { class: "scroll-box" }, scroller);
   const update = () => {
-    const { scrollLeft, scrollWidth, clientWidth, scrollHeight, clientHeight } = scroller;
+    const { scrollLeft, scrollWidth, clientWidth } = scroller;
     node.classList.toggle("more-left", scrollLeft >= 1);
     node.classList.toggle("more-right", scrollWidth - clientWidth - scrollLeft >= 1);
-    node.classList.toggle("scrolls", scrollWidth > clientWidth || scrollHeight > clientHeight);
   };
   scroller.addEventListener("scroll", update);
   const observer = new ResizeObserver(update);

@@ -88,7 +88,7 @@ function variantFigure(state, { name, anim, corners, w, h }, variant, hasCaption
     const frame = state.showsShapes ? sheet.frames.get(anim.frames[step]) : undefined;
     drawShapes(shapes, frame, shapeColors, ...(corners[step] ?? []));
   };
-  return { node: element("figure", {}, picture, hasCaption ? element("figcaption", { title }, title) : ""), draw };
+  return { node: element("figure", {}, picture, hasCaption ? element("figcaption", {}, title) : ""), draw };
 }
 
 /**
@@ -104,7 +104,7 @@ export function animCard(state, boxes, placed, variants) {
   const title = element("h3", { class: "name" }, name);
   const node = element("li", { class: "anim" }, title, details, scrollBox(row).node, events.node, dataText(anim.data));
   node.dataset.anim = name;
-  setVariables(node, { w, h, captions: variants.length > 1 ? 1 : 0 });
+  setVariables(node, { w, h, letters: name.length });
   boxes.add(row, () => {
     const figures = variants.map((variant) => variantFigure(state, placed, variant, variants.length > 1));
     row.append(...figures.map((figure) => figure.node));

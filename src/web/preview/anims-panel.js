@@ -1,11 +1,12 @@
 // A card for every animation, and the choices that apply to them all.
 
+import { captionSize } from "../common/captions.js";
 import { motionControl } from "../common/controls.js";
 import { element, formatNumber, setText, setVariables } from "../common/dom.js";
 import { LazyBoxes, expandableList } from "../common/lazy.js";
 import { shapeLabel } from "../common/shapes.js";
 import { alignFrames, animCard } from "./anim-card.js";
-import { Zoom, checkbox, panel, quietText, whenChanged } from "./panel.js";
+import { Zoom, checkbox, panel, quietText, variantName, whenChanged } from "./panel.js";
 import { folded } from "./search.js";
 
 /** @import { PlacedAnim } from "./anim-card.js" */
@@ -16,8 +17,8 @@ import { folded } from "./search.js";
 const FIRST_CARDS = 600;
 const FIRST_SHAPE_NAMES = 16;
 const MOST_ACROSS = 8;
-/** In screen pixels: the least width that has room for a team's name, and the gap between teams. */
-const [LEAST_SLOT, SLOT_GAP] = [40, 4];
+/** In screen pixels, between teams. */
+const SLOT_GAP = 4;
 
 /** The colours of the boxes and points that the animations have. @param {Build} build */
 function animatedShapes({ sheet, shapeColors }) {
@@ -45,8 +46,11 @@ export function animsPanel(state) {
   /** @type {(() => void)[]} For each card: puts as many teams in a row as there is room for. */
   let layouts = [];
   let width = 0;
+  /** @type {Map<number, { width: number, height: number }>} The room for the teams' names, by the picture's width. */
+  const captions = new Map();
   const layOut = () => {
     width = list.clientWidth;
+    captions.clear();
     for (const layout of layouts) layout();
   };
   addEventListener("resize", layOut);
@@ -54,11 +58,15 @@ export function animsPanel(state) {
   const card = (placed, variants) => {
     const node = animCard(state, boxes, placed, variants);
     const layout = () => {
-      const slot = Math.max(placed.w * zoom.scale, LEAST_SLOT);
+      const least = placed.w * zoom.scale;
+      const names = variants.length > 1 ? variants.map(variantName) : [];
+      const caption = captions.get(least) ?? captionSize(names, least, width);
+      captions.set(least, caption);
+      const slot = caption.width;
       const fitting = Math.max(1, Math.floor((width + SLOT_GAP) / (slot + SLOT_GAP)));
       const across = Math.min(variants.length, MOST_ACROSS, fitting);
       const down = Math.ceil(variants.length / across);
-      setVariables(node, { slot: `${slot}px`, gap: `${SLOT_GAP}px`, across, down });
+      setVariables(node, { slot: `${slot}px`, gap: `${SLOT_GAP}px`, caption: `${caption.height}px`, across, down });
     };
     layouts.push(layout);
     layout();

@@ -4,7 +4,7 @@ import { button } from "../common/controls.js";
 import { element, formatNumber, setText, setVariables } from "../common/dom.js";
 import { LazyBoxes, expandableList } from "../common/lazy.js";
 import { scrollBox } from "../common/scroll-box.js";
-import { Zoom, arrowOf, nameMenu, panel, quietText, whenChanged } from "./panel.js";
+import { BY_TOUCH, Zoom, arrowOf, nameMenu, panel, quietText, whenChanged } from "./panel.js";
 import { BoardCells } from "./board-cells.js";
 
 /** @import { Autotile } from "./data.js" */
@@ -13,9 +13,7 @@ import { BoardCells } from "./board-cells.js";
 const FIRST_BOARDS = 24;
 const MOST_FLOORS = 200;
 const MOST_CANVAS_SIDE = 8192;
-const HOW_TO_PAINT = matchMedia("(pointer: coarse)").matches
-  ? "Tap to paint or erase."
-  : "Drag to paint or erase, or use the arrow keys and Space.";
+const HOW_TO_PAINT = BY_TOUCH ? "Tap to paint or erase." : "Drag to paint or erase, or use the arrow keys and Space.";
 const LIKELY_FLOOR = /^(floor|ground|grass|water)$/;
 
 class Board {
@@ -36,7 +34,7 @@ class Board {
   #cursor = element("div", { class: "cursor" });
   #status = element("p", { class: "quiet cell-status", role: "status" }, HOW_TO_PAINT);
   #surface = element("div", { class: "surface sized checker", tabindex: "0", role: "application" });
-  #holder = element("div");
+  #holder = element("div", { class: "sized" });
   #boxes;
 
   /** @param {State} state @param {Autotile} autotile @param {LazyBoxes} boxes */
@@ -91,20 +89,23 @@ class Board {
   #listen() {
     const surface = this.#surface;
     surface.addEventListener("contextmenu", (event) => event.preventDefault());
+    // A finger scrolls, and so does a pen that was not seen above the board. They paint only by a tap.
+    let onlyTaps = false;
     surface.addEventListener("pointerdown", (event) => {
-      // A finger scrolls a board that does not fit, so it paints only when it lifts. Scrolling cancels that.
-      if (event.pointerType !== "mouse" && getComputedStyle(surface).touchAction !== "none") return;
+      onlyTaps = event.pointerType !== "mouse" && !surface.classList.contains("under-pen");
+      if (onlyTaps) return;
       surface.setPointerCapture(event.pointerId);
       this.#moveTo(this.#cellUnder(event));
       this.#dragValue = event.button === 2 ? null : this.#valueToPaint();
       this.#strokeTo(this.#at, this.#dragValue);
     });
     surface.addEventListener("pointermove", (event) => {
+      if (event.pointerType === "pen" && event.buttons === 0) surface.classList.add("under-pen");
       if (this.#dragValue === undefined) this.#moveTo(this.#cellUnder(event));
       else this.#strokeTo(this.#cellUnder(event), this.#dragValue);
     });
-    surface.addEventListener("pointerup", (event) => {
-      if (event.pointerType === "mouse" || this.#dragValue !== undefined) return;
+    surface.addEventListener("click", (event) => {
+      if (!onlyTaps) return;
       this.#moveTo(this.#cellUnder(event));
       this.#strokeTo(this.#at, this.#valueToPaint());
     });
@@ -120,8 +121,9 @@ class Board {
       if (x >= 0 && y >= 0 && x < this.#cells.columns && y < this.#cells.rows) this.#moveTo([x, y]);
       this.#cursor.scrollIntoView({ block: "nearest", inline: "nearest" });
     });
-    // A drag may have left the cursor outside.
     surface.addEventListener("pointerleave", () => {
+      surface.classList.remove("under-pen");
+      // A drag may have left the cursor outside.
       const last = [this.#cells.columns - 1, this.#cells.rows - 1];
       this.#moveTo(this.#at.map((at, axis) => Math.max(0, Math.min(at, last[axis]))));
     });
@@ -133,7 +135,7 @@ class Board {
     return this.#cells.get(this.#at[0], this.#at[1]) === value ? null : value;
   }
 
-  /** @param {PointerEvent} event */
+  /** @param {MouseEvent} event */
   #cellUnder({ clientX, clientY }) {
     const { left, top, width, height } = this.#surface.getBoundingClientRect();
     const { columns, rows } = this.#cells;

@@ -6,11 +6,19 @@ import { Sheet } from "../common/sheet.js";
 /** @import { SheetData, Size } from "../common/sheet.js" */
 
 /**
- * @typedef {[files: string[], isPlaceholder: boolean, isWanted: boolean, pivot: number[] | null]} FrameInfoData
+ * @typedef {object} FrameInfo
+ * @property {string} name
+ * @property {string[]} files
+ * @property {number[]} [pivot]
+ * @property {boolean} [isPlaceholder]
+ * @property {boolean} [isWanted] Whether it waits for a file of its own.
+ * @property {boolean} [ignoresTeams]
+ *
  * @typedef {"edge16" | "blob47" | "corner16"} TileKind
  * @typedef {{ name: string, kind: TileKind | null, tiles: [key: string, frame: string][] }} Autotile
  * @typedef {string[]} Color Its hex for each kind of vision, typical first.
- * @typedef {{ visions: string[], slots: string[], ramps: [string, Color[]][], shared: [string, Color][] }} Palette
+ * @typedef {{ name: string, colors: Color[] }} Ramp The first is the neutral ramp, and the others are teams.
+ * @typedef {{ visions: string[], slots: string[], ramps: Ramp[], shared: { name: string, color: Color }[] }} Palette
  * @typedef {{ label: string, frames: number, drawn: number, wanted: string[] }} Task
  * @typedef {[near: number, far: number]} BorderPair Left and right, or top and bottom.
  * @typedef {{ name: string } & Record<"across" | "down" | "contentAcross" | "contentDown", BorderPair>} NineSlice
@@ -22,7 +30,7 @@ import { Sheet } from "../common/sheet.js";
  * @property {string[]} leftOut Teams and variants whose images are not in the page.
  * @property {Size[]} pages
  * @property {string} sourceFolder It ends in `/`, or is empty. The paths of files start in it.
- * @property {[string, FrameInfoData][]} frameInfo
+ * @property {FrameInfo[]} frameInfo
  * @property {Autotile[]} autotiles
  * @property {NineSlice[]} nineSlices
  * @property {Palette | null} palette
@@ -33,12 +41,7 @@ import { Sheet } from "../common/sheet.js";
 
 /** @param {PreviewData} data @param {Problem[]} lints */
 export function readBuild(data, lints) {
-  const frameInfo = new Map(
-    data.frameInfo.map(([name, [files, isPlaceholder, isWanted, pivot]]) => [
-      name,
-      { files, isPlaceholder, isWanted, pivot },
-    ]),
-  );
+  const frameInfo = new Map(data.frameInfo.map((info) => [info.name, info]));
   const sheet = new Sheet(data.sheet);
   return { ...data, sheet, shapeColors: shapeColors([sheet]), frameInfo, lints };
 }

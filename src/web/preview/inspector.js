@@ -2,7 +2,7 @@
 
 import { element, setVariables } from "../common/dom.js";
 import { boundsWithShapes, drawShapes, shapeLabel, shapeLayer } from "../common/shapes.js";
-import { counted, dataText, quietText } from "./panel.js";
+import { BY_TOUCH, counted, dataText, quietText } from "./panel.js";
 
 /** @import { Frame } from "../common/sheet.js" */
 /** @import { Build } from "./data.js" */
@@ -10,7 +10,9 @@ import { counted, dataText, quietText } from "./panel.js";
 
 const THUMBNAIL_SIDE = 64;
 const MOST_SHARING_NAMES = 3;
-const HOW_TO_POINT = "Point at a frame, or tab to the sheet and use the arrow keys.";
+const HOW_TO_POINT = BY_TOUCH
+  ? "Tap a frame."
+  : "Point at a frame, and click to keep it. Or tab to the sheet and use the arrow keys.";
 
 export class Inspector {
   node = element("div", { class: "inspector", role: "status", "aria-label": "Frame" });

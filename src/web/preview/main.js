@@ -1,6 +1,6 @@
 // The preview page: its toolbar, its keys and its panels.
 
-import { bindKeys, button, choice, backgroundChoice, keyHelp } from "../common/controls.js";
+import { bindKeys, button, choice, backgroundChoice, keyHelp, topBar } from "../common/controls.js";
 import { pageData } from "../common/sheet.js";
 import { element, setText } from "../common/dom.js";
 import { animsPanel } from "./anims-panel.js";
@@ -58,7 +58,7 @@ function teamControl(state) {
 function buildPage(state) {
   const sheet = new SheetPanel(state);
   const reveal = (/** @type {string} */ frame) => sheet.reveal(frame);
-  const [anims, autotiles, palette] = [animsPanel(state), autotilesPanel(state), palettePanel(state)];
+  const [anims, autotiles, palette] = [animsPanel(state), autotilesPanel(state), palettePanel(state, onLoadError)];
   const nineSlices = new NineSlicePanel(state);
   const columns = [
     [sheet.panel, anims.panel],
@@ -119,11 +119,29 @@ function buildPage(state) {
   const brand = element("div", { class: "control" }, title, sheetSwitch.node, live?.badge ?? "");
   const controls = [team.node, look.node, anims.motion, background.node, search];
   document.body.prepend(
-    element("header", { class: "toolbar" }, brand, ...controls, element("nav", {}, ...links)),
+    topBar({}, brand, ...controls, element("nav", {}, ...links)),
     element("main", {}, ...columns.map((panels) => element("div", {}, ...panels.map(({ node }) => node)))),
     footer,
   );
   for (const add of pageAdditions) add(state, sheet);
+  keepScrolling(state);
+  // The browser's zoom changes how many of the screen's pixels make a whole one.
+  const followZoom = whenChanged(() => state.revision > 0 && state.changed());
+  addEventListener("resize", () => followZoom(devicePixelRatio));
+}
+
+/** Each sheet stays scrolled as the reader left it. This comes last, when the panels have their sizes. */
+function keepScrolling(/** @type {State} */ state) {
+  const scrollers = () => Array.from(document.querySelectorAll("html, .sheet-scroller, .stage, .scroller"));
+  state.keepForEachSheet(
+    () => new Map(scrollers().map((node) => [node, { left: node.scrollLeft, top: node.scrollTop }])),
+    (places) => {
+      for (const node of scrollers()) {
+        // At the first visit the window stays, so that sheets can be compared at any panel.
+        if (places || node !== document.documentElement) node.scrollTo(places?.get(node) ?? { left: 0, top: 0 });
+      }
+    },
+  );
 }
 
 /** @type {State | undefined} */

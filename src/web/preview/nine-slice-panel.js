@@ -2,7 +2,7 @@
 
 import { element, formatNumber, setText, setVariables } from "../common/dom.js";
 import { scrollBox } from "../common/scroll-box.js";
-import { Zoom, arrowOf, checkbox, nameMenu, panel } from "./panel.js";
+import { BY_TOUCH, Zoom, arrowOf, checkbox, nameMenu, panel } from "./panel.js";
 
 /** @import { Size } from "../common/sheet.js" */
 /** @import { BorderPair, NineSlice } from "./data.js" */
@@ -10,7 +10,9 @@ import { Zoom, arrowOf, checkbox, nameMenu, panel } from "./panel.js";
 
 const LONGEST_STRETCH = 4096;
 const SHIFT_STEP = 10;
-const HOW_TO_STRETCH = "Drag the corner, or tab to it and use the arrow keys. Shift takes larger steps.";
+const HOW_TO_STRETCH = BY_TOUCH
+  ? "Drag the corner."
+  : "Drag the corner, or tab to it and use the arrow keys. Shift takes larger steps.";
 
 /**
  * Two opposite borders as they are drawn. If they do not fit, they shrink in proportion.
@@ -74,12 +76,17 @@ export class NineSlicePanel {
       this.#menu.fill({ names });
     });
     state.onRedraw(() => this.#render());
+    state.keepForEachSheet(() => this.#menu.select.value, (name) => {
+      this.#menu.choose(name);
+      this.#render();
+    });
   }
 
   #listen() {
     const surface = this.#surface;
     surface.addEventListener("pointerdown", (event) => {
-      if (event.button !== 0) return;
+      // Anywhere but on the corner, a finger scrolls.
+      if (event.button !== 0 || (event.pointerType !== "mouse" && event.target !== this.#handle)) return;
       surface.setPointerCapture(event.pointerId);
       this.#drag = { x: event.clientX, y: event.clientY, size: this.#size() };
     });
@@ -88,7 +95,8 @@ export class NineSlicePanel {
       const [{ x, y, size }, { scale }] = [this.#drag, this.zoom];
       this.#resize(size.w + (clientX - x) / scale, size.h + (clientY - y) / scale);
     });
-    surface.addEventListener("lostpointercapture", () => {
+    surface.addEventListener("lostpointercapture", ({ target }) => {
+      if (target !== surface) return;
       this.#drag = null;
       this.#handle.focus({ preventScroll: true });
     });

@@ -1,8 +1,9 @@
 // What the panels are made of.
 
-import { button, labelled } from "../common/controls.js";
+import { button, labelled, wrappingMenu } from "../common/controls.js";
 import { element, formatNumber, setText } from "../common/dom.js";
 
+export const BY_TOUCH = matchMedia("(pointer: coarse)").matches;
 const ZOOMS = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32];
 const LONGEST_OPEN_DATA = 120;
 
@@ -76,12 +77,15 @@ export function checkbox(label, checked, onChange) {
 
 /** A menu of names, which keeps its choice when they change. @param {string} label */
 export function nameMenu(label) {
-  const menu = element("select", { "aria-label": label });
+  const { node, select, mark } = wrappingMenu(label);
+  /** @param {string | undefined} name If it is not there, the first is chosen. */
+  const choose = (name) => mark(Math.max(0, Array.from(select.options).findIndex(({ value }) => value === name)));
   const fill = whenChanged((/** @type {{ names: string[], preferred?: string }} */ { names, preferred }) => {
-    const chosen = menu.length > 0 && names.includes(menu.value) ? menu.value : (preferred ?? names[0]);
-    menu.replaceChildren(...names.map((name) => new Option(name || "None", name, false, name === chosen)));
+    const chosen = select.length > 0 && names.includes(select.value) ? select.value : preferred;
+    select.replaceChildren(...names.map((name) => new Option(name || "None", name)));
+    choose(chosen);
   });
-  return { node: labelled(label, menu), select: menu, fill };
+  return { node: labelled(label, node), select, fill, choose };
 }
 
 export class Zoom {

@@ -7,23 +7,47 @@ export function folded(text) {
   return text.normalize().toLowerCase();
 }
 
+/** A path as it was pasted, without its quotes, backslashes and `./`. @param {string} text */
+function plainPath(text) {
+  return text.replace(/^(["'])(.*)\1$/, "$2").replace(/[\\/]+/g, "/").replace(/(?<=^|\/)\.\//g, "");
+}
+
 /**
- * The frames that match: exact ones first, then those that start with the text, and then the rest.
+ * What a path may be under `source`: all of it, or what follows a folder with the name of `source`.
+ * @param {string} path
+ * @param {string} sourceFolder If it has no name, as the spec's own folder has none, any folder may be meant.
+ */
+function pathsUnderSource(path, sourceFolder) {
+  const [parts, source] = [path.split("/"), folded(sourceFolder).split("/").at(-2) ?? ".."];
+  const starts = [...parts.keys()].filter((at) => at === 0 || source === ".." || parts[at - 1] === source);
+  return starts.map((at) => parts.slice(at).join("/")).filter(Boolean);
+}
+
+/** @type {((own: string, text: string) => boolean)[]} The ways to match, best first. */
+const MATCHES = [
+  (own, text) => own === text,
+  (own, text) => own.endsWith(`/${text}`),
+  (own, text) => own.startsWith(text),
+  (own, text) => [..."/_- "].some((joint) => own.includes(joint + text)),
+  (own, text) => own.includes(text),
+];
+
+/**
+ * The frames that match, best first.
  * @param {Build} build
  * @param {string} filter It is {@link folded}.
  */
 export function findFrames({ frameInfo, sourceFolder }, filter) {
-  const folder = folded(sourceFolder);
-  const text = filter.startsWith(folder) && filter !== folder ? filter.slice(folder.length) : filter;
   // Otherwise "g" would find every PNG.
-  const isPath = /[./]/.test(filter);
-  /** @type {string[][]} */
-  const [exact, starting, others] = [[], [], []];
-  for (const [name, { files }] of frameInfo) {
-    const texts = (isPath ? [name, `${name}.png`, ...files] : [name]).map(folded);
-    if (texts.includes(text) || texts.includes(filter)) exact.push(name);
-    else if (texts.some((own) => own.startsWith(text))) starting.push(name);
-    else if (texts.some((own) => own.includes(text))) others.push(name);
-  }
-  return new Set([...exact, ...starting, ...others]);
+  const isPath = /[./\\]/.test(filter);
+  const frames = [...frameInfo.values()].map(({ name, files }) => ({
+    name,
+    texts: (isPath ? [name, `${name}.png`, ...files] : [name]).map(folded),
+  }));
+  const find = (/** @type {string} */ text) =>
+    MATCHES.map((matches) => frames.filter(({ texts }) => texts.some((own) => matches(own, text))));
+  const readings = new Set([filter, ...(isPath ? pathsUnderSource(plainPath(filter), sourceFolder) : [])]);
+  const results = [...readings].map(find);
+  const best = results.find(([exact]) => exact.length > 0) ?? results.find((found) => found.flat().length > 0) ?? [];
+  return new Set(best.flat().map(({ name }) => name));
 }

@@ -12,6 +12,8 @@ import { Zoom, arrowOf, checkbox, counted, panel, quietText, whenChanged } from 
 /** @import { State } from "./state.js" */
 
 const FIRST_HITS = 12;
+/** A pointer that stays this long has found its frame, and is not just passing over it. */
+const RESTING_MS = 400;
 
 /** @param {Rect} rect */
 function boxPath({ x, y, w, h }) {
@@ -21,7 +23,10 @@ function boxPath({ x, y, w, h }) {
 export class SheetPanel {
   #state;
   #page = 0;
+  /** The frame that the inspector shows. */
   #pointed = "";
+  /** The frame that was clicked, searched for or reached by the keys. The pointer leaves it only for a while. */
+  #chosen = "";
   /** @type {[string, Frame][]} */
   #onPage = [];
   #image = element("img", { class: "pixels", alt: "", draggable: "false" });
@@ -31,6 +36,7 @@ export class SheetPanel {
   #dimming = svgElement("path", { class: "dimming" });
   #colorMarks = element("canvas", { class: "marks pixels" });
   #cursor = element("div", { class: "cursor" });
+  #chosenMark = element("div", { class: "chosen" });
   #surface = element(
     "div",
     { class: "surface sized checker" },
@@ -38,6 +44,7 @@ export class SheetPanel {
     this.#litImage,
     this.#colorMarks,
     this.#marks,
+    this.#chosenMark,
     this.#cursor,
   );
   #box = scrollBox(this.#surface, {
@@ -59,10 +66,9 @@ export class SheetPanel {
     this.#marks.append(this.#corners, this.#dimming);
     this.#inspector = new Inspector(state);
     this.panel.body.append(this.#hitList, this.#box.node, this.#inspector.node);
-    for (const type of /** @type {const} */ (["pointermove", "pointerdown"])) {
-      this.#surface.addEventListener(type, (event) => this.#pointAt(event));
-    }
+    this.#followPointer();
     this.#scroller.addEventListener("keydown", (event) => {
+      if (event.key === "Escape") this.#choose("");
       const arrow = arrowOf(event);
       if (arrow) this.reveal(this.#neighbour(...arrow));
     });
@@ -78,20 +84,21 @@ export class SheetPanel {
       this.#pager.replaceChildren(...(count > 1 ? [pages.node] : []));
       this.#showPage = pages.choose;
     });
-    const startAnew = whenChanged(() => {
-      [this.#page, this.#pointed] = [0, ""];
-      this.#scroller.scrollTo(0, 0);
-    });
     const listHits = whenChanged(() => this.#listHits());
-    const turnToHits = whenChanged(() => {
-      const pages = [...state.hits].map((name) => state.build.sheet.frames.get(name)?.page ?? 0);
-      if (pages.length > 0 && !pages.includes(this.#page)) this.#page = pages[0];
-    });
+    const turnToHits = whenChanged(() => (this.#page = this.#pageWithHits(this.#page)));
+    state.keepForEachSheet(
+      () => ({ page: this.#page, pointed: this.#pointed, chosen: this.#chosen, filter: state.filter }),
+      (kept) => {
+        const { page = 0, pointed = "", chosen = "", filter = "" } = kept ?? {};
+        [this.#pointed, this.#chosen] = [pointed, chosen];
+        const wanted = filter === state.filter ? page : this.#pageWithHits(page);
+        this.#showPage(Math.min(wanted, state.build.pages.length - 1));
+      },
+    );
     state.onChange(() => {
       const { build, filter, hits } = state;
-      startAnew(build.name);
       fillPager(build.pages.length);
-      turnToHits([build.name, filter]);
+      turnToHits(filter);
       listHits([filter, build.pages.length, [...hits].map((name) => [name, build.sheet.frames.get(name)?.page])]);
       this.#showPage(Math.min(this.#page, build.pages.length - 1));
     });
@@ -103,18 +110,24 @@ export class SheetPanel {
     return { surface: this.#surface, page: this.#page, marked: this.#pointed };
   }
 
-  /** Points at a frame, and brings it into view. @param {string | undefined} name */
+  /** Chooses a frame, and brings it into view. @param {string | undefined} name */
   reveal(name = "") {
     const frame = this.#state.build.sheet.frames.get(name);
     if (!frame) return;
     if (frame.page !== this.#page) this.#showPage(frame.page);
-    this.#point(name);
+    this.#choose(name);
     this.#cursor.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   revealNextMatch() {
     const matches = [...this.#state.hits];
-    this.reveal(matches[(matches.indexOf(this.#pointed) + 1) % matches.length]);
+    this.reveal(matches[(matches.indexOf(this.#chosen) + 1) % matches.length]);
+  }
+
+  /** @param {number} preferred */
+  #pageWithHits(preferred) {
+    const pages = [...this.#state.hits].map((name) => this.#state.build.sheet.frames.get(name)?.page ?? 0);
+    return pages.length === 0 || pages.includes(preferred) ? preferred : pages[0];
   }
 
   #listHits() {
@@ -137,8 +150,8 @@ export class SheetPanel {
     setVariables(this.#surface, { w, h, scale: this.zoom.scale });
     const image = build.sheet.imageOf(this.#page, pointedColor?.variant ?? look.companion ?? this.#state.variant);
     const url = image?.src ?? "";
-    this.#colorMarks.hidden = !(image && pointedColor);
-    if (image && pointedColor) markColor(this.#colorMarks, image, pointedColor.color);
+    this.#colorMarks.hidden = !pointedColor;
+    if (pointedColor) markColor(this.#colorMarks, build, this.#page, pointedColor);
     if (this.#image.src !== url) this.#image.src = url;
     this.#onPage = [...build.sheet.frames].filter(([, frame]) => frame.page === this.#page);
 
@@ -194,21 +207,52 @@ export class SheetPanel {
   }
 
   /** @param {string} name */
+  #choose(name) {
+    this.#chosen = name;
+    this.#point(name);
+  }
+
+  /** @param {string} name */
   #point(name) {
     this.#pointed = name;
-    const frame = this.#state.build.sheet.frames.get(name);
-    this.#cursor.hidden = frame?.page !== this.#page;
-    if (frame) setVariables(this.#cursor, frame.rect);
+    this.#mark(this.#cursor, name);
+    this.#mark(this.#chosenMark, this.#chosen);
     this.#inspector.show(name);
   }
 
-  /** @param {PointerEvent} event */
-  #pointAt({ clientX, clientY }) {
-    const { left, top } = this.#surface.getBoundingClientRect();
-    const [atX, atY] = [(clientX - left) / this.zoom.scale, (clientY - top) / this.zoom.scale];
+  /** @param {HTMLElement} mark @param {string} name */
+  #mark(mark, name) {
+    const frame = this.#state.build.sheet.frames.get(name);
+    mark.hidden = frame?.page !== this.#page;
+    if (frame) setVariables(mark, frame.rect);
+  }
+
+  /** When the pointer leaves, the chosen frame comes back, or else the one that it last rested on. */
+  #followPointer() {
+    let [rested, timer] = ["", 0];
+    this.#surface.addEventListener("click", (event) => this.#choose(this.#frameUnder(event)));
+    this.#surface.addEventListener("pointermove", (event) => {
+      const name = event.pointerType === "touch" ? "" : this.#frameUnder(event);
+      if (!name || name === this.#pointed) return;
+      this.#point(name);
+      clearTimeout(timer);
+      timer = setTimeout(() => (rested = name), RESTING_MS);
+    });
+    this.#surface.addEventListener("pointerleave", () => {
+      const isOnPage = (/** @type {string} */ name) => this.#state.build.sheet.frames.get(name)?.page === this.#page;
+      this.#point([this.#chosen, rested].find(isOnPage) ?? this.#pointed);
+      clearTimeout(timer);
+    });
+  }
+
+  /** Its name, or nothing between frames. @param {MouseEvent} event */
+  #frameUnder({ clientX, clientY }) {
+    const [{ left, top, width }, page] = [this.#surface.getBoundingClientRect(), this.#state.build.pages[this.#page]];
+    const [atX, atY] = [clientX - left, clientY - top].map((at) => (at * page.w) / width);
     const isUnder = (/** @type {Rect} */ { x, y, w, h }) => atX >= x && atX < x + w && atY >= y && atY < y + h;
-    const [name] = this.#onPage.find(([, frame]) => isUnder(frame.rect)) ?? [];
-    if (name !== undefined && name !== this.#pointed) this.#point(name);
+    // Of frames that share a place, the chosen one stays.
+    const names = this.#onPage.filter(([, frame]) => isUnder(frame.rect)).map(([name]) => name);
+    return names.includes(this.#chosen) ? this.#chosen : (names[0] ?? "");
   }
 
   /**

@@ -17,6 +17,13 @@ function sheetInAddress() {
   return new URLSearchParams(location.hash.slice(1)).get("sheet");
 }
 
+/** @param {string} name */
+function putSheetInAddress(name) {
+  const parts = new URLSearchParams(location.hash.slice(1));
+  parts.set("sheet", name);
+  history.replaceState(null, "", `#${parts}`);
+}
+
 export class SheetSwitch {
   node = element("div", { class: "sheet-switch", hidden: "" });
   /** @type {Project} */
@@ -24,6 +31,7 @@ export class SheetSwitch {
   /** @type {Choice<string> | undefined} */
   #choice;
   #requests = 0;
+  #shown = "";
   #show;
   #onError;
 
@@ -51,18 +59,19 @@ export class SheetSwitch {
 
   #fill = whenChanged((/** @type {string[]} */ names) => {
     this.#choice = choice("Sheet", names.map((name) => [name, name]), (sheet) => {
-      history.replaceState(null, "", `#${new URLSearchParams({ sheet })}`);
+      putSheetInAddress(sheet);
       this.#showChosen().catch(this.#onError);
     });
     this.node.replaceChildren(this.#choice.node);
     this.node.hidden = names.length === 1;
   });
 
-  /** While the chosen sheet is gone, this shows the first. */
+  /** While the chosen sheet is gone, another is shown. No new sheet takes the place of one that is shown. */
   async #showChosen() {
     const [{ sheets, lints }, request] = [this.#project, ++this.#requests];
-    const names = [...sheets.keys()];
-    const name = names.find((name) => name === sheetInAddress()) ?? names[0];
+    const name = [sheetInAddress() ?? "", this.#shown].find((name) => sheets.has(name)) ?? [...sheets.keys()][0];
+    this.#shown = name;
+    if (sheetInAddress() === null && sheets.size > 1) putSheetInAddress(name);
     this.#choice?.mark(name);
     const data = await sheets.get(name)?.();
     // A later choice may have loaded sooner.

@@ -2,9 +2,11 @@
 
 import { Clock } from "../common/clock.js";
 import { BASE_VARIANT } from "../common/sheet.js";
+import { findColor } from "./color-marks.js";
 import { Lamp, maskedNormals } from "./light.js";
 import { findFrames } from "./search.js";
 
+/** @import { ColorName, FoundColor } from "./color-marks.js" */
 /** @import { Build } from "./data.js" */
 /** @import { DrawPicture } from "./light.js" */
 /** @typedef {{ companion: string | null, isLit: boolean }} Look `companion` is shown in place of the art. */
@@ -30,7 +32,7 @@ export class State {
   filter = "";
   /** @type {Set<string>} The frames that match `filter`, best first. It is empty if `filter` is. */
   hits = new Set();
-  /** @type {{ variant: string, color: string } | null} The colour that is pointed at, and the variant that has it. */
+  /** @type {FoundColor | null} The palette's colour that is pointed at, as this build has it. */
   pointedColor = null;
   /** Rises with each change, so that a canvas can tell whether it is stale. */
   revision = 0;
@@ -42,12 +44,15 @@ export class State {
   #listeners = [];
   /** @type {HTMLCanvasElement[] | null} Made when the lamp first needs them. */
   #normalPages = null;
+  /** @type {{ leave(sheet: string): void, enter(sheet: string): void }[]} */
+  #keepers = [];
+  /** @type {{ build: Build, variant: string, look: Look, color: ColorName | null }} */
   #wanted;
 
   /** @param {Build} build Nothing is drawn before {@link State.show}. */
   constructor(build) {
     this.build = build;
-    this.#wanted = { build, variant: this.variant, look: this.look };
+    this.#wanted = { build, variant: this.variant, look: this.look, color: null };
   }
 
   /** @param {() => void} listener Called after each change. */
@@ -64,6 +69,18 @@ export class State {
     });
   }
 
+  /**
+   * Gives each sheet its own value of something, such as the page that is shown.
+   * @template Value
+   * @param {() => Value} read Called before the reader leaves a sheet.
+   * @param {(value: Value | undefined) => void} write Called when another sheet is shown. At first it has no value.
+   */
+  keepForEachSheet(read, write) {
+    /** @type {Map<string, Value>} */
+    const values = new Map();
+    this.#keepers.push({ leave: (sheet) => values.set(sheet, read()), enter: (sheet) => write(values.get(sheet)) });
+  }
+
   changed() {
     this.hits = this.filter ? findFrames(this.build, this.filter) : new Set();
     for (const listener of this.#listeners) listener();
@@ -76,8 +93,8 @@ export class State {
   }
 
   /**
-   * Changes the build, the variant or the look once the images have loaded, so that nothing blinks.
-   * @param {{ build?: Build, variant?: string, look?: Look }} changes
+   * Changes the build, the variant, the look or the colour once the images have loaded, so that nothing blinks.
+   * @param {{ build?: Build, variant?: string, look?: Look, color?: ColorName | null }} changes
    */
   async show(changes) {
     const wanted = (this.#wanted = { ...this.#wanted, ...changes });
@@ -90,14 +107,19 @@ export class State {
     const companion = wanted.look.isLit ? NORMAL : wanted.look.companion;
     const hasLook = companion !== null && sheet.companions.has(companion);
     const extras = hasLook ? [BASE_VARIANT, companion] : [];
+    const pointedColor = wanted.color && findColor(wanted.build, wanted.color);
+    if (pointedColor) extras.push(BASE_VARIANT, pointedColor.variant);
     await Promise.all([...sideBySide, ...extras].map((variant) => sheet.load(variant)));
     // A later choice may have loaded sooner.
     if (this.#wanted !== wanted) return;
     if (this.build !== wanted.build) this.#normalPages = null;
     const look = hasLook ? wanted.look : PLAIN;
-    Object.assign(this, { build: wanted.build, variant: variants[index], sideBySide, look });
+    const keepers = this.build.name === wanted.build.name ? [] : this.#keepers;
+    for (const keeper of keepers) keeper.leave(this.build.name);
+    Object.assign(this, { build: wanted.build, variant: variants[index], sideBySide, look, pointedColor });
     this.lamp.node.hidden = !look.isLit;
     this.changed();
+    for (const keeper of keepers) keeper.enter(this.build.name);
   }
 
   /**
