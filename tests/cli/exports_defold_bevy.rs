@@ -66,6 +66,20 @@ fn image_paths_start_where_the_engine_starts_them() {
 }
 
 #[test]
+fn the_file_may_lie_apart_from_its_image() {
+    let project = Project::new();
+    project.write_each(&["game/game.project", "Cargo.toml"], "");
+    let exports =
+        json!([{"format": "bevy", "file": "../src/sheet.rs"}, {"format": "typescript", "file": "../src/sheet.ts"}]);
+    project.spec(json!({"frames": ["a"], "out": "assets", "exports": exports}));
+    project.run("pack", 0);
+    assert_contains(&project.read("src/sheet.rs"), &["IMAGE: &str = \"sheet.png\""]);
+    assert_contains(&project.read("src/sheet.ts"), &["image: \"../assets/sheet.png\""]);
+    project.spec(json!({"frames": ["a"], "exports": [{"format": "defold", "file": "game/a.tilesource"}]}));
+    project.refuses("pack", &["sheet.png", "outside the game's folder"]);
+}
+
+#[test]
 fn what_they_cannot_hold_is_refused() {
     let playing = |anim: Value| json!({"frames": ["a", "b", "c"], "anims": {"x": anim}});
     let cases = [
