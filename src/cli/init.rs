@@ -63,8 +63,16 @@ fn describe(draft: &Draft, dir: &Path, output: &mut CommandOutput) {
             output.line(step(&format!("pack{project}")));
             output.line(step(&format!("status{project}")));
         }
-        DraftedFrom::Art { images, recolors } => {
+        DraftedFrom::Art { images, engine, exports, recolors } => {
             output.line(format!("{wrote} for {}", words::count(*images, "image")));
+            if let Some(engine) = engine {
+                output.line(format!("It has the {} export, since it found {}.", engine.export, engine.project_file));
+            }
+            if !exports.is_empty() {
+                let exports: Vec<String> = exports.iter().map(|path| words::path(path)).collect();
+                output
+                    .line(format!("It packs Aseprite files in place of their exports: {}.", words::list(&exports, 3)));
+            }
             output.line("Next, read it through, then:");
             output.line(step(&format!("pack{project}")));
             describe_recolors(recolors, output);

@@ -4,14 +4,17 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Run;
-use crate::diagnostic::{Report, SourceText, Stopped, words};
+use crate::diagnostic::{Code, Diagnostic, Level, Lint, Report, SourceText, Stopped, words};
 use crate::draft::art_scan::{self, ArtScan};
+use crate::draft::engine::Engine;
+use crate::draft::from_art::ArtDraft;
 use crate::draft::recolors::{self, LearnArguments};
-use crate::draft::{NewFile, STARTER_PALETTE, STARTER_SPEC, from_art, from_atlas, spec_text};
-use crate::fs::Files;
+use crate::draft::{NewFile, STARTER_PALETTE, STARTER_SPEC, from_atlas, spec_text};
+use crate::fs::{Files, Overlay};
 use crate::plan::refusal;
-use crate::project::ProjectSheet;
+use crate::project;
 use crate::spec::{FILE_NAME, Overrides, PALETTE_FILE, SOURCE_FOLDER, Spec, SpecDocument};
+use crate::syntax::name;
 use crate::write::{FolderLock, Transaction, create_folder};
 
 pub struct Draft {
@@ -32,6 +35,9 @@ pub enum DraftedFrom {
     Nothing,
     Art {
         images: usize,
+        engine: Option<Engine>,
+        /// The images that are left out, since their Aseprite files are packed.
+        exports: Vec<PathBuf>,
         recolors: Vec<LearnArguments>,
     },
     Atlas {
@@ -63,18 +69,30 @@ pub fn init(dir: &Path, from: Option<OldAtlas>, run: &mut Run<'_>) -> Result<Dra
         files.extend(migration.texts.into_iter().chain(migration.art));
         DraftedFrom::Atlas { path: atlas.path, other_name: migration.other_name }
     } else if let Some(scan) = ArtScan::of(dir, &*run.files, run.report)? {
-        let text = from_art::draft(&scan);
-        // Whatever would stop `pack` stops this.
-        for spec in read_sheets(&text, &path, &*run.files, run.report)? {
-            let sheet = ProjectSheet::new(spec, &*run.files, run.report)?;
-            run.known.add_spec_inputs(&sheet);
-            run.build_all([&sheet]).pop().ok_or(Stopped)?;
+        let draft = first_that_builds(&scan, &path, run)?;
+        let art = name::path_from(dir, &scan.source);
+        for (file, count) in draft.pixels_outside_slices() {
+            let file = art.join(file);
+            let message = format!(
+                "no slice of {} holds {}, so no frame does",
+                words::path(&file),
+                words::count(count, "visible pixel")
+            );
+            let warning = Diagnostic::warning(Code::Lint(Lint::UnusedSource), message).in_file(&file);
+            run.report.push(warning.with_help("if that is art, add a slice for it"));
         }
-        files.push((path, text.into_bytes()));
-        DraftedFrom::Art { images: scan.images.len(), recolors: recolors::find(&scan.paths, &*run.files) }
+        files.push((path, draft.text().into_bytes()));
+        DraftedFrom::Art {
+            images: scan.images.len(),
+            engine: scan.engine.filter(|_| !draft.is_export_refused),
+            exports: draft.exports().iter().map(|file| art.join(file)).collect(),
+            recolors: recolors::find(&scan.paths, &*run.files),
+        }
     } else {
         let starter = read_sheets(STARTER_SPEC, &path, &*run.files, &mut Report::default());
-        let out = spec_text::quoted(&art_scan::free_folder(dir, &*run.files));
+        let engine = Engine::of(dir, &*run.files);
+        let mut out = spec_text::quoted(&art_scan::free_folder(dir, engine, &*run.files));
+        out.extend(engine.map(|engine| format!(",\n  \"exports\": [\"{}\"]", engine.export)));
         files.push((path, STARTER_SPEC.replacen("\"sheets\"", &out, 1).into_bytes()));
         if starter.is_ok_and(|sheets| sheets.iter().all(|spec| spec.settings.palette.is_none())) {
             files.push((dir.join(PALETTE_FILE), STARTER_PALETTE.into()));
@@ -84,6 +102,42 @@ pub fn init(dir: &Path, from: Option<OldAtlas>, run: &mut Run<'_>) -> Result<Dra
     };
     write_new_files(&files, &folders, &source, run)?;
     Ok(Draft { written: files.into_iter().map(|(path, _)| path).collect(), new_images, from: drafted_from })
+}
+
+/// Gives up the engine's export if it is refused, and the art's habits if they give any other error. Whatever would
+/// stop `pack` after that stops this.
+fn first_that_builds<'s>(scan: &'s ArtScan, path: &Path, run: &mut Run<'_>) -> Result<ArtDraft<'s>, Stopped> {
+    let mut draft = ArtDraft::new(scan, false);
+    let mut plain = Some(ArtDraft::new(scan, true));
+    let mut given_up = Vec::new();
+    loop {
+        let text = draft.text();
+        let mut report = Report::default();
+        let mut trial = run.trial(&mut report);
+        let files = Overlay::new(&*run.files, [(path.to_owned(), text.as_bytes())]);
+        if let Ok(sheets) = project::open(Some(path), &Overrides::default(), &files, trial.report) {
+            trial.build_all(&sheets);
+        }
+        let error = report.iter().find(|found| found.level() == Level::Error);
+        let warning = |code, what: &str, error: &Diagnostic| {
+            Diagnostic::warning(code, format!("the draft {what}: {}", error.message())).maybe_help(error.help())
+        };
+        match error {
+            Some(error) if error.code() == Code::Export.name() && !draft.is_export_refused => {
+                given_up.push(warning(Code::Export, "has no export", error));
+                draft.is_export_refused = true;
+            }
+            Some(error) if let Some(plain) = plain.take().filter(|plain| plain.text() != text) => {
+                given_up = vec![warning(Code::InvalidValue, "packs every image whole", error)];
+                draft = plain;
+            }
+            _ => {
+                given_up.retain(|_| error.is_none());
+                run.report.extend(given_up.into_iter().chain(report.into_diagnostics()));
+                return run.report.stop_if_errors_since(0).map(|()| draft);
+            }
+        }
+    }
 }
 
 /// `folders` are those under `source` that the files need.

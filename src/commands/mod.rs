@@ -15,6 +15,8 @@ pub mod git;
 #[cfg(feature = "cli")]
 pub mod init;
 #[cfg(feature = "cli")]
+pub mod learn;
+#[cfg(feature = "cli")]
 pub mod preview;
 #[cfg(feature = "cli")]
 mod save;
@@ -73,5 +75,11 @@ impl<'a> Run<'a> {
         report: &'a mut Report,
     ) -> Self {
         Self { options, progress, caches, report, known: KnownFiles::new(Arc::clone(&files)), files }
+    }
+
+    /// For a build whose problems and outputs this run is not to know of.
+    #[cfg(feature = "cli")]
+    fn trial<'t>(&'t self, report: &'t mut Report) -> Run<'t> {
+        Run::on_files(Arc::clone(&self.files), self.options, self.progress, self.caches, report)
     }
 }

@@ -4,10 +4,14 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
+use super::engine::Engine;
+use super::roles::{NORMAL_SUFFIXES, Role, Slices, looks_like_normals};
 use crate::atlas::names;
 use crate::build::Previous;
+use crate::codec::decoded::DecodedImage;
 use crate::codec::file::{FileKind, any_rank_of, file_kind};
 use crate::diagnostic::{Diagnostic, Report, Stopped, damaged, words};
+use crate::fingerprint::examine;
 use crate::fs::Files;
 use crate::geometry::guides::Guides;
 use crate::parallel;
@@ -19,10 +23,11 @@ use crate::syntax::name;
 const NEVER_ART: [&str; 2] = ["node_modules", "target"];
 
 pub struct ArtScan {
-    /// Whether the art is in `source`, and not beside the spec.
-    pub is_in_source: bool,
+    pub engine: Option<Engine>,
+    /// Both are paths from the spec's folder.
+    pub source: String,
     pub out: String,
-    /// Files and folders among the art that are no part of it.
+    /// Files and folders under `source` that are no part of the art.
     pub ignored: Vec<String>,
     /// In natural order. Never empty.
     pub images: Vec<ArtImage>,
@@ -38,6 +43,11 @@ pub struct ArtImage {
     pub extension: String,
     /// Without any ring of guides.
     pub size: Size,
+    pub frames: usize,
+    pub role: Role,
+    pub slices: Slices,
+    /// Whether it has the name and the colours of a normal map.
+    pub has_normals: bool,
     /// Whether it is a `.9` file with a valid ring.
     pub has_guides: bool,
     /// Whether it is sure to be one frame, named by its stem.
@@ -48,26 +58,64 @@ pub struct ArtImage {
     pub passed_over: Vec<String>,
 }
 
+impl ArtImage {
+    pub fn file(&self) -> String {
+        format!("{}{}", self.stem, self.extension)
+    }
+
+    pub fn is_aseprite(&self) -> bool {
+        file_kind(self.file().as_ref()) == Some(FileKind::Aseprite)
+    }
+
+    /// Whether it has frames on a sheet that it shares with other images.
+    pub fn gives_frames(&self) -> bool {
+        matches!(self.role, Role::Whole | Role::Guided | Role::Strip(_) | Role::Sliced)
+    }
+
+    pub fn frame_size(&self) -> Size {
+        if let Role::Strip(count) = self.role { Size::new(self.size.w / count, self.size.h) } else { self.size }
+    }
+
+    /// `images` are in natural order.
+    pub fn has_companion(&self, suffix: &str, images: &[Self]) -> bool {
+        let stem = format!("{}{suffix}", self.stem);
+        images.binary_search_by(|image| name::natural_order(&image.stem, &stem)).is_ok()
+    }
+
+    /// The frame of a `.9` file.
+    pub fn unguided_name(&self) -> &str {
+        split_at_nine(&self.stem).map_or(&self.stem, |(name, _)| name)
+    }
+}
+
 impl ArtScan {
     /// `None` if there is no art.
     pub fn of(dir: &Path, files: &dyn Files, report: &mut Report) -> Result<Option<Self>, Stopped> {
-        let out = free_folder(dir, files);
-        let mut root = dir.join(SOURCE_FOLDER);
+        let engine = Engine::of(dir, files);
+        let out = free_folder(dir, engine, files);
+        let mut source = PathBuf::from(SOURCE_FOLDER);
         let mut ignored = Vec::new();
-        let mut paths = images_in(&root, &[], files);
-        let is_in_source = !paths.is_empty();
-        if !is_in_source {
-            root = name::openable(dir).to_owned();
+        let mut paths = images_in(&dir.join(&source), &[], files);
+        if paths.is_empty() {
             ignored.push(out.clone());
-            let is_there = |folder: &&str| files.is_folder(&dir.join(folder)).unwrap_or(false);
-            ignored.extend(NEVER_ART.into_iter().filter(is_there).map(str::to_owned));
+            let never_art = NEVER_ART.iter().chain(engine.map_or(&[][..], |engine| engine.never_art));
+            let is_there = |folder: &&&str| files.is_folder(&dir.join(folder)).unwrap_or(false);
+            ignored.extend(never_art.filter(is_there).map(|&folder| folder.to_owned()));
             // What an earlier `pack` of the plain folder wrote is not art.
             let packed = Previous::read(dir, DEFAULT_NAME, &names::atlas(DEFAULT_NAME), files);
-            for path in images_in(&root, &ignored, files) {
+            for path in images_in(name::openable(dir), &ignored, files) {
                 let file = words::slashed(&path);
                 if packed.lists(&file) { ignored.push(file) } else { paths.push(path) }
             }
+            source = shared_folder(&paths);
+            paths = paths.iter().filter_map(|path| path.strip_prefix(&source).ok().map(Path::to_owned)).collect();
+            ignored = ignored
+                .iter()
+                .filter_map(|path| Path::new(path).strip_prefix(&source).ok())
+                .map(words::slashed)
+                .collect();
         }
+        let root = dir.join(&source);
         let passed_over = pass_over_copies(&mut paths);
         let measure = |path: &PathBuf| {
             let passed_over = passed_over.get(&path.with_extension("")).cloned().unwrap_or_default();
@@ -80,8 +128,18 @@ impl ArtScan {
             return report.stop_if_errors_since(0).map(|()| None);
         }
         let paths = paths.iter().map(|path| name::tidy(&root.join(path))).collect();
-        Ok(Some(Self { is_in_source, out, ignored, images, paths }))
+        Ok(Some(Self { engine, source: words::slashed(&source), out, ignored, images, paths }))
     }
+}
+
+/// The deepest folder that holds all the files. That of `walk/0.png` is part of the frame's name, so it does not count.
+fn shared_folder(paths: &[PathBuf]) -> PathBuf {
+    let holds = |folder: &Path, path: &PathBuf| {
+        let is_bare_number = name::stem_of_file(path).parse::<u32>().is_ok();
+        path.starts_with(folder) && !(is_bare_number && path.parent() == Some(folder))
+    };
+    let mut folders = paths.iter().take(1).flat_map(|first| first.ancestors().skip(1));
+    folders.find(|folder| paths.iter().all(|path| holds(folder, path))).map(Path::to_owned).unwrap_or_default()
 }
 
 /// Removes each BMP, TGA or JPEG file that has a better file of its stem. Gives their extensions, by that stem.
@@ -101,25 +159,32 @@ fn pass_over_copies(paths: &mut Vec<PathBuf>) -> FxHashMap<PathBuf, Vec<String>>
     passed_over
 }
 
-/// The first of `sheets`, `sheets2` and so on that holds no image or atlas that `pack` did not write.
-pub fn free_folder(dir: &Path, files: &dyn Files) -> String {
+/// The first of `sheets`, `sheets2` and so on that holds no image or atlas that `pack` did not write. It is in the
+/// folder that the game loads files from, if there is one.
+pub fn free_folder(dir: &Path, engine: Option<Engine>, files: &dyn Files) -> String {
     let is_free = |path: &Path| {
         let atlas = names::atlas(DEFAULT_NAME);
         let old = Previous::read(path, DEFAULT_NAME, &atlas, files);
+        let is_ours = |file: &PathBuf| {
+            old.lists(&words::slashed(file))
+                || files.read_bytes(&path.join(file)).is_ok_and(|bytes| examine(&bytes).vouches_for_itself())
+        };
+        let images = images_in(path, &[], files);
         !files.has(path)
             || files.is_folder(path).unwrap_or(false)
                 && (old.has_atlas_in_place || !files.exists(&path.join(&atlas)))
-                && images_in(path, &[], files).iter().all(|file| old.lists(&words::slashed(file)))
+                && (old.has_atlas_in_place || !images.is_empty() || files.names_in(path).iter().all(name::is_hidden))
+                && images.iter().all(is_ours)
     };
-    name::first_free("sheets", "", |folder| is_free(&dir.join(folder)))
+    let served = engine.map(|engine| engine.served_folder).filter(|folder| files.exists(&dir.join(folder)));
+    let first = words::slashed(&Path::new(served.unwrap_or_default()).join("sheets"));
+    name::first_free(&first, "", |folder| is_free(&dir.join(folder)))
 }
 
 /// Paths under `root`, sorted. What cannot be listed is reported when the draft is built.
 pub fn images_in(root: &Path, ignored: &[String], files: &dyn Files) -> Vec<PathBuf> {
-    let mut is_skipped = |path: &Path| {
-        let file = name::of_file(path);
-        name::is_hidden(&file) || path.parent() == Some(root) && ignored.contains(&file)
-    };
+    let mut is_skipped =
+        |path: &Path| name::is_hidden(name::of_file(path)) || ignored.iter().any(|ignored| root.join(ignored) == path);
     let images = files.walk(root, &mut is_skipped).into_iter().flatten().filter(|file| file_kind(&file.path).is_some());
     let mut paths: Vec<PathBuf> =
         images.filter_map(|file| file.path.strip_prefix(root).ok().map(Path::to_owned)).collect();
@@ -134,8 +199,18 @@ fn measure(root: &Path, file: &Path, files: &dyn Files) -> Result<ArtImage, Diag
     let bytes = files.read_bytes(&path)?;
     let kind = file_kind(file).unwrap_or(FileKind::Png);
     let (size, frames) = kind.measure(&bytes).map_err(|cause| damaged(&path, &bytes, &cause))?;
-    let has_guides = split_at_nine(&stem).is_some() && has_ring(kind, &bytes).unwrap_or(false);
+    let has_nine = split_at_nine(&stem).is_some();
+    let has_suffix = NORMAL_SUFFIXES.iter().any(|suffix| stem.ends_with(suffix));
+    // If it cannot be read, that is reported when the draft is built.
+    let decoded =
+        (has_nine || has_suffix || kind == FileKind::Aseprite).then(|| kind.decode_visible(&bytes).ok()).flatten();
+    let has_ring = |image: &DecodedImage| image.frames.iter().all(|frame| Guides::read(frame).is_ok());
+    let has_guides = has_nine && decoded.as_ref().is_some_and(has_ring);
     Ok(ArtImage {
+        frames,
+        role: Role::Whole,
+        slices: decoded.as_ref().map(Slices::of).unwrap_or_default(),
+        has_normals: has_suffix && decoded.is_some_and(|image| looks_like_normals(&image.frames[0])),
         stem,
         extension: extension_of(file),
         size: if has_guides { Size::new(size.w - 2, size.h - 2) } else { size },
@@ -157,10 +232,4 @@ pub fn split_at_nine(stem: &str) -> Option<(&str, &str)> {
         !name.is_empty() && !name.ends_with('/') && !rest.contains('/') && (rest.is_empty() || rest.starts_with('.'))
     };
     stem.rsplit_once(".9").filter(is_suffix)
-}
-
-/// `None` if it cannot be read. That is reported when the draft is built.
-fn has_ring(kind: FileKind, bytes: &[u8]) -> Option<bool> {
-    let image = kind.decode_visible(bytes).ok()?;
-    Some(image.frames.iter().all(|frame| Guides::read(frame).is_ok()))
 }

@@ -1,12 +1,17 @@
-//! Drafts the text of a spec, from a folder of art or from an atlas. It writes nothing.
+//! Drafts the text of a spec, from a folder of art, from an atlas, or for recoloured copies. It writes nothing.
 
 pub mod art_scan;
+pub mod copies;
+mod cover;
+pub mod engine;
 mod fold;
+mod frame_entries;
 mod frame_sets;
 pub mod from_art;
 pub mod from_atlas;
 mod numbered;
 pub mod recolors;
+mod roles;
 pub mod spec_text;
 
 use std::path::{Path, PathBuf};

@@ -6,6 +6,8 @@ use super::fold::{escape, is_number, split_last};
 use super::frame_sets;
 use super::spec_text::{VarTable, quoted};
 use crate::atlas::AtlasAnim;
+use crate::diagnostic::words;
+use crate::raster::Size;
 use crate::spec::DEFAULT_FPS;
 use crate::syntax::name;
 
@@ -16,6 +18,22 @@ const MOST_TRIES: usize = 256;
 const SEPARATORS: [char; 5] = ['_', '-', ' ', '.', '/'];
 /// Words before a number that are no part of the animation's name, as in `orc_run_anim_f0`. Last first.
 const FILLERS: [&str; 3] = ["f", "frame", "anim"];
+
+/// A run with one of these words in its name moves. `walks` and `walking` count too.
+const MOTIONS: &str = "anim animation attack blink burn burst cast climb crouch dash death die dying explode explosion \
+    fall flap flicker fly frame hit hurt idle jump move moving punch roll run running shoot slash sleep smoke spark \
+    sparkle spin spinning splash swim swimming swing walk wave";
+/// Otherwise, a run with one of these words in its name or its folder's is a set of different things.
+const SETS: &str =
+    "background bg card decal deco face floor icon item level portrait prop rock ship statue tile tree wall";
+/// In a draft, and in a brief one.
+const MOST_LINES: [usize; 2] = [12, 6];
+
+pub struct NumberedFrame {
+    pub name: String,
+    /// `None` if it is no still image, but stands for whatever frames a file has.
+    pub size: Option<Size>,
+}
 
 /// The frames of each animation, by its name.
 type FramesByAnim<'a> = IndexMap<&'a str, Vec<&'a str>>;
@@ -28,33 +46,37 @@ struct CapturePattern<'a> {
     joint: &'a str,
 }
 
-/// `files` has each file's frame name, and whether the file is a still image.
-pub fn anim_lines(files: &[(&str, bool)], vars: &mut VarTable) -> Vec<String> {
-    let mut all = FramesByAnim::new();
+pub fn anim_lines(files: &[NumberedFrame], is_brief: bool, vars: &mut VarTable) -> Vec<String> {
+    let mut runs: IndexMap<&str, Vec<&NumberedFrame>> = IndexMap::new();
     let mut frames = Vec::new();
-    for &(frame, is_still) in files {
-        frames.push(frame.to_owned());
-        if !is_still {
+    for frame in files {
+        frames.push(frame.name.clone());
+        if frame.size.is_none() {
             // A capture must not take the frames of an animated file.
-            frames.push(format!("{frame}_0"));
-        } else if let Some((name, _)) = split(frame) {
-            all.entry(name).or_default().push(frame);
+            frames.push(format!("{}_0", frame.name));
+        } else if let Some((name, _)) = split(&frame.name) {
+            runs.entry(name).or_default().push(frame);
         }
     }
-    let animated: IndexSet<&str> = files.iter().filter(|(_, is_still)| !is_still).map(|&(name, _)| name).collect();
-    all.retain(|name, run| {
-        run.dedup();
-        run.len() <= LONGEST_RUN && !animated.contains(name)
-    });
+    let animated: IndexSet<&str> =
+        files.iter().filter(|frame| frame.size.is_none()).map(|frame| &*frame.name).collect();
+    let mut all = FramesByAnim::new();
+    for (name, mut run) in runs {
+        run.dedup_by_key(|frame| &frame.name);
+        if !animated.contains(name) && is_animation(&run) {
+            all.insert(name, run.iter().map(|frame| &*frame.name).collect());
+        }
+    }
     frames.sort();
     frames.dedup();
 
     let mut left = all.clone();
     left.retain(|_, run| run.len() > 1);
+    let most = MOST_LINES[usize::from(is_brief)];
     let mut lines = Vec::new();
     for pattern in patterns(&left) {
         let Some(names) = pattern.anims(&frames, &all) else { continue };
-        if names.iter().filter(|name| left.contains_key(*name)).count() > 1 {
+        if lines.len() < most && names.iter().filter(|name| left.contains_key(*name)).count() > 1 {
             // Those that are gone from `all` stop a later pattern from giving them again.
             all.retain(|name, _| !names.contains(name));
             left.retain(|name, _| !names.contains(name));
@@ -62,14 +84,48 @@ pub fn anim_lines(files: &[(&str, bool)], vars: &mut VarTable) -> Vec<String> {
         }
     }
     let anim = |run: Vec<&str>| AtlasAnim::new(run.into_iter().map(str::to_owned).collect(), DEFAULT_FPS);
-    lines.extend(frame_sets::anim_lines(
-        &left.into_iter().map(|(name, run)| (name.to_owned(), anim(run))).collect(),
-        vars,
-    ));
+    let mut listed: IndexMap<_, _> = left.into_iter().map(|(name, run)| (name.to_owned(), anim(run))).collect();
+    let mut unlisted = Vec::new();
+    if lines.len() + frame_sets::anim_lines(&listed, &mut VarTable::default()).len() > most {
+        unlisted.extend(listed.drain(listed.len().min(most - lines.len())..).map(|(name, _)| quoted(&name)));
+    }
+    lines.extend(frame_sets::anim_lines(&listed, vars));
     if !lines.is_empty() {
         lines.insert(0, "// Runs of numbered files. Remove those that are not animations.".to_owned());
     }
+    if !unlisted.is_empty() {
+        lines.push(format!("// More runs to add: {}.", words::list(&unlisted, 3)));
+    }
     lines
+}
+
+/// `walk1 walk2` and `coin_0 coin_1` are, but `ship1 ship2` and `tile_0 tile_1` are different things.
+fn is_animation(run: &[&NumberedFrame]) -> bool {
+    let numbers: Vec<Option<u64>> = run.iter().map(|frame| split_last(&frame.name).1.parse().ok()).collect();
+    let Some(first) = numbers[0].filter(|&first| first <= 1) else { return false };
+    let head = split_last(&run[0].name).0;
+    let words = words_in(head);
+    let is_alike = head.ends_with(SEPARATORS) && run.iter().all(|frame| frame.size == run[0].size);
+    run.len() <= LONGEST_RUN
+        && numbers.iter().copied().eq((first..).map(Some).take(run.len()))
+        && (has_word_of(MOTIONS, &words) || is_alike && !has_word_of(SETS, &words) && run.len() > 1 + first as usize)
+}
+
+fn has_word_of(list: &str, words: &[String]) -> bool {
+    let is_form_of = |word: &str, known| matches!(word.strip_prefix(known), Some("" | "s" | "ing"));
+    words.iter().any(|word| list.split_whitespace().any(|known| is_form_of(word, known)))
+}
+
+/// In lower case. A capital starts a word.
+fn words_in(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut last = ' ';
+    for letter in name.chars() {
+        spaced.extend((letter.is_uppercase() && last.is_lowercase()).then_some(' '));
+        spaced.push(if letter.is_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
+        last = letter;
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
 }
 
 /// `orc_run` and `_f` for `orc_run_f0`: the animation's name, and what joins it to the number.

@@ -54,6 +54,18 @@ impl SpecText {
         }
     }
 
+    /// Without its comments.
+    pub fn finish_on_one_line(self) -> String {
+        let mut text = "{".to_owned();
+        for line in self.lines.iter().map(|line| line.trim()).filter(|line| !line.starts_with("//")).chain(["}"]) {
+            if line.starts_with([']', '}']) && text.ends_with(',') {
+                text.pop();
+            }
+            text.extend([if line.starts_with(']') || text.ends_with('[') { "" } else { " " }, line]);
+        }
+        text
+    }
+
     pub fn finish(self) -> String {
         format!("{{\n{}}}\n", self.lines.iter().map(|line| format!("  {line}\n")).collect::<String>())
     }

@@ -59,6 +59,7 @@ impl JsonEditor {
     }
 
     /// Adds an item to the end of a list. If the list is missing, or is written as its one item, it is made.
+    #[cfg_attr(not(test), expect(dead_code))]
     pub fn add(&mut self, keys: &[&str], value: &str) -> Option<()> {
         let Some(old) = self.find(keys) else { return self.set(keys, &format!("[{value}]")) };
         match old.as_array() {

@@ -6,7 +6,6 @@ mod glob;
 mod index;
 pub mod json;
 #[cfg(feature = "cli")]
-#[cfg_attr(not(test), expect(dead_code))]
 pub mod json_edit;
 pub mod json_lines;
 pub mod json_schema;

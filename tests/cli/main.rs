@@ -42,6 +42,7 @@ mod init_art;
 mod large_canvases;
 mod layouts;
 mod learn;
+mod learn_write;
 mod library;
 mod lints;
 mod loose_files;

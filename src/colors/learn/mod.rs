@@ -23,10 +23,26 @@ const PIXELS_AT_A_TIME: usize = 1 << 18;
 
 pub struct LearnedVariant {
     pub name: String,
+    /// As it was given, and each of its images.
+    pub copy: PathBuf,
+    pub images: Vec<PathBuf>,
     /// Empty for a copy that equals the base.
     pub map: Vec<MapEntry>,
     /// The first of the pixels that the map does not give.
     pub strays: Vec<StrayPixel>,
+}
+
+impl LearnedVariant {
+    /// As a palette has it. A short map is one line, and a longer one has a line for each colour.
+    pub fn swap_text(&self) -> String {
+        const MOST_ON_A_LINE: usize = 4;
+        let pairs: Vec<String> = self.map.iter().map(|(from, to)| format!("\"{from}\": \"{to}\"")).collect();
+        match pairs.len() {
+            0 => "[]".to_owned(),
+            1..=MOST_ON_A_LINE => format!("{{ \"map\": {{ {} }} }}", pairs.join(", ")),
+            _ => format!("{{ \"map\": {{\n  {}\n}} }}", pairs.join(",\n  ")),
+        }
+    }
 }
 
 pub fn learn(
@@ -43,10 +59,11 @@ pub fn learn(
     let mut variants = Vec::new();
     let swaps: Vec<LearnedSwap> = pairs.iter().map(LearnedSwap::new).collect();
     let all_strays = parallel::map(copies.iter().zip(&swaps), |(copy, swap)| strays::find(&inputs, copy, swap));
-    for ((name, swap), strays) in names.into_iter().zip(&swaps).zip(all_strays) {
+    for (((name, copy), swap), strays) in names.into_iter().zip(copies).zip(&swaps).zip(all_strays) {
         let strays = report.require(strays)?;
         report.extend(strays::warning(&name, &strays, swap.strays));
-        variants.push(LearnedVariant { name, map: swap.map(&ramps), strays });
+        let images = inputs.images.iter().map(|image| inputs::path_in(copy, image)).collect();
+        variants.push(LearnedVariant { name, copy: copy.clone(), images, map: swap.map(&ramps), strays });
     }
     Ok(variants)
 }
