@@ -28,7 +28,7 @@ fs.writeFileSync(path.join(scratch, "package.json"), "{}");
 const install = ["install", "--ignore-scripts", "--no-audit", ...files.map((name) => path.join(tarballs, name))];
 execFileSync("npm", install, { cwd: scratch, env: ENV });
 // The locked versions, with no download.
-for (const name of ["vite", "pixi.js", "@types"]) {
+for (const name of ["vite", "vite6", "pixi.js", "@types"]) {
   fs.symlinkSync(path.join(REPO, "node_modules", name), path.join(MODULES, name));
 }
 

@@ -65,6 +65,34 @@ for (const imports of [false, true]) {
     assert.deepEqual(project.watchers(), []);
   });
 
+  for (const vite of ["vite", "vite6"]) {
+    test(`${vite} build --watch ships each saved drawing: ${outputs}`, async (t) => {
+      const project = game(t, { imports });
+      project.start(["node", `node_modules/${vite}/bin/vite.js`, "build", "--watch", "--target=esnext"]);
+      const built = () => fs.readdirSync(project.path("web/dist"), { recursive: true, withFileTypes: true });
+      const ships = (text) => {
+        try {
+          return built().some(
+            (file) => file.isFile() && fs.readFileSync(`${file.parentPath}/${file.name}`).includes(text),
+          );
+        } catch {
+          // Vite empties the folder for each build.
+          return false;
+        }
+      };
+      await until(() => ships("coin"));
+      // Vite does not say when its watcher is ready. Only the newest drawing counts, so a sheet that is one behind fails.
+      let saves = 0;
+      await until(async () => {
+        const name = `apple${saves++}x`;
+        project.png(`art/source/${name}.png`, solid(GREEN));
+        const nextSave = Date.now() + 5000;
+        await until(() => ships(name) || Date.now() > nextSave);
+        return ships(name);
+      });
+    });
+  }
+
   test(`vite dev reloads after a save, without Vite's own watcher: ${outputs}`, async (t) => {
     const project = game(t, { imports, server: { watch: null } });
     const page = await open(t, await project.startVite());
