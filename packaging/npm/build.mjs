@@ -1,4 +1,5 @@
-// Writes the npm tarballs: the main package, and one package for each binary.
+// Writes the npm tarballs: the main package, and one package for each binary. A single binary goes into the main
+// package instead, since a package manager would ask the registry for a second one, even if it is given as a file.
 
 import { execFileSync, execSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -7,7 +8,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { binaryName, packageName } from "./lib/binary.cjs";
 
-/** @typedef {{ platform: string, arch: string, binary: string }} Build */
+/** @typedef {{ platform: string, arch: string, libc?: string[], binary: string }} Build */
 
 const HERE = fileURLToPath(new URL(".", import.meta.url));
 const REPO = path.join(HERE, "..", "..");
@@ -15,8 +16,8 @@ const REPO = path.join(HERE, "..", "..");
 const TARGETS = new Map([
   ["x86_64-unknown-linux-musl", { platform: "linux", arch: "x64" }],
   ["aarch64-unknown-linux-musl", { platform: "linux", arch: "arm64" }],
-  ["x86_64-unknown-linux-gnu", { platform: "linux", arch: "x64" }],
-  ["aarch64-unknown-linux-gnu", { platform: "linux", arch: "arm64" }],
+  ["x86_64-unknown-linux-gnu", { platform: "linux", arch: "x64", libc: ["glibc"] }],
+  ["aarch64-unknown-linux-gnu", { platform: "linux", arch: "arm64", libc: ["glibc"] }],
   ["x86_64-apple-darwin", { platform: "darwin", arch: "x64" }],
   ["aarch64-apple-darwin", { platform: "darwin", arch: "arm64" }],
   ["x86_64-pc-windows-msvc", { platform: "win32", arch: "x64" }],
@@ -49,28 +50,40 @@ function readVersion() {
 
 /** @param {string} folder @param {object} manifest */
 function startPackage(folder, manifest) {
-  fs.mkdirSync(folder);
-  fs.writeFileSync(path.join(folder, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
+  // npm's trusted publishing refuses a package that does not name the repository that it was built in.
+  const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: name } = process.env;
+  const repository = name ? { type: "git", url: `git+${server}/${name}.git` } : undefined;
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(path.join(folder, "package.json"), `${JSON.stringify({ ...manifest, repository }, null, 2)}\n`);
   fs.copyFileSync(path.join(REPO, "LICENSE"), path.join(folder, "LICENSE"));
 }
 
-/** Returns the path of the package's binary. @param {string} folder @param {Build} build @param {string} version */
-function writePlatformPackage(folder, { platform, arch, binary }, version) {
-  startPackage(folder, {
-    name: packageName(platform, arch),
-    version,
-    description: `The bakesheet program for ${platform} on ${arch}. The package "bakesheet" runs it.`,
-    license: "MIT",
-    os: [platform],
-    cpu: [arch],
-    // Yarn must not leave the program in a zip file.
-    preferUnplugged: true,
-  });
+/** The keys of a package that holds a binary. Yarn must not leave that in a zip file. @param {Build} build */
+function machineKeys({ platform, arch, libc }) {
+  return { os: [platform], cpu: [arch], libc, preferUnplugged: true };
+}
+
+/** Returns the path of the copy. @param {string} folder @param {Build} build */
+function copyBinary(folder, { platform, binary }) {
   const copy = path.join(folder, binaryName(platform));
+  fs.mkdirSync(folder, { recursive: true });
   fs.copyFileSync(binary, copy);
   // A binary that was passed between CI jobs has lost its mode.
   fs.chmodSync(copy, 0o755);
   return copy;
+}
+
+/** @param {string} folder @param {Build} build @param {string} version */
+function writePlatformPackage(folder, build, version) {
+  const { platform, arch } = build;
+  const description = `The bakesheet program for ${platform} on ${arch}. The package "bakesheet" runs it.`;
+  startPackage(folder, {
+    name: packageName(platform, arch),
+    version,
+    description,
+    license: "MIT",
+    ...machineKeys(build),
+  });
 }
 
 /** @param {string} folder @param {Build[]} builds @param {string} version @param {string} binary */
@@ -79,7 +92,8 @@ function writeMainPackage(folder, builds, version, binary) {
   // Only those that are built: npm would ask the registry for the others, and take whatever has their name.
   const names = builds.map(({ platform, arch }) => packageName(platform, arch)).sort();
   const optionalDependencies = Object.fromEntries(names.map((name) => [name, version]));
-  startPackage(folder, { name: manifest.name, version, ...manifest, optionalDependencies });
+  const programKeys = builds.length === 1 ? machineKeys(builds[0]) : { optionalDependencies };
+  startPackage(folder, { name: manifest.name, version, ...manifest, ...programKeys });
   for (const name of ["README.md", "lib", "types"]) {
     fs.cpSync(path.join(HERE, name), path.join(folder, name), { recursive: true });
   }
@@ -103,7 +117,9 @@ function writeTarballs(out, builds, scratch) {
   const version = readVersion();
   let ownBinary;
   for (const build of builds) {
-    const copy = writePlatformPackage(path.join(scratch, `${build.platform}-${build.arch}`), build, version);
+    const folder = path.join(scratch, builds.length === 1 ? "main" : `${build.platform}-${build.arch}`);
+    const copy = copyBinary(folder, build);
+    if (builds.length > 1) writePlatformPackage(folder, build, version);
     if (build.platform === process.platform && build.arch === process.arch) ownBinary = copy;
   }
   if (!ownBinary) throw new Error("the schemas come from the program, so give a binary that runs on this machine too");

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -86,14 +87,36 @@ test("the launcher ends by the signal that killed the program", async (t) => {
   assert.equal(await child.ended, "SIGKILL");
 });
 
-test("a missing program is explained", (t) => {
+test("a package for one machine needs no other package", () => {
+  const manifest = JSON.parse(fs.readFileSync(path.join(MODULES, "bakesheet/package.json"), "utf8"));
+  assert.deepEqual([manifest.optionalDependencies, manifest.libc], [undefined, ["glibc"]]);
+  assert.ok(!fs.existsSync(path.join(MODULES, "@bakesheet")));
+});
+
+test("a release has a package for each machine, and explains a missing one", (t) => {
   const project = new NpmProject(t);
   fs.rmSync(project.path("node_modules"));
-  fs.cpSync(path.join(MODULES, "bakesheet"), project.path("alone"), { recursive: true });
-  const command = ["node", "alone/lib/launcher.cjs", "--version"];
+  project.write("other", "not for this machine");
+  const pairs = [`${os.machine()}-unknown-linux-musl=${BINARY}`, "x86_64-apple-darwin=other"];
+  const origin = { GITHUB_SERVER_URL: "https://example.com", GITHUB_REPOSITORY: "team/bakesheet" };
+  project.exec(["node", BUILD, "out", ...pairs], 0, origin);
+  const [main, darwin, linux] = fs.readdirSync(project.path("out")).sort();
+  const unpack = (tarball, folder) => {
+    fs.mkdirSync(project.path(folder), { recursive: true });
+    project.exec(["tar", "-xzf", `out/${tarball}`, "-C", folder, "--strip-components=1"]);
+    const { name, repository } = JSON.parse(project.read(`${folder}/package.json`));
+    assert.equal(repository.url, "git+https://example.com/team/bakesheet.git");
+    return name;
+  };
+  unpack(main, "node_modules/bakesheet");
+  assert.equal(unpack(darwin, "elsewhere"), "@bakesheet/darwin-x64");
+
+  const command = ["node", "node_modules/bakesheet/lib/launcher.cjs", "--version"];
   assert.match(project.exec(command, 2).stderr, /@bakesheet\/linux-\w+, .*not installed.*--omit=optional/s);
   assert.match(project.exec(command, 2, { BAKESHEET_BINARY: "nowhere" }).stderr, /check BAKESHEET_BINARY/);
   project.exec(command, 0, { BAKESHEET_BINARY: BINARY });
+  unpack(linux, `node_modules/@bakesheet/linux-${process.arch}`);
+  project.exec(command);
 });
 
 test("the build refuses wrong arguments, and writes nothing", (t) => {

@@ -19,6 +19,9 @@ function findBinary() {
   const chosen = process.env.BAKESHEET_BINARY;
   if (chosen) return require("node:path").resolve(chosen);
   const { platform, arch } = process;
+  // A package that was built for one kind of machine holds the program itself.
+  const own = require("node:path").join(__dirname, "..", binaryName(platform));
+  if (require("node:fs").existsSync(own)) return own;
   const name = packageName(platform, arch);
   try {
     return require.resolve(`${name}/${binaryName(platform)}`);
