@@ -34,7 +34,7 @@ jobs:
       - uses: actions/checkout@v6
       - uses: actions/setup-node@v6
         with:
-          node-version: 20
+          node-version: 24
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
@@ -77,7 +77,7 @@ jobs:
       - uses: actions/checkout@v6
       - uses: actions/setup-node@v6
         with:
-          node-version: 20
+          node-version: 24
       - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
@@ -127,17 +127,15 @@ jobs:
           merge-multiple: true
       - uses: actions/setup-node@v6
         with:
-          node-version: 20
+          node-version: 24
+      # npm trusts this workflow by its identity, so there is no token.
       - name: Publish to npm, the platform packages first
         run: |
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          npm install --global npm@^11.5.1
           for file in ./bakesheet-[a-z]*.tgz ./bakesheet-[0-9]*.tgz; do
             package=$(tar -xzOf "$file" package/package.json | jq -r '.name + "@" + .version')
             npm view "$package" version 2>/dev/null | grep . || npm publish --access public "$file"
           done
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
       - run: mkdir wheels && mv ./*.whl wheels
       - uses: pypa/gh-action-pypi-publish@release/v1
         with:
