@@ -11,14 +11,16 @@ import { PANELS, packPanels } from "./panel-art.mjs";
 const GODOT = process.env.GODOT;
 assert.ok(GODOT, "set GODOT to the path of Godot 4.3 or later");
 
+function homeIn(project) {
+  return Object.fromEntries(["CONFIG", "DATA", "CACHE"].map((kind) => [`XDG_${kind}_HOME`, project.path(".home")]));
+}
+
 /** Godot exits with 0 after most errors, so its log is checked too. */
 function godot(project, script, ...args) {
   project.write("project.godot", "config_version=5\n");
   project.write("script.gd", script);
-  const kinds = ["CONFIG", "DATA", "CACHE"];
-  const home = Object.fromEntries(kinds.map((kind) => [`XDG_${kind}_HOME`, project.path(".home")]));
   for (const step of [["--import"], ["--quit-after", "60", "--script", "script.gd", "--", ...args]]) {
-    const { stdout, stderr } = tool(project, GODOT, ["--headless", ...step], home);
+    const { stdout, stderr } = tool(project, GODOT, ["--headless", ...step], homeIn(project));
     assert.doesNotMatch(stdout + stderr, /ERROR/);
   }
   return JSON.parse(project.read("report.json"));
@@ -148,17 +150,44 @@ func _initialize():
   assert.deepEqual(godot(packed(t, spec, art), script), [1, 3, 3, 4]);
 });
 
-test("Godot compiles the shader of docs/shaders.md", (t) => {
+test("the shader of docs/shaders.md recolours exactly, with HDR 2D too", (t) => {
   const project = new Project(t);
   const page = fs.readFileSync(new URL("../../docs/shaders.md", import.meta.url), "utf8");
+  project.write("project.godot", "config_version=5\n");
   project.write("teams.gdshader", page.match(/^```gdshader\n(.*?)^```/ms)[1]);
-  const script = `extends SceneTree
-func _init():
-\tvar names = load("res://teams.gdshader").get_shader_uniform_list().map(func(uniform): return uniform.name)
-\tFileAccess.open("res://report.json", FileAccess.WRITE).store_string(JSON.stringify(names))
+  // In linear light, the two dark colours are very near to each other.
+  project.png("sheet.png", paint(4, 1, (x) => ["#030303", "#040303", "#6a6a6a", "#c80a0a"][x]));
+  project.png("table.png", paint(2, 2, (x, y) => [["#030303", "#6a6a6a"], ["#0000c8", "#14b43c"]][y][x]));
+  project.write("script.gd", `extends SceneTree
+func _initialize():
+\tfor is_hdr in [false, true]:
+\t\tvar view = SubViewport.new()
+\t\tview.use_hdr_2d = is_hdr
+\t\tview.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+\t\tvar sprite = Sprite2D.new()
+\t\tsprite.centered = false
+\t\tsprite.texture_filter = CanvasItem.TEXTURE_FILTER_NEAREST
+\t\tsprite.texture = ImageTexture.create_from_image(Image.load_from_file("sheet.png"))
+\t\tsprite.material = ShaderMaterial.new()
+\t\tsprite.material.shader = load("res://teams.gdshader")
+\t\tsprite.material.set_shader_parameter("table", ImageTexture.create_from_image(Image.load_from_file("table.png")))
+\t\tsprite.material.set_shader_parameter("row", 1)
+\t\tview.add_child(sprite)
+\t\troot.add_child(view)
+\t\tawait RenderingServer.frame_post_draw
+\t\tawait RenderingServer.frame_post_draw
+\t\tvar image = view.get_texture().get_image()
+\t\tfor x in 4:
+\t\t\tvar color = image.get_pixel(x, 0)
+\t\t\tprint("#", (color.linear_to_srgb() if is_hdr else color).to_html(false))
 \tquit()
-`;
-  assert.deepEqual(godot(project, script).sort(), ["row", "table"]);
+`);
+  // Only the Vulkan renderers draw HDR 2D in linear light.
+  const flags = ["--audio-driver", "Dummy", "--rendering-driver", "vulkan", "--script", "script.gd"];
+  const { stdout } = tool(project, "xvfb-run", ["-a", GODOT, ...flags], homeIn(project));
+  const expected = ["#0000c8", "#040303", "#14b43c", "#c80a0a"];
+  assert.match(stdout, /^Vulkan /m);
+  assert.deepEqual(stdout.match(/^#\w+$/gm), [...expected, ...expected]);
 });
 
 /** A script whose `body` sets `seen`. Godot's own JSON leaves most control characters unescaped. */
