@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::bands::{Bands, OpenPage};
 use crate::atlas::{Atlas, AtlasFrame, AtlasPage};
 use crate::bake::{ArrangedSheet, Sheet};
+use crate::codec::file::decode_still;
 use crate::codec::png::{self, band_reader::BandReader};
 use crate::diagnostic::{Code, Diagnostic, damaged, words};
 use crate::fingerprint::stamp::is_sealed_png;
@@ -15,6 +17,7 @@ use crate::import::plain::PlainAtlas;
 use crate::import::{AtlasFormat, ImportedAtlas};
 use crate::parallel;
 use crate::raster::{AlphaMode, Image, Rect, Rgba, Size};
+use crate::spec::SheetImage;
 
 /// Gives the bytes of a file beside the atlas.
 pub type ReadFile<'a> = Box<dyn Fn(&str) -> Result<Vec<u8>, Diagnostic> + Send + Sync + 'a>;
@@ -144,6 +147,11 @@ impl<'a> Snapshot<'a> {
                 .in_file(atlas_path)
                 .with_help("the atlas and its images do not belong together: pack the sheet again")
         };
+        if self.atlas.image == SheetImage::Absent {
+            let message = format!("{} has no images to compare, since its `image` is `false`", words::path(atlas_path));
+            let error = Diagnostic::error(Code::MissingFile, message).in_file(atlas_path);
+            return Err(error.with_help("name its spec in its place"));
+        }
         let mut files = Vec::new();
         let mut pixels = 0;
         for (index, page) in self.atlas.pages.iter().enumerate() {
@@ -157,17 +165,18 @@ impl<'a> Snapshot<'a> {
             pixels += size.area();
             Diagnostic::check_pixels(pixels, || format!("with {}, the images are", words::path(&path)))
                 .map_err(|error| error.in_file(&path).with_help("export the atlas in several parts"))?;
-            files.push((path, size, bytes));
+            files.push((path, size, Arc::new(bytes)));
         }
-        let open = |(path, _, bytes): &(PathBuf, Size, Vec<u8>)| {
+        let open = |(path, _, bytes): &(PathBuf, Size, Arc<Vec<u8>>)| {
             if is_sealed_png(bytes)
-                && let Some(reader) = BandReader::new(bytes.clone())
+                && let Some(reader) = BandReader::new(Arc::clone(bytes))
             {
                 return Ok(Bands::Stored(reader, path.clone()));
             }
-            png::decode(bytes)
-                .map(|image| Bands::Whole(Cow::Owned(image)))
-                .map_err(|cause| damaged(path, bytes, &cause))
+            // An artist's own file may have flaws that an output may not.
+            let is_drawn = set == ImageSet::Base && self.atlas.image == SheetImage::Source;
+            let image = if is_drawn { decode_still(bytes).map(|(image, _)| image) } else { png::decode(bytes) };
+            image.map(|image| Bands::Whole(Cow::Owned(image))).map_err(|cause| damaged(path, bytes, &cause))
         };
         let pages = parallel::map(&files, open).into_iter().collect::<Result<_, _>>()?;
         for (name, frame) in &self.atlas.frames {

@@ -13,7 +13,7 @@ use crate::fs::Files;
 use crate::import::{ImportedAtlas, art_files, is_flat};
 use crate::limits;
 use crate::raster::{Image, Size};
-use crate::spec::DEFAULT_CELL;
+use crate::spec::{DEFAULT_CELL, SheetImage};
 use crate::syntax::{json, name};
 
 /// An atlas, and the files beside it.
@@ -118,7 +118,8 @@ impl<'a> StoredSheet<'a> {
         };
         let written_as = self.atlas.atlas_file.clone().unwrap_or_else(|| names::atlas(&listed));
         let is_copy = name::folded(&name::of_file(&self.path)) != name::folded(&written_as);
-        if !is_copy || own == listed || !files.is_file(&self.path.with_extension("png")) {
+        let is_written = self.atlas.image == SheetImage::Written;
+        if !is_copy || !is_written || own == listed || !files.is_file(&self.path.with_extension("png")) {
             return;
         }
         let renamed = |file: &String| file.strip_prefix(&listed).map_or(file.clone(), |rest| format!("{own}{rest}"));

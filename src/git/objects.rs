@@ -66,7 +66,8 @@ impl ObjectReader {
             return Err(io::ErrorKind::NotFound.into());
         }
         let end = format!("\n{mark} missing\n").into_bytes();
-        let mut bytes = Vec::new();
+        let stored_size = header.trim_end().rsplit(' ').next().and_then(|size| size.parse().ok()).unwrap_or(0);
+        let mut bytes = Vec::with_capacity(most.min(stored_size) as usize + end.len());
         while !bytes.ends_with(&end) && bytes.len().saturating_sub(end.len()) as u64 <= most {
             let length = self.answers.fill_buf()?.len();
             if length == 0 {

@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::fs::real_path;
 
 pub struct Revisions<'a> {
-    wanted: &'a str,
+    pub wanted: &'a str,
     /// By the nearest folders with a `.git`, above the folder and the project that they were found for.
     found: FxHashMap<[Option<PathBuf>; 2], Arc<CommitFiles>>,
 }

@@ -182,3 +182,42 @@ fn art_files_may_be_of_different_kinds() {
     assert_eq!(changes(&project, "diff .still.png still.tga"), repainted("still", 256));
     assert_eq!(changes(&project, "diff still.tga .still.png"), repainted(".still", 256));
 }
+
+#[test]
+fn a_sheet_is_compared_wherever_its_files_are_and_even_with_no_images() {
+    let sliced = json!([{"name": "a", "from": "a.png", "slice": {}}]);
+    for (sheet, atlas) in [
+        (json!({"atlas": "../data/s.json"}), "data/s.json"),
+        (json!({"image": "source", "frames": sliced}), "out/s.json"),
+        (json!({"image": false, "exports": ["frames"]}), "out/s.json"),
+    ] {
+        let project = Project::with_two_teams(json!({"out": "out", "sheets": {"s": sheet, "t": {"frames": ["b"]}}}));
+        project.art("a.png", &solid(0x6a6a6a));
+        project.run("pack", 0);
+        project.commit();
+        project.run("diff", 0);
+        project.paint("source/a.png", [0, 0, 1, 1], color(0));
+        project.run("pack", 0);
+        for arguments in ["diff --image d.png", "diff --from-source"] {
+            assert_eq!(project.json(arguments, 1)["changed"], repainted("a", 1)["changed"], "{sheet}");
+        }
+        if sheet["image"] == false {
+            project.refuses(&format!("diff {atlas} ."), &["no images", "name its spec"]);
+        } else {
+            project.run(&format!("diff {atlas} ."), 0);
+        }
+    }
+}
+
+#[test]
+fn the_sheet_of_a_file_that_is_gone_counts_as_removed() {
+    let project = Project::with_spec(json!({"out": "out", "sheets": {"{**x}": {"each": "{**x}.png"}}}));
+    project.art_each(&["bat/bat.png", "orc/orc.png"], &solid(1));
+    project.run("pack", 0);
+    project.commit();
+    project.remove("source/orc/orc.png");
+    project.run("pack", 0);
+    for arguments in ["diff", "diff --from-source"] {
+        assert_eq!(project.json(arguments, 1)["sheets"]["orc/orc"]["removed"].as_array().map(Vec::len), Some(1));
+    }
+}

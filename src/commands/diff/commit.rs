@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Pair, Side, ViewPaths, keep_views_off};
+use super::{Pair, Side, ViewPaths, keep_views_off, source};
 use crate::atlas::Atlas;
 use crate::commands::Run;
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
@@ -14,8 +14,7 @@ use crate::fs::{DISK, Files, real_path};
 use crate::git::{CommitFiles, Revisions};
 use crate::parallel;
 use crate::project::{ProjectSheet, SheetChoice};
-use crate::spec::{Settings, Spec};
-use crate::syntax::name;
+use crate::spec::{Settings, SheetImage, Spec};
 use crate::write::FolderLock;
 
 /// Calls `compare` while no other run can write to the sheets' folders.
@@ -42,26 +41,37 @@ pub fn each_pair(
     keep_views_off(&sheets, views, run);
     for (sheets, former) in &projects {
         run.report.require(former.as_ref().map_or(Ok(()), |former| former.files.check()))?;
-        for sheet in *sheets {
-            if !choice.includes(sheet.name()) {
-                continue;
+        // A sheet with no images can be compared only by its sources.
+        let mut imageless = Vec::new();
+        let mut add = |name: &str, path, sheet: Option<&str>, both: [StoredSheet<'static>; 2], run: &mut Run<'_>| {
+            if both.iter().any(|side| side.atlas.image == SheetImage::Absent) {
+                imageless.push(name.to_owned());
+            } else {
+                compare(Pair { path, sheet: sheet.map(str::to_owned), sides: both.map(Side::stored) }, run);
             }
+        };
+        for sheet in sheets.iter().filter(|sheet| choice.includes(sheet.name())) {
             let mut faults = Report::default();
             let both = against_commit(sheet, base, former.as_ref(), &mut revisions, &mut faults);
             run.report.extend_for_sheet(faults, sheet.spec.sheet_name());
             if let Ok(both) = both {
-                let name = sheet.spec.sheet_name().map(str::to_owned);
-                compare(Pair { path: sheet.atlas_path(), sheet: name, sides: both.map(Side::stored) }, run);
+                add(sheet.name(), sheet.atlas_path(), sheet.spec.sheet_name(), both, run);
             }
         }
-        let Some(former) = former else { continue };
-        for gone in former.gone_from(sheets).filter(|gone| choice.includes(&gone.name)) {
-            let mut faults = Report::default();
-            let old = former.open(gone, base, &mut faults);
-            run.report.extend_for_sheet(faults, Some(&gone.name));
-            if let Some(old) = old.ok().filter(|old| !old.atlas.frames.is_empty()) {
-                let sides = [old, StoredSheet::empty()].map(Side::stored);
-                compare(Pair { path: former.atlas_path(gone), sheet: Some(gone.name.clone()), sides }, run);
+        if let Some(former) = former {
+            for gone in former.gone_from(sheets).filter(|gone| choice.includes(&gone.name)) {
+                let mut faults = Report::default();
+                let old = former.open(gone, base, &mut faults);
+                run.report.extend_for_sheet(faults, Some(&gone.name));
+                if let Some(old) = old.ok().filter(|old| !old.atlas.frames.is_empty()) {
+                    add(&gone.name, gone.paths.atlas_path(), Some(&gone.name), [old, StoredSheet::empty()], run);
+                }
+            }
+        }
+        if !imageless.is_empty() {
+            let project = [sheets[0].origin().to_owned()];
+            for pair in source::pairs(&project, &SheetChoice::new(&imageless), &mut revisions, views, run)? {
+                compare(pair, run);
             }
         }
     }
@@ -85,14 +95,14 @@ fn against_commit(
     let moved = former.and_then(|former| {
         let was = former.sheets.iter().find(|was| was.name == settings.name)?;
         let may_move = sheet.spec.sheet_name().is_some() || was.atlas_name() != settings.atlas_name();
-        (may_move && former.atlas_path(was) != path).then_some((former, was))
+        (may_move && was.paths.atlas_path() != path).then_some((former, was))
     });
     let open_old = || {
         let mut faults = Report::default();
         let old = match moved {
             Some((former, was)) => former.open(was, base, &mut faults),
             None => {
-                let real = real_path(sheet.out()).join(settings.atlas_name());
+                let real = real_path(path.parent().unwrap_or(&path)).join(&settings.paths.atlas);
                 open_in_commit(Arc::clone(&files), real, &shown(base, &path), &mut faults)
             }
         };
@@ -148,12 +158,8 @@ impl FormerSpec {
         Some(Self { sheets: Spec::settings_of(path, &*files), files })
     }
 
-    fn atlas_path(&self, sheet: &Settings) -> PathBuf {
-        name::tidy(&sheet.out.join(sheet.atlas_name()))
-    }
-
     fn open(&self, sheet: &Settings, base: &str, report: &mut Report) -> Result<StoredSheet<'static>, Stopped> {
-        let path = self.atlas_path(sheet);
+        let path = sheet.paths.atlas_path();
         open_in_commit(Arc::clone(&self.files), path.clone(), &shown(base, &path), report)
     }
 
@@ -162,7 +168,7 @@ impl FormerSpec {
         let has_sheets = self.sheets.len() > 1 || now[0].spec.sheet_name().is_some();
         let names: FxHashSet<&str> = now.iter().map(ProjectSheet::name).collect();
         let atlases: FxHashSet<PathBuf> = now.iter().map(ProjectSheet::atlas_path).collect();
-        let is_kept = move |was: &Settings| names.contains(&*was.name) || atlases.contains(&self.atlas_path(was));
+        let is_kept = move |was: &Settings| names.contains(&*was.name) || atlases.contains(&was.paths.atlas_path());
         self.sheets.iter().filter(move |was| has_sheets && !is_kept(was))
     }
 }

@@ -18,7 +18,8 @@ use crate::atlas::Atlas;
 use crate::build::Output;
 use crate::diagnostic::{Diagnostic, Stopped, words};
 use crate::diff::{Comparison, Snapshot, StoredSheet, html, picture};
-use crate::project::ProjectSheet;
+use crate::git::Revisions;
+use crate::project::{ProjectSheet, SheetChoice};
 use crate::raster::Size;
 
 pub enum SheetsToCompare<'a> {
@@ -109,7 +110,10 @@ pub fn diff(
         }
         SheetsToCompare::Git { projects, base } => commit::each_pair(projects, base, views, run, compare)?,
         SheetsToCompare::Sources { projects, base } => {
-            source::pairs(projects, base, views, run)?.into_iter().for_each(|pair| compare(pair, run));
+            let choice = SheetChoice::new(&run.options.sheets);
+            source::pairs(projects, &choice, &mut Revisions::new(base), views, run)?
+                .into_iter()
+                .for_each(|pair| compare(pair, run));
         }
     }
     run.report.stop_if_errors_since(0)?;

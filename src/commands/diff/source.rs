@@ -14,9 +14,15 @@ use crate::parallel;
 use crate::project::{self, ProjectSheet, SheetChoice};
 use crate::spec::Overrides;
 
-pub fn pairs(paths: &[PathBuf], base: &str, views: ViewPaths<'_>, run: &mut Run<'_>) -> Result<Vec<Pair>, Stopped> {
+pub fn pairs(
+    paths: &[PathBuf],
+    choice: &SheetChoice,
+    revisions: &mut Revisions<'_>,
+    views: ViewPaths<'_>,
+    run: &mut Run<'_>,
+) -> Result<Vec<Pair>, Stopped> {
+    let base = revisions.wanted;
     let paths = if paths.is_empty() { vec![None] } else { paths.iter().map(|path| Some(&**path)).collect() };
-    let mut revisions = Revisions::new(base);
     let mut origins = IndexSet::new();
     let mut projects = Vec::new();
     for path in paths {
@@ -32,13 +38,12 @@ pub fn pairs(paths: &[PathBuf], base: &str, views: ViewPaths<'_>, run: &mut Run<
             projects.push((report_for(&files, base, old, faults, run.report)?, new, files));
         }
     }
-    let choice = SheetChoice::new(&run.options.sheets);
     let names = projects.iter().flat_map(|(old, new, _)| new.iter().chain(old)).map(ProjectSheet::name);
     choice.check(IndexSet::<&str>::from_iter(names).iter().copied(), run.report)?;
 
     let mut pairs = Vec::new();
     for (mut old, mut new, old_files) in projects {
-        pick([&mut old, &mut new], &choice);
+        pick([&mut old, &mut new], choice);
         let build = |sheets: &[ProjectSheet], files: &dyn Files| -> (Result<Vec<BuiltSide>, Stopped>, Report) {
             let mut faults = Report::default();
             (build(sheets, true, files, &mut faults), faults)

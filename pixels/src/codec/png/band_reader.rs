@@ -1,6 +1,7 @@
 //! Reads single bands of a PNG that [`banded`](super::banded) wrote, so that the others need not be decoded.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
@@ -12,7 +13,7 @@ use crate::codec::cursor::Cursor;
 use crate::raster::{Rgba, Size};
 
 pub struct BandReader {
-    file: Vec<u8>,
+    file: Arc<Vec<u8>>,
     format: PngFormat,
     /// Where each band is in `file`.
     places: Vec<Range<usize>>,
@@ -24,7 +25,7 @@ pub struct BandReader {
 impl BandReader {
     /// The caller must know that `file` is just as it was written. No checksum is tested, and in another encoder's file
     /// a chunk may depend on the one before it. `None` if the file has another form.
-    pub fn new(file: Vec<u8>) -> Option<Self> {
+    pub fn new(file: Arc<Vec<u8>>) -> Option<Self> {
         let size = super::size(&file).ok()?;
         let mut places = Vec::new();
         let mut colors: &[u8] = &[];
@@ -126,8 +127,6 @@ fn cleared(color: Rgba) -> Rgba {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use super::super::banded::EncodedPng;
     use super::*;
     use crate::raster::Image;
@@ -154,7 +153,7 @@ mod tests {
             let format = PngFormat { size: Size::new(1001, height), palette };
             let art = |x: u32, y: u32| Rgba([((x / 9 + y) % 3) as u8, 7, 7, (x % 2 * 255) as u8]);
             let file = encoded(&format, art);
-            let reader = BandReader::new(file.clone()).unwrap();
+            let reader = BandReader::new(file.clone().into()).unwrap();
             assert_eq!(reader.rows(), format.bands(7, 3));
             let mut image = Image::new(format.size);
             for (band, rows) in reader.rows().iter().enumerate() {
@@ -164,7 +163,7 @@ mod tests {
             }
             assert!(image == super::super::decode(&file).unwrap());
 
-            let edited = BandReader::new(encoded(&format, |x, y| art(x, y + u32::from(y == 4)))).unwrap();
+            let edited = BandReader::new(encoded(&format, |x, y| art(x, y + u32::from(y == 4))).into()).unwrap();
             assert!((0..reader.rows().len()).all(|band| (reader.key(band) == edited.key(band)) == (band > 0)));
         }
     }
