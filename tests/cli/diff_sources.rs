@@ -165,6 +165,8 @@ fn two_art_files_are_compared_by_frame_animation_and_slice() {
         &["hit centre [2, 2, 2, 2] → [2, 2, 1, 2]"],
     );
     project.refuses("diff old.ase old.bak --html old.ase --force", &["old.ase"]);
+    project.write("folder/old.ase", old.bytes());
+    project.run("diff old.ase folder", 0);
     project.write("cut.ase", &old.bytes()[..140]);
     project.refuses("diff cut.ase old.ase", &["cannot read cut.ase"]);
     #[cfg(unix)]

@@ -17,11 +17,12 @@ use crate::project;
 use crate::spec::{FILE_NAME, Overrides};
 use crate::syntax::name;
 
-/// Its frames are named as if it were the file `named_after`.
+/// Against another art file, its frames are named as if it were the file `new`. Against a sheet, there is no such file,
+/// and its slices are left out, since a sheet has only those that its spec asks for.
 pub fn read(
     path: &Path,
     kind: FileKind,
-    named_after: &Path,
+    new: Option<&Path>,
     files: &dyn Files,
     report: &mut Report,
 ) -> Result<Snapshot<'static>, Stopped> {
@@ -29,7 +30,7 @@ pub fn read(
     let metadata = report.require(kind.decode_visible(&bytes).map_err(|cause| damaged(path, &bytes, &cause)))?.metadata;
     report.extend(metadata.flaw.map(|flaw| flawed(path, flaw)));
 
-    let stem = name::stem_of_file(named_after);
+    let stem = name::stem_of_file(new.unwrap_or(path));
     let (extension, _) = EXTENSIONS.into_iter().find(|&(_, of)| of == kind).expect("each kind has an extension");
     let glob = format!("{}*.{extension}", if name::is_hidden(&stem) { "." } else { "" });
     let spec = json!({"layout": "tight", "max_size": limits::IMAGE_SIDE, "frames": {"files": glob}});
@@ -46,8 +47,9 @@ pub fn read(
 
     let mut snapshot = built.swap_remove(0).snapshot;
     snapshot.has_places = false;
+    let slices = if new.is_some() { &*metadata.slices } else { &[] };
     for (index, frame) in snapshot.atlas.to_mut().frames.values_mut().enumerate() {
-        add_slices(&mut frame.geometry, &metadata.slices, index);
+        add_slices(&mut frame.geometry, slices, index);
     }
     Ok(snapshot)
 }

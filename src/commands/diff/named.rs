@@ -71,9 +71,9 @@ pub fn pairs(
         (Named::Project(sheets), new) => against_project(sheets, 0, new, paths[1], &choice, run),
         (old, Named::Project(sheets)) => against_project(sheets, 1, old, paths[0], &choice, run),
         (old, new) => {
-            let named_after = if matches!(new, Named::Stored(Some(_))) { paths[0] } else { paths[1] };
-            let [old, new] =
-                [(old, paths[0]), (new, paths[1])].map(|(side, path)| side.into_side(path, named_after, run));
+            let are_both_art = [&old, &new].iter().all(|side| !matches!(side, Named::Stored(Some(_))));
+            let new_art = are_both_art.then_some(paths[1]);
+            let [old, new] = [(old, paths[0]), (new, paths[1])].map(|(side, path)| side.into_side(path, new_art, run));
             Ok(alone([old?, new?]))
         }
     }
@@ -167,7 +167,7 @@ fn against_project(
         sheets.retain(is_named_like);
     }
     let mut built = build(&sheets, false, &*run.files, run.report)?.swap_remove(0);
-    let mut other = other.into_side(path, path, run)?;
+    let mut other = other.into_side(path, None, run)?;
     if let Side::Stored(stored) = &mut other
         && stored.is_a_games_own()
     {
@@ -183,13 +183,13 @@ fn against_project(
 
 impl Named {
     /// For all but a project.
-    fn into_side(self, path: &Path, named_after: &Path, run: &mut Run<'_>) -> Result<Side, Stopped> {
+    fn into_side(self, path: &Path, new_art: Option<&Path>, run: &mut Run<'_>) -> Result<Side, Stopped> {
         let kind = match self {
             Self::Stored(Some(stored)) => return Ok(Side::Stored(stored)),
             Self::Art(kind) => kind,
             Self::Stored(None) | Self::Project(_) => FileKind::Png,
         };
         run.known.add_input(path);
-        art::read(path, kind, named_after, &*run.files, run.report).map(Side::Built)
+        art::read(path, kind, new_art, &*run.files, run.report).map(Side::Built)
     }
 }
