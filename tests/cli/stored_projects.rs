@@ -83,7 +83,9 @@ fn the_sample_and_every_example_pack_to_what_is_committed() {
     }
     for folder in examples {
         let project = Project::copy_of(&folder);
-        std::fs::remove_dir_all(project.path("sheets")).unwrap();
+        for output in items(&project.json("pack", 0)["unchanged"]) {
+            project.remove(output.as_str().unwrap());
+        }
         // The maze shows a game that has no art yet.
         project.run(if folder.ends_with("maze") { "pack" } else { "pack --deny placeholder" }, 0);
         let label = format!("{}: ", folder.file_name().unwrap().display());

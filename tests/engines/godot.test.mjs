@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { CLEAR, Project, paint, snippet } from "../support.mjs";
+import { CLEAR, Project, REPO, paint, snippet } from "../support.mjs";
 import { ATTACK, DATA, FIRED, ODD, packHero } from "./game-art.mjs";
-import { AWKWARD, BODY, TERRAINS, example, inTeam, packed, pixels, speckle, tool } from "./native/support.mjs";
+import { AWKWARD, BODY, TERRAINS, example, image, inTeam, packed, pixels, speckle, tool } from "./native/support.mjs";
 import { PANELS, packPanels } from "./panel-art.mjs";
 
 const GODOT = process.env.GODOT;
@@ -17,7 +17,7 @@ function homeIn(project) {
 
 /** Godot exits with 0 after most errors, so its log is checked too. */
 function godot(project, script, ...args) {
-  project.write("project.godot", "config_version=5\n");
+  if (!fs.existsSync(project.path("project.godot"))) project.write("project.godot", "config_version=5\n");
   project.write("script.gd", script);
   for (const step of [["--import"], ["--quit-after", "60", "--script", "script.gd", "--", ...args]]) {
     const { stdout, stderr } = tool(project, GODOT, ["--headless", ...step], homeIn(project));
@@ -266,4 +266,33 @@ test("sprites, tiles and panels get a CanvasTexture with their page's normal and
     for lit in textures: seen.append([lit.diffuse_texture, lit.normal_texture, lit.specular_texture].map(file))`);
   const page = (stem) => ["red", "normal", "specular"].map((name) => `${stem}.${name}.png`);
   assert.deepEqual(godot(project, script), [page("sheet"), ...Array(3).fill(page("sheet.page1"))]);
+});
+
+test("the example's scene plays the sheets beside its Aseprite files", (t) => {
+  const project = new Project(t);
+  fs.cpSync(`${REPO}/examples/godot`, project.folder, { recursive: true });
+  const script = `extends SceneTree
+func _initialize() -> void:
+\tvar scene: Node = load(ProjectSettings.get_setting("application/run/main_scene")).instantiate()
+\troot.add_child(scene)
+\tawait process_frame
+\tvar playing := scene.get_children().map(func(actor): return [actor.animation, actor.is_playing()])
+\tFileAccess.open("res://report.json", FileAccess.WRITE).store_string(JSON.stringify(playing))
+\tquit()
+`;
+  assert.deepEqual(godot(project, script), [["walk", true], ["fly", true]]);
+
+  const { anims } = report(project, "actors/knight/knight");
+  const played = anims.map(({ name, loop, steps }) => [name, loop, steps.length]).sort();
+  assert.deepEqual(played, [["idle", true, 2], ["strike", false, 3], ["walk", true, 4]]);
+  const last = anims.find(({ name }) => name === "strike").steps[2];
+  assert.deepEqual(shown(last), pixels(image(project, "actors/knight/knight.png"), { x: 32, y: 32, w: 16, h: 16 }));
+  assert.deepEqual([last.ms, last.pivot], [200, [6 / 16, 15 / 16]]);
+});
+
+test("a resource in another folder finds its image", (t) => {
+  const art = { a: speckle("a", 16, 16) };
+  const exports = [{ format: "godot", file: "../game/hero.frames.tres" }];
+  const project = packed(t, { out: "art", atlas: "../sheet.json", exports }, art);
+  assert.deepEqual(shown(report(project, "game/hero").anims[0].steps[0]), pixels(art.a));
 });
