@@ -1,5 +1,6 @@
 //! Measures the release binary, and prints ratios from this one run. See docs/speed.md.
 
+mod each;
 mod growth;
 mod learn;
 mod peers;
@@ -44,6 +45,7 @@ const SCENARIOS: &[(&str, Scenario)] = &[
     ("layers", scenarios::layers),
     ("variants", scenarios::variants),
     ("sheets", scenarios::sheets),
+    ("each", each::each),
     ("watch", scenarios::watch),
 ];
 

@@ -25,6 +25,7 @@ use crate::lint::{self, LintFlags};
 use crate::parallel;
 use crate::progress::Progress;
 use crate::project::ProjectSheet;
+use crate::spec::{Entry, Selection};
 
 /// What a build needs beside its spec.
 #[derive(Clone, Copy)]
@@ -49,7 +50,11 @@ pub fn build_all(inputs: &[&ProjectSheet], cx: &BuildContext<'_>) -> Vec<(Option
     }
     let build_one = |(input, scan): (&&ProjectSheet, SheetScan)| {
         let mut report = Report::default();
-        let built = build(input, scan, &of_sheet, &mut report).ok();
+        // To keep a file that no other sheet reads would only take memory.
+        let reads_own_file = input.spec.each.is_some()
+            && matches!(input.spec.entries[..], [Entry { selection: Selection::Whole(_), .. }]);
+        let caches = if reads_own_file { cx.caches } else { of_sheet.caches };
+        let built = build(input, scan, &BuildContext { caches, ..of_sheet }, &mut report).ok();
         cx.progress.advance(1);
         (built, report)
     };

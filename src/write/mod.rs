@@ -14,7 +14,7 @@ use crate::bake::BandCache;
 use crate::build::{Content, Output};
 use crate::diagnostic::Diagnostic;
 use crate::parallel;
-use crate::plan::{Action, Plan, State};
+use crate::plan::{Action, Plan, PlannedJournal, State, Step};
 use crate::progress::Progress;
 use new_folders::NewFolders;
 use transaction::Change;
@@ -41,7 +41,9 @@ impl Writer<'_> {
         for plan in plans {
             let changed = plan.steps.iter().find(|step| step.action(self.rewrites_all) != Action::Keep);
             match (plan.journal, changed) {
-                (Some(journal), Some(step)) => transaction.open_journal(&journal, &step.path)?,
+                (Some(journal), Some(step)) if !is_known_without(&journal, &plan.steps) => {
+                    transaction.open_journal(&journal, &step.path)?
+                }
                 (Some(journal), None) if journal.exists => transaction.remove_last(journal.path),
                 _ => {}
             }
@@ -99,6 +101,16 @@ impl Writer<'_> {
         }
         staged
     }
+}
+
+/// A new sheet's only image vouches for itself, and its atlas comes last. So a kill leaves nothing to look up.
+fn is_known_without(journal: &PlannedJournal, steps: &[Step<'_>]) -> bool {
+    let [image, atlas] = steps else { return false };
+    let is_page = matches!(image.output, Some(Output { content: Content::Page(_), .. }));
+    is_page
+        && [image.state, atlas.state] == [State::Missing; 2]
+        && !journal.exists
+        && journal.content.folders.is_empty()
 }
 
 pub fn create_folder(path: &Path) -> Result<(), Diagnostic> {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use std::cell::Cell;
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use zlib_rs::{Inflate, InflateFlush, Status};
 
@@ -205,6 +207,11 @@ const WRONG_SIZE: &str = "it is damaged: a picture in it is not the size that it
 const DAMAGED: &str = "its compressed pixels are damaged";
 const WINDOW_BITS: u8 = 15;
 
+thread_local! {
+    /// Its state is over-aligned, and making it anew for every cel fragments glibc's heap.
+    static SPARE_INFLATE: Cell<Option<Inflate>> = const { Cell::new(None) };
+}
+
 /// Decompresses zlib data piece by piece, and checks that it has exactly the stated length.
 struct ZlibReader<'a> {
     compressed: &'a [u8],
@@ -214,7 +221,8 @@ struct ZlibReader<'a> {
 
 impl<'a> ZlibReader<'a> {
     fn new(compressed: &'a [u8]) -> Self {
-        Self { compressed, inflate: Inflate::new(true, WINDOW_BITS), has_ended: false }
+        let inflate = SPARE_INFLATE.take().unwrap_or_else(|| Inflate::new(true, WINDOW_BITS));
+        Self { compressed, inflate, has_ended: false }
     }
 
     fn fill(&mut self, mut buffer: &mut [u8]) -> Result<()> {
@@ -230,6 +238,8 @@ impl<'a> ZlibReader<'a> {
     fn finish(mut self) -> Result<()> {
         ensure!(self.read(&mut [0])? == 0, WRONG_SIZE);
         ensure!(self.has_ended, DAMAGED);
+        self.inflate.reset(true);
+        SPARE_INFLATE.set(Some(self.inflate));
         Ok(())
     }
 

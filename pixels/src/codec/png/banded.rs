@@ -18,8 +18,8 @@ use crate::raster::{Image, Rgba, Size};
 const LEAST_BAND_BYTES: usize = 128 << 10;
 /// From this size on, zlib runs at a quicker level.
 const LARGE_IMAGE_PIXELS: u64 = 1 << 20;
-/// A smaller image takes zlib no time worth saving, and zlib's codes take less room in it.
-const LEAST_PIXELS_SEARCHED_BY_PIXEL: u64 = 128 * 128;
+/// A smaller image takes zlib no time worth saving, even in a thousand sheets, and zlib's codes take less room in it.
+const LEAST_PIXELS_SEARCHED_BY_PIXEL: u64 = 64 * 64;
 pub(super) const ZLIB_HEADER: [u8; 2] = [0x78, 0x9c];
 /// An empty deflate block that is marked as the last.
 pub(super) const FINAL_BLOCK: [u8; 2] = [0x03, 0x00];
