@@ -117,12 +117,12 @@ impl LayoutRequest<'_> {
     }
 
     fn rounded(&self, page: Size) -> Size {
-        let side = |length: u32| if self.packing().power_of_two { length.next_power_of_two() } else { length };
-        if self.packing().square {
-            Size::square(side(page.w.max(page.h)))
-        } else {
-            Size::new(side(page.w), side(page.h))
-        }
+        let page = if self.packing().square { Size::square(page.w.max(page.h)) } else { page };
+        Size::new(self.rounded_side(page.w), self.rounded_side(page.h))
+    }
+
+    fn rounded_side(&self, length: u32) -> u32 {
+        if self.packing().power_of_two { length.next_power_of_two() } else { length }
     }
 
     /// The place of an item whose padded corner is at `x`, `y` in the usable part.

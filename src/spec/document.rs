@@ -82,6 +82,8 @@ impl SheetGroup {
         report.extend(repeated_list(&key, own, "sheet"));
 
         let mut members = merged(top, own);
+        // An empty list turns the top level's `each` off.
+        members.retain(|(_, node)| &*node.key != "each" || !node.one_or_many().is_empty());
         // Copying a long list of vars for each sheet would be slow.
         let vars = members.extract_if(.., |(_, node)| &*node.key == "vars").next();
         let mut budget = NameBudget::default();

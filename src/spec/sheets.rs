@@ -214,7 +214,7 @@ fn capture_folders(
     }) {
         let message =
             format!("the sheet {} and its `source` must have the same captures", words::quoted(&key.to_string()));
-        let help = r#"for a sheet for each folder, write `"{*x}": {"source": "art/{*x}"}`"#;
+        let help = r#"write `"{*x}": {"source": "art/{*x}"}` for each folder, or `"{*x}": {"each": "{*x}.png"}`"#;
         return Err(Diagnostic::error(Code::Pattern, message).at(&key.span).with_help(help));
     }
     if in_source.is_empty() {

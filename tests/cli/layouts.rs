@@ -167,5 +167,7 @@ fn square_pages_stay_within_max_size_and_keep_tile_ids() {
     let sizes =
         |atlas: serde_json::Value| [0, 1].map(|page| ["w", "h"].map(|side| atlas["meta"]["pages"][page][side].clone()));
     assert_eq!(json!(sizes(project.pack())), json!([[48, 48], [48, 48]]));
+    project.run("pack --layout tight --max-size 4096 --name tight", 0);
+    assert_eq!(project.image("tight.png").dimensions(), (64, 64));
     project.refuses("pack --layout stable --columns 1 --compact", &["`square`", "tile ids"]);
 }

@@ -126,7 +126,7 @@ impl PageSizeSearch<'_> {
     /// With `power_of_two`, the width up to the next power of two costs nothing.
     fn widened(&self, width: u32) -> u32 {
         let page = self.request.page_around(Size::new(width, self.request.usable().h));
-        width + self.request.rounded(page).w - page.w
+        width + self.request.rounded_side(page.w) - page.w
     }
 
     /// MaxRects packs best into a bin that is barely large enough, so it gets just less than the best so far.
