@@ -44,6 +44,17 @@ impl Atlas {
         Ok(atlas)
     }
 
+    /// For one that was read from `path`, before its frames are cut from its pages.
+    pub fn require_images(&self, path: &Path) -> Result<(), Diagnostic> {
+        if self.image != SheetImage::Absent {
+            return Ok(());
+        }
+        let message = format!("{} has no images, since its `image` is `false`", words::path(path));
+        Err(Diagnostic::error(Code::MissingFile, message)
+            .in_file(path)
+            .with_help("use its loose files; for `diff`, name its spec in its place"))
+    }
+
     fn read_meta(&mut self, meta: &JsonNode) -> Result<(), Diagnostic> {
         let version = meta.require("version")?;
         if version.whole_number(1..=u32::MAX)? > VERSION {

@@ -147,11 +147,7 @@ impl<'a> Snapshot<'a> {
                 .in_file(atlas_path)
                 .with_help("the atlas and its images do not belong together: pack the sheet again")
         };
-        if self.atlas.image == SheetImage::Absent {
-            let message = format!("{} has no images to compare, since its `image` is `false`", words::path(atlas_path));
-            let error = Diagnostic::error(Code::MissingFile, message).in_file(atlas_path);
-            return Err(error.with_help("name its spec in its place"));
-        }
+        self.atlas.require_images(atlas_path)?;
         let mut files = Vec::new();
         let mut pixels = 0;
         for (index, page) in self.atlas.pages.iter().enumerate() {

@@ -79,8 +79,8 @@ impl<'a> StoredSheet<'a> {
     pub fn for_image(image: &Path, files: &'a dyn Files, report: &mut Report) -> Result<Option<Self>, Stopped> {
         let file = name::of_file(image);
         let stem = name::stem_of_file(image);
-        let sheet = stem.split('.').next().unwrap_or_default();
-        let atlases = [&stem, sheet].map(|sheet| image.with_file_name(names::atlas(sheet)));
+        let ends = [stem.len()].into_iter().chain(stem.rmatch_indices('.').map(|(dot, _)| dot));
+        let atlases: Vec<PathBuf> = ends.map(|end| image.with_file_name(names::atlas(&stem[..end]))).collect();
         for path in atlases.iter().filter(|path| files.exists(path)) {
             let mut faults = Report::default();
             let opened = Self::open_ours(path, files, &mut faults);

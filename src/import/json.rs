@@ -83,6 +83,7 @@ fn is_ours(frames: &JsonNode) -> bool {
 
 fn read_ours(root: &JsonNode, frames: &JsonNode, path: &Path, importer: &mut Importer<'_>) -> Result<(), Stopped> {
     let mut atlas = importer.report.require(Atlas::from_json(root, path))?;
+    importer.report.require(atlas.require_images(path))?;
     let first = importer.imported.pages.len();
     let is_premultiplied = root.get("meta").is_some_and(says_premultiplied);
     for page in std::mem::take(&mut atlas.pages) {

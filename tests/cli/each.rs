@@ -142,9 +142,9 @@ fn a_copy_and_another_specs_sheet_are_not_left_over() {
 
 #[test]
 fn captures_may_come_from_folders_too_and_a_folder_with_no_art_gives_no_sheet() {
-    let of_files = json!({"source": "art/{*kind}", "each": "{*x}.aseprite", "layout": "stable"});
-    let sheets = json!({"{*kind}/{*x}": of_files, "{*kind}": {"source": "art/{*kind}", "cell": 8}});
-    let project = Project::with_spec(json!({"out": "out", "sheets": sheets}));
+    let of_files = json!({"source": "art/{*kind}", "layout": "stable"});
+    let sheets = json!({"{*kind}/{*x}": of_files, "{*kind}": {"source": "art/{*kind}", "cell": 8, "each": []}});
+    let project = Project::with_spec(json!({"out": "out", "each": "{*x}.aseprite", "sheets": sheets}));
     project.write("art/foes/bat.aseprite", animation(2, 8));
     project.write("art/notes/todo.txt", "");
     let written = ["out/foes/bat.png", "bakesheet.foes~bat.lock", "out/foes/bat.json", "out/foes.png", "out/foes.json"];
@@ -193,4 +193,21 @@ fn watch_follows_files_that_come_and_go() {
     project.remove("source/empty/bat.aseprite");
     watching.catch_up(&project);
     assert_eq!(names(&project), ["empty/.keep", "new/cat.aseprite", "new/cat.json", "new/cat.png"]);
+}
+
+#[test]
+fn diff_shows_changed_new_and_removed_sheets() {
+    let project = Project::with_spec(beside("{**x}.aseprite", json!({})));
+    project.write_each(&["source/a/bat.aseprite", "source/b/cat.aseprite"], animation(2, 8));
+    project.run("pack", 0);
+    project.commit();
+    project.write_each(&["source/a/bat.aseprite", "source/c/dog.v2.aseprite"], animation(3, 8));
+    project.remove("source/b/cat.aseprite");
+    let from_source = project.run("diff --from-source", 1).stdout;
+    project.run("check --report report", 1);
+    assert!(project.path("report/a-bat-diff.png").exists());
+    project.run("pack", 0);
+    assert_contains(&from_source, &["a/bat_2", "b/cat_0", "c/dog.v2_0"]);
+    assert_eq!(project.run("diff", 1).stdout, from_source);
+    assert_contains(&project.run("diff /dev/null source/c/dog.v2.png", 1).stdout, &["c/dog.v2_0"]);
 }

@@ -136,6 +136,7 @@ fn a_sheet_of_only_loose_recolours() {
     project.remove("source/sheet.json");
     assert_eq!(project.json("pack", 0)["written"], json!(["source/sheet.json"]));
     project.run("preview --html page.html", 0);
+    project.refuses("unpack source/sheet.json --out again", &["no images"]);
 
     spec["exports"] = json!([export, "css"]);
     project.spec(spec.clone());
@@ -143,4 +144,25 @@ fn a_sheet_of_only_loose_recolours() {
     (spec["exports"], spec["variants"]) = (json!([export]), json!([]));
     project.spec(spec);
     project.refuses("pack", &["writes nothing"]);
+}
+
+#[test]
+fn diff_finds_the_pixels_wherever_they_are() {
+    let loose = json!({"image": false, "exports": [{"format": "frames", "base": false}]});
+    for mut spec in [json!({"atlas": "../data/a.json"}), json!({"image": "source"}), loose] {
+        (spec["out"], spec["anims"]) = (json!("out"), json!({"go": {"frames": "t*"}}));
+        spec["frames"] = json!([{"name": "t{0,1}", "from": "tiles.png", "slice": {}}]);
+        let project = Project::with_two_teams(spec);
+        project.art("tiles.png", &placed(&solid(0x6a6a6a), [32, 16], [8, 0]));
+        project.run("pack", 0);
+        project.commit();
+        project.run("diff", 0);
+        project.paint("source/tiles.png", [20, 0, 1, 1], color(0xff00ff));
+        project.run("check --report report", 1);
+        project.run("pack", 0);
+        let shown = project.run("diff --image d.png --html d.html", 1).stdout;
+        assert_contains(&shown, &["t1"]);
+        assert!(!shown.contains("t0"), "{shown}");
+        assert_contains(&project.run("diff --from-source", 1).stdout, &["t1"]);
+    }
 }
