@@ -115,7 +115,7 @@ mod tests {
     fn either_search_gives_the_plain_band_and_the_same_copy_on_every_machine() {
         let color = |stripe| Rgba::hex(stripe * 0x00_0b2c);
         let mut hashes = Vec::new();
-        for height in [8, 1024] {
+        for height in [2, 1024] {
             let format = PngFormat::rgba(Size::new(1024, height));
             let (scanlines, tags) =
                 (stripes(&format, color(4), color), stripes(&format, Rgba([1, 2, 3, 0]), |_| Rgba::CLEAR));
