@@ -117,7 +117,7 @@ impl Options {
         let paths = [path.as_ref().to_owned()];
         let (stale, warnings) = self.run(Arc::new(Disk::for_one_run()), &|run| {
             let mut stale = Vec::new();
-            commands::check::check(&paths, run, |checked, _, _, _| {
+            commands::check::check(&run.open_sheets(&paths), run, |checked, _, _, _| {
                 stale.extend(checked.stale.into_iter().map(|file| file.path));
                 Ok(())
             })?;

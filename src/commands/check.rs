@@ -27,13 +27,12 @@ pub struct StaleFile {
 
 /// Calls `on_sheet` with each sheet's result, while no other run can write to the sheet's folder.
 pub fn check(
-    paths: &[PathBuf],
+    sheets: &[ProjectSheet],
     run: &mut Run<'_>,
     mut on_sheet: impl FnMut(CheckedSheet, &BuiltSheet, &Plan<'_>, &mut Run<'_>) -> Result<(), Stopped>,
 ) -> Result<(), Stopped> {
-    let sheets = run.open_sheets(paths);
     let _folders = FolderLock::to_read(sheets.iter().map(ProjectSheet::out));
-    let built: Vec<BuiltSheet> = run.build_all(&sheets).into_iter().map(|(_, built)| built).collect();
+    let built: Vec<BuiltSheet> = run.build_all(sheets).into_iter().map(|(_, built)| built).collect();
     let planned = plan_all(&built, run);
     let refused: Arc<[_]> = planned.iter().flat_map(|(_, plan)| files_that(State::needs_force, plan)).collect();
     for (built, plan) in &planned {

@@ -20,7 +20,7 @@ impl Run<'_> {
 
     /// The sheets of `paths` that `--sheet` picks, each once. A project with a fault is left out, so that the others
     /// can still show theirs.
-    pub(super) fn open_sheets(&mut self, paths: &[PathBuf]) -> Vec<ProjectSheet> {
+    pub fn open_sheets(&mut self, paths: &[PathBuf]) -> Vec<ProjectSheet> {
         let (sheets, is_complete) = self.open_unpicked(paths);
         let choice = SheetChoice::new(&self.options.sheets);
         // A name may be that of a sheet which could not be read.

@@ -107,10 +107,12 @@ impl Comparison<'_> {
         Card::new(name, vec![FrameDifference::plain(detail.to_owned())], CardKind::Playing, sides)
     }
 
-    /// `None` if the animation has the same frames and events, or is on only one side.
+    /// `None` if the animation has the same frames, events and durations, or is on only one side.
     fn steps_card<'a>(&'a self, Change { name, detail }: &'a Change) -> Option<Card<'a>> {
         let anims = [self.old.atlas.anims.get(name)?, self.new.atlas.anims.get(name)?];
-        let contents = anims.map(step_contents);
+        let [old_ms, new_ms] = anims.map(|anim| anim.durations.as_ref());
+        let is_retimed = old_ms.zip(new_ms).is_some_and(|(old, new)| old != new);
+        let contents = anims.map(|anim| step_contents(anim, is_retimed));
         let [old, new] = &contents;
         if old == new {
             return None;
@@ -188,13 +190,16 @@ impl Comparison<'_> {
     }
 }
 
-/// Each step's frame and events.
-fn step_contents(anim: &AtlasAnim) -> Vec<(&str, Vec<&str>)> {
+/// Each step's frame and what its label says.
+fn step_contents(anim: &AtlasAnim, with_durations: bool) -> Vec<(&str, Vec<String>)> {
     let mut steps: Vec<_> = anim.frames.iter().map(|frame| (frame.as_str(), Vec::new())).collect();
     for event in &anim.events {
-        if let Some((_, events)) = steps.get_mut(event.step) {
-            events.push(event.name.as_str());
+        if let Some((_, label)) = steps.get_mut(event.step) {
+            label.push(event.name.clone());
         }
+    }
+    for ((_, label), ms) in steps.iter_mut().zip(anim.durations.iter().flatten()).filter(|_| with_durations) {
+        label.push(format!("({ms} ms)"));
     }
     steps
 }

@@ -58,7 +58,7 @@ pub(super) enum CardKind<'a> {
 }
 
 pub(super) struct Step {
-    /// Its number, and its events.
+    /// Its number, its events, and its duration if some differ.
     pub label: String,
     pub is_changed: bool,
 }

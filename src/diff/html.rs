@@ -1,7 +1,6 @@
 //! A diff as one self-contained page. `web/diff/data.js` has the types of the data.
 
-use indexmap::IndexSet;
-use rustc_hash::FxHashSet;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
 use super::cards::{Card, CardGroup, CardKind, CardTopic, Step};
@@ -21,13 +20,18 @@ const MOST_WHOLE_SIDE: u32 = 128;
 /// One line of the spec can give every frame a new pivot. Past this many, they are described but not drawn.
 const MOST_GEOMETRY_CARDS: usize = 300;
 const MOST_CARDS_OF_A_SET: usize = 24;
+const TITLE: &str = "Diff of";
 
 pub fn html(sheets: &[Comparison<'_>]) -> Result<String, Diagnostic> {
     let mut images = ImageTable::default();
     let data = sheets.iter().map(|sheet| describe(sheet, &mut images)).collect::<Result<Vec<_>, _>>()?;
     let titles: Vec<&str> = sheets.iter().map(|sheet| sheet.title.as_str()).collect();
-    let title = format!("Diff of {}", words::list(&titles, 3));
+    let title = format!("{TITLE} {}", words::list(&titles, 3));
     Ok(PageKind::Diff.render(&title, &data.into(), Some(images)))
+}
+
+pub fn is_page_of_diff(file: &[u8]) -> bool {
+    file.split(|&byte| byte == b'\n').any(|line| line.starts_with(format!("<title>{TITLE} ").as_bytes()))
 }
 
 fn describe(sheet: &Comparison<'_>, images: &mut ImageTable) -> Result<Value, Diagnostic> {
@@ -68,7 +72,7 @@ fn describe(sheet: &Comparison<'_>, images: &mut ImageTable) -> Result<Value, Di
     sections.extend(text_sections(sheet, &drawn_sets));
     Ok(json!({
         "title": sheet.title,
-        "headline": sheet.headline(),
+        "headline": sheet.headline(str::to_owned),
         "stale": sheet.stale.as_ref().map(|stale| describe_stale(sheet, stale)),
         "sheets": sides.map(SheetData::into_json),
         "sections": sections,
@@ -85,12 +89,16 @@ fn describe_stale(sheet: &Comparison<'_>, stale: &StaleSheet) -> Value {
     })
 }
 
-/// Animations that changed themselves, then those that only play a repainted frame.
+/// Animations that changed themselves, then those that a pivot moves, then those that only play a repainted frame.
 pub(super) fn playing_group<'a>(sheet: &'a Comparison<'_>) -> Option<CardGroup<'a>> {
-    let changed: FxHashSet<&String> = sheet.diff.anims.iter().map(|anim| &anim.name).collect();
-    let affected = sheet.diff.affected_anims.iter().filter(|name| !changed.contains(name));
-    let mut cards: Vec<_> = sheet.diff.anims.iter().map(|anim| sheet.playing_card(&anim.name, &anim.detail)).collect();
-    cards.extend(affected.map(|name| sheet.playing_card(name, "plays a repainted frame")));
+    let mut details: IndexMap<&String, Vec<&str>> = IndexMap::new();
+    for anim in sheet.diff.anims.iter().chain(&sheet.diff.shifted_anims) {
+        details.entry(&anim.name).or_default().push(&anim.detail);
+    }
+    for name in &sheet.diff.affected_anims {
+        details.entry(name).or_insert_with(|| vec!["plays a repainted frame"]);
+    }
+    let cards: Vec<_> = details.into_iter().map(|(name, parts)| sheet.playing_card(name, &parts.join("; "))).collect();
     (!cards.is_empty()).then(|| CardGroup::new("animations", Tone::Changed, CardTopic::Art, cards))
 }
 
@@ -156,7 +164,9 @@ fn text_sections(sheet: &Comparison<'_>, drawn_sets: &[&CardGroup<'_>]) -> Vec<V
         json!({"name": item.name, "detail": detail})
     };
     let mut undrawn = sheet.diff.undrawn_sections(drawn_sets);
-    undrawn.retain(|found| !matches!(found.kind, SectionKind::Anims | SectionKind::AffectedAnims));
+    undrawn.retain(|found| {
+        !matches!(found.kind, SectionKind::Anims | SectionKind::AffectedAnims | SectionKind::ShiftedAnims)
+    });
     undrawn.sort_by_key(|found| found.tone == Tone::Aside);
     undrawn
         .iter()
@@ -184,7 +194,8 @@ fn section(heading: &str, tone: Tone, cards: Vec<Value>, lines: Vec<Value>) -> V
 
 fn describe_card(card: &Card<'_>, pages: &BothPages) -> Value {
     let side = |side: usize| {
-        let frames: Value = card.sides[side].iter().map(|placed| json!([placed.name, placed.corner])).collect();
+        let frames: Value =
+            card.sides[side].iter().map(|placed| json!({"name": placed.name, "corner": placed.corner})).collect();
         let mut described = json!({"area": card.area(side), "frames": frames});
         if let CardKind::Steps(steps) = &card.kind {
             let step = |Step { label, is_changed }: &Step| json!({"label": label, "isChanged": is_changed});

@@ -50,8 +50,17 @@ pub fn title_of_report(file: &[u8]) -> Option<String> {
     Some(text::decode(file).ok()?.strip_prefix("### `")?.split_once("`: ")?.0.to_owned())
 }
 
+/// Whether a report comes from a `check` with these paths and flags.
+pub fn is_report_of_run(file: &[u8], arguments: &str) -> bool {
+    let is_advice = |line: &str| {
+        let rest = line.strip_prefix("bakesheet pack").or(line.strip_prefix("bakesheet adopt"));
+        rest.is_some_and(|rest| rest.trim_end_matches(" --force") == arguments)
+    };
+    text::decode(file).is_ok_and(|report| report.lines().any(is_advice))
+}
+
 fn heading(sheet: &Comparison<'_>) -> String {
-    format!("### {}: {}\n", code_span(&sheet.title), sheet.headline())
+    format!("### {}: {}\n", code_span(&sheet.title), sheet.headline(code_span))
 }
 
 fn sheet_markdown(sheet: &Comparison<'_>, list_bytes: usize) -> String {

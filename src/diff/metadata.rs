@@ -15,6 +15,8 @@ use crate::raster::AlphaMode;
 /// Of a longer value in `data`, this many letters are shown.
 const MOST_VALUE_LETTERS: usize = 40;
 const MOST_DATA_CHANGES: usize = 4;
+/// Of a longer animation, only the durations that differ are shown.
+const MOST_DURATIONS: usize = 8;
 
 /// One thing that differs in a frame.
 pub(super) struct FrameDifference {
@@ -284,14 +286,17 @@ fn describe_anim(old: &AtlasAnim, new: &AtlasAnim) -> String {
         parts.push(format!("other frames from step {step}: {from} → {to}"));
     }
     let timing = |anim: &AtlasAnim| match &anim.durations {
-        Some(durations) if durations.len() <= 8 => format!("{durations:?} ms"),
+        Some(durations) if durations.len() <= MOST_DURATIONS => format!("{durations:?} ms"),
         Some(durations) => {
             format!("uneven steps of {} ms in all", durations.iter().map(|&step| u64::from(step)).sum::<u64>())
         }
         None => format!("{} fps", anim.fps),
     };
     if old.durations != new.durations {
-        parts.push(format!("{} → {}", timing(old), timing(new)));
+        parts.push(match (&old.durations, &new.durations) {
+            (Some(old), Some(new)) if old.len().max(new.len()) > MOST_DURATIONS => duration_changes([old, new]),
+            _ => format!("{} → {}", timing(old), timing(new)),
+        });
     } else if old.fps != new.fps {
         parts.push(format!("{} → {} fps", old.fps, new.fps));
     }
@@ -301,6 +306,14 @@ fn describe_anim(old: &AtlasAnim, new: &AtlasAnim) -> String {
     parts.extend(event_changes(old, new));
     parts.extend(data_changes(old.data.as_ref(), new.data.as_ref()));
     parts.join("; ")
+}
+
+/// Such as `step 3 lasts 500 → 100 ms`.
+fn duration_changes([old, new]: [&[u32]; 2]) -> String {
+    let shown = |ms: Option<&u32>| ms.map_or_else(|| "none".to_owned(), u32::to_string);
+    let steps = (0..old.len().max(new.len())).filter(|&step| old.get(step) != new.get(step));
+    let describe = |step| format!("step {step} lasts {} → {} ms", shown(old.get(step)), shown(new.get(step)));
+    words::list(&Vec::from_iter(steps.map(describe)), 4)
 }
 
 /// Such as `event hit step 2 → step 3`.

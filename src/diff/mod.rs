@@ -12,6 +12,7 @@ mod pages;
 pub mod picture;
 mod pixels;
 mod scene;
+mod shifts;
 mod snapshot;
 mod stale;
 mod stored;
@@ -20,8 +21,8 @@ mod tiles;
 
 use rustc_hash::FxHashSet;
 
-pub use html::html;
-pub use markdown::{markdown, title_of_report};
+pub use html::{html, is_page_of_diff};
+pub use markdown::{is_report_of_run, markdown, title_of_report};
 pub use picture::picture;
 pub use snapshot::Snapshot;
 pub use stale::{RepackAdvice, StaleSheet};
@@ -68,6 +69,8 @@ pub struct Diff {
     pub anims: Vec<Change>,
     /// Animations that play a repainted frame.
     pub affected_anims: Vec<String>,
+    /// Animations in which a new pivot or canvas moves the art.
+    pub shifted_anims: Vec<Change>,
     pub autotiles: Vec<Change>,
     /// The tiles of autotile maps that are repainted, or are now another frame.
     pub tiles: Vec<TileChange>,
@@ -138,6 +141,7 @@ impl Diff {
             geometry: metadata::geometry(&pairs),
             anims: metadata::anims(old, new),
             affected_anims: metadata::anims_that_play(new, &repainted),
+            shifted_anims: shifts::shifted_anims([old, new], &pairs, &changed),
             autotiles: metadata::autotiles(old, new),
             tiles: tiles::compare([old, new], &changed_names, &pages[1]),
             variants,

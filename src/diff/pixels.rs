@@ -29,7 +29,7 @@ pub struct Repaint {
     /// Before and after.
     sizes: [Size; 2],
     /// If only the canvas changed: how far the art moves from the pivot.
-    canvas_shift: Option<[i64; 2]>,
+    pub(super) canvas_shift: Option<[i64; 2]>,
 }
 
 #[derive(Debug, Default)]

@@ -11,6 +11,8 @@ pub struct StaleSheet {
     pub advice: RepackAdvice,
     /// False if the written sheet cannot be read. Both sides of the comparison are then empty.
     pub is_compared: bool,
+    /// The teams, variants and companions whose written image cannot be read.
+    pub lost_sets: Vec<String>,
 }
 
 pub struct RepackAdvice {
@@ -24,7 +26,7 @@ pub struct RepackAdvice {
 }
 
 /// Marks a path or a command inside a sentence.
-type AsCode = fn(&str) -> String;
+pub(super) type AsCode = fn(&str) -> String;
 
 impl RepackAdvice {
     /// What to know before running the command.
@@ -65,10 +67,11 @@ impl StaleSheet {
 
 impl Comparison<'_> {
     /// That of the diff. For a stale sheet it starts with the files, and is never `no difference`.
-    pub(super) fn headline(&self) -> String {
-        let Some(stale) = &self.stale else { return self.diff.headline() };
+    pub(super) fn headline(&self, code: AsCode) -> String {
+        let changes = self.diff.headline_with(code);
+        let Some(stale) = &self.stale else { return changes };
         let files = words::count(stale.files.len(), "stale file");
-        if self.diff.is_empty() { files } else { format!("{files}; {}", self.diff.headline()) }
+        if self.diff.is_empty() { files } else { format!("{files}; {changes}") }
     }
 
     /// The sentences that follow the command.
@@ -80,6 +83,10 @@ impl Comparison<'_> {
         }
         if !stale.is_compared {
             notes.push("The frames cannot be compared without the written atlas and its own image.".to_owned());
+        } else if !stale.lost_sets.is_empty() {
+            let names = words::list(&Vec::from_iter(stale.lost_sets.iter().map(|name| code(name))), MOST_FILES);
+            let rest = if self.diff.is_empty() { " The rest of the sheet shows no change." } else { "" };
+            notes.push(format!("Not compared, because a written image is missing or cannot be read: {names}.{rest}"));
         } else if self.diff.is_empty() {
             notes.push("No frame or animation has changed.".to_owned());
         }

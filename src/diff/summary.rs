@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::cards::{CardGroup, CardTopic};
 use super::image_sets::ImageSetChange;
+use super::stale::AsCode;
 use super::{Change, Diff, ImageSet, Repaint};
 use crate::diagnostic::words;
 
@@ -26,6 +27,7 @@ pub(super) enum SectionKind {
     Anims,
     /// The animations that play a repainted frame.
     AffectedAnims,
+    ShiftedAnims,
     Other,
 }
 
@@ -81,7 +83,7 @@ impl Diff {
     }
 
     pub fn sections(&self) -> Vec<Section<'_>> {
-        use SectionKind::{AffectedAnims, Anims, Cards, Companions, Other, Variants};
+        use SectionKind::{AffectedAnims, Anims, Cards, Companions, Other, ShiftedAnims, Variants};
         let section = |kind, label, tone, items| Section { kind, label, tone, items };
         let mut sections = vec![
             section(Cards, "repainted", Tone::Changed, SectionItem::of_repaints(self.repainted())),
@@ -91,6 +93,7 @@ impl Diff {
             section(Cards, "removed", Tone::Removed, SectionItem::of_names(&self.removed)),
             section(Other, "moved", Tone::Aside, SectionItem::of_names(&self.moved)),
             section(Cards, "pivots", Tone::Changed, SectionItem::of_changes(&self.pivots)),
+            section(ShiftedAnims, "shifted", Tone::Changed, SectionItem::of_changes(&self.shifted_anims)),
             section(Cards, "geometry", Tone::Changed, SectionItem::of_changes(&self.geometry)),
             section(Anims, "animations", Tone::Changed, SectionItem::of_changes(&self.anims)),
             section(Other, "autotiles", Tone::Changed, SectionItem::of_changes(&self.autotiles)),
@@ -121,6 +124,14 @@ impl Diff {
 
     /// `1 frame repainted, 2 added, 1 animation changed`, or `no difference`.
     pub fn headline(&self) -> String {
+        self.headline_with(|name| words::printable(name).into_owned())
+    }
+
+    /// It names the teams, variants and companions, since their changes come last.
+    pub(super) fn headline_with(&self, code: AsCode) -> String {
+        let names_of = |sets: &[ImageSetChange]| {
+            format!(" ({})", words::list(&Vec::from_iter(sets.iter().map(|set| code(&set.change.name))), 3))
+        };
         let frames = [
             (self.repainted().count(), "repainted"),
             (self.added.len(), "added"),
@@ -131,21 +142,21 @@ impl Diff {
         ];
         let pages: FxHashSet<usize> = self.pages.iter().map(|change| change.page).collect();
         let others = [
-            (self.pivots.len(), "pivot"),
-            (self.anims.len(), "animation"),
-            (self.autotiles.len(), "autotile map"),
-            (self.variants.len(), "recolour"),
-            (self.companions.len(), "companion"),
-            (pages.len(), "page"),
-            (self.settings.len(), "setting"),
+            (self.pivots.len(), "pivot", String::new()),
+            (self.anims.len(), "animation", String::new()),
+            (self.autotiles.len(), "autotile map", String::new()),
+            (self.variants.len(), "recolour", names_of(&self.variants)),
+            (self.companions.len(), "companion", names_of(&self.companions)),
+            (pages.len(), "page", String::new()),
+            (self.settings.len(), "setting", String::new()),
         ];
         let mut parts = Vec::new();
         for (count, state) in frames.into_iter().filter(|&(count, _)| count > 0) {
             let amount = if parts.is_empty() { words::count(count, "frame") } else { words::number(count) };
             parts.push(format!("{amount} {state}"));
         }
-        for (count, noun) in others.into_iter().filter(|&(count, _)| count > 0) {
-            parts.push(format!("{} changed", words::count(count, noun)));
+        for (count, noun, names) in others.into_iter().filter(|&(count, ..)| count > 0) {
+            parts.push(format!("{} changed{names}", words::count(count, noun)));
         }
         if parts.is_empty() { "no difference".to_owned() } else { parts.join(", ") }
     }

@@ -6,6 +6,7 @@ import {
   BLUE, GREEN, GREY, Project, RED, REDUCED_MOTION,
   colorAt, launchBrowser, openPage, paint, screenshot, shows, solid,
 } from "../support.mjs";
+import { assertInWindow } from "./preview-support.mjs";
 
 const [CHANGED, FIRST_SHAPE] = ["#ff2d95", "#00e5ff"];
 const PHONE = { ...REDUCED_MOTION, viewport: { width: 390, height: 800 } };
@@ -72,7 +73,7 @@ test("an animation's steps are laid out, with its events, and those that differ 
   await shows(art(page, "cut, before, step 1 hit"), BLUE);
   assert.deepEqual(await page.locator(".differs").allTextContents(), ["1"]);
   await page.keyboard.press(".");
-  await section(page, "Animations").getByText("before 2/2 hit").waitFor();
+  await section(page, "Animations").getByText("before, step 1 hit").waitFor();
 });
 
 test("a repainted companion and a new team have cards of their own", async (t) => {
@@ -205,4 +206,82 @@ test("after a menu is used, shortcuts still go to the page", async (t) => {
   await zoom.press("3");
   assert.ok(await page.getByRole("radio", { name: "Swipe" }).isChecked());
   assert.equal(await zoom.inputValue(), "4×");
+});
+
+test("zooming a large frame keeps its changed pivot, point and edge of a box in sight", async (t) => {
+  const state = (by) => ({
+    layout: "tight",
+    art: { boss: block(400, 300, BLUE) },
+    frames: [
+      { name: "a", from: "boss.png", size: "auto", pivot: [0.1, by ? 0.9 : 0.95] },
+      { name: "b", from: "boss.png", size: "auto", boxes: { body: [10, 10, 380, 280 + by] } },
+      { name: "c", from: "boss.png", size: "auto", points: { hand: [390 - by, 8] } },
+    ],
+  });
+  const page = await openPacked(t, [state(0), state(3)]);
+  for (const zoom of ["8×", "32×"]) {
+    await page.getByRole("combobox", { name: "Zoom" }).selectOption(zoom);
+    const seen = [];
+    for (const card of await page.locator(".card").all()) {
+      await card.scrollIntoViewIfNeeded();
+      seen.push([await extent(pane(card, 0), FIRST_SHAPE), await extent(pane(card, 1), FIRST_SHAPE)]);
+    }
+    assert.ok(seen.length === 3 && seen.flat().every(Boolean), `${zoom}: ${JSON.stringify(seen)}`);
+    assert.notDeepEqual(...seen[1], "the edge that moved is out of sight");
+  }
+});
+
+test("an animation that a new pivot moves is named, and plays with its jump", async (t) => {
+  const state = (x) => ({
+    art: { a: solid(RED), b: solid(GREEN) },
+    frames: [{ name: "a", pivot: [0.5, 1] }, { name: "b", pivot: [x, 1] }],
+    anims: { rest: { frames: "a" }, sit: { frames: "b" }, walk: { frames: ["a", "b"] } },
+  });
+  const page = await openPacked(t, [state(0.5), state(0.25)]);
+  const cards = section(page, "Animations").locator(".card");
+  await pane(cards, 0).waitFor();
+  assert.deepEqual(await cards.locator("p").allTextContents(), [
+    "walk", "may jump, as b moves by 4,0", "sit", "moves by 4,0",
+  ]);
+  await page.keyboard.press(".");
+  const [[before], [after]] = [await extent(pane(cards, 0), GREEN), await extent(pane(cards, 1), GREEN)];
+  assert.deepEqual([before, after], [0, 24]);
+});
+
+/** 300 repainted frames, and a team with a new colour. */
+const longDiff = [[BLUE, RED], [GREEN, BLUE]].map(([dot, team]) => ({
+  art: numbered(300, (at) => [`f${at}`, paint(16, 16, (x) => (x === 0 ? dot : GREY))]),
+  teams: { rebels: { body_mid: team } },
+}));
+
+test("a team's recolour is named in the headline, and has a link", async (t) => {
+  const page = await openPacked(t, longDiff);
+  await page.getByText("300 frames repainted, 1 recolour changed (rebels)").waitFor();
+  await page.getByRole("navigation").getByRole("button", { name: "Colours of rebels" }).click();
+  const heading = section(page, "Colours of rebels").getByRole("heading");
+  await assertInWindow(heading);
+  assert.ok((await heading.boundingBox()).y >= (await page.locator(".toolbar").boundingBox()).height);
+});
+
+test("filtering goes to the first match", async (t) => {
+  const page = await openPacked(t, longDiff);
+  await page.locator(".card").last().scrollIntoViewIfNeeded();
+  await page.keyboard.type("/f1");
+  await assertInWindow(page.locator(".card").first());
+  await page.keyboard.type(" ");
+  assert.equal(await page.locator(".card .name").first().innerText(), "f1");
+});
+
+test("a long step that moves is named and marked, by the numbers that playing shows", async (t) => {
+  const state = (long) => ({
+    art: { a: solid(RED) },
+    anims: { idle: { frames: Array(10).fill("a"), durations: Array(10).fill(100).with(long, 500) } },
+  });
+  const page = await openPacked(t, [state(0), state(4)]);
+  const anims = section(page, "Animations");
+  await anims.getByText("step 0 lasts 500 → 100 ms and step 4 lasts 100 → 500 ms").waitFor();
+  await anims.getByText("before, step 0").waitFor();
+  await page.locator(".differs").nth(3).waitFor();
+  const marked = await page.locator(".differs").allTextContents();
+  assert.deepEqual(marked, ["0 (500 ms)", "4 (100 ms)", "0 (100 ms)", "4 (500 ms)"]);
 });

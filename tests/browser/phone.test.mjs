@@ -84,3 +84,18 @@ for (const teams of [2, 7]) {
     assert.ok((await chosen.boundingBox()).height > 40, "a menu's choice takes two lines");
   });
 }
+
+for (const teams of [2, 7]) {
+  test(`the diff with ${teams} teams has whole words, whole captions and large controls`, async (t) => {
+    const [old, project] = [withLongNames(t, { teams }), withLongNames(t, { teams, after: true })];
+    project.run(`diff ${old.folder} . --html page.html`, 1);
+    const page = await openPage(t, browser, project.path("page.html"), PHONE);
+    await page.locator(".pane").first().waitFor({ state: "attached" });
+    assert.equal(await page.getByRole("navigation", { name: "Sheets" }).getByRole("button").count(), 2);
+    // The next team, and the step with the events; then the next views.
+    for (const keys of ["t.", "2", "3"]) {
+      await page.keyboard.type(keys);
+      await assertFitsPhone(page);
+    }
+  });
+}

@@ -58,6 +58,7 @@ test("an event lights up on its steps, even on one that is too short to be drawn
   assert.deepEqual(await lit(), []);
   await page.keyboard.type(",,");
   assert.deepEqual(await lit(), ["hit"]);
+  assert.match(await page.locator(".timing").innerText(), /^4 steps, 1,501 ms\s+step 1$/);
 });
 
 for (const key of ["premultiply", "bleed"]) {

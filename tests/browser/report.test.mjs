@@ -46,3 +46,13 @@ test("a long command stays text, and fits a phone", async (t) => {
   assert.equal(await page.locator("pre").innerText(), `bakesheet pack game --out '${out}'`);
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 });
+
+test("a team whose image is missing is called not compared", async (t) => {
+  const page = await openReport(t, (project) => {
+    project.json("game/palette.json", { teams: { rebels: GREEN } });
+    project.run("pack game");
+    fs.rmSync(project.path("game/sheet.rebels.png"));
+  }, "");
+  assert.match(await staleFiles(page).innerText(), /Not compared, .*: rebels\./);
+  assert.doesNotMatch(await staleFiles(page).innerText(), /No frame or animation has changed/);
+});

@@ -153,6 +153,40 @@ fn a_passing_run_removes_only_its_own_old_report() {
 }
 
 #[test]
+fn a_failed_check_removes_its_old_report_and_no_other() {
+    for (broken, again) in [("source/a.png", "check --report report --export pixi"), ("bakesheet.json", CHECK)] {
+        let project = packed();
+        project.write("other/bakesheet.json", r#"{"name": "other", "frames": ["b"]}"#);
+        project.run("pack other", 0);
+        project.remove("other/other.png");
+        project.run("check other --report report", 1);
+        project.remove("sheet.css");
+        project.run(CHECK, 1);
+        assert_eq!(report_files(&project).len(), 6);
+        project.write(broken, "half a save");
+        project.run(again, 2);
+        assert_eq!(report_files(&project), ["other-diff.html", "other-diff.md", "other-diff.png"], "{broken}");
+    }
+}
+
+#[test]
+fn a_failed_diff_removes_its_old_views_and_nothing_else() {
+    let project = packed();
+    project.run("preview --html preview.html", 0);
+    let before = project.files();
+    let views = "--html d.html --image d.png --pictures report";
+    project.run(&format!("diff sheet.png sheet.png {views}"), 0);
+    assert_eq!(project.files().len(), before.len() + 3);
+    project.run(&format!("diff gone.png sheet.png {views}"), 2);
+    assert_eq!(project.files(), before);
+
+    project.write("bakesheet.json", "half a save");
+    let before = project.files();
+    project.run("diff gone.png gone.png --html preview.html --image sheet.png", 2);
+    assert_eq!(project.files(), before);
+}
+
+#[test]
 fn of_two_sheets_with_one_name_only_the_stale_one_keeps_a_report() {
     let project = Project::new();
     project.write_each(&["a/bakesheet.json", "b/bakesheet.json"], r#"{"frames": ["x"]}"#);

@@ -13,11 +13,15 @@ use crate::commands::Run;
 use crate::commands::check::{CheckedSheet, StaleFile, check};
 use crate::diagnostic::{Report, Stopped, words};
 use crate::diff::{
-    Change, Comparison, Diff, RepackAdvice, Snapshot, StaleSheet, StoredSheet, markdown, title_of_report,
+    Change, Comparison, Diff, RepackAdvice, Snapshot, StaleSheet, StoredSheet, is_report_of_run, markdown,
+    title_of_report,
 };
 use crate::fs::{Files, real_path};
 use crate::plan::{Plan, State};
+use crate::project::ProjectSheet;
 use crate::syntax::name;
+
+const REPORT_ENDINGS: [&str; 3] = ["png", "html", "md"];
 
 #[derive(Default)]
 pub struct CheckReport {
@@ -42,24 +46,26 @@ pub fn check_and_explain(
     report_folder: Option<&Path>,
     run: &mut Run<'_>,
 ) -> Result<CheckReport, Stopped> {
+    let opened = run.open_sheets(paths);
     let mut sheets = Vec::new();
     let mut up_to_date = Vec::new();
     let mut report_files = Vec::new();
     let mut report_names = FxHashSet::default();
-    check(paths, run, |checked, built, plan, run| {
+    let checked = check(&opened, run, |checked, built, plan, run| {
         if checked.stale.is_empty() {
             up_to_date.push(built.sheet.name.clone());
             sheets.push(ExplainedSheet { checked, diff: None, saved: Vec::new() });
             return Ok(());
         }
         let title = words::slashed(&built.atlas_path());
-        let compared = compare_with_written(&title, built, &checked.stale, &*run.files);
+        let (compared, lost_sets) = compare_with_written(&title, built, &checked.stale, &*run.files).unzip();
+        let lost_sets = lost_sets.unwrap_or_default();
         let is_compared = compared.is_some();
         let nothing = Snapshot::empty;
         let mut comparison =
             run.report.require(compared.map_or_else(|| Comparison::new(title, nothing(), nothing()), Ok))?;
         let advice = advice(arguments, &[&checked]);
-        comparison.stale = Some(StaleSheet { files: describe(&checked.stale), advice, is_compared });
+        comparison.stale = Some(StaleSheet { files: describe(&checked.stale), advice, is_compared, lost_sets });
         let mut comparisons = vec![comparison];
 
         let mut saved = Vec::new();
@@ -73,7 +79,12 @@ pub fn check_and_explain(
         let diff = is_compared.then(|| comparisons.swap_remove(0).diff);
         sheets.push(ExplainedSheet { checked, diff, saved });
         Ok(())
-    })?;
+    });
+    if let (Err(Stopped), Some(folder)) = (&checked, report_folder) {
+        // A reviewer would take them for the reports of this run.
+        run.save(Vec::new(), &earlier_reports(folder, &opened, arguments, &*run.files))?;
+    }
+    checked?;
 
     let Some(folder) = report_folder else { return Ok(CheckReport { sheets, removed: Vec::new() }) };
     let atlases: FxHashSet<PathBuf> = sheets.iter().map(|sheet| real_path(&sheet.checked.summary.atlas)).collect();
@@ -88,6 +99,18 @@ pub fn check_and_explain(
     }
     // Only now, because the report may go to a folder that `check` had locked.
     Ok(CheckReport { sheets, removed: run.save(report_files, &unwanted)? })
+}
+
+/// The reports of these sheets. A broken spec gives no sheets, so those of the same paths and flags count too.
+fn earlier_reports(folder: &Path, sheets: &[ProjectSheet], arguments: &str, files: &dyn Files) -> Vec<PathBuf> {
+    let atlases: FxHashSet<PathBuf> = sheets.iter().map(|sheet| real_path(&sheet.atlas_path())).collect();
+    let is_of_this_run = |name: &String| {
+        let Ok(report) = files.read_bytes(&folder.join(name)) else { return false };
+        let Some(atlas) = title_of_report(&report).map(PathBuf::from) else { return false };
+        atlases.contains(&real_path(&atlas)) || files.exists(&atlas) && is_report_of_run(&report, arguments)
+    };
+    let names = files.names_in(folder).into_iter().filter(|name| name.ends_with("-diff.md")).filter(is_of_this_run);
+    names.flat_map(|name| REPORT_ENDINGS.map(|ending| folder.join(&name).with_extension(ending))).collect()
 }
 
 /// What to do about some sheets of one run.
@@ -142,24 +165,25 @@ fn compare_painted_files(built: &BuiltSheet, plan: &Plan<'_>, files: &dyn Files)
     Comparison::new(title, old, new).ok().filter(|compared| !compared.diff.is_empty())
 }
 
-/// `None` if the written atlas or base image cannot be used.
+/// Also gives the [`lost_sets`]. `None` if the written atlas or base image cannot be used.
 fn compare_with_written<'a>(
     title: &str,
     built: &'a BuiltSheet,
     stale: &[StaleFile],
     files: &'a dyn Files,
-) -> Option<Comparison<'a>> {
+) -> Option<(Comparison<'a>, Vec<String>)> {
     let mut old = StoredSheet::open(&built.old_atlas_path(), files, &mut Report::default()).ok()?;
     old.find_variants_of(&built.sheet.atlas);
     let mut new = Snapshot::built(built.sheet.view());
     // Both sides do without a set whose image is lost, or it would count as new.
-    for lost in lost_sets(&old.atlas, built, stale, files) {
+    let lost_sets = lost_sets(&old.atlas, built, stale, files);
+    for lost in &lost_sets {
         for page in old.atlas.pages.iter_mut().chain(&mut new.atlas.to_mut().pages) {
-            page.variants.retain(|name, _| *name != lost);
-            page.companions.retain(|name, _| *name != lost);
+            page.variants.retain(|name, _| name != lost);
+            page.companions.retain(|name, _| name != lost);
         }
     }
-    Comparison::new(title.to_owned(), old.into_snapshot(), new).ok()
+    Some((Comparison::new(title.to_owned(), old.into_snapshot(), new).ok()?, lost_sets))
 }
 
 /// The variants and companions of the written atlas that have an image which cannot be read.
@@ -168,7 +192,10 @@ fn lost_sets(old: &Atlas, built: &BuiltSheet, stale: &[StaleFile], files: &dyn F
     for (name, file) in old.pages.iter().flat_map(|page| page.variants.iter().chain(&page.companions)) {
         let path = built.path(file);
         let may_be_lost = stale.iter().any(|file| file.path == path) || !files.exists(&path);
-        if may_be_lost && !files.read_bytes(&path).is_ok_and(|bytes| png::decode(&bytes).is_ok()) {
+        if may_be_lost
+            && !lost.contains(name)
+            && !files.read_bytes(&path).is_ok_and(|bytes| png::decode(&bytes).is_ok())
+        {
             lost.push(name.clone());
         }
     }
@@ -178,5 +205,5 @@ fn lost_sets(old: &Atlas, built: &BuiltSheet, stale: &[StaleFile], files: &dyn F
 /// `sheet-diff.png` and so on, numbered if several sheets have one name.
 fn report_paths(folder: &Path, sheet: &str, taken: &mut FxHashSet<String>) -> [PathBuf; 3] {
     let stem = name::first_free(&sheet.replace('/', "-"), "-", |stem| taken.insert(name::folded(stem)));
-    ["png", "html", "md"].map(|extension| folder.join(format!("{stem}-diff.{extension}")))
+    REPORT_ENDINGS.map(|extension| folder.join(format!("{stem}-diff.{extension}")))
 }

@@ -17,7 +17,9 @@ use super::{FEW_SHEETS, Run};
 use crate::atlas::Atlas;
 use crate::build::Output;
 use crate::diagnostic::{Diagnostic, Stopped, words};
-use crate::diff::{Comparison, Snapshot, StoredSheet, html, picture};
+use crate::diff::picture::is_picture_of_diff;
+use crate::diff::{Comparison, Snapshot, StoredSheet, html, is_page_of_diff, picture};
+use crate::fs::Files;
 use crate::git::Revisions;
 use crate::project::{ProjectSheet, SheetChoice};
 use crate::raster::Size;
@@ -104,19 +106,21 @@ pub fn diff(
         let compared = run.report.take(compared.map_err(|error| error.for_sheet(sheet.as_deref())));
         sheets.extend(compared.map(|compared| Comparison { sheet, ..compared }));
     };
-    match *sides {
-        SheetsToCompare::Files { old, new, cell } => {
-            named::pairs([old, new], cell, views, run)?.into_iter().for_each(|pair| compare(pair, run));
-        }
-        SheetsToCompare::Git { projects, base } => commit::each_pair(projects, base, views, run, compare)?,
+    let paired = match *sides {
+        SheetsToCompare::Files { old, new, cell } => named::pairs([old, new], cell, views, run)
+            .map(|pairs| pairs.into_iter().for_each(|pair| compare(pair, run))),
+        SheetsToCompare::Git { projects, base } => commit::each_pair(projects, base, views, run, compare),
         SheetsToCompare::Sources { projects, base } => {
             let choice = SheetChoice::new(&run.options.sheets);
-            source::pairs(projects, &choice, &mut Revisions::new(base), views, run)?
-                .into_iter()
-                .for_each(|pair| compare(pair, run));
+            source::pairs(projects, &choice, &mut Revisions::new(base), views, run)
+                .map(|pairs| pairs.into_iter().for_each(|pair| compare(pair, run)))
         }
+    };
+    if paired.and(run.report.stop_if_errors_since(0)).is_err() {
+        // A reviewer would take them for the views of this run.
+        run.save(Vec::new(), &earlier_views(views, &*run.files))?;
+        return Err(Stopped);
     }
-    run.report.stop_if_errors_since(0)?;
     if sheets.len() > FEW_SHEETS {
         sheets.sort_by_key(|sheet| sheet.diff.is_empty());
     }
@@ -129,6 +133,15 @@ pub fn diff(
         None => _ = run.save(outputs, &[])?,
     }
     Ok(sheets)
+}
+
+/// A run may fail before it knows the project's own files, so each file must show that it is a view.
+fn earlier_views(views: ViewPaths<'_>, files: &dyn Files) -> Vec<PathBuf> {
+    let holds = |path: &Path, is_view: fn(&[u8]) -> bool| files.read_bytes(path).is_ok_and(|file| is_view(&file));
+    let in_folder = views.pictures.map(pictures::paths).filter(|paths| holds(&paths[0], is_picture_of_diff));
+    let image = views.image.map(named_file).filter(|path| holds(path, is_picture_of_diff));
+    let page = views.html.map(named_file).filter(|path| holds(path, is_page_of_diff));
+    in_folder.into_iter().flatten().chain(image).chain(page).collect()
 }
 
 /// Of the result of [`diff`]: all of a few sheets, but of many only those that differ.

@@ -1,6 +1,6 @@
 //! The folder of pictures that `diff --pictures` saves.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::build::{Content, Output};
 use crate::commands::Run;
@@ -16,12 +16,18 @@ pub fn save(
     mut outputs: Vec<Output<'static>>,
     run: &mut Run<'_>,
 ) -> Result<(), Stopped> {
-    outputs.push(Output::picture(folder.join("frames.png"), &run.report.require(for_comment(sheets))?));
-    // Numbers, since an animation's name may be unfit for a file or a link.
-    let mut paths = (1..=MOST_GIFS).map(|number| folder.join(format!("animation-{number:02}.gif")));
+    let mut paths = paths(folder);
+    outputs.push(Output::picture(paths.remove(0), &run.report.require(for_comment(sheets))?));
+    let mut paths = paths.into_iter();
     for (Gif { body, fingerprint }, path) in run.report.require(gifs(sheets))?.into_iter().zip(&mut paths) {
         outputs.push(Output { path, fingerprint, content: Content::Animation(body) });
     }
     run.save(outputs, &Vec::from_iter(paths))?;
     Ok(())
+}
+
+/// The picture of the frames, and then the GIFs. Those have numbers, since a name may be unfit for a file or a link.
+pub fn paths(folder: &Path) -> Vec<PathBuf> {
+    let gifs = (1..=MOST_GIFS).map(|number| folder.join(format!("animation-{number:02}.gif")));
+    [folder.join("frames.png")].into_iter().chain(gifs).collect()
 }

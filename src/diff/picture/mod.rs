@@ -11,6 +11,7 @@ use self::zoom::PanelSize;
 use super::cards::{Card, CardGroup, CardTopic};
 use super::summary::SectionKind;
 use super::{BothPages, Comparison, ImageSet, SectionItem, StaleSheet, Tone, load_both};
+use crate::codec::png;
 use crate::diagnostic::{Diagnostic, words};
 use crate::parallel;
 use crate::raster::Image;
@@ -44,13 +45,18 @@ pub fn for_comment(sheets: &[Comparison<'_>]) -> Result<Image, Diagnostic> {
     draw(sheets, MOST_CARDS_IN_A_COMMENT, COMMENT_WIDTH)
 }
 
+/// Tells a picture of a diff from a sheet, by its margin.
+pub fn is_picture_of_diff(file: &[u8]) -> bool {
+    png::decode(file).is_ok_and(|image| image.row(0).iter().all(|&pixel| pixel == style::BACKGROUND))
+}
+
 fn draw(sheets: &[Comparison<'_>], most_cards: usize, most_width: u32) -> Result<Image, Diagnostic> {
     let groups: Vec<_> = sheets.iter().map(groups).collect();
     let budget = CardBudget::shared_among(&groups.iter().flatten().map(cards_wanted).collect::<Vec<_>>(), most_cards);
     let mut blocks = Vec::new();
     for (sheet, groups) in sheets.iter().zip(&groups) {
         blocks.push(Block::Title(sheet.title.clone()));
-        blocks.push(Block::Text(sheet.headline(), style::TEXT));
+        blocks.push(Block::Text(sheet.headline(str::to_owned), style::TEXT));
         blocks.extend(stale_blocks(sheet));
         for same_set in groups.chunk_by(|a, b| a.set() == b.set()) {
             let pages = load_both(sheet.sides(), same_set[0].set().unwrap_or(ImageSet::Base))?;
@@ -60,6 +66,7 @@ fn draw(sheets: &[Comparison<'_>], most_cards: usize, most_width: u32) -> Result
             let heading = match section.kind {
                 // Its label, `shown in`, is clear only right after the repainted frames.
                 SectionKind::AffectedAnims => "animations that play a repainted frame",
+                SectionKind::ShiftedAnims => "animations that a new pivot or canvas moves",
                 SectionKind::Variants => "teams and variants",
                 _ => section.label,
             };

@@ -1,6 +1,6 @@
 // The room that captions need. A card has its size before it has its pictures, so that nothing shifts.
 
-import { NAME_JOINT, element } from "./dom.js";
+import { element, nameParts } from "./dom.js";
 
 /** As for `figcaption` in `base.css`. */
 const CAPTION_FONT = "12px system-ui, sans-serif";
@@ -8,10 +8,15 @@ const [CAPTION_LINE, CAPTION_PADDING] = [18, 4];
 const ruler = element("canvas").getContext("2d");
 if (ruler) ruler.font = CAPTION_FONT;
 
+/** @type {Map<string, number[]>} Thousands of cards may have the same captions. */
+const measured = new Map();
+
 /** The width of each part of a caption that stays on one line. @param {string} text */
 function partWidths(text) {
-  const parts = text.split(NAME_JOINT).flatMap((part) => part.split(/(?<=\s)/));
-  return parts.map((part) => ruler?.measureText(part).width ?? 0);
+  const parts = () => text.split(/(?<=\s)/).flatMap(nameParts);
+  const widths = measured.get(text) ?? parts().map((part) => ruler?.measureText(part).width ?? 0);
+  measured.set(text, widths);
+  return widths;
 }
 
 /**

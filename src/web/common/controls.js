@@ -148,3 +148,17 @@ export function topBar(attributes, ...controls) {
   new ResizeObserver(measure).observe(node);
   return node;
 }
+
+/**
+ * A link to a part of the page. It leaves the address alone.
+ * @param {string} text
+ * @param {HTMLElement} target
+ */
+export function linkTo(text, target) {
+  target.tabIndex = -1;
+  const visit = () => {
+    target.focus({ preventScroll: true });
+    target.scrollIntoView();
+  };
+  return button(text, visit, { class: "link" });
+}

@@ -3,7 +3,12 @@
 /** A word of this length may not fit in a line. */
 const LONG_WORD = /\S{12}/;
 /** Between the parts of `hero_walk`, `units/hero` or `heroWalk`. Lines break after a hyphen anyway. */
-export const NAME_JOINT = /(?<=[_/\\])(?=[^_/\\])|(?<=\p{Ll})(?=\p{Lu})/u;
+const NAME_JOINT = /(?<=[_/\\])(?=[^_/\\])|(?<=\p{Ll})(?=\p{Lu})/u;
+
+/** The parts between which a line may break, spaces aside. @param {string} text */
+export function nameParts(text) {
+  return LONG_WORD.test(text) ? text.split(NAME_JOINT) : [text];
+}
 
 /**
  * Lets the long names in a text go on to the next line between their parts. Copied text stays the same.
@@ -11,8 +16,8 @@ export const NAME_JOINT = /(?<=[_/\\])(?=[^_/\\])|(?<=\p{Ll})(?=\p{Lu})/u;
  * @returns {(Node | string)[]}
  */
 function breakable(child) {
-  if (typeof child !== "string" || !LONG_WORD.test(child)) return [child];
-  return child.split(NAME_JOINT).flatMap((part, index) => (index > 0 ? [document.createElement("wbr"), part] : part));
+  if (typeof child !== "string") return [child];
+  return nameParts(child).flatMap((part, index) => (index > 0 ? [document.createElement("wbr"), part] : part));
 }
 
 /**

@@ -2,7 +2,8 @@
 
 import { element, setText, setVariables } from "../common/dom.js";
 import { shapeLabel } from "../common/shapes.js";
-import { SIDE_LABELS, changesPanel, layer, sideLayer, singlePanel, stackedPanel } from "./panels.js";
+import { SIDE_LABELS, captionSuffix, sideCaptions } from "./panels.js";
+import { changesPanel, layer, sideLayer, singlePanel, stackedPanel } from "./panels.js";
 
 /** @import { Rect } from "../common/sheet.js" */
 /** @import { Art, Card } from "./data.js" */
@@ -23,6 +24,8 @@ export function cardItem(card, art, view) {
   );
   const header = element("header", {}, element("p", { class: "name" }, card.name), ...notes);
   const node = element("li", { class: "card" }, header);
+  // The numbers of a box need a wide card, as a long name does.
+  setVariables(node, { letters: card.notes.some(({ color }) => color) ? 40 : card.name.length });
   if (card.sides.some((side) => side?.steps)) addSteps(node, card, art, view);
   else addSides(node, card, art, view);
   return node;
@@ -56,10 +59,13 @@ function addSides(node, card, art, view) {
     const panels = isStacked ? [stackedPanel(layers, view)] : layers.map(singlePanel);
     return changed ? [...panels, changesPanel(card, changed, sideLayer(card, 1, art, view))] : panels;
   };
-  const { part, scale, slot, columns } = view.arrangeSides(card, Math.max(count, 1));
-  const box = panelBox(Math.ceil(count / columns), makePanels, view);
+  const suffix = captionSuffix(art, view);
+  const captions = sides.flatMap((side) => sideCaptions(card, side, art)).map((text) => text + suffix);
+  const across = isStacked && view.mode === "swipe" ? 2 : 1;
+  const { part, ...layout } = view.arrangeSides(card, Math.max(count, 1), captions, across);
+  const box = panelBox(Math.ceil(count / layout.columns), makePanels, view);
   node.append(box);
-  setVariables(node, { w: part.w, h: part.h, scale, slot, columns });
+  setVariables(node, { w: part.w, h: part.h, ...layout });
   if (part.w === size.w && part.h === size.h) return;
 
   const note = element("p", { class: "detail" });
@@ -74,7 +80,7 @@ function addSides(node, card, art, view) {
     setText(note, `the ${part.w}x${part.h} at ${left},${top} of ${size.w}x${size.h}${hint}`);
   };
   moveTo(part.x, part.y);
-  if (view.zoom > 0) letPan(box, part, scale, moveTo);
+  if (view.zoom > 0) letPan(box, part, layout.scale, moveTo);
 }
 
 /**
@@ -108,8 +114,8 @@ function letPan(box, part, scale, moveTo) {
  * @type {(node: HTMLElement, card: Card, art: Art, view: View) => void}
  */
 function addSteps(node, card, art, view) {
-  const { scale, slot, columns } = view.arrangeSteps(card);
-  setVariables(node, { ...card.size, scale, slot, columns });
+  const layout = view.arrangeSteps(card, captionSuffix(art, view));
+  setVariables(node, { ...card.size, ...layout });
   card.sides.forEach((shown, side) => {
     if (!shown?.steps) return;
     const { area, frames, steps } = shown;
@@ -119,10 +125,10 @@ function addSteps(node, card, art, view) {
         const content = () => ({ frames: [frames[index]], caption: label });
         const panel = singlePanel(layer(card, { side, area, description, content }, art, view));
         panel.node.classList.toggle("differs", isChanged);
-        panel.node.title = `${label}: ${frames[index][0]}`;
+        panel.node.title = `${label}: ${frames[index].name}`;
         return panel;
       });
-    const box = panelBox(Math.ceil(steps.length / columns), makePanels, view);
+    const box = panelBox(Math.ceil(steps.length / layout.columns), makePanels, view);
     node.append(element("p", { class: "side" }, SIDE_LABELS[side]), box);
   });
 }

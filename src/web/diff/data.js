@@ -12,7 +12,7 @@ import { Sheet, pageData } from "../common/sheet.js";
  * @property {Rect[]} clusters Small clusters, to put rings around.
  * @property {Rect} crop The part that holds all the changes. Of a small frame, that is the whole canvas.
  *
- * @typedef {[name: string, corner: [number, number]]} PlacedFrame
+ * @typedef {{ name: string, corner: [number, number] }} PlacedFrame
  *
  * @typedef {object} CardSide
  * @property {Rect} area Around its frames.

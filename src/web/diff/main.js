@@ -1,10 +1,10 @@
 // The diff page: its toolbar, its keys and an article for each sheet.
 
-import { bindKeys, button, choice, backgroundChoice, keyHelp, motionControl } from "../common/controls.js";
+import { bindKeys, button, choice, backgroundChoice, keyHelp, motionControl, topBar } from "../common/controls.js";
 import { element } from "../common/dom.js";
 import { BASE_VARIANT } from "../common/sheet.js";
 import { readComparisons } from "./data.js";
-import { sheetArticle } from "./sections.js";
+import { sheetArticles } from "./sections.js";
 import { View } from "./view.js";
 
 /** @import { Mode } from "./view.js" */
@@ -16,6 +16,7 @@ const comparisons = readComparisons();
 const allArt = [...new Set(comparisons.flatMap(({ sections }) => sections.map(({ art }) => art)))];
 const teamSheets = allArt.flatMap(({ sheets, followsTeam }) => (followsTeam ? sheets : []));
 const view = new View();
+view.variants = [...new Set([BASE_VARIANT, ...teamSheets.flatMap((sheet) => [...sheet.variants.keys()])])].sort();
 const articles = element("div");
 
 /** Lays the cards out again. The first one that the reader sees stays where it is. */
@@ -26,7 +27,7 @@ function render() {
   view.boxes.clear();
   view.nodes.clear();
   view.room = articles.clientWidth - CARD_EDGES;
-  articles.replaceChildren(...comparisons.map((comparison) => sheetArticle(comparison, view)));
+  articles.replaceChildren(...sheetArticles(comparisons, view));
   const node = place && view.nodes.get(place.item);
   if (place && node) scrollBy(0, node.getBoundingClientRect().top - Math.max(place.top, 0));
   view.paint();
@@ -53,7 +54,7 @@ function toolbar() {
   /** @type {[Mode, string][]} */
   const modes = [["side", "Side by side"], ["blink", "Blink"], ["swipe", "Swipe"]];
   const mode = choice("View", modes, (mode) => change({ mode }));
-  const variants = [...new Set([BASE_VARIANT, ...teamSheets.flatMap((sheet) => [...sheet.variants.keys()])])].sort();
+  const { variants } = view;
   const team = choice("Team", variants.map((variant) => [variant, variant || "Base"]), showVariant);
   team.node.hidden = variants.length === 1;
   const zooms = [0, 1, 2, 4, 8, 16, 32];
@@ -66,7 +67,10 @@ function toolbar() {
     view.paint();
   });
   const search = element("input", { type: "search", placeholder: "Filter", "aria-label": "Filter by name" });
-  search.addEventListener("input", () => change({ filter: search.value.normalize().toLowerCase() }));
+  search.addEventListener("input", () => {
+    scrollTo(0, 0);
+    change({ filter: search.value.trim().normalize().toLowerCase() });
+  });
   const flip = button("Flip", () => view.flip());
   const motion = motionControl(view.clock);
   mode.node.append(flip, slider);
@@ -89,7 +93,7 @@ function toolbar() {
     "/": () => search.focus(),
   });
   const controls = [mode.node, team.node, motion.node, zoom.node, background.node, search];
-  return element("div", { class: "toolbar", role: "group", "aria-label": "How to compare" }, ...controls);
+  return topBar({ role: "group", "aria-label": "How to compare" }, ...controls);
 }
 
 const KEYS = {

@@ -15,6 +15,8 @@ import { BASE_VARIANT } from "../common/sheet.js";
  */
 
 export const SIDE_LABELS = ["before", "after"];
+/** Follows the caption of a side that does not have the chosen team. */
+const LACKS_VARIANT = " (base)";
 const CHANGED_COLOR = "#ff2d95";
 
 /**
@@ -54,12 +56,30 @@ export function layer(card, { side, area, description, content }, art, view) {
     const [{ frames, caption }, variant] = [content(), art.followsTeam ? view.variant : BASE_VARIANT];
     if (context && drawn !== `${variant} ${caption}`) {
       context.clearRect(0, 0, area.w, area.h);
-      for (const [name, [x, y]] of frames) sheet.drawAt(context, name, variant, x - area.x, y - area.y);
+      for (const { name, corner: [x, y] } of frames) sheet.drawAt(context, name, variant, x - area.x, y - area.y);
     }
     drawn = `${variant} ${caption}`;
-    return sheet.variants.has(variant) ? caption : `${caption} (base)`;
+    return sheet.variants.has(variant) ? caption : caption + LACKS_VARIANT;
   };
   return { stage: placed(element("div", { class: "stage" }, canvas), { x: 0, y: 0, ...card.size }), canvas, paint };
+}
+
+/** What may follow a card's captions, for some choice of team. @param {Art} art @param {View} view */
+export function captionSuffix({ sheets, followsTeam }, view) {
+  return followsTeam && sheets.some(({ variants }) => variants.size < view.variants.length) ? LACKS_VARIANT : "";
+}
+
+/**
+ * A side's caption at each step of its animation, or its only one. Steps count from 0, as in the spec.
+ * @param {Card} card
+ * @param {number} side
+ * @param {Art} art
+ */
+export function sideCaptions(card, side, art) {
+  const anim = card.plays ? art.sheets[side].anims.get(card.name) : undefined;
+  const captions = anim?.frames.map((_, step) => `${SIDE_LABELS[side]}, step ${step}`) ?? [SIDE_LABELS[side]];
+  for (const { step, name } of anim?.events ?? []) captions[step] += ` ${name}`;
+  return captions;
 }
 
 /**
@@ -72,13 +92,13 @@ export function layer(card, { side, area, description, content }, art, view) {
 export function sideLayer(card, side, art, view) {
   const { area, frames } = /** @type {CardSide} */ (card.sides[side]);
   const [label, anim] = [SIDE_LABELS[side], card.plays ? art.sheets[side].anims.get(card.name) : undefined];
+  const captions = sideCaptions(card, side, art);
   /** @type {Content} */
   const content = () => {
     if (!anim) return { frames, caption: label };
     const step = view.clock.stepOf(anim);
-    const events = (anim.events ?? []).filter((event) => event.step === step).map((event) => event.name);
-    const frame = frames.find(([name]) => name === anim.frames[step]);
-    return { frames: frame ? [frame] : [], caption: [label, `${step + 1}/${anim.frames.length}`, ...events].join(" ") };
+    const frame = frames.find(({ name }) => name === anim.frames[step]);
+    return { frames: frame ? [frame] : [], caption: captions[step] ?? label };
   };
   const shown = layer(card, { side, area, description: `${card.name}, ${label}`, content }, art, view);
 
@@ -120,7 +140,7 @@ export function stackedPanel(layers, view) {
     });
     setVariables(pane, { swipe: `${view.swipe}%` });
   };
-  return { node: element("figure", {}, pane, element("figcaption", {}, ...captions)), paint };
+  return { node: element("figure", {}, pane, element("figcaption", { class: `in-${view.mode}` }, ...captions)), paint };
 }
 
 /**

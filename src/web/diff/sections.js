@@ -1,5 +1,6 @@
 // One sheet's part of the page: a section for each kind of change.
 
+import { linkTo } from "../common/controls.js";
 import { element, formatNumber } from "../common/dom.js";
 import { expandableList } from "../common/lazy.js";
 import { cardItem } from "./card.js";
@@ -11,19 +12,45 @@ const FIRST_CARDS = 500;
 const FIRST_EXAMPLES = 6;
 const FIRST_LINES = 24;
 const FIRST_FILES = 8;
+const FIRST_LINKS = 24;
 const MOST_NAMES = 4;
 
 /**
+ * An article for each sheet that passes the filter, after a link to each if there are several.
+ * @param {Comparison[]} comparisons
+ * @param {View} view
+ */
+export function sheetArticles(comparisons, view) {
+  const found = comparisons.flatMap((comparison) => {
+    const node = sheetArticle(comparison, view);
+    return node ? { ...comparison, node } : [];
+  });
+  if (found.length === 0) return [element("p", { class: "quiet no-match" }, "No change has that name.")];
+  const sheets = expandableList("lines", found, FIRST_LINKS, ({ title, headline, node }) =>
+    element("li", {}, linkTo(title, node), element("span", { class: "detail" }, headline)),
+  );
+  const links = found.length > 1 && !view.filter ? [element("nav", { "aria-label": "Sheets" }, sheets)] : [];
+  return [...links, ...found.map(({ node }) => node)];
+}
+
+/**
+ * Null if nothing in it passes the filter.
  * @param {Comparison} comparison
  * @param {View} view
  */
-export function sheetArticle({ title, headline, stale, sections, leftOut }, view) {
+function sheetArticle({ title, headline, stale, sections, leftOut }, view) {
   const shown = sections.flatMap((section) => sectionOf(section, view) ?? []);
+  const isFilteredOut = shown.length === 0 && view.filter !== "";
+  if (isFilteredOut && !stale) return null;
   const header = element("header", {}, element("h1", { class: "name" }, title), element("p", {}, headline));
   if (leftOut.length > 0) {
     header.append(element("p", { class: "quiet" }, `Left out to keep the page small: ${leftOut.join(", ")}.`));
   }
-  if (shown.length === 0 && view.filter) header.append(element("p", { class: "quiet" }, "No change has that name."));
+  if (isFilteredOut) header.append(element("p", { class: "quiet" }, "No change has that name."));
+  if (shown.length > 1) {
+    const link = (/** @type {HTMLElement} */ node) => element("li", {}, linkTo(node.ariaLabel ?? "", node));
+    header.append(element("nav", { "aria-label": "Changes" }, expandableList("links", shown, FIRST_LINKS, link)));
+  }
   return element("article", {}, header, ...(stale ? [staleSection(stale, view)] : []), ...shown);
 }
 
@@ -54,7 +81,7 @@ function sectionOf(section, view) {
   /** @param {string} name */
   const matches = (name) => view.matches(name) || (!art.followsTeam && view.matches(heading));
   /** @param {Card} card */
-  const showsMatch = ({ sides }) => sides.some((side) => side?.frames.some(([name]) => matches(name)));
+  const showsMatch = ({ sides }) => sides.some((side) => side?.frames.some(({ name }) => matches(name)));
   const cards = section.cards.filter((card) => matches(card.name) || showsMatch(card));
   const lines = section.lines.filter((line) => matches(line.name));
   const notShown = (section.notShown ?? []).filter(matches);

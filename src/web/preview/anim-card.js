@@ -3,7 +3,7 @@
 import { element, formatNumber, setText, setVariables } from "../common/dom.js";
 import { scrollBox } from "../common/scroll-box.js";
 import { boundsWithShapes, drawShapes, shapeLayer } from "../common/shapes.js";
-import { dataText, variantName } from "./panel.js";
+import { counted, dataText, variantName } from "./panel.js";
 
 /** @import { LazyBoxes } from "../common/lazy.js" */
 /** @import { Anim } from "../common/sheet.js" */
@@ -35,17 +35,17 @@ export function alignFrames({ sheet, frameInfo }, anim, withShapes) {
 }
 
 /** @param {Anim} anim */
-function timing({ fps, durations, loop }) {
+function timing({ frames, fps, durations, loop }) {
   const length = durations?.reduce((sum, ms) => sum + ms, 0);
   const speed = length ? `${formatNumber(length)} ms` : `${formatNumber(fps)} fps`;
-  return loop ? speed : `${speed}, once`;
+  return `${counted(frames.length, "step")}, ${speed}${loop ? "" : ", once"}`;
 }
 
 /** A label for each event's name, which lights up on its steps. @param {Anim} anim */
 function eventLabels({ events = [], frames }) {
   const labels = [...new Set(events.map(({ name }) => name))].map((name) => {
     const steps = events.filter((event) => event.name === name).map(({ step }) => step);
-    const title = `At ${steps.map((step) => `${step + 1}/${frames.length}`).join(", ")}`;
+    const title = `At step ${steps.join(", ")}`;
     return { steps, node: element("li", { class: "name event", title }, name) };
   });
   /**
@@ -104,7 +104,7 @@ export function animCard(state, boxes, placed, variants) {
   const title = element("h3", { class: "name" }, name);
   const node = element("li", { class: "anim" }, title, details, scrollBox(row).node, events.node, dataText(anim.data));
   node.dataset.anim = name;
-  setVariables(node, { w, h, letters: name.length });
+  setVariables(node, { w, h, letters: name.length, digits: `${anim.frames.length - 1}`.length });
   boxes.add(row, () => {
     const figures = variants.map((variant) => variantFigure(state, placed, variant, variants.length > 1));
     row.append(...figures.map((figure) => figure.node));
@@ -114,7 +114,7 @@ export function animCard(state, boxes, placed, variants) {
       if (revision === drawn.revision && step === drawn.step) return;
       events.flash(step, clock.playing ? drawn.step : step);
       drawn = { revision, step };
-      setText(counter, `${step + 1}/${anim.frames.length}`);
+      setText(counter, `step ${step}`);
       for (const figure of figures) figure.draw(step);
     };
   });

@@ -1,6 +1,6 @@
 // The preview page: its toolbar, its keys and its panels.
 
-import { bindKeys, button, choice, backgroundChoice, keyHelp, topBar } from "../common/controls.js";
+import { bindKeys, choice, backgroundChoice, keyHelp, linkTo, topBar } from "../common/controls.js";
 import { pageData } from "../common/sheet.js";
 import { element, setText } from "../common/dom.js";
 import { animsPanel } from "./anims-panel.js";
@@ -65,11 +65,7 @@ function buildPage(state) {
     [nineSlices.panel, autotiles.panel, palette.panel, todoPanel(state, reveal), lintsPanel(state, reveal)],
   ];
   const links = columns.flat().map(({ title, node }) => {
-    const visit = () => {
-      node.focus({ preventScroll: true });
-      node.scrollIntoView();
-    };
-    const link = button(title, visit, { class: "link" });
+    const link = linkTo(title, node);
     state.onChange(() => (link.hidden = node.hidden));
     return link;
   });

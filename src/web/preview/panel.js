@@ -24,7 +24,7 @@ export function arrowOf(event) {
 export function panel(title, ...controls) {
   const [count, body] = [element("span", { class: "count" }), element("div")];
   const header = element("header", {}, element("h2", {}, title, " ", count), ...controls);
-  const node = element("section", { "aria-label": title, tabindex: "-1" }, header, body);
+  const node = element("section", { "aria-label": title }, header, body);
   return { node, title, count, body };
 }
 
