@@ -81,7 +81,8 @@ for (const imports of [false, true]) {
         }
       };
       await until(() => ships("coin"));
-      // Vite does not say when its watcher is ready. Only the newest drawing counts, so a sheet that is one behind fails.
+      // Vite does not say when its watcher is ready.
+      // Only the newest drawing counts, so a sheet that is one behind fails.
       let saves = 0;
       await until(async () => {
         const name = `apple${saves++}x`;
