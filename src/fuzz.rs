@@ -199,14 +199,14 @@ pub fn splice(bytes: &[u8]) {
 
 /// The head of a request to the preview server.
 pub fn http(bytes: &[u8]) {
-    match request::parse(bytes) {
+    match request::parse(bytes, true) {
         Ok(None) => assert!(bytes.len() < request::MOST_BYTES),
         Ok(Some(found)) => {
             assert!(found.path.starts_with('/') && !found.path.contains(['?', '\r', '\n']));
             let text = String::from_utf8_lossy(bytes).to_ascii_lowercase();
             assert!(["127.0.0.1", "localhost", "[::1]"].iter().any(|own| text.contains(own)));
             // The answer must not depend on how the bytes were cut into packets.
-            let early = request::parse(&bytes[..bytes.len() / 2]).unwrap();
+            let early = request::parse(&bytes[..bytes.len() / 2], true).unwrap();
             assert!(early.is_none_or(|early| early == found));
         }
         Err(_) => {}

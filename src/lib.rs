@@ -100,6 +100,8 @@ mod colors;
 mod diff;
 #[cfg(feature = "cli")]
 mod draft;
+#[cfg(feature = "cli")]
+mod edit;
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
 pub mod fuzz;

@@ -114,8 +114,8 @@ impl SavedPage {
 }
 
 /// The page with nothing in it, which asks its server what to show.
-pub fn live_html() -> String {
-    PageKind::Preview.render("Preview", &Value::Null, None)
+pub fn live_html(kind: PageKind) -> String {
+    kind.render("Preview", &Value::Null, None)
 }
 
 /// The way from the spec's folder to `path`, so that the page holds no absolute path. With no spec, it is the name.
@@ -233,10 +233,12 @@ fn describe_lint(lint: &Diagnostic, spec: &Spec) -> Value {
     describe_diagnostic(lint, shorten)
 }
 
-/// The errors among `diagnostics`, with paths as the terminal shows them.
-pub fn errors_json(diagnostics: &[Diagnostic]) -> Value {
+/// The errors among `diagnostics`, with paths as the terminal shows them, less the project's `folder`.
+pub fn errors_json(diagnostics: &[Diagnostic], folder: &Path) -> Value {
+    let start = format!(" {}/", words::path(folder));
+    let shorten = |text: &str| format!(" {text}").replace(&start, " ").split_off(1);
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.level() == Level::Error);
-    errors.map(|error| describe_diagnostic(error, str::to_owned)).collect()
+    errors.map(|error| describe_diagnostic(error, shorten)).collect()
 }
 
 fn describe_diagnostic(diagnostic: &Diagnostic, shorten: impl Fn(&str) -> String) -> Value {

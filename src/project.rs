@@ -44,7 +44,7 @@ pub struct SheetPaths {
 /// The sheets that `--sheet` asks for.
 pub struct SheetChoice(Vec<NamePattern>);
 
-/// The project's sheets, of which there is at least one. `path` is a spec file, a folder that holds one, or a plain
+/// The project's sheets, of which at least one can be built. `path` is a spec file, a folder that holds one, or a plain
 /// folder of images. `None` looks for a spec in the current folder and then above it.
 pub fn open(
     path: Option<&Path>,
@@ -72,6 +72,7 @@ pub fn read(
     let spec_path = spec_at(&path, files);
     if files.has(&spec_path) {
         let mut sheets = Vec::new();
+        let before = report.error_count();
         let document = SpecDocument::parse(&report.require(files.read_json_text(&spec_path))?, report)?;
         let old = OldSheets::find(&document.atlas_patterns(overrides, files), files);
         for spec in document.resolve_among(&old.images(files), overrides, files, report)? {
@@ -81,7 +82,13 @@ pub fn read(
             report.extend_for_sheet(faults, name.as_deref());
         }
         let mut sheets: Vec<ProjectSheet> = sheets.into_iter().collect::<Result<_, _>>()?;
-        old.hand_out_gone(&mut sheets, files);
+        if !sheets.iter().any(|sheet| sheet.spec.are_frames_known) {
+            return Err(Stopped);
+        }
+        // A sheet whose `out` could not be read would seem to be gone.
+        if report.error_count() == before {
+            old.hand_out_gone(&mut sheets, files);
+        }
         let all_places: Arc<[_]> = sheets.iter().map(SheetPaths::of).collect();
         for (index, sheet) in sheets.iter_mut().enumerate() {
             (sheet.all_places, sheet.index) = (Arc::clone(&all_places), index);
@@ -127,7 +134,7 @@ impl ProjectSheet {
         spec.export_variants = exports.iter().flat_map(ExportEntry::variants).cloned().collect();
         let mut sheet = Self { spec, exports, all_places: Arc::default(), index: 0, gone: Arc::default() };
         sheet.all_places = Arc::new([SheetPaths::of(&sheet)]);
-        if sheet.spec.are_frames_known { Ok(sheet) } else { Err(Stopped) }
+        Ok(sheet)
     }
 
     pub fn name(&self) -> &str {

@@ -76,6 +76,9 @@ fn build(
     report: &mut Report,
 ) -> Result<BuiltSheet, Stopped> {
     let spec = &input.spec;
+    if !spec.are_frames_known {
+        return Err(Stopped);
+    }
     let before = report.error_count();
     report.extend(scan.faults);
     let sources = scan.sources?;

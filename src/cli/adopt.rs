@@ -32,7 +32,7 @@ pub struct AdoptArgs {
 impl AdoptArgs {
     pub fn run(self, console: &mut Console) -> CommandOutput {
         let options = Options { force: self.force, ..self.flags.into_options() };
-        let adopted = console.run(&options, |run| adopt(&self.paths, &self.frame, run));
+        let adopted = console.run(&options, |run| adopt(&self.paths, &self.frame, &mut |_| Ok(()), run));
         let mut output = super::pack::output(&adopted.sheets);
         output.json["adopted"] = adopted.frames.clone().into();
         if !adopted.frames.is_empty() {

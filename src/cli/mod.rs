@@ -1,6 +1,7 @@
 //! The command line: arguments in, text and JSON out. Only this module prints or chooses an exit code.
 
 mod adopt;
+mod browser;
 mod colors;
 mod console;
 mod diagnostics;
@@ -13,10 +14,12 @@ mod pack;
 mod reference;
 mod watch;
 
+use std::ffi::OsString;
 use std::num::NonZero;
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::parallel;
@@ -24,6 +27,7 @@ use console::{CommandOutput, Console};
 
 const EXAMPLES: &str = "\
 Examples:
+  bakesheet open              Work on the project in your browser
   bakesheet pack              Build the sheet that bakesheet.json describes
   bakesheet pack art/         Pack a plain folder of images
   bakesheet check             In CI: fail if the committed sheets are out of date
@@ -42,6 +46,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Open(watch::OpenArgs),
     Pack(pack::PackArgs),
     Check(pack::CheckArgs),
     Adopt(adopt::AdoptArgs),
@@ -78,7 +83,7 @@ struct GlobalFlags {
 /// Runs the program with the process's arguments.
 #[must_use]
 pub fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    let cli = match Cli::try_parse_from(arguments()) {
         Ok(cli) => cli,
         Err(error) => return show_usage(&error),
     };
@@ -88,6 +93,7 @@ pub fn main() -> ExitCode {
         return console.finish(CommandOutput::default());
     }
     let output = match cli.command {
+        Command::Open(args) => args.run(&mut console),
         Command::Pack(args) => args.run(&mut console),
         Command::Check(args) => args.run(&mut console),
         Command::Adopt(args) => args.run(&mut console),
@@ -106,6 +112,19 @@ pub fn main() -> ExitCode {
         Command::Man(args) => args.run(),
     };
     console.finish(output)
+}
+
+/// A folder or a spec as the only argument means `open`. That is what a drop on the program gives.
+fn arguments() -> Vec<OsString> {
+    let mut all = Vec::from_iter(std::env::args_os());
+    if let [_, only] = &all[..]
+        && only != "help"
+        && Path::new(only).exists()
+        && Cli::command().find_subcommand(only).is_none()
+    {
+        all.insert(1, "open".into());
+    }
+    all
 }
 
 /// Shows help, the version or a usage error.

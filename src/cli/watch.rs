@@ -1,19 +1,60 @@
-//! `bakesheet watch` and `preview`, which show a sheet while it is being drawn.
+//! `bakesheet open`, `watch` and `preview`, which show a sheet while it is being drawn.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 
+use super::browser;
 use super::console::{BAD, CommandOutput, Console, QUIET, WrittenJson, print_json, slashed};
 use super::flags::BuildFlags;
 use super::pack::headline;
 use crate::commands::Options;
 use crate::commands::preview::preview;
-use crate::diagnostic::{Diagnostic, words};
-use crate::watch::server::Server;
-use crate::watch::{BuildOutcome, InputWatcher, watch};
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::fs::DISK;
+use crate::project;
+use crate::watch::server::{Server, USUAL_PORT};
+use crate::watch::{BuildOutcome, Editor, InputWatcher, watch};
+
+/// Open the project in your browser, where you can change it with the mouse
+#[derive(Args)]
+#[command(after_help = "Examples:
+  bakesheet open                          Open the project here, or start one
+  bakesheet my-game                       The same for a folder; you can also drop it on the program")]
+pub struct OpenArgs {
+    /// A spec, or a folder; if it has no bakesheet.json, the page offers to write one
+    path: Option<PathBuf>,
+    /// Look for changes a few times a second, for drives that report none
+    #[arg(long)]
+    poll: bool,
+    /// The page's port [default: 7316, or any free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    #[command(flatten)]
+    flags: BuildFlags,
+}
+
+impl OpenArgs {
+    pub fn run(self, console: &mut Console) -> CommandOutput {
+        let path = match project::locate(self.path.as_deref(), &DISK) {
+            Err(error) if self.path.is_none() && error.kind() == Code::NoSpec => {
+                project::locate(Some(Path::new(".")), &DISK)
+            }
+            found => found,
+        };
+        let watcher = InputWatcher::new(self.poll);
+        let started = path.and_then(|path| Ok((path, Editor::start(self.port, &watcher)?)));
+        let Some((path, editor)) = console.report.take(started) else { return CommandOutput::default() };
+        let server = editor.server.clone();
+        announce("Your project is open at", &server, console);
+        if let Err(warning) = browser::open(&server.url) {
+            console.warn(&warning);
+        }
+        keep_packing(path, self.flags, watcher, Some(&server), Some(editor), console)
+    }
+}
 
 /// Pack, and pack again whenever the art, the spec or the palette is saved
 #[derive(Args)]
@@ -31,7 +72,7 @@ pub struct WatchArgs {
     #[arg(long)]
     serve: bool,
     /// The preview's port; 0 picks a free one
-    #[arg(long, value_name = "N", default_value_t = 7316, requires = "serve")]
+    #[arg(long, value_name = "N", default_value_t = USUAL_PORT, requires = "serve")]
     port: u16,
     /// Print a time once every change from before it has been dealt with, so that a test can tell that no build is due
     #[arg(long, hide = true)]
@@ -40,7 +81,7 @@ pub struct WatchArgs {
     flags: BuildFlags,
 }
 
-/// With `--serve`, the first line of JSON. Each build then prints a line like that of `pack`.
+/// With a server, the first line of JSON. Each build then prints a line like that of `pack`.
 #[derive(Serialize)]
 struct ServerJson<'a> {
     url: &'a str,
@@ -51,27 +92,43 @@ impl WatchArgs {
         let Ok(server) = console.report.require(self.serve.then(|| Server::start(self.port)).transpose()) else {
             return CommandOutput::default();
         };
-        if let Some(Server { url, .. }) = &server {
-            let text = format!("The live preview is at {url}\n");
-            let _ = console.print(CommandOutput { text, ..CommandOutput::new(ServerJson { url }) }, &[]);
+        let Some(path) = console.report.take(project::locate(self.path.as_deref(), &DISK)) else {
+            return super::pack::output(&[]);
+        };
+        if let Some(server) = &server {
+            announce("The live preview is at", server, console);
         }
         let mut watcher = InputWatcher::new(self.poll);
         if self.tell_caught_up {
             watcher.on_caught_up = |time| drop(print_json(json!({ "caught_up": time }), &[]));
         }
-        stop_on_interrupt(watcher.stopper());
-        let show = |outcome: BuildOutcome<'_>| {
-            // Packing goes on even if stdout has been closed.
-            let _ = console.print(output(&outcome), &outcome.diagnostics);
-            if let Some(server) = &server {
-                server.show(&outcome);
-            }
-        };
-        let warn = |warning: Diagnostic| console.warn(&warning);
-        let watched = watch(self.path.as_deref(), &self.flags.into_options(), &mut watcher, show, warn);
-        console.report.take(watched);
-        super::pack::output(&[])
+        keep_packing(path, self.flags, watcher, server.as_ref(), None, console)
     }
+}
+
+fn announce(words: &str, Server { url, .. }: &Server, console: &Console) {
+    let text = format!("{words} {url}\n");
+    let _ = console.print(CommandOutput { text, ..CommandOutput::new(ServerJson { url }) }, &[]);
+}
+
+fn keep_packing(
+    path: PathBuf,
+    flags: BuildFlags,
+    mut watcher: InputWatcher,
+    server: Option<&Server>,
+    editor: Option<Editor>,
+    console: &Console,
+) -> CommandOutput {
+    stop_on_interrupt(watcher.stopper());
+    let show = |outcome: BuildOutcome<'_>| {
+        // Packing goes on even if stdout has been closed.
+        let _ = console.print(output(&outcome), &outcome.diagnostics);
+        if let Some(server) = server {
+            server.show(&outcome);
+        }
+    };
+    watch(path, &flags.into_options(), &mut watcher, editor, show, |warning: Diagnostic| console.warn(&warning));
+    super::pack::output(&[])
 }
 
 /// The first Ctrl-C lets the current build finish, so that nothing is left staged. A second one does not wait.
@@ -88,10 +145,11 @@ fn output(outcome: &BuildOutcome<'_>) -> CommandOutput {
     let mut output = super::pack::output(outcome.success.as_ref().map_or(&[], |success| success.packed));
     output.line(match &outcome.success {
         Some(success) => {
-            let others = match success.sheets.len() - success.packed.len() {
-                0 => String::new(),
-                count => format!("{} unchanged; ", words::count(count, "sheet")),
-            };
+            let unchanged = success.sheets.len() - success.packed.len() - success.held_back;
+            let counts = [(success.held_back, "held back by an error"), (unchanged, "unchanged")];
+            let told = counts.into_iter().filter(|(count, _)| *count > 0);
+            let others: String =
+                told.map(|(count, state)| format!("{} {state}; ", words::count(count, "sheet"))).collect();
             format!("  {QUIET}{} ms; {others}watching for changes (Ctrl-C stops){QUIET:#}", outcome.took.as_millis())
         }
         None => format!("{BAD}Nothing was written.{BAD:#} Watching for the next save."),

@@ -26,7 +26,13 @@ pub struct Adopted {
 }
 
 /// `frames` is as in [`Request::frames`]. The art and the sheets are written together, or not at all.
-pub fn adopt(paths: &[PathBuf], frames: &[String], run: &mut Run<'_>) -> Result<Adopted, Stopped> {
+/// `before_saving` is told of each art file, and may refuse it.
+pub fn adopt(
+    paths: &[PathBuf],
+    frames: &[String],
+    before_saving: &mut dyn FnMut(&Path) -> Result<(), Diagnostic>,
+    run: &mut Run<'_>,
+) -> Result<Adopted, Stopped> {
     let sheets = run.open_sheets(paths);
     let lock = lock_folders(&sheets, run)?;
     let adoptions = find_paint(&sheets, &Request { frames, force: run.options.force }, run)?;
@@ -40,11 +46,14 @@ pub fn adopt(paths: &[PathBuf], frames: &[String], run: &mut Run<'_>) -> Result<
         }
     }
     let art_files = run.report.require(each_once(&adoptions))?;
+    run.report.require(art_files.iter().try_for_each(|file| before_saving(&file.path)))?;
 
     let encoded: Vec<Vec<u8>> = art_files.iter().map(|file| encode(&file.image)).collect();
     let files = Arc::clone(&run.files);
     let added = art_files.iter().zip(&encoded).map(|(file, bytes)| (file.path.clone(), &bytes[..]));
-    let built: Vec<BuiltSheet> = run.build_all_from(&sheets, &Overlay::new(&*files, added));
+    run.files = Arc::new(Overlay::new(Arc::clone(&files), added));
+    let built: Vec<BuiltSheet> = run.build_all(&sheets).into_iter().map(|(_, built)| built).collect();
+    run.files = files;
     run.report.stop_if_errors_since(0)?;
     for (adoption, built) in adoptions.iter().zip(&built) {
         run.report.require(adoption.verify(&built.sheet.art).map_err(|error| built.about(error)))?;

@@ -47,9 +47,22 @@ pub enum DraftedFrom {
     },
 }
 
+/// A draft that is not written yet.
+pub struct NewProject {
+    pub files: Vec<NewFile>,
+    folders: BTreeSet<PathBuf>,
+    draft: Draft,
+}
+
 pub fn init(dir: &Path, from: Option<OldAtlas>, run: &mut Run<'_>) -> Result<Draft, Stopped> {
-    let path = dir.join(FILE_NAME);
     let _folder = run.report.require(FolderLock::to_write([dir]))?;
+    let NewProject { files, folders, draft } = new_project(dir, from, run)?;
+    write_new_files(&files, &folders, &dir.join(SOURCE_FOLDER), run)?;
+    Ok(draft)
+}
+
+pub fn new_project(dir: &Path, from: Option<OldAtlas>, run: &mut Run<'_>) -> Result<NewProject, Stopped> {
+    let path = dir.join(FILE_NAME);
     if from.as_ref().is_some_and(|atlas| run.files.real_path(&atlas.path) == run.files.real_path(&path)) {
         let message = format!("{} would be both the atlas and the spec", words::path(&path));
         return Err(run.report.stop(refusal(message, &path, "rename the atlas")));
@@ -100,8 +113,8 @@ pub fn init(dir: &Path, from: Option<OldAtlas>, run: &mut Run<'_>) -> Result<Dra
         folders.insert(source.clone());
         DraftedFrom::Nothing
     };
-    write_new_files(&files, &folders, &source, run)?;
-    Ok(Draft { written: files.into_iter().map(|(path, _)| path).collect(), new_images, from: drafted_from })
+    let written = files.iter().map(|(path, _)| path.clone()).collect();
+    Ok(NewProject { files, folders, draft: Draft { written, new_images, from: drafted_from } })
 }
 
 /// Gives up the engine's export if it is refused, and the art's habits if they give any other error. Whatever would

@@ -222,22 +222,23 @@ impl OldProject {
 impl Outcome {
     /// Builds as if `new_files` were saved.
     fn of(spec: &Path, new_files: &[NewFile], run: &mut Run<'_>) -> Result<Self, Stopped> {
-        let disk = Arc::clone(&run.files);
-        let files = Overlay::new(&*disk, new_files.iter().map(|(path, bytes)| (path.clone(), &bytes[..])));
+        let added = new_files.iter().map(|(path, bytes)| (path.clone(), &bytes[..]));
+        let files: Arc<dyn Files> = Arc::new(Overlay::new(Arc::clone(&run.files), added));
         let mut outcome = Self::default();
         for path in [spec, &spec.with_file_name(SECOND_SPEC)].into_iter().filter(|path| files.has(path)) {
             let mut report = Report::default();
-            outcome.add(path, &files, &mut run.trial(&mut report));
+            outcome.add(path, &mut Run { files: Arc::clone(&files), ..run.trial(&mut report) });
             // The warnings are for `pack` to give.
             run.report.extend(report.into_diagnostics().into_iter().filter(|found| found.level() == Level::Error));
         }
         run.report.stop_if_errors_since(0).map(|()| outcome)
     }
 
-    fn add(&mut self, spec: &Path, files: &dyn Files, run: &mut Run<'_>) {
-        let sheets = project::open(Some(spec), &Overrides::default(), files, run.report).unwrap_or_default();
+    fn add(&mut self, spec: &Path, run: &mut Run<'_>) {
+        let files = Arc::clone(&run.files);
+        let sheets = project::open(Some(spec), &Overrides::default(), &*files, run.report).unwrap_or_default();
         self.is_stable |= sheets.iter().any(ProjectSheet::is_stable);
-        let built = run.build_all_from(&sheets, files);
+        let built = Vec::from_iter(run.build_all(&sheets).into_iter().map(|(_, built)| built));
         for (built, plan) in plan_all(&built, run) {
             let sheet = built.sheet.view();
             let art = sheet.frames().flat_map(|frame| sheet.files_of(frame.id)).map(|file| &file.path);

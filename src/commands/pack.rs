@@ -57,15 +57,20 @@ pub fn plan_all<'s>(sheets: &'s [BuiltSheet], run: &mut Run<'_>) -> Vec<(&'s Bui
     plans.filter_map(|(built, plan)| Some((built, run.report.take(plan)?))).collect()
 }
 
+/// Reports each plan that would replace someone's work.
+pub fn refuse_to_lose_work(planned: &[(&BuiltSheet, Plan<'_>)], run: &mut Run<'_>) {
+    for (built, plan) in planned.iter().filter(|_| !run.options.force) {
+        run.report.take(run.known.refuse_without_force(built, plan));
+    }
+}
+
 /// What the plans would do, with the warnings of moved frames. Fails if the run has had any error, or would lose work.
 pub fn describe_all(
     planned: &[(&BuiltSheet, Plan<'_>)],
     rewrites_all: bool,
     run: &mut Run<'_>,
 ) -> Result<(Vec<PackedSheet>, Vec<Diagnostic>), Stopped> {
-    for (built, plan) in planned.iter().filter(|_| !run.options.force) {
-        run.report.take(run.known.refuse_without_force(built, plan));
-    }
+    refuse_to_lose_work(planned, run);
     run.report.stop_if_errors_since(0)?;
 
     let describe = |(built, plan): &(&BuiltSheet, Plan<'_>)| {

@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 use super::{Options, Run};
 use crate::build::{self, BuildContext, BuiltSheet};
 use crate::diagnostic::{Report, Stopped};
-use crate::fs::Files;
 use crate::lint;
 use crate::project::{self, ProjectSheet, SheetChoice};
 
@@ -77,24 +76,18 @@ impl Run<'_> {
         all
     }
 
-    /// The same from files that may not be written yet.
-    pub(super) fn build_all_from(&mut self, sheets: &[ProjectSheet], files: &dyn Files) -> Vec<BuiltSheet> {
-        let sheets = Vec::from_iter(sheets);
-        let results = build::build_all(&sheets, &self.build_context(files));
-        let all = self.accept_builds(&sheets, results);
-        self.lint_together(&all.iter().map(|(sheet, built)| (*sheet, built)).collect::<Vec<_>>());
-        all.into_iter().map(|(_, built)| built).collect()
-    }
-
     /// The same without [`Run::lint_together`], for a caller that has other sheets from an earlier build.
     pub fn build_some<'s>(&mut self, sheets: &[&'s ProjectSheet]) -> Vec<(&'s ProjectSheet, BuiltSheet)> {
-        let results = build::build_all(sheets, &self.build_context(&*self.files));
-        self.accept_builds(sheets, results)
-    }
-
-    fn build_context<'c>(&'c self, files: &'c dyn Files) -> BuildContext<'c> {
         let Options { lints, compact, .. } = self.options;
-        BuildContext { files, caches: self.caches, progress: self.progress, lints, compact: *compact }
+        let cx = BuildContext {
+            files: &*self.files,
+            caches: self.caches,
+            progress: self.progress,
+            lints,
+            compact: *compact,
+        };
+        let results = build::build_all(sheets, &cx);
+        self.accept_builds(sheets, results)
     }
 
     /// Makes sure that no output lands on an input, or on another output.

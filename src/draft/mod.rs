@@ -4,7 +4,7 @@ pub mod art_scan;
 pub mod copies;
 mod cover;
 pub mod engine;
-mod fold;
+pub mod fold;
 mod frame_entries;
 mod frame_sets;
 pub mod from_art;

@@ -152,6 +152,10 @@ pub struct ExportEntry {
 }
 
 impl ExportEntry {
+    pub fn format_name(&self) -> &'static str {
+        self.format.name
+    }
+
     /// What the path of each of its loose images starts with.
     pub fn image_path_start(&self, sheet: &str) -> Option<String> {
         self.exporter.loose_images().map(|images| images.path.start(sheet))

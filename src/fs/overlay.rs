@@ -1,47 +1,41 @@
 //! Files that are not written yet, seen on top of those that are.
 
-use std::collections::BTreeMap;
 use std::io;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use super::{Files, FoundFile, WalkFault};
-use crate::syntax::name;
+use super::{Files, FoundFile, MemoryFiles, WalkFault};
 
-/// A file is found by the path that it was added with, and not through a link.
-pub struct Overlay<'a> {
-    under: &'a dyn Files,
-    added: BTreeMap<PathBuf, &'a [u8]>,
+/// A file is found by the path that it was added with, and not through a link. `F` borrows or owns the other files.
+pub struct Overlay<F> {
+    under: F,
+    added: MemoryFiles,
 }
 
-impl<'a> Overlay<'a> {
-    pub fn new(under: &'a dyn Files, added: impl IntoIterator<Item = (PathBuf, &'a [u8])>) -> Self {
-        Self { under, added: added.into_iter().map(|(path, bytes)| (name::tidy(&path), bytes)).collect() }
-    }
-
-    /// The rest of each added path that starts with `start`.
-    fn added_under(&self, start: &Path) -> impl Iterator<Item = &Path> {
-        let start = name::tidy(start);
-        self.added.range(start.clone()..).map_while(move |(path, _)| path.strip_prefix(&start).ok())
+impl<F> Overlay<F> {
+    pub fn new<'a>(under: F, added: impl IntoIterator<Item = (PathBuf, &'a [u8])>) -> Self {
+        Self {
+            under,
+            added: added.into_iter().fold(MemoryFiles::default(), |all, (path, bytes)| all.with(path, bytes)),
+        }
     }
 }
 
-impl Files for Overlay<'_> {
+impl<F: Deref<Target: Files> + Send + Sync> Files for Overlay<F> {
     fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
-        self.added.get(&name::tidy(path)).map_or_else(|| self.under.read(path, most), |bytes| Ok(bytes.to_vec()))
+        if self.added.is_file(path) { self.added.read(path, most) } else { self.under.read(path, most) }
     }
 
     fn is_folder(&self, path: &Path) -> io::Result<bool> {
-        let first = self.added_under(path).next();
-        first.map_or_else(|| self.under.is_folder(path), |rest| Ok(!rest.as_os_str().is_empty()))
+        self.added.is_folder(path).or_else(|_| self.under.is_folder(path))
     }
 
     fn has(&self, path: &Path) -> bool {
-        self.added_under(path).next().is_some() || self.under.has(path)
+        self.added.has(path) || self.under.has(path)
     }
 
     fn names_in(&self, folder: &Path) -> Vec<String> {
-        let mut names = self.under.names_in(folder);
-        names.extend(self.added_under(folder).filter_map(|rest| rest.iter().next()?.to_str().map(str::to_owned)));
+        let mut names = [self.under.names_in(folder), self.added.names_in(folder)].concat();
         names.sort();
         names.dedup();
         names
@@ -53,8 +47,8 @@ impl Files for Overlay<'_> {
 
     fn walk(&self, root: &Path, is_skipped: &mut dyn FnMut(&Path) -> bool) -> Vec<Result<FoundFile, WalkFault>> {
         let mut found = if self.under.has(root) { self.under.walk(root, is_skipped) } else { Vec::new() };
-        for path in self.added_under(root).map(|rest| root.join(rest)) {
-            if !self.under.has(&path) && !path.ancestors().take_while(|&above| above != root).any(&mut *is_skipped) {
+        for FoundFile { path, .. } in self.added.walk(root, is_skipped).into_iter().flatten() {
+            if !self.under.has(&path) {
                 let real_folder = self.real_path(path.parent().unwrap_or(root)).into();
                 found.push(Ok(FoundFile { path, real_folder, link_target: None }));
             }

@@ -110,8 +110,12 @@ impl Colors {
     }
 
     /// Whether a slot or a shared colour has this name.
-    pub(super) fn has_name(&self, name: &str) -> bool {
+    pub fn has_name(&self, name: &str) -> bool {
         self.slots.contains_key(name) || self.shared.contains_key(name)
+    }
+
+    pub fn has_ramp(&self, name: &str) -> bool {
+        self.ramps.get(name).is_some()
     }
 
     /// The neutral colours, in slot order.

@@ -22,6 +22,7 @@ pub use colors::{Colors, NEAR_RAMP};
 pub use swap::{ColorMap, Swap, SwapFilter};
 pub use swap_reader::{swap_definition, swap_schema};
 pub use table::{GivenTable, MOST_ENTRIES};
+pub use teams::{brightness, shade_like};
 
 use crate::cache::key_of;
 use crate::diagnostic::{Code, Diagnostic, Report, SourceText, Span, Stopped, words};

@@ -92,17 +92,25 @@ impl RampReader<'_, '_, '_> {
         ramp.into_iter().flatten().collect()
     }
 
-    fn gradient(&self, [dark, mid, light]: [Rgba; 3]) -> Vec<Rgba> {
-        let shade = |&neutral: &Rgba| match brightness(neutral) {
-            value if value < self.anchor => mix(dark, mid, value, self.anchor),
-            value if value > self.anchor => mix(mid, light, value - self.anchor, 255 - self.anchor),
-            _ => mid,
-        };
-        self.neutral.iter().map(shade).collect()
+    fn gradient(&self, stops: [Rgba; 3]) -> Vec<Rgba> {
+        self.neutral.iter().map(|&neutral| shade(neutral, self.anchor, stops)).collect()
     }
 }
 
-fn brightness(color: Rgba) -> i32 {
+fn shade(neutral: Rgba, anchor: i32, [dark, mid, light]: [Rgba; 3]) -> Rgba {
+    match brightness(neutral) {
+        value if value < anchor => mix(dark, mid, value, anchor),
+        value if value > anchor => mix(mid, light, value - anchor, 255 - anchor),
+        _ => mid,
+    }
+}
+
+/// What `neutral` becomes in a team of one colour, in which `anchor` becomes `mid`.
+pub fn shade_like(neutral: Rgba, anchor: Rgba, mid: Rgba) -> Rgba {
+    shade(neutral, brightness(anchor), [Rgba::hex(0), mid, Rgba::hex(0xffffff)])
+}
+
+pub fn brightness(color: Rgba) -> i32 {
     color.rgb().map(i32::from).iter().sum::<i32>() / 3
 }
 

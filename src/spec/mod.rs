@@ -59,8 +59,8 @@ pub const FILE_NAME: &str = "bakesheet.json";
 pub struct Spec {
     /// `None` for a plain folder.
     pub path: Option<PathBuf>,
-    /// Whether it is one of the `sheets` of its file.
-    is_in_sheets: bool,
+    /// The key in `sheets` that gives it, as written.
+    pub key_in_sheets: Option<Arc<str>>,
     pub captured_folders: Arc<CapturedFolders>,
     /// The file that the sheet is for.
     pub each: Option<EachFile>,
@@ -100,7 +100,7 @@ pub struct Spec {
 impl Spec {
     /// Its name, if it is one of the `sheets` of its file.
     pub fn sheet_name(&self) -> Option<&str> {
-        self.is_in_sheets.then_some(&self.settings.name)
+        self.key_in_sheets.is_some().then_some(&self.settings.name)
     }
 
     /// The palette's teams and variants that the spec asks for, in the palette's order.

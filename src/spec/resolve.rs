@@ -160,7 +160,7 @@ impl Resolver<'_> {
         settings.find_defaults(document.folder(), files, report);
         report.extend(settings.conflict().filter(|_| are_frames_known));
 
-        let is_in_sheets = sheet.is_some();
+        let key_in_sheets = sheet.is_some().then(|| Arc::clone(&root.key));
         let mut budget = NameBudget::default();
         let before_vars = report.error_count();
         let (vars, each, captured_folders) = match sheet {
@@ -209,7 +209,7 @@ impl Resolver<'_> {
         let fingerprint = key_of(&(root.span.whole_text(), sheet, palette.fingerprint, swap_files));
         Ok(Spec {
             path: Some(document.path.clone()),
-            is_in_sheets,
+            key_in_sheets,
             captured_folders,
             each,
             fingerprint,

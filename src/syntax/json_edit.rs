@@ -45,7 +45,8 @@ impl JsonEditor {
         }
         let parent = self.find(above)?;
         if let Some(old) = child(&parent, key) {
-            return self.fill(&replace(old)?, "", value);
+            let comments = self.comments_in(&old);
+            return self.fill(&replace(old)?, &comments, value);
         }
         let object = parent.as_object()?;
         match object.properties().last().filter(|_| !object.children().iter().any(CstNode::is_newline)) {
@@ -59,7 +60,6 @@ impl JsonEditor {
     }
 
     /// Adds an item to the end of a list. If the list is missing, or is written as its one item, it is made.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub fn add(&mut self, keys: &[&str], value: &str) -> Option<()> {
         let Some(old) = self.find(keys) else { return self.set(keys, &format!("[{value}]")) };
         match old.as_array() {
@@ -68,14 +68,46 @@ impl JsonEditor {
         }
     }
 
+    /// Adds the key `new`, with the value 0, in front of the last of `keys`.
+    pub fn insert_before(&mut self, keys: &[&str], new: &str) -> Option<()> {
+        let member = self.find(keys)?.parent()?.as_object_prop()?;
+        member.parent()?.as_object()?.insert(member.property_index(), new, hole());
+        Some(())
+    }
+
+    /// Gives the last of `keys` a new name, in its place.
+    pub fn rename(&mut self, keys: &[&str], new: &str) -> Option<()> {
+        let member = self.find(keys)?.parent()?.as_object_prop()?;
+        member.name()?.as_string_lit()?.set_raw_value(json::string(new));
+        Some(())
+    }
+
     /// `None` if there is no such value.
     pub fn remove(&mut self, keys: &[&str]) -> Option<()> {
-        let node = self.find(keys)?;
-        match node.parent()?.as_object_prop() {
-            Some(member) => member.remove(),
-            None => node.remove(),
+        let value = self.find(keys)?;
+        let node = value.parent()?.as_object_prop().map_or(value, CstNode::from);
+        let comments = self.comments_in(&self.root.clone().into());
+        let kept = self.text_without(&node);
+        node.remove();
+        // The tree takes the comments on a value's line away with it.
+        if self.comments_in(&self.root.clone().into()) != comments {
+            self.root = CstRootNode::parse(&kept, &STRICT).ok()?;
         }
         Some(())
+    }
+
+    pub fn has(&self, keys: &[&str]) -> bool {
+        self.find(keys).is_some()
+    }
+
+    /// An object with no key does not count, since it has no layout yet.
+    pub fn is_on_one_line(&self, keys: &[&str]) -> bool {
+        !self.is_empty(keys) && self.find(keys).is_some_and(|node| !node.to_string().contains('\n'))
+    }
+
+    /// Whether it is an object with no key.
+    pub fn is_empty(&self, keys: &[&str]) -> bool {
+        self.find(keys).and_then(|node| node.as_object()).is_some_and(|object| object.properties().is_empty())
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -95,9 +127,41 @@ impl JsonEditor {
         keys.iter().try_fold(self.root.value()?, |node, key| child(&node, key))
     }
 
+    fn line_end(&self) -> &'static str {
+        if self.root.newline_kind() == CstNewlineKind::LineFeed { "\n" } else { "\r\n" }
+    }
+
+    /// As text that can stand in front of a value.
+    fn comments_in(&self, node: &CstNode) -> String {
+        match node.as_comment() {
+            Some(comment) => format!("{comment}{}", if comment.is_line_comment() { self.line_end() } else { " " }),
+            None => node.children().iter().map(|child| self.comments_in(child)).collect(),
+        }
+    }
+
+    /// The whole text, in which only the comments are left of an item and its comma.
+    fn text_without(&self, item: &CstNode) -> String {
+        let length_before =
+            |node: &CstNode| node.previous_siblings().map(|other| other.to_string().len()).sum::<usize>();
+        let range_of = |node: &CstNode| {
+            let start = length_before(node) + node.ancestors().map(|above| length_before(&above.into())).sum::<usize>();
+            start..start + node.to_string().len()
+        };
+        let comma =
+            item.trailing_comma().map(CstNode::from).or_else(|| item.previous_siblings().find(CstNode::is_comma));
+        let mut cuts = vec![(range_of(item), self.comments_in(item))];
+        cuts.extend(comma.map(|comma| (range_of(&comma), String::new())));
+        cuts.sort_by_key(|(range, _)| range.start);
+        let mut text = self.root.to_string();
+        for (range, kept) in cuts.into_iter().rev() {
+            text.replace_range(range, &kept);
+        }
+        text
+    }
+
     /// Puts `before` in a [`hole`], and then `value`, with the indent and the line ends of its place.
     fn fill(&mut self, hole: &CstNode, before: &str, value: &str) -> Option<()> {
-        let line_end = if self.root.newline_kind() == CstNewlineKind::LineFeed { "\n" } else { "\r\n" };
+        let line_end = self.line_end();
         let indent = hole.indent_text().or_else(|| hole.ancestors().find_map(|above| above.indent_text()));
         let new_line = format!("{line_end}{}", indent.unwrap_or_default());
         hole.as_number_lit()?.set_raw_value(format!("{before}{}", value.replace('\n', &new_line)));
@@ -144,7 +208,12 @@ mod tests {
 
     #[test]
     fn an_edit_is_what_a_person_would_type() {
-        let cases: [(&str, Edit, &str); 11] = [
+        let cases: [(&str, Edit, &str); 16] = [
+            (r#"{ "a": [1, /* two */ 2] }"#, |e| e.set(&["a"], "3"), r#"{ "a": /* two */ 3 }"#),
+            ("{\n  \"a\": 1,\n  \"b\": 2 // two\n}", |e| e.remove(&["b"]), "{\n  \"a\": 1\n   // two\n}"),
+            (r#"[{ /* one */ "a": 1 }, 2]"#, |e| e.remove(&["0"]), r#"[/* one */  2]"#),
+            (r#"{ "a": 1, "b": 2 }"#, |e| e.rename(&["a"], "c"), r#"{ "c": 1, "b": 2 }"#),
+            ("{\n  // one\n  \"a\": 1\n}", |e| e.insert_before(&["a"], "b"), "{\n  \"b\": 0,\n  // one\n  \"a\": 1\n}"),
             (r#"{ "a": 1 /* one */ }"#, |e| e.set(&["a"], "[2, 3]"), r#"{ "a": [2, 3] /* one */ }"#),
             (r#"{ "a": 1 }"#, |e| e.set(&["b\""], "2"), r#"{ "a": 1, "b\"": 2 }"#),
             (r#"{"a": [1, {"b": null}]}"#, |e| e.set(&["a", "1", "b"], "2"), r#"{"a": [1, {"b": 2}]}"#),

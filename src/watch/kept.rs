@@ -21,7 +21,7 @@ pub struct KeptSheets {
     by_name: FxHashMap<String, KeptSheet>,
     /// How many builds have succeeded.
     builds: u64,
-    /// The sheets that the project had in the last build. `None` if that build failed.
+    /// The sheets that the project had in the last build. `None` if that build failed, or held a sheet back.
     names: Option<Vec<String>>,
 }
 
@@ -52,6 +52,10 @@ impl KeptSheets {
 
     pub fn has(&self, sheet: &ProjectSheet) -> bool {
         self.by_name.contains_key(sheet.name())
+    }
+
+    pub fn build_of(&self, sheet: &ProjectSheet) -> Option<&BuiltSheet> {
+        self.by_name.get(sheet.name()).map(|kept| &kept.built)
     }
 
     /// Whether the last build succeeded with just these sheets, and they are all up to date.
@@ -122,7 +126,7 @@ impl KeptSheets {
         &'a self,
         sheets: impl IntoIterator<Item = &'a ProjectSheet>,
     ) -> Vec<(&'a ProjectSheet, &'a BuiltSheet)> {
-        sheets.into_iter().filter_map(|sheet| Some((sheet, &self.by_name.get(sheet.name())?.built))).collect()
+        sheets.into_iter().filter_map(|sheet| Some((sheet, self.build_of(sheet)?))).collect()
     }
 
     /// What the last build reported, and the lints of the sheets that it left alone.

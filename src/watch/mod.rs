@@ -4,6 +4,7 @@
 //! temporary files start no build. If only an output has changed, the build writes nothing, but tells of any paint.
 
 mod checkout;
+mod editor;
 mod inputs;
 mod kept;
 pub mod server;
@@ -13,13 +14,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
+pub use editor::Editor;
 pub use watcher::InputWatcher;
 
 use crate::bake::BandCache;
 use crate::build::{BuiltSheet, Caches};
-use crate::commands::pack::{PackedSheet, StagedSheets, lock_folders, plan_all};
+use crate::commands::pack::{PackedSheet, StagedSheets, lock_folders, plan_all, refuse_to_lose_work};
 use crate::commands::{Options, Run};
-use crate::diagnostic::{Diagnostic, Report};
+use crate::diagnostic::{Diagnostic, Level, Report};
 use crate::fs::{DISK, Files};
 use crate::plan::State;
 use crate::progress::Progress;
@@ -28,10 +30,12 @@ use inputs::{FileStamps, InputSnapshot, NamedInputs};
 use kept::KeptSheets;
 
 pub struct BuildOutcome<'a> {
-    /// `None` if the build failed, and so left the last good sheets in place.
+    /// `None` if no sheet could be written. A sheet with an error keeps its last good files.
     pub success: Option<BuildSuccess<'a>>,
     pub diagnostics: Vec<Diagnostic>,
     pub took: Duration,
+    /// The spec's.
+    pub folder: &'a Path,
 }
 
 pub struct BuildSuccess<'a> {
@@ -40,21 +44,23 @@ pub struct BuildSuccess<'a> {
     /// Those that were built this time.
     pub built: Vec<(&'a ProjectSheet, &'a BuiltSheet)>,
     pub packed: &'a [PackedSheet],
+    /// How many have an error, and were not written.
+    pub held_back: usize,
     /// Of all the sheets.
     pub lints: Vec<Diagnostic>,
     /// It holds every band of the sheets.
     pub cache: &'a BandCache,
 }
 
-/// Runs until `watcher` is told to stop. Fails only if there is no project at `path`.
+/// Runs until `watcher` is told to stop. `path` is from [`project::locate`].
 pub fn watch(
-    path: Option<&Path>,
+    path: PathBuf,
     options: &Options,
     watcher: &mut InputWatcher,
+    mut editor: Option<Editor>,
     mut on_build: impl FnMut(BuildOutcome<'_>),
     mut on_wait: impl FnMut(Diagnostic),
-) -> Result<(), Diagnostic> {
-    let path = project::locate(path, &DISK)?;
+) {
     let mut watched = WatchedProject {
         inputs: NamedInputs::of_path(&path),
         path,
@@ -64,19 +70,24 @@ pub fn watch(
         kept: KeptSheets::default(),
         outputs: BTreeMap::new(),
         built_from: None,
+        errors: Vec::new(),
+        needs_spec: editor.is_some(),
     };
     loop {
         let started = SystemTime::now();
         let goes_on = match watched.pack_if_changed(watcher, &mut on_build) {
             Ok(()) => {
                 (watcher.on_caught_up)(started);
+                if let Some(editor) = &mut editor {
+                    editor.serve(&watched);
+                }
                 watcher.wait(|| watched.snapshot().stamps, watched.built_from.as_ref())
             }
             Err(Retry::Now) => true,
             Err(Retry::AfterGit(index)) => checkout::wait_for_git(&index, watcher, &mut on_wait),
         };
         if !goes_on {
-            return Ok(());
+            return;
         }
     }
 }
@@ -94,6 +105,10 @@ struct WatchedProject<'a> {
     outputs: BTreeMap<String, Vec<PathBuf>>,
     /// The inputs at the start of the last build. `None` if a build is due.
     built_from: Option<FileStamps>,
+    /// Of the last build.
+    errors: Vec<Diagnostic>,
+    /// Whether a folder with no spec waits for one. Otherwise it is packed as a plain folder.
+    needs_spec: bool,
 }
 
 /// How a look at the changed inputs ended.
@@ -115,6 +130,15 @@ enum Retry {
 impl WatchedProject<'_> {
     fn snapshot(&self) -> InputSnapshot {
         InputSnapshot::take(&self.inputs, &self.sheets)
+    }
+
+    fn folder(&self) -> &Path {
+        let is_folder = DISK.is_folder(&self.path).unwrap_or(false);
+        self.path.parent().filter(|_| !is_folder).unwrap_or(&self.path)
+    }
+
+    fn lacks_spec(&self) -> bool {
+        self.needs_spec && !DISK.has(&project::spec_at(&self.path, &DISK))
     }
 
     fn pack_if_changed(
@@ -146,22 +170,31 @@ impl WatchedProject<'_> {
             watcher.listen_to(&self.snapshot().folders);
         }
         self.built_from = Some(snapshot.stamps);
+        if matches!(attempt, PackOutcome::Needless) {
+            return Ok(());
+        }
+        self.errors = report.iter().filter(|found| found.level() == Level::Error).cloned().collect();
+        if !self.errors.is_empty() {
+            self.kept.note_failure();
+        }
         let success = match &attempt {
-            PackOutcome::Needless => return Ok(()),
-            PackOutcome::Failed => {
-                self.kept.note_failure();
-                None
-            }
+            PackOutcome::Needless | PackOutcome::Failed => None,
             PackOutcome::Packed(due, packed) => Some(BuildSuccess {
                 sheets: &self.sheets,
                 built: self.kept.with_builds(due.iter().map(|&index| &self.sheets[index])),
                 packed,
+                held_back: self.sheets.iter().filter(|sheet| !self.kept.has(sheet)).count(),
                 lints: self.kept.all_lints(&self.sheets, &report),
                 cache: &self.caches.bands,
             }),
         };
         report.extend(watcher.take_warning());
-        on_build(BuildOutcome { success, diagnostics: report.into_diagnostics(), took: started.elapsed() });
+        on_build(BuildOutcome {
+            success,
+            diagnostics: report.into_diagnostics(),
+            took: started.elapsed(),
+            folder: self.folder(),
+        });
         if matches!(attempt, PackOutcome::Packed(..)) {
             self.caches.sweep(&self.kept.builds());
         }
@@ -175,6 +208,11 @@ impl WatchedProject<'_> {
         only_outputs: bool,
         report: &mut Report,
     ) -> Result<PackOutcome, Retry> {
+        if self.lacks_spec() {
+            self.kept.note_failure();
+            self.errors.clear();
+            return Ok(PackOutcome::Needless);
+        }
         // Keep the spec's own path. If the spec goes missing, as in a rebase, its folder must not become a plain one.
         let spec = project::spec_at(&self.path, &DISK);
         if DISK.has(&spec) {
@@ -210,7 +248,7 @@ impl WatchedProject<'_> {
         for built in &built {
             self.outputs.insert(built.sheet.name.clone(), built.files().map(|file| built.path(file)).collect());
         }
-        let planned = plan_all(&built, run);
+        let mut planned = plan_all(&built, run);
         let has_state = |is_meant: fn(State) -> bool| {
             planned.iter().flat_map(|(_, plan)| &plan.steps).any(|step| is_meant(step.state))
         };
@@ -220,9 +258,17 @@ impl WatchedProject<'_> {
         if only_outputs && !is_worth_a_word {
             return Ok(PackOutcome::Needless);
         }
-        let Ok(staged) = StagedSheets::new(planned, Vec::new(), &lock, false, run) else {
+        refuse_to_lose_work(&planned, run);
+        planned.retain(|(built, _)| !is_held_back(&built.sheet.name, run.report));
+        if planned.is_empty() && run.report.error_count() > 0 {
             return Ok(PackOutcome::Failed);
-        };
+        }
+        // The errors of the sheets that are held back must not stop the others.
+        let earlier = std::mem::take(run.report);
+        let staged = StagedSheets::new(planned, Vec::new(), &lock, false, run);
+        let of_staging = std::mem::replace(run.report, earlier);
+        run.report.extend(of_staging.into_diagnostics());
+        let Ok(staged) = staged else { return Ok(PackOutcome::Failed) };
         // Another program may have written a lock, or git may have started, during the build.
         let is_disturbed =
             |sheet: &&ProjectSheet| snapshot.has_changed(&sheet.lock_path()) || checkout::busy_index(sheet).is_some();
@@ -231,12 +277,19 @@ impl WatchedProject<'_> {
         }
         let Ok(packed) = staged.commit(run) else { return Ok(PackOutcome::Failed) };
         self.kept.start_build(&self.sheets);
-        for (&index, built) in due.iter().zip(built) {
+        let index_of = BTreeMap::from_iter(due.iter().map(|&index| (self.sheets[index].name(), index)));
+        for built in built.into_iter().filter(|built| !is_held_back(&built.sheet.name, run.report)) {
             snapshot.restamp_lock(&built);
-            self.kept.add(&self.sheets, index, built, snapshot, run.report);
+            self.kept.add(&self.sheets, index_of[built.sheet.name.as_str()], built, snapshot, run.report);
         }
         Ok(PackOutcome::Packed(due, packed))
     }
+}
+
+/// An error that names no sheet is about them all.
+fn is_held_back(sheet: &str, report: &Report) -> bool {
+    let mut errors = report.iter().filter(|found| found.level() == Level::Error);
+    errors.any(|error| error.sheets().is_empty() || error.sheets().iter().any(|named| named == sheet))
 }
 
 /// Builds `due`, and judges them together with the other `sheets`, as a `pack` of them all would.

@@ -20,6 +20,8 @@ const POLL_INTERVAL: Duration = Duration::from_millis(300);
 
 enum Signal {
     Event(notify::Result<Event>),
+    /// The page has a request, or has just saved a file.
+    Wake,
     Stop,
 }
 
@@ -52,6 +54,12 @@ impl InputWatcher {
     pub fn stopper(&self) -> impl Fn() + Send + use<> {
         let sender = self.sender.clone();
         move || drop(sender.send(Signal::Stop))
+    }
+
+    /// A function that ends the current wait, or else the next one.
+    pub(super) fn waker(&self) -> impl Fn() + Send + Sync + use<> {
+        let sender = self.sender.clone();
+        move || drop(sender.send(Signal::Wake))
     }
 
     /// Listens to just these folders. Returns true if it had to start anew, in which case events may have been missed.
@@ -110,7 +118,7 @@ impl InputWatcher {
     pub(super) fn pause(&mut self) -> bool {
         match self.receiver.recv_timeout(DEBOUNCE) {
             Ok(Signal::Event(event)) => self.note(event),
-            Err(RecvTimeoutError::Timeout) => {}
+            Ok(Signal::Wake) | Err(RecvTimeoutError::Timeout) => {}
             Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return false,
         }
         true
@@ -126,7 +134,7 @@ impl InputWatcher {
             }
             signal = self.receiver.recv_timeout(DEBOUNCE).ok();
         }
-        signal.is_none()
+        !matches!(signal, Some(Signal::Stop))
     }
 
     fn note(&mut self, event: notify::Result<Event>) {
@@ -153,7 +161,7 @@ impl InputWatcher {
         loop {
             match self.receiver.recv_timeout(if unsettled.is_some() { DEBOUNCE } else { POLL_INTERVAL }) {
                 Ok(Signal::Event(_)) | Err(RecvTimeoutError::Timeout) => {}
-                _ => return false,
+                signal => return matches!(signal, Ok(Signal::Wake)),
             }
             let started = SystemTime::now();
             let now = look();

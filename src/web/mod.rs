@@ -45,6 +45,24 @@ const PREVIEW_SCRIPTS: &[&str] = &[
     include_str!("preview/live.js"),
     include_str!("preview/main.js"),
 ];
+/// They follow the preview's, in a block, so that their names need only differ from each other's.
+const EDITOR_SCRIPTS: &[&str] = &[
+    include_str!("editor/saver.js"),
+    include_str!("editor/form.js"),
+    include_str!("editor/handle.js"),
+    include_str!("editor/chosen.js"),
+    include_str!("editor/marks.js"),
+    include_str!("editor/stage.js"),
+    include_str!("editor/frame-tab.js"),
+    include_str!("editor/anim-tab.js"),
+    include_str!("editor/neutral.js"),
+    include_str!("editor/teams-tab.js"),
+    include_str!("editor/cutter.js"),
+    include_str!("editor/drops.js"),
+    include_str!("editor/sheet-tab.js"),
+    include_str!("editor/notices.js"),
+    include_str!("editor/main.js"),
+];
 const DIFF_SCRIPTS: &[&str] = &[
     include_str!("diff/data.js"),
     include_str!("diff/view.js"),
@@ -57,6 +75,8 @@ const DIFF_SCRIPTS: &[&str] = &[
 #[derive(Clone, Copy)]
 pub enum PageKind {
     Preview,
+    /// The live preview, and the controls that save.
+    Editor,
     Diff,
 }
 
@@ -68,11 +88,15 @@ impl PageKind {
         let data = embeddable(data);
         let images = embeddable(&json!(images.unwrap_or_default().urls));
         let (own_styles, own_scripts) = match self {
-            Self::Preview => (include_str!("preview/preview.css"), PREVIEW_SCRIPTS),
+            Self::Preview | Self::Editor => (include_str!("preview/preview.css"), PREVIEW_SCRIPTS),
             Self::Diff => (include_str!("diff/diff.css"), DIFF_SCRIPTS),
         };
-        let styles = [include_str!("common/base.css"), own_styles].concat();
-        let scripts = join_modules(&[COMMON_SCRIPTS, own_scripts].concat());
+        let mut styles = [include_str!("common/base.css"), own_styles].concat();
+        let mut scripts = join_modules(&[COMMON_SCRIPTS, own_scripts].concat());
+        if matches!(self, Self::Editor) {
+            styles += include_str!("editor/editor.css");
+            scripts += &format!("{{\n{}}}\n", join_modules(EDITOR_SCRIPTS));
+        }
         // A random nonce would make each run's bytes differ. This one depends on all the users' text in the page.
         let nonce = format!("{:032x}", xxhash_rust::xxh3::xxh3_128([title.as_str(), &data].concat().as_bytes()));
         let policy = format!(

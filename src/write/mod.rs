@@ -13,6 +13,7 @@ pub use transaction::Transaction;
 use crate::bake::BandCache;
 use crate::build::{Content, Output};
 use crate::diagnostic::Diagnostic;
+use crate::fs::FileStamp;
 use crate::parallel;
 use crate::plan::{Action, Plan, PlannedJournal, State, Step};
 use crate::progress::Progress;
@@ -115,4 +116,26 @@ fn is_known_without(journal: &PlannedJournal, steps: &[Step<'_>]) -> bool {
 
 pub fn create_folder(path: &Path) -> Result<(), Diagnostic> {
     std::fs::create_dir_all(path).map_err(|error| Diagnostic::io("create", path, &error))
+}
+
+/// New bytes for a file of the user's. `None` removes it.
+pub struct Replacement<'a> {
+    pub path: &'a Path,
+    /// Nothing is written if the file has been saved since this was taken.
+    pub stamp: Option<FileStamp>,
+    pub bytes: Option<&'a [u8]>,
+}
+
+/// Changes all the files, or none.
+pub fn replace_files(files: &[Replacement<'_>]) -> Result<(), Diagnostic> {
+    let _folders = FolderLock::to_write(files.iter().filter_map(|file| file.path.parent()))?;
+    let mut transaction = Transaction::default();
+    for &Replacement { path, stamp, bytes } in files {
+        transaction.expect(path, stamp);
+        match bytes {
+            Some(bytes) => transaction.write(path, bytes)?,
+            None => transaction.remove(path),
+        }
+    }
+    transaction.commit()
 }

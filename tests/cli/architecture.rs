@@ -6,7 +6,7 @@ use crate::support::{files_in, repo};
 const MODULES: &[&str] = &[
     "limits", "parallel", "raster", "codec", "ids", "cache", "progress", "diagnostic", "syntax", "fs", "fingerprint", "palette", "geometry", "effect",
     "spec", "source", "placeholder", "frames", "layout", "atlas", "import", "bake", "export", "lint", "project",
-    "git", "merge", "web", "diff", "colors", "preview", "schema", "build", "proof", "plan", "adopt", "draft", "write",
+    "git", "merge", "web", "diff", "colors", "preview", "schema", "build", "proof", "plan", "adopt", "draft", "edit", "write",
     "commands", "watch", "api", "cli",
 ];
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::compare::assert_same_files;
-use crate::support::{Project, Watching, items, noise, png};
+use crate::support::{Project, Watching, color, items, noise, png};
 use crate::watch::save;
 
 fn draw(project: &Project, name: &str, seed: u64) {
@@ -88,18 +88,52 @@ fn the_first_folder_ends_the_error_that_there_is_none() {
 }
 
 #[test]
-fn while_one_sheet_is_broken_none_is_written_and_then_all_catch_up() {
+fn an_error_in_one_sheet_holds_back_only_that_sheet() {
+    type Break = fn(&Project);
+    let breaks: [Break; 3] = [
+        |project| save(project, "art/hats/b.png", "half a save"),
+        |project| project.paint("out/hats.png", [0, 0, 2, 2], color(0x123456)),
+        |project| {
+            let sheets = json!({"{*x}": {"source": "art/{*x}"}, "hats": {"source": "art/hats", "frames": 5}});
+            save(project, "bakesheet.json", json!({"out": "out", "layout": "stable", "sheets": sheets}).to_string());
+        },
+    ];
+    for break_hats in breaks {
+        let project = hats_and_tools("art/{*x}");
+        project.run("pack", 0);
+        break_hats(&project);
+        draw(&project, "art/hats/c.png", 3);
+        let before = project.files();
+        let watching = Watching::start(&project, &[]);
+        assert_eq!(watching.build()["diagnostics"][0]["sheet"], "hats");
+        draw(&project, "art/tools/a.png", 2);
+        let build = watching.build();
+        assert_eq!(build["written"], json!(["out/tools.png", "out/tools.json"]));
+        assert_eq!(build["diagnostics"][0]["sheet"], "hats");
+        assert_eq!(project.files()["out/hats.png"], before["out/hats.png"]);
+    }
+}
+
+#[test]
+fn an_override_that_matches_in_no_sheet_holds_them_all_back() {
     let project = hats_and_tools("art/{*x}");
+    project.spec(json!({"overrides": {"typo": {"team": false}}, "sheets": {"{*x}": {"source": "art/{*x}"}}}));
     let watching = Watching::start(&project, &[]);
-    watching.build();
-    let good = project.image("out/tools.png");
+    for seed in 2..4 {
+        let build = watching.build();
+        assert_eq!((covered(&build), codes(&build)), (vec![], vec!["unknown-frame"]));
+        draw(&project, "art/tools/a.png", seed);
+    }
+}
+
+#[test]
+fn a_sheet_that_was_held_back_catches_up() {
+    let project = hats_and_tools("art/{*x}");
     save(&project, "art/hats/b.png", "half a save");
-    assert_eq!(watching.build()["diagnostics"][0]["sheet"], "hats");
-    draw(&project, "art/tools/a.png", 2);
-    assert_eq!(watching.build()["diagnostics"][0]["sheet"], "hats");
-    assert_eq!(project.image("out/tools.png"), good);
+    let watching = Watching::start(&project, &[]);
+    assert_eq!(covered(&watching.build()), ["out/tools.json"]);
     project.remove("art/hats/b.png");
-    assert_eq!(watching.build()["written"], json!(["out/tools.png", "out/tools.json"]));
+    assert_eq!(covered(&watching.build()), ["out/hats.json"]);
     assert_is_fresh(&project);
 }
 

@@ -1,57 +1,52 @@
-// Follows docs/guide.md as its reader does: runs its commands, pastes its text, and plays its game.
+// Follows docs/guide.md as its reader does: types its one command, presses what it names, and plays its game.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { BINARY, GREY, Project, RED, REPO, launchChromium, openPage, paint, shows, solid } from "../support.mjs";
+import { openEditor } from "../browser/open-support.mjs";
+import { GREY, Project, REPO, launchChromium, shows, solid } from "../support.mjs";
 
 const browser = await launchChromium();
-const SECTIONS = fs.readFileSync(path.join(REPO, "docs/guide.md"), "utf8").split(/^## /m);
+const GUIDE = fs.readFileSync(path.join(REPO, "docs/guide.md"), "utf8");
 
-function blocks(step, language) {
-  const section = SECTIONS.find((text) => text.startsWith(`${step}. `));
-  return [...section.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map((found) => found[1]);
-}
-
-/** The arguments of each command in a step. */
-function commands(step) {
-  const lines = blocks(step, "sh").flatMap((block) => block.trim().split("\n"));
-  assert.ok(lines.length > 0 && lines.every((line) => line.startsWith("bakesheet ")), lines.join("\n"));
-  return lines.map((line) => line.slice("bakesheet ".length));
+function matches(pattern) {
+  return [...GUIDE.matchAll(pattern)].map((found) => found[1]);
 }
 
 test("each step of the guide works", async (t) => {
+  assert.deepEqual(matches(/^```sh\n(.*?)\n```/gms), ["bakesheet open"]);
   const game = new Project(t);
-  const run = (step) => commands(step).map((line) => game.run(line));
-  const pasteAbove = (file, start, text) => game.write(file, String(game.read(file)).replace(start, text + start));
+  const editor = await openEditor(t, browser, game);
+  const named = matches(/\*\*(.+?)\*\*/g);
+  /** The next control that the guide names. */
+  const next = () => editor.dock.getByText(named.shift(), { exact: true }).locator("visible=true");
+  const pressNext = () => editor.saves(() => next().click());
+  const files = ["sheets/sheet.json", "sheets/sheet.png"];
 
-  run(1);
-  run(2);
-  const listed = [...SECTIONS[2].matchAll(/^\| `(.+?)`/gm)].map((found) => found[1]);
+  await pressNext();
+  const listed = matches(/^\| `([a-z].+?)`/gm);
   assert.deepEqual([listed.length, listed.filter((file) => !fs.existsSync(game.path(file)))], [5, []]);
 
-  const watch = spawn(BINARY, commands(3)[0].split(" "), { cwd: game.folder, stdio: ["ignore", "pipe", "inherit"] });
-  t.after(() => watch.kill());
-  let said = "";
-  while (!/http:\/\/\S+\s/.test(said)) said += (await once(watch.stdout, "data"))[0];
-  assert.equal((await fetch(said.match(/http:\/\/\S+/)[0])).status, 200);
-  watch.kill();
-  await once(watch, "exit");
+  await editor.saves(async () => editor.drop(await editor.placeOf("hero_s_0", files), ["Hero.png", solid(GREY)]));
+  assert.ok(fs.existsSync(game.path("source/hero_s_0.png")));
 
-  const [status, pack] = commands(4);
-  assert.match(game.run(status).stdout, /hero_s_0\.png/);
-  game.png("source/hero_s_0.png", solid(GREY));
-  assert.match(game.run(pack).stdout, /1 drawn/);
+  await next().click();
+  await editor.input("Name of the new team").fill("green");
+  await pressNext();
 
-  pasteAbove("palette.json", '"red"', blocks(5, "jsonc")[0]);
-  assert.equal(run(5)[0].stderr, "");
+  await editor.page.getByRole("heading", { name: "hero_walk_s" }).click();
+  await editor.saves(() => editor.input(named.shift()).fill("12"));
 
-  pasteAbove("bakesheet.json", '"cell"', blocks(6, "jsonc")[0]);
-  run(6);
-  game.write("game.html", blocks(6, "html")[0]);
+  await next().click();
+  for (let presses = 0; presses < 3; presses++) await pressNext();
+  const { frames, anims } = editor.json(files[0]);
+  assert.deepEqual([frames.hero_s_3.pivot, frames.hero_s_3.boxes, anims.hero_walk_s.fps], [[0.5, 1], undefined, 12]);
+
+  await next().click();
+  await pressNext();
+  assert.deepEqual(named, []);
+  game.write("game.html", matches(/^```html\n(.*?)^```/gms)[0]);
   const page = await browser.newPage();
   await page.goto(`file://${game.path("game.html")}`);
   const hero = page.locator("#hero");
@@ -60,14 +55,5 @@ test("each step of the guide works", async (t) => {
   await page.keyboard.press("ArrowRight");
   assert.equal((await hero.boundingBox()).x, before.x + 8);
   assert.equal(await hero.evaluate((element) => element.getAnimations().length), 1);
-
-  game.png(
-    "source/hero_s_0.png",
-    paint(16, 16, (x, y) => (x + y === 0 ? RED : GREY)),
-  );
-  const [check, ...rest] = commands(7);
-  assert.match(game.run(check, 1).stdout, /stale/);
-  assert.ok(fs.existsSync(game.path("review/sheet-diff.png")));
-  await (await openPage(t, browser, game.path("review/sheet-diff.html"))).getByText("hero_s_0").first().waitFor();
-  for (const line of rest) game.run(line);
+  game.run("check");
 });

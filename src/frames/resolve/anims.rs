@@ -25,6 +25,10 @@ pub struct Anim<F = FrameId> {
     /// Sorted by step. A step has each name at most once.
     pub events: Vec<Event>,
     pub data: Option<serde_json::Value>,
+    /// The one that has been unrolled. `None` if it plays in its tag's own direction, or with its repeats.
+    pub direction: Option<Direction>,
+    /// The events that are not from cels, at their positions before `direction`.
+    pub spec_events: Vec<Event>,
 }
 
 /// Something that happens when a step of an animation starts, such as a footstep.
@@ -55,7 +59,17 @@ enum AnimState<'a> {
 impl<F> Anim<F> {
     /// One that loops at the default speed.
     pub fn new(name: String, frames: Vec<F>) -> Self {
-        Self { name, frames, fps: DEFAULT_FPS, durations: None, looping: true, events: Vec::new(), data: None }
+        Self {
+            name,
+            frames,
+            fps: DEFAULT_FPS,
+            durations: None,
+            looping: true,
+            events: Vec::new(),
+            data: None,
+            direction: Some(Direction::Forward),
+            spec_events: Vec::new(),
+        }
     }
 
     /// Equal durations become `fps`. Unequal ones keep their mean as `fps`, for readers that know no durations.
@@ -69,8 +83,8 @@ impl<F> Anim<F> {
     }
 
     fn with_frames<G>(self, frames: Vec<G>) -> Anim<G> {
-        let Self { name, fps, durations, looping, events, data, .. } = self;
-        Anim { name, frames, fps, durations, looping, events, data }
+        let Self { name, fps, durations, looping, events, data, direction, spec_events, .. } = self;
+        Anim { name, frames, fps, durations, looping, events, data, direction, spec_events }
     }
 }
 
@@ -102,6 +116,8 @@ impl Anim {
             looping: spec.looping.unwrap_or(self.looping),
             events: unroll_events(&events, self.frames.len(), direction),
             data: spec.data.clone().or(self.data).filter(|data| !data.is_null()),
+            direction: spec.direction.or(self.direction.and(Some(direction))),
+            spec_events: events,
             name: self.name,
         })
     }
@@ -246,7 +262,11 @@ impl<'a> AnimTable<'a> {
             AnimState::Resolving => None,
             AnimState::FromFile(FileAnim { anim, forward, span, .. }) => {
                 let options = self.options(index, &AnimOptions::default(), None);
-                let anim = forward.filter(|_| options.direction.is_some()).map_or(anim, |forward| *forward);
+                let anim = match forward {
+                    Some(forward) if options.direction.is_some() => *forward,
+                    Some(_) => Anim { direction: None, ..anim },
+                    None => anim,
+                };
                 let frames: Option<_> = anim.frames.iter().map(|frame| cx.table.named_like(frame)).collect();
                 self.finish(frames.map(|frames| anim.with_frames(frames)), &options, None, &span, cx)?
             }

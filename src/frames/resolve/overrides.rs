@@ -19,16 +19,16 @@ pub struct UnmatchedChange {
 
 impl UnmatchedChange {
     /// The errors of those that match in none of their sheets. `by_sheet` has those of each sheet that was built.
-    /// Each error comes with the position of the last sheet that has it.
+    /// Each error comes with the position of a sheet that has it, once for each such sheet.
     pub fn everywhere<'a>(by_sheet: impl Iterator<Item = &'a [Self]>) -> Vec<(usize, Diagnostic)> {
-        let mut counts = FxHashMap::default();
+        let mut sheets_of: FxHashMap<u128, Vec<usize>> = FxHashMap::default();
         let mut errors = Vec::new();
         for (sheet, changes) in by_sheet.enumerate() {
             for change in changes {
-                let count = counts.entry(change.id).or_insert(0);
-                *count += 1;
-                if *count == change.sheets {
-                    errors.push((sheet, change.error.clone()));
+                let sheets = sheets_of.entry(change.id).or_default();
+                sheets.push(sheet);
+                if sheets.len() == change.sheets {
+                    errors.extend(sheets.iter().map(|&sheet| (sheet, change.error.clone())));
                 }
             }
         }

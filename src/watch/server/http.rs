@@ -9,13 +9,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Site;
-use super::request::{self, Refusal};
+use super::request::{self, Method, Request};
 
 const MOST_CLIENTS: usize = 64;
 /// For a whole request to arrive, and for each part of an answer to be taken.
 const TIMEOUT: Duration = Duration::from_secs(10);
 const COMMON_HEADERS: &str = "Allow: GET, HEAD\r\nConnection: close\r\nX-Content-Type-Options: nosniff\r\n\
-                      Cross-Origin-Resource-Policy: same-origin\r\n";
+                              Cross-Origin-Resource-Policy: same-origin\r\n";
 
 struct Client {
     stream: TcpStream,
@@ -57,9 +57,19 @@ impl Client {
         let deadline = Instant::now() + TIMEOUT;
         let mut bytes = Vec::new();
         let (found, wants_body) = loop {
-            match request::parse(&bytes) {
+            match request::parse(&bytes, site.takes_edits()) {
                 Ok(None) => self.read_more(&mut bytes, deadline)?,
-                Ok(Some(request)) => break (site.get(request.path).ok_or(Refusal::NotFound), request.wants_body),
+                Ok(Some(Request { path, method: Method::Post(body) })) => {
+                    if let Err(refusal) = site.check_edit_path(path) {
+                        break (Err(refusal), true);
+                    }
+                    while bytes.len() < body.end {
+                        self.read_more(&mut bytes, deadline)?;
+                    }
+                    self.is_being_answered.store(true, Relaxed);
+                    break (site.edit(bytes[body].to_vec()), true);
+                }
+                Ok(Some(Request { path, method })) => break (site.get(path), method == Method::Get),
                 Err(refusal) => break (Err(refusal), !bytes.starts_with(b"HEAD ")),
             }
         };

@@ -2,56 +2,87 @@
 
 pub const MOST_BYTES: usize = 32 << 10;
 const MOST_HEADERS: usize = 100;
+/// An upload of 32 MiB, and the line that says what to do with it.
+const MOST_BODY_BYTES: usize = 33 << 20;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Request<'a> {
     /// Without its query.
     pub path: &'a str,
-    pub wants_body: bool,
+    pub method: Method,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Method {
+    Get,
+    Head,
+    /// It comes from a page of this server. Its body is at this range of the connection's bytes.
+    Post(std::ops::Range<usize>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
     Malformed,
     ForeignHost,
+    ForeignOrigin,
+    NoSecret,
     NotFound,
     Method,
     TooLarge,
+    BodyTooLarge,
 }
 
 impl Refusal {
     pub fn status(self) -> &'static str {
         match self {
             Self::Malformed => "400 Bad Request",
-            Self::ForeignHost => "403 Forbidden",
+            Self::ForeignHost | Self::ForeignOrigin | Self::NoSecret => "403 Forbidden",
             Self::NotFound => "404 Not Found",
             Self::Method => "405 Method Not Allowed",
             Self::TooLarge => "431 Request Header Fields Too Large",
+            Self::BodyTooLarge => "413 Content Too Large",
         }
     }
 }
 
 /// `None` if more bytes are needed. From [`MOST_BYTES`] on, an unfinished head is refused instead.
-pub fn parse(bytes: &[u8]) -> Result<Option<Request<'_>>, Refusal> {
+/// `POST` is refused unless the server `takes_edits`.
+pub fn parse(bytes: &[u8], takes_edits: bool) -> Result<Option<Request<'_>>, Refusal> {
     let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
     let mut head = httparse::Request::new(&mut headers);
-    match head.parse(&bytes[..bytes.len().min(MOST_BYTES)]) {
-        Ok(httparse::Status::Complete(_)) => {}
+    let head_length = match head.parse(&bytes[..bytes.len().min(MOST_BYTES)]) {
+        Ok(httparse::Status::Complete(length)) => length,
         Ok(httparse::Status::Partial) if bytes.len() < MOST_BYTES => return Ok(None),
         Ok(httparse::Status::Partial) | Err(httparse::Error::TooManyHeaders) => return Err(Refusal::TooLarge),
         Err(_) => return Err(Refusal::Malformed),
-    }
-    let mut hosts = head.headers.iter().filter(|header| header.name.eq_ignore_ascii_case("host"));
-    let (Some(host), None) = (hosts.next(), hosts.next()) else { return Err(Refusal::Malformed) };
-    if !str::from_utf8(host.value).is_ok_and(is_loopback) {
+    };
+    let only_header = |name: &str| {
+        let mut all = head.headers.iter().filter(|header| header.name.eq_ignore_ascii_case(name));
+        all.next().filter(|_| all.next().is_none()).map(|header| str::from_utf8(header.value).unwrap_or_default())
+    };
+    let host = only_header("host").ok_or(Refusal::Malformed)?;
+    if !is_loopback(host) {
         return Err(Refusal::ForeignHost);
     }
     let target = head.path.filter(|target| target.starts_with('/')).ok_or(Refusal::Malformed)?;
     let path = target.split_once('?').map_or(target, |(path, _)| path);
-    match head.method {
-        Some(method @ ("GET" | "HEAD")) => Ok(Some(Request { path, wants_body: method == "GET" })),
-        _ => Err(Refusal::Method),
-    }
+    let method = match head.method {
+        Some("GET") => Method::Get,
+        Some("HEAD") => Method::Head,
+        Some("POST") if takes_edits => {
+            if only_header("origin").and_then(|origin| origin.strip_prefix("http://")) != Some(host) {
+                return Err(Refusal::ForeignOrigin);
+            }
+            let length: usize =
+                only_header("content-length").and_then(|text| text.parse().ok()).ok_or(Refusal::Malformed)?;
+            if length > MOST_BODY_BYTES {
+                return Err(Refusal::BodyTooLarge);
+            }
+            Method::Post(head_length..head_length + length)
+        }
+        _ => return Err(Refusal::Method),
+    };
+    Ok(Some(Request { path, method }))
 }
 
 /// A web site can point its own name at this machine. The browser then sends that name as the host, which is refused.
@@ -69,14 +100,14 @@ mod tests {
     fn a_request_is_taken_only_when_it_is_whole() {
         let bytes = b"HEAD /latest?x=/y HTTP/1.1\r\nhOsT: LocalHost:80\r\n\r\n";
         for length in 0..bytes.len() {
-            assert_eq!(parse(&bytes[..length]), Ok(None), "{length} bytes");
+            assert_eq!(parse(&bytes[..length], false), Ok(None), "{length} bytes");
         }
-        assert_eq!(parse(bytes), Ok(Some(Request { path: "/latest", wants_body: false })));
+        assert_eq!(parse(bytes, false), Ok(Some(Request { path: "/latest", method: Method::Head })));
     }
 
     #[test]
     fn only_this_machines_names_are_answered() {
-        let refusal = |host: &str| parse(format!("GET / HTTP/1.1\r\nHost: {host}\r\n\r\n").as_bytes()).err();
+        let refusal = |host: &str| parse(format!("GET / HTTP/1.1\r\nHost: {host}\r\n\r\n").as_bytes(), false).err();
         for own in ["127.0.0.1", "127.0.0.1:7", "[::1]", "[::1]:7"] {
             assert_eq!(refusal(own), None, "{own}");
         }
@@ -96,7 +127,7 @@ mod tests {
             (format!("GET /{}", "a".repeat(MOST_BYTES)), Refusal::TooLarge),
             (format!("GET / HTTP/1.1\r\n{}\r\n", "A: b\r\n".repeat(MOST_HEADERS + 1)), Refusal::TooLarge),
         ] {
-            assert_eq!(parse(text.as_bytes()), Err(refusal), "{text:.60}");
+            assert_eq!(parse(text.as_bytes(), false), Err(refusal), "{text:.60}");
         }
     }
 }

@@ -57,6 +57,8 @@ export class SheetPanel {
   /** @type {(page: number) => void} */
   #showPage = () => {};
   #marking = checkbox("Mark placeholders", true, () => this.#render());
+  /** @type {(name: string) => void} Is told of a frame that was searched for, or reached by the keys. */
+  onReveal = () => {};
   zoom = new Zoom("the sheet", () => this.#rescale());
   panel = panel("Sheet", this.#pager, this.#marking.node, this.zoom.node);
 
@@ -117,6 +119,7 @@ export class SheetPanel {
     if (frame.page !== this.#page) this.#showPage(frame.page);
     this.#choose(name);
     this.#cursor.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.onReveal(name);
   }
 
   revealNextMatch() {
@@ -230,9 +233,9 @@ export class SheetPanel {
   /** When the pointer leaves, the chosen frame comes back, or else the one that it last rested on. */
   #followPointer() {
     let [rested, timer] = ["", 0];
-    this.#surface.addEventListener("click", (event) => this.#choose(this.#frameUnder(event)));
+    this.#surface.addEventListener("click", (event) => this.#choose(this.frameUnder(event)));
     this.#surface.addEventListener("pointermove", (event) => {
-      const name = event.pointerType === "touch" ? "" : this.#frameUnder(event);
+      const name = event.pointerType === "touch" ? "" : this.frameUnder(event);
       if (!name || name === this.#pointed) return;
       this.#point(name);
       clearTimeout(timer);
@@ -246,7 +249,7 @@ export class SheetPanel {
   }
 
   /** Its name, or nothing between frames. @param {MouseEvent} event */
-  #frameUnder({ clientX, clientY }) {
+  frameUnder({ clientX, clientY }) {
     const [{ left, top, width }, page] = [this.#surface.getBoundingClientRect(), this.#state.build.pages[this.#page]];
     const [atX, atY] = [clientX - left, clientY - top].map((at) => (at * page.w) / width);
     const isUnder = (/** @type {Rect} */ { x, y, w, h }) => atX >= x && atX < x + w && atY >= y && atY < y + h;
