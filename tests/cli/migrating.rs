@@ -401,9 +401,21 @@ fn what_differs_is_named_and_the_old_files_are_left_alone() {
 fn an_image_that_cannot_keep_its_name_is_left_alone() {
     let frame = cell(0, json!({"filename": "a"}));
     let project = Project::new();
-    project.write("game/ui@2x.png", png(&noise(1, 8, 8)));
-    project.write("game/ui.json", json!({"textures": [{"image": "ui@2x.png", "frames": [frame]}]}).to_string());
-    assert_left_alone(&project, "ui.json", "cannot be game/ui@2x.png");
+    project.write("game/ui=2.png", png(&noise(1, 8, 8)));
+    project.write("game/ui.json", json!({"textures": [{"image": "ui=2.png", "frames": [frame]}]}).to_string());
+    assert_left_alone(&project, "ui.json", "cannot be game/ui=2.png");
+}
+
+#[test]
+fn an_image_keeps_any_name_that_a_sheet_may_have() {
+    let project = Project::new();
+    let atlas = json!({"frames": {"a": cell(0, json!({}))}, "meta": {"image": "ui@2x.png"}});
+    for folder in ["game", "old"] {
+        project.write(&format!("{folder}/ui@2x.png"), png(&noise(1, 8, 8)));
+        project.write(&format!("{folder}/ui@2x.json"), atlas.to_string());
+    }
+    assert_eq!(migrate(&project, "ui@2x.json"), "");
+    assert_taken_over(&project, "ui@2x.json");
 }
 
 #[test]

@@ -39,7 +39,7 @@ impl<'a> AtlasDraft<'a> {
         let has_palette = !facts.files.names_like(facts.dir, PALETTE_FILE).is_empty();
         Self {
             facts,
-            name: if name::check_file_name_part(&stem, "").is_ok() { stem } else { facts.free_name() },
+            name: if name::check_sheet(&stem).is_ok() { stem } else { facts.free_name() },
             file: Some(name::of_file(imported.path())).filter(|file| name::check_file(file).is_ok()),
             layout: if is_grid { LayoutKind::Grid } else { LayoutKind::Tight },
             max_size: facts.layout.max_size(),
