@@ -14,6 +14,10 @@ pub const PROJECT_REFERENCES: usize = 10_000_000;
 pub const PIXELS: u64 = 1 << 30;
 /// Layers and groups in one file.
 pub const LAYERS: usize = 1 << 16;
+/// Pixels in the canvas, and in one layer, of a file from another editor than Aseprite.
+pub const LAYER_PIXELS: u64 = 1 << 26;
+/// Pixels in the merged frames of such a file, without their clear surroundings.
+pub const MERGED_PIXELS: u64 = 1 << 27;
 /// Teams and variants in one palette.
 pub const VARIANTS: usize = 1024;
 /// Companions of one sheet.

@@ -110,7 +110,7 @@ impl BuiltSheet {
             anims: art.anims.len(),
             variants: art.variants.len(),
             pages: atlas.pages.iter().filter(|_| atlas.image != SheetImage::Absent).map(|page| page.size).collect(),
-            skipped: art.sources.skipped_kinds.clone(),
+            skipped: art.sources.skipped_kinds(art.usage.used()),
         }
     }
 }

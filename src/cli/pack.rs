@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::console::{BAD, CommandOutput, Console, GOOD, NOTABLE, QUIET, STRONG, argument, slashed};
 use super::flags::BuildFlags;
 use crate::build::Summary;
+use crate::codec::file::EXTENSIONS;
 use crate::commands::diff::{ExplainedSheet, advice, check_and_explain};
 use crate::commands::pack::{PackedSheet, UnexpectedChanges, pack};
 use crate::commands::status::{SheetStatus, status};
@@ -141,7 +142,11 @@ pub fn headline(sheet: &Summary) -> String {
     if !sheet.skipped.is_empty() {
         let count_of = |(extension, count): &(String, usize)| words::count(*count, &format!(".{extension} file"));
         let kinds = words::list(&sheet.skipped.iter().map(count_of).collect::<Vec<_>>(), usize::MAX);
-        text += &format!("\n  {NOTABLE}skipped{NOTABLE:#} {kinds}; export art of such a kind as PNG");
+        let advice = match sheet.skipped.iter().find(|(kind, _)| EXTENSIONS.iter().any(|(read, _)| read == kind)) {
+            Some((kind, _)) => format!("a glob such as `*.{kind}` in `frames` takes those that can be read"),
+            None => "export art of such a kind as PNG".to_owned(),
+        };
+        text += &format!("\n  {NOTABLE}skipped{NOTABLE:#} {kinds}; {advice}");
     }
     text
 }

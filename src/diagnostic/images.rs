@@ -4,13 +4,20 @@ use std::path::Path;
 
 use super::{Code, Diagnostic, words};
 use crate::codec::decoded::Flaw;
+use crate::codec::layered::Undrawable;
 use crate::codec::signature::is_lfs_pointer;
 
 pub const LFS_HELP: &str = "run `git lfs pull`; in GitHub Actions, check out with `lfs: true`";
 
 /// The error for a file that does not decode.
 pub fn damaged(path: &Path, bytes: &[u8], cause: &anyhow::Error) -> Diagnostic {
-    let help = if is_lfs_pointer(bytes) { LFS_HELP } else { "export it again from the editor, or restore it from git" };
+    let help = if is_lfs_pointer(bytes) {
+        LFS_HELP
+    } else if cause.is::<Undrawable>() {
+        "export a PNG and use that; or merge or hide the layer in the editor, or leave it out with `except_layers`"
+    } else {
+        "export it again from the editor, or restore it from git"
+    };
     let message = format!("cannot read {}: {}", words::path(path), words::printable(&cause.to_string()));
     Diagnostic::error(Code::BadImage, message).in_file(path).with_help(help)
 }

@@ -1,16 +1,17 @@
 //! Finds the art in a folder that has no spec yet.
 
+use std::cmp::min_by_key;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
 use super::engine::Engine;
-use super::roles::{NORMAL_SUFFIXES, Role, Slices, looks_like_normals};
+use super::roles::{NORMAL_SUFFIXES, Role, Slices, looks_like_normals, split_strip, without_sheet_suffix};
 use crate::atlas::names;
 use crate::build::Previous;
 use crate::codec::decoded::DecodedImage;
-use crate::codec::file::{FileKind, any_rank_of, file_kind};
-use crate::diagnostic::{Diagnostic, Report, Stopped, damaged, words};
+use crate::codec::file::{FileKind, any_rank_of, file_kind, is_image, is_working_file};
+use crate::diagnostic::{Diagnostic, Level, Report, Stopped, damaged, words};
 use crate::fingerprint::examine;
 use crate::fs::Files;
 use crate::geometry::guides::Guides;
@@ -54,7 +55,7 @@ pub struct ArtImage {
     pub is_still: bool,
     /// Whether it is read only where a spec spells out its extension, as a BMP file is.
     pub is_opt_in: bool,
-    /// The extensions of such files beside it that have its stem. They are its sketches or working copies.
+    /// The names of such files beside it that are its sketches or working copies.
     pub passed_over: Vec<String>,
 }
 
@@ -117,8 +118,10 @@ impl ArtScan {
         }
         let root = dir.join(&source);
         let passed_over = pass_over_copies(&mut paths);
+        ignored.extend(take_undrawable(&root, &mut paths, files, report));
         let measure = |path: &PathBuf| {
-            let passed_over = passed_over.get(&path.with_extension("")).cloned().unwrap_or_default();
+            let passed_over =
+                passed_over.get(path).into_iter().flatten().map(|other| name::nfc(name::of_file(other))).collect();
             Ok(ArtImage { passed_over, ..measure(&root, path, files)? })
         };
         let measured = parallel::map(&paths, measure);
@@ -142,21 +145,48 @@ fn shared_folder(paths: &[PathBuf]) -> PathBuf {
     folders.find(|folder| paths.iter().all(|path| holds(folder, path))).map(Path::to_owned).unwrap_or_default()
 }
 
-/// Removes each BMP, TGA or JPEG file that has a better file of its stem. Gives their extensions, by that stem.
-fn pass_over_copies(paths: &mut Vec<PathBuf>) -> FxHashMap<PathBuf, Vec<String>> {
-    let mut best: FxHashMap<PathBuf, Option<usize>> = FxHashMap::default();
+/// Removes each file that is read on request, and has a better file of its stem or an export beside it. Gives them by
+/// that file.
+fn pass_over_copies(paths: &mut Vec<PathBuf>) -> FxHashMap<PathBuf, Vec<PathBuf>> {
+    let mut best: FxHashMap<PathBuf, &PathBuf> = FxHashMap::default();
+    let mut exports: FxHashMap<PathBuf, &PathBuf> = FxHashMap::default();
     for path in paths.iter() {
-        let rank = any_rank_of(path);
-        best.entry(path.with_extension("")).and_modify(|best| *best = rank.min(*best)).or_insert(rank);
+        let found = best.entry(path.with_extension("")).or_insert(path);
+        *found = min_by_key(*found, path, |path| any_rank_of(path));
+        let stem = name::stem_of_file(path);
+        let sheet_of = without_sheet_suffix(&stem).or(split_strip(&stem).map(|(name, _)| name));
+        let frame_of = stem.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches(['_', '-']);
+        if is_image(path) {
+            exports.entry(path.with_file_name(sheet_of.unwrap_or(frame_of))).or_insert(path);
+        }
     }
-    let is_copy = |path: &mut PathBuf| {
-        file_kind(path).is_some_and(FileKind::is_opt_in) && best[&path.with_extension("")] != any_rank_of(path)
-    };
-    let mut passed_over: FxHashMap<PathBuf, Vec<String>> = FxHashMap::default();
-    for path in paths.extract_if(.., is_copy) {
-        passed_over.entry(path.with_extension("")).or_default().push(extension_of(&path));
+    let mut passed_over: FxHashMap<PathBuf, Vec<PathBuf>> = FxHashMap::default();
+    let mut kept = Vec::new();
+    for path in paths.iter() {
+        let stem = path.with_extension("");
+        let better = Some(best[&stem]).filter(|&best| !is_image(path) && any_rank_of(best) != any_rank_of(path));
+        let export = exports.get(&stem).copied().filter(|_| is_working_file(path));
+        match export.or(better) {
+            Some(other) => passed_over.entry(other.clone()).or_default().push(path.clone()),
+            None => kept.push(path.clone()),
+        }
     }
+    *paths = kept;
     passed_over
+}
+
+/// Takes out each working file that cannot be drawn, with a warning: it may be a mock-up, and no part of the game.
+fn take_undrawable(root: &Path, paths: &mut Vec<PathBuf>, files: &dyn Files, report: &mut Report) -> Vec<String> {
+    let fault = |file: &PathBuf| {
+        let kind = file_kind(file).filter(|_| is_working_file(file))?;
+        let path = name::tidy(&root.join(file));
+        let bytes = files.read_bytes(&path).ok()?;
+        let warning = damaged(&path, &bytes, &kind.decode_visible(&bytes).err()?).with_level(Level::Warning);
+        Some(warning.with_help("the draft leaves it out; export a PNG beside it"))
+    };
+    let mut faults = parallel::map(&*paths, fault).into_iter();
+    let is_undrawable = |_: &mut PathBuf| faults.next().flatten().map(|warning| report.push(warning)).is_some();
+    paths.extract_if(.., is_undrawable).map(|path| words::slashed(&path)).collect()
 }
 
 /// The first of `sheets`, `sheets2` and so on that holds no image or atlas that `pack` did not write. It is in the
@@ -215,14 +245,14 @@ fn measure(root: &Path, file: &Path, files: &dyn Files) -> Result<ArtImage, Diag
         extension: extension_of(file),
         size: if has_guides { Size::new(size.w - 2, size.h - 2) } else { size },
         has_guides,
-        is_still: kind == FileKind::Png && frames == 1 || kind.is_opt_in(),
+        is_still: frames == 1 && (kind == FileKind::Png || kind.is_opt_in()),
         is_opt_in: kind.is_opt_in(),
         passed_over: Vec::new(),
     })
 }
 
 /// With the dot.
-fn extension_of(file: &Path) -> String {
+pub fn extension_of(file: &Path) -> String {
     format!(".{}", file.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase())
 }
 

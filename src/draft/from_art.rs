@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::art_scan::{ArtImage, ArtScan};
+use super::art_scan::{ArtImage, ArtScan, extension_of};
 use super::cover::{cover, one_or_many};
 use super::frame_entries::{companions, extensions, hints, normals_suffix, write_sheet};
 use super::roles::{self, Role, Slices};
@@ -249,8 +249,9 @@ fn ignore_globs<'a>(paths: impl Iterator<Item = &'a str>, images: &[ArtImage]) -
     let mut globs: Vec<String> = paths.map(escape_glob).collect();
     let extensions = extensions(images);
     for image in images {
-        let taken = image.passed_over.iter().filter(|extension| extensions.contains(extension.as_str()));
-        globs.extend(taken.map(|extension| escape_glob(&format!("{}{extension}", image.stem))));
+        let taken = image.passed_over.iter().filter(|file| extensions.contains(&*extension_of(file.as_ref())));
+        let folder = image.stem.rfind('/').map_or("", |slash| &image.stem[..=slash]);
+        globs.extend(taken.map(|file| escape_glob(&format!("{folder}{file}"))));
     }
     let (exports, others): (Vec<_>, Vec<_>) = images.iter().partition(|image| image.role == Role::Export);
     let paths: Vec<String> = exports.iter().map(|image| escape_glob(&image.file())).collect();

@@ -77,7 +77,8 @@ fn add_named(frames: &[NamedFrame], cx: &mut FramesContext<'_>) -> Result<(), St
         let mut has_guides = frame.has_guides;
         if matches!(source, FrameSource::Placeholder) {
             let mut names = guided_name.iter().chain([name]);
-            let file = names.find_map(|name| finder.named_for(name, is_read, report));
+            let file = names.clone().find_map(|name| finder.named_for(name, is_read, report));
+            let file = file.or_else(|| names.find_map(|name| finder.spare_for(name, report)));
             source = file.map_or(source, FrameSource::OwnFile);
             has_guides = file.is_some_and(|file| finder.index.files[file].has_guides_for(name));
         } else {

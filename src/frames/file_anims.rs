@@ -1,4 +1,4 @@
-//! The animations that a file holds: one for each tag, or one for the whole file.
+//! The animations that a file holds: one for each tag or run of tiles, or one for the whole file.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -7,6 +7,7 @@ use super::whole_files::WholeFile;
 use crate::codec::decoded::Metadata;
 use crate::diagnostic::Span;
 use crate::ids::FileId;
+use crate::raster::Rect;
 use crate::source::Pieces;
 use crate::spec::capture_of;
 use crate::syntax::{NamePattern, name};
@@ -23,7 +24,7 @@ pub(super) struct FileAnim {
 /// `names` has the frame of each piece.
 pub(super) fn of(whole: &WholeFile, pieces: &Pieces<'_>, names: &[String], span: &Span) -> Vec<FileAnim> {
     let frames = pieces.image.frames.len();
-    let Metadata { durations, plays_once, tags, .. } = &pieces.image.metadata;
+    let Metadata { durations, plays_once, tags, tile_anims, .. } = &pieces.image.metadata;
     let rule = &whole.tags;
     let file_anim = |anim, forward| FileAnim { anim, forward, file: whole.file, span: span.clone() };
     let named_by = |pattern: &NamePattern, tag: &str| {
@@ -32,6 +33,34 @@ pub(super) fn of(whole: &WholeFile, pieces: &Pieces<'_>, names: &[String], span:
     };
     let untagged = rule.untagged.as_ref().map(|pattern| named_by(pattern, ""));
 
+    // For each tag that is chosen: its animation's name, its index, and whether it must play once.
+    let choose = |written: Vec<&String>| {
+        let (mut chosen, mut anim_names) = (Vec::new(), Vec::new());
+        for (index, tag) in written.into_iter().enumerate() {
+            let written = name::nfc(tag.clone());
+            let Some((bare, is_once)) = rule.choose(&written) else { continue };
+            chosen.push((index, is_once));
+            anim_names.push(match &rule.name {
+                Some(pattern) => named_by(pattern, bare),
+                None => format!("{}_{bare}", whole.name),
+            });
+        }
+        number_repeats(&mut anim_names);
+        anim_names.into_iter().zip(chosen)
+    };
+
+    if !tile_anims.is_empty() && names.len() > 1 {
+        let name_at: FxHashMap<_, _> = pieces.iter().map(|piece| piece.part()).zip(names).collect();
+        let mut all = Vec::new();
+        for (name, (index, is_once)) in choose(tile_anims.iter().map(|anim| &anim.name).collect()) {
+            let step = |&(tile, time): &(Rect, u32)| Some((name_at.get(&Some(tile))?.to_string(), time));
+            let (frames, durations): (Vec<String>, Vec<u32>) = tile_anims[index].steps.iter().filter_map(step).unzip();
+            if !frames.is_empty() {
+                all.push(file_anim(Anim::timed(name, frames, durations, !is_once), None));
+            }
+        }
+        return all;
+    }
     // A still image is an animation only on request, and only if it is cut into steps or has a time of its own.
     if frames == 1 && tags.is_empty() {
         let Some(name) = untagged.clone() else { return Vec::new() };
@@ -57,20 +86,9 @@ pub(super) fn of(whole: &WholeFile, pieces: &Pieces<'_>, names: &[String], span:
         return Vec::from_iter(all.map(|all| file_anim(all, None)));
     }
 
-    let mut chosen = Vec::new();
-    let mut anim_names = Vec::new();
-    for tag in tags {
-        let written = name::nfc(tag.name.clone());
-        let Some((bare, is_once)) = rule.choose(&written) else { continue };
-        chosen.push((&tag.steps, tag.looping && !is_once));
-        anim_names.push(match &rule.name {
-            Some(pattern) => named_by(pattern, bare),
-            None => format!("{}_{bare}", whole.name),
-        });
-    }
-    number_repeats(&mut anim_names);
     let mut all = Vec::new();
-    for (name, (steps, looping)) in anim_names.into_iter().zip(chosen) {
+    for (name, (index, is_once)) in choose(tags.iter().map(|tag| &tag.name).collect()) {
+        let (steps, looping) = (&tags[index].steps, tags[index].looping && !is_once);
         let mut in_order = steps.clone();
         in_order.sort_unstable();
         in_order.dedup();

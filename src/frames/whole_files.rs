@@ -249,8 +249,7 @@ impl SelectedFile<'_> {
             _ if parts.is_empty() => format!("has no {split}s to split it by"),
             _ => return Ok(Some(parts)),
         };
-        let help =
-            "`split` takes an Aseprite file, whose visible layers, groups or slices each have a name of their own";
+        let help = "`split` takes a layered file, whose visible layers, groups or slices each have a name of their own";
         Err(Diagnostic::error(Code::InvalidValue, format!("{} {fault}", words::path(path)))
             .in_file(path)
             .at(&self.entry.span)

@@ -40,7 +40,7 @@ impl<'a> ImageLoader<'a> {
     pub fn load(&mut self, path: &Path, is_premultiplied: bool, report: &mut Report) -> Result<Image, Diagnostic> {
         let bytes = self.files.read_bytes(path)?;
         let unreadable = |cause| damaged(path, &bytes, &cause);
-        let kind = file_kind(path).filter(|kind| kind.is_opt_in()).unwrap_or(FileKind::Png);
+        let kind = file_kind(path).filter(|kind| kind.is_opt_in() && !kind.has_layers()).unwrap_or(FileKind::Png);
         let (size, frames) = kind.measure(&bytes).map_err(unreadable)?;
         self.pixels += size.area() * frames as u64;
         Diagnostic::check_pixels(self.pixels, || format!("with {}, the images are", words::path(path)))

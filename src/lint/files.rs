@@ -141,8 +141,7 @@ impl Linter<'_> {
             let example = |suffix: &String| stem.strip_suffix(suffix).map_or(format!("{stem}{suffix}"), str::to_owned);
             let by_file =
                 companion.suffix.iter().map(|suffix| format!("a file such as {}", quoted(&(example(suffix) + ".png"))));
-            let by_layer =
-                companion.layer.iter().map(|layer| format!("an Aseprite layer called {}", quoted(&layer.name)));
+            let by_layer = companion.layer.iter().map(|layer| format!("a layer called {}", quoted(&layer.name)));
             let help = format!(
                 "it needs {}; add that, or correct the spec",
                 Vec::from_iter(by_file.chain(by_layer)).join(", or ")

@@ -100,7 +100,9 @@ pub fn used_by(art: &SheetArt) -> impl Iterator<Item = FileId> {
 
 fn all_but(used: &FxHashSet<FileId>, art: &SheetArt) -> Vec<FileId> {
     let files = &art.sources.files;
-    FileId::all(files).filter(|file| !used.contains(file) && !files[*file].is_output).collect()
+    FileId::all(files)
+        .filter(|file| !used.contains(file) && !files[*file].is_output && !files[*file].is_spare)
+        .collect()
 }
 
 impl Linter<'_> {

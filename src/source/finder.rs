@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{SourceFile, SourceIndex};
-use crate::codec::file::{EXTENSIONS, any_rank_of};
+use crate::codec::file::{EXTENSIONS, any_rank_of, is_working_file};
 use crate::diagnostic::suggest::{self, GuessBudget};
 use crate::diagnostic::{Code, Diagnostic, Report, Span, words};
 use crate::fs::Files;
@@ -116,7 +116,9 @@ impl<'a> Finder<'a> {
     pub fn named_for(&mut self, frame: &str, is_read: impl Fn(FileId) -> bool, report: &mut Report) -> Option<FileId> {
         let renamed = self.with_new_name(frame).filter(|&file| !is_read(file));
         let read = self.index.named_like(frame).iter().filter(|&&file| is_read(file));
-        let first_read = read.map(|&file| self.index.files[file].rank).min().unwrap_or(usize::MAX);
+        // The export of a working file may be stale, so it never takes that file's place.
+        let rank = |file: &SourceFile| if is_working_file(&file.path) { 0 } else { file.rank };
+        let first_read = read.map(|&file| rank(&self.index.files[file])).min().unwrap_or(usize::MAX);
         let mut gave_way = self.index.named_like(frame).to_vec();
         let is_guided = renamed.is_some_and(|file| self.is_guided_twin(file, frame));
         gave_way.retain(|file| is_guided || renamed.is_some() && self.renamed.contains(file));
@@ -131,6 +133,12 @@ impl<'a> Finder<'a> {
         }
         self.usage[file].is_found_by_stem = true;
         Some(file)
+    }
+
+    /// The spare file of a named frame that has no other.
+    pub fn spare_for(&mut self, frame: &str, report: &mut Report) -> Option<FileId> {
+        let found = self.find_among(frame, self.index.spares_named_like(frame), |_, _| true);
+        report.take(found.map_err(|error| error.for_frame(frame))).flatten()
     }
 
     /// The file that takes the place of a derived frame. One with several frames never does, nor one that has a sheet of
@@ -185,11 +193,13 @@ impl<'a> Finder<'a> {
             let find = |companion: &CompanionSpec| {
                 companion.stems_for(art.stem()).iter().find_map(|stem| {
                     // Of several with that name, one of the art's own kind comes first.
-                    let has_own_kind = index.named_like(stem).iter().any(|&other| index.files[other].rank == art.rank);
+                    let all = [index.named_like(stem), index.spares_named_like(stem)].concat();
+                    let has_own_kind = all.iter().any(|&other| index.files[other].rank == art.rank);
                     let fits = |_, other: &SourceFile| {
-                        (art.is_output || !other.is_output) && (other.rank == art.rank || !has_own_kind)
+                        (art.is_output || !other.is_output)
+                            && (other.rank == art.rank || !has_own_kind && !other.is_spare)
                     };
-                    report.take(self.find(stem, fits)).flatten()
+                    report.take(self.find_among(stem, &all, fits)).flatten()
                 })
             };
             self.usage[file].companions = spec.companions.iter().map(find).collect();
@@ -239,7 +249,16 @@ impl<'a> Finder<'a> {
         stem: &str,
         fits: impl Fn(FileId, &SourceFile) -> bool,
     ) -> Result<Option<FileId>, Diagnostic> {
-        let Some(file) = self.index.find(stem, fits)? else { return Ok(None) };
+        self.find_among(stem, self.index.named_like(stem), fits)
+    }
+
+    fn find_among(
+        &mut self,
+        stem: &str,
+        candidates: &[FileId],
+        fits: impl Fn(FileId, &SourceFile) -> bool,
+    ) -> Result<Option<FileId>, Diagnostic> {
+        let Some(file) = self.index.find(stem, candidates, fits)? else { return Ok(None) };
         self.usage[file].is_used = true;
         if self.index.files[file].stem() != stem {
             self.usage[file].found_as = Some(stem.to_owned());
@@ -268,8 +287,11 @@ impl<'a> Finder<'a> {
         } else if let Some(likely) = elsewhere.map(|file| file.relative.as_str()).or_else(misspelt) {
             format!("did you mean {}?", words::quoted(likely))
         } else {
-            let [others @ .., last] = EXTENSIONS.map(|(extension, _)| format!(".{extension}"));
-            format!("name a {} or {last} file, by its path under `source`", others.join(", "))
+            let all = EXTENSIONS.map(|(extension, _)| format!(".{extension}"));
+            format!(
+                "name a file by its path under `source`; the kinds that are read are {}",
+                words::list(&all, usize::MAX)
+            )
         };
         let source = words::path(&self.spec.settings.source);
         let message = format!("there is no image {} in {source}", words::quoted(&wanted.path));

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::loader::SourceImage;
 use super::{FileUses, ImageRequest, Loader};
+use crate::codec::file::is_working_file;
 use crate::diagnostic::Report;
 use crate::ids::FileId;
 use crate::raster::{Image, Size, SparseImage};
@@ -38,7 +39,10 @@ pub fn find_hidden(usage: &mut FileUses, mut loader: Loader<'_>) -> Vec<HiddenFi
     let mut requests = Vec::new();
     for behind in usage.used() {
         for &file in sources.named_like(sources.files[behind].stem()) {
-            if sources.files[file].rank > sources.files[behind].rank && !sources.files[file].is_opt_in() {
+            // Its export is not a stray file, and is expected to fall behind.
+            if is_working_file(sources.path(behind)) && !is_working_file(sources.path(file)) {
+                usage[file].is_hidden = true;
+            } else if sources.files[file].rank > sources.files[behind].rank && !sources.files[file].is_opt_in() {
                 usage[file].is_hidden = true;
                 hidden.push(HiddenFile { file, behind, difference: None });
                 if usage[behind].is_found_by_stem {

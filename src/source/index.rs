@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::unread::{self, OptInFiles, UnreadFile};
 use crate::cache::key_of;
-use crate::codec::file::{EXTENSIONS, FileKind, any_rank_of, is_image, rank_of};
+use crate::codec::file::{EXTENSIONS, FileKind, any_rank_of, is_image};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, words};
 use crate::fs::{Files, FoundFile, WalkFault};
 use crate::geometry::guides;
@@ -30,6 +30,9 @@ pub struct SourceFile {
     pub rank: usize,
     /// A sheet of the project wrote it, so it is art only if the spec asks for it by name.
     pub is_output: bool,
+    /// It is of a kind that is read on request, and the spec does not spell it out. It serves only a named frame that
+    /// has no other file.
+    pub is_spare: bool,
     /// As in [`FoundFile`].
     pub real_folder: Arc<Path>,
     pub link_target: Option<PathBuf>,
@@ -41,7 +44,13 @@ impl SourceFile {
         kind
     }
 
-    /// Whether it is of a kind that is read only where the spec spells out its extension.
+    /// In lower case, without the dot.
+    pub fn extension(&self) -> &'static str {
+        let (extension, _) = EXTENSIONS[self.rank];
+        extension
+    }
+
+    /// Whether it is of a kind that is read only on request.
     pub fn is_opt_in(&self) -> bool {
         self.kind().is_opt_in()
     }
@@ -66,8 +75,7 @@ impl SourceFile {
 
     /// The name of the frame that it stands for.
     pub fn stem(&self) -> &str {
-        let (extension, _) = EXTENSIONS[self.rank];
-        &self.relative[..self.relative.len() - ".".len() - extension.len()]
+        &self.relative[..self.relative.len() - ".".len() - self.extension().len()]
     }
 }
 
@@ -92,11 +100,12 @@ pub struct SourceIndex {
     pub files: Vec<SourceFile>,
     /// Sorted by path.
     pub unread: Vec<UnreadFile>,
-    /// How many of those there are for each extension, sorted.
-    pub skipped_kinds: Vec<(String, usize)>,
+    /// How many of those, and of the spare files, have each extension.
+    skipped_kinds: BTreeMap<&'static str, usize>,
     /// The JSON files in each folder, and ignored ones too: one may be the atlas of a sheet among the art.
     pub json_files: FxHashMap<PathBuf, BTreeSet<String>>,
     by_folded_stem: FxHashMap<String, Vec<FileId>>,
+    spares_by_folded_stem: FxHashMap<String, Vec<FileId>>,
     /// Whether several sheets use this index.
     pub(super) is_shared: bool,
     paths: OnceLock<PathIndex>,
@@ -157,17 +166,18 @@ impl SourceIndex {
                 || !spec.ignore.written.is_empty() && spec.ignore.covers(&relative(path))
         };
 
-        let rank_if_read =
-            |path: &Path| rank_of(path).or_else(|| any_rank_of(path).filter(|_| asked_for.includes(&relative(path))));
-
         let mut problems = Vec::new();
         for found in files.walk(root, &mut is_skipped) {
             match found {
-                Ok(found) if let Some(rank) = rank_if_read(&found.path) => match describe(&found, rank, root, own) {
-                    Ok(file) => sources.files.push(file),
-                    Err(_) if is_aside(&found.path) => {}
-                    Err(problem) => problems.push(problem),
-                },
+                Ok(found) if let Some(rank) = any_rank_of(&found.path) => {
+                    let is_spare = !is_image(&found.path) && !asked_for.includes(&relative(&found.path));
+                    match describe(&found, rank, root, own) {
+                        Ok(_) if is_spare && is_aside(&found.path) => {}
+                        Ok(file) => sources.files.push(SourceFile { is_spare, ..file }),
+                        Err(_) if is_spare || is_aside(&found.path) => {}
+                        Err(problem) => problems.push(problem),
+                    }
+                }
                 Ok(found) if is_aside(&found.path) => {}
                 Ok(FoundFile { path, .. }) if let Some(extension) = unread::extension_of(&path) => {
                     sources.unread.push(UnreadFile { path: name::tidy(&path), relative: relative(&path), extension });
@@ -179,11 +189,10 @@ impl SourceIndex {
         problems.sort_by(|a, b| a.file().cmp(&b.file()));
         report.extend(problems);
         sources.unread.sort_by(|a, b| a.path.cmp(&b.path));
-        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-        for file in &sources.unread {
-            *counts.entry(file.extension.to_owned()).or_default() += 1;
+        let spares = sources.files.iter().filter(|file| file.is_spare).map(SourceFile::extension);
+        for extension in sources.unread.iter().map(|file| file.extension).chain(spares) {
+            *sources.skipped_kinds.entry(extension).or_default() += 1;
         }
-        sources.skipped_kinds = counts.into_iter().collect();
 
         let order = |a: &SourceFile, b: &SourceFile| {
             name::natural_order(a.stem(), b.stem()).then_with(|| (a.rank, &a.path).cmp(&(b.rank, &b.path)))
@@ -193,7 +202,9 @@ impl SourceIndex {
         sources.files.sort_by(order);
         sources.by_folded_stem.reserve(sources.files.len());
         for id in FileId::all(&sources.files) {
-            sources.by_folded_stem.entry(name::folded(sources.files[id].stem())).or_default().push(id);
+            let file = &sources.files[id];
+            let by_stem = if file.is_spare { &mut sources.spares_by_folded_stem } else { &mut sources.by_folded_stem };
+            by_stem.entry(name::folded(file.stem())).or_default().push(id);
         }
         Ok(sources)
     }
@@ -202,23 +213,38 @@ impl SourceIndex {
         &self.files[file].path
     }
 
+    /// How many images a sheet skips because of their kind, for each extension. Sorted.
+    pub fn skipped_kinds(&self, used: impl Iterator<Item = FileId>) -> Vec<(String, usize)> {
+        let mut counts = self.skipped_kinds.clone();
+        for file in used.map(|file| &self.files[file]).filter(|file| file.is_spare) {
+            counts.entry(file.extension()).and_modify(|count| *count -= 1);
+        }
+        counts.into_iter().filter(|&(_, count)| count > 0).map(|(kind, count)| (kind.to_owned(), count)).collect()
+    }
+
     /// Advice on the first `.apng` file whose path `is_meant`.
     pub fn apng_help(&self, is_meant: impl Fn(&str) -> bool) -> Option<String> {
         self.unread.iter().find(|file| file.extension == "apng" && is_meant(&file.relative)).map(UnreadFile::help)
     }
 
-    /// The files whose stem is `stem`, ignoring case.
+    /// The files whose stem is `stem`, ignoring case. None of them is spare.
     pub fn named_like(&self, stem: &str) -> &[FileId] {
         self.by_folded_stem.get(&name::folded(stem)).map_or(&[], Vec::as_slice)
     }
 
-    /// The file called `stem` among those that `fits`. If none has exactly that name, one may have it in another case.
+    pub(super) fn spares_named_like(&self, stem: &str) -> &[FileId] {
+        self.spares_by_folded_stem.get(&name::folded(stem)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The file called `stem` among those `candidates` that `fits`. If none has exactly that name, one may have it in
+    /// another case.
     pub(super) fn find(
         &self,
         stem: &str,
+        candidates: &[FileId],
         fits: impl Fn(FileId, &SourceFile) -> bool,
     ) -> Result<Option<FileId>, Diagnostic> {
-        let mut found = self.named_like(stem).to_vec();
+        let mut found = candidates.to_vec();
         found.retain(|&id| fits(id, &self.files[id]));
         if found.iter().any(|&id| self.files[id].stem() == stem) {
             found.retain(|&id| self.files[id].stem() == stem);
@@ -265,6 +291,7 @@ fn describe(found: &FoundFile, rank: usize, root: &Path, own: &dyn Outputs) -> R
     Ok(SourceFile {
         relative: name::nfc(relative.replace(std::path::MAIN_SEPARATOR, "/")),
         rank,
+        is_spare: false,
         is_output: own.includes(&found.real_folder, &file.to_string_lossy()),
         real_folder: Arc::clone(&found.real_folder),
         link_target: found.link_target.clone(),

@@ -310,7 +310,7 @@ impl<'a> MeasuredFile<'a> {
     ) -> Result<Arc<FileContent>, Diagnostic> {
         let kind = self.source.kind();
         let pixels = self.pixels;
-        let fingerprint = xxh3_128_with_seed(&self.bytes, kind as u64);
+        let fingerprint = xxh3_128_with_seed(&self.bytes, self.source.rank as u64);
         let decode = || match kind.decode(&self.bytes)? {
             Decoded::Flat(image) => {
                 let indexes = palette_of_indexes.map(|palette| kind.decode_with_palette(&self.bytes, palette));

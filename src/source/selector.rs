@@ -103,7 +103,7 @@ impl<'a> Selector<'a> {
     }
 }
 
-/// The globs that take a file. A BMP, TGA or JPEG is taken only by one that spells out its extension.
+/// The globs that take a file. One of a kind that is read on request needs a glob that spells out its extension.
 fn matching(globs: &Globs, file: &SourceFile) -> Vec<usize> {
     let path = &file.relative;
     let mut found = if file.is_opt_in() { globs.matching_by_extension(path) } else { globs.matching(path) };

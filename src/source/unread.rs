@@ -8,13 +8,13 @@ use rustc_hash::FxHashSet;
 use crate::cache::key_of;
 use crate::codec::file::{any_rank_of, is_image};
 use crate::diagnostic::words;
-use crate::spec::{CompanionSpec, FileRef, NamedFrame, Selection, Spec, Tiles};
+use crate::spec::{FileRef, NamedFrame, Selection, Spec, Tiles};
 use crate::syntax::{Globs, name};
 
 /// Extensions of image files, and of editors' own files.
-const EXTENSIONS: &str = "afdesign afphoto ai apng avif bmp clip cur dds dib eps exr flc fli gal hdr heic heif ico iff \
-    ilbm j2k jfif jp2 jpe jpeg jpg jxl kra krz ktx ktx2 lbm mdp mng ora pam pbm pcx pdn pgm piskel pixil pmp pnm ppm \
-    procreate psb psd pspimage pxd pxm pxo pyxel qoi sai sai2 svg svgz tga tif tiff xbm xcf xpm";
+const EXTENSIONS: &str = "afdesign afphoto ai apng avif clip cur dds dib eps exr flc fli gal hdr heic heif ico iff ilbm \
+    j2k jfif jp2 jpe jxl krz ktx ktx2 lbm mdp mng pam pbm pcx pdn pgm pixil pmp pnm ppm procreate psb pspimage pxd pxm \
+    qoi sai sai2 svg svgz tif tiff xbm xpm";
 
 #[derive(Debug)]
 pub struct UnreadFile {
@@ -26,14 +26,13 @@ pub struct UnreadFile {
     pub extension: &'static str,
 }
 
-/// The files that are read only if a path or a glob spells them out: BMP, TGA and JPEG files, and those of tools.
+/// The files that are read only if a path or a glob spells them out: BMP, TGA, JPEG and editors' working files, and
+/// those of tools.
 pub(super) struct OptInFiles<'a> {
     /// The names in those paths and globs that start with a dot.
     pub dotted_names: BTreeSet<&'a str>,
     folded_paths: FxHashSet<String>,
     globs: Vec<&'a Globs>,
-    /// Empty unless it asks for any.
-    companions: &'a [CompanionSpec],
 }
 
 impl<'a> OptInFiles<'a> {
@@ -68,9 +67,8 @@ impl<'a> OptInFiles<'a> {
         let is_opt_in = |text: &str| any_rank_of(text.as_ref()).is_some() && !is_image(text.as_ref());
         globs.retain(|globs| globs.written.iter().any(|(glob, _)| is_opt_in(glob)));
         paths.retain(|file| is_opt_in(&file.path));
-        let companions = if paths.is_empty() && globs.is_empty() { &[] } else { &spec.companions[..] };
         let folded_paths = paths.into_iter().map(|file| name::folded(&file.path)).collect();
-        Self { dotted_names, folded_paths, globs, companions }
+        Self { dotted_names, folded_paths, globs }
     }
 
     /// Equal for two specs that ask for the same files in the same words.
@@ -78,18 +76,11 @@ impl<'a> OptInFiles<'a> {
         let mut paths: Vec<&String> = self.folded_paths.iter().collect();
         paths.sort_unstable();
         let globs: Vec<&String> = self.globs.iter().flat_map(|globs| &globs.written).map(|(glob, _)| glob).collect();
-        let suffixes: Vec<_> = self.companions.iter().map(|companion| &companion.suffix).collect();
-        key_of(&(paths, globs, suffixes, &self.dotted_names))
+        key_of(&(paths, globs, &self.dotted_names))
     }
 
-    /// `file` is a path under `source`. A companion is asked for along with its art.
+    /// `file` is a path under `source`.
     pub fn includes(&self, file: &str) -> bool {
-        let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
-        let mut stems_of_art = self.companions.iter().filter_map(|companion| companion.art_stem(stem));
-        self.names(file) || stems_of_art.any(|art| self.names(&format!("{art}.{extension}")))
-    }
-
-    fn names(&self, file: &str) -> bool {
         self.folded_paths.contains(&name::folded(file))
             || self.globs.iter().any(|globs| !globs.matching_by_extension(file).is_empty())
     }
@@ -112,8 +103,6 @@ impl UnreadFile {
         let png = words::quoted(&format!("{}.png", self.stem()));
         if self.extension == "apng" {
             format!("rename {file} to {png}: an animated PNG is read only under that extension")
-        } else if any_rank_of(&self.path).is_some() {
-            format!("give the frame `\"from\": \"{}\"`, or export the file as {png}", words::printable(&self.relative))
         } else {
             format!("export {file} as {png}")
         }

@@ -17,7 +17,7 @@ pub const NORMAL_MAP: &str = "normal";
 #[rustfmt::skip]
 pub(super) const KEYS: &[Key] = &[
     Key::new("suffix", "With _normal, hero_normal.png goes with hero.png, and is no frame itself.", text),
-    Key::new("layer", "The Aseprite layer that it is painted on, which is then left out of the picture.", pattern),
+    Key::new("layer", "The layer that it is painted on, which is then left out of the picture.", pattern),
 ];
 
 const WHAT: &str = "a companion";

@@ -26,7 +26,7 @@ fn describe(lint: Lint) -> &'static str {
         Lint::NameCase => "A file that matches its frame only if case is ignored.",
         Lint::ShadowedSource => "A file or a slice that hides another of the same name.",
         Lint::SkippedFrames => "An animated file with frames that no entry takes.",
-        Lint::UnusedEvent => "An event in an Aseprite file that reaches no animation.",
+        Lint::UnusedEvent => "An event on a cel that reaches no animation.",
         Lint::UnusedOption => "An option or an export that has nothing to work on.",
         Lint::UnswappedFile => "A file that replaces a frame, and still has colours that its entry would change.",
         Lint::UnmatchedFilter => "A pattern in a swap's `only` or `except` that matches no frame.",

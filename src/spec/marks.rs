@@ -42,7 +42,7 @@ pub enum Mark<T> {
     Drawn(FilePart),
 }
 
-/// A slice or a layer of an Aseprite file.
+/// A slice or a layer of a file.
 #[derive(Clone, Debug)]
 pub struct FilePart {
     pub kind: LayerOrSlice,
@@ -117,7 +117,7 @@ impl<T: Copy> Mark<T> {
     }
 }
 
-/// Boxes or points by name. Each is a list of `count` numbers, a part of an Aseprite file, or the `word`.
+/// Boxes or points by name. Each is a list of `count` numbers, a part of a layered file, or the `word`.
 pub(super) fn schema(count: usize, word: Option<&str>) -> Value {
     let separate = ("separate", "true: one for each patch that is painted on the layer.", boolean());
     let shapes = [numbers(count)].into_iter().chain(part_schemas(Some(separate)));
@@ -140,7 +140,7 @@ fn numbers(count: usize) -> Value {
 }
 
 fn part_schemas(option: Option<KeyWithSchema>) -> [Value; 2] {
-    let layer = "The name of an Aseprite layer, which is then left out of the picture.";
+    let layer = "The name of a layer, which is then left out of the picture.";
     [("slice", "The name of an Aseprite slice."), ("layer", layer)]
         .map(|(key, about)| requiring(&[key], object([(key, about, pattern())].into_iter().chain(option.clone()))))
 }
@@ -189,7 +189,7 @@ fn read_point(node: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) 
 }
 
 const PART_KEYS: [&str; 3] = ["slice", "layer", "separate"];
-const PART_HELP: &str = r#"to take it from an Aseprite file, write `{"slice": "name"}` or `{"layer": "name"}`"#;
+const PART_HELP: &str = r#"to take it from a layered file, write `{"slice": "name"}` or `{"layer": "name"}`"#;
 
 fn read_pivot(node: &JsonNode, bound: &BoundVars, cx: &mut SpecReadContext<'_>) -> Result<Pivot, Diagnostic> {
     if node.is_null() {

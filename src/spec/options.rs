@@ -26,8 +26,8 @@ pub(super) const KEYS: &[Key] = &[
     Key::new("layers", "Files to stack, bottom first.", || list(Layer::schema())),
     Key::new("copy", "Frames whose finished pixels to take, paired with the names in order.", patterns),
     Key::new("slice", "Cuts the file into pieces, row by row. Text names an Aseprite slice.", Slice::schema),
-    Key::new("only_layers", "Globs for the Aseprite layers and groups to use.", patterns),
-    Key::new("except_layers", "Globs for the Aseprite layers and groups to leave out.", patterns),
+    Key::new("only_layers", "Globs for the layers and groups to use.", patterns),
+    Key::new("except_layers", "Globs for the layers and groups to leave out.", patterns),
     Key::new("size", "A number, [w, h], or auto for the art's own. Default: `cell`.", || either([per_axis(1), json!({"const": "auto"})])),
     Key::new("align", "Where smaller art sits in the frame.", || choice(&ALIGNS)),
     Key::new("transparent", "A colour to clear.", text),
@@ -36,16 +36,16 @@ pub(super) const KEYS: &[Key] = &[
     Key::new("rotate", "Degrees clockwise.", || json!({"enum": ROTATIONS})),
     Key::new("effects", "Changes to the art, applied in order.", || or_null(one_or_many(effects::schema()))),
     Key::new("team", "true: team art, in the neutral ramp. false: no team recolours it.", boolean),
-    Key::new("pivot", "[x, y], each from 0 to 1: [0.5, 1] is the bottom centre. Or a pixel of the art as drawn, or an Aseprite slice or layer.", || marks::pivot_schema(true)),
+    Key::new("pivot", "[x, y], each from 0 to 1: [0.5, 1] is the bottom centre. Or a pixel of the art as drawn, or a layer or an Aseprite slice.", || marks::pivot_schema(true)),
     Key::new("nine_slice", "The borders that keep their size when the frame is stretched.", || or_null(either([sides_schema(), choice(&NineSliceSource::NAMES)]))),
     Key::new("placeholder", "What to draw until there is art.", placeholder_schema),
     Key::new("lints", "Lint levels for these frames only.", lints::schema),
-    Key::new("split", "Treats each layer, top-level group or slice of an Aseprite file as a file of its own.", || choice(&Split::NAMES)),
+    Key::new("split", "Treats each layer, top-level group or slice of a layered file as a file of its own.", || choice(&Split::NAMES)),
     Key::new("tags", "Chooses and names the animations of the files that the entry takes whole.", || record(tags::KEYS)),
-    Key::new("boxes", "Boxes by name: [x, y, w, h] on the art as drawn, art for its visible pixels, or an Aseprite slice or layer.", || marks::schema(4, Some("art"))),
-    Key::new("points", "Points by name: [x, y] on the art as drawn, or an Aseprite slice or layer.", || marks::schema(2, None)),
+    Key::new("boxes", "Boxes by name: [x, y, w, h] on the art as drawn, art for its visible pixels, or a layer or an Aseprite slice.", || marks::schema(4, Some("art"))),
+    Key::new("points", "Points by name: [x, y] on the art as drawn, or a layer or an Aseprite slice.", || marks::schema(2, None)),
     Key::new("data", "Any JSON, which the atlas passes on to the game.", anything),
-    Key::new("events", "true: an Aseprite cel whose user data is event:Name fires that event.", boolean),
+    Key::new("events", "true: an Aseprite or Pixelorama cel whose user data is event:Name fires that event.", boolean),
 ];
 
 #[rustfmt::skip]
@@ -89,7 +89,7 @@ pub struct FrameOptions {
     pub team: Option<bool>,
     pub nine_slice: Option<NineSliceSource>,
     pub marks: Marks,
-    /// Whether the cels of its Aseprite files give events. Unset: as for its original.
+    /// Whether the cels of its files give events. Unset: as for its original.
     pub events: Option<bool>,
     pub glyph: Option<Glyph>,
     pub glyph_color: Option<Rgba>,
@@ -201,7 +201,7 @@ impl FrameOptions {
         let origin = ArtOrigin::read(&fields, bound, cx);
         let slice = Slice::read(&fields, bound, cx);
         if origin.as_ref().is_some_and(ArtOrigin::is_flat) {
-            fields.forbid(&["only_layers", "except_layers"], "here: only an Aseprite file has layers", cx.report);
+            fields.forbid(&["only_layers", "except_layers"], "here: only an editor's own file has layers", cx.report);
         }
         let size = cx.report.take(fields.get("size").map(read_sizing).transpose());
         let split = cx.report.take(fields.get("split").map(|node| node.choice(&Split::NAMES)).transpose())?;

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::values::{SpecReadContext, offset_schema, read_column_and_row, read_gap, read_offset, read_size, read_swap};
 use crate::cache::key_of;
-use crate::codec::file::{FileKind, file_kind};
+use crate::codec::file::file_kind;
 use crate::diagnostic::{Code, Diagnostic, Span, words};
 use crate::effect::Effect;
 use crate::limits::IMAGE_SIDE;
@@ -115,7 +115,7 @@ pub struct PieceRequest<'a> {
     pub transparent: Option<Rgba>,
 }
 
-/// Which layers of an Aseprite file to merge.
+/// Which layers of a file to merge.
 #[derive(Clone, Debug, Default)]
 pub struct LayerChoice {
     pub only: Option<Globs>,
@@ -169,7 +169,7 @@ impl ArtOrigin {
 
     /// Whether it names files, and all are of kinds that have no layers.
     pub(super) fn is_flat(&self) -> bool {
-        let is_flat = |file: &&FileRef| file_kind(file.path.as_ref()).is_some_and(|kind| kind != FileKind::Aseprite);
+        let is_flat = |file: &&FileRef| file_kind(file.path.as_ref()).is_some_and(|kind| !kind.has_layers());
         !self.files().is_empty() && self.files().iter().all(is_flat)
     }
 
@@ -332,7 +332,7 @@ impl SliceRects {
 }
 
 impl LayerChoice {
-    /// The layers that Aseprite itself shows.
+    /// The layers that the editor itself shows.
     pub fn visible() -> &'static Self {
         static VISIBLE: LazyLock<LayerChoice> = LazyLock::new(LayerChoice::default);
         &VISIBLE

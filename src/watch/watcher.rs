@@ -8,7 +8,7 @@ use notify::event::{ModifyKind, RemoveKind};
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::inputs::{FileStamps, WatchedFolders};
-use crate::codec::file::is_image;
+use crate::codec::file::file_kind;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::fs::real_path;
 
@@ -141,7 +141,7 @@ impl InputWatcher {
         let is_watched = |path: &PathBuf| self.listener.as_ref().is_some_and(|it| it.folders.contains_key(path));
         match event {
             Ok(Event { kind: EventKind::Modify(ModifyKind::Data(_)), paths, .. }) => {
-                self.written.extend(paths.into_iter().filter(|path| is_image(path)))
+                self.written.extend(paths.into_iter().filter(|path| file_kind(path).is_some()))
             }
             // The system stops watching a folder that is removed or renamed, even if a new one takes its name.
             Ok(Event {

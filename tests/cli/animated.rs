@@ -66,7 +66,7 @@ fn layers_are_chosen_by_name_group_or_glob() {
     assert_ne!(default, no_shadow);
     assert_ne!(crowned, group);
     project.spec(json!({"frames": [{"name": "x", "from": "flat.png", "only_layers": "crown"}]}));
-    project.refuses("pack", &["only an Aseprite file"]);
+    project.refuses("pack", &["only an editor's own file"]);
     project.spec(json!({"frames": [entry("x", "only_layers", &["crwon"])]}));
     project.refuses("pack", &["slime.aseprite", "crwon", "did you mean `crown`"]);
 }

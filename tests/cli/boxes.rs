@@ -170,7 +170,7 @@ fn each_fault_names_its_place_and_its_fix() {
             &["f.ase has no layer", "did you mean `hitbox`"],
         ),
         (json!({"files": "*", "points": {"a": {"slice": "fet"}}}), &["f.ase has no slice", "did you mean `feet`"]),
-        (json!({"name": "a", "boxes": {"a": {"layer": "hit"}}}), &["a.png has no layer", "Aseprite"]),
+        (json!({"name": "a", "boxes": {"a": {"layer": "hit"}}}), &["a.png has no layer", "in the editor"]),
         (json!({"name": "b", "copy": "b", "boxes": {"a": {"slice": "feet"}}}), &["the original's entry"]),
         (json!({"name": "a", "boxes": {"hit": [1, 2, 3]}}), &["`hit` must be `[x, y, w, h]`", "bakesheet.json"]),
         (json!({"name": "a", "boxes": {"hit": [1, 2, -3, 4]}}), &["the width and the height"]),

@@ -60,7 +60,7 @@ fn a_seam_is_found_on_a_clear_background_and_on_a_painted_one() {
 
 #[test]
 fn a_placeholder_with_a_file_of_an_unread_kind_is_reported() {
-    for file in ["hero.psd", "Hero.JPG", "hero.bmp", "hero.tiff", "hero.kra", "hero.piskel", "hero.xcf", "hero.apng"] {
+    for file in ["hero.clip", "Hero.SVG", "hero.tiff", "hero.apng"] {
         let project = Project::with_spec(json!({"frames": ["units/hero"]}));
         project.write(&format!("source/units/{file}"), "art");
         let found = &project.json("pack", 0)["diagnostics"];

@@ -19,6 +19,7 @@ mod diff_kinds;
 mod diff_picture;
 mod diff_sources;
 mod each;
+mod editors;
 mod effects;
 mod events;
 mod exports_animations;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-/// The bytes not yet read. Numbers are little-endian.
+/// The bytes not yet read. Numbers are little-endian, unless the method starts with `be`.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     pub rest: &'a [u8],
@@ -50,6 +50,24 @@ impl<'a> Cursor<'a> {
 
     pub fn i32(&mut self) -> Result<i32> {
         self.array().map(i32::from_le_bytes)
+    }
+
+    pub fn be_u16(&mut self) -> Result<u16> {
+        self.array().map(u16::from_be_bytes)
+    }
+
+    pub fn be_u32(&mut self) -> Result<u32> {
+        self.array().map(u32::from_be_bytes)
+    }
+
+    pub fn be_i32(&mut self) -> Result<i32> {
+        self.array().map(i32::from_be_bytes)
+    }
+
+    /// A part, after its length in four bytes.
+    pub fn be_part(&mut self) -> Result<Self> {
+        let length = self.be_u32()?;
+        self.part(length as usize)
     }
 
     /// UTF-8, after its length in two bytes.

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use crate::limits;
-use crate::raster::{Image, Rgba, Size, SparseImage};
+use crate::raster::{Image, Rect, Rgba, Size, SparseImage};
 use crate::words;
 
 /// A colour for each index that a pixel can have.
@@ -28,6 +28,7 @@ pub struct Metadata {
     pub plays_once: bool,
     pub tags: Vec<Tag>,
     pub slices: Vec<NamedSlice>,
+    pub tile_anims: Vec<TileAnim>,
     pub flaw: Option<Flaw>,
 }
 
@@ -40,13 +41,21 @@ pub enum Flaw {
     FrameCount { stated: usize, found: usize },
 }
 
-/// An Aseprite tag.
+/// A run of frames with a name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tag {
     pub name: String,
     /// Frame indexes in playing order, with the direction and any repeats unrolled. Never empty.
     pub steps: Vec<usize>,
     pub looping: bool,
+}
+
+/// An animation in a picture that is itself a sheet, as in Pyxel Edit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TileAnim {
+    pub name: String,
+    /// Each tile, and its milliseconds.
+    pub steps: Vec<(Rect, u32)>,
 }
 
 /// An Aseprite slice.

@@ -5,14 +5,29 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::decoded::{DecodedImage, Flaw, FullPalette, SparseFrames};
+use super::editors::EDITORS;
 use super::layered::Document;
+use super::layered::stack::Stack;
 use super::png::animated;
 pub use super::signature::FileKind;
 use super::{aseprite, bitmap, gif, jpeg, signature, webp};
 use crate::raster::{Image, Size};
 
-/// Of files that differ only in extension, the first kind here is used.
-pub const EXTENSIONS: [(&str, FileKind); 9] = [
+/// Of files that differ only in extension, the first kind here is used. The editors' working files come last.
+pub const EXTENSIONS: [(&str, FileKind); OWN_EXTENSIONS.len() + EDITORS.len()] = {
+    let mut all = [OWN_EXTENSIONS[0]; _];
+    let mut rank = 0;
+    while rank < all.len() {
+        all[rank] = match rank.checked_sub(OWN_EXTENSIONS.len()) {
+            Some(index) => (EDITORS[index].extension, FileKind::Editor(index)),
+            None => OWN_EXTENSIONS[rank],
+        };
+        rank += 1;
+    }
+    all
+};
+
+const OWN_EXTENSIONS: [(&str, FileKind); 9] = [
     ("png", FileKind::Png),
     ("aseprite", FileKind::Aseprite),
     ("ase", FileKind::Aseprite),
@@ -30,13 +45,14 @@ pub fn any_rank_of(path: &Path) -> Option<usize> {
     EXTENSIONS.iter().position(|(known, _)| extension.eq_ignore_ascii_case(known))
 }
 
-/// Like [`any_rank_of`], for only the kinds that are read without being asked for.
-pub fn rank_of(path: &Path) -> Option<usize> {
-    any_rank_of(path).filter(|&rank| !EXTENSIONS[rank].1.is_opt_in())
+/// Whether it is of a kind that is read without being asked for.
+pub fn is_image(path: &Path) -> bool {
+    file_kind(path).is_some_and(|kind| !kind.is_opt_in())
 }
 
-pub fn is_image(path: &Path) -> bool {
-    rank_of(path).is_some()
+/// Whether it is of an editor whose users keep an export beside it.
+pub fn is_working_file(path: &Path) -> bool {
+    matches!(file_kind(path), Some(FileKind::Editor(_)))
 }
 
 pub fn file_kind(path: &Path) -> Option<FileKind> {
@@ -50,9 +66,13 @@ pub enum Decoded {
 }
 
 impl FileKind {
-    /// Whether it is read only where a spec spells out its extension. Such files are often sketches and photos.
+    /// Whether it is read only on request. Such files are often sketches and photos, or lie beside their exports.
     pub fn is_opt_in(self) -> bool {
-        matches!(self, Self::Bmp | Self::Tga | Self::Jpeg)
+        matches!(self, Self::Bmp | Self::Tga | Self::Jpeg | Self::Editor(_))
+    }
+
+    pub fn has_layers(self) -> bool {
+        matches!(self, Self::Aseprite | Self::Editor(_))
     }
 
     /// The canvas and the number of frames, without decoding. An animation needs all its bytes for that.
@@ -64,6 +84,7 @@ impl FileKind {
             Self::WebP => webp::measure(bytes),
             kind @ (Self::Bmp | Self::Tga) => Ok((bitmap::measure(bytes, kind)?, 1)),
             Self::Jpeg => Ok((jpeg::measure(bytes)?, 1)),
+            Self::Editor(index) => read_stack(index, bytes).map(|stack| (stack.canvas, stack.frames)),
         }
     }
 
@@ -75,6 +96,7 @@ impl FileKind {
             Self::WebP => webp::decode(bytes).map(Decoded::Flat),
             kind @ (Self::Bmp | Self::Tga) => bitmap::decode(bytes, kind).map(Decoded::Flat),
             Self::Jpeg => jpeg::decode(bytes).map(Decoded::Flat),
+            Self::Editor(index) => read_stack(index, bytes)?.into_document().map(Box::new).map(Decoded::Layered),
         }
     }
 
@@ -84,7 +106,7 @@ impl FileKind {
             Self::Png => animated::decode_with_palette(bytes, palette),
             Self::Gif => gif::decode_with_palette(bytes, palette).map(Some),
             kind @ (Self::Bmp | Self::Tga) => bitmap::decode_with_palette(bytes, kind, palette),
-            Self::Aseprite | Self::WebP | Self::Jpeg => Ok(None),
+            Self::Aseprite | Self::WebP | Self::Jpeg | Self::Editor(_) => Ok(None),
         }
     }
 
@@ -104,6 +126,11 @@ impl FileKind {
             _ => self,
         }
     }
+}
+
+fn read_stack(editor: usize, bytes: &[u8]) -> Result<Stack> {
+    signature::expect(bytes, FileKind::Editor(editor))?;
+    (EDITORS[editor].read)(bytes)
 }
 
 /// A flat file as one image, such as an atlas's page. An animation gives its still image or first frame.

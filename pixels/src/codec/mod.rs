@@ -6,6 +6,7 @@ mod compositor;
 mod cursor;
 pub mod decoded;
 mod deflate;
+mod editors;
 pub mod file;
 pub mod gif;
 mod jpeg;

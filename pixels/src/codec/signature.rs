@@ -2,6 +2,8 @@
 
 use anyhow::{Result, bail};
 
+use super::editors::EDITORS;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
     Png,
@@ -11,6 +13,8 @@ pub enum FileKind {
     Bmp,
     Tga,
     Jpeg,
+    /// The working file of another editor, by its index in the list of those.
+    Editor(usize),
 }
 
 pub fn is_lfs_pointer(bytes: &[u8]) -> bool {
@@ -32,6 +36,11 @@ pub fn kind_of(bytes: &[u8]) -> Option<FileKind> {
 
 /// Unless the file starts as `wanted` does, says what it holds instead.
 pub fn expect(bytes: &[u8], wanted: FileKind) -> Result<()> {
+    if let FileKind::Editor(index) = wanted
+        && EDITORS[index].signatures.iter().any(|start| bytes.starts_with(start))
+    {
+        return Ok(());
+    }
     let found = match (kind_of(bytes), bytes) {
         (Some(kind), _) if kind == wanted => return Ok(()),
         (Some(kind), _) => described(kind),
@@ -56,5 +65,6 @@ fn described(kind: FileKind) -> &'static str {
         FileKind::Bmp => "a BMP",
         FileKind::Tga => "a TGA",
         FileKind::Jpeg => "a JPEG",
+        FileKind::Editor(index) => EDITORS[index].described,
     }
 }

@@ -33,6 +33,10 @@ impl SparseImage {
         self.size
     }
 
+    pub fn stored_pixels(&self) -> u64 {
+        self.part.size().area()
+    }
+
     fn is_cut(&self) -> bool {
         self.part.size() != self.size
     }

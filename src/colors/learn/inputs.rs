@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use crate::codec::file::{FileKind, file_kind};
+use crate::codec::file::{FileKind, file_kind, is_working_file};
 use crate::diagnostic::{Code, Diagnostic, Report, Stopped, damaged, flawed, words};
 use crate::fs::{Files, WalkFault};
 use crate::limits;
@@ -74,7 +74,8 @@ impl<'a> BaseAndCopies<'a> {
                 Err(WalkFault::BrokenLink(path) | WalkFault::Loop(path)) => path,
                 Err(WalkFault::Unreadable(error)) => return Err(error),
             };
-            if file_kind(&path).is_some() {
+            // A working file lies beside its export, and only in the base.
+            if file_kind(&path).is_some() && !is_working_file(&path) {
                 images.extend(name::tidy(&path).strip_prefix(name::tidy(folder)).map(Path::to_owned));
             }
         }

@@ -1,4 +1,4 @@
-//! Reads the events on the cels of Aseprite files, and adds them to the animations that play those cels.
+//! Reads the events on the cels of Aseprite and Pixelorama files, and adds them to the animations that play those cels.
 
 use std::path::Path;
 

@@ -57,7 +57,7 @@ impl CompanionImages {
             }
         }
 
-        // With no Aseprite file at all, the art may still be to come. A lint then tells of the companion.
+        // With no layered file at all, the art may still be to come. A lint then tells of the companion.
         let mut layered: Vec<FileId> = pictures.keys().map(|&(file, _)| file).collect();
         layered.retain(|&file| !loader.is_flat(file));
         layered.sort_unstable();

@@ -113,7 +113,8 @@ pub(super) fn require_part(part: &FilePart, files: &[FileId], loader: &Loader<'_
     let name = words::quoted(&part.name);
     let others = if files.len() > 1 { ", and neither has any other of these files" } else { "" };
     let help = if known.is_empty() {
-        format!("it has no {kind}s at all: they are made in Aseprite, and saved only in its own files")
+        let editor = if kind == LayerOrSlice::Slice { "Aseprite" } else { "the editor" };
+        format!("it has no {kind}s at all: they are made in {editor}, and saved only in its own files")
     } else {
         suggest::one_of(&part.name, known.keys().copied())
     };

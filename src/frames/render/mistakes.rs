@@ -18,7 +18,7 @@ pub(super) fn find(resolved: &Resolved, plans: &[FramePlan<'_>], loader: &Loader
     let ids: Vec<FrameId> = FrameId::all(plans).collect();
     for entry in ids.chunk_by(|&a, &b| plans[a].frame.group == plans[b].frame.group) {
         let span = &resolved.table.group_of(entry[0]).span;
-        all.extend(option_for_aseprite(entry, plans, loader).map(|(frame, found)| (frame, found.at(span))));
+        all.extend(option_for_layers(entry, plans, loader).map(|(frame, found)| (frame, found.at(span))));
         let mut seen = IndexSet::new();
         for &id in entry {
             let plan = &plans[id];
@@ -29,12 +29,8 @@ pub(super) fn find(resolved: &Resolved, plans: &[FramePlan<'_>], loader: &Loader
     all
 }
 
-/// An entry asks for what only an Aseprite file has, and all its art is drawn in files of other kinds.
-fn option_for_aseprite(
-    entry: &[FrameId],
-    plans: &[FramePlan<'_>],
-    loader: &Loader<'_>,
-) -> Option<(FrameId, Diagnostic)> {
+/// An entry asks for what only a layered file has, and all its art is drawn in files of other kinds.
+fn option_for_layers(entry: &[FrameId], plans: &[FramePlan<'_>], loader: &Loader<'_>) -> Option<(FrameId, Diagnostic)> {
     let (frame, option) = entry.iter().find_map(|&id| {
         let frame = plans[id].frame;
         let options = &frame.options;
@@ -59,9 +55,8 @@ fn option_for_aseprite(
         !plan.traits.is_placeholder && files.all(|&file| loader.is_flat(file))
     };
     let file = plans[frame].traits.file.filter(|_| entry.iter().all(is_flat))?;
-    let message =
-        format!("{option} does nothing, since {} is no Aseprite file", words::path(loader.sources.path(file)));
-    let help = "take it out, or use the Aseprite file itself";
+    let message = format!("{option} does nothing, since {} has no layers", words::path(loader.sources.path(file)));
+    let help = "take it out, or use the editor's own file";
     Some((frame, Diagnostic::warning(Code::Lint(Lint::UnusedOption), message).with_help(help)))
 }
 

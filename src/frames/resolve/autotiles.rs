@@ -30,7 +30,9 @@ pub(super) fn declare_tiles(cx: &mut FramesContext<'_>) -> Result<(), Stopped> {
                 None => {
                     let file = match template {
                         Some(_) => finder.replacement_for(&frame.name, |_| false, report),
-                        None => finder.named_for(&frame.name, |_| false, report),
+                        None => finder
+                            .named_for(&frame.name, |_| false, report)
+                            .or_else(|| finder.spare_for(&frame.name, report)),
                     };
                     let source = file.map_or(FrameSource::Placeholder, FrameSource::OwnFile);
                     table.declare(&frame.name, &frame.options, source, None, report)?

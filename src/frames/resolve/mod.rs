@@ -104,6 +104,12 @@ fn no_frames(spec: &Spec, sources: &SourceIndex) -> Diagnostic {
     };
     let help = "add PNG files, or name frames in the spec's `frames` to get placeholders for them";
     let dotted = || sources.files.iter().filter(|file| !file.is_output).find_map(SourceFile::dotted_help);
-    let help = sources.apng_help(|_| true).or_else(dotted).unwrap_or_else(|| help.to_owned());
+    let spare = || {
+        let extension = sources.files.iter().find(|file| file.is_spare)?.extension();
+        Some(format!(
+            ".{extension} files are read only on request: add `{{\"files\": \"**/*.{extension}\"}}` to `frames`"
+        ))
+    };
+    let help = sources.apng_help(|_| true).or_else(dotted).or_else(spare).unwrap_or_else(|| help.to_owned());
     Diagnostic::error(Code::NoFrames, message).at(&settings.place_of(&["frames", "source"])).with_help(help)
 }

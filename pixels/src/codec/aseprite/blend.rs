@@ -2,6 +2,7 @@
 
 use std::array;
 
+use crate::codec::layered::modes::{self, UnitRgb};
 use crate::raster::Rgba;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,10 +80,10 @@ impl BlendMode {
             Self::SoftLight => each(soft_light),
             Self::Difference => each(u8::abs_diff),
             Self::Exclusion => each(|below, above| screen(below, above) - scale(below, above)),
-            Self::Hue => recolored(|below, above| with_luma(with_saturation_of(above, below), luma(below))),
-            Self::Saturation => recolored(|below, above| with_luma(with_saturation_of(below, above), luma(below))),
-            Self::Color => recolored(|below, above| with_luma(above, luma(below))),
-            Self::Luminosity => recolored(|below, above| with_luma(below, luma(above))),
+            Self::Hue => recolored(modes::hue),
+            Self::Saturation => recolored(modes::saturation),
+            Self::Color => recolored(modes::color),
+            Self::Luminosity => recolored(modes::luminosity),
             Self::Addition => each(u8::saturating_add),
             Self::Subtract => each(u8::saturating_sub),
             Self::Divide => each(divide),
@@ -130,52 +131,12 @@ fn divide(below: u8, above: u8) -> u8 {
     }
 }
 
-// Keep the order of the operations below. Another order rounds differently from Aseprite.
-
-/// Red, green and blue from 0 to 1.
-type UnitRgb = [f64; 3];
-
 fn unit(value: u8) -> f64 {
     f64::from(value) / 255.0
 }
 
 fn soft_light(below: u8, above: u8) -> u8 {
-    let (below, above) = (unit(below), unit(above));
-    let result = if above <= 0.5 {
-        below - (1.0 - 2.0 * above) * below * (1.0 - below)
-    } else {
-        let lit = if below <= 0.25 { ((16.0 * below - 12.0) * below + 4.0) * below } else { libm::sqrt(below) };
-        below + (2.0 * above - 1.0) * (lit - below)
-    };
-    (result * 255.0 + 0.5) as u8
-}
-
-fn luma([red, green, blue]: UnitRgb) -> f64 {
-    0.3 * red + 0.59 * green + 0.11 * blue
-}
-
-fn extremes([red, green, blue]: UnitRgb) -> (f64, f64) {
-    (red.min(green).min(blue), red.max(green).max(blue))
-}
-
-fn with_luma(color: UnitRgb, wanted: f64) -> UnitRgb {
-    let shift = wanted - luma(color);
-    let mut color = color.map(|value| value + shift);
-    let (grey, (least, most)) = (luma(color), extremes(color));
-    if least < 0.0 {
-        color = color.map(|value| grey + (value - grey) * grey / (grey - least));
-    }
-    if most > 1.0 {
-        color = color.map(|value| grey + (value - grey) * (1.0 - grey) / (most - grey));
-    }
-    color
-}
-
-fn with_saturation_of(color: UnitRgb, model: UnitRgb) -> UnitRgb {
-    let (least, most) = extremes(model);
-    let saturation = most - least;
-    let (least, most) = extremes(color);
-    color.map(|value| if most > least { (value - least) * saturation / (most - least) } else { 0.0 })
+    (modes::soft_light(unit(below), unit(above)) * 255.0 + 0.5) as u8
 }
 
 #[cfg(test)]

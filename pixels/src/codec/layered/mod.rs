@@ -1,10 +1,18 @@
 //! The document that each editor's file is read into: layers in groups, frames, timing, tags, slices and texts.
+//!
+//! Aseprite has rules of its own for merging layers. The files of all other editors are merged as a [`stack::Stack`].
 
+pub(super) mod blend;
+pub(super) mod modes;
+mod paint;
+mod plan;
+pub(super) mod stack;
 mod texts;
 mod tree;
 
 use anyhow::Result;
 
+pub use self::stack::Undrawable;
 pub use self::texts::{CelText, UserText, UserTexts};
 pub use self::tree::{LayerGroup, LayerInfo};
 pub(super) use self::tree::{Node, Tree};

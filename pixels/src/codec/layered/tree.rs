@@ -75,6 +75,12 @@ impl Tree {
         &self.children[group.unwrap_or(self.nodes.len())]
     }
 
+    /// As in [`LayerInfo::path`].
+    pub fn path(&self, index: usize) -> String {
+        let node = &self.nodes[index];
+        node.parent.map_or(String::new(), |group| self.path(group) + "/") + &nfc(node.name.clone())
+    }
+
     /// Lists the layers in the last of `groups`, whose paths have this `start`. Gives the number of nodes in it.
     fn list(&mut self, groups: &mut Vec<LayerGroup>, start: &str, described: &mut Vec<LayerInfo>) -> Result<usize> {
         let children = self.children(groups.last().map(|group| group.id)).to_vec();
