@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::atlas::{Atlas, AtlasRecord};
 use crate::bake::splice_check;
 use crate::codec::decoded::SparseFrames;
-use crate::codec::file::{Decoded, FileKind};
+use crate::codec::file::{Decoded, FileKind, file_kind};
 use crate::codec::layered::Document;
 use crate::codec::png::banded::{Band, PngFormat};
 use crate::diagnostic::{Diagnostic, Report, SourceText, Span};
@@ -142,6 +142,45 @@ pub fn aseprite(bytes: &[u8]) {
     decode(FileKind::Aseprite, bytes);
 }
 
+/// A Pixelorama file.
+pub fn pixelorama(bytes: &[u8]) {
+    decode_as("a.pxo", bytes);
+}
+
+/// A Piskel file.
+pub fn piskel(bytes: &[u8]) {
+    decode_as("a.piskel", bytes);
+}
+
+/// A Pyxel Edit file.
+pub fn pyxel(bytes: &[u8]) {
+    decode_as("a.pyxel", bytes);
+}
+
+/// A Krita file.
+pub fn krita(bytes: &[u8]) {
+    decode_as("a.kra", bytes);
+}
+
+/// A GIMP file.
+pub fn gimp(bytes: &[u8]) {
+    decode_as("a.xcf", bytes);
+}
+
+/// A Photoshop file.
+pub fn photoshop(bytes: &[u8]) {
+    decode_as("a.psd", bytes);
+}
+
+/// An OpenRaster file.
+pub fn openraster(bytes: &[u8]) {
+    decode_as("a.ora", bytes);
+}
+
+fn decode_as(file: &str, bytes: &[u8]) {
+    decode(file_kind(Path::new(file)).unwrap(), bytes);
+}
+
 /// A PNG, GIF or WebP, still or animated.
 pub fn image(bytes: &[u8]) {
     for kind in [FileKind::Png, FileKind::Gif, FileKind::WebP] {
@@ -158,7 +197,9 @@ fn decode(kind: FileKind, bytes: &[u8]) {
         Decoded::Flat(decoded) => Ok(decoded),
         Decoded::Layered(document) => {
             check_user_data(&document, count);
-            document.render(&vec![true; document.layers.len()])
+            // Only a merge of the visible layers may use the flattened picture.
+            let all = document.render(&vec![true; document.layers.len()]);
+            document.render_visible().or(all)
         }
     });
     let Ok(SparseFrames { frames, metadata }) = decoded else { return };

@@ -1,6 +1,7 @@
 //! Measures the release binary, and prints ratios from this one run. See docs/speed.md.
 
 mod each;
+mod editors;
 mod growth;
 mod learn;
 mod peers;
@@ -43,6 +44,7 @@ const SCENARIOS: &[(&str, Scenario)] = &[
     ("from-source", scenarios::from_source),
     ("learn", learn::learn),
     ("layers", scenarios::layers),
+    ("editors", editors::editors),
     ("variants", scenarios::variants),
     ("sheets", scenarios::sheets),
     ("each", each::each),
