@@ -17,7 +17,9 @@ mod tests;
 mod xml;
 mod zip;
 
-use anyhow::{Result, anyhow, ensure};
+use std::cell::RefCell;
+
+use anyhow::{Result, ensure};
 use zlib_rs::{Inflate, InflateFlush};
 
 use super::layered::stack::Stack;
@@ -56,6 +58,11 @@ const DEFAULT_MS: u32 = 100;
 /// Values in one JSON or XML text. Each takes far more memory than its few bytes, which compress to nothing.
 const MOST_VALUES: usize = 1 << 20;
 
+thread_local! {
+    /// A new one for each small part would double the memory of a sheet with a thousand files.
+    static STREAM: RefCell<Inflate> = RefCell::new(Inflate::new(true, 15));
+}
+
 /// The time of this many ticks, at `rate` ticks a second.
 fn milliseconds(ticks: f64, rate: f64) -> u32 {
     if ticks > 0.0 && rate > 0.0 { ((ticks * 1000.0 / rate + 0.5) as u32).max(1) } else { DEFAULT_MS }
@@ -72,8 +79,10 @@ fn checked_text(text: &[u8], marks: [u8; 3]) -> Result<&[u8]> {
 fn inflate(compressed: &[u8], is_zlib: bool, length: u64) -> Result<Vec<u8>> {
     ensure!(length <= compressed.len() as u64 * MOST_EXPANSION, DAMAGED_PIXELS);
     let mut bytes = zeroed(length)?;
-    let mut stream = Inflate::new(is_zlib, 15);
-    stream.decompress(compressed, &mut bytes, InflateFlush::Finish).map_err(|_| anyhow!(DAMAGED_PIXELS))?;
-    ensure!(stream.total_out() == length, DAMAGED_PIXELS);
+    let written = STREAM.with_borrow_mut(|stream| {
+        stream.reset(is_zlib);
+        stream.decompress(compressed, &mut bytes, InflateFlush::Finish).map(|_| stream.total_out())
+    });
+    ensure!(written.is_ok_and(|written| written == length), DAMAGED_PIXELS);
     Ok(bytes)
 }
