@@ -3,6 +3,7 @@
 //! The format has no animations. A game asks for all names with a prefix, so steps are listed again as `walk@0000`.
 
 use quick_xml::escape::escape;
+use rustc_hash::FxHashSet;
 
 use super::keys::{self, Changes, ChosenKeys, TextKeys};
 use super::packer_json;
@@ -41,15 +42,18 @@ impl Exporter for Sparrow {
         let anims = packer_json::anims_by_page(cx)?;
         let mut files = Vec::new();
         for (page, frames) in packer_json::frames_by_page(cx).iter().enumerate() {
-            let mut body: String = frames.iter().map(|named| self.sub_texture(&named.name, named.frame)).collect();
+            let mut entries = Vec::from_iter(frames.iter().map(|named| (named.name.to_string(), named.frame)));
             for anim in &anims[page] {
                 check_name(cx, "animation", &anim.name)?;
                 // Starling sorts the names as text, so all numbers have one length.
                 let digits = (anim.frames.len() - 1).to_string().len().max(LEAST_DIGITS);
                 for (step, frame) in cx.sheet.steps(anim).into_iter().enumerate() {
-                    body += &self.sub_texture(&format!("{}@{step:0digits$}", anim.name), frame);
+                    entries.push((format!("{}@{step:0digits$}", anim.name), frame));
                 }
             }
+            let with_pivots = entries.iter().zip(pivots(&entries));
+            let body: String =
+                with_pivots.map(|((name, frame), pivot)| self.sub_texture(name, *frame, pivot)).collect();
             for variant in cx.sheet.atlas.base_and_variants() {
                 let mut keys = TextKeys::default();
                 keys.set("imagePath", cx.image(page, variant));
@@ -77,8 +81,28 @@ fn check_name(cx: &ExportContext<'_>, kind: &str, name: &str) -> Result<(), Diag
     Err(cx.refuse(&format!("cannot tell the {kind} {name} from a step of the animation {anim}"), "rename one"))
 }
 
+/// Starling takes 0,0 for no pivot. It gives the pivot of `run_1` to each entry that has none, and starts with `run_`.
+/// Such an entry gets a pivot that is too near to its corner to be seen.
+fn pivots(entries: &[(String, SheetFrame<'_>)]) -> Vec<Option<[f64; 2]>> {
+    let rounded = |frame: &SheetFrame<'_>| Some(frame.place.pivot_pixels()?.map(|at| (at * 1e4).round() / 1e4));
+    let has_own = |frame: &SheetFrame<'_>| rounded(frame).is_some_and(|pivot| pivot != [0.0; 2]);
+    let mut stems = FxHashSet::default();
+    for (name, _) in entries.iter().filter(|(_, frame)| has_own(frame)) {
+        // A stem has at least one character, even if that is a digit.
+        let length = name.trim_end_matches(|c: char| c.is_ascii_digit()).len().max(1);
+        stems.extend(name.get(..length).filter(|_| length < name.len()));
+    }
+    let has_stem = |name: &str| (1..=name.len()).any(|end| name.get(..end).is_some_and(|start| stems.contains(start)));
+    let mut pivots = Vec::new();
+    for (name, frame) in entries {
+        let would_get_another = !stems.is_empty() && !has_own(frame) && has_stem(name);
+        pivots.push(if would_get_another { Some([1e-4, 0.0]) } else { rounded(frame) });
+    }
+    pivots
+}
+
 impl Sparrow {
-    fn sub_texture(&self, name: &str, frame: SheetFrame<'_>) -> String {
+    fn sub_texture(&self, name: &str, frame: SheetFrame<'_>, pivot: Option<[f64; 2]>) -> String {
         let rect = frame.place.rect;
         let mut keys = TextKeys::default();
         keys.set("name", name);
@@ -91,8 +115,7 @@ impl Sparrow {
             keys.set("frameWidth", whole.w);
             keys.set("frameHeight", whole.h);
         }
-        if let Some(pivot) = frame.place.pivot_pixels() {
-            let [x, y] = pivot.map(|pixels| (pixels * 1e4).round() / 1e4);
+        if let Some([x, y]) = pivot {
             keys.set("pivotX", x);
             keys.set("pivotY", y);
         }

@@ -50,6 +50,17 @@ fn sparrow_lists_each_frame_and_each_step() {
 }
 
 #[test]
+fn sparrow_keeps_starling_from_copying_a_pivot_to_frames_of_the_same_stem() {
+    let frames = json!([{"name": "run_1", "pivot": [0.5, 1]}, {"name": "run_2", "pivot": [0, 0]}, "run_dust", "rune"]);
+    let project = Project::with_spec(json!({"frames": frames, "exports": ["sparrow"]}));
+    project.pack();
+    let xml = project.read("sheet.xml");
+    let pivots = xml.lines().filter(|line| line.contains("<SubTexture")).map(|line| line.split("\"16\" pivot").nth(1));
+    let corner = Some(r#"X="0.0001" pivotY="0"/>"#);
+    assert_eq!(Vec::from_iter(pivots), [Some(r#"X="8" pivotY="16"/>"#), corner, corner, None]);
+}
+
+#[test]
 fn sparrow_refuses_a_frame_that_would_play_as_a_step() {
     let spec = json!({"frames": ["a", "go@2x"], "anims": {"go": {"frames": "a"}}, "exports": ["sparrow"]});
     Project::with_spec(spec).refuses("pack", &["`go@2x`", "animation `go`"]);

@@ -407,6 +407,17 @@ fn an_image_that_cannot_keep_its_name_is_left_alone() {
 }
 
 #[test]
+fn frames_that_take_their_pivot_from_the_first_in_starling_still_do() {
+    let entry =
+        |at: usize, more| format!(r#"<SubTexture name="run{at}" x="{}" y="0" width="8" height="8"{more}/>"#, 8 * at);
+    let entries = entry(0, r#" pivotX="4" pivotY="8""#) + &entry(1, "");
+    let project = game("ui.xml", 2, format!(r#"<TextureAtlas imagePath="ui.png">{entries}</TextureAtlas>"#));
+    assert_eq!(migrate(&project, "ui.xml"), "");
+    assert_taken_over(&project, "ui.xml");
+    assert_eq!(project.read("game/ui.xml").matches("pivotX").count(), 1);
+}
+
+#[test]
 fn an_image_keeps_any_name_that_a_sheet_may_have() {
     let project = Project::new();
     let atlas = json!({"frames": {"a": cell(0, json!({}))}, "meta": {"image": "ui@2x.png"}});
