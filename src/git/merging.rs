@@ -35,7 +35,7 @@ impl Repository {
                 fs::remove_file(&note).is_ok() && !is_rebasing && text("sequencer/todo").lines().count() <= 1
             }
             // A fast-forward has no `MERGE_HEAD`.
-            ("post-merge", _) => has("MERGE_HEAD") && !has("rebase-merge"),
+            ("post-merge", _) => fs::remove_file(&note).is_ok() && has("MERGE_HEAD") && !has("rebase-merge"),
             ("post-rewrite", [command, ..]) if command == "rebase" => {
                 let ends = ["merge/onto", "merge/orig-head", "apply/onto", "apply/orig-head"];
                 older.extend(ends.map(|end| text(&format!("rebase-{end}"))));
