@@ -1,7 +1,10 @@
 //! Aseprite's JSON, for each page and variant.
 //!
 //! Some readers find a tag's steps by position, and others by the keys `"0"`, `"1"`… So the hash form starts with a
-//! timeline in which the two agree, and the frames follow under their own names. The array form has only positions.
+//! timeline in which the two agree, and the frames follow under their own names. The array form keeps the sheet's order,
+//! and ends with each position that a tag plays, under its number.
+
+use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -155,6 +158,11 @@ impl Aseprite {
         anims: &[&'a Anim],
     ) -> Result<FramesAndTags<'a>, Diagnostic> {
         let positions: FxHashMap<_, _> = all.iter().enumerate().map(|(at, named)| (named.frame.id, at)).collect();
+        // Phaser finds the step at position 3 under the name `3`. These frames have such a name already.
+        let numbered: FxHashMap<usize, _> = all
+            .iter()
+            .filter_map(|named| Some((as_index(&named.name)?, named.frame.id)).filter(|_| self.lists_steps))
+            .collect();
         let mut tags = Vec::new();
         for anim in anims {
             let played: Vec<usize> = anim.frames.iter().map(|frame| positions[frame]).collect();
@@ -167,8 +175,11 @@ impl Aseprite {
                 .iter()
                 .zip(&times)
                 .all(|(&at, &ms)| *durations.entry(at).or_insert(all[at].duration.unwrap_or(ms)) == ms);
-            // Many readers ignore `repeat`, so steps that play several times are listed again, if they may be.
-            let is_allowed = |&(_, repeat): &(&str, usize)| has_times && (repeat <= 1 || !self.lists_steps);
+            let has_numbers = played.iter().all(|at| numbered.get(at).is_none_or(|&frame| frame == all[*at].frame.id));
+            // Many readers ignore `repeat` and `pingpong_reverse`. So such steps are listed again, if they may be.
+            let is_allowed = |&(direction, repeat): &(&str, usize)| {
+                has_times && has_numbers && (repeat <= 1 && direction != "pingpong_reverse" || !self.lists_steps)
+            };
             let way = ways_to_play(&played, from, to, anim.looping).find(is_allowed);
             if way.is_some() {
                 for (at, ms) in durations {
@@ -179,6 +190,10 @@ impl Aseprite {
                 let help = "a tag plays frames that follow each other on the sheet, and a frame has one duration";
                 return Err(cx.refuse(&cause, help));
             } else {
+                while (all.len()..all.len() + played.len()).any(|at| numbered.contains_key(&at)) {
+                    let name = format!("{}@gap{}", anim.name, all.len()).into();
+                    all.push(NamedFrame { name, frame: all[played[0]].frame, duration: None });
+                }
                 from = all.len();
                 to = from + played.len() - 1;
                 for (step, (frame, ms)) in cx.sheet.steps(anim).into_iter().zip(times).enumerate() {
@@ -187,6 +202,12 @@ impl Aseprite {
             }
             let (direction, repeat) = way.unwrap_or(("forward", usize::from(!anim.looping)));
             tags.push(Tag { name: &anim.name, from, to, direction, repeat: (repeat > 0).then(|| repeat.to_string()) });
+        }
+        if self.lists_steps {
+            let in_tags: BTreeSet<usize> = tags.iter().flat_map(|tag| tag.from..=tag.to).collect();
+            for at in in_tags.into_iter().filter(|at| !numbered.contains_key(at)) {
+                all.push(NamedFrame { name: at.to_string().into(), frame: all[at].frame, duration: all[at].duration });
+            }
         }
         for named in &mut all {
             named.duration.get_or_insert(STILL_MS);

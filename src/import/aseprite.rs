@@ -61,7 +61,10 @@ fn read_tags(meta: &JsonNode, times: &[Option<f64>], imported: &mut ImportedAtla
 /// Our export may list each step of a tag again, under its position or as `walk@0`.
 fn name_steps_by_their_frames(tagged: &FxHashSet<usize>, imported: &mut ImportedAtlas) {
     let frames = || imported.atlas.frames.iter().enumerate();
-    let is_step = |at: usize, name: &str| tagged.contains(&at) && (name == at.to_string() || name.contains('@'));
+    let is_step = |at: usize, name: &str| match name.parse::<usize>() {
+        Ok(position) => tagged.contains(&position) && (position == at || position < at && !tagged.contains(&at)),
+        Err(_) => name.contains("@gap") || tagged.contains(&at) && name.contains('@'),
+    };
     let others = frames().rev().filter(|(at, (name, _))| !is_step(*at, name));
     let originals: FxHashMap<_, &String> = others.map(|(_, (name, frame))| ((frame.rect, frame.trim), name)).collect();
     let mut original_of = FxHashMap::default();

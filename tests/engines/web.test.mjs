@@ -63,13 +63,16 @@ for (const phaser of ["phaser", "phaser3"]) {
     });
   }
 
-  test(`${phaser} reads the Aseprite export`, async (t) => {
-    const { project } = packed(t, { ...GRID, layout: "tight", trim: true }, "aseprite");
-    const html = pageWith(head, code("aseprite", GRID.name), probes.phaser);
-    const stage = await Stage.open(t, browser, project, html, centre);
-    await stage.checkSnippet();
-    await checkAll(stage);
-  });
+  for (const array of [false, true]) {
+    test(`${phaser} reads the Aseprite export as ${array ? "an array" : "a hash"}`, async (t) => {
+      const { project } = packed(t, { ...GRID, layout: "tight", trim: true }, { format: "aseprite", array });
+      const html = pageWith(head, code("aseprite", GRID.name), probes.phaser);
+      // Only the array has a pivot on each frame.
+      const stage = await Stage.open(t, browser, project, html, array ? pivotOr([0.5, 0.5]) : centre);
+      await stage.checkSnippet();
+      await checkAll(stage);
+    });
+  }
 }
 
 const babylonHead = '<canvas></canvas><script src="/node_modules/babylonjs/babylon.js"></script>';
