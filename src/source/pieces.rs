@@ -113,6 +113,19 @@ impl<'a> Pieces<'a> {
         }
     }
 
+    /// Whether the first `wanted` pieces of this grid and of a wider one would come from different rows. That is taken as
+    /// meant if both give their `columns`, or hold equally many pieces.
+    pub fn wraps_before(&self, wider: &Self, wanted: usize) -> Option<[u32; 2]> {
+        let (PieceKind::Grid(grid, cells), PieceKind::Grid(wider_grid, wider_cells)) = (&self.kind, &wider.kind) else {
+            return None;
+        };
+        let is_meant = grid.columns.is_some() && wider_grid.columns.is_some() || self.count() == wider.count();
+        let has_rows = |cells: &SliceCells| cells.block.h > 1 && cells.kept.is_none();
+        let [own, other] = [cells.block.w, wider_cells.block.w];
+        let wraps = own < other && wanted > own as usize && has_rows(cells) && has_rows(wider_cells);
+        (wraps && !is_meant).then_some([own, other])
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Piece<'a>> {
         (0..self.count()).filter_map(|index| self.get(index))
     }

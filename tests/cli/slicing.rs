@@ -1,7 +1,7 @@
 //! Sheets as they are really saved: with gaps, spare edges, several templates, and in old formats.
 
 use image::{DynamicImage, ImageFormat, RgbaImage, imageops};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{Project, color, crop, keys, noise, placed, rect, repo};
 
@@ -81,6 +81,30 @@ fn a_jpeg_is_read_and_a_cut_one_is_refused() {
         assert_eq!(alpha, 255);
         project.write("source/a.jpg", &bytes[..bytes.len() - 100]);
         project.refuses("pack", &["a.jpg", "cut short"]);
+    }
+}
+
+#[test]
+fn layers_whose_rows_differ_need_columns_unless_they_hold_the_same_pieces() {
+    let stack = |names: &str, layers: Value, slice: Value| json!({"frames": [{"name": names, "layers": layers, "slice": slice}]});
+    let project = Project::with_spec(stack("a{0..3}", json!(["narrow.png", "wide.png"]), json!({})));
+    let wide = noise(2, 48, 32);
+    project.art("narrow.png", &noise(1, 32, 32));
+    project.art("wide.png", &wide);
+    project.refuses("pack", &["source/narrow.png has 2 pieces", "source/wide.png has 3", r#""columns": 2"#]);
+
+    project.art("narrow.png", &RgbaImage::new(32, 32));
+    let own = |file: &str, columns: u32| json!({"from": file, "slice": {"columns": columns}});
+    project.art("tall.png", &RgbaImage::new(32, 48));
+    for (names, layers, slice, [x, y]) in [
+        ("{b,c,a}", json!(["narrow.png", "wide.png"]), json!({"columns": 2}), [0, 16]),
+        ("{b,c,a}", json!([own("narrow.png", 2), own("wide.png", 3)]), json!({}), [32, 0]),
+        ("{b,c,a}", json!(["tall.png", "wide.png"]), json!({}), [32, 0]),
+        ("{b,a}", json!(["narrow.png", "wide.png"]), json!({}), [16, 0]),
+    ] {
+        project.spec(stack(names, layers, slice));
+        project.pack();
+        assert_eq!(project.frame("a", None), crop(&wide, [x, y, 16, 16]));
     }
 }
 

@@ -179,7 +179,21 @@ impl<'a> Planner<'a, '_> {
             let Some(piece) = pieces.get(if is_repeated { 0 } else { wanted.index }) else { continue };
             found.push(if frame.has_guides { self.without_guides(frame, piece)? } else { piece });
         }
+        faults.extend(self.uneven_rows(frame, &layers, wanted.count));
         if faults.is_empty() && found.len() == files.len() { Ok(found) } else { Err(faults) }
+    }
+
+    fn uneven_rows(&self, frame: &Declaration, layers: &[Pieces<'_>], wanted: usize) -> Option<Diagnostic> {
+        let mut pairs = layers.iter().flat_map(|narrow| layers.iter().map(move |wide| [narrow, wide]));
+        let (pair, [few, many]) = pairs.find_map(|pair| Some((pair, pair[0].wraps_before(pair[1], wanted)?)))?;
+        let [narrow, wide] = pair.map(|pieces| words::path(self.loader.sources.path(pieces.file)));
+        let few_pieces = words::count(few as usize, "piece");
+        let message =
+            format!("a row of {narrow} has {few_pieces}, but one of {wide} has {many}, so the layers would not match");
+        let help = format!(
+            "give the `slice` `\"columns\": {few}`; if the rows are meant to differ, give each layer's `slice` its own `columns`"
+        );
+        Some(Diagnostic::error(Code::WrongSize, message).at(&self.groups[frame.group].span).with_help(help))
     }
 
     fn too_few(&self, frame: &Declaration, pieces: &Pieces<'_>, wanted: usize) -> Diagnostic {
