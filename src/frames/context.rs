@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Report, Span, Stopped, words};
 use crate::ids::{FrameId, GroupId};
 use crate::source::Finder;
 use crate::spec::{Change, Spec};
-use crate::syntax::{NameBudget, NamePattern};
+use crate::syntax::{Captures, NameBudget, NamePattern};
 
 pub(super) struct FramesContext<'a> {
     pub spec: &'a Spec,
@@ -43,10 +43,17 @@ impl<'a> FramesContext<'a> {
         }
     }
 
-    /// The frames that `references` name, in order, or `None` once each fault is reported.
-    pub fn look_up_all(&mut self, references: &[NamePattern]) -> Option<Vec<FrameId>> {
-        let found: Vec<_> = references.iter().map(|reference| self.look_up(reference, None)).collect();
-        found.into_iter().collect::<Option<Vec<_>>>().map(|found| found.concat())
+    /// The frames that `references` name with these `captures`, in order, or `None` once each fault is reported.
+    pub fn look_up_all(&mut self, references: &[NamePattern], captures: &Captures) -> Option<Vec<FrameId>> {
+        let mut all = Vec::new();
+        for reference in references {
+            let mut found = self.look_up(&reference.bind(captures), None);
+            // In `{*x}_*`, `hero_run_0` gives `hero_run`. So it is no frame of `hero`.
+            let gives_these = |&frame: &FrameId| reference.agrees_with(&self.table.frames[frame].name, captures);
+            found.iter_mut().filter(|found| found.iter().any(gives_these)).for_each(|found| found.retain(gives_these));
+            all.push(found);
+        }
+        all.into_iter().collect::<Option<Vec<_>>>().map(|found| found.concat())
     }
 
     /// At least one frame. `copier` is the group that wants to copy them, whose own frames would be a poor guess.

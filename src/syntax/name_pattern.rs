@@ -117,6 +117,12 @@ impl NamePattern {
         self.captures(name).is_some()
     }
 
+    /// Whether `name` gives no other text for any of `captures`.
+    pub fn agrees_with(&self, name: &str, captures: &Captures) -> bool {
+        captures.is_empty()
+            || self.captures(name).is_none_or(|own| if_consistent([own, captures.clone()].concat()).is_some())
+    }
+
     /// What the named stars match in `name`. The leftmost star takes as much as it can, so that
     /// `{*x}_*` finds `ogre_run` in `ogre_run_0`.
     pub fn captures(&self, name: &str) -> Option<Captures> {

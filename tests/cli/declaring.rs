@@ -295,6 +295,15 @@ fn a_repeated_tag_is_numbered_past_the_names_of_other_tags() {
 }
 
 #[test]
+fn a_frame_plays_only_in_the_animation_that_its_name_gives() {
+    let anims = json!({"{*x}": {"frames": "{*x}_*"}, "all": {"frames": "hero_*"}});
+    let anims = Project::with_spec(json!({"frames": "hero_{0,run_0,run_1,1}", "anims": anims})).pack()["anims"].take();
+    assert_eq!(anims["hero"]["frames"], json!(["hero_0", "hero_1"]));
+    assert_eq!(anims["hero_run"]["frames"], json!(["hero_run_0", "hero_run_1"]));
+    assert_eq!(anims["all"]["frames"], json!(["hero_0", "hero_run_0", "hero_run_1", "hero_1"]));
+}
+
+#[test]
 fn a_files_own_animation_wins_over_one_from_a_capture() {
     let anims = json!({"{*x}": {"frames": "{*x}_*"}, "{*x}_w": {"copy": "{*x}_e", "flip": "x"}});
     let project = Project::with_spec(json!({"anims": anims}));

@@ -273,10 +273,7 @@ impl<'a> AnimTable<'a> {
             AnimState::FromSpec(spec, captures) => {
                 let mut copied = None;
                 let untimed = match &spec.steps {
-                    AnimSteps::Frames(steps) => {
-                        let steps: Vec<NamePattern> = steps.iter().map(|step| step.bind(&captures)).collect();
-                        cx.look_up_all(&steps).map(|frames| Anim::new(name, frames))
-                    }
+                    AnimSteps::Frames(steps) => cx.look_up_all(steps, &captures).map(|frames| Anim::new(name, frames)),
                     AnimSteps::Copy { anim, flip } => {
                         let original = self.original(&anim.bind(&captures), depth, cx)?;
                         copied = original.as_ref().map(|original| original.name.clone());
