@@ -111,6 +111,23 @@ fn a_layer_of_a_stack_with_no_file_is_flat_or_clear() {
 }
 
 #[test]
+fn the_background_of_a_layers_companion_hides_no_layer_below() {
+    let project = with_companions(json!({"frames": [{"name": "a", "layers": ["body.png", "hat.png"]}]}));
+    project.art("body.png", &patch(0x00ff00, [0, 2, 16, 14]));
+    project.art_each(&["body_n.png", "body_g.png"], &solid(0x4080c0));
+    project.art("hat.png", &patch(0xff0000, [0, 0, 4, 4]));
+    project.art("hat_n.png", &solid(0xc08040));
+    // It has no background, so all of it is meant.
+    project.art("hat_g.png", &patch(0xc08040, [0, 0, 6, 6]));
+    project.pack();
+    let [mut normal, mut glow] = [solid(0x4080c0), solid(0x4080c0)];
+    imageops::overlay(&mut normal, &patch(0xc08040, [0, 0, 16, 2]), 0, 0);
+    imageops::overlay(&mut normal, &patch(0xc08040, [0, 0, 4, 4]), 0, 0);
+    imageops::overlay(&mut glow, &patch(0xc08040, [0, 0, 6, 6]), 0, 0);
+    assert_eq!([companion(&project, "a", "normal"), companion(&project, "a", "glow")], [normal, glow]);
+}
+
+#[test]
 fn a_companion_with_no_art_and_a_file_with_no_frame_are_warned_of() {
     let project = Project::with_spec(json!({"companions": {"normal": {"suffix": "_n"}, "glow": {"layer": "glow"}}}));
     project.art_each(&["hero.png", "hreo_n.png"], &solid(1));

@@ -221,6 +221,7 @@ impl<'a> Painter<'a> {
         let mut indexes = is_indexed.then(|| Image::new(size));
         let mut clipped = None;
         let mut flat = None;
+        let mut art_below = Image::new(if channel == Channel::Art { Size::default() } else { size });
         for (index, (layer, piece)) in layers.iter().zip(pieces).enumerate() {
             let [x, y] = layer.corner(piece.size, size);
             let recolored = || {
@@ -240,13 +241,21 @@ impl<'a> Painter<'a> {
                 if let Some(indexes) = &mut indexes {
                     indexes.combine(&indexes_of_layer(piece, &image), x, y, blend::row_over);
                 }
-            } else if let Some(companion) = in_channel[index] {
-                canvas.combine(&companion.image(), x, y, blend::row_over);
-            } else if self.is_normal_map(channel) {
-                let mut covered = Image::new(size);
-                covered.paste(&recolored(), x, y);
-                Painting::flatten(&mut canvas, &mut flat, covered.pixels().iter().map(|pixel| pixel.is_visible()));
+                continue;
             }
+            let mut art = Image::new(size);
+            art.paste(&recolored(), x, y);
+            if let Some(companion) = in_channel[index] {
+                canvas.combine(
+                    &without_background(&companion.image(), [x, y], &art, &art_below),
+                    0,
+                    0,
+                    blend::row_over,
+                );
+            } else if self.is_normal_map(channel) {
+                Painting::flatten(&mut canvas, &mut flat, art.pixels().iter().map(|pixel| pixel.is_visible()));
+            }
+            art_below.combine(&art, 0, 0, blend::row_over);
         }
         let sprite = Sprite::with_indexes(SparseImage::new(canvas), indexes.map(SparseImage::new));
         Ok(Some(Painting { sprite, clipped, flat }))
@@ -259,6 +268,21 @@ impl<'a> Painter<'a> {
         let help = "give the entry a larger `size`, or `\"auto\"`; if the file is a sheet, cut it with `\"slice\": {}`";
         Diagnostic::error(Code::WrongSize, message).in_file(path).with_help(help)
     }
+}
+
+/// A layer's `companion`, placed on the canvas. One with no clear pixel has a background, as most tools give a normal
+/// map. That must not hide the companions of the layers below.
+fn without_background(companion: &Image, [x, y]: [i64; 2], art: &Image, art_below: &Image) -> Image {
+    let mut placed = Image::new(art.size());
+    placed.paste(companion, x, y);
+    if companion.pixels().iter().all(|pixel| pixel.is_visible()) {
+        for ((pixel, own), below) in placed.pixels_mut().iter_mut().zip(art.pixels()).zip(art_below.pixels()) {
+            if below.is_visible() && !own.is_visible() {
+                *pixel = Rgba::CLEAR;
+            }
+        }
+    }
+    placed
 }
 
 /// It is visible just where the layer's `image` is, so it hides the indexes below it.
