@@ -13,7 +13,7 @@ use crate::fs::Files;
 use crate::parallel;
 use crate::project::ProjectSheet;
 use crate::source::{SourceFile, SourceIndex};
-use crate::spec::{PALETTE_FILE, SheetImage};
+use crate::spec::{Entry, PALETTE_FILE, SheetImage};
 use crate::syntax::name;
 
 /// Two paths have the same key if they are one file on a system that ignores case.
@@ -47,6 +47,8 @@ pub struct KnownFiles {
     scans: FxHashSet<(PathBuf, u128)>,
     unbuilt_scans: FxHashSet<(PathBuf, u128)>,
     art_folders: FxHashMap<PathBuf, Arc<ArtFolders>>,
+    /// The entries of the sheets that read each real `source`.
+    entries: FxHashMap<PathBuf, Vec<Arc<[Entry]>>>,
     pub(super) outputs: FxHashMap<FileKey, Claim>,
     /// The folders that those need under `out`, with their paths there.
     pub(super) output_folders: FxHashMap<FileKey, String>,
@@ -64,6 +66,7 @@ impl KnownFiles {
             scans: FxHashSet::default(),
             unbuilt_scans: FxHashSet::default(),
             art_folders: FxHashMap::default(),
+            entries: FxHashMap::default(),
             outputs: FxHashMap::default(),
             output_folders: FxHashMap::default(),
             listings: FxHashMap::default(),
@@ -135,6 +138,8 @@ impl KnownFiles {
                 self.named_like_pages.extend(keys_of(file));
             }
         }
+        let source = self.real_folder(&sheet.spec.settings.source).to_path_buf();
+        self.entries.entry(source).or_default().push(Arc::clone(&sheet.spec.entries));
         if self.scans.insert(scan_of(sheet)) {
             self.art.push(Arc::clone(sources));
             self.art_folders.insert(sheet.origin().to_owned(), Arc::clone(folders));
@@ -168,6 +173,14 @@ impl KnownFiles {
     /// Whether some project's scan would find an image at this path.
     pub(super) fn is_among_art(&self, path: &Path) -> bool {
         self.art_folders.values().any(|folders| folders.holding(&self.real_path(path)).next().is_some())
+    }
+
+    /// Whether some glob would make a frame of an image at this path.
+    pub(super) fn would_be_packed(&self, path: &Path) -> bool {
+        let real = self.real_path(path);
+        self.art_folders.values().flat_map(|folders| folders.holding(&real)).any(|(source, path)| {
+            self.entries.get(source).into_iter().flatten().flat_map(|all| &**all).any(|entry| entry.has_glob_for(&path))
+        })
     }
 
     pub(super) fn key(&self, path: &Path) -> FileKey {

@@ -28,6 +28,9 @@ impl KnownFiles {
             }
             if matches!(content, Content::Picture(_)) && !self.files.has(path) && self.is_among_art(path) {
                 let help = "move it out of `source`, or add it or its folder to `ignore`";
+                if self.would_be_packed(path) {
+                    return Err(report.stop(saving(path, "would make the picture a frame of the sheet", help)));
+                }
                 report.push(saving(path, "puts an image among the art", help).with_level(Level::Warning));
             }
         }

@@ -39,7 +39,7 @@ impl<'a> OptInFiles<'a> {
     pub fn of(spec: &'a Spec) -> Self {
         let mut paths: Vec<&FileRef> = Vec::new();
         let mut globs: Vec<&Globs> = Vec::new();
-        for entry in &spec.entries {
+        for entry in spec.entries.iter() {
             match &entry.selection {
                 Selection::Names(frames) => {
                     paths.extend(

@@ -76,7 +76,7 @@ pub struct Spec {
     /// Those that exports ask for, baked or not. It is filled in once the exports are read.
     pub export_variants: Vec<NamePattern>,
     pub lints: LintLevels,
-    pub entries: Vec<Entry>,
+    pub entries: Arc<[Entry]>,
     pub frame_overrides: Vec<Change<FrameOverride>>,
     pub anims: Vec<AnimSpec>,
     /// The keys of `anims` that have no `frames` and no `copy`.

@@ -93,7 +93,7 @@ impl Spec {
         Ok(Self {
             palette: Arc::new(settings.read_palette(files, report)?),
             settings,
-            entries: vec![Entry::every_image(Span::default())],
+            entries: [Entry::every_image(Span::default())].into(),
             exports_by_flag: overrides.exports.clone(),
             are_frames_known: true,
             ..Self::default()
@@ -221,7 +221,7 @@ impl Resolver<'_> {
             variants,
             export_variants: Vec::new(),
             lints,
-            entries,
+            entries: entries.into(),
             frame_overrides,
             anims,
             anim_changes,

@@ -187,6 +187,18 @@ fn a_picture_among_the_art_is_warned_of_and_replaces_only_another_picture() {
 }
 
 #[test]
+fn a_picture_is_not_saved_where_a_glob_would_take_it() {
+    let project = packed();
+    project.commit();
+    project.art("unit.png", &noise(7, 16, 16));
+    for command in ["colors --image source/a.png", "diff --from-source --image source/a.png", "check --report source"] {
+        project.refuses(command, &["source/", "a frame of the sheet", "`ignore`"]);
+    }
+    project.spec(json!({"frames": [{"files": "{unit,floor}.png"}]}));
+    project.run("colors --image source/a.png", 0);
+}
+
+#[test]
 fn what_one_project_ignores_is_free_for_anothers_outputs() {
     let project =
         Project::with_spec(json!({"source": ".", "ignore": ["ui", "sheets"], "out": "sheets", "frames": ["a"]}));
