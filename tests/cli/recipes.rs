@@ -90,7 +90,7 @@ fn git_difftool_names_the_changed_cell() {
     let output = shell(&project, manual.rsplit("```sh\n").next().unwrap().split("```").next().unwrap());
     assert_eq!(output.code, 0, "{}", output.stderr);
     assert_contains(&output.stdout, &["hero: 256 px"]);
-    assert!(project.path("changes.png").is_file());
+    assert!(project.path("changes/sheet.png").is_file());
 }
 
 #[test]
