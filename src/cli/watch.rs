@@ -49,7 +49,7 @@ impl OpenArgs {
         let Some((path, editor)) = console.report.take(started) else { return CommandOutput::default() };
         let server = editor.server.clone();
         announce("Your project is open at", &server, console);
-        if let Err(warning) = browser::open(&server.url) {
+        if let Err(warning) = browser::open(&server.new_ticket()) {
             console.warn(&warning);
         }
         keep_packing(path, self.flags, watcher, Some(&server), Some(editor), console)

@@ -182,7 +182,12 @@ fn a_dropped_folder_or_spec_opens_the_browser_on_a_free_port() {
         assert!(project.command("mkfifo").arg("seen").status().unwrap().success());
         project.write("browser", "echo \"$1\" > seen");
         let opened = Opened::with(project.bakesheet("").arg(dropped).env("BROWSER", "no-such-browser:sh browser %s"));
-        assert_eq!(project.read("seen").trim(), opened.url);
+        let seen = project.read("seen");
+        let ticket = seen.trim().strip_prefix(&format!("http://{}", opened.host)).unwrap();
+        assert!(!seen.contains(opened.root.trim_matches('/')));
+        let head = opened.head_of(ticket);
+        assert!(head.starts_with("HTTP/1.1 303") && head.contains(&format!("Location: {}\r\n", opened.root)), "{head}");
+        assert_eq!([opened.get(ticket).0, opened.get(&opened.root).0], [403, 200]);
         assert!(opened.host != "127.0.0.1:7316" && opened.status()["draft"].is_null());
         assert!(project.path("my game/sheet.png").exists());
     }

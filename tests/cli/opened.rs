@@ -11,7 +11,6 @@ use crate::support::Project;
 
 pub struct Opened {
     child: Child,
-    pub url: String,
     /// `127.0.0.1:7316`.
     pub host: String,
     /// `/SECRET/`.
@@ -28,18 +27,28 @@ impl Opened {
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let (_, address) = line.split_once("http://").unwrap();
         let (host, root) = address.split_at(address.find('/').unwrap());
-        Self { child, url: format!("http://{address}"), host: host.to_owned(), root: root.to_owned() }
+        Self { child, host: host.to_owned(), root: root.to_owned() }
     }
 
     /// The status and the body of the answer. `head` has no blank line at its end.
     pub fn send(&self, head: &str, body: &[u8]) -> (u16, Vec<u8>) {
+        let (head, body) = self.exchange(head, body);
+        (head[9..12].parse().unwrap(), body)
+    }
+
+    fn exchange(&self, head: &str, body: &[u8]) -> (String, Vec<u8>) {
         let mut stream = TcpStream::connect(&self.host).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
         stream.write_all(&[head.as_bytes(), b"\r\n\r\n", body].concat()).unwrap();
         let mut bytes = Vec::new();
         stream.read_to_end(&mut bytes).unwrap();
         let body = bytes.split_off(bytes.windows(4).position(|four| four == b"\r\n\r\n").unwrap() + 4);
-        (str::from_utf8(&bytes[9..12]).unwrap().parse().unwrap(), body)
+        (String::from_utf8(bytes).unwrap(), body)
+    }
+
+    /// The head of the answer to a `GET`.
+    pub fn head_of(&self, path: &str) -> String {
+        self.exchange(&format!("GET {path} HTTP/1.1\r\nHost: {}", self.host), b"").0
     }
 
     pub fn get(&self, path: &str) -> (u16, Vec<u8>) {

@@ -9,13 +9,14 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Site;
-use super::request::{self, Method, Request};
+use super::request::{self, Method, Refusal, Request};
 
 const MOST_CLIENTS: usize = 64;
 /// For a whole request to arrive, and for each part of an answer to be taken.
 const TIMEOUT: Duration = Duration::from_secs(10);
 const COMMON_HEADERS: &str = "Allow: GET, HEAD\r\nConnection: close\r\nX-Content-Type-Options: nosniff\r\n\
                               Cross-Origin-Resource-Policy: same-origin\r\n";
+const USE_PRINTED_ADDRESS: &[u8] = b"This address is old or wrong. Use the one that bakesheet shows in its window.";
 
 struct Client {
     stream: TcpStream,
@@ -69,6 +70,10 @@ impl Client {
                     self.is_being_answered.store(true, Relaxed);
                     break (site.edit(bytes[body].to_vec()), true);
                 }
+                Ok(Some(Request { path, method: Method::Get })) if site.takes_ticket(path) => {
+                    let head = format!("HTTP/1.1 303 See Other\r\nLocation: {}\r\nContent-Length: 0\r\n", site.root);
+                    return self.send(&head, &[], deadline);
+                }
                 Ok(Some(Request { path, method })) => break (site.get(path), method == Method::Get),
                 Err(refusal) => break (Err(refusal), !bytes.starts_with(b"HEAD ")),
             }
@@ -76,27 +81,28 @@ impl Client {
         let (status, kind, caching, body) = match &found {
             Ok(file) if file.is_permanent => ("200 OK", file.content_type, "max-age=86400, immutable", &file.bytes[..]),
             Ok(file) => ("200 OK", file.content_type, "no-store", &file.bytes[..]),
+            Err(Refusal::NoSecret) => (Refusal::NoSecret.status(), "text/plain", "no-store", USE_PRINTED_ADDRESS),
             Err(refusal) => (refusal.status(), "text/plain", "no-store", refusal.status().as_bytes()),
         };
         let length = body.len();
         let head = format!(
-            "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\nCache-Control: {caching}\r\n{COMMON_HEADERS}\r\n"
+            "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\nCache-Control: {caching}\r\n"
         );
+        self.send(&head, if wants_body { body } else { &[] }, deadline)
+    }
+
+    fn send(&self, head: &str, body: &[u8], deadline: Instant) -> io::Result<()> {
         self.is_being_answered.store(true, Relaxed);
         let mut stream = &self.stream;
         stream.set_nodelay(true)?;
         stream.set_write_timeout(Some(TIMEOUT))?;
-        stream.write_all(head.as_bytes())?;
-        stream.write_all(if wants_body { body } else { &[] })?;
+        stream.write_all(format!("{head}{COMMON_HEADERS}\r\n").as_bytes())?;
+        stream.write_all(body)?;
         stream.shutdown(Shutdown::Write)?;
         self.is_being_answered.store(false, Relaxed);
         // Closing with bytes unread would reset the connection, and the client could lose the answer.
-        loop {
-            bytes.clear();
-            if self.read_more(&mut bytes, deadline).is_err() {
-                return Ok(());
-            }
-        }
+        while self.read_more(&mut Vec::new(), deadline).is_ok() {}
+        Ok(())
     }
 
     /// Fails at the deadline, and at the end of the stream.

@@ -4,7 +4,8 @@
 //! of its sheets, and a sheet those of its images. All these files are named by a hash of their content. So a browser
 //! never fetches an unchanged file twice.
 //!
-//! For `open`, every path starts with a secret, and the page posts its edits to `edit`.
+//! For `open`, every path starts with a secret, and the page posts its edits to `edit`. Other users of the machine can
+//! read a program's arguments. So the browser is started with a ticket, which leads to the secret only once.
 
 mod http;
 pub mod request;
@@ -53,11 +54,8 @@ impl Server {
         port: Option<u16>,
         answer: impl Fn(Vec<u8>) -> Option<Answer> + Send + Sync + 'static,
     ) -> Result<Self, Diagnostic> {
-        // The standard library takes this hash's key of 128 bits from the system's source of random numbers.
-        let random = RandomState::new();
-        let root = format!("/{:016x}{:016x}/", random.hash_one(0), random.hash_one(1));
         let listener = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind);
-        Self::listen(listener, Site::new(root, Some(Box::new(answer))), port.unwrap_or(USUAL_PORT))
+        Self::listen(listener, Site::new(secret_path(), Some(Box::new(answer))), port.unwrap_or(USUAL_PORT))
     }
 
     fn listen(listener: io::Result<TcpListener>, site: Site, port: u16) -> Result<Self, Diagnostic> {
@@ -77,6 +75,14 @@ impl Server {
         })
     }
 
+    /// An address that leads to the page once.
+    pub fn new_ticket(&self) -> String {
+        let ticket = secret_path();
+        let url = format!("{}{ticket}", self.url.strip_suffix(&self.site.root).unwrap_or_default());
+        self.site.latest().ticket = Some(ticket);
+        url
+    }
+
     /// Shows a build with its lints and errors. A sheet that has an error keeps its last good build.
     pub fn show(&self, BuildOutcome { success, diagnostics, folder, .. }: &BuildOutcome<'_>) {
         let errors = match success.as_ref().map(|success| self.site.publish(success)) {
@@ -90,6 +96,19 @@ impl Server {
     pub(super) fn show_editor(&self, status: Value) {
         self.site.latest().editor = Some(status);
     }
+}
+
+fn secret_path() -> String {
+    // The standard library takes this hash's key of 128 bits from the system's source of random numbers.
+    let random = RandomState::new();
+    format!("/{:016x}{:016x}/", random.hash_one(0), random.hash_one(1))
+}
+
+/// The rest of a path that starts with a secret. How long this takes does not tell how much of the secret is right.
+fn after_secret<'p>(secret: &str, path: &'p str) -> Result<&'p str, Refusal> {
+    let (start, rest) = path.split_at_checked(secret.len()).ok_or(Refusal::NoSecret)?;
+    let difference = start.bytes().zip(secret.bytes()).fold(0, |all, (given, own)| all | (given ^ own));
+    if difference == 0 { Ok(rest) } else { Err(Refusal::NoSecret) }
 }
 
 fn bind(port: u16) -> io::Result<TcpListener> {
@@ -151,6 +170,7 @@ struct LatestBuild {
     sheets: FxHashMap<String, LiveJson>,
     errors: LiveJson,
     editor: Option<Value>,
+    ticket: Option<String>,
 }
 
 /// All that the server has to give.
@@ -193,16 +213,14 @@ impl Site {
         Ok(())
     }
 
-    /// The rest of a path that starts at the root. How long this takes does not tell how much of a secret is right.
-    fn under_root<'p>(&self, path: &'p str) -> Result<&'p str, Refusal> {
-        let (start, rest) = path.split_at_checked(self.root.len()).ok_or(Refusal::NoSecret)?;
-        let difference = start.bytes().zip(self.root.bytes()).fold(0, |all, (given, own)| all | (given ^ own));
-        if difference == 0 { Ok(rest) } else { Err(Refusal::NoSecret) }
+    /// Whether `path` is the ticket, which is then used up.
+    fn takes_ticket(&self, path: &str) -> bool {
+        self.latest().ticket.take_if(|ticket| after_secret(ticket, path).is_ok()).is_some()
     }
 
     fn get(&self, path: &str) -> Result<Arc<ServedFile>, Refusal> {
-        let LatestBuild { project, sheets, errors, editor } = &*self.latest();
-        let (content_type, text) = match self.under_root(path)? {
+        let LatestBuild { project, sheets, errors, editor, .. } = &*self.latest();
+        let (content_type, text) = match after_secret(&self.root, path)? {
             "" => (
                 "text/html; charset=utf-8",
                 live_html(if self.takes_edits() { PageKind::Editor } else { PageKind::Preview }),
@@ -221,7 +239,7 @@ impl Site {
     }
 
     fn check_edit_path(&self, path: &str) -> Result<(), Refusal> {
-        if self.under_root(path)? == "edit" { Ok(()) } else { Err(Refusal::NotFound) }
+        if after_secret(&self.root, path)? == "edit" { Ok(()) } else { Err(Refusal::NotFound) }
     }
 
     /// Waits for the answer.
