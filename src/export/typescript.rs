@@ -9,6 +9,12 @@ use crate::diagnostic::Diagnostic;
 
 pub(super) const FORMAT: ExportFormat = ExportFormat::new("typescript", |_| Some(Box::new(TypeScript)));
 
+/// `check` fails once a formatter has changed the file.
+const HEAD: &str = "// Written by bakesheet. Change the art or the spec, not this file.
+// biome-ignore-all format: generated
+// deno-fmt-ignore-file
+";
+
 const TYPES: &str = "
 export interface Rect {
   readonly x: number;
@@ -55,7 +61,7 @@ struct TypeScript;
 impl Exporter for TypeScript {
     fn files(&self, cx: &ExportContext<'_>) -> Result<Vec<ExportFile>, Diagnostic> {
         let atlas = cx.sheet.atlas;
-        let mut text = "// Written by bakesheet. Change the art or the spec, not this file.\n".to_owned();
+        let mut text = HEAD.to_owned();
         text += &union("FrameName", atlas.frames.keys().map(String::as_str));
         text += &union("AnimName", atlas.anims.keys().map(String::as_str));
         text += &union("VariantName", atlas.variants());
@@ -87,7 +93,9 @@ impl Exporter for TypeScript {
         for (name, tiles) in &atlas.autotiles {
             text += &line(name, &json!(tiles));
         }
-        Ok(vec![cx.file(0, None, "ts", text + "} as const;\n")])
+        text += "} as const;\n";
+        // Prettier has no such line for a whole file.
+        Ok(vec![cx.file(0, None, "ts", text.replace("\nexport ", "\n// prettier-ignore\nexport "))])
     }
 }
 

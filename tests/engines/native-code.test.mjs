@@ -116,6 +116,8 @@ test("the manual's snippets work with the example", (t) => {
   const project = example(t);
   project.write("main.ts", snippet("typescript"));
   tsc(project, "main.ts");
+  const prettier = path.join(REPO, "node_modules/prettier/bin/prettier.cjs");
+  tool(project, process.execPath, [prettier, "--check", "--use-tabs", "--single-quote", "sheets/sheet.ts"]);
   project.write("main.rs", snippet("bevy"));
   rustc(project, "--crate-type", "lib", path.join(REPO, "tests/engines/native/bevy.rs"));
   rustc(project, "--extern", "bevy=libbevy.rlib", "main.rs");

@@ -1,5 +1,8 @@
 // Written by bakesheet. Change the art or the spec, not this file.
+// biome-ignore-all format: generated
+// deno-fmt-ignore-file
 
+// prettier-ignore
 export type FrameName =
   | "scout_0"
   | "scout_1"
@@ -26,13 +29,16 @@ export type FrameName =
   | "wall_14"
   | "wall_15";
 
+// prettier-ignore
 export type AnimName =
   | "walk"
   | "water";
 
+// prettier-ignore
 export type VariantName =
   | "red";
 
+// prettier-ignore
 export interface Rect {
   readonly x: number;
   readonly y: number;
@@ -40,6 +46,7 @@ export interface Rect {
   readonly h: number;
 }
 
+// prettier-ignore
 export interface Frame extends Rect {
   readonly page: number;
   /** Where the stored pixels belong in the whole frame, and the whole frame's size. */
@@ -54,6 +61,7 @@ export interface Frame extends Rect {
   readonly data?: unknown;
 }
 
+// prettier-ignore
 export interface Anim {
   readonly frames: readonly FrameName[];
   /** Milliseconds for each step. */
@@ -63,6 +71,7 @@ export interface Anim {
   readonly data?: unknown;
 }
 
+// prettier-ignore
 export interface Page {
   readonly image: string;
   readonly w: number;
@@ -72,10 +81,12 @@ export interface Page {
   readonly premultiplied?: true;
 }
 
+// prettier-ignore
 export const pages: readonly Page[] = [
   { image: "sheet.png", w: 64, h: 24, variants: { red: "sheet.red.png" } },
 ];
 
+// prettier-ignore
 export const frames: Readonly<Record<FrameName, Frame>> = {
   scout_0: { x: 0, y: 0, w: 8, h: 8, pivot: [0.5, 1], page: 0 },
   scout_1: { x: 8, y: 0, w: 8, h: 8, pivot: [0.5, 1], page: 0 },
@@ -103,11 +114,13 @@ export const frames: Readonly<Record<FrameName, Frame>> = {
   wall_15: { x: 56, y: 16, w: 8, h: 8, page: 0 },
 };
 
+// prettier-ignore
 export const anims: Readonly<Record<AnimName, Anim>> = {
   walk: { frames: ["scout_0", "scout_1"], durations: [166.667, 166.667], loop: true },
   water: { frames: ["water_0", "water_1"], durations: [400, 200], loop: true },
 };
 
+// prettier-ignore
 export const autotiles = {
   wall: { "0": "wall_0", "1": "wall_1", "2": "wall_2", "3": "wall_3", "4": "wall_4", "5": "wall_5", "6": "wall_6", "7": "wall_7", "8": "wall_8", "9": "wall_9", "10": "wall_10", "11": "wall_11", "12": "wall_12", "13": "wall_13", "14": "wall_14", "15": "wall_15" },
 } as const;
