@@ -94,4 +94,8 @@ export interface AtlasMeta {
   fingerprints?: Record<string, string>;
   /** Outputs that lie among the art, and are no frames. */
   not_art?: string[];
+  /** With `each`: the file that the sheet is for. */
+  each?: Record<string, string>;
+  /** The sheet's name, if the spec's `image` is `"source"` or `false`. */
+  sheet?: string;
 }
