@@ -18,6 +18,9 @@ mod tests;
 pub use encoder::{BandCache, PageImage};
 pub use painter::BandPainter;
 pub use sheet::{Sheet, SheetFrame};
+pub use sums::SumCache;
+
+use std::sync::Arc;
 
 use crate::atlas::Atlas;
 use crate::codec::png;
@@ -49,6 +52,7 @@ pub struct ArrangedSheet {
     changeable: ChangeableColors,
     /// For each frame, the first frame that every baked variant treats as it does this one.
     recolored_like: Vec<FrameId>,
+    pub kept_sums: Arc<SumCache>,
 }
 
 /// Which of a page's or a frame's images is meant.
@@ -74,6 +78,7 @@ impl ArrangedSheet {
             layout,
             atlas,
             given_tables: None,
+            kept_sums: Arc::default(),
         }
     }
 

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{ArrangedSheet, Channel};
+use crate::cache::{Cache, key_of};
 use crate::fingerprint::{Fingerprint, color_value, column_weights, row_sum, row_weight};
 use crate::frames::Variant;
 use crate::ids::{FrameId, ItemId};
@@ -17,8 +18,11 @@ pub(super) struct PageSums<'a> {
     sums: Sums,
 }
 
-#[derive(Default)]
-struct Sums {
+/// The sums that `watch` keeps for its next build, each for a few items in their places.
+pub type SumCache = Cache<Sums>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Sums {
     /// As in [`Fingerprint::of_sum`].
     as_drawn: u64,
     /// For frames that every variant treats alike, by the first of them: the colours that a variant may change, each
@@ -64,7 +68,21 @@ impl<'a> PageSums<'a> {
             }
             sums
         };
-        let parts = parallel::map(items.chunks(256), |some| some.iter().fold(Sums::default(), add_item));
+        let inputs_of = |&item: &ItemId| {
+            let like = sheet.recolored_like[sheet.items.items[item].frame];
+            (sheet.sprite_in(item, channel).fingerprint, sheet.layout.places[item].rect, like)
+        };
+        let parts = parallel::map(items.chunks(256), |some| {
+            let key = || {
+                key_of(&(
+                    Vec::from_iter(some.iter().map(inputs_of)),
+                    sheet.packing.extrude,
+                    is_premultiplied,
+                    changeable,
+                ))
+            };
+            sheet.kept_sums.get_or(key, || some.iter().fold(Sums::default(), add_item))
+        });
         let sums = parts.into_iter().fold(Sums::default(), Sums::joined);
         Self { sheet, size, is_premultiplied, sums }
     }

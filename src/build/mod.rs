@@ -14,7 +14,7 @@ pub use scan::{ArtFolders, SheetScan, scan_all};
 use std::sync::Arc;
 
 use crate::atlas::EachRecord;
-use crate::bake::{ArrangedSheet, BandCache};
+use crate::bake::{ArrangedSheet, BandCache, SumCache};
 use crate::cache::{BuildNumbers, Cache};
 use crate::diagnostic::{Report, Stopped};
 use crate::export;
@@ -91,6 +91,7 @@ fn build(
         None => arrange::arrange(input, &art, &settings, cx),
     })?;
     let mut sheet = ArrangedSheet::new(&settings, art, arranged.items, arranged.layout);
+    sheet.kept_sums = Arc::clone(&cx.caches.sums);
     if let Some(table) = &spec.given_table {
         report.require(sheet.use_table(table))?;
     }
@@ -126,6 +127,7 @@ pub struct Caches {
     layouts: Cache<Layout>,
     /// Without it, a rebuild of 20,000 frames with 8 teams takes 2x.
     pub bands: BandCache,
+    sums: Arc<SumCache>,
     is_persistent: bool,
 }
 
@@ -135,6 +137,7 @@ impl Caches {
             frames: FrameCaches::persistent(),
             layouts: Cache::persistent(),
             bands: BandCache::persistent(),
+            sums: Arc::new(Cache::persistent()),
             is_persistent: true,
         }
     }
@@ -144,5 +147,6 @@ impl Caches {
         self.frames.sweep(builds);
         self.layouts.sweep(builds);
         self.bands.sweep(builds);
+        self.sums.sweep(builds);
     }
 }

@@ -66,7 +66,7 @@ impl<'a> Run<'a> {
         Self::on_files(Arc::new(Disk::for_one_run()), options, progress, caches, report)
     }
 
-    /// It reads `files` in place of the disk, so it must write nothing.
+    /// Unless `files` are those of the disk, it must write nothing.
     pub fn on_files(
         files: Arc<dyn Files>,
         options: &'a Options,

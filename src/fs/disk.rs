@@ -8,24 +8,29 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
-use super::{FileStamp, Files, FoundFile, WalkFault};
+use super::{FileStamp, Files, FoundFile, KeptFiles, WalkFault};
 use crate::cache::{Cache, key_of};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::name;
 
 /// The disk as it is at each call.
-pub static DISK: Disk = Disk { listings: Cache::none() };
+pub static DISK: Disk = Disk { listings: Cache::none(), kept: None };
 
 #[derive(Debug)]
 pub struct Disk {
     /// Each folder's file names, by what they are to a system that ignores case.
     listings: Cache<Arc<FxHashMap<String, Vec<String>>>>,
+    kept: Option<Arc<KeptFiles>>,
 }
 
 impl Disk {
     /// Lists each folder only once, since thousands of projects in one run may share it.
     pub fn for_one_run() -> Self {
-        Self { listings: Cache::persistent() }
+        Self { listings: Cache::persistent(), kept: None }
+    }
+
+    pub fn with_kept(self, kept: Arc<KeptFiles>) -> Self {
+        Self { kept: Some(kept), ..self }
     }
 }
 
@@ -36,17 +41,10 @@ pub fn real_path(path: &Path) -> PathBuf {
 
 impl Files for Disk {
     fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
-        let found = fs::metadata(path)?;
-        // A pipe or a device might never end.
-        if !found.is_file() {
-            return Err(io::Error::other(if found.is_dir() { "it is a folder" } else { "it is not a regular file" }));
+        match &self.kept {
+            Some(kept) => kept.get_or(path, || read(path, most)),
+            None => read(path, most),
         }
-        super::check_length(found.len(), most)?;
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(found.len() as usize + 1)?;
-        // Stopping at the known length spares the call that would find the end. Some files say 0, but have bytes.
-        File::open(path)?.take(if found.len() > 0 { found.len() } else { most }).read_to_end(&mut bytes)?;
-        Ok(bytes)
     }
 
     fn is_folder(&self, path: &Path) -> io::Result<bool> {
@@ -120,6 +118,20 @@ impl Files for Disk {
         }
         found
     }
+}
+
+fn read(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let found = fs::metadata(path)?;
+    // A pipe or a device might never end.
+    if !found.is_file() {
+        return Err(io::Error::other(if found.is_dir() { "it is a folder" } else { "it is not a regular file" }));
+    }
+    super::check_length(found.len(), most)?;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(found.len() as usize + 1)?;
+    // Stopping at the known length spares the call that would find the end. Some files say 0, but have bytes.
+    File::open(path)?.take(if found.len() > 0 { found.len() } else { most }).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 fn fault(error: &walkdir::Error, root: &Path) -> WalkFault {

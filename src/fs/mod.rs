@@ -1,6 +1,7 @@
 //! The one way to read files, so that every stage can also run on files in memory.
 
 mod disk;
+mod kept;
 mod memory;
 mod overlay;
 mod stamp;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use disk::{DISK, Disk, real_path};
+pub use kept::KeptFiles;
 pub use memory::MemoryFiles;
 pub use overlay::Overlay;
 pub use stamp::FileStamp;

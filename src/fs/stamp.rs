@@ -1,7 +1,10 @@
 //! A cheap sign that a file has been saved again. It never decides whether an output is stale.
 
 use std::path::Path;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
+
+/// FAT keeps times in steps of two seconds.
+const COARSEST_CLOCK: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct FileStamp {
@@ -20,6 +23,11 @@ impl FileStamp {
     /// Leaves out the change time, which also moves when another link to the file comes or goes.
     pub fn is_same_save(self, other: Self) -> bool {
         (self.length, self.modified, self.identity[0]) == (other.length, other.modified, other.identity[0])
+    }
+
+    /// Whether any save after `time` must give another stamp.
+    pub(super) fn is_settled_at(self, time: SystemTime) -> bool {
+        self.modified.is_some_and(|modified| time.duration_since(modified).is_ok_and(|age| age > COARSEST_CLOCK))
     }
 
     /// Also tells whether the path is a link, which then takes no second system call.

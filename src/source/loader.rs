@@ -54,7 +54,7 @@ pub struct ImageRequest<'a> {
     pub by_glob: bool,
 }
 
-/// Decoded files, by their bytes. Files are always read again. The default one keeps nothing.
+/// Decoded files, by their bytes. The default one keeps nothing.
 #[derive(Default)]
 pub struct SourceCaches {
     /// Without it, a rebuild of 20,000 frames takes 1.2x the processor time.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -51,6 +52,8 @@ pub type FileStamps = Vec<(PathBuf, Option<FileStamp>)>;
 pub type WatchedFolders = BTreeMap<PathBuf, bool>;
 
 pub struct InputSnapshot {
+    /// Before anything was looked at.
+    pub taken: SystemTime,
     pub stamps: FileStamps,
     sheets: Vec<SheetStamps>,
     /// Where events about those files come from.
@@ -121,6 +124,7 @@ fn captured_folders(spec: &Spec) -> impl Iterator<Item = (PathBuf, usize)> {
 impl InputSnapshot {
     /// `sheets` are those that `inputs` was last updated with.
     pub fn take(inputs: &NamedInputs, sheets: &[ProjectSheet]) -> Self {
+        let taken = SystemTime::now();
         let mut paths: IndexSet<PathBuf, FxBuildHasher> = inputs.files.iter().cloned().collect();
         let mut position = |path: &Path| paths.insert_full(path.to_owned()).0;
         let scans = build::scan_all(&sheets.iter().collect::<Vec<_>>(), &DISK);
@@ -159,7 +163,16 @@ impl InputSnapshot {
         parents.extend(listed_folders.iter().map(PathBuf::as_path));
         parents.dedup();
         let folders = folders_to_watch(sources.into_iter().map(|source| real_path(source)).collect(), &parents);
-        Self { stamps: paths.into_iter().zip(stamps).collect(), sheets: of_sheets, folders }
+        Self { taken, stamps: paths.into_iter().zip(stamps).collect(), sheets: of_sheets, folders }
+    }
+
+    /// The images under each `source`, but for those at the positions `written`.
+    pub fn images_except<'s>(&'s self, written: &'s [usize]) -> impl Iterator<Item = (&'s Path, FileStamp)> {
+        let lists: FxHashMap<_, _> =
+            self.sheets.iter().map(|sheet| (Arc::as_ptr(&sheet.images), &sheet.images)).collect();
+        let images = lists.into_values().flat_map(|images| &images.positions);
+        let unwritten = images.filter(|(_, at)| written.binary_search(at).is_err());
+        unwritten.filter_map(|(path, &at)| Some((&**path, self.stamps[at].1?)))
     }
 
     /// Whether a sheet reads the image at this position in `stamps`. With no `read`, it reads all its images.

@@ -12,7 +12,8 @@ mod watcher;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 pub use editor::Editor;
 pub use watcher::InputWatcher;
@@ -22,7 +23,7 @@ use crate::build::{BuiltSheet, Caches};
 use crate::commands::pack::{PackedSheet, StagedSheets, lock_folders, plan_all, refuse_to_lose_work};
 use crate::commands::{Options, Run};
 use crate::diagnostic::{Diagnostic, Level, Report};
-use crate::fs::{DISK, Files};
+use crate::fs::{DISK, Disk, Files, KeptFiles};
 use crate::plan::State;
 use crate::progress::Progress;
 use crate::project::{self, ProjectSheet};
@@ -68,27 +69,28 @@ pub fn watch(
         caches: Caches::persistent(),
         sheets: Vec::new(),
         kept: KeptSheets::default(),
+        images: Arc::default(),
         outputs: BTreeMap::new(),
         built_from: None,
         errors: Vec::new(),
         needs_spec: editor.is_some(),
     };
-    loop {
-        let started = SystemTime::now();
-        let goes_on = match watched.pack_if_changed(watcher, &mut on_build) {
+    let mut next = Some(watched.snapshot());
+    while let Some(snapshot) = next {
+        let taken = snapshot.taken;
+        next = match watched.pack_if_changed(snapshot, watcher, &mut on_build) {
             Ok(()) => {
-                (watcher.on_caught_up)(started);
+                (watcher.on_caught_up)(taken);
                 if let Some(editor) = &mut editor {
                     editor.serve(&watched);
                 }
-                watcher.wait(|| watched.snapshot().stamps, watched.built_from.as_ref())
+                watcher.wait(|| watched.snapshot(), watched.built_from.as_ref())
             }
-            Err(Retry::Now) => true,
-            Err(Retry::AfterGit(index)) => checkout::wait_for_git(&index, watcher, &mut on_wait),
+            Err(Retry::Now) => Some(watched.snapshot()),
+            Err(Retry::AfterGit(index)) => {
+                checkout::wait_for_git(&index, watcher, &mut on_wait).then(|| watched.snapshot())
+            }
         };
-        if !goes_on {
-            return;
-        }
     }
 }
 
@@ -101,6 +103,7 @@ struct WatchedProject<'a> {
     /// From the last spec that could be read.
     sheets: Vec<ProjectSheet>,
     kept: KeptSheets,
+    images: Arc<KeptFiles>,
     /// Those of each sheet, by its name, from its last build.
     outputs: BTreeMap<String, Vec<PathBuf>>,
     /// The inputs at the start of the last build. `None` if a build is due.
@@ -141,14 +144,14 @@ impl WatchedProject<'_> {
         self.needs_spec && !DISK.has(&project::spec_at(&self.path, &DISK))
     }
 
+    /// `snapshot` is from before anything is read, so that a save during the build is seen after it.
     fn pack_if_changed(
         &mut self,
+        mut snapshot: InputSnapshot,
         watcher: &mut InputWatcher,
         on_build: impl FnOnce(BuildOutcome<'_>),
     ) -> Result<(), Retry> {
         let started = Instant::now();
-        // Before anything is read, so that a save during the build is seen after it.
-        let mut snapshot = self.snapshot();
         if watcher.listen_to(&snapshot.folders) {
             snapshot = self.snapshot();
         }
@@ -160,6 +163,7 @@ impl WatchedProject<'_> {
         let only_outputs =
             before.is_some_and(|before| snapshot.has_same_inputs(&before, &written_inputs, &self.inputs));
         self.kept.forget_changed(&self.sheets, &snapshot, &written_inputs);
+        self.images = Arc::new(self.images.updated(snapshot.images_except(&written_inputs), snapshot.taken));
 
         let mut report = Report::default();
         let attempt = self.pack(&mut snapshot, only_outputs, &mut report)?;
@@ -219,7 +223,8 @@ impl WatchedProject<'_> {
             self.path = spec;
         }
         let progress = Progress::default();
-        let run = &mut Run::new(self.options, &progress, &self.caches, report);
+        let files = Arc::new(Disk::for_one_run().with_kept(Arc::clone(&self.images)));
+        let run = &mut Run::on_files(files, self.options, &progress, &self.caches, report);
         let opened = run.open(Some(&self.path)).ok();
         let inputs = self.inputs.updated(opened.as_deref(), run.report);
         let is_open = opened.is_some();

@@ -1,19 +1,22 @@
 //! Waits until the inputs may have changed, and have then been still for a moment.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant, SystemTime};
 
 use notify::event::{ModifyKind, RemoveKind};
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use rustc_hash::FxHashSet;
 
-use super::inputs::{FileStamps, WatchedFolders};
+use super::inputs::{FileStamps, InputSnapshot, WatchedFolders};
 use crate::codec::file::file_kind;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::fs::real_path;
 
 /// One save is several events; they are one change once none has come for this long.
 const DEBOUNCE: Duration = Duration::from_millis(50);
+/// The inputs are looked at after this much of the debounce. If no further event comes, that look still holds at its end.
+const QUIET_BEFORE_LOOK: Duration = Duration::from_millis(10);
 /// A file that never stops changing, such as a log beside the spec, delays a build by at most this.
 const LONGEST_DEBOUNCE: Duration = Duration::from_secs(1);
 const POLL_INTERVAL: Duration = Duration::from_millis(300);
@@ -38,7 +41,7 @@ pub struct InputWatcher {
     polls: bool,
     listener: Option<Listener>,
     /// Images whose bytes the system saw written. A coarse clock can hide that from their stamps.
-    written: Vec<PathBuf>,
+    written: FxHashSet<PathBuf>,
     /// Why it had to change to polling. The next build reports this.
     warning: Option<Diagnostic>,
 }
@@ -47,7 +50,15 @@ impl InputWatcher {
     /// With `polls`, it looks at the inputs again and again instead of trusting the system's events.
     pub fn new(polls: bool) -> Self {
         let (sender, receiver) = mpsc::channel();
-        Self { on_caught_up: |_| {}, sender, receiver, polls, listener: None, written: Vec::new(), warning: None }
+        Self {
+            on_caught_up: |_| {},
+            sender,
+            receiver,
+            polls,
+            listener: None,
+            written: FxHashSet::default(),
+            warning: None,
+        }
     }
 
     /// A function that ends the watch once the current build is done.
@@ -98,20 +109,21 @@ impl InputWatcher {
         Ok(Listener { _watcher: watcher, folders: folders.clone() })
     }
 
-    /// The positions in `stamps` of the images that were written during the last wait.
+    /// The positions in `stamps` of the images that were written during the last wait. Sorted.
     pub(super) fn written_inputs(&self, stamps: &FileStamps) -> Vec<usize> {
-        let mut inputs = Vec::new();
-        for written in self.written.iter().take(16) {
-            let is_written = |path: &PathBuf| path.file_name() == written.file_name() && real_path(path) == *written;
-            inputs.extend(stamps.iter().enumerate().filter(|(_, (path, _))| is_written(path)).map(|(input, _)| input));
-        }
-        inputs
+        let names: FxHashSet<_> = self.written.iter().map(|path| path.file_name()).collect();
+        let is_written = |path: &Path| names.contains(&path.file_name()) && self.written.contains(&real_path(path));
+        (0..stamps.len()).filter(|&input| is_written(&stamps[input].0)).collect()
     }
 
-    /// Returns false when it is time to stop. `look` is only for polling.
-    pub(super) fn wait(&mut self, look: impl Fn() -> FileStamps, built_from: Option<&FileStamps>) -> bool {
+    /// Gives a look at the inputs as they are after the wait, or `None` when it is time to stop.
+    pub(super) fn wait(
+        &mut self,
+        look: impl Fn() -> InputSnapshot,
+        built_from: Option<&FileStamps>,
+    ) -> Option<InputSnapshot> {
         self.written.clear();
-        if self.polls { self.poll(look, built_from) } else { self.wait_for_events() }
+        if self.polls { self.poll(look, built_from) } else { self.wait_for_events(look) }
     }
 
     /// Waits a moment. Returns false when it is time to stop.
@@ -124,17 +136,25 @@ impl InputWatcher {
         true
     }
 
-    fn wait_for_events(&mut self) -> bool {
+    fn wait_for_events(&mut self, look: impl Fn() -> InputSnapshot) -> Option<InputSnapshot> {
         let mut signal = self.receiver.recv().ok();
         let first = Instant::now();
         while let Some(Signal::Event(event)) = signal {
             self.note(event);
             if first.elapsed() > LONGEST_DEBOUNCE {
-                return true;
+                return Some(look());
             }
-            signal = self.receiver.recv_timeout(DEBOUNCE).ok();
+            let last = Instant::now();
+            signal = self.receiver.recv_timeout(QUIET_BEFORE_LOOK).ok();
+            if signal.is_none() {
+                let snapshot = look();
+                signal = self.receiver.recv_timeout(DEBOUNCE.saturating_sub(last.elapsed())).ok();
+                if signal.is_none() {
+                    return Some(snapshot);
+                }
+            }
         }
-        !matches!(signal, Some(Signal::Stop))
+        (!matches!(signal, Some(Signal::Stop))).then(look)
     }
 
     fn note(&mut self, event: notify::Result<Event>) {
@@ -156,22 +176,23 @@ impl InputWatcher {
         }
     }
 
-    fn poll(&mut self, look: impl Fn() -> FileStamps, built_from: Option<&FileStamps>) -> bool {
+    fn poll(&mut self, look: impl Fn() -> InputSnapshot, built_from: Option<&FileStamps>) -> Option<InputSnapshot> {
         let mut unsettled: Option<(FileStamps, Instant)> = None;
         loop {
             match self.receiver.recv_timeout(if unsettled.is_some() { DEBOUNCE } else { POLL_INTERVAL }) {
                 Ok(Signal::Event(_)) | Err(RecvTimeoutError::Timeout) => {}
-                signal => return matches!(signal, Ok(Signal::Wake)),
+                signal => return matches!(signal, Ok(Signal::Wake)).then(look),
             }
-            let started = SystemTime::now();
             let now = look();
-            if Some(&now) == built_from {
-                (self.on_caught_up)(started);
+            if Some(&now.stamps) == built_from {
+                (self.on_caught_up)(now.taken);
             }
             unsettled = match unsettled {
-                Some((before, since)) if before == now || since.elapsed() > LONGEST_DEBOUNCE => return true,
-                Some((_, since)) => Some((now, since)),
-                None => (Some(&now) != built_from).then(|| (now, Instant::now())),
+                Some((before, since)) if before == now.stamps || since.elapsed() > LONGEST_DEBOUNCE => {
+                    return Some(now);
+                }
+                Some((_, since)) => Some((now.stamps, since)),
+                None => (Some(&now.stamps) != built_from).then(|| (now.stamps, Instant::now())),
             };
         }
     }

@@ -12,6 +12,7 @@ use std::time::Duration;
 use crate::build::{Journal, STAGED_PREFIX};
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::fs::FileStamp;
+use crate::parallel;
 use crate::plan::PlannedJournal;
 
 /// Changes in the order that they will be made. Dropping a transaction removes its staged files.
@@ -162,7 +163,8 @@ impl Transaction {
                 }
             }
         }
-        drop(done);
+        // To free a large file's blocks takes a while.
+        parallel::map(done, drop);
         self.changes.into_iter().filter_map(|change| change.staged).for_each(TempFile::forget);
         for folder in self.old_folders {
             let _ = fs::remove_dir(folder);

@@ -59,6 +59,29 @@ fn after_a_broken_save_of_any_input_the_next_gives_the_bytes_of_a_fresh_pack() {
     }
 }
 
+/// `watch` keeps the bytes of old files, and the sums of frames that stay in their places.
+#[test]
+fn a_save_that_keeps_an_old_files_time_gives_the_bytes_of_a_fresh_pack() {
+    let project = Project::with_two_teams(json!({"extrude": 1}));
+    let save_as_old = |index: u32, image: &image::RgbaImage| {
+        let name = format!("source/f{index}.png");
+        project.write(&name, png(image));
+        let file = std::fs::File::options().write(true).open(project.path(&name)).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30)).unwrap();
+    };
+    (0..300).for_each(|index| save_as_old(index, &noise(index.into(), 16, 16)));
+    let watching = Watching::start(&project, &[]);
+    watching.build();
+    for (index, image) in [(7, noise(900, 16, 16)), (299, solid(0x6a6a6a)), (7, solid(0x3a3a3a))] {
+        save_as_old(index, &image);
+        watching.catch_up(&project);
+        assert_eq!(project.frame(&format!("f{index}"), None), image);
+        let watched = project.files();
+        project.run("pack --force", 0);
+        assert_same_files(&project.files(), &watched);
+    }
+}
+
 #[test]
 fn an_art_folder_that_is_replaced_is_still_watched() {
     let project = Project::with_spec(json!({}));

@@ -11,7 +11,7 @@ const FEW_CHANGES: usize = 12;
 pub type Changes = Vec<(Rgba, Rgba)>;
 
 /// Holds every colour that may change, and a few others. Most colours then need no look-up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ChangeableColors {
     hash_bits: [u64; 8],
 }
