@@ -100,7 +100,7 @@ test("an animation gets its speed, times, direction, loop and events, and one is
   await editor.saves(() => editor.input("Speed").fill("10"));
   await editor.saves(() => editor.input("Direction").selectOption("reverse"));
   await editor.saves(() => editor.input("Loop").click());
-  await editor.button("Step 3").click();
+  await editor.button("Step 2").click();
   await editor.saves(() => editor.type("Milliseconds", "250"));
   await editor.saves(() => editor.type("Name of the new event", "land"));
   await editor.saves(() => editor.type("Name of the new event", "dust"));

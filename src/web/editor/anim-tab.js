@@ -163,7 +163,7 @@ export class AnimTab {
     const eventsAt = (/** @type {number} */ at) =>
       events.filter(({ step }) => step === steps[at]).map(({ name }) => name);
     const strip = steps.map((step, at) => {
-      const attributes = { "aria-label": `Step ${at + 1}`, "aria-pressed": `${at === position}`, title: frames[step] };
+      const attributes = { "aria-label": `Step ${at}`, "aria-pressed": `${at === position}`, title: frames[step] };
       const node = button(
         "",
         () => {
@@ -194,7 +194,7 @@ export class AnimTab {
     const add = submitRow([input], "Add event", (control) =>
       form.save(event(input.value.trim() || "hit", true), control),
     );
-    const lasts = field(captioned(`Step ${position + 1} lasts`, time, "ms"));
+    const lasts = field(captioned(`Step ${position} lasts`, time, "ms"));
     return [group("Steps", element("div", { class: "strip" }, ...strip), lasts, field(...chips), add)];
   }
 
