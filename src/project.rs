@@ -225,8 +225,9 @@ fn nearest_spec(files: &dyn Files) -> Result<PathBuf, Diagnostic> {
     let here = files.real_path(Path::new("."));
     let mut ways_up = (0..here.ancestors().count()).map(|levels| PathBuf::from("../".repeat(levels)).join(FILE_NAME));
     ways_up.find(|path| files.has(path)).ok_or_else(|| {
-        Diagnostic::error(Code::NoSpec, format!("there is no {FILE_NAME} in this folder or any above it"))
-            .with_help("name a spec or a folder of images: `bakesheet pack .` packs the images in this one")
+        Diagnostic::error(Code::NoSpec, format!("there is no {FILE_NAME} in this folder or any above it")).with_help(
+            "start a project with `bakesheet init`, or name a spec; `bakesheet pack .` packs the images in this folder",
+        )
     })
 }
 
