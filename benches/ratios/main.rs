@@ -32,6 +32,7 @@ type Scenario = fn(&support::Bench) -> Result<()>;
 
 const SCENARIOS: &[(&str, Scenario)] = &[
     ("scripts", peers::scripts),
+    ("huge", peers::huge),
     ("packer", peers::packer),
     ("git", peers::git),
     ("loose", peers::loose),

@@ -88,7 +88,16 @@ fn ratios(label: &str, folder: &Path, contenders: &[Contender<'_>], seconds: &[f
 }
 
 pub fn scripts(bench: &Bench) -> Result<()> {
-    for Job { name, frames, side, columns, teams } in [SMALL, STUDIO] {
+    race_scripts(bench, &[SMALL, STUDIO])
+}
+
+/// Apart from `scripts`, since each run of the peers takes a minute or more.
+pub fn huge(bench: &Bench) -> Result<()> {
+    race_scripts(bench, &[HUGE])
+}
+
+fn race_scripts(bench: &Bench, jobs: &[Job]) -> Result<()> {
+    for &Job { name, frames, side, columns, teams } in jobs {
         let project = bench.project(frames, side, columns, teams)?;
         let folder = project.path();
         let peers = [PILLOW, SHARP].into_iter().filter_map(|peer| contender(peer, folder));
