@@ -9,9 +9,9 @@ use super::section::Section;
 use crate::draft::fold::escape;
 use crate::draft::spec_text::{self, escape_glob, quoted};
 use crate::source::stem_of;
-use crate::spec::Tiles;
-use crate::syntax::JsonNode;
+use crate::spec::{Selection, Tiles};
 use crate::syntax::json_edit::JsonEditor;
+use crate::syntax::{JsonNode, NamePattern};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -99,11 +99,7 @@ impl EntryWriter<'_> {
         let stem = escape(stem_of(file));
         let named = entries.iter().enumerate().find_map(|(index, old)| Some((index, names_but(old, &stem)?)));
         if let Some((index, others)) = named.filter(|_| takes_name) {
-            for (_, option) in entries[index].members().unwrap_or_default() {
-                if !["name", "placeholder", "size"].contains(&&*option.key) {
-                    entry[&*option.key] = option.to_plain();
-                }
-            }
+            take_options(&mut entry, &entries[index]);
             let keys = keys_of(index)?;
             let name_keys = [borrowed(&keys), Vec::from_iter(entries[index].is_object().then_some("name"))].concat();
             match others[..] {
@@ -111,9 +107,40 @@ impl EntryWriter<'_> {
                 [only] => editor.set(&name_keys, &quoted(only))?,
                 _ => editor.set(&name_keys, &quoted(&format!("{{{}}}", others.join(","))))?,
             }
+        } else if let Some(index) = subject.sheet.spec.entries.iter().position(|old| old.has_glob_for(file))
+            && let Some(old) = entries.get(index).filter(|old| old.get("files").is_some())
+        {
+            take_options(&mut entry, old);
+            // Under another name, the glob would go on taking the whole file.
+            if let Some(name) = self.name_from_glob(index, old) {
+                editor.add(&[borrowed(&keys_of(index)?), vec!["exclude"]].concat(), &quoted(&escape_glob(file)))?;
+                let options = entry.as_object_mut()?;
+                options.shift_remove("from");
+                options.shift_insert(0, "files".to_owned(), escape_glob(file).into());
+                options.shift_insert(1, "name".to_owned(), name.into());
+            }
         }
         let keeps_default = subject.sheet.spec.each.as_ref().map_or(has_other_art, |each| each.path != file);
         add_entry(editor, section, &entry, keeps_default, subject)
+    }
+
+    /// What the `name` of the entry at `index`, which is written as `old`, makes of the file.
+    fn name_from_glob(&self, index: usize, old: &JsonNode) -> Option<String> {
+        let Selection::Files { globs: Some(globs), .. } = &self.subject.sheet.spec.entries[index].selection else {
+            return None;
+        };
+        let (_, captures) = globs.first_match(self.file)?;
+        let captures = captures.into_iter().map(|(capture, text)| (capture, escape(&text))).collect();
+        Some(NamePattern::from_plain_text(old.get("name")?.as_text()?, &old.span).bind(&captures).to_string())
+    }
+}
+
+/// Gives a new entry the options of the `old` one that had its file, but for those that the page has chosen.
+fn take_options(entry: &mut Value, old: &JsonNode) {
+    for (_, option) in old.members().unwrap_or_default() {
+        if !["name", "files", "exclude", "placeholder", "size", "slice"].contains(&&*option.key) {
+            entry[&*option.key] = option.to_plain();
+        }
     }
 }
 

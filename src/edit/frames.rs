@@ -10,11 +10,11 @@ use super::entries::{Cut, EntryWriter, add_entry, new_entry};
 use super::section::Section;
 use super::{Proposal, Subject, refusal, taken, unknown};
 use crate::build::{self, BuiltSheet};
-use crate::codec::file::{EXTENSIONS, file_kind};
+use crate::codec::file::{EXTENSIONS, file_kind, is_working_file};
 use crate::diagnostic::{Code, Diagnostic, damaged, words};
 use crate::draft::NewFile;
 use crate::draft::fold::escape;
-use crate::source::{SourceIndex, stem_of};
+use crate::source::{SourceFile, SourceIndex, stem_of};
 use crate::syntax::name;
 
 /// An image that is uploaded, or that is under `source` already.
@@ -58,6 +58,10 @@ impl ImageEdit {
         let sources = scan(subject);
         let art = Vec::from_iter(sources.iter().flat_map(|sources| &sources.files).filter(|file| !file.is_output));
         let wanted = self.wanted_file(subject)?;
+        if subject.sheet.spec.ignore.covers(&wanted) {
+            let message = format!("the spec's `ignore` covers {}, so it would not be packed", words::quoted(&wanted));
+            return Err(refusal(message, "drop a file of another kind or name, or change `ignore` in a text editor"));
+        }
         let known = art.iter().find(|known| name::folded(&known.relative) == name::folded(&wanted));
         let (file, path) = match known {
             Some(known) => (known.relative.clone(), known.path.clone()),
@@ -71,6 +75,9 @@ impl ImageEdit {
         }
         if let Some(frame) = self.frame {
             return for_frame(frame, path, saved, known.is_some(), subject);
+        }
+        if matches!(self.cut, Some(Cut::Grid { .. })) {
+            check_still(&path, upload, subject)?;
         }
 
         let section = Section::own("frames", subject)?;
@@ -86,7 +93,7 @@ impl ImageEdit {
             }
         }
         let message = format!("the sheet would not use {}", words::path(&path));
-        let no_effect = refusal(message, "another file has that name, or `ignore` covers it: give it another name");
+        let no_effect = refusal(message, "another file has that name: give it another name");
         let image = Some(path.clone());
         let proposal = Proposal::new(attempts, move |_, built| uses(built, &path));
         Ok(Proposal { no_effect, image, is_for_any_sheet: self.cut.is_none(), ..proposal })
@@ -96,15 +103,17 @@ impl ImageEdit {
     fn wanted_file(&self, subject: &Subject<'_>) -> Result<String, Diagnostic> {
         let file = name::nfc(self.file.clone());
         let Some(frame) = &self.frame else { return Ok(file) };
-        let own = subject.built.and_then(|built| {
-            let art = &built.sheet.art;
-            Some(&art.sources.files[art.frames.iter().find(|found| found.name == *frame)?.named_art.file?])
-        });
-        match own.filter(|own| Some(own.kind()) == file_kind(Path::new(&file))) {
+        // Only a build tells a frame's own drawing from a strip that it is cut from.
+        match own_file(subject.built()?, frame).filter(|own| Some(own.kind()) == file_kind(Path::new(&file))) {
             Some(own) => Ok(own.relative.clone()),
             None => Ok(format!("{frame}{}", file[stem_of(&file).len()..].to_lowercase())),
         }
     }
+}
+
+fn own_file<'b>(built: &'b BuiltSheet, frame: &str) -> Option<&'b SourceFile> {
+    let art = &built.sheet.art;
+    Some(&art.sources.files[art.frames.iter().find(|found| found.name == frame)?.named_art.file?])
 }
 
 fn uses(built: &BuiltSheet, path: &Path) -> bool {
@@ -120,18 +129,18 @@ fn for_frame(
     subject: &Subject<'_>,
 ) -> Result<Proposal, Diagnostic> {
     let shown = words::path(&path);
-    let is_own = move |built: &BuiltSheet, frame: &str, path: &Path| {
-        let art = &built.sheet.art;
-        art.frames
-            .iter()
-            .any(|found| found.name == frame && found.named_art.file.is_some_and(|own| art.sources.path(own) == path))
-    };
-    if replaces && subject.built.is_some_and(|built| uses(built, &path) && !is_own(built, &frame, &path)) {
+    let is_own =
+        |built: &BuiltSheet, frame: &str, path: &Path| own_file(built, frame).is_some_and(|own| own.path == path);
+    let built = subject.built()?;
+    if replaces && uses(built, &path) && !is_own(built, &frame, &path) {
         let message = format!("{shown} is there already, and is not this frame's own drawing");
         return Err(refusal(message, "drop the image beside the sheet to replace that file"));
     }
     let message = format!("{shown} would not become the drawing of {}", words::quoted(&frame));
-    let no_effect = refusal(message, "drop a PNG that is not animated");
+    let no_effect = match own_file(built, &frame).filter(|own| is_working_file(&own.path)) {
+        Some(own) => refusal(message, format!("the spec takes {}, so draw in that file", words::path(&own.path))),
+        None => refusal(message, "drop a PNG that is not animated"),
+    };
     Ok(Proposal {
         no_effect,
         image: Some(path.clone()),
@@ -159,4 +168,14 @@ fn check_image(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
         refusal(message, format!("the kinds are {}", words::list(&kinds, kinds.len())))
     })?;
     kind.measure(bytes).map(drop).map_err(|cause| damaged(path, bytes, &cause))
+}
+
+/// The page shows only a file's first picture, and pieces have none of its animations.
+fn check_still(path: &Path, upload: &[u8], subject: &Subject<'_>) -> Result<(), Diagnostic> {
+    let bytes = if upload.is_empty() { &subject.files.read_bytes(path)? } else { upload };
+    if file_kind(path).and_then(|kind| kind.measure(bytes).ok()).is_none_or(|(_, frames)| frames == 1) {
+        return Ok(());
+    }
+    let message = format!("{} is animated, and its pieces would lose its animations", words::path(path));
+    Err(refusal(message, "keep it whole, or give its entry a `slice` in a text editor"))
 }

@@ -140,6 +140,13 @@ test("an image that stops the build is cut under its grid, and a frame is added 
   assert.deepEqual([anims.fire.frames, meta.placeholders], [["fire_0", "fire_1", "fire_2"], ["smoke"]]);
 });
 
+test("a drop of several files tells of each drawing that it replaced", async (t) => {
+  const editor = await openEditor(t, browser, withHero(t));
+  await editor.drop(BESIDE_THE_SHEET, ["hero_1.png", solid(GREEN)], ["gem.png", solid(BLUE)]);
+  await editor.page.getByTitle("Add gem.png").waitFor();
+  await editor.page.getByText("Saved over source/hero_1.png. Undo").waitFor();
+});
+
 test("an image is dropped on a frame or on the page, and undo gives the old drawing back", async (t) => {
   const editor = await openEditor(t, browser, withHero(t));
   const old = editor.project.read("source/hero_1.png");

@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::compare::{assert_contains, assert_same_files};
-use crate::opened::{Opened, anim, mark, team};
-use crate::support::{Project, color, keys, noise};
+use crate::open_guards::assert_refused;
+use crate::opened::{Opened, anim, mark, team, upload};
+use crate::support::{Project, color, crop, keys, noise, png, repo};
 
 const HERO: [&str; 3] = ["hero_0", "hero_1", "hero_2"];
 
@@ -163,6 +164,42 @@ fn a_strip_takes_the_place_of_the_frame_that_it_is_named_for() {
         {"from": "coin.png", "slice": {"size": 16}, "team": false},
     ]);
     assert_eq!(project.read_json("bakesheet.json")["frames"], frames);
+}
+
+#[test]
+fn a_file_that_is_cut_keeps_the_options_and_the_name_that_its_glob_gave() {
+    let globs = json!([
+        {"files": "fx/{**x}.png", "name": "big_{**x}", "pivot": [0, 1], "size": "auto"},
+        {"files": "*.png", "flip": "x", "size": "auto"},
+    ]);
+    let project = Project::with_spec(json!({"frames": globs}));
+    let strip = noise(0, 32, 16);
+    project.art_each(&["fx/a/fire.png", "fx/smoke.png", "coin.png", "door.png"], &strip);
+    let opened = Opened::start(&project);
+    for file in ["fx/a/fire.png", "coin.png"] {
+        opened.saves(None, cut(file, 16), b"");
+    }
+    let frames = &project.atlas()["frames"];
+    assert_eq!(keys(frames), ["big_smoke", "door", "big_a/fire_0", "big_a/fire_1", "coin_0", "coin_1"]);
+    assert_eq!(frames["big_a/fire_1"]["pivot"], json!([0, 1]));
+    assert_eq!(project.frame("coin_0", None), image::imageops::flip_horizontal(&crop(&strip, [0, 0, 16, 16])));
+}
+
+#[test]
+fn a_drop_or_a_cut_that_would_lose_something_is_refused() {
+    let frames = json!(["coin", {"name": "fire", "from": "fire.png", "slice": {}}, {"from": "blink.gif", "size": 8}]);
+    let project = Project::with_spec(json!({"frames": frames, "ignore": "old_*"}));
+    project.art("fire.png", &noise(0, 64, 16));
+    project.art("coin.png", &noise(1, 20, 24));
+    project.write("source/blink.gif", std::fs::read(repo("pixels/fixtures/blink.gif")).unwrap());
+    let opened = Opened::start(&project);
+    let drawing = png(&noise(2, 16, 16));
+    assert_refused(&opened, &project, upload("new.png", Some("fire")), &drawing, &["has an error"]);
+    let answer = opened.act(None, upload("coin.png", None), &drawing);
+    assert_eq!(answer["replaced"], json!(["source/coin.png"]));
+    assert_refused(&opened, &project, upload("new.png", Some("fire")), &drawing, &["not this frame's own"]);
+    assert_refused(&opened, &project, upload("old_a.png", None), &drawing, &["`ignore` covers `old_a.png`"]);
+    assert_refused(&opened, &project, cut("blink.gif", 4), b"", &["blink.gif is animated"]);
 }
 
 #[test]

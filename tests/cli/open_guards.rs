@@ -20,7 +20,7 @@ fn pivot() -> Value {
 
 /// The action is refused with these words, and no file changes.
 #[track_caller]
-fn assert_refused(opened: &Opened, project: &Project, action: Value, bytes: &[u8], words: &[&str]) {
+pub fn assert_refused(opened: &Opened, project: &Project, action: Value, bytes: &[u8], words: &[&str]) {
     opened.status();
     let before = project.files();
     assert_contains(&opened.act(None, action, bytes)["refused"].to_string(), words);
@@ -85,8 +85,8 @@ fn an_upload_is_an_image_under_source_within_the_limit() {
         assert_refused(&opened, &project, upload(file, None), &image, &["cannot be saved"]);
     }
     assert_refused(&opened, &project, upload("a.png", Some("../../up")), &image, &["cannot be saved"]);
-    for file in ["sheet.png", "old.png"] {
-        assert_refused(&opened, &project, upload(file, None), &image, &["is not this sheet's art"]);
+    for (file, reason) in [("sheet.png", "is not this sheet's art"), ("old.png", "`ignore` covers")] {
+        assert_refused(&opened, &project, upload(file, None), &image, &[reason]);
     }
     assert_refused(&opened, &project, upload("run.sh", None), &image, &["is not an image"]);
     assert_refused(&opened, &project, upload("hero.png", None), b"words", &["hero.png"]);

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::codec::file::file_kind;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::draft::NewFile;
 use crate::fs::{DISK, FileStamp, Files};
@@ -34,6 +35,10 @@ impl FileChange {
     /// For a file that has been written already.
     pub fn since(path: PathBuf, before: Option<Vec<u8>>, is_output: bool) -> Self {
         Self { after: DISK.read_bytes(&path).ok(), path, is_output, before }
+    }
+
+    pub fn replaces_a_drawing(&self) -> bool {
+        !self.is_output && self.before.is_some() && file_kind(&self.path).is_some()
     }
 }
 

@@ -131,7 +131,7 @@ impl Editor {
             Action::Undo | Action::Redo => {
                 let has_paint = project.errors.iter().any(|error| error.kind() == Code::Overwrite);
                 let paths = self.history.go(matches!(action, Action::Undo), has_paint, project.folder());
-                return Ok(saved(&report.require(paths)?, project));
+                return Ok(saved(&report.require(paths)?, &[], project));
             }
             _ if seen != self.revision => return Err(report.stop(history::changed_on_disk("the project"))),
             Action::Init => start_project(project, report)?,
@@ -142,14 +142,18 @@ impl Editor {
             }
         };
         let paths = Vec::from_iter(changes.iter().filter(|change| !change.is_output).map(|change| change.path.clone()));
+        let replaced = changes.iter().filter(|change| change.replaces_a_drawing());
+        let replaced = Vec::from_iter(replaced.map(|change| change.path.clone()));
         self.history.add(label, gesture, changes);
-        Ok(saved(&paths, project))
+        Ok(saved(&paths, &replaced, project))
     }
 }
 
-fn saved(paths: &[PathBuf], project: &WatchedProject<'_>) -> Answer {
-    let shown = paths.iter().map(|path| words::path(path.strip_prefix(project.folder()).unwrap_or(path)));
-    Answer::Json(json!({"saved": shown.collect::<Value>()}))
+fn saved(paths: &[PathBuf], replaced: &[PathBuf], project: &WatchedProject<'_>) -> Answer {
+    let shown = |paths: &[PathBuf]| -> Value {
+        paths.iter().map(|path| words::path(path.strip_prefix(project.folder()).unwrap_or(path))).collect()
+    };
+    Answer::Json(json!({"saved": shown(paths), "replaced": shown(replaced)}))
 }
 
 fn subject<'a>(project: &'a WatchedProject<'_>, name: Option<&str>) -> Result<Subject<'a>, Diagnostic> {

@@ -50,6 +50,8 @@ export class Drops {
    */
   async take(files, target, control) {
     if (this.#saver.status.draft) return this.#saver.refuse([{ message: "start the project first" }]);
+    /** @type {string[]} */
+    const replaced = [];
     for (const upload of files) {
       const [file, stem] = [upload.name, upload.name.replace(/\.[^.]*$/, "")];
       const frame = (files.length === 1 && target) || this.#frameInFolder(stem);
@@ -58,6 +60,7 @@ export class Drops {
         label: frame ? `Draw ${frame}` : `Add ${file}`,
         action,
         upload,
+        replaced,
         control,
       });
       const isNew = !frame && ![...this.frameNames()].includes(stem);

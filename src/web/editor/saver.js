@@ -34,6 +34,7 @@ import { element, setText } from "../common/dom.js";
  * @property {Element} [control] A refusal is shown beside it.
  * @property {string} [gesture] Jobs of one gesture are undone together, and only the newest need be sent.
  * @property {Blob} [upload]
+ * @property {string[]} [replaced] Gains the drawings that it replaces. Jobs that share the list tell of them all.
  * @property {string} [sheet] If it is not the one that is shown.
  *
  * @typedef {Pick<Problem, "message"> & Partial<Problem>} Reason
@@ -144,21 +145,19 @@ export class Saver {
   async #work() {
     while (this.#queue.length > 0) {
       const { job, done } = this.#queue[0];
-      const { action, control, upload, ...request } = job;
+      const { action, control, upload, replaced = [], ...request } = job;
       /** @type {Reason[]} */
       let reasons = [];
       let outcome = "Not saved.";
       setText(this.note, "Saving…");
       try {
-        const [wanted, { status, details }] = [action(), this];
-        const { saved } = await this.ask({ ...request, action: wanted }, upload);
-        const isOldImage = (/** @type {string} */ path) =>
-          details?.images.some((file) => `/${path}`.endsWith(`/${file}`));
-        if (saved.length === 0) outcome = "Nothing changed.";
+        const [wanted, { status }] = [action(), this];
+        const { saved, ...answer } = await this.ask({ ...request, action: wanted }, upload);
+        replaced.push(...answer.replaced);
+        if (replaced.length > 0) outcome = `Saved over ${replaced.join(", ")}. Undo brings back what was there.`;
+        else if (saved.length === 0) outcome = "Nothing changed.";
         else if (wanted === "undo") outcome = `Undone: ${status.undo}`;
         else if (wanted === "redo") outcome = `Redone: ${status.redo}`;
-        else if (upload && saved.some(isOldImage))
-          outcome = `Saved over ${saved.find(isOldImage)}. Undo brings it back.`;
         else outcome = `Saved ${saved.length > 2 ? `${saved.length} files` : saved.join(" and ")}`;
       } catch (error) {
         reasons = error instanceof Refusal ? error.reasons : [{ message: String(error) }];
