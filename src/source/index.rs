@@ -274,9 +274,13 @@ fn has_source_folder(spec: &Spec, files: &dyn Files) -> Result<bool, Diagnostic>
             .at(&place)
             .with_help("`source` names the folder that holds the art")),
         Err(_) if default.as_deref() == Some(root) && !files.has(root) => Ok(false),
-        Err(error) => Err(Diagnostic::io("open the art folder", root, &error)
-            .at(&place)
-            .with_help("correct `source`, or create the folder")),
+        Err(error) => {
+            let help = match spec.sheet_name() {
+                Some(_) => "correct `source`, create the folder, or remove the sheet from `sheets`",
+                None => "correct `source`, or create the folder",
+            };
+            Err(Diagnostic::io("open the art folder", root, &error).at(&place).with_help(help))
+        }
     }
 }
 

@@ -124,7 +124,11 @@ impl SheetFinder<'_> {
             let written: Vec<String> =
                 each.one_or_many().iter().filter_map(JsonNode::as_text).map(words::quoted).collect();
             let message = format!("no image in {} matches {}", words::path(&searched), words::list(&written, 4));
-            let help = "`each` is a glob under `source`; `{*x}` stays within one folder, and `{**x}` crosses folders";
+            let help = match key.exact() {
+                Some(sheet) => format!("if it was renamed or removed, do so with {} in `sheets`", words::quoted(sheet)),
+                None => "`each` is a glob under `source`; `{*x}` stays within one folder, and `{**x}` crosses folders"
+                    .into(),
+            };
             return Err(Diagnostic::error(Code::MissingFile, message)
                 .in_file(&searched)
                 .at(&each.span)
