@@ -11,7 +11,16 @@ use crate::diagnostic::Diagnostic;
 /// The hooks that [`Repository::merged_commit`] must hear of.
 pub const HOOKS: [&str; 5] = ["prepare-commit-msg", "post-commit", "post-merge", "post-rewrite", "post-checkout"];
 
+/// Holds the id of the last atlas that the merge driver made.
+const UNPACKED: &str = "bakesheet-unpacked";
+
 impl Repository {
+    /// A commit that adds this blob is made from two sides, even if git does not know that, as after `cherry-pick -n`.
+    pub fn note_unpacked(&self, atlas: &str) -> Result<(), Diagnostic> {
+        let note = self.own_path(UNPACKED)?;
+        fs::write(&note, atlas).map_err(|error| Diagnostic::io("write", &note, &error))
+    }
+
     /// The id of `HEAD`, if git has only now made it from two sides. `arguments` are those of the hook.
     pub fn merged_commit(&self, hook: &str, arguments: &[String]) -> Result<Option<String>, Diagnostic> {
         let own = self.own_path("")?;
@@ -32,7 +41,11 @@ impl Repository {
             }
             ("post-commit", _) => {
                 let is_rebasing = has("rebase-merge") || has("rebase-apply");
-                fs::remove_file(&note).is_ok() && !is_rebasing && text("sequencer/todo").lines().count() <= 1
+                let adds_unpacked = has(UNPACKED)
+                    && self.ask_line(&["diff-tree", "-r", "HEAD"], b"")?.contains(&format!(" {} M\t", text(UNPACKED)));
+                (fs::remove_file(&note).is_ok() || adds_unpacked)
+                    && !is_rebasing
+                    && text("sequencer/todo").lines().count() <= 1
             }
             // A fast-forward has no `MERGE_HEAD`.
             ("post-merge", _) => fs::remove_file(&note).is_ok() && has("MERGE_HEAD") && !has("rebase-merge"),
@@ -46,6 +59,7 @@ impl Repository {
         if !is_over {
             return Ok(None);
         }
+        let _ = fs::remove_file(own.join(UNPACKED));
 
         // A rebase that dropped all its commits ends on one that was there before.
         let branch = format!("--exclude={}", self.ask_line(&["branch", "--show-current"], b"")?);

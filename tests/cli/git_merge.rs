@@ -86,7 +86,7 @@ fn each_way_to_join_branches_ends_clean_and_fresh() {
 
 #[test]
 fn a_merge_that_is_committed_later_and_a_revert_are_packed_too() {
-    for how in ["merge --squash x", "merge --no-commit x"] {
+    for how in ["merge --squash x", "merge --no-commit x", "cherry-pick --no-commit x"] {
         let project = plain();
         diverge(&project);
         assert!(project.git(how));

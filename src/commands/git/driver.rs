@@ -85,6 +85,7 @@ impl Merge<'_> {
         if is_atlas {
             let texts = self.sides.map(|side| text::decode(&side.bytes).unwrap_or_default());
             let Some(atlas) = with_merged_record(&texts.base, &texts.ours, &texts.theirs) else { return Ok(None) };
+            self.setup.repository.note_unpacked(&self.setup.repository.store(self.path, atlas.as_bytes())?)?;
             let note = format!("{path} must be packed again. If that does not follow, run `bakesheet pack`.");
             return Ok(Some((Merged { is_clean: true, note: Some(note) }, Some(atlas.into_bytes()))));
         }
@@ -92,7 +93,7 @@ impl Merge<'_> {
         let Versions { ours: our_side, theirs: their_side, .. } = &self.sides;
         if !is_as_packed(our_side, || Ok(ours))? || !is_as_packed(their_side, || self.recorded_with(their_side, &real))?
         {
-            let help = "keep the paint with `git checkout --ours` or `--theirs`, and `bakesheet adopt`";
+            let help = "take the painted one with `git checkout --ours` or `--theirs`, and run `bakesheet adopt`";
             let help = if file_kind(&real).is_some() { help } else { "`bakesheet check` then tells what to do" };
             return left_to_git(format!("someone changed {path} after it was packed: {help}."));
         }
