@@ -21,6 +21,8 @@ pub struct ArtFile {
     pub image: Image,
     /// From before the old file was read.
     pub stamp: Option<FileStamp>,
+    /// The fingerprint of its frame's art before the paint.
+    pub(super) painted_over: u128,
 }
 
 /// A normal map that nobody has drawn is flat wherever the art is. So it takes the shape of the painted art.
@@ -126,7 +128,7 @@ impl FrameFiles<'_> {
                     image.set(origin % canvas.w, origin / canvas.w, color);
                 }
             }
-            all.push(ArtFile { path, image, stamp });
+            all.push(ArtFile { path, image, stamp, painted_over: frame.sprite.fingerprint });
         }
         Ok(all)
     }

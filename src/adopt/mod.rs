@@ -3,6 +3,7 @@
 //! [`paint`] finds the frames that were painted on, and [`drawings`] works out the files that give those pixels.
 
 mod drawings;
+mod origin;
 mod paint;
 
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ pub use drawings::ArtFile;
 
 use crate::build::BuiltSheet;
 use crate::diagnostic::{Code, Diagnostic, words};
-use crate::frames::SheetArt;
+use crate::frames::{Frame, SheetArt};
 use crate::fs::{FileStamp, Files};
 use crate::ids::FrameId;
 use crate::plan::Plan;
@@ -37,6 +38,8 @@ pub struct Adoption {
     /// The images that hold no work once `files` are saved, as they were when they were read.
     pub images: Vec<(PathBuf, Option<FileStamp>)>,
     frame_names: Vec<String>,
+    /// The fingerprint of each frame's art. A placeholder has none.
+    old_art: Vec<Option<u128>>,
 }
 
 /// A frame as it must come out.
@@ -61,7 +64,7 @@ impl Adoption {
         let choice = SheetChoice::new(request.frames);
         let mut drawings = IndexMap::new();
         let mut images = Vec::new();
-        for image in PaintedImage::find_all(built, plan, files)? {
+        for image in PaintedImage::find_all(sheet, built, plan, files)? {
             let differing = image.differing_frames(art);
             let mut taken = differing.clone();
             taken.retain(|slot| choice.includes(&slot.name));
@@ -70,7 +73,7 @@ impl Adoption {
                 let help = "erase it, or declare a frame for it; or add `--force` to drop that paint";
                 return Err(fault(message, image.path, help));
             }
-            let is_proved = image.is_as_written_without(&taken, art);
+            let is_proved = image.is_as_written_without(&taken, art) && !image.shows_another_layout(&differing, art);
             let path = words::path(image.path);
             if !is_proved && request.frames.is_empty() && !differing.is_empty() {
                 let message = format!(
@@ -101,16 +104,36 @@ impl Adoption {
         }
         let files = drawings::files_for(&drawings, &sheet.spec, art, files)?;
         let frame_names = art.frames.iter().map(|frame| frame.name.clone()).collect();
-        Ok(Self { drawings: drawings.into_values().collect(), files, images, frame_names })
+        let old_art =
+            art.frames.iter().map(|frame| (!frame.is_placeholder).then_some(frame.sprite.fingerprint)).collect();
+        Ok(Self { drawings: drawings.into_values().collect(), files, images, frame_names, old_art })
     }
 
-    /// `art` was built with the new files. Fails unless it has the same frames, and each drawing exactly.
-    pub fn verify(&self, art: &SheetArt) -> Result<(), Diagnostic> {
+    /// `art` was built with the files of all the sheets. Fails unless it has the same frames and each drawing exactly, and
+    /// no new file has taken the place of other art.
+    pub fn verify(&self, art: &SheetArt, all_files: &[&ArtFile]) -> Result<(), Diagnostic> {
         if let Some(first) = self.files.first()
             && !art.frames.iter().map(|frame| &frame.name).eq(&self.frame_names)
         {
             let message = format!("saving {} would change which frames the sheet has", words::path(&first.path));
             return Err(fault(message, &first.path, "give the frames names of their own in `frames`"));
+        }
+        let new_files = all_files.iter().filter(|file| file.stamp.is_none());
+        let new_files: IndexMap<&Path, u128> = new_files.map(|file| (&*file.path, file.painted_over)).collect();
+        let was_named = |((frame, _), name): &((&Frame, _), &String)| frame.name == **name;
+        for ((frame, old), _) in art.frames.iter().zip(&self.old_art).zip(&self.frame_names).filter(was_named) {
+            if let Some(path) = frame.named_art.file.map(|file| art.sources.path(file))
+                && new_files.get(path).zip(*old).is_some_and(|(&painted_over, old)| painted_over != old)
+            {
+                let name = words::quoted(&frame.name);
+                let message =
+                    format!("{} would also replace this sheet's {name}, which is other art", words::path(path));
+                return Err(fault(
+                    message,
+                    path,
+                    "give each sheet's frames names of their own, or paint in the art's file",
+                ));
+            }
         }
         for drawing in &self.drawings {
             for (layer, wanted) in drawing.layers.iter().enumerate() {

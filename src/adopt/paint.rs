@@ -2,19 +2,26 @@
 
 use std::path::Path;
 
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::origin::Origin;
 use super::{Drawing, fault, layer_of, places};
-use crate::atlas::Atlas;
 use crate::bake::Channel;
 use crate::build::{BuiltSheet, Content};
 use crate::codec::file::decode_still;
 use crate::diagnostic::{Diagnostic, damaged, words};
-use crate::fingerprint::{Examined, Fingerprint, examine};
+use crate::fingerprint::{Fingerprint, color_value, column_weights, row_weight};
 use crate::frames::{SheetArt, Variant};
 use crate::fs::{FileStamp, Files};
 use crate::ids::FrameId;
 use crate::plan::{Plan, State};
+use crate::project::ProjectSheet;
 use crate::raster::recolor::changes;
 use crate::raster::{AlphaMode, Image, Rect, Rgba, Size};
+
+/// Each choice among so many is tried.
+const MOST_FRAMES_TO_COMBINE: usize = 16;
 
 /// A page, a loose frame or a strip, as it is now.
 pub(super) struct PaintedImage<'a> {
@@ -43,22 +50,30 @@ pub(super) struct Slot {
 
 impl<'a> PaintedImage<'a> {
     /// Each image that shows frames, and that is not known to be as it was written.
-    pub fn find_all(built: &'a BuiltSheet, plan: &'a Plan<'_>, files: &dyn Files) -> Result<Vec<Self>, Diagnostic> {
+    pub fn find_all(
+        project_sheet: &ProjectSheet,
+        built: &'a BuiltSheet,
+        plan: &'a Plan<'_>,
+        files: &dyn Files,
+    ) -> Result<Vec<Self>, Diagnostic> {
         let sheet = &built.sheet;
-        // The frames lie where they were written, which may not be where they would go now.
-        let sides = Atlas::read_sides(&built.old_atlas_path(), files);
-        let atlas = if let [only] = &sides[..] { only } else { &sheet.atlas };
-
         let mut all = Vec::new();
         for (file, step) in sheet.atlas.files.iter().zip(&plan.steps) {
             let is_unproven = step.state == State::Differs && built.previous.unproven.contains(file);
             let may_be_painted = is_unproven || matches!(step.state, State::Painted | State::Foreign);
             let Some(output) = step.output.as_ref().filter(|_| may_be_painted) else { continue };
+            if !matches!(output.content, Content::Page(_) | Content::Image(..)) {
+                continue;
+            }
+            let bytes = files.read_bytes(&step.path)?;
+            let origin = Origin::of(file, &bytes, project_sheet, built, files);
+            // The frames lie where they were written, which may not be where they would go now.
+            let atlas = origin.atlas.as_ref().unwrap_or(&sheet.atlas);
             let mut image = Self {
                 path: &step.path,
                 stamp: step.stamp,
                 pixels: Image::new(Size::square(1)),
-                fingerprints: built.previous.journal.files.get(file).cloned().unwrap_or_default(),
+                fingerprints: origin.fingerprints,
                 slots: Vec::new(),
                 layer: 0,
                 variant: None,
@@ -91,19 +106,20 @@ impl<'a> PaintedImage<'a> {
                 }
                 _ => continue,
             };
-            image.read(size, files)?;
+            image.read(size, &bytes)?;
+            image.fingerprints.extend(origin.stamp);
+            let mut older = origin.stamp.iter().chain(&origin.in_head);
+            if let Some(&older) = older.find(|&&older| image.was_painted_over(older, &sheet.art)) {
+                image.fingerprints = vec![older];
+            }
             all.push(image);
         }
         Ok(all)
     }
 
     /// `size` is the one that it was written with, or zero if that is not known.
-    fn read(&mut self, size: Size, files: &dyn Files) -> Result<(), Diagnostic> {
-        let bytes = files.read_bytes(self.path)?;
-        (self.pixels, _) = decode_still(&bytes).map_err(|cause| damaged(self.path, &bytes, &cause))?;
-        if let Examined::Readable(found) = examine(&bytes) {
-            self.fingerprints.extend(found.stamp);
-        }
+    fn read(&mut self, size: Size, bytes: &[u8]) -> Result<(), Diagnostic> {
+        (self.pixels, _) = decode_still(bytes).map_err(|cause| damaged(self.path, bytes, &cause))?;
         if size.w == 0 || self.pixels.size() == size {
             return Ok(());
         }
@@ -144,6 +160,43 @@ impl<'a> PaintedImage<'a> {
             }
         }
         self.fingerprints.contains(&Fingerprint::of_image(&restored))
+    }
+
+    /// Whether putting the art back in some of the frames that differ gives the image with this fingerprint.
+    fn was_painted_over(&self, fingerprint: Fingerprint, art: &SheetArt) -> bool {
+        let columns = column_weights(self.pixels.size().w);
+        let sum_of = |slot: &Slot, piece: &Image| {
+            let on_image = self
+                .extruded(slot, piece)
+                .filter(|&([x, y], _)| (x as usize) < columns.len() && y < self.pixels.size().h);
+            on_image.fold(0_u64, |sum, ([x, y], color)| {
+                sum.wrapping_add(color_value(color).wrapping_mul(columns[x as usize]).wrapping_mul(row_weight(y)))
+            })
+        };
+        let mut as_found = 0_u64;
+        let mut changes = Vec::new();
+        for slot in IndexMap::<_, _>::from_iter(self.slots.iter().map(|slot| (slot.rect, slot))).into_values() {
+            let found = sum_of(slot, &self.pixels.cropped(slot.rect));
+            as_found = as_found.wrapping_add(found);
+            changes.extend(self.unpainted(slot, art).map(|piece| sum_of(slot, &piece).wrapping_sub(found)));
+        }
+        let mut sums = vec![as_found];
+        for change in changes.into_iter().filter(|&change| change != 0).take(MOST_FRAMES_TO_COMBINE) {
+            sums.extend(Vec::from_iter(sums.iter().map(|sum| sum.wrapping_add(change))));
+        }
+        sums.into_iter().any(|sum| Fingerprint::of_sum(self.pixels.size(), sum) == fingerprint)
+    }
+
+    /// Whether a drawing among the frames that differ is gone from its place, as on a sheet from before frames moved:
+    /// the place is clear, or another of them shows that drawing.
+    pub fn shows_another_layout(&self, differing: &[&Slot], art: &SheetArt) -> bool {
+        let shown: FxHashSet<u128> =
+            differing.iter().map(|slot| self.pixels.cropped(slot.rect).fingerprint()).collect();
+        differing.iter().filter(|slot| slot.frame.is_some_and(|frame| !art.frames[frame].is_placeholder)).any(|slot| {
+            let drawing = self.unpainted(slot, art).filter(|drawing| drawing.visible_bounds().is_some());
+            let is_clear = self.pixels.cropped(slot.rect).visible_bounds().is_none();
+            drawing.is_some_and(|drawing| is_clear || shown.contains(&drawing.fingerprint()))
+        })
     }
 
     /// Changes `drawing` where the slot shows other pixels than the art would give.

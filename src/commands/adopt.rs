@@ -56,7 +56,7 @@ pub fn adopt(
     run.files = files;
     run.report.stop_if_errors_since(0)?;
     for (adoption, built) in adoptions.iter().zip(&built) {
-        run.report.require(adoption.verify(&built.sheet.art).map_err(|error| built.about(error)))?;
+        run.report.require(adoption.verify(&built.sheet.art, &art_files).map_err(|error| built.about(error)))?;
     }
 
     let mut art = Plan::default();

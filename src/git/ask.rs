@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::repository::{Repository, cannot_run, cause_in, path_from};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, words};
 
 impl Repository {
     /// What git prints.
@@ -36,6 +36,20 @@ impl Repository {
     /// The tracked files of this name, in any folder.
     pub fn files_called(&self, name: &str) -> Result<Vec<String>, Diagnostic> {
         self.ask_paths(&["--no-literal-pathspecs", "ls-files", "-z", "--", &anywhere(name)], b"")
+    }
+
+    /// The commit that first had these bytes at `path` from the top. `None` unless the index has them there too.
+    pub fn first_commit_with(&self, path: &Path, bytes: &[u8]) -> Result<Option<String>, Diagnostic> {
+        let path = &words::slashed(path);
+        let blob = self.ask_line(&["hash-object", "--stdin", "--path", path], bytes)?;
+        if !self.ask_line(&["ls-files", "--stage", "--", path], b"")?.contains(&blob) {
+            return Ok(None);
+        }
+        let log = "log --all --reflog --format=%H --no-show-signature --no-patch --full-history --root --no-follow \
+                   --no-merges --topo-order";
+        let wanted = format!("--find-object={blob}");
+        let commits = self.ask_line(&Vec::from_iter(log.split(' ').chain([&wanted, "--", path])), b"")?;
+        Ok(commits.lines().last().map(str::to_owned))
     }
 
     /// The newest commit that has one of the `blobs` in a file called `name`, and that file's path from the top.

@@ -36,6 +36,56 @@ fn adopts(project: &Project, flags: &str, frames: &[&str]) {
 }
 
 #[test]
+fn a_sheet_that_was_open_during_a_pack_does_not_bring_old_art_back() {
+    let project = game(json!({}));
+    let written = std::fs::read(project.path("sheet.png")).unwrap();
+    let comment = &written[written.windows(4).rposition(|kind| kind == b"tEXt").unwrap() - 4..];
+    let save_with_comment = |image: &RgbaImage| {
+        let plain = png(image);
+        project.write("sheet.png", [&plain[..plain.len() - 12], comment].concat());
+    };
+    let open = with_dot(project.image("sheet.png"), [17, 1], PAINT);
+    project.art("a.png", &noise(2, 16, 16));
+    project.pack();
+    save_with_comment(&open);
+    project.refuses("adopt", &["older drawing", "`a`", "--frame"]);
+    adopts(&project, "--frame b", &["b"]);
+    assert_eq!(project.frame("a", None), noise(2, 16, 16));
+
+    // The comment is as old as before, but only `adopt` has come between.
+    for (x, frame) in [(18, "b"), (34, "c")] {
+        save_with_comment(&with_dot(project.image("sheet.png"), [x, 2], PAINT));
+        adopts(&project, "", &[frame]);
+    }
+}
+
+#[test]
+fn a_sheet_from_before_frames_moved_is_not_taken_for_paint() {
+    for (painted, last) in [(1, 2), (17, 1)] {
+        let project = Project::with_spec(json!({}));
+        (0..=last).for_each(|index| project.art(&format!("f{index}.png"), &noise(index, 16, 16)));
+        project.pack();
+        let open = with_dot(project.image("sheet.png"), [painted, 1], PAINT);
+        project.art("f0b.png", &noise(9, 16, 16));
+        project.pack();
+        project.write("sheet.png", png(&open));
+        project.refuses("adopt", &["older drawing"]);
+    }
+}
+
+#[test]
+fn a_new_file_does_not_replace_other_art_of_that_name_in_another_sheet() {
+    let frames = json!([{"name": "walk_{0..1}", "from": "{who}.png", "slice": {}}]);
+    let project =
+        Project::with_spec(json!({"vars": {"who": ["hero", "orc"]}, "sheets": {"{who}": {"frames": frames}}}));
+    project.art("hero.png", &noise(1, 32, 16));
+    project.art("orc.png", &noise(2, 32, 16));
+    project.run("pack", 0);
+    project.paint("hero.png", [0, 0, 1, 1], PAINT);
+    project.refuses("adopt", &["source/walk_0.png would also replace", "orc"]);
+}
+
+#[test]
 fn a_tileset_that_is_drawn_over_the_placeholders_becomes_files() {
     let project = game(json!({"extrude": 1, "padding": 2}));
     let drawn = project.files()["source/a.png"].clone();

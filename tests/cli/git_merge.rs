@@ -173,6 +173,34 @@ fn committed_paint_on_a_sheet_is_a_conflict() {
 }
 
 #[test]
+fn paint_from_before_the_last_pack_is_taken_without_its_older_frames() {
+    for is_merged in [true, false] {
+        let project = plain();
+        assert!(project.git("checkout -b x"));
+        project.paint("sheets/sheet.png", [17, 1, 1, 1], color(0x123456));
+        let painted = std::fs::read(project.path("sheets/sheet.png")).unwrap();
+        project.commit();
+        assert!(project.git("checkout main"));
+        project.art("coin.png", &noise(12, 16, 16));
+        if is_merged {
+            project.art("gem.png", &noise(13, 16, 16));
+            save(&project);
+            conflicts(&project, "merge x", &["sheets/sheet.png"]);
+            assert!(project.git("checkout --theirs sheets/sheet.png"));
+        } else {
+            project.run("pack", 0);
+            project.write("sheets/sheet.png", painted);
+        }
+        project.refuses("adopt", &["older drawing", "`coin`", "`knight`"]);
+        project.run("adopt --frame knight", 0);
+        let mut knight = noise(1, 16, 16);
+        knight.put_pixel(1, 1, color(0x123456));
+        assert_eq!([project.image("source/coin.png"), project.image("source/knight.png")], [noise(12, 16, 16), knight]);
+        project.run("check", 0);
+    }
+}
+
+#[test]
 fn an_optimised_sheet_still_merges() {
     let project = plain();
     diverge(&project);
