@@ -9,6 +9,7 @@ mod paint;
 use std::path::{Path, PathBuf};
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 
 pub use drawings::ArtFile;
 
@@ -37,9 +38,8 @@ pub struct Adoption {
     pub files: Vec<ArtFile>,
     /// The images that hold no work once `files` are saved, as they were when they were read.
     pub images: Vec<(PathBuf, Option<FileStamp>)>,
-    frame_names: Vec<String>,
-    /// The fingerprint of each frame's art. A placeholder has none.
-    old_art: Vec<Option<u128>>,
+    /// The fingerprint of each frame's art, by its name. A placeholder has none.
+    old_art: IndexMap<String, Option<u128>>,
 }
 
 /// A frame as it must come out.
@@ -103,44 +103,44 @@ impl Adoption {
             drawings::reshape_undrawn_companions(drawing, &sheet.spec, art);
         }
         let files = drawings::files_for(&drawings, &sheet.spec, art, files)?;
-        let frame_names = art.frames.iter().map(|frame| frame.name.clone()).collect();
-        let old_art =
-            art.frames.iter().map(|frame| (!frame.is_placeholder).then_some(frame.sprite.fingerprint)).collect();
-        Ok(Self { drawings: drawings.into_values().collect(), files, images, frame_names, old_art })
+        let art_of = |frame: &Frame| (frame.name.clone(), (!frame.is_placeholder).then_some(frame.sprite.fingerprint));
+        let old_art = art.frames.iter().map(art_of).collect();
+        Ok(Self { drawings: drawings.into_values().collect(), files, images, old_art })
     }
 
     /// `art` was built with the files of all the sheets. Fails unless it has the same frames and each drawing exactly, and
     /// no new file has taken the place of other art.
     pub fn verify(&self, art: &SheetArt, all_files: &[&ArtFile]) -> Result<(), Diagnostic> {
         if let Some(first) = self.files.first()
-            && !art.frames.iter().map(|frame| &frame.name).eq(&self.frame_names)
+            && !art.frames.iter().map(|frame| &frame.name).eq(self.old_art.keys())
         {
             let message = format!("saving {} would change which frames the sheet has", words::path(&first.path));
             return Err(fault(message, &first.path, "give the frames names of their own in `frames`"));
         }
-        let new_files = all_files.iter().filter(|file| file.stamp.is_none());
-        let new_files: IndexMap<&Path, u128> = new_files.map(|file| (&*file.path, file.painted_over)).collect();
-        let was_named = |((frame, _), name): &((&Frame, _), &String)| frame.name == **name;
-        for ((frame, old), _) in art.frames.iter().zip(&self.old_art).zip(&self.frame_names).filter(was_named) {
-            if let Some(path) = frame.named_art.file.map(|file| art.sources.path(file))
-                && new_files.get(path).zip(*old).is_some_and(|(&painted_over, old)| painted_over != old)
-            {
-                let name = words::quoted(&frame.name);
-                let message =
-                    format!("{} would also replace this sheet's {name}, which is other art", words::path(path));
-                return Err(fault(
-                    message,
-                    path,
-                    "give each sheet's frames names of their own, or paint in the art's file",
-                ));
-            }
-        }
+        self.check_namesakes(art, all_files)?;
         for drawing in &self.drawings {
             for (layer, wanted) in drawing.layers.iter().enumerate() {
                 let found = &*layer_of(art, drawing.frame, layer).whole();
                 if found != wanted {
                     return Err(drawing.inexact(first_difference(found, wanted).unwrap_or_default()));
                 }
+            }
+        }
+        Ok(())
+    }
+
+    /// A new file replaces the frame of its name in every sheet that has this `source`.
+    fn check_namesakes(&self, art: &SheetArt, all_files: &[&ArtFile]) -> Result<(), Diagnostic> {
+        let new_files = all_files.iter().filter(|file| file.stamp.is_none());
+        let painted_over: FxHashMap<&Path, u128> = new_files.map(|file| (&*file.path, file.painted_over)).collect();
+        for frame in &art.frames {
+            let Some(path) = frame.named_art.file.map(|file| art.sources.path(file)) else { continue };
+            let old_art = self.old_art.get(&frame.name).copied().flatten();
+            if painted_over.get(path).zip(old_art).is_some_and(|(&painted_over, old)| painted_over != old) {
+                let name = words::quoted(&frame.name);
+                let message = format!("{} would also replace this sheet's {name}, which differs", words::path(path));
+                let help = "give each sheet's frames names of their own, or paint in the art's file";
+                return Err(fault(message, path, help));
             }
         }
         Ok(())

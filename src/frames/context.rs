@@ -50,7 +50,11 @@ impl<'a> FramesContext<'a> {
             let mut found = self.look_up(&reference.bind(captures), None);
             // In `{*x}_*`, `hero_run_0` gives `hero_run`. So it is no frame of `hero`.
             let gives_these = |&frame: &FrameId| reference.agrees_with(&self.table.frames[frame].name, captures);
-            found.iter_mut().filter(|found| found.iter().any(gives_these)).for_each(|found| found.retain(gives_these));
+            if let Some(frames) = &mut found
+                && frames.iter().any(gives_these)
+            {
+                frames.retain(gives_these);
+            }
             all.push(found);
         }
         all.into_iter().collect::<Option<Vec<_>>>().map(|found| found.concat())
