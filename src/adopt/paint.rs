@@ -5,7 +5,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::origin::Origin;
+use super::origin::Origins;
 use super::{Drawing, fault, layer_of, places};
 use crate::bake::Channel;
 use crate::build::{BuiltSheet, Content};
@@ -20,7 +20,7 @@ use crate::project::ProjectSheet;
 use crate::raster::recolor::changes;
 use crate::raster::{AlphaMode, Image, Rect, Rgba, Size};
 
-/// Each choice among so many is tried.
+/// `was_painted_over` tries every combination of the frames that differ, so it takes only this many of them.
 const MOST_FRAMES_TO_COMBINE: usize = 16;
 
 /// A page, a loose frame or a strip, as it is now.
@@ -57,6 +57,7 @@ impl<'a> PaintedImage<'a> {
         files: &dyn Files,
     ) -> Result<Vec<Self>, Diagnostic> {
         let sheet = &built.sheet;
+        let origins = Origins::new(project_sheet, built, files);
         let mut all = Vec::new();
         for (file, step) in sheet.atlas.files.iter().zip(&plan.steps) {
             let is_unproven = step.state == State::Differs && built.previous.unproven.contains(file);
@@ -66,9 +67,9 @@ impl<'a> PaintedImage<'a> {
                 continue;
             }
             let bytes = files.read_bytes(&step.path)?;
-            let origin = Origin::of(file, &bytes, project_sheet, built, files);
+            let origin = origins.of(file, &bytes);
             // The frames lie where they were written, which may not be where they would go now.
-            let atlas = origin.atlas.as_ref().unwrap_or(&sheet.atlas);
+            let atlas = origin.atlas.as_deref().unwrap_or(&sheet.atlas);
             let mut image = Self {
                 path: &step.path,
                 stamp: step.stamp,
