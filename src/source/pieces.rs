@@ -113,8 +113,8 @@ impl<'a> Pieces<'a> {
         }
     }
 
-    /// Whether the first `wanted` pieces of this grid and of a wider one would come from different rows. That is taken as
-    /// meant if both give their `columns`, or hold equally many pieces.
+    /// The columns of this grid and of a wider one, if their first `wanted` pieces would come from different rows. That is
+    /// taken as meant if both give their `columns`, or hold equally many pieces.
     pub fn wraps_before(&self, wider: &Self, wanted: usize) -> Option<[u32; 2]> {
         let (PieceKind::Grid(grid, cells), PieceKind::Grid(wider_grid, wider_cells)) = (&self.kind, &wider.kind) else {
             return None;
